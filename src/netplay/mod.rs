@@ -1,0 +1,1 @@
+//! Playing a simulation over a network with GGRS.
