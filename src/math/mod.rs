@@ -1,1 +1,18 @@
 //! Fixed-point numbers, vectors, angles, curves and random streams.
+//!
+//! Everything here is worked out with integers, so it gives the same bits on every platform and
+//! in every build profile. No arithmetic panics or allocates.
+
+mod angle;
+mod curve;
+mod num;
+mod num_text;
+mod random;
+mod vec3;
+
+pub use angle::Angle;
+pub use curve::{Curve, CurveError};
+pub use num::Num;
+pub use num_text::ParseNumError;
+pub use random::RandomStream;
+pub use vec3::Vec3;
