@@ -1,0 +1,127 @@
+//! Several TOML files, read as one.
+
+use std::collections::btree_map::Entry;
+
+use serde::de::DeserializeOwned;
+
+use super::problem::Step;
+use super::tree::{self, Finding, Node, Table, Value};
+use super::{Diagnostic, Diagnostics, KeyPath, Problem, SourceFile, read};
+
+/// Merged TOML files, and what has been found wrong with them so far.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    files: Vec<SourceFile>,
+    root: Node,
+    found: Vec<Finding>,
+}
+
+impl Document {
+    /// Merges top-level tables by key and joins top-level lists.
+    ///
+    /// Fails only on syntax, with the first error of each file: later ones are mostly its echoes.
+    pub(crate) fn parse(files: &[SourceFile]) -> Result<Self, Diagnostics> {
+        let (mut root, mut found, mut errors) = (Table::new(), Vec::new(), Vec::new());
+        for (index, file) in files.iter().enumerate() {
+            match tree::parse(file, index) {
+                Ok(table) => merge(&mut root, table, &KeyPath::default(), &mut found),
+                Err(error) => errors.push(*error),
+            }
+        }
+        Diagnostics::check(errors)?;
+        Ok(Self { files: files.to_vec(), root: Node::root(root), found })
+    }
+
+    /// Whether this top-level key is there.
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        matches!(&self.root.value, Value::Table(table) if table.contains_key(key))
+    }
+
+    /// Moves a top-level entry, and what is wrong with it, into a document of its own.
+    pub(crate) fn split_off(&mut self, key: &str) -> Option<Self> {
+        let Value::Table(table) = &mut self.root.value else { return None };
+        let root = Node::root(Table::from([table.remove_entry(key)?]));
+        let top = [Step::Key(key.to_owned())];
+        let found = self.found.extract_if(.., |found| found.problem.path.steps.starts_with(&top));
+        Some(Self { files: self.files.clone(), root, found: found.collect() })
+    }
+
+    /// The file that holds the deepest existing part of the path.
+    pub(crate) fn file_of(&self, path: &KeyPath) -> Option<&SourceFile> {
+        self.root.locate(path).place.map(|place| &self.files[place.file])
+    }
+
+    /// Reads all that has the right shape, and keeps the rest for [`report`](Self::report).
+    pub(crate) fn read<T: DeserializeOwned + Default>(&mut self) -> T {
+        read::read(&mut self.root, &mut self.found)
+    }
+
+    /// Everything wrong with the document, in the order written.
+    ///
+    /// The paths of `problems` lead into the value that [`read`](Self::read) gave, so their
+    /// indices do not count discarded items. Problems with a discarded value are dropped.
+    pub(crate) fn report(&self, problems: Vec<Problem>) -> Result<(), Diagnostics> {
+        let mut all = self.found.clone();
+        for problem in problems {
+            let tree::Located { place, path, discarded } = self.root.locate(&problem.path);
+            if !discarded {
+                all.push(Finding { problem: Problem { path, ..problem }, place, first: None });
+            }
+        }
+        all.sort_by(|a, b| self.order(a).cmp(&self.order(b)));
+        all.dedup_by(|a, b| self.order(a) == self.order(b));
+        Diagnostics::check(all.iter().map(|finding| self.diagnose(finding)))
+    }
+
+    fn order<'a>(&'a self, finding: &'a Finding) -> impl Ord + 'a {
+        let place = finding.place.as_ref();
+        let position = place.map(|at| (self.files[at.file].name(), at.file, at.span.start));
+        (position, &finding.problem.message)
+    }
+
+    fn diagnose(&self, Finding { problem, place, first }: &Finding) -> Diagnostic {
+        let mut message = problem.message.clone();
+        if let Some(first) = first {
+            let file = &self.files[first.file];
+            message +=
+                &format!(": here, and at {}:{}", file.name(), file.line_of(first.span.start));
+        }
+        let diagnostic = Diagnostic::new(&message, problem.help.as_deref()).with_key(&problem.path);
+        match (place, self.files.as_slice()) {
+            (Some(place), files) => diagnostic.at(&files[place.file], place.span.clone()),
+            (None, [only]) => diagnostic.in_file(only.name()),
+            (None, _) => diagnostic,
+        }
+    }
+}
+
+fn merge(into: &mut Table, from: Table, parent: &KeyPath, found: &mut Vec<Finding>) {
+    let at_top = parent.steps.is_empty();
+    for (key, node) in from {
+        let mut first = match into.entry(key) {
+            Entry::Occupied(first) => first,
+            Entry::Vacant(vacant) => {
+                vacant.insert(node);
+                continue;
+            }
+        };
+        let mut path = parent.clone();
+        path.push_key(first.key());
+        match (&mut first.get_mut().value, node.value) {
+            (Value::Table(table), Value::Table(more)) if at_top => merge(table, more, &path, found),
+            (Value::List(items), Value::List(more)) if at_top => items.extend(more),
+            _ => found.push(Finding {
+                problem: Problem {
+                    message: format!("`{path}` is defined twice"),
+                    path,
+                    help: None,
+                },
+                place: node.key_place,
+                first: first.get().key_place.clone(),
+            }),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

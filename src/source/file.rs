@@ -1,0 +1,242 @@
+//! Finding users' files and turning their bytes into clean text.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, str};
+
+use super::{Diagnostic, Diagnostics};
+
+const SAVE_AS_UTF8: &str = "save the file as plain text in UTF-8";
+
+/// A named text, such as a rules file or an input log. Clones share the text.
+///
+/// Every line ending becomes `\n`, and a byte-order mark or a closing Ctrl-Z is dropped.
+#[derive(Clone, PartialEq, Eq)]
+pub struct SourceFile {
+    name: Arc<str>,
+    text: Arc<String>,
+}
+
+impl SourceFile {
+    /// The largest file that is read: 64 MiB.
+    pub const MAX_BYTES: u64 = 64 << 20;
+
+    /// A text already in memory. Errors in it are reported under `name`.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
+            text.truncate(body.trim_end_matches('\u{1a}').len());
+        }
+        Self { name: name.into().into(), text: Arc::new(text) }
+    }
+
+    /// Reads a file, as [`from_bytes`](Self::from_bytes) does.
+    ///
+    /// # Errors
+    /// The file cannot be read, is too large, or is not UTF-8 or UTF-16 text.
+    pub fn read(path: &Path) -> Result<Self, Diagnostics> {
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| unreadable(path, &error))?;
+        check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
+        let mut bytes = Vec::new();
+        // A pipe or a device does not know its size beforehand.
+        let mut bounded = file.take(Self::MAX_BYTES + 1);
+        bounded.read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+        Self::from_bytes(name, &bytes)
+    }
+
+    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+    ///
+    /// # Errors
+    /// There are more than [`MAX_BYTES`](Self::MAX_BYTES), or they are not text in those encodings.
+    pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostics> {
+        let name = name.into();
+        check_size(&name, bytes.len() as u64)?;
+        let refuse = |message: &str| {
+            Diagnostics::from(Diagnostic::new(message, Some(SAVE_AS_UTF8)).in_file(&name))
+        };
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+            return Err(refuse("this is a workbook or an archive, not text"));
+        }
+        let decoded = match utf16_order(bytes) {
+            Some(order) => decode_utf16(bytes, order),
+            None => decode_utf8(bytes),
+        };
+        let (Ok(text) | Err(text)) = &decoded;
+        if text.contains('\0') {
+            return Err(refuse("the file holds zero bytes, so it is binary or UTF-32"));
+        }
+        decoded.map(|text| Self::new(&name, text)).map_err(|readable| {
+            let file = Self::new(&name, readable + "\u{fffd}");
+            let end = file.text().len();
+            let message = "the file stops being UTF-8 or UTF-16 here";
+            Diagnostic::new(message, Some(SAVE_AS_UTF8)).at(&file, end - 1..end).into()
+        })
+    }
+
+    /// The name that errors show.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The cleaned text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line, counted from 1, that holds this byte.
+    pub(super) fn line_of(&self, offset: usize) -> usize {
+        1 + self.text[..self.text.floor_char_boundary(offset)].matches('\n').count()
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SourceFile").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+fn check_size(name: &str, size: u64) -> Result<(), Diagnostics> {
+    if size <= SourceFile::MAX_BYTES {
+        return Ok(());
+    }
+    let limit = SourceFile::MAX_BYTES >> 20;
+    let message = format!("the file has at least {size} bytes, and the limit is {limit} MiB");
+    Err(Diagnostic::new(&message, None).in_file(name).into())
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Diagnostics {
+    Diagnostics::single(format!("cannot read `{}`: {error}", path.display()))
+}
+
+type ByteOrder = fn([u8; 2]) -> u16;
+
+/// Without a mark, UTF-16 shows in the zero half of each ASCII character.
+fn utf16_order(bytes: &[u8]) -> Option<ByteOrder> {
+    let sample = &bytes[..bytes.len().min(4096)];
+    let zeros = |from| sample.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
+    let (even, odd) = (zeros(0), zeros(1));
+    match bytes {
+        [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
+        _ if odd > even * 4 + sample.len() / 32 => Some(u16::from_le_bytes),
+        _ if even > odd * 4 + sample.len() / 32 => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+/// The error holds the text before the first bad byte.
+fn decode_utf8(bytes: &[u8]) -> Result<String, String> {
+    let readable = |error: str::Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
+    str::from_utf8(bytes).map(str::to_owned).map_err(|error| readable(error).into_owned())
+}
+
+/// The error holds the text before the first bad unit.
+fn decode_utf16(bytes: &[u8], order: ByteOrder) -> Result<String, String> {
+    let (units, rest) = bytes.as_chunks();
+    let mut text = String::with_capacity(units.len());
+    for character in char::decode_utf16(units.iter().copied().map(order)) {
+        let Ok(character) = character else { return Err(text) };
+        text.push(character);
+    }
+    if matches!(rest, [] | [0x1A]) { Ok(text) } else { Err(text) }
+}
+
+/// The file itself, or every visible `.toml` file under a folder, sorted.
+pub(crate) fn toml_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
+    if !fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_dir() {
+        return Ok(vec![path.to_owned()]);
+    }
+    let mut files = Vec::new();
+    let mut seen = BTreeSet::new();
+    let mut pending = BTreeSet::from([path.to_owned()]);
+    while let Some(next) = pending.pop_first() {
+        let fail = |error| unreadable(&next, &error);
+        let is_folder = next.is_dir();
+        let is_toml = next.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+        // Links can lead to one file twice, or round in a loop.
+        if !(is_folder || is_toml) || !seen.insert(next.canonicalize().map_err(fail)?) {
+            continue;
+        }
+        if !is_folder {
+            files.push(next);
+            continue;
+        }
+        for entry in fs::read_dir(&next).map_err(fail)? {
+            let entry = entry.map_err(fail)?;
+            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+                pending.insert(entry.path());
+            }
+        }
+    }
+    if files.is_empty() {
+        return Err(Diagnostics::single(format!("`{}` holds no .toml files", path.display())));
+    }
+    Ok(files)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(bytes: &[u8]) -> Diagnostic {
+        SourceFile::from_bytes("a", bytes).unwrap_err().iter().next().unwrap().clone()
+    }
+
+    #[test]
+    fn every_way_of_saving_a_text_reads_the_same() {
+        let clean = "a = 'é火🔥'\nb = 2\n";
+        for mark in ["", "\u{feff}"] {
+            for (ending, tail) in [("\n", ""), ("\r\n", "\u{1a}"), ("\r", "\u{1a}\r\n")] {
+                let text = format!("{mark}{}{tail}", clean.replace('\n', ending));
+                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+                for bytes in [little, big, text.into_bytes()] {
+                    assert_eq!(SourceFile::from_bytes("a", &bytes).unwrap().text(), clean);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn other_encodings_are_refused_with_the_cause() {
+        let latin = refusal(b"a = 1\r\n# caf\xE9\r\n");
+        assert_eq!((latin.line(), latin.column()), (Some(2), Some(6)));
+        assert!(refusal(b"\xFF\xFE\0\0a\0\0\0").message().contains("UTF-32"));
+        assert!(refusal(b"\0\0\0a\0\0\0b").message().contains("UTF-32"));
+        assert!(refusal(b"PK\x03\x04").message().contains("workbook"));
+        assert_eq!(refusal(b"\xFF\xFEa\0b").column(), Some(2));
+    }
+
+    #[test]
+    fn a_file_past_the_limit_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(SourceFile::MAX_BYTES * 2).unwrap();
+        let error = SourceFile::read(file.path()).unwrap_err().to_string();
+        assert!(error.contains("134217728 bytes") && error.contains("64 MiB"), "{error}");
+    }
+
+    #[test]
+    fn a_folder_gives_its_visible_toml_files_once_and_in_order() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path();
+        assert!(toml_files(root).unwrap_err().to_string().contains("no .toml files"));
+        for name in ["z.toml", "b/c.TOML", "a.toml", ".git/x.toml", "._a.toml", "notes.txt"] {
+            fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+            fs::write(root.join(name), "").unwrap();
+        }
+        #[cfg(unix)]
+        std::os::unix::fs::symlink(root, root.join("b/loop")).unwrap();
+        let expected = ["a.toml", "b/c.TOML", "z.toml"].map(|name| root.join(name));
+        assert_eq!(toml_files(root).unwrap(), expected);
+        assert_eq!(toml_files(&root.join("notes.txt")).unwrap(), [root.join("notes.txt")]);
+        assert!(toml_files(&root.join("absent")).unwrap_err().to_string().contains("absent"));
+    }
+}

@@ -1,0 +1,100 @@
+//! Mistakes in definitions, addressed by key, and the names that were probably meant.
+
+use std::fmt;
+
+/// Only this many characters of a name count when looking for the nearest.
+const COMPARED_CHARS: usize = 64;
+
+/// The way from the top of a document to one value, such as `effects.Burn.modifiers[0]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct KeyPath {
+    pub(super) steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Key(String),
+    Index(usize),
+}
+
+impl KeyPath {
+    pub(crate) fn push_key(&mut self, key: &str) {
+        self.steps.push(Step::Key(key.to_owned()));
+    }
+
+    pub(crate) fn push_index(&mut self, index: usize) {
+        self.steps.push(Step::Index(index));
+    }
+
+    pub(crate) fn pop(&mut self) {
+        self.steps.pop();
+    }
+}
+
+impl fmt::Display for KeyPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_bare = |key: &str| {
+            !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+        };
+        for (position, step) in self.steps.iter().enumerate() {
+            let dot = if position == 0 { "" } else { "." };
+            match step {
+                Step::Key(key) if is_bare(key) => write!(f, "{dot}{key}")?,
+                Step::Key(key) => write!(f, "{dot}{key:?}")?,
+                Step::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A mistake in a definition, wherever that was written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    pub path: KeyPath,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+/// The candidate fewest edits from `name`, ignoring case. Ties go to the first by name.
+pub(crate) fn nearest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let fold = |text: &str| -> String {
+        text.chars().take(COMPARED_CHARS).flat_map(char::to_lowercase).collect()
+    };
+    let name = fold(name);
+    candidates.into_iter().min_by_key(|&other| (strsim::osa_distance(&name, &fold(other)), other))
+}
+
+/// The help line that offers the [`nearest`] candidate.
+pub(crate) fn did_you_mean<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    nearest(name, candidates).map(|nearest| format!("did you mean `{nearest}`?"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_reads_as_toml_would_write_it() {
+        let mut path = KeyPath::default();
+        ["cues", "Hit.Heavy", "tags"].iter().for_each(|key| path.push_key(key));
+        path.push_index(2);
+        assert_eq!(path.to_string(), "cues.\"Hit.Heavy\".tags[2]");
+        path.pop();
+        assert_eq!(path.to_string(), "cues.\"Hit.Heavy\".tags");
+    }
+
+    #[test]
+    fn the_nearest_name_ignores_case_and_breaks_ties_by_name() {
+        assert_eq!(nearest("HEALHT", ["HEAT", "Health", "Mana"]), Some("Health"));
+        assert_eq!(nearest("bat", ["cat", "bar"]), Some("bar"));
+        assert_eq!(nearest(&"x".repeat(1 << 20), ["y"]), Some("y"));
+        assert_eq!(did_you_mean("a", []), None);
+    }
+}

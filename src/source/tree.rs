@@ -1,0 +1,205 @@
+//! Parsed TOML in which every value remembers where it was written.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::problem::Step;
+use super::{Diagnostic, KeyPath, Problem, SourceFile};
+
+/// How deeply tables and lists may nest.
+const MAX_DEPTH: usize = 64;
+
+pub(super) type Table = BTreeMap<String, Node>;
+
+/// Some bytes of one of a document's files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub file: usize,
+    pub span: Range<usize>,
+}
+
+/// A problem and where it was written.
+#[derive(Clone, Debug)]
+pub(super) struct Finding {
+    pub problem: Problem,
+    pub place: Option<Place>,
+    /// For a repeated key, its first definition.
+    pub first: Option<Place>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node {
+    pub value: Value,
+    /// Only the root has none.
+    pub place: Option<Place>,
+    pub key_place: Option<Place>,
+    pub fate: Fate,
+}
+
+/// What reading has made of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fate {
+    Kept,
+    Discarded,
+    /// Discarded for its unknown key, which was nearest to this one.
+    Misspelt(&'static str),
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Text(String),
+    Integer(i128),
+    /// A float, as written.
+    Decimal(String),
+    Bool(bool),
+    List(Vec<Node>),
+    Table(Table),
+    /// Valid TOML that nothing here takes, described.
+    Other(&'static str),
+}
+
+/// Describes the value to the designer who wrote it.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Text(text) => write!(f, "the text {text:?}"),
+            Self::Integer(value) => write!(f, "the number {value}"),
+            Self::Decimal(text) => write!(f, "the decimal {text}"),
+            Self::Bool(value) => write!(f, "`{value}`"),
+            Self::List(items) => write!(f, "a list of {}", items.len()),
+            Self::Table(_) => f.write_str("a table"),
+            Self::Other(description) => f.write_str(description),
+        }
+    }
+}
+
+/// Where a path into the value that was read leads in the text.
+pub(super) struct Located {
+    /// The deepest part of the path that exists.
+    pub place: Option<Place>,
+    /// The path with its indices as written, which count discarded items too.
+    pub path: KeyPath,
+    pub discarded: bool,
+}
+
+impl Node {
+    pub fn root(table: Table) -> Self {
+        Self { value: Value::Table(table), place: None, key_place: None, fate: Fate::Kept }
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.fate == Fate::Kept
+    }
+
+    pub fn has_discarded_child(&self) -> bool {
+        match &self.value {
+            Value::List(items) => !items.iter().all(Self::is_kept),
+            Value::Table(table) => !table.values().all(Self::is_kept),
+            _ => false,
+        }
+    }
+
+    pub fn locate(&self, path: &KeyPath) -> Located {
+        let mut path = path.clone();
+        let mut node = self;
+        let mut discarded = !self.is_kept();
+        for step in &mut path.steps {
+            let child = match (&node.value, step) {
+                (Value::Table(table), Step::Key(key)) => table.get(key).or_else(|| {
+                    table.values().find(|node| matches!(node.fate, Fate::Misspelt(k) if k == key))
+                }),
+                (Value::List(items), Step::Index(index)) => {
+                    let mut kept = items.iter().enumerate().filter(|(_, item)| item.is_kept());
+                    kept.nth(*index).map(|(written, item)| {
+                        *index = written;
+                        item
+                    })
+                }
+                // Short forms leave a level out: a list for `{ all = [..] }`, one item for a list.
+                (Value::List(_), Step::Key(_)) | (Value::Table(_), Step::Index(0)) => Some(node),
+                _ => None,
+            };
+            let Some(child) = child else { break };
+            node = child;
+            discarded |= !node.is_kept();
+        }
+        Located { place: node.place.clone(), path, discarded }
+    }
+}
+
+/// Parses a document's file number `index`, up to its first syntax error.
+pub(super) fn parse(file: &SourceFile, index: usize) -> Result<Table, Box<Diagnostic>> {
+    let table = DeTable::parse(file.text()).map_err(|error| syntax_error(file, &error))?;
+    let converted = convert_table(table.get_ref(), index, 1);
+    dismantle(DeValue::Table(table.into_inner()));
+    converted.map_err(|span| {
+        let message = format!("tables and lists may nest at most {MAX_DEPTH} deep");
+        Box::new(Diagnostic::new(&message, None).at(file, span))
+    })
+}
+
+/// Dotted keys in nested tables can go thousands deep, which a plain drop would recurse through.
+fn dismantle(value: DeValue<'_>) {
+    let mut pending = vec![value];
+    while let Some(value) = pending.pop() {
+        match value {
+            DeValue::Array(items) => pending.extend(items.into_iter().map(Spanned::into_inner)),
+            DeValue::Table(table) => pending.extend(table.into_iter().map(|(_, v)| v.into_inner())),
+            _ => {}
+        }
+    }
+}
+
+fn syntax_error(file: &SourceFile, error: &toml::de::Error) -> Diagnostic {
+    let Some(span) = error.span() else {
+        return Diagnostic::new(error.message(), None).in_file(file.name());
+    };
+    let written = file.text().get(span.clone()).unwrap_or_default();
+    let diagnostic = if error.message() == "duplicate key" {
+        Diagnostic::new(&format!("`{written}` is defined twice"), None)
+    } else {
+        let help = "write straight quotes (\") in place of curly ones";
+        Diagnostic::new(error.message(), written.contains(['“', '”', '‘', '’']).then_some(help))
+    };
+    diagnostic.at(file, span)
+}
+
+/// The error is the span of a value nested too deeply.
+fn convert_table(table: &DeTable<'_>, file: usize, depth: usize) -> Result<Table, Range<usize>> {
+    let mut converted = Table::new();
+    for (key, value) in table {
+        let mut node = convert(value, file, depth)?;
+        node.key_place = Some(Place { file, span: key.span() });
+        if matches!(node.value, Value::Table(_)) {
+            // Headers and dotted keys give a table no text of its own to point at.
+            node.place.clone_from(&node.key_place);
+        }
+        converted.insert(key.get_ref().to_string(), node);
+    }
+    Ok(converted)
+}
+
+fn convert(value: &Spanned<DeValue<'_>>, file: usize, depth: usize) -> Result<Node, Range<usize>> {
+    let span = value.span();
+    if depth > MAX_DEPTH {
+        return Err(span);
+    }
+    let value = match value.get_ref() {
+        DeValue::String(text) => Value::Text(text.to_string()),
+        DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
+            .map_or(Value::Other("a number far too large"), Value::Integer),
+        DeValue::Float(float) => Value::Decimal(float.as_str().to_owned()),
+        DeValue::Boolean(value) => Value::Bool(*value),
+        DeValue::Datetime(_) => Value::Other("a date or a time of day"),
+        DeValue::Array(items) => {
+            let items = items.iter().map(|item| convert(item, file, depth + 1));
+            Value::List(items.collect::<Result<_, _>>()?)
+        }
+        DeValue::Table(table) => Value::Table(convert_table(table, file, depth + 1)?),
+    };
+    Ok(Node { value, place: Some(Place { file, span }), key_place: None, fate: Fate::Kept })
+}
