@@ -17,4 +17,4 @@ pub use file::SourceFile;
 pub(crate) use file::toml_files;
 pub(crate) use formula::{Operator, Syntax, parse_formula};
 pub(crate) use problem::{KeyPath, Problem, did_you_mean, nearest};
-pub(crate) use sheet::{Row, Sheet};
+pub(crate) use sheet::Sheet;

@@ -1,0 +1,136 @@
+//! Commits, channels, and costs that are paid on a hit.
+
+use super::cost::Bill;
+use crate::catalog::Ability;
+use crate::engine::{Call, Engine};
+use crate::ids::{Serial, Slot};
+use crate::outputs::{EndReason, Limit, Output, Refusal, Warning};
+use crate::state::{CommitRequest, Context, Execution, NEVER, Running};
+
+impl Engine<'_> {
+    pub fn request_commit(&mut self, running: Running) {
+        let fitted = self.state.commits.push(CommitRequest { running, spare: 0 });
+        self.expect_room(fitted, running.handle.actor, Limit::Requests);
+    }
+
+    pub fn serve_commits(&mut self) {
+        self.serve(
+            |state| &mut state.commits,
+            |engine, &CommitRequest { running, .. }| {
+                let actor = running.handle.actor;
+                let Some(slot) = engine.slot_or_warn(actor) else { return };
+                let unpaid =
+                    |it: &Execution| running.includes(it) && !it.flags.has(Execution::COMMITTED);
+                match engine.state.find(slot, unpaid) {
+                    Some(execution) => engine.commit(slot, execution.serial),
+                    None => engine.warn(actor, Warning::InvalidRequest),
+                }
+            },
+        );
+    }
+
+    /// Checks again, then pays all or nothing. An execution commits at most once.
+    pub(super) fn commit(&mut self, slot: Slot, serial: Serial) {
+        let execution = self.state.execution(slot, serial);
+        let Some(mut execution) = execution.filter(|it| !it.flags.has(Execution::COMMITTED)) else {
+            return;
+        };
+        let ability = &self.catalog.abilities[execution.ability];
+        self.settle(self.state.id(slot));
+        let reader = self.reader();
+        let context = reader.execution_context(slot, &execution);
+        let checked = reader.check_cooldown(slot, ability).and_then(|()| {
+            let bill = reader.bill(slot, ability, &Call::of(&context))?;
+            reader.check_cooldown_room(slot, ability)?;
+            reader.check_target(ability, &context, true).map(|()| bill)
+        });
+        match checked {
+            Ok(bill) => {
+                self.emit(Output::Commit {
+                    actor: context.source,
+                    ability: execution.ability,
+                    result: Ok(()),
+                });
+                self.mark_committed(slot, &mut execution);
+                self.store_execution(slot, &execution);
+                self.pay(slot, ability, &bill, &context);
+                self.run_ability_actions(slot, serial, &ability.on_commit);
+            }
+            Err(refusal) => self.fail_commit(slot, &execution, refusal),
+        }
+    }
+
+    fn fail_commit(&mut self, slot: Slot, execution: &Execution, refusal: Refusal) {
+        let actor = self.state.id(slot);
+        self.emit(Output::Commit { actor, ability: execution.ability, result: Err(refusal) });
+        self.show_failure(actor, execution.ability, &refusal);
+        self.end(slot, execution.serial, EndReason::CommitFailed);
+    }
+
+    pub(super) fn mark_committed(&self, slot: Slot, execution: &mut Execution) {
+        let period = self.catalog.abilities[execution.ability].channel;
+        execution.flags.set(Execution::COMMITTED, true);
+        execution.next_payment =
+            period.map_or(NEVER, |period| self.state.local_time(slot).saturating_add(period));
+    }
+
+    pub(super) fn pay(&mut self, slot: Slot, ability: &Ability, bill: &Bill, context: &Context) {
+        let call = Call::of(context);
+        if let Some(cooldown) = &ability.cooldown {
+            self.start_cooldown(slot, cooldown, &call);
+        }
+        self.pay_bill(slot, ability, bill, &call);
+    }
+
+    fn pay_bill(&mut self, slot: Slot, ability: &Ability, bill: &Bill, call: &Call<'_>) {
+        for (cost, &amount) in ability.costs.iter().zip(bill).filter(|(cost, _)| !cost.on_hit) {
+            self.pay_cost(slot, cost, &call.with_amount(amount));
+        }
+    }
+
+    #[inline]
+    pub(super) fn pay_channels(&mut self, slot: Slot) {
+        let now = self.state.local_time(slot);
+        while let Some(mut execution) =
+            self.state.find(slot, |it: &Execution| it.next_payment <= now)
+        {
+            let ability = &self.catalog.abilities[execution.ability];
+            let context = self.reader().execution_context(slot, &execution);
+            let call = Call::of(&context);
+            let bill = self.reader().bill(slot, ability, &call);
+            match bill
+                .and_then(|bill| self.reader().check_target(ability, &context, true).map(|()| bill))
+            {
+                Ok(bill) => {
+                    self.mark_committed(slot, &mut execution);
+                    self.store_execution(slot, &execution);
+                    self.pay_bill(slot, ability, &bill, &call);
+                    self.run_ability_actions(slot, execution.serial, &ability.on_channel);
+                }
+                Err(refusal) => self.fail_commit(slot, &execution, refusal),
+            }
+        }
+    }
+
+    /// Pays the `on_hit` costs of the context's ability: once while its execution runs, and
+    /// after that once for each call.
+    pub fn pay_for_hit(&mut self, context: &Context) {
+        let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
+        else {
+            return;
+        };
+        if let Some(execution) =
+            self.state.find_mut(slot, |it: &Execution| it.serial == context.execution)
+        {
+            if execution.flags.has(Execution::PAID_FOR_HIT) {
+                return;
+            }
+            execution.flags.set(Execution::PAID_FOR_HIT, true);
+        }
+        let call = Call::of(context);
+        for cost in self.catalog.abilities[ability].costs.iter().filter(|cost| cost.on_hit) {
+            let amount = self.reader().amount(cost, &call);
+            self.pay_cost(slot, cost, &call.with_amount(amount));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Abilities: grant, check, activate, commit, run, end.
+
+mod activate;
+mod check;
+mod commit;
+mod cooldown;
+mod cost;
+mod end;
+mod events;
+mod grants;
+mod waits;
+
+use crate::catalog::OwnVerb;
+use crate::engine::{Engine, Reader};
+use crate::ids::Slot;
+use crate::outputs::{EndReason, Warning};
+use crate::rules::Group;
+use crate::state::{Context, Execution, Playback};
+
+impl Reader<'_> {
+    pub fn execution_context(self, slot: Slot, execution: &Execution) -> Context {
+        let mut context = Context::between(self.state.id(slot), execution.target);
+        context.instigator = execution.instigator;
+        context.execution = execution.serial;
+        context.ability = Some(execution.ability).into();
+        context.level = execution.level;
+        self.state.load_values(slot, execution.serial, &mut context.values);
+        context
+    }
+}
+
+impl Engine<'_> {
+    /// Moves timelines on, and ends the abilities whose time is up.
+    pub fn advance_abilities(&mut self) {
+        for slot in self.state.slots() {
+            if self.state.count::<Execution>(slot) > 0 {
+                self.end_finished(slot);
+                self.advance_timeline(slot);
+            }
+        }
+    }
+
+    /// Gives running abilities their input, then has channels pay and timelines act.
+    pub fn run_abilities(&mut self) {
+        for slot in self.state.slots() {
+            if self.state.count::<Execution>(slot) > 0 {
+                self.deliver_input(slot);
+                // Those with no duration have had their chance to commit.
+                self.end_finished(slot);
+                self.pay_channels(slot);
+                if self.state.count::<Playback>(slot) > 0 {
+                    self.play_timeline(slot);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn end_finished(&mut self, slot: Slot) {
+        let now = self.state.local_time(slot);
+        while let Some(execution) = self.state.find(slot, |it: &Execution| it.ends <= now) {
+            self.end(slot, execution.serial, EndReason::Completed);
+        }
+    }
+
+    /// Does what the context's execution asks of itself.
+    pub fn steer(&mut self, slot: Slot, verb: OwnVerb, context: &Context) {
+        let serial = context.execution;
+        let Some(mut execution) = self.state.execution(slot, serial) else { return };
+        match verb {
+            OwnVerb::Commit => self.commit(slot, serial),
+            OwnVerb::End => self.end(slot, serial, EndReason::Completed),
+            OwnVerb::Abort => self.end(slot, serial, EndReason::Cancelled),
+            OwnVerb::Jump(section) => self.jump(slot, &execution, section),
+            OwnVerb::Wait(name) => self.start_waits(slot, &execution, Some(name)),
+            OwnVerb::Remember => self.state.keep_values(slot, serial, context.values.iter()),
+            OwnVerb::Group(group) => self.change_group(slot, execution, group),
+            OwnVerb::Cancellable(false) if execution.group() == Group::Replaceable => {
+                self.warn(context.source, Warning::InvalidRequest);
+            }
+            OwnVerb::Cancellable(cancellable) => {
+                execution.flags.set(Execution::CANCELLABLE, cancellable);
+                self.store_execution(slot, &execution);
+            }
+        }
+    }
+
+    /// Joining an exclusive group follows the same rules as starting in it.
+    fn change_group(&mut self, slot: Slot, mut execution: Execution, group: Group) {
+        let in_group = |it: &Execution, group| it.serial != execution.serial && it.group() == group;
+        let exclusive = group != Group::Independent;
+        if (exclusive && self.state.find(slot, |it| in_group(it, Group::Blocking)).is_some())
+            || (group == Group::Replaceable && !execution.is_cancellable())
+        {
+            return self.warn(self.state.id(slot), Warning::InvalidRequest);
+        }
+        let serial = execution.serial;
+        execution.set_group(group);
+        self.store_execution(slot, &execution);
+        if exclusive {
+            self.cancel_where(slot, EndReason::Replaced, |_, it| {
+                it.serial != serial && it.group() == Group::Replaceable
+            });
+        }
+    }
+
+    fn store_execution(&mut self, slot: Slot, execution: &Execution) {
+        if let Some(stored) =
+            self.state.find_mut(slot, |it: &Execution| it.serial == execution.serial)
+        {
+            *stored = *execution;
+        }
+    }
+}

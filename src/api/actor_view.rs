@@ -1,0 +1,312 @@
+//! Looking at one actor.
+
+use std::marker::PhantomData;
+
+use super::world_abilities::activation;
+use super::{Game, Payload, TagQuery, views};
+use crate::engine::Reader;
+use crate::ids::*;
+use crate::math::Num;
+use crate::outputs::Refusal;
+use crate::pad::Pad;
+use crate::state::{
+    ActiveEffect, ActiveWait, Actor, AttributeValue, Execution, Grant, HeldModifier, NEVER,
+    Playback, Row, Stat, TagCount,
+};
+
+/// A read-only look at one actor.
+pub struct ActorView<'a, G: Game = ()> {
+    pub(crate) reader: Reader<'a>,
+    pub(crate) slot: Slot,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Clone for ActorView<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for ActorView<'_, G> {}
+
+fn until(deadline: u32, now: u32) -> Option<Frames> {
+    (deadline != NEVER).then_some(Frames(deadline.saturating_sub(now)))
+}
+
+impl<'a, G: Game> ActorView<'a, G> {
+    pub(crate) fn new(reader: Reader<'a>, slot: Slot) -> Self {
+        Self { reader, slot, game: PhantomData }
+    }
+
+    fn row(self) -> &'a Actor {
+        self.reader.state.actor(self.slot)
+    }
+
+    pub(super) fn rows<T: Row>(self) -> std::slice::Iter<'a, T> {
+        self.reader.state.rows(self.slot).iter()
+    }
+
+    /// Its id.
+    pub fn id(self) -> ActorId {
+        self.row().id
+    }
+
+    /// Its kind.
+    pub fn kind(self) -> Option<KindId> {
+        self.row().kind.get()
+    }
+
+    /// Its level.
+    pub fn level(self) -> u16 {
+        self.row().level
+    }
+
+    /// The player that it stands for.
+    pub fn player(self) -> Option<Player> {
+        self.row().player()
+    }
+
+    /// Its team.
+    pub fn team(self) -> Option<Team> {
+        self.row().team()
+    }
+
+    /// What its player or its AI holds.
+    pub fn pad(self) -> Pad {
+        self.row().pad
+    }
+
+    /// The game's own state for it.
+    pub fn state(self) -> &'a G::ActorState {
+        self.reader.state.actor_user(self.slot)
+    }
+
+    /// Whether it takes input.
+    pub fn is_ready(self) -> bool {
+        self.row().flags.has(Actor::READY)
+    }
+
+    /// Whether its own clock is stopped on [`View::frame`](crate::View::frame).
+    pub fn is_frozen(self) -> bool {
+        self.row().clock.is_frozen(self.reader.state.now())
+    }
+
+    /// Whether it is frozen, or in hitstun or blockstun, on that frame.
+    pub fn is_stunned(self) -> bool {
+        self.row().is_stunned(self.reader.state.now())
+    }
+
+    /// An attribute's current value; zero if the actor lacks it.
+    pub fn attribute(self, attribute: AttributeId) -> Num {
+        self.reader.state.current(self.slot, attribute)
+    }
+
+    /// An attribute's base value; zero if the actor lacks it.
+    pub fn base(self, attribute: AttributeId) -> Num {
+        self.reader.state.attribute(self.slot, attribute).map_or(Num::ZERO, |row| row.base)
+    }
+
+    /// Every attribute that it has: all that a health bar which joins late needs.
+    pub fn attributes(self) -> impl Iterator<Item = views::Attribute> {
+        self.rows().map(|&AttributeValue { attribute, base, current, .. }| views::Attribute {
+            attribute,
+            base,
+            current,
+        })
+    }
+
+    /// The held modifiers that make an attribute's current value.
+    pub fn modifiers(self, attribute: AttributeId) -> impl Iterator<Item = views::Modifier> {
+        self.rows::<HeldModifier>().filter(move |held| held.attribute == attribute).filter_map(
+            move |held| {
+                let (effect, modifier) = self.reader.modifier_origin(self.slot, held)?;
+                Some(views::Modifier {
+                    effect: effect.effect,
+                    handle: EffectHandle { actor: self.id(), serial: effect.serial },
+                    op: modifier.op,
+                    value: held.value,
+                    stacks: effect.stacks,
+                    counts: self.reader.modifier_counts(self.slot, &effect, modifier),
+                })
+            },
+        )
+    }
+
+    /// Whether it holds this tag or one below it.
+    pub fn has(self, tag: TagId) -> bool {
+        self.reader.state.has_tag(self.slot, self.reader.catalog.subtree(tag))
+    }
+
+    /// Whether it holds this very tag.
+    pub fn has_exact(self, tag: TagId) -> bool {
+        self.tags().any(|held| held.tag == tag)
+    }
+
+    /// How many things give it this tag or one below it.
+    pub fn tag_count(self, tag: TagId) -> u32 {
+        let range = self.reader.catalog.subtree(tag);
+        self.tags()
+            .filter(|held| range.contains(held.tag))
+            .map(|held| held.count)
+            .fold(0, u32::saturating_add)
+    }
+
+    /// Whether its tags match.
+    pub fn matches(self, query: &TagQuery) -> bool {
+        query.0.matches(self.reader.state.tags(self.slot))
+    }
+
+    /// The tags that it holds, without their parents.
+    pub fn tags(self) -> impl Iterator<Item = views::Tag> {
+        self.rows().map(|&TagCount { tag, count, loose }| views::Tag { tag, count, loose })
+    }
+
+    /// A stat tag's count.
+    pub fn stat(self, tag: TagId) -> u32 {
+        self.reader.state.stat(self.slot, tag)
+    }
+
+    /// Every stat tag above zero, with its count.
+    pub fn stats(self) -> impl Iterator<Item = (TagId, u32)> {
+        self.rows().map(|stat: &Stat| (stat.tag, stat.count))
+    }
+
+    /// Its lasting effects, oldest first.
+    pub fn effects(self) -> impl Iterator<Item = views::Effect> {
+        self.rows().map(move |row: &ActiveEffect| views::Effect {
+            handle: EffectHandle { actor: self.id(), serial: row.serial },
+            effect: row.effect,
+            source: row.source,
+            causer: row.causer.some(),
+            ability: row.ability.get(),
+            level: row.level,
+            stacks: row.stacks,
+            in_force: row.is_in_force(),
+            duration: until(row.duration, 0),
+            remaining: until(
+                row.ends,
+                self.reader.state.time_on(self.slot, self.reader.catalog.effects[row.effect].clock),
+            ),
+        })
+    }
+
+    /// The stacks of an effect, over all its instances.
+    pub fn stacks(self, effect: EffectId) -> u32 {
+        self.rows::<ActiveEffect>()
+            .filter(|row| row.effect == effect)
+            .map(|row| u32::from(row.stacks))
+            .sum()
+    }
+
+    /// The abilities that it has, in the order given.
+    pub fn abilities(self) -> impl Iterator<Item = views::Ability> {
+        self.rows::<Grant>().filter(|grant| grant.is_usable()).map(
+            |&Grant { ability, level, input, source, .. }| views::Ability {
+                ability,
+                level,
+                input: input.get(),
+                source,
+            },
+        )
+    }
+
+    /// Its running abilities, oldest first.
+    pub fn executions(self) -> impl Iterator<Item = views::Execution> {
+        self.rows().map(move |row: &Execution| views::Execution {
+            handle: ExecutionHandle { actor: self.id(), serial: row.serial },
+            ability: row.ability,
+            level: row.level,
+            target: row.target.some(),
+            instigator: row.instigator.some(),
+            started: Frame(row.started),
+            remaining: until(row.ends, self.reader.state.local_time(self.slot)),
+            committed: row.flags.has(Execution::COMMITTED),
+            cancellable: row.is_cancellable(),
+            group: row.group(),
+        })
+    }
+
+    /// Whether an ability is running.
+    pub fn is_running(self, ability: AbilityId) -> bool {
+        self.rows().any(|row: &Execution| row.ability == ability)
+    }
+
+    /// What its running abilities are waiting for.
+    pub fn waits(self) -> impl Iterator<Item = views::Wait> {
+        let now = self.reader.state.local_time(self.slot);
+        self.rows().map(move |row: &ActiveWait| views::Wait {
+            execution: ExecutionHandle { actor: self.id(), serial: row.execution },
+            index: row.index,
+            elapsed: Frames(now.saturating_sub(row.since)),
+            remaining: until(row.deadline, now),
+        })
+    }
+
+    /// An ability's cooldown; `None` if it has none in the rules.
+    pub fn cooldown(self, ability: AbilityId) -> Option<views::Cooldown> {
+        let cooldown = self.reader.catalog.abilities.get(ability)?.cooldown.as_ref()?;
+        let Some((left, length)) = self.reader.recharge(self.slot, cooldown) else {
+            return Some(views::Cooldown {
+                charges: cooldown.charges,
+                remaining: Frames(0),
+                length: Frames(0),
+            });
+        };
+        let missing = left.div_ceil(length).min(cooldown.charges.into());
+        let remaining = Frames(left - (missing - 1) * length);
+        Some(views::Cooldown {
+            charges: cooldown.charges - missing as u8,
+            remaining,
+            length: Frames(length),
+        })
+    }
+
+    /// What would refuse an ability if it were asked for in this very state.
+    /// [`Catalog::explain`](crate::Catalog::explain) puts that in words.
+    pub fn why_not(self, ability: AbilityId) -> Option<Refusal> {
+        self.why_not_with(ability, &Payload::default())
+    }
+
+    /// As [`why_not`](Self::why_not), with a target and values.
+    pub fn why_not_with(self, ability: AbilityId, payload: &Payload) -> Option<Refusal> {
+        self.reader.why_not(activation(self.id(), ability, payload))
+    }
+
+    /// The section that it is playing.
+    pub fn animation(self) -> Option<views::Animation<'a>> {
+        let playback = self.rows::<Playback>().next()?;
+        let section = self.reader.catalog.section(playback);
+        let frames = |position: u32| Num::from_count(position) / Num::from_count(Playback::UNIT);
+        Some(views::Animation {
+            execution: ExecutionHandle { actor: self.id(), serial: playback.execution },
+            ability: self.reader.state.execution(self.slot, playback.execution)?.ability,
+            timeline: playback.timeline,
+            section: &section.name,
+            animation: &section.animation,
+            frame: playback.frame(),
+            length: Frames(section.length.into()),
+            previous: frames(if playback.flags.has(Playback::MOVED) {
+                playback.before
+            } else {
+                playback.position
+            }),
+            position: frames(playback.position),
+            rate: self.reader.play_rate(self.slot, playback),
+        })
+    }
+
+    /// The cues that its effects and running abilities keep playing.
+    pub fn cues(self) -> impl Iterator<Item = views::LastingCue> {
+        let catalog = self.reader.catalog;
+        let of_effects = self
+            .effects()
+            .filter(|it| it.in_force)
+            .map(|it| (&catalog.effects[it.effect].cues, it.source, it.ability));
+        let of_abilities = self
+            .executions()
+            .map(move |it| (&catalog.abilities[it.ability].cues, self.id(), Some(it.ability)));
+        of_effects.chain(of_abilities).flat_map(|(cues, source, ability)| {
+            cues.iter().map(move |&tag| views::LastingCue { tag, source, ability })
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! The parts of [`Catalog`] that know of a game's code, of queries and of refusals.
+
+use std::path::Path;
+
+use super::{Game, Registry};
+use crate::catalog::{self, Catalog, CustomNames, Purse};
+use crate::ids::{AbilityId, TagId};
+use crate::outputs::{Cause, Reason, Refusal};
+use crate::rules::{self, Rules};
+use crate::source::{Diagnostics, SourceFile};
+
+/// A question about tags, made once by [`Catalog::query`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TagQuery(pub(crate) catalog::Query);
+
+impl TagQuery {
+    /// Whether something with just these tags matches.
+    pub fn matches(&self, tags: &[TagId]) -> bool {
+        self.0.matches(tags)
+    }
+}
+
+impl CustomNames {
+    pub(crate) fn of<G: Game>() -> Self {
+        Registry::<G>::of_game().names
+    }
+}
+
+impl Catalog {
+    /// As [`load`](Self::load), for rules that may name what `G` registers.
+    ///
+    /// # Errors
+    /// Every fault in the rules, each with its file and line.
+    pub fn load_for<G: Game>(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        Self::load_with(path.as_ref(), &CustomNames::of::<G>())
+    }
+
+    /// Bakes files that are already in memory: TOML, and the CSV tables that it names.
+    ///
+    /// # Errors
+    /// As for [`load_for`](Self::load_for).
+    pub fn parse_for<G: Game>(files: &[SourceFile]) -> Result<Self, Diagnostics> {
+        Self::parse_with(files, &CustomNames::of::<G>())
+    }
+
+    /// As [`bake`](Self::bake), for rules that may name what `G` registers.
+    ///
+    /// # Errors
+    /// Every fault in the rules, each with the path of its key.
+    pub fn bake_for<G: Game>(rules: Rules) -> Result<Self, Diagnostics> {
+        Self::bake_with(rules, &CustomNames::of::<G>()).map_err(Diagnostics::from_problems)
+    }
+
+    /// Looks up the tags of a query, in which a list means all of it.
+    ///
+    /// # Errors
+    /// Each tag that the rules do not declare.
+    pub fn query(&self, query: impl Into<rules::Query>) -> Result<TagQuery, Diagnostics> {
+        catalog::bake_query(self.rules(), &query.into())
+            .map(TagQuery)
+            .map_err(Diagnostics::from_problems)
+    }
+
+    /// The text that the rules' `failures` give a player for a refusal.
+    pub fn failure_text(&self, ability: AbilityId, refusal: &Refusal) -> Option<&str> {
+        self.0.failure(ability, refusal)?.text.as_deref()
+    }
+
+    /// Says, for a designer, what is in an ability's way: "holds State.Stunned".
+    pub fn explain(&self, ability: AbilityId, refusal: &Refusal) -> String {
+        match refusal.cause {
+            Cause::Itself => match refusal.reason {
+                Reason::InvalidRequest => "not granted".to_owned(),
+                Reason::Capacity => "a table is full".to_owned(),
+                reason => reason.name().replace('_', " "),
+            },
+            Cause::Wait(frames) => format!("ready in {frames} frames"),
+            Cause::Attribute(attribute) => format!("not enough {}", self.name(attribute)),
+            Cause::Stat(tag) => format!("not enough {}", self.name(tag)),
+            Cause::Custom(index) => format!(
+                "{} said no",
+                self.custom_name(ability, refusal.reason, index).unwrap_or("?")
+            ),
+            Cause::Holds(_, tag) => format!("holds {}", self.name(tag)),
+            Cause::Lacks(_, tag) => format!("lacks {}", self.name(tag)),
+            Cause::Window(tag) => format!("outside the window {}", self.name(tag)),
+            Cause::Ability(other) => format!("{} is running", self.name(other)),
+            Cause::NoTarget => "no target".to_owned(),
+            Cause::OutOfRange => "the target is out of range".to_owned(),
+            Cause::WrongTeam => "the target is on the wrong side".to_owned(),
+            Cause::Dead => "the target is dead".to_owned(),
+            Cause::OutOfSight => "the target is out of sight".to_owned(),
+        }
+    }
+
+    fn custom_name(&self, ability: AbilityId, reason: Reason, index: u8) -> Option<&str> {
+        let (ability, index) = (self.0.abilities.get(ability)?, usize::from(index));
+        let (names, custom) = match (reason, ability.costs.get(index).map(|it| it.purse)) {
+            (Reason::Cost, Some(Purse::Custom(cost))) => (&self.0.custom.costs, cost),
+            _ => (&self.0.custom.checks, *ability.checks.get(index)?),
+        };
+        names.get(usize::from(custom)).map(String::as_str)
+    }
+}

@@ -1,0 +1,139 @@
+//! The trait for a game's own Rust.
+
+use std::error::Error;
+use std::fmt::Debug;
+
+use bytemuck::Pod;
+
+use super::{View, World};
+use crate::catalog::{Catalog, CustomNames};
+use crate::engine::Call;
+use crate::ids::ActorId;
+use crate::math::{Num, Vec3};
+
+/// Data that can be saved, sent and hashed as its bytes. It starts as all zero.
+///
+/// Derive `bytemuck::Pod`, `Zeroable` and `Debug`. Use only fixed-width integers and this crate's
+/// types: no float and no `usize`. An alignment above 8 does not compile.
+pub trait Plain: Pod + Debug + Send + Sync {}
+
+impl<T: Pod + Debug + Send + Sync> Plain for T {}
+
+/// A game's own code and state. `()` is the game that has none.
+///
+/// The value itself never changes: it holds ids and other things known from the rules. All that
+/// changes lives in the four plain types, which are saved, restored, hashed and sent with ours.
+/// Its code runs again on every rollback, so it must depend on nothing but its arguments.
+#[expect(unused_variables, reason = "the names document the default hooks")]
+pub trait Game: Sized + Send + Sync + 'static {
+    /// One for the match.
+    type State: Plain;
+    /// One for each actor.
+    type ActorState: Plain;
+    /// What each player adds to the pad on each frame.
+    type Input: Plain;
+    /// What each player chose before the match.
+    type PlayerSetup: Plain;
+
+    /// Raise it when the code or the types change, so that peers, replays and snapshots can tell.
+    const VERSION: u32 = 0;
+
+    /// Looks up the ids that the code needs.
+    ///
+    /// # Errors
+    /// The rules lack something that the code relies on.
+    fn new(catalog: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>>;
+
+    /// Names the functions that rules may call.
+    fn register(registry: &mut Registry<Self>) {}
+
+    /// Runs once, before frame 0, when the players have their actors.
+    fn start(&self, world: &mut World<'_, Self>) {}
+
+    /// Runs before input is read. What it asks for is served on this frame.
+    fn before(&self, world: &mut World<'_, Self>) {}
+
+    /// Runs when abilities have acted and before effects land: the place for your own movement
+    /// and collisions. Effects and events that it asks for are served on this frame.
+    fn physics(&self, world: &mut World<'_, Self>) {}
+
+    /// Runs last, with the frame's outputs. What it asks for is served on the next frame.
+    fn after(&self, world: &mut World<'_, Self>) {}
+
+    /// Where an actor is, for an ability's `range`.
+    fn position(&self, view: View<'_, Self>, actor: ActorId) -> Option<Vec3> {
+        None
+    }
+
+    /// How far from `from` the first wall on the way to `to` is, if there is one.
+    fn wall_distance(&self, view: View<'_, Self>, from: Vec3, to: Vec3) -> Option<Num> {
+        None
+    }
+}
+
+impl Game for () {
+    type State = ();
+    type ActorState = ();
+    type Input = ();
+    type PlayerSetup = ();
+
+    fn new(_: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        Ok(())
+    }
+}
+
+type Action<G> = fn(&G, &mut World<'_, G>, &Call<'_>);
+type Check<G> = fn(&G, View<'_, G>, &Call<'_>) -> bool;
+type Calculation<G> = fn(&G, View<'_, G>, &Call<'_>, &[Num]) -> Num;
+
+/// The functions that a game's rules may name. A name given twice keeps its first function.
+pub struct Registry<G: Game> {
+    pub(super) names: CustomNames,
+    pub(super) actions: Vec<Action<G>>,
+    pub(super) checks: Vec<Check<G>>,
+    pub(super) costs: Vec<(Check<G>, Action<G>)>,
+    pub(super) calculations: Vec<Calculation<G>>,
+}
+
+impl<G: Game> Registry<G> {
+    pub(super) fn of_game() -> Self {
+        let mut registry = Self {
+            names: CustomNames::default(),
+            actions: Vec::new(),
+            checks: Vec::new(),
+            costs: Vec::new(),
+            calculations: Vec::new(),
+        };
+        G::register(&mut registry);
+        registry
+    }
+
+    /// For `{ custom = "Name" }` in a list of actions.
+    pub fn action(&mut self, name: &str, action: Action<G>) -> &mut Self {
+        self.names.actions.push(name.to_owned());
+        self.actions.push(action);
+        self
+    }
+
+    /// For `checks = ["Name"]` on an ability or an effect.
+    pub fn check(&mut self, name: &str, check: Check<G>) -> &mut Self {
+        self.names.checks.push(name.to_owned());
+        self.checks.push(check);
+        self
+    }
+
+    /// For `{ custom = "Name" }` in `costs`. `pay` runs only once every cost can be paid.
+    pub fn cost(&mut self, name: &str, can_pay: Check<G>, pay: Action<G>) -> &mut Self {
+        self.names.costs.push(name.to_owned());
+        self.costs.push((can_pay, pay));
+        self
+    }
+
+    /// For `calc(Name, a, b)` in a formula. A live modifier is worked out again only when one of
+    /// the arguments changes.
+    pub fn calculation(&mut self, name: &str, calculation: Calculation<G>) -> &mut Self {
+        self.names.calculations.push(name.to_owned());
+        self.calculations.push(calculation);
+        self
+    }
+}

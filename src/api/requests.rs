@@ -1,0 +1,268 @@
+//! The arguments of a [`World`](crate::World)'s requests.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::engine::Call;
+use crate::ids::*;
+use crate::math::{Num, Vec3};
+use crate::state::{self, ChangeRequest, Context, EffectRequest};
+
+/// What comes with an effect, an event, a cue or an activation. All of it is optional.
+#[derive(Clone, Copy, Debug)]
+pub struct Payload {
+    pub(crate) context: Context,
+    pub(crate) overfull: bool,
+    pub(crate) tied: bool,
+}
+
+impl Default for Payload {
+    fn default() -> Self {
+        Self::source(ActorId::NONE)
+    }
+}
+
+impl From<&Call<'_>> for Payload {
+    /// Passes on all that the rules gave a Rust function.
+    fn from(call: &Call<'_>) -> Self {
+        Self {
+            context: Context { source: call.source, level: call.level, ..*call.context },
+            ..Self::default()
+        }
+    }
+}
+
+impl Payload {
+    /// From this actor: an effect's source, or an event's instigator.
+    pub fn source(source: ActorId) -> Self {
+        Self { context: Context::between(source, ActorId::NONE), overfull: false, tied: false }
+    }
+
+    /// From this execution's owner; a lasting effect is removed when the execution ends.
+    pub fn tied_to(execution: ExecutionHandle) -> Self {
+        let mut payload = Self { tied: true, ..Self::source(execution.actor) };
+        payload.context.execution = execution.serial;
+        payload
+    }
+
+    /// Sets the target of the ability that it starts.
+    #[must_use]
+    pub fn target(mut self, target: ActorId) -> Self {
+        self.context.target = target;
+        self
+    }
+
+    /// Sets what delivered it, such as a turret.
+    #[must_use]
+    pub fn causer(mut self, causer: ActorId) -> Self {
+        self.context.causer = causer;
+        self
+    }
+
+    /// Sets an effect's level.
+    #[must_use]
+    pub fn level(mut self, level: u16) -> Self {
+        self.context.level = level;
+        self
+    }
+
+    /// Sets `event.magnitude`, or a cue's or a message's.
+    #[must_use]
+    pub fn magnitude(self, magnitude: Num) -> Self {
+        self.with(ValueKey::MAGNITUDE, magnitude)
+    }
+
+    /// Sets `caller.Name`. A payload holds 16 numbers; past that, its request is refused.
+    #[must_use]
+    pub fn caller(self, name: CallerId, value: Num) -> Self {
+        self.with(ValueKey::caller(name), value)
+    }
+
+    /// Sets `hit.distance`, `hit.falloff`, `hit.material` and `hit.team`, for a hit of your own.
+    #[must_use]
+    pub fn hit(self, distance: Num, falloff: Num, material: Num, team: Num) -> Self {
+        self.with(ValueKey::DISTANCE, distance)
+            .with(ValueKey::FALLOFF, falloff)
+            .with(ValueKey::MATERIAL, material)
+            .with(ValueKey::TEAM, team)
+    }
+
+    /// Sets where it happened, or where it is aimed.
+    #[must_use]
+    pub fn point(mut self, point: Vec3) -> Self {
+        self.overfull |= !self.context.values.set_point(point);
+        self
+    }
+
+    fn with(mut self, key: ValueKey, value: Num) -> Self {
+        self.overfull |= !self.context.values.set(key, value.snap());
+        self
+    }
+
+    pub(super) fn magnitude_value(&self) -> Num {
+        self.context.values.get(ValueKey::MAGNITUDE).unwrap_or_default()
+    }
+}
+
+/// An effect with its source as it was when the spec was made. It is plain data: keep it in
+/// your own state, as a projectile would, and apply it later.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Spec(pub(super) EffectRequest);
+
+impl Spec {
+    /// The effect that it applies.
+    pub fn effect(&self) -> EffectId {
+        self.0.effect
+    }
+}
+
+/// An ability or a set to give. An [`AbilityId`] or an [`AbilitySetId`] converts to one.
+#[derive(Clone, Copy, Debug)]
+pub struct Grant {
+    pub(super) request: ChangeRequest,
+    pub(super) permanent: bool,
+    pub(super) forged: bool,
+}
+
+impl From<AbilityId> for Grant {
+    fn from(ability: AbilityId) -> Self {
+        Self::ability(ability)
+    }
+}
+
+impl From<AbilitySetId> for Grant {
+    fn from(set: AbilitySetId) -> Self {
+        Self::set(set)
+    }
+}
+
+impl Grant {
+    /// One ability, at level 1.
+    pub fn ability(ability: AbilityId) -> Self {
+        Self::of(Some(ability), None)
+    }
+
+    /// A whole set, at level 1.
+    pub fn set(set: AbilitySetId) -> Self {
+        Self::of(None, Some(set))
+    }
+
+    fn of(ability: Option<AbilityId>, set: Option<AbilitySetId>) -> Self {
+        let request = ChangeRequest {
+            ability: ability.into(),
+            set: set.into(),
+            ..ChangeRequest::new(ChangeRequest::GRANT, ActorId::NONE)
+        };
+        Self {
+            request,
+            permanent: false,
+            forged: (request.ability.get(), request.set.get()) != (ability, set),
+        }
+    }
+
+    /// Binds a single ability to a button.
+    #[must_use]
+    pub fn input(mut self, button: ButtonId) -> Self {
+        self.request.input = Some(button).into();
+        self
+    }
+
+    /// Sets the level of what is given.
+    #[must_use]
+    pub fn level(mut self, level: u16) -> Self {
+        self.request.level = level;
+        self
+    }
+
+    /// Sets who gives it. The default is the actor that gets it.
+    #[must_use]
+    pub fn source(mut self, source: ActorId) -> Self {
+        self.request.source = source;
+        self
+    }
+
+    /// It is revoked when `execution` ends.
+    #[must_use]
+    pub fn tied_to(mut self, execution: ExecutionHandle) -> Self {
+        self.request.tie = execution;
+        self
+    }
+
+    /// Nothing can take it back: its receipt is void.
+    #[must_use]
+    pub fn permanent(self) -> Self {
+        Self { permanent: true, ..self }
+    }
+}
+
+/// One execution, from its handle; or every execution of an ability, from `(actor, ability)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Running(pub(super) state::Running);
+
+impl From<ExecutionHandle> for Running {
+    fn from(handle: ExecutionHandle) -> Self {
+        Self(state::Running { handle, ability: None.into(), spare: 0 })
+    }
+}
+
+impl From<(ActorId, AbilityId)> for Running {
+    fn from((actor, ability): (ActorId, AbilityId)) -> Self {
+        let handle = ExecutionHandle { actor, serial: Serial::NONE };
+        Self(state::Running { handle, ability: Some(ability).into(), spare: 0 })
+    }
+}
+
+/// A new actor. By default it has the default attributes and nothing else.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spawn<'a> {
+    pub(crate) kind: Option<KindId>,
+    pub(crate) level: Option<u16>,
+    pub(crate) team: Option<Team>,
+    pub(crate) attributes: &'a [(AttributeId, Num)],
+    pub(crate) tie: ExecutionHandle,
+    pub(crate) unready: bool,
+}
+
+impl From<KindId> for Spawn<'_> {
+    fn from(kind: KindId) -> Self {
+        Self::kind(kind)
+    }
+}
+
+impl<'a> Spawn<'a> {
+    /// An actor of one of the rules' kinds.
+    pub fn kind(kind: KindId) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
+    /// Sets its level, in place of its kind's.
+    #[must_use]
+    pub fn level(self, level: u16) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Puts it on a team.
+    #[must_use]
+    pub fn team(self, team: Team) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Sets starting values, in place of the rules'.
+    #[must_use]
+    pub fn attributes(self, attributes: &'a [(AttributeId, Num)]) -> Self {
+        Self { attributes, ..self }
+    }
+
+    /// Makes it a helper, which is despawned after `execution` ends.
+    #[must_use]
+    pub fn tied_to(self, execution: ExecutionHandle) -> Self {
+        Self { tie: execution, ..self }
+    }
+
+    /// It takes no input and starts no `on_spawn` ability until
+    /// [`set_ready`](crate::World::set_ready).
+    #[must_use]
+    pub fn unready(self) -> Self {
+        Self { unready: true, ..self }
+    }
+}

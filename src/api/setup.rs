@@ -1,0 +1,218 @@
+//! What a match starts from, besides its rules.
+
+use std::fmt;
+
+use bytemuck::{bytes_of, pod_read_unaligned};
+
+use super::Plain;
+use crate::catalog::{Catalog, UnknownName};
+use crate::ids::{KindId, Player, Team};
+
+/// The players, the seed and the mode. Every peer must start from the same one.
+///
+/// `S` is the game's [`PlayerSetup`](crate::Game::PlayerSetup). Naming a player past the last
+/// adds seats up to that one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setup<S = ()> {
+    seed: u64,
+    mode: Option<String>,
+    pub(super) seats: Vec<Seat<S>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Seat<S> {
+    kind: Option<String>,
+    pub team: Option<Team>,
+    pub extra: S,
+}
+
+/// A set-up's names, looked up.
+pub(crate) struct Lineup {
+    pub kinds: Vec<Option<KindId>>,
+}
+
+impl<S: Plain> Setup<S> {
+    /// A match of this many players, with seed 0.
+    pub fn players(count: u8) -> Self {
+        let seat = Seat { kind: None, team: None, extra: S::zeroed() };
+        Self { seed: 0, mode: None, seats: vec![seat; count.into()] }
+    }
+
+    /// Sets the seed of every random stream.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Chooses a mode in place of the game's default.
+    #[must_use]
+    pub fn mode(self, name: &str) -> Self {
+        Self { mode: Some(name.to_owned()), ..self }
+    }
+
+    /// Chooses a player's kind of actor, such as a character.
+    #[must_use]
+    pub fn kind(self, player: Player, name: &str) -> Self {
+        self.edit(player, |seat| seat.kind = Some(name.to_owned()))
+    }
+
+    /// Chooses a player's team.
+    #[must_use]
+    pub fn team(self, player: Player, team: Team) -> Self {
+        self.edit(player, |seat| seat.team = Some(team))
+    }
+
+    /// Gives a player the game's own set-up.
+    #[must_use]
+    pub fn extra(self, player: Player, extra: S) -> Self {
+        self.edit(player, |seat| seat.extra = extra)
+    }
+
+    fn edit(mut self, player: Player, edit: impl FnOnce(&mut Seat<S>)) -> Self {
+        let missing = player.0.saturating_add(1).saturating_sub(self.player_count());
+        self.seats.extend(Self::players(missing).seats);
+        self.seats.get_mut(usize::from(player.0)).map(edit);
+        self
+    }
+
+    /// How many players there are.
+    pub fn player_count(&self) -> u8 {
+        self.seats.len() as u8
+    }
+
+    /// The seed.
+    pub fn seed_value(&self) -> u64 {
+        self.seed
+    }
+
+    /// The mode that was chosen.
+    pub fn mode_name(&self) -> Option<&str> {
+        self.mode.as_deref()
+    }
+
+    /// The set-up as bytes, for a lobby to send.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let name = |name: &Option<String>| {
+            let name = name.as_deref().unwrap_or_default();
+            [&(name.len() as u32).to_le_bytes(), name.as_bytes()].concat()
+        };
+        let mut bytes =
+            [&self.seed.to_le_bytes()[..], &name(&self.mode), &[self.player_count()]].concat();
+        for seat in &self.seats {
+            let team = seat.team.map_or(0, |team| team.0.wrapping_add(1));
+            bytes.extend([&name(&seat.kind), &[team][..], bytes_of(&seat.extra)].concat());
+        }
+        bytes
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    ///
+    /// # Errors
+    /// The bytes are cut short or run on, or a name is not text.
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, SetupError> {
+        fn take<T: Plain>(bytes: &mut &[u8]) -> Option<T> {
+            bytes.split_off(..size_of::<T>()).map(pod_read_unaligned)
+        }
+        fn name(bytes: &mut &[u8]) -> Option<Option<String>> {
+            let len = take::<u32>(bytes)? as usize;
+            let name = str::from_utf8(bytes.split_off(..len)?).ok()?;
+            Some((len > 0).then(|| name.to_owned()))
+        }
+        let mut read = || {
+            let bytes = &mut bytes;
+            let (seed, mode, count) = (take(bytes)?, name(bytes)?, take::<u8>(bytes)?);
+            let seat = |_| {
+                Some(Seat {
+                    kind: name(bytes)?,
+                    team: take::<u8>(bytes)?.checked_sub(1).map(Team),
+                    extra: take(bytes)?,
+                })
+            };
+            Some(Self { seed, mode, seats: (0..count).map(seat).collect::<Option<_>>()? })
+        };
+        read().filter(|_| bytes.is_empty()).ok_or(SetupError::Damaged)
+    }
+
+    pub(crate) fn resolve(&self, catalog: &Catalog) -> Result<Lineup, SetupError> {
+        let settings = &catalog.0.settings;
+        let (given, fewest) = (self.player_count(), *settings.players.start());
+        let most = u16::from(*settings.players.end()).min(catalog.0.limits.actors) as u8;
+        if !(fewest..=most).contains(&given) {
+            return Err(SetupError::Players { given, fewest, most });
+        }
+        if let Some(mode) = &self.mode {
+            return Err(UnknownName { kind: "mode", name: mode.clone(), help: None }.into());
+        }
+        let mut dealt = settings.player_kinds.iter().copied().cycle();
+        let kinds = self.seats.iter().map(|seat| {
+            let default = dealt.next();
+            seat.kind.as_ref().map_or(Ok(default), |name| catalog.id(name).map(Some))
+        });
+        Ok(Lineup { kinds: kinds.collect::<Result<_, _>>()? })
+    }
+}
+
+/// Why a match could not be set up.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// The rules take another number of players.
+    #[non_exhaustive]
+    Players {
+        /// The number in the set-up.
+        given: u8,
+        /// The fewest that the rules take.
+        fewest: u8,
+        /// The most that they take.
+        most: u8,
+    },
+    /// The rules have no such mode or kind of actor.
+    Unknown(UnknownName),
+    /// `[limits]` would set aside too much memory.
+    #[non_exhaustive]
+    TooLarge {
+        /// What it would take.
+        bytes: u64,
+        /// What it may take.
+        limit: u64,
+    },
+    /// The catalog was baked for a game that registers other functions.
+    OtherGame,
+    /// [`Game::new`](crate::Game::new) failed, with this message.
+    Game(String),
+    /// The bytes are not a set-up of this game.
+    Damaged,
+}
+
+impl From<UnknownName> for SetupError {
+    fn from(name: UnknownName) -> Self {
+        Self::Unknown(name)
+    }
+}
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Players { given, fewest, most } if fewest == most => {
+                write!(f, "this game takes {most} players, not {given}")
+            }
+            Self::Players { given, fewest, most } => {
+                write!(f, "this game takes {fewest} to {most} players, not {given}")
+            }
+            Self::Unknown(name) => name.fmt(f),
+            Self::TooLarge { bytes, limit } => write!(
+                f,
+                "`[limits]` would set aside {} MiB, and the most is {} MiB; lower `actors`, `effects` or `grants`",
+                bytes >> 20,
+                limit >> 20
+            ),
+            Self::OtherGame => {
+                f.write_str("the catalog was baked for a game that registers other functions")
+            }
+            Self::Game(message) => write!(f, "the game's code cannot use these rules: {message}"),
+            Self::Damaged => f.write_str("the bytes are not a set-up of this game"),
+        }
+    }
+}
+
+impl std::error::Error for SetupError {}

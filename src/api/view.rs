@@ -1,0 +1,95 @@
+//! Looking at the match as a whole.
+
+use std::marker::PhantomData;
+
+use super::user_state::{input_at, setup_at};
+use super::{ActorView, Game};
+use crate::catalog::Catalog;
+use crate::engine::Reader;
+use crate::ids::{ActorId, Frame, Player, Slot};
+use crate::outputs::Output;
+use crate::pad::Input;
+
+/// A read-only look at a match. Looking never allocates, and never changes a checksum.
+pub struct View<'a, G: Game = ()> {
+    pub(crate) reader: Reader<'a>,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Clone for View<'_, G> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<G: Game> Copy for View<'_, G> {}
+
+impl<'a, G: Game> View<'a, G> {
+    pub(crate) fn new(reader: Reader<'a>) -> Self {
+        Self { reader, game: PhantomData }
+    }
+
+    /// The rules.
+    pub fn catalog(self) -> &'a Catalog {
+        self.reader.host.catalog()
+    }
+
+    /// The frame that is being played; between steps, the next.
+    pub fn frame(self) -> Frame {
+        Frame(self.reader.state.now())
+    }
+
+    /// What this frame has done so far; between steps, all that the last one did.
+    pub fn outputs(self) -> &'a [Output] {
+        &self.reader.scratch.outputs
+    }
+
+    /// How many more outputs there were than `limits.outputs` has room for.
+    pub fn dropped_outputs(self) -> u32 {
+        self.reader.scratch.dropped_outputs
+    }
+
+    /// The game's own state.
+    pub fn state(self) -> &'a G::State {
+        self.reader.state.user(0)
+    }
+
+    /// One actor, unless it is gone.
+    pub fn actor(self, id: ActorId) -> Option<ActorView<'a, G>> {
+        self.reader.state.slot(id).map(|slot| ActorView::new(self.reader, slot))
+    }
+
+    /// Every actor but the game actor: the players' first.
+    pub fn actors(self) -> impl Iterator<Item = ActorView<'a, G>> + Clone {
+        let state = self.reader.state;
+        let live = state.slots().skip(1).filter(|&slot| !state.actor(slot).is_free());
+        live.map(move |slot| ActorView::new(self.reader, slot))
+    }
+
+    /// The actor that stands for the match.
+    pub fn game_actor(self) -> ActorView<'a, G> {
+        ActorView::new(self.reader, Slot::GAME)
+    }
+
+    /// A player's actor, which lasts for the whole match.
+    pub fn player(self, player: Player) -> Option<ActorView<'a, G>> {
+        (u16::from(player.0) < self.reader.state.header.players)
+            .then(|| ActorView::new(self.reader, Slot::of(player)))
+    }
+
+    /// Every player's actor, in order.
+    pub fn players(self) -> impl Iterator<Item = ActorView<'a, G>> + Clone {
+        self.actors().take(self.reader.state.header.players.into())
+    }
+
+    /// A player's latest input.
+    pub fn input(self, player: Player) -> Option<Input<G::Input>> {
+        let pad = self.player(player)?.pad();
+        Some(Input { pad, extra: *self.reader.state.user(input_at::<G>(player)) })
+    }
+
+    /// What the game's own set-up gave a player.
+    pub fn player_setup(self, player: Player) -> Option<&'a G::PlayerSetup> {
+        self.player(player).map(|_| self.reader.state.user(setup_at::<G>(player)))
+    }
+}

@@ -1,0 +1,178 @@
+//! What game code can do inside a step: here, to actors and to its own state.
+
+use std::marker::PhantomData;
+
+use bytemuck::Zeroable;
+
+use super::setup::Lineup;
+use super::user_state::{input_at, setup_at};
+use super::{Game, Setup, Spawn, View};
+use crate::catalog::{AbilityGrant, Catalog, Named};
+use crate::engine::Engine;
+use crate::ids::*;
+use crate::math::RandomStream;
+use crate::outputs::Warning;
+use crate::pad::{Input, Pad};
+use crate::rules::Removal;
+use crate::state::ChangeRequest;
+
+/// The match, from inside a step. Since it exists nowhere else, a rollback repeats all that
+/// [`Game`]'s hooks did through it.
+///
+/// A *request* waits for its phase and answers with an [`Output`](crate::Output); all else acts
+/// at once. Naming an actor that is gone, or an id of other rules, gives a refusal or a
+/// [`Warning`], and changes nothing.
+pub struct World<'a, G: Game = ()> {
+    pub(crate) engine: Engine<'a>,
+    game: PhantomData<G>,
+}
+
+impl<'a, G: Game> World<'a, G> {
+    pub(crate) fn new(engine: &'a mut Engine<'_>) -> Self {
+        Self { engine: engine.reborrow(), game: PhantomData }
+    }
+
+    /// Makes the game actor and the players' actors.
+    pub(crate) fn begin(&mut self, setup: &Setup<G::PlayerSetup>, lineup: &Lineup) {
+        let engine = &mut self.engine;
+        engine.state.header.seed = setup.seed_value();
+        engine.state.header.players = setup.player_count().into();
+        engine.allocate_actor(engine.catalog.settings.game_kind, None);
+        // All exist before any is furnished, since furnishing can run rules that reach them all.
+        for (index, (seat, &kind)) in setup.seats.iter().zip(&lineup.kinds).enumerate() {
+            let player = Player(index as u8);
+            *engine.state.user_mut(setup_at::<G>(player)) = seat.extra;
+            if let Some(slot) = engine.allocate_actor(kind, None) {
+                engine.state.actor_mut(slot).set_player(player);
+                engine.state.actor_mut(slot).set_team(seat.team);
+            }
+        }
+        for (ability, _) in engine.catalog.abilities.iter().filter(|(_, it)| it.phase.is_some()) {
+            let grant =
+                AbilityGrant { ability, input: None, level: None, on_removal: Removal::Keep };
+            engine.give_ability(Slot::GAME, &grant, Serial::NONE, ActorId::GAME, 1);
+        }
+        for slot in engine.state.slots() {
+            engine.furnish_actor(slot, &[]);
+            engine.set_ready(slot, true);
+        }
+    }
+
+    pub(crate) fn take_inputs(&mut self, inputs: &[Input<G::Input>]) {
+        for player in (0..self.engine.state.header.players as u8).map(Player) {
+            let input = inputs.get(usize::from(player.0));
+            self.engine.set_pad(Slot::of(player), input.map(|it| it.pad).unwrap_or_default());
+            *self.engine.state.user_mut(input_at::<G>(player)) =
+                input.map_or(G::Input::zeroed(), |it| it.extra);
+        }
+    }
+
+    /// Where `actor` is, if it is here and `id` is of these rules; otherwise a warning.
+    pub(super) fn locate(&mut self, actor: ActorId, id: impl Named) -> Option<Slot> {
+        if !self.catalog().knows(id) {
+            self.engine.warn(actor, Warning::InvalidRequest);
+            return None;
+        }
+        self.engine.slot_or_warn(actor)
+    }
+
+    /// The state as it is now, and this frame's outputs so far.
+    pub fn view(&self) -> View<'_, G> {
+        View::new(self.engine.reader())
+    }
+
+    /// The rules.
+    pub fn catalog(&self) -> &'a Catalog {
+        self.engine.host.catalog()
+    }
+
+    /// The frame that is being played.
+    pub fn frame(&self) -> Frame {
+        Frame(self.engine.state.now())
+    }
+
+    /// Calls `visit` for each of this frame's outputs so far, leaving the world free to answer.
+    pub fn for_each_output(&mut self, mut visit: impl FnMut(&mut Self, crate::Output)) {
+        for index in 0..self.engine.scratch.outputs.len() {
+            visit(self, self.engine.scratch.outputs[index]);
+        }
+    }
+
+    /// Calls `visit` for each actor but the game actor, leaving the world free to change it.
+    pub fn for_each_actor(&mut self, mut visit: impl FnMut(&mut Self, ActorId)) {
+        for slot in self.engine.state.slots().skip(1) {
+            self.engine.state.id(slot).some().into_iter().for_each(|actor| visit(self, actor));
+        }
+    }
+
+    /// The game's own state.
+    pub fn state_mut(&mut self) -> &mut G::State {
+        self.engine.state.user_mut(0)
+    }
+
+    /// The game's own state for one actor.
+    pub fn actor_state_mut(&mut self, actor: ActorId) -> Option<&mut G::ActorState> {
+        self.engine.state.slot(actor).map(|slot| self.engine.state.actor_user_mut(slot))
+    }
+
+    /// Draws from an actor's own random stream, or from the game actor's if that one is gone.
+    pub fn random<T>(&mut self, actor: ActorId, draw: impl FnOnce(&mut RandomStream) -> T) -> T {
+        self.engine
+            .draw(self.engine.state.slot(actor).unwrap_or(Slot::GAME), |_, random| draw(random))
+    }
+
+    /// Adds an actor. `None`, with a warning, if there is no room or its tie has ended.
+    pub fn spawn<'s>(&mut self, spawn: impl Into<Spawn<'s>>) -> Option<ActorId> {
+        let spawn = spawn.into();
+        if let Some(kind) = spawn.kind {
+            self.locate(ActorId::GAME, kind)?;
+        }
+        let slot = self.engine.spawn(spawn.kind, spawn.level, spawn.team, spawn.tie)?;
+        self.engine.furnish_actor(slot, spawn.attributes);
+        self.engine.set_ready(slot, !spawn.unready);
+        Some(self.engine.state.id(slot))
+    }
+
+    /// Requests that an actor leave the match. The game's and the players' actors cannot.
+    pub fn despawn(&mut self, actor: ActorId) {
+        self.engine.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor));
+    }
+
+    /// Says whether an actor takes input. Becoming ready starts its `on_spawn` abilities.
+    pub fn set_ready(&mut self, actor: ActorId, ready: bool) {
+        self.with_actor(actor, |engine, slot| engine.set_ready(slot, ready));
+    }
+
+    /// Moves an actor to a team, or to none.
+    pub fn set_team(&mut self, actor: ActorId, team: Option<Team>) {
+        self.with_actor(actor, |engine, slot| engine.state.actor_mut(slot).set_team(team));
+    }
+
+    /// Holds a pad for an actor, as a bot would, until it is set again. A player's own input
+    /// sets it again at the start of each frame.
+    pub fn set_pad(&mut self, actor: ActorId, pad: Pad) {
+        self.with_actor(actor, |engine, slot| engine.set_pad(slot, pad));
+    }
+
+    /// Stops an actor's own clock for the next `frames`. Of overlapping freezes the longer counts.
+    pub fn freeze(&mut self, actor: ActorId, frames: Frames) {
+        self.with_actor(actor, |engine, slot| engine.freeze(slot, frames.0));
+    }
+
+    /// Refuses an actor's activations as `stunned` for `frames` of its own time, this frame
+    /// included. It replaces any earlier bar.
+    pub fn bar(&mut self, actor: ActorId, frames: Frames) {
+        self.with_actor(actor, |engine, slot| engine.bar(slot, frames.0));
+    }
+
+    /// Cancels the ability whose timeline is playing, as a hit does.
+    pub fn interrupt(&mut self, actor: ActorId) {
+        self.with_actor(actor, Engine::interrupt);
+    }
+
+    pub(super) fn with_actor(&mut self, actor: ActorId, act: impl FnOnce(&mut Engine<'a>, Slot)) {
+        if let Some(slot) = self.engine.slot_or_warn(actor) {
+            act(&mut self.engine, slot);
+        }
+    }
+}

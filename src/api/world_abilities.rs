@@ -1,0 +1,150 @@
+//! What game code can ask of abilities.
+
+use super::{Game, Grant, Payload, Running, TagQuery, World};
+use crate::engine::Call;
+use crate::ids::*;
+use crate::math::Vec3;
+use crate::outputs::{EndReason, GrantRefusal, Output};
+use crate::state::{ActivationRequest, Ask, ChangeRequest, Context, SignalRequest};
+
+impl<G: Game> World<'_, G> {
+    /// Requests that an actor be given an ability or a set: all of it, or nothing.
+    pub fn grant(&mut self, actor: ActorId, grant: impl Into<Grant>) -> Receipt {
+        let Grant { request, permanent, forged } = grant.into();
+        let request =
+            ChangeRequest { actor, source: request.source.some().unwrap_or(actor), ..request };
+        let (catalog, set, void) =
+            (self.catalog(), request.set.get(), Receipt { actor, serial: Serial::NONE });
+        // A phase belongs to the game actor, which has them all.
+        let grantable =
+            |ability| catalog.0.abilities.get(ability).is_some_and(|it| it.phase.is_none());
+        if forged
+            || !request.ability.get().is_none_or(grantable)
+            || !set.is_none_or(|it| catalog.knows(it))
+            || !request.input.get().is_none_or(|it| catalog.knows(it))
+        {
+            self.engine.emit(Output::Granted {
+                receipt: void,
+                set,
+                result: Err(GrantRefusal::InvalidRequest),
+            });
+            return void;
+        }
+        if permanent {
+            self.engine.queue_grant(ChangeRequest { tie: ExecutionHandle::default(), ..request });
+            return void;
+        }
+        self.engine.tie_to(request.tie);
+        self.engine.request_grant(request)
+    }
+
+    /// Requests that exactly what a grant gave be taken back.
+    pub fn revoke(&mut self, receipt: Receipt) {
+        let request = ChangeRequest::new(ChangeRequest::REVOKE, receipt.actor);
+        self.engine.request_change(ChangeRequest { receipt: receipt.serial, ..request });
+    }
+
+    /// Requests that every grant of a set be taken back, but for permanent ones.
+    pub fn revoke_set(&mut self, actor: ActorId, set: AbilitySetId) {
+        if self.locate(actor, set).is_some() {
+            self.engine.request_change(ChangeRequest {
+                set: Some(set).into(),
+                ..ChangeRequest::new(ChangeRequest::REVOKE, actor)
+            });
+        }
+    }
+
+    /// Requests that an ability start.
+    pub fn activate(&mut self, actor: ActorId, ability: AbilityId) {
+        self.activate_with(actor, ability, &Payload::default());
+    }
+
+    /// Requests that an ability start with a target and values. The payload's source is its
+    /// instigator.
+    pub fn activate_with(&mut self, actor: ActorId, ability: AbilityId, payload: &Payload) {
+        let request = activation(actor, ability, payload);
+        match self.catalog().knows(ability) {
+            true => self.engine.request_activation(&request),
+            false => self.engine.refuse_activation(&request, crate::Reason::InvalidRequest.into()),
+        }
+    }
+
+    /// Requests that a running ability pay and start its cooldown.
+    pub fn commit(&mut self, running: impl Into<Running>) {
+        self.engine.request_commit(running.into().0);
+    }
+
+    /// Requests that a running ability end as completed.
+    pub fn end(&mut self, running: impl Into<Running>) {
+        self.engine.request_end(running.into().0, false);
+    }
+
+    /// Requests that a running ability be cancelled, unless it cannot be.
+    pub fn cancel(&mut self, running: impl Into<Running>) {
+        self.engine.request_end(running.into().0, true);
+    }
+
+    /// Cancels, at once, the running abilities whose tags match.
+    pub fn cancel_matching(&mut self, actor: ActorId, tags: &TagQuery) {
+        self.cancel_if(actor, tags, true);
+    }
+
+    /// Cancels, at once, all running abilities but those whose tags match.
+    pub fn cancel_all_but(&mut self, actor: ActorId, tags: &TagQuery) {
+        self.cancel_if(actor, tags, false);
+    }
+
+    fn cancel_if(&mut self, actor: ActorId, tags: &TagQuery, matching: bool) {
+        self.with_actor(actor, |engine, slot| {
+            engine.cancel_where(slot, EndReason::Cancelled, |catalog, it| {
+                tags.matches(&catalog.abilities[it.ability].tags) == matching
+            });
+        });
+    }
+
+    /// Requests what the confirm button does.
+    pub fn confirm(&mut self, actor: ActorId) {
+        self.signal(SignalRequest::CONFIRM, actor, ActorId::NONE, Vec3::ZERO);
+    }
+
+    /// Requests what the cancel button does.
+    pub fn back_out(&mut self, actor: ActorId) {
+        self.signal(SignalRequest::CANCEL, actor, ActorId::NONE, Vec3::ZERO);
+    }
+
+    /// Requests that the abilities which wait for a target, or have yet to commit, take this one.
+    pub fn aim_at(&mut self, actor: ActorId, target: ActorId) {
+        self.signal(SignalRequest::TARGET_ACTOR, actor, target, Vec3::ZERO);
+    }
+
+    /// As [`aim_at`](Self::aim_at), with a place.
+    pub fn aim_at_point(&mut self, actor: ActorId, point: Vec3) {
+        self.signal(SignalRequest::TARGET_POINT, actor, ActorId::NONE, point);
+    }
+
+    fn signal(&mut self, ask: Ask, actor: ActorId, target: ActorId, point: Vec3) {
+        self.engine.request_signal(SignalRequest { point, actor, target, ask, spare: [0; 3] });
+    }
+
+    /// Pays the `on_hit` costs of the ability behind `call`, for a hit that your own code found.
+    pub fn pay_for_hit(&mut self, call: &Call<'_>) {
+        self.engine.pay_for_hit(call.context);
+    }
+
+    /// Takes time off the cooldown of each ability whose tags match.
+    pub fn shorten_cooldowns(&mut self, actor: ActorId, tags: &TagQuery, by: Frames) {
+        self.with_actor(actor, |engine, slot| engine.shorten_cooldowns(slot, &tags.0, by.0));
+    }
+}
+
+pub(super) fn activation(
+    actor: ActorId,
+    ability: AbilityId,
+    payload: &Payload,
+) -> ActivationRequest {
+    let mut request = ActivationRequest::new(actor, ability);
+    let Context { values, source, target, .. } = payload.context;
+    request.context = Context { values, target, instigator: source, ..request.context };
+    request.flags.set(ActivationRequest::OVERFULL, payload.overfull);
+    request
+}

@@ -1,0 +1,160 @@
+//! What game code can ask of effects, attributes and tags, and what it can announce.
+
+use bytemuck::Zeroable;
+
+use super::{Game, Payload, Spec, TagQuery, World};
+use crate::ids::*;
+use crate::math::Num;
+use crate::outputs::{CueKind, EffectRefusal, Limit, Warning};
+use crate::state::{Context, EffectRequest};
+
+impl<G: Game> World<'_, G> {
+    /// Requests that an actor apply an effect to itself.
+    pub fn apply(&mut self, target: ActorId, effect: EffectId) {
+        self.apply_with(target, effect, &Payload::default());
+    }
+
+    /// Requests that an effect be applied. With no source in the payload, the target is its own.
+    pub fn apply_with(&mut self, target: ActorId, effect: EffectId, payload: &Payload) {
+        let mut payload = *payload;
+        payload.context.source = payload.context.source.some().unwrap_or(target);
+        let spec = self.spec(effect, &payload);
+        self.apply_spec(target, &spec);
+    }
+
+    /// Reads now all that an effect needs of its source.
+    pub fn spec(&mut self, effect: EffectId, payload: &Payload) -> Spec {
+        if !self.catalog().knows(effect) {
+            return Spec(EffectRequest { effect, ..EffectRequest::zeroed() });
+        }
+        let mut spec = self.engine.make_spec(effect, &payload.context);
+        if payload.tied {
+            self.engine.tie_to(payload.context.execution_handle());
+            spec.flags.set(EffectRequest::TIED, true);
+        }
+        if payload.overfull {
+            spec.flags.set(EffectRequest::OVERFULL, true);
+        }
+        Spec(spec)
+    }
+
+    /// Requests that a spec be applied. One spec can be applied many times.
+    pub fn apply_spec(&mut self, target: ActorId, spec: &Spec) {
+        let request = EffectRequest {
+            ask: EffectRequest::APPLY,
+            serial: Serial::NONE,
+            context: Context { target, ..spec.0.context },
+            ..spec.0
+        };
+        let catalog = self.catalog();
+        let was_made = spec.0.context != Context::zeroed();
+        if was_made
+            && catalog.knows(request.effect)
+            && request.context.ability.get().is_none_or(|it| catalog.knows(it))
+        {
+            self.engine.request_effect(&request);
+        } else {
+            self.engine.refuse_effect(&request, EffectRefusal::InvalidRequest);
+        }
+    }
+
+    /// Requests that one lasting effect be removed, with all its stacks.
+    pub fn remove_effect(&mut self, handle: EffectHandle) {
+        let request = EffectRequest::new(EffectRequest::REMOVE_ONE, handle.actor);
+        self.engine.request_effect(&EffectRequest { serial: handle.serial, ..request });
+    }
+
+    /// Requests that every instance of an effect be removed.
+    pub fn remove_effects(&mut self, actor: ActorId, effect: EffectId) {
+        if self.locate(actor, effect).is_some() {
+            self.engine.request_effect(&EffectRequest {
+                effect,
+                ..EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor)
+            });
+        }
+    }
+
+    /// Requests that the effects which have or grant a tag be removed.
+    pub fn remove_effects_tagged(&mut self, actor: ActorId, tag: TagId) {
+        if self.locate(actor, tag).is_some() {
+            self.engine.request_effect(&EffectRequest {
+                tag,
+                ..EffectRequest::new(EffectRequest::REMOVE_TAGGED, actor)
+            });
+        }
+    }
+
+    /// Requests that the effects whose own and granted tags match now be removed.
+    pub fn remove_effects_matching(&mut self, actor: ActorId, tags: &TagQuery) {
+        self.with_actor(actor, |engine, slot| engine.request_removal_of(slot, &tags.0));
+    }
+
+    /// Sets an attribute's base value, within its bounds. No veto applies. A meta attribute
+    /// holds no value to set.
+    pub fn set_base(&mut self, actor: ActorId, attribute: AttributeId, value: Num) {
+        let Some(slot) = self.locate(actor, attribute) else { return };
+        match self.catalog().is_meta(attribute) {
+            true => self.engine.warn(actor, Warning::InvalidRequest),
+            false => self.engine.set_base(slot, attribute, value, actor),
+        }
+    }
+
+    /// Adds one count of a loose tag.
+    pub fn add_tag(&mut self, actor: ActorId, tag: TagId) {
+        if let Some(slot) = self.locate(actor, tag) {
+            self.engine.add_loose_tag(slot, tag);
+        }
+    }
+
+    /// Removes one count of a loose tag; never what an effect or an ability grants.
+    pub fn remove_tag(&mut self, actor: ActorId, tag: TagId) {
+        if let Some(slot) = self.locate(actor, tag) {
+            self.engine.remove_loose_tag(slot, tag);
+        }
+    }
+
+    /// Changes a stat tag's count, which stops at zero.
+    pub fn add_stat(&mut self, actor: ActorId, tag: TagId, change: i32) {
+        if let Some(slot) = self.locate(actor, tag) {
+            self.engine.add_stat(slot, tag, change);
+        }
+    }
+
+    /// Requests that an event reach an actor.
+    pub fn send_event(&mut self, actor: ActorId, tag: TagId, payload: &Payload) {
+        if self.locate(actor, tag).is_some() {
+            match payload.overfull {
+                true => self.engine.warn(actor, Warning::Full(Limit::Values)),
+                false => {
+                    self.engine.send_event(actor, tag, &payload.context, payload.magnitude_value())
+                }
+            }
+        }
+    }
+
+    /// Raises a cue on an actor. It is confirmed or cancelled like those of the rules.
+    pub fn cue(&mut self, target: ActorId, tag: TagId, payload: &Payload) {
+        if self.locate(target, tag).is_some() {
+            self.engine.raise_cue(
+                tag,
+                CueKind::Executed,
+                target,
+                &payload.context,
+                payload.magnitude_value(),
+            );
+        }
+    }
+
+    /// Sends the presentation a message about an actor.
+    pub fn message(&mut self, target: ActorId, tag: TagId, payload: &Payload) {
+        if self.locate(target, tag).is_some() {
+            self.engine.send_message(
+                tag,
+                target,
+                &payload.context,
+                None,
+                payload.magnitude_value(),
+            );
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Actions, baked.
+
+use super::{Formula, Query};
+use crate::ids::{AbilityId, AbilitySetId, EffectId, TagId, ValueKey};
+use crate::rules::{Group, Recipient};
+
+pub(crate) struct Action {
+    pub verb: Verb,
+    pub to: Recipient,
+    pub condition: Option<Formula>,
+    pub amount: Option<Formula>,
+    pub level: Option<u16>,
+    pub caller: Vec<(ValueKey, Formula)>,
+    pub tied: bool,
+}
+
+pub(crate) enum Verb {
+    Apply(EffectId),
+    Remove(EffectId),
+    RemoveTagged(Query),
+    Event(TagId),
+    Cue(TagId),
+    Message(TagId),
+    AddTag(TagId),
+    RemoveTag(TagId),
+    AddStat(TagId),
+    SetStat(TagId),
+    Activate(AbilityId),
+    Cancel(Query),
+    Grant(AbilitySetId),
+    Revoke(AbilitySetId),
+    ShortenCooldown { tags: Query, by: u32 },
+    Despawn,
+    Custom(u16),
+    Own(OwnVerb),
+}
+
+/// What a running ability does to itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OwnVerb {
+    Commit,
+    End,
+    Abort,
+    Jump(u16),
+    /// Waits are named across the whole game, since a timeline may start them.
+    Wait(u16),
+    Group(Group),
+    Cancellable(bool),
+    /// Keeps the action's `caller` values.
+    Remember,
+}
+
+impl From<Verb> for Action {
+    fn from(verb: Verb) -> Self {
+        Self {
+            verb,
+            to: Recipient::Owner,
+            condition: None,
+            amount: None,
+            level: None,
+            caller: Vec::new(),
+            tied: false,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Baking actions.
+
+use super::baker::Baker;
+use super::formulas::Scope;
+use crate::catalog::{Action, Formula, MAX_VALUES, OwnVerb, Verb};
+use crate::ids::ValueKey;
+use crate::rules::{self, ByName, Recipient};
+
+/// Where an action stands, which decides what it may do.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'r> {
+    /// In an ability, with the timeline that it plays.
+    Ability(Option<&'r rules::Timeline>),
+    /// On a frame of a timeline.
+    Frame(&'r rules::Timeline),
+    /// Where no ability is running, as in an effect.
+    Elsewhere,
+}
+
+type Choice<T> = (&'static str, Option<Option<T>>);
+
+impl<'r> Baker<'r> {
+    pub(super) fn actions(
+        &mut self,
+        key: &str,
+        actions: &'r [rules::Action],
+        place: Place<'r>,
+    ) -> Vec<Action> {
+        self.list(key, actions, |baker, action| baker.action(action, place))
+    }
+
+    pub(super) fn action(&mut self, action: &'r rules::Action, place: Place<'r>) -> Option<Action> {
+        let in_ability = !matches!(place, Place::Elsewhere);
+        let on_frame = matches!(place, Place::Frame(_));
+        self.require(
+            on_frame || action.frame.is_none(),
+            "frame",
+            "only an action in a timeline has a `frame`",
+        );
+        self.require(in_ability || !action.tied, "tied", "only an ability's action can be `tied`");
+        self.require(
+            action.by.is_some() == action.shorten_cooldown.is_some(),
+            "by",
+            "`shorten_cooldown` and `by` go together",
+        );
+        let mut choices = self.verbs(action);
+        let own = self.own_verbs(action, place).into_iter();
+        choices.extend(own.map(|(key, verb)| (key, verb.map(|verb| verb.map(Verb::Own)))));
+        let verb = self.one_of("an action", choices);
+        if let Some(Verb::Own(_)) = verb {
+            if !in_ability {
+                self.fault("this action works on a running ability, and there is none here");
+            }
+            self.require(
+                action.to == Recipient::Owner,
+                "to",
+                "this action works on its own ability",
+            );
+        }
+        let mut caller = self.caller_values("caller", &action.caller);
+        caller.extend(self.caller_values("remember", &action.remember));
+        let condition = self.maybe_value("if", &action.condition, Scope::Now);
+        let amount = self.maybe_value("amount", &action.amount, Scope::Now);
+        Some(Action {
+            verb: verb?,
+            to: action.to,
+            condition,
+            amount,
+            level: action.level,
+            caller,
+            tied: action.tied,
+        })
+    }
+
+    pub(super) fn caller_values(
+        &mut self,
+        key: &str,
+        values: &'r ByName<rules::Value>,
+    ) -> Vec<(ValueKey, Formula)> {
+        self.at_most(key, values.len(), MAX_VALUES);
+        self.entries(key, values, |baker, name, value| {
+            Some((baker.caller_key(name), baker.value(value, Scope::Now)?))
+        })
+    }
+
+    fn verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<Verb>> {
+        let by = self.frames_or("by", &action.by, 0);
+        vec![
+            self.choice("apply", &action.apply, |b, name| b.id(name).map(Verb::Apply)),
+            self.choice("remove", &action.remove, |b, name| b.id(name).map(Verb::Remove)),
+            self.choice("remove_tagged", &action.remove_tagged, |b, it| {
+                Some(Verb::RemoveTagged(b.any_of(it)))
+            }),
+            self.choice("event", &action.event, |b, name| b.id(name).map(Verb::Event)),
+            self.choice("cue", &action.cue, |b, name| b.id(name).map(Verb::Cue)),
+            self.choice("message", &action.message, |b, name| b.id(name).map(Verb::Message)),
+            self.choice("add_tag", &action.add_tag, |b, name| b.id(name).map(Verb::AddTag)),
+            self.choice("remove_tag", &action.remove_tag, |b, name| {
+                b.id(name).map(Verb::RemoveTag)
+            }),
+            self.choice("add_stat", &action.add_stat, |b, name| b.id(name).map(Verb::AddStat)),
+            self.choice("set_stat", &action.set_stat, |b, name| b.id(name).map(Verb::SetStat)),
+            self.choice("activate", &action.activate, |b, name| b.id(name).map(Verb::Activate)),
+            self.choice("cancel", &action.cancel, |b, it| Some(Verb::Cancel(b.any_of(it)))),
+            self.choice("grant", &action.grant, |b, name| b.id(name).map(Verb::Grant)),
+            self.choice("revoke", &action.revoke, |b, name| b.id(name).map(Verb::Revoke)),
+            self.choice("shorten_cooldown", &action.shorten_cooldown, |b, it| {
+                Some(Verb::ShortenCooldown { tags: b.any_of(it), by })
+            }),
+            self.choice("clear_cooldown", &action.clear_cooldown, |b, it| {
+                Some(Verb::ShortenCooldown { tags: b.any_of(it), by: u32::MAX })
+            }),
+            flag("despawn", action.despawn, Verb::Despawn),
+            self.choice("custom", &action.custom, |b, name| {
+                b.registered("action", &b.custom.actions, name).map(Verb::Custom)
+            }),
+        ]
+    }
+
+    fn own_verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<OwnVerb>> {
+        let timeline = match place {
+            Place::Ability(timeline) => timeline,
+            Place::Frame(timeline) => Some(timeline),
+            Place::Elsewhere => None,
+        };
+        vec![
+            flag("commit", action.commit, OwnVerb::Commit),
+            flag("end", action.end, OwnVerb::End),
+            flag("abort", action.abort, OwnVerb::Abort),
+            self.choice("jump", &action.jump, |b, name| {
+                if timeline.is_none() {
+                    b.fault("`jump` needs a `timeline`");
+                }
+                b.section_index(timeline?, name).map(OwnVerb::Jump)
+            }),
+            self.choice("wait", &action.wait, |b, name| b.wait_name(name).map(OwnVerb::Wait)),
+            self.choice("group", &action.group, |_, group| Some(OwnVerb::Group(*group))),
+            self.choice("cancellable", &action.cancellable, |_, it| {
+                Some(OwnVerb::Cancellable(*it))
+            }),
+            flag("remember", !action.remember.is_empty(), OwnVerb::Remember),
+        ]
+    }
+}
+
+pub(super) fn flag<T>(key: &'static str, given: bool, verb: T) -> Choice<T> {
+    (key, given.then_some(Some(verb)))
+}

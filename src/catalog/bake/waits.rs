@@ -1,0 +1,93 @@
+//! Baking what abilities wait for, and what triggers them.
+
+use super::actions::Place;
+use super::baker::{Baker, MAX_DEFINITIONS};
+use super::formulas::Scope;
+use crate::catalog::{MAX_WAITS, OwnVerb, Trigger, Until, Verb, Wait};
+use crate::math::Num;
+use crate::rules::{self, Commit, Signal};
+
+impl<'r> Baker<'r> {
+    pub(super) fn declare_waits(&mut self) {
+        let waits = self.rules.abilities.values().flat_map(|ability| &ability.waits);
+        for name in waits.filter_map(|wait| wait.name.as_deref()) {
+            let next = self.wait_names.len() as u16;
+            self.wait_names.entry(name).or_insert(next);
+        }
+        self.overfull |= !self.at_most("waits", self.wait_names.len(), MAX_DEFINITIONS);
+    }
+
+    pub(super) fn wait_name(&mut self, name: &str) -> Option<u16> {
+        let id = self.wait_names.get(name).copied();
+        if id.is_none() {
+            let known: Vec<_> = self.wait_names.keys().copied().collect();
+            self.unknown("wait", name, known.into_iter());
+        }
+        id
+    }
+
+    pub(super) fn waits(&mut self, ability: &'r rules::Ability, place: Place<'r>) -> Vec<Wait> {
+        let mut waits = Vec::new();
+        if ability.commit == Commit::OnConfirm {
+            // First, so that the ability's own waits for a confirm find it paid for.
+            waits.extend(
+                [(Signal::Confirm, OwnVerb::Commit), (Signal::Cancel, OwnVerb::Abort)].map(
+                    |(signal, verb)| Wait {
+                        name: None,
+                        until: Until::Signal(signal),
+                        button: None,
+                        repeat: false,
+                        actions: vec![Verb::Own(verb).into()],
+                    },
+                ),
+            );
+        }
+        self.at_most("waits", ability.waits.len(), MAX_WAITS - waits.len());
+        waits.extend(self.list("waits", &ability.waits, |baker, wait| baker.wait(wait, place)));
+        waits
+    }
+
+    fn wait(&mut self, wait: &'r rules::Wait, place: Place<'r>) -> Option<Wait> {
+        let has_threshold = wait.at_least.is_some() || wait.at_most.is_some();
+        if has_threshold != wait.attribute.is_some() {
+            self.fault("`attribute` goes with `at_least`, `at_most` or both");
+        }
+        let on_button = matches!(wait.on, Some(Signal::Press | Signal::Release));
+        self.require(
+            on_button || wait.button.is_none(),
+            "button",
+            "`button` needs `on = \"press\"` or `\"release\"`",
+        );
+        let at_least = self.value_or("at_least", &wait.at_least, Scope::Repeatable, Num::MIN);
+        let at_most = self.value_or("at_most", &wait.at_most, Scope::Repeatable, Num::MAX);
+        let choices = vec![
+            self.choice("delay", &wait.delay, |b, it| b.timer(it, Scope::Now).map(Until::Delay)),
+            self.choice("event", &wait.event, |b, it| b.subtree(it).map(Until::Event)),
+            self.choice("tags", &wait.tags, |b, it| Some(Until::Tags(b.all_of(it)))),
+            self.choice("attribute", &wait.attribute, |b, it| {
+                Some(Until::Attribute { attribute: b.id(it)?, at_least, at_most })
+            }),
+            self.choice("on", &wait.on, |_, signal| Some(Until::Signal(*signal))),
+        ];
+        let until = self.one_of("a wait", choices);
+        let actions = self.actions("actions", &wait.actions, place);
+        Some(Wait {
+            name: self.optional("name", &wait.name, |baker, name| baker.wait_name(name)),
+            button: self.maybe_id("button", &wait.button),
+            until: until?,
+            repeat: wait.repeat,
+            actions,
+        })
+    }
+
+    pub(super) fn trigger(&mut self, trigger: &'r rules::Trigger) -> Option<Trigger> {
+        let choices = vec![
+            self.choice("event", &trigger.event, |b, it| b.subtree(it).map(Trigger::Event)),
+            self.choice("tag_added", &trigger.tag_added, |b, it| b.id(it).map(Trigger::TagAdded)),
+            self.choice("tag_removed", &trigger.tag_removed, |b, it| {
+                b.id(it).map(Trigger::TagRemoved)
+            }),
+        ];
+        self.one_of("a trigger", choices)
+    }
+}

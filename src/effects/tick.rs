@@ -1,0 +1,148 @@
+//! Lasting effects over time: requirements, periods and expiry.
+
+use crate::engine::{Engine, MAX_CHAIN};
+use crate::ids::Slot;
+use crate::outputs::EffectChange;
+use crate::rules::{Expiry, Resume};
+use crate::state::{ActiveEffect, Actor, NEVER};
+
+impl Engine<'_> {
+    /// Follow-up effects land within the phase, and get their own first run in it.
+    pub fn tick_effects(&mut self) {
+        for _ in 0..MAX_CHAIN {
+            self.tick_due_actors();
+            if !self.serve_effects() {
+                break;
+            }
+        }
+    }
+
+    /// Each stage finishes for all actors before the next starts, so that none wins by index.
+    fn tick_due_actors(&mut self) {
+        let (now, state) = (self.state.now(), &*self.state);
+        let mut due = std::mem::take(&mut self.scratch.due);
+        due.clear();
+        due.extend(
+            state.slots().filter(|&slot| {
+                state.actor(slot).effects_due <= now && !state.actor(slot).is_free()
+            }),
+        );
+        self.scratch.requirements_stale = false;
+        due.iter().for_each(|&slot| self.check_requirements(slot));
+        due.iter().for_each(|&slot| self.run_periods(slot));
+        due.iter().for_each(|&slot| self.expire(slot));
+        for &slot in &due {
+            self.check_requirements(slot);
+            self.state.actor_mut(slot).effects_due = NEVER;
+            for index in 0..self.state.count::<ActiveEffect>(slot) {
+                self.state.row(slot, index).iter().for_each(|row| self.schedule(slot, row));
+            }
+        }
+        self.scratch.due = due;
+    }
+
+    /// Makes requirements agree with tags that changed after the effects ticked.
+    pub fn check_late_requirements(&mut self) {
+        if std::mem::take(&mut self.scratch.requirements_stale) {
+            self.state.slots().for_each(|slot| self.check_requirements(slot));
+        }
+    }
+
+    /// Goes through the effects, oldest first, until none changes. Any chain of requirements is
+    /// at rest after one pass for each effect; what still changes then is a paradox, so from
+    /// there on effects are only switched off.
+    #[inline]
+    fn check_requirements(&mut self, slot: Slot) {
+        let mut passes = 0;
+        while self.state.actor(slot).flags.has(Actor::RECHECK) {
+            self.state.actor_mut(slot).flags.set(Actor::RECHECK, false);
+            self.check_each_effect(slot, passes <= self.state.count::<ActiveEffect>(slot));
+            self.settle(self.state.id(slot));
+            passes += 1;
+        }
+    }
+
+    fn check_each_effect(&mut self, slot: Slot, may_resume: bool) {
+        let mut index = 0;
+        while let Some(mut row) = self.state.row::<ActiveEffect>(slot, index) {
+            let (effect, tags) = (&self.catalog.effects[row.effect], self.state.tags(slot));
+            let count = self.state.count::<ActiveEffect>(slot);
+            let allowed = effect.ongoing_requires.matches(tags);
+            if effect.remove_when.matches(tags) {
+                self.finish_effect(slot, &row, EffectChange::Removed);
+            } else if row.is_in_force() && !allowed {
+                row.flags.set(ActiveEffect::IN_FORCE, false);
+                self.store_effect(slot, &row);
+                self.report(slot, &row, EffectChange::Inhibited);
+                self.leave_force(slot, &row);
+            } else if !row.is_in_force() && allowed && may_resume {
+                self.resume(slot, row);
+            }
+            index = if self.state.count::<ActiveEffect>(slot) < count { 0 } else { index + 1 };
+        }
+    }
+
+    fn resume(&mut self, slot: Slot, mut row: ActiveEffect) {
+        let effect = &self.catalog.effects[row.effect];
+        let now = self.state.time_on(slot, effect.clock);
+        row.next_run = match (effect.period, effect.on_resume) {
+            (Some(period), Resume::Restart) => now.saturating_add(period),
+            (Some(_), Resume::RunAndRestart) => now,
+            _ => row.next_run,
+        };
+        self.store_effect(slot, &row);
+        self.report(slot, &row, EffectChange::Resumed);
+        self.enter_force(slot, row.serial);
+    }
+
+    /// The oldest effect whose `deadline` has come, and the time on its clock.
+    fn first_due(
+        &self,
+        slot: Slot,
+        deadline: impl Fn(&ActiveEffect) -> u32,
+    ) -> Option<(ActiveEffect, u32)> {
+        // An actor's clock is never ahead of the world's, so most rows fail the first test.
+        let rows = self
+            .state
+            .rows::<ActiveEffect>(slot)
+            .iter()
+            .filter(|row| deadline(row) <= self.state.now());
+        rows.map(|row| (*row, self.state.time_on(slot, self.catalog.effects[row.effect].clock)))
+            .find(|(row, now)| deadline(row) <= *now)
+    }
+
+    /// A run that falls while the effect is inhibited or vetoed is skipped, not owed.
+    fn run_periods(&mut self, slot: Slot) {
+        while let Some((mut row, now)) = self.first_due(slot, |row| row.next_run) {
+            let effect = &self.catalog.effects[row.effect];
+            row.next_run = effect.period.map_or(NEVER, |period| now.saturating_add(period));
+            self.store_effect(slot, &row);
+            if row.is_in_force() && !effect.vetoed_by.matches(self.state.tags(slot)) {
+                let context = self.reader().effect_context(slot, &row);
+                self.execute(slot, row.effect, &context, row.stacks);
+                self.run_actions(slot, &effect.on_tick, &context);
+            }
+        }
+    }
+
+    fn expire(&mut self, slot: Slot) {
+        while let Some((mut row, now)) = self.first_due(slot, |row| row.ends) {
+            let effect = &self.catalog.effects[row.effect];
+            match effect.stacking.as_ref().map(|it| it.on_expiry) {
+                Some(Expiry::Refresh) => {}
+                Some(Expiry::RemoveOne) if row.stacks > 1 => {
+                    row.stacks -= 1;
+                    self.report(slot, &row, EffectChange::Stacks(row.stacks));
+                    self.mark_modified(slot, effect);
+                }
+                _ => {
+                    self.finish_effect(slot, &row, EffectChange::Expired);
+                    continue;
+                }
+            }
+            row.ends = now.saturating_add(row.duration.max(1));
+            self.store_effect(slot, &row);
+        }
+        self.settle(self.state.id(slot));
+    }
+}

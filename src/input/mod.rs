@@ -1,0 +1,199 @@
+//! From held buttons to activation requests.
+
+mod stick;
+
+use std::cmp::Reverse;
+
+use crate::catalog::{Command, Until};
+use crate::engine::{Engine, Reader};
+use crate::ids::Slot;
+use crate::pad::Buttons;
+use crate::rules::{Policy, Signal};
+use crate::state::{ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press};
+
+/// One actor's buttons on one frame.
+#[derive(Clone, Copy)]
+struct Hand {
+    held: Buttons,
+    /// Gone down on this frame.
+    fresh: Buttons,
+    /// Fresh, or still in the buffer.
+    pressed: Buttons,
+}
+
+impl Reader<'_> {
+    pub fn takes_input(self, slot: Slot) -> bool {
+        self.state.actor(slot).flags.has(Actor::READY)
+            && !self.catalog.settings.input_blocked.matches(self.state.tags(slot))
+    }
+
+    /// Whether a running execution of the grant is waiting for its own button.
+    fn awaits_press(self, slot: Slot, grant: &Grant) -> bool {
+        let waits = &self.catalog.abilities[grant.ability].waits;
+        self.state.rows::<ActiveWait>(slot).iter().any(|row| {
+            self.state.execution(slot, row.execution).is_some_and(|it| it.grant == grant.serial)
+                && waits.get(usize::from(row.index)).is_some_and(|wait| {
+                    matches!(wait.until, Until::Signal(Signal::Press))
+                        && wait.button.or(grant.input.get()) == grant.input.get()
+                })
+        })
+    }
+
+    /// Whether the player has entered a command, and if so whether that was on this frame.
+    fn entered(self, slot: Slot, grant: &Grant, command: &Command, hand: Hand) -> Option<bool> {
+        let buttons = command_buttons(grant, command);
+        let all_down = buttons.without(hand.held.union(hand.pressed)).is_empty();
+        let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
+        let asked = buttons.is_empty() || repeats || hand.pressed.intersects(buttons);
+        let has_something = !buttons.is_empty() || command.needs_stick();
+        (all_down
+            && asked
+            && has_something
+            && self.stick_matches(slot, command, buttons.is_empty()))
+        .then_some(hand.fresh.intersects(buttons))
+    }
+}
+
+fn command_buttons(grant: &Grant, command: &Command) -> Buttons {
+    grant.input.get().map_or(command.with, |button| command.with.union(button.into()))
+}
+
+impl Engine<'_> {
+    pub fn collect_input(&mut self) {
+        for slot in self.state.slots() {
+            let actor = self.state.actor(slot);
+            let untouched = actor.pad.buttons.union(actor.held).is_empty()
+                && self.state.count::<Press>(slot) == 0;
+            if !untouched || actor.flags.has(Actor::READS_STICK) {
+                self.read_pad(slot);
+            }
+        }
+    }
+
+    fn read_pad(&mut self, slot: Slot) {
+        let takes_input = self.reader().takes_input(slot);
+        let actor = self.state.actor_mut(slot);
+        let held = actor.pad.buttons;
+        let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
+        (actor.held, actor.pressed) = (held, fresh);
+        let reads_stick = actor.flags.has(Actor::READS_STICK);
+        if reads_stick {
+            self.record_stick(slot);
+        }
+        if !takes_input {
+            return self.state.clear::<Press>(slot);
+        }
+        let mut hand = Hand { held, fresh, pressed: self.buffer(slot, fresh) };
+        if !held.is_empty() {
+            self.request_bound(slot, hand, Policy::WhileHeld, held);
+        }
+        if !hand.pressed.is_empty() {
+            hand.pressed =
+                hand.pressed.without(self.request_branch(slot, hand).unwrap_or_default());
+            self.request_bound(slot, hand, Policy::OnPress, hand.pressed);
+        }
+        if reads_stick {
+            self.request_commands(slot, hand);
+        }
+    }
+
+    /// Ages the buffer on the actor's own clock, adds `fresh`, and gives all that is in it.
+    fn buffer(&mut self, slot: Slot, fresh: Buttons) -> Buttons {
+        let (life, time) = (self.catalog.settings.input_buffer, self.state.local_time(slot));
+        if life == 0 {
+            return fresh;
+        }
+        self.state.remove(slot, |it: &Press| {
+            time.saturating_sub(it.time) > life || it.buttons.intersects(fresh)
+        });
+        fresh.each().for_each(|buttons| self.state.push(slot, Press { time, buttons }));
+        self.state.rows::<Press>(slot).iter().fold(fresh, |all, press| all.union(press.buttons))
+    }
+
+    fn request_bound(&mut self, slot: Slot, hand: Hand, policy: Policy, active: Buttons) {
+        let mut from = 0;
+        let bound = |grant: &Grant| {
+            grant.input.get().is_some_and(|button| active.contains(button)) && grant.is_usable()
+        };
+        while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
+            let grant = self.state.rows::<Grant>(slot)[from + offset];
+            from += offset + 1;
+            let ability = &self.catalog.abilities[grant.ability];
+            if ability.policy != policy || ability.command.is_some() {
+                continue;
+            }
+            let busy = match policy {
+                Policy::WhileHeld if !ability.retrigger => {
+                    self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
+                }
+                _ => self.reader().awaits_press(slot, &grant),
+            };
+            let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();
+            if !busy {
+                let request =
+                    self.input_request(slot, &grant, buttons, hand.fresh.intersects(buttons));
+                self.request_activation(&request);
+            }
+        }
+    }
+
+    /// A press that the playing section has a branch for retriggers its ability there, and does
+    /// nothing else. Gives the button that was taken.
+    fn request_branch(&mut self, slot: Slot, hand: Hand) -> Option<Buttons> {
+        let playback = self.state.row::<Playback>(slot, 0)?;
+        let mut branches = self.catalog.section(&playback).branches.iter();
+        let &(button, section) = branches.find(|(button, _)| hand.pressed.contains(*button))?;
+        let execution = self.state.execution(slot, playback.execution)?;
+        let grant = self.state.find(slot, |it: &Grant| it.serial == execution.grant)?;
+        let mut request =
+            self.input_request(slot, &grant, button.into(), hand.fresh.contains(button));
+        request.section = section + 1;
+        self.request_activation(&request);
+        Some(button.into())
+    }
+
+    fn request_commands(&mut self, slot: Slot, hand: Hand) {
+        let mut commands = std::mem::take(&mut self.scratch.commands);
+        commands.clear();
+        let reader = self.reader();
+        for (place, grant) in
+            reader.state.rows::<Grant>(slot).iter().enumerate().filter(|it| it.1.is_usable())
+        {
+            let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
+            if let Some(fresh) = reader.entered(slot, grant, command, hand) {
+                commands.push((
+                    Reverse(command.priority),
+                    place as u16,
+                    command_buttons(grant, command),
+                    fresh,
+                ));
+            }
+        }
+        commands.sort_unstable_by_key(|it| (it.0, it.1));
+        for &(_, place, buttons, fresh) in &commands {
+            let mut request = self.input_request(
+                slot,
+                &self.state.rows(slot)[usize::from(place)],
+                buttons,
+                fresh,
+            );
+            request.flags.set(ActivationRequest::COMMAND, true);
+            self.request_activation(&request);
+        }
+        self.scratch.commands = commands;
+    }
+
+    #[inline]
+    fn input_request(
+        &self,
+        slot: Slot,
+        grant: &Grant,
+        buttons: Buttons,
+        fresh: bool,
+    ) -> ActivationRequest {
+        let mut request = ActivationRequest::new(self.state.id(slot), grant.ability);
+        (request.grant, request.buttons) = (grant.serial, buttons);
+        request.flags = ActivationRequest::FROM_INPUT.with(ActivationRequest::RETRY, !fresh);
+        request
+    }
+}

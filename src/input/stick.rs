@@ -1,0 +1,122 @@
+//! The stick: direction keys, numpad directions and motions.
+
+use crate::catalog::{Command, Motion};
+use crate::engine::{Engine, Reader};
+use crate::ids::Slot;
+use crate::pad::Pad;
+use crate::rules::Socd;
+use crate::state::{Actor, STICK_HISTORY, StickMove};
+
+impl Engine<'_> {
+    #[inline]
+    pub fn set_pad(&mut self, slot: Slot, mut pad: Pad) {
+        let actor = self.state.actor_mut(slot);
+        if pad.keys != 0 {
+            let (socd, old) = (self.catalog.settings.socd, actor.pad);
+            let forward = if actor.flags.has(Actor::FACES_LEFT) { -127 } else { 127 };
+            pad.move_x = settle_keys(socd, pad.keys, (old.keys, old.move_x), forward);
+            pad.move_y = settle_keys(socd, pad.keys >> 2, (old.keys >> 2, old.move_y), 127);
+        }
+        actor.pad = pad;
+    }
+
+    /// Directions are kept as on screen and mirrored when read, so a motion survives a turn.
+    pub(super) fn record_stick(&mut self, slot: Slot) {
+        let direction = self.reader().screen_direction(slot).into();
+        let since = self.state.local_time(slot);
+        match self.state.rows_mut::<StickMove>(slot) {
+            [.., last] if last.direction == direction => {
+                last.held_for = last.held_for.saturating_add(1)
+            }
+            history if history.len() >= STICK_HISTORY => {
+                history[0] = StickMove { since, held_for: 1, direction };
+                history.rotate_left(1);
+            }
+            _ => self.state.push(slot, StickMove { since, held_for: 1, direction }),
+        }
+    }
+}
+
+/// One axis from its two keys, which are the low bits of `keys`: negative, then positive.
+fn settle_keys(socd: Socd, keys: u8, (old_keys, old_value): (u8, i8), favoured: i8) -> i8 {
+    match (keys & 3, socd) {
+        (0, _) | (3, Socd::Neutral) => 0,
+        (1, _) => -127,
+        (2, _) => 127,
+        (_, Socd::ForwardUp) => favoured,
+        (_, Socd::Last) if old_keys & 3 != 3 => old_value.saturating_neg(),
+        _ => old_value,
+    }
+}
+
+impl Reader<'_> {
+    /// The stick in numpad notation, with 6 to the right.
+    fn screen_direction(self, slot: Slot) -> u8 {
+        let pad = self.state.actor(slot).pad;
+        let side = |axis: i8| match axis.unsigned_abs() >= self.catalog.settings.stick_threshold {
+            true => axis.signum(),
+            false => 0,
+        };
+        (5 + side(pad.move_x) + 3 * side(pad.move_y)).unsigned_abs()
+    }
+
+    fn as_faced(self, slot: Slot, direction: u8) -> u8 {
+        match (self.state.actor(slot).flags.has(Actor::FACES_LEFT), direction) {
+            (true, 1 | 4 | 7) => direction + 2,
+            (true, 3 | 6 | 9) => direction - 2,
+            _ => direction,
+        }
+    }
+
+    /// The stick in numpad notation, with 6 the way the actor faces.
+    pub fn direction(self, slot: Slot) -> u8 {
+        self.as_faced(slot, self.screen_direction(slot))
+    }
+
+    /// With no button to end it, a motion counts only as long as a press would be buffered.
+    pub(super) fn stick_matches(self, slot: Slot, command: &Command, buttonless: bool) -> bool {
+        command.direction.contains(self.direction(slot))
+            && command.motion.is_none_or(|motion| {
+                let motion = &self.catalog.motions[motion];
+                self.has_made(
+                    slot,
+                    motion,
+                    if buttonless { self.catalog.settings.input_buffer } else { motion.window },
+                )
+            })
+    }
+
+    /// Finds the motion's steps in the history, last to first, each as late as it can be.
+    fn has_made(self, slot: Slot, motion: &Motion, last_step_window: u32) -> bool {
+        let mut history = self.state.rows::<StickMove>(slot);
+        let now = self.state.local_time(slot);
+        // When the step after this one was entered, and when the latest move in `history` ended.
+        let (mut next_entered, mut history_ends) = (now, now);
+        for (index, step) in motion.steps.iter().enumerate().rev() {
+            let fits = |it: &StickMove| step.contains(self.as_faced(slot, it.direction as u8));
+            let Some(place) = history.iter().rposition(fits) else { return false };
+            let (is_first, is_last) = (index == 0, index + 1 == motion.steps.len());
+            let left = history.get(place + 1).map_or(history_ends, |it| it.since);
+            let entered = history[place].since;
+            // The first step may have been held for any time, unless the motion is strict.
+            let from = if is_first && !is_last && !motion.strict { left } else { entered };
+            let window = if is_last { last_step_window } else { motion.window };
+            let charged = || {
+                history[..=place]
+                    .iter()
+                    .rev()
+                    .take_while(|it| fits(it))
+                    .map(|it| u32::from(it.held_for))
+                    .sum::<u32>()
+            };
+            if next_entered.saturating_sub(from) > window
+                || (motion.strict && place + 1 != history.len())
+                || (is_first && charged() < motion.charge)
+            {
+                return false;
+            }
+            (history, next_entered, history_ends) = (&history[..place], entered, entered);
+        }
+        true
+    }
+}

@@ -1,0 +1,103 @@
+//! Actions: what abilities, effects, waits, timelines and hits do.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ByName, Group, Query, Time, Value};
+
+/// One thing to do. Give exactly one verb; the keys before the verbs qualify it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Action {
+    /// In a timeline: the frame of the section, from 1.
+    pub frame: Option<u16>,
+    /// Who it is done to.
+    pub to: Recipient,
+    /// It is skipped if this formula gives 0.
+    #[serde(rename = "if")]
+    pub condition: Option<Value>,
+    /// The magnitude of an event, cue, message or custom action, or the change to a stat.
+    pub amount: Option<Value>,
+    /// The level of what it applies, in place of the one it runs at.
+    pub level: Option<u16>,
+    /// Values for `caller.Name` in what it applies or starts.
+    pub caller: ByName<Value>,
+    /// What it applies, grants or spawns is taken back when the ability ends.
+    pub tied: bool,
+    /// The time that `shorten_cooldown` takes off.
+    pub by: Option<Time>,
+
+    /// Applies an effect.
+    pub apply: Option<String>,
+    /// Removes an effect, by name.
+    pub remove: Option<String>,
+    /// Removes the effects whose own or granted tags match.
+    pub remove_tagged: Option<Query>,
+    /// Sends an event.
+    pub event: Option<String>,
+    /// Raises a cue.
+    pub cue: Option<String>,
+    /// Sends a message to the presentation.
+    pub message: Option<String>,
+    /// Adds a loose tag.
+    pub add_tag: Option<String>,
+    /// Removes a loose tag.
+    pub remove_tag: Option<String>,
+    /// Adds `amount` to a stat tag.
+    pub add_stat: Option<String>,
+    /// Sets a stat tag to `amount`.
+    pub set_stat: Option<String>,
+    /// Asks for an ability to start.
+    pub activate: Option<String>,
+    /// Cancels the running abilities whose tags match.
+    pub cancel: Option<Query>,
+    /// Grants an ability set.
+    pub grant: Option<String>,
+    /// Revokes every grant of an ability set.
+    pub revoke: Option<String>,
+    /// Takes `by` off the cooldown of each ability whose tags match.
+    pub shorten_cooldown: Option<Query>,
+    /// Ends the cooldown of each ability whose tags match.
+    pub clear_cooldown: Option<Query>,
+    /// Removes an actor from the match.
+    pub despawn: bool,
+    /// Calls a Rust action.
+    pub custom: Option<String>,
+
+    /// Commits this ability. If that fails it is cancelled, and the later actions do not run.
+    pub commit: bool,
+    /// Ends this ability.
+    pub end: bool,
+    /// Ends this ability as cancelled.
+    pub abort: bool,
+    /// Moves this ability's timeline to a section.
+    pub jump: Option<String>,
+    /// Starts one of this ability's waits, by name.
+    pub wait: Option<String>,
+    /// Moves this ability to another group.
+    pub group: Option<Group>,
+    /// Says whether this ability can be cancelled from now on.
+    pub cancellable: Option<bool>,
+    /// Keeps values for `caller.Name` in all that this ability does from now on.
+    pub remember: ByName<Value>,
+}
+
+/// Who an action is done to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Recipient {
+    /// The actor that runs the ability or carries the effect.
+    #[default]
+    Owner,
+    /// The ability's target, or the victim of the hit.
+    Target,
+    /// The effect's source; in an ability, its owner.
+    Source,
+    /// The sender of the event that started the ability or that it waited for.
+    Instigator,
+    /// The game actor.
+    Game,
+    /// Every player.
+    Players,
+}

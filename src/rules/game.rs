@@ -1,0 +1,96 @@
+//! Settings for the whole game, and kinds of actor.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ByName, OneOrMany, Socd, Time, Value};
+
+/// The `[game]` table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct GameSettings {
+    /// Frames in a second. The default is 60.
+    pub tick_rate: Option<u16>,
+    /// The fewest and the most players. The default is 0 to 8.
+    pub players: Option<[u8; 2]>,
+    /// The kind of actor that each player is; a list is dealt out in turn.
+    pub player: OneOrMany<String>,
+    /// The kind of the game actor.
+    pub game_actor: Option<String>,
+    /// Up to 32 buttons.
+    pub buttons: Vec<String>,
+    /// Other names for buttons.
+    pub aliases: ByName<String>,
+    /// How early a press may come and still count.
+    pub input_buffer: Option<Time>,
+    /// An actor with this tag takes no ability input, and its buffered presses are dropped.
+    pub input_blocked_tag: Option<String>,
+    /// The button that confirms.
+    pub confirm_button: Option<String>,
+    /// The button that backs out.
+    pub cancel_button: Option<String>,
+    /// How far a stick must move to count as a direction, from 1 to 127. The default is 40.
+    pub stick_threshold: Option<u8>,
+    /// What opposite directions held together mean.
+    pub socd: Socd,
+    /// The tag of the dead, for targeting and hits.
+    pub dead_tag: Option<String>,
+}
+
+/// The sizes of the tables. Unused room costs no time and is not saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Actors, besides the game actor.
+    pub actors: u16,
+    /// Lasting effects on one actor.
+    pub effects: u16,
+    /// Abilities running on one actor.
+    pub executions: u16,
+    /// Abilities granted to one actor; also its ability sets and its running cooldowns.
+    pub grants: u16,
+    /// Requests of each kind in one frame. The default is 256, plus 8 for each actor.
+    pub requests: Option<u32>,
+    /// Outputs in one frame. The default is 1,024, plus 64 for each actor.
+    pub outputs: Option<u32>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { actors: 64, effects: 32, executions: 8, grants: 64, requests: None, outputs: None }
+    }
+}
+
+impl Limits {
+    pub(crate) fn request_room(&self) -> usize {
+        self.requests.unwrap_or(256 + 8 * u32::from(self.actors)) as usize
+    }
+
+    pub(crate) fn output_room(&self) -> usize {
+        self.outputs.unwrap_or(1024 + 64 * u32::from(self.actors)) as usize
+    }
+}
+
+/// What an actor starts with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ActorKind {
+    /// Its level. The default is 1.
+    pub level: Option<u16>,
+    /// Attribute sets, besides the default one.
+    pub attribute_sets: Vec<String>,
+    /// A table of starting values, read at its level.
+    pub table: Option<String>,
+    /// Starting values that replace the table's. They may read `level` and curves.
+    pub attributes: ByName<Value>,
+    /// Loose tags.
+    pub tags: Vec<String>,
+    /// Stat tags.
+    pub stats: ByName<u32>,
+    /// Ability sets, granted for good.
+    pub ability_sets: Vec<String>,
+    /// The relationship table that its abilities follow.
+    pub relationships: Option<String>,
+}

@@ -1,0 +1,65 @@
+//! Timelines: what a move does on each of its frames.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Action, Time, Value};
+
+/// A move. An actor plays one timeline at a time.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Timeline {
+    /// Frames played for each frame of the actor's time, from 0.01 to 100. The default is 1.
+    pub play_rate: Option<Value>,
+    /// Several sections make a combo.
+    pub sections: Vec<Section>,
+}
+
+/// One stretch of a timeline. Its frames count from 1, and ranges include both ends.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Section {
+    /// What jumps and views call it.
+    pub name: String,
+    /// How long it lasts at a play rate of 1.
+    pub length: Time,
+    /// The animation that a renderer should play. The default is the section's name.
+    pub animation: Option<String>,
+    /// What follows its last frame: `"end"` (the default), `"hold"`, `"loop"` or a section.
+    pub then: Option<String>,
+    /// The section that a retrigger plays. The default is the next, wrapping round.
+    pub combo: Option<String>,
+    /// By button: the section that a press plays, when the ability could be retriggered.
+    pub branches: super::ByName<String>,
+    /// Tags that the owner holds on some frames.
+    pub windows: Vec<Window>,
+    /// Actions, each with its `frame`.
+    pub actions: Vec<Action>,
+}
+
+/// Tags that the owner holds on some frames of a section.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Window {
+    /// The first and the last frame.
+    pub frames: [u16; 2],
+    /// The tags.
+    pub tags: Vec<String>,
+    /// It opens only if the section has so far had one of these outcomes.
+    pub on: Vec<Contact>,
+}
+
+/// What a move has touched so far.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Contact {
+    /// Nothing.
+    Whiff,
+    /// It landed.
+    Hit,
+    /// It was blocked.
+    Block,
+}

@@ -1,0 +1,230 @@
+//! A match: the rules, the state and the game's code, together.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::api::{Game, Hosted, Setup, SetupError, View, World, user_words};
+use crate::catalog::Catalog;
+use crate::engine::{Engine, Reader, Scratch};
+use crate::ids::Frame;
+use crate::outputs::Output;
+use crate::pad::Input;
+use crate::state::{Checksum, Layout, Snapshot, State};
+use crate::step::step;
+
+/// Goes up whenever the same rules, set-up and inputs would give other bytes than before.
+pub const SIMULATION_VERSION: u32 = 1;
+
+/// The most room that `[limits]` may set aside for actors' lists.
+const MAX_HEAP_BYTES: u64 = 1 << 30;
+
+/// One match. Stepping, saving, restoring and hashing it never allocate or panic.
+pub struct Simulation<G: Game = ()> {
+    host: Arc<Hosted<G>>,
+    setup: Setup<G::PlayerSetup>,
+    pub(crate) layout: Layout,
+    pub(crate) state: State,
+    scratch: Scratch,
+}
+
+impl Simulation {
+    /// A match whose rules need no Rust code.
+    ///
+    /// # Errors
+    /// The set-up does not suit the rules.
+    pub fn new(catalog: Catalog, setup: Setup) -> Result<Self, SetupError> {
+        Self::with_game(catalog, setup)
+    }
+}
+
+impl<G: Game> Simulation<G> {
+    /// A match that runs `G`'s code.
+    ///
+    /// # Errors
+    /// The set-up does not suit the rules, or [`Game::new`] failed.
+    pub fn with_game(catalog: Catalog, setup: Setup<G::PlayerSetup>) -> Result<Self, SetupError> {
+        let lineup = setup.resolve(&catalog)?;
+        let user = user_words::<G>(setup.player_count());
+        let bytes = State::heap_room(&catalog.0, user) * 8;
+        if bytes > MAX_HEAP_BYTES {
+            return Err(SetupError::TooLarge { bytes, limit: MAX_HEAP_BYTES });
+        }
+        let layout = Layout {
+            rules: catalog.fingerprint(),
+            game_version: G::VERSION,
+            game_sizes: [
+                size_of::<G::State>(),
+                size_of::<G::ActorState>(),
+                size_of::<G::Input>(),
+                size_of::<G::PlayerSetup>(),
+            ]
+            .map(|size| size as u32),
+            players: setup.player_count(),
+        };
+        let (state, scratch) = (State::new(&catalog.0, user), Scratch::new(&catalog.0));
+        let mut sim = Self {
+            host: Arc::new(Hosted::new(catalog)?),
+            setup: setup.clone(),
+            layout,
+            state,
+            scratch,
+        };
+        sim.with_engine(|engine, game| {
+            World::<G>::new(engine).begin(&setup, &lineup);
+            game.start(&mut World::new(engine));
+            engine.check_late_requirements();
+            engine.state.pack(true);
+        });
+        Ok(sim)
+    }
+
+    pub(crate) fn with_engine<T>(&mut self, run: impl FnOnce(&mut Engine<'_>, &G) -> T) -> T {
+        let Self { host, state, scratch, .. } = self;
+        run(&mut Engine { catalog: &host.catalog.0, host: &**host, state, scratch }, &host.game)
+    }
+
+    /// Plays one frame. A player with no input holds nothing; inputs past the last are ignored.
+    pub fn step(&mut self, inputs: &[Input<G::Input>]) {
+        self.step_with(inputs, |_| {});
+    }
+
+    /// Plays one frame, running `script` just after [`Game::before`]: for tests, tools and offline
+    /// games. A rollback does not run the script again, so a networked game uses [`Game`] instead.
+    pub fn step_with(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        script: impl FnOnce(&mut World<'_, G>),
+    ) {
+        self.with_engine(|engine, game| step(engine, game, inputs, script));
+    }
+
+    /// A new snapshot of the present state. It allocates; [`save`](Self::save) reuses it.
+    pub fn snapshot(&self) -> Snapshot {
+        self.state.snapshot(self.layout)
+    }
+
+    /// Copies the state into `snapshot`.
+    pub fn save(&self, snapshot: &mut Snapshot) {
+        snapshot.layout = self.layout;
+        self.state.save(&mut snapshot.words);
+    }
+
+    /// Goes back, or forward, to a saved state. The outputs are then empty.
+    ///
+    /// # Errors
+    /// The snapshot is of another game; nothing has changed.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), RestoreError> {
+        RestoreError::check(&self.layout, &snapshot.layout)?;
+        self.state.restore(snapshot);
+        self.scratch.clear_outputs();
+        Ok(())
+    }
+
+    /// A hash of the whole state, the game's own included.
+    pub fn checksum(&self) -> Checksum {
+        self.state.checksum()
+    }
+
+    /// The frame that the next step plays, which is also the number played so far.
+    pub fn frame(&self) -> Frame {
+        Frame(self.state.now())
+    }
+
+    /// What the last step did, in order; before the first, what setting up did.
+    pub fn outputs(&self) -> &[Output] {
+        &self.scratch.outputs
+    }
+
+    /// The state as the last step left it.
+    pub fn view(&self) -> View<'_, G> {
+        View::new(self.reader())
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'_> {
+        Reader {
+            catalog: &self.host.catalog.0,
+            host: &*self.host,
+            state: &self.state,
+            scratch: &self.scratch,
+        }
+    }
+
+    /// The rules.
+    pub fn catalog(&self) -> &Catalog {
+        &self.host.catalog
+    }
+
+    /// What the match was started with.
+    pub fn setup(&self) -> &Setup<G::PlayerSetup> {
+        &self.setup
+    }
+
+    /// What [`Game::new`] made.
+    pub fn game(&self) -> &G {
+        &self.host.game
+    }
+}
+
+impl<G: Game> Clone for Simulation<G> {
+    fn clone(&self) -> Self {
+        let catalog = &self.host.catalog.0;
+        let mut state = State::new(catalog, user_words::<G>(self.layout.players));
+        state.restore(&self.snapshot());
+        let mut scratch = Scratch::new(catalog);
+        scratch.outputs.extend_from_slice(self.outputs());
+        scratch.dropped_outputs = self.scratch.dropped_outputs;
+        Self {
+            host: Arc::clone(&self.host),
+            setup: self.setup.clone(),
+            layout: self.layout,
+            state,
+            scratch,
+        }
+    }
+}
+
+impl<G: Game> fmt::Debug for Simulation<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Simulation(frame {}, {})", self.frame(), self.checksum())
+    }
+}
+
+/// How a snapshot's game differs from a simulation's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// It was saved under other rules.
+    Rules,
+    /// It was saved by another [`Game::VERSION`], or by a game whose types have other sizes.
+    Game,
+    /// It has another number of players.
+    Players,
+}
+
+impl RestoreError {
+    pub(crate) fn check(ours: &Layout, theirs: &Layout) -> Result<(), Self> {
+        if ours.rules != theirs.rules {
+            Err(Self::Rules)
+        } else if (ours.game_version, ours.game_sizes) != (theirs.game_version, theirs.game_sizes) {
+            Err(Self::Game)
+        } else if ours.players != theirs.players {
+            Err(Self::Players)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl fmt::Display for RestoreError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Rules => "the snapshot was saved under other rules",
+            Self::Game => {
+                "the snapshot was saved by other game code: its version or its types differ"
+            }
+            Self::Players => "the snapshot has another number of players",
+        })
+    }
+}
+
+impl std::error::Error for RestoreError {}

@@ -1,0 +1,105 @@
+//! What travels with a request: who it is from, and the numbers that it carries.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{KeptValue, State};
+use crate::ids::*;
+use crate::math::{Num, Vec3};
+
+/// Room for the values that an effect may read, and for a point.
+pub(crate) const VALUE_SLOTS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Context {
+    pub values: Values,
+    /// Whose attributes `source.X` reads: an ability's owner, or whoever applied an effect.
+    pub source: ActorId,
+    pub target: ActorId,
+    /// The sender of the event behind it.
+    pub instigator: ActorId,
+    /// What delivered it, if that was an actor other than the source.
+    pub causer: ActorId,
+    /// The source's execution that it comes from.
+    pub execution: Serial,
+    pub ability: Maybe<AbilityId>,
+    pub level: u16,
+}
+
+impl Context {
+    #[inline]
+    pub fn between(source: ActorId, target: ActorId) -> Self {
+        Self { source, target, level: 1, ..Self::zeroed() }
+    }
+
+    pub fn execution_handle(&self) -> ExecutionHandle {
+        ExecutionHandle { actor: self.source, serial: self.execution }
+    }
+}
+
+/// A few numbers by key, packed at the front.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Values {
+    keys: [ValueKey; VALUE_SLOTS],
+    numbers: [Num; VALUE_SLOTS],
+}
+
+impl Values {
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = (ValueKey, Num)> {
+        self.keys.iter().copied().take_while(|key| key.0 != 0).zip(self.numbers.iter().copied())
+    }
+
+    pub fn get(&self, key: ValueKey) -> Option<Num> {
+        self.iter().find(|it| it.0 == key).map(|it| it.1)
+    }
+
+    /// False if there is no room.
+    #[must_use]
+    pub fn set(&mut self, key: ValueKey, number: Num) -> bool {
+        let place = self.keys.iter().position(|it| *it == key || it.0 == 0);
+        place.map(|place| (self.keys[place], self.numbers[place]) = (key, number)).is_some()
+    }
+
+    pub fn point(&self) -> Option<Vec3> {
+        let [x, y, z] = ValueKey::POINT;
+        Some(Vec3::new(self.get(x)?, self.get(y)?, self.get(z)?))
+    }
+
+    #[must_use]
+    pub fn set_point(&mut self, point: Vec3) -> bool {
+        let mut parts = ValueKey::POINT.into_iter().zip([point.x, point.y, point.z]);
+        parts.all(|(key, number)| self.set(key, number))
+    }
+}
+
+impl State {
+    /// The numbers that an effect or an execution keeps.
+    #[inline]
+    pub fn load_values(&self, slot: Slot, keeper: Serial, values: &mut Values) {
+        let kept = self.rows::<KeptValue>(slot).iter().filter(|it| it.keeper == keeper);
+        for ((key, number), row) in values.keys.iter_mut().zip(&mut values.numbers).zip(kept) {
+            (*key, *number) = (row.key, row.value);
+        }
+    }
+
+    /// Replaces the numbers that an effect or an execution keeps.
+    #[inline]
+    pub fn keep_values(
+        &mut self,
+        slot: Slot,
+        keeper: Serial,
+        values: impl Iterator<Item = (ValueKey, Num)>,
+    ) {
+        self.drop_values(slot, keeper);
+        for (key, value) in values {
+            self.push(slot, KeptValue { value, keeper, key, spare: 0 });
+        }
+    }
+
+    #[inline]
+    pub fn drop_values(&mut self, slot: Slot, keeper: Serial) {
+        self.remove(slot, |kept: &KeptValue| kept.keeper == keeper);
+    }
+}

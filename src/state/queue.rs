@@ -1,0 +1,65 @@
+//! Requests that wait for their phase.
+
+/// A queue of fixed size. What is added while its phase runs, or after, is still here when the
+/// frame ends, and so is saved with the state and served on the next.
+pub(crate) struct Queue<T> {
+    pub(super) items: Vec<T>,
+    pub(super) room: usize,
+    /// How many at the front are being served; zero between frames.
+    claimed: usize,
+}
+
+impl<T: Copy> Queue<T> {
+    pub fn new(room: usize) -> Self {
+        // Those being served may include the reserve, and as many again may arrive meanwhile.
+        Self { items: Vec::with_capacity(3 * room), room, claimed: 0 }
+    }
+
+    /// False if the queue is full.
+    #[inline]
+    #[must_use]
+    pub fn push(&mut self, item: T) -> bool {
+        self.push_within(self.room, item)
+    }
+
+    /// Pushes into room that only input may use, so that runaway rules cannot lock players out.
+    #[inline]
+    #[must_use]
+    pub fn push_reserved(&mut self, item: T) -> bool {
+        self.push_within(2 * self.room, item)
+    }
+
+    #[inline]
+    fn push_within(&mut self, room: usize, item: T) -> bool {
+        let fits = self.waiting().len() < room;
+        if fits {
+            self.items.push(item);
+        }
+        fits
+    }
+
+    #[inline]
+    pub fn waiting(&self) -> &[T] {
+        self.items.get(self.claimed..).unwrap_or_default()
+    }
+
+    /// Sets aside all that are waiting, to be read with `claimed` and dropped by `release`.
+    /// False if there are none.
+    #[inline]
+    pub fn claim(&mut self) -> bool {
+        self.claimed = self.items.len();
+        self.claimed > 0
+    }
+
+    #[inline]
+    pub fn claimed(&self, index: usize) -> Option<T> {
+        self.items.get(index).filter(|_| index < self.claimed).copied()
+    }
+
+    #[inline]
+    pub fn release(&mut self) {
+        if self.claimed > 0 {
+            self.items.drain(..std::mem::take(&mut self.claimed));
+        }
+    }
+}

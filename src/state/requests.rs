@@ -1,0 +1,162 @@
+//! The records in the queues.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Context, Flags};
+use crate::ids::*;
+use crate::math::Vec3;
+use crate::pad::Buttons;
+
+/// Which of several things a request asks for; each record names its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Ask(pub u16);
+
+/// A change to what an actor has, or its end.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct ChangeRequest {
+    pub actor: ActorId,
+    pub source: ActorId,
+    pub receipt: Serial,
+    pub tie: ExecutionHandle,
+    pub ask: Ask,
+    pub set: Maybe<AbilitySetId>,
+    pub ability: Maybe<AbilityId>,
+    pub input: Maybe<ButtonId>,
+    pub level: u16,
+    pub spare: u16,
+}
+
+impl ChangeRequest {
+    /// The set, or else the ability.
+    pub const GRANT: Ask = Ask(0);
+    /// Every grant of the set, or else the receipt.
+    pub const REVOKE: Ask = Ask(1);
+    pub const DESPAWN: Ask = Ask(2);
+
+    pub fn new(ask: Ask, actor: ActorId) -> Self {
+        Self { actor, source: actor, ask, level: 1, ..Self::zeroed() }
+    }
+}
+
+/// One execution, or with `Serial::NONE` every execution of an ability.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Running {
+    pub handle: ExecutionHandle,
+    pub ability: Maybe<AbilityId>,
+    pub spare: u16,
+}
+
+impl Running {
+    pub fn includes(&self, execution: &super::Execution) -> bool {
+        execution.serial == self.handle.serial || self.ability.get() == Some(execution.ability)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct EndRequest {
+    pub running: Running,
+    pub cancel: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct CommitRequest {
+    pub running: Running,
+    pub spare: u32,
+}
+
+/// The actor is the context's source.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct ActivationRequest {
+    pub context: Context,
+    /// With none, the actor's first grant of the ability.
+    pub grant: Serial,
+    /// The buffered presses that it uses up.
+    pub buttons: Buttons,
+    pub ability: AbilityId,
+    /// One more than the section to play, or zero to follow the combo.
+    pub section: u16,
+    pub flags: Flags,
+    pub spare: u16,
+}
+
+impl ActivationRequest {
+    pub const FROM_INPUT: Flags = Flags(1);
+    pub const FROM_TRIGGER: Flags = Flags(2);
+    /// It only repeats a held or buffered press, so a refusal is no news.
+    pub const RETRY: Flags = Flags(4);
+    /// It is dropped if an earlier command of this actor's has started.
+    pub const COMMAND: Flags = Flags(8);
+    /// Its context could not hold all the values that it was given.
+    pub const OVERFULL: Flags = Flags(16);
+    /// It is refused unless the actor is still ready.
+    pub const ON_SPAWN: Flags = Flags(32);
+
+    #[inline]
+    pub fn new(actor: ActorId, ability: AbilityId) -> Self {
+        let mut request = Self { ability, ..Self::zeroed() };
+        request.context.source = actor;
+        request
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct SignalRequest {
+    pub point: Vec3,
+    pub actor: ActorId,
+    pub target: ActorId,
+    pub ask: Ask,
+    pub spare: [u16; 3],
+}
+
+impl SignalRequest {
+    pub const CONFIRM: Ask = Ask(0);
+    pub const CANCEL: Ask = Ask(1);
+    pub const TARGET_ACTOR: Ask = Ask(2);
+    pub const TARGET_POINT: Ask = Ask(3);
+}
+
+/// The actor is the context's target.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct EffectRequest {
+    pub context: Context,
+    /// The effect to remove, or the receipt that an application goes with.
+    pub serial: Serial,
+    pub effect: EffectId,
+    pub tag: TagId,
+    pub ask: Ask,
+    pub flags: Flags,
+    pub spare: u32,
+}
+
+impl EffectRequest {
+    pub const APPLY: Ask = Ask(0);
+    pub const REMOVE_ONE: Ask = Ask(1);
+    pub const REMOVE_EFFECT: Ask = Ask(2);
+    pub const REMOVE_TAGGED: Ask = Ask(3);
+
+    /// It goes with the context's execution.
+    pub const TIED: Flags = Flags(1);
+    /// Its context could not hold all the values that it was given.
+    pub const OVERFULL: Flags = Flags(2);
+
+    pub fn new(ask: Ask, target: ActorId) -> Self {
+        Self { context: Context::between(target, target), ask, ..Self::zeroed() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct EventRequest {
+    pub context: Context,
+    pub actor: ActorId,
+    pub tag: TagId,
+    pub spare: u16,
+}

@@ -1,0 +1,344 @@
+//! The records that each actor keeps lists of.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Flags, Row, VALUE_SLOTS};
+use crate::catalog::{FrameRange, HoldsTags, Tables, TagRange};
+use crate::ids::*;
+use crate::math::Num;
+use crate::pad::Buttons;
+use crate::rules::Group;
+
+macro_rules! lists {
+    ($($row:ident),* $(,)?) => {
+        enum ListOf { $($row),* }
+        $(
+            impl Row for $row {
+                const LIST: usize = ListOf::$row as usize;
+            }
+            const _: () = assert!(size_of::<$row>() % 8 == 0 && align_of::<$row>() == 8);
+        )*
+        pub(super) const LISTS: usize = [$($row::WORDS),*].len();
+        pub(super) const ROW_WORDS: [usize; LISTS] = [$($row::WORDS),*];
+    };
+}
+
+lists! {
+    Execution, Playback, ActiveWait, Press, AttributeValue, TagCount, Stat, ActiveEffect,
+    HeldModifier, KeptValue, Follower, Grant, SetGrant, ActiveCooldown, StickMove, UserWord,
+}
+
+/// The most stick moves that an actor remembers.
+pub(crate) const STICK_HISTORY: usize = 24;
+
+/// The words of one actor's lists when every one of them is full.
+pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize {
+    let limits = catalog.limits;
+    // An effect or an execution can start before the one that it replaces has gone.
+    let effects = usize::from(limits.effects) + 1;
+    let (executions, grants) = (usize::from(limits.executions) + 1, usize::from(limits.grants));
+    let modifiers = catalog.effects.values().map(|it| it.modifiers.len()).max().unwrap_or(0);
+    let waits = catalog.abilities.values().map(|it| it.waits.len()).max().unwrap_or(0);
+    executions * (Execution::WORDS + waits * ActiveWait::WORDS)
+        + effects * (ActiveEffect::WORDS + modifiers * HeldModifier::WORDS + Follower::WORDS)
+        + (effects + executions) * VALUE_SLOTS * KeptValue::WORDS
+        + grants * (Grant::WORDS + SetGrant::WORDS + ActiveCooldown::WORDS)
+        + catalog.attributes.len() * AttributeValue::WORDS
+        + catalog.tags.len() * (TagCount::WORDS + Stat::WORDS)
+        + Playback::WORDS
+        + Buttons::MAX * Press::WORDS
+        + STICK_HISTORY * StickMove::WORDS
+        + user_words
+}
+
+/// In order of attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct AttributeValue {
+    pub base: Num,
+    pub current: Num,
+    pub attribute: AttributeId,
+    pub flags: Flags,
+    /// How many times its set has been given.
+    pub grants: u32,
+}
+
+impl AttributeValue {
+    /// It is waiting to be recomputed; never set between requests.
+    pub const MARKED: Flags = Flags(1);
+    pub const EMPTY: Flags = Flags(2);
+    pub const FULL: Flags = Flags(4);
+}
+
+/// In order of tag. Parents are not listed: a test on a range finds their descendants.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct TagCount {
+    pub tag: TagId,
+    /// The part of `count` that was added by hand.
+    pub loose: u16,
+    pub count: u32,
+}
+
+impl HoldsTags for [TagCount] {
+    #[inline]
+    fn find_in(&self, range: TagRange) -> Option<TagId> {
+        self.iter().map(|row| row.tag).find(|&tag| range.contains(tag))
+    }
+}
+
+/// In order of tag.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Stat {
+    pub tag: TagId,
+    pub spare: u16,
+    pub count: u32,
+}
+
+/// In order of landing. Its times are on the effect's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct ActiveEffect {
+    pub serial: Serial,
+    pub source: ActorId,
+    pub causer: ActorId,
+    /// The receipt, or with `TIED_TO_SOURCE` the source's execution, that it goes with.
+    pub tie: Serial,
+    pub ends: u32,
+    pub duration: u32,
+    pub next_run: u32,
+    pub effect: EffectId,
+    pub ability: Maybe<AbilityId>,
+    pub level: u16,
+    pub stacks: u16,
+    pub flags: Flags,
+    pub spare: u16,
+}
+
+impl ActiveEffect {
+    pub const IN_FORCE: Flags = Flags(1);
+    pub const TIED_TO_SOURCE: Flags = Flags(2);
+
+    pub fn is_in_force(&self) -> bool {
+        self.flags.has(Self::IN_FORCE)
+    }
+}
+
+/// The magnitude of one modifier of a held effect, in order of latest application.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct HeldModifier {
+    pub value: Num,
+    pub effect: Serial,
+    pub attribute: AttributeId,
+    /// Its position among the effect's modifiers.
+    pub index: u16,
+}
+
+/// A number that an effect or an execution carries.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct KeptValue {
+    pub value: Num,
+    pub keeper: Serial,
+    pub key: ValueKey,
+    pub spare: u16,
+}
+
+/// An actor with effects whose magnitudes follow this one.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Follower {
+    pub actor: ActorId,
+    pub effects: u32,
+}
+
+/// An ability that an actor has, in the order given.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Grant {
+    pub serial: Serial,
+    /// The receipt or effect that takes it back.
+    pub giver: Serial,
+    pub source: ActorId,
+    pub ability: AbilityId,
+    pub input: Maybe<ButtonId>,
+    pub level: u16,
+    /// Where its combo has got to.
+    pub next_section: u16,
+    pub flags: Flags,
+    pub spare: u16,
+}
+
+impl Grant {
+    /// It has been taken back, and stays only until it stops running.
+    pub const RETIRED: Flags = Flags(1);
+    pub const FINISH_ON_REMOVAL: Flags = Flags(2);
+    pub const KEEP_ON_REMOVAL: Flags = Flags(4);
+
+    pub fn is_usable(&self) -> bool {
+        !self.flags.has(Self::RETIRED)
+    }
+}
+
+/// What a receipt stands for: a set, or with none a single ability.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct SetGrant {
+    pub serial: Serial,
+    /// It is revoked when this execution ends.
+    pub tie: ExecutionHandle,
+    pub set: Maybe<AbilitySetId>,
+    pub spare: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct ActiveCooldown {
+    /// When every charge is back. The fraction is a rate's remainder.
+    pub recharged: Num,
+    /// The frames that one charge takes.
+    pub length: u32,
+    pub cooldown: CooldownId,
+    pub flags: Flags,
+}
+
+impl ActiveCooldown {
+    pub const ON_ACTOR_CLOCK: Flags = Flags(1);
+}
+
+/// A running ability, in order of starting. Its deadlines are on the actor's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Execution {
+    pub serial: Serial,
+    pub grant: Serial,
+    pub target: ActorId,
+    pub instigator: ActorId,
+    /// The frame of the match on which it started.
+    pub started: u32,
+    pub ends: u32,
+    pub next_payment: u32,
+    pub ability: AbilityId,
+    pub level: u16,
+    pub flags: Flags,
+    pub spare: [u16; 3],
+}
+
+impl Execution {
+    pub const COMMITTED: Flags = Flags(1);
+    pub const CANCELLABLE: Flags = Flags(2);
+    pub const PAID_FOR_HIT: Flags = Flags(4);
+    /// Something may be tied to it.
+    pub const HAS_TIES: Flags = Flags(8);
+    const REPLACEABLE: Flags = Flags(16);
+    const BLOCKING: Flags = Flags(32);
+
+    pub fn group(&self) -> Group {
+        match (self.flags.has(Self::BLOCKING), self.flags.has(Self::REPLACEABLE)) {
+            (true, _) => Group::Blocking,
+            (_, true) => Group::Replaceable,
+            _ => Group::Independent,
+        }
+    }
+
+    pub fn set_group(&mut self, group: Group) {
+        self.flags.set(Self::BLOCKING, group == Group::Blocking);
+        self.flags.set(Self::REPLACEABLE, group == Group::Replaceable);
+    }
+
+    pub fn is_cancellable(&self) -> bool {
+        self.flags.has(Self::CANCELLABLE)
+    }
+}
+
+/// Its times are on the actor's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct ActiveWait {
+    pub execution: Serial,
+    pub since: u32,
+    pub deadline: u32,
+    /// Its position among the ability's waits.
+    pub index: u16,
+    pub flags: Flags,
+}
+
+impl ActiveWait {
+    /// It is about to fire; never set between phases.
+    pub const DUE: Flags = Flags(1);
+    /// It has fired for a condition that must fail before it fires again.
+    pub const SPENT: Flags = Flags(2);
+}
+
+/// The timeline that an actor is playing; there is at most one.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Playback {
+    pub execution: Serial,
+    /// How much of the section had been played before the latest frame, and has been now,
+    /// in `UNIT`s of a frame.
+    pub before: u32,
+    pub position: u32,
+    /// One bit for each window that is open.
+    pub windows: u32,
+    pub timeline: TimelineId,
+    pub section: u16,
+    /// One more than the section to play next, or zero.
+    pub jump: u16,
+    pub flags: Flags,
+}
+
+impl Playback {
+    /// Play rates snap to this many parts, so positions are exact.
+    pub const UNIT: u32 = 10_000;
+
+    /// It has moved on this frame, so its actions and hits are live.
+    pub const MOVED: Flags = Flags(1);
+    pub const FINISHED: Flags = Flags(2);
+    pub const HIT: Flags = Flags(4);
+    pub const BLOCKED: Flags = Flags(8);
+
+    /// The frame of the section that it is on, from 1.
+    pub fn frame(&self) -> u16 {
+        self.position.div_ceil(Self::UNIT).max(1) as u16
+    }
+
+    /// The frames that the latest move touched.
+    pub fn touched(&self) -> FrameRange {
+        let first = (self.before / Self::UNIT + 1) as u16;
+        FrameRange { first: first.min(self.frame()), last: self.frame() }
+    }
+
+    /// The frames that the latest move was the first to touch; there may be none.
+    pub fn entered(&self) -> FrameRange {
+        FrameRange { first: (self.before.div_ceil(Self::UNIT) + 1) as u16, last: self.frame() }
+    }
+}
+
+/// A buffered press.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Press {
+    /// On the actor's clock.
+    pub time: u32,
+    pub buttons: Buttons,
+}
+
+/// A direction that the stick has been in, oldest first.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct StickMove {
+    /// On the actor's clock, so that a motion outlasts a freeze.
+    pub since: u32,
+    /// On the world's clock, so that a charge builds during one.
+    pub held_for: u16,
+    /// In numpad notation, as if the actor faced right.
+    pub direction: u16,
+}
+
+/// Part of the game's own state for one actor.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct UserWord(pub u64);

@@ -1,0 +1,201 @@
+//! Saving, restoring and hashing.
+//!
+//! A snapshot is the length of each section, the header, and then the sections' live words.
+
+use std::fmt;
+
+use bytemuck::{Pod, bytes_of, cast, cast_slice, pod_read_unaligned};
+use twox_hash::XxHash3_64;
+use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
+
+use super::{Actor, Header, Queue, State};
+use crate::catalog::Fingerprint;
+use crate::ids::Frame;
+
+#[cfg(target_endian = "big")]
+compile_error!("the state is little-endian, and is saved and hashed as it lies in memory");
+
+/// A hash of the whole state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Checksum(pub u64);
+
+impl fmt::Display for Checksum {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+/// All that must agree for one simulation to read another's bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub rules: Fingerprint,
+    pub game_version: u32,
+    /// Of the game's state, actor state, input and player set-up.
+    pub game_sizes: [u32; 4],
+    pub players: u8,
+}
+
+/// A saved state. It has room for the largest state of its game, so saving into it never
+/// allocates; room that is never used is never touched.
+#[derive(PartialEq, Eq)]
+pub struct Snapshot {
+    pub(crate) layout: Layout,
+    pub(crate) words: Vec<u64>,
+}
+
+impl Snapshot {
+    /// The frame that would be stepped next.
+    pub fn frame(&self) -> Frame {
+        Frame(self.header().frame)
+    }
+
+    /// What [`Simulation::checksum`](crate::Simulation::checksum) gave when this was saved.
+    pub fn checksum(&self) -> Checksum {
+        Checksum(XxHash3_64::oneshot(self.state_bytes()))
+    }
+
+    /// The bytes that were copied and that are hashed.
+    pub fn state_bytes(&self) -> &[u8] {
+        cast_slice(&self.words)
+    }
+
+    fn header(&self) -> Header {
+        pod_read_unaligned(cast_slice(&self.words[LENGTH_WORDS..HEAD_WORDS]))
+    }
+}
+
+impl Clone for Snapshot {
+    fn clone(&self) -> Self {
+        let mut words = Vec::with_capacity(self.words.capacity());
+        words.extend_from_slice(&self.words);
+        Self { layout: self.layout, words }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.layout = source.layout;
+        self.words.clone_from(&source.words);
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bytes = self.state_bytes().len();
+        write!(formatter, "Snapshot(frame {}, {bytes} bytes, {})", self.frame(), self.checksum())
+    }
+}
+
+trait Section {
+    fn words(&self) -> &[u64];
+    fn replace(&mut self, words: &[u64]);
+}
+
+impl<T: Pod> Section for Vec<T> {
+    #[inline]
+    fn words(&self) -> &[u64] {
+        cast_slice(self)
+    }
+
+    #[inline]
+    fn replace(&mut self, words: &[u64]) {
+        self.clear();
+        if !words.is_empty() {
+            self.extend_from_slice(cast_slice(words));
+        }
+    }
+}
+
+impl<T: Pod> Section for Queue<T> {
+    #[inline]
+    fn words(&self) -> &[u64] {
+        self.items.words()
+    }
+
+    #[inline]
+    fn replace(&mut self, words: &[u64]) {
+        self.items.replace(words);
+    }
+}
+
+impl<T> Queue<T> {
+    fn most_words(&self) -> usize {
+        self.room * size_of::<T>() / 8
+    }
+}
+
+macro_rules! sections {
+    (tables: $($table:ident),*; queues: $($queue:ident),* $(,)?) => {
+        const SECTIONS: usize = [$(stringify!($table),)* $(stringify!($queue),)*].len();
+
+        impl State {
+            #[inline]
+            fn sections(&self) -> [&[u64]; SECTIONS] {
+                [$(self.$table.words(),)* $(self.$queue.words(),)*]
+            }
+
+            #[inline]
+            fn replace_sections<'w>(&mut self, mut next: impl FnMut() -> &'w [u64]) {
+                $(self.$table.replace(next());)*
+                $(self.$queue.replace(next());)*
+            }
+
+            fn most_queue_words(&self) -> usize {
+                0 $(+ self.$queue.most_words())*
+            }
+        }
+    };
+}
+
+sections! {
+    tables: actors, heap, user;
+    queues: changes, ends, triggers, activations, signals, commits, effects, events,
+}
+
+const LENGTH_WORDS: usize = SECTIONS.div_ceil(2);
+const HEAD_WORDS: usize = LENGTH_WORDS + size_of::<Header>() / 8;
+
+fn lengths(sections: &[&[u64]; SECTIONS]) -> [u64; LENGTH_WORDS] {
+    let length = |index: usize| sections.get(index).map_or(0, |words| words.len() as u32);
+    cast(std::array::from_fn::<u32, { 2 * LENGTH_WORDS }, _>(length))
+}
+
+impl State {
+    pub fn snapshot(&self, layout: Layout) -> Snapshot {
+        let actors = self.actors.capacity() * size_of::<Actor>() / 8;
+        let room = HEAD_WORDS + actors + self.heap_room + self.user.len() + self.most_queue_words();
+        let mut words = Vec::with_capacity(room);
+        self.save(&mut words);
+        Snapshot { layout, words }
+    }
+
+    pub fn save(&self, words: &mut Vec<u64>) {
+        let sections = self.sections();
+        words.clear();
+        words.extend_from_slice(&lengths(&sections));
+        words.extend_from_slice(cast_slice(std::slice::from_ref(&self.header)));
+        for section in sections.into_iter().filter(|section| !section.is_empty()) {
+            words.extend_from_slice(section);
+        }
+    }
+
+    /// The snapshot must have this state's layout.
+    pub fn restore(&mut self, snapshot: &Snapshot) {
+        self.header = snapshot.header();
+        let mut lengths = cast_slice::<_, u32>(&snapshot.words[..LENGTH_WORDS]).iter();
+        let mut rest = &snapshot.words[HEAD_WORDS..];
+        self.replace_sections(|| {
+            let length = lengths.next().map_or(0, |&length| length as usize);
+            rest.split_off(..length).unwrap_or_default()
+        });
+    }
+
+    pub fn checksum(&self) -> Checksum {
+        let sections = self.sections();
+        let mut hasher = RawHasher::new(SecretBuffer::default());
+        std::hash::Hasher::write(&mut hasher, cast_slice(&lengths(&sections)));
+        std::hash::Hasher::write(&mut hasher, bytes_of(&self.header));
+        for section in sections.into_iter().filter(|section| !section.is_empty()) {
+            std::hash::Hasher::write(&mut hasher, cast_slice(section));
+        }
+        Checksum(std::hash::Hasher::finish(&hasher))
+    }
+}

@@ -1,0 +1,54 @@
+//! The frame, from top to bottom. The numbers are those of the manual's "The frame".
+
+use crate::api::{Game, World};
+use crate::engine::Engine;
+use crate::pad::Input;
+
+/// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
+const LAST_FRAME: u32 = 2_000_000_000;
+
+pub(crate) fn step<G: Game>(
+    engine: &mut Engine<'_>,
+    game: &G,
+    inputs: &[Input<G::Input>],
+    script: impl FnOnce(&mut World<'_, G>),
+) {
+    engine.scratch.clear_outputs();
+    engine.state.triggers.claim();
+    World::<G>::new(engine).take_inputs(inputs);
+
+    // 1. Timelines move on, and abilities whose time is up end.
+    engine.advance_abilities();
+
+    // 2. Last frame's requests, then game code, then input.
+    engine.serve_changes();
+    game.before(&mut World::new(engine));
+    script(&mut World::new(engine));
+    engine.serve_changes();
+    engine.collect_input();
+
+    // 3 to 6. Ends, activations, commits, and what running abilities do on this frame.
+    engine.serve_ends();
+    engine.serve_activations();
+    engine.serve_signals();
+    engine.serve_commits();
+    engine.run_abilities();
+
+    // 7. Bodies move. All hits are collected, and then all are resolved.
+    game.physics(&mut World::new(engine));
+
+    // 8 to 10. Effects land and tick.
+    engine.serve_effects();
+    engine.tick_effects();
+
+    // 11. Events and waits.
+    engine.serve_events();
+    engine.check_waits();
+    engine.serve_events();
+
+    // 12. Game code reads the outputs. What it asks for waits for the next frame.
+    game.after(&mut World::new(engine));
+    engine.check_late_requirements();
+    engine.state.tidy();
+    engine.state.header.frame = (engine.state.now() + 1).min(LAST_FRAME);
+}
