@@ -51,6 +51,7 @@ mod simulation;
 mod step;
 
 // Built on those doors.
+pub mod ledger;
 #[cfg(feature = "netplay")]
 pub mod netplay;
 

@@ -1,1 +1,47 @@
 //! Playing a simulation over a network with GGRS.
+//!
+//! [`Netplay`] runs a whole session, by rollback or in lockstep, or as a spectator. A game that
+//! already has a GGRS loop hands its requests to a [`Driver`] instead.
+
+mod config;
+mod driver;
+mod engine;
+mod error;
+mod event;
+mod link;
+mod peer;
+mod ring;
+mod session;
+mod stats;
+mod sticks;
+mod transport;
+
+pub use ggrs;
+
+use self::session::Timeouts;
+pub use self::{
+    config::{GgrsConfig, GgrsInput},
+    driver::Driver,
+    error::NetError,
+    event::Event,
+    link::{Mismatch, Term},
+    peer::Netplay,
+    ring::ConfirmedFrame,
+    session::{Seat, Session},
+    stats::{PeerStats, Stats, Traffic},
+    sticks::Sticks,
+    transport::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport, Udp},
+};
+
+/// The most players in a session.
+pub const MAX_PLAYERS: usize = 8;
+/// The widest prediction window, in frames.
+pub const MAX_PREDICTION: u32 = 32;
+/// The longest input delay, in frames.
+pub const MAX_INPUT_DELAY: u32 = 16;
+/// The most bytes in one player's input, the pad's included.
+pub const MAX_INPUT_SIZE: usize = 64;
+/// The most confirmed states that a session keeps.
+pub const MAX_HISTORY: u32 = 3600;
+/// How many frames late a spectator may join or fall: ten minutes at 60 Hz.
+pub const MAX_SPECTATOR_LAG: u32 = 36_000;

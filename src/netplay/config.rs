@@ -1,0 +1,95 @@
+//! Our types, as GGRS wants them.
+
+use std::{fmt, hash::Hash, marker::PhantomData, net::SocketAddr};
+
+use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, pod_read_unaligned};
+use serde::{
+    Deserialize, Deserializer, Serialize, Serializer,
+    de::{self, SeqAccess, Visitor},
+    ser::SerializeTuple,
+};
+
+use crate::{Game, Input, Pad};
+
+/// The GGRS configuration for a game `G` and addresses `A`, for use with a
+/// [`Driver`](super::Driver). The states stay in the driver, so GGRS holds none.
+pub struct GgrsConfig<G = (), A = SocketAddr>(PhantomData<fn() -> (G, A)>);
+
+impl<G: Game, A> ggrs::Config for GgrsConfig<G, A>
+where
+    A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
+{
+    type Input = GgrsInput<G::Input>;
+    type InputPredictor = ggrs::PredictRepeatLast;
+    type State = ();
+    type Address = A;
+}
+
+/// An [`Input`] that is compared and serialised as its bytes, so that its size never varies.
+#[derive(Clone, Copy, Debug)]
+pub struct GgrsInput<X = ()>(pub Input<X>);
+
+pub(super) const fn input_size<X>() -> usize {
+    size_of::<Pad>() + size_of::<X>()
+}
+
+pub(super) fn input_bytes<X: Pod>(input: &Input<X>) -> impl Iterator<Item = u8> {
+    bytes_of(&input.pad).iter().chain(bytes_of(&input.extra)).copied()
+}
+
+/// `bytes` must be [`input_size`] long.
+pub(super) fn read_input<X: Pod>(bytes: &[u8]) -> Input<X> {
+    let (pad, extra) = bytes.split_at(size_of::<Pad>());
+    Input { pad: pod_read_unaligned(pad), extra: pod_read_unaligned(extra) }
+}
+
+impl<X> From<GgrsInput<X>> for Input<X> {
+    fn from(input: GgrsInput<X>) -> Self {
+        input.0
+    }
+}
+
+impl<X: Zeroable> Default for GgrsInput<X> {
+    fn default() -> Self {
+        Self(Pad::default().into())
+    }
+}
+
+impl<X: Pod> PartialEq for GgrsInput<X> {
+    fn eq(&self, other: &Self) -> bool {
+        input_bytes(&self.0).eq(input_bytes(&other.0))
+    }
+}
+
+impl<X: Pod> Serialize for GgrsInput<X> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut bytes = serializer.serialize_tuple(input_size::<X>())?;
+        input_bytes(&self.0).try_for_each(|byte| bytes.serialize_element(&byte))?;
+        bytes.end()
+    }
+}
+
+impl<'de, X: Pod> Deserialize<'de> for GgrsInput<X> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_tuple(input_size::<X>(), InputVisitor(PhantomData))
+    }
+}
+
+struct InputVisitor<X>(PhantomData<X>);
+
+impl<'de, X: Pod> Visitor<'de> for InputVisitor<X> {
+    type Value = GgrsInput<X>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} bytes of input", input_size::<X>())
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, mut bytes: S) -> Result<Self::Value, S::Error> {
+        let GgrsInput(mut input) = GgrsInput::<X>::default();
+        let places = bytes_of_mut(&mut input.pad).iter_mut().chain(bytes_of_mut(&mut input.extra));
+        for (read, place) in places.enumerate() {
+            *place = bytes.next_element()?.ok_or_else(|| de::Error::invalid_length(read, &self))?;
+        }
+        Ok(GgrsInput(input))
+    }
+}

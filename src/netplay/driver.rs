@@ -1,0 +1,228 @@
+//! Serves GGRS's requests.
+
+use std::ops::Range;
+
+use ggrs::{GgrsRequest, InputStatus};
+
+use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::Ring};
+use crate::{
+    Frame, Frames, Game, Input, Pad, Simulation, World,
+    ledger::{Ledger, Notice},
+};
+
+type Condition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
+type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
+
+/// Saves, restores and steps a simulation as GGRS asks, and keeps a [`Ledger`] of what it raises.
+///
+/// This is for a game that runs its own GGRS session. It has none of [`Netplay`](super::Netplay)'s
+/// handshake or guards.
+pub struct Driver<G: Game = ()> {
+    ring: Ring<G>,
+    pub(super) ledger: Ledger,
+    /// The simulation's frame at GGRS's frame 0. All else here counts from there.
+    origin: u32,
+    /// GGRS's frame, which runs on past the end of the match.
+    cursor: u32,
+    /// Where the match ends, unless a rollback undoes that.
+    end: Option<u32>,
+    just_confirmed: Range<u32>,
+    inputs: Vec<Input<G::Input>>,
+    pub(super) stats: Stats,
+    pub(super) checks: Checks,
+    pub(super) ends_when: Option<Condition<G>>,
+    pub(super) fault: Option<Fault<G>>,
+}
+
+/// Which states are checksummed, beyond the confirmed ones.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Checks {
+    None,
+    /// Each that GGRS saves, for its own desync detection.
+    Saves,
+    /// Every run of every frame, against the run before. GGRS's sync test never sees a first run.
+    Reruns,
+}
+
+impl<G: Game> Driver<G> {
+    /// A driver for a session that starts from `sim`'s present state. `window` is GGRS's
+    /// prediction window, or more to keep confirmed states for longer.
+    ///
+    /// # Errors
+    /// `window` is above twice [`MAX_HISTORY`].
+    pub fn new(sim: &Simulation<G>, ledger: Ledger, window: Frames) -> Result<Self, NetError> {
+        NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY))?;
+        let players = usize::from(sim.setup().player_count());
+        Ok(Self {
+            // The oldest state that can be loaded, the window, and this tick's new frame.
+            ring: Ring::new(sim, players, window.0 + 2),
+            ledger,
+            origin: sim.frame().0,
+            cursor: 0,
+            end: None,
+            just_confirmed: 0..0,
+            inputs: Vec::with_capacity(players),
+            stats: Stats::default(),
+            checks: Checks::Saves,
+            ends_when: None,
+            fault: None,
+        })
+    }
+
+    /// Carries out the requests of one `advance_frame` call, without allocating, and says what to
+    /// show.
+    ///
+    /// `confirmed` is the newest frame whose inputs are final: a peer-to-peer session's
+    /// `confirmed_frame()`, read before it is polled again; `i32::MAX` for a spectator; or for a
+    /// sync test, `current_frame()` less the check distance, less one.
+    ///
+    /// # Errors
+    /// `sim` is not where the driver left it, or the session has other players or a wider window.
+    pub fn serve<C>(
+        &mut self,
+        sim: &mut Simulation<G>,
+        requests: impl IntoIterator<Item = GgrsRequest<C>>,
+        confirmed: ggrs::Frame,
+    ) -> Result<&[Notice], NetError>
+    where
+        C: ggrs::Config<Input: Into<Input<G::Input>>>,
+    {
+        self.begin(sim)?;
+        let before = self.cursor;
+        for request in requests {
+            match request {
+                // Every state was saved as it was made.
+                GgrsRequest::SaveGameState { cell, frame } => {
+                    let slot =
+                        self.ring.get_mut(frame as u32).filter(|_| self.checks == Checks::Saves);
+                    cell.save(frame, None, slot.map(|slot| slot.checksum().0.into()));
+                }
+                GgrsRequest::LoadGameState { frame, .. } => self.load(sim, frame as u32)?,
+                GgrsRequest::AdvanceFrame { inputs } => {
+                    let inputs = inputs.into_iter().map(|(input, status)| match status {
+                        InputStatus::Disconnected => Pad::disconnected().into(),
+                        InputStatus::Confirmed | InputStatus::Predicted => input.into(),
+                    });
+                    self.step(sim, inputs)?;
+                }
+            }
+        }
+        self.stats.stalls += u64::from(self.cursor == before);
+        Ok(self.confirm(u32::try_from(i64::from(confirmed) + 1).unwrap_or(0)))
+    }
+
+    /// The frames that the last [`serve`](Self::serve) made final, oldest first. Over a session
+    /// these are every frame, once.
+    pub fn just_confirmed(&self) -> impl Iterator<Item = ConfirmedFrame<'_, G::Input>> {
+        self.just_confirmed.clone().filter_map(|frame| self.confirmed_frame(self.absolute(frame)))
+    }
+
+    /// A confirmed frame, while the ring still holds it.
+    pub fn confirmed_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, G::Input>> {
+        let steps =
+            frame.0.checked_sub(self.origin).filter(|&it| it < self.just_confirmed.end)? + 1;
+        self.ring.get(steps)?.as_frame(frame)
+    }
+
+    /// The first frame that is not final.
+    pub fn unconfirmed(&self) -> Frame {
+        self.absolute(self.just_confirmed.end)
+    }
+
+    /// Rollbacks and stalls so far.
+    pub fn stats(&self) -> &Stats {
+        &self.stats
+    }
+
+    /// The ledger.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    pub(super) fn cursor(&self) -> u32 {
+        self.cursor
+    }
+
+    pub(super) fn absolute(&self, frame: u32) -> Frame {
+        Frame(self.origin.saturating_add(frame))
+    }
+
+    /// The frame after the match's last, once that is confirmed.
+    pub(super) fn confirmed_end(&self) -> Option<u32> {
+        self.end.filter(|&end| end == self.just_confirmed.end)
+    }
+
+    /// Opens a tick.
+    pub(super) fn begin(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
+        self.just_confirmed.start = self.just_confirmed.end;
+        let expected = self.absolute(self.steps());
+        if sim.frame() != expected {
+            return Err(NetError::WrongSimulation { expected, found: sim.frame() });
+        }
+        if self.cursor == 0 {
+            self.note_end(sim);
+        }
+        Ok(())
+    }
+
+    pub(super) fn step(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: impl ExactSizeIterator<Item = Input<G::Input>>,
+    ) -> Result<(), NetError> {
+        NetError::check_count(
+            "inputs for the set-up's players",
+            inputs.len(),
+            sim.setup().player_count().into(),
+        )?;
+        self.cursor += 1;
+        if self.end.is_some() {
+            return Ok(());
+        }
+        self.inputs.clear();
+        self.inputs.extend(inputs);
+        sim.step_with(&self.inputs, |world| self.fault.iter().for_each(|fault| fault(world)));
+        self.ledger.record(sim);
+        let earlier_run = self.ring.get_mut(self.cursor).filter(|_| self.checks == Checks::Reruns);
+        if earlier_run.is_some_and(|slot| slot.checksum() != sim.checksum()) {
+            return Err(NetError::NotDeterministic { frame: self.absolute(self.cursor - 1) });
+        }
+        self.ring.save(self.cursor, sim, &self.inputs);
+        self.note_end(sim);
+        Ok(())
+    }
+
+    /// Makes the first `frames` frames final, as far as they have been simulated.
+    pub(super) fn confirm(&mut self, frames: u32) -> &[Notice] {
+        self.just_confirmed.end = frames.min(self.steps()).max(self.just_confirmed.end);
+        for frame in self.just_confirmed.clone() {
+            self.ring.get_mut(frame + 1).map(|slot| slot.checksum());
+        }
+        match self.confirmed_end() {
+            Some(_) => self.ledger.finish(),
+            None => self.ledger.settle(self.unconfirmed()),
+        }
+    }
+
+    fn steps(&self) -> u32 {
+        self.end.unwrap_or(self.cursor)
+    }
+
+    fn note_end(&mut self, sim: &Simulation<G>) {
+        self.end = self.ends_when.as_ref().is_some_and(|ends| ends(sim)).then_some(self.cursor);
+    }
+
+    fn load(&mut self, sim: &mut Simulation<G>, frame: u32) -> Result<(), NetError> {
+        if frame < self.steps() {
+            let (expected, found) = (self.absolute(self.steps()), sim.frame());
+            let slot =
+                self.ring.get(frame).ok_or(NetError::NoSnapshot { frame: self.absolute(frame) })?;
+            sim.restore(&slot.snapshot)
+                .map_err(|_| NetError::WrongSimulation { expected, found })?;
+            self.stats.count_rollback(self.steps() - frame);
+            self.end = None;
+        }
+        self.cursor = frame;
+        Ok(())
+    }
+}

@@ -1,0 +1,47 @@
+//! Slows the peer that runs ahead, since it does all the predicting and the rolling back.
+
+/// Leads are averaged in sixteenths of a frame, over about this many reports.
+const SCALE: i32 = 16;
+/// Below a frame and a half, jitter could explain it.
+const THRESHOLD: i32 = SCALE * 3 / 2;
+/// At most one tick in this many is skipped, so that slowing never looks like a freeze.
+const MIN_SPACING: u32 = 4;
+
+/// How far we run ahead of one peer. Each end sees the other's frame late by the same latency, so
+/// half the difference between the two leads is the true one.
+#[derive(Default)]
+pub(super) struct Lead {
+    their_frame: u32,
+    their_lead: i32,
+    /// In `SCALE * SCALE`ths of a frame, which keeps the average from sticking.
+    average: i32,
+}
+
+impl Lead {
+    pub fn seen_from(&self, our_frame: u32) -> i32 {
+        (i64::from(our_frame) - i64::from(self.their_frame)).clamp(-1000, 1000) as i32
+    }
+
+    pub fn hear(&mut self, frame: u32, lead: i32) {
+        if frame >= self.their_frame {
+            (self.their_frame, self.their_lead) = (frame, lead.clamp(-1000, 1000));
+        }
+    }
+
+    pub fn sample(&mut self, our_frame: u32) {
+        let sample = (self.seen_from(our_frame) - self.their_lead) * SCALE / 2;
+        self.average += sample - self.average / SCALE;
+    }
+
+    pub fn frames(&self) -> i32 {
+        self.average / (SCALE * SCALE)
+    }
+
+    /// The ticks to leave between skips, or `None` to skip none. The lead is spent no faster than
+    /// the effect of a skip can be seen, or both peers would end up waiting for each other.
+    pub fn spacing(&self, round_trip_ticks: u32) -> Option<u32> {
+        let feedback = round_trip_ticks.saturating_add(2 * SCALE as u32);
+        (self.average / SCALE >= THRESHOLD)
+            .then(|| (feedback / self.frames() as u32).max(MIN_SPACING))
+    }
+}

@@ -1,0 +1,52 @@
+//! A transport with its addresses replaced by indices, and a clock.
+
+use std::{io, time::Duration};
+
+use crate::netplay::Transport;
+
+/// A datagram's length, and its sender unless that is a stranger.
+pub(super) type Arrival = (Option<usize>, usize);
+
+pub(in crate::netplay) trait Port {
+    fn send(&mut self, to: usize, datagram: &[u8]) -> io::Result<()>;
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<Arrival>>;
+    fn now(&mut self) -> Duration;
+    fn address(&self, of: usize) -> String;
+}
+
+#[expect(clippy::disallowed_types, reason = "timeouts and ping never reach the simulation")]
+type SystemClock = std::time::Instant;
+
+struct Addressed<T: Transport> {
+    transport: T,
+    addresses: Vec<T::Address>,
+    first_read: Option<SystemClock>,
+}
+
+pub(in crate::netplay) fn port<T: Transport>(
+    transport: T,
+    addresses: Vec<T::Address>,
+) -> Box<dyn Port> {
+    Box::new(Addressed { transport, addresses, first_read: None })
+}
+
+impl<T: Transport> Port for Addressed<T> {
+    fn send(&mut self, to: usize, datagram: &[u8]) -> io::Result<()> {
+        self.transport.send(&self.addresses[to], datagram)
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<Arrival>> {
+        Ok(self.transport.receive(buffer)?.map(|(from, length)| {
+            (self.addresses.iter().position(|known| *known == from), length.min(buffer.len()))
+        }))
+    }
+
+    fn now(&mut self) -> Duration {
+        let system = || self.first_read.get_or_insert_with(SystemClock::now).elapsed();
+        self.transport.now().unwrap_or_else(system)
+    }
+
+    fn address(&self, of: usize) -> String {
+        format!("{:?}", self.addresses[of])
+    }
+}

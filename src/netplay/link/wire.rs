@@ -1,0 +1,134 @@
+//! What a datagram holds: a channel byte, four check bytes, and the channel's body.
+
+use bincode::Options;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use twox_hash::XxHash3_64;
+
+use crate::netplay::MAX_DATAGRAM;
+
+/// Changes with the meaning or layout of anything below but [`Hello`], which must stay readable.
+pub(super) const PROTOCOL_VERSION: u32 = 1;
+
+/// The channel of [`Hello`]. Its check has no key, since none is agreed yet.
+pub(super) const HANDSHAKE: u8 = b'H';
+/// The channel of [`Envelope`]. Its check is keyed by both ends' nonces, which shuts out the
+/// packets of any other match.
+pub(super) const MATCH: u8 = b'M';
+
+/// The low bytes of a state's checksum.
+pub(in crate::netplay) type ShortSum = [u8; 4];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Hello {
+    pub nonce: [u8; 8],
+    /// The receiver's nonce, which shows that this is an answer and not a stray old packet.
+    pub echo: [u8; 8],
+    pub wants_answer: bool,
+    pub protocol: u32,
+    /// An encoded `Offer`.
+    pub offer: Vec<u8>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Envelope {
+    /// The sender's clock in milliseconds.
+    pub sent: u32,
+    /// The newest `sent` from the receiver, plus the time it was held.
+    pub echo: Option<u32>,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) enum Body {
+    /// Between players, once a tick.
+    Play(Play),
+    /// To a spectator: rows of every player's input and the checksum.
+    Feed(Span),
+    /// From a spectator: how many frames it has.
+    Watched {
+        frames: u32,
+    },
+    Goodbye,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Play {
+    /// The sender's input, from the first frame that the receiver has not acknowledged.
+    pub inputs: Span,
+    /// How many frames of the receiver's input the sender has.
+    pub acknowledged: u32,
+    /// The sender's frame, and how far that is past the newest it has heard of from the receiver.
+    pub frame: u32,
+    pub lead: i32,
+    /// How many of the receiver's checksums the sender has compared.
+    pub compared: u32,
+    pub first_sum: u32,
+    pub sums: Vec<ShortSum>,
+    pub departures: Vec<Departure>,
+}
+
+/// Coded rows for consecutive frames.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Span {
+    pub start: u32,
+    pub rows: Vec<u8>,
+}
+
+/// What the sender knows of a peer that it no longer listens to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Departure {
+    /// That peer's players, a bit each.
+    pub players: u8,
+    /// How many frames of its input the sender has.
+    pub frames: u32,
+    /// Those that the receiver lacks.
+    pub inputs: Span,
+}
+
+fn coding() -> impl Options {
+    bincode::DefaultOptions::new().with_limit(4 * MAX_DATAGRAM as u64)
+}
+
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+    coding().serialize(value).unwrap_or_default()
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    coding().deserialize(bytes).ok()
+}
+
+fn check(key: u64, body: &[u8]) -> [u8; 4] {
+    (XxHash3_64::oneshot_with_seed(key, body) as u32).to_le_bytes()
+}
+
+pub(super) fn seal(channel: u8, key: u64, value: &impl Serialize) -> Vec<u8> {
+    let body = encode(value);
+    let datagram = [&[channel][..], &check(key, &body), &body].concat();
+    debug_assert!(datagram.len() <= MAX_DATAGRAM);
+    datagram
+}
+
+pub(super) fn open<T: DeserializeOwned>(channel: u8, key: u64, datagram: &[u8]) -> Option<T> {
+    let (claimed, body) = datagram.strip_prefix(&[channel])?.split_first_chunk()?;
+    (*claimed == check(key, body)).then(|| decode(body))?
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_datagram_opens_only_whole_on_its_channel_and_with_its_key() {
+        let datagram = seal(MATCH, 7, &Body::Watched { frames: 300 });
+        let opens = |channel, key, bytes: &[u8]| open::<Body>(channel, key, bytes).is_some();
+        assert!(opens(MATCH, 7, &datagram));
+        assert!(!opens(MATCH, 8, &datagram));
+        assert!(!opens(HANDSHAKE, 7, &datagram));
+        for at in 0..datagram.len() {
+            let mut damaged = datagram.clone();
+            damaged[at] ^= 1;
+            assert!(!opens(MATCH, 7, &damaged));
+            assert!(!opens(MATCH, 7, &datagram[..at]));
+        }
+    }
+}

@@ -1,0 +1,367 @@
+//! One peer's whole session.
+
+use std::time::Duration;
+
+use twox_hash::XxHash3_64;
+
+use super::{
+    ConfirmedFrame, Driver, Event, MAX_INPUT_SIZE, MAX_PLAYERS, MAX_PREDICTION, NetError,
+    PeerStats, Session, Stats, Traffic, Transport,
+    config::{input_bytes, input_size, read_input},
+    driver::Checks,
+    engine::Engine,
+    link::{self, Link, News, ShortSum, Terms},
+    session::Tuning,
+};
+use crate::{
+    Checksum, Frame, Frames, Game, Input, Pad, Player, SIMULATION_VERSION, Simulation, World,
+    ledger::Ledger,
+};
+
+/// A spectator with more than this many frames in hand plays several a tick.
+const SPECTATOR_SLACK: u32 = 20;
+const SPECTATOR_TOP_SPEED: u32 = 8;
+const LEDGER_CAPACITY: usize = 8192;
+
+/// One peer's side of a session: rollback, lockstep, spectating or a sync test.
+///
+/// Call [`advance`](Self::advance) once a tick. Dropping it tells the other peers.
+pub struct Netplay<G: Game = ()> {
+    driver: Driver<G>,
+    /// A spectator has no GGRS session, and a sync test no link.
+    engine: Option<Engine<G>>,
+    link: Option<Link>,
+    local: Vec<Player>,
+    tuning: Tuning,
+    differs_from_host: bool,
+    finished: bool,
+}
+
+fn short(checksum: Checksum) -> ShortSum {
+    (checksum.0 as u32).to_le_bytes()
+}
+
+fn terms<G: Game>(sim: &Simulation<G>) -> Terms {
+    Terms {
+        simulation_version: SIMULATION_VERSION,
+        game_version: G::VERSION,
+        input_size: input_size::<G::Input>() as u32,
+        rules: sim.catalog().fingerprint().0,
+        players: sim.setup().player_count(),
+        seed: sim.setup().seed_value(),
+        setup: XxHash3_64::oneshot(&sim.setup().to_bytes()),
+        starting_state: sim.checksum().0,
+    }
+}
+
+impl<G: Game> Netplay<G> {
+    /// A session that starts from `sim`'s present state, once every peer has agreed to it.
+    ///
+    /// # Errors
+    /// The seats do not fit the set-up, or a setting is past its limit.
+    pub fn new<T: Transport>(
+        sim: &Simulation<G>,
+        session: Session<T::Address>,
+        transport: T,
+    ) -> Result<Self, NetError> {
+        let size = input_size::<G::Input>() as u64;
+        NetError::check_range("the size of an input", size, 0, MAX_INPUT_SIZE as u64)?;
+        let absent = input_bytes::<G::Input>(&Pad::disconnected().into()).collect();
+        let tuning = session.tuning;
+        let (plan, addresses) = session.plan(sim.setup().player_count().into(), absent)?;
+        let local = link::players(plan.seats).collect();
+        Self::start(
+            sim,
+            Some(Link::new(link::port(transport, addresses), plan, terms(sim))),
+            local,
+            tuning,
+        )
+    }
+
+    /// A session with every player local, which rolls back `distance` frames on every tick and
+    /// fails if a frame gives another result. It never mispredicts; the rollback checker does.
+    ///
+    /// # Errors
+    /// `distance` is 0 or above [`MAX_PREDICTION`], or the set-up has no players or too many.
+    pub fn sync_test(sim: &Simulation<G>, distance: Frames) -> Result<Self, NetError> {
+        let players = sim.setup().player_count();
+        NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS as u64)?;
+        NetError::check_range("the check distance", distance.0.into(), 1, MAX_PREDICTION.into())?;
+        let tuning = Tuning { max_prediction: distance.0, history: 1, ..Tuning::default() };
+        Self::start(sim, None, (0..players).map(Player).collect(), tuning)
+    }
+
+    fn start(
+        sim: &Simulation<G>,
+        link: Option<Link>,
+        local: Vec<Player>,
+        tuning: Tuning,
+    ) -> Result<Self, NetError> {
+        let ledger = Ledger::new(local.iter().copied(), LEDGER_CAPACITY);
+        let (driver, engine) = Self::parts(sim, link.as_ref(), ledger, tuning)?;
+        Ok(Self { driver, engine, link, local, tuning, differs_from_host: false, finished: false })
+    }
+
+    fn parts(
+        sim: &Simulation<G>,
+        link: Option<&Link>,
+        ledger: Ledger,
+        tuning: Tuning,
+    ) -> Result<(Driver<G>, Option<Engine<G>>), NetError> {
+        let window = tuning.max_prediction.max(SPECTATOR_TOP_SPEED) + tuning.history;
+        let mut driver = Driver::new(sim, ledger, Frames(window))?;
+        driver.checks = if link.is_some() { Checks::None } else { Checks::Reruns };
+        let engine = match link {
+            Some(link) => link.mailbox().map(|mailbox| Engine::peer(link.plan(), tuning, mailbox)),
+            None => Some(Engine::sync_test(sim.setup().player_count(), tuning.max_prediction)),
+        };
+        Ok((driver, engine.transpose()?))
+    }
+
+    /// Ends the match with the first frame after which `over` holds. Give every peer the same
+    /// condition, and let it read nothing but the simulation.
+    ///
+    /// The simulation rests on that frame until it is confirmed or undone, and
+    /// [`Event::Finished`] follows only a confirmed end.
+    #[must_use]
+    pub fn until(mut self, over: impl Fn(&Simulation<G>) -> bool + Send + Sync + 'static) -> Self {
+        self.driver.ends_when = Some(Box::new(over));
+        self
+    }
+
+    /// Replaces the ledger, which by default has the default drift and room for 8,192 cues.
+    #[must_use]
+    pub fn with_ledger(mut self, ledger: Ledger) -> Self {
+        self.driver.ledger = ledger;
+        self
+    }
+
+    /// Runs `fault` in every step on this peer alone, to rehearse a desync.
+    #[must_use]
+    pub fn with_fault(mut self, fault: impl Fn(&mut World<'_, G>) + Send + Sync + 'static) -> Self {
+        self.driver.fault = Some(Box::new(fault));
+        self
+    }
+
+    /// Leaves this match and begins another from `sim`, with the same peers and settings. Each
+    /// peer calls it in its own time, within the handshake's timeout.
+    ///
+    /// # Errors
+    /// `sim` has another number of players.
+    pub fn rematch(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
+        let seats = self.link.as_ref().map_or(self.local.len(), |link| link.plan().players());
+        NetError::check_count(
+            "seats for the set-up's players",
+            seats,
+            sim.setup().player_count().into(),
+        )?;
+        if let Some(link) = &mut self.link {
+            link.restart(terms(sim));
+        }
+        let (mut driver, engine) =
+            Self::parts(sim, self.link.as_ref(), Ledger::new([], 0), self.tuning)?;
+        std::mem::swap(&mut driver.ledger, &mut self.driver.ledger);
+        driver.ledger.clear();
+        driver.ends_when = self.driver.ends_when.take();
+        (self.driver, self.engine) = (driver, engine);
+        (self.differs_from_host, self.finished) = (false, false);
+        Ok(())
+    }
+
+    /// Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends.
+    /// `inputs` has one entry for each local player, in order.
+    ///
+    /// A tick steps no frame while connecting, stalled or letting a peer catch up. A button
+    /// tapped on such a tick is pressed on the next frame.
+    ///
+    /// # Errors
+    /// The handshake failed, the transport broke, a sync test found a fault, or `sim` or `inputs`
+    /// are not this session's.
+    pub fn advance(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: &[Input<G::Input>],
+    ) -> Result<Vec<Event>, NetError> {
+        NetError::check_count("inputs for the local players", inputs.len(), self.local.len())?;
+        self.tick(sim, Some(inputs))
+    }
+
+    /// Keeps the link alive without stepping, as during a pause. The other peers stall.
+    ///
+    /// # Errors
+    /// As for [`advance`](Self::advance).
+    pub fn wait(&mut self, sim: &mut Simulation<G>) -> Result<Vec<Event>, NetError> {
+        self.tick(sim, None)
+    }
+
+    /// Drops the peer where a remote `player` sits, for everyone. [`Event::Disconnected`] follows.
+    pub fn disconnect(&mut self, player: Player) {
+        if let Some(link) = self.link.as_mut().filter(|link| link.is_connected())
+            && let Some(peer) = link.plan().peer_of(player)
+        {
+            link.drop_contact(peer);
+        }
+    }
+
+    /// The players at this peer, in order.
+    pub fn local_players(&self) -> &[Player] {
+        &self.local
+    }
+
+    /// Whether the match has reached its end; see [`until`](Self::until).
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// The frames that the last tick made final, oldest first. Over a match these are every
+    /// frame, once, and the same on every peer.
+    pub fn just_confirmed(&self) -> impl Iterator<Item = ConfirmedFrame<'_, G::Input>> {
+        self.driver.just_confirmed()
+    }
+
+    /// A confirmed frame within the session's [history](Session::history).
+    pub fn confirmed_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, G::Input>> {
+        self.driver.confirmed_frame(frame)
+    }
+
+    /// The first frame that is not final.
+    pub fn unconfirmed(&self) -> Frame {
+        self.driver.unconfirmed()
+    }
+
+    /// Rollbacks, stalls and pacing in this match.
+    pub fn stats(&self) -> &Stats {
+        self.driver.stats()
+    }
+
+    /// The link to a remote player's peer; for a spectator, to its host.
+    pub fn peer_stats(&self, player: Player) -> Option<PeerStats> {
+        let link = self.link.as_ref()?;
+        Some(link.peer_stats(link.plan().peer_of(player)?))
+    }
+
+    /// What has crossed the transport in this match.
+    pub fn traffic(&self) -> Traffic {
+        self.link.as_ref().map(Link::traffic).unwrap_or_default()
+    }
+
+    /// The ledger.
+    pub fn ledger(&self) -> &Ledger {
+        self.driver.ledger()
+    }
+
+    fn tick(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: Option<&[Input<G::Input>]>,
+    ) -> Result<Vec<Event>, NetError> {
+        let (mut events, mut news) = (Vec::new(), Vec::new());
+        self.driver.begin(sim)?;
+        if let Some(link) = &mut self.link {
+            link.receive(self.driver.cursor(), &mut news)?;
+            if !link.is_connected() {
+                return Ok(events);
+            }
+        }
+        news.drain(..).for_each(|news| self.tell(news, &mut events));
+
+        let inputs = inputs.filter(|_| self.driver.confirmed_end().is_none());
+        self.play(sim, inputs, &mut events)?;
+        let host_left = inputs.is_some() && self.watch(sim, &mut events)?;
+
+        if let Some(link) = &mut self.link {
+            for frame in self.driver.just_confirmed() {
+                let inputs: Vec<u8> = frame.inputs.iter().flat_map(input_bytes).collect();
+                link.confirm(&inputs, short(frame.checksum));
+            }
+            link.send(self.driver.cursor(), &mut news)?;
+        }
+        news.drain(..).for_each(|news| self.tell(news, &mut events));
+        let ended = self.driver.confirmed_end().is_some()
+            && self.link.as_ref().is_none_or(Link::is_settled);
+        if (ended || host_left) && !std::mem::replace(&mut self.finished, true) {
+            events.extend((!ended).then_some(Event::HostLeft));
+            events.push(Event::Finished);
+        }
+        Ok(events)
+    }
+
+    fn play(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: Option<&[Input<G::Input>]>,
+        events: &mut Vec<Event>,
+    ) -> Result<(), NetError> {
+        let Some(engine) = &mut self.engine else { return Ok(()) };
+        let tick = Duration::from_secs(1) / sim.catalog().ticks_per_second().0.max(1);
+        let paced = inputs.is_some()
+            && self.tuning.pacing
+            && self.link.as_mut().is_some_and(|link| link.should_skip(tick));
+        self.driver.stats.paced += u64::from(paced);
+        match inputs.filter(|_| !paced) {
+            Some(inputs) => {
+                let (requests, confirmed) = engine.advance(inputs).map_err(NetError::ggrs)?;
+                events.extend(
+                    self.driver.serve(sim, requests, confirmed)?.iter().copied().map(Event::Notice),
+                );
+            }
+            None => engine.idle(inputs.unwrap_or_default()),
+        }
+        Ok(())
+    }
+
+    /// Plays a spectator's frames, and says whether it has had the last that will ever come.
+    fn watch(
+        &mut self,
+        sim: &mut Simulation<G>,
+        events: &mut Vec<Event>,
+    ) -> Result<bool, NetError> {
+        let (None, Some(link)) = (&self.engine, &mut self.link) else { return Ok(false) };
+        self.driver.stats.stalls += u64::from(link.frames_waiting() == 0);
+        let mut hosts_sums = Vec::new();
+        for _ in 0..link.frames_waiting().div_ceil(SPECTATOR_SLACK).min(SPECTATOR_TOP_SPEED) {
+            let Some((inputs, hosts_sum)) = link.take_frame() else { break };
+            self.driver.step(sim, inputs.chunks(input_size::<G::Input>()).map(read_input))?;
+            hosts_sums.push(hosts_sum);
+        }
+        events.extend(self.driver.confirm(u32::MAX).iter().copied().map(Event::Notice));
+        for (ours, hosts_sum) in self.driver.just_confirmed().zip(hosts_sums) {
+            if short(ours.checksum) != hosts_sum
+                && !std::mem::replace(&mut self.differs_from_host, true)
+            {
+                events.push(Event::Desync { player: None, frame: ours.frame });
+            }
+        }
+        Ok(!link.is_open(0) && link.frames_waiting() == 0)
+    }
+
+    fn tell(&self, news: News, events: &mut Vec<Event>) {
+        let seated = |contact: usize| {
+            let seats = self
+                .link
+                .as_ref()
+                .filter(|_| !self.local.is_empty())
+                .map(|link| link.plan().peers[contact]);
+            link::players(seats.unwrap_or(0))
+        };
+        let ended = self.driver.confirmed_end().is_some();
+        events.push(match news {
+            // Once the match is over, peers are free to go.
+            News::Left { .. } | News::Interrupted { .. } | News::Resumed { .. } if ended => return,
+            News::Left { contact, frame } => {
+                let frame = self.driver.absolute(frame);
+                return events
+                    .extend(seated(contact).map(|player| Event::Disconnected { player, frame }));
+            }
+            News::Connected => Event::Connected,
+            News::Interrupted { contact } => Event::Interrupted { player: seated(contact).next() },
+            News::Resumed { contact } => Event::Resumed { player: seated(contact).next() },
+            News::Desync { contact, frame } => {
+                Event::Desync { player: seated(contact).next(), frame: self.driver.absolute(frame) }
+            }
+            News::SpectatorJoined(index) => Event::SpectatorJoined(index),
+            News::SpectatorLeft(index) => Event::SpectatorLeft(index),
+            News::SpectatorRefused(index, mismatch) => Event::SpectatorRefused(index, mismatch),
+        });
+    }
+}

@@ -1,0 +1,73 @@
+//! What a session counts.
+
+use std::time::Duration;
+
+use super::MAX_PREDICTION;
+
+/// How much re-simulating and waiting a session has done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Ticks on which the frame stood still for want of input.
+    pub stalls: u64,
+    /// Ticks sat out to let a slower peer catch up.
+    pub paced: u64,
+    depths: [u64; MAX_PREDICTION as usize + 1],
+}
+
+impl Default for Stats {
+    fn default() -> Self {
+        Self { stalls: 0, paced: 0, depths: [0; _] }
+    }
+}
+
+impl Stats {
+    /// How many times the state was rolled back.
+    pub fn rollbacks(&self) -> u64 {
+        self.depths.iter().sum()
+    }
+
+    /// How many frames were simulated again.
+    pub fn resimulated(&self) -> u64 {
+        (0..).zip(self.depths).map(|(depth, count)| depth * count).sum()
+    }
+
+    /// The number of rollbacks of each depth in frames, from 0 to the deepest.
+    pub fn depths(&self) -> &[u64] {
+        &self.depths[..=self.depths.iter().rposition(|&count| count > 0).unwrap_or(0)]
+    }
+
+    pub(super) fn count_rollback(&mut self, depth: u32) {
+        self.depths[depth.min(MAX_PREDICTION) as usize] += 1;
+    }
+}
+
+/// The state of the link to one peer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PeerStats {
+    /// The smoothed round trip. It includes up to a tick of waiting at each end.
+    pub ping: Option<Duration>,
+    /// How far we run ahead of it; negative when behind.
+    pub frames_ahead: i32,
+    /// How many frames' checksums have been compared with its own.
+    pub frames_compared: u32,
+    /// Whether it is still in the session.
+    pub connected: bool,
+}
+
+/// What has crossed the transport, without the transport's own headers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Datagrams sent.
+    pub datagrams_sent: u64,
+    /// Their bytes.
+    pub bytes_sent: u64,
+    /// Datagrams received.
+    pub datagrams_received: u64,
+    /// Their bytes.
+    pub bytes_received: u64,
+    /// Those that came from a stranger or another match, were damaged, or made no sense.
+    pub rejected: u64,
+}

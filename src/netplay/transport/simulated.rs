@@ -1,0 +1,227 @@
+//! A bad network in memory, on virtual time.
+
+use std::{
+    collections::BTreeMap,
+    io,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use rand_chacha::{
+    ChaCha8Rng,
+    rand_core::{Rng, SeedableRng},
+};
+
+use super::Transport;
+
+/// How a simulated link treats each datagram. The default is a perfect link.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Conditions {
+    latency: Duration,
+    jitter: Duration,
+    loss: u8,
+    duplicates: u8,
+}
+
+impl Conditions {
+    /// The time a datagram takes one way, which is half the ping.
+    #[must_use]
+    pub fn latency(self, latency: Duration) -> Self {
+        Self { latency, ..self }
+    }
+
+    /// Each datagram comes up to this much sooner or later, so some overtake others.
+    #[must_use]
+    pub fn jitter(self, jitter: Duration) -> Self {
+        Self { jitter, ..self }
+    }
+
+    /// The share of datagrams that never arrive. From 100 up the link is cut.
+    #[must_use]
+    pub fn loss_percent(self, loss: u8) -> Self {
+        Self { loss, ..self }
+    }
+
+    /// The share of datagrams that are sent twice.
+    #[must_use]
+    pub fn duplicate_percent(self, duplicates: u8) -> Self {
+        Self { duplicates, ..self }
+    }
+}
+
+/// A network whose clock moves only when told, so that a long match takes moments and one seed
+/// reproduces it. Addresses are small numbers of the caller's choice.
+#[derive(Clone, Debug)]
+pub struct SimulatedNetwork(Arc<Mutex<Network>>);
+
+#[derive(Debug)]
+struct Network {
+    now: Duration,
+    random: ChaCha8Rng,
+    conditions: Conditions,
+    routes: BTreeMap<(u8, u8), Conditions>,
+    /// Sender and bytes, by receiver, time of arrival and order of sending.
+    in_flight: BTreeMap<(u8, Duration, u64), (u8, Vec<u8>)>,
+    /// How many transports each address has. Datagrams for one with none are lost.
+    listeners: [u32; 256],
+    sent: u64,
+    lost: u64,
+}
+
+impl SimulatedNetwork {
+    /// A network with the same conditions on every route.
+    pub fn new(conditions: Conditions, seed: u64) -> Self {
+        Self(Arc::new(Mutex::new(Network {
+            now: Duration::ZERO,
+            random: ChaCha8Rng::seed_from_u64(seed),
+            conditions,
+            routes: BTreeMap::new(),
+            in_flight: BTreeMap::new(),
+            listeners: [0; 256],
+            sent: 0,
+            lost: 0,
+        })))
+    }
+
+    /// The transport of the peer at `address`.
+    pub fn transport(&self, address: u8) -> SimulatedTransport {
+        self.lock().listeners[usize::from(address)] += 1;
+        SimulatedTransport { network: self.clone(), address }
+    }
+
+    /// Changes the conditions from one address to another, in that direction only.
+    pub fn set_route(&self, from: u8, to: u8, conditions: Conditions) {
+        self.lock().routes.insert((from, to), conditions);
+    }
+
+    /// Lets time pass.
+    pub fn advance(&self, time: Duration) {
+        let mut network = self.lock();
+        network.now = network.now.saturating_add(time);
+    }
+
+    /// The time that has passed.
+    pub fn now(&self) -> Duration {
+        self.lock().now
+    }
+
+    /// How many datagrams were sent, duplicates included.
+    pub fn sent(&self) -> u64 {
+        self.lock().sent
+    }
+
+    /// How many of those the link lost.
+    pub fn lost(&self) -> u64 {
+        self.lock().lost
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Network> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Network {
+    fn happens(&mut self, percent: u8) -> bool {
+        self.random.next_u64() % 100 < u64::from(percent)
+    }
+
+    fn delay(&mut self, conditions: Conditions) -> Duration {
+        let spread = u64::try_from(conditions.jitter.as_micros() * 2 + 1).unwrap_or(u64::MAX);
+        let drawn = Duration::from_micros(self.random.next_u64() % spread);
+        conditions.latency.saturating_add(drawn).saturating_sub(conditions.jitter)
+    }
+}
+
+/// One peer's end of a [`SimulatedNetwork`].
+#[derive(Debug)]
+pub struct SimulatedTransport {
+    network: SimulatedNetwork,
+    address: u8,
+}
+
+impl Transport for SimulatedTransport {
+    type Address = u8;
+
+    fn send(&mut self, &to: &u8, datagram: &[u8]) -> io::Result<()> {
+        let network = &mut *self.network.lock();
+        let conditions = *network.routes.get(&(self.address, to)).unwrap_or(&network.conditions);
+        for _ in 0..=u8::from(network.happens(conditions.duplicates)) {
+            network.sent += 1;
+            if network.happens(conditions.loss) {
+                network.lost += 1;
+            } else if network.listeners[usize::from(to)] > 0 {
+                let arrival = network.delay(conditions).saturating_add(network.now);
+                let key = (to, arrival, network.sent);
+                network.in_flight.insert(key, (self.address, datagram.to_vec()));
+            }
+        }
+        Ok(())
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<(u8, usize)>> {
+        let mut network = self.network.lock();
+        let arrived = (self.address, Duration::ZERO, 0)..=(self.address, network.now, u64::MAX);
+        let first = network.in_flight.range(arrived).next().map(|(&key, _)| key);
+        Ok(first.and_then(|key| network.in_flight.remove(&key)).map(|(from, datagram)| {
+            let length = datagram.len().min(buffer.len());
+            buffer[..length].copy_from_slice(&datagram[..length]);
+            (from, length)
+        }))
+    }
+
+    fn now(&self) -> Option<Duration> {
+        Some(self.network.now())
+    }
+}
+
+impl Drop for SimulatedTransport {
+    fn drop(&mut self) {
+        self.network.lock().listeners[usize::from(self.address)] -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MS: Duration = Duration::from_millis(1);
+
+    /// Sends 0 to 999 at once, and lists each with the millisecond of its arrival.
+    fn arrivals(conditions: Conditions, seed: u64) -> Vec<(u32, u16)> {
+        let network = SimulatedNetwork::new(conditions, seed);
+        let (mut sender, mut receiver) = (network.transport(0), network.transport(1));
+        (0..1000u16).for_each(|number| sender.send(&1, &number.to_le_bytes()).unwrap());
+        let (mut arrivals, mut buffer) = (Vec::new(), [0; 2]);
+        for time in 0..200 {
+            while receiver.receive(&mut buffer).unwrap().is_some() {
+                arrivals.push((time, u16::from_le_bytes(buffer)));
+            }
+            network.advance(MS);
+        }
+        arrivals
+    }
+
+    #[test]
+    fn latency_alone_keeps_every_datagram_and_their_order() {
+        let expected: Vec<_> = (0..1000).map(|number| (80, number)).collect();
+        assert_eq!(arrivals(Conditions::default().latency(80 * MS), 1), expected);
+    }
+
+    #[test]
+    fn jitter_reorders_within_its_bounds_and_a_seed_repeats_it() {
+        let conditions = Conditions::default().latency(80 * MS).jitter(20 * MS);
+        let arrived = arrivals(conditions, 1);
+        assert!(arrived.iter().all(|(time, _)| (60..=100).contains(time)));
+        assert!(!arrived.is_sorted_by_key(|&(_, number)| number));
+        assert_eq!(arrived, arrivals(conditions, 1));
+        assert_ne!(arrived, arrivals(conditions, 2));
+    }
+
+    #[test]
+    fn loss_and_duplicates_take_their_share() {
+        let count = |conditions| arrivals(conditions, 1).len();
+        assert!((700..800).contains(&count(Conditions::default().loss_percent(25))));
+        assert!((1200..1300).contains(&count(Conditions::default().duplicate_percent(25))));
+        assert_eq!(count(Conditions::default().loss_percent(100)), 0);
+    }
+}

@@ -1,0 +1,107 @@
+//! Holds one peer to what a session promises, against a straight run of its confirmed inputs.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rollgas::{
+    Checksum, Frame, Input, Output, Player, Simulation,
+    ledger::{Change, Notice, NoticeId},
+    netplay::ConfirmedFrame,
+    rules::NetPolicy,
+};
+
+pub struct Audit {
+    straight: Simulation,
+    local: Vec<Player>,
+    /// What the straight run raised and the peer has yet to confirm.
+    due: VecDeque<(Frame, Output)>,
+    showing: BTreeMap<NoticeId, (Frame, Output)>,
+    newest: Option<NoticeId>,
+    pub confirmed: Vec<(Vec<Input>, Checksum)>,
+}
+
+impl Audit {
+    pub fn new(sim: &Simulation, local: &[Player]) -> Self {
+        let (straight, local) = (sim.clone(), local.to_vec());
+        Self {
+            straight,
+            local,
+            due: VecDeque::new(),
+            showing: BTreeMap::new(),
+            newest: None,
+            confirmed: Vec::new(),
+        }
+    }
+
+    pub fn tick<'a>(
+        &mut self,
+        frames: impl Iterator<Item = ConfirmedFrame<'a>>,
+        notices: &[Notice],
+    ) {
+        frames.for_each(|frame| self.frame(&frame));
+        notices.iter().for_each(|notice| self.notice(notice));
+        assert_eq!(self.due.front(), None, "a confirmed frame's cue was not confirmed");
+    }
+
+    pub fn finish(&self) {
+        assert_eq!(
+            self.showing.first_key_value(),
+            None,
+            "a cue was neither confirmed nor cancelled"
+        );
+    }
+
+    fn frame(&mut self, frame: &ConfirmedFrame) {
+        let sim = &mut self.straight;
+        assert_eq!(frame.frame, sim.frame(), "confirmed frames have a gap or a repeat");
+        sim.step(frame.inputs);
+        assert_eq!(
+            frame.checksum,
+            sim.checksum(),
+            "frame {} differs from a straight run",
+            frame.frame
+        );
+        self.confirmed.push((frame.inputs.to_vec(), frame.checksum));
+        let is_shown = |output: &&Output| match output {
+            Output::Cue(cue)
+                if cue
+                    .ability
+                    .is_some_and(|it| sim.catalog().net_policy(it) == NetPolicy::LocalOnly) =>
+            {
+                self.local
+                    .iter()
+                    .any(|&it| sim.view().player(it).is_some_and(|it| it.id() == cue.source))
+            }
+            other => matches!(other, Output::Cue(_) | Output::Message(_)),
+        };
+        self.due.extend(sim.outputs().iter().filter(is_shown).map(|&output| (frame.frame, output)));
+    }
+
+    fn notice(&mut self, notice: &Notice) {
+        let (now, before) = ((notice.frame, notice.output), self.showing.remove(&notice.id));
+        match notice.change {
+            Change::Started { .. } => {
+                assert!(
+                    self.newest.replace(notice.id) < Some(notice.id),
+                    "started twice: {notice:?}"
+                );
+                self.showing.insert(notice.id, now);
+            }
+            Change::Updated => {
+                assert!(
+                    before.is_some_and(|before| before != now),
+                    "nothing to update: {notice:?}"
+                );
+                self.showing.insert(notice.id, now);
+            }
+            Change::Cancelled => assert_eq!(before, Some(now), "cancelled, but not as shown"),
+            Change::Confirmed => {
+                assert_eq!(before, Some(now), "confirmed, but not as shown");
+                assert_eq!(
+                    self.due.pop_front(),
+                    Some(now),
+                    "confirmed, but not in the straight run"
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Peers that would play different matches never start.
+
+use rollgas::{
+    Frame, Game, Pad, Setup, Simulation,
+    netplay::{NetError, Netplay, Session, SimulatedNetwork, Term},
+};
+
+use crate::{game::*, table::*};
+
+/// The error of the peer at address 0, having checked that the other names the same term.
+fn refusal<G: Game>(mut theirs: Simulation<G>, their_session: Session<u8>) -> (Term, String) {
+    let network = SimulatedNetwork::new(bad_link(), 1);
+    let mut ours = game(2);
+    let mut first = Netplay::new(&ours, seated(&[0, 1], 0), network.transport(0)).unwrap();
+    let mut second = Netplay::new(&theirs, their_session, network.transport(1)).unwrap();
+    let (mut here, mut there) = (None, None);
+    for _ in 0..200 {
+        here = here.or_else(|| first.advance(&mut ours, &[Pad::default().into()]).err());
+        there = there.or_else(|| second.wait(&mut theirs).err());
+        network.advance(TICK);
+    }
+    assert_eq!(ours.frame(), Frame(0));
+    match (&here, &there) {
+        (
+            Some(error @ NetError::Refused { mismatch, .. }),
+            Some(NetError::Refused { mismatch: other, .. }),
+        ) => {
+            assert_eq!(mismatch.term, other.term);
+            (mismatch.term, error.to_string())
+        }
+        other => panic!("{other:?}"),
+    }
+}
+
+fn second() -> Session<u8> {
+    seated(&[0, 1], 1)
+}
+
+#[test]
+fn one_changed_damage_value_is_refused_as_other_rules() {
+    let patched =
+        game_of(&RULES.replace("random(1, 20)", "random(1, 21)"), Setup::players(2).seed(7));
+    let [ours, theirs] = [&game(2), &patched].map(|sim| sim.catalog().fingerprint());
+    let message =
+        format!("cannot play with 1: the rules fingerprint is {ours} here and {theirs} there");
+    assert_eq!(refusal(patched, second()), (Term::Rules, message));
+}
+
+#[test]
+fn seed_players_state_and_seats_are_each_refused_by_name() {
+    let reseeded = game_of(RULES, Setup::players(2).seed(8));
+    assert_eq!(refusal(reseeded, second()).1, "cannot play with 1: the seed is 7 here and 8 there");
+    assert_eq!(refusal(game(3), seated(&[0, 1, 1], 1)).0, Term::Players);
+    assert_eq!(
+        refusal(straight(&game(2), &mashing(&game(2), 1), 1), second()).0,
+        Term::StartingState
+    );
+    assert_eq!(
+        refusal(game(2), seated(&[1, 0], 1)).1,
+        "cannot play with 1: the list of players at that peer is [1] here and [0] there"
+    );
+}
+
+#[test]
+fn another_version_of_the_games_code_is_refused_by_name() {
+    let theirs = custom_game::<Custom<9>>(Setup::players(2));
+    let message =
+        format!("cannot play with 1: the game version is {} here and 9 there", <()>::VERSION);
+    assert_eq!(refusal(theirs, second()), (Term::GameVersion, message));
+}
+
+#[test]
+fn a_peer_that_never_answers_is_named_after_the_timeout() {
+    let sim = game(3);
+    let mut table = Table::tuned(&sim, mashing(&sim, 1), 10, lag(1), 0, |it, _| {
+        it.handshake_timeout(1000 * MS)
+    });
+    table.peers.pop();
+    (0..60).for_each(|_| table.tick());
+    let error = table.peers[0].tick(&table.script).unwrap_err();
+    assert_eq!(error.to_string(), "no answer from 2 within 1s");
+}
+
+#[test]
+fn a_peer_that_starts_ten_seconds_late_is_waited_for() {
+    let sim = game(3);
+    let mut table = Table::new(&sim, mashing(&sim, 1), 30, bad_link());
+    table.peers.pop();
+    (0..600).for_each(|_| table.tick());
+    table.join(2, seated(&[0, 1, 2], 2), 0);
+    table.agree();
+    assert!(table.peers.iter().all(|peer| peer.events.len() == 2));
+}

@@ -1,0 +1,14 @@
+//! Sessions, the driver and the ledger, from the outside.
+#![cfg(feature = "netplay")]
+
+mod audit;
+mod disconnects;
+mod driver;
+mod game;
+mod handshake;
+mod ledger;
+mod sessions;
+mod soak;
+mod spectators;
+mod table;
+mod transports;
