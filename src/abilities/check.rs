@@ -1,7 +1,7 @@
 //! Whether an ability can start. Nothing here changes the state, so "why not?" is the same code.
 
 use super::cost::Bill;
-use crate::catalog::{Ability, Culprit, HoldsTags, Query, TagRules};
+use crate::catalog::{Ability, Culprit, HoldsTags, Query, Tables, TagRules};
 use crate::engine::{Call, Reader};
 use crate::ids::*;
 use crate::outputs::{Cause, EndReason, Reason, Refusal};
@@ -57,9 +57,10 @@ impl Reader<'_> {
         clear(self, self.catalog, &mut request).err()
     }
 
-    fn check_tags(self, query: &Query, actor: ActorId) -> Result<(), Refusal> {
+    /// Refuses unless the query's answer for the actor is the one `wanted`.
+    fn check_tags(self, query: &Query, wanted: bool, actor: ActorId) -> Result<(), Refusal> {
         let tags = self.state.tags_of(actor);
-        if query.matches(tags) {
+        if query.matches(tags) == wanted {
             return Ok(());
         }
         Err(Reason::Tags.because(match query.culprit(tags) {
@@ -105,8 +106,18 @@ impl Reader<'_> {
         }
     }
 
+    /// Checks again the target of an ability that is running, or one that it is offered.
+    pub(super) fn recheck_target(
+        self,
+        ability: &Ability,
+        context: &Context,
+    ) -> Result<(), Refusal> {
+        self.check_target_tags(ability, context.target)?;
+        self.check_target(ability, context, true)
+    }
+
     /// Checks the context's target; having none is a fault only when `committing`.
-    pub(super) fn check_target(
+    fn check_target(
         self,
         ability: &Ability,
         context: &Context,
@@ -144,19 +155,17 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn check_target_tags(
-        self,
-        ability: &Ability,
-        target: ActorId,
-    ) -> Result<(), Refusal> {
-        target.some().map_or(Ok(()), |target| self.check_tags(&ability.target_requires, target))
+    fn check_target_tags(self, ability: &Ability, target: ActorId) -> Result<(), Refusal> {
+        target
+            .some()
+            .map_or(Ok(()), |target| self.check_tags(&ability.target_requires, true, target))
     }
 }
 
 /// Checks an activation in the order of [`Reason`], and fills in its context from the grant.
 pub(super) fn clear<'a>(
     reader: Reader<'_>,
-    catalog: &'a crate::catalog::Tables,
+    catalog: &'a Tables,
     request: &mut ActivationRequest,
 ) -> Result<Clearance<'a>, Refusal> {
     let (state, id, flags) = (reader.state, request.ability, request.flags);
@@ -189,10 +198,14 @@ pub(super) fn clear<'a>(
     reader.check_cooldown(slot, ability)?;
     let bill = reader.bill(slot, ability, &call)?;
 
+    // The press was read before this frame's triggers ran, and one of those may be a death.
+    if flags.has(ActivationRequest::FROM_INPUT) {
+        reader.check_tags(&catalog.settings.input_blocked, false, actor.id)?;
+    }
     let tag_rules = ability.tag_rules(actor.relationships.get());
-    reader.check_tags(&tag_rules.requires, actor.id)?;
+    reader.check_tags(&tag_rules.requires, true, actor.id)?;
     if let Some(instigator) = context.instigator.some() {
-        reader.check_tags(&ability.source_requires, instigator)?;
+        reader.check_tags(&ability.source_requires, true, instigator)?;
     }
     reader.check_target_tags(ability, context.target)?;
     let cuts_in = reader.check_window(slot, ability)?;

@@ -2,10 +2,23 @@
 
 use super::cost::Bill;
 use crate::catalog::Ability;
-use crate::engine::{Call, Engine};
-use crate::ids::{Serial, Slot};
+use crate::engine::{Call, Engine, Reader};
+use crate::ids::{ActorId, Serial, Slot};
 use crate::outputs::{EndReason, Limit, Output, Refusal, Warning};
-use crate::state::{CommitRequest, Context, Execution, NEVER, Running};
+use crate::state::{ActiveWait, CommitRequest, Context, Execution, Grant, NEVER, Running};
+
+impl Reader<'_> {
+    /// What a hit's costs are worked out from: the execution, or failing that the grant.
+    pub fn hit_context(self, slot: Slot, running: Running) -> Option<Context> {
+        if let Some(execution) = self.state.find(slot, |it: &Execution| running.includes(it)) {
+            return Some(self.execution_context(slot, &execution));
+        }
+        let grant =
+            self.state.find(slot, |it: &Grant| running.ability.get() == Some(it.ability))?;
+        let context = Context::between(running.handle.actor, ActorId::NONE);
+        Some(Context { ability: running.ability, level: grant.level, ..context })
+    }
+}
 
 impl Engine<'_> {
     pub fn request_commit(&mut self, running: Running) {
@@ -21,9 +34,11 @@ impl Engine<'_> {
                 let Some(slot) = engine.slot_or_warn(actor) else { return };
                 let unpaid =
                     |it: &Execution| running.includes(it) && !it.flags.has(Execution::COMMITTED);
-                match engine.state.find(slot, unpaid) {
-                    Some(execution) => engine.commit(slot, execution.serial),
-                    None => engine.warn(actor, Warning::InvalidRequest),
+                if engine.state.find(slot, unpaid).is_none() {
+                    engine.warn(actor, Warning::InvalidRequest);
+                }
+                while let Some(execution) = engine.state.find(slot, unpaid) {
+                    engine.commit(slot, execution.serial);
                 }
             },
         );
@@ -42,7 +57,7 @@ impl Engine<'_> {
         let checked = reader.check_cooldown(slot, ability).and_then(|()| {
             let bill = reader.bill(slot, ability, &Call::of(&context))?;
             reader.check_cooldown_room(slot, ability)?;
-            reader.check_target(ability, &context, true).map(|()| bill)
+            reader.recheck_target(ability, &context).map(|()| bill)
         });
         match checked {
             Ok(bill) => {
@@ -53,6 +68,9 @@ impl Engine<'_> {
                 });
                 self.mark_committed(slot, &mut execution);
                 self.store_execution(slot, &execution);
+                self.state.remove(slot, |row: &ActiveWait| {
+                    row.execution == serial && ability.waits[usize::from(row.index)].until_commit
+                });
                 self.pay(slot, ability, &bill, &context);
                 self.run_ability_actions(slot, serial, &ability.on_commit);
             }
@@ -99,10 +117,11 @@ impl Engine<'_> {
             let call = Call::of(&context);
             let bill = self.reader().bill(slot, ability, &call);
             match bill
-                .and_then(|bill| self.reader().check_target(ability, &context, true).map(|()| bill))
+                .and_then(|bill| self.reader().recheck_target(ability, &context).map(|()| bill))
             {
                 Ok(bill) => {
                     self.mark_committed(slot, &mut execution);
+                    execution.flags.set(Execution::PAID_FOR_HIT, false);
                     self.store_execution(slot, &execution);
                     self.pay_bill(slot, ability, &bill, &call);
                     self.run_ability_actions(slot, execution.serial, &ability.on_channel);
@@ -112,8 +131,8 @@ impl Engine<'_> {
         }
     }
 
-    /// Pays the `on_hit` costs of the context's ability: once while its execution runs, and
-    /// after that once for each call.
+    /// Pays the `on_hit` costs of the context's ability: once while its execution runs, or for
+    /// each period of a channel, and after that once for each call.
     pub fn pay_for_hit(&mut self, context: &Context) {
         let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
         else {

@@ -9,12 +9,13 @@ use crate::rules::Clock;
 use crate::state::{ActiveCooldown, Flags};
 
 impl Reader<'_> {
-    /// The time until every charge is back; negative once they are.
+    /// The time until every charge is back; negative once they are. Snapped, so that seven
+    /// sevenths of a frame are not a little over one.
     #[inline]
     fn until_recharged(self, slot: Slot, row: &ActiveCooldown) -> Num {
         let clock =
             if row.flags.has(ActiveCooldown::ON_ACTOR_CLOCK) { Clock::Actor } else { Clock::World };
-        row.recharged - Num::from_count(self.state.time_on(slot, clock))
+        (row.recharged - Num::from_count(self.state.time_on(slot, clock))).snap()
     }
 
     /// Whether the row holds nothing more, not even a remainder.

@@ -48,7 +48,9 @@ impl Reader<'_> {
         let available = match cost.purse {
             Purse::Attribute(id) => {
                 let Some(value) = self.state.attribute(slot, id) else { return false };
-                value.current - self.floor(slot, &self.catalog.attributes[id]).max(Num::ZERO)
+                // It is the base that pays. What its bound would swallow would be had for free.
+                let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
+                (value.current - min.max(Num::ZERO)).min(value.base - min)
             }
             Purse::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
             Purse::Custom(custom) => {

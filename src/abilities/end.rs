@@ -1,13 +1,38 @@
 //! Ending an execution: exactly once, releasing all that it held and nothing else.
 
+use std::collections::VecDeque;
+
 use crate::catalog::Tables;
-use crate::engine::Engine;
-use crate::ids::{ExecutionHandle, Serial, Slot};
+use crate::engine::{Engine, MAX_CHAIN};
+use crate::ids::{ExecutionHandle, Index, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::{CueKind, EndReason, Limit, Output, Warning};
 use crate::state::{
-    ActiveEffect, ActiveWait, ChangeRequest, EndRequest, Execution, Grant, Running, SetGrant,
+    ActiveEffect, ActiveWait, Context, EndRequest, Execution, Grant, Running, SetGrant,
 };
+
+/// The part of an end that reaches beyond the execution itself, and so can end others.
+#[derive(Clone, Copy)]
+struct Aftermath {
+    context: Context,
+    cancelled: bool,
+    has_ties: bool,
+}
+
+/// The ends that are under way; none are between phases.
+pub(crate) struct Endings {
+    depth: usize,
+    put_off: VecDeque<Aftermath>,
+}
+
+impl Endings {
+    /// Nothing starts during an end, so at worst everything that is running is put off.
+    pub fn new(catalog: &Tables) -> Self {
+        let [actors, executions] =
+            [catalog.limits.actors, catalog.limits.executions].map(|it| usize::from(it) + 1);
+        Self { depth: 0, put_off: VecDeque::with_capacity(actors * executions) }
+    }
+}
 
 impl Engine<'_> {
     pub fn request_end(&mut self, running: Running, cancel: bool) {
@@ -60,9 +85,11 @@ impl Engine<'_> {
         let Some(execution) = self.state.execution(slot, serial) else { return };
         let ability = &self.catalog.abilities[execution.ability];
         let handle = ExecutionHandle { actor: self.state.id(slot), serial };
+        let (cancelled, has_ties) = (reason.is_cancel(), execution.flags.has(Execution::HAS_TIES));
         let has_last_words =
             !(ability.on_end.is_empty() && ability.on_cancel.is_empty() && ability.cues.is_empty());
-        let context = has_last_words.then(|| self.reader().execution_context(slot, &execution));
+        let context =
+            (has_ties || has_last_words).then(|| self.reader().execution_context(slot, &execution));
 
         // The row goes first, so that nothing which follows can end it a second time.
         self.state.remove(slot, |it: &Execution| it.serial == serial);
@@ -74,20 +101,47 @@ impl Engine<'_> {
             self.stop_timeline(slot, &execution, keeps_combo);
         }
         self.remove_tags(slot, &ability.owned_tags);
-        if execution.flags.has(Execution::HAS_TIES) {
-            self.release_ties(handle);
-        }
         self.drop_if_retired(slot, execution.grant);
-        self.settle(handle.actor);
+        match context {
+            Some(context) => self.follow_up(&Aftermath { context, cancelled, has_ties }),
+            None => self.settle(handle.actor),
+        }
+    }
 
-        let Some(context) = context else { return };
+    /// One end can cause another, right across the match. Past a depth that any stack can take,
+    /// the rest of the chain is put off until the first end has had its say.
+    fn follow_up(&mut self, aftermath: &Aftermath) {
+        if self.scratch.endings.depth == MAX_CHAIN {
+            self.scratch.endings.put_off.push_back(*aftermath);
+            return self.settle(aftermath.context.source);
+        }
+        self.scratch.endings.depth += 1;
+        self.wind_up(aftermath);
+        while self.scratch.endings.depth == 1
+            && let Some(next) = self.scratch.endings.put_off.pop_front()
+        {
+            self.wind_up(&next);
+        }
+        self.scratch.endings.depth -= 1;
+    }
+
+    fn wind_up(&mut self, &Aftermath { ref context, cancelled, has_ties }: &Aftermath) {
+        if has_ties {
+            self.release_ties(context.execution_handle());
+        }
+        self.settle(context.source);
+        let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
+        else {
+            return;
+        };
+        let ability = &self.catalog.abilities[ability];
         for &cue in &ability.cues {
-            self.raise_cue(cue, CueKind::Removed, handle.actor, &context, Num::ZERO);
+            self.raise_cue(cue, CueKind::Removed, context.source, context, Num::ZERO);
         }
-        if reason.is_cancel() {
-            self.run_actions(slot, &ability.on_cancel, &context);
+        if cancelled {
+            self.run_actions(slot, &ability.on_cancel, context);
         }
-        self.run_actions(slot, &ability.on_end, &context);
+        self.run_actions(slot, &ability.on_end, context);
     }
 
     fn drop_if_retired(&mut self, slot: Slot, grant: Serial) {
@@ -119,11 +173,16 @@ impl Engine<'_> {
             while let Some(grant) = self.state.find(slot, |it: &SetGrant| it.tie == tie) {
                 self.revoke(slot, &grant);
             }
-            if self.state.actor(slot).tie == tie {
-                self.request_change(ChangeRequest::new(
-                    ChangeRequest::DESPAWN,
-                    self.state.id(slot),
-                ));
+        }
+    }
+
+    /// Despawns the actors that were tied to an execution which has ended. They are looked for,
+    /// not queued, so that a full queue cannot leave one behind.
+    pub(super) fn dismiss_helpers(&mut self) {
+        for slot in self.state.slots() {
+            let tie = self.state.actors.get(slot.index()).map(|it| it.tie).unwrap_or_default();
+            if tie != ExecutionHandle::default() && !self.state.is_running(tie) {
+                self.despawn(slot);
             }
         }
     }

@@ -97,7 +97,8 @@ impl Engine<'_> {
         let lasting = effects.filter(|it| it.duration != Span::Instant).count();
         let limits = self.catalog.limits;
         let fits = self.state.count::<Grant>(slot) + abilities <= usize::from(limits.grants)
-            && self.state.count::<SetGrant>(slot) < usize::from(limits.grants)
+            && (request.receipt == Serial::NONE
+                || self.state.count::<SetGrant>(slot) < usize::from(limits.grants))
             && self.state.count::<ActiveEffect>(slot) + lasting <= usize::from(limits.effects);
         if fits { Ok(slot) } else { Err(GrantRefusal::Capacity) }
     }
@@ -111,12 +112,16 @@ impl Engine<'_> {
         level: u16,
     ) {
         let actor = self.state.id(slot);
-        // An effect that comes back into force finds what it left to finish, or to keep.
+        // An effect that comes back into force finds what it left to finish, and what is given
+        // to keep is given once, however often its giver comes and goes.
+        let keep = given.on_removal == Removal::Keep;
         let left_over = |it: &Grant| {
-            giver != Serial::NONE
-                && (it.giver, it.ability, it.input.get()) == (giver, given.ability, given.input)
+            (it.ability, it.input.get()) == (given.ability, given.input)
+                && ((giver != Serial::NONE && it.giver == giver)
+                    || (keep && it.flags.has(Grant::KEEP_ON_REMOVAL)))
         };
         if let Some(grant) = self.state.find_mut(slot, left_over) {
+            grant.level = grant.level.max(given.level.unwrap_or(level));
             return grant.flags.set(Grant::RETIRED, false);
         }
         if self.state.count::<Grant>(slot) >= usize::from(self.catalog.limits.grants) {
@@ -132,7 +137,7 @@ impl Engine<'_> {
             ..Grant::zeroed()
         };
         grant.flags.set(Grant::FINISH_ON_REMOVAL, given.on_removal == Removal::Finish);
-        grant.flags.set(Grant::KEEP_ON_REMOVAL, given.on_removal == Removal::Keep);
+        grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
         self.state.push(slot, grant);
         if self.catalog.abilities[given.ability].command.is_some() {
             self.state.actor_mut(slot).flags.set(Actor::READS_STICK, true);
@@ -189,7 +194,7 @@ impl Engine<'_> {
         let wanted = |it: &SetGrant| {
             it.serial == request.receipt || (request.set.get().is_some() && it.set == request.set)
         };
-        if request.receipt != Serial::NONE && self.state.find(slot, wanted).is_none() {
+        if request.set.get().is_none() && self.state.find(slot, wanted).is_none() {
             self.warn(request.actor, Warning::InvalidRequest);
         }
         while let Some(grant) = self.state.find(slot, wanted) {

@@ -10,9 +10,11 @@ mod events;
 mod grants;
 mod waits;
 
+pub(crate) use end::Endings;
+
 use crate::catalog::OwnVerb;
 use crate::engine::{Engine, Reader};
-use crate::ids::Slot;
+use crate::ids::{ExecutionHandle, Slot};
 use crate::outputs::{EndReason, Warning};
 use crate::rules::Group;
 use crate::state::{Context, Execution, Playback};
@@ -30,13 +32,18 @@ impl Reader<'_> {
 }
 
 impl Engine<'_> {
-    /// Moves timelines on, and ends the abilities whose time is up.
+    /// Moves timelines on, and ends the abilities whose time is up. Their helpers go with them.
     pub fn advance_abilities(&mut self) {
+        let mut any_helpers = false;
         for slot in self.state.slots() {
+            any_helpers |= self.state.actor(slot).tie != ExecutionHandle::default();
             if self.state.count::<Execution>(slot) > 0 {
                 self.end_finished(slot);
                 self.advance_timeline(slot);
             }
+        }
+        if any_helpers {
+            self.dismiss_helpers();
         }
     }
 

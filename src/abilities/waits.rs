@@ -10,7 +10,9 @@ use crate::math::Num;
 use crate::outputs::{Limit, Output};
 use crate::pad::Buttons;
 use crate::rules::Signal;
-use crate::state::{ActiveWait, Context, Execution, Flags, Grant, NEVER, SignalRequest, Values};
+use crate::state::{
+    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, SignalRequest, Values,
+};
 
 impl<'a> Engine<'a> {
     /// Starts the waits with this name, or those with none. One that is running starts again.
@@ -136,11 +138,17 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The event's payload becomes the execution's.
+    /// The event's payload becomes the execution's. Its target does only if that is a valid one
+    /// other than the owner, so that news of the owner's own wounds does not turn a spell round.
     pub(super) fn wake_on_event(&mut self, slot: Slot, tag: TagId, payload: &Context) {
         self.wake(slot, |engine, execution, _, wait| {
             matches!(wait.until, Until::Event(range) if range.contains(tag)).then(|| {
-                let target = payload.target.some().unwrap_or(execution.target);
+                let (reader, ability) =
+                    (engine.reader(), &engine.catalog.abilities[execution.ability]);
+                let offered = Context { source: engine.state.id(slot), ..*payload };
+                let valid = ![ActorId::NONE, offered.source].contains(&offered.target)
+                    && reader.recheck_target(ability, &offered).is_ok();
+                let target = if valid { payload.target } else { execution.target };
                 engine.store_execution(
                     slot,
                     &Execution { instigator: payload.instigator, target, ..*execution },
@@ -159,7 +167,7 @@ impl<'a> Engine<'a> {
         });
     }
 
-    /// An ability does not see the press that started it.
+    /// An ability does not see the press that started it. A buffered press counts, and is used up.
     #[inline]
     pub(super) fn deliver_input(&mut self, slot: Slot) {
         let (actor, now) = (self.state.actor(slot), self.state.now());
@@ -169,7 +177,8 @@ impl<'a> Engine<'a> {
         {
             return;
         }
-        let (held, pressed, settings) = (actor.held, actor.pressed, &self.catalog.settings);
+        let (held, settings) = (actor.held, &self.catalog.settings);
+        let pressed = actor.pressed.union(self.reader().buffered(slot));
         self.wake(slot, |engine, execution, row, wait| {
             let Until::Signal(signal) = wait.until else { return None };
             let own_button =
@@ -181,7 +190,11 @@ impl<'a> Engine<'a> {
                 Signal::Target | Signal::TimelineEnd => return None,
             };
             if signal != Signal::Release {
-                return (execution.started != now && pressed.intersects(buttons)).then_some(true);
+                let due = execution.started != now && pressed.intersects(buttons);
+                return due.then(|| {
+                    engine.state.remove(slot, |press: &Press| press.buttons.intersects(buttons));
+                    true
+                });
             }
             // A repeating wait for a release times each hold from its own press.
             if row.flags.has(ActiveWait::SPENT) {
@@ -228,17 +241,14 @@ impl<'a> Engine<'a> {
             if !only.map_or(open, |serial| serial == last) {
                 continue;
             }
-            let mut context = self.reader().execution_context(slot, &execution);
-            context.target = data.target;
-            if data.ask == SignalRequest::TARGET_POINT {
-                let fitted = context.values.set_point(data.point);
-                self.expect_room(fitted, context.source, Limit::Values);
-            }
-            let reader = self.reader();
-            match reader
-                .check_target_tags(ability, data.target)
-                .and_then(|()| reader.check_target(ability, &context, true))
-            {
+            let old = self.reader().execution_context(slot, &execution);
+            let mut context = Context { target: data.target, values: Values::zeroed(), ..old };
+            let mut kept = old.values.iter().filter(|(key, _)| !ValueKey::POINT.contains(key));
+            let fitted = kept.all(|(key, value)| context.values.set(key, value))
+                && (data.ask != SignalRequest::TARGET_POINT
+                    || context.values.set_point(data.point));
+            self.expect_room(fitted, context.source, Limit::Values);
+            match self.reader().recheck_target(ability, &context) {
                 Ok(()) => {
                     self.store_execution(slot, &Execution { target: data.target, ..execution });
                     self.state.keep_values(slot, last, context.values.iter());

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use super::{Game, Registry};
 use crate::catalog::{self, Catalog, CustomNames, Purse};
-use crate::ids::{AbilityId, TagId};
+use crate::ids::{AbilityId, Frames, TagId};
 use crate::outputs::{Cause, Reason, Refusal};
-use crate::rules::{self, Rules};
+use crate::rules::{self, NetPolicy, Rules};
 use crate::source::{Diagnostics, SourceFile};
 
 /// A question about tags, made once by [`Catalog::query`].
@@ -70,10 +70,16 @@ impl Catalog {
     pub fn explain(&self, ability: AbilityId, refusal: &Refusal) -> String {
         match refusal.cause {
             Cause::Itself => match refusal.reason {
+                Reason::InvalidRequest
+                    if self.net_policy(ability) == NetPolicy::ServerInitiated =>
+                {
+                    "not granted, or asked for by input, which cannot start it".to_owned()
+                }
                 Reason::InvalidRequest => "not granted".to_owned(),
                 Reason::Capacity => "a table is full".to_owned(),
                 reason => reason.name().replace('_', " "),
             },
+            Cause::Wait(Frames(1)) => "ready in 1 frame".to_owned(),
             Cause::Wait(frames) => format!("ready in {frames} frames"),
             Cause::Attribute(attribute) => format!("not enough {}", self.name(attribute)),
             Cause::Stat(tag) => format!("not enough {}", self.name(tag)),

@@ -120,7 +120,7 @@ pub struct Execution {
 pub struct Wait {
     /// Who waits.
     pub execution: ExecutionHandle,
-    /// Its position among the ability's waits, after the two that `on_confirm` adds.
+    /// Its position among the ability's waits, to which `on_confirm` adds a first and a last.
     pub index: u16,
     /// How long it has waited.
     pub elapsed: Frames,

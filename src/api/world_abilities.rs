@@ -1,10 +1,9 @@
 //! What game code can ask of abilities.
 
 use super::{Game, Grant, Payload, Running, TagQuery, World};
-use crate::engine::Call;
 use crate::ids::*;
 use crate::math::Vec3;
-use crate::outputs::{EndReason, GrantRefusal, Output};
+use crate::outputs::{EndReason, GrantRefusal, Output, Reason, Warning};
 use crate::state::{ActivationRequest, Ask, ChangeRequest, Context, SignalRequest};
 
 impl<G: Game> World<'_, G> {
@@ -65,7 +64,7 @@ impl<G: Game> World<'_, G> {
         let request = activation(actor, ability, payload);
         match self.catalog().knows(ability) {
             true => self.engine.request_activation(&request),
-            false => self.engine.refuse_activation(&request, crate::Reason::InvalidRequest.into()),
+            false => self.engine.refuse_activation(&request, Reason::InvalidRequest.into()),
         }
     }
 
@@ -126,9 +125,17 @@ impl<G: Game> World<'_, G> {
         self.engine.request_signal(SignalRequest { point, actor, target, ask, spare: [0; 3] });
     }
 
-    /// Pays the `on_hit` costs of the ability behind `call`, for a hit that your own code found.
-    pub fn pay_for_hit(&mut self, call: &Call<'_>) {
-        self.engine.pay_for_hit(call.context);
+    /// Pays an ability's `on_hit` costs, for a hit that your own code found. An execution pays for
+    /// its first hit alone. Name one that may have ended, such as a bullet's, by `(actor, ability)`:
+    /// while it is not running, each call pays.
+    pub fn pay_for_hit(&mut self, running: impl Into<Running>) {
+        let running = running.into().0;
+        self.with_actor(running.handle.actor, |engine, slot| {
+            match engine.reader().hit_context(slot, running) {
+                Some(context) => engine.pay_for_hit(&context),
+                None => engine.warn(running.handle.actor, Warning::InvalidRequest),
+            }
+        });
     }
 
     /// Takes time off the cooldown of each ability whose tags match.

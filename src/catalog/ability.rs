@@ -121,6 +121,8 @@ pub(crate) struct Wait {
     pub until: Until,
     pub button: Option<ButtonId>,
     pub repeat: bool,
+    /// It is one of the two that `commit = "on_confirm"` adds, and a commit drops it.
+    pub until_commit: bool,
     pub actions: Vec<Action>,
 }
 

@@ -54,6 +54,7 @@ pub(crate) struct Scratch {
     pub commands: Vec<(Reverse<i16>, u16, crate::pad::Buttons, bool)>,
     /// Some actor's tags may disagree with its effects' requirements.
     pub requirements_stale: bool,
+    pub endings: crate::abilities::Endings,
 }
 
 impl Scratch {
@@ -68,6 +69,7 @@ impl Scratch {
             due: Vec::with_capacity(actors),
             commands: Vec::with_capacity(catalog.limits.grants.into()),
             requirements_stale: false,
+            endings: crate::abilities::Endings::new(catalog),
         }
     }
 

@@ -27,6 +27,37 @@ impl Reader<'_> {
             && !self.catalog.settings.input_blocked.matches(self.state.tags(slot))
     }
 
+    /// The presses that are in the buffer.
+    pub fn buffered(self, slot: Slot) -> Buttons {
+        let presses = self.state.rows::<Press>(slot).iter();
+        presses.fold(Buttons::default(), |all, press| all.union(press.buttons))
+    }
+
+    /// The confirm and cancel buttons, while something waits for them: they then start nothing.
+    fn reserved_buttons(self, slot: Slot) -> Buttons {
+        let settings = &self.catalog.settings;
+        let awaited = |row: &ActiveWait| {
+            let ability = self.state.execution(slot, row.execution)?.ability;
+            match self.catalog.abilities[ability].waits.get(usize::from(row.index))?.until {
+                Until::Signal(Signal::Confirm) => Some(settings.confirm),
+                Until::Signal(Signal::Cancel) => Some(settings.cancel),
+                _ => None,
+            }
+        };
+        self.state.rows(slot).iter().filter_map(awaited).fold(Buttons::default(), Buttons::union)
+    }
+
+    /// Whether the grant's button is at present for its running execution, not for a new one.
+    fn is_busy(self, slot: Slot, grant: &Grant) -> bool {
+        let ability = &self.catalog.abilities[grant.ability];
+        match ability.policy {
+            Policy::WhileHeld if !ability.retrigger => {
+                self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
+            }
+            _ => self.awaits_press(slot, grant),
+        }
+    }
+
     /// Whether a running execution of the grant is waiting for its own button.
     fn awaits_press(self, slot: Slot, grant: &Grant) -> bool {
         let waits = &self.catalog.abilities[grant.ability].waits;
@@ -83,7 +114,10 @@ impl Engine<'_> {
         if !takes_input {
             return self.state.clear::<Press>(slot);
         }
-        let mut hand = Hand { held, fresh, pressed: self.buffer(slot, fresh) };
+        let reserved = self.reader().reserved_buttons(slot);
+        let [held, fresh, pressed] =
+            [held, fresh, self.buffer(slot, fresh)].map(|it| it.without(reserved));
+        let mut hand = Hand { held, fresh, pressed };
         if !held.is_empty() {
             self.request_bound(slot, hand, Policy::WhileHeld, held);
         }
@@ -107,7 +141,7 @@ impl Engine<'_> {
             time.saturating_sub(it.time) > life || it.buttons.intersects(fresh)
         });
         fresh.each().for_each(|buttons| self.state.push(slot, Press { time, buttons }));
-        self.state.rows::<Press>(slot).iter().fold(fresh, |all, press| all.union(press.buttons))
+        self.reader().buffered(slot)
     }
 
     fn request_bound(&mut self, slot: Slot, hand: Hand, policy: Policy, active: Buttons) {
@@ -122,14 +156,8 @@ impl Engine<'_> {
             if ability.policy != policy || ability.command.is_some() {
                 continue;
             }
-            let busy = match policy {
-                Policy::WhileHeld if !ability.retrigger => {
-                    self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
-                }
-                _ => self.reader().awaits_press(slot, &grant),
-            };
             let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();
-            if !busy {
+            if !self.reader().is_busy(slot, &grant) {
                 let request =
                     self.input_request(slot, &grant, buttons, hand.fresh.intersects(buttons));
                 self.request_activation(&request);
@@ -160,7 +188,9 @@ impl Engine<'_> {
             reader.state.rows::<Grant>(slot).iter().enumerate().filter(|it| it.1.is_usable())
         {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
-            if let Some(fresh) = reader.entered(slot, grant, command, hand) {
+            if let Some(fresh) = reader.entered(slot, grant, command, hand)
+                && !reader.is_busy(slot, grant)
+            {
                 commands.push((
                     Reverse(command.priority),
                     place as u16,

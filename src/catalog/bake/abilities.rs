@@ -19,6 +19,8 @@ use crate::rules::{self, ByName, Commit, Group, Instancing, NetPolicy, Time};
 struct Cooldowns {
     tags: Vec<Vec<TagId>>,
     shared: BTreeMap<TagId, (CooldownId, rules::Clock)>,
+    /// The charges of each shared one.
+    charges: BTreeMap<TagId, u8>,
 }
 
 impl<'r> Baker<'r> {
@@ -31,6 +33,7 @@ impl<'r> Baker<'r> {
         let mut abilities = self.named("abilities", &rules.abilities, |baker, definition| {
             let ability = baker.ability(definition, &mut cooldowns);
             baker.check_ability(definition);
+            baker.check_wait_names(&ability);
             if ability.net == NetPolicy::LocalOnly {
                 baker.check_only_cues(definition, &ability, timelines);
             }
@@ -248,6 +251,13 @@ impl<'r> Baker<'r> {
             }
             time => baker.timer(time, Scope::Now).map(CooldownLength::Frames),
         });
+        if let Some(tag) = shared.filter(|_| length.is_some()) {
+            self.require(
+                *cooldowns.charges.entry(tag).or_insert(charges) == charges,
+                "cooldown_tag",
+                "abilities that share a cooldown must have the same `charges`",
+            );
+        }
         // With a tag and no time of its own, an ability only respects the others' cooldown.
         let length = length.or(shared.map(|_| CooldownLength::Interval(Num::ZERO)))?;
         let own = (CooldownId::at(cooldowns.tags.len()), ability.cooldown_clock);

@@ -3,7 +3,7 @@
 use super::actions::Place;
 use super::baker::{Baker, MAX_DEFINITIONS};
 use super::formulas::Scope;
-use crate::catalog::{MAX_WAITS, OwnVerb, Trigger, Until, Verb, Wait};
+use crate::catalog::{Ability, MAX_WAITS, OwnVerb, Trigger, Until, Verb, Wait};
 use crate::math::Num;
 use crate::rules::{self, Commit, Signal};
 
@@ -27,24 +27,40 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn waits(&mut self, ability: &'r rules::Ability, place: Place<'r>) -> Vec<Wait> {
-        let mut waits = Vec::new();
-        if ability.commit == Commit::OnConfirm {
-            // First, so that the ability's own waits for a confirm find it paid for.
-            waits.extend(
-                [(Signal::Confirm, OwnVerb::Commit), (Signal::Cancel, OwnVerb::Abort)].map(
-                    |(signal, verb)| Wait {
-                        name: None,
-                        until: Until::Signal(signal),
-                        button: None,
-                        repeat: false,
-                        actions: vec![Verb::Own(verb).into()],
-                    },
-                ),
+        let on_confirm = |signal, verb| {
+            (ability.commit == Commit::OnConfirm).then(|| Wait {
+                name: None,
+                until: Until::Signal(signal),
+                button: None,
+                repeat: false,
+                until_commit: true,
+                actions: vec![Verb::Own(verb).into()],
+            })
+        };
+        self.at_most("waits", ability.waits.len(), MAX_WAITS);
+        let own = self.list("waits", &ability.waits, |baker, wait| {
+            baker.require(
+                wait.on != Some(Signal::TimelineEnd) || ability.timeline.is_some(),
+                "on",
+                "`timeline_end` needs a `timeline`",
             );
+            baker.wait(wait, place)
+        });
+        // Its own waits for a confirm find it paid for, and those for a cancel find it running.
+        let commit = on_confirm(Signal::Confirm, OwnVerb::Commit);
+        commit.into_iter().chain(own).chain(on_confirm(Signal::Cancel, OwnVerb::Abort)).collect()
+    }
+
+    /// Waits are named across the game, but an action can start only its own ability's.
+    pub(super) fn check_wait_names(&mut self, ability: &Ability) {
+        for action in ability.actions() {
+            if let Verb::Own(OwnVerb::Wait(id)) = action.verb
+                && !ability.waits.iter().any(|wait| wait.name == Some(id))
+                && let Some((name, _)) = self.wait_names.iter().find(|it| *it.1 == id)
+            {
+                self.fault(format!("the wait `{name}` is another ability's"));
+            }
         }
-        self.at_most("waits", ability.waits.len(), MAX_WAITS - waits.len());
-        waits.extend(self.list("waits", &ability.waits, |baker, wait| baker.wait(wait, place)));
-        waits
     }
 
     fn wait(&mut self, wait: &'r rules::Wait, place: Place<'r>) -> Option<Wait> {
@@ -76,6 +92,7 @@ impl<'r> Baker<'r> {
             button: self.maybe_id("button", &wait.button),
             until: until?,
             repeat: wait.repeat,
+            until_commit: false,
             actions,
         })
     }
