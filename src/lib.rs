@@ -29,6 +29,7 @@
 // What goes in.
 mod catalog;
 mod ids;
+mod input_log;
 pub mod math;
 mod pad;
 pub mod rules;
@@ -68,6 +69,7 @@ pub use self::ids::{
     EffectHandle, EffectId, ExecutionHandle, Frame, Frames, KindId, Player, Receipt, TagId, Team,
     TimelineId,
 };
+pub use self::input_log::InputLog;
 pub use self::outputs::{
     Cause, Cue, CueKind, EffectChange, EffectRefusal, EndReason, GrantRefusal, Limit, Message,
     Output, Reason, Refusal, Warning,

@@ -8,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::{KeyPath, Problem, SourceFile};
 
 /// The most errors that one report holds.
-pub(super) const MAX_DIAGNOSTICS: usize = 100;
+pub(crate) const MAX_DIAGNOSTICS: usize = 100;
 /// Messages quote users' text, which can be any length.
 const MAX_MESSAGE_BYTES: usize = 600;
 /// How much of a line is shown before a mistake, of the mistake, and after it.
@@ -141,6 +141,12 @@ impl Diagnostics {
         Diagnostic::new(&message.into(), None).into()
     }
 
+    /// One error for a name that is not among the `known`, which offers the nearest of them.
+    pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let help = super::did_you_mean(name, known);
+        Diagnostic::new(&format!("unknown {kind} `{name}`"), help.as_deref()).into()
+    }
+
     /// One error that marks a whole line, counted from 1.
     pub fn at_line(
         file: &SourceFile,
@@ -176,6 +182,14 @@ impl Diagnostics {
         Self::gather(problems.iter().map(|problem| {
             Diagnostic::new(&problem.message, problem.help.as_deref()).with_key(&problem.path)
         }))
+    }
+
+    /// Fails with all of these reports as one, if there are any.
+    pub(crate) fn join(reports: impl IntoIterator<Item = Self>) -> Result<(), Self> {
+        let mut reports = reports.into_iter();
+        let Some(mut all) = reports.next() else { return Ok(()) };
+        reports.for_each(|report| all.extend(report));
+        Err(all)
     }
 
     /// Draws no more errors from the iterator than a report holds.
@@ -238,7 +252,7 @@ fn tidy(text: &str) -> String {
 }
 
 /// Spells out the characters that could drive a terminal or reorder its text.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -11,10 +11,11 @@ mod sheet;
 mod sheet_number;
 mod tree;
 
+pub(crate) use diagnostics::MAX_DIAGNOSTICS;
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub(crate) use document::Document;
 pub use file::SourceFile;
 pub(crate) use file::toml_files;
 pub(crate) use formula::{Operator, Syntax, parse_formula};
 pub(crate) use problem::{KeyPath, Problem, did_you_mean, nearest};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{Row, Sheet};

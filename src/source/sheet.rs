@@ -8,7 +8,7 @@ use csv::{ReaderBuilder, StringRecord, Terminator};
 use super::diagnostics::MAX_DIAGNOSTICS;
 use super::sheet_number::{Reading, read_number};
 use super::{Diagnostic, Diagnostics, SourceFile};
-use crate::math::Num;
+use crate::math::{Num, ParseNumError};
 
 /// How far down the header may be.
 const MAX_HEADER_LINE: usize = 1000;
@@ -19,6 +19,7 @@ const MAX_COLUMNS: usize = 4096;
 pub(crate) struct Sheet {
     file: SourceFile,
     delimiter: u8,
+    header: Start,
     columns: Vec<String>,
     cells: String,
     /// Where each cell starts in `cells`, row after row, and where the last one ends.
@@ -73,6 +74,7 @@ impl Sheet {
         let mut sheet = Self {
             file: file.clone(),
             delimiter,
+            header: top,
             columns: Vec::new(),
             cells: String::new(),
             bounds: vec![0],
@@ -142,7 +144,39 @@ impl Sheet {
         };
         let name = self.columns.get(column).map_or("", String::as_str);
         let message = format!("column `{name}`: {message}");
-        Err(self.error(self.starts[row.index], &message, help.as_deref()).into())
+        Err(self.fault(row, &message, help.as_deref()))
+    }
+
+    /// As [`number`](Self::number), in a column that has no fractions; `None` if the cell has one.
+    pub(crate) fn whole_number(
+        &self,
+        row: Row<'_>,
+        column: usize,
+    ) -> Result<Option<i32>, Diagnostics> {
+        let cell = row.cell(column);
+        if let Ok(plain) = cell.parse() {
+            return Ok(Some(plain));
+        }
+        let grouping = if self.delimiter == b';' { '.' } else { ',' };
+        match read_number(cell) {
+            Ok(Reading::Ambiguous { mark, .. })
+                if mark == grouping && !self.marks_decimals_with(mark) =>
+            {
+                Ok(cell.replace(mark, "").parse().ok())
+            }
+            Err(ParseNumError::OutOfRange(_)) => Ok(None),
+            _ => self.number(row, column).map(|it| (it == it.floor()).then(|| it.to_int())),
+        }
+    }
+
+    /// An error that marks a row.
+    pub(crate) fn fault(&self, row: Row<'_>, message: &str, help: Option<&str>) -> Diagnostics {
+        self.error(self.starts[row.index], message, help).into()
+    }
+
+    /// An error that marks the header.
+    pub(crate) fn header_fault(&self, message: &str, help: Option<&str>) -> Diagnostics {
+        self.error(self.header, message, help).into()
     }
 
     fn marks_decimals_with(&self, mark: char) -> bool {

@@ -1,0 +1,3 @@
+//! Input logs, the rollback checker, scenarios and traces.
+
+mod input_log;
