@@ -1,0 +1,197 @@
+//! Rules as a tree that still tells a struct's keys from a map's names, and `Some(false)` from
+//! `false`. A TOML value forgets both, and so cannot say what may be left out of a hash.
+
+use std::collections::BTreeMap;
+
+use serde::de::value::Error;
+use serde::ser::{self, Error as _, Impossible, Serialize};
+
+#[derive(PartialEq)]
+pub(super) enum Node {
+    Absent,
+    Given(Box<Node>),
+    Integer(i64),
+    Text(String),
+    Variant {
+        name: &'static str,
+        is_first: bool,
+    },
+    /// A map is the list of its names and values, in turn.
+    List(Vec<Node>),
+    Keys(BTreeMap<&'static str, Node>),
+}
+
+impl Node {
+    pub fn of(value: &(impl Serialize + ?Sized)) -> Result<Self, Error> {
+        value.serialize(Builder)
+    }
+
+    /// `None`, false, zero, empty, an enum's first variant, or a struct of such.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Absent => true,
+            Self::Given(_) => false,
+            Self::Integer(number) => *number == 0,
+            Self::Text(text) => text.is_empty(),
+            Self::Variant { is_first, .. } => *is_first,
+            Self::List(items) => items.is_empty(),
+            Self::Keys(keys) => keys.values().all(Self::is_blank),
+        }
+    }
+
+    pub fn key(&self, key: &str) -> Option<&Self> {
+        match self {
+            Self::Keys(keys) => keys.get(key),
+            _ => None,
+        }
+    }
+}
+
+struct Builder;
+struct List(Vec<Node>);
+struct Keys(BTreeMap<&'static str, Node>);
+
+macro_rules! integers {
+    ($($method:ident($number:ty)),*) => {$(
+        fn $method(self, number: $number) -> Result<Node, Error> {
+            Ok(Node::Integer(number as i64))
+        }
+    )*};
+}
+
+macro_rules! unused {
+    ($($method:ident($($argument:ty),*) -> $built:ty;)*) => {$(
+        fn $method(self, $(_: $argument),*) -> Result<$built, Error> {
+            Err(Error::custom(concat!("a fingerprint has no ", stringify!($method))))
+        }
+    )*};
+}
+
+type Name = &'static str;
+type Never = Impossible<Node, Error>;
+
+impl ser::Serializer for Builder {
+    type Ok = Node;
+    type Error = Error;
+    type SerializeSeq = List;
+    type SerializeTuple = List;
+    type SerializeMap = List;
+    type SerializeStruct = Keys;
+    type SerializeTupleStruct = Never;
+    type SerializeTupleVariant = Never;
+    type SerializeStructVariant = Never;
+
+    integers! {
+        serialize_bool(bool), serialize_char(char),
+        serialize_i8(i8), serialize_i16(i16), serialize_i32(i32), serialize_i64(i64),
+        serialize_u8(u8), serialize_u16(u16), serialize_u32(u32), serialize_u64(u64)
+    }
+
+    unused! {
+        serialize_f32(f32) -> Node;
+        serialize_f64(f64) -> Node;
+        serialize_bytes(&[u8]) -> Node;
+        serialize_unit() -> Node;
+        serialize_unit_struct(Name) -> Node;
+        serialize_tuple_struct(Name, usize) -> Never;
+        serialize_tuple_variant(Name, u32, Name, usize) -> Never;
+        serialize_struct_variant(Name, u32, Name, usize) -> Never;
+    }
+
+    fn serialize_str(self, text: &str) -> Result<Node, Error> {
+        Ok(Node::Text(text.to_owned()))
+    }
+
+    /// A `Num` is written as its digits; zero is blank, like the integer.
+    fn collect_str<T: std::fmt::Display + ?Sized>(self, value: &T) -> Result<Node, Error> {
+        let text = value.to_string();
+        Ok(if text == "0" { Node::Integer(0) } else { Node::Text(text) })
+    }
+
+    fn serialize_none(self) -> Result<Node, Error> {
+        Ok(Node::Absent)
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Node, Error> {
+        Ok(Node::Given(Node::of(value)?.into()))
+    }
+
+    fn serialize_unit_variant(self, _: Name, index: u32, name: Name) -> Result<Node, Error> {
+        Ok(Node::Variant { name, is_first: index == 0 })
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        _: Name,
+        value: &T,
+    ) -> Result<Node, Error> {
+        Node::of(value)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: Name,
+        _: u32,
+        name: Name,
+        value: &T,
+    ) -> Result<Node, Error> {
+        Node::of(&(name, value))
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<List, Error> {
+        Ok(List(Vec::new()))
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<List, Error> {
+        Ok(List(Vec::new()))
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<List, Error> {
+        Ok(List(Vec::new()))
+    }
+
+    fn serialize_struct(self, _: Name, _: usize) -> Result<Keys, Error> {
+        Ok(Keys(BTreeMap::new()))
+    }
+}
+
+macro_rules! lists {
+    ($($kind:ident: $($push:ident),*;)*) => {$(
+        impl ser::$kind for List {
+            type Ok = Node;
+            type Error = Error;
+
+            $(fn $push<T: Serialize + ?Sized>(&mut self, item: &T) -> Result<(), Error> {
+                Node::of(item).map(|item| self.0.push(item))
+            })*
+
+            fn end(self) -> Result<Node, Error> {
+                Ok(Node::List(self.0))
+            }
+        }
+    )*};
+}
+
+lists! {
+    SerializeSeq: serialize_element;
+    SerializeTuple: serialize_element;
+    SerializeMap: serialize_key, serialize_value;
+}
+
+impl ser::SerializeStruct for Keys {
+    type Ok = Node;
+    type Error = Error;
+
+    fn serialize_field<T: Serialize + ?Sized>(
+        &mut self,
+        key: Name,
+        value: &T,
+    ) -> Result<(), Error> {
+        self.0.insert(key, Node::of(value)?);
+        Ok(())
+    }
+
+    fn end(self) -> Result<Node, Error> {
+        Ok(Node::Keys(self.0))
+    }
+}
