@@ -64,6 +64,14 @@ impl<G: Game> World<'_, G> {
         self.engine.request_effect(&EffectRequest { serial: handle.serial, ..request });
     }
 
+    /// Requests that some of a lasting effect's stacks be removed. Its timers run on, and it goes
+    /// with its last stack.
+    pub fn remove_stacks(&mut self, handle: EffectHandle, stacks: u16) {
+        let request = EffectRequest::new(EffectRequest::REMOVE_ONE, handle.actor);
+        let request = EffectRequest { serial: handle.serial, ..request };
+        self.engine.request_removal(request, Some(stacks.into()));
+    }
+
     /// Requests that every instance of an effect be removed.
     pub fn remove_effects(&mut self, actor: ActorId, effect: EffectId) {
         if self.locate(actor, effect).is_some() {
@@ -84,18 +92,20 @@ impl<G: Game> World<'_, G> {
         }
     }
 
-    /// Requests that the effects whose own and granted tags match now be removed.
+    /// Requests that the effects whose own and granted tags match be removed.
     pub fn remove_effects_matching(&mut self, actor: ActorId, tags: &TagQuery) {
-        self.with_actor(actor, |engine, slot| engine.request_removal_of(slot, &tags.0));
+        self.with_actor(actor, |engine, slot| engine.request_removal_of(slot, &tags.0, None));
     }
 
-    /// Sets an attribute's base value, within its bounds. No veto applies. A meta attribute
-    /// holds no value to set.
+    /// Sets an attribute's base value, within its bounds. No veto applies. One that is meta or
+    /// derived, or that the actor lacks, has no value to set.
     pub fn set_base(&mut self, actor: ActorId, attribute: AttributeId, value: Num) {
         let Some(slot) = self.locate(actor, attribute) else { return };
-        match self.catalog().is_meta(attribute) {
-            true => self.engine.warn(actor, Warning::InvalidRequest),
-            false => self.engine.set_base(slot, attribute, value, actor),
+        let definition = &self.engine.catalog.attributes[attribute];
+        let is_settable = definition.meta.is_none() && definition.derived.is_none();
+        match is_settable && self.engine.state.attribute(slot, attribute).is_some() {
+            true => self.engine.set_base(slot, attribute, value, actor),
+            false => self.engine.warn(actor, Warning::InvalidRequest),
         }
     }
 

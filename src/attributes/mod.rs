@@ -74,6 +74,14 @@ impl Engine<'_> {
         }
     }
 
+    /// As [`settle`](Self::settle), for changes that time or a requirement brought about.
+    #[inline]
+    pub fn settle_each_as_its_own(&mut self) {
+        while let Some(Reverse((_, slot, attribute))) = self.scratch.marked.pop() {
+            self.refresh(slot, attribute, None, Some(self.state.id(slot)));
+        }
+    }
+
     /// Sets a base value, within its bounds, and brings all that follows it up to date.
     pub fn set_base(&mut self, slot: Slot, attribute: AttributeId, base: Num, instigator: ActorId) {
         self.settle(instigator);

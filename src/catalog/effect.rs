@@ -28,7 +28,8 @@ pub(crate) struct Effect {
     pub checks: Vec<u16>,
     pub removes: Query,
     pub immune_to: Query,
-    pub immune_to_sources: Query,
+    /// The bit of its query among the catalog's `source_immunities`, or zero.
+    pub immune_to_sources: u32,
     pub stacking: Option<Stacking>,
     pub cues: Vec<TagId>,
     pub on_apply: Vec<Action>,
@@ -49,6 +50,11 @@ impl Effect {
     /// Whether its modifiers change the current value while it lasts, and not the base.
     pub fn holds_modifiers(&self) -> bool {
         self.duration != Span::Instant && self.period.is_none()
+    }
+
+    /// Whether its target's tags can switch it off or remove it.
+    pub fn is_gated(&self) -> bool {
+        self.ongoing_requires != Query::Always || self.remove_when != Query::Never
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {

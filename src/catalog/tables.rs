@@ -76,6 +76,8 @@ pub(crate) struct Tables {
     /// `None` only in rules that fail to bake.
     pub curves: Table<CurveId, Option<Curve>>,
     pub captures: Vec<Reading>,
+    /// Each different `immune_to_sources`. A spec notes which of them its source matched.
+    pub source_immunities: Vec<Query>,
     pub effects: Table<EffectId, Effect>,
     pub abilities: Table<AbilityId, Ability>,
     /// The tags that `shorten_cooldown` finds each cooldown by.

@@ -71,12 +71,11 @@ impl Reader<'_> {
         if spec.flags.has(EffectRequest::OVERFULL) {
             return Err(EffectRefusal::Capacity);
         }
-        let source_tags = self.state.tags_of(call.source);
         let refuses = |held: &ActiveEffect| {
             let guard = &self.catalog.effects[held.effect];
             held.is_in_force()
                 && (guard.immune_to.matches(&effect.identity[..])
-                    || guard.immune_to_sources.matches(source_tags))
+                    || guard.immune_to_sources & spec.source_matches != 0)
         };
         if let Some(guard) = self.state.find(slot, refuses) {
             return Err(EffectRefusal::Immune(guard.effect));

@@ -27,10 +27,13 @@ impl Engine<'_> {
 
     /// Makes sure that the actor is looked at when the effect next runs or ends.
     pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
+        let now = self.state.now();
         let actor = self.state.actor_mut(slot);
         let due = row.ends.min(row.next_run);
         actor.effects_due = actor.effects_due.min(match self.catalog.effects[row.effect].clock {
             Clock::World => due,
+            // A freeze holds back what is still to come, not what is due already.
+            Clock::Actor if due <= actor.clock.time(now) => now,
             Clock::Actor => actor.clock.earliest_frame(due),
         });
     }
@@ -116,6 +119,27 @@ impl Engine<'_> {
         if let Some(context) = context {
             self.run_actions(slot, actions, &context);
         }
+    }
+
+    /// Takes stacks off each effect that matches, and removes those left with none.
+    pub(super) fn remove_stacks(
+        &mut self,
+        slot: Slot,
+        count: u16,
+        unwanted: impl Fn(&ActiveEffect) -> bool,
+    ) -> bool {
+        let mut any = self.remove_effects(slot, |it| it.stacks <= count && unwanted(it));
+        for index in 0..self.state.count::<ActiveEffect>(slot) {
+            let Some(mut row) = self.state.row(slot, index).filter(&unwanted) else { continue };
+            any = true;
+            if count > 0 {
+                row.stacks = row.stacks.saturating_sub(count).max(1);
+                self.store_effect(slot, &row);
+                self.report(slot, &row, EffectChange::Stacks(row.stacks));
+                self.mark_modified(slot, &self.catalog.effects[row.effect]);
+            }
+        }
+        any
     }
 
     /// Removes effects early; false if there were none.

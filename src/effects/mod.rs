@@ -9,7 +9,8 @@ mod tick;
 
 use crate::catalog::Query;
 use crate::engine::{Engine, MAX_CHAIN};
-use crate::ids::Slot;
+use crate::ids::{EffectId, Slot, ValueKey};
+use crate::math::Num;
 use crate::outputs::{EffectRefusal, Limit, Output, Warning};
 use crate::state::{ActiveEffect, EffectRequest};
 
@@ -24,15 +25,33 @@ impl Engine<'_> {
         }
     }
 
-    /// Asks to remove each effect that matches now.
-    pub fn request_removal_of(&mut self, slot: Slot, query: &Query) {
-        let request = EffectRequest::new(EffectRequest::REMOVE_ONE, self.state.id(slot));
-        for index in 0..self.state.count::<ActiveEffect>(slot) {
-            let effect = self.state.row::<ActiveEffect>(slot, index);
-            if let Some(effect) =
-                effect.filter(|it| query.matches(&self.catalog.effects[it.effect].identity[..]))
-            {
-                self.request_effect(&EffectRequest { serial: effect.serial, ..request });
+    /// Asks to remove some stacks, or else all, of each effect that the request names.
+    pub fn request_removal(&mut self, mut request: EffectRequest, stacks: Option<Num>) {
+        let fitted = stacks.is_none_or(|it| request.context.values.set(ValueKey::MAGNITUDE, it));
+        self.expect_room(fitted, request.context.target, Limit::Values);
+        self.request_effect(&request);
+    }
+
+    /// A query does not fit in a request, so this asks by name for each effect that matches:
+    /// those that the actor has, and those that are ahead in the queue.
+    pub fn request_removal_of(&mut self, slot: Slot, query: &Query, stacks: Option<Num>) {
+        let actor = self.state.id(slot);
+        let queued = self.state.effects.all().len();
+        for index in 0..self.state.count::<ActiveEffect>(slot) + queued {
+            let requests = self.state.effects.all();
+            let effect = match index.checked_sub(queued) {
+                Some(row) => self.state.row(slot, row).map(|it: ActiveEffect| it.effect),
+                None => Some(&requests[index])
+                    .filter(|it| it.ask == EffectRequest::APPLY && it.context.target == actor)
+                    .map(|it| it.effect),
+            };
+            let is_wanted = |&effect: &EffectId| {
+                query.matches(&self.catalog.effects[effect].identity[..])
+                    && requests[queued..].iter().all(|asked| asked.effect != effect)
+            };
+            if let Some(effect) = effect.filter(is_wanted) {
+                let request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
+                self.request_removal(EffectRequest { effect, ..request }, stacks);
             }
         }
     }
@@ -64,7 +83,9 @@ impl Engine<'_> {
         let actor = request.context.target;
         let Some(slot) = self.slot_or_warn(actor) else { return };
         let catalog = self.catalog;
-        let removed = self.remove_effects(slot, |effect| match request.ask {
+        let stacks = request.context.values.get(ValueKey::MAGNITUDE).unwrap_or(Num::MAX);
+        let stacks = stacks.round().to_int().clamp(0, u16::MAX.into()) as u16;
+        let removed = self.remove_stacks(slot, stacks, |effect| match request.ask {
             EffectRequest::REMOVE_ONE => effect.serial == request.serial,
             EffectRequest::REMOVE_EFFECT => effect.effect == request.effect,
             _ => Query::Has(catalog.subtree(request.tag))

@@ -22,6 +22,9 @@ impl Engine<'_> {
             fitted &= from.values.get(key).is_none_or(|value| spec.context.values.set(key, value));
         }
         spec.flags.set(EffectRequest::OVERFULL, !fitted);
+        for (bit, query) in self.catalog.source_immunities.iter().enumerate() {
+            spec.source_matches |= u32::from(query.matches(self.state.tags_of(from.source))) << bit;
+        }
         self.reader().capture(&mut spec, true);
         spec
     }

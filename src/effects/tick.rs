@@ -7,18 +7,20 @@ use crate::rules::{Expiry, Resume};
 use crate::state::{ActiveEffect, Actor, NEVER};
 
 impl Engine<'_> {
-    /// Follow-up effects land within the phase, and get their own first run in it.
+    /// Follow-up effects land within the phase. They get their first run in it, as does an
+    /// effect that an expiry has put back in force.
     pub fn tick_effects(&mut self) {
         for _ in 0..MAX_CHAIN {
-            self.tick_due_actors();
-            if !self.serve_effects() {
+            let unfinished = self.tick_due_actors();
+            if !self.serve_effects() && !unfinished {
                 break;
             }
         }
     }
 
-    /// Each stage finishes for all actors before the next starts, so that none wins by index.
-    fn tick_due_actors(&mut self) {
+    /// Each stage finishes for all actors before the next starts and before bounds move, so that
+    /// none wins by index. True if that has made more fall due.
+    fn tick_due_actors(&mut self) -> bool {
         let (now, state) = (self.state.now(), &*self.state);
         let mut due = std::mem::take(&mut self.scratch.due);
         due.clear();
@@ -29,35 +31,47 @@ impl Engine<'_> {
         );
         self.scratch.requirements_stale = false;
         due.iter().for_each(|&slot| self.check_requirements(slot));
+        self.settle_each_as_its_own();
         due.iter().for_each(|&slot| self.run_periods(slot));
         due.iter().for_each(|&slot| self.expire(slot));
+        due.iter().for_each(|&slot| self.check_requirements(slot));
+        self.settle_each_as_its_own();
+        let mut unfinished = self.scratch.requirements_stale;
         for &slot in &due {
-            self.check_requirements(slot);
-            self.state.actor_mut(slot).effects_due = NEVER;
+            let actor = self.state.actor_mut(slot);
+            actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { NEVER };
             for index in 0..self.state.count::<ActiveEffect>(slot) {
                 self.state.row(slot, index).iter().for_each(|row| self.schedule(slot, row));
             }
+            unfinished |= self.state.actor(slot).effects_due <= now;
         }
         self.scratch.due = due;
+        unfinished
     }
 
-    /// Makes requirements agree with tags that changed after the effects ticked.
+    /// Makes requirements agree with tags that changed after the effects ticked. One actor's
+    /// check reaches another only by ending something, so this comes to rest.
     pub fn check_late_requirements(&mut self) {
-        if std::mem::take(&mut self.scratch.requirements_stale) {
+        while std::mem::take(&mut self.scratch.requirements_stale) {
             self.state.slots().for_each(|slot| self.check_requirements(slot));
         }
+        self.settle_each_as_its_own();
     }
 
     /// Goes through the effects, oldest first, until none changes. Any chain of requirements is
-    /// at rest after one pass for each effect; what still changes then is a paradox, so from
-    /// there on effects are only switched off.
+    /// at rest after one pass for each effect that has one; what still changes then is a paradox,
+    /// so from there on effects are only switched off.
     #[inline]
     fn check_requirements(&mut self, slot: Slot) {
+        if !self.state.actor(slot).flags.has(Actor::RECHECK) {
+            return;
+        }
+        let effects = self.state.rows::<ActiveEffect>(slot).iter();
+        let gated = effects.filter(|row| self.catalog.effects[row.effect].is_gated()).count();
         let mut passes = 0;
         while self.state.actor(slot).flags.has(Actor::RECHECK) {
             self.state.actor_mut(slot).flags.set(Actor::RECHECK, false);
-            self.check_each_effect(slot, passes <= self.state.count::<ActiveEffect>(slot));
-            self.settle(self.state.id(slot));
+            self.check_each_effect(slot, passes < gated);
             passes += 1;
         }
     }
@@ -143,6 +157,5 @@ impl Engine<'_> {
             row.ends = now.saturating_add(row.duration.max(1));
             self.store_effect(slot, &row);
         }
-        self.settle(self.state.id(slot));
     }
 }

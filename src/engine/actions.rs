@@ -81,9 +81,9 @@ impl Engine<'_> {
             }
             Verb::Remove(effect) => {
                 let request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
-                self.request_effect(&EffectRequest { effect: *effect, ..request });
+                self.request_removal(EffectRequest { effect: *effect, ..request }, amount);
             }
-            Verb::RemoveTagged(query) => self.request_removal_of(slot, query),
+            Verb::RemoveTagged(query) => self.request_removal_of(slot, query, amount),
             Verb::Event(tag) => self.send_event(actor, *tag, context, magnitude),
             Verb::Cue(tag) => self.raise_cue(*tag, CueKind::Executed, actor, context, magnitude),
             Verb::Message(tag) => {

@@ -16,7 +16,8 @@ pub struct Action {
     /// It is skipped if this formula gives 0.
     #[serde(rename = "if")]
     pub condition: Option<Value>,
-    /// The magnitude of an event, cue, message or custom action, or the change to a stat.
+    /// The magnitude of an event, cue, message or custom action, the change to a stat, or the
+    /// stacks to remove.
     pub amount: Option<Value>,
     /// The level of what it applies, in place of the one it runs at.
     pub level: Option<u16>,

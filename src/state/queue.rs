@@ -43,6 +43,11 @@ impl<T: Copy> Queue<T> {
         self.items.get(self.claimed..).unwrap_or_default()
     }
 
+    /// Those being served, and then those waiting.
+    pub fn all(&self) -> &[T] {
+        &self.items
+    }
+
     /// Sets aside all that are waiting, to be read with `claimed` and dropped by `release`.
     /// False if there are none.
     #[inline]

@@ -133,7 +133,8 @@ pub(crate) struct EffectRequest {
     pub tag: TagId,
     pub ask: Ask,
     pub flags: Flags,
-    pub spare: u32,
+    /// One bit for each of the catalog's `source_immunities` that the source matched.
+    pub source_matches: u32,
 }
 
 impl EffectRequest {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::Edge;
 use crate::catalog::names::{CustomNames, Names};
-use crate::catalog::{Formula, Named, Reading, Span, Table};
+use crate::catalog::{Formula, Named, Query, Reading, Span, Table};
 use crate::ids::*;
 use crate::math::{Curve, Num};
 use crate::rules::{ByName, Rules, Time};
@@ -30,6 +30,7 @@ pub(super) struct Baker<'r> {
     pub subtree_lens: Vec<u16>,
     pub wait_names: BTreeMap<&'r str, u16>,
     pub captures: Vec<Reading>,
+    pub source_immunities: Vec<Query>,
     /// The carried numbers that formulas have read since this was last taken.
     pub carried: BTreeSet<ValueKey>,
     /// What formulas have read from the state since this was last taken.
@@ -49,6 +50,7 @@ impl<'r> Baker<'r> {
             subtree_lens: Vec::new(),
             wait_names: BTreeMap::new(),
             captures: Vec::new(),
+            source_immunities: Vec::new(),
             carried: BTreeSet::new(),
             readings: Vec::new(),
             edges: Vec::new(),

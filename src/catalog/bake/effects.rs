@@ -9,7 +9,8 @@ use crate::catalog::{
     Reading, Span, Stacking, Table, Verb, Who,
 };
 use crate::ids::{AbilityId, AttributeId, EffectId};
-use crate::rules::{self, NetPolicy};
+use crate::math::Num;
+use crate::rules::{self, NetPolicy, Resume};
 
 /// When an effect's modifiers act.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,15 +62,17 @@ impl<'r> Baker<'r> {
             apply_requires: self.requirement("apply_requires", &effect.apply_requires),
             source_requires: self.source_requirement(&effect.source_requires),
             ongoing_requires: self.requirement("ongoing_requires", &effect.ongoing_requires),
-            remove_when: self
-                .optional("remove_when", &effect.remove_when, |baker, it| Some(baker.all_of(it)))
-                .unwrap_or(Query::Never),
+            // An empty list is no condition, rather than one that always holds.
+            remove_when: match self.requirement("remove_when", &effect.remove_when) {
+                Query::Always => Query::Never,
+                query => query,
+            },
             on_resume: effect.on_resume,
             chance: self.maybe_value("chance", &effect.chance, Scope::Spec),
             checks: self.checks(&effect.checks),
             removes: self.selection("removes", &effect.removes),
             immune_to: self.selection("immune_to", &effect.immune_to),
-            immune_to_sources: self.selection("immune_to_sources", &effect.immune_to_sources),
+            immune_to_sources: self.source_immunity(&effect.immune_to_sources),
             stacking: self
                 .optional("stacking", &effect.stacking, |baker, it| Some(baker.stacking(it))),
             cues: self.ids("cues", &effect.cues),
@@ -103,16 +106,42 @@ impl<'r> Baker<'r> {
                 &format!("`{key}` needs a `duration`; without one the effect is instant"),
             );
         }
-        self.require(
-            effect.on_tick.is_empty() || effect.period.is_some(),
-            "on_tick",
-            "`on_tick` needs a `period`",
-        );
+        let periodic = [
+            ("on_tick", !effect.on_tick.is_empty()),
+            ("tick_on_apply", effect.tick_on_apply.is_some()),
+            ("on_resume", effect.on_resume != Resume::Keep),
+        ];
+        for (key, _) in periodic.iter().filter(|it| it.1 && effect.period.is_none()) {
+            self.require(false, key, &format!("`{key}` needs a `period`"));
+        }
+        if let Some(rules::Value::Number(chance)) = effect.chance {
+            let message = format!("`chance` is {chance}; it must be from 0 to 1");
+            self.require((Num::ZERO..=Num::ONE).contains(&chance), "chance", &message);
+        }
         self.require(
             effect.executions.is_empty() || timing != Timing::Held,
             "executions",
             "only instant and periodic effects have `executions`",
         );
+    }
+
+    fn source_immunity(&mut self, query: &'r Option<rules::Query>) -> u32 {
+        let query = self.selection("immune_to_sources", query);
+        if query == Query::Never {
+            return 0;
+        }
+        let known = &mut self.source_immunities;
+        let index = known.iter().position(|it| *it == query).unwrap_or_else(|| {
+            known.push(query);
+            known.len() - 1
+        });
+        let bit = 1_u32.checked_shl(index as u32);
+        self.require(
+            bit.is_some(),
+            "immune_to_sources",
+            "the rules have more than 32 different `immune_to_sources` queries",
+        );
+        bit.unwrap_or(0)
     }
 
     fn source_requirement(&mut self, query: &'r Option<rules::Query>) -> Option<Formula> {

@@ -53,7 +53,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let (default_attributes, attribute_sets) = baker.attribute_sets(&attributes);
     let kinds = baker.kinds(&attributes);
 
-    let Baker { names, captures, problems, .. } = baker;
+    let Baker { names, captures, source_immunities, problems, .. } = baker;
     if !problems.is_empty() {
         return Err(problems);
     }
@@ -75,6 +75,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         default_attributes,
         curves,
         captures,
+        source_immunities,
         effects,
         abilities,
         cooldowns,
