@@ -55,6 +55,8 @@ mod step;
 pub mod ledger;
 #[cfg(feature = "netplay")]
 pub mod netplay;
+pub mod scenario;
+pub mod testing;
 
 pub use bytemuck;
 

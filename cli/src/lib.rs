@@ -1,5 +1,60 @@
 //! The commands of the `rollgas` program.
+//!
+//! Each is a function, generic over a game's own code. A studio whose rules call Rust gets the
+//! whole program from a `main` of one line:
+//!
+//! ```no_run
+//! # type MyGame = ();
+//! fn main() -> std::process::ExitCode {
+//!     rollgas_cli::main::<MyGame>()
+//! }
+//! ```
 
+mod check;
 mod files;
+mod report;
+mod run;
+mod test;
 
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use rollgas::Game;
+
+pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::files::{load_game, write_file};
+pub use self::report::{Report, Status, finish, printable};
+pub use self::run::{RunArgs, RunReport, run};
+pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
+
+/// Checks, tests and plays a game's rules.
+#[derive(Parser)]
+#[command(name = "rollgas", version)]
+#[command(after_help = "Exit status: 0 success, 1 a check failed, 2 bad input.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON object on standard output
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Bake a game's rules, and report every fault in them
+    Check(CheckArgs),
+    /// Run scenarios, each plainly and under forced rollback
+    Test(TestArgs),
+    /// Play an input log offline
+    Run(RunArgs),
+}
+
+/// Runs the command on the process's command line, with `G`'s code.
+pub fn main<G: Game>() -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    match command {
+        Command::Check(args) => finish(check::<G>(&args), json),
+        Command::Test(args) => finish(test::<G>(&args), json),
+        Command::Run(args) => finish(run::<G>(&args), json),
+    }
+}

@@ -34,7 +34,13 @@ impl Document {
 
     /// Whether this top-level key is there.
     pub(crate) fn has_key(&self, key: &str) -> bool {
-        matches!(&self.root.value, Value::Table(table) if table.contains_key(key))
+        self.keys().any(|it| it == key)
+    }
+
+    /// The top-level keys.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        let table = if let Value::Table(table) = &self.root.value { Some(table) } else { None };
+        table.into_iter().flat_map(Table::keys).map(String::as_str)
     }
 
     /// Moves a top-level entry, and what is wrong with it, into a document of its own.

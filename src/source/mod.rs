@@ -11,8 +11,8 @@ mod sheet;
 mod sheet_number;
 mod tree;
 
-pub(crate) use diagnostics::MAX_DIAGNOSTICS;
 pub use diagnostics::{Diagnostic, Diagnostics};
+pub(crate) use diagnostics::{MAX_DIAGNOSTICS, escape};
 pub(crate) use document::Document;
 pub use file::SourceFile;
 pub(crate) use file::toml_files;

@@ -1,0 +1,77 @@
+//! `rollgas check`
+
+use std::fmt;
+
+use rollgas::{Diagnostics, Fingerprint, Game, Setup, Simulation};
+use serde::Serialize;
+
+use crate::report::as_text;
+use crate::{Report, load_game, printable};
+
+/// The arguments of [`check`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct CheckArgs {
+    /// A rules file or folder, or a built-in game's name
+    pub game: String,
+    /// The mode to set a match up in, in place of the game's default
+    #[arg(long)]
+    pub mode: Option<String>,
+}
+
+/// What sound rules hold.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CheckReport {
+    /// The game, as it was named.
+    pub game: String,
+    /// Equal for equal rules.
+    #[serde(serialize_with = "as_text")]
+    pub fingerprint: Fingerprint,
+    /// How many tags there are, with their parents.
+    pub tags: usize,
+    /// How many attributes.
+    pub attributes: usize,
+    /// How many effects.
+    pub effects: usize,
+    /// How many abilities.
+    pub abilities: usize,
+    /// How many timelines.
+    pub timelines: usize,
+}
+
+/// Bakes a game's rules, and sets up its smallest match.
+///
+/// # Errors
+/// Every fault in the rules, or why no match can start from them.
+pub fn check<G: Game>(args: &CheckArgs) -> Result<CheckReport, Diagnostics> {
+    let catalog = load_game::<G>(&args.game)?;
+    let fewest = catalog.rules().game.players.map_or(0, |[fewest, _]| fewest);
+    let setup = Setup::players(fewest);
+    let setup = args.mode.iter().fold(setup, |setup, mode| setup.mode(mode));
+    Simulation::<G>::with_game(catalog.clone(), setup)
+        .map_err(|error| Diagnostics::single(error.to_string()))?;
+    Ok(CheckReport {
+        game: args.game.clone(),
+        fingerprint: catalog.fingerprint(),
+        tags: catalog.ids::<rollgas::TagId>().len(),
+        attributes: catalog.ids::<rollgas::AttributeId>().len(),
+        effects: catalog.ids::<rollgas::EffectId>().len(),
+        abilities: catalog.ids::<rollgas::AbilityId>().len(),
+        timelines: catalog.ids::<rollgas::TimelineId>().len(),
+    })
+}
+
+impl Report for CheckReport {}
+
+impl fmt::Display for CheckReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}: ok", printable(&self.game))?;
+        writeln!(f, "tags         {}", self.tags)?;
+        writeln!(f, "attributes   {}", self.attributes)?;
+        writeln!(f, "effects      {}", self.effects)?;
+        writeln!(f, "abilities    {}", self.abilities)?;
+        writeln!(f, "timelines    {}", self.timelines)?;
+        write!(f, "fingerprint  {}", self.fingerprint)
+    }
+}

@@ -1,0 +1,118 @@
+//! Printing what a command found.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use rollgas::Diagnostics;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+/// How a command ended, and its exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// 0: all is well.
+    Success = 0,
+    /// 1: an expectation failed, or two runs disagreed.
+    Failed = 1,
+    /// 2: a file or an argument cannot be used.
+    BadInput = 2,
+}
+
+/// What a command found: text for a person, and the fields of its JSON object.
+pub trait Report: Display + Serialize {
+    /// How the command ended.
+    fn status(&self) -> Status {
+        Status::Success
+    }
+
+    /// What went wrong, for standard error.
+    fn faults(&self) -> Vec<&Diagnostics> {
+        Vec::new()
+    }
+}
+
+/// Prints a command's result, as text or as one JSON object, and gives its exit status.
+///
+/// A reader that has closed the pipe is not an error; any other failure to print is.
+pub fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> ExitCode {
+    let (mut status, printed) = match &result {
+        Ok(report) => {
+            report.faults().into_iter().for_each(|faults| complain(format_args!("{faults}\n")));
+            (report.status(), if json { print_json(report) } else { print(report) })
+        }
+        Err(faults) => {
+            complain(faults);
+            let object = json!({ "errors": errors(faults) });
+            (Status::BadInput, if json { print_json(&object) } else { Ok(()) })
+        }
+    };
+    if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+        complain(format_args!("error: cannot write to standard output: {error}"));
+        status = Status::BadInput;
+    }
+    ExitCode::from(status as u8)
+}
+
+/// A user's text, with the characters that could drive a terminal or reorder a line spelled out.
+pub fn printable(text: &str) -> String {
+    replace_unsafe(text, |character| character.escape_default().to_string())
+}
+
+fn replace_unsafe(text: &str, spell: impl Fn(char) -> String) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        match reorders || character.is_control() {
+            true => safe += &spell(character),
+            false => safe.push(character),
+        }
+    }
+    safe
+}
+
+fn print(text: impl Display) -> io::Result<()> {
+    let mut output = io::stdout().lock();
+    writeln!(output, "{text}").and_then(|()| output.flush())
+}
+
+fn print_json(object: &impl Serialize) -> io::Result<()> {
+    // JSON itself escapes only the first 32 control characters.
+    let text = serde_json::to_string(object)?;
+    print(replace_unsafe(&text, |character| format!("\\u{:04x}", u32::from(character))))
+}
+
+fn complain(text: impl Display) {
+    // There is nowhere left to report this failure.
+    let _ = writeln!(io::stderr().lock(), "{text}");
+}
+
+fn errors(faults: &Diagnostics) -> Vec<serde_json::Value> {
+    let object = |fault: &rollgas::Diagnostic| {
+        json!({
+            "message": fault.message(),
+            "help": fault.help(),
+            "file": fault.file(),
+            "line": fault.line(),
+            "column": fault.column(),
+        })
+    };
+    faults.iter().map(object).collect()
+}
+
+/// For `serialize_with`: faults as a list of objects.
+pub(crate) fn as_errors<S: Serializer>(
+    faults: &Option<Diagnostics>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(faults.iter().flat_map(errors))
+}
+
+/// For `serialize_with`: a value as its text, since JSON's numbers cannot hold 64 bits.
+pub(crate) fn as_text<S: Serializer>(
+    value: &impl Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
+}

@@ -1,0 +1,146 @@
+//! `rollgas run`
+
+use std::fmt;
+use std::path::PathBuf;
+
+use rollgas::{Checksum, Diagnostics, Frame, Game, InputLog, Output, Setup, Simulation, Snapshot};
+use serde::Serialize;
+
+use crate::report::as_text;
+use crate::{Report, Status, load_game};
+
+/// The arguments of [`run`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct RunArgs {
+    /// A rules file or folder, or a built-in game's name
+    pub game: String,
+    /// The input log, a CSV file
+    #[arg(long, value_name = "LOG")]
+    pub inputs: PathBuf,
+    /// The seed of every random stream
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The mode to play, in place of the game's default
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// After every frame, go back this many and play them again
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=1000))]
+    pub rollback: u16,
+}
+
+/// How a log played. The counts take each frame once, however often it was played.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct RunReport {
+    /// How many players there were.
+    pub players: u8,
+    /// How many frames were played.
+    pub frames: u32,
+    /// Of the state after the last frame.
+    #[serde(serialize_with = "as_text")]
+    pub checksum: Checksum,
+    /// How many abilities started.
+    pub activations: u64,
+    /// How many frames were played again.
+    pub resimulated: u64,
+    /// The first frame that came out differently when played again. The run stops there.
+    pub desync: Option<u32>,
+}
+
+/// Plays an input log from start to end.
+///
+/// # Errors
+/// The game or the log has faults, or they do not suit each other.
+pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
+    let catalog = load_game::<G>(&args.game)?;
+    let log = InputLog::load(&args.inputs, &catalog)?;
+    let setup = Setup::players(log.players()).seed(args.seed);
+    let setup = args.mode.iter().fold(setup, |setup, mode| setup.mode(mode));
+    let mut sim = Simulation::<G>::with_game(catalog, setup).map_err(|error| {
+        Diagnostics::single(format!("cannot play `{}`: {error}", args.inputs.display()))
+    })?;
+
+    let mut inputs = Vec::new();
+    let mut step = |sim: &mut Simulation<G>| {
+        inputs.clear();
+        inputs.extend(log.inputs(sim.frame()));
+        sim.step(&inputs);
+    };
+    let mut history = History::new(&sim, args.rollback);
+    let mut report = RunReport { players: log.players(), ..RunReport::default() };
+    while report.frames < log.frames().0 && report.desync.is_none() {
+        step(&mut sim);
+        report.count(sim.outputs());
+        if let Some(history) = &mut history {
+            let desync = history.roll_back(&mut sim, |sim| {
+                step(sim);
+                report.resimulated += 1;
+            });
+            report.desync = desync.map(|frame| frame.0);
+        }
+    }
+    Ok(RunReport { checksum: sim.checksum(), ..report })
+}
+
+/// A ring of the latest states, by frame.
+struct History(Vec<Snapshot>);
+
+impl History {
+    fn new<G: Game>(sim: &Simulation<G>, depth: u16) -> Option<Self> {
+        (depth > 0).then(|| Self(vec![sim.snapshot(); usize::from(depth) + 1]))
+    }
+
+    fn slot(&mut self, frame: Frame) -> &mut Snapshot {
+        let length = self.0.len();
+        &mut self.0[frame.0 as usize % length]
+    }
+
+    /// Plays the latest frames again, and gives the first that differs.
+    fn roll_back<G: Game>(
+        &mut self,
+        sim: &mut Simulation<G>,
+        mut step: impl FnMut(&mut Simulation<G>),
+    ) -> Option<Frame> {
+        let present = sim.frame();
+        sim.save(self.slot(present));
+        let past = Frame(present.0.saturating_sub(self.0.len() as u32 - 1));
+        sim.restore(self.slot(past)).expect("the snapshot is the simulation's own");
+        (past.0..present.0).map(Frame).find(|_| {
+            step(sim);
+            sim.checksum() != self.slot(sim.frame()).checksum()
+        })
+    }
+}
+
+impl RunReport {
+    fn count(&mut self, outputs: &[Output]) {
+        self.frames += 1;
+        for output in outputs {
+            self.activations +=
+                u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
+        }
+    }
+}
+
+impl Report for RunReport {
+    fn status(&self) -> Status {
+        if self.desync.is_some() { Status::Failed } else { Status::Success }
+    }
+}
+
+impl fmt::Display for RunReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(frame) = self.desync {
+            writeln!(f, "DESYNC: frame {frame} came out differently when played again")?;
+        }
+        writeln!(f, "players      {}", self.players)?;
+        writeln!(f, "frames       {}", self.frames)?;
+        if self.resimulated > 0 {
+            writeln!(f, "resimulated  {}", self.resimulated)?;
+        }
+        writeln!(f, "activations  {}", self.activations)?;
+        write!(f, "checksum     {}", self.checksum)
+    }
+}

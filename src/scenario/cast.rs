@@ -1,0 +1,108 @@
+//! Setting up a scenario's match and its actors.
+
+use super::format::{Actor, Table};
+use super::resolver::Resolver;
+use crate::math::Num;
+use crate::*;
+
+/// The match before frame 0. Every actor's name is known to `resolver` afterwards, even on a fault.
+pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Option<Simulation<G>> {
+    let players = table.players.unwrap_or(*resolver.catalog.0.settings.players.start());
+    let seats: Vec<_> = (0..players).map(|it| (Player(it), format!("player{it}"))).collect();
+    let names = table.actors.keys().chain(seats.iter().map(|(_, name)| name));
+    resolver.actors = names.map(|name| (name.clone(), ActorId::NONE)).collect();
+    resolver.actors.insert("game".to_owned(), ActorId::GAME);
+
+    let mut setup = Setup::players(players).seed(table.seed);
+    if let Some(mode) = &table.mode {
+        setup = setup.mode(mode);
+    }
+    for (player, actor) in
+        seats.iter().filter_map(|(it, name)| Some((*it, table.actors.get(name)?)))
+    {
+        // An unknown kind is reported below, with its line.
+        if let Some(kind) =
+            actor.kind.as_ref().filter(|it| resolver.catalog.id::<KindId>(it).is_ok())
+        {
+            setup = setup.kind(player, kind);
+        }
+        if let Some(team) = actor.team {
+            setup = setup.team(player, Team(team));
+        }
+    }
+    let made = Simulation::<G>::with_game(resolver.catalog.clone(), setup);
+    let mut sim = made
+        .map_err(|error| {
+            let key = if matches!(error, SetupError::Unknown(_)) { "mode" } else { "players" };
+            resolver.at(key, |resolver| resolver.fault(error.to_string()));
+        })
+        .ok()?;
+
+    let seated =
+        seats.into_iter().map(|(_, name)| name).zip(sim.view().players().map(|it| it.id()));
+    resolver.actors.extend(seated);
+    sim.with_engine(|engine, _| {
+        let world = &mut World::<G>::new(engine);
+        for (name, actor) in &table.actors {
+            let present = resolver.actors.get(name).and_then(|it| it.some());
+            let id = resolver.at("actors", |it| it.at(name, |it| enter(it, world, actor, present)));
+            resolver.actors.insert(name.clone(), id.unwrap_or_default());
+        }
+        engine.check_late_requirements();
+    });
+    Some(sim)
+}
+
+/// Spawns an actor, unless it is the game's or a player's, and gives it what it starts with.
+fn enter<G: Game>(
+    resolver: &mut Resolver<'_>,
+    world: &mut World<'_, G>,
+    actor: &Actor,
+    present: Option<ActorId>,
+) -> Option<ActorId> {
+    let kind: Option<KindId> = resolver.maybe("kind", &actor.kind);
+    let team = resolver.team(actor.team);
+    let mut attributes: Vec<(AttributeId, Num)> = Vec::new();
+    resolver.entries("attributes", &actor.attributes, |_, id, value| attributes.push((id, *value)));
+
+    let id = if let Some(id) = present {
+        let is_game = id == ActorId::GAME;
+        let fixed = [
+            ("level", actor.level.is_some()),
+            ("kind", is_game && kind.is_some()),
+            ("team", is_game && team.is_some()),
+        ];
+        for (key, _) in fixed.into_iter().filter(|(_, given)| *given) {
+            resolver.at(key, |it| it.fault(format!("the rules set this actor's `{key}`")));
+        }
+        // Twice, since one of them may be another's bound.
+        let twice = attributes.iter().chain(&attributes);
+        twice.for_each(|&(attribute, value)| world.set_base(id, attribute, value));
+        id
+    } else {
+        let mut spawn = kind.map(Spawn::kind).unwrap_or_default().attributes(&attributes);
+        spawn = actor.level.map_or(spawn, |level| spawn.level(level));
+        spawn = team.map_or(spawn, |team| spawn.team(team));
+        world.spawn(spawn).or_else(|| {
+            resolver.fault("there is no room for this actor; raise `limits.actors`");
+            None
+        })?
+    };
+
+    for (attribute, _) in attributes {
+        let view = world.view().actor(id);
+        if !view.is_some_and(|it| it.attributes().any(|it| it.attribute == attribute)) {
+            let name = resolver.catalog.name(attribute);
+            let message = format!("this actor holds no `{name}`; give it a `kind` that does");
+            resolver.at("attributes", |it| it.at(name, |it| it.fault(message)));
+        }
+    }
+    resolver.ids("tags", &actor.tags).into_iter().for_each(|tag| world.add_tag(id, tag));
+    resolver.entries("stats", &actor.stats, |_, tag, count| world.add_stat(id, tag, *count));
+    let abilities = resolver.ids("abilities", &actor.abilities).into_iter().map(Grant::ability);
+    let sets = resolver.ids("ability_sets", &actor.ability_sets).into_iter().map(Grant::set);
+    for grant in abilities.chain(sets) {
+        world.grant(id, grant);
+    }
+    Some(id)
+}

@@ -1,0 +1,125 @@
+//! Looking up a scenario's names, and noting where each fault was written.
+
+use super::MAX_FRAME;
+use crate::rules::ByName;
+use crate::source::{KeyPath, Problem, did_you_mean};
+use crate::{ActorId, Catalog, Frame, Named, Team};
+
+pub(super) struct Resolver<'a> {
+    pub catalog: &'a Catalog,
+    pub actors: ByName<ActorId>,
+    pub path: KeyPath,
+    pub problems: Vec<Problem>,
+    /// Entries that say nothing. A misspelt key does that too, so they are reported last.
+    pub empty: Vec<Problem>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(catalog: &'a Catalog) -> Self {
+        let mut path = KeyPath::default();
+        path.push_key("scenario");
+        Self { catalog, actors: ByName::new(), path, problems: Vec::new(), empty: Vec::new() }
+    }
+
+    pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.push_key(key);
+        let value = read(self);
+        self.path.pop();
+        value
+    }
+
+    pub fn each<'i, T>(
+        &mut self,
+        key: &str,
+        items: &'i [T],
+        mut read: impl FnMut(&mut Self, &'i T),
+    ) {
+        self.at(key, |resolver| {
+            for (index, item) in items.iter().enumerate() {
+                resolver.path.push_index(index);
+                read(resolver, item);
+                resolver.path.pop();
+            }
+        });
+    }
+
+    /// Reads each entry of a table whose keys are names in the rules.
+    pub fn entries<I: Named, T>(
+        &mut self,
+        key: &str,
+        table: &ByName<T>,
+        mut read: impl FnMut(&mut Self, I, &T),
+    ) {
+        self.at(key, |resolver| {
+            for (name, value) in table {
+                resolver.at(name, |resolver| resolver.id(name).map(|id| read(resolver, id, value)));
+            }
+        });
+    }
+
+    pub fn problem(&self, message: impl Into<String>, help: Option<String>) -> Problem {
+        Problem { path: self.path.clone(), message: message.into(), help }
+    }
+
+    pub fn fault(&mut self, message: impl Into<String>) {
+        self.problems.push(self.problem(message, None));
+    }
+
+    pub fn unknown<'k>(
+        &mut self,
+        kind: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'k str>,
+    ) {
+        let help = did_you_mean(name, known);
+        self.problems.push(self.problem(format!("unknown {kind} `{name}`"), help));
+    }
+
+    pub fn id<I: Named>(&mut self, name: &str) -> Option<I> {
+        let found = self.catalog.id(name).map_err(|unknown| {
+            self.problem(format!("unknown {} `{name}`", unknown.kind), unknown.help)
+        });
+        found.map_err(|problem| self.problems.push(problem)).ok()
+    }
+
+    pub fn maybe<I: Named>(&mut self, key: &str, name: &Option<String>) -> Option<I> {
+        self.at(key, |resolver| resolver.id(name.as_ref()?))
+    }
+
+    pub fn ids<I: Named>(&mut self, key: &str, names: &[String]) -> Vec<I> {
+        let mut ids = Vec::new();
+        self.each(key, names, |resolver, name| ids.extend(resolver.id::<I>(name)));
+        ids
+    }
+
+    pub fn actor(&mut self, key: &str, name: &Option<String>) -> Option<ActorId> {
+        let name = name.as_ref()?;
+        let actor = self.actors.get(name).copied();
+        if actor.is_none() {
+            let known: Vec<_> = self.actors.keys().cloned().collect();
+            self.at(key, |it| it.unknown("actor", name, known.iter().map(String::as_str)));
+        }
+        actor
+    }
+
+    pub fn team(&mut self, team: Option<u8>) -> Option<Team> {
+        if team == Some(u8::MAX) {
+            self.at("team", |resolver| resolver.fault("teams are numbered from 0 to 254"));
+        }
+        team.map(Team)
+    }
+
+    /// When a step or an expectation is, and whose. After a fault it is a stand-in, so that the
+    /// rest of the entry is still checked.
+    pub fn subject(&mut self, frame: Option<u32>, actor: &Option<String>) -> (Frame, ActorId) {
+        for (key, given) in [("frame", frame.is_some()), ("actor", actor.is_some())] {
+            if !given {
+                self.at(key, |resolver| resolver.fault(format!("`{key}` is missing")));
+            }
+        }
+        if frame > Some(MAX_FRAME.0) {
+            self.at("frame", |it| it.fault(format!("a scenario ends by frame {MAX_FRAME}")));
+        }
+        (Frame(frame.unwrap_or(0)), self.actor("actor", actor).unwrap_or_default())
+    }
+}

@@ -1,0 +1,190 @@
+//! From a scenario's steps to requests and pads.
+
+use std::collections::BTreeMap;
+
+use super::format::Step;
+use super::resolver::Resolver;
+use crate::math::{Angle, Num};
+use crate::testing::Play;
+use crate::*;
+
+type Request<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
+
+/// All that a scenario does.
+pub(super) struct Script<G: Game> {
+    requests: BTreeMap<Frame, Vec<Request<G>>>,
+    /// What each actor holds from each frame on.
+    pads: BTreeMap<(ActorId, Frame), Pad>,
+}
+
+impl<G: Game> Script<G> {
+    pub fn read(resolver: &mut Resolver<'_>, steps: &[Step]) -> Self {
+        let mut script = Self { requests: BTreeMap::new(), pads: BTreeMap::new() };
+        let mut moves = Vec::new();
+        resolver.each("steps", steps, |resolver, step| {
+            let (frame, actor) = resolver.subject(step.frame, &step.actor);
+            let requests = requests(resolver, step, actor);
+            let change = PadChange::read(resolver, step);
+            if requests.is_empty() && change.is_none() {
+                let help = "add a request, such as `activate` or `apply`".to_owned();
+                resolver.empty.push(resolver.problem("this step does nothing", Some(help)));
+            }
+            script.requests.entry(frame).or_default().extend(requests);
+            moves.extend(change.map(|change| (frame, actor, change)));
+        });
+        moves.sort_by_key(|(frame, ..)| *frame);
+        for (frame, actor, change) in moves {
+            let pad = change.applied_to(script.pad(actor, frame));
+            script.pads.insert((actor, frame), pad);
+            let hold: Request<G> = Box::new(move |world| {
+                if world.view().actor(actor).is_none_or(|it| it.player().is_none()) {
+                    world.set_pad(actor, pad);
+                }
+            });
+            script.requests.entry(frame).or_default().push(hold);
+        }
+        script
+    }
+
+    pub fn last_frame(&self) -> Option<Frame> {
+        self.requests.keys().next_back().copied()
+    }
+
+    /// Players' pads arrive as inputs, as they do in a match.
+    pub fn play(&self, sim: &Simulation<G>, frames: u32) -> Play<'_, G> {
+        let players: Vec<_> = sim.view().players().map(ActorView::id).collect();
+        Play::frames(frames)
+            .inputs(move |frame, player| self.pad(players[usize::from(player.0)], frame))
+            .script(|world| {
+                let requests = self.requests.get(&world.frame()).into_iter().flatten();
+                requests.for_each(|request| request(world));
+            })
+    }
+
+    fn pad(&self, actor: ActorId, frame: Frame) -> Pad {
+        let mut held = self.pads.range((actor, Frame(0))..=(actor, frame));
+        held.next_back().map(|(_, pad)| *pad).unwrap_or_default()
+    }
+}
+
+struct PadChange {
+    press: Vec<ButtonId>,
+    release: Vec<ButtonId>,
+    stick: Option<[i8; 2]>,
+    aim: Option<[Num; 2]>,
+    connected: Option<bool>,
+}
+
+impl PadChange {
+    fn read(resolver: &mut Resolver<'_>, step: &Step) -> Option<Self> {
+        let Step { stick, aim, connected, .. } = *step;
+        if stick.is_some_and(|axes| axes.contains(&i8::MIN)) {
+            resolver.at("stick", |resolver| resolver.fault("a stick runs from -127 to 127"));
+        }
+        let press = resolver.ids("press", &step.press.0);
+        let release = resolver.ids("release", &step.release.0);
+        let is_idle = press.is_empty() && release.is_empty() && stick.is_none() && aim.is_none();
+        (!is_idle || connected.is_some()).then_some(Self { press, release, stick, aim, connected })
+    }
+
+    fn applied_to(&self, held: Pad) -> Pad {
+        let mut pad = match self.connected {
+            Some(false) => Pad::disconnected(),
+            Some(true) if held.is_disconnected() => Pad::default(),
+            _ => held,
+        };
+        self.release.iter().for_each(|&button| pad.buttons.set(button, false));
+        self.press.iter().for_each(|&button| pad.buttons.set(button, true));
+        if let Some(aim) = self.aim {
+            [pad.aim_yaw, pad.aim_pitch] = aim.map(Angle::from_degrees);
+        }
+        self.stick.map_or(pad, |[x, y]| pad.stick(x, y))
+    }
+}
+
+fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -> Vec<Request<G>> {
+    let mut requests: Vec<Request<G>> = Vec::new();
+    // `ask!(given, |world, value| …)` adds a request if its key was given.
+    macro_rules! ask {
+        ($given:expr, |$world:ident, $value:pat_param| $request:expr) => {
+            if let Some($value) = $given {
+                requests.push(Box::new(move |$world| _ = $request));
+            }
+        };
+    }
+    macro_rules! id {
+        ($key:ident) => {
+            resolver.maybe(stringify!($key), &step.$key)
+        };
+    }
+    let (payload, source) = payload(resolver, step);
+    let dress = |grant: Grant| grant.level(step.level.unwrap_or(1)).source(source);
+    let flag = |given: bool| given.then_some(());
+
+    ask!(id!(revoke), |world, set| world.revoke_set(actor, set));
+    ask!(id!(grant).map(Grant::set).map(dress), |world, it| world.grant(actor, it));
+    ask!(id!(grant_ability).map(Grant::ability).map(dress), |world, it| world.grant(actor, it));
+    ask!(id!(remove_tag), |world, tag| world.remove_tag(actor, tag));
+    ask!(id!(add_tag), |world, tag| world.add_tag(actor, tag));
+    resolver.entries("add_stat", &step.add_stat, |_, tag, &change| {
+        requests.push(Box::new(move |world| world.add_stat(actor, tag, change)));
+    });
+    resolver.entries("set_base", &step.set_base, |_, attribute, &value| {
+        requests.push(Box::new(move |world| world.set_base(actor, attribute, value)));
+    });
+    ask!(resolver.team(step.team), |world, team| world.set_team(actor, Some(team)));
+    ask!(step.ready, |world, ready| world.set_ready(actor, ready));
+    ask!(step.freeze, |world, frames| world.freeze(actor, Frames(frames)));
+    ask!(step.bar, |world, frames| world.bar(actor, Frames(frames)));
+    ask!(flag(step.interrupt), |world, ()| world.interrupt(actor));
+    ask!(flag(step.despawn), |world, ()| world.despawn(actor));
+
+    let tagged = id!(cancel_tagged)
+        .and_then(|tag: TagId| resolver.catalog.query([resolver.catalog.name(tag)]).ok());
+    ask!(tagged, |world, tags| world.cancel_matching(actor, &tags));
+    ask!(id!(end), |world, ability| world.end((actor, ability)));
+    ask!(id!(cancel), |world, ability| world.cancel((actor, ability)));
+    ask!(id!(activate), |world, ability| world.activate_with(actor, ability, &payload));
+    ask!(resolver.actor("aim_at", &step.aim_at), |world, target| world.aim_at(actor, target));
+    ask!(step.aim_at_point, |world, point| world.aim_at_point(actor, point.into()));
+    ask!(flag(step.confirm), |world, ()| world.confirm(actor));
+    ask!(flag(step.back_out), |world, ()| world.back_out(actor));
+    ask!(id!(commit), |world, ability| world.commit((actor, ability)));
+
+    ask!(id!(remove), |world, effect| world.remove_effects(actor, effect));
+    ask!(id!(remove_tagged), |world, tag| world.remove_effects_tagged(actor, tag));
+    ask!(id!(apply), |world, effect| world.apply_with(actor, effect, &payload));
+    ask!(id!(event), |world, tag| world.send_event(actor, tag, &payload));
+    ask!(id!(cue), |world, tag| world.cue(actor, tag, &payload));
+    ask!(id!(message), |world, tag| world.message(actor, tag, &payload));
+    requests
+}
+
+/// What goes with the step's requests, and its source.
+fn payload(resolver: &mut Resolver<'_>, step: &Step) -> (Payload, ActorId) {
+    let carriers = [&step.apply, &step.activate, &step.event, &step.cue, &step.message];
+    let carries = carriers.iter().any(|it| it.is_some());
+    let grants = step.grant.is_some() || step.grant_ability.is_some();
+    let has_level = grants || step.apply.is_some() || step.event.is_some();
+    let unused = [
+        ("source", step.source.is_some() && !carries && !grants),
+        ("level", step.level.is_some() && !has_level),
+        ("target", step.target.is_some() && step.activate.is_none() && step.event.is_none()),
+        ("magnitude", step.magnitude.is_some() && !carries),
+        ("point", step.point.is_some() && !carries),
+        ("caller", !step.caller.is_empty() && !carries),
+    ];
+    for (key, _) in unused.into_iter().filter(|(_, unused)| *unused) {
+        let message = format!("nothing in this step takes `{key}`");
+        resolver.at(key, |resolver| resolver.empty.push(resolver.problem(message, None)));
+    }
+
+    let source = resolver.actor("source", &step.source).unwrap_or_default();
+    let mut payload = Payload::source(source);
+    payload = resolver.actor("target", &step.target).map_or(payload, |it| payload.target(it));
+    payload = step.level.map_or(payload, |it| payload.level(it));
+    payload = step.magnitude.map_or(payload, |it| payload.magnitude(it));
+    payload = step.point.map_or(payload, |it| payload.point(it.into()));
+    resolver.entries("caller", &step.caller, |_, name, &it| payload = payload.caller(name, it));
+    (payload, source)
+}

@@ -1,0 +1,250 @@
+//! Outputs in words.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::math::{Num, Vec3};
+use crate::source::escape;
+use crate::*;
+
+/// A kind of [`Output`], to filter a [`Trace`](super::Trace) by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Activations, commits, refused targets and ends.
+    Ability,
+    /// Sections of timelines.
+    Section,
+    /// Effects that land, are refused, change or go.
+    Effect,
+    /// Changes of attributes.
+    Attribute,
+    /// Tags gained and lost.
+    Tag,
+    /// Changes of stat tags.
+    Stat,
+    /// Events.
+    Event,
+    /// Cues.
+    Cue,
+    /// Messages.
+    Message,
+    /// Grants and revokes.
+    Grant,
+    /// Actors that come and go.
+    Actor,
+    /// Hits.
+    Hit,
+    /// Warnings.
+    Warning,
+    /// All else.
+    Other,
+}
+
+/// One output, with names in place of ids.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Line {
+    pub kind: Kind,
+    pub actor: String,
+    /// Who else had a part in it.
+    pub other: Option<String>,
+    /// The definition that it is about.
+    pub name: String,
+    /// All of it but the actor.
+    pub text: String,
+}
+
+/// Puts outputs in words, by name, one line each.
+///
+/// Actors are `game`, `player0`, `player1` and so on; then `actor1`, `actor2` and so on in the
+/// order of their spawning, unless given a [`name`](Self::name). Control characters are escaped.
+#[derive(Clone, Debug)]
+pub struct Narrator {
+    catalog: Catalog,
+    players: u16,
+    names: BTreeMap<ActorId, String>,
+}
+
+impl Narrator {
+    /// A narrator for this match.
+    pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
+        let players = sim.setup().player_count().into();
+        Self { catalog: sim.catalog().clone(), players, names: BTreeMap::new() }
+    }
+
+    /// Gives an actor a name.
+    #[must_use]
+    pub fn name(mut self, actor: ActorId, name: &str) -> Self {
+        self.names.insert(actor, escape(name));
+        self
+    }
+
+    /// What an actor is called.
+    pub fn actor(&self, actor: ActorId) -> String {
+        match (self.names.get(&actor), actor) {
+            (Some(name), _) => name.clone(),
+            (_, ActorId::NONE) => "nobody".to_owned(),
+            (_, ActorId::GAME) => "game".to_owned(),
+            _ if (1..=self.players).contains(&actor.slot) => format!("player{}", actor.slot - 1),
+            _ => format!("actor{}", actor.generation.wrapping_sub(self.players + 1)),
+        }
+    }
+
+    /// An output in one line, such as `player0 Health 100 -> 75 by player1`.
+    pub fn describe(&self, output: &Output) -> String {
+        self.line(output).to_string()
+    }
+
+    pub(super) fn line(&self, output: &Output) -> Line {
+        let catalog = &self.catalog;
+        let set_name = |set: Option<AbilitySetId>| set.map_or("an ability", |it| catalog.name(it));
+        let refused = |ability, refusal: &Refusal| {
+            format!(": {} ({})", refusal.reason, catalog.explain(ability, refusal))
+        };
+        let about =
+            |actor, kind, name: &str| Draft { narrator: self, actor, kind, name: name.into() };
+        let ability = |actor, id: AbilityId| about(actor, Kind::Ability, catalog.name(id));
+
+        match *output {
+            Output::Activation { actor, ability: id, result, .. } => match result {
+                Ok(_) => ability(actor, id).says("starts ", ""),
+                Err(refusal) => ability(actor, id).says("cannot start ", refused(id, &refusal)),
+            },
+            Output::Commit { actor, ability: id, result, .. } => match result {
+                Ok(()) => ability(actor, id).says("commits ", ""),
+                Err(refusal) => ability(actor, id).says("cannot commit ", refused(id, &refusal)),
+            },
+            Output::TargetRefused { actor, ability: id, refusal, .. } => {
+                ability(actor, id).says("cannot aim ", refused(id, &refusal))
+            }
+            Output::Ended { execution, ability: id, reason, .. } => {
+                ability(execution.actor(), id).says("ends ", format!(": {}", snake_case(reason)))
+            }
+            Output::Section { actor, ability, timeline, section, .. } => {
+                let sections = catalog.0.timelines.get(timeline).map(|it| &it.sections);
+                let section = sections.and_then(|it| it.get(usize::from(section)));
+                about(actor, Kind::Section, catalog.name(ability))
+                    .says("plays ", format!(": {}", section.map_or("?", |it| &it.name)))
+            }
+            Output::Effect { target, source, effect, result, .. } => {
+                let effect = about(target, Kind::Effect, catalog.name(effect));
+                match result {
+                    Ok(_) => effect.with("gets ", "", "from", source),
+                    Err(EffectRefusal::Immune(through)) => {
+                        let why = format!(": immune ({})", catalog.name(through));
+                        effect.with("refuses ", why, "from", source)
+                    }
+                    Err(why) => {
+                        effect.with("refuses ", format!(": {}", why.name()), "from", source)
+                    }
+                }
+            }
+            Output::EffectChanged { handle, effect, change, .. } => {
+                let change = match change {
+                    EffectChange::Stacks(stacks) => format!(" stacks to {stacks}"),
+                    change => format!(" {}", snake_case(change)),
+                };
+                about(handle.actor(), Kind::Effect, catalog.name(effect)).says("", change)
+            }
+            Output::Attribute { actor, attribute, old, new, instigator, .. } => {
+                let attribute = about(actor, Kind::Attribute, catalog.name(attribute));
+                attribute.with("", format!(" {old} -> {new}"), "by", instigator)
+            }
+            Output::Tag { actor, tag, gained, .. } => {
+                about(actor, Kind::Tag, catalog.name(tag)).says(if gained { "+" } else { "-" }, "")
+            }
+            Output::Stat { actor, tag, old, new, .. } => {
+                about(actor, Kind::Stat, catalog.name(tag)).says("", format!(" {old} -> {new}"))
+            }
+            Output::Event { actor, tag, instigator, magnitude, .. } => {
+                let event = about(actor, Kind::Event, catalog.name(tag));
+                event.with("event ", amount(magnitude, None), "from", instigator)
+            }
+            Output::Cue(Cue { tag, kind, source, target, magnitude, point, .. }) => {
+                let verb = match kind {
+                    CueKind::Executed => "cue ",
+                    CueKind::Added => "starts cue ",
+                    CueKind::Removed => "stops cue ",
+                };
+                let cue = about(target, Kind::Cue, catalog.name(tag));
+                cue.with(verb, amount(magnitude, point), "from", source)
+            }
+            Output::Message(Message { tag, source, target, magnitude, point, .. }) => {
+                let message = about(target, Kind::Message, catalog.name(tag));
+                message.with("message ", amount(magnitude, point), "from", source)
+            }
+            Output::Granted { receipt, set, result, .. } => {
+                let grant = about(receipt.actor(), Kind::Grant, set_name(set));
+                match result {
+                    Ok(()) => grant.says("is granted ", ""),
+                    Err(why) => grant.says("is not granted ", format!(": {}", snake_case(why))),
+                }
+            }
+            Output::Revoked { receipt, set, .. } => {
+                about(receipt.actor(), Kind::Grant, set_name(set)).says("loses ", "")
+            }
+            Output::Spawned { actor, kind: Some(kind), .. } => {
+                about(actor, Kind::Actor, catalog.name(kind)).says("spawns as ", "")
+            }
+            Output::Spawned { actor, .. } => about(actor, Kind::Actor, "").says("spawns", ""),
+            Output::Despawned { actor, .. } => about(actor, Kind::Actor, "").says("despawns", ""),
+            Output::Warning { actor, warning, .. } => {
+                let detail = match warning {
+                    Warning::MissingCallerValue(name) => format!(" ({})", catalog.name(name)),
+                    Warning::Full(limit) => format!(" ({})", snake_case(limit)),
+                    _ => String::new(),
+                };
+                about(actor, Kind::Warning, &snake_case(warning)).says("warning ", detail)
+            }
+            #[allow(unreachable_patterns, reason = "a new output is shown before it has words")]
+            other => about(ActorId::GAME, Kind::Other, "").says("", format!("{other:?}")),
+        }
+    }
+}
+
+/// A line that has its subject, and waits for its words.
+struct Draft<'a> {
+    narrator: &'a Narrator,
+    actor: ActorId,
+    kind: Kind,
+    name: String,
+}
+
+impl Draft<'_> {
+    fn says(self, before: &str, after: impl fmt::Display) -> Line {
+        self.with(before, after, "", ActorId::NONE)
+    }
+
+    /// Names the other actor too, unless that is nobody or the same one.
+    fn with(self, before: &str, after: impl fmt::Display, link: &str, other: ActorId) -> Line {
+        let Self { narrator, actor, kind, name } = self;
+        let other = other.some().filter(|&it| it != actor).map(|it| narrator.actor(it));
+        let tail = other.as_ref().map(|other| format!(" {link} {other}")).unwrap_or_default();
+        let text = escape(&format!("{before}{name}{after}{tail}"));
+        Line { kind, actor: narrator.actor(actor), other, name, text }
+    }
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} {}", self.actor, self.text)
+    }
+}
+
+fn amount(magnitude: Num, point: Option<Vec3>) -> String {
+    let magnitude = (magnitude != Num::ZERO).then(|| format!(" {magnitude}"));
+    let point = point.map(|at| format!(" at [{}, {}, {}]", at.x.snap(), at.y.snap(), at.z.snap()));
+    magnitude.into_iter().chain(point).collect()
+}
+
+/// The name of an enum's variant, as rule files would spell it.
+pub(crate) fn snake_case(variant: impl fmt::Debug) -> String {
+    let mut name = String::new();
+    for letter in format!("{variant:?}").chars().take_while(char::is_ascii_alphanumeric) {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}

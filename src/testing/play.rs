@@ -1,0 +1,81 @@
+//! What happens on each frame of a test.
+
+use std::fmt;
+
+use crate::{Frame, Frames, Game, Input, InputLog, Pad, Player, Simulation, World};
+
+type Inputs<'a, X> = Box<dyn Fn(Frame, Player) -> Input<X> + 'a>;
+type Script<'a, G> = Box<dyn Fn(&mut World<'_, G>) + 'a>;
+
+/// Some frames of a match: the players' inputs, and requests made from outside the game.
+///
+/// A frame may be played many times, so both must depend on nothing but their arguments. Frames
+/// are those of the match: a play that starts on frame 10 is first asked for frame 10.
+pub struct Play<'a, G: Game = ()> {
+    pub(super) frames: Frames,
+    inputs: Inputs<'a, G::Input>,
+    scripts: Vec<Script<'a, G>>,
+}
+
+impl<'a, G: Game> Play<'a, G> {
+    /// This many frames, in which nobody does anything.
+    pub fn frames(count: u32) -> Self {
+        let inputs = Box::new(|_, _| Pad::default().into());
+        Self { frames: Frames(count), inputs, scripts: Vec::new() }
+    }
+
+    /// The whole of a log.
+    pub fn log(log: &'a InputLog) -> Self {
+        Self::frames(log.frames().0).inputs(|frame, player| log.pad(frame, player))
+    }
+
+    /// Sets each player's [`Input`], or just the [`Pad`], on each frame.
+    #[must_use]
+    pub fn inputs<I: Into<Input<G::Input>>>(self, of: impl Fn(Frame, Player) -> I + 'a) -> Self {
+        Self { inputs: Box::new(move |frame, player| of(frame, player).into()), ..self }
+    }
+
+    /// Adds a script that runs on every frame, as in [`Simulation::step_with`].
+    #[must_use]
+    pub fn script(mut self, script: impl Fn(&mut World<'_, G>) + 'a) -> Self {
+        self.scripts.push(Box::new(script));
+        self
+    }
+
+    /// Adds a script that runs on one frame.
+    #[must_use]
+    pub fn at(self, frame: u32, script: impl Fn(&mut World<'_, G>) + 'a) -> Self {
+        self.script(move |world| {
+            if world.frame() == Frame(frame) {
+                script(world);
+            }
+        })
+    }
+
+    /// Plays it all, showing `observe` the end of each frame.
+    pub fn run(&self, sim: &mut Simulation<G>, mut observe: impl FnMut(&Simulation<G>)) {
+        for _ in 0..self.frames.0 {
+            self.step(sim);
+            observe(sim);
+        }
+    }
+
+    pub(super) fn step(&self, sim: &mut Simulation<G>) {
+        sim.step_with(&self.next_inputs(sim), |world| self.run_scripts(world));
+    }
+
+    pub(super) fn next_inputs(&self, sim: &Simulation<G>) -> Vec<Input<G::Input>> {
+        let players = (0..sim.setup().player_count()).map(Player);
+        players.map(|player| (self.inputs)(sim.frame(), player)).collect()
+    }
+
+    pub(super) fn run_scripts(&self, world: &mut World<'_, G>) {
+        self.scripts.iter().for_each(|script| script(world));
+    }
+}
+
+impl<G: Game> fmt::Debug for Play<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Play({} frames)", self.frames)
+    }
+}

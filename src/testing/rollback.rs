@@ -1,0 +1,168 @@
+//! Checks that a misprediction leaves no trace.
+
+use std::fmt;
+
+use bytemuck::bytes_of_mut;
+
+use super::{Narrator, Play, difference};
+use crate::math::{Angle, RandomStream};
+use crate::{ButtonId, Catalog, Checksum, Frame, Game, Output, Pad, Simulation, Snapshot};
+
+/// GGRS's default prediction window.
+const DEEPEST: u32 = 8;
+
+/// Plays `play` on `sim`, and proves that rolling back would have changed nothing.
+///
+/// A second simulation then plays the same frames. Before each one it plays 1 to 8 frames of wrong
+/// buttons, sticks, aim and [`Game::Input`], with scripts that are sometimes left out, and is
+/// restored. A third, newly made for each frame, plays that frame from the snapshot alone. Both
+/// must give the straight run's checksum and outputs.
+///
+/// GGRS's sync test repeats the *right* inputs, so it misses state that a wrong guess leaves behind.
+///
+/// # Errors
+/// The first frame that differs, and how. `sim` has played all of `play` either way.
+pub fn check_rollback<G: Game>(
+    sim: &mut Simulation<G>,
+    play: &Play<'_, G>,
+) -> Result<(), Divergence> {
+    let start = sim.snapshot();
+    // All of it first: played in turns, the runs would share a global's damage and agree.
+    let mut straight = Vec::new();
+    play.run(sim, |sim| straight.push((sim.checksum(), sim.outputs().to_vec())));
+
+    let twin = |snapshot: &Snapshot| {
+        let failed = |cause| Divergence::new(snapshot.frame(), "in a new simulation", cause);
+        twin(sim, snapshot).map_err(failed)
+    };
+    let (mut rolled, mut saved) = (twin(&start)?, start.clone());
+    let mut random = RandomStream::new(sim.setup().seed_value(), u64::MAX, 0);
+    for (checksum, outputs) in &straight {
+        rolled.save(&mut saved);
+        let frame = saved.frame();
+        let replay_and_compare = |sim: &mut Simulation<G>, when: &str| {
+            play.step(sim);
+            let found = compare(sim, *checksum, outputs, &start, play);
+            found.map_or(Ok(()), |difference| Err(Divergence::new(frame, when, difference)))
+        };
+
+        let depth = 1 + random.below(DEEPEST);
+        (0..depth).for_each(|_| mispredict(&mut rolled, play, &mut random));
+        let when = format!("after a rollback of depth {depth}");
+        rolled.restore(&saved).map_err(|error| Divergence::new(frame, &when, error.to_string()))?;
+        replay_and_compare(&mut rolled, &when)?;
+        replay_and_compare(&mut twin(&saved)?, "after a restore into a new simulation")?;
+    }
+    Ok(())
+}
+
+/// A simulation at `snapshot` that shares nothing with `sim` but its rules; a clone shares its game.
+pub(crate) fn twin<G: Game>(
+    sim: &Simulation<G>,
+    snapshot: &Snapshot,
+) -> Result<Simulation<G>, String> {
+    let made = Simulation::with_game(sim.catalog().clone(), sim.setup().clone());
+    let mut twin = made.map_err(|error| error.to_string())?;
+    twin.restore(snapshot).map_err(|error| error.to_string())?;
+    Ok(twin)
+}
+
+fn compare<G: Game>(
+    sim: &Simulation<G>,
+    checksum: Checksum,
+    outputs: &[Output],
+    start: &Snapshot,
+    play: &Play<'_, G>,
+) -> Option<String> {
+    if sim.outputs() != outputs {
+        return Some(difference::of_outputs(&Narrator::new(sim), outputs, sim.outputs()));
+    }
+    (sim.checksum() != checksum).then(|| {
+        // Only checksums were kept, so the straight run's state is made again.
+        let again = twin(sim, start).ok().map(|mut again| {
+            (start.frame().0..sim.frame().0).for_each(|_| play.step(&mut again));
+            again
+        });
+        match again.filter(|again| again.checksum() == checksum) {
+            Some(straight) => difference::of_states(&straight, sim),
+            None => "the checksum differs, and so does that of a second straight run: look for a \
+                     global, a clock or hash order"
+                .to_owned(),
+        }
+    })
+}
+
+fn mispredict<G: Game>(sim: &mut Simulation<G>, play: &Play<'_, G>, random: &mut RandomStream) {
+    let mut inputs = play.next_inputs(sim);
+    // Some players are guessed right, so that their real moves meet the others' wrong ones.
+    let surely_wrong = random.below(inputs.len() as u32) as usize;
+    for (player, input) in inputs.iter_mut().enumerate() {
+        if player == surely_wrong || random.below(2) == 0 {
+            input.pad = wrong_pad(input.pad, sim.catalog(), random);
+            bytes_of_mut(&mut input.extra).fill_with(|| random.next_u32() as u8);
+        }
+    }
+    sim.step_with(&inputs, |world| {
+        if random.below(4) != 0 {
+            play.run_scripts(world);
+        }
+        world.for_each_actor(|world, actor| {
+            let bot = world.view().actor(actor).filter(|it| it.player().is_none());
+            if let Some(pad) = bot.map(|it| it.pad()).filter(|_| random.below(2) == 0) {
+                world.set_pad(actor, wrong_pad(pad, world.catalog(), random));
+            }
+        });
+    });
+}
+
+fn wrong_pad(right: Pad, catalog: &Catalog, random: &mut RandomStream) -> Pad {
+    if random.below(32) == 0 && !right.is_disconnected() {
+        return Pad::disconnected();
+    }
+    let mut axis = || (random.below(255) as i32 - 127) as i8;
+    let mut pad = Pad::default().stick(axis(), axis());
+    let buttons = catalog.ids::<ButtonId>();
+    let surely_wrong = random.below(buttons.len() as u32) as usize;
+    for (place, button) in buttons.enumerate() {
+        let flip = place == surely_wrong || random.below(8) == 0;
+        pad.buttons.set(button, right.buttons.contains(button) != flip);
+    }
+    [pad.aim_yaw, pad.aim_pitch] = [(); 2].map(|()| Angle::from_bits(random.next_u32() as u16));
+    if random.below(8) == 0 {
+        pad.keys = random.below(16) as u8;
+    }
+    pad
+}
+
+/// A frame that came out differently after a restore. `Debug` prints what `Display` does.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Divergence {
+    frame: Frame,
+    when: String,
+    difference: String,
+}
+
+impl Divergence {
+    fn new(frame: Frame, when: &str, difference: String) -> Self {
+        Self { frame, when: when.to_owned(), difference }
+    }
+
+    /// The first frame that differs.
+    pub fn frame(&self) -> Frame {
+        self.frame
+    }
+}
+
+impl fmt::Display for Divergence {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "frame {} differs {}: {}", self.frame, self.when, self.difference)
+    }
+}
+
+impl fmt::Debug for Divergence {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Divergence {}

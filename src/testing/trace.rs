@@ -1,0 +1,166 @@
+//! A match as text, for snapshot tests.
+
+use std::fmt;
+
+use super::narrator::Line;
+use super::{Kind, Narrator, Play};
+use crate::{ActorId, Frame, Game, Output, Simulation};
+
+/// What happened, frame by frame and by name. Print it, or hand it to a snapshot test.
+///
+/// It holds no ids, so it changes only when what it shows does. Filters of one sort widen each
+/// other, and filters of different sorts narrow each other.
+///
+/// Recording a frame that was already recorded shows a rollback: `x` marks the lines that it
+/// undid, and `!` those that only the correction has.
+#[derive(Clone, Debug)]
+pub struct Trace {
+    narrator: Narrator,
+    actors: Vec<String>,
+    kinds: Vec<Kind>,
+    prefixes: Vec<String>,
+    steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    frame: Frame,
+    outputs: Vec<Output>,
+    dropped: u32,
+    /// The step that played the same frame before a rollback.
+    corrects: Option<usize>,
+    undone: bool,
+    corrected_by: Option<usize>,
+}
+
+impl Trace {
+    /// An empty trace of this match.
+    pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
+        Narrator::new(sim).into()
+    }
+
+    /// Gives an actor a name in place of the [`Narrator`]'s.
+    #[must_use]
+    pub fn name(self, actor: ActorId, name: &str) -> Self {
+        Self { narrator: self.narrator.name(actor, name), ..self }
+    }
+
+    /// Shows only what this actor did or had done to it.
+    #[must_use]
+    pub fn actor(mut self, name: &str) -> Self {
+        self.actors.push(name.to_owned());
+        self
+    }
+
+    /// Shows only these kinds of output.
+    #[must_use]
+    pub fn kinds(mut self, kinds: impl IntoIterator<Item = Kind>) -> Self {
+        self.kinds.extend(kinds);
+        self
+    }
+
+    /// Shows only the abilities, effects, attributes and tags whose names start with this.
+    #[must_use]
+    pub fn prefix(mut self, prefix: &str) -> Self {
+        self.prefixes.push(prefix.to_owned());
+        self
+    }
+
+    /// Adds the frame that `sim` has just played; before its first, nothing.
+    pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
+        let Some(frame) = sim.frame().0.checked_sub(1).map(Frame) else { return };
+        let index = self.steps.len();
+        let rolls_back = self.steps.last().is_some_and(|last| last.frame >= frame);
+        if rolls_back {
+            let live = self.steps.iter_mut().rev().filter(|step| !step.undone);
+            live.take_while(|step| step.frame >= frame).for_each(|step| step.undone = true);
+        }
+        // The search ends at the last live step from before any rollback that could cover `frame`.
+        let mut earlier = self.steps.iter().enumerate().rev();
+        let horizon = |step: &Step| !step.undone && step.corrects.is_none() && step.frame < frame;
+        let met = earlier.find(|(_, step)| step.frame == frame || horizon(step));
+        let corrects = met.filter(|(_, step)| step.frame == frame).map(|(place, _)| place);
+        if let Some(place) = corrects {
+            self.steps[place].corrected_by = Some(index);
+        }
+        let (outputs, dropped) = (sim.outputs().to_vec(), sim.view().dropped_outputs());
+        self.steps.push(Step {
+            frame,
+            outputs,
+            dropped,
+            corrects,
+            undone: false,
+            corrected_by: None,
+        });
+    }
+
+    /// Plays and records `play`.
+    #[must_use]
+    pub fn play<G: Game>(mut self, sim: &mut Simulation<G>, play: &Play<'_, G>) -> Self {
+        play.run(sim, |sim| self.record(sim));
+        self
+    }
+
+    /// Records `guess` as a prediction, and leaves `sim` where it was, for the correction.
+    #[must_use]
+    pub fn predict<G: Game>(self, sim: &Simulation<G>, guess: &Play<'_, G>) -> Self {
+        self.play(&mut sim.clone(), guess)
+    }
+
+    fn shows(&self, line: &Line) -> bool {
+        fn allows<T>(filters: &[T], matches: impl Fn(&T) -> bool) -> bool {
+            filters.is_empty() || filters.iter().any(matches)
+        }
+        allows(&self.actors, |actor| *actor == line.actor || Some(actor) == line.other.as_ref())
+            && allows(&self.kinds, |kind| *kind == line.kind)
+            && allows(&self.prefixes, |prefix| line.name.starts_with(prefix))
+    }
+
+    fn lines(&self, step: &Step) -> Vec<Line> {
+        let lines = step.outputs.iter().map(|output| self.narrator.line(output));
+        lines.filter(|line| self.shows(line)).collect()
+    }
+
+    fn marked_lines(&self, step: &Step) -> Vec<(char, Line)> {
+        let lines_of = |index: Option<usize>| index.map(|index| self.lines(&self.steps[index]));
+        let mut later = step.undone.then(|| lines_of(step.corrected_by).unwrap_or_default());
+        let mut earlier = lines_of(step.corrects);
+        let lacks = |lines: &mut Option<Vec<Line>>, line: &Line| {
+            let Some(lines) = lines else { return false };
+            lines.iter().position(|it| it == line).map(|place| lines.remove(place)).is_none()
+        };
+        let marked = |line| match (lacks(&mut later, &line), lacks(&mut earlier, &line)) {
+            (true, _) => ('x', line),
+            (_, true) => ('!', line),
+            _ => (' ', line),
+        };
+        self.lines(step).into_iter().map(marked).collect()
+    }
+}
+
+impl From<Narrator> for Trace {
+    fn from(narrator: Narrator) -> Self {
+        Self { narrator, actors: vec![], kinds: vec![], prefixes: vec![], steps: vec![] }
+    }
+}
+
+impl fmt::Display for Trace {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut previous = None;
+        for step in &self.steps {
+            if previous.replace(step.frame) >= Some(step.frame) {
+                writeln!(formatter, "rollback to frame {}", step.frame)?;
+            }
+            let lines = self.marked_lines(step);
+            if !lines.is_empty() || step.dropped > 0 {
+                let note = if step.undone { " (predicted)" } else { "" };
+                writeln!(formatter, "frame {}{note}", step.frame)?;
+            }
+            lines.iter().try_for_each(|(mark, line)| writeln!(formatter, "  {mark} {line}"))?;
+            if step.dropped > 0 {
+                writeln!(formatter, "    and {} more, past `limits.outputs`", step.dropped)?;
+            }
+        }
+        Ok(())
+    }
+}
