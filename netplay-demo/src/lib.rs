@@ -1,1 +1,35 @@
-//! The commands of the `netplay-demo` program.
+//! Plays rollgas games over GGRS: whole matches on a simulated link, or one peer over UDP.
+//!
+//! Each command is a function, generic over the game's own code. A studio's version of the
+//! program is one line, with its [`Game`](rollgas::Game) in place of `()`:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     netplay_demo::main::<()>()
+//! }
+//! ```
+
+// What to play.
+mod bots;
+mod options;
+mod script;
+
+// Sessions, which print nothing.
+mod node;
+mod referee;
+mod report;
+mod simulated;
+mod udp;
+
+// The terminal.
+mod program;
+mod text;
+
+pub use self::options::{MatchOptions, PeerOptions, Place, PlayOptions};
+pub use self::program::main;
+pub use self::report::{CueCounts, Incident, MatchReport, NodeReport, PeerReport, Summary};
+pub use self::simulated::play_match;
+pub use self::udp::play_peer;
+
+/// Why a command could not play: bad rules, a bad log, a refused handshake, a file not written.
+pub type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -53,8 +53,8 @@ fn play(seed: u64, catalogs: &[Catalog], longest: u64, totals: &mut Totals) {
     let link = Conditions::default()
         .latency(below(251) * MS)
         .jitter(below(60) * MS)
-        .loss_percent(below(26) as u8)
-        .duplicate_percent(below(15) as u8);
+        .loss_percent(below(26) as i32)
+        .duplicate_percent(below(15) as i32);
 
     let mut table =
         Table::empty(&sim, mashing(&sim, seed), frames, SimulatedNetwork::new(link, seed));

@@ -13,14 +13,15 @@ use rand_chacha::{
 };
 
 use super::Transport;
+use crate::math::Num;
 
 /// How a simulated link treats each datagram. The default is a perfect link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Conditions {
     latency: Duration,
     jitter: Duration,
-    loss: u8,
-    duplicates: u8,
+    loss: Num,
+    duplicates: Num,
 }
 
 impl Conditions {
@@ -38,14 +39,14 @@ impl Conditions {
 
     /// The share of datagrams that never arrive. From 100 up the link is cut.
     #[must_use]
-    pub fn loss_percent(self, loss: u8) -> Self {
-        Self { loss, ..self }
+    pub fn loss_percent(self, loss: impl Into<Num>) -> Self {
+        Self { loss: loss.into(), ..self }
     }
 
     /// The share of datagrams that are sent twice.
     #[must_use]
-    pub fn duplicate_percent(self, duplicates: u8) -> Self {
-        Self { duplicates, ..self }
+    pub fn duplicate_percent(self, duplicates: impl Into<Num>) -> Self {
+        Self { duplicates: duplicates.into(), ..self }
     }
 }
 
@@ -121,8 +122,8 @@ impl SimulatedNetwork {
 }
 
 impl Network {
-    fn happens(&mut self, percent: u8) -> bool {
-        self.random.next_u64() % 100 < u64::from(percent)
+    fn happens(&mut self, percent: Num) -> bool {
+        Num::from_bits(i64::from(self.random.next_u32()) * 100) < percent
     }
 
     fn delay(&mut self, conditions: Conditions) -> Duration {

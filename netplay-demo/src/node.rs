@@ -1,0 +1,116 @@
+//! One peer of a match, player or spectator, on any transport.
+
+use std::collections::BTreeMap;
+
+use rollgas::ledger::{Change, Notice};
+use rollgas::math::Num;
+use rollgas::netplay::{Event, Netplay, Session, Transport};
+use rollgas::{Frame, Game, Input, Output, Pad, Player, Simulation, World};
+
+use crate::{CueCounts, Error, Incident, NodeReport};
+
+pub(crate) struct Node<G: Game> {
+    pub sim: Simulation<G>,
+    pub netplay: Netplay<G>,
+    name: String,
+    cues: BTreeMap<String, CueCounts>,
+    incidents: Vec<Incident>,
+}
+
+impl<G: Game> Node<G> {
+    /// A peer that plays from `start` up to the frame `end`.
+    pub fn new<T: Transport>(
+        name: String,
+        start: &Simulation<G>,
+        end: Frame,
+        session: Session<T::Address>,
+        transport: T,
+    ) -> Result<Self, Error> {
+        let netplay = Netplay::new(start, session, transport)?.until(move |sim| sim.frame() >= end);
+        Ok(Self { sim: start.clone(), netplay, name, cues: BTreeMap::new(), incidents: Vec::new() })
+    }
+
+    /// Makes this peer alone go wrong on `frame`.
+    pub fn spoiled_on(self, frame: Frame) -> Self {
+        let netplay = self.netplay.with_fault(move |world| {
+            if world.frame() == frame {
+                spoil(world);
+            }
+        });
+        Self { netplay, ..self }
+    }
+
+    /// Plays one tick, asking `pad` what each local player holds on a frame.
+    pub fn tick(&mut self, mut pad: impl FnMut(Frame, Player) -> Pad) -> Result<Vec<Event>, Error> {
+        let frame = self.netplay.input_frame();
+        let local = self.netplay.local_players().iter();
+        let inputs: Vec<Input<G::Input>> = local.map(|&player| pad(frame, player).into()).collect();
+        let events = self.netplay.advance(&mut self.sim, &inputs)?;
+        for event in &events {
+            match *event {
+                Event::Notice(notice) => self.count(&notice),
+                Event::Desync { player, frame } => {
+                    self.incidents
+                        .push(Incident::Desync { frame: frame.0, player: player.map(|it| it.0) });
+                }
+                Event::Disconnected { player, frame } => {
+                    self.incidents.push(Incident::Disconnect { frame: frame.0, player: player.0 });
+                }
+                Event::HostLeft => {
+                    self.incidents.push(Incident::HostLeft { frame: self.sim.frame().0 })
+                }
+                _ => {}
+            }
+        }
+        Ok(events)
+    }
+
+    fn count(&mut self, notice: &Notice) {
+        let tag = match notice.output {
+            Output::Cue(cue) => cue.tag,
+            Output::Message(message) => message.tag,
+            _ => return,
+        };
+        let counts = self.cues.entry(self.sim.catalog().name(tag).to_owned()).or_default();
+        match notice.change {
+            Change::Started { late } => {
+                counts.started += 1;
+                counts.late += u64::from(late.0 > 0);
+            }
+            Change::Updated => counts.updated += 1,
+            Change::Cancelled => counts.cancelled += 1,
+            Change::Confirmed => counts.confirmed += 1,
+        }
+    }
+
+    pub fn report(&self) -> NodeReport {
+        let (stats, traffic) = (self.netplay.stats(), self.netplay.traffic());
+        let links = (0..self.sim.setup().player_count())
+            .filter_map(|at| self.netplay.peer_stats(Player(at)));
+        NodeReport {
+            name: self.name.clone(),
+            checksum: self.sim.checksum().to_string(),
+            rollbacks: stats.rollbacks(),
+            resimulated: stats.resimulated(),
+            depths: stats.depths().to_vec(),
+            stalls: stats.stalls,
+            paced: stats.paced,
+            ping_ms: links.filter_map(|link| link.ping).max().map(|ping| ping.as_millis() as u64),
+            bytes_sent: traffic.bytes_sent,
+            rejected: traffic.rejected,
+            cues: self.cues.clone(),
+            incidents: self.incidents.clone(),
+        }
+    }
+}
+
+/// Takes a half off the last player's largest attribute. In a game with none, it wastes a random
+/// number.
+fn spoil<G: Game>(world: &mut World<'_, G>) {
+    let Some(victim) = world.view().players().last() else { return };
+    let (actor, largest) = (victim.id(), victim.attributes().max_by_key(|it| it.base));
+    match largest.filter(|it| it.base > Num::ZERO) {
+        Some(it) => world.set_base(actor, it.attribute, it.base - Num::HALF),
+        None => _ = world.random(actor, |stream| stream.next_u32()),
+    }
+}

@@ -1,0 +1,159 @@
+//! What the commands take.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use clap::{Args, Parser, value_parser};
+use rollgas::math::Num;
+use rollgas::netplay::{MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, Session, Sticks};
+use rollgas::{Frames, InputLog};
+
+const PLAYERS: std::ops::RangeInclusive<i64> = 1..=MAX_PLAYERS as i64;
+
+/// What to play, and how: the options that both commands share.
+#[derive(Args, Clone, Debug)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// A built-in game, or a rules file or folder
+    #[arg(long, default_value = "viking")]
+    pub game: String,
+    /// One of the game's modes, in place of its default
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// The input log to play; without one, bots play
+    #[arg(long, value_name = "LOG")]
+    pub inputs: Option<PathBuf>,
+    /// The seed of the game, the bots and the simulated link
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The most frames to play [default: the whole log, or until the bots have a result]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(InputLog::MAX_FRAMES.0)))]
+    pub frames: Option<u32>,
+    /// Waits for everyone's input, and never predicts
+    #[arg(long, conflicts_with = "max_prediction")]
+    pub lockstep: bool,
+    /// How many frames to run on predicted input before waiting
+    #[arg(long, value_name = "FRAMES", default_value_t = 8, value_parser = value_parser!(u32).range(0..=i64::from(MAX_PREDICTION)))]
+    pub max_prediction: u32,
+    /// Sends input this many frames before it is played
+    #[arg(long, value_name = "FRAMES", default_value_t = 0, value_parser = value_parser!(u32).range(0..=i64::from(MAX_INPUT_DELAY)))]
+    pub input_delay: u32,
+    /// Rounds each stick axis to this many steps from the centre; 1 is an eight-way stick
+    #[arg(long, value_name = "N", default_value_t = 127, value_parser = value_parser!(u8).range(1..=127))]
+    pub stick_steps: u8,
+}
+
+impl PlayOptions {
+    pub(crate) fn tune<A: Clone + PartialEq + std::fmt::Debug>(
+        &self,
+        session: Session<A>,
+    ) -> Session<A> {
+        session
+            .max_prediction(Frames(if self.lockstep { 0 } else { self.max_prediction }))
+            .input_delay(Frames(self.input_delay))
+            .sticks(Sticks::steps(self.stick_steps))
+    }
+}
+
+/// Plays a peer for each player in one process, over a simulated link, as fast as it can
+#[derive(Parser, Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchOptions {
+    /// What to play.
+    #[command(flatten)]
+    pub play: PlayOptions,
+    /// How many bots play [default: 2, or the fewest that the game takes]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(PLAYERS))]
+    pub players: Option<u8>,
+    /// How many spectators watch, shared among the players' peers
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..=32))]
+    pub spectators: u8,
+    /// The time a datagram takes one way
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
+    pub latency_ms: u16,
+    /// How much sooner or later each datagram may come
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
+    pub jitter_ms: u16,
+    /// The share of datagrams that are lost
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
+    pub loss: Num,
+    /// The share of datagrams that come twice
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
+    pub duplicates: Num,
+    /// Spoils the last peer's state on this frame, to show how a desync is caught
+    #[arg(long, value_name = "FRAME")]
+    pub inject_desync: Option<u32>,
+}
+
+impl Default for MatchOptions {
+    /// What the program plays when it is given no command: bots, over a bad link.
+    fn default() -> Self {
+        Self::parse_from(["match", "--latency-ms=80", "--jitter-ms=20", "--loss=5"])
+    }
+}
+
+/// Plays one peer over UDP
+#[derive(Parser, Clone, Debug)]
+#[non_exhaustive]
+pub struct PeerOptions {
+    /// What to play.
+    #[command(flatten)]
+    pub play: PlayOptions,
+    /// The UDP port of this peer
+    #[arg(long, value_name = "PORT", value_parser = value_parser!(u16).range(1..))]
+    pub local_port: u16,
+    /// Each player in order: `localhost` for one at this peer, or else HOST:PORT
+    #[arg(long, value_name = "PLACE", num_args = 1.., required_unless_present = "watch")]
+    pub players: Vec<Place>,
+    /// The spectators that may watch from this peer
+    #[arg(long, value_name = "HOST:PORT", num_args = 1.., value_parser = address)]
+    pub spectators: Vec<SocketAddr>,
+    /// Watches the match at a peer that lists this one in its --spectators
+    #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["players", "spectators"], value_parser = address)]
+    pub watch: Option<SocketAddr>,
+    /// How many players the watched match has [default: as many as the log, or 2]
+    #[arg(long, value_name = "N", conflicts_with = "players", value_parser = value_parser!(u8).range(PLAYERS))]
+    pub seats: Option<u8>,
+    /// How long to wait for the other peers to start
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    pub wait: u16,
+    /// Plays as fast as the other peers allow, and not at the game's tick rate
+    #[arg(long)]
+    pub headless: bool,
+}
+
+/// Where a player is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// At this peer.
+    Here,
+    /// At the peer with this address.
+    At(SocketAddr),
+}
+
+impl FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text == "localhost" { Ok(Self::Here) } else { address(text).map(Self::At) }
+    }
+}
+
+/// A name with both kinds of address gives its IPv4 one.
+fn address(text: &str) -> Result<SocketAddr, String> {
+    let found =
+        text.to_socket_addrs().map_err(|cause| format!("{cause}; write it as 127.0.0.1:7001"))?;
+    let address = found.min_by_key(SocketAddr::is_ipv6).ok_or("that name has no address")?;
+    if address.port() == 0 || address.ip().is_unspecified() {
+        return Err("no peer can be reached there; write it as 127.0.0.1:7001".to_owned());
+    }
+    Ok(address)
+}
+
+fn percent(text: &str) -> Result<Num, &'static str> {
+    let share = text.strip_suffix('%').unwrap_or(text).parse().ok();
+    share
+        .filter(|share| (Num::ZERO..=Num::from(95)).contains(share))
+        .ok_or("give a percentage from 0 to 95")
+}

@@ -1,0 +1,52 @@
+//! A match that is ready to play: its first state, and everyone's pads.
+
+use rollgas::{Frame, Frames, Game, InputLog, Pad, Player, Setup, Simulation};
+
+use crate::{Error, PlayOptions, bots};
+
+pub(crate) struct Script<G: Game> {
+    pub start: Simulation<G>,
+    pub log: InputLog,
+    pub frames: Frames,
+    pub warnings: Vec<String>,
+}
+
+impl<G: Game> Script<G> {
+    /// `players` is how many were asked for, if any were.
+    pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
+        let catalog = rollgas_cli::load_game::<G>(&options.game)?;
+        let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog)).transpose()?;
+        let players = match (log.as_ref().map(InputLog::players), players) {
+            (Some(logged), Some(asked)) if logged != asked => {
+                return Err(
+                    format!("the log has {logged} players, but the command gives {asked}").into()
+                );
+            }
+            (Some(players), _) | (None, Some(players)) => players,
+            (None, None) => {
+                catalog.rules().game.players.map_or(2, |[fewest, most]| most.min(2).max(fewest))
+            }
+        };
+        let mut setup = Setup::players(players).seed(options.seed);
+        if let Some(mode) = &options.mode {
+            setup = setup.mode(mode);
+        }
+        let start = Simulation::<G>::with_game(catalog, setup)?;
+        let limit = options.frames.map(Frames);
+        let log = log.unwrap_or_else(|| bots::play(&start, limit));
+        let frames = limit.unwrap_or(log.frames()).min(log.frames());
+        let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
+        Ok(Self { start, log, frames, warnings })
+    }
+}
+
+/// A log is read ahead by the delay, so that it gives the same match. Its first frames cannot be.
+fn lost_to_delay(log: &InputLog, delay: u32) -> Option<String> {
+    let is_used =
+        |&frame: &Frame| (0..log.players()).any(|at| log.pad(frame, Player(at)) != Pad::default());
+    let frame = (0..delay).map(Frame).find(is_used)?;
+    Some(format!(
+        "the log has input on frame {frame}, but with an input delay of {delay} the frames before \
+         {delay} are neutral, so this match may differ from one without delay"
+    ))
+}

@@ -1,0 +1,105 @@
+//! `match`: every peer in one process, on virtual time.
+
+use std::time::Duration;
+
+use rollgas::netplay::{Conditions, Seat, Session, SimulatedNetwork};
+use rollgas::{Frame, Game};
+
+use crate::node::Node;
+use crate::referee::Referee;
+use crate::script::Script;
+use crate::{Error, MatchOptions, MatchReport, NodeReport};
+
+/// Nobody leaves a simulated match, so silence is only bad luck. This much of it is a hang.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// Plays a match between a GGRS peer for each player, over a simulated link, as fast as it can.
+/// The same options give the same report.
+///
+/// # Errors
+/// The game, the log or the options cannot be used. A desync is in the report instead.
+pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error> {
+    let script = Script::<G>::load(&options.play, options.players)?;
+    let network = SimulatedNetwork::new(conditions(options), options.play.seed);
+    let mut nodes = seat_everyone(options, &script, &network)?;
+    let mut referee = Referee::new(&script.start);
+
+    let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
+    let mut last_progress = Duration::ZERO;
+    while !nodes.iter().all(|node| node.netplay.is_finished()) {
+        for node in &mut nodes {
+            node.tick(|frame, player| script.log.pad(frame, player))?;
+            if node.netplay.just_confirmed().next().is_some() {
+                last_progress = network.now();
+            }
+        }
+        referee.follow(&nodes[0].netplay);
+        network.advance(tick);
+        if network.now() - last_progress > PATIENCE {
+            let frame = nodes[0].netplay.unconfirmed();
+            return Err(format!("the link is too bad to get past frame {frame}").into());
+        }
+    }
+
+    let peers: Vec<_> = nodes.iter().map(Node::report).collect();
+    Ok(MatchReport {
+        summary: referee.summary(&options.play, &script),
+        link: describe(options),
+        datagrams: network.sent(),
+        lost: network.lost(),
+        checksums: peers.iter().map(|peer| peer.checksum.clone()).collect(),
+        rollbacks: peers.iter().map(|peer| peer.rollbacks).sum(),
+        desyncs: peers.iter().map(NodeReport::desyncs).sum(),
+        peers,
+    })
+}
+
+fn conditions(options: &MatchOptions) -> Conditions {
+    Conditions::default()
+        .latency(Duration::from_millis(options.latency_ms.into()))
+        .jitter(Duration::from_millis(options.jitter_ms.into()))
+        .loss_percent(options.loss)
+        .duplicate_percent(options.duplicates)
+}
+
+fn describe(options: &MatchOptions) -> String {
+    let MatchOptions { latency_ms, jitter_ms, loss, duplicates, .. } = options;
+    let twice = (*duplicates > 0.into()).then(|| format!(", {duplicates}% duplicates"));
+    format!(
+        "{latency_ms} ms each way, {jitter_ms} ms jitter, {loss}% loss{}",
+        twice.unwrap_or_default()
+    )
+}
+
+/// Player n is at address n. The spectators come after, and are dealt to the players in turn.
+fn seat_everyone<G: Game>(
+    options: &MatchOptions,
+    script: &Script<G>,
+    network: &SimulatedNetwork,
+) -> Result<Vec<Node<G>>, Error> {
+    let (players, end) = (script.start.setup().player_count(), Frame(script.frames.0));
+    if let Some(frame) = options.inject_desync.filter(|&frame| frame >= end.0) {
+        return Err(
+            format!("cannot inject a desync on frame {frame}: the match has {end} frames").into()
+        );
+    }
+    let spectators = players..players.saturating_add(options.spectators);
+    let node = |address: u8| {
+        let (name, session) = if address < players {
+            let seat = |at| if at == address { Seat::Local } else { Seat::Remote(at) };
+            let guests = spectators.clone().filter(|at| at % players == address);
+            let session = guests.fold(Session::players((0..players).map(seat)), Session::spectator);
+            (format!("peer {address}"), session)
+        } else {
+            (format!("spectator {}", address - players), Session::watching(address % players))
+        };
+        let session =
+            options.play.tune(session).handshake_timeout(PATIENCE).disconnect_timeout(2 * PATIENCE);
+        let node = Node::new(name, &script.start, end, session, network.transport(address))?;
+        Ok(match options.inject_desync {
+            Some(frame) if address + 1 == players => node.spoiled_on(Frame(frame)),
+            _ => node,
+        })
+    };
+    (0..spectators.end).map(node).collect()
+}

@@ -1,0 +1,171 @@
+//! Reports, for people.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display, Formatter};
+use std::slice;
+
+use rollgas::Player;
+use rollgas::netplay::Event;
+
+use crate::{Incident, MatchReport, NodeReport, PeerReport, Summary};
+
+const BAR_WIDTH: u64 = 40;
+
+impl Display for MatchReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        heading(f, &self.summary)?;
+        writeln!(f, "Link: {}; it lost {} of {} datagrams", self.link, self.lost, self.datagrams)?;
+        body(f, &self.summary, &self.peers)
+    }
+}
+
+impl Display for PeerReport {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        heading(f, &self.summary)?;
+        body(f, &self.summary, slice::from_ref(&self.peer))
+    }
+}
+
+/// What a person at the terminal should hear of while a match is on.
+pub(crate) fn news(event: &Event) -> Option<String> {
+    let peer = |player: Option<Player>| other_peer(player.map(|it| it.0));
+    Some(match *event {
+        Event::Connected => "connected".to_owned(),
+        Event::Interrupted { player } => format!("waiting for {}", peer(player)),
+        Event::Resumed { player } => format!("{} is back", peer(player)),
+        Event::Disconnected { player, frame } => format!("player {player} left on frame {frame}"),
+        Event::Desync { player, frame } => format!("desync with {} on frame {frame}", peer(player)),
+        Event::SpectatorJoined(index) => format!("spectator {index} is watching"),
+        Event::SpectatorLeft(index) => format!("spectator {index} left"),
+        Event::SpectatorRefused(index, why) => format!("spectator {index} was refused: {why}"),
+        _ => return None,
+    })
+}
+
+fn other_peer(player: Option<u8>) -> String {
+    player.map_or_else(|| "the host".to_owned(), |player| format!("player {player}"))
+}
+
+fn heading(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    let Summary { players, seed, frames, activations, hits, .. } = summary;
+    let (game, seconds) =
+        (summary.game.replace(char::is_control, "?"), frames / summary.tick_rate.max(1));
+    let (minutes, seconds) = (seconds / 60, seconds % 60);
+    let plural = if *players == 1 { "" } else { "s" };
+    writeln!(f, "{game}, {players} player{plural}, seed {seed}")?;
+    writeln!(
+        f,
+        "Played: {frames} frames ({minutes}:{seconds:02}), {activations} activations, {hits} hits"
+    )
+}
+
+fn body(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fmt::Result {
+    sessions(f, peers)?;
+    depths(f, peers)?;
+    cues(f, peers)?;
+    verdict(f, summary, peers)
+}
+
+/// The first column is set to the left, the others to the right.
+fn table<const N: usize>(
+    f: &mut Formatter<'_>,
+    titles: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> fmt::Result {
+    let indent = |mut row: [String; N]| {
+        row[0].insert_str(0, "  ");
+        row
+    };
+    let rows: Vec<_> = [titles.map(str::to_owned)].into_iter().chain(rows.map(indent)).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    writeln!(f)?;
+    for row in &rows {
+        write!(f, "{:1$}", row[0], width(0))?;
+        (1..N).try_for_each(|column| write!(f, "  {:>1$}", row[column], width(column)))?;
+        writeln!(f)?;
+    }
+    Ok(())
+}
+
+fn sessions(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
+    let titles = ["Sessions", "rollbacks", "frames redone", "deepest", "stalls", "ping"];
+    let row = |peer: &NodeReport| {
+        [
+            peer.name.clone(),
+            peer.rollbacks.to_string(),
+            peer.resimulated.to_string(),
+            peer.depths.len().saturating_sub(1).to_string(),
+            peer.stalls.to_string(),
+            peer.ping_ms.map_or_else(|| "-".to_owned(), |ping| format!("{ping} ms")),
+        ]
+    };
+    table(f, titles, peers.iter().map(row))
+}
+
+fn depths(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
+    let deepest = peers.iter().map(|peer| peer.depths.len()).max().unwrap_or(0);
+    let count = |depth: usize| peers.iter().filter_map(|peer| peer.depths.get(depth)).sum::<u64>();
+    let Some(most) = (1..deepest).map(count).max() else { return Ok(()) };
+    writeln!(f, "\nRollbacks by depth in frames")?;
+    (1..deepest).skip_while(|&depth| count(depth) == 0).try_for_each(|depth| {
+        let bar = "#".repeat((count(depth) * BAR_WIDTH).div_ceil(most.max(1)) as usize);
+        writeln!(f, "{}", format!("  {depth:2} {:6} {bar}", count(depth)).trim_end())
+    })
+}
+
+fn cues(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
+    let mut totals = BTreeMap::<&str, [u64; 5]>::new();
+    for (tag, it) in peers.iter().flat_map(|peer| &peer.cues) {
+        let counts = [it.started, it.late, it.updated, it.cancelled, it.confirmed];
+        totals
+            .entry(tag)
+            .or_default()
+            .iter_mut()
+            .zip(counts)
+            .for_each(|(sum, count)| *sum += count);
+    }
+    if totals.is_empty() {
+        return Ok(());
+    }
+    let row = |(tag, counts): (&str, [u64; 5])| {
+        std::array::from_fn(|at| if at == 0 { tag.to_owned() } else { counts[at - 1].to_string() })
+    };
+    let titles = ["Predicted and undone", "shown", "late", "moved", "undone", "confirmed"];
+    table(f, titles, totals.into_iter().map(row))
+}
+
+fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fmt::Result {
+    let sums = peers.iter().map(|peer| [peer.name.clone(), peer.checksum.clone()]);
+    let straight = ["no network".to_owned(), summary.straight_checksum.clone()];
+    table(f, ["Checksums", "after the last frame"], sums.chain([straight]))?;
+    writeln!(f)?;
+    for NodeReport { name, incidents, .. } in peers {
+        for incident in incidents {
+            match *incident {
+                Incident::Desync { frame, player } => {
+                    writeln!(
+                        f,
+                        "Desync: {name} differs from {} on frame {frame}",
+                        other_peer(player)
+                    )
+                }
+                Incident::Disconnect { frame, player } => {
+                    writeln!(f, "Disconnect: {name} lost player {player} on frame {frame}")
+                }
+                Incident::HostLeft { frame } => {
+                    writeln!(f, "Disconnect: {name} lost its host on frame {frame}")
+                }
+            }?;
+        }
+    }
+    let is_sound =
+        |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;
+    f.write_str(if !peers.iter().all(is_sound) {
+        "FAILED: the states differ."
+    } else if !peers.iter().all(|peer| peer.passed(summary)) {
+        "FAILED: not everyone played to the end."
+    } else {
+        "The peers agreed on every frame."
+    })
+}

@@ -1,0 +1,91 @@
+//! `peer`: one peer on a real socket and the real clock.
+
+use std::net::SocketAddr;
+use std::thread;
+use std::time::Duration;
+
+use rollgas::netplay::{Event, Seat, Session, Udp};
+use rollgas::{Frame, Game};
+
+use crate::node::Node;
+use crate::referee::Referee;
+use crate::script::Script;
+use crate::{Error, PeerOptions, PeerReport, Place};
+
+#[expect(clippy::disallowed_types, reason = "it only decides when a tick is played")]
+type Clock = std::time::Instant;
+
+/// Longer than a game would wait, since peers that share a machine can starve each other.
+const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);
+const HEADLESS_NAP: Duration = Duration::from_millis(1);
+
+/// Plays one peer of a match over UDP, and tells `on_event` what happens as it goes.
+///
+/// # Errors
+/// The game, the log or the options cannot be used, the port is taken, or a peer does not answer
+/// or would play another match. A desync or a disconnect is in the report instead.
+pub fn play_peer<G: Game>(
+    options: &PeerOptions,
+    mut on_event: impl FnMut(&Event),
+) -> Result<PeerReport, Error> {
+    let listed = u8::try_from(options.players.len()).unwrap_or(u8::MAX);
+    let script =
+        Script::<G>::load(&options.play, if listed > 0 { Some(listed) } else { options.seats })?;
+    let mut node = open(options, &script)?;
+    let mut referee = Referee::new(&script.start);
+
+    let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
+    let mut due = Clock::now();
+    while !node.netplay.is_finished() {
+        let before = node.sim.frame();
+        node.tick(|frame, player| script.log.pad(frame, player))?.iter().for_each(&mut on_event);
+        referee.follow(&node.netplay);
+        if !options.headless {
+            due = (due + tick).max(Clock::now());
+            thread::sleep(due.saturating_duration_since(Clock::now()));
+        } else if node.sim.frame() == before {
+            thread::sleep(HEADLESS_NAP);
+        }
+    }
+    let peer = node.report();
+    Ok(PeerReport {
+        summary: referee.summary(&options.play, &script),
+        desyncs: peer.desyncs(),
+        peer,
+    })
+}
+
+/// Binds the port, and begins the handshake.
+fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result<Node<G>, Error> {
+    let remote = |place: &Place| match *place {
+        Place::Here => None,
+        Place::At(address) => Some(address),
+    };
+    let others = options.players.iter().filter_map(remote).chain(options.watch);
+    let others: Vec<SocketAddr> = others.chain(options.spectators.iter().copied()).collect();
+    if let Some(own) =
+        others.iter().find(|it| it.ip().is_loopback() && it.port() == options.local_port)
+    {
+        return Err(
+            format!("{own} is this peer's own address; a player here is `localhost`").into()
+        );
+    }
+    if options.watch.is_none() && !options.players.contains(&Place::Here) {
+        return Err("no player is at this peer; write `localhost` for one in --players".into());
+    }
+    let seats = options.players.iter().map(|place| remote(place).map_or(Seat::Local, Seat::Remote));
+    let (name, session) = match options.watch {
+        Some(host) => ("spectator", Session::watching(host)),
+        None => (
+            "peer",
+            options.spectators.iter().copied().fold(Session::players(seats), Session::spectator),
+        ),
+    };
+    let session = (options.play.tune(session))
+        .pacing(!options.headless)
+        .handshake_timeout(Duration::from_secs(options.wait.into()))
+        .disconnect_timeout(DISCONNECT_TIMEOUT);
+    let (name, udp) =
+        (format!("{name} {}", options.local_port), Udp::bind(options.local_port, &others)?);
+    Node::new(name, &script.start, Frame(script.frames.0), session, udp)
+}

@@ -1,0 +1,135 @@
+//! One tick: receive, play or watch, send.
+
+use std::time::Duration;
+
+use super::{Netplay, SPECTATOR_TOP_SPEED};
+use crate::netplay::{
+    Event, NetError,
+    config::{input_bytes, input_size, read_input},
+    link::{self, Link, News, ShortSum},
+};
+use crate::{Checksum, Game, Input, Simulation};
+
+/// A spectator with more than this many frames in hand plays several a tick.
+const SPECTATOR_SLACK: u32 = 20;
+
+fn short(checksum: Checksum) -> ShortSum {
+    (checksum.0 as u32).to_le_bytes()
+}
+
+impl<G: Game> Netplay<G> {
+    pub(super) fn tick(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: Option<&[Input<G::Input>]>,
+    ) -> Result<Vec<Event>, NetError> {
+        let (mut events, mut news) = (Vec::new(), Vec::new());
+        self.driver.begin(sim)?;
+        if let Some(link) = &mut self.link {
+            link.receive(self.driver.cursor(), &mut news)?;
+            if !link.is_connected() {
+                return Ok(events);
+            }
+        }
+        news.drain(..).for_each(|news| self.tell(news, &mut events));
+
+        let inputs = inputs.filter(|_| self.driver.confirmed_end().is_none());
+        self.play(sim, inputs, &mut events)?;
+        let host_left = inputs.is_some() && self.watch(sim, &mut events)?;
+
+        if let Some(link) = &mut self.link {
+            for frame in self.driver.just_confirmed() {
+                let inputs: Vec<u8> = frame.inputs.iter().flat_map(input_bytes).collect();
+                link.confirm(&inputs, short(frame.checksum));
+            }
+            link.send(self.driver.cursor(), &mut news)?;
+        }
+        news.drain(..).for_each(|news| self.tell(news, &mut events));
+        let ended = self.driver.confirmed_end().is_some()
+            && self.link.as_ref().is_none_or(Link::is_settled);
+        if (ended || host_left) && !std::mem::replace(&mut self.finished, true) {
+            events.extend((!ended).then_some(Event::HostLeft));
+            events.push(Event::Finished);
+        }
+        Ok(events)
+    }
+
+    fn play(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: Option<&[Input<G::Input>]>,
+        events: &mut Vec<Event>,
+    ) -> Result<(), NetError> {
+        let Some(engine) = &mut self.engine else { return Ok(()) };
+        let tick = Duration::from_secs(1) / sim.catalog().ticks_per_second().0.max(1);
+        let paced = inputs.is_some()
+            && self.tuning.pacing
+            && self.link.as_mut().is_some_and(|link| link.should_skip(tick));
+        self.driver.stats.paced += u64::from(paced);
+        match inputs.filter(|_| !paced) {
+            Some(inputs) => {
+                let (requests, confirmed) = engine.advance(inputs).map_err(NetError::ggrs)?;
+                events.extend(
+                    self.driver.serve(sim, requests, confirmed)?.iter().copied().map(Event::Notice),
+                );
+            }
+            None => engine.idle(inputs.unwrap_or_default()),
+        }
+        Ok(())
+    }
+
+    /// Plays a spectator's frames, and says whether it has had the last that will ever come.
+    fn watch(
+        &mut self,
+        sim: &mut Simulation<G>,
+        events: &mut Vec<Event>,
+    ) -> Result<bool, NetError> {
+        let (None, Some(link)) = (&self.engine, &mut self.link) else { return Ok(false) };
+        self.driver.stats.stalls += u64::from(link.frames_waiting() == 0);
+        let mut hosts_sums = Vec::new();
+        for _ in 0..link.frames_waiting().div_ceil(SPECTATOR_SLACK).min(SPECTATOR_TOP_SPEED) {
+            let Some((inputs, hosts_sum)) = link.take_frame() else { break };
+            self.driver.step(sim, inputs.chunks(input_size::<G::Input>()).map(read_input))?;
+            hosts_sums.push(hosts_sum);
+        }
+        events.extend(self.driver.confirm(u32::MAX).iter().copied().map(Event::Notice));
+        for (ours, hosts_sum) in self.driver.just_confirmed().zip(hosts_sums) {
+            if short(ours.checksum) != hosts_sum
+                && !std::mem::replace(&mut self.differs_from_host, true)
+            {
+                events.push(Event::Desync { player: None, frame: ours.frame });
+            }
+        }
+        Ok(!link.is_open(0) && link.frames_waiting() == 0)
+    }
+
+    fn tell(&self, news: News, events: &mut Vec<Event>) {
+        let seated = |contact: usize| {
+            let seats = self
+                .link
+                .as_ref()
+                .filter(|_| !self.local.is_empty())
+                .map(|link| link.plan().peers[contact]);
+            link::players(seats.unwrap_or(0))
+        };
+        let ended = self.driver.confirmed_end().is_some();
+        events.push(match news {
+            // Once the match is over, peers are free to go.
+            News::Left { .. } | News::Interrupted { .. } | News::Resumed { .. } if ended => return,
+            News::Left { contact, frame } => {
+                let frame = self.driver.absolute(frame);
+                return events
+                    .extend(seated(contact).map(|player| Event::Disconnected { player, frame }));
+            }
+            News::Connected => Event::Connected,
+            News::Interrupted { contact } => Event::Interrupted { player: seated(contact).next() },
+            News::Resumed { contact } => Event::Resumed { player: seated(contact).next() },
+            News::Desync { contact, frame } => {
+                Event::Desync { player: seated(contact).next(), frame: self.driver.absolute(frame) }
+            }
+            News::SpectatorJoined(index) => Event::SpectatorJoined(index),
+            News::SpectatorLeft(index) => Event::SpectatorLeft(index),
+            News::SpectatorRefused(index, mismatch) => Event::SpectatorRefused(index, mismatch),
+        });
+    }
+}
