@@ -10,5 +10,6 @@ mod ledger;
 mod sessions;
 mod soak;
 mod spectators;
+mod state;
 mod table;
 mod transports;
