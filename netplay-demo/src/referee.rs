@@ -23,10 +23,8 @@ impl<G: Game> Referee<G> {
         for frame in netplay.just_confirmed() {
             self.sim.step(frame.inputs);
             for output in self.sim.outputs() {
-                match output {
-                    Output::Activation { result: Ok(_), .. } => self.activations += 1,
-                    _ => {}
-                }
+                self.activations +=
+                    u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
             }
         }
     }

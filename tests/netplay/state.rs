@@ -165,7 +165,8 @@ fn looking_at_everything_on_one_peer_alone_changes_nothing() {
 
 #[test]
 fn loops_started_and_stopped_by_notices_end_up_as_the_state_has_them() {
-    let sim = game(2);
+    let rules = MOVES.replace("[effects.Hold]", "[effects.Hold]\ncues = ['Cue.Held']");
+    let sim = game_of(&rules, Setup::players(2));
     let mut table = Table::new(&sim, mashing(&sim, 9), 400, bad_link());
     let mut ticks_astray = 0;
     while !table.peers[0].netplay.is_finished() {
@@ -184,7 +185,7 @@ fn loops_started_and_stopped_by_notices_end_up_as_the_state_has_them() {
         assert!(ticks_astray <= 10, "{playing} loops play, but the state has {lasting}");
     }
     assert_eq!(ticks_astray, 0);
-    assert!(table.peers[0].story("Cue.Aura").iter().any(|it| it.1 == Change::Cancelled));
+    assert!(table.peers[0].story("Cue.Held").iter().any(|it| it.1 == Change::Cancelled));
 }
 
 fn loop_change(kind: CueKind) -> i32 {

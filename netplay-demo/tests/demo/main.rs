@@ -1,0 +1,46 @@
+//! The program, as a user runs it.
+
+mod matches;
+mod peers;
+
+use std::process::{Command, Output};
+
+use rollgas::{Catalog, Frame, InputLog, Setup, Simulation};
+use serde_json::Value;
+
+const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/demo/rules.toml");
+/// In 120 frames player 0 fires on 10, 20 … 110, and player 1 on 25, 35 and 45.
+const LOG: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/demo/log.csv");
+const SHOTS: u64 = 11 + 3;
+
+/// The words `RULES` and `LOG` stand for those files.
+fn demo(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_netplay-demo"));
+    command.args(arguments.split_whitespace().map(|word| match word {
+        "RULES" => RULES,
+        "LOG" => LOG,
+        word => word,
+    }));
+    command
+}
+
+#[track_caller]
+fn json(output: &Output, status: i32) -> Value {
+    assert_eq!(output.status.code(), Some(status), "{output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(output: &Output, message: &str) {
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && said.contains(message), "{message}: {output:?}");
+}
+
+/// The checksum of `LOG`, from the library alone.
+fn offline(seed: u64) -> String {
+    let catalog = Catalog::load(RULES).unwrap();
+    let log = InputLog::load(LOG, &catalog).unwrap();
+    let mut sim = Simulation::new(catalog, Setup::players(2).seed(seed)).unwrap();
+    (0..120).for_each(|frame| sim.step(&log.inputs(Frame(frame)).collect::<Vec<_>>()));
+    sim.checksum().to_string()
+}

@@ -1,0 +1,110 @@
+//! `match`.
+
+use std::error::Error;
+
+use clap::Parser;
+use netplay_demo::{MatchOptions, play_match};
+use rollgas::{Catalog, Game, World};
+use serde_json::json;
+
+use crate::*;
+
+const BAD_LINK: &str = "--latency-ms 80 --jitter-ms 20 --loss 5";
+
+fn logged(more: &str) -> Output {
+    demo(&format!("match --game RULES --inputs LOG {more}")).output().unwrap()
+}
+
+#[test]
+fn a_log_gives_its_offline_checksum_on_every_peer_whatever_the_link() {
+    for (more, peers, rolls_back) in [
+        ("", 2, true),
+        ("--lockstep", 2, false),
+        ("--input-delay 3 --duplicates 2.5%", 2, true),
+        ("--spectators 3", 5, true),
+    ] {
+        let report = json(&logged(&format!("--seed 3 --json {BAD_LINK} {more}")), 0);
+        assert_eq!(report["checksums"], json!(vec![offline(3); peers]), "{more}");
+        assert_eq!(
+            [&report["frames"], &report["activations"], &report["desyncs"]],
+            [120, SHOTS, 0]
+        );
+        assert_eq!(report["rollbacks"] != 0, rolls_back, "{more}");
+        assert_eq!(report["peers"][peers - 1]["cues"]["Cue.Shot"]["confirmed"], SHOTS);
+    }
+}
+
+#[test]
+fn bots_play_one_match_for_a_seed_on_any_link() {
+    let play = |more: &str| {
+        let arguments = format!("match --game RULES --players 3 --frames 150 --json {more}");
+        json(&demo(&arguments).output().unwrap(), 0)
+    };
+    let report = play(BAD_LINK);
+    assert!(report["activations"].as_u64() > Some(5) && report["checksums"][2].is_string());
+    assert_eq!(report, play(BAD_LINK));
+    assert_eq!(report["checksums"], play("--input-delay 16")["checksums"]);
+    assert_ne!(report["checksums"], play("--seed 1")["checksums"]);
+}
+
+#[test]
+fn an_injected_desync_is_found_on_its_frame_by_both_peers_and_exits_1() {
+    for more in ["", "--lockstep"] {
+        let report = json(&logged(&format!("--json --inject-desync 40 {BAD_LINK} {more}")), 1);
+        assert_eq!(report["desyncs"], 2);
+        for peer in [0, 1] {
+            let incident = &report["peers"][peer]["incidents"][0];
+            assert_eq!([&incident["frame"], &incident["player"]], [40, 1 - peer]);
+        }
+    }
+}
+
+#[test]
+fn input_that_the_delay_cannot_play_is_warned_of() {
+    let warns =
+        |delay| String::from_utf8(logged(delay).stderr).unwrap().contains("input on frame 10");
+    assert!(!warns("--input-delay 10") && warns("--input-delay 11"));
+}
+
+#[test]
+fn bad_input_exits_2_and_names_the_cause() {
+    for (more, message) in [
+        ("--players 3", "the log has 2 players, but the command gives 3"),
+        ("--inject-desync 120", "the match has 120 frames"),
+        ("--loss 100", "from 0 to 95"),
+        ("--input-delay 17", "17 is not in 0..=16"),
+        ("--mode Hunt", "Hunt"),
+    ] {
+        assert_refused(&logged(more), message);
+    }
+    assert_refused(&demo("match --game RULES --inputs absent.csv").output().unwrap(), "absent.csv");
+    let report = json(&demo("match --game absent --json").output().unwrap(), 2);
+    assert!(report["error"].as_str().unwrap().contains("absent"));
+}
+
+/// Counts frames in a state of its own.
+struct Counting;
+
+impl Game for Counting {
+    type State = u32;
+    type ActorState = ();
+    type Input = u8;
+    type PlayerSetup = ();
+
+    fn new(_: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        Ok(Self)
+    }
+
+    fn after(&self, world: &mut World<'_, Self>) {
+        *world.state_mut() += 1;
+    }
+}
+
+#[test]
+fn the_command_runs_a_games_own_code() {
+    let options =
+        MatchOptions::parse_from(["match", "--game", RULES, "--inputs", LOG, "--latency-ms=50"]);
+    let report = play_match::<Counting>(&options).unwrap();
+    assert!(report.passed() && report.rollbacks > 0);
+    assert_ne!(report.checksums[0], offline(0));
+}
