@@ -58,6 +58,9 @@ pub mod netplay;
 pub mod scenario;
 pub mod testing;
 
+#[cfg(doctest)]
+mod manual;
+
 pub use bytemuck;
 
 pub use self::api::{

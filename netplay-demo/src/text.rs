@@ -132,7 +132,8 @@ fn cues(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
         std::array::from_fn(|at| if at == 0 { tag.to_owned() } else { counts[at - 1].to_string() })
     };
     let titles = ["Predicted and undone", "shown", "late", "moved", "undone", "confirmed"];
-    table(f, titles, totals.into_iter().map(row))
+    table(f, titles, totals.into_iter().map(row))?;
+    writeln!(f, "  (late: revealed by a rollback; moved: corrected without playing again)")
 }
 
 fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fmt::Result {

@@ -167,7 +167,9 @@ fn looking_at_everything_on_one_peer_alone_changes_nothing() {
 fn loops_started_and_stopped_by_notices_end_up_as_the_state_has_them() {
     let rules = MOVES.replace("[effects.Hold]", "[effects.Hold]\ncues = ['Cue.Held']");
     let sim = game_of(&rules, Setup::players(2));
-    let mut table = Table::new(&sim, mashing(&sim, 9), 400, bad_link());
+    // Player 0's grab is shown, and then found to have come second.
+    let script = holding(&sim, &[(1, "Grab", 20..21), (0, "Grab", 22..23), (0, "Grab", 50..51)]);
+    let mut table = Table::new(&sim, script, 80, bad_link());
     let mut ticks_astray = 0;
     while !table.peers[0].netplay.is_finished() {
         table.tick();

@@ -1,0 +1,5 @@
+//! The manual's Rust examples, run as doctests.
+
+#[cfg(feature = "netplay")]
+#[doc = include_str!("../docs/netcode.md")]
+struct Netcode;
