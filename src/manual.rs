@@ -3,3 +3,6 @@
 #[cfg(feature = "netplay")]
 #[doc = include_str!("../docs/netcode.md")]
 struct Netcode;
+
+#[doc = include_str!("../docs/testing.md")]
+struct Testing;

@@ -1,0 +1,50 @@
+//! The `rollgas` program, run as a user runs it.
+
+mod basics;
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder of files to run the program in.
+struct Desk(TempDir);
+
+struct Outcome {
+    code: i32,
+    stdout: String,
+    stderr: String,
+}
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = folder.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        Self(folder)
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_rollgas"));
+        command.current_dir(self.0.path()).args(line.split(' '));
+        command
+    }
+
+    fn run(&self, line: &str) -> Outcome {
+        let output = self.command(line).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        Outcome { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// The object that `line` prints with `--json`, when it exits with `code`.
+    fn json(&self, line: &str, code: i32) -> Value {
+        let outcome = self.run(&format!("{line} --json"));
+        assert_eq!(outcome.code, code, "{}{}", outcome.stdout, outcome.stderr);
+        serde_json::from_str(&outcome.stdout).unwrap()
+    }
+}
