@@ -80,7 +80,6 @@ impl Engine<'_> {
         let mut index = 0;
         while let Some(mut row) = self.state.row::<ActiveEffect>(slot, index) {
             let (effect, tags) = (&self.catalog.effects[row.effect], self.state.tags(slot));
-            let count = self.state.count::<ActiveEffect>(slot);
             let allowed = effect.ongoing_requires.matches(tags);
             if effect.remove_when.matches(tags) {
                 self.finish_effect(slot, &row, EffectChange::Removed);
@@ -92,7 +91,13 @@ impl Engine<'_> {
             } else if !row.is_in_force() && allowed && may_resume {
                 self.resume(slot, row);
             }
-            index = if self.state.count::<ActiveEffect>(slot) < count { 0 } else { index + 1 };
+            // Others may have gone with this one, tied to an ability that it granted. Starting
+            // again at the next serial neither skips nor repeats any.
+            let rows = self.state.rows::<ActiveEffect>(slot);
+            index = match rows.get(index) {
+                Some(same) if same.serial == row.serial => index + 1,
+                _ => rows.partition_point(|it| it.serial.0 <= row.serial.0),
+            };
         }
     }
 
