@@ -8,6 +8,7 @@ mod damage;
 mod follow_ups;
 mod formulas;
 mod magnitudes;
+mod model;
 mod periods;
 mod requirements;
 mod stacking;
