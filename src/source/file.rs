@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, str};
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use super::{Diagnostic, Diagnostics};
 
 const SAVE_AS_UTF8: &str = "save the file as plain text in UTF-8";
@@ -14,6 +16,7 @@ const SAVE_AS_UTF8: &str = "save the file as plain text in UTF-8";
 /// A named text, such as a rules file or an input log. Clones share the text.
 ///
 /// Every line ending becomes `\n`, and a byte-order mark or a closing Ctrl-Z is dropped.
+/// Accents are joined to their letters (NFC), so that names which look the same are the same.
 #[derive(Clone, PartialEq, Eq)]
 pub struct SourceFile {
     name: Arc<str>,
@@ -33,6 +36,9 @@ impl SourceFile {
         }
         if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
             text.truncate(body.trim_end_matches('\u{1a}').len());
+        }
+        if !text.is_ascii() && !is_nfc(&text) {
+            text = text.nfc().collect();
         }
         Self { name: name.into().into(), text: Arc::new(text) }
     }
@@ -196,6 +202,7 @@ mod tests {
         for mark in ["", "\u{feff}"] {
             for (ending, tail) in [("\n", ""), ("\r\n", "\u{1a}"), ("\r", "\u{1a}\r\n")] {
                 let text = format!("{mark}{}{tail}", clean.replace('\n', ending));
+                let text = if ending == "\r" { text.replace('é', "e\u{301}") } else { text };
                 let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
                 let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
                 for bytes in [little, big, text.into_bytes()] {

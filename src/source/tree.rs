@@ -162,10 +162,24 @@ fn syntax_error(file: &SourceFile, error: &toml::de::Error) -> Diagnostic {
     let diagnostic = if error.message() == "duplicate key" {
         Diagnostic::new(&format!("`{written}` is defined twice"), None)
     } else {
-        let help = "write straight quotes (\") in place of curly ones";
-        Diagnostic::new(error.message(), written.contains(['“', '”', '‘', '’']).then_some(help))
+        let line = file.text().lines().nth(file.line_of(span.start) - 1).unwrap_or_default();
+        Diagnostic::new(error.message(), paste_help(line))
     };
     diagnostic.at(file, span)
+}
+
+/// What a word processor, a web page or a chat leaves in a line that was copied from it.
+fn paste_help(line: &str) -> Option<&'static str> {
+    let is_odd_space = |c: char| !c.is_ascii() && c.is_whitespace() || c == '\u{200b}';
+    if line.trim_start().starts_with("```") {
+        Some("this line is a Markdown fence, not TOML; remove it")
+    } else if line.contains(['“', '”', '‘', '’']) {
+        Some("write straight quotes (\") in place of curly ones")
+    } else if line.contains(is_odd_space) {
+        Some("this line holds a no-break or other special space; type plain spaces")
+    } else {
+        None
+    }
 }
 
 /// The error is the span of a value nested too deeply.

@@ -2,5 +2,6 @@
 
 mod checker;
 mod input_log;
+mod saved_files;
 mod scenarios;
 mod traces;
