@@ -101,8 +101,16 @@ fn enter<G: Game>(
     resolver.entries("stats", &actor.stats, |_, tag, count| world.add_stat(id, tag, *count));
     let abilities = resolver.ids("abilities", &actor.abilities).into_iter().map(Grant::ability);
     let sets = resolver.ids("ability_sets", &actor.ability_sets).into_iter().map(Grant::set);
+    // Frame 0 replaces these outputs, so no expectation could see a refusal.
+    world.engine.scratch.clear_outputs();
     for grant in abilities.chain(sets) {
-        world.grant(id, grant);
+        world.grant(id, grant.level(actor.level.unwrap_or(1)));
+    }
+    let is_full = |output: &Output| {
+        matches!(output, Output::Granted { result: Err(GrantRefusal::Capacity), .. })
+    };
+    if world.view().outputs().iter().any(is_full) {
+        resolver.fault("the actors' grants do not fit in one frame; raise `limits.requests`");
     }
     Some(id)
 }

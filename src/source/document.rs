@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::problem::Step;
 use super::tree::{self, Finding, Node, Table, Value};
-use super::{Diagnostic, Diagnostics, KeyPath, Problem, SourceFile, read};
+use super::{Diagnostic, Diagnostics, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, read};
 
 /// Merged TOML files, and what has been found wrong with them so far.
 #[derive(Clone, Debug)]
@@ -69,6 +69,10 @@ impl Document {
     pub(crate) fn report(&self, problems: Vec<Problem>) -> Result<(), Diagnostics> {
         let mut all = self.found.clone();
         for problem in problems {
+            // Placing one costs a walk of its list, and far fewer than this are shown.
+            if all.len() > 10 * MAX_DIAGNOSTICS {
+                break;
+            }
             let tree::Located { place, path, discarded } = self.root.locate(&problem.path);
             if !discarded {
                 all.push(Finding { problem: Problem { path, ..problem }, place, first: None });

@@ -112,6 +112,23 @@ fn what_could_not_fail_or_does_nothing_is_an_error() {
 }
 
 #[test]
+fn a_cast_that_does_not_fit_is_an_error() {
+    assert_faults(
+        r#"actors.a = { abilities = ["Roll"] }
+        actors.b = { abilities = ["Roll"] }
+        actors.c = {}
+        expect = [{ frame = 0, actor = "c", running = [] }]
+        [limits]
+        actors = 2
+        requests = 1"#,
+        &[
+            (2, "the actors' grants do not fit in one frame; raise `limits.requests`"),
+            (3, "there is no room for this actor; raise `limits.actors`"),
+        ],
+    );
+}
+
+#[test]
 fn rules_are_found_from_the_scenarios_folder_and_can_be_added_to() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path();
