@@ -6,3 +6,9 @@ struct Netcode;
 
 #[doc = include_str!("../docs/testing.md")]
 struct Testing;
+
+#[doc = include_str!("../docs/abilities.md")]
+struct Abilities;
+
+#[doc = include_str!("../docs/own-code.md")]
+struct OwnCode;

@@ -180,12 +180,25 @@ impl Engine<'_> {
             grant.flags.set(Grant::RETIRED, true);
             let grant = *grant;
             let its_own = |it: &Execution| it.grant == grant.serial;
-            if !grant.flags.has(Grant::FINISH_ON_REMOVAL) {
-                self.end_where(slot, EndReason::Revoked, its_own);
+            if !grant.flags.has(Grant::FINISH_ON_REMOVAL)
+                && self.end_where(slot, EndReason::Revoked, its_own)
+            {
+                self.hand_over_passive(slot, grant.ability);
             }
             if self.state.find(slot, its_own).is_none() {
                 self.state.remove(slot, |it: &Grant| it.serial == grant.serial);
             }
+        }
+    }
+
+    /// Of two rings that give one aura, taking off the first must not put the aura out.
+    fn hand_over_passive(&mut self, slot: Slot, ability: AbilityId) {
+        if self.catalog.abilities[ability].runs_once_at_a_time
+            && self.state.actor(slot).flags.has(Actor::READY)
+            && let Some(heir) =
+                self.state.find(slot, |it: &Grant| it.ability == ability && it.is_usable())
+        {
+            self.start_if_on_spawn(self.state.id(slot), &heir);
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rollgas::math::{Num, RandomStream};
 use rollgas::rules::Group;
+use rollgas::testing::{Play, check_rollback};
 use rollgas::*;
 
 use crate::monkey::{COUNTED, Monkey, Whim};
@@ -170,6 +171,12 @@ fn search(limits: &str, must_reach: &str) {
         println!("seed {seed}");
         seen.extend(play(&catalog, seed));
     }
+    let mut sim = Simulation::<Monkey>::with_game(catalog.clone(), Setup::players(2)).unwrap();
+    let inputs = |frame: Frame, player: Player| {
+        random_inputs(&catalog, &mut RandomStream::new(0, frame.0.into(), 0))[usize::from(player.0)]
+    };
+    check_rollback(&mut sim, &Play::frames(150).inputs(inputs)).unwrap();
+
     let missed: Vec<_> = must_reach.split_whitespace().filter(|it| !seen.contains(*it)).collect();
     assert!(missed.is_empty(), "the search never reached {missed:?}");
 }
