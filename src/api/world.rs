@@ -121,7 +121,8 @@ impl<'a, G: Game> World<'a, G> {
             .draw(self.engine.state.slot(actor).unwrap_or(Slot::GAME), |_, random| draw(random))
     }
 
-    /// Adds an actor. `None`, with a warning, if there is no room or its tie has ended.
+    /// Adds an actor. `None`, with a warning, if there is no room, its tie has ended, or it is
+    /// the ninth in a chain of actors whose starting effects spawn the next.
     pub fn spawn<'s>(&mut self, spawn: impl Into<Spawn<'s>>) -> Option<ActorId> {
         let spawn = spawn.into();
         if let Some(kind) = spawn.kind {

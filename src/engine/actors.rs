@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::Engine;
+use super::{Engine, MAX_CHAIN};
 use crate::ids::*;
 use crate::math::Num;
 use crate::outputs::{EffectChange, EndReason, Limit, Output, Warning};
@@ -47,7 +47,10 @@ impl Engine<'_> {
         team: Option<Team>,
         tie: ExecutionHandle,
     ) -> Option<Slot> {
-        if tie != ExecutionHandle::default() && !self.state.is_running(tie) {
+        // What an actor starts with can spawn another, but not without end.
+        if self.scratch.furnishing >= MAX_CHAIN
+            || (tie != ExecutionHandle::default() && !self.state.is_running(tie))
+        {
             self.warn(tie.actor, Warning::InvalidRequest);
             return None;
         }
@@ -67,9 +70,11 @@ impl Engine<'_> {
         kind.tags.iter().for_each(|&tag| self.add_loose_tag(slot, tag));
         kind.stats.iter().for_each(|&(tag, count)| self.set_stat(slot, tag, count));
         self.add_attributes(slot, &kind.attributes, starts);
+        self.scratch.furnishing += 1;
         for &set in &kind.ability_sets {
             self.grant_now(slot, set, Serial::NONE);
         }
+        self.scratch.furnishing -= 1;
     }
 
     /// The game actor and the players' actors stay for the whole match.

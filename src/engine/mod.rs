@@ -55,6 +55,8 @@ pub(crate) struct Scratch {
     /// Some actor's tags may disagree with its effects' requirements.
     pub requirements_stale: bool,
     pub endings: crate::abilities::Endings,
+    /// How many spawns are under way, one inside another.
+    pub furnishing: usize,
 }
 
 impl Scratch {
@@ -70,6 +72,7 @@ impl Scratch {
             commands: Vec::with_capacity(catalog.limits.grants.into()),
             requirements_stale: false,
             endings: crate::abilities::Endings::new(catalog),
+            furnishing: 0,
         }
     }
 

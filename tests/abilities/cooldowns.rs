@@ -1,6 +1,8 @@
 //! Cooldowns, charges and rates. The time left is read after the frame, so it is one less.
 
-use crate::scenario;
+use rollgas::{Output, Pad};
+
+use crate::{scenario, simulation};
 
 #[test]
 fn a_shared_cooldown_counts_from_the_commit_for_all_who_share_it() {
@@ -124,4 +126,28 @@ fn a_cooldown_outlasts_its_grant_and_only_the_actors_clock_stops_for_a_freeze() 
         expect = [{ frame = 9, actor = "a", cooldown = { World = 10, Own = 15 } }]
     "#,
     );
+}
+
+#[test]
+fn every_shot_of_a_rate_is_on_the_first_frame_at_or_after_its_time() {
+    for rate in [90_u32, 130, 350, 550, 650, 700, 850, 1100, 1300, 2100, 3500, 3600] {
+        let mut sim = simulation::<()>(
+            &format!(
+                r#"
+            game = {{ buttons = ["A"], player = "Hero" }}
+            actors.Hero.ability_sets = ["Gun"]
+            ability_sets.Gun.abilities = [{{ ability = "Fire", input = "A" }}]
+            abilities.Fire = {{ policy = "while_held", cooldown = "{rate}/min" }}
+        "#
+            ),
+            1,
+        );
+        let pad = Pad::default().holding(sim.catalog().id("A").unwrap());
+        let fired = (0..=720).filter(|_| {
+            sim.step(&[pad.into()]);
+            matches!(sim.outputs().first(), Some(Output::Activation { result: Ok(_), .. }))
+        });
+        let due = (0..=rate / 5).map(|shot| (shot * 3600).div_ceil(rate));
+        assert_eq!(fired.collect::<Vec<_>>(), due.collect::<Vec<_>>(), "{rate}/min");
+    }
 }

@@ -102,3 +102,38 @@ fn so_does_a_chain_of_tied_effects() {
     "#,
     );
 }
+
+struct Slimes;
+
+impl Game for Slimes {
+    type State = ();
+    type ActorState = ();
+    type Input = ();
+    type PlayerSetup = ();
+
+    fn new(_: &Catalog) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        Ok(Self)
+    }
+
+    fn register(registry: &mut Registry<Self>) {
+        registry.action("Split", |_, world, call| {
+            world.spawn(world.view().actor(call.source()).unwrap().kind().unwrap());
+        });
+    }
+}
+
+#[test]
+fn an_actor_whose_starting_effect_spawns_its_own_kind_stops_at_eight() {
+    let mut sim = simulation::<Slimes>(
+        r#"
+        limits.actors = 1000
+        actors.Slime.ability_sets = ["Birth"]
+        ability_sets.Birth.effects = ["Split"]
+        effects.Split.on_apply = [{ custom = "Split" }]
+    "#,
+        0,
+    );
+    let slime: KindId = sim.catalog().id("Slime").unwrap();
+    sim.step_with(&[], |world| _ = world.spawn(slime));
+    assert_eq!(sim.view().actors().count(), 8);
+}
