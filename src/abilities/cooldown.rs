@@ -9,13 +9,12 @@ use crate::rules::Clock;
 use crate::state::{ActiveCooldown, Flags};
 
 impl Reader<'_> {
-    /// The time until every charge is back; negative once they are. Snapped, so that seven
-    /// sevenths of a frame are not a little over one.
+    /// The time until every charge is back; negative once they are.
     #[inline]
     fn until_recharged(self, slot: Slot, row: &ActiveCooldown) -> Num {
         let clock =
             if row.flags.has(ActiveCooldown::ON_ACTOR_CLOCK) { Clock::Actor } else { Clock::World };
-        (row.recharged - Num::from_count(self.state.time_on(slot, clock))).snap()
+        row.recharged - Num::from_count(self.state.time_on(slot, clock))
     }
 
     /// Whether the row holds nothing more, not even a remainder.
