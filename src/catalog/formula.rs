@@ -104,6 +104,11 @@ impl ValueKey {
         (Self::CALLERS..Self::CAPTURES).contains(&self.0).then(|| CallerId(self.0 - Self::CALLERS))
     }
 
+    /// Whether Rust can read it from a `Call`, so that baking cannot know if it is needed.
+    pub fn is_given(self) -> bool {
+        self == Self::MAGNITUDE || self.as_caller().is_some()
+    }
+
     pub fn as_capture(self) -> Option<usize> {
         self.0.checked_sub(Self::CAPTURES).map(usize::from)
     }

@@ -7,7 +7,7 @@ use crate::catalog::{Effect, Query, Stacking};
 use crate::engine::{Call, Engine};
 use crate::ids::{EffectHandle, Serial, Slot};
 use crate::math::Num;
-use crate::outputs::{EffectChange, EffectRefusal, Output, Warning};
+use crate::outputs::{CueKind, EffectChange, EffectRefusal, Output, Warning};
 use crate::rules::Refresh;
 use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
 
@@ -113,8 +113,14 @@ impl Engine<'_> {
     ) {
         let effect = &self.catalog.effects[spec.effect];
         self.announce(spec, stack.serial);
+        let before = stack;
         self.forget_spec(slot, &stack);
         self.adopt_spec(slot, &mut stack, &spec.context);
+        // A cue must stop under the source that it started under, or nobody can match the two.
+        if stack.is_in_force() && (before.source, before.ability) != (stack.source, stack.ability) {
+            self.raise_lasting_cues(slot, &before, CueKind::Removed);
+            self.raise_lasting_cues(slot, &stack, CueKind::Added);
+        }
         let now = self.state.time_on(slot, effect.clock);
         stack.ends = match stacking.refresh {
             Refresh::Restart => now.saturating_add(stack.duration),
@@ -140,7 +146,8 @@ impl Engine<'_> {
             (context.source, context.causer, context.ability, context.level);
         row.duration = self.evaluate_span(&effect.duration, &call);
         if effect.reads_values_later {
-            let carried = context.values.iter().filter(|(key, _)| effect.carries.contains(key));
+            let values = context.values.iter();
+            let carried = values.filter(|(key, _)| key.is_given() || effect.carries.contains(key));
             self.state.keep_values(slot, row.serial, carried);
         }
         if !effect.holds_modifiers() {

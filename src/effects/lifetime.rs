@@ -89,7 +89,7 @@ impl Engine<'_> {
         }
     }
 
-    fn raise_lasting_cues(&mut self, slot: Slot, row: &ActiveEffect, kind: CueKind) {
+    pub(super) fn raise_lasting_cues(&mut self, slot: Slot, row: &ActiveEffect, kind: CueKind) {
         for &cue in &self.catalog.effects[row.effect].cues {
             let context = Context {
                 ability: row.ability,

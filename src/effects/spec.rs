@@ -2,13 +2,14 @@
 
 use bytemuck::Zeroable;
 
-use crate::catalog::Who;
+use crate::catalog::{MAX_VALUES, Who};
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::{EffectId, Slot};
 use crate::state::{ActiveEffect, Context, EffectRequest, Values};
 
 impl Engine<'_> {
-    /// A request to apply `effect`, with those of the context's values that it reads.
+    /// A request to apply `effect`, with those of the context's values that it reads, and as many
+    /// of the caller's others as there is room for.
     pub fn make_spec(&mut self, effect: EffectId, from: &Context) -> EffectRequest {
         self.settle(from.source);
         let context = Context { values: Values::zeroed(), ..*from };
@@ -20,6 +21,11 @@ impl Engine<'_> {
             self.catalog.effects[effect].carries.iter().filter(|key| key.as_capture().is_none())
         {
             fitted &= from.values.get(key).is_none_or(|value| spec.context.values.set(key, value));
+        }
+        let carries = &self.catalog.effects[effect].carries;
+        let others = from.values.iter().filter(|(key, _)| key.is_given() && !carries.contains(key));
+        for (key, value) in others.take(MAX_VALUES.saturating_sub(carries.len())) {
+            fitted &= spec.context.values.set(key, value);
         }
         spec.flags.set(EffectRequest::OVERFULL, !fitted);
         for (bit, query) in self.catalog.source_immunities.iter().enumerate() {

@@ -151,7 +151,7 @@ fn keys_left_empty_or_at_their_defaults_do_not_change_the_fingerprint() {
 fn the_fingerprint_of_existing_rules_never_changes() {
     let rules = Catalog::parse(include_str!("prediction.toml")).unwrap();
     assert_eq!(from_parts().fingerprint().to_string(), "14b4945bed3c169b");
-    assert_eq!(rules.fingerprint().to_string(), "PIN2");
+    assert_eq!(rules.fingerprint().to_string(), "e2a2d8dc209220de");
 }
 
 struct Custom<const VERSION: u32, const BYTES: usize>;

@@ -118,6 +118,9 @@ impl Game for Archer {
 
     fn register(registry: &mut Registry<Self>) {
         registry.calculation("Root", |_, _, _, arguments| arguments[0].sqrt());
+        registry.calculation("X", |_, view, call, _| {
+            call.caller(view.catalog().id("X").unwrap()).unwrap_or_default()
+        });
         registry.check("IsHostile", |_, _, call| call.source() != call.target());
     }
 }
@@ -200,4 +203,31 @@ fn rust_can_calculate_a_magnitude_and_refuse_an_effect() {
     );
     it.apply(A, "E").apply_from(B, A, "E").on(1).set(B, "Power", 81).after(1);
     it.results("E", &["check", "ok"]).changed(A, "V", &[(0, 14), (1, 18)]);
+}
+
+#[test]
+fn rust_sees_a_caller_value_that_no_formula_of_the_effect_names() {
+    let mut it = archery(
+        "attributes.V = {}
+         effects.Lead.on_apply = [{ apply = 'E', caller.X = 5 }]
+         effects.E = { duration = 2, period = 2, modifiers = [{ attribute = 'V', value = 'calc(X)' }] }",
+    );
+    it.apply(A, "Lead").after(2).changed(A, "V", &[(0, 5), (2, 10)]);
+}
+
+#[test]
+fn values_that_an_effect_does_not_read_never_crowd_out_those_that_it_does() {
+    let others: Vec<_> = (0..12).map(|n| format!("N{n} = 1")).collect();
+    let reads: Vec<_> = (0..11).map(|n| format!("stat(source, T{n})")).collect();
+    let tags: Vec<_> = (0..11).map(|n| format!("T{n}")).collect();
+    let mut it = arena(&format!(
+        "tags = {tags:?}
+         attributes.V = {{}}
+         effects.Lead.on_apply = [{{ apply = 'E', caller = {{ {} }} }}]
+         effects.E.modifiers = [{{ attribute = 'V', value = 'caller.X + {}' }}]",
+        others.join(", "),
+        reads.join(" + ")
+    ));
+    it.apply_x(A, "Lead", 5).after(0).is(A, "V", 5);
+    assert_eq!(it.warnings(), []);
 }

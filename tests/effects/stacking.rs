@@ -1,5 +1,8 @@
 //! Stacks: who shares them, their timers, and overflow.
 
+use rollgas::CueKind::{Added, Removed};
+use rollgas::Output;
+
 use crate::arena::*;
 
 const ADD_10: &str = "modifiers = [{ attribute = 'V', value = 10 }]";
@@ -143,4 +146,20 @@ fn a_full_table_refuses_new_effects_but_not_stacks_instants_or_replacements() {
     }
     it.after(0).results("Plain", &["ok", "capacity"]).results("Pile", &["ok", "ok"]);
     it.results("Now", &["ok"]).results("Swap", &["ok", "capacity"]).stacks(A, "Plain", 0);
+}
+
+#[test]
+fn a_stacks_cue_stops_under_the_source_that_it_started_under() {
+    let mut it = stacking("duration = 9, stacking = {}, cues = ['Marked']");
+    it.apply_from(B, A, "E").apply_from(B, A, "E").on(1).apply_from(C, A, "E").after(10);
+    let cues = it.outputs(|output| match output {
+        Output::Cue(cue) => Some((cue.kind, cue.source)),
+        _ => None,
+    });
+    let (first, second) = (it.actor(B), it.actor(C));
+    let handed_over = [(1, (Removed, first)), (1, (Added, second))];
+    assert_eq!(
+        cues,
+        [[(0, (Added, first))].as_slice(), &handed_over, &[(10, (Removed, second))]].concat()
+    );
 }
