@@ -12,3 +12,9 @@ struct Abilities;
 
 #[doc = include_str!("../docs/own-code.md")]
 struct OwnCode;
+
+#[doc = include_str!("../docs/rules.md")]
+struct Rules;
+
+#[doc = include_str!("../docs/effects.md")]
+struct Effects;
