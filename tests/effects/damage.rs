@@ -147,3 +147,37 @@ fn an_ordinary_modifier_cannot_touch_a_hidden_attribute() {
     ));
     assert_eq!(errors, ["`Health` is hidden: only `executions` and meta attributes may change it"]);
 }
+
+#[test]
+fn a_meta_attributes_event_lets_thorns_answer_the_attacker() {
+    let mut it = arena(
+        "tags = ['Hurt']
+         game.player = ['Bush', 'Plain', 'Plain']
+         actors = { Bush.ability_sets = ['Thorns'], Plain = {} }
+         ability_sets.Thorns.abilities = [{ ability = 'Prick' }]
+         attributes = { Health.base = 100, Damage = { drains = ['Health'], event = 'Hurt' } }
+         effects.Hit.modifiers = [{ attribute = 'Damage', value = 'caller.X' }]
+         abilities.Prick.triggers = [{ event = 'Hurt' }]
+         abilities.Prick.on_activate = [{ apply = 'Hit', to = 'instigator', caller.X = 'event.magnitude / 4' }]",
+    );
+    let blow = Payload::source(it.actor(B)).caller(it.id("X"), num(20));
+    it.apply_with(A, "Hit", blow).after(5);
+    it.changed(A, "Health", &[(0, 80)]).changed(B, "Health", &[(1, 95)]);
+}
+
+#[test]
+fn executions_see_what_the_modifiers_did_and_the_cue_has_the_first_magnitude() {
+    let mut it = arena(
+        "tags = ['Cue']
+         attributes = { Armor.base = 10, Health.base = 100 }
+         effects.Rend.cues = ['Cue']
+         effects.Rend.modifiers = [{ attribute = 'Armor', value = -4 }]
+         effects.Rend.executions = [{ attribute = 'Health', value = 'target.Armor - 30' }]",
+    );
+    it.apply(A, "Rend").after(0).is(A, "Health", 76);
+    let magnitudes = it.outputs(|output| match output {
+        Output::Cue(cue) => Some(cue.magnitude),
+        _ => None,
+    });
+    assert_eq!(magnitudes, [(0, num(-4))]);
+}

@@ -1,7 +1,7 @@
 //! Stacks: who shares them, their timers, and overflow.
 
 use rollgas::CueKind::{Added, Removed};
-use rollgas::Output;
+use rollgas::{Grant, Output};
 
 use crate::arena::*;
 
@@ -162,4 +162,18 @@ fn a_stacks_cue_stops_under_the_source_that_it_started_under() {
         cues,
         [[(0, (Added, first))].as_slice(), &handed_over, &[(10, (Removed, second))]].concat()
     );
+}
+
+#[test]
+fn a_stack_that_a_set_gave_is_taken_back_alone() {
+    let mut it = arena(&format!(
+        "attributes.V = {{}}
+         ability_sets.Ring.effects = ['E', 'E']
+         effects.E = {{ duration = 'infinite', stacking = {{}}, {ADD_10} }}"
+    ));
+    let (actor, ring) = (it.actor(A), it.id("Ring"));
+    it.ask(move |world| _ = world.grant(actor, Grant::set(ring))).apply(A, "E").after(0);
+    let parts: Vec<_> = it.view(A).modifiers(it.id("V")).map(|it| (it.value, it.stacks)).collect();
+    assert_eq!(parts, [(num(10), 2), (num(10), 1)]);
+    it.ask(move |world| world.revoke_set(actor, ring)).after(1).is(A, "V", 10);
 }

@@ -70,6 +70,7 @@ macro_rules! unused {
 type Name = &'static str;
 type Never = Impossible<Node, Error>;
 
+#[expect(clippy::disallowed_types, reason = "floats are named only to refuse them")]
 impl ser::Serializer for Builder {
     type Ok = Node;
     type Error = Error;

@@ -22,9 +22,11 @@ const FRAMES: u32 = 40;
 #[derive(Debug, PartialEq)]
 struct Observation {
     results: Vec<&'static str>,
-    /// With each lasting effect's number, source, stacks and whether it is in force.
-    actors: Vec<(Sheet, Vec<(usize, usize, u16, bool)>)>,
+    actors: Vec<(Sheet, Vec<Lasting>)>,
 }
+
+/// An effect's number, its source, its stacks and whether it is in force.
+type Lasting = (usize, usize, u16, bool);
 
 struct Case {
     seed: u64,
