@@ -52,9 +52,13 @@ mod simulation;
 mod step;
 
 // Built on those doors.
+mod container;
+pub mod inspect;
 pub mod ledger;
 #[cfg(feature = "netplay")]
 pub mod netplay;
+pub mod replay;
+pub mod save;
 pub mod scenario;
 pub mod testing;
 
@@ -68,6 +72,7 @@ pub use self::api::{
     TagQuery, View, World, views,
 };
 pub use self::catalog::{Catalog, Fingerprint, Named, UnknownName};
+pub use self::container::{FileError, FileKind};
 pub use self::engine::Call;
 pub use self::ids::{
     AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CurveId,

@@ -78,7 +78,7 @@ pub struct Pad {
     pub move_y: i8,
     /// Direction keys, which the rules' `socd` turns into a stick.
     pub(crate) keys: u8,
-    disconnected: u8,
+    pub(crate) disconnected: u8,
 }
 
 impl Pad {

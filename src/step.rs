@@ -3,9 +3,7 @@
 use crate::api::{Game, World};
 use crate::engine::Engine;
 use crate::pad::Input;
-
-/// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
-const LAST_FRAME: u32 = 2_000_000_000;
+use crate::state::LAST_FRAME;
 
 pub(crate) fn step<G: Game>(
     engine: &mut Engine<'_>,

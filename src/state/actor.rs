@@ -56,9 +56,9 @@ pub(crate) struct Actor {
     pub level: u16,
     pub relationships: Maybe<RelationshipsId>,
     /// One more than the player's number, or zero; the team likewise.
-    player: u8,
-    team: u8,
-    spare: u16,
+    pub(super) player: u8,
+    pub(super) team: u8,
+    pub(super) spare: u16,
     pub(super) lists: [List; LISTS],
 }
 
@@ -120,10 +120,10 @@ impl Actor {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct LocalClock {
-    lag: u32,
+    pub(super) lag: u32,
     /// It is frozen on the frames after `frozen_after`, through `frozen_until`.
-    frozen_after: u32,
-    frozen_until: u32,
+    pub(super) frozen_after: u32,
+    pub(super) frozen_until: u32,
 }
 
 impl LocalClock {

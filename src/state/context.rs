@@ -42,7 +42,7 @@ impl Context {
 #[repr(C, align(8))]
 pub(crate) struct Values {
     keys: [ValueKey; VALUE_SLOTS],
-    numbers: [Num; VALUE_SLOTS],
+    pub(super) numbers: [Num; VALUE_SLOTS],
 }
 
 impl Values {

@@ -5,21 +5,29 @@
 
 mod actor;
 mod context;
+mod fields;
 mod heap;
 mod queue;
+mod records;
 mod requests;
 mod rows;
 mod snapshot;
+mod validate;
 
 use bytemuck::{Pod, Zeroable};
 
 pub(crate) use self::{actor::*, context::*, heap::Row, queue::Queue, requests::*, rows::*};
+pub(crate) use fields::{Field, NONE, Naming};
+pub(crate) use records::{Record, Visitor};
 pub(crate) use snapshot::Layout;
 pub use snapshot::{Checksum, Snapshot};
 
 use crate::catalog::{HoldsTags, Tables, TagRange};
 use crate::ids::*;
 use crate::math::Num;
+
+/// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
+pub(crate) const LAST_FRAME: u32 = 2_000_000_000;
 
 /// A deadline that does not come.
 pub(crate) const NEVER: u32 = u32::MAX;

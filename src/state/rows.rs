@@ -232,8 +232,8 @@ impl Execution {
     pub const PAID_FOR_HIT: Flags = Flags(4);
     /// Something may be tied to it.
     pub const HAS_TIES: Flags = Flags(8);
-    const REPLACEABLE: Flags = Flags(16);
-    const BLOCKING: Flags = Flags(32);
+    pub(super) const REPLACEABLE: Flags = Flags(16);
+    pub(super) const BLOCKING: Flags = Flags(32);
 
     pub fn group(&self) -> Group {
         match (self.flags.has(Self::BLOCKING), self.flags.has(Self::REPLACEABLE)) {

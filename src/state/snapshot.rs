@@ -87,6 +87,8 @@ impl fmt::Debug for Snapshot {
 trait Section {
     fn words(&self) -> &[u64];
     fn replace(&mut self, words: &[u64]);
+    /// Whether so many words are whole records, and no more than were set aside.
+    fn can_hold(&self, words: usize) -> bool;
 }
 
 impl<T: Pod> Section for Vec<T> {
@@ -102,6 +104,11 @@ impl<T: Pod> Section for Vec<T> {
             self.extend_from_slice(cast_slice(words));
         }
     }
+
+    fn can_hold(&self, words: usize) -> bool {
+        let record = size_of::<T>() / 8;
+        words.is_multiple_of(record) && words / record <= self.capacity()
+    }
 }
 
 impl<T: Pod> Section for Queue<T> {
@@ -113,6 +120,10 @@ impl<T: Pod> Section for Queue<T> {
     #[inline]
     fn replace(&mut self, words: &[u64]) {
         self.items.replace(words);
+    }
+
+    fn can_hold(&self, words: usize) -> bool {
+        words <= self.most_words() && self.items.can_hold(words)
     }
 }
 
@@ -136,6 +147,13 @@ macro_rules! sections {
             fn replace_sections<'w>(&mut self, mut next: impl FnMut() -> &'w [u64]) {
                 $(self.$table.replace(next());)*
                 $(self.$queue.replace(next());)*
+            }
+
+            fn can_hold(&self, lengths: &[u32]) -> bool {
+                let mut lengths = lengths.iter().map(|&length| length as usize);
+                $(lengths.next().is_some_and(|it| self.$table.can_hold(it)) &&)*
+                $(lengths.next().is_some_and(|it| self.$queue.can_hold(it)) &&)*
+                lengths.all(|padding| padding == 0)
             }
 
             fn most_queue_words(&self) -> usize {
@@ -175,6 +193,14 @@ impl State {
         for section in sections.into_iter().filter(|section| !section.is_empty()) {
             words.extend_from_slice(section);
         }
+    }
+
+    /// Whether `words` from outside can be restored with no panic and no allocation.
+    pub(super) fn has_room_for(&self, words: &[u64]) -> bool {
+        let Some((head, rest)) = words.split_at_checked(HEAD_WORDS) else { return false };
+        let lengths = cast_slice::<_, u32>(&head[..LENGTH_WORDS]);
+        self.can_hold(lengths)
+            && lengths.iter().copied().map(u64::from).sum::<u64>() == rest.len() as u64
     }
 
     /// The snapshot must have this state's layout.

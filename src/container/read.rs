@@ -1,0 +1,124 @@
+//! Reading parts, as far as they are whole.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use twox_hash::XxHash3_64;
+
+use super::{
+    BLOCK_BYTES, END, FORMAT_VERSION, Fields, FileError, FileKind, MAX_BYTES, OPENING_BYTES,
+    SIGNATURE,
+};
+
+/// Reads no further than the opening of a file that is foreign or too large.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(OPENING_BYTES as u64).read_to_end(&mut bytes)?;
+    opening(&bytes)?;
+    FileError::check_limit("bytes", file.metadata()?.len(), MAX_BYTES)?;
+    // A pipe does not know its size beforehand.
+    file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub(super) fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
+    let cut = |_| FileError::damaged(format_args!("it has only {} bytes", bytes.len()));
+    let Some(rest) = bytes.strip_prefix(&SIGNATURE) else {
+        return Err(match bytes {
+            [] => FileError::damaged("it is empty"),
+            _ if SIGNATURE.starts_with(bytes) => cut(FileError::Foreign),
+            [0x89, b'R', b'G', b'S', ..] => FileError::damaged("it was copied as if it were text"),
+            _ => FileError::Foreign,
+        });
+    };
+    let mut fields = Fields(rest);
+    let (letter, version) = (fields.take().map_err(cut)?, fields.take::<u16>().map_err(cut)?);
+    FileKind::from_letter(letter).filter(|_| version <= FORMAT_VERSION).ok_or(FileError::Newer)
+}
+
+pub(crate) struct Part<'a> {
+    pub tag: u8,
+    unpacked: usize,
+    blocks: &'a [u8],
+}
+
+impl Part<'_> {
+    /// Memory grows a block at a time, so a false length costs nothing.
+    pub fn unpack(&self) -> Result<Vec<u8>, FileError> {
+        let (mut blocks, mut content) = (Fields(self.blocks), Vec::new());
+        while content.len() < self.unpacked {
+            let start = content.len();
+            content.resize(self.unpacked.min(start + BLOCK_BYTES), 0);
+            let filled = lz4_flex::block::decompress_into(blocks.counted()?, &mut content[start..]);
+            if filled.ok() != Some(content.len() - start) {
+                return Err(FileError::damaged("a part does not unpack"));
+            }
+        }
+        Ok(content)
+    }
+
+    /// What to do about a part that the reader does not know.
+    pub fn skip(&self) -> Result<(), FileError> {
+        if self.tag.is_ascii_lowercase() { Ok(()) } else { Err(FileError::Newer) }
+    }
+}
+
+/// The parts of a file whose checksums hold.
+pub(crate) struct Parts<'a> {
+    pub kind: FileKind,
+    pub whole: Vec<Part<'a>>,
+    /// What is wrong with the rest.
+    pub damage: Option<String>,
+}
+
+impl<'a> Parts<'a> {
+    /// Limits are checked here, before anything is unpacked.
+    pub fn read(bytes: &'a [u8]) -> Result<Self, FileError> {
+        let kind = opening(bytes)?;
+        FileError::check_limit("bytes", bytes.len() as u64, MAX_BYTES)?;
+        let (opening, rest) = bytes.split_at(OPENING_BYTES);
+        let (mut checksum, mut rest) = (XxHash3_64::oneshot(opening), Fields(rest));
+        let (mut whole, mut unpacked) = (Vec::new(), 0);
+        let damage = loop {
+            let start = bytes.len() - rest.0.len();
+            let Ok((part, seal)) = next_part(&mut rest) else {
+                break Some(match start == bytes.len() {
+                    true => format!("it stops at byte {start}, before its end mark"),
+                    false => format!("it stops inside the part at byte {start}"),
+                });
+            };
+            let end = bytes.len() - rest.0.len();
+            checksum = XxHash3_64::oneshot_with_seed(checksum, &bytes[start..end - 8]);
+            if checksum != seal {
+                break Some(format!("the part at byte {start} fails its checksum"));
+            }
+            if part.tag == END {
+                break (end < bytes.len()).then(|| format!("it runs on past its end, byte {end}"));
+            }
+            unpacked += part.unpacked as u64;
+            FileError::check_limit("unpacked bytes", unpacked, MAX_BYTES)?;
+            whole.push(part);
+        };
+        Ok(Self { kind, whole, damage })
+    }
+
+    /// The content of a file that must be whole, and has one part that matters.
+    pub fn only(bytes: &'a [u8], wanted: FileKind, tag: u8) -> Result<Vec<u8>, FileError> {
+        let parts = Self::read(bytes)?;
+        if parts.kind != wanted {
+            return Err(FileError::Kind { found: parts.kind, wanted });
+        }
+        if let Some(damage) = parts.damage {
+            return Err(FileError::Damaged(damage));
+        }
+        parts.whole.iter().filter(|part| part.tag != tag).try_for_each(Part::skip)?;
+        let part = parts.whole.iter().find(|part| part.tag == tag);
+        part.ok_or_else(|| FileError::damaged("it holds no state"))?.unpack()
+    }
+}
+
+fn next_part<'a>(rest: &mut Fields<'a>) -> Result<(Part<'a>, u64), FileError> {
+    let (tag, unpacked) = (rest.take()?, rest.take::<u32>()? as usize);
+    Ok((Part { tag, unpacked, blocks: rest.counted()? }, rest.take()?))
+}

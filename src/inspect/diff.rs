@@ -1,0 +1,85 @@
+//! What differs between two states.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::{Entry, Fact, NamedState, Printable};
+
+const ABSENT: &str = "absent";
+
+/// One field on which two states disagree. It prints as `player 2, Stamina: 41 against 40.5`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// Whose field it is: an actor, or `match`.
+    pub subject: String,
+    /// The field, such as `Stamina` or `effect Burn #4 ends`.
+    pub field: String,
+    /// Its value in the first state.
+    pub first: String,
+    /// Its value in the second.
+    pub second: String,
+}
+
+impl Difference {
+    pub(crate) fn new(subject: &str, field: &str, values: [impl ToString; 2]) -> Self {
+        let [first, second] = values.map(|value| value.to_string());
+        Self { subject: subject.to_owned(), field: field.trim().to_owned(), first, second }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { subject, field, first, second } = self;
+        let comma = if field.is_empty() { "" } else { ", " };
+        Printable(&format!("{subject}{comma}{field}: {first} against {second}")).fmt(formatter)
+    }
+}
+
+impl NamedState {
+    /// Every field that differs. It is empty only if the two states have the same bytes.
+    pub fn diff(&self, other: &Self) -> Vec<Difference> {
+        let (mut loud, mut quiet) = (Vec::new(), Vec::new());
+        for (entry, entries) in paired(&self.entries, &other.entries, |it| (&it.subject, &it.name))
+        {
+            let [Some(first), Some(second)] = entries else {
+                let values = entries.map(|entry| entry.map_or(ABSENT.to_owned(), presence));
+                loud.push(Difference::new(&entry.subject, &entry.name, values));
+                continue;
+            };
+            if first == second {
+                continue;
+            }
+            for (fact, facts) in paired(&first.facts, &second.facts, |it| &it.field) {
+                let values = facts.map(|fact| fact.map_or(ABSENT, |it: &Fact| &it.value));
+                if values[0] != values[1] {
+                    let field = format!("{} {}", entry.name, fact.field);
+                    let list = if fact.quiet { &mut quiet } else { &mut loud };
+                    list.push(Difference::new(&entry.subject, &field, values));
+                }
+            }
+        }
+        if loud.is_empty() { quiet } else { loud }
+    }
+}
+
+fn presence(entry: &Entry) -> String {
+    match entry.summary() {
+        summary if summary.is_empty() => "present".to_owned(),
+        summary => format!("present ({summary})"),
+    }
+}
+
+/// The items of both lists, matched by key: the first list's in order, then the rest.
+fn paired<'a, T, K: Ord>(
+    first: &'a [T],
+    second: &'a [T],
+    key: impl Fn(&'a T) -> K,
+) -> Vec<(&'a T, [Option<&'a T>; 2])> {
+    let mut others: BTreeMap<_, _> = second.iter().map(|item| (key(item), item)).collect();
+    let mut pairs: Vec<_> =
+        first.iter().map(|item| (item, [Some(item), others.remove(&key(item))])).collect();
+    let rest = second.iter().filter(|item| others.contains_key(&key(item)));
+    pairs.extend(rest.map(|item| (item, [None, Some(item)])));
+    pairs
+}

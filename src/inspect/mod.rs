@@ -1,0 +1,27 @@
+//! The state by name: as text, and as the differences between two states.
+//!
+//! ```
+//! use rollgas::inspect::NamedState;
+//! use rollgas::{Catalog, Setup, Simulation};
+//!
+//! let state = |stamina: &str| -> Result<_, Box<dyn std::error::Error>> {
+//!     let catalog = Catalog::parse(&format!("attributes.Stamina.base = {stamina}"))?;
+//!     Ok(NamedState::of(&Simulation::new(catalog, Setup::players(1))?))
+//! };
+//! let differences = state("41")?.diff(&state("40.5")?);
+//! let lines: Vec<_> = differences.iter().map(ToString::to_string).collect();
+//! assert!(lines.contains(&"player 0, Stamina: 41 against 40.5".to_owned()));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod debug_fields;
+mod delta;
+mod describe;
+mod diff;
+mod named_state;
+
+pub(crate) use self::{
+    debug_fields::own_state,
+    named_state::{Entry, Fact, OWN, Printable},
+};
+pub use self::{diff::Difference, named_state::NamedState};

@@ -1,0 +1,5 @@
+//! Carrying a state to another process.
+
+mod snapshot;
+
+pub(crate) use self::snapshot::SNAPSHOT;

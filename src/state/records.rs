@@ -1,0 +1,145 @@
+//! Every field of every record, listed once for naming and for validation.
+//!
+//! Each record is taken apart with no `..`, so a new field does not compile until it is here.
+
+use super::fields::{Any, Field, Labelled, PlusOne};
+use super::*;
+use crate::pad::Pad;
+
+pub(crate) trait Record {
+    fn each_field(&self, visit: &mut dyn FnMut(&'static str, &dyn Field));
+}
+
+/// After a field's name may come its flags or choices, another name to show, `nested`, `plus_one`,
+/// `any` if the engine copes with any value, or `apart` if it is seen to elsewhere.
+macro_rules! records {
+    ($($record:ident { $($field:ident $(: $how:tt)?),* $(,)? })*) => {$(
+        impl Record for $record {
+            fn each_field(&self, visit: &mut dyn FnMut(&'static str, &dyn Field)) {
+                let Self { $($field),* } = self;
+                $(records!(@visit visit, $field $(, $how)?);)*
+            }
+        }
+    )*};
+    (@visit $visit:ident, $field:ident) => { $visit(stringify!($field), $field) };
+    (@visit $visit:ident, $field:ident, nested) => { $field.each_field($visit) };
+    (@visit $visit:ident, $field:ident, $name:literal) => { $visit($name, $field) };
+    (@visit $visit:ident, $field:ident, any) => { $visit(stringify!($field), &Any($field)) };
+    (@visit $visit:ident, $field:ident, apart) => { _ = $field };
+    (@visit $visit:ident, $field:ident, plus_one) => {
+        $visit(stringify!($field), &PlusOne((*$field).into()))
+    };
+    (@visit $visit:ident, $field:ident, [$($label:ident),*]) => {
+        $visit(stringify!($field), &Labelled(*$field, &[$((stringify!($label), Self::$label)),*]))
+    };
+}
+
+records! {
+    Header { seed, frame, holes: apart, generation, first_free, players, spare }
+    Pad { buttons, aim_yaw, aim_pitch, move_x, move_y, keys, disconnected }
+    LocalClock { lag, frozen_after, frozen_until }
+    Actor {
+        id: apart, kind, level, player: plus_one, team: plus_one,
+        flags: [READY, RECHECK, READS_STICK, FACES_LEFT], relationships, pad: nested, held, pressed,
+        clock: nested, barred_until, effects_due, last_serial, draws, tie, spare, lists: apart,
+    }
+
+    AttributeValue { current: "", base, attribute, flags: [MARKED, EMPTY, FULL], grants }
+    TagCount { tag, count, loose }
+    Stat { tag, count, spare }
+    ActiveEffect {
+        serial, effect, stacks, flags: [IN_FORCE, TIED_TO_SOURCE], ends, duration, next_run,
+        source, causer, ability, level, tie, spare,
+    }
+    HeldModifier { effect, index, attribute, value }
+    KeptValue { keeper, key, value, spare }
+    Follower { actor, effects }
+    Grant {
+        serial, ability, input, level, next_section, giver, source,
+        flags: [RETIRED, FINISH_ON_REMOVAL, KEEP_ON_REMOVAL], spare,
+    }
+    SetGrant { serial, set, tie, spare }
+    ActiveCooldown { cooldown, recharged, length, flags: [ON_ACTOR_CLOCK] }
+    Execution {
+        serial, ability, grant, level, started, ends, next_payment, target, instigator,
+        flags: [COMMITTED, CANCELLABLE, PAID_FOR_HIT, HAS_TIES, REPLACEABLE, BLOCKING], spare,
+    }
+    ActiveWait { execution, index, since, deadline, flags: [DUE, SPENT] }
+    Playback {
+        execution, timeline, section, before, position, windows, jump: plus_one,
+        flags: [MOVED, FINISHED, HIT, BLOCKED],
+    }
+    Press { buttons, time }
+    StickMove { direction, since, held_for }
+
+    Context { source, target, instigator, causer, execution, ability: "from_ability", level, values }
+    Running { handle, ability: any, spare: "running_spare" }
+    ChangeRequest {
+        ask: [GRANT, REVOKE, DESPAWN], actor, source, set, ability, input, level, receipt, tie,
+        spare,
+    }
+    EndRequest { running: nested, cancel }
+    CommitRequest { running: nested, spare }
+    ActivationRequest {
+        ability, grant, section: plus_one, buttons,
+        flags: [FROM_INPUT, FROM_TRIGGER, RETRY, COMMAND, OVERFULL, ON_SPAWN], context: nested,
+        spare,
+    }
+    SignalRequest {
+        ask: [CONFIRM, CANCEL, TARGET_ACTOR, TARGET_POINT], actor, target, point, spare,
+    }
+    EffectRequest {
+        ask: [APPLY, REMOVE_ONE, REMOVE_EFFECT, REMOVE_TAGGED], effect: any, tag: any, serial,
+        flags: [TIED, OVERFULL], source_matches, context: nested,
+    }
+    EventRequest { tag, actor, context: nested, spare }
+}
+
+/// Is shown each table of a state, under the name that people read.
+pub(crate) trait Visitor {
+    /// `keys` are the fields that tell one record from another; with none, its place does.
+    fn table<T: Record>(&mut self, name: &'static str, keys: &[&str], records: &[T]);
+}
+
+impl State {
+    /// All of one actor's lists but the game's own state.
+    pub fn visit_lists(&self, slot: Slot, visitor: &mut impl Visitor) {
+        macro_rules! lists {
+            ($($row:ident $name:literal $keys:tt,)*) => {
+                $(visitor.table($name, &$keys, self.rows::<$row>(slot));)*
+            };
+        }
+        lists! {
+            AttributeValue "" ["attribute"],
+            TagCount "tag" ["tag"],
+            Stat "stat" ["tag"],
+            ActiveEffect "effect" ["effect", "serial"],
+            HeldModifier "modifier" ["attribute", "effect", "index"],
+            KeptValue "value" ["key", "keeper"],
+            Follower "follower" ["actor"],
+            SetGrant "receipt" ["serial"],
+            Grant "ability" ["ability", "serial"],
+            ActiveCooldown "cooldown" ["cooldown"],
+            Execution "running" ["ability", "serial"],
+            Playback "timeline" ["timeline"],
+            ActiveWait "wait" ["execution", "index"],
+            Press "press" ["buttons"],
+            StickMove "stick move" [],
+        }
+    }
+
+    /// All that belongs to no actor, but the header and the game's own state.
+    pub fn visit_tables(&self, visitor: &mut impl Visitor) {
+        let Self {
+            changes, ends, triggers, activations, signals, commits, effects, events, ..
+        } = self;
+        visitor.table("waiting change", &[], changes.waiting());
+        visitor.table("waiting end", &[], ends.waiting());
+        visitor.table("waiting trigger", &[], triggers.waiting());
+        visitor.table("waiting activation", &[], activations.waiting());
+        visitor.table("waiting signal", &[], signals.waiting());
+        visitor.table("waiting commit", &[], commits.waiting());
+        visitor.table("waiting effect", &[], effects.waiting());
+        visitor.table("waiting event", &[], events.waiting());
+    }
+}

@@ -1,0 +1,162 @@
+use std::hint::black_box;
+
+use rollgas::bytemuck::cast;
+use rollgas::inspect::NamedState;
+use rollgas::math::RandomStream;
+use rollgas::*;
+
+use crate::forge::Forgery;
+use crate::game::*;
+use crate::monkey::Monkey;
+
+/// Pads that change every few frames, as a function of the frame alone.
+pub fn mashing<G: Game>(sim: &Simulation<G>) -> Vec<Input<G::Input>> {
+    let inputs = (0..sim.setup().player_count()).map(|player| {
+        let mut dice = RandomStream::new(9, player.into(), sim.frame().0 / 5 * 4);
+        let mut pad = Pad::default().stick(dice.next_u32() as i8, dice.next_u32() as i8);
+        pad.buttons = cast(dice.next_u32() & dice.next_u32() & 0xff);
+        let mut input = Input::from(pad);
+        let mut dice = RandomStream::new(sim.frame().0.into(), 0, 0);
+        bytemuck::bytes_of_mut(&mut input.extra).fill_with(|| dice.next_u32() as u8);
+        input
+    });
+    inputs.collect()
+}
+
+pub fn monkey() -> Simulation<Monkey> {
+    let rules = SourceFile::new("monkey.toml", include_str!("../abilities/monkey.toml"));
+    Simulation::with_game(Catalog::parse_for::<Monkey>(&[rules]).unwrap(), Setup::players(2))
+        .unwrap()
+}
+
+fn look_at_everything<G: Game>(sim: &Simulation<G>) {
+    fn all<T>(items: impl Iterator<Item = T>) {
+        items.for_each(|item| _ = black_box(item));
+    }
+    let view = sim.view();
+    for actor in view.actors().chain([view.game_actor()]) {
+        black_box((actor.state(), actor.is_stunned(), actor.animation()));
+        actor.attributes().for_each(|it| all(actor.modifiers(it.attribute)));
+        all(actor.tags());
+        all(actor.stats());
+        all(actor.effects());
+        all(actor.executions());
+        all(actor.waits());
+        all(actor.cues());
+        all(actor.abilities().map(|it| (actor.cooldown(it.ability), actor.why_not(it.ability))));
+    }
+}
+
+/// Plays `frames`, and after every `stride` of them forges `tries` snapshots. Whatever loads must
+/// be safe to play. Gives how many loaded, and how many were refused.
+pub fn mutate<G: Game>(mut sim: Simulation<G>, frames: u32, stride: u32, tries: u32) -> [u32; 2] {
+    let scale: u32 = std::env::var("ROLLGAS_MUTATIONS").map_or(1, |it| it.parse().unwrap());
+    let (mut victim, mut room, mut counts) = (sim.clone(), sim.snapshot(), [0; 2]);
+    for frame in 0..frames {
+        sim.step(&mashing(&sim));
+        let file = sim.snapshot().to_bytes().unwrap();
+        let honest =
+            sim.snapshot_from_bytes(&file).unwrap_or_else(|it| panic!("frame {frame}: {it}"));
+        assert_eq!(honest.checksum(), sim.checksum());
+        if frame % stride != stride - 1 {
+            continue;
+        }
+        let (file, length) = (Forgery::open(&file), honest.state_bytes().len());
+        for attempt in 0..tries * scale {
+            let mut file = file.clone();
+            let part = file.part(b'S');
+            let start = part.len() - length;
+            damage(&mut part[start..], &mut RandomStream::new(frame.into(), attempt.into(), 0));
+            let Ok(forged) = sim.snapshot_from_bytes(&file.seal()) else {
+                counts[1] += 1;
+                continue;
+            };
+            counts[0] += 1;
+            let _seed = Seed { frame, attempt };
+            victim.restore(&forged).unwrap();
+            for _ in 0..12 {
+                let inputs = mashing(&victim);
+                let allocated = allocation_counter::measure(|| {
+                    look_at_everything(&victim);
+                    victim.step(&inputs);
+                    victim.save(&mut room);
+                });
+                assert_eq!(allocated.count_total, 0);
+            }
+        }
+    }
+    counts
+}
+
+/// Says which forgery it was that failed.
+struct Seed {
+    frame: u32,
+    attempt: u32,
+}
+
+impl Drop for Seed {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("on attempt {} after frame {}", self.attempt, self.frame);
+        }
+    }
+}
+
+/// Mostly a small or an extreme value in one field, which is likelier to load than noise is.
+fn damage(state: &mut [u8], dice: &mut RandomStream) {
+    for _ in 0..=dice.below(2) {
+        let width = [1, 2, 2, 4, 4, 8][dice.below(6) as usize];
+        let mut place = || dice.below((state.len() / width) as u32) as usize * width;
+        let (to, from) = (place(), place());
+        match dice.below(7) {
+            0 => state[to..to + width].fill(0),
+            1 => state[to..to + width].fill(0xff),
+            2 => state.copy_within(from..from + width, to),
+            3 => state[to] = state[to].wrapping_add(1),
+            4 => state[to] = state[to].wrapping_sub(1),
+            5 => state[to + width - 1] = [0x7f, 0x80][dice.below(2) as usize],
+            _ => state[to] ^= 1 << dice.below(8),
+        }
+    }
+}
+
+#[test]
+fn a_forged_snapshot_is_refused_or_safe_to_play() {
+    let [loaded, refused] = mutate(monkey(), 600, 30, 60);
+    assert!(loaded > 200 && refused > 200, "{loaded} loaded and {refused} were refused");
+}
+
+#[test]
+fn a_snapshot_of_another_match_or_version_is_refused_by_name() {
+    let file = played(20).snapshot().to_bytes().unwrap();
+    let refusal = |result: Result<Snapshot, FileError>| result.unwrap_err().to_string();
+    let patched = market::<1>(&RULES.replace("cooldown = 20", "cooldown = 21"));
+    assert!(refusal(patched.snapshot_from_bytes(&file)).contains("other rules"));
+    assert!(refusal(market::<2>(RULES).snapshot_from_bytes(&file)).contains("other game code"));
+    let mut old = Forgery::open(&file);
+    old.part(b'S')[..4].fill(0);
+    assert!(refusal(start().snapshot_from_bytes(&old.seal())).contains("simulation version 0"));
+    let sim = start();
+    assert!((0..file.len()).all(|cut| sim.snapshot_from_bytes(&file[..cut]).is_err()));
+}
+
+#[test]
+fn no_changed_byte_goes_unreported_and_most_are_named() {
+    let mut sim = monkey();
+    (0..150).for_each(|_| sim.step(&mashing(&sim)));
+    let (honest, snapshot) = (NamedState::of(&sim), sim.snapshot());
+    let file = Forgery::open(&snapshot.to_bytes().unwrap());
+    let mut named = 0;
+    for from_end in (1..=snapshot.state_bytes().len()).step_by(3) {
+        let mut file = file.clone();
+        let part = file.part(b'S');
+        let place = part.len() - from_end;
+        part[place] ^= 1;
+        let Ok(forged) = sim.snapshot_from_bytes(&file.seal()) else { continue };
+        sim.restore(&forged).unwrap();
+        let differences = honest.diff(&NamedState::of(&sim));
+        assert!(!differences.is_empty(), "byte {place}");
+        named += usize::from(differences[0].field != "checksum");
+    }
+    assert!(named > 200, "{named}");
+}
