@@ -54,6 +54,15 @@ indices! {
     pub CallerId;
     /// A curve.
     pub CurveId;
+    /// A hit under `[hits]`.
+    pub HitId;
+    /// A mode.
+    pub ModeId;
+    /// A pawn.
+    pub PawnId;
+    /// An item.
+    pub ItemId;
+    pub(crate) BodyId;
     pub(crate) MotionId;
     pub(crate) TableId;
     pub(crate) RelationshipsId;

@@ -34,6 +34,7 @@ pub mod math;
 mod pad;
 pub mod rules;
 mod source;
+mod space;
 
 // The state, and the ability system that steps it.
 mod abilities;
@@ -45,6 +46,10 @@ mod outputs;
 mod state;
 mod tags;
 mod timelines;
+
+// Built on the ability system, which reaches them only through its `Host`.
+mod combat;
+mod flow;
 
 // The doors to it.
 mod api;
@@ -68,23 +73,25 @@ mod manual;
 pub use bytemuck;
 
 pub use self::api::{
-    ActorView, Game, Grant, Payload, Plain, Registry, Running, Setup, SetupError, Spawn, Spec,
-    TagQuery, View, World, views,
+    ActorView, Game, Grant, Payload, PhaseChange, PhaseWatch, Plain, Registry, Running, Search,
+    Setup, SetupError, Spawn, Spec, TagQuery, View, World, views,
 };
 pub use self::catalog::{Catalog, Fingerprint, Named, UnknownName};
 pub use self::container::{FileError, FileKind};
 pub use self::engine::Call;
 pub use self::ids::{
     AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CurveId,
-    EffectHandle, EffectId, ExecutionHandle, Frame, Frames, KindId, Player, Receipt, TagId, Team,
-    TimelineId,
+    EffectHandle, EffectId, ExecutionHandle, Frame, Frames, HitId, ItemId, KindId, ModeId, PawnId,
+    Player, Receipt, TagId, Team, TimelineId,
 };
 pub use self::input_log::InputLog;
 pub use self::outputs::{
-    Cause, Cue, CueKind, EffectChange, EffectRefusal, EndReason, GrantRefusal, Limit, Message,
-    Output, Reason, Refusal, Warning,
+    Cause, Cue, CueKind, DeathStage, EffectChange, EffectRefusal, EndReason, GrantRefusal, Hit,
+    InteractionRefusal, Limit, LoadState, MatchResult, Message, Output, PawnStage, Reason, Refusal,
+    Warning,
 };
 pub use self::pad::{Buttons, Input, Pad};
 pub use self::simulation::{RestoreError, SIMULATION_VERSION, Simulation};
 pub use self::source::{Diagnostic, Diagnostics, SourceFile};
+pub use self::space::{Footing, Stride};
 pub use self::state::{Checksum, Snapshot};

@@ -117,6 +117,7 @@ impl<G: Game> Simulation<G> {
         RestoreError::check(&self.layout, &snapshot.layout)?;
         self.state.restore(snapshot);
         self.scratch.clear_outputs();
+        self.scratch.fray.grid.fresh = false;
         Ok(())
     }
 

@@ -15,8 +15,10 @@ pub(crate) fn step<G: Game>(
     engine.state.triggers.claim();
     World::<G>::new(engine).take_inputs(inputs);
 
-    // 1. Timelines move on, and abilities whose time is up end.
+    // 1. Timelines move on, abilities whose time is up end, and stuns wear off.
     engine.advance_abilities();
+    engine.wake_bodies();
+    engine.begin_flow();
 
     // 2. Last frame's requests, then game code, then input.
     engine.serve_changes();
@@ -33,16 +35,19 @@ pub(crate) fn step<G: Game>(
     engine.run_abilities();
 
     // 7. Bodies move. All hits are collected, and then all are resolved.
+    engine.move_bodies();
     game.physics(&mut World::new(engine));
+    engine.fight();
 
     // 8 to 10. Effects land and tick.
     engine.serve_effects();
     engine.tick_effects();
 
-    // 11. Events and waits.
+    // 11. Events and waits, then deaths, spawns and scores.
     engine.serve_events();
     engine.check_waits();
     engine.serve_events();
+    engine.run_flow();
 
     // 12. Game code reads the outputs. What it asks for waits for the next frame.
     game.after(&mut World::new(engine));

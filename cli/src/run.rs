@@ -43,6 +43,8 @@ pub struct RunReport {
     pub checksum: Checksum,
     /// How many abilities started.
     pub activations: u64,
+    /// How many hits touched someone, blocked ones included.
+    pub hits: u64,
     /// How many frames were played again.
     pub resimulated: u64,
     /// The first frame that came out differently when played again. The run stops there.
@@ -120,6 +122,7 @@ impl RunReport {
         for output in outputs {
             self.activations +=
                 u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
+            self.hits += u64::from(matches!(output, Output::Hit(_)));
         }
     }
 }
@@ -141,6 +144,7 @@ impl fmt::Display for RunReport {
             writeln!(f, "resimulated  {}", self.resimulated)?;
         }
         writeln!(f, "activations  {}", self.activations)?;
+        writeln!(f, "hits         {}", self.hits)?;
         write!(f, "checksum     {}", self.checksum)
     }
 }

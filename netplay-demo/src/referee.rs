@@ -25,6 +25,7 @@ impl<G: Game> Referee<G> {
             for output in self.sim.outputs() {
                 self.activations +=
                     u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
+                self.hits += u64::from(matches!(output, Output::Hit(_)));
             }
         }
     }

@@ -149,7 +149,7 @@ impl Reader<'_> {
         if rules.range.is_some_and(|range| from.distance(to).snap() > range) {
             return refuse(Cause::OutOfRange);
         }
-        if rules.line_of_sight && self.host.wall_distance(self, from, to).is_some() {
+        if rules.line_of_sight && !self.host.sees(self, context.source, context.target, to) {
             return refuse(Cause::OutOfSight);
         }
         Ok(())

@@ -10,6 +10,7 @@ use crate::catalog::{Catalog, CustomNames};
 use crate::engine::Call;
 use crate::ids::ActorId;
 use crate::math::{Num, Vec3};
+use crate::space::{Footing, Stride};
 
 /// Data that can be saved, sent and hashed as its bytes. It starts as all zero.
 ///
@@ -53,19 +54,26 @@ pub trait Game: Sized + Send + Sync + 'static {
     /// Runs before input is read. What it asks for is served on this frame.
     fn before(&self, world: &mut World<'_, Self>) {}
 
-    /// Runs when abilities have acted and before effects land: the place for your own movement
-    /// and collisions. Effects and events that it asks for are served on this frame.
+    /// Runs when abilities have acted and bodies have moved, before hits are collected: the place
+    /// for your own physics. Hits, effects and events that it asks for are served on this frame.
     fn physics(&self, world: &mut World<'_, Self>) {}
 
     /// Runs last, with the frame's outputs. What it asks for is served on the next frame.
     fn after(&self, world: &mut World<'_, Self>) {}
 
-    /// Where an actor is, for an ability's `range`.
+    /// Your own character controller: where a body ends up, or `None` to leave it to ours. It may
+    /// be asked more than once a frame, as pushes between bodies go through it too.
+    fn move_body(&self, view: View<'_, Self>, actor: ActorId, stride: &Stride) -> Option<Footing> {
+        None
+    }
+
+    /// Where an actor that has no body of ours is, for an ability's `range`.
     fn position(&self, view: View<'_, Self>, actor: ActorId) -> Option<Vec3> {
         None
     }
 
-    /// How far from `from` the first wall on the way to `to` is, if there is one.
+    /// How far from `from` the first of your own walls on the way to `to` is, if there is one.
+    /// It stops sight, rays and projectiles.
     fn wall_distance(&self, view: View<'_, Self>, from: Vec3, to: Vec3) -> Option<Num> {
         None
     }

@@ -1,10 +1,11 @@
-//! Where the ability system's calls to the game's code arrive.
+//! Where the ability system's calls to combat, match flow and the game's code arrive.
 
 use super::{Game, Registry, SetupError, View, World};
-use crate::catalog::Catalog;
-use crate::engine::{Call, Engine, Host, Reader};
-use crate::ids::ActorId;
+use crate::catalog::{Catalog, CombatVerb, FlowVerb};
+use crate::engine::{Call, Deed, Engine, Host, Reader};
+use crate::ids::{ActorId, Slot};
 use crate::math::{Num, Vec3};
+use crate::space::{Footing, Stride};
 
 /// The part of a simulation that never changes.
 pub(crate) struct Hosted<G: Game> {
@@ -66,10 +67,31 @@ impl<G: Game> Host for Hosted<G> {
     }
 
     fn position(&self, reader: Reader<'_>, actor: ActorId) -> Option<Vec3> {
-        self.game.position(View::new(reader), actor)
+        self.game.position(View::new(reader), actor).or_else(|| reader.position_of(actor))
     }
 
-    fn wall_distance(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num> {
+    fn sees(&self, reader: Reader<'_>, actor: ActorId, target: ActorId, point: Vec3) -> bool {
+        let eye = |actor| self.game.position(View::new(reader), actor).or(reader.centre_of(actor));
+        eye(actor).is_some_and(|from| !reader.wall_between(from, eye(target).unwrap_or(point)))
+    }
+
+    fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing> {
+        self.game.move_body(View::new(reader), actor, stride)
+    }
+
+    fn act_in_combat(&self, engine: &mut Engine<'_>, deed: &Deed<'_>, verb: CombatVerb) {
+        engine.act_in_combat(deed, verb);
+    }
+
+    fn act_in_flow(&self, engine: &mut Engine<'_>, deed: &Deed<'_>, verb: &FlowVerb) {
+        engine.act_in_flow(deed, verb);
+    }
+
+    fn despawning(&self, engine: &mut Engine<'_>, slot: Slot) {
+        engine.finish_death(slot);
+    }
+
+    fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num> {
         self.game.wall_distance(View::new(reader), from, to)
     }
 }

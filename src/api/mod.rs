@@ -6,22 +6,30 @@ mod actor_view;
 mod catalog;
 mod game;
 mod host;
+mod phase_watch;
 mod requests;
+mod search;
 mod setup;
 mod user_state;
 mod view;
+mod view_combat;
+mod view_flow;
 pub mod views;
 mod world;
 mod world_abilities;
 mod world_effects;
+mod world_match;
 
 pub use self::{
     actor_view::ActorView,
     catalog::TagQuery,
     game::{Game, Plain, Registry},
-    requests::{Grant, Payload, Running, Spawn, Spec},
+    phase_watch::{PhaseChange, PhaseWatch},
+    requests::{Grant, Payload, Running, Spec},
+    search::Search,
     setup::{Setup, SetupError},
     view::View,
     world::World,
 };
 pub(crate) use self::{host::Hosted, user_state::user_words};
+pub use crate::flow::Spawn;

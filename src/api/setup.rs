@@ -6,7 +6,7 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 
 use super::Plain;
 use crate::catalog::{Catalog, UnknownName};
-use crate::ids::{KindId, Player, Team};
+use crate::ids::{KindId, ModeId, Player, Team};
 
 /// The players, the seed and the mode. Every peer must start from the same one.
 ///
@@ -29,6 +29,7 @@ pub(super) struct Seat<S> {
 /// A set-up's names, looked up.
 pub(crate) struct Lineup {
     pub kinds: Vec<Option<KindId>>,
+    pub mode: Option<ModeId>,
 }
 
 impl<S: Plain> Setup<S> {
@@ -140,15 +141,14 @@ impl<S: Plain> Setup<S> {
         if !(fewest..=most).contains(&given) {
             return Err(SetupError::Players { given, fewest, most });
         }
-        if let Some(mode) = &self.mode {
-            return Err(UnknownName { kind: "mode", name: mode.clone(), help: None }.into());
-        }
+        let chosen = self.mode.as_ref().map(|name| catalog.id(name)).transpose()?;
+        let mode = chosen.or(catalog.0.flow.default_mode);
         let mut dealt = settings.player_kinds.iter().copied().cycle();
         let kinds = self.seats.iter().map(|seat| {
             let default = dealt.next();
             seat.kind.as_ref().map_or(Ok(default), |name| catalog.id(name).map(Some))
         });
-        Ok(Lineup { kinds: kinds.collect::<Result<_, _>>()? })
+        Ok(Lineup { kinds: kinds.collect::<Result<_, _>>()?, mode })
     }
 }
 

@@ -53,8 +53,13 @@ impl<'a, G: Game> World<'a, G> {
             engine.give_ability(Slot::GAME, &grant, Serial::NONE, ActorId::GAME, 1);
         }
         for slot in engine.state.slots() {
-            engine.furnish_actor(slot, &[]);
-            engine.set_ready(slot, true);
+            // A mode gives the players their bodies once it has loaded.
+            let unready = lineup.mode.is_some() && slot != Slot::GAME;
+            engine.outfit(slot, &Spawn { unready, ..Spawn::default() });
+        }
+        if lineup.mode.is_some() {
+            engine.request_mode(lineup.mode);
+            engine.load_mode();
         }
     }
 
@@ -128,9 +133,7 @@ impl<'a, G: Game> World<'a, G> {
         if let Some(kind) = spawn.kind {
             self.locate(ActorId::GAME, kind)?;
         }
-        let slot = self.engine.spawn(spawn.kind, spawn.level, spawn.team, spawn.tie)?;
-        self.engine.furnish_actor(slot, spawn.attributes);
-        self.engine.set_ready(slot, !spawn.unready);
+        let slot = self.engine.spawn_actor(&spawn)?;
         Some(self.engine.state.id(slot))
     }
 

@@ -1,8 +1,9 @@
 //! Actions, baked.
 
 use super::{Formula, Query};
-use crate::ids::{AbilityId, AbilitySetId, EffectId, TagId, ValueKey};
-use crate::rules::{Group, Recipient};
+use crate::ids::*;
+use crate::math::Vec3;
+use crate::rules::{AimAt, Group, Recipient, Toward};
 
 pub(crate) struct Action {
     pub verb: Verb,
@@ -33,6 +34,38 @@ pub(crate) enum Verb {
     Despawn,
     Custom(u16),
     Own(OwnVerb),
+    Combat(CombatVerb),
+    Flow(FlowVerb),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum CombatVerb {
+    Hit {
+        hit: HitId,
+        at_point: bool,
+    },
+    /// In metres a frame.
+    Launch(Vec3),
+    Face(Toward),
+    LockOn,
+    AimAt(AimAt),
+    Interact,
+}
+
+pub(crate) enum FlowVerb {
+    Spawn {
+        kind: KindId,
+        offset: Vec3,
+        at_point: bool,
+    },
+    Give(ItemId),
+    /// `None` is the next in turn.
+    Equip(Option<ItemId>),
+    AddScore,
+    ScoreBest(Formula),
+    Respawn,
+    Revive,
+    LoadMode(ModeId),
 }
 
 /// What a running ability does to itself.

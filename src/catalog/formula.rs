@@ -75,7 +75,7 @@ impl ValueKey {
     pub const MATERIAL: Self = Self(5);
     pub const TEAM: Self = Self(6);
     pub const SCALING: Self = Self(7);
-    pub const COUNTER: Self = Self(8);
+    pub const FACTOR: Self = Self(8);
     /// Where an execution is aimed; no formula reads these.
     pub const POINT: [Self; 3] = [Self(13), Self(14), Self(15)];
     const CALLERS: u16 = 16;
@@ -89,7 +89,7 @@ impl ValueKey {
         ("hit.material", Self::MATERIAL),
         ("hit.team", Self::TEAM),
         ("hit.scaling", Self::SCALING),
-        ("hit.counter", Self::COUNTER),
+        ("hit.factor", Self::FACTOR),
     ];
 
     pub fn caller(caller: CallerId) -> Self {
@@ -115,7 +115,8 @@ impl ValueKey {
 
     /// What a formula reads when nobody gave the value: factors leave a product alone.
     pub fn fallback(self) -> Num {
-        matches!(self, Self::FALLOFF | Self::MATERIAL | Self::TEAM | Self::SCALING).into()
+        matches!(self, Self::FALLOFF | Self::MATERIAL | Self::TEAM | Self::SCALING | Self::FACTOR)
+            .into()
     }
 }
 

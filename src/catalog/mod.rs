@@ -3,8 +3,10 @@
 mod ability;
 mod action;
 mod bake;
+mod combat;
 mod effect;
 mod fingerprint;
+mod flow;
 mod formula;
 mod names;
 mod query;
@@ -16,7 +18,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::{
-    ability::*, action::*, effect::*, formula::*, query::*, tables::*, timeline::*,
+    ability::*, action::*, combat::*, effect::*, flow::*, formula::*, query::*, tables::*,
+    timeline::*,
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;

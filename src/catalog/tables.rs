@@ -5,8 +5,8 @@ use std::ops;
 
 use super::names::{CustomNames, Names};
 use super::{
-    Ability, AbilityGrant, Effect, Failure, Fingerprint, Formula, Motion, Query, Reading, TagRange,
-    Timeline,
+    Ability, AbilityGrant, Ai, Combat, Effect, Failure, Fingerprint, Flow, Formula, Interaction,
+    Motion, Query, Reading, TagRange, Timeline,
 };
 use crate::ids::*;
 use crate::math::Curve;
@@ -87,6 +87,8 @@ pub(crate) struct Tables {
     pub ability_sets: Table<AbilitySetId, AbilitySet>,
     pub failures: Vec<Failure>,
     pub kinds: Table<KindId, Kind>,
+    pub combat: Combat,
+    pub flow: Flow,
 }
 
 impl Tables {
@@ -174,6 +176,16 @@ pub(crate) struct Kind {
     pub stats: Vec<(TagId, u32)>,
     pub ability_sets: Vec<AbilitySetId>,
     pub relationships: Option<RelationshipsId>,
+    pub body: Option<BodyId>,
+    pub pawn: Option<PawnId>,
+    pub ai: Option<Ai>,
+    pub interaction: Option<Interaction>,
+}
+
+impl Kind {
+    pub fn is_embodied(&self) -> bool {
+        self.body.is_some() || self.pawn.is_some()
+    }
 }
 
 /// A starting value that replaces the attribute's own.

@@ -1,6 +1,6 @@
 //! Timelines, baked.
 
-use super::{Action, Formula};
+use super::{Action, Formula, Moves};
 use crate::ids::{ButtonId, TagId};
 use crate::rules::Contact;
 
@@ -22,6 +22,7 @@ pub(crate) struct Section {
     pub windows: Vec<Window>,
     /// In order of their frames.
     pub actions: Vec<(u16, Action)>,
+    pub moves: Moves,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Carrying out actions: the one place where effects, abilities and timelines call each other.
 
-use super::{Call, Engine};
+use super::{Call, Deed, Engine};
 use crate::catalog::{Action, Verb};
 use crate::ids::*;
 use crate::math::Num;
@@ -134,6 +134,12 @@ impl Engine<'_> {
                 self.settle(context.source);
                 let call = Call { target: actor, ..Call::of(context).with_amount(magnitude) };
                 self.host.action(self, *custom, &call);
+            }
+            Verb::Combat(verb) => {
+                self.host.act_in_combat(self, &Deed { slot, context, amount, tie }, *verb)
+            }
+            Verb::Flow(verb) => {
+                self.host.act_in_flow(self, &Deed { slot, context, amount, tie }, verb)
             }
             Verb::Own(verb) => self.steer(owner, *verb, context),
         }

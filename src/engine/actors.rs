@@ -70,11 +70,9 @@ impl Engine<'_> {
         kind.tags.iter().for_each(|&tag| self.add_loose_tag(slot, tag));
         kind.stats.iter().for_each(|&(tag, count)| self.set_stat(slot, tag, count));
         self.add_attributes(slot, &kind.attributes, starts);
-        self.scratch.furnishing += 1;
         for &set in &kind.ability_sets {
             self.grant_now(slot, set, Serial::NONE);
         }
-        self.scratch.furnishing -= 1;
     }
 
     /// The game actor and the players' actors stay for the whole match.
@@ -83,6 +81,7 @@ impl Engine<'_> {
         if slot.0 <= self.state.header.players {
             return self.warn(actor, Warning::InvalidRequest);
         }
+        self.host.despawning(self, slot);
         self.set_ready(slot, false);
         while let Some(execution) = self.state.row::<Execution>(slot, 0) {
             self.end(slot, execution.serial, EndReason::Despawned);

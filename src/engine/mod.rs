@@ -11,11 +11,12 @@ use std::collections::BinaryHeap;
 
 pub use call::Call;
 
-use crate::catalog::{Catalog, Tables};
+use crate::catalog::{Catalog, CombatVerb, FlowVerb, Tables};
 use crate::ids::*;
 use crate::math::{Num, Vec3};
 use crate::outputs::{Cue, CueKind, Limit, Output, Warning};
-use crate::state::{Context, Queue, State};
+use crate::space::{Footing, Stride};
+use crate::state::{Context, Fray, Queue, State};
 
 /// The most links in a chain of effects, or of events, that one phase follows.
 pub(crate) const MAX_CHAIN: usize = 8;
@@ -37,7 +38,23 @@ pub(crate) trait Host: Send + Sync {
         arguments: &[Num],
     ) -> Num;
     fn position(&self, reader: Reader<'_>, actor: ActorId) -> Option<Vec3>;
-    fn wall_distance(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num>;
+    /// Whether no wall is between `actor` and the target, or failing that the point.
+    fn sees(&self, reader: Reader<'_>, actor: ActorId, target: ActorId, point: Vec3) -> bool;
+    fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num>;
+    fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing>;
+    fn act_in_combat(&self, engine: &mut Engine<'_>, deed: &Deed<'_>, verb: CombatVerb);
+    fn act_in_flow(&self, engine: &mut Engine<'_>, deed: &Deed<'_>, verb: &FlowVerb);
+    /// The actor is about to leave the match.
+    fn despawning(&self, engine: &mut Engine<'_>, slot: Slot);
+}
+
+/// An action that is being done to the actor in `slot`.
+#[derive(Clone, Copy)]
+pub(crate) struct Deed<'a> {
+    pub slot: Slot,
+    pub context: &'a Context,
+    pub amount: Option<Num>,
+    pub tie: ExecutionHandle,
 }
 
 /// Memory that a step works in. Nothing here reaches a later frame.
@@ -57,6 +74,7 @@ pub(crate) struct Scratch {
     pub endings: crate::abilities::Endings,
     /// How many spawns are under way, one inside another.
     pub furnishing: usize,
+    pub fray: Fray,
 }
 
 impl Scratch {
@@ -73,6 +91,7 @@ impl Scratch {
             requirements_stale: false,
             endings: crate::abilities::Endings::new(catalog),
             furnishing: 0,
+            fray: Fray::new(catalog),
         }
     }
 

@@ -1,7 +1,11 @@
 //! What a frame did. Outputs are no part of the state, and each step replaces them.
 
+mod combat;
+mod flow;
 mod refusal;
 
+pub use combat::{Hit, InteractionRefusal};
+pub use flow::{DeathStage, LoadState, MatchResult, PawnStage};
 pub use refusal::{Cause, EffectRefusal, GrantRefusal, Reason, Refusal};
 
 use crate::ids::*;
@@ -66,6 +70,31 @@ pub enum Output {
     /// An actor has left it.
     #[non_exhaustive]
     Despawned { actor: ActorId },
+    /// A hit has touched an actor.
+    Hit(Hit),
+    /// A thing has come into an actor's focus, or left it.
+    #[non_exhaustive]
+    Focus { actor: ActorId, target: ActorId, gained: bool },
+    /// The one result of reaching for a thing, or a pickup by touch: the thing that was used.
+    #[non_exhaustive]
+    Interaction { actor: ActorId, result: Result<ActorId, InteractionRefusal> },
+    /// A mode has begun to load, has loaded or has been unloaded.
+    #[non_exhaustive]
+    Mode { mode: ModeId, state: LoadState },
+    /// An actor's pawn has taken a step of its chain.
+    #[non_exhaustive]
+    Pawn { actor: ActorId, stage: PawnStage },
+    /// A death has started or finished.
+    #[non_exhaustive]
+    Death { actor: ActorId, killer: Option<ActorId>, stage: DeathStage },
+    /// An actor has equipped an item.
+    #[non_exhaustive]
+    Equipped { actor: ActorId, item: ItemId },
+    /// A team's score has changed.
+    #[non_exhaustive]
+    Score { team: Team, score: i32 },
+    /// The match is decided. Online, announce it only once this frame is confirmed.
+    Decided(MatchResult),
     /// Something was asked for that has no result of its own, and could not be done in full.
     #[non_exhaustive]
     Warning { actor: ActorId, warning: Warning },
@@ -189,6 +218,10 @@ pub enum Limit {
     Actors,
     /// `limits.grants`
     Grants,
+    /// `limits.projectiles`
+    Projectiles,
+    /// `limits.victims`
+    Victims,
     /// `limits.requests`
     Requests,
     /// The 16 numbers that one request or execution can carry.

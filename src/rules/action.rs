@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByName, Group, Query, Time, Value};
+use super::{AimAt, ByName, Group, Query, Time, Toward, Triple, Value};
 
 /// One thing to do. Give exactly one verb; the keys before the verbs qualify it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +27,10 @@ pub struct Action {
     pub tied: bool,
     /// The time that `shorten_cooldown` takes off.
     pub by: Option<Time>,
+    /// From the recipient's feet to what `spawn` makes.
+    pub at: Option<Triple>,
+    /// `hit` and `spawn` start from the point that the ability is aimed at, or that was hit.
+    pub at_point: bool,
 
     /// Applies an effect.
     pub apply: Option<String>,
@@ -64,6 +68,36 @@ pub struct Action {
     pub despawn: bool,
     /// Calls a Rust action.
     pub custom: Option<String>,
+
+    /// Delivers a named hit from the recipient. One with no shape lands on the recipient.
+    pub hit: Option<String>,
+    /// Sets a body's velocity, as a jump does: forward, up and sideways, in metres a second.
+    pub launch: Option<Triple>,
+    /// Turns a body at once.
+    pub face: Option<Toward>,
+    /// Locks on to the best enemy, or drops the lock.
+    pub lock_on: bool,
+    /// Gives the recipient's abilities target data.
+    pub aim_at: Option<AimAt>,
+    /// Uses the thing in focus.
+    pub interact: bool,
+
+    /// Adds an actor of this kind, on the recipient's team.
+    pub spawn: Option<String>,
+    /// Gives an item, or refills one that is carried.
+    pub give: Option<String>,
+    /// Equips a carried item: this one, or `"next"`.
+    pub equip: Option<String>,
+    /// Adds `amount` to the score of the recipient's team.
+    pub add_score: bool,
+    /// Adds `amount` to the score of the one team whose player has the most of this formula.
+    pub score_best: Option<Value>,
+    /// Gives an actor, dead or alive, a new body at a spawn point.
+    pub respawn: bool,
+    /// Ends an actor's death where it lies.
+    pub revive: bool,
+    /// Changes to a mode as the next frame begins.
+    pub load_mode: Option<String>,
 
     /// Commits this ability. If that fails it is cancelled, and the later actions do not run.
     pub commit: bool,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByName, OneOrMany, Socd, Time, Value};
+use super::{Ai, Body, ByName, Interaction, OneOrMany, Socd, Time, Value};
 
 /// The `[game]` table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -35,6 +35,10 @@ pub struct GameSettings {
     pub socd: Socd,
     /// The tag of the dead, for targeting and hits.
     pub dead_tag: Option<String>,
+    /// The mode of a match whose set-up names none. A game with one mode needs no default.
+    pub default_mode: Option<String>,
+    /// The attributes that a HUD shows as bars, health first.
+    pub bars: Vec<String>,
 }
 
 /// The sizes of the tables. Unused room costs no time and is not saved.
@@ -50,6 +54,10 @@ pub struct Limits {
     pub executions: u16,
     /// Abilities granted to one actor; also its ability sets and its running cooldowns.
     pub grants: u16,
+    /// Projectiles and areas in the match.
+    pub projectiles: u16,
+    /// Victims of one section's swings; also the attackers with a combo on one body.
+    pub victims: u16,
     /// Requests of each kind in one frame. The default is 256, plus 8 for each actor.
     pub requests: Option<u32>,
     /// Outputs in one frame. The default is 1,024, plus 64 for each actor.
@@ -58,7 +66,16 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        Self { actors: 64, effects: 32, executions: 8, grants: 64, requests: None, outputs: None }
+        Self {
+            actors: 64,
+            effects: 32,
+            executions: 8,
+            grants: 64,
+            projectiles: 256,
+            victims: 64,
+            requests: None,
+            outputs: None,
+        }
     }
 }
 
@@ -93,4 +110,12 @@ pub struct ActorKind {
     pub ability_sets: Vec<String>,
     /// The relationship table that its abilities follow.
     pub relationships: Option<String>,
+    /// Its body, for good.
+    pub body: Option<Body>,
+    /// A body that it can lose and get again, in place of `body` and of the mode's pawn.
+    pub pawn: Option<String>,
+    /// What holds its pad when no player does.
+    pub ai: Option<Ai>,
+    /// Makes it something to use or to pick up.
+    pub interaction: Option<Interaction>,
 }

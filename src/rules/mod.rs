@@ -18,8 +18,12 @@
 mod ability;
 mod action;
 mod attribute;
+mod body;
+mod combat;
 mod effect;
+mod flow;
 mod game;
+mod hit;
 mod input;
 mod load;
 mod query;
@@ -31,8 +35,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    ability::*, action::*, attribute::*, effect::*, game::*, input::*, query::*, timeline::*,
-    value::*,
+    ability::*, action::*, attribute::*, body::*, combat::*, effect::*, flow::*, game::*, hit::*,
+    input::*, query::*, timeline::*, value::*,
 };
 use crate::math::Num;
 pub(crate) use load::{read_rules, rule_files};
@@ -75,6 +79,18 @@ pub struct Rules {
     pub failures: ByName<Failure>,
     /// Kinds of actor.
     pub actors: ByName<ActorKind>,
+    /// The stage, and the rules that every hit follows.
+    pub combat: Combat,
+    /// Hits that an action delivers: rays, projectiles, bursts and areas.
+    pub hits: ByName<Hit>,
+    /// Ways to play the game.
+    pub modes: ByName<Mode>,
+    /// Bodies, with what they bring.
+    pub pawns: ByName<Pawn>,
+    /// Things to carry and equip.
+    pub items: ByName<Item>,
+    /// How actors die.
+    pub death: Option<Death>,
 }
 
 /// Builds a definition in one expression; struct literals cannot, as keys may be added.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Time, Value};
+use super::{Action, Hit, RootMotion, Time, Turning, Value};
 
 /// A move. An actor plays one timeline at a time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,6 +36,12 @@ pub struct Section {
     pub windows: Vec<Window>,
     /// Actions, each with its `frame`.
     pub actions: Vec<Action>,
+    /// Hits, each with its `frames` and its shape.
+    pub hits: Vec<Hit>,
+    /// Movement that belongs to the animation.
+    pub root_motion: Vec<RootMotion>,
+    /// Frames on which the body turns at a rate of the move's.
+    pub turning: Vec<Turning>,
 }
 
 /// Tags that the owner holds on some frames of a section.

@@ -65,6 +65,8 @@ fn enter<G: Game>(
     let mut attributes: Vec<(AttributeId, Num)> = Vec::new();
     resolver.entries("attributes", &actor.attributes, |_, id, value| attributes.push((id, *value)));
 
+    let place = resolver.place(actor.position, actor.facing);
+
     let id = if let Some(id) = present {
         let is_game = id == ActorId::GAME;
         let fixed = [
@@ -78,11 +80,13 @@ fn enter<G: Game>(
         // Twice, since one of them may be another's bound.
         let twice = attributes.iter().chain(&attributes);
         twice.for_each(|&(attribute, value)| world.set_base(id, attribute, value));
+        place.into_iter().for_each(|(position, facing)| world.place(id, position, facing));
         id
     } else {
         let mut spawn = kind.map(Spawn::kind).unwrap_or_default().attributes(&attributes);
         spawn = actor.level.map_or(spawn, |level| spawn.level(level));
         spawn = team.map_or(spawn, |team| spawn.team(team));
+        spawn = place.map_or(spawn, |(position, facing)| spawn.at(position, facing));
         world.spawn(spawn).or_else(|| {
             resolver.fault("there is no room for this actor; raise `limits.actors`");
             None

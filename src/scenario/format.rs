@@ -34,6 +34,8 @@ pub(super) struct Actor {
     pub attributes: ByName<Num>,
     pub tags: Vec<String>,
     pub stats: ByName<i32>,
+    pub position: Option<[Num; 3]>,
+    pub facing: Option<Num>,
 }
 
 #[derive(Default, Deserialize)]
@@ -70,6 +72,12 @@ pub(super) struct Step {
     pub ready: Option<bool>,
     pub team: Option<u8>,
     pub despawn: bool,
+    pub position: Option<[Num; 3]>,
+    pub facing: Option<Num>,
+    pub give: Option<String>,
+    pub equip: Option<String>,
+    pub respawn: bool,
+    pub load_mode: Option<String>,
 
     pub press: OneOrMany<String>,
     pub release: OneOrMany<String>,
@@ -109,6 +117,20 @@ pub(super) struct Expect {
     pub cooldown: ByName<u32>,
     pub charges: ByName<u8>,
     pub lasting_cues: Option<Vec<String>>,
+
+    pub position: Option<[Num; 3]>,
+    pub facing: Option<Num>,
+    pub airborne: Option<bool>,
+    pub stun: Option<String>,
+    pub combo: Option<u16>,
+    pub lock: Option<String>,
+    pub focus: Option<String>,
+    pub dead: Option<bool>,
+    pub equipped: Option<String>,
+    pub score: Option<i32>,
+    pub result: Option<String>,
+    pub hits: Option<Vec<String>>,
+    pub outcomes: Option<Vec<String>>,
 
     pub results: ByName<OneOrMany<String>>,
     pub commits: ByName<OneOrMany<String>>,

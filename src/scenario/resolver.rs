@@ -1,6 +1,7 @@
 //! Looking up a scenario's names, and noting where each fault was written.
 
 use super::MAX_FRAME;
+use crate::math::{Angle, Num, Vec3};
 use crate::rules::ByName;
 use crate::source::{KeyPath, Problem, did_you_mean};
 use crate::{ActorId, Catalog, Frame, Named, Team};
@@ -107,6 +108,17 @@ impl<'a> Resolver<'a> {
             self.at("team", |resolver| resolver.fault("teams are numbered from 0 to 254"));
         }
         team.map(Team)
+    }
+
+    pub fn place(
+        &mut self,
+        position: Option<[Num; 3]>,
+        facing: Option<Num>,
+    ) -> Option<(Vec3, Angle)> {
+        if position.is_none() && facing.is_some() {
+            self.at("facing", |resolver| resolver.fault("`facing` goes with `position`"));
+        }
+        Some((position?.into(), Angle::from_degrees(facing.unwrap_or_default())))
     }
 
     /// When a step or an expectation is, and whose. After a fault it is a stand-in, so that the

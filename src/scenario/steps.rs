@@ -138,6 +138,11 @@ fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -
     ask!(step.bar, |world, frames| world.bar(actor, Frames(frames)));
     ask!(flag(step.interrupt), |world, ()| world.interrupt(actor));
     ask!(flag(step.despawn), |world, ()| world.despawn(actor));
+    ask!(resolver.place(step.position, step.facing), |world, (at, to)| world.place(actor, at, to));
+    ask!(id!(give), |world, item| world.give_item(actor, item));
+    ask!(id!(equip), |world, item| world.equip(actor, item));
+    ask!(flag(step.respawn), |world, ()| world.respawn(actor));
+    ask!(id!(load_mode), |world, mode| world.load_mode(Some(mode)));
 
     let tagged = id!(cancel_tagged)
         .and_then(|tag: TagId| resolver.catalog.query([resolver.catalog.name(tag)]).ok());

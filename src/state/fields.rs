@@ -118,6 +118,16 @@ impl Field for CooldownId {
     }
 }
 
+impl Field for BodyId {
+    fn show(&self, _: Naming<'_>) -> String {
+        self.0.to_string()
+    }
+
+    fn is_valid(&self, catalog: &Tables) -> bool {
+        catalog.combat.bodies.get(*self).is_some()
+    }
+}
+
 impl Tables {
     pub fn sharers(&self, cooldown: CooldownId) -> impl Iterator<Item = AbilityId> {
         let abilities = self.abilities.iter();

@@ -4,8 +4,11 @@
 //! shared heap, so an actor costs what it holds, whatever the catalog and the limits allow.
 
 mod actor;
+mod combat;
+mod contacts;
 mod context;
 mod fields;
+mod flow;
 mod heap;
 mod queue;
 mod records;
@@ -16,7 +19,10 @@ mod validate;
 
 use bytemuck::{Pod, Zeroable};
 
-pub(crate) use self::{actor::*, context::*, heap::Row, queue::Queue, requests::*, rows::*};
+pub(crate) use self::{
+    actor::*, combat::*, contacts::*, context::*, flow::*, heap::Row, queue::Queue, requests::*,
+    rows::*,
+};
 pub(crate) use fields::{Field, NONE, Naming};
 pub(crate) use records::{Record, Visitor};
 pub(crate) use snapshot::Layout;
@@ -54,12 +60,18 @@ pub(crate) struct State {
     heap: Vec<u64>,
     /// The game's own global state, then each player's set-up and input.
     pub user: Vec<u64>,
+    pub projectiles: Vec<Projectile>,
+    /// One, in a game that has been given a mode.
+    pub matches: Vec<Match>,
+    pub scores: Vec<Score>,
+    pub kills: Vec<Kill>,
     pub changes: Queue<ChangeRequest>,
     pub ends: Queue<EndRequest>,
     pub triggers: Queue<ActivationRequest>,
     pub activations: Queue<ActivationRequest>,
     pub signals: Queue<SignalRequest>,
     pub commits: Queue<CommitRequest>,
+    pub hits: Queue<HitRequest>,
     pub effects: Queue<EffectRequest>,
     pub events: Queue<EventRequest>,
     /// Where the heap is packed into. It is empty between uses, and no part of the state.
@@ -92,12 +104,17 @@ impl State {
             actors: Vec::with_capacity(usize::from(catalog.limits.actors) + 1),
             heap: Vec::with_capacity(heap_room),
             user: vec![0; user.global],
+            projectiles: Vec::with_capacity(catalog.limits.projectiles.into()),
+            matches: Vec::with_capacity(1),
+            scores: Vec::with_capacity(TEAMS),
+            kills: Vec::with_capacity(FEED_LENGTH),
             changes: Queue::new(requests),
             ends: Queue::new(requests),
             triggers: Queue::new(requests),
             activations: Queue::new(requests),
             signals: Queue::new(requests),
             commits: Queue::new(requests),
+            hits: Queue::new(requests),
             effects: Queue::new(requests),
             events: Queue::new(requests),
             spare_heap: Vec::with_capacity(heap_room),

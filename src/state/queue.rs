@@ -48,6 +48,13 @@ impl<T: Copy> Queue<T> {
         &self.items
     }
 
+    /// Moves one that is waiting to the front, keeping the order of the others.
+    pub fn promote(&mut self, index: usize) {
+        if let Some(ahead) = self.items.get_mut(self.claimed..=index).filter(|it| !it.is_empty()) {
+            ahead.rotate_right(1);
+        }
+    }
+
     /// Sets aside all that are waiting, to be read with `claimed` and dropped by `release`.
     /// False if there are none.
     #[inline]

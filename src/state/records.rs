@@ -71,6 +71,32 @@ records! {
     }
     Press { buttons, time }
     StickMove { direction, since, held_for }
+    Body {
+        position, previous, velocity, facing, previous_facing, definition: "body",
+        flags: [
+            AIRBORNE, CROUCHING, HITSTUN, BLOCKSTUN, DOWN, HAS_FOCUS, LAUNCHED, TELEPORTED, STRUCK,
+            REACHING
+        ],
+        push, push_frames, pushed_by, knockdown, lock, focus, threat, threat_lead, hold,
+    }
+    Struck { victim, group }
+    Combo { attacker, hits, moves, last_move, penalty, juggle_spent, spare }
+    Life {
+        seat, pawn, stage, death, died, killer, kills, deaths,
+        flags: [SEATED, OF_MODE, DEATH_FINISHED, RESPAWNING, REVIVING, DEALT_TEAM],
+    }
+    Holding { item, receipt, flags: [FROM_MODE, FROM_PAWN, FROM_ITEM, EQUIPPED, WANTED] }
+
+    Projectile {
+        hit, serial, position, previous, velocity, facing, age, team: plus_one, pierced, spent,
+        context: nested, spare,
+    }
+    Match {
+        mode, next_mode, flags: [LOADED, DECIDED, CHANGING], loads_at, clock, winner: plus_one,
+        next_phase, spare,
+    }
+    Score { team, points, spare }
+    Kill { frame, killer, victim, spare }
 
     Context { source, target, instigator, causer, execution, ability: "from_ability", level, values }
     Running { handle, ability: any, spare: "running_spare" }
@@ -92,6 +118,7 @@ records! {
         ask: [APPLY, REMOVE_ONE, REMOVE_EFFECT, REMOVE_TAGGED], effect: any, tag: any, serial,
         flags: [TIED, OVERFULL], source_matches, context: nested,
     }
+    HitRequest { ask: [DELIVER, LAND], hit, origin, context: nested }
     EventRequest { tag, actor, context: nested, spare }
 }
 
@@ -125,20 +152,39 @@ impl State {
             ActiveWait "wait" ["execution", "index"],
             Press "press" ["buttons"],
             StickMove "stick move" [],
+            Body "body" [],
+            Struck "struck" ["victim", "group"],
+            Combo "combo" ["attacker"],
+            Life "life" [],
+            Holding "holding" ["item", "receipt"],
         }
     }
 
     /// All that belongs to no actor, but the header and the game's own state.
     pub fn visit_tables(&self, visitor: &mut impl Visitor) {
         let Self {
-            changes, ends, triggers, activations, signals, commits, effects, events, ..
+            changes,
+            ends,
+            triggers,
+            activations,
+            signals,
+            commits,
+            hits,
+            effects,
+            events,
+            ..
         } = self;
+        visitor.table("match", &[], &self.matches);
+        visitor.table("score", &["team"], &self.scores);
+        visitor.table("kill", &[], &self.kills);
+        visitor.table("projectile", &["hit", "source", "serial"], &self.projectiles);
         visitor.table("waiting change", &[], changes.waiting());
         visitor.table("waiting end", &[], ends.waiting());
         visitor.table("waiting trigger", &[], triggers.waiting());
         visitor.table("waiting activation", &[], activations.waiting());
         visitor.table("waiting signal", &[], signals.waiting());
         visitor.table("waiting commit", &[], commits.waiting());
+        visitor.table("waiting hit", &[], hits.waiting());
         visitor.table("waiting effect", &[], effects.waiting());
         visitor.table("waiting event", &[], events.waiting());
     }

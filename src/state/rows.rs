@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Flags, Row, VALUE_SLOTS};
+use super::{Body, Combo, Flags, Holding, Life, Row, Struck, VALUE_SLOTS};
 use crate::catalog::{FrameRange, HoldsTags, Tables, TagRange};
 use crate::ids::*;
 use crate::math::Num;
@@ -25,7 +25,8 @@ macro_rules! lists {
 
 lists! {
     Execution, Playback, ActiveWait, Press, AttributeValue, TagCount, Stat, ActiveEffect,
-    HeldModifier, KeptValue, Follower, Grant, SetGrant, ActiveCooldown, StickMove, UserWord,
+    HeldModifier, KeptValue, Follower, Grant, SetGrant, ActiveCooldown, StickMove, Body, Struck,
+    Combo, Life, Holding, UserWord,
 }
 
 /// The most stick moves that an actor remembers.
@@ -48,6 +49,10 @@ pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize
         + Playback::WORDS
         + Buttons::MAX * Press::WORDS
         + STICK_HISTORY * StickMove::WORDS
+        + Body::WORDS
+        + usize::from(limits.victims) * (Struck::WORDS + Combo::WORDS)
+        + Life::WORDS
+        + (grants + catalog.flow.items.len()) * Holding::WORDS
         + user_words
 }
 

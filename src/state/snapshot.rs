@@ -8,7 +8,7 @@ use bytemuck::{Pod, bytes_of, cast, cast_slice, pod_read_unaligned};
 use twox_hash::XxHash3_64;
 use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
 
-use super::{Actor, Header, Queue, State};
+use super::{Header, Queue, State};
 use crate::catalog::Fingerprint;
 use crate::ids::Frame;
 
@@ -87,6 +87,8 @@ impl fmt::Debug for Snapshot {
 trait Section {
     fn words(&self) -> &[u64];
     fn replace(&mut self, words: &[u64]);
+    /// The room that was set aside.
+    fn most_words(&self) -> usize;
     /// Whether so many words are whole records, and no more than were set aside.
     fn can_hold(&self, words: usize) -> bool;
 }
@@ -103,6 +105,10 @@ impl<T: Pod> Section for Vec<T> {
         if !words.is_empty() {
             self.extend_from_slice(cast_slice(words));
         }
+    }
+
+    fn most_words(&self) -> usize {
+        self.capacity() * size_of::<T>() / 8
     }
 
     fn can_hold(&self, words: usize) -> bool {
@@ -125,9 +131,7 @@ impl<T: Pod> Section for Queue<T> {
     fn can_hold(&self, words: usize) -> bool {
         words <= self.most_words() && self.items.can_hold(words)
     }
-}
 
-impl<T> Queue<T> {
     fn most_words(&self) -> usize {
         self.room * size_of::<T>() / 8
     }
@@ -156,16 +160,16 @@ macro_rules! sections {
                 lengths.all(|padding| padding == 0)
             }
 
-            fn most_queue_words(&self) -> usize {
-                0 $(+ self.$queue.most_words())*
+            fn most_words(&self) -> usize {
+                HEAD_WORDS $(+ self.$table.most_words())* $(+ self.$queue.most_words())*
             }
         }
     };
 }
 
 sections! {
-    tables: actors, heap, user;
-    queues: changes, ends, triggers, activations, signals, commits, effects, events,
+    tables: actors, heap, user, projectiles, matches, scores, kills;
+    queues: changes, ends, triggers, activations, signals, commits, hits, effects, events,
 }
 
 const LENGTH_WORDS: usize = SECTIONS.div_ceil(2);
@@ -178,9 +182,7 @@ fn lengths(sections: &[&[u64]; SECTIONS]) -> [u64; LENGTH_WORDS] {
 
 impl State {
     pub fn snapshot(&self, layout: Layout) -> Snapshot {
-        let actors = self.actors.capacity() * size_of::<Actor>() / 8;
-        let room = HEAD_WORDS + actors + self.heap_room + self.user.len() + self.most_queue_words();
-        let mut words = Vec::with_capacity(room);
+        let mut words = Vec::with_capacity(self.most_words());
         self.save(&mut words);
         Snapshot { layout, words }
     }

@@ -52,6 +52,7 @@ impl State {
         self.visit_tables(&mut fields);
         fields.result?;
         self.check_followers(catalog)?;
+        self.check_match()?;
         self.check_requests(catalog)
     }
 
@@ -110,6 +111,13 @@ impl State {
         }
         listed.sort_unstable();
         ensure(owed.into_iter().eq(listed), "the effects that follow a source are miscounted")
+    }
+
+    fn check_match(&self) -> Checked {
+        ensure(self.scores.is_sorted_by(|a, b| a.team < b.team), "the scores are out of order")?;
+        let numbered = |it: &Match| usize::from(it.winner) <= TEAMS;
+        ensure(self.matches.iter().all(numbered), "the winner is no team")?;
+        ensure(self.projectiles.iter().all(|it| it.spent == 0), "a spent projectile still flies")
     }
 
     fn check_requests(&self, catalog: &Tables) -> Checked {
@@ -199,6 +207,13 @@ impl<'a> Owner<'a> {
         self.at_most::<Grant>(limits.grants, "abilities")?;
         self.at_most::<SetGrant>(limits.grants, "receipts")?;
         self.at_most::<ActiveCooldown>(limits.grants, "cooldowns")?;
+        self.at_most::<Body>(1usize, "bodies")?;
+        self.at_most::<Life>(1usize, "lives")?;
+        self.at_most::<Struck>(limits.victims, "victims")?;
+        self.at_most::<Combo>(limits.victims, "combos")?;
+        let items = self.rows::<Holding>().filter_map(|it| it.item.get());
+        let sets = self.rows::<Holding>().len() - items.clone().count();
+        ensure(all_differ(items) && sets <= usize::from(limits.grants), "it holds too much")?;
         self.at_most::<Playback>(1usize, "timelines")?;
         self.at_most::<StickMove>(STICK_HISTORY, "stick moves")
     }

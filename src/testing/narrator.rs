@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::math::{Num, Vec3};
+use crate::outputs::{DeathStage, Hit, InteractionRefusal};
+use crate::rules::Outcome;
 use crate::source::escape;
 use crate::*;
 
@@ -37,8 +39,12 @@ pub enum Kind {
     Hit,
     /// Warnings.
     Warning,
-    /// All else.
-    Other,
+    /// Focus and interaction.
+    Interaction,
+    /// Modes, pawns and items.
+    Setup,
+    /// Deaths, scores and the result.
+    Match,
 }
 
 /// One output, with names in place of ids.
@@ -196,8 +202,63 @@ impl Narrator {
                 };
                 about(actor, Kind::Warning, &snake_case(warning)).says("warning ", detail)
             }
-            #[allow(unreachable_patterns, reason = "a new output is shown before it has words")]
-            other => about(ActorId::GAME, Kind::Other, "").says("", format!("{other:?}")),
+            Output::Hit(Hit {
+                attacker, victim, ability, hit, outcome, reaction, combo, ..
+            }) => {
+                let name = hit.map(|it| catalog.name(it)).or(ability.map(|it| catalog.name(it)));
+                let verb = match outcome {
+                    Outcome::Block => "blocks ",
+                    Outcome::Deflect => "deflects ",
+                    Outcome::Armor => "withstands ",
+                    _ => "is hit by ",
+                };
+                let reaction = reaction.map(|tag| format!(" ({})", catalog.name(tag)));
+                let notes =
+                    reaction.into_iter().chain((combo > 1).then(|| format!(" (combo {combo})")));
+                about(victim, Kind::Hit, name.unwrap_or("a hit")).with(
+                    verb,
+                    notes.collect::<String>(),
+                    "from",
+                    attacker,
+                )
+            }
+            Output::Focus { actor, target, gained, .. } => about(actor, Kind::Interaction, "")
+                .with(if gained { "gains focus" } else { "loses focus" }, "", "on", target),
+            Output::Interaction { actor, result, .. } => {
+                let draft = about(actor, Kind::Interaction, "");
+                match result {
+                    Ok(thing) => draft.with("interacts", "", "with", thing),
+                    Err(InteractionRefusal::Taken(thing)) => {
+                        draft.with("is too late", "", "for", thing)
+                    }
+                    Err(InteractionRefusal::NothingThere) => draft.says("reaches for nothing", ""),
+                }
+            }
+            Output::Mode { mode, state, .. } => {
+                about(ActorId::GAME, Kind::Setup, catalog.name(mode))
+                    .says("mode ", format!(" is {}", snake_case(state)))
+            }
+            Output::Pawn { actor, stage, .. } => {
+                about(actor, Kind::Setup, "").says("pawn ", snake_case(stage))
+            }
+            Output::Equipped { actor, item, .. } => {
+                about(actor, Kind::Setup, catalog.name(item)).says("equips ", "")
+            }
+            Output::Death { actor, killer, stage, .. } => {
+                match (about(actor, Kind::Match, ""), stage, killer) {
+                    (draft, DeathStage::Started, Some(killer)) if killer != actor => {
+                        draft.with("is killed", "", "by", killer)
+                    }
+                    (draft, DeathStage::Started, _) => draft.says("dies", ""),
+                    (draft, DeathStage::Finished, _) => draft.says("has finished dying", ""),
+                }
+            }
+            Output::Score { team, score, .. } => {
+                about(ActorId::GAME, Kind::Match, "").says("", format!("team {team} has {score}"))
+            }
+            Output::Decided(result) => {
+                about(ActorId::GAME, Kind::Match, "").says("is decided: ", result)
+            }
         }
     }
 }

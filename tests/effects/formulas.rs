@@ -35,7 +35,7 @@ fn formulas_give_what_a_designer_would_work_out_by_hand() {
         ("curve(Ramp, 3) + curve(Ramp, -9) + curve(Ramp, 99)", "6.5"),
         ("has(target, State) + 2 * has(game, State) + stat(source, Score)", "1"),
         ("game.Seven", "7"),
-        ("hit.falloff * hit.material * hit.team * hit.scaling + hit.distance + hit.counter", "1"),
+        ("hit.falloff * hit.material * hit.team * hit.scaling * hit.factor + hit.distance", "1"),
         ("0 / 0", "0"),
         ("min(1 / 0, 99) + max(-1 / 0, -9)", "90"),
     ];

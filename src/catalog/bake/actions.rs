@@ -2,8 +2,9 @@
 
 use super::baker::Baker;
 use super::formulas::Scope;
-use crate::catalog::{Action, Formula, MAX_VALUES, OwnVerb, Verb};
+use crate::catalog::{Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, OwnVerb, Verb};
 use crate::ids::ValueKey;
+use crate::math::Vec3;
 use crate::rules::{self, ByName, Recipient};
 
 /// Where an action stands, which decides what it may do.
@@ -44,8 +45,9 @@ impl<'r> Baker<'r> {
             "`shorten_cooldown` and `by` go together",
         );
         let mut choices = self.verbs(action);
-        let own = self.own_verbs(action, place).into_iter();
-        choices.extend(own.map(|(key, verb)| (key, verb.map(|verb| verb.map(Verb::Own)))));
+        choices.extend(widen(self.combat_verbs(action), Verb::Combat));
+        choices.extend(widen(self.flow_verbs(action), Verb::Flow));
+        choices.extend(widen(self.own_verbs(action, place), Verb::Own));
         let verb = self.one_of("an action", choices);
         if let Some(Verb::Own(_)) = verb {
             if !in_ability {
@@ -117,6 +119,56 @@ impl<'r> Baker<'r> {
         ]
     }
 
+    fn combat_verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<CombatVerb>> {
+        let at_point = action.at_point;
+        self.require(
+            !at_point || action.hit.is_some() || action.spawn.is_some(),
+            "at_point",
+            "`at_point` goes with `hit` or `spawn`",
+        );
+        vec![
+            self.choice("hit", &action.hit, |b, name| {
+                Some(CombatVerb::Hit { hit: b.id(name)?, at_point })
+            }),
+            (
+                "launch",
+                action.launch.map(|velocity| {
+                    Some(CombatVerb::Launch(
+                        self.vector("launch", velocity) / self.tick_rate().into(),
+                    ))
+                }),
+            ),
+            self.choice("face", &action.face, |_, toward| Some(CombatVerb::Face(*toward))),
+            flag("lock_on", action.lock_on, CombatVerb::LockOn),
+            self.choice("aim_at", &action.aim_at, |_, at| Some(CombatVerb::AimAt(*at))),
+            flag("interact", action.interact, CombatVerb::Interact),
+        ]
+    }
+
+    fn flow_verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<FlowVerb>> {
+        self.require(action.at.is_none() || action.spawn.is_some(), "at", "`at` goes with `spawn`");
+        let offset = action.at.map_or(Vec3::ZERO, |at| self.vector("at", at));
+        vec![
+            self.choice("spawn", &action.spawn, |b, name| {
+                Some(FlowVerb::Spawn { kind: b.id(name)?, offset, at_point: action.at_point })
+            }),
+            self.choice("give", &action.give, |b, name| b.id(name).map(FlowVerb::Give)),
+            self.choice("equip", &action.equip, |b, name| match name.as_str() {
+                "next" => Some(FlowVerb::Equip(None)),
+                _ => b.id(name).map(Some).map(FlowVerb::Equip),
+            }),
+            flag("add_score", action.add_score, FlowVerb::AddScore),
+            self.choice("score_best", &action.score_best, |b, measure| {
+                b.value(measure, Scope::Repeatable).map(FlowVerb::ScoreBest)
+            }),
+            flag("respawn", action.respawn, FlowVerb::Respawn),
+            flag("revive", action.revive, FlowVerb::Revive),
+            self.choice("load_mode", &action.load_mode, |b, name| {
+                b.id(name).map(FlowVerb::LoadMode)
+            }),
+        ]
+    }
+
     fn own_verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<OwnVerb>> {
         let timeline = match place {
             Place::Ability(timeline) => timeline,
@@ -145,4 +197,8 @@ impl<'r> Baker<'r> {
 
 pub(super) fn flag<T>(key: &'static str, given: bool, verb: T) -> Choice<T> {
     (key, given.then_some(Some(verb)))
+}
+
+fn widen<T>(choices: Vec<Choice<T>>, verb: fn(T) -> Verb) -> impl Iterator<Item = Choice<Verb>> {
+    choices.into_iter().map(move |(key, given)| (key, given.map(|baked| baked.map(verb))))
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::graph::Edge;
 use crate::catalog::names::{CustomNames, Names};
-use crate::catalog::{Formula, Named, Query, Reading, Span, Table};
+use crate::catalog::{Body, Formula, Hit, Named, Query, Reading, Span, Table};
 use crate::ids::*;
 use crate::math::{Curve, Num};
 use crate::rules::{ByName, Rules, Time};
@@ -36,6 +36,9 @@ pub(super) struct Baker<'r> {
     /// What formulas have read from the state since this was last taken.
     pub readings: Vec<Reading>,
     pub edges: Vec<Edge>,
+    /// Gathered from wherever they are written.
+    pub bodies: Vec<Body>,
+    pub hits: Vec<Hit>,
 }
 
 impl<'r> Baker<'r> {
@@ -54,6 +57,8 @@ impl<'r> Baker<'r> {
             carried: BTreeSet::new(),
             readings: Vec::new(),
             edges: Vec::new(),
+            bodies: Vec::new(),
+            hits: Vec::new(),
         }
     }
 
@@ -73,6 +78,10 @@ impl<'r> Baker<'r> {
         self.declare::<AbilitySetId, _>("ability_sets", &rules.ability_sets);
         self.declare::<RelationshipsId, _>("relationships", &rules.relationships);
         self.declare::<KindId, _>("actors", &rules.actors);
+        self.declare::<HitId, _>("hits", &rules.hits);
+        self.declare::<ModeId, _>("modes", &rules.modes);
+        self.declare::<PawnId, _>("pawns", &rules.pawns);
+        self.declare::<ItemId, _>("items", &rules.items);
     }
 
     pub fn declare<I: Named, T>(&mut self, key: &str, definitions: &ByName<T>) {

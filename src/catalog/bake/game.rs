@@ -56,6 +56,8 @@ impl<'r> Baker<'r> {
             ("effects", limits.effects.into(), 1024),
             ("executions", limits.executions.into(), 256),
             ("grants", limits.grants.into(), 8192),
+            ("projectiles", limits.projectiles.into(), 16_384),
+            ("victims", limits.victims.into(), 1024),
             ("requests", limits.request_room(), 1_000_000),
             ("outputs", limits.output_room(), 8_000_000),
         ];
@@ -115,6 +117,11 @@ impl<'r> Baker<'r> {
         if let Some(table) = self.maybe_id("table", &kind.table) {
             starts.extend(tables[table].iter().cloned());
         }
+        self.require(
+            kind.body.is_none() || kind.pawn.is_none(),
+            "pawn",
+            "a pawn has its own body; give `body` or `pawn`",
+        );
         Kind {
             level: kind.level.unwrap_or(1),
             attributes: in_starting_order(members, attributes),
@@ -125,6 +132,12 @@ impl<'r> Baker<'r> {
             }),
             ability_sets: self.ids("ability_sets", &kind.ability_sets),
             relationships: self.maybe_id("relationships", &kind.relationships),
+            body: self.optional("body", &kind.body, |baker, body| Some(baker.body(body))),
+            pawn: self.maybe_id("pawn", &kind.pawn),
+            ai: self.optional("ai", &kind.ai, |baker, ai| Some(baker.ai(ai))),
+            interaction: self.optional("interaction", &kind.interaction, |baker, it| {
+                Some(baker.interaction(it))
+            }),
         }
     }
 }

@@ -4,10 +4,14 @@ mod abilities;
 mod actions;
 mod attributes;
 mod baker;
+mod bodies;
+mod combat;
 mod effects;
+mod flow;
 mod formulas;
 mod game;
 mod graph;
+mod hits;
 mod input;
 mod tags;
 mod timelines;
@@ -42,9 +46,12 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let curves = baker.named("curves", &rules.curves, Baker::curve);
     let mut attributes = baker.attributes();
     let mut effects = baker.named("effects", &rules.effects, Baker::effect);
+    baker.default_body();
+    baker.named_hits();
     let timelines = baker.named("timelines", &rules.timelines, Baker::timeline);
     let motions = baker.named("motions", &rules.motions, Baker::motion);
-    let (abilities, cooldowns) = baker.abilities(&timelines);
+    let (mut abilities, cooldowns) = baker.abilities(&timelines);
+    let flow = baker.flow(&mut abilities);
     let ability_sets = baker.named("ability_sets", &rules.ability_sets, Baker::ability_set);
     let failures = baker.failures(&rules.failures);
     let mut tags = baker.tags(&effects, &abilities);
@@ -52,6 +59,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     baker.link_attributes(&mut attributes, &mut tags);
     let (default_attributes, attribute_sets) = baker.attribute_sets(&attributes);
     let kinds = baker.kinds(&attributes);
+    let combat = baker.combat();
 
     let Baker { names, captures, source_immunities, problems, .. } = baker;
     if !problems.is_empty() {
@@ -84,5 +92,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         ability_sets,
         failures,
         kinds,
+        combat,
+        flow,
     })
 }

@@ -89,6 +89,7 @@ impl<'r> Baker<'r> {
                 })
             }),
             actions,
+            moves: self.moves(timeline, section, length),
         }
     }
 

@@ -1,7 +1,11 @@
-//! The records that an [`ActorView`](crate::ActorView) lists.
+//! The records that a [`View`](crate::View) and an [`ActorView`](crate::ActorView) list.
 //!
 //! A time that is left counts the steps that it will outlast, from the one about to be played.
 
+mod combat;
+mod flow;
+
+pub use self::{combat::*, flow::*};
 use crate::ids::*;
 use crate::math::Num;
 use crate::rules::{Group, Operation};

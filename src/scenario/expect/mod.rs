@@ -3,6 +3,8 @@
 //! Each check reads one thing as text, which is compared with the expected text and shown if it
 //! differs. Equal numbers, and only those, have equal text.
 
+mod fight;
+
 use super::format::Expect;
 use super::resolver::Resolver;
 use crate::math::Num;
@@ -56,6 +58,9 @@ impl<G: Game> Check<G> {
             sheet.of_actor(resolver, expect);
             sheet.of_abilities(resolver, expect);
             sheet.of_outputs(resolver, expect);
+            sheet.of_body(resolver, expect);
+            sheet.of_hits(resolver, expect);
+            sheet.of_match(resolver, expect);
             if sheet.list.is_empty() {
                 let help = "add what to expect, such as `attributes` or `running`".to_owned();
                 resolver.empty.push(resolver.problem("this expects nothing", Some(help)));

@@ -1,0 +1,107 @@
+//! Asking what is where.
+
+use super::{Game, TagQuery, View, views};
+use crate::catalog::Sector;
+use crate::engine::Reader;
+use crate::ids::{ActorId, Slot};
+use crate::math::{Angle, Num, Vec3};
+use crate::rules::Side;
+use crate::space::Bounds;
+
+/// Which bodies to look for, and from where. The dead are found too, unless a filter says not.
+#[derive(Clone, Copy, Debug)]
+pub struct Search<'a> {
+    from: Vec3,
+    range: Num,
+    arc: Option<(Angle, Num)>,
+    side: Option<(Side, ActorId)>,
+    tags: Option<&'a TagQuery>,
+}
+
+impl<'a> Search<'a> {
+    /// Within `range` metres of a point.
+    pub fn around(from: Vec3, range: Num) -> Self {
+        Self { from, range, arc: None, side: None, tags: None }
+    }
+
+    /// Only within an arc that is `degrees` wide, about `facing`.
+    #[must_use]
+    pub fn arc(self, facing: Angle, degrees: Num) -> Self {
+        Self { arc: Some((facing, degrees)), ..self }
+    }
+
+    /// Only those on this side, as `actor` sees it.
+    #[must_use]
+    pub fn side(self, side: Side, actor: ActorId) -> Self {
+        Self { side: Some((side, actor)), ..self }
+    }
+
+    /// Only those whose tags match.
+    #[must_use]
+    pub fn matching(self, tags: &'a TagQuery) -> Self {
+        Self { tags: Some(tags), ..self }
+    }
+
+    fn wants(&self, reader: Reader<'_>, slot: Slot, feet: Vec3) -> bool {
+        let state = reader.state;
+        let is_on = |(side, actor)| {
+            state.slot(actor).is_some_and(|it| state.actor(it).sees_on(side, state.actor(slot)))
+        };
+        self.side.is_none_or(is_on)
+            && self.tags.is_none_or(|tags| tags.0.matches(state.tags(slot)))
+            && self.arc.is_none_or(|(facing, degrees)| {
+                Sector::ahead(degrees).holds(facing, feet - self.from)
+            })
+    }
+}
+
+impl<G: Game> View<'_, G> {
+    /// The nearest bodies whose feet are in range, as many as `room` holds: nearest first, and of
+    /// two as near, the lower id.
+    pub fn nearest<'r>(
+        self,
+        search: &Search<'_>,
+        room: &'r mut [views::Found],
+    ) -> &'r [views::Found] {
+        let (reader, mut count) = (self.reader, 0);
+        reader.search(&Bounds::around(search.from, search.from, search.range), |slot, body| {
+            let found = views::Found {
+                actor: reader.state.id(slot),
+                distance: search.from.distance(body.position),
+            };
+            let place = room[..count]
+                .partition_point(|it| (it.distance, it.actor) < (found.distance, found.actor));
+            if place < room.len()
+                && found.distance.snap() <= search.range
+                && search.wants(reader, slot, body.position)
+            {
+                count = room.len().min(count + 1);
+                room[place..count].rotate_right(1);
+                room[place] = found;
+            }
+        });
+        &room[..count]
+    }
+
+    /// The first wall, or wanted body that is no ghost, along `direction` and within range.
+    pub fn raycast(self, search: &Search<'_>, direction: Vec3) -> Option<views::RayHit> {
+        let (reader, from, direction) = (self.reader, search.from, direction.normalize_or_zero());
+        let wall = reader.wall_along(from, direction, search.range);
+        let (range, mut first) = (wall.unwrap_or(search.range), None);
+        reader.search_along(from, from + direction * range, Num::ZERO, |slot, body| {
+            if !reader.build(body).ghost && search.wants(reader, slot, body.position) {
+                let found = reader
+                    .cylinder(slot, body)
+                    .ray(from, direction, range)
+                    .map(|it| (it, reader.state.id(slot)));
+                first = first.into_iter().chain(found).min();
+            }
+        });
+        let distance = first.map(|it| it.0).or(wall)?;
+        Some(views::RayHit {
+            actor: first.map(|it| it.1),
+            distance,
+            point: from + direction * distance,
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! Looking at bodies, attacks and projectiles.
+
+use super::{ActorView, Game, View, views};
+use crate::catalog::Delivery;
+use crate::ids::Frames;
+use crate::math::{Angle, Num, Vec3};
+use crate::rules::MovePart;
+use crate::space::Shape;
+use crate::state::{Body, Combo, Playback};
+
+fn placed(shape: Shape, origin: Vec3, facing: Angle) -> views::Shape {
+    let place = |point: Vec3| origin + point.rotated(facing);
+    match shape {
+        Shape::Cuboid { centre, half } => {
+            views::Shape::Cuboid { centre: place(centre), size: half + half, facing }
+        }
+        Shape::Capsule { from, to, radius } => {
+            views::Shape::Capsule { from: place(from), to: place(to), radius }
+        }
+    }
+}
+
+impl<'a, G: Game> ActorView<'a, G> {
+    /// Its body.
+    pub fn body(self) -> Option<views::Body> {
+        let body = self.reader.body(self.slot)?;
+        let cylinder = self.reader.cylinder(self.slot, body);
+        let stuns = [
+            (Body::DOWN, views::Stun::Down),
+            (Body::LAUNCHED, views::Stun::Launched),
+            (Body::HITSTUN, views::Stun::Hit),
+            (Body::BLOCKSTUN, views::Stun::Block),
+        ];
+        Some(views::Body {
+            position: body.position,
+            previous: body.previous,
+            facing: body.facing,
+            previous_facing: body.previous_facing,
+            velocity: body.velocity,
+            radius: cylinder.radius,
+            height: cylinder.height,
+            teleported: body.flags.has(Body::TELEPORTED),
+            airborne: body.flags.has(Body::AIRBORNE),
+            crouching: self.reader.is_crouching(self.slot),
+            ghost: self.reader.build(body).ghost,
+            stun: stuns.into_iter().find(|it| body.flags.has(it.0)).map(|it| it.1),
+            lock: body.lock.some(),
+            focus: body.focus.some(),
+        })
+    }
+
+    /// How far through an attack it is; `None` if its section has no hits.
+    pub fn move_part(self) -> Option<MovePart> {
+        self.reader.move_part(self.slot)
+    }
+
+    /// Where the hits of its section reach on this frame.
+    pub fn hit_shapes(self) -> impl Iterator<Item = views::Shape> {
+        let catalog = self.reader.catalog;
+        let playing = self.rows::<Playback>().zip(self.rows::<Body>());
+        playing.flat_map(move |(playback, body)| {
+            let hits = catalog.section(playback).moves.hits.iter();
+            let live = hits
+                .flat_map(|it| catalog.combat.hits[it.1].delivery.shapes_on(playback.touched()));
+            live.flatten().map(|shape| placed(*shape, body.position, body.facing))
+        })
+    }
+
+    /// The combos that it is suffering.
+    pub fn combos(self) -> impl Iterator<Item = views::Combo> {
+        self.rows().map(|&Combo { attacker, hits, moves, .. }| views::Combo {
+            attacker,
+            hits,
+            moves,
+        })
+    }
+
+    /// What to show for the thing that it has in focus.
+    pub fn prompt(self) -> Option<views::Prompt<'a>> {
+        let thing = self.reader.body(self.slot)?.focus;
+        let [icon, name, description, action] =
+            &self.reader.interaction(self.reader.state.slot(thing)?)?.prompt;
+        Some(views::Prompt { thing, icon, name, description, action })
+    }
+}
+
+impl<G: Game> View<'_, G> {
+    /// The projectiles and areas, oldest first.
+    pub fn projectiles(self) -> impl Iterator<Item = views::Projectile> {
+        self.reader.state.projectiles.iter().map(move |it| {
+            let ball = |radius| Shape::Capsule { from: Vec3::ZERO, to: Vec3::ZERO, radius };
+            let shape = match &self.reader.catalog.combat.hits[it.hit].delivery {
+                Delivery::Area { shape, .. } => *shape,
+                Delivery::Projectile(flight) => ball(flight.radius),
+                _ => ball(Num::ZERO),
+            };
+            views::Projectile {
+                owner: it.context.source,
+                serial: it.serial.0,
+                hit: it.hit,
+                position: it.position,
+                previous: it.previous,
+                shape: placed(shape, it.position, it.facing),
+                age: Frames(it.age),
+            }
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Looking at the match as a HUD does.
+
+use super::{ActorView, Game, View, views};
+use crate::engine::Call;
+use crate::ids::*;
+use crate::math::Num;
+use crate::outputs::{LoadState, MatchResult, PawnStage};
+use crate::state::{Holding, Life};
+
+impl<G: Game> View<'_, G> {
+    /// The mode that is loading or loaded.
+    pub fn mode(self) -> Option<ModeId> {
+        self.reader.state.matches.first()?.mode.get()
+    }
+
+    /// How far the mode has loaded. Whoever asks late is answered at once.
+    pub fn load_state(self) -> LoadState {
+        self.reader.load_state()
+    }
+
+    /// The running phases, outermost first.
+    pub fn phases(self) -> impl Iterator<Item = views::Phase> {
+        self.game_actor().executions().filter_map(move |it| {
+            Some(views::Phase {
+                tag: self.reader.catalog.abilities[it.ability].phase?,
+                ability: it.ability,
+                execution: it.handle,
+                elapsed: Frames(self.frame().0.saturating_sub(it.started.0)),
+                remaining: it.remaining,
+            })
+        })
+    }
+
+    /// What is left of the mode's `time_limit`.
+    pub fn time_left(self) -> Option<Frames> {
+        let played = self.reader.state.matches.first()?.clock;
+        Some(Frames(self.reader.mode()?.time_limit?.saturating_sub(played)))
+    }
+
+    /// Each team's score, in order of team.
+    pub fn scores(self) -> impl Iterator<Item = (Team, i32)> {
+        self.reader.state.scores.iter().map(|it| (it.team, it.points))
+    }
+
+    /// The last eight deaths, oldest first.
+    pub fn kill_feed(self) -> impl DoubleEndedIterator<Item = views::Kill> {
+        self.reader.state.kills.iter().map(|it| views::Kill {
+            frame: Frame(it.frame),
+            killer: it.killer.some(),
+            victim: it.victim,
+        })
+    }
+
+    /// How the match ended in this state. Online that may be a prediction, so do not announce it.
+    pub fn result(self) -> Option<MatchResult> {
+        self.reader.result()
+    }
+}
+
+impl<G: Game> ActorView<'_, G> {
+    /// Whether it holds the game's `dead_tag`.
+    pub fn is_dead(self) -> bool {
+        self.reader.is_dead(self.slot)
+    }
+
+    /// Its part in the match, if it plays in the mode, has a pawn or has died.
+    pub fn life(self) -> Option<views::Life> {
+        let life = self.rows::<Life>().next()?;
+        let seated = life.flags.has(Life::SEATED);
+        let waits = seated && life.death != Serial::NONE && self.reader.result().is_none();
+        let wait = self.reader.mode().and_then(|mode| mode.respawn_time).filter(|_| waits);
+        Some(views::Life {
+            seat: seated.then_some(life.seat),
+            pawn: life.pawn.get(),
+            stage: PawnStage::ALL.into_iter().find(|&stage| stage as u16 == life.stage),
+            kills: life.kills,
+            deaths: life.deaths,
+            killer: life.killer.some(),
+            respawns_in: wait.map(|wait| {
+                Frames(life.died.saturating_add(wait).saturating_sub(self.reader.state.now()))
+            }),
+        })
+    }
+
+    /// Those of `game.bars` that it has.
+    pub fn bars(self) -> impl Iterator<Item = views::Bar> {
+        let (reader, call) = (self.reader, Call::about(self.id(), self.level()));
+        reader.catalog.flow.bars.iter().filter_map(move |&attribute| {
+            Some(views::Bar {
+                attribute,
+                value: reader.state.attribute(self.slot, attribute)?.current,
+                max: reader.catalog.attributes[attribute]
+                    .max
+                    .as_ref()
+                    .map(|max| reader.evaluate(max, &call)),
+            })
+        })
+    }
+
+    /// What it carries, in the order given.
+    pub fn items(self) -> impl Iterator<Item = views::Item> {
+        self.rows::<Holding>().filter_map(move |holding| {
+            let (item, equipped) = (holding.item.get()?, holding.flags.has(Holding::EQUIPPED));
+            let rules = &self.reader.catalog.flow.items[item];
+            Some(views::Item {
+                item,
+                equipped,
+                magazine: rules.magazine.map(|tag| self.stat(tag)),
+                reserve: rules.reserve.map(|tag| self.stat(tag)),
+                reload: rules
+                    .reload
+                    .filter(|_| equipped)
+                    .and_then(|ability| self.progress(ability)),
+            })
+        })
+    }
+
+    /// The item in hand.
+    pub fn equipped(self) -> Option<views::Item> {
+        self.items().find(|it| it.equipped)
+    }
+
+    /// How far a running ability is through its section, or else its duration.
+    fn progress(self, ability: AbilityId) -> Option<Num> {
+        let execution = self.executions().find(|it| it.ability == ability)?;
+        if let Some(animation) = self.animation().filter(|it| it.execution == execution.handle) {
+            return Some(animation.position / Num::from_count(animation.length.0));
+        }
+        let elapsed = Num::from_count(self.reader.state.now().saturating_sub(execution.started.0));
+        Some(
+            execution
+                .remaining
+                .map_or(Num::ZERO, |left| elapsed / (elapsed + Num::from_count(left.0))),
+        )
+    }
+}

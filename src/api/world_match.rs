@@ -1,0 +1,80 @@
+//! What game code can do to bodies, hits and the match.
+
+use super::{Game, Payload, World};
+use crate::engine::Engine;
+use crate::ids::*;
+use crate::math::{Angle, Vec3};
+use crate::outputs::Limit;
+use crate::state::{Ask, HitRequest, Life};
+
+impl<G: Game> World<'_, G> {
+    /// Puts an actor somewhere at once. If it has no body it gets its kind's, or the default.
+    pub fn place(&mut self, actor: ActorId, position: Vec3, facing: Angle) {
+        self.with_actor(actor, |engine, slot| engine.place(slot, position, facing));
+    }
+
+    /// Takes away an actor's body, with all that its pawn brought.
+    pub fn remove_body(&mut self, actor: ActorId) {
+        self.with_actor(actor, Engine::take_body);
+    }
+
+    /// Requests a named hit from the payload's source, delivered as its definition says. One
+    /// with no shape lands on the payload's target.
+    pub fn deliver(&mut self, hit: HitId, payload: &Payload) {
+        self.request_hit(HitRequest::DELIVER, hit, payload);
+    }
+
+    /// Requests that a named hit, which your own physics found, be resolved like any other. It is
+    /// from the payload's source, and may be blocked, parried or missed.
+    pub fn hit(&mut self, victim: ActorId, hit: HitId, payload: &Payload) {
+        self.request_hit(HitRequest::LAND, hit, &payload.target(victim));
+    }
+
+    fn request_hit(&mut self, ask: Ask, hit: HitId, payload: &Payload) {
+        let context = payload.context;
+        self.engine.expect_room(!payload.overfull, context.source, Limit::Values);
+        if !payload.overfull && self.locate(ActorId::GAME, hit).is_some() {
+            self.engine.request_hit(&HitRequest { context, hit, ask, origin: context.source });
+        }
+    }
+
+    /// Gives an actor its pawn. A body that is already in play keeps its own until it respawns.
+    pub fn set_pawn(&mut self, actor: ActorId, pawn: PawnId) {
+        if let Some(slot) = self.locate(actor, pawn) {
+            self.engine.set_pawn(slot, pawn);
+        }
+    }
+
+    /// Requests a new body for an actor, dead or alive, at a spawn point.
+    pub fn respawn(&mut self, actor: ActorId) {
+        self.with_actor(actor, |engine, slot| {
+            engine.life_mut(slot).flags.set(Life::RESPAWNING, true)
+        });
+    }
+
+    /// Gives an item, or refills one that is carried. An actor's first is equipped.
+    pub fn give_item(&mut self, actor: ActorId, item: ItemId) {
+        if let Some(slot) = self.locate(actor, item) {
+            self.engine.give_item(slot, item);
+        }
+    }
+
+    /// Requests that a carried item be equipped.
+    pub fn equip(&mut self, actor: ActorId, item: ItemId) {
+        if let Some(slot) = self.locate(actor, item) {
+            self.engine.want_item(slot, Some(item));
+        }
+    }
+
+    /// Adds to a team's score, while a mode is loaded and the match is undecided.
+    pub fn add_score(&mut self, team: Team, points: i32) {
+        self.engine.add_score(Some(team), points);
+    }
+
+    /// Requests a change to another mode, or to none, as the next frame begins.
+    pub fn load_mode(&mut self, mode: Option<ModeId>) {
+        if mode.is_none_or(|mode| self.locate(ActorId::GAME, mode).is_some()) {
+            self.engine.request_mode(mode);
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Bodies, hits and interaction. A game whose actors have no bodies pays nothing for it.
+
+mod actions;
+mod ai;
+mod body;
+mod collect;
+mod interaction;
+mod meet;
+mod movement;
+mod projectiles;
+mod push;
+mod resolve;
+mod search;
+
+use crate::engine::Engine;
+use crate::state::Body;
+
+impl Engine<'_> {
+    /// Before input is read: stuns wear off, and fighters crouch and turn to face each other.
+    pub fn wake_bodies(&mut self) {
+        self.scratch.fray.has_bodies = false;
+        for slot in self.state.slots() {
+            if self.state.count::<Body>(slot) > 0 {
+                self.scratch.fray.has_bodies = true;
+                self.wake_body(slot);
+            }
+        }
+    }
+
+    /// Every hit is judged on one state before any changes it, so a trade is a trade.
+    pub fn fight(&mut self) {
+        let mut contacts = std::mem::take(&mut self.scratch.fray.contacts);
+        self.refresh_grid();
+        self.collect_hits(&mut contacts);
+        self.resolve_hits(&mut contacts);
+        contacts.clear();
+        self.scratch.fray.contacts = contacts;
+        if self.scratch.fray.has_bodies {
+            self.refresh_grid();
+            self.interact();
+            self.think();
+        }
+    }
+}

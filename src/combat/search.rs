@@ -1,0 +1,95 @@
+//! Finding bodies and walls. Of two at the same distance, the lower id comes first.
+
+use crate::engine::{Engine, Reader};
+use crate::ids::{ActorId, Index, Slot};
+use crate::math::{Num, Vec3};
+use crate::space::Bounds;
+use crate::state::Body;
+
+impl Engine<'_> {
+    pub(super) fn refresh_grid(&mut self) {
+        if !self.scratch.fray.grid.fresh && self.scratch.fray.has_bodies {
+            let state = &*self.state;
+            self.scratch.fray.grid.fill(
+                state
+                    .slots()
+                    .filter_map(|slot| Some((slot, state.rows::<Body>(slot).first()?.position))),
+            );
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Visits each body whose feet are inside `bounds`, seen from above, in no particular order.
+    #[inline]
+    pub fn search(self, bounds: &Bounds, mut visit: impl FnMut(Slot, &'a Body)) {
+        let mut visit = |slot: Slot| {
+            // The grid may still list an actor that has been despawned.
+            let body = self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
+            body.filter(|it| bounds.covers(it.position))
+                .into_iter()
+                .for_each(|body| visit(slot, body));
+        };
+        match self.scratch.fray.grid.fresh {
+            true => self.scratch.fray.grid.search(bounds, &mut visit),
+            false => self.state.slots().for_each(visit),
+        }
+    }
+
+    /// Visits each body that could be within `reach` of the line from `a` to `b`.
+    #[inline]
+    pub fn search_along(self, a: Vec3, b: Vec3, reach: Num, visit: impl FnMut(Slot, &'a Body)) {
+        self.search(&Bounds::around(a, b, reach + self.catalog.combat.widest), visit);
+    }
+
+    pub(super) fn nearest_foe(
+        self,
+        slot: Slot,
+        from: Vec3,
+        range: Num,
+        wanted: impl Fn(&Body) -> bool,
+    ) -> Option<Slot> {
+        let mut nearest = (range * range, None);
+        self.search(&Bounds::around(from, from, range), |other, body| {
+            let found = (from.distance_squared(body.position), Some(other));
+            let is_nearer =
+                if nearest.1.is_some() { found < nearest } else { found.0 <= nearest.0 };
+            if is_nearer && self.is_foe(slot, other, body) && wanted(body) {
+                nearest = found;
+            }
+        });
+        nearest.1
+    }
+
+    /// How far along a unit `direction` the first wall, or the arena's edge, is.
+    pub fn wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
+        let to = from + direction * range;
+        let (combat, path) = (&self.catalog.combat, Bounds::around(from, to, Num::ZERO));
+        let walls = combat
+            .walls
+            .iter()
+            .filter(|wall| wall.meets(&path))
+            .filter_map(|wall| wall.ray(from, direction, range));
+        walls
+            .chain(combat.arena.exit(from, direction, range))
+            .chain(self.host.own_wall(self, from, to))
+            .min()
+    }
+
+    pub fn wall_between(self, from: Vec3, to: Vec3) -> bool {
+        let distance = from.distance(to);
+        self.wall_along(from, (to - from).normalize_or_zero(), distance)
+            .is_some_and(|wall| wall.snap() < distance.snap())
+    }
+
+    /// Where an actor's feet are.
+    pub fn position_of(self, actor: ActorId) -> Option<Vec3> {
+        Some(self.body(self.state.slot(actor)?)?.position)
+    }
+
+    /// Where an actor sees from, and is seen: the middle of its body.
+    pub fn centre_of(self, actor: ActorId) -> Option<Vec3> {
+        let slot = self.state.slot(actor)?;
+        Some(self.cylinder(slot, self.body(slot)?).centre())
+    }
+}

@@ -1,0 +1,93 @@
+//! Match flow: modes, pawns, death, items and scores.
+//!
+//! An action only notes what is wanted, and the change is made here, between the ability
+//! system's phases, so that no rule can pull a body from under the code that runs it.
+
+mod death;
+mod items;
+mod modes;
+mod pawns;
+mod score;
+mod spawn;
+
+use bytemuck::Zeroable;
+
+pub use self::spawn::Spawn;
+use crate::catalog::FlowVerb;
+use crate::engine::{Deed, Engine};
+use crate::ids::Slot;
+use crate::math::Num;
+use crate::state::{Holding, Life};
+
+impl Engine<'_> {
+    /// Before requests are served: modes change and load, and the next phase is asked for.
+    pub fn begin_flow(&mut self) {
+        if !self.state.matches.is_empty() {
+            self.load_mode();
+            self.start_next_phase();
+        }
+    }
+
+    /// Deaths come first, so that all of a frame's kills count before the match is judged.
+    pub fn run_flow(&mut self) {
+        let flow = &self.catalog.flow;
+        if flow.death.is_none() && flow.modes.len() + flow.pawns.len() + flow.items.len() == 0 {
+            return;
+        }
+        self.watch_deaths();
+        for slot in self.state.slots() {
+            if self.state.count::<Life>(slot) > 0 {
+                self.respawn_if_due(slot);
+                self.advance_pawn(slot);
+            }
+            if self.state.count::<Holding>(slot) > 0 {
+                self.change_item(slot);
+            }
+        }
+        self.judge_match();
+    }
+
+    pub fn act_in_flow(&mut self, deed: &Deed<'_>, verb: &FlowVerb) {
+        let Deed { slot, context, amount, tie } = *deed;
+        let points = amount.unwrap_or(Num::ONE).round().to_int();
+        match verb {
+            FlowVerb::Spawn { kind, offset, at_point } => {
+                let (body, team) =
+                    (self.reader().body(slot).copied(), self.state.actor(slot).team());
+                let facing = body.map(|it| it.facing).unwrap_or_default();
+                let origin = context
+                    .values
+                    .point()
+                    .filter(|_| *at_point)
+                    .or(body.map(|it| it.position))
+                    .unwrap_or_default();
+                let mut spawn = Spawn { team, tie, ..Spawn::kind(*kind) };
+                if self.catalog.kinds[*kind].is_embodied() {
+                    spawn = spawn.at(origin + offset.rotated(facing), facing);
+                }
+                self.spawn_actor(&spawn);
+            }
+            FlowVerb::Give(item) => self.give_item(slot, *item),
+            FlowVerb::Equip(item) => self.want_item(slot, *item),
+            FlowVerb::AddScore => self.add_score(self.state.actor(slot).team(), points),
+            FlowVerb::ScoreBest(measure) => {
+                self.add_score(self.reader().best_team(measure), points)
+            }
+            FlowVerb::Respawn => self.life_mut(slot).flags.set(Life::RESPAWNING, true),
+            FlowVerb::Revive => self.life_mut(slot).flags.set(Life::REVIVING, true),
+            FlowVerb::LoadMode(mode) => self.request_mode(Some(*mode)),
+        }
+    }
+
+    /// The actor's record, which is made if it has none.
+    pub fn life_mut(&mut self, slot: Slot) -> &mut Life {
+        if self.state.count::<Life>(slot) == 0 {
+            self.state.push(slot, Life::zeroed());
+        }
+        &mut self.state.rows_mut(slot)[0]
+    }
+
+    fn life(&self, slot: Slot) -> Life {
+        self.state.row(slot, 0).unwrap_or(Life::zeroed())
+    }
+}
