@@ -15,6 +15,7 @@ mod options;
 mod script;
 
 // Sessions, which print nothing.
+mod files;
 mod node;
 mod referee;
 mod report;

@@ -1,33 +1,43 @@
 //! One peer of a match, player or spectator, on any transport.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use rollgas::ledger::{Change, Notice};
 use rollgas::math::Num;
 use rollgas::netplay::{Event, Netplay, Session, Transport};
 use rollgas::{Frame, Game, Input, Output, Pad, Player, Simulation, World};
 
-use crate::{CueCounts, Error, Incident, NodeReport};
+use crate::script::Script;
+use crate::{CueCounts, Error, Incident, NodeReport, PlayOptions, files};
 
 pub(crate) struct Node<G: Game> {
     pub sim: Simulation<G>,
     pub netplay: Netplay<G>,
     name: String,
+    reports: PathBuf,
     cues: BTreeMap<String, CueCounts>,
     incidents: Vec<Incident>,
 }
 
 impl<G: Game> Node<G> {
-    /// A peer that plays from `start` up to the frame `end`.
     pub fn new<T: Transport>(
         name: String,
-        start: &Simulation<G>,
-        end: Frame,
+        script: &Script<G>,
+        options: &PlayOptions,
         session: Session<T::Address>,
         transport: T,
     ) -> Result<Self, Error> {
+        let (start, end) = (&script.start, Frame(script.frames.0));
         let netplay = Netplay::new(start, session, transport)?.until(move |sim| sim.frame() >= end);
-        Ok(Self { sim: start.clone(), netplay, name, cues: BTreeMap::new(), incidents: Vec::new() })
+        Ok(Self {
+            sim: start.clone(),
+            netplay,
+            name,
+            reports: options.reports.clone(),
+            cues: BTreeMap::new(),
+            incidents: Vec::new(),
+        })
     }
 
     /// Makes this peer alone go wrong on `frame`.
@@ -49,10 +59,7 @@ impl<G: Game> Node<G> {
         for event in &events {
             match *event {
                 Event::Notice(notice) => self.count(&notice),
-                Event::Desync { player, frame } => {
-                    self.incidents
-                        .push(Incident::Desync { frame: frame.0, player: player.map(|it| it.0) });
-                }
+                Event::Desync { player, frame } => self.note_desync(player, frame),
                 Event::Disconnected { player, frame } => {
                     self.incidents.push(Incident::Disconnect { frame: frame.0, player: player.0 });
                 }
@@ -63,6 +70,26 @@ impl<G: Game> Node<G> {
             }
         }
         Ok(events)
+    }
+
+    /// A report that cannot be written must not hide the desync, or end the match.
+    fn note_desync(&mut self, player: Option<Player>, frame: Frame) {
+        let written = self.write_report(frame);
+        let report_error = written.as_ref().err().map(ToString::to_string);
+        let (frame, player, report) = (frame.0, player.map(|it| it.0), written.ok());
+        self.incidents.push(Incident::Desync { frame, player, report, report_error });
+    }
+
+    /// One report serves for all the peers that differ on one frame.
+    fn write_report(&self, frame: Frame) -> Result<String, Error> {
+        let earlier = self.incidents.iter().find_map(|incident| match incident {
+            Incident::Desync { frame: at, report, .. } if *at == frame.0 => report.clone(),
+            _ => None,
+        });
+        earlier.map(Ok).unwrap_or_else(|| {
+            let bytes = self.netplay.desync_report(&self.sim, frame)?;
+            Ok(files::write_report(&self.reports, &self.name, &bytes)?.display().to_string())
+        })
     }
 
     fn count(&mut self, notice: &Notice) {

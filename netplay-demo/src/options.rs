@@ -42,6 +42,12 @@ pub struct PlayOptions {
     /// Rounds each stick axis to this many steps from the centre; 1 is an eight-way stick
     #[arg(long, value_name = "N", default_value_t = 127, value_parser = value_parser!(u8).range(1..=127))]
     pub stick_steps: u8,
+    /// Writes a replay of the confirmed frames as the match goes
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Where each peer writes a report if it finds a desync
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    pub reports: PathBuf,
 }
 
 impl PlayOptions {

@@ -85,6 +85,11 @@ pub enum Incident {
         frame: u32,
         /// A player at that peer; none for a spectator's host.
         player: Option<u8>,
+        /// The file that this peer wrote about it.
+        report: Option<String>,
+        /// Why there is none.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        report_error: Option<String>,
     },
     /// A player left before the end.
     Disconnect {

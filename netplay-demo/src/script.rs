@@ -1,5 +1,7 @@
 //! A match that is ready to play: its first state, and everyone's pads.
 
+use std::path::Path;
+
 use rollgas::{Frame, Frames, Game, InputLog, Pad, Player, Setup, Simulation};
 
 use crate::{Error, PlayOptions, bots};
@@ -14,6 +16,7 @@ pub(crate) struct Script<G: Game> {
 impl<G: Game> Script<G> {
     /// `players` is how many were asked for, if any were.
     pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
+        refuse_overwriting_a_source(options)?;
         let catalog = rollgas_cli::load_game::<G>(&options.game)?;
         let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog)).transpose()?;
         let players = match (log.as_ref().map(InputLog::players), players) {
@@ -38,6 +41,21 @@ impl<G: Game> Script<G> {
         let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
         Ok(Self { start, log, frames, warnings })
     }
+}
+
+fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), Error> {
+    let Some(record) = options.record.as_ref().and_then(|it| it.canonicalize().ok()) else {
+        return Ok(());
+    };
+    let sources = options.inputs.as_deref().into_iter().chain([Path::new(&options.game)]);
+    if sources.filter_map(|it| it.canonicalize().ok()).any(|source| source == record) {
+        return Err(format!(
+            "--record would overwrite `{}`, which is to be played",
+            record.display()
+        )
+        .into());
+    }
+    Ok(())
 }
 
 /// A log is read ahead by the delay, so that it gives the same match. Its first frames cannot be.

@@ -22,7 +22,7 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
     let script = Script::<G>::load(&options.play, options.players)?;
     let network = SimulatedNetwork::new(conditions(options), options.play.seed);
     let mut nodes = seat_everyone(options, &script, &network)?;
-    let mut referee = Referee::new(&script.start);
+    let mut referee = Referee::new(&script.start, options.play.record.clone());
 
     let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
     let mut last_progress = Duration::ZERO;
@@ -33,7 +33,7 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
                 last_progress = network.now();
             }
         }
-        referee.follow(&nodes[0].netplay);
+        referee.follow(&nodes[0].netplay)?;
         network.advance(tick);
         if network.now() - last_progress > PATIENCE {
             let frame = nodes[0].netplay.unconfirmed();
@@ -43,7 +43,7 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
 
     let peers: Vec<_> = nodes.iter().map(Node::report).collect();
     Ok(MatchReport {
-        summary: referee.summary(&options.play, &script),
+        summary: referee.finish(&options.play, &script)?,
         link: describe(options),
         datagrams: network.sent(),
         lost: network.lost(),
@@ -95,7 +95,7 @@ fn seat_everyone<G: Game>(
         };
         let session =
             options.play.tune(session).handshake_timeout(PATIENCE).disconnect_timeout(2 * PATIENCE);
-        let node = Node::new(name, &script.start, end, session, network.transport(address))?;
+        let node = Node::new(name, script, &options.play, session, network.transport(address))?;
         Ok(match options.inject_desync {
             Some(frame) if address + 1 == players => node.spoiled_on(Frame(frame)),
             _ => node,

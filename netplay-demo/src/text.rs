@@ -144,12 +144,15 @@ fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fm
     for NodeReport { name, incidents, .. } in peers {
         for incident in incidents {
             match *incident {
-                Incident::Desync { frame, player } => {
+                Incident::Desync { frame, player, ref report_error, .. } => {
                     writeln!(
                         f,
                         "Desync: {name} differs from {} on frame {frame}",
                         other_peer(player)
-                    )
+                    )?;
+                    report_error
+                        .iter()
+                        .try_for_each(|cause| writeln!(f, "  It has no report: {cause}"))
                 }
                 Incident::Disconnect { frame, player } => {
                     writeln!(f, "Disconnect: {name} lost player {player} on frame {frame}")
@@ -160,6 +163,7 @@ fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fm
             }?;
         }
     }
+    reports(f, peers)?;
     let is_sound =
         |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;
     f.write_str(if !peers.iter().all(is_sound) {
@@ -169,4 +173,18 @@ fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fm
     } else {
         "The peers agreed on every frame."
     })
+}
+
+/// Names the report files, and the command that compares two of them.
+fn reports(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
+    let mut files = peers.iter().filter_map(|peer| {
+        peer.incidents.iter().find_map(|incident| match incident {
+            Incident::Desync { report, .. } => Some((report.as_deref()?, &peer.checksum)),
+            _ => None,
+        })
+    });
+    let Some((ours, checksum)) = files.next() else { return Ok(()) };
+    let theirs = files.clone().find(|(_, other)| *other != checksum).or(files.last());
+    let theirs = theirs.map_or("THEIR_REPORT_OR_REPLAY", |(file, _)| file);
+    writeln!(f, "To see what differs: rollgas diff {ours} {theirs}")
 }

@@ -4,8 +4,8 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::Duration;
 
+use rollgas::Game;
 use rollgas::netplay::{Event, Seat, Session, Udp};
-use rollgas::{Frame, Game};
 
 use crate::node::Node;
 use crate::referee::Referee;
@@ -32,14 +32,14 @@ pub fn play_peer<G: Game>(
     let script =
         Script::<G>::load(&options.play, if listed > 0 { Some(listed) } else { options.seats })?;
     let mut node = open(options, &script)?;
-    let mut referee = Referee::new(&script.start);
+    let mut referee = Referee::new(&script.start, options.play.record.clone());
 
     let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
     let mut due = Clock::now();
     while !node.netplay.is_finished() {
         let before = node.sim.frame();
         node.tick(|frame, player| script.log.pad(frame, player))?.iter().for_each(&mut on_event);
-        referee.follow(&node.netplay);
+        referee.follow(&node.netplay)?;
         if !options.headless {
             due = (due + tick).max(Clock::now());
             thread::sleep(due.saturating_duration_since(Clock::now()));
@@ -49,7 +49,7 @@ pub fn play_peer<G: Game>(
     }
     let peer = node.report();
     Ok(PeerReport {
-        summary: referee.summary(&options.play, &script),
+        summary: referee.finish(&options.play, &script)?,
         desyncs: peer.desyncs(),
         peer,
     })
@@ -87,5 +87,5 @@ fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result<Node<G>, E
         .disconnect_timeout(DISCONNECT_TIMEOUT);
     let (name, udp) =
         (format!("{name} {}", options.local_port), Udp::bind(options.local_port, &others)?);
-    Node::new(name, &script.start, Frame(script.frames.0), session, udp)
+    Node::new(name, script, &options.play, session, udp)
 }

@@ -6,7 +6,7 @@ use ggrs::{GgrsRequest, InputStatus};
 
 use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::Ring};
 use crate::{
-    Frame, Frames, Game, Input, Pad, Simulation, World,
+    Frame, Frames, Game, Input, Pad, Simulation, Snapshot, World,
     ledger::{Ledger, Notice},
 };
 
@@ -137,6 +137,11 @@ impl<G: Game> Driver<G> {
     /// The ledger.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
+    }
+
+    /// The state that `frame` starts from, while the ring holds it.
+    pub(super) fn state_before(&self, frame: Frame) -> Option<&Snapshot> {
+        Some(&self.ring.get(frame.0.checked_sub(self.origin)?)?.snapshot)
     }
 
     pub(super) fn cursor(&self) -> u32 {

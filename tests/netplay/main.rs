@@ -4,6 +4,7 @@
 mod audit;
 mod disconnects;
 mod driver;
+mod evidence;
 mod game;
 mod handshake;
 mod ledger;

@@ -1,9 +1,11 @@
 //! `match`.
 
 use std::error::Error;
+use std::fs;
 
 use clap::Parser;
 use netplay_demo::{MatchOptions, play_match};
+use rollgas::replay::Replay;
 use rollgas::{Catalog, Game, World};
 use serde_json::json;
 
@@ -48,15 +50,34 @@ fn bots_play_one_match_for_a_seed_on_any_link() {
 }
 
 #[test]
-fn an_injected_desync_is_found_on_its_frame_by_both_peers_and_exits_1() {
+fn an_injected_desync_exits_1_and_leaves_two_reports_that_name_it() {
+    let folder = tempfile::tempdir().unwrap();
     for more in ["", "--lockstep"] {
-        let report = json(&logged(&format!("--json --inject-desync 40 {BAD_LINK} {more}")), 1);
+        let mut command = demo(&format!(
+            "match --game RULES --inputs LOG --json --inject-desync 5 {BAD_LINK} {more}"
+        ));
+        let report = json(&command.current_dir(&folder).output().unwrap(), 1);
         assert_eq!(report["desyncs"], 2);
-        for peer in [0, 1] {
+        let [ours, theirs] = [0, 1].map(|peer| {
             let incident = &report["peers"][peer]["incidents"][0];
-            assert_eq!([&incident["frame"], &incident["player"]], [40, 1 - peer]);
-        }
+            assert_eq!([&incident["frame"], &incident["player"]], [5, 1 - peer]);
+            Replay::from_bytes(
+                &fs::read(folder.path().join(incident["report"].as_str().unwrap())).unwrap(),
+            )
+            .unwrap()
+        });
+        let said = ours.compare::<()>(&theirs).unwrap().to_string();
+        assert!(said.contains("frame 5, player 1, Heat: 10 against 9.5"), "{said}");
     }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 4, "no report replaces an older one");
+}
+
+#[test]
+fn a_desync_whose_report_cannot_be_written_is_still_told() {
+    let output = logged("--inject-desync 5 --reports LOG");
+    let said = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(said.contains("peer 0 differs from player 1 on frame 5\n  It has no report"), "{said}");
 }
 
 #[test]
@@ -74,12 +95,22 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("--loss 100", "from 0 to 95"),
         ("--input-delay 17", "17 is not in 0..=16"),
         ("--mode Hunt", "Hunt"),
+        ("--record absent/match.replay", "cannot record to `absent/match.replay`"),
     ] {
         assert_refused(&logged(more), message);
     }
     assert_refused(&demo("match --game RULES --inputs absent.csv").output().unwrap(), "absent.csv");
     let report = json(&demo("match --game absent --json").output().unwrap(), 2);
     assert!(report["error"].as_str().unwrap().contains("absent"));
+}
+
+#[test]
+fn recording_over_the_log_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(LOG, folder.path().join("log.csv")).unwrap();
+    let mut command = demo("match --game RULES --inputs log.csv --record ./log.csv");
+    assert_refused(&command.current_dir(&folder).output().unwrap(), "would overwrite");
+    assert_eq!(fs::read(folder.path().join("log.csv")).unwrap(), fs::read(LOG).unwrap());
 }
 
 /// Counts frames in a state of its own.

@@ -1,8 +1,11 @@
 //! `peer`, in processes that talk over loopback.
 
+use std::fs;
 use std::net::UdpSocket;
 use std::process::{Child, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rollgas::replay::Replay;
 
 use crate::*;
 
@@ -27,12 +30,25 @@ fn pair(first: &str, second: &str) -> [Output; 2] {
 }
 
 #[test]
-fn two_peers_give_the_offline_checksum() {
-    for output in pair("--game RULES --inputs LOG", "--game RULES --inputs LOG --input-delay 2") {
+fn two_peers_give_the_offline_checksum_and_the_same_replay_as_a_simulated_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["a", "b", "c"].map(|name| folder.path().join(name));
+    let [a, b, c] = files
+        .each_ref()
+        .map(|file| format!("--game RULES --inputs LOG --record {}", file.display()));
+    for output in pair(&a, &format!("{b} --input-delay 2")) {
         let report = json(&output, 0);
         assert_eq!(report["checksum"], offline(0));
         assert!(report["frames"] == 120 && report["rollbacks"].is_u64());
     }
+    json(&demo(&format!("match {c} --latency-ms 80 --json")).output().unwrap(), 0);
+
+    let [a, b, c] = files.map(|file| fs::read(file).unwrap());
+    assert!(a == b && b == c);
+    let replay = Replay::from_bytes(&a).unwrap();
+    let mut playback = replay.play::<()>().unwrap();
+    while playback.step() {}
+    assert_eq!(playback.simulation().checksum().to_string(), offline(0));
 }
 
 #[test]
@@ -50,8 +66,7 @@ fn a_spectator_watches_a_match_at_its_tick_rate() {
 fn other_rules_or_another_seed_are_refused_by_name_on_both_peers() {
     let folder = tempfile::tempdir().unwrap();
     let patched = folder.path().join("patched.toml");
-    std::fs::write(&patched, std::fs::read_to_string(RULES).unwrap().replace("1, 9", "1, 8"))
-        .unwrap();
+    fs::write(&patched, fs::read_to_string(RULES).unwrap().replace("1, 9", "1, 8")).unwrap();
     for (theirs, message) in [
         (format!("--game {}", patched.display()), "the rules fingerprint is"),
         ("--game RULES --seed 1".to_owned(), "the seed is"),

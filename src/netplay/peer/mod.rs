@@ -1,5 +1,6 @@
 //! One peer's whole session.
 
+mod forensics;
 mod tick;
 
 use twox_hash::XxHash3_64;

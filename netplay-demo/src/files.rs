@@ -1,0 +1,56 @@
+//! The files that a peer writes: its replay, and a report on each desync.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use rollgas::netplay::{ConfirmedFrame, Netplay};
+use rollgas::replay::Recorder;
+use rollgas::{FileError, Game, Simulation};
+
+use crate::Error;
+
+/// A replay of a session's confirmed frames.
+pub(crate) struct Recording<G: Game> {
+    path: PathBuf,
+    recorder: Recorder<File, G>,
+}
+
+impl<G: Game> Recording<G> {
+    pub fn create(path: &Path, start: &Simulation<G>) -> Result<Self, Error> {
+        let file = File::create(path).map_err(FileError::from);
+        let recorder = file.and_then(|file| Recorder::new(file, start)).map_err(failed(path))?;
+        Ok(Self { path: path.to_owned(), recorder })
+    }
+
+    /// Call it after each of the session's ticks.
+    pub fn follow(&mut self, netplay: &Netplay<G>) -> Result<(), Error> {
+        let record = |frame: ConfirmedFrame<'_, _>| {
+            self.recorder.record_snapshot(frame.inputs, frame.snapshot)
+        };
+        netplay.just_confirmed().try_for_each(record).map_err(failed(&self.path))
+    }
+
+    pub fn finish(self) -> Result<(), Error> {
+        self.recorder.finish().map(drop).map_err(failed(&self.path))
+    }
+}
+
+fn failed(path: &Path) -> impl Fn(FileError) -> Error {
+    move |cause| format!("cannot record to `{}`: {cause}", path.display()).into()
+}
+
+/// Writes a report into `folder` under a name that no file has, and gives its path.
+pub(crate) fn write_report(folder: &Path, peer: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+    fs::create_dir_all(folder)
+        .map_err(|cause| format!("cannot make `{}`: {cause}", folder.display()))?;
+    let stem = format!("desync-{}", peer.replace(' ', "-"));
+    let mut path = folder.join(format!("{stem}.report"));
+    for copy in 2.. {
+        if !path.exists() {
+            break;
+        }
+        path = folder.join(format!("{stem}.{copy}.report"));
+    }
+    rollgas_cli::write_file(&path, bytes)?;
+    Ok(path)
+}

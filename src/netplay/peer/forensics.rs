@@ -1,0 +1,33 @@
+//! The evidence that a peer keeps of a desync.
+
+use super::Netplay;
+use crate::replay::Report;
+use crate::{FileError, Frame, Game, Simulation};
+
+/// How many frames a report shows on either side of the first that differs.
+const MARGIN: u32 = 30;
+
+impl<G: Game> Netplay<G> {
+    /// The bytes of a report file on the confirmed frames around `frame`, for `rollgas diff`.
+    ///
+    /// Call it on the tick of [`Event::Desync`](crate::netplay::Event::Desync), while the
+    /// session's history still holds that frame.
+    ///
+    /// # Errors
+    /// `frame` is not confirmed or has left the history, or `sim` is of another match.
+    pub fn desync_report(&self, sim: &Simulation<G>, frame: Frame) -> Result<Vec<u8>, FileError> {
+        let earlier = (frame.0.saturating_sub(MARGIN)..=frame.0).map(Frame);
+        let oldest = earlier
+            .filter(|_| frame < self.unconfirmed())
+            .find_map(|it| self.driver.state_before(it));
+        let oldest = oldest.ok_or_else(|| {
+            FileError::Request(format!("frame {frame} is not in the session's confirmed history"))
+        })?;
+        let mut report = Report::new(sim, oldest)?;
+        let frames = (oldest.frame().0..=frame.0.saturating_add(MARGIN)).map(Frame);
+        for confirmed in frames.map_while(|it| self.confirmed_frame(it)) {
+            report.push(confirmed.inputs, confirmed.snapshot)?;
+        }
+        report.finish()
+    }
+}
