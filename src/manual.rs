@@ -18,3 +18,6 @@ struct Rules;
 
 #[doc = include_str!("../docs/effects.md")]
 struct Effects;
+
+#[doc = include_str!("../README.md")]
+struct Readme;

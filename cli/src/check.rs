@@ -5,8 +5,8 @@ use std::fmt;
 use rollgas::{Diagnostics, Fingerprint, Game, Setup, Simulation};
 use serde::Serialize;
 
-use crate::report::as_text;
-use crate::{Report, load_game, printable};
+use crate::report::{as_errors, as_text};
+use crate::{Report, Status, load_game, printable};
 
 /// The arguments of [`check`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -17,6 +17,9 @@ pub struct CheckArgs {
     /// The mode to set a match up in, in place of the game's default
     #[arg(long)]
     pub mode: Option<String>,
+    /// Exit with 1 if there are warnings
+    #[arg(long)]
+    pub strict: bool,
 }
 
 /// What sound rules hold.
@@ -38,6 +41,11 @@ pub struct CheckReport {
     pub abilities: usize,
     /// How many timelines.
     pub timelines: usize,
+    /// What is allowed, but probably a mistake.
+    #[serde(serialize_with = "as_errors")]
+    pub warnings: Option<Diagnostics>,
+    #[serde(skip)]
+    strict: bool,
 }
 
 /// Bakes a game's rules, and sets up its smallest match.
@@ -59,14 +67,25 @@ pub fn check<G: Game>(args: &CheckArgs) -> Result<CheckReport, Diagnostics> {
         effects: catalog.ids::<rollgas::EffectId>().len(),
         abilities: catalog.ids::<rollgas::AbilityId>().len(),
         timelines: catalog.ids::<rollgas::TimelineId>().len(),
+        warnings: catalog.warnings().cloned(),
+        strict: args.strict,
     })
 }
 
-impl Report for CheckReport {}
+impl Report for CheckReport {
+    fn status(&self) -> Status {
+        if self.strict && self.warnings.is_some() { Status::Failed } else { Status::Success }
+    }
+
+    fn faults(&self) -> Vec<&Diagnostics> {
+        self.warnings.iter().collect()
+    }
+}
 
 impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}: ok", printable(&self.game))?;
+        let verdict = if self.warnings.is_some() { "ok, with warnings" } else { "ok" };
+        writeln!(f, "{}: {verdict}", printable(&self.game))?;
         writeln!(f, "tags         {}", self.tags)?;
         writeln!(f, "attributes   {}", self.attributes)?;
         writeln!(f, "effects      {}", self.effects)?;

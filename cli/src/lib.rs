@@ -12,6 +12,7 @@
 
 mod check;
 mod files;
+mod new;
 mod report;
 mod run;
 mod test;
@@ -23,6 +24,7 @@ use rollgas::Game;
 
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::files::{load_game, write_file};
+pub use self::new::{NewArgs, NewReport, new};
 pub use self::report::{Report, Status, finish, printable};
 pub use self::run::{RunArgs, RunReport, run};
 pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
@@ -41,6 +43,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a game in a new folder
+    New(NewArgs),
     /// Bake a game's rules, and report every fault in them
     Check(CheckArgs),
     /// Run scenarios, each plainly and under forced rollback
@@ -53,6 +57,7 @@ enum Command {
 pub fn main<G: Game>() -> ExitCode {
     let Cli { command, json } = Cli::parse();
     match command {
+        Command::New(args) => finish(new(&args), json),
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),

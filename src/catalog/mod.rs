@@ -4,6 +4,7 @@ mod ability;
 mod action;
 mod bake;
 mod combat;
+mod doubts;
 mod effect;
 mod fingerprint;
 mod flow;
@@ -89,13 +90,26 @@ impl Catalog {
         // A scenario's own file may hold its rules.
         document.split_off("scenario");
         let (rules, mut problems) = rules::read_rules(&mut document, open);
-        let baked = Self::bake_with(rules, custom).map_err(|more| problems.extend(more));
+        let baked = bake::bake(rules, custom).map_err(|more| problems.extend(more));
         document.report(problems)?;
-        baked.map_err(|()| Diagnostics::single("the rules could not be baked"))
+        let tables = baked.map_err(|()| Diagnostics::single("the rules could not be baked"))?;
+        Ok(Self::finish(tables, |doubts| document.report(doubts).err()))
     }
 
     pub(crate) fn bake_with(rules: Rules, custom: &CustomNames) -> Result<Self, Vec<Problem>> {
-        bake::bake(rules, custom).map(|tables| Self(Arc::new(tables)))
+        let report =
+            |doubts: Vec<_>| (!doubts.is_empty()).then(|| Diagnostics::from_problems(doubts));
+        bake::bake(rules, custom).map(|tables| Self::finish(tables, report))
+    }
+
+    fn finish(tables: Tables, report: impl FnOnce(Vec<Problem>) -> Option<Diagnostics>) -> Self {
+        let warnings = report(doubts::doubts(&tables)).map(Diagnostics::into_warnings);
+        Self(Arc::new(Tables { warnings, ..tables }))
+    }
+
+    /// What is allowed but probably a mistake, such as an ability that nobody is granted.
+    pub fn warnings(&self) -> Option<&Diagnostics> {
+        self.0.warnings.as_ref()
     }
 
     /// The rules that it was baked from.

@@ -12,6 +12,7 @@ use crate::ids::*;
 use crate::math::Curve;
 use crate::pad::Buttons;
 use crate::rules::{Limits, Rules, Socd};
+use crate::source::Diagnostics;
 
 /// A list that only its own kind of id can index.
 ///
@@ -64,6 +65,7 @@ impl<I: Index, T> ops::IndexMut<I> for Table<I, T> {
 pub(crate) struct Tables {
     pub rules: Rules,
     pub fingerprint: Fingerprint,
+    pub warnings: Option<Diagnostics>,
     pub names: Names,
     pub custom: CustomNames,
     pub settings: Settings,

@@ -22,6 +22,7 @@ pub struct Diagnostic {
     file: Option<String>,
     key: Option<String>,
     excerpt: Option<Excerpt>,
+    is_warning: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,7 +65,14 @@ impl Diagnostic {
     }
 
     pub(super) fn new(message: &str, help: Option<&str>) -> Self {
-        Self { message: tidy(message), help: help.map(tidy), file: None, key: None, excerpt: None }
+        Self {
+            message: tidy(message),
+            help: help.map(tidy),
+            file: None,
+            key: None,
+            excerpt: None,
+            is_warning: false,
+        }
     }
 
     pub(super) fn with_key(self, path: &KeyPath) -> Self {
@@ -105,7 +113,8 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(&self.message));
         if let Some(file) = &self.file {
             // Given apart from the snippet, whose own column would count from where it was cut.
             group = group.element(match &self.excerpt {
@@ -184,6 +193,11 @@ impl Diagnostics {
         }))
     }
 
+    pub(crate) fn into_warnings(mut self) -> Self {
+        self.list.iter_mut().for_each(|it| it.is_warning = true);
+        self
+    }
+
     /// Fails with all of these reports as one, if there are any.
     pub(crate) fn join(reports: impl IntoIterator<Item = Self>) -> Result<(), Self> {
         let mut reports = reports.into_iter();
@@ -227,7 +241,8 @@ impl fmt::Display for Diagnostics {
             write!(f, "{}{diagnostic}", if position == 0 { "" } else { "\n\n" })?;
         }
         if self.there_are_more {
-            write!(f, "\n\nnote: there are more errors; only {MAX_DIAGNOSTICS} are shown")?;
+            let what = if self.list[0].is_warning { "warnings" } else { "errors" };
+            write!(f, "\n\nnote: there are more {what}; only {MAX_DIAGNOSTICS} are shown")?;
         }
         Ok(())
     }

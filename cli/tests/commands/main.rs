@@ -1,5 +1,6 @@
 //! The `rollgas` program, run as a user runs it.
 
+mod authoring;
 mod basics;
 
 use std::fs;

@@ -73,6 +73,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     Ok(Tables {
         rules,
         fingerprint,
+        warnings: None,
         names,
         custom: custom.clone(),
         settings,
