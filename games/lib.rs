@@ -4,7 +4,17 @@ use rollgas::SourceFile;
 
 type Files = &'static [(&'static str, &'static str)];
 
-const GAMES: &[(&str, Files)] = &[];
+/// A game's name, with the named files of its folder.
+macro_rules! game {
+    ($name:literal: $($file:literal),+) => {
+        ($name, &[$((concat!($name, "/", $file), include_str!(concat!($name, "/", $file)))),+])
+    };
+}
+
+const GAMES: &[(&str, Files)] = &[
+    // One line for each, in order of name.
+    game!("deathmatch": "arena.toml", "game.toml", "modes.toml", "weapons.toml"),
+];
 
 /// The games' names.
 pub fn names() -> impl Iterator<Item = &'static str> {

@@ -3,7 +3,7 @@
 use crate::catalog::{CombatVerb, Delivery};
 use crate::engine::{Deed, Engine};
 use crate::ids::{ActorId, Slot};
-use crate::math::{Angle, Vec3};
+use crate::math::{Angle, Num, Vec3};
 use crate::rules::{AimAt, Toward};
 use crate::space::Stride;
 use crate::state::{Body, HitRequest, SignalRequest};
@@ -40,11 +40,8 @@ impl Engine<'_> {
                 self.set_facing(slot, heading.unwrap_or(body.facing));
             }
             (CombatVerb::LockOn, Some(body)) => {
-                let lock = if body.lock == ActorId::NONE {
-                    reader.best_lock(slot, &body)
-                } else {
-                    ActorId::NONE
-                };
+                let locks = deed.amount.map_or(body.lock == ActorId::NONE, |it| it != Num::ZERO);
+                let lock = if locks { reader.best_lock(slot, &body) } else { ActorId::NONE };
                 self.edit_body(slot, |body| body.lock = lock);
             }
             (CombatVerb::AimAt(at), Some(body)) => {

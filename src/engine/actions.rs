@@ -6,7 +6,7 @@ use crate::ids::*;
 use crate::math::Num;
 use crate::outputs::{CueKind, EndReason, Limit, Message, Output};
 use crate::rules::Recipient;
-use crate::state::{ActivationRequest, ChangeRequest, Context, EffectRequest};
+use crate::state::{ActivationRequest, ChangeRequest, Context, EffectRequest, Life};
 
 impl Engine<'_> {
     #[inline]
@@ -44,8 +44,12 @@ impl Engine<'_> {
             Recipient::Instigator => context.instigator,
             Recipient::Game => ActorId::GAME,
             Recipient::Players => {
-                for player in 0..self.state.header.players {
-                    self.act_on(owner, Slot(player + 1), action, context);
+                for slot in self.state.slots() {
+                    let is_bot =
+                        || self.state.find(slot, |it: &Life| it.flags.has(Life::SEATED)).is_some();
+                    if self.state.actor(slot).player().is_some() || is_bot() {
+                        self.act_on(owner, slot, action, context);
+                    }
                 }
                 return;
             }

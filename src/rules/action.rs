@@ -75,7 +75,8 @@ pub struct Action {
     pub launch: Option<Triple>,
     /// Turns a body at once.
     pub face: Option<Toward>,
-    /// Locks on to the best enemy, or drops the lock.
+    /// Locks on to the best enemy, or drops the lock if there is one. With an `amount` of 1 it
+    /// always locks, and with 0 it always drops.
     pub lock_on: bool,
     /// Gives the recipient's abilities target data.
     pub aim_at: Option<AimAt>,
@@ -133,6 +134,6 @@ pub enum Recipient {
     Instigator,
     /// The game actor.
     Game,
-    /// Every player.
+    /// Every player, and each of the mode's bots.
     Players,
 }
