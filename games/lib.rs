@@ -14,6 +14,7 @@ macro_rules! game {
 const GAMES: &[(&str, Files)] = &[
     // One line for each, in order of name.
     game!("deathmatch": "arena.toml", "game.toml", "modes.toml", "weapons.toml"),
+    game!("duel": "common.toml", "ember.toml", "game.toml", "granite.toml", "rounds.toml"),
 ];
 
 /// The games' names.
