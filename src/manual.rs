@@ -21,3 +21,7 @@ struct Effects;
 
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[cfg(feature = "netplay")]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;

@@ -15,6 +15,7 @@ mod files;
 mod new;
 mod report;
 mod run;
+mod schema;
 mod test;
 
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ pub use self::files::{load_game, write_file};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::report::{Report, Status, finish, printable};
 pub use self::run::{RunArgs, RunReport, run};
+pub use self::schema::{SchemaArgs, SchemaReport, schema};
 pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
 
 /// Checks, tests and plays a game's rules.
@@ -45,6 +47,8 @@ struct Cli {
 enum Command {
     /// Start a game in a new folder
     New(NewArgs),
+    /// Print the JSON Schema of rule files, for editors
+    Schema(SchemaArgs),
     /// Bake a game's rules, and report every fault in them
     Check(CheckArgs),
     /// Run scenarios, each plainly and under forced rollback
@@ -58,6 +62,7 @@ pub fn main<G: Game>() -> ExitCode {
     let Cli { command, json } = Cli::parse();
     match command {
         Command::New(args) => finish(new(&args), json),
+        Command::Schema(args) => finish(schema(&args), json),
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),

@@ -7,6 +7,7 @@ use crate::math::Num;
 
 /// Something that an actor can do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ability {
@@ -97,6 +98,7 @@ pub struct Ability {
 
 /// One price. Give one of `attribute`, `stat` and `custom`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Cost {
@@ -118,6 +120,7 @@ pub struct Cost {
 
 /// When an ability pays and starts its cooldown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Commit {
@@ -132,6 +135,7 @@ pub enum Commit {
 
 /// How an ability gets along with other exclusive ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Group {
@@ -146,6 +150,7 @@ pub enum Group {
 
 /// How many of an ability can run at once on one actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Instancing {
@@ -160,6 +165,7 @@ pub enum Instancing {
 
 /// How input, or the lack of it, starts an ability.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Policy {
@@ -174,6 +180,7 @@ pub enum Policy {
 
 /// Who may start an ability, and when what it does is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NetPolicy {
@@ -190,6 +197,7 @@ pub enum NetPolicy {
 
 /// One thing that starts an ability on the next frame. Give one key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Trigger {
@@ -203,6 +211,7 @@ pub struct Trigger {
 
 /// While the owner holds `during`, the ability starts only if it holds `needs` too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct CancelWindow {
@@ -214,6 +223,7 @@ pub struct CancelWindow {
 
 /// What makes a target valid. It is checked on activation, on new target data and at the commit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Targeting {
@@ -231,6 +241,7 @@ pub struct Targeting {
 
 /// Actors, by how they stand to another. One without a team is everyone's enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Side {
@@ -248,6 +259,7 @@ pub enum Side {
 /// Something that a running ability waits for. Give one of `delay`, `event`, `tags`,
 /// `attribute` and `on`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Wait {
@@ -277,6 +289,7 @@ pub struct Wait {
 
 /// Something that happens to a running ability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Signal {
@@ -296,6 +309,7 @@ pub enum Signal {
 
 /// A bundle that is granted in this order, and revoked whole.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilitySet {
@@ -309,6 +323,7 @@ pub struct AbilitySet {
 
 /// Tag rules added to each ability whose tags match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Relationship {
@@ -326,6 +341,7 @@ pub struct Relationship {
 
 /// What the player is shown when an activation is refused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Failure {

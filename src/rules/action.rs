@@ -6,6 +6,7 @@ use super::{AimAt, ByName, Group, Query, Time, Toward, Triple, Value};
 
 /// One thing to do. Give exactly one verb; the keys before the verbs qualify it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Action {
@@ -120,6 +121,7 @@ pub struct Action {
 
 /// Who an action is done to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Recipient {

@@ -7,6 +7,7 @@ use crate::math::Num;
 
 /// A number that an actor has. In its formulas a bare name is the same actor's attribute.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Attribute {
@@ -40,6 +41,7 @@ pub struct Attribute {
 
 /// A reason to leave an attribute alone, such as immunity to damage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Veto {
@@ -51,6 +53,7 @@ pub struct Veto {
 
 /// Starting values by level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Table {

@@ -7,6 +7,7 @@ use crate::math::Num;
 
 /// An upright cylinder that walks, is pushed and is hit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Body {
@@ -38,6 +39,7 @@ pub struct Body {
 
 /// What a body turns toward.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Faces {
@@ -50,6 +52,7 @@ pub enum Faces {
 
 /// A band of a body.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct WeakSpot {
@@ -61,6 +64,7 @@ pub struct WeakSpot {
 
 /// Movement that belongs to an animation. Give `by` or `track`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct RootMotion {
@@ -74,6 +78,7 @@ pub struct RootMotion {
 
 /// Frames on which a body turns at a rate of the move's, even if it is immobile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Turning {
@@ -85,6 +90,7 @@ pub struct Turning {
 
 /// What a `face` action turns a body toward. With no such thing it stays as it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Toward {
@@ -98,6 +104,7 @@ pub enum Toward {
 
 /// What an `aim_at` action gives its ability as a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum AimAt {
@@ -111,6 +118,7 @@ pub enum AimAt {
 
 /// An AI that lives in the state and holds a pad, as a player does.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ai {
@@ -130,6 +138,7 @@ pub struct Ai {
 
 /// One thing that an AI may do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct AiMove {
@@ -145,6 +154,7 @@ pub struct AiMove {
 
 /// Makes a kind of actor something to use or to pick up. One actor gets it on any one frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Interaction {

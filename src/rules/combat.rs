@@ -10,6 +10,7 @@ pub type Triple = [Num; 3];
 
 /// The stage, and the rules that every hit follows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Combat {
@@ -73,6 +74,7 @@ pub struct Combat {
 
 /// A box along the world's axes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Region {
@@ -84,6 +86,7 @@ pub struct Region {
 
 /// One way of meeting a hit: a parry, a counter hit, armour, a dodge.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Reaction {
@@ -111,6 +114,7 @@ pub struct Reaction {
 
 /// The parts of a section that has hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MovePart {
@@ -124,6 +128,7 @@ pub enum MovePart {
 
 /// A side of the victim. Give one key: the arc's width in degrees.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Approach {
@@ -135,6 +140,7 @@ pub struct Approach {
 
 /// What becomes of a hit that touches a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
@@ -153,6 +159,7 @@ pub enum Outcome {
 
 /// Whom a `lock_on` action can choose.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct LockOn {
@@ -164,6 +171,7 @@ pub struct LockOn {
 
 /// What a body can reach.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Reach {

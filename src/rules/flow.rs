@@ -7,6 +7,7 @@ use crate::math::Num;
 
 /// One way to play the game: an experience.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mode {
@@ -51,6 +52,7 @@ pub struct Mode {
 
 /// Bots that fill a mode's empty places.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Bots {
@@ -62,6 +64,7 @@ pub struct Bots {
 
 /// An actor on the stage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Placement {
@@ -77,6 +80,7 @@ pub struct Placement {
 
 /// A place to start from.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SpawnPoint {
@@ -90,6 +94,7 @@ pub struct SpawnPoint {
 
 /// What a body brings to its actor, and takes away again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Pawn {
@@ -104,6 +109,7 @@ pub struct Pawn {
 /// The `[death]` table. Its ability owns the game's `dead_tag`, cannot be cancelled or refused,
 /// and lasts until the respawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Death {
@@ -119,6 +125,7 @@ pub struct Death {
 
 /// Something to carry and equip, such as a weapon.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Item {

@@ -6,6 +6,7 @@ use super::{Ai, Body, ByName, Interaction, OneOrMany, Socd, Time, Value};
 
 /// The `[game]` table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct GameSettings {
@@ -43,6 +44,7 @@ pub struct GameSettings {
 
 /// The sizes of the tables. Unused room costs no time and is not saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Limits {
@@ -91,6 +93,7 @@ impl Limits {
 
 /// What an actor starts with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ActorKind {

@@ -7,6 +7,7 @@ use crate::math::Num;
 
 /// A hit in a timeline, or a named one that a `hit` action delivers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hit {
@@ -87,6 +88,7 @@ pub struct Hit {
 
 /// One shape. Give one key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Shape {
@@ -101,6 +103,7 @@ pub struct Shape {
 
 /// A box.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Cuboid {
@@ -112,6 +115,7 @@ pub struct Cuboid {
 
 /// A sphere.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sphere {
@@ -123,6 +127,7 @@ pub struct Sphere {
 
 /// All within a radius of a line, such as a blade.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Capsule {
@@ -136,6 +141,7 @@ pub struct Capsule {
 
 /// Hitscan: each pellet stops at the first body or wall.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ray {
@@ -153,6 +159,7 @@ pub struct Ray {
 
 /// A flying sphere. It carries its effect as it was at launch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Projectile {
@@ -178,6 +185,7 @@ pub struct Projectile {
 
 /// A shape that lingers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Area {
@@ -189,6 +197,7 @@ pub struct Area {
 
 /// What blocks a hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Guard {
@@ -205,6 +214,7 @@ pub enum Guard {
 
 /// Where a grabbed victim is put. Of several who grab it on one frame, the nearest does.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Grab {

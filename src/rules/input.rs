@@ -9,6 +9,7 @@ use super::{OneOrMany, Time};
 /// Abilities with a command compete: one press starts only the first that can start, by
 /// priority and then in the order granted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Command {
@@ -24,6 +25,7 @@ pub struct Command {
 
 /// Directions in numpad notation: 2 is down, 6 is the way the actor faces, 5 is neutral.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Motion {
@@ -40,6 +42,7 @@ pub struct Motion {
 
 /// What opposite directions held together on a keyboard or a leverless pad mean.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Socd {

@@ -27,6 +27,8 @@ mod hit;
 mod input;
 mod load;
 mod query;
+#[cfg(test)]
+mod schema;
 mod timeline;
 mod value;
 
@@ -46,6 +48,7 @@ pub type ByName<T> = BTreeMap<String, T>;
 
 /// A whole game.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Rules {

@@ -20,6 +20,7 @@ pub enum Query {
 
 /// Every condition that is given must hold. With none given, nothing matches.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Conditions {

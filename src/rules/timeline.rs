@@ -6,6 +6,7 @@ use super::{Action, Hit, RootMotion, Time, Turning, Value};
 
 /// A move. An actor plays one timeline at a time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Timeline {
@@ -17,6 +18,7 @@ pub struct Timeline {
 
 /// One stretch of a timeline. Its frames count from 1, and ranges include both ends.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Section {
@@ -46,6 +48,7 @@ pub struct Section {
 
 /// Tags that the owner holds on some frames of a section.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Window {
@@ -59,6 +62,7 @@ pub struct Window {
 
 /// What a move has touched so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Contact {

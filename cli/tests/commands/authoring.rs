@@ -61,3 +61,36 @@ fn probable_mistakes_are_warned_of_with_their_lines() {
         strict.stderr
     );
 }
+
+#[test]
+fn the_schema_is_the_same_printed_or_written() {
+    let desk = Desk::with(&[]);
+    let printed: serde_json::Value = serde_json::from_str(&desk.run("schema").stdout).unwrap();
+    assert_eq!(
+        printed["definitions"]["Hit"]["properties"]["box"]["anyOf"][0]["$ref"],
+        "#/definitions/Cuboid"
+    );
+    assert_eq!(desk.json("schema", 0), printed);
+    desk.json("schema --output rules.json", 0);
+    let written = std::fs::read(desk.0.path().join("rules.json")).unwrap();
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&written).unwrap(), printed);
+}
+
+#[test]
+fn the_tutorials_move_passes_the_tutorials_test() {
+    let page = std::fs::read_to_string("../docs/tutorial.md").unwrap();
+    let blocks = page.split("```toml,tutorial").skip(1).map(|it| it.split("```").next().unwrap());
+    let [rules, scenario] = blocks.collect::<Vec<_>>()[..] else { panic!("two files") };
+    let desk = Desk::with(&[]);
+    desk.json("new .", 0);
+    let write = |name, text: &str| std::fs::write(desk.0.path().join(name), text).unwrap();
+    write("fireball.toml", rules);
+    assert!(desk.run("check .").stderr.contains("unknown button `Heavy`"));
+
+    let game = std::fs::read_to_string(desk.0.path().join("game.toml")).unwrap();
+    let game = game.replace(r#""Roll"]"#, r#""Roll", "Heavy"]"#);
+    write("game.toml", &game.replace(r#"["Moves"]"#, r#"["Moves", "Magic"]"#));
+    write("scenarios/fireball.toml", scenario);
+    desk.json("check . --strict", 0);
+    assert_eq!(desk.json("test .", 0)["passed"], 2);
+}

@@ -1,0 +1,60 @@
+//! `rollgas schema`
+
+use std::fmt;
+use std::path::PathBuf;
+
+use rollgas::Diagnostics;
+use serde::Serialize;
+
+use crate::{Report, printable, write_file};
+
+const SCHEMA: &str = include_str!("../rules.schema.json");
+
+/// The arguments of [`schema`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct SchemaArgs {
+    /// Write it to this file, and not to standard output
+    #[arg(long, short)]
+    pub output: Option<PathBuf>,
+}
+
+/// The schema, or where it went.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum SchemaReport {
+    /// The schema itself.
+    Schema(serde_json::Value),
+    /// It was written.
+    #[non_exhaustive]
+    Written {
+        /// To this file.
+        file: String,
+    },
+}
+
+/// Gives the JSON Schema of rule files, with which an editor completes and explains their keys.
+///
+/// # Errors
+/// The file cannot be written.
+pub fn schema(args: &SchemaArgs) -> Result<SchemaReport, Diagnostics> {
+    match &args.output {
+        Some(path) => write_file(path, SCHEMA)
+            .map(|()| SchemaReport::Written { file: path.display().to_string() }),
+        None => serde_json::from_str(SCHEMA)
+            .map(SchemaReport::Schema)
+            .map_err(|error| Diagnostics::single(error.to_string())),
+    }
+}
+
+impl Report for SchemaReport {}
+
+impl fmt::Display for SchemaReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Schema(schema) => write!(f, "{schema:#}"),
+            Self::Written { file } => write!(f, "Wrote {}", printable(file)),
+        }
+    }
+}
