@@ -112,6 +112,7 @@ pub(crate) struct Hit {
     pub throw: bool,
     /// Where the victim goes, and how it is turned from the attacker.
     pub grab: Option<(Vec3, Angle)>,
+    pub caller: Vec<(ValueKey, Formula)>,
     pub falloff: Option<CurveId>,
     pub landed: Impact,
     pub blocked: Impact,

@@ -1,7 +1,7 @@
 //! Finding this frame's contacts: swings, named hits and rays.
 
 use super::meet::Blow;
-use crate::catalog::{Delivery, Hit, Ray};
+use crate::catalog::{Delivery, Ray};
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, HitId, Slot, ValueKey};
 use crate::math::{Angle, Num, Vec3};
@@ -35,6 +35,7 @@ impl<'a> Engine<'a> {
             id,
             hit: &self.catalog.combat.hits[id],
             context,
+            carried: false,
             team: reader
                 .state
                 .slot(context.source)
@@ -181,8 +182,7 @@ impl<'a> Engine<'a> {
             let Touch { distance, victim, point, meeting, aimed } =
                 self.scratch.fray.touches[index];
             let body = self.reader().body(victim).copied();
-            let mut context =
-                Context { target: self.state.id(victim), ..self.charged(blow.hit, blow.context) };
+            let mut context = Context { target: self.state.id(victim), ..self.charged(blow) };
             let fitted = context.values.set_point(point);
             self.expect_room(fitted, context.source, Limit::Values);
             let apart = body
@@ -209,10 +209,16 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The context with the readings that the hit's effects take of their source. Those that it
-    /// already has, as a projectile's does, are kept.
-    pub(super) fn charged(&mut self, hit: &Hit, context: &Context) -> Context {
+    /// The context with the hit's caller values, and the readings that its effects take of their
+    /// source. Readings that it already has, as a projectile's does, are kept.
+    pub(super) fn charged(&mut self, blow: &Blow<'_>) -> Context {
+        let (hit, context) = (blow.hit, blow.context);
         let mut charged = *context;
+        for (key, formula) in hit.caller.iter().filter(|_| !blow.carried) {
+            let value = self.evaluate(formula, &Call::of(context));
+            let fitted = charged.values.set(*key, value);
+            self.expect_room(fitted, context.source, Limit::Values);
+        }
         for effect in [hit.landed.effect, hit.blocked.effect].into_iter().flatten() {
             let spec = self.make_spec(effect, context);
             let mut readings = spec.context.values.iter().filter(|(key, _)| {

@@ -13,6 +13,8 @@ pub(super) struct Blow<'a> {
     pub id: HitId,
     pub hit: &'a Hit,
     pub context: &'a Context,
+    /// The context was charged at a launch, and keeps the values that it had then.
+    pub carried: bool,
     pub team: Option<Team>,
     /// Where it comes from, and the way that it goes.
     pub origin: Vec3,

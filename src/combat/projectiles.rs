@@ -35,7 +35,7 @@ impl<'a> Engine<'a> {
             _ => (blow.origin, Vec3::ZERO),
         };
         let projectile = Projectile {
-            context: self.charged(blow.hit, blow.context),
+            context: self.charged(blow),
             position,
             previous: position,
             velocity,
@@ -64,6 +64,7 @@ impl<'a> Engine<'a> {
                 id: projectile.hit,
                 hit,
                 context: &context,
+                carried: true,
                 team: projectile.team(),
                 origin: projectile.position,
                 facing: projectile.facing,
@@ -134,7 +135,7 @@ impl<'a> Engine<'a> {
     fn stop(&mut self, flight: &catalog::Projectile, blow: &Blow<'_>, contacts: &mut Vec<Contact>) {
         self.cue_at(flight.cue, blow.context, blow.origin);
         let Some(id) = flight.splash else { return };
-        let splash = Blow { id, hit: &self.catalog.combat.hits[id], ..*blow };
+        let splash = Blow { id, hit: &self.catalog.combat.hits[id], carried: false, ..*blow };
         match &splash.hit.delivery {
             Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
             _ => self.launch(&splash),

@@ -56,6 +56,8 @@ pub struct Hit {
     pub apply: Option<String>,
     /// The effect on one who blocks it.
     pub chip: Option<String>,
+    /// Values for `caller.Name` in those effects, so that one effect serves many hits.
+    pub caller: super::ByName<Value>,
     /// A curve from metres to `hit.falloff`.
     pub falloff: Option<String>,
     /// Both are frozen this long; the owner of a named hit is not.

@@ -236,6 +236,7 @@ impl<'r> Baker<'r> {
             priority: hit.priority,
             throw: hit.throw,
             grab,
+            caller: self.caller_values("caller", &hit.caller),
             falloff: self.maybe_id("falloff", &hit.falloff),
             landed,
             blocked,
