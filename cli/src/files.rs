@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use rollgas::{Catalog, Diagnostics, Game};
+use rollgas::{Catalog, Diagnostics, FileError, Game};
 
 /// Bakes `game`: a built-in game's name, or else the path of a rules file or folder.
 ///
@@ -22,6 +22,28 @@ pub fn load_game<G: Game>(game: &str) -> Result<Catalog, Diagnostics> {
         return Err(Diagnostics::unknown("game or path", game, names));
     }
     Catalog::load_for::<G>(game)
+}
+
+/// Turns what is wrong with a stored file into errors that name it.
+pub(crate) fn unusable(path: &Path) -> impl Fn(FileError) -> Diagnostics {
+    move |error| {
+        let about = |why: &str| Diagnostics::single(format!("`{}`: {why}", path.display()));
+        let FileError::Rules(faults) = error else { return about(&error.to_string()) };
+        let mut all = about("the rules in the file do not bake here");
+        all.extend(faults);
+        all
+    }
+}
+
+/// Refuses to write a command's `output` over its own `input`.
+pub(crate) fn check_distinct(output: &Path, input: &Path) -> Result<(), Diagnostics> {
+    match (output.canonicalize(), input.canonicalize()) {
+        (Ok(one), Ok(other)) if one == other && one.is_file() => Err(Diagnostics::single(format!(
+            "writing `{}` would replace a file that is being read",
+            output.display()
+        ))),
+        _ => Ok(()),
+    }
 }
 
 /// Writes a whole file or nothing: after a failure or a crash, an older file is still there.

@@ -11,8 +11,10 @@
 //! ```
 
 mod check;
+mod diff;
 mod files;
 mod new;
+mod replay;
 mod report;
 mod run;
 mod schema;
@@ -24,8 +26,12 @@ use clap::{Parser, Subcommand};
 use rollgas::Game;
 
 pub use self::check::{CheckArgs, CheckReport, check};
+pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::files::{load_game, write_file};
 pub use self::new::{NewArgs, NewReport, new};
+pub use self::replay::{
+    BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, TeamScore, replay,
+};
 pub use self::report::{Report, Status, finish, printable};
 pub use self::run::{RunArgs, RunReport, run};
 pub use self::schema::{SchemaArgs, SchemaReport, schema};
@@ -55,6 +61,10 @@ enum Command {
     Test(TestArgs),
     /// Play an input log offline
     Run(RunArgs),
+    /// Play replays, and verify them
+    Replay(ReplayArgs),
+    /// Name the first difference between two desync reports, replays or saves
+    Diff(DiffArgs),
 }
 
 /// Runs the command on the process's command line, with `G`'s code.
@@ -66,5 +76,7 @@ pub fn main<G: Game>() -> ExitCode {
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),
+        Command::Replay(args) => finish(replay::<G>(&args, report::progress("replays")), json),
+        Command::Diff(args) => finish(diff::<G>(&args), json),
     }
 }

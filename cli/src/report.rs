@@ -1,7 +1,7 @@
 //! Printing what a command found.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use rollgas::Diagnostics;
@@ -53,6 +53,18 @@ pub fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> ExitCode 
         status = Status::BadInput;
     }
     ExitCode::from(status as u8)
+}
+
+/// Shows how far a long job has got: on a terminal in one line, and in a log at every tenth.
+pub(crate) fn progress(things: &str) -> impl FnMut(usize, usize) {
+    let is_terminal = io::stderr().is_terminal();
+    move |done, total| {
+        if is_terminal && done < total {
+            let _ = write!(io::stderr(), "{done} of {total} {things}\r");
+        } else if done * 10 / total > (done - 1) * 10 / total {
+            complain(format_args!("{done} of {total} {things}"));
+        }
+    }
 }
 
 /// A user's text, with the characters that could drive a terminal or reorder a line spelled out.

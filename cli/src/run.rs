@@ -3,11 +3,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use rollgas::replay::Recorder;
 use rollgas::{Checksum, Diagnostics, Frame, Game, InputLog, Output, Setup, Simulation, Snapshot};
 use serde::Serialize;
 
+use crate::files::check_distinct;
 use crate::report::as_text;
-use crate::{Report, Status, load_game};
+use crate::{Report, Status, load_game, write_file};
 
 /// The arguments of [`run`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -28,6 +30,9 @@ pub struct RunArgs {
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u16).range(..=1000))]
     pub rollback: u16,
+    /// Write a replay of the match
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 /// How a log played. The counts take each frame once, however often it was played.
@@ -56,6 +61,9 @@ pub struct RunReport {
 /// # Errors
 /// The game or the log has faults, or they do not suit each other.
 pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
+    if let Some(path) = &args.record {
+        check_distinct(path, &args.inputs).and(check_distinct(path, args.game.as_ref()))?;
+    }
     let catalog = load_game::<G>(&args.game)?;
     let log = InputLog::load(&args.inputs, &catalog)?;
     let setup = Setup::players(log.players()).seed(args.seed);
@@ -70,11 +78,19 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
         inputs.extend(log.inputs(sim.frame()));
         sim.step(&inputs);
     };
+    let unrecorded = |error| Diagnostics::single(format!("cannot record the match: {error}"));
+    let recorder = args.record.as_ref().map(|_| Recorder::new(Vec::new(), &sim));
+    let mut recorder = recorder.transpose().map_err(unrecorded)?;
     let mut history = History::new(&sim, args.rollback);
     let mut report = RunReport { players: log.players(), ..RunReport::default() };
     while report.frames < log.frames().0 && report.desync.is_none() {
         step(&mut sim);
-        report.count(sim.outputs());
+        if let Some(recorder) = &mut recorder {
+            let inputs: Vec<_> = log.inputs(Frame(report.frames)).collect();
+            recorder.record(&inputs, &sim).map_err(unrecorded)?;
+        }
+        report.frames += 1;
+        tally(sim.outputs(), &mut report.activations, &mut report.hits);
         if let Some(history) = &mut history {
             let desync = history.roll_back(&mut sim, |sim| {
                 step(sim);
@@ -82,6 +98,9 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
             });
             report.desync = desync.map(|frame| frame.0);
         }
+    }
+    if let Some((path, recorder)) = args.record.as_ref().zip(recorder) {
+        write_file(path, recorder.finish().map_err(unrecorded)?)?;
     }
     Ok(RunReport { checksum: sim.checksum(), ..report })
 }
@@ -116,14 +135,11 @@ impl History {
     }
 }
 
-impl RunReport {
-    fn count(&mut self, outputs: &[Output]) {
-        self.frames += 1;
-        for output in outputs {
-            self.activations +=
-                u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
-            self.hits += u64::from(matches!(output, Output::Hit(_)));
-        }
+/// Counts the abilities that started and the hits that made contact.
+pub(crate) fn tally(outputs: &[Output], activations: &mut u64, hits: &mut u64) {
+    for output in outputs {
+        *activations += u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
+        *hits += u64::from(matches!(output, Output::Hit(_)));
     }
 }
 

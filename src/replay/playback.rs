@@ -151,6 +151,11 @@ impl<G: Game> Playback<'_, G> {
         self.deviation
     }
 
+    /// Whether a checksum has judged every frame played so far, for better or worse.
+    pub fn is_checked(&self) -> bool {
+        self.deviation.is_some() || self.sim.frame() <= self.trusted
+    }
+
     /// Whether this simulation and this game are the versions that recorded it. If so every byte
     /// of the state is verified; if not, what the players see: attributes, tags, stats, effects,
     /// running abilities, positions and scores.

@@ -2,6 +2,9 @@
 
 mod authoring;
 mod basics;
+#[path = "../../../tests/formats/forge.rs"]
+mod forge;
+mod replays;
 
 use std::fs;
 use std::process::Command;

@@ -1,0 +1,75 @@
+//! `rollgas diff`
+
+use std::fmt;
+use std::path::PathBuf;
+
+use rollgas::inspect::Difference;
+use rollgas::replay::{Comparison, Replay};
+use rollgas::{Diagnostics, Game};
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
+use serde_json::json;
+
+use crate::files::unusable;
+use crate::{Report, Status};
+
+/// The arguments of [`diff`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct DiffArgs {
+    /// A desync report, a replay or a save game
+    #[arg(value_name = "A")]
+    pub first: PathBuf,
+    /// The file to compare it with
+    #[arg(value_name = "B")]
+    pub second: PathBuf,
+}
+
+/// How two files differ.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DiffReport {
+    /// The first frame on which they do, and every field that differs then.
+    pub comparison: Comparison,
+}
+
+/// Compares two recordings of one match, or two save games.
+///
+/// # Errors
+/// A file cannot be read, or the two have nothing in common to compare.
+pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
+    let [first, second] =
+        [&args.first, &args.second].map(|it| Replay::load(it).map_err(unusable(it)));
+    let comparison = first?.compare::<G>(&second?).map_err(|error| {
+        let [first, second] = [&args.first, &args.second].map(|path| path.display());
+        Diagnostics::single(format!("cannot compare `{first}` with `{second}`: {error}"))
+    })?;
+    Ok(DiffReport { comparison })
+}
+
+impl Report for DiffReport {
+    fn status(&self) -> Status {
+        if self.comparison.is_same() { Status::Success } else { Status::Failed }
+    }
+}
+
+impl Serialize for DiffReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let object = |it: &Difference| json!({ "subject": it.subject, "field": it.field, "first": it.first, "second": it.second });
+        let list = |all: &[Difference]| all.iter().map(object).collect::<Vec<_>>();
+        let Comparison { terms, frame, differences, notes, .. } = &self.comparison;
+        let mut report = serializer.serialize_struct("DiffReport", 5)?;
+        report.serialize_field("same", &self.comparison.is_same())?;
+        report.serialize_field("terms", &list(terms))?;
+        report.serialize_field("frame", &frame.map(|frame| frame.0))?;
+        report.serialize_field("differences", &list(differences))?;
+        report.serialize_field("notes", notes)?;
+        report.end()
+    }
+}
+
+impl fmt::Display for DiffReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.comparison.to_string().trim_end())
+    }
+}

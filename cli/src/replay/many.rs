@@ -1,0 +1,154 @@
+//! Verifying many replays at once.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::{fmt, fs, io, thread};
+
+use rollgas::{Catalog, Diagnostics, FileKind, Game};
+use serde::Serialize;
+
+use super::{Playthrough, ReplayArgs, one};
+use crate::report::as_errors;
+use crate::{Status, printable};
+
+/// How several replays played.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BatchReport {
+    /// How many were verified.
+    pub passed: usize,
+    /// How many were not, or could not be played.
+    pub failed: usize,
+    /// Each one, in the order given; a folder's by name.
+    pub replays: Vec<ReplayEntry>,
+}
+
+/// One of several replays.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ReplayEntry {
+    /// Its path.
+    pub file: String,
+    /// What the command would have ended with, given this file alone.
+    pub status: Status,
+    /// How it played, if it could be played.
+    #[serde(flatten)]
+    pub played: Option<Playthrough>,
+    /// Why it could not be.
+    #[serde(serialize_with = "as_errors")]
+    pub errors: Option<Diagnostics>,
+}
+
+pub(super) fn play<G: Game>(
+    args: &ReplayArgs,
+    allowed: Option<&Catalog>,
+    mut progress: impl FnMut(usize, usize),
+) -> Result<BatchReport, Diagnostics> {
+    let files = &gather(&args.paths)?;
+    let cores = || thread::available_parallelism().map_or(1, usize::from);
+    let workers = args.jobs.map_or_else(cores, usize::from).clamp(1, files.len().max(1));
+    let (next, mut done) = (&AtomicUsize::new(0), Vec::new());
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::channel();
+        for sender in vec![sender; workers] {
+            let claim =
+                || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&it| it < files.len());
+            scope.spawn(move || {
+                std::iter::from_fn(claim).try_for_each(|it| {
+                    sender.send((it, entry::<G>(&files[it], args, allowed))).ok()
+                })
+            });
+        }
+        for result in results {
+            done.push(result);
+            progress(done.len(), files.len());
+        }
+    });
+    done.sort_unstable_by_key(|(place, _)| *place);
+    let replays: Vec<_> = done.into_iter().map(|(_, entry)| entry).collect();
+    let passed = replays.iter().filter(|it| it.status == Status::Success).count();
+    Ok(BatchReport { passed, failed: replays.len() - passed, replays })
+}
+
+fn entry<G: Game>(path: &Path, args: &ReplayArgs, allowed: Option<&Catalog>) -> ReplayEntry {
+    let (status, played, errors) = match one::play::<G>(path, args, allowed) {
+        Ok(played) => (played.status(), Some(played), None),
+        Err(errors) => (Status::BadInput, None, Some(errors)),
+    };
+    ReplayEntry { file: path.display().to_string(), status, played, errors }
+}
+
+fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
+    let mut files = Vec::new();
+    for path in paths {
+        let before = files.len();
+        if !path.is_dir() {
+            files.push(path.clone());
+            continue;
+        }
+        let failed = |why: String| Diagnostics::single(format!("`{}`: {why}", path.display()));
+        search(path, &mut files).map_err(|error| failed(error.to_string()))?;
+        if files.len() == before {
+            return Err(failed("the folder holds no replay".to_owned()));
+        }
+    }
+    Ok(files)
+}
+
+/// Links to folders are not followed, since they can go round in a circle.
+fn search(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for entry in entries {
+        let path = entry.path();
+        if entry.file_type()?.is_dir() {
+            search(&path, found)?;
+        } else if path.is_file() && is_meant_as_replay(&path) {
+            found.push(path);
+        }
+    }
+    Ok(())
+}
+
+/// By its first bytes, or by its name, so that a ruined one is reported and not passed over.
+fn is_meant_as_replay(path: &Path) -> bool {
+    let mut opening = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening));
+    match FileKind::of(&opening) {
+        Ok(kind) => matches!(kind, FileKind::Replay | FileKind::Report),
+        Err(_) if read.is_err() => true,
+        Err(_) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")) => true,
+        Err(error) => !opening.is_empty() && !matches!(error, rollgas::FileError::Foreign),
+    }
+}
+
+impl BatchReport {
+    pub(super) fn status(&self) -> Status {
+        self.replays.iter().map(|it| it.status).max().unwrap_or(Status::Success)
+    }
+}
+
+impl fmt::Display for BatchReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for ReplayEntry { file, played, .. } in &self.replays {
+            let file = printable(file);
+            let Some(played) = played else {
+                writeln!(f, "ERROR   {file}")?;
+                continue;
+            };
+            let result = played.result.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+            match played.failure() {
+                Some(why) => writeln!(f, "FAILED  {file}: {why}")?,
+                None => writeln!(
+                    f,
+                    "ok      {file}: {} frames, {}{result}",
+                    played.frames, played.checksum
+                )?,
+            }
+        }
+        write!(f, "{} passed, {} failed", self.passed, self.failed)
+    }
+}

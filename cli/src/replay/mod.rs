@@ -1,0 +1,149 @@
+//! `rollgas replay`
+
+mod many;
+mod one;
+
+use std::fmt;
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use rollgas::testing::Kind;
+use rollgas::{Diagnostics, Game};
+use serde::Serialize;
+
+pub use self::many::{BatchReport, ReplayEntry};
+pub use self::one::{Playthrough, TeamScore};
+use crate::{Report, Status};
+
+const KINDS: [(&str, Kind); 16] = [
+    ("ability", Kind::Ability),
+    ("section", Kind::Section),
+    ("effect", Kind::Effect),
+    ("attribute", Kind::Attribute),
+    ("tag", Kind::Tag),
+    ("stat", Kind::Stat),
+    ("event", Kind::Event),
+    ("cue", Kind::Cue),
+    ("message", Kind::Message),
+    ("grant", Kind::Grant),
+    ("actor", Kind::Actor),
+    ("hit", Kind::Hit),
+    ("warning", Kind::Warning),
+    ("interaction", Kind::Interaction),
+    ("setup", Kind::Setup),
+    ("match", Kind::Match),
+];
+
+/// The arguments of [`replay`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct ReplayArgs {
+    /// Replays or desync reports, or folders of them
+    #[arg(required = true, value_name = "FILE")]
+    pub paths: Vec<PathBuf>,
+    /// Stop at the end of this frame
+    #[arg(long, value_name = "FRAME")]
+    pub to: Option<u32>,
+    /// Print the last state, by name
+    #[arg(long)]
+    pub state: bool,
+    /// Print what happens, frame by frame. Each of the next four implies it
+    #[arg(long)]
+    pub trace: bool,
+    /// Trace from this frame on
+    #[arg(long, value_name = "FRAME")]
+    pub from: Option<u32>,
+    /// Trace only these actors, such as `player0,game`
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub actor: Vec<String>,
+    /// Trace only these kinds of output
+    #[arg(long, value_name = "KIND", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(KINDS.map(|(name, _)| name)))]
+    pub kind: Vec<String>,
+    /// Trace only the abilities, effects, attributes and tags whose names start like this
+    #[arg(long, value_name = "TEXT")]
+    pub prefix: Vec<String>,
+    /// Write the input log, as CSV
+    #[arg(long, value_name = "FILE")]
+    pub export_inputs: Option<PathBuf>,
+    /// Write the rules, as TOML
+    #[arg(long, value_name = "FILE")]
+    pub export_rules: Option<PathBuf>,
+    /// Fail unless it was played under these rules: a file, a folder or a built-in game
+    #[arg(long, value_name = "GAME")]
+    pub game: Option<String>,
+    /// How many files to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+impl ReplayArgs {
+    fn traces(&self) -> bool {
+        let filters = self.actor.len() + self.kind.len() + self.prefix.len();
+        self.trace || self.from.is_some() || filters > 0
+    }
+
+    fn exports(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.export_inputs, &self.export_rules].into_iter().flatten()
+    }
+}
+
+/// What [`replay`] found.
+#[derive(Clone, Debug, Serialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum ReplayReport {
+    /// It was given one file.
+    One(Box<Playthrough>),
+    /// It was given a folder, or several files.
+    Many(BatchReport),
+}
+
+/// Plays replays, and checks each against the checksums that it holds.
+///
+/// With many files it uses every core, and tells `progress` how many are done, of how many.
+///
+/// # Errors
+/// A single file cannot be played, or the arguments do not suit it. Among many, a file that cannot
+/// be played is only reported.
+pub fn replay<G: Game>(
+    args: &ReplayArgs,
+    progress: impl FnMut(usize, usize),
+) -> Result<ReplayReport, Diagnostics> {
+    let allowed = args.game.as_deref().map(crate::load_game::<G>).transpose()?;
+    match &args.paths[..] {
+        [path] if !path.is_dir() => {
+            let played = one::play::<G>(path, args, allowed.as_ref())?;
+            Ok(ReplayReport::One(Box::new(played)))
+        }
+        _ if args.state || args.traces() || args.exports().next().is_some() => {
+            Err(Diagnostics::single("a state, a trace or an export needs a single file"))
+        }
+        _ => many::play::<G>(args, allowed.as_ref(), progress).map(ReplayReport::Many),
+    }
+}
+
+impl Report for ReplayReport {
+    fn status(&self) -> Status {
+        match self {
+            Self::One(played) => played.status(),
+            Self::Many(batch) => batch.status(),
+        }
+    }
+
+    fn faults(&self) -> Vec<&Diagnostics> {
+        match self {
+            Self::One(_) => Vec::new(),
+            Self::Many(batch) => batch.replays.iter().flat_map(|it| &it.errors).collect(),
+        }
+    }
+}
+
+impl fmt::Display for ReplayReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::One(played) => played.fmt(f),
+            Self::Many(batch) => batch.fmt(f),
+        }
+    }
+}

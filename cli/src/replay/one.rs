@@ -1,0 +1,237 @@
+//! Playing one replay.
+
+use std::fmt;
+use std::path::Path;
+
+use rollgas::inspect::NamedState;
+use rollgas::replay::{Playback, Replay};
+use rollgas::testing::Trace;
+use rollgas::{Catalog, Checksum, Diagnostics, Fingerprint, Frame, Game, Simulation};
+use serde::Serialize;
+
+use super::{KINDS, ReplayArgs};
+use crate::files::{check_distinct, unusable};
+use crate::report::as_text;
+use crate::run::tally;
+use crate::{Status, printable, write_file};
+
+/// How one replay played.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Playthrough {
+    /// Whether the file is whole and all that was played agrees with it.
+    pub verified: bool,
+    /// How many players there were.
+    pub players: u8,
+    /// The seed of the match.
+    #[serde(serialize_with = "as_text")]
+    pub seed: u64,
+    /// Of the rules, as this version bakes them.
+    #[serde(serialize_with = "as_text")]
+    pub fingerprint: Fingerprint,
+    /// The frame that it starts on.
+    pub first_frame: u32,
+    /// How many frames were played.
+    pub frames: u32,
+    /// Of the state after the last of them.
+    #[serde(serialize_with = "as_text")]
+    pub checksum: Checksum,
+    /// How many abilities started.
+    pub activations: u64,
+    /// How many hits touched someone, blocked ones included.
+    pub hits: u64,
+    /// Each team's score.
+    pub scores: Vec<TeamScore>,
+    /// How the match ended, if it has.
+    pub result: Option<String>,
+    /// Whether the file is cut short or damaged, and so was played only to its last whole part.
+    pub damaged: bool,
+    /// Where the file gives out.
+    pub damage: Option<String>,
+    /// Where it first plays otherwise than it was recorded.
+    pub deviation: Option<String>,
+    /// Whether its rules are not those that `--game` names.
+    pub other_rules: bool,
+    /// The simulation version that recorded it.
+    pub simulation_version: u32,
+    /// The version of the game's code that recorded it.
+    pub game_version: u32,
+    /// Whether both are this program's. If not, results were verified in place of bytes.
+    pub same_version: bool,
+    /// What happened, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub trace: Option<String>,
+    /// The last state, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
+}
+
+/// One team's score.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TeamScore {
+    /// The team's number.
+    pub team: u8,
+    /// Its points.
+    pub points: i32,
+}
+
+pub(super) fn play<G: Game>(
+    path: &Path,
+    args: &ReplayArgs,
+    allowed: Option<&Catalog>,
+) -> Result<Playthrough, Diagnostics> {
+    args.exports().try_for_each(|export| check_distinct(export, path))?;
+    let replay = Replay::load(path).map_err(unusable(path))?;
+    // First, so that rules which no longer bake can still be got at.
+    if let Some(export) = &args.export_rules {
+        write_file(export, replay.rules())?;
+    }
+    let mut playback = replay.play::<G>().map_err(unusable(path))?;
+    let (start, end) = (replay.frames().start, end_frame(&replay, args)?);
+    let mut trace =
+        args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
+
+    let (mut activations, mut hits) = (0, 0);
+    while playback.simulation().frame() < end && playback.step() {
+        let sim = playback.simulation();
+        tally(sim.outputs(), &mut activations, &mut hits);
+        if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
+            trace.record(sim);
+        }
+    }
+
+    let sim = playback.simulation();
+    if let Some(export) = &args.export_inputs {
+        write_file(export, replay.input_log().to_csv(sim.catalog()))?;
+    }
+    let fingerprint = sim.catalog().fingerprint();
+    let scores = sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points });
+    let mut played = Playthrough {
+        verified: false,
+        players: replay.players(),
+        seed: sim.setup().seed_value(),
+        fingerprint,
+        first_frame: start.0,
+        frames: sim.frame().0 - start.0,
+        checksum: sim.checksum(),
+        activations,
+        hits,
+        scores: scores.collect(),
+        result: sim.view().result().map(|result| result.to_string()),
+        damaged: replay.damage().is_some(),
+        damage: replay.damage().map(str::to_owned),
+        deviation: None,
+        other_rules: allowed.is_some_and(|rules| rules.fingerprint() != fingerprint),
+        simulation_version: replay.simulation_version(),
+        game_version: replay.game_version(),
+        same_version: playback.is_same_version(),
+        trace: trace.map(|trace| trace.to_string()),
+        state: args.state.then(|| NamedState::of(sim).to_string()),
+    };
+    played.deviation = deviation_so_far(&mut playback);
+    played.verified = played.failure().is_none();
+    Ok(played)
+}
+
+/// The frames since the last checksum are vouched for only by the next, so this plays on to it.
+fn deviation_so_far<G: Game>(playback: &mut Playback<'_, G>) -> Option<String> {
+    while !playback.is_checked() && playback.step() {}
+    playback.deviation().map(|deviation| deviation.to_string())
+}
+
+/// The first frame that is not to be played.
+fn end_frame(replay: &Replay, args: &ReplayArgs) -> Result<Frame, Diagnostics> {
+    let held = replay.frames();
+    for (flag, frame) in [("--from", args.from), ("--to", args.to)] {
+        let Some(frame) = frame.filter(|&frame| !held.contains(&Frame(frame))) else { continue };
+        let holds = match held.is_empty() {
+            true => "no frames".to_owned(),
+            false => format!("frames {} to {}", held.start, held.end.0 - 1),
+        };
+        let why = replay.damage().map(|how| format!("; {how}")).unwrap_or_default();
+        return Err(Diagnostics::single(format!("`{flag} {frame}`: the file holds {holds}{why}")));
+    }
+    match (args.from, args.to) {
+        (Some(from), Some(to)) if from > to => {
+            Err(Diagnostics::single(format!("`--from {from}` comes after `--to {to}`")))
+        }
+        (_, to) => Ok(to.map_or(held.end, |to| Frame(to + 1))),
+    }
+}
+
+fn filtered_trace<G: Game>(sim: &Simulation<G>, args: &ReplayArgs) -> Result<Trace, Diagnostics> {
+    let mut trace = args.prefix.iter().fold(Trace::new(sim), |trace, it| trace.prefix(it));
+    let players = (0..sim.setup().player_count()).map(|player| format!("player{player}"));
+    let known: Vec<_> = players.chain(["game", "actor1"].map(str::to_owned)).collect();
+    for name in &args.actor {
+        // A state says `player 0` where a trace says `player0`.
+        let name = name.replace(' ', "").to_lowercase();
+        let is_spawned = name.strip_prefix("actor").is_some_and(|it| it.parse::<u16>().is_ok());
+        if !is_spawned && !known.contains(&name) {
+            return Err(Diagnostics::unknown("actor", &name, known.iter().map(String::as_str)));
+        }
+        trace = trace.actor(&name);
+    }
+    for name in &args.kind {
+        let Some(&(_, kind)) = KINDS.iter().find(|(known, _)| known == name) else {
+            return Err(Diagnostics::unknown("kind", name, KINDS.map(|(known, _)| known)));
+        };
+        trace = trace.kinds([kind]);
+    }
+    Ok(trace)
+}
+
+impl Playthrough {
+    pub(super) fn status(&self) -> Status {
+        if self.verified { Status::Success } else { Status::Failed }
+    }
+
+    /// Every reason why it is not verified.
+    pub(super) fn failure(&self) -> Option<String> {
+        let deviation = self.deviation.as_ref().map(|place| match self.same_version {
+            true => format!("it plays otherwise than it was recorded, {place}"),
+            false => format!("its results now differ, {place}"),
+        });
+        let damage = self.damage.as_ref().map(|how| {
+            format!(
+                "the file is damaged, and plays only to its last whole part: {}",
+                printable(how)
+            )
+        });
+        let rules = self.other_rules.then(|| "it was played under other rules".to_owned());
+        [rules, deviation, damage].into_iter().flatten().reduce(|all, next| all + "; " + &next)
+    }
+}
+
+impl fmt::Display for Playthrough {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        [&self.trace, &self.state].into_iter().flatten().try_for_each(|it| writeln!(f, "{it}"))?;
+        writeln!(f, "players      {}", self.players)?;
+        writeln!(f, "seed         {}", self.seed)?;
+        writeln!(f, "fingerprint  {}", self.fingerprint)?;
+        if self.first_frame > 0 {
+            writeln!(f, "first frame  {}", self.first_frame)?;
+        }
+        writeln!(f, "frames       {}", self.frames)?;
+        writeln!(f, "activations  {}", self.activations)?;
+        writeln!(f, "hits         {}", self.hits)?;
+        for TeamScore { team, points } in &self.scores {
+            writeln!(f, "team {team:<8}{points}")?;
+        }
+        self.result.iter().try_for_each(|result| writeln!(f, "result       {result}"))?;
+        writeln!(f, "checksum     {}", self.checksum)?;
+        if !self.same_version {
+            writeln!(
+                f,
+                "note: simulation version {} and game version {} recorded this, so its results \
+                 are compared, not its bytes",
+                self.simulation_version, self.game_version
+            )?;
+        }
+        match self.failure() {
+            Some(why) => write!(f, "FAILED: {why}"),
+            None => write!(f, "verified"),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! `run --record`, `replay` and `diff`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::Desk;
+use crate::forge::Forgery;
+
+/// Ten frames a second, so a replay has a part and a checksum after every tenth.
+const RULES: &str = r#"game = { tick_rate = 10, buttons = ["Roll"], player = "Hero" }
+attributes.Stamina = { base = 100 }
+abilities.Roll = { costs = [{ attribute = "Stamina", amount = 30 }] }
+ability_sets.Moves.abilities = [{ ability = "Roll", input = "Roll" }]
+actors.Hero.ability_sets = ["Moves"]
+"#;
+
+const LOG: &str = "frame,player,move_x,move_y,buttons\n\
+    0,0,0,0,\n0,1,0,0,\n3,0,0,0,Roll\n4,0,0,0,\n17,1,0,0,Roll\n34,0,5,0,Roll\n";
+
+/// `a.replay` is of the log, and `b.replay` of one in which player 1 rolls a frame later.
+fn desk() -> Desk {
+    let desk = Desk::with(&[
+        ("rules.toml", RULES),
+        ("cheap.toml", &RULES.replace("30", "29")),
+        ("log.csv", LOG),
+        ("late.csv", &LOG.replace("17,", "18,")),
+    ]);
+    desk.json("run rules.toml --inputs log.csv --seed 9 --record a.replay", 0);
+    desk.json("run rules.toml --inputs late.csv --seed 9 --record b.replay", 0);
+    desk
+}
+
+impl Desk {
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn put(&self, name: &str, bytes: &[u8]) {
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+}
+
+#[test]
+fn a_replay_plays_with_nothing_but_its_file() {
+    let desk = desk();
+    let run =
+        desk.json("run rules.toml --inputs log.csv --seed 9 --rollback 4 --record c.replay", 0);
+    assert_eq!(desk.bytes("c.replay"), desk.bytes("a.replay"));
+    let bare = Desk::with(&[]);
+    bare.put("a.replay", &desk.bytes("a.replay"));
+    let replay = bare.json("replay a.replay", 0);
+    assert_eq!([&replay["frames"], &replay["activations"], &replay["hits"]], [35, 3, 0]);
+    assert_eq!([&replay["damaged"], &replay["verified"]], [false, true]);
+    assert_eq!(replay["checksum"], run["checksum"]);
+
+    bare.json("replay a.replay --export-inputs log.csv --export-rules rules.toml", 0);
+    assert_eq!(bare.bytes("log.csv"), LOG.as_bytes());
+    assert_eq!(
+        bare.json("run rules.toml --inputs log.csv --seed 9", 0)["checksum"],
+        run["checksum"]
+    );
+}
+
+#[test]
+fn it_seeks_and_shows_the_state_or_a_filtered_trace() {
+    let desk = desk();
+    let spent = |to: u32| {
+        let report = desk.json(&format!("replay a.replay --to {to} --state"), 0);
+        assert_eq!(report["frames"], to + 1);
+        report["state"].as_str().unwrap().matches("Stamina: 70").count()
+    };
+    assert_eq!([2, 3, 16, 17].map(spent), [0, 1, 1, 2]);
+
+    let trace = |flags: &str| desk.json(&format!("replay a.replay {flags}"), 0)["trace"].clone();
+    assert_eq!(
+        trace("--actor player0 --kind attribute --from 4"),
+        "frame 34\n    player0 Stamina 70 -> 40\n"
+    );
+    assert_eq!(trace("--prefix Stam --from 3 --to 3"), "frame 3\n    player0 Stamina 100 -> 70\n");
+
+    for (flags, fault) in [
+        ("--to 35", "holds frames 0 to 34"),
+        ("--from 9 --to 8", "comes after"),
+        ("--actor player2", "unknown actor `player2`"),
+        ("b.replay --state", "needs a single file"),
+        ("--export-inputs ./a.replay", "would replace"),
+    ] {
+        let outcome = desk.run(&format!("replay a.replay {flags}"));
+        assert!(outcome.code == 2 && outcome.stderr.contains(fault), "{flags}: {}", outcome.stderr);
+    }
+}
+
+#[test]
+fn a_cut_file_plays_to_its_last_whole_part_and_says_so() {
+    let desk = desk();
+    let whole = desk.bytes("a.replay");
+    // The end mark takes 17 bytes.
+    desk.put("cut.replay", &whole[..whole.len() - 18]);
+    let cut = desk.json("replay cut.replay", 1);
+    assert_eq!([&cut["frames"], &cut["damaged"]], [&json!(30), &json!(true)]);
+    assert_eq!(cut["checksum"], desk.json("replay a.replay --to 29", 0)["checksum"]);
+    assert!(desk.run("replay cut.replay").stdout.contains("its last whole part"));
+
+    desk.put("stub.replay", &whole[..40]);
+    for file in ["stub.replay", "log.csv", "absent"] {
+        let outcome = desk.run(&format!("replay {file}"));
+        assert!(outcome.code == 2 && outcome.stderr.contains(file), "{}", outcome.stderr);
+    }
+}
+
+#[test]
+fn an_older_version_opens_and_says_if_its_results_now_differ() {
+    let desk = desk();
+    let mut old = Forgery::open(&desk.bytes("a.replay"));
+    old.part(b'H')[..4].fill(0);
+    desk.put("old.replay", &old.seal());
+    let outcome = desk.run("replay old.replay");
+    assert!(outcome.code == 0 && outcome.stdout.contains("simulation version 0"));
+
+    // As if that version had charged otherwise for the roll on frame 3.
+    let rules = String::from_utf8(old.part(b'R').clone()).unwrap();
+    *old.part(b'R') = rules.replace("30", "29").into_bytes();
+    desk.put("old.replay", &old.seal());
+    for flags in ["", " --to 5"] {
+        let outcome = desk.run(&format!("replay old.replay{flags}"));
+        assert!(outcome.stdout.contains("its results now differ, within frames 0 to 9"));
+        assert_eq!(outcome.code, 1);
+    }
+}
+
+#[test]
+fn a_folder_is_verified_file_by_file_with_progress() {
+    let desk = desk();
+    let good = desk.bytes("a.replay");
+    desk.put("all/1.replay", &good);
+    desk.put("all/deeper/2.bin", &good);
+    desk.put("all/notes.txt", b"not a replay");
+    let outcome = desk.run("replay all b.replay --game rules.toml");
+    assert!(outcome.stdout.ends_with("3 passed, 0 failed\n"), "{}", outcome.stdout);
+    assert!(outcome.code == 0 && outcome.stderr.contains("3 of 3"), "{}", outcome.stderr);
+    assert_eq!(desk.json("replay all --game cheap.toml", 1)["failed"], 2);
+
+    desk.put("all/0.replay", &good[..good.len() - 1]);
+    assert_eq!(desk.json("replay all", 1)["replays"][0]["damaged"], true);
+    desk.put("all/3\u{1b}[2J.replay", b"");
+    let report = desk.json("replay all --jobs 3", 2);
+    let statuses = [0, 1, 2, 3].map(|place| &report["replays"][place]["status"]);
+    assert_eq!(statuses, ["failed", "success", "bad_input", "success"]);
+    let outcome = desk.run("replay all");
+    assert!(!(outcome.stdout + &outcome.stderr).contains('\u{1b}'));
+}
+
+#[test]
+fn diff_names_the_first_frame_actor_and_field() {
+    let desk = desk();
+    assert_eq!(desk.json("diff a.replay a.replay", 0)["same"], true);
+    let outcome = desk.run("diff a.replay b.replay");
+    assert!(outcome.stdout.contains("frame 17, player 1, Stamina: 70 against 100"));
+    assert_eq!(desk.json("diff a.replay b.replay", 1)["frame"], 17);
+    assert!(desk.run("diff a.replay log.csv").stderr.contains("`log.csv`"));
+}
+
+#[test]
+fn a_failed_run_leaves_the_old_replay_and_the_log_alone() {
+    let desk = desk();
+    let before = desk.bytes("a.replay");
+    desk.json("run rules.toml --inputs absent.csv --record a.replay", 2);
+    desk.json("run rules.toml --inputs log.csv --record log.csv", 2);
+    desk.json("run rules.toml --inputs log.csv --record rules.toml", 2);
+    assert_eq!((desk.bytes("a.replay"), desk.bytes("log.csv")), (before, LOG.into()));
+}
