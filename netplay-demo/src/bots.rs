@@ -3,11 +3,14 @@
 //! They play a match offline first, and the peers then play the log of it. So the pads come from
 //! outside the simulation, as people's do, and one seed gives one match on any link.
 
-use rollgas::math::RandomStream;
+use rollgas::math::{Angle, Num, RandomStream, Vec3};
 use rollgas::netplay::MAX_INPUT_DELAY;
 use rollgas::{ButtonId, Frames, Game, Input, InputLog, Pad, Player, Simulation, View};
 
-const DEFAULT_SECONDS: u32 = 180;
+/// How long they play a game that is never decided.
+const MAX_SECONDS: u32 = 300;
+/// In metres. Nearer than this a bot fights more than it walks.
+const CLOSE: Num = Num::from_int(2);
 /// Far from the streams of the game's actors.
 const FIRST_STREAM: u64 = 0xB07 << 48;
 
@@ -20,7 +23,7 @@ struct Bot {
     decide: u32,
 }
 
-/// The bots' match from `start`, of at most `limit` frames.
+/// The bots' match from `start`, of `limit` frames, or else until a second after its result.
 pub(crate) fn play<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> InputLog {
     let (mut sim, setup, catalog) = (start.clone(), start.setup(), start.catalog());
     let buttons: Vec<ButtonId> = catalog.ids().collect();
@@ -34,12 +37,16 @@ pub(crate) fn play<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> Inp
     };
     let mut bots: Vec<_> = (0..setup.player_count()).map(bot).collect();
     let mut log = InputLog::new(setup.player_count());
-    let limit = limit.unwrap_or(Frames(DEFAULT_SECONDS * catalog.ticks_per_second().0));
-    while log.frames() < limit {
+    let second = catalog.ticks_per_second().0;
+    let mut end = limit.unwrap_or(Frames(MAX_SECONDS * second));
+    while log.frames() < end {
         let inputs: Vec<Input<G::Input>> =
             bots.iter_mut().map(|bot| bot.pad(sim.view(), &buttons).into()).collect();
         log.push(inputs.iter().map(|input| input.pad));
         sim.step(&inputs);
+        if limit.is_none() && sim.view().result().is_some() {
+            end = end.min(Frames(log.frames().0 + second));
+        }
     }
     log
 }
@@ -58,10 +65,38 @@ impl Bot {
     }
 
     fn choose<G: Game>(&mut self, view: View<'_, G>, buttons: &[ButtonId]) -> Pad {
-        let _ = (view, self.player);
-        let [x, y, ..] = self.random.next_u32().to_le_bytes().map(|byte| (byte as i8).max(-127));
-        let pad = Pad::default().stick(x, y);
-        let button = buttons.get(self.random.below(buttons.len() as u32 + 1) as usize);
-        button.map_or(pad, |&button| pad.holding(button))
+        let way = self.way_to_enemy(view);
+        let stray = Angle::from_degrees(self.random.range((-10).into(), 10.into()));
+        let anywhere = Angle::from_bits(self.random.next_u32() as u16);
+        let aim = way.and_then(Vec3::heading).map_or(anywhere, |heading| heading + stray);
+        let is_close = way.is_none_or(|way| way.length() < CLOSE);
+        // The odd step aside gets it round a wall.
+        let walk = if self.random.below(5) == 0 { anywhere } else { aim };
+        let walk = if stick_follows_aim(view) { walk - aim + Angle::QUARTER } else { walk };
+        let [x, y] = [walk.cos(), walk.sin()].map(|it| (it * Num::from(127)).to_int() as i8);
+        let mut pad = Pad::default().stick(x, y);
+        pad.aim_yaw = aim;
+        if buttons.is_empty() || self.random.below(4) >= if is_close { 3 } else { 1 } {
+            return pad;
+        }
+        // Games tend to list their attacks first, so the lower of two draws favours those.
+        let [first, second] = [(); 2].map(|()| self.random.below(buttons.len() as u32));
+        pad.holding(buttons[first.min(second) as usize])
     }
+
+    fn way_to_enemy<G: Game>(&self, view: View<'_, G>) -> Option<Vec3> {
+        let own = view.player(self.player)?;
+        let from = own.body()?.position;
+        let enemies = view.actors().filter(|it| {
+            it.id() != own.id() && !it.is_dead() && (it.team().is_none() || it.team() != own.team())
+        });
+        let bodies = enemies.filter_map(|it| it.body()).filter(|body| !body.ghost);
+        bodies.map(|body| body.position - from).min_by_key(|way| way.length_squared())
+    }
+}
+
+fn stick_follows_aim<G: Game>(view: View<'_, G>) -> bool {
+    let rules = view.catalog().rules();
+    let of_kinds = rules.actors.values().filter_map(|kind| kind.body.as_ref());
+    rules.pawns.values().map(|pawn| &pawn.body).chain(of_kinds).any(|body| body.stick_follows_aim)
 }

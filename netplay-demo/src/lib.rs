@@ -28,7 +28,9 @@ mod text;
 
 pub use self::options::{MatchOptions, PeerOptions, Place, PlayOptions};
 pub use self::program::main;
-pub use self::report::{CueCounts, Incident, MatchReport, NodeReport, PeerReport, Summary};
+pub use self::report::{
+    CueCounts, Decision, Incident, MatchReport, NodeReport, PeerReport, Standing, Summary,
+};
 pub use self::simulated::play_match;
 pub use self::udp::play_peer;
 

@@ -2,19 +2,21 @@
 //! misprediction can reach it, and the peers' checksums are held against this one. It also keeps
 //! the replay.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use rollgas::netplay::Netplay;
-use rollgas::{Game, Output, Simulation};
+use rollgas::{Game, MatchResult, Output, Simulation, View};
 
 use crate::files::Recording;
 use crate::script::Script;
-use crate::{Error, PlayOptions, Summary};
+use crate::{Decision, Error, PlayOptions, Standing, Summary};
 
 pub(crate) struct Referee<G: Game> {
     sim: Simulation<G>,
     activations: u64,
     hits: u64,
+    result: Option<Decision>,
     /// Where to record, until the first frame comes. A refused match leaves an older file alone.
     record_to: Option<PathBuf>,
     recording: Option<Recording<G>>,
@@ -22,7 +24,14 @@ pub(crate) struct Referee<G: Game> {
 
 impl<G: Game> Referee<G> {
     pub fn new(start: &Simulation<G>, record_to: Option<PathBuf>) -> Self {
-        Self { sim: start.clone(), activations: 0, hits: 0, record_to, recording: None }
+        Self {
+            sim: start.clone(),
+            activations: 0,
+            hits: 0,
+            result: None,
+            record_to,
+            recording: None,
+        }
     }
 
     /// Call it after each of the session's ticks.
@@ -36,6 +45,14 @@ impl<G: Game> Referee<G> {
                 self.activations +=
                     u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
                 self.hits += u64::from(matches!(output, Output::Hit(_)));
+                if let Output::Decided(result) = *output {
+                    let team =
+                        if let MatchResult::Won(team) = result { Some(team.0) } else { None };
+                    let members =
+                        standings(self.sim.view()).into_iter().filter(|it| Some(it.team) == team);
+                    let winners = members.map(|it| it.name).collect();
+                    self.result = Some(Decision { frame: frame.frame.0, team, winners });
+                }
             }
         }
         self.recording.as_mut().map_or(Ok(()), |recording| recording.follow(netplay))
@@ -46,14 +63,34 @@ impl<G: Game> Referee<G> {
         self.recording.map(Recording::finish).transpose()?;
         Ok(Summary {
             game: options.game.clone(),
+            mode: self.sim.view().mode().map(|it| self.sim.catalog().name(it).to_owned()),
             seed: options.seed,
             players: self.sim.setup().player_count(),
             frames: self.sim.frame().0,
             tick_rate: self.sim.catalog().ticks_per_second().0,
             activations: self.activations,
             hits: self.hits,
+            result: self.result,
+            standings: standings(self.sim.view()),
             straight_checksum: self.sim.checksum().to_string(),
             warnings: script.warnings.clone(),
         })
     }
+}
+
+fn standings<G: Game>(view: View<'_, G>) -> Vec<Standing> {
+    let seated = view.actors().filter_map(|actor| {
+        let (life, team) = (actor.life()?, actor.team()?);
+        let role = if actor.player().is_some() { "player" } else { "bot" };
+        Some(Standing {
+            name: format!("{role} {}", life.seat?),
+            team: team.0,
+            score: view.scores().find(|it| it.0 == team).map_or(0, |it| it.1),
+            kills: life.kills,
+            deaths: life.deaths,
+        })
+    });
+    let mut standings: Vec<_> = seated.collect();
+    standings.sort_by_key(|it| (Reverse(it.score), it.team, Reverse(it.kills)));
+    standings
 }

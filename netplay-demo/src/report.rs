@@ -10,6 +10,8 @@ use serde::Serialize;
 pub struct Summary {
     /// The game's name or path.
     pub game: String,
+    /// The mode that it ended in.
+    pub mode: Option<String>,
     /// The seed.
     pub seed: u64,
     /// How many played.
@@ -22,10 +24,42 @@ pub struct Summary {
     pub activations: u64,
     /// Hits that landed.
     pub hits: u64,
+    /// How it was decided, if it was.
+    pub result: Option<Decision>,
+    /// The mode's players and bots, best first.
+    pub standings: Vec<Standing>,
     /// The checksum that every peer should end on.
     pub straight_checksum: String,
     /// What the user should know about the input.
     pub warnings: Vec<String>,
+}
+
+/// A result, from confirmed frames.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The frame that decided it.
+    pub frame: u32,
+    /// The team that won; none in a draw.
+    pub team: Option<u8>,
+    /// Its players and bots.
+    pub winners: Vec<String>,
+}
+
+/// One line of the scoreboard.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Such as "player 0" or "bot 5", by seat.
+    pub name: String,
+    /// Its team.
+    pub team: u8,
+    /// That team's score.
+    pub score: i32,
+    /// The enemies that it killed.
+    pub kills: u16,
+    /// The times that it died.
+    pub deaths: u16,
 }
 
 /// What one peer went through.
@@ -124,6 +158,8 @@ pub struct MatchReport {
     pub rollbacks: u64,
     /// How many times a peer found that another's state differs.
     pub desyncs: usize,
+    /// After a desync: the first frame, actor and field that differ, as `rollgas diff` names them.
+    pub differences: Vec<String>,
     /// The players' peers, then the spectators.
     pub peers: Vec<NodeReport>,
 }
@@ -150,6 +186,19 @@ impl NodeReport {
     pub(crate) fn passed(&self, summary: &Summary) -> bool {
         self.incidents.is_empty() && self.checksum == summary.straight_checksum
     }
+}
+
+/// The report file of the first peer that has one, and another's that should differ from it.
+pub(crate) fn reports_to_compare(peers: &[NodeReport]) -> Option<(&str, Option<&str>)> {
+    let mut files = peers.iter().filter_map(|peer| {
+        peer.incidents.iter().find_map(|incident| match incident {
+            Incident::Desync { report, .. } => Some((report.as_deref()?, &peer.checksum)),
+            _ => None,
+        })
+    });
+    let (ours, checksum) = files.next()?;
+    let theirs = files.clone().find(|(_, other)| *other != checksum).or(files.next_back());
+    Some((ours, theirs.map(|(file, _)| file)))
 }
 
 impl MatchReport {

@@ -3,10 +3,12 @@
 use std::time::Duration;
 
 use rollgas::netplay::{Conditions, Seat, Session, SimulatedNetwork};
+use rollgas::replay::Replay;
 use rollgas::{Frame, Game};
 
 use crate::node::Node;
 use crate::referee::Referee;
+use crate::report::reports_to_compare;
 use crate::script::Script;
 use crate::{Error, MatchOptions, MatchReport, NodeReport};
 
@@ -50,8 +52,18 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
         checksums: peers.iter().map(|peer| peer.checksum.clone()).collect(),
         rollbacks: peers.iter().map(|peer| peer.rollbacks).sum(),
         desyncs: peers.iter().map(NodeReport::desyncs).sum(),
+        differences: differences::<G>(&peers),
         peers,
     })
+}
+
+/// Reads the peers' report files back, as a person with `rollgas diff` would.
+fn differences<G: Game>(peers: &[NodeReport]) -> Vec<String> {
+    let Some((ours, Some(theirs))) = reports_to_compare(peers) else { return Vec::new() };
+    match Replay::load(ours).and_then(|ours| ours.compare::<G>(&Replay::load(theirs)?)) {
+        Ok(comparison) => comparison.to_string().lines().map(str::to_owned).collect(),
+        Err(cause) => vec![format!("the reports cannot be compared: {cause}")],
+    }
 }
 
 fn conditions(options: &MatchOptions) -> Conditions {

@@ -7,7 +7,8 @@ use std::slice;
 use rollgas::Player;
 use rollgas::netplay::Event;
 
-use crate::{Incident, MatchReport, NodeReport, PeerReport, Summary};
+use crate::report::reports_to_compare;
+use crate::{Decision, Incident, MatchReport, NodeReport, PeerReport, Standing, Summary};
 
 const BAR_WIDTH: u64 = 40;
 
@@ -15,14 +16,14 @@ impl Display for MatchReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.summary)?;
         writeln!(f, "Link: {}; it lost {} of {} datagrams", self.link, self.lost, self.datagrams)?;
-        body(f, &self.summary, &self.peers)
+        body(f, &self.summary, &self.peers, &self.differences)
     }
 }
 
 impl Display for PeerReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.summary)?;
-        body(f, &self.summary, slice::from_ref(&self.peer))
+        body(f, &self.summary, slice::from_ref(&self.peer), &[])
     }
 }
 
@@ -31,6 +32,7 @@ pub(crate) fn news(event: &Event) -> Option<String> {
     let peer = |player: Option<Player>| other_peer(player.map(|it| it.0));
     Some(match *event {
         Event::Connected => "connected".to_owned(),
+        Event::Decided { result, frame } => format!("decided on frame {frame}: {result}"),
         Event::Interrupted { player } => format!("waiting for {}", peer(player)),
         Event::Resumed { player } => format!("{} is back", peer(player)),
         Event::Disconnected { player, frame } => format!("player {player} left on frame {frame}"),
@@ -52,6 +54,8 @@ fn heading(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
         (summary.game.replace(char::is_control, "?"), frames / summary.tick_rate.max(1));
     let (minutes, seconds) = (seconds / 60, seconds % 60);
     let plural = if *players == 1 { "" } else { "s" };
+    let mode = summary.mode.as_ref().map(|it| format!(" ({})", it.replace(char::is_control, "?")));
+    let game = game + &mode.unwrap_or_default();
     writeln!(f, "{game}, {players} player{plural}, seed {seed}")?;
     writeln!(
         f,
@@ -59,11 +63,17 @@ fn heading(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     )
 }
 
-fn body(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fmt::Result {
+fn body(
+    f: &mut Formatter<'_>,
+    summary: &Summary,
+    peers: &[NodeReport],
+    differences: &[String],
+) -> fmt::Result {
+    scoreboard(f, summary)?;
     sessions(f, peers)?;
     depths(f, peers)?;
     cues(f, peers)?;
-    verdict(f, summary, peers)
+    verdict(f, summary, peers, differences)
 }
 
 /// The first column is set to the left, the others to the right.
@@ -86,6 +96,26 @@ fn table<const N: usize>(
         writeln!(f)?;
     }
     Ok(())
+}
+
+fn scoreboard(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
+    match &summary.result {
+        Some(Decision { frame, team: None, .. }) => writeln!(f, "Result: a draw on frame {frame}"),
+        Some(Decision { frame, team: Some(team), winners }) => match &winners[..] {
+            [winner] => writeln!(f, "Result: {winner} wins on frame {frame}"),
+            _ => writeln!(f, "Result: team {team} wins on frame {frame}"),
+        },
+        None if summary.mode.is_some() => writeln!(f, "Result: undecided"),
+        None => Ok(()),
+    }?;
+    if summary.standings.is_empty() {
+        return Ok(());
+    }
+    let row = |Standing { name, team, score, kills, deaths }: &Standing| {
+        [name as &dyn Display, team, score, kills, deaths].map(ToString::to_string)
+    };
+    let titles = ["Standings", "team", "score", "kills", "deaths"];
+    table(f, titles, summary.standings.iter().map(row))
 }
 
 fn sessions(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
@@ -136,7 +166,12 @@ fn cues(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
     writeln!(f, "  (late: revealed by a rollback; moved: corrected without playing again)")
 }
 
-fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fmt::Result {
+fn verdict(
+    f: &mut Formatter<'_>,
+    summary: &Summary,
+    peers: &[NodeReport],
+    differences: &[String],
+) -> fmt::Result {
     let sums = peers.iter().map(|peer| [peer.name.clone(), peer.checksum.clone()]);
     let straight = ["no network".to_owned(), summary.straight_checksum.clone()];
     table(f, ["Checksums", "after the last frame"], sums.chain([straight]))?;
@@ -163,7 +198,11 @@ fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fm
             }?;
         }
     }
-    reports(f, peers)?;
+    differences.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
+    if let Some((ours, theirs)) = reports_to_compare(peers) {
+        let theirs = theirs.unwrap_or("THEIR_REPORT_OR_REPLAY");
+        writeln!(f, "To see what differs: rollgas diff {ours} {theirs}")?;
+    }
     let is_sound =
         |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;
     f.write_str(if !peers.iter().all(is_sound) {
@@ -173,18 +212,4 @@ fn verdict(f: &mut Formatter<'_>, summary: &Summary, peers: &[NodeReport]) -> fm
     } else {
         "The peers agreed on every frame."
     })
-}
-
-/// Names the report files, and the command that compares two of them.
-fn reports(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
-    let mut files = peers.iter().filter_map(|peer| {
-        peer.incidents.iter().find_map(|incident| match incident {
-            Incident::Desync { report, .. } => Some((report.as_deref()?, &peer.checksum)),
-            _ => None,
-        })
-    });
-    let Some((ours, checksum)) = files.next() else { return Ok(()) };
-    let theirs = files.clone().find(|(_, other)| *other != checksum).or(files.last());
-    let theirs = theirs.map_or("THEIR_REPORT_OR_REPLAY", |(file, _)| file);
-    writeln!(f, "To see what differs: rollgas diff {ours} {theirs}")
 }

@@ -51,7 +51,8 @@ impl<G: Game> View<'_, G> {
         })
     }
 
-    /// How the match ended in this state. Online that may be a prediction, so do not announce it.
+    /// How the match ended in this state. Online that may be a prediction, so announce
+    /// [`Ledger::result`](crate::ledger::Ledger::result) instead.
     pub fn result(self) -> Option<MatchResult> {
         self.reader.result()
     }

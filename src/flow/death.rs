@@ -77,9 +77,11 @@ impl Engine<'_> {
     fn start_death(&mut self, slot: Slot, death: &Death, execution: &Execution) {
         let (victim, killer, frame) = (self.state.id(slot), execution.instigator, self.state.now());
         self.stop_acting(slot, EndReason::Replaced);
+        // A warm-up's kills stay off the scoreboard.
+        let tallied = u16::from(self.loaded_mode().is_none() || self.scoring_mode().is_some());
         let life = self.life_mut(slot);
         (life.death, life.died, life.deaths, life.killer) =
-            (execution.serial, frame, life.deaths.saturating_add(1), killer);
+            (execution.serial, frame, life.deaths.saturating_add(tallied), killer);
         let counts = life.flags.has(Life::SEATED);
         self.emit(Output::Death {
             actor: victim,
@@ -104,7 +106,7 @@ impl Engine<'_> {
             .filter(is_enemy)
             .filter(|it| self.life(*it).flags.has(Life::SEATED))
         {
-            self.life_mut(killer).kills = self.life(killer).kills.saturating_add(1);
+            self.life_mut(killer).kills = self.life(killer).kills.saturating_add(tallied);
             if let Some(mode) = self.scoring_mode().filter(|_| counts) {
                 self.add_score(self.state.actor(killer).team(), mode.kill_score);
             }

@@ -5,10 +5,12 @@
 
 mod identity;
 mod notice;
+mod verdict;
 
 use self::identity::{Identity, Showing};
 pub use self::notice::{Change, Notice, NoticeId};
-use crate::{Frame, Frames, Game, Output, Player, Simulation};
+use self::verdict::Verdict;
+use crate::{Frame, Frames, Game, MatchResult, Output, Player, Simulation};
 
 /// Remembers what was shown, and compares it with what each re-simulation raises.
 ///
@@ -29,6 +31,7 @@ pub struct Ledger {
     confirmed: u32,
     next_id: u64,
     overflowed: u64,
+    verdict: Verdict,
 }
 
 #[derive(Debug)]
@@ -66,6 +69,7 @@ impl Ledger {
             confirmed: 0,
             next_id: 0,
             overflowed: 0,
+            verdict: Verdict::new(),
         }
     }
 
@@ -81,6 +85,17 @@ impl Ledger {
         self.overflowed
     }
 
+    /// How the match ended, once the frame that decided it is confirmed. This is the result to
+    /// announce. If another mode loads, it stays until that one is decided.
+    pub fn result(&self) -> Option<MatchResult> {
+        self.verdict.announced.map(|(_, result)| result)
+    }
+
+    /// The frame that decided [`result`](Self::result).
+    pub fn decided_on(&self) -> Option<Frame> {
+        self.verdict.announced.map(|(frame, _)| frame)
+    }
+
     /// Takes the outputs of the step that `sim` has just made. If that frame was recorded before,
     /// all from there on is put in doubt. A frame that was already confirmed is ignored.
     pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
@@ -93,6 +108,7 @@ impl Ledger {
             Some(Doubt { identity: raised.identity, told: raised.told?, raised_again: false })
         }));
         self.present = frame + 1;
+        self.verdict.record(Frame(frame), sim.view().result());
         for &output in sim.outputs() {
             let Some((identity, showing)) = identity::of(&output, sim, &self.local) else {
                 continue;
@@ -126,12 +142,14 @@ impl Ledger {
     pub fn clear(&mut self) {
         self.raised.clear();
         self.in_doubt.clear();
+        self.verdict = Verdict::new();
         (self.present, self.confirmed, self.overflowed) = (0, 0, 0);
     }
 
     fn report(&mut self, unconfirmed: u32, cancel_before: u32) -> &[Notice] {
         self.notices.clear();
         self.confirmed = self.confirmed.max(unconfirmed.min(self.present));
+        self.verdict.settle(Frame(self.confirmed));
         self.recognise();
         let over = |doubt: &mut Doubt| doubt.raised_again || doubt.told.frame.0 < cancel_before;
         let cancelled = self.in_doubt.extract_if(.., over).filter(|doubt| !doubt.raised_again);

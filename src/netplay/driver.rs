@@ -6,7 +6,7 @@ use ggrs::{GgrsRequest, InputStatus};
 
 use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::Ring};
 use crate::{
-    Frame, Frames, Game, Input, Pad, Simulation, Snapshot, World,
+    Frame, Frames, Game, Input, MatchResult, Pad, Simulation, Snapshot, World,
     ledger::{Ledger, Notice},
 };
 
@@ -127,6 +127,11 @@ impl<G: Game> Driver<G> {
     /// The first frame that is not final.
     pub fn unconfirmed(&self) -> Frame {
         self.absolute(self.just_confirmed.end)
+    }
+
+    /// How the match ended, once no rollback can change that.
+    pub fn result(&self) -> Option<MatchResult> {
+        self.ledger.result()
     }
 
     /// Rollbacks and stalls so far.

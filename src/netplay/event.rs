@@ -1,7 +1,7 @@
 //! What a session tells the game.
 
 use super::Mismatch;
-use crate::{Frame, Player, ledger::Notice};
+use crate::{Frame, MatchResult, Player, ledger::Notice};
 
 /// Something that happened during [`Netplay::advance`](super::Netplay::advance).
 ///
@@ -14,6 +14,13 @@ pub enum Event {
     Connected,
     /// A cue or a message is to be started, updated, cancelled or confirmed.
     Notice(Notice),
+    /// The mode has a winner or a draw, on a confirmed frame. Announce it now.
+    Decided {
+        /// The same on every peer and spectator.
+        result: MatchResult,
+        /// The frame that decided it.
+        frame: Frame,
+    },
     /// A peer has been silent for a while.
     Interrupted {
         /// Whose peer.

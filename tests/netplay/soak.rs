@@ -2,7 +2,7 @@
 //!
 //! `SOAK_FRAMES` sets how many frames of matches to play, and `SOAK_SEED` the first seed.
 
-use std::{env, fs, panic, path::Path};
+use std::{collections::BTreeMap, env, fs, panic, path::Path};
 
 use rollgas::{
     Catalog, Frames, Setup, Simulation,
@@ -24,31 +24,38 @@ struct Totals {
     updated_cues: u64,
     cancelled_cues: u64,
     disconnects: u64,
+    decided: u64,
+    /// Matches by game.
+    games: BTreeMap<String, u64>,
 }
 
 /// The test game and every sample game.
-fn catalogs() -> Vec<Catalog> {
+fn catalogs() -> Vec<(String, Catalog)> {
     let games = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("games")).unwrap();
     let mut paths: Vec<_> =
         games.map(|entry| entry.unwrap().path()).filter(|it| it.is_dir()).collect();
     paths.sort();
     paths
         .iter()
-        .map(|path| Catalog::load(path).unwrap())
-        .chain([game(2).catalog().clone()])
+        .map(|path| (path.file_name().unwrap().display().to_string(), Catalog::load(path).unwrap()))
+        .chain([("test".to_owned(), game(2).catalog().clone())])
         .collect()
 }
 
-fn play(seed: u64, catalogs: &[Catalog], longest: u64, totals: &mut Totals) {
+fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut Totals) {
     let mut state = seed;
     let mut below = |limit: u64| {
         state = mix(state);
         (state % limit) as u32
     };
-    let catalog = &catalogs[below(catalogs.len() as u64) as usize];
+    // In turn, so that even a short run plays them all.
+    let (name, catalog) = &catalogs[(seed % catalogs.len() as u64) as usize];
     let [fewest, most] = catalog.rules().game.players.unwrap_or([2, 8]).map(|it| it.clamp(2, 8));
     let players = ([2, 2, 2, 3, 4, 4, 6, 8][below(8) as usize]).clamp(fewest, most);
-    let sim = Simulation::new(catalog.clone(), Setup::players(players).seed(seed)).unwrap();
+    let modes = &catalog.rules().modes;
+    let mode = modes.keys().nth(below(modes.len().max(1) as u64) as usize);
+    let setup = mode.iter().fold(Setup::players(players).seed(seed), |it, mode| it.mode(mode));
+    let sim = Simulation::new(catalog.clone(), setup).unwrap();
     let frames = longest as u32 / 2 + below(longest / 2);
     let link = Conditions::default()
         .latency(below(251) * MS)
@@ -78,10 +85,17 @@ fn play(seed: u64, catalogs: &[Catalog], longest: u64, totals: &mut Totals) {
     table.agree();
 
     totals.matches += 1;
+    *totals.games.entry(name.clone()).or_default() += 1;
+    totals.decided += u64::from(table.peers[0].netplay.result().is_some());
     totals.frames += u64::from(frames);
     totals.disconnects += u64::from(leaves);
     for peer in &table.peers {
         assert_eq!(peer.confirmed().len(), frames as usize);
+        let announced = peer.events.iter().rev().find_map(|event| match *event {
+            Event::Decided { result, .. } => Some(result),
+            _ => None,
+        });
+        assert_eq!(announced, peer.sim.view().result());
         let left = peer.events.iter().filter(|it| matches!(it, Event::Disconnected { .. })).count();
         assert_eq!(left, usize::from(leaves && !peer.netplay.local_players().is_empty()));
         let count = |change| peer.notices.iter().filter(|it| it.change == change).count() as u64;
@@ -99,7 +113,7 @@ fn random_matches_never_desync_hang_or_repeat_a_cue() {
         |name, default| env::var(name).map_or(default, |it| it.parse::<u64>().expect(name));
     let (first, wanted) = (setting("SOAK_SEED", 0), setting("SOAK_FRAMES", 1500));
     let (catalogs, mut totals) = (catalogs(), Totals::default());
-    let longest = if wanted < 20_000 { 300 } else { 4000 };
+    let longest = if wanted < 20_000 { 300 } else { 10_000 };
     while totals.frames < wanted {
         let seed = first + totals.matches;
         let played = panic::catch_unwind(panic::AssertUnwindSafe(|| {

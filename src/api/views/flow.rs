@@ -41,9 +41,9 @@ pub struct Life {
     pub pawn: Option<PawnId>,
     /// How far its pawn's chain has got; `None` without a body.
     pub stage: Option<crate::PawnStage>,
-    /// The enemies that it has killed.
+    /// The enemies that it has killed while the mode was scoring.
     pub kills: u16,
-    /// The times that it has died.
+    /// The times that it has died meanwhile.
     pub deaths: u16,
     /// Who killed it, while it is dead.
     pub killer: Option<ActorId>,

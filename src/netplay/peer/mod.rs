@@ -15,7 +15,8 @@ use super::{
     session::Tuning,
 };
 use crate::{
-    Frame, Frames, Game, Input, Pad, Player, SIMULATION_VERSION, Simulation, World, ledger::Ledger,
+    Frame, Frames, Game, Input, MatchResult, Pad, Player, SIMULATION_VERSION, Simulation, World,
+    ledger::Ledger,
 };
 
 /// The most frames that a spectator plays in a tick.
@@ -206,6 +207,11 @@ impl<G: Game> Netplay<G> {
     /// Whether the match has reached its end; see [`until`](Self::until).
     pub fn is_finished(&self) -> bool {
         self.finished
+    }
+
+    /// How the match ended, once no rollback can change that; see [`Event::Decided`].
+    pub fn result(&self) -> Option<MatchResult> {
+        self.driver.result()
     }
 
     /// The frames that the last tick made final, oldest first. Over a match these are every

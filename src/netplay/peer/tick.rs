@@ -34,8 +34,13 @@ impl<G: Game> Netplay<G> {
         news.drain(..).for_each(|news| self.tell(news, &mut events));
 
         let inputs = inputs.filter(|_| self.driver.confirmed_end().is_none());
+        let decided_before = self.ledger().decided_on();
         self.play(sim, inputs, &mut events)?;
         let host_left = inputs.is_some() && self.watch(sim, &mut events)?;
+        let decided = self.ledger().decided_on().filter(|&frame| Some(frame) != decided_before);
+        if let Some((frame, result)) = decided.zip(self.result()) {
+            events.push(Event::Decided { result, frame });
+        }
 
         if let Some(link) = &mut self.link {
             for frame in self.driver.just_confirmed() {
