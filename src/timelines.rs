@@ -11,7 +11,7 @@ use crate::ids::{Slot, TimelineId};
 use crate::math::Num;
 use crate::outputs::{EndReason, Output};
 use crate::rules::{Contact, Signal};
-use crate::state::{Execution, Flags, Grant, Playback};
+use crate::state::{Execution, Flags, Grant, Playback, Struck};
 
 const SLOWEST: Num = Num::ratio(1, 100);
 const FASTEST: Num = Num::from_int(100);
@@ -151,6 +151,7 @@ impl Engine<'_> {
             flags: Flags::default(),
             ..old
         };
+        self.state.clear::<Struck>(slot);
         let actor = self.state.id(slot);
         self.emit(Output::Section {
             actor,

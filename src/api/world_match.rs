@@ -26,8 +26,14 @@ impl<G: Game> World<'_, G> {
 
     /// Requests that a named hit, which your own physics found, be resolved like any other. It is
     /// from the payload's source, and may be blocked, parried or missed.
+    ///
+    /// With a payload that is [`tied_to`](Payload::tied_to) the execution whose timeline is
+    /// playing, it is one of that section's swings: it lands once on each victim however often it
+    /// is reported, freezes the attacker too, and has the execution's level and caller values.
+    /// Of [`Payload::hit`], the distance counts, and the material multiplies the body's.
     pub fn hit(&mut self, victim: ActorId, hit: HitId, payload: &Payload) {
-        self.request_hit(HitRequest::LAND, hit, &payload.target(victim));
+        let ask = if payload.tied { HitRequest::SWING } else { HitRequest::LAND };
+        self.request_hit(ask, hit, &payload.target(victim));
     }
 
     fn request_hit(&mut self, ask: Ask, hit: HitId, payload: &Payload) {

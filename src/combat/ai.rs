@@ -26,8 +26,7 @@ impl<'a> Reader<'a> {
 
     /// The foe nearest to the middle of the aim, then the nearest, then the lowest id.
     pub(super) fn best_lock(self, slot: Slot, body: &Body) -> ActorId {
-        let (combat, pad) = (&self.catalog.combat, self.state.actor(slot).pad);
-        let aim = if self.build(body).stick_follows_aim { pad.aim_yaw } else { body.facing };
+        let (combat, aim) = (&self.catalog.combat, self.gaze(slot, body));
         let mut best = None;
         self.search(
             &Bounds::around(body.position, body.position, combat.lock_range),
@@ -74,9 +73,12 @@ impl<'a> Reader<'a> {
 
 impl Engine<'_> {
     /// A hit by the leader adds to its lead; any other wears the lead down, and then takes it.
+    /// One that is dead, gone or out of sight has no lead.
     pub(super) fn provoke(&mut self, victim: Slot, attacker: ActorId) {
-        if self.reader().ai(victim).is_some() {
-            self.edit_body(victim, |body| match body.threat_lead {
+        let reader = self.reader();
+        if let Some((ai, body)) = reader.ai(victim).zip(reader.body(victim)) {
+            let leads = reader.way_to_foe(victim, body, body.threat, ai.sight).is_some();
+            self.edit_body(victim, |body| match if leads { body.threat_lead } else { 0 } {
                 lead if body.threat == attacker => body.threat_lead = lead.saturating_add(1),
                 0 => (body.threat, body.threat_lead) = (attacker, 1),
                 lead => body.threat_lead = lead - 1,

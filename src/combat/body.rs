@@ -38,6 +38,15 @@ impl<'a> Reader<'a> {
         Cylinder { feet: body.position, radius: build.radius, height }
     }
 
+    /// The way that it looks: along its camera, if it has one.
+    #[inline]
+    pub(super) fn gaze(self, slot: Slot, body: &Body) -> Angle {
+        match self.build(body).stick_follows_aim {
+            true => self.state.actor(slot).pad.aim_yaw,
+            false => body.facing,
+        }
+    }
+
     /// Whether it can walk and turn.
     #[inline]
     pub(super) fn is_mobile(self, slot: Slot) -> bool {

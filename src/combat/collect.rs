@@ -55,9 +55,6 @@ impl<'a> Engine<'a> {
         if !playback.flags.has(Playback::MOVED) || self.state.count::<Body>(slot) == 0 {
             return;
         }
-        if playback.before == 0 {
-            self.state.clear::<Struck>(slot);
-        }
         let touched = playback.touched();
         for &(_, id) in
             self.catalog.section(&playback).moves.hits.iter().filter(|it| it.0.overlaps(touched))
@@ -231,18 +228,24 @@ impl<'a> Engine<'a> {
     }
 
     fn deliver(&mut self, request: &HitRequest, contacts: &mut Vec<Contact>) {
+        if request.ask != HitRequest::DELIVER {
+            return self.take_handed_hit(request, contacts);
+        }
         let blow = self.blow(request.hit, &request.context, request.origin);
-        let delivery =
-            if request.ask == HitRequest::LAND { &Delivery::Direct } else { &blow.hit.delivery };
-        match delivery {
-            Delivery::Direct | Delivery::Swing { .. } => self.land_directly(&blow, contacts),
+        match &blow.hit.delivery {
+            Delivery::Direct | Delivery::Swing { .. } => self.land_directly(&blow, None, contacts),
             Delivery::Burst(shape) => self.burst(&blow, shape, contacts),
             Delivery::Ray(ray) => self.shoot(&blow, ray, contacts),
             Delivery::Projectile(_) | Delivery::Area { .. } => self.launch(&blow),
         }
     }
 
-    fn land_directly(&mut self, blow: &Blow<'_>, contacts: &mut Vec<Contact>) {
+    pub(super) fn land_directly(
+        &mut self,
+        blow: &Blow<'_>,
+        swing: Option<u32>,
+        contacts: &mut Vec<Contact>,
+    ) {
         let Some(victim) = self.slot_or_warn(blow.context.target) else { return };
         self.gather(|reader, touches| {
             let given = blow.context.values.point();
@@ -261,7 +264,7 @@ impl<'a> Engine<'a> {
                 aimed: given.is_some(),
             }));
         });
-        self.make_contacts(blow, None, contacts);
+        self.make_contacts(blow, swing, contacts);
     }
 
     pub(super) fn burst(&mut self, blow: &Blow<'_>, shape: &Shape, contacts: &mut Vec<Contact>) {

@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
                 } else {
                     // What is underfoot counts as straight ahead.
                     let dot = apart.heading().map_or(Num::ONE, |_| {
-                        body.facing.direction().dot(apart.flat().normalize_or_zero())
+                        self.gaze(user, body).direction().dot(apart.flat().normalize_or_zero())
                     });
                     (distance <= combat.reach && dot > combat.min_dot)
                         .then(|| dot * Num::HALF.lerp(Num::ONE, Num::ONE - distance / combat.reach))

@@ -27,7 +27,8 @@ pub struct Body {
     pub turn_rate: Option<Value>,
     /// What it turns toward when it has no lock.
     pub faces: Faces,
-    /// Up on the stick is the way that the pad aims, as with a camera, and not +z.
+    /// Up on the stick is the way that the pad aims, as with a camera, and not +z. Lock-on
+    /// and interaction then go by that aim too, and not by the facing.
     pub stick_follows_aim: bool,
     /// `hit.material`. The default is 1.
     pub material: Option<Num>,

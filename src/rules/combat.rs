@@ -177,7 +177,7 @@ pub struct LockOn {
 pub struct Reach {
     /// In metres. The default is 2.
     pub radius: Option<Num>,
-    /// The dot of the facing with the way to the thing must be above this. The default is 0.5.
+    /// The dot of the aim with the way to the thing must be above this. The default is 0.5.
     pub min_dot: Option<Num>,
     /// Given to a body that has something in focus.
     pub focus_tag: Option<String>,

@@ -118,4 +118,6 @@ impl HitRequest {
     pub const DELIVER: Ask = Ask(0);
     /// It has touched the context's target.
     pub const LAND: Ask = Ask(1);
+    /// The same, as a swing of the context's execution.
+    pub const SWING: Ask = Ask(2);
 }
