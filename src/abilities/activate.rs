@@ -99,6 +99,10 @@ impl Engine<'_> {
             self.pay(slot, ability, &clearance.bill, context);
         }
 
+        if self.catalog.settings.counts_chains {
+            self.extend_chain(clearance);
+        }
+
         // Tags first, so that one shared with an ability that is ending is never missed.
         self.add_tags(slot, &ability.owned_tags);
         while let Some((other, reason)) = self.first_displaced(clearance) {
@@ -124,6 +128,19 @@ impl Engine<'_> {
             if ability.duration == Some(Span::Instant) {
                 self.end(slot, serial, EndReason::Completed);
             }
+        }
+    }
+
+    /// Forgets the chains of cancels that have ended, and counts this ability into its own.
+    fn extend_chain(&mut self, clearance: &Clearance<'_>) {
+        let slot = clearance.slot;
+        for index in 0..self.state.count::<Grant>(slot) {
+            let grant = self.state.rows::<Grant>(slot)[index];
+            let window = self.catalog.abilities[grant.ability].cancel_window.as_ref();
+            let Some(window) = window.filter(|it| it.once) else { continue };
+            let chained = grant.serial == clearance.grant.serial
+                || (grant.flags.has(Grant::CHAINED) && self.state.has_tag(slot, window.during));
+            self.state.rows_mut::<Grant>(slot)[index].flags.set(Grant::CHAINED, chained);
         }
     }
 

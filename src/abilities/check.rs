@@ -71,11 +71,12 @@ impl Reader<'_> {
     }
 
     /// Whether the ability would be cutting into another.
-    fn check_window(self, slot: Slot, ability: &Ability) -> Result<bool, Refusal> {
+    fn check_window(self, slot: Slot, ability: &Ability, grant: &Grant) -> Result<bool, Refusal> {
         match ability.cancel_window.as_ref().filter(|it| self.state.has_tag(slot, it.during)) {
             Some(window) if !self.state.has_tag(slot, window.needs) => {
                 Err(Reason::Tags.because(Cause::Window(window.needs.first)))
             }
+            Some(_) if grant.flags.has(Grant::CHAINED) => Err(Reason::Tags.because(Cause::Chained)),
             window => Ok(window.is_some()),
         }
     }
@@ -208,7 +209,7 @@ pub(super) fn clear<'a>(
         reader.check_tags(&ability.source_requires, true, instigator)?;
     }
     reader.check_target_tags(ability, context.target)?;
-    let cuts_in = reader.check_window(slot, ability)?;
+    let cuts_in = reader.check_window(slot, ability, &grant)?;
 
     let clearance = Clearance { slot, grant, ability, tag_rules, cuts_in, bill };
     reader.check_running(&clearance)?;

@@ -90,6 +90,7 @@ impl Catalog {
             Cause::Holds(_, tag) => format!("holds {}", self.name(tag)),
             Cause::Lacks(_, tag) => format!("lacks {}", self.name(tag)),
             Cause::Window(tag) => format!("outside the window {}", self.name(tag)),
+            Cause::Chained => "already used in this chain".to_owned(),
             Cause::Ability(other) => format!("{} is running", self.name(other)),
             Cause::NoTarget => "no target".to_owned(),
             Cause::OutOfRange => "the target is out of range".to_owned(),

@@ -79,6 +79,7 @@ pub(crate) struct TagRules {
 pub(crate) struct CancelWindow {
     pub during: TagRange,
     pub needs: TagRange,
+    pub once: bool,
 }
 
 pub(crate) struct Cost {

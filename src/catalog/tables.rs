@@ -112,6 +112,8 @@ pub(crate) struct Settings {
     pub cancel: Buttons,
     pub stick_threshold: u8,
     pub socd: Socd,
+    /// Whether any ability may be used only once in a chain of cancels.
+    pub counts_chains: bool,
     pub dead: Query,
 }
 

@@ -77,11 +77,8 @@ impl Reader<'_> {
         let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
         let asked = buttons.is_empty() || repeats || hand.pressed.intersects(buttons);
         let has_something = !buttons.is_empty() || command.needs_stick();
-        (all_down
-            && asked
-            && has_something
-            && self.stick_matches(slot, command, buttons.is_empty()))
-        .then_some(hand.fresh.intersects(buttons))
+        (all_down && asked && has_something && self.stick_matches(slot, command, buttons))
+            .then_some(hand.fresh.intersects(buttons))
     }
 }
 
@@ -109,7 +106,7 @@ impl Engine<'_> {
         (actor.held, actor.pressed) = (held, fresh);
         let reads_stick = actor.flags.has(Actor::READS_STICK);
         if reads_stick {
-            self.record_stick(slot);
+            self.record_stick(slot, fresh);
         }
         if !takes_input {
             return self.state.clear::<Press>(slot);

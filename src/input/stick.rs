@@ -3,9 +3,9 @@
 use crate::catalog::{Command, Motion};
 use crate::engine::{Engine, Reader};
 use crate::ids::Slot;
-use crate::pad::Pad;
+use crate::pad::{Buttons, Pad};
 use crate::rules::Socd;
-use crate::state::{Actor, STICK_HISTORY, StickMove};
+use crate::state::{Actor, Press, STICK_HISTORY, StickMove};
 
 impl Engine<'_> {
     #[inline]
@@ -21,18 +21,19 @@ impl Engine<'_> {
     }
 
     /// Directions are kept as on screen and mirrored when read, so a motion survives a turn.
-    pub(super) fn record_stick(&mut self, slot: Slot) {
+    pub(super) fn record_stick(&mut self, slot: Slot, pressed: Buttons) {
         let direction = self.reader().screen_direction(slot).into();
-        let since = self.state.local_time(slot);
+        let new = StickMove { since: self.state.local_time(slot), held_for: 1, direction, pressed };
         match self.state.rows_mut::<StickMove>(slot) {
             [.., last] if last.direction == direction => {
-                last.held_for = last.held_for.saturating_add(1)
+                last.held_for = last.held_for.saturating_add(1);
+                last.pressed = last.pressed.union(pressed);
             }
             history if history.len() >= STICK_HISTORY => {
-                history[0] = StickMove { since, held_for: 1, direction };
+                history[0] = new;
                 history.rotate_left(1);
             }
-            _ => self.state.push(slot, StickMove { since, held_for: 1, direction }),
+            _ => self.state.push(slot, new),
         }
     }
 }
@@ -49,7 +50,7 @@ fn settle_keys(socd: Socd, keys: u8, (old_keys, old_value): (u8, i8), favoured: 
     }
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// The stick in numpad notation, with 6 to the right.
     fn screen_direction(self, slot: Slot) -> u8 {
         let pad = self.state.actor(slot).pad;
@@ -68,28 +69,41 @@ impl Reader<'_> {
         }
     }
 
-    /// The stick in numpad notation, with 6 the way the actor faces.
-    pub fn direction(self, slot: Slot) -> u8 {
-        self.as_faced(slot, self.screen_direction(slot))
+    /// The stick's history up to the latest buffered press of `buttons`, and the time of that
+    /// press. With none, up to now.
+    fn stick_at_press(self, slot: Slot, buttons: Buttons) -> (&'a [StickMove], u32) {
+        let history = self.state.rows::<StickMove>(slot);
+        let press =
+            self.state.rows::<Press>(slot).iter().rfind(|it| it.buttons.intersects(buttons));
+        let place = history.iter().rposition(|it| it.pressed.intersects(buttons));
+        match press.zip(place) {
+            Some((press, place)) => (&history[..=place], press.time),
+            None => (history, self.state.local_time(slot)),
+        }
     }
 
-    /// With no button to end it, a motion counts only as long as a press would be buffered.
-    pub(super) fn stick_matches(self, slot: Slot, command: &Command, buttonless: bool) -> bool {
-        command.direction.contains(self.direction(slot))
+    /// A buffered press means what it meant when it was made. With no button to end it, a motion
+    /// counts only as long as a press would be buffered.
+    pub(super) fn stick_matches(self, slot: Slot, command: &Command, buttons: Buttons) -> bool {
+        let (history, time) = self.stick_at_press(slot, buttons);
+        let direction = history.last().map_or(5, |it| self.as_faced(slot, it.direction as u8));
+        command.direction.contains(direction)
             && command.motion.is_none_or(|motion| {
                 let motion = &self.catalog.motions[motion];
-                self.has_made(
-                    slot,
-                    motion,
-                    if buttonless { self.catalog.settings.input_buffer } else { motion.window },
-                )
+                let buffer = self.catalog.settings.input_buffer;
+                let last_step_window = if buttons.is_empty() { buffer } else { motion.window };
+                self.has_made(slot, motion, (history, time), last_step_window)
             })
     }
 
     /// Finds the motion's steps in the history, last to first, each as late as it can be.
-    fn has_made(self, slot: Slot, motion: &Motion, last_step_window: u32) -> bool {
-        let mut history = self.state.rows::<StickMove>(slot);
-        let now = self.state.local_time(slot);
+    fn has_made(
+        self,
+        slot: Slot,
+        motion: &Motion,
+        (mut history, now): (&[StickMove], u32),
+        last_step_window: u32,
+    ) -> bool {
         // When the step after this one was entered, and when the latest move in `history` ended.
         let (mut next_entered, mut history_ends) = (now, now);
         for (index, step) in motion.steps.iter().enumerate().rev() {
@@ -106,8 +120,8 @@ impl Reader<'_> {
                     .iter()
                     .rev()
                     .take_while(|it| fits(it))
-                    .map(|it| u32::from(it.held_for))
-                    .sum::<u32>()
+                    .map(|it| it.held_for)
+                    .fold(0, u32::saturating_add)
             };
             if next_entered.saturating_sub(from) > window
                 || (motion.strict && place + 1 != history.len())

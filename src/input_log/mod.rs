@@ -13,7 +13,7 @@ use crate::pad::{Input, Pad};
 use crate::source::{Diagnostics, SourceFile};
 
 /// The names of [`Pad::keys`]' bits, from the lowest.
-const KEYS: [&str; 4] = ["left", "right", "down", "up"];
+pub(crate) const KEYS: [&str; 4] = ["left", "right", "down", "up"];
 
 /// A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];

@@ -114,6 +114,8 @@ pub enum Cause {
     Lacks(ActorId, TagId),
     /// The window with this tag is not open.
     Window(TagId),
+    /// It has already been used in this chain of cancels.
+    Chained,
     /// This ability is running.
     Ability(AbilityId),
     /// There is no target.

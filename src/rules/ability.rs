@@ -219,6 +219,8 @@ pub struct CancelWindow {
     pub during: String,
     /// The tag of the window.
     pub needs: String,
+    /// It cannot cut in if it has been used since the owner was last without `during`.
+    pub once: bool,
 }
 
 /// What makes a target valid. It is checked on activation, on new target data and at the commit.

@@ -82,6 +82,7 @@ pub(super) struct Step {
     pub press: OneOrMany<String>,
     pub release: OneOrMany<String>,
     pub stick: Option<[i8; 2]>,
+    pub keys: Option<Vec<String>>,
     pub aim: Option<[Num; 2]>,
     pub connected: Option<bool>,
 

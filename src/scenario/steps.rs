@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::format::Step;
 use super::resolver::Resolver;
+use crate::input_log::KEYS;
 use crate::math::{Angle, Num};
 use crate::testing::Play;
 use crate::*;
@@ -71,6 +72,7 @@ struct PadChange {
     press: Vec<ButtonId>,
     release: Vec<ButtonId>,
     stick: Option<[i8; 2]>,
+    keys: Option<[bool; 4]>,
     aim: Option<[Num; 2]>,
     connected: Option<bool>,
 }
@@ -83,8 +85,17 @@ impl PadChange {
         }
         let press = resolver.ids("press", &step.press.0);
         let release = resolver.ids("release", &step.release.0);
-        let is_idle = press.is_empty() && release.is_empty() && stick.is_none() && aim.is_none();
-        (!is_idle || connected.is_some()).then_some(Self { press, release, stick, aim, connected })
+        let keys = step.keys.as_ref().map(|held| {
+            resolver.each("keys", held, |resolver, key| {
+                if !KEYS.contains(&key.as_str()) {
+                    resolver.unknown("direction key", key, KEYS.into_iter());
+                }
+            });
+            KEYS.map(|key| held.iter().any(|it| it == key))
+        });
+        let steers = stick.is_some() || keys.is_some() || aim.is_some();
+        let changes = steers || connected.is_some() || !(press.is_empty() && release.is_empty());
+        changes.then_some(Self { press, release, stick, keys, aim, connected })
     }
 
     fn applied_to(&self, held: Pad) -> Pad {
@@ -97,6 +108,9 @@ impl PadChange {
         self.press.iter().for_each(|&button| pad.buttons.set(button, true));
         if let Some(aim) = self.aim {
             [pad.aim_yaw, pad.aim_pitch] = aim.map(Angle::from_degrees);
+        }
+        if let Some([left, right, down, up]) = self.keys {
+            pad = pad.keys(left, right, down, up);
         }
         self.stick.map_or(pad, |[x, y]| pad.stick(x, y))
     }

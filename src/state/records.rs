@@ -70,7 +70,7 @@ records! {
         flags: [MOVED, FINISHED, HIT, BLOCKED],
     }
     Press { buttons, time }
-    StickMove { direction, since, held_for }
+    StickMove { direction, since, held_for, pressed }
     Body {
         position, previous, velocity, facing, previous_facing, definition: "body",
         flags: [

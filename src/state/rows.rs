@@ -181,6 +181,8 @@ impl Grant {
     pub const RETIRED: Flags = Flags(1);
     pub const FINISH_ON_REMOVAL: Flags = Flags(2);
     pub const KEEP_ON_REMOVAL: Flags = Flags(4);
+    /// It may be used once in a chain of cancels, and has been in the latest.
+    pub const CHAINED: Flags = Flags(8);
 
     pub fn is_usable(&self) -> bool {
         !self.flags.has(Self::RETIRED)
@@ -338,9 +340,11 @@ pub(crate) struct StickMove {
     /// On the actor's clock, so that a motion outlasts a freeze.
     pub since: u32,
     /// On the world's clock, so that a charge builds during one.
-    pub held_for: u16,
+    pub held_for: u32,
     /// In numpad notation, as if the actor faced right.
-    pub direction: u16,
+    pub direction: u32,
+    /// The buttons that went down meanwhile.
+    pub pressed: Buttons,
 }
 
 /// Part of the game's own state for one actor.

@@ -83,7 +83,7 @@ impl<'r> Baker<'r> {
                 |baker, window| {
                     let during = baker.at("during", |baker| baker.subtree(&window.during));
                     let needs = baker.at("needs", |baker| baker.subtree(&window.needs));
-                    Some(CancelWindow { during: during?, needs: needs? })
+                    Some(CancelWindow { during: during?, needs: needs?, once: window.once })
                 },
             ),
             targeting: ability.target.clone(),

@@ -1,0 +1,175 @@
+//! A duel with the players swapped and x mirrored is the same duel in a mirror.
+
+use std::collections::BTreeSet;
+
+use rollgas::math::{Angle, Num, RandomStream, Vec3};
+use rollgas::testing::{Play, check_rollback};
+use rollgas::*;
+
+const LEFT: Player = Player(0);
+const RIGHT: Player = Player(1);
+const STAGE_END: Num = Num::from_int(5);
+
+/// The side from which a match is seen.
+#[derive(Clone, Copy, PartialEq)]
+enum Seen {
+    Directly,
+    InMirror,
+}
+
+impl Seen {
+    fn player(self, player: Player) -> Player {
+        if self == Self::InMirror { Player(1 - player.0) } else { player }
+    }
+
+    fn point(self, point: Vec3) -> Vec3 {
+        if self == Self::InMirror { Vec3::new(-point.x, point.y, point.z) } else { point }
+    }
+
+    fn angle(self, angle: Angle) -> Angle {
+        if self == Self::InMirror { Angle::HALF - angle } else { angle }
+    }
+
+    fn pad(self, pad: Pad) -> Pad {
+        if self == Self::InMirror { pad.stick(-pad.move_x, pad.move_y) } else { pad }
+    }
+
+    /// All that can be seen of one fighter, with exact numbers.
+    fn fighter(self, view: View<'_>, player: Player) -> impl PartialEq + std::fmt::Debug + use<> {
+        let it = view.player(self.player(player)).unwrap();
+        let body = it.body().map(|body| {
+            let place = (self.point(body.position), self.angle(body.facing));
+            (place, self.point(body.velocity), body.height, body.stun)
+        });
+        let shots = view.projectiles().filter(|shot| shot.owner == it.id());
+        let hits = view.outputs().iter().filter_map(|output| match output {
+            Output::Hit(hit) if hit.attacker == it.id() => {
+                Some((hit.ability, hit.outcome, hit.reaction, hit.combo, self.point(hit.point)))
+            }
+            _ => None,
+        });
+        (
+            body,
+            (it.is_frozen(), it.is_stunned(), it.is_dead()),
+            it.animation().map(|now| (now.ability, now.section.to_owned(), now.position)),
+            it.attributes().collect::<Vec<_>>(),
+            it.tags().collect::<Vec<_>>(),
+            it.executions().map(|run| (run.ability, run.started)).collect::<Vec<_>>(),
+            it.effects().map(|held| (held.effect, held.remaining)).collect::<Vec<_>>(),
+            shots.map(|shot| (shot.hit, self.point(shot.position))).collect::<Vec<_>>(),
+            hits.collect::<Vec<_>>(),
+            view.scores().find(|score| Some(score.0) == it.team()).map(|score| score.1),
+            view.phases().collect::<Vec<_>>(),
+        )
+    }
+}
+
+fn duel() -> Catalog {
+    Catalog::load("games/duel").unwrap()
+}
+
+/// Nobody is outside the stage, and two who stand on the ground do not overlap.
+fn assert_apart(view: View<'_>) {
+    let [a, b] = [LEFT, RIGHT].map(|it| view.player(it).unwrap());
+    let Some((one, other)) = a.body().zip(b.body()) else { return };
+    for body in [one, other] {
+        assert!(body.position.x.abs() + body.radius <= STAGE_END, "{}: {body:?}", view.frame());
+    }
+    let overlap = one.radius + other.radius - (one.position.x - other.position.x).abs();
+    let solid = !(one.airborne || other.airborne || a.is_dead() || b.is_dead());
+    assert!(!solid || overlap.snap() <= Num::ZERO, "{}: overlap of {overlap}", view.frame());
+}
+
+/// Plays both matches side by side, and gives the abilities that made contact.
+fn assert_mirrored(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) -> BTreeSet<String> {
+    let mut matches = [Seen::Directly, Seen::InMirror].map(|seen| {
+        let setup = Setup::players(2).kind(seen.player(LEFT), kinds[0]);
+        let sim = Simulation::new(catalog.clone(), setup.kind(seen.player(RIGHT), kinds[1]));
+        (seen, sim.unwrap())
+    });
+    let pad = |seen: Seen, frame, player| seen.pad(log.pad(frame, seen.player(player)));
+    let starts = matches.clone();
+    let mut landed = BTreeSet::new();
+    for frame in (0..log.frames().0).map(Frame) {
+        let [direct, mirrored] = matches.each_mut().map(|(seen, sim)| {
+            sim.step(&[LEFT, RIGHT].map(|player| pad(*seen, frame, player).into()));
+            [LEFT, RIGHT].map(|player| seen.fighter(sim.view(), player))
+        });
+        assert_eq!(direct, mirrored, "on frame {frame}");
+        let view = matches[0].1.view();
+        assert_apart(view);
+        for output in view.outputs() {
+            match output {
+                Output::Hit(hit) => landed.extend(hit.ability.map(|it| catalog.name(it).into())),
+                Output::Warning { .. } => panic!("on frame {frame}: {output:?}"),
+                _ => {}
+            }
+        }
+    }
+    for ((seen, mut sim), (_, played)) in starts.into_iter().zip(matches) {
+        let play = Play::frames(log.frames().0).inputs(|frame, player| pad(seen, frame, player));
+        check_rollback(&mut sim, &play).unwrap();
+        assert_eq!(sim.checksum(), played.checksum());
+    }
+    landed
+}
+
+/// Two players who keep entering whole commands, mostly toward each other.
+fn brawl(catalog: &Catalog, kinds: [&str; 2], seed: u64, frames: u32) -> InputLog {
+    const MOTIONS: &[&[u8]] = &[
+        &[5],
+        &[2],
+        &[6, 6, 6, 6, 6, 6],
+        &[6, 5, 6],
+        &[9, 9, 5, 5, 5, 5, 5, 5, 5],
+        &[2, 3, 6],
+        &[2, 1, 4],
+        &[6, 2, 3],
+        &[2, 3, 6, 2, 3, 6],
+        &[1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 9],
+    ];
+    let setup = Setup::players(2).kind(LEFT, kinds[0]).kind(RIGHT, kinds[1]);
+    let mut sim = Simulation::new(catalog.clone(), setup).unwrap();
+    let buttons: Vec<ButtonId> = catalog.ids().collect();
+    let (mut random, mut log) = (RandomStream::new(seed, 0, 0), InputLog::new(2));
+    let mut plans: [Vec<Pad>; 2] = Default::default();
+    for _ in 0..frames {
+        let pads = [LEFT, RIGHT].map(|player| {
+            let plan = &mut plans[usize::from(player.0)];
+            if plan.is_empty() {
+                let body = sim.view().player(player).unwrap().body();
+                let ahead =
+                    if body.is_some_and(|it| it.facing == Angle::HALF) { -127 } else { 127 };
+                let motion = MOTIONS[random.below(MOTIONS.len() as u32) as usize];
+                for direction in motion.iter().rev().map(|it| it.cast_signed() - 1) {
+                    let (x, y) = (direction % 3 - 1, direction / 3 - 1);
+                    plan.extend([Pad::default().stick(x * ahead, y * 127); 3]);
+                }
+                plan[0] = plan[0].holding(buttons[random.below(buttons.len() as u32) as usize]);
+            }
+            plan.pop().unwrap()
+        });
+        sim.step(&pads.map(Into::into));
+        log.push(pads);
+    }
+    log
+}
+
+#[test]
+fn a_seeded_brawl_is_mirrored() {
+    let (catalog, mut landed) = (duel(), BTreeSet::new());
+    for (seed, kinds) in [(1, ["Ember", "Granite"]), (2, ["Granite"; 2]), (3, ["Ember"; 2])] {
+        landed.extend(assert_mirrored(&catalog, kinds, &brawl(&catalog, kinds, seed, 2500)));
+    }
+    assert!(landed.len() >= 12, "too few moves made contact: {landed:?}");
+}
+
+#[test]
+#[ignore = "needs DUEL_LOG, the path of a two-player input log"]
+fn a_recorded_match_is_mirrored() {
+    let catalog = duel();
+    let log = InputLog::load(std::env::var("DUEL_LOG").unwrap(), &catalog).unwrap();
+    let landed = assert_mirrored(&catalog, ["Ember", "Granite"], &log);
+    assert!(landed.len() >= 5, "too few moves made contact: {landed:?}");
+    println!("{} frames mirrored; {} different moves made contact", log.frames(), landed.len());
+}
