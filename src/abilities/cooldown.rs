@@ -68,15 +68,21 @@ impl Engine<'_> {
         };
         let reader = self.reader();
         let place = reader.cooldown_place(slot, cooldown);
-        // A charge starts to return when the one before is back. Starting from a deadline that
-        // passed less than a frame ago is also what carries a rate's remainder.
-        let running = place
-            .and_then(|place| reader.state.row(slot, place))
-            .filter(|row| !reader.is_spent(slot, row));
-        let from = running
-            .map_or(Num::from_count(reader.state.time_on(slot, cooldown.clock)), |row| {
-                row.recharged
-            });
+        let now = Num::from_count(reader.state.time_on(slot, cooldown.clock));
+        let from = match reader.recharge(slot, cooldown) {
+            // This charge starts to return when the others are back. They are counted from the
+            // deadline, so they must all be brought to the new length.
+            Some((left, old_length)) => {
+                let waiting = (left - 1) / old_length;
+                let returning = Num::from_count(left - waiting * old_length).min(length);
+                now + returning + Num::from_count(waiting) * length
+            }
+            // A deadline that passed less than a frame ago carries a rate's remainder.
+            None => place
+                .and_then(|place| reader.state.row(slot, place))
+                .filter(|row| !reader.is_spent(slot, row))
+                .map_or(now, |row| row.recharged),
+        };
         let row = ActiveCooldown {
             recharged: from + length,
             length: length.ceil().to_int().unsigned_abs(),

@@ -151,3 +151,28 @@ fn every_shot_of_a_rate_is_on_the_first_frame_at_or_after_its_time() {
         assert_eq!(fired.collect::<Vec<_>>(), due.collect::<Vec<_>>(), "{rate}/min");
     }
 }
+
+#[test]
+fn a_change_in_the_cooldowns_length_neither_takes_a_charge_nor_gives_one() {
+    scenario(
+        r#"
+        attributes.Length = {}
+        abilities.Dash = { cooldown = "source.Length", charges = 3 }
+        [scenario]
+        actors.hasted = { abilities = ["Dash"], attributes.Length = 100 }
+        actors.slowed = { abilities = ["Dash"], attributes.Length = 20 }
+        steps = [
+          { frame = 0, actor = "hasted", activate = "Dash" },
+          { frame = 2, actor = "hasted", set_base.Length = 20, activate = "Dash" },
+          { frame = 0, actor = "slowed", activate = "Dash" }, { frame = 1, actor = "slowed", activate = "Dash" },
+          { frame = 2, actor = "slowed", set_base.Length = 100, activate = "Dash" },
+        ]
+        expect = [
+          { frame = 2, actor = "hasted", charges.Dash = 1, cooldown.Dash = 19 },
+          { frame = 41, actor = "hasted", charges.Dash = 3 },
+          { frame = 2, actor = "slowed", charges.Dash = 0, cooldown.Dash = 17 },
+          { frame = 19, actor = "slowed", charges.Dash = 1, cooldown.Dash = 100 },
+        ]
+    "#,
+    );
+}
