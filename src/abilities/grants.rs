@@ -64,9 +64,7 @@ impl Engine<'_> {
             self.give_ability(slot, &grant, receipt, source, level);
         }
         let Some(set) = set else { return };
-        for &attributes in &set.attribute_sets {
-            self.add_attributes(slot, &self.catalog.attribute_sets[attributes], &[]);
-        }
+        self.add_attributes(slot, &set.attributes, &[]);
         for grant in &set.abilities {
             self.give_ability(slot, grant, receipt, source, level);
         }
@@ -224,11 +222,8 @@ impl Engine<'_> {
             it.tie == grant.serial && !it.flags.has(ActiveEffect::TIED_TO_SOURCE)
         });
         self.take_back_abilities(slot, grant.serial);
-        let catalog = self.catalog;
-        for &attributes in
-            grant.set.get().iter().flat_map(|&set| &catalog.ability_sets[set].attribute_sets)
-        {
-            self.remove_attributes(slot, &catalog.attribute_sets[attributes]);
+        if let Some(set) = grant.set.get() {
+            self.remove_attributes(slot, &self.catalog.ability_sets[set].attributes);
         }
         self.settle(receipt.actor);
     }

@@ -73,7 +73,6 @@ pub(crate) struct Tables {
     pub tags: Table<TagId, Tag>,
     pub attributes: Table<AttributeId, Attribute>,
     /// Each set's attributes, in the order in which their starting values can be worked out.
-    pub attribute_sets: Table<AttributeSetId, Vec<AttributeId>>,
     pub default_attributes: Vec<AttributeId>,
     /// `None` only in rules that fail to bake.
     pub curves: Table<CurveId, Option<Curve>>,
@@ -166,7 +165,8 @@ pub(crate) struct Meta {
 }
 
 pub(crate) struct AbilitySet {
-    pub attribute_sets: Vec<AttributeSetId>,
+    /// Those of all its attribute sets, in starting order.
+    pub attributes: Vec<AttributeId>,
     pub abilities: Vec<AbilityGrant>,
     pub effects: Vec<EffectId>,
 }

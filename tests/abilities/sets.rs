@@ -141,3 +141,17 @@ fn a_passive_that_two_sets_give_outlasts_either() {
     "#,
     );
 }
+
+#[test]
+fn attributes_start_alike_in_whatever_order_a_set_lists_them() {
+    scenario(
+        r#"
+        attribute_sets.Cap.MaxMana = { base = 50 }
+        attribute_sets.Pool.Mana = { base = "MaxMana", max = "MaxMana" }
+        ability_sets = { Forwards.attribute_sets = ["Cap", "Pool"], Backwards.attribute_sets = ["Pool", "Cap"] }
+        [scenario]
+        actors = { a.ability_sets = ["Forwards"], b.ability_sets = ["Backwards"] }
+        expect = [{ frame = 0, actor = "a", attributes.Mana = 50 }, { frame = 0, actor = "b", attributes.Mana = 50 }]
+    "#,
+    );
+}

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::actions::Place;
+use super::attributes::in_starting_order;
 use super::baker::Baker;
 use super::formulas::Scope;
 use crate::catalog::{
-    Ability, AbilitySet, CancelWindow, Cooldown, CooldownLength, Cost, Failure, FailureCause,
-    MAX_COSTS, OwnVerb, Purse, Query, Span, Table, TagRules, Timeline, Verb,
+    Ability, AbilitySet, Attribute, CancelWindow, Cooldown, CooldownLength, Cost, Failure,
+    FailureCause, MAX_COSTS, OwnVerb, Purse, Query, Span, Table, TagRules, Timeline, Verb,
 };
 use crate::ids::*;
 use crate::math::Num;
@@ -334,9 +335,13 @@ impl<'r> Baker<'r> {
         }
     }
 
-    pub(super) fn ability_set(&mut self, set: &'r rules::AbilitySet) -> AbilitySet {
+    pub(super) fn ability_set(
+        &mut self,
+        set: &'r rules::AbilitySet,
+        attributes: &Table<AttributeId, Attribute>,
+    ) -> AbilitySet {
         AbilitySet {
-            attribute_sets: self.ids("attribute_sets", &set.attribute_sets),
+            attributes: in_starting_order(self.members_of_sets(&set.attribute_sets), attributes),
             abilities: self.list("abilities", &set.abilities, Self::ability_grant),
             effects: self.ids("effects", &set.effects),
         }

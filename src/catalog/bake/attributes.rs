@@ -165,17 +165,22 @@ impl<'r> Baker<'r> {
         Some(Meta { into, drains, message, event })
     }
 
-    pub(super) fn members(&self, set: &ByName<rules::Attribute>) -> Vec<AttributeId> {
+    fn members(&self, set: &ByName<rules::Attribute>) -> Vec<AttributeId> {
         set.keys().filter_map(|name| self.names.find(name)).collect()
     }
 
-    /// The default set and the named ones, each in starting order.
-    pub(super) fn attribute_sets(
+    /// The members of the sets that an `attribute_sets` key lists.
+    pub(super) fn members_of_sets(&mut self, names: &'r [String]) -> Vec<AttributeId> {
+        self.ids::<AttributeSetId>("attribute_sets", names);
+        let sets = names.iter().filter_map(|name| self.rules.attribute_sets.get(name));
+        sets.flat_map(|set| self.members(set)).collect()
+    }
+
+    pub(super) fn default_attributes(
         &self,
         attributes: &Table<AttributeId, Attribute>,
-    ) -> (Vec<AttributeId>, Table<AttributeSetId, Vec<AttributeId>>) {
-        let ordered = |set| in_starting_order(self.members(set), attributes);
-        (ordered(&self.rules.attributes), self.rules.attribute_sets.values().map(ordered).collect())
+    ) -> Vec<AttributeId> {
+        in_starting_order(self.members(&self.rules.attributes), attributes)
     }
 }
 

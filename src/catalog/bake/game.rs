@@ -4,7 +4,7 @@ use super::attributes::in_starting_order;
 use super::baker::Baker;
 use super::formulas::Scope;
 use crate::catalog::{Attribute, Kind, Settings, Start, Table};
-use crate::ids::{AttributeId, AttributeSetId, KindId, TableId};
+use crate::ids::{AttributeId, KindId, TableId};
 use crate::rules::{self, Limits};
 
 const MAX_PLAYERS: u8 = 64;
@@ -106,11 +106,8 @@ impl<'r> Baker<'r> {
         attributes: &Table<AttributeId, Attribute>,
         tables: &Table<TableId, Vec<(AttributeId, Start)>>,
     ) -> Kind {
-        self.ids::<AttributeSetId>("attribute_sets", &kind.attribute_sets);
-        let sets =
-            kind.attribute_sets.iter().filter_map(|name| self.rules.attribute_sets.get(name));
-        let members =
-            sets.chain([&self.rules.attributes]).flat_map(|set| self.members(set)).collect();
+        let mut members = self.members_of_sets(&kind.attribute_sets);
+        members.extend(self.default_attributes(attributes));
         // The first start that is found for an attribute is used, so the table's come last.
         let mut starts = self.entries("attributes", &kind.attributes, |baker, name, value| {
             let (attribute, value) = (baker.startable(name), baker.value(value, Scope::Level));

@@ -52,12 +52,14 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let motions = baker.named("motions", &rules.motions, Baker::motion);
     let (mut abilities, cooldowns) = baker.abilities(&timelines);
     let flow = baker.flow(&mut abilities);
-    let ability_sets = baker.named("ability_sets", &rules.ability_sets, Baker::ability_set);
     let failures = baker.failures(&rules.failures);
     let mut tags = baker.tags(&effects, &abilities);
     baker.link_effects(&mut effects, &attributes);
     baker.link_attributes(&mut attributes, &mut tags);
-    let (default_attributes, attribute_sets) = baker.attribute_sets(&attributes);
+    let default_attributes = baker.default_attributes(&attributes);
+    let ability_sets = baker.named("ability_sets", &rules.ability_sets, |baker, set| {
+        baker.ability_set(set, &attributes)
+    });
     let kinds = baker.kinds(&attributes);
     let combat = baker.combat();
 
@@ -80,7 +82,6 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         limits,
         tags,
         attributes,
-        attribute_sets,
         default_attributes,
         curves,
         captures,
