@@ -145,6 +145,25 @@ impl Engine<'_> {
         }
     }
 
+    /// Brings what a giver has given up to date with its new source and level.
+    pub fn regrade_abilities(
+        &mut self,
+        slot: Slot,
+        entries: &[AbilityGrant],
+        giver: Serial,
+        source: ActorId,
+        level: u16,
+    ) {
+        for entry in entries {
+            let given = |it: &Grant| {
+                (it.giver, it.ability, it.input.get()) == (giver, entry.ability, entry.input)
+            };
+            if let Some(grant) = self.state.find_mut(slot, given) {
+                (grant.source, grant.level) = (source, entry.level.unwrap_or(level));
+            }
+        }
+    }
+
     /// An actor takes input, and starts its `on_spawn` abilities, only while it is ready.
     pub fn set_ready(&mut self, slot: Slot, ready: bool) {
         let actor = self.state.actor_mut(slot);

@@ -121,6 +121,13 @@ impl Engine<'_> {
             self.raise_lasting_cues(slot, &before, CueKind::Removed);
             self.raise_lasting_cues(slot, &stack, CueKind::Added);
         }
+        self.regrade_abilities(
+            slot,
+            &effect.grants_abilities,
+            stack.serial,
+            stack.source,
+            stack.level,
+        );
         let now = self.state.time_on(slot, effect.clock);
         stack.ends = match stacking.refresh {
             Refresh::Restart => now.saturating_add(stack.duration),

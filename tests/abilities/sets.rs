@@ -155,3 +155,22 @@ fn attributes_start_alike_in_whatever_order_a_set_lists_them() {
     "#,
     );
 }
+
+#[test]
+fn an_ability_that_a_stack_grants_takes_the_level_of_the_latest_application() {
+    scenario(
+        r#"
+        tags = ["Level"]
+        abilities.Roar.on_activate = [{ set_stat = "Level", amount = "level" }]
+        effects.Rage = { duration = 99, stacking = {}, grants_abilities = [{ ability = "Roar" }] }
+        [scenario]
+        actors.a = {}
+        steps = [
+          { frame = 0, actor = "a", apply = "Rage" }, { frame = 1, actor = "a", apply = "Rage", level = 4 },
+          { frame = 2, actor = "a", activate = "Roar", apply = "Rage", level = 2 },
+          { frame = 3, actor = "a", activate = "Roar" },
+        ]
+        expect = [{ frame = 2, actor = "a", stats.Level = 4 }, { frame = 3, actor = "a", stats.Level = 2 }]
+    "#,
+    );
+}
