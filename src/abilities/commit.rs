@@ -3,7 +3,8 @@
 use super::cost::Bill;
 use crate::catalog::Ability;
 use crate::engine::{Call, Engine, Reader};
-use crate::ids::{ActorId, Serial, Slot};
+use crate::ids::{ActorId, Serial, Slot, ValueKey};
+use crate::math::Num;
 use crate::outputs::{EndReason, Limit, Output, Refusal, Warning};
 use crate::state::{ActiveWait, CommitRequest, Context, Execution, Grant, NEVER, Running};
 
@@ -131,25 +132,52 @@ impl Engine<'_> {
         }
     }
 
-    /// Pays the `on_hit` costs of the context's ability: once while its execution runs, or for
-    /// each period of a channel, and after that once for each call.
-    pub fn pay_for_hit(&mut self, context: &Context) {
+    /// Pays the `on_hit` costs of the context's ability, once for an execution or for each period
+    /// of a channel; true if there was something to pay. An execution that has ended cannot
+    /// remember that, so whoever holds its contexts must then mark them as paid.
+    pub fn pay_for_hit(&mut self, context: &Context) -> bool {
         let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
         else {
-            return;
+            return false;
         };
-        if let Some(execution) =
-            self.state.find_mut(slot, |it: &Execution| it.serial == context.execution)
-        {
-            if execution.flags.has(Execution::PAID_FOR_HIT) {
-                return;
-            }
+        let costs = self.catalog.abilities[ability].costs.iter().filter(|cost| cost.on_hit);
+        let running = self.state.find_mut(slot, |it: &Execution| it.serial == context.execution);
+        let is_running = running.is_some();
+        let paid = running.map_or(context.is_paid(), |execution| {
+            let paid = execution.flags.has(Execution::PAID_FOR_HIT);
             execution.flags.set(Execution::PAID_FOR_HIT, true);
+            paid
+        });
+        if paid || costs.clone().next().is_none() {
+            return false;
+        }
+        if is_running {
+            self.remember(slot, context.execution, [context.paid_mark()]);
         }
         let call = Call::of(context);
-        for cost in self.catalog.abilities[ability].costs.iter().filter(|cost| cost.on_hit) {
+        for cost in costs {
             let amount = self.reader().amount(cost, &call);
             self.pay_cost(slot, cost, &call.with_amount(amount));
         }
+        true
+    }
+}
+
+impl Context {
+    /// It names the execution, since values are handed on to the abilities that this one starts.
+    fn paid_mark(&self) -> (ValueKey, Num) {
+        (ValueKey::PAID, Num::from_count(self.execution.0))
+    }
+
+    fn is_paid(&self) -> bool {
+        let (key, serial) = self.paid_mark();
+        self.values.get(key) == Some(serial)
+    }
+
+    /// False if there is no room for the mark.
+    #[must_use]
+    pub fn mark_paid(&mut self) -> bool {
+        let (key, serial) = self.paid_mark();
+        self.values.set(key, serial)
     }
 }

@@ -93,7 +93,7 @@ impl<'a> Engine<'a> {
         self.run_ability_actions(slot, execution.serial, &wait.actions);
     }
 
-    fn remember(
+    pub(super) fn remember(
         &mut self,
         slot: Slot,
         serial: Serial,

@@ -132,7 +132,7 @@ impl<G: Game> World<'_, G> {
         let running = running.into().0;
         self.with_actor(running.handle.actor, |engine, slot| {
             match engine.reader().hit_context(slot, running) {
-                Some(context) => engine.pay_for_hit(&context),
+                Some(context) => _ = engine.pay_for_hit(&context),
                 None => engine.warn(running.handle.actor, Warning::InvalidRequest),
             }
         });

@@ -76,6 +76,8 @@ impl ValueKey {
     pub const TEAM: Self = Self(6);
     pub const SCALING: Self = Self(7);
     pub const FACTOR: Self = Self(8);
+    /// The serial of an execution that has paid for its hit, for shots that outlive it.
+    pub const PAID: Self = Self(12);
     /// Where an execution is aimed; no formula reads these.
     pub const POINT: [Self; 3] = [Self(13), Self(14), Self(15)];
     const CALLERS: u16 = 16;
@@ -104,9 +106,9 @@ impl ValueKey {
         (Self::CALLERS..Self::CAPTURES).contains(&self.0).then(|| CallerId(self.0 - Self::CALLERS))
     }
 
-    /// Whether Rust can read it from a `Call`, so that baking cannot know if it is needed.
+    /// Whether something other than a formula reads it, so that baking cannot know if it is needed.
     pub fn is_given(self) -> bool {
-        self == Self::MAGNITUDE || self.as_caller().is_some()
+        matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
     }
 
     pub fn as_capture(self) -> Option<usize> {

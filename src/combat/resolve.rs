@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 
 use crate::catalog::{Hit, Impact};
 use crate::engine::Engine;
-use crate::ids::{ActorId, EffectId, HitId, Index, Slot, ValueKey};
+use crate::ids::{ActorId, EffectId, ExecutionHandle, HitId, Index, Serial, Slot, ValueKey};
 use crate::math::{Num, Vec3};
 use crate::outputs::{self, Limit, Output};
 use crate::rules::Outcome;
@@ -28,18 +28,28 @@ impl Engine<'_> {
         }
         contacts.sort_unstable_by_key(|it| (it.victim, it.distance, it.order));
         self.settle_clashes(contacts);
-        let mut paid = (ActorId::NONE, crate::ids::Serial::NONE);
-        for contact in contacts.iter_mut() {
-            self.score_contact(contact);
-            // An ability that has already ended cannot remember that it has paid.
-            let payer = (contact.context.source, contact.context.execution);
-            if matches!(contact.meeting.outcome, Outcome::Hit | Outcome::Armor)
-                && std::mem::replace(&mut paid, payer) != payer
+        for index in 0..contacts.len() {
+            self.score_contact(&mut contacts[index]);
+            let Contact { context, meeting, .. } = &contacts[index];
+            // What a lasting effect delivers later names its ability, but no execution.
+            if matches!(meeting.outcome, Outcome::Hit | Outcome::Armor)
+                && context.execution != Serial::NONE
+                && self.pay_for_hit(context)
             {
-                self.pay_for_hit(&contact.context);
+                self.mark_shots_paid(context.execution_handle(), contacts);
             }
+            self.follow_contact(&contacts[index]);
         }
         contacts.iter().for_each(|contact| self.suffer_contact(contact));
+    }
+
+    /// So that nothing else that the execution has let fly pays again, even after its end.
+    fn mark_shots_paid(&mut self, payer: ExecutionHandle, contacts: &mut [Contact]) {
+        let flying = self.state.projectiles.iter_mut().map(|it| &mut it.context);
+        let shots = contacts.iter_mut().map(|it| &mut it.context).chain(flying);
+        let unmarked = shots.filter(|it| it.execution_handle() == payer);
+        let fitted = unmarked.fold(true, |fitted, context| fitted & context.mark_paid());
+        self.expect_room(fitted, payer.actor, Limit::Values);
     }
 
     /// Drops the losers of trades and of contested grabs, and breaks throws that meet.
@@ -120,6 +130,13 @@ impl Engine<'_> {
             point: context.values.point().unwrap_or_default(),
             combo,
         }));
+    }
+
+    /// The hit's effect and actions, and those of the reaction that met it.
+    fn follow_contact(&mut self, contact: &Contact) {
+        let (combat, context) = (&self.catalog.combat, &contact.context);
+        let (hit, outcome) = (&combat.hits[contact.hit], contact.meeting.outcome);
+        let reaction = contact.meeting.reaction.map(|index| &combat.reactions[index]);
         let impact = hit.impact(outcome);
         if let Some(effect) = impact.effect.filter(|_| outcome != Outcome::Deflect) {
             self.apply_charged(effect, context);

@@ -180,6 +180,7 @@ impl Field for ValueKey {
             (_, Some(axis), ..) => ["point.x", "point.y", "point.z"][axis].to_owned(),
             (_, _, Some(caller), _) => format!("caller.{}", caller.show(naming)),
             (.., Some(capture)) => format!("capture {capture}"),
+            _ if *self == Self::PAID => "paid for a hit".to_owned(),
             _ => format!("key {}", self.0),
         }
     }

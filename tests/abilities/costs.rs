@@ -160,3 +160,35 @@ fn a_sprint_drains_exactly_once_a_frame_under_rollback() {
     "#,
     );
 }
+
+#[test]
+fn shots_that_outlive_their_ability_pay_for_its_first_hit_alone() {
+    scenario(
+        r#"
+        tags = ["Ammo"]
+        [hits]
+        Arrow.projectile = { speed = 60, radius = 0.2, lifetime = 9, offset = [0, 1, 0], pierce = 1, splash = "Fire" }
+        Fire = { sphere.radius = 3, area = { lifetime = 6, period = 2 } }
+        Nova = { sphere.radius = 9, on_hit = [{ hit = "Echo", to = "target" }] }
+        Echo = {}
+        [abilities]
+        Shoot = { costs = [{ stat = "Ammo", on_hit = true }], on_commit = [{ hit = "Arrow" }] }
+        Nova = { costs = [{ stat = "Ammo", on_hit = true }], on_commit = [{ hit = "Nova" }] }
+        [scenario.actors]
+        a = { abilities = ["Shoot", "Nova"], stats.Ammo = 9, position = [0, 0, 0], team = 0 }
+        b = { abilities = ["Nova"], stats.Ammo = 9, position = [0, 0, 2], team = 0 }
+        near.position = [3, 0, 0]
+        far.position = [5, 0, 0]
+        [scenario]
+        steps = [
+          { frame = 0, actor = "a", activate = "Shoot" }, { frame = 1, actor = "a", activate = "Shoot" },
+          { frame = 20, actor = "a", activate = "Nova" }, { frame = 20, actor = "b", activate = "Nova" },
+        ]
+        expect = [
+          { frame = 19, actor = "a", stats.Ammo = 7 },
+          { frame = 21, actor = "a", hits = ["near", "far"], stats.Ammo = 6 },
+          { frame = 21, actor = "b", hits = ["near", "far"], stats.Ammo = 8 },
+        ]
+    "#,
+    );
+}
