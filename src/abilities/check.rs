@@ -4,8 +4,9 @@ use super::cost::Bill;
 use crate::catalog::{Ability, Culprit, HoldsTags, Query, Tables, TagRules};
 use crate::engine::{Call, Reader};
 use crate::ids::*;
+use crate::math::Vec3;
 use crate::outputs::{Cause, EndReason, Reason, Refusal};
-use crate::rules::{Group, NetPolicy};
+use crate::rules::{Group, NetPolicy, Targeting};
 use crate::state::{ActivationRequest, Actor, Context, Execution, Grant, Playback};
 
 /// An activation that has passed every check.
@@ -138,19 +139,37 @@ impl Reader<'_> {
                 return refuse(Cause::Dead);
             }
         }
-        let point = context.values.point();
-        if (target.is_none() && point.is_none()) || (rules.range.is_none() && !rules.line_of_sight)
-        {
+        // Beside an actor a point is only where a hit landed, unless the ability is aimed at it.
+        let point = context.values.point().filter(|_| target.is_none() || rules.point);
+        if committing && rules.point && target.is_none() && point.is_none() {
+            return refuse(Cause::NoTarget);
+        }
+        if rules.range.is_none() && !rules.line_of_sight {
             return Ok(());
         }
-        let to = if target.is_some() { self.host.position(self, context.target) } else { point };
-        let Some((from, to)) = self.host.position(self, context.source).zip(to) else {
+        if target.is_some() {
+            let feet = self.host.position(self, context.target);
+            self.check_reach(rules, context.source, context.target, feet)?;
+        }
+        point.map_or(Ok(()), |_| self.check_reach(rules, context.source, ActorId::NONE, point))
+    }
+
+    /// Checks the range and the line of sight to a place, where `target` may be standing.
+    fn check_reach(
+        self,
+        rules: &Targeting,
+        owner: ActorId,
+        target: ActorId,
+        place: Option<Vec3>,
+    ) -> Result<(), Refusal> {
+        let refuse = |cause| Err(Reason::Target.because(cause));
+        let Some((from, to)) = self.host.position(self, owner).zip(place) else {
             return refuse(Cause::OutOfRange);
         };
         if rules.range.is_some_and(|range| from.distance(to).snap() > range) {
             return refuse(Cause::OutOfRange);
         }
-        if rules.line_of_sight && !self.host.sees(self, context.source, context.target, to) {
+        if rules.line_of_sight && !self.host.sees(self, owner, target, to) {
             return refuse(Cause::OutOfSight);
         }
         Ok(())

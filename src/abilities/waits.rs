@@ -138,25 +138,33 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// The event's payload becomes the execution's. Its target does only if that is a valid one
-    /// other than the owner, so that news of the owner's own wounds does not turn a spell round.
     pub(super) fn wake_on_event(&mut self, slot: Slot, tag: TagId, payload: &Context) {
         self.wake(slot, |engine, execution, _, wait| {
             matches!(wait.until, Until::Event(range) if range.contains(tag)).then(|| {
-                let (reader, ability) =
-                    (engine.reader(), &engine.catalog.abilities[execution.ability]);
-                let offered = Context { source: engine.state.id(slot), ..*payload };
-                let valid = ![ActorId::NONE, offered.source].contains(&offered.target)
-                    && reader.recheck_target(ability, &offered).is_ok();
-                let target = if valid { payload.target } else { execution.target };
-                engine.store_execution(
-                    slot,
-                    &Execution { instigator: payload.instigator, target, ..*execution },
-                );
-                engine.remember(slot, execution.serial, payload.values.iter());
+                engine.take_payload(slot, execution, payload);
                 true
             })
         });
+    }
+
+    /// An event's payload becomes the execution's. It aims the ability only if that aim is valid
+    /// and not at the owner, so that news of the owner's own wounds does not turn a spell round.
+    fn take_payload(&mut self, slot: Slot, execution: &Execution, payload: &Context) {
+        let (reader, ability) = (self.reader(), &self.catalog.abilities[execution.ability]);
+        let mut offered = reader.execution_context(slot, execution);
+        offered.target = payload.target.some().unwrap_or(execution.target);
+        let valid = payload.target != offered.source
+            && payload.values.point().is_none_or(|point| offered.values.set_point(point))
+            && reader.recheck_target(ability, &offered).is_ok();
+        let target = if valid { offered.target } else { execution.target };
+        self.store_execution(
+            slot,
+            &Execution { instigator: payload.instigator, target, ..*execution },
+        );
+        let takes_point = valid || ability.targeting.is_none();
+        let values =
+            payload.values.iter().filter(|(key, _)| takes_point || !ValueKey::POINT.contains(key));
+        self.remember(slot, execution.serial, values);
     }
 
     /// Fires the waits for `signal`: one execution's, or with `None` all of them.

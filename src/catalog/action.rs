@@ -96,3 +96,14 @@ impl From<Verb> for Action {
         }
     }
 }
+
+impl Verb {
+    /// Whether it starts from the point that its ability is aimed at.
+    pub fn is_at_point(&self) -> bool {
+        matches!(
+            self,
+            Self::Combat(CombatVerb::Hit { at_point: true, .. })
+                | Self::Flow(FlowVerb::Spawn { at_point: true, .. })
+        )
+    }
+}

@@ -4,7 +4,7 @@ use super::{Call, Deed, Engine};
 use crate::catalog::{Action, Verb};
 use crate::ids::*;
 use crate::math::Num;
-use crate::outputs::{CueKind, EndReason, Limit, Message, Output};
+use crate::outputs::{CueKind, EndReason, Limit, Message, Output, Warning};
 use crate::rules::Recipient;
 use crate::state::{ActivationRequest, ChangeRequest, Context, EffectRequest, Life};
 
@@ -70,6 +70,19 @@ impl Engine<'_> {
         } else {
             adjusted = self.adjusted_context(action, context);
             &adjusted
+        };
+        let placed;
+        let context = if action.verb.is_at_point() && context.values.point().is_none() {
+            // Like an action for a target that is not there, one with no place does nothing.
+            let Some(feet) = self.host.position(self.reader(), context.target) else { return };
+            let mut at_target = *context;
+            if !at_target.values.set_point(feet) {
+                return self.warn(context.source, Warning::Full(Limit::Values));
+            }
+            placed = at_target;
+            &placed
+        } else {
+            context
         };
         let tie = if action.tied {
             self.tie_to(context.execution_handle())

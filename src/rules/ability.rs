@@ -231,6 +231,8 @@ pub struct CancelWindow {
 pub struct Targeting {
     /// It cannot commit without a target actor.
     pub required: bool,
+    /// It cannot commit without a place: a point, or else a target actor to stand for one.
+    pub point: bool,
     /// The greatest distance, in metres.
     pub range: Option<Num>,
     /// Whose side the target must be on.

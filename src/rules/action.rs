@@ -30,7 +30,8 @@ pub struct Action {
     pub by: Option<Time>,
     /// From the recipient's feet to what `spawn` makes.
     pub at: Option<Triple>,
-    /// `hit` and `spawn` start from the point that the ability is aimed at, or that was hit.
+    /// `hit` and `spawn` start from the point that the ability is aimed at, or that was hit;
+    /// failing that, from its target's feet. With neither, nothing happens.
     pub at_point: bool,
 
     /// Applies an effect.

@@ -136,3 +136,65 @@ fn the_source_and_the_target_of_an_event_have_their_own_requirements() {
     "#,
     );
 }
+
+const METEOR: &str = r#"
+    tags = ["Go"]
+    combat.walls = [{ min = [2, 0, -1], max = [3, 3, 1] }]
+    attributes.Mana = { base = 9 }
+    hits.Impact.sphere.radius = 1
+    [abilities.Meteor]
+    commit = "on_confirm"
+    duration = "infinite"
+    costs = [{ attribute = "Mana" }]
+    target = { point = true, range = 10, line_of_sight = true }
+    waits = [{ event = "Go", repeat = true }]
+    on_commit = [{ hit = "Impact", at_point = true }, { end = true }]
+    [abilities.Careless]
+    on_commit = [{ hit = "Impact", at_point = true }]
+    [scenario.actors]
+    a = { abilities = ["Meteor", "Careless"], position = [0, 0, 0] }
+    beside.position = [0, 0, -1]
+    open.position = [0, 0, 8]
+    hidden.position = [5, 0, 0]
+    far.position = [0, 0, 30]
+    [scenario]
+"#;
+
+#[test]
+fn an_area_spell_lands_on_its_point_or_its_target_and_never_on_the_origin() {
+    scenario(&format!(
+        "{METEOR}{}",
+        r#"
+        steps = [
+          { frame = 0, actor = "a", activate = "Meteor", aim_at_point = [5, 0, 0], confirm = true },
+          { frame = 1, actor = "a", activate = "Careless" },
+          { frame = 2, actor = "a", activate = "Meteor", aim_at = "open", confirm = true },
+          { frame = 3, actor = "a", activate = "Meteor", target = "open", point = [0, 0, 30] },
+        ]
+        expect = [
+          { frame = 0, actor = "a", commits.Meteor = "target", attributes.Mana = 9, hits = [] },
+          { frame = 1, actor = "a", results.Careless = "ok", hits = [] },
+          { frame = 2, actor = "a", attributes.Mana = 8, hits = ["open"] },
+          { frame = 3, actor = "a", results.Meteor = "target" },
+        ]
+    "#
+    ));
+}
+
+#[test]
+fn an_event_moves_the_aim_only_to_a_valid_point_that_is_not_the_owners_wound() {
+    scenario(&format!(
+        "{METEOR}{}",
+        r#"
+        steps = [
+          { frame = 0, actor = "a", activate = "Meteor", point = [0, 0, -1] },
+          { frame = 1, actor = "a", event = "Go", point = [0, 0, 8] },
+          { frame = 2, actor = "a", event = "Go", point = [0, 0, 30] },
+          { frame = 3, actor = "a", event = "Go", point = [5, 0, 0] },
+          { frame = 4, actor = "a", event = "Go", point = [0, 1, 0], target = "a" },
+          { frame = 5, actor = "a", confirm = true },
+        ]
+        expect = [{ frame = 5, actor = "a", hits = ["open"] }]
+    "#
+    ));
+}
