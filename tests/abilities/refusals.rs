@@ -123,10 +123,42 @@ fn contradictory_rules_are_refused_with_their_place() {
             r#"abilities = { A = { cooldown = 9, cooldown_tag = "T" }, B = { cooldown = 9, cooldown_tag = "T", charges = 2 } }"#,
             "the same `charges`",
         ),
+        (
+            r#"abilities.A = { duration = 9, on_activate = [{ add_tag = "T", tied = true }] }"#,
+            "`tied` goes with",
+        ),
+        (
+            r#"abilities.A.on_commit = [{ apply = "E", tied = true }]"#,
+            "ends on the frame it starts",
+        ),
+        (r#"abilities.A.on_commit = [{ apply = "E", amount = 30 }]"#, "takes no `amount`"),
+        (r#"abilities.A.on_commit = [{ activate = "A", level = 2 }]"#, "takes no `level`"),
+        (r#"abilities.A.target.range = -1"#, "cannot be negative"),
+        (r#"abilities.A = { duration = 9, waits = [{ delay = 9 }] }"#, "never fires"),
+        (
+            r#"abilities.A = { duration = 9, waits = [{ attribute = "Damage", at_least = 1 }] }"#,
+            "keeps no value",
+        ),
+        (
+            r#"abilities.A = { duration = 9, waits = [{ attribute = "Life", at_least = 2, at_most = 1 }] }"#,
+            "below `at_least`",
+        ),
+        (r#"abilities.A = { net = "local_only", tags = ["Rude"] }"#, "a relationship gives"),
+        (
+            r#"effects.F = { duration = 9, on_expire = [{ apply = "E", to = "instigator" }] }"#,
+            "is the `source`",
+        ),
+        (r#"effects.F = { duration = 9, stacking.overflow.deny = true }"#, "needs a `limit`"),
     ];
+    let shared = r#"
+        tags = ["T", "Rude"]
+        attributes = { Life = {}, Damage.drains = ["Life"] }
+        effects.E.duration = 9
+        relationships.Manners = [{ ability = ["Rude"], cancels = ["T"] }]
+    "#;
     for (rules, words) in cases {
-        let faults = Catalog::parse(&format!("tags = [\"T\"]\n{rules}")).unwrap_err().to_string();
-        assert!(faults.contains(words) && faults.contains("rules.toml:2:"), "{faults}");
+        let faults = Catalog::parse(&format!("{rules}{shared}")).unwrap_err().to_string();
+        assert!(faults.contains(words) && faults.contains("rules.toml:1:"), "{faults}");
     }
 }
 

@@ -35,12 +35,14 @@ impl<'r> Baker<'r> {
             let ability = baker.ability(definition, &mut cooldowns);
             baker.check_ability(definition);
             baker.check_wait_names(&ability);
+            baker.check_delays(&ability);
             if ability.net == NetPolicy::LocalOnly {
                 baker.check_only_cues(definition, &ability, timelines);
             }
             ability
         });
         self.fold_relationships(&mut abilities);
+        self.check_local_relationships(&abilities);
         self.fold_phases(&mut abilities);
         (abilities, cooldowns.tags.into_iter().collect())
     }
@@ -138,7 +140,9 @@ impl<'r> Baker<'r> {
             ("channel", ability.channel.is_some()),
             ("commit", ability.commit == Commit::OnConfirm),
         ];
-        for (key, _) in needs_to_last.iter().filter(|it| it.1) {
+        let ties = [("on_activate", &ability.on_activate), ("on_commit", &ability.on_commit)]
+            .map(|(key, actions)| (key, actions.iter().any(|it| it.tied)));
+        for (key, _) in needs_to_last.iter().chain(&ties).filter(|it| it.1) {
             self.require(
                 lasts,
                 key,
@@ -171,6 +175,11 @@ impl<'r> Baker<'r> {
                 || self.rules.game.dead_tag.is_some(),
             "target",
             "`alive` needs a `dead_tag` under `[game]`",
+        );
+        self.require(
+            ability.target.as_ref().and_then(|it| it.range).is_none_or(|it| it >= Num::ZERO),
+            "target",
+            "`range` cannot be negative",
         );
     }
 
@@ -322,6 +331,18 @@ impl<'r> Baker<'r> {
                     };
                     ability.related.push((id, folded));
                 }
+            }
+        }
+    }
+
+    fn check_local_relationships(&mut self, abilities: &Table<AbilityId, Ability>) {
+        for (id, ability) in abilities.iter().filter(|it| it.1.net == NetPolicy::LocalOnly) {
+            let own = &ability.tag_rules;
+            let adds = |it: &TagRules| (&it.cancels, &it.blocks) != (&own.cancels, &own.blocks);
+            if ability.related.iter().any(|it| adds(&it.1)) {
+                let name = self.names.name(id).to_owned();
+                let message = "a `local_only` ability may only raise cues, and a relationship gives this one `cancels` or `blocks`";
+                self.at("abilities", |baker| baker.require(false, &name, message));
             }
         }
     }

@@ -38,7 +38,11 @@ impl<'r> Baker<'r> {
             "frame",
             "only an action in a timeline has a `frame`",
         );
-        self.require(in_ability || !action.tied, "tied", "only an ability's action can be `tied`");
+        self.require(
+            in_ability || !action.tied,
+            "tied",
+            "only a running ability's action can be `tied`",
+        );
         self.require(
             action.by.is_some() == action.shorten_cooldown.is_some(),
             "by",
@@ -59,6 +63,7 @@ impl<'r> Baker<'r> {
                 "this action works on its own ability",
             );
         }
+        verb.iter().for_each(|verb| self.check_qualifiers(action, verb));
         let mut caller = self.caller_values("caller", &action.caller);
         caller.extend(self.caller_values("remember", &action.remember));
         let condition = self.maybe_value("if", &action.condition, Scope::Now);
@@ -72,6 +77,42 @@ impl<'r> Baker<'r> {
             caller,
             tied: action.tied,
         })
+    }
+
+    /// A qualifier that its verb would pass over is a mistake worth hearing of.
+    fn check_qualifiers(&mut self, action: &rules::Action, verb: &Verb) {
+        let gives =
+            matches!(verb, Verb::Apply(_) | Verb::Grant(_) | Verb::Flow(FlowVerb::Spawn { .. }));
+        self.require(
+            gives || !action.tied,
+            "tied",
+            "`tied` goes with `apply`, `grant` or `spawn`; for a tag, use `owned_tags` or an effect",
+        );
+        let has_level =
+            gives || matches!(verb, Verb::Custom(_) | Verb::Combat(CombatVerb::Hit { .. }));
+        self.require(
+            has_level || action.level.is_none(),
+            "level",
+            "this action takes no `level`; an ability has that of its grant",
+        );
+        let has_amount = matches!(
+            verb,
+            Verb::Remove(_)
+                | Verb::RemoveTagged(_)
+                | Verb::Event(_)
+                | Verb::Cue(_)
+                | Verb::Message(_)
+                | Verb::AddStat(_)
+                | Verb::SetStat(_)
+                | Verb::Custom(_)
+                | Verb::Combat(CombatVerb::LockOn | CombatVerb::AimAt(_))
+                | Verb::Flow(FlowVerb::AddScore | FlowVerb::ScoreBest(_))
+        );
+        self.require(
+            has_amount || action.amount.is_none(),
+            "amount",
+            "this action takes no `amount`; to hand a value on, use `caller`",
+        );
     }
 
     pub(super) fn caller_values(

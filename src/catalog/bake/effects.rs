@@ -10,7 +10,7 @@ use crate::catalog::{
 };
 use crate::ids::{AbilityId, AttributeId, EffectId};
 use crate::math::Num;
-use crate::rules::{self, NetPolicy, Resume};
+use crate::rules::{self, NetPolicy, Recipient, Resume};
 
 /// When an effect's modifiers act.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,6 +114,18 @@ impl<'r> Baker<'r> {
         for (key, _) in periodic.iter().filter(|it| it.1 && effect.period.is_none()) {
             self.require(false, key, &format!("`{key}` needs a `period`"));
         }
+        let later = [
+            ("on_tick", &effect.on_tick),
+            ("on_expire", &effect.on_expire),
+            ("on_remove", &effect.on_remove),
+        ];
+        for (key, actions) in later {
+            self.require(
+                actions.iter().all(|it| it.to != Recipient::Instigator),
+                key,
+                "a lasting effect keeps no `instigator`; whoever applied it is the `source`",
+            );
+        }
         if let Some(rules::Value::Number(chance)) = effect.chance {
             let message = format!("`chance` is {chance}; it must be from 0 to 1");
             self.require((Num::ZERO..=Num::ONE).contains(&chance), "chance", &message);
@@ -200,6 +212,11 @@ impl<'r> Baker<'r> {
     }
 
     fn stacking(&mut self, stacking: &'r rules::Stacking) -> Stacking {
+        self.require(
+            stacking.limit > 0 || (stacking.overflow.apply.is_empty() && !stacking.overflow.deny),
+            "overflow",
+            "`overflow` needs a `limit`",
+        );
         Stacking {
             by: stacking.by,
             limit: if stacking.limit == 0 { u16::MAX } else { stacking.limit },

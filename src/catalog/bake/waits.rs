@@ -3,7 +3,7 @@
 use super::actions::Place;
 use super::baker::{Baker, MAX_DEFINITIONS};
 use super::formulas::Scope;
-use crate::catalog::{Ability, MAX_WAITS, OwnVerb, Trigger, Until, Verb, Wait};
+use crate::catalog::{Ability, Formula, MAX_WAITS, OwnVerb, Span, Trigger, Until, Verb, Wait};
 use crate::math::Num;
 use crate::rules::{self, Commit, Signal};
 
@@ -63,6 +63,19 @@ impl<'r> Baker<'r> {
         }
     }
 
+    /// A wait goes with its ability, so one that is due no earlier never fires.
+    pub(super) fn check_delays(&mut self, ability: &Ability) {
+        let Some(Span::Frames(Formula::Constant(duration))) = ability.duration else { return };
+        for wait in &ability.waits {
+            if let Until::Delay(Formula::Constant(delay)) = wait.until {
+                let message = format!(
+                    "a `delay` of {delay} frames never fires in a `duration` of {duration}; use `on_end`"
+                );
+                self.require(delay < duration, "waits", &message);
+            }
+        }
+    }
+
     fn wait(&mut self, wait: &'r rules::Wait, place: Place<'r>) -> Option<Wait> {
         let has_threshold = wait.at_least.is_some() || wait.at_most.is_some();
         if has_threshold != wait.attribute.is_some() {
@@ -76,12 +89,21 @@ impl<'r> Baker<'r> {
         );
         let at_least = self.value_or("at_least", &wait.at_least, Scope::Repeatable, Num::MIN);
         let at_most = self.value_or("at_most", &wait.at_most, Scope::Repeatable, Num::MAX);
+        if let (Formula::Constant(low), Formula::Constant(high)) = (&at_least, &at_most) {
+            self.require(low <= high, "at_most", "`at_most` is below `at_least`");
+        }
         let choices = vec![
             self.choice("delay", &wait.delay, |b, it| b.timer(it, Scope::Now).map(Until::Delay)),
             self.choice("event", &wait.event, |b, it| b.subtree(it).map(Until::Event)),
             self.choice("tags", &wait.tags, |b, it| Some(Until::Tags(b.all_of(it)))),
             self.choice("attribute", &wait.attribute, |b, it| {
-                Some(Until::Attribute { attribute: b.id(it)?, at_least, at_most })
+                let attribute = b.id(it)?;
+                if b.is_meta(attribute) {
+                    b.fault(format!(
+                        "`{it}` is a meta attribute, and keeps no value; wait for its `event`"
+                    ));
+                }
+                Some(Until::Attribute { attribute, at_least, at_most })
             }),
             self.choice("on", &wait.on, |_, signal| Some(Until::Signal(*signal))),
         ];
