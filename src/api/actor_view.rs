@@ -217,6 +217,7 @@ impl<'a, G: Game> ActorView<'a, G> {
             ability: row.ability,
             level: row.level,
             target: row.target.some(),
+            point: self.reader.execution_context(self.slot, row).values.point(),
             instigator: row.instigator.some(),
             started: Frame(row.started),
             remaining: until(row.ends, self.reader.state.local_time(self.slot)),

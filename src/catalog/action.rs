@@ -55,6 +55,7 @@ pub(crate) enum CombatVerb {
 pub(crate) enum FlowVerb {
     Spawn {
         kind: KindId,
+        level: Option<u16>,
         offset: Vec3,
         at_point: bool,
     },

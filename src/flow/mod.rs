@@ -51,7 +51,7 @@ impl Engine<'_> {
         let Deed { slot, context, amount, tie } = *deed;
         let points = amount.unwrap_or(Num::ONE).round().to_int();
         match verb {
-            FlowVerb::Spawn { kind, offset, at_point } => {
+            FlowVerb::Spawn { kind, level, offset, at_point } => {
                 let (body, team) =
                     (self.reader().body(slot).copied(), self.state.actor(slot).team());
                 let facing = body.map(|it| it.facing).unwrap_or_default();
@@ -61,7 +61,7 @@ impl Engine<'_> {
                     .filter(|_| *at_point)
                     .or(body.map(|it| it.position))
                     .unwrap_or_default();
-                let mut spawn = Spawn { team, tie, ..Spawn::kind(*kind) };
+                let mut spawn = Spawn { team, tie, level: *level, ..Spawn::kind(*kind) };
                 if self.catalog.kinds[*kind].is_embodied() {
                     spawn = spawn.at(origin + offset.rotated(facing), facing);
                 }

@@ -5,7 +5,7 @@ use std::error::Error;
 use rollgas::math::{Num, Vec3};
 use rollgas::*;
 
-use crate::{scenario, scenario_for};
+use crate::{player, scenario, scenario_for, simulation};
 
 /// Actors stand on a line, at their attribute `X`. There is a wall at -1.
 struct Line(AttributeId);
@@ -197,4 +197,23 @@ fn an_event_moves_the_aim_only_to_a_valid_point_that_is_not_the_owners_wound() {
         expect = [{ frame = 5, actor = "a", hits = ["open"] }]
     "#
     ));
+}
+
+#[test]
+fn the_view_gives_the_aim_and_a_summon_has_the_level_that_was_asked_for() {
+    let mut sim = simulation::<()>(
+        r#"
+        actors.Wolf = {}
+        abilities.Call = { duration = 9, on_commit = [{ spawn = "Wolf", level = 4 }] }
+    "#,
+        1,
+    );
+    let (hero, call) = (player(&sim, 0).id(), sim.catalog().id("Call").unwrap());
+    let den = Vec3::new(3.into(), Num::ZERO, 4.into());
+    sim.step_with(&[], |world| {
+        world.grant(hero, Grant::ability(call));
+        world.activate_with(hero, call, &Payload::default().point(den));
+    });
+    assert_eq!(player(&sim, 0).executions().next().unwrap().point, Some(den));
+    assert_eq!(sim.view().actors().last().unwrap().level(), 4);
 }

@@ -7,7 +7,7 @@ mod flow;
 
 pub use self::{combat::*, flow::*};
 use crate::ids::*;
-use crate::math::Num;
+use crate::math::{Num, Vec3};
 use crate::rules::{Group, Operation};
 
 /// One attribute of one actor.
@@ -104,6 +104,8 @@ pub struct Execution {
     pub level: u16,
     /// Its target.
     pub target: Option<ActorId>,
+    /// The point that it is aimed at.
+    pub point: Option<Vec3>,
     /// The sender of the event behind it.
     pub instigator: Option<ActorId>,
     /// When it started.

@@ -191,7 +191,12 @@ impl<'r> Baker<'r> {
         let offset = action.at.map_or(Vec3::ZERO, |at| self.vector("at", at));
         vec![
             self.choice("spawn", &action.spawn, |b, name| {
-                Some(FlowVerb::Spawn { kind: b.id(name)?, offset, at_point: action.at_point })
+                Some(FlowVerb::Spawn {
+                    kind: b.id(name)?,
+                    level: action.level,
+                    offset,
+                    at_point: action.at_point,
+                })
             }),
             self.choice("give", &action.give, |b, name| b.id(name).map(FlowVerb::Give)),
             self.choice("equip", &action.equip, |b, name| match name.as_str() {
