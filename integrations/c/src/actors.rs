@@ -1,0 +1,420 @@
+//! Reading actors: what a renderer and a HUD need.
+
+use rollgas::{ActorId, ActorView, Named, bytemuck::Pod, views};
+
+use crate::memory::{put, put_list, put_record};
+use crate::sim::{RollgasSim, simulation};
+use crate::status::{Fallible, RollgasStatus, guard};
+use crate::values::*;
+
+fn find(sim: Option<&RollgasSim>, actor: RollgasActorId) -> Fallible<ActorView<'_>> {
+    simulation(sim)?.view().actor(ActorId::from_bits(actor)).ok_or_else(|| {
+        RollgasStatus::UnknownActor.because(format_args!("the match has no actor {actor}"))
+    })
+}
+
+fn named<I: Named + Pod>(sim: Option<&RollgasSim>, id: RollgasId) -> Fallible<I> {
+    known(simulation(sim)?.catalog(), id)
+}
+
+/// Something in the match: a player, a bot, a door or a pickup.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasActor {
+    pub id: RollgasActorId,
+    pub kind: RollgasId,
+    /// The player that it stands for, or -1.
+    pub player: i32,
+    /// Its team, or -1.
+    pub team: i32,
+    pub level: u32,
+    /// It takes input.
+    pub ready: bool,
+    /// Its own clock is stopped, as in hitstop.
+    pub frozen: bool,
+    /// It is frozen, or in hitstun or blockstun.
+    pub stunned: bool,
+    /// It holds the game's `dead_tag`.
+    pub dead: bool,
+}
+
+impl From<ActorView<'_>> for RollgasActor {
+    fn from(actor: ActorView<'_>) -> Self {
+        Self {
+            id: actor.id().to_bits(),
+            kind: maybe_id(actor.kind()),
+            player: actor.player().map_or(-1, |it| it.0.into()),
+            team: actor.team().map_or(-1, |it| it.0.into()),
+            level: actor.level().into(),
+            ready: actor.is_ready(),
+            frozen: actor.is_frozen(),
+            stunned: actor.is_stunned(),
+            dead: actor.is_dead(),
+        }
+    }
+}
+
+/// What a hit has done to a body.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum RollgasStun {
+    None = 0,
+    Other = 1,
+    Hit = 2,
+    Block = 3,
+    Launched = 4,
+    Down = 5,
+}
+
+/// An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasBody {
+    /// Where its feet are.
+    pub position: RollgasVec3,
+    /// Where they were a step ago.
+    pub previous: RollgasVec3,
+    /// Its flight, in metres a frame; zero on the ground.
+    pub velocity: RollgasVec3,
+    pub radius: RollgasNum,
+    /// Its height now, which crouching lowers.
+    pub height: RollgasNum,
+    pub facing: RollgasAngle,
+    pub previous_facing: RollgasAngle,
+    pub stun: RollgasStun,
+    /// Whom it is locked on to.
+    pub lock: RollgasActorId,
+    pub teleported: bool,
+    pub airborne: bool,
+    pub crouching: bool,
+    /// It neither pushes nor can be hit.
+    pub ghost: bool,
+}
+
+impl From<views::Body> for RollgasBody {
+    fn from(body: views::Body) -> Self {
+        Self {
+            position: body.position.into(),
+            previous: body.previous.into(),
+            velocity: body.velocity.into(),
+            radius: body.radius.to_bits(),
+            height: body.height.to_bits(),
+            facing: body.facing.to_bits(),
+            previous_facing: body.previous_facing.to_bits(),
+            stun: match body.stun {
+                None => RollgasStun::None,
+                Some(views::Stun::Hit) => RollgasStun::Hit,
+                Some(views::Stun::Block) => RollgasStun::Block,
+                Some(views::Stun::Launched) => RollgasStun::Launched,
+                Some(views::Stun::Down) => RollgasStun::Down,
+                Some(_) => RollgasStun::Other,
+            },
+            lock: maybe_actor(body.lock),
+            teleported: body.teleported,
+            airborne: body.airborne,
+            crouching: body.crouching,
+            ghost: body.ghost,
+        }
+    }
+}
+
+/// The section that an actor is playing. Set the clip's time from it; do not let the clip run.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasAnimation {
+    /// The section's name.
+    pub section: RollgasText,
+    /// The section's `animation`: the clip to show.
+    pub animation: RollgasText,
+    /// A new one means a new start.
+    pub execution: RollgasHandle,
+    /// How many frames of the section have been played.
+    pub position: RollgasNum,
+    /// How many had been a step ago. Blend from this to `position`.
+    pub previous: RollgasNum,
+    /// The play rate, which a freeze does not change.
+    pub rate: RollgasNum,
+    pub ability: RollgasId,
+    pub timeline: RollgasId,
+    /// The frame of the section, from 1.
+    pub frame: u32,
+    /// The section's length in frames.
+    pub length: u32,
+}
+
+impl From<views::Animation<'_>> for RollgasAnimation {
+    fn from(playing: views::Animation<'_>) -> Self {
+        Self {
+            section: playing.section.into(),
+            animation: playing.animation.into(),
+            execution: handle(playing.execution),
+            position: playing.position.to_bits(),
+            previous: playing.previous.to_bits(),
+            rate: playing.rate.to_bits(),
+            ability: id(playing.ability),
+            timeline: id(playing.timeline),
+            frame: playing.frame.into(),
+            length: playing.length.0,
+        }
+    }
+}
+
+/// One attribute of one actor.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasAttribute {
+    /// What instant and periodic effects change.
+    pub base: RollgasNum,
+    /// The base with every held modifier.
+    pub current: RollgasNum,
+    pub attribute: RollgasId,
+    pub reserved: u32,
+}
+
+/// One tag that an actor holds.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasTag {
+    pub tag: RollgasId,
+    /// How many things give it.
+    pub count: u32,
+}
+
+/// One lasting effect.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasEffect {
+    pub handle: RollgasHandle,
+    pub effect: RollgasId,
+    /// Who applied it last.
+    pub source: RollgasActorId,
+    /// Its whole length in frames, or ROLLGAS_FOREVER.
+    pub duration: u32,
+    /// The frames left, or ROLLGAS_FOREVER.
+    pub remaining: u32,
+    pub level: u32,
+    pub stacks: u16,
+    /// False while it is inhibited.
+    pub in_force: bool,
+    pub reserved: u8,
+}
+
+/// An ability's cooldown.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasCooldown {
+    /// The uses that are ready.
+    pub charges: u32,
+    /// The frames until one more is; 0 when all are.
+    pub remaining: u32,
+    /// The whole time that the returning one takes; 0 when all are ready.
+    pub length: u32,
+}
+
+/// A cue that an effect or a running ability keeps playing.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasLastingCue {
+    pub tag: RollgasId,
+    pub source: RollgasActorId,
+    pub ability: RollgasId,
+}
+
+/// Every actor but the one that stands for the match. The players' come first, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_actors(
+    sim: Option<&RollgasSim>,
+    out: *mut RollgasActor,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records = simulation(sim)?.view().actors().map(RollgasActor::from);
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}
+
+/// One actor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_actor(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasActor,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let record = Some(find(sim, actor)?.into());
+        unsafe { put_record(out, size, record) }
+    })
+}
+
+/// An actor's body; ABSENT if it has none, as while it waits to respawn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_body(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasBody,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let record = find(sim, actor)?.body().map(RollgasBody::from);
+        unsafe { put_record(out, size, record) }
+    })
+}
+
+/// What an actor is playing; ABSENT if no ability of its plays a timeline.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_animation(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasAnimation,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let record = find(sim, actor)?.animation().map(RollgasAnimation::from);
+        unsafe { put_record(out, size, record) }
+    })
+}
+
+/// An attribute's current value; 0 if the actor lacks it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_attribute(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    attribute: RollgasId,
+    out: *mut RollgasNum,
+) -> RollgasStatus {
+    guard(|| unsafe { put(out, find(sim, actor)?.attribute(named(sim, attribute)?).to_bits()) })
+}
+
+/// Every attribute that an actor has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_attributes(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasAttribute,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records = find(sim, actor)?.attributes().map(|it| RollgasAttribute {
+            base: it.base.to_bits(),
+            current: it.current.to_bits(),
+            attribute: id(it.attribute),
+            reserved: 0,
+        });
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}
+
+/// Whether an actor holds this tag or one below it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_has_tag(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    tag: RollgasId,
+    out: *mut bool,
+) -> RollgasStatus {
+    guard(|| unsafe { put(out, find(sim, actor)?.has(named(sim, tag)?)) })
+}
+
+/// The tags that an actor holds, without their parents.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_tags(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasTag,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records =
+            find(sim, actor)?.tags().map(|it| RollgasTag { tag: id(it.tag), count: it.count });
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}
+
+/// An actor's stat tags that are above zero, such as ammunition.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_stats(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasTag,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records =
+            find(sim, actor)?.stats().map(|(tag, count)| RollgasTag { tag: id(tag), count });
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}
+
+/// An actor's lasting effects, oldest first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_effects(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasEffect,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records = find(sim, actor)?.effects().map(|it| RollgasEffect {
+            handle: handle(it.handle),
+            effect: id(it.effect),
+            source: it.source.to_bits(),
+            duration: frames_or_forever(it.duration),
+            remaining: frames_or_forever(it.remaining),
+            level: it.level.into(),
+            stacks: it.stacks,
+            in_force: it.in_force,
+            reserved: 0,
+        });
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}
+
+/// An ability's cooldown; ABSENT if the rules give it none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_cooldown(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    ability: RollgasId,
+    out: *mut RollgasCooldown,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let record = find(sim, actor)?.cooldown(named(sim, ability)?).map(|it| RollgasCooldown {
+            charges: it.charges.into(),
+            remaining: it.remaining.0,
+            length: it.length.0,
+        });
+        unsafe { put_record(out, size, record) }
+    })
+}
+
+/// The cues that are playing on an actor, for a presentation that starts late.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_lasting_cues(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+    out: *mut RollgasLastingCue,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records = find(sim, actor)?.cues().map(|it| RollgasLastingCue {
+            tag: id(it.tag),
+            source: it.source.to_bits(),
+            ability: maybe_id(it.ability),
+        });
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}

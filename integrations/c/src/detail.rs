@@ -1,0 +1,109 @@
+//! The library's many small enums, as one.
+
+use rollgas::rules::Outcome;
+use rollgas::{
+    CueKind, DeathStage, EffectChange, EffectRefusal, EndReason, GrantRefusal, InteractionRefusal,
+    LoadState, PawnStage, Reason, Warning,
+};
+
+/// More about an output. The words are those of the manual.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(u32)]
+pub enum RollgasDetail {
+    /// There is no more to say: a request succeeded.
+    #[default]
+    None = 0,
+    /// Something that this header has no word for.
+    Other = 1,
+    /// Why something was refused.
+    InvalidRequest = 10,
+    Stunned = 11,
+    AlreadyActive = 12,
+    Cooldown = 13,
+    Cost = 14,
+    Tags = 15,
+    Blocked = 16,
+    Capacity = 17,
+    Target = 18,
+    Check = 19,
+    Immune = 20,
+    Requirements = 21,
+    Vetoed = 22,
+    Chance = 23,
+    Overflow = 24,
+    TooDeep = 25,
+    NothingThere = 26,
+    Taken = 27,
+    /// Why an ability ended.
+    Completed = 100,
+    Cancelled = 101,
+    Replaced = 102,
+    Retriggered = 103,
+    Interrupted = 104,
+    CommitFailed = 105,
+    Revoked = 106,
+    Despawned = 107,
+    /// What happened to a lasting effect; or `REMOVED`.
+    Inhibited = 200,
+    Resumed = 201,
+    Stacks = 202,
+    Expired = 203,
+    /// A cue is played once, starts or stops. A tag or a focus is added or removed.
+    Executed = 300,
+    Added = 301,
+    Removed = 302,
+    /// What became of a hit.
+    Hit = 400,
+    Armor = 401,
+    Block = 402,
+    Deflect = 403,
+    Miss = 404,
+    /// How far a mode has loaded.
+    Unloaded = 500,
+    Loading = 501,
+    Loaded = 502,
+    /// How far a pawn's chain has got.
+    Spawned = 600,
+    DataAvailable = 601,
+    DataInitialized = 602,
+    GameplayReady = 603,
+    /// How far a death has got.
+    Started = 700,
+    Finished = 701,
+    /// Warnings; or `INVALID_REQUEST` or `CAPACITY`.
+    MissingCallerValue = 800,
+}
+
+/// Converts each variant to the detail of the same name, or to the one after `as`.
+macro_rules! details {
+    (@ $variant:ident) => { RollgasDetail::$variant };
+    (@ $variant:ident $detail:ident) => { RollgasDetail::$detail };
+    ($($from:ident: $($variant:ident $(as $detail:ident)?),+;)+) => {$(
+        impl From<$from> for RollgasDetail {
+            fn from(value: $from) -> Self {
+                match value {
+                    $($from::$variant { .. } => details!(@ $variant $($detail)?),)+
+                    _ => Self::Other,
+                }
+            }
+        }
+    )+};
+}
+
+details! {
+    Reason: InvalidRequest, Stunned, AlreadyActive, Cooldown, Cost, Tags, Blocked, Capacity, Target,
+        Check;
+    EffectRefusal: InvalidRequest, Immune, Requirements, Vetoed, Check, Chance, Overflow, Capacity,
+        TooDeep;
+    GrantRefusal: InvalidRequest, Capacity;
+    InteractionRefusal: NothingThere, Taken;
+    EndReason: Completed, Cancelled, Replaced, Retriggered, Interrupted, CommitFailed, Revoked,
+        Despawned;
+    EffectChange: Inhibited, Resumed, Stacks, Expired, Removed;
+    CueKind: Executed, Added, Removed;
+    Outcome: Hit, Armor, Block, Deflect, Miss;
+    LoadState: Unloaded, Loading, Loaded;
+    PawnStage: Spawned, DataAvailable, DataInitialized, GameplayReady;
+    DeathStage: Started, Finished;
+    Warning: MissingCallerValue, InvalidRequest, Full as Capacity;
+}

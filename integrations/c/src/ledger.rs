@@ -1,0 +1,192 @@
+//! Playing each cue once, however often its frame is simulated.
+
+use rollgas::ledger::{Change, Ledger, Notice};
+use rollgas::{Frame, Player};
+
+use crate::detail::RollgasDetail;
+use crate::memory::{array, create, given, put, put_list};
+use crate::outputs::{RollgasOutput, RollgasOutputType};
+use crate::sim::{RollgasSim, simulation};
+use crate::status::{Fallible, RollgasStatus, guard};
+use crate::values::*;
+
+/// The most cues and messages that a ledger can have room for.
+pub const ROLLGAS_LEDGER_MAX_CAPACITY: u32 = 1_048_576;
+
+/// Remembers what was shown, and compares it with what each re-simulation raises.
+pub struct RollgasLedger {
+    ledger: Ledger,
+    /// Kept so that a caller whose list was too small can ask again.
+    notices: Vec<RollgasNotice>,
+}
+
+/// What became of a cue or a message. Each is STARTED once, UPDATED any number of times, and then
+/// either CONFIRMED or CANCELLED.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum RollgasChange {
+    /// Begin to show it, `late` frames in.
+    Started = 1,
+    /// A correction changed its frame, its place or its value. Do not play it again.
+    Updated = 2,
+    /// It was a misprediction. Stop or undo it.
+    Cancelled = 3,
+    /// It is final.
+    Confirmed = 4,
+}
+
+/// One change to one cue or message. From `type` on, the fields are those of its RollgasOutput.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasNotice {
+    /// The same in all the notices about it: the key to the sound or the spark that it began.
+    pub id: u64,
+    pub change: RollgasChange,
+    /// The frame that raised it, as now believed.
+    pub frame: u32,
+    pub late: u32,
+    /// CUE or MESSAGE.
+    pub r#type: RollgasOutputType,
+    pub detail: RollgasDetail,
+    pub actor: RollgasActorId,
+    pub source: RollgasActorId,
+    pub ability: RollgasId,
+    pub tag: RollgasId,
+    /// The effect that a message comes from.
+    pub effect: RollgasId,
+    pub value: RollgasNum,
+    pub point: RollgasVec3,
+    pub has_point: bool,
+    pub reserved: [u8; 7],
+}
+
+impl From<&Notice> for RollgasNotice {
+    fn from(notice: &Notice) -> Self {
+        let RollgasOutput {
+            r#type,
+            detail,
+            actor,
+            source,
+            ability,
+            tag,
+            id: effect,
+            value,
+            point,
+            has_point,
+            ..
+        } = notice.output.into();
+        let (change, late) = match notice.change {
+            Change::Started { late } => (RollgasChange::Started, late.0),
+            Change::Updated => (RollgasChange::Updated, 0),
+            Change::Cancelled => (RollgasChange::Cancelled, 0),
+            Change::Confirmed => (RollgasChange::Confirmed, 0),
+        };
+        Self {
+            id: notice.id.0,
+            change,
+            frame: notice.frame.0,
+            late,
+            r#type,
+            detail,
+            actor,
+            source,
+            ability,
+            tag,
+            effect,
+            value,
+            point,
+            has_point,
+            reserved: [0; 7],
+        }
+    }
+}
+
+fn report(
+    ledger: Option<&mut RollgasLedger>,
+    settle: impl FnOnce(&mut Ledger) -> &[Notice],
+) -> Fallible {
+    let RollgasLedger { ledger, notices } = given(ledger, "ledger")?;
+    notices.clear();
+    notices.extend(settle(ledger).iter().map(RollgasNotice::from));
+    Ok(())
+}
+
+/// A ledger for one match, at the peer where the `local` players sit. It has room for `capacity`
+/// cues and messages that are not yet final, and reports at most twice as many notices at once.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_ledger_new(
+    local: *const u32,
+    count: usize,
+    capacity: u32,
+    out: *mut *mut RollgasLedger,
+) -> RollgasStatus {
+    let make = || {
+        if capacity > ROLLGAS_LEDGER_MAX_CAPACITY {
+            let most = ROLLGAS_LEDGER_MAX_CAPACITY;
+            let why = format_args!("`capacity` is {capacity}, and the most is {most}");
+            return Err(RollgasStatus::Argument.because(why));
+        }
+        let local = unsafe { array(local, count, "local") }?.iter();
+        let local = local.map(|&player| byte(player, 254, "local").map(Player));
+        let ledger = Ledger::new(local.collect::<Fallible<Vec<_>>>()?, capacity as usize);
+        Ok(RollgasLedger { ledger, notices: Vec::with_capacity(2 * capacity as usize) })
+    };
+    unsafe { create(out, make) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_ledger_free(ledger: Option<Box<RollgasLedger>>) {
+    drop(ledger);
+}
+
+/// Call this after every step, first run or not. A restore needs no call.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_ledger_record(
+    ledger: Option<&mut RollgasLedger>,
+    sim: Option<&RollgasSim>,
+) -> RollgasStatus {
+    guard(|| {
+        given(ledger, "ledger")?.ledger.record(simulation(sim)?);
+        Ok(())
+    })
+}
+
+/// Call this once a tick, when the present is reached; then read the notices. The frames before
+/// `unconfirmed` are final. Offline, that is rollgas_frame.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_ledger_settle(
+    ledger: Option<&mut RollgasLedger>,
+    unconfirmed: u32,
+) -> RollgasStatus {
+    guard(|| report(ledger, |ledger| ledger.settle(Frame(unconfirmed))))
+}
+
+/// Settles for the last time: all that was recorded is final, and nothing more will come.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_ledger_finish(ledger: Option<&mut RollgasLedger>) -> RollgasStatus {
+    guard(|| report(ledger, Ledger::finish))
+}
+
+/// What the last settling found: cancellations first, then the rest in the order raised.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_ledger_notices(
+    ledger: Option<&RollgasLedger>,
+    out: *mut RollgasNotice,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let records = given(ledger, "ledger")?.notices.iter().copied();
+        unsafe { put_list((out, size, capacity, count), records) }
+    })
+}
+
+/// How many times a cue or a message was left out because the ledger was full.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_ledger_overflowed(
+    ledger: Option<&RollgasLedger>,
+    out: *mut u64,
+) -> RollgasStatus {
+    guard(|| unsafe { put(out, given(ledger, "ledger")?.ledger.overflowed()) })
+}

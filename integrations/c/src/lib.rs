@@ -1,0 +1,45 @@
+//! rollgas as a C library. `include/rollgas.h` is generated from this crate.
+//!
+//! # Safety
+//! Every `unsafe` function here has the one contract at the top of that header: a pointer is null,
+//! or valid for its type and for the lengths given with it.
+//!
+//! # Changing it
+//! A released function, enum value or field never changes. Add functions and values, or append
+//! fields for which zero means "absent", and raise [`ROLLGAS_API_VERSION`].
+
+#![expect(clippy::missing_safety_doc, reason = "the crate's documentation has the one contract")]
+
+#[cfg(panic = "abort")]
+compile_error!("a panic must unwind, to be returned as ROLLGAS_STATUS_PANIC");
+
+mod memory;
+mod status;
+mod values;
+
+mod rules;
+mod setup;
+mod sim;
+
+mod actors;
+mod detail;
+mod outputs;
+mod standing;
+
+mod ledger;
+mod log;
+
+/// The version of this header. It goes up when something is added; nothing is ever taken away.
+pub const ROLLGAS_API_VERSION: u32 = 1;
+
+/// The library's version of the header. A program needs at least the one it was compiled with.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_api_version() -> u32 {
+    ROLLGAS_API_VERSION
+}
+
+/// Goes up whenever the same rules and inputs would play differently. Peers must agree on it.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_simulation_version() -> u32 {
+    rollgas::SIMULATION_VERSION
+}

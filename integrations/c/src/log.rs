@@ -1,0 +1,97 @@
+//! Reading and writing the input logs that `rollgas run` plays.
+
+use std::ffi::c_char;
+
+use rollgas::{Frame, InputLog, Pad};
+
+use crate::memory::{create, given, put, put_bytes, put_list, records, text};
+use crate::rules::{RollgasRules, faulty};
+use crate::sim::one_pad_each;
+use crate::status::{RollgasStatus, guard};
+use crate::values::{RollgasPad, byte};
+
+/// Every player's pad on every frame of a match.
+pub struct RollgasLog(InputLog);
+
+/// Reads a CSV file, whose buttons are those of `rules`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_load(
+    rules: Option<&RollgasRules>,
+    path: *const c_char,
+    out: *mut *mut RollgasLog,
+) -> RollgasStatus {
+    unsafe {
+        create(out, || {
+            let log = InputLog::load(text(path, "path")?, &given(rules, "rules")?.0);
+            log.map(RollgasLog).map_err(faulty)
+        })
+    }
+}
+
+/// A log of no frames, to push to.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_new(players: u32, out: *mut *mut RollgasLog) -> RollgasStatus {
+    let make = || Ok(RollgasLog(InputLog::new(byte(players, InputLog::MAX_PLAYERS, "players")?)));
+    unsafe { create(out, make) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_log_free(log: Option<Box<RollgasLog>>) {
+    drop(log);
+}
+
+/// How many frames the log has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_frames(
+    log: Option<&RollgasLog>,
+    out: *mut u32,
+) -> RollgasStatus {
+    guard(|| unsafe { put(out, given(log, "log")?.0.frames().0) })
+}
+
+/// Each player's pad on one frame. Past the end, that is the last.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_pads(
+    log: Option<&RollgasLog>,
+    frame: u32,
+    out: *mut RollgasPad,
+    size: usize,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let pads = given(log, "log")?.0.inputs::<()>(Frame(frame)).map(|it| it.pad.into());
+        unsafe { put_list((out, size, capacity, count), pads) }
+    })
+}
+
+/// Adds a frame, with a pad for each player. Online, add only frames that are final.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_push(
+    log: Option<&mut RollgasLog>,
+    pads: *const RollgasPad,
+    size: usize,
+    count: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let log = &mut given(log, "log")?.0;
+        one_pad_each(count, log.players())?;
+        log.push(unsafe { records(pads, size, count, "pads") }?.map(Pad::from));
+        Ok(())
+    })
+}
+
+/// The log as a CSV file: a list of bytes, with no NUL after them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_to_csv(
+    log: Option<&RollgasLog>,
+    rules: Option<&RollgasRules>,
+    out: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let csv = given(log, "log")?.0.to_csv(&given(rules, "rules")?.0);
+        unsafe { put_bytes((out, capacity, count), csv.as_bytes()) }
+    })
+}

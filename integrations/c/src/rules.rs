@@ -1,0 +1,194 @@
+//! Loading rules, and the names in them.
+
+use std::ffi::c_char;
+
+use rollgas::{
+    AbilityId, AbilitySetId, AttributeId, ButtonId, CallerId, Catalog, Diagnostics, EffectId,
+    HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
+};
+
+use crate::memory::{array, create, given, put, put_record, text};
+use crate::status::{Fallible, RollgasStatus, guard};
+use crate::values::{self, RollgasId, RollgasText, known};
+
+/// A game's rules. They never change, and any number of matches may share them.
+pub struct RollgasRules(pub(crate) Catalog);
+
+/// What a name is the name of: one of ROLLGAS_NAME_*.
+pub type RollgasNameKind = u32;
+
+pub const ROLLGAS_NAME_TAG: RollgasNameKind = 1;
+pub const ROLLGAS_NAME_ATTRIBUTE: RollgasNameKind = 2;
+pub const ROLLGAS_NAME_EFFECT: RollgasNameKind = 3;
+pub const ROLLGAS_NAME_ABILITY: RollgasNameKind = 4;
+pub const ROLLGAS_NAME_ABILITY_SET: RollgasNameKind = 5;
+pub const ROLLGAS_NAME_TIMELINE: RollgasNameKind = 6;
+pub const ROLLGAS_NAME_ACTOR_KIND: RollgasNameKind = 7;
+pub const ROLLGAS_NAME_BUTTON: RollgasNameKind = 8;
+pub const ROLLGAS_NAME_HIT: RollgasNameKind = 9;
+pub const ROLLGAS_NAME_MODE: RollgasNameKind = 10;
+pub const ROLLGAS_NAME_PAWN: RollgasNameKind = 11;
+pub const ROLLGAS_NAME_ITEM: RollgasNameKind = 12;
+pub const ROLLGAS_NAME_CALLER_VALUE: RollgasNameKind = 13;
+
+/// Calls a function that is generic over an id, with the id that `$kind` stands for.
+macro_rules! for_kind {
+    ($kind:expr, $function:ident $arguments:tt) => {
+        match $kind {
+            ROLLGAS_NAME_TAG => $function::<TagId> $arguments,
+            ROLLGAS_NAME_ATTRIBUTE => $function::<AttributeId> $arguments,
+            ROLLGAS_NAME_EFFECT => $function::<EffectId> $arguments,
+            ROLLGAS_NAME_ABILITY => $function::<AbilityId> $arguments,
+            ROLLGAS_NAME_ABILITY_SET => $function::<AbilitySetId> $arguments,
+            ROLLGAS_NAME_TIMELINE => $function::<TimelineId> $arguments,
+            ROLLGAS_NAME_ACTOR_KIND => $function::<KindId> $arguments,
+            ROLLGAS_NAME_BUTTON => $function::<ButtonId> $arguments,
+            ROLLGAS_NAME_HIT => $function::<HitId> $arguments,
+            ROLLGAS_NAME_MODE => $function::<ModeId> $arguments,
+            ROLLGAS_NAME_PAWN => $function::<PawnId> $arguments,
+            ROLLGAS_NAME_ITEM => $function::<ItemId> $arguments,
+            ROLLGAS_NAME_CALLER_VALUE => $function::<CallerId> $arguments,
+            kind => Err(RollgasStatus::Argument
+                .because(format_args!("`kind` is {kind}, which is no ROLLGAS_NAME_*"))),
+        }
+    };
+}
+
+trait Id: rollgas::Named + rollgas::bytemuck::Pod {}
+
+impl<I: rollgas::Named + rollgas::bytemuck::Pod> Id for I {}
+
+pub(crate) fn faulty(faults: Diagnostics) -> RollgasStatus {
+    RollgasStatus::Source.because(faults)
+}
+
+/// A file that is already in memory. This record will never grow.
+#[repr(C)]
+pub struct RollgasFile {
+    /// Its path, as errors show it and as rules name their tables.
+    pub name: *const c_char,
+    /// Its contents, in UTF-8 or UTF-16.
+    pub bytes: *const u8,
+    pub length: usize,
+}
+
+/// What a game's rules say of themselves.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasRulesInfo {
+    /// Equal for equal rules. Peers must agree on it.
+    pub fingerprint: u64,
+    /// How often to step.
+    pub ticks_per_second: u32,
+    /// How many probable mistakes there are; `rollgas check` lists them.
+    pub warnings: u32,
+}
+
+/// Loads a TOML file, or every TOML file under a folder but its scenarios.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_rules_load(
+    path: *const c_char,
+    out: *mut *mut RollgasRules,
+) -> RollgasStatus {
+    unsafe { create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(faulty)) }
+}
+
+/// Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_rules_parse(
+    files: *const RollgasFile,
+    count: usize,
+    out: *mut *mut RollgasRules,
+) -> RollgasStatus {
+    let read = |file: &RollgasFile| unsafe {
+        SourceFile::from_bytes(text(file.name, "name")?, array(file.bytes, file.length, "bytes")?)
+            .map_err(faulty)
+    };
+    unsafe {
+        create(out, || {
+            let files = array(files, count, "files")?.iter().map(read);
+            let files = files.collect::<Fallible<Vec<_>>>()?;
+            Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(faulty)
+        })
+    }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_rules_free(rules: Option<Box<RollgasRules>>) {
+    drop(rules);
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_rules_info(
+    rules: Option<&RollgasRules>,
+    out: *mut RollgasRulesInfo,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let catalog = &given(rules, "rules")?.0;
+        let info = RollgasRulesInfo {
+            fingerprint: catalog.fingerprint().0,
+            ticks_per_second: catalog.ticks_per_second().0,
+            warnings: catalog.warnings().map_or(0, |it| it.iter().count() as u32),
+        };
+        unsafe { put_record(out, size, Some(info)) }
+    })
+}
+
+/// The id of a name. Look ids up once, not on every frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_id(
+    rules: Option<&RollgasRules>,
+    kind: RollgasNameKind,
+    name: *const c_char,
+    out: *mut RollgasId,
+) -> RollgasStatus {
+    fn find<I: Id>(catalog: &Catalog, name: &str) -> Fallible<RollgasId> {
+        catalog.id::<I>(name).map(values::id).map_err(|it| RollgasStatus::UnknownName.because(it))
+    }
+    guard(|| unsafe {
+        let (catalog, name) = (&given(rules, "rules")?.0, text(name, "name")?);
+        put(out, for_kind!(kind, find(catalog, name))?)
+    })
+}
+
+/// The name of an id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_name(
+    rules: Option<&RollgasRules>,
+    kind: RollgasNameKind,
+    id: RollgasId,
+    out: *mut RollgasText,
+) -> RollgasStatus {
+    fn name<I: Id>(catalog: &Catalog, id: RollgasId) -> Fallible<RollgasText> {
+        Ok(catalog.name(known::<I>(catalog, id)?).into())
+    }
+    guard(|| unsafe { put(out, for_kind!(kind, name(&given(rules, "rules")?.0, id))?) })
+}
+
+/// How many names there are of one kind, which is also the last id.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_name_count(
+    rules: Option<&RollgasRules>,
+    kind: RollgasNameKind,
+    out: *mut u32,
+) -> RollgasStatus {
+    fn count<I: Id>(catalog: &Catalog) -> Fallible<u32> {
+        Ok(catalog.ids::<I>().len() as u32)
+    }
+    guard(|| unsafe { put(out, for_kind!(kind, count(&given(rules, "rules")?.0))?) })
+}
+
+/// Whether `tag` is `parent` or lies below it, as `Cue.Hit.Heavy` lies below `Cue.Hit`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_tag_matches(
+    rules: Option<&RollgasRules>,
+    tag: RollgasId,
+    parent: RollgasId,
+    out: *mut bool,
+) -> RollgasStatus {
+    guard(|| {
+        let catalog = &given(rules, "rules")?.0;
+        unsafe { put(out, catalog.tag_matches(known(catalog, tag)?, known(catalog, parent)?)) }
+    })
+}

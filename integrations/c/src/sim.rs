@@ -1,0 +1,153 @@
+//! Stepping, saving and restoring a match.
+
+use rollgas::{Input, Pad, Simulation, Snapshot};
+
+use crate::memory::{array, create, given, put, put_bytes, records};
+use crate::rules::RollgasRules;
+use crate::setup::RollgasSetup;
+use crate::status::{Fallible, RollgasStatus, guard};
+use crate::values::RollgasPad;
+
+/// One match. Stepping, saving, restoring, hashing and reading it never allocate.
+pub struct RollgasSim {
+    pub(crate) sim: Simulation,
+    /// Room for one frame's inputs.
+    inputs: Vec<Input>,
+}
+
+/// A saved state, with room for the largest of its game.
+pub struct RollgasSnapshot(Snapshot);
+
+pub(crate) fn simulation(sim: Option<&RollgasSim>) -> Fallible<&Simulation> {
+    Ok(&given(sim, "sim")?.sim)
+}
+
+pub(crate) fn one_pad_each(count: usize, players: u8) -> Fallible {
+    if count == usize::from(players) {
+        return Ok(());
+    }
+    Err(RollgasStatus::Argument.because(format_args!("{count} pads for {players} players")))
+}
+
+fn unusable(why: impl std::fmt::Display) -> RollgasStatus {
+    RollgasStatus::Snapshot.because(why)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_sim_new(
+    rules: Option<&RollgasRules>,
+    setup: Option<&RollgasSetup>,
+    out: *mut *mut RollgasSim,
+) -> RollgasStatus {
+    let make = || {
+        let (catalog, setup) = (&given(rules, "rules")?.0, &given(setup, "setup")?.0);
+        let sim = Simulation::new(catalog.clone(), setup.clone())
+            .map_err(|why| RollgasStatus::Setup.because(why))?;
+        Ok(RollgasSim { sim, inputs: Vec::with_capacity(setup.player_count().into()) })
+    };
+    unsafe { create(out, make) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_sim_free(sim: Option<Box<RollgasSim>>) {
+    drop(sim);
+}
+
+/// Plays one frame, with a pad for each player, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_step(
+    sim: Option<&mut RollgasSim>,
+    pads: *const RollgasPad,
+    size: usize,
+    count: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let RollgasSim { sim, inputs } = given(sim, "sim")?;
+        one_pad_each(count, sim.setup().player_count())?;
+        let pads = unsafe { records(pads, size, count, "pads") }?;
+        inputs.clear();
+        inputs.extend(pads.map(|pad| Input::from(Pad::from(pad))));
+        sim.step(inputs);
+        Ok(())
+    })
+}
+
+/// The frame that the next step plays, which is also the number played so far.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_frame(sim: Option<&RollgasSim>, out: *mut u32) -> RollgasStatus {
+    guard(|| unsafe { put(out, simulation(sim)?.frame().0) })
+}
+
+/// A hash of the whole state. `rollgas run` prints it as 16 hexadecimal digits.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_checksum(
+    sim: Option<&RollgasSim>,
+    out: *mut u64,
+) -> RollgasStatus {
+    guard(|| unsafe { put(out, simulation(sim)?.checksum().0) })
+}
+
+/// A new snapshot of the present state. Make a few at the start, and save into them in turn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_snapshot_new(
+    sim: Option<&RollgasSim>,
+    out: *mut *mut RollgasSnapshot,
+) -> RollgasStatus {
+    unsafe { create(out, || Ok(RollgasSnapshot(simulation(sim)?.snapshot()))) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_snapshot_free(snapshot: Option<Box<RollgasSnapshot>>) {
+    drop(snapshot);
+}
+
+/// Copies the state into a snapshot.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_save(
+    sim: Option<&RollgasSim>,
+    snapshot: Option<&mut RollgasSnapshot>,
+) -> RollgasStatus {
+    guard(|| {
+        simulation(sim)?.save(&mut given(snapshot, "snapshot")?.0);
+        Ok(())
+    })
+}
+
+/// Goes back, or forward, to a saved state. The outputs are then empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_restore(
+    sim: Option<&mut RollgasSim>,
+    snapshot: Option<&RollgasSnapshot>,
+) -> RollgasStatus {
+    guard(|| given(sim, "sim")?.sim.restore(&given(snapshot, "snapshot")?.0).map_err(unusable))
+}
+
+/// The snapshot as a list of bytes, for a file or another process. Too slow for every frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_snapshot_to_bytes(
+    snapshot: Option<&RollgasSnapshot>,
+    out: *mut u8,
+    capacity: usize,
+    count: *mut usize,
+) -> RollgasStatus {
+    guard(|| {
+        let bytes = given(snapshot, "snapshot")?.0.to_bytes().map_err(unusable)?;
+        unsafe { put_bytes((out, capacity, count), &bytes) }
+    })
+}
+
+/// Reads those bytes back, for `sim` to restore. They are checked, and need not be trusted.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_snapshot_from_bytes(
+    sim: Option<&RollgasSim>,
+    bytes: *const u8,
+    count: usize,
+    out: *mut *mut RollgasSnapshot,
+) -> RollgasStatus {
+    unsafe {
+        create(out, || {
+            let snapshot = simulation(sim)?.snapshot_from_bytes(array(bytes, count, "bytes")?);
+            snapshot.map(RollgasSnapshot).map_err(unusable)
+        })
+    }
+}

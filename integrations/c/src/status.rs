@@ -1,0 +1,116 @@
+//! Turning errors and panics into codes and messages.
+
+use std::cell::RefCell;
+use std::ffi::c_char;
+use std::fmt::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// How a call went. Errors are negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(i32)]
+pub enum RollgasStatus {
+    /// It was done.
+    Ok = 0,
+    /// There is no such thing now, such as an actor's animation. The record is zeroed.
+    Absent = 1,
+    /// A pointer is null, text is not UTF-8, or a number is out of range.
+    Argument = -1,
+    /// A list has more records than there is room for.
+    TooSmall = -2,
+    /// Rules or an input log cannot be read. The message has each fault, with its file and line.
+    Source = -3,
+    /// The rules have no such name or id.
+    UnknownName = -4,
+    /// The actor is not in the match, or no longer.
+    UnknownActor = -5,
+    /// The set-up does not suit the rules.
+    Setup = -6,
+    /// The snapshot is damaged, or of another game. The match has not changed.
+    Snapshot = -7,
+    /// A bug in rollgas. Free the objects that the call could change.
+    Panic = -8,
+}
+
+pub(crate) type Fallible<T = ()> = Result<T, RollgasStatus>;
+
+const MESSAGE_BYTES: usize = 16 * 1024;
+
+/// Text that always ends in a NUL. It has no destructor, which would keep an editor from
+/// unloading the library.
+struct Message {
+    bytes: [u8; MESSAGE_BYTES],
+    length: usize,
+}
+
+thread_local! {
+    static MESSAGE: RefCell<Message> =
+        const { RefCell::new(Message { bytes: [0; MESSAGE_BYTES], length: 0 }) };
+}
+
+impl Write for Message {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let fits = text.floor_char_boundary(MESSAGE_BYTES - 1 - self.length);
+        self.bytes[self.length..][..fits].copy_from_slice(&text.as_bytes()[..fits]);
+        self.length += fits;
+        self.bytes[self.length] = 0;
+        if fits == text.len() { Ok(()) } else { Err(fmt::Error) }
+    }
+}
+
+impl RollgasStatus {
+    /// Makes `why` this thread's message.
+    pub(crate) fn because(self, why: impl fmt::Display) -> Self {
+        MESSAGE.with_borrow_mut(|message| {
+            (message.length, message.bytes[0]) = (0, 0);
+            // Too long a message is cut short.
+            let _ = write!(message, "{why}");
+        });
+        self
+    }
+}
+
+/// Runs the body of an exported function.
+pub(crate) fn guard(body: impl FnOnce() -> Fallible) -> RollgasStatus {
+    match catch_unwind(AssertUnwindSafe(body)) {
+        Ok(Ok(())) => RollgasStatus::Ok,
+        Ok(Err(status)) => status,
+        Err(panic) => {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            RollgasStatus::Panic.because(format_args!("a bug in rollgas: {text}"))
+        }
+    }
+}
+
+/// Why this thread's last error happened, in up to 16 KiB of UTF-8. It is never null, and lasts
+/// until this thread's next error.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_error_message() -> *const c_char {
+    MESSAGE.with_borrow(|message| message.bytes.as_ptr().cast())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::ffi::CStr;
+
+    use super::*;
+
+    fn message() -> String {
+        unsafe { CStr::from_ptr(rollgas_error_message()) }.to_str().unwrap().to_owned()
+    }
+
+    #[test]
+    fn a_panic_becomes_a_status_and_a_message() {
+        assert_eq!(guard(|| panic!("plain")), RollgasStatus::Panic);
+        assert_eq!(message(), "a bug in rollgas: plain");
+        assert_eq!(guard(|| panic!("row {}", message().len())), RollgasStatus::Panic);
+        assert_eq!(message(), "a bug in rollgas: row 23");
+    }
+
+    #[test]
+    fn a_long_message_is_cut_between_characters_and_stays_on_its_thread() {
+        RollgasStatus::Source.because("é".repeat(MESSAGE_BYTES));
+        assert_eq!(message(), "é".repeat(MESSAGE_BYTES / 2 - 1));
+        assert_eq!(std::thread::spawn(message).join().unwrap(), "");
+    }
+}

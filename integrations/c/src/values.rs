@@ -1,0 +1,127 @@
+//! The small types that records are made of.
+
+use std::ffi::c_char;
+
+use rollgas::bytemuck::{self, Pod, Zeroable};
+use rollgas::math::Vec3;
+use rollgas::{ActorId, Catalog, Frames, Named, Pad};
+
+use crate::status::{Fallible, RollgasStatus};
+
+/// A number in steps of 2^-32.
+pub type RollgasNum = i64;
+
+/// An angle in 65,536ths of a circle. A heading of 0 is along x, and a quarter turn is along z.
+pub type RollgasAngle = u16;
+
+/// Something that the rules name. Ids count from 1 within each kind, and 0 is none. They change
+/// when the rules do.
+pub type RollgasId = u32;
+
+/// An actor; 0 is nobody. After a rollback, a predicted actor's id may be another's.
+pub type RollgasActorId = u32;
+
+/// One run of an ability, one lasting effect or one grant; 0 is none.
+pub type RollgasHandle = u64;
+
+/// The frames left of something that has no end.
+pub const ROLLGAS_FOREVER: u32 = 0xFFFF_FFFF;
+
+/// A place or a velocity, in metres, with y up.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct RollgasVec3 {
+    pub x: RollgasNum,
+    pub y: RollgasNum,
+    pub z: RollgasNum,
+}
+
+impl From<Vec3> for RollgasVec3 {
+    fn from(Vec3 { x, y, z }: Vec3) -> Self {
+        Self { x: x.to_bits(), y: y.to_bits(), z: z.to_bits() }
+    }
+}
+
+/// UTF-8 with no NUL after it. It lasts as long as the rules or the match that it was read from.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasText {
+    pub data: *const c_char,
+    pub length: usize,
+}
+
+impl From<&str> for RollgasText {
+    fn from(text: &str) -> Self {
+        // An empty `str` may point nowhere, which C's functions do not allow.
+        let data = if text.is_empty() { c"".as_ptr() } else { text.as_ptr().cast() };
+        Self { data, length: text.len() }
+    }
+}
+
+/// What one player holds on one frame. All zero is neutral. It is all that peers need to exchange.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "rollgas::bytemuck")]
+#[repr(C)]
+pub struct RollgasPad {
+    /// The buttons that are down, by ROLLGAS_BUTTON_BIT. The simulation works out the presses.
+    pub buttons: u32,
+    pub aim_yaw: RollgasAngle,
+    pub aim_pitch: RollgasAngle,
+    /// The stick, from -127 (left) to 127.
+    pub move_x: i8,
+    /// The stick, from -127 (down) to 127.
+    pub move_y: i8,
+    /// Direction keys in place of the stick: 1 left, 2 right, 4 down and 8 up.
+    pub keys: u8,
+    /// 1, with all else zero, for a player who has left.
+    pub disconnected: u8,
+}
+
+impl From<RollgasPad> for Pad {
+    fn from(pad: RollgasPad) -> Self {
+        bytemuck::must_cast(pad)
+    }
+}
+
+impl From<Pad> for RollgasPad {
+    fn from(pad: Pad) -> Self {
+        bytemuck::must_cast(pad)
+    }
+}
+
+pub(crate) fn id<I: Named + Pod>(id: I) -> RollgasId {
+    u32::from(bytemuck::must_cast::<I, u16>(id)) + 1
+}
+
+pub(crate) fn maybe_id<I: Named + Pod>(maybe: Option<I>) -> RollgasId {
+    maybe.map_or(0, id)
+}
+
+/// The id that the caller means, if `catalog` has it.
+pub(crate) fn known<I: Named + Pod>(catalog: &Catalog, id: RollgasId) -> Fallible<I> {
+    let count = catalog.ids::<I>().len();
+    let index = u16::try_from(id.wrapping_sub(1)).ok().filter(|&it| usize::from(it) < count);
+    index.map(bytemuck::must_cast).ok_or_else(|| {
+        let why = format_args!("there is no id {id}; the rules have {count} of this kind");
+        RollgasStatus::UnknownName.because(why)
+    })
+}
+
+pub(crate) fn maybe_actor(actor: Option<ActorId>) -> RollgasActorId {
+    actor.unwrap_or_default().to_bits()
+}
+
+pub(crate) fn handle(handle: impl Pod) -> RollgasHandle {
+    bytemuck::must_cast(handle)
+}
+
+pub(crate) fn frames_or_forever(frames: Option<Frames>) -> u32 {
+    frames.map_or(ROLLGAS_FOREVER, |frames| frames.0)
+}
+
+/// A number of players, a player or a team.
+pub(crate) fn byte(value: u32, most: u8, name: &str) -> Fallible<u8> {
+    u8::try_from(value).ok().filter(|&value| value <= most).ok_or_else(|| {
+        RollgasStatus::Argument.because(format_args!("`{name}` is {value}, and the most is {most}"))
+    })
+}
