@@ -16,6 +16,9 @@ struct OwnCode;
 #[doc = include_str!("../docs/rules.md")]
 struct Rules;
 
+#[doc = include_str!("../docs/combat.md")]
+struct Combat;
+
 #[doc = include_str!("../docs/effects.md")]
 struct Effects;
 

@@ -5,7 +5,7 @@
 
 use bytemuck::Zeroable;
 
-use crate::catalog::{Section, Tables, Then};
+use crate::catalog::{FrameRange, OwnVerb, Section, Tables, Then, Verb};
 use crate::engine::{Call, Engine};
 use crate::ids::{Slot, TimelineId};
 use crate::math::Num;
@@ -20,6 +20,23 @@ impl Tables {
     #[inline]
     pub fn section(&self, playback: &Playback) -> &Section {
         &self.timelines[playback.timeline].sections[usize::from(playback.section)]
+    }
+}
+
+impl Section {
+    /// Hits are collected after actions have run, so a stretch that holds a hit and then an
+    /// action that ends the ability must stop short of that action's frame.
+    #[inline]
+    fn ends_after_a_hit(&self, stretch: FrameRange) -> Option<u16> {
+        if stretch.first >= stretch.last {
+            return None;
+        }
+        let starts = self.moves.hits.iter().map(|(frames, _)| frames.first);
+        let hit = starts.filter(|&frame| stretch.contains(frame)).min()?;
+        self.actions.iter().find_map(|(frame, action)| {
+            let ends = matches!(action.verb, Verb::Own(OwnVerb::End | OwnVerb::Abort));
+            (ends && hit < *frame && *frame <= stretch.last).then_some(*frame)
+        })
     }
 }
 
@@ -173,6 +190,9 @@ impl Engine<'_> {
             .to_int();
         playback.before = playback.position;
         playback.position = end.min(playback.position.saturating_add(stride.unsigned_abs()));
+        if let Some(frame) = self.catalog.section(&playback).ends_after_a_hit(playback.entered()) {
+            playback.position = u32::from(frame - 1) * Playback::UNIT;
+        }
         playback.flags.set(Playback::MOVED, true);
         self.update_windows(slot, playback);
     }

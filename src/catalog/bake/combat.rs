@@ -29,6 +29,8 @@ impl<'r> Baker<'r> {
                 Bounds { min: Vec3::new(-far, Num::ZERO, -far), max: Vec3::new(far, far, far) };
             let reach = &combat.interaction;
             let (radius, focus_tag) = b.at("interaction", |b| {
+                let is_dot = reach.min_dot.is_none_or(|it| -Num::ONE <= it && it < Num::ONE);
+                b.require(is_dot, "min_dot", "`min_dot` is a cosine: at least -1, and below 1");
                 (
                     b.size_or("radius", reach.radius, Num::from_int(2)),
                     b.maybe_id("focus_tag", &reach.focus_tag),

@@ -224,6 +224,7 @@ impl<'r> Baker<'r> {
                 if grab.faces_away { Angle::ZERO } else { Angle::HALF },
             ))
         });
+        self.require(hit.nearest != Some(0), "nearest", "`nearest` must be at least 1");
         Hit {
             delivery,
             tags: self.ids("tags", &hit.tags),
