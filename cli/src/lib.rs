@@ -13,6 +13,7 @@
 mod check;
 mod diff;
 mod files;
+mod frames;
 mod new;
 mod replay;
 mod report;
@@ -28,6 +29,7 @@ use rollgas::Game;
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::files::{load_game, write_file};
+pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{
     BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, TeamScore, replay,
@@ -59,6 +61,8 @@ enum Command {
     Check(CheckArgs),
     /// Run scenarios, each plainly and under forced rollback
     Test(TestArgs),
+    /// Measure each move's frame data by playing it
+    Frames(FramesArgs),
     /// Play an input log offline
     Run(RunArgs),
     /// Play replays, and verify them
@@ -75,6 +79,7 @@ pub fn main<G: Game>() -> ExitCode {
         Command::Schema(args) => finish(schema(&args), json),
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
+        Command::Frames(args) => finish(frames::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),
         Command::Replay(args) => finish(replay::<G>(&args, report::progress("replays")), json),
         Command::Diff(args) => finish(diff::<G>(&args), json),

@@ -4,6 +4,7 @@ mod authoring;
 mod basics;
 #[path = "../../../tests/formats/forge.rs"]
 mod forge;
+mod frames;
 mod replays;
 
 use std::fs;

@@ -1,0 +1,182 @@
+//! An empty stage on which one actor can try its moves on another.
+
+use std::collections::BTreeSet;
+
+use rollgas::math::{Angle, Num, Vec3};
+use rollgas::rules::{Mode, Rules, Timeline};
+use rollgas::*;
+
+use super::trial::Ring;
+
+/// Stands for holding back, in a game that has no tag for guarding.
+const GUARD_TAG: &str = "FrameData.Guarding";
+/// Long enough for grants, pawns and items to arrive.
+const SETTLING_FRAMES: u32 = 4;
+/// How long abilities that start by themselves, such as drawing a weapon, may keep running.
+const OPENING_FRAMES: u32 = 120;
+
+/// The game's rules, without all that would interfere: walls, AI, phases, bots and spawn effects.
+pub(super) struct Gym {
+    pub catalog: Catalog,
+    /// As the game has it.
+    mode: Mode,
+}
+
+/// Who does a move.
+#[derive(Clone, Copy)]
+pub(super) enum Fighter<'a> {
+    /// An actor of this kind, with all that it starts with.
+    Kind(&'a str),
+    /// A player's actor, given this ability with its set or item.
+    Borrowing(&'a str),
+}
+
+/// The sections at which a press can start a timeline, the first one first.
+pub(super) fn entries<'a>(rules: &'a Rules, timeline: &str) -> Vec<(usize, &'a str)> {
+    let Some(Timeline { sections, .. }) = rules.timelines.get(timeline) else { return Vec::new() };
+    let retriggers =
+        rules.abilities.values().any(|it| it.retrigger && it.timeline.as_deref() == Some(timeline));
+    let place = |name: &String| sections.iter().position(|it| it.name == *name);
+    let mut entries = BTreeSet::from([0]);
+    for (index, section) in sections.iter().enumerate() {
+        entries.extend(section.branches.values().filter_map(place));
+        let next = section.combo.as_ref().map_or(Some((index + 1) % sections.len()), place);
+        entries.extend(next.filter(|_| retriggers));
+    }
+    entries.into_iter().map(|index| (index, sections[index].name.as_str())).collect()
+}
+
+impl Gym {
+    /// Each timeline starts at its entry number `step`, if it has so many.
+    pub fn new<G: Game>(
+        game: &Catalog,
+        mode: Option<&str>,
+        step: usize,
+    ) -> Result<Self, Diagnostics> {
+        let mut rules = game.rules().clone();
+        let names = || rules.modes.keys().map(String::as_str);
+        let only = names().next().filter(|_| rules.modes.len() == 1);
+        let mode = match mode.or(rules.game.default_mode.as_deref()).or(only) {
+            Some(name) => (rules.modes.get(name).cloned())
+                .ok_or_else(|| Diagnostics::unknown("mode", name, names()))?,
+            None => Mode::default(),
+        };
+        rules.modes.values_mut().for_each(|mode| *mode = Mode::default());
+        rules.actors.values_mut().for_each(|kind| kind.ai = None);
+        (rules.combat.arena, rules.combat.walls) = (None, Vec::new());
+        rules.limits.actors = rules.limits.actors.saturating_add(2).min(60_000);
+        if rules.combat.hold_back_to_guard && rules.combat.guard_tag.is_none() {
+            rules.tags.push(GUARD_TAG.to_owned());
+            rules.combat.guard_tag = Some(GUARD_TAG.to_owned());
+        }
+        // So that a dummy can be given enough to live through any blow.
+        if let Some(health) = health(game.rules()) {
+            let sets = rules.attribute_sets.values_mut().chain([&mut rules.attributes]);
+            sets.filter_map(|set| set.get_mut(health)).for_each(|it| it.max = None);
+        }
+        for (name, timeline) in &mut rules.timelines {
+            let first = entries(game.rules(), name).get(step).map_or(0, |entry| entry.0);
+            timeline.sections.rotate_left(first);
+        }
+        Ok(Self { catalog: Catalog::bake_for::<G>(rules)?, mode })
+    }
+
+    /// The fighter and a dummy, which is of the first player's kind, both ready to act.
+    pub fn ring<G: Game>(&self, fighter: Fighter<'_>) -> Result<Ring<G>, Diagnostics> {
+        let rules = self.catalog.rules();
+        let setup = Setup::players(rules.game.players.map_or(0, |[fewest, _]| fewest));
+        let mut sim = Simulation::<G>::with_game(self.catalog.clone(), setup)
+            .map_err(|error| Diagnostics::single(error.to_string()))?;
+        let player = rules.game.player.0.first().map(String::as_str);
+        let kind = match fighter {
+            Fighter::Kind(kind) => Some(kind),
+            Fighter::Borrowing(_) => player,
+        };
+        let mut pair = None;
+        sim.step_with(&[], |world| {
+            world.for_each_actor(World::remove_body);
+            let attacker = self.enter(world, kind, Team(0), Vec3::ZERO);
+            let apart = Vec3::new(100.into(), Num::ZERO, Num::ZERO);
+            pair = attacker.zip(self.enter(world, player.or(kind), Team(1), apart));
+        });
+        let (attacker, dummy) =
+            pair.ok_or_else(|| Diagnostics::single("`limits.actors` leaves no room to measure"))?;
+        for frame in 0..OPENING_FRAMES {
+            sim.step_with(&[], |world| {
+                if let (Fighter::Borrowing(ability), 1) = (fighter, frame) {
+                    self.lend(world, attacker, ability);
+                }
+            });
+            let is_idle = |id| sim.view().actor(id).is_none_or(|it| !is_opening(it));
+            if frame >= SETTLING_FRAMES && is_idle(attacker) && is_idle(dummy) {
+                break;
+            }
+        }
+        Ok(Ring::new(sim, attacker, dummy, self.wounds()))
+    }
+
+    fn id<I: Named>(&self, name: &str) -> I {
+        self.catalog.id(name).expect("baking has checked the rules' names")
+    }
+
+    fn enter<G: Game>(
+        &self,
+        world: &mut World<'_, G>,
+        kind: Option<&str>,
+        team: Team,
+        position: Vec3,
+    ) -> Option<ActorId> {
+        let rules = self.catalog.rules();
+        let spawn = kind.map(|kind| Spawn::kind(self.id(kind))).unwrap_or_default();
+        let actor = world.spawn(spawn.team(team).at(position, Angle::ZERO))?;
+        let mut seated = rules.game.player.0.iter().chain(self.mode.bots.iter().map(|it| &it.kind));
+        if kind.is_none_or(|kind| seated.any(|it| it == kind)) {
+            for set in &self.mode.ability_sets {
+                world.grant(actor, Grant::set(self.id(set)));
+            }
+            let has_pawn = kind.is_some_and(|kind| rules.actors[kind].pawn.is_some());
+            if let Some(pawn) = self.mode.pawn.as_ref().filter(|_| !has_pawn) {
+                world.set_pawn(actor, self.id(pawn));
+                world.respawn(actor);
+            }
+        }
+        Some(actor)
+    }
+
+    /// With its item or set, if it has one, since those bring its ammunition and attributes.
+    fn lend<G: Game>(&self, world: &mut World<'_, G>, actor: ActorId, ability: &str) {
+        let rules = self.catalog.rules();
+        let has_it =
+            |set: &String| rules.ability_sets[set].abilities.iter().any(|it| it.ability == ability);
+        let item = rules.items.iter().find(|(_, item)| item.ability_sets.iter().any(has_it));
+        match (item, rules.ability_sets.keys().find(|set| has_it(set))) {
+            (Some((item, _)), _) => {
+                world.give_item(actor, self.id(item));
+                world.equip(actor, self.id(item));
+            }
+            (None, Some(set)) => _ = world.grant(actor, Grant::set(self.id(set))),
+            (None, None) => _ = world.grant(actor, Grant::ability(self.id(ability))),
+        }
+    }
+
+    /// The attributes whose loss is damage: health, and then any shield that is drained with it.
+    fn wounds(&self) -> Vec<AttributeId> {
+        let rules = self.catalog.rules();
+        let Some(health) = health(rules) else { return Vec::new() };
+        let attributes = rules.attribute_sets.values().chain([&rules.attributes]).flatten();
+        let pools = attributes.map(|(_, it)| &it.drains).filter(|it| it.contains(health));
+        [health].into_iter().chain(pools.flatten()).map(|name| self.id(name)).collect()
+    }
+}
+
+fn is_opening<G: Game>(actor: ActorView<'_, G>) -> bool {
+    actor.animation().is_some() || actor.executions().any(|it| it.remaining.is_some())
+}
+
+/// The game's first bar, or the attribute named `Health`, or the first that reports running out.
+fn health(rules: &Rules) -> Option<&String> {
+    let all = || [&rules.attributes].into_iter().chain(rules.attribute_sets.values()).flatten();
+    let named = all().find(|(name, _)| name.eq_ignore_ascii_case("health"));
+    let likely = named.or_else(|| all().find(|(_, it)| it.on_empty.is_some()));
+    rules.game.bars.first().or(likely.map(|(name, _)| name))
+}

@@ -1,0 +1,169 @@
+//! Which moves there are, which trials each gets, and the figures that those give.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rollgas::math::Num;
+use rollgas::rules::{Guard, Outcome, Rules, Timeline};
+use rollgas::{AbilityId, Catalog, Diagnostics, Game};
+
+use super::MoveData;
+use super::gym::{Fighter, Gym, entries};
+use super::trial::{Dummy, LONGEST, Ring, Trial};
+
+/// The gaps between the bodies that are tried, in quarters of a metre.
+const GAPS: [i32; 12] = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
+
+pub(super) fn all<G: Game>(
+    game: &Catalog,
+    mode: Option<&str>,
+) -> Result<Vec<MoveData>, Diagnostics> {
+    let rules = game.rules();
+    let steps = rules.timelines.keys().map(|name| entries(rules, name).len()).max().unwrap_or(1);
+    // By fighter, then ability, then step of a combo.
+    let mut moves = BTreeMap::new();
+    for step in 0..steps {
+        let gym = Gym::new::<G>(game, mode, step)?;
+        let mut add = |place, actor: Option<&String>, ring: &mut Ring<G>, ability| {
+            let Some(name) = name(rules, gym.catalog.name(ability), step) else { return };
+            if let Some(data) = measure(&gym.catalog, ring, ability) {
+                moves.insert((place, step), MoveData { actor: actor.cloned(), name, ..data });
+            }
+        };
+        let mut unowned: BTreeSet<AbilityId> = gym.catalog.ids().collect();
+        let kinds = rules.actors.keys().filter(|it| Some(*it) != rules.game.game_actor.as_ref());
+        for (fighter, kind) in kinds.enumerate() {
+            let mut ring = gym.ring(Fighter::Kind(kind))?;
+            let abilities = ring.abilities();
+            for (place, &ability) in abilities.iter().enumerate() {
+                unowned.remove(&ability);
+                if !abilities[..place].contains(&ability) {
+                    add((fighter, place), Some(kind), &mut ring, ability);
+                }
+            }
+        }
+        for (place, ability) in gym.catalog.ids().enumerate().filter(|it| unowned.contains(&it.1)) {
+            let borrowed = gym.catalog.name(ability);
+            if name(rules, borrowed, step).is_some() {
+                let mut ring = gym.ring(Fighter::Borrowing(borrowed))?;
+                add((usize::MAX, place), None, &mut ring, ability);
+            }
+        }
+    }
+    Ok(moves.into_values().collect())
+}
+
+/// `None` if the ability has no such step, or is no move at all.
+fn name(rules: &Rules, ability: &str, step: usize) -> Option<String> {
+    let definition = &rules.abilities[ability];
+    if definition.phase.is_some() || rules.death.as_ref().is_some_and(|it| it.ability == ability) {
+        return None;
+    }
+    if step == 0 {
+        return Some(ability.to_owned());
+    }
+    Some(match *entries(rules, definition.timeline.as_ref()?).get(step)? {
+        (index, "") => format!("{ability}/{}", index + 1),
+        (_, section) => format!("{ability}/{section}"),
+    })
+}
+
+/// `None` for an ability that neither plays a timeline nor attacks.
+fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -> Option<MoveData> {
+    let whiff = ring.play(ability, Dummy::default());
+    let (mut dummy, mut hit) = best_hit(ring, ability, whiff.active.map(|it| it.0));
+    if hit.kills {
+        dummy.hardy = true;
+        hit = ring.play(ability, dummy);
+    }
+    // One that needs a target cannot be played into the air.
+    let timed = if whiff.refusal.is_none() { &whiff } else { &hit };
+    let definition = &catalog.rules().abilities[catalog.name(ability)];
+    let timeline = definition.timeline.as_ref().map(|name| &catalog.rules().timelines[name]);
+    let active = match (timed.active, hit.contact) {
+        (Some((first, last)), Some((contact, _)))
+            if (first..=last).contains(&contact) && timeline.is_some_and(is_choosy) =>
+        {
+            Some((contact, last))
+        }
+        (active, contact) => active.or(contact.map(|(frame, _)| (frame, frame))),
+    };
+    if active.is_none() && timeline.is_none() {
+        return None;
+    }
+    let mut data = MoveData {
+        startup: active.map(|(first, _)| first),
+        active: active.map(|(first, last)| last - first + 1),
+        recovery: active.zip(timed.length).map(|((_, last), length)| length.saturating_sub(last)),
+        total: timed.length,
+        on_hit: hit.advantage,
+        damage: hit.contact.map(|_| hit.damage),
+        ..MoveData::default()
+    };
+    if hit.contact.is_some() && catalog.rules().combat.guard_tag.is_some() {
+        let (guard, block) = best_block(ring, ability, dummy);
+        (data.guard, data.on_block) = (Some(guard), block.as_ref().and_then(|it| it.advantage));
+        data.chip = block.map(|it| it.damage);
+    }
+    let refusal = timed.refusal.map(|it| format!("refused: {}", catalog.explain(ability, &it)));
+    let endless = refusal.is_none() && timed.length.is_none();
+    let notes = [
+        (!definition.triggers.is_empty(), "triggered".to_owned()),
+        (hit.knocks_down, "knocks down".to_owned()),
+        (dummy.turned_away, "from behind".to_owned()),
+        (active.is_some() && hit.contact.is_none(), "never touched the dummy".to_owned()),
+        (endless, format!("still running after {LONGEST} frames")),
+    ];
+    data.notes.extend(timed.needs.iter().map(|&tag| format!("needs {}", catalog.name(tag))));
+    data.notes.extend(notes.into_iter().filter(|it| it.0).map(|it| it.1).chain(refusal));
+    Some(data)
+}
+
+/// Whether it has a hit for some victims only, such as a backstab, which is then not its startup.
+fn is_choosy(timeline: &Timeline) -> bool {
+    let mut hits = timeline.sections.iter().flat_map(|section| &section.hits);
+    hits.any(|hit| hit.target_requires.is_some() || hit.from.is_some())
+}
+
+/// The nearest place at which contact comes earliest, as published frame data assumes.
+fn best_hit<G: Game>(
+    ring: &mut Ring<G>,
+    ability: AbilityId,
+    startup: Option<u32>,
+) -> (Dummy, Trial) {
+    let at = |quarters, turned_away| Dummy {
+        gap: Some(Num::ratio(quarters, 4)),
+        turned_away,
+        ..Dummy::default()
+    };
+    let when = |trial: &Trial| trial.contact.map_or(u32::MAX, |it| it.0);
+    let mut best = (at(0, false), ring.play(ability, at(0, false)));
+    let Some(startup) = startup else { return best };
+    let front = GAPS[1..].iter().map(|&gap| at(gap, false));
+    for dummy in front.chain(GAPS.map(|gap| at(gap, true))) {
+        if when(&best.1) <= startup || (dummy.turned_away && best.1.contact.is_some()) {
+            break;
+        }
+        let trial = ring.play(ability, dummy);
+        if when(&trial) < when(&best.1) {
+            best = (dummy, trial);
+        }
+    }
+    best
+}
+
+/// What blocks a move, and the trial in which that did.
+fn best_block<G: Game>(
+    ring: &mut Ring<G>,
+    ability: AbilityId,
+    dummy: Dummy,
+) -> (Guard, Option<Trial>) {
+    let [standing, crouching] =
+        [false, true].map(|crouches| ring.play(ability, Dummy { guards: true, crouches, ..dummy }));
+    let outcome = |trial: &Trial| trial.contact.map(|it| it.1);
+    match (outcome(&standing), outcome(&crouching)) {
+        (Some(Outcome::Block), Some(Outcome::Block) | None) => (Guard::Any, Some(standing)),
+        (Some(Outcome::Block), _) => (Guard::Overhead, Some(standing)),
+        (_, Some(Outcome::Block)) => (Guard::Low, Some(crouching)),
+        _ => (Guard::None, None),
+    }
+}

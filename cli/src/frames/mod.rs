@@ -1,0 +1,117 @@
+//! `rollgas frames`
+
+mod gym;
+mod measure;
+mod print;
+mod trial;
+
+use rollgas::math::Num;
+use rollgas::rules::Guard;
+use rollgas::{Diagnostics, Game};
+use serde::{Serialize, Serializer};
+
+use crate::{Report, load_game};
+
+/// The arguments of [`frames`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct FramesArgs {
+    /// A rules file or folder, or a built-in game's name
+    pub game: String,
+    /// An earlier version of the game: show only what has changed since
+    #[arg(long, value_name = "OTHER")]
+    pub against: Option<String>,
+    /// The mode that gives players their pawn and abilities, in place of the game's default
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// Print CSV, for a spreadsheet
+    #[arg(long)]
+    pub csv: bool,
+}
+
+/// A game's frame data.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct FramesReport {
+    /// By kind of actor, in the order that each is given its abilities.
+    pub moves: Vec<MoveData>,
+    /// The moves that differ from the other game's, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<MoveChange>>,
+    #[serde(skip)]
+    csv: bool,
+}
+
+/// One move, as measured. A figure that the move does not have is `None`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveData {
+    /// The kind of actor that does it; `None` if no kind starts with it.
+    pub actor: Option<String>,
+    /// The ability, and after a `/` the section, for a later step of a combo.
+    #[serde(rename = "move")]
+    pub name: String,
+    /// Its first active frame, counted from 1.
+    pub startup: Option<u32>,
+    /// From its first active frame through its last.
+    pub active: Option<u32>,
+    /// The frames after that.
+    pub recovery: Option<u32>,
+    /// All its frames, when it touches nothing.
+    pub total: Option<u32>,
+    /// How many frames before its victim the attacker can act.
+    pub on_hit: Option<i64>,
+    /// The same when it is blocked.
+    pub on_block: Option<i64>,
+    /// The health that it takes.
+    #[serde(serialize_with = "as_number")]
+    pub damage: Option<Num>,
+    /// The same when it is blocked.
+    #[serde(serialize_with = "as_number")]
+    pub chip: Option<Num>,
+    /// What blocks it.
+    pub guard: Option<Guard>,
+    /// What else a reader of the figures should know, such as that it knocks down.
+    pub notes: Vec<String>,
+}
+
+/// A move that a patch has changed, added or removed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MoveChange {
+    /// `None` if it is new.
+    pub before: Option<MoveData>,
+    /// `None` if it is gone.
+    pub after: Option<MoveData>,
+}
+
+impl Report for FramesReport {}
+
+/// Measures each of a game's moves by playing it: into the air, at a dummy, and at its guard.
+///
+/// # Errors
+/// Either game has faults, or lacks the mode.
+pub fn frames<G: Game>(args: &FramesArgs) -> Result<FramesReport, Diagnostics> {
+    let measure = |game: &str| measure::all::<G>(&load_game::<G>(game)?, args.mode.as_deref());
+    let moves = measure(&args.game)?;
+    let earlier = args.against.as_deref().map(measure).transpose()?;
+    let changes = earlier.map(|earlier| changes(&earlier, &moves));
+    Ok(FramesReport { moves, changes, csv: args.csv })
+}
+
+fn changes(earlier: &[MoveData], later: &[MoveData]) -> Vec<MoveChange> {
+    let find = |moves: &[MoveData], like: &MoveData| {
+        moves.iter().find(|it| (&it.actor, &it.name) == (&like.actor, &like.name)).cloned()
+    };
+    let kept = later.iter().map(|it| (find(earlier, it), Some(it.clone())));
+    let gone = earlier.iter().filter(|it| find(later, it).is_none());
+    kept.chain(gone.map(|it| (Some(it.clone()), None)))
+        .filter(|(before, after)| before != after)
+        .map(|(before, after)| MoveChange { before, after })
+        .collect()
+}
+
+/// A `Num` is text in the rules' own formats, and here a JSON number.
+fn as_number<S: Serializer>(number: &Option<Num>, serializer: S) -> Result<S::Ok, S::Error> {
+    number.and_then(|it| it.to_string().parse::<serde_json::Number>().ok()).serialize(serializer)
+}

@@ -1,0 +1,140 @@
+//! Frame data as a table, or as CSV.
+
+use std::fmt;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::{FramesReport, MoveChange, MoveData};
+use crate::printable;
+
+const COLUMNS: [&str; 12] = [
+    "actor", "move", "startup", "active", "recovery", "total", "on_hit", "on_block", "damage",
+    "chip", "guard", "notes",
+];
+const NAMES: usize = 2;
+const NOTES: usize = 11;
+
+type Row = [String; COLUMNS.len()];
+
+impl MoveData {
+    /// With `signed`, an advantage is written as fighting games do: `+2`.
+    fn row(&self, signed: bool) -> Row {
+        fn cell(value: Option<impl ToString>) -> String {
+            value.map(|it| it.to_string()).unwrap_or_default()
+        }
+        let advantage = |frames: Option<i64>| match frames {
+            Some(ahead @ 1..) if signed => format!("+{ahead}"),
+            _ => cell(frames),
+        };
+        [
+            cell(self.actor.as_deref().map(printable)),
+            printable(&self.name),
+            cell(self.startup),
+            cell(self.active),
+            cell(self.recovery),
+            cell(self.total),
+            advantage(self.on_hit),
+            advantage(self.on_block),
+            cell(self.damage),
+            cell(self.chip),
+            cell(self.guard.map(|it| format!("{it:?}").to_lowercase())),
+            printable(&self.notes.join("; ")),
+        ]
+    }
+}
+
+impl MoveChange {
+    fn rows(&self, signed: bool) -> [Option<Row>; 2] {
+        [&self.before, &self.after].map(|it| it.as_ref().map(|it| it.row(signed)))
+    }
+
+    /// The move's row, in which each changed cell reads `old -> new`.
+    fn table_row(&self) -> Row {
+        let (mut row, note) = match self.rows(true) {
+            [Some(before), Some(mut after)] => {
+                let shown = |cell: &str| if cell.is_empty() { "none" } else { cell }.to_owned();
+                for (old, new) in before.iter().zip(&mut after).filter(|(old, new)| old != new) {
+                    *new = format!("{} -> {}", shown(old), shown(new));
+                }
+                return after;
+            }
+            [None, Some(after)] => (after, "added"),
+            [before, _] => (before.unwrap_or_default(), "removed"),
+        };
+        row[NOTES] = note.to_owned();
+        row
+    }
+
+    /// A line for each figure that differs.
+    fn csv_lines(&self) -> Vec<String> {
+        let [before, after] = self.rows(false);
+        let Some(named) = after.as_ref().or(before.as_ref()) else { return Vec::new() };
+        let name = format!("{},{}", csv_cell(named, 0), csv_cell(named, 1));
+        let cell =
+            |row: &Option<Row>, at| row.as_ref().map_or(String::new(), |it| csv_cell(it, at));
+        (NAMES..COLUMNS.len())
+            .map(|at| (COLUMNS[at], cell(&before, at), cell(&after, at)))
+            .filter(|(_, old, new)| old != new)
+            .map(|(column, old, new)| format!("{name},{column},{old},{new}"))
+            .collect()
+    }
+}
+
+/// An apostrophe keeps a spreadsheet from running a name, or reading it as a number or a date.
+fn csv_cell(row: &Row, column: usize) -> String {
+    let text = &row[column];
+    if text.is_empty() || (NAMES..NOTES).contains(&column) {
+        return text.clone();
+    }
+    let mark = if reads_as_text(text) { "" } else { "'" };
+    format!("\"{mark}{}\"", text.replace('"', "\"\""))
+}
+
+fn reads_as_text(text: &str) -> bool {
+    // What is left of a number, a time, a date or a truth value once all but letters are gone.
+    const SPECIAL: &str = "e am pm true false jan feb mar apr may jun jul aug sep sept oct nov dec \
+        january february march april june july august september october november december";
+    let letters: String = text.chars().filter(|it| it.is_alphabetic()).collect();
+    text.starts_with(char::is_alphanumeric)
+        && !letters.is_empty()
+        && !SPECIAL.split(' ').any(|word| word.eq_ignore_ascii_case(&letters))
+}
+
+fn table(rows: impl Iterator<Item = Row>) -> Vec<String> {
+    let rows: Vec<Row> = [COLUMNS.map(String::from)].into_iter().chain(rows).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..COLUMNS.len()).map(width).collect();
+    let line = |row: &Row| {
+        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
+            let padding = " ".repeat(width - cell.width());
+            let is_figure = (NAMES..NOTES - 1).contains(&column);
+            if is_figure { padding + cell } else { cell.clone() + &padding }
+        });
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect()
+}
+
+impl fmt::Display for FramesReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let csv_line = |data: &MoveData| {
+            let row = data.row(false);
+            (0..COLUMNS.len()).map(|at| csv_cell(&row, at)).collect::<Vec<_>>().join(",")
+        };
+        let lines: Vec<String> = match (&self.changes, self.csv) {
+            (None, true) => {
+                [COLUMNS.join(",")].into_iter().chain(self.moves.iter().map(csv_line)).collect()
+            }
+            (Some(changes), true) => (["actor,move,figure,before,after".to_owned()].into_iter())
+                .chain(changes.iter().flat_map(MoveChange::csv_lines))
+                .collect(),
+            (None, false) if self.moves.is_empty() => {
+                vec!["no moves: no ability plays a timeline or does damage".to_owned()]
+            }
+            (None, false) => table(self.moves.iter().map(|it| it.row(true))),
+            (Some(changes), false) if changes.is_empty() => vec!["no move has changed".to_owned()],
+            (Some(changes), false) => table(changes.iter().map(MoveChange::table_row)),
+        };
+        f.write_str(&lines.join("\n"))
+    }
+}

@@ -1,0 +1,235 @@
+//! Playing one move once.
+
+use rollgas::math::{Angle, Num, Vec3};
+use rollgas::rules::{Commit, MovePart, Outcome};
+use rollgas::views::Stun;
+use rollgas::*;
+
+/// A trial stops here, even if the move has not ended.
+pub(super) const LONGEST: u32 = 1800;
+/// A triggered ability, such as a stagger, starts a frame or two after its cause.
+const QUIET_FRAMES: u32 = 3;
+/// More of an attribute or a stat than any move should take.
+const PLENTY: i32 = 1_000_000;
+/// How many missing costs and tags are made good before a move counts as refused.
+const MOST_FAVOURS: usize = 24;
+
+/// Two actors, and the moment from which each trial starts.
+pub(super) struct Ring<G: Game> {
+    sim: Simulation<G>,
+    start: Snapshot,
+    attacker: ActorId,
+    dummy: ActorId,
+    /// Health first.
+    wounds: Vec<AttributeId>,
+}
+
+/// Where the dummy is, and what it does.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dummy {
+    /// Between the two bodies, in metres. Without it there is no dummy.
+    pub gap: Option<Num>,
+    pub turned_away: bool,
+    pub guards: bool,
+    pub crouches: bool,
+    /// It has more health than its kind could have.
+    pub hardy: bool,
+}
+
+/// What happened. Frames count from 1.
+#[derive(Default)]
+pub(super) struct Trial {
+    /// The tags that had to be given for the move to start.
+    pub needs: Vec<TagId>,
+    pub refusal: Option<Refusal>,
+    /// The first and the last active frame, on the attacker's own clock.
+    pub active: Option<(u32, u32)>,
+    /// The attacker's own frames until it could act; `None` if it never could.
+    pub length: Option<u32>,
+    /// The first frame of contact, and its outcome.
+    pub contact: Option<(u32, Outcome)>,
+    pub advantage: Option<i64>,
+    pub damage: Num,
+    pub knocks_down: bool,
+    pub kills: bool,
+}
+
+/// Watches for the frame from which an actor can act.
+struct Stopwatch {
+    actor: ActorId,
+    /// The tag that keeps it from walking, and its count beforehand.
+    immobile: Option<(TagId, u32)>,
+    last_busy: u32,
+}
+
+impl Stopwatch {
+    fn new<G: Game>(view: View<'_, G>, actor: ActorId) -> Self {
+        let tag = tag(view.catalog(), &view.catalog().rules().combat.immobile_tag);
+        let immobile = tag.zip(view.actor(actor)).map(|(tag, it)| (tag, it.tag_count(tag)));
+        Self { actor, immobile, last_busy: 1 }
+    }
+
+    /// Call it as a frame's input is about to be read. Gives whether the actor is busy.
+    fn look<G: Game>(&mut self, view: View<'_, G>, frame: u32, doing: Option<AbilityId>) -> bool {
+        let busy = view.actor(self.actor).is_some_and(|it| {
+            it.is_stunned()
+                || it.animation().is_some()
+                || doing.is_some_and(|ability| it.is_running(ability))
+                || self.immobile.is_some_and(|(tag, before)| it.tag_count(tag) > before)
+        });
+        self.last_busy = if busy { frame } else { self.last_busy };
+        busy
+    }
+}
+
+fn tag(catalog: &Catalog, name: &Option<String>) -> Option<TagId> {
+    catalog.id(name.as_ref()?).ok()
+}
+
+impl<G: Game> Ring<G> {
+    pub fn new(
+        sim: Simulation<G>,
+        attacker: ActorId,
+        dummy: ActorId,
+        wounds: Vec<AttributeId>,
+    ) -> Self {
+        Self { start: sim.snapshot(), sim, attacker, dummy, wounds }
+    }
+
+    /// The attacker's abilities, in the order given.
+    pub fn abilities(&self) -> Vec<AbilityId> {
+        let attacker = self.sim.view().actor(self.attacker);
+        attacker.into_iter().flat_map(|it| it.abilities().map(|it| it.ability)).collect()
+    }
+
+    pub fn play(&mut self, ability: AbilityId, dummy: Dummy) -> Trial {
+        self.sim.restore(&self.start).expect("the snapshot is the simulation's own");
+        let (attacker, victim, health) = (self.attacker, self.dummy, self.wounds.first().copied());
+        let (mut trial, mut watches) = (Trial::default(), None);
+        self.sim.step_with(&[], |world| {
+            pose(world, attacker, victim, dummy);
+            if let Some(health) = health.filter(|_| dummy.hardy) {
+                world.set_base(victim, health, PLENTY.into());
+            }
+        });
+        self.sim.step_with(&[], |world| {
+            let payload =
+                dummy.gap.map_or(Payload::default(), |_| Payload::default().target(victim));
+            trial.needs = make_possible(world, attacker, ability, &payload);
+            watches = Some([attacker, victim].map(|it| Stopwatch::new(world.view(), it)));
+            world.activate_with(attacker, ability, &payload);
+            let catalog = world.catalog();
+            if catalog.rules().abilities[catalog.name(ability)].commit == Commit::OnConfirm {
+                world.confirm(attacker);
+            }
+        });
+        trial.refusal = self.sim.outputs().iter().find_map(|output| match *output {
+            Output::Activation { actor, ability: asked, result, .. } => {
+                result.err().filter(|_| (actor, asked) == (attacker, ability))
+            }
+            _ => None,
+        });
+        if let Some(watches) = watches.filter(|_| trial.refusal.is_none()) {
+            self.follow(ability, watches, &mut trial);
+        }
+        trial
+    }
+
+    /// Plays on from the move's first frame until all is still.
+    fn follow(&mut self, ability: AbilityId, watches: [Stopwatch; 2], trial: &mut Trial) {
+        let [mut ours, mut theirs] = watches;
+        let (mut own_frame, mut length, mut quiet) = (1, 1, 0);
+        for frame in 1..LONGEST {
+            if self.note(trial, frame, own_frame) {
+                theirs.last_busy = frame;
+            }
+            if quiet == QUIET_FRAMES {
+                break;
+            }
+            self.sim.step_with(&[], |world| {
+                let view = world.view();
+                own_frame += u32::from(!view.actor(ours.actor).is_some_and(ActorView::is_frozen));
+                let acts = ours.look(view, frame + 1, Some(ability));
+                let reels = theirs.look(view, frame + 1, None);
+                length = if acts { own_frame } else { length };
+                let stirs = acts || reels || view.projectiles().next().is_some();
+                quiet = if stirs { 0 } else { quiet + 1 };
+            });
+        }
+        let ends = |watch: &Stopwatch| watch.last_busy < LONGEST;
+        trial.length = ends(&ours).then_some(length);
+        trial.advantage = (trial.contact.is_some() && ends(&ours) && ends(&theirs))
+            .then(|| i64::from(theirs.last_busy) - i64::from(ours.last_busy));
+    }
+
+    /// Takes down the frame that has just been played. Gives whether a hit touched the dummy.
+    fn note(&self, trial: &mut Trial, frame: u32, own_frame: u32) -> bool {
+        let view = self.sim.view();
+        let part = view.actor(self.attacker).and_then(ActorView::move_part);
+        let mut shots = view.projectiles();
+        if part == Some(MovePart::Active) || (trial.active.is_none() && shots.next().is_some()) {
+            trial.active = Some((trial.active.map_or(own_frame, |it| it.0), own_frame));
+        }
+        let mut touched = false;
+        for output in view.outputs() {
+            match *output {
+                Output::Hit(hit) if hit.victim == self.dummy => {
+                    trial.contact.get_or_insert((frame, hit.outcome));
+                    touched = true;
+                }
+                Output::Attribute { actor, attribute, old, new, .. }
+                    if actor == self.dummy && new < old && self.wounds.contains(&attribute) =>
+                {
+                    touched |= trial.contact.is_none();
+                    trial.contact.get_or_insert((frame, Outcome::Hit));
+                    trial.damage = (trial.damage + old - new).snap();
+                    trial.kills |= new <= Num::ZERO && self.wounds.first() == Some(&attribute);
+                }
+                _ => {}
+            }
+        }
+        let body = view.actor(self.dummy).and_then(ActorView::body);
+        trial.knocks_down |= body.is_some_and(|it| it.stun == Some(Stun::Down));
+        touched
+    }
+}
+
+/// Puts the attacker at the origin, facing along x, and the dummy before it.
+fn pose<G: Game>(world: &mut World<'_, G>, attacker: ActorId, victim: ActorId, dummy: Dummy) {
+    world.place(attacker, Vec3::ZERO, Angle::ZERO);
+    let Some(gap) = dummy.gap else { return world.remove_body(victim) };
+    let radius = |id| world.view().actor(id).and_then(ActorView::body).map(|it| it.radius);
+    let distance = [attacker, victim].into_iter().filter_map(radius).fold(gap, |a, b| a + b);
+    let mut pad = Pad::default();
+    pad.aim_yaw = if dummy.turned_away { Angle::ZERO } else { Angle::HALF };
+    world.place(victim, Vec3::new(distance, Num::ZERO, Num::ZERO), pad.aim_yaw);
+    world.set_pad(victim, pad);
+    let (catalog, combat) = (world.catalog(), &world.catalog().rules().combat);
+    for (wanted, name) in [(dummy.guards, &combat.guard_tag), (dummy.crouches, &combat.crouch_tag)]
+    {
+        tag(catalog, name).filter(|_| wanted).into_iter().for_each(|it| world.add_tag(victim, it));
+    }
+}
+
+/// Gives whatever the ability's costs and requirements ask for, and says which tags that took.
+fn make_possible<G: Game>(
+    world: &mut World<'_, G>,
+    attacker: ActorId,
+    ability: AbilityId,
+    payload: &Payload,
+) -> Vec<TagId> {
+    let mut needs = Vec::new();
+    for _ in 0..MOST_FAVOURS {
+        let refusal = world.view().actor(attacker).and_then(|it| it.why_not_with(ability, payload));
+        match refusal.map(|it| it.cause) {
+            Some(Cause::Attribute(attribute)) => world.set_base(attacker, attribute, PLENTY.into()),
+            Some(Cause::Stat(stat)) => world.add_stat(attacker, stat, PLENTY),
+            Some(Cause::Lacks(actor, tag)) => {
+                world.add_tag(actor, tag);
+                needs.push(tag);
+            }
+            _ => break,
+        }
+    }
+    needs
+}

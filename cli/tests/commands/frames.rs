@@ -1,0 +1,124 @@
+//! `rollgas frames`
+
+use serde_json::{Value, json};
+
+use crate::Desk;
+
+/// No kinds, modes or players: a two-step combo with a branch, and a thrown knife.
+const RULES: &str = r#"
+tags = ["Guarding", "Crouching", "Enraged"]
+game.buttons = ["Kick"]
+combat = { guard_tag = "Guarding", crouch_tag = "Crouching" }
+attributes = { Health = { base = 100, min = 0, max = 100 }, Mana = { min = 0 } }
+effects.Cut.modifiers = [{ attribute = "Health", value = -12.5 }]
+effects.Doom.modifiers = [{ attribute = "Health", value = -250 }]
+
+[abilities]
+Combo = { timeline = "Combo", retrigger = true }
+Knife = { timeline = "Knife", costs = [{ attribute = "Mana", amount = 5 }], requires = "Enraged" }
+Smite = { duration = 10, target = { required = true }, on_activate = [{ apply = "Doom", to = "target" }] }
+Pose = { timeline = "Pose" }
+Think = { duration = 5 }
+
+[hits.Knife]
+projectile = { offset = [0.5, 1, 0], radius = 0.1, speed = 10, lifetime = 60 }
+apply = "Cut"
+guard = "none"
+hitstun = 12
+
+[timelines]
+Knife.sections = [{ length = 20, actions = [{ frame = 9, hit = "Knife" }] }]
+Pose.sections = [{ length = 5, then = "loop" }]
+
+[[timelines.Combo.sections]]
+name = "One"
+length = 18
+branches = { Kick = "Low" }
+hits = [{ frames = [5, 8], box = { offset = [1, 1, 0], size = [1, 1, 1] }, apply = "Cut", hitstop = 11, hitstun = 20, blockstun = 15 }]
+
+[[timelines.Combo.sections]]
+name = "Far"
+length = 30
+combo = "One"
+hits = [{ frames = [10, 11], box = { offset = [3, 1, 0], size = [1, 1, 1] }, guard = "overhead", apply = "Cut", chip = "Cut", hitstun = 20, blockstun = 10 }]
+
+[[timelines.Combo.sections]]
+name = "Low"
+length = 20
+hits = [{ frames = [8, 8], box = { offset = [1, 0, 0], size = [1, 1, 1] }, guard = "low", apply = "Cut", knockdown = 40, blockstun = 10 }]
+"#;
+
+fn find<'a>(report: &'a Value, actor: &str, name: &str) -> &'a Value {
+    let mut moves = report["moves"].as_array().unwrap().iter();
+    moves.find(|it| it["actor"] == actor && it["move"] == name).unwrap()
+}
+
+/// Advantage is stun - active - recovery.
+#[test]
+fn each_move_and_each_step_of_a_combo_is_measured() {
+    let outcome = Desk::with(&[("game.toml", RULES)]).run("frames game.toml --csv");
+    let expected = r#"actor,move,startup,active,recovery,total,on_hit,on_block,damage,chip,guard,notes
+,"Combo",5,4,10,18,6,1,12.5,0,any,
+,"Combo/Far",10,2,19,30,-1,-11,12.5,12.5,overhead,
+,"Combo/Low",8,1,12,20,27,-3,12.5,0,low,"knocks down"
+,"Knife",9,1,11,20,0,,12.5,,none,"needs Enraged"
+,"Pose",,,,,,,,,,"still running after 1800 frames"
+,"Smite",1,1,9,10,-9,,250,,none,
+"#;
+    assert_eq!((outcome.code, outcome.stdout.as_str()), (0, expected), "{}", outcome.stderr);
+}
+
+#[test]
+fn a_patch_shows_only_what_it_changed() {
+    let patched = RULES.replace("[5, 8]", "[6, 8]").replace("Smite =", "Bolt =");
+    let desk = Desk::with(&[("old.toml", RULES), ("new.toml", &patched)]);
+    let table = desk.run("frames new.toml --against old.toml").stdout;
+    let words = table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    assert_eq!(
+        words.skip(1).collect::<Vec<_>>(),
+        [
+            "Bolt 1 1 9 10 -9 250 none added",
+            "Combo 5 -> 6 4 -> 3 10 18 +6 -> +7 +1 -> +2 12.5 0 any",
+            "Smite 1 1 9 10 -9 250 none removed",
+        ]
+    );
+    let csv = desk.run("frames new.toml --against old.toml --csv").stdout;
+    assert!(csv.contains("\n,\"Combo\",on_hit,6,7\n") && !csv.contains("Knife"), "{csv}");
+    let change = &desk.json("frames new.toml --against old.toml", 0)["changes"][1];
+    assert_eq!((&change["before"]["startup"], &change["after"]["startup"]), (&json!(5), &json!(6)));
+    assert_eq!(desk.run("frames old.toml --against old.toml").stdout, "no move has changed\n");
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet() {
+    let names = ["=1+1", "236", "1E3", "Mar 1", "5LP", r#"a,\"b\""#];
+    let abilities = names.map(|name| format!("abilities.\"{name}\".timeline = 'Wait'\n")).concat();
+    let rules = abilities + "timelines.Wait.sections = [{ length = 1 }]";
+    let csv = Desk::with(&[("game.toml", &rules)]).run("frames game.toml --csv").stdout;
+    for cell in ["'=1+1", "'236", "'1E3", "'Mar 1", "5LP", r#"a,""b"""#] {
+        assert!(csv.contains(&format!("\n,\"{cell}\",")), "no {cell} in {csv}");
+    }
+}
+
+#[test]
+fn the_sample_games_are_measured() {
+    let desk = Desk::with(&[]);
+    let duel = desk.json("frames duel", 0);
+    let expected = json!({
+        "actor": "Ember", "move": "Jab", "startup": 4, "active": 3, "recovery": 7, "total": 13,
+        "on_hit": 5, "on_block": -1, "damage": 30, "chip": 0, "guard": "any", "notes": [],
+    });
+    assert_eq!(find(&duel, "Ember", "Jab"), &expected);
+    assert_eq!(find(&duel, "Granite", "Piledriver")["damage"], 200);
+    // Its first frame has a backstab, which a dummy that faces it never meets.
+    assert_eq!(find(&desk.json("frames viking", 0), "Viking", "Light")["startup"], 10);
+    assert_eq!(find(&desk.json("frames deathmatch", 0), "Soldier", "FireRifle")["damage"], 12);
+}
+
+#[test]
+fn a_game_without_moves_says_so_and_a_bad_mode_is_refused() {
+    let desk = Desk::with(&[("game.toml", "attributes.Health.base = 1")]);
+    assert!(desk.run("frames game.toml").stdout.starts_with("no moves"));
+    let error = &desk.json("frames duel --mode Versos", 2)["errors"][0];
+    assert_eq!(error["help"], "did you mean `Versus`?");
+}
