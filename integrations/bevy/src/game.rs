@@ -1,0 +1,120 @@
+//! The simulation, with the snapshots and the ledger that a session needs.
+
+use std::fmt;
+use std::ops::Deref;
+
+use bevy::prelude::*;
+use bevy_ggrs::Session;
+use bevy_ggrs::ggrs::{self, Config};
+use rollgas::ledger::{Ledger, Notice};
+use rollgas::{Frame, Game, Input, Player, Simulation, Snapshot};
+
+const LEDGER_CAPACITY: usize = 8192;
+
+/// The match that a session plays. It reads as its [`Simulation`], which only the session changes.
+///
+/// Insert it and remove it together with the session.
+#[derive(Resource)]
+pub struct Match<G: Game = ()> {
+    sim: Simulation<G>,
+    /// The simulation's frame at the session's frame 0.
+    origin: Frame,
+    unconfirmed: Frame,
+    /// The latest states, by the session's frame.
+    ring: Vec<Snapshot>,
+    inputs: Vec<Input<G::Input>>,
+    ledger: Ledger,
+}
+
+impl<G: Game> Match<G> {
+    /// A match for a session that has not yet advanced. Its player handles are the set-up's players.
+    ///
+    /// # Errors
+    /// The two have different numbers of players.
+    pub fn new<C: Config>(
+        sim: Simulation<G>,
+        session: &Session<C>,
+    ) -> Result<Self, PlayerCountError> {
+        let (players, window, local) = match session {
+            Session::SyncTest(it) => {
+                (it.num_players(), it.max_prediction(), (0..it.num_players()).collect())
+            }
+            Session::P2P(it) => (it.num_players(), it.max_prediction(), it.local_player_handles()),
+            Session::Spectator(it) => (it.num_players(), 0, Vec::new()),
+        };
+        let setup = sim.setup().player_count();
+        if players != usize::from(setup) {
+            return Err(PlayerCountError { session: players, setup });
+        }
+        Ok(Self {
+            origin: sim.frame(),
+            unconfirmed: sim.frame(),
+            // The oldest state that can be loaded, the window, and this tick's new frame.
+            ring: vec![sim.snapshot(); window + 2],
+            inputs: Vec::with_capacity(players),
+            ledger: Ledger::new(local.into_iter().map(|it| Player(it as u8)), LEDGER_CAPACITY),
+            sim,
+        })
+    }
+
+    /// The first frame that is not final. Announce a result only once this has passed its frame.
+    pub fn unconfirmed(&self) -> Frame {
+        self.unconfirmed
+    }
+
+    pub(crate) fn step(&mut self, inputs: impl Iterator<Item = Input<G::Input>>) {
+        self.inputs.clear();
+        self.inputs.extend(inputs);
+        self.sim.step(&self.inputs);
+        self.ledger.record(&self.sim);
+    }
+
+    pub(crate) fn save_as(&mut self, frame: ggrs::Frame) {
+        let slot = frame as usize % self.ring.len();
+        self.sim.save(&mut self.ring[slot]);
+    }
+
+    pub(crate) fn load(&mut self, frame: ggrs::Frame) -> Result {
+        let snapshot = &self.ring[frame as usize % self.ring.len()];
+        if snapshot.frame() != self.absolute(frame) {
+            let why = "insert the match together with its session";
+            return Err(format!("rollgas has no snapshot of frame {frame}; {why}").into());
+        }
+        Ok(self.sim.restore(snapshot)?)
+    }
+
+    pub(crate) fn settle(&mut self, confirmed: ggrs::Frame) -> &[Notice] {
+        self.unconfirmed = self.absolute(confirmed.saturating_add(1)).min(self.sim.frame());
+        self.ledger.settle(self.unconfirmed)
+    }
+
+    fn absolute(&self, frame: ggrs::Frame) -> Frame {
+        Frame(self.origin.0.saturating_add(frame.try_into().unwrap_or(0)))
+    }
+}
+
+impl<G: Game> Deref for Match<G> {
+    type Target = Simulation<G>;
+
+    fn deref(&self) -> &Simulation<G> {
+        &self.sim
+    }
+}
+
+/// A session and a set-up have different numbers of players.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PlayerCountError {
+    /// The session's.
+    pub session: usize,
+    /// The set-up's.
+    pub setup: u8,
+}
+
+impl fmt::Display for PlayerCountError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "the session has {} players, and the set-up {}", self.session, self.setup)
+    }
+}
+
+impl std::error::Error for PlayerCountError {}
