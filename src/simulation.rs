@@ -95,7 +95,18 @@ impl<G: Game> Simulation<G> {
         inputs: &[Input<G::Input>],
         script: impl FnOnce(&mut World<'_, G>),
     ) {
-        self.with_engine(|engine, game| step(engine, game, inputs, script));
+        self.with_engine(|engine, game| step(engine, game, inputs, script, |_, _| {}));
+    }
+
+    /// Plays one frame as [`step`](Self::step) does, and calls `lap` as each phase ends: the place
+    /// for a profiler's clock. The phases' names are for people, and may change.
+    pub fn step_in_phases(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        mut lap: impl FnMut(&'static str, View<'_, G>),
+    ) {
+        let lap = |phase, engine: &Engine<'_>| lap(phase, View::new(engine.reader()));
+        self.with_engine(|engine, game| step(engine, game, inputs, |_| {}, lap));
     }
 
     /// A new snapshot of the present state. It allocates; [`save`](Self::save) reuses it.

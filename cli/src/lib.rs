@@ -10,6 +10,8 @@
 //! }
 //! ```
 
+mod bench;
+mod bots;
 mod check;
 mod diff;
 mod files;
@@ -26,6 +28,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use rollgas::Game;
 
+pub use self::bench::{BenchArgs, BenchReport, Phase, Table, bench, bench_match};
+pub use self::bots::bot_match;
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::files::{load_game, write_file};
@@ -69,6 +73,8 @@ enum Command {
     Replay(ReplayArgs),
     /// Name the first difference between two desync reports, replays or saves
     Diff(DiffArgs),
+    /// Time a match: its steps, rollbacks and saves
+    Bench(BenchArgs),
 }
 
 /// Runs the command on the process's command line, with `G`'s code.
@@ -80,6 +86,7 @@ pub fn main<G: Game>() -> ExitCode {
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
         Command::Frames(args) => finish(frames::<G>(&args), json),
+        Command::Bench(args) => finish(bench::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),
         Command::Replay(args) => finish(replay::<G>(&args, report::progress("replays")), json),
         Command::Diff(args) => finish(diff::<G>(&args), json),

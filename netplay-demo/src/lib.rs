@@ -10,7 +10,6 @@
 //! ```
 
 // What to play.
-mod bots;
 mod options;
 mod script;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rollgas::{Frame, Frames, Game, InputLog, Pad, Player, Setup, Simulation};
 
-use crate::{Error, PlayOptions, bots};
+use crate::{Error, PlayOptions};
 
 pub(crate) struct Script<G: Game> {
     pub start: Simulation<G>,
@@ -36,7 +36,7 @@ impl<G: Game> Script<G> {
         }
         let start = Simulation::<G>::with_game(catalog, setup)?;
         let limit = options.frames.map(Frames);
-        let log = log.unwrap_or_else(|| bots::play(&start, limit));
+        let log = log.unwrap_or_else(|| rollgas_cli::bot_match(&start, limit));
         let frames = limit.unwrap_or(log.frames()).min(log.frames());
         let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
         Ok(Self { start, log, frames, warnings })

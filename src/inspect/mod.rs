@@ -19,9 +19,10 @@ mod delta;
 mod describe;
 mod diff;
 mod named_state;
+mod table_use;
 
 pub(crate) use self::{
     debug_fields::own_state,
     named_state::{Entry, Fact, OWN, Printable},
 };
-pub use self::{diff::Difference, named_state::NamedState};
+pub use self::{diff::Difference, named_state::NamedState, table_use::TableUse};

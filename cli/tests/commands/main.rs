@@ -2,6 +2,7 @@
 
 mod authoring;
 mod basics;
+mod bench;
 #[path = "../../../tests/formats/forge.rs"]
 mod forge;
 mod frames;

@@ -1,6 +1,6 @@
 //! Seeded stand-ins for people. They know no game: they walk up to each other and try buttons.
 //!
-//! They play a match offline first, and the peers then play the log of it. So the pads come from
+//! They play a match offline first, and others then play the log of it. So the pads come from
 //! outside the simulation, as people's do, and one seed gives one match on any link.
 
 use rollgas::math::{Angle, Num, RandomStream, Vec3};
@@ -24,7 +24,7 @@ struct Bot {
 }
 
 /// The bots' match from `start`, of `limit` frames, or else until a second after its result.
-pub(crate) fn play<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> InputLog {
+pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> InputLog {
     let (mut sim, setup, catalog) = (start.clone(), start.setup(), start.catalog());
     let buttons: Vec<ButtonId> = catalog.ids().collect();
     let bot = |at: u8| Bot {

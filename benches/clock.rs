@@ -1,0 +1,26 @@
+//! Timing rivals so that a busy machine treats them alike.
+
+#![expect(clippy::disallowed_types, clippy::float_arithmetic, reason = "no simulation is here")]
+
+use std::time::Instant;
+
+/// A time in microseconds, or a ratio.
+pub type Figure = f64;
+
+/// What one `run` of each rival takes. They take turns, in `rounds` short rounds of `runs`, and
+/// each keeps its best round. A first run, which is not timed, fills the caches.
+pub fn race(rivals: usize, rounds: u32, runs: u32, mut run: impl FnMut(usize)) -> Vec<Figure> {
+    let mut best = vec![Figure::INFINITY; rivals];
+    for _ in 0..rounds {
+        for (rival, best) in best.iter_mut().enumerate() {
+            run(rival);
+            let began = Instant::now();
+            (0..runs).for_each(|_| run(rival));
+            *best = best.min(began.elapsed().as_secs_f64() * 1e6 / Figure::from(runs));
+        }
+    }
+    best
+}
+
+/// The numbers of actors that are measured, each with the runs that make a short round.
+pub const SIZES: [(u16, u32); 3] = [(2, 320), (64, 20), (1024, 5)];

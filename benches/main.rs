@@ -1,0 +1,5 @@
+//! The speed tables without Bevy, and the instruction counts.
+
+fn main() -> std::process::ExitCode {
+    rollgas_bench::main(None)
+}

@@ -1,0 +1,143 @@
+//! Whole games, at their busiest.
+
+use rollgas::math::{Angle, Num, Vec3};
+use rollgas::rules::{Region, Rules};
+use rollgas::{
+    ActorId, Catalog, Frame, Frames, InputLog, KindId, Named, Output, Pad, Setup, Simulation,
+    Spawn, Team, World,
+};
+use rollgas_cli::{bot_match, load_game};
+
+use crate::ours::Ours;
+
+/// A state, and the input that is played from it.
+pub struct Match {
+    pub start: Simulation,
+    pub log: InputLog,
+}
+
+impl Match {
+    fn of_bots(start: Simulation, frames: u32) -> Self {
+        Self { log: bot_match(&start, Some(Frames(frames))), start }.checked()
+    }
+
+    /// A match in which nothing lands would be quick, and would show nothing.
+    fn checked(self) -> Self {
+        let (mut sim, mut hits) = (self.start.clone(), 0);
+        for inputs in self.inputs() {
+            sim.step(&inputs);
+            hits += sim.outputs().iter().filter(|it| matches!(it, Output::Hit(_))).count();
+        }
+        assert!(hits >= self.log.frames().0 as usize / 200, "only {hits} hits land");
+        self
+    }
+
+    pub fn inputs(&self) -> Vec<Vec<rollgas::Input>> {
+        (0..self.log.frames().0).map(|frame| self.log.inputs(Frame(frame)).collect()).collect()
+    }
+
+    pub fn peer(&self) -> Ours<()> {
+        Ours::new(self.start.clone(), self.inputs())
+    }
+}
+
+/// A minute of `duel` between bots.
+pub fn duel() -> Match {
+    Match::of_bots(begin(built_in("duel"), Setup::players(2)), 3600)
+}
+
+/// Ten seconds of a `viking` raid with 4 bots and 50 enemies, in a ring of 20 m. Nobody can die.
+pub fn viking() -> Match {
+    let mut rules = built_in("viking");
+    rules.combat.arena = Some(ring(10));
+    let mut sim = begin(rules, Setup::players(4).mode("Raid"));
+    sim.step_with(&[], |world| {
+        let enemies = world.view().actors().filter(|it| it.team() == Some(Team(1))).count() as i32;
+        let draugr = Spawn::kind(id(world, "Draugr")).team(Team(1));
+        for index in enemies..50 {
+            let place = Vec3::new((4 + index % 5).into(), Num::ZERO, (index / 5 - 5).into());
+            world.spawn(draugr.at(place, Angle::HALF)).expect("there is room");
+        }
+        world.for_each_actor(make_immortal);
+    });
+    (0..240).for_each(|_| sim.step(&[]));
+    Match::of_bots(sim, 600)
+}
+
+/// Ten seconds of `deathmatch` in which 8 players in a ring strafe and fire rifles that never run dry.
+pub fn gunfight() -> Match {
+    let mut sim = begin(built_in("deathmatch"), Setup::players(8).mode("FreeForAll"));
+    // Past the warm-up and the spawn protection.
+    (0..480).for_each(|_| sim.step(&[]));
+    sim.step_with(&[], |world| {
+        let players: Vec<_> = world.view().players().map(|it| it.id()).collect();
+        for (index, player) in (0..).zip(players) {
+            let outward = Angle::from_degrees((45 * index).into());
+            let centre = Vec3::new(5.into(), Num::ZERO, Num::ZERO);
+            world.place(player, centre + outward.direction() * Num::from(3), outward + Angle::HALF);
+            world.add_stat(player, id(world, "Magazine.Rifle"), 1_000_000);
+            make_immortal(world, player);
+        }
+    });
+    let fire = Pad::default().holding(sim.catalog().id("Fire").expect("the game has the button"));
+    let mut log = InputLog::new(8);
+    for frame in 0..600 {
+        let strafing = fire.stick(if frame / 20 % 2 == 0 { 60 } else { -60 }, 0);
+        log.push((0..8).map(|index| {
+            let mut pad = strafing;
+            pad.aim_yaw = Angle::from_degrees((45 * index).into()) + Angle::HALF;
+            pad
+        }));
+    }
+    Match { start: sim, log }.checked()
+}
+
+/// Two teams on a chessboard of 2 m squares, two seconds into their fight.
+pub fn horde(actors: u16) -> Ours<()> {
+    let catalog = Catalog::parse(include_str!("horde.toml")).expect("the rules are sound");
+    let mut rules = catalog.rules().clone();
+    rules.limits.actors = actors;
+    let mut sim = begin(rules, Setup::players(0));
+    sim.step_with(&[], |world| {
+        let (kind, side): (KindId, _) = (id(world, "Brawler"), i32::from(actors.isqrt()));
+        for (x, z) in (0..actors.into()).map(|index: i32| (index % side, index / side)) {
+            let place = Vec3::new((2 * x).into(), Num::ZERO, (2 * z).into());
+            let team = Team(((x + z) % 2) as u8);
+            world
+                .spawn(Spawn::kind(kind).team(team).at(place, Angle::ZERO))
+                .expect("there is room");
+        }
+    });
+    let mut hits = 0;
+    for _ in 0..120 {
+        sim.step(&[]);
+        hits += sim.outputs().iter().filter(|it| matches!(it, Output::Hit(_))).count();
+    }
+    assert!(hits >= usize::from(actors) / 2, "only {hits} hits land");
+    Ours::new(sim, Vec::new())
+}
+
+fn built_in(game: &str) -> Rules {
+    load_game::<()>(game).expect("it is built in").rules().clone()
+}
+
+fn begin(rules: Rules, setup: Setup) -> Simulation {
+    let catalog = Catalog::bake(rules).expect("the rules are sound");
+    Simulation::new(catalog, setup.seed(1)).expect("the set-up suits the rules")
+}
+
+fn ring(reach: i32) -> Region {
+    let mut ring = Region::default();
+    (ring.min, ring.max) = ([-reach, 0, -reach].map(Num::from), [reach, 10, reach].map(Num::from));
+    ring
+}
+
+fn id<I: Named>(world: &World<'_>, name: &str) -> I {
+    world.catalog().id(name).expect("the game has it")
+}
+
+fn make_immortal(world: &mut World<'_>, actor: ActorId) {
+    for name in ["MaxHealth", "Health"] {
+        world.set_base(actor, id(world, name), 1_000_000.into());
+    }
+}

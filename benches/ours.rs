@@ -1,0 +1,126 @@
+//! rollgas as a peer.
+
+use std::error::Error;
+use std::hint::black_box;
+
+use rollgas::rules::Rules;
+use rollgas::{ButtonId, Catalog, Game, KindId, Pad, Setup, Simulation, Snapshot, World};
+use twox_hash::XxHash3_64;
+
+use crate::peer::{Peer, RING, place};
+use crate::workload::{ABILITIES, ATTRIBUTES, Contender, TAGS, Values, button};
+
+/// A simulation with its ring of snapshots.
+pub struct Ours<G: Game> {
+    pub sim: Simulation<G>,
+    ring: Vec<Snapshot>,
+    /// Each frame's input from `first` on; none after the last.
+    inputs: Vec<Vec<rollgas::Input<G::Input>>>,
+    first: u32,
+    copy: Vec<u8>,
+}
+
+impl<G: Game> Ours<G> {
+    pub fn new(sim: Simulation<G>, inputs: Vec<Vec<rollgas::Input<G::Input>>>) -> Self {
+        let (ring, first) = (vec![sim.snapshot(); RING], sim.frame().0);
+        Self { sim, ring, inputs, first, copy: Vec::new() }
+    }
+
+    /// The latest save.
+    pub fn bytes(&self) -> &[u8] {
+        self.ring[place(self.frame())].state_bytes()
+    }
+
+    /// The save without its checksum.
+    pub fn save_only(&mut self) {
+        self.sim.save(&mut self.ring[place(self.sim.frame().0)]);
+    }
+
+    /// The limit of any save and checksum: a plain copy and xxh3 of as many bytes.
+    pub fn copy_and_hash(&mut self) {
+        self.ring[place(self.sim.frame().0)].state_bytes().clone_into(&mut self.copy);
+        black_box(XxHash3_64::oneshot(&self.copy));
+    }
+}
+
+impl<G: Game> Peer for Ours<G> {
+    fn frame(&self) -> u32 {
+        self.sim.frame().0
+    }
+
+    fn step(&mut self) {
+        let inputs = self.inputs.get((self.frame() - self.first) as usize);
+        self.sim.step(inputs.map_or(&[], Vec::as_slice));
+    }
+
+    fn save(&mut self) -> u64 {
+        self.save_only();
+        self.ring[place(self.frame())].checksum().0
+    }
+
+    fn load(&mut self, frame: u32) {
+        self.sim.restore(&self.ring[place(frame)]).expect("the snapshot is of this match");
+    }
+}
+
+/// Holds every actor's pad, since there are more actors than a match has players.
+pub struct Puppeteer([ButtonId; 8]);
+
+impl Game for Puppeteer {
+    type State = ();
+    type ActorState = ();
+    type Input = ();
+    type PlayerSetup = ();
+
+    fn new(catalog: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        Ok(Self(ABILITIES.map(|it| catalog.id(it.name).expect("each ability has its button"))))
+    }
+
+    fn before(&self, world: &mut World<'_, Self>) {
+        let (frame, mut index) = (world.frame().0, 0);
+        world.for_each_actor(|world, actor| {
+            let held = button(frame, index).map(|it| self.0[usize::from(it)]);
+            world.set_pad(actor, held.map_or(Pad::default(), |it| Pad::default().holding(it)));
+            index += 1;
+        });
+    }
+}
+
+/// The workload's rules, with room for so many actors.
+pub fn rules(actors: u16) -> Rules {
+    let catalog = Catalog::parse(include_str!("workload.toml")).expect("the workload is sound");
+    let mut rules = catalog.rules().clone();
+    rules.limits.actors = actors;
+    rules
+}
+
+/// The workload, under rules that may have been added to.
+pub fn busy(rules: Rules, actors: u16) -> Ours<Puppeteer> {
+    crowd(rules, "Busy", actors)
+}
+
+/// Actors with the workload's attributes and abilities, to whom nothing happens.
+pub fn idle(actors: u16) -> Ours<()> {
+    crowd(rules(actors), "Idle", actors)
+}
+
+fn crowd<G: Game>(rules: Rules, kind: &str, actors: u16) -> Ours<G> {
+    let catalog = Catalog::bake_for::<G>(rules).expect("the workload is sound");
+    let kind: KindId = catalog.id(kind).expect("the workload has the kind");
+    let mut sim = Simulation::with_game(catalog, Setup::players(0)).expect("the limits fit");
+    sim.step_with(&[], |world| (0..actors).for_each(|_| _ = world.spawn(kind)));
+    Ours::new(sim, Vec::new())
+}
+
+impl Contender for Ours<Puppeteer> {
+    fn values(&mut self) -> Vec<Values> {
+        let catalog = self.sim.catalog();
+        let attributes = ATTRIBUTES.map(|(name, _)| catalog.id(name).expect("it is declared"));
+        let tags = TAGS.map(|name| catalog.id(name).expect("it is declared"));
+        let values = self.sim.view().actors().map(|actor| {
+            let bits = tags.iter().rev().fold(0, |bits, &tag| bits << 1 | u8::from(actor.has(tag)));
+            (attributes.map(|id| actor.attribute(id).to_bits()), bits)
+        });
+        values.collect()
+    }
+}

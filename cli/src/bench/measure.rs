@@ -1,0 +1,167 @@
+//! Timing a match. It is played several times and each frame keeps its best time, so a slow frame
+//! is the rules' doing and not the machine's.
+
+#![expect(clippy::disallowed_types, reason = "the clock stays outside the simulation")]
+
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use rollgas::inspect::TableUse;
+use rollgas::{Checksum, Diagnostics, Frame, Game, Input, InputLog, Simulation};
+use twox_hash::XxHash3_64;
+
+use super::{BenchReport, Phase, Table};
+
+/// The steps in a rollback frame.
+const DEPTH: usize = 8;
+/// Ten minutes at 60 Hz.
+const MOST_FRAMES: u32 = 36_000;
+const PASSES: std::ops::Range<u32> = 3..15;
+/// Passes beyond the fewest are made only within this time.
+const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Times `log`, or its first 36,000 frames, played on from `start`.
+///
+/// # Errors
+/// The log is shorter than one rollback frame.
+pub fn bench_match<G: Game>(
+    start: &Simulation<G>,
+    log: &InputLog,
+) -> Result<BenchReport, Diagnostics> {
+    let frames = log.frames().0.min(MOST_FRAMES);
+    if (frames as usize) < DEPTH {
+        let fault = format!("the log has {frames} frames, and a rollback frame takes {DEPTH}");
+        return Err(Diagnostics::single(fault));
+    }
+    let inputs = (0..frames).map(|frame| log.inputs(Frame(frame)).collect()).collect();
+    let played = Match { start, inputs };
+    let (checksum, snapshot_bytes, tables) = played.survey();
+
+    let [mut steps, mut saves, mut copies, mut rollbacks] = [(); 4].map(|()| Best::new());
+    let mut phases = Vec::new();
+    let began = Instant::now();
+    for _ in (0..PASSES.end).take_while(|&pass| pass < PASSES.start || began.elapsed() < PATIENCE) {
+        played.time_steps(&mut steps, &mut saves, &mut copies);
+        played.time_rollbacks(&mut rollbacks);
+        played.time_phases(&mut phases);
+    }
+    let (worst, worst_rollback_frame_ns) = rollbacks.worst();
+    Ok(BenchReport {
+        players: log.players(),
+        frames,
+        checksum,
+        step_ns: steps.mean(),
+        rollback_frame_ns: rollbacks.mean(),
+        worst_rollback_frame_ns,
+        worst_frame: start.frame().0 + (worst + DEPTH - 1) as u32,
+        save_checksum_ns: saves.mean(),
+        copy_hash_ns: copies.mean(),
+        snapshot_bytes,
+        phases: phases.iter().map(|(name, best)| Phase { name, ns: best.mean() }).collect(),
+        tables,
+    })
+}
+
+struct Match<'a, G: Game> {
+    start: &'a Simulation<G>,
+    inputs: Vec<Vec<Input<G::Input>>>,
+}
+
+impl<G: Game> Match<'_, G> {
+    /// The last checksum, the size of the largest snapshot, and how full the tables got.
+    fn survey(&self) -> (Checksum, usize, Vec<Table>) {
+        let (mut sim, mut snapshot, mut bytes) = (self.start.clone(), self.start.snapshot(), 0);
+        let mut tables: Vec<_> = TableUse::of(sim.view())
+            .map(|it| Table { name: it.name, peak: it.used, limit: it.limit })
+            .collect();
+        for inputs in &self.inputs {
+            sim.step_in_phases(inputs, |_, view| {
+                for (table, now) in tables.iter_mut().zip(TableUse::of(view)) {
+                    table.peak = table.peak.max(now.used);
+                }
+            });
+            sim.save(&mut snapshot);
+            bytes = bytes.max(snapshot.state_bytes().len());
+        }
+        (sim.checksum(), bytes, tables)
+    }
+
+    fn time_steps(&self, steps: &mut Best, saves: &mut Best, copies: &mut Best) {
+        let (mut sim, mut snapshot, mut copy) = (self.start.clone(), self.start.snapshot(), vec![]);
+        for (frame, inputs) in self.inputs.iter().enumerate() {
+            steps.time(frame, || sim.step(inputs));
+            saves.time(frame, || {
+                sim.save(&mut snapshot);
+                snapshot.checksum()
+            });
+            copies.time(frame, || {
+                snapshot.state_bytes().clone_into(&mut copy);
+                XxHash3_64::oneshot(&copy)
+            });
+        }
+    }
+
+    fn time_rollbacks(&self, rollbacks: &mut Best) {
+        let (mut sim, mut ring) = (self.start.clone(), vec![self.start.snapshot(); DEPTH + 1]);
+        for (first, window) in self.inputs.windows(DEPTH).enumerate() {
+            rollbacks.time(first, || {
+                sim.restore(&ring[first % (DEPTH + 1)]).expect("the snapshot is of this match");
+                for (next, inputs) in (first + 1..).zip(window) {
+                    let snapshot = &mut ring[next % (DEPTH + 1)];
+                    sim.step(inputs);
+                    sim.save(snapshot);
+                    black_box(snapshot.checksum());
+                }
+            });
+        }
+    }
+
+    fn time_phases(&self, phases: &mut Vec<(&'static str, Best)>) {
+        let (mut sim, mut laps) = (self.start.clone(), Vec::new());
+        for (frame, inputs) in self.inputs.iter().enumerate() {
+            let mut since = Instant::now();
+            sim.step_in_phases(inputs, |name, _| laps.push((name, Instant::now())));
+            phases.extend(laps[phases.len()..].iter().map(|lap| (lap.0, Best::new())));
+            for ((_, best), (_, until)) in phases.iter_mut().zip(laps.drain(..)) {
+                best.note(frame, until - std::mem::replace(&mut since, until));
+            }
+        }
+    }
+}
+
+/// The best time so far of each frame.
+struct Best {
+    times: Vec<Duration>,
+    /// What it takes to read the clock, which is no part of any time.
+    overhead: Duration,
+}
+
+impl Best {
+    fn new() -> Self {
+        let overhead = (0..100).map(|_| Instant::now().elapsed()).min().unwrap_or_default();
+        Self { times: Vec::new(), overhead }
+    }
+
+    fn time<T>(&mut self, frame: usize, work: impl FnOnce() -> T) {
+        let began = Instant::now();
+        black_box(work());
+        self.note(frame, began.elapsed());
+    }
+
+    fn note(&mut self, frame: usize, time: Duration) {
+        let time = time.saturating_sub(self.overhead);
+        match self.times.get_mut(frame) {
+            Some(best) => *best = time.min(*best),
+            None => self.times.push(time),
+        }
+    }
+
+    fn mean(&self) -> u64 {
+        (self.times.iter().sum::<Duration>().as_nanos() / self.times.len() as u128) as u64
+    }
+
+    fn worst(&self) -> (usize, u64) {
+        let nanoseconds = self.times.iter().map(|time| time.as_nanos() as u64);
+        nanoseconds.enumerate().max_by_key(|it| it.1).unwrap_or_default()
+    }
+}

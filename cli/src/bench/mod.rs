@@ -1,0 +1,137 @@
+//! `rollgas bench`
+
+mod measure;
+
+use std::fmt;
+use std::path::PathBuf;
+
+use rollgas::{Checksum, Diagnostics, Frames, Game, InputLog, Setup, Simulation};
+use serde::Serialize;
+
+pub use self::measure::bench_match;
+use crate::report::as_text;
+use crate::{Report, bot_match, load_game};
+
+/// The arguments of [`bench()`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct BenchArgs {
+    /// A rules file or folder, or a built-in game's name
+    pub game: String,
+    /// The input log, a CSV file. Without one, bots play for a minute
+    #[arg(long, value_name = "LOG")]
+    pub inputs: Option<PathBuf>,
+    /// How many bots play. The default is 2, or the nearest that the game takes
+    #[arg(long, value_name = "N", conflicts_with = "inputs")]
+    pub players: Option<u8>,
+    /// The seed of every random stream
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// The mode to play, in place of the game's default
+    #[arg(long)]
+    pub mode: Option<String>,
+}
+
+/// What a match costs. Times are means over its frames, in nanoseconds.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BenchReport {
+    /// How many players there were.
+    pub players: u8,
+    /// How many frames were timed.
+    pub frames: u32,
+    /// Of the state after the last of them.
+    #[serde(serialize_with = "as_text")]
+    pub checksum: Checksum,
+    /// One step.
+    pub step_ns: u64,
+    /// One restore, and eight steps, each with a save and its checksum.
+    pub rollback_frame_ns: u64,
+    /// The slowest of the match's rollback frames.
+    pub worst_rollback_frame_ns: u64,
+    /// The frame that it ended on.
+    pub worst_frame: u32,
+    /// A save and its checksum.
+    pub save_checksum_ns: u64,
+    /// A plain copy and xxh3 of as many bytes, which no save can beat.
+    pub copy_hash_ns: u64,
+    /// The largest snapshot.
+    pub snapshot_bytes: usize,
+    /// The parts of a step, in order.
+    pub phases: Vec<Phase>,
+    /// The tables of `[limits]`.
+    pub tables: Vec<Table>,
+}
+
+/// One part of a step.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Phase {
+    /// What it is called.
+    pub name: &'static str,
+    /// How long it takes.
+    pub ns: u64,
+}
+
+/// One of the `[limits]`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Table {
+    /// Its key.
+    pub name: &'static str,
+    /// The most that it held at the end of any phase.
+    pub peak: usize,
+    /// What it may hold.
+    pub limit: usize,
+}
+
+/// Times a log, or a match between bots.
+///
+/// # Errors
+/// The game or the log has faults, or they do not suit each other.
+pub fn bench<G: Game>(args: &BenchArgs) -> Result<BenchReport, Diagnostics> {
+    let catalog = load_game::<G>(&args.game)?;
+    let log = args.inputs.as_ref().map(|path| InputLog::load(path, &catalog)).transpose()?;
+    let usual = catalog.rules().game.players.map_or(2, |[fewest, most]| most.min(2).max(fewest));
+    let players = log.as_ref().map(InputLog::players).or(args.players).unwrap_or(usual);
+    let setup = Setup::players(players).seed(args.seed);
+    let setup = args.mode.iter().fold(setup, |setup, mode| setup.mode(mode));
+    let minute = Frames(60 * catalog.ticks_per_second().0);
+    let start = Simulation::<G>::with_game(catalog, setup)
+        .map_err(|error| Diagnostics::single(format!("cannot play `{}`: {error}", args.game)))?;
+    bench_match(&start, &log.unwrap_or_else(|| bot_match(&start, Some(minute))))
+}
+
+impl Report for BenchReport {}
+
+struct Micros(u64);
+
+impl fmt::Display for Micros {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:>7}.{:02} µs", self.0 / 1000, self.0 % 1000 / 10)
+    }
+}
+
+impl fmt::Display for BenchReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if cfg!(debug_assertions) {
+            writeln!(f, "This is a debug build. Build with --release for times that count.\n")?;
+        }
+        writeln!(f, "players            {:>10}", self.players)?;
+        writeln!(f, "frames             {:>10}", self.frames)?;
+        writeln!(f, "largest snapshot   {:>10} bytes", self.snapshot_bytes)?;
+        writeln!(f, "rollback frame     {}", Micros(self.rollback_frame_ns))?;
+        let worst = Micros(self.worst_rollback_frame_ns);
+        writeln!(f, "  the worst        {worst}, on frame {}", self.worst_frame)?;
+        writeln!(f, "save and checksum  {}", Micros(self.save_checksum_ns))?;
+        writeln!(f, "  copy and xxh3    {}", Micros(self.copy_hash_ns))?;
+        writeln!(f, "step               {}", Micros(self.step_ns))?;
+        for phase in &self.phases {
+            writeln!(f, "  {:<17}{}", phase.name, Micros(phase.ns))?;
+        }
+        write!(f, "tables, at their fullest")?;
+        self.tables
+            .iter()
+            .try_for_each(|it| write!(f, "\n  {:<17}{:>10} of {}", it.name, it.peak, it.limit))
+    }
+}
