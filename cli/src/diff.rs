@@ -1,11 +1,12 @@
 //! `rollgas diff`
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rollgas::inspect::Difference;
 use rollgas::replay::{Comparison, Replay};
-use rollgas::{Diagnostics, Game};
+use rollgas::save::SaveGame;
+use rollgas::{Diagnostics, FileError, FileKind, Frame, Game};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -33,18 +34,54 @@ pub struct DiffReport {
     pub comparison: Comparison,
 }
 
-/// Compares two recordings of one match, or two save games.
+/// Compares two recordings of one match, two save games, or a save and the same moment of a replay.
 ///
 /// # Errors
 /// A file cannot be read, or the two have nothing in common to compare.
 pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
-    let [first, second] =
-        [&args.first, &args.second].map(|it| Replay::load(it).map_err(unusable(it)));
-    let comparison = first?.compare::<G>(&second?).map_err(|error| {
+    let compared = match (open(&args.first)?, open(&args.second)?) {
+        (Stored::Recording(a), Stored::Recording(b)) => a.compare::<G>(&b),
+        (Stored::Save(a), Stored::Save(b)) => Ok(a.compare(&b)),
+        (Stored::Save(a), Stored::Recording(b)) => {
+            save_at::<G>(&b, a.frame()).map(|b| a.compare(&b))
+        }
+        (Stored::Recording(a), Stored::Save(b)) => {
+            save_at::<G>(&a, b.frame()).map(|a| a.compare(&b))
+        }
+    };
+    compared.map(|comparison| DiffReport { comparison }).map_err(|error| {
         let [first, second] = [&args.first, &args.second].map(|path| path.display());
         Diagnostics::single(format!("cannot compare `{first}` with `{second}`: {error}"))
-    })?;
-    Ok(DiffReport { comparison })
+    })
+}
+
+enum Stored {
+    Recording(Box<Replay>),
+    Save(SaveGame),
+}
+
+fn open(path: &Path) -> Result<Stored, Diagnostics> {
+    let stored = match Replay::load(path) {
+        Err(FileError::Kind { found: FileKind::Save, .. }) => {
+            SaveGame::load(path).map(Stored::Save)
+        }
+        Err(FileError::Kind { found: FileKind::Snapshot, .. }) => Err(FileError::Request(
+            "a snapshot holds no names; compare save games, replays or desync reports".to_owned(),
+        )),
+        other => other.map(|replay| Stored::Recording(Box::new(replay))),
+    };
+    stored.map_err(unusable(path))
+}
+
+fn save_at<G: Game>(replay: &Replay, next: Frame) -> Result<SaveGame, FileError> {
+    let mut playback = replay.play::<G>()?;
+    playback.seek(next);
+    match playback.simulation() {
+        sim if sim.frame() == next => Ok(SaveGame::of(sim)),
+        _ => Err(FileError::Request(format!(
+            "the save follows {next} frames, which the recording does not"
+        ))),
+    }
 }
 
 impl Report for DiffReport {

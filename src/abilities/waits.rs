@@ -16,7 +16,7 @@ use crate::state::{
 
 impl<'a> Engine<'a> {
     /// Starts the waits with this name, or those with none. One that is running starts again.
-    pub(super) fn start_waits(&mut self, slot: Slot, execution: &Execution, name: Option<u16>) {
+    pub fn start_waits(&mut self, slot: Slot, execution: &Execution, name: Option<u16>) {
         let waits = self.catalog.abilities[execution.ability].waits.iter().enumerate();
         for (index, wait) in waits.filter(|(_, wait)| wait.name == name) {
             let row = self.arm(slot, execution, index as u16, wait);

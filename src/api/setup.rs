@@ -16,12 +16,12 @@ use crate::ids::{KindId, ModeId, Player, Team};
 pub struct Setup<S = ()> {
     seed: u64,
     mode: Option<String>,
-    pub(super) seats: Vec<Seat<S>>,
+    pub(crate) seats: Vec<Seat<S>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Seat<S> {
-    kind: Option<String>,
+pub(crate) struct Seat<S> {
+    pub kind: Option<String>,
     pub team: Option<Team>,
     pub extra: S,
 }

@@ -24,7 +24,7 @@ pub(crate) use self::{
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;
-pub(crate) use names::CustomNames;
+pub(crate) use names::{CustomNames, Listed};
 pub use names::{Named, UnknownName};
 
 use crate::ids::{AbilityId, AttributeId, CurveId, EffectId, Frames, TagId};

@@ -45,7 +45,7 @@ impl Engine<'_> {
     }
 
     /// Notes on the source that this actor has one more, or one fewer, effect that follows it.
-    pub(super) fn follow_source(&mut self, slot: Slot, row: &ActiveEffect, change: i32) {
+    pub fn follow_source(&mut self, slot: Slot, row: &ActiveEffect, change: i32) {
         let follows = self.catalog.effects[row.effect].modifiers.iter().any(|it| it.follows_source);
         let Some(source) = self.state.slot(row.source).filter(|_| follows) else { return };
         let actor = self.state.id(slot);

@@ -6,7 +6,7 @@ use crate::outputs::{Limit, Output, Warning};
 use crate::state::{Flags, Holding, SetGrant};
 
 impl Engine<'_> {
-    pub(super) fn hold_sets(&mut self, slot: Slot, sets: &[AbilitySetId], from: Flags) {
+    pub fn hold_sets(&mut self, slot: Slot, sets: &[AbilitySetId], from: Flags) {
         for &set in sets {
             let held = self
                 .state

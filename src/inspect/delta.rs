@@ -8,7 +8,7 @@ use super::{Entry, Fact, NamedState};
 use crate::container::{Fields, FileError, Put};
 
 /// Far above any real state, and low enough that a forged one cannot fill the memory.
-const MAX_FACTS: u64 = 1 << 23;
+const MAX_FACTS: u64 = 1 << 22;
 
 impl NamedState {
     pub(crate) fn delta_from(&self, old: &Self) -> Vec<u8> {
@@ -30,6 +30,12 @@ impl NamedState {
             (passed, rest) = (start + kept, &rest[kept + new..]);
         }
         delta
+    }
+
+    /// Refuses to write what [`after_delta`](Self::after_delta) would refuse to read.
+    pub(crate) fn check_size(&self) -> Result<(), FileError> {
+        let count = self.entries.iter().map(|it| it.facts.len() as u64 + 1).sum();
+        FileError::check_limit("fields in one state", count, MAX_FACTS)
     }
 
     pub(crate) fn after_delta(self, delta: &[u8]) -> Result<Self, FileError> {

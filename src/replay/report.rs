@@ -59,6 +59,7 @@ impl<G: Game> Report<G> {
 
     fn write_named(&mut self) -> Result<(), FileError> {
         let old = std::mem::replace(&mut self.named, NamedState::of(&self.latest));
+        self.named.check_size()?;
         self.writer.part(NAMED_STATE, &self.named.delta_from(&old))
     }
 }

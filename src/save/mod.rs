@@ -1,5 +1,45 @@
-//! Carrying a state to another process.
+//! Save games, which outlive a change of rules or of release.
+//!
+//! ```
+//! use rollgas::save::{Renames, SaveGame};
+//! use rollgas::{AttributeId, Catalog, Player, Setup, Simulation};
+//!
+//! let old = Catalog::parse("attributes = { Mana.base = 40, Luck.base = 7 }")?;
+//! let file = SaveGame::of(&Simulation::new(old, Setup::players(1))?).to_bytes()?;
+//!
+//! let new = Catalog::parse("attributes = { Magic.base = 100 }")?;
+//! let renames = Renames::new().rename::<AttributeId>("Mana", "Magic");
+//! let save = SaveGame::from_bytes(&file)?;
+//! let (sim, changes) = save.loader::<()>(new.clone()).renames(renames).load()?;
+//!
+//! let hero = sim.view().player(Player(0)).unwrap();
+//! assert_eq!(hero.attribute(new.id("Magic")?), 40.into());
+//! assert_eq!(changes[0].to_string(), "game: attribute `Luck` no longer exists");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// The file.
+mod game;
+mod port;
+mod records;
 mod snapshot;
+mod text;
+
+// What it holds, and the way back to a match.
+mod change;
+mod gifts;
+mod install;
+mod load;
+mod own;
+mod patch;
+mod renames;
+mod sheet;
 
 pub(crate) use self::snapshot::SNAPSHOT;
+pub use self::{
+    change::{Change, Fate},
+    game::SaveGame,
+    load::Loader,
+    own::OldValue,
+    renames::Renames,
+};

@@ -98,7 +98,7 @@ impl SourceFile {
     }
 
     /// The line, counted from 1, that holds this byte.
-    pub(super) fn line_of(&self, offset: usize) -> usize {
+    pub(crate) fn line_of(&self, offset: usize) -> usize {
         1 + self.text[..self.text.floor_char_boundary(offset)].matches('\n').count()
     }
 }

@@ -120,10 +120,10 @@ impl Actor {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct LocalClock {
-    pub(super) lag: u32,
+    pub lag: u32,
     /// It is frozen on the frames after `frozen_after`, through `frozen_until`.
-    pub(super) frozen_after: u32,
-    pub(super) frozen_until: u32,
+    pub frozen_after: u32,
+    pub frozen_until: u32,
 }
 
 impl LocalClock {

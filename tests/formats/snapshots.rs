@@ -9,6 +9,8 @@ use crate::forge::Forgery;
 use crate::game::*;
 use crate::monkey::Monkey;
 
+pub type Pads<G> = fn(&Simulation<G>) -> Vec<Input<<G as Game>::Input>>;
+
 /// Pads that change every few frames, as a function of the frame alone.
 pub fn mashing<G: Game>(sim: &Simulation<G>) -> Vec<Input<G::Input>> {
     let inputs = (0..sim.setup().player_count()).map(|player| {
@@ -34,9 +36,25 @@ fn look_at_everything<G: Game>(sim: &Simulation<G>) {
         items.for_each(|item| _ = black_box(item));
     }
     let view = sim.view();
+    black_box((view.mode(), view.load_state(), view.time_left(), view.result()));
+    all(view.phases());
+    all(view.scores());
+    all(view.kill_feed());
+    all(view.projectiles());
     for actor in view.actors().chain([view.game_actor()]) {
         black_box((actor.state(), actor.is_stunned(), actor.animation()));
         actor.attributes().for_each(|it| all(actor.modifiers(it.attribute)));
+        black_box((
+            actor.body(),
+            actor.move_part(),
+            actor.prompt(),
+            actor.life(),
+            actor.equipped(),
+        ));
+        all(actor.hit_shapes());
+        all(actor.combos());
+        all(actor.bars());
+        all(actor.items());
         all(actor.tags());
         all(actor.stats());
         all(actor.effects());
@@ -49,11 +67,15 @@ fn look_at_everything<G: Game>(sim: &Simulation<G>) {
 
 /// Plays `frames`, and after every `stride` of them forges `tries` snapshots. Whatever loads must
 /// be safe to play. Gives how many loaded, and how many were refused.
-pub fn mutate<G: Game>(mut sim: Simulation<G>, frames: u32, stride: u32, tries: u32) -> [u32; 2] {
+pub fn mutate<G: Game>(
+    mut sim: Simulation<G>,
+    pads: Pads<G>,
+    [frames, stride, tries]: [u32; 3],
+) -> [u32; 2] {
     let scale: u32 = std::env::var("ROLLGAS_MUTATIONS").map_or(1, |it| it.parse().unwrap());
     let (mut victim, mut room, mut counts) = (sim.clone(), sim.snapshot(), [0; 2]);
     for frame in 0..frames {
-        sim.step(&mashing(&sim));
+        sim.step(&pads(&sim));
         let file = sim.snapshot().to_bytes().unwrap();
         let honest =
             sim.snapshot_from_bytes(&file).unwrap_or_else(|it| panic!("frame {frame}: {it}"));
@@ -75,7 +97,7 @@ pub fn mutate<G: Game>(mut sim: Simulation<G>, frames: u32, stride: u32, tries: 
             let _seed = Seed { frame, attempt };
             victim.restore(&forged).unwrap();
             for _ in 0..12 {
-                let inputs = mashing(&victim);
+                let inputs = pads(&victim);
                 let allocated = allocation_counter::measure(|| {
                     look_at_everything(&victim);
                     victim.step(&inputs);
@@ -122,7 +144,7 @@ fn damage(state: &mut [u8], dice: &mut RandomStream) {
 
 #[test]
 fn a_forged_snapshot_is_refused_or_safe_to_play() {
-    let [loaded, refused] = mutate(monkey(), 600, 30, 60);
+    let [loaded, refused] = mutate(monkey(), mashing, [600, 30, 60]);
     assert!(loaded > 200 && refused > 200, "{loaded} loaded and {refused} were refused");
 }
 

@@ -69,6 +69,9 @@ pub struct ReplayArgs {
     /// Write the rules, as TOML
     #[arg(long, value_name = "FILE")]
     pub export_rules: Option<PathBuf>,
+    /// Write the last state, as a save game
+    #[arg(long, value_name = "FILE")]
+    pub export_save: Option<PathBuf>,
     /// Fail unless it was played under these rules: a file, a folder or a built-in game
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
@@ -84,7 +87,7 @@ impl ReplayArgs {
     }
 
     fn exports(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.export_inputs, &self.export_rules].into_iter().flatten()
+        [&self.export_inputs, &self.export_rules, &self.export_save].into_iter().flatten()
     }
 }
 

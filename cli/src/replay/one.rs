@@ -5,6 +5,7 @@ use std::path::Path;
 
 use rollgas::inspect::NamedState;
 use rollgas::replay::{Playback, Replay};
+use rollgas::save::SaveGame;
 use rollgas::testing::Trace;
 use rollgas::{Catalog, Checksum, Diagnostics, Fingerprint, Frame, Game, Simulation};
 use serde::Serialize;
@@ -104,6 +105,9 @@ pub(super) fn play<G: Game>(
     let sim = playback.simulation();
     if let Some(export) = &args.export_inputs {
         write_file(export, replay.input_log().to_csv(sim.catalog()))?;
+    }
+    if let Some(export) = &args.export_save {
+        write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
     }
     let fingerprint = sim.catalog().fingerprint();
     let scores = sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points });

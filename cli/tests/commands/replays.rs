@@ -164,6 +164,20 @@ fn diff_names_the_first_frame_actor_and_field() {
 }
 
 #[test]
+fn diff_takes_saves_too() {
+    let desk = desk();
+    desk.json("replay a.replay --to 17 --export-save a.save", 0);
+    desk.json("replay b.replay --to 17 --export-save b.save", 0);
+    for pair in ["a.save b.save", "a.save b.replay", "a.replay b.save"] {
+        let outcome = desk.run(&format!("diff {pair}"));
+        assert!(outcome.stdout.contains("frame 17, player 1, Stamina: 70 against 100"), "{pair}");
+        assert_eq!(outcome.code, 1);
+    }
+    desk.json("diff a.replay a.save", 0);
+    assert!(desk.run("replay a.save").stderr.contains("this is a save game, not a replay"));
+}
+
+#[test]
 fn a_failed_run_leaves_the_old_replay_and_the_log_alone() {
     let desk = desk();
     let before = desk.bytes("a.replay");
