@@ -3,7 +3,7 @@
 use twox_hash::XxHash3_64;
 
 use crate::container::{Fields, FileError, Put};
-use crate::{Checksum, Frame, Game, Simulation};
+use crate::{ActorId, Checksum, Frame, Game, MatchResult, Simulation};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Checkpoint {
@@ -51,6 +51,18 @@ fn results<G: Game>(sim: &Simulation<G>) -> u64 {
         actor.stats().for_each(|(tag, count)| add(b's', catalog.name(tag), count.into()));
         actor.effects().for_each(|it| add(b'e', catalog.name(it.effect), it.stacks.into()));
         actor.executions().for_each(|it| add(b'r', catalog.name(it.ability), 1));
+        if let Some(at) = actor.body().map(|body| body.position) {
+            [("x", at.x), ("y", at.y), ("z", at.z)]
+                .into_iter()
+                .for_each(|it| add(b'p', it.0, it.1.to_bits()));
+        }
+        if actor.id() == ActorId::GAME {
+            view.scores().for_each(|(team, points)| add(b'c', &team.to_string(), points.into()));
+            view.result().into_iter().for_each(|result| match result {
+                MatchResult::Won(team) => add(b'w', "", team.0.into()),
+                MatchResult::Draw => add(b'w', "", -1),
+            });
+        }
     }
     sum
 }

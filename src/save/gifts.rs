@@ -30,8 +30,7 @@ impl Gifts {
         }
         for (giver, set) in sets(catalog, state, slot) {
             let set = &catalog.ability_sets[set];
-            let attributes = set.attribute_sets.iter().flat_map(|&it| &catalog.attribute_sets[it]);
-            gifts.attributes.extend(from(giver, attributes.copied()));
+            gifts.attributes.extend(from(giver, set.attributes.iter().copied()));
             let lasts = |&effect: &EffectId| catalog.effects[effect].duration != Span::Instant;
             gifts.effects.extend(from(giver, set.effects.iter().copied().filter(lasts)));
         }
