@@ -27,10 +27,17 @@ pub(crate) enum Verb {
     AddStat(TagId),
     SetStat(TagId),
     Activate(AbilityId),
-    Cancel(Query),
+    Cancel {
+        tags: Query,
+        /// An ability's action spares that execution; one in an effect or a reaction does not.
+        spares_own: bool,
+    },
     Grant(AbilitySetId),
     Revoke(AbilitySetId),
-    ShortenCooldown { tags: Query, by: u32 },
+    ShortenCooldown {
+        tags: Query,
+        by: u32,
+    },
     Despawn,
     Custom(u16),
     Own(OwnVerb),

@@ -123,11 +123,11 @@ impl Engine<'_> {
                 request.context.instigator = context.instigator.some().unwrap_or(context.source);
                 self.request_activation(&request);
             }
-            Verb::Cancel(query) => {
-                let own = (actor == context.source).then_some(context.execution);
+            Verb::Cancel { tags, spares_own } => {
+                let own = (*spares_own && actor == context.source).then_some(context.execution);
                 self.cancel_where(slot, EndReason::Cancelled, |catalog, execution| {
                     Some(execution.serial) != own
-                        && query.matches(&catalog.abilities[execution.ability].tags[..])
+                        && tags.matches(&catalog.abilities[execution.ability].tags[..])
                 });
             }
             Verb::Grant(set) => {

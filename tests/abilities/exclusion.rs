@@ -175,3 +175,28 @@ fn a_relationship_table_binds_only_the_kinds_that_name_it() {
     "#,
     );
 }
+
+#[test]
+fn an_effect_or_a_reaction_can_cancel_the_ability_that_brought_it_about() {
+    scenario(
+        r#"
+        tags = ["Move", "Parrying"]
+        combat.reactions = [{ victim = ["Parrying"], outcome = "deflect", actions = [{ cancel = "Move", to = "source" }] }]
+        effects.Overheat.on_apply = [{ cancel = "Move" }]
+        hits.Blow = { sphere.radius = 3, on_hit = [{ cancel = "Move" }] }
+        abilities.Beam = { tags = ["Move"], duration = 9, on_commit = [{ apply = "Overheat" }] }
+        abilities.Swing = { tags = ["Move"], duration = 9, on_commit = [{ hit = "Blow" }] }
+        [scenario]
+        actors = { a = { abilities = ["Beam", "Swing"], position = [0, 0, 0] }, b.position = [2, 0, 0] }
+        steps = [
+          { frame = 0, actor = "a", activate = "Beam" }, { frame = 1, actor = "a", activate = "Swing" },
+          { frame = 20, actor = "b", add_tag = "Parrying" }, { frame = 20, actor = "a", activate = "Swing" },
+        ]
+        expect = [
+          { frame = 0, actor = "a", ended.Beam = "cancelled" },
+          { frame = 1, actor = "a", hits = ["b"], running = ["Swing"] },
+          { frame = 20, actor = "a", ended.Swing = "cancelled" },
+        ]
+    "#,
+    );
+}

@@ -14,6 +14,8 @@ pub(super) enum Place<'r> {
     Ability(Option<&'r rules::Timeline>),
     /// On a frame of a timeline.
     Frame(&'r rules::Timeline),
+    /// In a named hit, which belongs to an ability but may outlive it.
+    NamedHit,
     /// Where no ability is running, as in an effect.
     Elsewhere,
 }
@@ -31,7 +33,7 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn action(&mut self, action: &'r rules::Action, place: Place<'r>) -> Option<Action> {
-        let in_ability = !matches!(place, Place::Elsewhere);
+        let in_ability = matches!(place, Place::Ability(_) | Place::Frame(_));
         let on_frame = matches!(place, Place::Frame(_));
         self.require(
             on_frame || action.frame.is_none(),
@@ -48,7 +50,7 @@ impl<'r> Baker<'r> {
             "by",
             "`shorten_cooldown` and `by` go together",
         );
-        let mut choices = self.verbs(action);
+        let mut choices = self.verbs(action, place);
         choices.extend(widen(self.combat_verbs(action), Verb::Combat));
         choices.extend(widen(self.flow_verbs(action), Verb::Flow));
         choices.extend(widen(self.own_verbs(action, place), Verb::Own));
@@ -126,7 +128,7 @@ impl<'r> Baker<'r> {
         })
     }
 
-    fn verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<Verb>> {
+    fn verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<Verb>> {
         let by = self.frames_or("by", &action.by, 0);
         vec![
             self.choice("apply", &action.apply, |b, name| b.id(name).map(Verb::Apply)),
@@ -144,7 +146,12 @@ impl<'r> Baker<'r> {
             self.choice("add_stat", &action.add_stat, |b, name| b.id(name).map(Verb::AddStat)),
             self.choice("set_stat", &action.set_stat, |b, name| b.id(name).map(Verb::SetStat)),
             self.choice("activate", &action.activate, |b, name| b.id(name).map(Verb::Activate)),
-            self.choice("cancel", &action.cancel, |b, it| Some(Verb::Cancel(b.any_of(it)))),
+            self.choice("cancel", &action.cancel, |b, it| {
+                Some(Verb::Cancel {
+                    tags: b.any_of(it),
+                    spares_own: !matches!(place, Place::Elsewhere),
+                })
+            }),
             self.choice("grant", &action.grant, |b, name| b.id(name).map(Verb::Grant)),
             self.choice("revoke", &action.revoke, |b, name| b.id(name).map(Verb::Revoke)),
             self.choice("shorten_cooldown", &action.shorten_cooldown, |b, it| {
@@ -219,7 +226,7 @@ impl<'r> Baker<'r> {
         let timeline = match place {
             Place::Ability(timeline) => timeline,
             Place::Frame(timeline) => Some(timeline),
-            Place::Elsewhere => None,
+            Place::NamedHit | Place::Elsewhere => None,
         };
         vec![
             flag("commit", action.commit, OwnVerb::Commit),

@@ -24,7 +24,7 @@ impl<'r> Baker<'r> {
                 b.require(!given, key, &format!("only a hit in a timeline has `{key}`"));
             }
             let delivery = b.delivery(hit).unwrap_or(Delivery::Direct);
-            Some(b.hit(hit, delivery, Place::Elsewhere))
+            Some(b.hit(hit, delivery, Place::NamedHit))
         });
     }
 
