@@ -147,10 +147,15 @@ impl Engine<'_> {
             grant.input.get().is_some_and(|button| active.contains(button)) && grant.is_usable()
         };
         while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
-            let grant = self.state.rows::<Grant>(slot)[from + offset];
+            let (older, rest) = self.state.rows::<Grant>(slot).split_at(from + offset);
+            let grant = rest[0];
             from += offset + 1;
             let ability = &self.catalog.abilities[grant.ability];
-            if ability.policy != policy || ability.command.is_some() {
+            // Two grants of one ability on one button must not spend two uses on one press.
+            let is_twin = |it: &Grant| {
+                (it.ability, it.input) == (grant.ability, grant.input) && it.is_usable()
+            };
+            if ability.policy != policy || ability.command.is_some() || older.iter().any(is_twin) {
                 continue;
             }
             let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();

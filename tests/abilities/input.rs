@@ -158,3 +158,22 @@ fn input_starts_every_net_policy_but_server_initiated() {
         [("Told", true), ("Mine", true), ("Predicted", true), ("Sure", true), ("Told", false)]
     );
 }
+
+#[test]
+fn an_ability_that_is_granted_twice_on_one_button_starts_once_for_a_press() {
+    scenario(
+        r#"
+        game.buttons = ["A"]
+        abilities.Dash = { cooldown = 99, charges = 3 }
+        ability_sets.Boots.abilities = [{ ability = "Dash", input = "A" }]
+        ability_sets.Cloak.abilities = [{ ability = "Dash", input = "A" }]
+        [scenario]
+        actors.a.ability_sets = ["Boots", "Cloak"]
+        steps = [
+          { frame = 0, actor = "a", press = "A" }, { frame = 1, actor = "a", release = "A" },
+          { frame = 2, actor = "a", revoke = "Boots", press = "A" },
+        ]
+        expect = [{ frame = 0, actor = "a", charges.Dash = 2 }, { frame = 2, actor = "a", charges.Dash = 1 }]
+    "#,
+    );
+}
