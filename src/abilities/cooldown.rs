@@ -64,6 +64,8 @@ impl Engine<'_> {
     pub(super) fn start_cooldown(&mut self, slot: Slot, cooldown: &Cooldown, call: &Call<'_>) {
         let length = match &cooldown.length {
             CooldownLength::Frames(formula) => Num::from_count(self.evaluate_frames(formula, call)),
+            // It only respects a cooldown that others start.
+            CooldownLength::Interval(Num::ZERO) => return,
             CooldownLength::Interval(interval) => *interval,
         };
         let reader = self.reader();

@@ -176,3 +176,23 @@ fn a_change_in_the_cooldowns_length_neither_takes_a_charge_nor_gives_one() {
     "#,
     );
 }
+
+#[test]
+fn one_that_only_respects_shared_charges_needs_one_and_takes_none() {
+    scenario(
+        r#"
+        tags = ["Shared"]
+        abilities = { Aim.cooldown_tag = "Shared", Throw = { cooldown = 99, cooldown_tag = "Shared", charges = 2 } }
+        [scenario]
+        actors.a.abilities = ["Aim", "Throw"]
+        steps = [
+          { frame = 0, actor = "a", activate = "Throw" }, { frame = 1, actor = "a", activate = "Aim" },
+          { frame = 2, actor = "a", activate = "Throw" }, { frame = 3, actor = "a", activate = "Aim" },
+        ]
+        expect = [
+          { frame = 1, actor = "a", results.Aim = "ok", charges.Throw = 1 },
+          { frame = 3, actor = "a", results.Aim = "cooldown" },
+        ]
+    "#,
+    );
+}

@@ -21,7 +21,7 @@ struct Cooldowns {
     tags: Vec<Vec<TagId>>,
     shared: BTreeMap<TagId, (CooldownId, rules::Clock)>,
     /// The charges of each shared one.
-    charges: BTreeMap<TagId, u8>,
+    charges: BTreeMap<CooldownId, u8>,
 }
 
 impl<'r> Baker<'r> {
@@ -41,6 +41,10 @@ impl<'r> Baker<'r> {
             }
             ability
         });
+        // One that only respects a shared cooldown is ready whenever the others are.
+        for cooldown in abilities.values_mut().filter_map(|it| it.cooldown.as_mut()) {
+            cooldown.charges = *cooldowns.charges.get(&cooldown.id).unwrap_or(&cooldown.charges);
+        }
         self.fold_relationships(&mut abilities);
         self.check_local_relationships(&abilities);
         self.fold_phases(&mut abilities);
@@ -261,13 +265,6 @@ impl<'r> Baker<'r> {
             }
             time => baker.timer(time, Scope::Now).map(CooldownLength::Frames),
         });
-        if let Some(tag) = shared.filter(|_| length.is_some()) {
-            self.require(
-                *cooldowns.charges.entry(tag).or_insert(charges) == charges,
-                "cooldown_tag",
-                "abilities that share a cooldown must have the same `charges`",
-            );
-        }
         // With a tag and no time of its own, an ability only respects the others' cooldown.
         let length = length.or(shared.map(|_| CooldownLength::Interval(Num::ZERO)))?;
         let own = (CooldownId::at(cooldowns.tags.len()), ability.cooldown_clock);
@@ -277,6 +274,13 @@ impl<'r> Baker<'r> {
             "cooldown_clock",
             "abilities that share a cooldown must share its clock",
         );
+        if shared.is_some() && ability.cooldown.is_some() {
+            self.require(
+                *cooldowns.charges.entry(id).or_insert(charges) == charges,
+                "cooldown_tag",
+                "abilities that share a cooldown must have the same `charges`",
+            );
+        }
         if id == own.0 {
             cooldowns.tags.push(shared.into_iter().collect());
         }
