@@ -1,6 +1,9 @@
 //! Starting, ending once, and giving back what was held.
 
-use crate::scenario;
+use rollgas::testing::Play;
+use rollgas::{Cue, CueKind, Output, Pad};
+
+use crate::{scenario, simulation};
 
 #[test]
 fn every_kind_of_end_says_which_it_was_and_only_cancels_run_on_cancel() {
@@ -272,4 +275,40 @@ fn a_retrigger_never_drops_the_owned_tags() {
         ]
     "#,
     );
+}
+
+#[test]
+fn a_cancel_that_arrives_late_ends_the_ability_and_its_cue_once_on_the_same_frame() {
+    let mut local = simulation::<()>(
+        r#"
+        tags = ["Spell", "Glow"]
+        game = { buttons = ["Stop"], player = "Mage" }
+        actors.Mage.ability_sets = ["Book"]
+        ability_sets.Book.abilities = [{ ability = "Cast" }, { ability = "Stop", input = "Stop" }]
+        abilities.Cast = { tags = ["Spell"], policy = "on_spawn", duration = 6, cues = ["Glow"] }
+        abilities.Stop.cancels = ["Spell"]
+    "#,
+        1,
+    );
+    let (cast, stop) = (local.catalog().id("Cast").unwrap(), local.catalog().id("Stop").unwrap());
+    // The frames on which the ability ends or its cue stops.
+    let ends = |sim: &mut rollgas::Simulation, pad: Pad| {
+        let mut frames = Vec::new();
+        Play::frames(5).inputs(|_, _| pad).run(sim, |sim| {
+            let ends = sim.outputs().iter().filter(|it| match it {
+                Output::Ended { ability, .. } => *ability == cast,
+                _ => matches!(it, Output::Cue(Cue { kind: CueKind::Removed, .. })),
+            });
+            frames.extend(ends.map(|_| sim.frame().0 - 1));
+        });
+        frames
+    };
+    (0..3).for_each(|_| local.step(&[]));
+    let (mut remote, confirmed) = (local.clone(), local.snapshot());
+
+    assert_eq!(ends(&mut local, Pad::default().holding(stop)), [3, 3]);
+    assert_eq!(ends(&mut remote, Pad::default()), [6, 6], "as predicted");
+    remote.restore(&confirmed).unwrap();
+    assert_eq!(ends(&mut remote, Pad::default().holding(stop)), [3, 3]);
+    assert_eq!(remote.checksum(), local.checksum());
 }
