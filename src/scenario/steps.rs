@@ -88,7 +88,7 @@ impl PadChange {
         let keys = step.keys.as_ref().map(|held| {
             resolver.each("keys", held, |resolver, key| {
                 if !KEYS.contains(&key.as_str()) {
-                    resolver.unknown("direction key", key, KEYS.into_iter());
+                    resolver.unknown("direction key", key, KEYS);
                 }
             });
             KEYS.map(|key| held.iter().any(|it| it == key))
