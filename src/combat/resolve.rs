@@ -41,6 +41,11 @@ impl Engine<'_> {
             self.follow_contact(&contacts[index]);
         }
         contacts.iter().for_each(|contact| self.suffer_contact(contact));
+        // A grab can put its victim too near, as against a corner.
+        let combat = &self.catalog.combat;
+        if combat.side_on && contacts.iter().any(|it| combat.hits[it.hit].grab.is_some()) {
+            self.separate_bodies();
+        }
     }
 
     /// So that nothing else that the execution has let fly pays again, even after its end.
