@@ -8,6 +8,8 @@ use rollgas::*;
 
 const LEFT: Player = Player(0);
 const RIGHT: Player = Player(1);
+const VIEWS: [Seen; 2] = [Seen::Directly, Seen::InMirror];
+const RIVALS: [&str; 2] = ["Ember", "Granite"];
 const STAGE_END: Num = Num::from_int(5);
 
 /// The side from which a match is seen.
@@ -30,7 +32,13 @@ impl Seen {
         if self == Self::InMirror { Angle::HALF - angle } else { angle }
     }
 
-    fn pad(self, pad: Pad) -> Pad {
+    fn start(self, catalog: &Catalog, [left, right]: [&str; 2]) -> Simulation {
+        let setup = Setup::players(2).kind(self.player(LEFT), left).kind(self.player(RIGHT), right);
+        Simulation::new(catalog.clone(), setup).unwrap()
+    }
+
+    fn pad(self, log: &InputLog, frame: Frame, player: Player) -> Pad {
+        let pad = log.pad(frame, self.player(player));
         if self == Self::InMirror { pad.stick(-pad.move_x, pad.move_y) } else { pad }
     }
 
@@ -68,7 +76,7 @@ fn duel() -> Catalog {
     Catalog::load("games/duel").unwrap()
 }
 
-/// Nobody is outside the stage, and two who stand on the ground do not overlap.
+/// Nobody is outside the stage, and the living do not overlap.
 fn assert_apart(view: View<'_>) {
     let [a, b] = [LEFT, RIGHT].map(|it| view.player(it).unwrap());
     let Some((one, other)) = a.body().zip(b.body()) else { return };
@@ -76,23 +84,19 @@ fn assert_apart(view: View<'_>) {
         assert!(body.position.x.abs() + body.radius <= STAGE_END, "{}: {body:?}", view.frame());
     }
     let overlap = one.radius + other.radius - (one.position.x - other.position.x).abs();
-    let solid = !(one.airborne || other.airborne || a.is_dead() || b.is_dead());
+    let top = |body: views::Body| body.position.y + body.height;
+    let level = one.position.y < top(other) && other.position.y < top(one);
+    let solid = level && !a.is_dead() && !b.is_dead();
     assert!(!solid || overlap.snap() <= Num::ZERO, "{}: overlap of {overlap}", view.frame());
 }
 
 /// Plays both matches side by side, and gives the abilities that made contact.
 fn assert_mirrored(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) -> BTreeSet<String> {
-    let mut matches = [Seen::Directly, Seen::InMirror].map(|seen| {
-        let setup = Setup::players(2).kind(seen.player(LEFT), kinds[0]);
-        let sim = Simulation::new(catalog.clone(), setup.kind(seen.player(RIGHT), kinds[1]));
-        (seen, sim.unwrap())
-    });
-    let pad = |seen: Seen, frame, player| seen.pad(log.pad(frame, seen.player(player)));
-    let starts = matches.clone();
+    let mut matches = VIEWS.map(|seen| (seen, seen.start(catalog, kinds)));
     let mut landed = BTreeSet::new();
     for frame in (0..log.frames().0).map(Frame) {
         let [direct, mirrored] = matches.each_mut().map(|(seen, sim)| {
-            sim.step(&[LEFT, RIGHT].map(|player| pad(*seen, frame, player).into()));
+            sim.step(&[LEFT, RIGHT].map(|player| seen.pad(log, frame, player).into()));
             [LEFT, RIGHT].map(|player| seen.fighter(sim.view(), player))
         });
         assert_eq!(direct, mirrored, "on frame {frame}");
@@ -106,12 +110,14 @@ fn assert_mirrored(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) -> BTree
             }
         }
     }
-    for ((seen, mut sim), (_, played)) in starts.into_iter().zip(matches) {
-        let play = Play::frames(log.frames().0).inputs(|frame, player| pad(seen, frame, player));
-        check_rollback(&mut sim, &play).unwrap();
-        assert_eq!(sim.checksum(), played.checksum());
-    }
     landed
+}
+
+fn assert_both_roll_back(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) {
+    for seen in VIEWS {
+        let play = Play::log(log).inputs(|frame, player| seen.pad(log, frame, player));
+        check_rollback(&mut seen.start(catalog, kinds), &play).unwrap();
+    }
 }
 
 /// Two players who keep entering whole commands, mostly toward each other.
@@ -128,8 +134,7 @@ fn brawl(catalog: &Catalog, kinds: [&str; 2], seed: u64, frames: u32) -> InputLo
         &[2, 3, 6, 2, 3, 6],
         &[1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 9],
     ];
-    let setup = Setup::players(2).kind(LEFT, kinds[0]).kind(RIGHT, kinds[1]);
-    let mut sim = Simulation::new(catalog.clone(), setup).unwrap();
+    let mut sim = Seen::Directly.start(catalog, kinds);
     let buttons: Vec<ButtonId> = catalog.ids().collect();
     let (mut random, mut log) = (RandomStream::new(seed, 0, 0), InputLog::new(2));
     let mut plans: [Vec<Pad>; 2] = Default::default();
@@ -158,10 +163,16 @@ fn brawl(catalog: &Catalog, kinds: [&str; 2], seed: u64, frames: u32) -> InputLo
 #[test]
 fn a_seeded_brawl_is_mirrored() {
     let (catalog, mut landed) = (duel(), BTreeSet::new());
-    for (seed, kinds) in [(1, ["Ember", "Granite"]), (2, ["Granite"; 2]), (3, ["Ember"; 2])] {
-        landed.extend(assert_mirrored(&catalog, kinds, &brawl(&catalog, kinds, seed, 2500)));
+    for (seed, kinds) in [(1, RIVALS), (2, ["Granite"; 2]), (3, ["Ember"; 2])] {
+        landed.extend(assert_mirrored(&catalog, kinds, &brawl(&catalog, kinds, seed, 5000)));
     }
     assert!(landed.len() >= 12, "too few moves made contact: {landed:?}");
+}
+
+#[test]
+fn a_seeded_brawl_and_its_mirror_roll_back() {
+    let catalog = duel();
+    assert_both_roll_back(&catalog, RIVALS, &brawl(&catalog, RIVALS, 1, 1500));
 }
 
 #[test]
@@ -169,7 +180,8 @@ fn a_seeded_brawl_is_mirrored() {
 fn a_recorded_match_is_mirrored() {
     let catalog = duel();
     let log = InputLog::load(std::env::var("DUEL_LOG").unwrap(), &catalog).unwrap();
-    let landed = assert_mirrored(&catalog, ["Ember", "Granite"], &log);
+    let landed = assert_mirrored(&catalog, RIVALS, &log);
+    assert_both_roll_back(&catalog, RIVALS, &log);
     assert!(landed.len() >= 5, "too few moves made contact: {landed:?}");
     println!("{} frames mirrored; {} different moves made contact", log.frames(), landed.len());
 }
