@@ -91,10 +91,8 @@ impl Reader<'_> {
             if fate == Some(EndReason::Retriggered) {
                 continue;
             }
-            if self.catalog.abilities[other.ability]
-                .tag_rules(relationships)
-                .blocks
-                .matches(&ability.tags[..])
+            let blocks = &self.catalog.abilities[other.ability].tag_rules(relationships).blocks;
+            if (blocks.matches(&ability.tags[..]) && !ability.unstoppable)
                 || (ability.group != Group::Independent && other.group() == Group::Blocking)
                 || (fate.is_none() && clearance.needs_timeline_of(self, other))
             {

@@ -45,8 +45,12 @@ impl Engine<'_> {
             |state| &mut state.ends,
             |engine, &EndRequest { running, cancel }| {
                 let Some(slot) = engine.slot_or_warn(running.handle.actor) else { return };
-                let wanted =
-                    |it: &Execution| running.includes(it) && (cancel == 0 || it.is_cancellable());
+                let abilities = &engine.catalog.abilities;
+                let wanted = |it: &Execution| {
+                    running.includes(it)
+                        && (cancel == 0 || it.is_cancellable())
+                        && !abilities[it.ability].unstoppable
+                };
                 let reason = if cancel == 0 { EndReason::Completed } else { EndReason::Cancelled };
                 if !engine.end_where(slot, reason, wanted) {
                     engine.warn(running.handle.actor, Warning::InvalidRequest);

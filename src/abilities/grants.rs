@@ -134,7 +134,9 @@ impl Engine<'_> {
             level: given.level.unwrap_or(level),
             ..Grant::zeroed()
         };
-        grant.flags.set(Grant::FINISH_ON_REMOVAL, given.on_removal == Removal::Finish);
+        let finishes = given.on_removal == Removal::Finish
+            || self.catalog.abilities[given.ability].unstoppable;
+        grant.flags.set(Grant::FINISH_ON_REMOVAL, finishes);
         grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
         self.state.push(slot, grant);
         if self.catalog.abilities[given.ability].command.is_some() {

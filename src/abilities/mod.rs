@@ -76,6 +76,14 @@ impl Engine<'_> {
         let Some(mut execution) = self.state.execution(slot, serial) else { return };
         match verb {
             OwnVerb::Commit => self.commit(slot, serial),
+            OwnVerb::End
+            | OwnVerb::Abort
+            | OwnVerb::Cancellable(true)
+            | OwnVerb::Group(Group::Replaceable)
+                if self.catalog.abilities[execution.ability].unstoppable =>
+            {
+                self.warn(context.source, Warning::InvalidRequest);
+            }
             OwnVerb::End => self.end(slot, serial, EndReason::Completed),
             OwnVerb::Abort => self.end(slot, serial, EndReason::Cancelled),
             OwnVerb::Jump(section) => self.jump(slot, &execution, section),

@@ -23,6 +23,8 @@ pub(crate) struct Ability {
     pub target_requires: Query,
     /// The phases that it ends.
     pub replaces: Vec<AbilityId>,
+    /// No running ability blocks it, and no request, revoke or action of its own ends it.
+    pub unstoppable: bool,
     pub cancel_window: Option<CancelWindow>,
     pub targeting: Option<Targeting>,
     pub checks: Vec<u16>,

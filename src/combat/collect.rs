@@ -81,7 +81,7 @@ impl<'a> Engine<'a> {
     }
 
     /// Fills the scratch list with the bodies that some shapes touch.
-    fn find_touches<'s>(
+    pub(super) fn find_touches<'s>(
         &mut self,
         blow: &Blow<'_>,
         shapes: impl Iterator<Item = &'s Shape> + Clone,

@@ -5,11 +5,14 @@ use bytemuck::Zeroable;
 use super::collect::aim;
 use super::meet::Blow;
 use crate::catalog::{self, Delivery};
-use crate::engine::{Call, Engine};
+use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, Serial, Team};
 use crate::math::{Num, Vec3};
 use crate::outputs::{Limit, Warning};
 use crate::state::{Contact, Projectile};
+
+/// A splash looks for cover from this far back along the flight, clear of the wall that stopped it.
+const CLEARANCE: Num = Num::ratio(1, 16);
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
@@ -85,7 +88,8 @@ impl<'a> Engine<'a> {
             projectile.age = projectile.age.saturating_add(1);
             projectile.spent |= u8::from(projectile.age >= lifetime);
             if let (Delivery::Projectile(flight), 1) = (&hit.delivery, projectile.spent) {
-                self.stop(flight, &Blow { origin: projectile.position, ..blow }, contacts);
+                let back = (-projectile.velocity).normalize_or_zero() * CLEARANCE;
+                self.stop(flight, &Blow { origin: projectile.position, ..blow }, back, contacts);
             }
             self.state.projectiles[index] = projectile;
             index += 1;
@@ -132,12 +136,25 @@ impl<'a> Engine<'a> {
         projectile.velocity.y -= flight.gravity;
     }
 
-    fn stop(&mut self, flight: &catalog::Projectile, blow: &Blow<'_>, contacts: &mut Vec<Contact>) {
+    fn stop(
+        &mut self,
+        flight: &catalog::Projectile,
+        blow: &Blow<'_>,
+        back: Vec3,
+        contacts: &mut Vec<Contact>,
+    ) {
         self.cue_at(flight.cue, blow.context, blow.origin);
         let Some(id) = flight.splash else { return };
         let splash = Blow { id, hit: &self.catalog.combat.hits[id], carried: false, ..*blow };
         match &splash.hit.delivery {
-            Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
+            Delivery::Burst(shape) => {
+                let is_exposed = |reader: Reader<'_>, victim| {
+                    let centre = reader.centre_of(reader.state.id(victim));
+                    centre.is_some_and(|it| !reader.wall_between(blow.origin + back, it))
+                };
+                self.find_touches(&splash, std::iter::once(shape), shape.reach(), is_exposed);
+                self.make_contacts(&splash, None, contacts);
+            }
             _ => self.launch(&splash),
         }
     }

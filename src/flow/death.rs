@@ -4,7 +4,7 @@ use crate::catalog::Death;
 use crate::engine::Engine;
 use crate::ids::{ActorId, Serial, Slot};
 use crate::math::Num;
-use crate::outputs::{DeathStage, EndReason, Output};
+use crate::outputs::{DeathStage, EndReason, Output, Reason};
 use crate::rules::Side;
 use crate::state::{ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback};
 
@@ -24,8 +24,8 @@ impl Engine<'_> {
         }
         for slot in self.state.slots() {
             let dying = self.state.find(slot, |it: &Execution| it.ability == death.ability);
-            if dying.is_some() || self.state.count::<Life>(slot) > 0 {
-                self.watch_death(slot, death, dying);
+            if let Some(execution) = dying {
+                self.watch_death(slot, death, &execution);
             }
         }
     }
@@ -47,18 +47,9 @@ impl Engine<'_> {
         });
     }
 
-    fn watch_death(&mut self, slot: Slot, death: &Death, dying: Option<Execution>) {
-        let known = self.life(slot).death;
-        if known != Serial::NONE && dying.is_none_or(|it| it.serial != known) {
-            // Game code has ended the ability, which is to say that the actor lives again.
-            self.end_death(slot);
-            let bodiless = self.reader().body(slot).is_none();
-            let life = self.life_mut(slot);
-            life.flags.set(Life::RESPAWNING, bodiless && life.flags.has(Life::SEATED));
-        }
-        let Some(execution) = dying else { return };
-        if execution.serial != known {
-            self.start_death(slot, death, &execution);
+    fn watch_death(&mut self, slot: Slot, death: &Death, execution: &Execution) {
+        if execution.serial != self.life(slot).death {
+            self.start_death(slot, death, execution);
         }
         let life = self.life(slot);
         if life.flags.has(Life::DEATH_FINISHED)
@@ -128,6 +119,14 @@ impl Engine<'_> {
 
     pub(super) fn end_death(&mut self, slot: Slot) {
         self.finish_death(slot);
+        // A death that is about to start was the old life's.
+        let (actor, ability) =
+            (self.state.id(slot), self.catalog.flow.death.as_ref().map(|it| it.ability));
+        while let Some(request) =
+            self.state.triggers.take(|it| it.context.source == actor && Some(it.ability) == ability)
+        {
+            self.refuse_activation(&request, Reason::InvalidRequest.into());
+        }
         let life = self.life_mut(slot);
         let death = std::mem::take(&mut life.death);
         (life.killer, life.died) = (ActorId::NONE, 0);

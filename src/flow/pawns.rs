@@ -2,11 +2,11 @@
 
 use crate::catalog::Mode;
 use crate::engine::Engine;
-use crate::ids::{PawnId, Serial, Slot};
+use crate::ids::{PawnId, Slot};
 use crate::math::{Angle, Num, Vec3};
 use crate::outputs::{LoadState, Output, PawnStage};
 use crate::space::Bounds;
-use crate::state::{Body, Context, Grant, Holding, Life};
+use crate::state::{Body, Context, Holding, Life};
 
 /// A spawn point with a living body this near is taken.
 const ELBOW_ROOM: Num = Num::from_int(2);
@@ -76,15 +76,6 @@ impl Engine<'_> {
         if life.pawn.get().is_some() || life.flags.has(Life::SEATED) {
             self.set_ready(slot, false);
         }
-        // Death outlasts the body, even if the body brought it.
-        if let Some(death) =
-            self.state.execution(slot, life.death).filter(|_| life.death != Serial::NONE)
-        {
-            self.state
-                .find_mut(slot, |it: &Grant| it.serial == death.grant)
-                .into_iter()
-                .for_each(|it| it.flags.set(Grant::FINISH_ON_REMOVAL, true));
-        }
         self.release_sets(slot, Holding::FROM_ITEM);
         self.release_sets(slot, Holding::FROM_PAWN);
         self.state.remove(slot, |it: &Holding| it.item.get().is_some());
@@ -113,7 +104,15 @@ impl Engine<'_> {
             .map(|it| (it.position, it.facing));
         let count = points.clone().count();
         if mode.fixed_spawns || count < 2 {
-            return points.cycle().nth(self.life(slot).seat.into());
+            // Points that a team has to itself are dealt among its own members.
+            let are_shared = mode.spawn_points.iter().all(|it| it.team.is_none());
+            let seat = self.life(slot).seat;
+            let is_ahead = |other: &Slot| {
+                let life = self.life(*other);
+                let is_rival = are_shared || self.state.actor(*other).team() == team;
+                is_rival && life.flags.has(Life::SEATED) && life.seat < seat
+            };
+            return points.cycle().nth(self.state.slots().filter(is_ahead).count());
         }
         let first = self.draw(slot, |_, random| random.below(count as u32));
         let mut in_turn = points.cycle().skip(first as usize).take(count);

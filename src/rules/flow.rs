@@ -17,7 +17,7 @@ pub struct Mode {
     pub pawn: Option<String>,
     /// Granted to each player and bot while the mode is loaded.
     pub ability_sets: Vec<String>,
-    /// Its phase abilities. The first starts once it has loaded, and no other phase can.
+    /// Its phase abilities. Whenever no phase is running the next starts, wrapping round.
     pub phases: Vec<String>,
     /// The phase ability that starts once the match is decided.
     pub end_phase: Option<String>,
@@ -33,14 +33,14 @@ pub struct Mode {
 
     /// Where players and bots start.
     pub spawn_points: Vec<SpawnPoint>,
-    /// Each takes the point of its own seat, not a random one.
+    /// They take the points in the order of their seats, and not at random.
     pub fixed_spawns: bool,
     /// From a death to the respawn. Without it the dead lie until an action brings them back.
     pub respawn_time: Option<Time>,
     /// Applied at each spawn: a reset, and invincibility.
     pub spawn_effects: Vec<String>,
 
-    /// Scores and the time limit count only while the game actor matches this.
+    /// Kills and the time limit count only while the game actor matches this.
     pub scoring: Option<Query>,
     /// What killing an enemy player or bot scores. The default is 1.
     pub kill_score: Option<i32>,

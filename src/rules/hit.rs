@@ -179,7 +179,7 @@ pub struct Projectile {
     pub pierce: u8,
     /// It and an enemy's projectile that also clashes destroy each other.
     pub clashes: bool,
-    /// A named hit with a shape, delivered where it stops.
+    /// A named hit with a shape, delivered where it stops. Walls shelter from it.
     pub splash: Option<String>,
     /// A cue raised where it stops.
     pub cue: Option<String>,

@@ -55,6 +55,13 @@ impl<T: Copy> Queue<T> {
         }
     }
 
+    /// Takes out the first that is `wanted`, set aside or not. Not for while they are being served.
+    pub fn take(&mut self, wanted: impl Fn(&T) -> bool) -> Option<T> {
+        let index = self.items.iter().position(wanted)?;
+        self.claimed -= usize::from(index < self.claimed);
+        Some(self.items.remove(index))
+    }
+
     /// Sets aside all that are waiting, to be read with `claimed` and dropped by `release`.
     /// False if there are none.
     #[inline]

@@ -84,6 +84,7 @@ impl<'r> Baker<'r> {
                 &ability.target_blocked_by,
             ),
             replaces: Vec::new(),
+            unstoppable: false,
             cancel_window: self.optional(
                 "cancel_window",
                 &ability.cancel_window,

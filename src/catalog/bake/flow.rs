@@ -21,6 +21,10 @@ impl<'r> Baker<'r> {
             .next()
             .filter(|_| rules.modes.len() == 1)
             .and_then(|name| self.names.find(name));
+        self.at("items", |b| {
+            let fault = "an item cannot be called `next`, which `equip` takes to mean the next one";
+            b.require(!rules.items.contains_key("next"), "next", fault);
+        });
         Flow {
             modes: self.named("modes", &rules.modes, Self::mode),
             default_mode: named_default.or(only),
@@ -58,6 +62,19 @@ impl<'r> Baker<'r> {
             "respawn_time",
             "`respawn_time` needs a `[death]` table",
         );
+        let seats = mode.bots.as_ref().map_or(0, |bots| usize::from(bots.fill));
+        let (needed, room) = (seats + mode.actors.len(), self.rules.limits.actors);
+        self.require(
+            needed <= usize::from(room),
+            if mode.actors.is_empty() { "bots" } else { "actors" },
+            &format!("the mode needs {needed} actors, but `limits.actors` is {room}"),
+        );
+        let has_point =
+            |team| mode.spawn_points.iter().any(|it| it.team.is_none_or(|it| it == team));
+        if let Some(team) = (0..mode.teams.unwrap_or(0)).find(|&team| !has_point(team)) {
+            let fault = format!("team {team} has no spawn point");
+            self.require(mode.spawn_points.is_empty(), "spawn_points", &fault);
+        }
         Mode {
             load_time: self.frames_or("load_time", &mode.load_time, 0),
             pawn: self.maybe_id("pawn", &mode.pawn),
@@ -137,6 +154,8 @@ impl<'r> Baker<'r> {
         );
         ability.owned_tags.extend(dead_tag.and_then(|name| self.names.find::<crate::TagId>(name)));
         ability.tag_rules.blocks = survives.clone().not();
+        ability.tag_rules.cancels = survives.clone().not();
+        (ability.unstoppable, ability.commits_on_activate) = (true, true);
         ability.related.clear();
         ability.duration = Some(Span::Infinite);
         (ability.cancellable, ability.retrigger, ability.runs_once_at_a_time) =
