@@ -28,3 +28,6 @@ struct Readme;
 #[cfg(feature = "netplay")]
 #[doc = include_str!("../docs/tutorial.md")]
 struct Tutorial;
+
+#[doc = include_str!("../docs/flow.md")]
+struct Flow;
