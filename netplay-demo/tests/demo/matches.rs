@@ -50,6 +50,28 @@ fn bots_play_one_match_for_a_seed_on_any_link() {
 }
 
 #[test]
+fn bots_play_the_chosen_mode_until_a_second_after_its_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let modes = r#"
+        tags = ["Phase.Gift"]
+        abilities.Gift = { phase = "Phase.Gift", duration = 99, on_activate = [{ score_best = "target.Luck" }] }
+        attributes.Luck = {}
+        actors = { Plain = {}, Lucky.attributes.Luck = 1 }
+        game.player = ["Plain", "Lucky"]
+        modes = { Level.time_limit = 30, Rigged = { time_limit = 20, phases = ["Gift"] } }"#;
+    fs::write(folder.path().join("modes.toml"), modes).unwrap();
+    for (mode, frames, result) in
+        [("Level", 90, "a draw on frame 29"), ("Rigged", 80, "player 1 wins on frame 19")]
+    {
+        let mut command = demo(&format!("match --game modes.toml --mode {mode} {BAD_LINK}"));
+        let said =
+            String::from_utf8(command.current_dir(&folder).output().unwrap().stdout).unwrap();
+        let lines = [format!("Played: {frames} frames"), format!("Result: {result}")];
+        assert!(lines.iter().all(|line| said.contains(line)), "{said}");
+    }
+}
+
+#[test]
 fn an_injected_desync_exits_1_and_leaves_two_reports_that_name_it() {
     let folder = tempfile::tempdir().unwrap();
     for more in ["", "--lockstep"] {
@@ -68,6 +90,7 @@ fn an_injected_desync_exits_1_and_leaves_two_reports_that_name_it() {
         });
         let said = ours.compare::<()>(&theirs).unwrap().to_string();
         assert!(said.contains("frame 5, player 1, Heat: 10 against 9.5"), "{said}");
+        assert_eq!(report["differences"], json!(said.lines().collect::<Vec<_>>()));
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 4, "no report replaces an older one");
 }
