@@ -10,6 +10,7 @@ mod phase_watch;
 mod requests;
 mod search;
 mod setup;
+mod tag_sources;
 mod user_state;
 mod view;
 mod view_combat;

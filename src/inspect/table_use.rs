@@ -8,7 +8,7 @@ use crate::state::{ActiveEffect, Execution, Grant, Row, State, Struck};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableUse {
-    /// Its key under `[limits]`.
+    /// Its key under `[limits]`, or a queue's name.
     pub name: &'static str,
     /// What is in it: for a table of each actor's, or a queue, in the fullest one.
     pub used: usize,
@@ -30,28 +30,34 @@ impl TableUse {
             ("grants", longest::<Grant>(state), limits.grants.into()),
             ("projectiles", state.projectiles.len(), limits.projectiles.into()),
             ("victims", longest::<Struck>(state), limits.victims.into()),
-            ("requests", longest_queue(state), limits.request_room()),
+            (
+                "requests",
+                Self::queues(view).map(|it| it.used).fold(0, usize::max),
+                limits.request_room(),
+            ),
             ("outputs", outputs, limits.output_room()),
         ];
         tables.into_iter().map(|(name, used, limit)| Self { name, used, limit })
+    }
+
+    /// Each queue of requests. Between steps they hold what waits for the next frame.
+    pub fn queues<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
+        let (state, limit) = (view.reader.state, view.reader.catalog.limits.request_room());
+        let queues = [
+            ("changes", state.changes.waiting().len()),
+            ("ends", state.ends.waiting().len()),
+            ("triggers", state.triggers.waiting().len()),
+            ("activations", state.activations.waiting().len()),
+            ("signals", state.signals.waiting().len()),
+            ("commits", state.commits.waiting().len()),
+            ("hits", state.hits.waiting().len()),
+            ("effects", state.effects.waiting().len()),
+            ("events", state.events.waiting().len()),
+        ];
+        queues.into_iter().map(move |(name, used)| Self { name, used, limit })
     }
 }
 
 fn longest<T: Row>(state: &State) -> usize {
     state.slots().map(|slot| state.count::<T>(slot)).max().unwrap_or(0)
-}
-
-fn longest_queue(state: &State) -> usize {
-    let queues = [
-        state.changes.waiting().len(),
-        state.ends.waiting().len(),
-        state.triggers.waiting().len(),
-        state.activations.waiting().len(),
-        state.signals.waiting().len(),
-        state.commits.waiting().len(),
-        state.hits.waiting().len(),
-        state.effects.waiting().len(),
-        state.events.waiting().len(),
-    ];
-    queues.into_iter().fold(0, usize::max)
 }

@@ -5,6 +5,7 @@ mod costs;
 mod exclusion;
 mod full_tables;
 mod input;
+mod inspecting;
 mod lifecycle;
 mod monkey;
 mod own_code;

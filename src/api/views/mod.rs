@@ -52,6 +52,22 @@ pub struct Tag {
     pub loose: u16,
 }
 
+/// One thing that gives an actor a tag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TagSource {
+    /// The `grants_tags` of an effect that is in force.
+    Effect(EffectId),
+    /// The `owned_tags` of a running ability.
+    Ability(AbilityId),
+    /// An open window of this timeline.
+    Window(TimelineId),
+    /// Its body's state, through a key of `[combat]` such as `airborne_tag`.
+    Body,
+    /// Its kind, an `add_tag` or a death.
+    Loose,
+}
+
 /// One lasting effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
