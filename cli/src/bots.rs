@@ -14,7 +14,9 @@ const CLOSE: Num = Num::from_int(2);
 /// Far from the streams of the game's actors.
 const FIRST_STREAM: u64 = 0xB07 << 48;
 
-struct Bot {
+/// One stand-in, for a match that is played live.
+#[derive(Clone, Debug)]
+pub struct Bot {
     player: Player,
     random: RandomStream,
     pad: Pad,
@@ -26,22 +28,14 @@ struct Bot {
 /// The bots' match from `start`, of `limit` frames, or else until a second after its result.
 pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> InputLog {
     let (mut sim, setup, catalog) = (start.clone(), start.setup(), start.catalog());
-    let buttons: Vec<ButtonId> = catalog.ids().collect();
-    let bot = |at: u8| Bot {
-        player: Player(at),
-        random: RandomStream::new(setup.seed_value(), FIRST_STREAM + u64::from(at), 0),
-        pad: Pad::default(),
-        release: 0,
-        // Input delay makes the first frames neutral.
-        decide: MAX_INPUT_DELAY,
-    };
+    let bot = |at| Bot::new(setup.seed_value(), Player(at));
     let mut bots: Vec<_> = (0..setup.player_count()).map(bot).collect();
     let mut log = InputLog::new(setup.player_count());
     let second = catalog.ticks_per_second().0;
     let mut end = limit.unwrap_or(Frames(MAX_SECONDS * second));
     while log.frames() < end {
         let inputs: Vec<Input<G::Input>> =
-            bots.iter_mut().map(|bot| bot.pad(sim.view(), &buttons).into()).collect();
+            bots.iter_mut().map(|bot| bot.pad(sim.view()).into()).collect();
         log.push(inputs.iter().map(|input| input.pad));
         sim.step(&inputs);
         if limit.is_none() && sim.view().result().is_some() {
@@ -52,10 +46,23 @@ pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> Input
 }
 
 impl Bot {
-    fn pad<G: Game>(&mut self, view: View<'_, G>, buttons: &[ButtonId]) -> Pad {
+    /// The bot of one player.
+    pub fn new(seed: u64, player: Player) -> Self {
+        Self {
+            player,
+            random: RandomStream::new(seed, FIRST_STREAM + u64::from(player.0), 0),
+            pad: Pad::default(),
+            release: 0,
+            // Input delay makes the first frames neutral.
+            decide: MAX_INPUT_DELAY,
+        }
+    }
+
+    /// What it holds on the frame that is next.
+    pub fn pad<G: Game>(&mut self, view: View<'_, G>) -> Pad {
         let now = view.frame().0;
         if now >= self.decide {
-            self.pad = self.choose(view, buttons);
+            self.pad = self.choose(view);
             self.release = now + 2 + self.random.below(12);
             self.decide = self.release + 1 + self.random.below(8);
         } else if now >= self.release {
@@ -64,7 +71,8 @@ impl Bot {
         self.pad
     }
 
-    fn choose<G: Game>(&mut self, view: View<'_, G>, buttons: &[ButtonId]) -> Pad {
+    fn choose<G: Game>(&mut self, view: View<'_, G>) -> Pad {
+        let buttons: Vec<ButtonId> = view.catalog().ids().collect();
         let way = self.way_to_enemy(view);
         let stray = Angle::from_degrees(self.random.range((-10).into(), 10.into()));
         let anywhere = Angle::from_bits(self.random.next_u32() as u16);

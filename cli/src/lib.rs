@@ -16,6 +16,7 @@ mod check;
 mod diff;
 mod files;
 mod frames;
+pub mod inspector;
 mod new;
 mod replay;
 mod report;
@@ -29,7 +30,7 @@ use clap::{Parser, Subcommand};
 use rollgas::Game;
 
 pub use self::bench::{BenchArgs, BenchReport, Phase, Table, bench, bench_match};
-pub use self::bots::bot_match;
+pub use self::bots::{Bot, bot_match};
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::files::{load_game, write_file};

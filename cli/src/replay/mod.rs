@@ -47,6 +47,9 @@ pub struct ReplayArgs {
     /// Print the last state, by name
     #[arg(long)]
     pub state: bool,
+    /// Print the inspector's dashboard for the last state, and then these actors' pages
+    #[arg(long, value_name = "ACTOR", num_args = 0..=1, value_delimiter = ',')]
+    pub inspect: Option<Vec<String>>,
     /// Print what happens, frame by frame. Each of the next four implies it
     #[arg(long)]
     pub trace: bool,
@@ -119,7 +122,11 @@ pub fn replay<G: Game>(
             let played = one::play::<G>(path, args, allowed.as_ref())?;
             Ok(ReplayReport::One(Box::new(played)))
         }
-        _ if args.state || args.traces() || args.exports().next().is_some() => {
+        _ if args.state
+            || args.inspect.is_some()
+            || args.traces()
+            || args.exports().next().is_some() =>
+        {
             Err(Diagnostics::single("a state, a trace or an export needs a single file"))
         }
         _ => many::play::<G>(args, allowed.as_ref(), progress).map(ReplayReport::Many),

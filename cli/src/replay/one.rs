@@ -7,11 +7,12 @@ use rollgas::inspect::NamedState;
 use rollgas::replay::{Playback, Replay};
 use rollgas::save::SaveGame;
 use rollgas::testing::Trace;
-use rollgas::{Catalog, Checksum, Diagnostics, Fingerprint, Frame, Game, Simulation};
+use rollgas::{ActorId, Catalog, Checksum, Diagnostics, Fingerprint, Frame, Game, Simulation};
 use serde::Serialize;
 
 use super::{KINDS, ReplayArgs};
 use crate::files::{check_distinct, unusable};
+use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
 use crate::run::tally;
 use crate::{Status, printable, write_file};
@@ -65,6 +66,9 @@ pub struct Playthrough {
     /// The last state, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
+    /// The inspector's pages, if they were asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub inspector: Vec<Page>,
 }
 
 /// One team's score.
@@ -93,10 +97,12 @@ pub(super) fn play<G: Game>(
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
+    let mut inspector = args.inspect.as_ref().map(|_| Inspector::new(playback.simulation()));
     let (mut activations, mut hits) = (0, 0);
     while playback.simulation().frame() < end && playback.step() {
         let sim = playback.simulation();
         tally(sim.outputs(), &mut activations, &mut hits);
+        inspector.iter_mut().for_each(|inspector| inspector.record(sim));
         if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
             trace.record(sim);
         }
@@ -109,6 +115,7 @@ pub(super) fn play<G: Game>(
     if let Some(export) = &args.export_save {
         write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
     }
+    let pages = inspector.zip(args.inspect.as_ref()).map(|(it, names)| pages(&it, sim, names));
     let fingerprint = sim.catalog().fingerprint();
     let scores = sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points });
     let mut played = Playthrough {
@@ -132,10 +139,31 @@ pub(super) fn play<G: Game>(
         same_version: playback.is_same_version(),
         trace: trace.map(|trace| trace.to_string()),
         state: args.state.then(|| NamedState::of(sim).to_string()),
+        inspector: pages.transpose()?.unwrap_or_default(),
     };
     played.deviation = deviation_so_far(&mut playback);
     played.verified = played.failure().is_none();
     Ok(played)
+}
+
+fn pages<G: Game>(
+    inspector: &Inspector,
+    sim: &Simulation<G>,
+    names: &[String],
+) -> Result<Vec<Page>, Diagnostics> {
+    let actors = [ActorId::GAME].into_iter().chain(sim.view().actors().map(|it| it.id()));
+    let known: Vec<_> = actors.map(|actor| (inspector.name(actor), actor)).collect();
+    let page = |name: &String| {
+        let name = trace_name(name);
+        (known.iter().find(|it| it.0 == name).and_then(|it| inspector.actor(sim, it.1)))
+            .ok_or_else(|| Diagnostics::unknown("actor", &name, known.iter().map(|it| &*it.0)))
+    };
+    [Ok(inspector.dashboard(sim))].into_iter().chain(names.iter().map(page)).collect()
+}
+
+/// A state says `player 0` where a trace says `player0`.
+fn trace_name(name: &str) -> String {
+    name.replace(' ', "").to_lowercase()
 }
 
 /// The frames since the last checksum are vouched for only by the next, so this plays on to it.
@@ -169,8 +197,7 @@ fn filtered_trace<G: Game>(sim: &Simulation<G>, args: &ReplayArgs) -> Result<Tra
     let players = (0..sim.setup().player_count()).map(|player| format!("player{player}"));
     let known: Vec<_> = players.chain(["game", "actor1"].map(str::to_owned)).collect();
     for name in &args.actor {
-        // A state says `player 0` where a trace says `player0`.
-        let name = name.replace(' ', "").to_lowercase();
+        let name = trace_name(name);
         let is_spawned = name.strip_prefix("actor").is_some_and(|it| it.parse::<u16>().is_ok());
         if !is_spawned && !known.contains(&name) {
             return Err(Diagnostics::unknown("actor", &name, known.iter().map(String::as_str)));
@@ -211,6 +238,7 @@ impl Playthrough {
 impl fmt::Display for Playthrough {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         [&self.trace, &self.state].into_iter().flatten().try_for_each(|it| writeln!(f, "{it}"))?;
+        self.inspector.iter().try_for_each(|page| writeln!(f, "{page}"))?;
         writeln!(f, "players      {}", self.players)?;
         writeln!(f, "seed         {}", self.seed)?;
         writeln!(f, "fingerprint  {}", self.fingerprint)?;

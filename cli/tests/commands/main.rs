@@ -6,6 +6,7 @@ mod bench;
 #[path = "../../../tests/formats/forge.rs"]
 mod forge;
 mod frames;
+mod inspector;
 mod replays;
 
 use std::fs;

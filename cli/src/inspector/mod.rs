@@ -1,0 +1,88 @@
+//! The inspector: a match's dashboard and its actors, as pages to print or to draw.
+//!
+//! It reads only the library's public views, so it is also an example of building one's own.
+
+mod actor;
+mod dashboard;
+mod page;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use rollgas::testing::Narrator;
+use rollgas::{ActorId, Frame, Game, Output, Simulation};
+
+pub use self::page::{Page, Row, Section, Tone};
+
+/// How many results are kept for each actor.
+const RECENT: usize = 10;
+
+/// Makes pages. It remembers recent results, which the state does not.
+#[derive(Clone, Debug)]
+pub struct Inspector {
+    narrator: Narrator,
+    recent: BTreeMap<ActorId, VecDeque<(Frame, Output)>>,
+}
+
+impl Inspector {
+    /// An inspector for this match, with no results yet.
+    pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
+        Self { narrator: Narrator::new(sim), recent: BTreeMap::new() }
+    }
+
+    /// Notes the results of the step that `sim` has just made. Give it each frame once, in order.
+    pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
+        let frame = Frame(sim.frame().0.saturating_sub(1));
+        for output in sim.outputs() {
+            let actor = match *output {
+                Output::Activation { actor, .. }
+                | Output::Commit { actor, .. }
+                | Output::TargetRefused { actor, .. }
+                | Output::Warning { actor, .. }
+                | Output::Effect { target: actor, .. } => actor,
+                Output::Ended { execution, reason, .. } if reason.is_cancel() => execution.actor(),
+                Output::Hit(hit) => hit.victim,
+                Output::Despawned { actor, .. } => {
+                    self.recent.remove(&actor);
+                    continue;
+                }
+                _ => continue,
+            };
+            let recent = self.recent.entry(actor.some().unwrap_or(ActorId::GAME)).or_default();
+            recent.truncate(RECENT - 1);
+            recent.push_front((frame, *output));
+        }
+    }
+
+    /// What traces and pages call an actor: `game`, `player0`, `actor1`.
+    pub fn name(&self, actor: ActorId) -> String {
+        self.narrator.actor(actor)
+    }
+
+    /// The catalog and its warnings, the actors, the queues and the tables.
+    pub fn dashboard<G: Game>(&self, sim: &Simulation<G>) -> Page {
+        dashboard::page(self, sim)
+    }
+
+    /// All about one actor, unless it is gone.
+    pub fn actor<G: Game>(&self, sim: &Simulation<G>, actor: ActorId) -> Option<Page> {
+        Some(actor::page(self, sim.catalog(), sim.view().actor(actor)?))
+    }
+
+    /// Newest first.
+    fn results(&self, actor: ActorId) -> impl Iterator<Item = Row> {
+        let subject = format!("{} ", self.name(actor));
+        self.recent.get(&actor).into_iter().flatten().map(move |(frame, output)| {
+            let failed = matches!(
+                output,
+                Output::Activation { result: Err(_), .. }
+                    | Output::Commit { result: Err(_), .. }
+                    | Output::Effect { result: Err(_), .. }
+                    | Output::TargetRefused { .. }
+                    | Output::Warning { .. }
+            );
+            let text = self.narrator.describe(output);
+            Row::new(frame, text.strip_prefix(&subject).unwrap_or(&text))
+                .toned(Tone::Warning, failed)
+        })
+    }
+}
