@@ -1,4 +1,4 @@
-//! Plays rollgas games over GGRS: whole matches on a simulated link, or one peer over UDP.
+//! Plays rollgas games over GGRS: in a window, on a simulated link, or as one peer over UDP.
 //!
 //! Each command is a function, generic over the game's own code. A studio's version of the
 //! program is one line, with its [`Game`](rollgas::Game) in place of `()`:
@@ -25,6 +25,9 @@ mod udp;
 mod program;
 mod text;
 
+#[cfg(feature = "window")]
+mod window;
+
 pub use self::options::{MatchOptions, PeerOptions, Place, PlayOptions};
 pub use self::program::main;
 pub use self::report::{
@@ -32,6 +35,8 @@ pub use self::report::{
 };
 pub use self::simulated::play_match;
 pub use self::udp::play_peer;
+#[cfg(feature = "window")]
+pub use self::window::{Tab, Window, WindowOptions, open_peer_window, open_window};
 
 /// Why a command could not play: bad rules, a bad log, a refused handshake, a file not written.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

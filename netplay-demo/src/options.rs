@@ -124,7 +124,7 @@ pub struct PeerOptions {
     /// How long to wait for the other peers to start
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub wait: u16,
-    /// Plays as fast as the other peers allow, and not at the game's tick rate
+    /// Opens no window, and plays as fast as the other peers allow
     #[arg(long)]
     pub headless: bool,
 }

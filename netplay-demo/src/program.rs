@@ -8,9 +8,12 @@ use clap::{Parser, Subcommand};
 use rollgas::Game;
 use serde::Serialize;
 
+#[cfg(feature = "window")]
+use crate::window;
 use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, text};
 
-/// Plays rollgas games over GGRS. With no command, two bots play `viking` over a bad link.
+/// Plays rollgas games over GGRS. With no command it opens the window; with no display, two bots
+/// play `viking` over a bad link.
 #[derive(Parser)]
 #[command(
     version,
@@ -19,6 +22,9 @@ use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, te
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
+    /// With no command, the game to play: a built-in one, or a rules file or folder
+    #[arg(long)]
+    game: Option<String>,
     /// Prints the report as one JSON object
     #[arg(long, global = true, display_order = 100)]
     json: bool,
@@ -28,12 +34,14 @@ struct Arguments {
 enum Command {
     Match(MatchOptions),
     Peer(PeerOptions),
+    #[cfg(feature = "window")]
+    Window(window::WindowOptions),
 }
 
 /// The whole program, for rules that may name what `G` registers.
 pub fn main<G: Game>() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
-    match run::<G>(command.unwrap_or_else(|| Command::Match(MatchOptions::default())), json) {
+    let Arguments { command, game, json } = Arguments::parse();
+    match run::<G>(command, game, json) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
@@ -50,8 +58,31 @@ pub fn main<G: Game>() -> ExitCode {
 }
 
 /// Whether the command's checks passed.
-fn run<G: Game>(command: Command, json: bool) -> Result<bool, Error> {
-    match command {
+fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> Result<bool, Error> {
+    if command.is_some() && game.is_some() {
+        return Err("write --game after the command".into());
+    }
+    #[cfg(feature = "window")]
+    if command.is_none() && !json && window::has_display() {
+        let mut options = window::WindowOptions::default();
+        options.game = game.clone().unwrap_or(options.game);
+        match window::Window::<G>::new(&options)?.run() {
+            Ok(()) => return Ok(true),
+            Err(error) => say(format_args!("warning: {error}\nPlaying without one.")),
+        }
+    }
+    let mut usual = MatchOptions::default();
+    usual.play.game = game.unwrap_or(usual.play.game);
+    match command.unwrap_or(Command::Match(usual)) {
+        #[cfg(feature = "window")]
+        Command::Window(options) => window::open_window::<G>(&options).map(|()| true),
+        #[cfg(feature = "window")]
+        Command::Peer(options)
+            if !(options.headless || json || options.play.inputs.is_some())
+                && window::has_display() =>
+        {
+            window::open_peer_window::<G>(&options).map(|()| true)
+        }
         Command::Match(options) => {
             let report = play_match::<G>(&options)?;
             show(&report, &report.summary, json)?;

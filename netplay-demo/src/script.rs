@@ -41,9 +41,16 @@ impl<G: Game> Script<G> {
         let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
         Ok(Self { start, log, frames, warnings })
     }
+
+    /// A match whose pads come as it is played.
+    #[cfg(feature = "window")]
+    pub fn endless(start: Simulation<G>) -> Self {
+        let log = InputLog::new(start.setup().player_count());
+        Self { start, log, frames: InputLog::MAX_FRAMES, warnings: Vec::new() }
+    }
 }
 
-fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), Error> {
+pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), Error> {
     let Some(record) = options.record.as_ref().and_then(|it| it.canonicalize().ok()) else {
         return Ok(());
     };

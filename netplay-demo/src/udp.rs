@@ -56,7 +56,7 @@ pub fn play_peer<G: Game>(
 }
 
 /// Binds the port, and begins the handshake.
-fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result<Node<G>, Error> {
+pub(crate) fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result<Node<G>, Error> {
     let remote = |place: &Place| match *place {
         Place::Here => None,
         Place::At(address) => Some(address),

@@ -16,6 +16,7 @@ const SHOTS: u64 = 11 + 3;
 /// The words `RULES` and `LOG` stand for those files.
 fn demo(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_netplay-demo"));
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("CI", "1");
     command.args(arguments.split_whitespace().map(|word| match word {
         "RULES" => RULES,
         "LOG" => LOG,
@@ -43,4 +44,11 @@ fn offline(seed: u64) -> String {
     let mut sim = Simulation::new(catalog, Setup::players(2).seed(seed)).unwrap();
     (0..120).for_each(|frame| sim.step(&log.inputs(Frame(frame)).collect::<Vec<_>>()));
     sim.checksum().to_string()
+}
+
+#[test]
+fn with_no_command_and_no_display_bots_play_the_game_that_is_named() {
+    let output = demo("--game RULES").output().unwrap();
+    assert!(output.status.success() && output.stdout.starts_with(RULES.as_bytes()), "{output:?}");
+    assert_refused(&demo("--game RULES match").output().unwrap(), "after the command");
 }

@@ -1,0 +1,292 @@
+//! The window's state, its clock, and which panels it shows.
+
+use std::path::{Path, PathBuf};
+
+use eframe::egui::{Context, Key, Ui};
+use rollgas::{ActorId, Game, Pad, Player, Simulation};
+
+use super::controls::Controls;
+use super::sessions::{self, Link, Local, Pair, Remote, Session, Source, Training, Viewer};
+use super::views::{self, PeerForm};
+use super::{Tab, WindowOptions, theme};
+use crate::{Error, PeerOptions};
+
+/// After a longer hitch the lost time is let go.
+const MAX_CATCH_UP: f64 = 0.25;
+/// How often training looks at the rule files, in seconds.
+const WATCH_INTERVAL: f64 = 0.25;
+
+/// Who holds the second pad.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Opponent {
+    Bot,
+    Person,
+    Peer,
+}
+
+/// The whole interface. [`open_window`](super::open_window) runs it; an egui program of your own
+/// calls [`advance`](Self::advance) and then [`show`](Self::show) on each of its frames.
+pub struct Window<G: Game = ()> {
+    pub(super) source: Source,
+    pub(super) tab: Tab,
+    pub(super) session: Session<G>,
+    pub(super) opponent: Opponent,
+    pub(super) link: Link,
+    pub(super) peer_form: PeerForm,
+    pub(super) replay_path: String,
+    pub(super) controls: Controls,
+    /// Bots play for the people until one of them touches a control.
+    pub(super) attract: bool,
+    pub(super) paused: bool,
+    pub(super) speed: f64,
+    pub(super) boxes: bool,
+    pub(super) inspecting: bool,
+    /// Whose page the inspector shows, in place of the dashboard.
+    pub(super) inspected: Option<ActorId>,
+    /// What came of the last thing that was asked for.
+    pub(super) notice: Option<Result<String, String>>,
+    /// The times of the last `advance` and of the last look at the files.
+    clock: Option<f64>,
+    watched: f64,
+    ticks_due: f64,
+}
+
+impl<G: Game> Window<G> {
+    /// A window that has not been shown yet.
+    ///
+    /// # Errors
+    /// The game or the replay cannot be used.
+    pub fn new(options: &WindowOptions) -> Result<Self, Error> {
+        let source = Source::load::<G>(&options.game, options.mode.clone(), options.seed)?;
+        let is_for_one = source.catalog.rules().game.players.is_some_and(|[_, most]| most < 2);
+        let tab =
+            if is_for_one && options.view == Tab::Rollback { Tab::Play } else { options.view };
+        let mut window = Self::empty(source, tab);
+        match &options.replay {
+            Some(path) => window.open_replay(path)?,
+            None => window.session = window.new_session()?,
+        }
+        window.inspecting = options.inspect;
+        if let Some(frames) = options.frame {
+            window.session.play_to(frames, &window.link)?;
+            window.paused = true;
+        }
+        Ok(window)
+    }
+
+    /// A window on one peer of a match over UDP.
+    ///
+    /// # Errors
+    /// The game or the options cannot be used, or the port is taken.
+    pub fn for_peer(options: &PeerOptions) -> Result<Self, Error> {
+        let play = &options.play;
+        let source = Source::load::<G>(&play.game, play.mode.clone(), play.seed)?;
+        let session = Session::Remote(Box::new(Remote::open(&source, options)?));
+        let peer_form = PeerForm::of(options);
+        Ok(Self { session, peer_form, opponent: Opponent::Peer, ..Self::empty(source, Tab::Play) })
+    }
+
+    fn empty(source: Source, tab: Tab) -> Self {
+        Self {
+            source,
+            tab,
+            session: Session::Empty,
+            opponent: Opponent::Bot,
+            link: Link::default(),
+            peer_form: PeerForm::default(),
+            replay_path: String::new(),
+            controls: Controls::default(),
+            attract: true,
+            paused: false,
+            speed: 1.0,
+            boxes: tab == Tab::Training,
+            inspecting: false,
+            inspected: None,
+            notice: None,
+            clock: None,
+            watched: 0.0,
+            ticks_due: 0.0,
+        }
+    }
+
+    /// The match on the stage, if there is one; of two peers, the first's.
+    pub fn simulation(&self) -> Option<&Simulation<G>> {
+        self.session.simulation()
+    }
+
+    /// Reads the controls, and plays the frames that are due.
+    pub fn advance(&mut self, ctx: &Context) {
+        let now = ctx.input(|input| input.time);
+        let Some(before) = self.clock.replace(now) else {
+            theme::install(ctx);
+            return ctx.request_repaint();
+        };
+        self.controls.listen(ctx);
+        self.obey_shortcuts(ctx);
+        if let Session::Training(training) = &mut self.session {
+            if now - self.watched >= WATCH_INTERVAL {
+                self.watched = now;
+                if let Some(outcome) = training.reload_if_saved(&mut self.source) {
+                    self.paused &= outcome.is_err();
+                    self.notice = Some(outcome.map_err(|error| error.to_string()));
+                }
+            }
+            ctx.request_repaint_after_secs(WATCH_INTERVAL as f32);
+        }
+        let Some(sim) = self.simulation() else { return };
+        let rate = f64::from(sim.catalog().ticks_per_second().0);
+        if self.paused {
+            // So that a key tapped now is not played on resuming.
+            self.read_pads();
+            return;
+        }
+        self.ticks_due += (now - before).min(MAX_CATCH_UP) * rate * self.speed;
+        // Rounding, so that a display at the tick rate gets one tick a frame despite its jitter.
+        while self.ticks_due >= 0.5 {
+            self.ticks_due -= 1.0;
+            self.tick();
+        }
+        ctx.request_repaint();
+    }
+
+    /// Draws every panel, and acts on what was clicked.
+    pub fn show(&mut self, ui: &mut Ui) {
+        views::show(self, ui);
+    }
+
+    fn obey_shortcuts(&mut self, ctx: &Context) {
+        let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
+        if let Some(path) = dropped {
+            self.attempt(|it| it.open_dropped(path));
+        }
+        let pressed = |key| !ctx.text_edit_focused() && ctx.input(|input| input.key_pressed(key));
+        self.inspecting ^= pressed(Key::F1);
+        self.boxes ^= pressed(Key::B);
+        if !self.session.can_pause() {
+            return;
+        }
+        self.paused ^= pressed(Key::Space);
+        if pressed(Key::Period) {
+            self.step_forward();
+        }
+        if pressed(Key::Comma) {
+            self.step_back();
+        }
+        if pressed(Key::Backspace) {
+            self.restart();
+        }
+        if let Session::Training(training) = &mut self.session {
+            if pressed(Key::F5) {
+                training.save();
+            } else if pressed(Key::F9) {
+                training.load();
+            }
+        }
+    }
+
+    fn read_pads(&mut self) -> Vec<(Player, Pad)> {
+        let Some(sim) = self.session.simulation() else { return Vec::new() };
+        self.controls.take(sim.view(), &self.people())
+    }
+
+    /// The players that people at this window control.
+    pub(super) fn people(&self) -> Vec<Player> {
+        self.session.people(self.opponent == Opponent::Person)
+    }
+
+    /// Whether a bot is playing for the first person.
+    pub(super) fn is_attracting(&self) -> bool {
+        self.attract && matches!(self.session, Session::Local(_) | Session::Pair(_))
+    }
+
+    fn tick(&mut self) {
+        let mut held = self.read_pads();
+        self.attract &= held.iter().all(|(_, pad)| sessions::is_idle(*pad));
+        if self.is_attracting() {
+            held.clear();
+        }
+        match self.session.tick(&held, &self.link) {
+            Ok(goes_on) => self.paused |= !goes_on,
+            Err(error) => {
+                (self.session, self.notice) = (Session::Empty, Some(Err(error.to_string())));
+            }
+        }
+    }
+
+    pub(super) fn step_forward(&mut self) {
+        self.paused = true;
+        self.tick();
+    }
+
+    pub(super) fn step_back(&mut self) {
+        self.paused |= self.session.step_back();
+    }
+
+    /// Shows the error, if there is one.
+    pub(super) fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) {
+        self.notice = None;
+        if let Err(error) = action(self) {
+            self.notice = Some(Err(error.to_string()));
+        }
+    }
+
+    pub(super) fn switch_to(&mut self, tab: Tab) {
+        (self.tab, self.boxes, self.speed) = (tab, tab == Tab::Training, 1.0);
+        self.restart();
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.paused = false;
+        match (&mut self.session, self.tab) {
+            (Session::Viewer(viewer), Tab::Replay) => viewer.tape.seek(0),
+            (Session::Training(training), Tab::Training) => training.reset(),
+            _ => self.start_afresh(),
+        }
+    }
+
+    pub(super) fn start_afresh(&mut self) {
+        self.paused = false;
+        self.attempt(|it| {
+            let session = it.new_session();
+            it.session = Session::Empty;
+            it.session = session?;
+            Ok(())
+        });
+    }
+
+    fn new_session(&self) -> Result<Session<G>, Error> {
+        Ok(match self.tab {
+            Tab::Play if self.opponent == Opponent::Peer => Session::Empty,
+            Tab::Play => Session::Local(Box::new(Local::new(&self.source)?)),
+            Tab::Rollback => Session::Pair(Box::new(Pair::new(&self.source, self.link)?)),
+            Tab::Training => Session::Training(Box::new(Training::new(&self.source)?)),
+            Tab::Replay => match self.session.tape().filter(|tape| tape.len() > 0) {
+                Some(tape) => Session::Viewer(Box::new(Viewer::of_last_match(tape))),
+                None => Session::Empty,
+            },
+        })
+    }
+
+    pub(super) fn change_game(&mut self, game: &str) -> Result<(), Error> {
+        self.source = Source::load::<G>(game, None, self.source.seed)?;
+        self.start_afresh();
+        Ok(())
+    }
+
+    pub(super) fn open_replay(&mut self, path: &Path) -> Result<(), Error> {
+        self.session = Session::Viewer(Box::new(Viewer::open(path)?));
+        (self.tab, self.paused) = (Tab::Replay, false);
+        self.replay_path = path.display().to_string();
+        Ok(())
+    }
+
+    fn open_dropped(&mut self, path: PathBuf) -> Result<(), Error> {
+        if !path.is_dir() && !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
+            return self.open_replay(&path);
+        }
+        if self.tab == Tab::Replay {
+            self.tab = Tab::Play;
+        }
+        self.change_game(&path.to_string_lossy())
+    }
+}

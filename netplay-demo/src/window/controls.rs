@@ -1,0 +1,129 @@
+//! From keys and the mouse to pads.
+
+use std::collections::BTreeSet;
+
+use eframe::egui::{Context, Event, Key, Vec2};
+use rollgas::math::{Angle, Num};
+use rollgas::rules::{Body, Faces, Rules};
+use rollgas::{ActorView, ButtonId, Catalog, Game, Pad, Player, View};
+
+/// One person's keys.
+pub struct Keys {
+    pub name: &'static str,
+    /// Left, right, down, up.
+    directions: [Key; 4],
+    /// For the game's buttons, in order.
+    pub buttons: &'static [Key],
+}
+
+pub const KEYS: [Keys; 2] = {
+    use Key::*;
+    [
+        Keys {
+            name: "WASD",
+            directions: [A, D, S, W],
+            buttons: &[J, K, L, U, I, O, H, Y, E, Q, F, R, N, M, P, G, T, C, V, X, Z],
+        },
+        Keys {
+            name: "←↑↓→",
+            directions: [ArrowLeft, ArrowRight, ArrowDown, ArrowUp],
+            buttons: &[Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9, Num0, Minus, Equals],
+        },
+    ]
+};
+
+/// The mouse, while it is over the first person's stage.
+#[derive(Clone, Copy)]
+pub struct Pointer {
+    /// The world's x and z.
+    pub ground: Vec2,
+    pub down: bool,
+}
+
+#[derive(Default)]
+pub struct Controls {
+    down: BTreeSet<Key>,
+    /// Pressed since the last tick, so that a tap between two ticks is not lost.
+    tapped: BTreeSet<Key>,
+    pub pointer: Option<Pointer>,
+    #[cfg(feature = "gamepads")]
+    gamepads: super::gamepads::Gamepads,
+}
+
+impl Controls {
+    pub fn listen(&mut self, ctx: &Context) {
+        #[cfg(feature = "gamepads")]
+        self.gamepads.listen();
+        self.down.clear();
+        if ctx.text_edit_focused() {
+            return;
+        }
+        ctx.input(|input| {
+            self.down.extend(&input.keys_down);
+            self.tapped.extend(input.events.iter().filter_map(|event| match *event {
+                Event::Key { key, pressed: true, .. } => Some(key),
+                _ => None,
+            }));
+        });
+    }
+
+    /// What each of `people` holds on this tick. One who is alone has the arrows too.
+    pub fn take<G: Game>(&mut self, view: View<'_, G>, people: &[Player]) -> Vec<(Player, Pad)> {
+        let tapped = std::mem::take(&mut self.tapped);
+        let is_down = |key: &Key| self.down.contains(key) || tapped.contains(key);
+        let pads = people.iter().zip(&KEYS).enumerate().map(|(seat, (&player, keys))| {
+            let [left, right, down, up] = std::array::from_fn(|way| {
+                is_down(&keys.directions[way])
+                    || people.len() == 1 && is_down(&KEYS[1].directions[way])
+            });
+            let pointer = self.pointer.filter(|_| seat == 0 && aims(view.catalog().rules()));
+            let mut pad = Pad::default().keys(left, right, down, up);
+            for (index, (button, key)) in buttons(view.catalog()).zip(keys.buttons).enumerate() {
+                let clicked = index == 0 && pointer.is_some_and(|it| it.down);
+                pad.buttons.set(button, is_down(key) || clicked);
+            }
+            if let Some(actor) = view.player(player).filter(|_| aims(view.catalog().rules())) {
+                pad.aim_yaw = aim(view, actor, pointer).unwrap_or(Angle::ZERO);
+            }
+            #[cfg(feature = "gamepads")]
+            self.gamepads.add(seat, view.catalog(), &mut pad);
+            (player, pad)
+        });
+        pads.collect()
+    }
+}
+
+/// In the order that the rules list them.
+pub fn buttons(catalog: &Catalog) -> impl Iterator<Item = ButtonId> {
+    catalog.rules().game.buttons.iter().filter_map(|name| catalog.id(name).ok())
+}
+
+/// Whether any body faces where its pad aims.
+pub fn aims(rules: &Rules) -> bool {
+    let of_kinds = rules.actors.values().filter_map(|kind| kind.body.as_ref());
+    let faces_aim = |body: &Body| body.faces == Faces::Aim;
+    rules.pawns.values().map(|pawn| &pawn.body).chain(of_kinds).any(faces_aim)
+}
+
+pub fn angle_of(way: Vec2) -> Angle {
+    Angle::from_bits((way.angle() / std::f32::consts::TAU * 65536.0) as i32 as u16)
+}
+
+/// At the pointer, or else at the nearest enemy.
+fn aim<G: Game>(
+    view: View<'_, G>,
+    actor: ActorView<'_, G>,
+    pointer: Option<Pointer>,
+) -> Option<Angle> {
+    let body = actor.body()?;
+    if let Some(pointer) = pointer {
+        let [x, z] = [body.position.x, body.position.z].map(Num::to_f32);
+        return Some(angle_of(pointer.ground - Vec2::new(x, z)));
+    }
+    let is_enemy = |it: &ActorView<'_, G>| {
+        it.id() != actor.id() && !it.is_dead() && (it.team().is_none() || it.team() != actor.team())
+    };
+    let enemies = view.actors().filter(is_enemy).filter_map(|it| it.body()).filter(|it| !it.ghost);
+    let nearest = enemies.map(|it| it.position - body.position).min_by_key(|it| it.length());
+    nearest.and_then(|way| way.heading()).or(Some(body.facing))
+}

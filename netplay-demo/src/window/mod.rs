@@ -1,0 +1,76 @@
+//! The window: play, two peers side by side, training, replays and the inspector.
+//!
+//! `sessions` plays and draws nothing. `stage` paints one simulation, and `views` are the panels
+//! around it. Only pads go from here into a simulation.
+
+#![expect(clippy::float_arithmetic, clippy::disallowed_types, reason = "floats only draw")]
+
+mod app;
+mod controls;
+#[cfg(feature = "gamepads")]
+mod gamepads;
+mod options;
+mod sessions;
+mod stage;
+mod theme;
+mod views;
+
+use eframe::egui::{self, ViewportBuilder};
+use rollgas::Game;
+
+pub use self::app::Window;
+pub use self::options::{Tab, WindowOptions};
+use crate::{Error, PeerOptions};
+
+/// Opens the window, and returns when it is closed.
+///
+/// # Errors
+/// The game or the replay cannot be used, or no window can be opened.
+pub fn open_window<G: Game>(options: &WindowOptions) -> Result<(), Error> {
+    Window::<G>::new(options)?.run()
+}
+
+/// Opens the window on one peer of a match over UDP, and returns when it is closed.
+///
+/// # Errors
+/// The game or the options cannot be used, the port is taken, or no window can be opened.
+pub fn open_peer_window<G: Game>(options: &PeerOptions) -> Result<(), Error> {
+    Window::<G>::for_peer(options)?.run()
+}
+
+/// Whether there seems to be a screen to open a window on.
+pub(crate) fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(any(windows, target_os = "macos")) {
+        !is_set("SSH_CONNECTION") && !is_set("CI")
+    } else {
+        is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
+    }
+}
+
+impl<G: Game> Window<G> {
+    pub(crate) fn run(self) -> Result<(), Error> {
+        let viewport = ViewportBuilder::default()
+            .with_inner_size([1280.0, 760.0])
+            .with_min_inner_size([1000.0, 600.0]);
+        let options = eframe::NativeOptions { viewport, ..Default::default() };
+        let create: eframe::AppCreator<'_> = Box::new(|context| {
+            // Before the first frame, which would otherwise be drawn in egui's own style.
+            theme::install(&context.egui_ctx);
+            Ok(Box::new(self))
+        });
+        eframe::run_native("rollgas", options, create)
+            .map_err(|cause| format!("cannot open a window: {cause}").into())
+    }
+}
+
+impl<G: Game> eframe::App for Window<G> {
+    // Also called while the window is hidden, so a peer stays in its match.
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        self.advance(ctx);
+    }
+
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,120 @@
+//! Frame data, as measured: what the first two players did on each frame of the last exchange.
+
+use std::collections::VecDeque;
+
+use rollgas::rules::MovePart;
+use rollgas::views::Stun;
+use rollgas::{ActorView, Buttons, Game, Player, View};
+
+/// A pause of this many frames ends an exchange.
+const LULL: usize = 20;
+const KEPT_INPUTS: usize = 16;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Part {
+    #[default]
+    Free,
+    Startup,
+    Active,
+    Recovery,
+    /// In a move that has no hits.
+    Busy,
+    Blockstun,
+    Hitstun,
+}
+
+/// A stretch of frames with one input.
+#[derive(Clone)]
+pub struct Entry {
+    /// Each axis of the stick, as -1, 0 or 1.
+    pub direction: [i8; 2],
+    pub buttons: Buttons,
+    pub frames: u32,
+}
+
+#[derive(Clone, Default)]
+pub struct Meter {
+    /// Oldest first. Frames on which both are frozen are left out, as in published frame data.
+    pub cells: VecDeque<[Part; 2]>,
+    /// The first player's inputs, newest first.
+    pub inputs: VecDeque<Entry>,
+    /// Frames since either was last anything but free.
+    lull: usize,
+    frozen_next: bool,
+}
+
+impl Meter {
+    pub const LENGTH: usize = 90;
+
+    pub(super) fn record<G: Game>(&mut self, view: View<'_, G>) {
+        let players = [0, 1].map(|at| view.player(Player(at)));
+        if let Some(first) = players[0] {
+            self.record_input(first, view.catalog().rules().game.stick_threshold.unwrap_or(40));
+        }
+        let frozen_next = players.iter().flatten().all(|it| it.is_frozen());
+        if std::mem::replace(&mut self.frozen_next, frozen_next) {
+            return;
+        }
+        let cell = players.map(|it| it.map(part).unwrap_or_default());
+        if cell == [Part::Free; 2] {
+            self.lull += 1;
+            return;
+        }
+        match std::mem::take(&mut self.lull) {
+            LULL.. => self.cells.clear(),
+            gap => self.cells.extend(std::iter::repeat_n([Part::Free; 2], gap)),
+        }
+        self.cells.push_back(cell);
+        self.cells.drain(..self.cells.len().saturating_sub(Self::LENGTH));
+    }
+
+    fn record_input<G: Game>(&mut self, actor: ActorView<'_, G>, threshold: u8) {
+        let pad = actor.pad();
+        let direction = [pad.move_x, pad.move_y]
+            .map(|axis| if axis.unsigned_abs() >= threshold { axis.signum() } else { 0 });
+        match self.inputs.front_mut() {
+            Some(last) if (last.direction, last.buttons) == (direction, pad.buttons) => {
+                last.frames += 1;
+            }
+            _ => self.inputs.push_front(Entry { direction, buttons: pad.buttons, frames: 1 }),
+        }
+        self.inputs.truncate(KEPT_INPUTS);
+    }
+
+    /// How many frames sooner the first player was free than the second, once both are, after
+    /// an exchange that stunned one of them.
+    pub fn advantage(&self) -> Option<i32> {
+        let is_stun = |part: &Part| matches!(part, Part::Hitstun | Part::Blockstun);
+        let last_stun = self.cells.iter().rposition(|cell| cell.iter().any(is_stun))?;
+        let stunned = usize::from(is_stun(&self.cells[last_stun][1]));
+        let contact = self.cells.range(..=last_stun).rposition(|cell| !is_stun(&cell[stunned]));
+        let free = |side: usize| {
+            let since = self.cells.range(contact.map_or(0, |before| before + 1)..);
+            since.rev().skip_while(|cell| cell[side] == Part::Free).count() as i32
+        };
+        (self.lull > 0).then(|| free(1) - free(0))
+    }
+
+    /// The startup, active and recovery frames of a player's last attack. Startup counts the
+    /// first active frame, as published frame data does.
+    pub fn last_attack(&self, side: usize) -> Option<[usize; 3]> {
+        let last = self.cells.iter().rposition(|cell| cell[side] == Part::Active)?;
+        let parts = |from, to| self.cells.range(from..to).map(move |cell| cell[side]);
+        let active = parts(0, last + 1).rev().take_while(|&it| it == Part::Active).count();
+        let startup = parts(0, last + 1 - active).rev().take_while(|&it| it == Part::Startup);
+        let recovery = parts(last + 1, self.cells.len()).take_while(|&it| it == Part::Recovery);
+        Some([startup.count() + 1, active, recovery.count()])
+    }
+}
+
+fn part<G: Game>(actor: ActorView<'_, G>) -> Part {
+    match (actor.body().and_then(|body| body.stun), actor.move_part()) {
+        (Some(Stun::Block), _) => Part::Blockstun,
+        (Some(_), _) => Part::Hitstun,
+        (_, Some(MovePart::Startup)) => Part::Startup,
+        (_, Some(MovePart::Active)) => Part::Active,
+        (_, Some(_)) => Part::Recovery,
+        _ if actor.animation().is_some() => Part::Busy,
+        _ => Part::Free,
+    }
+}

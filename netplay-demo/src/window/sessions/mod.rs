@@ -1,0 +1,134 @@
+//! What the window plays. Nothing here draws.
+
+mod dummy;
+mod local;
+mod meter;
+mod pair;
+mod peer;
+mod remote;
+mod source;
+mod sparks;
+mod tape;
+mod training;
+mod viewer;
+
+use rollgas::math::Angle;
+use rollgas::rules::Section;
+use rollgas::views::Animation;
+use rollgas::{Catalog, Game, Pad, Player, Simulation};
+
+pub use self::{
+    dummy::Stance,
+    local::Local,
+    meter::{Meter, Part},
+    pair::{Link, Pair},
+    peer::Peer,
+    remote::Remote,
+    source::Source,
+    sparks::{Spark, Sparks},
+    tape::Tape,
+    training::Training,
+    viewer::Viewer,
+};
+use crate::Error;
+
+/// What people hold, by player.
+pub type Held = [(Player, Pad)];
+
+pub enum Session<G: Game> {
+    Empty,
+    Local(Box<Local<G>>),
+    Pair(Box<Pair<G>>),
+    Remote(Box<Remote<G>>),
+    Training(Box<Training<G>>),
+    Viewer(Box<Viewer<G>>),
+}
+
+impl<G: Game> Session<G> {
+    /// The match so far; over a network, its confirmed frames.
+    pub fn tape(&self) -> Option<&Tape<G>> {
+        match self {
+            Self::Empty => None,
+            Self::Local(it) => Some(&it.tape),
+            Self::Pair(it) => Some(&it.confirmed),
+            Self::Remote(it) => Some(&it.confirmed),
+            Self::Training(it) => Some(&it.tape),
+            Self::Viewer(it) => Some(&it.tape),
+        }
+    }
+
+    pub fn simulation(&self) -> Option<&Simulation<G>> {
+        match self {
+            Self::Pair(it) => Some(it.peers[0].simulation()),
+            Self::Remote(it) => Some(it.peer.simulation()),
+            _ => self.tape().map(Tape::simulation),
+        }
+    }
+
+    /// The players that people control, if `two` of them want to.
+    pub fn people(&self, two: bool) -> Vec<Player> {
+        let players = self.simulation().map_or(0, |sim| sim.setup().player_count());
+        match self {
+            Self::Empty | Self::Viewer(_) => Vec::new(),
+            Self::Local(_) | Self::Pair(_) => {
+                (0..players.min(1 + u8::from(two))).map(Player).collect()
+            }
+            Self::Remote(it) => it.peer.netplay().local_players().iter().copied().take(2).collect(),
+            Self::Training(it) => it.person().into_iter().collect(),
+        }
+    }
+
+    /// Another peer would not wait.
+    pub fn can_pause(&self) -> bool {
+        !matches!(self, Self::Remote(_) | Self::Empty)
+    }
+
+    /// False when there is no more to play.
+    pub fn tick(&mut self, held: &Held, link: &Link) -> Result<bool, Error> {
+        match self {
+            Self::Empty => {}
+            Self::Local(it) => it.tick(held),
+            Self::Pair(it) => it.tick(held, link)?,
+            Self::Remote(it) => it.tick(held)?,
+            Self::Training(it) => it.tick(held),
+            Self::Viewer(it) => return Ok(it.tape.step()),
+        }
+        Ok(true)
+    }
+
+    /// Plays until `frames` have been played, with nobody at the controls.
+    pub fn play_to(&mut self, frames: u32, link: &Link) -> Result<(), Error> {
+        while self.simulation().is_some_and(|sim| sim.frame().0 < frames) && self.tick(&[], link)? {
+        }
+        Ok(())
+    }
+
+    pub fn can_step_back(&self) -> bool {
+        matches!(self, Self::Training(_) | Self::Viewer(_))
+    }
+
+    pub fn step_back(&mut self) -> bool {
+        match self {
+            Self::Training(it) => it.seek(it.tape.position().saturating_sub(1)),
+            Self::Viewer(it) => it.tape.seek(it.tape.position().saturating_sub(1)),
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Whether a pad does no more than aim.
+pub fn is_idle(mut pad: Pad) -> bool {
+    (pad.aim_yaw, pad.aim_pitch) = (Angle::ZERO, Angle::ZERO);
+    pad == Pad::default()
+}
+
+fn pad_of(held: &Held, player: Player) -> Option<Pad> {
+    held.iter().find(|it| it.0 == player).map(|it| it.1)
+}
+
+/// The section that is playing, as it was written.
+pub fn section<'a>(catalog: &'a Catalog, playing: &Animation<'_>) -> Option<&'a Section> {
+    let timeline = catalog.rules().timelines.get(catalog.name(playing.timeline))?;
+    timeline.sections.iter().find(|section| section.name == playing.section)
+}

@@ -1,0 +1,56 @@
+//! This window's side of a match over UDP.
+
+use std::path::PathBuf;
+
+use rollgas::{Frames, Game};
+
+use super::local::Bots;
+use super::{Held, Peer, Source, Tape};
+use crate::files::Recording;
+use crate::script::{Script, refuse_overwriting_a_source};
+use crate::{Error, PeerOptions, udp};
+
+pub struct Remote<G: Game> {
+    pub peer: Peer<G>,
+    pub confirmed: Tape<G>,
+    /// For local players past the two that the keyboard has room for.
+    bots: Bots,
+    /// Where to record, until the peers connect. A refused match leaves an older file alone.
+    record_to: Option<PathBuf>,
+    recording: Option<Recording<G>>,
+}
+
+impl<G: Game> Remote<G> {
+    pub fn open(source: &Source, options: &PeerOptions) -> Result<Self, Error> {
+        refuse_overwriting_a_source(&options.play)?;
+        let listed = u8::try_from(options.players.len()).unwrap_or(u8::MAX);
+        let players = if listed > 0 { listed } else { options.seats.unwrap_or(2) };
+        let mut script = Script::endless(source.start_with(players, None)?);
+        script.frames = options.play.frames.map_or(script.frames, Frames);
+        Ok(Self {
+            peer: Peer::new(udp::open(options, &script)?),
+            bots: Bots::new(&script.start),
+            confirmed: Tape::new(script.start, Vec::new()),
+            record_to: options.play.record.clone(),
+            recording: None,
+        })
+    }
+
+    pub fn tick(&mut self, held: &Held) -> Result<(), Error> {
+        self.peer.tick(|sim, player| self.bots.fill_in(sim, held, player))?;
+        if let Some(path) = self.record_to.take_if(|_| self.peer.connected) {
+            self.recording = Some(Recording::create(&path, self.confirmed.start())?);
+        }
+        self.confirmed.follow(self.peer.netplay());
+        self.recording.as_mut().map_or(Ok(()), |it| it.follow(self.peer.netplay()))
+    }
+}
+
+impl<G: Game> Drop for Remote<G> {
+    fn drop(&mut self) {
+        // There may be no window left to say it in.
+        if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
+            eprintln!("error: {error}");
+        }
+    }
+}

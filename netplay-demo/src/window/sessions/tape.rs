@@ -1,0 +1,154 @@
+//! A match with all its inputs, which can be wound to any frame.
+
+use rollgas::ledger::Ledger;
+use rollgas::netplay::Netplay;
+use rollgas::replay::Recorder;
+use rollgas::{Game, Input, Player, Simulation, Snapshot};
+use rollgas_cli::inspector::Inspector;
+
+use super::{Meter, Sparks};
+use crate::Error;
+
+const LEDGER_CAPACITY: usize = 4096;
+/// With more, every second one is let go.
+const MAX_KEYFRAMES: usize = 512;
+const FIRST_SPACING: usize = 60;
+
+/// Everyone's input on one frame.
+pub type Row<G> = Vec<Input<<G as Game>::Input>>;
+
+pub struct Tape<G: Game> {
+    start: Simulation<G>,
+    sim: Simulation<G>,
+    rows: Vec<Row<G>>,
+    position: usize,
+    /// The state at each multiple of `spacing`, as far as has been played.
+    keyframes: Vec<Keyframe>,
+    spacing: usize,
+    ledger: Ledger,
+    pub sparks: Sparks,
+    pub meter: Meter,
+    pub inspector: Inspector,
+}
+
+/// A state, with what was on show then.
+struct Keyframe {
+    snapshot: Snapshot,
+    shown: (Sparks, Meter, Inspector),
+}
+
+impl<G: Game> Tape<G> {
+    /// Wound to its start.
+    pub fn new(start: Simulation<G>, rows: Vec<Row<G>>) -> Self {
+        let mut tape = Self {
+            sim: start.clone(),
+            rows,
+            position: 0,
+            keyframes: Vec::new(),
+            spacing: FIRST_SPACING,
+            ledger: Ledger::new((0..start.setup().player_count()).map(Player), LEDGER_CAPACITY),
+            sparks: Sparks::default(),
+            meter: Meter::default(),
+            inspector: Inspector::new(&start),
+            start,
+        };
+        tape.keep_keyframe();
+        tape
+    }
+
+    pub fn simulation(&self) -> &Simulation<G> {
+        &self.sim
+    }
+
+    pub fn start(&self) -> &Simulation<G> {
+        &self.start
+    }
+
+    pub fn rows(&self) -> &[Row<G>] {
+        &self.rows
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// How many rows have been played.
+    pub fn position(&self) -> usize {
+        self.position
+    }
+
+    /// Plays `row` next, in place of all that came after.
+    pub fn play(&mut self, row: Row<G>) {
+        self.cut();
+        self.rows.push(row);
+        self.step();
+    }
+
+    /// Drops all that comes after the present.
+    pub fn cut(&mut self) {
+        self.rows.truncate(self.position);
+        self.keyframes.truncate(self.position / self.spacing + 1);
+    }
+
+    /// Goes to the end of other rows, playing again only from where they differ.
+    pub fn replace(&mut self, rows: Vec<Row<G>>) {
+        let pads = |row: &Row<G>| row.iter().map(|input| input.pad).collect::<Vec<_>>();
+        self.seek(self.rows.iter().zip(&rows).take_while(|(a, b)| pads(a) == pads(b)).count());
+        self.cut();
+        self.rows = rows;
+        self.seek(self.len());
+    }
+
+    /// Plays the frames that a session's last tick confirmed.
+    pub fn follow(&mut self, netplay: &Netplay<G>) {
+        netplay.just_confirmed().for_each(|frame| self.play(frame.inputs.to_vec()));
+    }
+
+    /// Plays the next row; false at the end.
+    pub fn step(&mut self) -> bool {
+        let Some(row) = self.rows.get(self.position) else { return false };
+        self.sim.step(row);
+        self.position += 1;
+        self.ledger.record(&self.sim);
+        self.sparks.follow(self.sim.view(), self.ledger.settle(self.sim.frame()));
+        self.meter.record(self.sim.view());
+        self.inspector.record(&self.sim);
+        self.keep_keyframe();
+        true
+    }
+
+    fn keep_keyframe(&mut self) {
+        if self.position == self.keyframes.len() * self.spacing {
+            let shown = (self.sparks.clone(), self.meter.clone(), self.inspector.clone());
+            self.keyframes.push(Keyframe { snapshot: self.sim.snapshot(), shown });
+        }
+        if self.keyframes.len() > MAX_KEYFRAMES {
+            self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
+            self.spacing *= 2;
+        }
+    }
+
+    pub fn seek(&mut self, position: usize) {
+        let position = position.min(self.len());
+        let index = (position / self.spacing).min(self.keyframes.len() - 1);
+        if !(index * self.spacing..=position).contains(&self.position) {
+            // It was saved from this very simulation.
+            _ = self.sim.restore(&self.keyframes[index].snapshot);
+            self.position = index * self.spacing;
+            self.ledger.clear();
+            (self.sparks, self.meter, self.inspector) = self.keyframes[index].shown.clone();
+        }
+        while self.position < position && self.step() {}
+    }
+
+    /// All of it, as a replay file.
+    pub fn to_replay(&self) -> Result<Vec<u8>, Error> {
+        let mut sim = self.start.clone();
+        let mut recorder = Recorder::new(Vec::new(), &sim)?;
+        for row in &self.rows {
+            sim.step(row);
+            recorder.record(row, &sim)?;
+        }
+        Ok(recorder.finish()?)
+    }
+}

@@ -1,0 +1,38 @@
+//! A replay that is being watched.
+
+use std::path::Path;
+
+use rollgas::replay::Replay;
+use rollgas::{FileError, Game};
+
+use super::Tape;
+use crate::Error;
+
+pub struct Viewer<G: Game> {
+    pub tape: Tape<G>,
+    /// Whether it plays as it was recorded; `None` for a match that came from no file.
+    pub verdict: Option<Result<(), String>>,
+}
+
+impl<G: Game> Viewer<G> {
+    /// Plays the file through once, to verify it.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let failed = |cause: FileError| format!("cannot play `{}`: {cause}", path.display());
+        let replay = Replay::load(path).map_err(failed)?;
+        let mut playback = replay.play::<G>().map_err(failed)?;
+        let (start, mut rows) = (playback.simulation().clone(), Vec::new());
+        while playback.step() {
+            rows.push(playback.inputs().to_vec());
+        }
+        let verdict = match (playback.deviation(), replay.damage()) {
+            (Some(place), _) => Err(format!("It plays otherwise than it was recorded, {place}")),
+            (_, Some(how)) => Err(format!("It plays only to its last whole part: {how}")),
+            _ => Ok(()),
+        };
+        Ok(Self { tape: Tape::new(start, rows), verdict: Some(verdict) })
+    }
+
+    pub fn of_last_match(tape: &Tape<G>) -> Self {
+        Self { tape: Tape::new(tape.start().clone(), tape.rows().to_vec()), verdict: None }
+    }
+}

@@ -1,0 +1,186 @@
+//! The camera, and a few strokes that every part of the stage uses.
+
+use eframe::egui::{
+    Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, pos2, vec2,
+};
+use rollgas::math::{Angle, Num, Vec3};
+use rollgas::views::Body;
+use rollgas::{Game, Player, View};
+
+use super::hud;
+use crate::window::theme;
+
+/// An arena that would be drawn smaller than this, in points a metre, scrolls instead.
+const MIN_SCALE: f32 = 12.0;
+
+pub struct Canvas {
+    pub painter: Painter,
+    pub rect: Rect,
+    pub side_on: bool,
+    /// Points to the metre.
+    pub scale: f32,
+    /// The size of the HUD, where 1 suits a whole window.
+    pub zoom: f32,
+    /// Where the world's origin is on screen.
+    origin: Pos2,
+}
+
+impl Canvas {
+    /// The camera has no memory, so it hides no correction.
+    pub fn new<G: Game>(
+        painter: Painter,
+        rect: Rect,
+        view: View<'_, G>,
+        own: Option<Player>,
+    ) -> Self {
+        let combat = &view.catalog().rules().combat;
+        let zoom = (rect.width() / 1100.0).min(rect.height() / 480.0).clamp(0.78, 1.4);
+        let mut canvas =
+            Self { painter, rect, side_on: combat.side_on, scale: 1.0, zoom, origin: Pos2::ZERO };
+        let bodies = view.actors().filter_map(|it| it.body());
+        let feet: Vec<_> = bodies.map(|it| canvas.flatten(it.position).to_pos2()).collect();
+        let crowd = Rect::from_points(if feet.is_empty() { &[Pos2::ZERO] } else { &feet });
+        let arena = combat.arena.as_ref().map(|it| {
+            let [min, max] = [it.min, it.max].map(|at| canvas.flatten(point(at)).to_pos2());
+            Rect::from_two_pos(min, max)
+        });
+
+        let (anchor, mut focus);
+        if combat.side_on {
+            canvas.scale = (rect.height() / 4.3).min(rect.width() / (crowd.width() + 2.4).max(4.6));
+            anchor = pos2(rect.center().x, rect.bottom() - rect.height() * 0.13);
+            // It rises with a fighter who would leave the top.
+            let floor = arena.map_or(0.0, |it| it.min.y);
+            let headroom = (anchor.y - rect.top()) / canvas.scale - 2.1;
+            focus = vec2(crowd.center().x, floor.max(crowd.max.y - headroom));
+            if let Some(arena) = arena {
+                let slack =
+                    (arena.width() / 2.0 + 0.5 - rect.width() / canvas.scale / 2.0).max(0.0);
+                focus.x = focus.x.clamp(arena.center().x - slack, arena.center().x + slack);
+            }
+        } else {
+            let bars =
+                if hud::is_versus(view) { view.catalog().rules().game.bars.len() } else { 0 };
+            let hud = (48.0 * zoom + bars as f32 * (6.0 * zoom + 7.0)).max(72.0 * zoom);
+            let room = rect.shrink(8.0).with_min_y(rect.top() + hud.min(rect.height() / 3.0));
+            let shown = arena.unwrap_or(crowd.expand(4.0)).expand(0.15);
+            canvas.scale = (room.size() / shown.size()).min_elem();
+            (anchor, focus) = (room.center(), shown.center().to_vec2());
+            if canvas.scale < MIN_SCALE {
+                canvas.scale = 2.0 * MIN_SCALE;
+                let body = view.player(own.unwrap_or_default()).and_then(|it| it.body());
+                focus = body.map_or(focus, |it| canvas.flatten(it.position));
+            }
+        }
+        canvas.scale = canvas.scale.max(f32::EPSILON);
+        canvas.origin = anchor - vec2(focus.x, -focus.y) * canvas.scale;
+        canvas
+    }
+
+    /// The two axes that are seen, in metres.
+    pub fn flatten(&self, at: Vec3) -> Vec2 {
+        vec2(at.x.to_f32(), if self.side_on { at.y } else { at.z }.to_f32())
+    }
+
+    pub fn project(&self, metres: Vec2) -> Pos2 {
+        self.origin + vec2(metres.x, -metres.y) * self.scale
+    }
+
+    pub fn unproject(&self, at: Pos2) -> Vec2 {
+        vec2(at.x - self.origin.x, self.origin.y - at.y) / self.scale
+    }
+
+    pub fn place(&self, at: Vec3) -> Pos2 {
+        self.project(self.flatten(at))
+    }
+
+    pub fn length(&self, metres: Num) -> f32 {
+        metres.to_f32() * self.scale
+    }
+
+    pub fn bounds(&self, body: &Body) -> Rect {
+        let (feet, radius) = (self.place(body.position), self.length(body.radius));
+        let bounds = Rect::from_center_size(feet, Vec2::splat(2.0 * radius));
+        match self.side_on {
+            true => bounds.with_min_y(feet.y - self.length(body.height)).with_max_y(feet.y),
+            false => bounds,
+        }
+    }
+
+    /// A line with round ends.
+    pub fn limb(&self, points: &[Pos2], width: f32, colour: Color32) {
+        for pair in points.windows(2) {
+            self.painter.line_segment([pair[0], pair[1]], Stroke::new(width, colour));
+        }
+        for &joint in points {
+            self.painter.circle_filled(joint, width / 2.0, colour);
+        }
+    }
+
+    /// `spread` radians to each side of the screen angle `middle`.
+    pub fn arc(&self, centre: Pos2, radius: f32, middle: f32, spread: f32, stroke: Stroke) {
+        let at =
+            |step: i8| centre + Vec2::angled(middle + spread * f32::from(step) / 10.0) * radius;
+        self.painter.add(Shape::line((-10..=10).map(at).collect(), stroke));
+    }
+
+    pub fn glow(&self, centre: Pos2, radius: f32, colour: Color32) {
+        const SIDES: u32 = 24;
+        let mut mesh = Mesh::default();
+        mesh.colored_vertex(centre, colour);
+        for side in 0..SIDES {
+            let way = Vec2::angled(side as f32 / SIDES as f32 * std::f32::consts::TAU);
+            mesh.colored_vertex(centre + way * radius, Color32::TRANSPARENT);
+            mesh.add_triangle(0, side + 1, (side + 1) % SIDES + 1);
+        }
+        self.painter.add(mesh);
+    }
+
+    /// From the top colour to the bottom one.
+    pub fn gradient(&self, rect: Rect, [top, bottom]: [Color32; 2]) {
+        let mut mesh = Mesh::default();
+        mesh.colored_vertex(rect.left_top(), top);
+        mesh.colored_vertex(rect.right_top(), top);
+        mesh.colored_vertex(rect.left_bottom(), bottom);
+        mesh.colored_vertex(rect.right_bottom(), bottom);
+        mesh.add_triangle(0, 1, 2);
+        mesh.add_triangle(1, 2, 3);
+        self.painter.add(mesh);
+    }
+
+    /// Text with a shadow. The font has one weight, so large text is struck twice.
+    pub fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) -> Rect {
+        let font = FontId::proportional((size * self.zoom).round().max(11.0));
+        let strike = |offset: Vec2, colour| {
+            self.painter.text(at + offset, align, text, font.clone(), colour)
+        };
+        strike(vec2(1.0, 1.0), Color32::from_black_alpha(colour.a() / 4 * 3));
+        if size >= 18.0 {
+            strike(vec2(1.0, 0.0), colour);
+        }
+        strike(Vec2::ZERO, colour)
+    }
+
+    /// Filled to `share`, from the left or else from the right.
+    pub fn bar(&self, rect: Rect, share: f32, from_left: bool, colour: Color32) {
+        let (width, round) = (rect.width() * share.clamp(0.0, 1.0), (rect.height() / 3.0).min(3.0));
+        let filled = match from_left {
+            true => rect.with_max_x(rect.left() + width),
+            false => rect.with_min_x(rect.right() - width),
+        };
+        self.painter.rect_filled(rect.expand(1.0), round, theme::LINE.gamma_multiply(0.7));
+        self.painter.rect_filled(rect, round, theme::INK);
+        if width > 0.0 {
+            self.painter.rect_filled(filled, round, colour);
+        }
+    }
+}
+
+pub fn point([x, y, z]: [Num; 3]) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+/// A facing as an angle on screen, where y is down.
+pub fn screen_angle(facing: Angle) -> f32 {
+    -facing.degrees().to_f32().to_radians()
+}

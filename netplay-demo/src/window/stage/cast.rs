@@ -1,0 +1,138 @@
+//! Who is on the stage: names, colours, and what each is doing.
+
+use eframe::egui::{Color32, Vec2, vec2};
+use rollgas::math::Num;
+use rollgas::rules::Hit;
+use rollgas::views::{Bar, Body};
+use rollgas::{ActorId, ActorView, Catalog, Game, Team, View};
+
+use super::{Stage, sparks};
+use crate::window::{sessions, theme};
+
+/// One body, ready to paint.
+pub struct Role<'a, G: Game> {
+    pub actor: ActorView<'a, G>,
+    pub body: Body,
+    pub name: String,
+    pub colour: Color32,
+    pub is_own: bool,
+    pub guarding: bool,
+    pub invulnerable: bool,
+    /// A thing that cannot be used just now.
+    pub spent: bool,
+    pub strike: Option<Strike>,
+    /// For idle movement.
+    pub seconds: f32,
+}
+
+/// An attack in progress.
+#[derive(Clone, Copy)]
+pub struct Strike {
+    /// Where it reaches: metres forward and up.
+    pub reach: Vec2,
+    /// From 0 down to -1 as it winds up, 1 while it can hit, and back to 0 as it recovers.
+    pub extension: f32,
+}
+
+/// In the order of painting: things, the dead, the living, and attackers on top.
+pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<Role<'a, G>> {
+    let (view, catalog) = (stage.view(), stage.sim.catalog());
+    let combat = &catalog.rules().combat;
+    let role = |actor: ActorView<'a, G>| {
+        let holds = |tag: &Option<String>| {
+            tag.as_ref().and_then(|it| catalog.id(it).ok()).is_some_and(|it| actor.has(it))
+        };
+        let flash = sparks::flash(view, stage.sparks, actor.id());
+        let kind = actor.kind().and_then(|kind| catalog.rules().actors.get(catalog.name(kind)));
+        let available = kind.and_then(|it| it.interaction.as_ref()?.available.clone());
+        Some(Role {
+            actor,
+            body: actor.body()?,
+            name: name(view, actor.id()),
+            colour: colour(actor).lerp_to_gamma(Color32::WHITE, flash),
+            is_own: stage.own.is_some() && actor.player() == stage.own,
+            guarding: holds(&combat.guard_tag),
+            invulnerable: holds(&combat.invulnerable_tag),
+            spent: available
+                .and_then(|query| catalog.query(query).ok())
+                .is_some_and(|query| !actor.matches(&query)),
+            strike: strike(catalog, actor),
+            seconds: view.frame().0 as f32 / catalog.ticks_per_second().0 as f32,
+        })
+    };
+    let mut roles: Vec<_> = view.actors().filter_map(role).collect();
+    roles.sort_by_key(|it| (!it.body.ghost, !it.actor.is_dead(), it.strike.is_some()));
+    roles
+}
+
+pub fn colour<G: Game>(actor: ActorView<'_, G>) -> Color32 {
+    let side = actor.team().or(actor.player().map(|player| Team(player.0)));
+    side.map_or(theme::VIOLET, team_colour)
+}
+
+pub fn team_colour(team: Team) -> Color32 {
+    theme::SIDES[usize::from(team.0) % theme::SIDES.len()]
+}
+
+pub fn colour_of<G: Game>(view: View<'_, G>, actor: ActorId) -> Color32 {
+    view.actor(actor).map_or(theme::FAINT, colour)
+}
+
+/// Its kind, with its seat's number if another has the same kind.
+pub fn name<G: Game>(view: View<'_, G>, actor: ActorId) -> String {
+    let Some(actor) = view.actor(actor) else { return "someone".to_owned() };
+    let seat = actor.player().map(|it| it.0.into()).or(actor.life().and_then(|it| it.seat));
+    let kind = actor.kind().map(|kind| words(view.catalog().name(kind)));
+    let is_shared = || view.actors().any(|it| it.kind() == actor.kind() && it.id() != actor.id());
+    match (kind, seat) {
+        (Some(kind), Some(seat)) if is_shared() => format!("{kind} {seat}"),
+        (Some(kind), _) => kind,
+        (None, Some(seat)) => format!("Player {seat}"),
+        (None, None) => "someone".to_owned(),
+    }
+}
+
+/// `Phase.RoundOver` as `Round Over`.
+pub fn words(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.rsplit('.').next().unwrap_or(name).chars().filter(|it| !it.is_control()) {
+        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(letter);
+    }
+    words
+}
+
+/// How full a bar is; `None` if it has no top.
+pub fn share(bar: &Bar) -> Option<f32> {
+    bar.max.filter(|&max| max > Num::ZERO).map(|max| (bar.value / max).to_f32())
+}
+
+fn strike<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Strike> {
+    let (playing, body) = (actor.animation()?, actor.body()?);
+    let section = sessions::section(catalog, &playing)?;
+    let ahead = vec2(0.5, 0.62) * body.height.to_f32();
+    let hits = section.hits.iter().filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
+    // A delivered hit, such as a projectile, is posed as a short blow.
+    let sent = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
+    let blows = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
+    let coming = blows.clone().filter(|it| it.0[1] >= playing.frame).min_by_key(|it| it.0);
+    let (frames, reach) = coming.or(blows.max_by_key(|it| it.0))?;
+    let ([first, last], now) = (frames.map(f32::from), f32::from(playing.frame));
+    let extension = if now < first {
+        -now / (first - 1.0).max(1.0)
+    } else if now <= last {
+        1.0
+    } else {
+        0.95 * (1.0 - ((now - last) / (playing.length.0 as f32 - last).max(1.0)).min(1.0).powi(2))
+    };
+    Some(Strike { reach, extension })
+}
+
+fn reach(hit: &Hit) -> Option<Vec2> {
+    let (at, beyond) = (hit.cuboid.as_ref().map(|it| (it.offset, it.size[0] * Num::ratio(2, 5))))
+        .or(hit.sphere.as_ref().map(|it| (it.offset, it.radius)))
+        .or(hit.capsule.as_ref().map(|it| (it.to, Num::ZERO)))?;
+    Some(vec2((at[0] + beyond).to_f32(), at[1].to_f32()))
+}

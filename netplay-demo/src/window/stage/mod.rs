@@ -1,0 +1,86 @@
+//! Paints one simulation. It knows no game: all that it shows is in the rules and the views.
+
+mod boxes;
+mod canvas;
+mod cast;
+mod figure;
+mod hud;
+mod overhead;
+mod scenery;
+mod scoreboard;
+mod sparks;
+
+use eframe::egui::{Rect, Sense, Ui};
+use rollgas::{ActorId, Game, MatchResult, Player, Simulation, View};
+
+use self::canvas::Canvas;
+pub use self::cast::{name, words};
+use super::controls::Pointer;
+use super::sessions::Sparks;
+use super::theme;
+
+/// What to paint.
+pub struct Stage<'a, G: Game> {
+    pub sim: &'a Simulation<G>,
+    pub sparks: &'a Sparks,
+    /// Whose screen this is.
+    pub own: Option<Player>,
+    /// Only from a confirmed frame.
+    pub result: Option<MatchResult>,
+    pub boxes: bool,
+}
+
+/// What the mouse did on a stage.
+#[derive(Default)]
+pub struct Touch {
+    pub pointer: Option<Pointer>,
+    pub picked: Option<ActorId>,
+}
+
+impl<'a, G: Game> Stage<'a, G> {
+    pub fn show(&self, ui: &mut Ui, rect: Rect) -> Touch {
+        let response = ui.allocate_rect(rect, Sense::click());
+        let canvas = Canvas::new(ui.painter_at(rect), rect, self.view(), self.own);
+        canvas.painter.rect_filled(rect, 0, theme::INK);
+        let side_on = self.sim.catalog().rules().combat.side_on;
+        scenery::paint(&canvas, &self.sim.catalog().rules().combat);
+        let roles = cast::of(self);
+        for role in &roles {
+            match side_on && !role.body.ghost {
+                true => figure::paint(&canvas, role),
+                false => overhead::paint(&canvas, role),
+            }
+        }
+        let is_versus = hud::is_versus(self.view());
+        for role in roles.iter().filter(|it| !side_on && !it.body.ghost && !it.actor.is_dead()) {
+            if !is_versus || role.actor.player().is_none() {
+                overhead::nameplate(&canvas, role);
+            }
+        }
+        boxes::projectiles(&canvas, self.view());
+        if self.boxes {
+            boxes::hit_and_hurt(&canvas, self.view());
+        }
+        sparks::paint(&canvas, self.view(), self.sparks);
+        hud::paint(&canvas, self);
+        scoreboard::paint(&canvas, self);
+
+        let Some(at) = response.hover_pos() else { return Touch::default() };
+        let is_under =
+            |role: &cast::Role<'_, G>| canvas.bounds(&role.body).expand(6.0).contains(at);
+        let picked = response.secondary_clicked().then(|| roles.into_iter().rfind(is_under));
+        let ground = canvas.unproject(at);
+        Touch {
+            pointer: (!side_on).then(|| Pointer {
+                ground,
+                down: response.is_pointer_button_down_on()
+                    && ui.input(|it| it.pointer.primary_down()),
+            }),
+            picked: picked.flatten().map(|role| role.actor.id()),
+        }
+    }
+
+    fn view(&self) -> View<'a, G> {
+        self.sim.view()
+    }
+}

@@ -1,0 +1,115 @@
+//! Bodies from above, and things that lie about.
+
+use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use rollgas::Game;
+use rollgas::views::Stun;
+
+use super::boxes;
+use super::canvas::{Canvas, screen_angle};
+use super::cast::{self, Role};
+use crate::window::theme;
+
+pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
+    let (centre, radius) = disc(canvas, role);
+    if role.body.ghost {
+        thing(canvas, role, centre, radius * 0.75);
+    } else if role.actor.is_dead() {
+        let faded = role.colour.gamma_multiply(0.45);
+        canvas.painter.circle_stroke(centre, radius, Stroke::new(1.5, faded));
+        for way in [vec2(0.45, 0.45), vec2(0.45, -0.45)] {
+            canvas
+                .painter
+                .line_segment([centre - way * radius, centre + way * radius], (2.0, faded));
+        }
+    } else {
+        for shape in role.actor.hit_shapes() {
+            boxes::shape(canvas, shape, role.colour.lerp_to_gamma(Color32::WHITE, 0.5), 0.45);
+        }
+        fighter(canvas, role, centre, radius);
+    }
+}
+
+fn disc<G: Game>(canvas: &Canvas, role: &Role<'_, G>) -> (Pos2, f32) {
+    (canvas.bounds(&role.body).center(), canvas.length(role.body.radius).max(7.0))
+}
+
+fn thing<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f32) {
+    let strength = if role.spent { 0.25 } else { 1.0 };
+    let colour = theme::GOLD.gamma_multiply(strength);
+    let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| centre + way * radius);
+    canvas.glow(centre, radius * 2.2, colour.gamma_multiply(0.2));
+    canvas.painter.add(Shape::convex_polygon(
+        corners.to_vec(),
+        colour.gamma_multiply(0.3),
+        (1.5, colour),
+    ));
+    let name = role.name.strip_suffix(" Pickup").unwrap_or(&role.name);
+    let below = centre + vec2(0.0, radius + 2.0);
+    canvas.text(below, Align2::CENTER_TOP, name, 11.0, theme::FAINT.gamma_multiply(strength));
+}
+
+fn fighter<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f32) {
+    let (painter, facing) = (&canvas.painter, screen_angle(role.body.facing));
+    let toward = |angle: f32, share: f32| centre + Vec2::angled(facing + angle) * radius * share;
+    let colour =
+        role.colour.lerp_to_gamma(theme::FLOOR, if role.invulnerable { 0.55 } else { 0.0 });
+    painter.circle_filled(centre + vec2(0.1, 0.16) * radius, radius, Color32::from_black_alpha(90));
+
+    if role.actor.equipped().is_some() {
+        canvas.limb(&[toward(0.0, 0.5), toward(0.0, 1.9)], radius * 0.36, theme::TEXT);
+    } else {
+        // Drawn back as it winds up, and carried across as it recovers.
+        let angle = role.strike.map_or(0.55, |it| match it.extension {
+            ..0.0 => 0.55 - it.extension * 1.5,
+            1.0.. => 0.0,
+            recovering => 0.55 - recovering * 1.7,
+        });
+        let is_winding = role.strike.is_some_and(|it| it.extension < 0.0);
+        let length = if role.strike.is_some() { 2.5 } else { 1.9 };
+        let hand = toward(angle * 0.6 + 0.6, 1.05);
+        let steel = if is_winding { theme::GOLD } else { theme::TEXT };
+        canvas.limb(&[hand, toward(angle, length)], (radius * 0.14).max(2.0), steel);
+        painter.circle_filled(hand, radius * 0.24, colour);
+    }
+    painter.circle(
+        centre,
+        radius * 0.94,
+        colour.lerp_to_gamma(theme::INK, 0.3),
+        (radius * 0.12, colour),
+    );
+    let arrow = vec![toward(0.0, 0.72), toward(2.2, 0.5), toward(-2.2, 0.5)];
+    painter.add(Shape::convex_polygon(
+        arrow,
+        colour.lerp_to_gamma(Color32::WHITE, 0.6),
+        Stroke::NONE,
+    ));
+
+    if role.is_own {
+        painter.circle_stroke(centre, radius + 2.0, Stroke::new(1.5, Color32::WHITE));
+    }
+    if role.guarding {
+        canvas.arc(centre, radius * 1.3, facing, 1.1, Stroke::new(radius * 0.18, theme::TEXT));
+    }
+    if role.body.stun.is_some_and(|stun| stun != Stun::Block) {
+        for star in [0.0, 2.1, 4.2] {
+            painter.circle_filled(
+                toward(role.seconds * 9.0 + star, 1.2),
+                radius * 0.1,
+                theme::GOLD,
+            );
+        }
+    }
+}
+
+pub fn nameplate<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
+    let (centre, radius) = disc(canvas, role);
+    let above = centre - vec2(0.0, radius * 1.3 + 6.0);
+    if let Some(share) = role.actor.bars().next().as_ref().and_then(cast::share) {
+        let bar = Rect::from_center_size(above, vec2((radius * 2.0).max(24.0), 3.0));
+        canvas.bar(bar, share, true, role.colour);
+    }
+    if role.actor.player().is_some() || canvas.scale > 20.0 {
+        let colour = if role.is_own { Color32::WHITE } else { theme::FAINT };
+        canvas.text(above - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &role.name, 12.0, colour);
+    }
+}

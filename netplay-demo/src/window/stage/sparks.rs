@@ -1,0 +1,147 @@
+//! What cues and messages look like. A word in the tag picks the look; any other gets a ring.
+
+use eframe::egui::{Align2, Color32, Pos2, Stroke, Vec2, vec2};
+use rollgas::math::Num;
+use rollgas::{ActorId, Game, View};
+
+use super::canvas::{Canvas, screen_angle};
+use super::cast;
+use crate::window::sessions::{Spark, Sparks};
+use crate::window::theme;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Look {
+    /// With its size in metres. A wound also flashes its target.
+    Wound(f32),
+    Burst(Color32, f32),
+    /// A line from its source.
+    Tracer,
+    /// A flash in front of its target.
+    Muzzle,
+    Ring,
+}
+
+/// The first that a tag contains counts.
+const LOOKS: [(&str, Look); 13] = [
+    ("Block", Look::Burst(theme::BLUE, 0.4)),
+    ("Parry", Look::Burst(Color32::WHITE, 0.8)),
+    ("Tech", Look::Burst(Color32::WHITE, 0.6)),
+    ("Shot", Look::Muzzle),
+    ("Explosion", Look::Burst(theme::ORANGE, 3.0)),
+    ("Slam", Look::Burst(theme::ORANGE, 1.6)),
+    ("Super", Look::Burst(theme::VIOLET, 1.8)),
+    ("Counter", Look::Burst(theme::RED, 0.9)),
+    ("Impact", Look::Tracer),
+    ("Critical", Look::Wound(1.0)),
+    ("Heavy", Look::Wound(0.75)),
+    ("Hit", Look::Wound(0.5)),
+    ("Hurt", Look::Wound(0.8)),
+];
+
+fn look<G: Game>(view: View<'_, G>, spark: &Spark) -> Look {
+    let tag = view.catalog().name(spark.tag);
+    LOOKS.iter().find(|it| tag.contains(it.0)).map_or(Look::Ring, |it| it.1)
+}
+
+/// From 0 to 1 over `seconds` from `since`; `None` after that.
+fn progress<G: Game>(view: View<'_, G>, since: rollgas::Frame, seconds: f32) -> Option<f32> {
+    let frames = view.frame().0.saturating_sub(since.0) as f32;
+    Some(frames / view.catalog().ticks_per_second().0 as f32 / seconds).filter(|&it| it < 1.0)
+}
+
+/// How white a wound has made an actor, from 0 to 1.
+pub fn flash<G: Game>(view: View<'_, G>, sparks: &Sparks, actor: ActorId) -> f32 {
+    let own = sparks.iter().filter(|it| it.target == actor && it.cancelled.is_none());
+    let wounds = own.filter(|it| !it.is_message && matches!(look(view, it), Look::Wound(_)));
+    wounds
+        .filter_map(|it| progress(view, it.frame, 0.15))
+        .fold(0.0, |most, it| most.max(0.8 - it * 0.8))
+}
+
+pub fn paint<G: Game>(canvas: &Canvas, view: View<'_, G>, sparks: &Sparks) {
+    let live = sparks.iter().filter(|it| it.cancelled.is_none());
+    if let Some(spark) = live.filter(|it| it.target == ActorId::GAME).last() {
+        announce(canvas, view, spark);
+    }
+    for spark in sparks.iter() {
+        let Some(at) = spark.at.map(|at| canvas.place(at)) else { continue };
+        match spark.cancelled {
+            Some(frame) => progress(view, frame, 0.5).map(|it| cross(canvas, at, 1.0 - it * it)),
+            None if spark.is_message => {
+                progress(view, spark.frame, 0.7).map(|it| amount(canvas, spark, at, it))
+            }
+            None => progress(view, spark.frame, 0.33).map(|it| cue(canvas, view, spark, at, it)),
+        };
+    }
+}
+
+fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark) {
+    let Some(progress) = progress(view, spark.frame, 1.0) else { return };
+    let text = cast::words(view.catalog().name(spark.tag)).to_uppercase();
+    let at = canvas.rect.lerp_inside([0.5, 0.33]);
+    canvas.text(
+        at,
+        Align2::CENTER_CENTER,
+        &text,
+        52.0,
+        theme::GOLD.gamma_multiply(1.0 - progress.powi(4)),
+    );
+}
+
+fn cross(canvas: &Canvas, at: Pos2, strength: f32) {
+    for way in [vec2(6.0, 6.0), vec2(6.0, -6.0)] {
+        canvas
+            .painter
+            .line_segment([at - way, at + way], (2.5, theme::RED.gamma_multiply(strength)));
+    }
+}
+
+fn amount(canvas: &Canvas, spark: &Spark, at: Pos2, progress: f32) {
+    if spark.magnitude != Num::ZERO {
+        let at = at + vec2((spark.id.0 % 5) as f32 * 6.0 + 8.0, -10.0 - 30.0 * progress);
+        let colour = theme::GOLD.gamma_multiply(1.0 - progress * progress);
+        canvas.text(at, Align2::CENTER_BOTTOM, &spark.magnitude.round().to_string(), 14.0, colour);
+    }
+}
+
+fn cue<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark, at: Pos2, progress: f32) {
+    let (fade, spread) = (1.0 - progress, 1.0 - (1.0 - progress).powi(3));
+    let burst = |colour: Color32, metres: f32| {
+        let size = metres * canvas.scale;
+        canvas.glow(at, size * (0.6 + 0.4 * spread), colour.gamma_multiply(fade * 0.75));
+        canvas.glow(at, size * 0.35 * fade, Color32::WHITE);
+        for ray in (0..9u8).map(f32::from) {
+            // By the frame and not the id, so that both peers draw the same rays.
+            let way =
+                Vec2::angled(ray * 2.4 + (spark.frame.0 % 7) as f32) * size * (1.0 - ray * 0.05);
+            let ends = [at + way * spread * 0.85, at + way * (0.35 + 0.65 * spread)];
+            canvas
+                .painter
+                .line_segment(ends, ((size * 0.05).clamp(1.0, 3.5), colour.gamma_multiply(fade)));
+        }
+    };
+    match look(view, spark) {
+        Look::Wound(size) => burst(theme::GOLD, size),
+        Look::Burst(colour, size) => burst(colour, size),
+        Look::Tracer => {
+            let from = spark.from.map_or(at, |from| canvas.place(from));
+            canvas
+                .painter
+                .line_segment([from, at], (1.5, theme::GOLD.gamma_multiply(fade.powi(3))));
+            canvas.glow(at, 8.0, theme::GOLD.gamma_multiply(fade));
+        }
+        Look::Muzzle => {
+            let Some(body) = view.actor(spark.target).and_then(|it| it.body()) else { return };
+            let radius = canvas.length(body.radius).max(7.0);
+            let at = at + Vec2::angled(screen_angle(body.facing)) * radius * 2.3;
+            canvas.glow(at, radius * 1.3, theme::GOLD.gamma_multiply(fade.powi(4)));
+        }
+        Look::Ring => {
+            let (radius, colour) =
+                (canvas.scale * (0.45 + 0.3 * spread), theme::TEXT.gamma_multiply(fade * 0.7));
+            canvas.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));
+            let name = cast::words(view.catalog().name(spark.tag));
+            canvas.text(at + vec2(0.0, radius), Align2::CENTER_TOP, &name, 12.0, colour);
+        }
+    }
+}

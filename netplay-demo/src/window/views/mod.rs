@@ -1,0 +1,108 @@
+//! The panels: a file for each view, and for each part that views share.
+
+mod frame_meter;
+mod inspector;
+mod legend;
+mod play;
+mod replay;
+mod rollback;
+mod strip;
+mod top_bar;
+mod training;
+
+use eframe::egui::{self, CentralPanel, Panel, Rect, RichText, ScrollArea, Ui};
+use rollgas::Game;
+
+pub(super) use self::play::PeerForm;
+use super::sessions::{Peer, Session};
+use super::stage::{Stage, Touch};
+use super::{Tab, Window, theme};
+
+pub(super) fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    Panel::top("top").frame(theme::panel()).show(ui, |ui| top_bar::show(window, ui));
+    if !window.people().is_empty() {
+        bottom("legend", ui, |ui| legend::show(window, ui));
+    }
+    if window.inspecting {
+        let panel = Panel::right("inspector").frame(theme::panel()).default_size(350.0);
+        panel.size_range(280.0..=460.0).show(ui, |ui| inspector::show(window, ui));
+    }
+    match window.tab {
+        Tab::Play => play::panels(window, ui),
+        Tab::Rollback => rollback::panels(window, ui),
+        Tab::Training => training::panels(window, ui),
+        Tab::Replay => replay::panels(window, ui),
+    }
+    notice(window, ui);
+    CentralPanel::no_frame().show(ui, |ui| {
+        ui.painter().rect_filled(ui.max_rect(), 0, theme::INK);
+        let touch = centre(window, ui);
+        window.controls.pointer = touch.pointer;
+        if touch.picked.is_some() {
+            (window.inspecting, window.inspected) = (true, touch.picked);
+        }
+    });
+}
+
+fn bottom(id: &'static str, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    Panel::bottom(id).frame(theme::panel()).resizable(false).show(ui, contents);
+}
+
+fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> Touch {
+    let rect = ui.max_rect();
+    match (&window.session, window.session.tape()) {
+        (Session::Pair(pair), _) => rollback::both_peers(window, pair, ui),
+        (Session::Remote(remote), _) => peer_stage(window, &remote.peer, ui, rect),
+        (_, Some(tape)) => {
+            let (sim, own) = (tape.simulation(), window.people().first().copied());
+            let result = sim.view().result();
+            Stage { sim, sparks: &tape.sparks, own, result, boxes: window.boxes }.show(ui, rect)
+        }
+        (_, None) => {
+            let hint = match window.tab {
+                Tab::Replay => "Drop a replay here, or give its path below.",
+                Tab::Play => "No match yet. For one over UDP, both sides fill in the line above.",
+                _ => "No match.",
+            };
+            ui.centered_and_justified(|ui| ui.label(theme::faint(hint).size(17.0)));
+            Touch::default()
+        }
+    }
+}
+
+fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Rect) -> Touch {
+    let confirmed = window.session.tape().map(|tape| tape.simulation().view());
+    let stage = Stage {
+        sim: peer.simulation(),
+        sparks: &peer.sparks,
+        own: peer.netplay().local_players().first().copied(),
+        result: confirmed.and_then(|view| view.result()),
+        boxes: window.boxes,
+    };
+    stage.show(ui, rect)
+}
+
+fn notice<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    let (text, colour) = match &window.notice {
+        Some(Ok(news)) => (RichText::new(news), theme::GREEN),
+        Some(Err(error)) => (RichText::new(error.trim_end()).monospace(), theme::RED),
+        None => return,
+    };
+    let frame = theme::panel().fill(theme::PANEL.lerp_to_gamma(colour, 0.16));
+    Panel::top("notice").frame(frame).show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            if ui.button("Dismiss").clicked() {
+                window.notice = None;
+            }
+            let area = ScrollArea::vertical().min_scrolled_height(170.0).max_height(170.0);
+            area.show(ui, |ui| ui.add(egui::Label::new(text).wrap().selectable(true)));
+        });
+    });
+}
+
+/// A coloured square, and what it stands for.
+fn key_to(ui: &mut Ui, colour: egui::Color32, meaning: &str) {
+    ui.label(RichText::new("■").monospace().color(colour));
+    ui.add_space(-4.0);
+    ui.label(theme::faint(meaning).small());
+}

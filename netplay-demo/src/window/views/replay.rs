@@ -1,0 +1,72 @@
+//! Replay: the scrub bar, and opening and saving files.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use eframe::egui::{Button, RichText, Slider, TextEdit, Ui};
+use rollgas::Game;
+
+use crate::Error;
+use crate::window::sessions::{Session, Viewer};
+use crate::window::{Window, theme};
+
+pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    super::bottom("replay", ui, |ui| {
+        if let Session::Viewer(viewer) = &mut window.session {
+            window.paused |= scrub_bar(viewer, ui);
+        }
+        ui.horizontal_wrapped(|ui| file(window, ui));
+    });
+}
+
+/// Whether it was moved.
+fn scrub_bar<G: Game>(viewer: &mut Viewer<G>, ui: &mut Ui) -> bool {
+    let tape = &mut viewer.tape;
+    let (mut position, rate) = (tape.position(), tape.simulation().catalog().ticks_per_second());
+    let clock = |frames: usize| {
+        let seconds = frames / rate.0 as usize;
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    };
+    ui.horizontal(|ui| {
+        let time = format!("{} / {}", clock(position), clock(tape.len()));
+        let label = ui.label(RichText::new(time).monospace());
+        ui.spacing_mut().slider_width = ui.available_width();
+        let slider = Slider::new(&mut position, 0..=tape.len()).show_value(false).smart_aim(false);
+        ui.add(slider).labelled_by(label.id);
+    });
+    let moved = position != tape.position();
+    if moved {
+        tape.seek(position);
+    }
+    moved
+}
+
+fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    let label = ui.label(theme::faint("File"));
+    let field = TextEdit::singleline(&mut window.replay_path).hint_text("match.replay");
+    ui.add(field.desired_width(260.0)).labelled_by(label.id);
+    let path = PathBuf::from(window.replay_path.trim());
+    let has_path = !path.as_os_str().is_empty();
+    if ui.add_enabled(has_path, Button::new("Open")).clicked() {
+        window.attempt(|it| it.open_replay(&path));
+    }
+    let Session::Viewer(viewer) = &window.session else { return };
+    match &viewer.verdict {
+        Some(Ok(())) => _ = ui.label(RichText::new("Verified").color(theme::GREEN)),
+        Some(Err(why)) => _ = ui.label(RichText::new(why).color(theme::RED)),
+        None => {
+            if ui.add_enabled(has_path, Button::new("Save")).clicked() {
+                let saved = save(viewer, &path).map(|()| format!("Saved {}", path.display()));
+                let failed = |why| format!("cannot save `{}`: {why}", path.display());
+                window.notice = Some(saved.map_err(failed));
+            }
+            ui.label(theme::faint("This is the match that you just left."));
+        }
+    }
+}
+
+/// The same field opens files, so it never replaces one.
+fn save<G: Game>(viewer: &Viewer<G>, path: &std::path::Path) -> Result<(), Error> {
+    let bytes = viewer.tape.to_replay()?;
+    Ok(std::fs::File::create_new(path)?.write_all(&bytes)?)
+}

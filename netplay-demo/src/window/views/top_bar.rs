@@ -1,0 +1,96 @@
+//! The views, the game, and the controls of time.
+
+use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
+use rollgas::Game;
+
+use crate::window::sessions::Session;
+use crate::window::{Tab, Window, theme};
+
+const TABS: [(Tab, &str); 4] = [
+    (Tab::Play, "Play"),
+    (Tab::Rollback, "Rollback"),
+    (Tab::Training, "Training"),
+    (Tab::Replay, "Replay"),
+];
+
+pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    ui.horizontal(|ui| {
+        ui.label(RichText::new("rollgas").monospace().size(16.0).color(theme::ORANGE));
+        ui.add_space(6.0);
+        for (tab, name) in TABS {
+            if ui.selectable_label(window.tab == tab, name).clicked() && window.tab != tab {
+                window.switch_to(tab);
+            }
+        }
+        if window.tab != Tab::Replay {
+            ui.separator();
+            game(window, ui);
+            mode(window, ui);
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.toggle_value(&mut window.inspecting, "Inspector").on_hover_text("F1");
+            ui.toggle_value(&mut window.boxes, "Boxes").on_hover_text("Hit and hurt boxes (B)");
+            if window.session.can_pause() {
+                ui.separator();
+                time(window, ui);
+            }
+        });
+    });
+}
+
+fn game<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    let path = std::path::Path::new(&window.source.game);
+    let shown = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
+    ComboBox::from_id_salt("game").selected_text(shown).truncate().show_ui(ui, |ui| {
+        for name in rollgas_games::names() {
+            if ui.selectable_label(window.source.game == name, name).clicked() {
+                window.attempt(|it| it.change_game(name));
+            }
+        }
+        ui.label(theme::faint("or drop rules on the window").small());
+    });
+}
+
+fn mode<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    let catalog = window.source.catalog.clone();
+    if catalog.rules().modes.len() < 2 {
+        return;
+    }
+    let playing = window.simulation().and_then(|sim| Some(sim.catalog().name(sim.view().mode()?)));
+    let playing = playing.or(window.source.mode.as_deref()).unwrap_or("default mode").to_owned();
+    ComboBox::from_id_salt("mode").selected_text(&playing).show_ui(ui, |ui| {
+        for name in catalog.rules().modes.keys() {
+            if ui.selectable_label(*name == playing, name).clicked() {
+                window.source.mode = Some(name.clone());
+                window.start_afresh();
+            }
+        }
+    });
+}
+
+/// Laid out from the right.
+fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    let mut slow = window.speed < 1.0;
+    if ui.toggle_value(&mut slow, "Slow").on_hover_text("A quarter of the speed").changed() {
+        window.speed = if slow { 0.25 } else { 1.0 };
+    }
+    if ui.button("Step").on_hover_text("One frame on (.)").clicked() {
+        window.step_forward();
+    }
+    let pause = Button::new(if window.paused { "Resume" } else { "Pause" });
+    if ui.add_sized([68.0, 22.0], pause).on_hover_text("Space").clicked() {
+        window.paused ^= true;
+    }
+    if window.session.can_step_back()
+        && ui.button("Back").on_hover_text("One frame back (,)").clicked()
+    {
+        window.step_back();
+    }
+    if ui.button("Restart").on_hover_text("Backspace").clicked() {
+        window.restart();
+    }
+    // Each of two peers shows its own.
+    if let Some(sim) = window.simulation().filter(|_| !matches!(window.session, Session::Pair(_))) {
+        ui.label(theme::faint(format!("frame {}", sim.frame())).monospace());
+    }
+}

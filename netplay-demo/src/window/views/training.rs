@@ -1,0 +1,108 @@
+//! Training: the dummy, saved states, the rules' files and the input history.
+
+use eframe::egui::{Button, Panel, RichText, ScrollArea, Ui};
+use rollgas::Game;
+
+use super::{frame_meter, legend};
+use crate::window::sessions::{Session, Stance, Training};
+use crate::window::{Window, controls, theme};
+
+const STANCES: [(Stance, &str, &str); 6] = [
+    (Stance::Stand, "Stand", "It does nothing"),
+    (Stance::Crouch, "Crouch", "It holds down"),
+    (Stance::Guard, "Guard", "It guards, low when it must"),
+    (Stance::Fight, "Fight", "A bot plays it"),
+    (Stance::Record, "Record", "You play it, for up to ten seconds"),
+    (Stance::PlayBack, "Play back", "It repeats what you recorded"),
+];
+
+pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    Panel::left("training").frame(theme::panel()).resizable(false).exact_size(208.0).show(
+        ui,
+        |ui| {
+            ScrollArea::vertical().show(ui, |ui| {
+                rules(window, ui);
+                if let Session::Training(training) = &mut window.session {
+                    dummy(training, ui);
+                    state(training, ui);
+                    inputs(training, ui);
+                }
+            });
+        },
+    );
+    if let Session::Training(training) = &window.session {
+        super::bottom("meter", ui, |ui| frame_meter::show(&training.tape.meter, ui));
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(8.0);
+    ui.label(theme::heading(text));
+}
+
+fn rules<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    ui.label(theme::heading("Rules"));
+    if !window.source.is_built_in() {
+        ui.label(theme::faint(format!("Save a file to reload {}", window.source.game)).small());
+        return;
+    }
+    let hint =
+        format!("Copies them to ./{}-rules, and reloads them when you save", window.source.game);
+    if ui.button("Edit a copy").on_hover_text(hint).clicked() {
+        window.attempt(|it| it.change_game(&it.source.copy_out()?));
+    }
+}
+
+fn dummy<G: Game>(training: &mut Training<G>, ui: &mut Ui) {
+    heading(ui, "Dummy");
+    let side_on = training.tape.simulation().catalog().rules().combat.side_on;
+    let recorded = training.dummy.recording.len();
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = [4.0, 4.0].into();
+        for (stance, name, hint) in
+            STANCES.into_iter().filter(|it| side_on || it.0 != Stance::Crouch)
+        {
+            let button = Button::new(name).selected(training.dummy.stance == stance);
+            let is_possible = stance != Stance::PlayBack || recorded > 0;
+            if ui.add_enabled(is_possible, button).on_hover_text(hint).clicked() {
+                training.take_stance(stance);
+            }
+        }
+    });
+    if recorded > 0 {
+        ui.label(theme::faint(format!("{recorded} frames recorded")).small());
+    }
+}
+
+fn state<G: Game>(training: &mut Training<G>, ui: &mut Ui) {
+    heading(ui, "State");
+    ui.horizontal(|ui| {
+        if ui.button("Save").on_hover_text("F5").clicked() {
+            training.save();
+        }
+        if ui
+            .add_enabled(training.saved.is_some(), Button::new("Load"))
+            .on_hover_text("F9")
+            .clicked()
+        {
+            training.load();
+        }
+        if let Some(saved) = &training.saved {
+            ui.label(theme::faint(format!("at {}", saved.len())).small());
+        }
+    });
+}
+
+fn inputs<G: Game>(training: &Training<G>, ui: &mut Ui) {
+    heading(ui, "Inputs");
+    let catalog = training.tape.simulation().catalog();
+    ui.spacing_mut().item_spacing.y = 1.0;
+    for entry in &training.tape.meter.inputs {
+        let held = controls::buttons(catalog).filter(|&it| entry.buttons.contains(it));
+        let names: Vec<_> = held.map(|it| catalog.name(it)).collect();
+        let (frames, arrow) = (entry.frames.min(999), legend::arrow(entry.direction));
+        let colour = if names.is_empty() { theme::FAINT } else { theme::GOLD };
+        let line = format!("{frames:>3} {arrow} {}", names.join("+"));
+        ui.label(RichText::new(line).monospace().size(13.0).color(colour));
+    }
+}

@@ -1,0 +1,55 @@
+//! Saving a match, opening it and scrubbing through it.
+
+use std::fs;
+
+use rollgas::Frame;
+use rollgas::replay::Replay;
+
+use super::*;
+
+impl Screen {
+    /// `share` is from 0 to 1.
+    #[expect(clippy::disallowed_types, reason = "a place on screen")]
+    fn scrub_to(&mut self, share: f32) {
+        let at = self.0.get_by_role(Role::Slider).rect().lerp_inside([share, 0.5]);
+        self.0.drag_at(at);
+        self.0.drop_at(at);
+        self.0.run_steps(2);
+    }
+}
+
+#[test]
+fn a_match_is_saved_opened_and_scrubbed_both_ways() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bout.replay").display().to_string();
+    let mut played = Screen::open(&["--view", "play", "--frame", "1000"]);
+    let last = played.sim().checksum();
+    played.click("Replay");
+    played.fill("File", &path);
+    played.click("Save");
+    assert!(played.shows("Saved"));
+    played.click("Save");
+    assert!(played.shows("cannot save"), "it replaces no file");
+
+    let replay = Replay::load(&path).unwrap();
+    let mut screen = Screen::open(&[&path]);
+    assert!(screen.shows("Verified"));
+    screen.scrub_to(1.0);
+    assert_eq!(screen.sim().checksum(), last);
+    for (share, about) in [(0.25, 250), (0.75, 750), (0.0, 0)] {
+        screen.scrub_to(share);
+        let Frame(frame) = screen.sim().frame();
+        assert!(frame.abs_diff(about) < 10, "{frame}");
+        let mut straight = replay.play::<()>().unwrap();
+        (0..frame).for_each(|_| assert!(straight.step()));
+        assert_eq!(screen.sim().checksum(), straight.simulation().checksum());
+    }
+
+    let whole = fs::read(&path).unwrap();
+    fs::write(&path, &whole[..whole.len() - 40]).unwrap();
+    screen.click("Open");
+    assert!(screen.shows("only to its last whole part"));
+    fs::write(&path, "not a replay").unwrap();
+    screen.click("Open");
+    assert!(screen.shows("cannot play"));
+}
