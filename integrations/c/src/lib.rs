@@ -8,8 +8,6 @@
 //! A released function, enum value or field never changes. Add functions and values, or append
 //! fields for which zero means "absent", and raise [`ROLLGAS_API_VERSION`].
 
-#![expect(clippy::missing_safety_doc, reason = "the crate's documentation has the one contract")]
-
 #[cfg(panic = "abort")]
 compile_error!("a panic must unwind, to be returned as ROLLGAS_STATUS_PANIC");
 
