@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rollgas::{
-    Checksum, Frame, Input, Output, Player, Simulation,
+    Checksum, Frame, Input, MatchResult, Output, Player, Simulation,
     ledger::{Change, Notice, NoticeId},
     netplay::ConfirmedFrame,
     rules::NetPolicy,
@@ -17,6 +17,8 @@ pub struct Audit {
     showing: BTreeMap<NoticeId, (Frame, Output)>,
     newest: Option<NoticeId>,
     pub confirmed: Vec<(Vec<Input>, Checksum)>,
+    /// Each result of the straight run; a game may start over after one.
+    pub results: Vec<(Frame, MatchResult)>,
 }
 
 impl Audit {
@@ -29,6 +31,7 @@ impl Audit {
             showing: BTreeMap::new(),
             newest: None,
             confirmed: Vec::new(),
+            results: Vec::new(),
         }
     }
 
@@ -61,6 +64,11 @@ impl Audit {
             frame.frame
         );
         self.confirmed.push((frame.inputs.to_vec(), frame.checksum));
+        for output in sim.outputs() {
+            if let Output::Decided(result) = *output {
+                self.results.push((frame.frame, result));
+            }
+        }
         let is_shown = |output: &&Output| match output {
             Output::Cue(cue)
                 if cue

@@ -91,11 +91,11 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut To
     totals.disconnects += u64::from(leaves);
     for peer in &table.peers {
         assert_eq!(peer.confirmed().len(), frames as usize);
-        let announced = peer.events.iter().rev().find_map(|event| match *event {
-            Event::Decided { result, .. } => Some(result),
+        let announced = peer.events.iter().filter_map(|event| match *event {
+            Event::Decided { result, frame } => Some((frame, result)),
             _ => None,
         });
-        assert_eq!(announced, peer.sim.view().result());
+        assert_eq!(announced.collect::<Vec<_>>(), peer.audit.as_ref().unwrap().results);
         let left = peer.events.iter().filter(|it| matches!(it, Event::Disconnected { .. })).count();
         assert_eq!(left, usize::from(leaves && !peer.netplay.local_players().is_empty()));
         let count = |change| peer.notices.iter().filter(|it| it.change == change).count() as u64;
