@@ -131,13 +131,15 @@ impl<G: Game> Node<G> {
     }
 }
 
-/// Takes a half off the last player's largest attribute. In a game with none, it wastes a random
-/// number.
+/// Takes a half off the last player's first bar, or else its largest attribute. The rules may put
+/// that right within the frame, so it wastes one of the player's random numbers too.
 fn spoil<G: Game>(world: &mut World<'_, G>) {
     let Some(victim) = world.view().players().last() else { return };
-    let (actor, largest) = (victim.id(), victim.attributes().max_by_key(|it| it.base));
-    match largest.filter(|it| it.base > Num::ZERO) {
-        Some(it) => world.set_base(actor, it.attribute, it.base - Num::HALF),
-        None => _ = world.random(actor, |stream| stream.next_u32()),
+    let bar = victim.bars().next().map(|it| it.attribute);
+    let chosen = victim.attributes().max_by_key(|it| (Some(it.attribute) == bar, it.base));
+    let actor = victim.id();
+    if let Some(it) = chosen.filter(|it| it.base > Num::ZERO) {
+        world.set_base(actor, it.attribute, it.base - Num::HALF);
     }
+    world.random(actor, |stream| stream.next_u32());
 }

@@ -96,6 +96,17 @@ fn an_injected_desync_exits_1_and_leaves_two_reports_that_name_it() {
 }
 
 #[test]
+fn an_injected_desync_shows_in_every_sample_game() {
+    let folder = tempfile::tempdir().unwrap();
+    for game in ["deathmatch", "duel", "viking"] {
+        let mut command = demo(&format!("match --game {game} --frames 9 --inject-desync 5 --json"));
+        let report = json(&command.current_dir(&folder).output().unwrap(), 1);
+        let first = report["differences"][0].as_str().unwrap();
+        assert!(first.starts_with("frame 5, player 1, "), "{game}: {first}");
+    }
+}
+
+#[test]
 fn a_desync_whose_report_cannot_be_written_is_still_told() {
     let output = logged("--inject-desync 5 --reports LOG");
     let said = String::from_utf8(output.stdout).unwrap();
