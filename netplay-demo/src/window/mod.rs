@@ -53,7 +53,7 @@ impl<G: Game> Window<G> {
         let viewport = ViewportBuilder::default()
             .with_inner_size([1280.0, 760.0])
             .with_min_inner_size([1000.0, 600.0]);
-        let options = eframe::NativeOptions { viewport, ..Default::default() };
+        let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
         let create: eframe::AppCreator<'_> = Box::new(|context| {
             // Before the first frame, which would otherwise be drawn in egui's own style.
             theme::install(&context.egui_ctx);

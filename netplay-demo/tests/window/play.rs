@@ -37,7 +37,7 @@ fn a_bot_fights_back_and_plays_for_a_person_only_until_a_key_is_pressed() {
 fn peers_roll_back_until_they_are_put_in_lockstep() {
     let mut screen = Screen::open(&["--game", RULES, "--frame", "300"]);
     let without_rollbacks =
-        |screen: &Screen| screen.0.query_all_by_label("0 rollbacks, by depth").count();
+        |screen: &Screen| screen.0.query_all_by_label("Rollbacks, by depth: 0").count();
     assert_eq!(without_rollbacks(&screen), 0);
     assert_eq!(screen.0.query_all_by_label_contains("Checksums agree").count(), 2);
 
@@ -56,6 +56,13 @@ fn peers_roll_back_until_they_are_put_in_lockstep() {
     screen.0.drop_at(latency);
     screen.0.run_steps(16);
     assert!(screen.sim().frame().0 > slow + 130, "{slow} to {}", screen.sim().frame());
+}
+
+#[test]
+fn mispredicted_shots_are_counted_as_cancelled_cues() {
+    let screen = Screen::open(&["--game", "deathmatch", "--frame", "900"]);
+    assert_eq!(screen.0.query_all_by_label_contains("Cancelled cues").count(), 2);
+    assert!(screen.0.query_all_by_label("Cancelled cues: 0").count() < 2);
 }
 
 #[test]

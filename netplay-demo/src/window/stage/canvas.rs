@@ -7,7 +7,6 @@ use rollgas::math::{Angle, Num, Vec3};
 use rollgas::views::Body;
 use rollgas::{Game, Player, View};
 
-use super::hud;
 use crate::window::theme;
 
 /// An arena that would be drawn smaller than this, in points a metre, scrolls instead.
@@ -59,9 +58,9 @@ impl Canvas {
                 focus.x = focus.x.clamp(arena.center().x - slack, arena.center().x + slack);
             }
         } else {
-            let bars =
-                if hud::is_versus(view) { view.catalog().rules().game.bars.len() } else { 0 };
-            let hud = (48.0 * zoom + bars as f32 * (6.0 * zoom + 7.0)).max(72.0 * zoom);
+            let rules = view.catalog().rules();
+            let lines = rules.game.bars.len() + if rules.items.is_empty() { 0 } else { 2 };
+            let hud = (44.0 * zoom + lines as f32 * (6.0 * zoom + 7.0)).max(72.0 * zoom);
             let room = rect.shrink(8.0).with_min_y(rect.top() + hud.min(rect.height() / 3.0));
             let shown = arena.unwrap_or(crowd.expand(4.0)).expand(0.15);
             canvas.scale = (room.size() / shown.size()).min_elem();

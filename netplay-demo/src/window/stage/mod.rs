@@ -39,7 +39,7 @@ pub struct Touch {
 
 impl<'a, G: Game> Stage<'a, G> {
     pub fn show(&self, ui: &mut Ui, rect: Rect) -> Touch {
-        let response = ui.allocate_rect(rect, Sense::click());
+        let response = ui.allocate_rect(rect, Sense::click_and_drag());
         let canvas = Canvas::new(ui.painter_at(rect), rect, self.view(), self.own);
         canvas.painter.rect_filled(rect, 0, theme::INK);
         let side_on = self.sim.catalog().rules().combat.side_on;

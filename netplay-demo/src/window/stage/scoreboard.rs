@@ -38,7 +38,10 @@ fn clock<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     if let Some(phase) = view.phases().last() {
         let tag = view.catalog().name(phase.tag);
         let parts = tag.split_once('.').map_or(tag, |it| it.1).split('.').map(cast::words);
-        let text = parts.collect::<Vec<_>>().join(": ").to_uppercase();
+        let mut text = parts.collect::<Vec<_>>().join(": ").to_uppercase();
+        if let Some(own) = phase.remaining.filter(|_| view.time_left().is_some()) {
+            text += &format!(" {}", own.0.div_ceil(view.catalog().ticks_per_second().0));
+        }
         canvas.text(
             top + vec2(0.0, 50.0) * canvas.zoom,
             Align2::CENTER_CENTER,
@@ -96,8 +99,8 @@ fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, result: MatchResult) {
         }
         _ => ("Draw".to_owned(), theme::TEXT),
     };
-    let size = vec2(canvas.rect.width(), 70.0 * canvas.zoom);
-    let band = Rect::from_center_size(canvas.rect.center(), size);
+    let size = vec2(canvas.rect.width(), 60.0 * canvas.zoom);
+    let band = Rect::from_center_size(canvas.rect.lerp_inside([0.5, 0.27]), size);
     canvas.painter.rect_filled(band, 0, Color32::from_black_alpha(190));
     canvas.text(band.center(), Align2::CENTER_CENTER, &text, 40.0, colour);
 }

@@ -65,20 +65,20 @@ pub fn paint<G: Game>(canvas: &Canvas, view: View<'_, G>, sparks: &Sparks) {
     }
     for spark in sparks.iter() {
         let Some(at) = spark.at.map(|at| canvas.place(at)) else { continue };
-        match spark.cancelled {
-            Some(frame) => progress(view, frame, 0.5).map(|it| cross(canvas, at, 1.0 - it * it)),
-            None if spark.is_message => {
-                progress(view, spark.frame, 0.7).map(|it| amount(canvas, spark, at, it))
-            }
-            None => progress(view, spark.frame, 0.33).map(|it| cue(canvas, view, spark, at, it)),
-        };
+        if let Some(frame) = spark.cancelled {
+            cross(canvas, at, progress(view, frame, 0.5).map_or(0.0, |it| 1.0 - it * it));
+        } else if spark.is_message {
+            amount(canvas, view, sparks, spark, at);
+        } else if let Some(progress) = progress(view, spark.frame, 0.33) {
+            cue(canvas, view, spark, at, progress);
+        }
     }
 }
 
 fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark) {
     let Some(progress) = progress(view, spark.frame, 1.0) else { return };
     let text = cast::words(view.catalog().name(spark.tag)).to_uppercase();
-    let at = canvas.rect.lerp_inside([0.5, 0.33]);
+    let at = canvas.rect.lerp_inside([0.5, 0.42]);
     canvas.text(
         at,
         Align2::CENTER_CENTER,
@@ -96,11 +96,18 @@ fn cross(canvas: &Canvas, at: Pos2, strength: f32) {
     }
 }
 
-fn amount(canvas: &Canvas, spark: &Spark, at: Pos2, progress: f32) {
-    if spark.magnitude != Num::ZERO {
-        let at = at + vec2((spark.id.0 % 5) as f32 * 6.0 + 8.0, -10.0 - 30.0 * progress);
+/// A target's latest message shows the sum of its recent ones, so that a burst is one number.
+fn amount<G: Game>(canvas: &Canvas, view: View<'_, G>, sparks: &Sparks, spark: &Spark, at: Pos2) {
+    let Some(progress) = progress(view, spark.frame, 0.7) else { return };
+    let alike = sparks.iter().filter(|it| {
+        (it.tag, it.target, it.is_message, it.cancelled) == (spark.tag, spark.target, true, None)
+    });
+    let (sum, latest) =
+        alike.fold((Num::ZERO, spark.id), |(sum, _), it| (sum + it.magnitude, it.id));
+    if latest == spark.id && sum != Num::ZERO {
         let colour = theme::GOLD.gamma_multiply(1.0 - progress * progress);
-        canvas.text(at, Align2::CENTER_BOTTOM, &spark.magnitude.round().to_string(), 14.0, colour);
+        let at = at + vec2(16.0, -16.0 * progress);
+        canvas.text(at, Align2::LEFT_CENTER, &sum.round().to_string(), 18.0, colour);
     }
 }
 

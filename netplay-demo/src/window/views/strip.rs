@@ -17,9 +17,9 @@ pub fn show<G: Game>(peer: &Peer<G>, ui: &mut Ui) {
     plot(peer, ui);
     let stats = peer.netplay().stats();
     ui.horizontal(|ui| {
-        key_to(ui, theme::BLUE, &format!("{} rollbacks, by depth", stats.rollbacks()));
-        key_to(ui, theme::GOLD, &format!("{} waits", stats.stalls));
-        key_to(ui, theme::RED, &format!("{} cancelled cues", peer.cancelled_cues));
+        key_to(ui, theme::BLUE, &format!("Rollbacks, by depth: {}", stats.rollbacks()));
+        key_to(ui, theme::GOLD, &format!("Waits: {}", stats.stalls));
+        key_to(ui, theme::RED, &format!("Cancelled cues: {}", peer.cancelled_cues));
     });
 }
 

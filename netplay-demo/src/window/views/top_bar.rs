@@ -6,6 +6,8 @@ use rollgas::Game;
 use crate::window::sessions::Session;
 use crate::window::{Tab, Window, theme};
 
+/// In a narrower window the bar takes two lines.
+const ONE_LINE: f32 = 1220.0;
 const TABS: [(Tab, &str); 4] = [
     (Tab::Play, "Play"),
     (Tab::Rollback, "Rollback"),
@@ -14,6 +16,7 @@ const TABS: [(Tab, &str); 4] = [
 ];
 
 pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    let is_wide = ui.available_width() >= ONE_LINE;
     ui.horizontal(|ui| {
         ui.label(RichText::new("rollgas").monospace().size(16.0).color(theme::ORANGE));
         ui.add_space(6.0);
@@ -27,14 +30,23 @@ pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
             game(window, ui);
             mode(window, ui);
         }
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.toggle_value(&mut window.inspecting, "Inspector").on_hover_text("F1");
-            ui.toggle_value(&mut window.boxes, "Boxes").on_hover_text("Hit and hurt boxes (B)");
-            if window.session.can_pause() {
-                ui.separator();
-                time(window, ui);
-            }
-        });
+        if is_wide {
+            switches(window, ui);
+        }
+    });
+    if !is_wide {
+        ui.horizontal(|ui| switches(window, ui));
+    }
+}
+
+fn switches<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.toggle_value(&mut window.inspecting, "Inspector").on_hover_text("F1");
+        ui.toggle_value(&mut window.boxes, "Boxes").on_hover_text("Hit and hurt boxes (B)");
+        if window.session.can_pause() {
+            ui.separator();
+            time(window, ui);
+        }
     });
 }
 
