@@ -3,7 +3,7 @@
 use crate::engine::Engine;
 use crate::ids::{Slot, TagId};
 use crate::outputs::Output;
-use crate::state::{Actor, Stat, TagCount};
+use crate::state::{Stat, TagCount};
 
 impl Engine<'_> {
     /// Marks the attributes that follow the tags; the caller settles them.
@@ -62,10 +62,7 @@ impl Engine<'_> {
         self.emit(Output::Tag { actor: self.state.id(slot), tag, gained });
         self.mark_dependants(slot, &definition.dependants);
         if definition.gates_effects {
-            let actor = self.state.actor_mut(slot);
-            actor.flags.set(Actor::RECHECK, true);
-            actor.effects_due = 0;
-            self.scratch.requirements_stale = true;
+            self.doubt_requirements(slot);
         }
         for &watched in &definition.triggers {
             if !self.state.has_tag(slot, self.catalog.subtree(watched)) {

@@ -4,11 +4,12 @@ use std::collections::VecDeque;
 
 use crate::catalog::Tables;
 use crate::engine::{Engine, MAX_CHAIN};
-use crate::ids::{ExecutionHandle, Index, Serial, Slot};
+use crate::ids::{ActorId, ExecutionHandle, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::{CueKind, EndReason, Limit, Output, Warning};
 use crate::state::{
-    ActiveEffect, ActiveWait, Context, EndRequest, Execution, Grant, Running, SetGrant,
+    ActiveEffect, ActiveWait, Context, EndRequest, Execution, Flags, Grant, Roster, Running,
+    SetGrant,
 };
 
 /// The part of an end that reaches beyond the execution itself, and so can end others.
@@ -16,7 +17,8 @@ use crate::state::{
 struct Aftermath {
     context: Context,
     cancelled: bool,
-    has_ties: bool,
+    /// The execution's, which say where its ties are.
+    flags: Flags,
 }
 
 /// The ends that are under way; none are between phases.
@@ -89,7 +91,8 @@ impl Engine<'_> {
         let Some(execution) = self.state.execution(slot, serial) else { return };
         let ability = &self.catalog.abilities[execution.ability];
         let handle = ExecutionHandle { actor: self.state.id(slot), serial };
-        let (cancelled, has_ties) = (reason.is_cancel(), execution.flags.has(Execution::HAS_TIES));
+        let (cancelled, flags) = (reason.is_cancel(), execution.flags);
+        let has_ties = flags.has(Execution::HAS_TIES);
         let has_last_words =
             !(ability.on_end.is_empty() && ability.on_cancel.is_empty() && ability.cues.is_empty());
         let context =
@@ -107,7 +110,7 @@ impl Engine<'_> {
         self.remove_tags(slot, &ability.owned_tags);
         self.drop_if_retired(slot, execution.grant);
         match context {
-            Some(context) => self.follow_up(&Aftermath { context, cancelled, has_ties }),
+            Some(context) => self.follow_up(&Aftermath { context, cancelled, flags }),
             None => self.settle(handle.actor),
         }
     }
@@ -129,9 +132,15 @@ impl Engine<'_> {
         self.scratch.endings.depth -= 1;
     }
 
-    fn wind_up(&mut self, &Aftermath { ref context, cancelled, has_ties }: &Aftermath) {
-        if has_ties {
-            self.release_ties(context.execution_handle());
+    fn wind_up(&mut self, &Aftermath { ref context, cancelled, flags }: &Aftermath) {
+        let tie = context.execution_handle();
+        if flags.has(Execution::TIES_OTHERS) {
+            let holders = [Roster::of::<ActiveEffect>(), Roster::of::<SetGrant>()];
+            self.for_each_on(holders, |engine, slot| engine.release_ties(slot, tie));
+        } else if flags.has(Execution::HAS_TIES)
+            && let Some(owner) = self.state.slot(tie.actor)
+        {
+            self.release_ties(owner, tie);
         }
         self.settle(context.source);
         let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
@@ -157,37 +166,38 @@ impl Engine<'_> {
         }
     }
 
-    /// Notes that something is being tied to an execution, so that its end looks for it.
-    pub fn tie_to(&mut self, handle: ExecutionHandle) -> ExecutionHandle {
+    /// Notes that something is being tied to an execution, so that its end looks for it: on the
+    /// owner alone, if that is the only `holder` there has been.
+    pub fn tie_to(&mut self, handle: ExecutionHandle, holder: Option<ActorId>) -> ExecutionHandle {
         let slot = self.state.slot(handle.actor);
         if let Some(execution) = slot
             .and_then(|slot| self.state.find_mut(slot, |it: &Execution| it.serial == handle.serial))
         {
             execution.flags.set(Execution::HAS_TIES, true);
+            if holder != Some(handle.actor) {
+                execution.flags.set(Execution::TIES_OTHERS, true);
+            }
         }
         handle
     }
 
-    fn release_ties(&mut self, tie: ExecutionHandle) {
-        for slot in self.state.slots() {
-            self.remove_effects(slot, |it| {
-                it.flags.has(ActiveEffect::TIED_TO_SOURCE)
-                    && (it.source, it.tie) == (tie.actor, tie.serial)
-            });
-            while let Some(grant) = self.state.find(slot, |it: &SetGrant| it.tie == tie) {
-                self.revoke(slot, &grant);
-            }
+    fn release_ties(&mut self, slot: Slot, tie: ExecutionHandle) {
+        self.remove_effects(slot, |it| {
+            it.flags.has(ActiveEffect::TIED_TO_SOURCE)
+                && (it.source, it.tie) == (tie.actor, tie.serial)
+        });
+        while let Some(grant) = self.state.find(slot, |it: &SetGrant| it.tie == tie) {
+            self.revoke(slot, &grant);
         }
     }
 
     /// Despawns the actors that were tied to an execution which has ended. They are looked for,
     /// not queued, so that a full queue cannot leave one behind.
     pub(super) fn dismiss_helpers(&mut self) {
-        for slot in self.state.slots() {
-            let tie = self.state.actors.get(slot.index()).map(|it| it.tie).unwrap_or_default();
-            if tie != ExecutionHandle::default() && !self.state.is_running(tie) {
-                self.despawn(slot);
+        self.for_each_on([Roster::HELPERS], |engine, slot| {
+            if !engine.state.is_running(engine.state.actor(slot).tie) {
+                engine.despawn(slot);
             }
-        }
+        });
     }
 }

@@ -139,9 +139,7 @@ impl Engine<'_> {
         grant.flags.set(Grant::FINISH_ON_REMOVAL, finishes);
         grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
         self.state.push(slot, grant);
-        if self.catalog.abilities[given.ability].command.is_some() {
-            self.state.actor_mut(slot).flags.set(Actor::READS_STICK, true);
-        }
+        self.listen_for(slot, given.ability);
         if self.state.actor(slot).flags.has(Actor::READY) {
             self.start_if_on_spawn(actor, &grant);
         }

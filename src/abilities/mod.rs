@@ -14,10 +14,10 @@ pub(crate) use end::Endings;
 
 use crate::catalog::OwnVerb;
 use crate::engine::{Engine, Reader};
-use crate::ids::{ExecutionHandle, Slot};
+use crate::ids::Slot;
 use crate::outputs::{EndReason, Warning};
 use crate::rules::Group;
-use crate::state::{Context, Execution, Playback};
+use crate::state::{Context, Execution, Playback, Roster};
 
 impl Reader<'_> {
     pub fn execution_context(self, slot: Slot, execution: &Execution) -> Context {
@@ -34,32 +34,30 @@ impl Reader<'_> {
 impl Engine<'_> {
     /// Moves timelines on, and ends the abilities whose time is up. Their helpers go with them.
     pub fn advance_abilities(&mut self) {
-        let mut any_helpers = false;
-        for slot in self.state.slots() {
-            any_helpers |= self.state.actor(slot).tie != ExecutionHandle::default();
-            if self.state.count::<Execution>(slot) > 0 {
-                self.end_finished(slot);
-                self.advance_timeline(slot);
+        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
+            engine.end_finished(slot);
+            if engine.state.count::<Playback>(slot) > 0 {
+                engine.advance_timeline(slot);
             }
-        }
-        if any_helpers {
-            self.dismiss_helpers();
-        }
+        });
+        self.dismiss_helpers();
     }
 
     /// Gives running abilities their input, then has channels pay and timelines act.
     pub fn run_abilities(&mut self) {
-        for slot in self.state.slots() {
-            if self.state.count::<Execution>(slot) > 0 {
-                self.deliver_input(slot);
+        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
+            engine.deliver_input(slot);
+            let now = engine.state.now();
+            let is_due = |it: &Execution| it.ends.min(it.next_payment) <= now;
+            if engine.state.rows(slot).iter().any(is_due) {
                 // Those with no duration have had their chance to commit.
-                self.end_finished(slot);
-                self.pay_channels(slot);
-                if self.state.count::<Playback>(slot) > 0 {
-                    self.play_timeline(slot);
-                }
+                engine.end_finished(slot);
+                engine.pay_channels(slot);
             }
-        }
+            if engine.state.count::<Playback>(slot) > 0 {
+                engine.play_timeline(slot);
+            }
+        });
     }
 
     #[inline]

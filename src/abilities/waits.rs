@@ -11,7 +11,7 @@ use crate::outputs::{Limit, Output};
 use crate::pad::Buttons;
 use crate::rules::Signal;
 use crate::state::{
-    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, SignalRequest, Values,
+    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, Roster, SignalRequest, Values,
 };
 
 impl<'a> Engine<'a> {
@@ -108,13 +108,11 @@ impl<'a> Engine<'a> {
 
     /// Fires the waits for delays, tags and attributes.
     pub fn check_waits(&mut self) {
-        for slot in self.state.slots() {
-            if self.state.count::<ActiveWait>(slot) > 0 {
-                self.wake(slot, |engine, execution, row, wait| {
-                    engine.condition(slot, execution, row, wait)
-                });
-            }
-        }
+        self.for_each_on([Roster::of::<ActiveWait>()], |engine, slot| {
+            engine.wake(slot, |engine, execution, row, wait| {
+                engine.condition(slot, execution, row, wait)
+            });
+        });
     }
 
     fn condition(

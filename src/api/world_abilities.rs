@@ -33,7 +33,7 @@ impl<G: Game> World<'_, G> {
             self.engine.queue_grant(ChangeRequest { tie: ExecutionHandle::default(), ..request });
             return void;
         }
-        self.engine.tie_to(request.tie);
+        self.engine.tie_to(request.tie, Some(request.actor));
         self.engine.request_grant(request)
     }
 

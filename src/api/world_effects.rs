@@ -29,7 +29,7 @@ impl<G: Game> World<'_, G> {
         }
         let mut spec = self.engine.make_spec(effect, &payload.context);
         if payload.tied {
-            self.engine.tie_to(payload.context.execution_handle());
+            self.engine.tie_to(payload.context.execution_handle(), None);
             spec.flags.set(EffectRequest::TIED, true);
         }
         if payload.overfull {

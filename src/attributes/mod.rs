@@ -9,7 +9,7 @@ mod write;
 
 use std::cmp::Reverse;
 
-use crate::catalog::{Attribute, Dependants, Formula, Start};
+use crate::catalog::{Attribute, Dependants, Formula, Quantity, Reading, Start, Who};
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::*;
 use crate::math::Num;
@@ -33,8 +33,18 @@ impl Reader<'_> {
 
     #[inline]
     fn own_formula(self, slot: Slot, formula: &Formula) -> Num {
-        let actor = self.state.actor(slot);
-        self.evaluate(formula, &Call::about(actor.id, actor.level))
+        // A bound is read on every write, and is nearly always a number or another attribute.
+        match *formula {
+            Formula::Constant(number) => number,
+            Formula::Read(Reading {
+                who: Who::Source | Who::Target,
+                what: Quantity::Current(id),
+            }) => self.state.current(slot, id).snap(),
+            _ => {
+                let actor = self.state.actor(slot);
+                self.evaluate(formula, &Call::about(actor.id, actor.level))
+            }
+        }
     }
 }
 

@@ -85,6 +85,7 @@ impl Query {
         match self {
             Self::Always => true,
             Self::Never => false,
+            Self::Has(range) => holder.find_in(*range).is_some(),
             other => other.matches_deeply(holder),
         }
     }
@@ -94,9 +95,9 @@ impl Query {
             Self::Always => true,
             Self::Never => false,
             Self::Has(range) => holder.find_in(*range).is_some(),
-            Self::All(parts) => parts.iter().all(|part| part.matches_deeply(holder)),
-            Self::Any(parts) => parts.iter().any(|part| part.matches_deeply(holder)),
-            Self::Not(part) => !part.matches_deeply(holder),
+            Self::All(parts) => parts.iter().all(|part| part.matches(holder)),
+            Self::Any(parts) => parts.iter().any(|part| part.matches(holder)),
+            Self::Not(part) => !part.matches(holder),
         }
     }
 

@@ -86,29 +86,26 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn think(&mut self) {
-        let catalog = self.catalog;
-        for slot in self.state.slots() {
-            let reader = self.reader();
-            let Some(body) = reader.body(slot) else { continue };
-            let actor = reader.state.actor(slot);
-            let ai = actor
-                .kind
-                .get()
-                .filter(|_| actor.player().is_none())
-                .and_then(|kind| catalog.kinds[kind].ai.as_ref());
-            let apart = reader.way_to_foe(
-                slot,
-                body,
-                body.lock,
-                ai.map_or(catalog.combat.lock_range, |it| it.sight),
-            );
-            if apart.is_none() && body.lock != ActorId::NONE {
-                self.edit_body(slot, |body| body.lock = ActorId::NONE);
-            }
-            if let Some(ai) = ai {
-                self.drive(slot, ai, apart);
-            }
+    pub(super) fn think(&mut self, slot: Slot) {
+        let (catalog, reader) = (self.catalog, self.reader());
+        let Some(body) = reader.body(slot) else { return };
+        let actor = reader.state.actor(slot);
+        let ai = actor
+            .kind
+            .get()
+            .filter(|_| actor.player().is_none())
+            .and_then(|kind| catalog.kinds[kind].ai.as_ref());
+        let apart = reader.way_to_foe(
+            slot,
+            body,
+            body.lock,
+            ai.map_or(catalog.combat.lock_range, |it| it.sight),
+        );
+        if apart.is_none() && body.lock != ActorId::NONE {
+            self.edit_body(slot, |body| body.lock = ActorId::NONE);
+        }
+        if let Some(ai) = ai {
+            self.drive(slot, ai, apart);
         }
     }
 

@@ -8,7 +8,7 @@ use crate::math::{Angle, Num, Vec3};
 use crate::outputs::{CueKind, Limit, Warning};
 use crate::rules::Faces;
 use crate::space::{Cylinder, Shape};
-use crate::state::{Body, Contact, Context, HitRequest, Playback, Struck, Touch};
+use crate::state::{Body, Contact, Context, HitRequest, Playback, Roster, Struck, Touch};
 
 impl<'a> Engine<'a> {
     pub fn request_hit(&mut self, request: &HitRequest) {
@@ -18,7 +18,8 @@ impl<'a> Engine<'a> {
 
     pub(super) fn collect_hits(&mut self, contacts: &mut Vec<Contact>) {
         if self.scratch.fray.has_bodies {
-            self.state.slots().for_each(|slot| self.collect_swings(slot, contacts));
+            let swinging = [Roster::of::<Playback>(), Roster::of::<Struck>()];
+            self.for_each_on(swinging, |engine, slot| engine.collect_swings(slot, contacts));
         }
         self.serve(|state| &mut state.hits, |engine, request| engine.deliver(request, contacts));
         self.fly_projectiles(contacts);

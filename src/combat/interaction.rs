@@ -1,5 +1,6 @@
 //! Focus, and using things. Of those who reach for one thing on one frame, the best placed has it.
 
+use super::BODIES;
 use crate::catalog::Interaction;
 use crate::engine::{Engine, Reader};
 use crate::ids::{ActorId, Slot};
@@ -56,15 +57,15 @@ impl<'a> Reader<'a> {
 
 impl Engine<'_> {
     pub(super) fn interact(&mut self) {
-        for slot in self.state.slots() {
-            let reader = self.reader();
+        self.for_each_on([BODIES], |engine, slot| {
+            let reader = engine.reader();
             if reader
                 .body(slot)
                 .is_some_and(|body| reader.build(body).interacts || body.flags.has(Body::REACHING))
             {
-                self.look_around(slot);
+                engine.look_around(slot);
             }
-        }
+        });
         let mut claims = std::mem::take(&mut self.scratch.fray.claims);
         claims.sort_unstable_by_key(|it| (it.thing, -it.score, it.user));
         for rivals in claims.chunk_by(|a, b| a.thing == b.thing) {

@@ -14,18 +14,15 @@ mod resolve;
 mod search;
 
 use crate::engine::Engine;
-use crate::state::Body;
+use crate::state::{Body, Roster};
+
+const BODIES: Roster = Roster::of::<Body>();
 
 impl Engine<'_> {
     /// Before input is read: stuns wear off, and fighters crouch and turn to face each other.
     pub fn wake_bodies(&mut self) {
-        self.scratch.fray.has_bodies = false;
-        for slot in self.state.slots() {
-            if self.state.count::<Body>(slot) > 0 {
-                self.scratch.fray.has_bodies = true;
-                self.wake_body(slot);
-            }
-        }
+        self.scratch.fray.has_bodies = self.state.on(BODIES).next().is_some();
+        self.for_each_on([BODIES], Self::wake_body);
     }
 
     /// Every hit is judged on one state before any changes it, so a trade is a trade.
@@ -39,7 +36,7 @@ impl Engine<'_> {
         if self.scratch.fray.has_bodies {
             self.refresh_grid();
             self.interact();
-            self.think();
+            self.for_each_on([BODIES], Self::think);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Walking, turning, root motion, pushback and falling.
 
+use super::BODIES;
 use crate::catalog::Moves;
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, Slot};
@@ -128,9 +129,7 @@ impl Engine<'_> {
             return;
         }
         self.scratch.fray.grid.fresh = false;
-        for slot in self.state.slots() {
-            self.move_body(slot);
-        }
+        self.for_each_on([BODIES], Self::move_body);
         self.apply_shoves();
         self.separate_bodies();
     }

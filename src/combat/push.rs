@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::BODIES;
 use crate::engine::{Engine, Reader};
 use crate::ids::Slot;
 use crate::math::{Num, Vec3};
@@ -17,7 +18,7 @@ impl Engine<'_> {
     pub(super) fn separate_bodies(&mut self) {
         for _ in 0..if self.catalog.combat.side_on { SIDE_ON_PASSES } else { 1 } {
             self.refresh_grid();
-            for slot in self.state.slots() {
+            for slot in self.state.on(BODIES) {
                 let shove = self.reader().shove_on(slot);
                 if shove != Vec3::ZERO {
                     self.scratch.fray.shoves.push((slot, shove));
@@ -59,16 +60,18 @@ impl Reader<'_> {
     fn shove_on(self, slot: Slot) -> Vec3 {
         let mut shove = Vec3::ZERO;
         if let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) {
-            self.search_along(
-                body.position,
-                body.position,
-                self.build(body).radius,
-                |other, theirs| {
-                    if other != slot {
-                        shove += self.shove_from((slot, body), (other, theirs)).unwrap_or_default();
-                    }
-                },
-            );
+            let (centre, radius) = (body.position, self.build(body).radius);
+            self.search_along(centre, centre, radius, |other, theirs| {
+                // The search allows for the widest body, so in a crowd most are ruled out here.
+                let (apart, reach) = (centre - theirs.position, radius + self.build(theirs).radius);
+                if apart.x.abs() < reach
+                    && apart.z.abs() < reach
+                    && other != slot
+                    && let Some(push) = self.shove_from((slot, body), (other, theirs))
+                {
+                    shove += push;
+                }
+            });
         }
         shove
     }

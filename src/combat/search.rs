@@ -1,5 +1,6 @@
 //! Finding bodies and walls. Of two at the same distance, the lower id comes first.
 
+use super::BODIES;
 use crate::engine::{Engine, Reader};
 use crate::ids::{ActorId, Index, Slot};
 use crate::math::{Num, Vec3};
@@ -12,7 +13,7 @@ impl Engine<'_> {
             let state = &*self.state;
             self.scratch.fray.grid.fill(
                 state
-                    .slots()
+                    .on(BODIES)
                     .filter_map(|slot| Some((slot, state.rows::<Body>(slot).first()?.position))),
             );
         }
@@ -26,13 +27,13 @@ impl<'a> Reader<'a> {
         let mut visit = |slot: Slot| {
             // The grid may still list an actor that has been despawned.
             let body = self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
-            body.filter(|it| bounds.covers(it.position))
-                .into_iter()
-                .for_each(|body| visit(slot, body));
+            if let Some(body) = body.filter(|it| bounds.covers(it.position)) {
+                visit(slot, body);
+            }
         };
         match self.scratch.fray.grid.fresh {
             true => self.scratch.fray.grid.search(bounds, &mut visit),
-            false => self.state.slots().for_each(visit),
+            false => self.state.on(BODIES).for_each(visit),
         }
     }
 

@@ -9,7 +9,7 @@ use crate::ids::{EffectHandle, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::{CueKind, EffectChange, Output};
 use crate::rules::Clock;
-use crate::state::{ActiveEffect, Context, Follower, HeldModifier};
+use crate::state::{ActiveEffect, Context, Follower, HeldModifier, Roster};
 
 impl Engine<'_> {
     pub(super) fn report(&mut self, slot: Slot, row: &ActiveEffect, change: EffectChange) {
@@ -27,15 +27,25 @@ impl Engine<'_> {
 
     /// Makes sure that the actor is looked at when the effect next runs or ends.
     pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
-        let now = self.state.now();
+        let due = self.due_frame(slot, row);
         let actor = self.state.actor_mut(slot);
+        if due < actor.effects_due {
+            actor.effects_due = due;
+            self.state.enrol(slot, Roster::SCHEDULED);
+        }
+    }
+
+    /// The first frame on which the effect can run or end.
+    #[inline]
+    pub(super) fn due_frame(&self, slot: Slot, row: &ActiveEffect) -> u32 {
+        let (now, clock) = (self.state.now(), self.state.actor(slot).clock);
         let due = row.ends.min(row.next_run);
-        actor.effects_due = actor.effects_due.min(match self.catalog.effects[row.effect].clock {
+        match self.catalog.effects[row.effect].clock {
             Clock::World => due,
             // A freeze holds back what is still to come, not what is due already.
-            Clock::Actor if due <= actor.clock.time(now) => now,
-            Clock::Actor => actor.clock.earliest_frame(due),
-        });
+            Clock::Actor if due <= clock.time(now) => now,
+            Clock::Actor => clock.earliest_frame(due),
+        }
     }
 
     pub(super) fn mark_modified(&mut self, slot: Slot, effect: &Effect) {

@@ -4,7 +4,7 @@ use crate::engine::{Engine, MAX_CHAIN};
 use crate::ids::Slot;
 use crate::outputs::EffectChange;
 use crate::rules::{Expiry, Resume};
-use crate::state::{ActiveEffect, Actor, NEVER};
+use crate::state::{ActiveEffect, Actor, NEVER, Roster};
 
 impl Engine<'_> {
     /// Follow-up effects land within the phase. They get their first run in it, as does an
@@ -24,11 +24,7 @@ impl Engine<'_> {
         let (now, state) = (self.state.now(), &*self.state);
         let mut due = std::mem::take(&mut self.scratch.due);
         due.clear();
-        due.extend(
-            state.slots().filter(|&slot| {
-                state.actor(slot).effects_due <= now && !state.actor(slot).is_free()
-            }),
-        );
+        due.extend(state.on(Roster::SCHEDULED).filter(|&it| state.actor(it).effects_due <= now));
         self.scratch.requirements_stale = false;
         due.iter().for_each(|&slot| self.check_requirements(slot));
         self.settle_each_as_its_own();
@@ -38,22 +34,31 @@ impl Engine<'_> {
         self.settle_each_as_its_own();
         let mut unfinished = self.scratch.requirements_stale;
         for &slot in &due {
+            let effects = self.state.rows(slot).iter();
+            let next = effects.fold(NEVER, |next, row| next.min(self.due_frame(slot, row)));
             let actor = self.state.actor_mut(slot);
-            actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { NEVER };
-            for index in 0..self.state.count::<ActiveEffect>(slot) {
-                self.state.row(slot, index).iter().for_each(|row| self.schedule(slot, row));
-            }
-            unfinished |= self.state.actor(slot).effects_due <= now;
+            actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { next };
+            unfinished |= actor.effects_due <= now;
+            self.state.enrol(slot, Roster::SCHEDULED);
         }
         self.scratch.due = due;
         unfinished
+    }
+
+    /// Has the requirements of an actor's effects checked before the frame ends.
+    pub fn doubt_requirements(&mut self, slot: Slot) {
+        let actor = self.state.actor_mut(slot);
+        actor.flags.set(Actor::RECHECK, true);
+        actor.effects_due = 0;
+        self.state.enrol(slot, Roster::SCHEDULED);
+        self.scratch.requirements_stale = true;
     }
 
     /// Makes requirements agree with tags that changed after the effects ticked. One actor's
     /// check reaches another only by ending something, so this comes to rest.
     pub fn check_late_requirements(&mut self) {
         while std::mem::take(&mut self.scratch.requirements_stale) {
-            self.state.slots().for_each(|slot| self.check_requirements(slot));
+            self.for_each_on([Roster::SCHEDULED], Self::check_requirements);
         }
         self.settle_each_as_its_own();
     }
@@ -121,13 +126,12 @@ impl Engine<'_> {
         deadline: impl Fn(&ActiveEffect) -> u32,
     ) -> Option<(ActiveEffect, u32)> {
         // An actor's clock is never ahead of the world's, so most rows fail the first test.
-        let rows = self
-            .state
-            .rows::<ActiveEffect>(slot)
-            .iter()
-            .filter(|row| deadline(row) <= self.state.now());
-        rows.map(|row| (*row, self.state.time_on(slot, self.catalog.effects[row.effect].clock)))
-            .find(|(row, now)| deadline(row) <= *now)
+        let time =
+            |row: &ActiveEffect| self.state.time_on(slot, self.catalog.effects[row.effect].clock);
+        let now = self.state.now();
+        let row =
+            self.state.find(slot, |row| deadline(row) <= now && deadline(row) <= time(row))?;
+        Some((row, time(&row)))
     }
 
     /// A run that falls while the effect is inhibited or vetoed is skipped, not owed.

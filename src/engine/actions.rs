@@ -85,7 +85,7 @@ impl Engine<'_> {
             context
         };
         let tie = if action.tied {
-            self.tie_to(context.execution_handle())
+            self.tie_to(context.execution_handle(), Some(actor))
         } else {
             ExecutionHandle::default()
         };

@@ -1,12 +1,12 @@
 //! Actors coming and going, and the controls that act on one within the frame.
 
-use bytemuck::Zeroable;
-
 use super::{Engine, MAX_CHAIN};
 use crate::ids::*;
 use crate::math::Num;
 use crate::outputs::{EffectChange, EndReason, Limit, Output, Warning};
-use crate::state::{ActiveEffect, Actor, ChangeRequest, Execution, NEVER, Playback, UserWord};
+use crate::state::{
+    ActiveEffect, Actor, ChangeRequest, Execution, NEVER, Playback, Roster, UserWord,
+};
 
 impl Engine<'_> {
     /// Takes the lowest free slot for an actor that has nothing yet.
@@ -20,10 +20,8 @@ impl Engine<'_> {
             self.warn(ActorId::NONE, Warning::Full(Limit::Actors));
             return None;
         }
-        if free.is_none() {
-            state.actors.push(Actor::zeroed());
-        }
         let slot = Slot::at(index);
+        state.reach(slot);
         state.header.first_free = slot.0 + 1;
         state.header.generation = state.header.generation.wrapping_add(1).max(1);
         let id = ActorId { slot: slot.0, generation: state.header.generation };
@@ -55,7 +53,8 @@ impl Engine<'_> {
             return None;
         }
         let slot = self.allocate_actor(kind, level)?;
-        self.state.actor_mut(slot).tie = self.tie_to(tie);
+        self.state.actor_mut(slot).tie = tie;
+        self.state.enrol(slot, Roster::HELPERS);
         self.state.actor_mut(slot).set_team(team);
         Some(slot)
     }

@@ -16,7 +16,7 @@ use crate::ids::*;
 use crate::math::{Num, Vec3};
 use crate::outputs::{Cue, CueKind, Limit, Output, Warning};
 use crate::space::{Footing, Stride};
-use crate::state::{Context, Fray, Queue, State};
+use crate::state::{Context, Fray, Queue, Roster, State};
 
 /// The most links in a chain of effects, or of events, that one phase follows.
 pub(crate) const MAX_CHAIN: usize = 8;
@@ -169,6 +169,21 @@ impl Engine<'_> {
         let (source, ability, point) =
             (context.source, context.ability.get(), context.values.point());
         self.emit(Output::Cue(Cue { tag, kind, source, target, ability, magnitude, point }));
+    }
+
+    /// Visits each actor that is on any of the rosters when its turn comes, in order of slot.
+    /// Slots that are added meanwhile wait for the next pass.
+    #[inline]
+    pub fn for_each_on<const N: usize>(
+        &mut self,
+        rosters: [Roster; N],
+        mut visit: impl FnMut(&mut Self, Slot),
+    ) {
+        let (mut from, end) = (0, self.state.actors.len());
+        while let Some(slot) = self.state.next_on(rosters, from).filter(|it| it.index() < end) {
+            visit(self, slot);
+            from = slot.index() + 1;
+        }
     }
 
     /// Serves all that is waiting in a queue; false if nothing was.

@@ -6,7 +6,7 @@ use crate::ids::{ActorId, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::{DeathStage, EndReason, Output, Reason};
 use crate::rules::Side;
-use crate::state::{ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback};
+use crate::state::{ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback, Roster};
 
 impl Engine<'_> {
     pub(super) fn watch_deaths(&mut self) {
@@ -22,12 +22,12 @@ impl Engine<'_> {
                 self.stop_acting(slot, EndReason::Replaced);
             }
         }
-        for slot in self.state.slots() {
-            let dying = self.state.find(slot, |it: &Execution| it.ability == death.ability);
+        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
+            let dying = engine.state.find(slot, |it: &Execution| it.ability == death.ability);
             if let Some(execution) = dying {
-                self.watch_death(slot, death, &execution);
+                engine.watch_death(slot, death, &execution);
             }
-        }
+        });
     }
 
     /// Ends all that does not survive death, whether or not it can be cancelled.

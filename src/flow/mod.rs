@@ -17,7 +17,7 @@ use crate::catalog::FlowVerb;
 use crate::engine::{Deed, Engine};
 use crate::ids::Slot;
 use crate::math::Num;
-use crate::state::{Holding, Life};
+use crate::state::{Holding, Life, Roster};
 
 impl Engine<'_> {
     /// Before requests are served: modes change and load, and the next phase is asked for.
@@ -35,15 +35,15 @@ impl Engine<'_> {
             return;
         }
         self.watch_deaths();
-        for slot in self.state.slots() {
-            if self.state.count::<Life>(slot) > 0 {
-                self.respawn_if_due(slot);
-                self.advance_pawn(slot);
+        self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |engine, slot| {
+            if engine.state.count::<Life>(slot) > 0 {
+                engine.respawn_if_due(slot);
+                engine.advance_pawn(slot);
             }
-            if self.state.count::<Holding>(slot) > 0 {
-                self.change_item(slot);
+            if engine.state.count::<Holding>(slot) > 0 {
+                engine.change_item(slot);
             }
-        }
+        });
         self.judge_match();
     }
 

@@ -6,10 +6,12 @@ use std::cmp::Reverse;
 
 use crate::catalog::{Command, Until};
 use crate::engine::{Engine, Reader};
-use crate::ids::Slot;
+use crate::ids::{AbilityId, Slot};
 use crate::pad::Buttons;
 use crate::rules::{Policy, Signal};
-use crate::state::{ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press};
+use crate::state::{
+    ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press, Roster,
+};
 
 /// One actor's buttons on one frame.
 #[derive(Clone, Copy)]
@@ -88,13 +90,17 @@ fn command_buttons(grant: &Grant, command: &Command) -> Buttons {
 
 impl Engine<'_> {
     pub fn collect_input(&mut self) {
-        for slot in self.state.slots() {
-            let actor = self.state.actor(slot);
-            let untouched = actor.pad.buttons.union(actor.held).is_empty()
-                && self.state.count::<Press>(slot) == 0;
-            if !untouched || actor.flags.has(Actor::READS_STICK) {
-                self.read_pad(slot);
-            }
+        self.for_each_on([Roster::PLAYING, Roster::of::<Press>()], Self::read_pad);
+    }
+
+    /// Notes what an ability that the actor has needs of its pad, beyond presses.
+    pub fn listen_for(&mut self, slot: Slot, ability: AbilityId) {
+        let (ability, actor) = (&self.catalog.abilities[ability], self.state.actor_mut(slot));
+        if ability.command.is_some() {
+            actor.flags.set(Actor::READS_STICK, true);
+            self.state.enrol(slot, Roster::PLAYING);
+        } else if ability.policy == Policy::WhileHeld {
+            actor.flags.set(Actor::READS_HOLDS, true);
         }
     }
 
@@ -104,7 +110,11 @@ impl Engine<'_> {
         let held = actor.pad.buttons;
         let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
         (actor.held, actor.pressed) = (held, fresh);
-        let reads_stick = actor.flags.has(Actor::READS_STICK);
+        let [reads_stick, reads_holds] =
+            [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
+        if held.is_empty() {
+            self.state.enrol(slot, Roster::PLAYING);
+        }
         if reads_stick {
             self.record_stick(slot, fresh);
         }
@@ -115,7 +125,7 @@ impl Engine<'_> {
         let [held, fresh, pressed] =
             [held, fresh, self.buffer(slot, fresh)].map(|it| it.without(reserved));
         let mut hand = Hand { held, fresh, pressed };
-        if !held.is_empty() {
+        if reads_holds && !held.is_empty() {
             self.request_bound(slot, hand, Policy::WhileHeld, held);
         }
         if !hand.pressed.is_empty() {
@@ -186,8 +196,11 @@ impl Engine<'_> {
         let mut commands = std::mem::take(&mut self.scratch.commands);
         commands.clear();
         let reader = self.reader();
-        for (place, grant) in
-            reader.state.rows::<Grant>(slot).iter().enumerate().filter(|it| it.1.is_usable())
+        // Most are ruled out by their own button, with no look at the catalog.
+        let down = hand.held.union(hand.pressed);
+        let possible =
+            |it: &Grant| it.input.get().is_none_or(|it| down.contains(it)) && it.is_usable();
+        for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
         {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
             if let Some(fresh) = reader.entered(slot, grant, command, hand)

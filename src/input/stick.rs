@@ -5,7 +5,7 @@ use crate::engine::{Engine, Reader};
 use crate::ids::Slot;
 use crate::pad::{Buttons, Pad};
 use crate::rules::Socd;
-use crate::state::{Actor, Press, STICK_HISTORY, StickMove};
+use crate::state::{Actor, Press, Roster, STICK_HISTORY, StickMove};
 
 impl Engine<'_> {
     #[inline]
@@ -17,7 +17,9 @@ impl Engine<'_> {
             pad.move_x = settle_keys(socd, pad.keys, (old.keys, old.move_x), forward);
             pad.move_y = settle_keys(socd, pad.keys >> 2, (old.keys >> 2, old.move_y), 127);
         }
-        actor.pad = pad;
+        if std::mem::replace(&mut actor.pad, pad).buttons != pad.buttons {
+            self.state.enrol(slot, Roster::PLAYING);
+        }
     }
 
     /// Directions are kept as on screen and mirrored when read, so a motion survives a turn.

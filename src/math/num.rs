@@ -175,13 +175,15 @@ impl Num {
 
     #[inline]
     pub(super) const fn saturate(bits: i128) -> Self {
-        if bits > Self::MAX.0 as i128 {
-            Self::MAX
-        } else if bits < Self::MIN.0 as i128 {
-            Self::MIN
-        } else {
-            Self(bits as i64)
-        }
+        let narrow = bits as i64;
+        if narrow as i128 == bits { Self::at_least_min(narrow) } else { Self::limit(bits < 0) }
+    }
+
+    /// Marked cold, so that saturating costs a branch which is never taken, and no more.
+    #[cold]
+    #[inline]
+    const fn limit(negative: bool) -> Self {
+        if negative { Self::MIN } else { Self::MAX }
     }
 
     #[inline]
@@ -192,7 +194,7 @@ impl Num {
 
     #[inline]
     const fn at_least_min(bits: i64) -> Self {
-        if bits == i64::MIN { Self::MIN } else { Self(bits) }
+        if bits == i64::MIN { Self::limit(true) } else { Self(bits) }
     }
 }
 
@@ -221,7 +223,7 @@ impl Add for Num {
     type Output = Self;
     #[inline]
     fn add(self, other: Self) -> Self {
-        Self::at_least_min(self.0.saturating_add(other.0))
+        self.0.checked_add(other.0).map_or_else(|| Self::limit(other.0 < 0), Self::at_least_min)
     }
 }
 
@@ -229,7 +231,7 @@ impl Sub for Num {
     type Output = Self;
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self::at_least_min(self.0.saturating_sub(other.0))
+        self.0.checked_sub(other.0).map_or_else(|| Self::limit(other.0 > 0), Self::at_least_min)
     }
 }
 
@@ -249,7 +251,14 @@ impl Div for Num {
         if other.0 == 0 {
             return Self(self.0.signum() * i64::MAX);
         }
-        Self::saturate((i128::from(self.0) << FRACTION_BITS) / i128::from(other.0))
+        // Below 1 the shifted dividend still fits in a word, which saves a long division.
+        let (dividend, divisor) = (self.0.unsigned_abs(), other.0.unsigned_abs());
+        let quotient = match dividend < UNIT {
+            true => (dividend << FRACTION_BITS) / divisor,
+            false => u64::try_from((u128::from(dividend) << FRACTION_BITS) / u128::from(divisor))
+                .unwrap_or(u64::MAX),
+        };
+        Self::signed(quotient, (self.0 < 0) != (other.0 < 0))
     }
 }
 

@@ -84,8 +84,8 @@ fn seat(engine: &mut Engine<'_>, sheet: &Sheet) -> Result<(), FileError> {
         actor.set_player(Player((slot.0 - 1) as u8));
     }
     actor.relationships = actor.kind.get().and_then(|it| catalog.kinds[it].relationships).into();
-    engine.state.actors.resize(slot.index(), Actor::zeroed());
-    engine.state.actors.push(actor);
+    engine.state.reach(slot);
+    engine.state.put_actor(slot, actor);
     (0..engine.host.actor_words()).for_each(|_| engine.state.push(slot, UserWord(0)));
     Ok(())
 }

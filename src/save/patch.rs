@@ -40,11 +40,11 @@ pub(super) fn all(
         let attributes = engine.state.rows::<AttributeValue>(slot).to_vec();
         attributes.iter().for_each(|it| engine.mark(slot, it.attribute));
     }
-    for actor in engine.state.actors.iter_mut().filter(|it| !it.is_free()) {
-        actor.flags.set(Actor::RECHECK, true);
-        actor.effects_due = 0;
+    for slot in engine.state.slots() {
+        if !engine.state.actor(slot).is_free() {
+            engine.doubt_requirements(slot);
+        }
     }
-    engine.scratch.requirements_stale = true;
     engine.check_late_requirements();
     engine.state.pack(true);
 }
@@ -141,12 +141,8 @@ impl Patch<'_, '_> {
             lookup.note(Fate::Added, definition.ability);
             engine.give_ability(slot, definition, gift.giver, source, level);
         }
-        if engine
-            .state
-            .find(slot, |it: &Grant| catalog.abilities[it.ability].command.is_some())
-            .is_some()
-        {
-            engine.state.actor_mut(slot).flags.set(Actor::READS_STICK, true);
+        for grant in engine.state.rows::<Grant>(slot).to_vec() {
+            engine.listen_for(slot, grant.ability);
         }
     }
 

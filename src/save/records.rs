@@ -111,8 +111,10 @@ impl Saved for Actor {
             "aim yaw" pad.aim_yaw, "aim pitch" pad.aim_pitch, "disconnected" pad.disconnected,
             "held" held, "pressed" pressed,
         );
-        let labels =
-            labels!(Self: "ready" READY, "reads stick" READS_STICK, "faces left" FACES_LEFT);
+        let labels = labels!(Self:
+            "ready" READY, "reads stick" READS_STICK, "reads holds" READS_HOLDS,
+            "faces left" FACES_LEFT,
+        );
         port.flags(&mut self.flags, labels);
         let team = carried(port, "team", self.team());
         self.set_team(team);
@@ -220,7 +222,7 @@ impl Saved for Run {
         );
         let labels = labels!(Execution:
             "committed" COMMITTED, "cancellable" CANCELLABLE, "paid for hit" PAID_FOR_HIT,
-            "has ties" HAS_TIES,
+            "has ties" HAS_TIES, "ties others" TIES_OTHERS,
         );
         port.flags(&mut self.row.flags, labels);
         let labels = [("independent", Ask(0)), ("replaceable", Ask(1)), ("blocking", Ask(2))];

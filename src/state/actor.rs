@@ -71,6 +71,8 @@ impl Actor {
     pub const READS_STICK: Flags = Flags(4);
     /// Forward, in a motion, is to the left.
     pub const FACES_LEFT: Flags = Flags(8);
+    /// Some grant starts for as long as its button is held.
+    pub const READS_HOLDS: Flags = Flags(16);
 
     pub fn is_free(&self) -> bool {
         self.id == ActorId::NONE

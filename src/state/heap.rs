@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 
-use super::{ROW_WORDS, State};
+use super::{ROW_WORDS, Roster, State};
 use crate::ids::{Index, Slot};
 
 /// A record that actors keep lists of. Its size is a whole number of words.
@@ -87,6 +87,9 @@ impl State {
             return;
         }
         self.list_mut::<T>(slot).len += 1;
+        if list.len == 0 {
+            self.enrol(slot, Roster::of::<T>());
+        }
         if let Some(tail) = self.rows_mut::<T>(slot).get_mut(index..).filter(|it| !it.is_empty()) {
             if tail.len() > 1 {
                 tail.copy_within(..tail.len() - 1, 1);
@@ -109,6 +112,9 @@ impl State {
                 kept += 1;
             }
         }
+        if kept == rows.len() {
+            return;
+        }
         rows[kept..].fill(T::zeroed());
         let list = self.list_mut::<T>(slot);
         list.len = kept as u16;
@@ -119,6 +125,9 @@ impl State {
             list.capacity = wanted;
             self.header.holes = self.header.holes.saturating_add(freed as u32);
         }
+        if kept == 0 {
+            self.enrol(slot, Roster::of::<T>());
+        }
     }
 
     pub fn clear<T: Row>(&mut self, slot: Slot) {
@@ -127,14 +136,11 @@ impl State {
 
     /// Frees an actor's slot, with all of its lists.
     pub fn free(&mut self, slot: Slot) {
-        let actor = std::mem::replace(self.actor_mut(slot), Zeroable::zeroed());
-        for (list, row_words) in actor.lists.into_iter().zip(ROW_WORDS) {
+        for (list, row_words) in self.actor(slot).lists.into_iter().zip(ROW_WORDS) {
             self.abandon(list, row_words);
         }
         self.header.first_free = self.header.first_free.min(slot.0);
-        while self.actors.last().is_some_and(super::Actor::is_free) {
-            self.actors.pop();
-        }
+        self.strike_off(slot);
     }
 
     fn abandon(&mut self, list: List, row_words: usize) {

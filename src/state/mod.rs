@@ -13,6 +13,7 @@ mod heap;
 mod queue;
 mod records;
 mod requests;
+mod roster;
 mod rows;
 mod snapshot;
 mod validate;
@@ -25,6 +26,7 @@ pub(crate) use self::{
 };
 pub(crate) use fields::{Field, NONE, Naming};
 pub(crate) use records::{Record, Visitor};
+pub(crate) use roster::Roster;
 pub(crate) use snapshot::Layout;
 pub use snapshot::{Checksum, Snapshot};
 
@@ -57,6 +59,7 @@ pub(crate) struct Header {
 pub(crate) struct State {
     pub header: Header,
     pub actors: Vec<Actor>,
+    rosters: Vec<roster::Page>,
     heap: Vec<u64>,
     /// The game's own global state, then each player's set-up and input.
     pub user: Vec<u64>,
@@ -102,6 +105,7 @@ impl State {
         Self {
             header: Header::zeroed(),
             actors: Vec::with_capacity(usize::from(catalog.limits.actors) + 1),
+            rosters: Vec::with_capacity(usize::from(catalog.limits.actors) / 64 + 1),
             heap: Vec::with_capacity(heap_room),
             user: vec![0; user.global],
             projectiles: Vec::with_capacity(catalog.limits.projectiles.into()),

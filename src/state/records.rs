@@ -40,8 +40,9 @@ records! {
     LocalClock { lag, frozen_after, frozen_until }
     Actor {
         id: apart, kind, level, player: plus_one, team: plus_one,
-        flags: [READY, RECHECK, READS_STICK, FACES_LEFT], relationships, pad: nested, held, pressed,
-        clock: nested, barred_until, effects_due, last_serial, draws, tie, spare, lists: apart,
+        flags: [READY, RECHECK, READS_STICK, FACES_LEFT, READS_HOLDS], relationships, pad: nested,
+        held, pressed, clock: nested, barred_until, effects_due, last_serial, draws, tie, spare,
+        lists: apart,
     }
 
     AttributeValue { current: "", base, attribute, flags: [MARKED, EMPTY, FULL], grants }
@@ -62,7 +63,8 @@ records! {
     ActiveCooldown { cooldown, recharged, length, flags: [ON_ACTOR_CLOCK] }
     Execution {
         serial, ability, grant, level, started, ends, next_payment, target, instigator,
-        flags: [COMMITTED, CANCELLABLE, PAID_FOR_HIT, HAS_TIES, REPLACEABLE, BLOCKING], spare,
+        flags: [COMMITTED, CANCELLABLE, PAID_FOR_HIT, HAS_TIES, REPLACEABLE, BLOCKING, TIES_OTHERS],
+        spare,
     }
     ActiveWait { execution, index, since, deadline, flags: [DUE, SPENT] }
     Playback {

@@ -241,6 +241,8 @@ impl Execution {
     pub const HAS_TIES: Flags = Flags(8);
     pub(super) const REPLACEABLE: Flags = Flags(16);
     pub(super) const BLOCKING: Flags = Flags(32);
+    /// Some of what is tied to it may be on other actors.
+    pub const TIES_OTHERS: Flags = Flags(64);
 
     pub fn group(&self) -> Group {
         match (self.flags.has(Self::BLOCKING), self.flags.has(Self::REPLACEABLE)) {

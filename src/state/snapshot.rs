@@ -168,7 +168,7 @@ macro_rules! sections {
 }
 
 sections! {
-    tables: actors, heap, user, projectiles, matches, scores, kills;
+    tables: actors, rosters, heap, user, projectiles, matches, scores, kills;
     queues: changes, ends, triggers, activations, signals, commits, hits, effects, events,
 }
 

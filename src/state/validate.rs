@@ -52,6 +52,7 @@ impl State {
         self.visit_tables(&mut fields);
         fields.result?;
         self.check_followers(catalog)?;
+        ensure(self.rosters_agree(), "the rosters disagree with the actors")?;
         self.check_match()?;
         self.check_requests(catalog)
     }

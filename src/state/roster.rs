@@ -1,0 +1,113 @@
+//! Rosters: for each kind of work, one bit for every actor that has any.
+//!
+//! A phase walks its roster and not the actor table, so an actor costs nothing in the phases that
+//! it has no part in. They follow from the actors, but are saved, so a restore is still a copy.
+
+use bytemuck::Zeroable;
+
+use super::{Actor, LISTS, NEVER, Row, State};
+use crate::ids::{ExecutionHandle, Index, Slot};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Roster(usize);
+
+impl Roster {
+    /// Those with an effect that will run or end, or whose requirements need a look.
+    pub const SCHEDULED: Self = Self(LISTS);
+    /// Those whose pad has anything to tell their abilities.
+    pub const PLAYING: Self = Self(LISTS + 1);
+    /// Those that go when an execution ends.
+    pub const HELPERS: Self = Self(LISTS + 2);
+
+    /// Those that have any `T`.
+    pub const fn of<T: Row>() -> Self {
+        Self(T::LIST)
+    }
+
+    #[inline]
+    fn is_for(self, actor: &Actor) -> bool {
+        match self {
+            Self::SCHEDULED => actor.effects_due != NEVER && !actor.is_free(),
+            Self::PLAYING => {
+                !actor.pad.buttons.union(actor.held).is_empty()
+                    || actor.flags.has(Actor::READS_STICK)
+            }
+            Self::HELPERS => actor.tie != ExecutionHandle::default(),
+            Self(list) => actor.lists[list].len > 0,
+        }
+    }
+}
+
+const ROSTERS: usize = LISTS + 3;
+
+/// Every roster's bits for 64 slots.
+pub(super) type Page = [u64; ROSTERS];
+
+impl State {
+    /// Brings an actor's place on a roster up to date, after a change to what decides it.
+    #[inline]
+    pub fn enrol(&mut self, slot: Slot, roster: Roster) {
+        let belongs = roster.is_for(self.actor(slot));
+        let (word, bit) = (&mut self.rosters[slot.index() / 64][roster.0], slot.index() % 64);
+        *word = (*word & !(1 << bit)) | (u64::from(belongs) << bit);
+    }
+
+    /// The first slot from `from` on that is on any of the rosters.
+    #[inline]
+    pub fn next_on<const N: usize>(&self, rosters: [Roster; N], from: usize) -> Option<Slot> {
+        let mut index = from;
+        loop {
+            let page = self.rosters.get(index / 64)?;
+            match rosters.iter().fold(0, |bits, roster| bits | page[roster.0]) >> (index % 64) {
+                0 => index = (index | 63) + 1,
+                ahead => return Some(Slot::at(index + ahead.trailing_zeros() as usize)),
+            }
+        }
+    }
+
+    /// The slots on a roster, in order.
+    #[inline]
+    pub fn on(&self, roster: Roster) -> impl Iterator<Item = Slot> {
+        let (mut pages, mut first, mut bits) = (self.rosters.iter().enumerate(), 0, 0);
+        std::iter::from_fn(move || {
+            while bits == 0 {
+                (first, bits) = pages.next().map(|(index, page)| (64 * index, page[roster.0]))?;
+            }
+            let slot = Slot::at(first + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+            Some(slot)
+        })
+    }
+
+    /// Lengthens the actor table with free slots, until it has this one.
+    pub fn reach(&mut self, slot: Slot) {
+        self.actors.resize(self.actors.len().max(slot.index() + 1), Actor::zeroed());
+        self.rosters.resize(self.actors.len().div_ceil(64), Page::zeroed());
+    }
+
+    /// Replaces all of an actor's fixed part.
+    pub fn put_actor(&mut self, slot: Slot, actor: Actor) {
+        *self.actor_mut(slot) = actor;
+        (0..ROSTERS).for_each(|roster| self.enrol(slot, Roster(roster)));
+    }
+
+    /// Empties a slot, and drops the free slots at the end of the table.
+    pub(super) fn strike_off(&mut self, slot: Slot) {
+        self.put_actor(slot, Actor::zeroed());
+        while self.actors.last().is_some_and(Actor::is_free) {
+            self.actors.pop();
+        }
+        self.rosters.truncate(self.actors.len().div_ceil(64));
+    }
+
+    /// Whether the rosters are just what the actors make them.
+    pub(super) fn rosters_agree(&self) -> bool {
+        let pages = self.actors.chunks(64).map(|actors| -> Page {
+            std::array::from_fn(|roster| {
+                let belongs = actors.iter().rev().map(|actor| Roster(roster).is_for(actor));
+                belongs.fold(0, |bits, belongs| (bits << 1) | u64::from(belongs))
+            })
+        });
+        pages.eq(self.rosters.iter().copied())
+    }
+}
