@@ -141,6 +141,7 @@ impl ActorId {
     }
 
     /// `None` for nobody.
+    #[inline]
     pub fn some(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
     }

@@ -150,6 +150,7 @@ impl Engine<'_> {
     }
 
     /// Where a request's actor is; a request for one that is gone is reported.
+    #[inline]
     pub fn slot_or_warn(&mut self, actor: ActorId) -> Option<Slot> {
         let slot = self.state.slot(actor);
         if slot.is_none() {

@@ -77,8 +77,8 @@ impl<'a> Reader<'a> {
         let history = self.state.rows::<StickMove>(slot);
         let press =
             self.state.rows::<Press>(slot).iter().rfind(|it| it.buttons.intersects(buttons));
-        let place = history.iter().rposition(|it| it.pressed.intersects(buttons));
-        match press.zip(place) {
+        let place = || history.iter().rposition(|it| it.pressed.intersects(buttons));
+        match press.and_then(|press| Some((press, place()?))) {
             Some((press, place)) => (&history[..=place], press.time),
             None => (history, self.state.local_time(slot)),
         }
@@ -110,13 +110,18 @@ impl<'a> Reader<'a> {
         let (mut next_entered, mut history_ends) = (now, now);
         for (index, step) in motion.steps.iter().enumerate().rev() {
             let fits = |it: &StickMove| step.contains(self.as_faced(slot, it.direction as u8));
-            let Some(place) = history.iter().rposition(fits) else { return false };
             let (is_first, is_last) = (index == 0, index + 1 == motion.steps.len());
+            let window = if is_last { last_step_window } else { motion.window };
+            let is_recent =
+                |it: &&StickMove| is_first || next_entered.saturating_sub(it.since) <= window;
+            let Some(later) = history.iter().rev().take_while(is_recent).position(fits) else {
+                return false;
+            };
+            let place = history.len() - 1 - later;
             let left = history.get(place + 1).map_or(history_ends, |it| it.since);
             let entered = history[place].since;
             // The first step may have been held for any time, unless the motion is strict.
             let from = if is_first && !is_last && !motion.strict { left } else { entered };
-            let window = if is_last { last_step_window } else { motion.window };
             let charged = || {
                 history[..=place]
                     .iter()

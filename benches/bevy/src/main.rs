@@ -30,10 +30,14 @@ struct Abilities(parts::Abilities);
 type Actor<'a> = (&'a mut Attributes, &'a mut Tags, &'a mut Effects);
 
 /// bevy_ggrs counts frames played, and the workload's first is frame 1.
-fn use_abilities(frame: Res<RollbackFrameCount>, mut actors: Query<(&Seat, &mut Abilities, Actor)>) {
+fn use_abilities(
+    frame: Res<RollbackFrameCount>,
+    mut actors: Query<(&Seat, &mut Abilities, Actor)>,
+) {
     let now = frame.0 as u32;
     for (seat, mut abilities, (mut attributes, mut tags, mut effects)) in &mut actors {
-        if let Some(effect) = abilities.update(now, button(now, seat.0), &mut attributes, &mut tags) {
+        if let Some(effect) = abilities.update(now, button(now, seat.0), &mut attributes, &mut tags)
+        {
             effects.apply(effect, now, &mut attributes, &mut tags);
         }
     }
