@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Action, Named, Query, Tables, TagRange, Trigger, Verb};
+use super::{Action, Formula, Named, PLAY_RATES, Query, Tables, TagRange, Trigger, Verb};
 use crate::ids::*;
+use crate::rules::Guard;
 use crate::source::{KeyPath, Problem};
 
 const UNLESS_CODE: &str = "this is fine if the game's own code does it";
@@ -14,6 +15,8 @@ pub(super) fn doubts(tables: &Tables) -> Vec<Problem> {
     doubts.of_abilities();
     doubts.of_effects();
     doubts.of_timelines();
+    doubts.of_play_rates();
+    doubts.of_lows();
     doubts.found
 }
 
@@ -112,6 +115,14 @@ impl Doubts<'_> {
         path
     }
 
+    fn in_section(&self, timeline: TimelineId, place: usize, list: &str, index: usize) -> KeyPath {
+        let mut path = self.path("timelines", timeline, &["sections"]);
+        path.push_index(place);
+        path.push_key(list);
+        path.push_index(index);
+        path
+    }
+
     fn nothing(&mut self, path: KeyPath, does: &str, id: impl Named) {
         let message = format!("nothing {does} `{}`", self.tables.names.name(id));
         self.found.push(Problem { path, message, help: Some(UNLESS_CODE.to_owned()) });
@@ -143,6 +154,18 @@ impl Doubts<'_> {
             self.require("abilities", id, "target_requires", &ability.target_requires);
             if let Some(window) = &ability.cancel_window {
                 self.require("abilities", id, "cancel_window", &Query::Has(window.needs));
+            }
+            let sections =
+                ability.timeline.map_or(&[][..], |it| &self.tables.timelines[it].sections);
+            if ability.runs_once_at_a_time
+                && !ability.retrigger
+                && sections.iter().any(|it| !it.branches.is_empty())
+            {
+                self.found.push(Problem {
+                    path: self.path("abilities", id, &["timeline"]),
+                    message: "this timeline's `branches` can never be taken".to_owned(),
+                    help: Some("give the ability `retrigger = true`".to_owned()),
+                });
             }
             for trigger in &ability.triggers {
                 match *trigger {
@@ -183,6 +206,48 @@ impl Doubts<'_> {
         }
     }
 
+    fn of_play_rates(&mut self) {
+        for (id, timeline) in self.tables.timelines.iter() {
+            if let Some(Formula::Constant(rate)) = &timeline.play_rate
+                && !(PLAY_RATES.start().snap()..=*PLAY_RATES.end()).contains(&rate.snap())
+            {
+                let (least, most) = PLAY_RATES.into_inner();
+                self.found.push(Problem {
+                    path: self.path("timelines", id, &["play_rate"]),
+                    message: format!("a play rate of {rate} is not from {least} to {most}"),
+                    help: Some("the nearer of those is used".to_owned()),
+                });
+            }
+        }
+    }
+
+    fn of_lows(&mut self) {
+        let rules = &self.tables.rules;
+        if rules.combat.crouch_tag.is_some() {
+            return;
+        }
+        let mut lows = Vec::new();
+        for (name, _) in rules.hits.iter().filter(|it| it.1.guard == Guard::Low) {
+            let mut path = KeyPath::default();
+            ["hits", name].iter().for_each(|key| path.push_key(key));
+            lows.push(path);
+        }
+        for ((id, _), written) in self.tables.timelines.iter().zip(rules.timelines.values()) {
+            for (place, section) in written.sections.iter().enumerate() {
+                for (index, _) in
+                    section.hits.iter().enumerate().filter(|it| it.1.guard == Guard::Low)
+                {
+                    lows.push(self.in_section(id, place, "hits", index));
+                }
+            }
+        }
+        self.found.extend(lows.into_iter().map(|path| Problem {
+            path,
+            message: "nobody can crouch to block this low hit".to_owned(),
+            help: Some("name a `crouch_tag` under `[combat]`".to_owned()),
+        }));
+    }
+
     fn of_timelines(&mut self) {
         for ((id, baked), written) in
             self.tables.timelines.iter().zip(self.tables.rules.timelines.values())
@@ -204,10 +269,7 @@ impl Doubts<'_> {
                     for (index, [_, last]) in
                         ranges.into_iter().enumerate().filter(|it| it.1[1] > baked.length)
                     {
-                        let mut path = self.path("timelines", id, &["sections"]);
-                        path.push_index(place);
-                        path.push_key(key);
-                        path.push_index(index);
+                        let path = self.in_section(id, place, key, index);
                         let message = format!(
                             "this {what} runs to frame {last}, past its section's end at {}",
                             baked.length

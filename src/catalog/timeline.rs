@@ -1,11 +1,15 @@
 //! Timelines, baked.
 
+use std::ops::RangeInclusive;
+
 use super::{Action, Formula, Moves};
 use crate::ids::{ButtonId, TagId};
+use crate::math::Num;
 use crate::rules::Contact;
 
 /// The most windows in one section: one bit each in the state.
 pub(crate) const MAX_WINDOWS: usize = 32;
+pub(crate) const PLAY_RATES: RangeInclusive<Num> = Num::ratio(1, 100)..=Num::from_int(100);
 
 pub(crate) struct Timeline {
     pub play_rate: Option<Formula>,

@@ -35,6 +35,16 @@ abilities.Wake.triggers = [{ event = "Event.Alarm" }]
 length = 10
 windows = [{ frames = [1, 10], tags = ["Window"] },
            { frames = [9, 11], tags = ["Window"] }]
+name = "First"
+branches = { Heavy = "First" }
+hits = [{ frames = [1, 1], sphere.radius = 1, guard = "low" }]
+[timelines.Still]
+play_rate = 0
+sections = [{ length = 1 }]
+[hits.Trip]
+guard = "low"
+[game]
+buttons = ["Heavy"]
 "#;
 
 #[test]
@@ -48,10 +58,14 @@ fn probable_mistakes_are_warned_of_with_their_lines() {
         found,
         [
             "4: nothing grants the ability set `Spare`",
+            "5: this timeline's `branches` can never be taken",
             "6: nothing grants the required tag `State.Flying`",
             "7: nothing grants the ability `Lost`",
             "8: nothing sends the event `Event.Alarm`",
             "12: this window runs to frame 11, past its section's end at 10",
+            "15: nobody can crouch to block this low hit",
+            "17: a play rate of 0 is not from 0.01 to 100",
+            "19: nobody can crouch to block this low hit",
         ]
     );
     let strict = desk.run("check game.toml --strict");
