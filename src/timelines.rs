@@ -5,16 +5,16 @@
 
 use bytemuck::Zeroable;
 
-use crate::catalog::{FrameRange, OwnVerb, Section, Tables, Then, Verb};
+use crate::catalog::{CombatVerb, FrameRange, OwnVerb, PLAY_RATES, Section, Tables, Then, Verb};
 use crate::engine::{Call, Engine};
 use crate::ids::{Slot, TimelineId};
-use crate::math::Num;
+use crate::math::{Num, Vec3};
 use crate::outputs::{EndReason, Output};
 use crate::rules::{Contact, Signal};
 use crate::state::{Execution, Flags, Grant, Playback, Struck};
 
-const SLOWEST: Num = Num::ratio(1, 100);
-const FASTEST: Num = Num::from_int(100);
+/// How far root motion may carry a `hit` action from where it would be at a rate of 1.
+const STRAY: Num = Num::ratio(1, 4);
 
 impl Tables {
     #[inline]
@@ -24,18 +24,34 @@ impl Tables {
 }
 
 impl Section {
-    /// Hits are collected after actions have run, so a stretch that holds a hit and then an
-    /// action that ends the ability must stop short of that action's frame.
+    /// The frame at which a stretch must stop short, because a frame's actions run before its body
+    /// moves and its hits are collected.
     #[inline]
-    fn ends_after_a_hit(&self, stretch: FrameRange) -> Option<u16> {
+    fn cut(&self, stretch: FrameRange) -> Option<u16> {
         if stretch.first >= stretch.last {
             return None;
         }
-        let starts = self.moves.hits.iter().map(|(frames, _)| frames.first);
-        let hit = starts.filter(|&frame| stretch.contains(frame)).min()?;
-        self.actions.iter().find_map(|(frame, action)| {
-            let ends = matches!(action.verb, Verb::Own(OwnVerb::End | OwnVerb::Abort));
-            (ends && hit < *frame && *frame <= stretch.last).then_some(*frame)
+        let mut due = self.actions.iter().filter(|(frame, _)| stretch.contains(*frame));
+        due.find_map(|&(frame, ref action)| {
+            let stops = match action.verb {
+                // What comes before an end must still happen.
+                Verb::Own(OwnVerb::End | OwnVerb::Abort) => {
+                    let earlier = FrameRange { last: frame - 1, ..stretch };
+                    let matters = frame > stretch.first
+                        && (self.moves.hits.iter().any(|it| it.0.overlaps(earlier))
+                            || self.moves.root_over(earlier) != Vec3::ZERO);
+                    return matters.then_some(earlier.last);
+                }
+                // What comes after a jump must not.
+                Verb::Own(OwnVerb::Jump(_)) => true,
+                // A named hit starts from where the body ends up.
+                Verb::Combat(CombatVerb::Hit { .. }) => {
+                    let later = FrameRange { first: frame + 1, ..stretch };
+                    self.moves.root_over(later).length() > STRAY
+                }
+                _ => false,
+            };
+            (stops && frame < stretch.last).then_some(frame)
         })
     }
 }
@@ -106,7 +122,7 @@ impl Engine<'_> {
         }
         let playback = *playback;
         if playback.position < u32::from(self.catalog.section(&playback).length) * Playback::UNIT {
-            self.move_on(slot, playback);
+            self.move_on(slot, playback, 0);
         } else {
             self.finish_section(slot, playback);
         }
@@ -124,8 +140,13 @@ impl Engine<'_> {
         let Some(playback) = self.state.find(slot, |it: &Playback| it.jump == 0) else { return };
         let Some(execution) = self.state.execution(slot, playback.execution) else { return };
         match self.catalog.section(&playback).then {
-            Then::Hold => self.move_on(slot, playback),
-            Then::Play(section) => self.enter_section(slot, playback, section),
+            Then::Hold => self.move_on(slot, playback, 0),
+            Then::Play(section) => {
+                // What the last stride had left over goes on, so that a loop keeps its rate.
+                let used = playback.position.saturating_sub(playback.before);
+                let spare = self.stride(slot, &playback).saturating_sub(used);
+                self.enter_section(slot, playback, section, spare)
+            }
             Then::End if self.catalog.abilities[execution.ability].duration.is_some() => {
                 self.stop_timeline(slot, &execution, false);
                 self.settle(self.state.id(slot));
@@ -141,7 +162,7 @@ impl Engine<'_> {
         if let Some(playback) =
             self.state.find(slot, |it: &Playback| it.jump != 0 && (!frozen || it.position == 0))
         {
-            self.enter_section(slot, playback, playback.jump - 1);
+            self.enter_section(slot, playback, playback.jump - 1, 0);
         }
         let Some(playback) = self.state.find(slot, |it: &Playback| it.flags.has(Playback::MOVED))
         else {
@@ -157,7 +178,7 @@ impl Engine<'_> {
         self.run_ability_actions(slot, playback.execution, due.map(|(_, action)| action));
     }
 
-    fn enter_section(&mut self, slot: Slot, old: Playback, section: u16) {
+    fn enter_section(&mut self, slot: Slot, old: Playback, section: u16, spare: u32) {
         let Some(execution) = self.state.execution(slot, old.execution) else { return };
         let playback = Playback {
             section,
@@ -178,20 +199,25 @@ impl Engine<'_> {
         });
         self.set_next_section(slot, &execution, self.catalog.section(&playback).combo);
         // The new windows open first, so that a tag which both sections give is never lost.
-        self.move_on(slot, playback);
+        self.move_on(slot, playback, spare);
         self.switch_windows(slot, self.catalog.section(&old), old.windows, false);
         self.settle(actor);
     }
 
-    fn move_on(&mut self, slot: Slot, mut playback: Playback) {
+    /// How far the play rate takes a timeline on one frame.
+    #[inline]
+    fn stride(&self, slot: Slot, playback: &Playback) -> u32 {
+        let rate = self.reader().play_rate(slot, playback);
+        (rate * Num::from_count(Playback::UNIT)).round().to_int().unsigned_abs()
+    }
+
+    fn move_on(&mut self, slot: Slot, mut playback: Playback, spare: u32) {
         let end = u32::from(self.catalog.section(&playback).length) * Playback::UNIT;
-        let stride = (self.reader().play_rate(slot, &playback) * Num::from_count(Playback::UNIT))
-            .round()
-            .to_int();
+        let stride = self.stride(slot, &playback) + spare;
         playback.before = playback.position;
-        playback.position = end.min(playback.position.saturating_add(stride.unsigned_abs()));
-        if let Some(frame) = self.catalog.section(&playback).ends_after_a_hit(playback.entered()) {
-            playback.position = u32::from(frame - 1) * Playback::UNIT;
+        playback.position = end.min(playback.position.saturating_add(stride));
+        if let Some(frame) = self.catalog.section(&playback).cut(playback.entered()) {
+            playback.position = u32::from(frame) * Playback::UNIT;
         }
         playback.flags.set(Playback::MOVED, true);
         self.update_windows(slot, playback);
@@ -255,7 +281,8 @@ impl crate::engine::Reader<'_> {
             .execution(slot, playback.execution)
             .map(|it| self.execution_context(slot, &it));
         context.map_or(Num::ONE, |context| {
-            self.evaluate(formula, &Call::of(&context)).clamp(SLOWEST, FASTEST)
+            self.evaluate(formula, &Call::of(&context))
+                .clamp(*PLAY_RATES.start(), *PLAY_RATES.end())
         })
     }
 }

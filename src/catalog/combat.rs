@@ -107,6 +107,7 @@ pub(crate) struct Hit {
     pub arc: Sector,
     pub from: Sector,
     pub nearest: u16,
+    pub through_walls: bool,
     pub guard: Guard,
     pub priority: i16,
     pub throw: bool,

@@ -1,7 +1,7 @@
 //! Finding this frame's contacts: swings, named hits and rays.
 
 use super::meet::Blow;
-use crate::catalog::{Delivery, Ray};
+use crate::catalog::{Delivery, FrameRange, Ray};
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, HitId, Slot, ValueKey};
 use crate::math::{Angle, Num, Vec3};
@@ -45,6 +45,11 @@ impl<'a> Engine<'a> {
                 .map(|it| it.position)
                 .or(context.values.point())
                 .unwrap_or_default(),
+            lift: reader
+                .state
+                .slot(origin)
+                .zip(body_of(origin))
+                .map_or(Num::ZERO, |(slot, body)| reader.cylinder(slot, body).height * Num::HALF),
             facing: body_of(origin).or(body_of(context.source)).map_or(Angle::ZERO, |it| it.facing),
         }
     }
@@ -56,17 +61,39 @@ impl<'a> Engine<'a> {
         if !playback.flags.has(Playback::MOVED) || self.state.count::<Body>(slot) == 0 {
             return;
         }
-        let touched = playback.touched();
-        for &(_, id) in
-            self.catalog.section(&playback).moves.hits.iter().filter(|it| it.0.overlaps(touched))
-        {
-            let delivery = &self.catalog.combat.hits[id].delivery;
-            let Delivery::Swing { group, reach, .. } = delivery else { continue };
-            let Some(execution) = self.state.execution(slot, playback.execution) else { continue };
-            let context = self.reader().execution_context(slot, &execution);
-            let blow = self.blow(id, &context, context.source);
+        let moves = &self.catalog.section(&playback).moves;
+        for &(_, id) in moves.hits.iter().filter(|it| it.0.overlaps(playback.touched())) {
+            self.collect_swing(slot, &playback, id, contacts);
+        }
+    }
+
+    /// Each frame that was played is tried from where root motion had the body on it.
+    fn collect_swing(
+        &mut self,
+        slot: Slot,
+        playback: &Playback,
+        id: HitId,
+        contacts: &mut Vec<Contact>,
+    ) {
+        let (hit, moves) = (&self.catalog.combat.hits[id], &self.catalog.section(playback).moves);
+        let Delivery::Swing { frames, group, reach, .. } = hit.delivery else { return };
+        let Some(execution) = self.state.execution(slot, playback.execution) else { return };
+        let Some(&body) = self.reader().body(slot) else { return };
+        let context = self.reader().execution_context(slot, &execution);
+        let (mut blow, earlier) = (self.blow(id, &context, context.source), contacts.len());
+        // A grab does not let go of one victim to take another on its next frame.
+        let held = |it: &&Struck| hit.grab.is_some() && it.group == group;
+        let room = usize::from(hit.nearest)
+            .saturating_sub(self.state.rows(slot).iter().filter(held).count());
+        let mut left = playback.touched();
+        (left.first, left.last) = (left.first.max(frames.first), left.last.min(frames.last));
+        while left.first <= left.last {
+            let last = if moves.root.is_empty() { left.last } else { left.first };
+            if !moves.root.is_empty() {
+                blow.origin = moves.feet_after(last, playback, &body);
+            }
             let is_new = |reader: Reader<'_>, victim| {
-                let struck = Struck { victim: reader.state.id(victim), group: *group };
+                let struck = Struck { victim: reader.state.id(victim), group };
                 // Another hit of the group may have touched it on this very frame.
                 let mine = contacts
                     .iter()
@@ -74,11 +101,17 @@ impl<'a> Engine<'a> {
                     .take_while(|it| it.swing.is_some() && it.context.source == context.source);
                 victim != slot
                     && !reader.state.rows(slot).contains(&struck)
-                    && !mine.into_iter().any(|it| (it.victim, it.swing) == (victim, Some(*group)))
+                    && !mine.into_iter().any(|it| (it.victim, it.swing) == (victim, Some(group)))
             };
-            self.find_touches(&blow, delivery.shapes_on(touched).iter().flatten(), *reach, is_new);
-            self.make_contacts(&blow, Some(*group), contacts);
+            let shapes = hit.delivery.shapes_on(FrameRange { last, ..left });
+            self.find_touches(&blow, shapes.iter().flatten(), reach, is_new);
+            let room = room.saturating_sub(contacts.len() - earlier);
+            self.scratch.fray.touches.truncate(room);
+            self.make_contacts(&blow, Some(group), contacts);
+            left.first = last + 1;
         }
+        // A grab brings its victim along.
+        contacts[earlier..].iter_mut().for_each(|it| it.origin.0 = body.position);
     }
 
     /// Fills the scratch list with the bodies that some shapes touch.
@@ -101,7 +134,10 @@ impl<'a> Engine<'a> {
                 let Some(point) = shapes.clone().find_map(|shape| shape.touch(seen)) else {
                     return;
                 };
-                if let Some(meeting) = reader.meet(blow, victim) {
+                let eye = Vec3 { y: blow.origin.y + blow.lift, ..blow.origin };
+                if let Some(meeting) = reader.meet(blow, victim)
+                    && (blow.hit.through_walls || !reader.shelters(eye, victim, body))
+                {
                     let point = Vec3 { y: blow.origin.y + point.y, ..body.position };
                     touches.push(Touch {
                         distance: blow.origin.distance(body.position),
@@ -278,7 +314,7 @@ impl<'a> Engine<'a> {
         let call = Call::of(blow.context);
         let (spread, pitch) =
             (self.evaluate(&ray.spread, &call), self.reader().pitch(blow.context.source));
-        let shot = Blow { origin: blow.origin + ray.offset.rotated(blow.facing), ..*blow };
+        let shot = Blow { origin: self.reader().muzzle(blow, ray.offset), ..*blow };
         for _ in 0..ray.pellets {
             let [aside, up] = match spread > Num::ZERO {
                 false => [Angle::ZERO; 2],
@@ -322,6 +358,13 @@ pub(super) fn aim(yaw: Angle, pitch: Angle) -> Vec3 {
 }
 
 impl Reader<'_> {
+    /// Where a shot starts: at its offset, or at a wall that the weapon would poke through.
+    pub(super) fn muzzle(self, blow: &Blow<'_>, offset: Vec3) -> Vec3 {
+        let muzzle = blow.origin + offset.rotated(blow.facing);
+        let axis = Vec3 { y: muzzle.y, ..blow.origin };
+        self.first_wall(axis, muzzle).unwrap_or(muzzle)
+    }
+
     pub(super) fn pitch(self, actor: ActorId) -> Angle {
         let aims =
             |slot: &Slot| self.body(*slot).is_some_and(|body| self.build(body).faces == Faces::Aim);

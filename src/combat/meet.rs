@@ -19,6 +19,8 @@ pub(super) struct Blow<'a> {
     /// Where it comes from, and the way that it goes.
     pub origin: Vec3,
     pub facing: Angle,
+    /// From how far above its origin it looks past walls.
+    pub lift: Num,
 }
 
 impl Reader<'_> {

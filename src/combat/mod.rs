@@ -4,6 +4,7 @@ mod actions;
 mod ai;
 mod body;
 mod collect;
+mod dash;
 mod handed;
 mod interaction;
 mod meet;

@@ -1,7 +1,7 @@
 //! Walking, turning, root motion, pushback and falling.
 
 use super::BODIES;
-use crate::catalog::Moves;
+use crate::catalog::{FrameRange, Moves};
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, Slot};
 use crate::math::{Angle, Num, Vec3};
@@ -19,6 +19,28 @@ impl Moves {
             0 => at(frame),
             _ => at(frame).lerp(at(frame + 1), Num::ratio(part as i32, Playback::UNIT as i32)),
         }
+    }
+
+    /// How far the root moves during some frames.
+    pub fn root_over(&self, frames: FrameRange) -> Vec3 {
+        let after = |frame: u16| self.root_at(u32::from(frame) * Playback::UNIT);
+        after(frames.last) - after(frames.first - 1)
+    }
+
+    /// Where a body's feet were as one of the frames that it has just played ended.
+    pub(super) fn feet_after(&self, frame: u16, playback: &Playback, body: &Body) -> Vec3 {
+        if frame >= playback.frame() {
+            return body.position;
+        }
+        let by = |position| {
+            (self.root_at(position) - self.root_at(playback.before)).rotated(body.facing)
+        };
+        let (feet, whole) =
+            (body.previous + by(u32::from(frame) * Playback::UNIT), by(playback.position));
+        // If something stopped it, then it was never farther on than it is now.
+        let way = whole.normalize_or_zero();
+        let lost = (body.previous + whole - body.position).dot(way);
+        feet - way * (feet - body.position).dot(way).min(lost).max(Num::ZERO)
     }
 }
 
@@ -131,6 +153,7 @@ impl Engine<'_> {
         self.scratch.fray.grid.fresh = false;
         self.for_each_on([BODIES], Self::move_body);
         self.apply_shoves();
+        self.check_dashes();
         self.separate_bodies();
     }
 
@@ -140,6 +163,9 @@ impl Engine<'_> {
         let stride = reader.stride(slot, body);
         let footing = reader.footing(slot, body, &stride);
         let attacker = reader.state.slot(body.pushed_by).filter(|_| stride.pushback != Vec3::ZERO);
+        if reader.is_dash(body, stride.total()) {
+            self.scratch.fray.dashes.push(slot);
+        }
         self.edit_body(slot, |body| body.position = footing.position);
         self.set_facing(slot, footing.facing);
         if stride.frozen {

@@ -5,14 +5,11 @@ use bytemuck::Zeroable;
 use super::collect::aim;
 use super::meet::Blow;
 use crate::catalog::{self, Delivery};
-use crate::engine::{Call, Engine, Reader};
+use crate::engine::{Call, Engine};
 use crate::ids::{ActorId, Serial, Team};
 use crate::math::{Num, Vec3};
 use crate::outputs::{Limit, Warning};
 use crate::state::{Contact, Projectile};
-
-/// A splash looks for cover from this far back along the flight, clear of the wall that stopped it.
-const CLEARANCE: Num = Num::ratio(1, 16);
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
@@ -31,7 +28,7 @@ impl<'a> Engine<'a> {
                 let speed = self.evaluate(&flight.speed, &Call::of(blow.context))
                     * self.catalog.combat.tick;
                 (
-                    blow.origin + flight.offset.rotated(blow.facing),
+                    self.reader().muzzle(blow, flight.offset),
                     aim(blow.facing, self.reader().pitch(owner)) * speed,
                 )
             }
@@ -71,6 +68,7 @@ impl<'a> Engine<'a> {
                 team: projectile.team(),
                 origin: projectile.position,
                 facing: projectile.facing,
+                lift: Num::ZERO,
             };
             let lifetime = match &hit.delivery {
                 Delivery::Projectile(flight) => {
@@ -88,8 +86,7 @@ impl<'a> Engine<'a> {
             projectile.age = projectile.age.saturating_add(1);
             projectile.spent |= u8::from(projectile.age >= lifetime);
             if let (Delivery::Projectile(flight), 1) = (&hit.delivery, projectile.spent) {
-                let back = (-projectile.velocity).normalize_or_zero() * CLEARANCE;
-                self.stop(flight, &Blow { origin: projectile.position, ..blow }, back, contacts);
+                self.stop(flight, &Blow { origin: projectile.position, ..blow }, contacts);
             }
             self.state.projectiles[index] = projectile;
             index += 1;
@@ -136,25 +133,12 @@ impl<'a> Engine<'a> {
         projectile.velocity.y -= flight.gravity;
     }
 
-    fn stop(
-        &mut self,
-        flight: &catalog::Projectile,
-        blow: &Blow<'_>,
-        back: Vec3,
-        contacts: &mut Vec<Contact>,
-    ) {
+    fn stop(&mut self, flight: &catalog::Projectile, blow: &Blow<'_>, contacts: &mut Vec<Contact>) {
         self.cue_at(flight.cue, blow.context, blow.origin);
         let Some(id) = flight.splash else { return };
         let splash = Blow { id, hit: &self.catalog.combat.hits[id], carried: false, ..*blow };
         match &splash.hit.delivery {
-            Delivery::Burst(shape) => {
-                let is_exposed = |reader: Reader<'_>, victim| {
-                    let centre = reader.centre_of(reader.state.id(victim));
-                    centre.is_some_and(|it| !reader.wall_between(blow.origin + back, it))
-                };
-                self.find_touches(&splash, std::iter::once(shape), shape.reach(), is_exposed);
-                self.make_contacts(&splash, None, contacts);
-            }
+            Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
             _ => self.launch(&splash),
         }
     }

@@ -53,7 +53,7 @@ impl Reader<'_> {
         .position
     }
 
-    fn is_solid(self, slot: Slot, body: &Body) -> bool {
+    pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
         !self.build(body).ghost && !self.is_dead(slot)
     }
 

@@ -7,6 +7,9 @@ use crate::math::{Num, Vec3};
 use crate::space::Bounds;
 use crate::state::Body;
 
+/// What stopped at a wall looks about from this far off it.
+const CLEARANCE: Num = Num::ratio(1, 256);
+
 impl Engine<'_> {
     pub(super) fn refresh_grid(&mut self) {
         if !self.scratch.fray.grid.fresh && self.scratch.fray.has_bodies {
@@ -64,6 +67,11 @@ impl<'a> Reader<'a> {
 
     /// How far along a unit `direction` the first wall, or the arena's edge, is.
     pub fn wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
+        let edge = self.catalog.combat.arena.exit(from, direction, range);
+        self.inner_wall_along(from, direction, range).into_iter().chain(edge).min()
+    }
+
+    fn inner_wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
         let to = from + direction * range;
         let (combat, path) = (&self.catalog.combat, Bounds::around(from, to, Num::ZERO));
         let walls = combat
@@ -71,10 +79,22 @@ impl<'a> Reader<'a> {
             .iter()
             .filter(|wall| wall.meets(&path))
             .filter_map(|wall| wall.ray(from, direction, range));
-        walls
-            .chain(combat.arena.exit(from, direction, range))
-            .chain(self.host.own_wall(self, from, to))
-            .min()
+        walls.chain(self.host.own_wall(self, from, to)).min()
+    }
+
+    /// Where the line from one point to another first meets a wall.
+    pub(super) fn first_wall(self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        let (direction, range) = ((to - from).normalize_or_zero(), from.distance(to));
+        let wall = (range > Num::ZERO).then(|| self.inner_wall_along(from, direction, range))??;
+        (wall.snap() < range.snap()).then(|| from + direction * wall)
+    }
+
+    /// Whether walls hide both the middle and the head of a body from a point.
+    pub(super) fn shelters(self, from: Vec3, slot: Slot, body: &Body) -> bool {
+        let shape = self.cylinder(slot, body);
+        [shape.centre(), shape.axis_at(Num::MAX)].into_iter().all(|to| {
+            self.first_wall(from + (to - from).normalize_or_zero() * CLEARANCE, to).is_some()
+        })
     }
 
     pub fn wall_between(self, from: Vec3, to: Vec3) -> bool {

@@ -21,7 +21,7 @@ pub struct Combat {
     pub gravity: Option<Num>,
     /// No body leaves this box. Its bottom is the floor, which is otherwise at 0.
     pub arena: Option<Region>,
-    /// Boxes that stop bodies, rays and projectiles.
+    /// Boxes that stop bodies, hits and sight.
     pub walls: Vec<Region>,
 
     /// Its holder neither walks nor turns.

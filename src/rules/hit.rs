@@ -41,8 +41,10 @@ pub struct Hit {
     pub arc: Option<Num>,
     /// The attacker must be on this side of the victim.
     pub from: Option<Approach>,
-    /// On one frame it touches only this many, nearest first.
+    /// On one frame it touches only this many, nearest first. A grab takes this many in all, or one.
     pub nearest: Option<u16>,
+    /// Its shape reaches those whom walls would shelter.
+    pub through_walls: bool,
     /// What blocks it.
     pub guard: Guard,
     /// When two bodies hit each other on one frame, only the higher priority lands.
@@ -179,7 +181,7 @@ pub struct Projectile {
     pub pierce: u8,
     /// It and an enemy's projectile that also clashes destroy each other.
     pub clashes: bool,
-    /// A named hit with a shape, delivered where it stops. Walls shelter from it.
+    /// A named hit with a shape, delivered where it stops.
     pub splash: Option<String>,
     /// A cue raised where it stops.
     pub cue: Option<String>,

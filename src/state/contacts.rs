@@ -62,6 +62,8 @@ pub(crate) struct Fray {
     pub contacts: Vec<Contact>,
     pub touches: Vec<Touch>,
     pub shoves: Vec<(Slot, Vec3)>,
+    /// Those that have moved far enough to have passed through another body.
+    pub dashes: Vec<Slot>,
     pub claims: Vec<Claim>,
 }
 
@@ -74,6 +76,7 @@ impl Fray {
             contacts: Vec::with_capacity(catalog.limits.request_room()),
             touches: Vec::with_capacity(actors),
             shoves: Vec::with_capacity(actors),
+            dashes: Vec::with_capacity(actors),
             claims: Vec::with_capacity(2 * actors),
         }
     }

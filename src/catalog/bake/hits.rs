@@ -144,6 +144,11 @@ impl<'r> Baker<'r> {
             "area",
             "an area needs a `box`, a `sphere` or a `capsule`",
         );
+        self.require(
+            has_shape || !hit.through_walls,
+            "through_walls",
+            "`through_walls` needs a `box`, a `sphere` or a `capsule`",
+        );
         choices.push(self.choice("ray", &hit.ray, |b, it| Some(Delivery::Ray(b.ray(it)))));
         choices.push(self.choice("projectile", &hit.projectile, |b, it| {
             b.projectile(it).map(Delivery::Projectile)
@@ -233,6 +238,7 @@ impl<'r> Baker<'r> {
             arc: self.arc("arc", hit.arc),
             from: self.approach(&hit.from),
             nearest: hit.nearest.unwrap_or(if grab.is_some() { 1 } else { u16::MAX }),
+            through_walls: hit.through_walls,
             guard: if hit.throw { Guard::None } else { hit.guard },
             priority: hit.priority,
             throw: hit.throw,
