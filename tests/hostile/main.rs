@@ -1,0 +1,15 @@
+//! Seeded mutation of everything that the library reads. Whatever loads is played.
+//!
+//! `docs/limits.md` says how to run it for longer, and how to repeat one case.
+
+#[path = "../formats/brawl.rs"]
+mod brawl;
+mod files;
+#[path = "../formats/forge.rs"]
+mod forge;
+mod harness;
+mod mutate;
+#[cfg(feature = "netplay")]
+mod packets;
+mod play;
+mod texts;
