@@ -4,6 +4,9 @@
 #[doc = include_str!("../docs/netcode.md")]
 struct Netcode;
 
+#[doc = include_str!("../docs/replays.md")]
+struct Replays;
+
 #[doc = include_str!("../docs/testing.md")]
 struct Testing;
 

@@ -9,14 +9,14 @@ use crate::engine::{Engine, Reader, Scratch};
 use crate::ids::Frame;
 use crate::outputs::Output;
 use crate::pad::Input;
-use crate::state::{Checksum, Layout, Snapshot, State};
+use crate::state::{Checksum, Context, Layout, Snapshot, State, UserWords};
 use crate::step::step;
 
 /// Goes up whenever the same rules, set-up and inputs would give other bytes than before.
 pub const SIMULATION_VERSION: u32 = 1;
 
-/// The most room that `[limits]` may set aside for actors' lists.
-const MAX_HEAP_BYTES: u64 = 1 << 30;
+/// The most room that `[limits]` may set aside.
+const MAX_BYTES: u64 = 2 << 30;
 
 /// One match. Stepping, saving, restoring and hashing it never allocate or panic.
 pub struct Simulation<G: Game = ()> {
@@ -45,9 +45,9 @@ impl<G: Game> Simulation<G> {
     pub fn with_game(catalog: Catalog, setup: Setup<G::PlayerSetup>) -> Result<Self, SetupError> {
         let lineup = setup.resolve(&catalog)?;
         let user = user_words::<G>(setup.player_count());
-        let bytes = State::heap_room(&catalog.0, user) * 8;
-        if bytes > MAX_HEAP_BYTES {
-            return Err(SetupError::TooLarge { bytes, limit: MAX_HEAP_BYTES });
+        let bytes = bytes_set_aside(&catalog, user);
+        if bytes > MAX_BYTES {
+            return Err(SetupError::TooLarge { bytes, limit: MAX_BYTES });
         }
         let layout = Layout {
             rules: catalog.fingerprint(),
@@ -175,6 +175,16 @@ impl<G: Game> Simulation<G> {
     pub fn game(&self) -> &G {
         &self.host.game
     }
+}
+
+/// All that grows with `[limits]`, roughly.
+fn bytes_set_aside(catalog: &Catalog, user: UserWords) -> u64 {
+    // Each queue holds three times its room, and most requests and contacts carry a context.
+    const REQUEST_BYTES: u64 = (3 * 6 + 2) * size_of::<Context>() as u64;
+    let limits = catalog.0.limits;
+    2 * 8 * State::heap_room(&catalog.0, user)
+        + limits.request_room() as u64 * REQUEST_BYTES
+        + limits.output_room() as u64 * size_of::<Output>() as u64
 }
 
 impl<G: Game> Clone for Simulation<G> {

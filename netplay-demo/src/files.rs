@@ -12,14 +12,18 @@ use crate::Error;
 /// A replay of a session's confirmed frames.
 pub(crate) struct Recording<G: Game> {
     path: PathBuf,
+    /// Where it grows meanwhile, if there is an older file to keep whole.
+    draft: Option<PathBuf>,
     recorder: Recorder<File, G>,
 }
 
 impl<G: Game> Recording<G> {
     pub fn create(path: &Path, start: &Simulation<G>) -> Result<Self, Error> {
-        let file = File::create(path).map_err(FileError::from);
+        let is_taken = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
+        let draft = is_taken.then(|| path.with_added_extension("partial"));
+        let file = File::create(draft.as_deref().unwrap_or(path)).map_err(FileError::from);
         let recorder = file.and_then(|file| Recorder::new(file, start)).map_err(failed(path))?;
-        Ok(Self { path: path.to_owned(), recorder })
+        Ok(Self { path: path.to_owned(), draft, recorder })
     }
 
     /// Call it after each of the session's ticks.
@@ -31,7 +35,12 @@ impl<G: Game> Recording<G> {
     }
 
     pub fn finish(self) -> Result<(), Error> {
-        self.recorder.finish().map(drop).map_err(failed(&self.path))
+        let replace = |file: File| {
+            self.draft.map_or(Ok(()), |draft| {
+                file.sync_all().and_then(|()| fs::rename(draft, &self.path))
+            })
+        };
+        self.recorder.finish().and_then(|file| Ok(replace(file)?)).map_err(failed(&self.path))
     }
 }
 
@@ -53,4 +62,26 @@ pub(crate) fn write_report(folder: &Path, peer: &str, bytes: &[u8]) -> Result<Pa
     }
     rollgas_cli::write_file(&path, bytes)?;
     Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use rollgas::replay::Replay;
+    use rollgas::{Catalog, Setup};
+
+    use super::*;
+
+    #[test]
+    fn an_older_replay_stays_until_the_new_one_is_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("match.replay");
+        fs::write(&path, "older").unwrap();
+        let sim = Simulation::new(Catalog::parse("").unwrap(), Setup::players(2)).unwrap();
+        drop(Recording::create(&path, &sim).unwrap());
+        assert_eq!(fs::read(&path).unwrap(), b"older");
+
+        Recording::create(&path, &sim).unwrap().finish().unwrap();
+        assert_eq!(Replay::load(&path).unwrap().damage(), None);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

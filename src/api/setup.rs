@@ -202,7 +202,7 @@ impl fmt::Display for SetupError {
             Self::Unknown(name) => name.fmt(f),
             Self::TooLarge { bytes, limit } => write!(
                 f,
-                "`[limits]` would set aside {} MiB, and the most is {} MiB; lower `actors`, `effects` or `grants`",
+                "`[limits]` would set aside {} MiB, and the most is {} MiB; lower `actors`, `effects`, `grants`, `requests` or `outputs`",
                 bytes >> 20,
                 limit >> 20
             ),

@@ -39,7 +39,7 @@ pub(super) fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
 
 pub(crate) struct Part<'a> {
     pub tag: u8,
-    unpacked: usize,
+    pub unpacked: usize,
     blocks: &'a [u8],
 }
 

@@ -58,8 +58,8 @@ impl Replay {
         else {
             return Err(FileError::Damaged(damage.unwrap_or("it holds no rules".to_owned())));
         };
+        FileError::check_limit("bytes of rules", rules.unpacked as u64, SourceFile::MAX_BYTES)?;
         let (header, rules) = (Header::read(&header.unpack()?)?, rules.unpack()?);
-        FileError::check_limit("bytes of rules", rules.len() as u64, SourceFile::MAX_BYTES)?;
         if header.start.next.0 > LAST_FRAME {
             return Err(FileError::damaged("it starts past the last frame"));
         }

@@ -5,6 +5,7 @@ use std::collections::btree_map::Entry;
 use serde::de::DeserializeOwned;
 
 use super::problem::Step;
+use super::size::Size;
 use super::tree::{self, Finding, Node, Table, Value};
 use super::{Diagnostic, Diagnostics, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, read};
 
@@ -22,6 +23,8 @@ impl Document {
     /// Fails only on syntax, with the first error of each file: later ones are mostly its echoes.
     pub(crate) fn parse(files: &[SourceFile]) -> Result<Self, Diagnostics> {
         let (mut root, mut found, mut errors) = (Table::new(), Vec::new(), Vec::new());
+        let mut size = Size::default();
+        Diagnostics::check(files.iter().try_for_each(|file| size.add(file)).err().map(|it| *it))?;
         for (index, file) in files.iter().enumerate() {
             match tree::parse(file, index) {
                 Ok(table) => merge(&mut root, table, &KeyPath::default(), &mut found),

@@ -9,6 +9,7 @@ mod read;
 mod read_error;
 mod sheet;
 mod sheet_number;
+mod size;
 mod tree;
 
 pub use diagnostics::{Diagnostic, Diagnostics};

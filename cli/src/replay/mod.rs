@@ -75,7 +75,7 @@ pub struct ReplayArgs {
     /// Write the last state, as a save game
     #[arg(long, value_name = "FILE")]
     pub export_save: Option<PathBuf>,
-    /// Fail unless it was played under these rules: a file, a folder or a built-in game
+    /// Refuse it unless it was played under these rules: a file, a folder or a built-in game
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
     /// How many files to play at once [default: one for each core]

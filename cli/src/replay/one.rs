@@ -7,7 +7,9 @@ use rollgas::inspect::NamedState;
 use rollgas::replay::{Playback, Replay};
 use rollgas::save::SaveGame;
 use rollgas::testing::Trace;
-use rollgas::{ActorId, Catalog, Checksum, Diagnostics, Fingerprint, Frame, Game, Simulation};
+use rollgas::{
+    ActorId, Catalog, Checksum, Diagnostics, FileError, Fingerprint, Frame, Game, Simulation,
+};
 use serde::Serialize;
 
 use super::{KINDS, ReplayArgs};
@@ -52,8 +54,6 @@ pub struct Playthrough {
     pub damage: Option<String>,
     /// Where it first plays otherwise than it was recorded.
     pub deviation: Option<String>,
-    /// Whether its rules are not those that `--game` names.
-    pub other_rules: bool,
     /// The simulation version that recorded it.
     pub simulation_version: u32,
     /// The version of the game's code that recorded it.
@@ -92,6 +92,10 @@ pub(super) fn play<G: Game>(
     if let Some(export) = &args.export_rules {
         write_file(export, replay.rules())?;
     }
+    allowed
+        .into_iter()
+        .try_for_each(|rules| check_rules::<G>(&replay, rules))
+        .map_err(unusable(path))?;
     let mut playback = replay.play::<G>().map_err(unusable(path))?;
     let (start, end) = (replay.frames().start, end_frame(&replay, args)?);
     let mut trace =
@@ -116,13 +120,12 @@ pub(super) fn play<G: Game>(
         write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
     }
     let pages = inspector.zip(args.inspect.as_ref()).map(|(it, names)| pages(&it, sim, names));
-    let fingerprint = sim.catalog().fingerprint();
     let scores = sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points });
     let mut played = Playthrough {
         verified: false,
         players: replay.players(),
         seed: sim.setup().seed_value(),
-        fingerprint,
+        fingerprint: sim.catalog().fingerprint(),
         first_frame: start.0,
         frames: sim.frame().0 - start.0,
         checksum: sim.checksum(),
@@ -133,7 +136,6 @@ pub(super) fn play<G: Game>(
         damaged: replay.damage().is_some(),
         damage: replay.damage().map(str::to_owned),
         deviation: None,
-        other_rules: allowed.is_some_and(|rules| rules.fingerprint() != fingerprint),
         simulation_version: replay.simulation_version(),
         game_version: replay.game_version(),
         same_version: playback.is_same_version(),
@@ -164,6 +166,16 @@ fn pages<G: Game>(
 /// A state says `player 0` where a trace says `player0`.
 fn trace_name(name: &str) -> String {
     name.replace(' ', "").to_lowercase()
+}
+
+/// The header's fingerprint is only a claim, and another version's is not comparable.
+fn check_rules<G: Game>(replay: &Replay, allowed: &Catalog) -> Result<(), FileError> {
+    match (replay.catalog::<G>()?.fingerprint(), allowed.fingerprint()) {
+        (found, wanted) if found == wanted => Ok(()),
+        (found, wanted) => Err(FileError::Request(format!(
+            "it was played under other rules: {found}, not {wanted}"
+        ))),
+    }
 }
 
 /// The frames since the last checksum are vouched for only by the next, so this plays on to it.
@@ -230,8 +242,7 @@ impl Playthrough {
                 printable(how)
             )
         });
-        let rules = self.other_rules.then(|| "it was played under other rules".to_owned());
-        [rules, deviation, damage].into_iter().flatten().reduce(|all, next| all + "; " + &next)
+        [deviation, damage].into_iter().flatten().reduce(|all, next| all + "; " + &next)
     }
 }
 

@@ -7,6 +7,8 @@ mod bench;
 mod forge;
 mod frames;
 mod inspector;
+#[cfg(target_os = "linux")]
+mod limits;
 mod replays;
 
 use std::fs;

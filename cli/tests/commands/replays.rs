@@ -32,11 +32,11 @@ fn desk() -> Desk {
 }
 
 impl Desk {
-    fn bytes(&self, name: &str) -> Vec<u8> {
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
-    fn put(&self, name: &str, bytes: &[u8]) {
+    pub fn put(&self, name: &str, bytes: &[u8]) {
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
@@ -141,7 +141,7 @@ fn a_folder_is_verified_file_by_file_with_progress() {
     let outcome = desk.run("replay all b.replay --game rules.toml");
     assert!(outcome.stdout.ends_with("3 passed, 0 failed\n"), "{}", outcome.stdout);
     assert!(outcome.code == 0 && outcome.stderr.contains("3 of 3"), "{}", outcome.stderr);
-    assert_eq!(desk.json("replay all --game cheap.toml", 1)["failed"], 2);
+    assert_eq!(desk.json("replay all --game cheap.toml", 2)["failed"], 2);
 
     desk.put("all/0.replay", &good[..good.len() - 1]);
     assert_eq!(desk.json("replay all", 1)["replays"][0]["damaged"], true);

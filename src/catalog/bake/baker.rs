@@ -39,6 +39,8 @@ pub(super) struct Baker<'r> {
     /// Gathered from wherever they are written.
     pub bodies: Vec<Body>,
     pub hits: Vec<Hit>,
+    /// The frames that root motions have been spread over.
+    pub root_frames: usize,
 }
 
 impl<'r> Baker<'r> {
@@ -59,6 +61,7 @@ impl<'r> Baker<'r> {
             edges: Vec::new(),
             bodies: Vec::new(),
             hits: Vec::new(),
+            root_frames: 0,
         }
     }
 

@@ -8,6 +8,9 @@ use crate::ids::{BodyId, Index};
 use crate::math::{Angle, Num, Vec3};
 use crate::rules;
 
+/// Root motion is stored frame by frame, so a short text could otherwise fill the memory.
+const MAX_ROOT_FRAMES: usize = 1_000_000;
+
 static DEFAULT_BODY: std::sync::LazyLock<rules::Body> =
     std::sync::LazyLock::new(rules::Body::default);
 
@@ -75,6 +78,11 @@ impl<'r> Baker<'r> {
         self.list("root_motion", motions, |b, motion| {
             let frames = b.frame_range(motion.frames)?;
             let count = usize::from(frames.last - frames.first) + 1;
+            b.root_frames += count.max(usize::from(frames.last).saturating_sub(root.len()));
+            if b.root_frames > MAX_ROOT_FRAMES {
+                b.fault(format!("there are more than {MAX_ROOT_FRAMES} frames of root motion"));
+                return None;
+            }
             let even = motion
                 .by
                 .map(|by| Some(vec![b.vector("by", by) / Num::from_count(count as u32); count]));

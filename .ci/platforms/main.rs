@@ -1,0 +1,3 @@
+fn main() {
+    print!("{}", rollgas_platforms::results());
+}
