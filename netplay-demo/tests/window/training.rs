@@ -21,6 +21,17 @@ fn the_meter_measures_a_move_on_hit_and_on_block() {
 }
 
 #[test]
+fn a_probe_for_a_backstab_is_not_the_start_of_the_active_frames() {
+    let folder = tempfile::tempdir().unwrap();
+    let probe = "hits = [{ frames = [1, 1], sphere = { radius = 1 }, from = { behind = 90 } }, ";
+    let path = folder.path().join("probing.toml");
+    fs::write(&path, include_str!("rules.toml").replace("hits = [", probe)).unwrap();
+    let mut screen = training(path.to_str().unwrap());
+    screen.tap(Key::J);
+    assert!(screen.shows("Startup 4, active 3, recovery 7"));
+}
+
+#[test]
 fn steps_and_saved_states_come_back_to_the_same_bytes() {
     let mut screen = training(RULES);
     screen.tap(Key::J);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rollgas::rules::MovePart;
 use rollgas::views::Stun;
-use rollgas::{ActorView, Buttons, Game, Player, View};
+use rollgas::{ActorView, Buttons, Catalog, Game, Player, View};
 
 /// A pause of this many frames ends an exchange.
 const LULL: usize = 20;
@@ -55,7 +55,7 @@ impl Meter {
         if std::mem::replace(&mut self.frozen_next, frozen_next) {
             return;
         }
-        let cell = players.map(|it| it.map(part).unwrap_or_default());
+        let cell = players.map(|it| it.map(|it| part(view.catalog(), it)).unwrap_or_default());
         if cell == [Part::Free; 2] {
             self.lull += 1;
             return;
@@ -107,11 +107,16 @@ impl Meter {
     }
 }
 
-fn part<G: Game>(actor: ActorView<'_, G>) -> Part {
+fn part<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Part {
+    let is_winding_up = actor.animation().is_some_and(|playing| {
+        let blows = super::section(catalog, &playing).into_iter().flat_map(super::blows);
+        blows.filter_map(|hit| hit.frames).min().is_some_and(|[first, _]| playing.frame < first)
+    });
     match (actor.body().and_then(|body| body.stun), actor.move_part()) {
         (Some(Stun::Block), _) => Part::Blockstun,
         (Some(_), _) => Part::Hitstun,
         (_, Some(MovePart::Startup)) => Part::Startup,
+        (_, Some(_)) if is_winding_up => Part::Startup,
         (_, Some(MovePart::Active)) => Part::Active,
         (_, Some(_)) => Part::Recovery,
         _ if actor.animation().is_some() => Part::Busy,

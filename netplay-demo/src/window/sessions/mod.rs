@@ -13,7 +13,7 @@ mod training;
 mod viewer;
 
 use rollgas::math::Angle;
-use rollgas::rules::Section;
+use rollgas::rules::{Hit, Section};
 use rollgas::views::Animation;
 use rollgas::{Catalog, Game, Pad, Player, Simulation};
 
@@ -131,4 +131,11 @@ fn pad_of(held: &Held, player: Player) -> Option<Pad> {
 pub fn section<'a>(catalog: &'a Catalog, playing: &Animation<'_>) -> Option<&'a Section> {
     let timeline = catalog.rules().timelines.get(catalog.name(playing.timeline))?;
     timeline.sections.iter().find(|section| section.name == playing.section)
+}
+
+/// A section's hits, less those that only probe for a special case, such as a backstab.
+pub fn blows(section: &Section) -> impl Iterator<Item = &Hit> + Clone {
+    let is_plain = |hit: &Hit| hit.target_requires.is_none() && hit.from.is_none();
+    let has_plain = section.hits.iter().any(is_plain);
+    section.hits.iter().filter(move |hit| is_plain(hit) || !has_plain)
 }

@@ -113,7 +113,8 @@ fn strike<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Strike>
     let (playing, body) = (actor.animation()?, actor.body()?);
     let section = sessions::section(catalog, &playing)?;
     let ahead = vec2(0.5, 0.62) * body.height.to_f32();
-    let hits = section.hits.iter().filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
+    let hits =
+        sessions::blows(section).filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
     // A delivered hit, such as a projectile, is posed as a short blow.
     let sent = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
     let blows = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
