@@ -6,7 +6,7 @@ use super::Spawn;
 use crate::catalog::Mode;
 use crate::engine::{Engine, Reader};
 use crate::ids::{AbilityId, ActorId, Index, ModeId, Player, Slot, Team};
-use crate::outputs::{EndReason, LoadState, Output};
+use crate::outputs::{EndReason, LoadState, Output, Reason};
 use crate::state::{ActivationRequest, Execution, Holding, Life, Match};
 
 impl<'a> Reader<'a> {
@@ -149,6 +149,14 @@ impl<'a> Engine<'a> {
                 self.despawn(Slot::at(index));
             }
         }
+        // What the old phases asked for, even as they ended, must not start one in the next mode.
+        let is_phase = |it: &ActivationRequest| abilities[it.ability].phase.is_some();
+        while let Some(request) =
+            self.state.triggers.take(is_phase).or_else(|| self.state.activations.take(is_phase))
+        {
+            self.refuse_activation(&request, Reason::InvalidRequest.into());
+        }
+        while self.state.events.take(|it| it.actor == ActorId::GAME).is_some() {}
         self.state.projectiles.clear();
         self.state.scores.clear();
         self.state.kills.clear();

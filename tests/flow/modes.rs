@@ -106,3 +106,32 @@ fn a_change_of_mode_takes_back_sets_phases_scores_and_deaths() {
         ]"#,
     ]);
 }
+
+#[test]
+fn no_phase_that_the_old_mode_asked_for_starts_in_the_new() {
+    // The match is decided on frame 2, as the restart is asked for.
+    for (end_phase, on_end) in [
+        ("end_phase = 'Over'", ""),
+        ("", "{ activate = 'Over' }"),
+        ("", "{ event = 'Phase.Over' }"),
+    ] {
+        let rules = format!(
+            r#"
+            phases = ["First"]
+            time_limit = 3
+            {end_phase}
+            [abilities.First]
+            phase = "Phase.Warmup"
+            duration = 10
+            on_end = [{on_end}]
+            [abilities.Called]
+            phase = "Phase.Over"
+            duration = "infinite"
+            triggers = [{{ event = "Phase.Over" }}]
+            [scenario]
+            steps = [{{ frame = 2, actor = "game", load_mode = "Duel" }}]
+            expect = [{{ frame = 5, actor = "game", running = ["First"] }}]"#
+        );
+        scenario(&[DUEL, &rules]);
+    }
+}
