@@ -30,6 +30,12 @@ impl Engine<'_> {
         });
     }
 
+    /// Whether a death will start on the next frame.
+    pub(super) fn awaits_a_death(&self) -> bool {
+        let death = self.catalog.flow.death.as_ref().map(|it| it.ability);
+        self.state.triggers.all().iter().any(|it| Some(it.ability) == death)
+    }
+
     /// Ends all that does not survive death, whether or not it can be cancelled.
     pub(super) fn stop_acting(&mut self, slot: Slot, reason: EndReason) {
         let (catalog, death) = (self.catalog, self.catalog.flow.death.as_ref());

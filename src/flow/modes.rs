@@ -169,8 +169,9 @@ impl<'a> Engine<'a> {
         let mut asked = self.state.triggers.all().iter().chain(self.state.activations.all());
         let busy = self.state.rows::<Execution>(Slot::GAME).iter().any(|it| is_phase(it.ability))
             || asked.any(|it| is_phase(it.ability));
-        let game = &mut self.state.matches[0];
-        if !busy && !game.flags.has(Match::DECIDED) {
+        // A round that ended as this frame began may have scored the point that decides the match.
+        if !busy && self.reader().result().is_none() && self.teams_at_limit(mode).next().is_none() {
+            let game = &mut self.state.matches[0];
             let next = usize::from(game.next_phase) % mode.phases.len();
             game.next_phase = next as u16 + 1;
             self.request_activation(&ActivationRequest::new(ActorId::GAME, mode.phases[next]));

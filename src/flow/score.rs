@@ -59,21 +59,27 @@ impl<'a> Engine<'a> {
         }
     }
 
+    pub(super) fn teams_at_limit(&self, mode: &Mode) -> impl Iterator<Item = Team> + Clone {
+        let has_reached = |it: &&Score| mode.score_limit.is_some_and(|limit| it.points >= limit);
+        self.state.scores.iter().filter(has_reached).map(|it| it.team)
+    }
+
     pub(super) fn judge_match(&mut self) {
         let Some(mode) = self.scoring_continues() else { return };
         let counts = self.scoring_mode().is_some();
         let game = &mut self.state.matches[0];
         game.clock = game.clock.saturating_add(counts.into());
-        let scores = self.state.scores.iter().map(|it| (it.team, it.points));
-        let at_limit =
-            scores.clone().filter(|it| mode.score_limit.is_some_and(|limit| it.1 >= limit));
-        let winner = if at_limit.clone().next().is_some() {
-            sole_leader(at_limit.map(|(team, _)| (team, ())))
-        } else if mode.time_limit.is_some_and(|limit| game.clock >= limit) {
-            sole_leader(scores)
+        let clock = game.clock;
+        // A lethal blow on the last frame is in time, though its kill is scored on the next.
+        let is_up = |limit| clock > limit || (clock == limit && !(counts && self.awaits_a_death()));
+        let winner = if self.teams_at_limit(mode).next().is_some() {
+            sole_leader(self.teams_at_limit(mode).map(|team| (team, ())))
+        } else if mode.time_limit.is_some_and(is_up) {
+            sole_leader(self.state.scores.iter().map(|it| (it.team, it.points)))
         } else {
             return;
         };
+        let game = &mut self.state.matches[0];
         game.flags.set(Match::DECIDED, true);
         game.winner = winner.map_or(0, |team| u16::from(team.0) + 1);
         self.emit(Output::Decided(winner.map_or(MatchResult::Draw, MatchResult::Won)));

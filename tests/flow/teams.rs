@@ -130,3 +130,46 @@ fn an_action_on_the_players_reaches_the_bots_too() {
     play(&mut sim, &Play::frames(2));
     assert_eq!(sim.view().actors().filter(|it| it.is_dead()).count(), 3);
 }
+
+#[test]
+fn a_lethal_blow_on_the_last_frame_is_in_time_and_the_next_is_not() {
+    scenario(&[
+        DUEL,
+        r#"
+        time_limit = 20
+        [scenario]
+        players = 3
+        steps = [
+          { frame = 19, actor = "player1", apply = "Slay", source = "player0" },
+          { frame = 20, actor = "player0", apply = "Slay", source = "player2" },
+        ]
+        expect = [
+          { frame = 20, actor = "player0", result = "won" },
+          { frame = 21, actor = "player2", score = 0 },
+        ]"#,
+    ]);
+}
+
+#[test]
+fn no_round_starts_after_the_one_that_wins_the_match() {
+    scenario(&[
+        DUEL,
+        r#"
+        phases = ["Round"]
+        end_phase = "Over"
+        score_limit = 2
+        [abilities.Round]
+        phase = "Phase.Playing"
+        duration = 10
+        on_end = [{ score_best = "target.Coins" }]
+        [scenario]
+        players = 2
+        actors.player0.attributes.Coins = 1
+        expect = [
+          { frame = 10, actor = "game", results = { Round = "ok" } },
+          { frame = 20, actor = "game", results = { Round = [] } },
+          { frame = 20, actor = "player0", result = "won" },
+          { frame = 21, actor = "game", running = ["Over"] },
+        ]"#,
+    ]);
+}
