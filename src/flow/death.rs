@@ -20,6 +20,7 @@ impl Engine<'_> {
             {
                 self.state.triggers.promote(index);
                 self.stop_acting(slot, EndReason::Replaced);
+                self.make_room_for_death(slot, death);
             }
         }
         self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
@@ -28,6 +29,17 @@ impl Engine<'_> {
                 engine.watch_death(slot, death, &execution);
             }
         });
+    }
+
+    /// If survivors fill the actor's table, the latest of them gives way.
+    fn make_room_for_death(&mut self, slot: Slot, death: &Death) {
+        let running = self.state.rows::<Execution>(slot);
+        if running.len() >= usize::from(self.catalog.limits.executions)
+            && running.iter().all(|it| it.ability != death.ability)
+            && let Some(latest) = running.last()
+        {
+            self.end(slot, latest.serial, EndReason::Replaced);
+        }
     }
 
     /// Whether a death will start on the next frame.

@@ -168,3 +168,26 @@ fn an_actor_without_a_seat_leaves_when_its_death_has_finished_and_scores_nothing
         ]"#,
     ]);
 }
+
+#[test]
+fn survivors_that_fill_the_table_make_room_for_it() {
+    scenario(&[
+        r#"
+        [limits]
+        executions = 2
+        [abilities.Hum]
+        tags = ["Ability.Passive"]
+        duration = "infinite""#,
+        DUEL,
+        r#"
+        [scenario]
+        players = 1
+        actors.player0.abilities = ["Hum"]
+        steps = [
+          { frame = 0, actor = "player0", activate = "Radio" },
+          { frame = 1, actor = "player0", activate = "Hum" },
+          { frame = 2, actor = "player0", apply = "Slay" },
+        ]
+        expect = [{ frame = 3, actor = "player0", running = ["Radio", "Death"] }]"#,
+    ]);
+}
