@@ -109,16 +109,16 @@ impl Engine<'_> {
         let is_enemy = |killer: &Slot| {
             self.state.actor(*killer).sees_on(Side::Enemies, self.state.actor(slot))
         };
-        if let Some(killer) = self
-            .state
-            .slot(killer)
-            .filter(is_enemy)
-            .filter(|it| self.life(*it).flags.has(Life::SEATED))
-        {
+        let Some(killer) = self.state.slot(killer).filter(is_enemy) else { return };
+        let is_seated = self.life(killer).flags.has(Life::SEATED);
+        if is_seated {
             self.life_mut(killer).kills = self.life(killer).kills.saturating_add(tallied);
-            if let Some(mode) = self.scoring_mode().filter(|_| counts) {
-                self.add_score(self.state.actor(killer).team(), mode.kill_score);
-            }
+        }
+        // A turret scores for its players' team; a team of monsters is not in the running.
+        let team = self.state.actor(killer).team();
+        let competes = is_seated || self.state.scores.iter().any(|it| Some(it.team) == team);
+        if let Some(mode) = self.scoring_mode().filter(|_| counts && competes) {
+            self.add_score(team, mode.kill_score);
         }
     }
 

@@ -173,3 +173,23 @@ fn no_round_starts_after_the_one_that_wins_the_match() {
         ]"#,
     ]);
 }
+
+#[test]
+fn a_turret_scores_for_its_team_and_a_monster_for_nobody() {
+    scenario(&[
+        DUEL,
+        r#"
+        score_limit = 1
+        [scenario]
+        players = 3
+        actors = { turret.team = 0, monster.team = 9 }
+        steps = [
+          { frame = 1, actor = "player2", apply = "Slay", source = "monster" },
+          { frame = 3, actor = "player1", apply = "Slay", source = "turret" },
+        ]
+        expect = [
+          { frame = 3, actor = "player0", score = 0, result = "none" },
+          { frame = 4, actor = "player0", score = 1, result = "won" },
+        ]"#,
+    ]);
+}
