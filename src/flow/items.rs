@@ -49,6 +49,17 @@ impl Engine<'_> {
         }
     }
 
+    /// Takes away all that an actor carries, with the stats that came with it.
+    pub(super) fn drop_items(&mut self, slot: Slot) {
+        while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(|it| it.item.get())
+        {
+            self.state.remove(slot, |it: &Holding| it.item.get() == Some(item));
+            for &(tag, _) in &self.catalog.flow.items[item].stats {
+                self.set_stat(slot, tag, 0);
+            }
+        }
+    }
+
     /// Asks for a carried item to be equipped: this one, or with `None` the next in turn.
     pub fn want_item(&mut self, slot: Slot, item: Option<ItemId>) {
         let rows = self.state.rows_mut::<Holding>(slot);

@@ -78,7 +78,7 @@ impl Engine<'_> {
         }
         self.release_sets(slot, Holding::FROM_ITEM);
         self.release_sets(slot, Holding::FROM_PAWN);
-        self.state.remove(slot, |it: &Holding| it.item.get().is_some());
+        self.drop_items(slot);
         self.remove_body(slot);
         self.state.rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);
     }

@@ -108,12 +108,13 @@ fn one_of_two_gets_a_pickup_and_loses_it_with_the_body() {
         steps = [
           { frame = 1, actor = "player0", position = [-0.9, 0, -9] },
           { frame = 1, actor = "player1", position = [0.5, 0, -9] },
+          { frame = 3, actor = "player1", add_stat = { "Reserve.Rifle" = 50 } },
           { frame = 5, actor = "player1", respawn = true },
         ]
         expect = [
           { frame = 4, actor = "player0", equipped = "Rifle" },
           { frame = 4, actor = "player1", equipped = "Launcher", stats = { "Magazine.Launcher" = 2 } },
-          { frame = 6, actor = "player1", equipped = "Rifle" },
+          { frame = 6, actor = "player1", equipped = "Rifle", stats = { "Magazine.Launcher" = 0, "Reserve.Rifle" = 90 } },
         ]"#,
     );
 }
