@@ -54,6 +54,25 @@ fn only_the_weapon_in_hand_grants_its_abilities_and_a_pistol_fires_once_for_each
 }
 
 #[test]
+fn a_reload_counts_what_was_picked_up_on_the_way() {
+    on_the_range(
+        r#"
+        steps = [
+          { frame = 1, actor = "player0", add_stat = { "Magazine.Rifle" = -25 } },
+          { frame = 20, actor = "player0", press = "Reload" },
+          { frame = 40, actor = "player0", give = "Rifle" },
+          { frame = 1, actor = "player1", add_stat = { "Magazine.Rifle" = -25, "Reserve.Rifle" = -88 } },
+          { frame = 20, actor = "player1", press = "Reload" },
+          { frame = 40, actor = "player1", add_stat = { "Reserve.Rifle" = 88 } },
+        ]
+        expect = [
+          { frame = 95, actor = "player0", stats = { "Magazine.Rifle" = 30, "Reserve.Rifle" = 90 } },
+          { frame = 95, actor = "player1", stats = { "Magazine.Rifle" = 30, "Reserve.Rifle" = 65 } },
+        ]"#,
+    );
+}
+
+#[test]
 fn a_shot_to_the_head_does_double() {
     // From 1.4 m up and 9.6 m away, 1.5 degrees comes to 1.65 m.
     on_the_range(
