@@ -15,6 +15,7 @@ pub(super) fn doubts(tables: &Tables) -> Vec<Problem> {
     doubts.of_abilities();
     doubts.of_effects();
     doubts.of_timelines();
+    doubts.of_modes();
     doubts.of_play_rates();
     doubts.of_lows();
     doubts.found
@@ -246,6 +247,12 @@ impl Doubts<'_> {
             message: "nobody can crouch to block this low hit".to_owned(),
             help: Some("name a `crouch_tag` under `[combat]`".to_owned()),
         }));
+    }
+
+    fn of_modes(&mut self) {
+        for (id, mode) in self.tables.flow.modes.iter() {
+            self.require("modes", id, "scoring", &mode.scoring);
+        }
     }
 
     fn of_timelines(&mut self) {

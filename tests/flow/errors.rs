@@ -55,3 +55,12 @@ fn a_death_that_could_fail_is_refused() {
         assert!(faults(&rules).contains(message), "{message}: {}", faults(&rules));
     }
 }
+
+#[test]
+fn a_mode_that_can_never_score_gets_a_warning() {
+    let warns = |tag| {
+        let catalog = catalog(&[DUEL, &format!("scoring = ['{tag}']")]);
+        format!("{:?}", catalog.warnings()).contains("nothing grants the required tag")
+    };
+    assert_eq!(["Message.Kill", "Phase.Playing"].map(warns), [true, false]);
+}
