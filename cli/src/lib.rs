@@ -36,11 +36,9 @@ pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::files::{load_game, write_file};
 pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
 pub use self::new::{NewArgs, NewReport, new};
-pub use self::replay::{
-    BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, TeamScore, replay,
-};
+pub use self::replay::{BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, replay};
 pub use self::report::{Report, Status, finish, printable};
-pub use self::run::{RunArgs, RunReport, run};
+pub use self::run::{RunArgs, RunReport, TeamScore, run};
 pub use self::schema::{SchemaArgs, SchemaReport, schema};
 pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
 

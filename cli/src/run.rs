@@ -50,10 +50,24 @@ pub struct RunReport {
     pub activations: u64,
     /// How many hits touched someone, blocked ones included.
     pub hits: u64,
+    /// Each team's score.
+    pub scores: Vec<TeamScore>,
+    /// How the match ended, if it has.
+    pub result: Option<String>,
     /// How many frames were played again.
     pub resimulated: u64,
     /// The first frame that came out differently when played again. The run stops there.
     pub desync: Option<u32>,
+}
+
+/// One team's score.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TeamScore {
+    /// The team's number.
+    pub team: u8,
+    /// Its points.
+    pub points: i32,
 }
 
 /// Plays an input log from start to end.
@@ -102,7 +116,8 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     if let Some((path, recorder)) = args.record.as_ref().zip(recorder) {
         write_file(path, recorder.finish().map_err(unrecorded)?)?;
     }
-    Ok(RunReport { checksum: sim.checksum(), ..report })
+    let result = sim.view().result().map(|result| result.to_string());
+    Ok(RunReport { checksum: sim.checksum(), scores: scores(&sim), result, ..report })
 }
 
 /// A ring of the latest states, by frame.
@@ -143,6 +158,21 @@ pub(crate) fn tally(outputs: &[Output], activations: &mut u64, hits: &mut u64) {
     }
 }
 
+pub(crate) fn scores<G: Game>(sim: &Simulation<G>) -> Vec<TeamScore> {
+    sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points }).collect()
+}
+
+pub(crate) fn write_standing(
+    f: &mut fmt::Formatter<'_>,
+    scores: &[TeamScore],
+    result: Option<&str>,
+) -> fmt::Result {
+    for TeamScore { team, points } in scores {
+        writeln!(f, "team {team:<8}{points}")?;
+    }
+    result.iter().try_for_each(|result| writeln!(f, "result       {result}"))
+}
+
 impl Report for RunReport {
     fn status(&self) -> Status {
         if self.desync.is_some() { Status::Failed } else { Status::Success }
@@ -161,6 +191,7 @@ impl fmt::Display for RunReport {
         }
         writeln!(f, "activations  {}", self.activations)?;
         writeln!(f, "hits         {}", self.hits)?;
+        write_standing(f, &self.scores, self.result.as_deref())?;
         write!(f, "checksum     {}", self.checksum)
     }
 }

@@ -12,7 +12,7 @@ use rollgas::{Diagnostics, Game};
 use serde::Serialize;
 
 pub use self::many::{BatchReport, ReplayEntry};
-pub use self::one::{Playthrough, TeamScore};
+pub use self::one::Playthrough;
 use crate::{Report, Status};
 
 const KINDS: [(&str, Kind); 16] = [

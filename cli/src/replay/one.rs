@@ -16,7 +16,7 @@ use super::{KINDS, ReplayArgs};
 use crate::files::{check_distinct, unusable};
 use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
-use crate::run::tally;
+use crate::run::{TeamScore, scores, tally, write_standing};
 use crate::{Status, printable, write_file};
 
 /// How one replay played.
@@ -71,16 +71,6 @@ pub struct Playthrough {
     pub inspector: Vec<Page>,
 }
 
-/// One team's score.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TeamScore {
-    /// The team's number.
-    pub team: u8,
-    /// Its points.
-    pub points: i32,
-}
-
 pub(super) fn play<G: Game>(
     path: &Path,
     args: &ReplayArgs,
@@ -120,7 +110,6 @@ pub(super) fn play<G: Game>(
         write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
     }
     let pages = inspector.zip(args.inspect.as_ref()).map(|(it, names)| pages(&it, sim, names));
-    let scores = sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points });
     let mut played = Playthrough {
         verified: false,
         players: replay.players(),
@@ -131,7 +120,7 @@ pub(super) fn play<G: Game>(
         checksum: sim.checksum(),
         activations,
         hits,
-        scores: scores.collect(),
+        scores: scores(sim),
         result: sim.view().result().map(|result| result.to_string()),
         damaged: replay.damage().is_some(),
         damage: replay.damage().map(str::to_owned),
@@ -259,10 +248,7 @@ impl fmt::Display for Playthrough {
         writeln!(f, "frames       {}", self.frames)?;
         writeln!(f, "activations  {}", self.activations)?;
         writeln!(f, "hits         {}", self.hits)?;
-        for TeamScore { team, points } in &self.scores {
-            writeln!(f, "team {team:<8}{points}")?;
-        }
-        self.result.iter().try_for_each(|result| writeln!(f, "result       {result}"))?;
+        write_standing(f, &self.scores, self.result.as_deref())?;
         writeln!(f, "checksum     {}", self.checksum)?;
         if !self.same_version {
             writeln!(

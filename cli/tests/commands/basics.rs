@@ -82,6 +82,18 @@ fn run_gives_one_result_however_it_rolls_back() {
 }
 
 #[test]
+fn run_gives_the_scores_and_the_result() {
+    let rules = RULES.replace("cooldown = 10,", "on_activate = [{ add_score = true }],")
+        + "modes = { ToTwo.score_limit = 2, ToNine.score_limit = 9 }";
+    let desk = Desk::with(&[("rules.toml", &rules), ("log.csv", LOG)]);
+    let text = desk.run("run rules.toml --inputs log.csv --mode ToTwo").stdout;
+    assert!(text.contains("team 0       2\nteam 1       0\nresult       team 0 wins\n"), "{text}");
+    let open = desk.json("run rules.toml --inputs log.csv --mode ToNine", 0);
+    assert!(open["result"].is_null());
+    assert_eq!([&open["scores"][0]["points"], &open["scores"][1]["points"]], [3, 1]);
+}
+
+#[test]
 fn run_reports_a_game_that_does_not_repeat() {
     struct Counting(AtomicU32);
 
