@@ -6,7 +6,9 @@ use crate::ids::{ActorId, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::{DeathStage, EndReason, Output, Reason};
 use crate::rules::Side;
-use crate::state::{ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback, Roster};
+use crate::state::{
+    Actor, ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback, Roster,
+};
 
 impl Engine<'_> {
     pub(super) fn watch_deaths(&mut self) {
@@ -172,6 +174,15 @@ impl Engine<'_> {
             self.set_ready_without_pawn(slot);
         } else if is_dead {
             self.end_death(slot);
+            self.restart_passives(slot);
+        }
+    }
+
+    /// Death ended its `on_spawn` abilities, and no new body will start them.
+    fn restart_passives(&mut self, slot: Slot) {
+        if self.state.actor(slot).flags.has(Actor::READY) {
+            self.set_ready(slot, false);
+            self.set_ready(slot, true);
         }
     }
 

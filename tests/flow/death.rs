@@ -191,3 +191,29 @@ fn survivors_that_fill_the_table_make_room_for_it() {
         expect = [{ frame = 3, actor = "player0", running = ["Radio", "Death"] }]"#,
     ]);
 }
+
+#[test]
+fn a_revival_starts_the_passives_that_death_ended() {
+    scenario(&[
+        DUEL,
+        r#"
+        [abilities.Aura]
+        policy = "on_spawn"
+        duration = "infinite"
+        [abilities.Rise]
+        tags = ["Ability.Passive"]
+        on_activate = [{ revive = true }, { apply = "Reset" }]
+        [scenario]
+        players = 1
+        actors.player0.abilities = ["Aura", "Rise"]
+        steps = [
+          { frame = 2, actor = "player0", apply = "Slay" },
+          { frame = 10, actor = "player0", activate = "Rise" },
+        ]
+        expect = [
+          { frame = 1, actor = "player0", running = ["Aura"] },
+          { frame = 9, actor = "player0", running = ["Death"] },
+          { frame = 11, actor = "player0", running = ["Aura"] },
+        ]"#,
+    ]);
+}
