@@ -2,6 +2,7 @@
 
 mod cooldowns;
 mod costs;
+mod edges;
 mod exclusion;
 mod full_tables;
 mod input;
