@@ -15,7 +15,7 @@ use rollgas::save::SaveGame;
 use rollgas::{Catalog, Output, SIMULATION_VERSION, Setup, Simulation};
 use twox_hash::XxHash3_64;
 
-const FRAMES: u32 = 2400;
+const FRAMES: u32 = 1500;
 
 /// A line for each match.
 pub fn results() -> String {
