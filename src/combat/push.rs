@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::BODIES;
 use crate::engine::{Engine, Reader};
-use crate::ids::Slot;
+use crate::ids::{Index, Slot};
 use crate::math::{Num, Vec3};
 use crate::space::Stride;
 use crate::state::Body;
@@ -18,12 +18,13 @@ impl Engine<'_> {
     pub(super) fn separate_bodies(&mut self) {
         for _ in 0..if self.catalog.combat.side_on { SIDE_ON_PASSES } else { 1 } {
             self.refresh_grid();
-            for slot in self.state.on(BODIES) {
-                let shove = self.reader().shove_on(slot);
-                if shove != Vec3::ZERO {
-                    self.scratch.fray.shoves.push((slot, shove));
-                }
-            }
+            let mut totals = std::mem::take(&mut self.scratch.fray.pushes);
+            totals.clear();
+            totals.resize(self.state.actors.len(), Vec3::ZERO);
+            self.state.on(BODIES).for_each(|slot| self.reader().add_pushes(slot, &mut totals));
+            let shoves = self.state.on(BODIES).map(|slot| (slot, totals[slot.index()]));
+            self.scratch.fray.shoves.extend(shoves.filter(|it| it.1 != Vec3::ZERO));
+            self.scratch.fray.pushes = totals;
             if self.scratch.fray.shoves.is_empty() {
                 return;
             }
@@ -57,30 +58,30 @@ impl Reader<'_> {
         !self.build(body).ghost && !self.is_dead(slot)
     }
 
-    fn shove_on(self, slot: Slot) -> Vec3 {
-        let mut shove = Vec3::ZERO;
-        if let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) {
-            let (centre, radius) = (body.position, self.build(body).radius);
-            self.search_along(centre, centre, radius, |other, theirs| {
-                // The search allows for the widest body, so in a crowd most are ruled out here.
-                let (apart, reach) = (centre - theirs.position, radius + self.build(theirs).radius);
-                if apart.x.abs() < reach
-                    && apart.z.abs() < reach
-                    && other != slot
-                    && let Some(push) = self.shove_from((slot, body), (other, theirs))
-                {
-                    shove += push;
-                }
-            });
-        }
-        shove
+    /// Each pair is worked out once, from the body in the lower slot.
+    fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
+        let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
+        let (centre, radius) = (body.position, self.build(body).radius);
+        self.search_along(centre, centre, radius, |other, theirs| {
+            // The search allows for the widest body, so in a crowd most are ruled out here.
+            let reach = || radius + self.build(theirs).radius;
+            if other > slot
+                && (centre.x - theirs.position.x).abs() < reach()
+                && (centre.z - theirs.position.z).abs() < reach()
+                && let Some([ours, theirs]) = self.part((slot, body), (other, theirs))
+            {
+                totals[slot.index()] += ours;
+                totals[other.index()] += theirs;
+            }
+        });
     }
 
-    fn shove_from(
+    /// The push on each of two bodies, if they overlap.
+    fn part(
         self,
         (slot, ours): (Slot, &Body),
         (other, theirs): (Slot, &Body),
-    ) -> Option<Vec3> {
+    ) -> Option<[Vec3; 2]> {
         let (our_build, their_build) = (self.build(ours), self.build(theirs));
         let (apart, reach) =
             ((ours.position - theirs.position).flat(), our_build.radius + their_build.radius);
@@ -100,14 +101,17 @@ impl Reader<'_> {
         };
         let share =
             |weight: Num| away * (overlap * weight / (our_build.weight + their_build.weight));
-        let mut shove = share(their_build.weight);
-        if self.catalog.combat.side_on {
-            // What a corner keeps the other from doing falls to this one.
-            let their_shove = -share(our_build.weight);
-            shove +=
-                (self.shoved(other, theirs, their_shove) - theirs.position - their_shove).flat();
+        let (our_push, their_push) = (share(their_build.weight), -share(our_build.weight));
+        if !self.catalog.combat.side_on {
+            return Some([our_push, their_push]);
         }
-        Some(shove)
+        // What a corner keeps one from doing falls to the other.
+        let refused =
+            |slot, body: &Body, push| (self.shoved(slot, body, push) - body.position - push).flat();
+        Some([
+            our_push + refused(other, theirs, their_push),
+            their_push + refused(slot, ours, our_push),
+        ])
     }
 }
 

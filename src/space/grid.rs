@@ -6,8 +6,8 @@ use super::Bounds;
 use crate::ids::Slot;
 use crate::math::{Num, Vec3};
 
-/// Cells are 4 m wide.
-const CELL_SHIFT: u32 = 34;
+/// Cells are 2 m wide.
+const CELL_SHIFT: u32 = 33;
 const END: u16 = u16::MAX;
 /// With so few, looking at all of them costs less than hashing.
 const FEW: usize = 8;

@@ -61,6 +61,8 @@ pub(crate) struct Fray {
     pub has_bodies: bool,
     pub contacts: Vec<Contact>,
     pub touches: Vec<Touch>,
+    /// By slot, the sum of the pushes on each body.
+    pub pushes: Vec<Vec3>,
     pub shoves: Vec<(Slot, Vec3)>,
     /// Those that have moved far enough to have passed through another body.
     pub dashes: Vec<Slot>,
@@ -75,6 +77,7 @@ impl Fray {
             has_bodies: false,
             contacts: Vec::with_capacity(catalog.limits.request_room()),
             touches: Vec::with_capacity(actors),
+            pushes: Vec::with_capacity(actors),
             shoves: Vec::with_capacity(actors),
             dashes: Vec::with_capacity(actors),
             claims: Vec::with_capacity(2 * actors),
