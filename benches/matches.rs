@@ -92,16 +92,17 @@ pub fn gunfight() -> Match {
     Match { start: sim, log }.checked()
 }
 
-/// Two teams on a chessboard of 2 m squares, two seconds into their fight.
+/// Two teams on a chessboard of 2 m squares, two seconds into their fight. They start in pairs,
+/// since with four foes equally near, all would chase the lowest and few would meet.
 pub fn horde(actors: u16) -> Ours<()> {
     let catalog = Catalog::parse(include_str!("horde.toml")).expect("the rules are sound");
     let mut rules = catalog.rules().clone();
     rules.limits.actors = actors;
     let mut sim = begin(rules, Setup::players(0));
     sim.step_with(&[], |world| {
-        let (kind, side): (KindId, _) = (id(world, "Brawler"), i32::from(actors.isqrt()));
+        let (kind, side): (KindId, _) = (id(world, "Brawler"), i32::from(actors.isqrt() / 2 * 2));
         for (x, z) in (0..actors.into()).map(|index: i32| (index % side, index / side)) {
-            let place = Vec3::new((2 * x).into(), Num::ZERO, (2 * z).into());
+            let place = Vec3::new(Num::ratio(4 * x - x % 2, 2), Num::ZERO, (2 * z).into());
             let team = Team(((x + z) % 2) as u8);
             world
                 .spawn(Spawn::kind(kind).team(team).at(place, Angle::ZERO))
@@ -113,7 +114,7 @@ pub fn horde(actors: u16) -> Ours<()> {
         sim.step(&[]);
         hits += sim.outputs().iter().filter(|it| matches!(it, Output::Hit(_))).count();
     }
-    assert!(hits >= usize::from(actors) / 2, "only {hits} hits land");
+    assert!(hits >= usize::from(actors) * 3 / 4, "only {hits} hits land");
     Ours::new(sim, Vec::new())
 }
 
