@@ -6,7 +6,7 @@ use super::checkpoint::Checkpoint;
 use super::{Deviation, Playback, Replay};
 use crate::container::{FileError, FileKind};
 use crate::inspect::{Difference, NamedState, Printable};
-use crate::{Frame, Game};
+use crate::{Frame, Game, Setup};
 
 /// How two files differ. It prints as `rollgas diff` does.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Replay {
             let why = format!("they have no frame in common: one runs {a}, the other {b}");
             return Err(FileError::Request(why));
         }
-        let mut result = Comparison { terms: terms([self, other]), ..Comparison::default() };
+        let mut result = Comparison { terms: terms::<G>([self, other]), ..Comparison::default() };
         let mut sides =
             [(self, "first"), (other, "second")].map(|(it, name)| Side::<G>::new(it, name));
         let mut agreed = None;
@@ -99,18 +99,42 @@ impl Replay {
     }
 }
 
-fn terms(both: [&Replay; 2]) -> Vec<Difference> {
-    let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
     let terms = [
         ("simulation version", both.map(|it| it.simulation_version().to_string())),
         ("game version", both.map(|it| it.game_version().to_string())),
         ("sizes of the game's types", both.map(|it| format!("{:?}", it.header.layout.game_sizes))),
         ("rules fingerprint", both.map(|it| it.fingerprint().to_string())),
         ("players", both.map(|it| it.players().to_string())),
-        ("set-up", both.map(|it| hex(&it.header.setup))),
     ];
-    let differing = terms.into_iter().filter(|(_, [a, b])| a != b);
-    differing.map(|(term, values)| Difference::new("match", term, values)).collect()
+    let terms = terms.into_iter().map(|(term, values)| Difference::new("match", term, values));
+    let all = terms.chain(setup_terms::<G>(both.map(|it| &it.header.setup[..])));
+    all.filter(|it| it.first != it.second).collect()
+}
+
+/// Each choice by name, or else the bytes, if `G` is not the game that they were made for.
+fn setup_terms<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
+    let [Ok(a), Ok(b)] = both.map(Setup::<G::PlayerSetup>::from_bytes) else {
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        return vec![Difference::new("match", "set-up", both.map(hex))];
+    };
+    fn chosen(choice: Option<impl ToString>) -> String {
+        choice.map_or("the default".to_owned(), |it| it.to_string())
+    }
+    let mut terms = vec![
+        Difference::new("match", "set-up seed", [&a, &b].map(Setup::seed_value)),
+        Difference::new("match", "set-up mode", [&a, &b].map(|it| chosen(it.mode_name()))),
+    ];
+    for (player, seats) in a.seats.iter().zip(&b.seats).map(<[_; 2]>::from).enumerate() {
+        let choices = [
+            ("set-up kind", seats.map(|it| chosen(it.kind.as_ref()))),
+            ("set-up team", seats.map(|it| chosen(it.team))),
+            ("own set-up", seats.map(|it| format!("{:?}", it.extra))),
+        ];
+        let player = format!("player {player}");
+        terms.extend(choices.map(|(field, values)| Difference::new(&player, field, values)));
+    }
+    terms
 }
 
 fn checkpoint_difference(both: [&Replay; 2], found: [Checkpoint; 2]) -> Option<Difference> {

@@ -109,6 +109,19 @@ fn other_rules_are_named_before_their_effects() {
 }
 
 #[test]
+fn another_set_up_is_named_choice_by_choice() {
+    let setup = start().setup().clone().seed(4).team(Player(0), Team(5)).extra(Player(1), 9);
+    let sim = Simulation::<Market>::with_game(start().catalog().clone(), setup).unwrap();
+    let other = Recorder::new(vec![], &sim).unwrap().finish().unwrap();
+    let expected = "match, set-up seed: 18446744073709551615 against 4\n\
+                    player 0, set-up team: the default against 5\n\
+                    player 1, own set-up: 3 against 9\n";
+    let found = compare::<Market>(&record(5), &other);
+    assert!(found.starts_with(expected), "{found}");
+    assert!(compare::<()>(&record(5), &other).starts_with("match, set-up: ffff"));
+}
+
+#[test]
 fn the_state_reads_as_text() {
     let text = NamedState::of(&played(14)).to_string();
     insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false }, {
