@@ -19,6 +19,7 @@ pub struct Audit {
     pub confirmed: Vec<(Vec<Input>, Checksum)>,
     /// Each result of the straight run; a game may start over after one.
     pub results: Vec<(Frame, MatchResult)>,
+    pub hits: u64,
 }
 
 impl Audit {
@@ -32,6 +33,7 @@ impl Audit {
             newest: None,
             confirmed: Vec::new(),
             results: Vec::new(),
+            hits: 0,
         }
     }
 
@@ -65,6 +67,7 @@ impl Audit {
         );
         self.confirmed.push((frame.inputs.to_vec(), frame.checksum));
         for output in sim.outputs() {
+            self.hits += u64::from(matches!(output, Output::Hit(_)));
             if let Output::Decided(result) = *output {
                 self.results.push((frame.frame, result));
             }

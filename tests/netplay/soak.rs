@@ -18,6 +18,7 @@ const SPECTATOR: u8 = 9;
 struct Totals {
     matches: u64,
     frames: u64,
+    hits: u64,
     rollbacks: u64,
     resimulated: u64,
     confirmed_cues: u64,
@@ -88,6 +89,7 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut To
     *totals.games.entry(name.clone()).or_default() += 1;
     totals.decided += u64::from(table.peers[0].netplay.result().is_some());
     totals.frames += u64::from(frames);
+    totals.hits += table.peers[0].audit.as_ref().unwrap().hits;
     totals.disconnects += u64::from(leaves);
     for peer in &table.peers {
         assert_eq!(peer.confirmed().len(), frames as usize);
@@ -122,8 +124,6 @@ fn random_matches_never_desync_hang_or_repeat_a_cue() {
         assert!(played.is_ok(), "to repeat this failure: SOAK_SEED={seed} SOAK_FRAMES={wanted}");
     }
     println!("seeds {first} to {}: {totals:#?}", first + totals.matches - 1);
-    assert!(
-        totals.rollbacks > wanted / 20 && totals.confirmed_cues > 0 && totals.cancelled_cues > 0,
-        "{totals:?}"
-    );
+    let Totals { rollbacks, hits, confirmed_cues, cancelled_cues, .. } = totals;
+    assert!(rollbacks > wanted / 20 && hits > 0 && confirmed_cues > 0 && cancelled_cues > 0);
 }

@@ -3,7 +3,9 @@
 use std::{ops::Range, rc::Rc};
 
 use rollgas::{
-    CueKind, Frame, Frames, Output, Player, Setup, Simulation, ledger::Change, math::Num,
+    CueKind, Frame, Frames, Output, Player, Setup, Simulation,
+    ledger::Change,
+    math::{Angle, Num, Vec3},
     netplay::Session,
 };
 
@@ -80,6 +82,65 @@ fn a_random_roll_comes_out_the_same_after_a_rollback_and_without_its_cue() {
     let (cues, rolled) = luck(MOVES);
     assert!(cues == 2 && rolled >= Num::from(2));
     assert_eq!(luck(&MOVES.replace(r#"{ cue = "Cue.Dust" }, "#, "")), (0, rolled));
+}
+
+#[test]
+fn a_move_of_five_hits_lands_five_at_every_depth() {
+    let hit = |at| {
+        format!(
+            "{{ frames = [{at}, {}], box = {{ offset = [1, 1, 0], size = [2, 1, 1] }}, apply = 'Cut' }}",
+            at + 1
+        )
+    };
+    let hits = [2, 4, 6, 8, 10].map(hit).join(", ");
+    let rules = format!(
+        r#"
+        tags = ["Cue.Cut"]
+        game = {{ player = "Fighter", buttons = ["Flurry"] }}
+        attributes.Health.base = 100
+        actors.Fighter.ability_sets = ["Moves"]
+        ability_sets.Moves.abilities = [{{ ability = "Flurry", input = "Flurry" }}]
+        abilities.Flurry.timeline = "Flurry"
+        timelines.Flurry.sections = [{{ length = 12, hits = [{hits}] }}]
+        effects.Cut = {{ modifiers = [{{ attribute = "Health", value = -7 }}], cues = ["Cue.Cut"] }}
+        "#
+    );
+    let mut sim = game_of(&rules, Setup::players(2));
+    sim.step_with(&[], |world| {
+        for seat in 0..2 {
+            let actor = world.view().player(Player(seat)).unwrap().id();
+            world.place(
+                actor,
+                Vec3::new(i32::from(seat).into(), Num::ZERO, Num::ZERO),
+                Angle::ZERO,
+            );
+        }
+    });
+    let script = holding(&sim, &[(0, "Flurry", 3..4)]);
+    let frames: Vec<_> = with_detours(&sim, &script, 20).into_iter().map(|cue| cue.0).collect();
+    assert_eq!(frames, [4, 6, 8, 10, 12]);
+    assert_eq!(attribute(&straight(&sim, &script, 20), 1, "Health"), Num::from(65));
+}
+
+#[test]
+fn an_undone_spawn_leaves_no_mark_on_later_ids_or_their_order() {
+    let rules =
+        MOVES.replace("{ event = \"Event.Alarm\" }]\n\n", "{ spawn = 'Wisp' }]\n[actors.Wisp]\n");
+    let mut right = game_of(&rules, Setup::players(2));
+    let (mut wrong, start) = (right.clone(), right.snapshot());
+    let guess = holding(&right, &[(1, "Alarm", 1..2)]);
+    (0..4).for_each(|frame| wrong.step(&inputs(&guess, frame, 2)));
+    assert_eq!(wrong.view().actors().count(), right.view().actors().count() + 1);
+    wrong.restore(&start).unwrap();
+
+    let (before, truth) =
+        (right.view().actors().count(), holding(&right, &[(0, "Alarm", 2..3), (1, "Alarm", 5..6)]));
+    let [expected, found] = [&mut right, &mut wrong].map(|sim| {
+        (0..8).for_each(|frame| sim.step(&inputs(&truth, frame, 2)));
+        (sim.view().actors().map(|it| it.id()).collect::<Vec<_>>(), sim.checksum())
+    });
+    assert_eq!(expected.0.len(), before + 2);
+    assert_eq!(found, expected);
 }
 
 #[test]
