@@ -12,6 +12,7 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use crate::files::unusable;
+use crate::replay::deviation_so_far;
 use crate::{Report, Status};
 
 /// The arguments of [`diff`].
@@ -76,10 +77,16 @@ fn open(path: &Path) -> Result<Stored, Diagnostics> {
 fn save_at<G: Game>(replay: &Replay, next: Frame) -> Result<SaveGame, FileError> {
     let mut playback = replay.play::<G>()?;
     playback.seek(next);
-    match playback.simulation() {
-        sim if sim.frame() == next => Ok(SaveGame::of(sim)),
-        _ => Err(FileError::Request(format!(
-            "the save follows {next} frames, which the recording does not"
+    if playback.simulation().frame() != next {
+        let why = format!("the save follows {next} frames, which the recording does not");
+        return Err(FileError::Request(why));
+    }
+    let save = SaveGame::of(playback.simulation());
+    match deviation_so_far(&mut playback) {
+        None => Ok(save),
+        Some(place) => Err(FileError::Request(format!(
+            "the recording plays otherwise than it was recorded, {place}, so it cannot give the \
+             state that the save should have"
         ))),
     }
 }

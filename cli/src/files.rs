@@ -35,10 +35,20 @@ pub(crate) fn unusable(path: &Path) -> impl Fn(FileError) -> Diagnostics {
     }
 }
 
-/// Refuses to write a command's `output` over its own `input`.
-pub(crate) fn check_distinct(output: &Path, input: &Path) -> Result<(), Diagnostics> {
+/// Refuses to write a command's `output` over its own `input`: a file, or a game's folder.
+///
+/// # Errors
+/// `output` is that file, or one of that folder's TOML or CSV files.
+pub fn check_distinct(output: &Path, input: &Path) -> Result<(), Diagnostics> {
+    let is_source = |file: &Path| {
+        let ending = file.extension().unwrap_or_default();
+        ["toml", "csv"].iter().any(|it| ending.eq_ignore_ascii_case(it))
+    };
+    let is_read = |file: &Path, input: &Path| {
+        file.is_file() && (file == input || file.starts_with(input) && is_source(file))
+    };
     match (output.canonicalize(), input.canonicalize()) {
-        (Ok(one), Ok(other)) if one == other && one.is_file() => Err(Diagnostics::single(format!(
+        (Ok(one), Ok(other)) if is_read(&one, &other) => Err(Diagnostics::single(format!(
             "writing `{}` would replace a file that is being read",
             output.display()
         ))),

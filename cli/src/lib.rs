@@ -33,7 +33,7 @@ pub use self::bench::{BenchArgs, BenchReport, Phase, Table, bench, bench_match};
 pub use self::bots::{Bot, bot_match};
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
-pub use self::files::{load_game, write_file};
+pub use self::files::{check_distinct, load_game, write_file};
 pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, replay};

@@ -20,7 +20,8 @@ pub(crate) struct Recording<G: Game> {
 impl<G: Game> Recording<G> {
     pub fn create(path: &Path, start: &Simulation<G>) -> Result<Self, Error> {
         let is_taken = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
-        let draft = is_taken.then(|| path.with_added_extension("partial"));
+        // An older draft is all that is left of a match that crashed.
+        let draft = is_taken.then(|| unused_name(path, "partial"));
         let file = File::create(draft.as_deref().unwrap_or(path)).map_err(FileError::from);
         let recorder = file.and_then(|file| Recorder::new(file, start)).map_err(failed(path))?;
         Ok(Self { path: path.to_owned(), draft, recorder })
@@ -52,16 +53,21 @@ fn failed(path: &Path) -> impl Fn(FileError) -> Error {
 pub(crate) fn write_report(folder: &Path, peer: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
     fs::create_dir_all(folder)
         .map_err(|cause| format!("cannot make `{}`: {cause}", folder.display()))?;
-    let stem = format!("desync-{}", peer.replace(' ', "-"));
-    let mut path = folder.join(format!("{stem}.report"));
+    let path = unused_name(&folder.join(format!("desync-{}", peer.replace(' ', "-"))), "report");
+    rollgas_cli::write_file(&path, bytes)?;
+    Ok(path)
+}
+
+/// `STEM.ENDING`, or else `STEM.2.ENDING` and so on.
+fn unused_name(stem: &Path, ending: &str) -> PathBuf {
+    let mut path = stem.with_added_extension(ending);
     for copy in 2.. {
         if !path.exists() {
             break;
         }
-        path = folder.join(format!("{stem}.{copy}.report"));
+        path = stem.with_added_extension(format!("{copy}.{ending}"));
     }
-    rollgas_cli::write_file(&path, bytes)?;
-    Ok(path)
+    path
 }
 
 #[cfg(test)]
@@ -72,7 +78,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_older_replay_stays_until_the_new_one_is_whole() {
+    fn an_older_replay_stays_until_the_new_one_is_whole_and_a_crashed_one_for_good() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("match.replay");
         fs::write(&path, "older").unwrap();
@@ -82,6 +88,7 @@ mod tests {
 
         Recording::create(&path, &sim).unwrap().finish().unwrap();
         assert_eq!(Replay::load(&path).unwrap().damage(), None);
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert!(Replay::load(path.with_added_extension("partial")).unwrap().damage().is_some());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
     }
 }

@@ -51,18 +51,9 @@ impl<G: Game> Script<G> {
 }
 
 pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), Error> {
-    let Some(record) = options.record.as_ref().and_then(|it| it.canonicalize().ok()) else {
-        return Ok(());
-    };
-    let sources = options.inputs.as_deref().into_iter().chain([Path::new(&options.game)]);
-    if sources.filter_map(|it| it.canonicalize().ok()).any(|source| source == record) {
-        return Err(format!(
-            "--record would overwrite `{}`, which is to be played",
-            record.display()
-        )
-        .into());
-    }
-    Ok(())
+    let Some(record) = &options.record else { return Ok(()) };
+    let mut sources = options.inputs.as_deref().into_iter().chain([Path::new(&options.game)]);
+    Ok(sources.try_for_each(|source| rollgas_cli::check_distinct(record, source))?)
 }
 
 /// A log is read ahead by the delay, so that it gives the same match. Its first frames cannot be.

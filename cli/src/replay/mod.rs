@@ -13,6 +13,7 @@ use serde::Serialize;
 
 pub use self::many::{BatchReport, ReplayEntry};
 pub use self::one::Playthrough;
+pub(crate) use self::one::deviation_so_far;
 use crate::{Report, Status};
 
 const KINDS: [(&str, Kind); 16] = [

@@ -30,6 +30,8 @@ pub struct Playthrough {
     /// The seed of the match.
     #[serde(serialize_with = "as_text")]
     pub seed: u64,
+    /// The mode that was chosen, if it was not left to the game.
+    pub mode: Option<String>,
     /// Of the rules, as this version bakes them.
     #[serde(serialize_with = "as_text")]
     pub fingerprint: Fingerprint,
@@ -76,7 +78,7 @@ pub(super) fn play<G: Game>(
     args: &ReplayArgs,
     allowed: Option<&Catalog>,
 ) -> Result<Playthrough, Diagnostics> {
-    args.exports().try_for_each(|export| check_distinct(export, path))?;
+    check_exports(path, args)?;
     let replay = Replay::load(path).map_err(unusable(path))?;
     // First, so that rules which no longer bake can still be got at.
     if let Some(export) = &args.export_rules {
@@ -87,7 +89,7 @@ pub(super) fn play<G: Game>(
         .try_for_each(|rules| check_rules::<G>(&replay, rules))
         .map_err(unusable(path))?;
     let mut playback = replay.play::<G>().map_err(unusable(path))?;
-    let (start, end) = (replay.frames().start, end_frame(&replay, args)?);
+    let (start, end) = (replay.frames().start, end_frame(&replay, args).map_err(unusable(path))?);
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
@@ -110,10 +112,12 @@ pub(super) fn play<G: Game>(
         write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
     }
     let pages = inspector.zip(args.inspect.as_ref()).map(|(it, names)| pages(&it, sim, names));
+    let state = args.state.then(|| last_state(&replay, sim));
     let mut played = Playthrough {
         verified: false,
         players: replay.players(),
         seed: sim.setup().seed_value(),
+        mode: sim.setup().mode_name().map(str::to_owned),
         fingerprint: sim.catalog().fingerprint(),
         first_frame: start.0,
         frames: sim.frame().0 - start.0,
@@ -129,12 +133,30 @@ pub(super) fn play<G: Game>(
         game_version: replay.game_version(),
         same_version: playback.is_same_version(),
         trace: trace.map(|trace| trace.to_string()),
-        state: args.state.then(|| NamedState::of(sim).to_string()),
+        state: state.transpose().map_err(unusable(path))?,
         inspector: pages.transpose()?.unwrap_or_default(),
     };
     played.deviation = deviation_so_far(&mut playback);
     played.verified = played.failure().is_none();
     Ok(played)
+}
+
+fn check_exports(path: &Path, args: &ReplayArgs) -> Result<(), Diagnostics> {
+    for (place, export) in args.exports().enumerate() {
+        check_distinct(export, path)?;
+        args.game.iter().try_for_each(|game| check_distinct(export, game.as_ref()))?;
+        if args.exports().take(place).any(|earlier| earlier == export) {
+            return Err(Diagnostics::single(format!("two exports name `{}`", export.display())));
+        }
+    }
+    Ok(())
+}
+
+/// A report has the state that its peer had, which its inputs need not give.
+fn last_state<G: Game>(replay: &Replay, sim: &Simulation<G>) -> Result<String, FileError> {
+    let last = sim.frame().0.checked_sub(1).map(Frame);
+    let recorded = last.map_or(Ok(None), |last| replay.recorded_state(last))?;
+    Ok(recorded.unwrap_or_else(|| NamedState::of(sim)).to_string())
 }
 
 fn pages<G: Game>(
@@ -168,13 +190,13 @@ fn check_rules<G: Game>(replay: &Replay, allowed: &Catalog) -> Result<(), FileEr
 }
 
 /// The frames since the last checksum are vouched for only by the next, so this plays on to it.
-fn deviation_so_far<G: Game>(playback: &mut Playback<'_, G>) -> Option<String> {
+pub(crate) fn deviation_so_far<G: Game>(playback: &mut Playback<'_, G>) -> Option<String> {
     while !playback.is_checked() && playback.step() {}
     playback.deviation().map(|deviation| deviation.to_string())
 }
 
 /// The first frame that is not to be played.
-fn end_frame(replay: &Replay, args: &ReplayArgs) -> Result<Frame, Diagnostics> {
+fn end_frame(replay: &Replay, args: &ReplayArgs) -> Result<Frame, FileError> {
     let held = replay.frames();
     for (flag, frame) in [("--from", args.from), ("--to", args.to)] {
         let Some(frame) = frame.filter(|&frame| !held.contains(&Frame(frame))) else { continue };
@@ -183,11 +205,11 @@ fn end_frame(replay: &Replay, args: &ReplayArgs) -> Result<Frame, Diagnostics> {
             false => format!("frames {} to {}", held.start, held.end.0 - 1),
         };
         let why = replay.damage().map(|how| format!("; {how}")).unwrap_or_default();
-        return Err(Diagnostics::single(format!("`{flag} {frame}`: the file holds {holds}{why}")));
+        return Err(FileError::Request(format!("`{flag} {frame}`: the file holds {holds}{why}")));
     }
     match (args.from, args.to) {
         (Some(from), Some(to)) if from > to => {
-            Err(Diagnostics::single(format!("`--from {from}` comes after `--to {to}`")))
+            Err(FileError::Request(format!("`--from {from}` comes after `--to {to}`")))
         }
         (_, to) => Ok(to.map_or(held.end, |to| Frame(to + 1))),
     }
@@ -241,6 +263,7 @@ impl fmt::Display for Playthrough {
         self.inspector.iter().try_for_each(|page| writeln!(f, "{page}"))?;
         writeln!(f, "players      {}", self.players)?;
         writeln!(f, "seed         {}", self.seed)?;
+        self.mode.iter().try_for_each(|mode| writeln!(f, "mode         {}", printable(mode)))?;
         writeln!(f, "fingerprint  {}", self.fingerprint)?;
         if self.first_frame > 0 {
             writeln!(f, "first frame  {}", self.first_frame)?;

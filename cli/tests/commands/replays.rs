@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use rollgas::replay::Report;
+use rollgas::{Catalog, Pad, Player, Setup, Simulation};
 use serde_json::json;
 
 use crate::Desk;
@@ -65,6 +67,37 @@ fn a_replay_plays_with_nothing_but_its_file() {
 }
 
 #[test]
+fn a_replay_tells_the_mode_that_its_log_needs() {
+    let rules = RULES.replace("tick_rate", "default_mode = 'Calm', tick_rate")
+        + "[modes.Calm]\n[modes.Wild]\n";
+    let desk = Desk::with(&[("rules.toml", &rules), ("log.csv", LOG)]);
+    desk.json("run rules.toml --inputs log.csv --mode Wild --record a.replay", 0);
+    desk.json("run rules.toml --inputs log.csv --mode Calm --record b.replay", 0);
+    assert_eq!(desk.json("replay a.replay", 0)["mode"], "Wild");
+    assert!(desk.run("replay a.replay").stdout.contains("mode         Wild"));
+    let found = desk.run("diff a.replay b.replay").stdout;
+    assert!(found.starts_with("match, set-up mode: Wild against Calm\n"), "{found}");
+}
+
+#[test]
+fn a_report_shows_the_state_that_its_peer_had() {
+    let mut sim = Simulation::new(Catalog::parse(RULES).unwrap(), Setup::players(1)).unwrap();
+    let hero = sim.view().player(Player(0)).unwrap().id();
+    let (stamina, inputs) = (sim.catalog().id("Stamina").unwrap(), [Pad::default().into()]);
+    let mut report = Report::new(&sim, &sim.snapshot()).unwrap();
+    sim.step_with(&inputs, |world| world.set_base(hero, stamina, 41.into()));
+    report.push(&inputs, &sim.snapshot()).unwrap();
+    let desk = Desk::with(&[]);
+    desk.put("a.report", &report.finish().unwrap());
+
+    let played = desk.json("replay a.report --state --export-save a.save", 1);
+    assert!(played["state"].as_str().unwrap().contains("Stamina: 41"), "{played}");
+    // The save is of what the inputs give, which is not what the peer had.
+    let outcome = desk.run("diff a.save a.report");
+    assert!(outcome.code == 2 && outcome.stderr.contains("recorded, on frame 0"));
+}
+
+#[test]
 fn it_seeks_and_shows_the_state_or_a_filtered_trace() {
     let desk = desk();
     let spent = |to: u32| {
@@ -82,11 +115,13 @@ fn it_seeks_and_shows_the_state_or_a_filtered_trace() {
     assert_eq!(trace("--prefix Stam --from 3 --to 3"), "frame 3\n    player0 Stamina 100 -> 70\n");
 
     for (flags, fault) in [
-        ("--to 35", "holds frames 0 to 34"),
+        ("--to 35", "`a.replay`: `--to 35`: the file holds frames 0 to 34"),
         ("--from 9 --to 8", "comes after"),
         ("--actor player2", "unknown actor `player2`"),
         ("b.replay --state", "needs a single file"),
         ("--export-inputs ./a.replay", "would replace"),
+        ("--game cheap.toml --export-rules cheap.toml", "would replace"),
+        ("--export-inputs both --export-save both", "two exports name `both`"),
     ] {
         let outcome = desk.run(&format!("replay a.replay {flags}"));
         assert!(outcome.code == 2 && outcome.stderr.contains(fault), "{flags}: {}", outcome.stderr);
@@ -185,4 +220,14 @@ fn a_failed_run_leaves_the_old_replay_and_the_log_alone() {
     desk.json("run rules.toml --inputs log.csv --record log.csv", 2);
     desk.json("run rules.toml --inputs log.csv --record rules.toml", 2);
     assert_eq!((desk.bytes("a.replay"), desk.bytes("log.csv")), (before, LOG.into()));
+}
+
+#[test]
+fn a_replay_may_go_into_a_games_folder_but_not_over_its_rules() {
+    let desk = Desk::with(&[("game/rules.toml", RULES), ("log.csv", LOG)]);
+    desk.json("run ./game --inputs log.csv --record game/rules.toml", 2);
+    assert_eq!(desk.bytes("game/rules.toml"), RULES.as_bytes());
+    for _ in 0..2 {
+        desk.json("run ./game --inputs log.csv --record game/a.replay", 0);
+    }
 }

@@ -143,7 +143,7 @@ fn recording_over_the_log_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(LOG, folder.path().join("log.csv")).unwrap();
     let mut command = demo("match --game RULES --inputs log.csv --record ./log.csv");
-    assert_refused(&command.current_dir(&folder).output().unwrap(), "would overwrite");
+    assert_refused(&command.current_dir(&folder).output().unwrap(), "would replace");
     assert_eq!(fs::read(folder.path().join("log.csv")).unwrap(), fs::read(LOG).unwrap());
 }
 
