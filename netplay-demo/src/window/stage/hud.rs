@@ -7,6 +7,9 @@ use super::canvas::Canvas;
 use super::{Stage, cast};
 use crate::window::theme;
 
+/// Over a shorter first bar, its figure would run into the name.
+const ROOM_FOR_FIGURES: f32 = 150.0;
+
 /// Whether two players have the match to themselves.
 pub fn is_versus<G: Game>(view: View<'_, G>) -> bool {
     let is_seated = |it: &ActorView<'_, G>| it.life().is_some_and(|life| life.seat.is_some());
@@ -75,6 +78,7 @@ fn card<G: Game>(
         canvas.bar(rect, share, left, theme::BARS[index % theme::BARS.len()]);
         let (end, text) = (corner.x + size.x * inward, format!("{name} {}", bar.value.ceil()));
         match index {
+            0 if width < ROOM_FOR_FIGURES * zoom => rect,
             0 => canvas.text(
                 pos2(end, y - 4.0),
                 Align2([side.flip(), Align::Max]),

@@ -6,7 +6,7 @@ use eframe::egui::{
 use rollgas::{ActorId, Game};
 use rollgas_cli::inspector::{Row, Section, Tone};
 
-use crate::window::{Window, theme};
+use crate::window::{Window, stage, theme};
 
 pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     // Over a network this is the confirmed state, so that no result is a misprediction.
@@ -22,8 +22,12 @@ pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         }
         let shown = page.as_ref().map_or("Choose an actor", |page| &page.title);
         ComboBox::from_id_salt("actor").selected_text(shown).truncate().show_ui(ui, |ui| {
-            for actor in [ActorId::GAME].into_iter().chain(sim.view().actors().map(|it| it.id())) {
-                ui.selectable_value(chosen, Some(actor), inspector.name(actor));
+            for actor in [sim.view().game_actor()].into_iter().chain(sim.view().actors()) {
+                let mut name = inspector.name(actor.id());
+                if actor.kind().is_some() {
+                    name += &format!(", {}", stage::name(sim.view(), actor.id()));
+                }
+                ui.selectable_value(chosen, Some(actor.id()), name);
             }
         });
     });

@@ -1,6 +1,7 @@
 //! The controls, and the motions of special moves.
 
-use eframe::egui::{RichText, Ui};
+use eframe::egui::text::LayoutJob;
+use eframe::egui::{Align, FontSelection, Label, RichText, Ui};
 use rollgas::{ActorView, Catalog, Game};
 
 use crate::window::controls::{self, KEYS, Keys};
@@ -41,10 +42,13 @@ pub fn show<G: Game>(window: &Window<G>, ui: &mut Ui) {
 
 fn binding(ui: &mut Ui, keys: &str, meaning: &str) {
     ui.add_space(5.0);
-    // Unbreakable spaces keep a key and its meaning on one line.
-    let cap = format!(" {keys} ").replace(' ', "\u{a0}");
-    ui.label(RichText::new(cap).monospace().background_color(theme::LINE));
-    ui.label(theme::faint(meaning.replace(' ', "\u{a0}")).small());
+    // One label, so that a key and its meaning stay on one line.
+    let cap = RichText::new(format!(" {keys} ")).monospace().background_color(theme::LINE);
+    let mut job = LayoutJob::default();
+    for part in [cap, theme::faint(format!("  {meaning}")).small()] {
+        part.append_to(&mut job, ui.style(), FontSelection::Default, Align::Center);
+    }
+    ui.add(Label::new(job).extend());
 }
 
 /// As entered facing right.

@@ -10,6 +10,8 @@ use crate::window::stage::{self, Touch};
 use crate::window::{Window, theme};
 
 const TITLE_HEIGHT: f32 = 30.0;
+/// A narrower title has no room for names.
+const FULL_TITLE_WIDTH: f32 = 340.0;
 const STRIP_HEIGHT: f32 = 136.0;
 
 pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
@@ -64,9 +66,12 @@ fn title<G: Game>(index: usize, peer: &Peer<G>, ui: &mut Ui) {
     let local = peer.netplay().local_players().iter().filter_map(|&it| view.player(it));
     let names: Vec<_> = local.map(|it| stage::name(view, it.id())).collect();
     let predicted = view.frame().0.saturating_sub(peer.netplay().unconfirmed().0);
+    let is_wide = ui.available_width() >= FULL_TITLE_WIDTH;
     ui.horizontal(|ui| {
         ui.label(RichText::new(format!("Peer {index}")).size(16.0).color(theme::SIDES[index]));
-        ui.label(theme::faint(format!("plays {}", names.join(", "))));
+        if is_wide {
+            ui.label(theme::faint(format!("plays {}", names.join(", "))));
+        }
         ui.with_layout(eframe::egui::Layout::right_to_left(eframe::egui::Align::Center), |ui| {
             ui.label(
                 theme::faint(format!("frame {}, {predicted} predicted", view.frame())).monospace(),
