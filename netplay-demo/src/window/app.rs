@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Key, Ui};
+use eframe::egui::{Context, Event, Key, Ui};
 use rollgas::{ActorId, Game, Pad, Player, Simulation};
 
 use super::controls::Controls;
@@ -159,28 +159,35 @@ impl<G: Game> Window<G> {
         if let Some(path) = dropped {
             self.attempt(|it| it.open_dropped(path));
         }
-        let pressed = |key| !ctx.text_edit_focused() && ctx.input(|input| input.key_pressed(key));
-        self.inspecting ^= pressed(Key::F1);
-        self.boxes ^= pressed(Key::B);
-        if !self.session.can_pause() {
+        if ctx.text_edit_focused() {
             return;
         }
-        self.paused ^= pressed(Key::Space);
-        if pressed(Key::Period) {
-            self.step_forward();
-        }
-        if pressed(Key::Comma) {
-            self.step_back();
-        }
-        if pressed(Key::Backspace) {
-            self.restart();
-        }
-        if let Session::Training(training) = &mut self.session {
-            if pressed(Key::F5) {
-                training.save();
-            } else if pressed(Key::F9) {
-                training.load();
+        for event in ctx.input(|input| input.events.clone()) {
+            match event {
+                // A held key goes on stepping, but works a switch only once.
+                Event::Key { key, pressed: true, repeat, .. }
+                    if !repeat || matches!(key, Key::Period | Key::Comma) =>
+                {
+                    self.obey(key);
+                }
+                _ => {}
             }
+        }
+    }
+
+    fn obey(&mut self, key: Key) {
+        let can_pause = self.session.can_pause();
+        match (key, &mut self.session) {
+            (Key::F1, _) => self.inspecting ^= true,
+            (Key::B, _) => self.boxes ^= true,
+            _ if !can_pause => {}
+            (Key::Space, _) => self.toggle_pause(),
+            (Key::Period, _) => self.step_forward(),
+            (Key::Comma, _) => self.step_back(),
+            (Key::Backspace, _) => self.restart(),
+            (Key::F5, Session::Training(training)) => training.save(),
+            (Key::F9, Session::Training(training)) => training.load(),
+            _ => {}
         }
     }
 
@@ -210,6 +217,16 @@ impl<G: Game> Window<G> {
             Err(error) => {
                 (self.session, self.notice) = (Session::Empty, Some(Err(error.to_string())));
             }
+        }
+    }
+
+    /// A replay that has ended resumes from its start.
+    pub(super) fn toggle_pause(&mut self) {
+        match &self.session {
+            Session::Viewer(it) if self.paused && it.tape.position() == it.tape.len() => {
+                self.restart();
+            }
+            _ => self.paused ^= true,
         }
     }
 
@@ -269,6 +286,14 @@ impl<G: Game> Window<G> {
 
     pub(super) fn change_game(&mut self, game: &str) -> Result<(), Error> {
         self.source = Source::load::<G>(game, None, self.source.seed)?;
+        self.start_afresh();
+        Ok(())
+    }
+
+    /// Switches from a built-in game to a copy of its files, in the same mode.
+    pub(super) fn edit_a_copy(&mut self) -> Result<(), Error> {
+        let Source { mode, seed, .. } = &self.source;
+        self.source = Source::load::<G>(&self.source.copy_out()?, mode.clone(), *seed)?;
         self.start_afresh();
         Ok(())
     }

@@ -36,6 +36,8 @@ fn a_match_is_saved_opened_and_scrubbed_both_ways() {
     assert!(screen.shows("Verified"));
     screen.scrub_to(1.0);
     assert_eq!(screen.sim().checksum(), last);
+    screen.click("Resume");
+    assert!(screen.sim().frame().0 < 60, "at its end, it resumes from its start");
     for (share, about) in [(0.25, 250), (0.75, 750), (0.0, 0)] {
         screen.scrub_to(share);
         let Frame(frame) = screen.sim().frame();

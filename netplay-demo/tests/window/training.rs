@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use eframe::egui::Event;
+
 use super::*;
 
 fn training(rules: &str) -> Screen {
@@ -61,6 +63,47 @@ fn the_dummy_plays_back_what_was_recorded() {
     screen.click("Play back");
     screen.0.run_steps(3);
     assert_eq!(screen.health(), [80, 100]);
+}
+
+#[test]
+fn the_dummy_plays_on_after_a_reload_goes_back_to_before_its_recording() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, rules) = (folder.path().join("boxing.toml"), include_str!("rules.toml"));
+    fs::write(&path, rules).unwrap();
+    let mut screen = training(path.to_str().unwrap());
+    screen.tap(Key::K);
+    screen.0.run_steps(40);
+    screen.click("Record");
+    screen.tap(Key::J);
+    screen.click("Play back");
+
+    fs::write(&path, rules.replace("-10", "-1")).unwrap();
+    screen.0.step();
+    assert_eq!(screen.health(), [100, 100]);
+    screen.0.run_steps(16);
+    assert!(matches!(screen.health(), [90..100, 100]), "{:?}", screen.health());
+}
+
+#[test]
+fn a_held_key_pauses_once_and_steps_on_every_repeat() {
+    let mut screen = training(RULES);
+    screen.tap(Key::J);
+    (0..2).for_each(|_| screen.0.key_down(Key::Space));
+    screen.0.step();
+    assert!(screen.shows("Resume"));
+
+    let frame = screen.sim().frame().0;
+    let (key, modifiers) = (Key::Comma, Modifiers::NONE);
+    let press = Event::Key { key, modifiers, pressed: true, repeat: false, physical_key: None };
+    screen.0.input_mut().events.extend([press.clone(), press.clone(), press]);
+    screen.0.step();
+    assert_eq!(screen.sim().frame().0, frame - 3);
+}
+
+#[test]
+fn the_dummy_is_offered_no_guard_in_a_game_without_one() {
+    let screen = training("deathmatch");
+    assert!(screen.shows("Stand") && !screen.shows("Guard"));
 }
 
 #[test]

@@ -48,6 +48,11 @@ impl Dummy {
         self.forget_plans(sim);
     }
 
+    /// The tape now ends on `frame`, so playing back must not wait for a later one.
+    pub(super) fn start_by(&mut self, frame: u32) {
+        self.since = self.since.min(frame);
+    }
+
     /// A bot plans by the frame, so its plans are void after a step back.
     pub(super) fn forget_plans<G: Game>(&mut self, sim: &Simulation<G>) {
         self.bots = Bots::new(sim);

@@ -100,6 +100,7 @@ impl<G: Game> Training<G> {
         rows.truncate(encore.end);
         let absent = Input::from(Pad::default());
         rows.iter_mut().for_each(|row| row.resize(start.setup().player_count().into(), absent));
+        self.dummy.start_by(start.frame().0 + rows.len() as u32);
         self.tape = Tape::new(start, rows);
         self.seek(encore.start);
         *source = fresh;

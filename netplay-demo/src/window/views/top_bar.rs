@@ -91,7 +91,7 @@ fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     }
     let pause = Button::new(if window.paused { "Resume" } else { "Pause" });
     if ui.add_sized([68.0, 22.0], pause).on_hover_text("Space").clicked() {
-        window.paused ^= true;
+        window.toggle_pause();
     }
     if window.session.can_step_back()
         && ui.button("Back").on_hover_text("One frame back (,)").clicked()

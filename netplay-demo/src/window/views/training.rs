@@ -49,19 +49,24 @@ fn rules<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let hint =
         format!("Copies them to ./{}-rules, and reloads them when you save", window.source.game);
     if ui.button("Edit a copy").on_hover_text(hint).clicked() {
-        window.attempt(|it| it.change_game(&it.source.copy_out()?));
+        window.attempt(Window::edit_a_copy);
     }
 }
 
 fn dummy<G: Game>(training: &mut Training<G>, ui: &mut Ui) {
     heading(ui, "Dummy");
-    let side_on = training.tape.simulation().catalog().rules().combat.side_on;
+    let combat = &training.tape.simulation().catalog().rules().combat;
+    let (can_crouch, can_guard) =
+        (combat.side_on, combat.guard_tag.is_some() || combat.hold_back_to_guard);
+    let is_in_game = |stance| match stance {
+        Stance::Crouch => can_crouch,
+        Stance::Guard => can_guard,
+        _ => true,
+    };
     let recorded = training.dummy.recording.len();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = [4.0, 4.0].into();
-        for (stance, name, hint) in
-            STANCES.into_iter().filter(|it| side_on || it.0 != Stance::Crouch)
-        {
+        for (stance, name, hint) in STANCES.into_iter().filter(|it| is_in_game(it.0)) {
             let button = Button::new(name).selected(training.dummy.stance == stance);
             let is_possible = stance != Stance::PlayBack || recorded > 0;
             if ui.add_enabled(is_possible, button).on_hover_text(hint).clicked() {
