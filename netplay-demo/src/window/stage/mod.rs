@@ -45,6 +45,9 @@ impl<'a, G: Game> Stage<'a, G> {
         let side_on = self.sim.catalog().rules().combat.side_on;
         scenery::paint(&canvas, &self.sim.catalog().rules().combat);
         let roles = cast::of(self);
+        if !side_on && !self.boxes {
+            roles.iter().for_each(|role| overhead::swing(&canvas, role));
+        }
         for role in &roles {
             match side_on && !role.body.ghost {
                 true => figure::paint(&canvas, role),

@@ -22,10 +22,14 @@ pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
                 .line_segment([centre - way * radius, centre + way * radius], (2.0, faded));
         }
     } else {
-        for shape in role.actor.hit_shapes() {
-            boxes::shape(canvas, shape, role.colour.lerp_to_gamma(Color32::WHITE, 0.5), 0.45);
-        }
         fighter(canvas, role, centre, radius);
+    }
+}
+
+/// The ground that an attack covers.
+pub fn swing<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
+    for shape in role.actor.hit_shapes() {
+        boxes::shape(canvas, shape, role.colour.lerp_to_gamma(Color32::WHITE, 0.5), 0.45);
     }
 }
 
