@@ -50,7 +50,7 @@ pub fn main<G: Game>() -> ExitCode {
             say(format_args!("error: {message}"));
             if json {
                 // The error is already on the other stream, if this one is broken too.
-                let _ = print(serde_json::json!({ "error": message }));
+                let _ = print(serde_json::json!({ "errors": [{ "message": message }] }));
             }
             ExitCode::from(2)
         }

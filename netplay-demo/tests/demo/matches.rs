@@ -135,7 +135,7 @@ fn bad_input_exits_2_and_names_the_cause() {
     }
     assert_refused(&demo("match --game RULES --inputs absent.csv").output().unwrap(), "absent.csv");
     let report = json(&demo("match --game absent --json").output().unwrap(), 2);
-    assert!(report["error"].as_str().unwrap().contains("absent"));
+    assert!(report["errors"][0]["message"].as_str().unwrap().contains("absent"));
 }
 
 #[test]
