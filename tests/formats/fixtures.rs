@@ -119,7 +119,7 @@ fn the_files_of_every_version_so_far_still_open() {
     let today = tempfile::tempdir().unwrap();
     write(today.path());
     check(today.path());
-    for folder in fs::read_dir(fixtures()).into_iter().flatten() {
+    for folder in fs::read_dir(fixtures()).unwrap() {
         check(&folder.unwrap().path());
     }
 }
