@@ -108,14 +108,16 @@ fn peers_that_mispredict_end_where_a_straight_run_does_and_confirm_its_cues() {
             .and_then(|it| it.start_p2p_session(Socket(me, wire.clone())));
         app::<()>(Session::P2P(session.unwrap()))
     });
-    for _ in 0..500 {
+    // GGRS resends on real time, so a fast machine spends more ticks on the same stall.
+    let is_behind = |peer: &App| peer.world().resource::<Match>().unconfirmed() <= Frame(220);
+    while peers.iter().any(is_behind) {
+        assert!(wire.lock().unwrap().tick < 100_000, "the peers are stuck");
         wire.lock().unwrap().tick += 1;
         peers.iter_mut().for_each(App::update);
     }
 
     for peer in &mut peers {
         let game = peer.world().resource::<Match>();
-        assert!(game.unconfirmed() > Frame(220), "{:?}", game.unconfirmed());
         let (mut straight, mut cues) = (simulation::<()>(2), Vec::new());
         for frame in 0..game.frame().0 {
             straight.step(&[0, 1].map(|player| input(game.catalog(), frame, player)));
