@@ -1,6 +1,8 @@
 //! One rule each, at the edge where it stops applying.
 
-use crate::scenario;
+use rollgas::Output;
+
+use crate::{player, scenario, simulation};
 
 #[test]
 fn only_what_can_be_cancelled_may_become_replaceable() {
@@ -178,4 +180,84 @@ fn running_empty_reports_how_much_was_lost() {
         expect = [{ frame = 1, actor = "hero", stats = { Lost = 25 } }]
         "#,
     );
+}
+
+#[test]
+fn a_committed_ability_takes_a_new_target_only_if_it_waits_for_one() {
+    scenario(
+        r#"
+        tags = ["Fixed", "Steered"]
+        abilities.Fixed = { duration = 3, on_end = [{ add_stat = "Fixed", to = "target" }] }
+        [abilities.Steered]
+        duration = 9
+        on_activate = [{ remember = { Power = 7 } }]
+        waits = [{ on = "target", actions = [{ add_stat = "Steered", amount = "caller.Power", to = "target" }] }]
+        [scenario]
+        actors = { hero = { abilities = ["Fixed", "Steered"] }, first = {}, second = {} }
+        steps = [
+          { frame = 0, actor = "hero", activate = "Fixed", target = "first" },
+          { frame = 0, actor = "hero", activate = "Steered", target = "first" },
+          { frame = 1, actor = "hero", aim_at = "second" },
+        ]
+        expect = [
+          { frame = 3, actor = "first", stats = { Fixed = 1, Steered = 0 } },
+          { frame = 3, actor = "second", stats = { Fixed = 0, Steered = 7 } },
+        ]
+        "#,
+    );
+}
+
+#[test]
+fn a_passive_starts_when_its_owner_becomes_ready_and_at_no_other_time() {
+    scenario(
+        r#"
+        tags = ["Starts"]
+        abilities.Greet = { policy = "on_spawn", on_activate = [{ add_stat = "Starts" }] }
+        [scenario]
+        actors.hero = { abilities = ["Greet"] }
+        steps = [
+          { frame = 2, actor = "hero", ready = true },
+          { frame = 4, actor = "hero", ready = false },
+          { frame = 6, actor = "hero", ready = false },
+          { frame = 8, actor = "hero", ready = true },
+        ]
+        expect = [
+          { frame = 7, actor = "hero", stats = { Starts = 1 } },
+          { frame = 9, actor = "hero", stats = { Starts = 2 } },
+        ]
+        "#,
+    );
+}
+
+#[test]
+fn others_means_anyone_but_the_owner() {
+    scenario(
+        r#"
+        abilities.Wave.target = { required = true, team = "others" }
+        [scenario]
+        actors = { hero = { abilities = ["Wave"], team = 0 }, friend = { team = 0 } }
+        steps = [
+          { frame = 0, actor = "hero", activate = "Wave", target = "hero" },
+          { frame = 1, actor = "hero", activate = "Wave", target = "friend" },
+        ]
+        expect = [
+          { frame = 0, actor = "hero", results = { Wave = "target" } },
+          { frame = 1, actor = "hero", results = { Wave = "ok" } },
+        ]
+        "#,
+    );
+}
+
+#[test]
+fn only_a_lasting_effects_result_has_a_handle() {
+    let rules = "effects = { Flash = {}, Glow = { duration = 9 } }";
+    let mut sim = simulation::<()>(rules, 1);
+    let (hero, catalog) = (player(&sim, 0).id(), sim.catalog().clone());
+    sim.step_with(&[], |world| catalog.ids().for_each(|effect| world.apply(hero, effect)));
+    let handles = sim.outputs().iter().filter_map(|output| match output {
+        Output::Effect { result, .. } => result.ok(),
+        _ => None,
+    });
+    let glow = player(&sim, 0).effects().next().unwrap().handle;
+    assert_eq!(handles.collect::<Vec<_>>(), [None, Some(glow)]);
 }
