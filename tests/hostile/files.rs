@@ -1,27 +1,17 @@
 //! What programs write: replays, reports, snapshots and saves. Each is sealed again after the
 //! damage, as a cheat would seal it.
 
-use rollgas::replay::{Recorder, Replay, Report};
+use rollgas::replay::Replay;
 use rollgas::save::SaveGame;
 use rollgas::*;
 
-use crate::brawl::{MATCHES, pads};
+use crate::dice::Dice;
 use crate::forge::Forgery;
-use crate::harness::{Dice, fuzz};
+use crate::harness::fuzz;
 use crate::mutate::{self, NUMBERS};
-use crate::play::{accepted, check_text, exercise, sample};
-
-/// Each match at three moments.
-fn moments() -> Vec<Simulation> {
-    let of_match = |game| {
-        let mut sim = sample(game, 200);
-        [(); 3].map(|()| {
-            exercise(&mut sim, 150, &mut Dice::new(1));
-            sim.clone()
-        })
-    };
-    MATCHES.into_iter().flat_map(of_match).collect()
-}
+use crate::play::{accepted, check_text, exercise};
+use crate::records::{part_of, records};
+use crate::samples::{moments, recordings};
 
 fn spoil_parts(file: &Forgery, dice: &mut Dice) -> Vec<u8> {
     let mut file = file.clone();
@@ -42,23 +32,10 @@ fn spoil_parts(file: &Forgery, dice: &mut Dice) -> Vec<u8> {
 
 #[test]
 fn replays_and_reports() {
-    let rules = include_str!("../formats/rules.toml");
-    let mut sim = Simulation::new(Catalog::parse(rules).unwrap(), Setup::players(2)).unwrap();
-    let mut files = Vec::new();
-    // The second pair starts from a snapshot.
-    for _ in 0..2 {
-        let mut recorder = Recorder::new(Vec::new(), &sim).unwrap();
-        let mut report = Report::new(&sim, &sim.snapshot()).unwrap();
-        for frame in 0..25 {
-            let inputs = pads(&sim);
-            sim.step(&inputs);
-            recorder.record(&inputs, &sim).unwrap();
-            (frame < 3).then(|| report.push(&inputs, &sim.snapshot()).unwrap());
-        }
-        files.extend([recorder.finish().unwrap(), report.finish().unwrap()]);
-    }
-    let files: Vec<_> =
-        files.iter().map(|it| (Forgery::open(it), Replay::from_bytes(it).unwrap())).collect();
+    let files: Vec<_> = recordings()
+        .iter()
+        .map(|it| (Forgery::open(it), Replay::from_bytes(it).unwrap()))
+        .collect();
     fuzz(500, |dice| {
         let (file, honest) = dice.pick(&files);
         let Some(replay) = accepted(Replay::from_bytes(&spoil_parts(file, dice))) else {
@@ -87,65 +64,13 @@ fn snapshots() {
         let chosen = dice.below(moments.len());
         let (file, sim) = &mut moments[chosen];
         let mut file = file.clone();
-        let part = file.part(b'S');
-        // A number of a field's width, in a field's place. The state's words end the part.
-        for _ in 0..=dice.below(4) {
-            let width = *dice.pick(&[1, 2, 2, 4, 4, 8]);
-            let [at, from] =
-                [(); 2].map(|()| part.len() - (1 + dice.below(part.len() / width)) * width);
-            let extreme = *dice.pick(&[0, 1, 2, 3, -1, -2, i64::MAX, -i64::MAX, i64::MIN]);
-            match dice.below(4) {
-                0 => part.copy_within(from..from + width, at),
-                1 => part[at..at + width].copy_from_slice(&extreme.to_le_bytes()[..width]),
-                2 => part[at..at + width].copy_from_slice(&extreme.to_le_bytes()[8 - width..]),
-                _ => part[at] ^= 1 << dice.below(8),
-            }
-        }
+        mutate::words(file.part(b'S'), dice);
         let Some(forged) = accepted(sim.snapshot_from_bytes(&file.seal())) else { return false };
         sim.restore(&forged).unwrap();
         exercise(sim, 12, dice);
         check_text(SaveGame::of(sim));
         true
     });
-}
-
-/// A save's record: its subject and table, then each field's name and value.
-type Record = Vec<[String; 2]>;
-
-fn records(mut part: &[u8]) -> Vec<Record> {
-    fn count(bytes: &mut &[u8]) -> usize {
-        u32::from_le_bytes(bytes.split_off(..4).unwrap().try_into().unwrap()) as usize
-    }
-    fn pair(bytes: &mut &[u8]) -> [String; 2] {
-        [(); 2].map(|()| {
-            let length = count(bytes);
-            String::from_utf8(bytes.split_off(..length).unwrap().to_vec()).unwrap()
-        })
-    }
-    let bytes = &mut part;
-    let [_, _, records] = [(); 3].map(|()| count(bytes));
-    let record = |_| {
-        let mut record = vec![pair(bytes)];
-        for _ in 0..count(bytes) {
-            record.push(pair(bytes));
-            bytes.split_off_first();
-        }
-        record
-    };
-    (0..records).map(record).collect()
-}
-
-fn part_of(records: &[Record]) -> Vec<u8> {
-    let count = |count: usize| (count as u32).to_le_bytes().to_vec();
-    let pair = |pair: &[String; 2]| {
-        pair.each_ref().map(|it| [count(it.len()), it.clone().into()].concat()).concat()
-    };
-    let mut part = [0, 0, records.len()].map(count).concat();
-    for record in records {
-        part.extend([pair(&record[0]), count(record.len() - 1)].concat());
-        record[1..].iter().for_each(|field| part.extend([pair(field), vec![0]].concat()));
-    }
-    part
 }
 
 #[test]

@@ -5,31 +5,11 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 use std::{env, io::Write, thread};
 
-use rollgas::math::RandomStream;
+use crate::dice::Dice;
 
 /// A case takes a fraction of a second.
 const HANG: Duration = Duration::from_secs(180);
 const MOST_FAILURES: usize = 20;
-
-pub struct Dice(RandomStream);
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self(RandomStream::new(seed, 0, 0))
-    }
-
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0.below(bound as u32) as usize
-    }
-
-    pub fn one_in(&mut self, chances: usize) -> bool {
-        self.below(chances) == 0
-    }
-
-    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> &'a T {
-        &items[self.below(items.len())]
-    }
-}
 
 fn setting(name: &str) -> Option<u64> {
     env::var(name).ok().map(|text| text.parse().unwrap_or_else(|_| panic!("{name} is no number")))

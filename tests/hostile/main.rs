@@ -4,12 +4,17 @@
 
 #[path = "../formats/brawl.rs"]
 mod brawl;
+mod dice;
 mod files;
 #[path = "../formats/forge.rs"]
 mod forge;
+#[cfg(feature = "netplay")]
+mod forger;
 mod harness;
 mod mutate;
 #[cfg(feature = "netplay")]
 mod packets;
 mod play;
+mod records;
+mod samples;
 mod texts;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use crate::harness::Dice;
+use crate::dice::Dice;
 
 pub const NUMBERS: [&str; 24] = [
     "0",
@@ -87,6 +87,22 @@ pub fn bytes(bytes: &mut Vec<u8>, dice: &mut Dice) {
     }
 }
 
+/// Puts numbers of a field's width in a field's place. The state's words end the part.
+pub fn words(part: &mut [u8], dice: &mut Dice) {
+    for _ in 0..=dice.below(4) {
+        let width = *dice.pick(&[1, 2, 2, 4, 4, 8]);
+        let [at, from] =
+            [(); 2].map(|()| part.len() - (1 + dice.below(part.len() / width)) * width);
+        let extreme = *dice.pick(&[0, 1, 2, 3, -1, -2, i64::MAX, -i64::MAX, i64::MIN]);
+        match dice.below(4) {
+            0 => part.copy_within(from..from + width, at),
+            1 => part[at..at + width].copy_from_slice(&extreme.to_le_bytes()[..width]),
+            2 => part[at..at + width].copy_from_slice(&extreme.to_le_bytes()[8 - width..]),
+            _ => part[at] ^= 1 << dice.below(8),
+        }
+    }
+}
+
 /// Swaps, drops and repeats words, numbers and punctuation.
 pub fn text(text: &str, dice: &mut Dice) -> String {
     let is_word = |it: char| it.is_alphanumeric() || it == '_';
@@ -128,7 +144,13 @@ fn each_table(table: &mut Table, place: &str, visit: &mut impl FnMut(&str, &mut 
 }
 
 impl Pool {
-    pub fn add(&mut self, document: &Table) {
+    pub fn of(documents: &[Table]) -> Self {
+        let mut pool = Self::default();
+        documents.iter().for_each(|document| pool.add(document));
+        pool
+    }
+
+    fn add(&mut self, document: &Table) {
         let mut keep = |place: &str, table: &mut Table| {
             self.0.entry(place.to_owned()).or_default().push(table.clone());
         };

@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::hint::black_box;
-use std::path::{Path, PathBuf};
 
 use rollgas::inspect::NamedState;
 use rollgas::math::{Angle, Vec3};
@@ -10,18 +9,7 @@ use rollgas::testing::Trace;
 use rollgas::*;
 
 use crate::brawl::pads;
-use crate::harness::Dice;
-
-pub fn in_project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-pub fn sample((game, mode, players): (&str, &str, u8), frames: u32) -> Simulation {
-    let catalog = Catalog::load(in_project("games").join(game)).unwrap();
-    let mut sim = Simulation::new(catalog, Setup::players(players).mode(mode)).unwrap();
-    (0..frames).for_each(|_| sim.step(&pads(&sim)));
-    sim
-}
+use crate::dice::Dice;
 
 /// Nothing that is printed may drive a terminal.
 pub fn check_text(text: impl Display) {
@@ -33,6 +21,11 @@ pub fn check_text(text: impl Display) {
 /// `None` for an error, which must be fit to print.
 pub fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {
     result.map_err(check_text).ok()
+}
+
+pub fn start(catalog: Catalog) -> Option<Simulation> {
+    let players = catalog.rules().game.players.map_or(2, |[fewest, _]| fewest);
+    accepted(Simulation::new(catalog, Setup::players(players)))
 }
 
 /// Plays with no panic and no allocation, asking for all sorts of things by the way.
@@ -55,7 +48,7 @@ pub fn exercise(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
     check_text(NamedState::of(sim));
 }
 
-fn meddle(world: &mut World<'_>, actors: &[ActorId], dice: &mut Dice) {
+pub fn meddle(world: &mut World<'_>, actors: &[ActorId], dice: &mut Dice) {
     fn any<I: Named>(world: &World<'_>, dice: &mut Dice) -> Option<I> {
         let mut ids = world.catalog().ids();
         ids.nth(dice.below(ids.len()))

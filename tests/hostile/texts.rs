@@ -1,41 +1,16 @@
 //! What people write: rules, formulas, scenarios, tables, logs and renames.
 
-use std::fs;
-use std::path::Path;
-
 use rollgas::replay::Recorder;
 use rollgas::save::{Renames, SaveGame};
-use rollgas::scenario::{self, Scenario};
+use rollgas::scenario::Scenario;
 use rollgas::*;
 use toml::Table;
 
-use crate::harness::{Dice, fuzz, show};
+use crate::dice::Dice;
+use crate::harness::{fuzz, show};
 use crate::mutate::{self, NUMBERS, Pool};
-use crate::play::{accepted, check_text, exercise, in_project};
-
-fn read(path: &Path) -> Table {
-    fs::read_to_string(path).unwrap().parse().unwrap()
-}
-
-/// The scenarios that hold their own rules.
-fn scenarios() -> Vec<Table> {
-    let all = scenario::find(in_project("tests/scenarios")).unwrap();
-    all.iter().map(|path| read(path)).filter(|it| it["scenario"].get("rules").is_none()).collect()
-}
-
-fn games() -> Vec<Table> {
-    let whole = |game| {
-        let catalog = Catalog::load(in_project("games").join(game)).unwrap();
-        toml::to_string(catalog.rules()).unwrap().parse().unwrap()
-    };
-    ["duel", "viking", "deathmatch"].map(whole).into()
-}
-
-fn pool(documents: &[Table]) -> Pool {
-    let mut pool = Pool::default();
-    documents.iter().for_each(|document| pool.add(document));
-    pool
-}
+use crate::play::{accepted, check_text, exercise, start};
+use crate::samples::{GROWTH, GROWTH_RULES, LOG, RENAMES, games, sample, scenarios};
 
 fn spoil(document: &Table, pool: &Pool, dice: &mut Dice) -> String {
     let mut document = document.clone();
@@ -44,11 +19,6 @@ fn spoil(document: &Table, pool: &Pool, dice: &mut Dice) -> String {
     let text = if dice.one_in(6) { mutate::text(&text, dice) } else { text };
     show(&text);
     text
-}
-
-fn start(catalog: Catalog) -> Option<Simulation> {
-    let players = catalog.rules().game.players.map_or(2, |[fewest, _]| fewest);
-    accepted(Simulation::new(catalog, Setup::players(players)))
 }
 
 /// Plays the rules, and checks that every format can then hold the match.
@@ -66,7 +36,7 @@ fn play_rules(text: &str, frames: u32, dice: &mut Dice) -> Option<Simulation> {
 
 /// Mutated rules are also a balance patch, under which a match of the first rules must load.
 fn fuzz_rules(count: u64, documents: &[Table], frames: u32) {
-    let pool = pool(&[scenarios(), games()].concat());
+    let pool = Pool::of(&[scenarios(), games()].concat());
     let mut saves = vec![None; documents.len()];
     fuzz(count, |dice| {
         let chosen = dice.below(documents.len());
@@ -105,7 +75,7 @@ fn whole_games() {
 #[test]
 fn scenarios_with_their_rules() {
     let documents = scenarios();
-    let pool = pool(&documents);
+    let pool = Pool::of(&documents);
     fuzz(150, |dice| {
         let file = SourceFile::new("case.toml", spoil(dice.pick(&documents), &pool, dice));
         let Some(scenario) = accepted(Scenario::<()>::parse(&file)) else { return false };
@@ -191,10 +161,7 @@ fn spoilt_file(name: &str, text: &str, dice: &mut Dice) -> Option<SourceFile> {
 
 #[test]
 fn input_logs() {
-    const LOG: &str = "Round one\n\nframe,player,move_x,move_y,buttons,aim_yaw,keys,disconnected,raw\n\
-        0,0,127,0,,90.5,,,\n0,1,-3,0,Block,,left|up,,\n\"7\",0,0,0,Light|Roll,-360,,,\n\
-        9,0,-127,0,,,,,0x000000000000000080000000\n12,1,0,0,,,,1,\n";
-    let catalog = Catalog::load(in_project("games/duel")).unwrap();
+    let catalog = Catalog::load("games/duel").unwrap();
     let start = Simulation::new(catalog.clone(), Setup::players(2)).unwrap();
     fuzz(2000, |dice| {
         let log = spoilt_file("log.csv", LOG, dice).map(|it| InputLog::parse(&it, &catalog));
@@ -209,25 +176,20 @@ fn input_logs() {
 
 #[test]
 fn attribute_tables() {
-    const RULES: &str = "attributes = { Health.base = 1, Might.base = 1 }\nlimits.actors = 4\n\
-        game.player = 'Hero'\ntables.Growth.file = 'growth.csv'\nactors.Hero = { table = 'Growth', level = 7 }";
-    const TABLE: &str =
-        "Heroes\nlevel,Health,might,notes\n1,100,2.5,weak\n20,\"1200\",,\n10,550,9,\n";
     fuzz(1000, |dice| {
-        let Some(table) = spoilt_file("growth.csv", TABLE, dice) else { return false };
-        let catalog = Catalog::parse_for::<()>(&[SourceFile::new("rules.toml", RULES), table]);
+        let Some(table) = spoilt_file("growth.csv", GROWTH, dice) else { return false };
+        let catalog =
+            Catalog::parse_for::<()>(&[SourceFile::new("rules.toml", GROWTH_RULES), table]);
         accepted(catalog).and_then(start).map(|mut sim| exercise(&mut sim, 2, dice)).is_some()
     });
 }
 
 #[test]
 fn rename_tables() {
-    const TABLE: &str = "tags = { State = 'State.Dead', 'State.Dead' = 'State' }\n\
-        [attributes]\nHealth = 'Meter'\nMeter = 'Health'\n[actors]\nEmber = 'Granite'\n";
-    let sim = crate::play::sample(crate::brawl::MATCHES[0], 300);
+    let sim = sample(crate::brawl::MATCHES[0], 300);
     let save = SaveGame::of(&sim);
     fuzz(60, |dice| {
-        let file = SourceFile::new("renames.toml", mutate::text(TABLE, dice));
+        let file = SourceFile::new("renames.toml", mutate::text(RENAMES, dice));
         let Some(renames) = accepted(Renames::parse(&file)) else { return false };
         let (mut loaded, _) = save.loader(sim.catalog().clone()).renames(renames).load().unwrap();
         exercise(&mut loaded, 10, dice);

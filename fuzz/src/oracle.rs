@@ -1,0 +1,45 @@
+//! What is asked of a match that loaded, beyond `play::exercise`.
+
+use rollgas::save::SaveGame;
+use rollgas::testing::{Play, check_rollback};
+use rollgas::*;
+
+use crate::brawl::pads;
+use crate::dice::Dice;
+use crate::play::{check_text, exercise, meddle};
+
+/// Rules may rightly ask for gigabytes. Without those that do, memory past the cap is a finding.
+pub fn is_modest(catalog: &Catalog) -> bool {
+    let it = catalog.rules().limits;
+    let each = [it.effects, it.executions, it.grants, it.victims].map(u64::from);
+    let queues = [it.requests, it.outputs].map(Option::unwrap_or_default);
+    (u64::from(it.actors) + 1) * each.iter().sum::<u64>() < 100_000
+        && it.actors <= 1000
+        && queues.iter().all(|&room| room < 100_000)
+}
+
+/// It plays, rolls back without a trace, and comes back from its snapshot with the same checksum.
+pub fn plays(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
+    exercise(sim, frames, dice);
+
+    let inputs = pads(sim);
+    let actors: Vec<_> = sim.view().actors().map(|it| it.id()).chain([ActorId::GAME]).collect();
+    let play = Play::frames(2)
+        .inputs(|_, player| inputs[usize::from(player.0)])
+        .script(|world| meddle(world, &actors, &mut Dice::new(world.frame().0.into())));
+    check_rollback(sim, &play).unwrap();
+
+    let (checksum, file) = (sim.checksum(), sim.snapshot().to_bytes().unwrap());
+    sim.step(&inputs);
+    sim.restore(&sim.snapshot_from_bytes(&file).unwrap()).unwrap();
+    assert_eq!(sim.checksum(), checksum);
+}
+
+/// Its save loads under its own rules with no change.
+pub fn saves(sim: &Simulation) {
+    let save = SaveGame::from_bytes(&SaveGame::of(sim).to_bytes().unwrap()).unwrap();
+    let (loaded, changes) = save.loader::<()>(sim.catalog().clone()).load().unwrap();
+    assert_eq!(changes, []);
+    assert_eq!(loaded.frame(), sim.frame());
+    check_text(save);
+}

@@ -1,0 +1,83 @@
+//! Honest inputs, to be spoilt. Paths start from the project's root.
+
+use std::fs;
+use std::path::Path;
+
+use rollgas::replay::{Recorder, Report};
+use rollgas::*;
+use toml::Table;
+
+use crate::brawl::{MATCHES, pads};
+use crate::dice::Dice;
+use crate::play::exercise;
+
+pub const SMALL_RULES: &str = include_str!("../formats/rules.toml");
+pub const LOG: &str = "Round one\n\nframe,player,move_x,move_y,buttons,aim_yaw,keys,disconnected,raw\n\
+    0,0,127,0,,90.5,,,\n0,1,-3,0,Block,,left|up,,\n\"7\",0,0,0,Light|Roll,-360,,,\n\
+    9,0,-127,0,,,,,0x000000000000000080000000\n12,1,0,0,,,,1,\n";
+pub const GROWTH_RULES: &str = "attributes = { Health.base = 1, Might.base = 1 }\nlimits.actors = 4\n\
+    game.player = 'Hero'\ntables.Growth.file = 'growth.csv'\nactors.Hero = { table = 'Growth', level = 7 }";
+pub const GROWTH: &str =
+    "Heroes\nlevel,Health,might,notes\n1,100,2.5,weak\n20,\"1200\",,\n10,550,9,\n";
+pub const RENAMES: &str = "tags = { State = 'State.Dead', 'State.Dead' = 'State' }\n\
+    [attributes]\nHealth = 'Meter'\nMeter = 'Health'\n[actors]\nEmber = 'Granite'\n";
+
+fn read(path: &Path) -> Table {
+    fs::read_to_string(path).unwrap().parse().unwrap()
+}
+
+/// The scenarios that hold their own rules.
+pub fn scenarios() -> Vec<Table> {
+    let all = scenario::find("tests/scenarios").unwrap();
+    all.iter().map(|path| read(path)).filter(|it| it["scenario"].get("rules").is_none()).collect()
+}
+
+pub fn games() -> Vec<Table> {
+    let whole = |game| {
+        let catalog = Catalog::load(format!("games/{game}")).unwrap();
+        toml::to_string(catalog.rules()).unwrap().parse().unwrap()
+    };
+    ["duel", "viking", "deathmatch"].map(whole).into()
+}
+
+pub fn sample((game, mode, players): (&str, &str, u8), frames: u32) -> Simulation {
+    let catalog = Catalog::load(format!("games/{game}")).unwrap();
+    let mut sim = Simulation::new(catalog, Setup::players(players).mode(mode)).unwrap();
+    (0..frames).for_each(|_| sim.step(&pads(&sim)));
+    sim
+}
+
+/// Each match at three moments.
+pub fn moments() -> Vec<Simulation> {
+    let of_match = |game| {
+        let mut sim = sample(game, 200);
+        [(); 3].map(|()| {
+            exercise(&mut sim, 150, &mut Dice::new(1));
+            sim.clone()
+        })
+    };
+    MATCHES.into_iter().flat_map(of_match).collect()
+}
+
+pub fn small_match() -> Simulation {
+    Simulation::new(Catalog::parse(SMALL_RULES).unwrap(), Setup::players(2)).unwrap()
+}
+
+/// Two replays and two reports.
+pub fn recordings() -> Vec<Vec<u8>> {
+    let mut sim = small_match();
+    let mut files = Vec::new();
+    // The second pair starts from a snapshot.
+    for _ in 0..2 {
+        let mut recorder = Recorder::new(Vec::new(), &sim).unwrap();
+        let mut report = Report::new(&sim, &sim.snapshot()).unwrap();
+        for frame in 0..25 {
+            let inputs = pads(&sim);
+            sim.step(&inputs);
+            recorder.record(&inputs, &sim).unwrap();
+            (frame < 3).then(|| report.push(&inputs, &sim.snapshot()).unwrap());
+        }
+        files.extend([recorder.finish().unwrap(), report.finish().unwrap()]);
+    }
+    files
+}
