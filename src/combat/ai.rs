@@ -1,19 +1,24 @@
 //! Locks, threat, and the AI that holds a pad for the next frame.
 
-use crate::catalog::Ai;
+use crate::catalog::{Ai, Tables};
 use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, Slot};
 use crate::math::{Angle, Num, Vec3};
 use crate::pad::{Buttons, Pad};
 use crate::space::Bounds;
-use crate::state::{Body, Context};
+use crate::state::{Body, Context, State};
+
+/// A player's actor is played by its player, whatever its kind.
+#[inline]
+fn ai_of<'a>(catalog: &'a Tables, state: &State, slot: Slot) -> Option<&'a Ai> {
+    let actor = state.actor(slot);
+    catalog.kinds[actor.kind.get().filter(|_| actor.player().is_none())?].ai.as_ref()
+}
 
 impl<'a> Reader<'a> {
-    /// A player's actor is played by its player, whatever its kind.
     #[inline]
     pub(super) fn ai(self, slot: Slot) -> Option<&'a Ai> {
-        let actor = self.state.actor(slot);
-        self.catalog.kinds[actor.kind.get().filter(|_| actor.player().is_none())?].ai.as_ref()
+        ai_of(self.catalog, self.state, slot)
     }
 
     /// The way to a foe that is alive and within `range`.
@@ -89,12 +94,7 @@ impl Engine<'_> {
     pub(super) fn think(&mut self, slot: Slot) {
         let (catalog, reader) = (self.catalog, self.reader());
         let Some(body) = reader.body(slot) else { return };
-        let actor = reader.state.actor(slot);
-        let ai = actor
-            .kind
-            .get()
-            .filter(|_| actor.player().is_none())
-            .and_then(|kind| catalog.kinds[kind].ai.as_ref());
+        let ai = ai_of(catalog, reader.state, slot);
         let apart = reader.way_to_foe(
             slot,
             body,

@@ -3,18 +3,23 @@
 use bytemuck::Zeroable;
 
 use super::Spawn;
-use crate::catalog::Mode;
+use crate::catalog::{Mode, Tables};
 use crate::engine::{Engine, Reader};
 use crate::ids::{AbilityId, ActorId, Index, ModeId, Player, Slot, Team};
 use crate::outputs::{EndReason, LoadState, Output, Reason};
-use crate::state::{ActivationRequest, Execution, Holding, Life, Match};
+use crate::state::{ActivationRequest, Execution, Holding, Life, Match, State};
+
+/// It borrows only the catalog, so an engine can hold it while the state changes.
+fn loaded_mode<'a>(catalog: &'a Tables, state: &State) -> Option<&'a Mode> {
+    let game = state.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
+    Some(&catalog.flow.modes[game.mode.get()?])
+}
 
 impl<'a> Reader<'a> {
     /// The mode, once it has loaded.
     #[inline]
     pub fn mode(self) -> Option<&'a Mode> {
-        let game = self.state.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
-        Some(&self.catalog.flow.modes[game.mode.get()?])
+        loaded_mode(self.catalog, self.state)
     }
 
     pub fn load_state(self) -> LoadState {
@@ -28,8 +33,7 @@ impl<'a> Reader<'a> {
 
 impl<'a> Engine<'a> {
     pub(super) fn loaded_mode(&self) -> Option<&'a Mode> {
-        let game = self.state.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
-        Some(&self.catalog.flow.modes[game.mode.get()?])
+        loaded_mode(self.catalog, self.state)
     }
 
     /// The change is made as the next frame begins.

@@ -1,6 +1,6 @@
 //! Baking actions.
 
-use super::baker::Baker;
+use super::baker::{Baker, Choice};
 use super::formulas::Scope;
 use crate::catalog::{Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, OwnVerb, Verb};
 use crate::ids::ValueKey;
@@ -19,8 +19,6 @@ pub(super) enum Place<'r> {
     /// Where no ability is running, as in an effect.
     Elsewhere,
 }
-
-type Choice<T> = (&'static str, Option<Option<T>>);
 
 impl<'r> Baker<'r> {
     pub(super) fn actions(

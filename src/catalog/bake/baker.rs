@@ -12,6 +12,9 @@ use crate::source::{KeyPath, Problem, did_you_mean};
 
 use super::formulas::Scope;
 
+/// A key; whether it was given; and then what it baked to, unless it has a fault.
+pub(super) type Choice<T> = (&'static str, Option<Option<T>>);
+
 /// The most definitions of one kind.
 pub(super) const MAX_DEFINITIONS: usize = 30_000;
 /// The longest time: 19 days at 60 frames a second.
@@ -179,7 +182,7 @@ impl<'r> Baker<'r> {
     }
 
     /// The one of `choices` that was given.
-    pub fn one_of<T>(&mut self, what: &str, choices: Vec<(&str, Option<Option<T>>)>) -> Option<T> {
+    pub fn one_of<T>(&mut self, what: &str, choices: Vec<Choice<T>>) -> Option<T> {
         let keys = |keys: Vec<&str>| format!("`{}`", keys.join("`, `"));
         let (mut given, absent): (Vec<_>, Vec<_>) =
             choices.into_iter().partition(|it| it.1.is_some());
@@ -198,12 +201,12 @@ impl<'r> Baker<'r> {
     }
 
     /// A candidate for [`one_of`](Self::one_of).
-    pub fn choice<'k, T, U>(
+    pub fn choice<T, U>(
         &mut self,
-        key: &'k str,
+        key: &'static str,
         item: &'r Option<T>,
         bake: impl FnOnce(&mut Self, &'r T) -> Option<U>,
-    ) -> (&'k str, Option<Option<U>>) {
+    ) -> Choice<U> {
         (key, item.is_some().then(|| self.optional(key, item, bake)))
     }
 

@@ -1,7 +1,7 @@
 //! Baking hits.
 
 use super::actions::Place;
-use super::baker::{Baker, MAX_DEFINITIONS};
+use super::baker::{Baker, Choice, MAX_DEFINITIONS};
 use super::formulas::Scope;
 use crate::catalog::{Delivery, FrameRange, Hit, Impact, Projectile, Ray};
 use crate::ids::{HitId, Index};
@@ -9,8 +9,6 @@ use crate::math::{Angle, Num};
 use crate::rules::{self, Guard};
 use crate::space::Shape;
 use crate::state::MAX_PIERCED;
-
-type Choice<T> = (&'static str, Option<Option<T>>);
 
 impl<'r> Baker<'r> {
     /// Comes before the timelines, so that the named hits have the first ids.
