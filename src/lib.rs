@@ -26,6 +26,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_debug_implementations, clippy::return_self_not_must_use)]
+
 // What goes in.
 mod catalog;
 mod ids;
@@ -70,7 +72,7 @@ pub mod testing;
 #[cfg(doctest)]
 mod manual;
 
-pub use bytemuck;
+pub use {bytemuck, serde};
 
 pub use self::api::{
     ActorView, Game, Grant, Payload, PhaseChange, PhaseWatch, Plain, Registry, Running, Search,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::api::{Game, Hosted, Setup, SetupError, View, World, user_words};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Fingerprint};
 use crate::engine::{Engine, Reader, Scratch};
 use crate::ids::Frame;
 use crate::outputs::Output;
@@ -216,36 +216,80 @@ impl<G: Game> fmt::Debug for Simulation<G> {
 #[non_exhaustive]
 pub enum RestoreError {
     /// It was saved under other rules.
-    Rules,
-    /// It was saved by another [`Game::VERSION`], or by a game whose types have other sizes.
-    Game,
+    #[non_exhaustive]
+    Rules {
+        /// The snapshot's.
+        found: Fingerprint,
+        /// The simulation's.
+        wanted: Fingerprint,
+    },
+    /// It was saved by another [`Game::VERSION`].
+    #[non_exhaustive]
+    GameVersion {
+        /// The snapshot's.
+        found: u32,
+        /// The simulation's.
+        wanted: u32,
+    },
+    /// One of the [`Game`]'s types had another size.
+    #[non_exhaustive]
+    GameType {
+        /// Which, such as `"ActorState"`.
+        name: &'static str,
+        /// Its bytes in the snapshot.
+        found: u32,
+        /// Its bytes in the simulation.
+        wanted: u32,
+    },
     /// It has another number of players.
-    Players,
+    #[non_exhaustive]
+    Players {
+        /// The snapshot's.
+        found: u8,
+        /// The simulation's.
+        wanted: u8,
+    },
 }
 
 impl RestoreError {
+    #[inline]
     pub(crate) fn check(ours: &Layout, theirs: &Layout) -> Result<(), Self> {
+        if ours == theirs { Ok(()) } else { Err(Self::between(ours, theirs)) }
+    }
+
+    #[cold]
+    fn between(ours: &Layout, theirs: &Layout) -> Self {
+        let sizes = theirs.game_sizes.into_iter().zip(ours.game_sizes);
+        let mut types = ["State", "ActorState", "Input", "PlayerSetup"].into_iter().zip(sizes);
         if ours.rules != theirs.rules {
-            Err(Self::Rules)
-        } else if (ours.game_version, ours.game_sizes) != (theirs.game_version, theirs.game_sizes) {
-            Err(Self::Game)
-        } else if ours.players != theirs.players {
-            Err(Self::Players)
+            Self::Rules { found: theirs.rules, wanted: ours.rules }
+        } else if ours.game_version != theirs.game_version {
+            Self::GameVersion { found: theirs.game_version, wanted: ours.game_version }
+        } else if let Some((name, (found, wanted))) = types.find(|(_, (a, b))| a != b) {
+            Self::GameType { name, found, wanted }
         } else {
-            Ok(())
+            Self::Players { found: theirs.players, wanted: ours.players }
         }
     }
 }
 
 impl fmt::Display for RestoreError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Rules => "the snapshot was saved under other rules",
-            Self::Game => {
-                "the snapshot was saved by other game code: its version or its types differ"
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const OTHER_CODE: &str = "the snapshot was saved by other game code";
+        match self {
+            Self::Rules { found, wanted } => {
+                write!(f, "the snapshot was saved under other rules: {found}, not {wanted}")
             }
-            Self::Players => "the snapshot has another number of players",
-        })
+            Self::GameVersion { found, wanted } => {
+                write!(f, "{OTHER_CODE}: version {found}, not {wanted}")
+            }
+            Self::GameType { name, found, wanted } => {
+                write!(f, "{OTHER_CODE}: its `{name}` has {found} bytes, not {wanted}")
+            }
+            Self::Players { found, wanted } => {
+                write!(f, "the snapshot has another number of players: {found}, not {wanted}")
+            }
+        }
     }
 }
 

@@ -54,7 +54,7 @@ impl Bot {
             pad: Pad::default(),
             release: 0,
             // Input delay makes the first frames neutral.
-            decide: MAX_INPUT_DELAY,
+            decide: MAX_INPUT_DELAY.0,
         }
     }
 

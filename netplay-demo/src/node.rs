@@ -59,8 +59,8 @@ impl<G: Game> Node<G> {
         for event in &events {
             match *event {
                 Event::Notice(notice) => self.count(&notice),
-                Event::Desync { player, frame } => self.note_desync(player, frame),
-                Event::Disconnected { player, frame } => {
+                Event::Desync { player, frame, .. } => self.note_desync(player, frame),
+                Event::Disconnected { player, frame, .. } => {
                     self.incidents.push(Incident::Disconnect { frame: frame.0, player: player.0 });
                 }
                 Event::HostLeft => {

@@ -34,10 +34,10 @@ pub struct PlayOptions {
     #[arg(long, conflicts_with = "max_prediction")]
     pub lockstep: bool,
     /// How many frames to run on predicted input before waiting
-    #[arg(long, value_name = "FRAMES", default_value_t = 8, value_parser = value_parser!(u32).range(0..=i64::from(MAX_PREDICTION)))]
+    #[arg(long, value_name = "FRAMES", default_value_t = 8, value_parser = value_parser!(u32).range(0..=i64::from(MAX_PREDICTION.0)))]
     pub max_prediction: u32,
     /// Sends input this many frames before it is played
-    #[arg(long, value_name = "FRAMES", default_value_t = 0, value_parser = value_parser!(u32).range(0..=i64::from(MAX_INPUT_DELAY)))]
+    #[arg(long, value_name = "FRAMES", default_value_t = 0, value_parser = value_parser!(u32).range(0..=i64::from(MAX_INPUT_DELAY.0)))]
     pub input_delay: u32,
     /// Rounds each stick axis to this many steps from the centre; 1 is an eight-way stick
     #[arg(long, value_name = "N", default_value_t = 127, value_parser = value_parser!(u8).range(1..=127))]
@@ -129,8 +129,17 @@ pub struct PeerOptions {
     pub headless: bool,
 }
 
+impl PeerOptions {
+    /// A peer on `local_port`, with each player's place in order, and the command's defaults.
+    pub fn new(local_port: u16, players: impl IntoIterator<Item = Place>) -> Self {
+        let defaults = Self::parse_from(["peer", "--local-port=1", "--players=localhost"]);
+        Self { local_port, players: players.into_iter().collect(), ..defaults }
+    }
+}
+
 /// Where a player is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Place {
     /// At this peer.
     Here,

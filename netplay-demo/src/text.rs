@@ -32,14 +32,20 @@ pub(crate) fn news(event: &Event) -> Option<String> {
     let peer = |player: Option<Player>| other_peer(player.map(|it| it.0));
     Some(match *event {
         Event::Connected => "connected".to_owned(),
-        Event::Decided { result, frame } => format!("decided on frame {frame}: {result}"),
-        Event::Interrupted { player } => format!("waiting for {}", peer(player)),
-        Event::Resumed { player } => format!("{} is back", peer(player)),
-        Event::Disconnected { player, frame } => format!("player {player} left on frame {frame}"),
-        Event::Desync { player, frame } => format!("desync with {} on frame {frame}", peer(player)),
-        Event::SpectatorJoined(index) => format!("spectator {index} is watching"),
-        Event::SpectatorLeft(index) => format!("spectator {index} left"),
-        Event::SpectatorRefused(index, why) => format!("spectator {index} was refused: {why}"),
+        Event::Decided { result, frame, .. } => format!("decided on frame {frame}: {result}"),
+        Event::Interrupted { player, .. } => format!("waiting for {}", peer(player)),
+        Event::Resumed { player, .. } => format!("{} is back", peer(player)),
+        Event::Disconnected { player, frame, .. } => {
+            format!("player {player} left on frame {frame}")
+        }
+        Event::Desync { player, frame, .. } => {
+            format!("desync with {} on frame {frame}", peer(player))
+        }
+        Event::SpectatorJoined { spectator, .. } => format!("spectator {spectator} is watching"),
+        Event::SpectatorLeft { spectator, .. } => format!("spectator {spectator} left"),
+        Event::SpectatorRefused { spectator, mismatch, .. } => {
+            format!("spectator {spectator} was refused: {mismatch}")
+        }
         _ => return None,
     })
 }

@@ -1,5 +1,6 @@
 //! Looking at one actor.
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use super::world_abilities::activation;
@@ -309,5 +310,11 @@ impl<'a, G: Game> ActorView<'a, G> {
         of_effects.chain(of_abilities).flat_map(|(cues, source, ability)| {
             cues.iter().map(move |&tag| views::LastingCue { tag, source, ability })
         })
+    }
+}
+
+impl<G: Game> fmt::Debug for ActorView<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "ActorView({:?})", self.id())
     }
 }

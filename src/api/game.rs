@@ -1,7 +1,7 @@
 //! The trait for a game's own Rust.
 
 use std::error::Error;
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 use bytemuck::Pod;
 
@@ -143,5 +143,11 @@ impl<G: Game> Registry<G> {
         self.names.calculations.push(name.to_owned());
         self.calculations.push(calculation);
         self
+    }
+}
+
+impl<G: Game> Debug for Registry<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Registry({})", self.names.list().join(", "))
     }
 }

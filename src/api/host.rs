@@ -19,7 +19,8 @@ impl<G: Game> Hosted<G> {
         let registry = Registry::of_game();
         // Rules that were baked with no functions name none, and suit any game.
         if ![&registry.names, &Default::default()].contains(&&catalog.0.custom) {
-            return Err(SetupError::OtherGame);
+            let (baked, registered) = (catalog.0.custom.list(), registry.names.list());
+            return Err(SetupError::OtherGame { baked, registered });
         }
         let game = G::new(&catalog).map_err(|error| SetupError::Game(error.to_string()))?;
         Ok(Self { catalog, game, registry })

@@ -177,7 +177,13 @@ pub enum SetupError {
         limit: u64,
     },
     /// The catalog was baked for a game that registers other functions.
-    OtherGame,
+    #[non_exhaustive]
+    OtherGame {
+        /// The functions that it was baked for, in order, such as `check CanFly`.
+        baked: Vec<String>,
+        /// Those that this game registers.
+        registered: Vec<String>,
+    },
     /// [`Game::new`](crate::Game::new) failed, with this message.
     Game(String),
     /// The bytes are not a set-up of this game.
@@ -206,9 +212,12 @@ impl fmt::Display for SetupError {
                 bytes >> 20,
                 limit >> 20
             ),
-            Self::OtherGame => {
-                f.write_str("the catalog was baked for a game that registers other functions")
-            }
+            Self::OtherGame { baked, registered } => write!(
+                f,
+                "the catalog was baked for a game that registers [{}], and this one registers [{}]",
+                baked.join(", "),
+                registered.join(", ")
+            ),
             Self::Game(message) => write!(f, "the game's code cannot use these rules: {message}"),
             Self::Damaged => f.write_str("the bytes are not a set-up of this game"),
         }

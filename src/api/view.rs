@@ -1,5 +1,6 @@
 //! Looking at the match as a whole.
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use super::user_state::{input_at, setup_at};
@@ -91,5 +92,11 @@ impl<'a, G: Game> View<'a, G> {
     /// What the game's own set-up gave a player.
     pub fn player_setup(self, player: Player) -> Option<&'a G::PlayerSetup> {
         self.player(player).map(|_| self.reader.state.user(setup_at::<G>(player)))
+    }
+}
+
+impl<G: Game> fmt::Debug for View<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "View(frame {})", self.frame())
     }
 }

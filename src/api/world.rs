@@ -1,5 +1,6 @@
 //! What game code can do inside a step: here, to actors and to its own state.
 
+use std::fmt;
 use std::marker::PhantomData;
 
 use bytemuck::Zeroable;
@@ -178,5 +179,11 @@ impl<'a, G: Game> World<'a, G> {
         if let Some(slot) = self.engine.slot_or_warn(actor) {
             act(&mut self.engine, slot);
         }
+    }
+}
+
+impl<G: Game> fmt::Debug for World<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "World(frame {})", self.frame())
     }
 }

@@ -64,7 +64,9 @@ impl Catalog {
     }
 
     pub(crate) fn load_with(path: &Path, custom: &CustomNames) -> Result<Self, Diagnostics> {
-        Self::from_document(Document::parse(&rules::rule_files(path)?)?, custom, &SourceFile::read)
+        Self::from_document(Document::parse(&rules::rule_files(path)?)?, custom, &|path| {
+            SourceFile::load(path)
+        })
     }
 
     /// Files that are not TOML are there for the tables that name them.
@@ -93,23 +95,30 @@ impl Catalog {
         let baked = bake::bake(rules, custom).map_err(|more| problems.extend(more));
         document.report(problems)?;
         let tables = baked.map_err(|()| Diagnostics::single("the rules could not be baked"))?;
-        Ok(Self::finish(tables, |doubts| document.report(doubts).err()))
+        Ok(Self(Arc::new(Tables { sources: document.into_files(), ..tables })))
     }
 
     pub(crate) fn bake_with(rules: Rules, custom: &CustomNames) -> Result<Self, Vec<Problem>> {
-        let report =
-            |doubts: Vec<_>| (!doubts.is_empty()).then(|| Diagnostics::from_problems(doubts));
-        bake::bake(rules, custom).map(|tables| Self::finish(tables, report))
-    }
-
-    fn finish(tables: Tables, report: impl FnOnce(Vec<Problem>) -> Option<Diagnostics>) -> Self {
-        let warnings = report(doubts::doubts(&tables)).map(Diagnostics::into_warnings);
-        Self(Arc::new(Tables { warnings, ..tables }))
+        bake::bake(rules, custom).map(|tables| Self(Arc::new(tables)))
     }
 
     /// What is allowed but probably a mistake, such as an ability that nobody is granted.
+    ///
+    /// The first call works them out, and may take as long as baking did.
     pub fn warnings(&self) -> Option<&Diagnostics> {
-        self.0.warnings.as_ref()
+        self.0.warnings.get_or_init(|| self.find_doubts().map(Diagnostics::into_warnings)).as_ref()
+    }
+
+    fn find_doubts(&self) -> Option<Diagnostics> {
+        let doubts = Some(doubts::doubts(&self.0)).filter(|it| !it.is_empty())?;
+        // Parsed again, since a document takes many times the memory of its text.
+        match Document::parse(&self.0.sources) {
+            Ok(mut document) if !self.0.sources.is_empty() => {
+                document.split_off("scenario");
+                document.report(doubts).err()
+            }
+            _ => Some(Diagnostics::from_problems(doubts)),
+        }
     }
 
     /// The rules that it was baked from.

@@ -107,6 +107,22 @@ pub(crate) struct CustomNames {
     pub calculations: Vec<String>,
 }
 
+impl CustomNames {
+    /// Each name, after its kind.
+    pub fn list(&self) -> Vec<String> {
+        let kinds = [
+            ("action", &self.actions),
+            ("check", &self.checks),
+            ("cost", &self.costs),
+            ("calculation", &self.calculations),
+        ];
+        let of_kind = |&(kind, names): &(&str, &Vec<String>)| {
+            names.iter().map(|name| format!("{kind} {name}")).collect::<Vec<_>>()
+        };
+        kinds.iter().flat_map(of_kind).collect()
+    }
+}
+
 /// A name that the rules do not have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

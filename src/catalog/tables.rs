@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 use std::ops;
+use std::sync::OnceLock;
 
 use super::names::{CustomNames, Names};
 use super::{
@@ -12,7 +13,7 @@ use crate::ids::*;
 use crate::math::Curve;
 use crate::pad::Buttons;
 use crate::rules::{Limits, Rules, Socd};
-use crate::source::Diagnostics;
+use crate::source::{Diagnostics, SourceFile};
 
 /// A list that only its own kind of id can index.
 ///
@@ -65,7 +66,9 @@ impl<I: Index, T> ops::IndexMut<I> for Table<I, T> {
 pub(crate) struct Tables {
     pub rules: Rules,
     pub fingerprint: Fingerprint,
-    pub warnings: Option<Diagnostics>,
+    /// The TOML that the rules came from, in which warnings are placed.
+    pub sources: Vec<SourceFile>,
+    pub warnings: OnceLock<Option<Diagnostics>>,
     pub names: Names,
     pub custom: CustomNames,
     pub settings: Settings,

@@ -70,8 +70,8 @@ pub enum FileError {
         /// What was asked for.
         wanted: FileKind,
     },
-    /// A later release wrote it, with something that this one cannot read.
-    Newer,
+    /// A later release wrote it, with something that this one cannot read. The text says what.
+    Newer(String),
     /// It is cut short, or its bytes have changed. The text says where and how.
     Damaged(String),
     /// It is past a limit.
@@ -79,6 +79,8 @@ pub enum FileError {
     TooLarge {
         /// What is counted, such as `"frames"`.
         what: &'static str,
+        /// How many there were when counting stopped.
+        found: u64,
         /// The most that there may be.
         limit: u64,
     },
@@ -105,8 +107,8 @@ impl FileError {
         Self::Damaged(how.to_string())
     }
 
-    pub(crate) fn check_limit(what: &'static str, count: u64, limit: u64) -> Result<(), Self> {
-        if count > limit { Err(Self::TooLarge { what, limit }) } else { Ok(()) }
+    pub(crate) fn check_limit(what: &'static str, found: u64, limit: u64) -> Result<(), Self> {
+        if found > limit { Err(Self::TooLarge { what, found, limit }) } else { Ok(()) }
     }
 }
 
@@ -116,9 +118,13 @@ impl fmt::Display for FileError {
             Self::Io(error) => error.fmt(f),
             Self::Foreign => f.write_str("this is not a rollgas replay, report, snapshot or save"),
             Self::Kind { found, wanted } => write!(f, "this is a {found}, not a {wanted}"),
-            Self::Newer => f.write_str("a later release of rollgas wrote this, and is needed"),
+            Self::Newer(what) => {
+                write!(f, "a later release of rollgas wrote this, and is needed: {what}")
+            }
             Self::Damaged(how) => write!(f, "the file is damaged: {how}"),
-            Self::TooLarge { what, limit } => write!(f, "a file may hold at most {limit} {what}"),
+            Self::TooLarge { what, found, limit } => {
+                write!(f, "a file may hold at most {limit} {what}, and this one reaches {found}")
+            }
             Self::SimulationVersion { found } => write!(
                 f,
                 "this holds a snapshot of simulation version {found}, and this build is version \

@@ -34,7 +34,16 @@ pub(super) fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
     };
     let mut fields = Fields(rest);
     let (letter, version) = (fields.take().map_err(cut)?, fields.take::<u16>().map_err(cut)?);
-    FileKind::from_letter(letter).filter(|_| version <= FORMAT_VERSION).ok_or(FileError::Newer)
+    if version > FORMAT_VERSION {
+        let what =
+            format!("it is in format {version}, and this build reads up to {FORMAT_VERSION}");
+        return Err(FileError::Newer(what));
+    }
+    FileKind::from_letter(letter).ok_or_else(|| unknown("kind", letter))
+}
+
+fn unknown(what: &str, letter: u8) -> FileError {
+    FileError::Newer(format!("its {what} `{}` is unknown here", letter.escape_ascii()))
 }
 
 pub(crate) struct Part<'a> {
@@ -60,7 +69,7 @@ impl Part<'_> {
 
     /// What to do about a part that the reader does not know.
     pub fn skip(&self) -> Result<(), FileError> {
-        if self.tag.is_ascii_lowercase() { Ok(()) } else { Err(FileError::Newer) }
+        if self.tag.is_ascii_lowercase() { Ok(()) } else { Err(unknown("part", self.tag)) }
     }
 }
 

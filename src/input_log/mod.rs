@@ -77,7 +77,7 @@ impl InputLog {
     /// # Errors
     /// The file cannot be read; or each fault in it, with its line.
     pub fn load(path: impl AsRef<Path>, catalog: &Catalog) -> Result<Self, Diagnostics> {
-        Self::parse(&SourceFile::read(path.as_ref())?, catalog)
+        Self::parse(&SourceFile::load(path)?, catalog)
     }
 
     /// Reads CSV text.

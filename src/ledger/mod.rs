@@ -56,7 +56,7 @@ impl Ledger {
     pub const DEFAULT_DRIFT: Frames = Frames(3);
 
     /// A ledger for the peer where `local` players sit, with room for `capacity` unconfirmed cues
-    /// and messages.
+    /// and messages. All that room is allocated now, as by [`Vec::with_capacity`].
     pub fn new(local: impl IntoIterator<Item = Player>, capacity: usize) -> Self {
         Self {
             local: local.into_iter().collect(),

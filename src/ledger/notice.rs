@@ -8,7 +8,7 @@ use crate::{Frame, Frames, Output};
 pub struct NoticeId(pub u64);
 
 /// What became of a cue or a message. Each is `Started` once, `Updated` any number of times, and
-/// then either `Confirmed` or `Cancelled`.
+/// then either `Confirmed` or `Cancelled`. It will never grow: what is new goes in [`Notice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
     /// Begin to show it.

@@ -104,6 +104,7 @@ impl Angle {
     ///
     /// An exact about-turn passes through +z, so that left and right mirror each other.
     #[inline]
+    #[must_use]
     pub fn turn_toward(self, target: Self, max_step: Self) -> Self {
         if Self::between(self, target) <= max_step {
             return target;

@@ -84,30 +84,35 @@ impl Num {
 
     /// The distance from zero.
     #[inline]
+    #[must_use]
     pub const fn abs(self) -> Self {
         Self(self.0.saturating_abs())
     }
 
     /// −1, 0 or 1, by sign.
     #[inline]
+    #[must_use]
     pub const fn signum(self) -> Self {
         Self(self.0.signum() << FRACTION_BITS)
     }
 
     /// The whole number at or below this one.
     #[inline]
+    #[must_use]
     pub const fn floor(self) -> Self {
         Self::at_least_min(self.0 & !(FRACTION_MASK as i64))
     }
 
     /// The whole number at or above this one.
     #[inline]
+    #[must_use]
     pub const fn ceil(self) -> Self {
         Self::saturate((self.0 as i128 + FRACTION_MASK as i128) & !(FRACTION_MASK as i128))
     }
 
     /// The nearest whole number; halves go away from zero.
     #[inline]
+    #[must_use]
     pub const fn round(self) -> Self {
         Self::signed((self.0.unsigned_abs() + UNIT / 2) & !FRACTION_MASK, self.0 < 0)
     }
@@ -116,6 +121,7 @@ impl Num {
     ///
     /// This clears the dust that binary fractions leave, so that `1 - 5 * 0.2` is 0.
     #[inline]
+    #[must_use]
     pub const fn snap(self) -> Self {
         let magnitude = self.0.unsigned_abs();
         let steps = ((magnitude & FRACTION_MASK) * SNAP_STEPS + UNIT / 2) >> FRACTION_BITS;
@@ -125,6 +131,7 @@ impl Num {
 
     /// The square root, rounded down; 0 for a negative number.
     #[inline]
+    #[must_use]
     pub const fn sqrt(self) -> Self {
         if self.0 <= 0 {
             return Self::ZERO;
@@ -134,6 +141,7 @@ impl Num {
 
     /// This number to a whole power. Anything to the power 0 is 1.
     #[inline]
+    #[must_use]
     pub fn powi(self, mut exponent: u32) -> Self {
         let (mut power, mut square) = (Self::ONE, self);
         while exponent != 0 {
@@ -148,6 +156,7 @@ impl Num {
 
     /// This number at `t = 0`, `to` at `t = 1`, and on the line through both elsewhere.
     #[inline]
+    #[must_use]
     pub const fn lerp(self, to: Self, t: Self) -> Self {
         let rise = to.0 as i128 - self.0 as i128;
         Self::saturate(self.0 as i128 + rise * t.0 as i128 / UNIT as i128)
@@ -155,6 +164,7 @@ impl Num {
 
     /// The nearest number in `low..=high`, or `low` when the bounds cross.
     #[inline]
+    #[must_use]
     pub fn clamp(self, low: Self, high: Self) -> Self {
         self.min(high).max(low)
     }

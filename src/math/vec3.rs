@@ -42,6 +42,7 @@ impl Vec3 {
 
     /// The cross product: x crossed with y is z.
     #[inline]
+    #[must_use]
     pub fn cross(self, other: Self) -> Self {
         Self::new(
             self.y * other.z - self.z * other.y,
@@ -77,6 +78,7 @@ impl Vec3 {
 
     /// The vector of length 1 that points the same way, or zero for zero.
     #[inline]
+    #[must_use]
     pub fn normalize_or_zero(self) -> Self {
         // Rescaled first: a tiny length would be too coarse to divide by, and a huge one saturate.
         let largest = self.x.abs().max(self.y.abs()).max(self.z.abs());
@@ -88,18 +90,21 @@ impl Vec3 {
 
     /// This vector with y set to 0.
     #[inline]
+    #[must_use]
     pub const fn flat(self) -> Self {
         Self::new(self.x, Num::ZERO, self.z)
     }
 
     /// This point at `t = 0`, `to` at `t = 1`, and on the line through both elsewhere.
     #[inline]
+    #[must_use]
     pub const fn lerp(self, to: Self, t: Num) -> Self {
         Self::new(self.x.lerp(to.x, t), self.y.lerp(to.y, t), self.z.lerp(to.z, t))
     }
 
     /// Turns (forward, up, sideways), as seen by an actor with this facing, into world axes.
     #[inline]
+    #[must_use]
     pub fn rotated(self, facing: Angle) -> Self {
         let (sin, cos) = (facing.sin(), facing.cos());
         Self::new(self.x * cos - self.z * sin, self.y, self.x * sin + self.z * cos)
@@ -107,6 +112,7 @@ impl Vec3 {
 
     /// Turns world axes into (forward, up, sideways), as seen by an actor with this facing.
     #[inline]
+    #[must_use]
     pub fn unrotated(self, facing: Angle) -> Self {
         self.rotated(-facing)
     }

@@ -15,6 +15,12 @@ use crate::{Game, Input, Pad};
 /// [`Driver`](super::Driver). The states stay in the driver, so GGRS holds none.
 pub struct GgrsConfig<G = (), A = SocketAddr>(PhantomData<fn() -> (G, A)>);
 
+impl<G, A> fmt::Debug for GgrsConfig<G, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("GgrsConfig")
+    }
+}
+
 impl<G: Game, A> ggrs::Config for GgrsConfig<G, A>
 where
     A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,

@@ -1,6 +1,6 @@
 //! Serves GGRS's requests.
 
-use std::ops::Range;
+use std::{fmt, ops::Range};
 
 use ggrs::{GgrsRequest, InputStatus};
 
@@ -51,7 +51,7 @@ impl<G: Game> Driver<G> {
     /// # Errors
     /// `window` is above twice [`MAX_HISTORY`].
     pub fn new(sim: &Simulation<G>, ledger: Ledger, window: Frames) -> Result<Self, NetError> {
-        NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY))?;
+        NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY.0))?;
         let players = usize::from(sim.setup().player_count());
         Ok(Self {
             // The oldest state that can be loaded, the window, and this tick's new frame.
@@ -234,5 +234,11 @@ impl<G: Game> Driver<G> {
         }
         self.cursor = frame;
         Ok(())
+    }
+}
+
+impl<G: Game> fmt::Debug for Driver<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Driver(unconfirmed from frame {})", self.unconfirmed())
     }
 }

@@ -11,6 +11,7 @@ use crate::Frame;
 #[non_exhaustive]
 pub enum NetError {
     /// A setting is past its limit.
+    #[non_exhaustive]
     OutOfRange {
         /// The setting.
         what: &'static str,
@@ -22,6 +23,7 @@ pub enum NetError {
         max: u64,
     },
     /// The session's seats, or the inputs for a frame, are too many or too few.
+    #[non_exhaustive]
     WrongCount {
         /// What was counted.
         what: &'static str,
@@ -31,11 +33,13 @@ pub enum NetError {
         needed: usize,
     },
     /// A spectator has the address of a player or of another spectator.
+    #[non_exhaustive]
     AddressInUse {
         /// The address.
         address: String,
     },
     /// A peer would play a different match.
+    #[non_exhaustive]
     Refused {
         /// Its address.
         peer: String,
@@ -43,6 +47,7 @@ pub enum NetError {
         mismatch: Mismatch,
     },
     /// The handshake timed out.
+    #[non_exhaustive]
     NoAnswer {
         /// The addresses of the silent peers.
         peers: Vec<String>,
@@ -50,6 +55,7 @@ pub enum NetError {
         waited: Duration,
     },
     /// The simulation was stepped, restored or replaced behind the driver's back.
+    #[non_exhaustive]
     WrongSimulation {
         /// The frame where the driver left it.
         expected: Frame,
@@ -58,11 +64,13 @@ pub enum NetError {
     },
     /// GGRS asked for a state that the ring no longer holds: its prediction window is wider than
     /// the driver's.
+    #[non_exhaustive]
     NoSnapshot {
         /// The frame asked for.
         frame: Frame,
     },
     /// In a sync test, a frame gave two results from the same state and inputs.
+    #[non_exhaustive]
     NotDeterministic {
         /// That frame.
         frame: Frame,

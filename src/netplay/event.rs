@@ -15,6 +15,7 @@ pub enum Event {
     /// A cue or a message is to be started, updated, cancelled or confirmed.
     Notice(Notice),
     /// The mode has a winner or a draw, on a confirmed frame. Announce it now.
+    #[non_exhaustive]
     Decided {
         /// The same on every peer and spectator.
         result: MatchResult,
@@ -22,16 +23,19 @@ pub enum Event {
         frame: Frame,
     },
     /// A peer has been silent for a while.
+    #[non_exhaustive]
     Interrupted {
         /// Whose peer.
         player: Option<Player>,
     },
     /// It has been heard again.
+    #[non_exhaustive]
     Resumed {
         /// Whose peer.
         player: Option<Player>,
     },
     /// A player has left or was dropped. Raised for each player at the peer.
+    #[non_exhaustive]
     Disconnected {
         /// Who.
         player: Player,
@@ -40,6 +44,7 @@ pub enum Event {
         frame: Frame,
     },
     /// A peer's state differs from ours. Raised once for each peer; play goes on.
+    #[non_exhaustive]
     Desync {
         /// Whose peer.
         player: Option<Player>,
@@ -47,11 +52,25 @@ pub enum Event {
         frame: Frame,
     },
     /// A spectator, counted in the order they were listed, has begun to watch.
-    SpectatorJoined(usize),
+    #[non_exhaustive]
+    SpectatorJoined {
+        /// Which.
+        spectator: usize,
+    },
     /// It has left, fallen silent or fallen too far behind.
-    SpectatorLeft(usize),
+    #[non_exhaustive]
+    SpectatorLeft {
+        /// Which.
+        spectator: usize,
+    },
     /// It would have watched a different match.
-    SpectatorRefused(usize, Mismatch),
+    #[non_exhaustive]
+    SpectatorRefused {
+        /// Which.
+        spectator: usize,
+        /// What differs.
+        mismatch: Mismatch,
+    },
     /// This spectator has played all that its host sent before leaving. `Finished` follows.
     HostLeft,
     /// The last frame is confirmed, and its checksum compared with every peer that remains. The

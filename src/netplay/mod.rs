@@ -32,16 +32,17 @@ pub use self::{
     sticks::Sticks,
     transport::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport, Udp},
 };
+use crate::Frames;
 
 /// The most players in a session.
-pub const MAX_PLAYERS: usize = 8;
-/// The widest prediction window, in frames.
-pub const MAX_PREDICTION: u32 = 32;
-/// The longest input delay, in frames.
-pub const MAX_INPUT_DELAY: u32 = 16;
+pub const MAX_PLAYERS: u8 = 8;
+/// The widest prediction window.
+pub const MAX_PREDICTION: Frames = Frames(32);
+/// The longest input delay.
+pub const MAX_INPUT_DELAY: Frames = Frames(16);
 /// The most bytes in one player's input, the pad's included.
 pub const MAX_INPUT_SIZE: usize = 64;
 /// The most confirmed states that a session keeps.
-pub const MAX_HISTORY: u32 = 3600;
-/// How many frames late a spectator may join or fall: ten minutes at 60 Hz.
-pub const MAX_SPECTATOR_LAG: u32 = 36_000;
+pub const MAX_HISTORY: Frames = Frames(3600);
+/// How late a spectator may join or fall: ten minutes at 60 Hz.
+pub const MAX_SPECTATOR_LAG: Frames = Frames(36_000);

@@ -9,6 +9,7 @@ use crate::Frames;
 
 /// Where a player is. Several may share a peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Seat<A> {
     /// At this peer.
     Local,
@@ -139,21 +140,21 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     /// The link's plan, and the addresses of its contacts.
     pub(super) fn plan(self, players: usize, absent: Vec<u8>) -> Result<(Plan, Vec<A>), NetError> {
         let Tuning { input_delay, max_prediction, history, .. } = self.tuning;
-        NetError::check_range("the number of players", players as u64, 1, MAX_PLAYERS as u64)?;
-        NetError::check_range("the input delay", input_delay.into(), 0, MAX_INPUT_DELAY.into())?;
+        NetError::check_range("the number of players", players as u64, 1, MAX_PLAYERS.into())?;
+        NetError::check_range("the input delay", input_delay.into(), 0, MAX_INPUT_DELAY.0.into())?;
         NetError::check_range(
             "the prediction window",
             max_prediction.into(),
             0,
-            MAX_PREDICTION.into(),
+            MAX_PREDICTION.0.into(),
         )?;
-        NetError::check_range("the history", history.into(), 0, MAX_HISTORY.into())?;
+        NetError::check_range("the history", history.into(), 0, MAX_HISTORY.0.into())?;
         let spectators = self.spectators.len();
         let mut plan =
             Plan { seats: 0, peers: Vec::new(), spectators, absent, timeouts: self.timeouts };
         if let Some(host) = self.host {
             NetError::check_count("spectators of a spectator", spectators, 0)?;
-            plan.peers.push(u8::MAX >> (MAX_PLAYERS - players));
+            plan.peers.push(u8::MAX >> (usize::from(MAX_PLAYERS) - players));
             return Ok((plan, vec![host]));
         }
 

@@ -12,7 +12,7 @@ pub struct Stats {
     pub stalls: u64,
     /// Ticks sat out to let a slower peer catch up.
     pub paced: u64,
-    depths: [u64; MAX_PREDICTION as usize + 1],
+    depths: [u64; MAX_PREDICTION.0 as usize + 1],
 }
 
 impl Default for Stats {
@@ -38,7 +38,7 @@ impl Stats {
     }
 
     pub(super) fn count_rollback(&mut self, depth: u32) {
-        self.depths[depth.min(MAX_PREDICTION) as usize] += 1;
+        self.depths[depth.min(MAX_PREDICTION.0) as usize] += 1;
     }
 }
 

@@ -31,6 +31,7 @@ impl Sticks {
     }
 
     /// `pad` with each axis at its nearest step. Left mirrors right.
+    #[must_use]
     pub fn round(self, pad: Pad) -> Pad {
         if self == Self::EXACT {
             return pad;

@@ -12,7 +12,7 @@ use crate::source::{
 pub(crate) fn rule_files(path: &Path) -> Result<Vec<SourceFile>, Diagnostics> {
     let mut files = Vec::new();
     for file in toml_files(path)? {
-        let file = SourceFile::read(&file)?;
+        let file = SourceFile::load(&file)?;
         if !(path.is_dir() && is_scenario(&file)) {
             files.push(file);
         }

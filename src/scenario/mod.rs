@@ -47,7 +47,7 @@ pub const MAX_FRAME: Frame = Frame(60 * 60 * 60);
 pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Diagnostics> {
     let path = path.as_ref();
     let is_rules_only = |file: &PathBuf| {
-        let document = SourceFile::read(file).and_then(|file| Document::parse(&[file]));
+        let document = SourceFile::load(file).and_then(|file| Document::parse(&[file]));
         let is_far = |key: &str| strsim::osa_distance(&key.to_lowercase(), "scenario") > 2;
         document.is_ok_and(|document| document.keys().all(is_far))
     };
@@ -75,7 +75,7 @@ impl<G: Game> Scenario<G> {
     /// # Errors
     /// Every fault in the scenario or its rules, each with its file and line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        Self::parse(&SourceFile::read(path.as_ref())?)
+        Self::parse(&SourceFile::load(path)?)
     }
 
     /// Reads a scenario's text. A `rules` path in it starts from the folder in the file's name.
@@ -169,11 +169,13 @@ fn bake<G: Game>(
         files = rules::rule_files(&path)?;
     }
     files.push(file.clone());
-    Catalog::from_document(Document::parse(&files)?, &CustomNames::of::<G>(), &SourceFile::read)
-        .map_err(|mut faults| {
-            scenario.report(Vec::new()).unwrap_or_else(|more| faults.extend(more));
-            faults
-        })
+    Catalog::from_document(Document::parse(&files)?, &CustomNames::of::<G>(), &|path| {
+        SourceFile::load(path)
+    })
+    .map_err(|mut faults| {
+        scenario.report(Vec::new()).unwrap_or_else(|more| faults.extend(more));
+        faults
+    })
 }
 
 fn problem_at(keys: &[&str], message: String) -> Problem {

@@ -151,13 +151,14 @@ impl Diagnostics {
     }
 
     /// One error for a name that is not among the `known`, which offers the nearest of them.
+    #[doc(hidden)] // For `rollgas-cli`; no part of the API.
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let help = super::did_you_mean(name, known);
         Diagnostic::new(&format!("unknown {kind} `{name}`"), help.as_deref()).into()
     }
 
     /// One error that marks a whole line, counted from 1.
-    pub fn at_line(
+    pub(crate) fn at_line(
         file: &SourceFile,
         line: usize,
         message: impl Into<String>,

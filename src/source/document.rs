@@ -35,6 +35,10 @@ impl Document {
         Ok(Self { files: files.to_vec(), root: Node::root(root), found })
     }
 
+    pub(crate) fn into_files(self) -> Vec<SourceFile> {
+        self.files
+    }
+
     /// Whether this top-level key is there.
     pub(crate) fn has_key(&self, key: &str) -> bool {
         self.keys().any(|it| it == key)

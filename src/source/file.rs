@@ -47,7 +47,8 @@ impl SourceFile {
     ///
     /// # Errors
     /// The file cannot be read, is too large, or is not UTF-8 or UTF-16 text.
-    pub fn read(path: &Path) -> Result<Self, Diagnostics> {
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        let path = path.as_ref();
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| unreadable(path, &error))?;
         check_size(&name, file.metadata().map_or(0, |metadata| metadata.len()))?;
@@ -226,7 +227,7 @@ mod tests {
     fn a_file_past_the_limit_is_refused() {
         let file = tempfile::NamedTempFile::new().unwrap();
         file.as_file().set_len(SourceFile::MAX_BYTES * 2).unwrap();
-        let error = SourceFile::read(file.path()).unwrap_err().to_string();
+        let error = SourceFile::load(file.path()).unwrap_err().to_string();
         assert!(error.contains("134217728 bytes") && error.contains("64 MiB"), "{error}");
     }
 

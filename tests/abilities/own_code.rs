@@ -50,7 +50,11 @@ fn each_of_a_games_four_types_is_hashed_saved_and_restored() {
         ];
         assert_eq!((read, other.checksum()), (values.map(u32::from), sim.checksum()));
     }
-    assert_eq!(fresh().restore(&simulation::<()>("", 2).snapshot()), Err(RestoreError::Game));
+    let refusal = fresh().restore(&simulation::<()>("", 2).snapshot());
+    assert!(
+        matches!(refusal, Err(RestoreError::GameType { name: "State", found: 0, .. })),
+        "{refusal:?}"
+    );
 }
 
 #[test]
@@ -262,4 +266,28 @@ fn a_spec_kept_from_earlier_can_grant_an_ability_to_a_later_target() {
     check_rollback(&mut sim, &play).unwrap();
     let given: Vec<_> = player(&sim, 1).abilities().map(|it| (it.source, it.level)).collect();
     assert_eq!(given, [(giver, 4)]);
+}
+
+#[test]
+fn a_catalog_that_was_baked_for_other_functions_is_refused_with_both_lists() {
+    struct Flier;
+
+    impl Game for Flier {
+        type State = ();
+        type ActorState = ();
+        type Input = ();
+        type PlayerSetup = ();
+
+        fn new(_: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
+            Ok(Self)
+        }
+
+        fn register(registry: &mut Registry<Self>) {
+            registry.check("CanFly", |_, _, _| true).action("Land", |_, _, _| {});
+        }
+    }
+
+    let catalog = simulation::<Flier>("", 2).catalog().clone();
+    let error = Simulation::new(catalog, Setup::players(2)).unwrap_err().to_string();
+    assert!(error.ends_with("[action Land, check CanFly], and this one registers []"), "{error}");
 }

@@ -7,8 +7,7 @@ use rollgas::rules::{
     Attribute, Conditions, Definition, Effect, Modifier, Operation, Rules, Stacking, Time,
 };
 use rollgas::{
-    AttributeId, Catalog, Checksum, EffectId, Game, RestoreError, Setup, Simulation, SourceFile,
-    TagId,
+    AttributeId, Catalog, Checksum, EffectId, Game, Setup, Simulation, SourceFile, TagId,
 };
 
 use crate::arena::num;
@@ -178,20 +177,26 @@ fn a_snapshot_of_other_rules_or_another_layout_is_refused_and_changes_nothing() 
     stronger.effects.get_mut("Burn").unwrap().modifiers[0].value = Some((-3).into());
     let mut roomier = catalog.rules().clone();
     roomier.limits.effects += 1;
+    let other_rules = |rules| {
+        let other = Catalog::bake(rules).unwrap();
+        let why = format!("other rules: {}, not {}", other.fingerprint(), catalog.fingerprint());
+        (snapshot::<()>(other, 2), why)
+    };
     let foreign = [
-        (snapshot::<()>(Catalog::bake(stronger).unwrap(), 2), RestoreError::Rules),
-        (snapshot::<()>(Catalog::bake(roomier).unwrap(), 2), RestoreError::Rules),
-        (snapshot::<Custom<1, 0>>(catalog.clone(), 2), RestoreError::Game),
-        (snapshot::<Custom<0, 8>>(catalog.clone(), 2), RestoreError::Game),
-        (snapshot::<()>(catalog.clone(), 3), RestoreError::Players),
+        other_rules(stronger),
+        other_rules(roomier),
+        (snapshot::<Custom<1, 0>>(catalog.clone(), 2), "version 1, not 0".into()),
+        (snapshot::<Custom<0, 8>>(catalog.clone(), 2), "State` has 8 bytes, not 0".into()),
+        (snapshot::<()>(catalog.clone(), 3), "players: 3, not 2".into()),
     ];
 
     let burn = catalog.id("Burn").unwrap();
     let mut sim = Simulation::new(catalog, Setup::players(2)).unwrap();
     sim.step_with(&[], |world| world.for_each_actor(|world, actor| world.apply(actor, burn)));
     let (before, outputs) = (sim.snapshot(), sim.outputs().to_vec());
-    for (snapshot, error) in &foreign {
-        assert_eq!(sim.restore(snapshot), Err(*error));
+    for (snapshot, why) in &foreign {
+        let error = sim.restore(snapshot).unwrap_err().to_string();
+        assert!(error.ends_with(why), "{error}");
         assert_eq!((&sim.snapshot(), sim.outputs()), (&before, &outputs[..]));
     }
 }

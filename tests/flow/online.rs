@@ -53,7 +53,7 @@ fn play_online(
 
 fn announced(peer: &Peer) -> Vec<(Frame, MatchResult)> {
     let decisions = peer.events.iter().filter_map(|event| match *event {
-        Event::Decided { result, frame } => Some((frame, result)),
+        Event::Decided { result, frame, .. } => Some((frame, result)),
         _ => None,
     });
     decisions.collect()

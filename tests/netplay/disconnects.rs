@@ -16,7 +16,7 @@ fn crash(table: &mut Table, index: usize) {
 
 fn departures(peer: &Peer) -> Vec<(u8, u32)> {
     let departure = |event: &Event| match *event {
-        Event::Disconnected { player, frame } => Some((player.0, frame.0)),
+        Event::Disconnected { player, frame, .. } => Some((player.0, frame.0)),
         _ => None,
     };
     peer.events.iter().filter_map(departure).collect()
@@ -57,11 +57,11 @@ fn silence_interrupts_after_half_a_second_and_disconnects_after_two() {
     let mut table = Table::new(&sim, mashing(&sim, 1), 200, lag(1));
     table.run_to(20);
     table.network.set_route(1, 0, cut());
-    let interrupted = Event::Interrupted { player: Some(Player(1)) };
-    assert_eq!(table.run_until(|it| it.peers[0].events.ends_with(&[interrupted])), 1 + 30);
+    let interrupted = |it: &Event| matches!(it, Event::Interrupted { player: Some(Player(1)), .. });
+    assert_eq!(table.run_until(|it| it.peers[0].events.last().is_some_and(interrupted)), 1 + 30);
     table.network.set_route(1, 0, lag(1));
     table.run_to(50);
-    assert_eq!(table.peers[0].events[2], Event::Resumed { player: Some(Player(1)) });
+    assert!(matches!(table.peers[0].events[2], Event::Resumed { player: Some(Player(1)), .. }));
     crash(&mut table, 1);
     assert_eq!(table.run_until(|it| !departures(&it.peers[0]).is_empty()), 1 + 120);
 }

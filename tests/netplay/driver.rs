@@ -87,7 +87,7 @@ fn a_frame_that_has_left_the_ring_is_an_error() {
         session.add_local_input(0, GgrsInput::default()).unwrap();
         driver.serve(&mut sim, session.advance_frame().unwrap(), -1).err()
     });
-    assert!(matches!(error, Some(NetError::NoSnapshot { frame: Frame(1) })), "{error:?}");
+    assert!(matches!(error, Some(NetError::NoSnapshot { frame: Frame(1), .. })), "{error:?}");
 }
 
 #[test]
@@ -119,7 +119,10 @@ fn a_sync_test_catches_a_fault_that_only_a_frames_first_run_has() {
     let mut peer =
         Peer::new(&sim, Netplay::sync_test(&sim, Frames(2)).unwrap().with_fault(once), 0);
     let error = (0..30).find_map(|_| peer.tick(&mashing(&sim, 3)).err());
-    assert!(matches!(error, Some(NetError::NotDeterministic { frame: Frame(20) })), "{error:?}");
+    assert!(
+        matches!(error, Some(NetError::NotDeterministic { frame: Frame(20), .. })),
+        "{error:?}"
+    );
 }
 
 #[test]

@@ -263,8 +263,12 @@ fn a_desync_is_reported_on_both_peers_at_its_first_frame_by_rollback_and_in_lock
         table.peers[1].audit = None;
         table.finish();
         for (peer, other) in table.peers.iter().zip([1, 0]) {
-            let desync = Event::Desync { player: Some(Player(other)), frame: Frame(40) };
-            assert_eq!(peer.events, [Event::Connected, desync, Event::Finished]);
+            let [Event::Connected, Event::Desync { player, frame, .. }, Event::Finished] =
+                peer.events[..]
+            else {
+                panic!("{:?}", peer.events)
+            };
+            assert_eq!((player, frame), (Some(Player(other)), Frame(40)));
         }
         let sums = |frame| {
             [0, 1].map(|at| table.peers[at].netplay.confirmed_frame(Frame(frame)).unwrap().checksum)
@@ -297,5 +301,8 @@ fn stepping_behind_the_sessions_back_is_an_error() {
     table.run_to(10);
     table.peers[0].sim.step(&inputs(&table.script, 0, 2));
     let error = table.peers[0].tick(&table.script).unwrap_err();
-    assert!(matches!(error, NetError::WrongSimulation { expected: Frame(10), found: Frame(11) }));
+    assert!(matches!(
+        error,
+        NetError::WrongSimulation { expected: Frame(10), found: Frame(11), .. }
+    ));
 }

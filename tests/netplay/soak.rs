@@ -94,7 +94,7 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut To
     for peer in &table.peers {
         assert_eq!(peer.confirmed().len(), frames as usize);
         let announced = peer.events.iter().filter_map(|event| match *event {
-            Event::Decided { result, frame } => Some((frame, result)),
+            Event::Decided { result, frame, .. } => Some((frame, result)),
             _ => None,
         });
         assert_eq!(announced.collect::<Vec<_>>(), peer.audit.as_ref().unwrap().results);

@@ -31,7 +31,12 @@ fn a_spectator_sees_the_same_match_and_nothing_is_taken_back() {
             .all(|it| matches!(it.change, Change::Started { .. } | Change::Confirmed))
     );
     assert_eq!(spectator.story("Cue.Reticle"), []);
-    assert!(table.peers[0].events.contains(&Event::SpectatorJoined(0)));
+    assert!(
+        table.peers[0]
+            .events
+            .iter()
+            .any(|it| matches!(it, Event::SpectatorJoined { spectator: 0, .. }))
+    );
 }
 
 #[test]
@@ -53,7 +58,12 @@ fn a_spectator_that_never_comes_or_falls_silent_holds_nobody_up() {
     table.network.set_route(WATCHER, 0, cut());
     table.peers.pop();
     table.agree();
-    assert!(table.peers[0].events.contains(&Event::SpectatorLeft(0)));
+    assert!(
+        table.peers[0]
+            .events
+            .iter()
+            .any(|it| matches!(it, Event::SpectatorLeft { spectator: 0, .. }))
+    );
 }
 
 #[test]
@@ -63,8 +73,9 @@ fn a_spectator_finds_its_own_desync() {
     table.alter(2, |netplay| netplay.with_fault(fault_on(40)));
     table.peers[2].audit = None;
     table.finish();
-    let desync = Event::Desync { player: None, frame: Frame(40) };
-    assert_eq!(table.peers[2].events, [Event::Connected, desync, Event::Finished]);
+    let events = &table.peers[2].events[..];
+    let [Event::Connected, desync, Event::Finished] = events else { panic!("{events:?}") };
+    assert!(matches!(desync, Event::Desync { player: None, frame: Frame(40), .. }), "{desync:?}");
 }
 
 #[test]
@@ -92,5 +103,10 @@ fn a_spectator_with_another_set_up_is_refused_and_the_match_goes_on() {
     }
     table.agree();
     assert!(matches!(last, Err(NetError::Refused { mismatch, .. }) if mismatch.term == Term::Seed));
-    assert!(table.peers[0].events.iter().any(|it| matches!(it, Event::SpectatorRefused(0, _))));
+    assert!(
+        table.peers[0]
+            .events
+            .iter()
+            .any(|it| matches!(it, Event::SpectatorRefused { spectator: 0, .. }))
+    );
 }

@@ -41,7 +41,7 @@ fn a_huge_or_endless_file() {
             assert_refused(&desk, &format!("{line} {file}"), "the limit is 64 MiB");
         }
     }
-    assert_refused(&desk, "replay huge.replay", "at most 536870912 bytes");
+    assert_refused(&desk, "replay huge.replay", "at most 536870912 bytes, and this one reaches");
     assert_refused(&desk, "diff /dev/zero huge.replay", "not a rollgas replay");
 }
 

@@ -17,6 +17,8 @@ mod tags;
 mod timelines;
 mod waits;
 
+use std::sync::OnceLock;
+
 use self::baker::Baker;
 use super::names::CustomNames;
 use super::{Fingerprint, Query, Tables};
@@ -75,7 +77,8 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     Ok(Tables {
         rules,
         fingerprint,
-        warnings: None,
+        sources: Vec::new(),
+        warnings: OnceLock::new(),
         names,
         custom: custom.clone(),
         settings,

@@ -63,7 +63,7 @@ impl Feed {
         for (index, (contact, spectator)) in
             self.contacts.clone().zip(&mut self.spectators).enumerate()
         {
-            if self.rows.end() - spectator.frames > MAX_SPECTATOR_LAG {
+            if self.rows.end() - spectator.frames > MAX_SPECTATOR_LAG.0 {
                 post.close(contact);
             }
             let standing = post.contacts[contact].standing;
@@ -113,7 +113,7 @@ impl Watch {
 
     /// `None` if the rows are malformed.
     pub fn read(&mut self, span: &Span) -> Option<()> {
-        if self.waiting() > MAX_SPECTATOR_LAG {
+        if self.waiting() > MAX_SPECTATOR_LAG.0 {
             return Some(());
         }
         self.rows.merge(span, FRAMES_PER_PACKET)

@@ -7,7 +7,7 @@ use super::{rows::Rows, wire::Span};
 use crate::netplay::{MAX_INPUT_DELAY, MAX_PREDICTION};
 
 /// How far an honest peer's input can run past the newest it has from us.
-const MAX_LEAD: u32 = MAX_PREDICTION + MAX_INPUT_DELAY + 1;
+const MAX_LEAD: u32 = MAX_PREDICTION.0 + MAX_INPUT_DELAY.0 + 1;
 /// The most frames that one peer can have and another lack. GGRS's queues hold 128.
 pub(super) const MAX_UNACKNOWLEDGED: u32 = 2 * MAX_LEAD + 2;
 const _: () = assert!(MAX_UNACKNOWLEDGED < 128);

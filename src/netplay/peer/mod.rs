@@ -3,6 +3,8 @@
 mod forensics;
 mod tick;
 
+use std::fmt;
+
 use twox_hash::XxHash3_64;
 
 use super::{
@@ -26,6 +28,8 @@ const LEDGER_CAPACITY: usize = 8192;
 /// One peer's side of a session: rollback, lockstep, spectating or a sync test.
 ///
 /// Call [`advance`](Self::advance) once a tick. Dropping it tells the other peers.
+///
+/// It stays on the thread that made it, since a browser's [`Transport`] cannot leave its own.
 pub struct Netplay<G: Game = ()> {
     driver: Driver<G>,
     /// A spectator has no GGRS session, and a sync test no link.
@@ -81,8 +85,8 @@ impl<G: Game> Netplay<G> {
     /// `distance` is 0 or above [`MAX_PREDICTION`], or the set-up has no players or too many.
     pub fn sync_test(sim: &Simulation<G>, distance: Frames) -> Result<Self, NetError> {
         let players = sim.setup().player_count();
-        NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS as u64)?;
-        NetError::check_range("the check distance", distance.0.into(), 1, MAX_PREDICTION.into())?;
+        NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS.into())?;
+        NetError::check_range("the check distance", distance.0.into(), 1, MAX_PREDICTION.0.into())?;
         let tuning = Tuning { max_prediction: distance.0, history: 1, ..Tuning::default() };
         Self::start(sim, None, (0..players).map(Player).collect(), tuning)
     }
@@ -254,5 +258,13 @@ impl<G: Game> Netplay<G> {
     /// The ledger.
     pub fn ledger(&self) -> &Ledger {
         self.driver.ledger()
+    }
+}
+
+impl<G: Game> fmt::Debug for Netplay<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("Netplay");
+        fields.field("local", &self.local).field("unconfirmed", &self.unconfirmed());
+        fields.field("finished", &self.finished).finish_non_exhaustive()
     }
 }

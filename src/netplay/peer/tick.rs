@@ -132,9 +132,11 @@ impl<G: Game> Netplay<G> {
             News::Desync { contact, frame } => {
                 Event::Desync { player: seated(contact).next(), frame: self.driver.absolute(frame) }
             }
-            News::SpectatorJoined(index) => Event::SpectatorJoined(index),
-            News::SpectatorLeft(index) => Event::SpectatorLeft(index),
-            News::SpectatorRefused(index, mismatch) => Event::SpectatorRefused(index, mismatch),
+            News::SpectatorJoined(spectator) => Event::SpectatorJoined { spectator },
+            News::SpectatorLeft(spectator) => Event::SpectatorLeft { spectator },
+            News::SpectatorRefused(spectator, mismatch) => {
+                Event::SpectatorRefused { spectator, mismatch }
+            }
         });
     }
 }

@@ -31,7 +31,7 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
             add(
                 "Input delay",
                 "In frames",
-                Slider::new(&mut link.input_delay, 0..=MAX_INPUT_DELAY),
+                Slider::new(&mut link.input_delay, 0..=MAX_INPUT_DELAY.0),
             );
             let hint = "Never predict. It runs at full speed only if the delay covers the latency.";
             ui.checkbox(&mut link.lockstep, "Lockstep").on_hover_text(hint);
