@@ -22,6 +22,7 @@ mod replay;
 mod report;
 mod run;
 mod schema;
+mod summary;
 mod test;
 
 use std::process::ExitCode;
@@ -29,18 +30,28 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use rollgas::Game;
 
-pub use self::bench::{BenchArgs, BenchReport, Phase, Table, bench, bench_match};
-pub use self::bots::{Bot, bot_match};
+pub use self::bench::{BenchArgs, BenchReport, PhaseTime, TablePeak, bench};
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
-pub use self::files::{check_distinct, load_game, write_file};
 pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, replay};
-pub use self::report::{Report, Status, finish, printable};
-pub use self::run::{RunArgs, RunReport, TeamScore, run};
+pub use self::report::{Report, Status};
+use self::report::{finish, printable};
+pub use self::run::{RunArgs, RunReport, run};
 pub use self::schema::{SchemaArgs, SchemaReport, schema};
+pub use self::summary::{Summary, TeamScore};
 pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
+
+// For `netplay-demo` and the benchmarks; no part of the API.
+#[doc(hidden)]
+pub use self::{
+    bench::bench_match,
+    bots::{Bot, bot_match},
+    files::{check_distinct, load_game, write_file},
+    report::as_text,
+    summary::Tally,
+};
 
 /// Checks, tests and plays a game's rules.
 #[derive(Parser)]

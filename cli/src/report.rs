@@ -11,6 +11,7 @@ use serde_json::json;
 /// How a command ended, and its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Status {
     /// 0: all is well.
     Success = 0,
@@ -36,7 +37,7 @@ pub trait Report: Display + Serialize {
 /// Prints a command's result, as text or as one JSON object, and gives its exit status.
 ///
 /// A reader that has closed the pipe is not an error; any other failure to print is.
-pub fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> ExitCode {
+pub(crate) fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> ExitCode {
     let (mut status, printed) = match &result {
         Ok(report) => {
             report.faults().into_iter().for_each(|faults| complain(format_args!("{faults}\n")));
@@ -68,7 +69,7 @@ pub(crate) fn progress(things: &str) -> impl FnMut(usize, usize) {
 }
 
 /// A user's text, with the characters that could drive a terminal or reorder a line spelled out.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     replace_unsafe(text, |character| character.escape_default().to_string())
 }
 
@@ -122,9 +123,6 @@ pub(crate) fn as_errors<S: Serializer>(
 }
 
 /// For `serialize_with`: a value as its text, since JSON's numbers cannot hold 64 bits.
-pub(crate) fn as_text<S: Serializer>(
-    value: &impl Display,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
+pub fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }

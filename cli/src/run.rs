@@ -4,12 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 
 use rollgas::replay::Recorder;
-use rollgas::{Checksum, Diagnostics, Frame, Game, InputLog, Output, Setup, Simulation, Snapshot};
+use rollgas::{Diagnostics, Frame, Game, InputLog, Setup, Simulation, Snapshot};
 use serde::Serialize;
 
 use crate::files::check_distinct;
-use crate::report::as_text;
-use crate::{Report, Status, load_game, write_file};
+use crate::{Report, Status, Summary, Tally, load_game, write_file};
 
 /// The arguments of [`run`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -35,39 +34,17 @@ pub struct RunArgs {
     pub record: Option<PathBuf>,
 }
 
-/// How a log played. The counts take each frame once, however often it was played.
-#[derive(Clone, Debug, Default, Serialize)]
+/// How a log played.
+#[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RunReport {
-    /// How many players there were.
-    pub players: u8,
-    /// How many frames were played.
-    pub frames: u32,
-    /// Of the state after the last frame.
-    #[serde(serialize_with = "as_text")]
-    pub checksum: Checksum,
-    /// How many abilities started.
-    pub activations: u64,
-    /// How many hits touched someone, blocked ones included.
-    pub hits: u64,
-    /// Each team's score.
-    pub scores: Vec<TeamScore>,
-    /// How the match ended, if it has.
-    pub result: Option<String>,
+    /// The match.
+    #[serde(flatten)]
+    pub summary: Summary,
     /// How many frames were played again.
     pub resimulated: u64,
     /// The first frame that came out differently when played again. The run stops there.
     pub desync: Option<u32>,
-}
-
-/// One team's score.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
-pub struct TeamScore {
-    /// The team's number.
-    pub team: u8,
-    /// Its points.
-    pub points: i32,
 }
 
 /// Plays an input log from start to end.
@@ -87,37 +64,34 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     })?;
 
     let mut inputs = Vec::new();
-    let mut step = |sim: &mut Simulation<G>| {
+    let step = |sim: &mut Simulation<G>, inputs: &mut Vec<_>| {
         inputs.clear();
         inputs.extend(log.inputs(sim.frame()));
-        sim.step(&inputs);
+        sim.step(inputs);
     };
     let unrecorded = |error| Diagnostics::single(format!("cannot record the match: {error}"));
     let recorder = args.record.as_ref().map(|_| Recorder::new(Vec::new(), &sim));
     let mut recorder = recorder.transpose().map_err(unrecorded)?;
     let mut history = History::new(&sim, args.rollback);
-    let mut report = RunReport { players: log.players(), ..RunReport::default() };
-    while report.frames < log.frames().0 && report.desync.is_none() {
-        step(&mut sim);
+    let (mut tally, mut resimulated, mut desync) = (Tally::default(), 0, None);
+    while tally.frames < log.frames().0 && desync.is_none() {
+        step(&mut sim, &mut inputs);
         if let Some(recorder) = &mut recorder {
-            let inputs: Vec<_> = log.inputs(Frame(report.frames)).collect();
             recorder.record(&inputs, &sim).map_err(unrecorded)?;
         }
-        report.frames += 1;
-        tally(sim.outputs(), &mut report.activations, &mut report.hits);
+        tally.count(sim.outputs());
         if let Some(history) = &mut history {
-            let desync = history.roll_back(&mut sim, |sim| {
-                step(sim);
-                report.resimulated += 1;
+            desync = history.roll_back(&mut sim, |sim| {
+                step(sim, &mut inputs);
+                resimulated += 1;
             });
-            report.desync = desync.map(|frame| frame.0);
         }
     }
     if let Some((path, recorder)) = args.record.as_ref().zip(recorder) {
         write_file(path, recorder.finish().map_err(unrecorded)?)?;
     }
-    let result = sim.view().result().map(|result| result.to_string());
-    Ok(RunReport { checksum: sim.checksum(), scores: scores(&sim), result, ..report })
+    let desync = desync.map(|frame| frame.0);
+    Ok(RunReport { summary: Summary::new(&sim, tally), resimulated, desync })
 }
 
 /// A ring of the latest states, by frame.
@@ -150,29 +124,6 @@ impl History {
     }
 }
 
-/// Counts the abilities that started and the hits that made contact.
-pub(crate) fn tally(outputs: &[Output], activations: &mut u64, hits: &mut u64) {
-    for output in outputs {
-        *activations += u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
-        *hits += u64::from(matches!(output, Output::Hit(_)));
-    }
-}
-
-pub(crate) fn scores<G: Game>(sim: &Simulation<G>) -> Vec<TeamScore> {
-    sim.view().scores().map(|(team, points)| TeamScore { team: team.0, points }).collect()
-}
-
-pub(crate) fn write_standing(
-    f: &mut fmt::Formatter<'_>,
-    scores: &[TeamScore],
-    result: Option<&str>,
-) -> fmt::Result {
-    for TeamScore { team, points } in scores {
-        writeln!(f, "team {team:<8}{points}")?;
-    }
-    result.iter().try_for_each(|result| writeln!(f, "result       {result}"))
-}
-
 impl Report for RunReport {
     fn status(&self) -> Status {
         if self.desync.is_some() { Status::Failed } else { Status::Success }
@@ -184,14 +135,11 @@ impl fmt::Display for RunReport {
         if let Some(frame) = self.desync {
             writeln!(f, "DESYNC: frame {frame} came out differently when played again")?;
         }
-        writeln!(f, "players      {}", self.players)?;
-        writeln!(f, "frames       {}", self.frames)?;
+        writeln!(f, "players      {}", self.summary.players)?;
+        writeln!(f, "frames       {}", self.summary.frames)?;
         if self.resimulated > 0 {
             writeln!(f, "resimulated  {}", self.resimulated)?;
         }
-        writeln!(f, "activations  {}", self.activations)?;
-        writeln!(f, "hits         {}", self.hits)?;
-        write_standing(f, &self.scores, self.result.as_deref())?;
-        write!(f, "checksum     {}", self.checksum)
+        self.summary.write_outcome(f)
     }
 }

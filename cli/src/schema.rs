@@ -19,19 +19,15 @@ pub struct SchemaArgs {
     pub output: Option<PathBuf>,
 }
 
-/// The schema, or where it went.
+/// The schema, or where it went. Its text is what the command prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct SchemaReport(Outcome);
+
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
-#[non_exhaustive]
-pub enum SchemaReport {
-    /// The schema itself.
+enum Outcome {
     Schema(serde_json::Value),
-    /// It was written.
-    #[non_exhaustive]
-    Written {
-        /// To this file.
-        file: String,
-    },
+    Written { file: String },
 }
 
 /// Gives the JSON Schema of rule files, with which an editor completes and explains their keys.
@@ -39,22 +35,24 @@ pub enum SchemaReport {
 /// # Errors
 /// The file cannot be written.
 pub fn schema(args: &SchemaArgs) -> Result<SchemaReport, Diagnostics> {
-    match &args.output {
-        Some(path) => write_file(path, SCHEMA)
-            .map(|()| SchemaReport::Written { file: path.display().to_string() }),
+    let outcome = match &args.output {
+        Some(path) => {
+            write_file(path, SCHEMA).map(|()| Outcome::Written { file: path.display().to_string() })
+        }
         None => serde_json::from_str(SCHEMA)
-            .map(SchemaReport::Schema)
+            .map(Outcome::Schema)
             .map_err(|error| Diagnostics::single(error.to_string())),
-    }
+    };
+    outcome.map(SchemaReport)
 }
 
 impl Report for SchemaReport {}
 
 impl fmt::Display for SchemaReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Schema(schema) => write!(f, "{schema:#}"),
-            Self::Written { file } => write!(f, "Wrote {}", printable(file)),
+        match &self.0 {
+            Outcome::Schema(schema) => write!(f, "{schema:#}"),
+            Outcome::Written { file } => write!(f, "Wrote {}", printable(file)),
         }
     }
 }

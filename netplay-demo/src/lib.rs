@@ -36,7 +36,12 @@ pub use self::report::{
 pub use self::simulated::play_match;
 pub use self::udp::play_peer;
 #[cfg(feature = "window")]
-pub use self::window::{Tab, Window, WindowOptions, open_peer_window, open_window};
+pub use self::window::{Tab, WindowOptions, open_peer_window, open_window};
+
+// For the tests; no part of the API, which would otherwise be tied to one release of egui.
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub use self::window::Window;
 
 /// Why a command could not play: bad rules, a bad log, a refused handshake, a file not written.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use rollgas::netplay::Netplay;
 use rollgas::{Game, MatchResult, Output, Simulation, View};
+use rollgas_cli::Tally;
 
 use crate::files::Recording;
 use crate::script::Script;
@@ -14,8 +15,7 @@ use crate::{Decision, Error, PlayOptions, Standing, Summary};
 
 pub(crate) struct Referee<G: Game> {
     sim: Simulation<G>,
-    activations: u64,
-    hits: u64,
+    tally: Tally,
     result: Option<Decision>,
     /// Where to record, until the first frame comes. A refused match leaves an older file alone.
     record_to: Option<PathBuf>,
@@ -26,8 +26,7 @@ impl<G: Game> Referee<G> {
     pub fn new(start: &Simulation<G>, record_to: Option<PathBuf>) -> Self {
         Self {
             sim: start.clone(),
-            activations: 0,
-            hits: 0,
+            tally: Tally::default(),
             result: None,
             record_to,
             recording: None,
@@ -41,10 +40,8 @@ impl<G: Game> Referee<G> {
         }
         for frame in netplay.just_confirmed() {
             self.sim.step(frame.inputs);
+            self.tally.count(self.sim.outputs());
             for output in self.sim.outputs() {
-                self.activations +=
-                    u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
-                self.hits += u64::from(matches!(output, Output::Hit(_)));
                 if let Output::Decided(result) = *output {
                     let team =
                         if let MatchResult::Won(team) = result { Some(team.0) } else { None };
@@ -68,8 +65,8 @@ impl<G: Game> Referee<G> {
             players: self.sim.setup().player_count(),
             frames: self.sim.frame().0,
             tick_rate: self.sim.catalog().ticks_per_second().0,
-            activations: self.activations,
-            hits: self.hits,
+            activations: self.tally.activations,
+            hits: self.tally.hits,
             result: self.result,
             standings: standings(self.sim.view()),
             straight_checksum: self.sim.checksum().to_string(),

@@ -13,6 +13,7 @@ pub struct Summary {
     /// The mode that it ended in.
     pub mode: Option<String>,
     /// The seed.
+    #[serde(serialize_with = "rollgas_cli::as_text")]
     pub seed: u64,
     /// How many played.
     pub players: u8,
@@ -114,6 +115,7 @@ pub struct CueCounts {
 #[non_exhaustive]
 pub enum Incident {
     /// Another peer's state differs.
+    #[non_exhaustive]
     Desync {
         /// The first frame after which it does.
         frame: u32,
@@ -126,6 +128,7 @@ pub enum Incident {
         report_error: Option<String>,
     },
     /// A player left before the end.
+    #[non_exhaustive]
     Disconnect {
         /// The first frame without them.
         frame: u32,
@@ -133,6 +136,7 @@ pub enum Incident {
         player: u8,
     },
     /// A spectator's host left before the end.
+    #[non_exhaustive]
     HostLeft {
         /// The first frame that never came.
         frame: u32,

@@ -10,7 +10,7 @@ use rollgas::inspect::TableUse;
 use rollgas::{Checksum, Diagnostics, Frame, Game, Input, InputLog, Simulation};
 use twox_hash::XxHash3_64;
 
-use super::{BenchReport, Phase, Table};
+use super::{BenchReport, PhaseTime, TablePeak};
 
 /// The steps in a rollback frame.
 const DEPTH: usize = 8;
@@ -57,7 +57,7 @@ pub fn bench_match<G: Game>(
         save_checksum_ns: saves.mean(),
         copy_hash_ns: copies.mean(),
         snapshot_bytes,
-        phases: phases.iter().map(|(name, best)| Phase { name, ns: best.mean() }).collect(),
+        phases: phases.iter().map(|(name, best)| PhaseTime { name, ns: best.mean() }).collect(),
         tables,
     })
 }
@@ -69,10 +69,10 @@ struct Match<'a, G: Game> {
 
 impl<G: Game> Match<'_, G> {
     /// The last checksum, the size of the largest snapshot, and how full the tables got.
-    fn survey(&self) -> (Checksum, usize, Vec<Table>) {
+    fn survey(&self) -> (Checksum, usize, Vec<TablePeak>) {
         let (mut sim, mut snapshot, mut bytes) = (self.start.clone(), self.start.snapshot(), 0);
         let mut tables: Vec<_> = TableUse::of(sim.view())
-            .map(|it| Table { name: it.name, peak: it.used, limit: it.limit })
+            .map(|it| TablePeak { name: it.name, peak: it.used, limit: it.limit })
             .collect();
         for inputs in &self.inputs {
             sim.step_in_phases(inputs, |_, view| {

@@ -58,15 +58,15 @@ pub struct BenchReport {
     /// The largest snapshot.
     pub snapshot_bytes: usize,
     /// The parts of a step, in order.
-    pub phases: Vec<Phase>,
+    pub phases: Vec<PhaseTime>,
     /// The tables of `[limits]`.
-    pub tables: Vec<Table>,
+    pub tables: Vec<TablePeak>,
 }
 
 /// One part of a step.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Phase {
+pub struct PhaseTime {
     /// What it is called.
     pub name: &'static str,
     /// How long it takes.
@@ -76,7 +76,7 @@ pub struct Phase {
 /// One of the `[limits]`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Table {
+pub struct TablePeak {
     /// Its key.
     pub name: &'static str,
     /// The most that it held at the end of any phase.

@@ -1,6 +1,6 @@
-//! The inspector: a match's dashboard and its actors, as pages to print or to draw.
+//! The inspector: a match's dashboard and its actors, as the pages of `replay --inspect`.
 //!
-//! It reads only the library's public views, so it is also an example of building one's own.
+//! It reads only the library's public views, so its source is an example of building one's own.
 
 mod actor;
 mod dashboard;
@@ -18,6 +18,7 @@ const RECENT: usize = 10;
 
 /// Makes pages. It remembers recent results, which the state does not.
 #[derive(Clone, Debug)]
+#[doc(hidden)] // For `netplay-demo`; no part of the API.
 pub struct Inspector {
     narrator: Narrator,
     recent: BTreeMap<ActorId, VecDeque<(Frame, Output)>>,

@@ -43,15 +43,18 @@ pub struct Row {
     pub gauge: Option<[u32; 2]>,
     /// How much it matters.
     #[serde(skip)]
+    #[doc(hidden)] // For `netplay-demo`; no part of the API.
     pub tone: Tone,
     /// The actor whose page it leads to.
     #[serde(skip)]
+    #[doc(hidden)] // For `netplay-demo`; no part of the API.
     pub actor: Option<ActorId>,
 }
 
 /// How much a row matters.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)] // For `netplay-demo`; no part of the API.
 pub enum Tone {
     /// As much as any.
     #[default]

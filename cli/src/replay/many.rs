@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{Playthrough, ReplayArgs, one};
 use crate::report::as_errors;
-use crate::{Status, printable};
+use crate::{Status, Summary, printable};
 
 /// How several replays played.
 #[derive(Clone, Debug, Serialize)]
@@ -139,14 +139,11 @@ impl fmt::Display for BatchReport {
                 writeln!(f, "ERROR   {file}")?;
                 continue;
             };
-            let result = played.result.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
+            let Summary { frames, checksum, result, .. } = &played.summary;
+            let result = result.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
             match played.failure() {
                 Some(why) => writeln!(f, "FAILED  {file}: {why}")?,
-                None => writeln!(
-                    f,
-                    "ok      {file}: {} frames, {}{result}",
-                    played.frames, played.checksum
-                )?,
+                None => writeln!(f, "ok      {file}: {frames} frames, {checksum}{result}")?,
             }
         }
         write!(f, "{} passed, {} failed", self.passed, self.failed)

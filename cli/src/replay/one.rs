@@ -7,17 +7,14 @@ use rollgas::inspect::NamedState;
 use rollgas::replay::{Playback, Replay};
 use rollgas::save::SaveGame;
 use rollgas::testing::Trace;
-use rollgas::{
-    ActorId, Catalog, Checksum, Diagnostics, FileError, Fingerprint, Frame, Game, Simulation,
-};
+use rollgas::{ActorId, Catalog, Diagnostics, FileError, Fingerprint, Frame, Game, Simulation};
 use serde::Serialize;
 
 use super::{KINDS, ReplayArgs};
 use crate::files::{check_distinct, unusable};
 use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
-use crate::run::{TeamScore, scores, tally, write_standing};
-use crate::{Status, printable, write_file};
+use crate::{Status, Summary, Tally, printable, write_file};
 
 /// How one replay played.
 #[derive(Clone, Debug, Serialize)]
@@ -25,8 +22,9 @@ use crate::{Status, printable, write_file};
 pub struct Playthrough {
     /// Whether the file is whole and all that was played agrees with it.
     pub verified: bool,
-    /// How many players there were.
-    pub players: u8,
+    /// The match, as far as it was played.
+    #[serde(flatten)]
+    pub summary: Summary,
     /// The seed of the match.
     #[serde(serialize_with = "as_text")]
     pub seed: u64,
@@ -37,19 +35,6 @@ pub struct Playthrough {
     pub fingerprint: Fingerprint,
     /// The frame that it starts on.
     pub first_frame: u32,
-    /// How many frames were played.
-    pub frames: u32,
-    /// Of the state after the last of them.
-    #[serde(serialize_with = "as_text")]
-    pub checksum: Checksum,
-    /// How many abilities started.
-    pub activations: u64,
-    /// How many hits touched someone, blocked ones included.
-    pub hits: u64,
-    /// Each team's score.
-    pub scores: Vec<TeamScore>,
-    /// How the match ended, if it has.
-    pub result: Option<String>,
     /// Whether the file is cut short or damaged, and so was played only to its last whole part.
     pub damaged: bool,
     /// Where the file gives out.
@@ -94,10 +79,10 @@ pub(super) fn play<G: Game>(
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
     let mut inspector = args.inspect.as_ref().map(|_| Inspector::new(playback.simulation()));
-    let (mut activations, mut hits) = (0, 0);
+    let mut tally = Tally::default();
     while playback.simulation().frame() < end && playback.step() {
         let sim = playback.simulation();
-        tally(sim.outputs(), &mut activations, &mut hits);
+        tally.count(sim.outputs());
         inspector.iter_mut().for_each(|inspector| inspector.record(sim));
         if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
             trace.record(sim);
@@ -115,17 +100,11 @@ pub(super) fn play<G: Game>(
     let state = args.state.then(|| last_state(&replay, sim));
     let mut played = Playthrough {
         verified: false,
-        players: replay.players(),
+        summary: Summary::new(sim, tally),
         seed: sim.setup().seed_value(),
         mode: sim.setup().mode_name().map(str::to_owned),
         fingerprint: sim.catalog().fingerprint(),
         first_frame: start.0,
-        frames: sim.frame().0 - start.0,
-        checksum: sim.checksum(),
-        activations,
-        hits,
-        scores: scores(sim),
-        result: sim.view().result().map(|result| result.to_string()),
         damaged: replay.damage().is_some(),
         damage: replay.damage().map(str::to_owned),
         deviation: None,
@@ -261,18 +240,16 @@ impl fmt::Display for Playthrough {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         [&self.trace, &self.state].into_iter().flatten().try_for_each(|it| writeln!(f, "{it}"))?;
         self.inspector.iter().try_for_each(|page| writeln!(f, "{page}"))?;
-        writeln!(f, "players      {}", self.players)?;
+        writeln!(f, "players      {}", self.summary.players)?;
         writeln!(f, "seed         {}", self.seed)?;
         self.mode.iter().try_for_each(|mode| writeln!(f, "mode         {}", printable(mode)))?;
         writeln!(f, "fingerprint  {}", self.fingerprint)?;
         if self.first_frame > 0 {
             writeln!(f, "first frame  {}", self.first_frame)?;
         }
-        writeln!(f, "frames       {}", self.frames)?;
-        writeln!(f, "activations  {}", self.activations)?;
-        writeln!(f, "hits         {}", self.hits)?;
-        write_standing(f, &self.scores, self.result.as_deref())?;
-        writeln!(f, "checksum     {}", self.checksum)?;
+        writeln!(f, "frames       {}", self.summary.frames)?;
+        self.summary.write_outcome(f)?;
+        writeln!(f)?;
         if !self.same_version {
             writeln!(
                 f,

@@ -24,8 +24,8 @@ pub(super) enum Opponent {
     Peer,
 }
 
-/// The whole interface. [`open_window`](super::open_window) runs it; an egui program of your own
-/// calls [`advance`](Self::advance) and then [`show`](Self::show) on each of its frames.
+/// The whole interface. [`open_window`](super::open_window) runs it, and a test calls
+/// [`advance`](Self::advance) and then [`show`](Self::show) on each of its frames.
 pub struct Window<G: Game = ()> {
     pub(super) source: Source,
     pub(super) tab: Tab,

@@ -37,6 +37,30 @@ fn a_log_gives_its_offline_checksum_on_every_peer_whatever_the_link() {
 }
 
 #[test]
+fn a_seed_is_text_in_json_so_that_no_reader_rounds_it() {
+    let report = json(&logged("--seed 18446744073709551615 --json"), 0);
+    assert_eq!(report["seed"], "18446744073709551615");
+}
+
+#[test]
+fn the_manual_lists_every_key_of_the_report() {
+    let manual = include_str!("../../../docs/netcode.md");
+    let report = json(&logged("--json"), 0);
+    let peer = &report["peers"][0];
+    for (row, object) in [
+        (&["| Both", "| `match`"][..], &report),
+        (&["| A peer"], peer),
+        (&["| A peer"], &peer["cues"]["Cue.Shot"]),
+    ] {
+        let rows = manual.lines().filter(|line| row.iter().any(|it| line.starts_with(it)));
+        let listed: String = rows.collect();
+        for key in object.as_object().unwrap().keys() {
+            assert!(listed.contains(&format!("`{key}`")), "{key}");
+        }
+    }
+}
+
+#[test]
 fn bots_play_one_match_for_a_seed_on_any_link() {
     let play = |more: &str| {
         let arguments = format!("match --game RULES --players 3 --frames 150 --json {more}");

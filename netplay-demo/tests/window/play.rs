@@ -2,7 +2,7 @@
 
 use std::net::UdpSocket;
 
-use netplay_demo::PeerOptions;
+use netplay_demo::{PeerOptions, Place};
 
 use super::*;
 
@@ -78,9 +78,10 @@ fn two_windows_fight_over_udp() {
     first.fill("Peer", &format!("127.0.0.1:{b}"));
     first.click("Connect");
 
-    let there = format!("127.0.0.1:{a}");
-    let arguments = ["peer", "--game", RULES, "--local-port", &b, "--players", &there, "localhost"];
-    let mut second = Screen::of(Window::for_peer(&PeerOptions::parse_from(arguments)).unwrap());
+    let there = Place::At(format!("127.0.0.1:{a}").parse().unwrap());
+    let mut options = PeerOptions::new(b.parse().unwrap(), [there, Place::Here]);
+    options.play.game = RULES.into();
+    let mut second = Screen::of(Window::for_peer(&options).unwrap());
     for (key, health) in [(None, [100, 100]), (Some(Key::J), [90, 100])] {
         key.into_iter().for_each(|key| second.0.key_down(key));
         let until = second.sim().frame().0 + 60;
