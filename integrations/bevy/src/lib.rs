@@ -17,6 +17,8 @@ use bevy_ggrs::{
 use rollgas::ledger::Notice;
 use rollgas::{Game, Input, Pad};
 
+pub use bevy_ggrs;
+
 pub use self::game::{Match, PlayerCountError};
 
 /// Runs the [`Match`] resource, while there is one, in a session of the configuration `C`.
