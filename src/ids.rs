@@ -195,10 +195,15 @@ handles! {
 #[repr(transparent)]
 pub struct Player(pub u8);
 
-/// A side. Teams are numbered from 0 to 254.
+/// A side, from 0 to [`Team::MAX`]. A set-up refuses a higher number; an actor given one has no team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Team(pub u8);
+
+impl Team {
+    /// The highest: 254.
+    pub const MAX: Self = Self(u8::MAX - 1);
+}
 
 /// A moment of the match, counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]

@@ -141,6 +141,11 @@ impl<S: Plain> Setup<S> {
         if !(fewest..=most).contains(&given) {
             return Err(SetupError::Players { given, fewest, most });
         }
+        for (seat, player) in self.seats.iter().zip((0..given).map(Player)) {
+            if let Some(given) = seat.team.filter(|&team| team > Team::MAX) {
+                return Err(SetupError::Team { player, given });
+            }
+        }
         let chosen = self.mode.as_ref().map(|name| catalog.id(name)).transpose()?;
         let mode = chosen.or(catalog.0.flow.default_mode);
         let mut dealt = settings.player_kinds.iter().copied().cycle();
@@ -165,6 +170,14 @@ pub enum SetupError {
         fewest: u8,
         /// The most that they take.
         most: u8,
+    },
+    /// A player's team is above [`Team::MAX`].
+    #[non_exhaustive]
+    Team {
+        /// Whose.
+        player: Player,
+        /// The team in the set-up.
+        given: Team,
     },
     /// The rules have no such mode or kind of actor.
     Unknown(UnknownName),
@@ -204,6 +217,9 @@ impl fmt::Display for SetupError {
             }
             Self::Players { given, fewest, most } => {
                 write!(f, "this game takes {fewest} to {most} players, not {given}")
+            }
+            Self::Team { player, given } => {
+                write!(f, "player {player} is on team {given}, and the highest is {}", Team::MAX)
             }
             Self::Unknown(name) => name.fmt(f),
             Self::TooLarge { bytes, limit } => write!(
