@@ -193,11 +193,13 @@ handles! {
 /// A seat in the match, counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Player(pub u8);
 
-/// A side, from 0 to [`Team::MAX`]. A set-up refuses a higher number; an actor given one has no team.
+/// A side, from 0 to [`Team::MAX`]. A set-up refuses a higher one; elsewhere that is no team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Team(pub u8);
 
 impl Team {
@@ -208,11 +210,13 @@ impl Team {
 /// A moment of the match, counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Frame(pub u32);
 
 /// A length of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
+#[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Frames(pub u32);
 
 macro_rules! display_as_number {

@@ -27,6 +27,7 @@
 //! ```
 
 #![warn(missing_debug_implementations, clippy::return_self_not_must_use)]
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
 
 // What goes in.
 mod catalog;
@@ -45,6 +46,7 @@ mod effects;
 mod engine;
 mod input;
 mod outputs;
+#[expect(clippy::exhaustive_structs, reason = "`Checksum` is a number with a name")]
 mod state;
 mod tags;
 mod timelines;

@@ -121,6 +121,7 @@ impl Pad {
 
 /// One player's input for one frame: the pad, and whatever the game's own code adds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::exhaustive_structs, reason = "the pad grows instead")]
 pub struct Input<X = ()> {
     /// Sticks and buttons.
     pub pad: Pad,

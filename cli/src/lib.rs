@@ -10,6 +10,8 @@
 //! }
 //! ```
 
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
+
 mod bench;
 mod bots;
 mod check;

@@ -123,6 +123,9 @@ pub(crate) fn as_errors<S: Serializer>(
 }
 
 /// For `serialize_with`: a value as its text, since JSON's numbers cannot hold 64 bits.
+///
+/// # Errors
+/// Those of the serializer.
 pub fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }

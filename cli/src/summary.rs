@@ -40,6 +40,7 @@ pub struct TeamScore {
 
 /// Running counts of a match.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Tally {
     /// The frames that were played.
     pub frames: u32,

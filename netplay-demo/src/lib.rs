@@ -9,6 +9,8 @@
 //! }
 //! ```
 
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
+
 // What to play.
 mod options;
 mod script;

@@ -16,6 +16,7 @@ use self::tree::Node;
 
 /// A hash of the rules. Peers with the same fingerprint play the same game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Fingerprint(pub u64);
 
 impl Fingerprint {

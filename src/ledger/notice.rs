@@ -5,11 +5,13 @@ use crate::{Frame, Frames, Output};
 /// Names one cue or message from its start to its confirmation or cancellation, so that the game
 /// can find the sound or the spark that it began. It is local to one ledger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct NoticeId(pub u64);
 
 /// What became of a cue or a message. Each is `Started` once, `Updated` any number of times, and
 /// then either `Confirmed` or `Cancelled`. It will never grow: what is new goes in [`Notice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::exhaustive_enums, reason = "a game must handle every one")]
 pub enum Change {
     /// Begin to show it.
     Started {

@@ -15,6 +15,7 @@ use super::{Angle, Num};
 )]
 #[serde(from = "[Num; 3]", into = "[Num; 3]")]
 #[repr(C)]
+#[expect(clippy::exhaustive_structs, reason = "space has three axes")]
 pub struct Vec3 {
     /// Along the heading 0°; in an actor's own frame, forward.
     pub x: Num,

@@ -33,6 +33,7 @@ where
 
 /// An [`Input`] that is compared and serialised as its bytes, so that its size never varies.
 #[derive(Clone, Copy, Debug)]
+#[expect(clippy::exhaustive_structs, reason = "only a wrapper")]
 pub struct GgrsInput<X = ()>(pub Input<X>);
 
 pub(super) const fn input_size<X>() -> usize {

@@ -161,6 +161,7 @@ impl<T> Visitor<'_> for Scalar<T> {
 
 /// One item or a list of them: `"Light"` reads as `["Light"]`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[expect(clippy::exhaustive_structs, reason = "only a wrapper")]
 pub struct OneOrMany<T>(pub Vec<T>);
 
 impl<T> Default for OneOrMany<T> {
