@@ -80,7 +80,7 @@ pub fn play(catalog: &Catalog, dice: &mut Dice, tamper: impl FnMut(&mut Packet) 
     let network = SimulatedNetwork::new(link, 1);
     let secrets = Rc::new(RefCell::new(Secrets { nonces: [[0; 8]; 4], knew_key: false, tamper }));
     let (window, delay) =
-        (*dice.pick(&[0, 8, 8, MAX_PREDICTION]), *dice.pick(&[0, 1, 2, MAX_INPUT_DELAY]));
+        (*dice.pick(&[0, 8, 8, MAX_PREDICTION.0]), *dice.pick(&[0, 1, 2, MAX_INPUT_DELAY.0]));
     let join = |address: u8| {
         let seats =
             (0..players).map(|it| if it == address { Seat::Local } else { Seat::Remote(it) });

@@ -24,6 +24,7 @@ pub fn accepted<T>(result: Result<T, impl Display>) -> Option<T> {
 }
 
 pub fn start(catalog: Catalog) -> Option<Simulation> {
+    catalog.warnings().into_iter().for_each(check_text);
     let players = catalog.rules().game.players.map_or(2, |[fewest, _]| fewest);
     accepted(Simulation::new(catalog, Setup::players(players)))
 }
