@@ -9,7 +9,7 @@ use crate::engine::{Engine, Reader, Scratch};
 use crate::ids::Frame;
 use crate::outputs::Output;
 use crate::pad::Input;
-use crate::state::{Checksum, Context, Layout, Snapshot, State, UserWords};
+use crate::state::{Checksum, Context, Layout, MAX_BLOCK_WORDS, Snapshot, State, UserWords};
 use crate::step::step;
 
 /// Goes up whenever the same rules, set-up and inputs would give other bytes than before.
@@ -48,6 +48,11 @@ impl<G: Game> Simulation<G> {
         let bytes = bytes_set_aside(&catalog, user);
         if bytes > MAX_BYTES {
             return Err(SetupError::TooLarge { bytes, limit: MAX_BYTES });
+        }
+        let words = State::block_room(&catalog.0, user);
+        if words > MAX_BLOCK_WORDS {
+            let [bytes, limit] = [words, MAX_BLOCK_WORDS].map(|words| 8 * words as u64);
+            return Err(SetupError::ActorTooLarge { bytes, limit });
         }
         let layout = Layout {
             rules: catalog.fingerprint(),

@@ -105,9 +105,11 @@ impl Engine<'_> {
         }
     }
 
-    fn set_next_section(&mut self, slot: Slot, execution: &Execution, section: u16) {
-        if let Some(grant) = self.state.find_mut(slot, |it: &Grant| it.serial == execution.grant) {
-            grant.next_section = section;
+    fn set_next_section(&mut self, slot: Slot, execution: &Execution, next_section: u16) {
+        if let Some(grant) = self.state.grant(slot, |it| it.serial == execution.grant)
+            && grant.next_section != next_section
+        {
+            self.state.store_grant(slot, Grant { next_section, ..grant });
         }
     }
 

@@ -8,7 +8,7 @@ use crate::engine::{Call, Engine};
 use crate::ids::*;
 use crate::math::Num;
 use crate::outputs::{CueKind, EndReason, Output, Reason, Refusal};
-use crate::state::{ActivationRequest, Context, Execution, Grant, NEVER, Press};
+use crate::state::{ActivationRequest, Binding, Context, Execution, Grant, NEVER, Press};
 
 impl Tables {
     /// What to show for a refusal: by failure tag before reason, the ability's before the game's.
@@ -118,7 +118,7 @@ impl Engine<'_> {
             self.start_timeline(slot, &execution, timeline, section);
         }
         // What it displaced ran actions as it went, and those can have undone what was checked.
-        if !has_room || self.state.find(slot, |it: &Grant| it.serial == grant.serial).is_none() {
+        if !has_room || self.state.find(slot, |it: &Binding| it.serial == grant.serial).is_none() {
             return self.end(slot, serial, EndReason::Revoked);
         }
         self.start_waits(slot, &execution, None);
@@ -134,13 +134,17 @@ impl Engine<'_> {
     /// Forgets the chains of cancels that have ended, and counts this ability into its own.
     fn extend_chain(&mut self, clearance: &Clearance<'_>) {
         let slot = clearance.slot;
-        for index in 0..self.state.count::<Grant>(slot) {
-            let grant = self.state.rows::<Grant>(slot)[index];
-            let window = self.catalog.abilities[grant.ability].cancel_window.as_ref();
-            let Some(window) = window.filter(|it| it.once) else { continue };
-            let chained = grant.serial == clearance.grant.serial
-                || (grant.flags.has(Grant::CHAINED) && self.state.has_tag(slot, window.during));
-            self.state.rows_mut::<Grant>(slot)[index].flags.set(Grant::CHAINED, chained);
+        for index in 0..self.state.count::<Binding>(slot) {
+            let Binding { serial, ability, .. } = self.state.rows(slot)[index];
+            let window = self.catalog.abilities[ability].cancel_window.as_ref();
+            if let Some(window) = window.filter(|it| it.once)
+                && let Some(mut grant) = self.state.grant(slot, |it| it.serial == serial)
+            {
+                let chained = serial == clearance.grant.serial
+                    || (grant.flags.has(Grant::CHAINED) && self.state.has_tag(slot, window.during));
+                grant.flags.set(Grant::CHAINED, chained);
+                self.state.store_grant(slot, grant);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ use crate::ids::*;
 use crate::math::Vec3;
 use crate::outputs::{Cause, EndReason, Reason, Refusal};
 use crate::rules::{Group, NetPolicy, Targeting};
-use crate::state::{ActivationRequest, Actor, Context, Execution, Grant, Playback};
+use crate::state::{ActivationRequest, Actor, Binding, Context, Execution, Grant, Playback};
 
 /// An activation that has passed every check.
 pub(super) struct Clearance<'a> {
@@ -188,10 +188,10 @@ pub(super) fn clear<'a>(
 ) -> Result<Clearance<'a>, Refusal> {
     let (state, id, flags) = (reader.state, request.ability, request.flags);
     let slot = state.slot(request.context.source).ok_or(Reason::InvalidRequest)?;
-    let wanted = |it: &Grant| {
+    let wanted = |it: &Binding| {
         it.ability == id && it.is_usable() && [Serial::NONE, it.serial].contains(&request.grant)
     };
-    let grant = state.find(slot, wanted).ok_or(Reason::InvalidRequest)?;
+    let grant = state.grant(slot, wanted).ok_or(Reason::InvalidRequest)?;
     let ability = &catalog.abilities[id];
     if (flags.has(ActivationRequest::FROM_INPUT) && ability.net == NetPolicy::ServerInitiated)
         || (flags.has(ActivationRequest::ON_SPAWN) && !state.actor(slot).flags.has(Actor::READY))

@@ -6,7 +6,7 @@ use crate::engine::{Call, Engine, Reader};
 use crate::ids::{ActorId, Serial, Slot, ValueKey};
 use crate::math::Num;
 use crate::outputs::{EndReason, Limit, Output, Refusal, Warning};
-use crate::state::{ActiveWait, CommitRequest, Context, Execution, Grant, NEVER, Running};
+use crate::state::{ActiveWait, CommitRequest, Context, Execution, NEVER, Running};
 
 impl Reader<'_> {
     /// What a hit's costs are worked out from: the execution, or failing that the grant.
@@ -14,8 +14,7 @@ impl Reader<'_> {
         if let Some(execution) = self.state.find(slot, |it: &Execution| running.includes(it)) {
             return Some(self.execution_context(slot, &execution));
         }
-        let grant =
-            self.state.find(slot, |it: &Grant| running.ability.get() == Some(it.ability))?;
+        let grant = self.state.grant(slot, |it| running.ability.get() == Some(it.ability))?;
         let context = Context::between(running.handle.actor, ActorId::NONE);
         Some(Context { ability: running.ability, level: grant.level, ..context })
     }

@@ -8,7 +8,7 @@ use crate::ids::{ActorId, ExecutionHandle, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::{CueKind, EndReason, Limit, Output, Warning};
 use crate::state::{
-    ActiveEffect, ActiveWait, Context, EndRequest, Execution, Flags, Grant, Roster, Running,
+    ActiveEffect, ActiveWait, Binding, Context, EndRequest, Execution, Flags, Roster, Running,
     SetGrant,
 };
 
@@ -158,11 +158,11 @@ impl Engine<'_> {
     }
 
     fn drop_if_retired(&mut self, slot: Slot, grant: Serial) {
-        let retired = |it: &Grant| it.serial == grant && !it.is_usable();
+        let retired = |it: &Binding| it.serial == grant && !it.is_usable();
         if self.state.find(slot, retired).is_some()
             && self.state.find(slot, |it: &Execution| it.grant == grant).is_none()
         {
-            self.state.remove(slot, retired);
+            self.state.remove_grant(slot, grant);
         }
     }
 

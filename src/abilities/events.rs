@@ -7,7 +7,7 @@ use crate::engine::{Engine, MAX_CHAIN};
 use crate::ids::*;
 use crate::math::Num;
 use crate::outputs::{Limit, Output};
-use crate::state::{ActivationRequest, Context, EventRequest, Grant};
+use crate::state::{ActivationRequest, Binding, Context, EventRequest};
 
 impl Engine<'_> {
     /// The payload is the context's source as instigator, its target and point, and `magnitude`.
@@ -56,8 +56,8 @@ impl Engine<'_> {
 
     fn trigger(&mut self, slot: Slot, payload: Option<&Context>, fires: impl Fn(Trigger) -> bool) {
         let actor = self.state.id(slot);
-        for index in 0..self.state.count::<Grant>(slot) {
-            let triggered = |it: &Grant| {
+        for index in 0..self.state.count::<Binding>(slot) {
+            let triggered = |it: &Binding| {
                 it.is_usable()
                     && self.catalog.abilities[it.ability].triggers.iter().any(|it| fires(*it))
             };

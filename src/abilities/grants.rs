@@ -8,7 +8,8 @@ use crate::ids::*;
 use crate::outputs::{EndReason, GrantRefusal, Limit, Output, Warning};
 use crate::rules::{Policy, Removal};
 use crate::state::{
-    ActivationRequest, ActiveEffect, Actor, ChangeRequest, Context, Execution, Grant, SetGrant,
+    ActivationRequest, ActiveEffect, Actor, Binding, ChangeRequest, Context, Execution, Grant,
+    SetGrant,
 };
 
 impl Engine<'_> {
@@ -94,7 +95,7 @@ impl Engine<'_> {
             + effects.clone().map(|it| it.grants_abilities.len()).sum::<usize>();
         let lasting = effects.filter(|it| it.duration != Span::Instant).count();
         let limits = self.catalog.limits;
-        let fits = self.state.count::<Grant>(slot) + abilities <= usize::from(limits.grants)
+        let fits = self.state.count::<Binding>(slot) + abilities <= usize::from(limits.grants)
             && (request.receipt == Serial::NONE
                 || self.state.count::<SetGrant>(slot) < usize::from(limits.grants))
             && self.state.count::<ActiveEffect>(slot) + lasting <= usize::from(limits.effects);
@@ -118,11 +119,12 @@ impl Engine<'_> {
                 && ((giver != Serial::NONE && it.giver == giver)
                     || (keep && it.flags.has(Grant::KEEP_ON_REMOVAL)))
         };
-        if let Some(grant) = self.state.find_mut(slot, left_over) {
+        if let Some(mut grant) = self.state.find_grant(slot, left_over) {
             grant.level = grant.level.max(given.level.unwrap_or(level));
-            return grant.flags.set(Grant::RETIRED, false);
+            grant.flags.set(Grant::RETIRED, false);
+            return self.state.store_grant(slot, grant);
         }
-        if self.state.count::<Grant>(slot) >= usize::from(self.catalog.limits.grants) {
+        if self.state.count::<Binding>(slot) >= usize::from(self.catalog.limits.grants) {
             return self.warn(actor, Warning::Full(Limit::Grants));
         }
         let mut grant = Grant {
@@ -138,10 +140,10 @@ impl Engine<'_> {
             || self.catalog.abilities[given.ability].unstoppable;
         grant.flags.set(Grant::FINISH_ON_REMOVAL, finishes);
         grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
-        self.state.push(slot, grant);
+        self.state.add_grant(slot, grant);
         self.listen_for(slot, given.ability);
         if self.state.actor(slot).flags.has(Actor::READY) {
-            self.start_if_on_spawn(actor, &grant);
+            self.start_if_on_spawn(actor, grant.ability, grant.serial);
         }
     }
 
@@ -158,8 +160,9 @@ impl Engine<'_> {
             let given = |it: &Grant| {
                 (it.giver, it.ability, it.input.get()) == (giver, entry.ability, entry.input)
             };
-            if let Some(grant) = self.state.find_mut(slot, given) {
-                (grant.source, grant.level) = (source, entry.level.unwrap_or(level));
+            if let Some(grant) = self.state.find_grant(slot, given) {
+                let level = entry.level.unwrap_or(level);
+                self.state.store_grant(slot, Grant { source, level, ..grant });
             }
         }
     }
@@ -170,20 +173,20 @@ impl Engine<'_> {
         let (id, was_ready) = (actor.id, actor.flags.has(Actor::READY));
         actor.flags.set(Actor::READY, ready);
         if ready && !was_ready {
-            for index in 0..self.state.count::<Grant>(slot) {
-                let running = |grant: &Grant| {
+            for index in 0..self.state.count::<Binding>(slot) {
+                let running = |grant: &Binding| {
                     self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
                 };
                 let idle = self.state.row(slot, index).filter(|grant| !running(grant));
-                idle.iter().for_each(|grant| self.start_if_on_spawn(id, grant));
+                idle.iter().for_each(|it| self.start_if_on_spawn(id, it.ability, it.serial));
             }
         }
     }
 
-    fn start_if_on_spawn(&mut self, actor: ActorId, grant: &Grant) {
-        if self.catalog.abilities[grant.ability].policy == Policy::OnSpawn {
-            let mut request = ActivationRequest::new(actor, grant.ability);
-            request.grant = grant.serial;
+    fn start_if_on_spawn(&mut self, actor: ActorId, ability: AbilityId, grant: Serial) {
+        if self.catalog.abilities[ability].policy == Policy::OnSpawn {
+            let mut request = ActivationRequest::new(actor, ability);
+            request.grant = grant;
             request.flags = ActivationRequest::ON_SPAWN;
             self.request_activation(&request);
         }
@@ -193,9 +196,9 @@ impl Engine<'_> {
         let taken = |it: &Grant| {
             it.giver == giver && it.is_usable() && !it.flags.has(Grant::KEEP_ON_REMOVAL)
         };
-        while let Some(grant) = self.state.find_mut(slot, taken) {
+        while let Some(mut grant) = self.state.find_grant(slot, taken) {
             grant.flags.set(Grant::RETIRED, true);
-            let grant = *grant;
+            self.state.store_grant(slot, grant);
             let its_own = |it: &Execution| it.grant == grant.serial;
             if !grant.flags.has(Grant::FINISH_ON_REMOVAL)
                 && self.end_where(slot, EndReason::Revoked, its_own)
@@ -203,7 +206,7 @@ impl Engine<'_> {
                 self.hand_over_passive(slot, grant.ability);
             }
             if self.state.find(slot, its_own).is_none() {
-                self.state.remove(slot, |it: &Grant| it.serial == grant.serial);
+                self.state.remove_grant(slot, grant.serial);
             }
         }
     }
@@ -213,9 +216,9 @@ impl Engine<'_> {
         if self.catalog.abilities[ability].runs_once_at_a_time
             && self.state.actor(slot).flags.has(Actor::READY)
             && let Some(heir) =
-                self.state.find(slot, |it: &Grant| it.ability == ability && it.is_usable())
+                self.state.find(slot, |it: &Binding| it.ability == ability && it.is_usable())
         {
-            self.start_if_on_spawn(self.state.id(slot), &heir);
+            self.start_if_on_spawn(self.state.id(slot), ability, heir.serial);
         }
     }
 

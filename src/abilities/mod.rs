@@ -36,7 +36,7 @@ impl Engine<'_> {
     pub fn advance_abilities(&mut self) {
         self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
             engine.end_finished(slot);
-            if engine.state.count::<Playback>(slot) > 0 {
+            if engine.state.has::<Playback>(slot) {
                 engine.advance_timeline(slot);
             }
         });
@@ -54,7 +54,7 @@ impl Engine<'_> {
                 engine.end_finished(slot);
                 engine.pay_channels(slot);
             }
-            if engine.state.count::<Playback>(slot) > 0 {
+            if engine.state.has::<Playback>(slot) {
                 engine.play_timeline(slot);
             }
         });

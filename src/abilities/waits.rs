@@ -11,7 +11,7 @@ use crate::outputs::{Limit, Output};
 use crate::pad::Buttons;
 use crate::rules::Signal;
 use crate::state::{
-    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, Roster, SignalRequest, Values,
+    ActiveWait, Binding, Context, Execution, Flags, NEVER, Press, Roster, SignalRequest, Values,
 };
 
 impl<'a> Engine<'a> {
@@ -177,7 +177,7 @@ impl<'a> Engine<'a> {
     #[inline]
     pub(super) fn deliver_input(&mut self, slot: Slot) {
         let (actor, now) = (self.state.actor(slot), self.state.now());
-        if self.state.count::<ActiveWait>(slot) == 0
+        if !self.state.has::<ActiveWait>(slot)
             || actor.clock.is_frozen(now)
             || !self.reader().takes_input(slot)
         {
@@ -188,7 +188,7 @@ impl<'a> Engine<'a> {
         self.wake(slot, |engine, execution, row, wait| {
             let Until::Signal(signal) = wait.until else { return None };
             let own_button =
-                || engine.state.find(slot, |it: &Grant| it.serial == execution.grant)?.input.get();
+                || engine.state.find(slot, |it: &Binding| it.serial == execution.grant)?.input();
             let buttons: Buttons = match signal {
                 Signal::Press | Signal::Release => wait.button.or_else(own_button)?.into(),
                 Signal::Confirm => settings.confirm,

@@ -201,8 +201,8 @@ impl<'a, G: Game> ActorView<'a, G> {
 
     /// The abilities that it has, in the order given.
     pub fn abilities(self) -> impl Iterator<Item = views::Ability> {
-        self.rows::<Grant>().filter(|grant| grant.is_usable()).map(
-            |&Grant { ability, level, input, source, .. }| views::Ability {
+        self.reader.state.grants(self.slot).filter(Grant::is_usable).map(
+            |Grant { ability, level, input, source, .. }| views::Ability {
                 ability,
                 level,
                 input: input.get(),

@@ -189,6 +189,14 @@ pub enum SetupError {
         /// What it may take.
         limit: u64,
     },
+    /// One actor's tables could come to too much, if all were full.
+    #[non_exhaustive]
+    ActorTooLarge {
+        /// What they could take.
+        bytes: u64,
+        /// What they may take.
+        limit: u64,
+    },
     /// The catalog was baked for a game that registers other functions.
     #[non_exhaustive]
     OtherGame {
@@ -227,6 +235,10 @@ impl fmt::Display for SetupError {
                 "`[limits]` would set aside {} MiB, and the most is {} MiB; lower `actors`, `effects`, `grants`, `requests` or `outputs`",
                 bytes >> 20,
                 limit >> 20
+            ),
+            Self::ActorTooLarge { bytes, limit } => write!(
+                f,
+                "one actor could come to hold {bytes} bytes, and the most is {limit}; lower `effects`, `executions`, `grants` or `victims` in `[limits]`, or have fewer attributes, tags or bytes of `ActorState`",
             ),
             Self::OtherGame { baked, registered } => write!(
                 f,

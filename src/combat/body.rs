@@ -59,9 +59,7 @@ impl<'a> Reader<'a> {
 
     /// Whether it stands on the ground with nothing to do.
     pub(super) fn is_neutral(self, slot: Slot, body: &Body) -> bool {
-        !body.flags.has(Body::AIRBORNE)
-            && self.state.count::<Playback>(slot) == 0
-            && self.is_mobile(slot)
+        !body.flags.has(Body::AIRBORNE) && !self.state.has::<Playback>(slot) && self.is_mobile(slot)
     }
 
     /// Which way one axis of a stick is held: -1, 0 or 1.
@@ -86,7 +84,7 @@ impl Engine<'_> {
 
     /// Puts an actor somewhere at once, giving it its kind's body if it has none.
     pub fn place(&mut self, slot: Slot, position: Vec3, facing: Angle) {
-        if self.state.count::<Body>(slot) == 0 {
+        if !self.state.has::<Body>(slot) {
             let of_kind =
                 self.state.actor(slot).kind.get().and_then(|kind| self.catalog.kinds[kind].body);
             self.state

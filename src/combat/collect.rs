@@ -58,7 +58,7 @@ impl<'a> Engine<'a> {
         let Some(playback) = self.state.row::<Playback>(slot, 0) else {
             return self.state.clear::<Struck>(slot);
         };
-        if !playback.flags.has(Playback::MOVED) || self.state.count::<Body>(slot) == 0 {
+        if !playback.flags.has(Playback::MOVED) || !self.state.has::<Body>(slot) {
             return;
         }
         let moves = &self.catalog.section(&playback).moves;

@@ -249,7 +249,7 @@ impl Engine<'_> {
         if outcome == Outcome::Block {
             return self.stun(victim, Body::BLOCKSTUN, contact.stun);
         }
-        if let Some((offset, turn)) = hit.grab.filter(|_| self.state.count::<Body>(victim) > 0) {
+        if let Some((offset, turn)) = hit.grab.filter(|_| self.state.has::<Body>(victim)) {
             let (origin, facing) = contact.origin;
             self.drag(victim, origin + offset.rotated(facing), facing + turn);
         }

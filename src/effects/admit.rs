@@ -6,7 +6,7 @@ use crate::ids::{ExecutionHandle, Serial, Slot};
 use crate::math::Num;
 use crate::outputs::EffectRefusal;
 use crate::rules::StackBy;
-use crate::state::{ActiveEffect, EffectRequest, Grant};
+use crate::state::{ActiveEffect, Binding, EffectRequest};
 
 pub(super) enum Landing<'a> {
     Instant,
@@ -122,7 +122,7 @@ impl Reader<'_> {
             held.iter()
                 .any(|it| effect.removes.matches(&self.catalog.effects[it.effect].identity[..]))
         };
-        let grants = self.state.count::<Grant>(slot) + effect.grants_abilities.len();
+        let grants = self.state.count::<Binding>(slot) + effect.grants_abilities.len();
         (held.len() < limit || (held.len() == limit && makes_room()))
             && grants <= usize::from(self.catalog.limits.grants)
     }

@@ -36,11 +36,11 @@ impl Engine<'_> {
         }
         self.watch_deaths();
         self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |engine, slot| {
-            if engine.state.count::<Life>(slot) > 0 {
+            if engine.state.has::<Life>(slot) {
                 engine.respawn_if_due(slot);
                 engine.advance_pawn(slot);
             }
-            if engine.state.count::<Holding>(slot) > 0 {
+            if engine.state.has::<Holding>(slot) {
                 engine.change_item(slot);
             }
         });
@@ -81,7 +81,7 @@ impl Engine<'_> {
 
     /// The actor's record, which is made if it has none.
     pub fn life_mut(&mut self, slot: Slot) -> &mut Life {
-        if self.state.count::<Life>(slot) == 0 {
+        if !self.state.has::<Life>(slot) {
             self.state.push(slot, Life::zeroed());
         }
         &mut self.state.rows_mut(slot)[0]

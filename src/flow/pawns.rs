@@ -26,7 +26,7 @@ impl Engine<'_> {
         while let Some(&stage) = PawnStage::ALL.get(usize::from(self.life(slot).stage)) {
             let life = self.life(slot);
             let can_take = match stage {
-                PawnStage::Spawned => self.state.count::<Body>(slot) > 0,
+                PawnStage::Spawned => self.state.has::<Body>(slot),
                 PawnStage::DataAvailable => {
                     life.pawn.get().is_some() || life.flags.has(Life::SEATED)
                 }

@@ -10,7 +10,7 @@ use crate::ids::{AbilityId, Slot};
 use crate::pad::Buttons;
 use crate::rules::{Policy, Signal};
 use crate::state::{
-    ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press, Roster,
+    ActivationRequest, ActiveWait, Actor, Binding, Execution, Playback, Press, Roster,
 };
 
 /// One actor's buttons on one frame.
@@ -50,7 +50,7 @@ impl Reader<'_> {
     }
 
     /// Whether the grant's button is at present for its running execution, not for a new one.
-    fn is_busy(self, slot: Slot, grant: &Grant) -> bool {
+    fn is_busy(self, slot: Slot, grant: &Binding) -> bool {
         let ability = &self.catalog.abilities[grant.ability];
         match ability.policy {
             Policy::WhileHeld if !ability.retrigger => {
@@ -61,19 +61,19 @@ impl Reader<'_> {
     }
 
     /// Whether a running execution of the grant is waiting for its own button.
-    fn awaits_press(self, slot: Slot, grant: &Grant) -> bool {
+    fn awaits_press(self, slot: Slot, grant: &Binding) -> bool {
         let waits = &self.catalog.abilities[grant.ability].waits;
         self.state.rows::<ActiveWait>(slot).iter().any(|row| {
             self.state.execution(slot, row.execution).is_some_and(|it| it.grant == grant.serial)
                 && waits.get(usize::from(row.index)).is_some_and(|wait| {
                     matches!(wait.until, Until::Signal(Signal::Press))
-                        && wait.button.or(grant.input.get()) == grant.input.get()
+                        && wait.button.or(grant.input()) == grant.input()
                 })
         })
     }
 
     /// Whether the player has entered a command, and if so whether that was on this frame.
-    fn entered(self, slot: Slot, grant: &Grant, command: &Command, hand: Hand) -> Option<bool> {
+    fn entered(self, slot: Slot, grant: &Binding, command: &Command, hand: Hand) -> Option<bool> {
         let buttons = command_buttons(grant, command);
         let all_down = buttons.without(hand.held.union(hand.pressed)).is_empty();
         let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
@@ -84,8 +84,8 @@ impl Reader<'_> {
     }
 }
 
-fn command_buttons(grant: &Grant, command: &Command) -> Buttons {
-    grant.input.get().map_or(command.with, |button| command.with.union(button.into()))
+fn command_buttons(grant: &Binding, command: &Command) -> Buttons {
+    grant.input().map_or(command.with, |button| command.with.union(button.into()))
 }
 
 impl Engine<'_> {
@@ -153,22 +153,22 @@ impl Engine<'_> {
 
     fn request_bound(&mut self, slot: Slot, hand: Hand, policy: Policy, active: Buttons) {
         let mut from = 0;
-        let bound = |grant: &Grant| {
-            grant.input.get().is_some_and(|button| active.contains(button)) && grant.is_usable()
+        let bound = |grant: &Binding| {
+            grant.input().is_some_and(|button| active.contains(button)) && grant.is_usable()
         };
-        while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
-            let (older, rest) = self.state.rows::<Grant>(slot).split_at(from + offset);
+        while let Some(offset) = self.state.rows::<Binding>(slot)[from..].iter().position(bound) {
+            let (older, rest) = self.state.rows::<Binding>(slot).split_at(from + offset);
             let grant = rest[0];
             from += offset + 1;
             let ability = &self.catalog.abilities[grant.ability];
             // Two grants of one ability on one button must not spend two uses on one press.
-            let is_twin = |it: &Grant| {
-                (it.ability, it.input) == (grant.ability, grant.input) && it.is_usable()
+            let is_twin = |it: &Binding| {
+                (it.ability, it.input()) == (grant.ability, grant.input()) && it.is_usable()
             };
             if ability.policy != policy || ability.command.is_some() || older.iter().any(is_twin) {
                 continue;
             }
-            let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();
+            let buttons = grant.input().map(Buttons::from).unwrap_or_default();
             if !self.reader().is_busy(slot, &grant) {
                 let request =
                     self.input_request(slot, &grant, buttons, hand.fresh.intersects(buttons));
@@ -184,7 +184,7 @@ impl Engine<'_> {
         let mut branches = self.catalog.section(&playback).branches.iter();
         let &(button, section) = branches.find(|(button, _)| hand.pressed.contains(*button))?;
         let execution = self.state.execution(slot, playback.execution)?;
-        let grant = self.state.find(slot, |it: &Grant| it.serial == execution.grant)?;
+        let grant = self.state.find(slot, |it: &Binding| it.serial == execution.grant)?;
         let mut request =
             self.input_request(slot, &grant, button.into(), hand.fresh.contains(button));
         request.section = section + 1;
@@ -199,7 +199,7 @@ impl Engine<'_> {
         // Most are ruled out by their own button, with no look at the catalog.
         let down = hand.held.union(hand.pressed);
         let possible =
-            |it: &Grant| it.input.get().is_none_or(|it| down.contains(it)) && it.is_usable();
+            |it: &Binding| it.input().is_none_or(|it| down.contains(it)) && it.is_usable();
         for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
         {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
@@ -232,7 +232,7 @@ impl Engine<'_> {
     fn input_request(
         &self,
         slot: Slot,
-        grant: &Grant,
+        grant: &Binding,
         buttons: Buttons,
         fresh: bool,
     ) -> ActivationRequest {

@@ -205,6 +205,7 @@ impl Lists {
         put(state, slot, cooldowns);
         put(state, slot, self.effects.iter().map(|it| it.row));
         put(state, slot, self.runs.iter().map(|it| it.row));
+        self.grants.iter().for_each(|&grant| state.add_grant(slot, grant));
         macro_rules! as_they_are {
             ($($list:ident),*) => { $(put(state, slot, self.$list);)* };
         }
@@ -213,7 +214,6 @@ impl Lists {
             stats,
             values,
             receipts,
-            grants,
             playback,
             waits,
             presses,

@@ -119,16 +119,17 @@ impl Patch<'_, '_> {
             gifts::abilities(catalog, engine.state, slot).collect();
         for &Gift { giver, thing: GivenAbility { ability, input, .. } } in withdrawn {
             let is_it = |it: &Grant| (it.giver, it.ability, it.input) == (giver, ability, input);
-            let Some(grant) = engine.state.find_mut(slot, is_it) else { continue };
+            let Some(grant) = engine.state.find_grant(slot, is_it) else { continue };
             // One that is only bound or levelled otherwise goes on running.
             let heir = added.iter().position(|it| (it.giver, it.thing.ability) == (giver, ability));
             if let Some(GivenAbility { input, level, .. }) = heir.map(|it| added.remove(it).thing) {
-                (grant.input, grant.level) = (input, if level > 0 { level } else { grant.level });
+                let level = if level > 0 { level } else { grant.level };
+                engine.state.store_grant(slot, Grant { input, level, ..grant });
             } else if !grant.flags.has(Grant::KEEP_ON_REMOVAL) {
                 let serial = grant.serial;
                 lookup.note(Fate::Removed, ability);
                 engine.end_where(slot, EndReason::Revoked, |it| it.grant == serial);
-                engine.state.remove(slot, |it: &Grant| it.serial == serial);
+                engine.state.remove_grant(slot, serial);
             }
         }
         for gift in added {
@@ -141,7 +142,7 @@ impl Patch<'_, '_> {
             lookup.note(Fate::Added, definition.ability);
             engine.give_ability(slot, definition, gift.giver, source, level);
         }
-        for grant in engine.state.rows::<Grant>(slot).to_vec() {
+        for grant in engine.state.rows::<Binding>(slot).to_vec() {
             engine.listen_for(slot, grant.ability);
         }
     }

@@ -45,7 +45,10 @@ saved! {
     Grant {
         "ability" ability, "serial" serial, "input" input, "level" level, "giver" giver,
         "source" source, "next section" next_section,
-    } ["retired" RETIRED, "finish on removal" FINISH_ON_REMOVAL, "keep on removal" KEEP_ON_REMOVAL];
+    } [
+        "retired" RETIRED, "finish on removal" FINISH_ON_REMOVAL, "keep on removal" KEEP_ON_REMOVAL,
+        "chained" CHAINED,
+    ];
     ActiveEffect {
         "effect" effect, "serial" serial, "stacks" stacks, "level" level, "ends" ends,
         "duration" duration, "next run" next_run, "source" source, "causer" causer,
@@ -58,7 +61,7 @@ saved! {
         "windows" windows, "jump" jump,
     } ["moved" MOVED, "finished" FINISHED, "hit" HIT, "blocked" BLOCKED];
     Press { "buttons" buttons, "time" time };
-    StickMove { "direction" direction, "since" since, "held for" held_for };
+    StickMove { "direction" direction, "since" since, "held for" held_for, "pressed" pressed };
 
     Body {
         "body" definition, "position" position, "previous" previous, "velocity" velocity,

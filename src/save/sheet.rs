@@ -114,7 +114,7 @@ impl Lists {
             magnitudes: state.rows(slot).iter().filter_map(magnitude).collect(),
             values: state.rows(slot).to_vec(),
             receipts: state.rows(slot).to_vec(),
-            grants: state.rows(slot).to_vec(),
+            grants: state.grants(slot).collect(),
             cooldowns: state.rows(slot).iter().flat_map(recharges).collect(),
             runs: state.rows(slot).iter().map(run).collect(),
             playback: state.rows(slot).to_vec(),

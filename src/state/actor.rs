@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::LISTS;
-use super::heap::List;
+use super::heap::Block;
 use crate::ids::*;
 use crate::pad::{Buttons, Pad};
 use crate::rules::Side;
@@ -58,8 +57,8 @@ pub(crate) struct Actor {
     /// One more than the player's number, or zero; the team likewise.
     pub(super) player: u8,
     pub(super) team: u8,
-    pub(super) spare: u16,
-    pub(super) lists: [List; LISTS],
+    pub(super) spare: [u16; 3],
+    pub(super) block: Block,
 }
 
 impl Actor {

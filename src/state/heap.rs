@@ -1,61 +1,85 @@
 //! The heap that holds every actor's lists.
 //!
-//! A list that outgrows its place moves to the end and leaves a hole, so nothing else shifts.
-//! Once holes are an eighth of the heap, it is packed again. All of this depends on the state
-//! alone, so equal histories give equal bytes.
+//! An actor's lists lie end to end in one block, those that change most often last, so a new row
+//! moves only a few words. A block that outgrows its place moves to the heap's end and leaves a
+//! hole. Once holes are a sixteenth of the heap, it is packed again. All of this depends on the
+//! state alone, so equal histories give equal bytes.
 
-use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
+use std::ops::Range;
 
-use super::{ROW_WORDS, Roster, State};
+use bytemuck::{Pod, Zeroable, cast_slice};
+
+use super::{LISTS, Roster, State};
 use crate::ids::{Index, Slot};
+
+/// The most words that one actor's lists can take.
+pub(crate) const MAX_BLOCK_WORDS: usize = u16::MAX as usize;
 
 /// A record that actors keep lists of. Its size is a whole number of words.
 pub(crate) trait Row: Pod {
     const LIST: usize;
     const WORDS: usize = size_of::<Self>() / 8;
+
+    fn cast(words: &[u64]) -> &[Self];
+    fn cast_mut(words: &mut [u64]) -> &mut [Self];
 }
 
+/// Where an actor's lists are, in words. Its room past the last list is all zero.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct List {
+pub(super) struct Block {
     pub start: u32,
-    pub len: u16,
-    pub capacity: u16,
+    /// Where each list ends, counted from `start`.
+    pub ends: [u16; LISTS],
+    pub room: u16,
+    pub spare: u16,
 }
 
-impl List {
-    #[inline]
-    fn words(self, row_words: usize) -> std::ops::Range<usize> {
-        let start = self.start as usize;
-        start..start + usize::from(self.len) * row_words
+impl Block {
+    /// A list's words, counted from `start`.
+    #[inline(always)]
+    pub fn list(&self, list: usize) -> Range<usize> {
+        let begins = list.checked_sub(1).map_or(0, |before| self.ends[before]);
+        begins.into()..self.ends[list].into()
+    }
+
+    #[inline(always)]
+    fn in_heap(&self, words: Range<usize>) -> Range<usize> {
+        self.start as usize + words.start..self.start as usize + words.end
+    }
+
+    #[inline(always)]
+    pub fn used(&self) -> usize {
+        self.ends[LISTS - 1].into()
     }
 }
 
 impl State {
-    #[inline]
-    fn list<T: Row>(&self, slot: Slot) -> List {
-        self.actor(slot).lists[T::LIST]
+    #[inline(always)]
+    fn words_of<T: Row>(&self, slot: Slot) -> Range<usize> {
+        let block = &self.actor(slot).block;
+        block.in_heap(block.list(T::LIST))
     }
 
-    #[inline]
-    fn list_mut<T: Row>(&mut self, slot: Slot) -> &mut List {
-        &mut self.actor_mut(slot).lists[T::LIST]
-    }
-
-    #[inline]
+    #[inline(always)]
     pub fn count<T: Row>(&self, slot: Slot) -> usize {
-        self.list::<T>(slot).len.into()
+        self.actor(slot).block.list(T::LIST).len() / T::WORDS
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn has<T: Row>(&self, slot: Slot) -> bool {
+        !self.actor(slot).block.list(T::LIST).is_empty()
+    }
+
+    #[inline(always)]
     pub fn rows<T: Row>(&self, slot: Slot) -> &[T] {
-        self.heap.get(self.list::<T>(slot).words(T::WORDS)).map_or(&[], cast_slice)
+        self.heap.get(self.words_of::<T>(slot)).map_or(&[], T::cast)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rows_mut<T: Row>(&mut self, slot: Slot) -> &mut [T] {
-        let words = self.list::<T>(slot).words(T::WORDS);
-        self.heap.get_mut(words).map_or(&mut [], cast_slice_mut)
+        let words = self.words_of::<T>(slot);
+        self.heap.get_mut(words).map_or(&mut [], T::cast_mut)
     }
 
     /// A copy of the row at `index`. Loops that call out use this, as lists may move meanwhile.
@@ -81,119 +105,115 @@ impl State {
     }
 
     pub fn insert<T: Row>(&mut self, slot: Slot, index: usize, row: T) {
-        let list = self.list::<T>(slot);
-        if list.len == list.capacity && !self.grow(slot, T::LIST) {
-            debug_assert!(false, "a list outgrew the room set aside for it");
+        let block = &self.actor(slot).block;
+        let needed = block.used() + T::WORDS;
+        if needed > usize::from(block.room) && !self.grow(slot, needed) {
+            debug_assert!(false, "an actor's lists outgrew the room set aside for them");
             return;
         }
-        self.list_mut::<T>(slot).len += 1;
-        if list.len == 0 {
-            self.enrol(slot, Roster::of::<T>());
+        let block = &mut self.actors[slot.index()].block;
+        let list = block.list(T::LIST);
+        let tail = &mut self.heap[block.in_heap(list.start + index * T::WORDS..needed)];
+        if tail.len() > T::WORDS {
+            tail.copy_within(..tail.len() - T::WORDS, T::WORDS);
         }
-        if let Some(tail) = self.rows_mut::<T>(slot).get_mut(index..).filter(|it| !it.is_empty()) {
-            if tail.len() > 1 {
-                tail.copy_within(..tail.len() - 1, 1);
-            }
-            tail[0] = row;
+        tail[..T::WORDS].copy_from_slice(cast_slice(&[row]));
+        block.ends[T::LIST..].iter_mut().for_each(|end| *end += T::WORDS as u16);
+        if list.is_empty() {
+            self.enrol(slot, Roster::of::<T>());
         }
     }
 
     /// Keeps the order of the rows that stay.
     #[inline]
     pub fn remove<T: Row>(&mut self, slot: Slot, unwanted: impl Fn(&T) -> bool) {
-        if self.count::<T>(slot) == 0 {
-            return;
+        let mut from = 0;
+        while self.has::<T>(slot)
+            && let Some(offset) = self.rows(slot)[from..].iter().position(&unwanted)
+        {
+            from += offset;
+            self.remove_at::<T>(slot, from);
         }
-        let rows = self.rows_mut::<T>(slot);
-        let mut kept = 0;
-        for index in 0..rows.len() {
-            if !unwanted(&rows[index]) {
-                rows[kept] = rows[index];
-                kept += 1;
-            }
+    }
+
+    pub fn remove_at<T: Row>(&mut self, slot: Slot, index: usize) {
+        let block = &mut self.actors[slot.index()].block;
+        let list = block.list(T::LIST);
+        let tail = &mut self.heap[block.in_heap(list.start + index * T::WORDS..block.used())];
+        let kept = tail.len() - T::WORDS;
+        if kept > 0 {
+            tail.copy_within(T::WORDS.., 0);
         }
-        if kept == rows.len() {
-            return;
+        tail[kept..].fill(0);
+        block.ends[T::LIST..].iter_mut().for_each(|end| *end -= T::WORDS as u16);
+        // Some room is kept, so that rows which come and go do not move the block each time.
+        let excess = usize::from(block.room).saturating_sub(block.used() + 24 + block.used() / 8);
+        if excess > 0 {
+            block.room -= excess as u16;
+            self.header.holes += excess as u32;
         }
-        rows[kept..].fill(T::zeroed());
-        let list = self.list_mut::<T>(slot);
-        list.len = kept as u16;
-        // Some room is kept, so that a list that comes and goes does not move each time.
-        let wanted = list.len.saturating_mul(2).saturating_add(4);
-        if list.capacity > wanted {
-            let freed = usize::from(list.capacity - wanted) * T::WORDS;
-            list.capacity = wanted;
-            self.header.holes = self.header.holes.saturating_add(freed as u32);
-        }
-        if kept == 0 {
+        if list.len() == T::WORDS {
             self.enrol(slot, Roster::of::<T>());
         }
     }
 
     pub fn clear<T: Row>(&mut self, slot: Slot) {
-        self.remove(slot, |_: &T| true);
+        while let Some(last) = self.count::<T>(slot).checked_sub(1) {
+            self.remove_at::<T>(slot, last);
+        }
     }
 
     /// Frees an actor's slot, with all of its lists.
     pub fn free(&mut self, slot: Slot) {
-        for (list, row_words) in self.actor(slot).lists.into_iter().zip(ROW_WORDS) {
-            self.abandon(list, row_words);
-        }
+        self.abandon(self.actor(slot).block);
         self.header.first_free = self.header.first_free.min(slot.0);
         self.strike_off(slot);
     }
 
-    fn abandon(&mut self, list: List, row_words: usize) {
-        self.heap.get_mut(list.words(row_words)).unwrap_or_default().fill(0);
-        let freed = usize::from(list.capacity) * row_words;
-        self.header.holes = self.header.holes.saturating_add(freed as u32);
+    fn abandon(&mut self, block: Block) {
+        self.heap[block.in_heap(0..block.used())].fill(0);
+        self.header.holes += u32::from(block.room);
     }
 
+    /// Makes the block the heap's last, with room for so many words.
     #[cold]
-    fn grow(&mut self, slot: Slot, index: usize) -> bool {
-        let row_words = ROW_WORDS[index];
-        let len = self.actor(slot).lists[index].len;
-        let capacity = len.saturating_add(1 + len / 4);
-        let words = usize::from(capacity) * row_words;
-        if self.heap.len() + words > self.heap_room {
+    fn grow(&mut self, slot: Slot, room: usize) -> bool {
+        if self.heap.len() + room > self.heap_room {
             self.pack(true);
         }
-        let start = self.heap.len();
-        if capacity == len || start + words > self.heap_room {
+        if room > MAX_BLOCK_WORDS || self.heap.len() + room > self.heap_room {
             return false;
         }
-        let old = self.actor(slot).lists[index];
-        self.heap.extend_from_within(old.words(row_words));
-        self.heap.resize(start + words, 0);
-        self.abandon(old, row_words);
-        self.actors[slot.index()].lists[index] = List { start: start as u32, len, capacity };
+        let mut block = self.actor(slot).block;
+        if block.in_heap(0..usize::from(block.room)).end != self.heap.len() {
+            let start = self.heap.len() as u32;
+            self.heap.extend_from_within(block.in_heap(0..block.used()));
+            self.abandon(block);
+            block.start = start;
+        }
+        self.heap.resize(block.start as usize + room, 0);
+        self.actor_mut(slot).block = Block { room: room as u16, ..block };
         true
     }
 
     /// Packs the heap if its holes have come to cost more than packing does.
+    #[inline]
     pub fn tidy(&mut self) {
-        if self.header.holes as usize > self.heap.len() / 8 {
+        if self.header.holes as usize > self.heap.len() / 16 {
             self.pack(false);
         }
     }
 
-    /// Puts the lists end to end, actor by actor; if `tight`, without room to grow.
+    /// Puts the blocks end to end, in order of slot; if `tight`, without room to grow.
     pub fn pack(&mut self, tight: bool) {
-        for actor in &mut self.actors {
-            for (list, row_words) in actor.lists.iter_mut().zip(ROW_WORDS) {
-                if tight {
-                    list.capacity = list.len;
-                }
-                if list.capacity == 0 {
-                    list.start = 0;
-                    continue;
-                }
-                let start = self.spare_heap.len();
-                self.spare_heap
-                    .extend_from_slice(self.heap.get(list.words(row_words)).unwrap_or_default());
-                self.spare_heap.resize(start + usize::from(list.capacity) * row_words, 0);
-                list.start = start as u32;
+        for block in self.actors.iter_mut().map(|actor| &mut actor.block) {
+            if tight {
+                block.room = block.used() as u16;
             }
+            let start = if block.room == 0 { 0 } else { self.spare_heap.len() as u32 };
+            self.spare_heap
+                .extend_from_slice(&self.heap[block.in_heap(0..usize::from(block.room))]);
+            block.start = start;
         }
         std::mem::swap(&mut self.heap, &mut self.spare_heap);
         self.spare_heap.clear();

@@ -9,6 +9,7 @@ mod contacts;
 mod context;
 mod fields;
 mod flow;
+mod grants;
 mod heap;
 mod queue;
 mod records;
@@ -21,7 +22,15 @@ mod validate;
 use bytemuck::{Pod, Zeroable};
 
 pub(crate) use self::{
-    actor::*, combat::*, contacts::*, context::*, flow::*, heap::Row, queue::Queue, requests::*,
+    actor::*,
+    combat::*,
+    contacts::*,
+    context::*,
+    flow::*,
+    grants::{Binding, Grant},
+    heap::{MAX_BLOCK_WORDS, Row},
+    queue::Queue,
+    requests::*,
     rows::*,
 };
 pub(crate) use fields::{Field, NONE, Naming};
@@ -46,7 +55,7 @@ pub(crate) struct Header {
     pub seed: u64,
     /// The frame being stepped, or between steps the next one.
     pub frame: u32,
-    /// Words of the heap that no list owns.
+    /// Words of the heap that no block owns.
     pub holes: u32,
     /// The generation of the newest actor.
     pub generation: u16,
@@ -93,10 +102,19 @@ impl State {
     /// The most words that the heap can need under these rules.
     pub fn heap_room(catalog: &Tables, user: UserWords) -> u64 {
         let actors = u64::from(catalog.limits.actors) + 1;
-        let lists = most_words_per_actor(catalog, user.per_actor) as u64;
-        // A list that grows is copied while the old one still stands, and may be the list of
-        // all who follow one actor.
-        (actors + 2) * lists + 2 * actors
+        // A block that grows is copied while the old one still stands.
+        actors * most_words_per_actor(catalog, user.per_actor) as u64
+            + Self::block_room(catalog, user) as u64
+    }
+
+    /// The most words that one actor's lists can need under these rules.
+    pub fn block_room(catalog: &Tables, user: UserWords) -> usize {
+        let mut modifiers = catalog.effects.values().flat_map(|effect| &effect.modifiers);
+        let followers = match modifiers.any(|modifier| modifier.follows_source) {
+            true => usize::from(catalog.limits.actors) + 1,
+            false => 0,
+        };
+        most_words_per_actor(catalog, user.per_actor) + followers * Follower::WORDS
     }
 
     pub fn new(catalog: &Tables, user: UserWords) -> Self {

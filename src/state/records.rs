@@ -42,7 +42,7 @@ records! {
         id: apart, kind, level, player: plus_one, team: plus_one,
         flags: [READY, RECHECK, READS_STICK, FACES_LEFT, READS_HOLDS], relationships, pad: nested,
         held, pressed, clock: nested, barred_until, effects_due, last_serial, draws, tie, spare,
-        lists: apart,
+        block: apart,
     }
 
     AttributeValue { current: "", base, attribute, flags: [MARKED, EMPTY, FULL], grants }
@@ -57,7 +57,7 @@ records! {
     Follower { actor, effects }
     Grant {
         serial, ability, input, level, next_section, giver, source,
-        flags: [RETIRED, FINISH_ON_REMOVAL, KEEP_ON_REMOVAL], spare,
+        flags: [RETIRED, FINISH_ON_REMOVAL, KEEP_ON_REMOVAL, CHAINED],
     }
     SetGrant { serial, set, tie, spare }
     ActiveCooldown { cooldown, recharged, length, flags: [ON_ACTOR_CLOCK] }
@@ -147,7 +147,9 @@ impl State {
             KeptValue "value" ["key", "keeper"],
             Follower "follower" ["actor"],
             SetGrant "receipt" ["serial"],
-            Grant "ability" ["ability", "serial"],
+        }
+        visitor.table("ability", &["ability", "serial"], &self.grants(slot).collect::<Vec<_>>());
+        lists! {
             ActiveCooldown "cooldown" ["cooldown"],
             Execution "running" ["ability", "serial"],
             Playback "timeline" ["timeline"],

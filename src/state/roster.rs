@@ -33,7 +33,7 @@ impl Roster {
                     || actor.flags.has(Actor::READS_STICK)
             }
             Self::HELPERS => actor.tie != ExecutionHandle::default(),
-            Self(list) => actor.lists[list].len > 0,
+            Self(list) => !actor.block.list(list).is_empty(),
         }
     }
 }

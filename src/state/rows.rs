@@ -1,8 +1,9 @@
 //! The records that each actor keeps lists of.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::{Body, Combo, Flags, Holding, Life, Row, Struck, VALUE_SLOTS};
+use super::grants::Terms;
+use super::{Binding, Body, Combo, Flags, Holding, Life, Row, Struck, VALUE_SLOTS};
 use crate::catalog::{FrameRange, HoldsTags, Tables, TagRange};
 use crate::ids::*;
 use crate::math::Num;
@@ -15,6 +16,16 @@ macro_rules! lists {
         $(
             impl Row for $row {
                 const LIST: usize = ListOf::$row as usize;
+
+                #[inline(always)]
+                fn cast(words: &[u64]) -> &[Self] {
+                    must_cast_slice(words.as_chunks::<{ Self::WORDS }>().0)
+                }
+
+                #[inline(always)]
+                fn cast_mut(words: &mut [u64]) -> &mut [Self] {
+                    must_cast_slice_mut(words.as_chunks_mut::<{ Self::WORDS }>().0)
+                }
             }
             const _: () = assert!(size_of::<$row>() % 8 == 0 && align_of::<$row>() == 8);
         )*
@@ -23,16 +34,18 @@ macro_rules! lists {
     };
 }
 
+// In the order that they lie in: the more often a list's length changes, the later.
 lists! {
-    Execution, Playback, ActiveWait, Press, AttributeValue, TagCount, Stat, ActiveEffect,
-    HeldModifier, KeptValue, Follower, Grant, SetGrant, ActiveCooldown, StickMove, Body, Struck,
-    Combo, Life, Holding, UserWord,
+    AttributeValue, UserWord, Body, Life, Binding, SetGrant, Holding, StickMove, Terms, Stat,
+    ActiveCooldown, Follower, ActiveEffect, HeldModifier, Combo, Struck, KeptValue, ActiveWait,
+    Playback, Press, TagCount, Execution,
 }
 
 /// The most stick moves that an actor remembers.
 pub(crate) const STICK_HISTORY: usize = 24;
 
-/// The words of one actor's lists when every one of them is full.
+/// The words that one actor can add to the heap: its own lists when every one is full, and its
+/// entries among the followers of others.
 pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize {
     let limits = catalog.limits;
     // An effect or an execution can start before the one that it replaces has gone.
@@ -43,7 +56,9 @@ pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize
     executions * (Execution::WORDS + waits * ActiveWait::WORDS)
         + effects * (ActiveEffect::WORDS + modifiers * HeldModifier::WORDS + Follower::WORDS)
         + (effects + executions) * VALUE_SLOTS * KeptValue::WORDS
-        + grants * (Grant::WORDS + SetGrant::WORDS + ActiveCooldown::WORDS)
+        + grants * (Binding::WORDS + SetGrant::WORDS + ActiveCooldown::WORDS)
+        // A run is split in three before what is empty goes.
+        + (grants + 2) * Terms::WORDS
         + catalog.attributes.len() * AttributeValue::WORDS
         + catalog.tags.len() * (TagCount::WORDS + Stat::WORDS)
         + Playback::WORDS
@@ -157,36 +172,6 @@ pub(crate) struct KeptValue {
 pub(crate) struct Follower {
     pub actor: ActorId,
     pub effects: u32,
-}
-
-/// An ability that an actor has, in the order given.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Grant {
-    pub serial: Serial,
-    /// The receipt or effect that takes it back.
-    pub giver: Serial,
-    pub source: ActorId,
-    pub ability: AbilityId,
-    pub input: Maybe<ButtonId>,
-    pub level: u16,
-    /// Where its combo has got to.
-    pub next_section: u16,
-    pub flags: Flags,
-    pub spare: u16,
-}
-
-impl Grant {
-    /// It has been taken back, and stays only until it stops running.
-    pub const RETIRED: Flags = Flags(1);
-    pub const FINISH_ON_REMOVAL: Flags = Flags(2);
-    pub const KEEP_ON_REMOVAL: Flags = Flags(4);
-    /// It may be used once in a chain of cancels, and has been in the latest.
-    pub const CHAINED: Flags = Flags(8);
-
-    pub fn is_usable(&self) -> bool {
-        !self.flags.has(Self::RETIRED)
-    }
 }
 
 /// What a receipt stands for: a set, or with none a single ability.

@@ -81,10 +81,12 @@ impl State {
 
     fn check_heap(&self) -> Checked {
         let mut places = Vec::new();
-        for (list, row_words) in self.actors.iter().flat_map(|it| it.lists.iter().zip(ROW_WORDS)) {
-            let start = u64::from(list.start);
-            let end = start + u64::from(list.capacity) * row_words as u64;
-            let fits = list.len <= list.capacity && end <= self.heap.len() as u64;
+        for block in self.actors.iter().map(|actor| &actor.block) {
+            let whole = |(list, words)| block.list(list).len().is_multiple_of(words);
+            let sound = block.ends.is_sorted() && ROW_WORDS.into_iter().enumerate().all(whole);
+            ensure(sound, "a list is not of whole rows")?;
+            let (start, end) = (block.start.into(), u64::from(block.start) + u64::from(block.room));
+            let fits = block.used() <= usize::from(block.room) && end <= self.heap.len() as u64;
             ensure(fits, "a list lies outside the heap")?;
             places.extend((start < end).then_some((start, end)));
         }
@@ -205,7 +207,10 @@ impl<'a> Owner<'a> {
         let limits = self.catalog.limits;
         self.at_most::<ActiveEffect>(limits.effects, "effects")?;
         self.at_most::<Execution>(limits.executions, "running abilities")?;
-        self.at_most::<Grant>(limits.grants, "abilities")?;
+        self.at_most::<Binding>(limits.grants, "abilities")?;
+        let runs = self.rows::<grants::Terms>().map(|run| u64::from(run.grants));
+        let covered = runs.clone().sum::<u64>() == self.rows::<Binding>().len() as u64;
+        ensure(covered && runs.min() != Some(0), "its abilities' terms are miscounted")?;
         self.at_most::<SetGrant>(limits.grants, "receipts")?;
         self.at_most::<ActiveCooldown>(limits.grants, "cooldowns")?;
         self.at_most::<Body>(1usize, "bodies")?;
@@ -224,7 +229,7 @@ impl<'a> Owner<'a> {
         ensure(last <= LAST_SERIAL, "its serials have run out")?;
         let mut serials = (self.rows::<ActiveEffect>().map(|it| it.serial))
             .chain(self.rows::<Execution>().map(|it| it.serial))
-            .chain(self.rows::<Grant>().map(|it| it.serial))
+            .chain(self.rows::<Binding>().map(|it| it.serial))
             .chain(self.rows::<SetGrant>().map(|it| it.serial));
         ensure(all_differ(serials.clone()), "two things share a serial")?;
         ensure(serials.all(|it| it != Serial::NONE && it <= last), "a serial was never given out")
@@ -269,14 +274,14 @@ impl<'a> Owner<'a> {
     fn check_abilities(self) -> Checked {
         let Self { state, catalog, slot } = self;
         let ability_of = |serial| Some(&catalog.abilities[state.execution(slot, serial)?.ability]);
-        for grant in self.rows::<Grant>() {
+        for grant in state.grants(slot) {
             let timeline = catalog.abilities[grant.ability].timeline;
             let sections = timeline.map_or(1, |it| catalog.timelines[it].sections.len());
             ensure(usize::from(grant.next_section) < sections, "a combo is past its last section")?;
         }
         for execution in self.rows::<Execution>() {
             let its_own =
-                |it: &Grant| (it.serial, it.ability) == (execution.grant, execution.ability);
+                |it: &Binding| (it.serial, it.ability) == (execution.grant, execution.ability);
             ensure(self.rows().any(its_own), "an ability runs without its grant")?;
         }
         ensure(self.rows::<Execution>().is_sorted_by_key(|it| it.serial), "runs are out of order")?;

@@ -1,0 +1,172 @@
+//! An actor's abilities. They are its longest list, and those of one set have most in common,
+//! so each is stored as one word, and what a run of them shares is stored once.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Flags, State};
+use crate::ids::*;
+
+/// An ability that an actor has: its [`Binding`] and its [`Terms`] put together.
+#[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
+pub(crate) struct Grant {
+    pub serial: Serial,
+    pub ability: AbilityId,
+    pub input: Maybe<ButtonId>,
+    pub flags: Flags,
+    /// The receipt or effect that takes it back.
+    pub giver: Serial,
+    pub source: ActorId,
+    pub level: u16,
+    /// Where its combo has got to.
+    pub next_section: u16,
+}
+
+impl Grant {
+    /// It has been taken back, and stays only until it stops running.
+    pub const RETIRED: Flags = Flags(1);
+    pub const FINISH_ON_REMOVAL: Flags = Flags(2);
+    pub const KEEP_ON_REMOVAL: Flags = Flags(4);
+    /// It may be used once in a chain of cancels, and has been in the latest.
+    pub const CHAINED: Flags = Flags(8);
+
+    pub fn is_usable(&self) -> bool {
+        !self.flags.has(Self::RETIRED)
+    }
+
+    #[inline]
+    fn join(binding: Binding, terms: Terms) -> Self {
+        let Binding { serial, ability, .. } = binding;
+        let Terms { giver, source, level, next_section, .. } = terms;
+        let (input, flags) = (binding.input().into(), Flags(binding.flags.into()));
+        Self { serial, ability, input, flags, giver, source, level, next_section }
+    }
+
+    fn split(self) -> (Binding, Terms) {
+        let Self { serial, ability, input, flags, giver, source, level, next_section } = self;
+        let button = input.get().map_or(0, |button| button.0 as u8 + 1);
+        (
+            Binding { serial, ability, button, flags: flags.0 as u8 },
+            Terms { giver, source, level, next_section, grants: 1 },
+        )
+    }
+}
+
+/// The part of a grant that input and triggers search, in the order given.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(crate) struct Binding {
+    pub serial: Serial,
+    pub ability: AbilityId,
+    /// One more than its button's number, or zero.
+    button: u8,
+    flags: u8,
+}
+
+impl Binding {
+    #[inline]
+    pub fn input(&self) -> Option<ButtonId> {
+        self.button.checked_sub(1).map(|number| ButtonId(number.into()))
+    }
+
+    #[inline]
+    pub fn is_usable(&self) -> bool {
+        !Flags(self.flags.into()).has(Grant::RETIRED)
+    }
+}
+
+/// The rest of the next so many `grants`.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(8))]
+pub(super) struct Terms {
+    giver: Serial,
+    source: ActorId,
+    level: u16,
+    next_section: u16,
+    pub grants: u32,
+}
+
+impl Terms {
+    fn over(self, grants: usize) -> Self {
+        Self { grants: grants as u32, ..self }
+    }
+}
+
+impl State {
+    pub fn grants(&self, slot: Slot) -> impl Iterator<Item = Grant> + Clone {
+        let runs = self.rows::<Terms>(slot).iter();
+        let terms = runs.flat_map(|&run| std::iter::repeat_n(run, run.grants as usize));
+        self.rows(slot).iter().zip(terms).map(|(&binding, terms)| Grant::join(binding, terms))
+    }
+
+    pub fn find_grant(&self, slot: Slot, wanted: impl Fn(&Grant) -> bool) -> Option<Grant> {
+        self.grants(slot).find(wanted)
+    }
+
+    /// The oldest grant whose binding is `wanted`.
+    #[inline]
+    pub fn grant(&self, slot: Slot, wanted: impl Fn(&Binding) -> bool) -> Option<Grant> {
+        let (place, &binding) = self.rows(slot).iter().enumerate().find(|it| wanted(it.1))?;
+        Some(Grant::join(binding, self.run_at(slot, place)?.1))
+    }
+
+    /// The run that a grant is in: its place, its terms, and how many of it come before the grant.
+    #[inline]
+    fn run_at(&self, slot: Slot, mut place: usize) -> Option<(usize, Terms, usize)> {
+        for (index, &run) in self.rows::<Terms>(slot).iter().enumerate() {
+            match place.checked_sub(run.grants as usize) {
+                Some(later) => place = later,
+                None => return Some((index, run, place)),
+            }
+        }
+        None
+    }
+
+    pub fn add_grant(&mut self, slot: Slot, grant: Grant) {
+        let (binding, terms) = grant.split();
+        self.push(slot, binding);
+        match self.rows_mut::<Terms>(slot).last_mut() {
+            Some(last) if last.over(1) == terms => last.grants += 1,
+            _ => self.push(slot, terms),
+        }
+    }
+
+    /// Replaces the grant that has this one's serial.
+    pub fn store_grant(&mut self, slot: Slot, grant: Grant) {
+        let (binding, terms) = grant.split();
+        let Some(place) = self.grant_place(slot, grant.serial) else { return };
+        self.rows_mut(slot)[place] = binding;
+        if let Some((index, run, before)) = self.run_at(slot, place)
+            && run.over(1) != terms
+        {
+            self.rows_mut(slot)[index] = run.over(before);
+            self.insert(slot, index + 1, terms);
+            self.insert(slot, index + 2, run.over(run.grants as usize - before - 1));
+            self.merge_runs(slot);
+        }
+    }
+
+    pub fn remove_grant(&mut self, slot: Slot, serial: Serial) {
+        let Some(place) = self.grant_place(slot, serial) else { return };
+        if let Some((index, ..)) = self.run_at(slot, place) {
+            self.rows_mut::<Terms>(slot)[index].grants -= 1;
+        }
+        self.remove_at::<Binding>(slot, place);
+        self.merge_runs(slot);
+    }
+
+    fn grant_place(&self, slot: Slot, serial: Serial) -> Option<usize> {
+        self.rows::<Binding>(slot).iter().position(|it| it.serial == serial)
+    }
+
+    /// Leaves no run empty, and no two neighbours alike.
+    fn merge_runs(&mut self, slot: Slot) {
+        self.remove(slot, |run: &Terms| run.grants == 0);
+        let runs = self.rows_mut::<Terms>(slot);
+        for index in 1..runs.len() {
+            if runs[index].over(0) == runs[index - 1].over(0) {
+                runs[index].grants += std::mem::take(&mut runs[index - 1].grants);
+            }
+        }
+        self.remove(slot, |run: &Terms| run.grants == 0);
+    }
+}
