@@ -20,6 +20,7 @@ impl Buttons {
     }
 
     /// Adds or removes `button`.
+    #[inline]
     pub fn set(&mut self, button: ButtonId, down: bool) {
         *self = if down { self.union(button.into()) } else { self.without(button.into()) };
     }
@@ -94,6 +95,7 @@ impl Pad {
 
     /// This pad with `button` down.
     #[must_use]
+    #[inline]
     pub fn holding(mut self, button: ButtonId) -> Self {
         self.buttons.set(button, true);
         self

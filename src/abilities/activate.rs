@@ -36,11 +36,16 @@ impl Engine<'_> {
 
     /// The triggers were claimed as the frame began, so those of this frame wait for the next.
     pub fn serve_activations(&mut self) {
-        self.state.activations.claim();
-        self.serve_claimed(
-            |state| &mut state.triggers,
-            |engine, request| _ = engine.activate(*request),
-        );
+        let any = self.state.activations.claim();
+        if self.state.triggers.claimed(0).is_some() {
+            self.serve_claimed(
+                |state| &mut state.triggers,
+                |engine, request| _ = engine.activate(request),
+            );
+        }
+        if !any {
+            return;
+        }
         let mut commanded = ActorId::NONE;
         self.serve_claimed(
             |state| &mut state.activations,
@@ -48,21 +53,21 @@ impl Engine<'_> {
                 let (actor, is_command) =
                     (request.context.source, request.flags.has(ActivationRequest::COMMAND));
                 let outranked = is_command && actor == commanded;
-                if !outranked && engine.activate(*request) && is_command {
+                if !outranked && engine.activate(request) && is_command {
                     commanded = actor;
                 }
             },
         );
     }
 
-    fn activate(&mut self, mut request: ActivationRequest) -> bool {
-        match clear(self.reader(), self.catalog, &mut request) {
+    fn activate(&mut self, request: &mut ActivationRequest) -> bool {
+        match &clear(self.reader(), self.catalog, request) {
             Ok(clearance) => {
-                self.start(&clearance, &mut request);
+                self.start(clearance, request);
                 true
             }
             Err(refusal) => {
-                self.refuse_activation(&request, refusal);
+                self.refuse_activation(request, *refusal);
                 false
             }
         }
@@ -177,6 +182,7 @@ impl Engine<'_> {
             self.mark_committed(slot, &mut execution);
         }
         self.state.push(slot, execution);
+        self.expect_due(slot, &execution);
         self.state.keep_values(slot, execution.serial, context.values.iter());
         for &cue in &ability.cues {
             self.raise_cue(cue, CueKind::Added, context.source, context, Num::ZERO);

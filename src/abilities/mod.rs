@@ -17,7 +17,7 @@ use crate::engine::{Engine, Reader};
 use crate::ids::Slot;
 use crate::outputs::{EndReason, Warning};
 use crate::rules::Group;
-use crate::state::{Context, Execution, Playback, Roster};
+use crate::state::{ActiveWait, Actor, Context, Execution, NEVER, Playback, Roster};
 
 impl Reader<'_> {
     pub fn execution_context(self, slot: Slot, execution: &Execution) -> Context {
@@ -34,8 +34,12 @@ impl Reader<'_> {
 impl Engine<'_> {
     /// Moves timelines on, and ends the abilities whose time is up. Their helpers go with them.
     pub fn advance_abilities(&mut self) {
-        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
-            engine.end_finished(slot);
+        let now = self.state.now();
+        let has_work = |actor: &Actor| actor.abilities_due <= now || actor.has::<Playback>();
+        self.for_each_where([Roster::of::<Execution>()], has_work, |engine, slot| {
+            if engine.state.actor(slot).abilities_due <= now {
+                engine.end_finished(slot);
+            }
             if engine.state.has::<Playback>(slot) {
                 engine.advance_timeline(slot);
             }
@@ -45,11 +49,13 @@ impl Engine<'_> {
 
     /// Gives running abilities their input, then has channels pay and timelines act.
     pub fn run_abilities(&mut self) {
-        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
+        let now = self.state.now();
+        let has_work = |actor: &Actor| {
+            actor.abilities_due <= now || actor.has::<Playback>() || actor.has::<ActiveWait>()
+        };
+        self.for_each_where([Roster::of::<Execution>()], has_work, |engine, slot| {
             engine.deliver_input(slot);
-            let now = engine.state.now();
-            let is_due = |it: &Execution| it.ends.min(it.next_payment) <= now;
-            if engine.state.rows(slot).iter().any(is_due) {
+            if engine.state.actor(slot).abilities_due <= now {
                 // Those with no duration have had their chance to commit.
                 engine.end_finished(slot);
                 engine.pay_channels(slot);
@@ -60,12 +66,19 @@ impl Engine<'_> {
         });
     }
 
-    #[inline]
     fn end_finished(&mut self, slot: Slot) {
         let now = self.state.local_time(slot);
         while let Some(execution) = self.state.find(slot, |it: &Execution| it.ends <= now) {
             self.end(slot, execution.serial, EndReason::Completed);
         }
+        let due = self.state.rows(slot).iter().map(Execution::due).min();
+        self.state.actor_mut(slot).abilities_due = due.unwrap_or(NEVER);
+    }
+
+    /// Has the actor looked at by the time that the execution falls due.
+    fn expect_due(&mut self, slot: Slot, execution: &Execution) {
+        let due = &mut self.state.actor_mut(slot).abilities_due;
+        *due = execution.due().min(*due);
     }
 
     /// Does what the context's execution asks of itself.
@@ -122,6 +135,7 @@ impl Engine<'_> {
             self.state.find_mut(slot, |it: &Execution| it.serial == execution.serial)
         {
             *stored = *execution;
+            self.expect_due(slot, execution);
         }
     }
 }

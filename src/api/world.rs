@@ -155,6 +155,7 @@ impl<'a, G: Game> World<'a, G> {
 
     /// Holds a pad for an actor, as a bot would, until it is set again. A player's own input
     /// sets it again at the start of each frame.
+    #[inline]
     pub fn set_pad(&mut self, actor: ActorId, pad: Pad) {
         self.with_actor(actor, |engine, slot| engine.set_pad(slot, pad));
     }
@@ -175,6 +176,7 @@ impl<'a, G: Game> World<'a, G> {
         self.with_actor(actor, Engine::interrupt);
     }
 
+    #[inline]
     pub(super) fn with_actor(&mut self, actor: ActorId, act: impl FnOnce(&mut Engine<'a>, Slot)) {
         if let Some(slot) = self.engine.slot_or_warn(actor) {
             act(&mut self.engine, slot);

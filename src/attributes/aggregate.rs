@@ -100,6 +100,11 @@ impl Engine<'_> {
         if self.state.rows::<HeldModifier>(slot).iter().all(|held| held.attribute != attribute) {
             return base;
         }
+        self.modified(slot, attribute, base)
+    }
+
+    #[inline(never)]
+    fn modified(&mut self, slot: Slot, attribute: AttributeId, base: Num) -> Num {
         self.update_live_modifiers(slot, attribute);
         let reader = self.reader();
         let held = reader

@@ -31,7 +31,7 @@ impl Reader<'_> {
         attribute.min.as_ref().map_or(Num::ZERO, |min| self.own_formula(slot, min))
     }
 
-    #[inline]
+    #[inline(always)]
     fn own_formula(self, slot: Slot, formula: &Formula) -> Num {
         // A bound is read on every write, and is nearly always a number or another attribute.
         match *formula {
@@ -40,11 +40,14 @@ impl Reader<'_> {
                 who: Who::Source | Who::Target,
                 what: Quantity::Current(id),
             }) => self.state.current(slot, id).snap(),
-            _ => {
-                let actor = self.state.actor(slot);
-                self.evaluate(formula, &Call::about(actor.id, actor.level))
-            }
+            _ => self.evaluate_about(slot, formula),
         }
+    }
+
+    #[inline(never)]
+    fn evaluate_about(self, slot: Slot, formula: &Formula) -> Num {
+        let actor = self.state.actor(slot);
+        self.evaluate(formula, &Call::about(actor.id, actor.level))
     }
 }
 
@@ -62,8 +65,14 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn mark_dependants(&mut self, slot: Slot, dependants: &Dependants) {
+        if !(dependants.same_actor.is_empty() && dependants.followers.is_empty()) {
+            self.mark_each(slot, dependants);
+        }
+    }
+
+    fn mark_each(&mut self, slot: Slot, dependants: &Dependants) {
         dependants.same_actor.iter().for_each(|&attribute| self.mark(slot, attribute));
         if dependants.followers.is_empty() {
             return;
@@ -77,18 +86,24 @@ impl Engine<'_> {
     }
 
     /// Recomputes all that is marked. The changes are reported as `instigator`'s.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, instigator: ActorId) {
-        while let Some(Reverse((_, slot, attribute))) = self.scratch.marked.pop() {
-            self.refresh(slot, attribute, None, Some(instigator));
+        if !self.scratch.marked.is_empty() {
+            self.refresh_marked(Some(instigator));
         }
     }
 
     /// As [`settle`](Self::settle), for changes that time or a requirement brought about.
-    #[inline]
+    #[inline(always)]
     pub fn settle_each_as_its_own(&mut self) {
+        if !self.scratch.marked.is_empty() {
+            self.refresh_marked(None);
+        }
+    }
+
+    fn refresh_marked(&mut self, instigator: Option<ActorId>) {
         while let Some(Reverse((_, slot, attribute))) = self.scratch.marked.pop() {
-            self.refresh(slot, attribute, None, Some(self.state.id(slot)));
+            self.refresh(slot, attribute, None, Some(instigator.unwrap_or(self.state.id(slot))));
         }
     }
 

@@ -22,12 +22,20 @@ const BODIES: Roster = Roster::of::<Body>();
 impl Engine<'_> {
     /// Before input is read: stuns wear off, and fighters crouch and turn to face each other.
     pub fn wake_bodies(&mut self) {
-        self.scratch.fray.has_bodies = self.state.on(BODIES).next().is_some();
+        self.scratch.fray.has_bodies = self.state.any_on([BODIES]);
         self.for_each_on([BODIES], Self::wake_body);
     }
 
     /// Every hit is judged on one state before any changes it, so a trade is a trade.
+    #[inline]
     pub fn fight(&mut self) {
+        let is_peace = self.state.hits.all().is_empty() && self.state.projectiles.is_empty();
+        if self.scratch.fray.has_bodies || !is_peace {
+            self.exchange_hits();
+        }
+    }
+
+    fn exchange_hits(&mut self) {
         let mut contacts = std::mem::take(&mut self.scratch.fray.contacts);
         self.refresh_grid();
         self.collect_hits(&mut contacts);

@@ -6,7 +6,7 @@ use super::BODIES;
 use crate::engine::{Engine, Reader};
 use crate::ids::{Index, Slot};
 use crate::math::{Num, Vec3};
-use crate::space::Stride;
+use crate::space::{Bounds, Stride};
 use crate::state::Body;
 
 /// A smaller overlap is only rounding.
@@ -62,11 +62,12 @@ impl Reader<'_> {
     fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
         let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
         let (centre, radius) = (body.position, self.build(body).radius);
-        self.search_along(centre, centre, radius, |other, theirs| {
+        let bounds = Bounds::around(centre, centre, radius + self.catalog.combat.widest);
+        let is_later = |other| other > slot;
+        self.search_where(&bounds, is_later, |other, theirs| {
             // The search allows for the widest body, so in a crowd most are ruled out here.
             let reach = || radius + self.build(theirs).radius;
-            if other > slot
-                && (centre.x - theirs.position.x).abs() < reach()
+            if (centre.x - theirs.position.x).abs() < reach()
                 && (centre.z - theirs.position.z).abs() < reach()
                 && let Some([ours, theirs]) = self.part((slot, body), (other, theirs))
             {
@@ -101,7 +102,9 @@ impl Reader<'_> {
         };
         let share =
             |weight: Num| away * (overlap * weight / (our_build.weight + their_build.weight));
-        let (our_push, their_push) = (share(their_build.weight), -share(our_build.weight));
+        let our_push = share(their_build.weight);
+        let is_even = our_build.weight == their_build.weight;
+        let their_push = -if is_even { our_push } else { share(our_build.weight) };
         if !self.catalog.combat.side_on {
             return Some([our_push, their_push]);
         }

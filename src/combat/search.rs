@@ -4,6 +4,7 @@ use super::BODIES;
 use crate::engine::{Engine, Reader};
 use crate::ids::{ActorId, Index, Slot};
 use crate::math::{Num, Vec3};
+use crate::rules::Side;
 use crate::space::Bounds;
 use crate::state::Body;
 
@@ -26,18 +27,26 @@ impl Engine<'_> {
 impl<'a> Reader<'a> {
     /// Visits each body whose feet are inside `bounds`, seen from above, in no particular order.
     #[inline]
-    pub fn search(self, bounds: &Bounds, mut visit: impl FnMut(Slot, &'a Body)) {
-        let mut visit = |slot: Slot| {
-            // The grid may still list an actor that has been despawned.
-            let body = self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
-            if let Some(body) = body.filter(|it| bounds.covers(it.position)) {
-                visit(slot, body);
-            }
-        };
-        match self.scratch.fray.grid.fresh {
-            true => self.scratch.fray.grid.search(bounds, &mut visit),
-            false => self.state.on(BODIES).for_each(visit),
+    pub fn search(self, bounds: &Bounds, visit: impl FnMut(Slot, &'a Body)) {
+        self.search_where(bounds, |_| true, visit);
+    }
+
+    /// As [`search`](Self::search), but quick to pass over slots that are not `wanted`.
+    #[inline]
+    pub(super) fn search_where(
+        self,
+        bounds: &Bounds,
+        wanted: impl Fn(Slot) -> bool,
+        mut visit: impl FnMut(Slot, &'a Body),
+    ) {
+        // The grid may still list an actor that has been despawned.
+        let body = |slot: Slot| self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
+        let visit = |slot| body(slot).into_iter().for_each(|body| visit(slot, body));
+        if self.scratch.fray.grid.fresh {
+            return self.scratch.fray.grid.search(bounds, wanted, visit);
         }
+        let is_inside = |slot| body(slot).is_some_and(|it| bounds.covers(it.position));
+        self.state.on(BODIES).filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
     }
 
     /// Visits each body that could be within `reach` of the line from `a` to `b`.
@@ -54,7 +63,11 @@ impl<'a> Reader<'a> {
         wanted: impl Fn(&Body) -> bool,
     ) -> Option<Slot> {
         let mut nearest = (range * range, None);
-        self.search(&Bounds::around(from, from, range), |other, body| {
+        let seeker = self.state.actor(slot);
+        let is_enemy = |other: Slot| {
+            self.state.actors.get(other.index()).is_some_and(|it| seeker.sees_on(Side::Enemies, it))
+        };
+        self.search_where(&Bounds::around(from, from, range), is_enemy, |other, body| {
             let found = (from.distance_squared(body.position), Some(other));
             let is_nearer =
                 if nearest.1.is_some() { found < nearest } else { found.0 <= nearest.0 };

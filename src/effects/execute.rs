@@ -44,14 +44,23 @@ impl Engine<'_> {
                 self.magnitude(slot, only, context).inspect(|&value| write(self, only, value))
             }
             several => {
-                let mut values = [None; MAX_MODIFIERS];
-                for (value, modifier) in values.iter_mut().zip(several) {
-                    *value = self.magnitude(slot, modifier, context);
+                let (mut values, mut applying) =
+                    ([Num::ZERO; MAX_MODIFIERS], [false; MAX_MODIFIERS]);
+                for ((value, applies), modifier) in
+                    values.iter_mut().zip(&mut applying).zip(several)
+                {
+                    if let Some(magnitude) = self.magnitude(slot, modifier, context) {
+                        (*value, *applies) = (magnitude, true);
+                    }
                 }
-                for (value, modifier) in values.iter().zip(several) {
-                    value.iter().for_each(|&value| write(self, modifier, value));
+                let mut first = None;
+                for ((&value, _), modifier) in
+                    values.iter().zip(applying).zip(several).filter(|it| it.0.1)
+                {
+                    write(self, modifier, value);
+                    first = first.or(Some(value));
                 }
-                values.into_iter().flatten().next()
+                first
             }
         }
     }

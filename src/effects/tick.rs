@@ -1,7 +1,7 @@
 //! Lasting effects over time: requirements, periods and expiry.
 
 use crate::engine::{Engine, MAX_CHAIN};
-use crate::ids::Slot;
+use crate::ids::{Index, Slot};
 use crate::outputs::EffectChange;
 use crate::rules::{Expiry, Resume};
 use crate::state::{ActiveEffect, Actor, NEVER, Roster};
@@ -18,14 +18,29 @@ impl Engine<'_> {
         }
     }
 
-    /// Each stage finishes for all actors before the next starts and before bounds move, so that
-    /// none wins by index. True if that has made more fall due.
+    /// True if that has made more fall due.
     fn tick_due_actors(&mut self) -> bool {
-        let (now, state) = (self.state.now(), &*self.state);
-        let mut due = std::mem::take(&mut self.scratch.due);
-        due.clear();
-        due.extend(state.on(Roster::SCHEDULED).filter(|&it| state.actor(it).effects_due <= now));
+        let (now, mut from) = (self.state.now(), 0);
+        self.scratch.due.clear();
+        while let Some(slot) =
+            self.state.next_on([Roster::SCHEDULED], from, |actor| actor.effects_due <= now)
+        {
+            self.scratch.due.push(slot);
+            from = slot.index() + 1;
+        }
         self.scratch.requirements_stale = false;
+        if self.scratch.due.is_empty() {
+            self.settle_each_as_its_own();
+            return false;
+        }
+        self.tick_stages()
+    }
+
+    /// Each stage finishes for all actors before the next starts and before bounds move, so that
+    /// none wins by index.
+    #[inline(never)]
+    fn tick_stages(&mut self) -> bool {
+        let (now, due) = (self.state.now(), std::mem::take(&mut self.scratch.due));
         due.iter().for_each(|&slot| self.check_requirements(slot));
         self.settle_each_as_its_own();
         due.iter().for_each(|&slot| self.run_periods(slot));
@@ -63,14 +78,17 @@ impl Engine<'_> {
         self.settle_each_as_its_own();
     }
 
+    #[inline(always)]
+    fn check_requirements(&mut self, slot: Slot) {
+        if self.state.actor(slot).flags.has(Actor::RECHECK) {
+            self.recheck_requirements(slot);
+        }
+    }
+
     /// Goes through the effects, oldest first, until none changes. Any chain of requirements is
     /// at rest after one pass for each effect that has one; what still changes then is a paradox,
     /// so from there on effects are only switched off.
-    #[inline]
-    fn check_requirements(&mut self, slot: Slot) {
-        if !self.state.actor(slot).flags.has(Actor::RECHECK) {
-            return;
-        }
+    fn recheck_requirements(&mut self, slot: Slot) {
         let effects = self.state.rows::<ActiveEffect>(slot).iter();
         let gated = effects.filter(|row| self.catalog.effects[row.effect].is_gated()).count();
         let mut passes = 0;

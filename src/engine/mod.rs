@@ -16,7 +16,7 @@ use crate::ids::*;
 use crate::math::{Num, Vec3};
 use crate::outputs::{Cue, CueKind, Limit, Output, Warning};
 use crate::space::{Footing, Stride};
-use crate::state::{Context, Fray, Queue, Roster, State};
+use crate::state::{Actor, Context, Fray, Queue, Roster, State};
 
 /// The most links in a chain of effects, or of events, that one phase follows.
 pub(crate) const MAX_CHAIN: usize = 8;
@@ -178,10 +178,25 @@ impl Engine<'_> {
     pub fn for_each_on<const N: usize>(
         &mut self,
         rosters: [Roster; N],
+        visit: impl FnMut(&mut Self, Slot),
+    ) {
+        if self.state.any_on(rosters) {
+            self.for_each_where(rosters, |_| true, visit);
+        }
+    }
+
+    /// As [`for_each_on`](Self::for_each_on), but quick to pass over those that are not `wanted`.
+    #[inline(never)]
+    pub fn for_each_where<const N: usize>(
+        &mut self,
+        rosters: [Roster; N],
+        wanted: impl Fn(&Actor) -> bool,
         mut visit: impl FnMut(&mut Self, Slot),
     ) {
         let (mut from, end) = (0, self.state.actors.len());
-        while let Some(slot) = self.state.next_on(rosters, from).filter(|it| it.index() < end) {
+        while let Some(slot) = self.state.next_on(rosters, from, &wanted)
+            && slot.index() < end
+        {
             visit(self, slot);
             from = slot.index() + 1;
         }
@@ -192,24 +207,25 @@ impl Engine<'_> {
     pub fn serve<T: Copy>(
         &mut self,
         queue: impl Fn(&mut State) -> &mut Queue<T>,
-        serve: impl FnMut(&mut Self, &T),
+        mut serve: impl FnMut(&mut Self, &T),
     ) -> bool {
         let any = queue(self.state).claim();
         if any {
-            self.serve_claimed(queue, serve);
+            self.serve_claimed(queue, |engine, request| serve(engine, request));
         }
         any
     }
 
-    #[inline]
+    /// Out of line, so that a phase with an empty queue costs one comparison.
+    #[inline(never)]
     pub fn serve_claimed<T: Copy>(
         &mut self,
         queue: impl Fn(&mut State) -> &mut Queue<T>,
-        mut serve: impl FnMut(&mut Self, &T),
+        mut serve: impl FnMut(&mut Self, &mut T),
     ) {
         let mut index = 0;
-        while let Some(request) = queue(self.state).claimed(index) {
-            serve(self, &request);
+        while let Some(&(mut request)) = queue(self.state).claimed(index) {
+            serve(self, &mut request);
             index += 1;
         }
         queue(self.state).release();

@@ -90,7 +90,14 @@ fn command_buttons(grant: &Binding, command: &Command) -> Buttons {
 
 impl Engine<'_> {
     pub fn collect_input(&mut self) {
-        self.for_each_on([Roster::PLAYING, Roster::of::<Press>()], Self::read_pad);
+        let has_news = |actor: &Actor| {
+            actor.pad.buttons != actor.held
+                || !actor.pressed.is_empty()
+                || actor.flags.has(Actor::READS_STICK)
+                || actor.flags.has(Actor::READS_HOLDS)
+                || actor.has::<Press>()
+        };
+        self.for_each_where([Roster::PLAYING, Roster::of::<Press>()], has_news, Self::read_pad);
     }
 
     /// Notes what an ability that the actor has needs of its pad, beyond presses.
@@ -120,6 +127,9 @@ impl Engine<'_> {
         }
         if !takes_input {
             return self.state.clear::<Press>(slot);
+        }
+        if fresh.is_empty() && !reads_stick && !reads_holds && !self.state.has::<Press>(slot) {
+            return;
         }
         let reserved = self.reader().reserved_buttons(slot);
         let [held, fresh, pressed] =

@@ -8,14 +8,11 @@ use crate::rules::Socd;
 use crate::state::{Actor, Press, Roster, STICK_HISTORY, StickMove};
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn set_pad(&mut self, slot: Slot, mut pad: Pad) {
         let actor = self.state.actor_mut(slot);
         if pad.keys != 0 {
-            let (socd, old) = (self.catalog.settings.socd, actor.pad);
-            let forward = if actor.flags.has(Actor::FACES_LEFT) { -127 } else { 127 };
-            pad.move_x = settle_keys(socd, pad.keys, (old.keys, old.move_x), forward);
-            pad.move_y = settle_keys(socd, pad.keys >> 2, (old.keys >> 2, old.move_y), 127);
+            [pad.move_x, pad.move_y] = stick_of_keys(self.catalog.settings.socd, pad.keys, actor);
         }
         if std::mem::replace(&mut actor.pad, pad).buttons != pad.buttons {
             self.state.enrol(slot, Roster::PLAYING);
@@ -38,6 +35,15 @@ impl Engine<'_> {
             _ => self.state.push(slot, new),
         }
     }
+}
+
+#[inline(never)]
+fn stick_of_keys(socd: Socd, keys: u8, actor: &Actor) -> [i8; 2] {
+    let (old, forward) = (actor.pad, if actor.flags.has(Actor::FACES_LEFT) { -127 } else { 127 });
+    [
+        settle_keys(socd, keys, (old.keys, old.move_x), forward),
+        settle_keys(socd, keys >> 2, (old.keys >> 2, old.move_y), 127),
+    ]
 }
 
 /// One axis from its two keys, which are the low bits of `keys`: negative, then positive.

@@ -123,6 +123,9 @@ impl Num {
     #[inline]
     #[must_use]
     pub const fn snap(self) -> Self {
+        if self.0 as u32 == 0 {
+            return self;
+        }
         let magnitude = self.0.unsigned_abs();
         let steps = ((magnitude & FRACTION_MASK) * SNAP_STEPS + UNIT / 2) >> FRACTION_BITS;
         let fraction = ((steps << FRACTION_BITS) + SNAP_STEPS / 2) / SNAP_STEPS;

@@ -67,23 +67,26 @@ impl Grid {
             & (self.heads.len() - 1)
     }
 
+    /// Visits each point that is inside `bounds` and `wanted`.
     #[inline]
-    pub fn search(&self, bounds: &Bounds, mut visit: impl FnMut(Slot)) {
+    pub fn search(
+        &self,
+        bounds: &Bounds,
+        wanted: impl Fn(Slot) -> bool,
+        mut visit: impl FnMut(Slot),
+    ) {
+        let is_found = |it: &Entry| wanted(it.slot) && bounds.covers(it.position);
         let (low, high) = (cell(bounds.min), cell(bounds.max));
         let cells =
             (u64::from(high[0].abs_diff(low[0])) + 1) * (u64::from(high[1].abs_diff(low[1])) + 1);
         if self.heads.is_empty() || cells > self.entries.len() as u64 / 2 {
-            return self
-                .entries
-                .iter()
-                .filter(|it| bounds.covers(it.position))
-                .for_each(|it| visit(it.slot));
+            return self.entries.iter().filter(|it| is_found(it)).for_each(|it| visit(it.slot));
         }
         for z in low[1]..high[1] + 1 {
             for x in low[0]..high[0] + 1 {
                 let mut next = self.heads[self.bucket([x, z])];
                 while let Some(entry) = self.entries.get(usize::from(next)) {
-                    if entry.cell == [x, z] && bounds.covers(entry.position) {
+                    if entry.cell == [x, z] && is_found(entry) {
                         visit(entry.slot);
                     }
                     next = entry.next;
@@ -115,7 +118,7 @@ mod tests {
             let centre = point();
             let bounds = Bounds::around(centre, centre, radius.into());
             let mut found = Vec::new();
-            grid.search(&bounds, |slot| found.push(slot));
+            grid.search(&bounds, |_| true, |slot| found.push(slot));
             found.sort();
             let inside = points.iter().filter(|it| bounds.covers(it.1));
             assert_eq!(found, inside.map(|it| it.0).collect::<Vec<_>>());

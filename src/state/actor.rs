@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::heap::Block;
+use super::heap::{Block, Row};
 use crate::ids::*;
 use crate::pad::{Buttons, Pad};
 use crate::rules::Side;
@@ -39,6 +39,8 @@ pub(crate) struct Actor {
     pub kind: Maybe<KindId>,
     /// No effect of its needs attention before this frame.
     pub effects_due: u32,
+    /// On its own clock: no ability that it is running ends or pays before this.
+    pub abilities_due: u32,
     pub pad: Pad,
     /// The buttons that were down when input was last read.
     pub held: Buttons,
@@ -57,7 +59,7 @@ pub(crate) struct Actor {
     /// One more than the player's number, or zero; the team likewise.
     pub(super) player: u8,
     pub(super) team: u8,
-    pub(super) spare: [u16; 3],
+    pub(super) spare: u16,
     pub(super) block: Block,
 }
 
@@ -75,6 +77,11 @@ impl Actor {
 
     pub fn is_free(&self) -> bool {
         self.id == ActorId::NONE
+    }
+
+    #[inline(always)]
+    pub fn has<T: Row>(&self) -> bool {
+        !self.block.list(T::LIST).is_empty()
     }
 
     pub fn player(&self) -> Option<Player> {

@@ -68,7 +68,7 @@ impl State {
 
     #[inline(always)]
     pub fn has<T: Row>(&self, slot: Slot) -> bool {
-        !self.actor(slot).block.list(T::LIST).is_empty()
+        self.actor(slot).has::<T>()
     }
 
     #[inline(always)]

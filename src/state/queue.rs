@@ -71,8 +71,8 @@ impl<T: Copy> Queue<T> {
     }
 
     #[inline]
-    pub fn claimed(&self, index: usize) -> Option<T> {
-        self.items.get(index).filter(|_| index < self.claimed).copied()
+    pub fn claimed(&self, index: usize) -> Option<&T> {
+        self.items.get(index).filter(|_| index < self.claimed)
     }
 
     #[inline]

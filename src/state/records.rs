@@ -41,8 +41,8 @@ records! {
     Actor {
         id: apart, kind, level, player: plus_one, team: plus_one,
         flags: [READY, RECHECK, READS_STICK, FACES_LEFT, READS_HOLDS], relationships, pad: nested,
-        held, pressed, clock: nested, barred_until, effects_due, last_serial, draws, tie, spare,
-        block: apart,
+        held, pressed, clock: nested, barred_until, effects_due, abilities_due, last_serial, draws,
+        tie, spare, block: apart,
     }
 
     AttributeValue { current: "", base, attribute, flags: [MARKED, EMPTY, FULL], grants }

@@ -52,17 +52,33 @@ impl State {
         *word = (*word & !(1 << bit)) | (u64::from(belongs) << bit);
     }
 
-    /// The first slot from `from` on that is on any of the rosters.
-    #[inline]
-    pub fn next_on<const N: usize>(&self, rosters: [Roster; N], from: usize) -> Option<Slot> {
-        let mut index = from;
+    /// The first slot from `from` on that is on any of the rosters, and is `wanted`.
+    #[inline(always)]
+    pub fn next_on<const N: usize>(
+        &self,
+        rosters: [Roster; N],
+        from: usize,
+        wanted: impl Fn(&Actor) -> bool,
+    ) -> Option<Slot> {
+        let mut first = from;
         loop {
-            let page = self.rosters.get(index / 64)?;
-            match rosters.iter().fold(0, |bits, roster| bits | page[roster.0]) >> (index % 64) {
-                0 => index = (index | 63) + 1,
-                ahead => return Some(Slot::at(index + ahead.trailing_zeros() as usize)),
+            let page = self.rosters.get(first / 64)?;
+            let mut bits = rosters.iter().fold(0, |bits, it| bits | page[it.0]) >> (first % 64);
+            while bits != 0 {
+                let index = first + bits.trailing_zeros() as usize;
+                if wanted(self.actors.get(index)?) {
+                    return Some(Slot::at(index));
+                }
+                bits &= bits - 1;
             }
+            first = (first | 63) + 1;
         }
+    }
+
+    /// Whether anyone is on any of the rosters.
+    #[inline(always)]
+    pub fn any_on<const N: usize>(&self, rosters: [Roster; N]) -> bool {
+        self.rosters.iter().any(|page| rosters.iter().any(|it| page[it.0] != 0))
     }
 
     /// The slots on a roster, in order.

@@ -229,6 +229,11 @@ impl Execution {
     /// Some of what is tied to it may be on other actors.
     pub const TIES_OTHERS: Flags = Flags(64);
 
+    /// When it next ends or pays.
+    pub fn due(&self) -> u32 {
+        self.ends.min(self.next_payment)
+    }
+
     pub fn group(&self) -> Group {
         match (self.flags.has(Self::BLOCKING), self.flags.has(Self::REPLACEABLE)) {
             (true, _) => Group::Blocking,

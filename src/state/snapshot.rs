@@ -4,7 +4,7 @@
 
 use std::fmt;
 
-use bytemuck::{Pod, bytes_of, cast, cast_slice, pod_read_unaligned};
+use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
 use twox_hash::XxHash3_64;
 use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
 
@@ -86,6 +86,7 @@ impl fmt::Debug for Snapshot {
 
 trait Section {
     fn words(&self) -> &[u64];
+    fn len_in_words(&self) -> usize;
     fn replace(&mut self, words: &[u64]);
     /// The room that was set aside.
     fn most_words(&self) -> usize;
@@ -97,6 +98,11 @@ impl<T: Pod> Section for Vec<T> {
     #[inline]
     fn words(&self) -> &[u64] {
         cast_slice(self)
+    }
+
+    #[inline]
+    fn len_in_words(&self) -> usize {
+        self.len() * (size_of::<T>() / 8)
     }
 
     #[inline]
@@ -124,6 +130,11 @@ impl<T: Pod> Section for Queue<T> {
     }
 
     #[inline]
+    fn len_in_words(&self) -> usize {
+        self.items.len_in_words()
+    }
+
+    #[inline]
     fn replace(&mut self, words: &[u64]) {
         self.items.replace(words);
     }
@@ -142,9 +153,13 @@ macro_rules! sections {
         const SECTIONS: usize = [$(stringify!($table),)* $(stringify!($queue),)*].len();
 
         impl State {
-            #[inline]
-            fn sections(&self) -> [&[u64]; SECTIONS] {
-                [$(self.$table.words(),)* $(self.$queue.words(),)*]
+            /// Gives all that a snapshot holds, in order. Most sections are empty on most frames.
+            #[inline(always)]
+            fn write(&self, mut out: impl FnMut(&[u64])) {
+                let lengths = [$(self.$table.len_in_words(),)* $(self.$queue.len_in_words(),)*];
+                out(&head(lengths, self.header));
+                $(if self.$table.len_in_words() > 0 { out(self.$table.words()) })*
+                $(if self.$queue.len_in_words() > 0 { out(self.$queue.words()) })*
             }
 
             #[inline]
@@ -175,9 +190,13 @@ sections! {
 const LENGTH_WORDS: usize = SECTIONS.div_ceil(2);
 const HEAD_WORDS: usize = LENGTH_WORDS + size_of::<Header>() / 8;
 
-fn lengths(sections: &[&[u64]; SECTIONS]) -> [u64; LENGTH_WORDS] {
-    let length = |index: usize| sections.get(index).map_or(0, |words| words.len() as u32);
-    cast(std::array::from_fn::<u32, { 2 * LENGTH_WORDS }, _>(length))
+#[inline(always)]
+fn head(lengths: [usize; SECTIONS], header: Header) -> [u64; HEAD_WORDS] {
+    let mut head = [0; HEAD_WORDS];
+    let (front, back) = head.split_at_mut(LENGTH_WORDS);
+    cast_slice_mut(front)[..SECTIONS].copy_from_slice(&lengths.map(|length| length as u32));
+    back.copy_from_slice(cast_slice(&[header]));
+    head
 }
 
 impl State {
@@ -188,13 +207,8 @@ impl State {
     }
 
     pub fn save(&self, words: &mut Vec<u64>) {
-        let sections = self.sections();
         words.clear();
-        words.extend_from_slice(&lengths(&sections));
-        words.extend_from_slice(cast_slice(std::slice::from_ref(&self.header)));
-        for section in sections.into_iter().filter(|section| !section.is_empty()) {
-            words.extend_from_slice(section);
-        }
+        self.write(|part| words.extend_from_slice(part));
     }
 
     /// Whether `words` from outside can be restored with no panic and no allocation.
@@ -217,13 +231,8 @@ impl State {
     }
 
     pub fn checksum(&self) -> Checksum {
-        let sections = self.sections();
         let mut hasher = RawHasher::new(SecretBuffer::default());
-        std::hash::Hasher::write(&mut hasher, cast_slice(&lengths(&sections)));
-        std::hash::Hasher::write(&mut hasher, bytes_of(&self.header));
-        for section in sections.into_iter().filter(|section| !section.is_empty()) {
-            std::hash::Hasher::write(&mut hasher, cast_slice(section));
-        }
+        self.write(|part| std::hash::Hasher::write(&mut hasher, cast_slice(part)));
         Checksum(std::hash::Hasher::finish(&hasher))
     }
 }

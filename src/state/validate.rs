@@ -283,6 +283,8 @@ impl<'a> Owner<'a> {
             let its_own =
                 |it: &Binding| (it.serial, it.ability) == (execution.grant, execution.ability);
             ensure(self.rows().any(its_own), "an ability runs without its grant")?;
+            let is_expected = state.actor(slot).abilities_due <= execution.due();
+            ensure(is_expected, "an ability's end would be missed")?;
         }
         ensure(self.rows::<Execution>().is_sorted_by_key(|it| it.serial), "runs are out of order")?;
         let cooldowns = self.rows::<ActiveCooldown>().map(|it| it.cooldown);
