@@ -36,15 +36,18 @@ impl Engine<'_> {
     pub fn advance_abilities(&mut self) {
         let now = self.state.now();
         let has_work = |actor: &Actor| actor.abilities_due <= now || actor.has::<Playback>();
-        self.for_each_where([Roster::of::<Execution>()], has_work, |engine, slot| {
-            if engine.state.actor(slot).abilities_due <= now {
-                engine.end_finished(slot);
-            }
-            if engine.state.has::<Playback>(slot) {
-                engine.advance_timeline(slot);
-            }
-        });
+        self.for_each_where([Roster::of::<Execution>()], has_work, Self::advance_actor);
         self.dismiss_helpers();
+    }
+
+    #[inline(never)]
+    fn advance_actor(&mut self, slot: Slot) {
+        if self.state.actor(slot).abilities_due <= self.state.now() {
+            self.end_finished(slot);
+        }
+        if self.state.has::<Playback>(slot) {
+            self.advance_timeline(slot);
+        }
     }
 
     /// Gives running abilities their input, then has channels pay and timelines act.
@@ -53,17 +56,20 @@ impl Engine<'_> {
         let has_work = |actor: &Actor| {
             actor.abilities_due <= now || actor.has::<Playback>() || actor.has::<ActiveWait>()
         };
-        self.for_each_where([Roster::of::<Execution>()], has_work, |engine, slot| {
-            engine.deliver_input(slot);
-            if engine.state.actor(slot).abilities_due <= now {
-                // Those with no duration have had their chance to commit.
-                engine.end_finished(slot);
-                engine.pay_channels(slot);
-            }
-            if engine.state.has::<Playback>(slot) {
-                engine.play_timeline(slot);
-            }
-        });
+        self.for_each_where([Roster::of::<Execution>()], has_work, Self::run_actor);
+    }
+
+    #[inline(never)]
+    fn run_actor(&mut self, slot: Slot) {
+        self.deliver_input(slot);
+        if self.state.actor(slot).abilities_due <= self.state.now() {
+            // Those with no duration have had their chance to commit.
+            self.end_finished(slot);
+            self.pay_channels(slot);
+        }
+        if self.state.has::<Playback>(slot) {
+            self.play_timeline(slot);
+        }
     }
 
     fn end_finished(&mut self, slot: Slot) {

@@ -49,6 +49,7 @@ impl<'a> Engine<'a> {
 
     /// Fires the waits for which `is_due` says `Some(true)`. `Some(false)` says that a lasting
     /// condition has failed, which lets a repeating wait fire for it again.
+    #[inline(never)]
     fn wake(
         &mut self,
         slot: Slot,

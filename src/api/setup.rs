@@ -238,7 +238,7 @@ impl fmt::Display for SetupError {
             ),
             Self::ActorTooLarge { bytes, limit } => write!(
                 f,
-                "one actor could come to hold {bytes} bytes, and the most is {limit}; lower `effects`, `executions`, `grants` or `victims` in `[limits]`, or have fewer attributes, tags or bytes of `ActorState`",
+                "one actor could come to hold {bytes} bytes, and the most is {limit}; lower the `[limits]`, or have fewer attributes, tags or bytes of `ActorState`",
             ),
             Self::OtherGame { baked, registered } => write!(
                 f,

@@ -107,7 +107,10 @@ impl<'a, G: Game> World<'a, G> {
     /// Calls `visit` for each actor but the game actor, leaving the world free to change it.
     pub fn for_each_actor(&mut self, mut visit: impl FnMut(&mut Self, ActorId)) {
         for slot in self.engine.state.slots().skip(1) {
-            self.engine.state.id(slot).some().into_iter().for_each(|actor| visit(self, actor));
+            let actor = self.engine.state.id(slot);
+            if actor.generation != 0 {
+                visit(self, actor);
+            }
         }
     }
 

@@ -20,15 +20,20 @@ impl Reader<'_> {
     /// The lowest and the highest value that the attribute may have now.
     #[inline]
     pub fn bounds(self, slot: Slot, attribute: &Attribute) -> (Num, Num) {
-        let bound = |formula: &Option<Formula>, open| {
-            formula.as_ref().map_or(open, |it| self.own_formula(slot, it))
-        };
-        (bound(&attribute.min, Num::MIN), bound(&attribute.max, Num::MAX))
+        (self.bound(slot, &attribute.min, Num::MIN), self.bound(slot, &attribute.max, Num::MAX))
+    }
+
+    #[inline(always)]
+    fn bound(self, slot: Slot, formula: &Option<Formula>, open: Num) -> Num {
+        match formula {
+            Some(formula) => self.own_formula(slot, formula),
+            None => open,
+        }
     }
 
     /// The value at which the attribute counts as empty: its `min`, or else zero.
     pub fn floor(self, slot: Slot, attribute: &Attribute) -> Num {
-        attribute.min.as_ref().map_or(Num::ZERO, |min| self.own_formula(slot, min))
+        self.bound(slot, &attribute.min, Num::ZERO)
     }
 
     #[inline(always)]

@@ -146,6 +146,7 @@ impl Engine<'_> {
         actor.barred_until = actor.barred_until.min(now);
     }
 
+    #[inline(never)]
     pub(super) fn wake_body(&mut self, slot: Slot) {
         let Some(body) = self.state.rows_mut::<Body>(slot).first_mut() else { return };
         (body.previous, body.previous_facing) = (body.position, body.facing);

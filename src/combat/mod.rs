@@ -22,8 +22,10 @@ const BODIES: Roster = Roster::of::<Body>();
 impl Engine<'_> {
     /// Before input is read: stuns wear off, and fighters crouch and turn to face each other.
     pub fn wake_bodies(&mut self) {
-        self.scratch.fray.has_bodies = self.state.any_on([BODIES]);
-        self.for_each_on([BODIES], Self::wake_body);
+        self.scratch.fray.has_bodies = self.state.any_on(BODIES);
+        if self.scratch.fray.has_bodies {
+            self.for_each_on([BODIES], Self::wake_body);
+        }
     }
 
     /// Every hit is judged on one state before any changes it, so a trade is a trade.

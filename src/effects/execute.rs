@@ -20,7 +20,8 @@ impl Engine<'_> {
     }
 
     /// All magnitudes are worked out first; then they reach the base one after another.
-    #[inline]
+    /// Gives the first.
+    #[inline(always)]
     fn run_modifiers(
         &mut self,
         slot: Slot,
@@ -29,43 +30,27 @@ impl Engine<'_> {
         context: &Context,
         stacks: u16,
     ) -> Option<Num> {
-        let write = |engine: &mut Self, modifier: &Modifier, value| {
-            engine.modify_base(
-                slot,
-                modifier.attribute,
-                (modifier.op, value, stacks),
-                effect,
-                context,
-            );
-        };
-        match modifiers {
-            [] => None,
-            [only] => {
-                self.magnitude(slot, only, context).inspect(|&value| write(self, only, value))
-            }
-            several => {
-                let (mut values, mut applying) =
-                    ([Num::ZERO; MAX_MODIFIERS], [false; MAX_MODIFIERS]);
-                for ((value, applies), modifier) in
-                    values.iter_mut().zip(&mut applying).zip(several)
-                {
-                    if let Some(magnitude) = self.magnitude(slot, modifier, context) {
-                        (*value, *applies) = (magnitude, true);
-                    }
-                }
-                let mut first = None;
-                for ((&value, _), modifier) in
-                    values.iter().zip(applying).zip(several).filter(|it| it.0.1)
-                {
-                    write(self, modifier, value);
-                    first = first.or(Some(value));
-                }
-                first
+        if modifiers.is_empty() {
+            return None;
+        }
+        // One bit for each modifier whose conditions are met.
+        let (mut values, mut applying) = ([Num::ZERO; MAX_MODIFIERS], 0u64);
+        for (index, (value, modifier)) in values.iter_mut().zip(modifiers).enumerate() {
+            if let Some(magnitude) = self.magnitude(slot, modifier, context) {
+                (*value, applying) = (magnitude, applying | 1 << index);
             }
         }
+        for (index, (&value, modifier)) in values.iter().zip(modifiers).enumerate() {
+            if applying & 1 << index != 0 {
+                let change = (modifier.op, value, stacks);
+                self.modify_base(slot, modifier.attribute, change, effect, context);
+            }
+        }
+        values.get(applying.trailing_zeros() as usize).copied()
     }
 
     /// `None` if the modifier's conditions are not met.
+    #[inline(always)]
     fn magnitude(&mut self, slot: Slot, modifier: &Modifier, context: &Context) -> Option<Num> {
         let call = Call::of(context);
         let applies = modifier.target_requires.matches(self.state.tags(slot))

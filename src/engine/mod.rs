@@ -174,19 +174,17 @@ impl Engine<'_> {
 
     /// Visits each actor that is on any of the rosters when its turn comes, in order of slot.
     /// Slots that are added meanwhile wait for the next pass.
-    #[inline]
+    #[inline(always)]
     pub fn for_each_on<const N: usize>(
         &mut self,
         rosters: [Roster; N],
         visit: impl FnMut(&mut Self, Slot),
     ) {
-        if self.state.any_on(rosters) {
-            self.for_each_where(rosters, |_| true, visit);
-        }
+        self.for_each_where(rosters, |_| true, visit);
     }
 
     /// As [`for_each_on`](Self::for_each_on), but quick to pass over those that are not `wanted`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn for_each_where<const N: usize>(
         &mut self,
         rosters: [Roster; N],

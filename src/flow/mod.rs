@@ -21,6 +21,7 @@ use crate::state::{Holding, Life, Roster};
 
 impl Engine<'_> {
     /// Before requests are served: modes change and load, and the next phase is asked for.
+    #[inline]
     pub fn begin_flow(&mut self) {
         if !self.state.matches.is_empty() {
             self.load_mode();
@@ -28,12 +29,16 @@ impl Engine<'_> {
         }
     }
 
-    /// Deaths come first, so that all of a frame's kills count before the match is judged.
+    #[inline]
     pub fn run_flow(&mut self) {
         let flow = &self.catalog.flow;
-        if flow.death.is_none() && flow.modes.len() + flow.pawns.len() + flow.items.len() == 0 {
-            return;
+        if flow.death.is_some() || flow.modes.len() + flow.pawns.len() + flow.items.len() > 0 {
+            self.advance_match();
         }
+    }
+
+    /// Deaths come first, so that all of a frame's kills count before the match is judged.
+    fn advance_match(&mut self) {
         self.watch_deaths();
         self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |engine, slot| {
             if engine.state.has::<Life>(slot) {

@@ -111,6 +111,7 @@ impl Engine<'_> {
         }
     }
 
+    #[inline(never)]
     fn read_pad(&mut self, slot: Slot) {
         let takes_input = self.reader().takes_input(slot);
         let actor = self.state.actor_mut(slot);

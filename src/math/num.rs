@@ -124,7 +124,7 @@ impl Num {
     #[must_use]
     pub const fn snap(self) -> Self {
         if self.0 as u32 == 0 {
-            return self;
+            return Self::at_least_min(self.0);
         }
         let magnitude = self.0.unsigned_abs();
         let steps = ((magnitude & FRACTION_MASK) * SNAP_STEPS + UNIT / 2) >> FRACTION_BITS;

@@ -170,3 +170,48 @@ impl State {
         self.remove(slot, |run: &Terms| run.grants == 0);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::state::UserWords;
+
+    proptest! {
+        #[test]
+        fn runs_behave_as_a_plain_list_and_are_as_few_as_can_be(
+            edits in prop::collection::vec((0..4u8, 0..8usize, 1..3u16, 0..33u16), 0..60),
+        ) {
+            let catalog = crate::Catalog::parse("").expect("no rules are sound");
+            let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
+            state.reach(Slot::GAME);
+            let mut plain: Vec<Grant> = Vec::new();
+            for (serial, (edit, place, level, button)) in (1..).map(Serial).zip(edits) {
+                let input = (button < 32).then_some(ButtonId(button)).into();
+                let grant = Grant { serial, level, input, ..Grant::zeroed() };
+                match (edit, plain.get(place).map(|it| it.serial)) {
+                    (0, Some(serial)) => {
+                        plain.remove(place);
+                        state.remove_grant(Slot::GAME, serial);
+                    }
+                    (1, Some(serial)) => {
+                        plain[place] = Grant { serial, flags: Grant::CHAINED, ..grant };
+                        state.store_grant(Slot::GAME, plain[place]);
+                    }
+                    _ => {
+                        plain.push(grant);
+                        state.add_grant(Slot::GAME, grant);
+                    }
+                }
+                prop_assert_eq!(&state.grants(Slot::GAME).collect::<Vec<_>>(), &plain);
+                for &grant in &plain {
+                    let found = state.grant(Slot::GAME, |it| it.serial == grant.serial);
+                    prop_assert_eq!(found, Some(grant));
+                }
+                let runs = plain.chunk_by(|a, b| a.level == b.level).count();
+                prop_assert_eq!(state.count::<Terms>(Slot::GAME), runs);
+            }
+        }
+    }
+}

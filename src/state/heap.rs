@@ -220,3 +220,68 @@ impl State {
         self.header.holes = 0;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::state::{Execution, UserWord, UserWords};
+
+    const ACTORS: usize = 4;
+
+    fn execution(started: u32) -> Execution {
+        Execution { started, ..Execution::zeroed() }
+    }
+
+    proptest! {
+        #[test]
+        fn lists_behave_as_vectors_and_every_word_is_counted(
+            edits in prop::collection::vec((0..9u8, 0..ACTORS, 0..9usize), 0..300),
+        ) {
+            let catalog = crate::Catalog::parse("").expect("no rules are sound");
+            let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
+            state.reach(Slot::at(ACTORS - 1));
+            let mut plain = [const { (Vec::new(), Vec::new()) }; ACTORS];
+            for (number, (edit, actor, place)) in (1..).zip(edits) {
+                let (slot, (words, runs)) = (Slot::at(actor), &mut plain[actor]);
+                match edit {
+                    0 | 1 if place <= words.len() => {
+                        words.insert(place, UserWord(number.into()));
+                        state.insert(slot, place, words[place]);
+                    }
+                    2..=5 => {
+                        runs.push(execution(number));
+                        state.push(slot, execution(number));
+                    }
+                    6 if place < words.len() => {
+                        words.remove(place);
+                        state.remove_at::<UserWord>(slot, place);
+                    }
+                    7 => {
+                        let unwanted = |it: &Execution| it.started as usize % 9 >= place;
+                        runs.retain(|it| !unwanted(it));
+                        state.remove(slot, unwanted);
+                    }
+                    _ => {
+                        state.tidy();
+                        prop_assert!(16 * state.header.holes as usize <= state.heap.len());
+                    }
+                }
+                let (mut rooms, mut filled) = (0, 0);
+                for (slot, (words, runs)) in state.slots().zip(&plain) {
+                    prop_assert_eq!(state.rows::<UserWord>(slot), words);
+                    prop_assert_eq!(state.rows::<Execution>(slot), runs);
+                    let block = state.actor(slot).block;
+                    let slack = usize::from(block.room) - block.used();
+                    prop_assert!(slack <= 24 + block.used() / 8);
+                    rooms += usize::from(block.room);
+                    filled += words.len() + runs.len();
+                }
+                prop_assert_eq!(rooms + state.header.holes as usize, state.heap.len());
+                // Each row here has one word that is not zero, so nothing else is left behind.
+                prop_assert_eq!(state.heap.iter().filter(|&&word| word != 0).count(), filled);
+            }
+        }
+    }
+}

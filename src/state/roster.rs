@@ -75,10 +75,9 @@ impl State {
         }
     }
 
-    /// Whether anyone is on any of the rosters.
     #[inline(always)]
-    pub fn any_on<const N: usize>(&self, rosters: [Roster; N]) -> bool {
-        self.rosters.iter().any(|page| rosters.iter().any(|it| page[it.0] != 0))
+    pub fn any_on(&self, roster: Roster) -> bool {
+        self.rosters.iter().any(|page| page[roster.0] != 0)
     }
 
     /// The slots on a roster, in order.

@@ -79,3 +79,17 @@ fn step_save_restore_and_checksum_never_allocate() {
     assert_eq!(sim.view().actors().map(sizes).collect::<Vec<_>>(), [[3, 3, 4]; 6]);
     assert!(sim.outputs().len() == 16 && sim.view().dropped_outputs() > 0);
 }
+
+#[test]
+fn limits_that_one_actor_could_not_hold_are_refused_at_the_start() {
+    let start = |tags: u16| {
+        let tags: Vec<_> = (0..tags).map(|number| format!("T{number}")).collect();
+        let catalog = Catalog::parse(&format!("tags = {tags:?}\nlimits.effects = 1024"));
+        Simulation::new(catalog.expect("it bakes"), Setup::players(1)).map(drop)
+    };
+    // The effects take 304 KiB with their values, and a tag 16 bytes: 460 KiB, and then 538.
+    assert_eq!(start(10_000), Ok(()));
+    let error = start(15_000).expect_err("it is too large");
+    assert!(matches!(error, SetupError::ActorTooLarge { limit: 524_280, .. }));
+    assert!(error.to_string().contains("the most is 524280; lower the `[limits]`"), "{error}");
+}
