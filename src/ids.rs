@@ -196,7 +196,7 @@ handles! {
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Player(pub u8);
 
-/// A side, from 0 to [`Team::MAX`]. A set-up refuses a higher one; elsewhere that is no team.
+/// A side, from 0 to [`Team::MAX`]. A set-up refuses a higher one; an actor put on it has no team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
