@@ -74,6 +74,7 @@ fn play_sounds(mut shown: MessageReader<Shown>, mut sounds: ResMut<Sounds>) {
     }
 }
 
+#[expect(clippy::disallowed_types, reason = "drawing is outside the simulation")]
 fn main() -> Result {
     let catalog = Catalog::parse(RULES)?;
     let (punch, health) = (catalog.id("Punch")?, catalog.id("Health")?);
