@@ -5,7 +5,6 @@
 use std::error::Error;
 use std::process::ExitCode;
 
-use rollgas::math::Num;
 use rollgas::{Catalog, Game, Registry};
 
 struct Studio;
@@ -21,9 +20,8 @@ impl Game for Studio {
     }
 
     fn register(registry: &mut Registry<Self>) {
-        registry.calculation("Mitigated", |_, _, _, arguments| match *arguments {
-            [damage, armor] => damage * damage / (damage + armor),
-            _ => Num::ZERO,
+        registry.calculation("Mitigated", |_, _, _, [damage, armor]| {
+            damage * damage / (damage + armor)
         });
     }
 }

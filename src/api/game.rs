@@ -2,11 +2,12 @@
 
 use std::error::Error;
 use std::fmt::{self, Debug};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use bytemuck::Pod;
 
 use super::{View, World};
-use crate::catalog::{Catalog, CustomNames};
+use crate::catalog::{Catalog, CustomNames, MAX_ARGUMENTS};
 use crate::engine::Call;
 use crate::ids::ActorId;
 use crate::math::{Num, Vec3};
@@ -92,9 +93,17 @@ impl Game for () {
 
 type Action<G> = fn(&G, &mut World<'_, G>, &Call<'_>);
 type Check<G> = fn(&G, View<'_, G>, &Call<'_>) -> bool;
-type Calculation<G> = fn(&G, View<'_, G>, &Call<'_>, &[Num]) -> Num;
+type Calculation<G> = Box<
+    dyn Fn(&G, View<'_, G>, &Call<'_>, &[Num; MAX_ARGUMENTS]) -> Num
+        + Send
+        + Sync
+        + UnwindSafe
+        + RefUnwindSafe,
+>;
 
 /// The functions that a game's rules may name. A name given twice keeps its first function.
+///
+/// Each gets the game, a [`World`] or a [`View`], and a [`Call`], in that order.
 pub struct Registry<G: Game> {
     pub(super) names: CustomNames,
     pub(super) actions: Vec<Action<G>>,
@@ -116,32 +125,44 @@ impl<G: Game> Registry<G> {
         registry
     }
 
-    /// For `{ custom = "Name" }` in a list of actions.
+    /// For `{ custom = "Name" }` in a list of actions: `|game, world, call| { … }`.
     pub fn action(&mut self, name: &str, action: Action<G>) -> &mut Self {
         self.names.actions.push(name.to_owned());
         self.actions.push(action);
         self
     }
 
-    /// For `checks = ["Name"]` on an ability or an effect.
+    /// For `checks = ["Name"]` on an ability or an effect: `|game, view, call| true`.
     pub fn check(&mut self, name: &str, check: Check<G>) -> &mut Self {
         self.names.checks.push(name.to_owned());
         self.checks.push(check);
         self
     }
 
-    /// For `{ custom = "Name" }` in `costs`. `pay` runs only once every cost can be paid.
+    /// For `{ custom = "Name" }` in `costs`. `can_pay` is written as a check, and `pay` as an
+    /// action, which runs only once every cost can be paid.
     pub fn cost(&mut self, name: &str, can_pay: Check<G>, pay: Action<G>) -> &mut Self {
         self.names.costs.push(name.to_owned());
         self.costs.push((can_pay, pay));
         self
     }
 
-    /// For `calc(Name, a, b)` in a formula. A live modifier is worked out again only when one of
-    /// the arguments changes.
-    pub fn calculation(&mut self, name: &str, calculation: Calculation<G>) -> &mut Self {
+    /// For `calc(Name, a, b)` in a formula: `|game, view, call, [a, b]| a * b`.
+    ///
+    /// The array's length `N` is how many values the rules must pass; any other count is an error
+    /// when they are baked. More than 8 does not compile. A live modifier is worked out again only
+    /// when one of the values changes.
+    pub fn calculation<const N: usize>(
+        &mut self,
+        name: &str,
+        calculation: fn(&G, View<'_, G>, &Call<'_>, [Num; N]) -> Num,
+    ) -> &mut Self {
+        const { assert!(N <= MAX_ARGUMENTS, "a calculation takes at most 8 values") };
         self.names.calculations.push(name.to_owned());
-        self.calculations.push(calculation);
+        self.names.value_counts.push(N);
+        self.calculations.push(Box::new(move |game, view, call, values| {
+            calculation(game, view, call, std::array::from_fn(|at| values[at]))
+        }));
         self
     }
 }

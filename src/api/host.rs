@@ -1,7 +1,7 @@
 //! Where the ability system's calls to combat, match flow and the game's code arrive.
 
 use super::{Game, Registry, SetupError, View, World};
-use crate::catalog::{Catalog, CombatVerb, FlowVerb};
+use crate::catalog::{Catalog, CombatVerb, FlowVerb, MAX_ARGUMENTS};
 use crate::engine::{Call, Deed, Engine, Host, Reader};
 use crate::ids::{ActorId, Slot};
 use crate::math::{Num, Vec3};
@@ -57,7 +57,7 @@ impl<G: Game> Host for Hosted<G> {
         reader: Reader<'_>,
         calculation: u16,
         call: &Call<'_>,
-        arguments: &[Num],
+        arguments: &[Num; MAX_ARGUMENTS],
     ) -> Num {
         self.registry.calculations[usize::from(calculation)](
             &self.game,

@@ -105,21 +105,35 @@ pub(crate) struct CustomNames {
     pub checks: Vec<String>,
     pub costs: Vec<String>,
     pub calculations: Vec<String>,
+    /// How many values each calculation takes.
+    pub value_counts: Vec<usize>,
 }
 
 impl CustomNames {
     /// Each name, after its kind.
     pub fn list(&self) -> Vec<String> {
+        let calculations = self.calculations.iter().zip(&self.value_counts);
+        let calculations =
+            calculations.map(|(name, &count)| format!("{name} of {}", values(count)));
         let kinds = [
             ("action", &self.actions),
             ("check", &self.checks),
             ("cost", &self.costs),
-            ("calculation", &self.calculations),
+            ("calculation", &calculations.collect()),
         ];
         let of_kind = |&(kind, names): &(&str, &Vec<String>)| {
             names.iter().map(|name| format!("{kind} {name}")).collect::<Vec<_>>()
         };
         kinds.iter().flat_map(of_kind).collect()
+    }
+}
+
+/// A count of a calculation's values, in words.
+pub(super) fn values(count: usize) -> String {
+    match count {
+        0 => "no values".to_owned(),
+        1 => "1 value".to_owned(),
+        _ => format!("{count} values"),
     }
 }
 

@@ -82,7 +82,7 @@ impl Reader<'_> {
             }
             Function::Custom(calculation) => {
                 let arguments: [Num; MAX_ARGUMENTS] = std::array::from_fn(operand);
-                self.host.calculate(self, calculation, call, &arguments[..operands.len()])
+                self.host.calculate(self, calculation, call, &arguments)
             }
         }
     }

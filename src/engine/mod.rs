@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 
 pub use call::Call;
 
-use crate::catalog::{Catalog, CombatVerb, FlowVerb, Tables};
+use crate::catalog::{Catalog, CombatVerb, FlowVerb, MAX_ARGUMENTS, Tables};
 use crate::ids::*;
 use crate::math::{Num, Vec3};
 use crate::outputs::{Cue, CueKind, Limit, Output, Warning};
@@ -35,7 +35,7 @@ pub(crate) trait Host: Send + Sync {
         reader: Reader<'_>,
         calculation: u16,
         call: &Call<'_>,
-        arguments: &[Num],
+        arguments: &[Num; MAX_ARGUMENTS],
     ) -> Num;
     fn position(&self, reader: Reader<'_>, actor: ActorId) -> Option<Vec3>;
     /// Whether no wall is between `actor` and the target, or failing that the point.

@@ -100,7 +100,7 @@ impl Game for Bank {
                 |_, view, call| purse(view, call) >= call.amount(),
                 |_, world, call| *world.actor_state_mut(call.source()).unwrap() -= call.amount(),
             )
-            .calculation("Wealth", |_, view, call, factors| purse(view, call) * factors[0]);
+            .calculation("Wealth", |_, view, call, [factor]| purse(view, call) * factor);
     }
 }
 
@@ -290,4 +290,61 @@ fn a_catalog_that_was_baked_for_other_functions_is_refused_with_both_lists() {
     let catalog = simulation::<Flier>("", 2).catalog().clone();
     let error = Simulation::new(catalog, Setup::players(2)).unwrap_err().to_string();
     assert!(error.ends_with("[action Land, check CanFly], and this one registers []"), "{error}");
+}
+
+/// Its `Digits` takes `N` values, and writes them side by side.
+struct Scribe<const N: usize>;
+
+impl<const N: usize> Game for Scribe<N> {
+    type State = ();
+    type ActorState = ();
+    type Input = ();
+    type PlayerSetup = ();
+
+    fn new(_: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        Ok(Self)
+    }
+
+    fn register(registry: &mut Registry<Self>) {
+        registry.calculation("Digits", |_, _, _, digits: [Num; N]| {
+            digits.into_iter().fold(Num::ZERO, |number, digit| number * Num::from(10) + digit)
+        });
+    }
+}
+
+fn scribed<const N: usize>(values: &str) -> Result<Catalog, Diagnostics> {
+    let rules = format!("[attributes]\nNumber = {{ derived = 'calc(Digits{values})' }}");
+    Catalog::parse_for::<Scribe<N>>(&[SourceFile::new("scribe.toml", rules)])
+}
+
+#[test]
+fn a_calculation_given_the_wrong_count_of_values_is_refused_with_its_place() {
+    for (baked, why) in [
+        (scribed::<2>(", 1"), "`Digits` takes 2 values, not 1"),
+        (scribed::<2>(", 1, 2, 3"), "`Digits` takes 2 values, not 3"),
+        (scribed::<1>(""), "`Digits` takes 1 value, not 0"),
+        (scribed::<0>(", 1"), "`Digits` takes no values, not 1"),
+    ] {
+        let error = baked.unwrap_err().to_string();
+        assert!(error.contains(why) && error.contains("scribe.toml:2"), "{error}");
+    }
+    let baked_for_two = scribed::<2>(", 1, 2").unwrap();
+    let error = Simulation::<Scribe<3>>::with_game(baked_for_two, Setup::players(1)).unwrap_err();
+    let both = "[calculation Digits of 2 values], and this one registers [calculation Digits of 3";
+    assert!(error.to_string().contains(both), "{error}");
+}
+
+#[test]
+fn a_calculation_gets_its_values_in_order_also_from_the_rules_in_a_replay() {
+    let catalog = scribed::<8>(", 1, 2, 3, 4, 5, 6, 7, 8").unwrap();
+    let number = catalog.id("Number").unwrap();
+    let sim = Simulation::<Scribe<8>>::with_game(catalog, Setup::players(1)).unwrap();
+    let value = sim.view().player(Player(0)).unwrap().attribute(number);
+    assert_eq!(value, Num::from(12_345_678));
+
+    let bytes = replay::Recorder::new(Vec::new(), &sim).unwrap().finish().unwrap();
+    let replay = replay::Replay::from_bytes(&bytes).unwrap();
+    assert_eq!(replay.play::<Scribe<8>>().unwrap().simulation().checksum(), sim.checksum());
+    let Err(error) = replay.play::<Scribe<7>>() else { panic!("seven values cannot be eight") };
+    assert!(error.to_string().contains("takes 7 values, not 8"), "{error}");
 }

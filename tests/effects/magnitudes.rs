@@ -117,8 +117,8 @@ impl Game for Archer {
     }
 
     fn register(registry: &mut Registry<Self>) {
-        registry.calculation("Root", |_, _, _, arguments| arguments[0].sqrt());
-        registry.calculation("X", |_, view, call, _| {
+        registry.calculation("Root", |_, _, _, [square]| square.sqrt());
+        registry.calculation("X", |_, view, call, []| {
             call.caller(view.catalog().id("X").unwrap()).unwrap_or_default()
         });
         registry.check("IsHostile", |_, _, call| call.source() != call.target());

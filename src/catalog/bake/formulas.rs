@@ -1,6 +1,7 @@
 //! Resolving the names in a formula.
 
 use super::baker::{Baker, MAX_DEFINITIONS};
+use crate::catalog::names::values;
 use crate::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Reading, Who};
 use crate::ids::{AttributeId, CallerId, ValueKey};
 use crate::math::Num;
@@ -191,8 +192,7 @@ impl<'r> Baker<'r> {
             }
             ("curve", [Name(curve), _]) => (self.id(curve).map(Function::Curve), &arguments[1..]),
             ("calc", [Name(calculation), rest @ ..]) if rest.len() <= MAX_ARGUMENTS => {
-                let index = self.registered("calculation", &self.custom.calculations, calculation);
-                (index.map(Function::Custom), rest)
+                (self.calculation(calculation, rest.len()).map(Function::Custom), rest)
             }
             ("random", [_, _]) => {
                 if scope.is_followed() || scope == Scope::Repeatable {
@@ -217,6 +217,15 @@ impl<'r> Baker<'r> {
         };
         let operands: Vec<_> = operands.iter().map(|it| self.resolve(it, scope)).collect();
         Some(Formula::Call(function?, operands.into_iter().collect::<Option<_>>()?))
+    }
+
+    fn calculation(&mut self, name: &str, given: usize) -> Option<u16> {
+        let index = self.registered("calculation", &self.custom.calculations, name)?;
+        let takes = self.custom.value_counts[usize::from(index)];
+        if given != takes {
+            self.fault(format!("the calculation `{name}` takes {}, not {given}", values(takes)));
+        }
+        (given == takes).then_some(index)
     }
 
     fn wrong_call(&mut self, name: &str) {
