@@ -13,7 +13,7 @@ use crate::state::{Actor, Body, Combo, Flags, Playback, Struck};
 impl<'a> Reader<'a> {
     #[inline]
     pub fn body(self, slot: Slot) -> Option<&'a Body> {
-        self.state.rows(slot).first()
+        self.state.first(slot)
     }
 
     #[inline]

@@ -18,7 +18,7 @@ impl Engine<'_> {
             self.scratch.fray.grid.fill(
                 state
                     .on(BODIES)
-                    .filter_map(|slot| Some((slot, state.rows::<Body>(slot).first()?.position))),
+                    .filter_map(|slot| Some((slot, state.first::<Body>(slot)?.position))),
             );
         }
     }

@@ -138,6 +138,7 @@ impl Engine<'_> {
     }
 
     /// The oldest effect whose `deadline` has come, and the time on its clock.
+    #[inline(always)]
     fn first_due(
         &self,
         slot: Slot,

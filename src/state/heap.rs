@@ -73,13 +73,23 @@ impl State {
 
     #[inline(always)]
     pub fn rows<T: Row>(&self, slot: Slot) -> &[T] {
-        self.heap.get(self.words_of::<T>(slot)).map_or(&[], T::cast)
+        T::cast(&self.heap[self.words_of::<T>(slot)])
     }
 
     #[inline(always)]
     pub fn rows_mut<T: Row>(&mut self, slot: Slot) -> &mut [T] {
         let words = self.words_of::<T>(slot);
-        self.heap.get_mut(words).map_or(&mut [], T::cast_mut)
+        T::cast_mut(&mut self.heap[words])
+    }
+
+    /// Quicker than `rows`, since it need not count them.
+    #[inline(always)]
+    pub fn first<T: Row>(&self, slot: Slot) -> Option<&T> {
+        let words = self.words_of::<T>(slot);
+        if words.is_empty() {
+            return None;
+        }
+        T::cast(&self.heap[words.start..][..T::WORDS]).first()
     }
 
     /// A copy of the row at `index`. Loops that call out use this, as lists may move meanwhile.
