@@ -252,6 +252,17 @@ impl Doubts<'_> {
     fn of_modes(&mut self) {
         for (id, mode) in self.tables.flow.modes.iter() {
             self.require("modes", id, "scoring", &mode.scoring);
+            if let Some((kind, _)) = mode.bots.filter(|it| self.tables.kinds[it.0].ai.is_none()) {
+                self.nothing(self.path("modes", id, &["bots"]), "plays the bots of kind", kind);
+            }
+            let arena = &self.tables.combat.arena;
+            let points = mode.spawn_points.iter().enumerate();
+            for (index, _) in points.filter(|(_, point)| !arena.covers(point.position)) {
+                let mut path = self.path("modes", id, &["spawn_points"]);
+                path.push_index(index);
+                let message = "this spawn point is outside the arena".to_owned();
+                self.found.push(Problem { path, message, help: None });
+            }
         }
     }
 

@@ -45,6 +45,12 @@ sections = [{ length = 1 }]
 guard = "low"
 [game]
 buttons = ["Heavy"]
+[combat]
+arena = { min = [-5, 0, -5], max = [5, 9, 5] }
+[modes.Brawl]
+bots = { kind = "Hero", fill = 2 }
+spawn_points = [{ position = [5, 0, -5] },
+                { position = [0, 0, 6] }]
 "#;
 
 #[test]
@@ -66,6 +72,8 @@ fn probable_mistakes_are_warned_of_with_their_lines() {
             "15: nobody can crouch to block this low hit",
             "17: a play rate of 0 is not from 0.01 to 100",
             "19: nobody can crouch to block this low hit",
+            "26: nothing plays the bots of kind `Hero`",
+            "28: this spawn point is outside the arena",
         ]
     );
     let strict = desk.run("check game.toml --strict");
