@@ -18,6 +18,7 @@ pub(crate) struct Combat {
     pub guard_arc: Sector,
     pub hold_back_to_guard: bool,
     pub invulnerable: Query,
+    pub passing_through: Query,
     pub crouching: Query,
     /// The tag of each of a body's first flags, in the order of their bits.
     pub flag_tags: [Option<TagId>; 6],

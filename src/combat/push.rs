@@ -55,7 +55,9 @@ impl Reader<'_> {
     }
 
     pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
-        !self.build(body).ghost && !self.is_dead(slot)
+        !self.build(body).ghost
+            && !self.is_dead(slot)
+            && !self.catalog.combat.passing_through.matches(self.state.tags(slot))
     }
 
     /// Each pair is worked out once, from the body in the lower slot.

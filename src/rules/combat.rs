@@ -34,6 +34,8 @@ pub struct Combat {
     pub hold_back_to_guard: bool,
     /// Hits pass through its holder.
     pub invulnerable_tag: Option<String>,
+    /// Its holder neither pushes other bodies nor is pushed by them. Hits still land on it.
+    pub pass_through_tag: Option<String>,
     /// Its holder is crouching.
     pub crouch_tag: Option<String>,
     /// Given to a body that is off the ground.

@@ -54,6 +54,7 @@ impl<'r> Baker<'r> {
                 guard_arc: b.arc("guard_arc", combat.guard_arc.or(Some(Num::from_int(180)))),
                 hold_back_to_guard: combat.hold_back_to_guard,
                 invulnerable: b.holders("invulnerable_tag", &combat.invulnerable_tag),
+                passing_through: b.holders("pass_through_tag", &combat.pass_through_tag),
                 crouching: crouch_tag.map_or(crate::catalog::Query::Never, |tag| {
                     crate::catalog::Query::Has(b.range(tag))
                 }),
@@ -66,7 +67,7 @@ impl<'r> Baker<'r> {
                     focus_tag,
                 ],
                 reactions: b.list("reactions", &combat.reactions, |b, it| Some(b.reaction(it))),
-                scaling: combat.scaling.iter().map(|it| it.snap()).collect(),
+                scaling: combat.scaling.iter().map(|&it| b.length("scaling", it).snap()).collect(),
                 stun_decay: b.frames_or("stun_decay", &combat.stun_decay, 0),
                 stun_floor: b.frames_or("stun_floor", &combat.stun_floor, 1).max(1),
                 juggle_points: combat.juggle_points.unwrap_or(15),

@@ -250,8 +250,8 @@ impl<'r> Baker<'r> {
             }),
             knockdown: self.short_time("knockdown", &hit.knockdown),
             juggle_cost: hit.juggle_cost.unwrap_or(1),
-            starter_penalty: hit.starter_penalty.snap(),
-            min_scaling: hit.min_scaling.snap(),
+            starter_penalty: self.length("starter_penalty", hit.starter_penalty).snap(),
+            min_scaling: self.length("min_scaling", hit.min_scaling).snap(),
         }
     }
 }
