@@ -13,19 +13,7 @@ use crate::dice::Dice;
 use crate::forge::Forgery;
 use crate::play::{accepted, check_text};
 use crate::records::{Record, part_of, records};
-use crate::{Target, mutate, oracle, samples};
-
-static MOMENTS: LazyLock<Vec<Simulation>> = LazyLock::new(samples::moments);
-
-/// For each moment, a byte that chooses it, and then its content.
-fn each_moment(content: impl Fn(&Simulation) -> Vec<u8>) -> Vec<Vec<u8>> {
-    (b'a'..).zip(&*MOMENTS).map(|(choice, sim)| [vec![choice], content(sim)].concat()).collect()
-}
-
-fn chosen_moment(input: &[u8]) -> Option<(&Simulation, &[u8])> {
-    let (choice, content) = input.split_first()?;
-    Some((MOMENTS.get(usize::from(choice.checked_sub(b'a')?))?, content))
-}
+use crate::{Target, moments, mutate, oracle, samples};
 
 fn seal(kind: u8, parts: impl IntoIterator<Item = (u8, Vec<u8>)>) -> Vec<u8> {
     let opening = [&b"\x89RGS\r\n\x1a\n"[..], &[kind, 1, 0]].concat();
@@ -118,7 +106,7 @@ fn split_parts(mut input: &[u8]) -> Vec<Vec<u8>> {
 
 pub const SNAPSHOTS: Target = Target {
     seeds: || {
-        each_moment(|sim| Forgery::open(&sim.snapshot().to_bytes().unwrap()).part(b'S').clone())
+        moments::each(|sim| Forgery::open(&sim.snapshot().to_bytes().unwrap()).part(b'S').clone())
     },
     mutate: |input, dice| {
         let mut changed = input.to_vec();
@@ -126,7 +114,7 @@ pub const SNAPSHOTS: Target = Target {
         Some(changed)
     },
     run: |input, dice| {
-        let (sim, part) = chosen_moment(input)?;
+        let (sim, part) = moments::chosen(input)?;
         let snapshot = accepted(sim.snapshot_from_bytes(&seal(b'S', [(b'S', part.to_vec())])))?;
         let mut sim = sim.clone();
         sim.restore(&snapshot).unwrap();
@@ -143,7 +131,7 @@ pub const SNAPSHOTS: Target = Target {
 /// A record to a line, as `subject=table;field=value;…`, so that a text can change its length.
 pub const SAVES: Target = Target {
     seeds: || {
-        each_moment(|sim| {
+        moments::each(|sim| {
             let mut file = Forgery::open(&SaveGame::of(sim).to_bytes().unwrap());
             let line = |record: &Record| {
                 record.iter().map(|pair| pair.join("=")).collect::<Vec<_>>().join(";") + "\n"
@@ -151,9 +139,9 @@ pub const SAVES: Target = Target {
             records(file.part(b'G')).iter().map(line).collect::<String>().into()
         })
     },
-    mutate: mutate_save,
+    mutate: |input, dice| moments::keep_choice(input, |text| mutate_save(text, dice)),
     run: |input, dice| {
-        let (sim, text) = chosen_moment(input)?;
+        let (sim, text) = moments::chosen(input)?;
         let pair = |text: &str| {
             <[_; 2]>::from(text.split_once('=').unwrap_or((text, ""))).map(String::from)
         };

@@ -5,6 +5,7 @@
 #![no_main]
 
 mod files;
+mod moments;
 mod oracle;
 mod packets;
 mod texts;
@@ -18,6 +19,8 @@ mod dice;
 mod forge;
 #[path = "../../tests/hostile/forger.rs"]
 mod forger;
+#[path = "../../tests/hostile/meddle.rs"]
+mod meddle;
 #[path = "../../tests/hostile/mutate.rs"]
 mod mutate;
 #[path = "../../tests/hostile/play.rs"]
@@ -52,6 +55,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match &*env::var("FUZZ_TARGET
     "tables" => texts::TABLES,
     "logs" => texts::LOGS,
     "renames" => texts::RENAMES,
+    "patches" => texts::PATCHES,
     "packets" => packets::PACKETS,
     "envelopes" => files::ENVELOPES,
     "replays" => files::REPLAYS,

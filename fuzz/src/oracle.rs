@@ -6,7 +6,8 @@ use rollgas::*;
 
 use crate::brawl::pads;
 use crate::dice::Dice;
-use crate::play::{check_text, exercise, meddle};
+use crate::meddle::Meddler;
+use crate::play::{check_text, exercise};
 
 /// Rules may rightly ask for gigabytes. Without those that do, memory past the cap is a finding.
 pub fn is_modest(catalog: &Catalog) -> bool {
@@ -23,10 +24,10 @@ pub fn plays(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
     exercise(sim, frames, dice);
 
     let inputs = pads(sim);
-    let actors: Vec<_> = sim.view().actors().map(|it| it.id()).chain([ActorId::GAME]).collect();
+    let meddler = Meddler::of(sim);
     let play = Play::frames(2)
         .inputs(|_, player| inputs[usize::from(player.0)])
-        .script(|world| meddle(world, &actors, &mut Dice::new(world.frame().0.into())));
+        .script(|world| meddler.meddle(world, &mut Dice::new(world.frame().0.into())));
     check_rollback(sim, &play).unwrap();
 
     let (checksum, file) = (sim.checksum(), sim.snapshot().to_bytes().unwrap());

@@ -11,7 +11,7 @@ use toml::{Table, Value};
 use crate::dice::Dice;
 use crate::mutate::{self, Pool};
 use crate::play::{accepted, check_text, exercise, start};
-use crate::{Target, brawl, oracle, samples};
+use crate::{Target, brawl, moments, oracle, samples};
 
 pub fn toml(input: &[u8]) -> Option<Table> {
     str::from_utf8(input).ok()?.parse().ok()
@@ -42,7 +42,6 @@ fn file(name: &str, input: &[u8]) -> Option<SourceFile> {
 
 fn bake(files: &[SourceFile]) -> Option<Simulation> {
     let catalog = accepted(Catalog::parse_for::<()>(files))?;
-    catalog.warnings().into_iter().for_each(check_text);
     start(Some(catalog).filter(oracle::is_modest)?)
 }
 
@@ -96,14 +95,7 @@ pub const FORMULAS: Target = Target {
 
 pub const RULES: Target = Target {
     seeds: || {
-        let mut documents = [samples::scenarios(), samples::games()].concat();
-        documents.iter_mut().for_each(|document| _ = document.remove("scenario"));
-        let manual = std::fs::read_dir("docs").unwrap();
-        let pages = manual.filter_map(|page| std::fs::read_to_string(page.unwrap().path()).ok());
-        for page in pages {
-            let blocks = page.split("```toml\n").skip(1).filter_map(|it| it.split("```").next());
-            documents.extend(blocks.filter_map(|it| it.split("[scenario]").next()?.parse().ok()));
-        }
+        let documents = [samples::small_rules(), samples::games()].concat();
         documents.iter().map(|document| document.to_string().into()).collect()
     },
     mutate: mutate_toml,
@@ -115,6 +107,23 @@ pub const RULES: Target = Target {
             // This writes the rules out, and checks that they bake to the same fingerprint.
             Recorder::new(Vec::new(), &sim).unwrap();
         }
+        Some(())
+    },
+};
+
+/// Changed rules, under which a save of the first rules must load.
+pub const PATCHES: Target = Target {
+    seeds: || moments::each(|sim| toml::to_string(sim.catalog().rules()).unwrap().into()),
+    mutate: |input, dice| moments::keep_choice(input, |rules| mutate_toml(rules, dice)),
+    run: |input, dice| {
+        let (saved, rules) = moments::chosen(input)?;
+        let catalog = bake(&[file("rules.toml", rules)?])?.catalog().clone();
+        let loaded = SaveGame::of(saved).loader(catalog).load().inspect_err(|error| {
+            assert!(matches!(error, FileError::Request(_) | FileError::Setup(_)), "{error}");
+        });
+        let (mut sim, changes) = accepted(loaded)?;
+        changes.iter().for_each(check_text);
+        oracle::plays(&mut sim, 12, dice);
         Some(())
     },
 };

@@ -11,6 +11,7 @@ mod forge;
 #[cfg(feature = "netplay")]
 mod forger;
 mod harness;
+mod meddle;
 mod mutate;
 #[cfg(feature = "netplay")]
 mod packets;

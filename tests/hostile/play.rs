@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::hint::black_box;
 
 use rollgas::inspect::NamedState;
-use rollgas::math::{Angle, Vec3};
 use rollgas::testing::Trace;
 use rollgas::*;
 
 use crate::brawl::pads;
 use crate::dice::Dice;
+use crate::meddle::Meddler;
 
 /// Nothing that is printed may drive a terminal.
 pub fn check_text(text: impl Display) {
@@ -34,9 +34,9 @@ pub fn exercise(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
     let (mut room, mut trace) = (sim.snapshot(), Trace::new(sim));
     for frame in 0..frames {
         let inputs = pads(sim);
-        let actors: Vec<_> = sim.view().actors().map(|it| it.id()).chain([ActorId::GAME]).collect();
+        let meddler = Meddler::of(sim);
         let allocated = allocation_counter::measure(|| {
-            sim.step_with(&inputs, |world| meddle(world, &actors, dice));
+            sim.step_with(&inputs, |world| meddler.meddle(world, dice));
             sim.save(&mut room);
             look(sim.view());
         });
@@ -49,36 +49,9 @@ pub fn exercise(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
     check_text(NamedState::of(sim));
 }
 
-pub fn meddle(world: &mut World<'_>, actors: &[ActorId], dice: &mut Dice) {
-    fn any<I: Named>(world: &World<'_>, dice: &mut Dice) -> Option<I> {
-        let mut ids = world.catalog().ids();
-        ids.nth(dice.below(ids.len()))
-    }
-    let (actor, other) = (*dice.pick(actors), *dice.pick(actors));
-    let payload = Payload::source(actor).target(other);
-    let near = Vec3::new((dice.below(3) as i32).into(), 0.into(), 0.into());
-    let facing = *dice.pick(&[Angle::ZERO, Angle::HALF]);
-    match dice.below(24) {
-        0..=2 => any::<AbilityId>(world, dice).map(|it| {
-            world.grant(actor, it);
-            world.activate_with(actor, it, &payload);
-        }),
-        3 | 4 => any(world, dice).map(|it| world.apply_with(other, it, &payload)),
-        5 => any::<AbilitySetId>(world, dice).map(|it| _ = world.grant(actor, it)),
-        6 => any::<KindId>(world, dice).map(|it| _ = world.spawn(Spawn::kind(it).at(near, facing))),
-        7 => any(world, dice).map(|it| world.deliver(it, &payload)),
-        8 => any(world, dice).map(|it| world.send_event(actor, it, &payload)),
-        9 => any(world, dice).map(|it| world.give_item(actor, it)),
-        10 | 11 if actor != ActorId::GAME => {
-            world.place(actor, near, facing);
-            None
-        }
-        _ => None,
-    };
-}
-
 fn look(view: View<'_>) {
     black_box((view.phases().count(), view.time_left(), view.projectiles().count()));
+    black_box((view.scores().count(), view.kill_feed().count(), view.result()));
     for actor in view.actors() {
         black_box((
             actor.body(),
@@ -90,6 +63,13 @@ fn look(view: View<'_>) {
         black_box((actor.hit_shapes().count(), actor.bars().count(), actor.items().count()));
         actor.effects().for_each(|it| _ = black_box(it));
         actor.executions().for_each(|it| _ = black_box(it));
-        actor.abilities().for_each(|it| _ = black_box(actor.cooldown(it.ability)));
+        actor.waits().for_each(|it| _ = black_box(it));
+        black_box((actor.cues().count(), actor.combos().count(), actor.tags().count()));
+        for it in actor.attributes() {
+            actor.modifiers(it.attribute).for_each(|it| _ = black_box(it));
+        }
+        for it in actor.abilities() {
+            black_box((actor.cooldown(it.ability), actor.why_not(it.ability)));
+        }
     }
 }

@@ -9,7 +9,7 @@ use toml::Table;
 
 use crate::brawl::{MATCHES, pads};
 use crate::dice::Dice;
-use crate::play::exercise;
+use crate::play::{exercise, start};
 
 pub const SMALL_RULES: &str = include_str!("../formats/rules.toml");
 pub const LOG: &str = "Round one\n\nframe,player,move_x,move_y,buttons,aim_yaw,keys,disconnected,raw\n\
@@ -30,6 +30,21 @@ fn read(path: &Path) -> Table {
 pub fn scenarios() -> Vec<Table> {
     let all = scenario::find("tests/scenarios").unwrap();
     all.iter().map(|path| read(path)).filter(|it| it["scenario"].get("rules").is_none()).collect()
+}
+
+/// The rules in those scenarios, and in the manual's examples.
+pub fn small_rules() -> Vec<Table> {
+    let mut documents = scenarios();
+    documents.iter_mut().for_each(|document| _ = document.remove("scenario"));
+    let mut pages: Vec<_> = fs::read_dir("docs").unwrap().map(|it| it.unwrap().path()).collect();
+    pages.sort();
+    for page in pages.iter().filter_map(|page| fs::read_to_string(page).ok()) {
+        let blocks = page.split("```toml\n").skip(1).filter_map(|it| it.split("```").next());
+        let rules = blocks.filter_map(|it| it.split("[scenario]").next());
+        let whole = rules.filter(|it| Catalog::parse(it).ok().and_then(start).is_some());
+        documents.extend(whole.map(|it| it.parse().unwrap()));
+    }
+    documents
 }
 
 pub fn games() -> Vec<Table> {

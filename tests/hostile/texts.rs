@@ -10,7 +10,7 @@ use crate::dice::Dice;
 use crate::harness::{fuzz, show};
 use crate::mutate::{self, NUMBERS, Pool};
 use crate::play::{accepted, check_text, exercise, start};
-use crate::samples::{GROWTH, GROWTH_RULES, LOG, RENAMES, games, sample, scenarios};
+use crate::samples::{self, GROWTH, GROWTH_RULES, LOG, RENAMES, games, sample, scenarios};
 
 fn spoil(document: &Table, pool: &Pool, dice: &mut Dice) -> String {
     let mut document = document.clone();
@@ -62,9 +62,7 @@ fn fuzz_rules(count: u64, documents: &[Table], frames: u32) {
 
 #[test]
 fn small_rules() {
-    let mut documents = scenarios();
-    documents.iter_mut().for_each(|document| _ = document.remove("scenario"));
-    fuzz_rules(150, &documents, 120);
+    fuzz_rules(150, &samples::small_rules(), 120);
 }
 
 #[test]

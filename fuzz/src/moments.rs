@@ -1,0 +1,35 @@
+//! Matches under way. An input that needs one starts with a byte that chooses it.
+
+use std::sync::LazyLock;
+
+use rollgas::{Catalog, Simulation};
+
+use crate::dice::Dice;
+use crate::play::{exercise, start};
+use crate::samples;
+
+/// The sample games are busy. The small rules have what those lack, and play much faster.
+static MOMENTS: LazyLock<Vec<Simulation>> = LazyLock::new(|| {
+    let small = samples::small_rules().into_iter().filter_map(|rules| {
+        let mut sim = start(Catalog::parse(&rules.to_string()).ok()?)?;
+        exercise(&mut sim, 50, &mut Dice::new(1));
+        Some(sim)
+    });
+    samples::moments().into_iter().chain(small).collect()
+});
+
+pub fn each(content: impl Fn(&Simulation) -> Vec<u8>) -> Vec<Vec<u8>> {
+    (0..).zip(&*MOMENTS).map(|(choice, sim)| [vec![choice], content(sim)].concat()).collect()
+}
+
+/// The match, and the rest of the input.
+pub fn chosen(input: &[u8]) -> Option<(&Simulation, &[u8])> {
+    let (&choice, content) = input.split_first()?;
+    Some((MOMENTS.get(usize::from(choice))?, content))
+}
+
+/// Mutates the rest of the input.
+pub fn keep_choice(input: &[u8], mutate: impl FnOnce(&[u8]) -> Option<Vec<u8>>) -> Option<Vec<u8>> {
+    let (choice, content) = input.split_at_checked(1)?;
+    Some([choice, &mutate(content)?].concat())
+}
