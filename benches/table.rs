@@ -30,6 +30,12 @@ pub fn print(bevy: Option<Entrant>) {
         println!("| {name} | {} |", times.each_ref().map(|it| digits(it[peer])).join(" | "));
     }
 
+    let saves = SIZES.map(|(actors, runs)| saving(actors, runs));
+    let alone = saves.each_ref().map(|it| digits(it.ours * Figure::from(DEPTH)));
+    println!("| *rollgas's saves and checksums alone* | {} |", alone.join(" | "));
+    let bytes = saves.each_ref().map(|it| grouped(it.bytes as u64));
+    println!("| *Its snapshot, in bytes* | {} |", bytes.join(" | "));
+
     println!("\n| Target | Wanted | Measured | |\n|---|---|---|---|");
     let lead = |peer: usize| times.each_ref().map(|it| it[peer] / it[0]);
     if bevy.is_some() {
@@ -37,7 +43,7 @@ pub fn print(bevy: Option<Entrant>) {
     }
     ahead("Faster than the hand-written game", 3.0, lead(2));
     within("Slower than the flat struct, at 64 and 1,024", 2.0, &lead(1).map(Figure::recip)[1..]);
-    let saves = SIZES[1..].iter().map(|&(actors, runs)| save_against_copy(actors, runs));
+    let saves = saves[1..].iter().map(|it| it.ours / it.plain);
     let name = "Save and checksum over copy and xxh3, at 64 and 1,024";
     within(name, 1.25, &saves.collect::<Vec<_>>());
     let idle = SIZES[1..].iter().map(|&(actors, runs)| idle_against_busy(actors, runs));
@@ -91,14 +97,21 @@ fn rollback_frames(actors: u16, runs: u32, bevy: Option<Entrant>) -> Vec<Figure>
     times
 }
 
-fn save_against_copy(actors: u16, runs: u32) -> Figure {
+/// One save and checksum, beside a plain copy and hash of as many bytes.
+struct Saving {
+    ours: Figure,
+    plain: Figure,
+    bytes: usize,
+}
+
+fn saving(actors: u16, runs: u32) -> Saving {
     let mut game = ours::busy(ours::rules(actors), actors);
     game.play(LEAD_IN);
     let times = race(2, ROUNDS, 4 * runs, |rival| match rival {
         0 => _ = black_box(game.save()),
         _ => game.copy_and_hash(),
     });
-    times[0] / times[1]
+    Saving { ours: times[0], plain: times[1], bytes: game.bytes().len() }
 }
 
 fn idle_against_busy(actors: u16, runs: u32) -> Figure {
