@@ -35,7 +35,7 @@ pub enum Kind {
     Grant,
     /// Actors that come and go.
     Actor,
-    /// Hits.
+    /// Hits, and freezes such as their hitstop.
     Hit,
     /// Warnings.
     Warning,
@@ -101,6 +101,11 @@ impl Narrator {
         self.line(output).to_string()
     }
 
+    pub(super) fn freeze(&self, actor: ActorId, last: Frame) -> Line {
+        Draft { narrator: self, actor, kind: Kind::Hit, name: String::new() }
+            .says("is frozen through frame ", last)
+    }
+
     pub(super) fn line(&self, output: &Output) -> Line {
         let catalog = &self.catalog;
         let set_name = |set: Option<AbilitySetId>| set.map_or("an ability", |it| catalog.name(it));
@@ -129,8 +134,10 @@ impl Narrator {
             Output::Section { actor, ability, timeline, section, .. } => {
                 let sections = catalog.0.timelines.get(timeline).map(|it| &it.sections);
                 let section = sections.and_then(|it| it.get(usize::from(section)));
+                let name = section.map_or("?", |it| &it.name);
+                let colon = if name.is_empty() { "" } else { ": " };
                 about(actor, Kind::Section, catalog.name(ability))
-                    .says("plays ", format!(": {}", section.map_or("?", |it| &it.name)))
+                    .says("plays ", format!("{colon}{name}"))
             }
             Output::Effect { target, source, effect, result, .. } => {
                 let effect = about(target, Kind::Effect, catalog.name(effect));

@@ -1,10 +1,11 @@
 //! A match as text, for snapshot tests.
 
 use std::fmt;
+use std::iter::once;
 
 use super::narrator::Line;
 use super::{Kind, Narrator, Play};
-use crate::{ActorId, Frame, Game, Output, Simulation};
+use crate::{ActorId, Frame, Game, Output, Simulation, View};
 
 /// What happened, frame by frame and by name. Print it, or hand it to a snapshot test.
 ///
@@ -27,6 +28,10 @@ struct Step {
     frame: Frame,
     outputs: Vec<Output>,
     dropped: u32,
+    /// Who is frozen on the next frame, and through which.
+    frozen: Vec<(ActorId, Frame)>,
+    /// Those of them whose freeze began or grew on this frame.
+    freezes: Vec<(ActorId, Frame)>,
     /// The step that played the same frame before a rollback.
     corrects: Option<usize>,
     undone: bool,
@@ -84,10 +89,16 @@ impl Trace {
             self.steps[place].corrected_by = Some(index);
         }
         let (outputs, dropped) = (sim.outputs().to_vec(), sim.view().dropped_outputs());
+        let frozen = frozen_after(frame, sim.view());
+        let before = self.steps.iter().rfind(|step| !step.undone);
+        let is_new = |freeze: &_| before.is_none_or(|step| !step.frozen.contains(freeze));
+        let freezes = frozen.iter().copied().filter(is_new).collect();
         self.steps.push(Step {
             frame,
             outputs,
             dropped,
+            frozen,
+            freezes,
             corrects,
             undone: false,
             corrected_by: None,
@@ -118,7 +129,8 @@ impl Trace {
 
     fn lines(&self, step: &Step) -> Vec<Line> {
         let lines = step.outputs.iter().map(|output| self.narrator.line(output));
-        lines.filter(|line| self.shows(line)).collect()
+        let freezes = step.freezes.iter().map(|&(actor, last)| self.narrator.freeze(actor, last));
+        lines.chain(freezes).filter(|line| self.shows(line)).collect()
     }
 
     fn marked_lines(&self, step: &Step) -> Vec<(char, Line)> {
@@ -136,6 +148,14 @@ impl Trace {
         };
         self.lines(step).into_iter().map(marked).collect()
     }
+}
+
+/// A freeze has no output, so it is read from the actors' clocks.
+fn frozen_after<G: Game>(frame: Frame, view: View<'_, G>) -> Vec<(ActorId, Frame)> {
+    let state = view.reader.state;
+    let last = |id| Some((id, Frame(state.actor(state.slot(id)?).clock.frozen_until)));
+    let actors = once(view.game_actor()).chain(view.actors());
+    actors.filter_map(|actor| last(actor.id())).filter(|&(_, last)| last > frame).collect()
 }
 
 impl From<Narrator> for Trace {

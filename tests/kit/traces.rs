@@ -1,5 +1,7 @@
 use rollgas::testing::{Kind, Narrator, Play, Trace};
-use rollgas::{Catalog, Frame, Pad, Payload, Player, Setup, Simulation, SourceFile, Spawn};
+use rollgas::{
+    Catalog, Frame, Frames, Grant, Pad, Payload, Player, Setup, Simulation, SourceFile, Spawn,
+};
 
 const RULES: &str = r#"
     tags = ["State.Attacking", "State.CancelWindow", "State.Poisoned", "Cue.Bubbles"]
@@ -142,4 +144,35 @@ fn spawned_actors_are_numbered_or_named_and_names_are_escaped() {
     assert_eq!(say(Narrator::new(&sim)), ["actor1 spawns", "actor2 spawns"]);
     let named = Narrator::new(&sim).name(second.unwrap(), "a\n\u{1b}");
     assert_eq!(say(named), ["actor1 spawns", r"a\n\u{1b} spawns"]);
+}
+
+#[test]
+fn a_freeze_is_told_once_and_again_if_it_grows() {
+    let mut sim = start("");
+    let actor = sim.view().player(Player(0)).unwrap().id();
+    let mut trace = Trace::new(&sim).kinds([Kind::Hit]);
+    for frames in [0, 4, 0, 1, 3, 0, 0, 0, 0] {
+        sim.step_with(&[], |world| world.freeze(actor, Frames(frames)));
+        trace.record(&sim);
+    }
+    assert_eq!(
+        trace.to_string(),
+        "frame 1\n    player0 is frozen through frame 5\n\
+         frame 4\n    player0 is frozen through frame 7\n"
+    );
+}
+
+#[test]
+fn a_section_with_no_name_has_no_colon() {
+    let mut sim =
+        start("abilities.Bow.timeline = 'Bow'\ntimelines.Bow.sections = [{ length = 2 }]");
+    let (actor, bow) =
+        (sim.view().player(Player(0)).unwrap().id(), sim.catalog().id("Bow").unwrap());
+    sim.step_with(&[], |world| {
+        world.grant(actor, Grant::ability(bow));
+    });
+    sim.step_with(&[], |world| world.activate(actor, bow));
+    let mut trace = Trace::new(&sim).kinds([Kind::Section]);
+    trace.record(&sim);
+    assert_eq!(trace.to_string(), "frame 1\n    player0 plays Bow\n");
 }
