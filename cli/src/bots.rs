@@ -4,7 +4,7 @@
 //! outside the simulation, as people's do, and one seed gives one match on any link.
 
 use rollgas::math::{Angle, Num, RandomStream, Vec3};
-use rollgas::netplay::MAX_INPUT_DELAY;
+use rollgas::netplay::{MAX_INPUT_DELAY, Sticks};
 use rollgas::{ButtonId, Frames, Game, Input, InputLog, Pad, Player, Simulation, View};
 
 /// How long they play a game that is never decided.
@@ -27,6 +27,15 @@ pub struct Bot {
 
 /// The bots' match from `start`, of `limit` frames, or else until a second after its result.
 pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> InputLog {
+    bot_match_with(start, limit, Sticks::EXACT)
+}
+
+/// As [`bot_match`], for a session that rounds its sticks, and so would play another match.
+pub fn bot_match_with<G: Game>(
+    start: &Simulation<G>,
+    limit: Option<Frames>,
+    sticks: Sticks,
+) -> InputLog {
     let (mut sim, setup, catalog) = (start.clone(), start.setup(), start.catalog());
     let bot = |at| Bot::new(setup.seed_value(), Player(at));
     let mut bots: Vec<_> = (0..setup.player_count()).map(bot).collect();
@@ -35,7 +44,7 @@ pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> Input
     let mut end = limit.unwrap_or(Frames(MAX_SECONDS * second));
     while log.frames() < end {
         let inputs: Vec<Input<G::Input>> =
-            bots.iter_mut().map(|bot| bot.pad(sim.view()).into()).collect();
+            bots.iter_mut().map(|bot| sticks.round(bot.pad(sim.view())).into()).collect();
         log.push(inputs.iter().map(|input| input.pad));
         sim.step(&inputs);
         if limit.is_none() && sim.view().result().is_some() {

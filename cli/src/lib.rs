@@ -49,9 +49,9 @@ pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
 #[doc(hidden)]
 pub use self::{
     bench::bench_match,
-    bots::{Bot, bot_match},
+    bots::{Bot, bot_match, bot_match_with},
     files::{check_distinct, load_game, write_file},
-    report::as_text,
+    report::{as_text, program_name},
     summary::Tally,
 };
 

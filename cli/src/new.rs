@@ -6,7 +6,7 @@ use std::{fmt, fs};
 use rollgas::Diagnostics;
 use serde::Serialize;
 
-use crate::{Report, printable, write_file};
+use crate::{Report, printable, program_name, write_file};
 
 const FILES: [(&str, &str); 4] = [
     ("game.toml", include_str!("../starter/game.toml")),
@@ -57,9 +57,13 @@ impl Report for NewReport {}
 impl fmt::Display for NewReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Wrote {} in {}. There, try:", self.files.join(", "), printable(&self.folder))?;
-        writeln!(f, "  rollgas test .")?;
-        writeln!(f, "  rollgas frames .")?;
-        writeln!(f, "  rollgas run . --inputs inputs.csv --rollback 8")?;
-        write!(f, "  netplay-demo --game .")
+        let program = program_name();
+        writeln!(f, "  {program} test .")?;
+        writeln!(f, "  {program} frames .")?;
+        writeln!(f, "  {program} run . --inputs inputs.csv --rollback 8")?;
+        f.write_str(match program.as_str() {
+            "rollgas" => "  netplay-demo --game .",
+            _ => "To play it, give `--game .` to your program that calls `netplay_demo::main`.",
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use rollgas::Diagnostics;
@@ -66,6 +67,12 @@ pub(crate) fn progress(things: &str) -> impl FnMut(usize, usize) {
             complain(format_args!("{done} of {total} {things}"));
         }
     }
+}
+
+/// What this program was started as, which for a studio's own is not ours.
+pub fn program_name() -> String {
+    let path = std::env::args_os().next().unwrap_or_default();
+    Path::new(&path).file_stem().map_or("rollgas".into(), |it| printable(&it.to_string_lossy()))
 }
 
 /// A user's text, with the characters that could drive a terminal or reorder a line spelled out.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rollgas::{Checksum, Game, Output, Simulation};
+use rollgas::{Checksum, Game, MatchResult, Output, Simulation};
 use serde::Serialize;
 
 use crate::report::as_text;
@@ -24,8 +24,10 @@ pub struct Summary {
     pub hits: u64,
     /// Each team's score.
     pub scores: Vec<TeamScore>,
-    /// How the match ended, if it has.
+    /// How the match ended, if it has, in words.
     pub result: Option<String>,
+    /// The team that won; none in a draw, or before the end.
+    pub winner: Option<u8>,
 }
 
 /// One team's score.
@@ -76,6 +78,10 @@ impl Summary {
                 .map(|(team, points)| TeamScore { team: team.0, points })
                 .collect(),
             result: view.result().map(|result| result.to_string()),
+            winner: match view.result() {
+                Some(MatchResult::Won(team)) => Some(team.0),
+                _ => None,
+            },
         }
     }
 

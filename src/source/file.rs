@@ -156,7 +156,20 @@ fn decode_utf16(bytes: &[u8], order: ByteOrder) -> Result<String, String> {
     if matches!(rest, [] | [0x1A]) { Ok(text) } else { Err(text) }
 }
 
-/// The file itself, or every visible `.toml` file under a folder, sorted.
+/// What Cargo and its tools keep beside a manifest.
+const CARGOS_OWN: [&str; 6] =
+    ["Cargo.toml", "target", "clippy.toml", "deny.toml", "rust-toolchain.toml", "rustfmt.toml"];
+
+/// By the manifest's text, as a game may well keep rules about cargo in a file of that name.
+fn is_cargo_project(folder: &Path) -> bool {
+    let opens_manifest =
+        |line: &str| ["[package", "[workspace"].iter().any(|it| line.trim_start().starts_with(it));
+    let manifest = folder.join("Cargo.toml");
+    manifest.is_file()
+        && SourceFile::load(manifest).is_ok_and(|it| it.text().lines().any(opens_manifest))
+}
+
+/// The file itself, or every visible `.toml` file under a folder that is not Cargo's, sorted.
 pub(crate) fn toml_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
     if !fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_dir() {
         return Ok(vec![path.to_owned()]);
@@ -176,9 +189,11 @@ pub(crate) fn toml_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
             files.push(next);
             continue;
         }
+        let skipped: &[&str] = if is_cargo_project(&next) { &CARGOS_OWN } else { &[] };
         for entry in fs::read_dir(&next).map_err(fail)? {
             let entry = entry.map_err(fail)?;
-            if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            let name = entry.file_name();
+            if !name.as_encoded_bytes().starts_with(b".") && !skipped.iter().any(|it| name == *it) {
                 pending.insert(entry.path());
             }
         }

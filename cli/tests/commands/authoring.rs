@@ -1,5 +1,7 @@
 //! Starting a game, and being warned of mistakes in it.
 
+use std::fs;
+
 use crate::Desk;
 
 #[test]
@@ -115,4 +117,36 @@ fn the_tutorials_move_passes_the_tutorials_test() {
     write("scenarios/fireball.toml", scenario);
     desk.json("check . --strict", 0);
     assert_eq!(desk.json("test .", 0)["passed"], 2);
+}
+
+#[test]
+fn a_game_may_share_its_folder_with_a_rust_project() {
+    let desk = Desk::with(&[]);
+    desk.json("new .", 0);
+    let alone = desk.json("check .", 0);
+    fs::create_dir_all(desk.0.path().join("target/package")).unwrap();
+    let write = |name, text| fs::write(desk.0.path().join(name), text).unwrap();
+    write("Cargo.toml", "[package]\nname = 'ember'\n");
+    write("rustfmt.toml", "max_width = 80\n");
+    write("target/package/broken.toml", "[[");
+    assert_eq!(desk.json("check .", 0), alone);
+    assert_eq!(desk.json("test .", 0)["passed"], 1);
+
+    // With no manifest, these are names like any other.
+    let desk = Desk::with(&[("Cargo.toml", "tags = ['Ore']"), ("target/a.toml", "tags = ['Aim']")]);
+    assert_eq!(desk.json("check .", 0)["tags"], 2);
+}
+
+#[test]
+#[cfg(unix)]
+fn new_suggests_the_program_that_was_run() {
+    use std::os::unix::process::CommandExt;
+
+    let desk = Desk::with(&[]);
+    let stock = desk.run("new one").stdout;
+    assert!(stock.contains("  rollgas test .") && stock.contains("  netplay-demo --game ."));
+    let own = desk.command("new two").arg0("bin/ember").output().unwrap().stdout;
+    let own = String::from_utf8(own).unwrap();
+    assert!(own.contains("  ember test .") && own.contains("  ember run ."), "{own}");
+    assert!(!own.contains("rollgas") && !own.contains("netplay-demo"), "{own}");
 }

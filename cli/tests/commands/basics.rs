@@ -89,7 +89,8 @@ fn run_gives_the_scores_and_the_result() {
     let text = desk.run("run rules.toml --inputs log.csv --mode ToTwo").stdout;
     assert!(text.contains("team 0       2\nteam 1       0\nresult       team 0 wins\n"), "{text}");
     let open = desk.json("run rules.toml --inputs log.csv --mode ToNine", 0);
-    assert!(open["result"].is_null());
+    assert!(open["result"].is_null() && open.get("winner").unwrap().is_null());
+    assert_eq!(desk.json("run rules.toml --inputs log.csv --mode ToTwo", 0)["winner"], 0);
     assert_eq!([&open["scores"][0]["points"], &open["scores"][1]["points"]], [3, 1]);
 }
 
