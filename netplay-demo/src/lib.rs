@@ -8,15 +8,19 @@
 //!     netplay_demo::main::<()>()
 //! }
 //! ```
+//!
+//! Such a program must be given `--game`, unless [`main_with_game`] names its usual rules.
 
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
 
 // What to play.
 mod options;
 mod script;
+mod stand_ins;
 
 // Sessions, which print nothing.
 mod files;
+mod impaired;
 mod node;
 mod referee;
 mod report;
@@ -30,8 +34,8 @@ mod text;
 #[cfg(feature = "window")]
 mod window;
 
-pub use self::options::{MatchOptions, PeerOptions, Place, PlayOptions};
-pub use self::program::main;
+pub use self::options::{LinkOptions, MatchOptions, PeerOptions, Place, PlayOptions};
+pub use self::program::{main, main_with_game};
 pub use self::report::{
     CueCounts, Decision, Incident, MatchReport, NodeReport, PeerReport, Standing, Summary,
 };

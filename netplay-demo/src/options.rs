@@ -3,10 +3,11 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::{Args, Parser, value_parser};
 use rollgas::math::Num;
-use rollgas::netplay::{MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, Session, Sticks};
+use rollgas::netplay::{Conditions, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, Session, Sticks};
 use rollgas::{Frames, InputLog};
 
 const PLAYERS: std::ops::RangeInclusive<i64> = 1..=MAX_PLAYERS as i64;
@@ -58,7 +59,49 @@ impl PlayOptions {
         session
             .max_prediction(Frames(if self.lockstep { 0 } else { self.max_prediction }))
             .input_delay(Frames(self.input_delay))
-            .sticks(Sticks::steps(self.stick_steps))
+            .sticks(self.sticks())
+    }
+
+    pub(crate) fn sticks(&self) -> Sticks {
+        Sticks::steps(self.stick_steps)
+    }
+}
+
+/// How badly a simulated link treats each datagram. The default is a perfect link.
+#[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkOptions {
+    /// The time a datagram takes one way
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
+    pub latency_ms: u16,
+    /// How much sooner or later each datagram may come
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
+    pub jitter_ms: u16,
+    /// The share of datagrams that are lost
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
+    pub loss: Num,
+    /// The share of datagrams that come twice
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
+    pub duplicates: Num,
+}
+
+impl LinkOptions {
+    pub(crate) fn conditions(&self) -> Conditions {
+        Conditions::default()
+            .latency(Duration::from_millis(self.latency_ms.into()))
+            .jitter(Duration::from_millis(self.jitter_ms.into()))
+            .loss_percent(self.loss)
+            .duplicate_percent(self.duplicates)
+    }
+
+    /// `way` says in which direction the latency counts.
+    pub(crate) fn describe(&self, way: &str) -> String {
+        let Self { latency_ms, jitter_ms, loss, duplicates } = self;
+        let twice = (*duplicates > 0.into()).then(|| format!(", {duplicates}% duplicates"));
+        format!(
+            "{latency_ms} ms {way}, {jitter_ms} ms jitter, {loss}% loss{}",
+            twice.unwrap_or_default()
+        )
     }
 }
 
@@ -75,18 +118,9 @@ pub struct MatchOptions {
     /// How many spectators watch, shared among the players' peers
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..=32))]
     pub spectators: u8,
-    /// The time a datagram takes one way
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
-    pub latency_ms: u16,
-    /// How much sooner or later each datagram may come
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
-    pub jitter_ms: u16,
-    /// The share of datagrams that are lost
-    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
-    pub loss: Num,
-    /// The share of datagrams that come twice
-    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
-    pub duplicates: Num,
+    /// The link between the peers.
+    #[command(flatten)]
+    pub link: LinkOptions,
     /// Spoils the last peer's state on this frame, to show how a desync is caught
     #[arg(long, value_name = "FRAME")]
     pub inject_desync: Option<u32>,
@@ -127,6 +161,9 @@ pub struct PeerOptions {
     /// Opens no window, and plays as fast as the other peers allow
     #[arg(long)]
     pub headless: bool,
+    /// What is done to the datagrams that this peer sends, on top of what the real link does.
+    #[command(flatten, next_help_heading = "A bad link, for what this peer sends")]
+    pub link: LinkOptions,
 }
 
 impl PeerOptions {

@@ -1,10 +1,13 @@
 //! The command line, the two output streams and the exit status.
 
+use std::any::TypeId;
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use rollgas::Game;
 use serde::Serialize;
 
@@ -13,7 +16,7 @@ use crate::window;
 use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, text};
 
 /// Plays rollgas games over GGRS. With no command it opens the window; with no display, two bots
-/// play `viking` over a bad link.
+/// play over a bad link.
 #[derive(Parser)]
 #[command(
     version,
@@ -38,9 +41,54 @@ enum Command {
     Window(window::WindowOptions),
 }
 
+/// What is played when `--game` is not given.
+#[derive(Clone, Copy)]
+enum Usual {
+    Sample,
+    Game(&'static str),
+    Nothing,
+}
+
 /// The whole program, for rules that may name what `G` registers.
+///
+/// Unless `G` is `()` it has no default game, and must be given `--game`.
 pub fn main<G: Game>() -> ExitCode {
-    let Arguments { command, game, json } = Arguments::parse();
+    program::<G>(Usual::of::<G>())
+}
+
+/// As [`main`], with a default for `--game`: a rules file or folder, such as `"./rules"`.
+pub fn main_with_game<G: Game>(game: &'static str) -> ExitCode {
+    program::<G>(Usual::Game(game))
+}
+
+impl Usual {
+    fn of<G: Game>() -> Self {
+        if TypeId::of::<G>() == TypeId::of::<()>() { Self::Sample } else { Self::Nothing }
+    }
+
+    fn parse(self, words: impl Iterator<Item = OsString>) -> Result<Arguments, clap::Error> {
+        let adjust = |game: Arg| match self {
+            Self::Sample => game,
+            Self::Game(usual) => game.default_value(usual),
+            Self::Nothing => game.default_value(None).required(true),
+        };
+        let mut parser = Arguments::command().mut_subcommands(|it| it.mut_arg("game", adjust));
+        let mut arguments = Arguments::from_arg_matches(&parser.try_get_matches_from_mut(words)?)?;
+        match (self, &arguments.command, &arguments.game) {
+            (Self::Game(usual), None, None) => arguments.game = Some(usual.to_owned()),
+            (Self::Nothing, None, None) => {
+                let why = "give --game, with the file or folder of this program's rules";
+                return Err(parser.error(ErrorKind::MissingRequiredArgument, why));
+            }
+            _ => {}
+        }
+        Ok(arguments)
+    }
+}
+
+fn program<G: Game>(usual: Usual) -> ExitCode {
+    let Arguments { command, game, json } =
+        usual.parse(std::env::args_os()).unwrap_or_else(|error| error.exit());
     match run::<G>(command, game, json) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
@@ -114,4 +162,47 @@ fn print(text: impl Display) -> Result<(), Error> {
 
 fn say(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Own;
+
+    impl Game for Own {
+        type State = ();
+        type ActorState = ();
+        type Input = ();
+        type PlayerSetup = ();
+
+        fn new(_: &rollgas::Catalog) -> Result<Self, Error> {
+            Ok(Self)
+        }
+    }
+
+    fn game(usual: Usual, line: &str) -> Result<Option<String>, String> {
+        let words = ["program"].into_iter().chain(line.split_whitespace()).map(OsString::from);
+        let arguments = usual.parse(words).map_err(|error| error.to_string())?;
+        Ok(match arguments.command {
+            Some(Command::Match(options)) => Some(options.play.game),
+            Some(Command::Peer(options)) => Some(options.play.game),
+            #[cfg(feature = "window")]
+            Some(Command::Window(options)) => Some(options.game),
+            None => arguments.game,
+        })
+    }
+
+    #[test]
+    fn only_the_stock_program_falls_back_on_a_sample_game() {
+        assert_eq!(game(Usual::of::<()>(), "match").unwrap().unwrap(), "viking");
+        let lines = ["", "match", "peer --local-port 1 --players localhost"];
+        for line in lines.into_iter().chain(cfg!(feature = "window").then_some("window")) {
+            assert!(game(Usual::of::<Own>(), line).unwrap_err().contains("--game"), "{line}");
+            assert_eq!(game(Usual::Game("rules"), line).unwrap().unwrap(), "rules");
+            for usual in [Usual::of::<Own>(), Usual::Game("rules")] {
+                assert_eq!(game(usual, &format!("{line} --game mine")).unwrap().unwrap(), "mine");
+            }
+        }
+    }
 }

@@ -175,6 +175,8 @@ pub struct PeerReport {
     /// The match.
     #[serde(flatten)]
     pub summary: Summary,
+    /// What was done to the datagrams that it sent, in words, if anything was.
+    pub link: Option<String>,
     /// This peer.
     #[serde(flatten)]
     pub peer: NodeReport,

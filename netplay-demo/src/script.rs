@@ -1,8 +1,9 @@
 //! A match that is ready to play: its first state, and everyone's pads.
 
+use std::fmt::Display;
 use std::path::Path;
 
-use rollgas::{Frame, Frames, Game, InputLog, Pad, Player, Setup, Simulation};
+use rollgas::{Diagnostics, Frame, Frames, Game, InputLog, Pad, Player, Setup, Simulation};
 
 use crate::{Error, PlayOptions};
 
@@ -18,7 +19,12 @@ impl<G: Game> Script<G> {
     pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
         refuse_overwriting_a_source(options)?;
         let catalog = rollgas_cli::load_game::<G>(&options.game)?;
-        let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog)).transpose()?;
+        let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog));
+        let log = log.transpose().map_err(|faults| {
+            let mut all = unplayable(&options.game, "the log cannot be used");
+            all.extend(faults);
+            all
+        })?;
         let players = match (log.as_ref().map(InputLog::players), players) {
             (Some(logged), Some(asked)) if logged != asked => {
                 return Err(
@@ -34,9 +40,11 @@ impl<G: Game> Script<G> {
         if let Some(mode) = &options.mode {
             setup = setup.mode(mode);
         }
-        let start = Simulation::<G>::with_game(catalog, setup)?;
+        let start = Simulation::<G>::with_game(catalog, setup)
+            .map_err(|why| unplayable(&options.game, why))?;
         let limit = options.frames.map(Frames);
-        let log = log.unwrap_or_else(|| rollgas_cli::bot_match(&start, limit));
+        let log =
+            log.unwrap_or_else(|| rollgas_cli::bot_match_with(&start, limit, options.sticks()));
         let frames = limit.unwrap_or(log.frames()).min(log.frames());
         let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
         Ok(Self { start, log, frames, warnings })
@@ -48,6 +56,11 @@ impl<G: Game> Script<G> {
         let log = InputLog::new(start.setup().player_count());
         Self { start, log, frames: InputLog::MAX_FRAMES, warnings: Vec::new() }
     }
+}
+
+/// Names the game, which may be a default that the user never chose.
+pub(crate) fn unplayable(game: &str, why: impl Display) -> Diagnostics {
+    Diagnostics::single(format!("in the game `{game}`, {why}"))
 }
 
 pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rollgas::netplay::{Conditions, Seat, Session, SimulatedNetwork};
+use rollgas::netplay::{Seat, Session, SimulatedNetwork};
 use rollgas::replay::Replay;
 use rollgas::{Frame, Game};
 
@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_secs(600);
 /// The game, the log or the options cannot be used. A desync is in the report instead.
 pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error> {
     let script = Script::<G>::load(&options.play, options.players)?;
-    let network = SimulatedNetwork::new(conditions(options), options.play.seed);
+    let network = SimulatedNetwork::new(options.link.conditions(), options.play.seed);
     let mut nodes = seat_everyone(options, &script, &network)?;
     let mut referee = Referee::new(&script.start, options.play.record.clone());
 
@@ -46,7 +46,7 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
     let peers: Vec<_> = nodes.iter().map(Node::report).collect();
     Ok(MatchReport {
         summary: referee.finish(&options.play, &script)?,
-        link: describe(options),
+        link: options.link.describe("each way"),
         datagrams: network.sent(),
         lost: network.lost(),
         checksums: peers.iter().map(|peer| peer.checksum.clone()).collect(),
@@ -64,23 +64,6 @@ fn differences<G: Game>(peers: &[NodeReport]) -> Vec<String> {
         Ok(comparison) => comparison.to_string().lines().map(str::to_owned).collect(),
         Err(cause) => vec![format!("the reports cannot be compared: {cause}")],
     }
-}
-
-fn conditions(options: &MatchOptions) -> Conditions {
-    Conditions::default()
-        .latency(Duration::from_millis(options.latency_ms.into()))
-        .jitter(Duration::from_millis(options.jitter_ms.into()))
-        .loss_percent(options.loss)
-        .duplicate_percent(options.duplicates)
-}
-
-fn describe(options: &MatchOptions) -> String {
-    let MatchOptions { latency_ms, jitter_ms, loss, duplicates, .. } = options;
-    let twice = (*duplicates > 0.into()).then(|| format!(", {duplicates}% duplicates"));
-    format!(
-        "{latency_ms} ms each way, {jitter_ms} ms jitter, {loss}% loss{}",
-        twice.unwrap_or_default()
-    )
 }
 
 /// Player n is at address n. The spectators come after, and are dealt to the players in turn.

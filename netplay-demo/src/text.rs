@@ -23,6 +23,7 @@ impl Display for MatchReport {
 impl Display for PeerReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.summary)?;
+        self.link.iter().try_for_each(|link| writeln!(f, "Link: UDP, and on top of it {link}"))?;
         body(f, &self.summary, slice::from_ref(&self.peer), &[])
     }
 }
@@ -139,11 +140,16 @@ fn sessions(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
     table(f, titles, peers.iter().map(row))
 }
 
+/// What the title of a sum ends with.
+fn summed(peers: &[NodeReport]) -> String {
+    if peers.len() > 1 { format!(", summed over {} peers", peers.len()) } else { String::new() }
+}
+
 fn depths(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
     let deepest = peers.iter().map(|peer| peer.depths.len()).max().unwrap_or(0);
     let count = |depth: usize| peers.iter().filter_map(|peer| peer.depths.get(depth)).sum::<u64>();
     let Some(most) = (1..deepest).map(count).max() else { return Ok(()) };
-    writeln!(f, "\nRollbacks by depth in frames")?;
+    writeln!(f, "\nRollbacks by depth in frames{}", summed(peers))?;
     (1..deepest).skip_while(|&depth| count(depth) == 0).try_for_each(|depth| {
         let bar = "#".repeat((count(depth) * BAR_WIDTH).div_ceil(most.max(1)) as usize);
         writeln!(f, "{}", format!("  {depth:2} {:6} {bar}", count(depth)).trim_end())
@@ -167,7 +173,8 @@ fn cues(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
     let row = |(tag, counts): (&str, [u64; 5])| {
         std::array::from_fn(|at| if at == 0 { tag.to_owned() } else { counts[at - 1].to_string() })
     };
-    let titles = ["Predicted and undone", "shown", "late", "moved", "undone", "confirmed"];
+    let title = format!("Predicted and undone{}", summed(peers));
+    let titles = [&title, "shown", "late", "moved", "undone", "confirmed"];
     table(f, titles, totals.into_iter().map(row))?;
     writeln!(f, "  (late: revealed by a rollback; moved: corrected without playing again)")
 }
@@ -208,6 +215,9 @@ fn verdict(
     if let Some((ours, theirs)) = reports_to_compare(peers) {
         let theirs = theirs.unwrap_or("THEIR_REPORT_OR_REPLAY");
         writeln!(f, "To see what differs: rollgas diff {ours} {theirs}")?;
+        if rollgas_cli::program_name() != "netplay-demo" {
+            writeln!(f, "  (for `rollgas`, use your program that calls `rollgas_cli::main`)")?;
+        }
     }
     let is_sound =
         |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;

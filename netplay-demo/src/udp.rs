@@ -7,19 +7,25 @@ use std::time::Duration;
 use rollgas::Game;
 use rollgas::netplay::{Event, Seat, Session, Udp};
 
+use crate::impaired::Impaired;
 use crate::node::Node;
 use crate::referee::Referee;
 use crate::script::Script;
-use crate::{Error, PeerOptions, PeerReport, Place};
+use crate::stand_ins::{self, StandIns};
+use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place};
 
-#[expect(clippy::disallowed_types, reason = "it only decides when a tick is played")]
-type Clock = std::time::Instant;
+#[expect(
+    clippy::disallowed_types,
+    reason = "it only decides when a tick is played or a datagram sent"
+)]
+pub(crate) type Clock = std::time::Instant;
 
 /// Longer than a game would wait, since peers that share a machine can starve each other.
 const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const HEADLESS_NAP: Duration = Duration::from_millis(1);
 
-/// Plays one peer of a match over UDP, and tells `on_event` what happens as it goes.
+/// Plays one peer of a match over UDP, and tells `on_event` what happens as it goes. Without a log,
+/// bots play until the match is decided or the other players have left.
 ///
 /// # Errors
 /// The game, the log or the options cannot be used, the port is taken, or a peer does not answer
@@ -33,13 +39,31 @@ pub fn play_peer<G: Game>(
         Script::<G>::load(&options.play, if listed > 0 { Some(listed) } else { options.seats })?;
     let mut node = open(options, &script)?;
     let mut referee = Referee::new(&script.start, options.play.record.clone());
+    let mut stand_ins = StandIns::new(&script, &options.play);
+    let has_bots = options.play.inputs.is_none();
+    if has_bots && options.play.frames.is_none() {
+        node.netplay = node.netplay.until(stand_ins::ending(&script));
+    }
+    let mut others = options.players.iter().filter(|&&place| place != Place::Here).count();
 
     let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
     let mut due = Clock::now();
     while !node.netplay.is_finished() {
         let before = node.sim.frame();
-        node.tick(|frame, player| script.log.pad(frame, player))?.iter().for_each(&mut on_event);
+        let pads = stand_ins.pads(&node);
+        for event in node.tick(|_, player| pads[usize::from(player.0)])? {
+            on_event(&event);
+            if matches!(event, Event::Disconnected { .. }) {
+                others = others.saturating_sub(1);
+                if has_bots && others == 0 {
+                    // Nobody is left to agree on an end with.
+                    let now = node.sim.frame();
+                    node.netplay = node.netplay.until(move |sim| sim.frame() > now);
+                }
+            }
+        }
         referee.follow(&node.netplay)?;
+        stand_ins.follow(&node);
         if !options.headless {
             due = (due + tick).max(Clock::now());
             thread::sleep(due.saturating_duration_since(Clock::now()));
@@ -50,6 +74,7 @@ pub fn play_peer<G: Game>(
     let peer = node.report();
     Ok(PeerReport {
         summary: referee.finish(&options.play, &script)?,
+        link: (options.link != LinkOptions::default()).then(|| options.link.describe("outward")),
         desyncs: peer.desyncs(),
         peer,
     })
@@ -87,5 +112,8 @@ pub(crate) fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result
         .disconnect_timeout(DISCONNECT_TIMEOUT);
     let (name, udp) =
         (format!("{name} {}", options.local_port), Udp::bind(options.local_port, &others)?);
-    Node::new(name, script, &options.play, session, udp)
+    // So that two peers with one seed do not lose the same datagrams.
+    let seed = options.play.seed ^ u64::from(options.local_port);
+    let transport = Impaired::new(udp, options.link.conditions(), seed);
+    Node::new(name, script, &options.play, session, transport)
 }

@@ -1,5 +1,6 @@
 //! The window's state, its clock, and which panels it shows.
 
+use std::any::TypeId;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, Event, Key, Ui};
@@ -27,6 +28,7 @@ pub(super) enum Opponent {
 /// The whole interface. [`open_window`](super::open_window) runs it, and a test calls
 /// [`advance`](Self::advance) and then [`show`](Self::show) on each of its frames.
 pub struct Window<G: Game = ()> {
+    pub(super) title: String,
     pub(super) source: Source,
     pub(super) tab: Tab,
     pub(super) session: Session<G>,
@@ -35,7 +37,7 @@ pub struct Window<G: Game = ()> {
     pub(super) peer_form: PeerForm,
     pub(super) replay_path: String,
     pub(super) controls: Controls,
-    /// Bots play for the people until one of them touches a control.
+    /// Bots play for the people until one of them touches a control, in each view anew.
     pub(super) attract: bool,
     pub(super) paused: bool,
     pub(super) speed: f64,
@@ -87,7 +89,9 @@ impl<G: Game> Window<G> {
     }
 
     fn empty(source: Source, tab: Tab) -> Self {
+        let is_stock = TypeId::of::<G>() == TypeId::of::<()>();
         Self {
+            title: if is_stock { "rollgas".to_owned() } else { rollgas_cli::program_name() },
             source,
             tab,
             session: Session::Empty,
@@ -249,7 +253,13 @@ impl<G: Game> Window<G> {
 
     pub(super) fn switch_to(&mut self, tab: Tab) {
         (self.tab, self.boxes, self.speed) = (tab, tab == Tab::Training, 1.0);
+        self.hand_over_to_a_bot();
         self.restart();
+    }
+
+    /// Two people at one keyboard are there to play.
+    pub(super) fn hand_over_to_a_bot(&mut self) {
+        self.attract = self.opponent != Opponent::Person;
     }
 
     pub(super) fn restart(&mut self) {

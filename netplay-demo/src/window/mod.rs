@@ -50,6 +50,7 @@ pub(crate) fn has_display() -> bool {
 
 impl<G: Game> Window<G> {
     pub(crate) fn run(self) -> Result<(), Error> {
+        let title = self.title.clone();
         let viewport = ViewportBuilder::default()
             .with_inner_size([1280.0, 760.0])
             .with_min_inner_size([1000.0, 600.0]);
@@ -59,7 +60,7 @@ impl<G: Game> Window<G> {
             theme::install(&context.egui_ctx);
             Ok(Box::new(self))
         });
-        eframe::run_native("rollgas", options, create)
+        eframe::run_native(&title, options, create)
             .map_err(|cause| format!("cannot open a window: {cause}").into())
     }
 }

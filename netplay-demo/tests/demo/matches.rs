@@ -163,6 +163,26 @@ fn bad_input_exits_2_and_names_the_cause() {
 }
 
 #[test]
+fn errors_name_the_game_that_was_loaded() {
+    for (line, message) in [
+        ("match --inputs LOG", "in the game `viking`, the log cannot be used"),
+        ("match --inputs LOG", "unknown button `Fire`"),
+        ("match --mode Hunt", "in the game `viking`, "),
+    ] {
+        assert_refused(&demo(line).output().unwrap(), message);
+    }
+}
+
+#[test]
+fn tables_that_add_the_peers_up_say_so() {
+    let output = demo("match --game RULES --inputs LOG --latency-ms 50").output().unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    for title in ["Predicted and undone", "Rollbacks by depth in frames"] {
+        assert!(text.contains(&format!("{title}, summed over 2 peers")), "{text}");
+    }
+}
+
+#[test]
 fn recording_over_the_log_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     fs::copy(LOG, folder.path().join("log.csv")).unwrap();

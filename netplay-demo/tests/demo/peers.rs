@@ -84,6 +84,72 @@ fn a_peer_that_is_left_alone_plays_to_the_end_and_exits_1() {
 }
 
 #[test]
+fn peers_agree_over_a_link_that_each_makes_bad() {
+    let bad = "--game RULES --inputs LOG --latency-ms 30 --jitter-ms 5 --loss 20 --duplicates 5";
+    for output in pair(bad, bad) {
+        let report = json(&output, 0);
+        assert_eq!(report["checksum"], offline(0));
+        assert_eq!(report["link"], "30 ms outward, 5 ms jitter, 20% loss, 5% duplicates");
+        // Neither way can take less than the latency less the jitter.
+        assert!(report["ping_ms"].as_u64().unwrap() >= 50, "{report}");
+    }
+}
+
+#[test]
+fn peers_that_all_have_bots_play_what_match_plays() {
+    let game = "--game duel --seed 3 --stick-steps 1";
+    let simulated = json(&demo(&format!("match {game} --json")).output().unwrap(), 0);
+    assert!(simulated["result"].is_object(), "{simulated}");
+    for output in pair(game, game) {
+        assert_eq!(json(&output, 0)["checksum"], simulated["straight_checksum"]);
+    }
+}
+
+/// The first blow wins, but none can be struck for 320 seconds, which is longer than bots rehearse.
+const LATE_DUEL: &str = r#"
+    game = { tick_rate = 5, player = "Fighter", buttons = ["Jab"] }
+    tags = ["State.Waiting"]
+    effects.Wait = { duration = "320s", grants_tags = ["State.Waiting"] }
+    actors.Fighter = { body = { speed = 2, faces = "aim" }, ability_sets = ["Moves"] }
+    ability_sets.Moves.abilities = [{ ability = "Jab", input = "Jab" }]
+    abilities.Jab = { timeline = "Jab", blocked_by = "State.Waiting" }
+    modes.Duel = { score_limit = 1, spawn_effects = ["Wait"] }
+
+    [[timelines.Jab.sections]]
+    length = 2
+    hits = [{ frames = [1, 1], sphere = { offset = [0, 1, 0], radius = 2 }, on_hit = [{ add_score = true }] }]
+"#;
+
+#[test]
+fn a_bot_hunts_down_whoever_it_really_plays_until_the_match_is_decided() {
+    let folder = tempfile::tempdir().unwrap();
+    let [rules, log] = ["rules.toml", "log.csv"].map(|name| folder.path().join(name));
+    fs::write(&rules, LATE_DUEL).unwrap();
+    // Player 1 walks 40 metres away, and waits there.
+    fs::write(
+        &log,
+        "frame,player,move_x,move_y,buttons\n0,0,0,0,\n0,1,127,0,\n100,1,0,0,\n1999,1,0,0,\n",
+    )
+    .unwrap();
+    let game = format!("--game {}", rules.display());
+    let [bot, _] = pair(&game, &format!("{game} --inputs {}", log.display()));
+    let report = json(&bot, 0);
+    assert_eq!(report["result"]["winners"][0], "player 0", "{report}");
+    let decided = report["result"]["frame"].as_u64().unwrap();
+    assert!(decided >= 1600 && report["frames"] == decided + 1, "{report}");
+}
+
+#[test]
+fn a_bot_that_is_left_alone_stops_and_exits_1() {
+    let [stays, _] = pair("--game RULES --frames 600", "--game RULES --inputs LOG --frames 30");
+    let report = json(&stays, 1);
+    assert!(report["incidents"][0]["kind"] == "disconnect", "{report}");
+    assert_eq!(report["checksum"], report["straight_checksum"]);
+    // It can have been a prediction window ahead.
+    assert!((30..50).contains(&report["frames"].as_u64().unwrap()), "{report}");
+}
+
+#[test]
 fn seats_that_cannot_work_exit_2() {
     let (_turn, [port, silent]) = ports();
     let run = |more: &str| {

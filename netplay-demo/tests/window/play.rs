@@ -34,6 +34,19 @@ fn a_bot_fights_back_and_plays_for_a_person_only_until_a_key_is_pressed() {
 }
 
 #[test]
+fn a_bot_takes_over_again_in_each_new_view() {
+    let mut screen = Screen::open(&["--game", RULES, "--view", "training"]);
+    for view in ["Rollback", "Play"] {
+        screen.tap(Key::K);
+        assert!(screen.shows("You have the controls"));
+        screen.click(view);
+        assert!(screen.shows("A bot plays until you do") && !screen.shows("You have the controls"));
+        screen.0.run_steps(30);
+        assert!(screen.health()[1] < 100, "{view}: {:?}", screen.health());
+    }
+}
+
+#[test]
 fn peers_roll_back_until_they_are_put_in_lockstep() {
     let mut screen = Screen::open(&["--game", RULES, "--frame", "300"]);
     let without_rollbacks =

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use rollgas::{Catalog, Game, Setup, Simulation};
 
 use crate::Error;
+use crate::script::unplayable;
 
 /// The most entries of a folder that are looked at, which also ends a loop of links.
 const MAX_ENTRIES: usize = 4096;
@@ -44,7 +45,8 @@ impl Source {
         let usual_mode = usual_mode.filter(|it| self.catalog.rules().modes.contains_key(*it));
         let mode = self.mode.as_deref().or(usual_mode);
         let setup = mode.into_iter().fold(Setup::players(players).seed(self.seed), Setup::mode);
-        Ok(Simulation::with_game(self.catalog.clone(), setup)?)
+        Ok(Simulation::with_game(self.catalog.clone(), setup)
+            .map_err(|why| unplayable(&self.game, why))?)
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -81,7 +83,9 @@ fn stamp(game: &str) -> Stamp {
     let list = |folder: &Path| {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();
         let shown = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-        shown.map(|it| it.path()).take(MAX_ENTRIES)
+        // A build would use up all the entries, and look like an edit.
+        let build = folder.join("Cargo.toml").is_file().then(|| folder.join("target"));
+        shown.map(|it| it.path()).filter(move |it| Some(it) != build.as_ref()).take(MAX_ENTRIES)
     };
     let ends =
         |path: &Path, ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
@@ -104,4 +108,23 @@ fn stamp(game: &str) -> Stamp {
         Some((path, file.len(), file.modified().ok()))
     };
     paths.into_iter().filter_map(stamp).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_build_beside_the_rules_is_not_watched() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name| fs::write(folder.path().join(name), "").unwrap();
+        let look = || stamp(folder.path().to_str().unwrap());
+        fs::create_dir(folder.path().join("target")).unwrap();
+        write("Cargo.toml");
+        let before = look();
+        write("target/built.toml");
+        assert_eq!(look(), before);
+        write("moves.toml");
+        assert_ne!(look(), before);
+    }
 }

@@ -69,7 +69,7 @@ fn opponent<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ui.selectable_value(&mut window.opponent, Opponent::Person, "A second player");
     ui.selectable_value(&mut window.opponent, Opponent::Peer, "A peer over UDP");
     if window.opponent != before {
-        window.attract = false;
+        window.hand_over_to_a_bot();
         window.start_afresh();
     }
 }

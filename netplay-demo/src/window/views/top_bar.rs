@@ -18,7 +18,7 @@ const TABS: [(Tab, &str); 4] = [
 pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let is_wide = ui.available_width() >= ONE_LINE;
     ui.horizontal(|ui| {
-        ui.label(RichText::new("rollgas").monospace().size(16.0).color(theme::ORANGE));
+        ui.label(RichText::new(&window.title).monospace().size(16.0).color(theme::ORANGE));
         ui.add_space(6.0);
         for (tab, name) in TABS {
             if ui.selectable_label(window.tab == tab, name).clicked() && window.tab != tab {

@@ -1,0 +1,101 @@
+//! A real transport, with a bad link in front of what it sends.
+
+use std::io;
+use std::time::Duration;
+
+use rollgas::netplay::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
+
+use crate::udp::Clock;
+
+const OUTLET: u8 = 1;
+
+/// Each datagram crosses a simulated network, which keeps real time, before it is really sent.
+pub(crate) struct Impaired<T: Transport> {
+    real: T,
+    network: SimulatedNetwork,
+    inlet: SimulatedTransport,
+    outlet: SimulatedTransport,
+    /// A datagram in the network starts with its receiver's place in this list.
+    receivers: Vec<T::Address>,
+    opened: Clock,
+}
+
+impl<T: Transport> Impaired<T> {
+    pub fn new(real: T, conditions: Conditions, seed: u64) -> Self {
+        let network = SimulatedNetwork::new(conditions, seed);
+        let (inlet, outlet) = (network.transport(0), network.transport(OUTLET));
+        Self { real, network, inlet, outlet, receivers: Vec::new(), opened: Clock::now() }
+    }
+
+    fn catch_up(&self) {
+        self.network.advance(self.opened.elapsed().saturating_sub(self.network.now()));
+    }
+
+    fn send_what_is_due(&mut self) -> io::Result<()> {
+        let mut buffer = [0; size_of::<usize>() + MAX_DATAGRAM];
+        while let Some((_, length)) = self.outlet.receive(&mut buffer)? {
+            if let Some((&place, datagram)) = buffer[..length].split_first_chunk() {
+                self.real.send(&self.receivers[usize::from_ne_bytes(place)], datagram)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<T: Transport> Transport for Impaired<T> {
+    type Address = T::Address;
+
+    fn send(&mut self, to: &T::Address, datagram: &[u8]) -> io::Result<()> {
+        let place = self.receivers.iter().position(|it| it == to).unwrap_or_else(|| {
+            self.receivers.push(to.clone());
+            self.receivers.len() - 1
+        });
+        self.catch_up();
+        self.inlet.send(&OUTLET, &[&place.to_ne_bytes(), datagram].concat())?;
+        self.send_what_is_due()
+    }
+
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<(T::Address, usize)>> {
+        self.catch_up();
+        self.send_what_is_due()?;
+        self.real.receive(buffer)
+    }
+}
+
+impl<T: Transport> Drop for Impaired<T> {
+    /// On a real link, what is on its way still arrives after the sender has gone.
+    fn drop(&mut self) {
+        self.network.advance(Duration::MAX);
+        let _ = self.send_what_is_due();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn datagrams_are_held_back_or_lost_and_reach_their_own_receivers() {
+        let real = SimulatedNetwork::new(Conditions::default(), 0);
+        let mut ends = [5, 6].map(|address| real.transport(address));
+        let mut take = |end: usize| {
+            let mut buffer = [0; 8];
+            let arrived = ends[end].receive(&mut buffer).unwrap();
+            arrived.map(|(_, length)| buffer[..length].to_vec())
+        };
+        let send_both = |conditions| {
+            let mut link = Impaired::new(real.transport(4), conditions, 0);
+            link.send(&6, b"six").and_then(|()| link.send(&5, b"five")).unwrap();
+            link
+        };
+        let both = [Some(b"five".to_vec()), Some(b"six".to_vec())];
+
+        let _perfect = send_both(Conditions::default());
+        assert_eq!([0, 1].map(&mut take), both);
+        drop(send_both(Conditions::default().loss_percent(100)));
+        let slow = send_both(Conditions::default().latency(Duration::from_secs(86_400)));
+        assert_eq!([0, 1].map(&mut take), [None, None]);
+        drop(slow);
+        assert_eq!([0, 1].map(&mut take), both);
+    }
+}
