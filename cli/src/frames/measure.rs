@@ -104,10 +104,17 @@ fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -
         (data.guard, data.on_block) = (Some(guard), block.as_ref().and_then(|it| it.advantage));
         data.chip = block.map(|it| it.damage);
     }
+    // The stage only lends the tag. In a real jump the height decides when the attacker lands.
+    let airborne = catalog.rules().combat.airborne_tag.as_ref().and_then(|it| catalog.id(it).ok());
+    let jumps = hit.contact.is_some() && airborne.is_some_and(|tag| timed.needs.contains(&tag));
+    if jumps {
+        (data.on_hit, data.on_block) = (None, None);
+    }
     let refusal = timed.refusal.map(|it| format!("refused: {}", catalog.explain(ability, &it)));
     let endless = refusal.is_none() && timed.length.is_none();
     let notes = [
         (!definition.triggers.is_empty(), "triggered".to_owned()),
+        (jumps, "advantage depends on the jump".to_owned()),
         (hit.knocks_down, "knocks down".to_owned()),
         (dummy.turned_away, "from behind".to_owned()),
         (active.is_some() && hit.contact.is_none(), "never touched the dummy".to_owned()),

@@ -110,6 +110,9 @@ fn the_sample_games_are_measured() {
     });
     assert_eq!(find(&duel, "Ember", "Jab"), &expected);
     assert_eq!(find(&duel, "Granite", "Piledriver")["damage"], 200);
+    let air = find(&duel, "Ember", "AirJab");
+    assert!(air["startup"] == 4 && air["on_hit"].is_null() && air["on_block"].is_null(), "{air}");
+    assert_eq!(air["notes"], json!(["needs State.Airborne", "advantage depends on the jump"]));
     // Its first frame has a backstab, which a dummy that faces it never meets.
     assert_eq!(find(&desk.json("frames viking", 0), "Viking", "Light")["startup"], 10);
     assert_eq!(find(&desk.json("frames deathmatch", 0), "Soldier", "FireRifle")["damage"], 12);
