@@ -10,14 +10,16 @@ use super::{Inspector, Page, Row, Section, Tone};
 pub(super) fn page<G: Game>(inspector: &Inspector, sim: &Simulation<G>) -> Page {
     let (view, catalog) = (sim.view(), sim.catalog());
     let actors = once(view.game_actor()).chain(view.actors());
+    // That one is the fullest of the queues.
+    let tables = TableUse::of(view).filter(|it| it.name != "requests");
     Page {
         title: "Dashboard".to_owned(),
         sections: vec![
             Section::new("Catalog", counts(catalog)),
             Section::new("Diagnostics", diagnostics(view)),
             Section::new("Actors", actors.map(|actor| summary(inspector, catalog, actor))),
-            Section::new("Tables", TableUse::of(view).map(gauge)),
-            Section::new("Queues", TableUse::queues(view).map(gauge)),
+            Section::new("Tables", tables.map(gauge)),
+            Section::new("Queues, at their fullest", inspector.queues.iter().copied().map(gauge)),
         ],
     }
 }

@@ -8,30 +8,47 @@ mod page;
 
 use std::collections::{BTreeMap, VecDeque};
 
+use rollgas::inspect::TableUse;
 use rollgas::testing::Narrator;
-use rollgas::{ActorId, Frame, Game, Output, Simulation};
+use rollgas::{ActorId, Frame, Game, Input, Output, Simulation};
 
 pub use self::page::{Page, Row, Section, Tone};
 
 /// How many results are kept for each actor.
 const RECENT: usize = 10;
 
-/// Makes pages. It remembers recent results, which the state does not.
+/// Makes pages. It remembers recent results and how full the queues got, which the state does not.
 #[derive(Clone, Debug)]
 #[doc(hidden)] // For `netplay-demo`; no part of the API.
 pub struct Inspector {
     narrator: Narrator,
     recent: BTreeMap<ActorId, VecDeque<(Frame, Output)>>,
+    /// Each at its fullest so far.
+    queues: Vec<TableUse>,
 }
 
 impl Inspector {
     /// An inspector for this match, with no results yet.
     pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
-        Self { narrator: Narrator::new(sim), recent: BTreeMap::new() }
+        Self {
+            narrator: Narrator::new(sim),
+            recent: BTreeMap::new(),
+            queues: TableUse::queues(sim.view()).collect(),
+        }
     }
 
-    /// Notes the results of the step that `sim` has just made. Give it each frame once, in order.
-    pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
+    /// Plays a frame, and notes what happens in it. Give it each frame once, in order.
+    pub fn step<G: Game>(&mut self, sim: &mut Simulation<G>, inputs: &[Input<G::Input>]) {
+        // Most requests are served within the step that makes them.
+        sim.step_in_phases(inputs, |_, view| {
+            for (fullest, now) in self.queues.iter_mut().zip(TableUse::queues(view)) {
+                fullest.used = fullest.used.max(now.used);
+            }
+        });
+        self.note_results(sim);
+    }
+
+    fn note_results<G: Game>(&mut self, sim: &Simulation<G>) {
         let frame = Frame(sim.frame().0.saturating_sub(1));
         for output in sim.outputs() {
             let actor = match *output {

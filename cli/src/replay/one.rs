@@ -78,12 +78,14 @@ pub(super) fn play<G: Game>(
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
-    let mut inspector = args.inspect.as_ref().map(|_| Inspector::new(playback.simulation()));
+    // It looks inside each step, so it plays a copy of its own.
+    let copy = args.inspect.as_ref().map(|_| playback.simulation().clone());
+    let mut inspector = copy.map(|copy| (Inspector::new(&copy), copy));
     let mut tally = Tally::default();
     while playback.simulation().frame() < end && playback.step() {
         let sim = playback.simulation();
         tally.count(sim.outputs());
-        inspector.iter_mut().for_each(|inspector| inspector.record(sim));
+        inspector.iter_mut().for_each(|(inspector, copy)| inspector.step(copy, playback.inputs()));
         if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
             trace.record(sim);
         }
@@ -96,7 +98,7 @@ pub(super) fn play<G: Game>(
     if let Some(export) = &args.export_save {
         write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
     }
-    let pages = inspector.zip(args.inspect.as_ref()).map(|(it, names)| pages(&it, sim, names));
+    let pages = inspector.zip(args.inspect.as_ref()).map(|((it, _), names)| pages(&it, sim, names));
     let state = args.state.then(|| last_state(&replay, sim));
     let mut played = Playthrough {
         verified: false,

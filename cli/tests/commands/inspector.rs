@@ -59,6 +59,20 @@ fn it_prints_the_dashboard_and_an_actor() {
 }
 
 #[test]
+fn a_queue_shows_the_most_that_it_has_held() {
+    let desk = desk();
+    for (to, held) in [(1, "0 of"), (9, "1 of")] {
+        let printed = desk.run(&format!("replay a.replay --to {to} --inspect")).stdout;
+        let (_, queues) = printed.split_once("Queues, at their fullest").unwrap();
+        // One press asks for one activation, which asks for one effect.
+        for name in ["activations", "effects"] {
+            let line = queues.lines().find(|it| it.trim_start().starts_with(name)).unwrap();
+            assert!(line.contains(held), "{printed}");
+        }
+    }
+}
+
+#[test]
 fn looking_changes_no_checksum_and_an_unknown_actor_is_refused() {
     let desk = desk();
     let looked = desk.json("replay a.replay --inspect game,player0", 0);

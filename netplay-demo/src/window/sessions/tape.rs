@@ -107,12 +107,11 @@ impl<G: Game> Tape<G> {
     /// Plays the next row; false at the end.
     pub fn step(&mut self) -> bool {
         let Some(row) = self.rows.get(self.position) else { return false };
-        self.sim.step(row);
+        self.inspector.step(&mut self.sim, row);
         self.position += 1;
         self.ledger.record(&self.sim);
         self.sparks.follow(self.sim.view(), self.ledger.settle(self.sim.frame()));
         self.meter.record(self.sim.view());
-        self.inspector.record(&self.sim);
         self.keep_keyframe();
         true
     }
