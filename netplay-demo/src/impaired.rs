@@ -1,7 +1,7 @@
 //! A real transport, with a bad link in front of what it sends.
 
-use std::io;
 use std::time::Duration;
+use std::{io, thread};
 
 use rollgas::netplay::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
 
@@ -18,13 +18,15 @@ pub(crate) struct Impaired<T: Transport> {
     /// A datagram in the network starts with its receiver's place in this list.
     receivers: Vec<T::Address>,
     opened: Clock,
+    /// How long it stays when dropped, for what is still on its way.
+    linger: Duration,
 }
 
 impl<T: Transport> Impaired<T> {
-    pub fn new(real: T, conditions: Conditions, seed: u64) -> Self {
+    pub fn new(real: T, conditions: Conditions, linger: Duration, seed: u64) -> Self {
         let network = SimulatedNetwork::new(conditions, seed);
         let (inlet, outlet) = (network.transport(0), network.transport(OUTLET));
-        Self { real, network, inlet, outlet, receivers: Vec::new(), opened: Clock::now() }
+        Self { real, network, inlet, outlet, receivers: Vec::new(), opened: Clock::now(), linger }
     }
 
     fn catch_up(&self) {
@@ -65,6 +67,12 @@ impl<T: Transport> Transport for Impaired<T> {
 impl<T: Transport> Drop for Impaired<T> {
     /// On a real link, what is on its way still arrives after the sender has gone.
     fn drop(&mut self) {
+        let leaving = Clock::now();
+        while leaving.elapsed() < self.linger {
+            thread::sleep(Duration::from_millis(1));
+            self.catch_up();
+            let _ = self.send_what_is_due();
+        }
         self.network.advance(Duration::MAX);
         let _ = self.send_what_is_due();
     }
@@ -84,7 +92,7 @@ mod tests {
             arrived.map(|(_, length)| buffer[..length].to_vec())
         };
         let send_both = |conditions| {
-            let mut link = Impaired::new(real.transport(4), conditions, 0);
+            let mut link = Impaired::new(real.transport(4), conditions, Duration::ZERO, 0);
             link.send(&6, b"six").and_then(|()| link.send(&5, b"five")).unwrap();
             link
         };

@@ -114,6 +114,7 @@ pub(crate) fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result
         (format!("{name} {}", options.local_port), Udp::bind(options.local_port, &others)?);
     // So that two peers with one seed do not lose the same datagrams.
     let seed = options.play.seed ^ u64::from(options.local_port);
-    let transport = Impaired::new(udp, options.link.conditions(), seed);
+    let transport =
+        Impaired::new(udp, options.link.conditions(), options.link.longest_delay(), seed);
     Node::new(name, script, &options.play, session, transport)
 }
