@@ -244,6 +244,19 @@ mod tests {
         Execution { started, ..Execution::zeroed() }
     }
 
+    #[test]
+    fn a_block_grows_to_the_end_of_the_heap_or_of_its_own_count_and_no_further() {
+        let catalog = crate::Catalog::parse("").expect("no rules are sound");
+        for (heap_room, most) in [(100, 100), (2 * MAX_BLOCK_WORDS, MAX_BLOCK_WORDS)] {
+            let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
+            state.heap_room = heap_room;
+            state.reach(Slot::GAME);
+            // Room that is not in use is given up first.
+            assert!(state.grow(Slot::GAME, 10) && state.grow(Slot::GAME, most));
+            assert!(!state.grow(Slot::GAME, most + 1));
+        }
+    }
+
     proptest! {
         #[test]
         fn lists_behave_as_vectors_and_every_word_is_counted(

@@ -17,6 +17,8 @@ mod requests;
 mod roster;
 mod rows;
 mod snapshot;
+#[cfg(test)]
+mod tests;
 mod validate;
 
 use bytemuck::{Pod, Zeroable};
