@@ -328,7 +328,8 @@ impl Saved for EffectRequest {
 
 impl Saved for HitRequest {
     fn carry(&mut self, port: &mut Port<'_, '_>) {
-        port.choice("ask", &mut self.ask, labels!(Self: "deliver" DELIVER, "land" LAND));
+        let asks = labels!(Self: "deliver" DELIVER, "land" LAND, "swing" SWING);
+        port.choice("ask", &mut self.ask, asks);
         fields!(port, self; "hit" hit, "origin" origin);
         self.context.carry(port);
     }

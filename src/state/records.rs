@@ -120,7 +120,7 @@ records! {
         ask: [APPLY, REMOVE_ONE, REMOVE_EFFECT, REMOVE_TAGGED], effect: any, tag: any, serial,
         flags: [TIED, OVERFULL], source_matches, context: nested,
     }
-    HitRequest { ask: [DELIVER, LAND], hit, origin, context: nested }
+    HitRequest { ask: [DELIVER, LAND, SWING], hit, origin, context: nested }
     EventRequest { tag, actor, context: nested, spare }
 }
 

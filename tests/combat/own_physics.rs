@@ -187,3 +187,44 @@ fn a_handed_shot_keeps_its_distance_and_material_and_does_not_freeze_its_owner()
     assert_eq!(victim.attribute(sim.catalog().id("Health").unwrap()), 55.into());
     assert_eq!((shooter.is_frozen(), victim.is_frozen()), (false, true));
 }
+
+/// Finds its hits when the frame is over, so they wait in the state for the next.
+struct LateBlades(Blades);
+
+impl Game for LateBlades {
+    type State = ();
+    type ActorState = ();
+    type Input = ();
+    type PlayerSetup = ();
+
+    fn new(catalog: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
+        Blades::new(catalog).map(Self)
+    }
+
+    fn after(&self, world: &mut World<'_, Self>) {
+        let [a, b] = players(world.view());
+        if let Some(animation) = world.view().actor(a).and_then(|it| it.animation()) {
+            world.hit(b, self.0.cut, &Payload::tied_to(animation.execution));
+        }
+    }
+}
+
+#[test]
+fn a_swing_that_is_still_waiting_is_saved_as_a_swing() {
+    let catalog = Catalog::parse(&rules("")).unwrap();
+    let mut sim = Simulation::<LateBlades>::with_game(catalog.clone(), Setup::players(2)).unwrap();
+    let [a, b] = players(sim.view());
+    sim.step_with(&[], |world| {
+        world.place(a, at(0, 0, 0), Angle::ZERO);
+        world.place(b, at(1, 0, 0), Angle::HALF);
+        world.activate(a, catalog.id("Cut").unwrap());
+    });
+    let save = save::SaveGame::of(&sim);
+    let (mut loaded, _) = save.loader::<LateBlades>(catalog.clone()).load().unwrap();
+    loaded.step(&[]);
+    // Only a swing has the execution's `Edge`.
+    let health = loaded.view().actor(b).unwrap().attribute(catalog.id("Health").unwrap());
+    assert_eq!(health, 993.into());
+    let text = inspect::NamedState::of(&sim).to_string();
+    assert!(text.contains("ask swing"), "{text}");
+}
