@@ -225,15 +225,15 @@ impl<'a> Engine<'a> {
                 match request.ask {
                     SignalRequest::CONFIRM => engine.wake_on_signal(slot, None, Signal::Confirm),
                     SignalRequest::CANCEL => engine.wake_on_signal(slot, None, Signal::Cancel),
-                    _ => engine.offer_target(slot, None, request),
+                    _ => engine.offer_target(slot, request),
                 }
             },
         );
     }
 
-    /// Gives target data to one execution, or to all that wait for a target or have yet to
-    /// commit. One that finds it invalid keeps the target that it had, and says why.
-    pub fn offer_target(&mut self, slot: Slot, only: Option<Serial>, data: &SignalRequest) {
+    /// Gives target data to the executions that wait for a target or have yet to commit.
+    /// One that finds it invalid keeps the target that it had, and says why.
+    fn offer_target(&mut self, slot: Slot, data: &SignalRequest) {
         let mut last = Serial::NONE;
         while let Some(execution) = self.state.find(slot, |it: &Execution| it.serial > last) {
             last = execution.serial;
@@ -245,7 +245,7 @@ impl<'a> Engine<'a> {
             };
             let open = !execution.flags.has(Execution::COMMITTED)
                 || self.state.find(slot, waits_for_one).is_some();
-            if !only.map_or(open, |serial| serial == last) {
+            if !open {
                 continue;
             }
             let old = self.reader().execution_context(slot, &execution);
