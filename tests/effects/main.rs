@@ -5,6 +5,7 @@ mod arena;
 mod attributes;
 mod cycles;
 mod damage;
+mod edges;
 mod errors;
 mod follow_ups;
 mod formulas;

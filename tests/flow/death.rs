@@ -71,6 +71,20 @@ fn only_the_respawn_ends_it() {
 }
 
 #[test]
+fn its_own_actions_cannot_end_it() {
+    scenario(&[
+        DUEL,
+        r#"
+        [[abilities.Death.on_activate]]
+        end = true
+        [scenario]
+        players = 2
+        steps = [{ frame = 0, actor = "player1", apply = "Slay" }]
+        expect = [{ frame = 1, actor = "player1", running = ["Death"], warnings = ["invalid_request"] }]"#,
+    ]);
+}
+
+#[test]
 fn a_respawn_resets_and_protects_for_a_while() {
     scenario(&[
         DUEL,

@@ -10,7 +10,7 @@ use super::*;
 use crate::{Catalog, Payload, Setup, Simulation};
 
 const RULES: &str = r#"
-    tags = ["A", "B"]
+    tags = ["A", "B", "C"]
     game.buttons = ["X", "Y"]
     limits = { actors = 7, effects = 3, executions = 4, grants = 5, victims = 6, requests = 9 }
     attributes = { Armor = {}, Power.base = 2, Ward = {} }
@@ -32,6 +32,7 @@ const RULES: &str = r#"
     stacking.limit = 2
     modifiers = [
       { attribute = "Armor", value = 1 },
+      { attribute = "Armor", value = 2 },
       { attribute = "Ward", value = "source.Power * caller.Size", snapshot = false },
     ]
 "#;

@@ -18,7 +18,7 @@ fn each_kind_of_field_reads_as_a_person_would_say_it() {
         (&[7, NEVER], "[7, never]"),
         (&point, "[1, 2, 3]"),
         (&Angle::from_degrees(90.into()), "90"),
-        (&[TagId(1), TagId(2)], "[B, number 2]"),
+        (&[TagId(1), TagId(3)], "[B, number 3]"),
         (&Any(&EffectId(0)), "Aegis"),
         (&[CooldownId(0), CooldownId(1)], "[Rest, Swing]"),
         (&BodyId(2), "2"),

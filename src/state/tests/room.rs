@@ -12,7 +12,7 @@ fn fill_every_list(state: &mut State, slot: Slot) {
     fill::<Execution>(state, slot, executions);
     fill::<ActiveWait>(state, slot, 3 * executions);
     fill::<ActiveEffect>(state, slot, effects);
-    fill::<HeldModifier>(state, slot, 2 * effects);
+    fill::<HeldModifier>(state, slot, 3 * effects);
     fill::<Follower>(state, slot, effects);
     fill::<KeptValue>(state, slot, 16 * (effects + executions));
     fill::<Binding>(state, slot, grants);
@@ -21,8 +21,8 @@ fn fill_every_list(state: &mut State, slot: Slot) {
     fill::<ActiveCooldown>(state, slot, grants);
     fill::<Holding>(state, slot, grants + 3);
     fill::<AttributeValue>(state, slot, 3);
-    fill::<TagCount>(state, slot, 2);
-    fill::<Stat>(state, slot, 2);
+    fill::<TagCount>(state, slot, 3);
+    fill::<Stat>(state, slot, 3);
     fill::<Struck>(state, slot, victims);
     fill::<Combo>(state, slot, victims);
     fill::<Press>(state, slot, 32);

@@ -161,7 +161,7 @@ fn effects_and_what_they_keep() {
         bench.refuses("number of stacks", |it| last::<ActiveEffect>(it).stacks = stacks);
     }
     bench.refuses("to no effect", repeat::<HeldModifier>);
-    bench.refuses("to no effect", |it| last::<HeldModifier>(it).index = 2);
+    bench.refuses("to no effect", |it| last::<HeldModifier>(it).index = 3);
     bench.refuses("to no effect", |it| last::<HeldModifier>(it).attribute = AttributeId(0));
     bench.allows(|it| fill::<KeptValue>(it, HERO, 16));
     bench.refuses("kept for nothing", |it| fill::<KeptValue>(it, HERO, 17));
