@@ -18,7 +18,7 @@ pub enum Query {
     Conditions(Box<Conditions>),
 }
 
-/// Every condition that is given must hold. With none given, nothing matches.
+/// A query as a table. Every condition that is given must hold. With none, nothing matches.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]

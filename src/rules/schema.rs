@@ -136,7 +136,10 @@ impl<'a> Reference<'a> {
             "Num" => "number".into(),
             "Value" => "[value](rules.md#formulas)".into(),
             "Time" => "[time](rules.md#times)".into(),
-            "Query" => "[query](rules.md#tag-queries)".into(),
+            "Query" => {
+                self.link("Conditions");
+                "[query](rules.md#tag-queries)".into()
+            }
             "Refresh" => "boolean, or `\"extend\"`".into(),
             _ => {
                 if !self.seen.contains(&name) {

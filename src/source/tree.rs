@@ -136,10 +136,11 @@ pub(super) fn parse(file: &SourceFile, index: usize) -> Result<Table, Box<Diagno
     let table = DeTable::parse(file.text()).map_err(|error| syntax_error(file, &error))?;
     let converted = convert_table(table.get_ref(), index, 1);
     dismantle(DeValue::Table(table.into_inner()));
-    converted.map_err(|span| {
-        let message = format!("tables and lists may nest at most {MAX_DEPTH} deep");
-        Box::new(Diagnostic::new(&message, None).at(file, span))
-    })
+    converted.map_err(|span| Box::new(Diagnostic::new(&too_deep(), None).at(file, span)))
+}
+
+fn too_deep() -> String {
+    format!("tables and lists may nest at most {MAX_DEPTH} deep")
 }
 
 /// Dotted keys in nested tables can go thousands deep, which a plain drop would recurse through.
@@ -155,15 +156,17 @@ fn dismantle(value: DeValue<'_>) {
 }
 
 fn syntax_error(file: &SourceFile, error: &toml::de::Error) -> Diagnostic {
+    // The parser has a limit of its own, above ours, and does not say what it is.
+    let message = if error.message().contains("recursion") { &too_deep() } else { error.message() };
     let Some(span) = error.span() else {
-        return Diagnostic::new(error.message(), None).in_file(file.name());
+        return Diagnostic::new(message, None).in_file(file.name());
     };
     let written = file.text().get(span.clone()).unwrap_or_default();
     let diagnostic = if error.message() == "duplicate key" {
         Diagnostic::new(&format!("`{written}` is defined twice"), None)
     } else {
         let line = file.text().lines().nth(file.line_of(span.start) - 1).unwrap_or_default();
-        Diagnostic::new(error.message(), paste_help(line))
+        Diagnostic::new(message, paste_help(line))
     };
     diagnostic.at(file, span)
 }

@@ -177,7 +177,9 @@ fn syntax_errors_of_all_files_come_together() {
 fn deep_nesting_is_refused() {
     let nested = |depth| format!("x = {}{}", "[".repeat(depth), "]".repeat(depth));
     assert!(parse(&[&nested(64)]).is_ok());
-    assert!(parse(&[&nested(65)]).unwrap_err().to_string().contains("at most 64 deep"));
+    for text in [nested(65), nested(5000), "a.".repeat(5000) + "a = 1"] {
+        assert!(parse(&[&text]).unwrap_err().to_string().contains("at most 64 deep"));
+    }
     assert!(parse(&[&nested(100_000)]).is_err());
     let dotted = format!("{{ {}a = ", "a.".repeat(70));
     assert!(parse(&[&format!("x = {}1{}", dotted.repeat(70), "}".repeat(70))]).is_err());
