@@ -33,6 +33,8 @@ pub fn play(case: &str) -> Result<(), String> {
         "viking" => (Box::new(matches::viking().peer()), DEPTH, 600 - DEPTH),
         "gunfight" => (Box::new(matches::gunfight().peer()), DEPTH, 600 - DEPTH),
         "horde-1000" => (Box::new(matches::horde(1000)), DEPTH, 20),
+        // Too slow to pin.
+        "horde-10000" => (Box::new(matches::horde(10_000)), DEPTH, 20),
         _ => return Err(format!("there is no case `{case}`; there are {CASES:?}")),
     };
     peer.play(lead_in);

@@ -50,7 +50,7 @@ pub fn print(bevy: Option<Entrant>) {
     within("An idle step over a busy one, at 64 and 1,024", 0.1, &idle.collect::<Vec<_>>());
     let (time, memory) = ten_times_the_actors();
     within("10,000 fighting actors over 1,000: time", 12.0, &[time]);
-    within("The same: snapshot", 10.0, &[memory]);
+    within("The same: largest snapshot", 10.0, &[memory]);
     let [catalog, limits] = ten_times_the_rules();
     within("Ten times the catalog", 1.2, &[catalog]);
     within("Ten times the `[limits]`", 1.2, &[limits]);
@@ -125,9 +125,13 @@ fn idle_against_busy(actors: u16, runs: u32) -> Figure {
 fn ten_times_the_actors() -> (Figure, Figure) {
     let mut hordes = [1000, 10_000].map(matches::horde);
     hordes.iter_mut().for_each(|horde| horde.play(DEPTH));
-    let times = race(2, 30, 2, |horde| hordes[horde].rollback_frame());
-    let [few, many] = hordes.map(|horde| horde.bytes().len() as Figure);
-    (times[1] / times[0], many / few)
+    // A snapshot swells and shrinks by a few percent as its heap is packed, so the largest counts.
+    let mut largest = [0; 2];
+    let times = race(2, 30, 2, |horde| {
+        hordes[horde].rollback_frame();
+        largest[horde] = hordes[horde].bytes().len().max(largest[horde]);
+    });
+    (times[1] / times[0], largest[1] as Figure / largest[0] as Figure)
 }
 
 fn ten_times_the_rules() -> [Figure; 2] {
