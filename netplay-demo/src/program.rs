@@ -15,10 +15,16 @@ use serde::Serialize;
 use crate::window;
 use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, text};
 
-/// Plays rollgas games over GGRS. With no command it opens the window; with no display, two bots
-/// play over a bad link.
+const ABOUT: &str = if cfg!(feature = "window") {
+    "Plays rollgas games over GGRS. With no command it opens the window; with no display, two bots \
+     play over a bad link"
+} else {
+    "Plays rollgas games over GGRS. With no command, two bots play over a bad link"
+};
+
 #[derive(Parser)]
 #[command(
+    about = ABOUT,
     version,
     after_help = "Exit status: 0 the peers agree, 1 a desync or a disconnect, 2 bad input."
 )]

@@ -67,7 +67,8 @@ impl InputLog {
     /// The most players in a log that is read.
     pub const MAX_PLAYERS: u8 = 64;
 
-    /// A log of no frames, to [`push`](Self::push) to.
+    /// A log of no frames, to [`push`](Self::push) to. With more than
+    /// [`MAX_PLAYERS`](Self::MAX_PLAYERS), no match can play it and its CSV is refused.
     pub fn new(players: u8) -> Self {
         Self { tracks: vec![Track::default(); players.into()], frames: Frames(0) }
     }

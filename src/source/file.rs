@@ -157,8 +157,18 @@ fn decode_utf16(bytes: &[u8], order: ByteOrder) -> Result<String, String> {
 }
 
 /// What Cargo and its tools keep beside a manifest.
-const CARGOS_OWN: [&str; 6] =
-    ["Cargo.toml", "target", "clippy.toml", "deny.toml", "rust-toolchain.toml", "rustfmt.toml"];
+const CARGOS_OWN: [&str; 10] = [
+    "Cargo.toml",
+    "target",
+    "clippy.toml",
+    "Cross.toml",
+    "deny.toml",
+    "Makefile.toml",
+    "rust-toolchain.toml",
+    "rustfmt.toml",
+    "taplo.toml",
+    "Trunk.toml",
+];
 
 /// By the manifest's text, as a game may well keep rules about cargo in a file of that name.
 fn is_cargo_project(folder: &Path) -> bool {

@@ -128,6 +128,7 @@ fn a_game_may_share_its_folder_with_a_rust_project() {
     let write = |name, text| fs::write(desk.0.path().join(name), text).unwrap();
     write("Cargo.toml", "[package]\nname = 'ember'\n");
     write("rustfmt.toml", "max_width = 80\n");
+    write("taplo.toml", "include = []\n");
     write("target/package/broken.toml", "[[");
     assert_eq!(desk.json("check .", 0), alone);
     assert_eq!(desk.json("test .", 0)["passed"], 1);
