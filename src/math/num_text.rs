@@ -51,7 +51,13 @@ impl FromStr for Num {
 /// Prints a short decimal that parses back to the same bits, unless given a precision.
 impl fmt::Display for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(&I32F32::from_bits(self.to_bits()), f)
+        let number = I32F32::from_bits(self.to_bits());
+        if f.precision().is_some() || number.to_string().parse() == Ok(*self) {
+            return fmt::Display::fmt(&number, f);
+        }
+        // `fixed` also prints the neighbours of a short decimal as that decimal. Ten places
+        // tell any two numbers apart.
+        f.pad_integral(!number.is_negative(), "", &format!("{:.10}", number.unsigned_abs()))
     }
 }
 
@@ -139,6 +145,19 @@ mod tests {
             assert_eq!(long.parse::<Num>().unwrap().to_string(), short);
         }
         assert_eq!(format!("{:>7.2}|{:<4?}|", Num::ratio(2, 3), Num::HALF), "   0.67|0.5 |");
+    }
+
+    #[test]
+    fn the_neighbours_of_short_decimals_keep_their_bits() {
+        for step in -12_000..12_000 {
+            for dust in -3..=3 {
+                let number = Num::from_bits(Num::ratio(step, 10_000).to_bits() + dust);
+                assert_eq!(number.to_string().parse(), Ok(number));
+            }
+        }
+        // 2,576,980,377 over 2 to the 32nd is 0.59999999986.
+        let sum = Num::ratio(4, 10) + Num::ratio(2, 10);
+        assert_eq!(format!("{sum}|{:>14}", -sum), "0.5999999999| -0.5999999999");
     }
 
     #[test]
