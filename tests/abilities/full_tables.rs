@@ -81,6 +81,14 @@ fn step_save_restore_and_checksum_never_allocate() {
 }
 
 #[test]
+fn each_limit_of_an_actor_can_be_at_its_most() {
+    for limit in ["effects = 1024", "executions = 256", "grants = 4096", "victims = 1024"] {
+        let catalog = Catalog::parse(&format!("limits.{limit}")).expect("it bakes");
+        assert_eq!(Simulation::new(catalog, Setup::players(1)).map(drop), Ok(()), "{limit}");
+    }
+}
+
+#[test]
 fn limits_that_one_actor_could_not_hold_are_refused_at_the_start() {
     let start = |tags: u16| {
         let tags: Vec<_> = (0..tags).map(|number| format!("T{number}")).collect();

@@ -57,7 +57,7 @@ impl<'r> Baker<'r> {
             ("actors", limits.actors.into(), 60_000),
             ("effects", limits.effects.into(), 1024),
             ("executions", limits.executions.into(), 256),
-            ("grants", limits.grants.into(), 8192),
+            ("grants", limits.grants.into(), 4096),
             ("projectiles", limits.projectiles.into(), 16_384),
             ("victims", limits.victims.into(), 1024),
             ("requests", limits.request_room(), 1_000_000),
