@@ -95,12 +95,28 @@ pub fn gunfight() -> Match {
 /// Two teams on a chessboard of 2 m squares, two seconds into their fight. They start in pairs,
 /// since with four foes equally near, all would chase the lowest and few would meet.
 pub fn horde(actors: u16) -> Ours<()> {
+    let mut sim = ranks("Brawler", actors);
+    let mut hits = 0;
+    for _ in 0..120 {
+        sim.step(&[]);
+        hits += sim.outputs().iter().filter(|it| matches!(it, Output::Hit(_))).count();
+    }
+    assert!(hits >= usize::from(actors) * 3 / 4, "only {hits} hits land");
+    Ours::new(sim, Vec::new())
+}
+
+/// Bodies that stand where a horde starts, and do nothing.
+pub fn bystanders(actors: u16) -> Ours<()> {
+    Ours::new(ranks("Bystander", actors), Vec::new())
+}
+
+fn ranks(kind: &str, actors: u16) -> Simulation {
     let catalog = Catalog::parse(include_str!("horde.toml")).expect("the rules are sound");
     let mut rules = catalog.rules().clone();
     rules.limits.actors = actors;
     let mut sim = begin(rules, Setup::players(0));
     sim.step_with(&[], |world| {
-        let (kind, side): (KindId, _) = (id(world, "Brawler"), i32::from(actors.isqrt() / 2 * 2));
+        let (kind, side): (KindId, _) = (id(world, kind), i32::from(actors.isqrt() / 2 * 2));
         for (x, z) in (0..actors.into()).map(|index: i32| (index % side, index / side)) {
             let place = Vec3::new(Num::ratio(4 * x - x % 2, 2), Num::ZERO, (2 * z).into());
             let team = Team(((x + z) % 2) as u8);
@@ -109,13 +125,7 @@ pub fn horde(actors: u16) -> Ours<()> {
                 .expect("there is room");
         }
     });
-    let mut hits = 0;
-    for _ in 0..120 {
-        sim.step(&[]);
-        hits += sim.outputs().iter().filter(|it| matches!(it, Output::Hit(_))).count();
-    }
-    assert!(hits >= usize::from(actors) * 3 / 4, "only {hits} hits land");
-    Ours::new(sim, Vec::new())
+    sim
 }
 
 fn built_in(game: &str) -> Rules {

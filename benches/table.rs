@@ -48,6 +48,8 @@ pub fn print(bevy: Option<Entrant>) {
     within(name, 1.25, &saves.collect::<Vec<_>>());
     let idle = SIZES[1..].iter().map(|&(actors, runs)| idle_against_busy(actors, runs));
     within("An idle step over a busy one, at 64 and 1,024", 0.1, &idle.collect::<Vec<_>>());
+    let standing = SIZES[1..].iter().map(|&(actors, runs)| standing_against_fighting(actors, runs));
+    within("The same, for actors with bodies", 0.1, &standing.collect::<Vec<_>>());
     let (time, memory) = ten_times_the_actors();
     within("10,000 fighting actors over 1,000: time", 12.0, &[time]);
     within("The same: largest snapshot", 10.0, &[memory]);
@@ -119,6 +121,12 @@ fn idle_against_busy(actors: u16, runs: u32) -> Figure {
     busy.play(LEAD_IN);
     let games: [&mut dyn Peer; 2] = [&mut ours::idle(actors), &mut busy];
     let times = race(2, ROUNDS, 12 * runs, |game| games[game].step());
+    times[0] / times[1]
+}
+
+fn standing_against_fighting(actors: u16, runs: u32) -> Figure {
+    let mut games = [matches::bystanders(actors), matches::horde(actors)];
+    let times = race(2, ROUNDS, 4 * runs, |game| games[game].step());
     times[0] / times[1]
 }
 
