@@ -57,7 +57,10 @@ impl fmt::Display for Num {
         }
         // `fixed` also prints the neighbours of a short decimal as that decimal. Ten places
         // tell any two numbers apart.
-        f.pad_integral(!number.is_negative(), "", &format!("{:.10}", number.unsigned_abs()))
+        const SCALE: u128 = 10_000_000_000;
+        let scaled = (u128::from(self.to_bits().unsigned_abs()) * SCALE + (1 << 31)) >> 32;
+        let digits = format!("{}.{:010}", scaled / SCALE, scaled % SCALE);
+        f.pad_integral(!number.is_negative(), "", &digits)
     }
 }
 
