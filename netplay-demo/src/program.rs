@@ -1,6 +1,5 @@
 //! The command line, the two output streams and the exit status.
 
-use std::any::TypeId;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -11,6 +10,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use rollgas::Game;
 use serde::Serialize;
 
+use crate::script::is_stock;
 #[cfg(feature = "window")]
 use crate::window;
 use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, text};
@@ -69,7 +69,7 @@ pub fn main_with_game<G: Game>(game: &'static str) -> ExitCode {
 
 impl Usual {
     fn of<G: Game>() -> Self {
-        if TypeId::of::<G>() == TypeId::of::<()>() { Self::Sample } else { Self::Nothing }
+        if is_stock::<G>() { Self::Sample } else { Self::Nothing }
     }
 
     fn parse(self, words: impl Iterator<Item = OsString>) -> Result<Arguments, clap::Error> {

@@ -1,5 +1,6 @@
 //! A match that is ready to play: its first state, and everyone's pads.
 
+use std::any::TypeId;
 use std::fmt::Display;
 use std::path::Path;
 
@@ -56,6 +57,11 @@ impl<G: Game> Script<G> {
         let log = InputLog::new(start.setup().player_count());
         Self { start, log, frames: InputLog::MAX_FRAMES, warnings: Vec::new() }
     }
+}
+
+/// Whether this is the program as it comes, with no game code of a studio's.
+pub(crate) fn is_stock<G: Game>() -> bool {
+    TypeId::of::<G>() == TypeId::of::<()>()
 }
 
 /// Names the game, which may be a default that the user never chose.

@@ -104,7 +104,7 @@ impl Reader<'_> {
 
     /// How far through its own attack an actor is.
     pub fn move_part(self, slot: Slot) -> Option<MovePart> {
-        let playback = self.state.rows::<Playback>(slot).first()?;
+        let playback = self.state.first::<Playback>(slot)?;
         let (active, touched) = (self.catalog.section(playback).moves.active?, playback.touched());
         Some(match active.overlaps(touched) {
             true => MovePart::Active,

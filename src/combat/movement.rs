@@ -86,7 +86,7 @@ impl Reader<'_> {
             return stride;
         }
         let playback =
-            self.state.rows::<Playback>(slot).first().filter(|it| it.flags.has(Playback::MOVED));
+            self.state.first::<Playback>(slot).filter(|it| it.flags.has(Playback::MOVED));
         let moves = playback.map(|playback| (playback, &self.catalog.section(playback).moves));
         let tracking = moves.and_then(|(playback, moves)| {
             moves.turning.iter().find(|it| it.0.overlaps(playback.touched()))

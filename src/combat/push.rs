@@ -6,7 +6,7 @@ use super::BODIES;
 use crate::engine::{Engine, Reader};
 use crate::ids::{Index, Slot};
 use crate::math::{Num, Vec3};
-use crate::space::{Bounds, Stride};
+use crate::space::Stride;
 use crate::state::Body;
 
 /// A smaller overlap is only rounding.
@@ -64,7 +64,7 @@ impl Reader<'_> {
     fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
         let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
         let (centre, radius) = (body.position, self.build(body).radius);
-        let bounds = Bounds::around(centre, centre, radius + self.catalog.combat.widest);
+        let bounds = self.feet_near(centre, centre, radius);
         let is_later = |other| other > slot;
         self.search_where(&bounds, is_later, |other, theirs| {
             // The search allows for the widest body, so in a crowd most are ruled out here.

@@ -52,7 +52,13 @@ impl<'a> Reader<'a> {
     /// Visits each body that could be within `reach` of the line from `a` to `b`.
     #[inline]
     pub fn search_along(self, a: Vec3, b: Vec3, reach: Num, visit: impl FnMut(Slot, &'a Body)) {
-        self.search(&Bounds::around(a, b, reach + self.catalog.combat.widest), visit);
+        self.search(&self.feet_near(a, b, reach), visit);
+    }
+
+    /// Where the feet of any body are that could be within `reach` of the line from `a` to `b`.
+    #[inline]
+    pub(super) fn feet_near(self, a: Vec3, b: Vec3, reach: Num) -> Bounds {
+        Bounds::around(a, b, reach + self.catalog.combat.widest)
     }
 
     pub(super) fn nearest_foe(

@@ -1,6 +1,5 @@
 //! The window's state, its clock, and which panels it shows.
 
-use std::any::TypeId;
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{Context, Event, Key, Ui};
@@ -10,6 +9,7 @@ use super::controls::Controls;
 use super::sessions::{self, Link, Local, Pair, Remote, Session, Source, Training, Viewer};
 use super::views::{self, PeerForm};
 use super::{Tab, WindowOptions, theme};
+use crate::script::is_stock;
 use crate::{Error, PeerOptions};
 
 /// After a longer hitch the lost time is let go.
@@ -89,9 +89,8 @@ impl<G: Game> Window<G> {
     }
 
     fn empty(source: Source, tab: Tab) -> Self {
-        let is_stock = TypeId::of::<G>() == TypeId::of::<()>();
         Self {
-            title: if is_stock { "rollgas".to_owned() } else { rollgas_cli::program_name() },
+            title: if is_stock::<G>() { "rollgas".to_owned() } else { rollgas_cli::program_name() },
             source,
             tab,
             session: Session::Empty,
