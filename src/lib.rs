@@ -29,47 +29,26 @@
 #![warn(missing_debug_implementations, clippy::return_self_not_must_use)]
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
 
-// What goes in.
-mod catalog;
-mod ids;
-mod input_log;
-pub mod math;
-mod pad;
-pub mod rules;
-mod source;
-mod space;
+// The layers, lowest first. Each imports only from those before it, which `tests/layers.rs` checks.
+mod base;
 
-// The state, and the ability system that steps it.
-mod abilities;
-mod attributes;
-mod effects;
-mod engine;
-mod input;
-mod outputs;
+mod data;
+
 #[expect(clippy::exhaustive_structs, reason = "`Checksum` is a number with a name")]
 mod state;
-mod tags;
-mod timelines;
 
-// Built on the ability system, which reaches them only through its `Host`.
-mod combat;
-mod flow;
+mod sim;
 
-// The doors to it.
 mod api;
-mod simulation;
-mod step;
 
-// Built on those doors.
-mod container;
-pub mod inspect;
-pub mod ledger;
+mod formats;
+
 #[cfg(feature = "netplay")]
 pub mod netplay;
-pub mod replay;
-pub mod save;
-pub mod scenario;
+
 pub mod testing;
+
+pub mod scenario;
 
 #[cfg(doctest)]
 mod manual;
@@ -77,25 +56,28 @@ mod manual;
 pub use {bytemuck, serde};
 
 pub use self::api::{
-    ActorView, Game, Grant, Payload, PhaseChange, PhaseWatch, Plain, Registry, Running, Search,
-    Setup, SetupError, Spawn, Spec, TagQuery, View, World, views,
+    ActorView, Game, Grant, Payload, PhaseChange, PhaseWatch, Plain, Registry, RestoreError,
+    Running, SIMULATION_VERSION, Search, Setup, SetupError, Simulation, Spawn, Spec, TagQuery,
+    View, World, ledger, views,
 };
-pub use self::catalog::{Catalog, Fingerprint, Named, UnknownName};
-pub use self::container::{FileError, FileKind};
-pub use self::engine::Call;
-pub use self::ids::{
+pub use self::base::ids::{
     AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CurveId,
     EffectHandle, EffectId, ExecutionHandle, Frame, Frames, HitId, ItemId, KindId, ModeId, PawnId,
     Player, Receipt, TagId, Team, TimelineId,
 };
-pub use self::input_log::InputLog;
-pub use self::outputs::{
-    Cause, Cue, CueKind, DeathStage, EffectChange, EffectRefusal, EndReason, GrantRefusal, Hit,
-    InteractionRefusal, Limit, LoadState, MatchResult, Message, Output, PawnStage, Reason, Refusal,
-    Warning,
+pub use self::base::math;
+pub use self::base::pad::{Buttons, Input, Pad};
+pub use self::base::refusal::{Cause, EffectRefusal, GrantRefusal, Reason, Refusal};
+pub use self::base::space::{Footing, Stride};
+pub use self::data::catalog::{Catalog, Fingerprint, Named, UnknownName};
+pub use self::data::rules;
+pub use self::data::source::{Diagnostic, Diagnostics, SourceFile};
+pub use self::formats::container::{FileError, FileKind};
+pub use self::formats::input_log::InputLog;
+pub use self::formats::{inspect, replay, save};
+pub use self::sim::gas::Call;
+pub use self::sim::outputs::{
+    Cue, CueKind, DeathStage, EffectChange, EndReason, Hit, InteractionRefusal, Limit, LoadState,
+    MatchResult, Message, Output, PawnStage, Warning,
 };
-pub use self::pad::{Buttons, Input, Pad};
-pub use self::simulation::{RestoreError, SIMULATION_VERSION, Simulation};
-pub use self::source::{Diagnostic, Diagnostics, SourceFile};
-pub use self::space::{Footing, Stride};
 pub use self::state::{Checksum, Snapshot};

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 
 use super::world_abilities::activation;
 use super::{Game, Payload, TagQuery, views};
-use crate::engine::Reader;
-use crate::ids::*;
-use crate::math::Num;
-use crate::outputs::Refusal;
-use crate::pad::Pad;
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::base::pad::Pad;
+use crate::base::refusal::Refusal;
+use crate::sim::gas::Reader;
 use crate::state::{
     ActiveEffect, ActiveWait, Actor, AttributeValue, Execution, Grant, HeldModifier, NEVER,
     Playback, Row, Stat, TagCount,

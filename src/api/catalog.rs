@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use super::{Game, Registry};
-use crate::catalog::{self, Catalog, CustomNames, Purse};
-use crate::ids::{AbilityId, Frames, TagId};
-use crate::outputs::{Cause, Reason, Refusal};
-use crate::rules::{self, NetPolicy, Rules};
-use crate::source::{Diagnostics, SourceFile};
+use crate::base::ids::{AbilityId, Frames, TagId};
+use crate::base::refusal::{Cause, Reason, Refusal};
+use crate::data::catalog::{self, Catalog, CustomNames, Purse};
+use crate::data::rules::{self, NetPolicy, Rules};
+use crate::data::source::{Diagnostics, SourceFile};
 
 /// A question about tags, made once by [`Catalog::query`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,11 +7,11 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use bytemuck::Pod;
 
 use super::{View, World};
-use crate::catalog::{Catalog, CustomNames, MAX_ARGUMENTS};
-use crate::engine::Call;
-use crate::ids::ActorId;
-use crate::math::{Num, Vec3};
-use crate::space::{Footing, Stride};
+use crate::base::ids::ActorId;
+use crate::base::math::{Num, Vec3};
+use crate::base::space::{Footing, Stride};
+use crate::data::catalog::{Catalog, CustomNames, MAX_ARGUMENTS};
+use crate::sim::gas::Call;
 
 /// Data that can be saved, sent and hashed as its bytes. It starts as all zero.
 ///

@@ -1,11 +1,11 @@
 //! Where the ability system's calls to combat, match flow and the game's code arrive.
 
 use super::{Game, Registry, SetupError, View, World};
-use crate::catalog::{Catalog, CombatVerb, FlowVerb, MAX_ARGUMENTS};
-use crate::engine::{Call, Deed, Engine, Host, Reader};
-use crate::ids::{ActorId, Slot};
-use crate::math::{Num, Vec3};
-use crate::space::{Footing, Stride};
+use crate::base::ids::{ActorId, Slot};
+use crate::base::math::{Num, Vec3};
+use crate::base::space::{Footing, Stride};
+use crate::data::catalog::{Catalog, CombatVerb, FlowVerb, MAX_ARGUMENTS};
+use crate::sim::gas::{Call, Deed, Engine, Host, Reader};
 
 /// The part of a simulation that never changes.
 pub(crate) struct Hosted<G: Game> {

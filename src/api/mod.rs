@@ -6,10 +6,12 @@ mod actor_view;
 mod catalog;
 mod game;
 mod host;
+pub mod ledger;
 mod phase_watch;
 mod requests;
 mod search;
 mod setup;
+mod simulation;
 mod tag_sources;
 mod user_state;
 mod view;
@@ -29,8 +31,9 @@ pub use self::{
     requests::{Grant, Payload, Running, Spec},
     search::Search,
     setup::{Setup, SetupError},
+    simulation::{RestoreError, SIMULATION_VERSION, Simulation},
     view::View,
     world::World,
 };
 pub(crate) use self::{host::Hosted, user_state::user_words};
-pub use crate::flow::Spawn;
+pub use crate::sim::flow::Spawn;

@@ -1,8 +1,8 @@
 //! Hearing of phases as they start and end.
 
 use super::{Game, View};
-use crate::ids::{ExecutionHandle, Frame, TagId};
-use crate::outputs::Output;
+use crate::base::ids::{ExecutionHandle, Frame, TagId};
+use crate::sim::outputs::Output;
 
 /// An observer of phases, for the presentation. Poll it after each step or netplay advance, and
 /// drop it to stop. Its first poll reports the phases that are already running, and a phase that

@@ -2,9 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::engine::Call;
-use crate::ids::*;
-use crate::math::{Num, Vec3};
+use crate::base::ids::*;
+use crate::base::math::{Num, Vec3};
+use crate::sim::gas::Call;
 use crate::state::{self, ChangeRequest, Context, EffectRequest};
 
 /// What comes with an effect, an event, a cue or an activation. All of it is optional.

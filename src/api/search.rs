@@ -1,12 +1,12 @@
 //! Asking what is where.
 
 use super::{Game, TagQuery, View, views};
-use crate::catalog::Sector;
-use crate::engine::Reader;
-use crate::ids::{ActorId, Slot};
-use crate::math::{Angle, Num, Vec3};
-use crate::rules::Side;
-use crate::space::Bounds;
+use crate::base::ids::{ActorId, Slot};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::Bounds;
+use crate::data::catalog::Sector;
+use crate::data::rules::Side;
+use crate::sim::gas::Reader;
 
 /// Which bodies to look for, and from where. The dead are found too, unless a filter says not.
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,8 @@ use std::fmt;
 use bytemuck::{bytes_of, pod_read_unaligned};
 
 use super::Plain;
-use crate::catalog::{Catalog, UnknownName};
-use crate::ids::{KindId, ModeId, Player, Team};
+use crate::base::ids::{KindId, ModeId, Player, Team};
+use crate::data::catalog::{Catalog, UnknownName};
 
 /// The players, the seed and the mode. Every peer must start from the same one.
 ///

@@ -2,7 +2,7 @@
 
 use super::views::TagSource;
 use super::{ActorView, Game};
-use crate::ids::TagId;
+use crate::base::ids::TagId;
 use crate::state::{Body, Playback};
 
 impl<G: Game> ActorView<'_, G> {

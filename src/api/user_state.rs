@@ -3,7 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
 
 use super::{Game, Plain};
-use crate::ids::{Player, Slot};
+use crate::base::ids::{Player, Slot};
 use crate::state::{State, UserWord, UserWords};
 
 const fn words<T>() -> usize {

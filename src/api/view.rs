@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 
 use super::user_state::{input_at, setup_at};
 use super::{ActorView, Game};
-use crate::catalog::Catalog;
-use crate::engine::Reader;
-use crate::ids::{ActorId, Frame, Player, Slot};
-use crate::outputs::Output;
-use crate::pad::Input;
+use crate::base::ids::{ActorId, Frame, Player, Slot};
+use crate::base::pad::Input;
+use crate::data::catalog::Catalog;
+use crate::sim::gas::Reader;
+use crate::sim::outputs::Output;
 
 /// A read-only look at a match. Looking never allocates, and never changes a checksum.
 pub struct View<'a, G: Game = ()> {

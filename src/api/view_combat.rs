@@ -1,11 +1,11 @@
 //! Looking at bodies, attacks and projectiles.
 
 use super::{ActorView, Game, View, views};
-use crate::catalog::Delivery;
-use crate::ids::Frames;
-use crate::math::{Angle, Num, Vec3};
-use crate::rules::MovePart;
-use crate::space::Shape;
+use crate::base::ids::Frames;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::Shape;
+use crate::data::catalog::Delivery;
+use crate::data::rules::MovePart;
 use crate::state::{Body, Combo, Playback};
 
 fn placed(shape: Shape, origin: Vec3, facing: Angle) -> views::Shape {

@@ -1,10 +1,10 @@
 //! Looking at the match as a HUD does.
 
 use super::{ActorView, Game, View, views};
-use crate::engine::Call;
-use crate::ids::*;
-use crate::math::Num;
-use crate::outputs::{LoadState, MatchResult, PawnStage};
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::sim::gas::Call;
+use crate::sim::outputs::{LoadState, MatchResult, PawnStage};
 use crate::state::{Holding, Life};
 
 impl<G: Game> View<'_, G> {

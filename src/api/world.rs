@@ -8,13 +8,13 @@ use bytemuck::Zeroable;
 use super::setup::Lineup;
 use super::user_state::{input_at, setup_at};
 use super::{Game, Setup, Spawn, View};
-use crate::catalog::{AbilityGrant, Catalog, Named};
-use crate::engine::Engine;
-use crate::ids::*;
-use crate::math::RandomStream;
-use crate::outputs::Warning;
-use crate::pad::{Input, Pad};
-use crate::rules::Removal;
+use crate::base::ids::*;
+use crate::base::math::RandomStream;
+use crate::base::pad::{Input, Pad};
+use crate::data::catalog::{AbilityGrant, Catalog, Named};
+use crate::data::rules::Removal;
+use crate::sim::gas::Engine;
+use crate::sim::outputs::Warning;
 use crate::state::ChangeRequest;
 
 /// The match, from inside a step. Since it exists nowhere else, a rollback repeats all that
@@ -98,7 +98,10 @@ impl<'a, G: Game> World<'a, G> {
     }
 
     /// Calls `visit` for each of this frame's outputs so far, leaving the world free to answer.
-    pub fn for_each_output(&mut self, mut visit: impl FnMut(&mut Self, crate::Output)) {
+    pub fn for_each_output(
+        &mut self,
+        mut visit: impl FnMut(&mut Self, crate::sim::outputs::Output),
+    ) {
         for index in 0..self.engine.scratch.outputs.len() {
             visit(self, self.engine.scratch.outputs[index]);
         }

@@ -1,9 +1,10 @@
 //! What game code can ask of abilities.
 
 use super::{Game, Grant, Payload, Running, TagQuery, World};
-use crate::ids::*;
-use crate::math::Vec3;
-use crate::outputs::{EndReason, GrantRefusal, Output, Reason, Warning};
+use crate::base::ids::*;
+use crate::base::math::Vec3;
+use crate::base::refusal::{GrantRefusal, Reason};
+use crate::sim::outputs::{EndReason, Output, Warning};
 use crate::state::{ActivationRequest, Ask, ChangeRequest, Context, SignalRequest};
 
 impl<G: Game> World<'_, G> {

@@ -3,9 +3,10 @@
 use bytemuck::Zeroable;
 
 use super::{Game, Payload, Spec, TagQuery, World};
-use crate::ids::*;
-use crate::math::Num;
-use crate::outputs::{CueKind, EffectRefusal, Limit, Warning};
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::base::refusal::EffectRefusal;
+use crate::sim::outputs::{CueKind, Limit, Warning};
 use crate::state::{Context, EffectRequest};
 
 impl<G: Game> World<'_, G> {

@@ -1,10 +1,10 @@
 //! What game code can do to bodies, hits and the match.
 
 use super::{Game, Payload, World};
-use crate::engine::Engine;
-use crate::ids::*;
-use crate::math::{Angle, Vec3};
-use crate::outputs::Limit;
+use crate::base::ids::*;
+use crate::base::math::{Angle, Vec3};
+use crate::sim::gas::Engine;
+use crate::sim::outputs::Limit;
 use crate::state::{Ask, HitRequest, Life};
 
 impl<G: Game> World<'_, G> {

@@ -9,7 +9,8 @@ use serde::{
     ser::SerializeTuple,
 };
 
-use crate::{Game, Input, Pad};
+use crate::api::Game;
+use crate::base::pad::{Input, Pad};
 
 /// The GGRS configuration for a game `G` and addresses `A`, for use with a
 /// [`Driver`](super::Driver). The states stay in the driver, so GGRS holds none.

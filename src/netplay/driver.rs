@@ -5,10 +5,12 @@ use std::{fmt, ops::Range};
 use ggrs::{GgrsRequest, InputStatus};
 
 use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::Ring};
-use crate::{
-    Frame, Frames, Game, Input, MatchResult, Pad, Simulation, Snapshot, World,
-    ledger::{Ledger, Notice},
-};
+use crate::api::ledger::{Ledger, Notice};
+use crate::api::{Game, Simulation, World};
+use crate::base::ids::{Frame, Frames};
+use crate::base::pad::{Input, Pad};
+use crate::sim::outputs::MatchResult;
+use crate::state::Snapshot;
 
 type Condition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
 type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;

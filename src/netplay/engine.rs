@@ -9,7 +9,9 @@ use super::{
     link::{Mailbox, Plan, players},
     session::Tuning,
 };
-use crate::{Buttons, Game, Input, Player};
+use crate::api::Game;
+use crate::base::ids::Player;
+use crate::base::pad::{Buttons, Input};
 
 /// The link does the timing out.
 const NEVER: Duration = Duration::from_secs(1 << 30);

@@ -3,7 +3,7 @@
 use std::{error::Error, fmt, io, time::Duration};
 
 use super::Mismatch;
-use crate::Frame;
+use crate::base::ids::Frame;
 
 /// Why a session cannot start or go on. A desync or a disconnect is an
 /// [`Event`](super::Event) instead, since play can outlast those.

@@ -1,7 +1,9 @@
 //! What a session tells the game.
 
 use super::Mismatch;
-use crate::{Frame, MatchResult, Player, ledger::Notice};
+use crate::api::ledger::Notice;
+use crate::base::ids::{Frame, Player};
+use crate::sim::outputs::MatchResult;
 
 /// Something that happened during [`Netplay::advance`](super::Netplay::advance).
 ///

@@ -32,7 +32,7 @@ pub use self::{
     sticks::Sticks,
     transport::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport, Udp},
 };
-use crate::Frames;
+use crate::base::ids::Frames;
 
 /// The most players in a session.
 pub const MAX_PLAYERS: u8 = 8;

@@ -1,6 +1,9 @@
 //! The last few states, in buffers that are used again.
 
-use crate::{Checksum, Frame, Game, Input, Simulation, Snapshot};
+use crate::api::{Game, Simulation};
+use crate::base::ids::Frame;
+use crate::base::pad::Input;
+use crate::state::{Checksum, Snapshot};
 
 /// A frame that no rollback can change.
 #[derive(Debug)]

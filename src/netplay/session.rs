@@ -5,7 +5,7 @@ use std::{fmt::Debug, time::Duration};
 use super::{
     MAX_HISTORY, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, NetError, Sticks, link::Plan,
 };
-use crate::Frames;
+use crate::base::ids::Frames;
 
 /// Where a player is. Several may share a peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Rounds sticks, since any change in an input is a misprediction.
 
-use crate::Pad;
+use crate::base::pad::Pad;
 
 const FULL: i32 = 127;
 

@@ -2,8 +2,11 @@
 
 use super::format::{Actor, Table};
 use super::resolver::Resolver;
-use crate::math::Num;
-use crate::*;
+use crate::api::{Game, Grant, Setup, SetupError, Simulation, Spawn, World};
+use crate::base::ids::{ActorId, AttributeId, KindId, Player, Team};
+use crate::base::math::Num;
+use crate::base::refusal::GrantRefusal;
+use crate::sim::outputs::Output;
 
 /// The match before frame 0. Every actor's name is known to `resolver` afterwards, even on a fault.
 pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Option<Simulation<G>> {

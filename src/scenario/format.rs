@@ -2,8 +2,8 @@
 
 use serde::Deserialize;
 
-use crate::math::Num;
-use crate::rules::{ByName, OneOrMany};
+use crate::base::math::Num;
+use crate::data::rules::{ByName, OneOrMany};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]

@@ -29,10 +29,12 @@ use std::{fmt, slice};
 use self::expect::Check;
 use self::resolver::Resolver;
 use self::steps::Script;
-use crate::catalog::CustomNames;
-use crate::source::{Document, KeyPath, Problem, toml_files};
+use crate::api::{Game, Simulation};
+use crate::base::ids::{Frame, Frames};
+use crate::data::catalog::{Catalog, CustomNames};
+use crate::data::rules;
+use crate::data::source::{Diagnostics, Document, KeyPath, Problem, SourceFile, toml_files};
 use crate::testing::{Narrator, Play, Trace, check_rollback, twin};
-use crate::{Catalog, Diagnostics, Frame, Frames, Game, Simulation, SourceFile, rules};
 
 /// The last frame that a scenario may name: an hour at 60 Hz.
 pub const MAX_FRAME: Frame = Frame(60 * 60 * 60);

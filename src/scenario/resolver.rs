@@ -1,10 +1,11 @@
 //! Looking up a scenario's names, and noting where each fault was written.
 
 use super::MAX_FRAME;
-use crate::math::{Angle, Num, Vec3};
-use crate::rules::ByName;
-use crate::source::{KeyPath, Problem, did_you_mean};
-use crate::{ActorId, Catalog, Frame, Named, Team};
+use crate::base::ids::{ActorId, Frame, Team};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::data::catalog::{Catalog, Named};
+use crate::data::rules::ByName;
+use crate::data::source::{KeyPath, Problem, did_you_mean};
 
 pub(super) struct Resolver<'a> {
     pub catalog: &'a Catalog,

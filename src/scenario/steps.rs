@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use super::format::Step;
 use super::resolver::Resolver;
-use crate::input_log::KEYS;
-use crate::math::{Angle, Num};
+use crate::api::{ActorView, Game, Grant, Payload, Simulation, World};
+use crate::base::ids::{ActorId, ButtonId, Frame, Frames, TagId};
+use crate::base::math::{Angle, Num};
+use crate::base::pad::Pad;
+use crate::formats::input_log::KEYS;
 use crate::testing::Play;
-use crate::*;
 
 type Request<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 

@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::heap::{Block, Row};
-use crate::ids::*;
-use crate::pad::{Buttons, Pad};
-use crate::rules::Side;
+use crate::base::ids::*;
+use crate::base::pad::{Buttons, Pad};
+use crate::data::rules::Side;
 
 /// Up to sixteen booleans; each record names its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]

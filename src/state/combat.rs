@@ -3,8 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Ask, Context, Flags};
-use crate::ids::*;
-use crate::math::{Angle, Num, Vec3};
+use crate::base::ids::*;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::data::catalog::MAX_PIERCED;
 
 /// An actor has at most one. Velocities are in metres a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -75,9 +76,6 @@ pub(crate) struct Combo {
     pub juggle_spent: u16,
     pub spare: u16,
 }
-
-/// The most bodies that one projectile can touch.
-pub(crate) const MAX_PIERCED: usize = 8;
 
 /// A projectile or an area, in order of launch.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

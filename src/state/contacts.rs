@@ -1,11 +1,11 @@
 //! What combat works with during one step. None of it reaches a later frame.
 
 use super::Context;
-use crate::catalog::Tables;
-use crate::ids::{HitId, Slot};
-use crate::math::{Angle, Num, Vec3};
-use crate::rules::Outcome;
-use crate::space::Grid;
+use crate::base::ids::{HitId, Slot};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::Grid;
+use crate::data::catalog::Tables;
+use crate::data::rules::Outcome;
 
 /// How a victim meets a hit.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{KeptValue, State};
-use crate::ids::*;
-use crate::math::{Num, Vec3};
+use crate::base::ids::*;
+use crate::base::math::{Num, Vec3};
 
 /// Room for the values that an effect may read, and for a point.
 pub(crate) const VALUE_SLOTS: usize = 16;

@@ -1,10 +1,10 @@
 //! One field of a record, whatever its type: how it reads, and whether the rules allow it.
 
 use super::{Ask, Flags, Values};
-use crate::catalog::{Named, Tables};
-use crate::ids::*;
-use crate::math::{Angle, Num, Vec3};
-use crate::pad::Buttons;
+use crate::base::ids::*;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::pad::Buttons;
+use crate::data::catalog::{Named, Tables};
 
 /// What it takes to put names to a state's numbers.
 #[derive(Clone, Copy)]

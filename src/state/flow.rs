@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Flags;
-use crate::ids::*;
+use crate::base::ids::*;
 
 /// There is one in a game that has modes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

@@ -4,7 +4,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Flags, State};
-use crate::ids::*;
+use crate::base::ids::*;
 
 /// An ability that an actor has: its [`Binding`] and its [`Terms`] put together.
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
@@ -183,7 +183,7 @@ mod tests {
         fn runs_behave_as_a_plain_list_and_are_as_few_as_can_be(
             edits in prop::collection::vec((0..4u8, 0..8usize, 1..3u16, 0..33u16), 0..60),
         ) {
-            let catalog = crate::Catalog::parse("").expect("no rules are sound");
+            let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
             let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
             state.reach(Slot::GAME);
             let mut plain: Vec<Grant> = Vec::new();

@@ -10,7 +10,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable, cast_slice};
 
 use super::{LISTS, Roster, State};
-use crate::ids::{Index, Slot};
+use crate::base::ids::{Index, Slot};
 
 /// The most words that one actor's lists can take.
 pub(crate) const MAX_BLOCK_WORDS: usize = u16::MAX as usize;
@@ -246,7 +246,7 @@ mod tests {
 
     #[test]
     fn a_block_grows_to_the_end_of_the_heap_or_of_its_own_count_and_no_further() {
-        let catalog = crate::Catalog::parse("").expect("no rules are sound");
+        let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
         for (heap_room, most) in [(100, 100), (2 * MAX_BLOCK_WORDS, MAX_BLOCK_WORDS)] {
             let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
             state.heap_room = heap_room;
@@ -262,7 +262,7 @@ mod tests {
         fn lists_behave_as_vectors_and_every_word_is_counted(
             edits in prop::collection::vec((0..9u8, 0..ACTORS, 0..9usize), 0..300),
         ) {
-            let catalog = crate::Catalog::parse("").expect("no rules are sound");
+            let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
             let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
             state.reach(Slot::at(ACTORS - 1));
             let mut plain = [const { (Vec::new(), Vec::new()) }; ACTORS];

@@ -41,9 +41,9 @@ pub(crate) use roster::Roster;
 pub(crate) use snapshot::Layout;
 pub use snapshot::{Checksum, Snapshot};
 
-use crate::catalog::{HoldsTags, Tables, TagRange};
-use crate::ids::*;
-use crate::math::Num;
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::data::catalog::{HoldsTags, Tables, TagRange};
 
 /// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
 pub(crate) const LAST_FRAME: u32 = 2_000_000_000;
@@ -185,10 +185,10 @@ impl State {
         self.actor(slot).clock.time(self.now())
     }
 
-    pub fn time_on(&self, slot: Slot, clock: crate::rules::Clock) -> u32 {
+    pub fn time_on(&self, slot: Slot, clock: crate::data::rules::Clock) -> u32 {
         match clock {
-            crate::rules::Clock::World => self.now(),
-            crate::rules::Clock::Actor => self.local_time(slot),
+            crate::data::rules::Clock::World => self.now(),
+            crate::data::rules::Clock::Actor => self.local_time(slot),
         }
     }
 

@@ -4,7 +4,7 @@
 
 use super::fields::{Any, Field, Labelled, PlusOne};
 use super::*;
-use crate::pad::Pad;
+use crate::base::pad::Pad;
 
 pub(crate) trait Record {
     fn each_field(&self, visit: &mut dyn FnMut(&'static str, &dyn Field));

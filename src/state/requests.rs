@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::{Context, Flags};
-use crate::ids::*;
-use crate::math::Vec3;
-use crate::pad::Buttons;
+use crate::base::ids::*;
+use crate::base::math::Vec3;
+use crate::base::pad::Buttons;
 
 /// Which of several things a request asks for; each record names its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]

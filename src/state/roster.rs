@@ -6,7 +6,7 @@
 use bytemuck::Zeroable;
 
 use super::{Actor, LISTS, NEVER, Row, State};
-use crate::ids::{ExecutionHandle, Index, Slot};
+use crate::base::ids::{ExecutionHandle, Index, Slot};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Roster(usize);

@@ -4,11 +4,11 @@ use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
 use super::grants::Terms;
 use super::{Binding, Body, Combo, Flags, Holding, Life, Row, Struck, VALUE_SLOTS};
-use crate::catalog::{FrameRange, HoldsTags, Tables, TagRange};
-use crate::ids::*;
-use crate::math::Num;
-use crate::pad::Buttons;
-use crate::rules::Group;
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::base::pad::Buttons;
+use crate::data::catalog::{FrameRange, HoldsTags, Tables, TagRange};
+use crate::data::rules::Group;
 
 macro_rules! lists {
     ($($row:ident),* $(,)?) => {

@@ -9,8 +9,8 @@ use twox_hash::XxHash3_64;
 use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
 
 use super::{Header, Queue, State};
-use crate::catalog::Fingerprint;
-use crate::ids::Frame;
+use crate::base::ids::Frame;
+use crate::data::catalog::Fingerprint;
 
 #[cfg(target_endian = "big")]
 compile_error!("the state is little-endian, and is saved and hashed as it lies in memory");

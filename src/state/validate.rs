@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytemuck::Zeroable;
 
 use super::*;
-use crate::pad::Buttons;
+use crate::base::pad::Buttons;
 
 /// An actor's serials would wrap soon after this, and then two things could share one.
 const LAST_SERIAL: Serial = Serial(0xF000_0000);

@@ -1,7 +1,8 @@
 //! The first difference between a straight run and another, in words.
 
 use super::Narrator;
-use crate::{Game, Output, Simulation};
+use crate::api::{Game, Simulation};
+use crate::sim::outputs::Output;
 
 pub(super) fn of_outputs(narrator: &Narrator, straight: &[Output], other: &[Output]) -> String {
     let same = straight.iter().zip(other).take_while(|(a, b)| a == b).count();

@@ -3,11 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::math::{Num, Vec3};
-use crate::outputs::{DeathStage, Hit, InteractionRefusal};
-use crate::rules::Outcome;
-use crate::source::escape;
-use crate::*;
+use crate::api::{Game, Simulation};
+use crate::base::ids::{AbilityId, AbilitySetId, ActorId, Frame};
+use crate::base::math::{Num, Vec3};
+use crate::base::refusal::{EffectRefusal, Refusal};
+use crate::data::catalog::Catalog;
+use crate::data::rules::Outcome;
+use crate::data::source::escape;
+use crate::sim::outputs::{
+    Cue, CueKind, DeathStage, EffectChange, Hit, InteractionRefusal, Message, Output, Warning,
+};
 
 /// A kind of [`Output`], to filter a [`Trace`](super::Trace) by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::{Frame, Frames, Game, Input, InputLog, Pad, Player, Simulation, World};
+use crate::api::{Game, Simulation, World};
+use crate::base::ids::{Frame, Frames, Player};
+use crate::base::pad::{Input, Pad};
+use crate::formats::input_log::InputLog;
 
 type Inputs<'a, X> = Box<dyn Fn(Frame, Player) -> Input<X> + 'a>;
 type Script<'a, G> = Box<dyn Fn(&mut World<'_, G>) + 'a>;

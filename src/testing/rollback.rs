@@ -5,8 +5,13 @@ use std::fmt;
 use bytemuck::bytes_of_mut;
 
 use super::{Narrator, Play, difference};
-use crate::math::{Angle, RandomStream};
-use crate::{ButtonId, Catalog, Checksum, Frame, Game, Output, Pad, Simulation, Snapshot};
+use crate::api::{Game, Simulation};
+use crate::base::ids::{ButtonId, Frame};
+use crate::base::math::{Angle, RandomStream};
+use crate::base::pad::Pad;
+use crate::data::catalog::Catalog;
+use crate::sim::outputs::Output;
+use crate::state::{Checksum, Snapshot};
 
 /// GGRS's default prediction window.
 const DEEPEST: u32 = 8;

@@ -5,7 +5,9 @@ use std::iter::once;
 
 use super::narrator::Line;
 use super::{Kind, Narrator, Play};
-use crate::{ActorId, Frame, Game, Output, Simulation, View};
+use crate::api::{Game, Simulation, View};
+use crate::base::ids::{ActorId, Frame};
+use crate::sim::outputs::Output;
 
 /// What happened, frame by frame and by name. Print it, or hand it to a snapshot test.
 ///

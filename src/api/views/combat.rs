@@ -1,7 +1,7 @@
 //! Bodies, shapes and projectiles, in the world's axes.
 
-use crate::ids::*;
-use crate::math::{Angle, Num, Vec3};
+use crate::base::ids::*;
+use crate::base::math::{Angle, Num, Vec3};
 
 /// An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

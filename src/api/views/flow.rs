@@ -1,7 +1,7 @@
 //! What a HUD shows.
 
-use crate::ids::*;
-use crate::math::Num;
+use crate::base::ids::*;
+use crate::base::math::Num;
 
 /// One of `game.bars`, for one actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ pub struct Life {
     /// Its pawn.
     pub pawn: Option<PawnId>,
     /// How far its pawn's chain has got; `None` without a body.
-    pub stage: Option<crate::PawnStage>,
+    pub stage: Option<crate::sim::outputs::PawnStage>,
     /// The enemies that it has killed while the mode was scoring.
     pub kills: u16,
     /// The times that it has died meanwhile.

@@ -6,9 +6,9 @@ mod combat;
 mod flow;
 
 pub use self::{combat::*, flow::*};
-use crate::ids::*;
-use crate::math::{Num, Vec3};
-use crate::rules::{Group, Operation};
+use crate::base::ids::*;
+use crate::base::math::{Num, Vec3};
+use crate::data::rules::{Group, Operation};
 
 /// One attribute of one actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

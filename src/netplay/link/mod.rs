@@ -28,7 +28,7 @@ pub(super) use self::{
     wire::ShortSum,
 };
 use super::{NetError, PeerStats, Timeouts, Traffic};
-use crate::Player;
+use crate::base::ids::Player;
 pub use terms::{Mismatch, Term};
 
 /// What the link has to tell. A contact is an index into the players' peers.

@@ -1,8 +1,10 @@
 //! The evidence that a peer keeps of a desync.
 
 use super::Netplay;
-use crate::replay::Report;
-use crate::{FileError, Frame, Game, Simulation};
+use crate::api::{Game, Simulation};
+use crate::base::ids::Frame;
+use crate::formats::container::FileError;
+use crate::formats::replay::Report;
 
 /// How many frames a report shows on either side of the first that differs.
 const MARGIN: u32 = 30;

@@ -16,10 +16,11 @@ use super::{
     link::{self, Link, Terms},
     session::Tuning,
 };
-use crate::{
-    Frame, Frames, Game, Input, MatchResult, Pad, Player, SIMULATION_VERSION, Simulation, World,
-    ledger::Ledger,
-};
+use crate::api::ledger::Ledger;
+use crate::api::{Game, SIMULATION_VERSION, Simulation, World};
+use crate::base::ids::{Frame, Frames, Player};
+use crate::base::pad::{Input, Pad};
+use crate::sim::outputs::MatchResult;
 
 /// The most frames that a spectator plays in a tick.
 const SPECTATOR_TOP_SPEED: u32 = 8;

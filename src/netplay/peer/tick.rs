@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::{Netplay, SPECTATOR_TOP_SPEED};
-use crate::netplay::{
-    Event, NetError,
-    config::{input_bytes, input_size, read_input},
-    link::{self, Link, News, ShortSum},
-};
-use crate::{Checksum, Game, Input, Simulation};
+use crate::api::{Game, Simulation};
+use crate::base::pad::Input;
+use crate::netplay::config::{input_bytes, input_size, read_input};
+use crate::netplay::link::{self, Link, News, ShortSum};
+use crate::netplay::{Event, NetError};
+use crate::state::Checksum;
 
 /// A spectator with more than this many frames in hand plays several a tick.
 const SPECTATOR_SLACK: u32 = 20;

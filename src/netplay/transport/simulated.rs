@@ -13,7 +13,7 @@ use rand_chacha::{
 };
 
 use super::Transport;
-use crate::math::Num;
+use crate::base::math::Num;
 
 /// How a simulated link treats each datagram. The default is a perfect link.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

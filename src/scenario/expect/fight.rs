@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Checks, Expect, Resolver, check_word, or_none, set};
-use crate::math::{Angle, Vec3};
+use crate::api::{ActorView, Game, View, views};
+use crate::base::ids::{ActorId, ItemId};
+use crate::base::math::{Angle, Vec3};
+use crate::sim::outputs::{MatchResult, Output};
 use crate::testing::snake_case;
-use crate::*;
 
 const STUNS: &[&str] = &["none", "hit", "block", "launched", "down"];
 const OUTCOMES: &[&str] = &["hit", "armor", "block", "deflect"];

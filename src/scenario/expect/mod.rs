@@ -7,11 +7,15 @@ mod fight;
 
 use super::format::Expect;
 use super::resolver::Resolver;
-use crate::math::Num;
-use crate::rules::{ByName, OneOrMany};
-use crate::source::{KeyPath, Problem};
+use crate::api::{ActorView, Game, View};
+use crate::base::ids::{AbilityId, ActorId, AttributeId, Frame, KindId, TagId};
+use crate::base::math::Num;
+use crate::base::refusal::{EffectRefusal, Reason};
+use crate::data::catalog::{Catalog, Named};
+use crate::data::rules::{ByName, OneOrMany};
+use crate::data::source::{KeyPath, Problem};
+use crate::sim::outputs::{CueKind, Output};
 use crate::testing::snake_case;
-use crate::*;
 
 const ENDS: &[&str] = &[
     "completed",

@@ -7,7 +7,8 @@ mod soundness;
 use bytemuck::Zeroable;
 
 use super::*;
-use crate::{Catalog, Payload, Setup, Simulation};
+use crate::api::{Payload, Setup, Simulation};
+use crate::data::catalog::Catalog;
 
 const RULES: &str = r#"
     tags = ["A", "B", "C"]

@@ -1,8 +1,8 @@
 //! How each kind of field reads in a state's text, and so in a desync report.
 
 use super::*;
-use crate::math::{Angle, Vec3};
-use crate::pad::Buttons;
+use crate::base::math::{Angle, Vec3};
+use crate::base::pad::Buttons;
 use crate::state::fields::{Any, Labelled, PlusOne};
 
 #[test]

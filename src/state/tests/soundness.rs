@@ -1,8 +1,8 @@
 //! Each thing that `validate` asks, just within what is allowed and just past it.
 
 use super::*;
-use crate::math::Vec3;
-use crate::pad::Buttons;
+use crate::base::math::Vec3;
+use crate::base::pad::Buttons;
 use crate::state::grants::Terms;
 
 struct Bench {

@@ -1,0 +1,48 @@
+//! What makes two runs' cues the same cue, and when one may be shown.
+
+use crate::api::{Game, Simulation};
+use crate::base::ids::{ActorId, Player, TagId};
+use crate::data::rules::NetPolicy;
+use crate::sim::outputs::{CueKind, Output};
+
+/// Leaves out all that a correction may change: frame, place, magnitude and ability.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Identity {
+    tag: TagId,
+    /// `None` for a message.
+    cue: Option<CueKind>,
+    source: ActorId,
+    target: ActorId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Showing {
+    AtOnce,
+    WhenConfirmed,
+}
+
+/// `None` for an output that the peer of the `local` players never shows.
+pub(super) fn of<G: Game>(
+    output: &Output,
+    sim: &Simulation<G>,
+    local: &[Player],
+) -> Option<(Identity, Showing)> {
+    let (tag, cue, source, target, ability) = match output {
+        Output::Cue(it) => (it.tag, Some(it.kind), it.source, it.target, it.ability),
+        Output::Message(it) => (it.tag, None, it.source, it.target, it.ability),
+        _ => return None,
+    };
+    let is_ours = || {
+        sim.view()
+            .actor(source)
+            .and_then(|owner| owner.player())
+            .is_some_and(|it| local.contains(&it))
+    };
+    let showing = match ability.map(|ability| sim.catalog().net_policy(ability)).unwrap_or_default()
+    {
+        NetPolicy::LocalPredicted | NetPolicy::ServerInitiated => Showing::AtOnce,
+        NetPolicy::ServerOnly => Showing::WhenConfirmed,
+        NetPolicy::LocalOnly => is_ours().then_some(Showing::AtOnce)?,
+    };
+    Some((Identity { tag, cue, source, target }, showing))
+}

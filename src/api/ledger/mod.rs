@@ -1,0 +1,213 @@
+//! Turns frames that are simulated many times into cues that are played once.
+//!
+//! A netplay session has a [`Ledger`] of its own. Make one only for a rollback loop of your own,
+//! or to give offline play the same presentation code.
+
+mod identity;
+mod notice;
+mod verdict;
+
+use self::identity::{Identity, Showing};
+pub use self::notice::{Change, Notice, NoticeId};
+use self::verdict::Verdict;
+use crate::api::{Game, Simulation};
+use crate::base::ids::{Frame, Frames, Player};
+use crate::sim::outputs::{MatchResult, Output};
+
+/// Remembers what was shown, and compares it with what each re-simulation raises.
+///
+/// Call [`record`](Self::record) after every step, first run or not, and [`settle`](Self::settle)
+/// once the present is reached. A restore needs no call. Neither allocates.
+#[derive(Debug)]
+pub struct Ledger {
+    local: Vec<Player>,
+    drift: u32,
+    capacity: usize,
+    /// What the unconfirmed frames raised on their latest run, in order.
+    raised: Vec<Raised>,
+    /// What was shown for frames that have since been undone, and has not been raised again.
+    in_doubt: Vec<Doubt>,
+    notices: Vec<Notice>,
+    /// The frame after the last recorded, and the first that is not confirmed.
+    present: u32,
+    confirmed: u32,
+    next_id: u64,
+    overflowed: u64,
+    verdict: Verdict,
+}
+
+#[derive(Debug)]
+struct Raised {
+    identity: Identity,
+    showing: Showing,
+    frame: Frame,
+    output: Output,
+    /// What the presentation was last told.
+    told: Option<Notice>,
+}
+
+#[derive(Debug)]
+struct Doubt {
+    identity: Identity,
+    told: Notice,
+    raised_again: bool,
+}
+
+impl Ledger {
+    /// The default for [`drift`](Self::drift).
+    pub const DEFAULT_DRIFT: Frames = Frames(3);
+
+    /// A ledger for the peer where `local` players sit, with room for `capacity` unconfirmed cues
+    /// and messages. All that room is allocated now, as by [`Vec::with_capacity`].
+    pub fn new(local: impl IntoIterator<Item = Player>, capacity: usize) -> Self {
+        Self {
+            local: local.into_iter().collect(),
+            drift: Self::DEFAULT_DRIFT.0,
+            capacity,
+            raised: Vec::with_capacity(capacity),
+            in_doubt: Vec::with_capacity(capacity),
+            notices: Vec::with_capacity(2 * capacity),
+            present: 0,
+            confirmed: 0,
+            next_id: 0,
+            overflowed: 0,
+            verdict: Verdict::new(),
+        }
+    }
+
+    /// How far a correction may move a cue in time for it to be the same cue. A cancellation waits
+    /// until this long after the cue's frame, in case the cue only comes later.
+    #[must_use]
+    pub fn drift(self, drift: Frames) -> Self {
+        Self { drift: drift.0, ..self }
+    }
+
+    /// How many times a cue or message was left out because the ledger was full.
+    pub fn overflowed(&self) -> u64 {
+        self.overflowed
+    }
+
+    /// How the match ended, once the frame that decided it is confirmed. This is the result to
+    /// announce. If another mode loads, it stays until that one is decided.
+    pub fn result(&self) -> Option<MatchResult> {
+        self.verdict.announced.map(|(_, result)| result)
+    }
+
+    /// The frame that decided [`result`](Self::result).
+    pub fn decided_on(&self) -> Option<Frame> {
+        self.verdict.announced.map(|(frame, _)| frame)
+    }
+
+    /// Takes the outputs of the step that `sim` has just made. If that frame was recorded before,
+    /// all from there on is put in doubt. A frame that was already confirmed is ignored.
+    pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
+        let Some(frame) = sim.frame().0.checked_sub(1).filter(|&frame| frame >= self.confirmed)
+        else {
+            return;
+        };
+        let undone = self.raised.partition_point(|raised| raised.frame.0 < frame);
+        self.in_doubt.extend(self.raised.drain(undone..).filter_map(|raised| {
+            Some(Doubt { identity: raised.identity, told: raised.told?, raised_again: false })
+        }));
+        self.present = frame + 1;
+        self.verdict.record(Frame(frame), sim.view().result());
+        for &output in sim.outputs() {
+            let Some((identity, showing)) = identity::of(&output, sim, &self.local) else {
+                continue;
+            };
+            if self.raised.len() + self.in_doubt.len() < self.capacity {
+                self.raised.push(Raised {
+                    identity,
+                    showing,
+                    frame: Frame(frame),
+                    output,
+                    told: None,
+                });
+            } else {
+                self.overflowed += 1;
+            }
+        }
+    }
+
+    /// Says what has changed since the last call, given that the frames before `unconfirmed` are
+    /// final. Cancellations come first, then the rest in the order raised.
+    pub fn settle(&mut self, unconfirmed: Frame) -> &[Notice] {
+        self.report(unconfirmed.0, self.present.saturating_sub(self.drift))
+    }
+
+    /// Settles for the last time: all that was recorded is final, and nothing more will come.
+    pub fn finish(&mut self) -> &[Notice] {
+        self.report(self.present, u32::MAX)
+    }
+
+    /// Forgets everything, for a match that starts over. Ids are not used again.
+    pub fn clear(&mut self) {
+        self.raised.clear();
+        self.in_doubt.clear();
+        self.verdict = Verdict::new();
+        (self.present, self.confirmed, self.overflowed) = (0, 0, 0);
+    }
+
+    fn report(&mut self, unconfirmed: u32, cancel_before: u32) -> &[Notice] {
+        self.notices.clear();
+        self.confirmed = self.confirmed.max(unconfirmed.min(self.present));
+        self.verdict.settle(Frame(self.confirmed));
+        self.recognise();
+        let over = |doubt: &mut Doubt| doubt.raised_again || doubt.told.frame.0 < cancel_before;
+        let cancelled = self.in_doubt.extract_if(.., over).filter(|doubt| !doubt.raised_again);
+        self.notices
+            .extend(cancelled.map(|doubt| Notice { change: Change::Cancelled, ..doubt.told }));
+        // Newest first, as one undoes things: a loop's end is taken back before its start.
+        self.notices.sort_unstable_by_key(|notice| std::cmp::Reverse((notice.frame, notice.id)));
+
+        self.raised.retain_mut(|raised| {
+            let Raised { frame, output, .. } = *raised;
+            let confirmed = frame.0 < self.confirmed;
+            let (id, change) = match raised.told {
+                None if raised.showing == Showing::WhenConfirmed && !confirmed => return true,
+                None => {
+                    self.next_id += 1;
+                    let late = Frames(self.present - 1 - frame.0);
+                    (NoticeId(self.next_id), Some(Change::Started { late }))
+                }
+                Some(told) if (told.frame, told.output) == (frame, output) => (told.id, None),
+                Some(told) => (told.id, Some(Change::Updated)),
+            };
+            for change in change.into_iter().chain(confirmed.then_some(Change::Confirmed)) {
+                raised.told = Some(Notice { id, change, frame, output });
+                self.notices.extend(raised.told);
+            }
+            !confirmed
+        });
+        &self.notices
+    }
+
+    /// Pairs what was raised anew with what is in doubt, the nearest in time first.
+    fn recognise(&mut self) {
+        let place = |doubt: &Doubt| (doubt.identity, doubt.told.frame.0);
+        self.in_doubt.sort_unstable_by_key(|doubt| (place(doubt), doubt.told.id));
+        let Some(oldest) = self.in_doubt.iter().map(|doubt| doubt.told.frame.0).min() else {
+            return;
+        };
+        let newest =
+            self.in_doubt.iter().fold(self.present, |newest, doubt| newest.max(place(doubt).1));
+        let furthest =
+            newest - oldest.min(self.raised.first().map_or(oldest, |first| first.frame.0));
+        for distance in 0..=self.drift.min(furthest) {
+            for raised in self.raised.iter_mut().filter(|raised| raised.told.is_none()) {
+                let frames =
+                    [raised.frame.0.checked_sub(distance), raised.frame.0.checked_add(distance)];
+                raised.told = frames.into_iter().flatten().find_map(|frame| {
+                    let wanted = (raised.identity, frame);
+                    let first = self.in_doubt.partition_point(|doubt| place(doubt) < wanted);
+                    let mut alike = self.in_doubt[first..]
+                        .iter_mut()
+                        .take_while(|doubt| place(doubt) == wanted);
+                    let doubt = alike.find(|doubt| !doubt.raised_again)?;
+                    doubt.raised_again = true;
+                    Some(doubt.told)
+                });
+            }
+        }
+    }
+}

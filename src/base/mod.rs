@@ -1,0 +1,7 @@
+//! Values that every other layer uses: fixed-point numbers, ids, the pad and geometry.
+
+pub(crate) mod ids;
+pub mod math;
+pub(crate) mod pad;
+pub(crate) mod refusal;
+pub(crate) mod space;

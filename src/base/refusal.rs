@@ -1,0 +1,182 @@
+//! Why a request was refused.
+
+use std::fmt;
+
+use crate::base::ids::*;
+
+/// Why an ability could not start or commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The first rule that it broke.
+    pub reason: Reason,
+    /// The very thing that is in the way.
+    pub cause: Cause,
+    /// The failure tag of the cost that it could not pay.
+    pub failure_tag: Option<TagId>,
+}
+
+/// The rules of activation, in the order in which they are checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The ability is not granted, or the actor is gone.
+    InvalidRequest,
+    /// The actor is in hitstop, hitstun or blockstun.
+    Stunned,
+    /// It is running, and can neither run twice nor be retriggered.
+    AlreadyActive,
+    /// It is cooling down.
+    Cooldown,
+    /// A cost cannot be paid.
+    Cost,
+    /// A tag requirement or a cancel window is not met.
+    Tags,
+    /// A running ability blocks it.
+    Blocked,
+    /// A table is full.
+    Capacity,
+    /// Its target is missing or not valid.
+    Target,
+    /// A Rust check said no.
+    Check,
+}
+
+impl Reason {
+    /// Every reason, in order.
+    pub(crate) const ALL: [Self; 10] = [
+        Self::InvalidRequest,
+        Self::Stunned,
+        Self::AlreadyActive,
+        Self::Cooldown,
+        Self::Cost,
+        Self::Tags,
+        Self::Blocked,
+        Self::Capacity,
+        Self::Target,
+        Self::Check,
+    ];
+
+    /// What rules and scenarios call it, such as `"already_active"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::InvalidRequest => "invalid_request",
+            Self::Stunned => "stunned",
+            Self::AlreadyActive => "already_active",
+            Self::Cooldown => "cooldown",
+            Self::Cost => "cost",
+            Self::Tags => "tags",
+            Self::Blocked => "blocked",
+            Self::Capacity => "capacity",
+            Self::Target => "target",
+            Self::Check => "check",
+        }
+    }
+
+    pub(crate) fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|reason| reason.name() == name)
+    }
+
+    pub(crate) fn because(self, cause: Cause) -> Refusal {
+        Refusal { reason: self, cause, failure_tag: None }
+    }
+}
+
+impl From<Reason> for Refusal {
+    fn from(reason: Reason) -> Self {
+        reason.because(Cause::Itself)
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// The very thing that is in an ability's way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cause {
+    /// The reason says it all.
+    Itself,
+    /// This much time must pass.
+    Wait(Frames),
+    /// There is too little of this attribute.
+    Attribute(AttributeId),
+    /// There is too little of this stat.
+    Stat(TagId),
+    /// A Rust cost or check, by its position in the ability's list.
+    Custom(u8),
+    /// This actor holds this tag.
+    Holds(ActorId, TagId),
+    /// This actor lacks this tag.
+    Lacks(ActorId, TagId),
+    /// The window with this tag is not open.
+    Window(TagId),
+    /// It has already been used in this chain of cancels.
+    Chained,
+    /// This ability is running.
+    Ability(AbilityId),
+    /// There is no target.
+    NoTarget,
+    /// The target is too far away.
+    OutOfRange,
+    /// The target is on the wrong side.
+    WrongTeam,
+    /// The target is dead.
+    Dead,
+    /// A wall is in the way.
+    OutOfSight,
+}
+
+/// Why an effect did not land.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EffectRefusal {
+    /// The target is gone, or so is the ability or grant that it was tied to.
+    InvalidRequest,
+    /// This effect on the target refuses it.
+    Immune(EffectId),
+    /// The target's or the source's tags do not allow it.
+    Requirements,
+    /// An attribute that it writes has vetoed it.
+    Vetoed,
+    /// A Rust check said no.
+    Check,
+    /// Its chance failed.
+    Chance,
+    /// Its stack is full, and denies overflow.
+    Overflow,
+    /// A table is full.
+    Capacity,
+    /// It is at the end of too long a chain of effects that apply each other.
+    TooDeep,
+}
+
+impl EffectRefusal {
+    /// What scenarios and traces call it, such as `"immune"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::InvalidRequest => "invalid_request",
+            Self::Immune(_) => "immune",
+            Self::Requirements => "requirements",
+            Self::Vetoed => "vetoed",
+            Self::Check => "check",
+            Self::Chance => "chance",
+            Self::Overflow => "overflow",
+            Self::Capacity => "capacity",
+            Self::TooDeep => "too_deep",
+        }
+    }
+}
+
+/// Why a grant gave nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GrantRefusal {
+    /// The actor is gone, or so is the ability that it was tied to.
+    InvalidRequest,
+    /// Not all of it would fit.
+    Capacity,
+}

@@ -1,0 +1,182 @@
+//! Abilities, baked.
+
+use super::{Action, Formula, Query, Span, TagRange};
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::base::pad::Buttons;
+use crate::base::refusal::Reason;
+use crate::data::rules::{Clock, Group, NetPolicy, Policy, Signal, Targeting};
+
+/// The most costs, and the most waits, of one ability.
+pub(crate) const MAX_COSTS: usize = 8;
+pub(crate) const MAX_WAITS: usize = 32;
+/// The most steps in a motion.
+pub(crate) const MAX_STEPS: usize = 12;
+
+pub(crate) struct Ability {
+    pub tags: Vec<TagId>,
+    pub owned_tags: Vec<TagId>,
+    pub tag_rules: TagRules,
+    /// Its tag rules with each relationship table that mentions it folded in.
+    pub related: Vec<(RelationshipsId, TagRules)>,
+    pub source_requires: Query,
+    pub target_requires: Query,
+    /// The phases that it ends.
+    pub replaces: Vec<AbilityId>,
+    /// No running ability blocks it, and no request, revoke or action of its own ends it.
+    pub unstoppable: bool,
+    pub cancel_window: Option<CancelWindow>,
+    pub targeting: Option<Targeting>,
+    pub checks: Vec<u16>,
+    pub costs: Vec<Cost>,
+    pub cooldown: Option<Cooldown>,
+    pub commits_on_activate: bool,
+    pub channel: Option<u32>,
+    /// `None` if its timeline decides.
+    pub duration: Option<Span>,
+    pub timeline: Option<TimelineId>,
+    pub group: Group,
+    pub cancellable: bool,
+    pub runs_once_at_a_time: bool,
+    pub retrigger: bool,
+    pub policy: Policy,
+    pub command: Option<Command>,
+    pub triggers: Vec<Trigger>,
+    pub ignores_stun: Option<bool>,
+    pub net: NetPolicy,
+    pub phase: Option<TagId>,
+    pub cues: Vec<TagId>,
+    pub waits: Vec<Wait>,
+    pub on_activate: Vec<Action>,
+    pub on_commit: Vec<Action>,
+    pub on_channel: Vec<Action>,
+    pub on_cancel: Vec<Action>,
+    pub on_end: Vec<Action>,
+    pub failures: Vec<Failure>,
+}
+
+impl Ability {
+    #[inline]
+    pub fn tag_rules(&self, table: Option<RelationshipsId>) -> &TagRules {
+        let related = self.related.iter().find(|(id, _)| Some(*id) == table);
+        related.map_or(&self.tag_rules, |(_, rules)| rules)
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        [&self.on_activate, &self.on_commit, &self.on_channel, &self.on_cancel, &self.on_end]
+            .into_iter()
+            .chain(self.waits.iter().map(|wait| &wait.actions))
+            .flatten()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct TagRules {
+    /// `requires`, and none of `blocked_by`.
+    pub requires: Query,
+    pub cancels: Query,
+    pub blocks: Query,
+}
+
+pub(crate) struct CancelWindow {
+    pub during: TagRange,
+    pub needs: TagRange,
+    pub once: bool,
+}
+
+pub(crate) struct Cost {
+    pub purse: Purse,
+    pub amount: Formula,
+    pub failure_tag: Option<TagId>,
+    pub on_hit: bool,
+    pub overdraw: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purse {
+    Attribute(AttributeId),
+    Stat(TagId),
+    Custom(u16),
+}
+
+pub(crate) struct Cooldown {
+    pub id: CooldownId,
+    pub length: CooldownLength,
+    pub charges: u8,
+    pub clock: Clock,
+}
+
+pub(crate) enum CooldownLength {
+    Frames(Formula),
+    /// Frames, with a fraction that is carried from shot to shot.
+    Interval(Num),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    Event(TagRange),
+    TagAdded(TagId),
+    TagRemoved(TagId),
+}
+
+pub(crate) struct Wait {
+    pub name: Option<u16>,
+    pub until: Until,
+    pub button: Option<ButtonId>,
+    pub repeat: bool,
+    /// It is one of the two that `commit = "on_confirm"` adds, and a commit drops it.
+    pub until_commit: bool,
+    pub actions: Vec<Action>,
+}
+
+pub(crate) enum Until {
+    Delay(Formula),
+    Event(TagRange),
+    Tags(Query),
+    Attribute { attribute: AttributeId, at_least: Formula, at_most: Formula },
+    Signal(Signal),
+}
+
+pub(crate) struct Command {
+    pub priority: i16,
+    pub motion: Option<MotionId>,
+    pub direction: Directions,
+    pub with: Buttons,
+}
+
+impl Command {
+    pub fn needs_stick(&self) -> bool {
+        self.motion.is_some() || self.direction != Directions::ANY
+    }
+}
+
+/// A set of numpad directions: bit `n` stands for direction `n`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Directions(pub u16);
+
+impl Directions {
+    pub const ANY: Self = Self(u16::MAX);
+
+    pub fn contains(self, direction: u8) -> bool {
+        self.0.checked_shr(direction.into()).is_some_and(|bits| bits & 1 == 1)
+    }
+}
+
+pub(crate) struct Motion {
+    pub steps: Vec<Directions>,
+    pub window: u32,
+    pub strict: bool,
+    pub charge: u32,
+}
+
+pub(crate) struct Failure {
+    pub cause: FailureCause,
+    pub text: Option<String>,
+    pub cue: Option<TagId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum FailureCause {
+    Reason(Reason),
+    Tag(TagId),
+}

@@ -1,0 +1,117 @@
+//! Actions, baked.
+
+use super::{Formula, Query};
+use crate::base::ids::*;
+use crate::base::math::Vec3;
+use crate::data::rules::{AimAt, Group, Recipient, Toward};
+
+pub(crate) struct Action {
+    pub verb: Verb,
+    pub to: Recipient,
+    pub condition: Option<Formula>,
+    pub amount: Option<Formula>,
+    pub level: Option<u16>,
+    pub caller: Vec<(ValueKey, Formula)>,
+    pub tied: bool,
+}
+
+pub(crate) enum Verb {
+    Apply(EffectId),
+    Remove(EffectId),
+    RemoveTagged(Query),
+    Event(TagId),
+    Cue(TagId),
+    Message(TagId),
+    AddTag(TagId),
+    RemoveTag(TagId),
+    AddStat(TagId),
+    SetStat(TagId),
+    Activate(AbilityId),
+    Cancel {
+        tags: Query,
+        /// An ability's action spares that execution; one in an effect or a reaction does not.
+        spares_own: bool,
+    },
+    Grant(AbilitySetId),
+    Revoke(AbilitySetId),
+    ShortenCooldown {
+        tags: Query,
+        by: u32,
+    },
+    Despawn,
+    Custom(u16),
+    Own(OwnVerb),
+    Combat(CombatVerb),
+    Flow(FlowVerb),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum CombatVerb {
+    Hit {
+        hit: HitId,
+        at_point: bool,
+    },
+    /// In metres a frame.
+    Launch(Vec3),
+    Face(Toward),
+    LockOn,
+    AimAt(AimAt),
+    Interact,
+}
+
+pub(crate) enum FlowVerb {
+    Spawn {
+        kind: KindId,
+        level: Option<u16>,
+        offset: Vec3,
+        at_point: bool,
+    },
+    Give(ItemId),
+    /// `None` is the next in turn.
+    Equip(Option<ItemId>),
+    AddScore,
+    ScoreBest(Formula),
+    Respawn,
+    Revive,
+    LoadMode(ModeId),
+}
+
+/// What a running ability does to itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OwnVerb {
+    Commit,
+    End,
+    Abort,
+    Jump(u16),
+    /// Waits are named across the whole game, since a timeline may start them.
+    Wait(u16),
+    Group(Group),
+    Cancellable(bool),
+    /// Keeps the action's `caller` values.
+    Remember,
+}
+
+impl From<Verb> for Action {
+    fn from(verb: Verb) -> Self {
+        Self {
+            verb,
+            to: Recipient::Owner,
+            condition: None,
+            amount: None,
+            level: None,
+            caller: Vec::new(),
+            tied: false,
+        }
+    }
+}
+
+impl Verb {
+    /// Whether it starts from the point that its ability is aimed at.
+    pub fn is_at_point(&self) -> bool {
+        matches!(
+            self,
+            Self::Combat(CombatVerb::Hit { at_point: true, .. })
+                | Self::Flow(FlowVerb::Spawn { at_point: true, .. })
+        )
+    }
+}

@@ -1,0 +1,375 @@
+//! Baking abilities, their sets, and the tables that are folded into them.
+
+use std::collections::BTreeMap;
+
+use super::actions::Place;
+use super::attributes::in_starting_order;
+use super::baker::Baker;
+use super::formulas::Scope;
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::base::refusal::Reason;
+use crate::data::catalog::{
+    Ability, AbilitySet, Attribute, CancelWindow, Cooldown, CooldownLength, Cost, Failure,
+    FailureCause, MAX_COSTS, OwnVerb, Purse, Query, Span, Table, TagRules, Timeline, Verb,
+};
+use crate::data::rules::{self, ByName, Commit, Group, Instancing, NetPolicy, Time};
+
+/// The cooldowns so far: the tags that each is known by, and those that abilities share.
+#[derive(Default)]
+struct Cooldowns {
+    tags: Vec<Vec<TagId>>,
+    shared: BTreeMap<TagId, (CooldownId, rules::Clock)>,
+    /// The charges of each shared one.
+    charges: BTreeMap<CooldownId, u8>,
+}
+
+impl<'r> Baker<'r> {
+    pub(super) fn abilities(
+        &mut self,
+        timelines: &Table<TimelineId, Timeline>,
+    ) -> (Table<AbilityId, Ability>, Table<CooldownId, Vec<TagId>>) {
+        let rules = self.rules;
+        let mut cooldowns = Cooldowns::default();
+        let mut abilities = self.named("abilities", &rules.abilities, |baker, definition| {
+            let ability = baker.ability(definition, &mut cooldowns);
+            baker.check_ability(definition);
+            baker.check_wait_names(&ability);
+            baker.check_delays(&ability);
+            if ability.net == NetPolicy::LocalOnly {
+                baker.check_only_cues(definition, &ability, timelines);
+            }
+            ability
+        });
+        // One that only respects a shared cooldown is ready whenever the others are.
+        for cooldown in abilities.values_mut().filter_map(|it| it.cooldown.as_mut()) {
+            cooldown.charges = *cooldowns.charges.get(&cooldown.id).unwrap_or(&cooldown.charges);
+        }
+        self.fold_relationships(&mut abilities);
+        self.check_local_relationships(&abilities);
+        self.fold_phases(&mut abilities);
+        (abilities, cooldowns.tags.into_iter().collect())
+    }
+
+    fn ability(&mut self, ability: &'r rules::Ability, cooldowns: &mut Cooldowns) -> Ability {
+        let place =
+            Place::Ability(ability.timeline.as_ref().and_then(|it| self.rules.timelines.get(it)));
+        let tags = self.ids("tags", &ability.tags);
+        let phase = self.maybe_id("phase", &ability.phase);
+        let mut owned_tags = self.ids("owned_tags", &ability.owned_tags);
+        owned_tags.extend(phase);
+        let duration = self
+            .optional("duration", &ability.duration, |baker, it| Some(baker.span(it, Scope::Now)));
+        self.at_most("costs", ability.costs.len(), MAX_COSTS);
+        Ability {
+            owned_tags,
+            tag_rules: TagRules {
+                requires: self.admits(
+                    ["requires", "blocked_by"],
+                    &ability.requires,
+                    &ability.blocked_by,
+                ),
+                cancels: self.selection("cancels", &ability.cancels),
+                blocks: self.selection("blocks", &ability.blocks),
+            },
+            related: Vec::new(),
+            source_requires: self.admits(
+                ["source_requires", "source_blocked_by"],
+                &ability.source_requires,
+                &ability.source_blocked_by,
+            ),
+            target_requires: self.admits(
+                ["target_requires", "target_blocked_by"],
+                &ability.target_requires,
+                &ability.target_blocked_by,
+            ),
+            replaces: Vec::new(),
+            unstoppable: false,
+            cancel_window: self.optional(
+                "cancel_window",
+                &ability.cancel_window,
+                |baker, window| {
+                    let during = baker.at("during", |baker| baker.subtree(&window.during));
+                    let needs = baker.at("needs", |baker| baker.subtree(&window.needs));
+                    Some(CancelWindow { during: during?, needs: needs?, once: window.once })
+                },
+            ),
+            targeting: ability.target.clone(),
+            checks: self.checks(&ability.checks),
+            costs: self.list("costs", &ability.costs, Self::cost),
+            cooldown: self.cooldown(ability, &tags, cooldowns),
+            tags,
+            commits_on_activate: ability.commit == Commit::OnActivate,
+            channel: self.optional("channel", &ability.channel, Self::period),
+            duration: duration.or(ability.timeline.is_none().then_some(Span::Instant)),
+            timeline: self.maybe_id("timeline", &ability.timeline),
+            group: ability.group,
+            cancellable: ability.cancellable.unwrap_or(true),
+            runs_once_at_a_time: ability.instancing == Instancing::PerActor,
+            retrigger: ability.retrigger,
+            policy: ability.policy,
+            command: self
+                .optional("command", &ability.command, |baker, it| Some(baker.command(it))),
+            triggers: self.list("triggers", &ability.triggers, Self::trigger),
+            ignores_stun: ability.ignores_stun,
+            net: match ability.net {
+                NetPolicy::LocalPredicted if phase.is_some() => NetPolicy::ServerInitiated,
+                net => net,
+            },
+            phase,
+            cues: self.ids("cues", &ability.cues),
+            waits: self.waits(ability, place),
+            on_activate: self.actions("on_activate", &ability.on_activate, place),
+            on_commit: self.actions("on_commit", &ability.on_commit, place),
+            on_channel: self.actions("on_channel", &ability.on_channel, place),
+            on_cancel: self.actions("on_cancel", &ability.on_cancel, Place::Elsewhere),
+            on_end: self.actions("on_end", &ability.on_end, Place::Elsewhere),
+            failures: self.failures(&ability.failures),
+        }
+    }
+
+    /// Those who match `requires` and none of `blocked_by`.
+    fn admits(
+        &mut self,
+        keys: [&str; 2],
+        requires: &'r Option<rules::Query>,
+        blocked_by: &'r Option<rules::Query>,
+    ) -> Query {
+        Query::all([self.requirement(keys[0], requires), self.selection(keys[1], blocked_by).not()])
+    }
+
+    fn check_ability(&mut self, ability: &rules::Ability) {
+        let lasts = ability.duration.is_some() || ability.timeline.is_some();
+        let needs_to_last = [
+            ("waits", !ability.waits.is_empty()),
+            ("channel", ability.channel.is_some()),
+            ("commit", ability.commit == Commit::OnConfirm),
+        ];
+        let ties = [("on_activate", &ability.on_activate), ("on_commit", &ability.on_commit)]
+            .map(|(key, actions)| (key, actions.iter().any(|it| it.tied)));
+        for (key, _) in needs_to_last.iter().chain(&ties).filter(|it| it.1) {
+            self.require(
+                lasts,
+                key,
+                "the ability ends on the frame it starts: give it a `duration` or a `timeline`",
+            );
+        }
+        let remembers = ability.timeline.is_some() || needs_to_last.iter().any(|it| it.1);
+        self.require(
+            ability.instancing != Instancing::None || !remembers,
+            "instancing",
+            "without instances there is nowhere to keep a timeline, a wait or a channel",
+        );
+        self.require(
+            ability.instancing == Instancing::PerActor || !ability.retrigger,
+            "retrigger",
+            "`retrigger` needs `instancing = \"per_actor\"`",
+        );
+        self.require(
+            ability.group != Group::Replaceable || ability.cancellable != Some(false),
+            "cancellable",
+            "a replaceable ability cannot refuse a cancel",
+        );
+        self.require(
+            ability.on_channel.is_empty() || ability.channel.is_some(),
+            "on_channel",
+            "`on_channel` needs a `channel`",
+        );
+        self.require(
+            ability.target.as_ref().is_none_or(|it| !it.alive)
+                || self.rules.game.dead_tag.is_some(),
+            "target",
+            "`alive` needs a `dead_tag` under `[game]`",
+        );
+        self.require(
+            ability.target.as_ref().and_then(|it| it.range).is_none_or(|it| it >= Num::ZERO),
+            "target",
+            "`range` cannot be negative",
+        );
+    }
+
+    fn check_only_cues(
+        &mut self,
+        definition: &rules::Ability,
+        ability: &Ability,
+        timelines: &Table<TimelineId, Timeline>,
+    ) {
+        let sections = || ability.timeline.iter().flat_map(|id| &timelines[*id].sections);
+        let timeline_actions = sections().flat_map(|it| &it.actions).map(|it| &it.1);
+        let acts = ability.actions().chain(timeline_actions).any(|action| {
+            !matches!(action.verb, Verb::Cue(_) | Verb::Own(_))
+                || matches!(action.verb, Verb::Own(OwnVerb::Group(_)))
+        });
+        let changes = [
+            ("actions other than cues", acts),
+            ("`costs`", !ability.costs.is_empty()),
+            ("`owned_tags` or `phase`", !ability.owned_tags.is_empty()),
+            ("`cancels`", definition.cancels.is_some() || definition.cancel_window.is_some()),
+            ("`blocks`", definition.blocks.is_some()),
+            ("`group`", ability.group != Group::Independent),
+            ("`cooldown_tag`", definition.cooldown_tag.is_some()),
+            ("a `timeline`, which would interrupt another", ability.timeline.is_some()),
+        ];
+        for (what, _) in changes.iter().filter(|it| it.1) {
+            self.require(
+                false,
+                "net",
+                &format!("a `local_only` ability may only raise cues, and this one has {what}"),
+            );
+        }
+    }
+
+    fn cost(&mut self, cost: &'r rules::Cost) -> Option<Cost> {
+        let choices = vec![
+            self.choice("attribute", &cost.attribute, |b, name| {
+                let attribute = b.writable(name, true, false)?;
+                if b.is_meta(attribute) {
+                    b.fault(format!("`{name}` is a meta attribute, and holds nothing to pay with"));
+                }
+                Some(Purse::Attribute(attribute))
+            }),
+            self.choice("stat", &cost.stat, |b, name| b.id(name).map(Purse::Stat)),
+            self.choice("custom", &cost.custom, |b, name| {
+                b.registered("cost", &b.custom.costs, name).map(Purse::Custom)
+            }),
+        ];
+        let purse = self.one_of("a cost", choices);
+        Some(Cost {
+            amount: self.value_or("amount", &cost.amount, Scope::Repeatable, Num::ONE),
+            failure_tag: self.maybe_id("failure_tag", &cost.failure_tag),
+            purse: purse?,
+            on_hit: cost.on_hit,
+            overdraw: cost.overdraw,
+        })
+    }
+
+    fn cooldown(
+        &mut self,
+        ability: &'r rules::Ability,
+        tags: &[TagId],
+        cooldowns: &mut Cooldowns,
+    ) -> Option<Cooldown> {
+        let shared = self.maybe_id("cooldown_tag", &ability.cooldown_tag);
+        let charges = ability.charges.unwrap_or(1);
+        self.require(charges > 0, "charges", "there must be at least one charge");
+        self.require(
+            ability.charges.is_none() || ability.cooldown.is_some(),
+            "charges",
+            "`charges` needs a `cooldown`",
+        );
+        let length = self.optional("cooldown", &ability.cooldown, |baker, time| match time {
+            Time::PerMinute(rate) => {
+                if charges > 1 {
+                    baker.fault("a rate cannot have `charges`");
+                }
+                Some(CooldownLength::Interval(Num::from_int(60) * baker.tick_rate().into() / *rate))
+            }
+            time => baker.timer(time, Scope::Now).map(CooldownLength::Frames),
+        });
+        // With a tag and no time of its own, an ability only respects the others' cooldown.
+        let length = length.or(shared.map(|_| CooldownLength::Interval(Num::ZERO)))?;
+        let own = (CooldownId::at(cooldowns.tags.len()), ability.cooldown_clock);
+        let (id, clock) = shared.map_or(own, |tag| *cooldowns.shared.entry(tag).or_insert(own));
+        self.require(
+            clock == own.1,
+            "cooldown_clock",
+            "abilities that share a cooldown must share its clock",
+        );
+        if shared.is_some() && ability.cooldown.is_some() {
+            self.require(
+                *cooldowns.charges.entry(id).or_insert(charges) == charges,
+                "cooldown_tag",
+                "abilities that share a cooldown must have the same `charges`",
+            );
+        }
+        if id == own.0 {
+            cooldowns.tags.push(shared.into_iter().collect());
+        }
+        cooldowns.tags[id.index()].extend(tags);
+        Some(Cooldown { id, length, charges, clock })
+    }
+
+    pub(super) fn failures(&mut self, failures: &'r ByName<rules::Failure>) -> Vec<Failure> {
+        self.entries("failures", failures, |baker, name, failure| {
+            let cue = baker.maybe_id("cue", &failure.cue);
+            let reason = Reason::from_name(name).map(FailureCause::Reason);
+            let cause = reason.or_else(|| baker.names.find(name).map(FailureCause::Tag));
+            if cause.is_none() {
+                let tags = baker.rules.tags.iter().map(String::as_str);
+                baker.unknown("reason or tag", name, tags.chain(Reason::ALL.map(Reason::name)));
+            }
+            Some(Failure { cause: cause?, text: failure.text.clone(), cue })
+        })
+    }
+
+    fn fold_relationships(&mut self, abilities: &mut Table<AbilityId, Ability>) {
+        let tables: Table<RelationshipsId, _> =
+            self.named("relationships", &self.rules.relationships, |baker, table| {
+                baker.items(table, |baker, entry| {
+                    if entry.ability.is_none() {
+                        baker.fault(
+                            "a relationship needs `ability`, the tags of the abilities it is about",
+                        );
+                    }
+                    let rules = TagRules {
+                        requires: baker.admits(
+                            ["requires", "blocked_by"],
+                            &entry.requires,
+                            &entry.blocked_by,
+                        ),
+                        cancels: baker.selection("cancels", &entry.cancels),
+                        blocks: baker.selection("blocks", &entry.blocks),
+                    };
+                    Some((baker.selection("ability", &entry.ability), rules))
+                })
+            });
+        for ability in abilities.values_mut() {
+            for (id, table) in tables.iter() {
+                let added = table.iter().filter(|(about, _)| about.matches(&ability.tags[..]));
+                let all: Vec<_> =
+                    [&ability.tag_rules].into_iter().chain(added.map(|it| &it.1)).collect();
+                if all.len() > 1 {
+                    let folded = TagRules {
+                        requires: Query::all(all.iter().map(|it| it.requires.clone())),
+                        cancels: Query::any(all.iter().map(|it| it.cancels.clone())),
+                        blocks: Query::any(all.iter().map(|it| it.blocks.clone())),
+                    };
+                    ability.related.push((id, folded));
+                }
+            }
+        }
+    }
+
+    fn check_local_relationships(&mut self, abilities: &Table<AbilityId, Ability>) {
+        for (id, ability) in abilities.iter().filter(|it| it.1.net == NetPolicy::LocalOnly) {
+            let own = &ability.tag_rules;
+            let adds = |it: &TagRules| (&it.cancels, &it.blocks) != (&own.cancels, &own.blocks);
+            if ability.related.iter().any(|it| adds(&it.1)) {
+                let name = self.names.name(id).to_owned();
+                let message = "a `local_only` ability may only raise cues, and a relationship gives this one `cancels` or `blocks`";
+                self.at("abilities", |baker| baker.require(false, &name, message));
+            }
+        }
+    }
+
+    fn fold_phases(&self, abilities: &mut Table<AbilityId, Ability>) {
+        let phases: Vec<_> =
+            abilities.iter().filter_map(|(id, it)| Some((id, it.phase?))).collect();
+        for &(id, tag) in &phases {
+            let unrelated = phases.iter().filter(|(_, other)| !self.range(*other).contains(tag));
+            abilities[id].replaces = unrelated.map(|(other, _)| *other).collect();
+        }
+    }
+
+    pub(super) fn ability_set(
+        &mut self,
+        set: &'r rules::AbilitySet,
+        attributes: &Table<AttributeId, Attribute>,
+    ) -> AbilitySet {
+        AbilitySet {
+            attributes: in_starting_order(self.members_of_sets(&set.attribute_sets), attributes),
+            abilities: self.list("abilities", &set.abilities, Self::ability_grant),
+            effects: self.ids("effects", &set.effects),
+        }
+    }
+}

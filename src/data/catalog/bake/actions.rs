@@ -1,0 +1,255 @@
+//! Baking actions.
+
+use super::baker::{Baker, Choice};
+use super::formulas::Scope;
+use crate::base::ids::ValueKey;
+use crate::base::math::Vec3;
+use crate::data::catalog::{Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, OwnVerb, Verb};
+use crate::data::rules::{self, ByName, Recipient};
+
+/// Where an action stands, which decides what it may do.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'r> {
+    /// In an ability, with the timeline that it plays.
+    Ability(Option<&'r rules::Timeline>),
+    /// On a frame of a timeline.
+    Frame(&'r rules::Timeline),
+    /// In a named hit, which belongs to an ability but may outlive it.
+    NamedHit,
+    /// Where no ability is running, as in an effect.
+    Elsewhere,
+}
+
+impl<'r> Baker<'r> {
+    pub(super) fn actions(
+        &mut self,
+        key: &str,
+        actions: &'r [rules::Action],
+        place: Place<'r>,
+    ) -> Vec<Action> {
+        self.list(key, actions, |baker, action| baker.action(action, place))
+    }
+
+    pub(super) fn action(&mut self, action: &'r rules::Action, place: Place<'r>) -> Option<Action> {
+        let in_ability = matches!(place, Place::Ability(_) | Place::Frame(_));
+        let on_frame = matches!(place, Place::Frame(_));
+        self.require(
+            on_frame || action.frame.is_none(),
+            "frame",
+            "only an action in a timeline has a `frame`",
+        );
+        self.require(
+            in_ability || !action.tied,
+            "tied",
+            "only a running ability's action can be `tied`",
+        );
+        self.require(
+            action.by.is_some() == action.shorten_cooldown.is_some(),
+            "by",
+            "`shorten_cooldown` and `by` go together",
+        );
+        let mut choices = self.verbs(action, place);
+        choices.extend(widen(self.combat_verbs(action), Verb::Combat));
+        choices.extend(widen(self.flow_verbs(action), Verb::Flow));
+        choices.extend(widen(self.own_verbs(action, place), Verb::Own));
+        let verb = self.one_of("an action", choices);
+        if let Some(Verb::Own(_)) = verb {
+            if !in_ability {
+                self.fault("this action works on a running ability, and there is none here");
+            }
+            self.require(
+                action.to == Recipient::Owner,
+                "to",
+                "this action works on its own ability",
+            );
+        }
+        verb.iter().for_each(|verb| self.check_qualifiers(action, verb));
+        let mut caller = self.caller_values("caller", &action.caller);
+        caller.extend(self.caller_values("remember", &action.remember));
+        let condition = self.maybe_value("if", &action.condition, Scope::Now);
+        let amount = self.maybe_value("amount", &action.amount, Scope::Now);
+        Some(Action {
+            verb: verb?,
+            to: action.to,
+            condition,
+            amount,
+            level: action.level,
+            caller,
+            tied: action.tied,
+        })
+    }
+
+    /// A qualifier that its verb would pass over is a mistake worth hearing of.
+    fn check_qualifiers(&mut self, action: &rules::Action, verb: &Verb) {
+        let gives =
+            matches!(verb, Verb::Apply(_) | Verb::Grant(_) | Verb::Flow(FlowVerb::Spawn { .. }));
+        self.require(
+            gives || !action.tied,
+            "tied",
+            "`tied` goes with `apply`, `grant` or `spawn`; for a tag, use `owned_tags` or an effect",
+        );
+        let has_level =
+            gives || matches!(verb, Verb::Custom(_) | Verb::Combat(CombatVerb::Hit { .. }));
+        self.require(
+            has_level || action.level.is_none(),
+            "level",
+            "this action takes no `level`; an ability has that of its grant",
+        );
+        let has_amount = matches!(
+            verb,
+            Verb::Remove(_)
+                | Verb::RemoveTagged(_)
+                | Verb::Event(_)
+                | Verb::Cue(_)
+                | Verb::Message(_)
+                | Verb::AddStat(_)
+                | Verb::SetStat(_)
+                | Verb::Custom(_)
+                | Verb::Combat(CombatVerb::LockOn | CombatVerb::AimAt(_))
+                | Verb::Flow(FlowVerb::AddScore | FlowVerb::ScoreBest(_))
+        );
+        self.require(
+            has_amount || action.amount.is_none(),
+            "amount",
+            "this action takes no `amount`; to hand a value on, use `caller`",
+        );
+    }
+
+    pub(super) fn caller_values(
+        &mut self,
+        key: &str,
+        values: &'r ByName<rules::Value>,
+    ) -> Vec<(ValueKey, Formula)> {
+        self.at_most(key, values.len(), MAX_VALUES);
+        self.entries(key, values, |baker, name, value| {
+            Some((baker.caller_key(name), baker.value(value, Scope::Now)?))
+        })
+    }
+
+    fn verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<Verb>> {
+        let by = self.frames_or("by", &action.by, 0);
+        vec![
+            self.choice("apply", &action.apply, |b, name| b.id(name).map(Verb::Apply)),
+            self.choice("remove", &action.remove, |b, name| b.id(name).map(Verb::Remove)),
+            self.choice("remove_tagged", &action.remove_tagged, |b, it| {
+                Some(Verb::RemoveTagged(b.any_of(it)))
+            }),
+            self.choice("event", &action.event, |b, name| b.id(name).map(Verb::Event)),
+            self.choice("cue", &action.cue, |b, name| b.id(name).map(Verb::Cue)),
+            self.choice("message", &action.message, |b, name| b.id(name).map(Verb::Message)),
+            self.choice("add_tag", &action.add_tag, |b, name| b.id(name).map(Verb::AddTag)),
+            self.choice("remove_tag", &action.remove_tag, |b, name| {
+                b.id(name).map(Verb::RemoveTag)
+            }),
+            self.choice("add_stat", &action.add_stat, |b, name| b.id(name).map(Verb::AddStat)),
+            self.choice("set_stat", &action.set_stat, |b, name| b.id(name).map(Verb::SetStat)),
+            self.choice("activate", &action.activate, |b, name| b.id(name).map(Verb::Activate)),
+            self.choice("cancel", &action.cancel, |b, it| {
+                Some(Verb::Cancel {
+                    tags: b.any_of(it),
+                    spares_own: !matches!(place, Place::Elsewhere),
+                })
+            }),
+            self.choice("grant", &action.grant, |b, name| b.id(name).map(Verb::Grant)),
+            self.choice("revoke", &action.revoke, |b, name| b.id(name).map(Verb::Revoke)),
+            self.choice("shorten_cooldown", &action.shorten_cooldown, |b, it| {
+                Some(Verb::ShortenCooldown { tags: b.any_of(it), by })
+            }),
+            self.choice("clear_cooldown", &action.clear_cooldown, |b, it| {
+                Some(Verb::ShortenCooldown { tags: b.any_of(it), by: u32::MAX })
+            }),
+            flag("despawn", action.despawn, Verb::Despawn),
+            self.choice("custom", &action.custom, |b, name| {
+                b.registered("action", &b.custom.actions, name).map(Verb::Custom)
+            }),
+        ]
+    }
+
+    fn combat_verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<CombatVerb>> {
+        let at_point = action.at_point;
+        self.require(
+            !at_point || action.hit.is_some() || action.spawn.is_some(),
+            "at_point",
+            "`at_point` goes with `hit` or `spawn`",
+        );
+        vec![
+            self.choice("hit", &action.hit, |b, name| {
+                Some(CombatVerb::Hit { hit: b.id(name)?, at_point })
+            }),
+            (
+                "launch",
+                action.launch.map(|velocity| {
+                    Some(CombatVerb::Launch(
+                        self.vector("launch", velocity) / self.tick_rate().into(),
+                    ))
+                }),
+            ),
+            self.choice("face", &action.face, |_, toward| Some(CombatVerb::Face(*toward))),
+            flag("lock_on", action.lock_on, CombatVerb::LockOn),
+            self.choice("aim_at", &action.aim_at, |_, at| Some(CombatVerb::AimAt(*at))),
+            flag("interact", action.interact, CombatVerb::Interact),
+        ]
+    }
+
+    fn flow_verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<FlowVerb>> {
+        self.require(action.at.is_none() || action.spawn.is_some(), "at", "`at` goes with `spawn`");
+        let offset = action.at.map_or(Vec3::ZERO, |at| self.vector("at", at));
+        vec![
+            self.choice("spawn", &action.spawn, |b, name| {
+                Some(FlowVerb::Spawn {
+                    kind: b.id(name)?,
+                    level: action.level,
+                    offset,
+                    at_point: action.at_point,
+                })
+            }),
+            self.choice("give", &action.give, |b, name| b.id(name).map(FlowVerb::Give)),
+            self.choice("equip", &action.equip, |b, name| match name.as_str() {
+                "next" => Some(FlowVerb::Equip(None)),
+                _ => b.id(name).map(Some).map(FlowVerb::Equip),
+            }),
+            flag("add_score", action.add_score, FlowVerb::AddScore),
+            self.choice("score_best", &action.score_best, |b, measure| {
+                b.value(measure, Scope::Repeatable).map(FlowVerb::ScoreBest)
+            }),
+            flag("respawn", action.respawn, FlowVerb::Respawn),
+            flag("revive", action.revive, FlowVerb::Revive),
+            self.choice("load_mode", &action.load_mode, |b, name| {
+                b.id(name).map(FlowVerb::LoadMode)
+            }),
+        ]
+    }
+
+    fn own_verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<OwnVerb>> {
+        let timeline = match place {
+            Place::Ability(timeline) => timeline,
+            Place::Frame(timeline) => Some(timeline),
+            Place::NamedHit | Place::Elsewhere => None,
+        };
+        vec![
+            flag("commit", action.commit, OwnVerb::Commit),
+            flag("end", action.end, OwnVerb::End),
+            flag("abort", action.abort, OwnVerb::Abort),
+            self.choice("jump", &action.jump, |b, name| {
+                if timeline.is_none() {
+                    b.fault("`jump` needs a `timeline`");
+                }
+                b.section_index(timeline?, name).map(OwnVerb::Jump)
+            }),
+            self.choice("wait", &action.wait, |b, name| b.wait_name(name).map(OwnVerb::Wait)),
+            self.choice("group", &action.group, |_, group| Some(OwnVerb::Group(*group))),
+            self.choice("cancellable", &action.cancellable, |_, it| {
+                Some(OwnVerb::Cancellable(*it))
+            }),
+            flag("remember", !action.remember.is_empty(), OwnVerb::Remember),
+        ]
+    }
+}
+
+pub(super) fn flag<T>(key: &'static str, given: bool, verb: T) -> Choice<T> {
+    (key, given.then_some(Some(verb)))
+}
+
+fn widen<T>(choices: Vec<Choice<T>>, verb: fn(T) -> Verb) -> impl Iterator<Item = Choice<Verb>> {
+    choices.into_iter().map(move |(key, given)| (key, given.map(|baked| baked.map(verb))))
+}

@@ -1,0 +1,331 @@
+//! What all of baking shares: the names, the place in the rules, and the faults so far.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::graph::Edge;
+use crate::base::ids::*;
+use crate::base::math::{Curve, Num};
+use crate::data::catalog::names::{CustomNames, Names};
+use crate::data::catalog::{Body, Formula, Hit, Named, Query, Reading, Span, Table};
+use crate::data::rules::{ByName, Rules, Time};
+use crate::data::source::{KeyPath, Problem, did_you_mean};
+
+use super::formulas::Scope;
+
+/// A key; whether it was given; and then what it baked to, unless it has a fault.
+pub(super) type Choice<T> = (&'static str, Option<Option<T>>);
+
+/// The most definitions of one kind.
+pub(super) const MAX_DEFINITIONS: usize = 30_000;
+/// The longest time: 19 days at 60 frames a second.
+const MAX_FRAMES: u32 = 100_000_000;
+/// Past this many faults, no nearest name is searched for: nobody will be shown them.
+const MAX_HELPED: usize = 200;
+
+pub(super) struct Baker<'r> {
+    pub rules: &'r Rules,
+    pub custom: &'r CustomNames,
+    pub names: Names,
+    pub path: KeyPath,
+    pub problems: Vec<Problem>,
+    /// Some kind has too many definitions to number.
+    pub overfull: bool,
+    pub subtree_lens: Vec<u16>,
+    pub wait_names: BTreeMap<&'r str, u16>,
+    pub captures: Vec<Reading>,
+    pub source_immunities: Vec<Query>,
+    /// The carried numbers that formulas have read since this was last taken.
+    pub carried: BTreeSet<ValueKey>,
+    /// What formulas have read from the state since this was last taken.
+    pub readings: Vec<Reading>,
+    pub edges: Vec<Edge>,
+    /// Gathered from wherever they are written.
+    pub bodies: Vec<Body>,
+    pub hits: Vec<Hit>,
+    /// The frames that root motions have been spread over.
+    pub root_frames: usize,
+}
+
+impl<'r> Baker<'r> {
+    pub fn new(rules: &'r Rules, custom: &'r CustomNames) -> Self {
+        Self {
+            rules,
+            custom,
+            names: Names::default(),
+            path: KeyPath::default(),
+            problems: Vec::new(),
+            overfull: false,
+            subtree_lens: Vec::new(),
+            wait_names: BTreeMap::new(),
+            captures: Vec::new(),
+            source_immunities: Vec::new(),
+            carried: BTreeSet::new(),
+            readings: Vec::new(),
+            edges: Vec::new(),
+            bodies: Vec::new(),
+            hits: Vec::new(),
+            root_frames: 0,
+        }
+    }
+
+    pub fn declare_names(&mut self) {
+        let rules = self.rules;
+        self.declare_tags();
+        self.declare_attributes();
+        self.declare_buttons();
+        self.declare_waits();
+        self.declare::<AttributeSetId, _>("attribute_sets", &rules.attribute_sets);
+        self.declare::<TableId, _>("tables", &rules.tables);
+        self.declare::<CurveId, _>("curves", &rules.curves);
+        self.declare::<EffectId, _>("effects", &rules.effects);
+        self.declare::<AbilityId, _>("abilities", &rules.abilities);
+        self.declare::<TimelineId, _>("timelines", &rules.timelines);
+        self.declare::<MotionId, _>("motions", &rules.motions);
+        self.declare::<AbilitySetId, _>("ability_sets", &rules.ability_sets);
+        self.declare::<RelationshipsId, _>("relationships", &rules.relationships);
+        self.declare::<KindId, _>("actors", &rules.actors);
+        self.declare::<HitId, _>("hits", &rules.hits);
+        self.declare::<ModeId, _>("modes", &rules.modes);
+        self.declare::<PawnId, _>("pawns", &rules.pawns);
+        self.declare::<ItemId, _>("items", &rules.items);
+    }
+
+    pub fn declare<I: Named, T>(&mut self, key: &str, definitions: &ByName<T>) {
+        self.overfull |= !self.at_most(key, definitions.len(), MAX_DEFINITIONS);
+        for name in definitions.keys() {
+            self.names.intern::<I>(name);
+        }
+    }
+
+    /// Runs `bake` with `key` added to the place that faults are reported at.
+    pub fn at<T>(&mut self, key: &str, bake: impl FnOnce(&mut Self) -> T) -> T {
+        self.path.push_key(key);
+        let baked = bake(self);
+        self.path.pop();
+        baked
+    }
+
+    /// Bakes each item in its own place, leaving out the faulty ones.
+    pub fn items<T, U>(
+        &mut self,
+        items: &'r [T],
+        mut bake: impl FnMut(&mut Self, &'r T) -> Option<U>,
+    ) -> Vec<U> {
+        let mut baked = Vec::with_capacity(items.len());
+        for (index, item) in items.iter().enumerate() {
+            self.path.push_index(index);
+            baked.extend(bake(self, item));
+            self.path.pop();
+        }
+        baked
+    }
+
+    pub fn list<T, U>(
+        &mut self,
+        key: &str,
+        items: &'r [T],
+        bake: impl FnMut(&mut Self, &'r T) -> Option<U>,
+    ) -> Vec<U> {
+        self.at(key, |baker| baker.items(items, bake))
+    }
+
+    /// Bakes each entry of a table whose keys mean something, leaving out the faulty ones.
+    pub fn entries<T, U>(
+        &mut self,
+        key: &str,
+        entries: &'r ByName<T>,
+        mut bake: impl FnMut(&mut Self, &'r str, &'r T) -> Option<U>,
+    ) -> Vec<U> {
+        self.at(key, |baker| {
+            let baked = entries.iter().map(|(name, it)| baker.at(name, |b| bake(b, name, it)));
+            baked.flatten().collect()
+        })
+    }
+
+    pub fn named<I, T, U>(
+        &mut self,
+        key: &str,
+        definitions: &'r ByName<T>,
+        mut bake: impl FnMut(&mut Self, &'r T) -> U,
+    ) -> Table<I, U> {
+        self.entries(key, definitions, |baker, _, it| Some(bake(baker, it))).into_iter().collect()
+    }
+
+    pub fn optional<T, U>(
+        &mut self,
+        key: &str,
+        item: &'r Option<T>,
+        bake: impl FnOnce(&mut Self, &'r T) -> Option<U>,
+    ) -> Option<U> {
+        item.as_ref().and_then(|item| self.at(key, |baker| bake(baker, item)))
+    }
+
+    pub fn fault(&mut self, message: impl Into<String>) {
+        self.problems.push(Problem {
+            path: self.path.clone(),
+            message: message.into(),
+            help: None,
+        });
+    }
+
+    /// Reports `message` at `key` unless `holds`.
+    pub fn require(&mut self, holds: bool, key: &str, message: &str) -> bool {
+        if !holds {
+            self.at(key, |baker| baker.fault(message));
+        }
+        holds
+    }
+
+    pub fn at_most(&mut self, key: &str, count: usize, limit: usize) -> bool {
+        count <= limit
+            || self.require(false, key, &format!("`{key}` has {count}; the limit is {limit}"))
+    }
+
+    /// The one of `choices` that was given.
+    pub fn one_of<T>(&mut self, what: &str, choices: Vec<Choice<T>>) -> Option<T> {
+        let keys = |keys: Vec<&str>| format!("`{}`", keys.join("`, `"));
+        let (mut given, absent): (Vec<_>, Vec<_>) =
+            choices.into_iter().partition(|it| it.1.is_some());
+        match given.len() {
+            1 => return given.pop()?.1?,
+            0 => self.fault(format!(
+                "{what} needs one of {}",
+                keys(absent.iter().map(|it| it.0).collect())
+            )),
+            _ => self.fault(format!(
+                "{what} takes only one of {}",
+                keys(given.iter().map(|it| it.0).collect())
+            )),
+        }
+        None
+    }
+
+    /// A candidate for [`one_of`](Self::one_of).
+    pub fn choice<T, U>(
+        &mut self,
+        key: &'static str,
+        item: &'r Option<T>,
+        bake: impl FnOnce(&mut Self, &'r T) -> Option<U>,
+    ) -> Choice<U> {
+        (key, item.is_some().then(|| self.optional(key, item, bake)))
+    }
+
+    pub fn unknown<'n>(&mut self, kind: &str, name: &str, known: impl Iterator<Item = &'n str>) {
+        let problem = self.unknown_name(kind, name, known);
+        self.problems.push(problem);
+    }
+
+    fn unknown_name<'n>(
+        &self,
+        kind: &str,
+        name: &str,
+        known: impl Iterator<Item = &'n str>,
+    ) -> Problem {
+        let (message, help) = if name.is_empty() {
+            (format!("the name of the {kind} is missing"), None)
+        } else {
+            let help = (self.problems.len() < MAX_HELPED).then(|| did_you_mean(name, known));
+            (format!("unknown {kind} `{name}`"), help.flatten())
+        };
+        Problem { path: self.path.clone(), message, help }
+    }
+
+    pub fn id<I: Named>(&mut self, name: impl AsRef<str>) -> Option<I> {
+        let name = name.as_ref();
+        let id = self.names.find(name);
+        if id.is_none() {
+            let mut problem = self.unknown_name(I::KIND, name, self.names.known::<I>());
+            if I::KIND == "tag" {
+                problem.message.push_str("; tags are declared in `tags`");
+            }
+            self.problems.push(problem);
+        }
+        id
+    }
+
+    pub fn id_at<I: Named>(&mut self, key: &str, name: &str) -> Option<I> {
+        self.at(key, |baker| baker.id(name))
+    }
+
+    pub fn maybe_id<I: Named>(&mut self, key: &str, name: &'r Option<String>) -> Option<I> {
+        self.optional(key, name, Self::id)
+    }
+
+    pub fn ids<I: Named>(&mut self, key: &str, names: &'r [String]) -> Vec<I> {
+        self.list(key, names, Self::id)
+    }
+
+    /// The position of a Rust function among those of its kind.
+    pub fn registered(&mut self, kind: &str, known: &[String], name: &str) -> Option<u16> {
+        let position = known.iter().position(|it| it == name);
+        if position.is_none() {
+            let mut problem = self.unknown_name(kind, name, known.iter().map(String::as_str));
+            problem.message.push_str("; no Rust code registers it");
+            self.problems.push(problem);
+        }
+        position.map(|position| position as u16)
+    }
+
+    pub fn checks(&mut self, names: &'r [String]) -> Vec<u16> {
+        self.list("checks", names, |baker, name| {
+            baker.registered("check", &baker.custom.checks, name)
+        })
+    }
+
+    pub fn tick_rate(&self) -> u16 {
+        self.rules.game.tick_rate.unwrap_or(60)
+    }
+
+    /// A time that is known when baking.
+    pub fn frames(&mut self, time: &Time) -> Option<u32> {
+        let frames = match time {
+            Time::Frames(frames) => *frames,
+            Time::Seconds(seconds) => {
+                let frames = (*seconds * self.tick_rate().into()).snap().round().to_int();
+                // A time too short for one frame is still a time.
+                frames.max((*seconds > Num::ZERO).into()).unsigned_abs()
+            }
+            Time::PerMinute(_) | Time::Infinite | Time::Formula(_) => {
+                self.fault(
+                    "expected a whole number of frames, or a time such as \"0.5s\" or \"250ms\"",
+                );
+                return None;
+            }
+        };
+        if frames > MAX_FRAMES {
+            self.fault(format!("{frames} frames is longer than the limit of {MAX_FRAMES}"));
+        }
+        Some(frames.min(MAX_FRAMES))
+    }
+
+    pub fn frames_or(&mut self, key: &str, time: &'r Option<Time>, default: u32) -> u32 {
+        self.optional(key, time, Self::frames).unwrap_or(default)
+    }
+
+    pub fn period(&mut self, time: &Time) -> Option<u32> {
+        let frames = self.frames(time)?;
+        if frames == 0 {
+            self.fault("it must be at least one frame");
+        }
+        Some(frames.max(1))
+    }
+
+    /// A time that a formula may give.
+    pub fn timer(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
+        match time {
+            Time::Formula(text) => self.formula(text, scope),
+            fixed => self.frames(fixed).map(|frames| Formula::Constant(Num::from_count(frames))),
+        }
+    }
+
+    pub fn span(&mut self, time: &Time, scope: Scope) -> Span {
+        match time {
+            Time::Infinite => Span::Infinite,
+            finite => self.timer(finite, scope).map_or(Span::Infinite, Span::Frames),
+        }
+    }
+
+    pub fn curve(&mut self, points: &(impl AsRef<[[Num; 2]]> + ?Sized)) -> Option<Curve> {
+        Curve::new(points.as_ref().to_vec()).map_err(|error| self.fault(error.to_string())).ok()
+    }
+}

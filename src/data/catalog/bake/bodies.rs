@@ -1,0 +1,142 @@
+//! Baking bodies, what sections do to them, AIs and interactions.
+
+use super::actions::Place;
+use super::baker::{Baker, MAX_DEFINITIONS};
+use super::formulas::Scope;
+use crate::base::ids::{BodyId, Index};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::data::catalog::{Ai, AiMove, Body, FrameRange, Interaction, Moves};
+use crate::data::rules;
+
+/// Root motion is stored frame by frame, so a short text could otherwise fill the memory.
+const MAX_ROOT_FRAMES: usize = 1_000_000;
+
+static DEFAULT_BODY: std::sync::LazyLock<rules::Body> =
+    std::sync::LazyLock::new(rules::Body::default);
+
+impl<'r> Baker<'r> {
+    pub(super) fn default_body(&mut self) {
+        self.body(&DEFAULT_BODY);
+    }
+
+    pub(super) fn body(&mut self, body: &'r rules::Body) -> BodyId {
+        let height = self.size_or("height", body.height, Num::ratio(18, 10));
+        let baked = Body {
+            radius: self.size_or("width", body.width, Num::ratio(8, 10)) * Num::HALF,
+            height,
+            crouch_height: body
+                .crouch_height
+                .map_or(height * Num::ratio(2, 3), |it| self.size("crouch_height", it)),
+            weight: self.size_or("weight", body.weight, Num::ONE),
+            ghost: body.ghost,
+            speed: self.value_or("speed", &body.speed, Scope::Repeatable, Num::ZERO),
+            turn_rate: self.maybe_value("turn_rate", &body.turn_rate, Scope::Repeatable),
+            faces: body.faces,
+            stick_follows_aim: body.stick_follows_aim,
+            material: body.material.unwrap_or(Num::ONE),
+            weak_spots: body.weak_spots.clone(),
+            interacts: body.interacts,
+        };
+        if self.bodies.len() == MAX_DEFINITIONS {
+            self.fault(format!("there are more than {MAX_DEFINITIONS} bodies"));
+        }
+        self.bodies.push(baked);
+        BodyId::at(self.bodies.len() - 1)
+    }
+
+    pub(super) fn moves(
+        &mut self,
+        timeline: &'r rules::Timeline,
+        section: &'r rules::Section,
+        length: u16,
+    ) -> Moves {
+        let hits = self.swings(timeline, section);
+        let thrown = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
+        let attacks = hits
+            .iter()
+            .map(|it| it.0)
+            .chain(thrown.map(|frame| FrameRange { first: frame, last: frame }));
+        Moves {
+            active: attacks.reduce(|a, b| FrameRange {
+                first: a.first.min(b.first),
+                last: a.last.max(b.last),
+            }),
+            hits,
+            root: self.root_motion(&section.root_motion, length),
+            turning: self.list("turning", &section.turning, |b, turning| {
+                let rate = b.length("rate", turning.rate);
+                Some((
+                    b.frame_range(turning.frames)?,
+                    Angle::from_degrees(b.per_frame(rate).min(Num::from_int(180))),
+                ))
+            }),
+        }
+    }
+
+    fn root_motion(&mut self, motions: &'r [rules::RootMotion], length: u16) -> Vec<Vec3> {
+        let mut root = Vec::new();
+        self.list("root_motion", motions, |b, motion| {
+            let frames = b.frame_range(motion.frames)?;
+            let count = usize::from(frames.last - frames.first) + 1;
+            b.root_frames += count.max(usize::from(frames.last).saturating_sub(root.len()));
+            if b.root_frames > MAX_ROOT_FRAMES {
+                b.fault(format!("there are more than {MAX_ROOT_FRAMES} frames of root motion"));
+                return None;
+            }
+            let even = motion
+                .by
+                .map(|by| Some(vec![b.vector("by", by) / Num::from_count(count as u32); count]));
+            let track = (!motion.track.is_empty())
+                .then(|| Some(motion.track.iter().map(|it| b.vector("track", *it)).collect()));
+            let steps: Vec<Vec3> = b.one_of("root motion", vec![("by", even), ("track", track)])?;
+            b.require(
+                steps.len() == count,
+                "track",
+                &format!("`track` has {} steps for {count} frames", steps.len()),
+            );
+            root.resize(root.len().max(usize::from(frames.last.min(length)) + 1), Vec3::ZERO);
+            root.iter_mut()
+                .skip(frames.first.into())
+                .zip(steps)
+                .for_each(|(total, step)| *total += step);
+            Some(())
+        });
+        for frame in 1..root.len() {
+            root[frame] = root[frame] + root[frame - 1];
+        }
+        root
+    }
+
+    pub(super) fn ai(&mut self, ai: &'r rules::Ai) -> Ai {
+        Ai {
+            sight: self.size_or("sight", ai.sight, Num::from_int(15)),
+            think: self.optional("think", &ai.think, Self::period).unwrap_or(15),
+            approach: self.length("approach", ai.approach.unwrap_or(Num::ratio(3, 2))),
+            wanders: ai.wanders,
+            aim_error: self.length("aim_error", ai.aim_error),
+            moves: self.list("moves", &ai.moves, |b, it| {
+                let (hold, chance) = (
+                    b.short_time("hold", &it.hold),
+                    b.value_or("chance", &it.chance, Scope::Now, Num::ONE),
+                );
+                let within = it.within.map(|within| b.size("within", within));
+                Some(AiMove {
+                    button: b.id_at("button", &it.button)?,
+                    hold: hold.unwrap_or(1).max(1),
+                    within,
+                    chance,
+                })
+            }),
+        }
+    }
+
+    pub(super) fn interaction(&mut self, it: &'r rules::Interaction) -> Interaction {
+        Interaction {
+            prompt: [&it.icon, &it.name, &it.description, &it.action].map(String::clone),
+            on_touch: it.on_touch,
+            available: self.requirement("available", &it.available),
+            requires: self.requirement("requires", &it.requires),
+            actions: self.actions("actions", &it.actions, Place::Elsewhere),
+        }
+    }
+}

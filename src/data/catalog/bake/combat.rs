@@ -1,0 +1,195 @@
+//! Baking the `[combat]` table.
+
+use super::actions::Place;
+use super::baker::Baker;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::Bounds;
+use crate::data::catalog::{Combat, Reaction, Sector, Table};
+use crate::data::rules::{self, Time, Triple};
+
+/// No length or speed is greater, so that a square of one stays far from overflowing.
+const MAX_LENGTH: i32 = 10_000;
+const MAX_WALLS: usize = 4096;
+
+impl<'r> Baker<'r> {
+    /// Comes after all that has a body or a hit.
+    pub(super) fn combat(&mut self) -> Combat {
+        let combat = &self.rules.combat;
+        let bodies: Table<_, _> = std::mem::take(&mut self.bodies).into_iter().collect();
+        let hits = std::mem::take(&mut self.hits).into_iter().collect();
+        self.at("combat", |b| {
+            b.at_most("walls", combat.walls.len(), MAX_WALLS);
+            b.require(
+                combat.side_on || !combat.hold_back_to_guard,
+                "hold_back_to_guard",
+                "`hold_back_to_guard` needs `side_on`",
+            );
+            let far = Num::from_int(100 * MAX_LENGTH);
+            let open =
+                Bounds { min: Vec3::new(-far, Num::ZERO, -far), max: Vec3::new(far, far, far) };
+            let reach = &combat.interaction;
+            let (radius, focus_tag) = b.at("interaction", |b| {
+                let is_dot = reach.min_dot.is_none_or(|it| -Num::ONE <= it && it < Num::ONE);
+                b.require(is_dot, "min_dot", "`min_dot` is a cosine: at least -1, and below 1");
+                (
+                    b.size_or("radius", reach.radius, Num::from_int(2)),
+                    b.maybe_id("focus_tag", &reach.focus_tag),
+                )
+            });
+            let (lock_range, lock_arc) = b.at("lock_on", |b| {
+                (
+                    b.size_or("range", combat.lock_on.range, Num::from_int(15)),
+                    b.arc("arc", combat.lock_on.arc),
+                )
+            });
+            let crouch_tag = b.maybe_id("crouch_tag", &combat.crouch_tag);
+            Combat {
+                side_on: combat.side_on,
+                tick: b.per_frame(Num::ONE),
+                gravity: b.acceleration("gravity", combat.gravity.unwrap_or(Num::from_int(30))),
+                arena: b.optional("arena", &combat.arena, Self::region).unwrap_or(open),
+                walls: b.list("walls", &combat.walls, Self::region),
+                immobile: b.holders("immobile_tag", &combat.immobile_tag),
+                guarding: b.holders("guard_tag", &combat.guard_tag),
+                guard_arc: b.arc("guard_arc", combat.guard_arc.or(Some(Num::from_int(180)))),
+                hold_back_to_guard: combat.hold_back_to_guard,
+                invulnerable: b.holders("invulnerable_tag", &combat.invulnerable_tag),
+                passing_through: b.holders("pass_through_tag", &combat.pass_through_tag),
+                crouching: crouch_tag.map_or(crate::data::catalog::Query::Never, |tag| {
+                    crate::data::catalog::Query::Has(b.range(tag))
+                }),
+                flag_tags: [
+                    b.maybe_id("airborne_tag", &combat.airborne_tag),
+                    crouch_tag,
+                    b.maybe_id("hitstun_tag", &combat.hitstun_tag),
+                    b.maybe_id("blockstun_tag", &combat.blockstun_tag),
+                    b.maybe_id("knockdown_tag", &combat.knockdown_tag),
+                    focus_tag,
+                ],
+                reactions: b.list("reactions", &combat.reactions, |b, it| Some(b.reaction(it))),
+                scaling: combat.scaling.iter().map(|&it| b.length("scaling", it).snap()).collect(),
+                stun_decay: b.frames_or("stun_decay", &combat.stun_decay, 0),
+                stun_floor: b.frames_or("stun_floor", &combat.stun_floor, 1).max(1),
+                juggle_points: combat.juggle_points.unwrap_or(15),
+                knockdown: b.short_time("knockdown", &combat.knockdown).unwrap_or(30),
+                pushback_time: b
+                    .short_time("pushback_time", &combat.pushback_time)
+                    .unwrap_or(8)
+                    .max(1),
+                throw_protection: b.frames_or("throw_protection", &combat.throw_protection, 0),
+                on_throw_clash: b.actions(
+                    "on_throw_clash",
+                    &combat.on_throw_clash,
+                    Place::Elsewhere,
+                ),
+                friendly_fire: b.length("friendly_fire", combat.friendly_fire),
+                lock_range,
+                lock_arc,
+                reach: radius,
+                min_dot: reach.min_dot.unwrap_or(Num::HALF),
+                widest: bodies.values().map(|it| it.radius).max().unwrap_or_default(),
+                bodies,
+                hits,
+            }
+        })
+    }
+
+    fn reaction(&mut self, reaction: &'r rules::Reaction) -> Reaction {
+        Reaction {
+            tag: self.maybe_id("tag", &reaction.tag),
+            victim: self.requirement("victim", &reaction.victim),
+            attacker: self.requirement("attacker", &reaction.attacker),
+            hit: self.requirement("hit", &reaction.hit),
+            during: reaction.during.clone(),
+            from: self.approach(&reaction.from),
+            outcome: reaction.outcome,
+            factor: reaction.factor.unwrap_or(Num::ONE).snap(),
+            extra_stun: self.frames_or("extra_stun", &reaction.extra_stun, 0),
+            actions: self.actions("actions", &reaction.actions, Place::Elsewhere),
+        }
+    }
+
+    fn region(&mut self, region: &rules::Region) -> Option<Bounds> {
+        let (min, max) = (self.vector("min", region.min), self.vector("max", region.max));
+        let in_order = min.x <= max.x && min.y <= max.y && min.z <= max.z;
+        self.require(in_order, "max", "each part of `max` must be at least that of `min`")
+            .then_some(Bounds { min, max })
+    }
+
+    pub(super) fn approach(&mut self, approach: &'r Option<rules::Approach>) -> Sector {
+        let arc = self.optional("from", approach, |b, approach| {
+            let choices = vec![
+                ("front", approach.front.map(|it| Some(b.arc("front", Some(it))))),
+                (
+                    "behind",
+                    approach.behind.map(|it| {
+                        Some(Sector { middle: Angle::HALF, ..b.arc("behind", Some(it)) })
+                    }),
+                ),
+            ];
+            b.one_of("`from`", choices)
+        });
+        arc.unwrap_or(Sector::FULL)
+    }
+
+    pub(super) fn arc(&mut self, key: &str, degrees: Option<Num>) -> Sector {
+        degrees.map_or(Sector::FULL, |degrees| {
+            let fits = (Num::ZERO..=Num::from_int(360)).contains(&degrees);
+            self.require(
+                fits,
+                key,
+                &format!("`{key}` is {degrees}; an arc is from 0 to 360 degrees"),
+            );
+            Sector::ahead(degrees)
+        })
+    }
+
+    /// A number that may have either sign.
+    pub(super) fn signed(&mut self, key: &str, number: Num) -> Num {
+        self.require(
+            number.abs() <= MAX_LENGTH.into(),
+            key,
+            &format!("`{key}` has {number}; the limit is {MAX_LENGTH} either way"),
+        );
+        number
+    }
+
+    pub(super) fn length(&mut self, key: &str, length: Num) -> Num {
+        self.require(
+            length >= Num::ZERO,
+            key,
+            &format!("`{key}` is {length}; it cannot be negative"),
+        );
+        self.signed(key, length)
+    }
+
+    pub(super) fn size(&mut self, key: &str, size: Num) -> Num {
+        self.require(size > Num::ZERO, key, &format!("`{key}` must be given, and be more than 0"));
+        self.signed(key, size)
+    }
+
+    pub(super) fn size_or(&mut self, key: &str, size: Option<Num>, default: Num) -> Num {
+        self.size(key, size.unwrap_or(default))
+    }
+
+    pub(super) fn vector(&mut self, key: &str, triple: Triple) -> Vec3 {
+        let [x, y, z] = triple.map(|part| self.signed(key, part));
+        Vec3::new(x, y, z)
+    }
+
+    pub(super) fn per_frame(&self, per_second: Num) -> Num {
+        per_second / self.tick_rate().into()
+    }
+
+    pub(super) fn acceleration(&mut self, key: &str, per_second_squared: Num) -> Num {
+        let checked = self.length(key, per_second_squared);
+        self.per_frame(self.per_frame(checked))
+    }
+
+    /// A time that a body counts in sixteen bits.
+    pub(super) fn short_time(&mut self, key: &str, time: &'r Option<Time>) -> Option<u16> {
+        let frames = self.optional(key, time, Self::frames)?;
+        self.at_most(key, frames as usize, u16::MAX.into());
+        frames.try_into().ok()
+    }
+}

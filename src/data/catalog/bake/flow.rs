@@ -1,0 +1,168 @@
+//! Baking modes, pawns, items and death.
+
+use super::baker::Baker;
+use crate::base::ids::{AbilityId, Team};
+use crate::base::math::{Angle, Num};
+use crate::data::catalog::{Ability, Death, Flow, Item, Mode, Pawn, Place, Query, Span, Table};
+use crate::data::rules::{self, Group, NetPolicy, Triple};
+
+/// The most players and bots in a mode.
+const MAX_SEATS: usize = 64;
+
+impl<'r> Baker<'r> {
+    pub(super) fn flow(&mut self, abilities: &mut Table<AbilityId, Ability>) -> Flow {
+        let rules = self.rules;
+        let (named_default, bars) = self.at("game", |b| {
+            (b.maybe_id("default_mode", &rules.game.default_mode), b.ids("bars", &rules.game.bars))
+        });
+        let only = rules
+            .modes
+            .keys()
+            .next()
+            .filter(|_| rules.modes.len() == 1)
+            .and_then(|name| self.names.find(name));
+        self.at("items", |b| {
+            let fault = "an item cannot be called `next`, which `equip` takes to mean the next one";
+            b.require(!rules.items.contains_key("next"), "next", fault);
+        });
+        Flow {
+            modes: self.named("modes", &rules.modes, Self::mode),
+            default_mode: named_default.or(only),
+            pawns: self.named("pawns", &rules.pawns, |b, pawn| Pawn {
+                body: b.at("body", |b| b.body(&pawn.body)),
+                ability_sets: b.ids("ability_sets", &pawn.ability_sets),
+                items: b.ids("items", &pawn.items),
+            }),
+            items: self.named("items", &rules.items, |b, item| Item {
+                ability_sets: b.ids("ability_sets", &item.ability_sets),
+                stats: b
+                    .entries("stats", &item.stats, |b, name, count| Some((b.id(name)?, *count))),
+                magazine: b.maybe_id("magazine", &item.magazine),
+                reserve: b.maybe_id("reserve", &item.reserve),
+                reload: b.maybe_id("reload", &item.reload),
+            }),
+            death: self.optional("death", &rules.death, |b, death| b.death(death, abilities)),
+            bars,
+        }
+    }
+
+    fn mode(&mut self, mode: &'r rules::Mode) -> Mode {
+        self.require(
+            mode.teams != Some(0),
+            "teams",
+            "there must be at least one team; leave `teams` out for a team each",
+        );
+        self.require(
+            mode.score_limit.is_none_or(|it| it > 0),
+            "score_limit",
+            "`score_limit` must be more than 0",
+        );
+        self.require(
+            mode.respawn_time.is_none() || self.rules.death.is_some(),
+            "respawn_time",
+            "`respawn_time` needs a `[death]` table",
+        );
+        let seats = mode.bots.as_ref().map_or(0, |bots| usize::from(bots.fill));
+        let (needed, room) = (seats + mode.actors.len(), self.rules.limits.actors);
+        self.require(
+            needed <= usize::from(room),
+            if mode.actors.is_empty() { "bots" } else { "actors" },
+            &format!("the mode needs {needed} actors, but `limits.actors` is {room}"),
+        );
+        let has_point =
+            |team| mode.spawn_points.iter().any(|it| it.team.is_none_or(|it| it == team));
+        if let Some(team) = (0..mode.teams.unwrap_or(0)).find(|&team| !has_point(team)) {
+            let fault = format!("team {team} has no spawn point");
+            self.require(mode.spawn_points.is_empty(), "spawn_points", &fault);
+        }
+        Mode {
+            load_time: self.frames_or("load_time", &mode.load_time, 0),
+            pawn: self.maybe_id("pawn", &mode.pawn),
+            ability_sets: self.ids("ability_sets", &mode.ability_sets),
+            phases: self.list("phases", &mode.phases, |b, name| b.phase(name)),
+            end_phase: self.optional("end_phase", &mode.end_phase, |b, name| b.phase(name)),
+            actors: self.list("actors", &mode.actors, |b, it| {
+                let place = b.place(it.position, it.facing, it.team);
+                Some((b.id_at("kind", &it.kind)?, place))
+            }),
+            teams: mode.teams,
+            friendly_fire: mode.friendly_fire.map(|it| self.length("friendly_fire", it)),
+            bots: self.optional("bots", &mode.bots, |b, bots| {
+                b.at_most("fill", bots.fill.into(), MAX_SEATS);
+                Some((b.id_at("kind", &bots.kind)?, bots.fill))
+            }),
+            spawn_points: self.list("spawn_points", &mode.spawn_points, |b, it| {
+                Some(b.place(it.position, it.facing, it.team))
+            }),
+            fixed_spawns: mode.fixed_spawns,
+            respawn_time: self.optional("respawn_time", &mode.respawn_time, Self::frames),
+            spawn_effects: self.ids("spawn_effects", &mode.spawn_effects),
+            scoring: self.requirement("scoring", &mode.scoring),
+            kill_score: mode.kill_score.unwrap_or(1),
+            score_limit: mode.score_limit,
+            time_limit: self.optional("time_limit", &mode.time_limit, Self::period),
+        }
+    }
+
+    fn phase(&mut self, name: &str) -> Option<AbilityId> {
+        if self.rules.abilities.get(name).is_some_and(|it| it.phase.is_none()) {
+            self.fault(format!("`{name}` is not a phase: it has no `phase` tag"));
+        }
+        self.id(name)
+    }
+
+    fn place(&mut self, position: Triple, facing: Num, team: Option<u8>) -> Place {
+        self.require(team != Some(u8::MAX), "team", "teams are numbered from 0 to 254");
+        Place {
+            position: self.vector("position", position),
+            facing: Angle::from_degrees(facing),
+            team: team.map(Team),
+        }
+    }
+
+    /// Folds death's guarantees into its ability, so that no rule can lose one.
+    fn death(
+        &mut self,
+        death: &'r rules::Death,
+        abilities: &mut Table<AbilityId, Ability>,
+    ) -> Option<Death> {
+        let survives = self.selection("survives", &death.survives);
+        let (dying_time, message) = (
+            self.frames_or("dying_time", &death.dying_time, 0),
+            self.maybe_id("message", &death.message),
+        );
+        let dead_tag = self.rules.game.dead_tag.as_ref();
+        self.require(dead_tag.is_some(), "ability", "death needs a `dead_tag` under `[game]`");
+        let id = self.id_at("ability", &death.ability)?;
+        let ability = &mut abilities[id];
+        let may_be_refused = ability.tag_rules.requires != Query::Always
+            || ability.source_requires != Query::Always
+            || ability.target_requires != Query::Always
+            || ability.cooldown.is_some()
+            || ability.cancel_window.is_some()
+            || ability.targeting.is_some()
+            || !(ability.costs.is_empty() && ability.checks.is_empty());
+        self.require(
+            !may_be_refused,
+            "ability",
+            "death cannot be refused: its ability takes no requirement, cost, cooldown or check",
+        );
+        self.require(
+            ability.net != NetPolicy::LocalOnly && ability.phase.is_none(),
+            "ability",
+            "death is neither `local_only` nor a phase",
+        );
+        ability
+            .owned_tags
+            .extend(dead_tag.and_then(|name| self.names.find::<crate::base::ids::TagId>(name)));
+        ability.tag_rules.blocks = survives.clone().not();
+        ability.tag_rules.cancels = survives.clone().not();
+        (ability.unstoppable, ability.commits_on_activate) = (true, true);
+        ability.related.clear();
+        ability.duration = Some(Span::Infinite);
+        (ability.cancellable, ability.retrigger, ability.runs_once_at_a_time) =
+            (false, false, true);
+        (ability.group, ability.ignores_stun) = (Group::Independent, Some(true));
+        Some(Death { ability: id, survives, dying_time, message })
+    }
+}

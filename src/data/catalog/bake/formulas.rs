@@ -1,0 +1,265 @@
+//! Resolving the names in a formula.
+
+use super::baker::{Baker, MAX_DEFINITIONS};
+use crate::base::ids::{AttributeId, CallerId, ValueKey};
+use crate::base::math::Num;
+use crate::data::catalog::names::values;
+use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Reading, Who};
+use crate::data::rules::Value;
+use crate::data::source::{Operator, Syntax, parse_formula};
+
+/// Where a formula stands, which decides what it may read and when.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Scope {
+    /// An attribute's starting value.
+    Start,
+    /// A starting value from a kind of actor: it reads no state.
+    Level,
+    /// An attribute's bound or derived value, which is kept up to date.
+    Bound,
+    /// A held modifier that is kept up to date.
+    Live,
+    /// Worked out when the effect lands, with the source as it was when the spec was made.
+    Spec,
+    /// Worked out on each run, with the source as in the spec and the target as on landing.
+    Periodic,
+    /// Worked out at once.
+    Now,
+    /// Worked out at once and again later, so it may not draw random numbers.
+    Repeatable,
+}
+
+impl Scope {
+    fn has_bare_names(self) -> bool {
+        matches!(self, Self::Start | Self::Bound)
+    }
+
+    fn is_followed(self) -> bool {
+        matches!(self, Self::Bound | Self::Live)
+    }
+
+    fn captures(self, who: Who) -> bool {
+        self == Self::Periodic || (self == Self::Spec && who == Who::Source)
+    }
+}
+
+const FUNCTIONS: [&str; 15] = [
+    "abs", "base", "bonus", "calc", "ceil", "clamp", "curve", "floor", "has", "if", "max", "min",
+    "random", "round", "stat",
+];
+
+impl<'r> Baker<'r> {
+    pub(super) fn value(&mut self, value: &Value, scope: Scope) -> Option<Formula> {
+        match value {
+            Value::Number(number) => Some(Formula::Constant(number.snap())),
+            Value::Formula(text) => self.formula(text, scope),
+        }
+    }
+
+    pub(super) fn maybe_value(
+        &mut self,
+        key: &str,
+        value: &'r Option<Value>,
+        scope: Scope,
+    ) -> Option<Formula> {
+        self.optional(key, value, |baker, value| baker.value(value, scope))
+    }
+
+    pub(super) fn formula(&mut self, text: &str, scope: Scope) -> Option<Formula> {
+        let syntax = parse_formula(text).map_err(|message| self.fault(message)).ok()?;
+        let formula = self.resolve(&syntax, scope)?;
+        Some(match formula {
+            Formula::Constant(number) => Formula::Constant(number.snap()),
+            other => other,
+        })
+    }
+
+    /// 1 if the source matched `query` when the spec was made.
+    pub(super) fn source_condition(&mut self, query: Query) -> Option<Formula> {
+        let reading = Reading { who: Who::Source, what: Quantity::Matches(query) };
+        self.read(reading, Scope::Spec)
+    }
+
+    pub(super) fn caller_key(&mut self, name: &str) -> ValueKey {
+        if self.names.count::<CallerId>() == MAX_DEFINITIONS {
+            self.fault(format!("there are more than {MAX_DEFINITIONS} caller values"));
+        }
+        ValueKey::caller(self.names.intern(name))
+    }
+
+    fn resolve(&mut self, syntax: &Syntax, scope: Scope) -> Option<Formula> {
+        match syntax {
+            Syntax::Number(number) => Some(Formula::Constant(*number)),
+            Syntax::Name(name) => self.variable(name, scope),
+            Syntax::Negate(inner) => Some(match self.resolve(inner, scope)? {
+                Formula::Constant(number) => Formula::Constant(-number),
+                inner => Formula::Binary(Operator::Subtract, Box::new([Formula::default(), inner])),
+            }),
+            Syntax::Binary(operator, left, right) => {
+                let (left, right) = (self.resolve(left, scope), self.resolve(right, scope));
+                Some(Formula::Binary(*operator, Box::new([left?, right?])))
+            }
+            Syntax::Call(name, arguments) => self.call(name, arguments, scope),
+        }
+    }
+
+    fn variable(&mut self, name: &str, scope: Scope) -> Option<Formula> {
+        if name == "level" {
+            return Some(Formula::Level);
+        }
+        let built_in = ValueKey::BUILT_IN.iter().find(|it| it.0 == name).map(|it| it.1);
+        let given = built_in.or_else(|| Some(self.caller_key(name.strip_prefix("caller.")?)));
+        let Some(key) = given else {
+            return self.attribute_reading(name, Quantity::Current, scope);
+        };
+        if matches!(scope, Scope::Start | Scope::Level | Scope::Bound) {
+            self.fault(format!("`{name}` has no value in an attribute's formula"));
+        }
+        self.carried.insert(key);
+        Some(Formula::Carried(key))
+    }
+
+    fn attribute_reading(
+        &mut self,
+        name: &str,
+        part: fn(AttributeId) -> Quantity,
+        scope: Scope,
+    ) -> Option<Formula> {
+        let prefixed = name.split_once('.').and_then(|(who, rest)| Some((parse_who(who)?, rest)));
+        let Some((who, attribute)) =
+            prefixed.or(scope.has_bare_names().then_some((Who::Target, name)))
+        else {
+            self.unknown_variable(name);
+            return None;
+        };
+        let what = part(self.id(attribute)?);
+        self.read(Reading { who, what }, scope)
+    }
+
+    fn unknown_variable(&mut self, name: &str) {
+        let attributes = self.names.known::<AttributeId>();
+        let mut known: Vec<String> =
+            attributes.flat_map(|it| [format!("source.{it}"), format!("target.{it}")]).collect();
+        if self.names.find::<AttributeId>(name).is_some() {
+            return self.fault(format!("whose `{name}`? Write `source.{name}` or `target.{name}`"));
+        }
+        known.extend(ValueKey::BUILT_IN.iter().map(|it| it.0.to_owned()));
+        known.extend(["level", "infinite"].map(str::to_owned));
+        self.unknown("name", name, known.iter().map(String::as_str));
+    }
+
+    fn read(&mut self, mut reading: Reading, scope: Scope) -> Option<Formula> {
+        if scope == Scope::Level || (reading.who == Who::Game && scope.is_followed()) {
+            self.fault(match scope {
+                Scope::Level => "a starting value here may read only `level` and curves",
+                _ => "a value that keeps following cannot read the game actor",
+            });
+            return None;
+        }
+        if scope.has_bare_names() && reading.who == Who::Source {
+            reading.who = Who::Target;
+        }
+        if !scope.captures(reading.who) {
+            self.readings.push(reading.clone());
+            return Some(Formula::Read(reading));
+        }
+        let index = self.captures.iter().position(|it| *it == reading).unwrap_or_else(|| {
+            self.captures.push(reading);
+            self.captures.len() - 1
+        });
+        if index == MAX_DEFINITIONS {
+            self.fault(format!("effects capture more than {MAX_DEFINITIONS} different values"));
+        }
+        self.carried.insert(ValueKey::capture(index));
+        Some(Formula::Carried(ValueKey::capture(index)))
+    }
+
+    fn call(&mut self, name: &str, arguments: &[Syntax], scope: Scope) -> Option<Formula> {
+        use Syntax::Name;
+        let (function, operands) = match (name, arguments) {
+            ("base", [Name(of)]) => return self.attribute_reading(of, Quantity::Base, scope),
+            ("bonus", [Name(of)]) => return self.attribute_reading(of, Quantity::Bonus, scope),
+            ("has" | "stat", [Name(who), Name(tag)]) => {
+                let Some(who) = parse_who(who) else {
+                    self.unknown("actor", who, ["source", "target", "game"].into_iter());
+                    return None;
+                };
+                let what = match name {
+                    "has" => Quantity::Matches(Query::Has(self.subtree(tag)?)),
+                    _ => Quantity::Stat(self.id(tag)?),
+                };
+                return self.read(Reading { who, what }, scope);
+            }
+            ("curve", [Name(curve), _]) => (self.id(curve).map(Function::Curve), &arguments[1..]),
+            ("calc", [Name(calculation), rest @ ..]) if rest.len() <= MAX_ARGUMENTS => {
+                (self.calculation(calculation, rest.len()).map(Function::Custom), rest)
+            }
+            ("random", [_, _]) => {
+                if scope.is_followed() || scope == Scope::Repeatable {
+                    self.fault(
+                        "`random` cannot be used here: this value is worked out more than once",
+                    );
+                }
+                (Some(Function::Random), arguments)
+            }
+            ("min", [_, _, ..]) => (Some(Function::Min), arguments),
+            ("max", [_, _, ..]) => (Some(Function::Max), arguments),
+            ("clamp", [_, _, _]) => (Some(Function::Clamp), arguments),
+            ("if", [_, _, _]) => (Some(Function::If), arguments),
+            ("floor", [_]) => (Some(Function::Floor), arguments),
+            ("ceil", [_]) => (Some(Function::Ceil), arguments),
+            ("round", [_]) => (Some(Function::Round), arguments),
+            ("abs", [_]) => (Some(Function::Abs), arguments),
+            _ => {
+                self.wrong_call(name);
+                return None;
+            }
+        };
+        let operands: Vec<_> = operands.iter().map(|it| self.resolve(it, scope)).collect();
+        Some(Formula::Call(function?, operands.into_iter().collect::<Option<_>>()?))
+    }
+
+    fn calculation(&mut self, name: &str, given: usize) -> Option<u16> {
+        let index = self.registered("calculation", &self.custom.calculations, name)?;
+        let takes = self.custom.value_counts[usize::from(index)];
+        if given != takes {
+            self.fault(format!("the calculation `{name}` takes {}, not {given}", values(takes)));
+        }
+        (given == takes).then_some(index)
+    }
+
+    fn wrong_call(&mut self, name: &str) {
+        let arguments = match name {
+            "base" | "bonus" => "source.Attribute",
+            "has" | "stat" => "target, Some.Tag",
+            "curve" => "Name, x",
+            "calc" => "Name, up to 8 values",
+            "min" | "max" => "a, b, ...",
+            "random" => "low, high",
+            "clamp" => "x, low, high",
+            "if" => "condition, then, otherwise",
+            "floor" | "ceil" | "round" | "abs" => "x",
+            _ => return self.unknown("function", name, FUNCTIONS.into_iter()),
+        };
+        self.fault(format!("wrong arguments: write `{name}({arguments})`"));
+    }
+
+    pub(super) fn value_or(
+        &mut self,
+        key: &str,
+        value: &'r Option<Value>,
+        scope: Scope,
+        default: Num,
+    ) -> Formula {
+        self.maybe_value(key, value, scope).unwrap_or(Formula::Constant(default))
+    }
+}
+
+fn parse_who(name: &str) -> Option<Who> {
+    match name {
+        "source" => Some(Who::Source),
+        "target" => Some(Who::Target),
+        "game" => Some(Who::Game),
+        _ => None,
+    }
+}

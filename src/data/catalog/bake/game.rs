@@ -1,0 +1,142 @@
+//! Baking the game's settings, its limits and its kinds of actor.
+
+use super::attributes::in_starting_order;
+use super::baker::Baker;
+use super::formulas::Scope;
+use crate::base::ids::{AttributeId, KindId, TableId};
+use crate::data::catalog::{Attribute, Kind, Settings, Start, Table};
+use crate::data::rules::{self, Limits};
+
+const MAX_PLAYERS: u8 = 64;
+const MAX_INPUT_BUFFER: usize = 600;
+
+impl<'r> Baker<'r> {
+    pub(super) fn settings(&mut self) -> Settings {
+        let game = &self.rules.game;
+        self.at("game", |baker| {
+            let [fewest, most] = game.players.unwrap_or([0, 8]);
+            baker.require(
+                fewest <= most && most <= MAX_PLAYERS,
+                "players",
+                &format!("`players` is `[fewest, most]`, with at most {MAX_PLAYERS}"),
+            );
+            baker.require(
+                (1..=1000).contains(&baker.tick_rate()),
+                "tick_rate",
+                "`tick_rate` must be from 1 to 1000",
+            );
+            let stick_threshold = game.stick_threshold.unwrap_or(40);
+            baker.require(
+                (1..=127).contains(&stick_threshold),
+                "stick_threshold",
+                "`stick_threshold` must be from 1 to 127",
+            );
+            let input_buffer = baker.frames_or("input_buffer", &game.input_buffer, 0);
+            baker.at_most("input_buffer", input_buffer as usize, MAX_INPUT_BUFFER);
+            Settings {
+                tick_rate: baker.tick_rate(),
+                players: fewest..=most,
+                player_kinds: baker.ids("player", &game.player.0),
+                game_kind: baker.maybe_id("game_actor", &game.game_actor),
+                input_buffer,
+                input_blocked: baker.holders("input_blocked_tag", &game.input_blocked_tag),
+                confirm: baker.button("confirm_button", &game.confirm_button),
+                cancel: baker.button("cancel_button", &game.cancel_button),
+                stick_threshold,
+                socd: game.socd,
+                counts_chains: (baker.rules.abilities.values())
+                    .any(|it| it.cancel_window.as_ref().is_some_and(|window| window.once)),
+                dead: baker.holders("dead_tag", &game.dead_tag),
+            }
+        })
+    }
+
+    pub(super) fn limits(&mut self) -> Limits {
+        let limits = self.rules.limits;
+        let ranges = [
+            ("actors", limits.actors.into(), 60_000),
+            ("effects", limits.effects.into(), 1024),
+            ("executions", limits.executions.into(), 256),
+            ("grants", limits.grants.into(), 4096),
+            ("projectiles", limits.projectiles.into(), 16_384),
+            ("victims", limits.victims.into(), 1024),
+            ("requests", limits.request_room(), 1_000_000),
+            ("outputs", limits.output_room(), 8_000_000),
+        ];
+        self.at("limits", |baker| {
+            for (key, value, most) in ranges {
+                let message = format!("`{key}` is {value}; it must be from 1 to {most}");
+                baker.require((1..=most).contains(&value), key, &message);
+            }
+        });
+        limits
+    }
+
+    pub(super) fn kinds(
+        &mut self,
+        attributes: &Table<AttributeId, Attribute>,
+    ) -> Table<KindId, Kind> {
+        let tables: Table<TableId, _> = self.named("tables", &self.rules.tables, |baker, table| {
+            baker.require(
+                table.file.is_none(),
+                "file",
+                "only rules that are loaded from files can name one",
+            );
+            baker.entries("values", &table.values, |baker, name, points| {
+                let (attribute, curve) = (baker.startable(name), baker.curve(points));
+                Some((attribute?, Start::ByLevel(curve?)))
+            })
+        });
+        self.named("actors", &self.rules.actors, |baker, kind| {
+            baker.kind(kind, attributes, &tables)
+        })
+    }
+
+    fn startable(&mut self, name: &str) -> Option<AttributeId> {
+        let attribute = self.writable(name, true, true)?;
+        if self.is_meta(attribute) {
+            self.fault(format!("`{name}` is a meta attribute, and has no starting value"));
+        }
+        Some(attribute)
+    }
+
+    fn kind(
+        &mut self,
+        kind: &'r rules::ActorKind,
+        attributes: &Table<AttributeId, Attribute>,
+        tables: &Table<TableId, Vec<(AttributeId, Start)>>,
+    ) -> Kind {
+        let mut members = self.members_of_sets(&kind.attribute_sets);
+        members.extend(self.default_attributes(attributes));
+        // The first start that is found for an attribute is used, so the table's come last.
+        let mut starts = self.entries("attributes", &kind.attributes, |baker, name, value| {
+            let (attribute, value) = (baker.startable(name), baker.value(value, Scope::Level));
+            Some((attribute?, Start::Formula(value?)))
+        });
+        if let Some(table) = self.maybe_id("table", &kind.table) {
+            starts.extend(tables[table].iter().cloned());
+        }
+        self.require(
+            kind.body.is_none() || kind.pawn.is_none(),
+            "pawn",
+            "a pawn has its own body; give `body` or `pawn`",
+        );
+        Kind {
+            level: kind.level.unwrap_or(1),
+            attributes: in_starting_order(members, attributes),
+            starts,
+            tags: self.ids("tags", &kind.tags),
+            stats: self.entries("stats", &kind.stats, |baker, name, count| {
+                Some((baker.id(name)?, *count))
+            }),
+            ability_sets: self.ids("ability_sets", &kind.ability_sets),
+            relationships: self.maybe_id("relationships", &kind.relationships),
+            body: self.optional("body", &kind.body, |baker, body| Some(baker.body(body))),
+            pawn: self.maybe_id("pawn", &kind.pawn),
+            ai: self.optional("ai", &kind.ai, |baker, ai| Some(baker.ai(ai))),
+            interaction: self.optional("interaction", &kind.interaction, |baker, it| {
+                Some(baker.interaction(it))
+            }),
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Which attributes follow what: the order to recompute them in, and cycles among them.
+
+use super::baker::Baker;
+use crate::base::ids::{AttributeId, Index, TagId};
+use crate::data::catalog::{Attribute, Dependants, Quantity, Reading, Table, Tag, Who};
+use crate::data::source::{KeyPath, Problem};
+
+/// `reader`'s formula at `path` reads something.
+pub(super) struct Edge {
+    reads: Reading,
+    reader: AttributeId,
+    kind: EdgeKind,
+    path: KeyPath,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum EdgeKind {
+    /// Read once, at the start.
+    Start,
+    /// Read at the start and followed from then on.
+    Bound,
+    /// Followed while an effect is held.
+    Modifier,
+}
+
+impl Edge {
+    fn attribute_read(&self) -> Option<AttributeId> {
+        match self.reads.what {
+            // A held modifier cannot change a base, so reading its own attribute's is no cycle.
+            Quantity::Base(it) if it == self.reader && self.kind == EdgeKind::Modifier => None,
+            Quantity::Current(it) | Quantity::Base(it) | Quantity::Bonus(it) => Some(it),
+            Quantity::Stat(_) | Quantity::Matches(_) => None,
+        }
+    }
+}
+
+impl Baker<'_> {
+    /// Runs `bake`, and notes all that its formulas read as followed by `reader`.
+    pub(super) fn followed_by<T>(
+        &mut self,
+        reader: AttributeId,
+        kind: EdgeKind,
+        bake: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.readings.clear();
+        let baked = bake(self);
+        let edge =
+            |reads: &Reading| Edge { reads: reads.clone(), reader, kind, path: self.path.clone() };
+        self.edges.extend(self.readings.iter().map(edge));
+        baked
+    }
+
+    pub(super) fn link_attributes(
+        &mut self,
+        attributes: &mut Table<AttributeId, Attribute>,
+        tags: &mut Table<TagId, Tag>,
+    ) {
+        let faults = self.problems.len();
+        let ranks = self.rank(attributes.len(), EdgeKind::Start);
+        // A cycle of bounds is in both graphs; once is enough to hear of it.
+        let start_ranks = if self.problems.len() == faults {
+            self.rank(attributes.len(), EdgeKind::Modifier)
+        } else {
+            ranks.clone()
+        };
+        for (index, attribute) in attributes.values_mut().enumerate() {
+            (attribute.rank, attribute.start_rank) = (ranks[index], start_ranks[index]);
+        }
+        for edge in self.edges.iter().filter(|edge| edge.kind != EdgeKind::Start) {
+            let note = |dependants: &mut Dependants| {
+                let list = match edge.reads.who {
+                    Who::Source => &mut dependants.followers,
+                    Who::Target | Who::Game => &mut dependants.same_actor,
+                };
+                if let Err(place) = list.binary_search(&edge.reader) {
+                    list.insert(place, edge.reader);
+                }
+            };
+            match &edge.reads.what {
+                Quantity::Current(it) | Quantity::Base(it) | Quantity::Bonus(it) => {
+                    note(&mut attributes[*it].dependants);
+                }
+                Quantity::Stat(tag) => note(&mut tags[*tag].dependants),
+                Quantity::Matches(query) => {
+                    query.tags().into_iter().for_each(|tag| note(&mut tags[tag].dependants));
+                }
+            }
+        }
+    }
+
+    /// Each attribute's depth in the graph of all edges but those of one kind.
+    fn rank(&mut self, count: usize, ignored: EdgeKind) -> Vec<u16> {
+        let edges = self.edges.iter().filter(|edge| edge.kind != ignored);
+        let edges: Vec<_> = edges.filter_map(|edge| Some((edge.attribute_read()?, edge))).collect();
+        let mut readers = vec![Vec::new(); count];
+        let mut unranked_inputs = vec![0_usize; count];
+        for (read, edge) in &edges {
+            readers[read.index()].push(edge.reader.index());
+            unranked_inputs[edge.reader.index()] += 1;
+        }
+        let mut ranks = vec![0_u16; count];
+        let mut ready: Vec<_> = (0..count).filter(|&it| unranked_inputs[it] == 0).collect();
+        while let Some(done) = ready.pop() {
+            for &reader in &readers[done] {
+                ranks[reader] = ranks[reader].max(ranks[done] + 1);
+                unranked_inputs[reader] -= 1;
+                if unranked_inputs[reader] == 0 {
+                    ready.push(reader);
+                }
+            }
+        }
+
+        // Each attribute left over reads another such, so walking back must come round.
+        let mut next = vec![None; count];
+        for (read, edge) in edges.iter().filter(|(read, _)| unranked_inputs[read.index()] > 0) {
+            next[edge.reader.index()] = Some((read.index(), *edge));
+        }
+        for start in 0..count {
+            let mut walk = Vec::new();
+            let mut at = start;
+            while let Some((read, edge)) = next[at].take() {
+                walk.push(edge);
+                at = read;
+            }
+            if let Some(first) = walk.iter().position(|edge| edge.reader.index() == at) {
+                let problem = self.cycle(&walk[first..]);
+                self.problems.push(problem);
+            }
+        }
+        ranks
+    }
+
+    fn cycle(&self, edges: &[&Edge]) -> Problem {
+        let names = edges.iter().chain(&edges[..1]).map(|edge| self.names.name(edge.reader));
+        let modifier = edges.iter().find(|edge| edge.kind == EdgeKind::Modifier);
+        Problem {
+            path: modifier.unwrap_or(&edges[0]).path.clone(),
+            message: format!(
+                "attributes follow each other in a cycle: {}",
+                names.collect::<Vec<_>>().join(" -> ")
+            ),
+            help: modifier.map(|_| {
+                "take a snapshot, or read the modified attribute's own `base(...)`".to_owned()
+            }),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Baking hits.
+
+use super::actions::Place;
+use super::baker::{Baker, Choice, MAX_DEFINITIONS};
+use super::formulas::Scope;
+use crate::base::ids::{HitId, Index};
+use crate::base::math::{Angle, Num};
+use crate::base::space::Shape;
+use crate::data::catalog::MAX_PIERCED;
+use crate::data::catalog::{Delivery, FrameRange, Hit, Impact, Projectile, Ray};
+use crate::data::rules::{self, Guard};
+
+impl<'r> Baker<'r> {
+    /// Comes before the timelines, so that the named hits have the first ids.
+    pub(super) fn named_hits(&mut self) {
+        self.hits = self.entries("hits", &self.rules.hits, |b, _, hit| {
+            for (key, given) in [
+                ("frames", hit.frames.is_some()),
+                ("group", hit.group.is_some()),
+                ("track", !hit.track.is_empty()),
+            ] {
+                b.require(!given, key, &format!("only a hit in a timeline has `{key}`"));
+            }
+            let delivery = b.delivery(hit).unwrap_or(Delivery::Direct);
+            Some(b.hit(hit, delivery, Place::NamedHit))
+        });
+    }
+
+    pub(super) fn swings(
+        &mut self,
+        timeline: &'r rules::Timeline,
+        section: &'r rules::Section,
+    ) -> Vec<(FrameRange, HitId)> {
+        let mut place = 0;
+        self.list("hits", &section.hits, |b, hit| {
+            let first_of_group =
+                section.hits.iter().position(|it| it.group.is_some() && it.group == hit.group);
+            let group = first_of_group.unwrap_or(place) as u32;
+            place += 1;
+            for (key, given) in [
+                ("ray", hit.ray.is_some()),
+                ("projectile", hit.projectile.is_some()),
+                ("area", hit.area.is_some()),
+            ] {
+                b.require(
+                    !given,
+                    key,
+                    &format!(
+                        "put a hit with `{key}` under `[hits]`, and name it in a `hit` action"
+                    ),
+                );
+            }
+            b.require(hit.frames.is_some(), "frames", "a hit in a timeline needs `frames`");
+            let frames = hit.frames.and_then(|frames| b.frame_range(frames));
+            let shapes = b.swing_shapes(hit, frames).unwrap_or_default();
+            let reach = shapes.iter().flatten().map(Shape::reach).max().unwrap_or_default();
+            let mut baked = b.hit(hit, Delivery::Direct, Place::Ability(Some(timeline)));
+            baked.delivery = Delivery::Swing { frames: frames?, group, shapes, reach };
+            if b.hits.len() == MAX_DEFINITIONS {
+                b.fault(format!("there are more than {MAX_DEFINITIONS} hits"));
+            }
+            b.hits.push(baked);
+            Some((frames?, HitId::at(b.hits.len() - 1)))
+        })
+    }
+
+    fn swing_shapes(
+        &mut self,
+        hit: &'r rules::Hit,
+        frames: Option<FrameRange>,
+    ) -> Option<Vec<Vec<Shape>>> {
+        let fixed = self.shapes(&hit.cuboid, &hit.sphere, &hit.capsule).into_iter();
+        let mut choices: Vec<_> =
+            fixed.map(|(key, shape)| (key, shape.map(|it| it.map(|shape| vec![shape])))).collect();
+        let track = self.list("track", &hit.track, |b, it| {
+            let choices = b.shapes(&it.cuboid, &it.sphere, &it.capsule);
+            b.one_of("a shape", choices)
+        });
+        if let Some(count) =
+            frames.map(|it| usize::from(it.last - it.first) + 1).filter(|_| !hit.track.is_empty())
+        {
+            self.require(
+                hit.track.len() == count,
+                "track",
+                &format!("`track` has {} shapes for {count} frames", hit.track.len()),
+            );
+        }
+        choices.push(("track", (!hit.track.is_empty()).then_some(Some(track))));
+        let shapes = self.one_of("a hit", choices)?;
+        Some(
+            shapes
+                .iter()
+                .enumerate()
+                .map(|(index, shape)| shape.swept_from(shapes[index.saturating_sub(1)]))
+                .collect(),
+        )
+    }
+
+    fn shapes(
+        &mut self,
+        cuboid: &'r Option<rules::Cuboid>,
+        sphere: &'r Option<rules::Sphere>,
+        capsule: &'r Option<rules::Capsule>,
+    ) -> Vec<Choice<Shape>> {
+        vec![
+            self.choice("box", cuboid, |b, it| {
+                b.require(
+                    it.size.iter().all(|part| *part > Num::ZERO),
+                    "size",
+                    "a box needs a `size`, more than 0 each way",
+                );
+                Some(Shape::Cuboid {
+                    centre: b.vector("offset", it.offset),
+                    half: b.vector("size", it.size) * Num::HALF,
+                })
+            }),
+            self.choice("sphere", sphere, |b, it| {
+                let centre = b.vector("offset", it.offset);
+                Some(Shape::Capsule {
+                    from: centre,
+                    to: centre,
+                    radius: b.size("radius", it.radius),
+                })
+            }),
+            self.choice("capsule", capsule, |b, it| {
+                Some(Shape::Capsule {
+                    from: b.vector("from", it.from),
+                    to: b.vector("to", it.to),
+                    radius: b.size("radius", it.radius),
+                })
+            }),
+        ]
+    }
+
+    fn delivery(&mut self, hit: &'r rules::Hit) -> Option<Delivery> {
+        let shapes = self.shapes(&hit.cuboid, &hit.sphere, &hit.capsule).into_iter();
+        let mut choices: Vec<_> =
+            shapes.map(|(key, shape)| (key, shape.map(|it| it.map(Delivery::Burst)))).collect();
+        let has_shape = choices.iter().any(|it| it.1.is_some());
+        self.require(
+            has_shape || hit.area.is_none(),
+            "area",
+            "an area needs a `box`, a `sphere` or a `capsule`",
+        );
+        self.require(
+            has_shape || !hit.through_walls,
+            "through_walls",
+            "`through_walls` needs a `box`, a `sphere` or a `capsule`",
+        );
+        choices.push(self.choice("ray", &hit.ray, |b, it| Some(Delivery::Ray(b.ray(it)))));
+        choices.push(self.choice("projectile", &hit.projectile, |b, it| {
+            b.projectile(it).map(Delivery::Projectile)
+        }));
+        if choices.iter().all(|it| it.1.is_none()) {
+            return Some(Delivery::Direct);
+        }
+        match (self.one_of("a hit", choices)?, &hit.area) {
+            (Delivery::Burst(shape), Some(area)) => self.at("area", |b| {
+                let (lifetime, period) = (
+                    b.at("lifetime", |b| b.period(&area.lifetime)),
+                    b.at("period", |b| b.period(&area.period)),
+                );
+                Some(Delivery::Area { shape, lifetime: lifetime?, period: period? })
+            }),
+            (delivery, _) => Some(delivery),
+        }
+    }
+
+    fn ray(&mut self, ray: &'r rules::Ray) -> Ray {
+        self.require(ray.pellets != Some(0), "pellets", "there must be at least one pellet");
+        Ray {
+            offset: self.vector("offset", ray.offset),
+            range: self.size("range", ray.range),
+            pellets: ray.pellets.unwrap_or(1),
+            spread: self.value_or("spread", &ray.spread, Scope::Now, Num::ZERO),
+            cue: self.maybe_id("cue", &ray.cue),
+        }
+    }
+
+    fn projectile(&mut self, projectile: &'r rules::Projectile) -> Option<Projectile> {
+        self.at_most("pierce", projectile.pierce.into(), MAX_PIERCED - 1);
+        if let Some(splash) = projectile.splash.as_ref().and_then(|name| self.rules.hits.get(name))
+        {
+            let has_shape =
+                splash.cuboid.is_some() || splash.sphere.is_some() || splash.capsule.is_some();
+            self.require(
+                has_shape,
+                "splash",
+                "a splash is a hit with a `box`, a `sphere` or a `capsule`",
+            );
+        }
+        let speed = self.at("speed", |b| b.value(&projectile.speed, Scope::Now));
+        let lifetime = self.at("lifetime", |b| b.period(&projectile.lifetime));
+        Some(Projectile {
+            offset: self.vector("offset", projectile.offset),
+            radius: self.length("radius", projectile.radius),
+            gravity: self.acceleration("gravity", projectile.gravity),
+            pierce: projectile.pierce,
+            clashes: projectile.clashes,
+            splash: self.maybe_id("splash", &projectile.splash),
+            cue: self.maybe_id("cue", &projectile.cue),
+            speed: speed?,
+            lifetime: lifetime?,
+        })
+    }
+
+    fn hit(&mut self, hit: &'r rules::Hit, delivery: Delivery, place: Place<'r>) -> Hit {
+        let landed = Impact {
+            effect: self.maybe_id("apply", &hit.apply),
+            stop: self.frames_or("hitstop", &hit.hitstop, 0),
+            stun: self.frames_or("hitstun", &hit.hitstun, 0),
+            pushback: self.signed("pushback", hit.pushback),
+            actions: self.actions("on_hit", &hit.on_hit, place),
+        };
+        let blocked = Impact {
+            effect: self.maybe_id("chip", &hit.chip),
+            stop: self.frames_or("blockstop", &hit.blockstop, landed.stop),
+            stun: self.frames_or("blockstun", &hit.blockstun, 0),
+            pushback: hit
+                .block_pushback
+                .map_or(landed.pushback, |it| self.signed("block_pushback", it)),
+            actions: self.actions("on_block", &hit.on_block, place),
+        };
+        let grab = self.optional("grab", &hit.grab, |b, grab| {
+            Some((
+                b.vector("offset", grab.offset),
+                if grab.faces_away { Angle::ZERO } else { Angle::HALF },
+            ))
+        });
+        self.require(hit.nearest != Some(0), "nearest", "`nearest` must be at least 1");
+        Hit {
+            delivery,
+            tags: self.ids("tags", &hit.tags),
+            team: hit.team,
+            target_requires: self.requirement("target_requires", &hit.target_requires),
+            arc: self.arc("arc", hit.arc),
+            from: self.approach(&hit.from),
+            nearest: hit.nearest.unwrap_or(if grab.is_some() { 1 } else { u16::MAX }),
+            through_walls: hit.through_walls,
+            guard: if hit.throw { Guard::None } else { hit.guard },
+            priority: hit.priority,
+            throw: hit.throw,
+            grab,
+            caller: self.caller_values("caller", &hit.caller),
+            falloff: self.maybe_id("falloff", &hit.falloff),
+            landed,
+            blocked,
+            launch: hit.launch.map(|parts| {
+                parts.map(|part| self.signed("launch", part)).map(|part| self.per_frame(part))
+            }),
+            knockdown: self.short_time("knockdown", &hit.knockdown),
+            juggle_cost: hit.juggle_cost.unwrap_or(1),
+            starter_penalty: self.length("starter_penalty", hit.starter_penalty).snap(),
+            min_scaling: self.length("min_scaling", hit.min_scaling).snap(),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Baking buttons, commands and motions.
+
+use super::baker::Baker;
+use crate::base::ids::ButtonId;
+use crate::base::pad::Buttons;
+use crate::data::catalog::{Command, Directions, MAX_STEPS, Motion};
+use crate::data::rules::{self, OneOrMany};
+
+impl<'r> Baker<'r> {
+    /// Buttons keep the order written, since their positions are their bits in a pad.
+    pub(super) fn declare_buttons(&mut self) {
+        let game = &self.rules.game;
+        self.at("game", |baker| {
+            baker.overfull |= !baker.at_most("buttons", game.buttons.len(), Buttons::MAX);
+            baker.list("buttons", &game.buttons, |baker, name| {
+                baker.is_new_button(name).then(|| baker.names.intern::<ButtonId>(name))
+            });
+            baker.entries("aliases", &game.aliases, |baker, alias, name| {
+                let button: ButtonId = baker.id(name)?;
+                baker.is_new_button(alias).then(|| baker.names.alias(alias, button))
+            });
+        });
+    }
+
+    /// Input logs match names in any letter case, and join them with `|`.
+    fn is_new_button(&mut self, name: &str) -> bool {
+        let taken =
+            self.names.known::<ButtonId>().any(|it| it.to_lowercase() == name.to_lowercase());
+        if taken {
+            self.fault(format!("the button `{name}` is named twice"));
+        } else if name.is_empty() || name.contains('|') || name.trim() != name {
+            self.fault(format!(
+                "`{name}` cannot name a button: it is empty, or has `|` or outer spaces"
+            ));
+        }
+        !taken
+    }
+
+    pub(super) fn button(&mut self, key: &str, name: &'r Option<String>) -> Buttons {
+        self.maybe_id::<ButtonId>(key, name).map(Buttons::from).unwrap_or_default()
+    }
+
+    pub(super) fn command(&mut self, command: &'r rules::Command) -> Command {
+        let with = self.ids::<ButtonId>("with", &command.with).into_iter().map(Buttons::from);
+        Command {
+            priority: command.priority,
+            motion: self.maybe_id("motion", &command.motion),
+            direction: match command.direction.0.is_empty() {
+                true => Directions::ANY,
+                false => self.at("direction", |baker| baker.directions(&command.direction)),
+            },
+            with: with.fold(Buttons::default(), Buttons::union),
+        }
+    }
+
+    pub(super) fn motion(&mut self, motion: &'r rules::Motion) -> Motion {
+        self.require(!motion.steps.is_empty(), "steps", "a motion needs `steps`");
+        self.at_most("steps", motion.steps.len(), MAX_STEPS);
+        Motion {
+            steps: self.list("steps", &motion.steps, |baker, step| Some(baker.directions(step))),
+            window: self.frames_or("window", &motion.window, 11),
+            strict: motion.strict,
+            charge: self.frames_or("charge", &motion.charge, 0),
+        }
+    }
+
+    fn directions(&mut self, directions: &OneOrMany<u8>) -> Directions {
+        let on_numpad = |direction: &u8| (1..=9).contains(direction);
+        if directions.0.is_empty() || !directions.0.iter().all(on_numpad) {
+            self.fault("directions are 1 to 9, as on a numpad: 2 is down and 6 is forward");
+            return Directions::ANY;
+        }
+        Directions(directions.0.iter().fold(0, |bits, direction| bits | 1 << direction))
+    }
+}

@@ -1,0 +1,103 @@
+//! From rules to tables. Baking never stops at a fault, so that one run reports them all.
+
+mod abilities;
+mod actions;
+mod attributes;
+mod baker;
+mod bodies;
+mod combat;
+mod effects;
+mod flow;
+mod formulas;
+mod game;
+mod graph;
+mod hits;
+mod input;
+mod tags;
+mod timelines;
+mod waits;
+
+use std::sync::OnceLock;
+
+use self::baker::Baker;
+use super::names::CustomNames;
+use super::{Fingerprint, Query, Tables};
+use crate::data::rules::Rules;
+use crate::data::source::{KeyPath, Problem};
+
+pub(crate) fn bake_query(
+    rules: &Rules,
+    query: &crate::data::rules::Query,
+) -> Result<Query, Vec<Problem>> {
+    let custom = CustomNames::default();
+    let mut baker = Baker::new(rules, &custom);
+    baker.declare_tags();
+    let query = baker.all_of(query);
+    if baker.problems.is_empty() { Ok(query) } else { Err(baker.problems) }
+}
+
+pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec<Problem>> {
+    let mut baker = Baker::new(&rules, custom);
+    baker.declare_names();
+    if baker.overfull {
+        return Err(baker.problems);
+    }
+
+    let settings = baker.settings();
+    let limits = baker.limits();
+    let curves = baker.named("curves", &rules.curves, Baker::curve);
+    let mut attributes = baker.attributes();
+    let mut effects = baker.named("effects", &rules.effects, Baker::effect);
+    baker.default_body();
+    baker.named_hits();
+    let timelines = baker.named("timelines", &rules.timelines, Baker::timeline);
+    let motions = baker.named("motions", &rules.motions, Baker::motion);
+    let (mut abilities, cooldowns) = baker.abilities(&timelines);
+    let flow = baker.flow(&mut abilities);
+    let failures = baker.failures(&rules.failures);
+    let mut tags = baker.tags(&effects, &abilities);
+    baker.link_effects(&mut effects, &attributes);
+    baker.link_attributes(&mut attributes, &mut tags);
+    let default_attributes = baker.default_attributes(&attributes);
+    let ability_sets = baker.named("ability_sets", &rules.ability_sets, |baker, set| {
+        baker.ability_set(set, &attributes)
+    });
+    let kinds = baker.kinds(&attributes);
+    let combat = baker.combat();
+
+    let Baker { names, captures, source_immunities, problems, .. } = baker;
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    rules.tags.sort();
+    rules.tags.dedup();
+    let fingerprint = Fingerprint::of(&rules).map_err(|error| {
+        vec![Problem { path: KeyPath::default(), message: error.to_string(), help: None }]
+    })?;
+    Ok(Tables {
+        rules,
+        fingerprint,
+        sources: Vec::new(),
+        warnings: OnceLock::new(),
+        names,
+        custom: custom.clone(),
+        settings,
+        limits,
+        tags,
+        attributes,
+        default_attributes,
+        curves,
+        captures,
+        source_immunities,
+        effects,
+        abilities,
+        cooldowns,
+        timelines,
+        motions,
+        ability_sets,
+        failures,
+        kinds,
+        combat,
+        flow,
+    })
+}

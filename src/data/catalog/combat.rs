@@ -1,0 +1,229 @@
+//! Combat, baked. Speeds are in metres a frame, but for formulas, which give metres a second.
+
+use super::{Action, Formula, FrameRange, Query, Table};
+use crate::base::ids::*;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::{Bounds, Shape};
+use crate::data::rules::{Faces, Guard, MovePart, Outcome, Side, WeakSpot};
+
+pub(crate) struct Combat {
+    pub side_on: bool,
+    /// Seconds in a frame.
+    pub tick: Num,
+    pub gravity: Num,
+    pub arena: Bounds,
+    pub walls: Vec<Bounds>,
+    pub immobile: Query,
+    pub guarding: Query,
+    pub guard_arc: Sector,
+    pub hold_back_to_guard: bool,
+    pub invulnerable: Query,
+    pub passing_through: Query,
+    pub crouching: Query,
+    /// The tag of each of a body's first flags, in the order of their bits.
+    pub flag_tags: [Option<TagId>; 6],
+    pub reactions: Vec<Reaction>,
+    pub scaling: Vec<Num>,
+    pub stun_decay: u32,
+    pub stun_floor: u32,
+    pub juggle_points: u16,
+    pub knockdown: u16,
+    pub pushback_time: u16,
+    pub throw_protection: u32,
+    pub on_throw_clash: Vec<Action>,
+    pub friendly_fire: Num,
+    pub lock_range: Num,
+    pub lock_arc: Sector,
+    pub reach: Num,
+    pub min_dot: Num,
+    /// The first is the default body.
+    pub bodies: Table<BodyId, Body>,
+    /// The greatest radius of any body.
+    pub widest: Num,
+    /// The named ones, then the timelines'.
+    pub hits: Table<HitId, Hit>,
+}
+
+/// The headings within half a width of one.
+#[derive(Clone, Copy)]
+pub(crate) struct Sector {
+    pub middle: Angle,
+    pub half_width: Angle,
+}
+
+impl Sector {
+    pub const FULL: Self = Self { middle: Angle::ZERO, half_width: Angle::HALF };
+
+    pub fn ahead(degrees: Num) -> Self {
+        Self {
+            middle: Angle::ZERO,
+            half_width: Angle::from_degrees(
+                degrees.clamp(Num::ZERO, Num::from_int(360)) * Num::HALF,
+            ),
+        }
+    }
+
+    /// Whether one who faces this way has `toward` in the arc. No direction at all is in any.
+    pub fn holds(self, facing: Angle, toward: Vec3) -> bool {
+        self.half_width == Angle::HALF
+            || toward.heading().is_none_or(|heading| {
+                Angle::between(heading, facing + self.middle) <= self.half_width
+            })
+    }
+}
+
+pub(crate) struct Reaction {
+    pub tag: Option<TagId>,
+    pub victim: Query,
+    pub attacker: Query,
+    pub hit: Query,
+    pub during: Vec<MovePart>,
+    pub from: Sector,
+    pub outcome: Outcome,
+    pub factor: Num,
+    pub extra_stun: u32,
+    pub actions: Vec<Action>,
+}
+
+pub(crate) struct Body {
+    pub radius: Num,
+    pub height: Num,
+    pub crouch_height: Num,
+    pub weight: Num,
+    pub ghost: bool,
+    pub speed: Formula,
+    pub turn_rate: Option<Formula>,
+    pub faces: Faces,
+    pub stick_follows_aim: bool,
+    pub material: Num,
+    pub weak_spots: Vec<WeakSpot>,
+    pub interacts: bool,
+}
+
+pub(crate) struct Hit {
+    pub delivery: Delivery,
+    pub tags: Vec<TagId>,
+    pub team: Option<Side>,
+    pub target_requires: Query,
+    pub arc: Sector,
+    pub from: Sector,
+    pub nearest: u16,
+    pub through_walls: bool,
+    pub guard: Guard,
+    pub priority: i16,
+    pub throw: bool,
+    /// Where the victim goes, and how it is turned from the attacker.
+    pub grab: Option<(Vec3, Angle)>,
+    pub caller: Vec<(ValueKey, Formula)>,
+    pub falloff: Option<CurveId>,
+    pub landed: Impact,
+    pub blocked: Impact,
+    pub launch: Option<[Num; 2]>,
+    pub knockdown: Option<u16>,
+    pub juggle_cost: u16,
+    pub starter_penalty: Num,
+    pub min_scaling: Num,
+}
+
+/// What a hit does when it lands, or when it is blocked.
+pub(crate) struct Impact {
+    pub effect: Option<EffectId>,
+    pub stop: u32,
+    pub stun: u32,
+    pub pushback: Num,
+    pub actions: Vec<Action>,
+}
+
+pub(crate) enum Delivery {
+    /// Straight to the action's recipient.
+    Direct,
+    /// From a timeline. One list of shapes for all its frames, or one for each.
+    Swing {
+        frames: FrameRange,
+        group: u32,
+        shapes: Vec<Vec<Shape>>,
+        reach: Num,
+    },
+    Burst(Shape),
+    Ray(Ray),
+    Projectile(Projectile),
+    Area {
+        shape: Shape,
+        lifetime: u32,
+        period: u32,
+    },
+}
+
+impl Delivery {
+    /// A swing's shapes for each of some frames of its section.
+    pub fn shapes_on(&self, touched: FrameRange) -> &[Vec<Shape>] {
+        match self {
+            Self::Swing { frames, shapes, .. } if frames.overlaps(touched) && shapes.len() == 1 => {
+                shapes
+            }
+            Self::Swing { frames, shapes, .. } if frames.overlaps(touched) => {
+                let first = touched.first.saturating_sub(frames.first);
+                &shapes[first.into()..=(touched.last.min(frames.last) - frames.first).into()]
+            }
+            _ => &[],
+        }
+    }
+}
+
+pub(crate) struct Ray {
+    pub offset: Vec3,
+    pub range: Num,
+    pub pellets: u8,
+    pub spread: Formula,
+    pub cue: Option<TagId>,
+}
+
+pub(crate) struct Projectile {
+    pub offset: Vec3,
+    pub radius: Num,
+    pub speed: Formula,
+    pub gravity: Num,
+    pub lifetime: u32,
+    pub pierce: u8,
+    pub clashes: bool,
+    pub splash: Option<HitId>,
+    pub cue: Option<TagId>,
+}
+
+/// What a section does to its owner's body and to others'.
+#[derive(Default)]
+pub(crate) struct Moves {
+    pub hits: Vec<(FrameRange, HitId)>,
+    /// From the first frame on which it attacks to the last, by a hit or by a `hit` action.
+    pub active: Option<FrameRange>,
+    /// How far the root has moved by the end of each frame, from frame 0 to the last that moves.
+    pub root: Vec<Vec3>,
+    pub turning: Vec<(FrameRange, Angle)>,
+}
+
+pub(crate) struct Ai {
+    pub sight: Num,
+    pub think: u32,
+    pub approach: Num,
+    pub wanders: bool,
+    pub aim_error: Num,
+    pub moves: Vec<AiMove>,
+}
+
+pub(crate) struct AiMove {
+    pub button: ButtonId,
+    pub hold: u16,
+    pub within: Option<Num>,
+    pub chance: Formula,
+}
+
+pub(crate) struct Interaction {
+    pub prompt: [String; 4],
+    pub on_touch: bool,
+    pub available: Query,
+    pub requires: Query,
+    pub actions: Vec<Action>,
+}
+
+/// The most bodies that one projectile can touch.
+pub(crate) const MAX_PIERCED: usize = 8;

@@ -1,0 +1,93 @@
+//! Effects, baked.
+
+use super::{Action, Formula, Query, Span};
+use crate::base::ids::{AbilityId, AttributeId, ButtonId, EffectId, TagId, ValueKey};
+use crate::data::rules::{Clock, Expiry, Operation, Refresh, Removal, Resume, StackBy};
+
+/// The most modifiers, and the most executions, in one effect.
+pub(crate) const MAX_MODIFIERS: usize = 32;
+
+pub(crate) struct Effect {
+    pub duration: Span,
+    pub period: Option<u32>,
+    pub tick_on_apply: bool,
+    pub clock: Clock,
+    pub modifiers: Vec<Modifier>,
+    pub executions: Vec<Modifier>,
+    pub tags: Vec<TagId>,
+    pub grants_tags: Vec<TagId>,
+    /// Its own and its granted tags: what removal and immunity know it by.
+    pub identity: Vec<TagId>,
+    pub grants_abilities: Vec<AbilityGrant>,
+    pub apply_requires: Query,
+    pub source_requires: Option<Formula>,
+    pub ongoing_requires: Query,
+    pub remove_when: Query,
+    pub on_resume: Resume,
+    pub chance: Option<Formula>,
+    pub checks: Vec<u16>,
+    pub removes: Query,
+    pub immune_to: Query,
+    /// The bit of its query among the catalog's `source_immunities`, or zero.
+    pub immune_to_sources: u32,
+    pub stacking: Option<Stacking>,
+    pub cues: Vec<TagId>,
+    pub on_apply: Vec<Action>,
+    pub on_tick: Vec<Action>,
+    pub on_expire: Vec<Action>,
+    pub on_remove: Vec<Action>,
+    /// The numbers that its spec carries, for itself and for the effects that it applies.
+    pub carries: Vec<ValueKey>,
+    /// Those of them that its own formulas read.
+    pub needs: Vec<ValueKey>,
+    /// The target's tags under which a run does nothing.
+    pub vetoed_by: Query,
+    /// Whether it reads any of what it carries after it has landed.
+    pub reads_values_later: bool,
+}
+
+impl Effect {
+    /// Whether its modifiers change the current value while it lasts, and not the base.
+    pub fn holds_modifiers(&self) -> bool {
+        self.duration != Span::Instant && self.period.is_none()
+    }
+
+    /// Whether its target's tags can switch it off or remove it.
+    pub fn is_gated(&self) -> bool {
+        self.ongoing_requires != Query::Always || self.remove_when != Query::Never
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        [&self.on_apply, &self.on_tick, &self.on_expire, &self.on_remove].into_iter().flatten()
+    }
+}
+
+pub(crate) struct Modifier {
+    pub attribute: AttributeId,
+    pub op: Operation,
+    pub value: Formula,
+    pub live: bool,
+    /// Whether it is live, and reads the source.
+    pub follows_source: bool,
+    pub source_requires: Option<Formula>,
+    pub target_requires: Query,
+}
+
+pub(crate) struct Stacking {
+    pub by: StackBy,
+    pub limit: u16,
+    pub refresh: Refresh,
+    pub reset_period: bool,
+    pub on_expiry: Expiry,
+    pub overflow_effects: Vec<EffectId>,
+    pub deny_overflow: bool,
+    pub clear_on_overflow: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct AbilityGrant {
+    pub ability: AbilityId,
+    pub input: Option<ButtonId>,
+    pub level: Option<u16>,
+    pub on_removal: Removal,
+}

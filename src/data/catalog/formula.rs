@@ -1,0 +1,131 @@
+//! Formulas, with their names resolved.
+
+use super::Query;
+use crate::base::ids::{AttributeId, CallerId, CurveId, TagId, ValueKey};
+use crate::base::math::Num;
+use crate::data::source::Operator;
+
+/// The most arguments that a Rust calculation takes.
+pub(crate) const MAX_ARGUMENTS: usize = 8;
+/// The most numbers that one spec or execution carries.
+pub(crate) const MAX_VALUES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Formula {
+    Constant(Num),
+    Level,
+    /// Read from the state, now.
+    Read(Reading),
+    /// Given by the caller, or captured earlier.
+    Carried(ValueKey),
+    Binary(Operator, Box<[Formula; 2]>),
+    Call(Function, Vec<Formula>),
+}
+
+impl Default for Formula {
+    fn default() -> Self {
+        Self::Constant(Num::ZERO)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Function {
+    Min,
+    Max,
+    Clamp,
+    Floor,
+    Ceil,
+    Round,
+    Abs,
+    If,
+    Random,
+    Curve(CurveId),
+    Custom(u16),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Reading {
+    pub who: Who,
+    pub what: Quantity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Who {
+    Source,
+    Target,
+    Game,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Quantity {
+    Current(AttributeId),
+    Base(AttributeId),
+    Bonus(AttributeId),
+    Stat(TagId),
+    Matches(Query),
+}
+
+/// Keys from 1 are built in, those from `CALLERS` are `caller.Name`, and those from `CAPTURES`
+/// are readings taken earlier. Zero marks an empty place.
+impl ValueKey {
+    pub const MAGNITUDE: Self = Self(1);
+    pub const HELD: Self = Self(2);
+    pub const DISTANCE: Self = Self(3);
+    pub const FALLOFF: Self = Self(4);
+    pub const MATERIAL: Self = Self(5);
+    pub const TEAM: Self = Self(6);
+    pub const SCALING: Self = Self(7);
+    pub const FACTOR: Self = Self(8);
+    /// The serial of an execution that has paid for its hit, for shots that outlive it.
+    pub const PAID: Self = Self(12);
+    /// Where an execution is aimed; no formula reads these.
+    pub const POINT: [Self; 3] = [Self(13), Self(14), Self(15)];
+    const CALLERS: u16 = 16;
+    const CAPTURES: u16 = 0x8000;
+
+    pub const BUILT_IN: [(&str, Self); 8] = [
+        ("event.magnitude", Self::MAGNITUDE),
+        ("held", Self::HELD),
+        ("hit.distance", Self::DISTANCE),
+        ("hit.falloff", Self::FALLOFF),
+        ("hit.material", Self::MATERIAL),
+        ("hit.team", Self::TEAM),
+        ("hit.scaling", Self::SCALING),
+        ("hit.factor", Self::FACTOR),
+    ];
+
+    pub fn caller(caller: CallerId) -> Self {
+        Self(Self::CALLERS.saturating_add(caller.0))
+    }
+
+    pub fn capture(index: usize) -> Self {
+        Self(Self::CAPTURES.saturating_add(index as u16))
+    }
+
+    pub fn as_caller(self) -> Option<CallerId> {
+        (Self::CALLERS..Self::CAPTURES).contains(&self.0).then(|| CallerId(self.0 - Self::CALLERS))
+    }
+
+    /// Whether something other than a formula reads it, so that baking cannot know if it is needed.
+    pub fn is_given(self) -> bool {
+        matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
+    }
+
+    pub fn as_capture(self) -> Option<usize> {
+        self.0.checked_sub(Self::CAPTURES).map(usize::from)
+    }
+
+    /// What a formula reads when nobody gave the value: factors leave a product alone.
+    pub fn fallback(self) -> Num {
+        matches!(self, Self::FALLOFF | Self::MATERIAL | Self::TEAM | Self::SCALING | Self::FACTOR)
+            .into()
+    }
+}
+
+/// How long something lasts.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Span {
+    Instant,
+    Frames(Formula),
+    Infinite,
+}

@@ -1,0 +1,200 @@
+//! The rules, baked: checked, numbered and folded into tables that the simulation indexes.
+
+mod ability;
+mod action;
+mod bake;
+mod combat;
+mod doubts;
+mod effect;
+mod fingerprint;
+mod flow;
+mod formula;
+mod names;
+mod query;
+mod tables;
+mod timeline;
+
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use self::{
+    ability::*, action::*, combat::*, effect::*, flow::*, formula::*, query::*, tables::*,
+    timeline::*,
+};
+pub(crate) use bake::bake_query;
+pub use fingerprint::Fingerprint;
+pub(crate) use names::{CustomNames, Listed};
+pub use names::{Named, UnknownName};
+
+use crate::base::ids::{AbilityId, AttributeId, CurveId, EffectId, Frames, TagId};
+use crate::base::math::Num;
+use crate::data::rules::{self, NetPolicy, Rules};
+use crate::data::source::{Diagnostics, Document, Problem, SourceFile, did_you_mean};
+
+/// A game's rules, ready to run. It never changes, and clones share one copy.
+///
+/// Rules that name Rust code are baked with [`load_for`](Self::load_for) and its siblings.
+#[derive(Clone)]
+pub struct Catalog(pub(crate) Arc<Tables>);
+
+impl Catalog {
+    /// Bakes a TOML file, or every TOML file under a folder but its scenarios.
+    ///
+    /// # Errors
+    /// Every fault in the rules, each with its file and line.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
+        Self::load_with(path.as_ref(), &CustomNames::default())
+    }
+
+    /// Bakes TOML text.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn parse(text: &str) -> Result<Self, Diagnostics> {
+        Self::parse_with(&[SourceFile::new("rules.toml", text)], &CustomNames::default())
+    }
+
+    /// Bakes rules that were built in Rust.
+    ///
+    /// # Errors
+    /// Every fault in the rules, each with the path of its key.
+    pub fn bake(rules: Rules) -> Result<Self, Diagnostics> {
+        Self::bake_with(rules, &CustomNames::default()).map_err(Diagnostics::from_problems)
+    }
+
+    pub(crate) fn load_with(path: &Path, custom: &CustomNames) -> Result<Self, Diagnostics> {
+        Self::from_document(Document::parse(&rules::rule_files(path)?)?, custom, &|path| {
+            SourceFile::load(path)
+        })
+    }
+
+    /// Files that are not TOML are there for the tables that name them.
+    pub(crate) fn parse_with(
+        files: &[SourceFile],
+        custom: &CustomNames,
+    ) -> Result<Self, Diagnostics> {
+        let (tables, toml): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|it| it.name().to_lowercase().ends_with(".csv"));
+        Self::from_document(Document::parse(&toml)?, custom, &|path| {
+            let table = tables.iter().find(|it| Path::new(it.name()) == path).cloned();
+            table.ok_or_else(|| {
+                Diagnostics::single(format!("no file `{}` was given", path.display()))
+            })
+        })
+    }
+
+    pub(crate) fn from_document(
+        mut document: Document,
+        custom: &CustomNames,
+        open: &dyn Fn(&Path) -> Result<SourceFile, Diagnostics>,
+    ) -> Result<Self, Diagnostics> {
+        // A scenario's own file may hold its rules.
+        document.split_off("scenario");
+        let (rules, mut problems) = rules::read_rules(&mut document, open);
+        let baked = bake::bake(rules, custom).map_err(|more| problems.extend(more));
+        document.report(problems)?;
+        let tables = baked.map_err(|()| Diagnostics::single("the rules could not be baked"))?;
+        Ok(Self(Arc::new(Tables { sources: document.into_files(), ..tables })))
+    }
+
+    pub(crate) fn bake_with(rules: Rules, custom: &CustomNames) -> Result<Self, Vec<Problem>> {
+        bake::bake(rules, custom).map(|tables| Self(Arc::new(tables)))
+    }
+
+    /// What is allowed but probably a mistake, such as an ability that nobody is granted.
+    ///
+    /// The first call works them out, and may take as long as baking did.
+    pub fn warnings(&self) -> Option<&Diagnostics> {
+        self.0.warnings.get_or_init(|| self.find_doubts().map(Diagnostics::into_warnings)).as_ref()
+    }
+
+    fn find_doubts(&self) -> Option<Diagnostics> {
+        let doubts = Some(doubts::doubts(&self.0)).filter(|it| !it.is_empty())?;
+        // Parsed again, since a document takes many times the memory of its text.
+        match Document::parse(&self.0.sources) {
+            Ok(mut document) if !self.0.sources.is_empty() => {
+                document.split_off("scenario");
+                document.report(doubts).err()
+            }
+            _ => Some(Diagnostics::from_problems(doubts)),
+        }
+    }
+
+    /// The rules that it was baked from.
+    pub fn rules(&self) -> &Rules {
+        &self.0.rules
+    }
+
+    /// Equal for equal rules, however they were split into files or ordered.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.0.fingerprint
+    }
+
+    /// Frames in a second.
+    pub fn ticks_per_second(&self) -> Frames {
+        Frames(self.0.settings.tick_rate.into())
+    }
+
+    /// The id of a name. Look ids up once, not every frame; they change when the rules do.
+    ///
+    /// # Errors
+    /// The rules have no such name; the error gives the nearest.
+    pub fn id<I: Named>(&self, name: &str) -> Result<I, UnknownName> {
+        self.0.names.find(name).ok_or_else(|| UnknownName {
+            kind: I::KIND,
+            name: name.to_owned(),
+            help: did_you_mean(name, self.0.names.known::<I>()),
+        })
+    }
+
+    /// The name of an id; `"?"` if the id is not from this catalog.
+    pub fn name<I: Named>(&self, id: I) -> &str {
+        self.0.names.name(id)
+    }
+
+    /// Every id of one kind, in order.
+    pub fn ids<I: Named>(&self) -> impl ExactSizeIterator<Item = I> + use<I> {
+        (0..self.0.names.count::<I>()).map(I::at)
+    }
+
+    /// Whether holding `tag` matches `parent`: it is that tag, or lies below it.
+    pub fn tag_matches(&self, tag: TagId, parent: TagId) -> bool {
+        self.0.subtree(parent).contains(tag)
+    }
+
+    /// What an effect is: its `tags`.
+    pub fn effect_tags(&self, effect: EffectId) -> &[TagId] {
+        self.0.effects.get(effect).map_or(&[], |it| &it.tags)
+    }
+
+    /// What an ability is: its `tags`.
+    pub fn ability_tags(&self, ability: AbilityId) -> &[TagId] {
+        self.0.abilities.get(ability).map_or(&[], |it| &it.tags)
+    }
+
+    /// Who may start an ability, and when what it does is shown.
+    pub fn net_policy(&self, ability: AbilityId) -> NetPolicy {
+        self.0.abilities.get(ability).map(|it| it.net).unwrap_or_default()
+    }
+
+    /// Whether an attribute only passes amounts on to others, and so always reads zero.
+    pub fn is_meta(&self, attribute: AttributeId) -> bool {
+        self.0.attributes.get(attribute).is_some_and(|it| it.meta.is_some())
+    }
+
+    /// A curve's value at `x`.
+    pub fn curve(&self, curve: CurveId, x: Num) -> Num {
+        self.0.curves.get(curve).and_then(Option::as_ref).map_or(Num::ZERO, |it| it.at(x))
+    }
+
+    pub(crate) fn knows<I: Named>(&self, id: I) -> bool {
+        id.index() < self.0.names.count::<I>()
+    }
+}
+
+impl fmt::Debug for Catalog {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Catalog({})", self.fingerprint())
+    }
+}

@@ -1,0 +1,159 @@
+//! From names to ids and back.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::base::ids::*;
+
+/// An id that has a name in the rules.
+#[expect(private_bounds, reason = "only this crate's ids are listed in a catalog")]
+pub trait Named: Listed {}
+
+pub(crate) trait Listed: Index {
+    const KIND: &'static str;
+    const LIST: usize;
+}
+
+macro_rules! named {
+    ($($id:ident $kind:literal,)*) => {
+        #[expect(clippy::enum_variant_names, reason = "each is named after its id")]
+        enum List { $($id),* }
+        const LISTS: usize = [$($kind),*].len();
+        $(
+            impl Named for $id {}
+            impl Listed for $id {
+                const KIND: &'static str = $kind;
+                const LIST: usize = List::$id as usize;
+            }
+        )*
+    };
+}
+
+named! {
+    TagId "tag",
+    AttributeId "attribute",
+    AttributeSetId "attribute set",
+    EffectId "effect",
+    AbilityId "ability",
+    AbilitySetId "ability set",
+    TimelineId "timeline",
+    KindId "kind of actor",
+    ButtonId "button",
+    CallerId "caller value",
+    CurveId "curve",
+    HitId "hit",
+    ModeId "mode",
+    PawnId "pawn",
+    ItemId "item",
+    MotionId "motion",
+    TableId "table",
+    RelationshipsId "relationship table",
+}
+
+#[derive(Default)]
+struct NameList {
+    names: Vec<String>,
+    /// Aliases are here too.
+    indices: BTreeMap<String, usize>,
+}
+
+pub(crate) struct Names([NameList; LISTS]);
+
+impl Default for Names {
+    fn default() -> Self {
+        Self(std::array::from_fn(|_| NameList::default()))
+    }
+}
+
+impl Names {
+    /// The id of `name`, which is given the next one if it is new.
+    pub fn intern<I: Named>(&mut self, name: &str) -> I {
+        self.find(name).unwrap_or_else(|| {
+            let id = I::at(self.count::<I>());
+            self.0[I::LIST].names.push(name.to_owned());
+            self.alias(name, id);
+            id
+        })
+    }
+
+    pub fn alias<I: Named>(&mut self, name: &str, id: I) {
+        self.0[I::LIST].indices.insert(name.to_owned(), id.index());
+    }
+
+    pub fn find<I: Named>(&self, name: &str) -> Option<I> {
+        self.0[I::LIST].indices.get(name).copied().map(I::at)
+    }
+
+    pub fn name<I: Named>(&self, id: I) -> &str {
+        self.0[I::LIST].names.get(id.index()).map_or("?", String::as_str)
+    }
+
+    pub fn count<I: Named>(&self) -> usize {
+        self.0[I::LIST].names.len()
+    }
+
+    /// Every name and alias of one kind.
+    pub fn known<I: Named>(&self) -> impl Iterator<Item = &str> {
+        self.0[I::LIST].indices.keys().map(String::as_str)
+    }
+}
+
+/// The names of the Rust functions that rules may use. Rules refer to one by its position.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CustomNames {
+    pub actions: Vec<String>,
+    pub checks: Vec<String>,
+    pub costs: Vec<String>,
+    pub calculations: Vec<String>,
+    /// How many values each calculation takes.
+    pub value_counts: Vec<usize>,
+}
+
+impl CustomNames {
+    /// Each name, after its kind.
+    pub fn list(&self) -> Vec<String> {
+        let calculations = self.calculations.iter().zip(&self.value_counts);
+        let calculations =
+            calculations.map(|(name, &count)| format!("{name} of {}", values(count)));
+        let kinds = [
+            ("action", &self.actions),
+            ("check", &self.checks),
+            ("cost", &self.costs),
+            ("calculation", &calculations.collect()),
+        ];
+        let of_kind = |&(kind, names): &(&str, &Vec<String>)| {
+            names.iter().map(|name| format!("{kind} {name}")).collect::<Vec<_>>()
+        };
+        kinds.iter().flat_map(of_kind).collect()
+    }
+}
+
+/// A count of a calculation's values, in words.
+pub(super) fn values(count: usize) -> String {
+    match count {
+        0 => "no values".to_owned(),
+        1 => "1 value".to_owned(),
+        _ => format!("{count} values"),
+    }
+}
+
+/// A name that the rules do not have.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct UnknownName {
+    /// What was looked for, such as `"effect"`.
+    pub kind: &'static str,
+    /// The name as given.
+    pub name: String,
+    /// A line that gives the nearest name.
+    pub help: Option<String>,
+}
+
+impl fmt::Display for UnknownName {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "unknown {} `{}`", self.kind, self.name.escape_debug())?;
+        self.help.iter().try_for_each(|help| write!(formatter, "; {help}"))
+    }
+}
+
+impl std::error::Error for UnknownName {}

@@ -1,0 +1,127 @@
+//! Tag queries, as tests on index ranges.
+
+use crate::base::ids::TagId;
+
+/// A run of tags: one alone, or one with all its descendants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct TagRange {
+    pub first: TagId,
+    pub len: u16,
+}
+
+impl TagRange {
+    pub fn exactly(tag: TagId) -> Self {
+        Self { first: tag, len: 1 }
+    }
+
+    #[inline]
+    pub fn contains(self, tag: TagId) -> bool {
+        tag.0.wrapping_sub(self.first.0) < self.len
+    }
+
+    pub fn tags(self) -> impl Iterator<Item = TagId> {
+        (self.first.0..self.first.0 + self.len).map(TagId)
+    }
+}
+
+/// Anything that holds tags.
+pub(crate) trait HoldsTags {
+    /// A held tag in `range`.
+    fn find_in(&self, range: TagRange) -> Option<TagId>;
+}
+
+impl HoldsTags for [TagId] {
+    #[inline]
+    fn find_in(&self, range: TagRange) -> Option<TagId> {
+        self.iter().copied().find(|&tag| range.contains(tag))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Query {
+    Always,
+    Never,
+    Has(TagRange),
+    All(Vec<Query>),
+    Any(Vec<Query>),
+    Not(Box<Query>),
+}
+
+/// The tag that makes a query come out as it does.
+pub(crate) enum Culprit {
+    Held(TagId),
+    Missing(TagId),
+}
+
+impl Query {
+    pub fn all(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, Self::Always, Self::All)
+    }
+
+    pub fn any(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, Self::Never, Self::Any)
+    }
+
+    fn join(
+        parts: impl IntoIterator<Item = Self>,
+        neutral: Self,
+        several: fn(Vec<Self>) -> Self,
+    ) -> Self {
+        let mut parts: Vec<_> = parts.into_iter().filter(|part| *part != neutral).collect();
+        if parts.len() > 1 { several(parts) } else { parts.pop().unwrap_or(neutral) }
+    }
+
+    pub fn not(self) -> Self {
+        match self {
+            Self::Always => Self::Never,
+            Self::Never => Self::Always,
+            other => Self::Not(Box::new(other)),
+        }
+    }
+
+    #[inline]
+    pub fn matches(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
+        // Most queries are one of these, so they are answered without a call.
+        match self {
+            Self::Always => true,
+            Self::Never => false,
+            Self::Has(range) => holder.find_in(*range).is_some(),
+            other => other.matches_deeply(holder),
+        }
+    }
+
+    fn matches_deeply(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
+        match self {
+            Self::Always => true,
+            Self::Never => false,
+            Self::Has(range) => holder.find_in(*range).is_some(),
+            Self::All(parts) => parts.iter().all(|part| part.matches(holder)),
+            Self::Any(parts) => parts.iter().any(|part| part.matches(holder)),
+            Self::Not(part) => !part.matches(holder),
+        }
+    }
+
+    pub fn culprit(&self, holder: &(impl HoldsTags + ?Sized)) -> Option<Culprit> {
+        match self {
+            Self::Always | Self::Never => None,
+            Self::Has(range) => {
+                Some(holder.find_in(*range).map_or(Culprit::Missing(range.first), Culprit::Held))
+            }
+            Self::All(parts) | Self::Any(parts) => {
+                let answer = self.matches(holder);
+                parts.iter().find(|part| part.matches(holder) == answer)?.culprit(holder)
+            }
+            Self::Not(part) => part.culprit(holder),
+        }
+    }
+
+    /// Every tag whose coming or going can change the answer.
+    pub fn tags(&self) -> Vec<TagId> {
+        match self {
+            Self::Always | Self::Never => Vec::new(),
+            Self::Has(range) => range.tags().collect(),
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::tags).collect(),
+            Self::Not(part) => part.tags(),
+        }
+    }
+}

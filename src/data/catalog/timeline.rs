@@ -1,0 +1,62 @@
+//! Timelines, baked.
+
+use std::ops::RangeInclusive;
+
+use super::{Action, Formula, Moves};
+use crate::base::ids::{ButtonId, TagId};
+use crate::base::math::Num;
+use crate::data::rules::Contact;
+
+/// The most windows in one section: one bit each in the state.
+pub(crate) const MAX_WINDOWS: usize = 32;
+pub(crate) const PLAY_RATES: RangeInclusive<Num> = Num::ratio(1, 100)..=Num::from_int(100);
+
+pub(crate) struct Timeline {
+    pub play_rate: Option<Formula>,
+    pub sections: Vec<Section>,
+}
+
+pub(crate) struct Section {
+    pub name: String,
+    pub animation: String,
+    pub length: u16,
+    pub then: Then,
+    pub combo: u16,
+    pub branches: Vec<(ButtonId, u16)>,
+    pub windows: Vec<Window>,
+    /// In order of their frames.
+    pub actions: Vec<(u16, Action)>,
+    pub moves: Moves,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Then {
+    End,
+    Hold,
+    Play(u16),
+}
+
+pub(crate) struct Window {
+    pub frames: FrameRange,
+    pub tags: Vec<TagId>,
+    pub on: Vec<Contact>,
+}
+
+/// Frames of a section, counted from 1, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FrameRange {
+    pub first: u16,
+    pub last: u16,
+}
+
+impl FrameRange {
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+
+    #[inline]
+    pub fn contains(self, frame: u16) -> bool {
+        (self.first..=self.last).contains(&frame)
+    }
+}

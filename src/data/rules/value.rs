@@ -1,0 +1,205 @@
+//! Values and times: the scalars that can be written in several ways.
+
+use std::fmt;
+
+use serde::de::{self, Deserialize, Deserializer, Visitor};
+use serde::{Serialize, Serializer};
+
+use crate::base::math::Num;
+
+/// A number, or a formula that gives one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// A constant.
+    Number(Num),
+    /// Text such as `"source.Power * 2"`.
+    Formula(String),
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Self::Number(Num::ZERO)
+    }
+}
+
+impl From<i32> for Value {
+    fn from(number: i32) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl From<Num> for Value {
+    fn from(number: Num) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        text.parse().map_or_else(|_| Self::Formula(text.to_owned()), Self::Number)
+    }
+}
+
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(number) => number.serialize(serializer),
+            Self::Formula(text) => text.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Scalar {
+            expecting: "a number, or a formula in quotes",
+            whole: |number| i32::try_from(number).ok().map(Self::from),
+            text: |text| Some(text.into()),
+        })
+    }
+}
+
+/// A length of time. Each key says which of these forms it takes.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Time {
+    /// `30`
+    Frames(u32),
+    /// `"0.5s"` or `"250ms"`, rounded to the nearest frame.
+    Seconds(Num),
+    /// `"700/min"`: a cooldown that carries its remainder.
+    PerMinute(Num),
+    /// `"infinite"`
+    Infinite,
+    /// A formula that gives frames.
+    Formula(String),
+}
+
+impl Time {
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let number_before = |unit| text.strip_suffix(unit)?.trim().parse::<Num>().ok();
+        let unless_negative = |number: Num| (number >= Num::ZERO).then_some(number);
+        if text == "infinite" {
+            Some(Self::Infinite)
+        } else if let Some(frames) = number_before("") {
+            let whole = u32::try_from(frames.to_int()).ok();
+            whole.filter(|_| frames == frames.floor()).map(Self::Frames)
+        } else if let Some(milliseconds) = number_before("ms") {
+            unless_negative(milliseconds / Num::from_int(1000)).map(Self::Seconds)
+        } else if let Some(seconds) = number_before("s") {
+            unless_negative(seconds).map(Self::Seconds)
+        } else if let Some(rate) = number_before("/min") {
+            (rate > Num::ZERO).then_some(Self::PerMinute(rate))
+        } else {
+            Some(Self::Formula(text.to_owned()))
+        }
+    }
+}
+
+impl Default for Time {
+    fn default() -> Self {
+        Self::Frames(0)
+    }
+}
+
+impl From<u32> for Time {
+    fn from(frames: u32) -> Self {
+        Self::Frames(frames)
+    }
+}
+
+impl Serialize for Time {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Frames(frames) => frames.serialize(serializer),
+            Self::Seconds(seconds) => serializer.collect_str(&format_args!("{seconds}s")),
+            Self::PerMinute(rate) => serializer.collect_str(&format_args!("{rate}/min")),
+            Self::Infinite => "infinite".serialize(serializer),
+            Self::Formula(text) => text.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Time {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Scalar {
+            expecting: "a whole number of frames, or a time such as \"0.5s\" or \"250ms\"",
+            whole: |frames| u32::try_from(frames).ok().map(Self::Frames),
+            text: Self::parse,
+        })
+    }
+}
+
+/// Reads a value that is written as a whole number or as text.
+struct Scalar<T> {
+    expecting: &'static str,
+    whole: fn(i64) -> Option<T>,
+    text: fn(&str) -> Option<T>,
+}
+
+impl<T> Visitor<'_> for Scalar<T> {
+    type Value = T;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(self.expecting)
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<T, E> {
+        (self.whole)(number).ok_or_else(|| E::invalid_value(de::Unexpected::Signed(number), &self))
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<T, E> {
+        self.visit_i64(number.try_into().unwrap_or(i64::MAX))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        (self.text)(text).ok_or_else(|| E::invalid_value(de::Unexpected::Str(text), &self))
+    }
+}
+
+/// One item or a list of them: `"Light"` reads as `["Light"]`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[expect(clippy::exhaustive_structs, reason = "only a wrapper")]
+pub struct OneOrMany<T>(pub Vec<T>);
+
+impl<T> Default for OneOrMany<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl From<&str> for OneOrMany<String> {
+    fn from(name: &str) -> Self {
+        Self(vec![name.to_owned()])
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Items<T>(std::marker::PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+            type Value = Vec<T>;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                formatter.write_str("one item or a list")
+            }
+
+            fn visit_i64<E: de::Error>(self, number: i64) -> Result<Vec<T>, E> {
+                T::deserialize(de::value::I64Deserializer::new(number)).map(|item| vec![item])
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<T>, E> {
+                T::deserialize(de::value::StrDeserializer::new(text)).map(|item| vec![item])
+            }
+
+            fn visit_seq<A: de::SeqAccess<'de>>(self, items: A) -> Result<Vec<T>, A::Error> {
+                Vec::deserialize(de::value::SeqAccessDeserializer::new(items))
+            }
+        }
+
+        deserializer.deserialize_any(Items(std::marker::PhantomData)).map(Self)
+    }
+}

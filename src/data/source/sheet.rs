@@ -1,0 +1,290 @@
+//! CSV files, as people and spreadsheets save them.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use csv::{ReaderBuilder, StringRecord, Terminator};
+
+use super::diagnostics::MAX_DIAGNOSTICS;
+use super::sheet_number::{Reading, read_number};
+use super::{Diagnostic, Diagnostics, SourceFile};
+use crate::base::math::{Num, ParseNumError};
+
+/// How far down the header may be.
+const MAX_HEADER_LINE: usize = 1000;
+const MAX_COLUMNS: usize = 4096;
+
+/// A table with named columns. The cells share one string, so a row costs no allocation.
+#[derive(Debug)]
+pub(crate) struct Sheet {
+    file: SourceFile,
+    delimiter: u8,
+    header: Start,
+    columns: Vec<String>,
+    cells: String,
+    /// Where each cell starts in `cells`, row after row, and where the last one ends.
+    bounds: Vec<u32>,
+    starts: Vec<Start>,
+    /// The decimal marks that unambiguous cells use; only looked for when one is ambiguous.
+    decimal_marks: OnceCell<BTreeSet<char>>,
+}
+
+/// Where a row starts in the file.
+#[derive(Clone, Copy, Debug)]
+struct Start {
+    line: u32,
+    byte: u32,
+}
+
+/// One row below the header.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row<'a> {
+    sheet: &'a Sheet,
+    index: usize,
+}
+
+impl<'a> Row<'a> {
+    /// The line where the row starts, counted from 1.
+    pub(crate) fn line(&self) -> usize {
+        self.sheet.starts[self.index].line as usize
+    }
+
+    /// The trimmed text in a column; empty past the last one.
+    pub(crate) fn cell(&self, column: usize) -> &'a str {
+        let Sheet { columns, cells, bounds, .. } = self.sheet;
+        if column >= columns.len() {
+            return "";
+        }
+        let cell = self.index * columns.len() + column;
+        &cells[bounds[cell] as usize..bounds[cell + 1] as usize]
+    }
+}
+
+impl Sheet {
+    /// Reads the table whose header is the first row that holds `key_column`.
+    pub(crate) fn parse(file: &SourceFile, key_column: &str) -> Result<Self, Diagnostics> {
+        let refuse = |message: &str| Diagnostic::new(message, None).in_file(file.name());
+        if u32::try_from(file.text().len()).is_err() {
+            return Err(refuse("the table is larger than 4 GiB").into());
+        }
+        let (top, delimiter) = find_header(file.text(), key_column).ok_or_else(|| {
+            let searched = format!("the first {MAX_HEADER_LINE} lines");
+            refuse(&format!("no header with the column `{key_column}` is in {searched}"))
+        })?;
+        let mut sheet = Self {
+            file: file.clone(),
+            delimiter,
+            header: top,
+            columns: Vec::new(),
+            cells: String::new(),
+            bounds: vec![0],
+            starts: Vec::new(),
+            decimal_marks: OnceCell::new(),
+        };
+
+        let body = &file.text()[top.byte as usize..];
+        let mut reader = reader(body, delimiter);
+        let mut record = StringRecord::new();
+        let mut next = |record: &mut StringRecord| {
+            let from = reader.position().clone();
+            let more = reader.read_record(record).map_err(|error| refuse(&error.to_string()))?;
+            // The reader's position lies before any empty lines that it skipped.
+            let taken = &body[from.byte() as usize..reader.position().byte() as usize];
+            let written = taken.trim_start_matches('\n');
+            let skipped = (taken.len() - written.len()) as u32;
+            let line = top.line + from.line() as u32 - 1 + skipped;
+            let start = Start { line, byte: top.byte + from.byte() as u32 + skipped };
+            Ok::<_, Diagnostics>(more.then_some((start, written)))
+        };
+
+        next(&mut record)?;
+        let named =
+            sheet.set_header(&record).map_err(|message| sheet.error(top, &message, None))?;
+        let mut errors = Vec::new();
+        while errors.len() <= MAX_DIAGNOSTICS
+            && let Some((start, written)) = next(&mut record)?
+        {
+            if record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
+                errors.push(sheet.error(start, "a quote on this row is never closed", None));
+            } else if let Err(message) = sheet.push_row(start, &record, &named) {
+                errors.push(sheet.error(start, &message, None));
+            }
+        }
+        Diagnostics::check(errors).map(|()| sheet)
+    }
+
+    /// The names in the header, as written.
+    pub(crate) fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The column with this name, ignoring case, spaces and underscores.
+    pub(crate) fn column(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| folded(column).eq(folded(name)))
+    }
+
+    pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
+        (0..self.starts.len()).map(|index| Row { sheet: self, index })
+    }
+
+    /// The number in a cell. A form like `1,234` is read only if the sheet shows what it means.
+    pub(crate) fn number(&self, row: Row<'_>, column: usize) -> Result<Num, Diagnostics> {
+        let cell = row.cell(column);
+        let (message, help) = match read_number(cell) {
+            Ok(Reading::Certain { value, .. }) => return Ok(value),
+            Ok(Reading::Ambiguous { decimal, mark }) if self.marks_decimals_with(mark) => {
+                return Ok(decimal);
+            }
+            Ok(Reading::Ambiguous { mark, .. }) => (
+                format!("`{cell}` could be thousands or a decimal"),
+                Some(format!("write `{}` or `{cell}0`", cell.replace(mark, ""))),
+            ),
+            Err(_) if cell.is_empty() => ("the cell is empty, but needs a number".into(), None),
+            Err(error) => (error.to_string(), None),
+        };
+        let name = self.columns.get(column).map_or("", String::as_str);
+        let message = format!("column `{name}`: {message}");
+        Err(self.fault(row, &message, help.as_deref()))
+    }
+
+    /// As [`number`](Self::number), in a column that has no fractions; `None` if the cell has one.
+    pub(crate) fn whole_number(
+        &self,
+        row: Row<'_>,
+        column: usize,
+    ) -> Result<Option<i32>, Diagnostics> {
+        let cell = row.cell(column);
+        if let Ok(plain) = cell.parse() {
+            return Ok(Some(plain));
+        }
+        let grouping = if self.delimiter == b';' { '.' } else { ',' };
+        match read_number(cell) {
+            Ok(Reading::Ambiguous { mark, .. })
+                if mark == grouping && !self.marks_decimals_with(mark) =>
+            {
+                Ok(cell.replace(mark, "").parse().ok())
+            }
+            Err(ParseNumError::OutOfRange(_)) => Ok(None),
+            _ => self.number(row, column).map(|it| (it == it.floor()).then(|| it.to_int())),
+        }
+    }
+
+    /// Whether a column holds text, and never a number.
+    pub(crate) fn is_text(&self, column: usize) -> bool {
+        let mut cells = self.rows().map(|row| row.cell(column));
+        cells.all(|cell| matches!(read_number(cell), Err(ParseNumError::Invalid(_))))
+    }
+
+    /// An error that marks a row.
+    pub(crate) fn fault(&self, row: Row<'_>, message: &str, help: Option<&str>) -> Diagnostics {
+        self.error(self.starts[row.index], message, help).into()
+    }
+
+    /// An error that marks the header.
+    pub(crate) fn header_fault(&self, message: &str, help: Option<&str>) -> Diagnostics {
+        self.error(self.header, message, help).into()
+    }
+
+    fn marks_decimals_with(&self, mark: char) -> bool {
+        let marks = self.decimal_marks.get_or_init(|| {
+            let cells =
+                self.rows().flat_map(|row| (0..self.columns.len()).map(move |i| row.cell(i)));
+            let shown_mark = |cell| match read_number(cell) {
+                Ok(Reading::Certain { mark, .. }) => mark,
+                _ => None,
+            };
+            let mut marks = BTreeSet::new();
+            marks.extend(cells.filter_map(shown_mark));
+            marks
+        });
+        if marks.is_empty() {
+            // Semicolons come from locales where a point groups thousands.
+            return mark == '.' && self.delimiter != b';';
+        }
+        marks.iter().eq([&mark])
+    }
+
+    /// Returns, for each cell of the header up to its last name, whether it has one.
+    fn set_header(&mut self, record: &StringRecord) -> Result<Vec<bool>, String> {
+        let mut seen = BTreeSet::new();
+        for name in record.iter().map(trim).filter(|name| !name.is_empty()) {
+            if !seen.insert(folded(name).collect::<String>()) {
+                return Err(format!("the header has two columns named `{name}`"));
+            }
+            if seen.len() > MAX_COLUMNS {
+                return Err(format!("the header has more than {MAX_COLUMNS} columns"));
+            }
+            self.columns.push(name.to_owned());
+        }
+        let mut named: Vec<_> = record.iter().map(|name| !trim(name).is_empty()).collect();
+        while named.pop_if(|named| !*named).is_some() {}
+        Ok(named)
+    }
+
+    fn push_row(&mut self, start: Start, row: &StringRecord, named: &[bool]) -> Result<(), String> {
+        if row.iter().all(|cell| trim(cell).is_empty()) {
+            return Ok(());
+        }
+        if row.len() < named.len() {
+            return Err(format!(
+                "the header has {} cells, but this row {}",
+                named.len(),
+                row.len()
+            ));
+        }
+        for (position, cell) in row.iter().map(trim).enumerate() {
+            if named.get(position) == Some(&true) {
+                self.cells.push_str(cell);
+                self.bounds.push(self.cells.len() as u32);
+            } else if !cell.is_empty() {
+                let number = position + 1;
+                return Err(format!("cell {number}, `{cell}`, has no name above it in the header"));
+            }
+        }
+        self.starts.push(start);
+        Ok(())
+    }
+
+    fn error(&self, row: Start, message: &str, help: Option<&str>) -> Diagnostic {
+        let span = row.byte as usize..self.file.text().len();
+        Diagnostic::new(message, help).at_known_line(&self.file, row.line as usize, span)
+    }
+}
+
+/// The header, and the delimiter that splits it into the most cells.
+fn find_header(text: &str, key_column: &str) -> Option<(Start, u8)> {
+    let mut byte = 0;
+    // Line by line, so that a stray quote in a title cannot swallow the header.
+    for (line, written) in (1..).zip(text.split_inclusive('\n').take(MAX_HEADER_LINE)) {
+        let splits = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
+            let record = reader(written, delimiter).into_records().next()?.ok()?;
+            let has_key = record.iter().any(|cell| folded(trim(cell)).eq(folded(key_column)));
+            has_key.then_some((delimiter, record.len()))
+        });
+        if let Some((delimiter, _)) = splits.max_by_key(|&(_, cells)| cells) {
+            return Some((Start { line, byte }, delimiter));
+        }
+        byte += written.len() as u32;
+    }
+    None
+}
+
+fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+    let mut builder = ReaderBuilder::new();
+    builder.delimiter(delimiter).terminator(Terminator::Any(b'\n'));
+    builder.has_headers(false).flexible(true).from_reader(text.as_bytes())
+}
+
+/// Also drops quotes that came after a space, which CSV takes for text.
+fn trim(cell: &str) -> &str {
+    let trimmed = cell.trim();
+    let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.filter(|_| cell.starts_with(' ')).map_or(trimmed, str::trim)
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|&c| c != '_' && !c.is_whitespace()).flat_map(char::to_lowercase)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,161 @@
+//! What can be wrong with a stored file.
+
+use std::{fmt, io};
+
+use crate::api::{RestoreError, SetupError};
+use crate::data::source::Diagnostics;
+
+/// One of the stored formats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// A match's rules, set-up and inputs.
+    Replay,
+    /// A short replay that also holds each of its states, by name.
+    Report,
+    /// A state as it lies in memory.
+    Snapshot,
+    /// A state by name, which outlives a change of rules.
+    Save,
+}
+
+impl FileKind {
+    /// What a file is, from its first bytes.
+    ///
+    /// # Errors
+    /// It is not one of ours, or is in a later format.
+    pub fn of(bytes: &[u8]) -> Result<Self, FileError> {
+        super::read::opening(bytes)
+    }
+
+    pub(super) fn letter(self) -> u8 {
+        match self {
+            Self::Replay => b'R',
+            Self::Report => b'D',
+            Self::Snapshot => b'S',
+            Self::Save => b'G',
+        }
+    }
+
+    pub(super) fn from_letter(letter: u8) -> Option<Self> {
+        let kinds = [Self::Replay, Self::Report, Self::Snapshot, Self::Save];
+        kinds.into_iter().find(|kind| kind.letter() == letter)
+    }
+}
+
+impl fmt::Display for FileKind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Replay => "replay",
+            Self::Report => "desync report",
+            Self::Snapshot => "snapshot",
+            Self::Save => "save game",
+        })
+    }
+}
+
+/// Why a replay, a report, a snapshot or a save could not be read, written or used.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum FileError {
+    /// Reading or writing failed.
+    Io(io::Error),
+    /// The bytes do not start as our files do.
+    Foreign,
+    /// It is one of our files, of another kind.
+    #[non_exhaustive]
+    Kind {
+        /// What it is.
+        found: FileKind,
+        /// What was asked for.
+        wanted: FileKind,
+    },
+    /// A later release wrote it, with something that this one cannot read. The text says what.
+    Newer(String),
+    /// It is cut short, or its bytes have changed. The text says where and how.
+    Damaged(String),
+    /// It is past a limit.
+    #[non_exhaustive]
+    TooLarge {
+        /// What is counted, such as `"frames"`.
+        what: &'static str,
+        /// How many there were when counting stopped.
+        found: u64,
+        /// The most that there may be.
+        limit: u64,
+    },
+    /// It holds a state as another [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) laid it out.
+    #[non_exhaustive]
+    SimulationVersion {
+        /// The version that wrote it.
+        found: u32,
+    },
+    /// It comes from game code whose types are not those of this [`Game`](crate::Game).
+    Game(String),
+    /// The state belongs to another match's rules, game code or number of players.
+    Restore(RestoreError),
+    /// Its rules do not bake.
+    Rules(Diagnostics),
+    /// Its set-up does not suit the rules.
+    Setup(SetupError),
+    /// What was asked cannot be done. The text says why.
+    Request(String),
+}
+
+impl FileError {
+    pub(crate) fn damaged(how: impl fmt::Display) -> Self {
+        Self::Damaged(how.to_string())
+    }
+
+    pub(crate) fn check_limit(what: &'static str, found: u64, limit: u64) -> Result<(), Self> {
+        if found > limit { Err(Self::TooLarge { what, found, limit }) } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for FileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Io(error) => error.fmt(f),
+            Self::Foreign => f.write_str("this is not a rollgas replay, report, snapshot or save"),
+            Self::Kind { found, wanted } => write!(f, "this is a {found}, not a {wanted}"),
+            Self::Newer(what) => {
+                write!(f, "a later release of rollgas wrote this, and is needed: {what}")
+            }
+            Self::Damaged(how) => write!(f, "the file is damaged: {how}"),
+            Self::TooLarge { what, found, limit } => {
+                write!(f, "a file may hold at most {limit} {what}, and this one reaches {found}")
+            }
+            Self::SimulationVersion { found } => write!(
+                f,
+                "this holds a snapshot of simulation version {found}, and this build is version \
+                 {}; only a save game carries a state between versions",
+                crate::api::SIMULATION_VERSION
+            ),
+            Self::Game(how) => write!(f, "this comes from other game code: {how}"),
+            Self::Restore(error) => error.fmt(f),
+            Self::Rules(errors) => write!(f, "the rules in the file do not bake here\n{errors}"),
+            Self::Setup(error) => error.fmt(f),
+            Self::Request(why) => f.write_str(why),
+        }
+    }
+}
+
+impl std::error::Error for FileError {}
+
+impl From<io::Error> for FileError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+impl From<RestoreError> for FileError {
+    fn from(error: RestoreError) -> Self {
+        Self::Restore(error)
+    }
+}
+
+impl From<SetupError> for FileError {
+    fn from(error: SetupError) -> Self {
+        Self::Setup(error)
+    }
+}

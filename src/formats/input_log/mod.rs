@@ -1,0 +1,125 @@
+//! What each player held on each frame, and its CSV form.
+
+mod read;
+mod write;
+
+use std::path::Path;
+
+use bytemuck::Zeroable;
+
+use crate::base::ids::{Frame, Frames, Player};
+use crate::base::pad::{Input, Pad};
+use crate::data::catalog::Catalog;
+use crate::data::source::{Diagnostics, SourceFile};
+
+/// The names of [`Pad::keys`]' bits, from the lowest.
+pub(crate) const KEYS: [&str; 4] = ["left", "right", "down", "up"];
+
+/// A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
+
+/// Every player's pad on every frame of a match. Only changes are stored.
+///
+/// ```
+/// use rollgas::{Catalog, Frame, InputLog, Setup, Simulation, SourceFile};
+///
+/// let catalog = Catalog::parse("game.buttons = ['Jump']")?;
+/// let csv = "frame,player,move_x,move_y,buttons\n0,0,127,0,\n9,0,0,0,Jump\n";
+/// let log = InputLog::parse(&SourceFile::new("log.csv", csv), &catalog)?;
+///
+/// let mut sim = Simulation::new(catalog, Setup::players(log.players()))?;
+/// let mut inputs = Vec::new();
+/// for frame in (0..log.frames().0).map(Frame) {
+///     inputs.clear();
+///     inputs.extend(log.inputs(frame));
+///     sim.step(&inputs);
+/// }
+/// assert_eq!(sim.frame(), Frame(10));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct InputLog {
+    tracks: Vec<Track>,
+    frames: Frames,
+}
+
+/// One player's changes of pad, in order. It starts neutral.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Track(Vec<(Frame, Pad)>);
+
+impl Track {
+    fn at(&self, frame: Frame) -> Pad {
+        let passed = self.0.partition_point(|&(since, _)| since <= frame);
+        self.0[..passed].last().map(|&(_, pad)| pad).unwrap_or_default()
+    }
+
+    /// `frame` must come after every earlier one.
+    fn hold(&mut self, frame: Frame, pad: Pad) {
+        if self.0.last().map(|&(_, held)| held).unwrap_or_default() != pad {
+            self.0.push((frame, pad));
+        }
+    }
+}
+
+impl InputLog {
+    /// The longest log that is read: 24 hours at 60 Hz.
+    pub const MAX_FRAMES: Frames = Frames(24 * 60 * 60 * 60);
+    /// The most players in a log that is read.
+    pub const MAX_PLAYERS: u8 = 64;
+
+    /// A log of no frames, to [`push`](Self::push) to. With more than
+    /// [`MAX_PLAYERS`](Self::MAX_PLAYERS), no match can play it and its CSV is refused.
+    pub fn new(players: u8) -> Self {
+        Self { tracks: vec![Track::default(); players.into()], frames: Frames(0) }
+    }
+
+    /// Reads a CSV file, whose buttons are those of `catalog`.
+    ///
+    /// # Errors
+    /// The file cannot be read; or each fault in it, with its line.
+    pub fn load(path: impl AsRef<Path>, catalog: &Catalog) -> Result<Self, Diagnostics> {
+        Self::parse(&SourceFile::load(path)?, catalog)
+    }
+
+    /// Reads CSV text.
+    ///
+    /// # Errors
+    /// Each fault, with its line.
+    pub fn parse(file: &SourceFile, catalog: &Catalog) -> Result<Self, Diagnostics> {
+        read::read(file, catalog)
+    }
+
+    /// The log as CSV, which [`parse`](Self::parse) reads back exactly.
+    pub fn to_csv(&self, catalog: &Catalog) -> String {
+        write::write(self, catalog)
+    }
+
+    /// Adds a frame, with a pad for each player. Missing pads are neutral.
+    pub fn push(&mut self, pads: impl IntoIterator<Item = Pad>) {
+        let mut pads = pads.into_iter().fuse();
+        for track in &mut self.tracks {
+            track.hold(Frame(self.frames.0), pads.next().unwrap_or_default());
+        }
+        self.frames.0 = self.frames.0.saturating_add(1);
+    }
+
+    /// How many players there are.
+    pub fn players(&self) -> u8 {
+        self.tracks.len() as u8
+    }
+
+    /// How long the match is.
+    pub fn frames(&self) -> Frames {
+        self.frames
+    }
+
+    /// What a player holds on a frame. Past the end that is the last pad.
+    pub fn pad(&self, frame: Frame, player: Player) -> Pad {
+        self.tracks.get(usize::from(player.0)).map(|track| track.at(frame)).unwrap_or_default()
+    }
+
+    /// Each player's input on a frame. The game's own part of it is zero.
+    pub fn inputs<X: Zeroable>(&self, frame: Frame) -> impl ExactSizeIterator<Item = Input<X>> {
+        self.tracks.iter().map(move |track| track.at(frame).into())
+    }
+}

@@ -1,0 +1,63 @@
+//! How full the tables of `[limits]` are.
+
+use crate::api::{Game, View};
+use crate::sim::gas::Reader;
+use crate::state::{ActiveEffect, Binding, Execution, Row, State, Struck};
+
+/// How much of one of the `[limits]` is in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TableUse {
+    /// Its key under `[limits]`, or a queue's name.
+    pub name: &'static str,
+    /// What is in it: for a table of each actor's, or a queue, in the fullest one.
+    pub used: usize,
+    /// What it may hold.
+    pub limit: usize,
+}
+
+impl TableUse {
+    /// Every table, as it is now. Requests are served within a step, so to see them look from
+    /// [`step_in_phases`](crate::Simulation::step_in_phases).
+    pub fn of<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
+        let Reader { catalog, state, scratch, .. } = view.reader;
+        let limits = catalog.limits;
+        let outputs = scratch.outputs.len() + scratch.dropped_outputs as usize;
+        let tables = [
+            ("actors", view.actors().count(), limits.actors.into()),
+            ("effects", longest::<ActiveEffect>(state), limits.effects.into()),
+            ("executions", longest::<Execution>(state), limits.executions.into()),
+            ("grants", longest::<Binding>(state), limits.grants.into()),
+            ("projectiles", state.projectiles.len(), limits.projectiles.into()),
+            ("victims", longest::<Struck>(state), limits.victims.into()),
+            (
+                "requests",
+                Self::queues(view).map(|it| it.used).fold(0, usize::max),
+                limits.request_room(),
+            ),
+            ("outputs", outputs, limits.output_room()),
+        ];
+        tables.into_iter().map(|(name, used, limit)| Self { name, used, limit })
+    }
+
+    /// Each queue of requests. Between steps they hold what waits for the next frame.
+    pub fn queues<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
+        let (state, limit) = (view.reader.state, view.reader.catalog.limits.request_room());
+        let queues = [
+            ("changes", state.changes.waiting().len()),
+            ("ends", state.ends.waiting().len()),
+            ("triggers", state.triggers.waiting().len()),
+            ("activations", state.activations.waiting().len()),
+            ("signals", state.signals.waiting().len()),
+            ("commits", state.commits.waiting().len()),
+            ("hits", state.hits.waiting().len()),
+            ("effects", state.effects.waiting().len()),
+            ("events", state.events.waiting().len()),
+        ];
+        queues.into_iter().map(move |(name, used)| Self { name, used, limit })
+    }
+}
+
+fn longest<T: Row>(state: &State) -> usize {
+    state.slots().map(|slot| state.count::<T>(slot)).max().unwrap_or(0)
+}

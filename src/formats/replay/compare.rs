@@ -1,0 +1,236 @@
+//! Finding the first frame on which two recordings of a match differ.
+
+use std::fmt;
+
+use super::checkpoint::Checkpoint;
+use super::{Deviation, Playback, Replay};
+use crate::api::{Game, Setup};
+use crate::base::ids::Frame;
+use crate::formats::container::{FileError, FileKind};
+use crate::formats::inspect::{Difference, NamedState, Printable};
+
+/// How two files differ. It prints as `rollgas diff` does.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// What differs before any frame is played: versions, rules or set-up.
+    pub terms: Vec<Difference>,
+    /// The first frame at whose end they differ; `None` if there is none, or they start apart.
+    pub frame: Option<Frame>,
+    /// What differs then.
+    pub differences: Vec<Difference>,
+    /// What else helps to read the result.
+    pub notes: Vec<String>,
+}
+
+impl Comparison {
+    /// Whether nothing differs in all that both files cover.
+    pub fn is_same(&self) -> bool {
+        self.terms.is_empty() && self.differences.is_empty()
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let frame = self.frame.map(|frame| format!("frame {frame}, ")).unwrap_or_default();
+        self.terms.iter().try_for_each(|term| writeln!(formatter, "{term}"))?;
+        self.differences.iter().try_for_each(|it| writeln!(formatter, "{frame}{it}"))?;
+        if self.is_same() {
+            writeln!(formatter, "no difference")?;
+        }
+        self.notes.iter().try_for_each(|note| writeln!(formatter, "note: {}", Printable(note)))
+    }
+}
+
+impl Replay {
+    /// Finds the first frame that both hold and on which they differ.
+    ///
+    /// A report gives the states that its peer had. A replay is played with `G`'s code; if it
+    /// cannot be, its inputs and checksums are still compared.
+    ///
+    /// # Errors
+    /// They have no frame in common, or a report's states are damaged.
+    pub fn compare<G: Game>(&self, other: &Self) -> Result<Comparison, FileError> {
+        let [a, b] = [self.frames(), other.frames()];
+        let (start, end) = (a.start.max(b.start), a.end.min(b.end));
+        if start > end {
+            let [a, b] = [a, b].map(|it| format!("from frame {} to {}", it.start, it.end));
+            let why = format!("they have no frame in common: one runs {a}, the other {b}");
+            return Err(FileError::Request(why));
+        }
+        let mut result = Comparison { terms: terms::<G>([self, other]), ..Comparison::default() };
+        let mut sides =
+            [(self, "first"), (other, "second")].map(|(it, name)| Side::<G>::new(it, name));
+        let mut agreed = None;
+        for next in (start.0..=end.0).map(Frame) {
+            sides.iter_mut().for_each(|side| side.seek(next));
+            let recorded = sides.each_ref().map(|side| side.replay.checkpoint(next));
+            result.differences = differences(&sides, next)?;
+            if let [Some(a), Some(b)] = recorded
+                && result.differences.is_empty()
+            {
+                result.differences.extend(checkpoint_difference([self, other], [a, b]));
+                if result.differences.is_empty() {
+                    agreed = Some(next);
+                } else if let Some(first) = agreed {
+                    let window = Deviation::Within { first, last: Frame(next.0 - 1) };
+                    result.notes.push(format!(
+                        "with the same inputs, the two recorded other states {window}; \
+                         only two desync reports can name the field"
+                    ));
+                }
+            }
+            if !result.differences.is_empty() {
+                result.frame = next.0.checked_sub(1).map(Frame);
+                if next == start {
+                    let note =
+                        "they differ in the first state that both hold, so the cause is no later";
+                    result.notes.push(note.to_owned());
+                }
+                break;
+            }
+        }
+        if result.differences.is_empty() && a != b {
+            result
+                .notes
+                .push(format!("only the {} frames from {start} are in both", end.0 - start.0));
+        }
+        result.notes.extend(sides.iter().flat_map(Side::notes));
+        Ok(result)
+    }
+}
+
+fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
+    let terms = [
+        ("simulation version", both.map(|it| it.simulation_version().to_string())),
+        ("game version", both.map(|it| it.game_version().to_string())),
+        ("sizes of the game's types", both.map(|it| format!("{:?}", it.header.layout.game_sizes))),
+        ("rules fingerprint", both.map(|it| it.fingerprint().to_string())),
+        ("players", both.map(|it| it.players().to_string())),
+    ];
+    let terms = terms.into_iter().map(|(term, values)| Difference::new("match", term, values));
+    let all = terms.chain(setup_terms::<G>(both.map(|it| &it.header.setup[..])));
+    all.filter(|it| it.first != it.second).collect()
+}
+
+/// Each choice by name, or else the bytes, if `G` is not the game that they were made for.
+fn setup_terms<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
+    let [Ok(a), Ok(b)] = both.map(Setup::<G::PlayerSetup>::from_bytes) else {
+        let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        return vec![Difference::new("match", "set-up", both.map(hex))];
+    };
+    fn chosen(choice: Option<impl ToString>) -> String {
+        choice.map_or("the default".to_owned(), |it| it.to_string())
+    }
+    let mut terms = vec![
+        Difference::new("match", "set-up seed", [&a, &b].map(Setup::seed_value)),
+        Difference::new("match", "set-up mode", [&a, &b].map(|it| chosen(it.mode_name()))),
+    ];
+    for (player, seats) in a.seats.iter().zip(&b.seats).map(<[_; 2]>::from).enumerate() {
+        let choices = [
+            ("set-up kind", seats.map(|it| chosen(it.kind.as_ref()))),
+            ("set-up team", seats.map(|it| chosen(it.team))),
+            ("own set-up", seats.map(|it| format!("{:?}", it.extra))),
+        ];
+        let player = format!("player {player}");
+        terms.extend(choices.map(|(field, values)| Difference::new(&player, field, values)));
+    }
+    terms
+}
+
+fn checkpoint_difference(both: [&Replay; 2], found: [Checkpoint; 2]) -> Option<Difference> {
+    let [a, b] = both.map(|it| (it.simulation_version(), it.game_version()));
+    let (field, values) = match a == b {
+        true => ("recorded checksum", found.map(|it| it.checksum.to_string())),
+        false => ("hash of recorded results", found.map(|it| format!("{:016x}", it.results))),
+    };
+    (values[0] != values[1]).then(|| Difference::new("match", field, values))
+}
+
+/// What differs in the states that play `next` next, or else in the inputs that led to them.
+fn differences<G: Game>(
+    sides: &[Side<'_, G>; 2],
+    next: Frame,
+) -> Result<Vec<Difference>, FileError> {
+    let [a, b] = sides;
+    if let [Some(one), Some(other)] = [a.hashes(next), b.hashes(next)]
+        && match a.version() == b.version() {
+            true => one.checksum != other.checksum,
+            false => one.results != other.results,
+        }
+        && let (Some(one), Some(other)) = (a.state(next)?, b.state(next)?)
+    {
+        return Ok(one.diff(&other));
+    }
+    let Some(frame) = next.0.checked_sub(1).map(Frame) else { return Ok(Vec::new()) };
+    let inputs = a.replay.inputs(frame).zip(b.replay.inputs(frame)).enumerate();
+    let named = inputs.filter(|(_, (a, b))| a != b).map(|(player, (a, b))| {
+        Difference::new(&format!("player {player}"), "input", [a, b].map(|it| format!("{it:02x?}")))
+    });
+    Ok(named.collect())
+}
+
+/// One of the two files, and where its states come from.
+struct Side<'a, G: Game> {
+    replay: &'a Replay,
+    name: &'static str,
+    playback: Result<Playback<'a, G>, FileError>,
+}
+
+impl<'a, G: Game> Side<'a, G> {
+    fn new(replay: &'a Replay, name: &'static str) -> Self {
+        Self { replay, name, playback: replay.play() }
+    }
+
+    fn is_report(&self) -> bool {
+        self.replay.kind() == FileKind::Report
+    }
+
+    fn seek(&mut self, next: Frame) {
+        self.playback.iter_mut().for_each(|playback| playback.seek(next));
+    }
+
+    /// A replay's playback stands for its states only until it is seen to stray from them.
+    fn stand_in(&self) -> Option<&Playback<'a, G>> {
+        self.playback.as_ref().ok().filter(|it| !self.is_report() && it.deviation().is_none())
+    }
+
+    /// The versions that its states are in.
+    fn version(&self) -> (u32, u32) {
+        match self.stand_in() {
+            Some(_) => (crate::api::SIMULATION_VERSION, G::VERSION),
+            None => (self.replay.simulation_version(), self.replay.game_version()),
+        }
+    }
+
+    fn hashes(&self, next: Frame) -> Option<Checkpoint> {
+        let played = self.stand_in().map(|it| Checkpoint::of(it.simulation()));
+        played.or_else(|| self.replay.checkpoint(next))
+    }
+
+    fn state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
+        match self.stand_in() {
+            Some(playback) => Ok(Some(NamedState::of(playback.simulation()))),
+            None => self.replay.named_state(next),
+        }
+    }
+
+    fn notes(&self) -> Vec<String> {
+        let name = self.name;
+        let damage = self.replay.damage().map(|how| format!("the {name} file is damaged: {how}"));
+        let played = match self.playback.as_ref().map(Playback::deviation) {
+            Ok(None) => None,
+            Ok(Some(deviation)) => Some(format!(
+                "played here from its own inputs, the {name} file departs from what it recorded \
+                 {deviation}"
+            )),
+            Err(_) if self.is_report() => None,
+            Err(error) => {
+                let why = error.to_string();
+                let why = why.lines().next().unwrap_or_default();
+                Some(format!("the {name} file cannot be played here, so no field is named: {why}"))
+            }
+        };
+        damage.into_iter().chain(played).collect()
+    }
+}

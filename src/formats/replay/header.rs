@@ -1,0 +1,68 @@
+//! What a recording opens with: versions, set-up, rules, and the state if it is not a fresh one.
+
+use std::io::Write;
+
+use super::checkpoint::Checkpoint;
+use super::{HEADER, RULES};
+use crate::api::{Game, SIMULATION_VERSION, Simulation};
+use crate::data::catalog::Catalog;
+use crate::data::source::SourceFile;
+use crate::formats::container::{Fields, FileError, PartWriter, Put};
+use crate::formats::save::SNAPSHOT;
+use crate::state::Layout;
+
+#[derive(Clone, Debug)]
+pub(super) struct Header {
+    pub simulation_version: u32,
+    pub layout: Layout,
+    pub start: Checkpoint,
+    pub setup: Vec<u8>,
+}
+
+impl Header {
+    pub fn read(part: &[u8]) -> Result<Self, FileError> {
+        let fields = &mut Fields(part);
+        Ok(Self {
+            simulation_version: fields.take()?,
+            layout: Layout::read(fields)?,
+            start: Checkpoint::read(fields)?,
+            setup: fields.counted()?.to_vec(),
+        })
+    }
+
+    /// The bytes of the game's own part of one player's input.
+    pub fn extra_size(&self) -> usize {
+        self.layout.game_sizes[2] as usize
+    }
+}
+
+pub(super) fn bake<G: Game>(rules: &str) -> Result<Catalog, FileError> {
+    Catalog::parse_for::<G>(&[SourceFile::new("recorded rules", rules)]).map_err(FileError::Rules)
+}
+
+/// Writes all that comes before the first input of a recording that starts at `sim`'s state.
+pub(super) fn write_opening<G: Game>(
+    writer: &mut PartWriter<impl Write>,
+    sim: &Simulation<G>,
+) -> Result<(), FileError> {
+    // The rules are written from their definitions, so comments and file names leave no trace.
+    let unstorable = || FileError::Request("these rules cannot be written as TOML".to_owned());
+    let rules = toml::to_string(sim.catalog().rules()).map_err(|_| unstorable())?;
+    // Now is the time to learn that the file would not play.
+    let catalog = bake::<G>(&rules)?;
+    if catalog.fingerprint() != sim.catalog().fingerprint() {
+        return Err(unstorable());
+    }
+    let fresh = Simulation::<G>::with_game(catalog, sim.setup().clone())?;
+
+    let mut header = Vec::new();
+    sim.layout.write(header.put(SIMULATION_VERSION));
+    Checkpoint::of(sim).write(&mut header);
+    header.put_counted(sim.setup().to_bytes());
+    writer.part(HEADER, &header)?;
+    writer.part(RULES, rules.as_bytes())?;
+    if fresh.checksum() != sim.checksum() {
+        writer.part(SNAPSHOT, &sim.snapshot().to_part())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,193 @@
+//! Playing a replay, and checking it against what it recorded.
+
+use std::fmt;
+
+use super::checkpoint::Checkpoint;
+use super::{Replay, inputs};
+use crate::api::{Game, SIMULATION_VERSION, Setup, Simulation};
+use crate::base::ids::Frame;
+use crate::base::pad::Input;
+use crate::formats::container::FileError;
+use crate::state::Snapshot;
+
+/// The most states kept for seeking back. With more, every second one is let go.
+const MAX_KEYFRAMES: usize = 64;
+const FIRST_KEYFRAME_SPACING: u32 = 256;
+
+/// A replay being played.
+pub struct Playback<'a, G: Game = ()> {
+    replay: &'a Replay,
+    sim: Simulation<G>,
+    inputs: Vec<Input<G::Input>>,
+    keyframes: Vec<Snapshot>,
+    spacing: u32,
+    same_versions: bool,
+    /// The frame after the latest checkpoint that held.
+    trusted: Frame,
+    deviation: Option<Deviation>,
+}
+
+/// Where a replay first plays otherwise than it was recorded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Deviation {
+    /// In the state that it starts from.
+    AtStart,
+    /// On one of these frames; a replay holds checksums only once a second.
+    #[non_exhaustive]
+    Within {
+        /// The earliest that it can be.
+        first: Frame,
+        /// The latest.
+        last: Frame,
+    },
+}
+
+impl fmt::Display for Deviation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::AtStart => formatter.write_str("from the start"),
+            Self::Within { first, last } if first == last => write!(formatter, "on frame {last}"),
+            Self::Within { first, last } => write!(formatter, "within frames {first} to {last}"),
+        }
+    }
+}
+
+impl Replay {
+    /// Sets its match up again, with `G`'s code.
+    ///
+    /// # Errors
+    /// `G` has other input or set-up types, or lacks a function that the rules name; or the
+    /// replay starts from a snapshot that this version cannot read.
+    pub fn play<G: Game>(&self) -> Result<Playback<'_, G>, FileError> {
+        let header = &self.header;
+        let [.., input, setup] = header.layout.game_sizes.map(|size| size as usize);
+        let sizes = [
+            ("input", input, size_of::<G::Input>()),
+            ("set-up", setup, size_of::<G::PlayerSetup>()),
+        ];
+        if let Some((what, there, here)) = sizes.into_iter().find(|it| it.1 != it.2) {
+            let how = format!("a player's own {what} has {there} bytes there and {here} here");
+            return Err(FileError::Game(how));
+        }
+        let setup = Setup::from_bytes(&header.setup)?;
+        let mut sim = Simulation::<G>::with_game(self.catalog::<G>()?, setup)?;
+        let same_versions = header.simulation_version == SIMULATION_VERSION
+            && (header.layout.game_version, header.layout.game_sizes)
+                == (sim.layout.game_version, sim.layout.game_sizes);
+        if let Some(part) = &self.snapshot {
+            sim.restore(&sim.snapshot_from_part(part)?)?;
+        }
+        // What vouches for the rules must be true of them.
+        let same_rules = !same_versions || sim.layout.rules == header.layout.rules;
+        if sim.frame() != header.start.next || sim.layout.players != self.players() || !same_rules {
+            let cause = self.damage().unwrap_or("its header does not match its contents");
+            return Err(FileError::damaged(cause));
+        }
+        let mut playback = Playback {
+            replay: self,
+            inputs: Vec::new(),
+            keyframes: Vec::new(),
+            spacing: FIRST_KEYFRAME_SPACING,
+            same_versions,
+            trusted: sim.frame(),
+            deviation: None,
+            sim,
+        };
+        playback.deviation = (!playback.holds(header.start)).then_some(Deviation::AtStart);
+        playback.keep_keyframe();
+        Ok(playback)
+    }
+}
+
+impl<G: Game> Playback<'_, G> {
+    /// Plays the next frame; false at the end. It plays on after a [`deviation`](Self::deviation).
+    pub fn step(&mut self) -> bool {
+        let last = self.sim.frame();
+        // The clock stops at its last frame, and so must we.
+        let Some(row) = self.replay.row(last).filter(|_| last.0 < crate::state::LAST_FRAME) else {
+            return false;
+        };
+        self.inputs.clear();
+        self.inputs.extend(inputs::read_row(row));
+        self.sim.step(&self.inputs);
+        let next = self.sim.frame();
+        if self.deviation.is_none()
+            && next > self.trusted
+            && let Some(recorded) = self.replay.checkpoint(next)
+        {
+            match self.holds(recorded) {
+                true => self.trusted = next,
+                false => self.deviation = Some(Deviation::Within { first: self.trusted, last }),
+            }
+        }
+        self.keep_keyframe();
+        true
+    }
+
+    /// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
+    pub fn seek(&mut self, frame: Frame) {
+        let now = self.sim.frame();
+        let passed = self.keyframes.partition_point(|it| it.frame() <= frame);
+        if let Some(keyframe) = self.keyframes.get(passed.saturating_sub(1))
+            && (frame < now || keyframe.frame() > now)
+        {
+            // It was saved from this very simulation.
+            _ = self.sim.restore(keyframe);
+            self.inputs.clear();
+        }
+        while self.sim.frame() < frame && self.step() {}
+    }
+
+    /// The match, as far as it has been played.
+    pub fn simulation(&self) -> &Simulation<G> {
+        &self.sim
+    }
+
+    /// The inputs of the frame that was just played.
+    pub fn inputs(&self) -> &[Input<G::Input>] {
+        &self.inputs
+    }
+
+    /// The first checkpoint so far that did not hold.
+    pub fn deviation(&self) -> Option<Deviation> {
+        self.deviation
+    }
+
+    /// Whether a checksum has judged every frame played so far, for better or worse.
+    pub fn is_checked(&self) -> bool {
+        self.deviation.is_some() || self.sim.frame() <= self.trusted
+    }
+
+    /// Whether this simulation and this game are the versions that recorded it. If so every byte
+    /// of the state is verified; if not, what the players see: attributes, tags, stats, effects,
+    /// running abilities, positions and scores.
+    pub fn is_same_version(&self) -> bool {
+        self.same_versions
+    }
+
+    fn holds(&self, recorded: Checkpoint) -> bool {
+        let found = Checkpoint::of(&self.sim);
+        if self.same_versions { found == recorded } else { found.results == recorded.results }
+    }
+
+    fn keep_keyframe(&mut self) {
+        let due = |latest: &Snapshot| self.sim.frame().0 >= latest.frame().0 + self.spacing;
+        if !self.keyframes.last().is_none_or(due) {
+            return;
+        }
+        if self.keyframes.len() == MAX_KEYFRAMES {
+            self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
+            self.spacing *= 2;
+        }
+        let mut keyframe = Snapshot { layout: self.sim.layout, words: Vec::new() };
+        self.sim.save(&mut keyframe);
+        self.keyframes.push(keyframe);
+    }
+}
+
+impl<G: Game> fmt::Debug for Playback<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Playback(at frame {})", self.sim.frame())
+    }
+}

@@ -1,0 +1,238 @@
+//! Reading a replay or a report.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+
+use bytemuck::pod_read_unaligned;
+
+use super::checkpoint::Checkpoint;
+use super::header::{self, Header};
+use super::inputs::{self, PAD_BYTES};
+use super::{HEADER, INPUTS, NAMED_STATE, RULES};
+use crate::api::Game;
+use crate::base::ids::{Frame, Frames};
+use crate::data::catalog::{Catalog, Fingerprint};
+use crate::data::source::SourceFile;
+use crate::formats::container::{Fields, FileError, FileKind, Part, Parts, read_file};
+use crate::formats::input_log::InputLog;
+use crate::formats::inspect::NamedState;
+use crate::formats::save::SNAPSHOT;
+use crate::state::LAST_FRAME;
+
+/// A replay or a desync report, as far as it is whole. Reading one needs no game code.
+#[derive(Clone)]
+pub struct Replay {
+    kind: FileKind,
+    pub(super) header: Header,
+    rules: String,
+    /// The state that it starts from, unless that is the set-up's own.
+    pub(super) snapshot: Option<Vec<u8>>,
+    rows: Vec<u8>,
+    /// The first is the start, and the last is the end.
+    checkpoints: Vec<Checkpoint>,
+    /// In a report, one for each frame from the start.
+    deltas: Vec<Vec<u8>>,
+    damage: Option<String>,
+}
+
+impl Replay {
+    /// The longest replay: 24 hours at 60 Hz.
+    pub const MAX_FRAMES: Frames = InputLog::MAX_FRAMES;
+
+    /// Reads a file.
+    ///
+    /// # Errors
+    /// It cannot be read; or as for [`from_bytes`](Self::from_bytes).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        Self::from_bytes(&read_file(path.as_ref())?)
+    }
+
+    /// Reads up to the last whole part; [`damage`](Self::damage) says if that is not the end.
+    ///
+    /// # Errors
+    /// It is not a replay or a report, is past a limit, or is damaged before its first input.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        let Parts { kind, whole, damage } = Parts::read(bytes)?;
+        if !matches!(kind, FileKind::Replay | FileKind::Report) {
+            return Err(FileError::Kind { found: kind, wanted: FileKind::Replay });
+        }
+        let [header @ Part { tag: HEADER, .. }, rules @ Part { tag: RULES, .. }, rest @ ..] =
+            &whole[..]
+        else {
+            return Err(FileError::Damaged(damage.unwrap_or("it holds no rules".to_owned())));
+        };
+        FileError::check_limit("bytes of rules", rules.unpacked as u64, SourceFile::MAX_BYTES)?;
+        let (header, rules) = (Header::read(&header.unpack()?)?, rules.unpack()?);
+        if header.start.next.0 > LAST_FRAME {
+            return Err(FileError::damaged("it starts past the last frame"));
+        }
+        let mut replay = Self {
+            kind,
+            rules: String::from_utf8(rules).map_err(FileError::damaged)?,
+            snapshot: None,
+            rows: Vec::new(),
+            checkpoints: vec![header.start],
+            deltas: Vec::new(),
+            header,
+            damage,
+        };
+        for part in rest {
+            match replay.read_part(part) {
+                Err(FileError::Damaged(how)) => {
+                    replay.damage = Some(how);
+                    break;
+                }
+                other => other?,
+            }
+        }
+        Ok(replay)
+    }
+
+    fn read_part(&mut self, part: &Part<'_>) -> Result<(), FileError> {
+        match part.tag {
+            INPUTS => return self.read_inputs(&part.unpack()?),
+            SNAPSHOT => self.snapshot = Some(part.unpack()?),
+            NAMED_STATE if self.deltas.len() == self.len() => self.deltas.push(part.unpack()?),
+            _ => part.skip()?,
+        }
+        Ok(())
+    }
+
+    fn read_inputs(&mut self, part: &[u8]) -> Result<(), FileError> {
+        let mut fields = Fields(part);
+        let checkpoint = Checkpoint::read(&mut fields)?;
+        let Range { start, end } = self.frames();
+        let length = checkpoint.next.0.saturating_sub(start.0);
+        FileError::check_limit("frames", length.into(), Self::MAX_FRAMES.0.into())?;
+        let frames = checkpoint.next.0.saturating_sub(end.0);
+        if frames == 0 || Some(fields.0.len() as u64) != self.width().checked_mul(frames.into()) {
+            return Err(FileError::damaged(format_args!("the inputs from frame {end} do not fit")));
+        }
+        inputs::unpack(&mut self.rows, fields.0, frames as usize);
+        self.checkpoints.push(checkpoint);
+        Ok(())
+    }
+
+    /// Whether it is a replay or a report.
+    pub fn kind(&self) -> FileKind {
+        self.kind
+    }
+
+    /// The frames whose inputs it holds.
+    pub fn frames(&self) -> Range<Frame> {
+        let start = self.header.start;
+        start.next..self.checkpoints.last().unwrap_or(&start).next
+    }
+
+    /// How many players there are.
+    pub fn players(&self) -> u8 {
+        self.header.layout.players
+    }
+
+    /// Why the file gives out, if it was cut short or damaged.
+    pub fn damage(&self) -> Option<&str> {
+        self.damage.as_deref()
+    }
+
+    /// The [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) that recorded it.
+    pub fn simulation_version(&self) -> u32 {
+        self.header.simulation_version
+    }
+
+    /// The [`Game::VERSION`] that recorded it.
+    pub fn game_version(&self) -> u32 {
+        self.header.layout.game_version
+    }
+
+    /// The fingerprint of its rules. A server should check that they are the ones that it allows.
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.header.layout.rules
+    }
+
+    /// Its rules, as TOML.
+    pub fn rules(&self) -> &str {
+        &self.rules
+    }
+
+    /// Bakes its rules.
+    ///
+    /// # Errors
+    /// They name Rust code that `G` does not register.
+    pub fn catalog<G: Game>(&self) -> Result<Catalog, FileError> {
+        header::bake::<G>(&self.rules)
+    }
+
+    /// Its pads, counted from its first frame. A log has no place for the game's own input.
+    pub fn input_log(&self) -> InputLog {
+        let mut log = InputLog::new(self.players());
+        for index in 0..self.len() {
+            let inputs = self.inputs_at(index).map(|it| pod_read_unaligned(&it[..PAD_BYTES]));
+            log.push(inputs);
+        }
+        log
+    }
+
+    /// The state that a report's peer had at the end of `frame`. `None` for a frame that it does
+    /// not hold, and in a replay.
+    ///
+    /// # Errors
+    /// The state is damaged.
+    pub fn recorded_state(&self, frame: Frame) -> Result<Option<NamedState>, FileError> {
+        self.named_state(Frame(frame.0.saturating_add(1)))
+    }
+
+    /// The recorded state that plays `next` next.
+    pub(super) fn named_state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
+        let deltas = self.index(next).and_then(|index| self.deltas.get(..=index));
+        let state = |deltas: &[Vec<u8>]| {
+            deltas.iter().try_fold(NamedState::default(), |state, delta| state.after_delta(delta))
+        };
+        deltas.map(state).transpose()
+    }
+
+    pub(super) fn checkpoint(&self, next: Frame) -> Option<Checkpoint> {
+        let place = self.checkpoints.binary_search_by_key(&next, |it| it.next);
+        place.ok().map(|place| self.checkpoints[place])
+    }
+
+    /// The bytes of every player's input on a frame.
+    pub(super) fn row(&self, frame: Frame) -> Option<&[u8]> {
+        self.index(frame).filter(|&index| index < self.len()).map(|index| self.row_at(index))
+    }
+
+    /// The bytes of each player's input on a frame.
+    pub(super) fn inputs(&self, frame: Frame) -> impl Iterator<Item = &[u8]> {
+        let index = self.index(frame).filter(|&index| index < self.len());
+        index.into_iter().flat_map(|index| self.inputs_at(index))
+    }
+
+    fn inputs_at(&self, index: usize) -> impl Iterator<Item = &[u8]> {
+        self.row_at(index).chunks_exact(PAD_BYTES.saturating_add(self.header.extra_size()))
+    }
+
+    fn row_at(&self, index: usize) -> &[u8] {
+        let width = self.width() as usize;
+        &self.rows[index * width..][..width]
+    }
+
+    fn index(&self, frame: Frame) -> Option<usize> {
+        frame.0.checked_sub(self.header.start.next.0).map(|index| index as usize)
+    }
+
+    fn len(&self) -> usize {
+        let Range { start, end } = self.frames();
+        (end.0 - start.0) as usize
+    }
+
+    fn width(&self) -> u64 {
+        u64::from(self.players()) * (PAD_BYTES as u64 + self.header.extra_size() as u64)
+    }
+}
+
+impl fmt::Debug for Replay {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Range { start, end } = self.frames();
+        write!(formatter, "Replay(frames {start}..{end}, rules {})", self.fingerprint())
+    }
+}

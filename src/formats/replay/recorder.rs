@@ -1,0 +1,137 @@
+//! Writing a replay as the match goes.
+
+use std::fmt;
+use std::io::Write;
+
+use super::checkpoint::Checkpoint;
+use super::header::write_opening;
+use super::{INPUTS, Replay, inputs};
+use crate::api::{Game, Simulation};
+use crate::base::ids::Frame;
+use crate::base::pad::Input;
+use crate::formats::container::{FileError, FileKind, PartWriter};
+use crate::state::Snapshot;
+
+/// Writes a replay, and flushes it after each second of play. The same match gives the same bytes.
+///
+/// A recorder that is dropped writes the frames that it still holds, but no end mark.
+pub struct Recorder<W: Write, G: Game = ()> {
+    /// `None` once a write has failed.
+    writer: Option<PartWriter<W>>,
+    /// The state after the last frame that was recorded.
+    latest: Simulation<G>,
+    copy: Snapshot,
+    start: Frame,
+    rows: Vec<u8>,
+    waiting: u32,
+}
+
+impl<W: Write, G: Game> Recorder<W, G> {
+    /// Starts a replay from `sim`'s present state, which need not be the start of the match.
+    ///
+    /// # Errors
+    /// `out` cannot be written to.
+    pub fn new(out: W, sim: &Simulation<G>) -> Result<Self, FileError> {
+        let mut writer = PartWriter::new(out, FileKind::Replay)?;
+        write_opening(&mut writer, sim)?;
+        writer.out.flush()?;
+        let (latest, copy, start) = (sim.clone(), sim.snapshot(), sim.frame());
+        Ok(Self { writer: Some(writer), latest, copy, start, rows: Vec::new(), waiting: 0 })
+    }
+
+    /// Adds the frame that `sim` has just played with `inputs`.
+    ///
+    /// # Errors
+    /// As for [`record_snapshot`](Self::record_snapshot).
+    pub fn record(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        sim: &Simulation<G>,
+    ) -> Result<(), FileError> {
+        self.check_next(sim.frame())?;
+        sim.save(&mut self.copy);
+        self.latest.restore(&self.copy)?;
+        self.add(inputs)
+    }
+
+    /// Adds a frame, given the state after it: in a networked match, a confirmed one.
+    ///
+    /// # Errors
+    /// It is not the next frame of this match, the replay is full, or a write fails. What was
+    /// written before still plays.
+    pub fn record_snapshot(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        after: &Snapshot,
+    ) -> Result<(), FileError> {
+        self.check_next(after.frame())?;
+        self.latest.restore(after)?;
+        self.add(inputs)
+    }
+
+    /// Writes the last frames and the end mark, and gives back the output.
+    ///
+    /// # Errors
+    /// A write fails.
+    pub fn finish(mut self) -> Result<W, FileError> {
+        self.write_waiting()?;
+        self.writer.take().ok_or_else(broken)?.finish()
+    }
+
+    fn check_next(&self, next: Frame) -> Result<(), FileError> {
+        self.writer.as_ref().ok_or_else(broken)?;
+        check_follows(self.latest.frame(), next)?;
+        let frames = next.0 - self.start.0;
+        FileError::check_limit("frames", frames.into(), Replay::MAX_FRAMES.0.into())
+    }
+
+    fn add(&mut self, inputs: &[Input<G::Input>]) -> Result<(), FileError> {
+        inputs::push_row(&mut self.rows, self.latest.layout.players, inputs);
+        self.waiting += 1;
+        if self.waiting >= self.latest.catalog().ticks_per_second().0 {
+            self.write_waiting()?;
+        }
+        Ok(())
+    }
+
+    fn write_waiting(&mut self) -> Result<(), FileError> {
+        if self.waiting == 0 {
+            return Ok(());
+        }
+        // Nothing can follow half a part, so the writer comes back only if all goes well.
+        let mut writer = self.writer.take().ok_or_else(broken)?;
+        let frames = std::mem::take(&mut self.waiting) as usize;
+        writer.part(INPUTS, &inputs::pack(Checkpoint::of(&self.latest), &self.rows, frames))?;
+        writer.out.flush()?;
+        self.rows.clear();
+        self.writer = Some(writer);
+        Ok(())
+    }
+}
+
+/// Both are the frames that their states would play next.
+pub(super) fn check_follows(latest: Frame, next: Frame) -> Result<(), FileError> {
+    if next.0 == latest.0 + 1 {
+        return Ok(());
+    }
+    Err(FileError::Request(format!(
+        "frame {latest} is the next to record, but the state given has played {next} frames"
+    )))
+}
+
+fn broken() -> FileError {
+    FileError::Request("the replay stopped at an earlier error".to_owned())
+}
+
+impl<W: Write, G: Game> Drop for Recorder<W, G> {
+    fn drop(&mut self) {
+        // There is nobody left to tell of a failure.
+        _ = self.write_waiting();
+    }
+}
+
+impl<W: Write, G: Game> fmt::Debug for Recorder<W, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Recorder(at frame {})", self.latest.frame())
+    }
+}

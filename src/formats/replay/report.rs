@@ -1,0 +1,73 @@
+//! Writing a desync report.
+
+use std::fmt;
+
+use super::checkpoint::Checkpoint;
+use super::header::write_opening;
+use super::recorder::check_follows;
+use super::{INPUTS, NAMED_STATE, inputs};
+use crate::api::{Game, Simulation};
+use crate::base::pad::Input;
+use crate::formats::container::{FileError, FileKind, PartWriter};
+use crate::formats::inspect::NamedState;
+use crate::state::Snapshot;
+
+/// One peer's last confirmed frames, for [`Replay::compare`](super::Replay::compare) and
+/// `rollgas diff`.
+///
+/// It is a short replay that also holds every state by name, the game's own included. Two reports
+/// can therefore be compared by any later release, and without the game's code.
+pub struct Report<G: Game = ()> {
+    writer: PartWriter<Vec<u8>>,
+    latest: Simulation<G>,
+    named: NamedState,
+}
+
+impl<G: Game> Report<G> {
+    /// Starts a report on `sim`'s match from the oldest state that is still kept.
+    ///
+    /// # Errors
+    /// The snapshot is of another match.
+    pub fn new(sim: &Simulation<G>, oldest: &Snapshot) -> Result<Self, FileError> {
+        let mut latest = sim.clone();
+        latest.restore(oldest)?;
+        let mut writer = PartWriter::new(Vec::new(), FileKind::Report)?;
+        write_opening(&mut writer, &latest)?;
+        let mut report = Self { writer, latest, named: NamedState::default() };
+        report.write_named()?;
+        Ok(report)
+    }
+
+    /// Adds the next frame, given the state after it.
+    ///
+    /// # Errors
+    /// It is not the next frame of this match, or the report is full.
+    pub fn push(&mut self, inputs: &[Input<G::Input>], after: &Snapshot) -> Result<(), FileError> {
+        check_follows(self.latest.frame(), after.frame())?;
+        self.latest.restore(after)?;
+        let mut row = Vec::new();
+        inputs::push_row(&mut row, self.latest.layout.players, inputs);
+        self.writer.part(INPUTS, &inputs::pack(Checkpoint::of(&self.latest), &row, 1))?;
+        self.write_named()
+    }
+
+    /// The file.
+    ///
+    /// # Errors
+    /// The report is full.
+    pub fn finish(self) -> Result<Vec<u8>, FileError> {
+        self.writer.finish()
+    }
+
+    fn write_named(&mut self) -> Result<(), FileError> {
+        let old = std::mem::replace(&mut self.named, NamedState::of(&self.latest));
+        self.named.check_size()?;
+        self.writer.part(NAMED_STATE, &self.named.delta_from(&old))
+    }
+}
+
+impl<G: Game> fmt::Debug for Report<G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Report(at frame {})", self.latest.frame())
+    }
+}

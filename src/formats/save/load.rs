@@ -1,0 +1,205 @@
+//! From a save game to a match: read the records, install what still exists, validate, and patch.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::game::{ACTOR, HEADER, MATCH, OWN_SETUP, OWN_STATE, SETUP};
+use super::own::{Convert, OldValue};
+use super::port::{Index, Reader, text_of};
+use super::sheet::{Common, Sheet};
+use super::text::{Lookup, Text};
+use super::{Change, Renames, SaveGame, install, patch};
+use crate::api::{Game, Plain, Setup, Simulation, World, user_words};
+use crate::base::ids::{KindId, ModeId, Player};
+use crate::data::catalog::{Catalog, Named};
+use crate::formats::container::FileError;
+use crate::formats::inspect::Fact;
+use crate::state::{Actor, Header, State};
+
+/// How a [`SaveGame`] is to be loaded.
+#[must_use]
+pub struct Loader<'a, G: Game = ()> {
+    save: &'a SaveGame,
+    catalog: Catalog,
+    renames: Renames,
+    state: Convert<'a, G::State>,
+    actor_state: Convert<'a, G::ActorState>,
+    player_setup: Convert<'a, G::PlayerSetup>,
+}
+
+impl SaveGame {
+    /// Prepares to load it under these rules, with `G`'s code.
+    pub fn loader<G: Game>(&self, catalog: Catalog) -> Loader<'_, G> {
+        let renames = Renames::new();
+        Loader { save: self, catalog, renames, state: None, actor_state: None, player_setup: None }
+    }
+}
+
+impl<'a, G: Game> Loader<'a, G> {
+    /// Says what the save's names have become.
+    pub fn renames(self, renames: Renames) -> Self {
+        Self { renames, ..self }
+    }
+
+    /// Makes the [`Game::State`] from the saved one. It is needed once the type has changed.
+    pub fn convert_state(self, convert: impl Fn(&OldValue<'_>) -> Option<G::State> + 'a) -> Self {
+        Self { state: Some(Box::new(convert)), ..self }
+    }
+
+    /// Likewise for each [`Game::ActorState`].
+    pub fn convert_actor_state(
+        self,
+        convert: impl Fn(&OldValue<'_>) -> Option<G::ActorState> + 'a,
+    ) -> Self {
+        Self { actor_state: Some(Box::new(convert)), ..self }
+    }
+
+    /// Likewise for each [`Game::PlayerSetup`].
+    pub fn convert_player_setup(
+        self,
+        convert: impl Fn(&OldValue<'_>) -> Option<G::PlayerSetup> + 'a,
+    ) -> Self {
+        Self { player_setup: Some(Box::new(convert)), ..self }
+    }
+
+    /// The match, and every way in which the rules have changed what was saved.
+    ///
+    /// Actors, receipts and handles keep their ids. Under the same rules the match plays on just as
+    /// it would have, though its checksums are others. Every peer that loads one save under the
+    /// same rules and renames gets the same state.
+    ///
+    /// # Errors
+    /// The save is damaged; it holds more than `[limits]` or `game.players` now allow; or one of
+    /// the game's types has changed and has no conversion.
+    pub fn load(&self) -> Result<(Simulation<G>, Vec<Change>), FileError> {
+        let catalog = &*self.catalog.0;
+        let mut index = Index::new();
+        for entry in &self.save.records.entries {
+            index.entry((&entry.subject, &entry.name)).or_default().push(entry);
+        }
+        let mut lookup = Lookup {
+            catalog,
+            renames: &self.renames,
+            same_rules: self.save.fingerprint() == catalog.fingerprint,
+            subject: MATCH.to_owned(),
+            changes: BTreeSet::new(),
+        };
+        let (header, common, mut sheets) = self.read(&index, &mut lookup)?;
+        let setup = self.setup(&header, &index, &mut lookup)?;
+        let players = setup.player_count();
+        let fresh = &mut Simulation::<G>::with_game(self.catalog.clone(), setup)?;
+
+        let user = user_words::<G>(players);
+        let old = std::mem::replace(&mut fresh.state, State::new(catalog, user));
+        install::heal_kinds(&mut sheets, &old);
+        (fresh.state.header, fresh.state.user) = (header, old.user);
+        fresh.with_engine(|engine, _| {
+            engine.scratch.clear_outputs();
+            let restarts = install::all(engine, &mut sheets, common, &mut lookup)?;
+            let check = |state: &State| state.validate(catalog, user, players);
+            check(engine.state).map_err(FileError::Damaged)?;
+            self.load_own(&mut World::new(engine), &index, &sheets)?;
+            patch::all(engine, &sheets, &restarts, &mut lookup);
+            check(engine.state).map_err(FileError::Damaged)
+        })?;
+        Ok((fresh.clone(), lookup.changes.into_iter().collect()))
+    }
+
+    fn read(
+        &self,
+        index: &Index<'_>,
+        lookup: &mut Lookup<'_>,
+    ) -> Result<(Header, Common, Vec<Sheet>), FileError> {
+        let mut reader = Reader { index, lookup, result: Ok(()) };
+        let header = index.get(&(MATCH, HEADER)).and_then(|it| reader.record::<Header>(it[0]));
+        let mut common = Common::default();
+        common.shelve(&mut reader);
+
+        let mut sheets = Vec::new();
+        for (&(subject, _), entries) in index.iter().filter(|((_, table), _)| *table == ACTOR) {
+            reader.lookup.subject = subject.to_owned();
+            let Some(actor) = reader.record::<Actor>(entries[0]) else { continue };
+            let is_fixture = header.is_some_and(|it| actor.id.slot <= it.players);
+            let kind_is_gone =
+                actor.kind.get().is_none() && !text_of(&entries[0].facts, "kind").is_empty();
+            if is_fixture || !kind_is_gone {
+                let (subject, lists, gifts) = (subject.to_owned(), <_>::default(), <_>::default());
+                let mut sheet = Sheet { subject, actor, lists, gifts };
+                sheet.lists.shelve(&mut reader);
+                sheet.gifts.shelve(&mut reader);
+                sheets.push(sheet);
+            }
+        }
+        sheets.sort_by_key(Sheet::slot);
+        reader.result?;
+        Ok((header.ok_or_else(|| FileError::damaged("it has no header"))?, common, sheets))
+    }
+
+    /// A choice that no longer exists gives way to the rules' default.
+    fn setup(
+        &self,
+        header: &Header,
+        index: &Index<'_>,
+        lookup: &mut Lookup<'_>,
+    ) -> Result<Setup<G::PlayerSetup>, FileError> {
+        fn chosen<'c, I: Named>(name: &str, lookup: &mut Lookup<'c>) -> Option<&'c str> {
+            I::read(name, lookup).ok().map(|id| lookup.catalog.names.name(id))
+        }
+        let players =
+            u8::try_from(header.players).map_err(|_| FileError::damaged("too many players"))?;
+        let mut setup = Setup::players(players).seed(header.seed);
+        lookup.subject = MATCH.to_owned();
+        if let Some(mode) = chosen::<ModeId>(text_of(facts(index, MATCH, SETUP), "mode"), lookup) {
+            setup = setup.mode(mode);
+        }
+        for player in (0..players).map(Player) {
+            let subject = format!("player {player}");
+            lookup.subject.clone_from(&subject);
+            let seat = facts(index, &subject, SETUP);
+            if let Some(kind) = chosen::<KindId>(text_of(seat, "kind"), lookup) {
+                setup = setup.kind(player, kind);
+            }
+            if let Ok(Some(team)) = Text::read(text_of(seat, "team"), lookup) {
+                setup = setup.team(player, team);
+            }
+            let extra =
+                self.own(facts(index, &subject, OWN_SETUP), &self.player_setup, "PlayerSetup");
+            setup = setup.extra(player, extra?);
+        }
+        Ok(setup)
+    }
+
+    fn load_own(
+        &self,
+        world: &mut World<'_, G>,
+        index: &Index<'_>,
+        sheets: &[Sheet],
+    ) -> Result<(), FileError> {
+        *world.state_mut() = self.own(facts(index, MATCH, OWN_STATE), &self.state, "State")?;
+        for Sheet { subject, actor, .. } in sheets {
+            let own =
+                self.own(facts(index, subject, OWN_STATE), &self.actor_state, "ActorState")?;
+            world.actor_state_mut(actor.id).into_iter().for_each(|state| *state = own);
+        }
+        Ok(())
+    }
+
+    fn own<T: Plain>(
+        &self,
+        facts: &[Fact],
+        with: &Convert<'_, T>,
+        what: &str,
+    ) -> Result<T, FileError> {
+        OldValue::new(self.save.game_version(), facts)?.convert(with, what)
+    }
+}
+
+fn facts<'a>(index: &Index<'a>, subject: &'a str, table: &'a str) -> &'a [Fact] {
+    index.get(&(subject, table)).map_or(&[], |entries| &entries[0].facts)
+}
+
+impl<G: Game> fmt::Debug for Loader<'_, G> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "Loader({:?} under {:?})", self.save, self.catalog)
+    }
+}

@@ -1,0 +1,82 @@
+//! The game's own types in a save game.
+
+use bytemuck::{bytes_of, try_pod_read_unaligned};
+
+use super::port::text_of;
+use crate::api::Plain;
+use crate::formats::container::FileError;
+use crate::formats::inspect::{Fact, own_state};
+
+const BYTES: &str = "(bytes)";
+
+/// A larger value is kept as its bytes alone.
+const MAX_NAMED_BYTES: usize = 4096;
+
+/// A value of the game's own, as an earlier version of its code saved it.
+#[derive(Clone, Debug)]
+pub struct OldValue<'a> {
+    game_version: u32,
+    bytes: Vec<u8>,
+    facts: &'a [Fact],
+}
+
+/// Turns an old value into today's; `None` refuses the save.
+pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> + 'a>>;
+
+/// `None` for a type with nothing in it.
+pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<Fact>> {
+    if size_of::<T>() <= MAX_NAMED_BYTES {
+        return own_state(value);
+    }
+    let hex: String = bytes_of(value).iter().map(|byte| format!("{byte:02x}")).collect();
+    Some(vec![Fact::new(BYTES, hex)])
+}
+
+impl<'a> OldValue<'a> {
+    pub(super) fn new(game_version: u32, facts: &'a [Fact]) -> Result<Self, FileError> {
+        let pairs = text_of(facts, BYTES).as_bytes().chunks(2);
+        let bytes = pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
+        let bytes = bytes.collect::<Option<_>>();
+        let bytes = bytes.ok_or_else(|| FileError::damaged("the game's own bytes are not hex"))?;
+        Ok(Self { game_version, bytes, facts })
+    }
+
+    /// The [`Game::VERSION`](crate::Game::VERSION) that saved it.
+    pub fn game_version(&self) -> u32 {
+        self.game_version
+    }
+
+    /// Its bytes as a `T`, such as the old struct; `None` if that has another size.
+    pub fn cast<T: Plain>(&self) -> Option<T> {
+        try_pod_read_unaligned(&self.bytes).ok()
+    }
+
+    /// One field by its path, such as `"guns[0].ammo"`, parsed from what `Debug` printed. Values of
+    /// more than 4 KiB are saved without their fields.
+    pub fn field<T: std::str::FromStr>(&self, path: &str) -> Option<T> {
+        self.facts.iter().find(|fact| fact.field == path)?.value.parse().ok()
+    }
+
+    /// Without a conversion, the bytes are taken only if every field reads as it did.
+    pub(super) fn convert<T: Plain>(
+        &self,
+        with: &Convert<'_, T>,
+        what: &str,
+    ) -> Result<T, FileError> {
+        let converted = match with {
+            Some(convert) => convert(self),
+            None if self.bytes.is_empty() => Some(T::zeroed()),
+            None => self.cast().filter(|value| facts(value).is_some_and(|it| it == self.facts)),
+        };
+        converted.ok_or_else(|| {
+            let (version, there, here) = (self.game_version, self.bytes.len(), size_of::<T>());
+            FileError::Game(match with {
+                Some(_) => format!("the conversion refused the `{what}` of version {version}"),
+                None => format!(
+                    "the `{what}` of version {version} ({there} bytes) has other fields than this \
+                     one ({here} bytes); give the loader a conversion"
+                ),
+            })
+        })
+    }
+}

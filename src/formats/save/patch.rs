@@ -1,0 +1,319 @@
+//! Bringing a loaded, valid state into line with rules that have changed.
+
+use super::Fate;
+use super::gifts::{self, Gifts};
+use super::records::{Gift, GivenAbility};
+use super::sheet::Sheet;
+use super::text::Lookup;
+use crate::base::ids::*;
+use crate::data::catalog::{AbilityGrant, Formula, Function, Span};
+use crate::sim::gas::{Call, Engine};
+use crate::sim::outputs::{EffectChange, EndReason, PawnStage};
+use crate::state::*;
+
+pub(super) fn all(
+    engine: &mut Engine<'_>,
+    sheets: &[Sheet],
+    restarts: &[ExecutionHandle],
+    lookup: &mut Lookup<'_>,
+) {
+    // An attribute that counts as marked is left alone, so no bound is ever seen half-patched.
+    set_marks(engine.state, true);
+    let live = |engine: &Engine<'_>, sheet: &Sheet| engine.state.slot(sheet.actor.id);
+    let due: Vec<_> =
+        sheets.iter().map(|it| Gifts::of(engine.catalog, engine.state, it.slot())).collect();
+    for (sheet, due) in sheets.iter().zip(&due).filter(|_| !lookup.same_rules).collect::<Vec<_>>() {
+        let Some(slot) = live(engine, sheet) else { continue };
+        lookup.subject.clone_from(&sheet.subject);
+        let mut patch = Patch { engine: engine.reborrow(), slot, lookup };
+        patch.exchange(due.without(&sheet.gifts), &sheet.gifts.without(due));
+        patch.refit_effects();
+        patch.rehold_sets();
+        patch.drop_loose_ends();
+        let own = restarts.iter().filter(|it| it.actor == sheet.actor.id);
+        own.for_each(|run| patch.restart(run.serial));
+    }
+
+    engine.settle_each_as_its_own();
+    set_marks(engine.state, false);
+    for slot in engine.state.slots().filter(|_| !lookup.same_rules) {
+        let attributes = engine.state.rows::<AttributeValue>(slot).to_vec();
+        attributes.iter().for_each(|it| engine.mark(slot, it.attribute));
+    }
+    for slot in engine.state.slots() {
+        if !engine.state.actor(slot).is_free() {
+            engine.doubt_requirements(slot);
+        }
+    }
+    engine.check_late_requirements();
+    engine.state.pack(true);
+}
+
+fn set_marks(state: &mut State, marked: bool) {
+    for slot in state.slots() {
+        let rows = state.rows_mut::<AttributeValue>(slot).iter_mut();
+        rows.for_each(|it| it.flags.set(AttributeValue::MARKED, marked));
+    }
+}
+
+/// Whether a formula needs nothing but its level, so that it can be worked out again at any time.
+fn is_timeless(formula: &Formula) -> bool {
+    match formula {
+        Formula::Constant(_) | Formula::Level => true,
+        Formula::Read(_) | Formula::Carried(_) => false,
+        Formula::Call(Function::Random | Function::Custom(_), _) => false,
+        Formula::Call(_, arguments) => arguments.iter().all(is_timeless),
+        Formula::Binary(_, sides) => sides.iter().all(is_timeless),
+    }
+}
+
+struct Patch<'p, 'a> {
+    engine: Engine<'p>,
+    slot: Slot,
+    lookup: &'p mut Lookup<'a>,
+}
+
+impl Patch<'_, '_> {
+    /// Gives before it takes, so that what only moved from one set to another is never lost.
+    fn exchange(&mut self, added: Gifts, withdrawn: &Gifts) {
+        let Self { engine, slot, lookup } = self;
+        let (catalog, slot, actor) = (engine.catalog, *slot, *engine.state.actor(*slot));
+        for &Gift { thing, .. } in &added.attributes {
+            if engine.state.attribute(slot, thing).is_none() {
+                lookup.note(Fate::Added, thing);
+            }
+            engine.add_attributes(slot, &[thing], &[]);
+        }
+        for &Gift { thing, .. } in &withdrawn.attributes {
+            engine.remove_attributes(slot, &[thing]);
+            if engine.state.attribute(slot, thing).is_none() {
+                lookup.note(Fate::Removed, thing);
+            }
+        }
+        for &Gift { thing, .. } in &added.tags {
+            lookup.note(Fate::Added, thing);
+            engine.add_loose_tag(slot, thing);
+        }
+        for &Gift { thing, .. } in &withdrawn.tags {
+            lookup.note(Fate::Removed, thing);
+            engine.remove_loose_tag(slot, thing);
+        }
+        for &(tag, count) in actor.kind.get().iter().flat_map(|&kind| &catalog.kinds[kind].stats) {
+            if added.stats.iter().any(|it| it.thing == tag) && engine.state.stat(slot, tag) == 0 {
+                lookup.note(Fate::Added, tag);
+                engine.set_stat(slot, tag, count);
+            }
+        }
+        self.exchange_abilities(added.abilities, &withdrawn.abilities);
+        self.exchange_effects(&added.effects, &withdrawn.effects);
+    }
+
+    fn exchange_abilities(
+        &mut self,
+        mut added: Vec<Gift<GivenAbility>>,
+        withdrawn: &[Gift<GivenAbility>],
+    ) {
+        let Self { engine, slot, lookup } = self;
+        let (catalog, slot, actor) = (engine.catalog, *slot, *engine.state.actor(*slot));
+        let definitions: Vec<(_, AbilityGrant)> =
+            gifts::abilities(catalog, engine.state, slot).collect();
+        for &Gift { giver, thing: GivenAbility { ability, input, .. } } in withdrawn {
+            let is_it = |it: &Grant| (it.giver, it.ability, it.input) == (giver, ability, input);
+            let Some(grant) = engine.state.find_grant(slot, is_it) else { continue };
+            // One that is only bound or levelled otherwise goes on running.
+            let heir = added.iter().position(|it| (it.giver, it.thing.ability) == (giver, ability));
+            if let Some(GivenAbility { input, level, .. }) = heir.map(|it| added.remove(it).thing) {
+                let level = if level > 0 { level } else { grant.level };
+                engine.state.store_grant(slot, Grant { input, level, ..grant });
+            } else if !grant.flags.has(Grant::KEEP_ON_REMOVAL) {
+                let serial = grant.serial;
+                lookup.note(Fate::Removed, ability);
+                engine.end_where(slot, EndReason::Revoked, |it| it.grant == serial);
+                engine.state.remove_grant(slot, serial);
+            }
+        }
+        for gift in added {
+            let Some((_, definition)) = definitions.iter().find(|it| it.0 == gift) else {
+                continue;
+            };
+            let effect = engine.state.effect(slot, gift.giver);
+            let (source, level) =
+                effect.map_or((actor.id, actor.level), |it| (it.source, it.level));
+            lookup.note(Fate::Added, definition.ability);
+            engine.give_ability(slot, definition, gift.giver, source, level);
+        }
+        for grant in engine.state.rows::<Binding>(slot).to_vec() {
+            engine.listen_for(slot, grant.ability);
+        }
+    }
+
+    fn exchange_effects(&mut self, added: &[Gift<EffectId>], withdrawn: &[Gift<EffectId>]) {
+        let Self { engine, slot, lookup } = self;
+        let (slot, Actor { id, level, .. }) = (*slot, *engine.state.actor(*slot));
+        for &Gift { giver, thing } in withdrawn {
+            let is_it = |it: &ActiveEffect| (it.effect, it.tie) == (thing, giver);
+            if let Some(row) = engine.state.find(slot, is_it) {
+                lookup.note(Fate::Removed, thing);
+                engine.drop_effect(slot, row.serial, EffectChange::Removed);
+            }
+        }
+        for &Gift { giver, thing } in added {
+            lookup.note(Fate::Added, thing);
+            let spec = engine.make_spec(thing, &Context { level, ..Context::between(id, id) });
+            engine.apply_effect(&EffectRequest { serial: giver, ..spec });
+        }
+    }
+
+    /// Durations and magnitudes follow the patch, unless they were taken from a moment now past.
+    fn refit_effects(&mut self) {
+        let (engine, slot) = (&mut self.engine, self.slot);
+        for (place, mut row) in
+            engine.state.rows::<ActiveEffect>(slot).to_vec().into_iter().enumerate()
+        {
+            let effect = &engine.catalog.effects[row.effect];
+            let context = refill_captures(engine, slot, &row);
+            let call = Call::of(&context);
+            let is_due = match &effect.duration {
+                Span::Frames(formula) => row.ends == NEVER || is_timeless(formula),
+                _ => true,
+            };
+            if is_due {
+                let old = row.duration;
+                row.duration = engine.evaluate_span(&effect.duration, &call);
+                let latest = engine.state.time_on(slot, effect.clock).saturating_add(row.duration);
+                row.ends = match row.duration {
+                    NEVER => NEVER,
+                    new if new == old => row.ends,
+                    _ => row.ends.min(latest),
+                };
+                engine.state.rows_mut(slot)[place] = row;
+            }
+            let modifiers = effect.modifiers.iter().zip(0..).filter(|_| effect.holds_modifiers());
+            for (modifier, index) in modifiers {
+                let is_it = |it: &HeldModifier| (it.effect, it.index) == (row.serial, index);
+                let is_held = engine.state.find(slot, is_it).is_some();
+                if is_held && is_timeless(&modifier.value)
+                    || !is_held && modifier.source_requires.is_none()
+                {
+                    let (value, attribute) =
+                        (engine.evaluate(&modifier.value, &call), modifier.attribute);
+                    match engine.state.find_mut(slot, is_it) {
+                        Some(held) => held.value = value,
+                        None => engine.state.push(
+                            slot,
+                            HeldModifier { value, effect: row.serial, attribute, index },
+                        ),
+                    }
+                }
+            }
+        }
+    }
+
+    /// A mode, a pawn or an item may now bring other sets.
+    fn rehold_sets(&mut self) {
+        let Self { engine, slot, lookup } = self;
+        let (flow, slot) = (&engine.catalog.flow, *slot);
+        let life = engine.state.row::<Life>(slot, 0);
+        let seated = life.is_some_and(|it| it.flags.has(Life::SEATED));
+        let mode = engine.state.matches.first().and_then(|it| it.mode.get()).filter(|_| seated);
+        let pawn = life.filter(|it| it.stage >= PawnStage::DataInitialized as u16);
+        let item = engine.state.find(slot, |it: &Holding| it.flags.has(Holding::EQUIPPED));
+        let due = [
+            (Holding::FROM_MODE, mode.map(|it| &flow.modes[it].ability_sets)),
+            (
+                Holding::FROM_PAWN,
+                pawn.and_then(|it| it.pawn.get()).map(|it| &flow.pawns[it].ability_sets),
+            ),
+            (
+                Holding::FROM_ITEM,
+                item.and_then(|it| it.item.get()).map(|it| &flow.items[it].ability_sets),
+            ),
+        ];
+        for (from, due) in due {
+            let mut due = due.cloned().unwrap_or_default();
+            for holding in
+                engine.state.rows::<Holding>(slot).to_vec().iter().filter(|it| it.flags.has(from))
+            {
+                let receipt = engine.state.find(slot, |it: &SetGrant| it.serial == holding.receipt);
+                let set = receipt.and_then(|it| it.set.get());
+                if let Some(place) = due.iter().position(|&it| Some(it) == set) {
+                    due.remove(place);
+                    continue;
+                }
+                set.into_iter().for_each(|set| lookup.note(Fate::Removed, set));
+                engine.state.remove(slot, |it: &Holding| it == holding);
+                receipt.iter().for_each(|receipt| engine.revoke(slot, receipt));
+            }
+            due.iter().for_each(|&set| lookup.note(Fate::Added, set));
+            engine.hold_sets(slot, &due, from);
+        }
+        // With the equipped item gone, the next takes its place.
+        let chosen =
+            |it: &Holding| it.flags.has(Holding::EQUIPPED) || it.flags.has(Holding::WANTED);
+        if engine.state.find(slot, chosen).is_none() {
+            let first = engine.state.find_mut(slot, |it: &Holding| it.item.get().is_some());
+            first.into_iter().for_each(|it| it.flags.set(Holding::WANTED, true));
+        }
+    }
+
+    /// Ends what was tied to a run that was left out.
+    fn drop_loose_ends(&mut self) {
+        let (engine, slot) = (&mut self.engine, self.slot);
+        for row in engine.state.rows::<ActiveEffect>(slot).to_vec() {
+            let tie = ExecutionHandle { actor: row.source, serial: row.tie };
+            if row.flags.has(ActiveEffect::TIED_TO_SOURCE) && !engine.state.is_running(tie) {
+                self.lookup.note(Fate::Removed, row.effect);
+                engine.drop_effect(slot, row.serial, EffectChange::Removed);
+            }
+        }
+        for row in engine.state.rows::<SetGrant>(slot).to_vec() {
+            let is_loose =
+                row.tie != ExecutionHandle::default() && !engine.state.is_running(row.tie);
+            if is_loose && engine.state.find(slot, |it: &SetGrant| *it == row).is_some() {
+                engine.revoke(slot, &row);
+            }
+        }
+    }
+
+    /// It is not activated again, so nothing is paid twice and a death still counts once.
+    fn restart(&mut self, serial: Serial) {
+        let (engine, slot) = (&mut self.engine, self.slot);
+        let Some(mut run) = engine.state.execution(slot, serial) else { return };
+        let (ability, now) =
+            (&engine.catalog.abilities[run.ability], engine.state.local_time(slot));
+        let context = engine.reader().execution_context(slot, &run);
+        let length =
+            ability.duration.as_ref().map(|it| engine.evaluate_span(it, &Call::of(&context)));
+        run.ends = now.saturating_add(length.unwrap_or(NEVER));
+        let period = ability.channel.filter(|_| run.flags.has(Execution::COMMITTED));
+        run.next_payment = now.saturating_add(period.unwrap_or(NEVER));
+        engine
+            .state
+            .find_mut(slot, |it: &Execution| it.serial == serial)
+            .into_iter()
+            .for_each(|it| *it = run);
+        self.lookup.note(Fate::Restarted, run.ability);
+        engine.start_waits(slot, &run, None);
+        if let Some(timeline) = ability.timeline {
+            engine.start_timeline(slot, &run, timeline, 0);
+        }
+    }
+}
+
+/// An effect's context, with a reading of the present for each that its formulas newly capture.
+fn refill_captures(engine: &mut Engine<'_>, slot: Slot, row: &ActiveEffect) -> Context {
+    let effect = &engine.catalog.effects[row.effect];
+    let mut context = engine.reader().effect_context(slot, row);
+    for &key in &effect.carries {
+        let reading = key.as_capture().and_then(|index| engine.catalog.captures.get(index));
+        if let Some(reading) = reading.filter(|_| context.values.get(key).is_none()) {
+            let value = engine.reader().read(reading, &Call::of(&context));
+            // Without room it reads as zero, as any value that nobody gave.
+            _ = context.values.set(key, value);
+        }
+    }
+    if effect.reads_values_later {
+        engine.state.keep_values(slot, row.serial, context.values.iter());
+    }
+    context
+}

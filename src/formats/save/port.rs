@@ -1,0 +1,151 @@
+//! Carries records into a save game or out of one, so that one list of fields serves both ways.
+
+use std::collections::BTreeMap;
+
+use bytemuck::Zeroable;
+
+use super::text::{Lookup, Text, Unread};
+use crate::base::ids::ValueKey;
+use crate::base::math::Num;
+use crate::data::catalog::Tables;
+use crate::formats::container::FileError;
+use crate::formats::inspect::{Entry, Fact};
+use crate::state::{Ask, Flags, Values};
+
+/// A record with a place in a save game.
+pub(super) trait Saved: Zeroable + Copy {
+    fn carry(&mut self, port: &mut Port<'_, '_>);
+}
+
+/// The fields of one record.
+pub(super) enum Port<'p, 'a> {
+    Out { catalog: &'p Tables, facts: &'p mut Vec<Fact> },
+    In { lookup: &'p mut Lookup<'a>, facts: &'p [Fact], fault: &'p mut Option<(Unread, String)> },
+}
+
+impl Port<'_, '_> {
+    pub fn field<T: Text>(&mut self, name: &str, value: &mut T) {
+        self.carry(name, value, T::write, T::read);
+    }
+
+    pub fn flags(&mut self, flags: &mut Flags, labels: &[(&str, Flags)]) {
+        let write = |flags: &Flags, _: &Tables| {
+            let set: Vec<_> = labels.iter().filter(|it| flags.has(it.1)).map(|it| it.0).collect();
+            set.join("|")
+        };
+        self.carry("flags", flags, write, |text, _| {
+            let set = labels.iter().filter(|it| text.split('|').any(|label| label == it.0));
+            Ok(set.fold(Flags::default(), |flags, it| flags.with(it.1, true)))
+        });
+    }
+
+    pub fn choice(&mut self, name: &str, choice: &mut Ask, labels: &[(&str, Ask)]) {
+        let write = |choice: &Ask, _: &Tables| {
+            labels.iter().find(|it| it.1 == *choice).unwrap_or(&labels[0]).0.to_owned()
+        };
+        self.carry(name, choice, write, |text, _| {
+            labels.iter().find(|it| it.0 == text).map(|it| it.1).ok_or(Unread::Malformed)
+        });
+    }
+
+    /// Each value is a field of its own. One that no formula reads any more is dropped.
+    pub fn values(&mut self, values: &mut Values) {
+        const PREFIX: &str = "value of ";
+        match self {
+            Self::Out { catalog, facts } => facts.extend(values.iter().map(|(key, number)| {
+                Fact::new(&format!("{PREFIX}{}", key.write(catalog)), number.write(catalog))
+            })),
+            Self::In { lookup, facts, fault } => {
+                for fact in *facts {
+                    let key = fact.field.strip_prefix(PREFIX).map(|it| ValueKey::read(it, lookup));
+                    if let Some(Ok(key)) = key
+                        && !Num::read(&fact.value, lookup).is_ok_and(|it| values.set(key, it))
+                    {
+                        **fault = Some((Unread::Malformed, fact.field.clone()));
+                    }
+                }
+            }
+        }
+    }
+
+    fn carry<T>(
+        &mut self,
+        name: &str,
+        value: &mut T,
+        write: impl Fn(&T, &Tables) -> String,
+        read: impl Fn(&str, &mut Lookup<'_>) -> Result<T, Unread>,
+    ) {
+        match self {
+            Self::Out { catalog, facts } => facts.push(Fact::new(name, write(value, catalog))),
+            Self::In { lookup, facts, fault } => match read(text_of(facts, name), lookup) {
+                Ok(read) => *value = read,
+                Err(why) => _ = fault.get_or_insert((why, name.to_owned())),
+            },
+        }
+    }
+}
+
+/// Empty if there is no such field.
+pub(super) fn text_of<'f>(facts: &'f [Fact], field: &str) -> &'f str {
+    facts.iter().find(|fact| fact.field == field).map_or("", |fact| &fact.value)
+}
+
+/// The tables of one subject, on their way in or out.
+pub(super) trait Shelf {
+    fn table<T: Saved>(&mut self, name: &'static str, rows: &mut Vec<T>);
+}
+
+pub(super) struct Writer<'a> {
+    pub catalog: &'a Tables,
+    pub subject: String,
+    pub entries: Vec<Entry>,
+}
+
+impl Writer<'_> {
+    pub fn add(&mut self, name: &str, facts: Vec<Fact>) {
+        self.entries.push(Entry::new(&self.subject, name, facts));
+    }
+
+    pub fn record(&mut self, name: &str, mut record: impl Saved) {
+        let mut facts = Vec::new();
+        record.carry(&mut Port::Out { catalog: self.catalog, facts: &mut facts });
+        self.add(name, facts);
+    }
+}
+
+impl Shelf for Writer<'_> {
+    fn table<T: Saved>(&mut self, name: &'static str, rows: &mut Vec<T>) {
+        rows.iter().for_each(|&row| self.record(name, row));
+    }
+}
+
+/// A save game's entries, by subject and table.
+pub(super) type Index<'a> = BTreeMap<(&'a str, &'a str), Vec<&'a Entry>>;
+
+pub(super) struct Reader<'r, 'a> {
+    pub index: &'r Index<'r>,
+    pub lookup: &'r mut Lookup<'a>,
+    pub result: Result<(), FileError>,
+}
+
+impl Reader<'_, '_> {
+    /// `None` if it names something that no longer exists, or is damaged.
+    pub fn record<T: Saved>(&mut self, entry: &Entry) -> Option<T> {
+        let (mut record, mut fault) = (T::zeroed(), None);
+        record.carry(&mut Port::In { lookup: self.lookup, facts: &entry.facts, fault: &mut fault });
+        if let Some((Unread::Malformed, field)) = &fault {
+            let Entry { subject, name, .. } = entry;
+            let how = format!("{subject}, {name}: `{field}` cannot be read");
+            self.result = Err(FileError::damaged(crate::formats::inspect::Printable(&how)));
+        }
+        fault.is_none().then_some(record)
+    }
+}
+
+impl Shelf for Reader<'_, '_> {
+    fn table<T: Saved>(&mut self, name: &'static str, rows: &mut Vec<T>) {
+        let subject = self.lookup.subject.clone();
+        let entries = self.index.get(&(&subject[..], name)).cloned().unwrap_or_default();
+        rows.extend(entries.into_iter().filter_map(|entry| self.record::<T>(entry)));
+    }
+}

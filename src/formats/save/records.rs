@@ -1,0 +1,343 @@
+//! The fields of a save game's records.
+//!
+//! The quoted names are the format, and never change. When the layout does, mend the right-hand
+//! sides; a field that is added reads as zero from older files.
+
+use bytemuck::Zeroable;
+
+use super::port::{Port, Saved};
+use super::text::Text;
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::data::rules::{Group, Operation};
+use crate::state::*;
+
+macro_rules! fields {
+    ($port:ident, $record:expr; $($name:literal $($field:ident).+),* $(,)?) => {
+        $($port.field($name, &mut $record.$($field).+);)*
+    };
+}
+
+macro_rules! labels {
+    ($type:ty: $($name:literal $label:ident),* $(,)?) => { &[$(($name, <$type>::$label)),*] };
+}
+
+macro_rules! saved {
+    ($($type:ty { $($fields:tt)* } $([$($flags:tt)*])?;)*) => {$(
+        impl Saved for $type {
+            fn carry(&mut self, port: &mut Port<'_, '_>) {
+                fields!(port, self; $($fields)*);
+                $(port.flags(&mut self.flags, labels!(Self: $($flags)*));)?
+            }
+        }
+    )*};
+}
+
+saved! {
+    Header { "frame" frame, "seed" seed, "generation" generation, "players" players };
+
+    AttributeValue { "attribute" attribute, "" current, "base" base, "grants" grants }
+        ["empty" EMPTY, "full" FULL];
+    TagCount { "tag" tag, "count" loose };
+    Stat { "tag" tag, "" count };
+    KeptValue { "key" key, "keeper" keeper, "" value };
+    SetGrant { "set" set, "serial" serial, "tied to" tie.actor, "tie" tie.serial };
+    Grant {
+        "ability" ability, "serial" serial, "input" input, "level" level, "giver" giver,
+        "source" source, "next section" next_section,
+    } [
+        "retired" RETIRED, "finish on removal" FINISH_ON_REMOVAL, "keep on removal" KEEP_ON_REMOVAL,
+        "chained" CHAINED,
+    ];
+    ActiveEffect {
+        "effect" effect, "serial" serial, "stacks" stacks, "level" level, "ends" ends,
+        "duration" duration, "next run" next_run, "source" source, "causer" causer,
+        "from ability" ability, "tie" tie,
+    } ["in force" IN_FORCE, "tied to source" TIED_TO_SOURCE];
+    ActiveWait { "run" execution, "index" index, "since" since, "deadline" deadline }
+        ["spent" SPENT];
+    Playback {
+        "run" execution, "section" section, "before" before, "position" position,
+        "windows" windows, "jump" jump,
+    } ["moved" MOVED, "finished" FINISHED, "hit" HIT, "blocked" BLOCKED];
+    Press { "buttons" buttons, "time" time };
+    StickMove { "direction" direction, "since" since, "held for" held_for, "pressed" pressed };
+
+    Body {
+        "body" definition, "position" position, "previous" previous, "velocity" velocity,
+        "facing" facing, "previous facing" previous_facing, "push" push, "push frames" push_frames,
+        "pushed by" pushed_by, "knockdown" knockdown, "lock" lock, "focus" focus, "threat" threat,
+        "threat lead" threat_lead, "hold" hold,
+    } [
+        "airborne" AIRBORNE, "crouching" CROUCHING, "hitstun" HITSTUN, "blockstun" BLOCKSTUN,
+        "down" DOWN, "has focus" HAS_FOCUS, "launched" LAUNCHED, "teleported" TELEPORTED,
+        "struck" STRUCK, "reaching" REACHING,
+    ];
+    Struck { "victim" victim, "group" group };
+    Combo {
+        "attacker" attacker, "hits" hits, "moves" moves, "last move" last_move, "penalty" penalty,
+        "juggle spent" juggle_spent,
+    };
+    Life {
+        "seat" seat, "pawn" pawn, "stage" stage, "death" death, "died" died, "killer" killer,
+        "kills" kills, "deaths" deaths,
+    } [
+        "seated" SEATED, "of mode" OF_MODE, "death finished" DEATH_FINISHED,
+        "respawning" RESPAWNING, "reviving" REVIVING, "dealt team" DEALT_TEAM,
+    ];
+    Holding { "item" item, "serial" receipt } [
+        "from mode" FROM_MODE, "from pawn" FROM_PAWN, "from item" FROM_ITEM, "equipped" EQUIPPED,
+        "wanted" WANTED,
+    ];
+    Match {
+        "mode" mode, "next mode" next_mode, "loads at" loads_at, "clock" clock, "winner" winner,
+        "next phase" next_phase,
+    } ["loaded" LOADED, "decided" DECIDED, "changing" CHANGING];
+    Kill { "frame" frame, "killer" killer, "victim" victim };
+
+    Running { "actor" handle.actor, "run" handle.serial, "ability" ability };
+    Gift<GivenAbility> {
+        "ability" thing.ability, "giver" giver, "input" thing.input, "level" thing.level,
+    };
+    Gift<EffectId> { "effect" thing, "giver" giver };
+    Gift<AttributeId> { "attribute" thing, "giver" giver };
+    Gift<TagId> { "tag" thing, "giver" giver };
+}
+
+impl Saved for Actor {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self;
+            "id" id, "kind" kind, "level" level, "last serial" last_serial, "draws" draws,
+            "tied to" tie.actor, "tie" tie.serial, "barred until" barred_until, "lag" clock.lag,
+            "frozen after" clock.frozen_after, "frozen until" clock.frozen_until,
+            "buttons" pad.buttons, "move x" pad.move_x, "move y" pad.move_y, "keys" pad.keys,
+            "aim yaw" pad.aim_yaw, "aim pitch" pad.aim_pitch, "disconnected" pad.disconnected,
+            "held" held, "pressed" pressed,
+        );
+        let labels = labels!(Self:
+            "ready" READY, "reads stick" READS_STICK, "reads holds" READS_HOLDS,
+            "faces left" FACES_LEFT,
+        );
+        port.flags(&mut self.flags, labels);
+        let team = carried(port, "team", self.team());
+        self.set_team(team);
+    }
+}
+
+/// For a field that is reached through methods.
+fn carried<T: Text>(port: &mut Port<'_, '_>, name: &str, mut value: T) -> T {
+    port.field(name, &mut value);
+    value
+}
+
+/// Something that an actor had because the rules of its kind, a set or an effect said so.
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+pub(super) struct Gift<T> {
+    /// The receipt or the effect; none for the actor's kind.
+    pub giver: Serial,
+    pub thing: T,
+}
+
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+pub(super) struct GivenAbility {
+    pub ability: AbilityId,
+    pub input: Maybe<ButtonId>,
+    /// Zero for the giver's own.
+    pub level: u16,
+}
+
+/// A lasting effect, and which clock its times are on.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Lasting {
+    pub row: ActiveEffect,
+    pub on_actor_clock: u8,
+}
+
+impl Saved for Lasting {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        self.row.carry(port);
+        fields!(port, self; "on actor clock" on_actor_clock);
+    }
+}
+
+/// A held modifier, by what it does and not by its place in its effect.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Magnitude {
+    pub effect: Serial,
+    pub attribute: AttributeId,
+    pub op: Ask,
+    /// How many of its effect's modifiers do the same before it.
+    pub nth: u16,
+    pub value: Num,
+}
+
+impl Magnitude {
+    pub const fn op(op: Operation) -> Ask {
+        Ask(op as u16)
+    }
+}
+
+impl Saved for Magnitude {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self; "attribute" attribute, "keeper" effect, "nth" nth, "" value);
+        let ops = [
+            ("add", Operation::Add),
+            ("multiply", Operation::Multiply),
+            ("divide", Operation::Divide),
+            ("compound", Operation::Compound),
+            ("add final", Operation::AddFinal),
+            ("override", Operation::Override),
+        ];
+        port.choice("op", &mut self.op, &ops.map(|(label, op)| (label, Self::op(op))));
+    }
+}
+
+/// A cooldown, once for each ability that shares it.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Recharge {
+    pub ability: AbilityId,
+    pub row: ActiveCooldown,
+}
+
+impl Saved for Recharge {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self; "ability" ability, "recharged" row.recharged, "length" row.length);
+        port.flags(&mut self.row.flags, labels!(ActiveCooldown: "on actor clock" ON_ACTOR_CLOCK));
+    }
+}
+
+/// A running ability, and a hash of what the numbers of its timeline and waits refer to.
+#[derive(Clone, Copy, Zeroable)]
+pub(super) struct Run {
+    pub row: Execution,
+    pub shape: u64,
+}
+
+impl Saved for Run {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        const GROUPS: [Group; 3] = [Group::Independent, Group::Replaceable, Group::Blocking];
+        let mut group =
+            Ask(GROUPS.iter().position(|it| *it == self.row.group()).unwrap_or(0) as u16);
+        fields!(port, self;
+            "ability" row.ability, "serial" row.serial, "grant" row.grant, "level" row.level,
+            "started" row.started, "ends" row.ends, "next payment" row.next_payment,
+            "target" row.target, "instigator" row.instigator, "shape" shape,
+        );
+        let labels = labels!(Execution:
+            "committed" COMMITTED, "cancellable" CANCELLABLE, "paid for hit" PAID_FOR_HIT,
+            "has ties" HAS_TIES, "ties others" TIES_OTHERS,
+        );
+        port.flags(&mut self.row.flags, labels);
+        let labels = [("independent", Ask(0)), ("replaceable", Ask(1)), ("blocking", Ask(2))];
+        port.choice("group", &mut group, &labels);
+        self.row.set_group(GROUPS[usize::from(group.0)]);
+    }
+}
+
+impl Saved for Score {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        self.team = Team(carried(port, "team", self.team.0));
+        fields!(port, self; "" points);
+    }
+}
+
+impl Saved for Context {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self;
+            "source" source, "target" target, "instigator" instigator, "causer" causer,
+            "run" execution, "from ability" ability, "level" level,
+        );
+        port.values(&mut self.values);
+    }
+}
+
+impl Saved for Projectile {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self;
+            "hit" hit, "serial" serial, "position" position, "previous" previous,
+            "velocity" velocity, "facing" facing, "age" age, "pierced" pierced, "side" team,
+        );
+        self.context.carry(port);
+    }
+}
+
+impl Saved for ChangeRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        let asks = labels!(Self: "despawn" DESPAWN, "grant" GRANT, "revoke" REVOKE);
+        port.choice("ask", &mut self.ask, asks);
+        fields!(port, self;
+            "actor" actor, "source" source, "set" set, "ability" ability, "input" input,
+            "level" level, "receipt" receipt, "tied to" tie.actor, "tie" tie.serial,
+        );
+    }
+}
+
+impl Saved for EndRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        self.running.carry(port);
+        fields!(port, self; "cancel" cancel);
+    }
+}
+
+impl Saved for CommitRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        self.running.carry(port);
+    }
+}
+
+impl Saved for ActivationRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self; "ability" ability, "grant" grant, "buttons" buttons);
+        let labels = labels!(Self:
+            "from input" FROM_INPUT, "from trigger" FROM_TRIGGER, "retry" RETRY, "command" COMMAND,
+            "overfull" OVERFULL, "on spawn" ON_SPAWN,
+        );
+        port.flags(&mut self.flags, labels);
+        self.context.carry(port);
+    }
+}
+
+impl Saved for SignalRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        let asks = labels!(Self:
+            "confirm" CONFIRM, "cancel" CANCEL, "target actor" TARGET_ACTOR,
+            "target point" TARGET_POINT,
+        );
+        port.choice("ask", &mut self.ask, asks);
+        fields!(port, self; "actor" actor, "target" target, "point" point);
+    }
+}
+
+impl Saved for EffectRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        let asks = labels!(Self:
+            "remove one" REMOVE_ONE, "apply" APPLY, "remove effect" REMOVE_EFFECT,
+            "remove tagged" REMOVE_TAGGED,
+        );
+        port.choice("ask", &mut self.ask, asks);
+        match self.ask {
+            Self::APPLY | Self::REMOVE_EFFECT => port.field("effect", &mut self.effect),
+            Self::REMOVE_TAGGED => port.field("tag", &mut self.tag),
+            _ => {}
+        }
+        fields!(port, self; "serial" serial, "source matches" source_matches);
+        port.flags(&mut self.flags, labels!(Self: "tied" TIED, "overfull" OVERFULL));
+        self.context.carry(port);
+    }
+}
+
+impl Saved for HitRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        let asks = labels!(Self: "deliver" DELIVER, "land" LAND, "swing" SWING);
+        port.choice("ask", &mut self.ask, asks);
+        fields!(port, self; "hit" hit, "origin" origin);
+        self.context.carry(port);
+    }
+}
+
+impl Saved for EventRequest {
+    fn carry(&mut self, port: &mut Port<'_, '_>) {
+        fields!(port, self; "tag" tag, "actor" actor);
+        self.context.carry(port);
+    }
+}

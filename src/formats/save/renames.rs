@@ -1,0 +1,91 @@
+//! The rename table.
+
+use std::collections::BTreeMap;
+
+use toml::Spanned;
+
+use crate::base::ids::*;
+use crate::data::catalog::{Listed, Named};
+use crate::data::source::{Diagnostics, SourceFile, did_you_mean};
+
+/// Each table of a renames file, and the kind of name that it holds.
+const TABLES: [(&str, &str); 12] = [
+    ("abilities", AbilityId::KIND),
+    ("ability_sets", AbilitySetId::KIND),
+    ("actors", KindId::KIND),
+    ("attributes", AttributeId::KIND),
+    ("buttons", ButtonId::KIND),
+    ("callers", CallerId::KIND),
+    ("effects", EffectId::KIND),
+    ("hits", HitId::KIND),
+    ("items", ItemId::KIND),
+    ("modes", ModeId::KIND),
+    ("pawns", PawnId::KIND),
+    ("tags", TagId::KIND),
+];
+
+/// What the names in older saves have become.
+///
+/// A tag's descendants move with it. If a new name is not in the rules either, it is looked up in
+/// turn, so one table can gather the renames of every patch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Renames(BTreeMap<&'static str, BTreeMap<String, String>>);
+
+impl Renames {
+    /// A table that renames nothing.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds one, such as `rename::<EffectId>("Burn", "Ignite")`.
+    #[must_use]
+    pub fn rename<I: Named>(mut self, old: &str, new: &str) -> Self {
+        self.0.entry(I::KIND).or_default().insert(old.to_owned(), new.to_owned());
+        self
+    }
+
+    /// Reads TOML whose tables are named as in the rules: `effects = { Burn = "Ignite" }`.
+    ///
+    /// # Errors
+    /// The first fault, with its line.
+    pub fn parse(file: &SourceFile) -> Result<Self, Diagnostics> {
+        let fault = |at: usize, message: String, help| {
+            Diagnostics::at_line(file, file.line_of(at), message, help)
+        };
+        let tables: BTreeMap<Spanned<String>, BTreeMap<String, String>> =
+            toml::from_str(file.text()).map_err(|error| {
+                let help = r#"write `Old = "New"`, with quotes round a name that has dots"#;
+                let at = error.span().unwrap_or_default().start;
+                fault(at, error.message().to_owned(), Some(help.to_owned()))
+            })?;
+        let kinds = tables.into_iter().map(|(table, names)| {
+            let name = table.get_ref();
+            let kind = TABLES.iter().find(|(known, _)| known == name).ok_or_else(|| {
+                let help = did_you_mean(name, TABLES.map(|(known, _)| known));
+                fault(table.span().start, format!("unknown table `{name}`"), help)
+            })?;
+            Ok((kind.1, names))
+        });
+        kinds.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// What `name` is called now: the first of its later names that `exists`, or else the last.
+    pub(super) fn follow<I: Named>(&self, name: &str, exists: impl Fn(&str) -> bool) -> String {
+        let Some(table) = self.0.get(I::KIND) else { return name.to_owned() };
+        let next = |name: &str| {
+            let parents = name.rmatch_indices('.').filter(|_| I::KIND == TagId::KIND);
+            let mut ends = [name.len()].into_iter().chain(parents.map(|(end, _)| end));
+            ends.find_map(|end| Some(format!("{}{}", table.get(&name[..end])?, &name[end..])))
+        };
+        let mut name = name.to_owned();
+        // More steps than renames would go round in a circle.
+        for _ in 0..table.len() {
+            let Some(next) = next(&name) else { break };
+            name = next;
+            if exists(&name) {
+                break;
+            }
+        }
+        name
+    }
+}

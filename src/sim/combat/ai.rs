@@ -1,0 +1,173 @@
+//! Locks, threat, and the AI that holds a pad for the next frame.
+
+use crate::base::ids::{ActorId, Slot};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::pad::{Buttons, Pad};
+use crate::base::space::Bounds;
+use crate::data::catalog::{Ai, Tables};
+use crate::sim::gas::{Call, Engine, Reader};
+use crate::state::{Body, Context, State};
+
+/// A player's actor is played by its player, whatever its kind.
+#[inline]
+fn ai_of<'a>(catalog: &'a Tables, state: &State, slot: Slot) -> Option<&'a Ai> {
+    let actor = state.actor(slot);
+    catalog.kinds[actor.kind.get().filter(|_| actor.player().is_none())?].ai.as_ref()
+}
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub(super) fn ai(self, slot: Slot) -> Option<&'a Ai> {
+        ai_of(self.catalog, self.state, slot)
+    }
+
+    /// The way to a foe that is alive and within `range`.
+    fn way_to_foe(self, slot: Slot, body: &Body, foe: ActorId, range: Num) -> Option<Vec3> {
+        let foe = self.state.slot(foe)?;
+        let apart = self.body(foe).filter(|theirs| self.is_foe(slot, foe, theirs))?.position
+            - body.position;
+        (apart.length_squared() <= range * range).then_some(apart)
+    }
+
+    /// The foe nearest to the middle of the aim, then the nearest, then the lowest id.
+    pub(super) fn best_lock(self, slot: Slot, body: &Body) -> ActorId {
+        let (combat, aim) = (&self.catalog.combat, self.gaze(slot, body));
+        let mut best = None;
+        self.search(
+            &Bounds::around(body.position, body.position, combat.lock_range),
+            |other, _| {
+                let apart = self.way_to_foe(slot, body, self.state.id(other), combat.lock_range);
+                if let Some(apart) = apart.filter(|it| combat.lock_arc.holds(aim, *it)) {
+                    let found = (
+                        apart.heading().map_or(Angle::ZERO, |it| Angle::between(it, aim)),
+                        apart.length_squared(),
+                        other,
+                    );
+                    best = Some(best.map_or(found, |best| found.min(best)));
+                }
+            },
+        );
+        best.map_or(ActorId::NONE, |(_, _, other)| self.state.id(other))
+    }
+
+    fn choose_enemy(self, slot: Slot, body: &Body, ai: &Ai) -> ActorId {
+        let eye = Vec3 { y: self.build(body).height * Num::HALF, ..Vec3::ZERO };
+        let sees = |position: Vec3| !self.wall_between(body.position + eye, position + eye);
+        if self
+            .way_to_foe(slot, body, body.threat, ai.sight)
+            .is_some_and(|apart| sees(body.position + apart))
+        {
+            return body.threat;
+        }
+        self.nearest_foe(slot, body.position, ai.sight, |theirs| sees(theirs.position))
+            .map_or(ActorId::NONE, |foe| self.state.id(foe))
+    }
+
+    /// The pad with its stick pointing along a heading.
+    fn steered(self, pad: Pad, body: &Body, heading: Angle) -> Pad {
+        let heading = if self.build(body).stick_follows_aim {
+            heading - pad.aim_yaw + Angle::QUARTER
+        } else {
+            heading
+        };
+        let [x, y] = [heading.cos(), heading.sin()]
+            .map(|part| (part * Num::from_int(127)).round().to_int() as i8);
+        pad.stick(x, y)
+    }
+}
+
+impl Engine<'_> {
+    /// A hit by the leader adds to its lead; any other wears the lead down, and then takes it.
+    /// One that is dead, gone or out of sight has no lead.
+    pub(super) fn provoke(&mut self, victim: Slot, attacker: ActorId) {
+        let reader = self.reader();
+        if let Some((ai, body)) = reader.ai(victim).zip(reader.body(victim)) {
+            let leads = reader.way_to_foe(victim, body, body.threat, ai.sight).is_some();
+            self.edit_body(victim, |body| match if leads { body.threat_lead } else { 0 } {
+                lead if body.threat == attacker => body.threat_lead = lead.saturating_add(1),
+                0 => (body.threat, body.threat_lead) = (attacker, 1),
+                lead => body.threat_lead = lead - 1,
+            });
+        }
+    }
+
+    pub(super) fn think(&mut self, slot: Slot) {
+        let (catalog, reader) = (self.catalog, self.reader());
+        let Some(body) = reader.body(slot) else { return };
+        let ai = ai_of(catalog, reader.state, slot);
+        let apart = reader.way_to_foe(
+            slot,
+            body,
+            body.lock,
+            ai.map_or(catalog.combat.lock_range, |it| it.sight),
+        );
+        if apart.is_none() && body.lock != ActorId::NONE {
+            self.edit_body(slot, |body| body.lock = ActorId::NONE);
+        }
+        if let Some(ai) = ai {
+            self.drive(slot, ai, apart);
+        }
+    }
+
+    fn drive(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>) {
+        let mut pad = self.state.actor(slot).pad;
+        let mut holding = false;
+        self.edit_body(slot, |body| {
+            body.hold = body.hold.saturating_sub(1);
+            holding = body.hold > 0;
+        });
+        // A button must be seen up before it can be pressed again.
+        let may_press = pad.buttons.is_empty();
+        if !holding {
+            pad.buttons = Buttons::default();
+        }
+        // Actors decide on different frames, so that a crowd's thinking is spread out.
+        if (self.state.now() + u32::from(slot.0)).is_multiple_of(ai.think) {
+            apart = self.decide(slot, ai, &mut pad, may_press);
+        }
+        if apart.is_some_and(|apart| apart.length_squared() <= ai.approach * ai.approach) {
+            pad = pad.stick(0, 0);
+        }
+        self.set_pad(slot, pad);
+    }
+
+    fn decide(&mut self, slot: Slot, ai: &Ai, pad: &mut Pad, may_press: bool) -> Option<Vec3> {
+        let reader = self.reader();
+        let body = *reader.body(slot)?;
+        let enemy =
+            if reader.is_dead(slot) { ActorId::NONE } else { reader.choose_enemy(slot, &body, ai) };
+        let apart = reader.way_to_foe(slot, &body, enemy, ai.sight);
+        self.edit_body(slot, |body| body.lock = enemy);
+        if let Some(heading) = apart.and_then(Vec3::heading) {
+            let error = if ai.aim_error == Num::ZERO {
+                Num::ZERO
+            } else {
+                self.draw(slot, |_, random| random.range(-ai.aim_error, ai.aim_error))
+            };
+            pad.aim_yaw = heading + Angle::from_degrees(error);
+            *pad = self.reader().steered(*pad, &body, heading);
+        } else if !ai.wanders {
+            *pad = pad.stick(0, 0);
+        } else if let Some(heading) = self.draw(slot, |_, random| {
+            let stuck = body.position == body.previous;
+            (stuck || random.below(8) == 0).then(|| Angle::from_bits(random.next_u32() as u16))
+        }) {
+            pad.aim_yaw = heading;
+            *pad = self.reader().steered(*pad, &body, heading);
+        }
+        let context = Context::between(self.state.id(slot), enemy);
+        let in_range =
+            |within: Num| apart.is_some_and(|apart| apart.length_squared() <= within * within);
+        for choice in ai.moves.iter().filter(|it| may_press && it.within.is_none_or(in_range)) {
+            let chance = self.evaluate(&choice.chance, &Call::of(&context));
+            if chance >= Num::ONE
+                || (chance > Num::ZERO && self.draw(slot, |_, random| random.chance(chance)))
+            {
+                *pad = pad.holding(choice.button);
+                self.edit_body(slot, |body| body.hold = choice.hold);
+                break;
+            }
+        }
+        apart
+    }
+}

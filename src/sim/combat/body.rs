@@ -1,0 +1,189 @@
+//! One body: coming and going, its states, and the tags that stand for them.
+
+use bytemuck::Zeroable;
+
+use crate::base::ids::{BodyId, Slot};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::Cylinder;
+use crate::data::catalog;
+use crate::data::rules::Side;
+use crate::sim::gas::{Engine, Reader};
+use crate::state::{Actor, Body, Combo, Flags, Playback, Struck};
+
+impl<'a> Reader<'a> {
+    #[inline]
+    pub fn body(self, slot: Slot) -> Option<&'a Body> {
+        self.state.first(slot)
+    }
+
+    #[inline]
+    pub fn build(self, body: &Body) -> &'a catalog::Body {
+        &self.catalog.combat.bodies[body.definition]
+    }
+
+    #[inline]
+    pub fn is_crouching(self, slot: Slot) -> bool {
+        self.catalog.combat.crouching.matches(self.state.tags(slot))
+    }
+
+    #[inline]
+    pub fn is_dead(self, slot: Slot) -> bool {
+        self.catalog.settings.dead.matches(self.state.tags(slot))
+    }
+
+    #[inline]
+    pub fn cylinder(self, slot: Slot, body: &Body) -> Cylinder {
+        let build = self.build(body);
+        let height = if self.is_crouching(slot) { build.crouch_height } else { build.height };
+        Cylinder { feet: body.position, radius: build.radius, height }
+    }
+
+    /// The way that it looks: along its camera, if it has one.
+    #[inline]
+    pub(super) fn gaze(self, slot: Slot, body: &Body) -> Angle {
+        match self.build(body).stick_follows_aim {
+            true => self.state.actor(slot).pad.aim_yaw,
+            false => body.facing,
+        }
+    }
+
+    /// Whether it can walk and turn.
+    #[inline]
+    pub(super) fn is_mobile(self, slot: Slot) -> bool {
+        let actor = self.state.actor(slot);
+        actor.flags.has(Actor::READY)
+            && !actor.is_stunned(self.state.now())
+            && !self.catalog.combat.immobile.matches(self.state.tags(slot))
+            && !self.is_dead(slot)
+    }
+
+    /// Whether it stands on the ground with nothing to do.
+    pub(super) fn is_neutral(self, slot: Slot, body: &Body) -> bool {
+        !body.flags.has(Body::AIRBORNE) && !self.state.has::<Playback>(slot) && self.is_mobile(slot)
+    }
+
+    /// Which way one axis of a stick is held: -1, 0 or 1.
+    pub(super) fn lean(self, axis: i8) -> i8 {
+        if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
+    }
+
+    /// Whether `other` is something that this actor could fight.
+    pub(super) fn is_foe(self, slot: Slot, other: Slot, body: &Body) -> bool {
+        self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
+            && !self.build(body).ghost
+            && !self.is_dead(other)
+    }
+}
+
+impl Engine<'_> {
+    /// Changes an actor's body, if it has one.
+    #[inline]
+    pub fn edit_body(&mut self, slot: Slot, edit: impl FnOnce(&mut Body)) {
+        self.state.rows_mut(slot).first_mut().map(edit);
+    }
+
+    /// Puts an actor somewhere at once, giving it its kind's body if it has none.
+    pub fn place(&mut self, slot: Slot, position: Vec3, facing: Angle) {
+        if !self.state.has::<Body>(slot) {
+            let of_kind =
+                self.state.actor(slot).kind.get().and_then(|kind| self.catalog.kinds[kind].body);
+            self.state
+                .push(slot, Body { definition: of_kind.unwrap_or(BodyId(0)), ..Body::zeroed() });
+            self.scratch.fray.has_bodies = true;
+        }
+        self.edit_body(slot, |body| {
+            (body.position, body.previous, body.velocity) = (position, position, Vec3::ZERO);
+            (body.previous_facing, body.push_frames) = (facing, 0);
+            body.flags.set(Body::TELEPORTED, true);
+        });
+        self.set_facing(slot, facing);
+        self.scratch.fray.grid.fresh = false;
+    }
+
+    pub fn remove_body(&mut self, slot: Slot) {
+        self.recover(slot);
+        [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS]
+            .into_iter()
+            .for_each(|flag| self.switch(slot, flag, false));
+        self.state.clear::<Body>(slot);
+        self.state.clear::<Struck>(slot);
+    }
+
+    #[inline]
+    pub(super) fn set_facing(&mut self, slot: Slot, facing: Angle) {
+        self.edit_body(slot, |body| body.facing = facing);
+        let faces_left = Angle::between(facing, Angle::HALF) < Angle::QUARTER;
+        self.state.actor_mut(slot).flags.set(Actor::FACES_LEFT, faces_left);
+    }
+
+    /// Sets one of the flags that can have a tag, and gives or takes the tag with it.
+    #[inline]
+    pub(super) fn switch(&mut self, slot: Slot, flag: Flags, on: bool) {
+        let Some(body) =
+            self.state.rows_mut::<Body>(slot).first_mut().filter(|it| it.flags.has(flag) != on)
+        else {
+            return;
+        };
+        body.flags.set(flag, on);
+        if let Some(Some(tag)) = self.catalog.combat.flag_tags.get(flag.0.trailing_zeros() as usize)
+        {
+            match on {
+                true => self.add_tags(slot, &[*tag]),
+                false => self.remove_tags(slot, &[*tag]),
+            }
+            self.settle(self.state.id(slot));
+        }
+    }
+
+    /// Ends any stun, and with it every combo on this body.
+    pub fn recover(&mut self, slot: Slot) {
+        [Body::HITSTUN, Body::BLOCKSTUN, Body::DOWN, Body::LAUNCHED]
+            .into_iter()
+            .for_each(|flag| self.switch(slot, flag, false));
+        self.state.clear::<Combo>(slot);
+        let now = self.state.local_time(slot);
+        let actor = self.state.actor_mut(slot);
+        actor.barred_until = actor.barred_until.min(now);
+    }
+
+    #[inline(never)]
+    pub(super) fn wake_body(&mut self, slot: Slot) {
+        let Some(body) = self.state.rows_mut::<Body>(slot).first_mut() else { return };
+        (body.previous, body.previous_facing) = (body.position, body.facing);
+        body.flags.set(Body::TELEPORTED, false);
+        body.flags.set(Body::STRUCK, false);
+        if body.flags.has(Body::STUNNED)
+            && self.state.local_time(slot) >= self.state.actor(slot).barred_until
+        {
+            self.recover(slot);
+        }
+        if self.catalog.combat.side_on {
+            self.take_stance(slot);
+        }
+    }
+
+    /// A fighter's stance follows the stick while it is free or blocking, and otherwise stays.
+    fn take_stance(&mut self, slot: Slot) {
+        let reader = self.reader();
+        let Some(body) = reader.body(slot).filter(|it| !reader.build(it).ghost) else { return };
+        let neutral = reader.is_neutral(slot, body);
+        let nearest = if neutral {
+            reader.nearest_foe(slot, body.position, Num::MAX, |_| true)
+        } else {
+            None
+        };
+        let apart = nearest
+            .and_then(|foe| reader.body(foe))
+            .map_or(Num::ZERO, |foe| foe.position.x - body.position.x);
+        let chooses = neutral || body.flags.has(Body::BLOCKSTUN);
+        let stays = body.flags.has(Body::CROUCHING)
+            && body.flags.has(Body::HITSTUN)
+            && !body.flags.has(Body::LAUNCHED);
+        let crouches =
+            if chooses { reader.lean(reader.state.actor(slot).pad.move_y) < 0 } else { stays };
+        self.switch(slot, Body::CROUCHING, crouches);
+        if apart != Num::ZERO {
+            self.set_facing(slot, if apart < Num::ZERO { Angle::HALF } else { Angle::ZERO });
+        }
+    }
+}

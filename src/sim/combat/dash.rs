@@ -1,0 +1,76 @@
+//! Keeping a fast body from passing through another between two frames.
+
+use crate::base::ids::Slot;
+use crate::base::math::{Num, Vec3};
+use crate::base::space::Cylinder;
+use crate::sim::gas::{Engine, Reader};
+use crate::state::Body;
+
+/// How far into another a body may go on one frame, as a part of its own radius. It is less than
+/// all of it, so two that run at each other are each still on their own side when they are parted.
+const DEPTH: Num = Num::ratio(7, 8);
+
+impl Body {
+    fn travel(&self) -> Vec3 {
+        self.position - self.previous
+    }
+}
+
+impl Engine<'_> {
+    /// Takes back the part of each dash that went through a body. Pushing does the rest.
+    pub(super) fn check_dashes(&mut self) {
+        if self.scratch.fray.dashes.is_empty() {
+            return;
+        }
+        self.refresh_grid();
+        let bodies = self.scratch.fray.dashes.iter().filter_map(|&slot| self.reader().body(slot));
+        let longest =
+            bodies.map(|it| it.travel().length()).fold(self.catalog.combat.widest, Num::max);
+        while let Some(slot) = self.scratch.fray.dashes.pop() {
+            if let Some(back) = self.reader().overshoot(slot, longest) {
+                self.scratch.fray.shoves.push((slot, -back));
+            }
+        }
+        self.apply_shoves();
+    }
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn is_dash(self, body: &Body, stride: Vec3) -> bool {
+        stride.x.abs() + stride.z.abs() > self.build(body).radius * DEPTH
+    }
+
+    /// How far a body has gone past the first that was in its way. None has moved over `longest`.
+    fn overshoot(self, slot: Slot, longest: Num) -> Option<Vec3> {
+        let body = self.body(slot).filter(|body| self.is_solid(slot, body))?;
+        let (radius, mut first) = (self.build(body).radius, Num::ONE);
+        self.search_along(body.previous, body.position, radius + longest, |other, theirs| {
+            if other != slot && self.is_solid(other, theirs) {
+                first = first.min(self.crossing((slot, body), (other, theirs)).unwrap_or(first));
+            }
+        });
+        let travel = body.travel().flat();
+        let excess = travel.length() * (Num::ONE - first) - radius * DEPTH;
+        (excess > Num::ZERO).then(|| travel.normalize_or_zero() * excess)
+    }
+
+    /// If one body has passed another through it: how much of the frame went by before they touched.
+    fn crossing(self, (slot, ours): (Slot, &Body), (other, theirs): (Slot, &Body)) -> Option<Num> {
+        let closing = (ours.travel() - theirs.travel()).flat();
+        let (way, length) = (closing.normalize_or_zero(), closing.length());
+        let apart = (theirs.previous - ours.previous).flat();
+        let abreast = apart.dot(way);
+        if abreast <= Num::ZERO || abreast >= length {
+            return None;
+        }
+        let then = |slot, body: &Body| Cylinder {
+            feet: body.previous.lerp(body.position, abreast / length),
+            ..self.cylinder(slot, body)
+        };
+        let (ours, theirs) = (then(slot, ours), then(other, theirs));
+        let both = Cylinder { feet: apart, radius: ours.radius + theirs.radius, ..theirs };
+        let level = ours.spans(theirs.feet.y, theirs.feet.y + theirs.height);
+        both.ray(Vec3::ZERO, way, length).filter(|_| level).map(|distance| distance / length)
+    }
+}

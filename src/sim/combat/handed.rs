@@ -1,0 +1,46 @@
+//! Hits that a game's own physics has found.
+
+use crate::base::ids::{Index, ValueKey};
+use crate::base::math::Num;
+use crate::sim::gas::Engine;
+use crate::sim::outputs::Limit;
+use crate::state::{Contact, Context, HitRequest, Playback, Struck};
+
+/// A named hit's group comes after any that a section has of its own.
+const FIRST_GROUP: u32 = 1 << 16;
+
+impl Engine<'_> {
+    pub(super) fn take_handed_hit(&mut self, request: &HitRequest, contacts: &mut Vec<Contact>) {
+        let (given, earlier) = (&request.context, contacts.len());
+        let playing = self.state.slot(given.source).and_then(|slot| {
+            let playback =
+                self.state.find(slot, |it: &Playback| it.execution == given.execution)?;
+            Some((slot, playback, self.state.execution(slot, playback.execution)?))
+        });
+        let (mut context, mut swing) = (*given, None);
+        if let Some((slot, playback, execution)) =
+            playing.filter(|_| request.ask == HitRequest::SWING)
+        {
+            let (victim, group) = (given.target, FIRST_GROUP + request.hit.index() as u32);
+            let is_same = |it: &Contact| {
+                (it.context.source, it.context.target, it.swing)
+                    == (given.source, victim, Some(group))
+            };
+            if !playback.flags.has(Playback::MOVED)
+                || self.state.rows(slot).contains(&Struck { victim, group })
+                || contacts.iter().any(is_same)
+            {
+                return;
+            }
+            let own = self.reader().execution_context(slot, &execution);
+            (context, swing) =
+                (Context { target: victim, causer: given.causer, ..own }, Some(group));
+            let fitted = given.values.iter().all(|(key, value)| context.values.set(key, value));
+            self.expect_room(fitted, given.source, Limit::Values);
+        }
+        self.land_directly(&self.blow(request.hit, &context, request.origin), swing, contacts);
+        if let Some(contact) = contacts.get_mut(earlier) {
+            contact.material *= given.values.get(ValueKey::MATERIAL).unwrap_or(Num::ONE);
+        }
+    }
+}

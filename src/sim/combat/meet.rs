@@ -1,0 +1,147 @@
+//! What becomes of a hit that touches a body. Nothing here changes the state.
+
+use crate::base::ids::{ActorId, HitId, Serial, Slot, Team};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::data::catalog::{Hit, Reaction};
+use crate::data::rules::{Guard, MovePart, Outcome, Side};
+use crate::sim::gas::Reader;
+use crate::state::{Body, Combo, Context, Meeting, Playback};
+
+/// A hit on its way.
+#[derive(Clone, Copy)]
+pub(super) struct Blow<'a> {
+    pub id: HitId,
+    pub hit: &'a Hit,
+    pub context: &'a Context,
+    /// The context was charged at a launch, and keeps the values that it had then.
+    pub carried: bool,
+    pub team: Option<Team>,
+    /// Where it comes from, and the way that it goes.
+    pub origin: Vec3,
+    pub facing: Angle,
+    /// From how far above its origin it looks past walls.
+    pub lift: Num,
+}
+
+impl Reader<'_> {
+    pub(super) fn friendly_fire(self) -> Num {
+        self.mode().and_then(|mode| mode.friendly_fire).unwrap_or(self.catalog.combat.friendly_fire)
+    }
+
+    /// `None` if the hit passes through.
+    pub(super) fn meet(self, blow: &Blow<'_>, victim: Slot) -> Option<Meeting> {
+        let (hit, combat, tags) = (blow.hit, &self.catalog.combat, self.state.tags(victim));
+        let (actor, body) = (self.state.actor(victim), self.body(victim));
+        let is_owner = actor.id == blow.context.source;
+        let allied = is_owner || (blow.team.is_some() && blow.team == actor.team());
+        let team = match hit.team {
+            None if allied => {
+                Some(self.friendly_fire()).filter(|factor| !is_owner && *factor > Num::ZERO)?
+            }
+            Some(Side::Others) if is_owner => return None,
+            Some(Side::Enemies) if allied => return None,
+            Some(Side::Allies) if !allied => return None,
+            _ => Num::ONE,
+        };
+        let to_attacker = body.map_or(Vec3::ZERO, |body| (blow.origin - body.position).flat());
+        let facing = body.map_or(Angle::ZERO, |body| body.facing);
+        if self.is_dead(victim)
+            || combat.invulnerable.matches(tags)
+            || !hit.target_requires.matches(tags)
+            || !hit.arc.holds(blow.facing, -to_attacker)
+            || !hit.from.holds(facing, to_attacker)
+            || body.is_some_and(|body| self.is_out_of_reach(blow, victim, body))
+        {
+            return None;
+        }
+        let fits = |it: &Reaction| {
+            it.victim.matches(tags)
+                && it.hit.matches(&hit.tags[..])
+                && it.attacker.matches(self.state.tags_of(blow.context.source))
+                && (it.during.is_empty()
+                    || self.move_part(victim).is_some_and(|part| it.during.contains(&part)))
+                && it.from.holds(facing, to_attacker)
+        };
+        let reaction = combat.reactions.iter().position(fits);
+        let meeting = Meeting {
+            outcome: reaction.map_or(Outcome::Hit, |it| combat.reactions[it].outcome),
+            reaction,
+            team,
+        };
+        match meeting.outcome {
+            Outcome::Miss => None,
+            Outcome::Hit | Outcome::Armor if self.guards(hit.guard, victim, to_attacker) => {
+                Some(Meeting { outcome: Outcome::Block, reaction: None, team })
+            }
+            _ => Some(meeting),
+        }
+    }
+
+    fn is_out_of_reach(self, blow: &Blow<'_>, victim: Slot, body: &Body) -> bool {
+        let (combat, stun_ended) = (&self.catalog.combat, self.state.actor(victim).barred_until);
+        let protected = || {
+            stun_ended > 0
+                && self.state.local_time(victim)
+                    < stun_ended.saturating_add(combat.throw_protection)
+        };
+        let overdrawn = || {
+            let combo = self.combo(victim, blow.context.source);
+            let is_paid = combo.is_some_and(|it| it.continues(blow.context.execution));
+            !is_paid
+                && combo.map_or(0, |it| it.juggle_spent).saturating_add(blow.hit.juggle_cost)
+                    > combat.juggle_points
+        };
+        self.build(body).ghost
+            || body.flags.has(Body::DOWN)
+            || (blow.hit.throw
+                && (body.flags.has(Body::AIRBORNE) || body.flags.has(Body::STUNNED) || protected()))
+            || (body.flags.has(Body::LAUNCHED) && overdrawn())
+    }
+
+    pub(super) fn combo(self, victim: Slot, attacker: ActorId) -> Option<Combo> {
+        self.state.find(victim, |it: &Combo| it.attacker == attacker)
+    }
+
+    /// How far through its own attack an actor is.
+    pub fn move_part(self, slot: Slot) -> Option<MovePart> {
+        let playback = self.state.first::<Playback>(slot)?;
+        let (active, touched) = (self.catalog.section(playback).moves.active?, playback.touched());
+        Some(match active.overlaps(touched) {
+            true => MovePart::Active,
+            false if touched.last < active.first => MovePart::Startup,
+            false => MovePart::Recovery,
+        })
+    }
+
+    fn guards(self, guard: Guard, victim: Slot, to_attacker: Vec3) -> bool {
+        let (combat, body) = (&self.catalog.combat, self.body(victim));
+        let right_height = match guard {
+            Guard::Any => true,
+            Guard::Low => self.is_crouching(victim),
+            Guard::Overhead => !self.is_crouching(victim),
+            Guard::None => false,
+        };
+        if !right_height
+            || body.is_some_and(|it| it.flags.has(Body::AIRBORNE) || it.flags.has(Body::HITSTUN))
+        {
+            return false;
+        }
+        if combat.guarding.matches(self.state.tags(victim)) {
+            return combat.guard_arc.holds(body.map_or(Angle::ZERO, |it| it.facing), to_attacker);
+        }
+        body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
+            // Away from where the attacker is, not from the way the victim faces: a cross-up.
+            let ahead = if to_attacker.x == Num::ZERO { body.facing.cos() } else { to_attacker.x };
+            let holds_away = Num::from(i32::from(self.lean(self.state.actor(victim).pad.move_x)))
+                == -ahead.signum();
+            body.flags.has(Body::BLOCKSTUN) || (holds_away && self.is_neutral(victim, body))
+        })
+    }
+}
+
+impl Combo {
+    /// Whether a hit of this execution belongs to the move that was counted last.
+    pub(super) fn continues(&self, execution: Serial) -> bool {
+        execution != Serial::NONE && execution == self.last_move
+    }
+}

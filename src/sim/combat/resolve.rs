@@ -1,0 +1,293 @@
+//! Resolving this frame's contacts: first what each does for its attacker, then what each does
+//! to its victim, so that being hit never undoes a hit of the same frame.
+
+use bytemuck::Zeroable;
+
+use crate::base::ids::{ActorId, EffectId, ExecutionHandle, HitId, Index, Serial, Slot, ValueKey};
+use crate::base::math::{Num, Vec3};
+use crate::data::catalog::{Hit, Impact};
+use crate::data::rules::Outcome;
+use crate::sim::gas::Engine;
+use crate::sim::outputs::{self, Limit, Output};
+use crate::state::{Body, Combo, Contact, Context, EffectRequest, Execution, NEVER, Struck};
+
+impl Hit {
+    fn impact(&self, outcome: Outcome) -> &Impact {
+        if matches!(outcome, Outcome::Hit | Outcome::Armor) { &self.landed } else { &self.blocked }
+    }
+
+    fn stuns(&self) -> bool {
+        self.landed.stun > 0 || self.launch.is_some() || self.knockdown.is_some()
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn resolve_hits(&mut self, contacts: &mut Vec<Contact>) {
+        if contacts.is_empty() {
+            return;
+        }
+        contacts.sort_unstable_by_key(|it| (it.victim, it.distance, it.order));
+        self.settle_clashes(contacts);
+        for index in 0..contacts.len() {
+            self.score_contact(&mut contacts[index]);
+            let Contact { context, meeting, .. } = &contacts[index];
+            // What a lasting effect delivers later names its ability, but no execution.
+            if matches!(meeting.outcome, Outcome::Hit | Outcome::Armor)
+                && context.execution != Serial::NONE
+                && self.pay_for_hit(context)
+            {
+                self.mark_shots_paid(context.execution_handle(), contacts);
+            }
+            self.follow_contact(&contacts[index]);
+        }
+        contacts.iter().for_each(|contact| self.suffer_contact(contact));
+        // A grab can put its victim too near, as against a corner.
+        let combat = &self.catalog.combat;
+        if combat.side_on && contacts.iter().any(|it| combat.hits[it.hit].grab.is_some()) {
+            self.separate_bodies();
+        }
+    }
+
+    /// So that nothing else that the execution has let fly pays again, even after its end.
+    fn mark_shots_paid(&mut self, payer: ExecutionHandle, contacts: &mut [Contact]) {
+        let flying = self.state.projectiles.iter_mut().map(|it| &mut it.context);
+        let shots = contacts.iter_mut().map(|it| &mut it.context).chain(flying);
+        let unmarked = shots.filter(|it| it.execution_handle() == payer);
+        let fitted = unmarked.fold(true, |fitted, context| fitted & context.mark_paid());
+        self.expect_room(fitted, payer.actor, Limit::Values);
+    }
+
+    /// Drops the losers of trades and of contested grabs, and breaks throws that meet.
+    fn settle_clashes(&mut self, contacts: &mut Vec<Contact>) {
+        let hits = &self.catalog.combat.hits;
+        let rank = |contact: &Contact| (!hits[contact.hit].throw, hits[contact.hit].priority);
+        for index in 0..contacts.len() {
+            let ours = &contacts[index];
+            let Some(attacker) =
+                self.state.slot(ours.context.source).filter(|_| ours.swing.is_some())
+            else {
+                continue;
+            };
+            let on_attacker = contacts[contacts.partition_point(|it| it.victim < attacker)..]
+                .iter()
+                .take_while(|it| it.victim == attacker);
+            let theirs = on_attacker
+                .filter(|it| it.swing.is_some() && it.context.source == ours.context.target)
+                .map(rank)
+                .max();
+            if theirs > Some(rank(ours)) {
+                contacts[index].meeting.outcome = Outcome::Miss;
+            } else if theirs == Some(rank(ours)) && hits[ours.hit].throw {
+                let context = ours.context;
+                (contacts[index].meeting.outcome, contacts[index].meeting.reaction) =
+                    (Outcome::Deflect, None);
+                self.run_actions(attacker, &self.catalog.combat.on_throw_clash, &context);
+            }
+        }
+        let mut grabbed = None;
+        contacts.retain(|it| {
+            let grabs = hits[it.hit].grab.is_some() && it.meeting.outcome == Outcome::Hit;
+            it.meeting.outcome != Outcome::Miss
+                && !(grabs && grabbed.replace(it.victim) == Some(it.victim))
+        });
+    }
+
+    fn score_contact(&mut self, contact: &mut Contact) {
+        let combat = &self.catalog.combat;
+        let (hit, outcome) = (&combat.hits[contact.hit], contact.meeting.outcome);
+        let reaction = contact.meeting.reaction.map(|index| &combat.reactions[index]);
+        let (scaling, earlier_moves, combo) = match outcome {
+            Outcome::Hit => self.extend_combo(contact, hit),
+            _ => (Num::ONE, 0, 0),
+        };
+        let decayed =
+            hit.landed.stun.saturating_sub(combat.stun_decay.saturating_mul(earlier_moves.into()));
+        contact.stun = match outcome {
+            Outcome::Hit if hit.landed.stun > 0 => {
+                decayed.max(combat.stun_floor.min(hit.landed.stun))
+                    + reaction.map_or(0, |it| it.extra_stun)
+            }
+            Outcome::Block => hit.blocked.stun,
+            _ => 0,
+        };
+        let falloff = hit.falloff.and_then(|curve| self.catalog.curves[curve].as_ref());
+        let values = [
+            (ValueKey::DISTANCE, contact.distance),
+            (ValueKey::FALLOFF, falloff.map_or(Num::ONE, |curve| curve.at(contact.distance))),
+            (ValueKey::MATERIAL, contact.material),
+            (ValueKey::TEAM, contact.meeting.team),
+            (ValueKey::SCALING, scaling),
+            (ValueKey::FACTOR, reaction.map_or(Num::ONE, |it| it.factor)),
+        ];
+        let context = &mut contact.context;
+        let fitted = values.into_iter().all(|(key, value)| {
+            value == context.values.get(key).unwrap_or(key.fallback())
+                || context.values.set(key, value.snap())
+        });
+        self.expect_room(fitted, context.source, Limit::Values);
+        self.emit(Output::Hit(outputs::Hit {
+            attacker: context.source,
+            victim: context.target,
+            ability: context.ability.get(),
+            hit: Some(contact.hit).filter(|id| id.index() < self.catalog.names.count::<HitId>()),
+            outcome,
+            reaction: reaction.and_then(|it| it.tag),
+            point: context.values.point().unwrap_or_default(),
+            combo,
+        }));
+    }
+
+    /// The hit's effect and actions, and those of the reaction that met it.
+    fn follow_contact(&mut self, contact: &Contact) {
+        let (combat, context) = (&self.catalog.combat, &contact.context);
+        let (hit, outcome) = (&combat.hits[contact.hit], contact.meeting.outcome);
+        let reaction = contact.meeting.reaction.map(|index| &combat.reactions[index]);
+        let impact = hit.impact(outcome);
+        if let Some(effect) = impact.effect.filter(|_| outcome != Outcome::Deflect) {
+            self.apply_charged(effect, context);
+        }
+        if let Some(attacker) = self.state.slot(context.source) {
+            self.reward_attacker(attacker, contact, hit);
+        }
+        if let Some(reaction) = reaction {
+            self.run_actions(contact.victim, &reaction.actions, &contact.context);
+        }
+    }
+
+    fn reward_attacker(&mut self, attacker: Slot, contact: &Contact, hit: &Hit) {
+        let (context, outcome) = (&contact.context, contact.meeting.outcome);
+        if let Some(group) = contact.swing {
+            let fits =
+                self.state.count::<Struck>(attacker) < usize::from(self.catalog.limits.victims);
+            if fits {
+                self.state.push(attacker, Struck { victim: context.target, group });
+            } else {
+                // Rather than hit the same victims again, the swing stops.
+                self.interrupt(attacker);
+            }
+            self.expect_room(fits, context.source, Limit::Victims);
+            self.freeze(attacker, hit.impact(outcome).stop);
+        }
+        if outcome == Outcome::Deflect {
+            return;
+        }
+        self.note_contact(attacker, context.execution, outcome == Outcome::Block);
+        if let Some(execution) =
+            self.state.find_mut(attacker, |it: &Execution| it.serial == context.execution)
+            && hit.grab.is_some()
+            && outcome == Outcome::Hit
+        {
+            execution.target = context.target;
+        }
+        self.run_actions(attacker, &hit.impact(outcome).actions, context);
+    }
+
+    /// Applies an effect with the source as it was when the hit was collected or launched.
+    fn apply_charged(&mut self, effect: EffectId, context: &Context) {
+        let mut spec = self.make_spec(effect, context);
+        let earlier = self.catalog.effects[effect]
+            .carries
+            .iter()
+            .filter_map(|&key| Some((key, context.values.get(key)?)));
+        if !earlier.into_iter().all(|(key, value)| spec.context.values.set(key, value)) {
+            spec.flags.set(EffectRequest::OVERFULL, true);
+        }
+        self.request_effect(&spec);
+    }
+
+    /// Counts a hit, and gives its scaling, the moves before its own, and the hits so far.
+    fn extend_combo(&mut self, contact: &Contact, hit: &Hit) -> (Num, u16, u16) {
+        let (victim, attacker, table) =
+            (contact.victim, contact.context.source, &self.catalog.combat.scaling);
+        let Some(body) = self.reader().body(victim) else { return (Num::ONE, 0, 1) };
+        let (launched, running) =
+            (body.flags.has(Body::LAUNCHED), self.reader().combo(victim, attacker));
+        let mut combo =
+            running.unwrap_or(Combo { attacker, penalty: hit.starter_penalty, ..Combo::zeroed() });
+        if !combo.continues(contact.context.execution) {
+            (combo.last_move, combo.moves) =
+                (contact.context.execution, combo.moves.saturating_add(1));
+            combo.juggle_spent =
+                combo.juggle_spent.saturating_add(if launched { hit.juggle_cost } else { 0 });
+        }
+        combo.hits = combo.hits.saturating_add(1);
+        self.state.remove(victim, |it: &Combo| it.attacker == attacker);
+        if (running.is_some() || hit.stuns())
+            && self.state.count::<Combo>(victim) < usize::from(self.catalog.limits.victims)
+        {
+            self.state.push(victim, combo);
+        }
+        let earlier = combo.moves.saturating_sub(1);
+        let listed = table.get(usize::from(earlier)).or(table.last()).copied().unwrap_or(Num::ONE);
+        let lowest = table.iter().copied().min().unwrap_or_default();
+        let scaling = if earlier == 0 { listed } else { (listed - combo.penalty).max(lowest) };
+        (scaling.max(hit.min_scaling), earlier, combo.hits)
+    }
+
+    fn suffer_contact(&mut self, contact: &Contact) {
+        let (victim, outcome, combat) =
+            (contact.victim, contact.meeting.outcome, &self.catalog.combat);
+        let hit = &combat.hits[contact.hit];
+        let impact = hit.impact(outcome);
+        self.freeze(victim, impact.stop);
+        self.provoke(victim, contact.context.source);
+        if matches!(outcome, Outcome::Armor | Outcome::Deflect) {
+            return;
+        }
+        if impact.pushback != Num::ZERO {
+            let push = contact.away * impact.pushback / combat.pushback_time.into();
+            let pushed_by = if combat.side_on && contact.swing.is_some() {
+                contact.context.source
+            } else {
+                ActorId::NONE
+            };
+            self.edit_body(victim, |body| {
+                (body.push, body.push_frames, body.pushed_by) =
+                    ([push.x, push.z], combat.pushback_time, pushed_by)
+            });
+        }
+        if outcome == Outcome::Block {
+            return self.stun(victim, Body::BLOCKSTUN, contact.stun);
+        }
+        if let Some((offset, turn)) = hit.grab.filter(|_| self.state.has::<Body>(victim)) {
+            let (origin, facing) = contact.origin;
+            self.drag(victim, origin + offset.rotated(facing), facing + turn);
+        }
+        if hit.stuns() {
+            self.interrupt(victim);
+            self.stun(victim, Body::HITSTUN, contact.stun.max(1));
+            self.fell(contact, hit);
+        }
+    }
+
+    /// A new hit replaces the timer; of several on one frame, the longest counts.
+    fn stun(&mut self, victim: Slot, kind: crate::state::Flags, frames: u32) {
+        let flags = self.reader().body(victim).map(|it| it.flags).unwrap_or_default();
+        if frames == 0 || flags.has(Body::LAUNCHED) || flags.has(Body::DOWN) {
+            return;
+        }
+        let left =
+            self.state.actor(victim).barred_until.saturating_sub(self.state.local_time(victim));
+        self.bar(victim, if flags.has(Body::STRUCK) { frames.max(left) } else { frames });
+        self.switch(victim, Body::STRUCK, true);
+        if kind == Body::HITSTUN || !flags.has(Body::HITSTUN) {
+            self.switch(victim, kind, true);
+            self.switch(victim, Body::BLOCKSTUN, kind == Body::BLOCKSTUN);
+        }
+    }
+
+    fn fell(&mut self, contact: &Contact, hit: &Hit) {
+        let victim = contact.victim;
+        let Some(body) = self.reader().body(victim).copied() else { return };
+        let knockdown = hit.knockdown.unwrap_or(self.catalog.combat.knockdown);
+        let velocity = match hit.launch {
+            Some([away, up]) => Vec3 { y: up, ..contact.away * away },
+            None if hit.knockdown.is_none() => return,
+            None if body.flags.has(Body::AIRBORNE) => body.velocity,
+            None => return self.knock_down(victim, knockdown),
+        };
+        self.edit_body(victim, |body| (body.velocity, body.knockdown) = (velocity, knockdown));
+        self.switch(victim, Body::LAUNCHED, true);
+        self.bar(victim, NEVER);
+    }
+}

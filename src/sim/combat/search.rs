@@ -1,0 +1,135 @@
+//! Finding bodies and walls. Of two at the same distance, the lower id comes first.
+
+use super::BODIES;
+use crate::base::ids::{ActorId, Index, Slot};
+use crate::base::math::{Num, Vec3};
+use crate::base::space::Bounds;
+use crate::data::rules::Side;
+use crate::sim::gas::{Engine, Reader};
+use crate::state::Body;
+
+/// What stopped at a wall looks about from this far off it.
+const CLEARANCE: Num = Num::ratio(1, 256);
+
+impl Engine<'_> {
+    pub(super) fn refresh_grid(&mut self) {
+        if !self.scratch.fray.grid.fresh && self.scratch.fray.has_bodies {
+            let state = &*self.state;
+            self.scratch.fray.grid.fill(
+                state
+                    .on(BODIES)
+                    .filter_map(|slot| Some((slot, state.first::<Body>(slot)?.position))),
+            );
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Visits each body whose feet are inside `bounds`, seen from above, in no particular order.
+    #[inline]
+    pub fn search(self, bounds: &Bounds, visit: impl FnMut(Slot, &'a Body)) {
+        self.search_where(bounds, |_| true, visit);
+    }
+
+    /// As [`search`](Self::search), but quick to pass over slots that are not `wanted`.
+    #[inline]
+    pub(super) fn search_where(
+        self,
+        bounds: &Bounds,
+        wanted: impl Fn(Slot) -> bool,
+        mut visit: impl FnMut(Slot, &'a Body),
+    ) {
+        // The grid may still list an actor that has been despawned.
+        let body = |slot: Slot| self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
+        let visit = |slot| body(slot).into_iter().for_each(|body| visit(slot, body));
+        if self.scratch.fray.grid.fresh {
+            return self.scratch.fray.grid.search(bounds, wanted, visit);
+        }
+        let is_inside = |slot| body(slot).is_some_and(|it| bounds.covers(it.position));
+        self.state.on(BODIES).filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
+    }
+
+    /// Visits each body that could be within `reach` of the line from `a` to `b`.
+    #[inline]
+    pub fn search_along(self, a: Vec3, b: Vec3, reach: Num, visit: impl FnMut(Slot, &'a Body)) {
+        self.search(&self.feet_near(a, b, reach), visit);
+    }
+
+    /// Where the feet of any body are that could be within `reach` of the line from `a` to `b`.
+    #[inline]
+    pub(super) fn feet_near(self, a: Vec3, b: Vec3, reach: Num) -> Bounds {
+        Bounds::around(a, b, reach + self.catalog.combat.widest)
+    }
+
+    pub(super) fn nearest_foe(
+        self,
+        slot: Slot,
+        from: Vec3,
+        range: Num,
+        wanted: impl Fn(&Body) -> bool,
+    ) -> Option<Slot> {
+        let mut nearest = (range * range, None);
+        let seeker = self.state.actor(slot);
+        let is_enemy = |other: Slot| {
+            self.state.actors.get(other.index()).is_some_and(|it| seeker.sees_on(Side::Enemies, it))
+        };
+        self.search_where(&Bounds::around(from, from, range), is_enemy, |other, body| {
+            let found = (from.distance_squared(body.position), Some(other));
+            let is_nearer =
+                if nearest.1.is_some() { found < nearest } else { found.0 <= nearest.0 };
+            if is_nearer && self.is_foe(slot, other, body) && wanted(body) {
+                nearest = found;
+            }
+        });
+        nearest.1
+    }
+
+    /// How far along a unit `direction` the first wall, or the arena's edge, is.
+    pub fn wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
+        let edge = self.catalog.combat.arena.exit(from, direction, range);
+        self.inner_wall_along(from, direction, range).into_iter().chain(edge).min()
+    }
+
+    fn inner_wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
+        let to = from + direction * range;
+        let (combat, path) = (&self.catalog.combat, Bounds::around(from, to, Num::ZERO));
+        let walls = combat
+            .walls
+            .iter()
+            .filter(|wall| wall.meets(&path))
+            .filter_map(|wall| wall.ray(from, direction, range));
+        walls.chain(self.host.own_wall(self, from, to)).min()
+    }
+
+    /// Where the line from one point to another first meets a wall.
+    pub(super) fn first_wall(self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        let (direction, range) = ((to - from).normalize_or_zero(), from.distance(to));
+        let wall = (range > Num::ZERO).then(|| self.inner_wall_along(from, direction, range))??;
+        (wall.snap() < range.snap()).then(|| from + direction * wall)
+    }
+
+    /// Whether walls hide both the middle and the head of a body from a point.
+    pub(super) fn shelters(self, from: Vec3, slot: Slot, body: &Body) -> bool {
+        let shape = self.cylinder(slot, body);
+        [shape.centre(), shape.axis_at(Num::MAX)].into_iter().all(|to| {
+            self.first_wall(from + (to - from).normalize_or_zero() * CLEARANCE, to).is_some()
+        })
+    }
+
+    pub fn wall_between(self, from: Vec3, to: Vec3) -> bool {
+        let distance = from.distance(to);
+        self.wall_along(from, (to - from).normalize_or_zero(), distance)
+            .is_some_and(|wall| wall.snap() < distance.snap())
+    }
+
+    /// Where an actor's feet are.
+    pub fn position_of(self, actor: ActorId) -> Option<Vec3> {
+        Some(self.body(self.state.slot(actor)?)?.position)
+    }
+
+    /// Where an actor sees from, and is seen: the middle of its body.
+    pub fn centre_of(self, actor: ActorId) -> Option<Vec3> {
+        let slot = self.state.slot(actor)?;
+        Some(self.cylinder(slot, self.body(slot)?).centre())
+    }
+}

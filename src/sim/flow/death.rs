@@ -1,0 +1,198 @@
+//! Death: an ability that match flow watches, from its trigger to the respawn.
+
+use crate::base::ids::{ActorId, Serial, Slot};
+use crate::base::math::Num;
+use crate::base::refusal::Reason;
+use crate::data::catalog::Death;
+use crate::data::rules::Side;
+use crate::sim::gas::Engine;
+use crate::sim::outputs::{DeathStage, EndReason, Output};
+use crate::state::{
+    Actor, ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback, Roster,
+};
+
+impl Engine<'_> {
+    pub(super) fn watch_deaths(&mut self) {
+        let Some(death) = &self.catalog.flow.death else { return };
+        // A death starts on the next frame. Until then its actor must do nothing more, so what
+        // it is doing ends now, and the death goes ahead of any other trigger.
+        for index in 0..self.state.triggers.all().len() {
+            let trigger = self.state.triggers.all()[index];
+            if let Some(slot) =
+                self.state.slot(trigger.context.source).filter(|_| trigger.ability == death.ability)
+            {
+                self.state.triggers.promote(index);
+                self.stop_acting(slot, EndReason::Replaced);
+                self.make_room_for_death(slot, death);
+            }
+        }
+        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
+            let dying = engine.state.find(slot, |it: &Execution| it.ability == death.ability);
+            if let Some(execution) = dying {
+                engine.watch_death(slot, death, &execution);
+            }
+        });
+    }
+
+    /// If survivors fill the actor's table, the latest of them gives way.
+    fn make_room_for_death(&mut self, slot: Slot, death: &Death) {
+        let running = self.state.rows::<Execution>(slot);
+        if running.len() >= usize::from(self.catalog.limits.executions)
+            && running.iter().all(|it| it.ability != death.ability)
+            && let Some(latest) = running.last()
+        {
+            self.end(slot, latest.serial, EndReason::Replaced);
+        }
+    }
+
+    /// Whether a death will start on the next frame.
+    pub(super) fn awaits_a_death(&self) -> bool {
+        let death = self.catalog.flow.death.as_ref().map(|it| it.ability);
+        self.state.triggers.all().iter().any(|it| Some(it.ability) == death)
+    }
+
+    /// Ends all that does not survive death, whether or not it can be cancelled.
+    pub(super) fn stop_acting(&mut self, slot: Slot, reason: EndReason) {
+        let (catalog, death) = (self.catalog, self.catalog.flow.death.as_ref());
+        // A survivor's timeline would keep the death's own from starting.
+        let needs_timeline =
+            death.is_some_and(|it| catalog.abilities[it.ability].timeline.is_some());
+        let playing =
+            self.state.row::<Playback>(slot, 0).filter(|_| needs_timeline).map(|it| it.execution);
+        self.end_where(slot, reason, |it| {
+            death.is_none_or(|death| {
+                it.ability != death.ability
+                    && (Some(it.serial) == playing
+                        || !death.survives.matches(&catalog.abilities[it.ability].tags[..]))
+            })
+        });
+    }
+
+    fn watch_death(&mut self, slot: Slot, death: &Death, execution: &Execution) {
+        if execution.serial != self.life(slot).death {
+            self.start_death(slot, death, execution);
+        }
+        let life = self.life(slot);
+        if life.flags.has(Life::DEATH_FINISHED)
+            || self.state.now().saturating_sub(life.died) < death.dying_time
+        {
+            return;
+        }
+        self.finish_death(slot);
+        if !life.flags.has(Life::SEATED) && slot.0 > self.state.header.players {
+            self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, self.state.id(slot)));
+        } else if self.loaded_mode().is_some_and(|it| it.respawn_time.is_some()) {
+            self.take_body(slot);
+        }
+    }
+
+    fn start_death(&mut self, slot: Slot, death: &Death, execution: &Execution) {
+        let (victim, killer, frame) = (self.state.id(slot), execution.instigator, self.state.now());
+        self.stop_acting(slot, EndReason::Replaced);
+        // A warm-up's kills stay off the scoreboard.
+        let tallied = u16::from(self.loaded_mode().is_none() || self.scoring_mode().is_some());
+        let life = self.life_mut(slot);
+        (life.death, life.died, life.deaths, life.killer) =
+            (execution.serial, frame, life.deaths.saturating_add(tallied), killer);
+        let counts = life.flags.has(Life::SEATED);
+        self.emit(Output::Death {
+            actor: victim,
+            killer: killer.some(),
+            stage: DeathStage::Started,
+        });
+        if let Some(message) = death.message {
+            let context =
+                Context { ability: Some(death.ability).into(), ..Context::between(killer, victim) };
+            self.send_message(message, victim, &context, None, Num::ZERO);
+        }
+        if self.state.kills.len() >= FEED_LENGTH {
+            self.state.kills.remove(0);
+        }
+        self.state.kills.push(Kill { frame, killer, victim, spare: 0 });
+        let is_enemy = |killer: &Slot| {
+            self.state.actor(*killer).sees_on(Side::Enemies, self.state.actor(slot))
+        };
+        let Some(killer) = self.state.slot(killer).filter(is_enemy) else { return };
+        let is_seated = self.life(killer).flags.has(Life::SEATED);
+        if is_seated {
+            self.life_mut(killer).kills = self.life(killer).kills.saturating_add(tallied);
+        }
+        // A turret scores for its players' team; a team of monsters is not in the running.
+        let team = self.state.actor(killer).team();
+        let competes = is_seated || self.state.scores.iter().any(|it| Some(it.team) == team);
+        if let Some(mode) = self.scoring_mode().filter(|_| counts && competes) {
+            self.add_score(team, mode.kill_score);
+        }
+    }
+
+    /// A death that has started is finished exactly once, however it is cut short.
+    pub fn finish_death(&mut self, slot: Slot) {
+        let life = self.life(slot);
+        if life.death != Serial::NONE && !life.flags.has(Life::DEATH_FINISHED) {
+            self.life_mut(slot).flags.set(Life::DEATH_FINISHED, true);
+            self.emit(Output::Death {
+                actor: self.state.id(slot),
+                killer: life.killer.some(),
+                stage: DeathStage::Finished,
+            });
+        }
+    }
+
+    pub(super) fn end_death(&mut self, slot: Slot) {
+        self.finish_death(slot);
+        // A death that is about to start was the old life's.
+        let (actor, ability) =
+            (self.state.id(slot), self.catalog.flow.death.as_ref().map(|it| it.ability));
+        while let Some(request) =
+            self.state.triggers.take(|it| it.context.source == actor && Some(it.ability) == ability)
+        {
+            self.refuse_activation(&request, Reason::InvalidRequest.into());
+        }
+        let life = self.life_mut(slot);
+        let death = std::mem::take(&mut life.death);
+        (life.killer, life.died) = (ActorId::NONE, 0);
+        life.flags.set(Life::DEATH_FINISHED, false);
+        self.end(slot, death, EndReason::Completed);
+    }
+
+    pub(super) fn respawn_if_due(&mut self, slot: Slot) {
+        let life = self.life(slot);
+        let is_dead = life.death != Serial::NONE;
+        let wait = self
+            .scoring_continues()
+            .and_then(|mode| mode.respawn_time)
+            .filter(|_| is_dead && life.flags.has(Life::SEATED));
+        let is_due = wait.is_some_and(|wait| self.state.now().saturating_sub(life.died) >= wait);
+        let (respawns, revives) =
+            (is_due || life.flags.has(Life::RESPAWNING), life.flags.has(Life::REVIVING));
+        if !(respawns || revives) {
+            return;
+        }
+        self.life_mut(slot).flags =
+            life.flags.with(Life::RESPAWNING, false).with(Life::REVIVING, false);
+        if respawns || (is_dead && self.reader().body(slot).is_none()) {
+            self.respawn(slot);
+            self.set_ready_without_pawn(slot);
+        } else if is_dead {
+            self.end_death(slot);
+            self.restart_passives(slot);
+        }
+    }
+
+    /// Death ended its `on_spawn` abilities, and no new body will start them.
+    fn restart_passives(&mut self, slot: Slot) {
+        if self.state.actor(slot).flags.has(Actor::READY) {
+            self.set_ready(slot, false);
+            self.set_ready(slot, true);
+        }
+    }
+
+    /// An actor with no chain to go through starts its `on_spawn` abilities again at once.
+    fn set_ready_without_pawn(&mut self, slot: Slot) {
+        let life = self.life(slot);
+        if life.pawn.get().is_none() && !life.flags.has(Life::SEATED) {
+            self.set_ready(slot, false);
+            self.set_ready(slot, true);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Carried items, and the ability sets that match flow grants and takes back.
+
+use crate::base::ids::{AbilitySetId, ItemId, Serial, Slot};
+use crate::sim::gas::Engine;
+use crate::sim::outputs::{Limit, Output, Warning};
+use crate::state::{Flags, Holding, SetGrant};
+
+impl Engine<'_> {
+    pub fn hold_sets(&mut self, slot: Slot, sets: &[AbilitySetId], from: Flags) {
+        for &set in sets {
+            let held = self
+                .state
+                .rows::<Holding>(slot)
+                .iter()
+                .filter(|it| it.item.get().is_none())
+                .count();
+            if held >= usize::from(self.catalog.limits.grants) {
+                return self.warn(self.state.id(slot), Warning::Full(Limit::Grants));
+            }
+            let receipt = self.state.actor_mut(slot).next_serial();
+            self.state.push(slot, Holding { receipt, item: None.into(), flags: from });
+            self.grant_now(slot, set, receipt);
+        }
+    }
+
+    /// Takes sets back, the latest first.
+    pub(super) fn release_sets(&mut self, slot: Slot, from: Flags) {
+        while let Some(&holding) =
+            self.state.rows::<Holding>(slot).iter().rfind(|it| it.flags.has(from))
+        {
+            self.state.remove(slot, |it: &Holding| *it == holding);
+            if let Some(grant) = self.state.find(slot, |it: &SetGrant| it.serial == holding.receipt)
+            {
+                self.revoke(slot, &grant);
+            }
+        }
+    }
+
+    /// An actor's first item is equipped. One that it already has is only refilled.
+    pub fn give_item(&mut self, slot: Slot, item: ItemId) {
+        if self.state.find(slot, |it: &Holding| it.item.get() == Some(item)).is_none() {
+            let is_first = self.state.find(slot, |it: &Holding| it.item.get().is_some()).is_none();
+            let flags = Flags::default().with(Holding::WANTED, is_first);
+            self.state
+                .push(slot, Holding { receipt: Serial::NONE, item: Some(item).into(), flags });
+        }
+        for &(tag, count) in &self.catalog.flow.items[item].stats {
+            self.set_stat(slot, tag, count.max(self.state.stat(slot, tag)));
+        }
+    }
+
+    /// Takes away all that an actor carries, with the stats that came with it.
+    pub(super) fn drop_items(&mut self, slot: Slot) {
+        while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(|it| it.item.get())
+        {
+            self.state.remove(slot, |it: &Holding| it.item.get() == Some(item));
+            for &(tag, _) in &self.catalog.flow.items[item].stats {
+                self.set_stat(slot, tag, 0);
+            }
+        }
+    }
+
+    /// Asks for a carried item to be equipped: this one, or with `None` the next in turn.
+    pub fn want_item(&mut self, slot: Slot, item: Option<ItemId>) {
+        let rows = self.state.rows_mut::<Holding>(slot);
+        let carried =
+            rows.iter().filter_map(|it| Some((it.item.get()?, it.flags.has(Holding::EQUIPPED))));
+        let next = || carried.clone().skip_while(|it| !it.1).skip(1).chain(carried.clone()).next();
+        let wanted = match item {
+            Some(item) => carried.clone().find(|it| it.0 == item),
+            None => next(),
+        };
+        match wanted {
+            Some((item, _)) => rows
+                .iter_mut()
+                .for_each(|it| it.flags.set(Holding::WANTED, it.item.get() == Some(item))),
+            None => self.warn(self.state.id(slot), Warning::InvalidRequest),
+        }
+    }
+
+    pub(super) fn change_item(&mut self, slot: Slot) {
+        let Some(wanted) = self.state.find(slot, |it: &Holding| it.flags.has(Holding::WANTED))
+        else {
+            return;
+        };
+        for row in self.state.rows_mut::<Holding>(slot) {
+            row.flags = row
+                .flags
+                .with(Holding::WANTED, false)
+                .with(Holding::EQUIPPED, row.item == wanted.item);
+        }
+        if let Some(item) = wanted.item.get().filter(|_| !wanted.flags.has(Holding::EQUIPPED)) {
+            self.release_sets(slot, Holding::FROM_ITEM);
+            self.emit(Output::Equipped { actor: self.state.id(slot), item });
+            self.hold_sets(slot, &self.catalog.flow.items[item].ability_sets, Holding::FROM_ITEM);
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! Loading and unloading modes, and running their phases in turn.
+
+use bytemuck::Zeroable;
+
+use super::Spawn;
+use crate::base::ids::{AbilityId, ActorId, Index, ModeId, Player, Slot, Team};
+use crate::base::refusal::Reason;
+use crate::data::catalog::{Mode, Tables};
+use crate::sim::gas::{Engine, Reader};
+use crate::sim::outputs::{EndReason, LoadState, Output};
+use crate::state::{ActivationRequest, Execution, Holding, Life, Match, State};
+
+/// It borrows only the catalog, so an engine can hold it while the state changes.
+fn loaded_mode<'a>(catalog: &'a Tables, state: &State) -> Option<&'a Mode> {
+    let game = state.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
+    Some(&catalog.flow.modes[game.mode.get()?])
+}
+
+impl<'a> Reader<'a> {
+    /// The mode, once it has loaded.
+    #[inline]
+    pub fn mode(self) -> Option<&'a Mode> {
+        loaded_mode(self.catalog, self.state)
+    }
+
+    pub fn load_state(self) -> LoadState {
+        match self.state.matches.first().filter(|it| it.mode.get().is_some()) {
+            None => LoadState::Unloaded,
+            Some(game) if game.flags.has(Match::LOADED) => LoadState::Loaded,
+            Some(_) => LoadState::Loading,
+        }
+    }
+}
+
+impl<'a> Engine<'a> {
+    pub(super) fn loaded_mode(&self) -> Option<&'a Mode> {
+        loaded_mode(self.catalog, self.state)
+    }
+
+    /// The change is made as the next frame begins.
+    pub fn request_mode(&mut self, mode: Option<ModeId>) {
+        if self.state.matches.is_empty() {
+            self.state.matches.push(Match::zeroed());
+        }
+        self.state.matches[0].next_mode = mode.into();
+        self.state.matches[0].flags.set(Match::CHANGING, true);
+    }
+
+    pub fn load_mode(&mut self) {
+        let now = self.state.now();
+        if let Some(old) =
+            self.state.matches.first().copied().filter(|it| it.flags.has(Match::CHANGING))
+        {
+            let loads_at = old
+                .next_mode
+                .get()
+                .map_or(0, |mode| now.saturating_add(self.catalog.flow.modes[mode].load_time));
+            self.state.matches[0] = Match { mode: old.next_mode, loads_at, ..Match::zeroed() };
+            if let Some(mode) = old.mode.get() {
+                self.unload();
+                self.emit(Output::Mode { mode, state: LoadState::Unloaded });
+            }
+            for slot in self.player_slots() {
+                self.set_ready(slot, old.next_mode.get().is_none());
+            }
+            if let Some(mode) = old.next_mode.get() {
+                self.emit(Output::Mode { mode, state: LoadState::Loading });
+            }
+        }
+        let Some(game) = self
+            .state
+            .matches
+            .first_mut()
+            .filter(|it| !it.flags.has(Match::LOADED) && it.loads_at <= now)
+        else {
+            return;
+        };
+        let Some(mode) = game.mode.get() else { return };
+        game.flags.set(Match::LOADED, true);
+        self.emit(Output::Mode { mode, state: LoadState::Loaded });
+        self.populate(&self.catalog.flow.modes[mode]);
+    }
+
+    fn player_slots(&self) -> impl Iterator<Item = Slot> + use<> {
+        (0..self.state.header.players as u8).map(|player| Slot::of(Player(player)))
+    }
+
+    fn populate(&mut self, mode: &Mode) {
+        let players = self.state.header.players;
+        self.player_slots().for_each(|slot| self.seat(slot, slot.0 - 1, mode));
+        for (kind, seat) in mode
+            .bots
+            .iter()
+            .flat_map(|&(kind, fill)| (players..fill.into()).map(move |seat| (kind, seat)))
+        {
+            if let Some(slot) = self.spawn_actor(&Spawn::kind(kind).unready()) {
+                self.life_mut(slot).flags.set(Life::OF_MODE, true);
+                self.seat(slot, seat, mode);
+            }
+        }
+        for &(kind, place) in &mode.actors {
+            if let Some(slot) = self.spawn_actor(&Spawn {
+                team: place.team,
+                ..Spawn::kind(kind).at(place.position, place.facing)
+            }) {
+                self.life_mut(slot).flags.set(Life::OF_MODE, true);
+            }
+        }
+    }
+
+    /// Takes a player or a bot into the mode. It joins the smallest team, unless it has its own.
+    fn seat(&mut self, slot: Slot, seat: u16, mode: &Mode) {
+        let dealt = self.state.actor(slot).team().is_none();
+        if dealt {
+            let size = |team: &u8| {
+                self.state.actors.iter().filter(|it| it.team() == Some(Team(*team))).count()
+            };
+            let team = match mode.teams {
+                Some(teams) => (0..teams).min_by_key(size),
+                None => (seat as u8..u8::MAX).find(|team| size(team) == 0),
+            };
+            self.state.actor_mut(slot).set_team(team.map(Team));
+        }
+        self.add_score(self.state.actor(slot).team(), 0);
+        let own_pawn =
+            self.state.actor(slot).kind.get().and_then(|kind| self.catalog.kinds[kind].pawn);
+        let life = self.life_mut(slot);
+        (life.seat, life.pawn) = (seat, life.pawn.get().or(own_pawn).or(mode.pawn).into());
+        life.flags = life.flags.with(Life::SEATED, true).with(Life::DEALT_TEAM, dealt);
+        self.hold_sets(slot, &mode.ability_sets, Holding::FROM_MODE);
+        self.respawn(slot);
+        self.advance_pawn(slot);
+    }
+
+    fn unload(&mut self) {
+        let abilities = &self.catalog.abilities;
+        self.end_where(Slot::GAME, EndReason::Cancelled, |it| {
+            abilities[it.ability].phase.is_some()
+        });
+        for slot in self.player_slots() {
+            let life = self.life(slot);
+            self.take_body(slot);
+            self.end_death(slot);
+            self.release_sets(slot, Holding::FROM_MODE);
+            self.state.clear::<Life>(slot);
+            if life.flags.has(Life::DEALT_TEAM) {
+                self.state.actor_mut(slot).set_team(None);
+            }
+        }
+        for index in (0..self.state.actors.len()).rev() {
+            if index < self.state.actors.len()
+                && self.life(Slot::at(index)).flags.has(Life::OF_MODE)
+            {
+                self.despawn(Slot::at(index));
+            }
+        }
+        // What the old phases asked for, even as they ended, must not start one in the next mode.
+        let is_phase = |it: &ActivationRequest| abilities[it.ability].phase.is_some();
+        while let Some(request) =
+            self.state.triggers.take(is_phase).or_else(|| self.state.activations.take(is_phase))
+        {
+            self.refuse_activation(&request, Reason::InvalidRequest.into());
+        }
+        while self.state.events.take(|it| it.actor == ActorId::GAME).is_some() {}
+        self.state.projectiles.clear();
+        self.state.scores.clear();
+        self.state.kills.clear();
+    }
+
+    /// Whenever no phase is running or about to, the mode's next one starts, wrapping round.
+    pub(super) fn start_next_phase(&mut self) {
+        let Some(mode) = self.loaded_mode().filter(|it| !it.phases.is_empty()) else { return };
+        let is_phase = |ability: AbilityId| self.catalog.abilities[ability].phase.is_some();
+        let mut asked = self.state.triggers.all().iter().chain(self.state.activations.all());
+        let busy = self.state.rows::<Execution>(Slot::GAME).iter().any(|it| is_phase(it.ability))
+            || asked.any(|it| is_phase(it.ability));
+        // A round that ended as this frame began may have scored the point that decides the match.
+        if !busy && self.reader().result().is_none() && self.teams_at_limit(mode).next().is_none() {
+            let game = &mut self.state.matches[0];
+            let next = usize::from(game.next_phase) % mode.phases.len();
+            game.next_phase = next as u16 + 1;
+            self.request_activation(&ActivationRequest::new(ActorId::GAME, mode.phases[next]));
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Bodies arriving and leaving, with what their pawns bring.
+
+use crate::base::ids::{PawnId, Slot};
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::Bounds;
+use crate::data::catalog::Mode;
+use crate::sim::gas::Engine;
+use crate::sim::outputs::{LoadState, Output, PawnStage};
+use crate::state::{Body, Context, Holding, Life};
+
+/// A spawn point with a living body this near is taken.
+const ELBOW_ROOM: Num = Num::from_int(2);
+
+impl Engine<'_> {
+    /// A body that is already in play keeps its pawn until it respawns.
+    pub fn set_pawn(&mut self, slot: Slot, pawn: PawnId) {
+        let life = self.life_mut(slot);
+        life.pawn = Some(pawn).into();
+        if life.stage < PawnStage::DataInitialized as u16 {
+            self.set_ready(slot, false);
+        }
+    }
+
+    /// Takes each step of the chain whose parts are there, so their order cannot matter.
+    pub fn advance_pawn(&mut self, slot: Slot) {
+        while let Some(&stage) = PawnStage::ALL.get(usize::from(self.life(slot).stage)) {
+            let life = self.life(slot);
+            let can_take = match stage {
+                PawnStage::Spawned => self.state.has::<Body>(slot),
+                PawnStage::DataAvailable => {
+                    life.pawn.get().is_some() || life.flags.has(Life::SEATED)
+                }
+                PawnStage::DataInitialized => self.reader().load_state() != LoadState::Loading,
+                PawnStage::GameplayReady => true,
+            };
+            if !can_take {
+                return;
+            }
+            self.life_mut(slot).stage = stage as u16;
+            if life.pawn.get().is_some()
+                || life.flags.has(Life::SEATED)
+                || !life.flags.has(Life::OF_MODE)
+            {
+                self.emit(Output::Pawn { actor: self.state.id(slot), stage });
+            }
+            match stage {
+                PawnStage::DataInitialized => self.initialize_pawn(slot, &life),
+                PawnStage::GameplayReady => self.set_ready(slot, true),
+                PawnStage::Spawned | PawnStage::DataAvailable => {}
+            }
+        }
+    }
+
+    fn initialize_pawn(&mut self, slot: Slot, life: &Life) {
+        if let Some(pawn) = life.pawn.get().map(|pawn| &self.catalog.flow.pawns[pawn]) {
+            self.edit_body(slot, |body| body.definition = pawn.body);
+            self.hold_sets(slot, &pawn.ability_sets, Holding::FROM_PAWN);
+            pawn.items.iter().for_each(|&item| self.give_item(slot, item));
+            self.change_item(slot);
+        }
+        let (actor, level) = (self.state.id(slot), self.state.actor(slot).level);
+        for &effect in self
+            .loaded_mode()
+            .filter(|_| life.flags.has(Life::SEATED))
+            .iter()
+            .flat_map(|it| &it.spawn_effects)
+        {
+            let spec = self.make_spec(effect, &Context { level, ..Context::between(actor, actor) });
+            self.apply_effect(&spec);
+        }
+    }
+
+    /// Takes away a body and all that came with it. The actor takes no input until it has another.
+    pub fn take_body(&mut self, slot: Slot) {
+        let life = self.life(slot);
+        if life.pawn.get().is_some() || life.flags.has(Life::SEATED) {
+            self.set_ready(slot, false);
+        }
+        self.release_sets(slot, Holding::FROM_ITEM);
+        self.release_sets(slot, Holding::FROM_PAWN);
+        self.drop_items(slot);
+        self.remove_body(slot);
+        self.state.rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);
+    }
+
+    /// Gives an actor a new body at a spawn point; with none in the mode, where the old one was.
+    pub(super) fn respawn(&mut self, slot: Slot) {
+        let old = self.reader().body(slot).map(|it| (it.position, it.facing));
+        self.stop_acting(slot, crate::sim::outputs::EndReason::Despawned);
+        self.take_body(slot);
+        self.end_death(slot);
+        let point = self.loaded_mode().and_then(|mode| self.choose_spawn_point(slot, mode));
+        let (position, facing) = point.or(old).unwrap_or_default();
+        self.place(slot, position, facing);
+    }
+
+    /// The first free point of its team's, from one that the actor's own stream picks.
+    fn choose_spawn_point(&mut self, slot: Slot, mode: &Mode) -> Option<(Vec3, Angle)> {
+        let team = self.state.actor(slot).team();
+        let points = mode
+            .spawn_points
+            .iter()
+            .filter(|it| it.team.is_none() || it.team == team)
+            .map(|it| (it.position, it.facing));
+        let count = points.clone().count();
+        if mode.fixed_spawns || count < 2 {
+            // Points that a team has to itself are dealt among its own members.
+            let are_shared = mode.spawn_points.iter().all(|it| it.team.is_none());
+            let seat = self.life(slot).seat;
+            let is_ahead = |other: &Slot| {
+                let life = self.life(*other);
+                let is_rival = are_shared || self.state.actor(*other).team() == team;
+                is_rival && life.flags.has(Life::SEATED) && life.seat < seat
+            };
+            return points.cycle().nth(self.state.slots().filter(is_ahead).count());
+        }
+        let first = self.draw(slot, |_, random| random.below(count as u32));
+        let mut in_turn = points.cycle().skip(first as usize).take(count);
+        let (reader, drawn) = (self.reader(), in_turn.clone().next());
+        let is_free = |(position, _): &(Vec3, Angle)| {
+            let mut free = true;
+            reader.search(&Bounds::around(*position, *position, ELBOW_ROOM), |_, body| {
+                free &= reader.build(body).ghost
+            });
+            free
+        };
+        in_turn.find(is_free).or(drawn)
+    }
+}

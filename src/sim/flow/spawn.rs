@@ -1,0 +1,94 @@
+//! Adding actors, with their bodies and pawns.
+
+use crate::base::ids::*;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::sim::gas::Engine;
+
+/// A new actor. By default it has the default attributes and nothing else.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spawn<'a> {
+    pub(crate) kind: Option<KindId>,
+    pub(crate) level: Option<u16>,
+    pub(crate) team: Option<Team>,
+    pub(crate) attributes: &'a [(AttributeId, Num)],
+    pub(crate) tie: ExecutionHandle,
+    pub(crate) unready: bool,
+    pub(crate) place: Option<(Vec3, Angle)>,
+}
+
+impl From<KindId> for Spawn<'_> {
+    fn from(kind: KindId) -> Self {
+        Self::kind(kind)
+    }
+}
+
+impl<'a> Spawn<'a> {
+    /// An actor of one of the rules' kinds.
+    pub fn kind(kind: KindId) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
+    /// Gives it a body here: its kind's, or else one 0.8 wide and 1.8 high.
+    #[must_use]
+    pub fn at(self, position: Vec3, facing: Angle) -> Self {
+        Self { place: Some((position, facing)), ..self }
+    }
+
+    /// Sets its level, in place of its kind's.
+    #[must_use]
+    pub fn level(self, level: u16) -> Self {
+        Self { level: Some(level), ..self }
+    }
+
+    /// Puts it on a team.
+    #[must_use]
+    pub fn team(self, team: Team) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Sets starting values, in place of the rules'.
+    #[must_use]
+    pub fn attributes(self, attributes: &'a [(AttributeId, Num)]) -> Self {
+        Self { attributes, ..self }
+    }
+
+    /// Makes it a helper, which is despawned after `execution` ends.
+    #[must_use]
+    pub fn tied_to(self, execution: ExecutionHandle) -> Self {
+        Self { tie: execution, ..self }
+    }
+
+    /// It takes no input and starts no `on_spawn` ability until
+    /// [`set_ready`](crate::World::set_ready).
+    #[must_use]
+    pub fn unready(self) -> Self {
+        Self { unready: true, ..self }
+    }
+}
+
+impl Engine<'_> {
+    pub(crate) fn spawn_actor(&mut self, spawn: &Spawn<'_>) -> Option<Slot> {
+        let slot = self.spawn(spawn.kind, spawn.level, spawn.team, spawn.tie)?;
+        self.scratch.furnishing += 1;
+        self.outfit(slot, spawn);
+        self.scratch.furnishing -= 1;
+        Some(slot)
+    }
+
+    /// Gives a new actor its body and all that its kind starts with.
+    pub(crate) fn outfit(&mut self, slot: Slot, spawn: &Spawn<'_>) {
+        let kind = self.state.actor(slot).kind.get().map(|kind| &self.catalog.kinds[kind]);
+        let embodied = kind.is_some_and(|it| it.is_embodied()) && !spawn.unready;
+        if let Some((position, facing)) = spawn.place.or(embodied.then(Default::default)) {
+            self.place(slot, position, facing);
+        }
+        self.furnish_actor(slot, spawn.attributes);
+        match kind.and_then(|it| it.pawn) {
+            Some(pawn) => {
+                self.set_pawn(slot, pawn);
+                self.advance_pawn(slot);
+            }
+            None => self.set_ready(slot, !spawn.unready),
+        }
+    }
+}

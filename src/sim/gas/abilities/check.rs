@@ -1,0 +1,243 @@
+//! Whether an ability can start. Nothing here changes the state, so "why not?" is the same code.
+
+use super::cost::Bill;
+use crate::base::ids::*;
+use crate::base::math::Vec3;
+use crate::base::refusal::{Cause, Reason, Refusal};
+use crate::data::catalog::{Ability, Culprit, HoldsTags, Query, Tables, TagRules};
+use crate::data::rules::{Group, NetPolicy, Targeting};
+use crate::sim::gas::{Call, Reader};
+use crate::sim::outputs::EndReason;
+use crate::state::{ActivationRequest, Actor, Binding, Context, Execution, Grant, Playback};
+
+/// An activation that has passed every check.
+pub(super) struct Clearance<'a> {
+    pub slot: Slot,
+    pub grant: Grant,
+    pub ability: &'a Ability,
+    pub tag_rules: &'a TagRules,
+    /// Whether it is cutting into another ability's cancel window.
+    pub cuts_in: bool,
+    pub bill: Bill,
+}
+
+impl Clearance<'_> {
+    /// How a running ability is ended by this one's start, if it is.
+    pub fn displaces(&self, reader: Reader<'_>, other: &Execution) -> Option<EndReason> {
+        let (ability, running) = (self.ability, &reader.catalog.abilities[other.ability]);
+        if ability.retrigger && other.ability == self.grant.ability {
+            return Some(EndReason::Retriggered);
+        }
+        if ability.replaces.contains(&other.ability) {
+            return Some(EndReason::Replaced);
+        }
+        if !other.is_cancellable() {
+            return None;
+        }
+        let owns_window =
+            ability.cancel_window.as_ref().and_then(|it| running.owned_tags.find_in(it.during));
+        if self.tag_rules.cancels.matches(&running.tags[..])
+            || (self.cuts_in && owns_window.is_some())
+            || (ability.group != Group::Independent && other.group() == Group::Replaceable)
+        {
+            return Some(EndReason::Replaced);
+        }
+        self.needs_timeline_of(reader, other).then_some(EndReason::Interrupted)
+    }
+
+    fn needs_timeline_of(&self, reader: Reader<'_>, other: &Execution) -> bool {
+        self.ability.timeline.is_some()
+            && reader
+                .state
+                .row::<Playback>(self.slot, 0)
+                .is_some_and(|it| it.execution == other.serial)
+    }
+}
+
+impl Reader<'_> {
+    pub fn why_not(self, mut request: ActivationRequest) -> Option<Refusal> {
+        clear(self, self.catalog, &mut request).err()
+    }
+
+    /// Refuses unless the query's answer for the actor is the one `wanted`.
+    fn check_tags(self, query: &Query, wanted: bool, actor: ActorId) -> Result<(), Refusal> {
+        let tags = self.state.tags_of(actor);
+        if query.matches(tags) == wanted {
+            return Ok(());
+        }
+        Err(Reason::Tags.because(match query.culprit(tags) {
+            Some(Culprit::Held(tag)) => Cause::Holds(actor, tag),
+            Some(Culprit::Missing(tag)) => Cause::Lacks(actor, tag),
+            None => Cause::Itself,
+        }))
+    }
+
+    /// Whether the ability would be cutting into another.
+    fn check_window(self, slot: Slot, ability: &Ability, grant: &Grant) -> Result<bool, Refusal> {
+        match ability.cancel_window.as_ref().filter(|it| self.state.has_tag(slot, it.during)) {
+            Some(window) if !self.state.has_tag(slot, window.needs) => {
+                Err(Reason::Tags.because(Cause::Window(window.needs.first)))
+            }
+            Some(_) if grant.flags.has(Grant::CHAINED) => Err(Reason::Tags.because(Cause::Chained)),
+            window => Ok(window.is_some()),
+        }
+    }
+
+    fn check_running(self, clearance: &Clearance<'_>) -> Result<(), Refusal> {
+        let (slot, ability) = (clearance.slot, clearance.ability);
+        let relationships = self.state.actor(slot).relationships.get();
+        let mut staying = 0;
+        for other in self.state.rows::<Execution>(slot) {
+            let fate = clearance.displaces(self, other);
+            if fate == Some(EndReason::Retriggered) {
+                continue;
+            }
+            let blocks = &self.catalog.abilities[other.ability].tag_rules(relationships).blocks;
+            if (blocks.matches(&ability.tags[..]) && !ability.unstoppable)
+                || (ability.group != Group::Independent && other.group() == Group::Blocking)
+                || (fate.is_none() && clearance.needs_timeline_of(self, other))
+            {
+                return Err(Reason::Blocked.because(Cause::Ability(other.ability)));
+            }
+            staying += u16::from(fate.is_none());
+        }
+        match staying < self.catalog.limits.executions {
+            true => Ok(()),
+            false => Err(Reason::Capacity.into()),
+        }
+    }
+
+    /// Checks again the target of an ability that is running, or one that it is offered.
+    pub(super) fn recheck_target(
+        self,
+        ability: &Ability,
+        context: &Context,
+    ) -> Result<(), Refusal> {
+        self.check_target_tags(ability, context.target)?;
+        self.check_target(ability, context, true)
+    }
+
+    /// Checks the context's target; having none is a fault only when `committing`.
+    fn check_target(
+        self,
+        ability: &Ability,
+        context: &Context,
+        committing: bool,
+    ) -> Result<(), Refusal> {
+        let Some(rules) = &ability.targeting else { return Ok(()) };
+        let refuse = |cause| Err(Reason::Target.because(cause));
+        let target = self.state.slot(context.target);
+        if target.is_none() && (context.target != ActorId::NONE || (committing && rules.required)) {
+            return refuse(Cause::NoTarget);
+        }
+        if let (Some(owner), Some(target)) = (self.state.slot(context.source), target) {
+            if !self.state.actor(owner).sees_on(rules.team, self.state.actor(target)) {
+                return refuse(Cause::WrongTeam);
+            }
+            if rules.alive && self.catalog.settings.dead.matches(self.state.tags(target)) {
+                return refuse(Cause::Dead);
+            }
+        }
+        // Beside an actor a point is only where a hit landed, unless the ability is aimed at it.
+        let point = context.values.point().filter(|_| target.is_none() || rules.point);
+        if committing && rules.point && target.is_none() && point.is_none() {
+            return refuse(Cause::NoTarget);
+        }
+        if rules.range.is_none() && !rules.line_of_sight {
+            return Ok(());
+        }
+        if target.is_some() {
+            let feet = self.host.position(self, context.target);
+            self.check_reach(rules, context.source, context.target, feet)?;
+        }
+        point.map_or(Ok(()), |_| self.check_reach(rules, context.source, ActorId::NONE, point))
+    }
+
+    /// Checks the range and the line of sight to a place, where `target` may be standing.
+    fn check_reach(
+        self,
+        rules: &Targeting,
+        owner: ActorId,
+        target: ActorId,
+        place: Option<Vec3>,
+    ) -> Result<(), Refusal> {
+        let refuse = |cause| Err(Reason::Target.because(cause));
+        let Some((from, to)) = self.host.position(self, owner).zip(place) else {
+            return refuse(Cause::OutOfRange);
+        };
+        if rules.range.is_some_and(|range| from.distance(to).snap() > range) {
+            return refuse(Cause::OutOfRange);
+        }
+        if rules.line_of_sight && !self.host.sees(self, owner, target, to) {
+            return refuse(Cause::OutOfSight);
+        }
+        Ok(())
+    }
+
+    fn check_target_tags(self, ability: &Ability, target: ActorId) -> Result<(), Refusal> {
+        target
+            .some()
+            .map_or(Ok(()), |target| self.check_tags(&ability.target_requires, true, target))
+    }
+}
+
+/// Checks an activation in the order of [`Reason`], and fills in its context from the grant.
+pub(super) fn clear<'a>(
+    reader: Reader<'_>,
+    catalog: &'a Tables,
+    request: &mut ActivationRequest,
+) -> Result<Clearance<'a>, Refusal> {
+    let (state, id, flags) = (reader.state, request.ability, request.flags);
+    let slot = state.slot(request.context.source).ok_or(Reason::InvalidRequest)?;
+    let wanted = |it: &Binding| {
+        it.ability == id && it.is_usable() && [Serial::NONE, it.serial].contains(&request.grant)
+    };
+    let grant = state.grant(slot, wanted).ok_or(Reason::InvalidRequest)?;
+    let ability = &catalog.abilities[id];
+    if (flags.has(ActivationRequest::FROM_INPUT) && ability.net == NetPolicy::ServerInitiated)
+        || (flags.has(ActivationRequest::ON_SPAWN) && !state.actor(slot).flags.has(Actor::READY))
+    {
+        return Err(Reason::InvalidRequest.into());
+    }
+    (request.context.ability, request.context.level) = (Some(id).into(), grant.level);
+    let (actor, context) = (state.actor(slot), &request.context);
+    let call = Call::of(context);
+
+    let involuntary =
+        flags.has(ActivationRequest::FROM_TRIGGER) || flags.has(ActivationRequest::ON_SPAWN);
+    if actor.is_stunned(state.now()) && !ability.ignores_stun.unwrap_or(involuntary) {
+        return Err(Reason::Stunned.into());
+    }
+    if ability.runs_once_at_a_time
+        && !ability.retrigger
+        && state.find(slot, |it: &Execution| it.ability == id).is_some()
+    {
+        return Err(Reason::AlreadyActive.because(Cause::Ability(id)));
+    }
+    reader.check_cooldown(slot, ability)?;
+    let bill = reader.bill(slot, ability, &call)?;
+
+    // The press was read before this frame's triggers ran, and one of those may be a death.
+    if flags.has(ActivationRequest::FROM_INPUT) {
+        reader.check_tags(&catalog.settings.input_blocked, false, actor.id)?;
+    }
+    let tag_rules = ability.tag_rules(actor.relationships.get());
+    reader.check_tags(&tag_rules.requires, true, actor.id)?;
+    if let Some(instigator) = context.instigator.some() {
+        reader.check_tags(&ability.source_requires, true, instigator)?;
+    }
+    reader.check_target_tags(ability, context.target)?;
+    let cuts_in = reader.check_window(slot, ability, &grant)?;
+
+    let clearance = Clearance { slot, grant, ability, tag_rules, cuts_in, bill };
+    reader.check_running(&clearance)?;
+    reader.check_cooldown_room(slot, ability)?;
+    if flags.has(ActivationRequest::OVERFULL) {
+        return Err(Reason::Capacity.into());
+    }
+    reader.check_target(ability, context, ability.commits_on_activate)?;
+    match ability.checks.iter().position(|&check| !reader.host.check(reader, check, &call)) {
+        Some(index) => Err(Reason::Check.because(Cause::Custom(index as u8))),
+        None => Ok(clearance),
+    }
+}

@@ -1,0 +1,183 @@
+//! Commits, channels, and costs that are paid on a hit.
+
+use super::cost::Bill;
+use crate::base::ids::{ActorId, Serial, Slot, ValueKey};
+use crate::base::math::Num;
+use crate::base::refusal::Refusal;
+use crate::data::catalog::Ability;
+use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::outputs::{EndReason, Limit, Output, Warning};
+use crate::state::{ActiveWait, CommitRequest, Context, Execution, NEVER, Running};
+
+impl Reader<'_> {
+    /// What a hit's costs are worked out from: the execution, or failing that the grant.
+    pub fn hit_context(self, slot: Slot, running: Running) -> Option<Context> {
+        if let Some(execution) = self.state.find(slot, |it: &Execution| running.includes(it)) {
+            return Some(self.execution_context(slot, &execution));
+        }
+        let grant = self.state.grant(slot, |it| running.ability.get() == Some(it.ability))?;
+        let context = Context::between(running.handle.actor, ActorId::NONE);
+        Some(Context { ability: running.ability, level: grant.level, ..context })
+    }
+}
+
+impl Engine<'_> {
+    pub fn request_commit(&mut self, running: Running) {
+        let fitted = self.state.commits.push(CommitRequest { running, spare: 0 });
+        self.expect_room(fitted, running.handle.actor, Limit::Requests);
+    }
+
+    pub fn serve_commits(&mut self) {
+        self.serve(
+            |state| &mut state.commits,
+            |engine, &CommitRequest { running, .. }| {
+                let actor = running.handle.actor;
+                let Some(slot) = engine.slot_or_warn(actor) else { return };
+                let unpaid =
+                    |it: &Execution| running.includes(it) && !it.flags.has(Execution::COMMITTED);
+                if engine.state.find(slot, unpaid).is_none() {
+                    engine.warn(actor, Warning::InvalidRequest);
+                }
+                while let Some(execution) = engine.state.find(slot, unpaid) {
+                    engine.commit(slot, execution.serial);
+                }
+            },
+        );
+    }
+
+    /// Checks again, then pays all or nothing. An execution commits at most once.
+    pub(super) fn commit(&mut self, slot: Slot, serial: Serial) {
+        let execution = self.state.execution(slot, serial);
+        let Some(mut execution) = execution.filter(|it| !it.flags.has(Execution::COMMITTED)) else {
+            return;
+        };
+        let ability = &self.catalog.abilities[execution.ability];
+        self.settle(self.state.id(slot));
+        let reader = self.reader();
+        let context = reader.execution_context(slot, &execution);
+        let checked = reader.check_cooldown(slot, ability).and_then(|()| {
+            let bill = reader.bill(slot, ability, &Call::of(&context))?;
+            reader.check_cooldown_room(slot, ability)?;
+            reader.recheck_target(ability, &context).map(|()| bill)
+        });
+        match checked {
+            Ok(bill) => {
+                self.emit(Output::Commit {
+                    actor: context.source,
+                    ability: execution.ability,
+                    result: Ok(()),
+                });
+                self.mark_committed(slot, &mut execution);
+                self.store_execution(slot, &execution);
+                self.state.remove(slot, |row: &ActiveWait| {
+                    row.execution == serial && ability.waits[usize::from(row.index)].until_commit
+                });
+                self.pay(slot, ability, &bill, &context);
+                self.run_ability_actions(slot, serial, &ability.on_commit);
+            }
+            Err(refusal) => self.fail_commit(slot, &execution, refusal),
+        }
+    }
+
+    fn fail_commit(&mut self, slot: Slot, execution: &Execution, refusal: Refusal) {
+        let actor = self.state.id(slot);
+        self.emit(Output::Commit { actor, ability: execution.ability, result: Err(refusal) });
+        self.show_failure(actor, execution.ability, &refusal);
+        self.end(slot, execution.serial, EndReason::CommitFailed);
+    }
+
+    pub(super) fn mark_committed(&self, slot: Slot, execution: &mut Execution) {
+        let period = self.catalog.abilities[execution.ability].channel;
+        execution.flags.set(Execution::COMMITTED, true);
+        execution.next_payment =
+            period.map_or(NEVER, |period| self.state.local_time(slot).saturating_add(period));
+    }
+
+    pub(super) fn pay(&mut self, slot: Slot, ability: &Ability, bill: &Bill, context: &Context) {
+        let call = Call::of(context);
+        if let Some(cooldown) = &ability.cooldown {
+            self.start_cooldown(slot, cooldown, &call);
+        }
+        self.pay_bill(slot, ability, bill, &call);
+    }
+
+    fn pay_bill(&mut self, slot: Slot, ability: &Ability, bill: &Bill, call: &Call<'_>) {
+        for (cost, &amount) in ability.costs.iter().zip(bill).filter(|(cost, _)| !cost.on_hit) {
+            self.pay_cost(slot, cost, &call.with_amount(amount));
+        }
+    }
+
+    #[inline]
+    pub(super) fn pay_channels(&mut self, slot: Slot) {
+        let now = self.state.local_time(slot);
+        while let Some(mut execution) =
+            self.state.find(slot, |it: &Execution| it.next_payment <= now)
+        {
+            let ability = &self.catalog.abilities[execution.ability];
+            let context = self.reader().execution_context(slot, &execution);
+            let call = Call::of(&context);
+            let bill = self.reader().bill(slot, ability, &call);
+            match bill
+                .and_then(|bill| self.reader().recheck_target(ability, &context).map(|()| bill))
+            {
+                Ok(bill) => {
+                    self.mark_committed(slot, &mut execution);
+                    execution.flags.set(Execution::PAID_FOR_HIT, false);
+                    self.store_execution(slot, &execution);
+                    self.pay_bill(slot, ability, &bill, &call);
+                    self.run_ability_actions(slot, execution.serial, &ability.on_channel);
+                }
+                Err(refusal) => self.fail_commit(slot, &execution, refusal),
+            }
+        }
+    }
+
+    /// Pays the `on_hit` costs of the context's ability, once for an execution or for each period
+    /// of a channel; true if there was something to pay. An execution that has ended cannot
+    /// remember that, so whoever holds its contexts must then mark them as paid.
+    pub fn pay_for_hit(&mut self, context: &Context) -> bool {
+        let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
+        else {
+            return false;
+        };
+        let costs = self.catalog.abilities[ability].costs.iter().filter(|cost| cost.on_hit);
+        let running = self.state.find_mut(slot, |it: &Execution| it.serial == context.execution);
+        let is_running = running.is_some();
+        let paid = running.map_or(context.is_paid(), |execution| {
+            let paid = execution.flags.has(Execution::PAID_FOR_HIT);
+            execution.flags.set(Execution::PAID_FOR_HIT, true);
+            paid
+        });
+        if paid || costs.clone().next().is_none() {
+            return false;
+        }
+        if is_running {
+            self.remember(slot, context.execution, [context.paid_mark()]);
+        }
+        let call = Call::of(context);
+        for cost in costs {
+            let amount = self.reader().amount(cost, &call);
+            self.pay_cost(slot, cost, &call.with_amount(amount));
+        }
+        true
+    }
+}
+
+impl Context {
+    /// It names the execution, since values are handed on to the abilities that this one starts.
+    fn paid_mark(&self) -> (ValueKey, Num) {
+        (ValueKey::PAID, Num::from_count(self.execution.0))
+    }
+
+    fn is_paid(&self) -> bool {
+        let (key, serial) = self.paid_mark();
+        self.values.get(key) == Some(serial)
+    }
+
+    /// False if there is no room for the mark.
+    #[must_use]
+    pub fn mark_paid(&mut self) -> bool {
+        let (key, serial) = self.paid_mark();
+        self.values.set(key, serial)
+    }
+}

@@ -1,0 +1,77 @@
+//! Costs. What is checked is what is paid: the amounts are worked out once, into a bill.
+
+use crate::base::ids::Slot;
+use crate::base::math::Num;
+use crate::base::refusal::{Cause, Reason, Refusal};
+use crate::data::catalog::{Ability, Cost, MAX_COSTS, Purse};
+use crate::sim::gas::{Call, Engine, Reader};
+
+/// The amount of each of an ability's costs.
+pub(super) type Bill = [Num; MAX_COSTS];
+
+impl Reader<'_> {
+    #[inline]
+    pub(super) fn bill(
+        self,
+        slot: Slot,
+        ability: &Ability,
+        call: &Call<'_>,
+    ) -> Result<Bill, Refusal> {
+        let mut bill = Bill::default();
+        for (index, cost) in ability.costs.iter().enumerate().take(MAX_COSTS) {
+            bill[index] = self.amount(cost, call);
+            // Two costs on one purse must be affordable together.
+            let earlier =
+                ability.costs.iter().zip(&bill[..index]).filter(|(it, _)| it.purse == cost.purse);
+            let spent = earlier.map(|(_, amount)| *amount).sum();
+            if !self.can_afford(slot, cost, spent, &call.with_amount(bill[index])) {
+                let cause = match cost.purse {
+                    Purse::Attribute(attribute) => Cause::Attribute(attribute),
+                    Purse::Stat(tag) => Cause::Stat(tag),
+                    Purse::Custom(_) => Cause::Custom(index as u8),
+                };
+                return Err(Refusal {
+                    failure_tag: cost.failure_tag,
+                    ..Reason::Cost.because(cause)
+                });
+            }
+        }
+        Ok(bill)
+    }
+
+    pub(super) fn amount(self, cost: &Cost, call: &Call<'_>) -> Num {
+        let amount = self.evaluate(&cost.amount, call);
+        if matches!(cost.purse, Purse::Stat(_)) { amount.round() } else { amount }
+    }
+
+    fn can_afford(self, slot: Slot, cost: &Cost, spent: Num, call: &Call<'_>) -> bool {
+        let available = match cost.purse {
+            Purse::Attribute(id) => {
+                let Some(value) = self.state.attribute(slot, id) else { return false };
+                // It is the base that pays. What its bound would swallow would be had for free.
+                let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
+                (value.current - min.max(Num::ZERO)).min(value.base - min)
+            }
+            Purse::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
+            Purse::Custom(custom) => {
+                return self.host.can_pay(self, custom, &call.with_amount(spent + call.amount));
+            }
+        };
+        let left = (available - spent).snap();
+        call.amount <= left.max(Num::ZERO) || (cost.overdraw && left > Num::ZERO)
+    }
+}
+
+impl Engine<'_> {
+    pub(super) fn pay_cost(&mut self, slot: Slot, cost: &Cost, call: &Call<'_>) {
+        match cost.purse {
+            Purse::Attribute(id) => {
+                if let Some(base) = self.state.attribute(slot, id).map(|it| it.base) {
+                    self.set_base(slot, id, base - call.amount, call.source);
+                }
+            }
+            Purse::Stat(tag) => self.add_stat(slot, tag, (-call.amount).to_int()),
+            Purse::Custom(custom) => self.host.pay(self, custom, call),
+        }
+    }
+}

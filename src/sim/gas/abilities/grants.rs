@@ -1,0 +1,253 @@
+//! Giving abilities and sets, and taking back exactly what was given.
+
+use bytemuck::Zeroable;
+
+use crate::base::ids::*;
+use crate::base::refusal::GrantRefusal;
+use crate::data::catalog::{AbilityGrant, AbilitySet, Span};
+use crate::data::rules::{Policy, Removal};
+use crate::sim::gas::Engine;
+use crate::sim::outputs::{EndReason, Limit, Output, Warning};
+use crate::state::{
+    ActivationRequest, ActiveEffect, Actor, Binding, ChangeRequest, Context, Execution, Grant,
+    SetGrant,
+};
+
+impl Engine<'_> {
+    /// The receipt is good from now, though the grant is made in its phase.
+    pub fn request_grant(&mut self, mut request: ChangeRequest) -> Receipt {
+        if let Some(slot) = self.state.slot(request.actor) {
+            request.receipt = self.state.actor_mut(slot).next_serial();
+        }
+        self.queue_grant(request);
+        Receipt { actor: request.actor, serial: request.receipt }
+    }
+
+    /// With no receipt in the request, the grant is for good.
+    pub fn queue_grant(&mut self, request: ChangeRequest) {
+        if !self.state.changes.push(request) {
+            self.answer_grant(&request, Err(GrantRefusal::Capacity));
+        }
+    }
+
+    /// Grants a set at once, from the actor to itself and at its own level.
+    pub fn grant_now(&mut self, slot: Slot, set: AbilitySetId, receipt: Serial) {
+        let actor = self.state.actor(slot);
+        let request = ChangeRequest::new(ChangeRequest::GRANT, actor.id);
+        self.serve_grant(&ChangeRequest {
+            set: Some(set).into(),
+            level: actor.level,
+            receipt,
+            ..request
+        });
+    }
+
+    fn answer_grant(&mut self, request: &ChangeRequest, result: Result<(), GrantRefusal>) {
+        let receipt = Receipt { actor: request.actor, serial: request.receipt };
+        self.emit(Output::Granted { receipt, set: request.set.get(), result });
+    }
+
+    pub fn serve_grant(&mut self, request: &ChangeRequest) {
+        let set = request.set.get().map(|set| &self.catalog.ability_sets[set]);
+        let admitted = self.admit_grant(request, set);
+        self.answer_grant(request, admitted.map(drop));
+        let Ok(slot) = admitted else { return };
+        let ChangeRequest { receipt, source, level, tie, .. } = *request;
+        if receipt != Serial::NONE {
+            self.state.push(slot, SetGrant { serial: receipt, tie, set: request.set, spare: 0 });
+        }
+        if let Some(ability) = request.ability.get() {
+            let grant = AbilityGrant {
+                ability,
+                input: request.input.get(),
+                level: None,
+                on_removal: Removal::Cancel,
+            };
+            self.give_ability(slot, &grant, receipt, source, level);
+        }
+        let Some(set) = set else { return };
+        self.add_attributes(slot, &set.attributes, &[]);
+        for grant in &set.abilities {
+            self.give_ability(slot, grant, receipt, source, level);
+        }
+        for &effect in &set.effects {
+            let mut spec = self
+                .make_spec(effect, &Context { level, ..Context::between(source, request.actor) });
+            spec.serial = receipt;
+            self.apply_effect(&spec);
+        }
+    }
+
+    /// A grant gives all or nothing.
+    fn admit_grant(
+        &self,
+        request: &ChangeRequest,
+        set: Option<&AbilitySet>,
+    ) -> Result<Slot, GrantRefusal> {
+        let tie_holds =
+            request.tie == ExecutionHandle::default() || self.state.is_running(request.tie);
+        let slot = self
+            .state
+            .slot(request.actor)
+            .filter(|_| tie_holds)
+            .ok_or(GrantRefusal::InvalidRequest)?;
+        let effects = set.iter().flat_map(|it| &it.effects).map(|&it| &self.catalog.effects[it]);
+        let abilities = set.map_or(1, |it| it.abilities.len())
+            + effects.clone().map(|it| it.grants_abilities.len()).sum::<usize>();
+        let lasting = effects.filter(|it| it.duration != Span::Instant).count();
+        let limits = self.catalog.limits;
+        let fits = self.state.count::<Binding>(slot) + abilities <= usize::from(limits.grants)
+            && (request.receipt == Serial::NONE
+                || self.state.count::<SetGrant>(slot) < usize::from(limits.grants))
+            && self.state.count::<ActiveEffect>(slot) + lasting <= usize::from(limits.effects);
+        if fits { Ok(slot) } else { Err(GrantRefusal::Capacity) }
+    }
+
+    pub fn give_ability(
+        &mut self,
+        slot: Slot,
+        given: &AbilityGrant,
+        giver: Serial,
+        source: ActorId,
+        level: u16,
+    ) {
+        let actor = self.state.id(slot);
+        // An effect that comes back into force finds what it left to finish, and what is given
+        // to keep is given once, however often its giver comes and goes.
+        let keep = given.on_removal == Removal::Keep;
+        let left_over = |it: &Grant| {
+            (it.ability, it.input.get()) == (given.ability, given.input)
+                && ((giver != Serial::NONE && it.giver == giver)
+                    || (keep && it.flags.has(Grant::KEEP_ON_REMOVAL)))
+        };
+        if let Some(mut grant) = self.state.find_grant(slot, left_over) {
+            grant.level = grant.level.max(given.level.unwrap_or(level));
+            grant.flags.set(Grant::RETIRED, false);
+            return self.state.store_grant(slot, grant);
+        }
+        if self.state.count::<Binding>(slot) >= usize::from(self.catalog.limits.grants) {
+            return self.warn(actor, Warning::Full(Limit::Grants));
+        }
+        let mut grant = Grant {
+            serial: self.state.actor_mut(slot).next_serial(),
+            giver,
+            source,
+            ability: given.ability,
+            input: given.input.into(),
+            level: given.level.unwrap_or(level),
+            ..Grant::zeroed()
+        };
+        let finishes = given.on_removal == Removal::Finish
+            || self.catalog.abilities[given.ability].unstoppable;
+        grant.flags.set(Grant::FINISH_ON_REMOVAL, finishes);
+        grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
+        self.state.add_grant(slot, grant);
+        self.listen_for(slot, given.ability);
+        if self.state.actor(slot).flags.has(Actor::READY) {
+            self.start_if_on_spawn(actor, grant.ability, grant.serial);
+        }
+    }
+
+    /// Brings what a giver has given up to date with its new source and level.
+    pub fn regrade_abilities(
+        &mut self,
+        slot: Slot,
+        entries: &[AbilityGrant],
+        giver: Serial,
+        source: ActorId,
+        level: u16,
+    ) {
+        for entry in entries {
+            let given = |it: &Grant| {
+                (it.giver, it.ability, it.input.get()) == (giver, entry.ability, entry.input)
+            };
+            if let Some(grant) = self.state.find_grant(slot, given) {
+                let level = entry.level.unwrap_or(level);
+                self.state.store_grant(slot, Grant { source, level, ..grant });
+            }
+        }
+    }
+
+    /// An actor takes input, and starts its `on_spawn` abilities, only while it is ready.
+    pub fn set_ready(&mut self, slot: Slot, ready: bool) {
+        let actor = self.state.actor_mut(slot);
+        let (id, was_ready) = (actor.id, actor.flags.has(Actor::READY));
+        actor.flags.set(Actor::READY, ready);
+        if ready && !was_ready {
+            for index in 0..self.state.count::<Binding>(slot) {
+                let running = |grant: &Binding| {
+                    self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
+                };
+                let idle = self.state.row(slot, index).filter(|grant| !running(grant));
+                idle.iter().for_each(|it| self.start_if_on_spawn(id, it.ability, it.serial));
+            }
+        }
+    }
+
+    fn start_if_on_spawn(&mut self, actor: ActorId, ability: AbilityId, grant: Serial) {
+        if self.catalog.abilities[ability].policy == Policy::OnSpawn {
+            let mut request = ActivationRequest::new(actor, ability);
+            request.grant = grant;
+            request.flags = ActivationRequest::ON_SPAWN;
+            self.request_activation(&request);
+        }
+    }
+
+    pub fn take_back_abilities(&mut self, slot: Slot, giver: Serial) {
+        let taken = |it: &Grant| {
+            it.giver == giver && it.is_usable() && !it.flags.has(Grant::KEEP_ON_REMOVAL)
+        };
+        while let Some(mut grant) = self.state.find_grant(slot, taken) {
+            grant.flags.set(Grant::RETIRED, true);
+            self.state.store_grant(slot, grant);
+            let its_own = |it: &Execution| it.grant == grant.serial;
+            if !grant.flags.has(Grant::FINISH_ON_REMOVAL)
+                && self.end_where(slot, EndReason::Revoked, its_own)
+            {
+                self.hand_over_passive(slot, grant.ability);
+            }
+            if self.state.find(slot, its_own).is_none() {
+                self.state.remove_grant(slot, grant.serial);
+            }
+        }
+    }
+
+    /// Of two rings that give one aura, taking off the first must not put the aura out.
+    fn hand_over_passive(&mut self, slot: Slot, ability: AbilityId) {
+        if self.catalog.abilities[ability].runs_once_at_a_time
+            && self.state.actor(slot).flags.has(Actor::READY)
+            && let Some(heir) =
+                self.state.find(slot, |it: &Binding| it.ability == ability && it.is_usable())
+        {
+            self.start_if_on_spawn(self.state.id(slot), ability, heir.serial);
+        }
+    }
+
+    pub fn serve_revoke(&mut self, request: &ChangeRequest) {
+        let Some(slot) = self.slot_or_warn(request.actor) else { return };
+        let wanted = |it: &SetGrant| {
+            it.serial == request.receipt || (request.set.get().is_some() && it.set == request.set)
+        };
+        if request.set.get().is_none() && self.state.find(slot, wanted).is_none() {
+            self.warn(request.actor, Warning::InvalidRequest);
+        }
+        while let Some(grant) = self.state.find(slot, wanted) {
+            self.revoke(slot, &grant);
+        }
+    }
+
+    /// Takes things back in the reverse of the order given.
+    pub fn revoke(&mut self, slot: Slot, grant: &SetGrant) {
+        let receipt = Receipt { actor: self.state.id(slot), serial: grant.serial };
+        self.state.remove(slot, |it: &SetGrant| it.serial == grant.serial);
+        self.emit(Output::Revoked { receipt, set: grant.set.get() });
+        self.remove_effects(slot, |it| {
+            it.tie == grant.serial && !it.flags.has(ActiveEffect::TIED_TO_SOURCE)
+        });
+        self.take_back_abilities(slot, grant.serial);
+        if let Some(set) = grant.set.get() {
+            self.remove_attributes(slot, &self.catalog.ability_sets[set].attributes);
+        }
+        self.settle(receipt.actor);
+    }
+}

@@ -1,0 +1,147 @@
+//! Abilities: grant, check, activate, commit, run, end.
+
+mod activate;
+mod check;
+mod commit;
+mod cooldown;
+mod cost;
+mod end;
+mod events;
+mod grants;
+mod waits;
+
+pub(crate) use end::Endings;
+
+use crate::base::ids::Slot;
+use crate::data::catalog::OwnVerb;
+use crate::data::rules::Group;
+use crate::sim::gas::{Engine, Reader};
+use crate::sim::outputs::{EndReason, Warning};
+use crate::state::{ActiveWait, Actor, Context, Execution, NEVER, Playback, Roster};
+
+impl Reader<'_> {
+    pub fn execution_context(self, slot: Slot, execution: &Execution) -> Context {
+        let mut context = Context::between(self.state.id(slot), execution.target);
+        context.instigator = execution.instigator;
+        context.execution = execution.serial;
+        context.ability = Some(execution.ability).into();
+        context.level = execution.level;
+        self.state.load_values(slot, execution.serial, &mut context.values);
+        context
+    }
+}
+
+impl Engine<'_> {
+    /// Moves timelines on, and ends the abilities whose time is up. Their helpers go with them.
+    pub fn advance_abilities(&mut self) {
+        let now = self.state.now();
+        let has_work = |actor: &Actor| actor.abilities_due <= now || actor.has::<Playback>();
+        self.for_each_where([Roster::of::<Execution>()], has_work, Self::advance_actor);
+        self.dismiss_helpers();
+    }
+
+    #[inline(never)]
+    fn advance_actor(&mut self, slot: Slot) {
+        if self.state.actor(slot).abilities_due <= self.state.now() {
+            self.end_finished(slot);
+        }
+        if self.state.has::<Playback>(slot) {
+            self.advance_timeline(slot);
+        }
+    }
+
+    /// Gives running abilities their input, then has channels pay and timelines act.
+    pub fn run_abilities(&mut self) {
+        let now = self.state.now();
+        let has_work = |actor: &Actor| {
+            actor.abilities_due <= now || actor.has::<Playback>() || actor.has::<ActiveWait>()
+        };
+        self.for_each_where([Roster::of::<Execution>()], has_work, Self::run_actor);
+    }
+
+    #[inline(never)]
+    fn run_actor(&mut self, slot: Slot) {
+        self.deliver_input(slot);
+        if self.state.actor(slot).abilities_due <= self.state.now() {
+            // Those with no duration have had their chance to commit.
+            self.end_finished(slot);
+            self.pay_channels(slot);
+        }
+        if self.state.has::<Playback>(slot) {
+            self.play_timeline(slot);
+        }
+    }
+
+    fn end_finished(&mut self, slot: Slot) {
+        let now = self.state.local_time(slot);
+        while let Some(execution) = self.state.find(slot, |it: &Execution| it.ends <= now) {
+            self.end(slot, execution.serial, EndReason::Completed);
+        }
+        let due = self.state.rows(slot).iter().map(Execution::due).min();
+        self.state.actor_mut(slot).abilities_due = due.unwrap_or(NEVER);
+    }
+
+    /// Has the actor looked at by the time that the execution falls due.
+    fn expect_due(&mut self, slot: Slot, execution: &Execution) {
+        let due = &mut self.state.actor_mut(slot).abilities_due;
+        *due = execution.due().min(*due);
+    }
+
+    /// Does what the context's execution asks of itself.
+    pub fn steer(&mut self, slot: Slot, verb: OwnVerb, context: &Context) {
+        let serial = context.execution;
+        let Some(mut execution) = self.state.execution(slot, serial) else { return };
+        match verb {
+            OwnVerb::Commit => self.commit(slot, serial),
+            OwnVerb::End
+            | OwnVerb::Abort
+            | OwnVerb::Cancellable(true)
+            | OwnVerb::Group(Group::Replaceable)
+                if self.catalog.abilities[execution.ability].unstoppable =>
+            {
+                self.warn(context.source, Warning::InvalidRequest);
+            }
+            OwnVerb::End => self.end(slot, serial, EndReason::Completed),
+            OwnVerb::Abort => self.end(slot, serial, EndReason::Cancelled),
+            OwnVerb::Jump(section) => self.jump(slot, &execution, section),
+            OwnVerb::Wait(name) => self.start_waits(slot, &execution, Some(name)),
+            OwnVerb::Remember => self.state.keep_values(slot, serial, context.values.iter()),
+            OwnVerb::Group(group) => self.change_group(slot, execution, group),
+            OwnVerb::Cancellable(false) if execution.group() == Group::Replaceable => {
+                self.warn(context.source, Warning::InvalidRequest);
+            }
+            OwnVerb::Cancellable(cancellable) => {
+                execution.flags.set(Execution::CANCELLABLE, cancellable);
+                self.store_execution(slot, &execution);
+            }
+        }
+    }
+
+    /// Joining an exclusive group follows the same rules as starting in it.
+    fn change_group(&mut self, slot: Slot, mut execution: Execution, group: Group) {
+        let in_group = |it: &Execution, group| it.serial != execution.serial && it.group() == group;
+        let exclusive = group != Group::Independent;
+        if (exclusive && self.state.find(slot, |it| in_group(it, Group::Blocking)).is_some())
+            || (group == Group::Replaceable && !execution.is_cancellable())
+        {
+            return self.warn(self.state.id(slot), Warning::InvalidRequest);
+        }
+        let serial = execution.serial;
+        execution.set_group(group);
+        self.store_execution(slot, &execution);
+        if exclusive {
+            self.cancel_where(slot, EndReason::Replaced, |_, it| {
+                it.serial != serial && it.group() == Group::Replaceable
+            });
+        }
+    }
+
+    fn store_execution(&mut self, slot: Slot, execution: &Execution) {
+        if let Some(stored) =
+            self.state.find_mut(slot, |it: &Execution| it.serial == execution.serial)
+        {
+            *stored = *execution;
+            self.expect_due(slot, execution);
+        }
+    }
+}

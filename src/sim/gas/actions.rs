@@ -1,0 +1,195 @@
+//! Carrying out actions: the one place where effects, abilities and timelines call each other.
+
+use super::{Call, Deed, Engine};
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::data::catalog::{Action, Verb};
+use crate::data::rules::Recipient;
+use crate::sim::outputs::{CueKind, EndReason, Limit, Message, Output, Warning};
+use crate::state::{ActivationRequest, ChangeRequest, Context, EffectRequest, Life};
+
+impl Engine<'_> {
+    #[inline]
+    pub fn run_actions(&mut self, owner: Slot, actions: &[Action], context: &Context) {
+        for action in actions {
+            self.run_action(owner, action, context);
+        }
+    }
+
+    /// Runs a running ability's actions for as long as it runs.
+    #[inline]
+    pub fn run_ability_actions<'r>(
+        &mut self,
+        owner: Slot,
+        serial: Serial,
+        actions: impl IntoIterator<Item = &'r Action>,
+    ) {
+        for action in actions {
+            // Read each time, as an action may have changed what the execution remembers.
+            let Some(execution) = self.state.execution(owner, serial) else { return };
+            let context = self.reader().execution_context(owner, &execution);
+            self.run_action(owner, action, &context);
+        }
+    }
+
+    fn run_action(&mut self, owner: Slot, action: &Action, context: &Context) {
+        let call = Call::of(context);
+        if action.condition.as_ref().is_some_and(|it| self.evaluate(it, &call) == Num::ZERO) {
+            return;
+        }
+        let recipient = match action.to {
+            Recipient::Owner => self.state.id(owner),
+            Recipient::Target => context.target,
+            Recipient::Source => context.source,
+            Recipient::Instigator => context.instigator,
+            Recipient::Game => ActorId::GAME,
+            Recipient::Players => {
+                for slot in self.state.slots() {
+                    let is_bot =
+                        || self.state.find(slot, |it: &Life| it.flags.has(Life::SEATED)).is_some();
+                    if self.state.actor(slot).player().is_some() || is_bot() {
+                        self.act_on(owner, slot, action, context);
+                    }
+                }
+                return;
+            }
+        };
+        // An ability that found no target, or whose target has gone, simply does nothing to it.
+        if let Some(recipient) = self.state.slot(recipient) {
+            self.act_on(owner, recipient, action, context);
+        }
+    }
+
+    fn act_on(&mut self, owner: Slot, slot: Slot, action: &Action, context: &Context) {
+        let actor = self.state.id(slot);
+        let amount = action.amount.as_ref().map(|it| self.evaluate(it, &Call::of(context)));
+        let magnitude = amount.unwrap_or_default();
+        let adjusted;
+        let context = if action.caller.is_empty() && action.level.is_none() {
+            context
+        } else {
+            adjusted = self.adjusted_context(action, context);
+            &adjusted
+        };
+        let placed;
+        let context = if action.verb.is_at_point() && context.values.point().is_none() {
+            // Like an action for a target that is not there, one with no place does nothing.
+            let Some(feet) = self.host.position(self.reader(), context.target) else { return };
+            let mut at_target = *context;
+            if !at_target.values.set_point(feet) {
+                return self.warn(context.source, Warning::Full(Limit::Values));
+            }
+            placed = at_target;
+            &placed
+        } else {
+            context
+        };
+        let tie = if action.tied {
+            self.tie_to(context.execution_handle(), Some(actor))
+        } else {
+            ExecutionHandle::default()
+        };
+        match &action.verb {
+            Verb::Apply(effect) => {
+                let mut request = self.make_spec(*effect, context);
+                request.context.target = actor;
+                request.flags.set(EffectRequest::TIED, action.tied);
+                self.request_effect(&request);
+            }
+            Verb::Remove(effect) => {
+                let request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
+                self.request_removal(EffectRequest { effect: *effect, ..request }, amount);
+            }
+            Verb::RemoveTagged(query) => self.request_removal_of(slot, query, amount),
+            Verb::Event(tag) => self.send_event(actor, *tag, context, magnitude),
+            Verb::Cue(tag) => self.raise_cue(*tag, CueKind::Executed, actor, context, magnitude),
+            Verb::Message(tag) => {
+                // An ability that an event started reports on that event: death names the killer.
+                let source = context.instigator.some().unwrap_or(context.source);
+                self.send_message(*tag, actor, &Context { source, ..*context }, None, magnitude);
+            }
+            Verb::AddTag(tag) => self.add_loose_tag(slot, *tag),
+            Verb::RemoveTag(tag) => self.remove_loose_tag(slot, *tag),
+            Verb::AddStat(tag) => {
+                self.add_stat(slot, *tag, amount.unwrap_or(Num::ONE).round().to_int())
+            }
+            Verb::SetStat(tag) => {
+                self.set_stat(slot, *tag, magnitude.round().to_int().max(0).unsigned_abs())
+            }
+            Verb::Activate(ability) => {
+                let mut request = ActivationRequest::new(actor, *ability);
+                request.context.values = context.values;
+                request.context.target = context.target;
+                request.context.instigator = context.instigator.some().unwrap_or(context.source);
+                self.request_activation(&request);
+            }
+            Verb::Cancel { tags, spares_own } => {
+                let own = (*spares_own && actor == context.source).then_some(context.execution);
+                self.cancel_where(slot, EndReason::Cancelled, |catalog, execution| {
+                    Some(execution.serial) != own
+                        && tags.matches(&catalog.abilities[execution.ability].tags[..])
+                });
+            }
+            Verb::Grant(set) => {
+                let request = ChangeRequest::new(ChangeRequest::GRANT, actor);
+                let (source, level) = (context.source, context.level);
+                self.request_grant(ChangeRequest {
+                    set: Some(*set).into(),
+                    source,
+                    level,
+                    tie,
+                    ..request
+                });
+            }
+            Verb::Revoke(set) => {
+                let request = ChangeRequest::new(ChangeRequest::REVOKE, actor);
+                self.request_change(ChangeRequest { set: Some(*set).into(), ..request });
+            }
+            Verb::ShortenCooldown { tags, by } => self.shorten_cooldowns(slot, tags, *by),
+            Verb::Despawn => self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor)),
+            Verb::Custom(custom) => {
+                self.settle(context.source);
+                let call = Call { target: actor, ..Call::of(context).with_amount(magnitude) };
+                self.host.action(self, *custom, &call);
+            }
+            Verb::Combat(verb) => {
+                self.host.act_in_combat(self, &Deed { slot, context, amount, tie }, *verb)
+            }
+            Verb::Flow(verb) => {
+                self.host.act_in_flow(self, &Deed { slot, context, amount, tie }, verb)
+            }
+            Verb::Own(verb) => self.steer(owner, *verb, context),
+        }
+    }
+
+    fn adjusted_context(&mut self, action: &Action, context: &Context) -> Context {
+        let mut adjusted = Context { level: action.level.unwrap_or(context.level), ..*context };
+        for (key, formula) in &action.caller {
+            let value = self.evaluate(formula, &Call::of(context));
+            let fitted = adjusted.values.set(*key, value);
+            self.expect_room(fitted, context.source, Limit::Values);
+        }
+        adjusted
+    }
+
+    pub fn send_message(
+        &mut self,
+        tag: TagId,
+        target: ActorId,
+        context: &Context,
+        effect: Option<EffectId>,
+        magnitude: Num,
+    ) {
+        let (source, ability, point) =
+            (context.source, context.ability.get(), context.values.point());
+        self.emit(Output::Message(Message {
+            tag,
+            source,
+            target,
+            ability,
+            effect,
+            magnitude,
+            point,
+        }));
+    }
+}

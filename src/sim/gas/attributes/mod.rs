@@ -1,0 +1,235 @@
+//! Attributes: keeping current values right as what they depend on changes.
+//!
+//! A change marks its dependants, and [`settle`](Engine::settle) recomputes them in order of
+//! rank. Every request settles before it returns, so nothing reads a stale value, and a bound
+//! that two changes move is never seen half-way.
+
+mod aggregate;
+mod write;
+
+use std::cmp::Reverse;
+
+use crate::base::ids::*;
+use crate::base::math::Num;
+use crate::data::catalog::{Attribute, Dependants, Formula, Quantity, Reading, Start, Who};
+use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::outputs::Output;
+use crate::state::{AttributeValue, Context, Flags, Follower};
+
+impl Reader<'_> {
+    /// The lowest and the highest value that the attribute may have now.
+    #[inline]
+    pub fn bounds(self, slot: Slot, attribute: &Attribute) -> (Num, Num) {
+        (self.bound(slot, &attribute.min, Num::MIN), self.bound(slot, &attribute.max, Num::MAX))
+    }
+
+    #[inline(always)]
+    fn bound(self, slot: Slot, formula: &Option<Formula>, open: Num) -> Num {
+        match formula {
+            Some(formula) => self.own_formula(slot, formula),
+            None => open,
+        }
+    }
+
+    /// The value at which the attribute counts as empty: its `min`, or else zero.
+    pub fn floor(self, slot: Slot, attribute: &Attribute) -> Num {
+        self.bound(slot, &attribute.min, Num::ZERO)
+    }
+
+    #[inline(always)]
+    fn own_formula(self, slot: Slot, formula: &Formula) -> Num {
+        // A bound is read on every write, and is nearly always a number or another attribute.
+        match *formula {
+            Formula::Constant(number) => number,
+            Formula::Read(Reading {
+                who: Who::Source | Who::Target,
+                what: Quantity::Current(id),
+            }) => self.state.current(slot, id).snap(),
+            _ => self.evaluate_about(slot, formula),
+        }
+    }
+
+    #[inline(never)]
+    fn evaluate_about(self, slot: Slot, formula: &Formula) -> Num {
+        let actor = self.state.actor(slot);
+        self.evaluate(formula, &Call::about(actor.id, actor.level))
+    }
+}
+
+impl Engine<'_> {
+    pub fn mark(&mut self, slot: Slot, attribute: AttributeId) {
+        let Ok(place) = self.state.attribute_place(slot, attribute) else { return };
+        let row = &mut self.state.rows_mut::<AttributeValue>(slot)[place];
+        if !row.flags.has(AttributeValue::MARKED) {
+            row.flags.set(AttributeValue::MARKED, true);
+            self.scratch.marked.push(Reverse((
+                self.catalog.attributes[attribute].rank,
+                slot,
+                attribute,
+            )));
+        }
+    }
+
+    #[inline(always)]
+    pub fn mark_dependants(&mut self, slot: Slot, dependants: &Dependants) {
+        if !(dependants.same_actor.is_empty() && dependants.followers.is_empty()) {
+            self.mark_each(slot, dependants);
+        }
+    }
+
+    fn mark_each(&mut self, slot: Slot, dependants: &Dependants) {
+        dependants.same_actor.iter().for_each(|&attribute| self.mark(slot, attribute));
+        if dependants.followers.is_empty() {
+            return;
+        }
+        for index in 0..self.state.count::<Follower>(slot) {
+            let follower = self.state.row::<Follower>(slot, index);
+            if let Some(follower) = follower.and_then(|it| self.state.slot(it.actor)) {
+                dependants.followers.iter().for_each(|&attribute| self.mark(follower, attribute));
+            }
+        }
+    }
+
+    /// Recomputes all that is marked. The changes are reported as `instigator`'s.
+    #[inline(always)]
+    pub fn settle(&mut self, instigator: ActorId) {
+        if !self.scratch.marked.is_empty() {
+            self.refresh_marked(Some(instigator));
+        }
+    }
+
+    /// As [`settle`](Self::settle), for changes that time or a requirement brought about.
+    #[inline(always)]
+    pub fn settle_each_as_its_own(&mut self) {
+        if !self.scratch.marked.is_empty() {
+            self.refresh_marked(None);
+        }
+    }
+
+    fn refresh_marked(&mut self, instigator: Option<ActorId>) {
+        while let Some(Reverse((_, slot, attribute))) = self.scratch.marked.pop() {
+            self.refresh(slot, attribute, None, Some(instigator.unwrap_or(self.state.id(slot))));
+        }
+    }
+
+    /// Sets a base value, within its bounds, and brings all that follows it up to date.
+    pub fn set_base(&mut self, slot: Slot, attribute: AttributeId, base: Num, instigator: ActorId) {
+        self.settle(instigator);
+        self.refresh(slot, attribute, Some(base), Some(instigator));
+        self.settle(instigator);
+    }
+
+    /// Without an instigator this is the attribute's start, which is not reported as a change.
+    fn refresh(
+        &mut self,
+        slot: Slot,
+        id: AttributeId,
+        new_base: Option<Num>,
+        instigator: Option<ActorId>,
+    ) {
+        let Ok(place) = self.state.attribute_place(slot, id) else { return };
+        let attribute = &self.catalog.attributes[id];
+        let (min, max) = self.reader().bounds(slot, attribute);
+        let derived = attribute.derived.as_ref().map(|it| self.reader().own_formula(slot, it));
+        let row = &mut self.state.rows_mut::<AttributeValue>(slot)[place];
+        let old = *row;
+        let base = derived.or(new_base).unwrap_or(old.base).snap().clamp(min, max);
+        row.base = base;
+
+        let current = self.aggregate(slot, id, base).clamp(min, max);
+        let empty = attribute
+            .on_empty
+            .filter(|_| current <= if attribute.min.is_some() { min } else { Num::ZERO });
+        let full = attribute.on_full.filter(|_| current >= max);
+        let row = &mut self.state.rows_mut::<AttributeValue>(slot)[place];
+        row.current = current;
+        row.flags = Flags::default()
+            .with(AttributeValue::EMPTY, empty.is_some())
+            .with(AttributeValue::FULL, full.is_some());
+        if (base, current) != (old.base, old.current) {
+            self.mark_dependants(slot, &attribute.dependants);
+        }
+
+        let Some(instigator) = instigator else { return };
+        let actor = self.state.id(slot);
+        if current != old.current {
+            self.emit(Output::Attribute {
+                actor,
+                attribute: id,
+                old: old.current,
+                new: current,
+                instigator,
+            });
+        }
+        for (event, latch) in [(empty, AttributeValue::EMPTY), (full, AttributeValue::FULL)] {
+            if let Some(event) = event.filter(|_| !old.flags.has(latch)) {
+                self.send_event(
+                    actor,
+                    event,
+                    &Context::between(instigator, actor),
+                    (current - old.current).abs(),
+                );
+            }
+        }
+    }
+
+    /// `ids` are in starting order. One that the actor already has keeps its value.
+    pub fn add_attributes(
+        &mut self,
+        slot: Slot,
+        ids: &[AttributeId],
+        starts: &[(AttributeId, Num)],
+    ) {
+        let actor = self.state.id(slot);
+        for &attribute in ids {
+            let place = match self.state.attribute_place(slot, attribute) {
+                Ok(place) => {
+                    let grants = &mut self.state.rows_mut::<AttributeValue>(slot)[place].grants;
+                    *grants = grants.saturating_add(1);
+                    continue;
+                }
+                Err(place) => place,
+            };
+            let given = starts.iter().rfind(|it| it.0 == attribute).map(|it| it.1);
+            let base = given.unwrap_or_else(|| self.starting_value(slot, attribute));
+            let row = AttributeValue {
+                base: Num::ZERO,
+                current: Num::ZERO,
+                attribute,
+                flags: Flags::default(),
+                grants: 1,
+            };
+            self.state.insert(slot, place, row);
+            self.refresh(slot, attribute, Some(base), None);
+            self.settle(actor);
+        }
+    }
+
+    fn starting_value(&mut self, slot: Slot, attribute: AttributeId) -> Num {
+        let (catalog, actor) = (self.catalog, self.state.actor(slot));
+        let call = Call::about(actor.id, actor.level);
+        let starts = actor.kind.get().map_or(&[][..], |kind| &catalog.kinds[kind].starts);
+        match starts.iter().find(|it| it.0 == attribute).map(|it| &it.1) {
+            Some(Start::ByLevel(curve)) => curve.at(actor.level.into()),
+            Some(Start::Formula(formula)) => self.evaluate(formula, &call),
+            None => self.evaluate(&catalog.attributes[attribute].start, &call),
+        }
+    }
+
+    /// An attribute goes when the last grant of its set does.
+    pub fn remove_attributes(&mut self, slot: Slot, ids: &[AttributeId]) {
+        self.settle(self.state.id(slot));
+        for &attribute in ids {
+            if let Some(row) =
+                self.state.find_mut(slot, |row: &AttributeValue| row.attribute == attribute)
+            {
+                row.grants = row.grants.saturating_sub(1);
+            }
+        }
+        self.state.remove(slot, |row: &AttributeValue| row.grants == 0);
+        for &attribute in ids {
+            self.mark_dependants(slot, &self.catalog.attributes[attribute].dependants);
+        }
+        self.settle(self.state.id(slot));
+    }
+}

@@ -1,0 +1,91 @@
+//! Who and what a formula, or a Rust function, is being worked out for.
+
+use crate::base::ids::*;
+use crate::base::math::{Num, Vec3};
+use crate::state::Context;
+
+static NO_CONTEXT: Context = bytemuck::must_cast([0_u64; size_of::<Context>() / 8]);
+
+/// What the rules pass to a Rust action, check, cost or calculation.
+#[derive(Clone, Copy, Debug)]
+pub struct Call<'a> {
+    pub(crate) source: ActorId,
+    pub(crate) target: ActorId,
+    pub(crate) level: u16,
+    pub(crate) amount: Num,
+    pub(crate) context: &'a Context,
+}
+
+impl<'a> Call<'a> {
+    /// An ability without a target reads its owner as the target.
+    #[inline]
+    pub(crate) fn of(context: &'a Context) -> Self {
+        let target = context.target.some().unwrap_or(context.source);
+        Self { source: context.source, target, level: context.level, amount: Num::ZERO, context }
+    }
+
+    /// For an actor's own attribute formulas.
+    #[inline]
+    pub(crate) fn about(actor: ActorId, level: u16) -> Self {
+        Self { source: actor, target: actor, level, amount: Num::ZERO, context: &NO_CONTEXT }
+    }
+
+    pub(crate) fn with_amount(self, amount: Num) -> Self {
+        Self { amount, ..self }
+    }
+
+    /// The ability's owner, or the effect's source.
+    pub fn source(&self) -> ActorId {
+        self.source
+    }
+
+    /// An action's recipient; otherwise the effect's or the ability's target, or else its owner.
+    pub fn target(&self) -> ActorId {
+        self.target
+    }
+
+    /// The sender of the event behind the ability.
+    pub fn instigator(&self) -> Option<ActorId> {
+        self.context.instigator.some()
+    }
+
+    /// The actor that delivered the effect, such as a turret.
+    pub fn causer(&self) -> Option<ActorId> {
+        self.context.causer.some()
+    }
+
+    /// The ability that this comes from.
+    pub fn ability(&self) -> Option<AbilityId> {
+        self.context.ability.get()
+    }
+
+    /// The run of that ability, which may have ended.
+    pub fn execution(&self) -> Option<ExecutionHandle> {
+        (self.context.execution != Serial::NONE).then(|| self.context.execution_handle())
+    }
+
+    /// The level of the ability or the effect.
+    pub fn level(&self) -> u16 {
+        self.level
+    }
+
+    /// The action's or the cost's `amount`.
+    pub fn amount(&self) -> Num {
+        self.amount
+    }
+
+    /// A value that the caller set.
+    pub fn caller(&self, name: CallerId) -> Option<Num> {
+        self.context.values.get(ValueKey::caller(name))
+    }
+
+    /// The magnitude of the event behind the ability.
+    pub fn event_magnitude(&self) -> Num {
+        self.context.values.get(ValueKey::MAGNITUDE).unwrap_or_default()
+    }
+
+    /// Where the hit landed, or where the ability is aimed.
+    pub fn point(&self) -> Option<Vec3> {
+        self.context.values.point()
+    }
+}

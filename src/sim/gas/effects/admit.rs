@@ -1,0 +1,129 @@
+//! Whether an effect lands, and how.
+
+use crate::base::ids::{ExecutionHandle, Serial, Slot};
+use crate::base::math::Num;
+use crate::base::refusal::EffectRefusal;
+use crate::data::catalog::{Effect, Span, Stacking};
+use crate::data::rules::StackBy;
+use crate::sim::gas::{Call, Engine, Reader};
+use crate::state::{ActiveEffect, Binding, EffectRequest};
+
+pub(super) enum Landing<'a> {
+    Instant,
+    New,
+    OnStack(ActiveEffect, &'a Stacking),
+}
+
+impl<'a> Engine<'a> {
+    /// Changes nothing but the random stream, and that only once all else has passed.
+    pub(super) fn admit(
+        &mut self,
+        slot: Slot,
+        spec: &EffectRequest,
+    ) -> Result<Landing<'a>, EffectRefusal> {
+        let effect = &self.catalog.effects[spec.effect];
+        let call = Call::of(&spec.context);
+        self.reader().check_effect(slot, effect, spec, &call)?;
+        let stack = effect
+            .stacking
+            .as_ref()
+            .and_then(|it| Some((self.reader().stack_for(slot, it, spec)?, it)));
+        let landing = match stack {
+            Some((stack, stacking)) => Landing::OnStack(stack, stacking),
+            None if effect.duration == Span::Instant => Landing::Instant,
+            None if self.reader().has_room_for(slot, effect) => Landing::New,
+            None => return Err(EffectRefusal::Capacity),
+        };
+        if let Some(chance) = &effect.chance {
+            let chance = self.evaluate(chance, &call);
+            if !self.draw(self.roller(&call), |_, random| random.chance(chance)) {
+                return Err(EffectRefusal::Chance);
+            }
+        }
+        Ok(landing)
+    }
+}
+
+/// What an application goes with, and whether that is an execution of its source.
+pub(super) fn tie_of(spec: &EffectRequest) -> (Serial, bool) {
+    match spec.flags.has(EffectRequest::TIED) {
+        true => (spec.context.execution, true),
+        false => (spec.serial, false),
+    }
+}
+
+impl Reader<'_> {
+    fn check_effect(
+        self,
+        slot: Slot,
+        effect: &Effect,
+        spec: &EffectRequest,
+        call: &Call<'_>,
+    ) -> Result<(), EffectRefusal> {
+        let (serial, to_source) = tie_of(spec);
+        let lasts = effect.duration != Span::Instant;
+        if lasts
+            && to_source
+            && !self.state.is_running(ExecutionHandle { actor: call.source, serial })
+        {
+            return Err(EffectRefusal::InvalidRequest);
+        }
+        if spec.flags.has(EffectRequest::OVERFULL) {
+            return Err(EffectRefusal::Capacity);
+        }
+        let refuses = |held: &ActiveEffect| {
+            let guard = &self.catalog.effects[held.effect];
+            held.is_in_force()
+                && (guard.immune_to.matches(&effect.identity[..])
+                    || guard.immune_to_sources & spec.source_matches != 0)
+        };
+        if let Some(guard) = self.state.find(slot, refuses) {
+            return Err(EffectRefusal::Immune(guard.effect));
+        }
+        let tags = self.state.tags(slot);
+        if !effect.apply_requires.matches(tags)
+            || effect.remove_when.matches(tags)
+            || effect
+                .source_requires
+                .as_ref()
+                .is_some_and(|it| self.evaluate(it, call) == Num::ZERO)
+        {
+            return Err(EffectRefusal::Requirements);
+        }
+        if !lasts && effect.vetoed_by.matches(tags) {
+            return Err(EffectRefusal::Vetoed);
+        }
+        match effect.checks.iter().all(|&check| self.host.check(self, check, call)) {
+            true => Ok(()),
+            false => Err(EffectRefusal::Check),
+        }
+    }
+
+    /// Applications with different ties do not share a stack, so that each can be taken back.
+    fn stack_for(
+        self,
+        slot: Slot,
+        stacking: &Stacking,
+        spec: &EffectRequest,
+    ) -> Option<ActiveEffect> {
+        let (tie, to_source) = tie_of(spec);
+        self.state.find(slot, |held: &ActiveEffect| {
+            held.effect == spec.effect
+                && (held.tie, held.flags.has(ActiveEffect::TIED_TO_SOURCE)) == (tie, to_source)
+                && (held.source == spec.context.source
+                    || (stacking.by == StackBy::Target && !to_source))
+        })
+    }
+
+    fn has_room_for(self, slot: Slot, effect: &Effect) -> bool {
+        let held = self.state.rows::<ActiveEffect>(slot);
+        let limit = usize::from(self.catalog.limits.effects);
+        let makes_room = || {
+            held.iter()
+                .any(|it| effect.removes.matches(&self.catalog.effects[it.effect].identity[..]))
+        };
+        let grants = self.state.count::<Binding>(slot) + effect.grants_abilities.len();
+        (held.len() < limit || (held.len() == limit && makes_room()))
+            && grants <= usize::from(self.catalog.limits.grants)
+    }
+}

@@ -1,0 +1,63 @@
+//! One run of an instant or periodic effect.
+
+use crate::base::ids::{EffectId, Slot};
+use crate::base::math::Num;
+use crate::data::catalog::{MAX_MODIFIERS, Modifier};
+use crate::sim::gas::{Call, Engine};
+use crate::sim::outputs::CueKind;
+use crate::state::Context;
+
+impl Engine<'_> {
+    /// The cues' magnitude is that of the first modifier, or else of the first execution.
+    pub(super) fn execute(&mut self, slot: Slot, id: EffectId, context: &Context, stacks: u16) {
+        let effect = &self.catalog.effects[id];
+        let modified = self.run_modifiers(slot, &effect.modifiers, id, context, stacks);
+        let executed = self.run_modifiers(slot, &effect.executions, id, context, stacks);
+        let magnitude = modified.or(executed).unwrap_or_default();
+        for &cue in &effect.cues {
+            self.raise_cue(cue, CueKind::Executed, context.target, context, magnitude);
+        }
+    }
+
+    /// All magnitudes are worked out first; then they reach the base one after another.
+    /// Gives the first.
+    #[inline(always)]
+    fn run_modifiers(
+        &mut self,
+        slot: Slot,
+        modifiers: &[Modifier],
+        effect: EffectId,
+        context: &Context,
+        stacks: u16,
+    ) -> Option<Num> {
+        if modifiers.is_empty() {
+            return None;
+        }
+        // One bit for each modifier whose conditions are met.
+        let (mut values, mut applying) = ([Num::ZERO; MAX_MODIFIERS], 0u64);
+        for (index, (value, modifier)) in values.iter_mut().zip(modifiers).enumerate() {
+            if let Some(magnitude) = self.magnitude(slot, modifier, context) {
+                (*value, applying) = (magnitude, applying | 1 << index);
+            }
+        }
+        for (index, (&value, modifier)) in values.iter().zip(modifiers).enumerate() {
+            if applying & 1 << index != 0 {
+                let change = (modifier.op, value, stacks);
+                self.modify_base(slot, modifier.attribute, change, effect, context);
+            }
+        }
+        values.get(applying.trailing_zeros() as usize).copied()
+    }
+
+    /// `None` if the modifier's conditions are not met.
+    #[inline(always)]
+    fn magnitude(&mut self, slot: Slot, modifier: &Modifier, context: &Context) -> Option<Num> {
+        let call = Call::of(context);
+        let applies = modifier.target_requires.matches(self.state.tags(slot))
+            && modifier
+                .source_requires
+                .as_ref()
+                .is_none_or(|it| self.evaluate(it, &call) != Num::ZERO);
+        applies.then(|| self.evaluate(&modifier.value, &call))
+    }
+}

@@ -1,0 +1,190 @@
+//! Landing an effect: at once, as a new lasting effect, or on a stack.
+
+use bytemuck::Zeroable;
+
+use super::admit::{Landing, tie_of};
+use crate::base::ids::{EffectHandle, Serial, Slot};
+use crate::base::math::Num;
+use crate::base::refusal::EffectRefusal;
+use crate::data::catalog::{Effect, Query, Stacking};
+use crate::data::rules::Refresh;
+use crate::sim::gas::{Call, Engine};
+use crate::sim::outputs::{CueKind, EffectChange, Output, Warning};
+use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
+
+impl Engine<'_> {
+    /// Gives exactly one result, ahead of the outputs of all that follows from it.
+    pub fn apply_effect(&mut self, request: &EffectRequest) {
+        let Some(slot) = self.state.slot(request.context.target) else {
+            return self.refuse_effect(request, EffectRefusal::InvalidRequest);
+        };
+        let mut spec = *request;
+        self.reader().capture(&mut spec, false);
+        let (effect, context) = (&self.catalog.effects[spec.effect], &spec.context);
+        let landing = match self.admit(slot, &spec) {
+            Ok(landing) => landing,
+            Err(refusal) => return self.refuse_effect(&spec, refusal),
+        };
+        let serial = match landing {
+            Landing::Instant => {
+                self.announce(&spec, Serial::NONE);
+                self.execute(slot, spec.effect, context, 1);
+                Serial::NONE
+            }
+            Landing::New => self.land_new(slot, effect, &spec),
+            Landing::OnStack(stack, stacking) => {
+                if stack.stacks >= stacking.limit && !self.overflow(slot, &stack, stacking, &spec) {
+                    return;
+                }
+                self.land_on_stack(slot, stack, stacking, &spec);
+                stack.serial
+            }
+        };
+        if effect.removes != Query::Never {
+            let effects = &self.catalog.effects;
+            self.remove_effects(slot, |it| {
+                it.serial != serial && effect.removes.matches(&effects[it.effect].identity[..])
+            });
+        }
+        self.settle(context.source);
+        self.run_actions(slot, &effect.on_apply, context);
+    }
+
+    fn announce(&mut self, spec: &EffectRequest, serial: Serial) {
+        let (target, source) = (spec.context.target, spec.context.source);
+        let handle = (serial != Serial::NONE).then_some(EffectHandle { actor: target, serial });
+        self.emit(Output::Effect { target, source, effect: spec.effect, result: Ok(handle) });
+        for &key in &self.catalog.effects[spec.effect].needs {
+            if let Some(name) = key.as_caller().filter(|_| spec.context.values.get(key).is_none()) {
+                self.warn(target, Warning::MissingCallerValue(name));
+            }
+        }
+    }
+
+    fn land_new(&mut self, slot: Slot, effect: &Effect, spec: &EffectRequest) -> Serial {
+        let serial = self.state.actor_mut(slot).next_serial();
+        self.announce(spec, serial);
+        let (tie, to_source) = tie_of(spec);
+        let mut row =
+            ActiveEffect { serial, tie, effect: spec.effect, stacks: 1, ..ActiveEffect::zeroed() };
+        row.flags.set(ActiveEffect::TIED_TO_SOURCE, to_source);
+        let now = self.state.time_on(slot, effect.clock);
+        self.adopt_spec(slot, &mut row, &spec.context);
+        row.ends = now.saturating_add(row.duration);
+        row.next_run = first_run(effect, now);
+        self.state.push(slot, row);
+        self.schedule(slot, &row);
+        if effect.ongoing_requires.matches(self.state.tags(slot)) {
+            self.enter_force(slot, serial);
+        } else {
+            self.report(slot, &row, EffectChange::Inhibited);
+        }
+        serial
+    }
+
+    /// False if the application is denied.
+    fn overflow(
+        &mut self,
+        slot: Slot,
+        stack: &ActiveEffect,
+        stacking: &Stacking,
+        spec: &EffectRequest,
+    ) -> bool {
+        for &extra in &stacking.overflow_effects {
+            let request = self.make_spec(extra, &spec.context);
+            self.request_effect(&request);
+        }
+        if stacking.deny_overflow {
+            self.refuse_effect(spec, EffectRefusal::Overflow);
+        }
+        if stacking.clear_on_overflow {
+            self.remove_effects(slot, |it| it.serial == stack.serial);
+            self.settle(spec.context.source);
+        }
+        !stacking.deny_overflow
+    }
+
+    /// The latest application's spec replaces the stack's.
+    fn land_on_stack(
+        &mut self,
+        slot: Slot,
+        mut stack: ActiveEffect,
+        stacking: &Stacking,
+        spec: &EffectRequest,
+    ) {
+        let effect = &self.catalog.effects[spec.effect];
+        self.announce(spec, stack.serial);
+        let before = stack;
+        self.forget_spec(slot, &stack);
+        self.adopt_spec(slot, &mut stack, &spec.context);
+        // A cue must stop under the source that it started under, or nobody can match the two.
+        if stack.is_in_force() && (before.source, before.ability) != (stack.source, stack.ability) {
+            self.raise_lasting_cues(slot, &before, CueKind::Removed);
+            self.raise_lasting_cues(slot, &stack, CueKind::Added);
+        }
+        self.regrade_abilities(
+            slot,
+            &effect.grants_abilities,
+            stack.serial,
+            stack.source,
+            stack.level,
+        );
+        let now = self.state.time_on(slot, effect.clock);
+        stack.ends = match stacking.refresh {
+            Refresh::Restart => now.saturating_add(stack.duration),
+            Refresh::Never => stack.ends,
+            Refresh::Extend => stack.ends.saturating_add(stack.duration),
+        };
+        if stacking.reset_period {
+            stack.next_run = first_run(effect, now);
+        }
+        if stack.stacks < stacking.limit {
+            stack.stacks += 1;
+            self.report(slot, &stack, EffectChange::Stacks(stack.stacks));
+        }
+        self.store_effect(slot, &stack);
+        self.mark_modified(slot, effect);
+    }
+
+    /// Takes from a spec all that a lasting effect keeps: its context, duration and magnitudes.
+    fn adopt_spec(&mut self, slot: Slot, row: &mut ActiveEffect, context: &Context) {
+        let effect = &self.catalog.effects[row.effect];
+        let call = Call::of(context);
+        (row.source, row.causer, row.ability, row.level) =
+            (context.source, context.causer, context.ability, context.level);
+        row.duration = self.evaluate_span(&effect.duration, &call);
+        if effect.reads_values_later {
+            let values = context.values.iter();
+            let carried = values.filter(|(key, _)| key.is_given() || effect.carries.contains(key));
+            self.state.keep_values(slot, row.serial, carried);
+        }
+        if !effect.holds_modifiers() {
+            return;
+        }
+        for (index, modifier) in effect.modifiers.iter().enumerate() {
+            if modifier
+                .source_requires
+                .as_ref()
+                .is_none_or(|it| self.evaluate(it, &call) != Num::ZERO)
+            {
+                let value = self.evaluate(&modifier.value, &call);
+                let held = HeldModifier {
+                    value,
+                    effect: row.serial,
+                    attribute: modifier.attribute,
+                    index: index as u16,
+                };
+                self.state.push(slot, held);
+            }
+        }
+        self.follow_source(slot, row, 1);
+    }
+}
+
+fn first_run(effect: &Effect, now: u32) -> u32 {
+    match effect.period {
+        None => NEVER,
+        Some(_) if effect.tick_on_apply => now,
+        Some(period) => now.saturating_add(period),
+    }
+}

@@ -1,0 +1,164 @@
+//! What a lasting effect holds while it is in force, and giving all of it back.
+//!
+//! These mark attributes and leave settling to their callers, so that an effect that replaces
+//! another moves a bound only once.
+
+use crate::base::ids::{EffectHandle, Serial, Slot};
+use crate::base::math::Num;
+use crate::data::catalog::Effect;
+use crate::data::rules::Clock;
+use crate::sim::gas::Engine;
+use crate::sim::outputs::{CueKind, EffectChange, Output};
+use crate::state::{ActiveEffect, Context, Follower, HeldModifier, Roster};
+
+impl Engine<'_> {
+    pub(super) fn report(&mut self, slot: Slot, row: &ActiveEffect, change: EffectChange) {
+        let handle = EffectHandle { actor: self.state.id(slot), serial: row.serial };
+        self.emit(Output::EffectChanged { handle, effect: row.effect, change });
+    }
+
+    pub(super) fn store_effect(&mut self, slot: Slot, row: &ActiveEffect) {
+        if let Some(stored) = self.state.find_mut(slot, |it: &ActiveEffect| it.serial == row.serial)
+        {
+            *stored = *row;
+        }
+        self.schedule(slot, row);
+    }
+
+    /// Makes sure that the actor is looked at when the effect next runs or ends.
+    pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
+        let due = self.due_frame(slot, row);
+        let actor = self.state.actor_mut(slot);
+        if due < actor.effects_due {
+            actor.effects_due = due;
+            self.state.enrol(slot, Roster::SCHEDULED);
+        }
+    }
+
+    /// The first frame on which the effect can run or end.
+    #[inline]
+    pub(super) fn due_frame(&self, slot: Slot, row: &ActiveEffect) -> u32 {
+        let (now, clock) = (self.state.now(), self.state.actor(slot).clock);
+        let due = row.ends.min(row.next_run);
+        match self.catalog.effects[row.effect].clock {
+            Clock::World => due,
+            // A freeze holds back what is still to come, not what is due already.
+            Clock::Actor if due <= clock.time(now) => now,
+            Clock::Actor => clock.earliest_frame(due),
+        }
+    }
+
+    pub(super) fn mark_modified(&mut self, slot: Slot, effect: &Effect) {
+        if effect.holds_modifiers() {
+            effect.modifiers.iter().for_each(|modifier| self.mark(slot, modifier.attribute));
+        }
+    }
+
+    /// Notes on the source that this actor has one more, or one fewer, effect that follows it.
+    pub fn follow_source(&mut self, slot: Slot, row: &ActiveEffect, change: i32) {
+        let follows = self.catalog.effects[row.effect].modifiers.iter().any(|it| it.follows_source);
+        let Some(source) = self.state.slot(row.source).filter(|_| follows) else { return };
+        let actor = self.state.id(slot);
+        match self.state.find_mut(source, |it: &Follower| it.actor == actor) {
+            Some(follower) => follower.effects = follower.effects.saturating_add_signed(change),
+            None => {
+                self.state.push(source, Follower { actor, effects: change.max(0).unsigned_abs() })
+            }
+        }
+        self.state.remove(source, |it: &Follower| it.effects == 0);
+    }
+
+    pub(super) fn forget_spec(&mut self, slot: Slot, row: &ActiveEffect) {
+        self.state.remove(slot, |held: &HeldModifier| held.effect == row.serial);
+        self.state.drop_values(slot, row.serial);
+        self.follow_source(slot, row, -1);
+    }
+
+    pub(super) fn enter_force(&mut self, slot: Slot, serial: Serial) {
+        let Some(row) = self.state.find_mut(slot, |it: &ActiveEffect| it.serial == serial) else {
+            return;
+        };
+        row.flags.set(ActiveEffect::IN_FORCE, true);
+        let (row, effect) = (*row, &self.catalog.effects[row.effect]);
+        self.add_tags(slot, &effect.grants_tags);
+        self.mark_modified(slot, effect);
+        self.raise_lasting_cues(slot, &row, CueKind::Added);
+        for grant in &effect.grants_abilities {
+            self.give_ability(slot, grant, serial, row.source, row.level);
+        }
+    }
+
+    /// The row must already be gone or out of force: cancelling its abilities runs their actions.
+    pub(super) fn leave_force(&mut self, slot: Slot, row: &ActiveEffect) {
+        let effect = &self.catalog.effects[row.effect];
+        self.remove_tags(slot, &effect.grants_tags);
+        self.mark_modified(slot, effect);
+        self.raise_lasting_cues(slot, row, CueKind::Removed);
+        if !effect.grants_abilities.is_empty() {
+            self.take_back_abilities(slot, row.serial);
+        }
+    }
+
+    pub(super) fn raise_lasting_cues(&mut self, slot: Slot, row: &ActiveEffect, kind: CueKind) {
+        for &cue in &self.catalog.effects[row.effect].cues {
+            let context = Context {
+                ability: row.ability,
+                ..Context::between(row.source, self.state.id(slot))
+            };
+            self.raise_cue(cue, kind, context.target, &context, Num::ZERO);
+        }
+    }
+
+    /// Takes an effect off without running its actions.
+    pub fn drop_effect(&mut self, slot: Slot, serial: Serial, change: EffectChange) {
+        let Some(row) = self.state.effect(slot, serial) else { return };
+        self.state.remove(slot, |it: &ActiveEffect| it.serial == serial);
+        self.forget_spec(slot, &row);
+        self.report(slot, &row, change);
+        if row.is_in_force() {
+            self.leave_force(slot, &row);
+        }
+    }
+
+    pub(super) fn finish_effect(&mut self, slot: Slot, row: &ActiveEffect, change: EffectChange) {
+        let effect = &self.catalog.effects[row.effect];
+        let actions =
+            if change == EffectChange::Expired { &effect.on_expire } else { &effect.on_remove };
+        let context = (!actions.is_empty()).then(|| self.reader().effect_context(slot, row));
+        self.drop_effect(slot, row.serial, change);
+        if let Some(context) = context {
+            self.run_actions(slot, actions, &context);
+        }
+    }
+
+    /// Takes stacks off each effect that matches, and removes those left with none.
+    pub(super) fn remove_stacks(
+        &mut self,
+        slot: Slot,
+        count: u16,
+        unwanted: impl Fn(&ActiveEffect) -> bool,
+    ) -> bool {
+        let mut any = self.remove_effects(slot, |it| it.stacks <= count && unwanted(it));
+        for index in 0..self.state.count::<ActiveEffect>(slot) {
+            let Some(mut row) = self.state.row(slot, index).filter(&unwanted) else { continue };
+            any = true;
+            if count > 0 {
+                row.stacks = row.stacks.saturating_sub(count).max(1);
+                self.store_effect(slot, &row);
+                self.report(slot, &row, EffectChange::Stacks(row.stacks));
+                self.mark_modified(slot, &self.catalog.effects[row.effect]);
+            }
+        }
+        any
+    }
+
+    /// Removes effects early; false if there were none.
+    pub fn remove_effects(&mut self, slot: Slot, unwanted: impl Fn(&ActiveEffect) -> bool) -> bool {
+        let mut any = false;
+        while let Some(row) = self.state.find(slot, &unwanted) {
+            self.finish_effect(slot, &row, EffectChange::Removed);
+            any = true;
+        }
+        any
+    }
+}

@@ -1,0 +1,100 @@
+//! Effects: from a spec, through landing, to removal.
+
+mod admit;
+mod execute;
+mod land;
+mod lifetime;
+mod spec;
+mod tick;
+
+use crate::base::ids::{EffectId, Slot, ValueKey};
+use crate::base::math::Num;
+use crate::base::refusal::EffectRefusal;
+use crate::data::catalog::Query;
+use crate::sim::gas::{Engine, MAX_CHAIN};
+use crate::sim::outputs::{Limit, Output, Warning};
+use crate::state::{ActiveEffect, EffectRequest};
+
+impl Engine<'_> {
+    pub fn request_effect(&mut self, request: &EffectRequest) {
+        if self.state.effects.push(*request) {
+            return;
+        }
+        match request.ask {
+            EffectRequest::APPLY => self.refuse_effect(request, EffectRefusal::Capacity),
+            _ => self.warn(request.context.target, Warning::Full(Limit::Requests)),
+        }
+    }
+
+    /// Asks to remove some stacks, or else all, of each effect that the request names.
+    pub fn request_removal(&mut self, mut request: EffectRequest, stacks: Option<Num>) {
+        let fitted = stacks.is_none_or(|it| request.context.values.set(ValueKey::MAGNITUDE, it));
+        self.expect_room(fitted, request.context.target, Limit::Values);
+        self.request_effect(&request);
+    }
+
+    /// A query does not fit in a request, so this asks by name for each effect that matches:
+    /// those that the actor has, and those that are ahead in the queue.
+    pub fn request_removal_of(&mut self, slot: Slot, query: &Query, stacks: Option<Num>) {
+        let actor = self.state.id(slot);
+        let queued = self.state.effects.all().len();
+        for index in 0..self.state.count::<ActiveEffect>(slot) + queued {
+            let requests = self.state.effects.all();
+            let effect = match index.checked_sub(queued) {
+                Some(row) => self.state.row(slot, row).map(|it: ActiveEffect| it.effect),
+                None => Some(&requests[index])
+                    .filter(|it| it.ask == EffectRequest::APPLY && it.context.target == actor)
+                    .map(|it| it.effect),
+            };
+            let is_wanted = |&effect: &EffectId| {
+                query.matches(&self.catalog.effects[effect].identity[..])
+                    && requests[queued..].iter().all(|asked| asked.effect != effect)
+            };
+            if let Some(effect) = effect.filter(is_wanted) {
+                let request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
+                self.request_removal(EffectRequest { effect, ..request }, stacks);
+            }
+        }
+    }
+
+    pub fn refuse_effect(&mut self, request: &EffectRequest, refusal: EffectRefusal) {
+        let (target, source) = (request.context.target, request.context.source);
+        self.emit(Output::Effect { target, source, effect: request.effect, result: Err(refusal) });
+    }
+
+    /// Serves effect requests, then those that they made, and so on; false if there were none.
+    pub fn serve_effects(&mut self) -> bool {
+        let mut links = 0;
+        while self.serve(
+            |state| &mut state.effects,
+            |engine, request| engine.serve_effect(request, links),
+        ) {
+            links += 1;
+        }
+        links > 0
+    }
+
+    fn serve_effect(&mut self, request: &EffectRequest, links: usize) {
+        if request.ask == EffectRequest::APPLY {
+            return match links < MAX_CHAIN {
+                true => self.apply_effect(request),
+                false => self.refuse_effect(request, EffectRefusal::TooDeep),
+            };
+        }
+        let actor = request.context.target;
+        let Some(slot) = self.slot_or_warn(actor) else { return };
+        let catalog = self.catalog;
+        let stacks = request.context.values.get(ValueKey::MAGNITUDE).unwrap_or(Num::MAX);
+        let stacks = stacks.round().to_int().clamp(0, u16::MAX.into()) as u16;
+        let removed = self.remove_stacks(slot, stacks, |effect| match request.ask {
+            EffectRequest::REMOVE_ONE => effect.serial == request.serial,
+            EffectRequest::REMOVE_EFFECT => effect.effect == request.effect,
+            _ => Query::Has(catalog.subtree(request.tag))
+                .matches(&catalog.effects[effect.effect].identity[..]),
+        });
+        if !removed && request.ask == EffectRequest::REMOVE_ONE {
+            self.warn(actor, Warning::InvalidRequest);
+        }
+        self.settle(actor);
+    }
+}

@@ -1,0 +1,60 @@
+//! Specs: an effect with its context, and the source as it was when the spec was made.
+
+use bytemuck::Zeroable;
+
+use crate::base::ids::{EffectId, Slot};
+use crate::data::catalog::{MAX_VALUES, Who};
+use crate::sim::gas::{Call, Engine, Reader};
+use crate::state::{ActiveEffect, Context, EffectRequest, Values};
+
+impl Engine<'_> {
+    /// A request to apply `effect`, with those of the context's values that it reads, and as many
+    /// of the caller's others as there is room for.
+    pub fn make_spec(&mut self, effect: EffectId, from: &Context) -> EffectRequest {
+        self.settle(from.source);
+        let context = Context { values: Values::zeroed(), ..*from };
+        let mut spec = EffectRequest { context, effect, ..EffectRequest::zeroed() };
+        // Baking keeps what an effect carries within the room, with a point to spare.
+        let mut fitted =
+            from.values.point().is_none_or(|point| spec.context.values.set_point(point));
+        for &key in
+            self.catalog.effects[effect].carries.iter().filter(|key| key.as_capture().is_none())
+        {
+            fitted &= from.values.get(key).is_none_or(|value| spec.context.values.set(key, value));
+        }
+        let carries = &self.catalog.effects[effect].carries;
+        let others = from.values.iter().filter(|(key, _)| key.is_given() && !carries.contains(key));
+        for (key, value) in others.take(MAX_VALUES.saturating_sub(carries.len())) {
+            fitted &= spec.context.values.set(key, value);
+        }
+        spec.flags.set(EffectRequest::OVERFULL, !fitted);
+        for (bit, query) in self.catalog.source_immunities.iter().enumerate() {
+            spec.source_matches |= u32::from(query.matches(self.state.tags_of(from.source))) << bit;
+        }
+        self.reader().capture(&mut spec, true);
+        spec
+    }
+}
+
+impl Reader<'_> {
+    /// Takes the readings that a spec's formulas need: the source's, or else all the others.
+    pub fn capture(self, spec: &mut EffectRequest, of_source: bool) {
+        for &key in &self.catalog.effects[spec.effect].carries {
+            let reading = key.as_capture().and_then(|index| self.catalog.captures.get(index));
+            if let Some(reading) = reading.filter(|it| (it.who == Who::Source) == of_source) {
+                let value = self.read(reading, &Call::of(&spec.context));
+                if !spec.context.values.set(key, value) {
+                    spec.flags.set(EffectRequest::OVERFULL, true);
+                }
+            }
+        }
+    }
+
+    pub fn effect_context(self, slot: Slot, effect: &ActiveEffect) -> Context {
+        let mut context = Context::between(effect.source, self.state.id(slot));
+        (context.causer, context.ability, context.level) =
+            (effect.causer, effect.ability, effect.level);
+        self.state.load_values(slot, effect.serial, &mut context.values);
+        context
+    }
+}

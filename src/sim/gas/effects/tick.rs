@@ -1,0 +1,189 @@
+//! Lasting effects over time: requirements, periods and expiry.
+
+use crate::base::ids::{Index, Slot};
+use crate::data::rules::{Expiry, Resume};
+use crate::sim::gas::{Engine, MAX_CHAIN};
+use crate::sim::outputs::EffectChange;
+use crate::state::{ActiveEffect, Actor, NEVER, Roster};
+
+impl Engine<'_> {
+    /// Follow-up effects land within the phase. They get their first run in it, as does an
+    /// effect that an expiry has put back in force.
+    pub fn tick_effects(&mut self) {
+        for _ in 0..MAX_CHAIN {
+            let unfinished = self.tick_due_actors();
+            if !self.serve_effects() && !unfinished {
+                break;
+            }
+        }
+    }
+
+    /// True if that has made more fall due.
+    fn tick_due_actors(&mut self) -> bool {
+        let (now, mut from) = (self.state.now(), 0);
+        self.scratch.due.clear();
+        while let Some(slot) =
+            self.state.next_on([Roster::SCHEDULED], from, |actor| actor.effects_due <= now)
+        {
+            self.scratch.due.push(slot);
+            from = slot.index() + 1;
+        }
+        self.scratch.requirements_stale = false;
+        if self.scratch.due.is_empty() {
+            self.settle_each_as_its_own();
+            return false;
+        }
+        self.tick_stages()
+    }
+
+    /// Each stage finishes for all actors before the next starts and before bounds move, so that
+    /// none wins by index.
+    #[inline(never)]
+    fn tick_stages(&mut self) -> bool {
+        let (now, due) = (self.state.now(), std::mem::take(&mut self.scratch.due));
+        due.iter().for_each(|&slot| self.check_requirements(slot));
+        self.settle_each_as_its_own();
+        due.iter().for_each(|&slot| self.run_periods(slot));
+        due.iter().for_each(|&slot| self.expire(slot));
+        due.iter().for_each(|&slot| self.check_requirements(slot));
+        self.settle_each_as_its_own();
+        let mut unfinished = self.scratch.requirements_stale;
+        for &slot in &due {
+            let effects = self.state.rows(slot).iter();
+            let next = effects.fold(NEVER, |next, row| next.min(self.due_frame(slot, row)));
+            let actor = self.state.actor_mut(slot);
+            actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { next };
+            unfinished |= actor.effects_due <= now;
+            self.state.enrol(slot, Roster::SCHEDULED);
+        }
+        self.scratch.due = due;
+        unfinished
+    }
+
+    /// Has the requirements of an actor's effects checked before the frame ends.
+    pub fn doubt_requirements(&mut self, slot: Slot) {
+        let actor = self.state.actor_mut(slot);
+        actor.flags.set(Actor::RECHECK, true);
+        actor.effects_due = 0;
+        self.state.enrol(slot, Roster::SCHEDULED);
+        self.scratch.requirements_stale = true;
+    }
+
+    /// Makes requirements agree with tags that changed after the effects ticked. One actor's
+    /// check reaches another only by ending something, so this comes to rest.
+    pub fn check_late_requirements(&mut self) {
+        while std::mem::take(&mut self.scratch.requirements_stale) {
+            self.for_each_on([Roster::SCHEDULED], Self::check_requirements);
+        }
+        self.settle_each_as_its_own();
+    }
+
+    #[inline(always)]
+    fn check_requirements(&mut self, slot: Slot) {
+        if self.state.actor(slot).flags.has(Actor::RECHECK) {
+            self.recheck_requirements(slot);
+        }
+    }
+
+    /// Goes through the effects, oldest first, until none changes. Any chain of requirements is
+    /// at rest after one pass for each effect that has one; what still changes then is a paradox,
+    /// so from there on effects are only switched off.
+    fn recheck_requirements(&mut self, slot: Slot) {
+        let effects = self.state.rows::<ActiveEffect>(slot).iter();
+        let gated = effects.filter(|row| self.catalog.effects[row.effect].is_gated()).count();
+        let mut passes = 0;
+        while self.state.actor(slot).flags.has(Actor::RECHECK) {
+            self.state.actor_mut(slot).flags.set(Actor::RECHECK, false);
+            self.check_each_effect(slot, passes < gated);
+            passes += 1;
+        }
+    }
+
+    fn check_each_effect(&mut self, slot: Slot, may_resume: bool) {
+        let mut index = 0;
+        while let Some(mut row) = self.state.row::<ActiveEffect>(slot, index) {
+            let (effect, tags) = (&self.catalog.effects[row.effect], self.state.tags(slot));
+            let allowed = effect.ongoing_requires.matches(tags);
+            if effect.remove_when.matches(tags) {
+                self.finish_effect(slot, &row, EffectChange::Removed);
+            } else if row.is_in_force() && !allowed {
+                row.flags.set(ActiveEffect::IN_FORCE, false);
+                self.store_effect(slot, &row);
+                self.report(slot, &row, EffectChange::Inhibited);
+                self.leave_force(slot, &row);
+            } else if !row.is_in_force() && allowed && may_resume {
+                self.resume(slot, row);
+            }
+            // Others may have gone with this one, tied to an ability that it granted. Starting
+            // again at the next serial neither skips nor repeats any.
+            let rows = self.state.rows::<ActiveEffect>(slot);
+            index = match rows.get(index) {
+                Some(same) if same.serial == row.serial => index + 1,
+                _ => rows.partition_point(|it| it.serial.0 <= row.serial.0),
+            };
+        }
+    }
+
+    fn resume(&mut self, slot: Slot, mut row: ActiveEffect) {
+        let effect = &self.catalog.effects[row.effect];
+        let now = self.state.time_on(slot, effect.clock);
+        row.next_run = match (effect.period, effect.on_resume) {
+            (Some(period), Resume::Restart) => now.saturating_add(period),
+            (Some(_), Resume::RunAndRestart) => now,
+            _ => row.next_run,
+        };
+        self.store_effect(slot, &row);
+        self.report(slot, &row, EffectChange::Resumed);
+        self.enter_force(slot, row.serial);
+    }
+
+    /// The oldest effect whose `deadline` has come, and the time on its clock.
+    #[inline(always)]
+    fn first_due(
+        &self,
+        slot: Slot,
+        deadline: impl Fn(&ActiveEffect) -> u32,
+    ) -> Option<(ActiveEffect, u32)> {
+        // An actor's clock is never ahead of the world's, so most rows fail the first test.
+        let time =
+            |row: &ActiveEffect| self.state.time_on(slot, self.catalog.effects[row.effect].clock);
+        let now = self.state.now();
+        let row =
+            self.state.find(slot, |row| deadline(row) <= now && deadline(row) <= time(row))?;
+        Some((row, time(&row)))
+    }
+
+    /// A run that falls while the effect is inhibited or vetoed is skipped, not owed.
+    fn run_periods(&mut self, slot: Slot) {
+        while let Some((mut row, now)) = self.first_due(slot, |row| row.next_run) {
+            let effect = &self.catalog.effects[row.effect];
+            row.next_run = effect.period.map_or(NEVER, |period| now.saturating_add(period));
+            self.store_effect(slot, &row);
+            if row.is_in_force() && !effect.vetoed_by.matches(self.state.tags(slot)) {
+                let context = self.reader().effect_context(slot, &row);
+                self.execute(slot, row.effect, &context, row.stacks);
+                self.run_actions(slot, &effect.on_tick, &context);
+            }
+        }
+    }
+
+    fn expire(&mut self, slot: Slot) {
+        while let Some((mut row, now)) = self.first_due(slot, |row| row.ends) {
+            let effect = &self.catalog.effects[row.effect];
+            match effect.stacking.as_ref().map(|it| it.on_expiry) {
+                Some(Expiry::Refresh) => {}
+                Some(Expiry::RemoveOne) if row.stacks > 1 => {
+                    row.stacks -= 1;
+                    self.report(slot, &row, EffectChange::Stacks(row.stacks));
+                    self.mark_modified(slot, effect);
+                }
+                _ => {
+                    self.finish_effect(slot, &row, EffectChange::Expired);
+                    continue;
+                }
+            }
+            row.ends = now.saturating_add(row.duration.max(1));
+            self.store_effect(slot, &row);
+        }
+    }
+}

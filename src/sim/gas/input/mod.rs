@@ -1,0 +1,255 @@
+//! From held buttons to activation requests.
+
+mod stick;
+
+use std::cmp::Reverse;
+
+use crate::base::ids::{AbilityId, Slot};
+use crate::base::pad::Buttons;
+use crate::data::catalog::{Command, Until};
+use crate::data::rules::{Policy, Signal};
+use crate::sim::gas::{Engine, Reader};
+use crate::state::{
+    ActivationRequest, ActiveWait, Actor, Binding, Execution, Playback, Press, Roster,
+};
+
+/// One actor's buttons on one frame.
+#[derive(Clone, Copy)]
+struct Hand {
+    held: Buttons,
+    /// Gone down on this frame.
+    fresh: Buttons,
+    /// Fresh, or still in the buffer.
+    pressed: Buttons,
+}
+
+impl Reader<'_> {
+    pub fn takes_input(self, slot: Slot) -> bool {
+        self.state.actor(slot).flags.has(Actor::READY)
+            && !self.catalog.settings.input_blocked.matches(self.state.tags(slot))
+    }
+
+    /// The presses that are in the buffer.
+    pub fn buffered(self, slot: Slot) -> Buttons {
+        let presses = self.state.rows::<Press>(slot).iter();
+        presses.fold(Buttons::default(), |all, press| all.union(press.buttons))
+    }
+
+    /// The confirm and cancel buttons, while something waits for them: they then start nothing.
+    fn reserved_buttons(self, slot: Slot) -> Buttons {
+        let settings = &self.catalog.settings;
+        let awaited = |row: &ActiveWait| {
+            let ability = self.state.execution(slot, row.execution)?.ability;
+            match self.catalog.abilities[ability].waits.get(usize::from(row.index))?.until {
+                Until::Signal(Signal::Confirm) => Some(settings.confirm),
+                Until::Signal(Signal::Cancel) => Some(settings.cancel),
+                _ => None,
+            }
+        };
+        self.state.rows(slot).iter().filter_map(awaited).fold(Buttons::default(), Buttons::union)
+    }
+
+    /// Whether the grant's button is at present for its running execution, not for a new one.
+    fn is_busy(self, slot: Slot, grant: &Binding) -> bool {
+        let ability = &self.catalog.abilities[grant.ability];
+        match ability.policy {
+            Policy::WhileHeld if !ability.retrigger => {
+                self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
+            }
+            _ => self.awaits_press(slot, grant),
+        }
+    }
+
+    /// Whether a running execution of the grant is waiting for its own button.
+    fn awaits_press(self, slot: Slot, grant: &Binding) -> bool {
+        let waits = &self.catalog.abilities[grant.ability].waits;
+        self.state.rows::<ActiveWait>(slot).iter().any(|row| {
+            self.state.execution(slot, row.execution).is_some_and(|it| it.grant == grant.serial)
+                && waits.get(usize::from(row.index)).is_some_and(|wait| {
+                    matches!(wait.until, Until::Signal(Signal::Press))
+                        && wait.button.or(grant.input()) == grant.input()
+                })
+        })
+    }
+
+    /// Whether the player has entered a command, and if so whether that was on this frame.
+    fn entered(self, slot: Slot, grant: &Binding, command: &Command, hand: Hand) -> Option<bool> {
+        let buttons = command_buttons(grant, command);
+        let all_down = buttons.without(hand.held.union(hand.pressed)).is_empty();
+        let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
+        let asked = buttons.is_empty() || repeats || hand.pressed.intersects(buttons);
+        let has_something = !buttons.is_empty() || command.needs_stick();
+        (all_down && asked && has_something && self.stick_matches(slot, command, buttons))
+            .then_some(hand.fresh.intersects(buttons))
+    }
+}
+
+fn command_buttons(grant: &Binding, command: &Command) -> Buttons {
+    grant.input().map_or(command.with, |button| command.with.union(button.into()))
+}
+
+impl Engine<'_> {
+    pub fn collect_input(&mut self) {
+        let has_news = |actor: &Actor| {
+            actor.pad.buttons != actor.held
+                || !actor.pressed.is_empty()
+                || actor.flags.has(Actor::READS_STICK)
+                || actor.flags.has(Actor::READS_HOLDS)
+                || actor.has::<Press>()
+        };
+        self.for_each_where([Roster::PLAYING, Roster::of::<Press>()], has_news, Self::read_pad);
+    }
+
+    /// Notes what an ability that the actor has needs of its pad, beyond presses.
+    pub fn listen_for(&mut self, slot: Slot, ability: AbilityId) {
+        let (ability, actor) = (&self.catalog.abilities[ability], self.state.actor_mut(slot));
+        if ability.command.is_some() {
+            actor.flags.set(Actor::READS_STICK, true);
+            self.state.enrol(slot, Roster::PLAYING);
+        } else if ability.policy == Policy::WhileHeld {
+            actor.flags.set(Actor::READS_HOLDS, true);
+        }
+    }
+
+    #[inline(never)]
+    fn read_pad(&mut self, slot: Slot) {
+        let takes_input = self.reader().takes_input(slot);
+        let actor = self.state.actor_mut(slot);
+        let held = actor.pad.buttons;
+        let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
+        (actor.held, actor.pressed) = (held, fresh);
+        let [reads_stick, reads_holds] =
+            [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
+        if held.is_empty() {
+            self.state.enrol(slot, Roster::PLAYING);
+        }
+        if reads_stick {
+            self.record_stick(slot, fresh);
+        }
+        if !takes_input {
+            return self.state.clear::<Press>(slot);
+        }
+        if fresh.is_empty() && !reads_stick && !reads_holds && !self.state.has::<Press>(slot) {
+            return;
+        }
+        let reserved = self.reader().reserved_buttons(slot);
+        let [held, fresh, pressed] =
+            [held, fresh, self.buffer(slot, fresh)].map(|it| it.without(reserved));
+        let mut hand = Hand { held, fresh, pressed };
+        if reads_holds && !held.is_empty() {
+            self.request_bound(slot, hand, Policy::WhileHeld, held);
+        }
+        if !hand.pressed.is_empty() {
+            hand.pressed =
+                hand.pressed.without(self.request_branch(slot, hand).unwrap_or_default());
+            self.request_bound(slot, hand, Policy::OnPress, hand.pressed);
+        }
+        if reads_stick {
+            self.request_commands(slot, hand);
+        }
+    }
+
+    /// Ages the buffer on the actor's own clock, adds `fresh`, and gives all that is in it.
+    fn buffer(&mut self, slot: Slot, fresh: Buttons) -> Buttons {
+        let (life, time) = (self.catalog.settings.input_buffer, self.state.local_time(slot));
+        if life == 0 {
+            return fresh;
+        }
+        self.state.remove(slot, |it: &Press| {
+            time.saturating_sub(it.time) > life || it.buttons.intersects(fresh)
+        });
+        fresh.each().for_each(|buttons| self.state.push(slot, Press { time, buttons }));
+        self.reader().buffered(slot)
+    }
+
+    fn request_bound(&mut self, slot: Slot, hand: Hand, policy: Policy, active: Buttons) {
+        let mut from = 0;
+        let bound = |grant: &Binding| {
+            grant.input().is_some_and(|button| active.contains(button)) && grant.is_usable()
+        };
+        while let Some(offset) = self.state.rows::<Binding>(slot)[from..].iter().position(bound) {
+            let (older, rest) = self.state.rows::<Binding>(slot).split_at(from + offset);
+            let grant = rest[0];
+            from += offset + 1;
+            let ability = &self.catalog.abilities[grant.ability];
+            // Two grants of one ability on one button must not spend two uses on one press.
+            let is_twin = |it: &Binding| {
+                (it.ability, it.input()) == (grant.ability, grant.input()) && it.is_usable()
+            };
+            if ability.policy != policy || ability.command.is_some() || older.iter().any(is_twin) {
+                continue;
+            }
+            let buttons = grant.input().map(Buttons::from).unwrap_or_default();
+            if !self.reader().is_busy(slot, &grant) {
+                let request =
+                    self.input_request(slot, &grant, buttons, hand.fresh.intersects(buttons));
+                self.request_activation(&request);
+            }
+        }
+    }
+
+    /// A press that the playing section has a branch for retriggers its ability there, and does
+    /// nothing else. Gives the button that was taken.
+    fn request_branch(&mut self, slot: Slot, hand: Hand) -> Option<Buttons> {
+        let playback = self.state.row::<Playback>(slot, 0)?;
+        let mut branches = self.catalog.section(&playback).branches.iter();
+        let &(button, section) = branches.find(|(button, _)| hand.pressed.contains(*button))?;
+        let execution = self.state.execution(slot, playback.execution)?;
+        let grant = self.state.find(slot, |it: &Binding| it.serial == execution.grant)?;
+        let mut request =
+            self.input_request(slot, &grant, button.into(), hand.fresh.contains(button));
+        request.section = section + 1;
+        self.request_activation(&request);
+        Some(button.into())
+    }
+
+    fn request_commands(&mut self, slot: Slot, hand: Hand) {
+        let mut commands = std::mem::take(&mut self.scratch.commands);
+        commands.clear();
+        let reader = self.reader();
+        // Most are ruled out by their own button, with no look at the catalog.
+        let down = hand.held.union(hand.pressed);
+        let possible =
+            |it: &Binding| it.input().is_none_or(|it| down.contains(it)) && it.is_usable();
+        for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
+        {
+            let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
+            if let Some(fresh) = reader.entered(slot, grant, command, hand)
+                && !reader.is_busy(slot, grant)
+            {
+                commands.push((
+                    Reverse(command.priority),
+                    place as u16,
+                    command_buttons(grant, command),
+                    fresh,
+                ));
+            }
+        }
+        commands.sort_unstable_by_key(|it| (it.0, it.1));
+        for &(_, place, buttons, fresh) in &commands {
+            let mut request = self.input_request(
+                slot,
+                &self.state.rows(slot)[usize::from(place)],
+                buttons,
+                fresh,
+            );
+            request.flags.set(ActivationRequest::COMMAND, true);
+            self.request_activation(&request);
+        }
+        self.scratch.commands = commands;
+    }
+
+    #[inline]
+    fn input_request(
+        &self,
+        slot: Slot,
+        grant: &Binding,
+        buttons: Buttons,
+        fresh: bool,
+    ) -> ActivationRequest {
+        let mut request = ActivationRequest::new(self.state.id(slot), grant.ability);
+        (request.grant, request.buttons) = (grant.serial, buttons);
+        request.flags = ActivationRequest::FROM_INPUT.with(ActivationRequest::RETRY, !fresh);
+        request
+    }
+}

@@ -1,0 +1,292 @@
+//! Playing timelines.
+//!
+//! Each frame a timeline covers a stretch of its section, as long as its play rate. Windows,
+//! actions and hits belong to every stretch that touches their frames, so no rate skips one.
+
+use bytemuck::Zeroable;
+
+use crate::base::ids::{Slot, TimelineId};
+use crate::base::math::{Num, Vec3};
+use crate::data::catalog::{
+    CombatVerb, FrameRange, OwnVerb, PLAY_RATES, Section, Tables, Then, Verb,
+};
+use crate::data::rules::{Contact, Signal};
+use crate::sim::gas::{Call, Engine};
+use crate::sim::outputs::{EndReason, Output};
+use crate::state::{Execution, Flags, Grant, Playback, Struck};
+
+/// How far root motion may carry a `hit` action from where it would be at a rate of 1.
+const STRAY: Num = Num::ratio(1, 4);
+
+impl Tables {
+    #[inline]
+    pub fn section(&self, playback: &Playback) -> &Section {
+        &self.timelines[playback.timeline].sections[usize::from(playback.section)]
+    }
+}
+
+impl Section {
+    /// The frame at which a stretch must stop short, because a frame's actions run before its body
+    /// moves and its hits are collected.
+    #[inline]
+    fn cut(&self, stretch: FrameRange) -> Option<u16> {
+        if stretch.first >= stretch.last {
+            return None;
+        }
+        let mut due = self.actions.iter().filter(|(frame, _)| stretch.contains(*frame));
+        due.find_map(|&(frame, ref action)| {
+            let stops = match action.verb {
+                // What comes before an end must still happen.
+                Verb::Own(OwnVerb::End | OwnVerb::Abort) => {
+                    let earlier = FrameRange { last: frame - 1, ..stretch };
+                    let matters = frame > stretch.first
+                        && (self.moves.hits.iter().any(|it| it.0.overlaps(earlier))
+                            || self.moves.root_over(earlier) != Vec3::ZERO);
+                    return matters.then_some(earlier.last);
+                }
+                // What comes after a jump must not.
+                Verb::Own(OwnVerb::Jump(_)) => true,
+                // A named hit starts from where the body ends up.
+                Verb::Combat(CombatVerb::Hit { .. }) => {
+                    let later = FrameRange { first: frame + 1, ..stretch };
+                    self.moves.root_over(later).length() > STRAY
+                }
+                _ => false,
+            };
+            (stops && frame < stretch.last).then_some(frame)
+        })
+    }
+}
+
+impl Engine<'_> {
+    /// Its first frame is played later in this frame, with the other timelines' actions.
+    pub fn start_timeline(
+        &mut self,
+        slot: Slot,
+        execution: &Execution,
+        timeline: TimelineId,
+        section: u16,
+    ) {
+        if let Some(other) = self.state.row::<Playback>(slot, 0) {
+            self.end(slot, other.execution, EndReason::Interrupted);
+        }
+        let playback = Playback {
+            execution: execution.serial,
+            timeline,
+            section,
+            jump: section + 1,
+            ..Playback::zeroed()
+        };
+        self.state.push(slot, playback);
+        self.set_next_section(slot, execution, self.catalog.section(&playback).combo);
+    }
+
+    /// The section's first frame is played at the next chance, so this frame's hits still land.
+    pub fn jump(&mut self, slot: Slot, execution: &Execution, section: u16) {
+        match (
+            self.state.rows_mut::<Playback>(slot).first_mut(),
+            self.catalog.abilities[execution.ability].timeline,
+        ) {
+            (Some(playback), _) if playback.execution == execution.serial => {
+                playback.jump = section + 1
+            }
+            (None, Some(timeline)) => self.start_timeline(slot, execution, timeline, section),
+            _ => {}
+        }
+    }
+
+    pub fn stop_timeline(&mut self, slot: Slot, execution: &Execution, keeps_combo: bool) {
+        if let Some(playback) =
+            self.state.find(slot, |it: &Playback| it.execution == execution.serial)
+        {
+            self.state.clear::<Playback>(slot);
+            self.switch_windows(slot, self.catalog.section(&playback), playback.windows, false);
+        }
+        if !keeps_combo {
+            self.set_next_section(slot, execution, 0);
+        }
+    }
+
+    fn set_next_section(&mut self, slot: Slot, execution: &Execution, next_section: u16) {
+        if let Some(grant) = self.state.grant(slot, |it| it.serial == execution.grant)
+            && grant.next_section != next_section
+        {
+            self.state.store_grant(slot, Grant { next_section, ..grant });
+        }
+    }
+
+    /// Moves a running timeline to its next frame, or finishes its section.
+    #[inline]
+    pub fn advance_timeline(&mut self, slot: Slot) {
+        let frozen = self.state.actor(slot).clock.is_frozen(self.state.now());
+        let Some(playback) = self.state.rows_mut::<Playback>(slot).first_mut() else { return };
+        playback.flags.set(Playback::MOVED, false);
+        if frozen || playback.jump != 0 {
+            return;
+        }
+        let playback = *playback;
+        if playback.position < u32::from(self.catalog.section(&playback).length) * Playback::UNIT {
+            self.move_on(slot, playback, 0);
+        } else {
+            self.finish_section(slot, playback);
+        }
+    }
+
+    fn finish_section(&mut self, slot: Slot, playback: Playback) {
+        if !playback.flags.has(Playback::FINISHED) {
+            self.store_playback(
+                slot,
+                Playback { flags: playback.flags.with(Playback::FINISHED, true), ..playback },
+            );
+            self.wake_on_signal(slot, Some(playback.execution), Signal::TimelineEnd);
+        }
+        // A wait may have ended the ability, or chosen what comes next.
+        let Some(playback) = self.state.find(slot, |it: &Playback| it.jump == 0) else { return };
+        let Some(execution) = self.state.execution(slot, playback.execution) else { return };
+        match self.catalog.section(&playback).then {
+            Then::Hold => self.move_on(slot, playback, 0),
+            Then::Play(section) => {
+                // What the last stride had left over goes on, so that a loop keeps its rate.
+                let used = playback.position.saturating_sub(playback.before);
+                let spare = self.stride(slot, &playback).saturating_sub(used);
+                self.enter_section(slot, playback, section, spare)
+            }
+            Then::End if self.catalog.abilities[execution.ability].duration.is_some() => {
+                self.stop_timeline(slot, &execution, false);
+                self.settle(self.state.id(slot));
+            }
+            Then::End => self.end(slot, execution.serial, EndReason::Completed),
+        }
+    }
+
+    /// Starts the section that is waiting to start, then runs this frame's actions.
+    pub fn play_timeline(&mut self, slot: Slot) {
+        let frozen = self.state.actor(slot).clock.is_frozen(self.state.now());
+        // A jump waits for a freeze to end; a new timeline, such as a death, does not.
+        if let Some(playback) =
+            self.state.find(slot, |it: &Playback| it.jump != 0 && (!frozen || it.position == 0))
+        {
+            self.enter_section(slot, playback, playback.jump - 1, 0);
+        }
+        let Some(playback) = self.state.find(slot, |it: &Playback| it.flags.has(Playback::MOVED))
+        else {
+            return;
+        };
+        let entered = playback.entered();
+        let due = self
+            .catalog
+            .section(&playback)
+            .actions
+            .iter()
+            .filter(|(frame, _)| entered.contains(*frame));
+        self.run_ability_actions(slot, playback.execution, due.map(|(_, action)| action));
+    }
+
+    fn enter_section(&mut self, slot: Slot, old: Playback, section: u16, spare: u32) {
+        let Some(execution) = self.state.execution(slot, old.execution) else { return };
+        let playback = Playback {
+            section,
+            jump: 0,
+            before: 0,
+            position: 0,
+            windows: 0,
+            flags: Flags::default(),
+            ..old
+        };
+        self.state.clear::<Struck>(slot);
+        let actor = self.state.id(slot);
+        self.emit(Output::Section {
+            actor,
+            ability: execution.ability,
+            timeline: old.timeline,
+            section,
+        });
+        self.set_next_section(slot, &execution, self.catalog.section(&playback).combo);
+        // The new windows open first, so that a tag which both sections give is never lost.
+        self.move_on(slot, playback, spare);
+        self.switch_windows(slot, self.catalog.section(&old), old.windows, false);
+        self.settle(actor);
+    }
+
+    /// How far the play rate takes a timeline on one frame.
+    #[inline]
+    fn stride(&self, slot: Slot, playback: &Playback) -> u32 {
+        let rate = self.reader().play_rate(slot, playback);
+        (rate * Num::from_count(Playback::UNIT)).round().to_int().unsigned_abs()
+    }
+
+    fn move_on(&mut self, slot: Slot, mut playback: Playback, spare: u32) {
+        let end = u32::from(self.catalog.section(&playback).length) * Playback::UNIT;
+        let stride = self.stride(slot, &playback) + spare;
+        playback.before = playback.position;
+        playback.position = end.min(playback.position.saturating_add(stride));
+        if let Some(frame) = self.catalog.section(&playback).cut(playback.entered()) {
+            playback.position = u32::from(frame) * Playback::UNIT;
+        }
+        playback.flags.set(Playback::MOVED, true);
+        self.update_windows(slot, playback);
+    }
+
+    /// Notes that the playing section has landed or been blocked, which can open its windows.
+    pub fn note_contact(&mut self, slot: Slot, execution: crate::base::ids::Serial, blocked: bool) {
+        if let Some(mut playback) =
+            self.state.find(slot, |it: &Playback| it.execution == execution && it.position > 0)
+        {
+            playback.flags.set(if blocked { Playback::BLOCKED } else { Playback::HIT }, true);
+            self.update_windows(slot, playback);
+        }
+    }
+
+    fn update_windows(&mut self, slot: Slot, playback: Playback) {
+        let section = self.catalog.section(&playback);
+        let (hit, blocked) =
+            (playback.flags.has(Playback::HIT), playback.flags.has(Playback::BLOCKED));
+        let happened = |contact: &Contact| match contact {
+            Contact::Whiff => !hit && !blocked,
+            Contact::Hit => hit,
+            Contact::Block => blocked,
+        };
+        let open = section.windows.iter().enumerate().fold(0, |bits, (index, window)| {
+            let open = window.frames.overlaps(playback.touched())
+                && (window.on.is_empty() || window.on.iter().any(happened));
+            bits | u32::from(open) << index
+        });
+        self.store_playback(slot, Playback { windows: open, ..playback });
+        if open != playback.windows {
+            self.switch_windows(slot, section, open & !playback.windows, true);
+            self.switch_windows(slot, section, playback.windows & !open, false);
+            self.settle(self.state.id(slot));
+        }
+    }
+
+    fn switch_windows(&mut self, slot: Slot, section: &Section, which: u32, open: bool) {
+        for (_, window) in
+            section.windows.iter().enumerate().filter(|(index, _)| which >> index & 1 == 1)
+        {
+            match open {
+                true => self.add_tags(slot, &window.tags),
+                false => self.remove_tags(slot, &window.tags),
+            }
+        }
+    }
+
+    fn store_playback(&mut self, slot: Slot, playback: Playback) {
+        self.state.rows_mut(slot).fill(playback);
+    }
+}
+
+impl crate::sim::gas::Reader<'_> {
+    pub fn play_rate(self, slot: Slot, playback: &Playback) -> Num {
+        let Some(formula) = &self.catalog.timelines[playback.timeline].play_rate else {
+            return Num::ONE;
+        };
+        let context = self
+            .state
+            .execution(slot, playback.execution)
+            .map(|it| self.execution_context(slot, &it));
+        context.map_or(Num::ONE, |context| {
+            self.evaluate(formula, &Call::of(&context))
+                .clamp(*PLAY_RATES.start(), *PLAY_RATES.end())
+        })
+    }
+}
