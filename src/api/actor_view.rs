@@ -9,7 +9,7 @@ use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Pad;
 use crate::base::refusal::Refusal;
-use crate::sim::gas::Reader;
+use crate::sim::combat::CombatReader;
 use crate::state::{
     ActiveEffect, ActiveWait, Actor, AttributeValue, Execution, Grant, HeldModifier, NEVER,
     Playback, Row, Stat, TagCount,
@@ -17,7 +17,7 @@ use crate::state::{
 
 /// A read-only look at one actor.
 pub struct ActorView<'a, G: Game = ()> {
-    pub(crate) reader: Reader<'a>,
+    pub(crate) reader: CombatReader<'a>,
     pub(crate) slot: Slot,
     game: PhantomData<G>,
 }
@@ -35,7 +35,7 @@ fn until(deadline: u32, now: u32) -> Option<Frames> {
 }
 
 impl<'a, G: Game> ActorView<'a, G> {
-    pub(crate) fn new(reader: Reader<'a>, slot: Slot) -> Self {
+    pub(crate) fn new(reader: CombatReader<'a>, slot: Slot) -> Self {
         Self { reader, slot, game: PhantomData }
     }
 

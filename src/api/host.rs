@@ -5,17 +5,21 @@ use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Num, Vec3};
 use crate::base::space::{Footing, Stride};
 use crate::data::catalog::{Catalog, CombatVerb, FlowVerb, MAX_ARGUMENTS};
-use crate::sim::gas::{Call, Deed, Engine, Host, Reader};
+use crate::sim::combat::CombatReader;
+use crate::sim::gas::{ActionArgs, Call, Gas, Host, Reader};
+use crate::sim::step::Engine;
+use crate::state::Keys;
 
 /// The part of a simulation that never changes.
 pub(crate) struct Hosted<G: Game> {
     pub catalog: Catalog,
     pub game: G,
     registry: Registry<G>,
+    keys: Keys,
 }
 
 impl<G: Game> Hosted<G> {
-    pub fn new(catalog: Catalog) -> Result<Self, SetupError> {
+    pub fn new(catalog: Catalog, keys: Keys) -> Result<Self, SetupError> {
         let registry = Registry::of_game();
         // Rules that were baked with no functions name none, and suit any game.
         if ![&registry.names, &Default::default()].contains(&&catalog.0.custom) {
@@ -23,7 +27,13 @@ impl<G: Game> Hosted<G> {
             return Err(SetupError::OtherGame { baked, registered });
         }
         let game = G::new(&catalog).map_err(|error| SetupError::Game(error.to_string()))?;
-        Ok(Self { catalog, game, registry })
+        Ok(Self { catalog, game, registry, keys })
+    }
+
+    /// Wraps the ability system's context in the outer ones, for a call that goes upward.
+    #[inline(always)]
+    pub fn engine<'a>(&self, gas: &'a mut Gas<'_>) -> Engine<'a> {
+        Engine::new(gas.reborrow(), self.keys)
     }
 }
 
@@ -36,20 +46,28 @@ impl<G: Game> Host for Hosted<G> {
         size_of::<G::ActorState>().div_ceil(8)
     }
 
-    fn action(&self, engine: &mut Engine<'_>, action: u16, call: &Call<'_>) {
-        self.registry.actions[usize::from(action)](&self.game, &mut World::new(engine), call);
+    fn action(&self, gas: &mut Gas<'_>, action: u16, call: &Call<'_>) {
+        self.registry.actions[usize::from(action)](
+            &self.game,
+            &mut World::new(&mut self.engine(gas)),
+            call,
+        );
     }
 
     fn check(&self, reader: Reader<'_>, check: u16, call: &Call<'_>) -> bool {
-        self.registry.checks[usize::from(check)](&self.game, View::new(reader), call)
+        self.registry.checks[usize::from(check)](&self.game, View::new(CombatReader(reader)), call)
     }
 
     fn can_pay(&self, reader: Reader<'_>, cost: u16, call: &Call<'_>) -> bool {
-        self.registry.costs[usize::from(cost)].0(&self.game, View::new(reader), call)
+        self.registry.costs[usize::from(cost)].0(&self.game, View::new(CombatReader(reader)), call)
     }
 
-    fn pay(&self, engine: &mut Engine<'_>, cost: u16, call: &Call<'_>) {
-        self.registry.costs[usize::from(cost)].1(&self.game, &mut World::new(engine), call);
+    fn pay(&self, gas: &mut Gas<'_>, cost: u16, call: &Call<'_>) {
+        self.registry.costs[usize::from(cost)].1(
+            &self.game,
+            &mut World::new(&mut self.engine(gas)),
+            call,
+        );
     }
 
     fn calculate(
@@ -61,38 +79,50 @@ impl<G: Game> Host for Hosted<G> {
     ) -> Num {
         self.registry.calculations[usize::from(calculation)](
             &self.game,
-            View::new(reader),
+            View::new(CombatReader(reader)),
             call,
             arguments,
         )
     }
 
     fn position(&self, reader: Reader<'_>, actor: ActorId) -> Option<Vec3> {
-        self.game.position(View::new(reader), actor).or_else(|| reader.position_of(actor))
+        self.game
+            .position(View::new(CombatReader(reader)), actor)
+            .or_else(|| CombatReader(reader).position_of(actor))
     }
 
     fn sees(&self, reader: Reader<'_>, actor: ActorId, target: ActorId, point: Vec3) -> bool {
-        let eye = |actor| self.game.position(View::new(reader), actor).or(reader.centre_of(actor));
-        eye(actor).is_some_and(|from| !reader.wall_between(from, eye(target).unwrap_or(point)))
+        let eye = |actor| {
+            self.game
+                .position(View::new(CombatReader(reader)), actor)
+                .or(CombatReader(reader).centre_of(actor))
+        };
+        eye(actor).is_some_and(|from| {
+            !CombatReader(reader).wall_between(from, eye(target).unwrap_or(point))
+        })
     }
 
     fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing> {
-        self.game.move_body(View::new(reader), actor, stride)
+        self.game.move_body(View::new(CombatReader(reader)), actor, stride)
     }
 
-    fn act_in_combat(&self, engine: &mut Engine<'_>, deed: &Deed<'_>, verb: CombatVerb) {
-        engine.act_in_combat(deed, verb);
+    fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: CombatVerb) {
+        self.engine(gas).act_in_combat(args, verb);
     }
 
-    fn act_in_flow(&self, engine: &mut Engine<'_>, deed: &Deed<'_>, verb: &FlowVerb) {
-        engine.act_in_flow(deed, verb);
+    fn act_in_flow(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &FlowVerb) {
+        self.engine(gas).act_in_flow(args, verb);
     }
 
-    fn despawning(&self, engine: &mut Engine<'_>, slot: Slot) {
-        engine.finish_death(slot);
+    fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot) {
+        self.engine(gas).reset_victims(slot);
+    }
+
+    fn despawning(&self, gas: &mut Gas<'_>, slot: Slot) {
+        self.engine(gas).finish_death(slot);
     }
 
     fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num> {
-        self.game.wall_distance(View::new(reader), from, to)
+        self.game.wall_distance(View::new(CombatReader(reader)), from, to)
     }
 }

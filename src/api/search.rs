@@ -6,7 +6,7 @@ use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
 use crate::data::catalog::Sector;
 use crate::data::rules::Side;
-use crate::sim::gas::Reader;
+use crate::sim::combat::CombatReader;
 
 /// Which bodies to look for, and from where. The dead are found too, unless a filter says not.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl<'a> Search<'a> {
         Self { tags: Some(tags), ..self }
     }
 
-    fn wants(&self, reader: Reader<'_>, slot: Slot, feet: Vec3) -> bool {
+    fn wants(&self, reader: CombatReader<'_>, slot: Slot, feet: Vec3) -> bool {
         let state = reader.state;
         let is_on = |(side, actor)| {
             state.slot(actor).is_some_and(|it| state.actor(it).sees_on(side, state.actor(slot)))
@@ -89,7 +89,7 @@ impl<G: Game> View<'_, G> {
         let wall = reader.wall_along(from, direction, search.range);
         let (range, mut first) = (wall.unwrap_or(search.range), None);
         reader.search_along(from, from + direction * range, Num::ZERO, |slot, body| {
-            if !reader.build(body).ghost && search.wants(reader, slot, body.position) {
+            if !reader.definition(body).ghost && search.wants(reader, slot, body.position) {
                 let found = reader
                     .cylinder(slot, body)
                     .ray(from, direction, range)

@@ -7,9 +7,11 @@ use crate::api::{Game, Hosted, Setup, SetupError, View, World, user_words};
 use crate::base::ids::Frame;
 use crate::base::pad::Input;
 use crate::data::catalog::{Catalog, Fingerprint};
-use crate::sim::gas::{Engine, Reader, Scratch};
+use crate::sim::combat::CombatReader;
+use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::Output;
-use crate::sim::step::step;
+use crate::sim::scratch::Scratch;
+use crate::sim::step::{Engine, Hook, step};
 use crate::state::{Checksum, Context, Layout, MAX_BLOCK_WORDS, Snapshot, State, UserWords};
 
 /// Goes up whenever the same rules, set-up and inputs would give other bytes than before.
@@ -66,9 +68,9 @@ impl<G: Game> Simulation<G> {
             .map(|size| size as u32),
             players: setup.player_count(),
         };
-        let (state, scratch) = (State::new(&catalog.0, user), Scratch::new(&catalog.0));
+        let (mut state, scratch) = (State::new(&catalog.0, user), Scratch::new(&catalog.0));
         let mut sim = Self {
-            host: Arc::new(Hosted::new(catalog)?),
+            host: Arc::new(Hosted::new(catalog, state.keys())?),
             setup: setup.clone(),
             layout,
             state,
@@ -78,14 +80,14 @@ impl<G: Game> Simulation<G> {
             World::<G>::new(engine).begin(&setup, &lineup);
             game.start(&mut World::new(engine));
             engine.check_late_requirements();
-            engine.state.pack(true);
+            engine.state_mut().pack(true);
         });
         Ok(sim)
     }
 
     pub(crate) fn with_engine<T>(&mut self, run: impl FnOnce(&mut Engine<'_>, &G) -> T) -> T {
         let Self { host, state, scratch, .. } = self;
-        run(&mut Engine { catalog: &host.catalog.0, host: &**host, state, scratch }, &host.game)
+        run(&mut host.engine(&mut Gas::new(&host.catalog.0, &**host, state, scratch)), &host.game)
     }
 
     /// Plays one frame. A player with no input holds nothing; inputs past the last are ignored.
@@ -100,7 +102,35 @@ impl<G: Game> Simulation<G> {
         inputs: &[Input<G::Input>],
         script: impl FnOnce(&mut World<'_, G>),
     ) {
-        self.with_engine(|engine, game| step(engine, game, inputs, script, |_, _| {}));
+        self.play_frame(inputs, script, |_, _| {});
+    }
+
+    fn play_frame(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        script: impl FnOnce(&mut World<'_, G>),
+        lap: impl FnMut(&'static str, &Engine<'_>),
+    ) {
+        let mut script = Some(script);
+        self.with_engine(|engine, game| {
+            step(
+                engine,
+                #[inline(always)]
+                |hook, engine| {
+                    let world = &mut World::new(engine);
+                    match hook {
+                        Hook::Input => world.take_inputs(inputs),
+                        Hook::Before => {
+                            game.before(world);
+                            script.take().into_iter().for_each(|script| script(world));
+                        }
+                        Hook::Physics => game.physics(world),
+                        Hook::After => game.after(world),
+                    }
+                },
+                lap,
+            );
+        });
     }
 
     /// Plays one frame as [`step`](Self::step) does, and calls `lap` as each phase ends: the place
@@ -111,7 +141,7 @@ impl<G: Game> Simulation<G> {
         mut lap: impl FnMut(&'static str, View<'_, G>),
     ) {
         let lap = |phase, engine: &Engine<'_>| lap(phase, View::new(engine.reader()));
-        self.with_engine(|engine, game| step(engine, game, inputs, |_| {}, lap));
+        self.play_frame(inputs, |_| {}, lap);
     }
 
     /// A new snapshot of the present state. It allocates; [`save`](Self::save) reuses it.
@@ -133,7 +163,7 @@ impl<G: Game> Simulation<G> {
         RestoreError::check(&self.layout, &snapshot.layout)?;
         self.state.restore(snapshot);
         self.scratch.clear_outputs();
-        self.scratch.fray.grid.fresh = false;
+        self.scratch.combat.grid.fresh = false;
         Ok(())
     }
 
@@ -157,13 +187,13 @@ impl<G: Game> Simulation<G> {
         View::new(self.reader())
     }
 
-    pub(crate) fn reader(&self) -> Reader<'_> {
-        Reader {
+    pub(crate) fn reader(&self) -> CombatReader<'_> {
+        CombatReader(Reader {
             catalog: &self.host.catalog.0,
             host: &*self.host,
             state: &self.state,
             scratch: &self.scratch,
-        }
+        })
     }
 
     /// The rules.

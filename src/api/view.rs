@@ -8,12 +8,12 @@ use super::{ActorView, Game};
 use crate::base::ids::{ActorId, Frame, Player, Slot};
 use crate::base::pad::Input;
 use crate::data::catalog::Catalog;
-use crate::sim::gas::Reader;
+use crate::sim::combat::CombatReader;
 use crate::sim::outputs::Output;
 
 /// A read-only look at a match. Looking never allocates, and never changes a checksum.
 pub struct View<'a, G: Game = ()> {
-    pub(crate) reader: Reader<'a>,
+    pub(crate) reader: CombatReader<'a>,
     game: PhantomData<G>,
 }
 
@@ -26,7 +26,7 @@ impl<G: Game> Clone for View<'_, G> {
 impl<G: Game> Copy for View<'_, G> {}
 
 impl<'a, G: Game> View<'a, G> {
-    pub(crate) fn new(reader: Reader<'a>) -> Self {
+    pub(crate) fn new(reader: CombatReader<'a>) -> Self {
         Self { reader, game: PhantomData }
     }
 

@@ -42,7 +42,7 @@ impl<'a, G: Game> ActorView<'a, G> {
             teleported: body.flags.has(Body::TELEPORTED),
             airborne: body.flags.has(Body::AIRBORNE),
             crouching: self.reader.is_crouching(self.slot),
-            ghost: self.reader.build(body).ghost,
+            ghost: self.reader.definition(body).ghost,
             stun: stuns.into_iter().find(|it| body.flags.has(it.0)).map(|it| it.1),
             lock: body.lock.some(),
             focus: body.focus.some(),

@@ -3,6 +3,7 @@
 use super::{ActorView, Game, View, views};
 use crate::base::ids::*;
 use crate::base::math::Num;
+use crate::sim::flow::{load_state, match_result};
 use crate::sim::gas::Call;
 use crate::sim::outputs::{LoadState, MatchResult, PawnStage};
 use crate::state::{Holding, Life};
@@ -15,7 +16,7 @@ impl<G: Game> View<'_, G> {
 
     /// How far the mode has loaded. Whoever asks late is answered at once.
     pub fn load_state(self) -> LoadState {
-        self.reader.load_state()
+        load_state(self.reader.state)
     }
 
     /// The running phases, outermost first.
@@ -34,7 +35,9 @@ impl<G: Game> View<'_, G> {
     /// What is left of the mode's `time_limit`.
     pub fn time_left(self) -> Option<Frames> {
         let played = self.reader.state.matches.first()?.clock;
-        Some(Frames(self.reader.mode()?.time_limit?.saturating_sub(played)))
+        Some(Frames(
+            self.reader.state.loaded_mode(self.reader.catalog)?.time_limit?.saturating_sub(played),
+        ))
     }
 
     /// Each team's score, in order of team.
@@ -54,7 +57,7 @@ impl<G: Game> View<'_, G> {
     /// How the match ended in this state. Online that may be a prediction, so announce
     /// [`Ledger::result`](crate::ledger::Ledger::result) instead.
     pub fn result(self) -> Option<MatchResult> {
-        self.reader.result()
+        match_result(self.reader.state)
     }
 }
 
@@ -68,8 +71,14 @@ impl<G: Game> ActorView<'_, G> {
     pub fn life(self) -> Option<views::Life> {
         let life = self.rows::<Life>().next()?;
         let seated = life.flags.has(Life::SEATED);
-        let waits = seated && life.death != Serial::NONE && self.reader.result().is_none();
-        let wait = self.reader.mode().and_then(|mode| mode.respawn_time).filter(|_| waits);
+        let waits =
+            seated && life.death != Serial::NONE && match_result(self.reader.state).is_none();
+        let wait = self
+            .reader
+            .state
+            .loaded_mode(self.reader.catalog)
+            .and_then(|mode| mode.respawn_time)
+            .filter(|_| waits);
         Some(views::Life {
             seat: seated.then_some(life.seat),
             pawn: life.pawn.get(),
@@ -85,7 +94,7 @@ impl<G: Game> ActorView<'_, G> {
 
     /// Those of `game.bars` that it has.
     pub fn bars(self) -> impl Iterator<Item = views::Bar> {
-        let (reader, call) = (self.reader, Call::about(self.id(), self.level()));
+        let (reader, call) = (self.reader, Call::for_actor(self.id(), self.level()));
         reader.catalog.flow.bars.iter().filter_map(move |&attribute| {
             Some(views::Bar {
                 attribute,

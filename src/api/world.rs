@@ -13,8 +13,8 @@ use crate::base::math::RandomStream;
 use crate::base::pad::{Input, Pad};
 use crate::data::catalog::{AbilityGrant, Catalog, Named};
 use crate::data::rules::Removal;
-use crate::sim::gas::Engine;
 use crate::sim::outputs::Warning;
+use crate::sim::step::Engine;
 use crate::state::ChangeRequest;
 
 /// The match, from inside a step. Since it exists nowhere else, a rollback repeats all that
@@ -36,16 +36,17 @@ impl<'a, G: Game> World<'a, G> {
     /// Makes the game actor and the players' actors.
     pub(crate) fn begin(&mut self, setup: &Setup<G::PlayerSetup>, lineup: &Lineup) {
         let engine = &mut self.engine;
-        engine.state.header.seed = setup.seed_value();
-        engine.state.header.players = setup.player_count().into();
-        engine.allocate_actor(engine.catalog.settings.game_kind, None);
+        engine.state_mut().header.seed = setup.seed_value();
+        engine.state_mut().header.players = setup.player_count().into();
+        let game_kind = engine.catalog.settings.game_kind;
+        engine.allocate_actor(game_kind, None);
         // All exist before any is furnished, since furnishing can run rules that reach them all.
         for (index, (seat, &kind)) in setup.seats.iter().zip(&lineup.kinds).enumerate() {
             let player = Player(index as u8);
-            *engine.state.user_mut(setup_at::<G>(player)) = seat.extra;
+            *engine.state_mut().user_mut(setup_at::<G>(player)) = seat.extra;
             if let Some(slot) = engine.allocate_actor(kind, None) {
-                engine.state.actor_mut(slot).set_player(player);
-                engine.state.actor_mut(slot).set_team(seat.team);
+                engine.state_mut().actor_mut(slot).set_player(player);
+                engine.state_mut().actor_mut(slot).set_team(seat.team);
             }
         }
         for (ability, _) in engine.catalog.abilities.iter().filter(|(_, it)| it.phase.is_some()) {
@@ -56,7 +57,7 @@ impl<'a, G: Game> World<'a, G> {
         for slot in engine.state.slots() {
             // A mode gives the players their bodies once it has loaded.
             let unready = lineup.mode.is_some() && slot != Slot::GAME;
-            engine.outfit(slot, &Spawn { unready, ..Spawn::default() });
+            engine.initialize_spawn(slot, &Spawn { unready, ..Spawn::default() });
         }
         if lineup.mode.is_some() {
             engine.request_mode(lineup.mode);
@@ -68,7 +69,7 @@ impl<'a, G: Game> World<'a, G> {
         for player in (0..self.engine.state.header.players as u8).map(Player) {
             let input = inputs.get(usize::from(player.0));
             self.engine.set_pad(Slot::of(player), input.map(|it| it.pad).unwrap_or_default());
-            *self.engine.state.user_mut(input_at::<G>(player)) =
+            *self.engine.state_mut().user_mut(input_at::<G>(player)) =
                 input.map_or(G::Input::zeroed(), |it| it.extra);
         }
     }
@@ -119,18 +120,18 @@ impl<'a, G: Game> World<'a, G> {
 
     /// The game's own state.
     pub fn state_mut(&mut self) -> &mut G::State {
-        self.engine.state.user_mut(0)
+        self.engine.state_mut().user_mut(0)
     }
 
     /// The game's own state for one actor.
     pub fn actor_state_mut(&mut self, actor: ActorId) -> Option<&mut G::ActorState> {
-        self.engine.state.slot(actor).map(|slot| self.engine.state.actor_user_mut(slot))
+        self.engine.state.slot(actor).map(|slot| self.engine.state_mut().actor_user_mut(slot))
     }
 
     /// Draws from an actor's own random stream, or from the game actor's if that one is gone.
     pub fn random<T>(&mut self, actor: ActorId, draw: impl FnOnce(&mut RandomStream) -> T) -> T {
-        self.engine
-            .draw(self.engine.state.slot(actor).unwrap_or(Slot::GAME), |_, random| draw(random))
+        let slot = self.engine.state.slot(actor).unwrap_or(Slot::GAME);
+        self.engine.draw(slot, |_, random| draw(random))
     }
 
     /// Adds an actor. `None`, with a warning, if there is no room, its tie has ended, or it is
@@ -156,7 +157,7 @@ impl<'a, G: Game> World<'a, G> {
 
     /// Moves an actor to a team, or to none.
     pub fn set_team(&mut self, actor: ActorId, team: Option<Team>) {
-        self.with_actor(actor, |engine, slot| engine.state.actor_mut(slot).set_team(team));
+        self.with_actor(actor, |engine, slot| engine.state_mut().actor_mut(slot).set_team(team));
     }
 
     /// Holds a pad for an actor, as a bot would, until it is set again. A player's own input
@@ -179,7 +180,7 @@ impl<'a, G: Game> World<'a, G> {
 
     /// Cancels the ability whose timeline is playing, as a hit does.
     pub fn interrupt(&mut self, actor: ActorId) {
-        self.with_actor(actor, Engine::interrupt);
+        self.with_actor(actor, |engine, slot| engine.interrupt(slot));
     }
 
     #[inline]

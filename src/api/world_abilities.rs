@@ -5,7 +5,7 @@ use crate::base::ids::*;
 use crate::base::math::Vec3;
 use crate::base::refusal::{GrantRefusal, Reason};
 use crate::sim::outputs::{EndReason, Output, Warning};
-use crate::state::{ActivationRequest, Ask, ChangeRequest, Context, SignalRequest};
+use crate::state::{ActivationRequest, ChangeRequest, Context, Op, SignalRequest};
 
 impl<G: Game> World<'_, G> {
     /// Requests that an actor be given an ability or a set: all of it, or nothing.
@@ -122,8 +122,8 @@ impl<G: Game> World<'_, G> {
         self.signal(SignalRequest::TARGET_POINT, actor, ActorId::NONE, point);
     }
 
-    fn signal(&mut self, ask: Ask, actor: ActorId, target: ActorId, point: Vec3) {
-        self.engine.request_signal(SignalRequest { point, actor, target, ask, spare: [0; 3] });
+    fn signal(&mut self, op: Op, actor: ActorId, target: ActorId, point: Vec3) {
+        self.engine.request_signal(SignalRequest { point, actor, target, op, spare: [0; 3] });
     }
 
     /// Pays an ability's `on_hit` costs, for a hit that your own code found. An execution pays for

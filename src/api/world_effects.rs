@@ -42,7 +42,7 @@ impl<G: Game> World<'_, G> {
     /// Requests that a spec be applied. One spec can be applied many times.
     pub fn apply_spec(&mut self, target: ActorId, spec: &Spec) {
         let request = EffectRequest {
-            ask: EffectRequest::APPLY,
+            op: EffectRequest::APPLY,
             serial: Serial::NONE,
             context: Context { target, ..spec.0.context },
             ..spec.0

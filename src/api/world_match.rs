@@ -3,9 +3,8 @@
 use super::{Game, Payload, World};
 use crate::base::ids::*;
 use crate::base::math::{Angle, Vec3};
-use crate::sim::gas::Engine;
 use crate::sim::outputs::Limit;
-use crate::state::{Ask, HitRequest, Life};
+use crate::state::{HitRequest, Op};
 
 impl<G: Game> World<'_, G> {
     /// Puts an actor somewhere at once. If it has no body it gets its kind's, or the default.
@@ -15,7 +14,7 @@ impl<G: Game> World<'_, G> {
 
     /// Takes away an actor's body, with all that its pawn brought.
     pub fn remove_body(&mut self, actor: ActorId) {
-        self.with_actor(actor, Engine::take_body);
+        self.with_actor(actor, |engine, slot| engine.take_body(slot));
     }
 
     /// Requests a named hit from the payload's source, delivered as its definition says. One
@@ -32,15 +31,15 @@ impl<G: Game> World<'_, G> {
     /// is reported, freezes the attacker too, and has the execution's level and caller values.
     /// Of [`Payload::hit`], the distance counts, and the material multiplies the body's.
     pub fn hit(&mut self, victim: ActorId, hit: HitId, payload: &Payload) {
-        let ask = if payload.tied { HitRequest::SWING } else { HitRequest::LAND };
-        self.request_hit(ask, hit, &payload.target(victim));
+        let op = if payload.tied { HitRequest::SWING } else { HitRequest::LAND };
+        self.request_hit(op, hit, &payload.target(victim));
     }
 
-    fn request_hit(&mut self, ask: Ask, hit: HitId, payload: &Payload) {
+    fn request_hit(&mut self, op: Op, hit: HitId, payload: &Payload) {
         let context = payload.context;
         self.engine.expect_room(!payload.overfull, context.source, Limit::Values);
         if !payload.overfull && self.locate(ActorId::GAME, hit).is_some() {
-            self.engine.request_hit(&HitRequest { context, hit, ask, origin: context.source });
+            self.engine.request_hit(&HitRequest { context, hit, op, origin: context.source });
         }
     }
 
@@ -53,9 +52,7 @@ impl<G: Game> World<'_, G> {
 
     /// Requests a new body for an actor, dead or alive, at a spawn point.
     pub fn respawn(&mut self, actor: ActorId) {
-        self.with_actor(actor, |engine, slot| {
-            engine.life_mut(slot).flags.set(Life::RESPAWNING, true)
-        });
+        self.with_actor(actor, |engine, slot| engine.request_respawn(slot));
     }
 
     /// Gives an item, or refills one that is carried. An actor's first is equipped.
@@ -68,7 +65,7 @@ impl<G: Game> World<'_, G> {
     /// Requests that a carried item be equipped.
     pub fn equip(&mut self, actor: ActorId, item: ItemId) {
         if let Some(slot) = self.locate(actor, item) {
-            self.engine.want_item(slot, Some(item));
+            self.engine.request_equip(slot, Some(item));
         }
     }
 

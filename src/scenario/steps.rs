@@ -121,7 +121,7 @@ impl PadChange {
 fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -> Vec<Request<G>> {
     let mut requests: Vec<Request<G>> = Vec::new();
     // `ask!(given, |world, value| …)` adds a request if its key was given.
-    macro_rules! ask {
+    macro_rules! op {
         ($given:expr, |$world:ident, $value:pat_param| $request:expr) => {
             if let Some($value) = $given {
                 requests.push(Box::new(move |$world| _ = $request));
@@ -137,47 +137,47 @@ fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -
     let dress = |grant: Grant| grant.level(step.level.unwrap_or(1)).source(source);
     let flag = |given: bool| given.then_some(());
 
-    ask!(id!(revoke), |world, set| world.revoke_set(actor, set));
-    ask!(id!(grant).map(Grant::set).map(dress), |world, it| world.grant(actor, it));
-    ask!(id!(grant_ability).map(Grant::ability).map(dress), |world, it| world.grant(actor, it));
-    ask!(id!(remove_tag), |world, tag| world.remove_tag(actor, tag));
-    ask!(id!(add_tag), |world, tag| world.add_tag(actor, tag));
+    op!(id!(revoke), |world, set| world.revoke_set(actor, set));
+    op!(id!(grant).map(Grant::set).map(dress), |world, it| world.grant(actor, it));
+    op!(id!(grant_ability).map(Grant::ability).map(dress), |world, it| world.grant(actor, it));
+    op!(id!(remove_tag), |world, tag| world.remove_tag(actor, tag));
+    op!(id!(add_tag), |world, tag| world.add_tag(actor, tag));
     resolver.entries("add_stat", &step.add_stat, |_, tag, &change| {
         requests.push(Box::new(move |world| world.add_stat(actor, tag, change)));
     });
     resolver.entries("set_base", &step.set_base, |_, attribute, &value| {
         requests.push(Box::new(move |world| world.set_base(actor, attribute, value)));
     });
-    ask!(resolver.team(step.team), |world, team| world.set_team(actor, Some(team)));
-    ask!(step.ready, |world, ready| world.set_ready(actor, ready));
-    ask!(step.freeze, |world, frames| world.freeze(actor, Frames(frames)));
-    ask!(step.bar, |world, frames| world.bar(actor, Frames(frames)));
-    ask!(flag(step.interrupt), |world, ()| world.interrupt(actor));
-    ask!(flag(step.despawn), |world, ()| world.despawn(actor));
-    ask!(resolver.place(step.position, step.facing), |world, (at, to)| world.place(actor, at, to));
-    ask!(id!(give), |world, item| world.give_item(actor, item));
-    ask!(id!(equip), |world, item| world.equip(actor, item));
-    ask!(flag(step.respawn), |world, ()| world.respawn(actor));
-    ask!(id!(load_mode), |world, mode| world.load_mode(Some(mode)));
+    op!(resolver.team(step.team), |world, team| world.set_team(actor, Some(team)));
+    op!(step.ready, |world, ready| world.set_ready(actor, ready));
+    op!(step.freeze, |world, frames| world.freeze(actor, Frames(frames)));
+    op!(step.bar, |world, frames| world.bar(actor, Frames(frames)));
+    op!(flag(step.interrupt), |world, ()| world.interrupt(actor));
+    op!(flag(step.despawn), |world, ()| world.despawn(actor));
+    op!(resolver.place(step.position, step.facing), |world, (at, to)| world.place(actor, at, to));
+    op!(id!(give), |world, item| world.give_item(actor, item));
+    op!(id!(equip), |world, item| world.equip(actor, item));
+    op!(flag(step.respawn), |world, ()| world.respawn(actor));
+    op!(id!(load_mode), |world, mode| world.load_mode(Some(mode)));
 
     let tagged = id!(cancel_tagged)
         .and_then(|tag: TagId| resolver.catalog.query([resolver.catalog.name(tag)]).ok());
-    ask!(tagged, |world, tags| world.cancel_matching(actor, &tags));
-    ask!(id!(end), |world, ability| world.end((actor, ability)));
-    ask!(id!(cancel), |world, ability| world.cancel((actor, ability)));
-    ask!(id!(activate), |world, ability| world.activate_with(actor, ability, &payload));
-    ask!(resolver.actor("aim_at", &step.aim_at), |world, target| world.aim_at(actor, target));
-    ask!(step.aim_at_point, |world, point| world.aim_at_point(actor, point.into()));
-    ask!(flag(step.confirm), |world, ()| world.confirm(actor));
-    ask!(flag(step.back_out), |world, ()| world.back_out(actor));
-    ask!(id!(commit), |world, ability| world.commit((actor, ability)));
+    op!(tagged, |world, tags| world.cancel_matching(actor, &tags));
+    op!(id!(end), |world, ability| world.end((actor, ability)));
+    op!(id!(cancel), |world, ability| world.cancel((actor, ability)));
+    op!(id!(activate), |world, ability| world.activate_with(actor, ability, &payload));
+    op!(resolver.actor("aim_at", &step.aim_at), |world, target| world.aim_at(actor, target));
+    op!(step.aim_at_point, |world, point| world.aim_at_point(actor, point.into()));
+    op!(flag(step.confirm), |world, ()| world.confirm(actor));
+    op!(flag(step.back_out), |world, ()| world.back_out(actor));
+    op!(id!(commit), |world, ability| world.commit((actor, ability)));
 
-    ask!(id!(remove), |world, effect| world.remove_effects(actor, effect));
-    ask!(id!(remove_tagged), |world, tag| world.remove_effects_tagged(actor, tag));
-    ask!(id!(apply), |world, effect| world.apply_with(actor, effect, &payload));
-    ask!(id!(event), |world, tag| world.send_event(actor, tag, &payload));
-    ask!(id!(cue), |world, tag| world.cue(actor, tag, &payload));
-    ask!(id!(message), |world, tag| world.message(actor, tag, &payload));
+    op!(id!(remove), |world, effect| world.remove_effects(actor, effect));
+    op!(id!(remove_tagged), |world, tag| world.remove_effects_tagged(actor, tag));
+    op!(id!(apply), |world, effect| world.apply_with(actor, effect, &payload));
+    op!(id!(event), |world, tag| world.send_event(actor, tag, &payload));
+    op!(id!(cue), |world, tag| world.cue(actor, tag, &payload));
+    op!(id!(message), |world, tag| world.message(actor, tag, &payload));
     requests
 }
 

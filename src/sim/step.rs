@@ -1,32 +1,81 @@
 //! The frame, from top to bottom. The numbers are those of the manual's "The frame".
 
-use crate::api::{Game, World};
-use crate::base::pad::Input;
-use crate::sim::gas::Engine;
-use crate::state::LAST_FRAME;
+use std::ops::{Deref, DerefMut};
 
-/// `lap` is called as each phase ends, with its name.
-pub(crate) fn step<G: Game>(
+use crate::sim::combat::Combat;
+use crate::sim::flow::Flow;
+use crate::sim::gas::Gas;
+use crate::state::{Keys, LAST_FRAME, State};
+
+/// The outermost context, which may write anything. The frame, the game's code and the loading
+/// of a save work through it.
+pub(crate) struct Engine<'a> {
+    flow: Flow<'a>,
+    keys: Keys,
+}
+
+impl<'a> Engine<'a> {
+    #[inline(always)]
+    pub fn new(gas: Gas<'a>, keys: Keys) -> Self {
+        Self { flow: Flow::new(Combat::new(gas, keys.combat), keys.flow), keys }
+    }
+
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Engine<'_> {
+        let keys = self.keys;
+        Engine::new(self.flow.reborrow(), keys)
+    }
+
+    #[inline(always)]
+    pub fn state_mut(&mut self) -> &mut State {
+        self.flow.state.unlock(self.keys)
+    }
+}
+
+impl<'a> Deref for Engine<'a> {
+    type Target = Flow<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Flow<'a> {
+        &self.flow
+    }
+}
+
+impl DerefMut for Engine<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.flow
+    }
+}
+
+/// The points in a frame at which the game's own code runs.
+#[derive(Clone, Copy)]
+pub(crate) enum Hook {
+    Input,
+    Before,
+    Physics,
+    After,
+}
+
+/// Plays one frame. `lap` is called as each phase ends, with the phase's name.
+pub(crate) fn step(
     engine: &mut Engine<'_>,
-    game: &G,
-    inputs: &[Input<G::Input>],
-    script: impl FnOnce(&mut World<'_, G>),
+    mut game: impl FnMut(Hook, &mut Engine<'_>),
     mut lap: impl FnMut(&'static str, &Engine<'_>),
 ) {
     engine.scratch.clear_outputs();
-    engine.state.triggers.claim();
-    World::<G>::new(engine).take_inputs(inputs);
+    engine.claim_triggers();
+    game(Hook::Input, engine);
 
     // 1. Timelines move on, abilities whose time is up end, and stuns wear off.
     engine.advance_abilities();
-    engine.wake_bodies();
+    engine.prepare_bodies();
     engine.begin_flow();
     lap("timelines", engine);
 
     // 2. Last frame's requests, then game code, then input.
     engine.serve_changes();
-    game.before(&mut World::new(engine));
-    script(&mut World::new(engine));
+    game(Hook::Before, engine);
     engine.serve_changes();
     engine.collect_input();
     lap("input", engine);
@@ -41,9 +90,9 @@ pub(crate) fn step<G: Game>(
 
     // 7. Bodies move. All hits are collected, and then all are resolved.
     engine.move_bodies();
-    game.physics(&mut World::new(engine));
+    game(Hook::Physics, engine);
     lap("movement", engine);
-    engine.fight();
+    engine.run_combat();
     lap("hits", engine);
 
     // 8 to 10. Effects land and tick.
@@ -59,9 +108,10 @@ pub(crate) fn step<G: Game>(
     lap("events and flow", engine);
 
     // 12. Game code reads the outputs. What it asks for waits for the next frame.
-    game.after(&mut World::new(engine));
+    game(Hook::After, engine);
     engine.check_late_requirements();
-    engine.state.tidy();
-    engine.state.header.frame = (engine.state.now() + 1).min(LAST_FRAME);
+    let state = engine.state_mut();
+    state.pack_if_fragmented();
+    state.header.frame = (state.now() + 1).min(LAST_FRAME);
     lap("finish", engine);
 }

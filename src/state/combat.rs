@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::{Ask, Context, Flags};
+use super::{Context, Flags, Op};
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::data::catalog::MAX_PIERCED;
@@ -58,7 +58,7 @@ impl Body {
 /// A victim that the playing section has already touched.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
-pub(crate) struct Struck {
+pub(crate) struct Victim {
     pub victim: ActorId,
     pub group: u32,
 }
@@ -106,16 +106,16 @@ pub(crate) struct Projectile {
 pub(crate) struct HitRequest {
     pub context: Context,
     pub hit: HitId,
-    pub ask: Ask,
+    pub op: Op,
     /// Where it is delivered from; nobody for the context's point.
     pub origin: ActorId,
 }
 
 impl HitRequest {
     /// As its definition says.
-    pub const DELIVER: Ask = Ask(0);
+    pub const DELIVER: Op = Op(0);
     /// It has touched the context's target.
-    pub const LAND: Ask = Ask(1);
+    pub const LAND: Op = Op(1);
     /// The same, as a swing of the context's execution.
-    pub const SWING: Ask = Ask(2);
+    pub const SWING: Op = Op(2);
 }

@@ -1,6 +1,6 @@
 //! One field of a record, whatever its type: how it reads, and whether the rules allow it.
 
-use super::{Ask, Flags, Values};
+use super::{Flags, Op, Values};
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::Buttons;
@@ -210,9 +210,9 @@ impl Field for Labelled<'_, Flags> {
     }
 }
 
-impl Field for Labelled<'_, Ask> {
+impl Field for Labelled<'_, Op> {
     fn show(&self, _: Naming<'_>) -> String {
-        let label = self.1.iter().find(|(_, ask)| *ask == self.0);
+        let label = self.1.iter().find(|(_, op)| *op == self.0);
         label.map_or_else(|| self.0.0.to_string(), |(label, _)| label.to_lowercase())
     }
 }

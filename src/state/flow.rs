@@ -2,8 +2,9 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Flags;
+use super::{Flags, State};
 use crate::base::ids::*;
+use crate::data::catalog::{Mode, Tables};
 
 /// There is one in a game that has modes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -28,6 +29,16 @@ impl Match {
     pub const LOADED: Flags = Flags(1);
     pub const DECIDED: Flags = Flags(2);
     pub const CHANGING: Flags = Flags(4);
+}
+
+impl State {
+    /// The mode, once it has loaded. The result borrows only the catalog, so a caller can keep it
+    /// while the state changes.
+    #[inline]
+    pub fn loaded_mode<'a>(&self, catalog: &'a Tables) -> Option<&'a Mode> {
+        let game = self.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
+        Some(&catalog.flow.modes[game.mode.get()?])
+    }
 }
 
 /// There is room for the score of every number that a team can have.

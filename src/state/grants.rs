@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use super::{Flags, State};
 use crate::base::ids::*;
 
-/// An ability that an actor has: its [`Binding`] and its [`Terms`] put together.
+/// An ability that an actor has: its [`Binding`] and its [`GrantRun`] put together.
 #[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
 pub(crate) struct Grant {
     pub serial: Serial,
@@ -34,19 +34,19 @@ impl Grant {
     }
 
     #[inline]
-    fn join(binding: Binding, terms: Terms) -> Self {
+    fn join(binding: Binding, terms: GrantRun) -> Self {
         let Binding { serial, ability, .. } = binding;
-        let Terms { giver, source, level, next_section, .. } = terms;
+        let GrantRun { giver, source, level, next_section, .. } = terms;
         let (input, flags) = (binding.input().into(), Flags(binding.flags.into()));
         Self { serial, ability, input, flags, giver, source, level, next_section }
     }
 
-    fn split(self) -> (Binding, Terms) {
+    fn split(self) -> (Binding, GrantRun) {
         let Self { serial, ability, input, flags, giver, source, level, next_section } = self;
         let button = input.get().map_or(0, |button| button.0 as u8 + 1);
         (
             Binding { serial, ability, button, flags: flags.0 as u8 },
-            Terms { giver, source, level, next_section, grants: 1 },
+            GrantRun { giver, source, level, next_section, grants: 1 },
         )
     }
 }
@@ -77,7 +77,7 @@ impl Binding {
 /// The rest of the next so many `grants`.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
-pub(super) struct Terms {
+pub(super) struct GrantRun {
     giver: Serial,
     source: ActorId,
     level: u16,
@@ -85,7 +85,7 @@ pub(super) struct Terms {
     pub grants: u32,
 }
 
-impl Terms {
+impl GrantRun {
     fn over(self, grants: usize) -> Self {
         Self { grants: grants as u32, ..self }
     }
@@ -93,7 +93,7 @@ impl Terms {
 
 impl State {
     pub fn grants(&self, slot: Slot) -> impl Iterator<Item = Grant> + Clone {
-        let runs = self.rows::<Terms>(slot).iter();
+        let runs = self.rows::<GrantRun>(slot).iter();
         let terms = runs.flat_map(|&run| std::iter::repeat_n(run, run.grants as usize));
         self.rows(slot).iter().zip(terms).map(|(&binding, terms)| Grant::join(binding, terms))
     }
@@ -111,8 +111,8 @@ impl State {
 
     /// The run that a grant is in: its place, its terms, and how many of it come before the grant.
     #[inline]
-    fn run_at(&self, slot: Slot, mut place: usize) -> Option<(usize, Terms, usize)> {
-        for (index, &run) in self.rows::<Terms>(slot).iter().enumerate() {
+    fn run_at(&self, slot: Slot, mut place: usize) -> Option<(usize, GrantRun, usize)> {
+        for (index, &run) in self.rows::<GrantRun>(slot).iter().enumerate() {
             match place.checked_sub(run.grants as usize) {
                 Some(later) => place = later,
                 None => return Some((index, run, place)),
@@ -124,7 +124,7 @@ impl State {
     pub fn add_grant(&mut self, slot: Slot, grant: Grant) {
         let (binding, terms) = grant.split();
         self.push(slot, binding);
-        match self.rows_mut::<Terms>(slot).last_mut() {
+        match self.rows_mut::<GrantRun>(slot).last_mut() {
             Some(last) if last.over(1) == terms => last.grants += 1,
             _ => self.push(slot, terms),
         }
@@ -148,7 +148,7 @@ impl State {
     pub fn remove_grant(&mut self, slot: Slot, serial: Serial) {
         let Some(place) = self.grant_place(slot, serial) else { return };
         if let Some((index, ..)) = self.run_at(slot, place) {
-            self.rows_mut::<Terms>(slot)[index].grants -= 1;
+            self.rows_mut::<GrantRun>(slot)[index].grants -= 1;
         }
         self.remove_at::<Binding>(slot, place);
         self.merge_runs(slot);
@@ -160,14 +160,14 @@ impl State {
 
     /// Leaves no run empty, and no two neighbours alike.
     fn merge_runs(&mut self, slot: Slot) {
-        self.remove(slot, |run: &Terms| run.grants == 0);
-        let runs = self.rows_mut::<Terms>(slot);
+        self.remove(slot, |run: &GrantRun| run.grants == 0);
+        let runs = self.rows_mut::<GrantRun>(slot);
         for index in 1..runs.len() {
             if runs[index].over(0) == runs[index - 1].over(0) {
                 runs[index].grants += std::mem::take(&mut runs[index - 1].grants);
             }
         }
-        self.remove(slot, |run: &Terms| run.grants == 0);
+        self.remove(slot, |run: &GrantRun| run.grants == 0);
     }
 }
 
@@ -185,7 +185,7 @@ mod tests {
         ) {
             let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
             let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
-            state.reach(Slot::GAME);
+            state.ensure_slot(Slot::GAME);
             let mut plain: Vec<Grant> = Vec::new();
             for (serial, (edit, place, level, button)) in (1..).map(Serial).zip(edits) {
                 let input = (button < 32).then_some(ButtonId(button)).into();
@@ -210,7 +210,7 @@ mod tests {
                     prop_assert_eq!(found, Some(grant));
                 }
                 let runs = plain.chunk_by(|a, b| a.level == b.level).count();
-                prop_assert_eq!(state.count::<Terms>(Slot::GAME), runs);
+                prop_assert_eq!(state.count::<GrantRun>(Slot::GAME), runs);
             }
         }
     }

@@ -9,14 +9,16 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
-use super::{LISTS, Roster, State};
-use crate::base::ids::{Index, Slot};
+use super::{Actor, LISTS, Roster, State, UserWord};
+use crate::base::ids::{ActorId, Index, Slot};
 
 /// The most words that one actor's lists can take.
 pub(crate) const MAX_BLOCK_WORDS: usize = u16::MAX as usize;
 
 /// A record that actors keep lists of. Its size is a whole number of words.
 pub(crate) trait Row: Pod {
+    /// The layer that may write this list.
+    type Owner;
     const LIST: usize;
     const WORDS: usize = size_of::<Self>() / 8;
 
@@ -130,7 +132,7 @@ impl State {
         tail[..T::WORDS].copy_from_slice(cast_slice(&[row]));
         block.ends[T::LIST..].iter_mut().for_each(|end| *end += T::WORDS as u16);
         if list.is_empty() {
-            self.enrol(slot, Roster::of::<T>());
+            self.update_roster(slot, Roster::of::<T>());
         }
     }
 
@@ -163,7 +165,7 @@ impl State {
             self.header.holes += excess as u32;
         }
         if list.len() == T::WORDS {
-            self.enrol(slot, Roster::of::<T>());
+            self.update_roster(slot, Roster::of::<T>());
         }
     }
 
@@ -173,11 +175,26 @@ impl State {
         }
     }
 
+    /// Takes the lowest free slot for a new actor, with a new id and zeroed game state.
+    /// Returns `None` if every slot up to `last_slot` is taken.
+    pub fn allocate(&mut self, last_slot: u16, user_words: usize) -> Option<Slot> {
+        let first_free = usize::from(self.header.first_free);
+        let free = self.actors.iter().skip(first_free).position(Actor::is_free);
+        let index = free.map_or(self.actors.len(), |offset| first_free + offset);
+        let slot = (index <= usize::from(last_slot)).then(|| Slot::at(index))?;
+        self.ensure_slot(slot);
+        self.header.first_free = slot.0 + 1;
+        self.header.generation = self.header.generation.wrapping_add(1).max(1);
+        self.actor_mut(slot).id = ActorId { slot: slot.0, generation: self.header.generation };
+        (0..user_words).for_each(|_| self.push(slot, UserWord(0)));
+        Some(slot)
+    }
+
     /// Frees an actor's slot, with all of its lists.
     pub fn free(&mut self, slot: Slot) {
         self.abandon(self.actor(slot).block);
         self.header.first_free = self.header.first_free.min(slot.0);
-        self.strike_off(slot);
+        self.empty_slot(slot);
     }
 
     fn abandon(&mut self, block: Block) {
@@ -208,7 +225,7 @@ impl State {
 
     /// Packs the heap if its holes have come to cost more than packing does.
     #[inline]
-    pub fn tidy(&mut self) {
+    pub fn pack_if_fragmented(&mut self) {
         if self.header.holes as usize > self.heap.len() / 16 {
             self.pack(false);
         }
@@ -250,7 +267,7 @@ mod tests {
         for (heap_room, most) in [(100, 100), (2 * MAX_BLOCK_WORDS, MAX_BLOCK_WORDS)] {
             let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
             state.heap_room = heap_room;
-            state.reach(Slot::GAME);
+            state.ensure_slot(Slot::GAME);
             // Room that is not in use is given up first.
             assert!(state.grow(Slot::GAME, 10) && state.grow(Slot::GAME, most));
             assert!(!state.grow(Slot::GAME, most + 1));
@@ -264,7 +281,7 @@ mod tests {
         ) {
             let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
             let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
-            state.reach(Slot::at(ACTORS - 1));
+            state.ensure_slot(Slot::at(ACTORS - 1));
             let mut plain = [const { (Vec::new(), Vec::new()) }; ACTORS];
             for (number, (edit, actor, place)) in (1..).zip(edits) {
                 let (slot, (words, runs)) = (Slot::at(actor), &mut plain[actor]);
@@ -287,7 +304,7 @@ mod tests {
                         state.remove(slot, unwanted);
                     }
                     _ => {
-                        state.tidy();
+                        state.pack_if_fragmented();
                         prop_assert!(16 * state.header.holes as usize <= state.heap.len());
                     }
                 }

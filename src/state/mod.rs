@@ -3,9 +3,9 @@
 //! The state is a header and a few packed sections. Each actor's tables are short lists in one
 //! shared heap, so an actor costs what it holds, whatever the catalog and the limits allow.
 
+mod access;
 mod actor;
 mod combat;
-mod contacts;
 mod context;
 mod fields;
 mod flow;
@@ -24,9 +24,9 @@ mod validate;
 use bytemuck::{Pod, Zeroable};
 
 pub(crate) use self::{
+    access::{Key, Keys, Locked, Writer, owner},
     actor::*,
     combat::*,
-    contacts::*,
     context::*,
     flow::*,
     grants::{Binding, Grant},

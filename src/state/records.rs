@@ -29,6 +29,9 @@ macro_rules! records {
     (@visit $visit:ident, $field:ident, plus_one) => {
         $visit(stringify!($field), &PlusOne((*$field).into()))
     };
+    (@visit $visit:ident, $field:ident, ($name:literal, [$($label:ident),*])) => {
+        $visit($name, &Labelled(*$field, &[$((stringify!($label), Self::$label)),*]))
+    };
     (@visit $visit:ident, $field:ident, [$($label:ident),*]) => {
         $visit(stringify!($field), &Labelled(*$field, &[$((stringify!($label), Self::$label)),*]))
     };
@@ -81,7 +84,7 @@ records! {
         ],
         push, push_frames, pushed_by, knockdown, lock, focus, threat, threat_lead, hold,
     }
-    Struck { victim, group }
+    Victim { victim, group }
     Combo { attacker, hits, moves, last_move, penalty, juggle_spent, spare }
     Life {
         seat, pawn, stage, death, died, killer, kills, deaths,
@@ -103,7 +106,7 @@ records! {
     Context { source, target, instigator, causer, execution, ability: "from_ability", level, values }
     Running { handle, ability: any, spare: "running_spare" }
     ChangeRequest {
-        ask: [GRANT, REVOKE, DESPAWN], actor, source, set, ability, input, level, receipt, tie,
+        op: ("ask", [GRANT, REVOKE, DESPAWN]), actor, source, set, ability, input, level, receipt, tie,
         spare,
     }
     EndRequest { running: nested, cancel }
@@ -114,13 +117,13 @@ records! {
         spare,
     }
     SignalRequest {
-        ask: [CONFIRM, CANCEL, TARGET_ACTOR, TARGET_POINT], actor, target, point, spare,
+        op: ("ask", [CONFIRM, CANCEL, TARGET_ACTOR, TARGET_POINT]), actor, target, point, spare,
     }
     EffectRequest {
-        ask: [APPLY, REMOVE_ONE, REMOVE_EFFECT, REMOVE_TAGGED], effect: any, tag: any, serial,
+        op: ("ask", [APPLY, REMOVE_ONE, REMOVE_EFFECT, REMOVE_TAGGED]), effect: any, tag: any, serial,
         flags: [TIED, OVERFULL], source_matches, context: nested,
     }
-    HitRequest { ask: [DELIVER, LAND, SWING], hit, origin, context: nested }
+    HitRequest { op: ("ask", [DELIVER, LAND, SWING]), hit, origin, context: nested }
     EventRequest { tag, actor, context: nested, spare }
 }
 
@@ -157,7 +160,7 @@ impl State {
             Press "press" ["buttons"],
             StickMove "stick move" [],
             Body "body" [],
-            Struck "struck" ["victim", "group"],
+            Victim "struck" ["victim", "group"],
             Combo "combo" ["attacker"],
             Life "life" [],
             Holding "holding" ["item", "receipt"],

@@ -10,7 +10,7 @@ use crate::base::pad::Buttons;
 /// Which of several things a request asks for; each record names its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Ask(pub u16);
+pub(crate) struct Op(pub u16);
 
 /// A change to what an actor has, or its end.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -20,7 +20,7 @@ pub(crate) struct ChangeRequest {
     pub source: ActorId,
     pub receipt: Serial,
     pub tie: ExecutionHandle,
-    pub ask: Ask,
+    pub op: Op,
     pub set: Maybe<AbilitySetId>,
     pub ability: Maybe<AbilityId>,
     pub input: Maybe<ButtonId>,
@@ -30,13 +30,13 @@ pub(crate) struct ChangeRequest {
 
 impl ChangeRequest {
     /// The set, or else the ability.
-    pub const GRANT: Ask = Ask(0);
+    pub const GRANT: Op = Op(0);
     /// Every grant of the set, or else the receipt.
-    pub const REVOKE: Ask = Ask(1);
-    pub const DESPAWN: Ask = Ask(2);
+    pub const REVOKE: Op = Op(1);
+    pub const DESPAWN: Op = Op(2);
 
-    pub fn new(ask: Ask, actor: ActorId) -> Self {
-        Self { actor, source: actor, ask, level: 1, ..Self::zeroed() }
+    pub fn new(op: Op, actor: ActorId) -> Self {
+        Self { actor, source: actor, op, level: 1, ..Self::zeroed() }
     }
 }
 
@@ -111,15 +111,15 @@ pub(crate) struct SignalRequest {
     pub point: Vec3,
     pub actor: ActorId,
     pub target: ActorId,
-    pub ask: Ask,
+    pub op: Op,
     pub spare: [u16; 3],
 }
 
 impl SignalRequest {
-    pub const CONFIRM: Ask = Ask(0);
-    pub const CANCEL: Ask = Ask(1);
-    pub const TARGET_ACTOR: Ask = Ask(2);
-    pub const TARGET_POINT: Ask = Ask(3);
+    pub const CONFIRM: Op = Op(0);
+    pub const CANCEL: Op = Op(1);
+    pub const TARGET_ACTOR: Op = Op(2);
+    pub const TARGET_POINT: Op = Op(3);
 }
 
 /// The actor is the context's target.
@@ -131,25 +131,25 @@ pub(crate) struct EffectRequest {
     pub serial: Serial,
     pub effect: EffectId,
     pub tag: TagId,
-    pub ask: Ask,
+    pub op: Op,
     pub flags: Flags,
     /// One bit for each of the catalog's `source_immunities` that the source matched.
     pub source_matches: u32,
 }
 
 impl EffectRequest {
-    pub const APPLY: Ask = Ask(0);
-    pub const REMOVE_ONE: Ask = Ask(1);
-    pub const REMOVE_EFFECT: Ask = Ask(2);
-    pub const REMOVE_TAGGED: Ask = Ask(3);
+    pub const APPLY: Op = Op(0);
+    pub const REMOVE_ONE: Op = Op(1);
+    pub const REMOVE_EFFECT: Op = Op(2);
+    pub const REMOVE_TAGGED: Op = Op(3);
 
     /// It goes with the context's execution.
     pub const TIED: Flags = Flags(1);
     /// Its context could not hold all the values that it was given.
     pub const OVERFULL: Flags = Flags(2);
 
-    pub fn new(ask: Ask, target: ActorId) -> Self {
-        Self { context: Context::between(target, target), ask, ..Self::zeroed() }
+    pub fn new(op: Op, target: ActorId) -> Self {
+        Self { context: Context::between(target, target), op, ..Self::zeroed() }
     }
 }
 

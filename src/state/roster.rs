@@ -15,9 +15,9 @@ impl Roster {
     /// Those with an effect that will run or end, or whose requirements need a look.
     pub const SCHEDULED: Self = Self(LISTS);
     /// Those whose pad has anything to tell their abilities.
-    pub const PLAYING: Self = Self(LISTS + 1);
+    pub const INPUT: Self = Self(LISTS + 1);
     /// Those that go when an execution ends.
-    pub const HELPERS: Self = Self(LISTS + 2);
+    pub const TIED: Self = Self(LISTS + 2);
 
     /// Those that have any `T`.
     pub const fn of<T: Row>() -> Self {
@@ -28,11 +28,11 @@ impl Roster {
     fn is_for(self, actor: &Actor) -> bool {
         match self {
             Self::SCHEDULED => actor.effects_due != NEVER && !actor.is_free(),
-            Self::PLAYING => {
+            Self::INPUT => {
                 !actor.pad.buttons.union(actor.held).is_empty()
                     || actor.flags.has(Actor::READS_STICK)
             }
-            Self::HELPERS => actor.tie != ExecutionHandle::default(),
+            Self::TIED => actor.tie != ExecutionHandle::default(),
             Self(list) => !actor.block.list(list).is_empty(),
         }
     }
@@ -46,7 +46,7 @@ pub(super) type Page = [u64; ROSTERS];
 impl State {
     /// Brings an actor's place on a roster up to date, after a change to what decides it.
     #[inline]
-    pub fn enrol(&mut self, slot: Slot, roster: Roster) {
+    pub fn update_roster(&mut self, slot: Slot, roster: Roster) {
         let belongs = roster.is_for(self.actor(slot));
         let (word, bit) = (&mut self.rosters[slot.index() / 64][roster.0], slot.index() % 64);
         *word = (*word & !(1 << bit)) | (u64::from(belongs) << bit);
@@ -95,7 +95,7 @@ impl State {
     }
 
     /// Lengthens the actor table with free slots, until it has this one.
-    pub fn reach(&mut self, slot: Slot) {
+    pub fn ensure_slot(&mut self, slot: Slot) {
         self.actors.resize(self.actors.len().max(slot.index() + 1), Actor::zeroed());
         self.rosters.resize(self.actors.len().div_ceil(64), Page::zeroed());
     }
@@ -103,11 +103,11 @@ impl State {
     /// Replaces all of an actor's fixed part.
     pub fn put_actor(&mut self, slot: Slot, actor: Actor) {
         *self.actor_mut(slot) = actor;
-        (0..ROSTERS).for_each(|roster| self.enrol(slot, Roster(roster)));
+        (0..ROSTERS).for_each(|roster| self.update_roster(slot, Roster(roster)));
     }
 
     /// Empties a slot, and drops the free slots at the end of the table.
-    pub(super) fn strike_off(&mut self, slot: Slot) {
+    pub(super) fn empty_slot(&mut self, slot: Slot) {
         self.put_actor(slot, Actor::zeroed());
         while self.actors.last().is_some_and(Actor::is_free) {
             self.actors.pop();

@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::grants::Terms;
-use super::{Binding, Body, Combo, Flags, Holding, Life, Row, Struck, VALUE_SLOTS};
+use super::grants::GrantRun;
+use super::{Binding, Body, Combo, Flags, Holding, Life, Row, VALUE_SLOTS, Victim, owner};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
@@ -11,10 +11,11 @@ use crate::data::catalog::{FrameRange, HoldsTags, Tables, TagRange};
 use crate::data::rules::Group;
 
 macro_rules! lists {
-    ($($row:ident),* $(,)?) => {
+    ($($row:ident: $owner:ident),* $(,)?) => {
         enum ListOf { $($row),* }
         $(
             impl Row for $row {
+                type Owner = owner::$owner;
                 const LIST: usize = ListOf::$row as usize;
 
                 #[inline(always)]
@@ -34,11 +35,31 @@ macro_rules! lists {
     };
 }
 
-// In the order that they lie in: the more often a list's length changes, the later.
+// Each list and the layer that may write it, in the order that they lie in an actor's block. The
+// more often a list's length changes, the later it comes, so that fewer words have to move.
 lists! {
-    AttributeValue, UserWord, Body, Life, Binding, SetGrant, Holding, StickMove, Terms, Stat,
-    ActiveCooldown, Follower, ActiveEffect, HeldModifier, Combo, Struck, KeptValue, ActiveWait,
-    Playback, Press, TagCount, Execution,
+    AttributeValue: Gas,
+    UserWord: Game,
+    Body: Combat,
+    Life: Flow,
+    Binding: Gas,
+    SetGrant: Gas,
+    Holding: Flow,
+    StickMove: Gas,
+    GrantRun: Gas,
+    Stat: Gas,
+    ActiveCooldown: Gas,
+    Follower: Gas,
+    ActiveEffect: Gas,
+    HeldModifier: Gas,
+    Combo: Combat,
+    Victim: Combat,
+    KeptValue: Gas,
+    ActiveWait: Gas,
+    Playback: Gas,
+    Press: Gas,
+    TagCount: Gas,
+    Execution: Gas,
 }
 
 /// The most stick moves that an actor remembers.
@@ -58,14 +79,14 @@ pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize
         + (effects + executions) * VALUE_SLOTS * KeptValue::WORDS
         + grants * (Binding::WORDS + SetGrant::WORDS + ActiveCooldown::WORDS)
         // A run is split in three before what is empty goes.
-        + (grants + 2) * Terms::WORDS
+        + (grants + 2) * GrantRun::WORDS
         + catalog.attributes.len() * AttributeValue::WORDS
         + catalog.tags.len() * (TagCount::WORDS + Stat::WORDS)
         + Playback::WORDS
         + Buttons::MAX * Press::WORDS
         + STICK_HISTORY * StickMove::WORDS
         + Body::WORDS
-        + usize::from(limits.victims) * (Struck::WORDS + Combo::WORDS)
+        + usize::from(limits.victims) * (Victim::WORDS + Combo::WORDS)
         + Life::WORDS
         + (grants + catalog.flow.items.len()) * Holding::WORDS
         + user_words

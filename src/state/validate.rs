@@ -130,11 +130,11 @@ impl State {
         }
         for request in self.changes.waiting() {
             let one = request.set.get().is_some() != request.ability.get().is_some();
-            let fits = request.ask != ChangeRequest::GRANT || one;
+            let fits = request.op != ChangeRequest::GRANT || one;
             ensure(fits, "a waiting grant must name a set or an ability")?;
         }
         for request in self.effects.waiting() {
-            let known = request.ask != EffectRequest::APPLY || request.effect.is_valid(catalog);
+            let known = request.op != EffectRequest::APPLY || request.effect.is_valid(catalog);
             ensure(known, "a waiting request names an effect that the rules lack")?;
         }
         Ok(())
@@ -208,14 +208,14 @@ impl<'a> Owner<'a> {
         self.at_most::<ActiveEffect>(limits.effects, "effects")?;
         self.at_most::<Execution>(limits.executions, "running abilities")?;
         self.at_most::<Binding>(limits.grants, "abilities")?;
-        let runs = self.rows::<grants::Terms>().map(|run| u64::from(run.grants));
+        let runs = self.rows::<grants::GrantRun>().map(|run| u64::from(run.grants));
         let covered = runs.clone().sum::<u64>() == self.rows::<Binding>().len() as u64;
         ensure(covered && runs.min() != Some(0), "its abilities' terms are miscounted")?;
         self.at_most::<SetGrant>(limits.grants, "receipts")?;
         self.at_most::<ActiveCooldown>(limits.grants, "cooldowns")?;
         self.at_most::<Body>(1usize, "bodies")?;
         self.at_most::<Life>(1usize, "lives")?;
-        self.at_most::<Struck>(limits.victims, "victims")?;
+        self.at_most::<Victim>(limits.victims, "victims")?;
         self.at_most::<Combo>(limits.victims, "combos")?;
         let items = self.rows::<Holding>().filter_map(|it| it.item.get());
         let sets = self.rows::<Holding>().len() - items.clone().count();

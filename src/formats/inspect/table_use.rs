@@ -2,7 +2,7 @@
 
 use crate::api::{Game, View};
 use crate::sim::gas::Reader;
-use crate::state::{ActiveEffect, Binding, Execution, Row, State, Struck};
+use crate::state::{ActiveEffect, Binding, Execution, Row, State, Victim};
 
 /// How much of one of the `[limits]` is in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ impl TableUse {
     /// Every table, as it is now. Requests are served within a step, so to see them look from
     /// [`step_in_phases`](crate::Simulation::step_in_phases).
     pub fn of<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
-        let Reader { catalog, state, scratch, .. } = view.reader;
+        let Reader { catalog, state, scratch, .. } = *view.reader;
         let limits = catalog.limits;
         let outputs = scratch.outputs.len() + scratch.dropped_outputs as usize;
         let tables = [
@@ -29,7 +29,7 @@ impl TableUse {
             ("executions", longest::<Execution>(state), limits.executions.into()),
             ("grants", longest::<Binding>(state), limits.grants.into()),
             ("projectiles", state.projectiles.len(), limits.projectiles.into()),
-            ("victims", longest::<Struck>(state), limits.victims.into()),
+            ("victims", longest::<Victim>(state), limits.victims.into()),
             (
                 "requests",
                 Self::queues(view).map(|it| it.used).fold(0, usize::max),

@@ -17,7 +17,7 @@ use crate::data::catalog::{CooldownLength, Formula, Span, Tables};
 use crate::data::rules::Clock;
 use crate::formats::container::FileError;
 use crate::formats::inspect::Printable;
-use crate::sim::gas::Engine;
+use crate::sim::step::Engine;
 use crate::state::*;
 
 /// The game actor and the players cannot be left out, so one without a kind takes the one that a
@@ -84,9 +84,9 @@ fn seat(engine: &mut Engine<'_>, sheet: &Sheet) -> Result<(), FileError> {
         actor.set_player(Player((slot.0 - 1) as u8));
     }
     actor.relationships = actor.kind.get().and_then(|it| catalog.kinds[it].relationships).into();
-    engine.state.reach(slot);
-    engine.state.put_actor(slot, actor);
-    (0..engine.host.actor_words()).for_each(|_| engine.state.push(slot, UserWord(0)));
+    engine.state_mut().ensure_slot(slot);
+    engine.state_mut().put_actor(slot, actor);
+    (0..engine.host.actor_words()).for_each(|_| engine.state_mut().push(slot, UserWord(0)));
     Ok(())
 }
 
@@ -197,7 +197,7 @@ impl Lists {
         fn put<T: Row>(state: &mut State, slot: Slot, rows: impl IntoIterator<Item = T>) {
             rows.into_iter().for_each(|row| state.push(slot, row));
         }
-        let (catalog, state) = (engine.catalog, &mut *engine.state);
+        let (catalog, state) = (engine.catalog, engine.state_mut());
         let cooldowns = self.cooldown_rows(catalog);
         self.check_counts(catalog, cooldowns.len(), who)?;
         put(state, slot, self.tag_rows(catalog));
@@ -352,7 +352,7 @@ impl Common {
         mode: Option<Match>,
         same_rules: bool,
     ) -> Result<(), FileError> {
-        let (catalog, state) = (engine.catalog, &mut *engine.state);
+        let (catalog, state) = (engine.catalog, engine.state_mut());
         check_room("the match", self.projectiles.len(), catalog.limits.projectiles, "projectiles")?;
         state.projectiles.extend(self.projectiles);
         state.matches.extend(mode);
@@ -360,7 +360,7 @@ impl Common {
         state.kills.extend(self.kills.into_iter().take(FEED_LENGTH));
 
         self.changes.retain(|it| {
-            it.ask != ChangeRequest::GRANT || it.set.get().is_some() || it.ability.get().is_some()
+            it.op != ChangeRequest::GRANT || it.set.get().is_some() || it.ability.get().is_some()
         });
         for request in self.effects.iter_mut().filter(|_| !same_rules) {
             let tags = state.tags_of(request.context.source);

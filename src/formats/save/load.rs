@@ -97,10 +97,10 @@ impl<'a, G: Game> Loader<'a, G> {
             engine.scratch.clear_outputs();
             let restarts = install::all(engine, &mut sheets, common, &mut lookup)?;
             let check = |state: &State| state.validate(catalog, user, players);
-            check(engine.state).map_err(FileError::Damaged)?;
+            check(&engine.state).map_err(FileError::Damaged)?;
             self.load_own(&mut World::new(engine), &index, &sheets)?;
             patch::all(engine, &sheets, &restarts, &mut lookup);
-            check(engine.state).map_err(FileError::Damaged)
+            check(&engine.state).map_err(FileError::Damaged)
         })?;
         Ok((fresh.clone(), lookup.changes.into_iter().collect()))
     }

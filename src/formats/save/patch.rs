@@ -7,8 +7,9 @@ use super::sheet::Sheet;
 use super::text::Lookup;
 use crate::base::ids::*;
 use crate::data::catalog::{AbilityGrant, Formula, Function, Span};
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::Call;
 use crate::sim::outputs::{EffectChange, EndReason, PawnStage};
+use crate::sim::step::Engine;
 use crate::state::*;
 
 pub(super) fn all(
@@ -18,10 +19,10 @@ pub(super) fn all(
     lookup: &mut Lookup<'_>,
 ) {
     // An attribute that counts as marked is left alone, so no bound is ever seen half-patched.
-    set_marks(engine.state, true);
+    set_marks(engine.state_mut(), true);
     let live = |engine: &Engine<'_>, sheet: &Sheet| engine.state.slot(sheet.actor.id);
     let due: Vec<_> =
-        sheets.iter().map(|it| Gifts::of(engine.catalog, engine.state, it.slot())).collect();
+        sheets.iter().map(|it| Gifts::of(engine.catalog, &engine.state, it.slot())).collect();
     for (sheet, due) in sheets.iter().zip(&due).filter(|_| !lookup.same_rules).collect::<Vec<_>>() {
         let Some(slot) = live(engine, sheet) else { continue };
         lookup.subject.clone_from(&sheet.subject);
@@ -34,19 +35,19 @@ pub(super) fn all(
         own.for_each(|run| patch.restart(run.serial));
     }
 
-    engine.settle_each_as_its_own();
-    set_marks(engine.state, false);
+    engine.recompute_unattributed();
+    set_marks(engine.state_mut(), false);
     for slot in engine.state.slots().filter(|_| !lookup.same_rules) {
         let attributes = engine.state.rows::<AttributeValue>(slot).to_vec();
-        attributes.iter().for_each(|it| engine.mark(slot, it.attribute));
+        attributes.iter().for_each(|it| engine.mark_dirty(slot, it.attribute));
     }
     for slot in engine.state.slots() {
         if !engine.state.actor(slot).is_free() {
-            engine.doubt_requirements(slot);
+            engine.invalidate_requirements(slot);
         }
     }
     engine.check_late_requirements();
-    engine.state.pack(true);
+    engine.state_mut().pack(true);
 }
 
 fn set_marks(state: &mut State, marked: bool) {
@@ -116,7 +117,7 @@ impl Patch<'_, '_> {
         let Self { engine, slot, lookup } = self;
         let (catalog, slot, actor) = (engine.catalog, *slot, *engine.state.actor(*slot));
         let definitions: Vec<(_, AbilityGrant)> =
-            gifts::abilities(catalog, engine.state, slot).collect();
+            gifts::abilities(catalog, &engine.state, slot).collect();
         for &Gift { giver, thing: GivenAbility { ability, input, .. } } in withdrawn {
             let is_it = |it: &Grant| (it.giver, it.ability, it.input) == (giver, ability, input);
             let Some(grant) = engine.state.find_grant(slot, is_it) else { continue };
@@ -124,12 +125,12 @@ impl Patch<'_, '_> {
             let heir = added.iter().position(|it| (it.giver, it.thing.ability) == (giver, ability));
             if let Some(GivenAbility { input, level, .. }) = heir.map(|it| added.remove(it).thing) {
                 let level = if level > 0 { level } else { grant.level };
-                engine.state.store_grant(slot, Grant { input, level, ..grant });
+                engine.state_mut().store_grant(slot, Grant { input, level, ..grant });
             } else if !grant.flags.has(Grant::KEEP_ON_REMOVAL) {
                 let serial = grant.serial;
                 lookup.note(Fate::Removed, ability);
                 engine.end_where(slot, EndReason::Revoked, |it| it.grant == serial);
-                engine.state.remove_grant(slot, serial);
+                engine.state_mut().remove_grant(slot, serial);
             }
         }
         for gift in added {
@@ -186,7 +187,7 @@ impl Patch<'_, '_> {
                     new if new == old => row.ends,
                     _ => row.ends.min(latest),
                 };
-                engine.state.rows_mut(slot)[place] = row;
+                engine.state_mut().rows_mut(slot)[place] = row;
             }
             let modifiers = effect.modifiers.iter().zip(0..).filter(|_| effect.holds_modifiers());
             for (modifier, index) in modifiers {
@@ -197,9 +198,9 @@ impl Patch<'_, '_> {
                 {
                     let (value, attribute) =
                         (engine.evaluate(&modifier.value, &call), modifier.attribute);
-                    match engine.state.find_mut(slot, is_it) {
+                    match engine.state_mut().find_mut(slot, is_it) {
                         Some(held) => held.value = value,
-                        None => engine.state.push(
+                        None => engine.state_mut().push(
                             slot,
                             HeldModifier { value, effect: row.serial, attribute, index },
                         ),
@@ -241,7 +242,7 @@ impl Patch<'_, '_> {
                     continue;
                 }
                 set.into_iter().for_each(|set| lookup.note(Fate::Removed, set));
-                engine.state.remove(slot, |it: &Holding| it == holding);
+                engine.state_mut().remove(slot, |it: &Holding| it == holding);
                 receipt.iter().for_each(|receipt| engine.revoke(slot, receipt));
             }
             due.iter().for_each(|&set| lookup.note(Fate::Added, set));
@@ -251,7 +252,7 @@ impl Patch<'_, '_> {
         let chosen =
             |it: &Holding| it.flags.has(Holding::EQUIPPED) || it.flags.has(Holding::WANTED);
         if engine.state.find(slot, chosen).is_none() {
-            let first = engine.state.find_mut(slot, |it: &Holding| it.item.get().is_some());
+            let first = engine.state_mut().find_mut(slot, |it: &Holding| it.item.get().is_some());
             first.into_iter().for_each(|it| it.flags.set(Holding::WANTED, true));
         }
     }
@@ -288,7 +289,7 @@ impl Patch<'_, '_> {
         let period = ability.channel.filter(|_| run.flags.has(Execution::COMMITTED));
         run.next_payment = now.saturating_add(period.unwrap_or(NEVER));
         engine
-            .state
+            .state_mut()
             .find_mut(slot, |it: &Execution| it.serial == serial)
             .into_iter()
             .for_each(|it| *it = run);
@@ -313,7 +314,7 @@ fn refill_captures(engine: &mut Engine<'_>, slot: Slot, row: &ActiveEffect) -> C
         }
     }
     if effect.reads_values_later {
-        engine.state.keep_values(slot, row.serial, context.values.iter());
+        engine.state_mut().keep_values(slot, row.serial, context.values.iter());
     }
     context
 }

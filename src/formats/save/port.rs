@@ -10,7 +10,7 @@ use crate::base::math::Num;
 use crate::data::catalog::Tables;
 use crate::formats::container::FileError;
 use crate::formats::inspect::{Entry, Fact};
-use crate::state::{Ask, Flags, Values};
+use crate::state::{Flags, Op, Values};
 
 /// A record with a place in a save game.
 pub(super) trait Saved: Zeroable + Copy {
@@ -39,8 +39,8 @@ impl Port<'_, '_> {
         });
     }
 
-    pub fn choice(&mut self, name: &str, choice: &mut Ask, labels: &[(&str, Ask)]) {
-        let write = |choice: &Ask, _: &Tables| {
+    pub fn choice(&mut self, name: &str, choice: &mut Op, labels: &[(&str, Op)]) {
+        let write = |choice: &Op, _: &Tables| {
             labels.iter().find(|it| it.1 == *choice).unwrap_or(&labels[0]).0.to_owned()
         };
         self.carry(name, choice, write, |text, _| {

@@ -73,7 +73,7 @@ saved! {
         "down" DOWN, "has focus" HAS_FOCUS, "launched" LAUNCHED, "teleported" TELEPORTED,
         "struck" STRUCK, "reaching" REACHING,
     ];
-    Struck { "victim" victim, "group" group };
+    Victim { "victim" victim, "group" group };
     Combo {
         "attacker" attacker, "hits" hits, "moves" moves, "last move" last_move, "penalty" penalty,
         "juggle spent" juggle_spent,
@@ -165,15 +165,15 @@ impl Saved for Lasting {
 pub(super) struct Magnitude {
     pub effect: Serial,
     pub attribute: AttributeId,
-    pub op: Ask,
+    pub op: Op,
     /// How many of its effect's modifiers do the same before it.
     pub nth: u16,
     pub value: Num,
 }
 
 impl Magnitude {
-    pub const fn op(op: Operation) -> Ask {
-        Ask(op as u16)
+    pub const fn op(op: Operation) -> Op {
+        Op(op as u16)
     }
 }
 
@@ -217,7 +217,7 @@ impl Saved for Run {
     fn carry(&mut self, port: &mut Port<'_, '_>) {
         const GROUPS: [Group; 3] = [Group::Independent, Group::Replaceable, Group::Blocking];
         let mut group =
-            Ask(GROUPS.iter().position(|it| *it == self.row.group()).unwrap_or(0) as u16);
+            Op(GROUPS.iter().position(|it| *it == self.row.group()).unwrap_or(0) as u16);
         fields!(port, self;
             "ability" row.ability, "serial" row.serial, "grant" row.grant, "level" row.level,
             "started" row.started, "ends" row.ends, "next payment" row.next_payment,
@@ -228,7 +228,7 @@ impl Saved for Run {
             "has ties" HAS_TIES, "ties others" TIES_OTHERS,
         );
         port.flags(&mut self.row.flags, labels);
-        let labels = [("independent", Ask(0)), ("replaceable", Ask(1)), ("blocking", Ask(2))];
+        let labels = [("independent", Op(0)), ("replaceable", Op(1)), ("blocking", Op(2))];
         port.choice("group", &mut group, &labels);
         self.row.set_group(GROUPS[usize::from(group.0)]);
     }
@@ -264,7 +264,7 @@ impl Saved for Projectile {
 impl Saved for ChangeRequest {
     fn carry(&mut self, port: &mut Port<'_, '_>) {
         let asks = labels!(Self: "despawn" DESPAWN, "grant" GRANT, "revoke" REVOKE);
-        port.choice("ask", &mut self.ask, asks);
+        port.choice("op", &mut self.op, asks);
         fields!(port, self;
             "actor" actor, "source" source, "set" set, "ability" ability, "input" input,
             "level" level, "receipt" receipt, "tied to" tie.actor, "tie" tie.serial,
@@ -303,7 +303,7 @@ impl Saved for SignalRequest {
             "confirm" CONFIRM, "cancel" CANCEL, "target actor" TARGET_ACTOR,
             "target point" TARGET_POINT,
         );
-        port.choice("ask", &mut self.ask, asks);
+        port.choice("op", &mut self.op, asks);
         fields!(port, self; "actor" actor, "target" target, "point" point);
     }
 }
@@ -314,8 +314,8 @@ impl Saved for EffectRequest {
             "remove one" REMOVE_ONE, "apply" APPLY, "remove effect" REMOVE_EFFECT,
             "remove tagged" REMOVE_TAGGED,
         );
-        port.choice("ask", &mut self.ask, asks);
-        match self.ask {
+        port.choice("op", &mut self.op, asks);
+        match self.op {
             Self::APPLY | Self::REMOVE_EFFECT => port.field("effect", &mut self.effect),
             Self::REMOVE_TAGGED => port.field("tag", &mut self.tag),
             _ => {}
@@ -329,7 +329,7 @@ impl Saved for EffectRequest {
 impl Saved for HitRequest {
     fn carry(&mut self, port: &mut Port<'_, '_>) {
         let asks = labels!(Self: "deliver" DELIVER, "land" LAND, "swing" SWING);
-        port.choice("ask", &mut self.ask, asks);
+        port.choice("op", &mut self.op, asks);
         fields!(port, self; "hit" hit, "origin" origin);
         self.context.carry(port);
     }

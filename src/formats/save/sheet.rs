@@ -46,7 +46,7 @@ sheet! {
         presses "press": Press,
         stick_moves "stick move": StickMove,
         body "body": Body,
-        struck "struck": Struck,
+        struck "struck": Victim,
         combos "combo": Combo,
         life "life": Life,
         holdings "holding": Holding,
@@ -151,7 +151,7 @@ impl Common {
 }
 
 /// A modifier's operation, and how many before it do the same to its attribute.
-pub(super) fn identity(modifiers: &[Modifier], index: usize) -> (Ask, u16) {
+pub(super) fn identity(modifiers: &[Modifier], index: usize) -> (Op, u16) {
     let Modifier { attribute, op, .. } = modifiers[index];
     let earlier = modifiers[..index].iter().filter(|it| (it.attribute, it.op) == (attribute, op));
     (Magnitude::op(op), earlier.count() as u16)

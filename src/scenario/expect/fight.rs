@@ -116,7 +116,7 @@ impl<G: Game> Checks<'_, G> {
         });
         let result = word(resolver, "result", &expect.result, RESULTS);
         self.value(resolver, "result", result, |it, _| {
-            or_none(it.reader.result().map(|result| match result {
+            or_none(View::<G>::new(it.reader).result().map(|result| match result {
                 MatchResult::Won(team) if Some(team) == it.team() => "won",
                 MatchResult::Won(_) => "lost",
                 MatchResult::Draw => "draw",

@@ -1,22 +1,23 @@
 //! The actions that concern bodies and hits.
 
+use super::Combat;
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Stride;
 use crate::data::catalog::{CombatVerb, Delivery};
 use crate::data::rules::{AimAt, Toward};
-use crate::sim::gas::{Deed, Engine};
+use crate::sim::gas::ActionArgs;
 use crate::state::{Body, HitRequest, SignalRequest};
 
-impl Engine<'_> {
+impl Combat<'_> {
     /// An action that needs a body does nothing without.
-    pub fn act_in_combat(&mut self, deed: &Deed<'_>, verb: CombatVerb) {
-        let (slot, context, amount) = (deed.slot, deed.context, deed.amount.unwrap_or_default());
+    pub fn act_in_combat(&mut self, args: &ActionArgs<'_>, verb: CombatVerb) {
+        let (slot, context, amount) = (args.slot, args.context, args.amount.unwrap_or_default());
         let (actor, reader) = (self.state.id(slot), self.reader());
         match (verb, reader.body(slot).copied()) {
             (CombatVerb::Hit { hit, at_point }, _) => {
                 let mut request =
-                    HitRequest { context: *context, hit, ask: HitRequest::DELIVER, origin: actor };
+                    HitRequest { context: *context, hit, op: HitRequest::DELIVER, origin: actor };
                 if matches!(self.catalog.combat.hits[hit].delivery, Delivery::Direct) {
                     (request.context.target, request.origin) = (actor, context.source);
                 } else if at_point {
@@ -40,7 +41,7 @@ impl Engine<'_> {
                 self.set_facing(slot, heading.unwrap_or(body.facing));
             }
             (CombatVerb::LockOn, Some(body)) => {
-                let locks = deed.amount.map_or(body.lock == ActorId::NONE, |it| it != Num::ZERO);
+                let locks = args.amount.map_or(body.lock == ActorId::NONE, |it| it != Num::ZERO);
                 let lock = if locks { reader.best_lock(slot, &body) } else { ActorId::NONE };
                 self.edit_body(slot, |body| body.lock = lock);
             }
@@ -50,7 +51,7 @@ impl Engine<'_> {
                     point: Vec3::ZERO,
                     actor,
                     target: ActorId::NONE,
-                    ask: SignalRequest::TARGET_ACTOR,
+                    op: SignalRequest::TARGET_ACTOR,
                     spare: [0; 3],
                 };
                 match at {
@@ -60,14 +61,14 @@ impl Engine<'_> {
                         let range = reader
                             .wall_along(reader.cylinder(slot, &body).centre(), ahead, amount)
                             .unwrap_or(amount);
-                        (data.point, data.ask) =
+                        (data.point, data.op) =
                             (body.position + ahead * range, SignalRequest::TARGET_POINT);
                     }
                 }
                 // As a request, since the wait that it wakes could otherwise aim again for ever.
                 self.request_signal(data);
             }
-            (CombatVerb::Interact, Some(_)) => self.switch(slot, Body::REACHING, true),
+            (CombatVerb::Interact, Some(_)) => self.set_flag(slot, Body::REACHING, true),
         }
     }
 

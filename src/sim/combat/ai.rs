@@ -1,11 +1,12 @@
 //! Locks, threat, and the AI that holds a pad for the next frame.
 
+use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::{Buttons, Pad};
 use crate::base::space::Bounds;
 use crate::data::catalog::{Ai, Tables};
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::Call;
 use crate::state::{Body, Context, State};
 
 /// A player's actor is played by its player, whatever its kind.
@@ -15,28 +16,29 @@ fn ai_of<'a>(catalog: &'a Tables, state: &State, slot: Slot) -> Option<&'a Ai> {
     catalog.kinds[actor.kind.get().filter(|_| actor.player().is_none())?].ai.as_ref()
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CombatReader<'a> {
     #[inline]
     pub(super) fn ai(self, slot: Slot) -> Option<&'a Ai> {
         ai_of(self.catalog, self.state, slot)
     }
 
     /// The way to a foe that is alive and within `range`.
-    fn way_to_foe(self, slot: Slot, body: &Body, foe: ActorId, range: Num) -> Option<Vec3> {
-        let foe = self.state.slot(foe)?;
-        let apart = self.body(foe).filter(|theirs| self.is_foe(slot, foe, theirs))?.position
+    fn offset_to_enemy(self, slot: Slot, body: &Body, enemy: ActorId, range: Num) -> Option<Vec3> {
+        let enemy = self.state.slot(enemy)?;
+        let apart = self.body(enemy).filter(|theirs| self.is_enemy(slot, enemy, theirs))?.position
             - body.position;
         (apart.length_squared() <= range * range).then_some(apart)
     }
 
     /// The foe nearest to the middle of the aim, then the nearest, then the lowest id.
     pub(super) fn best_lock(self, slot: Slot, body: &Body) -> ActorId {
-        let (combat, aim) = (&self.catalog.combat, self.gaze(slot, body));
+        let (combat, aim) = (&self.catalog.combat, self.look_direction(slot, body));
         let mut best = None;
         self.search(
             &Bounds::around(body.position, body.position, combat.lock_range),
             |other, _| {
-                let apart = self.way_to_foe(slot, body, self.state.id(other), combat.lock_range);
+                let apart =
+                    self.offset_to_enemy(slot, body, self.state.id(other), combat.lock_range);
                 if let Some(apart) = apart.filter(|it| combat.lock_arc.holds(aim, *it)) {
                     let found = (
                         apart.heading().map_or(Angle::ZERO, |it| Angle::between(it, aim)),
@@ -51,21 +53,21 @@ impl<'a> Reader<'a> {
     }
 
     fn choose_enemy(self, slot: Slot, body: &Body, ai: &Ai) -> ActorId {
-        let eye = Vec3 { y: self.build(body).height * Num::HALF, ..Vec3::ZERO };
+        let eye = Vec3 { y: self.definition(body).height * Num::HALF, ..Vec3::ZERO };
         let sees = |position: Vec3| !self.wall_between(body.position + eye, position + eye);
         if self
-            .way_to_foe(slot, body, body.threat, ai.sight)
+            .offset_to_enemy(slot, body, body.threat, ai.sight)
             .is_some_and(|apart| sees(body.position + apart))
         {
             return body.threat;
         }
-        self.nearest_foe(slot, body.position, ai.sight, |theirs| sees(theirs.position))
-            .map_or(ActorId::NONE, |foe| self.state.id(foe))
+        self.nearest_enemy(slot, body.position, ai.sight, |theirs| sees(theirs.position))
+            .map_or(ActorId::NONE, |enemy| self.state.id(enemy))
     }
 
     /// The pad with its stick pointing along a heading.
-    fn steered(self, pad: Pad, body: &Body, heading: Angle) -> Pad {
-        let heading = if self.build(body).stick_follows_aim {
+    fn with_stick_toward(self, pad: Pad, body: &Body, heading: Angle) -> Pad {
+        let heading = if self.definition(body).stick_follows_aim {
             heading - pad.aim_yaw + Angle::QUARTER
         } else {
             heading
@@ -76,13 +78,13 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Engine<'_> {
+impl Combat<'_> {
     /// A hit by the leader adds to its lead; any other wears the lead down, and then takes it.
     /// One that is dead, gone or out of sight has no lead.
-    pub(super) fn provoke(&mut self, victim: Slot, attacker: ActorId) {
+    pub(super) fn add_threat(&mut self, victim: Slot, attacker: ActorId) {
         let reader = self.reader();
         if let Some((ai, body)) = reader.ai(victim).zip(reader.body(victim)) {
-            let leads = reader.way_to_foe(victim, body, body.threat, ai.sight).is_some();
+            let leads = reader.offset_to_enemy(victim, body, body.threat, ai.sight).is_some();
             self.edit_body(victim, |body| match if leads { body.threat_lead } else { 0 } {
                 lead if body.threat == attacker => body.threat_lead = lead.saturating_add(1),
                 0 => (body.threat, body.threat_lead) = (attacker, 1),
@@ -91,11 +93,11 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn think(&mut self, slot: Slot) {
+    pub(super) fn update_lock_and_ai(&mut self, slot: Slot) {
         let (catalog, reader) = (self.catalog, self.reader());
         let Some(body) = reader.body(slot) else { return };
         let ai = ai_of(catalog, reader.state, slot);
-        let apart = reader.way_to_foe(
+        let apart = reader.offset_to_enemy(
             slot,
             body,
             body.lock,
@@ -105,11 +107,11 @@ impl Engine<'_> {
             self.edit_body(slot, |body| body.lock = ActorId::NONE);
         }
         if let Some(ai) = ai {
-            self.drive(slot, ai, apart);
+            self.update_ai_pad(slot, ai, apart);
         }
     }
 
-    fn drive(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>) {
+    fn update_ai_pad(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>) {
         let mut pad = self.state.actor(slot).pad;
         let mut holding = false;
         self.edit_body(slot, |body| {
@@ -136,7 +138,7 @@ impl Engine<'_> {
         let body = *reader.body(slot)?;
         let enemy =
             if reader.is_dead(slot) { ActorId::NONE } else { reader.choose_enemy(slot, &body, ai) };
-        let apart = reader.way_to_foe(slot, &body, enemy, ai.sight);
+        let apart = reader.offset_to_enemy(slot, &body, enemy, ai.sight);
         self.edit_body(slot, |body| body.lock = enemy);
         if let Some(heading) = apart.and_then(Vec3::heading) {
             let error = if ai.aim_error == Num::ZERO {
@@ -145,7 +147,7 @@ impl Engine<'_> {
                 self.draw(slot, |_, random| random.range(-ai.aim_error, ai.aim_error))
             };
             pad.aim_yaw = heading + Angle::from_degrees(error);
-            *pad = self.reader().steered(*pad, &body, heading);
+            *pad = self.reader().with_stick_toward(*pad, &body, heading);
         } else if !ai.wanders {
             *pad = pad.stick(0, 0);
         } else if let Some(heading) = self.draw(slot, |_, random| {
@@ -153,7 +155,7 @@ impl Engine<'_> {
             (stuck || random.below(8) == 0).then(|| Angle::from_bits(random.next_u32() as u16))
         }) {
             pad.aim_yaw = heading;
-            *pad = self.reader().steered(*pad, &body, heading);
+            *pad = self.reader().with_stick_toward(*pad, &body, heading);
         }
         let context = Context::between(self.state.id(slot), enemy);
         let in_range =

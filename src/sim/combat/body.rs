@@ -2,22 +2,22 @@
 
 use bytemuck::Zeroable;
 
+use super::{Combat, CombatReader};
 use crate::base::ids::{BodyId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Cylinder;
 use crate::data::catalog;
 use crate::data::rules::Side;
-use crate::sim::gas::{Engine, Reader};
-use crate::state::{Actor, Body, Combo, Flags, Playback, Struck};
+use crate::state::{Actor, Body, Combo, Flags, Playback, Victim};
 
-impl<'a> Reader<'a> {
+impl<'a> CombatReader<'a> {
     #[inline]
     pub fn body(self, slot: Slot) -> Option<&'a Body> {
         self.state.first(slot)
     }
 
     #[inline]
-    pub fn build(self, body: &Body) -> &'a catalog::Body {
+    pub fn definition(self, body: &Body) -> &'a catalog::Body {
         &self.catalog.combat.bodies[body.definition]
     }
 
@@ -33,15 +33,16 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn cylinder(self, slot: Slot, body: &Body) -> Cylinder {
-        let build = self.build(body);
-        let height = if self.is_crouching(slot) { build.crouch_height } else { build.height };
-        Cylinder { feet: body.position, radius: build.radius, height }
+        let definition = self.definition(body);
+        let height =
+            if self.is_crouching(slot) { definition.crouch_height } else { definition.height };
+        Cylinder { feet: body.position, radius: definition.radius, height }
     }
 
     /// The way that it looks: along its camera, if it has one.
     #[inline]
-    pub(super) fn gaze(self, slot: Slot, body: &Body) -> Angle {
-        match self.build(body).stick_follows_aim {
+    pub(super) fn look_direction(self, slot: Slot, body: &Body) -> Angle {
+        match self.definition(body).stick_follows_aim {
             true => self.state.actor(slot).pad.aim_yaw,
             false => body.facing,
         }
@@ -63,23 +64,23 @@ impl<'a> Reader<'a> {
     }
 
     /// Which way one axis of a stick is held: -1, 0 or 1.
-    pub(super) fn lean(self, axis: i8) -> i8 {
+    pub(super) fn axis_sign(self, axis: i8) -> i8 {
         if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
     }
 
     /// Whether `other` is something that this actor could fight.
-    pub(super) fn is_foe(self, slot: Slot, other: Slot, body: &Body) -> bool {
+    pub(super) fn is_enemy(self, slot: Slot, other: Slot, body: &Body) -> bool {
         self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
-            && !self.build(body).ghost
+            && !self.definition(body).ghost
             && !self.is_dead(other)
     }
 }
 
-impl Engine<'_> {
+impl Combat<'_> {
     /// Changes an actor's body, if it has one.
     #[inline]
-    pub fn edit_body(&mut self, slot: Slot, edit: impl FnOnce(&mut Body)) {
-        self.state.rows_mut(slot).first_mut().map(edit);
+    pub(super) fn edit_body(&mut self, slot: Slot, edit: impl FnOnce(&mut Body)) {
+        self.write().rows_mut(slot).first_mut().map(edit);
     }
 
     /// Puts an actor somewhere at once, giving it its kind's body if it has none.
@@ -87,9 +88,9 @@ impl Engine<'_> {
         if !self.state.has::<Body>(slot) {
             let of_kind =
                 self.state.actor(slot).kind.get().and_then(|kind| self.catalog.kinds[kind].body);
-            self.state
+            self.write()
                 .push(slot, Body { definition: of_kind.unwrap_or(BodyId(0)), ..Body::zeroed() });
-            self.scratch.fray.has_bodies = true;
+            self.scratch.combat.has_bodies = true;
         }
         self.edit_body(slot, |body| {
             (body.position, body.previous, body.velocity) = (position, position, Vec3::ZERO);
@@ -97,30 +98,40 @@ impl Engine<'_> {
             body.flags.set(Body::TELEPORTED, true);
         });
         self.set_facing(slot, facing);
-        self.scratch.fray.grid.fresh = false;
+        self.scratch.combat.grid.fresh = false;
     }
 
     pub fn remove_body(&mut self, slot: Slot) {
         self.recover(slot);
         [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS]
             .into_iter()
-            .for_each(|flag| self.switch(slot, flag, false));
-        self.state.clear::<Body>(slot);
-        self.state.clear::<Struck>(slot);
+            .for_each(|flag| self.set_flag(slot, flag, false));
+        self.write().clear::<Body>(slot);
+        self.reset_victims(slot);
+    }
+
+    /// Swaps an actor's size, speed and the rest of its body's definition, if it has a body.
+    pub fn set_body_definition(&mut self, slot: Slot, definition: BodyId) {
+        self.edit_body(slot, |body| body.definition = definition);
+    }
+
+    /// Lets the actor's swings hit again those that they have already hit.
+    pub fn reset_victims(&mut self, slot: Slot) {
+        self.write().clear::<Victim>(slot);
     }
 
     #[inline]
     pub(super) fn set_facing(&mut self, slot: Slot, facing: Angle) {
         self.edit_body(slot, |body| body.facing = facing);
         let faces_left = Angle::between(facing, Angle::HALF) < Angle::QUARTER;
-        self.state.actor_mut(slot).flags.set(Actor::FACES_LEFT, faces_left);
+        self.set_faces_left(slot, faces_left);
     }
 
     /// Sets one of the flags that can have a tag, and gives or takes the tag with it.
     #[inline]
-    pub(super) fn switch(&mut self, slot: Slot, flag: Flags, on: bool) {
+    pub(super) fn set_flag(&mut self, slot: Slot, flag: Flags, on: bool) {
         let Some(body) =
-            self.state.rows_mut::<Body>(slot).first_mut().filter(|it| it.flags.has(flag) != on)
+            self.write().rows_mut::<Body>(slot).first_mut().filter(|it| it.flags.has(flag) != on)
         else {
             return;
         };
@@ -131,7 +142,8 @@ impl Engine<'_> {
                 true => self.add_tags(slot, &[*tag]),
                 false => self.remove_tags(slot, &[*tag]),
             }
-            self.settle(self.state.id(slot));
+            let actor = self.state.id(slot);
+            self.recompute(actor);
         }
     }
 
@@ -139,16 +151,14 @@ impl Engine<'_> {
     pub fn recover(&mut self, slot: Slot) {
         [Body::HITSTUN, Body::BLOCKSTUN, Body::DOWN, Body::LAUNCHED]
             .into_iter()
-            .for_each(|flag| self.switch(slot, flag, false));
-        self.state.clear::<Combo>(slot);
-        let now = self.state.local_time(slot);
-        let actor = self.state.actor_mut(slot);
-        actor.barred_until = actor.barred_until.min(now);
+            .for_each(|flag| self.set_flag(slot, flag, false));
+        self.write().clear::<Combo>(slot);
+        self.lift_bar(slot);
     }
 
     #[inline(never)]
-    pub(super) fn wake_body(&mut self, slot: Slot) {
-        let Some(body) = self.state.rows_mut::<Body>(slot).first_mut() else { return };
+    pub(super) fn prepare_body(&mut self, slot: Slot) {
+        let Some(body) = self.write().rows_mut::<Body>(slot).first_mut() else { return };
         (body.previous, body.previous_facing) = (body.position, body.facing);
         body.flags.set(Body::TELEPORTED, false);
         body.flags.set(Body::STRUCK, false);
@@ -158,30 +168,32 @@ impl Engine<'_> {
             self.recover(slot);
         }
         if self.catalog.combat.side_on {
-            self.take_stance(slot);
+            self.update_stance(slot);
         }
     }
 
     /// A fighter's stance follows the stick while it is free or blocking, and otherwise stays.
-    fn take_stance(&mut self, slot: Slot) {
+    fn update_stance(&mut self, slot: Slot) {
         let reader = self.reader();
-        let Some(body) = reader.body(slot).filter(|it| !reader.build(it).ghost) else { return };
+        let Some(body) = reader.body(slot).filter(|it| !reader.definition(it).ghost) else {
+            return;
+        };
         let neutral = reader.is_neutral(slot, body);
         let nearest = if neutral {
-            reader.nearest_foe(slot, body.position, Num::MAX, |_| true)
+            reader.nearest_enemy(slot, body.position, Num::MAX, |_| true)
         } else {
             None
         };
         let apart = nearest
-            .and_then(|foe| reader.body(foe))
-            .map_or(Num::ZERO, |foe| foe.position.x - body.position.x);
+            .and_then(|enemy| reader.body(enemy))
+            .map_or(Num::ZERO, |enemy| enemy.position.x - body.position.x);
         let chooses = neutral || body.flags.has(Body::BLOCKSTUN);
         let stays = body.flags.has(Body::CROUCHING)
             && body.flags.has(Body::HITSTUN)
             && !body.flags.has(Body::LAUNCHED);
         let crouches =
-            if chooses { reader.lean(reader.state.actor(slot).pad.move_y) < 0 } else { stays };
-        self.switch(slot, Body::CROUCHING, crouches);
+            if chooses { reader.axis_sign(reader.state.actor(slot).pad.move_y) < 0 } else { stays };
+        self.set_flag(slot, Body::CROUCHING, crouches);
         if apart != Num::ZERO {
             self.set_facing(slot, if apart < Num::ZERO { Angle::HALF } else { Angle::ZERO });
         }

@@ -1,38 +1,41 @@
 //! Finding this frame's contacts: swings, named hits and rays.
 
-use super::meet::Blow;
+use super::defence::Attack;
+use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, HitId, Slot, ValueKey};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Cylinder, Shape};
 use crate::data::catalog::{Delivery, FrameRange, Ray};
 use crate::data::rules::Faces;
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::Call;
 use crate::sim::outputs::{CueKind, Limit, Warning};
-use crate::state::{Body, Contact, Context, HitRequest, Playback, Roster, Struck, Touch};
+use crate::sim::phase::Phase;
+use crate::sim::scratch::{Contact, Overlap};
+use crate::state::{Body, Context, HitRequest, Playback, Roster, Victim};
 
-impl<'a> Engine<'a> {
+impl<'a> Combat<'a> {
     pub fn request_hit(&mut self, request: &HitRequest) {
-        let fitted = self.state.hits.push(*request);
+        let fitted = self.write().hits().push(*request);
         self.expect_room(fitted, request.context.source, Limit::Requests);
     }
 
     pub(super) fn collect_hits(&mut self, contacts: &mut Vec<Contact>) {
-        if self.scratch.fray.has_bodies {
-            let swinging = [Roster::of::<Playback>(), Roster::of::<Struck>()];
-            self.for_each_on(swinging, |engine, slot| engine.collect_swings(slot, contacts));
+        if self.scratch.combat.has_bodies {
+            let swinging = [Roster::of::<Playback>(), Roster::of::<Victim>()];
+            self.for_each_on(swinging, |this, slot| this.collect_swings(slot, contacts));
         }
-        self.serve(|state| &mut state.hits, |engine, request| engine.deliver(request, contacts));
+        self.serve(|this| this.write().hits(), |this, request| this.deliver(request, contacts));
         self.fly_projectiles(contacts);
     }
 
     /// A blow from where `origin` stands, or from the context's point if that is nobody.
-    pub(super) fn blow<'b>(&self, id: HitId, context: &'b Context, origin: ActorId) -> Blow<'b>
+    pub(super) fn attack<'b>(&self, id: HitId, context: &'b Context, origin: ActorId) -> Attack<'b>
     where
         'a: 'b,
     {
         let reader = self.reader();
         let body_of = |actor| reader.state.slot(actor).and_then(|slot| reader.body(slot));
-        Blow {
+        Attack {
             id,
             hit: &self.catalog.combat.hits[id],
             context,
@@ -56,7 +59,7 @@ impl<'a> Engine<'a> {
 
     fn collect_swings(&mut self, slot: Slot, contacts: &mut Vec<Contact>) {
         let Some(playback) = self.state.row::<Playback>(slot, 0) else {
-            return self.state.clear::<Struck>(slot);
+            return self.reset_victims(slot);
         };
         if !playback.flags.has(Playback::MOVED) || !self.state.has::<Body>(slot) {
             return;
@@ -80,9 +83,9 @@ impl<'a> Engine<'a> {
         let Some(execution) = self.state.execution(slot, playback.execution) else { return };
         let Some(&body) = self.reader().body(slot) else { return };
         let context = self.reader().execution_context(slot, &execution);
-        let (mut blow, earlier) = (self.blow(id, &context, context.source), contacts.len());
+        let (mut attack, earlier) = (self.attack(id, &context, context.source), contacts.len());
         // A grab does not let go of one victim to take another on its next frame.
-        let held = |it: &&Struck| hit.grab.is_some() && it.group == group;
+        let held = |it: &&Victim| hit.grab.is_some() && it.group == group;
         let room = usize::from(hit.nearest)
             .saturating_sub(self.state.rows(slot).iter().filter(held).count());
         let mut left = playback.touched();
@@ -90,10 +93,10 @@ impl<'a> Engine<'a> {
         while left.first <= left.last {
             let last = if moves.root.is_empty() { left.last } else { left.first };
             if !moves.root.is_empty() {
-                blow.origin = moves.feet_after(last, playback, &body);
+                attack.origin = moves.feet_after(last, playback, &body);
             }
-            let is_new = |reader: Reader<'_>, victim| {
-                let struck = Struck { victim: reader.state.id(victim), group };
+            let is_new = |reader: CombatReader<'_>, victim| {
+                let struck = Victim { victim: reader.state.id(victim), group };
                 // Another hit of the group may have touched it on this very frame.
                 let mine = contacts
                     .iter()
@@ -104,10 +107,10 @@ impl<'a> Engine<'a> {
                     && !mine.into_iter().any(|it| (it.victim, it.swing) == (victim, Some(group)))
             };
             let shapes = hit.delivery.shapes_on(FrameRange { last, ..left });
-            self.find_touches(&blow, shapes.iter().flatten(), reach, is_new);
+            self.find_overlaps(&attack, shapes.iter().flatten(), reach, is_new);
             let room = room.saturating_sub(contacts.len() - earlier);
-            self.scratch.fray.touches.truncate(room);
-            self.make_contacts(&blow, Some(group), contacts);
+            self.scratch.combat.overlaps.truncate(room);
+            self.make_contacts(&attack, Some(group), contacts);
             left.first = last + 1;
         }
         // A grab brings its victim along.
@@ -115,35 +118,35 @@ impl<'a> Engine<'a> {
     }
 
     /// Fills the scratch list with the bodies that some shapes touch.
-    pub(super) fn find_touches<'s>(
+    pub(super) fn find_overlaps<'s>(
         &mut self,
-        blow: &Blow<'_>,
+        attack: &Attack<'_>,
         shapes: impl Iterator<Item = &'s Shape> + Clone,
         reach: Num,
-        wanted: impl Fn(Reader<'_>, Slot) -> bool,
+        wanted: impl Fn(CombatReader<'_>, Slot) -> bool,
     ) {
-        self.gather(|reader, touches| {
-            reader.search_along(blow.origin, blow.origin, reach, |victim, body| {
+        self.gather(|reader, overlaps| {
+            reader.search_along(attack.origin, attack.origin, reach, |victim, body| {
                 if !wanted(reader, victim) {
                     return;
                 }
                 let seen = Cylinder {
-                    feet: (body.position - blow.origin).unrotated(blow.facing),
+                    feet: (body.position - attack.origin).unrotated(attack.facing),
                     ..reader.cylinder(victim, body)
                 };
                 let Some(point) = shapes.clone().find_map(|shape| shape.touch(seen)) else {
                     return;
                 };
-                let eye = Vec3 { y: blow.origin.y + blow.lift, ..blow.origin };
-                if let Some(meeting) = reader.meet(blow, victim)
-                    && (blow.hit.through_walls || !reader.shelters(eye, victim, body))
+                let eye = Vec3 { y: attack.origin.y + attack.lift, ..attack.origin };
+                if let Some(defence) = reader.defence(attack, victim)
+                    && (attack.hit.through_walls || !reader.is_behind_cover(eye, victim, body))
                 {
-                    let point = Vec3 { y: blow.origin.y + point.y, ..body.position };
-                    touches.push(Touch {
-                        distance: blow.origin.distance(body.position),
+                    let point = Vec3 { y: attack.origin.y + point.y, ..body.position };
+                    overlaps.push(Overlap {
+                        distance: attack.origin.distance(body.position),
                         victim,
                         point,
-                        meeting,
+                        defence,
                         aimed: false,
                     });
                 }
@@ -154,37 +157,37 @@ impl<'a> Engine<'a> {
     /// Fills the scratch list with the bodies in the way of a moving sphere.
     pub(super) fn find_in_path(
         &mut self,
-        blow: &Blow<'_>,
+        attack: &Attack<'_>,
         direction: Vec3,
         range: Num,
         radius: Num,
         skipped: &[ActorId],
     ) {
-        self.gather(|reader, touches| {
+        self.gather(|reader, overlaps| {
             reader.search_along(
-                blow.origin,
-                blow.origin + direction * range,
+                attack.origin,
+                attack.origin + direction * range,
                 radius,
                 |victim, body| {
                     let actor = reader.state.id(victim);
-                    if actor == blow.context.source || skipped.contains(&actor) {
+                    if actor == attack.context.source || skipped.contains(&actor) {
                         return;
                     }
                     let Some(distance) = reader.cylinder(victim, body).grown(radius).ray(
-                        blow.origin,
+                        attack.origin,
                         direction,
                         range,
                     ) else {
                         return;
                     };
                     // A shot comes from the way that it flies, even if it starts past the middle.
-                    let from_behind = Blow { origin: body.position - direction, ..*blow };
-                    if let Some(meeting) = reader.meet(&from_behind, victim) {
-                        touches.push(Touch {
+                    let from_behind = Attack { origin: body.position - direction, ..*attack };
+                    if let Some(defence) = reader.defence(&from_behind, victim) {
+                        overlaps.push(Overlap {
                             distance,
                             victim,
-                            point: blow.origin + direction * distance,
-                            meeting,
+                            point: attack.origin + direction * distance,
+                            defence,
                             aimed: true,
                         });
                     }
@@ -194,49 +197,50 @@ impl<'a> Engine<'a> {
     }
 
     /// Replaces the scratch list of touches, and puts it in order: nearest first, then by id.
-    fn gather(&mut self, find: impl FnOnce(Reader<'_>, &mut Vec<Touch>)) {
-        let mut touches = std::mem::take(&mut self.scratch.fray.touches);
-        touches.clear();
-        find(self.reader(), &mut touches);
-        touches.sort_unstable_by_key(|it| (it.distance, it.victim));
-        self.scratch.fray.touches = touches;
+    fn gather(&mut self, find: impl FnOnce(CombatReader<'_>, &mut Vec<Overlap>)) {
+        let mut overlaps = std::mem::take(&mut self.scratch.combat.overlaps);
+        overlaps.clear();
+        find(self.reader(), &mut overlaps);
+        overlaps.sort_unstable_by_key(|it| (it.distance, it.victim));
+        self.scratch.combat.overlaps = overlaps;
     }
 
     /// Turns the scratch list into contacts, with what their effects read of the attacker now.
     pub(super) fn make_contacts(
         &mut self,
-        blow: &Blow<'_>,
+        attack: &Attack<'_>,
         swing: Option<u32>,
         contacts: &mut Vec<Contact>,
     ) {
-        for index in 0..self.scratch.fray.touches.len().min(blow.hit.nearest.into()) {
+        for index in 0..self.scratch.combat.overlaps.len().min(attack.hit.nearest.into()) {
             if contacts.len() >= self.catalog.limits.request_room() {
-                return self.warn(blow.context.source, Warning::Full(Limit::Requests));
+                return self.warn(attack.context.source, Warning::Full(Limit::Requests));
             }
-            let Touch { distance, victim, point, meeting, aimed } =
-                self.scratch.fray.touches[index];
+            let Overlap { distance, victim, point, defence, aimed } =
+                self.scratch.combat.overlaps[index];
             let body = self.reader().body(victim).copied();
-            let mut context = Context { target: self.state.id(victim), ..self.charged(blow) };
+            let mut context =
+                Context { target: self.state.id(victim), ..self.capture_source(attack) };
             let fitted = context.values.set_point(point);
             self.expect_room(fitted, context.source, Limit::Values);
             let apart = body
                 .filter(|_| !aimed)
-                .map_or(Vec3::ZERO, |body| (body.position - blow.origin).flat());
+                .map_or(Vec3::ZERO, |body| (body.position - attack.origin).flat());
             contacts.push(Contact {
                 context,
-                hit: blow.id,
+                hit: attack.id,
                 victim,
-                meeting,
+                defence,
                 swing,
                 distance,
                 material: body
                     .map_or(Num::ONE, |body| self.reader().material(&body, aimed.then_some(point))),
                 away: if apart == Vec3::ZERO {
-                    blow.facing.direction()
+                    attack.facing.direction()
                 } else {
                     apart.normalize_or_zero()
                 },
-                origin: (blow.origin, blow.facing),
+                origin: (attack.origin, attack.facing),
                 order: contacts.len() as u32,
                 stun: 0,
             });
@@ -245,10 +249,10 @@ impl<'a> Engine<'a> {
 
     /// The context with the hit's caller values, and the readings that its effects take of their
     /// source. Readings that it already has, as a projectile's does, are kept.
-    pub(super) fn charged(&mut self, blow: &Blow<'_>) -> Context {
-        let (hit, context) = (blow.hit, blow.context);
+    pub(super) fn capture_source(&mut self, attack: &Attack<'_>) -> Context {
+        let (hit, context) = (attack.hit, attack.context);
         let mut charged = *context;
-        for (key, formula) in hit.caller.iter().filter(|_| !blow.carried) {
+        for (key, formula) in hit.caller.iter().filter(|_| !attack.carried) {
             let value = self.evaluate(formula, &Call::of(context));
             let fitted = charged.values.set(*key, value);
             self.expect_room(fitted, context.source, Limit::Values);
@@ -265,78 +269,86 @@ impl<'a> Engine<'a> {
     }
 
     fn deliver(&mut self, request: &HitRequest, contacts: &mut Vec<Contact>) {
-        if request.ask != HitRequest::DELIVER {
-            return self.take_handed_hit(request, contacts);
+        if request.op != HitRequest::DELIVER {
+            return self.collect_external_hit(request, contacts);
         }
-        let blow = self.blow(request.hit, &request.context, request.origin);
-        match &blow.hit.delivery {
-            Delivery::Direct | Delivery::Swing { .. } => self.land_directly(&blow, None, contacts),
-            Delivery::Burst(shape) => self.burst(&blow, shape, contacts),
-            Delivery::Ray(ray) => self.shoot(&blow, ray, contacts),
-            Delivery::Projectile(_) | Delivery::Area { .. } => self.launch(&blow),
+        let attack = self.attack(request.hit, &request.context, request.origin);
+        match &attack.hit.delivery {
+            Delivery::Direct | Delivery::Swing { .. } => {
+                self.land_directly(&attack, None, contacts)
+            }
+            Delivery::Burst(shape) => self.burst(&attack, shape, contacts),
+            Delivery::Ray(ray) => self.shoot(&attack, ray, contacts),
+            Delivery::Projectile(_) | Delivery::Area { .. } => self.launch(&attack),
         }
     }
 
     pub(super) fn land_directly(
         &mut self,
-        blow: &Blow<'_>,
+        attack: &Attack<'_>,
         swing: Option<u32>,
         contacts: &mut Vec<Contact>,
     ) {
-        let Some(victim) = self.slot_or_warn(blow.context.target) else { return };
-        self.gather(|reader, touches| {
-            let given = blow.context.values.point();
-            let point = given.or(reader.centre_of(blow.context.target)).unwrap_or(blow.origin);
-            let feet = reader.position_of(blow.context.target).unwrap_or(point);
-            let distance = blow
+        let Some(victim) = self.slot_or_warn(attack.context.target) else { return };
+        self.gather(|reader, overlaps| {
+            let given = attack.context.values.point();
+            let point = given.or(reader.centre_of(attack.context.target)).unwrap_or(attack.origin);
+            let feet = reader.position_of(attack.context.target).unwrap_or(point);
+            let distance = attack
                 .context
                 .values
                 .get(ValueKey::DISTANCE)
-                .unwrap_or_else(|| blow.origin.distance(feet));
-            touches.extend(reader.meet(blow, victim).map(|meeting| Touch {
+                .unwrap_or_else(|| attack.origin.distance(feet));
+            overlaps.extend(reader.defence(attack, victim).map(|defence| Overlap {
                 distance,
                 victim,
                 point,
-                meeting,
+                defence,
                 aimed: given.is_some(),
             }));
         });
-        self.make_contacts(blow, swing, contacts);
+        self.make_contacts(attack, swing, contacts);
     }
 
-    pub(super) fn burst(&mut self, blow: &Blow<'_>, shape: &Shape, contacts: &mut Vec<Contact>) {
-        self.find_touches(blow, std::iter::once(shape), shape.reach(), |_, _| true);
-        self.make_contacts(blow, None, contacts);
+    pub(super) fn burst(
+        &mut self,
+        attack: &Attack<'_>,
+        shape: &Shape,
+        contacts: &mut Vec<Contact>,
+    ) {
+        self.find_overlaps(attack, std::iter::once(shape), shape.reach(), |_, _| true);
+        self.make_contacts(attack, None, contacts);
     }
 
     /// Each shooter's own stream spreads its pellets evenly over a disc.
-    fn shoot(&mut self, blow: &Blow<'_>, ray: &Ray, contacts: &mut Vec<Contact>) {
-        let call = Call::of(blow.context);
+    fn shoot(&mut self, attack: &Attack<'_>, ray: &Ray, contacts: &mut Vec<Contact>) {
+        let call = Call::of(attack.context);
         let (spread, pitch) =
-            (self.evaluate(&ray.spread, &call), self.reader().pitch(blow.context.source));
-        let shot = Blow { origin: self.reader().muzzle(blow, ray.offset), ..*blow };
+            (self.evaluate(&ray.spread, &call), self.reader().pitch(attack.context.source));
+        let shot = Attack { origin: self.reader().muzzle(attack, ray.offset), ..*attack };
+        let shooter = self.random_owner(&call);
         for _ in 0..ray.pellets {
             let [aside, up] = match spread > Num::ZERO {
                 false => [Angle::ZERO; 2],
-                true => self.draw(self.roller(&call), |_, random| {
+                true => self.draw(shooter, |_, random| {
                     let (stray, around) =
                         (spread * random.unit().sqrt(), Angle::from_bits(random.next_u32() as u16));
                     [around.cos(), around.sin()].map(|part| Angle::from_degrees(stray * part))
                 }),
             };
-            let direction = aim(blow.facing + aside, pitch + up);
+            let direction = aim(attack.facing + aside, pitch + up);
             let range =
                 self.reader().wall_along(shot.origin, direction, ray.range).unwrap_or(ray.range);
             self.find_in_path(&shot, direction, range, Num::ZERO, &[]);
-            self.scratch.fray.touches.truncate(1);
+            self.scratch.combat.overlaps.truncate(1);
             let end = self
                 .scratch
-                .fray
-                .touches
+                .combat
+                .overlaps
                 .first()
                 .map_or(shot.origin + direction * range, |it| it.point);
             self.make_contacts(&shot, None, contacts);
-            self.cue_at(ray.cue, blow.context, end);
+            self.cue_at(ray.cue, attack.context, end);
         }
     }
 
@@ -362,17 +374,18 @@ pub(super) fn aim(yaw: Angle, pitch: Angle) -> Vec3 {
     Vec3 { y: pitch.sin(), ..yaw.direction() * pitch.cos() }
 }
 
-impl Reader<'_> {
+impl CombatReader<'_> {
     /// Where a shot starts: at its offset, or at a wall that the weapon would poke through.
-    pub(super) fn muzzle(self, blow: &Blow<'_>, offset: Vec3) -> Vec3 {
-        let muzzle = blow.origin + offset.rotated(blow.facing);
-        let axis = Vec3 { y: muzzle.y, ..blow.origin };
+    pub(super) fn muzzle(self, attack: &Attack<'_>, offset: Vec3) -> Vec3 {
+        let muzzle = attack.origin + offset.rotated(attack.facing);
+        let axis = Vec3 { y: muzzle.y, ..attack.origin };
         self.first_wall(axis, muzzle).unwrap_or(muzzle)
     }
 
     pub(super) fn pitch(self, actor: ActorId) -> Angle {
-        let aims =
-            |slot: &Slot| self.body(*slot).is_some_and(|body| self.build(body).faces == Faces::Aim);
+        let aims = |slot: &Slot| {
+            self.body(*slot).is_some_and(|body| self.definition(body).faces == Faces::Aim)
+        };
         self.state
             .slot(actor)
             .filter(aims)
@@ -380,11 +393,12 @@ impl Reader<'_> {
     }
 
     fn material(self, body: &Body, point: Option<Vec3>) -> Num {
-        let build = self.build(body);
-        let height = point.map(|point| (point.y - body.position.y).clamp(Num::ZERO, build.height));
-        let spot = build.weak_spots.iter().find(|it| {
+        let definition = self.definition(body);
+        let height =
+            point.map(|point| (point.y - body.position.y).clamp(Num::ZERO, definition.height));
+        let spot = definition.weak_spots.iter().find(|it| {
             height.is_some_and(|height| (it.heights[0]..=it.heights[1]).contains(&height))
         });
-        spot.map_or(build.material, |spot| build.material * spot.factor)
+        spot.map_or(definition.material, |spot| definition.material * spot.factor)
     }
 }

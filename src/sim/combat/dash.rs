@@ -1,9 +1,9 @@
 //! Keeping a fast body from passing through another between two frames.
 
+use super::{Combat, CombatReader};
 use crate::base::ids::Slot;
 use crate::base::math::{Num, Vec3};
 use crate::base::space::Cylinder;
-use crate::sim::gas::{Engine, Reader};
 use crate::state::Body;
 
 /// How far into another a body may go on one frame, as a part of its own radius. It is less than
@@ -16,35 +16,35 @@ impl Body {
     }
 }
 
-impl Engine<'_> {
+impl Combat<'_> {
     /// Takes back the part of each dash that went through a body. Pushing does the rest.
     pub(super) fn check_dashes(&mut self) {
-        if self.scratch.fray.dashes.is_empty() {
+        if self.scratch.combat.dashes.is_empty() {
             return;
         }
         self.refresh_grid();
-        let bodies = self.scratch.fray.dashes.iter().filter_map(|&slot| self.reader().body(slot));
+        let bodies = self.scratch.combat.dashes.iter().filter_map(|&slot| self.reader().body(slot));
         let longest =
             bodies.map(|it| it.travel().length()).fold(self.catalog.combat.widest, Num::max);
-        while let Some(slot) = self.scratch.fray.dashes.pop() {
+        while let Some(slot) = self.scratch.combat.dashes.pop() {
             if let Some(back) = self.reader().overshoot(slot, longest) {
-                self.scratch.fray.shoves.push((slot, -back));
+                self.scratch.combat.shoves.push((slot, -back));
             }
         }
         self.apply_shoves();
     }
 }
 
-impl Reader<'_> {
+impl CombatReader<'_> {
     #[inline]
     pub(super) fn is_dash(self, body: &Body, stride: Vec3) -> bool {
-        stride.x.abs() + stride.z.abs() > self.build(body).radius * DEPTH
+        stride.x.abs() + stride.z.abs() > self.definition(body).radius * DEPTH
     }
 
     /// How far a body has gone past the first that was in its way. None has moved over `longest`.
     fn overshoot(self, slot: Slot, longest: Num) -> Option<Vec3> {
         let body = self.body(slot).filter(|body| self.is_solid(slot, body))?;
-        let (radius, mut first) = (self.build(body).radius, Num::ONE);
+        let (radius, mut first) = (self.definition(body).radius, Num::ONE);
         self.search_along(body.previous, body.position, radius + longest, |other, theirs| {
             if other != slot && self.is_solid(other, theirs) {
                 first = first.min(self.crossing((slot, body), (other, theirs)).unwrap_or(first));

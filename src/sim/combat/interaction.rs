@@ -1,21 +1,23 @@
 //! Focus, and using things. Of those who reach for one thing on one frame, the best placed has it.
 
 use super::BODIES;
+use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::Interaction;
-use crate::sim::gas::{Engine, Reader};
 use crate::sim::outputs::{InteractionRefusal, Output};
-use crate::state::{Actor, Body, Claim, Context};
+use crate::sim::phase::Phase;
+use crate::sim::scratch::Claim;
+use crate::state::{Actor, Body, Context};
 
-impl<'a> Reader<'a> {
+impl<'a> CombatReader<'a> {
     pub fn interaction(self, slot: Slot) -> Option<&'a Interaction> {
         self.catalog.kinds[self.state.actor(slot).kind.get()?].interaction.as_ref()
     }
 
     /// The best thing in front of a body, and the nearest that it touches, each with its score.
     fn candidates(self, user: Slot, body: &Body) -> [Option<Claim>; 2] {
-        let (combat, radius) = (&self.catalog.combat, self.build(body).radius);
+        let (combat, radius) = (&self.catalog.combat, self.definition(body).radius);
         let mut best = [None::<Claim>; 2];
         self.search_along(
             body.position,
@@ -38,7 +40,9 @@ impl<'a> Reader<'a> {
                 } else {
                     // What is underfoot counts as straight ahead.
                     let dot = apart.heading().map_or(Num::ONE, |_| {
-                        self.gaze(user, body).direction().dot(apart.flat().normalize_or_zero())
+                        self.look_direction(user, body)
+                            .direction()
+                            .dot(apart.flat().normalize_or_zero())
                     });
                     (distance <= combat.reach && dot > combat.min_dot)
                         .then(|| dot * Num::HALF.lerp(Num::ONE, Num::ONE - distance / combat.reach))
@@ -55,18 +59,17 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Engine<'_> {
+impl Combat<'_> {
     pub(super) fn interact(&mut self) {
-        self.for_each_on([BODIES], |engine, slot| {
-            let reader = engine.reader();
-            if reader
-                .body(slot)
-                .is_some_and(|body| reader.build(body).interacts || body.flags.has(Body::REACHING))
-            {
-                engine.look_around(slot);
+        self.for_each_on([BODIES], |this, slot| {
+            let reader = this.reader();
+            if reader.body(slot).is_some_and(|body| {
+                reader.definition(body).interacts || body.flags.has(Body::REACHING)
+            }) {
+                this.update_focus(slot);
             }
         });
-        let mut claims = std::mem::take(&mut self.scratch.fray.claims);
+        let mut claims = std::mem::take(&mut self.scratch.combat.claims);
         claims.sort_unstable_by_key(|it| (it.thing, -it.score, it.user));
         for rivals in claims.chunk_by(|a, b| a.thing == b.thing) {
             let Some(rules) = self.reader().interaction(rivals[0].thing).map(|it| it.on_touch)
@@ -76,20 +79,21 @@ impl Engine<'_> {
             let thing = self.state.id(rivals[0].thing);
             self.use_thing(rivals[0].thing, self.state.id(rivals[0].user));
             for late in rivals[1..].iter().filter(|_| !rules) {
+                let actor = self.state.id(late.user);
                 self.emit(Output::Interaction {
-                    actor: self.state.id(late.user),
+                    actor,
                     result: Err(InteractionRefusal::Taken(thing)),
                 });
             }
         }
         claims.clear();
-        self.scratch.fray.claims = claims;
+        self.scratch.combat.claims = claims;
     }
 
-    fn look_around(&mut self, slot: Slot) {
+    fn update_focus(&mut self, slot: Slot) {
         let reader = self.reader();
         let Some(&body) = reader.body(slot) else { return };
-        let able = reader.build(&body).interacts
+        let able = reader.definition(&body).interacts
             && reader.state.actor(slot).flags.has(Actor::READY)
             && !reader.is_dead(slot);
         let [ahead, touched] = if able { reader.candidates(slot, &body) } else { [None; 2] };
@@ -102,13 +106,13 @@ impl Engine<'_> {
                 self.emit(Output::Focus { actor, target, gained });
             }
             self.edit_body(slot, |body| body.focus = focus);
-            self.switch(slot, Body::HAS_FOCUS, ahead.is_some());
+            self.set_flag(slot, Body::HAS_FOCUS, ahead.is_some());
         }
-        self.scratch.fray.claims.extend(touched);
+        self.scratch.combat.claims.extend(touched);
         if body.flags.has(Body::REACHING) {
-            self.switch(slot, Body::REACHING, false);
+            self.set_flag(slot, Body::REACHING, false);
             match ahead {
-                Some(claim) => self.scratch.fray.claims.push(claim),
+                Some(claim) => self.scratch.combat.claims.push(claim),
                 None => self.emit(Output::Interaction {
                     actor,
                     result: Err(InteractionRefusal::NothingThere),

@@ -5,49 +5,110 @@ mod ai;
 mod body;
 mod collect;
 mod dash;
-mod handed;
+mod defence;
+mod external_hits;
 mod interaction;
-mod meet;
 mod movement;
 mod projectiles;
 mod push;
 mod resolve;
 mod search;
 
-use crate::sim::gas::Engine;
-use crate::state::{Body, Roster};
+use std::ops::{Deref, DerefMut};
+
+use crate::sim::gas::{Gas, Reader};
+use crate::sim::phase::Phase;
+use crate::state::{Body, Key, Roster, State, Writer, owner};
 
 const BODIES: Roster = Roster::of::<Body>();
 
-impl Engine<'_> {
+/// Combat's queries, on top of the ability system's. A function that takes this changes nothing.
+#[derive(Clone, Copy)]
+pub(crate) struct CombatReader<'a>(pub Reader<'a>);
+
+impl<'a> Deref for CombatReader<'a> {
+    type Target = Reader<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+/// Combat's context. It writes bodies, combos, victims, projectiles and the queue of hits.
+pub(crate) struct Combat<'a> {
+    gas: Gas<'a>,
+    key: Key<owner::Combat>,
+}
+
+impl<'a> Deref for Combat<'a> {
+    type Target = Gas<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.gas
+    }
+}
+
+impl DerefMut for Combat<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.gas
+    }
+}
+
+impl Phase for Combat<'_> {
+    #[inline(always)]
+    fn state(&self) -> &State {
+        &self.state
+    }
+}
+
+impl<'a> Combat<'a> {
+    #[inline(always)]
+    pub fn new(gas: Gas<'a>, key: Key<owner::Combat>) -> Self {
+        Self { gas, key }
+    }
+
+    #[inline(always)]
+    fn write(&mut self) -> Writer<'_, owner::Combat> {
+        self.gas.state.write(self.key)
+    }
+
+    #[inline(always)]
+    pub fn reader(&self) -> CombatReader<'_> {
+        CombatReader(self.gas.reader())
+    }
+
     /// Before input is read: stuns wear off, and fighters crouch and turn to face each other.
-    pub fn wake_bodies(&mut self) {
-        self.scratch.fray.has_bodies = self.state.any_on(BODIES);
-        if self.scratch.fray.has_bodies {
-            self.for_each_on([BODIES], Self::wake_body);
+    pub fn prepare_bodies(&mut self) {
+        self.scratch.combat.has_bodies = self.state.any_on(BODIES);
+        if self.scratch.combat.has_bodies {
+            self.for_each_on([BODIES], Self::prepare_body);
         }
     }
 
     /// Every hit is judged on one state before any changes it, so a trade is a trade.
     #[inline]
-    pub fn fight(&mut self) {
-        let is_peace = self.state.hits.all().is_empty() && self.state.projectiles.is_empty();
-        if self.scratch.fray.has_bodies || !is_peace {
-            self.exchange_hits();
+    pub fn run_combat(&mut self) {
+        let nothing_in_flight =
+            self.state.hits.all().is_empty() && self.state.projectiles.is_empty();
+        if self.scratch.combat.has_bodies || !nothing_in_flight {
+            self.run_hits_and_ai();
         }
     }
 
-    fn exchange_hits(&mut self) {
-        let mut contacts = std::mem::take(&mut self.scratch.fray.contacts);
+    fn run_hits_and_ai(&mut self) {
+        let mut contacts = std::mem::take(&mut self.scratch.combat.contacts);
         self.refresh_grid();
         self.collect_hits(&mut contacts);
         self.resolve_hits(&mut contacts);
         contacts.clear();
-        self.scratch.fray.contacts = contacts;
-        if self.scratch.fray.has_bodies {
+        self.scratch.combat.contacts = contacts;
+        if self.scratch.combat.has_bodies {
             self.refresh_grid();
             self.interact();
-            self.for_each_on([BODIES], Self::think);
+            self.for_each_on([BODIES], Self::update_lock_and_ai);
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Walking, turning, root motion, pushback and falling.
 
 use super::BODIES;
+use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Footing, Stride};
 use crate::data::catalog::{FrameRange, Moves};
 use crate::data::rules::Faces;
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::Call;
+use crate::sim::phase::Phase;
 use crate::state::{Body, Playback};
 
 impl Moves {
@@ -44,18 +46,18 @@ impl Moves {
     }
 }
 
-impl Reader<'_> {
+impl CombatReader<'_> {
     /// Where the stick points in the world, at most a metre long.
     pub(super) fn stick(self, slot: Slot, body: &Body) -> Vec3 {
         let pad = self.state.actor(slot).pad;
         if self.catalog.combat.side_on {
-            return Vec3 { x: i32::from(self.lean(pad.move_x)).into(), ..Vec3::ZERO };
+            return Vec3 { x: i32::from(self.axis_sign(pad.move_x)).into(), ..Vec3::ZERO };
         }
         if (pad.move_x, pad.move_y) == (0, 0) {
             return Vec3::ZERO;
         }
         let [x, y] = pad.axes();
-        let stick = match self.build(body).stick_follows_aim {
+        let stick = match self.definition(body).stick_follows_aim {
             true => Vec3::new(y, Num::ZERO, -x).rotated(pad.aim_yaw),
             false => Vec3::new(x, Num::ZERO, y),
         };
@@ -69,7 +71,7 @@ impl Reader<'_> {
 
     fn wanted_facing(self, slot: Slot, body: &Body, stick: Vec3) -> Option<Angle> {
         let actor = self.state.actor(slot);
-        match self.build(body).faces {
+        match self.definition(body).faces {
             // An AI's aim is meant to be less than perfect.
             Faces::Aim if self.ai(slot).is_some() => Some(actor.pad.aim_yaw),
             Faces::Aim => self.heading_to(body, body.lock).or(Some(actor.pad.aim_yaw)),
@@ -78,8 +80,8 @@ impl Reader<'_> {
     }
 
     fn stride(self, slot: Slot, body: &Body) -> Stride {
-        let (actor, combat, build) =
-            (self.state.actor(slot), &self.catalog.combat, self.build(body));
+        let (actor, combat, definition) =
+            (self.state.actor(slot), &self.catalog.combat, self.definition(body));
         let mut stride = Stride::at(body.position, body.facing);
         stride.frozen = actor.clock.is_frozen(self.state.now());
         if stride.frozen {
@@ -93,7 +95,7 @@ impl Reader<'_> {
         });
         let mobile = self.is_mobile(slot);
         if mobile || tracking.is_some() {
-            let (stick, call) = (self.stick(slot, body), Call::about(actor.id, actor.level));
+            let (stick, call) = (self.stick(slot, body), Call::for_actor(actor.id, actor.level));
             if let Some(wanted) = (!combat.side_on)
                 .then(|| self.wanted_facing(slot, body, stick))
                 .flatten()
@@ -105,13 +107,13 @@ impl Reader<'_> {
                     )
                 };
                 let rate =
-                    tracking.map(|it| it.1).or_else(|| build.turn_rate.as_ref().map(own_rate));
+                    tracking.map(|it| it.1).or_else(|| definition.turn_rate.as_ref().map(own_rate));
                 stride.facing = body.facing.turn_toward(wanted, rate.unwrap_or(Angle::HALF));
             }
             let planted =
                 combat.side_on && (body.flags.has(Body::AIRBORNE) || self.is_crouching(slot));
             if mobile && !planted && stick != Vec3::ZERO {
-                stride.walk = stick * (self.evaluate(&build.speed, &call) * combat.tick);
+                stride.walk = stick * (self.evaluate(&definition.speed, &call) * combat.tick);
             }
         }
         if let Some((playback, moves)) = moves.filter(|(_, moves)| !moves.root.is_empty()) {
@@ -132,7 +134,7 @@ impl Reader<'_> {
     /// Where a stride ends: by the game's own controller, or else by ours.
     #[inline]
     pub(super) fn footing(self, slot: Slot, body: &Body, stride: &Stride) -> Footing {
-        self.host.move_body(self, self.state.id(slot), stride).unwrap_or_else(|| {
+        self.host.move_body(self.0, self.state.id(slot), stride).unwrap_or_else(|| {
             let total = stride.total();
             if total == Vec3::ZERO && body.position.y == self.catalog.combat.arena.min.y {
                 return Footing::new(body.position, stride.facing, true);
@@ -145,12 +147,12 @@ impl Reader<'_> {
     }
 }
 
-impl Engine<'_> {
+impl Combat<'_> {
     pub fn move_bodies(&mut self) {
-        if !self.scratch.fray.has_bodies {
+        if !self.scratch.combat.has_bodies {
             return;
         }
-        self.scratch.fray.grid.fresh = false;
+        self.scratch.combat.grid.fresh = false;
         self.for_each_on([BODIES], Self::move_body);
         self.apply_shoves();
         self.check_dashes();
@@ -164,7 +166,7 @@ impl Engine<'_> {
         let footing = reader.footing(slot, body, &stride);
         let attacker = reader.state.slot(body.pushed_by).filter(|_| stride.pushback != Vec3::ZERO);
         if reader.is_dash(body, stride.total()) {
-            self.scratch.fray.dashes.push(slot);
+            self.scratch.combat.dashes.push(slot);
         }
         self.edit_body(slot, |body| body.position = footing.position);
         self.set_facing(slot, footing.facing);
@@ -176,7 +178,7 @@ impl Engine<'_> {
             let (push, refused) =
                 (stride.pushback.x, stride.position.x + stride.total().x - footing.position.x);
             let recoil = -refused.clamp(push.min(Num::ZERO), push.max(Num::ZERO));
-            self.scratch.fray.shoves.push((attacker, Vec3 { x: recoil, ..Vec3::ZERO }));
+            self.scratch.combat.shoves.push((attacker, Vec3 { x: recoil, ..Vec3::ZERO }));
         }
         let grounded = footing.grounded && stride.flight.y <= Num::ZERO;
         let mut lands = None;
@@ -188,15 +190,17 @@ impl Engine<'_> {
             };
             lands = (grounded && body.flags.has(Body::LAUNCHED)).then_some(body.knockdown);
         });
-        self.switch(slot, Body::AIRBORNE, !grounded);
+        self.set_flag(slot, Body::AIRBORNE, !grounded);
         if let Some(frames) = lands {
             self.knock_down(slot, frames);
         }
     }
 
     pub(super) fn knock_down(&mut self, slot: Slot, frames: u16) {
-        self.switch(slot, Body::DOWN, true);
-        [Body::LAUNCHED, Body::HITSTUN].into_iter().for_each(|flag| self.switch(slot, flag, false));
+        self.set_flag(slot, Body::DOWN, true);
+        [Body::LAUNCHED, Body::HITSTUN]
+            .into_iter()
+            .for_each(|flag| self.set_flag(slot, flag, false));
         self.bar(slot, frames.into());
     }
 }

@@ -2,14 +2,16 @@
 
 use bytemuck::Zeroable;
 
+use super::Combat;
 use super::collect::aim;
-use super::meet::Blow;
+use super::defence::Attack;
 use crate::base::ids::{ActorId, Serial, Team};
 use crate::base::math::{Num, Vec3};
 use crate::data::catalog::{self, Delivery};
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::Call;
 use crate::sim::outputs::{Limit, Warning};
-use crate::state::{Contact, Projectile};
+use crate::sim::scratch::Contact;
+use crate::state::Projectile;
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
@@ -17,38 +19,39 @@ impl Projectile {
     }
 }
 
-impl<'a> Engine<'a> {
-    pub(super) fn launch(&mut self, blow: &Blow<'_>) {
-        let owner = blow.context.source;
+impl<'a> Combat<'a> {
+    pub(super) fn launch(&mut self, attack: &Attack<'_>) {
+        let owner = attack.context.source;
         if self.state.projectiles.len() >= usize::from(self.catalog.limits.projectiles) {
             return self.warn(owner, Warning::Full(Limit::Projectiles));
         }
-        let (position, velocity) = match &blow.hit.delivery {
+        let (position, velocity) = match &attack.hit.delivery {
             Delivery::Projectile(flight) => {
-                let speed = self.evaluate(&flight.speed, &Call::of(blow.context))
+                let speed = self.evaluate(&flight.speed, &Call::of(attack.context))
                     * self.catalog.combat.tick;
                 (
-                    self.reader().muzzle(blow, flight.offset),
-                    aim(blow.facing, self.reader().pitch(owner)) * speed,
+                    self.reader().muzzle(attack, flight.offset),
+                    aim(attack.facing, self.reader().pitch(owner)) * speed,
                 )
             }
-            _ => (blow.origin, Vec3::ZERO),
+            _ => (attack.origin, Vec3::ZERO),
         };
         let projectile = Projectile {
-            context: self.charged(blow),
+            context: self.capture_source(attack),
             position,
             previous: position,
             velocity,
-            serial: self
-                .state
-                .slot(owner)
-                .map_or(Serial::NONE, |slot| self.state.actor_mut(slot).next_serial()),
-            hit: blow.id,
-            facing: blow.facing,
-            team: blow.team.map_or(0, |team| team.0.wrapping_add(1)),
+            serial: self.state.slot(owner).map_or(Serial::NONE, |slot| self.next_serial(slot)),
+            hit: attack.id,
+            facing: attack.facing,
+            team: attack.team.map_or(0, |team| team.0.wrapping_add(1)),
             ..Projectile::zeroed()
         };
-        self.state.projectiles.push(projectile);
+        self.write().projectiles().push(projectile);
+    }
+
+    pub fn clear_projectiles(&mut self) {
+        self.write().projectiles().clear();
     }
 
     pub(super) fn fly_projectiles(&mut self, contacts: &mut Vec<Contact>) {
@@ -60,7 +63,7 @@ impl<'a> Engine<'a> {
         let mut index = 0;
         while let Some(mut projectile) = self.state.projectiles.get(index).copied() {
             let (context, hit) = (projectile.context, &self.catalog.combat.hits[projectile.hit]);
-            let blow = Blow {
+            let attack = Attack {
                 id: projectile.hit,
                 hit,
                 context: &context,
@@ -72,12 +75,12 @@ impl<'a> Engine<'a> {
             };
             let lifetime = match &hit.delivery {
                 Delivery::Projectile(flight) => {
-                    self.fly(&mut projectile, flight, &blow, contacts);
+                    self.fly(&mut projectile, flight, &attack, contacts);
                     flight.lifetime
                 }
                 Delivery::Area { shape, lifetime, period } => {
                     if projectile.age % period == 0 {
-                        self.burst(&blow, shape, contacts);
+                        self.burst(&attack, shape, contacts);
                     }
                     *lifetime
                 }
@@ -86,19 +89,19 @@ impl<'a> Engine<'a> {
             projectile.age = projectile.age.saturating_add(1);
             projectile.spent |= u8::from(projectile.age >= lifetime);
             if let (Delivery::Projectile(flight), 1) = (&hit.delivery, projectile.spent) {
-                self.stop(flight, &Blow { origin: projectile.position, ..blow }, contacts);
+                self.stop(flight, &Attack { origin: projectile.position, ..attack }, contacts);
             }
-            self.state.projectiles[index] = projectile;
+            self.write().projectiles()[index] = projectile;
             index += 1;
         }
-        self.state.projectiles.retain(|it| it.spent == 0);
+        self.write().projectiles().retain(|it| it.spent == 0);
     }
 
     fn fly(
         &mut self,
         projectile: &mut Projectile,
         flight: &catalog::Projectile,
-        blow: &Blow<'_>,
+        attack: &Attack<'_>,
         contacts: &mut Vec<Contact>,
     ) {
         projectile.previous = projectile.position;
@@ -109,7 +112,7 @@ impl<'a> Engine<'a> {
             (projectile.velocity.length(), projectile.velocity.normalize_or_zero());
         let wall = self.reader().wall_along(projectile.position, direction, speed);
         self.find_in_path(
-            blow,
+            attack,
             direction,
             wall.unwrap_or(speed),
             flight.radius,
@@ -117,26 +120,32 @@ impl<'a> Engine<'a> {
         );
         let pierced = projectile.pierced.iter().filter(|it| **it != ActorId::NONE).count();
         let room = (usize::from(flight.pierce) + 1).saturating_sub(pierced);
-        self.scratch.fray.touches.truncate(room.min(blow.hit.nearest.into()));
-        let stopped_by = self.scratch.fray.touches.get(room.saturating_sub(1)).map(|it| it.point);
-        for (place, touch) in
-            projectile.pierced.iter_mut().skip(pierced).zip(&mut self.scratch.fray.touches)
+        self.scratch.combat.overlaps.truncate(room.min(attack.hit.nearest.into()));
+        let stopped_by =
+            self.scratch.combat.overlaps.get(room.saturating_sub(1)).map(|it| it.point);
+        for (place, overlap) in
+            projectile.pierced.iter_mut().skip(pierced).zip(&mut self.gas.scratch.combat.overlaps)
         {
-            *place = self.state.id(touch.victim);
+            *place = self.gas.state.id(overlap.victim);
             // Falloff goes by the whole way that it has come.
-            touch.distance += speed * Num::from_count(projectile.age);
+            overlap.distance += speed * Num::from_count(projectile.age);
         }
-        self.make_contacts(blow, None, contacts);
+        self.make_contacts(attack, None, contacts);
         let stop = stopped_by.or(wall.map(|wall| projectile.position + direction * wall));
         projectile.spent = stop.is_some().into();
         projectile.position = stop.unwrap_or(projectile.position + projectile.velocity);
         projectile.velocity.y -= flight.gravity;
     }
 
-    fn stop(&mut self, flight: &catalog::Projectile, blow: &Blow<'_>, contacts: &mut Vec<Contact>) {
-        self.cue_at(flight.cue, blow.context, blow.origin);
+    fn stop(
+        &mut self,
+        flight: &catalog::Projectile,
+        attack: &Attack<'_>,
+        contacts: &mut Vec<Contact>,
+    ) {
+        self.cue_at(flight.cue, attack.context, attack.origin);
         let Some(id) = flight.splash else { return };
-        let splash = Blow { id, hit: &self.catalog.combat.hits[id], carried: false, ..*blow };
+        let splash = Attack { id, hit: &self.catalog.combat.hits[id], carried: false, ..*attack };
         match &splash.hit.delivery {
             Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
             _ => self.launch(&splash),
@@ -168,7 +177,7 @@ impl<'a> Engine<'a> {
                 if (apart - closing * when).length() < reach {
                     [first, second]
                         .into_iter()
-                        .for_each(|index| self.state.projectiles[index].spent = 1);
+                        .for_each(|index| self.write().projectiles()[index].spent = 1);
                 }
             }
         }

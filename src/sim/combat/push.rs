@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::BODIES;
+use super::{Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
 use crate::base::math::{Num, Vec3};
 use crate::base::space::Stride;
-use crate::sim::gas::{Engine, Reader};
 use crate::state::Body;
 
 /// A smaller overlap is only rounding.
@@ -14,18 +14,18 @@ const SLACK: Num = Num::from_bits(1 << 12);
 /// Fighters are parted exactly. A crowd gets one pass, and eases apart over a few frames.
 const SIDE_ON_PASSES: usize = 4;
 
-impl Engine<'_> {
+impl Combat<'_> {
     pub(super) fn separate_bodies(&mut self) {
         for _ in 0..if self.catalog.combat.side_on { SIDE_ON_PASSES } else { 1 } {
             self.refresh_grid();
-            let mut totals = std::mem::take(&mut self.scratch.fray.pushes);
+            let mut totals = std::mem::take(&mut self.scratch.combat.pushes);
             totals.clear();
             totals.resize(self.state.actors.len(), Vec3::ZERO);
             self.state.on(BODIES).for_each(|slot| self.reader().add_pushes(slot, &mut totals));
-            let shoves = self.state.on(BODIES).map(|slot| (slot, totals[slot.index()]));
-            self.scratch.fray.shoves.extend(shoves.filter(|it| it.1 != Vec3::ZERO));
-            self.scratch.fray.pushes = totals;
-            if self.scratch.fray.shoves.is_empty() {
+            let shoves = self.gas.state.on(BODIES).map(|slot| (slot, totals[slot.index()]));
+            self.gas.scratch.combat.shoves.extend(shoves.filter(|it| it.1 != Vec3::ZERO));
+            self.scratch.combat.pushes = totals;
+            if self.scratch.combat.shoves.is_empty() {
                 return;
             }
             self.apply_shoves();
@@ -33,18 +33,18 @@ impl Engine<'_> {
     }
 
     pub(super) fn apply_shoves(&mut self) {
-        while let Some((slot, shove)) = self.scratch.fray.shoves.pop() {
+        while let Some((slot, shove)) = self.scratch.combat.shoves.pop() {
             if let Some(position) =
                 self.reader().body(slot).map(|body| self.reader().shoved(slot, body, shove))
             {
                 self.edit_body(slot, |body| body.position = position);
-                self.scratch.fray.grid.fresh = false;
+                self.scratch.combat.grid.fresh = false;
             }
         }
     }
 }
 
-impl Reader<'_> {
+impl CombatReader<'_> {
     fn shoved(self, slot: Slot, body: &Body, shove: Vec3) -> Vec3 {
         self.footing(
             slot,
@@ -55,7 +55,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
-        !self.build(body).ghost
+        !self.definition(body).ghost
             && !self.is_dead(slot)
             && !self.catalog.combat.passing_through.matches(self.state.tags(slot))
     }
@@ -63,15 +63,15 @@ impl Reader<'_> {
     /// Each pair is worked out once, from the body in the lower slot.
     fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
         let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
-        let (centre, radius) = (body.position, self.build(body).radius);
+        let (centre, radius) = (body.position, self.definition(body).radius);
         let bounds = self.feet_near(centre, centre, radius);
         let is_later = |other| other > slot;
         self.search_where(&bounds, is_later, |other, theirs| {
             // The search allows for the widest body, so in a crowd most are ruled out here.
-            let reach = || radius + self.build(theirs).radius;
+            let reach = || radius + self.definition(theirs).radius;
             if (centre.x - theirs.position.x).abs() < reach()
                 && (centre.z - theirs.position.z).abs() < reach()
-                && let Some([ours, theirs]) = self.part((slot, body), (other, theirs))
+                && let Some([ours, theirs]) = self.separation((slot, body), (other, theirs))
             {
                 totals[slot.index()] += ours;
                 totals[other.index()] += theirs;
@@ -80,14 +80,16 @@ impl Reader<'_> {
     }
 
     /// The push on each of two bodies, if they overlap.
-    fn part(
+    fn separation(
         self,
         (slot, ours): (Slot, &Body),
         (other, theirs): (Slot, &Body),
     ) -> Option<[Vec3; 2]> {
-        let (our_build, their_build) = (self.build(ours), self.build(theirs));
-        let (apart, reach) =
-            ((ours.position - theirs.position).flat(), our_build.radius + their_build.radius);
+        let (our_definition, their_definition) = (self.definition(ours), self.definition(theirs));
+        let (apart, reach) = (
+            (ours.position - theirs.position).flat(),
+            our_definition.radius + their_definition.radius,
+        );
         if apart.length_squared() >= reach * reach || !self.is_solid(other, theirs) {
             return None;
         }
@@ -102,11 +104,12 @@ impl Reader<'_> {
         } else {
             apart / distance
         };
-        let share =
-            |weight: Num| away * (overlap * weight / (our_build.weight + their_build.weight));
-        let our_push = share(their_build.weight);
-        let is_even = our_build.weight == their_build.weight;
-        let their_push = -if is_even { our_push } else { share(our_build.weight) };
+        let share = |weight: Num| {
+            away * (overlap * weight / (our_definition.weight + their_definition.weight))
+        };
+        let our_push = share(their_definition.weight);
+        let is_even = our_definition.weight == their_definition.weight;
+        let their_push = -if is_even { our_push } else { share(our_definition.weight) };
         if !self.catalog.combat.side_on {
             return Some([our_push, their_push]);
         }

@@ -3,13 +3,14 @@
 
 use bytemuck::Zeroable;
 
+use super::Combat;
 use crate::base::ids::{ActorId, EffectId, ExecutionHandle, HitId, Index, Serial, Slot, ValueKey};
 use crate::base::math::{Num, Vec3};
 use crate::data::catalog::{Hit, Impact};
 use crate::data::rules::Outcome;
-use crate::sim::gas::Engine;
 use crate::sim::outputs::{self, Limit, Output};
-use crate::state::{Body, Combo, Contact, Context, EffectRequest, Execution, NEVER, Struck};
+use crate::sim::scratch::Contact;
+use crate::state::{Body, Combo, Context, EffectRequest, NEVER, Victim};
 
 impl Hit {
     fn impact(&self, outcome: Outcome) -> &Impact {
@@ -21,26 +22,26 @@ impl Hit {
     }
 }
 
-impl Engine<'_> {
+impl Combat<'_> {
     pub(super) fn resolve_hits(&mut self, contacts: &mut Vec<Contact>) {
         if contacts.is_empty() {
             return;
         }
         contacts.sort_unstable_by_key(|it| (it.victim, it.distance, it.order));
-        self.settle_clashes(contacts);
+        self.resolve_clashes(contacts);
         for index in 0..contacts.len() {
-            self.score_contact(&mut contacts[index]);
-            let Contact { context, meeting, .. } = &contacts[index];
+            self.scale_contact(&mut contacts[index]);
+            let Contact { context, defence, .. } = &contacts[index];
             // What a lasting effect delivers later names its ability, but no execution.
-            if matches!(meeting.outcome, Outcome::Hit | Outcome::Armor)
+            if matches!(defence.outcome, Outcome::Hit | Outcome::Armor)
                 && context.execution != Serial::NONE
                 && self.pay_for_hit(context)
             {
                 self.mark_shots_paid(context.execution_handle(), contacts);
             }
-            self.follow_contact(&contacts[index]);
+            self.run_contact_actions(&contacts[index]);
         }
-        contacts.iter().for_each(|contact| self.suffer_contact(contact));
+        contacts.iter().for_each(|contact| self.apply_to_victim(contact));
         // A grab can put its victim too near, as against a corner.
         let combat = &self.catalog.combat;
         if combat.side_on && contacts.iter().any(|it| combat.hits[it.hit].grab.is_some()) {
@@ -50,7 +51,7 @@ impl Engine<'_> {
 
     /// So that nothing else that the execution has let fly pays again, even after its end.
     fn mark_shots_paid(&mut self, payer: ExecutionHandle, contacts: &mut [Contact]) {
-        let flying = self.state.projectiles.iter_mut().map(|it| &mut it.context);
+        let flying = self.write().projectiles().iter_mut().map(|it| &mut it.context);
         let shots = contacts.iter_mut().map(|it| &mut it.context).chain(flying);
         let unmarked = shots.filter(|it| it.execution_handle() == payer);
         let fitted = unmarked.fold(true, |fitted, context| fitted & context.mark_paid());
@@ -58,8 +59,8 @@ impl Engine<'_> {
     }
 
     /// Drops the losers of trades and of contested grabs, and breaks throws that meet.
-    fn settle_clashes(&mut self, contacts: &mut Vec<Contact>) {
-        let hits = &self.catalog.combat.hits;
+    fn resolve_clashes(&mut self, contacts: &mut Vec<Contact>) {
+        let (hits, on_clash) = (&self.catalog.combat.hits, &self.catalog.combat.on_throw_clash);
         let rank = |contact: &Contact| (!hits[contact.hit].throw, hits[contact.hit].priority);
         for index in 0..contacts.len() {
             let ours = &contacts[index];
@@ -76,26 +77,26 @@ impl Engine<'_> {
                 .map(rank)
                 .max();
             if theirs > Some(rank(ours)) {
-                contacts[index].meeting.outcome = Outcome::Miss;
+                contacts[index].defence.outcome = Outcome::Miss;
             } else if theirs == Some(rank(ours)) && hits[ours.hit].throw {
                 let context = ours.context;
-                (contacts[index].meeting.outcome, contacts[index].meeting.reaction) =
+                (contacts[index].defence.outcome, contacts[index].defence.reaction) =
                     (Outcome::Deflect, None);
-                self.run_actions(attacker, &self.catalog.combat.on_throw_clash, &context);
+                self.run_actions(attacker, on_clash, &context);
             }
         }
         let mut grabbed = None;
         contacts.retain(|it| {
-            let grabs = hits[it.hit].grab.is_some() && it.meeting.outcome == Outcome::Hit;
-            it.meeting.outcome != Outcome::Miss
+            let grabs = hits[it.hit].grab.is_some() && it.defence.outcome == Outcome::Hit;
+            it.defence.outcome != Outcome::Miss
                 && !(grabs && grabbed.replace(it.victim) == Some(it.victim))
         });
     }
 
-    fn score_contact(&mut self, contact: &mut Contact) {
+    fn scale_contact(&mut self, contact: &mut Contact) {
         let combat = &self.catalog.combat;
-        let (hit, outcome) = (&combat.hits[contact.hit], contact.meeting.outcome);
-        let reaction = contact.meeting.reaction.map(|index| &combat.reactions[index]);
+        let (hit, outcome) = (&combat.hits[contact.hit], contact.defence.outcome);
+        let reaction = contact.defence.reaction.map(|index| &combat.reactions[index]);
         let (scaling, earlier_moves, combo) = match outcome {
             Outcome::Hit => self.extend_combo(contact, hit),
             _ => (Num::ONE, 0, 0),
@@ -115,7 +116,7 @@ impl Engine<'_> {
             (ValueKey::DISTANCE, contact.distance),
             (ValueKey::FALLOFF, falloff.map_or(Num::ONE, |curve| curve.at(contact.distance))),
             (ValueKey::MATERIAL, contact.material),
-            (ValueKey::TEAM, contact.meeting.team),
+            (ValueKey::TEAM, contact.defence.team),
             (ValueKey::SCALING, scaling),
             (ValueKey::FACTOR, reaction.map_or(Num::ONE, |it| it.factor)),
         ];
@@ -125,11 +126,12 @@ impl Engine<'_> {
                 || context.values.set(key, value.snap())
         });
         self.expect_room(fitted, context.source, Limit::Values);
+        let is_named = contact.hit.index() < self.catalog.names.count::<HitId>();
         self.emit(Output::Hit(outputs::Hit {
             attacker: context.source,
             victim: context.target,
             ability: context.ability.get(),
-            hit: Some(contact.hit).filter(|id| id.index() < self.catalog.names.count::<HitId>()),
+            hit: is_named.then_some(contact.hit),
             outcome,
             reaction: reaction.and_then(|it| it.tag),
             point: context.values.point().unwrap_or_default(),
@@ -138,29 +140,29 @@ impl Engine<'_> {
     }
 
     /// The hit's effect and actions, and those of the reaction that met it.
-    fn follow_contact(&mut self, contact: &Contact) {
+    fn run_contact_actions(&mut self, contact: &Contact) {
         let (combat, context) = (&self.catalog.combat, &contact.context);
-        let (hit, outcome) = (&combat.hits[contact.hit], contact.meeting.outcome);
-        let reaction = contact.meeting.reaction.map(|index| &combat.reactions[index]);
+        let (hit, outcome) = (&combat.hits[contact.hit], contact.defence.outcome);
+        let reaction = contact.defence.reaction.map(|index| &combat.reactions[index]);
         let impact = hit.impact(outcome);
         if let Some(effect) = impact.effect.filter(|_| outcome != Outcome::Deflect) {
-            self.apply_charged(effect, context);
+            self.apply_captured(effect, context);
         }
         if let Some(attacker) = self.state.slot(context.source) {
-            self.reward_attacker(attacker, contact, hit);
+            self.apply_to_attacker(attacker, contact, hit);
         }
         if let Some(reaction) = reaction {
             self.run_actions(contact.victim, &reaction.actions, &contact.context);
         }
     }
 
-    fn reward_attacker(&mut self, attacker: Slot, contact: &Contact, hit: &Hit) {
-        let (context, outcome) = (&contact.context, contact.meeting.outcome);
+    fn apply_to_attacker(&mut self, attacker: Slot, contact: &Contact, hit: &Hit) {
+        let (context, outcome) = (&contact.context, contact.defence.outcome);
         if let Some(group) = contact.swing {
             let fits =
-                self.state.count::<Struck>(attacker) < usize::from(self.catalog.limits.victims);
+                self.state.count::<Victim>(attacker) < usize::from(self.catalog.limits.victims);
             if fits {
-                self.state.push(attacker, Struck { victim: context.target, group });
+                self.write().push(attacker, Victim { victim: context.target, group });
             } else {
                 // Rather than hit the same victims again, the swing stops.
                 self.interrupt(attacker);
@@ -172,18 +174,14 @@ impl Engine<'_> {
             return;
         }
         self.note_contact(attacker, context.execution, outcome == Outcome::Block);
-        if let Some(execution) =
-            self.state.find_mut(attacker, |it: &Execution| it.serial == context.execution)
-            && hit.grab.is_some()
-            && outcome == Outcome::Hit
-        {
-            execution.target = context.target;
+        if hit.grab.is_some() && outcome == Outcome::Hit {
+            self.retarget(attacker, context.execution, context.target);
         }
         self.run_actions(attacker, &hit.impact(outcome).actions, context);
     }
 
     /// Applies an effect with the source as it was when the hit was collected or launched.
-    fn apply_charged(&mut self, effect: EffectId, context: &Context) {
+    fn apply_captured(&mut self, effect: EffectId, context: &Context) {
         let mut spec = self.make_spec(effect, context);
         let earlier = self.catalog.effects[effect]
             .carries
@@ -211,11 +209,11 @@ impl Engine<'_> {
                 combo.juggle_spent.saturating_add(if launched { hit.juggle_cost } else { 0 });
         }
         combo.hits = combo.hits.saturating_add(1);
-        self.state.remove(victim, |it: &Combo| it.attacker == attacker);
+        self.write().remove(victim, |it: &Combo| it.attacker == attacker);
         if (running.is_some() || hit.stuns())
             && self.state.count::<Combo>(victim) < usize::from(self.catalog.limits.victims)
         {
-            self.state.push(victim, combo);
+            self.write().push(victim, combo);
         }
         let earlier = combo.moves.saturating_sub(1);
         let listed = table.get(usize::from(earlier)).or(table.last()).copied().unwrap_or(Num::ONE);
@@ -224,13 +222,13 @@ impl Engine<'_> {
         (scaling.max(hit.min_scaling), earlier, combo.hits)
     }
 
-    fn suffer_contact(&mut self, contact: &Contact) {
+    fn apply_to_victim(&mut self, contact: &Contact) {
         let (victim, outcome, combat) =
-            (contact.victim, contact.meeting.outcome, &self.catalog.combat);
+            (contact.victim, contact.defence.outcome, &self.catalog.combat);
         let hit = &combat.hits[contact.hit];
         let impact = hit.impact(outcome);
         self.freeze(victim, impact.stop);
-        self.provoke(victim, contact.context.source);
+        self.add_threat(victim, contact.context.source);
         if matches!(outcome, Outcome::Armor | Outcome::Deflect) {
             return;
         }
@@ -256,7 +254,7 @@ impl Engine<'_> {
         if hit.stuns() {
             self.interrupt(victim);
             self.stun(victim, Body::HITSTUN, contact.stun.max(1));
-            self.fell(contact, hit);
+            self.launch_or_knock_down(contact, hit);
         }
     }
 
@@ -269,14 +267,14 @@ impl Engine<'_> {
         let left =
             self.state.actor(victim).barred_until.saturating_sub(self.state.local_time(victim));
         self.bar(victim, if flags.has(Body::STRUCK) { frames.max(left) } else { frames });
-        self.switch(victim, Body::STRUCK, true);
+        self.set_flag(victim, Body::STRUCK, true);
         if kind == Body::HITSTUN || !flags.has(Body::HITSTUN) {
-            self.switch(victim, kind, true);
-            self.switch(victim, Body::BLOCKSTUN, kind == Body::BLOCKSTUN);
+            self.set_flag(victim, kind, true);
+            self.set_flag(victim, Body::BLOCKSTUN, kind == Body::BLOCKSTUN);
         }
     }
 
-    fn fell(&mut self, contact: &Contact, hit: &Hit) {
+    fn launch_or_knock_down(&mut self, contact: &Contact, hit: &Hit) {
         let victim = contact.victim;
         let Some(body) = self.reader().body(victim).copied() else { return };
         let knockdown = hit.knockdown.unwrap_or(self.catalog.combat.knockdown);
@@ -287,7 +285,7 @@ impl Engine<'_> {
             None => return self.knock_down(victim, knockdown),
         };
         self.edit_body(victim, |body| (body.velocity, body.knockdown) = (velocity, knockdown));
-        self.switch(victim, Body::LAUNCHED, true);
+        self.set_flag(victim, Body::LAUNCHED, true);
         self.bar(victim, NEVER);
     }
 }

@@ -1,21 +1,22 @@
 //! Finding bodies and walls. Of two at the same distance, the lower id comes first.
 
 use super::BODIES;
+use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Index, Slot};
 use crate::base::math::{Num, Vec3};
 use crate::base::space::Bounds;
 use crate::data::rules::Side;
-use crate::sim::gas::{Engine, Reader};
+use crate::sim::gas::Gas;
 use crate::state::Body;
 
 /// What stopped at a wall looks about from this far off it.
 const CLEARANCE: Num = Num::ratio(1, 256);
 
-impl Engine<'_> {
+impl Combat<'_> {
     pub(super) fn refresh_grid(&mut self) {
-        if !self.scratch.fray.grid.fresh && self.scratch.fray.has_bodies {
-            let state = &*self.state;
-            self.scratch.fray.grid.fill(
+        if !self.scratch.combat.grid.fresh && self.scratch.combat.has_bodies {
+            let Gas { state, scratch, .. } = &mut self.gas;
+            scratch.combat.grid.fill(
                 state
                     .on(BODIES)
                     .filter_map(|slot| Some((slot, state.first::<Body>(slot)?.position))),
@@ -24,7 +25,7 @@ impl Engine<'_> {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> CombatReader<'a> {
     /// Visits each body whose feet are inside `bounds`, seen from above, in no particular order.
     #[inline]
     pub fn search(self, bounds: &Bounds, visit: impl FnMut(Slot, &'a Body)) {
@@ -42,8 +43,8 @@ impl<'a> Reader<'a> {
         // The grid may still list an actor that has been despawned.
         let body = |slot: Slot| self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
         let visit = |slot| body(slot).into_iter().for_each(|body| visit(slot, body));
-        if self.scratch.fray.grid.fresh {
-            return self.scratch.fray.grid.search(bounds, wanted, visit);
+        if self.scratch.combat.grid.fresh {
+            return self.scratch.combat.grid.search(bounds, wanted, visit);
         }
         let is_inside = |slot| body(slot).is_some_and(|it| bounds.covers(it.position));
         self.state.on(BODIES).filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
@@ -61,7 +62,7 @@ impl<'a> Reader<'a> {
         Bounds::around(a, b, reach + self.catalog.combat.widest)
     }
 
-    pub(super) fn nearest_foe(
+    pub(super) fn nearest_enemy(
         self,
         slot: Slot,
         from: Vec3,
@@ -77,7 +78,7 @@ impl<'a> Reader<'a> {
             let found = (from.distance_squared(body.position), Some(other));
             let is_nearer =
                 if nearest.1.is_some() { found < nearest } else { found.0 <= nearest.0 };
-            if is_nearer && self.is_foe(slot, other, body) && wanted(body) {
+            if is_nearer && self.is_enemy(slot, other, body) && wanted(body) {
                 nearest = found;
             }
         });
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
             .iter()
             .filter(|wall| wall.meets(&path))
             .filter_map(|wall| wall.ray(from, direction, range));
-        walls.chain(self.host.own_wall(self, from, to)).min()
+        walls.chain(self.host.own_wall(self.0, from, to)).min()
     }
 
     /// Where the line from one point to another first meets a wall.
@@ -109,7 +110,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether walls hide both the middle and the head of a body from a point.
-    pub(super) fn shelters(self, from: Vec3, slot: Slot, body: &Body) -> bool {
+    pub(super) fn is_behind_cover(self, from: Vec3, slot: Slot, body: &Body) -> bool {
         let shape = self.cylinder(slot, body);
         [shape.centre(), shape.axis_at(Num::MAX)].into_iter().all(|to| {
             self.first_wall(from + (to - from).normalize_or_zero() * CLEARANCE, to).is_some()

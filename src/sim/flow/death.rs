@@ -1,17 +1,17 @@
 //! Death: an ability that match flow watches, from its trigger to the respawn.
 
+use super::Flow;
 use crate::base::ids::{ActorId, Serial, Slot};
 use crate::base::math::Num;
-use crate::base::refusal::Reason;
 use crate::data::catalog::Death;
 use crate::data::rules::Side;
-use crate::sim::gas::Engine;
 use crate::sim::outputs::{DeathStage, EndReason, Output};
+use crate::sim::phase::Phase;
 use crate::state::{
     Actor, ChangeRequest, Context, Execution, FEED_LENGTH, Kill, Life, Playback, Roster,
 };
 
-impl Engine<'_> {
+impl Flow<'_> {
     pub(super) fn watch_deaths(&mut self) {
         let Some(death) = &self.catalog.flow.death else { return };
         // A death starts on the next frame. Until then its actor must do nothing more, so what
@@ -21,15 +21,15 @@ impl Engine<'_> {
             if let Some(slot) =
                 self.state.slot(trigger.context.source).filter(|_| trigger.ability == death.ability)
             {
-                self.state.triggers.promote(index);
+                self.prioritize_trigger(index);
                 self.stop_acting(slot, EndReason::Replaced);
                 self.make_room_for_death(slot, death);
             }
         }
-        self.for_each_on([Roster::of::<Execution>()], |engine, slot| {
-            let dying = engine.state.find(slot, |it: &Execution| it.ability == death.ability);
+        self.for_each_on([Roster::of::<Execution>()], |flow, slot| {
+            let dying = flow.state.find(slot, |it: &Execution| it.ability == death.ability);
             if let Some(execution) = dying {
-                engine.watch_death(slot, death, &execution);
+                flow.watch_death(slot, death, &execution);
             }
         });
     }
@@ -39,14 +39,14 @@ impl Engine<'_> {
         let running = self.state.rows::<Execution>(slot);
         if running.len() >= usize::from(self.catalog.limits.executions)
             && running.iter().all(|it| it.ability != death.ability)
-            && let Some(latest) = running.last()
+            && let Some(&latest) = running.last()
         {
             self.end(slot, latest.serial, EndReason::Replaced);
         }
     }
 
     /// Whether a death will start on the next frame.
-    pub(super) fn awaits_a_death(&self) -> bool {
+    pub(super) fn has_pending_death(&self) -> bool {
         let death = self.catalog.flow.death.as_ref().map(|it| it.ability);
         self.state.triggers.all().iter().any(|it| Some(it.ability) == death)
     }
@@ -80,7 +80,8 @@ impl Engine<'_> {
         }
         self.finish_death(slot);
         if !life.flags.has(Life::SEATED) && slot.0 > self.state.header.players {
-            self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, self.state.id(slot)));
+            let actor = self.state.id(slot);
+            self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor));
         } else if self.loaded_mode().is_some_and(|it| it.respawn_time.is_some()) {
             self.take_body(slot);
         }
@@ -106,9 +107,9 @@ impl Engine<'_> {
             self.send_message(message, victim, &context, None, Num::ZERO);
         }
         if self.state.kills.len() >= FEED_LENGTH {
-            self.state.kills.remove(0);
+            self.write().kills().remove(0);
         }
-        self.state.kills.push(Kill { frame, killer, victim, spare: 0 });
+        self.write().kills().push(Kill { frame, killer, victim, spare: 0 });
         let is_enemy = |killer: &Slot| {
             self.state.actor(*killer).sees_on(Side::Enemies, self.state.actor(slot))
         };
@@ -130,8 +131,9 @@ impl Engine<'_> {
         let life = self.life(slot);
         if life.death != Serial::NONE && !life.flags.has(Life::DEATH_FINISHED) {
             self.life_mut(slot).flags.set(Life::DEATH_FINISHED, true);
+            let actor = self.state.id(slot);
             self.emit(Output::Death {
-                actor: self.state.id(slot),
+                actor,
                 killer: life.killer.some(),
                 stage: DeathStage::Finished,
             });
@@ -143,11 +145,7 @@ impl Engine<'_> {
         // A death that is about to start was the old life's.
         let (actor, ability) =
             (self.state.id(slot), self.catalog.flow.death.as_ref().map(|it| it.ability));
-        while let Some(request) =
-            self.state.triggers.take(|it| it.context.source == actor && Some(it.ability) == ability)
-        {
-            self.refuse_activation(&request, Reason::InvalidRequest.into());
-        }
+        self.withdraw_triggers(|it| it.context.source == actor && Some(it.ability) == ability);
         let life = self.life_mut(slot);
         let death = std::mem::take(&mut life.death);
         (life.killer, life.died) = (ActorId::NONE, 0);
@@ -159,7 +157,7 @@ impl Engine<'_> {
         let life = self.life(slot);
         let is_dead = life.death != Serial::NONE;
         let wait = self
-            .scoring_continues()
+            .undecided_mode()
             .and_then(|mode| mode.respawn_time)
             .filter(|_| is_dead && life.flags.has(Life::SEATED));
         let is_due = wait.is_some_and(|wait| self.state.now().saturating_sub(life.died) >= wait);

@@ -1,12 +1,13 @@
 //! Carried items, and the ability sets that match flow grants and takes back.
 
+use super::Flow;
 use crate::base::ids::{AbilitySetId, ItemId, Serial, Slot};
-use crate::sim::gas::Engine;
 use crate::sim::outputs::{Limit, Output, Warning};
 use crate::state::{Flags, Holding, SetGrant};
 
-impl Engine<'_> {
+impl Flow<'_> {
     pub fn hold_sets(&mut self, slot: Slot, sets: &[AbilitySetId], from: Flags) {
+        let actor = self.state.id(slot);
         for &set in sets {
             let held = self
                 .state
@@ -15,10 +16,10 @@ impl Engine<'_> {
                 .filter(|it| it.item.get().is_none())
                 .count();
             if held >= usize::from(self.catalog.limits.grants) {
-                return self.warn(self.state.id(slot), Warning::Full(Limit::Grants));
+                return self.warn(actor, Warning::Full(Limit::Grants));
             }
-            let receipt = self.state.actor_mut(slot).next_serial();
-            self.state.push(slot, Holding { receipt, item: None.into(), flags: from });
+            let receipt = self.next_serial(slot);
+            self.write().push(slot, Holding { receipt, item: None.into(), flags: from });
             self.grant_now(slot, set, receipt);
         }
     }
@@ -28,7 +29,7 @@ impl Engine<'_> {
         while let Some(&holding) =
             self.state.rows::<Holding>(slot).iter().rfind(|it| it.flags.has(from))
         {
-            self.state.remove(slot, |it: &Holding| *it == holding);
+            self.write().remove(slot, |it: &Holding| *it == holding);
             if let Some(grant) = self.state.find(slot, |it: &SetGrant| it.serial == holding.receipt)
             {
                 self.revoke(slot, &grant);
@@ -41,11 +42,12 @@ impl Engine<'_> {
         if self.state.find(slot, |it: &Holding| it.item.get() == Some(item)).is_none() {
             let is_first = self.state.find(slot, |it: &Holding| it.item.get().is_some()).is_none();
             let flags = Flags::default().with(Holding::WANTED, is_first);
-            self.state
+            self.write()
                 .push(slot, Holding { receipt: Serial::NONE, item: Some(item).into(), flags });
         }
         for &(tag, count) in &self.catalog.flow.items[item].stats {
-            self.set_stat(slot, tag, count.max(self.state.stat(slot, tag)));
+            let held = self.state.stat(slot, tag);
+            self.set_stat(slot, tag, count.max(held));
         }
     }
 
@@ -53,7 +55,7 @@ impl Engine<'_> {
     pub(super) fn drop_items(&mut self, slot: Slot) {
         while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(|it| it.item.get())
         {
-            self.state.remove(slot, |it: &Holding| it.item.get() == Some(item));
+            self.write().remove(slot, |it: &Holding| it.item.get() == Some(item));
             for &(tag, _) in &self.catalog.flow.items[item].stats {
                 self.set_stat(slot, tag, 0);
             }
@@ -61,8 +63,9 @@ impl Engine<'_> {
     }
 
     /// Asks for a carried item to be equipped: this one, or with `None` the next in turn.
-    pub fn want_item(&mut self, slot: Slot, item: Option<ItemId>) {
-        let rows = self.state.rows_mut::<Holding>(slot);
+    pub fn request_equip(&mut self, slot: Slot, item: Option<ItemId>) {
+        let actor = self.state.id(slot);
+        let rows = self.write().rows_mut::<Holding>(slot);
         let carried =
             rows.iter().filter_map(|it| Some((it.item.get()?, it.flags.has(Holding::EQUIPPED))));
         let next = || carried.clone().skip_while(|it| !it.1).skip(1).chain(carried.clone()).next();
@@ -74,7 +77,7 @@ impl Engine<'_> {
             Some((item, _)) => rows
                 .iter_mut()
                 .for_each(|it| it.flags.set(Holding::WANTED, it.item.get() == Some(item))),
-            None => self.warn(self.state.id(slot), Warning::InvalidRequest),
+            None => self.warn(actor, Warning::InvalidRequest),
         }
     }
 
@@ -83,7 +86,7 @@ impl Engine<'_> {
         else {
             return;
         };
-        for row in self.state.rows_mut::<Holding>(slot) {
+        for row in self.write().rows_mut::<Holding>(slot) {
             row.flags = row
                 .flags
                 .with(Holding::WANTED, false)
@@ -91,7 +94,8 @@ impl Engine<'_> {
         }
         if let Some(item) = wanted.item.get().filter(|_| !wanted.flags.has(Holding::EQUIPPED)) {
             self.release_sets(slot, Holding::FROM_ITEM);
-            self.emit(Output::Equipped { actor: self.state.id(slot), item });
+            let actor = self.state.id(slot);
+            self.emit(Output::Equipped { actor, item });
             self.hold_sets(slot, &self.catalog.flow.items[item].ability_sets, Holding::FROM_ITEM);
         }
     }

@@ -10,16 +10,61 @@ mod pawns;
 mod score;
 mod spawn;
 
+use std::ops::{Deref, DerefMut};
+
 use bytemuck::Zeroable;
 
+pub(crate) use self::modes::load_state;
+pub(crate) use self::score::match_result;
 pub use self::spawn::Spawn;
 use crate::base::ids::Slot;
 use crate::base::math::Num;
 use crate::data::catalog::FlowVerb;
-use crate::sim::gas::{Deed, Engine};
-use crate::state::{Holding, Life, Roster};
+use crate::sim::combat::Combat;
+use crate::sim::gas::ActionArgs;
+use crate::sim::phase::Phase;
+use crate::state::{Holding, Key, Life, Roster, State, Writer, owner};
 
-impl Engine<'_> {
+/// Match flow's context. It writes the match, scores, the kill feed, lives and holdings.
+pub(crate) struct Flow<'a> {
+    combat: Combat<'a>,
+    key: Key<owner::Flow>,
+}
+
+impl<'a> Deref for Flow<'a> {
+    type Target = Combat<'a>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        &self.combat
+    }
+}
+
+impl DerefMut for Flow<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.combat
+    }
+}
+
+impl Phase for Flow<'_> {
+    #[inline(always)]
+    fn state(&self) -> &State {
+        &self.state
+    }
+}
+
+impl<'a> Flow<'a> {
+    #[inline(always)]
+    pub fn new(combat: Combat<'a>, key: Key<owner::Flow>) -> Self {
+        Self { combat, key }
+    }
+
+    #[inline(always)]
+    fn write(&mut self) -> Writer<'_, owner::Flow> {
+        self.combat.state.write(self.key)
+    }
+
     /// Before requests are served: modes change and load, and the next phase is asked for.
     #[inline]
     pub fn begin_flow(&mut self) {
@@ -40,20 +85,20 @@ impl Engine<'_> {
     /// Deaths come first, so that all of a frame's kills count before the match is judged.
     fn advance_match(&mut self) {
         self.watch_deaths();
-        self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |engine, slot| {
-            if engine.state.has::<Life>(slot) {
-                engine.respawn_if_due(slot);
-                engine.advance_pawn(slot);
+        self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |flow, slot| {
+            if flow.state.has::<Life>(slot) {
+                flow.respawn_if_due(slot);
+                flow.advance_pawn(slot);
             }
-            if engine.state.has::<Holding>(slot) {
-                engine.change_item(slot);
+            if flow.state.has::<Holding>(slot) {
+                flow.change_item(slot);
             }
         });
-        self.judge_match();
+        self.decide_match();
     }
 
-    pub fn act_in_flow(&mut self, deed: &Deed<'_>, verb: &FlowVerb) {
-        let Deed { slot, context, amount, tie } = *deed;
+    pub fn act_in_flow(&mut self, args: &ActionArgs<'_>, verb: &FlowVerb) {
+        let ActionArgs { slot, context, amount, tie } = *args;
         let points = amount.unwrap_or(Num::ONE).round().to_int();
         match verb {
             FlowVerb::Spawn { kind, level, offset, at_point } => {
@@ -73,23 +118,26 @@ impl Engine<'_> {
                 self.spawn_actor(&spawn);
             }
             FlowVerb::Give(item) => self.give_item(slot, *item),
-            FlowVerb::Equip(item) => self.want_item(slot, *item),
+            FlowVerb::Equip(item) => self.request_equip(slot, *item),
             FlowVerb::AddScore => self.add_score(self.state.actor(slot).team(), points),
-            FlowVerb::ScoreBest(measure) => {
-                self.add_score(self.reader().best_team(measure), points)
-            }
-            FlowVerb::Respawn => self.life_mut(slot).flags.set(Life::RESPAWNING, true),
+            FlowVerb::ScoreBest(measure) => self.add_score(self.best_team(measure), points),
+            FlowVerb::Respawn => self.request_respawn(slot),
             FlowVerb::Revive => self.life_mut(slot).flags.set(Life::REVIVING, true),
             FlowVerb::LoadMode(mode) => self.request_mode(Some(*mode)),
         }
     }
 
+    /// The new body is given when match flow next runs.
+    pub fn request_respawn(&mut self, slot: Slot) {
+        self.life_mut(slot).flags.set(Life::RESPAWNING, true);
+    }
+
     /// The actor's record, which is made if it has none.
-    pub fn life_mut(&mut self, slot: Slot) -> &mut Life {
+    fn life_mut(&mut self, slot: Slot) -> &mut Life {
         if !self.state.has::<Life>(slot) {
-            self.state.push(slot, Life::zeroed());
+            self.write().push(slot, Life::zeroed());
         }
-        &mut self.state.rows_mut(slot)[0]
+        &mut self.write().rows_mut(slot)[0]
     }
 
     fn life(&self, slot: Slot) -> Life {

@@ -2,48 +2,34 @@
 
 use bytemuck::Zeroable;
 
+use super::Flow;
 use super::Spawn;
+use super::score::match_result;
 use crate::base::ids::{AbilityId, ActorId, Index, ModeId, Player, Slot, Team};
-use crate::base::refusal::Reason;
-use crate::data::catalog::{Mode, Tables};
-use crate::sim::gas::{Engine, Reader};
+use crate::data::catalog::Mode;
 use crate::sim::outputs::{EndReason, LoadState, Output};
 use crate::state::{ActivationRequest, Execution, Holding, Life, Match, State};
 
-/// It borrows only the catalog, so an engine can hold it while the state changes.
-fn loaded_mode<'a>(catalog: &'a Tables, state: &State) -> Option<&'a Mode> {
-    let game = state.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
-    Some(&catalog.flow.modes[game.mode.get()?])
-}
-
-impl<'a> Reader<'a> {
-    /// The mode, once it has loaded.
-    #[inline]
-    pub fn mode(self) -> Option<&'a Mode> {
-        loaded_mode(self.catalog, self.state)
-    }
-
-    pub fn load_state(self) -> LoadState {
-        match self.state.matches.first().filter(|it| it.mode.get().is_some()) {
-            None => LoadState::Unloaded,
-            Some(game) if game.flags.has(Match::LOADED) => LoadState::Loaded,
-            Some(_) => LoadState::Loading,
-        }
+pub(crate) fn load_state(state: &State) -> LoadState {
+    match state.matches.first().filter(|it| it.mode.get().is_some()) {
+        None => LoadState::Unloaded,
+        Some(game) if game.flags.has(Match::LOADED) => LoadState::Loaded,
+        Some(_) => LoadState::Loading,
     }
 }
 
-impl<'a> Engine<'a> {
+impl<'a> Flow<'a> {
     pub(super) fn loaded_mode(&self) -> Option<&'a Mode> {
-        loaded_mode(self.catalog, self.state)
+        self.state.loaded_mode(self.catalog)
     }
 
     /// The change is made as the next frame begins.
     pub fn request_mode(&mut self, mode: Option<ModeId>) {
         if self.state.matches.is_empty() {
-            self.state.matches.push(Match::zeroed());
+            self.write().matches().push(Match::zeroed());
         }
-        self.state.matches[0].next_mode = mode.into();
-        self.state.matches[0].flags.set(Match::CHANGING, true);
+        self.write().matches()[0].next_mode = mode.into();
+        self.write().matches()[0].flags.set(Match::CHANGING, true);
     }
 
     pub fn load_mode(&mut self) {
@@ -55,7 +41,7 @@ impl<'a> Engine<'a> {
                 .next_mode
                 .get()
                 .map_or(0, |mode| now.saturating_add(self.catalog.flow.modes[mode].load_time));
-            self.state.matches[0] = Match { mode: old.next_mode, loads_at, ..Match::zeroed() };
+            self.write().matches()[0] = Match { mode: old.next_mode, loads_at, ..Match::zeroed() };
             if let Some(mode) = old.mode.get() {
                 self.unload();
                 self.emit(Output::Mode { mode, state: LoadState::Unloaded });
@@ -68,8 +54,8 @@ impl<'a> Engine<'a> {
             }
         }
         let Some(game) = self
-            .state
-            .matches
+            .write()
+            .matches()
             .first_mut()
             .filter(|it| !it.flags.has(Match::LOADED) && it.loads_at <= now)
         else {
@@ -119,7 +105,7 @@ impl<'a> Engine<'a> {
                 Some(teams) => (0..teams).min_by_key(size),
                 None => (seat as u8..u8::MAX).find(|team| size(team) == 0),
             };
-            self.state.actor_mut(slot).set_team(team.map(Team));
+            self.set_team(slot, team.map(Team));
         }
         self.add_score(self.state.actor(slot).team(), 0);
         let own_pawn =
@@ -142,9 +128,9 @@ impl<'a> Engine<'a> {
             self.take_body(slot);
             self.end_death(slot);
             self.release_sets(slot, Holding::FROM_MODE);
-            self.state.clear::<Life>(slot);
+            self.write().clear::<Life>(slot);
             if life.flags.has(Life::DEALT_TEAM) {
-                self.state.actor_mut(slot).set_team(None);
+                self.set_team(slot, None);
             }
         }
         for index in (0..self.state.actors.len()).rev() {
@@ -156,15 +142,11 @@ impl<'a> Engine<'a> {
         }
         // What the old phases asked for, even as they ended, must not start one in the next mode.
         let is_phase = |it: &ActivationRequest| abilities[it.ability].phase.is_some();
-        while let Some(request) =
-            self.state.triggers.take(is_phase).or_else(|| self.state.activations.take(is_phase))
-        {
-            self.refuse_activation(&request, Reason::InvalidRequest.into());
-        }
-        while self.state.events.take(|it| it.actor == ActorId::GAME).is_some() {}
-        self.state.projectiles.clear();
-        self.state.scores.clear();
-        self.state.kills.clear();
+        self.withdraw_activations(is_phase);
+        self.withdraw_events(ActorId::GAME);
+        self.clear_projectiles();
+        self.write().scores().clear();
+        self.write().kills().clear();
     }
 
     /// Whenever no phase is running or about to, the mode's next one starts, wrapping round.
@@ -175,8 +157,11 @@ impl<'a> Engine<'a> {
         let busy = self.state.rows::<Execution>(Slot::GAME).iter().any(|it| is_phase(it.ability))
             || asked.any(|it| is_phase(it.ability));
         // A round that ended as this frame began may have scored the point that decides the match.
-        if !busy && self.reader().result().is_none() && self.teams_at_limit(mode).next().is_none() {
-            let game = &mut self.state.matches[0];
+        if !busy
+            && match_result(&self.state).is_none()
+            && self.teams_at_limit(mode).next().is_none()
+        {
+            let game = &mut self.write().matches()[0];
             let next = usize::from(game.next_phase) % mode.phases.len();
             game.next_phase = next as u16 + 1;
             self.request_activation(&ActivationRequest::new(ActorId::GAME, mode.phases[next]));

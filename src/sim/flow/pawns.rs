@@ -1,17 +1,17 @@
 //! Bodies arriving and leaving, with what their pawns bring.
 
+use super::{Flow, load_state};
 use crate::base::ids::{PawnId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
 use crate::data::catalog::Mode;
-use crate::sim::gas::Engine;
 use crate::sim::outputs::{LoadState, Output, PawnStage};
 use crate::state::{Body, Context, Holding, Life};
 
 /// A spawn point with a living body this near is taken.
-const ELBOW_ROOM: Num = Num::from_int(2);
+const SPAWN_CLEARANCE: Num = Num::from_int(2);
 
-impl Engine<'_> {
+impl Flow<'_> {
     /// A body that is already in play keeps its pawn until it respawns.
     pub fn set_pawn(&mut self, slot: Slot, pawn: PawnId) {
         let life = self.life_mut(slot);
@@ -30,7 +30,7 @@ impl Engine<'_> {
                 PawnStage::DataAvailable => {
                     life.pawn.get().is_some() || life.flags.has(Life::SEATED)
                 }
-                PawnStage::DataInitialized => self.reader().load_state() != LoadState::Loading,
+                PawnStage::DataInitialized => load_state(&self.state) != LoadState::Loading,
                 PawnStage::GameplayReady => true,
             };
             if !can_take {
@@ -41,7 +41,8 @@ impl Engine<'_> {
                 || life.flags.has(Life::SEATED)
                 || !life.flags.has(Life::OF_MODE)
             {
-                self.emit(Output::Pawn { actor: self.state.id(slot), stage });
+                let actor = self.state.id(slot);
+                self.emit(Output::Pawn { actor, stage });
             }
             match stage {
                 PawnStage::DataInitialized => self.initialize_pawn(slot, &life),
@@ -53,7 +54,7 @@ impl Engine<'_> {
 
     fn initialize_pawn(&mut self, slot: Slot, life: &Life) {
         if let Some(pawn) = life.pawn.get().map(|pawn| &self.catalog.flow.pawns[pawn]) {
-            self.edit_body(slot, |body| body.definition = pawn.body);
+            self.set_body_definition(slot, pawn.body);
             self.hold_sets(slot, &pawn.ability_sets, Holding::FROM_PAWN);
             pawn.items.iter().for_each(|&item| self.give_item(slot, item));
             self.change_item(slot);
@@ -80,7 +81,7 @@ impl Engine<'_> {
         self.release_sets(slot, Holding::FROM_PAWN);
         self.drop_items(slot);
         self.remove_body(slot);
-        self.state.rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);
+        self.write().rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);
     }
 
     /// Gives an actor a new body at a spawn point; with none in the mode, where the old one was.
@@ -119,8 +120,8 @@ impl Engine<'_> {
         let (reader, drawn) = (self.reader(), in_turn.clone().next());
         let is_free = |(position, _): &(Vec3, Angle)| {
             let mut free = true;
-            reader.search(&Bounds::around(*position, *position, ELBOW_ROOM), |_, body| {
-                free &= reader.build(body).ghost
+            reader.search(&Bounds::around(*position, *position, SPAWN_CLEARANCE), |_, body| {
+                free &= reader.definition(body).ghost
             });
             free
         };

@@ -1,10 +1,11 @@
 //! Scores, and deciding the match.
 
+use super::Flow;
 use crate::base::ids::{ActorId, Slot, Team};
 use crate::data::catalog::{Formula, Mode};
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::Call;
 use crate::sim::outputs::{MatchResult, Output};
-use crate::state::{ActivationRequest, Life, Match, Score};
+use crate::state::{ActivationRequest, Life, Match, Score, State};
 
 /// The one team with the highest value.
 fn sole_leader<T: Ord + Copy>(values: impl Iterator<Item = (Team, T)> + Clone) -> Option<Team> {
@@ -12,42 +13,35 @@ fn sole_leader<T: Ord + Copy>(values: impl Iterator<Item = (Team, T)> + Clone) -
     values.filter(|it| it.1 == best).all(|it| it.0 == team).then_some(team)
 }
 
-impl Reader<'_> {
-    /// The team of the player or bot for whom `measure` is highest, unless teams share that.
-    pub(super) fn best_team(self, measure: &Formula) -> Option<Team> {
-        let seated = self.state.slots().filter(|&slot| {
-            self.state.find(slot, |it: &Life| it.flags.has(Life::SEATED)).is_some()
-        });
-        let actors = seated.map(|slot| self.state.actor(slot));
-        sole_leader(actors.filter_map(|it| {
-            Some((it.team()?, self.evaluate(measure, &Call::about(it.id, it.level))))
+pub(crate) fn match_result(state: &State) -> Option<MatchResult> {
+    let game = state.matches.first().filter(|it| it.flags.has(Match::DECIDED))?;
+    let winner = game.winner.checked_sub(1);
+    Some(winner.map_or(MatchResult::Draw, |team| MatchResult::Won(Team(team as u8))))
+}
+
+impl<'a> Flow<'a> {
+    /// The team of the player or bot for whom `measure` is highest, or `None` if teams tie.
+    pub(super) fn best_team(&self, measure: &Formula) -> Option<Team> {
+        let reader = self.reader();
+        let seated = self.state.slots().filter(|&slot| self.life(slot).flags.has(Life::SEATED));
+        sole_leader(seated.map(|slot| self.state.actor(slot)).filter_map(|it| {
+            Some((it.team()?, reader.evaluate(measure, &Call::for_actor(it.id, it.level))))
         }))
     }
 
-    pub fn result(self) -> Option<MatchResult> {
-        let game = self.state.matches.first().filter(|it| it.flags.has(Match::DECIDED))?;
-        Some(
-            game.winner
-                .checked_sub(1)
-                .map_or(MatchResult::Draw, |team| MatchResult::Won(Team(team as u8))),
-        )
-    }
-}
-
-impl<'a> Engine<'a> {
     /// The mode, until the match is decided.
-    pub(super) fn scoring_continues(&self) -> Option<&'a Mode> {
-        self.loaded_mode().filter(|_| self.reader().result().is_none())
+    pub(super) fn undecided_mode(&self) -> Option<&'a Mode> {
+        self.loaded_mode().filter(|_| match_result(&self.state).is_none())
     }
 
     /// The mode, while kills and time count.
     pub(super) fn scoring_mode(&self) -> Option<&'a Mode> {
-        self.scoring_continues().filter(|mode| mode.scoring.matches(self.state.tags(Slot::GAME)))
+        self.undecided_mode().filter(|mode| mode.scoring.matches(self.state.tags(Slot::GAME)))
     }
 
     pub fn add_score(&mut self, team: Option<Team>, points: i32) {
-        let Some(team) = team.filter(|_| self.scoring_continues().is_some()) else { return };
-        let scores = &mut self.state.scores;
+        let Some(team) = team.filter(|_| self.undecided_mode().is_some()) else { return };
+        let scores = self.write().scores();
         let place = scores.binary_search_by_key(&team, |it| it.team).unwrap_or_else(|place| {
             scores.insert(place, Score { points: 0, team, spare: [0; 3] });
             place
@@ -64,14 +58,15 @@ impl<'a> Engine<'a> {
         self.state.scores.iter().filter(has_reached).map(|it| it.team)
     }
 
-    pub(super) fn judge_match(&mut self) {
-        let Some(mode) = self.scoring_continues() else { return };
+    pub(super) fn decide_match(&mut self) {
+        let Some(mode) = self.undecided_mode() else { return };
         let counts = self.scoring_mode().is_some();
-        let game = &mut self.state.matches[0];
+        let game = &mut self.write().matches()[0];
         game.clock = game.clock.saturating_add(counts.into());
         let clock = game.clock;
         // A lethal blow on the last frame is in time, though its kill is scored on the next.
-        let is_up = |limit| clock > limit || (clock == limit && !(counts && self.awaits_a_death()));
+        let is_up =
+            |limit| clock > limit || (clock == limit && !(counts && self.has_pending_death()));
         let winner = if self.teams_at_limit(mode).next().is_some() {
             sole_leader(self.teams_at_limit(mode).map(|team| (team, ())))
         } else if mode.time_limit.is_some_and(is_up) {
@@ -79,7 +74,7 @@ impl<'a> Engine<'a> {
         } else {
             return;
         };
-        let game = &mut self.state.matches[0];
+        let game = &mut self.write().matches()[0];
         game.flags.set(Match::DECIDED, true);
         game.winner = winner.map_or(0, |team| u16::from(team.0) + 1);
         self.emit(Output::Decided(winner.map_or(MatchResult::Draw, MatchResult::Won)));

@@ -1,8 +1,8 @@
 //! Adding actors, with their bodies and pawns.
 
+use super::Flow;
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
-use crate::sim::gas::Engine;
 
 /// A new actor. By default it has the default attributes and nothing else.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,23 +66,23 @@ impl<'a> Spawn<'a> {
     }
 }
 
-impl Engine<'_> {
+impl Flow<'_> {
     pub(crate) fn spawn_actor(&mut self, spawn: &Spawn<'_>) -> Option<Slot> {
         let slot = self.spawn(spawn.kind, spawn.level, spawn.team, spawn.tie)?;
-        self.scratch.furnishing += 1;
-        self.outfit(slot, spawn);
-        self.scratch.furnishing -= 1;
+        self.scratch.spawn_depth += 1;
+        self.initialize_spawn(slot, spawn);
+        self.scratch.spawn_depth -= 1;
         Some(slot)
     }
 
     /// Gives a new actor its body and all that its kind starts with.
-    pub(crate) fn outfit(&mut self, slot: Slot, spawn: &Spawn<'_>) {
+    pub(crate) fn initialize_spawn(&mut self, slot: Slot, spawn: &Spawn<'_>) {
         let kind = self.state.actor(slot).kind.get().map(|kind| &self.catalog.kinds[kind]);
         let embodied = kind.is_some_and(|it| it.is_embodied()) && !spawn.unready;
         if let Some((position, facing)) = spawn.place.or(embodied.then(Default::default)) {
             self.place(slot, position, facing);
         }
-        self.furnish_actor(slot, spawn.attributes);
+        self.initialize_actor(slot, spawn.attributes);
         match kind.and_then(|it| it.pawn) {
             Some(pawn) => {
                 self.set_pawn(slot, pawn);

@@ -1,6 +1,6 @@
 //! Carrying out actions: the one place where effects, abilities and timelines call each other.
 
-use super::{Call, Deed, Engine};
+use super::{ActionArgs, Call, Gas};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::data::catalog::{Action, Verb};
@@ -8,7 +8,7 @@ use crate::data::rules::Recipient;
 use crate::sim::outputs::{CueKind, EndReason, Limit, Message, Output, Warning};
 use crate::state::{ActivationRequest, ChangeRequest, Context, EffectRequest, Life};
 
-impl Engine<'_> {
+impl Gas<'_> {
     #[inline]
     pub fn run_actions(&mut self, owner: Slot, actions: &[Action], context: &Context) {
         for action in actions {
@@ -148,17 +148,17 @@ impl Engine<'_> {
             Verb::ShortenCooldown { tags, by } => self.shorten_cooldowns(slot, tags, *by),
             Verb::Despawn => self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor)),
             Verb::Custom(custom) => {
-                self.settle(context.source);
+                self.recompute(context.source);
                 let call = Call { target: actor, ..Call::of(context).with_amount(magnitude) };
                 self.host.action(self, *custom, &call);
             }
             Verb::Combat(verb) => {
-                self.host.act_in_combat(self, &Deed { slot, context, amount, tie }, *verb)
+                self.host.act_in_combat(self, &ActionArgs { slot, context, amount, tie }, *verb)
             }
             Verb::Flow(verb) => {
-                self.host.act_in_flow(self, &Deed { slot, context, amount, tie }, verb)
+                self.host.act_in_flow(self, &ActionArgs { slot, context, amount, tie }, verb)
             }
-            Verb::Own(verb) => self.steer(owner, *verb, context),
+            Verb::Own(verb) => self.run_own_action(owner, *verb, context),
         }
     }
 

@@ -1,39 +1,27 @@
 //! Actors coming and going, and the controls that act on one within the frame.
 
-use super::{Engine, MAX_CHAIN};
+use super::{Gas, MAX_CHAIN};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::sim::outputs::{EffectChange, EndReason, Limit, Output, Warning};
-use crate::state::{
-    ActiveEffect, Actor, ChangeRequest, Execution, NEVER, Playback, Roster, UserWord,
-};
+use crate::sim::phase::Phase;
+use crate::state::{ActiveEffect, Actor, ChangeRequest, Execution, NEVER, Playback, Roster};
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Takes the lowest free slot for an actor that has nothing yet.
     pub fn allocate_actor(&mut self, kind: Option<KindId>, level: Option<u16>) -> Option<Slot> {
-        let state = &mut *self.state;
-        let mut taken = state.actors.iter().skip(state.header.first_free.into());
-        let free =
-            taken.position(Actor::is_free).map(|it| it + usize::from(state.header.first_free));
-        let index = free.unwrap_or(state.actors.len());
-        if index > usize::from(self.catalog.limits.actors) {
+        let (catalog, user_words) = (self.catalog, self.host.actor_words());
+        let Some(slot) = self.write().allocate(catalog.limits.actors, user_words) else {
             self.warn(ActorId::NONE, Warning::Full(Limit::Actors));
             return None;
-        }
-        let slot = Slot::at(index);
-        state.reach(slot);
-        state.header.first_free = slot.0 + 1;
-        state.header.generation = state.header.generation.wrapping_add(1).max(1);
-        let id = ActorId { slot: slot.0, generation: state.header.generation };
-        let definition = kind.map(|kind| &self.catalog.kinds[kind]);
-        let actor = state.actor_mut(slot);
-        actor.id = id;
+        };
+        let definition = kind.map(|kind| &catalog.kinds[kind]);
+        let actor = self.write().actor_mut(slot);
         actor.kind = kind.into();
         actor.effects_due = NEVER;
         actor.level = level.or(definition.map(|it| it.level)).unwrap_or(1);
         actor.relationships = definition.and_then(|it| it.relationships).into();
-        (0..self.host.actor_words()).for_each(|_| self.state.push(slot, UserWord(0)));
-        self.emit(Output::Spawned { actor: id, kind });
+        self.emit(Output::Spawned { actor: self.state.id(slot), kind });
         Some(slot)
     }
 
@@ -46,21 +34,21 @@ impl Engine<'_> {
         tie: ExecutionHandle,
     ) -> Option<Slot> {
         // What an actor starts with can spawn another, but not without end.
-        if self.scratch.furnishing >= MAX_CHAIN
+        if self.scratch.spawn_depth >= MAX_CHAIN
             || (tie != ExecutionHandle::default() && !self.state.is_running(tie))
         {
             self.warn(tie.actor, Warning::InvalidRequest);
             return None;
         }
         let slot = self.allocate_actor(kind, level)?;
-        self.state.actor_mut(slot).tie = tie;
-        self.state.enrol(slot, Roster::HELPERS);
-        self.state.actor_mut(slot).set_team(team);
+        self.write().actor_mut(slot).tie = tie;
+        self.write().update_roster(slot, Roster::TIED);
+        self.set_team(slot, team);
         Some(slot)
     }
 
     /// Gives a new actor what its kind starts with. `starts` replace its starting values.
-    pub fn furnish_actor(&mut self, slot: Slot, starts: &[(AttributeId, Num)]) {
+    pub fn initialize_actor(&mut self, slot: Slot, starts: &[(AttributeId, Num)]) {
         let catalog = self.catalog;
         let Some(kind) = self.state.actor(slot).kind.get() else {
             return self.add_attributes(slot, &catalog.default_attributes, starts);
@@ -90,43 +78,63 @@ impl Engine<'_> {
         }
         // What is marked refers to slots, so none may be left when this one is freed. The
         // actor's own last changes are of no interest to anyone.
-        self.scratch.marked.retain(|marked| marked.0.1 != slot);
-        self.state.free(slot);
-        self.settle(actor);
+        self.scratch.dirty.retain(|dirty| dirty.0.1 != slot);
+        self.write().free(slot);
+        self.recompute(actor);
         self.emit(Output::Despawned { actor });
     }
 
     pub fn request_change(&mut self, request: ChangeRequest) {
-        let fitted = self.state.changes.push(request);
+        let fitted = self.write().changes().push(request);
         self.expect_room(fitted, request.actor, Limit::Requests);
     }
 
     pub fn serve_changes(&mut self) {
         self.serve(
-            |state| &mut state.changes,
-            |engine, request| match request.ask {
-                ChangeRequest::GRANT => engine.serve_grant(request),
-                ChangeRequest::REVOKE => engine.serve_revoke(request),
-                _ => engine
-                    .state
-                    .slot(request.actor)
-                    .into_iter()
-                    .for_each(|slot| engine.despawn(slot)),
+            |gas| gas.write().changes(),
+            |gas, request| match request.op {
+                ChangeRequest::GRANT => gas.serve_grant(request),
+                ChangeRequest::REVOKE => gas.serve_revoke(request),
+                _ => gas.state.slot(request.actor).into_iter().for_each(|slot| gas.despawn(slot)),
             },
         );
+    }
+
+    pub fn set_team(&mut self, slot: Slot, team: Option<Team>) {
+        self.write().actor_mut(slot).set_team(team);
+    }
+
+    /// Says which way is forward when the actor's stick motions are read.
+    #[inline]
+    pub fn set_faces_left(&mut self, slot: Slot, faces_left: bool) {
+        self.write().actor_mut(slot).flags.set(Actor::FACES_LEFT, faces_left);
+    }
+
+    /// A serial from the actor's own counter, so that a misprediction about one actor never
+    /// changes another's handles.
+    #[inline]
+    pub fn next_serial(&mut self, slot: Slot) -> Serial {
+        self.write().actor_mut(slot).next_serial()
     }
 
     /// Stops the actor's own clock for the next `frames`.
     pub fn freeze(&mut self, slot: Slot, frames: u32) {
         let now = self.state.now();
-        self.state.actor_mut(slot).clock.freeze(now, frames);
+        self.write().actor_mut(slot).clock.freeze(now, frames);
     }
 
     /// Refuses activations until `frames` of the actor's own time have passed, counting this
     /// one. It replaces any earlier bar.
     pub fn bar(&mut self, slot: Slot, frames: u32) {
-        self.state.actor_mut(slot).barred_until =
+        self.write().actor_mut(slot).barred_until =
             self.state.local_time(slot).saturating_add(frames);
+    }
+
+    /// Lets the actor activate abilities again at once.
+    pub fn lift_bar(&mut self, slot: Slot) {
+        let now = self.state.local_time(slot);
+        let actor = self.write().actor_mut(slot);
+        actor.barred_until = actor.barred_until.min(now);
     }
 
     /// Cancels the ability whose timeline is playing, unless it cannot be cancelled.

@@ -26,7 +26,7 @@ impl<'a> Call<'a> {
 
     /// For an actor's own attribute formulas.
     #[inline]
-    pub(crate) fn about(actor: ActorId, level: u16) -> Self {
+    pub(crate) fn for_actor(actor: ActorId, level: u16) -> Self {
         Self { source: actor, target: actor, level, amount: Num::ZERO, context: &NO_CONTEXT }
     }
 

@@ -1,6 +1,6 @@
 //! Working out formulas.
 
-use super::{Call, Engine, Reader};
+use super::{Call, Gas, Reader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Num, RandomStream};
 use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Reading, Span, Who};
@@ -107,21 +107,21 @@ fn operate(operator: Operator, left: Num, right: Num) -> Num {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     #[inline]
     pub fn evaluate(&mut self, formula: &Formula, call: &Call<'_>) -> Num {
         match formula {
             Formula::Constant(number) => *number,
             _ => {
-                self.settle(call.source);
-                let roller = self.roller(call);
+                self.recompute(call.source);
+                let roller = self.random_owner(call);
                 self.draw(roller, |reader, random| reader.compute(formula, call, random).snap())
             }
         }
     }
 
     /// Whose random stream a formula draws from: the source's, while there is one.
-    pub fn roller(&self, call: &Call<'_>) -> Slot {
+    pub fn random_owner(&self, call: &Call<'_>) -> Slot {
         self.state.slot(call.source).or(self.state.slot(call.target)).unwrap_or(Slot::GAME)
     }
 
@@ -135,7 +135,7 @@ impl Engine<'_> {
         let mut random =
             RandomStream::new(self.state.header.seed, actor.id.to_bits().into(), actor.draws);
         let drawn = draw(self.reader(), &mut random);
-        self.state.actor_mut(slot).draws = random.position();
+        self.write().actor_mut(slot).draws = random.position();
         drawn
     }
 

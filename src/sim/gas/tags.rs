@@ -1,11 +1,11 @@
 //! Counted tags and stat tags.
 
 use crate::base::ids::{Slot, TagId};
-use crate::sim::gas::Engine;
+use crate::sim::gas::Gas;
 use crate::sim::outputs::Output;
 use crate::state::{Stat, TagCount};
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Marks the attributes that follow the tags; the caller settles them.
     #[inline]
     pub fn add_tags(&mut self, slot: Slot, tags: &[TagId]) {
@@ -19,17 +19,17 @@ impl Engine<'_> {
 
     pub fn add_loose_tag(&mut self, slot: Slot, tag: TagId) {
         self.add_tag(slot, tag, 1);
-        self.settle(self.state.id(slot));
+        self.recompute(self.state.id(slot));
     }
 
     /// Takes back only what was added by hand, never what an effect or an ability grants.
     pub fn remove_loose_tag(&mut self, slot: Slot, tag: TagId) {
         self.remove_tag(slot, tag, 1);
-        self.settle(self.state.id(slot));
+        self.recompute(self.state.id(slot));
     }
 
     fn add_tag(&mut self, slot: Slot, tag: TagId, loose: u16) {
-        let rows = self.state.rows_mut::<TagCount>(slot);
+        let rows = self.write().rows_mut::<TagCount>(slot);
         let place = rows.iter().position(|row| row.tag >= tag).unwrap_or(rows.len());
         match rows.get_mut(place).filter(|row| row.tag == tag) {
             Some(row) => {
@@ -40,18 +40,18 @@ impl Engine<'_> {
             }
             None => {
                 self.before_gain_or_after_loss(slot, tag, true);
-                self.state.insert(slot, place, TagCount { tag, loose, count: 1 });
+                self.write().insert(slot, place, TagCount { tag, loose, count: 1 });
             }
         }
     }
 
     fn remove_tag(&mut self, slot: Slot, tag: TagId, loose: u16) {
         let held = |row: &TagCount| row.tag == tag && row.loose >= loose;
-        let Some(row) = self.state.find_mut(slot, held) else { return };
+        let Some(row) = self.write().find_mut(slot, held) else { return };
         row.loose -= loose;
         row.count = row.count.saturating_sub(1);
         if row.count == 0 {
-            self.state.remove(slot, |row: &TagCount| row.tag == tag);
+            self.write().remove(slot, |row: &TagCount| row.tag == tag);
             self.before_gain_or_after_loss(slot, tag, false);
         }
     }
@@ -62,7 +62,7 @@ impl Engine<'_> {
         self.emit(Output::Tag { actor: self.state.id(slot), tag, gained });
         self.mark_dependants(slot, &definition.dependants);
         if definition.gates_effects {
-            self.doubt_requirements(slot);
+            self.invalidate_requirements(slot);
         }
         for &watched in &definition.triggers {
             if !self.state.has_tag(slot, self.catalog.subtree(watched)) {
@@ -81,14 +81,14 @@ impl Engine<'_> {
         if old == new {
             return;
         }
-        self.state.remove(slot, |stat: &Stat| stat.tag == tag);
+        self.write().remove(slot, |stat: &Stat| stat.tag == tag);
         if new > 0 {
             let place = self.state.rows::<Stat>(slot).partition_point(|stat| stat.tag < tag);
-            self.state.insert(slot, place, Stat { tag, spare: 0, count: new });
+            self.write().insert(slot, place, Stat { tag, spare: 0, count: new });
         }
         let actor = self.state.id(slot);
         self.emit(Output::Stat { actor, tag, old, new });
         self.mark_dependants(slot, &self.catalog.tags[tag].dependants);
-        self.settle(actor);
+        self.recompute(actor);
     }
 }

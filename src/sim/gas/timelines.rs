@@ -11,12 +11,12 @@ use crate::data::catalog::{
     CombatVerb, FrameRange, OwnVerb, PLAY_RATES, Section, Tables, Then, Verb,
 };
 use crate::data::rules::{Contact, Signal};
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{EndReason, Output};
-use crate::state::{Execution, Flags, Grant, Playback, Struck};
+use crate::state::{Execution, Flags, Grant, Playback, Victim};
 
 /// How far root motion may carry a `hit` action from where it would be at a rate of 1.
-const STRAY: Num = Num::ratio(1, 4);
+const MAX_DRIFT: Num = Num::ratio(1, 4);
 
 impl Tables {
     #[inline]
@@ -49,7 +49,7 @@ impl Section {
                 // A named hit starts from where the body ends up.
                 Verb::Combat(CombatVerb::Hit { .. }) => {
                     let later = FrameRange { first: frame + 1, ..stretch };
-                    self.moves.root_over(later).length() > STRAY
+                    self.moves.root_over(later).length() > MAX_DRIFT
                 }
                 _ => false,
             };
@@ -58,7 +58,7 @@ impl Section {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Its first frame is played later in this frame, with the other timelines' actions.
     pub fn start_timeline(
         &mut self,
@@ -77,16 +77,14 @@ impl Engine<'_> {
             jump: section + 1,
             ..Playback::zeroed()
         };
-        self.state.push(slot, playback);
+        self.write().push(slot, playback);
         self.set_next_section(slot, execution, self.catalog.section(&playback).combo);
     }
 
     /// The section's first frame is played at the next chance, so this frame's hits still land.
     pub fn jump(&mut self, slot: Slot, execution: &Execution, section: u16) {
-        match (
-            self.state.rows_mut::<Playback>(slot).first_mut(),
-            self.catalog.abilities[execution.ability].timeline,
-        ) {
+        let timeline = self.catalog.abilities[execution.ability].timeline;
+        match (self.write().rows_mut::<Playback>(slot).first_mut(), timeline) {
             (Some(playback), _) if playback.execution == execution.serial => {
                 playback.jump = section + 1
             }
@@ -99,7 +97,7 @@ impl Engine<'_> {
         if let Some(playback) =
             self.state.find(slot, |it: &Playback| it.execution == execution.serial)
         {
-            self.state.clear::<Playback>(slot);
+            self.write().clear::<Playback>(slot);
             self.switch_windows(slot, self.catalog.section(&playback), playback.windows, false);
         }
         if !keeps_combo {
@@ -111,7 +109,7 @@ impl Engine<'_> {
         if let Some(grant) = self.state.grant(slot, |it| it.serial == execution.grant)
             && grant.next_section != next_section
         {
-            self.state.store_grant(slot, Grant { next_section, ..grant });
+            self.write().store_grant(slot, Grant { next_section, ..grant });
         }
     }
 
@@ -119,7 +117,7 @@ impl Engine<'_> {
     #[inline]
     pub fn advance_timeline(&mut self, slot: Slot) {
         let frozen = self.state.actor(slot).clock.is_frozen(self.state.now());
-        let Some(playback) = self.state.rows_mut::<Playback>(slot).first_mut() else { return };
+        let Some(playback) = self.write().rows_mut::<Playback>(slot).first_mut() else { return };
         playback.flags.set(Playback::MOVED, false);
         if frozen || playback.jump != 0 {
             return;
@@ -153,7 +151,7 @@ impl Engine<'_> {
             }
             Then::End if self.catalog.abilities[execution.ability].duration.is_some() => {
                 self.stop_timeline(slot, &execution, false);
-                self.settle(self.state.id(slot));
+                self.recompute(self.state.id(slot));
             }
             Then::End => self.end(slot, execution.serial, EndReason::Completed),
         }
@@ -193,7 +191,9 @@ impl Engine<'_> {
             flags: Flags::default(),
             ..old
         };
-        self.state.clear::<Struck>(slot);
+        if self.state.has::<Victim>(slot) {
+            self.host.reset_victims(self, slot);
+        }
         let actor = self.state.id(slot);
         self.emit(Output::Section {
             actor,
@@ -205,7 +205,7 @@ impl Engine<'_> {
         // The new windows open first, so that a tag which both sections give is never lost.
         self.move_on(slot, playback, spare);
         self.switch_windows(slot, self.catalog.section(&old), old.windows, false);
-        self.settle(actor);
+        self.recompute(actor);
     }
 
     /// How far the play rate takes a timeline on one frame.
@@ -255,7 +255,7 @@ impl Engine<'_> {
         if open != playback.windows {
             self.switch_windows(slot, section, open & !playback.windows, true);
             self.switch_windows(slot, section, playback.windows & !open, false);
-            self.settle(self.state.id(slot));
+            self.recompute(self.state.id(slot));
         }
     }
 
@@ -271,7 +271,7 @@ impl Engine<'_> {
     }
 
     fn store_playback(&mut self, slot: Slot, playback: Playback) {
-        self.state.rows_mut(slot).fill(playback);
+        self.write().rows_mut(slot).fill(playback);
     }
 }
 

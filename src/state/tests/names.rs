@@ -33,7 +33,7 @@ fn each_kind_of_field_reads_as_a_person_would_say_it() {
         (&[ValueKey::caller(CallerId(0)), ValueKey::capture(2)], "[caller.Size, capture 2]"),
         (&[ValueKey::PAID, ValueKey(11)], "[paid for a hit, key 11]"),
         (&Labelled(Flags(0b1_0101), &flags), "ready|reads_stick|bit 4"),
-        (&[Labelled(Ask(1), &asks), Labelled(Ask(7), &asks)], "[revoke, 7]"),
+        (&[Labelled(Op(1), &asks), Labelled(Op(7), &asks)], "[revoke, 7]"),
         (&[PlusOne(0), PlusOne(3)], "[none, 2]"),
     ];
     for (field, text) in cases {

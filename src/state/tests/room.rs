@@ -1,7 +1,7 @@
 //! The room that is set aside is enough for the fullest state, and no more.
 
 use super::*;
-use crate::state::grants::Terms;
+use crate::state::grants::GrantRun;
 
 const USER: UserWords = UserWords { global: 3, per_actor: 5 };
 
@@ -16,14 +16,14 @@ fn fill_every_list(state: &mut State, slot: Slot) {
     fill::<Follower>(state, slot, effects);
     fill::<KeptValue>(state, slot, 16 * (effects + executions));
     fill::<Binding>(state, slot, grants);
-    fill::<Terms>(state, slot, grants + 2);
+    fill::<GrantRun>(state, slot, grants + 2);
     fill::<SetGrant>(state, slot, grants);
     fill::<ActiveCooldown>(state, slot, grants);
     fill::<Holding>(state, slot, grants + 3);
     fill::<AttributeValue>(state, slot, 3);
     fill::<TagCount>(state, slot, 3);
     fill::<Stat>(state, slot, 3);
-    fill::<Struck>(state, slot, victims);
+    fill::<Victim>(state, slot, victims);
     fill::<Combo>(state, slot, victims);
     fill::<Press>(state, slot, 32);
     fill::<StickMove>(state, slot, 24);
@@ -40,7 +40,7 @@ fn the_fullest_state_fits_without_allocating() {
     let mut state = State::new(catalog, USER);
     let mut copy = state.snapshot(sim.layout).clone();
     let allocated = allocation_counter::measure(|| {
-        state.reach(Slot::at(slots - 1));
+        state.ensure_slot(Slot::at(slots - 1));
         state.slots().for_each(|slot| fill_every_list(&mut state, slot));
         state.projectiles.resize(256, Zeroable::zeroed());
         state.matches.resize(1, Zeroable::zeroed());
@@ -67,7 +67,7 @@ fn the_fullest_state_fits_without_allocating() {
 fn every_actor_of_a_large_match_is_found_on_its_rosters_without_allocating() {
     let catalog = Catalog::parse("limits.actors = 320").unwrap();
     let (mut state, chosen) = (State::new(&catalog.0, USER), [0, 1, 63, 64, 127, 256, 320]);
-    assert_eq!(allocation_counter::measure(|| state.reach(Slot(320))).count_total, 0);
+    assert_eq!(allocation_counter::measure(|| state.ensure_slot(Slot(320))).count_total, 0);
     let roster = Roster::of::<Life>();
     assert!(!state.any_on(roster));
     chosen.iter().for_each(|&slot| state.push(Slot(slot), Life::zeroed()));

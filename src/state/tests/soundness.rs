@@ -3,7 +3,7 @@
 use super::*;
 use crate::base::math::Vec3;
 use crate::base::pad::Buttons;
-use crate::state::grants::Terms;
+use crate::state::grants::GrantRun;
 
 struct Bench {
     sim: Simulation,
@@ -68,7 +68,7 @@ fn the_header_and_the_slots() {
     bench.allows(|it| it.header.first_free = 3);
     bench.refuses("first free slot", |it| it.header.first_free = 4);
     bench.refuses("wrong slot", |it| it.actors[3].level = 1);
-    bench.refuses("wrong slot", |it| it.reach(Slot(5)));
+    bench.refuses("wrong slot", |it| it.ensure_slot(Slot(5)));
     bench.refuses("wrong slot", |it| it.actors[4].id.slot = 3);
     bench.refuses("wrong slot", |it| it.actors[4].id.generation = 0);
     bench.refuses("wrong slot", |it| it.actors[4].set_player(Player(3)));
@@ -105,12 +105,12 @@ fn the_length_of_each_list() {
     bench.counts::<ActiveCooldown>(5, "cooldowns");
     bench.counts::<Body>(1, "bodies");
     bench.counts::<Life>(1, "lives");
-    bench.counts::<Struck>(6, "victims");
+    bench.counts::<Victim>(6, "victims");
     bench.counts::<Combo>(6, "combos");
     bench.counts::<Playback>(1, "timelines");
     bench.counts::<StickMove>(24, "stick moves");
-    bench.refuses("terms are miscounted", |it| last::<Terms>(it).grants += 1);
-    bench.refuses("terms are miscounted", |it| it.push(HERO, Terms::zeroed()));
+    bench.refuses("terms are miscounted", |it| last::<GrantRun>(it).grants += 1);
+    bench.refuses("terms are miscounted", |it| it.push(HERO, GrantRun::zeroed()));
 
     let hold = |sets, items: &'static [u16]| {
         move |state: &mut State| {
@@ -249,10 +249,10 @@ fn the_match_and_the_queues() {
     bench.refuses("names a section", |it| it.triggers.items.push(asked));
     bench.refuses("names a section", |it| it.activations.items.push(asked));
 
-    let change = |ask, set: Option<u16>, ability: Option<u16>| {
+    let change = |op, set: Option<u16>, ability: Option<u16>| {
         let (set, ability) = (set.map(AbilitySetId).into(), ability.map(AbilityId).into());
         move |it: &mut State| {
-            it.changes.items.push(ChangeRequest { ask, set, ability, ..ChangeRequest::zeroed() });
+            it.changes.items.push(ChangeRequest { op, set, ability, ..ChangeRequest::zeroed() });
         }
     };
     bench.allows(change(ChangeRequest::GRANT, Some(0), None));
@@ -262,8 +262,8 @@ fn the_match_and_the_queues() {
     bench.refuses("a set or an ability", change(ChangeRequest::GRANT, Some(0), Some(0)));
     bench.refuses("waiting change set is out", change(ChangeRequest::GRANT, Some(1), None));
 
-    let effect = |ask, effect| {
-        let request = EffectRequest { ask, effect: EffectId(effect), ..EffectRequest::zeroed() };
+    let effect = |op, effect| {
+        let request = EffectRequest { op, effect: EffectId(effect), ..EffectRequest::zeroed() };
         move |it: &mut State| it.effects.items.push(request)
     };
     bench.allows(effect(EffectRequest::APPLY, 0));

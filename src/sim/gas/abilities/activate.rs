@@ -2,13 +2,14 @@
 
 use bytemuck::Zeroable;
 
-use super::check::{Clearance, clear};
+use super::check::{Approved, approve};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::refusal::{Reason, Refusal};
 use crate::data::catalog::{Failure, FailureCause, Span, Tables};
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EndReason, Output};
+use crate::sim::phase::Phase;
 use crate::state::{ActivationRequest, Binding, Context, Execution, Grant, NEVER, Press};
 
 impl Tables {
@@ -21,27 +22,52 @@ impl Tables {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub fn request_activation(&mut self, request: &ActivationRequest) {
         let fitted = if request.flags.has(ActivationRequest::FROM_TRIGGER) {
-            self.state.triggers.push(*request)
+            self.write().triggers().push(*request)
         } else if request.flags.has(ActivationRequest::FROM_INPUT) {
-            self.state.activations.push_reserved(*request)
+            self.write().activations().push_reserved(*request)
         } else {
-            self.state.activations.push(*request)
+            self.write().activations().push(*request)
         };
         if !fitted {
             self.refuse_activation(request, Reason::Capacity.into());
         }
     }
 
+    /// Sets aside the triggers that earlier frames queued. Only those are served on this frame.
+    pub fn claim_triggers(&mut self) {
+        self.write().triggers().claim();
+    }
+
+    /// Moves the trigger at `index` in the queue ahead of all others that are waiting.
+    pub fn prioritize_trigger(&mut self, index: usize) {
+        self.write().triggers().promote(index);
+    }
+
+    /// Refuses the queued triggers that are `unwanted`.
+    pub fn withdraw_triggers(&mut self, unwanted: impl Fn(&ActivationRequest) -> bool) {
+        while let Some(request) = self.write().triggers().take(&unwanted) {
+            self.refuse_activation(&request, Reason::InvalidRequest.into());
+        }
+    }
+
+    /// Refuses the queued triggers, and then the other queued activations, that are `unwanted`.
+    pub fn withdraw_activations(&mut self, unwanted: impl Fn(&ActivationRequest) -> bool) {
+        self.withdraw_triggers(&unwanted);
+        while let Some(request) = self.write().activations().take(&unwanted) {
+            self.refuse_activation(&request, Reason::InvalidRequest.into());
+        }
+    }
+
     /// The triggers were claimed as the frame began, so those of this frame wait for the next.
     pub fn serve_activations(&mut self) {
-        let any = self.state.activations.claim();
+        let any = self.write().activations().claim();
         if self.state.triggers.claimed(0).is_some() {
             self.serve_claimed(
-                |state| &mut state.triggers,
-                |engine, request| _ = engine.activate(request),
+                |gas| gas.write().triggers(),
+                |gas, request| _ = gas.activate(request),
             );
         }
         if !any {
@@ -49,12 +75,12 @@ impl Engine<'_> {
         }
         let mut commanded = ActorId::NONE;
         self.serve_claimed(
-            |state| &mut state.activations,
-            |engine, request| {
+            |gas| gas.write().activations(),
+            |gas, request| {
                 let (actor, is_command) =
                     (request.context.source, request.flags.has(ActivationRequest::COMMAND));
                 let outranked = is_command && actor == commanded;
-                if !outranked && engine.activate(request) && is_command {
+                if !outranked && gas.activate(request) && is_command {
                     commanded = actor;
                 }
             },
@@ -62,9 +88,9 @@ impl Engine<'_> {
     }
 
     fn activate(&mut self, request: &mut ActivationRequest) -> bool {
-        match &clear(self.reader(), self.catalog, request) {
-            Ok(clearance) => {
-                self.start(clearance, request);
+        match &approve(self.reader(), self.catalog, request) {
+            Ok(approved) => {
+                self.start(approved, request);
                 true
             }
             Err(refusal) => {
@@ -90,9 +116,9 @@ impl Engine<'_> {
         }
     }
 
-    fn start(&mut self, clearance: &Clearance<'_>, request: &mut ActivationRequest) {
-        let Clearance { slot, ability, grant, .. } = *clearance;
-        let (actor, serial) = (self.state.id(slot), self.state.actor_mut(slot).next_serial());
+    fn start(&mut self, approved: &Approved<'_>, request: &mut ActivationRequest) {
+        let Approved { slot, ability, grant, .. } = *approved;
+        let (actor, serial) = (self.state.id(slot), self.next_serial(slot));
         request.context.execution = serial;
         let context = &request.context;
         self.emit(Output::Activation {
@@ -100,23 +126,23 @@ impl Engine<'_> {
             ability: grant.ability,
             result: Ok(context.execution_handle()),
         });
-        self.state.remove(slot, |press: &Press| press.buttons.intersects(request.buttons));
+        self.write().remove(slot, |press: &Press| press.buttons.intersects(request.buttons));
         if ability.commits_on_activate {
-            self.pay(slot, ability, &clearance.bill, context);
+            self.pay(slot, ability, &approved.amounts, context);
         }
 
         if self.catalog.settings.counts_chains {
-            self.extend_chain(clearance);
+            self.extend_chain(approved);
         }
 
         // Tags first, so that one shared with an ability that is ending is never missed.
         self.add_tags(slot, &ability.owned_tags);
-        while let Some((other, reason)) = self.first_displaced(clearance) {
+        while let Some((other, reason)) = self.first_displaced(approved) {
             self.end(slot, other, reason);
         }
-        self.settle(actor);
+        self.recompute(actor);
 
-        let execution = self.begin_execution(clearance, context);
+        let execution = self.begin_execution(approved, context);
         let has_room =
             self.state.count::<Execution>(slot) <= usize::from(self.catalog.limits.executions);
         if let Some(timeline) = ability.timeline {
@@ -138,29 +164,29 @@ impl Engine<'_> {
     }
 
     /// Forgets the chains of cancels that have ended, and counts this ability into its own.
-    fn extend_chain(&mut self, clearance: &Clearance<'_>) {
-        let slot = clearance.slot;
+    fn extend_chain(&mut self, approved: &Approved<'_>) {
+        let slot = approved.slot;
         for index in 0..self.state.count::<Binding>(slot) {
             let Binding { serial, ability, .. } = self.state.rows(slot)[index];
             let window = self.catalog.abilities[ability].cancel_window.as_ref();
             if let Some(window) = window.filter(|it| it.once)
                 && let Some(mut grant) = self.state.grant(slot, |it| it.serial == serial)
             {
-                let chained = serial == clearance.grant.serial
+                let chained = serial == approved.grant.serial
                     || (grant.flags.has(Grant::CHAINED) && self.state.has_tag(slot, window.during));
                 grant.flags.set(Grant::CHAINED, chained);
-                self.state.store_grant(slot, grant);
+                self.write().store_grant(slot, grant);
             }
         }
     }
 
-    fn first_displaced(&self, clearance: &Clearance<'_>) -> Option<(Serial, EndReason)> {
-        let mut running = self.state.rows::<Execution>(clearance.slot).iter();
-        running.find_map(|other| Some((other.serial, clearance.displaces(self.reader(), other)?)))
+    fn first_displaced(&self, approved: &Approved<'_>) -> Option<(Serial, EndReason)> {
+        let mut running = self.state.rows::<Execution>(approved.slot).iter();
+        running.find_map(|other| Some((other.serial, approved.displaces(self.reader(), other)?)))
     }
 
-    fn begin_execution(&mut self, clearance: &Clearance<'_>, context: &Context) -> Execution {
-        let Clearance { slot, ability, grant, .. } = *clearance;
+    fn begin_execution(&mut self, approved: &Approved<'_>, context: &Context) -> Execution {
+        let Approved { slot, ability, grant, .. } = *approved;
         let duration = ability
             .duration
             .as_ref()
@@ -182,9 +208,9 @@ impl Engine<'_> {
         if ability.commits_on_activate {
             self.mark_committed(slot, &mut execution);
         }
-        self.state.push(slot, execution);
-        self.expect_due(slot, &execution);
-        self.state.keep_values(slot, execution.serial, context.values.iter());
+        self.write().push(slot, execution);
+        self.schedule_execution(slot, &execution);
+        self.write().keep_values(slot, execution.serial, context.values.iter());
         for &cue in &ability.cues {
             self.raise_cue(cue, CueKind::Added, context.source, context, Num::ZERO);
         }

@@ -1,6 +1,6 @@
 //! Whether an ability can start. Nothing here changes the state, so "why not?" is the same code.
 
-use super::cost::Bill;
+use super::cost::CostAmounts;
 use crate::base::ids::*;
 use crate::base::math::Vec3;
 use crate::base::refusal::{Cause, Reason, Refusal};
@@ -11,17 +11,17 @@ use crate::sim::outputs::EndReason;
 use crate::state::{ActivationRequest, Actor, Binding, Context, Execution, Grant, Playback};
 
 /// An activation that has passed every check.
-pub(super) struct Clearance<'a> {
+pub(super) struct Approved<'a> {
     pub slot: Slot,
     pub grant: Grant,
     pub ability: &'a Ability,
     pub tag_rules: &'a TagRules,
     /// Whether it is cutting into another ability's cancel window.
     pub cuts_in: bool,
-    pub bill: Bill,
+    pub amounts: CostAmounts,
 }
 
-impl Clearance<'_> {
+impl Approved<'_> {
     /// How a running ability is ended by this one's start, if it is.
     pub fn displaces(&self, reader: Reader<'_>, other: &Execution) -> Option<EndReason> {
         let (ability, running) = (self.ability, &reader.catalog.abilities[other.ability]);
@@ -56,7 +56,7 @@ impl Clearance<'_> {
 
 impl Reader<'_> {
     pub fn why_not(self, mut request: ActivationRequest) -> Option<Refusal> {
-        clear(self, self.catalog, &mut request).err()
+        approve(self, self.catalog, &mut request).err()
     }
 
     /// Refuses unless the query's answer for the actor is the one `wanted`.
@@ -83,19 +83,19 @@ impl Reader<'_> {
         }
     }
 
-    fn check_running(self, clearance: &Clearance<'_>) -> Result<(), Refusal> {
-        let (slot, ability) = (clearance.slot, clearance.ability);
+    fn check_running(self, approved: &Approved<'_>) -> Result<(), Refusal> {
+        let (slot, ability) = (approved.slot, approved.ability);
         let relationships = self.state.actor(slot).relationships.get();
         let mut staying = 0;
         for other in self.state.rows::<Execution>(slot) {
-            let fate = clearance.displaces(self, other);
+            let fate = approved.displaces(self, other);
             if fate == Some(EndReason::Retriggered) {
                 continue;
             }
             let blocks = &self.catalog.abilities[other.ability].tag_rules(relationships).blocks;
             if (blocks.matches(&ability.tags[..]) && !ability.unstoppable)
                 || (ability.group != Group::Independent && other.group() == Group::Blocking)
-                || (fate.is_none() && clearance.needs_timeline_of(self, other))
+                || (fate.is_none() && approved.needs_timeline_of(self, other))
             {
                 return Err(Reason::Blocked.because(Cause::Ability(other.ability)));
             }
@@ -182,11 +182,11 @@ impl Reader<'_> {
 }
 
 /// Checks an activation in the order of [`Reason`], and fills in its context from the grant.
-pub(super) fn clear<'a>(
+pub(super) fn approve<'a>(
     reader: Reader<'_>,
     catalog: &'a Tables,
     request: &mut ActivationRequest,
-) -> Result<Clearance<'a>, Refusal> {
+) -> Result<Approved<'a>, Refusal> {
     let (state, id, flags) = (reader.state, request.ability, request.flags);
     let slot = state.slot(request.context.source).ok_or(Reason::InvalidRequest)?;
     let wanted = |it: &Binding| {
@@ -215,7 +215,7 @@ pub(super) fn clear<'a>(
         return Err(Reason::AlreadyActive.because(Cause::Ability(id)));
     }
     reader.check_cooldown(slot, ability)?;
-    let bill = reader.bill(slot, ability, &call)?;
+    let amounts = reader.cost_amounts(slot, ability, &call)?;
 
     // The press was read before this frame's triggers ran, and one of those may be a death.
     if flags.has(ActivationRequest::FROM_INPUT) {
@@ -229,8 +229,8 @@ pub(super) fn clear<'a>(
     reader.check_target_tags(ability, context.target)?;
     let cuts_in = reader.check_window(slot, ability, &grant)?;
 
-    let clearance = Clearance { slot, grant, ability, tag_rules, cuts_in, bill };
-    reader.check_running(&clearance)?;
+    let approved = Approved { slot, grant, ability, tag_rules, cuts_in, amounts };
+    reader.check_running(&approved)?;
     reader.check_cooldown_room(slot, ability)?;
     if flags.has(ActivationRequest::OVERFULL) {
         return Err(Reason::Capacity.into());
@@ -238,6 +238,6 @@ pub(super) fn clear<'a>(
     reader.check_target(ability, context, ability.commits_on_activate)?;
     match ability.checks.iter().position(|&check| !reader.host.check(reader, check, &call)) {
         Some(index) => Err(Reason::Check.because(Cause::Custom(index as u8))),
-        None => Ok(clearance),
+        None => Ok(approved),
     }
 }

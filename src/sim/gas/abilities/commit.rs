@@ -1,12 +1,13 @@
 //! Commits, channels, and costs that are paid on a hit.
 
-use super::cost::Bill;
+use super::cost::CostAmounts;
 use crate::base::ids::{ActorId, Serial, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::base::refusal::Refusal;
 use crate::data::catalog::Ability;
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
+use crate::sim::phase::Phase;
 use crate::state::{ActiveWait, CommitRequest, Context, Execution, NEVER, Running};
 
 impl Reader<'_> {
@@ -21,25 +22,25 @@ impl Reader<'_> {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub fn request_commit(&mut self, running: Running) {
-        let fitted = self.state.commits.push(CommitRequest { running, spare: 0 });
+        let fitted = self.write().commits().push(CommitRequest { running, spare: 0 });
         self.expect_room(fitted, running.handle.actor, Limit::Requests);
     }
 
     pub fn serve_commits(&mut self) {
         self.serve(
-            |state| &mut state.commits,
-            |engine, &CommitRequest { running, .. }| {
+            |gas| gas.write().commits(),
+            |gas, &CommitRequest { running, .. }| {
                 let actor = running.handle.actor;
-                let Some(slot) = engine.slot_or_warn(actor) else { return };
+                let Some(slot) = gas.slot_or_warn(actor) else { return };
                 let unpaid =
                     |it: &Execution| running.includes(it) && !it.flags.has(Execution::COMMITTED);
-                if engine.state.find(slot, unpaid).is_none() {
-                    engine.warn(actor, Warning::InvalidRequest);
+                if gas.state.find(slot, unpaid).is_none() {
+                    gas.warn(actor, Warning::InvalidRequest);
                 }
-                while let Some(execution) = engine.state.find(slot, unpaid) {
-                    engine.commit(slot, execution.serial);
+                while let Some(execution) = gas.state.find(slot, unpaid) {
+                    gas.commit(slot, execution.serial);
                 }
             },
         );
@@ -52,16 +53,16 @@ impl Engine<'_> {
             return;
         };
         let ability = &self.catalog.abilities[execution.ability];
-        self.settle(self.state.id(slot));
+        self.recompute(self.state.id(slot));
         let reader = self.reader();
         let context = reader.execution_context(slot, &execution);
         let checked = reader.check_cooldown(slot, ability).and_then(|()| {
-            let bill = reader.bill(slot, ability, &Call::of(&context))?;
+            let amounts = reader.cost_amounts(slot, ability, &Call::of(&context))?;
             reader.check_cooldown_room(slot, ability)?;
-            reader.recheck_target(ability, &context).map(|()| bill)
+            reader.recheck_target(ability, &context).map(|()| amounts)
         });
         match checked {
-            Ok(bill) => {
+            Ok(amounts) => {
                 self.emit(Output::Commit {
                     actor: context.source,
                     ability: execution.ability,
@@ -69,10 +70,10 @@ impl Engine<'_> {
                 });
                 self.mark_committed(slot, &mut execution);
                 self.store_execution(slot, &execution);
-                self.state.remove(slot, |row: &ActiveWait| {
+                self.write().remove(slot, |row: &ActiveWait| {
                     row.execution == serial && ability.waits[usize::from(row.index)].until_commit
                 });
-                self.pay(slot, ability, &bill, &context);
+                self.pay(slot, ability, &amounts, &context);
                 self.run_ability_actions(slot, serial, &ability.on_commit);
             }
             Err(refusal) => self.fail_commit(slot, &execution, refusal),
@@ -93,16 +94,22 @@ impl Engine<'_> {
             period.map_or(NEVER, |period| self.state.local_time(slot).saturating_add(period));
     }
 
-    pub(super) fn pay(&mut self, slot: Slot, ability: &Ability, bill: &Bill, context: &Context) {
+    pub(super) fn pay(
+        &mut self,
+        slot: Slot,
+        ability: &Ability,
+        amounts: &CostAmounts,
+        context: &Context,
+    ) {
         let call = Call::of(context);
         if let Some(cooldown) = &ability.cooldown {
             self.start_cooldown(slot, cooldown, &call);
         }
-        self.pay_bill(slot, ability, bill, &call);
+        self.pay_costs(slot, ability, amounts, &call);
     }
 
-    fn pay_bill(&mut self, slot: Slot, ability: &Ability, bill: &Bill, call: &Call<'_>) {
-        for (cost, &amount) in ability.costs.iter().zip(bill).filter(|(cost, _)| !cost.on_hit) {
+    fn pay_costs(&mut self, slot: Slot, ability: &Ability, amounts: &CostAmounts, call: &Call<'_>) {
+        for (cost, &amount) in ability.costs.iter().zip(amounts).filter(|(cost, _)| !cost.on_hit) {
             self.pay_cost(slot, cost, &call.with_amount(amount));
         }
     }
@@ -116,15 +123,15 @@ impl Engine<'_> {
             let ability = &self.catalog.abilities[execution.ability];
             let context = self.reader().execution_context(slot, &execution);
             let call = Call::of(&context);
-            let bill = self.reader().bill(slot, ability, &call);
-            match bill
-                .and_then(|bill| self.reader().recheck_target(ability, &context).map(|()| bill))
-            {
-                Ok(bill) => {
+            let amounts = self.reader().cost_amounts(slot, ability, &call);
+            match amounts.and_then(|amounts| {
+                self.reader().recheck_target(ability, &context).map(|()| amounts)
+            }) {
+                Ok(amounts) => {
                     self.mark_committed(slot, &mut execution);
                     execution.flags.set(Execution::PAID_FOR_HIT, false);
                     self.store_execution(slot, &execution);
-                    self.pay_bill(slot, ability, &bill, &call);
+                    self.pay_costs(slot, ability, &amounts, &call);
                     self.run_ability_actions(slot, execution.serial, &ability.on_channel);
                 }
                 Err(refusal) => self.fail_commit(slot, &execution, refusal),
@@ -141,7 +148,7 @@ impl Engine<'_> {
             return false;
         };
         let costs = self.catalog.abilities[ability].costs.iter().filter(|cost| cost.on_hit);
-        let running = self.state.find_mut(slot, |it: &Execution| it.serial == context.execution);
+        let running = self.write().find_mut(slot, |it: &Execution| it.serial == context.execution);
         let is_running = running.is_some();
         let paid = running.map_or(context.is_paid(), |execution| {
             let paid = execution.flags.has(Execution::PAID_FOR_HIT);

@@ -5,7 +5,7 @@ use crate::base::math::Num;
 use crate::base::refusal::{Cause, Reason, Refusal};
 use crate::data::catalog::{Ability, Cooldown, CooldownLength, Query};
 use crate::data::rules::Clock;
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveCooldown, Flags};
 
 impl Reader<'_> {
@@ -60,7 +60,7 @@ impl Reader<'_> {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub(super) fn start_cooldown(&mut self, slot: Slot, cooldown: &Cooldown, call: &Call<'_>) {
         let length = match &cooldown.length {
             CooldownLength::Frames(formula) => Num::from_count(self.evaluate_frames(formula, call)),
@@ -93,14 +93,15 @@ impl Engine<'_> {
                 .with(ActiveCooldown::ON_ACTOR_CLOCK, cooldown.clock == Clock::Actor),
         };
         match place {
-            Some(place) => self.state.rows_mut(slot)[place] = row,
-            None => self.state.push(slot, row),
+            Some(place) => self.write().rows_mut(slot)[place] = row,
+            None => self.write().push(slot, row),
         }
     }
 
     pub fn shorten_cooldowns(&mut self, slot: Slot, tags: &Query, by: u32) {
-        for row in self.state.rows_mut::<ActiveCooldown>(slot) {
-            if tags.matches(&self.catalog.cooldowns[row.cooldown][..]) {
+        let catalog = self.catalog;
+        for row in self.write().rows_mut::<ActiveCooldown>(slot) {
+            if tags.matches(&catalog.cooldowns[row.cooldown][..]) {
                 row.recharged -= Num::from_count(by);
             }
         }

@@ -4,27 +4,30 @@ use crate::base::ids::Slot;
 use crate::base::math::Num;
 use crate::base::refusal::{Cause, Reason, Refusal};
 use crate::data::catalog::{Ability, Cost, MAX_COSTS, Purse};
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 
 /// The amount of each of an ability's costs.
-pub(super) type Bill = [Num; MAX_COSTS];
+pub(super) type CostAmounts = [Num; MAX_COSTS];
 
 impl Reader<'_> {
     #[inline]
-    pub(super) fn bill(
+    pub(super) fn cost_amounts(
         self,
         slot: Slot,
         ability: &Ability,
         call: &Call<'_>,
-    ) -> Result<Bill, Refusal> {
-        let mut bill = Bill::default();
+    ) -> Result<CostAmounts, Refusal> {
+        let mut amounts = CostAmounts::default();
         for (index, cost) in ability.costs.iter().enumerate().take(MAX_COSTS) {
-            bill[index] = self.amount(cost, call);
+            amounts[index] = self.amount(cost, call);
             // Two costs on one purse must be affordable together.
-            let earlier =
-                ability.costs.iter().zip(&bill[..index]).filter(|(it, _)| it.purse == cost.purse);
+            let earlier = ability
+                .costs
+                .iter()
+                .zip(&amounts[..index])
+                .filter(|(it, _)| it.purse == cost.purse);
             let spent = earlier.map(|(_, amount)| *amount).sum();
-            if !self.can_afford(slot, cost, spent, &call.with_amount(bill[index])) {
+            if !self.can_afford(slot, cost, spent, &call.with_amount(amounts[index])) {
                 let cause = match cost.purse {
                     Purse::Attribute(attribute) => Cause::Attribute(attribute),
                     Purse::Stat(tag) => Cause::Stat(tag),
@@ -36,7 +39,7 @@ impl Reader<'_> {
                 });
             }
         }
-        Ok(bill)
+        Ok(amounts)
     }
 
     pub(super) fn amount(self, cost: &Cost, call: &Call<'_>) -> Num {
@@ -62,7 +65,7 @@ impl Reader<'_> {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub(super) fn pay_cost(&mut self, slot: Slot, cost: &Cost, call: &Call<'_>) {
         match cost.purse {
             Purse::Attribute(id) => {

@@ -1,61 +1,36 @@
 //! Ending an execution: exactly once, releasing all that it held and nothing else.
 
-use std::collections::VecDeque;
-
 use crate::base::ids::{ActorId, ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::Tables;
-use crate::sim::gas::{Engine, MAX_CHAIN};
+use crate::sim::gas::{Gas, MAX_CHAIN};
 use crate::sim::outputs::{CueKind, EndReason, Limit, Output, Warning};
+use crate::sim::phase::Phase;
+use crate::sim::scratch::Cleanup;
 use crate::state::{
-    ActiveEffect, ActiveWait, Binding, Context, EndRequest, Execution, Flags, Roster, Running,
-    SetGrant,
+    ActiveEffect, ActiveWait, Binding, EndRequest, Execution, Roster, Running, SetGrant,
 };
 
-/// The part of an end that reaches beyond the execution itself, and so can end others.
-#[derive(Clone, Copy)]
-struct Aftermath {
-    context: Context,
-    cancelled: bool,
-    /// The execution's, which say where its ties are.
-    flags: Flags,
-}
-
-/// The ends that are under way; none are between phases.
-pub(crate) struct Endings {
-    depth: usize,
-    put_off: VecDeque<Aftermath>,
-}
-
-impl Endings {
-    /// Nothing starts during an end, so at worst everything that is running is put off.
-    pub fn new(catalog: &Tables) -> Self {
-        let [actors, executions] =
-            [catalog.limits.actors, catalog.limits.executions].map(|it| usize::from(it) + 1);
-        Self { depth: 0, put_off: VecDeque::with_capacity(actors * executions) }
-    }
-}
-
-impl Engine<'_> {
+impl Gas<'_> {
     pub fn request_end(&mut self, running: Running, cancel: bool) {
-        let fitted = self.state.ends.push(EndRequest { running, cancel: cancel.into() });
+        let fitted = self.write().ends().push(EndRequest { running, cancel: cancel.into() });
         self.expect_room(fitted, running.handle.actor, Limit::Requests);
     }
 
     pub fn serve_ends(&mut self) {
         self.serve(
-            |state| &mut state.ends,
-            |engine, &EndRequest { running, cancel }| {
-                let Some(slot) = engine.slot_or_warn(running.handle.actor) else { return };
-                let abilities = &engine.catalog.abilities;
+            |gas| gas.write().ends(),
+            |gas, &EndRequest { running, cancel }| {
+                let Some(slot) = gas.slot_or_warn(running.handle.actor) else { return };
+                let abilities = &gas.catalog.abilities;
                 let wanted = |it: &Execution| {
                     running.includes(it)
                         && (cancel == 0 || it.is_cancellable())
                         && !abilities[it.ability].unstoppable
                 };
                 let reason = if cancel == 0 { EndReason::Completed } else { EndReason::Cancelled };
-                if !engine.end_where(slot, reason, wanted) {
-                    engine.warn(running.handle.actor, Warning::InvalidRequest);
+                if !gas.end_where(slot, reason, wanted) {
+                    gas.warn(running.handle.actor, Warning::InvalidRequest);
                 }
             },
         );
@@ -93,15 +68,15 @@ impl Engine<'_> {
         let handle = ExecutionHandle { actor: self.state.id(slot), serial };
         let (cancelled, flags) = (reason.is_cancel(), execution.flags);
         let has_ties = flags.has(Execution::HAS_TIES);
-        let has_last_words =
+        let has_end_actions =
             !(ability.on_end.is_empty() && ability.on_cancel.is_empty() && ability.cues.is_empty());
-        let context =
-            (has_ties || has_last_words).then(|| self.reader().execution_context(slot, &execution));
+        let context = (has_ties || has_end_actions)
+            .then(|| self.reader().execution_context(slot, &execution));
 
         // The row goes first, so that nothing which follows can end it a second time.
-        self.state.remove(slot, |it: &Execution| it.serial == serial);
-        self.state.remove(slot, |wait: &ActiveWait| wait.execution == serial);
-        self.state.drop_values(slot, serial);
+        self.write().remove(slot, |it: &Execution| it.serial == serial);
+        self.write().remove(slot, |wait: &ActiveWait| wait.execution == serial);
+        self.write().drop_values(slot, serial);
         self.emit(Output::Ended { execution: handle, ability: execution.ability, reason });
         if ability.timeline.is_some() {
             let keeps_combo = matches!(reason, EndReason::Retriggered | EndReason::Cancelled);
@@ -110,39 +85,39 @@ impl Engine<'_> {
         self.remove_tags(slot, &ability.owned_tags);
         self.drop_if_retired(slot, execution.grant);
         match context {
-            Some(context) => self.follow_up(&Aftermath { context, cancelled, flags }),
-            None => self.settle(handle.actor),
+            Some(context) => self.clean_up_or_defer(&Cleanup { context, cancelled, flags }),
+            None => self.recompute(handle.actor),
         }
     }
 
     /// One end can cause another, right across the match. Past a depth that any stack can take,
     /// the rest of the chain is put off until the first end has had its say.
-    fn follow_up(&mut self, aftermath: &Aftermath) {
-        if self.scratch.endings.depth == MAX_CHAIN {
-            self.scratch.endings.put_off.push_back(*aftermath);
-            return self.settle(aftermath.context.source);
+    fn clean_up_or_defer(&mut self, cleanup: &Cleanup) {
+        if self.scratch.end_depth == MAX_CHAIN {
+            self.scratch.deferred_cleanups.push_back(*cleanup);
+            return self.recompute(cleanup.context.source);
         }
-        self.scratch.endings.depth += 1;
-        self.wind_up(aftermath);
-        while self.scratch.endings.depth == 1
-            && let Some(next) = self.scratch.endings.put_off.pop_front()
+        self.scratch.end_depth += 1;
+        self.clean_up(cleanup);
+        while self.scratch.end_depth == 1
+            && let Some(next) = self.scratch.deferred_cleanups.pop_front()
         {
-            self.wind_up(&next);
+            self.clean_up(&next);
         }
-        self.scratch.endings.depth -= 1;
+        self.scratch.end_depth -= 1;
     }
 
-    fn wind_up(&mut self, &Aftermath { ref context, cancelled, flags }: &Aftermath) {
+    fn clean_up(&mut self, &Cleanup { ref context, cancelled, flags }: &Cleanup) {
         let tie = context.execution_handle();
         if flags.has(Execution::TIES_OTHERS) {
             let holders = [Roster::of::<ActiveEffect>(), Roster::of::<SetGrant>()];
-            self.for_each_on(holders, |engine, slot| engine.release_ties(slot, tie));
+            self.for_each_on(holders, |gas, slot| gas.release_ties(slot, tie));
         } else if flags.has(Execution::HAS_TIES)
             && let Some(owner) = self.state.slot(tie.actor)
         {
             self.release_ties(owner, tie);
         }
-        self.settle(context.source);
+        self.recompute(context.source);
         let Some((slot, ability)) = self.state.slot(context.source).zip(context.ability.get())
         else {
             return;
@@ -162,7 +137,7 @@ impl Engine<'_> {
         if self.state.find(slot, retired).is_some()
             && self.state.find(slot, |it: &Execution| it.grant == grant).is_none()
         {
-            self.state.remove_grant(slot, grant);
+            self.write().remove_grant(slot, grant);
         }
     }
 
@@ -170,9 +145,9 @@ impl Engine<'_> {
     /// owner alone, if that is the only `holder` there has been.
     pub fn tie_to(&mut self, handle: ExecutionHandle, holder: Option<ActorId>) -> ExecutionHandle {
         let slot = self.state.slot(handle.actor);
-        if let Some(execution) = slot
-            .and_then(|slot| self.state.find_mut(slot, |it: &Execution| it.serial == handle.serial))
-        {
+        if let Some(execution) = slot.and_then(|slot| {
+            self.write().find_mut(slot, |it: &Execution| it.serial == handle.serial)
+        }) {
             execution.flags.set(Execution::HAS_TIES, true);
             if holder != Some(handle.actor) {
                 execution.flags.set(Execution::TIES_OTHERS, true);
@@ -193,10 +168,10 @@ impl Engine<'_> {
 
     /// Despawns the actors that were tied to an execution which has ended. They are looked for,
     /// not queued, so that a full queue cannot leave one behind.
-    pub(super) fn dismiss_helpers(&mut self) {
-        self.for_each_on([Roster::HELPERS], |engine, slot| {
-            if !engine.state.is_running(engine.state.actor(slot).tie) {
-                engine.despawn(slot);
+    pub(super) fn despawn_orphans(&mut self) {
+        self.for_each_on([Roster::TIED], |gas, slot| {
+            if !gas.state.is_running(gas.state.actor(slot).tie) {
+                gas.despawn(slot);
             }
         });
     }

@@ -5,11 +5,12 @@ use bytemuck::Zeroable;
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::data::catalog::Trigger;
-use crate::sim::gas::{Engine, MAX_CHAIN};
+use crate::sim::gas::{Gas, MAX_CHAIN};
 use crate::sim::outputs::{Limit, Output};
+use crate::sim::phase::Phase;
 use crate::state::{ActivationRequest, Binding, Context, EventRequest};
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// The payload is the context's source as instigator, its target and point, and `magnitude`.
     pub fn send_event(&mut self, actor: ActorId, tag: TagId, from: &Context, magnitude: Num) {
         let mut context =
@@ -23,14 +24,19 @@ impl Engine<'_> {
             .chain(given)
             .all(|(key, value)| context.values.set(key, value));
         self.expect_room(fitted, actor, Limit::Values);
-        let fitted = self.state.events.push(EventRequest { context, actor, tag, spare: 0 });
+        let fitted = self.write().events().push(EventRequest { context, actor, tag, spare: 0 });
         self.expect_room(fitted, actor, Limit::Requests);
+    }
+
+    /// Drops the queued events that are addressed to `actor`.
+    pub fn withdraw_events(&mut self, actor: ActorId) {
+        while self.write().events().take(|it| it.actor == actor).is_some() {}
     }
 
     /// Events that waits send in answer are served too; past the chain's limit, next frame.
     pub fn serve_events(&mut self) {
         for _ in 0..MAX_CHAIN {
-            if !self.serve(|state| &mut state.events, Self::serve_event) {
+            if !self.serve(|gas| gas.write().events(), Self::serve_event) {
                 break;
             }
         }

@@ -6,18 +6,18 @@ use crate::base::ids::*;
 use crate::base::refusal::GrantRefusal;
 use crate::data::catalog::{AbilityGrant, AbilitySet, Span};
 use crate::data::rules::{Policy, Removal};
-use crate::sim::gas::Engine;
+use crate::sim::gas::Gas;
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
 use crate::state::{
     ActivationRequest, ActiveEffect, Actor, Binding, ChangeRequest, Context, Execution, Grant,
     SetGrant,
 };
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// The receipt is good from now, though the grant is made in its phase.
     pub fn request_grant(&mut self, mut request: ChangeRequest) -> Receipt {
         if let Some(slot) = self.state.slot(request.actor) {
-            request.receipt = self.state.actor_mut(slot).next_serial();
+            request.receipt = self.next_serial(slot);
         }
         self.queue_grant(request);
         Receipt { actor: request.actor, serial: request.receipt }
@@ -25,7 +25,7 @@ impl Engine<'_> {
 
     /// With no receipt in the request, the grant is for good.
     pub fn queue_grant(&mut self, request: ChangeRequest) {
-        if !self.state.changes.push(request) {
+        if !self.write().changes().push(request) {
             self.answer_grant(&request, Err(GrantRefusal::Capacity));
         }
     }
@@ -54,7 +54,7 @@ impl Engine<'_> {
         let Ok(slot) = admitted else { return };
         let ChangeRequest { receipt, source, level, tie, .. } = *request;
         if receipt != Serial::NONE {
-            self.state.push(slot, SetGrant { serial: receipt, tie, set: request.set, spare: 0 });
+            self.write().push(slot, SetGrant { serial: receipt, tie, set: request.set, spare: 0 });
         }
         if let Some(ability) = request.ability.get() {
             let grant = AbilityGrant {
@@ -123,13 +123,13 @@ impl Engine<'_> {
         if let Some(mut grant) = self.state.find_grant(slot, left_over) {
             grant.level = grant.level.max(given.level.unwrap_or(level));
             grant.flags.set(Grant::RETIRED, false);
-            return self.state.store_grant(slot, grant);
+            return self.write().store_grant(slot, grant);
         }
         if self.state.count::<Binding>(slot) >= usize::from(self.catalog.limits.grants) {
             return self.warn(actor, Warning::Full(Limit::Grants));
         }
         let mut grant = Grant {
-            serial: self.state.actor_mut(slot).next_serial(),
+            serial: self.next_serial(slot),
             giver,
             source,
             ability: given.ability,
@@ -141,7 +141,7 @@ impl Engine<'_> {
             || self.catalog.abilities[given.ability].unstoppable;
         grant.flags.set(Grant::FINISH_ON_REMOVAL, finishes);
         grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
-        self.state.add_grant(slot, grant);
+        self.write().add_grant(slot, grant);
         self.listen_for(slot, given.ability);
         if self.state.actor(slot).flags.has(Actor::READY) {
             self.start_if_on_spawn(actor, grant.ability, grant.serial);
@@ -149,7 +149,7 @@ impl Engine<'_> {
     }
 
     /// Brings what a giver has given up to date with its new source and level.
-    pub fn regrade_abilities(
+    pub fn update_granted_abilities(
         &mut self,
         slot: Slot,
         entries: &[AbilityGrant],
@@ -163,14 +163,14 @@ impl Engine<'_> {
             };
             if let Some(grant) = self.state.find_grant(slot, given) {
                 let level = entry.level.unwrap_or(level);
-                self.state.store_grant(slot, Grant { source, level, ..grant });
+                self.write().store_grant(slot, Grant { source, level, ..grant });
             }
         }
     }
 
     /// An actor takes input, and starts its `on_spawn` abilities, only while it is ready.
     pub fn set_ready(&mut self, slot: Slot, ready: bool) {
-        let actor = self.state.actor_mut(slot);
+        let actor = self.write().actor_mut(slot);
         let (id, was_ready) = (actor.id, actor.flags.has(Actor::READY));
         actor.flags.set(Actor::READY, ready);
         if ready && !was_ready {
@@ -193,13 +193,13 @@ impl Engine<'_> {
         }
     }
 
-    pub fn take_back_abilities(&mut self, slot: Slot, giver: Serial) {
+    pub fn revoke_abilities(&mut self, slot: Slot, giver: Serial) {
         let taken = |it: &Grant| {
             it.giver == giver && it.is_usable() && !it.flags.has(Grant::KEEP_ON_REMOVAL)
         };
         while let Some(mut grant) = self.state.find_grant(slot, taken) {
             grant.flags.set(Grant::RETIRED, true);
-            self.state.store_grant(slot, grant);
+            self.write().store_grant(slot, grant);
             let its_own = |it: &Execution| it.grant == grant.serial;
             if !grant.flags.has(Grant::FINISH_ON_REMOVAL)
                 && self.end_where(slot, EndReason::Revoked, its_own)
@@ -207,7 +207,7 @@ impl Engine<'_> {
                 self.hand_over_passive(slot, grant.ability);
             }
             if self.state.find(slot, its_own).is_none() {
-                self.state.remove_grant(slot, grant.serial);
+                self.write().remove_grant(slot, grant.serial);
             }
         }
     }
@@ -216,10 +216,10 @@ impl Engine<'_> {
     fn hand_over_passive(&mut self, slot: Slot, ability: AbilityId) {
         if self.catalog.abilities[ability].runs_once_at_a_time
             && self.state.actor(slot).flags.has(Actor::READY)
-            && let Some(heir) =
+            && let Some(other) =
                 self.state.find(slot, |it: &Binding| it.ability == ability && it.is_usable())
         {
-            self.start_if_on_spawn(self.state.id(slot), ability, heir.serial);
+            self.start_if_on_spawn(self.state.id(slot), ability, other.serial);
         }
     }
 
@@ -239,15 +239,15 @@ impl Engine<'_> {
     /// Takes things back in the reverse of the order given.
     pub fn revoke(&mut self, slot: Slot, grant: &SetGrant) {
         let receipt = Receipt { actor: self.state.id(slot), serial: grant.serial };
-        self.state.remove(slot, |it: &SetGrant| it.serial == grant.serial);
+        self.write().remove(slot, |it: &SetGrant| it.serial == grant.serial);
         self.emit(Output::Revoked { receipt, set: grant.set.get() });
         self.remove_effects(slot, |it| {
             it.tie == grant.serial && !it.flags.has(ActiveEffect::TIED_TO_SOURCE)
         });
-        self.take_back_abilities(slot, grant.serial);
+        self.revoke_abilities(slot, grant.serial);
         if let Some(set) = grant.set.get() {
             self.remove_attributes(slot, &self.catalog.ability_sets[set].attributes);
         }
-        self.settle(receipt.actor);
+        self.recompute(receipt.actor);
     }
 }

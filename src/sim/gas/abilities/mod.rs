@@ -10,13 +10,12 @@ mod events;
 mod grants;
 mod waits;
 
-pub(crate) use end::Endings;
-
-use crate::base::ids::Slot;
+use crate::base::ids::{ActorId, Serial, Slot};
 use crate::data::catalog::OwnVerb;
 use crate::data::rules::Group;
-use crate::sim::gas::{Engine, Reader};
+use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::{EndReason, Warning};
+use crate::sim::phase::Phase;
 use crate::state::{ActiveWait, Actor, Context, Execution, NEVER, Playback, Roster};
 
 impl Reader<'_> {
@@ -31,13 +30,13 @@ impl Reader<'_> {
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Moves timelines on, and ends the abilities whose time is up. Their helpers go with them.
     pub fn advance_abilities(&mut self) {
         let now = self.state.now();
         let has_work = |actor: &Actor| actor.abilities_due <= now || actor.has::<Playback>();
         self.for_each_where([Roster::of::<Execution>()], has_work, Self::advance_actor);
-        self.dismiss_helpers();
+        self.despawn_orphans();
     }
 
     #[inline(never)]
@@ -78,17 +77,17 @@ impl Engine<'_> {
             self.end(slot, execution.serial, EndReason::Completed);
         }
         let due = self.state.rows(slot).iter().map(Execution::due).min();
-        self.state.actor_mut(slot).abilities_due = due.unwrap_or(NEVER);
+        self.write().actor_mut(slot).abilities_due = due.unwrap_or(NEVER);
     }
 
     /// Has the actor looked at by the time that the execution falls due.
-    fn expect_due(&mut self, slot: Slot, execution: &Execution) {
-        let due = &mut self.state.actor_mut(slot).abilities_due;
+    fn schedule_execution(&mut self, slot: Slot, execution: &Execution) {
+        let due = &mut self.write().actor_mut(slot).abilities_due;
         *due = execution.due().min(*due);
     }
 
     /// Does what the context's execution asks of itself.
-    pub fn steer(&mut self, slot: Slot, verb: OwnVerb, context: &Context) {
+    pub fn run_own_action(&mut self, slot: Slot, verb: OwnVerb, context: &Context) {
         let serial = context.execution;
         let Some(mut execution) = self.state.execution(slot, serial) else { return };
         match verb {
@@ -105,7 +104,7 @@ impl Engine<'_> {
             OwnVerb::Abort => self.end(slot, serial, EndReason::Cancelled),
             OwnVerb::Jump(section) => self.jump(slot, &execution, section),
             OwnVerb::Wait(name) => self.start_waits(slot, &execution, Some(name)),
-            OwnVerb::Remember => self.state.keep_values(slot, serial, context.values.iter()),
+            OwnVerb::Remember => self.write().keep_values(slot, serial, context.values.iter()),
             OwnVerb::Group(group) => self.change_group(slot, execution, group),
             OwnVerb::Cancellable(false) if execution.group() == Group::Replaceable => {
                 self.warn(context.source, Warning::InvalidRequest);
@@ -136,12 +135,19 @@ impl Engine<'_> {
         }
     }
 
+    /// Aims a running execution at another actor, without the checks that new target data gets.
+    pub fn retarget(&mut self, slot: Slot, serial: Serial, target: ActorId) {
+        if let Some(execution) = self.write().find_mut(slot, |it: &Execution| it.serial == serial) {
+            execution.target = target;
+        }
+    }
+
     fn store_execution(&mut self, slot: Slot, execution: &Execution) {
         if let Some(stored) =
-            self.state.find_mut(slot, |it: &Execution| it.serial == execution.serial)
+            self.write().find_mut(slot, |it: &Execution| it.serial == execution.serial)
         {
             *stored = *execution;
-            self.expect_due(slot, execution);
+            self.schedule_execution(slot, execution);
         }
     }
 }

@@ -8,22 +8,23 @@ use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::data::catalog::{Until, Wait};
 use crate::data::rules::Signal;
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{Limit, Output};
+use crate::sim::phase::Phase;
 use crate::state::{
     ActiveWait, Binding, Context, Execution, Flags, NEVER, Press, Roster, SignalRequest, Values,
 };
 
-impl<'a> Engine<'a> {
+impl<'a> Gas<'a> {
     /// Starts the waits with this name, or those with none. One that is running starts again.
     pub fn start_waits(&mut self, slot: Slot, execution: &Execution, name: Option<u16>) {
         let waits = self.catalog.abilities[execution.ability].waits.iter().enumerate();
         for (index, wait) in waits.filter(|(_, wait)| wait.name == name) {
             let row = self.arm(slot, execution, index as u16, wait);
-            self.state.remove(slot, |it: &ActiveWait| {
+            self.write().remove(slot, |it: &ActiveWait| {
                 (it.execution, it.index) == (row.execution, row.index)
             });
-            self.state.push(slot, row);
+            self.write().push(slot, row);
         }
     }
 
@@ -60,7 +61,7 @@ impl<'a> Engine<'a> {
             let Some((execution, wait)) = self.wait_origin(slot, &row) else { continue };
             if let Some(due) = is_due(self, &execution, &row, wait) {
                 let spent = due && row.flags.has(ActiveWait::SPENT);
-                self.state.rows_mut::<ActiveWait>(slot)[index].flags = Flags::default()
+                self.write().rows_mut::<ActiveWait>(slot)[index].flags = Flags::default()
                     .with(ActiveWait::SPENT, spent)
                     .with(ActiveWait::DUE, due && !spent);
             }
@@ -74,7 +75,7 @@ impl<'a> Engine<'a> {
     fn fire(&mut self, slot: Slot, row: &ActiveWait) {
         let same = |it: &ActiveWait| (it.execution, it.index) == (row.execution, row.index);
         let Some((execution, wait)) = self.wait_origin(slot, row) else {
-            return self.state.remove(slot, same);
+            return self.write().remove(slot, same);
         };
         if matches!(wait.until, Until::Signal(Signal::Press | Signal::Release)) {
             let held = Num::from_count(self.state.local_time(slot).saturating_sub(row.since));
@@ -87,9 +88,9 @@ impl<'a> Engine<'a> {
             );
             let mut next = self.arm(slot, &execution, row.index, wait);
             next.flags.set(ActiveWait::SPENT, lasts);
-            self.state.find_mut(slot, same).into_iter().for_each(|it| *it = next);
+            self.write().find_mut(slot, same).into_iter().for_each(|it| *it = next);
         } else {
-            self.state.remove(slot, same);
+            self.write().remove(slot, same);
         }
         self.run_ability_actions(slot, execution.serial, &wait.actions);
     }
@@ -104,15 +105,13 @@ impl<'a> Engine<'a> {
         self.state.load_values(slot, serial, &mut values);
         let fitted = more.into_iter().all(|(key, value)| values.set(key, value));
         self.expect_room(fitted, self.state.id(slot), Limit::Values);
-        self.state.keep_values(slot, serial, values.iter());
+        self.write().keep_values(slot, serial, values.iter());
     }
 
     /// Fires the waits for delays, tags and attributes.
     pub fn check_waits(&mut self) {
-        self.for_each_on([Roster::of::<ActiveWait>()], |engine, slot| {
-            engine.wake(slot, |engine, execution, row, wait| {
-                engine.condition(slot, execution, row, wait)
-            });
+        self.for_each_on([Roster::of::<ActiveWait>()], |gas, slot| {
+            gas.wake(slot, |gas, execution, row, wait| gas.condition(slot, execution, row, wait));
         });
     }
 
@@ -138,9 +137,9 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn wake_on_event(&mut self, slot: Slot, tag: TagId, payload: &Context) {
-        self.wake(slot, |engine, execution, _, wait| {
+        self.wake(slot, |gas, execution, _, wait| {
             matches!(wait.until, Until::Event(range) if range.contains(tag)).then(|| {
-                engine.take_payload(slot, execution, payload);
+                gas.take_payload(slot, execution, payload);
                 true
             })
         });
@@ -186,10 +185,10 @@ impl<'a> Engine<'a> {
         }
         let (held, settings) = (actor.held, &self.catalog.settings);
         let pressed = actor.pressed.union(self.reader().buffered(slot));
-        self.wake(slot, |engine, execution, row, wait| {
+        self.wake(slot, |gas, execution, row, wait| {
             let Until::Signal(signal) = wait.until else { return None };
             let own_button =
-                || engine.state.find(slot, |it: &Binding| it.serial == execution.grant)?.input();
+                || gas.state.find(slot, |it: &Binding| it.serial == execution.grant)?.input();
             let buttons: Buttons = match signal {
                 Signal::Press | Signal::Release => wait.button.or_else(own_button)?.into(),
                 Signal::Confirm => settings.confirm,
@@ -199,33 +198,33 @@ impl<'a> Engine<'a> {
             if signal != Signal::Release {
                 let due = execution.started != now && pressed.intersects(buttons);
                 return due.then(|| {
-                    engine.state.remove(slot, |press: &Press| press.buttons.intersects(buttons));
+                    gas.write().remove(slot, |press: &Press| press.buttons.intersects(buttons));
                     true
                 });
             }
             // A repeating wait for a release times each hold from its own press.
             if row.flags.has(ActiveWait::SPENT) {
-                let since = engine.state.local_time(slot);
-                engine.state.find_mut(slot, |it: &ActiveWait| it == row)?.since = since;
+                let since = gas.state.local_time(slot);
+                gas.write().find_mut(slot, |it: &ActiveWait| it == row)?.since = since;
             }
             Some(!held.intersects(buttons))
         });
     }
 
     pub fn request_signal(&mut self, request: SignalRequest) {
-        let fitted = self.state.signals.push(request);
+        let fitted = self.write().signals().push(request);
         self.expect_room(fitted, request.actor, Limit::Requests);
     }
 
     pub fn serve_signals(&mut self) {
         self.serve(
-            |state| &mut state.signals,
-            |engine, request| {
-                let Some(slot) = engine.slot_or_warn(request.actor) else { return };
-                match request.ask {
-                    SignalRequest::CONFIRM => engine.wake_on_signal(slot, None, Signal::Confirm),
-                    SignalRequest::CANCEL => engine.wake_on_signal(slot, None, Signal::Cancel),
-                    _ => engine.offer_target(slot, request),
+            |gas| gas.write().signals(),
+            |gas, request| {
+                let Some(slot) = gas.slot_or_warn(request.actor) else { return };
+                match request.op {
+                    SignalRequest::CONFIRM => gas.wake_on_signal(slot, None, Signal::Confirm),
+                    SignalRequest::CANCEL => gas.wake_on_signal(slot, None, Signal::Cancel),
+                    _ => gas.offer_target(slot, request),
                 }
             },
         );
@@ -252,13 +251,12 @@ impl<'a> Engine<'a> {
             let mut context = Context { target: data.target, values: Values::zeroed(), ..old };
             let mut kept = old.values.iter().filter(|(key, _)| !ValueKey::POINT.contains(key));
             let fitted = kept.all(|(key, value)| context.values.set(key, value))
-                && (data.ask != SignalRequest::TARGET_POINT
-                    || context.values.set_point(data.point));
+                && (data.op != SignalRequest::TARGET_POINT || context.values.set_point(data.point));
             self.expect_room(fitted, context.source, Limit::Values);
             match self.reader().recheck_target(ability, &context) {
                 Ok(()) => {
                     self.store_execution(slot, &Execution { target: data.target, ..execution });
-                    self.state.keep_values(slot, last, context.values.iter());
+                    self.write().keep_values(slot, last, context.values.iter());
                     self.wake_on_signal(slot, Some(last), Signal::Target);
                 }
                 Err(refusal) => {

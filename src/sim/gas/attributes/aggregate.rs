@@ -4,12 +4,12 @@ use crate::base::ids::{AttributeId, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::Modifier;
 use crate::data::rules::Operation;
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, HeldModifier};
 
 /// `((base + add) × multiply ÷ divide × compound) + add_final`, or the latest override.
 #[derive(Clone, Copy)]
-struct Terms {
+struct Aggregator {
     add: Num,
     multiply: Num,
     divide: Num,
@@ -18,7 +18,7 @@ struct Terms {
     overridden: Option<Num>,
 }
 
-impl Terms {
+impl Aggregator {
     const NEUTRAL: Self = Self {
         add: Num::ZERO,
         multiply: Num::ONE,
@@ -28,7 +28,7 @@ impl Terms {
         overridden: None,
     };
 
-    fn with(mut self, Term { op, value, stacks }: Term) -> Self {
+    fn with(mut self, AppliedModifier { op, value, stacks }: AppliedModifier) -> Self {
         let copies = Num::from(stacks);
         match op {
             Operation::Add => self.add += value * copies,
@@ -54,13 +54,13 @@ impl Terms {
 }
 
 #[derive(Clone, Copy)]
-struct Term {
+struct AppliedModifier {
     op: Operation,
     value: Num,
     stacks: u16,
 }
 
-impl Term {
+impl AppliedModifier {
     fn is_penalty(self) -> bool {
         match self.op {
             Operation::Add | Operation::AddFinal => self.value < Num::ZERO,
@@ -86,14 +86,14 @@ impl<'a> Reader<'a> {
         effect.is_in_force() && modifier.target_requires.matches(self.state.tags(slot))
     }
 
-    fn term(self, slot: Slot, held: &HeldModifier) -> Option<Term> {
+    fn applied(self, slot: Slot, held: &HeldModifier) -> Option<AppliedModifier> {
         let (effect, modifier) = self.modifier_origin(slot, held)?;
-        let term = Term { op: modifier.op, value: held.value, stacks: effect.stacks };
-        self.modifier_counts(slot, &effect, modifier).then_some(term)
+        let applied = AppliedModifier { op: modifier.op, value: held.value, stacks: effect.stacks };
+        self.modifier_counts(slot, &effect, modifier).then_some(applied)
     }
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// The current value before its bounds.
     #[inline]
     pub(super) fn aggregate(&mut self, slot: Slot, attribute: AttributeId, base: Num) -> Num {
@@ -112,15 +112,18 @@ impl Engine<'_> {
             .rows::<HeldModifier>(slot)
             .iter()
             .filter(|held| held.attribute == attribute);
-        let terms = held.filter_map(|held| reader.term(slot, held));
+        let modifiers = held.filter_map(|held| reader.applied(slot, held));
         if !self.catalog.attributes[attribute].strongest_penalty_only {
-            return terms.fold(Terms::NEUTRAL, Terms::with).result(base);
+            return modifiers.fold(Aggregator::NEUTRAL, Aggregator::with).result(base);
         }
         // The strongest penalty is the one that leaves the least, whatever its operation.
-        let bonuses =
-            terms.clone().filter(|term| !term.is_penalty()).fold(Terms::NEUTRAL, Terms::with);
-        let penalised =
-            terms.filter(|term| term.is_penalty()).map(|term| bonuses.with(term).result(base));
+        let bonuses = modifiers
+            .clone()
+            .filter(|applied| !applied.is_penalty())
+            .fold(Aggregator::NEUTRAL, Aggregator::with);
+        let penalised = modifiers
+            .filter(|applied| applied.is_penalty())
+            .map(|applied| bonuses.with(applied).result(base));
         penalised.min().unwrap_or_else(|| bonuses.result(base))
     }
 
@@ -142,7 +145,7 @@ impl Engine<'_> {
             {
                 let value = reader
                     .evaluate(&modifier.value, &Call::of(&reader.effect_context(slot, &effect)));
-                self.state.rows_mut::<HeldModifier>(slot)[index].value = value;
+                self.write().rows_mut::<HeldModifier>(slot)[index].value = value;
             }
         }
     }

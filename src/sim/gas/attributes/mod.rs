@@ -1,6 +1,6 @@
 //! Attributes: keeping current values right as what they depend on changes.
 //!
-//! A change marks its dependants, and [`settle`](Engine::settle) recomputes them in order of
+//! A change marks its dependants, and [`recompute`](Gas::recompute) recomputes them in order of
 //! rank. Every request settles before it returns, so nothing reads a stale value, and a bound
 //! that two changes move is never seen half-way.
 
@@ -12,7 +12,7 @@ use std::cmp::Reverse;
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::data::catalog::{Attribute, Dependants, Formula, Quantity, Reading, Start, Who};
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::Output;
 use crate::state::{AttributeValue, Context, Flags, Follower};
 
@@ -45,24 +45,24 @@ impl Reader<'_> {
                 who: Who::Source | Who::Target,
                 what: Quantity::Current(id),
             }) => self.state.current(slot, id).snap(),
-            _ => self.evaluate_about(slot, formula),
+            _ => self.evaluate_for_actor(slot, formula),
         }
     }
 
     #[inline(never)]
-    fn evaluate_about(self, slot: Slot, formula: &Formula) -> Num {
+    fn evaluate_for_actor(self, slot: Slot, formula: &Formula) -> Num {
         let actor = self.state.actor(slot);
-        self.evaluate(formula, &Call::about(actor.id, actor.level))
+        self.evaluate(formula, &Call::for_actor(actor.id, actor.level))
     }
 }
 
-impl Engine<'_> {
-    pub fn mark(&mut self, slot: Slot, attribute: AttributeId) {
+impl Gas<'_> {
+    pub fn mark_dirty(&mut self, slot: Slot, attribute: AttributeId) {
         let Ok(place) = self.state.attribute_place(slot, attribute) else { return };
-        let row = &mut self.state.rows_mut::<AttributeValue>(slot)[place];
+        let row = &mut self.write().rows_mut::<AttributeValue>(slot)[place];
         if !row.flags.has(AttributeValue::MARKED) {
             row.flags.set(AttributeValue::MARKED, true);
-            self.scratch.marked.push(Reverse((
+            self.scratch.dirty.push(Reverse((
                 self.catalog.attributes[attribute].rank,
                 slot,
                 attribute,
@@ -78,45 +78,48 @@ impl Engine<'_> {
     }
 
     fn mark_each(&mut self, slot: Slot, dependants: &Dependants) {
-        dependants.same_actor.iter().for_each(|&attribute| self.mark(slot, attribute));
+        dependants.same_actor.iter().for_each(|&attribute| self.mark_dirty(slot, attribute));
         if dependants.followers.is_empty() {
             return;
         }
         for index in 0..self.state.count::<Follower>(slot) {
             let follower = self.state.row::<Follower>(slot, index);
             if let Some(follower) = follower.and_then(|it| self.state.slot(it.actor)) {
-                dependants.followers.iter().for_each(|&attribute| self.mark(follower, attribute));
+                dependants
+                    .followers
+                    .iter()
+                    .for_each(|&attribute| self.mark_dirty(follower, attribute));
             }
         }
     }
 
     /// Recomputes all that is marked. The changes are reported as `instigator`'s.
     #[inline(always)]
-    pub fn settle(&mut self, instigator: ActorId) {
-        if !self.scratch.marked.is_empty() {
-            self.refresh_marked(Some(instigator));
+    pub fn recompute(&mut self, instigator: ActorId) {
+        if !self.scratch.dirty.is_empty() {
+            self.recompute_dirty(Some(instigator));
         }
     }
 
-    /// As [`settle`](Self::settle), for changes that time or a requirement brought about.
+    /// As [`recompute`](Self::recompute), for changes that time or a requirement brought about.
     #[inline(always)]
-    pub fn settle_each_as_its_own(&mut self) {
-        if !self.scratch.marked.is_empty() {
-            self.refresh_marked(None);
+    pub fn recompute_unattributed(&mut self) {
+        if !self.scratch.dirty.is_empty() {
+            self.recompute_dirty(None);
         }
     }
 
-    fn refresh_marked(&mut self, instigator: Option<ActorId>) {
-        while let Some(Reverse((_, slot, attribute))) = self.scratch.marked.pop() {
+    fn recompute_dirty(&mut self, instigator: Option<ActorId>) {
+        while let Some(Reverse((_, slot, attribute))) = self.scratch.dirty.pop() {
             self.refresh(slot, attribute, None, Some(instigator.unwrap_or(self.state.id(slot))));
         }
     }
 
     /// Sets a base value, within its bounds, and brings all that follows it up to date.
     pub fn set_base(&mut self, slot: Slot, attribute: AttributeId, base: Num, instigator: ActorId) {
-        self.settle(instigator);
+        self.recompute(instigator);
         self.refresh(slot, attribute, Some(base), Some(instigator));
-        self.settle(instigator);
+        self.recompute(instigator);
     }
 
     /// Without an instigator this is the attribute's start, which is not reported as a change.
@@ -131,7 +134,7 @@ impl Engine<'_> {
         let attribute = &self.catalog.attributes[id];
         let (min, max) = self.reader().bounds(slot, attribute);
         let derived = attribute.derived.as_ref().map(|it| self.reader().own_formula(slot, it));
-        let row = &mut self.state.rows_mut::<AttributeValue>(slot)[place];
+        let row = &mut self.write().rows_mut::<AttributeValue>(slot)[place];
         let old = *row;
         let base = derived.or(new_base).unwrap_or(old.base).snap().clamp(min, max);
         row.base = base;
@@ -141,7 +144,7 @@ impl Engine<'_> {
             .on_empty
             .filter(|_| current <= if attribute.min.is_some() { min } else { Num::ZERO });
         let full = attribute.on_full.filter(|_| current >= max);
-        let row = &mut self.state.rows_mut::<AttributeValue>(slot)[place];
+        let row = &mut self.write().rows_mut::<AttributeValue>(slot)[place];
         row.current = current;
         row.flags = Flags::default()
             .with(AttributeValue::EMPTY, empty.is_some())
@@ -184,7 +187,7 @@ impl Engine<'_> {
         for &attribute in ids {
             let place = match self.state.attribute_place(slot, attribute) {
                 Ok(place) => {
-                    let grants = &mut self.state.rows_mut::<AttributeValue>(slot)[place].grants;
+                    let grants = &mut self.write().rows_mut::<AttributeValue>(slot)[place].grants;
                     *grants = grants.saturating_add(1);
                     continue;
                 }
@@ -199,15 +202,15 @@ impl Engine<'_> {
                 flags: Flags::default(),
                 grants: 1,
             };
-            self.state.insert(slot, place, row);
+            self.write().insert(slot, place, row);
             self.refresh(slot, attribute, Some(base), None);
-            self.settle(actor);
+            self.recompute(actor);
         }
     }
 
     fn starting_value(&mut self, slot: Slot, attribute: AttributeId) -> Num {
         let (catalog, actor) = (self.catalog, self.state.actor(slot));
-        let call = Call::about(actor.id, actor.level);
+        let call = Call::for_actor(actor.id, actor.level);
         let starts = actor.kind.get().map_or(&[][..], |kind| &catalog.kinds[kind].starts);
         match starts.iter().find(|it| it.0 == attribute).map(|it| &it.1) {
             Some(Start::ByLevel(curve)) => curve.at(actor.level.into()),
@@ -218,18 +221,18 @@ impl Engine<'_> {
 
     /// An attribute goes when the last grant of its set does.
     pub fn remove_attributes(&mut self, slot: Slot, ids: &[AttributeId]) {
-        self.settle(self.state.id(slot));
+        self.recompute(self.state.id(slot));
         for &attribute in ids {
             if let Some(row) =
-                self.state.find_mut(slot, |row: &AttributeValue| row.attribute == attribute)
+                self.write().find_mut(slot, |row: &AttributeValue| row.attribute == attribute)
             {
                 row.grants = row.grants.saturating_sub(1);
             }
         }
-        self.state.remove(slot, |row: &AttributeValue| row.grants == 0);
+        self.write().remove(slot, |row: &AttributeValue| row.grants == 0);
         for &attribute in ids {
             self.mark_dependants(slot, &self.catalog.attributes[attribute].dependants);
         }
-        self.settle(self.state.id(slot));
+        self.recompute(self.state.id(slot));
     }
 }

@@ -4,10 +4,10 @@ use crate::base::ids::{AttributeId, EffectId, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::Meta;
 use crate::data::rules::Operation;
-use crate::sim::gas::Engine;
+use crate::sim::gas::Gas;
 use crate::state::Context;
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Applies one modifier of an instant or periodic effect, once for each stack.
     pub fn modify_base(
         &mut self,
@@ -26,13 +26,13 @@ impl Engine<'_> {
             Operation::Override => value,
         };
         match &self.catalog.attributes[attribute].meta {
-            Some(meta) => self.pass_on(slot, meta, result.snap(), effect, context),
+            Some(meta) => self.apply_meta(slot, meta, result.snap(), effect, context),
             None => self.set_base(slot, attribute, result, context.source),
         }
     }
 
     /// Each attribute takes what it has room for, and the last takes the rest.
-    fn pass_on(
+    fn apply_meta(
         &mut self,
         slot: Slot,
         meta: &Meta,

@@ -5,7 +5,7 @@ use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
 use crate::data::catalog::{Effect, Span, Stacking};
 use crate::data::rules::StackBy;
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, Binding, EffectRequest};
 
 pub(super) enum Landing<'a> {
@@ -14,7 +14,7 @@ pub(super) enum Landing<'a> {
     OnStack(ActiveEffect, &'a Stacking),
 }
 
-impl<'a> Engine<'a> {
+impl<'a> Gas<'a> {
     /// Changes nothing but the random stream, and that only once all else has passed.
     pub(super) fn admit(
         &mut self,
@@ -36,7 +36,7 @@ impl<'a> Engine<'a> {
         };
         if let Some(chance) = &effect.chance {
             let chance = self.evaluate(chance, &call);
-            if !self.draw(self.roller(&call), |_, random| random.chance(chance)) {
+            if !self.draw(self.random_owner(&call), |_, random| random.chance(chance)) {
                 return Err(EffectRefusal::Chance);
             }
         }

@@ -3,11 +3,11 @@
 use crate::base::ids::{EffectId, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::{MAX_MODIFIERS, Modifier};
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::CueKind;
 use crate::state::Context;
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// The cues' magnitude is that of the first modifier, or else of the first execution.
     pub(super) fn execute(&mut self, slot: Slot, id: EffectId, context: &Context, stacks: u16) {
         let effect = &self.catalog.effects[id];

@@ -8,11 +8,11 @@ use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
 use crate::data::catalog::{Effect, Query, Stacking};
 use crate::data::rules::Refresh;
-use crate::sim::gas::{Call, Engine};
+use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EffectChange, Output, Warning};
 use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Gives exactly one result, ahead of the outputs of all that follows from it.
     pub fn apply_effect(&mut self, request: &EffectRequest) {
         let Some(slot) = self.state.slot(request.context.target) else {
@@ -27,7 +27,7 @@ impl Engine<'_> {
         };
         let serial = match landing {
             Landing::Instant => {
-                self.announce(&spec, Serial::NONE);
+                self.report_applied(&spec, Serial::NONE);
                 self.execute(slot, spec.effect, context, 1);
                 Serial::NONE
             }
@@ -46,11 +46,11 @@ impl Engine<'_> {
                 it.serial != serial && effect.removes.matches(&effects[it.effect].identity[..])
             });
         }
-        self.settle(context.source);
+        self.recompute(context.source);
         self.run_actions(slot, &effect.on_apply, context);
     }
 
-    fn announce(&mut self, spec: &EffectRequest, serial: Serial) {
+    fn report_applied(&mut self, spec: &EffectRequest, serial: Serial) {
         let (target, source) = (spec.context.target, spec.context.source);
         let handle = (serial != Serial::NONE).then_some(EffectHandle { actor: target, serial });
         self.emit(Output::Effect { target, source, effect: spec.effect, result: Ok(handle) });
@@ -62,8 +62,8 @@ impl Engine<'_> {
     }
 
     fn land_new(&mut self, slot: Slot, effect: &Effect, spec: &EffectRequest) -> Serial {
-        let serial = self.state.actor_mut(slot).next_serial();
-        self.announce(spec, serial);
+        let serial = self.next_serial(slot);
+        self.report_applied(spec, serial);
         let (tie, to_source) = tie_of(spec);
         let mut row =
             ActiveEffect { serial, tie, effect: spec.effect, stacks: 1, ..ActiveEffect::zeroed() };
@@ -72,10 +72,10 @@ impl Engine<'_> {
         self.adopt_spec(slot, &mut row, &spec.context);
         row.ends = now.saturating_add(row.duration);
         row.next_run = first_run(effect, now);
-        self.state.push(slot, row);
+        self.write().push(slot, row);
         self.schedule(slot, &row);
         if effect.ongoing_requires.matches(self.state.tags(slot)) {
-            self.enter_force(slot, serial);
+            self.enable_effect(slot, serial);
         } else {
             self.report(slot, &row, EffectChange::Inhibited);
         }
@@ -99,7 +99,7 @@ impl Engine<'_> {
         }
         if stacking.clear_on_overflow {
             self.remove_effects(slot, |it| it.serial == stack.serial);
-            self.settle(spec.context.source);
+            self.recompute(spec.context.source);
         }
         !stacking.deny_overflow
     }
@@ -113,7 +113,7 @@ impl Engine<'_> {
         spec: &EffectRequest,
     ) {
         let effect = &self.catalog.effects[spec.effect];
-        self.announce(spec, stack.serial);
+        self.report_applied(spec, stack.serial);
         let before = stack;
         self.forget_spec(slot, &stack);
         self.adopt_spec(slot, &mut stack, &spec.context);
@@ -122,7 +122,7 @@ impl Engine<'_> {
             self.raise_lasting_cues(slot, &before, CueKind::Removed);
             self.raise_lasting_cues(slot, &stack, CueKind::Added);
         }
-        self.regrade_abilities(
+        self.update_granted_abilities(
             slot,
             &effect.grants_abilities,
             stack.serial,
@@ -156,7 +156,7 @@ impl Engine<'_> {
         if effect.reads_values_later {
             let values = context.values.iter();
             let carried = values.filter(|(key, _)| key.is_given() || effect.carries.contains(key));
-            self.state.keep_values(slot, row.serial, carried);
+            self.write().keep_values(slot, row.serial, carried);
         }
         if !effect.holds_modifiers() {
             return;
@@ -174,7 +174,7 @@ impl Engine<'_> {
                     attribute: modifier.attribute,
                     index: index as u16,
                 };
-                self.state.push(slot, held);
+                self.write().push(slot, held);
             }
         }
         self.follow_source(slot, row, 1);

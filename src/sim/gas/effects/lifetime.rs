@@ -7,18 +7,19 @@ use crate::base::ids::{EffectHandle, Serial, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::Effect;
 use crate::data::rules::Clock;
-use crate::sim::gas::Engine;
+use crate::sim::gas::Gas;
 use crate::sim::outputs::{CueKind, EffectChange, Output};
 use crate::state::{ActiveEffect, Context, Follower, HeldModifier, Roster};
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub(super) fn report(&mut self, slot: Slot, row: &ActiveEffect, change: EffectChange) {
         let handle = EffectHandle { actor: self.state.id(slot), serial: row.serial };
         self.emit(Output::EffectChanged { handle, effect: row.effect, change });
     }
 
     pub(super) fn store_effect(&mut self, slot: Slot, row: &ActiveEffect) {
-        if let Some(stored) = self.state.find_mut(slot, |it: &ActiveEffect| it.serial == row.serial)
+        if let Some(stored) =
+            self.write().find_mut(slot, |it: &ActiveEffect| it.serial == row.serial)
         {
             *stored = *row;
         }
@@ -28,10 +29,10 @@ impl Engine<'_> {
     /// Makes sure that the actor is looked at when the effect next runs or ends.
     pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
         let due = self.due_frame(slot, row);
-        let actor = self.state.actor_mut(slot);
+        let actor = self.write().actor_mut(slot);
         if due < actor.effects_due {
             actor.effects_due = due;
-            self.state.enrol(slot, Roster::SCHEDULED);
+            self.write().update_roster(slot, Roster::SCHEDULED);
         }
     }
 
@@ -50,7 +51,7 @@ impl Engine<'_> {
 
     pub(super) fn mark_modified(&mut self, slot: Slot, effect: &Effect) {
         if effect.holds_modifiers() {
-            effect.modifiers.iter().for_each(|modifier| self.mark(slot, modifier.attribute));
+            effect.modifiers.iter().for_each(|modifier| self.mark_dirty(slot, modifier.attribute));
         }
     }
 
@@ -59,27 +60,28 @@ impl Engine<'_> {
         let follows = self.catalog.effects[row.effect].modifiers.iter().any(|it| it.follows_source);
         let Some(source) = self.state.slot(row.source).filter(|_| follows) else { return };
         let actor = self.state.id(slot);
-        match self.state.find_mut(source, |it: &Follower| it.actor == actor) {
+        match self.write().find_mut(source, |it: &Follower| it.actor == actor) {
             Some(follower) => follower.effects = follower.effects.saturating_add_signed(change),
             None => {
-                self.state.push(source, Follower { actor, effects: change.max(0).unsigned_abs() })
+                self.write().push(source, Follower { actor, effects: change.max(0).unsigned_abs() })
             }
         }
-        self.state.remove(source, |it: &Follower| it.effects == 0);
+        self.write().remove(source, |it: &Follower| it.effects == 0);
     }
 
     pub(super) fn forget_spec(&mut self, slot: Slot, row: &ActiveEffect) {
-        self.state.remove(slot, |held: &HeldModifier| held.effect == row.serial);
-        self.state.drop_values(slot, row.serial);
+        self.write().remove(slot, |held: &HeldModifier| held.effect == row.serial);
+        self.write().drop_values(slot, row.serial);
         self.follow_source(slot, row, -1);
     }
 
-    pub(super) fn enter_force(&mut self, slot: Slot, serial: Serial) {
-        let Some(row) = self.state.find_mut(slot, |it: &ActiveEffect| it.serial == serial) else {
+    pub(super) fn enable_effect(&mut self, slot: Slot, serial: Serial) {
+        let Some(row) = self.write().find_mut(slot, |it: &ActiveEffect| it.serial == serial) else {
             return;
         };
         row.flags.set(ActiveEffect::IN_FORCE, true);
-        let (row, effect) = (*row, &self.catalog.effects[row.effect]);
+        let row = *row;
+        let effect = &self.catalog.effects[row.effect];
         self.add_tags(slot, &effect.grants_tags);
         self.mark_modified(slot, effect);
         self.raise_lasting_cues(slot, &row, CueKind::Added);
@@ -89,13 +91,13 @@ impl Engine<'_> {
     }
 
     /// The row must already be gone or out of force: cancelling its abilities runs their actions.
-    pub(super) fn leave_force(&mut self, slot: Slot, row: &ActiveEffect) {
+    pub(super) fn disable_effect(&mut self, slot: Slot, row: &ActiveEffect) {
         let effect = &self.catalog.effects[row.effect];
         self.remove_tags(slot, &effect.grants_tags);
         self.mark_modified(slot, effect);
         self.raise_lasting_cues(slot, row, CueKind::Removed);
         if !effect.grants_abilities.is_empty() {
-            self.take_back_abilities(slot, row.serial);
+            self.revoke_abilities(slot, row.serial);
         }
     }
 
@@ -112,11 +114,11 @@ impl Engine<'_> {
     /// Takes an effect off without running its actions.
     pub fn drop_effect(&mut self, slot: Slot, serial: Serial, change: EffectChange) {
         let Some(row) = self.state.effect(slot, serial) else { return };
-        self.state.remove(slot, |it: &ActiveEffect| it.serial == serial);
+        self.write().remove(slot, |it: &ActiveEffect| it.serial == serial);
         self.forget_spec(slot, &row);
         self.report(slot, &row, change);
         if row.is_in_force() {
-            self.leave_force(slot, &row);
+            self.disable_effect(slot, &row);
         }
     }
 

@@ -11,16 +11,17 @@ use crate::base::ids::{EffectId, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
 use crate::data::catalog::Query;
-use crate::sim::gas::{Engine, MAX_CHAIN};
+use crate::sim::gas::{Gas, MAX_CHAIN};
 use crate::sim::outputs::{Limit, Output, Warning};
+use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, EffectRequest};
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub fn request_effect(&mut self, request: &EffectRequest) {
-        if self.state.effects.push(*request) {
+        if self.write().effects().push(*request) {
             return;
         }
-        match request.ask {
+        match request.op {
             EffectRequest::APPLY => self.refuse_effect(request, EffectRefusal::Capacity),
             _ => self.warn(request.context.target, Warning::Full(Limit::Requests)),
         }
@@ -43,7 +44,7 @@ impl Engine<'_> {
             let effect = match index.checked_sub(queued) {
                 Some(row) => self.state.row(slot, row).map(|it: ActiveEffect| it.effect),
                 None => Some(&requests[index])
-                    .filter(|it| it.ask == EffectRequest::APPLY && it.context.target == actor)
+                    .filter(|it| it.op == EffectRequest::APPLY && it.context.target == actor)
                     .map(|it| it.effect),
             };
             let is_wanted = |&effect: &EffectId| {
@@ -65,17 +66,16 @@ impl Engine<'_> {
     /// Serves effect requests, then those that they made, and so on; false if there were none.
     pub fn serve_effects(&mut self) -> bool {
         let mut links = 0;
-        while self.serve(
-            |state| &mut state.effects,
-            |engine, request| engine.serve_effect(request, links),
-        ) {
+        while self
+            .serve(|gas| gas.write().effects(), |gas, request| gas.serve_effect(request, links))
+        {
             links += 1;
         }
         links > 0
     }
 
     fn serve_effect(&mut self, request: &EffectRequest, links: usize) {
-        if request.ask == EffectRequest::APPLY {
+        if request.op == EffectRequest::APPLY {
             return match links < MAX_CHAIN {
                 true => self.apply_effect(request),
                 false => self.refuse_effect(request, EffectRefusal::TooDeep),
@@ -86,15 +86,15 @@ impl Engine<'_> {
         let catalog = self.catalog;
         let stacks = request.context.values.get(ValueKey::MAGNITUDE).unwrap_or(Num::MAX);
         let stacks = stacks.round().to_int().clamp(0, u16::MAX.into()) as u16;
-        let removed = self.remove_stacks(slot, stacks, |effect| match request.ask {
+        let removed = self.remove_stacks(slot, stacks, |effect| match request.op {
             EffectRequest::REMOVE_ONE => effect.serial == request.serial,
             EffectRequest::REMOVE_EFFECT => effect.effect == request.effect,
             _ => Query::Has(catalog.subtree(request.tag))
                 .matches(&catalog.effects[effect.effect].identity[..]),
         });
-        if !removed && request.ask == EffectRequest::REMOVE_ONE {
+        if !removed && request.op == EffectRequest::REMOVE_ONE {
             self.warn(actor, Warning::InvalidRequest);
         }
-        self.settle(actor);
+        self.recompute(actor);
     }
 }

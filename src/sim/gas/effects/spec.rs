@@ -4,14 +4,14 @@ use bytemuck::Zeroable;
 
 use crate::base::ids::{EffectId, Slot};
 use crate::data::catalog::{MAX_VALUES, Who};
-use crate::sim::gas::{Call, Engine, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, Context, EffectRequest, Values};
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// A request to apply `effect`, with those of the context's values that it reads, and as many
     /// of the caller's others as there is room for.
     pub fn make_spec(&mut self, effect: EffectId, from: &Context) -> EffectRequest {
-        self.settle(from.source);
+        self.recompute(from.source);
         let context = Context { values: Values::zeroed(), ..*from };
         let mut spec = EffectRequest { context, effect, ..EffectRequest::zeroed() };
         // Baking keeps what an effect carries within the room, with a point to spare.

@@ -2,11 +2,12 @@
 
 use crate::base::ids::{Index, Slot};
 use crate::data::rules::{Expiry, Resume};
-use crate::sim::gas::{Engine, MAX_CHAIN};
+use crate::sim::gas::{Gas, MAX_CHAIN};
 use crate::sim::outputs::EffectChange;
+use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Actor, NEVER, Roster};
 
-impl Engine<'_> {
+impl Gas<'_> {
     /// Follow-up effects land within the phase. They get their first run in it, as does an
     /// effect that an expiry has put back in force.
     pub fn tick_effects(&mut self) {
@@ -30,7 +31,7 @@ impl Engine<'_> {
         }
         self.scratch.requirements_stale = false;
         if self.scratch.due.is_empty() {
-            self.settle_each_as_its_own();
+            self.recompute_unattributed();
             return false;
         }
         self.tick_stages()
@@ -42,30 +43,30 @@ impl Engine<'_> {
     fn tick_stages(&mut self) -> bool {
         let (now, due) = (self.state.now(), std::mem::take(&mut self.scratch.due));
         due.iter().for_each(|&slot| self.check_requirements(slot));
-        self.settle_each_as_its_own();
+        self.recompute_unattributed();
         due.iter().for_each(|&slot| self.run_periods(slot));
         due.iter().for_each(|&slot| self.expire(slot));
         due.iter().for_each(|&slot| self.check_requirements(slot));
-        self.settle_each_as_its_own();
+        self.recompute_unattributed();
         let mut unfinished = self.scratch.requirements_stale;
         for &slot in &due {
             let effects = self.state.rows(slot).iter();
             let next = effects.fold(NEVER, |next, row| next.min(self.due_frame(slot, row)));
-            let actor = self.state.actor_mut(slot);
+            let actor = self.write().actor_mut(slot);
             actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { next };
             unfinished |= actor.effects_due <= now;
-            self.state.enrol(slot, Roster::SCHEDULED);
+            self.write().update_roster(slot, Roster::SCHEDULED);
         }
         self.scratch.due = due;
         unfinished
     }
 
     /// Has the requirements of an actor's effects checked before the frame ends.
-    pub fn doubt_requirements(&mut self, slot: Slot) {
-        let actor = self.state.actor_mut(slot);
+    pub fn invalidate_requirements(&mut self, slot: Slot) {
+        let actor = self.write().actor_mut(slot);
         actor.flags.set(Actor::RECHECK, true);
         actor.effects_due = 0;
-        self.state.enrol(slot, Roster::SCHEDULED);
+        self.write().update_roster(slot, Roster::SCHEDULED);
         self.scratch.requirements_stale = true;
     }
 
@@ -75,7 +76,7 @@ impl Engine<'_> {
         while std::mem::take(&mut self.scratch.requirements_stale) {
             self.for_each_on([Roster::SCHEDULED], Self::check_requirements);
         }
-        self.settle_each_as_its_own();
+        self.recompute_unattributed();
     }
 
     #[inline(always)]
@@ -93,7 +94,7 @@ impl Engine<'_> {
         let gated = effects.filter(|row| self.catalog.effects[row.effect].is_gated()).count();
         let mut passes = 0;
         while self.state.actor(slot).flags.has(Actor::RECHECK) {
-            self.state.actor_mut(slot).flags.set(Actor::RECHECK, false);
+            self.write().actor_mut(slot).flags.set(Actor::RECHECK, false);
             self.check_each_effect(slot, passes < gated);
             passes += 1;
         }
@@ -110,7 +111,7 @@ impl Engine<'_> {
                 row.flags.set(ActiveEffect::IN_FORCE, false);
                 self.store_effect(slot, &row);
                 self.report(slot, &row, EffectChange::Inhibited);
-                self.leave_force(slot, &row);
+                self.disable_effect(slot, &row);
             } else if !row.is_in_force() && allowed && may_resume {
                 self.resume(slot, row);
             }
@@ -134,7 +135,7 @@ impl Engine<'_> {
         };
         self.store_effect(slot, &row);
         self.report(slot, &row, EffectChange::Resumed);
-        self.enter_force(slot, row.serial);
+        self.enable_effect(slot, row.serial);
     }
 
     /// The oldest effect whose `deadline` has come, and the time on its clock.

@@ -8,14 +8,15 @@ use crate::base::ids::{AbilityId, Slot};
 use crate::base::pad::Buttons;
 use crate::data::catalog::{Command, Until};
 use crate::data::rules::{Policy, Signal};
-use crate::sim::gas::{Engine, Reader};
+use crate::sim::gas::{Gas, Reader};
+use crate::sim::phase::Phase;
 use crate::state::{
     ActivationRequest, ActiveWait, Actor, Binding, Execution, Playback, Press, Roster,
 };
 
 /// One actor's buttons on one frame.
 #[derive(Clone, Copy)]
-struct Hand {
+struct ButtonState {
     held: Buttons,
     /// Gone down on this frame.
     fresh: Buttons,
@@ -73,14 +74,20 @@ impl Reader<'_> {
     }
 
     /// Whether the player has entered a command, and if so whether that was on this frame.
-    fn entered(self, slot: Slot, grant: &Binding, command: &Command, hand: Hand) -> Option<bool> {
+    fn entered(
+        self,
+        slot: Slot,
+        grant: &Binding,
+        command: &Command,
+        input: ButtonState,
+    ) -> Option<bool> {
         let buttons = command_buttons(grant, command);
-        let all_down = buttons.without(hand.held.union(hand.pressed)).is_empty();
+        let all_down = buttons.without(input.held.union(input.pressed)).is_empty();
         let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
-        let asked = buttons.is_empty() || repeats || hand.pressed.intersects(buttons);
+        let asked = buttons.is_empty() || repeats || input.pressed.intersects(buttons);
         let has_something = !buttons.is_empty() || command.needs_stick();
         (all_down && asked && has_something && self.stick_matches(slot, command, buttons))
-            .then_some(hand.fresh.intersects(buttons))
+            .then_some(input.fresh.intersects(buttons))
     }
 }
 
@@ -88,24 +95,24 @@ fn command_buttons(grant: &Binding, command: &Command) -> Buttons {
     grant.input().map_or(command.with, |button| command.with.union(button.into()))
 }
 
-impl Engine<'_> {
+impl Gas<'_> {
     pub fn collect_input(&mut self) {
-        let has_news = |actor: &Actor| {
+        let has_input = |actor: &Actor| {
             actor.pad.buttons != actor.held
                 || !actor.pressed.is_empty()
                 || actor.flags.has(Actor::READS_STICK)
                 || actor.flags.has(Actor::READS_HOLDS)
                 || actor.has::<Press>()
         };
-        self.for_each_where([Roster::PLAYING, Roster::of::<Press>()], has_news, Self::read_pad);
+        self.for_each_where([Roster::INPUT, Roster::of::<Press>()], has_input, Self::read_pad);
     }
 
     /// Notes what an ability that the actor has needs of its pad, beyond presses.
     pub fn listen_for(&mut self, slot: Slot, ability: AbilityId) {
-        let (ability, actor) = (&self.catalog.abilities[ability], self.state.actor_mut(slot));
+        let (ability, actor) = (&self.catalog.abilities[ability], self.write().actor_mut(slot));
         if ability.command.is_some() {
             actor.flags.set(Actor::READS_STICK, true);
-            self.state.enrol(slot, Roster::PLAYING);
+            self.write().update_roster(slot, Roster::INPUT);
         } else if ability.policy == Policy::WhileHeld {
             actor.flags.set(Actor::READS_HOLDS, true);
         }
@@ -114,20 +121,20 @@ impl Engine<'_> {
     #[inline(never)]
     fn read_pad(&mut self, slot: Slot) {
         let takes_input = self.reader().takes_input(slot);
-        let actor = self.state.actor_mut(slot);
+        let actor = self.write().actor_mut(slot);
         let held = actor.pad.buttons;
         let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
         (actor.held, actor.pressed) = (held, fresh);
         let [reads_stick, reads_holds] =
             [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
         if held.is_empty() {
-            self.state.enrol(slot, Roster::PLAYING);
+            self.write().update_roster(slot, Roster::INPUT);
         }
         if reads_stick {
             self.record_stick(slot, fresh);
         }
         if !takes_input {
-            return self.state.clear::<Press>(slot);
+            return self.write().clear::<Press>(slot);
         }
         if fresh.is_empty() && !reads_stick && !reads_holds && !self.state.has::<Press>(slot) {
             return;
@@ -135,17 +142,17 @@ impl Engine<'_> {
         let reserved = self.reader().reserved_buttons(slot);
         let [held, fresh, pressed] =
             [held, fresh, self.buffer(slot, fresh)].map(|it| it.without(reserved));
-        let mut hand = Hand { held, fresh, pressed };
+        let mut input = ButtonState { held, fresh, pressed };
         if reads_holds && !held.is_empty() {
-            self.request_bound(slot, hand, Policy::WhileHeld, held);
+            self.request_bound(slot, input, Policy::WhileHeld, held);
         }
-        if !hand.pressed.is_empty() {
-            hand.pressed =
-                hand.pressed.without(self.request_branch(slot, hand).unwrap_or_default());
-            self.request_bound(slot, hand, Policy::OnPress, hand.pressed);
+        if !input.pressed.is_empty() {
+            input.pressed =
+                input.pressed.without(self.request_branch(slot, input).unwrap_or_default());
+            self.request_bound(slot, input, Policy::OnPress, input.pressed);
         }
         if reads_stick {
-            self.request_commands(slot, hand);
+            self.request_commands(slot, input);
         }
     }
 
@@ -155,14 +162,14 @@ impl Engine<'_> {
         if life == 0 {
             return fresh;
         }
-        self.state.remove(slot, |it: &Press| {
+        self.write().remove(slot, |it: &Press| {
             time.saturating_sub(it.time) > life || it.buttons.intersects(fresh)
         });
-        fresh.each().for_each(|buttons| self.state.push(slot, Press { time, buttons }));
+        fresh.each().for_each(|buttons| self.write().push(slot, Press { time, buttons }));
         self.reader().buffered(slot)
     }
 
-    fn request_bound(&mut self, slot: Slot, hand: Hand, policy: Policy, active: Buttons) {
+    fn request_bound(&mut self, slot: Slot, input: ButtonState, policy: Policy, active: Buttons) {
         let mut from = 0;
         let bound = |grant: &Binding| {
             grant.input().is_some_and(|button| active.contains(button)) && grant.is_usable()
@@ -182,7 +189,7 @@ impl Engine<'_> {
             let buttons = grant.input().map(Buttons::from).unwrap_or_default();
             if !self.reader().is_busy(slot, &grant) {
                 let request =
-                    self.input_request(slot, &grant, buttons, hand.fresh.intersects(buttons));
+                    self.input_request(slot, &grant, buttons, input.fresh.intersects(buttons));
                 self.request_activation(&request);
             }
         }
@@ -190,31 +197,31 @@ impl Engine<'_> {
 
     /// A press that the playing section has a branch for retriggers its ability there, and does
     /// nothing else. Gives the button that was taken.
-    fn request_branch(&mut self, slot: Slot, hand: Hand) -> Option<Buttons> {
+    fn request_branch(&mut self, slot: Slot, input: ButtonState) -> Option<Buttons> {
         let playback = self.state.row::<Playback>(slot, 0)?;
         let mut branches = self.catalog.section(&playback).branches.iter();
-        let &(button, section) = branches.find(|(button, _)| hand.pressed.contains(*button))?;
+        let &(button, section) = branches.find(|(button, _)| input.pressed.contains(*button))?;
         let execution = self.state.execution(slot, playback.execution)?;
         let grant = self.state.find(slot, |it: &Binding| it.serial == execution.grant)?;
         let mut request =
-            self.input_request(slot, &grant, button.into(), hand.fresh.contains(button));
+            self.input_request(slot, &grant, button.into(), input.fresh.contains(button));
         request.section = section + 1;
         self.request_activation(&request);
         Some(button.into())
     }
 
-    fn request_commands(&mut self, slot: Slot, hand: Hand) {
+    fn request_commands(&mut self, slot: Slot, input: ButtonState) {
         let mut commands = std::mem::take(&mut self.scratch.commands);
         commands.clear();
         let reader = self.reader();
         // Most are ruled out by their own button, with no look at the catalog.
-        let down = hand.held.union(hand.pressed);
+        let down = input.held.union(input.pressed);
         let possible =
             |it: &Binding| it.input().is_none_or(|it| down.contains(it)) && it.is_usable();
         for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
         {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
-            if let Some(fresh) = reader.entered(slot, grant, command, hand)
+            if let Some(fresh) = reader.entered(slot, grant, command, input)
                 && !reader.is_busy(slot, grant)
             {
                 commands.push((

@@ -4,18 +4,18 @@ use crate::base::ids::Slot;
 use crate::base::pad::{Buttons, Pad};
 use crate::data::catalog::{Command, Motion};
 use crate::data::rules::Socd;
-use crate::sim::gas::{Engine, Reader};
+use crate::sim::gas::{Gas, Reader};
 use crate::state::{Actor, Press, Roster, STICK_HISTORY, StickMove};
 
-impl Engine<'_> {
+impl Gas<'_> {
     #[inline(always)]
     pub fn set_pad(&mut self, slot: Slot, mut pad: Pad) {
-        let actor = self.state.actor_mut(slot);
+        let (settings, actor) = (&self.catalog.settings, self.write().actor_mut(slot));
         if pad.keys != 0 {
-            [pad.move_x, pad.move_y] = stick_of_keys(self.catalog.settings.socd, pad.keys, actor);
+            [pad.move_x, pad.move_y] = stick_of_keys(settings.socd, pad.keys, actor);
         }
         if std::mem::replace(&mut actor.pad, pad).buttons != pad.buttons {
-            self.state.enrol(slot, Roster::PLAYING);
+            self.write().update_roster(slot, Roster::INPUT);
         }
     }
 
@@ -23,7 +23,7 @@ impl Engine<'_> {
     pub(super) fn record_stick(&mut self, slot: Slot, pressed: Buttons) {
         let direction = self.reader().screen_direction(slot).into();
         let new = StickMove { since: self.state.local_time(slot), held_for: 1, direction, pressed };
-        match self.state.rows_mut::<StickMove>(slot) {
+        match self.write().rows_mut::<StickMove>(slot) {
             [.., last] if last.direction == direction => {
                 last.held_for = last.held_for.saturating_add(1);
                 last.pressed = last.pressed.union(pressed);
@@ -32,7 +32,7 @@ impl Engine<'_> {
                 history[0] = new;
                 history.rotate_left(1);
             }
-            _ => self.state.push(slot, new),
+            _ => self.write().push(slot, new),
         }
     }
 }
@@ -41,13 +41,13 @@ impl Engine<'_> {
 fn stick_of_keys(socd: Socd, keys: u8, actor: &Actor) -> [i8; 2] {
     let (old, forward) = (actor.pad, if actor.flags.has(Actor::FACES_LEFT) { -127 } else { 127 });
     [
-        settle_keys(socd, keys, (old.keys, old.move_x), forward),
-        settle_keys(socd, keys >> 2, (old.keys >> 2, old.move_y), 127),
+        resolve_socd(socd, keys, (old.keys, old.move_x), forward),
+        resolve_socd(socd, keys >> 2, (old.keys >> 2, old.move_y), 127),
     ]
 }
 
 /// One axis from its two keys, which are the low bits of `keys`: negative, then positive.
-fn settle_keys(socd: Socd, keys: u8, (old_keys, old_value): (u8, i8), favoured: i8) -> i8 {
+fn resolve_socd(socd: Socd, keys: u8, (old_keys, old_value): (u8, i8), favoured: i8) -> i8 {
     match (keys & 3, socd) {
         (0, _) | (3, Socd::Neutral) => 0,
         (1, _) => -127,
@@ -69,7 +69,7 @@ impl<'a> Reader<'a> {
         (5 + side(pad.move_x) + 3 * side(pad.move_y)).unsigned_abs()
     }
 
-    fn as_faced(self, slot: Slot, direction: u8) -> u8 {
+    fn relative_to_facing(self, slot: Slot, direction: u8) -> u8 {
         match (self.state.actor(slot).flags.has(Actor::FACES_LEFT), direction) {
             (true, 1 | 4 | 7) => direction + 2,
             (true, 3 | 6 | 9) => direction - 2,
@@ -94,18 +94,19 @@ impl<'a> Reader<'a> {
     /// counts only as long as a press would be buffered.
     pub(super) fn stick_matches(self, slot: Slot, command: &Command, buttons: Buttons) -> bool {
         let (history, time) = self.stick_at_press(slot, buttons);
-        let direction = history.last().map_or(5, |it| self.as_faced(slot, it.direction as u8));
+        let direction =
+            history.last().map_or(5, |it| self.relative_to_facing(slot, it.direction as u8));
         command.direction.contains(direction)
             && command.motion.is_none_or(|motion| {
                 let motion = &self.catalog.motions[motion];
                 let buffer = self.catalog.settings.input_buffer;
                 let last_step_window = if buttons.is_empty() { buffer } else { motion.window };
-                self.has_made(slot, motion, (history, time), last_step_window)
+                self.matches_motion(slot, motion, (history, time), last_step_window)
             })
     }
 
     /// Finds the motion's steps in the history, last to first, each as late as it can be.
-    fn has_made(
+    fn matches_motion(
         self,
         slot: Slot,
         motion: &Motion,
@@ -115,7 +116,8 @@ impl<'a> Reader<'a> {
         // When the step after this one was entered, and when the latest move in `history` ended.
         let (mut next_entered, mut history_ends) = (now, now);
         for (index, step) in motion.steps.iter().enumerate().rev() {
-            let fits = |it: &StickMove| step.contains(self.as_faced(slot, it.direction as u8));
+            let fits =
+                |it: &StickMove| step.contains(self.relative_to_facing(slot, it.direction as u8));
             let (is_first, is_last) = (index == 0, index + 1 == motion.steps.len());
             let window = if is_last { last_step_window } else { motion.window };
             let is_recent =

@@ -1,30 +1,30 @@
-//! What combat works with during one step. None of it reaches a later frame.
+//! Combat's working memory: the broad phase, and this frame's contacts and pushes.
 
-use super::Context;
 use crate::base::ids::{HitId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Grid;
 use crate::data::catalog::Tables;
 use crate::data::rules::Outcome;
+use crate::state::Context;
 
-/// How a victim meets a hit.
+/// How a victim takes a hit: cleanly, blocked, parried and so on.
 #[derive(Clone, Copy)]
-pub(crate) struct Meeting {
+pub(crate) struct Defence {
     pub outcome: Outcome,
-    /// Its place among `combat.reactions`.
+    /// The index in `combat.reactions` of the reaction that decided the outcome.
     pub reaction: Option<usize>,
-    /// `hit.team`
+    /// The friendly-fire factor, which formulas read as `hit.team`.
     pub team: Num,
 }
 
 /// A body that one shape or ray has reached.
 #[derive(Clone, Copy)]
-pub(crate) struct Touch {
+pub(crate) struct Overlap {
     pub distance: Num,
     pub victim: Slot,
     pub point: Vec3,
-    pub meeting: Meeting,
-    /// The point is exact, so weak spots count.
+    pub defence: Defence,
+    /// Whether `point` is exact, as a ray's is. Only then do weak spots count.
     pub aimed: bool,
 }
 
@@ -34,20 +34,20 @@ pub(crate) struct Contact {
     pub context: Context,
     pub hit: HitId,
     pub victim: Slot,
-    pub meeting: Meeting,
-    /// Its group, if it is a timeline's.
+    pub defence: Defence,
+    /// The hit group, if the hit is a timeline's swing.
     pub swing: Option<u32>,
     pub distance: Num,
     pub material: Num,
-    /// The way that it pushes.
+    /// The direction in which the victim is pushed.
     pub away: Vec3,
     pub origin: (Vec3, Angle),
-    /// Its place in the order of collecting.
+    /// How many contacts were collected before this one. It breaks ties.
     pub order: u32,
     pub stun: u32,
 }
 
-/// One actor's reach for one thing.
+/// One actor's attempt to use an interactable. The highest score wins it.
 #[derive(Clone, Copy)]
 pub(crate) struct Claim {
     pub thing: Slot,
@@ -55,28 +55,29 @@ pub(crate) struct Claim {
     pub user: Slot,
 }
 
-pub(crate) struct Fray {
+pub(crate) struct CombatScratch {
     pub grid: Grid,
-    /// False if no actor has a body, and then combat's passes are skipped.
+    /// Whether any actor has a body. If none has, combat's passes are skipped.
     pub has_bodies: bool,
     pub contacts: Vec<Contact>,
-    pub touches: Vec<Touch>,
-    /// By slot, the sum of the pushes on each body.
+    pub overlaps: Vec<Overlap>,
+    /// The sum of the separating pushes on each body, by slot.
     pub pushes: Vec<Vec3>,
+    /// Displacements that have been worked out and are yet to be applied.
     pub shoves: Vec<(Slot, Vec3)>,
-    /// Those that have moved far enough to have passed through another body.
+    /// The bodies that have moved far enough on this frame to have passed through another.
     pub dashes: Vec<Slot>,
     pub claims: Vec<Claim>,
 }
 
-impl Fray {
+impl CombatScratch {
     pub fn new(catalog: &Tables) -> Self {
         let actors = usize::from(catalog.limits.actors) + 1;
         Self {
             grid: Grid::new(actors),
             has_bodies: false,
             contacts: Vec::with_capacity(catalog.limits.request_room()),
-            touches: Vec::with_capacity(actors),
+            overlaps: Vec::with_capacity(actors),
             pushes: Vec::with_capacity(actors),
             shoves: Vec::with_capacity(actors),
             dashes: Vec::with_capacity(actors),

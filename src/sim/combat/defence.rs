@@ -1,15 +1,16 @@
 //! What becomes of a hit that touches a body. Nothing here changes the state.
 
+use super::CombatReader;
 use crate::base::ids::{ActorId, HitId, Serial, Slot, Team};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::data::catalog::{Hit, Reaction};
 use crate::data::rules::{Guard, MovePart, Outcome, Side};
-use crate::sim::gas::Reader;
-use crate::state::{Body, Combo, Context, Meeting, Playback};
+use crate::sim::scratch::Defence;
+use crate::state::{Body, Combo, Context, Playback};
 
 /// A hit on its way.
 #[derive(Clone, Copy)]
-pub(super) struct Blow<'a> {
+pub(super) struct Attack<'a> {
     pub id: HitId,
     pub hit: &'a Hit,
     pub context: &'a Context,
@@ -23,17 +24,20 @@ pub(super) struct Blow<'a> {
     pub lift: Num,
 }
 
-impl Reader<'_> {
+impl CombatReader<'_> {
     pub(super) fn friendly_fire(self) -> Num {
-        self.mode().and_then(|mode| mode.friendly_fire).unwrap_or(self.catalog.combat.friendly_fire)
+        self.state
+            .loaded_mode(self.catalog)
+            .and_then(|mode| mode.friendly_fire)
+            .unwrap_or(self.catalog.combat.friendly_fire)
     }
 
     /// `None` if the hit passes through.
-    pub(super) fn meet(self, blow: &Blow<'_>, victim: Slot) -> Option<Meeting> {
-        let (hit, combat, tags) = (blow.hit, &self.catalog.combat, self.state.tags(victim));
+    pub(super) fn defence(self, attack: &Attack<'_>, victim: Slot) -> Option<Defence> {
+        let (hit, combat, tags) = (attack.hit, &self.catalog.combat, self.state.tags(victim));
         let (actor, body) = (self.state.actor(victim), self.body(victim));
-        let is_owner = actor.id == blow.context.source;
-        let allied = is_owner || (blow.team.is_some() && blow.team == actor.team());
+        let is_owner = actor.id == attack.context.source;
+        let allied = is_owner || (attack.team.is_some() && attack.team == actor.team());
         let team = match hit.team {
             None if allied => {
                 Some(self.friendly_fire()).filter(|factor| !is_owner && *factor > Num::ZERO)?
@@ -43,41 +47,41 @@ impl Reader<'_> {
             Some(Side::Allies) if !allied => return None,
             _ => Num::ONE,
         };
-        let to_attacker = body.map_or(Vec3::ZERO, |body| (blow.origin - body.position).flat());
+        let to_attacker = body.map_or(Vec3::ZERO, |body| (attack.origin - body.position).flat());
         let facing = body.map_or(Angle::ZERO, |body| body.facing);
         if self.is_dead(victim)
             || combat.invulnerable.matches(tags)
             || !hit.target_requires.matches(tags)
-            || !hit.arc.holds(blow.facing, -to_attacker)
+            || !hit.arc.holds(attack.facing, -to_attacker)
             || !hit.from.holds(facing, to_attacker)
-            || body.is_some_and(|body| self.is_out_of_reach(blow, victim, body))
+            || body.is_some_and(|body| self.is_unhittable(attack, victim, body))
         {
             return None;
         }
         let fits = |it: &Reaction| {
             it.victim.matches(tags)
                 && it.hit.matches(&hit.tags[..])
-                && it.attacker.matches(self.state.tags_of(blow.context.source))
+                && it.attacker.matches(self.state.tags_of(attack.context.source))
                 && (it.during.is_empty()
                     || self.move_part(victim).is_some_and(|part| it.during.contains(&part)))
                 && it.from.holds(facing, to_attacker)
         };
         let reaction = combat.reactions.iter().position(fits);
-        let meeting = Meeting {
+        let defence = Defence {
             outcome: reaction.map_or(Outcome::Hit, |it| combat.reactions[it].outcome),
             reaction,
             team,
         };
-        match meeting.outcome {
+        match defence.outcome {
             Outcome::Miss => None,
             Outcome::Hit | Outcome::Armor if self.guards(hit.guard, victim, to_attacker) => {
-                Some(Meeting { outcome: Outcome::Block, reaction: None, team })
+                Some(Defence { outcome: Outcome::Block, reaction: None, team })
             }
-            _ => Some(meeting),
+            _ => Some(defence),
         }
     }
 
-    fn is_out_of_reach(self, blow: &Blow<'_>, victim: Slot, body: &Body) -> bool {
+    fn is_unhittable(self, attack: &Attack<'_>, victim: Slot, body: &Body) -> bool {
         let (combat, stun_ended) = (&self.catalog.combat, self.state.actor(victim).barred_until);
         let protected = || {
             stun_ended > 0
@@ -85,15 +89,15 @@ impl Reader<'_> {
                     < stun_ended.saturating_add(combat.throw_protection)
         };
         let overdrawn = || {
-            let combo = self.combo(victim, blow.context.source);
-            let is_paid = combo.is_some_and(|it| it.continues(blow.context.execution));
+            let combo = self.combo(victim, attack.context.source);
+            let is_paid = combo.is_some_and(|it| it.continues(attack.context.execution));
             !is_paid
-                && combo.map_or(0, |it| it.juggle_spent).saturating_add(blow.hit.juggle_cost)
+                && combo.map_or(0, |it| it.juggle_spent).saturating_add(attack.hit.juggle_cost)
                     > combat.juggle_points
         };
-        self.build(body).ghost
+        self.definition(body).ghost
             || body.flags.has(Body::DOWN)
-            || (blow.hit.throw
+            || (attack.hit.throw
                 && (body.flags.has(Body::AIRBORNE) || body.flags.has(Body::STUNNED) || protected()))
             || (body.flags.has(Body::LAUNCHED) && overdrawn())
     }
@@ -132,8 +136,9 @@ impl Reader<'_> {
         body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
             // Away from where the attacker is, not from the way the victim faces: a cross-up.
             let ahead = if to_attacker.x == Num::ZERO { body.facing.cos() } else { to_attacker.x };
-            let holds_away = Num::from(i32::from(self.lean(self.state.actor(victim).pad.move_x)))
-                == -ahead.signum();
+            let holds_away =
+                Num::from(i32::from(self.axis_sign(self.state.actor(victim).pad.move_x)))
+                    == -ahead.signum();
             body.flags.has(Body::BLOCKSTUN) || (holds_away && self.is_neutral(victim, body))
         })
     }

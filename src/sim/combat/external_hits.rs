@@ -1,16 +1,21 @@
 //! Hits that a game's own physics has found.
 
+use super::Combat;
 use crate::base::ids::{Index, ValueKey};
 use crate::base::math::Num;
-use crate::sim::gas::Engine;
 use crate::sim::outputs::Limit;
-use crate::state::{Contact, Context, HitRequest, Playback, Struck};
+use crate::sim::scratch::Contact;
+use crate::state::{Context, HitRequest, Playback, Victim};
 
 /// A named hit's group comes after any that a section has of its own.
 const FIRST_GROUP: u32 = 1 << 16;
 
-impl Engine<'_> {
-    pub(super) fn take_handed_hit(&mut self, request: &HitRequest, contacts: &mut Vec<Contact>) {
+impl Combat<'_> {
+    pub(super) fn collect_external_hit(
+        &mut self,
+        request: &HitRequest,
+        contacts: &mut Vec<Contact>,
+    ) {
         let (given, earlier) = (&request.context, contacts.len());
         let playing = self.state.slot(given.source).and_then(|slot| {
             let playback =
@@ -19,7 +24,7 @@ impl Engine<'_> {
         });
         let (mut context, mut swing) = (*given, None);
         if let Some((slot, playback, execution)) =
-            playing.filter(|_| request.ask == HitRequest::SWING)
+            playing.filter(|_| request.op == HitRequest::SWING)
         {
             let (victim, group) = (given.target, FIRST_GROUP + request.hit.index() as u32);
             let is_same = |it: &Contact| {
@@ -27,7 +32,7 @@ impl Engine<'_> {
                     == (given.source, victim, Some(group))
             };
             if !playback.flags.has(Playback::MOVED)
-                || self.state.rows(slot).contains(&Struck { victim, group })
+                || self.state.rows(slot).contains(&Victim { victim, group })
                 || contacts.iter().any(is_same)
             {
                 return;
@@ -38,7 +43,7 @@ impl Engine<'_> {
             let fitted = given.values.iter().all(|(key, value)| context.values.set(key, value));
             self.expect_room(fitted, given.source, Limit::Values);
         }
-        self.land_directly(&self.blow(request.hit, &context, request.origin), swing, contacts);
+        self.land_directly(&self.attack(request.hit, &context, request.origin), swing, contacts);
         if let Some(contact) = contacts.get_mut(earlier) {
             contact.material *= given.values.get(ValueKey::MATERIAL).unwrap_or(Num::ONE);
         }

@@ -1,0 +1,68 @@
+//! The two loops that the phases of a frame are made of: over a roster, and over a queue.
+
+use crate::base::ids::{Index, Slot};
+use crate::state::{Actor, Queue, Roster, State};
+
+/// A context that runs phases. The visitor gets the whole context back, so it may change anything
+/// that the context may.
+pub(crate) trait Phase: Sized {
+    fn state(&self) -> &State;
+
+    /// Visits each actor that is on any of the rosters when its turn comes, in order of slot.
+    /// Slots that are added meanwhile wait for the next pass.
+    #[inline(always)]
+    fn for_each_on<const N: usize>(
+        &mut self,
+        rosters: [Roster; N],
+        visit: impl FnMut(&mut Self, Slot),
+    ) {
+        self.for_each_where(rosters, |_| true, visit);
+    }
+
+    /// As [`for_each_on`](Self::for_each_on), but quick to skip actors that are not `wanted`.
+    #[inline(always)]
+    fn for_each_where<const N: usize>(
+        &mut self,
+        rosters: [Roster; N],
+        wanted: impl Fn(&Actor) -> bool,
+        mut visit: impl FnMut(&mut Self, Slot),
+    ) {
+        let (mut from, end) = (0, self.state().actors.len());
+        while let Some(slot) = self.state().next_on(rosters, from, &wanted)
+            && slot.index() < end
+        {
+            visit(self, slot);
+            from = slot.index() + 1;
+        }
+    }
+
+    /// Serves every request that is waiting in a queue. Returns false if none was.
+    #[inline]
+    fn serve<T: Copy>(
+        &mut self,
+        queue: impl Fn(&mut Self) -> &mut Queue<T>,
+        mut serve: impl FnMut(&mut Self, &T),
+    ) -> bool {
+        let any = queue(self).claim();
+        if any {
+            self.serve_claimed(queue, |context, request| serve(context, request));
+        }
+        any
+    }
+
+    /// Serves the requests that [`Queue::claim`] set aside. This is kept out of line, so that a
+    /// phase with an empty queue costs one comparison.
+    #[inline(never)]
+    fn serve_claimed<T: Copy>(
+        &mut self,
+        queue: impl Fn(&mut Self) -> &mut Queue<T>,
+        mut serve: impl FnMut(&mut Self, &mut T),
+    ) {
+        let mut index = 0;
+        while let Some(&(mut request)) = queue(self).claimed(index) {
+            serve(self, &mut request);
+            index += 1;
+        }
+        queue(self).release();
+    }
+}
