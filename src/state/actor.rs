@@ -33,30 +33,31 @@ impl Flags {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Actor {
-    /// [`ActorId::NONE`] in a free slot, where all else is zero too.
+    /// The actor's id. In a free slot it is [`ActorId::NONE`], and every other field is zero too.
     pub id: ActorId,
     pub flags: Flags,
     pub kind: Maybe<KindId>,
-    /// No effect of its needs attention before this frame.
+    /// The first frame on which one of the actor's effects can tick or expire.
     pub effects_due: u32,
-    /// On its own clock: no ability that it is running ends or pays before this.
+    /// The first time, on the actor's clock, at which a running ability can end or pay for its
+    /// channel.
     pub abilities_due: u32,
     pub pad: Pad,
     /// The buttons that were down when input was last read.
     pub held: Buttons,
-    /// Those of them that had just gone down.
+    /// The buttons that had just gone down when input was last read.
     pub pressed: Buttons,
     pub clock: LocalClock,
-    /// On its own clock: it cannot start abilities before this.
+    /// The actor cannot activate abilities before this time on its own clock.
     pub barred_until: u32,
     pub last_serial: Serial,
-    /// Its position in its random stream.
+    /// The actor's position in its random stream.
     pub draws: u32,
-    /// It is despawned when this execution ends.
+    /// The execution whose end despawns the actor.
     pub tie: ExecutionHandle,
     pub level: u16,
     pub relationships: Maybe<RelationshipsId>,
-    /// One more than the player's number, or zero; the team likewise.
+    /// The player's number plus one, or zero for none. `team` is stored in the same way.
     pub(super) player: u8,
     pub(super) team: u8,
     pub(super) spare: u16,
@@ -64,15 +65,15 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
-    /// It takes input, and its `on_spawn` abilities have been started.
+    /// The actor takes input, and its `on_spawn` abilities have been started.
     pub const READY: Flags = Flags(1);
-    /// Its tags have changed since its effects' requirements were checked.
+    /// The actor's tags have changed since its effects' requirements were checked.
     pub const RECHECK: Flags = Flags(2);
-    /// Some grant has a command, so the stick matters to its abilities.
+    /// The actor has an ability with a command, so its stick history is recorded.
     pub const READS_STICK: Flags = Flags(4);
-    /// Forward, in a motion, is to the left.
+    /// The actor faces left, so stick motions are mirrored.
     pub const FACES_LEFT: Flags = Flags(8);
-    /// Some grant starts for as long as its button is held.
+    /// The actor has an ability that activates while its button is held.
     pub const READS_HOLDS: Flags = Flags(16);
 
     pub fn is_free(&self) -> bool {
@@ -129,7 +130,7 @@ impl Actor {
 #[repr(C)]
 pub(crate) struct LocalClock {
     pub lag: u32,
-    /// It is frozen on the frames after `frozen_after`, through `frozen_until`.
+    /// The clock is frozen on the frames after `frozen_after`, up to and including `frozen_until`.
     pub frozen_after: u32,
     pub frozen_until: u32,
 }

@@ -7,28 +7,28 @@ use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::data::catalog::MAX_PIERCED;
 
-/// An actor has at most one. Velocities are in metres a frame.
+/// An actor's body; it has at most one. Velocities are in metres a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Body {
     pub position: Vec3,
-    /// Where it was when the frame began.
+    /// The body's position when the frame began.
     pub previous: Vec3,
-    /// Zero on the ground.
+    /// The velocity of a jump, a launch or a fall. It is zero on the ground.
     pub velocity: Vec3,
-    /// Along x and z, for each of `push_frames`.
+    /// The pushback along x and z on each of the next `push_frames` frames.
     pub push: [Num; 2],
-    /// Who slides back in its place if it is cornered.
+    /// The attacker that slides back instead, if this body is in a corner.
     pub pushed_by: ActorId,
     pub lock: ActorId,
     pub focus: ActorId,
-    /// The enemy that has hit it most of late, and by how many hits that one leads.
+    /// The enemy that has hit this body most of late. `threat_lead` is its lead in hits.
     pub threat: ActorId,
     pub threat_lead: u16,
     pub push_frames: u16,
-    /// How long it will lie once it lands.
+    /// The frames that a launched body will stay down for once it lands.
     pub knockdown: u16,
-    /// For how many more frames its AI holds a button.
+    /// For how many more frames the AI holds its button.
     pub hold: u16,
     pub facing: Angle,
     pub previous_facing: Angle,
@@ -43,19 +43,19 @@ impl Body {
     pub const BLOCKSTUN: Flags = Flags(8);
     pub const DOWN: Flags = Flags(16);
     pub const HAS_FOCUS: Flags = Flags(32);
-    /// It is flying from a hit, and stunned until it lands.
+    /// The body has been launched by a hit, and is stunned until it lands.
     pub const LAUNCHED: Flags = Flags(64);
-    /// It was put where it is on this frame.
+    /// The body was placed on this frame, so a renderer should not interpolate its move.
     pub const TELEPORTED: Flags = Flags(128);
-    /// A hit has stunned it on this frame.
+    /// A hit has stunned the body on this frame.
     pub const STRUCK: Flags = Flags(256);
-    /// It has reached for its focus on this frame.
+    /// The actor has asked, on this frame, to interact with its focus.
     pub const REACHING: Flags = Flags(512);
 
     pub const STUNNED: Flags = Flags(Self::HITSTUN.0 | Self::BLOCKSTUN.0 | Self::DOWN.0);
 }
 
-/// A victim that the playing section has already touched.
+/// A victim that one hit group of the playing section has already hit, and will not hit again.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Victim {
@@ -67,7 +67,7 @@ pub(crate) struct Victim {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Combo {
-    /// The starter's penalty.
+    /// The extra damage scaling that the combo's first move imposed.
     pub penalty: Num,
     pub attacker: ActorId,
     pub last_move: Serial,
@@ -81,21 +81,22 @@ pub(crate) struct Combo {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Projectile {
-    /// With what its effects read of the source, as it was at launch.
+    /// The context of the launch, with the source's attributes as they were captured then.
     pub context: Context,
     pub position: Vec3,
     pub previous: Vec3,
     pub velocity: Vec3,
     pub pierced: [ActorId; MAX_PIERCED],
-    /// From its owner's own count.
+    /// The projectile's serial, from its owner's counter.
     pub serial: Serial,
-    /// The frames that it has been there for.
+    /// The frames since the launch.
     pub age: u32,
     pub hit: HitId,
     pub facing: Angle,
-    /// Its owner's at launch: one more than the team, or zero.
+    /// The owner's team at launch plus one, or zero for none.
     pub team: u8,
-    /// It is removed when this frame's hits are resolved; never set between frames.
+    /// Whether the projectile is removed once this frame's hits are collected. This is never set
+    /// between frames.
     pub spent: u8,
     pub spare: u16,
 }
@@ -107,15 +108,15 @@ pub(crate) struct HitRequest {
     pub context: Context,
     pub hit: HitId,
     pub op: Op,
-    /// Where it is delivered from; nobody for the context's point.
+    /// The actor that the hit is delivered from. With none, it starts at the context's point.
     pub origin: ActorId,
 }
 
 impl HitRequest {
-    /// As its definition says.
+    /// Deliver the hit as its definition says.
     pub const DELIVER: Op = Op(0);
-    /// It has touched the context's target.
+    /// The game's own physics found that the hit touched the context's target.
     pub const LAND: Op = Op(1);
-    /// The same, as a swing of the context's execution.
+    /// As `LAND`, but the hit counts as a swing of the context's execution.
     pub const SWING: Op = Op(2);
 }

@@ -6,21 +6,22 @@ use super::{KeptValue, State};
 use crate::base::ids::*;
 use crate::base::math::{Num, Vec3};
 
-/// Room for the values that an effect may read, and for a point.
+/// How many values a context holds: those that an effect may read, and the three of a point.
 pub(crate) const VALUE_SLOTS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Context {
     pub values: Values,
-    /// Whose attributes `source.X` reads: an ability's owner, or whoever applied an effect.
+    /// The actor whose attributes `source.X` reads: an ability's owner, or whoever applied an
+    /// effect.
     pub source: ActorId,
     pub target: ActorId,
-    /// The sender of the event behind it.
+    /// The sender of the event that led to this request.
     pub instigator: ActorId,
-    /// What delivered it, if that was an actor other than the source.
+    /// The actor that delivered the effect, such as a turret, if that was not the source.
     pub causer: ActorId,
-    /// The source's execution that it comes from.
+    /// The source's execution that the request comes from.
     pub execution: Serial,
     pub ability: Maybe<AbilityId>,
     pub level: u16,
@@ -55,7 +56,7 @@ impl Values {
         self.iter().find(|it| it.0 == key).map(|it| it.1)
     }
 
-    /// False if there is no room.
+    /// Sets a value. Returns false if there is no room.
     #[must_use]
     pub fn set(&mut self, key: ValueKey, number: Num) -> bool {
         let place = self.keys.iter().position(|it| *it == key || it.0 == 0);
@@ -75,7 +76,7 @@ impl Values {
 }
 
 impl State {
-    /// The numbers that an effect or an execution keeps.
+    /// Copies into `values` the numbers that an effect or an execution keeps.
     #[inline]
     pub fn load_values(&self, slot: Slot, keeper: Serial, values: &mut Values) {
         let kept = self.rows::<KeptValue>(slot).iter().filter(|it| it.keeper == keeper);

@@ -6,7 +6,7 @@ use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::Buttons;
 use crate::data::catalog::{Named, Tables};
 
-/// What it takes to put names to a state's numbers.
+/// What is needed to print a state's ids as names.
 #[derive(Clone, Copy)]
 pub(crate) struct Naming<'a> {
     pub catalog: &'a Tables,
@@ -16,7 +16,8 @@ pub(crate) struct Naming<'a> {
 pub(crate) trait Field {
     fn show(&self, naming: Naming<'_>) -> String;
 
-    /// False for an index past its table, or a number that arithmetic never gives.
+    /// Whether the value is allowed. An index past its table is not, nor is a number that
+    /// arithmetic never gives.
     fn is_valid(&self, _: &Tables) -> bool {
         true
     }
@@ -107,7 +108,7 @@ impl<I: Field + Index> Field for Maybe<I> {
     }
 }
 
-/// A cooldown goes by the names of the abilities that share it.
+/// A cooldown is shown as the names of the abilities that share it.
 impl Field for CooldownId {
     fn show(&self, naming: Naming<'_>) -> String {
         list(naming.catalog.sharers(*self).map(|ability| ability.show(naming)))
@@ -217,7 +218,7 @@ impl Field for Labelled<'_, Op> {
     }
 }
 
-/// One more than a number, or zero for none.
+/// A number that is stored plus one, so that zero can mean none.
 pub(super) struct PlusOne(pub u32);
 
 impl Field for PlusOne {

@@ -6,7 +6,7 @@ use super::{Flags, State};
 use crate::base::ids::*;
 use crate::data::catalog::{Mode, Tables};
 
-/// There is one in a game that has modes.
+/// The state of the match, in a game that has modes.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Match {
@@ -18,9 +18,9 @@ pub(crate) struct Match {
     /// The mode to change to, with `CHANGING`.
     pub next_mode: Maybe<ModeId>,
     pub flags: Flags,
-    /// With `DECIDED`: one more than the winning team, or zero for a draw.
+    /// Once `DECIDED` is set: the winning team's number plus one, or zero for a draw.
     pub winner: u16,
-    /// The place, among the mode's phases, of the one to start next.
+    /// The index, among the mode's phases, of the one to start next.
     pub next_phase: u16,
     pub spare: [u16; 3],
 }
@@ -41,10 +41,10 @@ impl State {
     }
 }
 
-/// There is room for the score of every number that a team can have.
+/// The size of the score table, which has room for every possible team.
 pub(crate) const TEAMS: usize = 256;
 
-/// In order of team.
+/// One team's score. The table is sorted by team.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Score {
@@ -56,7 +56,7 @@ pub(crate) struct Score {
 /// The most kills that the feed keeps.
 pub(crate) const FEED_LENGTH: usize = 8;
 
-/// Oldest first.
+/// One entry of the kill feed, which is kept oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Kill {
@@ -66,7 +66,8 @@ pub(crate) struct Kill {
     pub spare: u32,
 }
 
-/// An actor has at most one: if it plays in the mode, has a pawn, or is dead.
+/// Match flow's record of one actor. An actor has one if it plays in the mode, has a pawn, or is
+/// dead.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Life {
@@ -76,24 +77,25 @@ pub(crate) struct Life {
     pub kills: u16,
     pub deaths: u16,
     pub pawn: Maybe<PawnId>,
-    /// Its place among the players and bots.
+    /// The actor's number among the players and bots.
     pub seat: u16,
     pub flags: Flags,
-    /// How far its pawn's chain has got, from 0 with no body to 4.
+    /// The `PawnStage` that the actor has reached, or 0 if it has no body.
     pub stage: u16,
     pub killer: ActorId,
 }
 
 impl Life {
-    /// It is a player or a bot.
+    /// The actor is a player or a bot of the mode.
     pub const SEATED: Flags = Flags(1);
-    /// The mode spawned it, and takes it away again.
+    /// The mode spawned the actor, and despawns it on unloading.
     pub const OF_MODE: Flags = Flags(2);
     pub const DEATH_FINISHED: Flags = Flags(4);
-    /// It has been asked to come back: at a spawn point, or where it lies.
+    /// The actor has been asked to come back: `RESPAWNING` at a spawn point, `REVIVING` where it
+    /// lies.
     pub const RESPAWNING: Flags = Flags(8);
     pub const REVIVING: Flags = Flags(16);
-    /// The mode chose its team.
+    /// The mode chose the actor's team, and clears it on unloading.
     pub const DEALT_TEAM: Flags = Flags(32);
 }
 
@@ -102,7 +104,7 @@ impl Life {
 #[repr(C, align(8))]
 pub(crate) struct Holding {
     pub receipt: Serial,
-    /// Set only on a carried item.
+    /// The item, if this row is a carried item and not a receipt.
     pub item: Maybe<ItemId>,
     pub flags: Flags,
 }
@@ -112,6 +114,6 @@ impl Holding {
     pub const FROM_PAWN: Flags = Flags(2);
     pub const FROM_ITEM: Flags = Flags(4);
     pub const EQUIPPED: Flags = Flags(8);
-    /// It is to be equipped when match flow next runs.
+    /// The item is to be equipped when match flow next runs.
     pub const WANTED: Flags = Flags(16);
 }

@@ -1,5 +1,6 @@
-//! An actor's abilities. They are its longest list, and those of one set have most in common,
-//! so each is stored as one word, and what a run of them shares is stored once.
+//! The abilities that an actor has been granted. This is an actor's longest list, and the grants of
+//! one set have most fields in common, so each grant takes one word and the shared fields are
+//! stored once.
 
 use bytemuck::{Pod, Zeroable};
 
@@ -13,20 +14,20 @@ pub(crate) struct Grant {
     pub ability: AbilityId,
     pub input: Maybe<ButtonId>,
     pub flags: Flags,
-    /// The receipt or effect that takes it back.
+    /// The receipt or effect that gave the ability, and whose removal revokes it.
     pub giver: Serial,
     pub source: ActorId,
     pub level: u16,
-    /// Where its combo has got to.
+    /// The timeline section that the next activation plays, which is how a combo advances.
     pub next_section: u16,
 }
 
 impl Grant {
-    /// It has been taken back, and stays only until it stops running.
+    /// The grant has been revoked, and stays only until its executions end.
     pub const RETIRED: Flags = Flags(1);
     pub const FINISH_ON_REMOVAL: Flags = Flags(2);
     pub const KEEP_ON_REMOVAL: Flags = Flags(4);
-    /// It may be used once in a chain of cancels, and has been in the latest.
+    /// The ability may be used once in a chain of cancels, and the current chain has used it.
     pub const CHAINED: Flags = Flags(8);
 
     pub fn is_usable(&self) -> bool {
@@ -51,13 +52,13 @@ impl Grant {
     }
 }
 
-/// The part of a grant that input and triggers search, in the order given.
+/// The part of a grant that input and triggers search. The list is in order of granting.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Binding {
     pub serial: Serial,
     pub ability: AbilityId,
-    /// One more than its button's number, or zero.
+    /// The bound button's number plus one, or zero for none.
     button: u8,
     flags: u8,
 }
@@ -74,7 +75,7 @@ impl Binding {
     }
 }
 
-/// The rest of the next so many `grants`.
+/// Fields shared by a run of consecutive grants, stored once to keep snapshots small.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(super) struct GrantRun {
@@ -109,7 +110,8 @@ impl State {
         Some(Grant::join(binding, self.run_at(slot, place)?.1))
     }
 
-    /// The run that a grant is in: its place, its terms, and how many of it come before the grant.
+    /// The run that holds the grant at `place`: the run's index, the run, and the grant's offset in
+    /// it.
     #[inline]
     fn run_at(&self, slot: Slot, mut place: usize) -> Option<(usize, GrantRun, usize)> {
         for (index, &run) in self.rows::<GrantRun>(slot).iter().enumerate() {
@@ -158,7 +160,7 @@ impl State {
         self.rows::<Binding>(slot).iter().position(|it| it.serial == serial)
     }
 
-    /// Leaves no run empty, and no two neighbours alike.
+    /// Removes empty runs, and joins neighbouring runs whose fields are equal.
     fn merge_runs(&mut self, slot: Slot) {
         self.remove(slot, |run: &GrantRun| run.grants == 0);
         let runs = self.rows_mut::<GrantRun>(slot);

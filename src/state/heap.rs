@@ -26,7 +26,7 @@ pub(crate) trait Row: Pod {
     fn cast_mut(words: &mut [u64]) -> &mut [Self];
 }
 
-/// Where an actor's lists are, in words. Its room past the last list is all zero.
+/// Where an actor's lists lie in the heap, in words. Spare room after the last list is all zero.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Block {
@@ -84,7 +84,7 @@ impl State {
         T::cast_mut(&mut self.heap[words])
     }
 
-    /// Quicker than `rows`, since it need not count them.
+    /// The first row of a list. This is quicker than `rows`, since it need not count them.
     #[inline(always)]
     pub fn first<T: Row>(&self, slot: Slot) -> Option<&T> {
         let words = self.words_of::<T>(slot);
@@ -110,7 +110,7 @@ impl State {
         self.rows_mut(slot).iter_mut().find(|row| wanted(row))
     }
 
-    /// Callers keep each list within the bound that `most_words_per_actor` assumes.
+    /// Appends a row. Callers keep each list within the bound that `most_words_per_actor` assumes.
     #[inline]
     pub fn push<T: Row>(&mut self, slot: Slot, row: T) {
         self.insert(slot, self.count::<T>(slot), row);
@@ -136,7 +136,7 @@ impl State {
         }
     }
 
-    /// Keeps the order of the rows that stay.
+    /// Removes the `unwanted` rows, and keeps the order of the others.
     #[inline]
     pub fn remove<T: Row>(&mut self, slot: Slot, unwanted: impl Fn(&T) -> bool) {
         let mut from = 0;
@@ -202,7 +202,8 @@ impl State {
         self.header.holes += u32::from(block.room);
     }
 
-    /// Makes the block the heap's last, with room for so many words.
+    /// Moves an actor's block to the end of the heap and gives it `room` words. Returns false if
+    /// they do not fit.
     #[cold]
     fn grow(&mut self, slot: Slot, room: usize) -> bool {
         if self.heap.len() + room > self.heap_room {

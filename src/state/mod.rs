@@ -57,11 +57,11 @@ pub(crate) struct Header {
     pub seed: u64,
     /// The frame being stepped, or between steps the next one.
     pub frame: u32,
-    /// Words of the heap that no block owns.
+    /// The number of heap words that no actor's block owns.
     pub holes: u32,
     /// The generation of the newest actor.
     pub generation: u16,
-    /// No slot below this is free.
+    /// Where the search for a free slot starts: no slot below this one is free.
     pub first_free: u16,
     pub players: u16,
     pub spare: u16,
@@ -75,7 +75,7 @@ pub(crate) struct State {
     /// The game's own global state, then each player's set-up and input.
     pub user: Vec<u64>,
     pub projectiles: Vec<Projectile>,
-    /// One, in a game that has been given a mode.
+    /// The match's record. The table is empty until a mode is first requested.
     pub matches: Vec<Match>,
     pub scores: Vec<Score>,
     pub kills: Vec<Kill>,
@@ -88,12 +88,12 @@ pub(crate) struct State {
     pub hits: Queue<HitRequest>,
     pub effects: Queue<EffectRequest>,
     pub events: Queue<EventRequest>,
-    /// Where the heap is packed into. It is empty between uses, and no part of the state.
+    /// The buffer that the heap is packed into. It is empty between uses, and is not saved.
     spare_heap: Vec<u64>,
     heap_room: usize,
 }
 
-/// How many words the game's own code adds.
+/// The size, in words, of the state that the game's own code adds.
 #[derive(Clone, Copy)]
 pub(crate) struct UserWords {
     pub global: usize,
@@ -151,14 +151,14 @@ impl State {
         self.header.frame
     }
 
-    /// Where a live actor is.
+    /// The slot of an actor, or `None` if it has left the match.
     #[inline]
     pub fn slot(&self, id: ActorId) -> Option<Slot> {
         let found = self.actors.get(usize::from(id.slot))?.id;
         (found == id && id.generation != 0).then_some(Slot(id.slot))
     }
 
-    /// Every place in the actor table. A free one has empty lists, so most loops need not care.
+    /// Every slot in the actor table. A free slot has empty lists, so most loops need not skip it.
     #[inline]
     pub fn slots(&self) -> impl Iterator<Item = Slot> + Clone + use<> {
         (0..self.actors.len() as u16).map(Slot)
@@ -197,7 +197,7 @@ impl State {
         self.rows(slot)
     }
 
-    /// The tags of an actor that may be gone.
+    /// An actor's tags, or none if it has left the match.
     pub fn tags_of(&self, id: ActorId) -> &[TagCount] {
         self.slot(id).map_or(&[], |slot| self.tags(slot))
     }
@@ -211,7 +211,7 @@ impl State {
         self.find(slot, |stat: &Stat| stat.tag == tag).map_or(0, |stat| stat.count)
     }
 
-    /// The place of an attribute in its actor's list, or the place where it would go.
+    /// The index of an attribute in its actor's list, or as `Err` the index where it would go.
     #[inline]
     pub fn attribute_place(&self, slot: Slot, id: AttributeId) -> Result<usize, usize> {
         let rows = self.rows::<AttributeValue>(slot);

@@ -1,21 +1,22 @@
 //! Requests that wait for their phase.
 
-/// A queue of fixed size. What is added while its phase runs, or after, is still here when the
-/// frame ends, and so is saved with the state and served on the next.
+/// A queue of fixed size. A request that arrives during or after its phase is still here when the
+/// frame ends, so it is saved with the state and served on the next frame.
 pub(crate) struct Queue<T> {
     pub(super) items: Vec<T>,
     pub(super) room: usize,
-    /// How many at the front are being served; zero between frames.
+    /// How many requests at the front are being served. This is zero between frames.
     claimed: usize,
 }
 
 impl<T: Copy> Queue<T> {
     pub fn new(room: usize) -> Self {
-        // Those being served may include the reserve, and as many again may arrive meanwhile.
+        // The requests being served may fill the reserve too, and as many again may arrive
+        // meanwhile.
         Self { items: Vec::with_capacity(3 * room), room, claimed: 0 }
     }
 
-    /// False if the queue is full.
+    /// Adds a request. Returns false if the queue is full.
     #[inline]
     #[must_use]
     pub fn push(&mut self, item: T) -> bool {
@@ -43,27 +44,28 @@ impl<T: Copy> Queue<T> {
         self.items.get(self.claimed..).unwrap_or_default()
     }
 
-    /// Those being served, and then those waiting.
+    /// The requests that are being served, followed by those that are waiting.
     pub fn all(&self) -> &[T] {
         &self.items
     }
 
-    /// Moves one that is waiting to the front, keeping the order of the others.
+    /// Moves a waiting request to the front, keeping the order of the others.
     pub fn promote(&mut self, index: usize) {
         if let Some(ahead) = self.items.get_mut(self.claimed..=index).filter(|it| !it.is_empty()) {
             ahead.rotate_right(1);
         }
     }
 
-    /// Takes out the first that is `wanted`, set aside or not. Not for while they are being served.
+    /// Removes the first `wanted` request, claimed or not. Do not call this while the queue is
+    /// being served.
     pub fn take(&mut self, wanted: impl Fn(&T) -> bool) -> Option<T> {
         let index = self.items.iter().position(wanted)?;
         self.claimed -= usize::from(index < self.claimed);
         Some(self.items.remove(index))
     }
 
-    /// Sets aside all that are waiting, to be read with `claimed` and dropped by `release`.
-    /// False if there are none.
+    /// Sets aside all waiting requests, to be read with `claimed` and dropped by `release`. Returns
+    /// false if there are none.
     #[inline]
     pub fn claim(&mut self) -> bool {
         self.claimed = self.items.len();

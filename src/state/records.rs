@@ -10,8 +10,9 @@ pub(crate) trait Record {
     fn each_field(&self, visit: &mut dyn FnMut(&'static str, &dyn Field));
 }
 
-/// After a field's name may come its flags or choices, another name to show, `nested`, `plus_one`,
-/// `any` if the engine copes with any value, or `apart` if it is seen to elsewhere.
+/// A field's name may be followed by its flags or choices, by another name to show, or by both in
+/// brackets. It may instead be marked `nested`, `plus_one`, `any` if the simulation copes with any
+/// value, or `apart` if other code shows and checks it.
 macro_rules! records {
     ($($record:ident { $($field:ident $(: $how:tt)?),* $(,)? })*) => {$(
         impl Record for $record {
@@ -127,14 +128,15 @@ records! {
     EventRequest { tag, actor, context: nested, spare }
 }
 
-/// Is shown each table of a state, under the name that people read.
+/// Receives each table of a state, under the name that reports show for it.
 pub(crate) trait Visitor {
-    /// `keys` are the fields that tell one record from another; with none, its place does.
+    /// `keys` are the fields that tell one record from another. With no keys, a record's index
+    /// does.
     fn table<T: Record>(&mut self, name: &'static str, keys: &[&str], records: &[T]);
 }
 
 impl State {
-    /// All of one actor's lists but the game's own state.
+    /// Visits one actor's lists, except the game's own state.
     pub fn visit_lists(&self, slot: Slot, visitor: &mut impl Visitor) {
         macro_rules! lists {
             ($($row:ident $name:literal $keys:tt,)*) => {
@@ -167,7 +169,7 @@ impl State {
         }
     }
 
-    /// All that belongs to no actor, but the header and the game's own state.
+    /// Visits the tables that belong to no actor, except the header and the game's own state.
     pub fn visit_tables(&self, visitor: &mut impl Visitor) {
         let Self {
             changes,

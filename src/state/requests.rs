@@ -7,12 +7,12 @@ use crate::base::ids::*;
 use crate::base::math::Vec3;
 use crate::base::pad::Buttons;
 
-/// Which of several things a request asks for; each record names its own.
+/// The operation that a request asks for. Each kind of request names its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Op(pub u16);
 
-/// A change to what an actor has, or its end.
+/// A request to grant, to revoke or to despawn.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct ChangeRequest {
@@ -29,9 +29,9 @@ pub(crate) struct ChangeRequest {
 }
 
 impl ChangeRequest {
-    /// The set, or else the ability.
+    /// Grant the set, or the ability if there is no set.
     pub const GRANT: Op = Op(0);
-    /// Every grant of the set, or else the receipt.
+    /// Revoke every grant of the set, or the receipt if there is no set.
     pub const REVOKE: Op = Op(1);
     pub const DESPAWN: Op = Op(2);
 
@@ -69,17 +69,17 @@ pub(crate) struct CommitRequest {
     pub spare: u32,
 }
 
-/// The actor is the context's source.
+/// A request to activate an ability of the context's source.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct ActivationRequest {
     pub context: Context,
-    /// With none, the actor's first grant of the ability.
+    /// The grant to activate. With none, it is the actor's first grant of the ability.
     pub grant: Serial,
-    /// The buffered presses that it uses up.
+    /// The buffered presses that the activation consumes.
     pub buttons: Buttons,
     pub ability: AbilityId,
-    /// One more than the section to play, or zero to follow the combo.
+    /// The index of the section to play plus one, or zero to follow the combo.
     pub section: u16,
     pub flags: Flags,
     pub spare: u16,
@@ -88,13 +88,13 @@ pub(crate) struct ActivationRequest {
 impl ActivationRequest {
     pub const FROM_INPUT: Flags = Flags(1);
     pub const FROM_TRIGGER: Flags = Flags(2);
-    /// It only repeats a held or buffered press, so a refusal is no news.
+    /// The request only repeats a held or buffered press, so a refusal is not reported.
     pub const RETRY: Flags = Flags(4);
-    /// It is dropped if an earlier command of this actor's has started.
+    /// The request is dropped if one of this actor's commands has already activated on this frame.
     pub const COMMAND: Flags = Flags(8);
-    /// Its context could not hold all the values that it was given.
+    /// The context could not hold all the values that it was given, so the request is refused.
     pub const OVERFULL: Flags = Flags(16);
-    /// It is refused unless the actor is still ready.
+    /// The request is refused unless the actor is still ready.
     pub const ON_SPAWN: Flags = Flags(32);
 
     #[inline]
@@ -122,12 +122,12 @@ impl SignalRequest {
     pub const TARGET_POINT: Op = Op(3);
 }
 
-/// The actor is the context's target.
+/// A request to apply an effect to the context's target, or to remove some from it.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct EffectRequest {
     pub context: Context,
-    /// The effect to remove, or the receipt that an application goes with.
+    /// The effect to remove, or the receipt that an applied effect is tied to.
     pub serial: Serial,
     pub effect: EffectId,
     pub tag: TagId,
@@ -143,9 +143,9 @@ impl EffectRequest {
     pub const REMOVE_EFFECT: Op = Op(2);
     pub const REMOVE_TAGGED: Op = Op(3);
 
-    /// It goes with the context's execution.
+    /// The effect is removed when the context's execution ends.
     pub const TIED: Flags = Flags(1);
-    /// Its context could not hold all the values that it was given.
+    /// The context could not hold all the values that it was given, so the request is refused.
     pub const OVERFULL: Flags = Flags(2);
 
     pub fn new(op: Op, target: ActorId) -> Self {

@@ -1,7 +1,8 @@
 //! Rosters: for each kind of work, one bit for every actor that has any.
 //!
 //! A phase walks its roster and not the actor table, so an actor costs nothing in the phases that
-//! it has no part in. They follow from the actors, but are saved, so a restore is still a copy.
+//! it has no part in. Rosters could be derived from the actors, but they are saved so that a
+//! restore is only a copy.
 
 use bytemuck::Zeroable;
 
@@ -12,14 +13,15 @@ use crate::base::ids::{ExecutionHandle, Index, Slot};
 pub(crate) struct Roster(usize);
 
 impl Roster {
-    /// Those with an effect that will run or end, or whose requirements need a look.
+    /// Actors with an effect that will tick or expire, or whose effects' requirements must be
+    /// checked.
     pub const SCHEDULED: Self = Self(LISTS);
-    /// Those whose pad has anything to tell their abilities.
+    /// Actors whose pad could start an ability or wake a wait.
     pub const INPUT: Self = Self(LISTS + 1);
-    /// Those that go when an execution ends.
+    /// Actors that are despawned when an execution ends.
     pub const TIED: Self = Self(LISTS + 2);
 
-    /// Those that have any `T`.
+    /// Actors that have at least one row of `T`.
     pub const fn of<T: Row>() -> Self {
         Self(T::LIST)
     }
@@ -44,7 +46,7 @@ const ROSTERS: usize = LISTS + 3;
 pub(super) type Page = [u64; ROSTERS];
 
 impl State {
-    /// Brings an actor's place on a roster up to date, after a change to what decides it.
+    /// Puts an actor on a roster or takes it off. Call this after changing what decides that.
     #[inline]
     pub fn update_roster(&mut self, slot: Slot, roster: Roster) {
         let belongs = roster.is_for(self.actor(slot));
@@ -94,7 +96,7 @@ impl State {
         })
     }
 
-    /// Lengthens the actor table with free slots, until it has this one.
+    /// Lengthens the actor table with free slots until it includes `slot`.
     pub fn ensure_slot(&mut self, slot: Slot) {
         self.actors.resize(self.actors.len().max(slot.index() + 1), Actor::zeroed());
         self.rosters.resize(self.actors.len().div_ceil(64), Page::zeroed());
@@ -115,7 +117,7 @@ impl State {
         self.rosters.truncate(self.actors.len().div_ceil(64));
     }
 
-    /// Whether the rosters are just what the actors make them.
+    /// Whether the stored rosters match those derived from the actors.
     pub(super) fn rosters_agree(&self) -> bool {
         let pages = self.actors.chunks(64).map(|actors| -> Page {
             std::array::from_fn(|roster| {

@@ -92,7 +92,7 @@ pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize
         + user_words
 }
 
-/// In order of attribute.
+/// One attribute of an actor. The list is sorted by attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct AttributeValue {
@@ -100,23 +100,24 @@ pub(crate) struct AttributeValue {
     pub current: Num,
     pub attribute: AttributeId,
     pub flags: Flags,
-    /// How many times its set has been given.
+    /// How many times the attribute's set has been granted. The row goes when this reaches zero.
     pub grants: u32,
 }
 
 impl AttributeValue {
-    /// It is waiting to be recomputed; never set between requests.
+    /// The attribute is waiting to be recomputed. This is never set between requests.
     pub const MARKED: Flags = Flags(1);
     pub const EMPTY: Flags = Flags(2);
     pub const FULL: Flags = Flags(4);
 }
 
-/// In order of tag. Parents are not listed: a test on a range finds their descendants.
+/// How many times an actor holds a tag. The list is sorted by tag. Parent tags are not listed: a
+/// query finds their descendants by range.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct TagCount {
     pub tag: TagId,
-    /// The part of `count` that was added by hand.
+    /// The part of `count` that was added as a loose tag, not granted by an effect or an ability.
     pub loose: u16,
     pub count: u32,
 }
@@ -128,7 +129,7 @@ impl HoldsTags for [TagCount] {
     }
 }
 
-/// In order of tag.
+/// A stat tag's count, such as rounds of ammunition. The list is sorted by tag.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Stat {
@@ -137,14 +138,16 @@ pub(crate) struct Stat {
     pub count: u32,
 }
 
-/// In order of landing. Its times are on the effect's clock.
+/// A lasting effect on an actor. The list is in order of application, and the times are on the
+/// effect's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct ActiveEffect {
     pub serial: Serial,
     pub source: ActorId,
     pub causer: ActorId,
-    /// The receipt, or with `TIED_TO_SOURCE` the source's execution, that it goes with.
+    /// What the effect is removed with: a receipt, or with `TIED_TO_SOURCE` an execution of its
+    /// source.
     pub tie: Serial,
     pub ends: u32,
     pub duration: u32,
@@ -173,7 +176,7 @@ pub(crate) struct HeldModifier {
     pub value: Num,
     pub effect: Serial,
     pub attribute: AttributeId,
-    /// Its position among the effect's modifiers.
+    /// The modifier's index in the effect's definition.
     pub index: u16,
 }
 
@@ -187,7 +190,7 @@ pub(crate) struct KeptValue {
     pub spare: u16,
 }
 
-/// An actor with effects whose magnitudes follow this one.
+/// Another actor that holds effects whose magnitudes track this actor's attributes or tags.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Follower {
@@ -195,12 +198,12 @@ pub(crate) struct Follower {
     pub effects: u32,
 }
 
-/// What a receipt stands for: a set, or with none a single ability.
+/// The grant behind a receipt: an ability set, or a single ability if `set` is empty.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct SetGrant {
     pub serial: Serial,
-    /// It is revoked when this execution ends.
+    /// The execution whose end revokes the grant.
     pub tie: ExecutionHandle,
     pub set: Maybe<AbilitySetId>,
     pub spare: u16,
@@ -209,7 +212,7 @@ pub(crate) struct SetGrant {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct ActiveCooldown {
-    /// When every charge is back. The fraction is a rate's remainder.
+    /// The time at which every charge is back. The fraction carries a rate of fire's remainder.
     pub recharged: Num,
     /// The frames that one charge takes.
     pub length: u32,
@@ -221,7 +224,8 @@ impl ActiveCooldown {
     pub const ON_ACTOR_CLOCK: Flags = Flags(1);
 }
 
-/// A running ability, in order of starting. Its deadlines are on the actor's clock.
+/// A running ability. The list is in order of activation, and the deadlines are on the actor's
+/// clock.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Execution {
@@ -243,14 +247,14 @@ impl Execution {
     pub const COMMITTED: Flags = Flags(1);
     pub const CANCELLABLE: Flags = Flags(2);
     pub const PAID_FOR_HIT: Flags = Flags(4);
-    /// Something may be tied to it.
+    /// An effect or a grant may be tied to the execution.
     pub const HAS_TIES: Flags = Flags(8);
     pub(super) const REPLACEABLE: Flags = Flags(16);
     pub(super) const BLOCKING: Flags = Flags(32);
-    /// Some of what is tied to it may be on other actors.
+    /// Some of what is tied to the execution may be on other actors.
     pub const TIES_OTHERS: Flags = Flags(64);
 
-    /// When it next ends or pays.
+    /// The earlier of the execution's end and its next channel payment.
     pub fn due(&self) -> u32 {
         self.ends.min(self.next_payment)
     }
@@ -273,22 +277,22 @@ impl Execution {
     }
 }
 
-/// Its times are on the actor's clock.
+/// A wait that an execution has started. The times are on the actor's clock.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct ActiveWait {
     pub execution: Serial,
     pub since: u32,
     pub deadline: u32,
-    /// Its position among the ability's waits.
+    /// The wait's index in the ability's definition.
     pub index: u16,
     pub flags: Flags,
 }
 
 impl ActiveWait {
-    /// It is about to fire; never set between phases.
+    /// The wait is about to fire. This is never set between phases.
     pub const DUE: Flags = Flags(1);
-    /// It has fired for a condition that must fail before it fires again.
+    /// The wait has fired, and its condition must turn false before it can fire again.
     pub const SPENT: Flags = Flags(2);
 }
 
@@ -305,7 +309,7 @@ pub(crate) struct Playback {
     pub windows: u32,
     pub timeline: TimelineId,
     pub section: u16,
-    /// One more than the section to play next, or zero.
+    /// The index of the section to play next, plus one. Zero means that no jump is pending.
     pub jump: u16,
     pub flags: Flags,
 }
@@ -314,24 +318,24 @@ impl Playback {
     /// Play rates snap to this many parts, so positions are exact.
     pub const UNIT: u32 = 10_000;
 
-    /// It has moved on this frame, so its actions and hits are live.
+    /// The timeline has advanced on this frame, so its actions and hitboxes are live.
     pub const MOVED: Flags = Flags(1);
     pub const FINISHED: Flags = Flags(2);
     pub const HIT: Flags = Flags(4);
     pub const BLOCKED: Flags = Flags(8);
 
-    /// The frame of the section that it is on, from 1.
+    /// The current frame of the section, counted from 1.
     pub fn frame(&self) -> u16 {
         self.position.div_ceil(Self::UNIT).max(1) as u16
     }
 
-    /// The frames that the latest move touched.
+    /// The section's frames that the latest advance covered, wholly or in part.
     pub fn touched(&self) -> FrameRange {
         let first = (self.before / Self::UNIT + 1) as u16;
         FrameRange { first: first.min(self.frame()), last: self.frame() }
     }
 
-    /// The frames that the latest move was the first to touch; there may be none.
+    /// The section's frames that the latest advance was the first to reach. The range may be empty.
     pub fn entered(&self) -> FrameRange {
         FrameRange { first: (self.before.div_ceil(Self::UNIT) + 1) as u16, last: self.frame() }
     }
@@ -341,22 +345,24 @@ impl Playback {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct Press {
-    /// On the actor's clock.
+    /// When the button went down, on the actor's clock.
     pub time: u32,
     pub buttons: Buttons,
 }
 
-/// A direction that the stick has been in, oldest first.
+/// One entry of an actor's stick history. The list is oldest first.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(crate) struct StickMove {
-    /// On the actor's clock, so that a motion outlasts a freeze.
+    /// When the stick entered this direction. It is on the actor's clock, so that a motion outlasts
+    /// hitstop.
     pub since: u32,
-    /// On the world's clock, so that a charge builds during one.
+    /// How long the direction was held. It is on the world's clock, so that a charge builds during
+    /// hitstop.
     pub held_for: u32,
-    /// In numpad notation, as if the actor faced right.
+    /// The direction in numpad notation, as if the actor faced right.
     pub direction: u32,
-    /// The buttons that went down meanwhile.
+    /// The buttons that went down while the stick was in this direction.
     pub pressed: Buttons,
 }
 

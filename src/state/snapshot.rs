@@ -30,7 +30,7 @@ impl fmt::Display for Checksum {
 pub(crate) struct Layout {
     pub rules: Fingerprint,
     pub game_version: u32,
-    /// Of the game's state, actor state, input and player set-up.
+    /// The sizes, in bytes, of the game's state, actor state, input and player set-up.
     pub game_sizes: [u32; 4],
     pub players: u8,
 }
@@ -88,9 +88,9 @@ trait Section {
     fn words(&self) -> &[u64];
     fn len_in_words(&self) -> usize;
     fn replace(&mut self, words: &[u64]);
-    /// The room that was set aside.
+    /// The section's capacity in words.
     fn most_words(&self) -> usize;
-    /// Whether so many words are whole records, and no more than were set aside.
+    /// Whether `words` words make whole records, and fit in the section's capacity.
     fn can_hold(&self, words: usize) -> bool;
 }
 
@@ -153,7 +153,7 @@ macro_rules! sections {
         const SECTIONS: usize = [$(stringify!($table),)* $(stringify!($queue),)*].len();
 
         impl State {
-            /// Gives all that a snapshot holds, in order. Most sections are empty on most frames.
+            /// Passes on each part of a snapshot in order. Most sections are empty on most frames.
             #[inline(always)]
             fn write(&self, mut out: impl FnMut(&[u64])) {
                 let lengths = [$(self.$table.len_in_words(),)* $(self.$queue.len_in_words(),)*];
@@ -219,7 +219,7 @@ impl State {
             && lengths.iter().copied().map(u64::from).sum::<u64>() == rest.len() as u64
     }
 
-    /// The snapshot must have this state's layout.
+    /// Copies a snapshot into the state. The snapshot must have this state's layout.
     pub fn restore(&mut self, snapshot: &Snapshot) {
         self.header = snapshot.header();
         let mut lengths = cast_slice::<_, u32>(&snapshot.words[..LENGTH_WORDS]).iter();

@@ -1,4 +1,4 @@
-//! Checking a state that came from outside for all that the engine takes on trust.
+//! Checking a state that came from a file, for everything that the simulation takes on trust.
 //!
 //! A state that passes may still be one that no match could reach, with a tag that nothing
 //! granted. But stepping and viewing it will not panic, hang or allocate.
@@ -13,7 +13,7 @@ use crate::base::pad::Buttons;
 /// An actor's serials would wrap soon after this, and then two things could share one.
 const LAST_SERIAL: Serial = Serial(0xF000_0000);
 
-/// The first thing that is wrong, in words.
+/// The result of a check. An error describes the first fault found.
 pub(super) type Checked = Result<(), String>;
 
 pub(super) fn ensure(holds: bool, fault: &str) -> Checked {
@@ -26,7 +26,7 @@ pub(super) fn all_differ<T: Ord>(mut keys: impl Iterator<Item = T>) -> bool {
 }
 
 impl State {
-    /// The state that `words` stand for.
+    /// Decodes `words` into a state, and checks it.
     pub fn checked(
         catalog: &Tables,
         user: UserWords,
@@ -202,7 +202,7 @@ impl<'a> Owner<'a> {
         self.check_input()
     }
 
-    /// These are the bounds from which the heap's room is worked out.
+    /// Checks each list's length against the bounds from which the heap's capacity is worked out.
     fn check_counts(self) -> Checked {
         let limits = self.catalog.limits;
         self.at_most::<ActiveEffect>(limits.effects, "effects")?;

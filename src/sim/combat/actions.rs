@@ -10,7 +10,7 @@ use crate::sim::gas::ActionArgs;
 use crate::state::{Body, HitRequest, SignalRequest};
 
 impl Combat<'_> {
-    /// An action that needs a body does nothing without.
+    /// Carries out a combat action. One that needs a body does nothing to an actor without one.
     pub fn act_in_combat(&mut self, args: &ActionArgs<'_>, verb: CombatVerb) {
         let (slot, context, amount) = (args.slot, args.context, args.amount.unwrap_or_default());
         let (actor, reader) = (self.state.id(slot), self.reader());
@@ -65,7 +65,8 @@ impl Combat<'_> {
                             (body.position + ahead * range, SignalRequest::TARGET_POINT);
                     }
                 }
-                // As a request, since the wait that it wakes could otherwise aim again for ever.
+                // The aim is queued, since the wait that it wakes could otherwise aim again for
+                // ever.
                 self.request_signal(data);
             }
             (CombatVerb::Interact, Some(_)) => self.set_flag(slot, Body::REACHING, true),

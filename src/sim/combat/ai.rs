@@ -9,7 +9,7 @@ use crate::data::catalog::{Ai, Tables};
 use crate::sim::gas::Call;
 use crate::state::{Body, Context, State};
 
-/// A player's actor is played by its player, whatever its kind.
+/// An actor's AI. A player's actor has none, whatever its kind says.
 #[inline]
 fn ai_of<'a>(catalog: &'a Tables, state: &State, slot: Slot) -> Option<&'a Ai> {
     let actor = state.actor(slot);
@@ -22,7 +22,7 @@ impl<'a> CombatReader<'a> {
         ai_of(self.catalog, self.state, slot)
     }
 
-    /// The way to a foe that is alive and within `range`.
+    /// The offset to an enemy, if it is alive and within `range`.
     fn offset_to_enemy(self, slot: Slot, body: &Body, enemy: ActorId, range: Num) -> Option<Vec3> {
         let enemy = self.state.slot(enemy)?;
         let apart = self.body(enemy).filter(|theirs| self.is_enemy(slot, enemy, theirs))?.position
@@ -30,7 +30,8 @@ impl<'a> CombatReader<'a> {
         (apart.length_squared() <= range * range).then_some(apart)
     }
 
-    /// The foe nearest to the middle of the aim, then the nearest, then the lowest id.
+    /// The enemy to lock on to: the nearest to the centre of the aim, then the nearest, then the
+    /// lowest slot.
     pub(super) fn best_lock(self, slot: Slot, body: &Body) -> ActorId {
         let (combat, aim) = (&self.catalog.combat, self.look_direction(slot, body));
         let mut best = None;
@@ -79,8 +80,9 @@ impl<'a> CombatReader<'a> {
 }
 
 impl Combat<'_> {
-    /// A hit by the leader adds to its lead; any other wears the lead down, and then takes it.
-    /// One that is dead, gone or out of sight has no lead.
+    /// Tracks which attacker an AI should turn on. A hit by the leader adds to its lead; a hit by
+    /// another wears the lead down, and then takes it. A leader that is dead, gone or out of sight
+    /// has no lead.
     pub(super) fn add_threat(&mut self, victim: Slot, attacker: ActorId) {
         let reader = self.reader();
         if let Some((ai, body)) = reader.ai(victim).zip(reader.body(victim)) {

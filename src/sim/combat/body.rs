@@ -39,7 +39,8 @@ impl<'a> CombatReader<'a> {
         Cylinder { feet: body.position, radius: definition.radius, height }
     }
 
-    /// The way that it looks: along its camera, if it has one.
+    /// The direction in which an actor looks: along its camera if it has one, or else the way it
+    /// faces.
     #[inline]
     pub(super) fn look_direction(self, slot: Slot, body: &Body) -> Angle {
         match self.definition(body).stick_follows_aim {
@@ -48,7 +49,7 @@ impl<'a> CombatReader<'a> {
         }
     }
 
-    /// Whether it can walk and turn.
+    /// Whether the actor can walk and turn.
     #[inline]
     pub(super) fn is_mobile(self, slot: Slot) -> bool {
         let actor = self.state.actor(slot);
@@ -58,7 +59,7 @@ impl<'a> CombatReader<'a> {
             && !self.is_dead(slot)
     }
 
-    /// Whether it stands on the ground with nothing to do.
+    /// Whether the actor is in neutral: on the ground, free to move and playing no timeline.
     pub(super) fn is_neutral(self, slot: Slot, body: &Body) -> bool {
         !body.flags.has(Body::AIRBORNE) && !self.state.has::<Playback>(slot) && self.is_mobile(slot)
     }
@@ -68,7 +69,7 @@ impl<'a> CombatReader<'a> {
         if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
     }
 
-    /// Whether `other` is something that this actor could fight.
+    /// Whether `other` is a living enemy that can be hit.
     pub(super) fn is_enemy(self, slot: Slot, other: Slot, body: &Body) -> bool {
         self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
             && !self.definition(body).ghost

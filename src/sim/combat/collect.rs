@@ -28,7 +28,7 @@ impl<'a> Combat<'a> {
         self.fly_projectiles(contacts);
     }
 
-    /// A blow from where `origin` stands, or from the context's point if that is nobody.
+    /// An attack from where `origin` stands, or from the context's point if `origin` has no body.
     pub(super) fn attack<'b>(&self, id: HitId, context: &'b Context, origin: ActorId) -> Attack<'b>
     where
         'a: 'b,
@@ -70,7 +70,8 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// Each frame that was played is tried from where root motion had the body on it.
+    /// Collects one swing's contacts. Each timeline frame that was played is tested from where root
+    /// motion had the body on that frame.
     fn collect_swing(
         &mut self,
         slot: Slot,
@@ -117,7 +118,7 @@ impl<'a> Combat<'a> {
         contacts[earlier..].iter_mut().for_each(|it| it.origin.0 = body.position);
     }
 
-    /// Fills the scratch list with the bodies that some shapes touch.
+    /// Fills the scratch list of overlaps with the bodies that any of `shapes` touches.
     pub(super) fn find_overlaps<'s>(
         &mut self,
         attack: &Attack<'_>,
@@ -154,7 +155,7 @@ impl<'a> Combat<'a> {
         });
     }
 
-    /// Fills the scratch list with the bodies in the way of a moving sphere.
+    /// Fills the scratch list of overlaps with the bodies in the path of a moving sphere.
     pub(super) fn find_in_path(
         &mut self,
         attack: &Attack<'_>,
@@ -196,7 +197,7 @@ impl<'a> Combat<'a> {
         });
     }
 
-    /// Replaces the scratch list of touches, and puts it in order: nearest first, then by id.
+    /// Replaces the scratch list of overlaps, and sorts it: nearest first, then by slot.
     fn gather(&mut self, find: impl FnOnce(CombatReader<'_>, &mut Vec<Overlap>)) {
         let mut overlaps = std::mem::take(&mut self.scratch.combat.overlaps);
         overlaps.clear();
@@ -205,7 +206,7 @@ impl<'a> Combat<'a> {
         self.scratch.combat.overlaps = overlaps;
     }
 
-    /// Turns the scratch list into contacts, with what their effects read of the attacker now.
+    /// Turns the overlaps into contacts, capturing what their effects read of the attacker.
     pub(super) fn make_contacts(
         &mut self,
         attack: &Attack<'_>,
@@ -247,8 +248,8 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// The context with the hit's caller values, and the readings that its effects take of their
-    /// source. Readings that it already has, as a projectile's does, are kept.
+    /// The attack's context, with the hit's caller values and the source's attributes that its
+    /// effects read. Values that were captured earlier, as at a projectile's launch, are kept.
     pub(super) fn capture_source(&mut self, attack: &Attack<'_>) -> Context {
         let (hit, context) = (attack.hit, attack.context);
         let mut charged = *context;
@@ -320,7 +321,7 @@ impl<'a> Combat<'a> {
         self.make_contacts(attack, None, contacts);
     }
 
-    /// Each shooter's own stream spreads its pellets evenly over a disc.
+    /// Fires a ray's pellets. The shooter's own random stream spreads them evenly over a disc.
     fn shoot(&mut self, attack: &Attack<'_>, ray: &Ray, contacts: &mut Vec<Contact>) {
         let call = Call::of(attack.context);
         let (spread, pitch) =

@@ -6,8 +6,9 @@ use crate::base::math::{Num, Vec3};
 use crate::base::space::Cylinder;
 use crate::state::Body;
 
-/// How far into another a body may go on one frame, as a part of its own radius. It is less than
-/// all of it, so two that run at each other are each still on their own side when they are parted.
+/// How far into another body one may move on one frame, as a fraction of its own radius. It is less
+/// than one, so that two bodies that run at each other are still on their own sides when they are
+/// separated.
 const DEPTH: Num = Num::ratio(7, 8);
 
 impl Body {
@@ -41,7 +42,8 @@ impl CombatReader<'_> {
         stride.x.abs() + stride.z.abs() > self.definition(body).radius * DEPTH
     }
 
-    /// How far a body has gone past the first that was in its way. None has moved over `longest`.
+    /// How far a body has gone past the first body in its way. No body has moved farther than
+    /// `longest`.
     fn overshoot(self, slot: Slot, longest: Num) -> Option<Vec3> {
         let body = self.body(slot).filter(|body| self.is_solid(slot, body))?;
         let (radius, mut first) = (self.definition(body).radius, Num::ONE);
@@ -55,7 +57,8 @@ impl CombatReader<'_> {
         (excess > Num::ZERO).then(|| travel.normalize_or_zero() * excess)
     }
 
-    /// If one body has passed another through it: how much of the frame went by before they touched.
+    /// If one body has passed through another, the fraction of the frame that went by before they
+    /// touched.
     fn crossing(self, (slot, ours): (Slot, &Body), (other, theirs): (Slot, &Body)) -> Option<Num> {
         let closing = (ours.travel() - theirs.travel()).flat();
         let (way, length) = (closing.normalize_or_zero(), closing.length());

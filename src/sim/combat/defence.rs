@@ -1,4 +1,5 @@
-//! What becomes of a hit that touches a body. Nothing here changes the state.
+//! Deciding whether a hit lands, is blocked, meets a reaction or passes through. Nothing here
+//! changes the state.
 
 use super::CombatReader;
 use crate::base::ids::{ActorId, HitId, Serial, Slot, Team};
@@ -8,19 +9,20 @@ use crate::data::rules::{Guard, MovePart, Outcome, Side};
 use crate::sim::scratch::Defence;
 use crate::state::{Body, Combo, Context, Playback};
 
-/// A hit on its way.
+/// A hit that is being delivered, before it has found its victims.
 #[derive(Clone, Copy)]
 pub(super) struct Attack<'a> {
     pub id: HitId,
     pub hit: &'a Hit,
     pub context: &'a Context,
-    /// The context was charged at a launch, and keeps the values that it had then.
+    /// Whether the context was captured at a projectile's launch, and keeps the values that it had
+    /// then.
     pub carried: bool,
     pub team: Option<Team>,
-    /// Where it comes from, and the way that it goes.
+    /// The point that the hit comes from. `facing` is the way that it goes.
     pub origin: Vec3,
     pub facing: Angle,
-    /// From how far above its origin it looks past walls.
+    /// The height above `origin` from which the line of sight to a victim is tested.
     pub lift: Num,
 }
 
@@ -32,7 +34,7 @@ impl CombatReader<'_> {
             .unwrap_or(self.catalog.combat.friendly_fire)
     }
 
-    /// `None` if the hit passes through.
+    /// How `victim` takes the attack, or `None` if the attack passes through it.
     pub(super) fn defence(self, attack: &Attack<'_>, victim: Slot) -> Option<Defence> {
         let (hit, combat, tags) = (attack.hit, &self.catalog.combat, self.state.tags(victim));
         let (actor, body) = (self.state.actor(victim), self.body(victim));
@@ -134,7 +136,8 @@ impl CombatReader<'_> {
             return combat.guard_arc.holds(body.map_or(Angle::ZERO, |it| it.facing), to_attacker);
         }
         body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
-            // Away from where the attacker is, not from the way the victim faces: a cross-up.
+            // The guard is held away from the attacker, not from the way the victim faces, which is
+            // what makes a cross-up work.
             let ahead = if to_attacker.x == Num::ZERO { body.facing.cos() } else { to_attacker.x };
             let holds_away =
                 Num::from(i32::from(self.axis_sign(self.state.actor(victim).pad.move_x)))

@@ -1,4 +1,5 @@
-//! Focus, and using things. Of those who reach for one thing on one frame, the best placed has it.
+//! Focus and interaction. If several actors use one interactable on one frame, the best placed gets
+//! it.
 
 use super::BODIES;
 use super::{Combat, CombatReader};
@@ -15,7 +16,8 @@ impl<'a> CombatReader<'a> {
         self.catalog.kinds[self.state.actor(slot).kind.get()?].interaction.as_ref()
     }
 
-    /// The best thing in front of a body, and the nearest that it touches, each with its score.
+    /// The best interactable in front of a body, and the nearest one that it touches, each with its
+    /// score.
     fn candidates(self, user: Slot, body: &Body) -> [Option<Claim>; 2] {
         let (combat, radius) = (&self.catalog.combat, self.definition(body).radius);
         let mut best = [None::<Claim>; 2];

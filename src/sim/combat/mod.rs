@@ -80,7 +80,7 @@ impl<'a> Combat<'a> {
         CombatReader(self.gas.reader())
     }
 
-    /// Before input is read: stuns wear off, and fighters crouch and turn to face each other.
+    /// Runs before input is read: stuns wear off, and fighters crouch and turn to face each other.
     pub fn prepare_bodies(&mut self) {
         self.scratch.combat.has_bodies = self.state.any_on(BODIES);
         if self.scratch.combat.has_bodies {
@@ -88,7 +88,8 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// Every hit is judged on one state before any changes it, so a trade is a trade.
+    /// Collects and resolves this frame's hits, then runs interaction and AI. All hits are judged
+    /// on one state before any changes it, so that two attacks can trade.
     #[inline]
     pub fn run_combat(&mut self) {
         let nothing_in_flight =

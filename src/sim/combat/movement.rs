@@ -39,7 +39,7 @@ impl Moves {
         };
         let (feet, whole) =
             (body.previous + by(u32::from(frame) * Playback::UNIT), by(playback.position));
-        // If something stopped it, then it was never farther on than it is now.
+        // If a wall or a body stopped the move, the feet were never farther on than they are now.
         let way = whole.normalize_or_zero();
         let lost = (body.previous + whole - body.position).dot(way);
         feet - way * (feet - body.position).dot(way).min(lost).max(Num::ZERO)
@@ -64,7 +64,8 @@ impl CombatReader<'_> {
         if stick.length_squared() > Num::ONE { stick.normalize_or_zero() } else { stick }
     }
 
-    /// Others are taken where they began the frame, so that it does not matter who moves first.
+    /// The heading from a body to another actor. The other's position is from the start of the
+    /// frame, so that it does not matter who moves first.
     pub(super) fn heading_to(self, body: &Body, other: ActorId) -> Option<Angle> {
         (self.body(self.state.slot(other)?)?.previous - body.position).heading()
     }
@@ -131,7 +132,7 @@ impl CombatReader<'_> {
         stride
     }
 
-    /// Where a stride ends: by the game's own controller, or else by ours.
+    /// Where a stride ends, according to the game's own character controller or else to ours.
     #[inline]
     pub(super) fn footing(self, slot: Slot, body: &Body, stride: &Stride) -> Footing {
         self.host.move_body(self.0, self.state.id(slot), stride).unwrap_or_else(|| {

@@ -127,7 +127,7 @@ impl<'a> Combat<'a> {
             projectile.pierced.iter_mut().skip(pierced).zip(&mut self.gas.scratch.combat.overlaps)
         {
             *place = self.gas.state.id(overlap.victim);
-            // Falloff goes by the whole way that it has come.
+            // Falloff depends on the whole distance flown, not on this frame's part of it.
             overlap.distance += speed * Num::from_count(projectile.age);
         }
         self.make_contacts(attack, None, contacts);
@@ -159,7 +159,7 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// Spends the enemies' projectiles that would meet on this frame.
+    /// Destroys each pair of hostile projectiles that would meet on this frame.
     fn clash_projectiles(&mut self) {
         for second in 1..self.state.projectiles.len() {
             let Some(radius) = self.clash_radius(&self.state.projectiles[second]) else { continue };

@@ -9,9 +9,10 @@ use crate::base::math::{Num, Vec3};
 use crate::base::space::Stride;
 use crate::state::Body;
 
-/// A smaller overlap is only rounding.
+/// The largest overlap that counts as rounding, and is left alone.
 const SLACK: Num = Num::from_bits(1 << 12);
-/// Fighters are parted exactly. A crowd gets one pass, and eases apart over a few frames.
+/// Side-on fighters get enough passes to be separated exactly. A crowd gets one, and eases apart
+/// over a few frames.
 const SIDE_ON_PASSES: usize = 4;
 
 impl Combat<'_> {
@@ -60,7 +61,8 @@ impl CombatReader<'_> {
             && !self.catalog.combat.passing_through.matches(self.state.tags(slot))
     }
 
-    /// Each pair is worked out once, from the body in the lower slot.
+    /// Adds the pushes between a body and its neighbours. Each pair is worked out once, from the
+    /// lower slot.
     fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
         let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
         let (centre, radius) = (body.position, self.definition(body).radius);
@@ -113,7 +115,7 @@ impl CombatReader<'_> {
         if !self.catalog.combat.side_on {
             return Some([our_push, their_push]);
         }
-        // What a corner keeps one from doing falls to the other.
+        // The part of a push that a corner stops is given to the other body.
         let refused =
             |slot, body: &Body, push| (self.shoved(slot, body, push) - body.position - push).flat();
         Some([
@@ -123,8 +125,8 @@ impl CombatReader<'_> {
     }
 }
 
-/// Of two on one spot, each goes back the way that it came. Failing that, the higher, or else
-/// the lower id, steps back, and the other gives way.
+/// The direction that separates two bodies on one spot. Each goes back the way that it came. If
+/// neither moved, the higher body steps back, or at equal heights the one in the lower slot.
 fn way_out((slot, ours): (Slot, &Body), (other, theirs): (Slot, &Body)) -> Vec3 {
     match (
         (ours.previous - theirs.previous).flat().normalize_or_zero(),

@@ -32,7 +32,8 @@ impl Combat<'_> {
         for index in 0..contacts.len() {
             self.scale_contact(&mut contacts[index]);
             let Contact { context, defence, .. } = &contacts[index];
-            // What a lasting effect delivers later names its ability, but no execution.
+            // A hit that a lasting effect delivers names its ability but no execution, and costs
+            // nothing.
             if matches!(defence.outcome, Outcome::Hit | Outcome::Armor)
                 && context.execution != Serial::NONE
                 && self.pay_for_hit(context)
@@ -49,7 +50,8 @@ impl Combat<'_> {
         }
     }
 
-    /// So that nothing else that the execution has let fly pays again, even after its end.
+    /// Marks an execution's other contacts and projectiles as paid for, so that none pays the
+    /// `on_hit` costs again, even after the execution has ended.
     fn mark_shots_paid(&mut self, payer: ExecutionHandle, contacts: &mut [Contact]) {
         let flying = self.write().projectiles().iter_mut().map(|it| &mut it.context);
         let shots = contacts.iter_mut().map(|it| &mut it.context).chain(flying);
@@ -139,7 +141,7 @@ impl Combat<'_> {
         }));
     }
 
-    /// The hit's effect and actions, and those of the reaction that met it.
+    /// Requests the hit's effect, and runs its actions and those of the victim's reaction.
     fn run_contact_actions(&mut self, contact: &Contact) {
         let (combat, context) = (&self.catalog.combat, &contact.context);
         let (hit, outcome) = (&combat.hits[contact.hit], contact.defence.outcome);
@@ -193,7 +195,8 @@ impl Combat<'_> {
         self.request_effect(&spec);
     }
 
-    /// Counts a hit, and gives its scaling, the moves before its own, and the hits so far.
+    /// Adds a hit to the combo. Returns its damage scaling, the number of earlier moves, and the
+    /// hits so far.
     fn extend_combo(&mut self, contact: &Contact, hit: &Hit) -> (Num, u16, u16) {
         let (victim, attacker, table) =
             (contact.victim, contact.context.source, &self.catalog.combat.scaling);
@@ -258,7 +261,8 @@ impl Combat<'_> {
         }
     }
 
-    /// A new hit replaces the timer; of several on one frame, the longest counts.
+    /// Stuns the victim. A new hit replaces the timer, but of several hits on one frame the longest
+    /// counts.
     fn stun(&mut self, victim: Slot, kind: crate::state::Flags, frames: u32) {
         let flags = self.reader().body(victim).map(|it| it.flags).unwrap_or_default();
         if frames == 0 || flags.has(Body::LAUNCHED) || flags.has(Body::DOWN) {

@@ -9,7 +9,8 @@ use crate::data::rules::Side;
 use crate::sim::gas::Gas;
 use crate::state::Body;
 
-/// What stopped at a wall looks about from this far off it.
+/// How far a line of sight starts from its origin, so that a blast on a wall is not hidden by that
+/// wall.
 const CLEARANCE: Num = Num::ratio(1, 256);
 
 impl Combat<'_> {

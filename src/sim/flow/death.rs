@@ -34,7 +34,8 @@ impl Flow<'_> {
         });
     }
 
-    /// If survivors fill the actor's table, the latest of them gives way.
+    /// If abilities that survive death fill the actor's executions, ends the latest so that the
+    /// death can start.
     fn make_room_for_death(&mut self, slot: Slot, death: &Death) {
         let running = self.state.rows::<Execution>(slot);
         if running.len() >= usize::from(self.catalog.limits.executions)
@@ -51,10 +52,10 @@ impl Flow<'_> {
         self.state.triggers.all().iter().any(|it| Some(it.ability) == death)
     }
 
-    /// Ends all that does not survive death, whether or not it can be cancelled.
+    /// Ends every ability that does not survive death, whether or not it can be cancelled.
     pub(super) fn stop_acting(&mut self, slot: Slot, reason: EndReason) {
         let (catalog, death) = (self.catalog, self.catalog.flow.death.as_ref());
-        // A survivor's timeline would keep the death's own from starting.
+        // A surviving ability's timeline would keep the death's own timeline from starting.
         let needs_timeline =
             death.is_some_and(|it| catalog.abilities[it.ability].timeline.is_some());
         let playing =
@@ -126,7 +127,7 @@ impl Flow<'_> {
         }
     }
 
-    /// A death that has started is finished exactly once, however it is cut short.
+    /// Reports the end of a death. Each death is finished exactly once, however it is cut short.
     pub fn finish_death(&mut self, slot: Slot) {
         let life = self.life(slot);
         if life.death != Serial::NONE && !life.flags.has(Life::DEATH_FINISHED) {
@@ -142,7 +143,7 @@ impl Flow<'_> {
 
     pub(super) fn end_death(&mut self, slot: Slot) {
         self.finish_death(slot);
-        // A death that is about to start was the old life's.
+        // A death that is still queued belongs to the life that is ending.
         let (actor, ability) =
             (self.state.id(slot), self.catalog.flow.death.as_ref().map(|it| it.ability));
         self.withdraw_triggers(|it| it.context.source == actor && Some(it.ability) == ability);
@@ -177,7 +178,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Death ended its `on_spawn` abilities, and no new body will start them.
+    /// Restarts a revived actor's `on_spawn` abilities. Death ended them, and no new body will
+    /// start them.
     fn restart_passives(&mut self, slot: Slot) {
         if self.state.actor(slot).flags.has(Actor::READY) {
             self.set_ready(slot, false);
@@ -185,7 +187,7 @@ impl Flow<'_> {
         }
     }
 
-    /// An actor with no chain to go through starts its `on_spawn` abilities again at once.
+    /// Restarts the `on_spawn` abilities of a respawned actor that has no pawn stages to do it.
     fn set_ready_without_pawn(&mut self, slot: Slot) {
         let life = self.life(slot);
         if life.pawn.get().is_none() && !life.flags.has(Life::SEATED) {

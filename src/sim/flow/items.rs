@@ -24,7 +24,7 @@ impl Flow<'_> {
         }
     }
 
-    /// Takes sets back, the latest first.
+    /// Revokes the sets that came from a mode, a pawn or an item, the latest first.
     pub(super) fn release_sets(&mut self, slot: Slot, from: Flags) {
         while let Some(&holding) =
             self.state.rows::<Holding>(slot).iter().rfind(|it| it.flags.has(from))
@@ -37,7 +37,7 @@ impl Flow<'_> {
         }
     }
 
-    /// An actor's first item is equipped. One that it already has is only refilled.
+    /// Gives an item, or refills one that is already carried. An actor's first item is equipped.
     pub fn give_item(&mut self, slot: Slot, item: ItemId) {
         if self.state.find(slot, |it: &Holding| it.item.get() == Some(item)).is_none() {
             let is_first = self.state.find(slot, |it: &Holding| it.item.get().is_some()).is_none();

@@ -65,7 +65,7 @@ impl<'a> Flow<'a> {
         self.combat.state.write(self.key)
     }
 
-    /// Before requests are served: modes change and load, and the next phase is asked for.
+    /// Runs before requests are served: modes change and load, and the next phase is requested.
     #[inline]
     pub fn begin_flow(&mut self) {
         if !self.state.matches.is_empty() {
@@ -82,7 +82,8 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Deaths come first, so that all of a frame's kills count before the match is judged.
+    /// Runs deaths, respawns and items, then judges the match. Deaths come first, so that all of a
+    /// frame's kills count.
     fn advance_match(&mut self) {
         self.watch_deaths();
         self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |flow, slot| {
@@ -127,12 +128,12 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// The new body is given when match flow next runs.
+    /// Asks for a respawn. The new body is given when match flow next runs.
     pub fn request_respawn(&mut self, slot: Slot) {
         self.life_mut(slot).flags.set(Life::RESPAWNING, true);
     }
 
-    /// The actor's record, which is made if it has none.
+    /// The actor's `Life`, which is added if it has none.
     fn life_mut(&mut self, slot: Slot) -> &mut Life {
         if !self.state.has::<Life>(slot) {
             self.write().push(slot, Life::zeroed());

@@ -23,7 +23,7 @@ impl<'a> Flow<'a> {
         self.state.loaded_mode(self.catalog)
     }
 
-    /// The change is made as the next frame begins.
+    /// Asks for another mode, or for none. The change is made as the next frame begins.
     pub fn request_mode(&mut self, mode: Option<ModeId>) {
         if self.state.matches.is_empty() {
             self.write().matches().push(Match::zeroed());

@@ -8,11 +8,12 @@ use crate::data::catalog::Mode;
 use crate::sim::outputs::{LoadState, Output, PawnStage};
 use crate::state::{Body, Context, Holding, Life};
 
-/// A spawn point with a living body this near is taken.
+/// A spawn point counts as occupied while a solid body is within this distance.
 const SPAWN_CLEARANCE: Num = Num::from_int(2);
 
 impl Flow<'_> {
-    /// A body that is already in play keeps its pawn until it respawns.
+    /// Gives an actor its pawn. A body that is already in play keeps its old pawn until it
+    /// respawns.
     pub fn set_pawn(&mut self, slot: Slot, pawn: PawnId) {
         let life = self.life_mut(slot);
         life.pawn = Some(pawn).into();
@@ -21,7 +22,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Takes each step of the chain whose parts are there, so their order cannot matter.
+    /// Takes an actor through each `PawnStage` whose condition holds, so the order in which its
+    /// body, pawn and mode arrive cannot matter.
     pub fn advance_pawn(&mut self, slot: Slot) {
         while let Some(&stage) = PawnStage::ALL.get(usize::from(self.life(slot).stage)) {
             let life = self.life(slot);
@@ -95,7 +97,8 @@ impl Flow<'_> {
         self.place(slot, position, facing);
     }
 
-    /// The first free point of its team's, from one that the actor's own stream picks.
+    /// Chooses among the team's spawn points: the first free one, starting from one that the
+    /// actor's own random stream picks.
     fn choose_spawn_point(&mut self, slot: Slot, mode: &Mode) -> Option<(Vec3, Angle)> {
         let team = self.state.actor(slot).team();
         let points = mode

@@ -29,12 +29,12 @@ impl<'a> Flow<'a> {
         }))
     }
 
-    /// The mode, until the match is decided.
+    /// The loaded mode, or `None` once the match is decided.
     pub(super) fn undecided_mode(&self) -> Option<&'a Mode> {
         self.loaded_mode().filter(|_| match_result(&self.state).is_none())
     }
 
-    /// The mode, while kills and time count.
+    /// The loaded mode, or `None` while kills and time do not count.
     pub(super) fn scoring_mode(&self) -> Option<&'a Mode> {
         self.undecided_mode().filter(|mode| mode.scoring.matches(self.state.tags(Slot::GAME)))
     }

@@ -28,37 +28,37 @@ impl<'a> Spawn<'a> {
         Self { kind: Some(kind), ..Self::default() }
     }
 
-    /// Gives it a body here: its kind's, or else one 0.8 wide and 1.8 high.
+    /// Gives the actor a body at this position: its kind's, or else one 0.8 wide and 1.8 high.
     #[must_use]
     pub fn at(self, position: Vec3, facing: Angle) -> Self {
         Self { place: Some((position, facing)), ..self }
     }
 
-    /// Sets its level, in place of its kind's.
+    /// Sets the actor's level, in place of its kind's.
     #[must_use]
     pub fn level(self, level: u16) -> Self {
         Self { level: Some(level), ..self }
     }
 
-    /// Puts it on a team.
+    /// Puts the actor on a team.
     #[must_use]
     pub fn team(self, team: Team) -> Self {
         Self { team: Some(team), ..self }
     }
 
-    /// Sets starting values, in place of the rules'.
+    /// Sets the starting values of some attributes, in place of those in the rules.
     #[must_use]
     pub fn attributes(self, attributes: &'a [(AttributeId, Num)]) -> Self {
         Self { attributes, ..self }
     }
 
-    /// Makes it a helper, which is despawned after `execution` ends.
+    /// Ties the actor to `execution`, so that it is despawned after that ends.
     #[must_use]
     pub fn tied_to(self, execution: ExecutionHandle) -> Self {
         Self { tie: execution, ..self }
     }
 
-    /// It takes no input and starts no `on_spawn` ability until
+    /// Holds the actor back: it takes no input and starts no `on_spawn` ability until
     /// [`set_ready`](crate::World::set_ready).
     #[must_use]
     pub fn unready(self) -> Self {

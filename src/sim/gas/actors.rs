@@ -25,7 +25,8 @@ impl Gas<'_> {
         Some(slot)
     }
 
-    /// An actor that is not yet furnished. With a `tie` it goes when that execution has ended.
+    /// Adds an actor that has no attributes or abilities yet. With a `tie`, it is despawned when
+    /// that execution has ended.
     pub fn spawn(
         &mut self,
         kind: Option<KindId>,
@@ -62,7 +63,7 @@ impl Gas<'_> {
         }
     }
 
-    /// The game actor and the players' actors stay for the whole match.
+    /// Removes an actor from the match. The game actor and the players' actors cannot be removed.
     pub fn despawn(&mut self, slot: Slot) {
         let actor = self.state.id(slot);
         if slot.0 <= self.state.header.players {
@@ -76,7 +77,7 @@ impl Gas<'_> {
         while let Some(effect) = self.state.row::<ActiveEffect>(slot, 0) {
             self.drop_effect(slot, effect.serial, EffectChange::Removed);
         }
-        // What is marked refers to slots, so none may be left when this one is freed. The
+        // The dirty list refers to slots, so this slot's entries must go before it is freed. The
         // actor's own last changes are of no interest to anyone.
         self.scratch.dirty.retain(|dirty| dirty.0.1 != slot);
         self.write().free(slot);

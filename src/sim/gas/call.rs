@@ -17,14 +17,14 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// An ability without a target reads its owner as the target.
+    /// The call for a context. An ability without a target reads its owner as the target.
     #[inline]
     pub(crate) fn of(context: &'a Context) -> Self {
         let target = context.target.some().unwrap_or(context.source);
         Self { source: context.source, target, level: context.level, amount: Num::ZERO, context }
     }
 
-    /// For an actor's own attribute formulas.
+    /// The call for an actor's own attribute formulas, in which it is both source and target.
     #[inline]
     pub(crate) fn for_actor(actor: ActorId, level: u16) -> Self {
         Self { source: actor, target: actor, level, amount: Num::ZERO, context: &NO_CONTEXT }

@@ -8,7 +8,7 @@ use crate::data::source::Operator;
 use crate::state::NEVER;
 
 impl Reader<'_> {
-    /// For formulas that baking has shown to draw no random numbers.
+    /// Evaluates a formula that baking has shown to draw no random numbers.
     #[inline]
     pub fn evaluate(self, formula: &Formula, call: &Call<'_>) -> Num {
         match formula {
@@ -17,7 +17,7 @@ impl Reader<'_> {
         }
     }
 
-    /// What is missing, an actor or its attribute, reads as zero.
+    /// Reads an attribute, a stat or a tag query. A missing actor or attribute reads as zero.
     pub fn read(self, reading: &Reading, call: &Call<'_>) -> Num {
         let actor = match reading.who {
             Who::Source => call.source,
@@ -50,7 +50,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Operands are snapped, so that `floor(100 * 0.29)` is 29.
+    /// Calls a built-in function. Operands are snapped, so that `floor(100 * 0.29)` is 29.
     fn call(
         self,
         function: Function,
@@ -120,7 +120,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Whose random stream a formula draws from: the source's, while there is one.
+    /// The actor whose random stream a formula draws from: the source, or else the target, or else
+    /// the game.
     pub fn random_owner(&self, call: &Call<'_>) -> Slot {
         self.state.slot(call.source).or(self.state.slot(call.target)).unwrap_or(Slot::GAME)
     }

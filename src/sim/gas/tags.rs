@@ -6,7 +6,8 @@ use crate::sim::outputs::Output;
 use crate::state::{Stat, TagCount};
 
 impl Gas<'_> {
-    /// Marks the attributes that follow the tags; the caller settles them.
+    /// Adds tags, and marks the attributes that depend on them as dirty. The caller must
+    /// `recompute`.
     #[inline]
     pub fn add_tags(&mut self, slot: Slot, tags: &[TagId]) {
         tags.iter().for_each(|&tag| self.add_tag(slot, tag, 0));
@@ -22,7 +23,7 @@ impl Gas<'_> {
         self.recompute(self.state.id(slot));
     }
 
-    /// Takes back only what was added by hand, never what an effect or an ability grants.
+    /// Removes a loose tag. A tag that an effect or an ability grants is left alone.
     pub fn remove_loose_tag(&mut self, slot: Slot, tag: TagId) {
         self.remove_tag(slot, tag, 1);
         self.recompute(self.state.id(slot));
@@ -56,7 +57,8 @@ impl Gas<'_> {
         }
     }
 
-    /// At both moments the tag is absent, so an ancestor that is absent too is changing with it.
+    /// Reports a tag's gain or loss, and fires its triggers. It runs while the tag is absent, so an
+    /// ancestor that is absent too is being gained or lost with it.
     fn before_gain_or_after_loss(&mut self, slot: Slot, tag: TagId, gained: bool) {
         let definition = &self.catalog.tags[tag];
         self.emit(Output::Tag { actor: self.state.id(slot), tag, gained });
@@ -71,7 +73,7 @@ impl Gas<'_> {
         }
     }
 
-    /// A stat never goes below zero.
+    /// Changes a stat, but never to below zero.
     pub fn add_stat(&mut self, slot: Slot, tag: TagId, change: i32) {
         self.set_stat(slot, tag, self.state.stat(slot, tag).saturating_add_signed(change));
     }

@@ -36,7 +36,7 @@ impl Section {
         let mut due = self.actions.iter().filter(|(frame, _)| stretch.contains(*frame));
         due.find_map(|&(frame, ref action)| {
             let stops = match action.verb {
-                // What comes before an end must still happen.
+                // Hits and root motion that come before an `end` must still happen.
                 Verb::Own(OwnVerb::End | OwnVerb::Abort) => {
                     let earlier = FrameRange { last: frame - 1, ..stretch };
                     let matters = frame > stretch.first
@@ -44,7 +44,7 @@ impl Section {
                             || self.moves.root_over(earlier) != Vec3::ZERO);
                     return matters.then_some(earlier.last);
                 }
-                // What comes after a jump must not.
+                // Frames that come after a `jump` must not be played.
                 Verb::Own(OwnVerb::Jump(_)) => true,
                 // A named hit starts from where the body ends up.
                 Verb::Combat(CombatVerb::Hit { .. }) => {
@@ -59,7 +59,8 @@ impl Section {
 }
 
 impl Gas<'_> {
-    /// Its first frame is played later in this frame, with the other timelines' actions.
+    /// Starts a timeline. Its first frame is played later in this step, with the other timelines'
+    /// actions.
     pub fn start_timeline(
         &mut self,
         slot: Slot,
@@ -81,7 +82,8 @@ impl Gas<'_> {
         self.set_next_section(slot, execution, self.catalog.section(&playback).combo);
     }
 
-    /// The section's first frame is played at the next chance, so this frame's hits still land.
+    /// Asks for a jump to another section. The jump waits for the next chance, so that this frame's
+    /// hits still land.
     pub fn jump(&mut self, slot: Slot, execution: &Execution, section: u16) {
         let timeline = self.catalog.abilities[execution.ability].timeline;
         match (self.write().rows_mut::<Playback>(slot).first_mut(), timeline) {

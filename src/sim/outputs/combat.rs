@@ -8,25 +8,26 @@ use crate::data::rules::Outcome;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// Whose it is.
+    /// The actor that the hit comes from.
     pub attacker: ActorId,
-    /// Whom it touched.
+    /// The actor that was hit.
     pub victim: ActorId,
-    /// The ability that it comes from.
+    /// The ability that the hit comes from.
     pub ability: Option<AbilityId>,
-    /// `None` for a timeline's own.
+    /// The named hit, or `None` for a hit that is written inside a timeline.
     pub hit: Option<HitId>,
-    /// What became of it.
+    /// Whether the hit landed, was blocked, and so on.
     pub outcome: Outcome,
-    /// The `tag` of the reaction that met it.
+    /// The `tag` of the reaction that decided the outcome.
     pub reaction: Option<TagId>,
-    /// Where it touched.
+    /// The point of contact.
     pub point: Vec3,
-    /// The hits of the attacker's combo, with this one; zero if it was not a clean hit.
+    /// The number of hits in the attacker's combo, this one included. It is zero unless the hit was
+    /// clean.
     pub combo: u16,
 }
 
-/// Why reaching for a thing came to nothing.
+/// Why an attempt to interact failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InteractionRefusal {

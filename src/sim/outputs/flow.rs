@@ -10,23 +10,23 @@ use crate::base::ids::Team;
 pub enum LoadState {
     /// There is no mode.
     Unloaded,
-    /// Its `load_time` is running, and no player has a body yet.
+    /// The mode's `load_time` is running, and no player has a body yet.
     Loading,
-    /// It is being played.
+    /// The mode is being played.
     Loaded,
 }
 
-/// The chain from a bare body to one that takes input.
+/// The stages that an actor goes through, from getting a body to taking input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum PawnStage {
     /// The actor has a body.
     Spawned = 1,
-    /// It has its pawn too.
+    /// The actor has its pawn too.
     DataAvailable,
-    /// No mode is loading, and it has been given what the pawn brings.
+    /// No mode is loading, and the actor has been given the pawn's abilities and items.
     DataInitialized,
-    /// It takes input.
+    /// The actor takes input.
     GameplayReady,
 }
 
@@ -39,9 +39,9 @@ impl PawnStage {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DeathStage {
-    /// Its ability has started.
+    /// The death ability has started.
     Started,
-    /// Its `dying_time` is over, or has been cut short.
+    /// The death's `dying_time` is over, or has been cut short.
     Finished,
 }
 

@@ -66,7 +66,7 @@ pub enum Output {
     /// An actor has joined the match.
     #[non_exhaustive]
     Spawned { actor: ActorId, kind: Option<KindId> },
-    /// An actor has left it.
+    /// An actor has left the match.
     #[non_exhaustive]
     Despawned { actor: ActorId },
     /// A hit has touched an actor.
@@ -74,13 +74,14 @@ pub enum Output {
     /// A thing has come into an actor's focus, or left it.
     #[non_exhaustive]
     Focus { actor: ActorId, target: ActorId, gained: bool },
-    /// The one result of reaching for a thing, or a pickup by touch: the thing that was used.
+    /// The one result of an attempt to interact, or of a pickup by touch. `Ok` holds the actor that
+    /// was used.
     #[non_exhaustive]
     Interaction { actor: ActorId, result: Result<ActorId, InteractionRefusal> },
     /// A mode has begun to load, has loaded or has been unloaded.
     #[non_exhaustive]
     Mode { mode: ModeId, state: LoadState },
-    /// An actor's pawn has taken a step of its chain.
+    /// An actor has reached the next [`PawnStage`].
     #[non_exhaustive]
     Pawn { actor: ActorId, stage: PawnStage },
     /// A death has started or finished.
@@ -103,26 +104,26 @@ pub enum Output {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EndReason {
-    /// Its time or its timeline ran out, or it was asked to end.
+    /// The ability's duration or timeline ran out, or it was asked to end.
     Completed,
-    /// A request or an action cancelled it.
+    /// A request or an action cancelled the ability.
     Cancelled,
     /// Another ability cancelled it, by its tags, its group, its window or its phase.
     Replaced,
-    /// It was activated again.
+    /// The ability was activated again, and the new execution replaced this one.
     Retriggered,
-    /// A hit or another timeline cut its timeline short.
+    /// A hit, or another ability's timeline, cut the timeline short.
     Interrupted,
-    /// It could not commit, or pay for its channel.
+    /// The ability could not commit, or could not pay for its channel.
     CommitFailed,
     /// The ability was taken away.
     Revoked,
-    /// Its owner, or its owner's body, left the match.
+    /// The ability's owner, or the owner's body, left the match.
     Despawned,
 }
 
 impl EndReason {
-    /// Whether it did not complete.
+    /// Whether the execution was cut short. Every reason but `Completed` counts.
     pub fn is_cancel(self) -> bool {
         self != Self::Completed
     }
@@ -132,15 +133,15 @@ impl EndReason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EffectChange {
-    /// Its ongoing requirement has failed.
+    /// The effect's ongoing requirement has failed, so it does nothing for now.
     Inhibited,
-    /// It is in force again.
+    /// The effect's ongoing requirement holds again.
     Resumed,
-    /// Its stack now has this many.
+    /// The effect now has this many stacks.
     Stacks(u16),
-    /// Its time ran out.
+    /// The effect's duration ran out.
     Expired,
-    /// It was taken off early.
+    /// The effect was removed before it expired.
     Removed,
 }
 
@@ -148,31 +149,31 @@ pub enum EffectChange {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cue {
-    /// Which cue.
+    /// The tag that names the cue.
     pub tag: TagId,
-    /// Whether it is played once, starts or stops.
+    /// Whether the cue is played once, starts or stops.
     pub kind: CueKind,
-    /// Who caused it.
+    /// The actor that caused the cue.
     pub source: ActorId,
-    /// Who it is on.
+    /// The actor that the cue plays on.
     pub target: ActorId,
-    /// The ability that it comes from, whose net policy says when to show it.
+    /// The ability that caused this. Its net policy says when to show it.
     pub ability: Option<AbilityId>,
-    /// How strong it is.
+    /// The cue's strength, such as the damage dealt.
     pub magnitude: Num,
-    /// Where it is, if that is not simply on its target.
+    /// Where the cue plays, if that is not simply on its target.
     pub point: Option<Vec3>,
 }
 
-/// The part of its life that a cue is at.
+/// Whether a cue is played once, starts or stops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum CueKind {
-    /// Play it once.
+    /// Play the cue once.
     Executed,
-    /// Start it; it lasts as long as its effect or ability.
+    /// Start the cue. It lasts as long as its effect or ability.
     Added,
-    /// Stop it.
+    /// Stop the cue.
     Removed,
 }
 
@@ -180,18 +181,18 @@ pub enum CueKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Message {
-    /// Which message.
+    /// The tag that names the message.
     pub tag: TagId,
-    /// The instigator.
+    /// The actor that caused what is reported.
     pub source: ActorId,
-    /// Who it was done to.
+    /// The actor that it happened to.
     pub target: ActorId,
-    /// The ability that it comes from, whose net policy says when to show it.
+    /// The ability that caused this. Its net policy says when to show it.
     pub ability: Option<AbilityId>,
-    /// The effect that it comes from; [`Catalog::effect_tags`](crate::Catalog::effect_tags)
+    /// The effect that sent the message. [`Catalog::effect_tags`](crate::Catalog::effect_tags)
     /// gives its tags.
     pub effect: Option<EffectId>,
-    /// The amount.
+    /// The amount reported, such as the damage dealt.
     pub magnitude: Num,
     /// Where it happened, if that is known.
     pub point: Option<Vec3>,
@@ -213,15 +214,15 @@ pub enum Warning {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Limit {
-    /// `limits.actors`
+    /// The actors in the match, which `limits.actors` caps.
     Actors,
-    /// `limits.grants`
+    /// The abilities of one actor, which `limits.grants` caps.
     Grants,
-    /// `limits.projectiles`
+    /// The projectiles and areas in the match, which `limits.projectiles` caps.
     Projectiles,
-    /// `limits.victims`
+    /// The victims of one swing, which `limits.victims` caps.
     Victims,
-    /// `limits.requests`
+    /// The requests of one kind on one frame, which `limits.requests` caps.
     Requests,
     /// The 16 numbers that one request or execution can carry.
     Values,

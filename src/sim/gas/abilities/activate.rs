@@ -61,7 +61,8 @@ impl Gas<'_> {
         }
     }
 
-    /// The triggers were claimed as the frame began, so those of this frame wait for the next.
+    /// Serves triggers and then other activations. The triggers were claimed as the frame began, so
+    /// those of this frame wait for the next.
     pub fn serve_activations(&mut self) {
         let any = self.write().activations().claim();
         if self.state.triggers.claimed(0).is_some() {
@@ -135,7 +136,8 @@ impl Gas<'_> {
             self.extend_chain(approved);
         }
 
-        // Tags first, so that one shared with an ability that is ending is never missed.
+        // The tags are added first, so that a tag shared with an ability that is ending never drops
+        // to zero.
         self.add_tags(slot, &ability.owned_tags);
         while let Some((other, reason)) = self.first_displaced(approved) {
             self.end(slot, other, reason);
@@ -149,7 +151,8 @@ impl Gas<'_> {
             let section = request.section.checked_sub(1).unwrap_or(grant.next_section);
             self.start_timeline(slot, &execution, timeline, section);
         }
-        // What it displaced ran actions as it went, and those can have undone what was checked.
+        // The displaced abilities ran actions as they ended, and those can have undone what was
+        // checked.
         if !has_room || self.state.find(slot, |it: &Binding| it.serial == grant.serial).is_none() {
             return self.end(slot, serial, EndReason::Revoked);
         }

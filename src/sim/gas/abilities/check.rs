@@ -16,7 +16,7 @@ pub(super) struct Approved<'a> {
     pub grant: Grant,
     pub ability: &'a Ability,
     pub tag_rules: &'a TagRules,
-    /// Whether it is cutting into another ability's cancel window.
+    /// Whether the ability is cancelling another, through that one's cancel window.
     pub cuts_in: bool,
     pub amounts: CostAmounts,
 }
@@ -72,7 +72,8 @@ impl Reader<'_> {
         }))
     }
 
-    /// Whether the ability would be cutting into another.
+    /// Checks the cancel window. Returns whether the ability would be cancelling another through
+    /// it.
     fn check_window(self, slot: Slot, ability: &Ability, grant: &Grant) -> Result<bool, Refusal> {
         match ability.cancel_window.as_ref().filter(|it| self.state.has_tag(slot, it.during)) {
             Some(window) if !self.state.has_tag(slot, window.needs) => {

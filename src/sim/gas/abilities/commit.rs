@@ -11,7 +11,7 @@ use crate::sim::phase::Phase;
 use crate::state::{ActiveWait, CommitRequest, Context, Execution, NEVER, Running};
 
 impl Reader<'_> {
-    /// What a hit's costs are worked out from: the execution, or failing that the grant.
+    /// The context for a hit's costs: the execution's, or the grant's if none is running.
     pub fn hit_context(self, slot: Slot, running: Running) -> Option<Context> {
         if let Some(execution) = self.state.find(slot, |it: &Execution| running.includes(it)) {
             return Some(self.execution_context(slot, &execution));
@@ -171,7 +171,8 @@ impl Gas<'_> {
 }
 
 impl Context {
-    /// It names the execution, since values are handed on to the abilities that this one starts.
+    /// The value that marks a context's `on_hit` costs as paid. It names the execution, since
+    /// values are handed on to the abilities that this one starts.
     fn paid_mark(&self) -> (ValueKey, Num) {
         (ValueKey::PAID, Num::from_count(self.execution.0))
     }
@@ -181,7 +182,7 @@ impl Context {
         self.values.get(key) == Some(serial)
     }
 
-    /// False if there is no room for the mark.
+    /// Marks the `on_hit` costs as paid. Returns false if there is no room for the mark.
     #[must_use]
     pub fn mark_paid(&mut self) -> bool {
         let (key, serial) = self.paid_mark();

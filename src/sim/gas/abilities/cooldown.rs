@@ -17,7 +17,8 @@ impl Reader<'_> {
         row.recharged - Num::from_count(self.state.time_on(slot, clock))
     }
 
-    /// Whether the row holds nothing more, not even a remainder.
+    /// Whether the cooldown is wholly over, with no remainder of a rate left, so that its row can
+    /// be reused.
     fn is_spent(self, slot: Slot, row: &ActiveCooldown) -> bool {
         self.until_recharged(slot, row) <= -Num::ONE
     }
@@ -64,7 +65,7 @@ impl Gas<'_> {
     pub(super) fn start_cooldown(&mut self, slot: Slot, cooldown: &Cooldown, call: &Call<'_>) {
         let length = match &cooldown.length {
             CooldownLength::Frames(formula) => Num::from_count(self.evaluate_frames(formula, call)),
-            // It only respects a cooldown that others start.
+            // This ability only respects a cooldown that others start.
             CooldownLength::Interval(Num::ZERO) => return,
             CooldownLength::Interval(interval) => *interval,
         };

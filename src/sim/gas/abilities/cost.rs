@@ -1,4 +1,4 @@
-//! Costs. What is checked is what is paid: the amounts are worked out once, into a bill.
+//! Costs. The amounts are worked out once, so what is checked is exactly what is paid.
 
 use crate::base::ids::Slot;
 use crate::base::math::Num;
@@ -20,7 +20,7 @@ impl Reader<'_> {
         let mut amounts = CostAmounts::default();
         for (index, cost) in ability.costs.iter().enumerate().take(MAX_COSTS) {
             amounts[index] = self.amount(cost, call);
-            // Two costs on one purse must be affordable together.
+            // Two costs on one resource must be affordable together.
             let earlier = ability
                 .costs
                 .iter()
@@ -51,7 +51,8 @@ impl Reader<'_> {
         let available = match cost.purse {
             Purse::Attribute(id) => {
                 let Some(value) = self.state.attribute(slot, id) else { return false };
-                // It is the base that pays. What its bound would swallow would be had for free.
+                // Costs come off the base value, so any part that its lower bound would clamp away
+                // would be free.
                 let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
                 (value.current - min.max(Num::ZERO)).min(value.base - min)
             }

@@ -47,7 +47,8 @@ impl Gas<'_> {
         self.end_where(slot, reason, |it| it.is_cancellable() && wanted(catalog, it));
     }
 
-    /// Abilities start only from their queue, so this cannot go on for ever. False if none ended.
+    /// Ends each `wanted` execution, and returns false if there was none. Abilities start only from
+    /// their queue, so this loop always ends.
     pub fn end_where(
         &mut self,
         slot: Slot,
@@ -90,8 +91,9 @@ impl Gas<'_> {
         }
     }
 
-    /// One end can cause another, right across the match. Past a depth that any stack can take,
-    /// the rest of the chain is put off until the first end has had its say.
+    /// Runs an ended execution's cleanup. One end can cause another, right across the match, so
+    /// past `MAX_CHAIN` levels the rest is deferred to the outermost end, which keeps the stack
+    /// shallow.
     fn clean_up_or_defer(&mut self, cleanup: &Cleanup) {
         if self.scratch.end_depth == MAX_CHAIN {
             self.scratch.deferred_cleanups.push_back(*cleanup);

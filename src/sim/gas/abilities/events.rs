@@ -11,7 +11,8 @@ use crate::sim::phase::Phase;
 use crate::state::{ActivationRequest, Binding, Context, EventRequest};
 
 impl Gas<'_> {
-    /// The payload is the context's source as instigator, its target and point, and `magnitude`.
+    /// Queues an event. Its payload is `magnitude`, the context's target and point, and the
+    /// context's source as the instigator.
     pub fn send_event(&mut self, actor: ActorId, tag: TagId, from: &Context, magnitude: Num) {
         let mut context =
             Context { instigator: from.source, target: from.target, ..Context::zeroed() };
@@ -33,7 +34,8 @@ impl Gas<'_> {
         while self.write().events().take(|it| it.actor == actor).is_some() {}
     }
 
-    /// Events that waits send in answer are served too; past the chain's limit, next frame.
+    /// Serves events, and those that waits send in answer. Past `MAX_CHAIN` links, the rest wait
+    /// for the next frame.
     pub fn serve_events(&mut self) {
         for _ in 0..MAX_CHAIN {
             if !self.serve(|gas| gas.write().events(), Self::serve_event) {

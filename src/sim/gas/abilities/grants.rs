@@ -14,7 +14,7 @@ use crate::state::{
 };
 
 impl Gas<'_> {
-    /// The receipt is good from now, though the grant is made in its phase.
+    /// Queues a grant. The receipt is valid at once, though the grant is made in its phase.
     pub fn request_grant(&mut self, mut request: ChangeRequest) -> Receipt {
         if let Some(slot) = self.state.slot(request.actor) {
             request.receipt = self.next_serial(slot);
@@ -23,7 +23,7 @@ impl Gas<'_> {
         Receipt { actor: request.actor, serial: request.receipt }
     }
 
-    /// With no receipt in the request, the grant is for good.
+    /// Queues a grant. With no receipt in the request, it can never be revoked.
     pub fn queue_grant(&mut self, request: ChangeRequest) {
         if !self.write().changes().push(request) {
             self.answer_grant(&request, Err(GrantRefusal::Capacity));
@@ -78,7 +78,7 @@ impl Gas<'_> {
         }
     }
 
-    /// A grant gives all or nothing.
+    /// Checks that the whole grant fits, since a grant gives all or nothing.
     fn admit_grant(
         &self,
         request: &ChangeRequest,
@@ -168,7 +168,8 @@ impl Gas<'_> {
         }
     }
 
-    /// An actor takes input, and starts its `on_spawn` abilities, only while it is ready.
+    /// Sets whether an actor is ready. It takes input, and starts its `on_spawn` abilities, only
+    /// while it is.
     pub fn set_ready(&mut self, slot: Slot, ready: bool) {
         let actor = self.write().actor_mut(slot);
         let (id, was_ready) = (actor.id, actor.flags.has(Actor::READY));
@@ -212,7 +213,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Of two rings that give one aura, taking off the first must not put the aura out.
+    /// Restarts a passive from another grant. If two rings give one aura, taking off the first must
+    /// not put the aura out.
     fn hand_over_passive(&mut self, slot: Slot, ability: AbilityId) {
         if self.catalog.abilities[ability].runs_once_at_a_time
             && self.state.actor(slot).flags.has(Actor::READY)
@@ -236,7 +238,7 @@ impl Gas<'_> {
         }
     }
 
-    /// Takes things back in the reverse of the order given.
+    /// Revokes a grant's effects, abilities and attributes, in the reverse of the order given.
     pub fn revoke(&mut self, slot: Slot, grant: &SetGrant) {
         let receipt = Receipt { actor: self.state.id(slot), serial: grant.serial };
         self.write().remove(slot, |it: &SetGrant| it.serial == grant.serial);

@@ -31,7 +31,8 @@ impl Reader<'_> {
 }
 
 impl Gas<'_> {
-    /// Moves timelines on, and ends the abilities whose time is up. Their helpers go with them.
+    /// Advances timelines, ends the abilities whose time is up, and despawns the actors tied to
+    /// them.
     pub fn advance_abilities(&mut self) {
         let now = self.state.now();
         let has_work = |actor: &Actor| actor.abilities_due <= now || actor.has::<Playback>();
@@ -62,7 +63,7 @@ impl Gas<'_> {
     fn run_actor(&mut self, slot: Slot) {
         self.deliver_input(slot);
         if self.state.actor(slot).abilities_due <= self.state.now() {
-            // Those with no duration have had their chance to commit.
+            // Abilities with no duration end here, now that they have had their chance to commit.
             self.end_finished(slot);
             self.pay_channels(slot);
         }
@@ -80,13 +81,13 @@ impl Gas<'_> {
         self.write().actor_mut(slot).abilities_due = due.unwrap_or(NEVER);
     }
 
-    /// Has the actor looked at by the time that the execution falls due.
+    /// Brings the actor's next wake-up forward to this execution's deadline.
     fn schedule_execution(&mut self, slot: Slot, execution: &Execution) {
         let due = &mut self.write().actor_mut(slot).abilities_due;
         *due = execution.due().min(*due);
     }
 
-    /// Does what the context's execution asks of itself.
+    /// Carries out an action that an execution aims at itself, such as `commit`, `end` or `jump`.
     pub fn run_own_action(&mut self, slot: Slot, verb: OwnVerb, context: &Context) {
         let serial = context.execution;
         let Some(mut execution) = self.state.execution(slot, serial) else { return };
@@ -116,7 +117,7 @@ impl Gas<'_> {
         }
     }
 
-    /// Joining an exclusive group follows the same rules as starting in it.
+    /// Moves an execution to another activation group, under the same rules as starting in it.
     fn change_group(&mut self, slot: Slot, mut execution: Execution, group: Group) {
         let in_group = |it: &Execution, group| it.serial != execution.serial && it.group() == group;
         let exclusive = group != Group::Independent;

@@ -145,8 +145,9 @@ impl<'a> Gas<'a> {
         });
     }
 
-    /// An event's payload becomes the execution's. It aims the ability only if that aim is valid
-    /// and not at the owner, so that news of the owner's own wounds does not turn a spell round.
+    /// Gives an event's payload to an execution. The payload retargets the ability only if the new
+    /// target is valid and is not the owner, so that damage to the caster does not turn a spell
+    /// round.
     fn take_payload(&mut self, slot: Slot, execution: &Execution, payload: &Context) {
         let (reader, ability) = (self.reader(), &self.catalog.abilities[execution.ability]);
         let mut offered = reader.execution_context(slot, execution);
@@ -173,7 +174,8 @@ impl<'a> Gas<'a> {
         });
     }
 
-    /// An ability does not see the press that started it. A buffered press counts, and is used up.
+    /// Wakes the waits for presses and releases. An ability does not see the press that started it.
+    /// A buffered press counts, and is consumed.
     #[inline]
     pub(super) fn deliver_input(&mut self, slot: Slot) {
         let (actor, now) = (self.state.actor(slot), self.state.now());

@@ -1,4 +1,4 @@
-//! The formula in which held modifiers meet.
+//! Aggregation: how the modifiers of lasting effects combine into a current value.
 
 use crate::base::ids::{AttributeId, Slot};
 use crate::base::math::Num;
@@ -7,7 +7,8 @@ use crate::data::rules::Operation;
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, HeldModifier};
 
-/// `((base + add) × multiply ÷ divide × compound) + add_final`, or the latest override.
+/// The running totals of one attribute's modifiers. The result is `((base + add) × multiply ÷
+/// divide × compound) + add_final`, or the latest override.
 #[derive(Clone, Copy)]
 struct Aggregator {
     add: Num,
@@ -127,7 +128,7 @@ impl Gas<'_> {
         penalised.min().unwrap_or_else(|| bonuses.result(base))
     }
 
-    /// A modifier whose source has gone keeps its last value.
+    /// Re-evaluates an attribute's live modifiers. One whose source has gone keeps its last value.
     fn update_live_modifiers(&mut self, slot: Slot, attribute: AttributeId) {
         for index in 0..self.state.count::<HeldModifier>(slot) {
             let reader = self.reader();

@@ -1,7 +1,7 @@
 //! Attributes: keeping current values right as what they depend on changes.
 //!
-//! A change marks its dependants, and [`recompute`](Gas::recompute) recomputes them in order of
-//! rank. Every request settles before it returns, so nothing reads a stale value, and a bound
+//! A change marks its dependants as dirty, and [`recompute`](Gas::recompute) updates them in order
+//! of rank. Every request recomputes before it returns, so nothing reads a stale value, and a bound
 //! that two changes move is never seen half-way.
 
 mod aggregate;
@@ -93,7 +93,7 @@ impl Gas<'_> {
         }
     }
 
-    /// Recomputes all that is marked. The changes are reported as `instigator`'s.
+    /// Recomputes every dirty attribute, and reports the changes as caused by `instigator`.
     #[inline(always)]
     pub fn recompute(&mut self, instigator: ActorId) {
         if !self.scratch.dirty.is_empty() {
@@ -101,7 +101,8 @@ impl Gas<'_> {
         }
     }
 
-    /// As [`recompute`](Self::recompute), for changes that time or a requirement brought about.
+    /// As [`recompute`](Self::recompute), for changes that time or a requirement caused. Each actor
+    /// is reported as the instigator of its own.
     #[inline(always)]
     pub fn recompute_unattributed(&mut self) {
         if !self.scratch.dirty.is_empty() {
@@ -122,7 +123,8 @@ impl Gas<'_> {
         self.recompute(instigator);
     }
 
-    /// Without an instigator this is the attribute's start, which is not reported as a change.
+    /// Recomputes one attribute. Without an instigator this sets its starting value, which is not
+    /// reported as a change.
     fn refresh(
         &mut self,
         slot: Slot,
@@ -176,7 +178,8 @@ impl Gas<'_> {
         }
     }
 
-    /// `ids` are in starting order. One that the actor already has keeps its value.
+    /// Gives an actor attributes, which `ids` lists in the order that they start in. One that the
+    /// actor already has keeps its value.
     pub fn add_attributes(
         &mut self,
         slot: Slot,
@@ -219,7 +222,7 @@ impl Gas<'_> {
         }
     }
 
-    /// An attribute goes when the last grant of its set does.
+    /// Takes back one grant of each attribute. An attribute is removed with its last grant.
     pub fn remove_attributes(&mut self, slot: Slot, ids: &[AttributeId]) {
         self.recompute(self.state.id(slot));
         for &attribute in ids {

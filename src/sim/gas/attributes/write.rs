@@ -31,7 +31,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Each attribute takes what it has room for, and the last takes the rest.
+    /// Spreads a meta attribute's amount over its targets. Each takes what it has room for, and the
+    /// last takes the rest.
     fn apply_meta(
         &mut self,
         slot: Slot,

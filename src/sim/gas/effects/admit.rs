@@ -15,7 +15,8 @@ pub(super) enum Landing<'a> {
 }
 
 impl<'a> Gas<'a> {
-    /// Changes nothing but the random stream, and that only once all else has passed.
+    /// Decides whether and how an effect lands. This changes nothing but the random stream, and
+    /// that only once every other check has passed.
     pub(super) fn admit(
         &mut self,
         slot: Slot,
@@ -44,7 +45,7 @@ impl<'a> Gas<'a> {
     }
 }
 
-/// What an application goes with, and whether that is an execution of its source.
+/// The serial that an application is tied to, and whether that is an execution of its source.
 pub(super) fn tie_of(spec: &EffectRequest) -> (Serial, bool) {
     match spec.flags.has(EffectRequest::TIED) {
         true => (spec.context.execution, true),
@@ -99,7 +100,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Applications with different ties do not share a stack, so that each can be taken back.
+    /// The stack that an application joins. Applications with different ties do not share a stack,
+    /// so that each can be taken back.
     fn stack_for(
         self,
         slot: Slot,

@@ -8,7 +8,8 @@ use crate::sim::outputs::CueKind;
 use crate::state::Context;
 
 impl Gas<'_> {
-    /// The cues' magnitude is that of the first modifier, or else of the first execution.
+    /// Executes an effect once. Its cues get the magnitude of the first modifier, or else of the
+    /// first execution.
     pub(super) fn execute(&mut self, slot: Slot, id: EffectId, context: &Context, stacks: u16) {
         let effect = &self.catalog.effects[id];
         let modified = self.run_modifiers(slot, &effect.modifiers, id, context, stacks);
@@ -19,8 +20,8 @@ impl Gas<'_> {
         }
     }
 
-    /// All magnitudes are worked out first; then they reach the base one after another.
-    /// Gives the first.
+    /// Works out all magnitudes first, and then applies them to base values in turn. Returns the
+    /// first magnitude.
     #[inline(always)]
     fn run_modifiers(
         &mut self,
@@ -49,7 +50,7 @@ impl Gas<'_> {
         values.get(applying.trailing_zeros() as usize).copied()
     }
 
-    /// `None` if the modifier's conditions are not met.
+    /// A modifier's magnitude, or `None` if its conditions are not met.
     #[inline(always)]
     fn magnitude(&mut self, slot: Slot, modifier: &Modifier, context: &Context) -> Option<Num> {
         let call = Call::of(context);

@@ -13,7 +13,8 @@ use crate::sim::outputs::{CueKind, EffectChange, Output, Warning};
 use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
 
 impl Gas<'_> {
-    /// Gives exactly one result, ahead of the outputs of all that follows from it.
+    /// Applies an effect. This emits exactly one result, ahead of the outputs of all that follows
+    /// from it.
     pub fn apply_effect(&mut self, request: &EffectRequest) {
         let Some(slot) = self.state.slot(request.context.target) else {
             return self.refuse_effect(request, EffectRefusal::InvalidRequest);
@@ -82,7 +83,7 @@ impl Gas<'_> {
         serial
     }
 
-    /// False if the application is denied.
+    /// Handles an application to a full stack. Returns false if the application is denied.
     fn overflow(
         &mut self,
         slot: Slot,
@@ -104,7 +105,7 @@ impl Gas<'_> {
         !stacking.deny_overflow
     }
 
-    /// The latest application's spec replaces the stack's.
+    /// Adds an application to a stack. The new spec replaces the stack's.
     fn land_on_stack(
         &mut self,
         slot: Slot,

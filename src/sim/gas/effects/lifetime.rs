@@ -1,7 +1,7 @@
 //! What a lasting effect holds while it is in force, and giving all of it back.
 //!
-//! These mark attributes and leave settling to their callers, so that an effect that replaces
-//! another moves a bound only once.
+//! These functions mark attributes as dirty and leave recomputing to their callers, so that an
+//! effect that replaces another moves a bound only once.
 
 use crate::base::ids::{EffectHandle, Serial, Slot};
 use crate::base::math::Num;
@@ -26,7 +26,7 @@ impl Gas<'_> {
         self.schedule(slot, row);
     }
 
-    /// Makes sure that the actor is looked at when the effect next runs or ends.
+    /// Brings the actor's next wake-up forward to this effect's next tick or expiry.
     pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
         let due = self.due_frame(slot, row);
         let actor = self.write().actor_mut(slot);
@@ -90,7 +90,8 @@ impl Gas<'_> {
         }
     }
 
-    /// The row must already be gone or out of force: cancelling its abilities runs their actions.
+    /// Takes back what an effect grants. Its row must already be gone or out of force, because
+    /// cancelling its abilities runs their actions.
     pub(super) fn disable_effect(&mut self, slot: Slot, row: &ActiveEffect) {
         let effect = &self.catalog.effects[row.effect];
         self.remove_tags(slot, &effect.grants_tags);

@@ -34,8 +34,8 @@ impl Gas<'_> {
         self.request_effect(&request);
     }
 
-    /// A query does not fit in a request, so this asks by name for each effect that matches:
-    /// those that the actor has, and those that are ahead in the queue.
+    /// Requests the removal of each effect that matches a query. A query does not fit in a request,
+    /// so this names each effect that the actor has, or that is ahead in the queue.
     pub fn request_removal_of(&mut self, slot: Slot, query: &Query, stacks: Option<Num>) {
         let actor = self.state.id(slot);
         let queued = self.state.effects.all().len();

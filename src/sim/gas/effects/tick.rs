@@ -19,7 +19,7 @@ impl Gas<'_> {
         }
     }
 
-    /// True if that has made more fall due.
+    /// Ticks the effects that are due. Returns true if that has made more fall due.
     fn tick_due_actors(&mut self) -> bool {
         let (now, mut from) = (self.state.now(), 0);
         self.scratch.due.clear();
@@ -37,8 +37,8 @@ impl Gas<'_> {
         self.tick_stages()
     }
 
-    /// Each stage finishes for all actors before the next starts and before bounds move, so that
-    /// none wins by index.
+    /// Runs requirements, periods and expiry. Each stage finishes for all actors before the next
+    /// starts and before bounds move, so that no actor gains by its slot.
     #[inline(never)]
     fn tick_stages(&mut self) -> bool {
         let (now, due) = (self.state.now(), std::mem::take(&mut self.scratch.due));
@@ -61,7 +61,7 @@ impl Gas<'_> {
         unfinished
     }
 
-    /// Has the requirements of an actor's effects checked before the frame ends.
+    /// Schedules a check of an actor's effects' requirements for before the frame ends.
     pub fn invalidate_requirements(&mut self, slot: Slot) {
         let actor = self.write().actor_mut(slot);
         actor.flags.set(Actor::RECHECK, true);
@@ -154,7 +154,8 @@ impl Gas<'_> {
         Some((row, time(&row)))
     }
 
-    /// A run that falls while the effect is inhibited or vetoed is skipped, not owed.
+    /// Executes the periodic effects that are due. A tick that falls while the effect is inhibited
+    /// or vetoed is skipped, not owed.
     fn run_periods(&mut self, slot: Slot) {
         while let Some((mut row, now)) = self.first_due(slot, |row| row.next_run) {
             let effect = &self.catalog.effects[row.effect];

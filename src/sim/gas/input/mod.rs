@@ -18,9 +18,9 @@ use crate::state::{
 #[derive(Clone, Copy)]
 struct ButtonState {
     held: Buttons,
-    /// Gone down on this frame.
+    /// The buttons that went down on this frame.
     fresh: Buttons,
-    /// Fresh, or still in the buffer.
+    /// The buttons that are fresh, or still in the input buffer.
     pressed: Buttons,
 }
 
@@ -214,7 +214,7 @@ impl Gas<'_> {
         let mut commands = std::mem::take(&mut self.scratch.commands);
         commands.clear();
         let reader = self.reader();
-        // Most are ruled out by their own button, with no look at the catalog.
+        // Most grants are ruled out by their own button, with no look at the catalog.
         let down = input.held.union(input.pressed);
         let possible =
             |it: &Binding| it.input().is_none_or(|it| down.contains(it)) && it.is_usable();

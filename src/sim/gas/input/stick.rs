@@ -19,7 +19,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Directions are kept as on screen and mirrored when read, so a motion survives a turn.
+    /// Adds this frame to the stick history. Directions are kept as on screen and mirrored when
+    /// read, so that a motion survives a turn.
     pub(super) fn record_stick(&mut self, slot: Slot, pressed: Buttons) {
         let direction = self.reader().screen_direction(slot).into();
         let new = StickMove { since: self.state.local_time(slot), held_for: 1, direction, pressed };
@@ -90,8 +91,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A buffered press means what it meant when it was made. With no button to end it, a motion
-    /// counts only as long as a press would be buffered.
+    /// Whether the stick matches a command, judged at the time of the buffered press. A motion with
+    /// no button to end it counts only for as long as a press would be buffered.
     pub(super) fn stick_matches(self, slot: Slot, command: &Command, buttons: Buttons) -> bool {
         let (history, time) = self.stick_at_press(slot, buttons);
         let direction =
