@@ -47,52 +47,52 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.reader.state.rows(self.slot).iter()
     }
 
-    /// Its id.
+    /// The actor's id.
     pub fn id(self) -> ActorId {
         self.row().id
     }
 
-    /// Its kind.
+    /// The kind that the actor was spawned as.
     pub fn kind(self) -> Option<KindId> {
         self.row().kind.get()
     }
 
-    /// Its level.
+    /// The actor's level.
     pub fn level(self) -> u16 {
         self.row().level
     }
 
-    /// The player that it stands for.
+    /// The player that controls the actor.
     pub fn player(self) -> Option<Player> {
         self.row().player()
     }
 
-    /// Its team.
+    /// The actor's team.
     pub fn team(self) -> Option<Team> {
         self.row().team()
     }
 
-    /// What its player or its AI holds.
+    /// The pad that the actor's player or AI is holding.
     pub fn pad(self) -> Pad {
         self.row().pad
     }
 
-    /// The game's own state for it.
+    /// The game's own state for this actor.
     pub fn state(self) -> &'a G::ActorState {
         self.reader.state.actor_user(self.slot)
     }
 
-    /// Whether it takes input.
+    /// Whether the actor takes input.
     pub fn is_ready(self) -> bool {
         self.row().flags.has(Actor::READY)
     }
 
-    /// Whether its own clock is stopped on [`View::frame`](crate::View::frame).
+    /// Whether the actor is in hitstop on [`View::frame`](crate::View::frame).
     pub fn is_frozen(self) -> bool {
         self.row().clock.is_frozen(self.reader.state.now())
     }
 
-    /// Whether it is frozen, or in hitstun or blockstun, on that frame.
+    /// Whether the actor is in hitstop, hitstun or blockstun on that frame.
     pub fn is_stunned(self) -> bool {
         self.row().is_stunned(self.reader.state.now())
     }
@@ -107,7 +107,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.reader.state.attribute(self.slot, attribute).map_or(Num::ZERO, |row| row.base)
     }
 
-    /// Every attribute that it has: all that a health bar which joins late needs.
+    /// Every attribute that the actor has.
     pub fn attributes(self) -> impl Iterator<Item = views::Attribute> {
         self.rows().map(|&AttributeValue { attribute, base, current, .. }| views::Attribute {
             attribute,
@@ -133,17 +133,17 @@ impl<'a, G: Game> ActorView<'a, G> {
         )
     }
 
-    /// Whether it holds this tag or one below it.
+    /// Whether the actor holds this tag or one below it.
     pub fn has(self, tag: TagId) -> bool {
         self.reader.state.has_tag(self.slot, self.reader.catalog.subtree(tag))
     }
 
-    /// Whether it holds this very tag.
+    /// Whether the actor holds exactly this tag.
     pub fn has_exact(self, tag: TagId) -> bool {
         self.tags().any(|held| held.tag == tag)
     }
 
-    /// How many things give it this tag or one below it.
+    /// How many sources give the actor this tag or one below it.
     pub fn tag_count(self, tag: TagId) -> u32 {
         let range = self.reader.catalog.subtree(tag);
         self.tags()
@@ -152,12 +152,12 @@ impl<'a, G: Game> ActorView<'a, G> {
             .fold(0, u32::saturating_add)
     }
 
-    /// Whether its tags match.
+    /// Whether the actor's tags match the query.
     pub fn matches(self, query: &TagQuery) -> bool {
         query.0.matches(self.reader.state.tags(self.slot))
     }
 
-    /// The tags that it holds, without their parents.
+    /// The tags that the actor holds, without their parents.
     pub fn tags(self) -> impl Iterator<Item = views::Tag> {
         self.rows().map(|&TagCount { tag, count, loose }| views::Tag { tag, count, loose })
     }
@@ -172,7 +172,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.rows().map(|stat: &Stat| (stat.tag, stat.count))
     }
 
-    /// Its lasting effects, oldest first.
+    /// The actor's lasting effects, oldest first.
     pub fn effects(self) -> impl Iterator<Item = views::Effect> {
         self.rows().map(move |row: &ActiveEffect| views::Effect {
             handle: EffectHandle { actor: self.id(), serial: row.serial },
@@ -199,7 +199,7 @@ impl<'a, G: Game> ActorView<'a, G> {
             .sum()
     }
 
-    /// The abilities that it has, in the order given.
+    /// The abilities that the actor has, in the order that they were granted.
     pub fn abilities(self) -> impl Iterator<Item = views::Ability> {
         self.reader.state.grants(self.slot).filter(Grant::is_usable).map(
             |Grant { ability, level, input, source, .. }| views::Ability {
@@ -211,7 +211,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         )
     }
 
-    /// Its running abilities, oldest first.
+    /// The actor's running abilities, oldest first.
     pub fn executions(self) -> impl Iterator<Item = views::Execution> {
         self.rows().map(move |row: &Execution| views::Execution {
             handle: ExecutionHandle { actor: self.id(), serial: row.serial },
@@ -233,7 +233,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.rows().any(|row: &Execution| row.ability == ability)
     }
 
-    /// What its running abilities are waiting for.
+    /// What the actor's running abilities are waiting for.
     pub fn waits(self) -> impl Iterator<Item = views::Wait> {
         let now = self.reader.state.local_time(self.slot);
         self.rows().map(move |row: &ActiveWait| views::Wait {
@@ -274,7 +274,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.reader.why_not(activation(self.id(), ability, payload))
     }
 
-    /// The section that it is playing.
+    /// The timeline section that the actor is playing.
     pub fn animation(self) -> Option<views::Animation<'a>> {
         let playback = self.rows::<Playback>().next()?;
         let section = self.reader.catalog.section(playback);
@@ -297,7 +297,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// The cues that its effects and running abilities keep playing.
+    /// The cues that the actor's effects and running abilities keep playing.
     pub fn cues(self) -> impl Iterator<Item = views::LastingCue> {
         let catalog = self.reader.catalog;
         let of_effects = self

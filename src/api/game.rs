@@ -28,16 +28,17 @@ impl<T: Pod + Debug + Send + Sync> Plain for T {}
 /// Its code runs again on every rollback, so it must depend on nothing but its arguments.
 #[expect(unused_variables, reason = "the names document the default hooks")]
 pub trait Game: Sized + Send + Sync + 'static {
-    /// One for the match.
+    /// The game's own state for the whole match.
     type State: Plain;
-    /// One for each actor.
+    /// The game's own state for each actor.
     type ActorState: Plain;
     /// What each player adds to the pad on each frame.
     type Input: Plain;
     /// What each player chose before the match.
     type PlayerSetup: Plain;
 
-    /// Raise it when the code or the types change, so that peers, replays and snapshots can tell.
+    /// The version of the game's code. Raise it when the code or the types change, so that peers,
+    /// replays and snapshots of another version are refused.
     const VERSION: u32 = 0;
 
     /// Looks up the ids that the code needs.

@@ -1,4 +1,4 @@
-//! The doors to a match: what a game's own code implements, reads and asks for.
+//! The public API of a match: what a game's own code implements, reads and asks for.
 //!
 //! Ids and handles are plain data that anyone can make up, so they are checked here, once.
 

@@ -1,4 +1,4 @@
-//! Hearing of phases as they start and end.
+//! Watching phases start and end.
 
 use super::{Game, View};
 use crate::base::ids::{ExecutionHandle, Frame, TagId};
@@ -21,7 +21,7 @@ pub struct PhaseWatch {
 pub enum PhaseChange {
     /// The phase with this tag has started.
     Started(TagId),
-    /// It has ended.
+    /// The phase with this tag has ended.
     Ended(TagId),
 }
 

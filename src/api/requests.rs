@@ -32,26 +32,27 @@ impl From<&Call<'_>> for Payload {
 }
 
 impl Payload {
-    /// From this actor: an effect's source, or an event's instigator.
+    /// Sets the actor that the request is from: an effect's source, or an event's instigator.
     pub fn source(source: ActorId) -> Self {
         Self { context: Context::between(source, ActorId::NONE), overfull: false, tied: false }
     }
 
-    /// From this execution's owner; a lasting effect is removed when the execution ends.
+    /// Makes this execution's owner the source. A lasting effect is removed when the execution
+    /// ends.
     pub fn tied_to(execution: ExecutionHandle) -> Self {
         let mut payload = Self { tied: true, ..Self::source(execution.actor) };
         payload.context.execution = execution.serial;
         payload
     }
 
-    /// Sets the target of the ability that it starts.
+    /// Sets the target of the ability that the request starts.
     #[must_use]
     pub fn target(mut self, target: ActorId) -> Self {
         self.context.target = target;
         self
     }
 
-    /// Sets what delivered it, such as a turret.
+    /// Sets the actor that delivered the effect, such as a turret.
     #[must_use]
     pub fn causer(mut self, causer: ActorId) -> Self {
         self.context.causer = causer;
@@ -86,7 +87,7 @@ impl Payload {
             .with(ValueKey::TEAM, team)
     }
 
-    /// Sets where it happened, or where it is aimed.
+    /// Sets where the hit or event happened, or where the ability is aimed.
     #[must_use]
     pub fn point(mut self, point: Vec3) -> Self {
         self.overfull |= !self.context.values.set_point(point);
@@ -110,7 +111,7 @@ impl Payload {
 pub struct Spec(pub(super) EffectRequest);
 
 impl Spec {
-    /// The effect that it applies.
+    /// The effect that the spec applies.
     pub fn effect(&self) -> EffectId {
         self.0.effect
     }
@@ -137,12 +138,12 @@ impl From<AbilitySetId> for Grant {
 }
 
 impl Grant {
-    /// One ability, at level 1.
+    /// A grant of one ability, at level 1.
     pub fn ability(ability: AbilityId) -> Self {
         Self::of(Some(ability), None)
     }
 
-    /// A whole set, at level 1.
+    /// A grant of a whole set, at level 1.
     pub fn set(set: AbilitySetId) -> Self {
         Self::of(None, Some(set))
     }
@@ -174,21 +175,21 @@ impl Grant {
         self
     }
 
-    /// Sets who gives it. The default is the actor that gets it.
+    /// Sets the actor that gives the grant. The default is the actor that gets it.
     #[must_use]
     pub fn source(mut self, source: ActorId) -> Self {
         self.request.source = source;
         self
     }
 
-    /// It is revoked when `execution` ends.
+    /// Revokes the grant when `execution` ends.
     #[must_use]
     pub fn tied_to(mut self, execution: ExecutionHandle) -> Self {
         self.request.tie = execution;
         self
     }
 
-    /// Nothing can take it back: its receipt is void.
+    /// Makes the grant permanent: its receipt revokes nothing.
     #[must_use]
     pub fn permanent(self) -> Self {
         Self { permanent: true, ..self }

@@ -19,24 +19,24 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Within `range` metres of a point.
+    /// A search for bodies within `range` metres of a point.
     pub fn around(from: Vec3, range: Num) -> Self {
         Self { from, range, arc: None, side: None, tags: None }
     }
 
-    /// Only within an arc that is `degrees` wide, about `facing`.
+    /// Keeps only bodies within an arc that is `degrees` wide and centred on `facing`.
     #[must_use]
     pub fn arc(self, facing: Angle, degrees: Num) -> Self {
         Self { arc: Some((facing, degrees)), ..self }
     }
 
-    /// Only those on this side, as `actor` sees it.
+    /// Keeps only actors that are on this side, as `actor` sees it.
     #[must_use]
     pub fn side(self, side: Side, actor: ActorId) -> Self {
         Self { side: Some((side, actor)), ..self }
     }
 
-    /// Only those whose tags match.
+    /// Keeps only actors whose tags match the query.
     #[must_use]
     pub fn matching(self, tags: &'a TagQuery) -> Self {
         Self { tags: Some(tags), ..self }

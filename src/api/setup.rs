@@ -26,7 +26,7 @@ pub(crate) struct Seat<S> {
     pub extra: S,
 }
 
-/// A set-up's names, looked up.
+/// A set-up with its names resolved to ids.
 pub(crate) struct Lineup {
     pub kinds: Vec<Option<KindId>>,
     pub mode: Option<ModeId>,
@@ -166,15 +166,15 @@ pub enum SetupError {
     Players {
         /// The number in the set-up.
         given: u8,
-        /// The fewest that the rules take.
+        /// The fewest players that the rules take.
         fewest: u8,
-        /// The most that they take.
+        /// The most players that the rules take.
         most: u8,
     },
     /// A player's team is above [`Team::MAX`].
     #[non_exhaustive]
     Team {
-        /// Whose.
+        /// The player whose team it is.
         player: Player,
         /// The team in the set-up.
         given: Team,
@@ -184,17 +184,17 @@ pub enum SetupError {
     /// `[limits]` would set aside too much memory.
     #[non_exhaustive]
     TooLarge {
-        /// What it would take.
+        /// The bytes that the limits would need.
         bytes: u64,
-        /// What it may take.
+        /// The most bytes that a match may set aside.
         limit: u64,
     },
-    /// One actor's tables could come to too much, if all were full.
+    /// `[limits]` would let one actor's tables grow too large.
     #[non_exhaustive]
     ActorTooLarge {
-        /// What they could take.
+        /// The bytes that one actor would need with every table full.
         bytes: u64,
-        /// What they may take.
+        /// The most bytes that one actor may have.
         limit: u64,
     },
     /// The catalog was baked for a game that registers other functions.
@@ -202,7 +202,7 @@ pub enum SetupError {
     OtherGame {
         /// The functions that it was baked for, in order, such as `check CanFly`.
         baked: Vec<String>,
-        /// Those that this game registers.
+        /// The functions that this game registers.
         registered: Vec<String>,
     },
     /// [`Game::new`](crate::Game::new) failed, with this message.

@@ -14,7 +14,8 @@ use crate::sim::scratch::Scratch;
 use crate::sim::step::{Engine, Hook, step};
 use crate::state::{Checksum, Context, Layout, MAX_BLOCK_WORDS, Snapshot, State, UserWords};
 
-/// Goes up whenever the same rules, set-up and inputs would give other bytes than before.
+/// The version of the simulation. It goes up whenever the same rules, set-up and inputs would give
+/// other bytes than before.
 pub const SIMULATION_VERSION: u32 = 1;
 
 /// The most room that `[limits]` may set aside.
@@ -212,7 +213,7 @@ impl<G: Game> Simulation<G> {
     }
 }
 
-/// All that grows with `[limits]`, roughly.
+/// An estimate of the memory that grows with `[limits]`.
 fn bytes_set_aside(catalog: &Catalog, user: UserWords) -> u64 {
     // Each queue holds three times its room, and most requests and contacts carry a context.
     const REQUEST_BYTES: u64 = (3 * 6 + 2) * size_of::<Context>() as u64;
@@ -250,38 +251,38 @@ impl<G: Game> fmt::Debug for Simulation<G> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RestoreError {
-    /// It was saved under other rules.
+    /// The snapshot was saved under other rules.
     #[non_exhaustive]
     Rules {
-        /// The snapshot's.
+        /// The fingerprint of the snapshot's rules.
         found: Fingerprint,
-        /// The simulation's.
+        /// The fingerprint of the simulation's rules.
         wanted: Fingerprint,
     },
-    /// It was saved by another [`Game::VERSION`].
+    /// The snapshot was saved by another [`Game::VERSION`].
     #[non_exhaustive]
     GameVersion {
-        /// The snapshot's.
+        /// The version that saved the snapshot.
         found: u32,
-        /// The simulation's.
+        /// The version of the simulation's game.
         wanted: u32,
     },
     /// One of the [`Game`]'s types had another size.
     #[non_exhaustive]
     GameType {
-        /// Which, such as `"ActorState"`.
+        /// The type's name, such as `"ActorState"`.
         name: &'static str,
-        /// Its bytes in the snapshot.
+        /// The type's size in the snapshot, in bytes.
         found: u32,
-        /// Its bytes in the simulation.
+        /// The type's size in the simulation, in bytes.
         wanted: u32,
     },
-    /// It has another number of players.
+    /// The snapshot has another number of players.
     #[non_exhaustive]
     Players {
-        /// The snapshot's.
+        /// The number of players in the snapshot.
         found: u8,
-        /// The simulation's.
+        /// The number of players in the simulation.
         wanted: u8,
     },
 }

@@ -1,4 +1,4 @@
-//! Tracing a tag to what gives it.
+//! Tracing a tag to its sources.
 
 use super::views::TagSource;
 use super::{ActorView, Game};
@@ -6,7 +6,7 @@ use crate::base::ids::TagId;
 use crate::state::{Body, Playback};
 
 impl<G: Game> ActorView<'_, G> {
-    /// What gives it this very tag: one source for each of the tag's `count`.
+    /// What gives the actor exactly this tag: one source for each of the tag's `count`.
     pub fn tag_sources(self, tag: TagId) -> impl Iterator<Item = TagSource> {
         let catalog = self.reader.catalog;
         let each = move |tags: &[TagId], source| {

@@ -21,7 +21,7 @@ fn placed(shape: Shape, origin: Vec3, facing: Angle) -> views::Shape {
 }
 
 impl<'a, G: Game> ActorView<'a, G> {
-    /// Its body.
+    /// The actor's body, if it has one.
     pub fn body(self) -> Option<views::Body> {
         let body = self.reader.body(self.slot)?;
         let cylinder = self.reader.cylinder(self.slot, body);
@@ -49,12 +49,13 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// How far through an attack it is; `None` if its section has no hits.
+    /// Whether the actor's attack is in startup, active or in recovery. `None` if the playing
+    /// section has no hits.
     pub fn move_part(self) -> Option<MovePart> {
         self.reader.move_part(self.slot)
     }
 
-    /// Where the hits of its section reach on this frame.
+    /// The hitboxes of the playing section on this frame.
     pub fn hit_shapes(self) -> impl Iterator<Item = views::Shape> {
         let catalog = self.reader.catalog;
         let playing = self.rows::<Playback>().zip(self.rows::<Body>());
@@ -66,7 +67,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// The combos that it is suffering.
+    /// The combos that the actor is being hit by.
     pub fn combos(self) -> impl Iterator<Item = views::Combo> {
         self.rows().map(|&Combo { attacker, hits, moves, .. }| views::Combo {
             attacker,
@@ -75,7 +76,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// What to show for the thing that it has in focus.
+    /// What to show for the interactable that the actor has in focus.
     pub fn prompt(self) -> Option<views::Prompt<'a>> {
         let thing = self.reader.body(self.slot)?.focus;
         let [icon, name, description, action] =

@@ -14,7 +14,7 @@ impl<G: Game> View<'_, G> {
         self.reader.state.matches.first()?.mode.get()
     }
 
-    /// How far the mode has loaded. Whoever asks late is answered at once.
+    /// How far the mode has loaded.
     pub fn load_state(self) -> LoadState {
         load_state(self.reader.state)
     }
@@ -62,12 +62,12 @@ impl<G: Game> View<'_, G> {
 }
 
 impl<G: Game> ActorView<'_, G> {
-    /// Whether it holds the game's `dead_tag`.
+    /// Whether the actor holds the game's `dead_tag`.
     pub fn is_dead(self) -> bool {
         self.reader.is_dead(self.slot)
     }
 
-    /// Its part in the match, if it plays in the mode, has a pawn or has died.
+    /// The actor's seat, kills and deaths, if it plays in the mode, has a pawn or has died.
     pub fn life(self) -> Option<views::Life> {
         let life = self.rows::<Life>().next()?;
         let seated = life.flags.has(Life::SEATED);
@@ -92,7 +92,7 @@ impl<G: Game> ActorView<'_, G> {
         })
     }
 
-    /// Those of `game.bars` that it has.
+    /// The values of those attributes in `game.bars` that the actor has.
     pub fn bars(self) -> impl Iterator<Item = views::Bar> {
         let (reader, call) = (self.reader, Call::for_actor(self.id(), self.level()));
         reader.catalog.flow.bars.iter().filter_map(move |&attribute| {
@@ -107,7 +107,7 @@ impl<G: Game> ActorView<'_, G> {
         })
     }
 
-    /// What it carries, in the order given.
+    /// The items that the actor carries, in the order that they were given.
     pub fn items(self) -> impl Iterator<Item = views::Item> {
         self.rows::<Holding>().filter_map(move |holding| {
             let (item, equipped) = (holding.item.get()?, holding.flags.has(Holding::EQUIPPED));

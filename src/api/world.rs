@@ -40,7 +40,7 @@ impl<'a, G: Game> World<'a, G> {
         engine.state_mut().header.players = setup.player_count().into();
         let game_kind = engine.catalog.settings.game_kind;
         engine.allocate_actor(game_kind, None);
-        // All exist before any is furnished, since furnishing can run rules that reach them all.
+        // All actors exist before any is initialized, since that can run rules that reach them all.
         for (index, (seat, &kind)) in setup.seats.iter().zip(&lineup.kinds).enumerate() {
             let player = Player(index as u8);
             *engine.state_mut().user_mut(setup_at::<G>(player)) = seat.extra;
@@ -74,7 +74,8 @@ impl<'a, G: Game> World<'a, G> {
         }
     }
 
-    /// Where `actor` is, if it is here and `id` is of these rules; otherwise a warning.
+    /// The actor's slot. If the actor is gone or `id` is from other rules, this warns and returns
+    /// `None`.
     pub(super) fn locate(&mut self, actor: ActorId, id: impl Named) -> Option<Slot> {
         if !self.catalog().knows(id) {
             self.engine.warn(actor, Warning::InvalidRequest);

@@ -7,33 +7,33 @@ use crate::base::math::{Angle, Num, Vec3};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Body {
-    /// Where its feet are.
+    /// Where the body's feet are.
     pub position: Vec3,
-    /// Where they were a step ago.
+    /// Where the feet were a step ago.
     pub previous: Vec3,
-    /// The way that it faces.
+    /// The direction that the body faces.
     pub facing: Angle,
-    /// The way that it faced a step ago.
+    /// The direction that the body faced a step ago.
     pub previous_facing: Angle,
-    /// Its flight, in metres a frame; zero on the ground.
+    /// The velocity of a jump, a launch or a fall, in metres a frame. It is zero on the ground.
     pub velocity: Vec3,
-    /// Half its width.
+    /// Half the body's width.
     pub radius: Num,
-    /// Its height now, which crouching lowers.
+    /// The body's present height, which crouching lowers.
     pub height: Num,
-    /// It was put here on the last step.
+    /// Whether the body was placed here on the last step, and so should not be interpolated.
     pub teleported: bool,
-    /// It is off the ground.
+    /// Whether the body is off the ground.
     pub airborne: bool,
-    /// It is crouching.
+    /// Whether the body is crouching.
     pub crouching: bool,
-    /// It neither pushes nor can be hit.
+    /// Whether the body neither pushes others nor can be hit.
     pub ghost: bool,
-    /// What a hit has done to it.
+    /// The stun that a hit has left the body in.
     pub stun: Option<Stun>,
-    /// Whom it is locked on to.
+    /// The actor that this one is locked on to.
     pub lock: Option<ActorId>,
-    /// The thing that it would use.
+    /// The interactable that this actor would use now.
     pub focus: Option<ActorId>,
 }
 
@@ -41,13 +41,13 @@ pub struct Body {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stun {
-    /// Hitstun.
+    /// The body is in hitstun.
     Hit,
-    /// Blockstun.
+    /// The body is in blockstun.
     Block,
-    /// It is flying from a hit.
+    /// The body has been launched by a hit, and has not landed.
     Launched,
-    /// It is knocked down.
+    /// The body is knocked down.
     Down,
 }
 
@@ -55,7 +55,7 @@ pub enum Stun {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Combo {
-    /// Whose combo it is.
+    /// The actor that is doing the combo.
     pub attacker: ActorId,
     /// The hits so far.
     pub hits: u16,
@@ -67,13 +67,13 @@ pub struct Combo {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Prompt<'a> {
-    /// The thing.
+    /// The interactable actor.
     pub thing: ActorId,
-    /// Its icon.
+    /// The `icon` that the rules give the interactable.
     pub icon: &'a str,
-    /// Its name.
+    /// The `name` that the rules give the interactable.
     pub name: &'a str,
-    /// Its description.
+    /// The `description` that the rules give the interactable.
     pub description: &'a str,
     /// The verb, such as "Open".
     pub action: &'a str,
@@ -96,19 +96,19 @@ pub enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// Who launched it.
+    /// The actor that launched the projectile.
     pub owner: ActorId,
-    /// With `owner`, tells it from every other.
+    /// A number that, together with `owner`, tells this projectile from every other.
     pub serial: u32,
-    /// Its definition.
+    /// The hit that defines the projectile.
     pub hit: HitId,
-    /// Where it is.
+    /// Where the projectile is.
     pub position: Vec3,
-    /// Where it was a step ago.
+    /// Where the projectile was a step ago.
     pub previous: Vec3,
-    /// What it covers.
+    /// The projectile's hitbox.
     pub shape: Shape,
-    /// How long it has been there.
+    /// The time since the launch.
     pub age: Frames,
 }
 
@@ -116,9 +116,9 @@ pub struct Projectile {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Found {
-    /// Whose it is.
+    /// The actor that was found.
     pub actor: ActorId,
-    /// From the middle of the search to its feet.
+    /// The distance from the centre of the search to the actor's feet.
     pub distance: Num,
 }
 
@@ -126,10 +126,10 @@ pub struct Found {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RayHit {
-    /// The body that stopped it; `None` for a wall.
+    /// The actor that stopped the ray, or `None` for a wall.
     pub actor: Option<ActorId>,
-    /// How far it went.
+    /// How far the ray went.
     pub distance: Num,
-    /// Where it stopped.
+    /// Where the ray stopped.
     pub point: Vec3,
 }

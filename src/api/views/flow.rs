@@ -7,11 +7,11 @@ use crate::base::math::Num;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bar {
-    /// Which.
+    /// The attribute that the bar shows.
     pub attribute: AttributeId,
-    /// Its current value.
+    /// The attribute's current value.
     pub value: Num,
-    /// Its upper bound, if it has one.
+    /// The attribute's upper bound, if it has one.
     pub max: Option<Num>,
 }
 
@@ -19,15 +19,15 @@ pub struct Bar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Item {
-    /// Which.
+    /// The item's id.
     pub item: ItemId,
-    /// Whether it is the one in hand.
+    /// Whether this is the item in hand.
     pub equipped: bool,
-    /// The rounds in it, if it has a `magazine`.
+    /// The rounds that are loaded, if the item has a `magazine`.
     pub magazine: Option<u32>,
-    /// The spare rounds, if it has a `reserve`.
+    /// The spare rounds, if the item has a `reserve`.
     pub reserve: Option<u32>,
-    /// How far its reload has got, from 0 to 1, while one runs.
+    /// How far a running reload has got, from 0 to 1.
     pub reload: Option<Num>,
 }
 
@@ -35,19 +35,19 @@ pub struct Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Life {
-    /// Its place among the mode's players and bots, if it is one of them.
+    /// The actor's number among the mode's players and bots, if it is one of them.
     pub seat: Option<u16>,
-    /// Its pawn.
+    /// The actor's pawn.
     pub pawn: Option<PawnId>,
-    /// How far its pawn's chain has got; `None` without a body.
+    /// The stage that the pawn has reached, or `None` without a body.
     pub stage: Option<crate::sim::outputs::PawnStage>,
-    /// The enemies that it has killed while the mode was scoring.
+    /// The enemies that the actor has killed while the mode was scoring.
     pub kills: u16,
-    /// The times that it has died meanwhile.
+    /// The times that the actor has died while the mode was scoring.
     pub deaths: u16,
-    /// Who killed it, while it is dead.
+    /// The actor's killer, while the actor is dead.
     pub killer: Option<ActorId>,
-    /// The time until it respawns, while it is waiting to.
+    /// The time until the actor respawns, while it is waiting to.
     pub respawns_in: Option<Frames>,
 }
 
@@ -55,15 +55,15 @@ pub struct Life {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Phase {
-    /// Its tag.
+    /// The tag that names the phase.
     pub tag: TagId,
-    /// Its ability.
+    /// The ability that the phase is.
     pub ability: AbilityId,
-    /// Its execution; a new one means a new start.
+    /// The phase's execution. A new handle means that the phase has started again.
     pub execution: ExecutionHandle,
-    /// How long it has run.
+    /// How long the phase has run.
     pub elapsed: Frames,
-    /// What is left of its `duration`.
+    /// What is left of the phase's `duration`.
     pub remaining: Option<Frames>,
 }
 
@@ -73,8 +73,8 @@ pub struct Phase {
 pub struct Kill {
     /// When the death started.
     pub frame: Frame,
-    /// Who did it, if anyone.
+    /// The killer, if there was one.
     pub killer: Option<ActorId>,
-    /// Who died.
+    /// The actor that died.
     pub victim: ActorId,
 }

@@ -14,11 +14,11 @@ use crate::data::rules::{Group, Operation};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Attribute {
-    /// Which.
+    /// The attribute's id.
     pub attribute: AttributeId,
-    /// What instant and periodic effects change.
+    /// The base value, which instant and periodic effects change.
     pub base: Num,
-    /// The base with every held modifier.
+    /// The base value with the modifiers of lasting effects applied.
     pub current: Num,
 }
 
@@ -26,17 +26,17 @@ pub struct Attribute {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Modifier {
-    /// The effect that holds it.
+    /// The effect that holds the modifier.
     pub effect: EffectId,
     /// That effect's handle.
     pub handle: EffectHandle,
-    /// How it meets the attribute.
+    /// How the modifier changes the attribute.
     pub op: Operation,
     /// The magnitude of one stack.
     pub value: Num,
-    /// How many copies of it there are.
+    /// The effect's stacks, each of which applies the modifier once.
     pub stacks: u16,
-    /// Whether its effect is in force and its condition holds.
+    /// Whether the modifier applies now: its effect is in force and its condition holds.
     pub counts: bool,
 }
 
@@ -44,11 +44,11 @@ pub struct Modifier {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tag {
-    /// Which.
+    /// The tag's id.
     pub tag: TagId,
-    /// How many things give it.
+    /// How many sources give the tag.
     pub count: u32,
-    /// How many of those are loose.
+    /// How many of those sources are loose tags.
     pub loose: u16,
 }
 
@@ -62,9 +62,9 @@ pub enum TagSource {
     Ability(AbilityId),
     /// An open window of this timeline.
     Window(TimelineId),
-    /// Its body's state, through a key of `[combat]` such as `airborne_tag`.
+    /// The state of the actor's body, through a key of `[combat]` such as `airborne_tag`.
     Body,
-    /// Its kind, an `add_tag` or a death.
+    /// A loose tag: from the actor's kind, an `add_tag` or a death.
     Loose,
 }
 
@@ -72,23 +72,23 @@ pub enum TagSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effect {
-    /// What removes it.
+    /// The handle by which to remove the effect.
     pub handle: EffectHandle,
-    /// Which.
+    /// The effect's id.
     pub effect: EffectId,
-    /// Who applied it last.
+    /// The actor that last applied the effect.
     pub source: ActorId,
-    /// What delivered it.
+    /// The actor that delivered the effect, such as a turret.
     pub causer: Option<ActorId>,
-    /// The ability that applied it.
+    /// The ability that applied the effect.
     pub ability: Option<AbilityId>,
-    /// Its level.
+    /// The effect's level.
     pub level: u16,
-    /// Its stacks.
+    /// The effect's number of stacks.
     pub stacks: u16,
-    /// False while it is inhibited.
+    /// Whether the effect is working. This is false while its ongoing requirement fails.
     pub in_force: bool,
-    /// Its whole duration; `None` if it is infinite.
+    /// The effect's whole duration, or `None` if that is infinite.
     pub duration: Option<Frames>,
     /// The time left.
     pub remaining: Option<Frames>,
@@ -98,13 +98,13 @@ pub struct Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Ability {
-    /// Which.
+    /// The ability's id.
     pub ability: AbilityId,
-    /// Its level.
+    /// The level that the ability was granted at.
     pub level: u16,
-    /// Its button.
+    /// The button that the ability is bound to.
     pub input: Option<ButtonId>,
-    /// Who gave it.
+    /// The actor that granted the ability.
     pub source: ActorId,
 }
 
@@ -112,27 +112,27 @@ pub struct Ability {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Execution {
-    /// What commits, ends or cancels it.
+    /// The handle by which to commit, end or cancel the execution.
     pub handle: ExecutionHandle,
-    /// Which.
+    /// The ability that is running.
     pub ability: AbilityId,
-    /// Its level.
+    /// The ability's level.
     pub level: u16,
-    /// Its target.
+    /// The actor that the ability is aimed at.
     pub target: Option<ActorId>,
-    /// The point that it is aimed at.
+    /// The point that the ability is aimed at.
     pub point: Option<Vec3>,
-    /// The sender of the event behind it.
+    /// The sender of the event that triggered the ability.
     pub instigator: Option<ActorId>,
-    /// When it started.
+    /// The frame on which the ability started.
     pub started: Frame,
-    /// What is left of its `duration`.
+    /// What is left of the ability's `duration`.
     pub remaining: Option<Frames>,
-    /// Whether it has paid.
+    /// Whether the ability has paid its costs and started its cooldown.
     pub committed: bool,
-    /// Whether it can be cancelled.
+    /// Whether the ability can be cancelled now.
     pub cancellable: bool,
-    /// Its group now.
+    /// The activation group that the ability is in now.
     pub group: Group,
 }
 
@@ -140,13 +140,13 @@ pub struct Execution {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wait {
-    /// Who waits.
+    /// The execution that is waiting.
     pub execution: ExecutionHandle,
-    /// Its position among the ability's waits, to which `on_confirm` adds a first and a last.
+    /// The wait's index among the ability's waits. `on_confirm` adds a first wait and a last.
     pub index: u16,
-    /// How long it has waited.
+    /// How long the execution has waited.
     pub elapsed: Frames,
-    /// What is left of a delay.
+    /// The time until the next charge is ready, or zero when all are.
     pub remaining: Option<Frames>,
 }
 
@@ -158,7 +158,7 @@ pub struct Cooldown {
     pub charges: u8,
     /// The time until one more is; zero when all are.
     pub remaining: Frames,
-    /// The whole time that the returning one takes; zero when all are ready.
+    /// The whole time that the next charge takes, or zero when all are ready.
     pub length: Frames,
 }
 
@@ -166,11 +166,12 @@ pub struct Cooldown {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Animation<'a> {
-    /// The execution that plays it; a new one means a new start.
+    /// The execution that plays the timeline. A new handle means that the animation has started
+    /// again.
     pub execution: ExecutionHandle,
-    /// Its ability.
+    /// The ability that plays the timeline.
     pub ability: AbilityId,
-    /// Its timeline.
+    /// The timeline that is playing.
     pub timeline: TimelineId,
     /// The section's name.
     pub section: &'a str,
@@ -182,7 +183,7 @@ pub struct Animation<'a> {
     pub length: Frames,
     /// How many frames of the section had been played a step ago.
     pub previous: Num,
-    /// How many have been now. Blend from `previous` to this.
+    /// How many frames of the section have been played now. Blend from `previous` to this.
     pub position: Num,
     /// The play rate, which a freeze does not change.
     pub rate: Num,
@@ -192,10 +193,10 @@ pub struct Animation<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LastingCue {
-    /// Which cue.
+    /// The tag that names the cue.
     pub tag: TagId,
-    /// Who caused it.
+    /// The actor that caused the cue.
     pub source: ActorId,
-    /// The ability that it comes from.
+    /// The ability that the cue comes from.
     pub ability: Option<AbilityId>,
 }
