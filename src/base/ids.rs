@@ -68,7 +68,7 @@ indices! {
     pub(crate) RelationshipsId;
     /// A cooldown: an ability's own, or one that several share.
     pub(crate) CooldownId;
-    /// A number that a spec or an execution carries.
+    /// The key of a named value stored on a spec or an execution, such as `caller.Damage`.
     pub(crate) ValueKey;
     /// A position in the actor table. It is valid only until the next despawn.
     pub(crate) Slot;
@@ -77,13 +77,13 @@ indices! {
 impl Slot {
     pub const GAME: Self = Self(0);
 
-    /// The players' actors follow the game's, and never move.
+    /// The slot of a player's actor. Players come right after the game actor, and never move.
     pub fn of(player: Player) -> Self {
         Self(u16::from(player.0) + 1)
     }
 }
 
-/// An `Option` of an index that is plain data; all zero is `None`.
+/// An optional index stored as plain data, in which all-zero bytes mean `None`.
 #[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Maybe<T>(T);
@@ -114,9 +114,10 @@ impl<T: Index + fmt::Debug> fmt::Debug for Maybe<T> {
     }
 }
 
-/// An actor. A despawned actor's id is refused; all zero, the default, is nobody.
+/// A handle to an actor. The id of a despawned actor is refused. The default, all zero, is
+/// [`NONE`](Self::NONE).
 ///
-/// An id can come round again only after 65,535 more spawns.
+/// An id can be reused only after 65,535 more spawns.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub struct ActorId {
@@ -125,7 +126,7 @@ pub struct ActorId {
 }
 
 impl ActorId {
-    /// Nobody.
+    /// The null id, which refers to no actor.
     pub const NONE: Self = Self { slot: 0, generation: 0 };
     /// The actor that stands for the match. It always exists, and runs the phases.
     pub const GAME: Self = Self { slot: 0, generation: 1 };
@@ -135,12 +136,12 @@ impl ActorId {
         (self.generation as u32) << 16 | self.slot as u32
     }
 
-    /// The id that [`to_bits`](Self::to_bits) gave.
+    /// Rebuilds an id from the number that [`to_bits`](Self::to_bits) returned.
     pub const fn from_bits(bits: u32) -> Self {
         Self { slot: bits as u16, generation: (bits >> 16) as u16 }
     }
 
-    /// `None` for nobody.
+    /// This id as an `Option`: `None` if it is [`NONE`](Self::NONE).
     #[inline]
     pub fn some(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
@@ -153,7 +154,8 @@ impl fmt::Debug for ActorId {
     }
 }
 
-/// An actor's own count of what it has been given or has started. Zero is nothing.
+/// Identifies one grant, effect or execution on its actor. Each actor counts up from 1; zero means
+/// none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Serial(pub u32);
@@ -173,7 +175,7 @@ macro_rules! handles {
         }
 
         impl $name {
-            /// The actor that it belongs to.
+            /// The actor that this handle belongs to.
             pub fn actor(self) -> ActorId {
                 self.actor
             }
@@ -182,38 +184,39 @@ macro_rules! handles {
 }
 
 handles! {
-    /// One lasting effect on one actor.
+    /// A handle to one active effect on one actor.
     EffectHandle;
-    /// One run of an ability.
+    /// A handle to one activation of an ability.
     ExecutionHandle;
-    /// Proof of one grant; revoking it takes back exactly what was given.
+    /// A handle to one grant. Revoking it takes back exactly what that grant gave.
     Receipt;
 }
 
-/// A seat in the match, counted from 0.
+/// A player's index in the match, counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Player(pub u8);
 
-/// A side, from 0 to [`Team::MAX`]. A set-up refuses a higher one; an actor put on it has no team.
+/// A team number, from 0 to [`Team::MAX`]. A set-up refuses a higher number, and an actor that is
+/// given one has no team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Team(pub u8);
 
 impl Team {
-    /// The highest: 254.
+    /// The highest team number: 254.
     pub const MAX: Self = Self(u8::MAX - 1);
 }
 
-/// A moment of the match, counted from 0.
+/// A frame number, counted from 0 at the start of the match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Frame(pub u32);
 
-/// A length of time.
+/// A duration in frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]

@@ -31,7 +31,7 @@ impl Buttons {
         self.0 == 0
     }
 
-    /// Each button in the set, as a set of its own.
+    /// Iterates over the buttons in the set, each as a set of one.
     pub(crate) fn each(mut self) -> impl Iterator<Item = Self> {
         std::iter::from_fn(move || {
             let lowest = Self(self.0 & self.0.wrapping_neg());
@@ -69,13 +69,13 @@ impl From<ButtonId> for Buttons {
 pub struct Pad {
     /// The buttons that are down.
     pub buttons: Buttons,
-    /// Where the player aims, about the vertical.
+    /// The horizontal direction of the player's aim.
     pub aim_yaw: Angle,
-    /// How far up the player aims.
+    /// The vertical angle of the player's aim; positive is up.
     pub aim_pitch: Angle,
-    /// The stick, from -127 (left) to 127.
+    /// The stick's horizontal axis, from -127 (left) to 127.
     pub move_x: i8,
-    /// The stick, from -127 (down) to 127.
+    /// The stick's vertical axis, from -127 (down) to 127.
     pub move_y: i8,
     /// Direction keys, which the rules' `socd` turns into a stick.
     pub(crate) keys: u8,

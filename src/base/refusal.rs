@@ -8,11 +8,11 @@ use crate::base::ids::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Refusal {
-    /// The first rule that it broke.
+    /// The first activation rule that the ability broke.
     pub reason: Reason,
-    /// The very thing that is in the way.
+    /// The specific obstacle, such as the tag or attribute that is in the way.
     pub cause: Cause,
-    /// The failure tag of the cost that it could not pay.
+    /// The failure tag of the cost that could not be paid.
     pub failure_tag: Option<TagId>,
 }
 
@@ -24,21 +24,21 @@ pub enum Reason {
     InvalidRequest,
     /// The actor is in hitstop, hitstun or blockstun.
     Stunned,
-    /// It is running, and can neither run twice nor be retriggered.
+    /// The ability is already running, and can neither run twice nor be retriggered.
     AlreadyActive,
-    /// It is cooling down.
+    /// The ability is cooling down.
     Cooldown,
     /// A cost cannot be paid.
     Cost,
     /// A tag requirement or a cancel window is not met.
     Tags,
-    /// A running ability blocks it.
+    /// Another running ability blocks this one.
     Blocked,
     /// A table is full.
     Capacity,
-    /// Its target is missing or not valid.
+    /// The ability's target is missing or not valid.
     Target,
-    /// A Rust check said no.
+    /// A check written in Rust returned false.
     Check,
 }
 
@@ -57,7 +57,7 @@ impl Reason {
         Self::Check,
     ];
 
-    /// What rules and scenarios call it, such as `"already_active"`.
+    /// The name that rules and scenarios use for this reason, such as `"already_active"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::InvalidRequest => "invalid_request",
@@ -94,13 +94,13 @@ impl fmt::Display for Reason {
     }
 }
 
-/// The very thing that is in an ability's way.
+/// The specific obstacle behind a [`Refusal`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cause {
-    /// The reason says it all.
+    /// There is no more detail than the [`Reason`].
     Itself,
-    /// This much time must pass.
+    /// The ability can start after this many frames.
     Wait(Frames),
     /// There is too little of this attribute.
     Attribute(AttributeId),
@@ -114,15 +114,15 @@ pub enum Cause {
     Lacks(ActorId, TagId),
     /// The window with this tag is not open.
     Window(TagId),
-    /// It has already been used in this chain of cancels.
+    /// The ability has already been used in this chain of cancels.
     Chained,
-    /// This ability is running.
+    /// This running ability is in the way.
     Ability(AbilityId),
     /// There is no target.
     NoTarget,
     /// The target is too far away.
     OutOfRange,
-    /// The target is on the wrong side.
+    /// The target is on the wrong team.
     WrongTeam,
     /// The target is dead.
     Dead,
@@ -134,28 +134,28 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EffectRefusal {
-    /// The target is gone, or so is the ability or grant that it was tied to.
+    /// The target is gone, or so is the ability or grant that the effect was tied to.
     InvalidRequest,
-    /// This effect on the target refuses it.
+    /// This active effect makes the target immune.
     Immune(EffectId),
-    /// The target's or the source's tags do not allow it.
+    /// The target's or the source's tags do not meet the effect's requirements.
     Requirements,
-    /// An attribute that it writes has vetoed it.
+    /// An attribute that the effect writes has vetoed it.
     Vetoed,
-    /// A Rust check said no.
+    /// A check written in Rust returned false.
     Check,
-    /// Its chance failed.
+    /// The roll against the effect's `chance` failed.
     Chance,
-    /// Its stack is full, and denies overflow.
+    /// The effect's stack is full, and denies overflow.
     Overflow,
     /// A table is full.
     Capacity,
-    /// It is at the end of too long a chain of effects that apply each other.
+    /// The effect is at the end of too long a chain of effects that apply each other.
     TooDeep,
 }
 
 impl EffectRefusal {
-    /// What scenarios and traces call it, such as `"immune"`.
+    /// The name that scenarios and traces use for this refusal, such as `"immune"`.
     pub fn name(self) -> &'static str {
         match self {
             Self::InvalidRequest => "invalid_request",
@@ -175,8 +175,8 @@ impl EffectRefusal {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GrantRefusal {
-    /// The actor is gone, or so is the ability that it was tied to.
+    /// The actor is gone, or so is the ability that the grant was tied to.
     InvalidRequest,
-    /// Not all of it would fit.
+    /// The actor's tables have no room for the whole grant.
     Capacity,
 }

@@ -1,6 +1,6 @@
-//! A game's rules, from text to the tables that a step reads.
+//! A game's rules, from text to the tables that the simulation reads.
 //!
-//! `source` reads files and reports errors by place, `rules` holds the definitions as they were
+//! `source` reads files and reports errors by line, `rules` holds the definitions as they were
 //! written, and `catalog` bakes those into indexed tables.
 
 pub(crate) mod catalog;

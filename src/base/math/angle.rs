@@ -75,7 +75,7 @@ impl Angle {
         (self + Self::QUARTER).sin()
     }
 
-    /// The level unit vector that looks this way.
+    /// The horizontal unit vector that points along this heading.
     #[inline]
     pub fn direction(self) -> Vec3 {
         Vec3::new(self.cos(), Num::ZERO, self.sin())

@@ -38,7 +38,7 @@ impl Curve {
         let (before, after) = self.points.split_at(self.points.partition_point(|p| p[0] <= x));
         match (before.last(), after.first()) {
             (Some(&[x0, y0]), Some(&[x1, y1])) => {
-                // One wide division, so that an answer which can be exact is.
+                // A single 128-bit division keeps the result exact whenever it can be.
                 let gap = |a: Num, b: Num| u128::from(a.to_bits().abs_diff(b.to_bits()));
                 let change = (gap(y0, y1) * gap(x0, x) / gap(x0, x1)) as i128;
                 Num::saturate(i128::from(y0.to_bits()) + if y1 < y0 { -change } else { change })

@@ -119,7 +119,7 @@ impl Num {
 
     /// The nearest multiple of 0.0001, exactly as parsing that decimal gives it.
     ///
-    /// This clears the dust that binary fractions leave, so that `1 - 5 * 0.2` is 0.
+    /// This removes the rounding error of binary fractions, so that `1 - 5 * 0.2` is 0.
     #[inline]
     #[must_use]
     pub const fn snap(self) -> Self {
@@ -192,7 +192,8 @@ impl Num {
         if narrow as i128 == bits { Self::at_least_min(narrow) } else { Self::limit(bits < 0) }
     }
 
-    /// Marked cold, so that saturating costs a branch which is never taken, and no more.
+    /// The value that an overflow saturates to. Marked cold, so that the usual path costs only an
+    /// untaken branch.
     #[cold]
     #[inline]
     const fn limit(negative: bool) -> Self {
@@ -290,7 +291,7 @@ impl Sum for Num {
     }
 }
 
-/// Derives `a += b` and its kin from the plain operator.
+/// Implements `a += b` and the other assignment operators from the plain ones.
 macro_rules! assign_forms {
     ($type:ty: $($trait:ident::$method:ident($other:ty) is $operator:tt),+) => {$(
         impl $trait<$other> for $type {

@@ -5,7 +5,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::Num;
 
-/// A place in one of a seed's independent ChaCha8 streams.
+/// A position in one of a seed's independent ChaCha8 streams.
 ///
 /// Only the [`position`](Self::position) changes, so it is all that a save needs. Making a stream
 /// is free; each draw rebuilds the generator and moves the position on by one.
@@ -54,7 +54,7 @@ impl RandomStream {
 
     /// Draws a whole number below `count`, or 0 when `count` is 0.
     ///
-    /// It always takes one draw, so each result's chance is within 2⁻³² of an even share.
+    /// This always takes exactly one draw. Each result's probability is within 2⁻³² of `1 / count`.
     #[inline]
     pub fn below(&mut self, count: u32) -> u32 {
         ((u64::from(self.next_u32()) * u64::from(count)) >> 32) as u32

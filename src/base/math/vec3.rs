@@ -81,7 +81,8 @@ impl Vec3 {
     #[inline]
     #[must_use]
     pub fn normalize_or_zero(self) -> Self {
-        // Rescaled first: a tiny length would be too coarse to divide by, and a huge one saturate.
+        // Rescale first: a tiny length would be too coarse to divide by, and a huge one would
+        // saturate.
         let largest = self.x.abs().max(self.y.abs()).max(self.z.abs());
         let spare_bits = largest.to_bits().leading_zeros();
         let scaled = self
@@ -118,7 +119,7 @@ impl Vec3 {
         self.rotated(-facing)
     }
 
-    /// The way this vector points seen from above, unless it is vertical or zero.
+    /// The vector's heading seen from above; `None` if the vector is vertical or zero.
     #[inline]
     pub fn heading(self) -> Option<Angle> {
         (self.flat() != Self::ZERO).then(|| Angle::atan2(self.z, self.x))

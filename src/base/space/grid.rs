@@ -1,6 +1,7 @@
 //! The broad phase: a hashed grid of points, seen from above.
 //!
-//! It is a cache. Searches give the same points with or without it, though in another order.
+//! The grid is only a cache. Searches find the same points with or without it, though in another
+//! order.
 
 use super::Bounds;
 use crate::base::ids::Slot;
@@ -9,7 +10,7 @@ use crate::base::math::{Num, Vec3};
 /// Cells are 2 m wide.
 const CELL_SHIFT: u32 = 33;
 const END: u16 = u16::MAX;
-/// With so few, looking at all of them costs less than hashing.
+/// With this many points or fewer, scanning them all costs less than hashing.
 const FEW: usize = 8;
 
 #[derive(Clone, Copy)]
@@ -24,7 +25,7 @@ pub(crate) struct Grid {
     entries: Vec<Entry>,
     /// The first entry of each bucket.
     heads: Vec<u16>,
-    /// Whether the entries are where the bodies are.
+    /// Whether the entries still match the bodies' positions. Cleared when a body moves.
     pub fresh: bool,
 }
 
@@ -67,7 +68,7 @@ impl Grid {
             & (self.heads.len() - 1)
     }
 
-    /// Visits each point that is inside `bounds` and `wanted`.
+    /// Calls `visit` for each point inside `bounds` for which `wanted` is true.
     #[inline]
     pub fn search(
         &self,

@@ -3,7 +3,7 @@
 use super::Cylinder;
 use crate::base::math::{Num, Vec3};
 
-/// The most shapes that stand for the way from one frame of a track to the next.
+/// The most shapes that are interpolated between two frames of a hitbox track.
 const MAX_SWEEP: i32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub(crate) enum Shape {
         centre: Vec3,
         half: Vec3,
     },
-    /// A sphere is one whose ends are the same.
+    /// A sphere is a capsule whose two ends are the same point.
     Capsule {
         from: Vec3,
         to: Vec3,
@@ -21,7 +21,7 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
-    /// No point of it is farther than this from the origin, seen from above.
+    /// An upper bound on the shape's horizontal distance from the origin.
     pub fn reach(&self) -> Num {
         match *self {
             Self::Cuboid { centre, half } => centre.flat().length() + half.flat().length(),
@@ -31,7 +31,8 @@ impl Shape {
         }
     }
 
-    /// Where it touches a body that is given in the same axes: a point of the body's axis.
+    /// Tests the shape against a body given in the same axes. Returns the contact point, which lies
+    /// on the body's axis.
     pub fn touch(&self, body: Cylinder) -> Option<Vec3> {
         match *self {
             Self::Cuboid { centre, half } => {
@@ -51,7 +52,8 @@ impl Shape {
         }
     }
 
-    /// This shape, and enough between it and `before` that nothing thin slips through.
+    /// This shape, preceded by enough shapes interpolated from `before` that a thin target cannot
+    /// slip between two frames.
     pub fn swept_from(self, before: Self) -> Vec<Self> {
         let (travel, thickness) = match (before, self) {
             (Self::Cuboid { centre: a, .. }, Self::Cuboid { centre: b, half }) => {
@@ -92,7 +94,8 @@ fn nearest_to_axis(from: Vec3, to: Vec3, body: Cylinder) -> Vec3 {
     let project = |point: Vec3, onto: Vec3| {
         from.lerp(to, ((point - from).dot(onto) / onto.length_squared()).clamp(Num::ZERO, Num::ONE))
     };
-    // Nearest to the endless axis; and if that is above or below the body, nearest to that end.
+    // Take the point nearest the infinite axis. If that is above or below the body, take the point
+    // nearest that end of the body.
     let level = if along.flat().length_squared() > Num::ZERO {
         project(body.feet, along.flat())
     } else {

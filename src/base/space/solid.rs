@@ -14,12 +14,13 @@ impl Cylinder {
         Vec3 { y: self.feet.y + self.height * Num::HALF, ..self.feet }
     }
 
+    /// Whether the cylinder overlaps the heights from `bottom` to `top`.
     #[inline]
     pub fn spans(self, bottom: Num, top: Num) -> bool {
         bottom < self.feet.y + self.height && self.feet.y < top
     }
 
-    /// The point of its axis that is nearest to a height.
+    /// The point on the cylinder's axis that is nearest to height `y`.
     pub fn axis_at(self, y: Num) -> Vec3 {
         Vec3 { y: y.clamp(self.feet.y, self.feet.y + self.height), ..self.feet }
     }
@@ -43,7 +44,8 @@ impl Cylinder {
         Self { feet, radius: self.radius + margin, height: self.height + margin + margin }
     }
 
-    /// How far along a unit `direction` a ray enters it; zero from inside.
+    /// The distance along the unit vector `direction` at which a ray enters the cylinder; zero if
+    /// the ray starts inside.
     pub fn ray(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
         let span =
             Span::to(range).within(from.y, direction.y, self.feet.y, self.feet.y + self.height)?;
@@ -51,7 +53,7 @@ impl Cylinder {
         if level == Num::ZERO {
             return (to_axis.length() <= self.radius).then_some(span.enter);
         }
-        // Distances rather than their squares, which would overflow at long range.
+        // Work with distances, since their squares would overflow at long range.
         let along = to_axis.dot(direction.flat()) / level;
         let aside = (to_axis.x * direction.z - to_axis.z * direction.x).abs() / level;
         if aside > self.radius {
@@ -62,7 +64,7 @@ impl Cylinder {
     }
 }
 
-/// A stretch of a ray.
+/// An interval of distances along a ray.
 #[derive(Clone, Copy)]
 struct Span {
     enter: Num,
@@ -79,7 +81,7 @@ impl Span {
         (enter <= leave).then_some(Self { enter, leave })
     }
 
-    /// The part on which one coordinate is from `low` to `high`.
+    /// Clips the interval to where one coordinate of the ray lies from `low` to `high`.
     fn within(self, from: Num, step: Num, low: Num, high: Num) -> Option<Self> {
         match step {
             Num::ZERO => (low..=high).contains(&from).then_some(self),
@@ -88,6 +90,7 @@ impl Span {
     }
 }
 
+/// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub min: Vec3,
@@ -104,7 +107,7 @@ impl Bounds {
         }
     }
 
-    /// Whether it holds a point, seen from above.
+    /// Whether the box contains a point, ignoring height.
     #[inline]
     pub fn covers(&self, point: Vec3) -> bool {
         self.min.x <= point.x
@@ -123,7 +126,8 @@ impl Bounds {
             && other.min.y <= self.max.y
     }
 
-    /// How far along a unit `direction` a ray enters it; zero from inside.
+    /// The distance along the unit vector `direction` at which a ray enters the box; zero if the
+    /// ray starts inside.
     pub fn ray(&self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
         let span = Span::to(range).within(from.x, direction.x, self.min.x, self.max.x)?;
         let span = span.within(from.z, direction.z, self.min.z, self.max.z)?;

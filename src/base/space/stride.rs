@@ -3,23 +3,23 @@
 use super::{Bounds, Cylinder};
 use crate::base::math::{Angle, Num, Vec3};
 
-/// What would move a body, in metres along the world's axes.
+/// The movement that a body wants to make on one frame, by cause, in metres along the world's axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stride {
-    /// Where its feet are.
+    /// The position of the body's feet before the move.
     pub position: Vec3,
-    /// The way that it faces, having turned.
+    /// The body's facing, after this frame's turn.
     pub facing: Angle,
-    /// From the stick.
+    /// Movement from the stick.
     pub walk: Vec3,
-    /// From the section that it is playing.
+    /// Root motion from the timeline section that the actor is playing.
     pub root_motion: Vec3,
-    /// From hits, and from other bodies.
+    /// Pushback from hits and from overlapping bodies.
     pub pushback: Vec3,
-    /// From jumps, launches and gravity.
+    /// Movement from jumps, launches and gravity.
     pub flight: Vec3,
-    /// It is in hitstop, so the others are all zero.
+    /// Whether the body is in hitstop. If so, every movement above is zero.
     pub frozen: bool,
 }
 
@@ -45,15 +45,15 @@ impl Stride {
     }
 }
 
-/// Where a stride ends.
+/// Where a body ends up after a [`Stride`]: the result of a character controller's move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Footing {
-    /// Where the feet are.
+    /// The position of the body's feet.
     pub position: Vec3,
-    /// The way that it faces.
+    /// The body's facing.
     pub facing: Angle,
-    /// Whether it stands on something. If not, it starts to fall.
+    /// Whether the body stands on something. If not, it starts to fall.
     pub grounded: bool,
 }
 
@@ -65,8 +65,9 @@ impl Footing {
 }
 
 impl Cylinder {
-    /// Moves along x, then z, then y, stopping at walls, for which it counts as square. Gives
-    /// where the feet end, and whether they are on the floor or on a wall's top.
+    /// Moves the cylinder along x, then z, then y, stopping at walls. Against walls it collides as
+    /// a square column. Returns the new position of the feet, and whether they rest on the floor or
+    /// on top of a wall.
     pub(crate) fn slide(self, by: Vec3, arena: &Bounds, walls: &[Bounds]) -> (Vec3, bool) {
         let (from, radius) = (self.feet, self.radius);
         let over = |at: Num, low: Num, high: Num| low - radius < at && at < high + radius;

@@ -7,8 +7,9 @@ use crate::base::pad::Buttons;
 use crate::base::refusal::Reason;
 use crate::data::rules::{Clock, Group, NetPolicy, Policy, Signal, Targeting};
 
-/// The most costs, and the most waits, of one ability.
+/// The most costs that one ability may have.
 pub(crate) const MAX_COSTS: usize = 8;
+/// The most waits that one ability may have.
 pub(crate) const MAX_WAITS: usize = 32;
 /// The most steps in a motion.
 pub(crate) const MAX_STEPS: usize = 12;
@@ -17,13 +18,14 @@ pub(crate) struct Ability {
     pub tags: Vec<TagId>,
     pub owned_tags: Vec<TagId>,
     pub tag_rules: TagRules,
-    /// Its tag rules with each relationship table that mentions it folded in.
+    /// The ability's tag rules as extended by each relationship table that mentions it.
     pub related: Vec<(RelationshipsId, TagRules)>,
     pub source_requires: Query,
     pub target_requires: Query,
-    /// The phases that it ends.
+    /// For a match phase: the other phase abilities that end when this one starts.
     pub replaces: Vec<AbilityId>,
-    /// No running ability blocks it, and no request, revoke or action of its own ends it.
+    /// Set for the death ability. No running ability blocks it, and no request, revoke or action of
+    /// its own ends it.
     pub unstoppable: bool,
     pub cancel_window: Option<CancelWindow>,
     pub targeting: Option<Targeting>,
@@ -32,7 +34,7 @@ pub(crate) struct Ability {
     pub cooldown: Option<Cooldown>,
     pub commits_on_activate: bool,
     pub channel: Option<u32>,
-    /// `None` if its timeline decides.
+    /// `None` if the ability lasts as long as its timeline.
     pub duration: Option<Span>,
     pub timeline: Option<TimelineId>,
     pub group: Group,
@@ -72,7 +74,7 @@ impl Ability {
 
 #[derive(Clone)]
 pub(crate) struct TagRules {
-    /// `requires`, and none of `blocked_by`.
+    /// The authored `requires` and `blocked_by`, combined into one query.
     pub requires: Query,
     pub cancels: Query,
     pub blocks: Query,
@@ -92,6 +94,7 @@ pub(crate) struct Cost {
     pub overdraw: bool,
 }
 
+/// What a cost is paid from.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purse {
     Attribute(AttributeId),
@@ -108,7 +111,8 @@ pub(crate) struct Cooldown {
 
 pub(crate) enum CooldownLength {
     Frames(Formula),
-    /// Frames, with a fraction that is carried from shot to shot.
+    /// A fire rate, as frames between shots. The fraction of a frame carries over from shot to
+    /// shot.
     Interval(Num),
 }
 
@@ -124,11 +128,13 @@ pub(crate) struct Wait {
     pub until: Until,
     pub button: Option<ButtonId>,
     pub repeat: bool,
-    /// It is one of the two that `commit = "on_confirm"` adds, and a commit drops it.
+    /// Marks the confirm and cancel waits that `commit = "on_confirm"` adds. Committing removes
+    /// them.
     pub until_commit: bool,
     pub actions: Vec<Action>,
 }
 
+/// What a wait is waiting for.
 pub(crate) enum Until {
     Delay(Formula),
     Event(TagRange),

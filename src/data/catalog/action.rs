@@ -29,7 +29,8 @@ pub(crate) enum Verb {
     Activate(AbilityId),
     Cancel {
         tags: Query,
-        /// An ability's action spares that execution; one in an effect or a reaction does not.
+        /// Whether the execution that runs this action is left running. True in an ability or a
+        /// hit; false in an effect or a reaction.
         spares_own: bool,
     },
     Grant(AbilitySetId),
@@ -51,7 +52,7 @@ pub(crate) enum CombatVerb {
         hit: HitId,
         at_point: bool,
     },
-    /// In metres a frame.
+    /// Sets the body's velocity, in metres a frame.
     Launch(Vec3),
     Face(Toward),
     LockOn,
@@ -67,7 +68,7 @@ pub(crate) enum FlowVerb {
         at_point: bool,
     },
     Give(ItemId),
-    /// `None` is the next in turn.
+    /// Equips an item. `None` equips the next one that is carried.
     Equip(Option<ItemId>),
     AddScore,
     ScoreBest(Formula),
@@ -76,18 +77,19 @@ pub(crate) enum FlowVerb {
     LoadMode(ModeId),
 }
 
-/// What a running ability does to itself.
+/// An action that a running ability performs on itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum OwnVerb {
     Commit,
     End,
     Abort,
     Jump(u16),
-    /// Waits are named across the whole game, since a timeline may start them.
+    /// Starts a named wait. Wait names are numbered across the whole game, since a timeline that
+    /// several abilities share may start one.
     Wait(u16),
     Group(Group),
     Cancellable(bool),
-    /// Keeps the action's `caller` values.
+    /// Stores the action's `caller` values on the execution.
     Remember,
 }
 
@@ -106,7 +108,7 @@ impl From<Verb> for Action {
 }
 
 impl Verb {
-    /// Whether it starts from the point that its ability is aimed at.
+    /// Whether the action starts from the point that its ability is aimed at.
     pub fn is_at_point(&self) -> bool {
         matches!(
             self,

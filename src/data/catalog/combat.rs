@@ -1,4 +1,4 @@
-//! Combat, baked. Speeds are in metres a frame, but for formulas, which give metres a second.
+//! Combat, baked. Constant speeds are in metres a frame; formulas give metres a second.
 
 use super::{Action, Formula, FrameRange, Query, Table};
 use crate::base::ids::*;
@@ -8,7 +8,7 @@ use crate::data::rules::{Faces, Guard, MovePart, Outcome, Side, WeakSpot};
 
 pub(crate) struct Combat {
     pub side_on: bool,
-    /// Seconds in a frame.
+    /// The length of a frame in seconds.
     pub tick: Num,
     pub gravity: Num,
     pub arena: Bounds,
@@ -20,7 +20,7 @@ pub(crate) struct Combat {
     pub invulnerable: Query,
     pub passing_through: Query,
     pub crouching: Query,
-    /// The tag of each of a body's first flags, in the order of their bits.
+    /// The tag that mirrors each of a body's first six flags, in bit order.
     pub flag_tags: [Option<TagId>; 6],
     pub reactions: Vec<Reaction>,
     pub scaling: Vec<Num>,
@@ -36,15 +36,15 @@ pub(crate) struct Combat {
     pub lock_arc: Sector,
     pub reach: Num,
     pub min_dot: Num,
-    /// The first is the default body.
+    /// Every body definition. The first is the default body.
     pub bodies: Table<BodyId, Body>,
     /// The greatest radius of any body.
     pub widest: Num,
-    /// The named ones, then the timelines'.
+    /// Every hit: those under `[hits]`, then those in timelines.
     pub hits: Table<HitId, Hit>,
 }
 
-/// The headings within half a width of one.
+/// An arc of headings, relative to a facing: all within `half_width` of `middle`.
 #[derive(Clone, Copy)]
 pub(crate) struct Sector {
     pub middle: Angle,
@@ -63,7 +63,8 @@ impl Sector {
         }
     }
 
-    /// Whether one who faces this way has `toward` in the arc. No direction at all is in any.
+    /// Whether the direction `toward` lies in the arc of an actor with this facing. A zero or
+    /// vertical direction lies in every arc.
     pub fn holds(self, facing: Angle, toward: Vec3) -> bool {
         self.half_width == Angle::HALF
             || toward.heading().is_none_or(|heading| {
@@ -112,7 +113,7 @@ pub(crate) struct Hit {
     pub guard: Guard,
     pub priority: i16,
     pub throw: bool,
-    /// Where the victim goes, and how it is turned from the attacker.
+    /// For a grab: the victim's offset and facing, relative to the attacker.
     pub grab: Option<(Vec3, Angle)>,
     pub caller: Vec<(ValueKey, Formula)>,
     pub falloff: Option<CurveId>,
@@ -134,16 +135,19 @@ pub(crate) struct Impact {
     pub actions: Vec<Action>,
 }
 
+/// How a hit finds its victims.
 pub(crate) enum Delivery {
-    /// Straight to the action's recipient.
+    /// The hit lands on the action's recipient, with no collision test.
     Direct,
-    /// From a timeline. One list of shapes for all its frames, or one for each.
+    /// A melee hitbox in a timeline. `shapes` has one list for all its frames, or one list for each
+    /// frame.
     Swing {
         frames: FrameRange,
         group: u32,
         shapes: Vec<Vec<Shape>>,
         reach: Num,
     },
+    /// A shape that is tested once, such as an explosion.
     Burst(Shape),
     Ray(Ray),
     Projectile(Projectile),
@@ -155,7 +159,8 @@ pub(crate) enum Delivery {
 }
 
 impl Delivery {
-    /// A swing's shapes for each of some frames of its section.
+    /// A swing's lists of shapes on the `touched` frames of its section; empty for other
+    /// deliveries.
     pub fn shapes_on(&self, touched: FrameRange) -> &[Vec<Shape>] {
         match self {
             Self::Swing { frames, shapes, .. } if frames.overlaps(touched) && shapes.len() == 1 => {
@@ -190,13 +195,13 @@ pub(crate) struct Projectile {
     pub cue: Option<TagId>,
 }
 
-/// What a section does to its owner's body and to others'.
+/// The combat data of a timeline section: its hits, root motion and turning.
 #[derive(Default)]
 pub(crate) struct Moves {
     pub hits: Vec<(FrameRange, HitId)>,
-    /// From the first frame on which it attacks to the last, by a hit or by a `hit` action.
+    /// The active frames: from the section's first hit or `hit` action to its last.
     pub active: Option<FrameRange>,
-    /// How far the root has moved by the end of each frame, from frame 0 to the last that moves.
+    /// The total root motion by the end of each frame, from frame 0 to the last frame that moves.
     pub root: Vec<Vec3>,
     pub turning: Vec<(FrameRange, Angle)>,
 }

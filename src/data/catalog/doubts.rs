@@ -1,4 +1,4 @@
-//! Rules that bake, but are probably not what their author meant.
+//! Warnings: rules that bake, but are probably not what their author meant.
 
 use std::collections::BTreeSet;
 
@@ -21,7 +21,7 @@ pub(super) fn doubts(tables: &Tables) -> Vec<Problem> {
     doubts.found
 }
 
-/// All that the rules can hand out.
+/// Every tag, event, ability and ability set that something in the rules grants or sends.
 #[derive(Default)]
 struct Supply {
     tags: BTreeSet<TagId>,
@@ -69,7 +69,7 @@ impl Supply {
         supply
     }
 
-    /// A tag without which the query cannot match, and that nothing grants.
+    /// Finds a tag that the query needs and that nothing grants.
     fn missing(&self, query: &Query) -> Option<TagId> {
         match query {
             Query::Has(range) => (!overlaps(&self.tags, *range)).then_some(range.first),

@@ -16,7 +16,7 @@ pub(crate) struct Effect {
     pub executions: Vec<Modifier>,
     pub tags: Vec<TagId>,
     pub grants_tags: Vec<TagId>,
-    /// Its own and its granted tags: what removal and immunity know it by.
+    /// The effect's own and granted tags, which removal and immunity queries are matched against.
     pub identity: Vec<TagId>,
     pub grants_abilities: Vec<AbilityGrant>,
     pub apply_requires: Query,
@@ -28,7 +28,8 @@ pub(crate) struct Effect {
     pub checks: Vec<u16>,
     pub removes: Query,
     pub immune_to: Query,
-    /// The bit of its query among the catalog's `source_immunities`, or zero.
+    /// A mask with the bit of this effect's query in the catalog's `source_immunities`; zero if it
+    /// has none.
     pub immune_to_sources: u32,
     pub stacking: Option<Stacking>,
     pub cues: Vec<TagId>,
@@ -36,23 +37,26 @@ pub(crate) struct Effect {
     pub on_tick: Vec<Action>,
     pub on_expire: Vec<Action>,
     pub on_remove: Vec<Action>,
-    /// The numbers that its spec carries, for itself and for the effects that it applies.
+    /// The values that a spec of this effect stores, for its own formulas and for the effects that
+    /// it applies.
     pub carries: Vec<ValueKey>,
-    /// Those of them that its own formulas read.
+    /// The subset of `carries` that this effect's own formulas read.
     pub needs: Vec<ValueKey>,
-    /// The target's tags under which a run does nothing.
+    /// While the target matches this query, an instant or periodic execution does nothing.
     pub vetoed_by: Query,
-    /// Whether it reads any of what it carries after it has landed.
+    /// Whether the effect reads its stored values after it is applied, so that they must be kept in
+    /// the state.
     pub reads_values_later: bool,
 }
 
 impl Effect {
-    /// Whether its modifiers change the current value while it lasts, and not the base.
+    /// Whether the effect's modifiers change current values while it lasts, rather than base
+    /// values.
     pub fn holds_modifiers(&self) -> bool {
         self.duration != Span::Instant && self.period.is_none()
     }
 
-    /// Whether its target's tags can switch it off or remove it.
+    /// Whether the target's tags can inhibit or remove the effect.
     pub fn is_gated(&self) -> bool {
         self.ongoing_requires != Query::Always || self.remove_when != Query::Never
     }
@@ -67,7 +71,7 @@ pub(crate) struct Modifier {
     pub op: Operation,
     pub value: Formula,
     pub live: bool,
-    /// Whether it is live, and reads the source.
+    /// Whether the modifier is live and reads the source, so that it changes when the source does.
     pub follows_source: bool,
     pub source_requires: Option<Formula>,
     pub target_requires: Query,

@@ -1,4 +1,4 @@
-//! A short name for a whole rule set.
+//! The fingerprint: a hash that identifies a whole rule set.
 //!
 //! A key that is left at its default is not hashed, so a release that adds an optional key keeps
 //! the fingerprints of existing rules. Within a definition the default must be one that
@@ -27,7 +27,8 @@ impl Fingerprint {
     }
 }
 
-/// An encoding of our own, so that no other crate's formatting or map order can change it.
+/// Appends a node's bytes for hashing. The encoding is our own, so that no other crate's formatting
+/// or map order can change it.
 fn encode(node: &Node, default: Option<&Node>, bytes: &mut Vec<u8>) {
     match node {
         Node::Absent => encode_head(b'n', 0, bytes),

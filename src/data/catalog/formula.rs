@@ -7,16 +7,16 @@ use crate::data::source::Operator;
 
 /// The most arguments that a Rust calculation takes.
 pub(crate) const MAX_ARGUMENTS: usize = 8;
-/// The most numbers that one spec or execution carries.
+/// The most values that one spec or execution can store.
 pub(crate) const MAX_VALUES: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Formula {
     Constant(Num),
     Level,
-    /// Read from the state, now.
+    /// A value read from the current state.
     Read(Reading),
-    /// Given by the caller, or captured earlier.
+    /// A value stored on the spec or execution: set by the caller, or captured earlier.
     Carried(ValueKey),
     Binary(Operator, Box<[Formula; 2]>),
     Call(Function, Vec<Formula>),
@@ -43,12 +43,14 @@ pub(crate) enum Function {
     Custom(u16),
 }
 
+/// One quantity that a formula reads from one actor, such as `source.Power`.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Reading {
     pub who: Who,
     pub what: Quantity,
 }
 
+/// Which actor a formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Who {
     Source,
@@ -65,8 +67,8 @@ pub(crate) enum Quantity {
     Matches(Query),
 }
 
-/// Keys from 1 are built in, those from `CALLERS` are `caller.Name`, and those from `CAPTURES`
-/// are readings taken earlier. Zero marks an empty place.
+/// Keys from 1 are built in, those from `CALLERS` are `caller.Name`, and those from `CAPTURES` are
+/// captured state. Zero marks an empty entry.
 impl ValueKey {
     pub const MAGNITUDE: Self = Self(1);
     pub const HELD: Self = Self(2);
@@ -76,9 +78,10 @@ impl ValueKey {
     pub const TEAM: Self = Self(6);
     pub const SCALING: Self = Self(7);
     pub const FACTOR: Self = Self(8);
-    /// The serial of an execution that has paid for its hit, for shots that outlive it.
+    /// The serial of an execution that has paid its on-hit costs. Projectiles carry it, since they
+    /// can outlive the execution.
     pub const PAID: Self = Self(12);
-    /// Where an execution is aimed; no formula reads these.
+    /// The x, y and z of the point that an execution is aimed at. No formula reads these.
     pub const POINT: [Self; 3] = [Self(13), Self(14), Self(15)];
     const CALLERS: u16 = 16;
     const CAPTURES: u16 = 0x8000;
@@ -106,7 +109,8 @@ impl ValueKey {
         (Self::CALLERS..Self::CAPTURES).contains(&self.0).then(|| CallerId(self.0 - Self::CALLERS))
     }
 
-    /// Whether something other than a formula reads it, so that baking cannot know if it is needed.
+    /// Whether code other than formulas may read this value, so that it must be passed on even if
+    /// no formula does.
     pub fn is_given(self) -> bool {
         matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
     }
@@ -115,14 +119,15 @@ impl ValueKey {
         self.0.checked_sub(Self::CAPTURES).map(usize::from)
     }
 
-    /// What a formula reads when nobody gave the value: factors leave a product alone.
+    /// The value that a formula reads when none was set: 1 for the hit's multipliers, and otherwise
+    /// 0.
     pub fn fallback(self) -> Num {
         matches!(self, Self::FALLOFF | Self::MATERIAL | Self::TEAM | Self::SCALING | Self::FACTOR)
             .into()
     }
 }
 
-/// How long something lasts.
+/// How long an effect or an ability lasts.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Span {
     Instant,

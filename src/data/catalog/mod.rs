@@ -32,14 +32,14 @@ use crate::base::math::Num;
 use crate::data::rules::{self, NetPolicy, Rules};
 use crate::data::source::{Diagnostics, Document, Problem, SourceFile, did_you_mean};
 
-/// A game's rules, ready to run. It never changes, and clones share one copy.
+/// A game's rules, ready to run. A catalog never changes, and clones share one copy.
 ///
 /// Rules that name Rust code are baked with [`load_for`](Self::load_for) and its siblings.
 #[derive(Clone)]
 pub struct Catalog(pub(crate) Arc<Tables>);
 
 impl Catalog {
-    /// Bakes a TOML file, or every TOML file under a folder but its scenarios.
+    /// Bakes a TOML file, or every TOML file under a folder except its scenarios.
     ///
     /// # Errors
     /// Every fault in the rules, each with its file and line.
@@ -69,7 +69,8 @@ impl Catalog {
         })
     }
 
-    /// Files that are not TOML are there for the tables that name them.
+    /// Bakes files held in memory. The `.csv` files among them are read only by the tables that
+    /// name them.
     pub(crate) fn parse_with(
         files: &[SourceFile],
         custom: &CustomNames,
@@ -102,16 +103,17 @@ impl Catalog {
         bake::bake(rules, custom).map(|tables| Self(Arc::new(tables)))
     }
 
-    /// What is allowed but probably a mistake, such as an ability that nobody is granted.
+    /// Warnings about rules that are valid but probably a mistake, such as an ability that nobody
+    /// is granted.
     ///
-    /// The first call works them out, and may take as long as baking did.
+    /// The first call computes the warnings, and may take as long as baking did.
     pub fn warnings(&self) -> Option<&Diagnostics> {
         self.0.warnings.get_or_init(|| self.find_doubts().map(Diagnostics::into_warnings)).as_ref()
     }
 
     fn find_doubts(&self) -> Option<Diagnostics> {
         let doubts = Some(doubts::doubts(&self.0)).filter(|it| !it.is_empty())?;
-        // Parsed again, since a document takes many times the memory of its text.
+        // The parsed document was not kept, since it takes many times the memory of its text.
         match Document::parse(&self.0.sources) {
             Ok(mut document) if !self.0.sources.is_empty() => {
                 document.split_off("scenario");
@@ -121,17 +123,18 @@ impl Catalog {
         }
     }
 
-    /// The rules that it was baked from.
+    /// The rules that this catalog was baked from.
     pub fn rules(&self) -> &Rules {
         &self.0.rules
     }
 
-    /// Equal for equal rules, however they were split into files or ordered.
+    /// A hash of the rules. Equal rules have equal fingerprints, however they were ordered or split
+    /// into files.
     pub fn fingerprint(&self) -> Fingerprint {
         self.0.fingerprint
     }
 
-    /// Frames in a second.
+    /// The tick rate: how many frames make a second.
     pub fn ticks_per_second(&self) -> Frames {
         Frames(self.0.settings.tick_rate.into())
     }
@@ -163,22 +166,23 @@ impl Catalog {
         self.0.subtree(parent).contains(tag)
     }
 
-    /// What an effect is: its `tags`.
+    /// The `tags` that describe an effect.
     pub fn effect_tags(&self, effect: EffectId) -> &[TagId] {
         self.0.effects.get(effect).map_or(&[], |it| &it.tags)
     }
 
-    /// What an ability is: its `tags`.
+    /// The `tags` that describe an ability.
     pub fn ability_tags(&self, ability: AbilityId) -> &[TagId] {
         self.0.abilities.get(ability).map_or(&[], |it| &it.tags)
     }
 
-    /// Who may start an ability, and when what it does is shown.
+    /// An ability's net policy: who may start it, and when its results are shown.
     pub fn net_policy(&self, ability: AbilityId) -> NetPolicy {
         self.0.abilities.get(ability).map(|it| it.net).unwrap_or_default()
     }
 
-    /// Whether an attribute only passes amounts on to others, and so always reads zero.
+    /// Whether an attribute is a meta attribute, which passes amounts on to others and always reads
+    /// zero.
     pub fn is_meta(&self, attribute: AttributeId) -> bool {
         self.0.attributes.get(attribute).is_some_and(|it| it.meta.is_some())
     }

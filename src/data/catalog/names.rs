@@ -53,7 +53,7 @@ named! {
 #[derive(Default)]
 struct NameList {
     names: Vec<String>,
-    /// Aliases are here too.
+    /// Maps each name and alias to its index.
     indices: BTreeMap<String, usize>,
 }
 
@@ -66,7 +66,7 @@ impl Default for Names {
 }
 
 impl Names {
-    /// The id of `name`, which is given the next one if it is new.
+    /// Returns the id of `name`, assigning the next free id if the name is new.
     pub fn intern<I: Named>(&mut self, name: &str) -> I {
         self.find(name).unwrap_or_else(|| {
             let id = I::at(self.count::<I>());
@@ -110,7 +110,7 @@ pub(crate) struct CustomNames {
 }
 
 impl CustomNames {
-    /// Each name, after its kind.
+    /// Describes each function by kind and name, such as `action Heal`.
     pub fn list(&self) -> Vec<String> {
         let calculations = self.calculations.iter().zip(&self.value_counts);
         let calculations =
@@ -128,7 +128,7 @@ impl CustomNames {
     }
 }
 
-/// A count of a calculation's values, in words.
+/// Words a calculation's argument count, such as "2 values".
 pub(super) fn values(count: usize) -> String {
     match count {
         0 => "no values".to_owned(),
@@ -145,7 +145,7 @@ pub struct UnknownName {
     pub kind: &'static str,
     /// The name as given.
     pub name: String,
-    /// A line that gives the nearest name.
+    /// A suggestion of the nearest valid name.
     pub help: Option<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use crate::base::ids::TagId;
 
-/// A run of tags: one alone, or one with all its descendants.
+/// A range of tag ids: one tag alone, or a tag with all its descendants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TagRange {
     pub first: TagId,
@@ -26,7 +26,7 @@ impl TagRange {
 
 /// Anything that holds tags.
 pub(crate) trait HoldsTags {
-    /// A held tag in `range`.
+    /// Finds a held tag that lies in `range`.
     fn find_in(&self, range: TagRange) -> Option<TagId>;
 }
 
@@ -47,7 +47,7 @@ pub(crate) enum Query {
     Not(Box<Query>),
 }
 
-/// The tag that makes a query come out as it does.
+/// The tag that decided a query's result, for explaining a refusal.
 pub(crate) enum Culprit {
     Held(TagId),
     Missing(TagId),
@@ -81,7 +81,7 @@ impl Query {
 
     #[inline]
     pub fn matches(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
-        // Most queries are one of these, so they are answered without a call.
+        // Most queries are one of these three, so they are answered inline.
         match self {
             Self::Always => true,
             Self::Never => false,
@@ -115,7 +115,7 @@ impl Query {
         }
     }
 
-    /// Every tag whose coming or going can change the answer.
+    /// Every tag that can change the query's result by being added or removed.
     pub fn tags(&self) -> Vec<TagId> {
         match self {
             Self::Always | Self::Never => Vec::new(),

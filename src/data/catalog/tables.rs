@@ -17,7 +17,8 @@ use crate::data::source::{Diagnostics, SourceFile};
 
 /// A list that only its own kind of id can index.
 ///
-/// Indexing does not check: ids are checked where they come in, from callers and from saves.
+/// Indexing panics on a foreign id, so ids are validated where they enter: from callers and from
+/// saves.
 pub(crate) struct Table<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Index, T> Table<I, T> {
@@ -66,7 +67,7 @@ impl<I: Index, T> ops::IndexMut<I> for Table<I, T> {
 pub(crate) struct Tables {
     pub rules: Rules,
     pub fingerprint: Fingerprint,
-    /// The TOML that the rules came from, in which warnings are placed.
+    /// The TOML files that the rules came from, kept so that warnings can show their lines.
     pub sources: Vec<SourceFile>,
     pub warnings: OnceLock<Option<Diagnostics>>,
     pub names: Names,
@@ -75,16 +76,18 @@ pub(crate) struct Tables {
     pub limits: Limits,
     pub tags: Table<TagId, Tag>,
     pub attributes: Table<AttributeId, Attribute>,
-    /// Each set's attributes, in the order in which their starting values can be worked out.
+    /// The attributes that every actor has, in the order in which their starting values are
+    /// computed.
     pub default_attributes: Vec<AttributeId>,
-    /// `None` only in rules that fail to bake.
+    /// A curve is `None` only in rules that fail to bake.
     pub curves: Table<CurveId, Option<Curve>>,
+    /// The state that specs capture, indexed by `ValueKey::as_capture`.
     pub captures: Vec<Reading>,
-    /// Each different `immune_to_sources`. A spec notes which of them its source matched.
+    /// Each distinct `immune_to_sources` query. A spec has a bit for each that its source matched.
     pub source_immunities: Vec<Query>,
     pub effects: Table<EffectId, Effect>,
     pub abilities: Table<AbilityId, Ability>,
-    /// The tags that `shorten_cooldown` finds each cooldown by.
+    /// For each cooldown, the tags that a `shorten_cooldown` query is matched against.
     pub cooldowns: Table<CooldownId, Vec<TagId>>,
     pub timelines: Table<TimelineId, Timeline>,
     pub motions: Table<MotionId, Motion>,
@@ -96,7 +99,7 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    /// A tag with its descendants; empty if it is not from this catalog.
+    /// The range of a tag and its descendants; empty if the tag is not from this catalog.
     #[inline]
     pub fn subtree(&self, tag: TagId) -> TagRange {
         TagRange { first: tag, len: self.tags.get(tag).map_or(0, |it| it.subtree_len) }
@@ -122,18 +125,18 @@ pub(crate) struct Settings {
 #[derive(Default)]
 pub(crate) struct Tag {
     pub subtree_len: u16,
-    /// This tag and its ancestors, where some ability is triggered by them.
+    /// Those of this tag and its ancestors that trigger some ability.
     pub triggers: Vec<TagId>,
-    /// Whether some effect's ongoing or removal requirement reads it.
+    /// Whether some effect's `ongoing_requires` or `remove_when` reads this tag.
     pub gates_effects: bool,
     pub dependants: Dependants,
 }
 
-/// The attributes to recompute when something changes.
+/// The attributes to recompute when a tag or an attribute changes.
 #[derive(Default)]
 pub(crate) struct Dependants {
     pub same_actor: Vec<AttributeId>,
-    /// On the actors that carry a live effect from this one.
+    /// Attributes on other actors that hold a live modifier whose source is this actor.
     pub followers: Vec<AttributeId>,
 }
 
@@ -148,9 +151,10 @@ pub(crate) struct Attribute {
     pub meta: Option<Meta>,
     pub on_empty: Option<TagId>,
     pub on_full: Option<TagId>,
-    /// Higher than that of everything it follows.
+    /// The order of recomputing: higher than the rank of every attribute that this one depends on.
     pub rank: u16,
-    /// Higher than that of everything its starting value reads.
+    /// The order of initialising: higher than that of every attribute that the starting value
+    /// reads.
     pub start_rank: u16,
     pub dependants: Dependants,
 }
@@ -168,7 +172,7 @@ pub(crate) struct Meta {
 }
 
 pub(crate) struct AbilitySet {
-    /// Those of all its attribute sets, in starting order.
+    /// The members of all its attribute sets, in the order in which they are initialised.
     pub attributes: Vec<AttributeId>,
     pub abilities: Vec<AbilityGrant>,
     pub effects: Vec<EffectId>,
@@ -176,7 +180,8 @@ pub(crate) struct AbilitySet {
 
 pub(crate) struct Kind {
     pub level: u16,
-    /// Those of the default set and its own, in starting order.
+    /// The default attributes and those of the kind's sets, in the order in which they are
+    /// initialised.
     pub attributes: Vec<AttributeId>,
     pub starts: Vec<(AttributeId, Start)>,
     pub tags: Vec<TagId>,

@@ -24,11 +24,12 @@ pub(crate) struct Section {
     pub combo: u16,
     pub branches: Vec<(ButtonId, u16)>,
     pub windows: Vec<Window>,
-    /// In order of their frames.
+    /// Each action with its frame, sorted by frame.
     pub actions: Vec<(u16, Action)>,
     pub moves: Moves,
 }
 
+/// What a timeline does after a section's last frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Then {
     End,

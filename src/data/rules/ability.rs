@@ -11,92 +11,95 @@ use crate::base::math::Num;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ability {
-    /// What the ability is.
+    /// Tags that describe the ability. Other abilities' `cancels` and `blocks` match these.
     pub tags: Vec<String>,
-    /// What its owner holds while it runs.
+    /// Tags that the owner holds while the ability runs.
     pub owned_tags: Vec<String>,
-    /// The owner must match this.
+    /// The ability starts only if its owner matches this query.
     pub requires: Option<Query>,
-    /// The owner must hold none of these.
+    /// The ability is refused while its owner holds any of these tags.
     pub blocked_by: Option<Query>,
-    /// The sender of the event that starts it must match this.
+    /// The sender of the event that starts the ability must match this query.
     pub source_requires: Option<Query>,
-    /// That sender must hold none of these.
+    /// The sender of the event that starts the ability must hold none of these tags.
     pub source_blocked_by: Option<Query>,
-    /// Its target, when it has one, must match this.
+    /// The ability's target, if it has one, must match this query.
     pub target_requires: Option<Query>,
-    /// That target must hold none of these.
+    /// The ability's target must hold none of these tags.
     pub target_blocked_by: Option<Query>,
-    /// Running abilities whose tags match are cancelled when it starts.
+    /// Running abilities whose tags match are cancelled when this ability starts.
     pub cancels: Option<Query>,
-    /// Abilities whose tags match are refused while it runs.
+    /// Abilities whose tags match are refused while this ability runs.
     pub blocks: Option<Query>,
-    /// It may cut into other abilities only inside their window.
+    /// Lets the ability cancel other abilities, but only during their cancel window.
     pub cancel_window: Option<CancelWindow>,
     /// What makes a target valid.
     pub target: Option<Targeting>,
     /// Names of Rust checks that must pass.
     pub checks: Vec<String>,
 
-    /// What a commit pays: all of them or none.
+    /// The costs that a commit pays: all of them or none.
     pub costs: Vec<Cost>,
-    /// A time, a formula or a rate, counted from the commit.
+    /// The cooldown: a time, a formula or a rate, counted from the commit.
     pub cooldown: Option<Time>,
     /// Abilities with the same tag here share one cooldown.
     pub cooldown_tag: Option<String>,
     /// The clock that the cooldown runs on.
     pub cooldown_clock: Clock,
-    /// Uses that can be saved up; one returns each cooldown. The default is 1.
+    /// How many uses can be saved up. One returns after each cooldown. The default is 1.
     pub charges: Option<u8>,
-    /// When it commits.
+    /// When the ability commits, which pays its costs and starts its cooldown.
     pub commit: Commit,
-    /// After the commit it pays its costs again this often, and is cancelled when it cannot.
+    /// After the commit the ability pays its costs again this often, and is cancelled when it
+    /// cannot.
     pub channel: Option<Time>,
 
-    /// A time, a formula or `"infinite"`. With a timeline too, this decides when it ends.
+    /// How long the ability lasts: a time, a formula or `"infinite"`. If it also has a timeline,
+    /// this decides when it ends.
     pub duration: Option<Time>,
-    /// The timeline that it plays.
+    /// The timeline that the ability plays.
     pub timeline: Option<String>,
-    /// How it gets along with other exclusive abilities.
+    /// The activation group: how the ability interacts with other exclusive abilities.
     pub group: Group,
-    /// Whether hits, requests and other abilities can cancel it. The default is true.
+    /// Whether hits, requests and other abilities can cancel the ability. The default is true.
     pub cancellable: Option<bool>,
-    /// How many of it can run at once.
+    /// How many executions of the ability can run at once.
     pub instancing: Instancing,
-    /// Activating it while it runs restarts it, on its timeline's next section.
+    /// Activating the ability while it runs restarts it, on its timeline's next section.
     pub retrigger: bool,
-    /// How its button starts it.
+    /// How the ability's button starts it.
     pub policy: Policy,
-    /// What else the player must enter with its button.
+    /// What else the player must enter with the ability's button.
     pub command: Option<Command>,
-    /// Events and tag changes that start it.
+    /// Events and tag changes that start the ability.
     pub triggers: Vec<Trigger>,
-    /// Whether it starts in hitstop and stun. By default only a trigger or `on_spawn` does.
+    /// Whether the ability can start during hitstop and stun. By default it can only if a trigger
+    /// or `on_spawn` starts it.
     pub ignores_stun: Option<bool>,
-    /// Who may start it, and when it is shown.
+    /// Who may start the ability, and when it is shown.
     pub net: NetPolicy,
-    /// Makes it a match phase.
+    /// Makes the ability a match phase, with this tag.
     pub phase: Option<String>,
 
-    /// Cues that last while it runs.
+    /// Cues that last while the ability runs.
     pub cues: Vec<String>,
-    /// Things that it waits for.
+    /// Things that the ability waits for.
     pub waits: Vec<Wait>,
-    /// Actions when it starts.
+    /// Actions when the ability starts.
     pub on_activate: Vec<Action>,
-    /// Actions when it commits.
+    /// Actions when the ability commits.
     pub on_commit: Vec<Action>,
     /// Actions each time a channel pays again.
     pub on_channel: Vec<Action>,
-    /// Actions when it is cancelled, before `on_end`.
+    /// Actions when the ability is cancelled, before `on_end`.
     pub on_cancel: Vec<Action>,
-    /// Actions when it ends, for whatever reason.
+    /// Actions when the ability ends, for whatever reason.
     pub on_end: Vec<Action>,
     /// What to show for a refusal, in place of the game's `failures`.
     pub failures: ByName<Failure>,
 }
 
-/// One price. Give one of `attribute`, `stat` and `custom`.
+/// One cost of an ability. Give one of `attribute`, `stat` and `custom`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -108,13 +111,14 @@ pub struct Cost {
     pub stat: Option<String>,
     /// The name of a Rust cost.
     pub custom: Option<String>,
-    /// How much. The default is 1.
+    /// The amount to pay. The default is 1.
     pub amount: Option<Value>,
     /// The tag that a refusal reports.
     pub failure_tag: Option<String>,
-    /// It must be affordable at the commit, but is paid only when the ability first hits.
+    /// The cost must be affordable at the commit, but is paid only when the ability first hits.
     pub on_hit: bool,
-    /// Any amount above zero is enough; the attribute goes as low as its `min` allows.
+    /// The cost can be paid while anything above zero is left. The attribute then goes as low as
+    /// its `min` allows.
     pub overdraw: bool,
 }
 
@@ -124,42 +128,42 @@ pub struct Cost {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Commit {
-    /// As it starts.
+    /// As the ability starts.
     #[default]
     OnActivate,
-    /// When its owner confirms; a cancel before that ends it for free.
+    /// When the owner confirms. A cancel before that ends the ability for free.
     OnConfirm,
     /// On a commit request or a `commit` action.
     Manual,
 }
 
-/// How an ability gets along with other exclusive ones.
+/// An activation group: how an ability interacts with other exclusive abilities.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Group {
-    /// It ignores them.
+    /// The ability is not exclusive, and runs alongside any other.
     #[default]
     Independent,
-    /// Another exclusive ability cancels it.
+    /// The ability is exclusive, and is cancelled when another exclusive ability starts.
     Replaceable,
-    /// It refuses other exclusive abilities.
+    /// The ability is exclusive, and blocks other exclusive abilities while it runs.
     Blocking,
 }
 
-/// How many of an ability can run at once on one actor.
+/// How many executions of an ability can run at once on one actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Instancing {
-    /// Any number, with nothing of their own to remember: no timeline, waits or channel.
+    /// Any number of executions, without state: the ability has no timeline, waits or channel.
     None,
-    /// One.
+    /// One execution at a time.
     #[default]
     PerActor,
-    /// Any number.
+    /// Any number of executions, each with its own state.
     PerExecution,
 }
 
@@ -169,12 +173,12 @@ pub enum Instancing {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Policy {
-    /// Once for each press.
+    /// The ability starts once for each press.
     #[default]
     OnPress,
-    /// Whenever it can, while the button is down.
+    /// The ability starts whenever it can while the button is down.
     WhileHeld,
-    /// As soon as the actor has it and is ready.
+    /// The ability starts as soon as the actor has it and is ready.
     OnSpawn,
 }
 
@@ -187,11 +191,11 @@ pub enum NetPolicy {
     /// Shown at once, and cancelled if it was mispredicted.
     #[default]
     LocalPredicted,
-    /// Player input cannot start it. Shown at once.
+    /// Player input cannot start the ability. It is shown at once.
     ServerInitiated,
     /// Shown once its frame is confirmed.
     ServerOnly,
-    /// Shown on its owner's peer alone. It may only raise cues.
+    /// Shown on its owner's peer alone. The ability may only raise cues.
     LocalOnly,
 }
 
@@ -215,35 +219,38 @@ pub struct Trigger {
 #[serde(default)]
 #[non_exhaustive]
 pub struct CancelWindow {
-    /// The abilities that own this tag are cancelled.
+    /// The tag of the moves to cancel. Running abilities that own it are cancelled.
     pub during: String,
-    /// The tag of the window.
+    /// The tag that an open cancel window gives the owner.
     pub needs: String,
-    /// It cannot cut in if it has been used since the owner was last without `during`.
+    /// Allows the ability once in each chain of cancels. A chain ends when the owner loses
+    /// `during`.
     pub once: bool,
 }
 
-/// What makes a target valid. It is checked on activation, on new target data and at the commit.
+/// What makes a target valid. The target is checked on activation, on new target data and at the
+/// commit.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Targeting {
-    /// It cannot commit without a target actor.
+    /// The ability cannot commit without a target actor.
     pub required: bool,
-    /// It cannot commit without a place: a point, or else a target actor to stand for one.
+    /// The ability cannot commit without a location: a point, or else a target actor's position.
     pub point: bool,
-    /// The greatest distance, in metres.
+    /// The greatest distance to the target, in metres.
     pub range: Option<Num>,
     /// Whose side the target must be on.
     pub team: Side,
     /// The target must not hold the game's `dead_tag`.
     pub alive: bool,
-    /// No wall may stand between.
+    /// No wall may stand between the owner and the target.
     pub line_of_sight: bool,
 }
 
-/// Actors, by how they stand to another. One without a team is everyone's enemy.
+/// A filter on actors by their team, relative to one actor. An actor without a team is everyone's
+/// enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -252,11 +259,11 @@ pub enum Side {
     /// Anyone.
     #[default]
     Any,
-    /// Anyone but itself.
+    /// Anyone but the actor itself.
     Others,
-    /// Those on other teams.
+    /// Actors on other teams.
     Enemies,
-    /// Itself and its team.
+    /// The actor itself and its team.
     Allies,
 }
 
@@ -269,25 +276,25 @@ pub enum Side {
 pub struct Wait {
     /// A wait with a name starts only when a `wait` action names it.
     pub name: Option<String>,
-    /// This much of the actor's time has passed.
+    /// Fires when this much of the actor's time has passed.
     pub delay: Option<Time>,
-    /// An event with this tag, or one below it, is sent to the owner.
+    /// Fires when an event with this tag, or one below it, is sent to the owner.
     pub event: Option<String>,
-    /// The owner matches this.
+    /// Fires when the owner matches this query.
     pub tags: Option<Query>,
-    /// This attribute of the owner is within `at_least` and `at_most`.
+    /// Fires when this attribute of the owner is within `at_least` and `at_most`.
     pub attribute: Option<String>,
     /// The lower threshold.
     pub at_least: Option<Value>,
     /// The upper threshold.
     pub at_most: Option<Value>,
-    /// A signal arrives.
+    /// Fires when this signal arrives.
     pub on: Option<Signal>,
     /// The button to watch, in place of the ability's own.
     pub button: Option<String>,
-    /// It fires each time, not only the first.
+    /// The wait fires each time, not only the first.
     pub repeat: bool,
-    /// What to do then.
+    /// The actions to run when the wait fires.
     pub actions: Vec<Action>,
 }
 
@@ -297,31 +304,32 @@ pub struct Wait {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Signal {
-    /// Its button is pressed again.
+    /// The ability's button is pressed again.
     Press,
-    /// Its button is up; `held` then gives the frames since the wait began.
+    /// The ability's button is up; `held` then gives the frames since the wait began.
     Release,
-    /// Its owner confirms.
+    /// The ability's owner confirms.
     Confirm,
-    /// Its owner backs out.
+    /// The ability's owner backs out.
     Cancel,
-    /// It is given a valid target.
+    /// The ability is given a valid target.
     Target,
-    /// Its section has played its last frame.
+    /// The ability's section has played its last frame.
     TimelineEnd,
 }
 
-/// A bundle that is granted in this order, and revoked whole.
+/// A bundle of attributes, abilities and effects. They are granted in that order, and revoked
+/// together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct AbilitySet {
-    /// Attribute sets.
+    /// The attribute sets to grant.
     pub attribute_sets: Vec<String>,
-    /// Abilities, with their buttons.
+    /// The abilities to grant, with their buttons.
     pub abilities: Vec<AbilityGrant>,
-    /// Effects.
+    /// The effects to apply.
     pub effects: Vec<String>,
 }
 
@@ -331,15 +339,15 @@ pub struct AbilitySet {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Relationship {
-    /// The abilities that it is about.
+    /// Selects the abilities that this relationship applies to, by their tags.
     pub ability: Option<Query>,
-    /// Added to their `requires`.
+    /// Added to those abilities' `requires`.
     pub requires: Option<Query>,
-    /// Added to their `blocked_by`.
+    /// Added to those abilities' `blocked_by`.
     pub blocked_by: Option<Query>,
-    /// Added to their `cancels`.
+    /// Added to those abilities' `cancels`.
     pub cancels: Option<Query>,
-    /// Added to their `blocks`.
+    /// Added to those abilities' `blocks`.
     pub blocks: Option<Query>,
 }
 

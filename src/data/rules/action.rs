@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{AimAt, ByName, Group, Query, Time, Toward, Triple, Value};
 
-/// One thing to do. Give exactly one verb; the keys before the verbs qualify it.
+/// One thing to do. Give exactly one verb, such as `apply`. Other keys, such as `to` and `if`,
+/// qualify it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -12,26 +13,26 @@ use super::{AimAt, ByName, Group, Query, Time, Toward, Triple, Value};
 pub struct Action {
     /// In a timeline: the frame of the section, from 1.
     pub frame: Option<u16>,
-    /// Who it is done to.
+    /// Who the action is done to.
     pub to: Recipient,
-    /// It is skipped if this formula gives 0.
+    /// The action is skipped if this formula gives 0.
     #[serde(rename = "if")]
     pub condition: Option<Value>,
     /// The magnitude of an event, cue, message or custom action, the change to a stat, or the
     /// stacks to remove.
     pub amount: Option<Value>,
-    /// The level of what it applies, in place of the one it runs at.
+    /// The level of what the action applies. The default is the level that the action runs at.
     pub level: Option<u16>,
-    /// Values for `caller.Name` in what it applies or starts.
+    /// Values for `caller.Name` in what the action applies or starts.
     pub caller: ByName<Value>,
-    /// What it applies, grants or spawns is taken back when the ability ends.
+    /// What the action applies, grants or spawns is taken back when the ability ends.
     pub tied: bool,
     /// The time that `shorten_cooldown` takes off.
     pub by: Option<Time>,
-    /// From the recipient's feet to what `spawn` makes.
+    /// The offset of what `spawn` makes, from the recipient's feet.
     pub at: Option<Triple>,
-    /// `hit` and `spawn` start from the point that the ability is aimed at, or that was hit;
-    /// failing that, from its target's feet. With neither, nothing happens.
+    /// Makes `hit` and `spawn` start from the point that the ability is aimed at, or that was hit.
+    /// Without a point they start from the target's feet, and without a target nothing happens.
     pub at_point: bool,
 
     /// Applies an effect.
@@ -71,7 +72,7 @@ pub struct Action {
     /// Calls a Rust action.
     pub custom: Option<String>,
 
-    /// Delivers a named hit from the recipient. One with no shape lands on the recipient.
+    /// Delivers a named hit from the recipient. A hit with no shape lands on the recipient itself.
     pub hit: Option<String>,
     /// Sets a body's velocity, as a jump does: forward, up and sideways, in metres a second.
     pub launch: Option<Triple>,
@@ -82,7 +83,7 @@ pub struct Action {
     pub lock_on: bool,
     /// Gives the recipient's abilities target data.
     pub aim_at: Option<AimAt>,
-    /// Uses the thing in focus.
+    /// Uses the interactable actor that the recipient has in focus.
     pub interact: bool,
 
     /// Adds an actor of this kind, on the recipient's team.
@@ -93,7 +94,8 @@ pub struct Action {
     pub equip: Option<String>,
     /// Adds `amount` to the score of the recipient's team.
     pub add_score: bool,
-    /// Adds `amount` to the score of the one team whose player has the most of this formula.
+    /// Adds `amount` to the score of the one team whose player gives the highest value for this
+    /// formula.
     pub score_best: Option<Value>,
     /// Gives an actor, dead or alive, a new body at a spawn point.
     pub respawn: bool,
@@ -116,7 +118,7 @@ pub struct Action {
     pub group: Option<Group>,
     /// Says whether this ability can be cancelled from now on.
     pub cancellable: Option<bool>,
-    /// Keeps values for `caller.Name` in all that this ability does from now on.
+    /// Stores values that `caller.Name` reads in everything this ability does from now on.
     pub remember: ByName<Value>,
 }
 

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{ByName, Query, Value};
 use crate::base::math::Num;
 
-/// A number that an actor has. In its formulas a bare name is the same actor's attribute.
+/// A number that an actor has. In an attribute's formulas, a bare name is the same actor's
+/// attribute.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -13,21 +14,24 @@ use crate::base::math::Num;
 pub struct Attribute {
     /// The starting value, worked out once.
     pub base: Value,
-    /// A formula that the base keeps following, in place of a starting value.
+    /// A formula that keeps the base value up to date, in place of a starting value.
     pub derived: Option<Value>,
     /// The lower bound of both the base and the current value.
     pub min: Option<Value>,
-    /// The upper bound of both.
+    /// The upper bound of both the base and the current value.
     pub max: Option<Value>,
-    /// Of the held modifiers that lower it, only the strongest counts.
+    /// Of the held modifiers that lower the attribute, only the strongest counts.
     pub strongest_penalty_only: bool,
-    /// Only `executions` and meta attributes may change it.
+    /// Only `executions` and meta attributes may change the attribute.
     pub hidden: bool,
-    /// Conditions under which an instant effect or a periodic run that writes it does nothing.
+    /// Conditions under which an instant effect or a periodic run that writes the attribute does
+    /// nothing.
     pub veto: Vec<Veto>,
-    /// Makes it a meta attribute: what is written to it is taken from these, each in turn.
+    /// Makes this a meta attribute: an amount written to it is taken from these attributes, each in
+    /// turn.
     pub drains: Vec<String>,
-    /// Makes it a meta attribute: what is written to it is added to these, each in turn.
+    /// Makes this a meta attribute: an amount written to it is added to these attributes, each in
+    /// turn.
     pub fills: Vec<String>,
     /// The message that a meta attribute sends with each amount.
     pub message: Option<String>,
@@ -45,9 +49,9 @@ pub struct Attribute {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Veto {
-    /// The veto holds while the target matches this.
+    /// The veto applies while the target matches this query.
     pub target: Option<Query>,
-    /// Effects with any of these tags get through.
+    /// Effects with any of these tags ignore the veto.
     pub unless: Option<Query>,
 }
 

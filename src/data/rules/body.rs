@@ -11,30 +11,30 @@ use crate::base::math::Num;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Body {
-    /// The default is 0.8.
+    /// The cylinder's diameter in metres. The default is 0.8.
     pub width: Option<Num>,
-    /// The default is 1.8.
+    /// The cylinder's height in metres. The default is 1.8.
     pub height: Option<Num>,
-    /// The default is two thirds of its height.
+    /// The height while crouching. The default is two thirds of `height`.
     pub crouch_height: Option<Num>,
-    /// Of two that overlap, the heavier moves less. The default is 1.
+    /// When two bodies overlap, the heavier is pushed less. The default is 1.
     pub weight: Option<Num>,
-    /// It neither pushes nor is pushed, and hits pass through it.
+    /// The body neither pushes nor is pushed, and hits pass through it.
     pub ghost: bool,
-    /// Metres a second at full stick. The default is 0.
+    /// The walking speed at full stick, in metres a second. The default is 0.
     pub speed: Option<Value>,
-    /// Degrees a second. Without it, it turns at once.
+    /// The turning speed in degrees a second. Without this key the body turns at once.
     pub turn_rate: Option<Value>,
-    /// What it turns toward when it has no lock.
+    /// What the body turns toward when it has no lock.
     pub faces: Faces,
-    /// Up on the stick is the way that the pad aims, as with a camera, and not +z. Lock-on
-    /// and interaction then go by that aim too, and not by the facing.
+    /// Makes the stick camera-relative: up is the way that the pad aims, and not +z. Lock-on and
+    /// interaction then go by that aim too, and not by the facing.
     pub stick_follows_aim: bool,
-    /// `hit.material`. The default is 1.
+    /// The value of `hit.material` for hits on this body. The default is 1.
     pub material: Option<Num>,
     /// Parts that multiply `hit.material` for rays and projectiles.
     pub weak_spots: Vec<WeakSpot>,
-    /// It looks for things to use, and picks up what it touches.
+    /// The body looks for things to use, and picks up what it touches.
     pub interacts: bool,
 }
 
@@ -44,22 +44,22 @@ pub struct Body {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Faces {
-    /// The way that it walks.
+    /// The direction in which the body walks.
     #[default]
     Movement,
-    /// The pad's aim, whose pitch its shots follow too.
+    /// The pad's aim. The body's shots follow the aim's pitch too.
     Aim,
 }
 
-/// A band of a body.
+/// A horizontal band of a body, such as the head, that takes more or less from a shot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct WeakSpot {
-    /// Its bottom and its top, from the feet.
+    /// The band's bottom and top, in metres above the feet.
     pub heights: [Num; 2],
-    /// The multiplier.
+    /// The multiplier on `hit.material`.
     pub factor: Num,
 }
 
@@ -77,7 +77,7 @@ pub struct RootMotion {
     pub track: Vec<Triple>,
 }
 
-/// Frames on which a body turns at a rate of the move's, even if it is immobile.
+/// Frames on which a move sets the body's turn rate. The body turns even if it is immobile.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -85,11 +85,11 @@ pub struct RootMotion {
 pub struct Turning {
     /// The first and the last frame.
     pub frames: [u16; 2],
-    /// Degrees a second.
+    /// The turn rate in degrees a second.
     pub rate: Num,
 }
 
-/// What a `face` action turns a body toward. With no such thing it stays as it is.
+/// What a `face` action turns a body toward. If there is no such thing, the body does not turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -97,7 +97,7 @@ pub struct Turning {
 pub enum Toward {
     /// The way that the stick points.
     Stick,
-    /// The ability's target, or else its lock.
+    /// The ability's target, or else the owner's lock-on target.
     Target,
     /// The sender of the event behind the ability.
     Instigator,
@@ -111,29 +111,30 @@ pub enum Toward {
 pub enum AimAt {
     /// The actor that the owner is locked on to.
     Lock,
-    /// The thing that it has in focus.
+    /// The interactable actor that the owner has in focus.
     Focus,
     /// The ground `amount` metres ahead, or at the first wall.
     Ground,
 }
 
-/// An AI that lives in the state and holds a pad, as a player does.
+/// An AI that presses buttons on a pad, as a player does. Its memory is part of the state, and
+/// rolls back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ai {
-    /// How far it sees enemies, in metres. The default is 15.
+    /// How far the AI sees enemies, in metres. The default is 15.
     pub sight: Option<Num>,
-    /// How often it decides. The default is 15 frames.
+    /// How often the AI makes a decision. The default is 15 frames.
     pub think: Option<Time>,
-    /// It walks until its enemy is this near. The default is 1.5.
+    /// The AI walks until its enemy is this near. The default is 1.5.
     pub approach: Option<Num>,
-    /// With no enemy in sight it roams.
+    /// With no enemy in sight the AI roams.
     pub wanders: bool,
-    /// The most that its aim is off, in degrees.
+    /// The most that the AI's aim is off, in degrees.
     pub aim_error: Num,
-    /// What it may do when it decides. The first that fits is done.
+    /// What the AI may do when it decides. The first that fits is done.
     pub moves: Vec<AiMove>,
 }
 
@@ -145,15 +146,16 @@ pub struct Ai {
 pub struct AiMove {
     /// The button to press.
     pub button: String,
-    /// How long to hold it. The default is one frame.
+    /// How long to hold the button. The default is one frame.
     pub hold: Option<Time>,
-    /// It needs an enemy this near.
+    /// The move needs an enemy within this many metres.
     pub within: Option<Num>,
-    /// The chance that it is done, with the enemy as target. The default is 1.
+    /// The chance that the move is chosen. A formula's target is the enemy. The default is 1.
     pub chance: Option<Value>,
 }
 
-/// Makes a kind of actor something to use or to pick up. One actor gets it on any one frame.
+/// Makes a kind of actor interactable: something to use or to pick up. Only one actor can use it on
+/// any one frame.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -167,12 +169,12 @@ pub struct Interaction {
     pub description: String,
     /// The prompt's verb, such as "Open".
     pub action: String,
-    /// It is taken by walking into it, and shows no prompt.
+    /// The actor is picked up by walking into it, and shows no prompt.
     pub on_touch: bool,
-    /// The thing must match this.
+    /// The interactable actor must match this query.
     pub available: Option<Query>,
-    /// Its user must match this.
+    /// The actor that uses it must match this query.
     pub requires: Option<Query>,
-    /// The thing's actions, with its user as target.
+    /// Actions that the interactable actor runs, with its user as target.
     pub actions: Vec<Action>,
 }

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Query, Time};
 use crate::base::math::Num;
 
-/// Metres, or metres a second. On an actor they are forward, up and sideways.
+/// A vector in metres, or metres a second. Relative to an actor, its parts are forward, up and
+/// sideways.
 pub type Triple = [Num; 3];
 
 /// The stage, and the rules that every hit follows.
@@ -17,43 +18,45 @@ pub struct Combat {
     /// A fighting game's view: bodies walk along x, face the nearest enemy, crouch when the stick
     /// is down, and push their attacker back when they are cornered.
     pub side_on: bool,
-    /// In metres a second, each second. The default is 30.
+    /// Gravity in metres per second squared. The default is 30.
     pub gravity: Option<Num>,
     /// No body leaves this box. Its bottom is the floor, which is otherwise at 0.
     pub arena: Option<Region>,
     /// Boxes that stop bodies, hits and sight.
     pub walls: Vec<Region>,
 
-    /// Its holder neither walks nor turns.
+    /// An actor with this tag neither walks nor turns.
     pub immobile_tag: Option<String>,
-    /// Its holder blocks hits from the front.
+    /// An actor with this tag blocks hits from the front.
     pub guard_tag: Option<String>,
-    /// How wide that front is, in degrees. The default is 180.
+    /// The width of the arc that a guard covers, in degrees. The default is 180.
     pub guard_arc: Option<Num>,
     /// Holding the stick away from the attacker blocks, for a body that is free to act.
     pub hold_back_to_guard: bool,
-    /// Hits pass through its holder.
+    /// Hits pass through an actor with this tag.
     pub invulnerable_tag: Option<String>,
-    /// Its holder neither pushes other bodies nor is pushed by them. Hits still land on it.
+    /// An actor with this tag neither pushes other bodies nor is pushed by them. Hits still land on
+    /// it.
     pub pass_through_tag: Option<String>,
-    /// Its holder is crouching.
+    /// An actor with this tag is crouching.
     pub crouch_tag: Option<String>,
-    /// Given to a body that is off the ground.
+    /// The tag that a body holds while it is off the ground.
     pub airborne_tag: Option<String>,
-    /// Given to a body in hitstun.
+    /// The tag that a body holds in hitstun.
     pub hitstun_tag: Option<String>,
-    /// Given to a body in blockstun.
+    /// The tag that a body holds in blockstun.
     pub blockstun_tag: Option<String>,
-    /// Given to a body that is knocked down.
+    /// The tag that a body holds while it is knocked down.
     pub knockdown_tag: Option<String>,
 
-    /// Ways of meeting a hit. The first that matches counts.
+    /// Hit reactions, such as parries and counter hits. The first that matches is used.
     pub reactions: Vec<Reaction>,
-    /// `hit.scaling` for each move of a combo; the last goes on.
+    /// Combo damage scaling: the value of `hit.scaling` for each move of a combo. The last value
+    /// applies to all later moves.
     pub scaling: Vec<Num>,
-    /// Taken off a hit's hitstun for each earlier move of the combo.
+    /// Hitstun decay: the time taken off a hit's hitstun for each earlier move of the combo.
     pub stun_decay: Option<Time>,
-    /// Decay leaves at least this much.
+    /// The least hitstun that decay can leave.
     pub stun_floor: Option<Time>,
     /// What each attacker can spend on a launched victim. The default is 15.
     pub juggle_points: Option<u16>,
@@ -63,14 +66,14 @@ pub struct Combat {
     pub pushback_time: Option<Time>,
     /// How long after a stun throws still miss.
     pub throw_protection: Option<Time>,
-    /// What both sides do when two throws meet.
+    /// Actions that both fighters run when their throws meet.
     pub on_throw_clash: Vec<Action>,
-    /// `hit.team` between allies. At 0, the default, hits pass through them.
+    /// The value of `hit.team` between allies. At 0, the default, hits pass through allies.
     pub friendly_fire: Num,
 
     /// Whom a `lock_on` action can choose.
     pub lock_on: LockOn,
-    /// What a body can reach.
+    /// How far and how wide a body can reach to interact.
     pub interaction: Reach,
 }
 
@@ -80,13 +83,13 @@ pub struct Combat {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Region {
-    /// Its lowest x, y and z.
+    /// The box's lowest x, y and z.
     pub min: Triple,
-    /// Its highest.
+    /// The box's highest x, y and z.
     pub max: Triple,
 }
 
-/// One way of meeting a hit: a parry, a counter hit, armour, a dodge.
+/// A rule that changes a hit's result: a parry, a counter hit, armour, a dodge.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -94,11 +97,11 @@ pub struct Region {
 pub struct Reaction {
     /// The tag that the hit's output carries.
     pub tag: Option<String>,
-    /// The victim must match this.
+    /// The victim must match this query.
     pub victim: Option<Query>,
-    /// The attacker must match this.
+    /// The attacker must match this query.
     pub attacker: Option<Query>,
-    /// The hit's `tags` must match this.
+    /// The hit's `tags` must match this query.
     pub hit: Option<Query>,
     /// The victim's own move must be in one of these parts.
     pub during: Vec<MovePart>,
@@ -106,11 +109,11 @@ pub struct Reaction {
     pub from: Option<Approach>,
     /// What becomes of the hit. A guard still blocks one that would land.
     pub outcome: Outcome,
-    /// `hit.factor`. The default is 1.
+    /// The value of `hit.factor`. The default is 1.
     pub factor: Option<Num>,
-    /// Added to the hitstun.
+    /// Time added to the hitstun.
     pub extra_stun: Option<Time>,
-    /// Actions of the victim's, with the attacker as source.
+    /// Actions that the victim runs, with the attacker as source.
     pub actions: Vec<Action>,
 }
 
@@ -120,11 +123,11 @@ pub struct Reaction {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MovePart {
-    /// Before its first hit.
+    /// Before the section's first hit.
     Startup,
-    /// From its first hit to its last.
+    /// From the section's first hit to its last.
     Active,
-    /// After that.
+    /// After the section's last hit.
     Recovery,
 }
 
@@ -134,9 +137,9 @@ pub enum MovePart {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Approach {
-    /// About the way that it faces.
+    /// An arc centred on the way that the victim faces.
     pub front: Option<Num>,
-    /// About its back.
+    /// An arc centred on the victim's back.
     pub behind: Option<Num>,
 }
 
@@ -146,16 +149,16 @@ pub struct Approach {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// It lands.
+    /// The hit lands.
     #[default]
     Hit,
-    /// It lands, but neither stuns, interrupts nor moves the victim.
+    /// The hit lands, but neither stuns, interrupts nor moves the victim.
     Armor,
-    /// It is blocked.
+    /// The hit is blocked.
     Block,
-    /// It is spent and does nothing, as when parried.
+    /// The hit is spent and does nothing, as when parried.
     Deflect,
-    /// It passes through, and can still land on a later frame.
+    /// The hit passes through, and can still land on a later frame.
     Miss,
 }
 
@@ -165,22 +168,23 @@ pub enum Outcome {
 #[serde(default)]
 #[non_exhaustive]
 pub struct LockOn {
-    /// In metres; a lock is dropped past it. The default is 15.
+    /// The lock-on range in metres. A lock is dropped beyond it. The default is 15.
     pub range: Option<Num>,
-    /// In degrees, about the aim. The default is 360.
+    /// The width in degrees of the arc that is searched, centred on the aim. The default is 360.
     pub arc: Option<Num>,
 }
 
-/// What a body can reach.
+/// How far and how wide a body can reach to interact.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Reach {
-    /// In metres. The default is 2.
+    /// The reach in metres. The default is 2.
     pub radius: Option<Num>,
-    /// The dot of the aim with the way to the thing must be above this. The default is 0.5.
+    /// The dot product of the aim and the direction to the interactable must be above this. The
+    /// default is 0.5.
     pub min_dot: Option<Num>,
-    /// Given to a body that has something in focus.
+    /// The tag that a body holds while it has an interactable in focus.
     pub focus_tag: Option<String>,
 }

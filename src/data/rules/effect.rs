@@ -13,55 +13,56 @@ use super::{Action, Query, Time, Value};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Effect {
-    /// A time, a formula or `"infinite"`. Without one the effect is instant.
+    /// How long the effect lasts: a time, a formula or `"infinite"`. Without this key the effect is
+    /// instant.
     pub duration: Option<Time>,
     /// Runs the modifiers on the base value this often.
     pub period: Option<Time>,
-    /// Whether the first run is on the frame it lands. The default is true.
+    /// Whether the first periodic run is on the frame that the effect lands. The default is true.
     pub tick_on_apply: Option<bool>,
-    /// The clock that its duration and period run on.
+    /// The clock that the effect's duration and period run on.
     pub clock: Clock,
     /// The changes to attributes.
     pub modifiers: Vec<Modifier>,
     /// Changes that run after the modifiers and may write hidden attributes.
     pub executions: Vec<Modifier>,
-    /// What the effect is.
+    /// Tags that describe the effect. Removal and immunity queries match these.
     pub tags: Vec<String>,
-    /// What its target holds meanwhile.
+    /// Tags that the target holds while the effect is in force.
     pub grants_tags: Vec<String>,
-    /// What its target can do meanwhile.
+    /// Abilities that the target has while the effect is in force.
     pub grants_abilities: Vec<AbilityGrant>,
-    /// The target must match this for it to land.
+    /// The target must match this query for the effect to land.
     pub apply_requires: Option<Query>,
-    /// The source must have matched this when the spec was made.
+    /// The source must have matched this query when the spec was made.
     pub source_requires: Option<Query>,
-    /// While the target does not match this, the effect is inhibited.
+    /// While the target does not match this query, the effect is inhibited.
     pub ongoing_requires: Option<Query>,
-    /// Once the target matches this, the effect is removed, or refused.
+    /// Once the target matches this query, the effect is removed, or refused.
     pub remove_when: Option<Query>,
-    /// What its period does when it stops being inhibited.
+    /// What the effect's period does when it stops being inhibited.
     pub on_resume: Resume,
     /// The chance to land, from 0 to 1.
     pub chance: Option<Value>,
-    /// Names of Rust checks that must pass for it to land.
+    /// Names of Rust checks that must pass for the effect to land.
     pub checks: Vec<String>,
-    /// Effects whose own or granted tags match are removed when it lands.
+    /// Other effects whose own or granted tags match are removed when this one lands.
     pub removes: Option<Query>,
-    /// Effects whose own or granted tags match are refused meanwhile.
+    /// While this effect is in force, effects whose own or granted tags match are refused.
     pub immune_to: Option<Query>,
-    /// Effects from sources that match are refused meanwhile.
+    /// While this effect is in force, effects from sources that match are refused.
     pub immune_to_sources: Option<Query>,
-    /// How applications combine. Without it they are independent.
+    /// How repeated applications combine. Without this key they are independent.
     pub stacking: Option<Stacking>,
-    /// Cues raised when it is added, runs and is removed.
+    /// Cues raised when the effect is added, runs and is removed.
     pub cues: Vec<String>,
-    /// Actions when it lands.
+    /// Actions when the effect lands.
     pub on_apply: Vec<Action>,
     /// Actions on each periodic run.
     pub on_tick: Vec<Action>,
-    /// Actions when its time runs out.
+    /// Actions when the effect's time runs out.
     pub on_expire: Vec<Action>,
-    /// Actions when it is removed early.
+    /// Actions when the effect is removed early.
     pub on_remove: Vec<Action>,
 }
 
@@ -75,13 +76,14 @@ pub struct Modifier {
     pub attribute: String,
     /// How the value is applied.
     pub op: Operation,
-    /// The magnitude. It must be given.
+    /// The magnitude. This key is required.
     pub value: Option<Value>,
-    /// `false` keeps following the attributes and tags in the formula. The default is true.
+    /// With `false` the magnitude is live: it changes with the attributes and tags that its formula
+    /// reads. The default is true.
     pub snapshot: Option<bool>,
-    /// It counts only if the source matched this when the spec was made.
+    /// The modifier counts only if the source matched this when the spec was made.
     pub source_requires: Option<Query>,
-    /// It counts only while the target matches this.
+    /// The modifier counts only while the target matches this.
     pub target_requires: Option<Query>,
 }
 
@@ -92,7 +94,7 @@ impl Modifier {
     }
 }
 
-/// How a modifier's value meets the attribute.
+/// How a modifier's value is combined with the attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -101,11 +103,11 @@ pub enum Operation {
     /// Added to the base.
     #[default]
     Add,
-    /// Held multipliers sum: 1.5 and 1.5 make 2.
+    /// Multiplies. Held multipliers add their bonuses: 1.5 and 1.5 make 2.
     Multiply,
-    /// Held divisors sum in the same way.
+    /// Divides. Held divisors add their bonuses, as multipliers do.
     Divide,
-    /// A true product: 1.5 and 1.5 make 2.25.
+    /// Multiplies as a true product: 1.5 and 1.5 make 2.25.
     Compound,
     /// Added after everything else.
     AddFinal,
@@ -119,10 +121,10 @@ pub enum Operation {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Clock {
-    /// Never stops.
+    /// The match's clock, which never stops.
     #[default]
     World,
-    /// Stops while the actor is frozen.
+    /// The actor's own clock, which stops during hitstop.
     Actor,
 }
 
@@ -229,7 +231,7 @@ impl<'de> Deserialize<'de> for Refresh {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Expiry {
-    /// All of it goes.
+    /// The whole stack is removed.
     #[default]
     Clear,
     /// One stack goes, and the time starts again.
@@ -262,23 +264,23 @@ pub struct AbilityGrant {
     pub ability: String,
     /// The button that starts it.
     pub input: Option<String>,
-    /// Its level. The default is the level of the grant or effect.
+    /// The ability's level. The default is the level of the grant or effect.
     pub level: Option<u16>,
-    /// What happens to it when the set is revoked or the effect leaves force.
+    /// What happens to the ability when the set is revoked or the effect leaves force.
     pub on_removal: Removal,
 }
 
-/// What happens to a granted ability when its giver goes.
+/// What happens to a granted ability when the set or effect that granted it is removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Removal {
-    /// It is cancelled and removed.
+    /// The ability is cancelled and removed.
     #[default]
     Cancel,
-    /// It cannot start again, and is removed once it ends.
+    /// The ability cannot start again, and is removed once it ends.
     Finish,
-    /// It stays for good.
+    /// The ability stays for good.
     Keep,
 }

@@ -5,39 +5,40 @@ use serde::{Deserialize, Serialize};
 use super::{Body, ByName, Query, Time, Triple};
 use crate::base::math::Num;
 
-/// One way to play the game: an experience.
+/// A game mode, like an experience in Unreal's Lyra sample.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mode {
-    /// How long it stays loading, for clients to load its assets.
+    /// How long the mode stays loading, for clients to load its assets.
     pub load_time: Option<Time>,
     /// The pawn of each player and bot whose kind names none.
     pub pawn: Option<String>,
-    /// Granted to each player and bot while the mode is loaded.
+    /// Ability sets granted to each player and bot while the mode is loaded.
     pub ability_sets: Vec<String>,
-    /// Its phase abilities. Whenever no phase is running the next starts, wrapping round.
+    /// The mode's phase abilities. Whenever no phase is running the next starts, wrapping round.
     pub phases: Vec<String>,
     /// The phase ability that starts once the match is decided.
     pub end_phase: Option<String>,
-    /// Actors that it puts on the stage.
+    /// Actors that the mode puts on the stage.
     pub actors: Vec<Placement>,
 
     /// Players and bots are dealt into this many teams. Without it each has a team of its own.
     pub teams: Option<u8>,
-    /// In place of `combat.friendly_fire`.
+    /// Replaces `combat.friendly_fire` in this mode.
     pub friendly_fire: Option<Num>,
     /// Bots that fill the empty places.
     pub bots: Option<Bots>,
 
     /// Where players and bots start.
     pub spawn_points: Vec<SpawnPoint>,
-    /// They take the points in the order of their seats, and not at random.
+    /// Players and bots take the spawn points in seat order, and not at random.
     pub fixed_spawns: bool,
-    /// From a death to the respawn. Without it the dead lie until an action brings them back.
+    /// The time from a death to the respawn. Without this key the dead stay dead until an action
+    /// brings them back.
     pub respawn_time: Option<Time>,
-    /// Applied at each spawn: a reset, and invincibility.
+    /// Effects applied at each spawn, such as a reset and brief invincibility.
     pub spawn_effects: Vec<String>,
 
     /// Kills and the time limit count only while the game actor matches this.
@@ -56,25 +57,25 @@ pub struct Mode {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Bots {
-    /// Their kind of actor, which has an `ai`.
+    /// The bots' kind of actor, which needs an `ai`.
     pub kind: String,
     /// How many players and bots there are in all.
     pub fill: u8,
 }
 
-/// An actor on the stage.
+/// An actor that a mode places on the stage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Placement {
-    /// Its kind.
+    /// The actor's kind.
     pub kind: String,
-    /// Where its feet are.
+    /// Where the actor's feet are.
     pub position: Triple,
-    /// In degrees.
+    /// The actor's facing, in degrees.
     pub facing: Num,
-    /// Its team.
+    /// The actor's team.
     pub team: Option<u8>,
 }
 
@@ -86,13 +87,13 @@ pub struct Placement {
 pub struct SpawnPoint {
     /// Where the feet go.
     pub position: Triple,
-    /// In degrees.
+    /// The facing to spawn with, in degrees.
     pub facing: Num,
-    /// Only this team uses it.
+    /// Only this team uses the spawn point.
     pub team: Option<u8>,
 }
 
-/// What a body brings to its actor, and takes away again.
+/// A body that an actor can lose and get again, with the abilities and items that come with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -100,9 +101,9 @@ pub struct SpawnPoint {
 pub struct Pawn {
     /// The body itself.
     pub body: Body,
-    /// Granted for as long as the body lasts.
+    /// Ability sets granted for as long as the body lasts.
     pub ability_sets: Vec<String>,
-    /// What it carries; the first is equipped.
+    /// The items that the pawn starts with. The first is equipped.
     pub items: Vec<String>,
 }
 
@@ -113,11 +114,12 @@ pub struct Pawn {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Death {
-    /// The ability, which an attribute's `on_empty` event triggers.
+    /// The death ability, which an attribute's `on_empty` event triggers.
     pub ability: String,
-    /// Abilities whose tags match are neither cancelled nor blocked by it.
+    /// Abilities whose tags match are neither cancelled nor blocked by death.
     pub survives: Option<Query>,
-    /// From started to finished, when the body goes. An actor that is no player or bot goes too.
+    /// The time from the start of a death until the body is removed. An actor that is neither a
+    /// player nor a bot is removed with it.
     pub dying_time: Option<Time>,
     /// The message that names the killer.
     pub message: Option<String>,
@@ -129,14 +131,14 @@ pub struct Death {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Item {
-    /// Granted while it is equipped.
+    /// Ability sets granted while the item is equipped.
     pub ability_sets: Vec<String>,
-    /// Stat tags that are raised to these counts when it is given.
+    /// Stat tags that are raised to these counts when the item is given.
     pub stats: ByName<u32>,
-    /// For the HUD: the stat tag of the rounds in it.
+    /// For the HUD: the stat tag that counts the rounds in the magazine.
     pub magazine: Option<String>,
     /// For the HUD: the stat tag of the spare rounds.
     pub reserve: Option<String>,
-    /// For the HUD: the ability that reloads it.
+    /// For the HUD: the ability that reloads the item.
     pub reload: Option<String>,
 }

@@ -18,7 +18,7 @@ pub struct GameSettings {
     pub player: OneOrMany<String>,
     /// The kind of the game actor.
     pub game_actor: Option<String>,
-    /// Up to 32 buttons.
+    /// The names of up to 32 buttons.
     pub buttons: Vec<String>,
     /// Other names for buttons.
     pub aliases: ByName<String>,
@@ -42,7 +42,7 @@ pub struct GameSettings {
     pub bars: Vec<String>,
 }
 
-/// The sizes of the tables. Unused room costs no time and is not saved.
+/// The capacities of the state's tables. Unused capacity costs no time and is not saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -97,28 +97,29 @@ impl Limits {
 #[serde(default)]
 #[non_exhaustive]
 pub struct ActorKind {
-    /// Its level. The default is 1.
+    /// The actor's level. The default is 1.
     pub level: Option<u16>,
     /// Attribute sets, besides the default one.
     pub attribute_sets: Vec<String>,
-    /// A table of starting values, read at its level.
+    /// A table of starting values, read at the actor's level.
     pub table: Option<String>,
     /// Starting values that replace the table's. They may read `level` and curves.
     pub attributes: ByName<Value>,
-    /// Loose tags.
+    /// Loose tags that the actor starts with.
     pub tags: Vec<String>,
-    /// Stat tags.
+    /// Stat tags that the actor starts with, and their counts.
     pub stats: ByName<u32>,
-    /// Ability sets, granted for good.
+    /// Ability sets that the actor has permanently.
     pub ability_sets: Vec<String>,
-    /// The relationship table that its abilities follow.
+    /// The relationship table that the actor's abilities follow.
     pub relationships: Option<String>,
-    /// Its body, for good.
+    /// A permanent body.
     pub body: Option<Body>,
-    /// A body that it can lose and get again, in place of `body` and of the mode's pawn.
+    /// A pawn: a body that the actor can lose and get again. It replaces `body` and the mode's
+    /// pawn.
     pub pawn: Option<String>,
-    /// What holds its pad when no player does.
+    /// The AI that controls the actor when no player does.
     pub ai: Option<Ai>,
-    /// Makes it something to use or to pick up.
+    /// Makes the actor something to use or to pick up.
     pub interaction: Option<Interaction>,
 }

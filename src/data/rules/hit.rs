@@ -11,82 +11,86 @@ use crate::base::math::Num;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hit {
-    /// In a timeline: its first and last frame.
+    /// In a timeline: the hit's first and last active frame.
     pub frames: Option<[u16; 2]>,
-    /// In a timeline: hits of one group land once between them.
+    /// In a timeline: hits with the same group land only once on a victim, between them.
     pub group: Option<String>,
-    /// A box that turns with its owner.
+    /// A hitbox shaped as a box, which turns with its owner.
     #[serde(rename = "box")]
     pub cuboid: Option<Cuboid>,
-    /// A sphere.
+    /// A hitbox shaped as a sphere.
     pub sphere: Option<Sphere>,
-    /// A capsule.
+    /// A hitbox shaped as a capsule.
     pub capsule: Option<Capsule>,
-    /// In a timeline: a shape for each of its frames. The way between them is swept.
+    /// In a timeline: a shape for each active frame. The space between consecutive shapes is swept.
     pub track: Vec<Shape>,
-    /// Named: it is fired along the aim, and lands at once.
+    /// Under `[hits]`: makes the hit a hitscan shot, fired along the aim.
     pub ray: Option<Ray>,
-    /// Named: it flies along the aim.
+    /// Under `[hits]`: makes the hit a projectile, fired along the aim.
     pub projectile: Option<Projectile>,
-    /// Named: its shape stays where it was put.
+    /// Under `[hits]`: makes the hit's shape linger where it was put.
     pub area: Option<Area>,
 
-    /// What the hit is, for reactions.
+    /// Tags that describe the hit. A reaction's `hit` query matches these.
     pub tags: Vec<String>,
-    /// Whom it touches. The default is enemies, and allies too under friendly fire.
+    /// Whom the hit touches. The default is enemies, and allies too under friendly fire.
     pub team: Option<Side>,
-    /// The victim must match this.
+    /// The victim must match this query.
     pub target_requires: Option<Query>,
-    /// The victim must be within this many degrees, about the way that the hit faces.
+    /// The victim must be within an arc of this many degrees, centred on the way that the hit
+    /// faces.
     pub arc: Option<Num>,
     /// The attacker must be on this side of the victim.
     pub from: Option<Approach>,
-    /// On one frame it touches only this many, nearest first. A grab takes this many in all, or one.
+    /// On one frame the hit touches only this many, nearest first. A grab takes this many in all,
+    /// or one.
     pub nearest: Option<u16>,
-    /// Its shape reaches those whom walls would shelter.
+    /// The hit's shape reaches victims behind walls.
     pub through_walls: bool,
-    /// What blocks it.
+    /// Which guards block the hit.
     pub guard: Guard,
     /// When two bodies hit each other on one frame, only the higher priority lands.
     pub priority: i16,
-    /// It cannot be blocked, loses to strikes, and misses the airborne and the stunned.
+    /// Makes the hit a throw. It cannot be blocked, loses to strikes, and misses airborne and
+    /// stunned victims.
     pub throw: bool,
-    /// It takes hold of the victim, who becomes the ability's target.
+    /// The hit takes hold of the victim, who becomes the ability's target.
     pub grab: Option<Grab>,
 
-    /// The effect on a victim, with the attacker as source.
+    /// The effect applied to a victim, with the attacker as source.
     pub apply: Option<String>,
-    /// The effect on one who blocks it.
+    /// The effect applied to a victim who blocks, such as chip damage.
     pub chip: Option<String>,
-    /// Values for `caller.Name` in those effects, so that one effect serves many hits.
+    /// Values for `caller.Name` in the `apply` and `chip` effects, so that one effect serves many
+    /// hits.
     pub caller: super::ByName<Value>,
-    /// A curve from metres to `hit.falloff`.
+    /// A curve from the distance in metres to `hit.falloff`.
     pub falloff: Option<String>,
-    /// Both are frozen this long; the owner of a named hit is not.
+    /// How long attacker and victim are frozen. A hit under `[hits]` freezes only the victim.
     pub hitstop: Option<Time>,
-    /// The same on a block. The default is `hitstop`.
+    /// The hitstop when the hit is blocked. The default is `hitstop`.
     pub blockstop: Option<Time>,
-    /// The victim can act this long after the freeze, counting the frame of contact.
+    /// How long after the hitstop the victim can act again, counting the frame of contact.
     pub hitstun: Option<Time>,
-    /// The same on a block.
+    /// The stun when the hit is blocked, counted like `hitstun`.
     pub blockstun: Option<Time>,
-    /// How far the victim slides.
+    /// How far the victim slides, in metres.
     pub pushback: Num,
-    /// The same on a block. The default is `pushback`.
+    /// The pushback when the hit is blocked. The default is `pushback`.
     pub block_pushback: Option<Num>,
     /// The victim flies at this velocity, away and up, and is knocked down where it lands.
     pub launch: Option<[Num; 2]>,
-    /// The victim lies this long, and cannot be hit meanwhile.
+    /// How long the victim stays knocked down. It cannot be hit meanwhile.
     pub knockdown: Option<Time>,
-    /// The juggle points that it takes on a launched victim. The default is 1.
+    /// The juggle points that the hit costs against a launched victim. The default is 1.
     pub juggle_cost: Option<u16>,
-    /// If it starts a combo, this much comes off the later moves' scaling.
+    /// If the hit starts a combo, this much comes off the later moves' scaling.
     pub starter_penalty: Num,
-    /// Its own scaling is at least this.
+    /// The least that combo scaling can make this hit's `hit.scaling`.
     pub min_scaling: Num,
-    /// The attacker's actions when it lands, with the victim as target.
+    /// Actions that the attacker runs when the hit lands, with the victim as target.
     pub on_hit: Vec<Action>,
-    /// The same when it is blocked.
+    /// Actions that the attacker runs when the hit is blocked, with the victim as target.
     pub on_block: Vec<Action>,
 }
 
@@ -111,9 +115,9 @@ pub struct Shape {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Cuboid {
-    /// From the owner's feet to its centre.
+    /// The offset of the box's centre from the owner's feet.
     pub offset: Triple,
-    /// Its whole length, height and width.
+    /// The box's whole length, height and width.
     pub size: Triple,
 }
 
@@ -123,23 +127,23 @@ pub struct Cuboid {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sphere {
-    /// From the owner's feet to its centre.
+    /// The offset of the sphere's centre from the owner's feet.
     pub offset: Triple,
-    /// Its radius.
+    /// The radius in metres.
     pub radius: Num,
 }
 
-/// All within a radius of a line, such as a blade.
+/// A line segment with a radius, such as a blade.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Capsule {
-    /// From the owner's feet to one end.
+    /// The offset of one end from the owner's feet.
     pub from: Triple,
-    /// To the other.
+    /// The offset of the other end from the owner's feet.
     pub to: Triple,
-    /// Its radius.
+    /// The radius in metres.
     pub radius: Num,
 }
 
@@ -149,11 +153,11 @@ pub struct Capsule {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ray {
-    /// From the owner's feet to the muzzle.
+    /// The offset of the muzzle from the owner's feet.
     pub offset: Triple,
-    /// In metres.
+    /// The range in metres.
     pub range: Num,
-    /// The default is 1.
+    /// How many pellets one shot fires. The default is 1.
     pub pellets: Option<u8>,
     /// The most that a pellet strays from the aim, in degrees.
     pub spread: Option<Value>,
@@ -161,29 +165,29 @@ pub struct Ray {
     pub cue: Option<String>,
 }
 
-/// A flying sphere. It carries its effect as it was at launch.
+/// A flying sphere. Its effect uses the source's values as they were at launch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// From the owner's feet to where it starts.
+    /// The offset of the launch point from the owner's feet.
     pub offset: Triple,
-    /// Its radius.
+    /// The radius in metres.
     pub radius: Num,
-    /// In metres a second.
+    /// The launch speed in metres a second.
     pub speed: Value,
-    /// In metres a second, each second.
+    /// The projectile's gravity in metres per second squared.
     pub gravity: Num,
-    /// How long it flies.
+    /// How long the projectile flies.
     pub lifetime: Time,
-    /// How many bodies it passes through, up to 7.
+    /// How many bodies the projectile passes through, up to 7.
     pub pierce: u8,
-    /// It and an enemy's projectile that also clashes destroy each other.
+    /// Two opposing projectiles that both have this key destroy each other.
     pub clashes: bool,
-    /// A named hit with a shape, delivered where it stops.
+    /// A named hit with a shape, delivered where the projectile stops.
     pub splash: Option<String>,
-    /// A cue raised where it stops.
+    /// A cue raised where the projectile stops.
     pub cue: Option<String>,
 }
 
@@ -193,13 +197,13 @@ pub struct Projectile {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Area {
-    /// How long it stays.
+    /// How long the area stays.
     pub lifetime: Time,
-    /// It hits all inside it at once, and again this often.
+    /// The area hits all inside it at once, and again this often.
     pub period: Time,
 }
 
-/// What blocks a hit.
+/// Which guards block a hit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -208,22 +212,23 @@ pub enum Guard {
     /// Any guard.
     #[default]
     Any,
-    /// A crouching one.
+    /// Only a crouching guard.
     Low,
-    /// A standing one.
+    /// Only a standing guard.
     Overhead,
-    /// Nothing.
+    /// No guard: the hit is unblockable.
     None,
 }
 
-/// Where a grabbed victim is put. Of several who grab it on one frame, the nearest does.
+/// Where a grabbed victim is put. If several attackers grab it on one frame, the nearest wins.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Grab {
-    /// From the attacker's feet.
+    /// The victim's offset from the attacker's feet.
     pub offset: Triple,
-    /// It faces the same way as the attacker, as in a backstab, and not toward it.
+    /// The victim faces the same way as the attacker, as in a backstab, and not toward the
+    /// attacker.
     pub faces_away: bool,
 }

@@ -13,7 +13,7 @@ use super::{OneOrMany, Time};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Command {
-    /// Higher is tried first.
+    /// Commands with a higher priority are tried first.
     pub priority: i16,
     /// The name of a motion that comes before the press.
     pub motion: Option<String>,
@@ -29,7 +29,7 @@ pub struct Command {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Motion {
-    /// Each step is a direction, or a list of those that will do.
+    /// The motion's steps. Each is a direction, or a list of directions that are all accepted.
     pub steps: Vec<OneOrMany<u8>>,
     /// The most time from leaving one step to entering the next, and from entering the last to
     /// the press. The default is 11 frames.
@@ -46,7 +46,7 @@ pub struct Motion {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Socd {
-    /// They cancel out.
+    /// The two directions cancel out.
     #[default]
     Neutral,
     /// The one pressed last wins.

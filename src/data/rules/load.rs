@@ -8,7 +8,7 @@ use crate::data::source::{
     Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, Sheet, SourceFile, toml_files,
 };
 
-/// The rule files at `path`. Those of a folder leave out its scenarios.
+/// Loads the rule file at `path`, or every rule file under a folder except its scenarios.
 pub(crate) fn rule_files(path: &Path) -> Result<Vec<SourceFile>, Diagnostics> {
     let mut files = Vec::new();
     for file in toml_files(path)? {
@@ -62,13 +62,14 @@ pub(crate) fn read_rules(
             })),
         }
     }
-    // Spreadsheets sort rows as they please.
+    // Rows may come in any order.
     let columns = rules.tables.values_mut().flat_map(|table| table.values.values_mut());
     columns.for_each(|points| points.sort());
     (rules, problems)
 }
 
-/// A column of text that is named after no attribute holds notes, and is passed over.
+/// Reads a CSV table of attribute values by level. A text column that names no attribute is taken
+/// for notes, and ignored.
 fn read_table(
     file: &SourceFile,
     attributes: &[&String],

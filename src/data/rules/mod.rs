@@ -74,7 +74,7 @@ pub struct Rules {
     pub timelines: ByName<Timeline>,
     /// Stick motions that commands ask for.
     pub motions: ByName<Motion>,
-    /// Bundles that are granted and revoked whole.
+    /// Bundles of attributes, abilities and effects that are granted and revoked together.
     pub ability_sets: ByName<AbilitySet>,
     /// Tag rules that a kind of actor adds to its abilities.
     pub relationships: ByName<Vec<Relationship>>,
@@ -88,7 +88,7 @@ pub struct Rules {
     pub hits: ByName<Hit>,
     /// Ways to play the game.
     pub modes: ByName<Mode>,
-    /// Bodies, with what they bring.
+    /// Bodies that an actor can lose and get again, with their abilities and items.
     pub pawns: ByName<Pawn>,
     /// Things to carry and equip.
     pub items: ByName<Item>,

@@ -1,4 +1,4 @@
-//! Questions about a set of tags.
+//! Tag queries, as authored.
 
 use std::fmt;
 
@@ -24,13 +24,13 @@ pub enum Query {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Conditions {
-    /// Each of these matches.
+    /// Each of these queries must match.
     pub all: Option<Query>,
-    /// At least one of these matches.
+    /// At least one of these queries must match.
     pub any: Option<Query>,
-    /// None of these matches.
+    /// None of these queries may match.
     pub none: Option<Query>,
-    /// Each of these very tags is held; their children do not count.
+    /// Each of these exact tags must be held. Their children do not count.
     pub exact: Option<Vec<String>>,
 }
 

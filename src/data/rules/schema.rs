@@ -1,5 +1,5 @@
-//! Makes the JSON Schema and the manual's reference from the definitions' own doc comments, so
-//! that neither can miss a key. `UPDATE_REFERENCE=1 cargo test --lib schema` writes them.
+//! Generates the JSON Schema and the manual's reference from the definitions' doc comments, so that
+//! neither can miss a key. `UPDATE_REFERENCE=1 cargo test --lib schema` writes them.
 
 use std::borrow::Cow;
 use std::collections::VecDeque;

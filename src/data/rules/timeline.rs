@@ -12,7 +12,7 @@ use super::{Action, Hit, RootMotion, Time, Turning, Value};
 pub struct Timeline {
     /// Frames played for each frame of the actor's time, from 0.01 to 100. The default is 1.
     pub play_rate: Option<Value>,
-    /// Several sections make a combo.
+    /// The timeline's sections. Several sections make a combo.
     pub sections: Vec<Section>,
 }
 
@@ -22,27 +22,28 @@ pub struct Timeline {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Section {
-    /// What jumps and views call it.
+    /// The name that `jump` actions and views use for the section.
     pub name: String,
-    /// How long it lasts at a play rate of 1.
+    /// How long the section lasts at a play rate of 1.
     pub length: Time,
     /// The animation that a renderer should play. The default is the section's name.
     pub animation: Option<String>,
-    /// What follows its last frame: `"end"` (the default), `"hold"`, `"loop"` or a section.
+    /// What follows the section's last frame: `"end"` (the default), `"hold"`, `"loop"` or a
+    /// section.
     pub then: Option<String>,
     /// The section that a retrigger plays. The default is the next, wrapping round.
     pub combo: Option<String>,
-    /// By button: the section that a press plays, when the ability could be retriggered.
+    /// Maps a button to the section that pressing it plays, when the ability could be retriggered.
     pub branches: super::ByName<String>,
     /// Tags that the owner holds on some frames.
     pub windows: Vec<Window>,
     /// Actions, each with its `frame`.
     pub actions: Vec<Action>,
-    /// Hits, each with its `frames` and its shape.
+    /// Hits, each with its active `frames` and its shape.
     pub hits: Vec<Hit>,
     /// Movement that belongs to the animation.
     pub root_motion: Vec<RootMotion>,
-    /// Frames on which the body turns at a rate of the move's.
+    /// Frames on which the move sets the body's turn rate.
     pub turning: Vec<Turning>,
 }
 
@@ -54,9 +55,9 @@ pub struct Section {
 pub struct Window {
     /// The first and the last frame.
     pub frames: [u16; 2],
-    /// The tags.
+    /// The tags that the owner holds while the window is open.
     pub tags: Vec<String>,
-    /// It opens only if the section has so far had one of these outcomes.
+    /// The window opens only if the section has so far had one of these outcomes.
     pub on: Vec<Contact>,
 }
 
@@ -66,10 +67,10 @@ pub struct Window {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Contact {
-    /// Nothing.
+    /// The move has touched nothing.
     Whiff,
-    /// It landed.
+    /// The move landed.
     Hit,
-    /// It was blocked.
+    /// The move was blocked.
     Block,
 }

@@ -64,13 +64,13 @@ impl<'de> Deserialize<'de> for Value {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Time {
-    /// `30`
+    /// A number of frames, such as `30`.
     Frames(u32),
     /// `"0.5s"` or `"250ms"`, rounded to the nearest frame.
     Seconds(Num),
-    /// `"700/min"`: a cooldown that carries its remainder.
+    /// A fire rate, such as `"700/min"`. Fractions of a frame carry over from shot to shot.
     PerMinute(Num),
-    /// `"infinite"`
+    /// `"infinite"`: no end.
     Infinite,
     /// A formula that gives frames.
     Formula(String),

@@ -14,7 +14,7 @@ const MAX_MESSAGE_BYTES: usize = 600;
 /// How much of a line is shown before a mistake, of the mistake, and after it.
 const EXCERPT_PART_BYTES: usize = 80;
 
-/// One error in users' text, and where it is. Control characters in what it quotes are escaped.
+/// One error in a user's text, with its location. Control characters in quoted text are escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     message: String,
@@ -34,12 +34,12 @@ struct Excerpt {
 }
 
 impl Diagnostic {
-    /// What is wrong.
+    /// The message that says what is wrong.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// What might mend it.
+    /// A suggested fix, if there is one.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
@@ -135,7 +135,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Everything found wrong in one run: at least one error, and at most 100.
+/// Every error found in one run: at least one, and at most 100.
 ///
 /// `Debug` prints what `Display` does, so `unwrap` and `?` in `main` give a readable report.
 #[derive(Clone, PartialEq, Eq)]
@@ -145,19 +145,19 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    /// One error that has no place.
+    /// A report of one error that has no location.
     pub fn single(message: impl Into<String>) -> Self {
         Diagnostic::new(&message.into(), None).into()
     }
 
-    /// One error for a name that is not among the `known`, which offers the nearest of them.
+    /// A report of one unknown name, which suggests the nearest of the `known` names.
     #[doc(hidden)] // For `rollgas-cli`; no part of the API.
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let help = super::did_you_mean(name, known);
         Diagnostic::new(&format!("unknown {kind} `{name}`"), help.as_deref()).into()
     }
 
-    /// One error that marks a whole line, counted from 1.
+    /// A report of one error that marks a whole line, counted from 1.
     pub(crate) fn at_line(
         file: &SourceFile,
         line: usize,
@@ -181,13 +181,13 @@ impl Diagnostics {
         self.list.iter()
     }
 
-    /// How many errors this holds.
+    /// How many errors the report holds.
     #[expect(clippy::len_without_is_empty, reason = "a report is never empty")]
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
-    /// The errors of definitions built in Rust, which have keys but no lines.
+    /// A report on rules built in Rust, whose errors have key paths but no lines.
     pub(crate) fn from_problems(problems: Vec<Problem>) -> Self {
         Self::gather(problems.iter().map(|problem| {
             Diagnostic::new(&problem.message, problem.help.as_deref()).with_key(&problem.path)
@@ -207,7 +207,7 @@ impl Diagnostics {
         Err(all)
     }
 
-    /// Draws no more errors from the iterator than a report holds.
+    /// Collects a report, and stops reading the iterator once the report is full.
     pub(super) fn gather(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let mut diagnostics = diagnostics.into_iter().fuse();
         let list = diagnostics.by_ref().take(MAX_DIAGNOSTICS).collect();
@@ -267,7 +267,7 @@ fn tidy(text: &str) -> String {
     format!("{}...{}", escape(head), escape(tail))
 }
 
-/// Spells out the characters that could drive a terminal or reorder its text.
+/// Escapes the characters that could control a terminal or reorder its text.
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {

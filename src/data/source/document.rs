@@ -9,7 +9,7 @@ use super::size::Size;
 use super::tree::{self, Finding, Node, Table, Value};
 use super::{Diagnostic, Diagnostics, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, read};
 
-/// Merged TOML files, and what has been found wrong with them so far.
+/// Merged TOML files, and the errors found in them so far.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
     files: Vec<SourceFile>,
@@ -20,7 +20,8 @@ pub(crate) struct Document {
 impl Document {
     /// Merges top-level tables by key and joins top-level lists.
     ///
-    /// Fails only on syntax, with the first error of each file: later ones are mostly its echoes.
+    /// Only syntax errors fail here. Each file reports its first, since later ones mostly follow
+    /// from it.
     pub(crate) fn parse(files: &[SourceFile]) -> Result<Self, Diagnostics> {
         let (mut root, mut found, mut errors) = (Table::new(), Vec::new(), Vec::new());
         let mut size = Size::default();
@@ -50,7 +51,7 @@ impl Document {
         table.into_iter().flat_map(Table::keys).map(String::as_str)
     }
 
-    /// Moves a top-level entry, and what is wrong with it, into a document of its own.
+    /// Moves a top-level entry, with its errors, into a document of its own.
     pub(crate) fn split_off(&mut self, key: &str) -> Option<Self> {
         let Value::Table(table) = &mut self.root.value else { return None };
         let root = Node::root(Table::from([table.remove_entry(key)?]));
@@ -64,19 +65,20 @@ impl Document {
         self.root.locate(path).place.map(|place| &self.files[place.file])
     }
 
-    /// Reads all that has the right shape, and keeps the rest for [`report`](Self::report).
+    /// Deserializes every value of the right type, and keeps the errors of the rest for
+    /// [`report`](Self::report).
     pub(crate) fn read<T: DeserializeOwned + Default>(&mut self) -> T {
         read::read(&mut self.root, &mut self.found)
     }
 
-    /// Everything wrong with the document, in the order written.
+    /// Fails with the document's own errors and `problems`, in the order of the text.
     ///
     /// The paths of `problems` lead into the value that [`read`](Self::read) gave, so their
     /// indices do not count discarded items. Problems with a discarded value are dropped.
     pub(crate) fn report(&self, problems: Vec<Problem>) -> Result<(), Diagnostics> {
         let mut all = self.found.clone();
         for problem in problems {
-            // Placing one costs a walk of its list, and far fewer than this are shown.
+            // Locating a problem walks its list, and far fewer than this many are shown.
             if all.len() > 10 * MAX_DIAGNOSTICS {
                 break;
             }

@@ -1,9 +1,9 @@
-//! The grammar of formulas. What their names mean is settled when baking.
+//! The formula parser. Names are resolved later, when baking.
 
 use crate::base::math::Num;
 
 const MAX_BYTES: usize = 4096;
-/// Bounds the tree, so that whatever walks it may recurse.
+/// The deepest syntax tree, so that code which walks one can safely recurse.
 const MAX_DEPTH: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ pub(crate) enum Operator {
 }
 
 const COMPARISON: u8 = 2;
-/// Each spelling and how tightly it binds. A spelling comes before any that it starts with.
+/// Each operator's spelling and precedence. Longer spellings come before their prefixes.
 const OPERATORS: [(&str, Operator, u8); 13] = [
     ("||", Operator::Or, 0),
     ("&&", Operator::And, 1),
@@ -67,14 +67,15 @@ struct Tree {
 
 struct Parser<'a> {
     text: &'a str,
-    /// What is left, which never starts with a space.
+    /// The unparsed text, which never starts with a space.
     rest: &'a str,
-    /// Brackets add recursion without adding to the tree, so it is counted apart.
+    /// The recursion depth. Brackets add to it without deepening the tree, so it is counted
+    /// separately.
     nesting: usize,
 }
 
 impl Parser<'_> {
-    /// Operands joined by operators that bind at least this tightly.
+    /// Parses operands joined by operators whose precedence is at least `loosest`.
     fn expression(&mut self, loosest: u8) -> Result<Tree, String> {
         let mut left = self.operand()?;
         let mut compared = false;

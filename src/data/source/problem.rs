@@ -1,11 +1,11 @@
-//! Mistakes in definitions, addressed by key, and the names that were probably meant.
+//! Errors in definitions, addressed by key path, and suggestions for misspelt names.
 
 use std::fmt;
 
 /// Only this many characters of a name count when looking for the nearest.
 const COMPARED_CHARS: usize = 64;
 
-/// The way from the top of a document to one value, such as `effects.Burn.modifiers[0]`.
+/// The path from the top of a document to one value, such as `effects.Burn.modifiers[0]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct KeyPath {
     pub(super) steps: Vec<Step>,
@@ -48,7 +48,7 @@ impl fmt::Display for KeyPath {
     }
 }
 
-/// A mistake in a definition, wherever that was written.
+/// An error or warning about a definition. It has a key path, but no file or line yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Problem {
     pub path: KeyPath,

@@ -1,4 +1,4 @@
-//! A serde deserializer that finds every error of shape in one run.
+//! A serde deserializer that finds every type error and unknown key in one run.
 //!
 //! Serde stops at the first error. So the value at fault is recorded and discarded, and the read
 //! starts again without it.
@@ -15,10 +15,12 @@ use super::read_error::{ReadError, one_of};
 use super::tree::{Fate, Finding, Node, Value};
 use super::{KeyPath, Problem, nearest};
 
-/// Reads what can be read, or gives the default and discards the root when nothing can.
+/// Deserializes the tree, discarding each bad value. If nothing can be read, discards the root and
+/// returns the default.
 pub(super) fn read<T: DeserializeOwned + Default>(root: &mut Node, found: &mut Vec<Finding>) -> T {
     let mut log = Log { path: KeyPath::default(), found };
-    // Each failure discards a value, so this ends; the cap keeps it from going quadratic.
+    // Each failure discards a value, so the loop ends. The cap on errors keeps it from going
+    // quadratic.
     while root.is_kept() {
         match T::deserialize(Reader { node: root, log: &mut log }) {
             Ok(value) => return value,
@@ -47,7 +49,7 @@ impl Log<'_> {
             }
             _ => (Fate::Discarded, &node.place),
         };
-        // A value that fails for want of a discarded part is an echo of that part's error.
+        // A value that fails because one of its parts was discarded is not reported again.
         if !node.has_discarded_child() {
             let (message, help) = error.explain(&node.value);
             let problem = Problem { path: self.path.clone(), message, help };
@@ -82,7 +84,8 @@ struct Reader<'a, 'f> {
     log: &'a mut Log<'f>,
 }
 
-/// Methods that take one kind of value, and name it if they meet another.
+/// Defines methods that accept one kind of value, and say which kind they expected if given
+/// another.
 macro_rules! only {
     ($($method:ident: $kind:ident, $description:literal;)+) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, ReadError> {

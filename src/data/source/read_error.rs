@@ -1,4 +1,4 @@
-//! Serde's complaints, in a designer's words.
+//! Serde's errors, reworded for a designer.
 
 use std::fmt;
 
@@ -9,12 +9,12 @@ use super::tree::Value;
 
 #[derive(Debug)]
 pub(super) enum ReadError {
-    /// The value should have been this.
+    /// The value has the wrong type or range. Holds a description of what was expected.
     Expected(String),
     UnknownKey(String, &'static [&'static str]),
     UnknownChoice(String, &'static [&'static str]),
     Custom(String),
-    /// Already recorded against a value further in; it only has to unwind.
+    /// The error was already recorded against a nested value, and only has to unwind.
     Recorded,
 }
 

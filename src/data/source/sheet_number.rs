@@ -2,15 +2,16 @@
 
 use crate::base::math::{Num, ParseNumError};
 
-/// Marks that only ever group thousands.
+/// Characters that can only be thousands separators.
 const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
 
-/// What a cell says, taken on its own.
+/// A cell's number, as far as the cell alone decides it.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Reading {
-    /// It has one meaning; `mark` is its decimal mark, if it shows one.
+    /// The cell has one meaning. `mark` is its decimal separator, if it shows one.
     Certain { value: Num, mark: Option<char> },
-    /// Like `1,234`: the mark may group thousands, or start this decimal's fraction.
+    /// A cell like `1,234`, whose `mark` may be a thousands or a decimal separator. `decimal` is
+    /// the value in the second case.
     Ambiguous { decimal: Num, mark: char },
 }
 
@@ -23,7 +24,7 @@ pub(super) fn read_number(cell: &str) -> Result<Reading, ParseNumError> {
     let invalid = || ParseNumError::Invalid(cell.to_owned());
     let text = cell.replace(['−', '–'], "-");
     let (sign, digits) = text.split_at(usize::from(text.starts_with(['-', '+'])));
-    // A mark that comes twice can only be grouping.
+    // A separator that appears twice can only be a thousands separator.
     let last_mark = digits.chars().rfind(|c| matches!(c, '.' | ','));
     let mark = last_mark.filter(|&mark| digits.matches(mark).count() == 1);
     let (whole, fraction) = mark.and_then(|mark| digits.split_once(mark)).unwrap_or((digits, ""));

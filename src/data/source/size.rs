@@ -1,4 +1,5 @@
-//! Sizing TOML up before it is parsed, since a parsed table takes a thousand times its text.
+//! Limits on the size of TOML, checked before parsing, since a parsed table can take a thousand
+//! times the memory of its text.
 
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
@@ -8,7 +9,7 @@ use super::{Diagnostic, SourceFile};
 const MAX_TOKENS: usize = 4_000_000;
 const MAX_TABLES: usize = 200_000;
 
-/// What the files of one document hold so far.
+/// Running totals over the files of one document.
 #[derive(Default)]
 pub(super) struct Size {
     tokens: usize,
@@ -17,7 +18,7 @@ pub(super) struct Size {
 
 impl Size {
     pub fn add(&mut self, file: &SourceFile) -> Result<(), Box<Diagnostic>> {
-        // The dots of the key that is being read, how deep in lists it is, and the latest header.
+        // The dots in the current key, the depth of brackets, and the latest table header.
         let (mut dots, mut depth, mut header) = (0, 0usize, "");
         let (mut in_value, mut opened) = (false, 0);
         for token in Source::new(file.text()).lex() {

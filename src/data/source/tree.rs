@@ -15,14 +15,14 @@ const MAX_DEPTH: usize = 64;
 
 pub(super) type Table = BTreeMap<String, Node>;
 
-/// Some bytes of one of a document's files.
+/// A byte range in one of a document's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Place {
     pub file: usize,
     pub span: Range<usize>,
 }
 
-/// A problem and where it was written.
+/// A problem, with its location in the text.
 #[derive(Clone, Debug)]
 pub(super) struct Finding {
     pub problem: Problem,
@@ -34,18 +34,18 @@ pub(super) struct Finding {
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub value: Value,
-    /// Only the root has none.
+    /// Where the value is written. Only the root has no location.
     pub place: Option<Place>,
     pub key_place: Option<Place>,
     pub fate: Fate,
 }
 
-/// What reading has made of a value.
+/// Whether deserializing kept a value or discarded it as an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Fate {
     Kept,
     Discarded,
-    /// Discarded for its unknown key, which was nearest to this one.
+    /// Discarded because its key is unknown. Holds the nearest valid key.
     Misspelt(&'static str),
 }
 
@@ -58,7 +58,7 @@ pub(super) enum Value {
     Bool(bool),
     List(Vec<Node>),
     Table(Table),
-    /// Valid TOML that nothing here takes, described.
+    /// Valid TOML that no rule accepts, such as a date. Holds a description for errors.
     Other(&'static str),
 }
 
@@ -77,9 +77,9 @@ impl fmt::Display for Value {
     }
 }
 
-/// Where a path into the value that was read leads in the text.
+/// The result of finding a key path in the text.
 pub(super) struct Located {
-    /// The deepest part of the path that exists.
+    /// The location of the deepest part of the path that exists.
     pub place: Option<Place>,
     /// The path with its indices as written, which count discarded items too.
     pub path: KeyPath,
@@ -143,7 +143,8 @@ fn too_deep() -> String {
     format!("tables and lists may nest at most {MAX_DEPTH} deep")
 }
 
-/// Dotted keys in nested tables can go thousands deep, which a plain drop would recurse through.
+/// Drops a value without recursion. Dotted keys in nested tables can go thousands deep, which would
+/// overflow the stack.
 fn dismantle(value: DeValue<'_>) {
     let mut pending = vec![value];
     while let Some(value) = pending.pop() {
@@ -171,7 +172,7 @@ fn syntax_error(file: &SourceFile, error: &toml::de::Error) -> Diagnostic {
     diagnostic.at(file, span)
 }
 
-/// What a word processor, a web page or a chat leaves in a line that was copied from it.
+/// Suggests a fix for what a word processor, a web page or a chat leaves in a pasted line.
 fn paste_help(line: &str) -> Option<&'static str> {
     let is_odd_space = |c: char| !c.is_ascii() && c.is_whitespace() || c == '\u{200b}';
     if line.trim_start().starts_with("```") {

@@ -13,17 +13,17 @@ pub enum FileKind {
     Replay,
     /// A short replay that also holds each of its states, by name.
     Report,
-    /// A state as it lies in memory.
+    /// A copy of the state's memory.
     Snapshot,
-    /// A state by name, which outlives a change of rules.
+    /// A state stored by name, which still loads after the rules change.
     Save,
 }
 
 impl FileKind {
-    /// What a file is, from its first bytes.
+    /// Identifies a file from its first bytes.
     ///
     /// # Errors
-    /// It is not one of ours, or is in a later format.
+    /// The bytes are not a rollgas file, or are in a later format.
     pub fn of(bytes: &[u8]) -> Result<Self, FileError> {
         super::read::opening(bytes)
     }
@@ -60,21 +60,22 @@ impl fmt::Display for FileKind {
 pub enum FileError {
     /// Reading or writing failed.
     Io(io::Error),
-    /// The bytes do not start as our files do.
+    /// The bytes do not start with the rollgas signature.
     Foreign,
-    /// It is one of our files, of another kind.
+    /// The file is a rollgas file of another kind.
     #[non_exhaustive]
     Kind {
-        /// What it is.
+        /// The file's kind.
         found: FileKind,
-        /// What was asked for.
+        /// The kind that was asked for.
         wanted: FileKind,
     },
-    /// A later release wrote it, with something that this one cannot read. The text says what.
+    /// A later release wrote the file, with something that this one cannot read. The text says
+    /// what.
     Newer(String),
-    /// It is cut short, or its bytes have changed. The text says where and how.
+    /// The file is cut short, or its bytes have changed. The text says where and how.
     Damaged(String),
-    /// It is past a limit.
+    /// The file is past a limit.
     #[non_exhaustive]
     TooLarge {
         /// What is counted, such as `"frames"`.
@@ -84,19 +85,19 @@ pub enum FileError {
         /// The most that there may be.
         limit: u64,
     },
-    /// It holds a state as another [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) laid it out.
+    /// The file holds a snapshot from another [`SIMULATION_VERSION`](crate::SIMULATION_VERSION).
     #[non_exhaustive]
     SimulationVersion {
-        /// The version that wrote it.
+        /// The version that wrote the file.
         found: u32,
     },
-    /// It comes from game code whose types are not those of this [`Game`](crate::Game).
+    /// The file comes from game code whose types are not those of this [`Game`](crate::Game).
     Game(String),
     /// The state belongs to another match's rules, game code or number of players.
     Restore(RestoreError),
-    /// Its rules do not bake.
+    /// The file's rules do not bake.
     Rules(Diagnostics),
-    /// Its set-up does not suit the rules.
+    /// The file's set-up does not suit the rules.
     Setup(SetupError),
     /// What was asked cannot be done. The text says why.
     Request(String),

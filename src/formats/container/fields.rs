@@ -1,4 +1,4 @@
-//! Little-endian numbers and counted text, inside a part.
+//! Little-endian numbers and length-prefixed bytes, inside a part.
 
 use bytemuck::{Pod, bytes_of, pod_read_unaligned};
 
@@ -22,7 +22,7 @@ impl Put for Vec<u8> {
     }
 }
 
-/// What is left to read.
+/// A cursor over the bytes of a part that are still to be read.
 pub(crate) struct Fields<'a>(pub &'a [u8]);
 
 impl<'a> Fields<'a> {

@@ -1,4 +1,4 @@
-//! Reading parts, as far as they are whole.
+//! Reading a file's parts, up to the first that is damaged.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,7 +11,7 @@ use super::{
     SIGNATURE,
 };
 
-/// Reads no further than the opening of a file that is foreign or too large.
+/// Reads a whole file, but stops after the opening if the file is foreign or too large.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     (&mut file).take(OPENING_BYTES as u64).read_to_end(&mut bytes)?;
@@ -53,7 +53,8 @@ pub(crate) struct Part<'a> {
 }
 
 impl Part<'_> {
-    /// Memory grows a block at a time, so a false length costs nothing.
+    /// Decompresses the part. Memory grows a block at a time, so a false length allocates nothing
+    /// extra.
     pub fn unpack(&self) -> Result<Vec<u8>, FileError> {
         let (mut blocks, mut content) = (Fields(self.blocks), Vec::new());
         while content.len() < self.unpacked {
@@ -67,22 +68,23 @@ impl Part<'_> {
         Ok(content)
     }
 
-    /// What to do about a part that the reader does not know.
+    /// Skips a part that the reader does not know. Fails unless its tag marks it as optional.
     pub fn skip(&self) -> Result<(), FileError> {
         if self.tag.is_ascii_lowercase() { Ok(()) } else { Err(unknown("part", self.tag)) }
     }
 }
 
-/// The parts of a file whose checksums hold.
+/// A file's intact parts.
 pub(crate) struct Parts<'a> {
     pub kind: FileKind,
+    /// The parts before any damage.
     pub whole: Vec<Part<'a>>,
-    /// What is wrong with the rest.
+    /// Why reading stopped before a proper end, if it did.
     pub damage: Option<String>,
 }
 
 impl<'a> Parts<'a> {
-    /// Limits are checked here, before anything is unpacked.
+    /// Splits a file into parts, and checks their checksums and sizes without unpacking them.
     pub fn read(bytes: &'a [u8]) -> Result<Self, FileError> {
         let kind = opening(bytes)?;
         FileError::check_limit("bytes", bytes.len() as u64, MAX_BYTES)?;
@@ -112,7 +114,7 @@ impl<'a> Parts<'a> {
         Ok(Self { kind, whole, damage })
     }
 
-    /// The content of a file that must be whole, and has one part that matters.
+    /// Unpacks the one required part of a snapshot or save game. The file must be undamaged.
     pub fn only(bytes: &'a [u8], wanted: FileKind, tag: u8) -> Result<Vec<u8>, FileError> {
         let parts = Self::read(bytes)?;
         if parts.kind != wanted {

@@ -22,7 +22,8 @@ impl<W: Write> PartWriter<W> {
         Ok(Self { out, checksum, stored: opening.len() as u64, unpacked: 0 })
     }
 
-    /// A reader skips a part that it does not know only if its `tag` is a lower-case letter.
+    /// Writes one part. A reader that does not know `tag` skips the part only if `tag` is a
+    /// lower-case letter.
     pub fn part(&mut self, tag: u8, content: &[u8]) -> Result<(), FileError> {
         self.unpacked += content.len() as u64;
         FileError::check_limit("unpacked bytes", self.unpacked, MAX_BYTES)?;

@@ -15,7 +15,8 @@ use crate::data::source::{Diagnostics, SourceFile};
 /// The names of [`Pad::keys`]' bits, from the lowest.
 pub(crate) const KEYS: [&str; 4] = ["left", "right", "down", "up"];
 
-/// A spreadsheet runs a cell that starts with one of these, unless an apostrophe comes first.
+/// A spreadsheet treats a cell that starts with one of these as a formula, unless an apostrophe
+/// comes first.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
 /// Every player's pad on every frame of a match. Only changes are stored.
@@ -43,7 +44,7 @@ pub struct InputLog {
     frames: Frames,
 }
 
-/// One player's changes of pad, in order. It starts neutral.
+/// One player's pad changes, in frame order. Before the first, the pad is neutral.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Track(Vec<(Frame, Pad)>);
 
@@ -53,7 +54,7 @@ impl Track {
         self.0[..passed].last().map(|&(_, pad)| pad).unwrap_or_default()
     }
 
-    /// `frame` must come after every earlier one.
+    /// Records the pad held from `frame` on. Frames must be given in rising order.
     fn hold(&mut self, frame: Frame, pad: Pad) {
         if self.0.last().map(|&(_, held)| held).unwrap_or_default() != pad {
             self.0.push((frame, pad));
@@ -113,12 +114,12 @@ impl InputLog {
         self.frames
     }
 
-    /// What a player holds on a frame. Past the end that is the last pad.
+    /// What a player holds on a frame. Past the end of the log, the last pad stays held.
     pub fn pad(&self, frame: Frame, player: Player) -> Pad {
         self.tracks.get(usize::from(player.0)).map(|track| track.at(frame)).unwrap_or_default()
     }
 
-    /// Each player's input on a frame. The game's own part of it is zero.
+    /// Each player's input on a frame. The game's own [`Input::extra`] is zero.
     pub fn inputs<X: Zeroable>(&self, frame: Frame) -> impl ExactSizeIterator<Item = Input<X>> {
         self.tracks.iter().map(move |track| track.at(frame).into())
     }

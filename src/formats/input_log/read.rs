@@ -152,7 +152,8 @@ impl<'a> RowReader<'a> {
         })
     }
 
-    /// The exact pad, which the row's other cells must agree with as far as they can.
+    /// Reads the `raw` column, which holds the pad's exact bytes. The row's other cells must agree
+    /// with it.
     fn raw(&self, row: Row<'_>, column: usize, written: Pad) -> Result<Pad, Diagnostics> {
         let cell = row.cell(column).to_lowercase();
         let digits = cell.strip_prefix("0x").filter(|it| it.len() == 2 * size_of::<Pad>());
@@ -168,7 +169,8 @@ fn names(cell: &str) -> impl Iterator<Item = &str> {
     cell.split('|').map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// Other columns, such as notes, are passed over; but not one that looks like a misspelling.
+/// Reports missing columns, and columns that look like a misspelt optional one. Other columns, such
+/// as notes, are ignored.
 fn check_header(sheet: &Sheet) -> Result<(), Diagnostics> {
     let missing = REQUIRED.iter().filter(|name| sheet.column(name).is_none()).map(|name| {
         let help = format!("a log has the columns `{}`", REQUIRED.join(","));

@@ -12,7 +12,7 @@ use crate::data::catalog::Catalog;
 
 type Cell = fn(Pad, &Catalog) -> Option<String>;
 
-/// Each is written only if some row has a cell in it.
+/// The optional columns. Each is written only if some row has a value for it.
 const OPTIONAL: [(&str, Cell); 5] = [
     ("aim_yaw", |pad, _| degrees(pad.aim_yaw)),
     ("aim_pitch", |pad, _| degrees(pad.aim_pitch)),
@@ -47,7 +47,8 @@ pub(super) fn write(log: &InputLog, catalog: &Catalog) -> String {
     csv
 }
 
-/// Every change; and the rows that show how many players and frames there are.
+/// The rows to write: every change of pad, and enough others to show the number of players and
+/// frames.
 fn rows(log: &InputLog) -> Vec<(Frame, Player, Pad)> {
     let mut places = BTreeSet::new();
     if let Some(last) = log.frames.0.checked_sub(1) {

@@ -1,11 +1,11 @@
-//! The game's own types by field name, read from their `Debug` output.
+//! Lists the fields of the game's own types, by parsing their `Debug` output.
 
 use std::fmt::Write;
 
 use super::Fact;
 use crate::api::Plain;
 
-/// `None` for a type with nothing in it.
+/// Lists a value's fields, followed by its bytes. Returns `None` for a zero-sized type.
 pub(crate) fn own_state<T: Plain>(value: &T) -> Option<Vec<Fact>> {
     (size_of::<T>() > 0).then(|| {
         let mut facts = leaves(&format!("{value:#?}"));
@@ -25,7 +25,8 @@ struct Open {
     first_fact: usize,
 }
 
-/// Pretty `Debug` output has one item to a line. Any other text gives a fact for each line.
+/// Parses pretty `Debug` output, which has one item to a line. Any other text gives one field for
+/// each line.
 fn leaves(text: &str) -> Vec<Fact> {
     let mut facts = Vec::new();
     let mut open = vec![Open { path: String::new(), is_array: false, items: 0, first_fact: 0 }];

@@ -1,13 +1,14 @@
 //! Storing a named state as its changes from the one before.
 //!
-//! A delta is a list of runs: skip so many of the old entries, keep so many, then add so many new.
+//! A delta is a list of runs. Each run skips some old entries, keeps some, and then adds new ones.
 
 use std::collections::BTreeMap;
 
 use super::{Entry, Fact, NamedState};
 use crate::formats::container::{Fields, FileError, Put};
 
-/// Far above any real state, and low enough that a forged one cannot fill the memory.
+/// The most fields in one state: far above any real state, and low enough that a forged one cannot
+/// fill the memory.
 const MAX_FACTS: u64 = 1 << 22;
 
 impl NamedState {
@@ -32,7 +33,7 @@ impl NamedState {
         delta
     }
 
-    /// Refuses to write what [`after_delta`](Self::after_delta) would refuse to read.
+    /// Fails if the state is too large for [`after_delta`](Self::after_delta) to read back.
     pub(crate) fn check_size(&self) -> Result<(), FileError> {
         let count = self.entries.iter().map(|it| it.facts.len() as u64 + 1).sum();
         FileError::check_limit("fields in one state", count, MAX_FACTS)

@@ -1,4 +1,4 @@
-//! From a simulation's state to named facts.
+//! Building a [`NamedState`] from a simulation.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,7 @@ use super::{Entry, Fact, NamedState, OWN, own_state};
 use crate::api::{Game, Plain, Simulation};
 use crate::state::{Field, Naming, Record, Visitor};
 
-/// The subject of all that belongs to no actor.
+/// The subject of the entries that belong to no actor.
 const MATCH: &str = "match";
 
 impl NamedState {
@@ -30,7 +30,8 @@ impl NamedState {
             player.and_then(|it| view.input(it)).inspect(|it| writer.own("input", &it.extra));
         }
 
-        // What no fact shows, such as where a list lies in memory, still changes this.
+        // The checksum catches differences that no field shows, such as where a list lies in
+        // memory.
         writer.subject = MATCH.to_owned();
         writer.add("checksum", vec![Fact::quiet("", sim.checksum())]);
         Self { entries: writer.entries }

@@ -11,13 +11,13 @@ const ABSENT: &str = "absent";
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Whose field it is: an actor, or `match`.
+    /// The owner of the field: an actor, or `match`.
     pub subject: String,
     /// The field, such as `Stamina` or `effect Burn #4 ends`.
     pub field: String,
-    /// Its value in the first state.
+    /// The field's value in the first state.
     pub first: String,
-    /// Its value in the second.
+    /// The field's value in the second state.
     pub second: String,
 }
 
@@ -37,7 +37,7 @@ impl fmt::Display for Difference {
 }
 
 impl NamedState {
-    /// Every field that differs. It is empty only if the two states have the same bytes.
+    /// Every field that differs. The list is empty only if the two states have the same bytes.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
         let (mut loud, mut quiet) = (Vec::new(), Vec::new());
         for (entry, entries) in paired(&self.entries, &other.entries, |it| (&it.subject, &it.name))
@@ -70,7 +70,8 @@ fn presence(entry: &Entry) -> String {
     }
 }
 
-/// The items of both lists, matched by key: the first list's in order, then the rest.
+/// Pairs the items of two lists by key: the first list's items in order, then those only in the
+/// second.
 fn paired<'a, T, K: Ord>(
     first: &'a [T],
     second: &'a [T],

@@ -1,15 +1,15 @@
-//! A state as a list of named facts.
+//! A state as a list of entries with named fields.
 
 use std::fmt::{self, Write};
 
 use crate::state::NONE;
 
-/// How the entries for the game's own types begin.
+/// The prefix of the entries that hold the game's own types.
 pub(crate) const OWN: &str = "own ";
 
 /// Every field of a state, by name. It needs neither the rules nor the game's code to be read.
 ///
-/// Printing it gives the whole state, but for the fields that are zero or absent.
+/// Printing it gives the whole state, except for fields that are zero or absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct NamedState {
     pub(crate) entries: Vec<Entry>,
@@ -18,19 +18,20 @@ pub struct NamedState {
 /// One record. No two have the same `subject` and `name`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
-    /// Whose it is, such as `player 2`.
+    /// The record's owner, such as `player 2`.
     pub subject: String,
-    /// What it is, such as `effect Burn #4`.
+    /// The record's name, such as `effect Burn #4`.
     pub name: String,
     pub facts: Vec<Fact>,
 }
 
+/// One field of an entry, as text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fact {
-    /// Empty for the value that the entry's own name stands for.
+    /// The field's name; empty for the entry's main value, such as an attribute's current value.
     pub field: String,
     pub value: String,
-    /// It is mentioned only when nothing else differs.
+    /// Whether a diff mentions this field only when nothing else differs.
     pub quiet: bool,
 }
 
@@ -54,7 +55,7 @@ impl Entry {
         Self { subject: subject.to_owned(), name: name.to_owned(), facts }
     }
 
-    /// Its facts in one line.
+    /// The entry's non-blank fields on one line.
     pub(super) fn summary(&self) -> String {
         let shown = self.facts.iter().filter(|fact| !fact.quiet && !fact.is_blank());
         let parts = shown.map(|fact| format!("{} {}", fact.field, fact.value).trim().to_owned());
@@ -82,7 +83,7 @@ impl fmt::Display for NamedState {
     }
 }
 
-/// Text from a file, with whatever a terminal would act on escaped.
+/// Displays text from a file with terminal control characters escaped.
 pub(crate) struct Printable<'a>(pub &'a str);
 
 impl fmt::Display for Printable<'_> {

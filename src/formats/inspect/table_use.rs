@@ -8,17 +8,17 @@ use crate::state::{ActiveEffect, Binding, Execution, Row, State, Struck};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableUse {
-    /// Its key under `[limits]`, or a queue's name.
+    /// The table's key under `[limits]`, or a queue's name.
     pub name: &'static str,
-    /// What is in it: for a table of each actor's, or a queue, in the fullest one.
+    /// How many rows are in use. For per-actor tables and for `requests`, this is the fullest one.
     pub used: usize,
-    /// What it may hold.
+    /// How many rows the table may hold.
     pub limit: usize,
 }
 
 impl TableUse {
-    /// Every table, as it is now. Requests are served within a step, so to see them look from
-    /// [`step_in_phases`](crate::Simulation::step_in_phases).
+    /// The current use of every table. Requests are served within a step, so to see them call this
+    /// from [`step_in_phases`](crate::Simulation::step_in_phases).
     pub fn of<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
         let Reader { catalog, state, scratch, .. } = view.reader;
         let limits = catalog.limits;
@@ -40,7 +40,8 @@ impl TableUse {
         tables.into_iter().map(|(name, used, limit)| Self { name, used, limit })
     }
 
-    /// Each queue of requests. Between steps they hold what waits for the next frame.
+    /// The current use of each request queue. Between steps, the queues hold what waits for the
+    /// next frame.
     pub fn queues<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
         let (state, limit) = (view.reader.state, view.reader.catalog.limits.request_room());
         let queues = [

@@ -12,9 +12,10 @@ use crate::state::Checksum;
 pub(super) struct Checkpoint {
     /// The frame that is played next.
     pub next: Frame,
-    /// Of the state's bytes, so it means something only to the versions that wrote it.
+    /// A hash of the state's bytes. It is comparable only under the same simulation and game
+    /// versions.
     pub checksum: Checksum,
-    /// Of what the players see, so it means the same to every version.
+    /// A hash of what the players see. It is comparable across versions.
     pub results: u64,
 }
 
@@ -36,9 +37,10 @@ impl Checkpoint {
     }
 }
 
-/// A sum of hashes by name, which no change of layout or of numbering can move.
+/// Hashes what the players see. Each value is hashed with its name and the hashes are summed, so
+/// the state's layout and the numbering of ids do not matter.
 ///
-/// Stored files depend on it: what it covers and how must never change.
+/// Stored files depend on this hash, so what it covers and how must never change.
 fn results<G: Game>(sim: &Simulation<G>) -> u64 {
     let (view, catalog) = (sim.view(), sim.catalog());
     let mut sum = 0u64;

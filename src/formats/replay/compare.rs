@@ -9,22 +9,23 @@ use crate::base::ids::Frame;
 use crate::formats::container::{FileError, FileKind};
 use crate::formats::inspect::{Difference, NamedState, Printable};
 
-/// How two files differ. It prints as `rollgas diff` does.
+/// How two replays, reports or saves differ. It prints as `rollgas diff` does.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// What differs before any frame is played: versions, rules or set-up.
+    /// Differences in what the files were made with: versions, rules or set-up.
     pub terms: Vec<Difference>,
-    /// The first frame at whose end they differ; `None` if there is none, or they start apart.
+    /// The first frame at whose end the states differ; `None` if they never do, or differ before
+    /// any frame is played.
     pub frame: Option<Frame>,
-    /// What differs then.
+    /// The fields that differ at that point.
     pub differences: Vec<Difference>,
-    /// What else helps to read the result.
+    /// Remarks that help to interpret the result, such as that one file is damaged.
     pub notes: Vec<String>,
 }
 
 impl Comparison {
-    /// Whether nothing differs in all that both files cover.
+    /// Whether the files agree on everything that both cover.
     pub fn is_same(&self) -> bool {
         self.terms.is_empty() && self.differences.is_empty()
     }
@@ -43,13 +44,13 @@ impl fmt::Display for Comparison {
 }
 
 impl Replay {
-    /// Finds the first frame that both hold and on which they differ.
+    /// Finds the first frame that both recordings hold and on which they differ.
     ///
     /// A report gives the states that its peer had. A replay is played with `G`'s code; if it
     /// cannot be, its inputs and checksums are still compared.
     ///
     /// # Errors
-    /// They have no frame in common, or a report's states are damaged.
+    /// The recordings have no frame in common, or a report's states are damaged.
     pub fn compare<G: Game>(&self, other: &Self) -> Result<Comparison, FileError> {
         let [a, b] = [self.frames(), other.frames()];
         let (start, end) = (a.start.max(b.start), a.end.min(b.end));
@@ -113,7 +114,7 @@ fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
     all.filter(|it| it.first != it.second).collect()
 }
 
-/// Each choice by name, or else the bytes, if `G` is not the game that they were made for.
+/// Compares two set-ups field by field, or as bytes if they were not made for the game `G`.
 fn setup_terms<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
     let [Ok(a), Ok(b)] = both.map(Setup::<G::PlayerSetup>::from_bytes) else {
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
@@ -147,7 +148,8 @@ fn checkpoint_difference(both: [&Replay; 2], found: [Checkpoint; 2]) -> Option<D
     (values[0] != values[1]).then(|| Difference::new("match", field, values))
 }
 
-/// What differs in the states that play `next` next, or else in the inputs that led to them.
+/// Compares the two states at the start of frame `next`. If those agree or are unknown, compares
+/// the inputs of the frame before.
 fn differences<G: Game>(
     sides: &[Side<'_, G>; 2],
     next: Frame,
@@ -190,12 +192,13 @@ impl<'a, G: Game> Side<'a, G> {
         self.playback.iter_mut().for_each(|playback| playback.seek(next));
     }
 
-    /// A replay's playback stands for its states only until it is seen to stray from them.
+    /// The playback, if its states can be taken for the recorded ones: the file is a replay, and
+    /// has not deviated.
     fn stand_in(&self) -> Option<&Playback<'a, G>> {
         self.playback.as_ref().ok().filter(|it| !self.is_report() && it.deviation().is_none())
     }
 
-    /// The versions that its states are in.
+    /// The simulation and game versions that this side's states come from.
     fn version(&self) -> (u32, u32) {
         match self.stand_in() {
             Some(_) => (crate::api::SIMULATION_VERSION, G::VERSION),

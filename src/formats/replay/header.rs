@@ -1,4 +1,4 @@
-//! What a recording opens with: versions, set-up, rules, and the state if it is not a fresh one.
+//! The start of a recording: versions, set-up, rules, and a snapshot if it begins in mid-match.
 
 use std::io::Write;
 
@@ -30,7 +30,7 @@ impl Header {
         })
     }
 
-    /// The bytes of the game's own part of one player's input.
+    /// The size in bytes of the game's own part of one player's input.
     pub fn extra_size(&self) -> usize {
         self.layout.game_sizes[2] as usize
     }
@@ -48,7 +48,7 @@ pub(super) fn write_opening<G: Game>(
     // The rules are written from their definitions, so comments and file names leave no trace.
     let unstorable = || FileError::Request("these rules cannot be written as TOML".to_owned());
     let rules = toml::to_string(sim.catalog().rules()).map_err(|_| unstorable())?;
-    // Now is the time to learn that the file would not play.
+    // Bake the text again now, so that a file which would not play fails while it is recorded.
     let catalog = bake::<G>(&rules)?;
     if catalog.fingerprint() != sim.catalog().fingerprint() {
         return Err(unstorable());

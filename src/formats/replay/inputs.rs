@@ -12,7 +12,8 @@ use crate::base::pad::{Input, Pad};
 pub(super) const PAD_BYTES: usize = 12;
 const _: () = assert!(size_of::<Pad>() == PAD_BYTES, "stored pads need converting");
 
-/// As in a step, a missing input is neutral and one past the last player is ignored.
+/// Appends one frame's inputs. As in a step, a missing input is neutral and extra inputs are
+/// ignored.
 pub(super) fn push_row<X: Plain>(rows: &mut Vec<u8>, players: u8, inputs: &[Input<X>]) {
     for player in 0..usize::from(players) {
         let input = inputs.get(player).copied().unwrap_or_else(|| Pad::default().into());
@@ -27,7 +28,7 @@ pub(super) fn read_row<X: Plain>(row: &[u8]) -> impl Iterator<Item = Input<X>> {
     })
 }
 
-/// The part for `frames` rows that led to `checkpoint`.
+/// Encodes an inputs part: `frames` rows, and the checkpoint that they led to.
 pub(super) fn pack(checkpoint: Checkpoint, rows: &[u8], frames: usize) -> Vec<u8> {
     let mut part = Vec::new();
     checkpoint.write(&mut part);
@@ -40,7 +41,7 @@ pub(super) fn pack(checkpoint: Checkpoint, rows: &[u8], frames: usize) -> Vec<u8
     part
 }
 
-/// Adds the `frames` rows that `columns` hold.
+/// Decodes `frames` rows from `columns`, and appends them to `rows`.
 pub(super) fn unpack(rows: &mut Vec<u8>, columns: &[u8], frames: usize) {
     let (start, width) = (rows.len(), columns.len() / frames);
     rows.resize(start + columns.len(), 0);

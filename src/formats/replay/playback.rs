@@ -10,7 +10,7 @@ use crate::base::pad::Input;
 use crate::formats::container::FileError;
 use crate::state::Snapshot;
 
-/// The most states kept for seeking back. With more, every second one is let go.
+/// The most snapshots kept for seeking back. At the limit, every second one is dropped.
 const MAX_KEYFRAMES: usize = 64;
 const FIRST_KEYFRAME_SPACING: u32 = 256;
 
@@ -22,23 +22,23 @@ pub struct Playback<'a, G: Game = ()> {
     keyframes: Vec<Snapshot>,
     spacing: u32,
     same_versions: bool,
-    /// The frame after the latest checkpoint that held.
+    /// The frame after the latest checkpoint that matched.
     trusted: Frame,
     deviation: Option<Deviation>,
 }
 
-/// Where a replay first plays otherwise than it was recorded.
+/// Where playback first differs from what the replay recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Deviation {
-    /// In the state that it starts from.
+    /// The starting state already differs.
     AtStart,
-    /// On one of these frames; a replay holds checksums only once a second.
+    /// The difference arose on one of these frames. A replay holds a checksum only once a second.
     #[non_exhaustive]
     Within {
-        /// The earliest that it can be.
+        /// The earliest frame on which it can have arisen.
         first: Frame,
-        /// The latest.
+        /// The latest frame on which it can have arisen.
         last: Frame,
     },
 }
@@ -54,7 +54,7 @@ impl fmt::Display for Deviation {
 }
 
 impl Replay {
-    /// Sets its match up again, with `G`'s code.
+    /// Starts playback: sets the recorded match up again, with `G`'s code.
     ///
     /// # Errors
     /// `G` has other input or set-up types, or lacks a function that the rules name; or the
@@ -78,7 +78,7 @@ impl Replay {
         if let Some(part) = &self.snapshot {
             sim.restore(&sim.snapshot_from_part(part)?)?;
         }
-        // What vouches for the rules must be true of them.
+        // Servers trust the header's fingerprint, so it must match the rules in the file.
         let same_rules = !same_versions || sim.layout.rules == header.layout.rules;
         if sim.frame() != header.start.next || sim.layout.players != self.players() || !same_rules {
             let cause = self.damage().unwrap_or("its header does not match its contents");
@@ -101,10 +101,11 @@ impl Replay {
 }
 
 impl<G: Game> Playback<'_, G> {
-    /// Plays the next frame; false at the end. It plays on after a [`deviation`](Self::deviation).
+    /// Plays the next frame, and returns false at the end. Playback continues after a
+    /// [`deviation`](Self::deviation).
     pub fn step(&mut self) -> bool {
         let last = self.sim.frame();
-        // The clock stops at its last frame, and so must we.
+        // The frame counter stops at `LAST_FRAME`, so playing on would never end.
         let Some(row) = self.replay.row(last).filter(|_| last.0 < crate::state::LAST_FRAME) else {
             return false;
         };
@@ -132,7 +133,7 @@ impl<G: Game> Playback<'_, G> {
         if let Some(keyframe) = self.keyframes.get(passed.saturating_sub(1))
             && (frame < now || keyframe.frame() > now)
         {
-            // It was saved from this very simulation.
+            // This cannot fail, since the keyframe came from this simulation.
             _ = self.sim.restore(keyframe);
             self.inputs.clear();
         }
@@ -149,19 +150,20 @@ impl<G: Game> Playback<'_, G> {
         &self.inputs
     }
 
-    /// The first checkpoint so far that did not hold.
+    /// The first checkpoint so far that did not match.
     pub fn deviation(&self) -> Option<Deviation> {
         self.deviation
     }
 
-    /// Whether a checksum has judged every frame played so far, for better or worse.
+    /// Whether every frame played so far has been checked against a checkpoint, or a deviation has
+    /// been found.
     pub fn is_checked(&self) -> bool {
         self.deviation.is_some() || self.sim.frame() <= self.trusted
     }
 
-    /// Whether this simulation and this game are the versions that recorded it. If so every byte
-    /// of the state is verified; if not, what the players see: attributes, tags, stats, effects,
-    /// running abilities, positions and scores.
+    /// Whether the replay was recorded by this simulation version and this game version. If so,
+    /// every byte of the state is verified. If not, only what the players see is: attributes, tags,
+    /// stats, effects, running abilities, positions and scores.
     pub fn is_same_version(&self) -> bool {
         self.same_versions
     }

@@ -20,18 +20,18 @@ use crate::formats::inspect::NamedState;
 use crate::formats::save::SNAPSHOT;
 use crate::state::LAST_FRAME;
 
-/// A replay or a desync report, as far as it is whole. Reading one needs no game code.
+/// A replay or a desync report, up to any damage in its file. Reading one needs no game code.
 #[derive(Clone)]
 pub struct Replay {
     kind: FileKind,
     pub(super) header: Header,
     rules: String,
-    /// The state that it starts from, unless that is the set-up's own.
+    /// The starting state; `None` if the recording starts where the set-up does.
     pub(super) snapshot: Option<Vec<u8>>,
     rows: Vec<u8>,
-    /// The first is the start, and the last is the end.
+    /// In frame order. The first is at the start of the recording, and the last at its end.
     checkpoints: Vec<Checkpoint>,
-    /// In a report, one for each frame from the start.
+    /// In a report: the named state of each frame, as a delta from the one before.
     deltas: Vec<Vec<u8>>,
     damage: Option<String>,
 }
@@ -43,15 +43,16 @@ impl Replay {
     /// Reads a file.
     ///
     /// # Errors
-    /// It cannot be read; or as for [`from_bytes`](Self::from_bytes).
+    /// The file cannot be read; or as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::from_bytes(&read_file(path.as_ref())?)
     }
 
-    /// Reads up to the last whole part; [`damage`](Self::damage) says if that is not the end.
+    /// Reads a file's bytes up to the last intact part. [`damage`](Self::damage) tells whether any
+    /// were lost.
     ///
     /// # Errors
-    /// It is not a replay or a report, is past a limit, or is damaged before its first input.
+    /// The file is not a replay or a report, is past a limit, or is damaged before its first input.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let Parts { kind, whole, damage } = Parts::read(bytes)?;
         if !matches!(kind, FileKind::Replay | FileKind::Report) {
@@ -114,12 +115,12 @@ impl Replay {
         Ok(())
     }
 
-    /// Whether it is a replay or a report.
+    /// Whether the file is a replay or a report.
     pub fn kind(&self) -> FileKind {
         self.kind
     }
 
-    /// The frames whose inputs it holds.
+    /// The frames whose inputs the replay holds.
     pub fn frames(&self) -> Range<Frame> {
         let start = self.header.start;
         start.next..self.checkpoints.last().unwrap_or(&start).next
@@ -130,40 +131,42 @@ impl Replay {
         self.header.layout.players
     }
 
-    /// Why the file gives out, if it was cut short or damaged.
+    /// What is wrong with the file, if it was cut short or damaged.
     pub fn damage(&self) -> Option<&str> {
         self.damage.as_deref()
     }
 
-    /// The [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) that recorded it.
+    /// The [`SIMULATION_VERSION`](crate::SIMULATION_VERSION) that recorded the replay.
     pub fn simulation_version(&self) -> u32 {
         self.header.simulation_version
     }
 
-    /// The [`Game::VERSION`] that recorded it.
+    /// The [`Game::VERSION`] that recorded the replay.
     pub fn game_version(&self) -> u32 {
         self.header.layout.game_version
     }
 
-    /// The fingerprint of its rules. A server should check that they are the ones that it allows.
+    /// The fingerprint of the replay's rules. A server should check that they are the ones that it
+    /// allows.
     pub fn fingerprint(&self) -> Fingerprint {
         self.header.layout.rules
     }
 
-    /// Its rules, as TOML.
+    /// The replay's rules, as TOML.
     pub fn rules(&self) -> &str {
         &self.rules
     }
 
-    /// Bakes its rules.
+    /// Bakes the replay's rules.
     ///
     /// # Errors
-    /// They name Rust code that `G` does not register.
+    /// The rules name Rust code that `G` does not register.
     pub fn catalog<G: Game>(&self) -> Result<Catalog, FileError> {
         header::bake::<G>(&self.rules)
     }
 
-    /// Its pads, counted from its first frame. A log has no place for the game's own input.
+    /// The replay's pads as an input log, counted from its first frame. The game's own input is
+    /// left out.
     pub fn input_log(&self) -> InputLog {
         let mut log = InputLog::new(self.players());
         for index in 0..self.len() {
@@ -182,7 +185,7 @@ impl Replay {
         self.named_state(Frame(frame.0.saturating_add(1)))
     }
 
-    /// The recorded state that plays `next` next.
+    /// The state that a report recorded at the start of frame `next`.
     pub(super) fn named_state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
         let deltas = self.index(next).and_then(|index| self.deltas.get(..=index));
         let state = |deltas: &[Vec<u8>]| {

@@ -14,7 +14,7 @@ use crate::state::Snapshot;
 
 /// Writes a replay, and flushes it after each second of play. The same match gives the same bytes.
 ///
-/// A recorder that is dropped writes the frames that it still holds, but no end mark.
+/// A recorder that is dropped writes its buffered frames, but no end mark.
 pub struct Recorder<W: Write, G: Game = ()> {
     /// `None` once a write has failed.
     writer: Option<PartWriter<W>>,
@@ -57,8 +57,8 @@ impl<W: Write, G: Game> Recorder<W, G> {
     /// Adds a frame, given the state after it: in a networked match, a confirmed one.
     ///
     /// # Errors
-    /// It is not the next frame of this match, the replay is full, or a write fails. What was
-    /// written before still plays.
+    /// The state is not the next frame of this match, the replay is full, or a write fails. What
+    /// was written before still plays.
     pub fn record_snapshot(
         &mut self,
         inputs: &[Input<G::Input>],
@@ -98,7 +98,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
         if self.waiting == 0 {
             return Ok(());
         }
-        // Nothing can follow half a part, so the writer comes back only if all goes well.
+        // A half-written part ends the file, so the writer is put back only if the write succeeds.
         let mut writer = self.writer.take().ok_or_else(broken)?;
         let frames = std::mem::take(&mut self.waiting) as usize;
         writer.part(INPUTS, &inputs::pack(Checkpoint::of(&self.latest), &self.rows, frames))?;
@@ -109,7 +109,8 @@ impl<W: Write, G: Game> Recorder<W, G> {
     }
 }
 
-/// Both are the frames that their states would play next.
+/// Fails unless the new state is exactly one frame after the latest. Both arguments are the frame
+/// that a state would play next.
 pub(super) fn check_follows(latest: Frame, next: Frame) -> Result<(), FileError> {
     if next.0 == latest.0 + 1 {
         return Ok(());
@@ -125,7 +126,7 @@ fn broken() -> FileError {
 
 impl<W: Write, G: Game> Drop for Recorder<W, G> {
     fn drop(&mut self) {
-        // There is nobody left to tell of a failure.
+        // A drop cannot report a failure.
         _ = self.write_waiting();
     }
 }

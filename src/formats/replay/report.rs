@@ -41,7 +41,7 @@ impl<G: Game> Report<G> {
     /// Adds the next frame, given the state after it.
     ///
     /// # Errors
-    /// It is not the next frame of this match, or the report is full.
+    /// The state is not the next frame of this match, or the report is full.
     pub fn push(&mut self, inputs: &[Input<G::Input>], after: &Snapshot) -> Result<(), FileError> {
         check_follows(self.latest.frame(), after.frame())?;
         self.latest.restore(after)?;
@@ -51,7 +51,7 @@ impl<G: Game> Report<G> {
         self.write_named()
     }
 
-    /// The file.
+    /// Ends the report, and returns the file's bytes.
     ///
     /// # Errors
     /// The report is full.

@@ -1,4 +1,4 @@
-//! What loading under other rules did.
+//! The report of what changed when a save was loaded under other rules.
 
 use std::fmt;
 
@@ -8,13 +8,13 @@ use crate::formats::inspect::Printable;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Change {
-    /// Whom it concerns: an actor, such as `player 0`, or `match`.
+    /// The actor concerned, such as `player 0`, or `match`.
     pub subject: String,
-    /// What happened.
+    /// What happened to the thing.
     pub fate: Fate,
-    /// What sort of thing, such as `"effect"`.
+    /// The kind of thing, such as `"effect"`.
     pub kind: &'static str,
-    /// Its name, after any rename.
+    /// The thing's name, after any rename.
     pub name: String,
 }
 
@@ -22,11 +22,11 @@ pub struct Change {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Fate {
-    /// The rules have no such name, so it was left out.
+    /// The rules no longer have this name, so the thing was left out.
     Missing,
-    /// It still exists, but the rules no longer give it to this actor or let it last.
+    /// The name still exists, but the rules no longer give the thing to this actor or let it last.
     Removed,
-    /// The actor's kind, pawn, item or sets now give it.
+    /// The actor's kind, pawn, item or ability sets now give the thing.
     Added,
     /// The ability was running, and its timeline or waits have changed, so it starts over.
     Restarted,

@@ -17,7 +17,7 @@ use crate::formats::replay::Comparison;
 
 const RECORDS: u8 = b'G';
 
-/// The subject of all that belongs to no actor.
+/// The subject of the records that belong to no actor.
 pub(super) const MATCH: &str = "match";
 pub(super) const VERSIONS: &str = "versions";
 pub(super) const HEADER: &str = "header";
@@ -26,8 +26,8 @@ pub(super) const SETUP: &str = "set-up";
 pub(super) const OWN_STATE: &str = "own state";
 pub(super) const OWN_SETUP: &str = "own set-up";
 
-/// A match by name. It holds no index into the rules and nothing of the state's layout, so it
-/// loads under other rules and in every later release. Reading one needs no game code.
+/// A match stored by name. A save holds no index into the rules and nothing of the state's layout,
+/// so it loads under other rules and in every later release. Reading one needs no game code.
 ///
 /// Printing it gives every record.
 #[derive(Clone, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct SaveGame {
 }
 
 impl SaveGame {
-    /// The match as `sim` has it now.
+    /// Saves the current state of `sim`.
     pub fn of<G: Game>(sim: &Simulation<G>) -> Self {
         let (catalog, state, view) = (&*sim.catalog().0, &sim.state, sim.view());
         let mut out = Writer { catalog, subject: MATCH.to_owned(), entries: Vec::new() };
@@ -76,10 +76,10 @@ impl SaveGame {
         Self { records, frame, fingerprint, game_version: G::VERSION }
     }
 
-    /// The save as a file.
+    /// Encodes the save as a file's bytes.
     ///
     /// # Errors
-    /// It is larger than a file may be.
+    /// The save is larger than a file may be.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         self.records.check_size()?;
         let mut writer = PartWriter::new(Vec::new(), FileKind::Save)?;
@@ -90,7 +90,7 @@ impl SaveGame {
     /// Reads a file.
     ///
     /// # Errors
-    /// It cannot be read; or as for [`from_bytes`](Self::from_bytes).
+    /// The file cannot be read; or as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
         Self::from_bytes(&read_file(path.as_ref())?)
     }
@@ -98,7 +98,7 @@ impl SaveGame {
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
     ///
     /// # Errors
-    /// It is not a save game, is damaged, or is past a limit.
+    /// The file is not a save game, is damaged, or is past a limit.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let part = Parts::only(bytes, FileKind::Save, RECORDS)?;
         let records = NamedState::default().after_delta(&part)?;
@@ -122,12 +122,12 @@ impl SaveGame {
         self.frame
     }
 
-    /// The fingerprint of the rules that it was saved under.
+    /// The fingerprint of the rules under which the save was written.
     pub fn fingerprint(&self) -> Fingerprint {
         self.fingerprint
     }
 
-    /// The [`Game::VERSION`] that saved it.
+    /// The [`Game::VERSION`] that wrote the save.
     pub fn game_version(&self) -> u32 {
         self.game_version
     }
@@ -142,7 +142,7 @@ impl SaveGame {
         Comparison { terms, frame, differences, notes: Vec::new() }
     }
 
-    /// The records, each under a name that says which it is: `effect Burn #4`.
+    /// The records, each renamed with its identifying fields, such as `effect Burn #4`.
     fn by_key(&self) -> NamedState {
         const KEYS: [&str; 12] = [
             "attribute",

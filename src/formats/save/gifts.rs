@@ -1,5 +1,5 @@
-//! What the rules give an actor. A save holds the old rules' answer, so that loading can tell what
-//! a patch has added or withdrawn from what the match itself did.
+//! The attributes, tags, abilities and effects that the rules grant an actor. A save stores this
+//! list, so that loading can tell a patch's changes from those made during the match.
 
 use super::port::Shelf;
 use super::records::{Gift, GivenAbility};
@@ -10,7 +10,7 @@ use crate::state::{ActiveEffect, SetGrant, State};
 
 #[derive(Default)]
 pub(super) struct Gifts {
-    /// In the order in which their starting values can be worked out.
+    /// In the order in which their starting values are computed.
     pub attributes: Vec<Gift<AttributeId>>,
     pub tags: Vec<Gift<TagId>>,
     pub stats: Vec<Gift<TagId>>,
@@ -46,7 +46,7 @@ impl Gifts {
         shelf.table("given effect", &mut self.effects);
     }
 
-    /// Those that `other` lacks.
+    /// The grants that are in `self` but not in `other`.
     pub fn without(&self, other: &Self) -> Self {
         fn rest<T: Copy + PartialEq>(all: &[T], unwanted: &[T]) -> Vec<T> {
             let mut rest = all.to_vec();
@@ -79,7 +79,7 @@ fn sets(
     own.chain(state.rows::<SetGrant>(slot).iter().filter_map(|it| Some((it.serial, it.set.get()?))))
 }
 
-/// Each ability that the rules give, with its definition.
+/// Each ability that the rules grant the actor, with the definition of its grant.
 pub(super) fn abilities(
     catalog: &Tables,
     state: &State,

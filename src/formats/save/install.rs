@@ -1,7 +1,7 @@
 //! Putting a save game's records into an empty state.
 //!
-//! No rule runs here, since nothing has been validated yet. Records that have lost what they
-//! belong to are dropped, and all that follows from the rest is counted again.
+//! No gameplay runs here, since nothing has been validated yet. Records whose owner is gone are
+//! dropped, and derived data, such as tag counts, is rebuilt.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,8 +20,8 @@ use crate::formats::inspect::Printable;
 use crate::sim::gas::Engine;
 use crate::state::*;
 
-/// The game actor and the players cannot be left out, so one without a kind takes the one that a
-/// `fresh` match would give it.
+/// The game actor and the players cannot be left out. If one has lost its kind, it takes the kind
+/// that it has in the `fresh` match.
 pub(super) fn heal_kinds(sheets: &mut [Sheet], fresh: &State) {
     for sheet in sheets.iter_mut().filter(|it| it.slot().0 <= fresh.header.players) {
         if sheet.actor.kind.get().is_none() {
@@ -30,7 +30,7 @@ pub(super) fn heal_kinds(sheets: &mut [Sheet], fresh: &State) {
     }
 }
 
-/// Gives the runs that must start over.
+/// Installs every record, and returns the executions that must restart.
 pub(super) fn all(
     engine: &mut Engine<'_>,
     sheets: &mut [Sheet],
@@ -105,14 +105,14 @@ fn check_room(
     }
 }
 
-/// Keeps the first of each key.
+/// Removes duplicates, keeping the first row with each key.
 fn unique<T, K: Ord>(rows: &mut Vec<T>, key: impl Fn(&T) -> K) {
     let mut seen = BTreeSet::new();
     rows.retain(|row| seen.insert(key(row)));
 }
 
 impl Lists {
-    /// Renames can reorder names, and can give two things one.
+    /// Sorts and merges rows by id, since renames can reorder ids or give two things the same name.
     fn merge_namesakes(&mut self) {
         unique(&mut self.attributes, |it| it.attribute);
         self.attributes.sort_by_key(|it| it.attribute);
@@ -143,7 +143,8 @@ impl Lists {
         self.presses.retain(|it| !it.buttons.is_empty());
     }
 
-    /// Drops the waits and the timeline of each run whose shape has changed, and gives those runs.
+    /// Drops the waits and the timeline of each execution whose structure has changed, and returns
+    /// those executions.
     fn match_timelines(&mut self, catalog: &Tables) -> Vec<Serial> {
         let (mut kept, mut changed) = (BTreeMap::new(), Vec::new());
         for run in &self.runs {
@@ -227,7 +228,7 @@ impl Lists {
         Ok(())
     }
 
-    /// The heap has room for no more.
+    /// Fails if a table has more rows than the state's heap reserves for one actor.
     fn check_counts(&self, catalog: &Tables, cooldowns: usize, who: &str) -> Result<(), FileError> {
         let limits = catalog.limits;
         let held_sets = self.holdings.iter().filter(|it| it.receipt != Serial::NONE).count();
@@ -276,7 +277,7 @@ impl Lists {
         rows.into_values()
     }
 
-    /// Those magnitudes whose modifiers still exist.
+    /// Rebuilds the held modifiers, leaving out those that their effect no longer has.
     fn modifier_rows(&self, catalog: &Tables) -> Vec<HeldModifier> {
         let effects: BTreeMap<_, _> =
             self.effects.iter().map(|it| (it.row.serial, it.row.effect)).collect();
@@ -295,7 +296,7 @@ impl Lists {
         rows
     }
 
-    /// Where abilities now share a cooldown, the one that ends last counts.
+    /// Rebuilds the cooldowns. Where abilities now share one, the one that ends last is kept.
     fn cooldown_rows(&self, catalog: &Tables) -> Vec<ActiveCooldown> {
         let (mut rows, mut places) = (Vec::<ActiveCooldown>::new(), BTreeMap::new());
         for Recharge { ability, row } in &self.cooldowns {
@@ -313,7 +314,7 @@ impl Lists {
 }
 
 impl Lasting {
-    /// The time that is left is kept, on whichever clock the effect now runs.
+    /// Adapts the effect to new rules. Its remaining time is kept, on whichever clock it now runs.
     fn fit(&mut self, catalog: &Tables, clocks: [u32; 2]) {
         let (effect, row) = (&catalog.effects[self.row.effect], &mut self.row);
         let [was, now] = [self.on_actor_clock != 0, effect.clock == Clock::Actor]
@@ -327,7 +328,7 @@ impl Lasting {
 }
 
 impl Recharge {
-    /// The time that is left is kept, but for what is past the new length.
+    /// Adapts the cooldown to new rules. Its remaining time is kept, up to the new length.
     fn fit(&mut self, catalog: &Tables, clocks: [u32; 2]) {
         let Some(cooldown) = &catalog.abilities[self.ability].cooldown else { return };
         let (row, own_clock) = (&mut self.row, cooldown.clock == Clock::Actor);

@@ -16,7 +16,7 @@ use crate::formats::container::FileError;
 use crate::formats::inspect::Fact;
 use crate::state::{Actor, Header, State};
 
-/// How a [`SaveGame`] is to be loaded.
+/// A builder that loads a [`SaveGame`] under some rules.
 #[must_use]
 pub struct Loader<'a, G: Game = ()> {
     save: &'a SaveGame,
@@ -28,7 +28,7 @@ pub struct Loader<'a, G: Game = ()> {
 }
 
 impl SaveGame {
-    /// Prepares to load it under these rules, with `G`'s code.
+    /// Prepares to load the save under `catalog`, with `G`'s code.
     pub fn loader<G: Game>(&self, catalog: Catalog) -> Loader<'_, G> {
         let renames = Renames::new();
         Loader { save: self, catalog, renames, state: None, actor_state: None, player_setup: None }
@@ -36,17 +36,18 @@ impl SaveGame {
 }
 
 impl<'a, G: Game> Loader<'a, G> {
-    /// Says what the save's names have become.
+    /// Sets the table that maps the save's names to those in the new rules.
     pub fn renames(self, renames: Renames) -> Self {
         Self { renames, ..self }
     }
 
-    /// Makes the [`Game::State`] from the saved one. It is needed once the type has changed.
+    /// Sets a function that makes the [`Game::State`] from the saved one. It is needed once that
+    /// type has changed.
     pub fn convert_state(self, convert: impl Fn(&OldValue<'_>) -> Option<G::State> + 'a) -> Self {
         Self { state: Some(Box::new(convert)), ..self }
     }
 
-    /// Likewise for each [`Game::ActorState`].
+    /// Sets a function that makes each [`Game::ActorState`] from the saved one.
     pub fn convert_actor_state(
         self,
         convert: impl Fn(&OldValue<'_>) -> Option<G::ActorState> + 'a,
@@ -54,7 +55,7 @@ impl<'a, G: Game> Loader<'a, G> {
         Self { actor_state: Some(Box::new(convert)), ..self }
     }
 
-    /// Likewise for each [`Game::PlayerSetup`].
+    /// Sets a function that makes each [`Game::PlayerSetup`] from the saved one.
     pub fn convert_player_setup(
         self,
         convert: impl Fn(&OldValue<'_>) -> Option<G::PlayerSetup> + 'a,
@@ -62,11 +63,11 @@ impl<'a, G: Game> Loader<'a, G> {
         Self { player_setup: Some(Box::new(convert)), ..self }
     }
 
-    /// The match, and every way in which the rules have changed what was saved.
+    /// Loads the match. Also returns every change that the new rules made to what was saved.
     ///
     /// Actors, receipts and handles keep their ids. Under the same rules the match plays on just as
-    /// it would have, though its checksums are others. Every peer that loads one save under the
-    /// same rules and renames gets the same state.
+    /// it would have, though its checksums differ. Every peer that loads one save under the same
+    /// rules and renames gets the same state.
     ///
     /// # Errors
     /// The save is damaged; it holds more than `[limits]` or `game.players` now allow; or one of
@@ -135,7 +136,7 @@ impl<'a, G: Game> Loader<'a, G> {
         Ok((header.ok_or_else(|| FileError::damaged("it has no header"))?, common, sheets))
     }
 
-    /// A choice that no longer exists gives way to the rules' default.
+    /// Rebuilds the set-up. A mode or kind that no longer exists is replaced by the rules' default.
     fn setup(
         &self,
         header: &Header,

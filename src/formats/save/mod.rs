@@ -18,14 +18,14 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// The file.
+// Writing and reading the file.
 mod game;
 mod port;
 mod records;
 mod snapshot;
 mod text;
 
-// What it holds, and the way back to a match.
+// What the file holds, and turning that back into a match.
 mod change;
 mod gifts;
 mod install;

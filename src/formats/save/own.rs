@@ -9,10 +9,10 @@ use crate::formats::inspect::{Fact, own_state};
 
 const BYTES: &str = "(bytes)";
 
-/// A larger value is kept as its bytes alone.
+/// A value larger than this is saved as bytes alone, without field names.
 const MAX_NAMED_BYTES: usize = 4096;
 
-/// A value of the game's own, as an earlier version of its code saved it.
+/// A value of one of the game's own types, as an earlier version of its code saved it.
 #[derive(Clone, Debug)]
 pub struct OldValue<'a> {
     game_version: u32,
@@ -20,10 +20,11 @@ pub struct OldValue<'a> {
     facts: &'a [Fact],
 }
 
-/// Turns an old value into today's; `None` refuses the save.
+/// An optional function that turns an old value into the current type. It returns `None` to refuse
+/// the save.
 pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> + 'a>>;
 
-/// `None` for a type with nothing in it.
+/// The fields to save for a value; `None` for a zero-sized type.
 pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<Fact>> {
     if size_of::<T>() <= MAX_NAMED_BYTES {
         return own_state(value);
@@ -41,12 +42,12 @@ impl<'a> OldValue<'a> {
         Ok(Self { game_version, bytes, facts })
     }
 
-    /// The [`Game::VERSION`](crate::Game::VERSION) that saved it.
+    /// The [`Game::VERSION`](crate::Game::VERSION) that saved the value.
     pub fn game_version(&self) -> u32 {
         self.game_version
     }
 
-    /// Its bytes as a `T`, such as the old struct; `None` if that has another size.
+    /// The value's bytes as a `T`, such as the old struct; `None` if that has another size.
     pub fn cast<T: Plain>(&self) -> Option<T> {
         try_pod_read_unaligned(&self.bytes).ok()
     }
@@ -57,7 +58,8 @@ impl<'a> OldValue<'a> {
         self.facts.iter().find(|fact| fact.field == path)?.value.parse().ok()
     }
 
-    /// Without a conversion, the bytes are taken only if every field reads as it did.
+    /// Converts the value to `T`. Without a conversion function, the bytes are accepted only if
+    /// every field has the same name and text as when saved.
     pub(super) fn convert<T: Plain>(
         &self,
         with: &Convert<'_, T>,

@@ -1,4 +1,4 @@
-//! Bringing a loaded, valid state into line with rules that have changed.
+//! Updates a loaded, valid state to match rules that have changed.
 
 use super::Fate;
 use super::gifts::{self, Gifts};
@@ -17,7 +17,8 @@ pub(super) fn all(
     restarts: &[ExecutionHandle],
     lookup: &mut Lookup<'_>,
 ) {
-    // An attribute that counts as marked is left alone, so no bound is ever seen half-patched.
+    // Attributes that are already marked are not queued for recomputing. Marking them all keeps any
+    // from being clamped to a half-patched bound.
     set_marks(engine.state, true);
     let live = |engine: &Engine<'_>, sheet: &Sheet| engine.state.slot(sheet.actor.id);
     let due: Vec<_> =
@@ -56,7 +57,7 @@ fn set_marks(state: &mut State, marked: bool) {
     }
 }
 
-/// Whether a formula needs nothing but its level, so that it can be worked out again at any time.
+/// Whether a formula reads nothing but its level, so that it can be evaluated again at any time.
 fn is_timeless(formula: &Formula) -> bool {
     match formula {
         Formula::Constant(_) | Formula::Level => true,
@@ -74,7 +75,8 @@ struct Patch<'p, 'a> {
 }
 
 impl Patch<'_, '_> {
-    /// Gives before it takes, so that what only moved from one set to another is never lost.
+    /// Grants what the patch added, then removes what it withdrew. In that order, something that
+    /// only moved between sets is never lost.
     fn exchange(&mut self, added: Gifts, withdrawn: &Gifts) {
         let Self { engine, slot, lookup } = self;
         let (catalog, slot, actor) = (engine.catalog, *slot, *engine.state.actor(*slot));
@@ -120,7 +122,7 @@ impl Patch<'_, '_> {
         for &Gift { giver, thing: GivenAbility { ability, input, .. } } in withdrawn {
             let is_it = |it: &Grant| (it.giver, it.ability, it.input) == (giver, ability, input);
             let Some(grant) = engine.state.find_grant(slot, is_it) else { continue };
-            // One that is only bound or levelled otherwise goes on running.
+            // An ability whose grant changed only its button or level keeps running.
             let heir = added.iter().position(|it| (it.giver, it.thing.ability) == (giver, ability));
             if let Some(GivenAbility { input, level, .. }) = heir.map(|it| added.remove(it).thing) {
                 let level = if level > 0 { level } else { grant.level };
@@ -164,7 +166,8 @@ impl Patch<'_, '_> {
         }
     }
 
-    /// Durations and magnitudes follow the patch, unless they were taken from a moment now past.
+    /// Recomputes active effects' durations and magnitudes under the new rules, except those that
+    /// depend on past state.
     fn refit_effects(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for (place, mut row) in
@@ -209,7 +212,7 @@ impl Patch<'_, '_> {
         }
     }
 
-    /// A mode, a pawn or an item may now bring other sets.
+    /// Updates the ability sets that the actor has from its mode, pawn and equipped item.
     fn rehold_sets(&mut self) {
         let Self { engine, slot, lookup } = self;
         let (flow, slot) = (&engine.catalog.flow, *slot);
@@ -247,7 +250,7 @@ impl Patch<'_, '_> {
             due.iter().for_each(|&set| lookup.note(Fate::Added, set));
             engine.hold_sets(slot, &due, from);
         }
-        // With the equipped item gone, the next takes its place.
+        // If the equipped item is gone, the first remaining item takes its place.
         let chosen =
             |it: &Holding| it.flags.has(Holding::EQUIPPED) || it.flags.has(Holding::WANTED);
         if engine.state.find(slot, chosen).is_none() {
@@ -256,7 +259,7 @@ impl Patch<'_, '_> {
         }
     }
 
-    /// Ends what was tied to a run that was left out.
+    /// Removes the effects and grants that were tied to an execution that was left out.
     fn drop_loose_ends(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for row in engine.state.rows::<ActiveEffect>(slot).to_vec() {
@@ -275,7 +278,8 @@ impl Patch<'_, '_> {
         }
     }
 
-    /// It is not activated again, so nothing is paid twice and a death still counts once.
+    /// Restarts an execution's timeline and waits. The ability is not activated again, so nothing
+    /// is paid twice and a death still counts once.
     fn restart(&mut self, serial: Serial) {
         let (engine, slot) = (&mut self.engine, self.slot);
         let Some(mut run) = engine.state.execution(slot, serial) else { return };
@@ -300,7 +304,8 @@ impl Patch<'_, '_> {
     }
 }
 
-/// An effect's context, with a reading of the present for each that its formulas newly capture.
+/// Returns an effect's context. Values that its formulas capture only under the new rules are read
+/// from the current state.
 fn refill_captures(engine: &mut Engine<'_>, slot: Slot, row: &ActiveEffect) -> Context {
     let effect = &engine.catalog.effects[row.effect];
     let mut context = engine.reader().effect_context(slot, row);
@@ -308,7 +313,7 @@ fn refill_captures(engine: &mut Engine<'_>, slot: Slot, row: &ActiveEffect) -> C
         let reading = key.as_capture().and_then(|index| engine.catalog.captures.get(index));
         if let Some(reading) = reading.filter(|_| context.values.get(key).is_none()) {
             let value = engine.reader().read(reading, &Call::of(&context));
-            // Without room it reads as zero, as any value that nobody gave.
+            // If there is no room, the value reads as zero, like any value that was never set.
             _ = context.values.set(key, value);
         }
     }

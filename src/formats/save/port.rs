@@ -1,4 +1,4 @@
-//! Carries records into a save game or out of one, so that one list of fields serves both ways.
+//! Two-way serialization of records: one list of fields both writes a save game and reads it.
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,12 @@ use crate::formats::container::FileError;
 use crate::formats::inspect::{Entry, Fact};
 use crate::state::{Ask, Flags, Values};
 
-/// A record with a place in a save game.
+/// A record that a save game stores.
 pub(super) trait Saved: Zeroable + Copy {
     fn carry(&mut self, port: &mut Port<'_, '_>);
 }
 
-/// The fields of one record.
+/// Writes or reads the fields of one record, like Unreal's `FArchive`.
 pub(super) enum Port<'p, 'a> {
     Out { catalog: &'p Tables, facts: &'p mut Vec<Fact> },
     In { lookup: &'p mut Lookup<'a>, facts: &'p [Fact], fault: &'p mut Option<(Unread, String)> },
@@ -48,7 +48,8 @@ impl Port<'_, '_> {
         });
     }
 
-    /// Each value is a field of its own. One that no formula reads any more is dropped.
+    /// Writes or reads each value as a field of its own. A value that no formula reads any more is
+    /// dropped.
     pub fn values(&mut self, values: &mut Values) {
         const PREFIX: &str = "value of ";
         match self {
@@ -85,12 +86,12 @@ impl Port<'_, '_> {
     }
 }
 
-/// Empty if there is no such field.
+/// The value of the named field; empty if there is no such field.
 pub(super) fn text_of<'f>(facts: &'f [Fact], field: &str) -> &'f str {
     facts.iter().find(|fact| fact.field == field).map_or("", |fact| &fact.value)
 }
 
-/// The tables of one subject, on their way in or out.
+/// Writes or reads the tables of one subject: an actor, or the match.
 pub(super) trait Shelf {
     fn table<T: Saved>(&mut self, name: &'static str, rows: &mut Vec<T>);
 }
@@ -129,7 +130,7 @@ pub(super) struct Reader<'r, 'a> {
 }
 
 impl Reader<'_, '_> {
-    /// `None` if it names something that no longer exists, or is damaged.
+    /// Reads one record. Returns `None` if it is damaged, or names something that no longer exists.
     pub fn record<T: Saved>(&mut self, entry: &Entry) -> Option<T> {
         let (mut record, mut fault) = (T::zeroed(), None);
         record.carry(&mut Port::In { lookup: self.lookup, facts: &entry.facts, fault: &mut fault });

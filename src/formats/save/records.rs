@@ -1,7 +1,7 @@
 //! The fields of a save game's records.
 //!
-//! The quoted names are the format, and never change. When the layout does, mend the right-hand
-//! sides; a field that is added reads as zero from older files.
+//! The quoted names are the file format, and never change. When the state's layout changes, update
+//! the fields on the right. A field that is added reads as zero from older files.
 
 use bytemuck::Zeroable;
 
@@ -124,16 +124,16 @@ impl Saved for Actor {
     }
 }
 
-/// For a field that is reached through methods.
+/// Writes or reads a value that its record exposes through methods, and returns it.
 fn carried<T: Text>(port: &mut Port<'_, '_>, name: &str, mut value: T) -> T {
     port.field(name, &mut value);
     value
 }
 
-/// Something that an actor had because the rules of its kind, a set or an effect said so.
+/// Something that the rules grant an actor through its kind, an ability set or an effect.
 #[derive(Clone, Copy, PartialEq, Zeroable)]
 pub(super) struct Gift<T> {
-    /// The receipt or the effect; none for the actor's kind.
+    /// The serial of the granting set's receipt or effect; `Serial::NONE` for the actor's kind.
     pub giver: Serial,
     pub thing: T,
 }
@@ -142,11 +142,11 @@ pub(super) struct Gift<T> {
 pub(super) struct GivenAbility {
     pub ability: AbilityId,
     pub input: Maybe<ButtonId>,
-    /// Zero for the giver's own.
+    /// The ability's level; zero means the level of the set or effect that grants it.
     pub level: u16,
 }
 
-/// A lasting effect, and which clock its times are on.
+/// An active effect, and which clock its times are on.
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Lasting {
     pub row: ActiveEffect,
@@ -160,13 +160,14 @@ impl Saved for Lasting {
     }
 }
 
-/// A held modifier, by what it does and not by its place in its effect.
+/// A held modifier, identified by its attribute and operation, since a patch may reorder an
+/// effect's modifiers.
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Magnitude {
     pub effect: Serial,
     pub attribute: AttributeId,
     pub op: Ask,
-    /// How many of its effect's modifiers do the same before it.
+    /// How many earlier modifiers of the effect have the same attribute and operation.
     pub nth: u16,
     pub value: Num,
 }
@@ -192,7 +193,7 @@ impl Saved for Magnitude {
     }
 }
 
-/// A cooldown, once for each ability that shares it.
+/// A running cooldown. A shared cooldown is saved once for each ability that shares it.
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Recharge {
     pub ability: AbilityId,
@@ -206,7 +207,7 @@ impl Saved for Recharge {
     }
 }
 
-/// A running ability, and a hash of what the numbers of its timeline and waits refer to.
+/// A running ability, with a hash of the structure of its timeline and waits.
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Run {
     pub row: Execution,

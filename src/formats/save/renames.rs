@@ -24,7 +24,7 @@ const TABLES: [(&str, &str); 12] = [
     ("tags", TagId::KIND),
 ];
 
-/// What the names in older saves have become.
+/// Maps the names in older saves to the names in the current rules.
 ///
 /// A tag's descendants move with it. If a new name is not in the rules either, it is looked up in
 /// turn, so one table can gather the renames of every patch.
@@ -37,7 +37,7 @@ impl Renames {
         Self::default()
     }
 
-    /// Adds one, such as `rename::<EffectId>("Burn", "Ignite")`.
+    /// Adds one rename, such as `rename::<EffectId>("Burn", "Ignite")`.
     #[must_use]
     pub fn rename<I: Named>(mut self, old: &str, new: &str) -> Self {
         self.0.entry(I::KIND).or_default().insert(old.to_owned(), new.to_owned());
@@ -69,7 +69,8 @@ impl Renames {
         kinds.collect::<Result<_, _>>().map(Self)
     }
 
-    /// What `name` is called now: the first of its later names that `exists`, or else the last.
+    /// Follows the chain of renames from `name`. Returns the first new name that `exists`, or else
+    /// the last in the chain.
     pub(super) fn follow<I: Named>(&self, name: &str, exists: impl Fn(&str) -> bool) -> String {
         let Some(table) = self.0.get(I::KIND) else { return name.to_owned() };
         let next = |name: &str| {
@@ -78,7 +79,7 @@ impl Renames {
             ends.find_map(|end| Some(format!("{}{}", table.get(&name[..end])?, &name[end..])))
         };
         let mut name = name.to_owned();
-        // More steps than renames would go round in a circle.
+        // A chain longer than the table must be a cycle.
         for _ in 0..table.len() {
             let Some(next) = next(&name) else { break };
             name = next;

@@ -1,4 +1,4 @@
-//! What a save game holds: all that cannot be worked out again from the rules.
+//! The tables that a save game holds: everything that cannot be derived again from the rules.
 
 use std::fmt::Write;
 
@@ -72,7 +72,7 @@ sheet! {
     }
 }
 
-/// One actor, as it was read.
+/// One actor's records, as read from a save game.
 pub(super) struct Sheet {
     pub subject: String,
     pub actor: Actor,
@@ -150,16 +150,18 @@ impl Common {
     }
 }
 
-/// A modifier's operation, and how many before it do the same to its attribute.
+/// Identifies a modifier across patches: its operation, and how many earlier modifiers have the
+/// same attribute and operation.
 pub(super) fn identity(modifiers: &[Modifier], index: usize) -> (Ask, u16) {
     let Modifier { attribute, op, .. } = modifiers[index];
     let earlier = modifiers[..index].iter().filter(|it| (it.attribute, it.op) == (attribute, op));
     (Magnitude::op(op), earlier.count() as u16)
 }
 
-/// While this stays the same, a run's place in its timeline and its waits keep their meaning.
+/// Hashes the structure of an ability's timeline and waits. While the hash is unchanged, a saved
+/// execution's position in them stays valid.
 ///
-/// Stored files depend on it: any other hash would start every saved run over.
+/// Stored files depend on this hash: changing it would restart every saved execution.
 pub(super) fn shape(catalog: &Tables, ability: &Ability) -> u64 {
     let mut text = match ability.duration {
         None => "timeline",

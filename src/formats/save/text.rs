@@ -1,4 +1,5 @@
-//! One field as the text that a save game holds. Stored files depend on every spelling here.
+//! Converts each field to and from the text that a save game holds. Stored files depend on every
+//! spelling here.
 
 use std::collections::BTreeSet;
 
@@ -9,20 +10,20 @@ use crate::base::pad::Buttons;
 use crate::data::catalog::{Named, Quantity, Query, Tables, Who};
 use crate::state::NEVER;
 
-/// Why a text gave no value.
+/// Why a field's text could not be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unread {
-    /// It names something that the rules no longer have.
+    /// The text names something that the rules no longer have.
     Gone,
     Malformed,
 }
 
-/// Finds saved names in today's rules, and keeps a list of what has changed.
+/// Resolves saved names in the current rules, and collects the changes to report.
 pub(super) struct Lookup<'a> {
     pub catalog: &'a Tables,
     pub renames: &'a Renames,
     pub same_rules: bool,
-    /// Whose records are being read or patched.
+    /// The actor whose records are being read or patched, or `match`.
     pub subject: String,
     pub changes: BTreeSet<Change>,
 }
@@ -46,14 +47,15 @@ impl Lookup<'_> {
         self.changes.insert(Change { subject, fate, kind, name });
     }
 
-    /// As `find`, for a name whose loss costs the match nothing.
+    /// Like `find`, but does not report a missing name, since losing it does not affect the match.
     fn find_quietly<I: Named>(&self, name: &str) -> Result<I, Unread> {
         let find = |name: &str| self.catalog.names.find::<I>(name);
         find(&self.renames.follow::<I>(name, |name| find(name).is_some())).ok_or(Unread::Gone)
     }
 }
 
-/// A field that a file lacks is read from the empty text, so a later release can add one.
+/// A value that a save game stores as text. A field that a file lacks is read from the empty text,
+/// so a later release can add fields.
 pub(super) trait Text: Sized {
     fn write(&self, catalog: &Tables) -> String;
     fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread>;
@@ -179,7 +181,7 @@ impl Text for Buttons {
     }
 }
 
-/// Handles in the game's own state must stay good, so an actor keeps its slot and generation.
+/// An actor keeps its slot and generation, so that ids stored in the game's own state stay valid.
 impl Text for ActorId {
     fn write(&self, _: &Tables) -> String {
         self.some().map(|id| format!("{}v{}", id.slot, id.generation)).unwrap_or_default()
@@ -191,7 +193,7 @@ impl Text for ActorId {
     }
 }
 
-/// A body goes by the pawn or the kind of actor that defines it.
+/// A body definition is saved as the name of the pawn or kind of actor that defines it.
 impl Text for BodyId {
     fn write(&self, catalog: &Tables) -> String {
         let pawn = catalog.flow.pawns.iter().find(|(_, pawn)| pawn.body == *self);
@@ -218,7 +220,7 @@ const AXES: [&str; 3] = ["point.x", "point.y", "point.z"];
 const WHO: [(&str, Who); 3] =
     [("source", Who::Source), ("target", Who::Target), ("game", Who::Game)];
 
-/// A captured reading goes by what it read: `source current Strength`.
+/// A captured value is saved as a description of what it read, such as `source current Strength`.
 impl Text for ValueKey {
     fn write(&self, catalog: &Tables) -> String {
         let mut fixed = Self::BUILT_IN.into_iter().chain(AXES.into_iter().zip(Self::POINT));

@@ -15,12 +15,12 @@ use crate::data::catalog::{
 };
 use crate::data::rules::{self, ByName, Commit, Group, Instancing, NetPolicy, Time};
 
-/// The cooldowns so far: the tags that each is known by, and those that abilities share.
+/// The cooldowns baked so far.
 #[derive(Default)]
 struct Cooldowns {
     tags: Vec<Vec<TagId>>,
     shared: BTreeMap<TagId, (CooldownId, rules::Clock)>,
-    /// The charges of each shared one.
+    /// The number of charges of each shared cooldown.
     charges: BTreeMap<CooldownId, u8>,
 }
 
@@ -41,7 +41,8 @@ impl<'r> Baker<'r> {
             }
             ability
         });
-        // One that only respects a shared cooldown is ready whenever the others are.
+        // An ability that has a `cooldown_tag` but no cooldown of its own takes the shared
+        // cooldown's charges.
         for cooldown in abilities.values_mut().filter_map(|it| it.cooldown.as_mut()) {
             cooldown.charges = *cooldowns.charges.get(&cooldown.id).unwrap_or(&cooldown.charges);
         }
@@ -128,7 +129,7 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Those who match `requires` and none of `blocked_by`.
+    /// Bakes a query that matches actors who meet `requires` and hold none of `blocked_by`.
     fn admits(
         &mut self,
         keys: [&str; 2],
@@ -266,7 +267,8 @@ impl<'r> Baker<'r> {
             }
             time => baker.timer(time, Scope::Now).map(CooldownLength::Frames),
         });
-        // With a tag and no time of its own, an ability only respects the others' cooldown.
+        // An ability with a `cooldown_tag` but no `cooldown` waits for the shared cooldown without
+        // adding to it.
         let length = length.or(shared.map(|_| CooldownLength::Interval(Num::ZERO)))?;
         let own = (CooldownId::at(cooldowns.tags.len()), ability.cooldown_clock);
         let (id, clock) = shared.map_or(own, |tag| *cooldowns.shared.entry(tag).or_insert(own));

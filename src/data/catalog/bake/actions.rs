@@ -7,10 +7,10 @@ use crate::base::math::Vec3;
 use crate::data::catalog::{Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, OwnVerb, Verb};
 use crate::data::rules::{self, ByName, Recipient};
 
-/// Where an action stands, which decides what it may do.
+/// Where in the rules an action is written, which decides what it may do.
 #[derive(Clone, Copy)]
 pub(super) enum Place<'r> {
-    /// In an ability, with the timeline that it plays.
+    /// In an ability. Holds the ability's timeline, if it has one.
     Ability(Option<&'r rules::Timeline>),
     /// On a frame of a timeline.
     Frame(&'r rules::Timeline),
@@ -79,7 +79,7 @@ impl<'r> Baker<'r> {
         })
     }
 
-    /// A qualifier that its verb would pass over is a mistake worth hearing of.
+    /// Reports qualifiers, such as `amount`, that the action's verb would ignore.
     fn check_qualifiers(&mut self, action: &rules::Action, verb: &Verb) {
         let gives =
             matches!(verb, Verb::Apply(_) | Verb::Grant(_) | Verb::Flow(FlowVerb::Spawn { .. }));

@@ -8,7 +8,7 @@ use crate::data::catalog::{Attribute, Meta, Table, Veto};
 use crate::data::rules::{self, ByName};
 
 impl<'r> Baker<'r> {
-    /// Visits the default set and then the others, which is also the order of the ids.
+    /// Visits the default attribute set and then the named sets. This is also the order of the ids.
     fn each_attribute<T>(
         &mut self,
         mut visit: impl FnMut(&mut Self, &'r str, &'r rules::Attribute) -> Option<T>,
@@ -52,7 +52,9 @@ impl<'r> Baker<'r> {
         sets.find_map(|set| set.get(name))
     }
 
-    /// An attribute that something writes; `to_base` unless it is a held modifier.
+    /// Resolves the name of an attribute that is written to, and reports a write that it does not
+    /// allow. `to_base` is false for a held modifier, which changes only the current value.
+    /// `privileged` allows hidden attributes.
     pub(super) fn writable(
         &mut self,
         name: &str,

@@ -1,4 +1,4 @@
-//! What all of baking shares: the names, the place in the rules, and the faults so far.
+//! The state that all baking shares: the names, the current key path, and the errors so far.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,14 +12,15 @@ use crate::data::source::{KeyPath, Problem, did_you_mean};
 
 use super::formulas::Scope;
 
-/// A key; whether it was given; and then what it baked to, unless it has a fault.
+/// One of several mutually exclusive keys. The value is `None` if the key is absent, and
+/// `Some(None)` if it is present but failed to bake.
 pub(super) type Choice<T> = (&'static str, Option<Option<T>>);
 
 /// The most definitions of one kind.
 pub(super) const MAX_DEFINITIONS: usize = 30_000;
 /// The longest time: 19 days at 60 frames a second.
 const MAX_FRAMES: u32 = 100_000_000;
-/// Past this many faults, no nearest name is searched for: nobody will be shown them.
+/// After this many errors, "did you mean" suggestions are skipped, since they would not be shown.
 const MAX_HELPED: usize = 200;
 
 pub(super) struct Baker<'r> {
@@ -28,21 +29,21 @@ pub(super) struct Baker<'r> {
     pub names: Names,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
-    /// Some kind has too many definitions to number.
+    /// Set when one kind has more definitions than ids can number, which stops the bake.
     pub overfull: bool,
     pub subtree_lens: Vec<u16>,
     pub wait_names: BTreeMap<&'r str, u16>,
     pub captures: Vec<Reading>,
     pub source_immunities: Vec<Query>,
-    /// The carried numbers that formulas have read since this was last taken.
+    /// The spec values that formulas have read since this set was last cleared.
     pub carried: BTreeSet<ValueKey>,
-    /// What formulas have read from the state since this was last taken.
+    /// The state that formulas have read since this list was last cleared.
     pub readings: Vec<Reading>,
     pub edges: Vec<Edge>,
-    /// Gathered from wherever they are written.
+    /// Bodies and hits, collected from every table that defines one inline.
     pub bodies: Vec<Body>,
     pub hits: Vec<Hit>,
-    /// The frames that root motions have been spread over.
+    /// The total frames of root motion baked so far, which is limited.
     pub root_frames: usize,
 }
 
@@ -97,7 +98,7 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Runs `bake` with `key` added to the place that faults are reported at.
+    /// Runs `bake` with `key` appended to the path at which errors are reported.
     pub fn at<T>(&mut self, key: &str, bake: impl FnOnce(&mut Self) -> T) -> T {
         self.path.push_key(key);
         let baked = bake(self);
@@ -105,7 +106,7 @@ impl<'r> Baker<'r> {
         baked
     }
 
-    /// Bakes each item in its own place, leaving out the faulty ones.
+    /// Bakes each item of a list, with its index on the error path. Items that fail are left out.
     pub fn items<T, U>(
         &mut self,
         items: &'r [T],
@@ -129,7 +130,7 @@ impl<'r> Baker<'r> {
         self.at(key, |baker| baker.items(items, bake))
     }
 
-    /// Bakes each entry of a table whose keys mean something, leaving out the faulty ones.
+    /// Bakes each entry of a table, passing its key to `bake`. Entries that fail are left out.
     pub fn entries<T, U>(
         &mut self,
         key: &str,
@@ -168,7 +169,7 @@ impl<'r> Baker<'r> {
         });
     }
 
-    /// Reports `message` at `key` unless `holds`.
+    /// Reports `message` at `key` unless `holds` is true. Returns `holds`.
     pub fn require(&mut self, holds: bool, key: &str, message: &str) -> bool {
         if !holds {
             self.at(key, |baker| baker.fault(message));
@@ -181,7 +182,7 @@ impl<'r> Baker<'r> {
             || self.require(false, key, &format!("`{key}` has {count}; the limit is {limit}"))
     }
 
-    /// The one of `choices` that was given.
+    /// Returns the one choice that was given, and reports an error if none or several were.
     pub fn one_of<T>(&mut self, what: &str, choices: Vec<Choice<T>>) -> Option<T> {
         let keys = |keys: Vec<&str>| format!("`{}`", keys.join("`, `"));
         let (mut given, absent): (Vec<_>, Vec<_>) =
@@ -200,7 +201,7 @@ impl<'r> Baker<'r> {
         None
     }
 
-    /// A candidate for [`one_of`](Self::one_of).
+    /// Bakes an optional key as a candidate for [`one_of`](Self::one_of).
     pub fn choice<T, U>(
         &mut self,
         key: &'static str,
@@ -255,7 +256,7 @@ impl<'r> Baker<'r> {
         self.list(key, names, Self::id)
     }
 
-    /// The position of a Rust function among those of its kind.
+    /// Finds a registered Rust function by name, and returns its index among those of its kind.
     pub fn registered(&mut self, kind: &str, known: &[String], name: &str) -> Option<u16> {
         let position = known.iter().position(|it| it == name);
         if position.is_none() {
@@ -276,13 +277,13 @@ impl<'r> Baker<'r> {
         self.rules.game.tick_rate.unwrap_or(60)
     }
 
-    /// A time that is known when baking.
+    /// Converts a constant time to frames. A formula, a rate or `"infinite"` is an error.
     pub fn frames(&mut self, time: &Time) -> Option<u32> {
         let frames = match time {
             Time::Frames(frames) => *frames,
             Time::Seconds(seconds) => {
                 let frames = (*seconds * self.tick_rate().into()).snap().round().to_int();
-                // A time too short for one frame is still a time.
+                // A time above zero never rounds down to no frames.
                 frames.max((*seconds > Num::ZERO).into()).unsigned_abs()
             }
             Time::PerMinute(_) | Time::Infinite | Time::Formula(_) => {
@@ -310,7 +311,7 @@ impl<'r> Baker<'r> {
         Some(frames.max(1))
     }
 
-    /// A time that a formula may give.
+    /// Bakes a time that may be a constant or a formula, as a formula that gives frames.
     pub fn timer(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
         match time {
             Time::Formula(text) => self.formula(text, scope),

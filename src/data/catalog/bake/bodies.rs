@@ -1,4 +1,4 @@
-//! Baking bodies, what sections do to them, AIs and interactions.
+//! Baking bodies, the hits and root motion of timeline sections, AIs and interactions.
 
 use super::actions::Place;
 use super::baker::{Baker, MAX_DEFINITIONS};

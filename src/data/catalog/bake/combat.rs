@@ -7,12 +7,13 @@ use crate::base::space::Bounds;
 use crate::data::catalog::{Combat, Reaction, Sector, Table};
 use crate::data::rules::{self, Time, Triple};
 
-/// No length or speed is greater, so that a square of one stays far from overflowing.
+/// The largest length or speed in the rules. Its square stays far from overflowing.
 const MAX_LENGTH: i32 = 10_000;
 const MAX_WALLS: usize = 4096;
 
 impl<'r> Baker<'r> {
-    /// Comes after all that has a body or a hit.
+    /// Bakes `[combat]`. Call it last: it takes the bodies and hits that the other tables
+    /// collected.
     pub(super) fn combat(&mut self) -> Combat {
         let combat = &self.rules.combat;
         let bodies: Table<_, _> = std::mem::take(&mut self.bodies).into_iter().collect();
@@ -144,7 +145,7 @@ impl<'r> Baker<'r> {
         })
     }
 
-    /// A number that may have either sign.
+    /// Checks a length or speed that may be negative.
     pub(super) fn signed(&mut self, key: &str, number: Num) -> Num {
         self.require(
             number.abs() <= MAX_LENGTH.into(),
@@ -186,7 +187,7 @@ impl<'r> Baker<'r> {
         self.per_frame(self.per_frame(checked))
     }
 
-    /// A time that a body counts in sixteen bits.
+    /// Bakes a time that the state stores in a `u16`.
     pub(super) fn short_time(&mut self, key: &str, time: &'r Option<Time>) -> Option<u16> {
         let frames = self.optional(key, time, Self::frames)?;
         self.at_most(key, frames as usize, u16::MAX.into());

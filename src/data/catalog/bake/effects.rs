@@ -62,7 +62,8 @@ impl<'r> Baker<'r> {
             apply_requires: self.requirement("apply_requires", &effect.apply_requires),
             source_requires: self.source_requirement(&effect.source_requires),
             ongoing_requires: self.requirement("ongoing_requires", &effect.ongoing_requires),
-            // An empty list is no condition, rather than one that always holds.
+            // An empty list would always match and remove the effect at once, so treat it as
+            // absent.
             remove_when: match self.requirement("remove_when", &effect.remove_when) {
                 Query::Always => Query::Never,
                 query => query,
@@ -86,7 +87,7 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// A key that could never do anything is a mistake worth hearing of.
+    /// Reports keys that do nothing with this timing, such as `stacking` on an instant effect.
     fn check_keys_suit(&mut self, effect: &rules::Effect, timing: Timing) {
         let lasting = [
             ("period", effect.period.is_some()),
@@ -247,7 +248,8 @@ impl<'r> Baker<'r> {
         Some(AbilityGrant { ability, input, level: grant.level, on_removal: grant.on_removal })
     }
 
-    /// Folds vetoes into each effect, and has each carry the values that its follow-ups read.
+    /// Folds attribute vetoes into each effect, and makes each effect's spec carry the values read
+    /// by the effects that it applies.
     pub(super) fn link_effects(
         &mut self,
         effects: &mut Table<EffectId, Effect>,

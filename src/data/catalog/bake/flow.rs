@@ -120,7 +120,8 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Folds death's guarantees into its ability, so that no rule can lose one.
+    /// Bakes `[death]`, and overrides the death ability's settings so that nothing can refuse or
+    /// cancel it.
     fn death(
         &mut self,
         death: &'r rules::Death,

@@ -8,24 +8,28 @@ use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Re
 use crate::data::rules::Value;
 use crate::data::source::{Operator, Syntax, parse_formula};
 
-/// Where a formula stands, which decides what it may read and when.
+/// Where in the rules a formula is written, which decides what it may read and when it is
+/// evaluated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
     /// An attribute's starting value.
     Start,
-    /// A starting value from a kind of actor: it reads no state.
+    /// A starting value set by a kind of actor. It may read only `level` and curves.
     Level,
     /// An attribute's bound or derived value, which is kept up to date.
     Bound,
     /// A held modifier that is kept up to date.
     Live,
-    /// Worked out when the effect lands, with the source as it was when the spec was made.
+    /// Evaluated when the effect is applied. The source's values are captured when the spec is
+    /// made.
     Spec,
-    /// Worked out on each run, with the source as in the spec and the target as on landing.
+    /// Evaluated on each period. The source's values are captured when the spec is made, and the
+    /// target's when it is applied.
     Periodic,
-    /// Worked out at once.
+    /// Evaluated once, against the current state.
     Now,
-    /// Worked out at once and again later, so it may not draw random numbers.
+    /// Evaluated against the current state, perhaps several times, so it may not draw random
+    /// numbers.
     Repeatable,
 }
 
@@ -74,7 +78,7 @@ impl<'r> Baker<'r> {
         })
     }
 
-    /// 1 if the source matched `query` when the spec was made.
+    /// Bakes a formula that gives 1 if the source matched `query` when the spec was made.
     pub(super) fn source_condition(&mut self, query: Query) -> Option<Formula> {
         let reading = Reading { who: Who::Source, what: Quantity::Matches(query) };
         self.read(reading, Scope::Spec)

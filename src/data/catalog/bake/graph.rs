@@ -1,11 +1,11 @@
-//! Which attributes follow what: the order to recompute them in, and cycles among them.
+//! The dependency graph of attributes: the order in which to recompute them, and any cycles.
 
 use super::baker::Baker;
 use crate::base::ids::{AttributeId, Index, TagId};
 use crate::data::catalog::{Attribute, Dependants, Quantity, Reading, Table, Tag, Who};
 use crate::data::source::{KeyPath, Problem};
 
-/// `reader`'s formula at `path` reads something.
+/// One dependency: the formula at `path`, which belongs to the attribute `reader`, reads `reads`.
 pub(super) struct Edge {
     reads: Reading,
     reader: AttributeId,
@@ -15,11 +15,11 @@ pub(super) struct Edge {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum EdgeKind {
-    /// Read once, at the start.
+    /// A starting value, which is read once.
     Start,
-    /// Read at the start and followed from then on.
+    /// A bound or derived value, which is kept up to date.
     Bound,
-    /// Followed while an effect is held.
+    /// A held modifier, which is kept up to date while its effect lasts.
     Modifier,
 }
 
@@ -35,7 +35,7 @@ impl Edge {
 }
 
 impl Baker<'_> {
-    /// Runs `bake`, and notes all that its formulas read as followed by `reader`.
+    /// Runs `bake`, and records everything that its formulas read as a dependency of `reader`.
     pub(super) fn followed_by<T>(
         &mut self,
         reader: AttributeId,
@@ -57,7 +57,7 @@ impl Baker<'_> {
     ) {
         let faults = self.problems.len();
         let ranks = self.rank(attributes.len(), EdgeKind::Start);
-        // A cycle of bounds is in both graphs; once is enough to hear of it.
+        // A cycle of bounds is in both graphs, and should be reported only once.
         let start_ranks = if self.problems.len() == faults {
             self.rank(attributes.len(), EdgeKind::Modifier)
         } else {
@@ -88,7 +88,8 @@ impl Baker<'_> {
         }
     }
 
-    /// Each attribute's depth in the graph of all edges but those of one kind.
+    /// Sorts the attributes topologically, ignoring edges of one kind, and returns each one's
+    /// depth. Reports any cycle.
     fn rank(&mut self, count: usize, ignored: EdgeKind) -> Vec<u16> {
         let edges = self.edges.iter().filter(|edge| edge.kind != ignored);
         let edges: Vec<_> = edges.filter_map(|edge| Some((edge.attribute_read()?, edge))).collect();
@@ -110,7 +111,8 @@ impl Baker<'_> {
             }
         }
 
-        // Each attribute left over reads another such, so walking back must come round.
+        // Every unranked attribute reads another unranked one, so following those edges finds a
+        // cycle.
         let mut next = vec![None; count];
         for (read, edge) in edges.iter().filter(|(read, _)| unranked_inputs[read.index()] > 0) {
             next[edge.reader.index()] = Some((read.index(), *edge));

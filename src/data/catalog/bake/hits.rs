@@ -11,7 +11,7 @@ use crate::data::catalog::{Delivery, FrameRange, Hit, Impact, Projectile, Ray};
 use crate::data::rules::{self, Guard};
 
 impl<'r> Baker<'r> {
-    /// Comes before the timelines, so that the named hits have the first ids.
+    /// Bakes `[hits]`. Call it before baking timelines, so that named hits get the first ids.
     pub(super) fn named_hits(&mut self) {
         self.hits = self.entries("hits", &self.rules.hits, |b, _, hit| {
             for (key, given) in [

@@ -22,7 +22,8 @@ impl<'r> Baker<'r> {
         });
     }
 
-    /// Input logs match names in any letter case, and join them with `|`.
+    /// Checks a button's name. Input logs ignore letter case and join names with `|`, so names must
+    /// be distinct under those rules.
     fn is_new_button(&mut self, name: &str) -> bool {
         let taken =
             self.names.known::<ButtonId>().any(|it| it.to_lowercase() == name.to_lowercase());

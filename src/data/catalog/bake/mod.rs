@@ -1,4 +1,4 @@
-//! From rules to tables. Baking never stops at a fault, so that one run reports them all.
+//! Baking turns rules into tables. It never stops at an error, so that one run reports them all.
 
 mod abilities;
 mod actions;

@@ -18,7 +18,8 @@ enum List {
 }
 
 impl<'r> Baker<'r> {
-    /// Sorting by segment, not by text, keeps `A.B` next to `A` and ahead of `A_`.
+    /// Numbers the tags so that each one's descendants follow it. Sorting by segment, not by text,
+    /// keeps `A.B` next to `A` and ahead of `A_`.
     pub(super) fn declare_tags(&mut self) {
         let declared = self.list("tags", &self.rules.tags, |baker, tag| {
             let segments: Vec<&str> = tag.split('.').collect();
@@ -57,17 +58,19 @@ impl<'r> Baker<'r> {
         self.id(name).map(|tag| self.range(tag))
     }
 
-    /// Holders of an optional tag.
+    /// Bakes a query that matches holders of the named tag, or nobody if the key is absent.
     pub(super) fn holders(&mut self, key: &str, name: &'r Option<String>) -> Query {
         self.optional(key, name, Self::subtree).map_or(Query::Never, Query::Has)
     }
 
-    /// A query in which a list means all of it, and that everything matches if it is absent.
+    /// Bakes a query such as `requires`: a list means all of its tags, and an absent key matches
+    /// everything.
     pub(super) fn requirement(&mut self, key: &str, query: &'r Option<rules::Query>) -> Query {
         self.query_at(key, query, List::All, 0).unwrap_or(Query::Always)
     }
 
-    /// A query in which a list means any of it, and that nothing matches if it is absent.
+    /// Bakes a query such as `blocks`: a list means any of its tags, and an absent key matches
+    /// nothing.
     pub(super) fn selection(&mut self, key: &str, query: &'r Option<rules::Query>) -> Query {
         self.query_at(key, query, List::Any, 0).unwrap_or(Query::Never)
     }
@@ -124,7 +127,8 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Notes on each tag who listens to it, so that a tag nobody reads costs nothing to change.
+    /// Builds the tag table. Each tag records what listens to it, so that changing a tag that
+    /// nothing reads costs nothing.
     pub(super) fn tags(
         &self,
         effects: &Table<EffectId, Effect>,

@@ -48,12 +48,13 @@ impl<'r> Baker<'r> {
             );
             baker.wait(wait, place)
         });
-        // Its own waits for a confirm find it paid for, and those for a cancel find it running.
+        // The commit comes first and the abort last, so that the ability's authored confirm waits
+        // run after it has paid, and its cancel waits while it is still running.
         let commit = on_confirm(Signal::Confirm, OwnVerb::Commit);
         commit.into_iter().chain(own).chain(on_confirm(Signal::Cancel, OwnVerb::Abort)).collect()
     }
 
-    /// Waits are named across the game, but an action can start only its own ability's.
+    /// Reports a `wait` action that names another ability's wait.
     pub(super) fn check_wait_names(&mut self, ability: &Ability) {
         for action in ability.actions() {
             if let Verb::Own(OwnVerb::Wait(id)) = action.verb
@@ -65,7 +66,7 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// A wait goes with its ability, so one that is due no earlier never fires.
+    /// Reports a delay that could never fire because the ability ends first.
     pub(super) fn check_delays(&mut self, ability: &Ability) {
         let Some(Span::Frames(Formula::Constant(duration))) = ability.duration else { return };
         for wait in &ability.waits {

@@ -16,7 +16,7 @@ pub(super) enum Node {
         name: &'static str,
         is_first: bool,
     },
-    /// A map is the list of its names and values, in turn.
+    /// A list, or a map as its keys and values alternating.
     List(Vec<Node>),
     Keys(BTreeMap<&'static str, Node>),
 }
@@ -26,7 +26,8 @@ impl Node {
         value.serialize(Builder)
     }
 
-    /// `None`, false, zero, empty, an enum's first variant, or a struct of such.
+    /// Whether the node is a default value: `None`, false, zero, empty, an enum's first variant, or
+    /// a struct of those.
     pub fn is_blank(&self) -> bool {
         match self {
             Self::Absent => true,
