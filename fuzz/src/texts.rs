@@ -32,7 +32,8 @@ fn mutate_toml(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
 /// The text as it is, and as a spreadsheet might save it.
 fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let continental = text.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
-    let wide = text.replace(',', "\t").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide = format!("\u{feff}{}", text.replace(',', "\t"));
+    let wide = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
     vec![text.into(), continental.into(), wide]
 }
 

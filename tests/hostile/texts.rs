@@ -148,7 +148,7 @@ fn spoilt_file(name: &str, text: &str, dice: &mut Dice) -> Option<SourceFile> {
     let text = mutate::text(&text.replace(',', dice.pick::<&str>(&[",", ",", ";", "\t"])), dice);
     show(&text);
     let mut bytes = match dice.one_in(8) {
-        true => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        true => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         false => text.into_bytes(),
     };
     if dice.one_in(4) {

@@ -1,17 +1,18 @@
 //! Finding users' files and turning their bytes into clean text.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, str};
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::{Diagnostic, Diagnostics};
 
-const SAVE_AS_UTF8: &str = "save the file as plain text in UTF-8";
+const HOW_TO_SAVE: &str =
+    "save the file as plain text, in UTF-8 or in UTF-16 with a byte-order mark";
 
 /// A named text, such as a rules file or an input log. Clones share the text.
 ///
@@ -59,33 +60,23 @@ impl SourceFile {
         Self::from_bytes(name, &bytes)
     }
 
-    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+    /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
     ///
     /// # Errors
     /// There are more than [`MAX_BYTES`](Self::MAX_BYTES), or they are not text in those encodings.
+    /// The error gives the line and column of the first bad byte.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostics> {
         let name = name.into();
         check_size(&name, bytes.len() as u64)?;
-        let refuse = |message: &str| {
-            Diagnostics::from(Diagnostic::new(message, Some(SAVE_AS_UTF8)).in_file(&name))
-        };
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err(refuse("this is a workbook or an archive, not text"));
-        }
-        let decoded = match utf16_order(bytes) {
-            Some(order) => decode_utf16(bytes, order),
-            None => decode_utf8(bytes),
-        };
-        let (Ok(text) | Err(text)) = &decoded;
-        if text.contains('\0') {
-            return Err(refuse("the file holds zero bytes, so it is binary or UTF-32"));
-        }
-        decoded.map(|text| Self::new(&name, text)).map_err(|readable| {
-            let file = Self::new(&name, readable + "\u{fffd}");
-            let end = file.text().len();
-            let message = "the file stops being UTF-8 or UTF-16 here";
-            Diagnostic::new(message, Some(SAVE_AS_UTF8)).at(&file, end - 1..end).into()
-        })
+        let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+        // Bad bytes decode to U+FFFD. A zero byte is valid UTF-8, but no text file holds one.
+        let is_bad = |it| it == '\0' || had_errors && it == char::REPLACEMENT_CHARACTER;
+        let Some(bad) = text.find(is_bad) else { return Ok(Self::new(name, text)) };
+        let file = Self::new(name, &text[..text.ceil_char_boundary(bad + 1)]);
+        let end = file.text().len();
+        let error =
+            Diagnostic::new("the file stops being UTF-8 or UTF-16 text here", Some(HOW_TO_SAVE));
+        Err(error.at(&file, end - 1..end).into())
     }
 
     /// The name that errors show.
@@ -121,39 +112,6 @@ fn check_size(name: &str, size: u64) -> Result<(), Diagnostics> {
 
 fn unreadable(path: &Path, error: &io::Error) -> Diagnostics {
     Diagnostics::single(format!("cannot read `{}`: {error}", path.display()))
-}
-
-type ByteOrder = fn([u8; 2]) -> u16;
-
-/// Without a mark, UTF-16 shows in the zero half of each ASCII character.
-fn utf16_order(bytes: &[u8]) -> Option<ByteOrder> {
-    let sample = &bytes[..bytes.len().min(4096)];
-    let zeros = |from| sample.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    match bytes {
-        [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
-        _ if odd > even * 4 + sample.len() / 32 => Some(u16::from_le_bytes),
-        _ if even > odd * 4 + sample.len() / 32 => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// The error holds the text before the first bad byte.
-fn decode_utf8(bytes: &[u8]) -> Result<String, String> {
-    let readable = |error: str::Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| readable(error).into_owned())
-}
-
-/// The error holds the text before the first bad unit.
-fn decode_utf16(bytes: &[u8], order: ByteOrder) -> Result<String, String> {
-    let (units, rest) = bytes.as_chunks();
-    let mut text = String::with_capacity(units.len());
-    for character in char::decode_utf16(units.iter().copied().map(order)) {
-        let Ok(character) = character else { return Err(text) };
-        text.push(character);
-    }
-    if matches!(rest, [] | [0x1A]) { Ok(text) } else { Err(text) }
 }
 
 /// What Cargo and its tools keep beside a manifest.
@@ -222,30 +180,39 @@ mod tests {
         SourceFile::from_bytes("a", bytes).unwrap_err().iter().next().unwrap().clone()
     }
 
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| text.encode_utf16().flat_map(order).collect())
+    }
+
     #[test]
     fn every_way_of_saving_a_text_reads_the_same() {
-        let clean = "a = 'é火🔥'\nb = 2\n";
-        for mark in ["", "\u{feff}"] {
-            for (ending, tail) in [("\n", ""), ("\r\n", "\u{1a}"), ("\r", "\u{1a}\r\n")] {
-                let text = format!("{mark}{}{tail}", clean.replace('\n', ending));
-                let text = if ending == "\r" { text.replace('é', "e\u{301}") } else { text };
-                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [little, big, text.into_bytes()] {
-                    assert_eq!(SourceFile::from_bytes("a", &bytes).unwrap().text(), clean);
-                }
+        let clean = "a = 'é火🔥\u{fffd}'\nb = 2\n";
+        for (ending, tail) in [("\n", ""), ("\r\n", "\u{1a}"), ("\r", "\u{1a}\r\n")] {
+            let text = format!("{}{tail}", clean.replace('\n', ending));
+            let text = if ending == "\r" { text.replace('é', "e\u{301}") } else { text };
+            let marked = format!("\u{feff}{text}");
+            for bytes in utf16(&marked).into_iter().chain([marked.into(), text.into()]) {
+                assert_eq!(SourceFile::from_bytes("a", &bytes).unwrap().text(), clean);
             }
         }
     }
 
     #[test]
-    fn other_encodings_are_refused_with_the_cause() {
-        let latin = refusal(b"a = 1\r\n# caf\xE9\r\n");
-        assert_eq!((latin.line(), latin.column()), (Some(2), Some(6)));
-        assert!(refusal(b"\xFF\xFE\0\0a\0\0\0").message().contains("UTF-32"));
-        assert!(refusal(b"\0\0\0a\0\0\0b").message().contains("UTF-32"));
-        assert!(refusal(b"PK\x03\x04").message().contains("workbook"));
-        assert_eq!(refusal(b"\xFF\xFEa\0b").column(), Some(2));
+    fn other_bytes_are_refused_with_the_place_and_the_fix() {
+        let [little, big] = utf16("a = 1\n");
+        for (what, bytes, line, column) in [
+            ("Windows-1252", &b"a = 1\r\n# caf\xE9\r\n"[..], 2, 6),
+            ("UTF-16LE without its mark", &little, 1, 2),
+            ("UTF-16BE without its mark", &big, 1, 1),
+            ("UTF-16 cut short", b"\xFF\xFEa\0b", 1, 2),
+            ("UTF-32", b"\xFF\xFE\0\0a\0\0\0", 1, 1),
+            ("a workbook", b"PK\x03\x04\x14\0", 1, 6),
+        ] {
+            let error = refusal(bytes);
+            assert_eq!((error.line(), error.column()), (Some(line), Some(column)), "{what}");
+            assert_eq!(error.help(), Some(HOW_TO_SAVE), "{what}");
+        }
     }
 
     #[test]
