@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+use walkdir::WalkDir;
 
 use super::{Diagnostic, Diagnostics};
 
@@ -114,8 +115,8 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostics {
     Diagnostics::single(format!("cannot read `{}`: {error}", path.display()))
 }
 
-/// What Cargo and its tools keep beside a manifest.
-const CARGOS_OWN: [&str; 10] = [
+/// The files and folders that Cargo and its tools keep beside a manifest.
+const CARGO_FILES: [&str; 10] = [
     "Cargo.toml",
     "target",
     "clippy.toml",
@@ -128,7 +129,7 @@ const CARGOS_OWN: [&str; 10] = [
     "Trunk.toml",
 ];
 
-/// By the manifest's text, as a game may well keep rules about cargo in a file of that name.
+/// Checks the text of `Cargo.toml`, since a game may keep rules about cargo in a file of that name.
 fn is_cargo_project(folder: &Path) -> bool {
     let opens_manifest =
         |line: &str| ["[package", "[workspace"].iter().any(|it| line.trim_start().starts_with(it));
@@ -137,32 +138,38 @@ fn is_cargo_project(folder: &Path) -> bool {
         && SourceFile::load(manifest).is_ok_and(|it| it.text().lines().any(opens_manifest))
 }
 
-/// The file itself, or every visible `.toml` file under a folder that is not Cargo's, sorted.
+/// Whether a file or folder is hidden, or belongs to Cargo.
+fn is_skipped(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+        || CARGO_FILES.iter().any(|it| name == *it) && path.parent().is_some_and(is_cargo_project)
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
+/// The file at `path`, or every `.toml` file under that folder that is not skipped, sorted by path.
 pub(crate) fn toml_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
     if !fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = Vec::new();
+    let is_wanted = |it: &Path| it == path || !is_skipped(it) && (it.is_dir() || is_toml(it));
+    // Links can lead to one file or folder twice.
     let mut seen = BTreeSet::new();
-    let mut pending = BTreeSet::from([path.to_owned()]);
-    while let Some(next) = pending.pop_first() {
-        let fail = |error| unreadable(&next, &error);
-        let is_folder = next.is_dir();
-        let is_toml = next.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        // Links can lead to one file twice, or round in a loop.
-        if !(is_folder || is_toml) || !seen.insert(next.canonicalize().map_err(fail)?) {
-            continue;
-        }
-        if !is_folder {
-            files.push(next);
-            continue;
-        }
-        let skipped: &[&str] = if is_cargo_project(&next) { &CARGOS_OWN } else { &[] };
-        for entry in fs::read_dir(&next).map_err(fail)? {
-            let entry = entry.map_err(fail)?;
-            let name = entry.file_name();
-            if !name.as_encoded_bytes().starts_with(b".") && !skipped.iter().any(|it| name == *it) {
-                pending.insert(entry.path());
+    let mut is_new = |it: &Path| it.canonicalize().map_or(true, |real| seen.insert(real));
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|it| is_wanted(it.path()) && is_new(it.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            // A loop of links is harmless, and so is a broken link such as an editor's lock file.
+            Err(error) => {
+                let at = error.path().unwrap_or(path);
+                if let Some(cause) = error.io_error().filter(|_| is_wanted(at)) {
+                    return Err(unreadable(at, cause));
+                }
             }
         }
     }
@@ -238,5 +245,24 @@ mod tests {
         assert_eq!(toml_files(root).unwrap(), expected);
         assert_eq!(toml_files(&root.join("notes.txt")).unwrap(), [root.join("notes.txt")]);
         assert!(toml_files(&root.join("absent")).unwrap_err().to_string().contains("absent"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_followed_and_only_a_broken_one_to_rules_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let (game, shared) = (folder.path().join(".game"), folder.path().join("shared"));
+        [&game, &shared].into_iter().for_each(|it| fs::create_dir(it).unwrap());
+        fs::write(shared.join("a.toml"), "").unwrap();
+        let link = |name, to| std::os::unix::fs::symlink(to, game.join(name)).unwrap();
+        link("a.txt", "../shared/a.toml");
+        link("b", "../shared");
+        link("c", "../shared");
+        link("d.toml", "../shared/a.toml");
+        link(".#lock.toml", "absent");
+        link("notes", "absent");
+        assert_eq!(toml_files(&game).unwrap(), [game.join("b/a.toml")]);
+        link("lost.toml", "absent");
+        assert!(toml_files(&game).unwrap_err().to_string().contains("lost.toml"));
     }
 }
