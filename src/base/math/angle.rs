@@ -5,8 +5,8 @@ use std::ops::{Add, AddAssign, Neg, Sub, SubAssign};
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Num;
 use super::num::assign_forms;
-use super::{Num, Vec3};
 
 /// One step of an [`Angle`] in degrees, as the bits of a [`Num`].
 const STEP_IN_DEGREES: i64 = 360 << 16;
@@ -73,12 +73,6 @@ impl Angle {
     #[inline]
     pub fn cos(self) -> Num {
         (self + Self::QUARTER).sin()
-    }
-
-    /// The horizontal unit vector that points along this heading.
-    #[inline]
-    pub fn direction(self) -> Vec3 {
-        Vec3::new(self.cos(), Num::ZERO, self.sin())
     }
 
     /// The angle whose sine and cosine are in the ratio of `y` to `x`; 0° when both are zero.
@@ -195,6 +189,7 @@ impl fmt::Debug for Angle {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::math::Vec3;
 
     fn degrees(whole: i32) -> Angle {
         Angle::from_degrees(whole.into())

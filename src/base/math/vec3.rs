@@ -199,6 +199,14 @@ impl fmt::Display for Vec3 {
     }
 }
 
+impl Angle {
+    /// The horizontal unit vector that points along this heading.
+    #[inline]
+    pub fn direction(self) -> Vec3 {
+        Vec3::new(self.cos(), Num::ZERO, self.sin())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

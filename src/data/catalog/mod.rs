@@ -9,6 +9,8 @@ mod effect;
 mod fingerprint;
 mod flow;
 mod formula;
+mod frame_range;
+mod id_table;
 mod names;
 mod query;
 mod tables;
@@ -19,8 +21,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::{
-    ability::*, action::*, combat::*, effect::*, flow::*, formula::*, query::*, tables::*,
-    timeline::*,
+    ability::*, action::*, combat::*, effect::*, flow::*, formula::*, frame_range::*, id_table::*,
+    query::*, tables::*, timeline::*,
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Action, Formula, Moves};
+use super::{Action, Formula, FrameRange, Moves};
 use crate::base::ids::{ButtonId, TagId};
 use crate::base::math::Num;
 use crate::data::rules::Contact;
@@ -41,23 +41,4 @@ pub(crate) struct Window {
     pub frames: FrameRange,
     pub tags: Vec<TagId>,
     pub on: Vec<Contact>,
-}
-
-/// Frames of a section, counted from 1, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FrameRange {
-    pub first: u16,
-    pub last: u16,
-}
-
-impl FrameRange {
-    #[inline]
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
-
-    #[inline]
-    pub fn contains(self, frame: u16) -> bool {
-        (self.first..=self.last).contains(&frame)
-    }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AbilityGrant, Action, ByName, Clock, Command, Query, Time, Value};
+use super::{AbilityGrant, Action, ByName, Clock, Command, Group, Query, Time, Value};
 use crate::base::math::Num;
 
 /// Something that an actor can do.
@@ -135,21 +135,6 @@ pub enum Commit {
     OnConfirm,
     /// On a commit request or a `commit` action.
     Manual,
-}
-
-/// An activation group: how an ability interacts with other exclusive abilities.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Group {
-    /// The ability is not exclusive, and runs alongside any other.
-    #[default]
-    Independent,
-    /// The ability is exclusive, and is cancelled when another exclusive ability starts.
-    Replaceable,
-    /// The ability is exclusive, and blocks other exclusive abilities while it runs.
-    Blocking,
 }
 
 /// How many executions of an ability can run at once on one actor.

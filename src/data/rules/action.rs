@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AimAt, ByName, Group, Query, Time, Toward, Triple, Value};
+use super::{ByName, Query, Time, Triple, Value};
 
 /// One thing to do. Give exactly one verb, such as `apply`. Other keys, such as `to` and `if`,
 /// qualify it.
@@ -141,4 +141,47 @@ pub enum Recipient {
     Game,
     /// Every player, and each of the mode's bots.
     Players,
+}
+
+/// An activation group: how an ability interacts with other exclusive abilities.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Group {
+    /// The ability is not exclusive, and runs alongside any other.
+    #[default]
+    Independent,
+    /// The ability is exclusive, and is cancelled when another exclusive ability starts.
+    Replaceable,
+    /// The ability is exclusive, and blocks other exclusive abilities while it runs.
+    Blocking,
+}
+
+/// What a `face` action turns a body toward. If there is no such thing, the body does not turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Toward {
+    /// The way that the stick points.
+    Stick,
+    /// The ability's target, or else the owner's lock-on target.
+    Target,
+    /// The sender of the event behind the ability.
+    Instigator,
+}
+
+/// What an `aim_at` action gives its ability as a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum AimAt {
+    /// The actor that the owner is locked on to.
+    Lock,
+    /// The interactable actor that the owner has in focus.
+    Focus,
+    /// The ground `amount` metres ahead, or at the first wall.
+    Ground,
 }

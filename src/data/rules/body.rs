@@ -89,34 +89,6 @@ pub struct Turning {
     pub rate: Num,
 }
 
-/// What a `face` action turns a body toward. If there is no such thing, the body does not turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Toward {
-    /// The way that the stick points.
-    Stick,
-    /// The ability's target, or else the owner's lock-on target.
-    Target,
-    /// The sender of the event behind the ability.
-    Instigator,
-}
-
-/// What an `aim_at` action gives its ability as a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum AimAt {
-    /// The actor that the owner is locked on to.
-    Lock,
-    /// The interactable actor that the owner has in focus.
-    Focus,
-    /// The ground `amount` metres ahead, or at the first wall.
-    Ground,
-}
-
 /// An AI that presses buttons on a pad, as a player does. Its memory is part of the state, and
 /// rolls back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

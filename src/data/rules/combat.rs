@@ -2,12 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Query, Time};
+use super::{Action, Query, Time, Triple};
 use crate::base::math::Num;
-
-/// A vector in metres, or metres a second. Relative to an actor, its parts are forward, up and
-/// sideways.
-pub type Triple = [Num; 3];
 
 /// The stage, and the rules that every hit follows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

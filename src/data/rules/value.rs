@@ -1,4 +1,4 @@
-//! Values and times: the scalars that can be written in several ways.
+//! Values, times and vectors, and the ways in which they can be written.
 
 use std::fmt;
 
@@ -6,6 +6,10 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 
 use crate::base::math::Num;
+
+/// A vector in metres, or metres a second. Relative to an actor, its parts are forward, up and
+/// sideways.
+pub type Triple = [Num; 3];
 
 /// A number, or a formula that gives one.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,49 +1,20 @@
-//! Finding users' files and turning their bytes into clean text.
+//! Finding users' files and turning their bytes into text.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 use walkdir::WalkDir;
 
-use super::{Diagnostic, Diagnostics};
+use super::{Diagnostic, Diagnostics, SourceFile};
 
 const HOW_TO_SAVE: &str =
     "save the file as plain text, in UTF-8 or in UTF-16 with a byte-order mark";
 
-/// A named text, such as a rules file or an input log. Clones share the text.
-///
-/// Every line ending becomes `\n`, and a byte-order mark or a closing Ctrl-Z is dropped.
-/// Accents are joined to their letters (NFC), so that names which look the same are the same.
-#[derive(Clone, PartialEq, Eq)]
-pub struct SourceFile {
-    name: Arc<str>,
-    text: Arc<String>,
-}
-
 impl SourceFile {
     /// The largest file that is read: 64 MiB.
     pub const MAX_BYTES: u64 = 64 << 20;
-
-    /// A text already in memory. Errors in it are reported under `name`.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
-        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
-            text.truncate(body.trim_end_matches('\u{1a}').len());
-        }
-        if !text.is_ascii() && !is_nfc(&text) {
-            text = text.nfc().collect();
-        }
-        Self { name: name.into().into(), text: Arc::new(text) }
-    }
 
     /// Reads a file, as [`from_bytes`](Self::from_bytes) does.
     ///
@@ -78,27 +49,6 @@ impl SourceFile {
         let error =
             Diagnostic::new("the file stops being UTF-8 or UTF-16 text here", Some(HOW_TO_SAVE));
         Err(error.at(&file, end - 1..end).into())
-    }
-
-    /// The name that errors show.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The cleaned text.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The line, counted from 1, that holds this byte.
-    pub(crate) fn line_of(&self, offset: usize) -> usize {
-        1 + self.text[..self.text.floor_char_boundary(offset)].matches('\n').count()
-    }
-}
-
-impl fmt::Debug for SourceFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SourceFile").field("name", &self.name).finish_non_exhaustive()
     }
 }
 

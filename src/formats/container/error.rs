@@ -20,14 +20,6 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// Identifies a file from its first bytes.
-    ///
-    /// # Errors
-    /// The bytes are not a rollgas file, or are in a later format.
-    pub fn of(bytes: &[u8]) -> Result<Self, FileError> {
-        super::read::opening(bytes)
-    }
-
     pub(super) fn letter(self) -> u8 {
         match self {
             Self::Replay => b'R',

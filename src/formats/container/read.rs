@@ -22,7 +22,17 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
-pub(super) fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
+impl FileKind {
+    /// Identifies a file from its first bytes.
+    ///
+    /// # Errors
+    /// The bytes are not a rollgas file, or are in a later format.
+    pub fn of(bytes: &[u8]) -> Result<Self, FileError> {
+        opening(bytes)
+    }
+}
+
+fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
     let cut = |_| FileError::damaged(format_args!("it has only {} bytes", bytes.len()));
     let Some(rest) = bytes.strip_prefix(&SIGNATURE) else {
         return Err(match bytes {

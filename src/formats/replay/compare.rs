@@ -1,47 +1,12 @@
 //! Finding the first frame on which two recordings of a match differ.
 
-use std::fmt;
-
 use super::checkpoint::Checkpoint;
 use super::{Deviation, Playback, Replay};
 use crate::api::{Game, Setup};
 use crate::base::ids::Frame;
+use crate::formats::comparison::Comparison;
 use crate::formats::container::{FileError, FileKind};
-use crate::formats::inspect::{Difference, NamedState, Printable};
-
-/// How two replays, reports or saves differ. It prints as `rollgas diff` does.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// Differences in what the files were made with: versions, rules or set-up.
-    pub terms: Vec<Difference>,
-    /// The first frame at whose end the states differ; `None` if they never do, or differ before
-    /// any frame is played.
-    pub frame: Option<Frame>,
-    /// The fields that differ at that point.
-    pub differences: Vec<Difference>,
-    /// Remarks that help to interpret the result, such as that one file is damaged.
-    pub notes: Vec<String>,
-}
-
-impl Comparison {
-    /// Whether the files agree on everything that both cover.
-    pub fn is_same(&self) -> bool {
-        self.terms.is_empty() && self.differences.is_empty()
-    }
-}
-
-impl fmt::Display for Comparison {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let frame = self.frame.map(|frame| format!("frame {frame}, ")).unwrap_or_default();
-        self.terms.iter().try_for_each(|term| writeln!(formatter, "{term}"))?;
-        self.differences.iter().try_for_each(|it| writeln!(formatter, "{frame}{it}"))?;
-        if self.is_same() {
-            writeln!(formatter, "no difference")?;
-        }
-        self.notes.iter().try_for_each(|note| writeln!(formatter, "note: {}", Printable(note)))
-    }
-}
+use crate::formats::inspect::{Difference, NamedState};
 
 impl Replay {
     /// Finds the first frame that both recordings hold and on which they differ.

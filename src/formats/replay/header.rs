@@ -8,7 +8,7 @@ use crate::api::{Game, SIMULATION_VERSION, Simulation};
 use crate::data::catalog::Catalog;
 use crate::data::source::SourceFile;
 use crate::formats::container::{Fields, FileError, PartWriter, Put};
-use crate::formats::save::SNAPSHOT;
+use crate::formats::snapshot::SNAPSHOT;
 use crate::state::Layout;
 
 #[derive(Clone, Debug)]

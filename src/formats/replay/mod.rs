@@ -30,12 +30,12 @@ mod recorder;
 mod report;
 
 pub use self::{
-    compare::Comparison,
     playback::{Deviation, Playback},
     read::Replay,
     recorder::Recorder,
     report::Report,
 };
+pub use super::comparison::Comparison;
 
 const HEADER: u8 = b'H';
 const RULES: u8 = b'R';

@@ -17,7 +17,7 @@ use crate::data::source::SourceFile;
 use crate::formats::container::{Fields, FileError, FileKind, Part, Parts, read_file};
 use crate::formats::input_log::InputLog;
 use crate::formats::inspect::NamedState;
-use crate::formats::save::SNAPSHOT;
+use crate::formats::snapshot::SNAPSHOT;
 use crate::state::LAST_FRAME;
 
 /// A replay or a desync report, up to any damage in its file. Reading one needs no game code.

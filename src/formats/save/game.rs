@@ -11,9 +11,9 @@ use super::sheet::{Common, Lists};
 use crate::api::{Game, Plain, SIMULATION_VERSION, Simulation};
 use crate::base::ids::{ActorId, Frame, Player};
 use crate::data::catalog::Fingerprint;
+use crate::formats::comparison::Comparison;
 use crate::formats::container::{FileError, FileKind, PartWriter, Parts, read_file};
 use crate::formats::inspect::{Difference, Entry, Fact, NamedState};
-use crate::formats::replay::Comparison;
 
 const RECORDS: u8 = b'G';
 

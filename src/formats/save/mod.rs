@@ -22,7 +22,6 @@
 mod game;
 mod port;
 mod records;
-mod snapshot;
 mod text;
 
 // What the file holds, and turning that back into a match.
@@ -35,7 +34,6 @@ mod patch;
 mod renames;
 mod sheet;
 
-pub(crate) use self::snapshot::SNAPSHOT;
 pub use self::{
     change::{Change, Fate},
     game::SaveGame,

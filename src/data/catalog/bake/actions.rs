@@ -244,6 +244,24 @@ impl<'r> Baker<'r> {
             flag("remember", !action.remember.is_empty(), OwnVerb::Remember),
         ]
     }
+
+    pub(super) fn wait_name(&mut self, name: &str) -> Option<u16> {
+        let id = self.wait_names.get(name).copied();
+        if id.is_none() {
+            let known: Vec<_> = self.wait_names.keys().copied().collect();
+            self.unknown("wait", name, known.into_iter());
+        }
+        id
+    }
+
+    pub(super) fn section_index(&mut self, timeline: &rules::Timeline, name: &str) -> Option<u16> {
+        let names = timeline.sections.iter().map(|section| section.name.as_str());
+        let index = names.clone().position(|it| it == name);
+        if index.is_none() {
+            self.unknown("section", name, names);
+        }
+        index.map(|index| index as u16)
+    }
 }
 
 pub(super) fn flag<T>(key: &'static str, given: bool, verb: T) -> Choice<T> {

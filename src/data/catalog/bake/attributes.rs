@@ -1,8 +1,8 @@
 //! Baking attributes and their sets.
 
 use super::baker::{Baker, MAX_DEFINITIONS};
+use super::edge::EdgeKind;
 use super::formulas::Scope;
-use super::graph::EdgeKind;
 use crate::base::ids::{AttributeId, AttributeSetId};
 use crate::data::catalog::{Attribute, Meta, Table, Veto};
 use crate::data::rules::{self, ByName};

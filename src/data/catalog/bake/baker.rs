@@ -2,15 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::graph::Edge;
-use crate::base::ids::*;
+use super::edge::Edge;
+use crate::base::ids::ValueKey;
 use crate::base::math::{Curve, Num};
 use crate::data::catalog::names::{CustomNames, Names};
-use crate::data::catalog::{Body, Formula, Hit, Named, Query, Reading, Span, Table};
+use crate::data::catalog::{Body, Hit, Named, Query, Reading, Table};
 use crate::data::rules::{ByName, Rules, Time};
 use crate::data::source::{KeyPath, Problem, did_you_mean};
-
-use super::formulas::Scope;
 
 /// One of several mutually exclusive keys. The value is `None` if the key is absent, and
 /// `Some(None)` if it is present but failed to bake.
@@ -67,28 +65,6 @@ impl<'r> Baker<'r> {
             hits: Vec::new(),
             root_frames: 0,
         }
-    }
-
-    pub fn declare_names(&mut self) {
-        let rules = self.rules;
-        self.declare_tags();
-        self.declare_attributes();
-        self.declare_buttons();
-        self.declare_waits();
-        self.declare::<AttributeSetId, _>("attribute_sets", &rules.attribute_sets);
-        self.declare::<TableId, _>("tables", &rules.tables);
-        self.declare::<CurveId, _>("curves", &rules.curves);
-        self.declare::<EffectId, _>("effects", &rules.effects);
-        self.declare::<AbilityId, _>("abilities", &rules.abilities);
-        self.declare::<TimelineId, _>("timelines", &rules.timelines);
-        self.declare::<MotionId, _>("motions", &rules.motions);
-        self.declare::<AbilitySetId, _>("ability_sets", &rules.ability_sets);
-        self.declare::<RelationshipsId, _>("relationships", &rules.relationships);
-        self.declare::<KindId, _>("actors", &rules.actors);
-        self.declare::<HitId, _>("hits", &rules.hits);
-        self.declare::<ModeId, _>("modes", &rules.modes);
-        self.declare::<PawnId, _>("pawns", &rules.pawns);
-        self.declare::<ItemId, _>("items", &rules.items);
     }
 
     pub fn declare<I: Named, T>(&mut self, key: &str, definitions: &ByName<T>) {
@@ -309,21 +285,6 @@ impl<'r> Baker<'r> {
             self.fault("it must be at least one frame");
         }
         Some(frames.max(1))
-    }
-
-    /// Bakes a time that may be a constant or a formula, as a formula that gives frames.
-    pub fn timer(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
-        match time {
-            Time::Formula(text) => self.formula(text, scope),
-            fixed => self.frames(fixed).map(|frames| Formula::Constant(Num::from_count(frames))),
-        }
-    }
-
-    pub fn span(&mut self, time: &Time, scope: Scope) -> Span {
-        match time {
-            Time::Infinite => Span::Infinite,
-            finite => self.timer(finite, scope).map_or(Span::Infinite, Span::Frames),
-        }
     }
 
     pub fn curve(&mut self, points: &(impl AsRef<[[Num; 2]]> + ?Sized)) -> Option<Curve> {

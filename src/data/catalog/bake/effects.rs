@@ -2,8 +2,8 @@
 
 use super::actions::Place;
 use super::baker::Baker;
+use super::edge::EdgeKind;
 use super::formulas::Scope;
-use super::graph::EdgeKind;
 use crate::base::ids::{AbilityId, AttributeId, EffectId};
 use crate::base::math::Num;
 use crate::data::catalog::{

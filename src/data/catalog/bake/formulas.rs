@@ -4,8 +4,8 @@ use super::baker::{Baker, MAX_DEFINITIONS};
 use crate::base::ids::{AttributeId, CallerId, ValueKey};
 use crate::base::math::Num;
 use crate::data::catalog::names::values;
-use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Reading, Who};
-use crate::data::rules::Value;
+use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Reading, Span, Who};
+use crate::data::rules::{Time, Value};
 use crate::data::source::{Operator, Syntax, parse_formula};
 
 /// Where in the rules a formula is written, which decides what it may read and when it is
@@ -256,6 +256,21 @@ impl<'r> Baker<'r> {
         default: Num,
     ) -> Formula {
         self.maybe_value(key, value, scope).unwrap_or(Formula::Constant(default))
+    }
+
+    /// Bakes a time that may be a constant or a formula, as a formula that gives frames.
+    pub(super) fn timer(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
+        match time {
+            Time::Formula(text) => self.formula(text, scope),
+            fixed => self.frames(fixed).map(|frames| Formula::Constant(Num::from_count(frames))),
+        }
+    }
+
+    pub(super) fn span(&mut self, time: &Time, scope: Scope) -> Span {
+        match time {
+            Time::Infinite => Span::Infinite,
+            finite => self.timer(finite, scope).map_or(Span::Infinite, Span::Frames),
+        }
     }
 }
 

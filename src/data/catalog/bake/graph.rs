@@ -1,38 +1,10 @@
 //! The dependency graph of attributes: the order in which to recompute them, and any cycles.
 
 use super::baker::Baker;
+use super::edge::{Edge, EdgeKind};
 use crate::base::ids::{AttributeId, Index, TagId};
 use crate::data::catalog::{Attribute, Dependants, Quantity, Reading, Table, Tag, Who};
-use crate::data::source::{KeyPath, Problem};
-
-/// One dependency: the formula at `path`, which belongs to the attribute `reader`, reads `reads`.
-pub(super) struct Edge {
-    reads: Reading,
-    reader: AttributeId,
-    kind: EdgeKind,
-    path: KeyPath,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum EdgeKind {
-    /// A starting value, which is read once.
-    Start,
-    /// A bound or derived value, which is kept up to date.
-    Bound,
-    /// A held modifier, which is kept up to date while its effect lasts.
-    Modifier,
-}
-
-impl Edge {
-    fn attribute_read(&self) -> Option<AttributeId> {
-        match self.reads.what {
-            // A held modifier cannot change a base, so reading its own attribute's is no cycle.
-            Quantity::Base(it) if it == self.reader && self.kind == EdgeKind::Modifier => None,
-            Quantity::Current(it) | Quantity::Base(it) | Quantity::Bonus(it) => Some(it),
-            Quantity::Stat(_) | Quantity::Matches(_) => None,
-        }
-    }
-}
+use crate::data::source::Problem;
 
 impl Baker<'_> {
     /// Runs `bake`, and records everything that its formulas read as a dependency of `reader`.

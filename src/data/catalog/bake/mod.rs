@@ -6,6 +6,7 @@ mod attributes;
 mod baker;
 mod bodies;
 mod combat;
+mod edge;
 mod effects;
 mod flow;
 mod formulas;
@@ -13,6 +14,7 @@ mod game;
 mod graph;
 mod hits;
 mod input;
+mod numbers;
 mod tags;
 mod timelines;
 mod waits;
@@ -22,6 +24,7 @@ use std::sync::OnceLock;
 use self::baker::Baker;
 use super::names::CustomNames;
 use super::{Fingerprint, Query, Tables};
+use crate::base::ids::*;
 use crate::data::rules::Rules;
 use crate::data::source::{KeyPath, Problem};
 
@@ -100,4 +103,29 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         combat,
         flow,
     })
+}
+
+impl Baker<'_> {
+    /// Gives every name its id, so that definitions can refer to each other in any order.
+    fn declare_names(&mut self) {
+        let rules = self.rules;
+        self.declare_tags();
+        self.declare_attributes();
+        self.declare_buttons();
+        self.declare_waits();
+        self.declare::<AttributeSetId, _>("attribute_sets", &rules.attribute_sets);
+        self.declare::<TableId, _>("tables", &rules.tables);
+        self.declare::<CurveId, _>("curves", &rules.curves);
+        self.declare::<EffectId, _>("effects", &rules.effects);
+        self.declare::<AbilityId, _>("abilities", &rules.abilities);
+        self.declare::<TimelineId, _>("timelines", &rules.timelines);
+        self.declare::<MotionId, _>("motions", &rules.motions);
+        self.declare::<AbilitySetId, _>("ability_sets", &rules.ability_sets);
+        self.declare::<RelationshipsId, _>("relationships", &rules.relationships);
+        self.declare::<KindId, _>("actors", &rules.actors);
+        self.declare::<HitId, _>("hits", &rules.hits);
+        self.declare::<ModeId, _>("modes", &rules.modes);
+        self.declare::<PawnId, _>("pawns", &rules.pawns);
+        self.declare::<ItemId, _>("items", &rules.items);
+    }
 }

@@ -3,7 +3,7 @@
 use super::actions::Place;
 use super::baker::Baker;
 use super::formulas::Scope;
-use crate::data::catalog::{FrameRange, MAX_WINDOWS, Section, Then, Timeline, Window};
+use crate::data::catalog::{MAX_WINDOWS, Section, Then, Timeline, Window};
 use crate::data::rules;
 
 const MAX_SECTIONS: usize = 255;
@@ -24,15 +24,6 @@ impl<'r> Baker<'r> {
                 Some(baker.section(timeline, section, index - 1))
             }),
         }
-    }
-
-    pub(super) fn section_index(&mut self, timeline: &rules::Timeline, name: &str) -> Option<u16> {
-        let names = timeline.sections.iter().map(|section| section.name.as_str());
-        let index = names.clone().position(|it| it == name);
-        if index.is_none() {
-            self.unknown("section", name, names);
-        }
-        index.map(|index| index as u16)
     }
 
     fn section(
@@ -91,11 +82,5 @@ impl<'r> Baker<'r> {
             actions,
             moves: self.moves(timeline, section, length),
         }
-    }
-
-    pub(super) fn frame_range(&mut self, [first, last]: [u16; 2]) -> Option<FrameRange> {
-        let in_order = 1 <= first && first <= last;
-        self.require(in_order, "frames", "`frames` is `[first, last]`, counted from 1")
-            .then_some(FrameRange { first, last })
     }
 }

@@ -19,15 +19,6 @@ impl<'r> Baker<'r> {
         self.overfull |= !self.at_most("waits", self.wait_names.len(), MAX_DEFINITIONS);
     }
 
-    pub(super) fn wait_name(&mut self, name: &str) -> Option<u16> {
-        let id = self.wait_names.get(name).copied();
-        if id.is_none() {
-            let known: Vec<_> = self.wait_names.keys().copied().collect();
-            self.unknown("wait", name, known.into_iter());
-        }
-        id
-    }
-
     pub(super) fn waits(&mut self, ability: &'r rules::Ability, place: Place<'r>) -> Vec<Wait> {
         let on_confirm = |signal, verb| {
             (ability.commit == Commit::OnConfirm).then(|| Wait {

@@ -1,0 +1,55 @@
+//! A named text, with its line endings and accents normalised.
+
+use std::fmt;
+use std::sync::Arc;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// A named text, such as a rules file or an input log. Clones share the text.
+///
+/// Every line ending becomes `\n`, and a byte-order mark or a closing Ctrl-Z is dropped.
+/// Accents are joined to their letters (NFC), so that names which look the same are the same.
+#[derive(Clone, PartialEq, Eq)]
+pub struct SourceFile {
+    name: Arc<str>,
+    text: Arc<String>,
+}
+
+impl SourceFile {
+    /// A text already in memory. Errors in it are reported under `name`.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        let mut text = text.into();
+        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
+            text.truncate(body.trim_end_matches('\u{1a}').len());
+        }
+        if !text.is_ascii() && !is_nfc(&text) {
+            text = text.nfc().collect();
+        }
+        Self { name: name.into().into(), text: Arc::new(text) }
+    }
+
+    /// The name that errors show.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The cleaned text.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The line, counted from 1, that holds this byte.
+    pub(crate) fn line_of(&self, offset: usize) -> usize {
+        1 + self.text[..self.text.floor_char_boundary(offset)].matches('\n').count()
+    }
+}
+
+impl fmt::Debug for SourceFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SourceFile").field("name", &self.name).finish_non_exhaustive()
+    }
+}
