@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Game, Registry};
 use crate::base::ids::{AbilityId, Frames, TagId};
 use crate::base::refusal::{Cause, Reason, Refusal};
-use crate::data::catalog::{self, Catalog, CustomNames, Purse};
+use crate::data::catalog::{self, Catalog, CostResource, CustomNames};
 use crate::data::rules::{self, NetPolicy, Rules};
 use crate::data::source::{Diagnostics, SourceFile};
 
@@ -102,8 +102,8 @@ impl Catalog {
 
     fn custom_name(&self, ability: AbilityId, reason: Reason, index: u8) -> Option<&str> {
         let (ability, index) = (self.0.abilities.get(ability)?, usize::from(index));
-        let (names, custom) = match (reason, ability.costs.get(index).map(|it| it.purse)) {
-            (Reason::Cost, Some(Purse::Custom(cost))) => (&self.0.custom.costs, cost),
+        let (names, custom) = match (reason, ability.costs.get(index).map(|it| it.resource)) {
+            (Reason::Cost, Some(CostResource::Custom(cost))) => (&self.0.custom.costs, cost),
             _ => (&self.0.custom.checks, *ability.checks.get(index)?),
         };
         names.get(usize::from(custom)).map(String::as_str)

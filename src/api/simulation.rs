@@ -188,8 +188,8 @@ fn bytes_set_aside(catalog: &Catalog, user: UserWords) -> u64 {
     const REQUEST_BYTES: u64 = (3 * 6 + 2) * size_of::<Context>() as u64;
     let limits = catalog.0.limits;
     2 * 8 * State::heap_room(&catalog.0, user)
-        + limits.request_room() as u64 * REQUEST_BYTES
-        + limits.output_room() as u64 * size_of::<Output>() as u64
+        + limits.request_capacity() as u64 * REQUEST_BYTES
+        + limits.output_capacity() as u64 * size_of::<Output>() as u64
 }
 
 impl<G: Game> Clone for Simulation<G> {

@@ -75,7 +75,7 @@ impl<'a, G: Game> World<'a, G> {
 
     /// Where `actor` is, if it is here and `id` is of these rules; otherwise a warning.
     pub(super) fn locate(&mut self, actor: ActorId, id: impl Named) -> Option<Slot> {
-        if !self.catalog().knows(id) {
+        if !self.catalog().has_id(id) {
             self.engine.warn(actor, Warning::InvalidRequest);
             return None;
         }

@@ -20,8 +20,8 @@ impl<G: Game> World<'_, G> {
             |ability| catalog.0.abilities.get(ability).is_some_and(|it| it.phase.is_none());
         if forged
             || !request.ability.get().is_none_or(grantable)
-            || !set.is_none_or(|it| catalog.knows(it))
-            || !request.input.get().is_none_or(|it| catalog.knows(it))
+            || !set.is_none_or(|it| catalog.has_id(it))
+            || !request.input.get().is_none_or(|it| catalog.has_id(it))
         {
             self.engine.emit(Output::Granted {
                 receipt: void,
@@ -63,7 +63,7 @@ impl<G: Game> World<'_, G> {
     /// instigator.
     pub fn activate_with(&mut self, actor: ActorId, ability: AbilityId, payload: &Payload) {
         let request = activation(actor, ability, payload);
-        match self.catalog().knows(ability) {
+        match self.catalog().has_id(ability) {
             true => self.engine.request_activation(&request),
             false => self.engine.refuse_activation(&request, Reason::InvalidRequest.into()),
         }

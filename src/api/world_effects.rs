@@ -25,7 +25,7 @@ impl<G: Game> World<'_, G> {
 
     /// Reads now all that an effect needs of its source.
     pub fn spec(&mut self, effect: EffectId, payload: &Payload) -> Spec {
-        if !self.catalog().knows(effect) {
+        if !self.catalog().has_id(effect) {
             return Spec(EffectRequest { effect, ..EffectRequest::zeroed() });
         }
         let mut spec = self.engine.make_spec(effect, &payload.context);
@@ -50,8 +50,8 @@ impl<G: Game> World<'_, G> {
         let catalog = self.catalog();
         let was_made = spec.0.context != Context::zeroed();
         if was_made
-            && catalog.knows(request.effect)
-            && request.context.ability.get().is_none_or(|it| catalog.knows(it))
+            && catalog.has_id(request.effect)
+            && request.context.ability.get().is_none_or(|it| catalog.has_id(it))
         {
             self.engine.request_effect(&request);
         } else {

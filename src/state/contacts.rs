@@ -75,7 +75,7 @@ impl Fray {
         Self {
             grid: Grid::new(actors),
             has_bodies: false,
-            contacts: Vec::with_capacity(catalog.limits.request_room()),
+            contacts: Vec::with_capacity(catalog.limits.request_capacity()),
             touches: Vec::with_capacity(actors),
             pushes: Vec::with_capacity(actors),
             shoves: Vec::with_capacity(actors),

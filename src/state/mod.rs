@@ -121,7 +121,7 @@ impl State {
 
     pub fn new(catalog: &Tables, user: UserWords) -> Self {
         let heap_room = Self::heap_room(catalog, user) as usize;
-        let requests = catalog.limits.request_room();
+        let requests = catalog.limits.request_capacity();
         Self {
             header: Header::zeroed(),
             actors: Vec::with_capacity(usize::from(catalog.limits.actors) + 1),

@@ -11,7 +11,7 @@ use crate::base::math::{Num, Vec3};
 const CELL_SHIFT: u32 = 33;
 const END: u16 = u16::MAX;
 /// With this many points or fewer, scanning them all costs less than hashing.
-const FEW: usize = 8;
+const MAX_LINEAR_SCAN: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -34,10 +34,10 @@ fn cell(position: Vec3) -> [i32; 2] {
 }
 
 impl Grid {
-    pub fn new(room: usize) -> Self {
+    pub fn new(capacity: usize) -> Self {
         Self {
-            entries: Vec::with_capacity(room),
-            heads: Vec::with_capacity((2 * room).next_power_of_two()),
+            entries: Vec::with_capacity(capacity),
+            heads: Vec::with_capacity((2 * capacity).next_power_of_two()),
             fresh: false,
         }
     }
@@ -52,7 +52,7 @@ impl Grid {
             next: END,
         }));
         self.heads.clear();
-        if self.entries.len() <= FEW {
+        if self.entries.len() <= MAX_LINEAR_SCAN {
             return;
         }
         self.heads.resize((2 * self.entries.len()).next_power_of_two(), END);
@@ -76,7 +76,7 @@ impl Grid {
         wanted: impl Fn(Slot) -> bool,
         mut visit: impl FnMut(Slot),
     ) {
-        let is_found = |it: &Entry| wanted(it.slot) && bounds.covers(it.position);
+        let is_found = |it: &Entry| wanted(it.slot) && bounds.contains_xz(it.position);
         let (low, high) = (cell(bounds.min), cell(bounds.max));
         let cells =
             (u64::from(high[0].abs_diff(low[0])) + 1) * (u64::from(high[1].abs_diff(low[1])) + 1);
@@ -121,7 +121,7 @@ mod tests {
             let mut found = Vec::new();
             grid.search(&bounds, |_| true, |slot| found.push(slot));
             found.sort();
-            let inside = points.iter().filter(|it| bounds.covers(it.1));
+            let inside = points.iter().filter(|it| bounds.contains_xz(it.1));
             assert_eq!(found, inside.map(|it| it.0).collect::<Vec<_>>());
         }
     }

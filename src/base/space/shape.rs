@@ -41,7 +41,7 @@ impl Shape {
                     outside(body.feet.x - centre.x, half.x),
                     outside(body.feet.z - centre.z, half.z),
                 );
-                (body.spans(centre.y - half.y, centre.y + half.y)
+                (body.overlaps_heights(centre.y - half.y, centre.y + half.y)
                     && x * x + z * z < body.radius * body.radius)
                     .then(|| body.axis_at(centre.y))
             }

@@ -16,7 +16,7 @@ impl Cylinder {
 
     /// Whether the cylinder overlaps the heights from `bottom` to `top`.
     #[inline]
-    pub fn spans(self, bottom: Num, top: Num) -> bool {
+    pub fn overlaps_heights(self, bottom: Num, top: Num) -> bool {
         bottom < self.feet.y + self.height && self.feet.y < top
     }
 
@@ -39,7 +39,7 @@ impl Cylinder {
     }
 
     /// This cylinder with `margin` added all round.
-    pub fn grown(self, margin: Num) -> Self {
+    pub fn inflated(self, margin: Num) -> Self {
         let feet = Vec3 { y: self.feet.y - margin, ..self.feet };
         Self { feet, radius: self.radius + margin, height: self.height + margin + margin }
     }
@@ -47,11 +47,15 @@ impl Cylinder {
     /// The distance along the unit vector `direction` at which a ray enters the cylinder; zero if
     /// the ray starts inside.
     pub fn ray(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
-        let span =
-            Span::to(range).within(from.y, direction.y, self.feet.y, self.feet.y + self.height)?;
+        let interval = RayInterval::to(range).within(
+            from.y,
+            direction.y,
+            self.feet.y,
+            self.feet.y + self.height,
+        )?;
         let (to_axis, level) = ((self.feet - from).flat(), direction.flat().length());
         if level == Num::ZERO {
-            return (to_axis.length() <= self.radius).then_some(span.enter);
+            return (to_axis.length() <= self.radius).then_some(interval.enter);
         }
         // Work with distances, since their squares would overflow at long range.
         let along = to_axis.dot(direction.flat()) / level;
@@ -60,18 +64,18 @@ impl Cylinder {
             return None;
         }
         let half_chord = (self.radius * self.radius - aside * aside).sqrt();
-        Some(span.between((along - half_chord) / level, (along + half_chord) / level)?.enter)
+        Some(interval.between((along - half_chord) / level, (along + half_chord) / level)?.enter)
     }
 }
 
 /// An interval of distances along a ray.
 #[derive(Clone, Copy)]
-struct Span {
+struct RayInterval {
     enter: Num,
     leave: Num,
 }
 
-impl Span {
+impl RayInterval {
     fn to(range: Num) -> Self {
         Self { enter: Num::ZERO, leave: range }
     }
@@ -109,7 +113,7 @@ impl Bounds {
 
     /// Whether the box contains a point, ignoring height.
     #[inline]
-    pub fn covers(&self, point: Vec3) -> bool {
+    pub fn contains_xz(&self, point: Vec3) -> bool {
         self.min.x <= point.x
             && point.x <= self.max.x
             && self.min.z <= point.z
@@ -117,7 +121,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn overlaps(&self, other: &Self) -> bool {
         self.min.x <= other.max.x
             && other.min.x <= self.max.x
             && self.min.z <= other.max.z
@@ -129,9 +133,10 @@ impl Bounds {
     /// The distance along the unit vector `direction` at which a ray enters the box; zero if the
     /// ray starts inside.
     pub fn ray(&self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
-        let span = Span::to(range).within(from.x, direction.x, self.min.x, self.max.x)?;
-        let span = span.within(from.z, direction.z, self.min.z, self.max.z)?;
-        Some(span.within(from.y, direction.y, self.min.y, self.max.y)?.enter)
+        let interval =
+            RayInterval::to(range).within(from.x, direction.x, self.min.x, self.max.x)?;
+        let interval = interval.within(from.z, direction.z, self.min.z, self.max.z)?;
+        Some(interval.within(from.y, direction.y, self.min.y, self.max.y)?.enter)
     }
 
     /// How far a ray that starts inside goes before it leaves; `None` if that is past `range`.

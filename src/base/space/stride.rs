@@ -83,7 +83,7 @@ impl Cylinder {
             true => (low + high) * Num::HALF,
             false => at.clamp(low + radius, high - radius),
         };
-        let level = walls.iter().filter(|wall| self.spans(wall.min.y, wall.max.y));
+        let level = walls.iter().filter(|wall| self.overlaps_heights(wall.min.y, wall.max.y));
         let x = (level.clone().filter(|wall| over(from.z, wall.min.z, wall.max.z)))
             .fold(inside(from.x + by.x, arena.min.x, arena.max.x), |to, wall| {
                 stop(from.x, to, wall.min.x, wall.max.x)

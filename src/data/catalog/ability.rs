@@ -1,6 +1,6 @@
 //! Abilities, baked.
 
-use super::{Action, Formula, Query, Span, TagRange};
+use super::{Action, DurationPolicy, Formula, Query, TagRange};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
@@ -35,7 +35,7 @@ pub(crate) struct Ability {
     pub commits_on_activate: bool,
     pub channel: Option<u32>,
     /// `None` if the ability lasts as long as its timeline.
-    pub duration: Option<Span>,
+    pub duration: Option<DurationPolicy>,
     pub timeline: Option<TimelineId>,
     pub group: Group,
     pub cancellable: bool,
@@ -87,7 +87,7 @@ pub(crate) struct CancelWindow {
 }
 
 pub(crate) struct Cost {
-    pub purse: Purse,
+    pub resource: CostResource,
     pub amount: Formula,
     pub failure_tag: Option<TagId>,
     pub on_hit: bool,
@@ -96,7 +96,7 @@ pub(crate) struct Cost {
 
 /// What a cost is paid from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purse {
+pub(crate) enum CostResource {
     Attribute(AttributeId),
     Stat(TagId),
     Custom(u16),
@@ -125,7 +125,7 @@ pub(crate) enum Trigger {
 
 pub(crate) struct Wait {
     pub name: Option<u16>,
-    pub until: Until,
+    pub until: WaitCondition,
     pub button: Option<ButtonId>,
     pub repeat: bool,
     /// Marks the confirm and cancel waits that `commit = "on_confirm"` adds. Committing removes
@@ -135,7 +135,7 @@ pub(crate) struct Wait {
 }
 
 /// What a wait is waiting for.
-pub(crate) enum Until {
+pub(crate) enum WaitCondition {
     Delay(Formula),
     Event(TagRange),
     Tags(Query),

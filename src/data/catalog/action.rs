@@ -31,7 +31,7 @@ pub(crate) enum Verb {
         tags: Query,
         /// Whether the execution that runs this action is left running. True in an ability or a
         /// hit; false in an effect or a reaction.
-        spares_own: bool,
+        excludes_self: bool,
     },
     Grant(AbilitySetId),
     Revoke(AbilitySetId),
@@ -41,7 +41,7 @@ pub(crate) enum Verb {
     },
     Despawn,
     Custom(u16),
-    Own(OwnVerb),
+    Ability(AbilityVerb),
     Combat(CombatVerb),
     Flow(FlowVerb),
 }
@@ -79,7 +79,7 @@ pub(crate) enum FlowVerb {
 
 /// An action that a running ability performs on itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum OwnVerb {
+pub(crate) enum AbilityVerb {
     Commit,
     End,
     Abort,

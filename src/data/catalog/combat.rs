@@ -39,7 +39,7 @@ pub(crate) struct Combat {
     /// Every body definition. The first is the default body.
     pub bodies: Table<BodyId, Body>,
     /// The greatest radius of any body.
-    pub widest: Num,
+    pub max_body_radius: Num,
     /// Every hit: those under `[hits]`, then those in timelines.
     pub hits: Table<HitId, Hit>,
 }
@@ -197,7 +197,7 @@ pub(crate) struct Projectile {
 
 /// The combat data of a timeline section: its hits, root motion and turning.
 #[derive(Default)]
-pub(crate) struct Moves {
+pub(crate) struct SectionCombat {
     pub hits: Vec<(FrameRange, HitId)>,
     /// The active frames: from the section's first hit or `hit` action to its last.
     pub active: Option<FrameRange>,

@@ -1,6 +1,6 @@
 //! Effects, baked.
 
-use super::{Action, Formula, Query, Span};
+use super::{Action, DurationPolicy, Formula, Query};
 use crate::base::ids::{AbilityId, AttributeId, ButtonId, EffectId, TagId, ValueKey};
 use crate::data::rules::{Clock, Expiry, Operation, Refresh, Removal, Resume, StackBy};
 
@@ -8,7 +8,7 @@ use crate::data::rules::{Clock, Expiry, Operation, Refresh, Removal, Resume, Sta
 pub(crate) const MAX_MODIFIERS: usize = 32;
 
 pub(crate) struct Effect {
-    pub duration: Span,
+    pub duration: DurationPolicy,
     pub period: Option<u32>,
     pub tick_on_apply: bool,
     pub clock: Clock,
@@ -53,7 +53,7 @@ impl Effect {
     /// Whether the effect's modifiers change current values while it lasts, rather than base
     /// values.
     pub fn holds_modifiers(&self) -> bool {
-        self.duration != Span::Instant && self.period.is_none()
+        self.duration != DurationPolicy::Instant && self.period.is_none()
     }
 
     /// Whether the target's tags can inhibit or remove the effect.

@@ -19,11 +19,11 @@ pub(crate) struct Mode {
     pub ability_sets: Vec<AbilitySetId>,
     pub phases: Vec<AbilityId>,
     pub end_phase: Option<AbilityId>,
-    pub actors: Vec<(KindId, Place)>,
+    pub actors: Vec<(KindId, Placement)>,
     pub teams: Option<u8>,
     pub friendly_fire: Option<Num>,
     pub bots: Option<(KindId, u8)>,
-    pub spawn_points: Vec<Place>,
+    pub spawn_points: Vec<Placement>,
     pub fixed_spawns: bool,
     pub respawn_time: Option<u32>,
     pub spawn_effects: Vec<EffectId>,
@@ -34,7 +34,7 @@ pub(crate) struct Mode {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Place {
+pub(crate) struct Placement {
     pub position: Vec3,
     pub facing: Angle,
     pub team: Option<Team>,

@@ -15,7 +15,7 @@ pub(crate) enum Formula {
     Constant(Num),
     Level,
     /// A value read from the current state.
-    Read(Reading),
+    Read(StateRead),
     /// A value stored on the spec or execution: set by the caller, or captured earlier.
     Carried(ValueKey),
     Binary(Operator, Box<[Formula; 2]>),
@@ -45,14 +45,14 @@ pub(crate) enum Function {
 
 /// One quantity that a formula reads from one actor, such as `source.Power`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Reading {
-    pub who: Who,
+pub(crate) struct StateRead {
+    pub who: ActorRole,
     pub what: Quantity,
 }
 
 /// Which actor a formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Who {
+pub(crate) enum ActorRole {
     Source,
     Target,
     Game,
@@ -111,7 +111,7 @@ impl ValueKey {
 
     /// Whether code other than formulas may read this value, so that it must be passed on even if
     /// no formula does.
-    pub fn is_given(self) -> bool {
+    pub fn is_read_by_code(self) -> bool {
         matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
     }
 
@@ -129,7 +129,7 @@ impl ValueKey {
 
 /// How long an effect or an ability lasts.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Span {
+pub(crate) enum DurationPolicy {
     Instant,
     Frames(Formula),
     Infinite,

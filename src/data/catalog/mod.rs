@@ -4,7 +4,6 @@ mod ability;
 mod action;
 mod bake;
 mod combat;
-mod doubts;
 mod effect;
 mod fingerprint;
 mod flow;
@@ -15,6 +14,7 @@ mod names;
 mod query;
 mod tables;
 mod timeline;
+mod warnings;
 
 use std::fmt;
 use std::path::Path;
@@ -26,7 +26,7 @@ pub(crate) use self::{
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;
-pub(crate) use names::{CustomNames, Listed};
+pub(crate) use names::{CustomNames, NameKind};
 pub use names::{Named, UnknownName};
 
 use crate::base::ids::{AbilityId, AttributeId, CurveId, EffectId, Frames, TagId};
@@ -110,18 +110,21 @@ impl Catalog {
     ///
     /// The first call computes the warnings, and may take as long as baking did.
     pub fn warnings(&self) -> Option<&Diagnostics> {
-        self.0.warnings.get_or_init(|| self.find_doubts().map(Diagnostics::into_warnings)).as_ref()
+        self.0
+            .warnings
+            .get_or_init(|| self.find_warnings().map(Diagnostics::into_warnings))
+            .as_ref()
     }
 
-    fn find_doubts(&self) -> Option<Diagnostics> {
-        let doubts = Some(doubts::doubts(&self.0)).filter(|it| !it.is_empty())?;
+    fn find_warnings(&self) -> Option<Diagnostics> {
+        let warnings = Some(warnings::find(&self.0)).filter(|it| !it.is_empty())?;
         // The parsed document was not kept, since it takes many times the memory of its text.
         match Document::parse(&self.0.sources) {
             Ok(mut document) if !self.0.sources.is_empty() => {
                 document.split_off("scenario");
-                document.report(doubts).err()
+                document.report(warnings).err()
             }
-            _ => Some(Diagnostics::from_problems(doubts)),
+            _ => Some(Diagnostics::from_problems(warnings)),
         }
     }
 
@@ -194,7 +197,7 @@ impl Catalog {
         self.0.curves.get(curve).and_then(Option::as_ref).map_or(Num::ZERO, |it| it.at(x))
     }
 
-    pub(crate) fn knows<I: Named>(&self, id: I) -> bool {
+    pub(crate) fn has_id<I: Named>(&self, id: I) -> bool {
         id.index() < self.0.names.count::<I>()
     }
 }

@@ -7,9 +7,9 @@ use crate::base::ids::*;
 
 /// An id that has a name in the rules.
 #[expect(private_bounds, reason = "only this crate's ids are listed in a catalog")]
-pub trait Named: Listed {}
+pub trait Named: NameKind {}
 
-pub(crate) trait Listed: Index {
+pub(crate) trait NameKind: Index {
     const KIND: &'static str;
     const LIST: usize;
 }
@@ -21,7 +21,7 @@ macro_rules! named {
         const LISTS: usize = [$($kind),*].len();
         $(
             impl Named for $id {}
-            impl Listed for $id {
+            impl NameKind for $id {
                 const KIND: &'static str = $kind;
                 const LIST: usize = List::$id as usize;
             }
@@ -114,7 +114,7 @@ impl CustomNames {
     pub fn list(&self) -> Vec<String> {
         let calculations = self.calculations.iter().zip(&self.value_counts);
         let calculations =
-            calculations.map(|(name, &count)| format!("{name} of {}", values(count)));
+            calculations.map(|(name, &count)| format!("{name} of {}", describe_value_count(count)));
         let kinds = [
             ("action", &self.actions),
             ("check", &self.checks),
@@ -129,7 +129,7 @@ impl CustomNames {
 }
 
 /// Words a calculation's argument count, such as "2 values".
-pub(super) fn values(count: usize) -> String {
+pub(super) fn describe_value_count(count: usize) -> String {
     match count {
         0 => "no values".to_owned(),
         1 => "1 value".to_owned(),

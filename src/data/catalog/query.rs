@@ -48,7 +48,7 @@ pub(crate) enum Query {
 }
 
 /// The tag that decided a query's result, for explaining a refusal.
-pub(crate) enum Culprit {
+pub(crate) enum DecidingTag {
     Held(TagId),
     Missing(TagId),
 }
@@ -86,11 +86,11 @@ impl Query {
             Self::Always => true,
             Self::Never => false,
             Self::Has(range) => holder.find_in(*range).is_some(),
-            other => other.matches_deeply(holder),
+            other => other.matches_recursive(holder),
         }
     }
 
-    fn matches_deeply(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
+    fn matches_recursive(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
         match self {
             Self::Always => true,
             Self::Never => false,
@@ -101,17 +101,17 @@ impl Query {
         }
     }
 
-    pub fn culprit(&self, holder: &(impl HoldsTags + ?Sized)) -> Option<Culprit> {
+    pub fn deciding_tag(&self, holder: &(impl HoldsTags + ?Sized)) -> Option<DecidingTag> {
         match self {
             Self::Always | Self::Never => None,
-            Self::Has(range) => {
-                Some(holder.find_in(*range).map_or(Culprit::Missing(range.first), Culprit::Held))
-            }
+            Self::Has(range) => Some(
+                holder.find_in(*range).map_or(DecidingTag::Missing(range.first), DecidingTag::Held),
+            ),
             Self::All(parts) | Self::Any(parts) => {
                 let answer = self.matches(holder);
-                parts.iter().find(|part| part.matches(holder) == answer)?.culprit(holder)
+                parts.iter().find(|part| part.matches(holder) == answer)?.deciding_tag(holder)
             }
-            Self::Not(part) => part.culprit(holder),
+            Self::Not(part) => part.deciding_tag(holder),
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::names::{CustomNames, Names};
 use super::{
     Ability, AbilityGrant, Ai, Combat, Effect, Failure, Fingerprint, Flow, Formula, Interaction,
-    Motion, Query, Reading, Table, TagRange, Timeline,
+    Motion, Query, StateRead, Table, TagRange, Timeline,
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
@@ -32,7 +32,7 @@ pub(crate) struct Tables {
     /// A curve is `None` only in rules that fail to bake.
     pub curves: Table<CurveId, Option<Curve>>,
     /// The state that specs capture, indexed by `ValueKey::as_capture`.
-    pub captures: Vec<Reading>,
+    pub captures: Vec<StateRead>,
     /// Each distinct `immune_to_sources` query. A spec has a bit for each that its source matched.
     pub source_immunities: Vec<Query>,
     pub effects: Table<EffectId, Effect>,
@@ -68,7 +68,7 @@ pub(crate) struct Settings {
     pub stick_threshold: u8,
     pub socd: Socd,
     /// Whether any ability may be used only once in a chain of cancels.
-    pub counts_chains: bool,
+    pub tracks_cancel_chains: bool,
     pub dead: Query,
 }
 
@@ -145,7 +145,7 @@ pub(crate) struct Kind {
 }
 
 impl Kind {
-    pub fn is_embodied(&self) -> bool {
+    pub fn has_body_or_pawn(&self) -> bool {
         self.body.is_some() || self.pawn.is_some()
     }
 }

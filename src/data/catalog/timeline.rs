@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Action, Formula, FrameRange, Moves};
+use super::{Action, Formula, FrameRange, SectionCombat};
 use crate::base::ids::{ButtonId, TagId};
 use crate::base::math::Num;
 use crate::data::rules::Contact;
@@ -20,18 +20,18 @@ pub(crate) struct Section {
     pub name: String,
     pub animation: String,
     pub length: u16,
-    pub then: Then,
+    pub then: SectionEnd,
     pub combo: u16,
     pub branches: Vec<(ButtonId, u16)>,
     pub windows: Vec<Window>,
     /// Each action with its frame, sorted by frame.
     pub actions: Vec<(u16, Action)>,
-    pub moves: Moves,
+    pub moves: SectionCombat,
 }
 
 /// What a timeline does after a section's last frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Then {
+pub(crate) enum SectionEnd {
     End,
     Hold,
     Play(u16),

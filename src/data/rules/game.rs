@@ -82,11 +82,11 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub(crate) fn request_room(&self) -> usize {
+    pub(crate) fn request_capacity(&self) -> usize {
         self.requests.unwrap_or(256 + 8 * u32::from(self.actors)) as usize
     }
 
-    pub(crate) fn output_room(&self) -> usize {
+    pub(crate) fn output_capacity(&self) -> usize {
         self.outputs.unwrap_or(1024 + 64 * u32::from(self.actors)) as usize
     }
 }

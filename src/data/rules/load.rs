@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{ByName, Rules};
 use crate::base::math::Num;
 use crate::data::source::{
-    Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, Sheet, SourceFile, toml_files,
+    CsvTable, Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, toml_files,
 };
 
 /// Loads the rule file at `path`, or every rule file under a folder except its scenarios.
@@ -74,32 +74,32 @@ fn read_table(
     file: &SourceFile,
     attributes: &[&String],
 ) -> Result<ByName<Vec<[Num; 2]>>, Diagnostics> {
-    let sheet = Sheet::parse(file, "level")?;
-    let level_column = sheet.column("level").unwrap_or_default();
+    let csv = CsvTable::parse(file, "level")?;
+    let level_column = csv.column("level").unwrap_or_default();
     let mut columns = Vec::new();
-    for (column, written) in sheet.columns().iter().enumerate() {
+    for (column, written) in csv.columns().iter().enumerate() {
         // People and spreadsheets change the letter case and the spaces of headers.
         let exact = attributes.iter().find(|name| **name == written);
-        let alike = || attributes.iter().find(|name| sheet.column(name) == Some(column));
+        let alike = || attributes.iter().find(|name| csv.column(name) == Some(column));
         match exact.or_else(alike) {
             _ if column == level_column => {}
-            None if sheet.is_text(column) => {}
+            None if csv.is_text(column) => {}
             name => columns.push((column, name.map_or(written, |name| name))),
         }
     }
 
     let mut values = ByName::<Vec<_>>::new();
     let read_row = |row| {
-        let level = sheet.number(row, level_column)?;
+        let level = csv.number(row, level_column)?;
         for &(column, name) in columns.iter().filter(|(column, _)| !row.cell(*column).is_empty()) {
-            values.entry(name.clone()).or_default().push([level, sheet.number(row, column)?]);
+            values.entry(name.clone()).or_default().push([level, csv.number(row, column)?]);
         }
         Ok(())
     };
-    let faults = sheet.rows().map(read_row).filter_map(Result::err);
+    let faults = csv.rows().map(read_row).filter_map(Result::err);
     Diagnostics::join(faults.take(MAX_DIAGNOSTICS + 1))?;
     if values.is_empty() {
-        return Err(sheet.header_fault("the table has no numbers below its header", None));
+        return Err(csv.header_error("the table has no numbers below its header", None));
     }
     Ok(values)
 }

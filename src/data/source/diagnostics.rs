@@ -66,8 +66,8 @@ impl Diagnostic {
 
     pub(super) fn new(message: &str, help: Option<&str>) -> Self {
         Self {
-            message: tidy(message),
-            help: help.map(tidy),
+            message: escape_and_shorten(message),
+            help: help.map(escape_and_shorten),
             file: None,
             key: None,
             excerpt: None,
@@ -76,7 +76,10 @@ impl Diagnostic {
     }
 
     pub(super) fn with_key(self, path: &KeyPath) -> Self {
-        Self { key: (!path.steps.is_empty()).then(|| tidy(&path.to_string())), ..self }
+        Self {
+            key: (!path.steps.is_empty()).then(|| escape_and_shorten(&path.to_string())),
+            ..self
+        }
     }
 
     pub(super) fn in_file(self, name: &str) -> Self {
@@ -141,7 +144,7 @@ impl fmt::Display for Diagnostic {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
-    there_are_more: bool,
+    is_truncated: bool,
 }
 
 impl Diagnostics {
@@ -172,7 +175,7 @@ impl Diagnostics {
     /// Adds another report's errors after these.
     pub fn extend(&mut self, other: Self) {
         self.list.extend(other.list);
-        self.there_are_more |= other.there_are_more || self.list.len() > MAX_DIAGNOSTICS;
+        self.is_truncated |= other.is_truncated || self.list.len() > MAX_DIAGNOSTICS;
         self.list.truncate(MAX_DIAGNOSTICS);
     }
 
@@ -211,7 +214,7 @@ impl Diagnostics {
     pub(super) fn gather(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let mut diagnostics = diagnostics.into_iter().fuse();
         let list = diagnostics.by_ref().take(MAX_DIAGNOSTICS).collect();
-        Self { list, there_are_more: diagnostics.next().is_some() }
+        Self { list, is_truncated: diagnostics.next().is_some() }
     }
 
     /// Fails if there are any errors.
@@ -241,7 +244,7 @@ impl fmt::Display for Diagnostics {
         for (position, diagnostic) in self.iter().enumerate() {
             write!(f, "{}{diagnostic}", if position == 0 { "" } else { "\n\n" })?;
         }
-        if self.there_are_more {
+        if self.is_truncated {
             let what = if self.list[0].is_warning { "warnings" } else { "errors" };
             write!(f, "\n\nnote: there are more {what}; only {MAX_DIAGNOSTICS} are shown")?;
         }
@@ -258,7 +261,7 @@ impl fmt::Debug for Diagnostics {
 impl std::error::Error for Diagnostics {}
 
 /// Escapes a text, and cuts the middle out of a very long one.
-fn tidy(text: &str) -> String {
+fn escape_and_shorten(text: &str) -> String {
     if text.len() <= MAX_MESSAGE_BYTES {
         return escape(text);
     }

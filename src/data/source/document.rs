@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 use serde::de::DeserializeOwned;
 
 use super::problem::Step;
-use super::size::Size;
-use super::tree::{self, Finding, Node, Table, Value};
+use super::toml_size::TomlSize;
+use super::tree::{self, LocatedProblem, Node, Table, Value};
 use super::{Diagnostic, Diagnostics, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, read};
 
 /// Merged TOML files, and the errors found in them so far.
@@ -14,7 +14,7 @@ use super::{Diagnostic, Diagnostics, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFi
 pub(crate) struct Document {
     files: Vec<SourceFile>,
     root: Node,
-    found: Vec<Finding>,
+    found: Vec<LocatedProblem>,
 }
 
 impl Document {
@@ -24,7 +24,7 @@ impl Document {
     /// from it.
     pub(crate) fn parse(files: &[SourceFile]) -> Result<Self, Diagnostics> {
         let (mut root, mut found, mut errors) = (Table::new(), Vec::new(), Vec::new());
-        let mut size = Size::default();
+        let mut size = TomlSize::default();
         Diagnostics::check(files.iter().try_for_each(|file| size.add(file)).err().map(|it| *it))?;
         for (index, file) in files.iter().enumerate() {
             match tree::parse(file, index) {
@@ -62,7 +62,7 @@ impl Document {
 
     /// The file that holds the deepest existing part of the path.
     pub(crate) fn file_of(&self, path: &KeyPath) -> Option<&SourceFile> {
-        self.root.locate(path).place.map(|place| &self.files[place.file])
+        self.root.locate(path).location.map(|location| &self.files[location.file])
     }
 
     /// Deserializes every value of the right type, and keeps the errors of the rest for
@@ -82,9 +82,13 @@ impl Document {
             if all.len() > 10 * MAX_DIAGNOSTICS {
                 break;
             }
-            let tree::Located { place, path, discarded } = self.root.locate(&problem.path);
+            let tree::Located { location, path, discarded } = self.root.locate(&problem.path);
             if !discarded {
-                all.push(Finding { problem: Problem { path, ..problem }, place, first: None });
+                all.push(LocatedProblem {
+                    problem: Problem { path, ..problem },
+                    location,
+                    first: None,
+                });
             }
         }
         all.sort_by(|a, b| self.order(a).cmp(&self.order(b)));
@@ -92,13 +96,13 @@ impl Document {
         Diagnostics::check(all.iter().map(|finding| self.diagnose(finding)))
     }
 
-    fn order<'a>(&'a self, finding: &'a Finding) -> impl Ord + 'a {
-        let place = finding.place.as_ref();
-        let position = place.map(|at| (self.files[at.file].name(), at.file, at.span.start));
+    fn order<'a>(&'a self, finding: &'a LocatedProblem) -> impl Ord + 'a {
+        let location = finding.location.as_ref();
+        let position = location.map(|at| (self.files[at.file].name(), at.file, at.span.start));
         (position, &finding.problem.message)
     }
 
-    fn diagnose(&self, Finding { problem, place, first }: &Finding) -> Diagnostic {
+    fn diagnose(&self, LocatedProblem { problem, location, first }: &LocatedProblem) -> Diagnostic {
         let mut message = problem.message.clone();
         if let Some(first) = first {
             let file = &self.files[first.file];
@@ -106,15 +110,15 @@ impl Document {
                 &format!(": here, and at {}:{}", file.name(), file.line_of(first.span.start));
         }
         let diagnostic = Diagnostic::new(&message, problem.help.as_deref()).with_key(&problem.path);
-        match (place, self.files.as_slice()) {
-            (Some(place), files) => diagnostic.at(&files[place.file], place.span.clone()),
+        match (location, self.files.as_slice()) {
+            (Some(location), files) => diagnostic.at(&files[location.file], location.span.clone()),
             (None, [only]) => diagnostic.in_file(only.name()),
             (None, _) => diagnostic,
         }
     }
 }
 
-fn merge(into: &mut Table, from: Table, parent: &KeyPath, found: &mut Vec<Finding>) {
+fn merge(into: &mut Table, from: Table, parent: &KeyPath, found: &mut Vec<LocatedProblem>) {
     let at_top = parent.steps.is_empty();
     for (key, node) in from {
         let mut first = match into.entry(key) {
@@ -129,14 +133,14 @@ fn merge(into: &mut Table, from: Table, parent: &KeyPath, found: &mut Vec<Findin
         match (&mut first.get_mut().value, node.value) {
             (Value::Table(table), Value::Table(more)) if at_top => merge(table, more, &path, found),
             (Value::List(items), Value::List(more)) if at_top => items.extend(more),
-            _ => found.push(Finding {
+            _ => found.push(LocatedProblem {
                 problem: Problem {
                     message: format!("`{path}` is defined twice"),
                     path,
                     help: None,
                 },
-                place: node.key_place,
-                first: first.get().key_place.clone(),
+                location: node.key_location,
+                first: first.get().key_location.clone(),
             }),
         }
     }

@@ -1,5 +1,7 @@
 //! Reading the text that users write, and reporting what is wrong with it.
 
+mod csv_number;
+mod csv_table;
 mod diagnostics;
 mod document;
 mod file;
@@ -7,17 +9,15 @@ mod formula;
 mod problem;
 mod read;
 mod read_error;
-mod sheet;
-mod sheet_number;
-mod size;
 mod text;
+mod toml_size;
 mod tree;
 
+pub(crate) use csv_table::{CsvTable, Row};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub(crate) use diagnostics::{MAX_DIAGNOSTICS, escape};
 pub(crate) use document::Document;
 pub(crate) use file::toml_files;
 pub(crate) use formula::{Operator, Syntax, parse_formula};
 pub(crate) use problem::{KeyPath, Problem, did_you_mean, nearest};
-pub(crate) use sheet::{Row, Sheet};
 pub use text::SourceFile;

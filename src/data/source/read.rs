@@ -12,50 +12,53 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 use super::diagnostics::MAX_DIAGNOSTICS;
 use super::read_error::{ReadError, one_of};
-use super::tree::{Fate, Finding, Node, Value};
+use super::tree::{LocatedProblem, Node, ReadStatus, Value};
 use super::{KeyPath, Problem, nearest};
 
 /// Deserializes the tree, discarding each bad value. If nothing can be read, discards the root and
 /// returns the default.
-pub(super) fn read<T: DeserializeOwned + Default>(root: &mut Node, found: &mut Vec<Finding>) -> T {
-    let mut log = Log { path: KeyPath::default(), found };
+pub(super) fn read<T: DeserializeOwned + Default>(
+    root: &mut Node,
+    found: &mut Vec<LocatedProblem>,
+) -> T {
+    let mut log = ErrorLog { path: KeyPath::default(), found };
     // Each failure discards a value, so the loop ends. The cap on errors keeps it from going
     // quadratic.
     while root.is_kept() {
         match T::deserialize(Reader { node: root, log: &mut log }) {
             Ok(value) => return value,
-            Err(error) => log.blame(root, &error),
+            Err(error) => log.discard(root, &error),
         }
         if log.found.len() > MAX_DIAGNOSTICS {
-            root.fate = Fate::Discarded;
+            root.status = ReadStatus::Discarded;
         }
     }
     T::default()
 }
 
-struct Log<'f> {
+struct ErrorLog<'f> {
     path: KeyPath,
-    found: &'f mut Vec<Finding>,
+    found: &'f mut Vec<LocatedProblem>,
 }
 
-impl Log<'_> {
+impl ErrorLog<'_> {
     /// Discards the value at the current path, and records why.
-    fn blame(&mut self, node: &mut Node, error: &ReadError) {
-        let (fate, place) = match error {
+    fn discard(&mut self, node: &mut Node, error: &ReadError) {
+        let (status, location) = match error {
             ReadError::Recorded => return,
             ReadError::UnknownKey(key, valid) => {
                 let meant = nearest(key, valid.iter().copied());
-                (meant.map_or(Fate::Discarded, Fate::Misspelt), &node.key_place)
+                (meant.map_or(ReadStatus::Discarded, ReadStatus::Misspelt), &node.key_location)
             }
-            _ => (Fate::Discarded, &node.place),
+            _ => (ReadStatus::Discarded, &node.location),
         };
         // A value that fails because one of its parts was discarded is not reported again.
         if !node.has_discarded_child() {
             let (message, help) = error.explain(&node.value);
             let problem = Problem { path: self.path.clone(), message, help };
-            self.found.push(Finding { problem, place: place.clone(), first: None });
+            self.found.push(LocatedProblem { problem, location: location.clone(), first: None });
         }
-        node.fate = fate;
+        node.status = status;
     }
 
     /// Reads the child whose step was just pushed, and pops that step.
@@ -66,7 +69,7 @@ impl Log<'_> {
     ) -> Result<S::Value, ReadError> {
         let result = seed.deserialize(Reader { node, log: self });
         if let Err(error) = &result {
-            self.blame(node, error);
+            self.discard(node, error);
         }
         self.path.pop();
         result.map_err(|_| ReadError::Recorded)
@@ -74,14 +77,14 @@ impl Log<'_> {
 
     fn refuse_key(&mut self, key: &str, node: &mut Node, error: &ReadError) {
         self.path.push_key(key);
-        self.blame(node, error);
+        self.discard(node, error);
         self.path.pop();
     }
 }
 
 struct Reader<'a, 'f> {
     node: &'a mut Node,
-    log: &'a mut Log<'f>,
+    log: &'a mut ErrorLog<'f>,
 }
 
 /// Defines methods that accept one kind of value, and say which kind they expected if given
@@ -215,7 +218,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
 struct Items<'a, 'f> {
     rest: Enumerate<slice::IterMut<'a, Node>>,
-    log: &'a mut Log<'f>,
+    log: &'a mut ErrorLog<'f>,
 }
 
 impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
@@ -236,7 +239,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
 struct Entries<'a, 'f> {
     rest: btree_map::IterMut<'a, String, Node>,
     current: Option<(&'a String, &'a mut Node)>,
-    log: &'a mut Log<'f>,
+    log: &'a mut ErrorLog<'f>,
 }
 
 impl<'de> de::MapAccess<'de> for Entries<'_, '_> {

@@ -17,32 +17,32 @@ pub(super) type Table = BTreeMap<String, Node>;
 
 /// A byte range in one of a document's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Location {
     pub file: usize,
     pub span: Range<usize>,
 }
 
 /// A problem, with its location in the text.
 #[derive(Clone, Debug)]
-pub(super) struct Finding {
+pub(super) struct LocatedProblem {
     pub problem: Problem,
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     /// For a repeated key, its first definition.
-    pub first: Option<Place>,
+    pub first: Option<Location>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Node {
     pub value: Value,
     /// Where the value is written. Only the root has no location.
-    pub place: Option<Place>,
-    pub key_place: Option<Place>,
-    pub fate: Fate,
+    pub location: Option<Location>,
+    pub key_location: Option<Location>,
+    pub status: ReadStatus,
 }
 
 /// Whether deserializing kept a value or discarded it as an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum ReadStatus {
     Kept,
     Discarded,
     /// Discarded because its key is unknown. Holds the nearest valid key.
@@ -80,7 +80,7 @@ impl fmt::Display for Value {
 /// The result of finding a key path in the text.
 pub(super) struct Located {
     /// The location of the deepest part of the path that exists.
-    pub place: Option<Place>,
+    pub location: Option<Location>,
     /// The path with its indices as written, which count discarded items too.
     pub path: KeyPath,
     pub discarded: bool,
@@ -88,11 +88,16 @@ pub(super) struct Located {
 
 impl Node {
     pub fn root(table: Table) -> Self {
-        Self { value: Value::Table(table), place: None, key_place: None, fate: Fate::Kept }
+        Self {
+            value: Value::Table(table),
+            location: None,
+            key_location: None,
+            status: ReadStatus::Kept,
+        }
     }
 
     pub fn is_kept(&self) -> bool {
-        self.fate == Fate::Kept
+        self.status == ReadStatus::Kept
     }
 
     pub fn has_discarded_child(&self) -> bool {
@@ -110,7 +115,9 @@ impl Node {
         for step in &mut path.steps {
             let child = match (&node.value, step) {
                 (Value::Table(table), Step::Key(key)) => table.get(key).or_else(|| {
-                    table.values().find(|node| matches!(node.fate, Fate::Misspelt(k) if k == key))
+                    table
+                        .values()
+                        .find(|node| matches!(node.status, ReadStatus::Misspelt(k) if k == key))
                 }),
                 (Value::List(items), Step::Index(index)) => {
                     let mut kept = items.iter().enumerate().filter(|(_, item)| item.is_kept());
@@ -127,7 +134,7 @@ impl Node {
             node = child;
             discarded |= !node.is_kept();
         }
-        Located { place: node.place.clone(), path, discarded }
+        Located { location: node.location.clone(), path, discarded }
     }
 }
 
@@ -135,7 +142,7 @@ impl Node {
 pub(super) fn parse(file: &SourceFile, index: usize) -> Result<Table, Box<Diagnostic>> {
     let table = DeTable::parse(file.text()).map_err(|error| syntax_error(file, &error))?;
     let converted = convert_table(table.get_ref(), index, 1);
-    dismantle(DeValue::Table(table.into_inner()));
+    drop_iteratively(DeValue::Table(table.into_inner()));
     converted.map_err(|span| Box::new(Diagnostic::new(&too_deep(), None).at(file, span)))
 }
 
@@ -145,7 +152,7 @@ fn too_deep() -> String {
 
 /// Drops a value without recursion. Dotted keys in nested tables can go thousands deep, which would
 /// overflow the stack.
-fn dismantle(value: DeValue<'_>) {
+fn drop_iteratively(value: DeValue<'_>) {
     let mut pending = vec![value];
     while let Some(value) = pending.pop() {
         match value {
@@ -191,10 +198,10 @@ fn convert_table(table: &DeTable<'_>, file: usize, depth: usize) -> Result<Table
     let mut converted = Table::new();
     for (key, value) in table {
         let mut node = convert(value, file, depth)?;
-        node.key_place = Some(Place { file, span: key.span() });
+        node.key_location = Some(Location { file, span: key.span() });
         if matches!(node.value, Value::Table(_)) {
             // Headers and dotted keys give a table no text of its own to point at.
-            node.place.clone_from(&node.key_place);
+            node.location.clone_from(&node.key_location);
         }
         converted.insert(key.get_ref().to_string(), node);
     }
@@ -219,5 +226,10 @@ fn convert(value: &Spanned<DeValue<'_>>, file: usize, depth: usize) -> Result<No
         }
         DeValue::Table(table) => Value::Table(convert_table(table, file, depth + 1)?),
     };
-    Ok(Node { value, place: Some(Place { file, span }), key_place: None, fate: Fate::Kept })
+    Ok(Node {
+        value,
+        location: Some(Location { file, span }),
+        key_location: None,
+        status: ReadStatus::Kept,
+    })
 }

@@ -88,7 +88,7 @@ impl Part<'_> {
 pub(crate) struct Parts<'a> {
     pub kind: FileKind,
     /// The parts before any damage.
-    pub whole: Vec<Part<'a>>,
+    pub intact: Vec<Part<'a>>,
     /// Why reading stopped before a proper end, if it did.
     pub damage: Option<String>,
 }
@@ -100,10 +100,10 @@ impl<'a> Parts<'a> {
         FileError::check_limit("bytes", bytes.len() as u64, MAX_BYTES)?;
         let (opening, rest) = bytes.split_at(OPENING_BYTES);
         let (mut checksum, mut rest) = (XxHash3_64::oneshot(opening), Fields(rest));
-        let (mut whole, mut unpacked) = (Vec::new(), 0);
+        let (mut intact, mut unpacked) = (Vec::new(), 0);
         let damage = loop {
             let start = bytes.len() - rest.0.len();
-            let Ok((part, seal)) = next_part(&mut rest) else {
+            let Ok((part, stored_checksum)) = next_part(&mut rest) else {
                 break Some(match start == bytes.len() {
                     true => format!("it stops at byte {start}, before its end mark"),
                     false => format!("it stops inside the part at byte {start}"),
@@ -111,7 +111,7 @@ impl<'a> Parts<'a> {
             };
             let end = bytes.len() - rest.0.len();
             checksum = XxHash3_64::oneshot_with_seed(checksum, &bytes[start..end - 8]);
-            if checksum != seal {
+            if checksum != stored_checksum {
                 break Some(format!("the part at byte {start} fails its checksum"));
             }
             if part.tag == END {
@@ -119,9 +119,9 @@ impl<'a> Parts<'a> {
             }
             unpacked += part.unpacked as u64;
             FileError::check_limit("unpacked bytes", unpacked, MAX_BYTES)?;
-            whole.push(part);
+            intact.push(part);
         };
-        Ok(Self { kind, whole, damage })
+        Ok(Self { kind, intact, damage })
     }
 
     /// Unpacks the one required part of a snapshot or save game. The file must be undamaged.
@@ -133,8 +133,8 @@ impl<'a> Parts<'a> {
         if let Some(damage) = parts.damage {
             return Err(FileError::Damaged(damage));
         }
-        parts.whole.iter().filter(|part| part.tag != tag).try_for_each(Part::skip)?;
-        let part = parts.whole.iter().find(|part| part.tag == tag);
+        parts.intact.iter().filter(|part| part.tag != tag).try_for_each(Part::skip)?;
+        let part = parts.intact.iter().find(|part| part.tag == tag);
         part.ok_or_else(|| FileError::damaged("it holds no state"))?.unpack()
     }
 }

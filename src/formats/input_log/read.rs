@@ -11,7 +11,7 @@ use crate::base::ids::{ButtonId, Frame, Frames};
 use crate::base::math::{Angle, Num};
 use crate::base::pad::{Buttons, Pad};
 use crate::data::catalog::Catalog;
-use crate::data::source::{Diagnostics, MAX_DIAGNOSTICS, Row, Sheet, SourceFile, did_you_mean};
+use crate::data::source::{CsvTable, Diagnostics, MAX_DIAGNOSTICS, Row, SourceFile, did_you_mean};
 
 const REQUIRED: [&str; 5] = ["frame", "player", "move_x", "move_y", "buttons"];
 const OPTIONAL: [&str; 5] = ["aim_yaw", "aim_pitch", "keys", "disconnected", "raw"];
@@ -24,10 +24,10 @@ struct Entry<'a> {
 }
 
 pub(super) fn read(file: &SourceFile, catalog: &Catalog) -> Result<InputLog, Diagnostics> {
-    let sheet = Sheet::parse(file, "frame")?;
-    let reader = RowReader::new(&sheet, catalog)?;
-    let (mut entries, mut faults) = (Vec::with_capacity(sheet.rows().len()), Vec::new());
-    for row in sheet.rows() {
+    let table = CsvTable::parse(file, "frame")?;
+    let reader = RowReader::new(&table, catalog)?;
+    let (mut entries, mut faults) = (Vec::with_capacity(table.rows().len()), Vec::new());
+    for row in table.rows() {
         match reader.entry(row) {
             Ok(entry) => entries.push(entry),
             Err(_) if faults.len() > MAX_DIAGNOSTICS => break,
@@ -41,13 +41,13 @@ pub(super) fn read(file: &SourceFile, catalog: &Catalog) -> Result<InputLog, Dia
     faults.extend(clashes.take(MAX_DIAGNOSTICS + 1).map(|(first, second)| {
         let (player, frame, line) = (first.player, first.frame, first.row.line());
         let message = format!("player {player} has other input for frame {frame} on line {line}");
-        sheet.fault(second.row, &message, Some("keep one of the two rows"))
+        table.row_error(second.row, &message, Some("keep one of the two rows"))
     }));
     Diagnostics::join(faults)?;
 
     let (Some(last), Some(highest)) = (entries.last(), entries.iter().map(|it| it.player).max())
     else {
-        return Err(sheet.header_fault("the log has no rows below its header", None));
+        return Err(table.header_error("the log has no rows below its header", None));
     };
     let mut log = InputLog { frames: Frames(last.frame.0 + 1), ..InputLog::new(highest + 1) };
     for entry in entries {
@@ -57,7 +57,7 @@ pub(super) fn read(file: &SourceFile, catalog: &Catalog) -> Result<InputLog, Dia
 }
 
 struct RowReader<'a> {
-    sheet: &'a Sheet,
+    table: &'a CsvTable,
     catalog: &'a Catalog,
     required: [usize; REQUIRED.len()],
     optional: [Option<usize>; OPTIONAL.len()],
@@ -66,15 +66,15 @@ struct RowReader<'a> {
 }
 
 impl<'a> RowReader<'a> {
-    fn new(sheet: &'a Sheet, catalog: &'a Catalog) -> Result<Self, Diagnostics> {
-        check_header(sheet)?;
+    fn new(table: &'a CsvTable, catalog: &'a Catalog) -> Result<Self, Diagnostics> {
+        check_header(table)?;
         let names = &catalog.0.names;
         let buttons = names.known::<ButtonId>();
         Ok(Self {
-            sheet,
+            table,
             catalog,
-            required: REQUIRED.map(|name| sheet.column(name).unwrap_or_default()),
-            optional: OPTIONAL.map(|name| sheet.column(name)),
+            required: REQUIRED.map(|name| table.column(name).unwrap_or_default()),
+            optional: OPTIONAL.map(|name| table.column(name)),
             buttons: buttons.filter_map(|it| Some((it.to_lowercase(), names.find(it)?))).collect(),
         })
     }
@@ -99,8 +99,8 @@ impl<'a> RowReader<'a> {
     }
 
     fn refuse(&self, row: Row<'_>, column: usize, needed: &str) -> Diagnostics {
-        let (name, cell) = (&self.sheet.columns()[column], row.cell(column));
-        self.sheet.fault(row, &format!("column `{name}`: `{cell}` is not {needed}"), None)
+        let (name, cell) = (&self.table.columns()[column], row.cell(column));
+        self.table.row_error(row, &format!("column `{name}`: `{cell}` is not {needed}"), None)
     }
 
     fn whole(
@@ -109,7 +109,7 @@ impl<'a> RowReader<'a> {
         column: usize,
         range: RangeInclusive<i32>,
     ) -> Result<i32, Diagnostics> {
-        let number = self.sheet.whole_number(row, column)?;
+        let number = self.table.whole_number(row, column)?;
         number.filter(|number| range.contains(number)).ok_or_else(|| {
             let (low, high) = range.into_inner();
             self.refuse(row, column, &format!("a whole number from {low} to {high}"))
@@ -117,7 +117,7 @@ impl<'a> RowReader<'a> {
     }
 
     fn angle(&self, row: Row<'_>, column: usize) -> Result<Angle, Diagnostics> {
-        match self.sheet.number(row, column)? {
+        match self.table.number(row, column)? {
             degrees if degrees.abs() <= Num::from_int(360) => Ok(Angle::from_degrees(degrees)),
             _ => Err(self.refuse(row, column, "an angle from -360 to 360 degrees")),
         }
@@ -138,7 +138,7 @@ impl<'a> RowReader<'a> {
             let button = self.buttons.get(&name.to_lowercase()).ok_or_else(|| {
                 let help = did_you_mean(name, self.catalog.0.names.known::<ButtonId>());
                 let help = help.as_deref().unwrap_or("the game has no buttons");
-                self.sheet.fault(row, &format!("unknown button `{name}`"), Some(help))
+                self.table.row_error(row, &format!("unknown button `{name}`"), Some(help))
             })?;
             Ok(held.union((*button).into()))
         })
@@ -171,16 +171,16 @@ fn names(cell: &str) -> impl Iterator<Item = &str> {
 
 /// Reports missing columns, and columns that look like a misspelt optional one. Other columns, such
 /// as notes, are ignored.
-fn check_header(sheet: &Sheet) -> Result<(), Diagnostics> {
-    let missing = REQUIRED.iter().filter(|name| sheet.column(name).is_none()).map(|name| {
+fn check_header(table: &CsvTable) -> Result<(), Diagnostics> {
+    let missing = REQUIRED.iter().filter(|name| table.column(name).is_none()).map(|name| {
         let help = format!("a log has the columns `{}`", REQUIRED.join(","));
-        sheet.header_fault(&format!("the header has no column `{name}`"), Some(&help))
+        table.header_error(&format!("the header has no column `{name}`"), Some(&help))
     });
-    let misspelt = OPTIONAL.iter().filter(|name| sheet.column(name).is_none()).filter_map(|name| {
+    let misspelt = OPTIONAL.iter().filter(|name| table.column(name).is_none()).filter_map(|name| {
         let is_near = |column: &&String| strsim::osa_distance(&column.to_lowercase(), name) == 1;
-        let column = sheet.columns().iter().find(is_near)?;
+        let column = table.columns().iter().find(is_near)?;
         let help = did_you_mean(column, [*name]);
-        Some(sheet.header_fault(&format!("unknown column `{column}`"), help.as_deref()))
+        Some(table.header_error(&format!("unknown column `{column}`"), help.as_deref()))
     });
     Diagnostics::join(missing.chain(misspelt))
 }

@@ -2,17 +2,17 @@
 
 use std::fmt::Write;
 
-use super::Fact;
+use super::NamedField;
 use crate::api::Plain;
 
 /// Lists a value's fields, followed by its bytes. Returns `None` for a zero-sized type.
-pub(crate) fn own_state<T: Plain>(value: &T) -> Option<Vec<Fact>> {
+pub(crate) fn game_type_fields<T: Plain>(value: &T) -> Option<Vec<NamedField>> {
     (size_of::<T>() > 0).then(|| {
         let mut facts = leaves(&format!("{value:#?}"));
         // A `Debug` written by hand may leave something out.
         let mut hex = String::new();
         bytemuck::bytes_of(value).iter().for_each(|byte| _ = write!(hex, "{byte:02x}"));
-        facts.push(Fact::quiet("(bytes)", hex));
+        facts.push(NamedField::minor("(bytes)", hex));
         facts
     })
 }
@@ -22,22 +22,22 @@ struct Open {
     path: String,
     is_array: bool,
     items: usize,
-    first_fact: usize,
+    first_field: usize,
 }
 
 /// Parses pretty `Debug` output, which has one item to a line. Any other text gives one field for
 /// each line.
-fn leaves(text: &str) -> Vec<Fact> {
+fn leaves(text: &str) -> Vec<NamedField> {
     let mut facts = Vec::new();
-    let mut open = vec![Open { path: String::new(), is_array: false, items: 0, first_fact: 0 }];
+    let mut open = vec![Open { path: String::new(), is_array: false, items: 0, first_field: 0 }];
     for line in text.lines().map(|line| line.trim().trim_end_matches(',')) {
         if matches!(line, "}" | "]" | ")")
             && open.len() > 1
             && let Some(closed) = open.pop()
         {
             // A newtype reads as what it wraps.
-            if let ([only], ")") = (&mut facts[closed.first_fact..], line) {
-                *only = Fact { field: closed.path, ..Fact::clone(only) };
+            if let ([only], ")") = (&mut facts[closed.first_field..], line) {
+                *only = NamedField { field: closed.path, ..NamedField::clone(only) };
             }
             continue;
         }
@@ -55,10 +55,10 @@ fn leaves(text: &str) -> Vec<Fact> {
         let path = format!("{}{step}", parent.path).trim_start_matches('.').to_owned();
         let value = named.map_or(line, |(_, value)| value);
         if value.ends_with(['{', '[', '(']) {
-            let (is_array, first_fact) = (value.ends_with('['), facts.len());
-            open.push(Open { path, is_array, items: 0, first_fact });
+            let (is_array, first_field) = (value.ends_with('['), facts.len());
+            open.push(Open { path, is_array, items: 0, first_field });
         } else {
-            facts.push(Fact::new(&path, value));
+            facts.push(NamedField::new(&path, value));
         }
     }
     facts
@@ -92,8 +92,8 @@ mod tests {
             ("pair.0", 7),
             ("pair.1", 8),
         ];
-        assert_eq!(leaves(&format!("{own:#?}")), expected.map(|(at, it)| Fact::new(at, it)));
-        assert_eq!(leaves("12"), [Fact::new("", 12)]);
-        assert_eq!(leaves(")\nodd"), [Fact::new("", ")"), Fact::new("1", "odd")]);
+        assert_eq!(leaves(&format!("{own:#?}")), expected.map(|(at, it)| NamedField::new(at, it)));
+        assert_eq!(leaves("12"), [NamedField::new("", 12)]);
+        assert_eq!(leaves(")\nodd"), [NamedField::new("", ")"), NamedField::new("1", "odd")]);
     }
 }

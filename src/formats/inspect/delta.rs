@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Entry, Fact, NamedState};
+use super::{Entry, NamedField, NamedState};
 use crate::formats::container::{Fields, FileError, Put};
 
 /// The most fields in one state: far above any real state, and low enough that a forged one cannot
 /// fill the memory.
-const MAX_FACTS: u64 = 1 << 22;
+const MAX_FIELDS: u64 = 1 << 22;
 
 impl NamedState {
     pub(crate) fn delta_from(&self, old: &Self) -> Vec<u8> {
@@ -24,8 +24,8 @@ impl NamedState {
             delta.put([start - passed, kept, new].map(|count| count as u32));
             for Entry { subject, name, facts } in &rest[kept..kept + new] {
                 delta.put_counted(subject).put_counted(name).put(facts.len() as u32);
-                for Fact { field, value, quiet } in facts {
-                    delta.put_counted(field).put_counted(value).put(u8::from(*quiet));
+                for NamedField { field, value, minor } in facts {
+                    delta.put_counted(field).put_counted(value).put(u8::from(*minor));
                 }
             }
             (passed, rest) = (start + kept, &rest[kept + new..]);
@@ -36,7 +36,7 @@ impl NamedState {
     /// Fails if the state is too large for [`after_delta`](Self::after_delta) to read back.
     pub(crate) fn check_size(&self) -> Result<(), FileError> {
         let count = self.entries.iter().map(|it| it.facts.len() as u64 + 1).sum();
-        FileError::check_limit("fields in one state", count, MAX_FACTS)
+        FileError::check_limit("fields in one state", count, MAX_FIELDS)
     }
 
     pub(crate) fn after_delta(self, delta: &[u8]) -> Result<Self, FileError> {
@@ -44,7 +44,7 @@ impl NamedState {
         let (mut entries, mut count) = (Vec::new(), 0);
         let mut make_room = |facts: u64| {
             count += facts + 1;
-            FileError::check_limit("fields in one state", count, MAX_FACTS)
+            FileError::check_limit("fields in one state", count, MAX_FIELDS)
         };
         while !delta.0.is_empty() {
             let [skipped, kept, new] = delta.take::<[u32; 3]>()?;
@@ -56,8 +56,8 @@ impl NamedState {
                 let (subject, name, facts) = (delta.text()?, delta.text()?, delta.take::<u32>()?);
                 make_room(facts.into())?;
                 let facts = (0..facts).map(|_| {
-                    let fact = Fact::new(delta.text()?, delta.text()?);
-                    Ok(Fact { quiet: delta.take::<u8>()? != 0, ..fact })
+                    let fact = NamedField::new(delta.text()?, delta.text()?);
+                    Ok(NamedField { minor: delta.take::<u8>()? != 0, ..fact })
                 });
                 entries.push(Entry::new(subject, name, facts.collect::<Result<_, FileError>>()?));
             }
@@ -75,7 +75,7 @@ mod tests {
     proptest! {
         #[test]
         fn a_delta_gives_back_the_new_state(old in "[a-h]{0,8}", new in "[a-h]{0,8}") {
-            let entry = |it: char| Entry::new("game", &it.to_string(), vec![Fact::quiet("x", it)]);
+            let entry = |it: char| Entry::new("game", &it.to_string(), vec![NamedField::minor("x", it)]);
             let [old, new] =
                 [old, new].map(|text| NamedState { entries: text.chars().map(entry).collect() });
             let delta = new.delta_from(&old);

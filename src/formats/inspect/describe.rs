@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, Fact, NamedState, OWN, own_state};
+use super::{Entry, GAME_TYPE_PREFIX, NamedField, NamedState, game_type_fields};
 use crate::api::{Game, Plain, Simulation};
 use crate::state::{Field, Naming, Record, Visitor};
 
@@ -16,7 +16,7 @@ impl NamedState {
         let naming = Naming { catalog: &sim.catalog().0, players: state.header.players };
         let mut writer = Writer { naming, subject: MATCH.to_owned(), entries: Vec::new() };
         writer.record("", &state.header);
-        writer.own("state", view.state());
+        writer.game_value("state", view.state());
         state.visit_tables(&mut writer);
 
         for slot in state.slots() {
@@ -24,16 +24,20 @@ impl NamedState {
             writer.subject = actor.id().show(naming);
             writer.record("", state.actor(slot));
             state.visit_lists(slot, &mut writer);
-            writer.own("state", actor.state());
+            writer.game_value("state", actor.state());
             let player = actor.player();
-            player.and_then(|it| view.player_setup(it)).inspect(|it| writer.own("set-up", *it));
-            player.and_then(|it| view.input(it)).inspect(|it| writer.own("input", &it.extra));
+            player
+                .and_then(|it| view.player_setup(it))
+                .inspect(|it| writer.game_value("set-up", *it));
+            player
+                .and_then(|it| view.input(it))
+                .inspect(|it| writer.game_value("input", &it.extra));
         }
 
         // The checksum catches differences that no field shows, such as where a list lies in
         // memory.
         writer.subject = MATCH.to_owned();
-        writer.add("checksum", vec![Fact::quiet("", sim.checksum())]);
+        writer.add("checksum", vec![NamedField::minor("", sim.checksum())]);
         Self { entries: writer.entries }
     }
 }
@@ -45,14 +49,14 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn add(&mut self, name: &str, facts: Vec<Fact>) {
+    fn add(&mut self, name: &str, facts: Vec<NamedField>) {
         self.entries.push(Entry::new(&self.subject, name, facts));
     }
 
-    fn facts(&self, record: &impl Record) -> Vec<Fact> {
+    fn facts(&self, record: &impl Record) -> Vec<NamedField> {
         let mut facts = Vec::new();
         record.each_field(&mut |name, field| {
-            facts.push(Fact::new(name, field.show(self.naming)));
+            facts.push(NamedField::new(name, field.show(self.naming)));
         });
         facts
     }
@@ -61,8 +65,10 @@ impl Writer<'_> {
         self.add(name, self.facts(record));
     }
 
-    fn own(&mut self, name: &str, value: &impl Plain) {
-        own_state(value).into_iter().for_each(|facts| self.add(&format!("{OWN}{name}"), facts));
+    fn game_value(&mut self, name: &str, value: &impl Plain) {
+        game_type_fields(value)
+            .into_iter()
+            .for_each(|facts| self.add(&format!("{OWN}{name}"), facts));
     }
 }
 
@@ -78,7 +84,7 @@ impl Visitor for Writer<'_> {
             if !names.insert(name.clone()) {
                 name += &format!(" ({})", place + 1);
             }
-            facts.push(Fact::quiet("(place in its list)", place));
+            facts.push(NamedField::minor("(place in its list)", place));
             self.add(name.trim_start(), facts);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Entry, Fact, NamedState, Printable};
+use super::{Entry, NamedField, NamedState, Printable};
 
 const ABSENT: &str = "absent";
 
@@ -39,27 +39,27 @@ impl fmt::Display for Difference {
 impl NamedState {
     /// Every field that differs. The list is empty only if the two states have the same bytes.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
-        let (mut loud, mut quiet) = (Vec::new(), Vec::new());
+        let (mut major, mut minor) = (Vec::new(), Vec::new());
         for (entry, entries) in paired(&self.entries, &other.entries, |it| (&it.subject, &it.name))
         {
             let [Some(first), Some(second)] = entries else {
                 let values = entries.map(|entry| entry.map_or(ABSENT.to_owned(), presence));
-                loud.push(Difference::new(&entry.subject, &entry.name, values));
+                major.push(Difference::new(&entry.subject, &entry.name, values));
                 continue;
             };
             if first == second {
                 continue;
             }
             for (fact, facts) in paired(&first.facts, &second.facts, |it| &it.field) {
-                let values = facts.map(|fact| fact.map_or(ABSENT, |it: &Fact| &it.value));
+                let values = facts.map(|fact| fact.map_or(ABSENT, |it: &NamedField| &it.value));
                 if values[0] != values[1] {
                     let field = format!("{} {}", entry.name, fact.field);
-                    let list = if fact.quiet { &mut quiet } else { &mut loud };
+                    let list = if fact.minor { &mut minor } else { &mut major };
                     list.push(Difference::new(&entry.subject, &field, values));
                 }
             }
         }
-        if loud.is_empty() { quiet } else { loud }
+        if major.is_empty() { minor } else { major }
     }
 }
 

@@ -22,7 +22,7 @@ mod named_state;
 mod table_use;
 
 pub(crate) use self::{
-    debug_fields::own_state,
-    named_state::{Entry, Fact, OWN, Printable},
+    debug_fields::game_type_fields,
+    named_state::{Entry, GAME_TYPE_PREFIX, NamedField, Printable},
 };
 pub use self::{diff::Difference, named_state::NamedState, table_use::TableUse};

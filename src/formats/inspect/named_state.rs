@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use crate::state::NONE;
 
 /// The prefix of the entries that hold the game's own types.
-pub(crate) const OWN: &str = "own ";
+pub(crate) const GAME_TYPE_PREFIX: &str = "own ";
 
 /// Every field of a state, by name. It needs neither the rules nor the game's code to be read.
 ///
@@ -22,26 +22,26 @@ pub(crate) struct Entry {
     pub subject: String,
     /// The record's name, such as `effect Burn #4`.
     pub name: String,
-    pub facts: Vec<Fact>,
+    pub facts: Vec<NamedField>,
 }
 
 /// One field of an entry, as text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Fact {
+pub(crate) struct NamedField {
     /// The field's name; empty for the entry's main value, such as an attribute's current value.
     pub field: String,
     pub value: String,
     /// Whether a diff mentions this field only when nothing else differs.
-    pub quiet: bool,
+    pub minor: bool,
 }
 
-impl Fact {
+impl NamedField {
     pub fn new(field: &str, value: impl ToString) -> Self {
-        Self { field: field.to_owned(), value: value.to_string(), quiet: false }
+        Self { field: field.to_owned(), value: value.to_string(), minor: false }
     }
 
-    pub fn quiet(field: &str, value: impl ToString) -> Self {
-        Self { quiet: true, ..Self::new(field, value) }
+    pub fn minor(field: &str, value: impl ToString) -> Self {
+        Self { minor: true, ..Self::new(field, value) }
     }
 
     fn is_blank(&self) -> bool {
@@ -51,13 +51,13 @@ impl Fact {
 }
 
 impl Entry {
-    pub fn new(subject: &str, name: &str, facts: Vec<Fact>) -> Self {
+    pub fn new(subject: &str, name: &str, facts: Vec<NamedField>) -> Self {
         Self { subject: subject.to_owned(), name: name.to_owned(), facts }
     }
 
     /// The entry's non-blank fields on one line.
     pub(super) fn summary(&self) -> String {
-        let shown = self.facts.iter().filter(|fact| !fact.quiet && !fact.is_blank());
+        let shown = self.facts.iter().filter(|fact| !fact.minor && !fact.is_blank());
         let parts = shown.map(|fact| format!("{} {}", fact.field, fact.value).trim().to_owned());
         parts.collect::<Vec<_>>().join(", ")
     }
@@ -66,12 +66,12 @@ impl Entry {
 impl fmt::Display for NamedState {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut subject = None;
-        for entry in self.entries.iter().filter(|it| it.facts.iter().any(|fact| !fact.quiet)) {
+        for entry in self.entries.iter().filter(|it| it.facts.iter().any(|fact| !fact.minor)) {
             if subject.replace(&entry.subject) != Some(&entry.subject) {
                 writeln!(formatter, "{}", Printable(&entry.subject))?;
             }
             let parts = [entry.name.clone(), entry.summary()];
-            if entry.name.starts_with(OWN) && parts[1].is_empty() {
+            if entry.name.starts_with(GAME_TYPE_PREFIX) && parts[1].is_empty() {
                 continue;
             }
             let parts: Vec<_> = parts.into_iter().filter(|part| !part.is_empty()).collect();

@@ -33,9 +33,9 @@ impl TableUse {
             (
                 "requests",
                 Self::queues(view).map(|it| it.used).fold(0, usize::max),
-                limits.request_room(),
+                limits.request_capacity(),
             ),
-            ("outputs", outputs, limits.output_room()),
+            ("outputs", outputs, limits.output_capacity()),
         ];
         tables.into_iter().map(|(name, used, limit)| Self { name, used, limit })
     }
@@ -43,7 +43,7 @@ impl TableUse {
     /// The current use of each request queue. Between steps, the queues hold what waits for the
     /// next frame.
     pub fn queues<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
-        let (state, limit) = (view.reader.state, view.reader.catalog.limits.request_room());
+        let (state, limit) = (view.reader.state, view.reader.catalog.limits.request_capacity());
         let queues = [
             ("changes", state.changes.waiting().len()),
             ("ends", state.ends.waiting().len()),

@@ -24,7 +24,8 @@ impl Replay {
             let why = format!("they have no frame in common: one runs {a}, the other {b}");
             return Err(FileError::Request(why));
         }
-        let mut result = Comparison { terms: terms::<G>([self, other]), ..Comparison::default() };
+        let mut result =
+            Comparison { terms: header_differences::<G>([self, other]), ..Comparison::default() };
         let mut sides =
             [(self, "first"), (other, "second")].map(|(it, name)| Side::<G>::new(it, name));
         let mut agreed = None;
@@ -66,7 +67,7 @@ impl Replay {
     }
 }
 
-fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
+fn header_differences<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
     let terms = [
         ("simulation version", both.map(|it| it.simulation_version().to_string())),
         ("game version", both.map(|it| it.game_version().to_string())),
@@ -75,12 +76,12 @@ fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
         ("players", both.map(|it| it.players().to_string())),
     ];
     let terms = terms.into_iter().map(|(term, values)| Difference::new("match", term, values));
-    let all = terms.chain(setup_terms::<G>(both.map(|it| &it.header.setup[..])));
+    let all = terms.chain(setup_differences::<G>(both.map(|it| &it.header.setup[..])));
     all.filter(|it| it.first != it.second).collect()
 }
 
 /// Compares two set-ups field by field, or as bytes if they were not made for the game `G`.
-fn setup_terms<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
+fn setup_differences<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
     let [Ok(a), Ok(b)] = both.map(Setup::<G::PlayerSetup>::from_bytes) else {
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         return vec![Difference::new("match", "set-up", both.map(hex))];
@@ -159,25 +160,25 @@ impl<'a, G: Game> Side<'a, G> {
 
     /// The playback, if its states can be taken for the recorded ones: the file is a replay, and
     /// has not deviated.
-    fn stand_in(&self) -> Option<&Playback<'a, G>> {
+    fn trusted_playback(&self) -> Option<&Playback<'a, G>> {
         self.playback.as_ref().ok().filter(|it| !self.is_report() && it.deviation().is_none())
     }
 
     /// The simulation and game versions that this side's states come from.
     fn version(&self) -> (u32, u32) {
-        match self.stand_in() {
+        match self.trusted_playback() {
             Some(_) => (crate::api::SIMULATION_VERSION, G::VERSION),
             None => (self.replay.simulation_version(), self.replay.game_version()),
         }
     }
 
     fn hashes(&self, next: Frame) -> Option<Checkpoint> {
-        let played = self.stand_in().map(|it| Checkpoint::of(it.simulation()));
+        let played = self.trusted_playback().map(|it| Checkpoint::of(it.simulation()));
         played.or_else(|| self.replay.checkpoint(next))
     }
 
     fn state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
-        match self.stand_in() {
+        match self.trusted_playback() {
             Some(playback) => Ok(Some(NamedState::of(playback.simulation()))),
             None => self.replay.named_state(next),
         }

@@ -23,7 +23,7 @@ pub struct Playback<'a, G: Game = ()> {
     spacing: u32,
     same_versions: bool,
     /// The frame after the latest checkpoint that matched.
-    trusted: Frame,
+    verified_until: Frame,
     deviation: Option<Deviation>,
 }
 
@@ -90,11 +90,11 @@ impl Replay {
             keyframes: Vec::new(),
             spacing: FIRST_KEYFRAME_SPACING,
             same_versions,
-            trusted: sim.frame(),
+            verified_until: sim.frame(),
             deviation: None,
             sim,
         };
-        playback.deviation = (!playback.holds(header.start)).then_some(Deviation::AtStart);
+        playback.deviation = (!playback.matches(header.start)).then_some(Deviation::AtStart);
         playback.keep_keyframe();
         Ok(playback)
     }
@@ -114,12 +114,14 @@ impl<G: Game> Playback<'_, G> {
         self.sim.step(&self.inputs);
         let next = self.sim.frame();
         if self.deviation.is_none()
-            && next > self.trusted
+            && next > self.verified_until
             && let Some(recorded) = self.replay.checkpoint(next)
         {
-            match self.holds(recorded) {
-                true => self.trusted = next,
-                false => self.deviation = Some(Deviation::Within { first: self.trusted, last }),
+            match self.matches(recorded) {
+                true => self.verified_until = next,
+                false => {
+                    self.deviation = Some(Deviation::Within { first: self.verified_until, last })
+                }
             }
         }
         self.keep_keyframe();
@@ -158,7 +160,7 @@ impl<G: Game> Playback<'_, G> {
     /// Whether every frame played so far has been checked against a checkpoint, or a deviation has
     /// been found.
     pub fn is_checked(&self) -> bool {
-        self.deviation.is_some() || self.sim.frame() <= self.trusted
+        self.deviation.is_some() || self.sim.frame() <= self.verified_until
     }
 
     /// Whether the replay was recorded by this simulation version and this game version. If so,
@@ -168,7 +170,7 @@ impl<G: Game> Playback<'_, G> {
         self.same_versions
     }
 
-    fn holds(&self, recorded: Checkpoint) -> bool {
+    fn matches(&self, recorded: Checkpoint) -> bool {
         let found = Checkpoint::of(&self.sim);
         if self.same_versions { found == recorded } else { found.results == recorded.results }
     }

@@ -54,12 +54,12 @@ impl Replay {
     /// # Errors
     /// The file is not a replay or a report, is past a limit, or is damaged before its first input.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let Parts { kind, whole, damage } = Parts::read(bytes)?;
+        let Parts { kind, intact, damage } = Parts::read(bytes)?;
         if !matches!(kind, FileKind::Replay | FileKind::Report) {
             return Err(FileError::Kind { found: kind, wanted: FileKind::Replay });
         }
         let [header @ Part { tag: HEADER, .. }, rules @ Part { tag: RULES, .. }, rest @ ..] =
-            &whole[..]
+            &intact[..]
         else {
             return Err(FileError::Damaged(damage.unwrap_or("it holds no rules".to_owned())));
         };

@@ -23,7 +23,7 @@ pub struct Recorder<W: Write, G: Game = ()> {
     copy: Snapshot,
     start: Frame,
     rows: Vec<u8>,
-    waiting: u32,
+    buffered_frames: u32,
 }
 
 impl<W: Write, G: Game> Recorder<W, G> {
@@ -36,7 +36,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
         write_opening(&mut writer, sim)?;
         writer.out.flush()?;
         let (latest, copy, start) = (sim.clone(), sim.snapshot(), sim.frame());
-        Ok(Self { writer: Some(writer), latest, copy, start, rows: Vec::new(), waiting: 0 })
+        Ok(Self { writer: Some(writer), latest, copy, start, rows: Vec::new(), buffered_frames: 0 })
     }
 
     /// Adds the frame that `sim` has just played with `inputs`.
@@ -74,12 +74,12 @@ impl<W: Write, G: Game> Recorder<W, G> {
     /// # Errors
     /// A write fails.
     pub fn finish(mut self) -> Result<W, FileError> {
-        self.write_waiting()?;
-        self.writer.take().ok_or_else(broken)?.finish()
+        self.write_buffered()?;
+        self.writer.take().ok_or_else(stopped_error)?.finish()
     }
 
     fn check_next(&self, next: Frame) -> Result<(), FileError> {
-        self.writer.as_ref().ok_or_else(broken)?;
+        self.writer.as_ref().ok_or_else(stopped_error)?;
         check_follows(self.latest.frame(), next)?;
         let frames = next.0 - self.start.0;
         FileError::check_limit("frames", frames.into(), Replay::MAX_FRAMES.0.into())
@@ -87,20 +87,20 @@ impl<W: Write, G: Game> Recorder<W, G> {
 
     fn add(&mut self, inputs: &[Input<G::Input>]) -> Result<(), FileError> {
         inputs::push_row(&mut self.rows, self.latest.layout.players, inputs);
-        self.waiting += 1;
-        if self.waiting >= self.latest.catalog().ticks_per_second().0 {
-            self.write_waiting()?;
+        self.buffered_frames += 1;
+        if self.buffered_frames >= self.latest.catalog().ticks_per_second().0 {
+            self.write_buffered()?;
         }
         Ok(())
     }
 
-    fn write_waiting(&mut self) -> Result<(), FileError> {
-        if self.waiting == 0 {
+    fn write_buffered(&mut self) -> Result<(), FileError> {
+        if self.buffered_frames == 0 {
             return Ok(());
         }
         // A half-written part ends the file, so the writer is put back only if the write succeeds.
-        let mut writer = self.writer.take().ok_or_else(broken)?;
-        let frames = std::mem::take(&mut self.waiting) as usize;
+        let mut writer = self.writer.take().ok_or_else(stopped_error)?;
+        let frames = std::mem::take(&mut self.buffered_frames) as usize;
         writer.part(INPUTS, &inputs::pack(Checkpoint::of(&self.latest), &self.rows, frames))?;
         writer.out.flush()?;
         self.rows.clear();
@@ -120,14 +120,14 @@ pub(super) fn check_follows(latest: Frame, next: Frame) -> Result<(), FileError>
     )))
 }
 
-fn broken() -> FileError {
+fn stopped_error() -> FileError {
     FileError::Request("the replay stopped at an earlier error".to_owned())
 }
 
 impl<W: Write, G: Game> Drop for Recorder<W, G> {
     fn drop(&mut self) {
         // A drop cannot report a failure.
-        _ = self.write_waiting();
+        _ = self.write_buffered();
     }
 }
 

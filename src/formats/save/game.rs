@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use super::gifts::Gifts;
-use super::own;
-use super::port::{Writer, text_of};
-use super::sheet::{Common, Lists};
+use super::archive::{Writer, text_of};
+use super::game_types;
+use super::rule_grants::RuleGrants;
+use super::tables::{ActorTables, MatchTables};
 use crate::api::{Game, Plain, SIMULATION_VERSION, Simulation};
 use crate::base::ids::{ActorId, Frame, Player};
 use crate::data::catalog::Fingerprint;
 use crate::formats::comparison::Comparison;
 use crate::formats::container::{FileError, FileKind, PartWriter, Parts, read_file};
-use crate::formats::inspect::{Difference, Entry, Fact, NamedState};
+use crate::formats::inspect::{Difference, Entry, NamedField, NamedState};
 
 const RECORDS: u8 = b'G';
 
@@ -23,8 +23,8 @@ pub(super) const VERSIONS: &str = "versions";
 pub(super) const HEADER: &str = "header";
 pub(super) const ACTOR: &str = "actor";
 pub(super) const SETUP: &str = "set-up";
-pub(super) const OWN_STATE: &str = "own state";
-pub(super) const OWN_SETUP: &str = "own set-up";
+pub(super) const GAME_STATE: &str = "own state";
+pub(super) const PLAYER_SETUP: &str = "own set-up";
 
 /// A match stored by name. A save holds no index into the rules and nothing of the state's layout,
 /// so it loads under other rules and in every later release. Reading one needs no game code.
@@ -45,15 +45,15 @@ impl SaveGame {
         let mut out = Writer { catalog, subject: MATCH.to_owned(), entries: Vec::new() };
         let (frame, fingerprint) = (sim.frame(), sim.catalog().fingerprint());
         let versions = vec![
-            Fact::new("simulation", SIMULATION_VERSION),
-            Fact::new("game", G::VERSION),
-            Fact::new("rules", fingerprint),
+            NamedField::new("simulation", SIMULATION_VERSION),
+            NamedField::new("game", G::VERSION),
+            NamedField::new("rules", fingerprint),
         ];
         out.add(VERSIONS, versions);
         out.record(HEADER, state.header);
-        out.add(SETUP, vec![Fact::new("mode", sim.setup().mode_name().unwrap_or_default())]);
-        out.own(OWN_STATE, view.state());
-        Common::of(state).shelve(&mut out);
+        out.add(SETUP, vec![NamedField::new("mode", sim.setup().mode_name().unwrap_or_default())]);
+        out.game_value(GAME_STATE, view.state());
+        MatchTables::of(state).serialize(&mut out);
 
         for slot in state.slots() {
             let Some(actor) = view.actor(state.id(slot)) else { continue };
@@ -62,15 +62,15 @@ impl SaveGame {
             if let Some(seat) =
                 actor.player().and_then(|it| sim.setup().seats.get(usize::from(it.0)))
             {
-                let kind = Fact::new("kind", seat.kind.as_deref().unwrap_or_default());
+                let kind = NamedField::new("kind", seat.kind.as_deref().unwrap_or_default());
                 let team =
-                    Fact::new("team", seat.team.map(|it| it.to_string()).unwrap_or_default());
+                    NamedField::new("team", seat.team.map(|it| it.to_string()).unwrap_or_default());
                 out.add(SETUP, vec![kind, team]);
-                out.own(OWN_SETUP, &seat.extra);
+                out.game_value(PLAYER_SETUP, &seat.extra);
             }
-            out.own(OWN_STATE, actor.state());
-            Lists::of(catalog, state, slot).shelve(&mut out);
-            Gifts::of(catalog, state, slot).shelve(&mut out);
+            out.game_value(GAME_STATE, actor.state());
+            ActorTables::of(catalog, state, slot).serialize(&mut out);
+            RuleGrants::of(catalog, state, slot).serialize(&mut out);
         }
         let records = NamedState { entries: out.entries };
         Self { records, frame, fingerprint, game_version: G::VERSION }
@@ -160,8 +160,8 @@ impl SaveGame {
         ];
         let mut counts = BTreeMap::new();
         let keyed = self.records.entries.iter().map(|Entry { subject, name: table, facts }| {
-            let is_list = ![ACTOR, SETUP, OWN_STATE, OWN_SETUP].contains(&table.as_str());
-            let is_key = |fact: &Fact| is_list && KEYS.contains(&fact.field.as_str());
+            let is_list = ![ACTOR, SETUP, GAME_STATE, PLAYER_SETUP].contains(&table.as_str());
+            let is_key = |fact: &NamedField| is_list && KEYS.contains(&fact.field.as_str());
             let (keys, mut facts): (Vec<_>, Vec<_>) = facts.iter().cloned().partition(is_key);
             let title =
                 Some(table).filter(|it| !["attribute", ACTOR, HEADER].contains(&it.as_str()));
@@ -189,8 +189,8 @@ fn subject(id: ActorId, player: Option<Player>) -> String {
 }
 
 impl Writer<'_> {
-    fn own(&mut self, name: &str, value: &impl Plain) {
-        own::facts(value).into_iter().for_each(|facts| self.add(name, facts));
+    fn game_value(&mut self, name: &str, value: &impl Plain) {
+        game_types::facts(value).into_iter().for_each(|facts| self.add(name, facts));
     }
 }
 

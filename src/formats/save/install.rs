@@ -8,12 +8,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytemuck::Zeroable;
 
 use super::Fate;
-use super::records::{Lasting, Magnitude, Recharge};
-use super::sheet::{Common, Lists, Sheet, identity, shape};
-use super::text::Lookup;
+use super::field_text::NameResolver;
+use super::records::{SavedCooldown, SavedEffect, SavedModifier};
+use super::tables::{ActorTables, MatchTables, SavedActor, modifier_key, structure_hash};
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{CooldownLength, Formula, Span, Tables};
+use crate::data::catalog::{CooldownLength, DurationPolicy, Formula, Tables};
 use crate::data::rules::Clock;
 use crate::formats::container::FileError;
 use crate::formats::inspect::Printable;
@@ -22,10 +22,10 @@ use crate::state::*;
 
 /// The game actor and the players cannot be left out. If one has lost its kind, it takes the kind
 /// that it has in the `fresh` match.
-pub(super) fn heal_kinds(sheets: &mut [Sheet], fresh: &State) {
-    for sheet in sheets.iter_mut().filter(|it| it.slot().0 <= fresh.header.players) {
-        if sheet.actor.kind.get().is_none() {
-            sheet.actor.kind = fresh.actor(sheet.slot()).kind;
+pub(super) fn restore_missing_kinds(saved_actors: &mut [SavedActor], fresh: &State) {
+    for saved in saved_actors.iter_mut().filter(|it| it.slot().0 <= fresh.header.players) {
+        if saved.actor.kind.get().is_none() {
+            saved.actor.kind = fresh.actor(saved.slot()).kind;
         }
     }
 }
@@ -33,27 +33,27 @@ pub(super) fn heal_kinds(sheets: &mut [Sheet], fresh: &State) {
 /// Installs every record, and returns the executions that must restart.
 pub(super) fn all(
     engine: &mut Engine<'_>,
-    sheets: &mut [Sheet],
-    common: Common,
-    lookup: &mut Lookup<'_>,
+    saved_actors: &mut [SavedActor],
+    match_tables: MatchTables,
+    resolver: &mut NameResolver<'_>,
 ) -> Result<Vec<ExecutionHandle>, FileError> {
     let (catalog, mut restarts) = (engine.catalog, Vec::new());
-    let mode = fall_back_on_default_mode(catalog, &common);
+    let mode = fall_back_on_default_mode(catalog, &match_tables);
     let mode_pawn = mode.and_then(|it| it.mode.get()).and_then(|it| catalog.flow.modes[it].pawn);
-    for sheet in sheets {
-        lookup.subject.clone_from(&sheet.subject);
-        seat(engine, sheet)?;
-        let (slot, actor) = (sheet.slot(), sheet.actor.id);
-        let mut lists = std::mem::take(&mut sheet.lists);
+    for saved in saved_actors {
+        resolver.subject.clone_from(&saved.subject);
+        install_actor(engine, saved)?;
+        let (slot, actor) = (saved.slot(), saved.actor.id);
+        let mut tables = std::mem::take(&mut saved.tables);
         let clocks = [engine.state.now(), engine.state.local_time(slot)];
-        lists.merge_namesakes();
-        lists.drop_orphans(catalog, lookup);
-        let changed = lists.match_timelines(catalog);
+        tables.merge_duplicates();
+        tables.drop_orphans(catalog, resolver);
+        let changed = tables.match_timelines(catalog);
         restarts.extend(changed.into_iter().map(|serial| ExecutionHandle { actor, serial }));
-        if !lookup.same_rules {
-            lists.fit_new_rules(catalog, &sheet.actor, mode_pawn, clocks);
+        if !resolver.same_rules {
+            tables.adapt_to_new_rules(catalog, &saved.actor, mode_pawn, clocks);
         }
-        lists.install(engine, slot, &sheet.subject)?;
+        tables.install(engine, slot, &saved.subject)?;
     }
     for slot in engine.state.slots() {
         for row in engine.state.rows::<ActiveEffect>(slot).to_vec() {
@@ -62,24 +62,24 @@ pub(super) fn all(
             }
         }
     }
-    common.install(engine, mode, lookup.same_rules)?;
+    match_tables.install(engine, mode, resolver.same_rules)?;
     Ok(restarts)
 }
 
-fn fall_back_on_default_mode(catalog: &Tables, common: &Common) -> Option<Match> {
-    let mut game = *common.matches.first()?;
+fn fall_back_on_default_mode(catalog: &Tables, match_tables: &MatchTables) -> Option<Match> {
+    let mut game = *match_tables.matches.first()?;
     if game.mode.get().is_none() && game.flags.has(Match::LOADED) {
         game.mode = catalog.flow.default_mode.into();
     }
     Some(game)
 }
 
-fn seat(engine: &mut Engine<'_>, sheet: &Sheet) -> Result<(), FileError> {
-    let (catalog, slot, mut actor) = (engine.catalog, sheet.slot(), sheet.actor);
+fn install_actor(engine: &mut Engine<'_>, saved: &SavedActor) -> Result<(), FileError> {
+    let (catalog, slot, mut actor) = (engine.catalog, saved.slot(), saved.actor);
     if slot.index() < engine.state.actors.len() || actor.is_free() {
         return Err(FileError::damaged("two actors share a slot"));
     }
-    check_room("the match", slot.index(), catalog.limits.actors, "actors")?;
+    check_capacity("the match", slot.index(), catalog.limits.actors, "actors")?;
     if (1..=engine.state.header.players).contains(&slot.0) {
         actor.set_player(Player((slot.0 - 1) as u8));
     }
@@ -90,7 +90,7 @@ fn seat(engine: &mut Engine<'_>, sheet: &Sheet) -> Result<(), FileError> {
     Ok(())
 }
 
-fn check_room(
+fn check_capacity(
     who: &str,
     count: usize,
     most: impl Into<usize>,
@@ -111,9 +111,9 @@ fn unique<T, K: Ord>(rows: &mut Vec<T>, key: impl Fn(&T) -> K) {
     rows.retain(|row| seen.insert(key(row)));
 }
 
-impl Lists {
+impl ActorTables {
     /// Sorts and merges rows by id, since renames can reorder ids or give two things the same name.
-    fn merge_namesakes(&mut self) {
+    fn merge_duplicates(&mut self) {
         unique(&mut self.attributes, |it| it.attribute);
         self.attributes.sort_by_key(|it| it.attribute);
         self.stats.sort_by_key(|it| it.tag);
@@ -127,17 +127,18 @@ impl Lists {
         unique(&mut self.presses, |it| it.buttons.0);
     }
 
-    fn drop_orphans(&mut self, catalog: &Tables, lookup: &mut Lookup<'_>) {
-        let is_instant =
-            |it: &mut Lasting| catalog.effects[it.row.effect].duration == Span::Instant;
+    fn drop_orphans(&mut self, catalog: &Tables, resolver: &mut NameResolver<'_>) {
+        let is_instant = |it: &mut SavedEffect| {
+            catalog.effects[it.row.effect].duration == DurationPolicy::Instant
+        };
         self.effects
             .extract_if(.., is_instant)
-            .for_each(|it| lookup.note(Fate::Removed, it.row.effect));
+            .for_each(|it| resolver.note(Fate::Removed, it.row.effect));
         let grants: BTreeSet<_> = self.grants.iter().map(|it| (it.serial, it.ability)).collect();
-        self.runs.retain(|it| grants.contains(&(it.row.grant, it.row.ability)));
-        let runs = self.runs.iter().map(|it| it.row.serial);
+        self.executions.retain(|it| grants.contains(&(it.row.grant, it.row.ability)));
+        let executions = self.executions.iter().map(|it| it.row.serial);
         let keepers: BTreeSet<_> =
-            runs.chain(self.effects.iter().map(|it| it.row.serial)).collect();
+            executions.chain(self.effects.iter().map(|it| it.row.serial)).collect();
         self.values.retain(|it| keepers.contains(&it.keeper));
         self.holdings.retain(|it| it.item.get().is_some() || it.receipt != Serial::NONE);
         self.presses.retain(|it| !it.buttons.is_empty());
@@ -147,9 +148,9 @@ impl Lists {
     /// those executions.
     fn match_timelines(&mut self, catalog: &Tables) -> Vec<Serial> {
         let (mut kept, mut changed) = (BTreeMap::new(), Vec::new());
-        for run in &self.runs {
+        for run in &self.executions {
             let ability = &catalog.abilities[run.row.ability];
-            match run.shape == shape(catalog, ability) {
+            match run.structure_hash == structure_hash(catalog, ability) {
                 true => _ = kept.insert(run.row.serial, ability.timeline),
                 false => changed.push(run.row.serial),
             }
@@ -162,7 +163,7 @@ impl Lists {
         changed
     }
 
-    fn fit_new_rules(
+    fn adapt_to_new_rules(
         &mut self,
         catalog: &Tables,
         actor: &Actor,
@@ -190,8 +191,8 @@ impl Lists {
         for body in self.body.iter_mut().filter(|it| it.definition.index() == 0) {
             body.definition = default.unwrap_or(body.definition);
         }
-        self.effects.iter_mut().for_each(|it| it.fit(catalog, clocks));
-        self.cooldowns.iter_mut().for_each(|it| it.fit(catalog, clocks));
+        self.effects.iter_mut().for_each(|it| it.adapt(catalog, clocks));
+        self.cooldowns.iter_mut().for_each(|it| it.adapt(catalog, clocks));
     }
 
     fn install(self, engine: &mut Engine<'_>, slot: Slot, who: &str) -> Result<(), FileError> {
@@ -205,7 +206,7 @@ impl Lists {
         put(state, slot, self.modifier_rows(catalog));
         put(state, slot, cooldowns);
         put(state, slot, self.effects.iter().map(|it| it.row));
-        put(state, slot, self.runs.iter().map(|it| it.row));
+        put(state, slot, self.executions.iter().map(|it| it.row));
         self.grants.iter().for_each(|&grant| state.add_grant(slot, grant));
         macro_rules! as_they_are {
             ($($list:ident),*) => { $(put(state, slot, self.$list);)* };
@@ -233,14 +234,14 @@ impl Lists {
         let limits = catalog.limits;
         let held_sets = self.holdings.iter().filter(|it| it.receipt != Serial::NONE).count();
         let grants = self.grants.len().max(self.receipts.len()).max(cooldowns).max(held_sets);
-        check_room(who, self.effects.len(), limits.effects, "effects")?;
-        check_room(who, self.runs.len(), limits.executions, "executions")?;
-        check_room(who, grants, limits.grants, "grants")?;
-        check_room(who, self.struck.len().max(self.combos.len()), limits.victims, "victims")?;
+        check_capacity(who, self.effects.len(), limits.effects, "effects")?;
+        check_capacity(who, self.executions.len(), limits.executions, "executions")?;
+        check_capacity(who, grants, limits.grants, "grants")?;
+        check_capacity(who, self.struck.len().max(self.combos.len()), limits.victims, "victims")?;
         let waits: usize =
-            self.runs.iter().map(|it| catalog.abilities[it.row.ability].waits.len()).sum();
+            self.executions.iter().map(|it| catalog.abilities[it.row.ability].waits.len()).sum();
         let fits = self.waits.len() <= waits
-            && self.values.len() <= (self.effects.len() + self.runs.len()) * VALUE_SLOTS
+            && self.values.len() <= (self.effects.len() + self.executions.len()) * VALUE_SLOTS
             && self.presses.len() <= crate::base::pad::Buttons::MAX
             && self.stick_moves.len() <= STICK_HISTORY
             && self.playback.len().max(self.body.len()).max(self.life.len()) <= 1;
@@ -255,7 +256,8 @@ impl Lists {
     fn tag_rows(&self, catalog: &Tables) -> impl Iterator<Item = TagCount> + use<> {
         let in_force = self.effects.iter().filter(|it| it.row.is_in_force());
         let of_effects = in_force.flat_map(|it| &catalog.effects[it.row.effect].grants_tags);
-        let of_runs = self.runs.iter().flat_map(|it| &catalog.abilities[it.row.ability].owned_tags);
+        let of_runs =
+            self.executions.iter().flat_map(|it| &catalog.abilities[it.row.ability].owned_tags);
         let of_windows = self.playback.iter().flat_map(|playback| {
             let section =
                 catalog.timelines[playback.timeline].sections.get(usize::from(playback.section));
@@ -281,17 +283,17 @@ impl Lists {
     fn modifier_rows(&self, catalog: &Tables) -> Vec<HeldModifier> {
         let effects: BTreeMap<_, _> =
             self.effects.iter().map(|it| (it.row.serial, it.row.effect)).collect();
-        let row = |&Magnitude { effect, attribute, op, nth, value }: &Magnitude| {
+        let row = |&SavedModifier { effect, attribute, op, nth, value }: &SavedModifier| {
             let definition =
                 Some(&catalog.effects[*effects.get(&effect)?]).filter(|it| it.holds_modifiers());
             let all = &definition?.modifiers;
             let is_it = |&index: &usize| {
-                all[index].attribute == attribute && identity(all, index) == (op, nth)
+                all[index].attribute == attribute && modifier_key(all, index) == (op, nth)
             };
             let index = (0..all.len()).find(is_it)? as u16;
             Some(HeldModifier { value, effect, attribute, index })
         };
-        let mut rows = self.magnitudes.iter().filter_map(row).collect();
+        let mut rows = self.modifiers.iter().filter_map(row).collect();
         unique(&mut rows, |it| (it.effect, it.index));
         rows
     }
@@ -299,7 +301,7 @@ impl Lists {
     /// Rebuilds the cooldowns. Where abilities now share one, the one that ends last is kept.
     fn cooldown_rows(&self, catalog: &Tables) -> Vec<ActiveCooldown> {
         let (mut rows, mut places) = (Vec::<ActiveCooldown>::new(), BTreeMap::new());
-        for Recharge { ability, row } in &self.cooldowns {
+        for SavedCooldown { ability, row } in &self.cooldowns {
             let Some(cooldown) = &catalog.abilities[*ability].cooldown else { continue };
             let row = ActiveCooldown { cooldown: cooldown.id, ..*row };
             let place = *places.entry(cooldown.id).or_insert(rows.len());
@@ -313,9 +315,9 @@ impl Lists {
     }
 }
 
-impl Lasting {
+impl SavedEffect {
     /// Adapts the effect to new rules. Its remaining time is kept, on whichever clock it now runs.
-    fn fit(&mut self, catalog: &Tables, clocks: [u32; 2]) {
+    fn adapt(&mut self, catalog: &Tables, clocks: [u32; 2]) {
         let (effect, row) = (&catalog.effects[self.row.effect], &mut self.row);
         let [was, now] = [self.on_actor_clock != 0, effect.clock == Clock::Actor]
             .map(|it| clocks[usize::from(it)]);
@@ -327,9 +329,9 @@ impl Lasting {
     }
 }
 
-impl Recharge {
+impl SavedCooldown {
     /// Adapts the cooldown to new rules. Its remaining time is kept, up to the new length.
-    fn fit(&mut self, catalog: &Tables, clocks: [u32; 2]) {
+    fn adapt(&mut self, catalog: &Tables, clocks: [u32; 2]) {
         let Some(cooldown) = &catalog.abilities[self.ability].cooldown else { return };
         let (row, own_clock) = (&mut self.row, cooldown.clock == Clock::Actor);
         let [was, now] = [row.flags.has(ActiveCooldown::ON_ACTOR_CLOCK), own_clock]
@@ -346,7 +348,7 @@ impl Recharge {
     }
 }
 
-impl Common {
+impl MatchTables {
     fn install(
         mut self,
         engine: &mut Engine<'_>,
@@ -354,7 +356,12 @@ impl Common {
         same_rules: bool,
     ) -> Result<(), FileError> {
         let (catalog, state) = (engine.catalog, &mut *engine.state);
-        check_room("the match", self.projectiles.len(), catalog.limits.projectiles, "projectiles")?;
+        check_capacity(
+            "the match",
+            self.projectiles.len(),
+            catalog.limits.projectiles,
+            "projectiles",
+        )?;
         state.projectiles.extend(self.projectiles);
         state.matches.extend(mode);
         state.scores.extend(self.scores.into_iter().take(TEAMS));
@@ -371,7 +378,7 @@ impl Common {
         }
         macro_rules! queues {
             ($($queue:ident),*) => {$(
-                check_room("the match", self.$queue.len(), catalog.limits.request_room(), "requests")?;
+                check_capacity("the match", self.$queue.len(), catalog.limits.request_capacity(), "requests")?;
                 self.$queue.into_iter().for_each(|request| _ = state.$queue.push(request));
             )*};
         }

@@ -3,17 +3,17 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::game::{ACTOR, HEADER, MATCH, OWN_SETUP, OWN_STATE, SETUP};
-use super::own::{Convert, OldValue};
-use super::port::{Index, Reader, text_of};
-use super::sheet::{Common, Sheet};
-use super::text::{Lookup, Text};
+use super::archive::{Index, Reader, text_of};
+use super::field_text::{FieldText, NameResolver};
+use super::game::{ACTOR, GAME_STATE, HEADER, MATCH, PLAYER_SETUP, SETUP};
+use super::game_types::{Convert, OldValue};
+use super::tables::{MatchTables, SavedActor};
 use super::{Change, Renames, SaveGame, install, patch};
 use crate::api::{Game, Plain, Setup, Simulation, World, user_words};
 use crate::base::ids::{KindId, ModeId, Player};
 use crate::data::catalog::{Catalog, Named};
 use crate::formats::container::FileError;
-use crate::formats::inspect::Fact;
+use crate::formats::inspect::NamedField;
 use crate::state::{Actor, Header, State};
 
 /// A builder that loads a [`SaveGame`] under some rules.
@@ -78,62 +78,67 @@ impl<'a, G: Game> Loader<'a, G> {
         for entry in &self.save.records.entries {
             index.entry((&entry.subject, &entry.name)).or_default().push(entry);
         }
-        let mut lookup = Lookup {
+        let mut resolver = NameResolver {
             catalog,
             renames: &self.renames,
             same_rules: self.save.fingerprint() == catalog.fingerprint,
             subject: MATCH.to_owned(),
             changes: BTreeSet::new(),
         };
-        let (header, common, mut sheets) = self.read(&index, &mut lookup)?;
-        let setup = self.setup(&header, &index, &mut lookup)?;
+        let (header, match_tables, mut saved_actors) = self.read(&index, &mut resolver)?;
+        let setup = self.setup(&header, &index, &mut resolver)?;
         let players = setup.player_count();
         let fresh = &mut Simulation::<G>::with_game(self.catalog.clone(), setup)?;
 
         let user = user_words::<G>(players);
         let old = std::mem::replace(&mut fresh.state, State::new(catalog, user));
-        install::heal_kinds(&mut sheets, &old);
+        install::restore_missing_kinds(&mut saved_actors, &old);
         (fresh.state.header, fresh.state.user) = (header, old.user);
         fresh.with_engine(|engine, _| {
             engine.scratch.clear_outputs();
-            let restarts = install::all(engine, &mut sheets, common, &mut lookup)?;
+            let restarts = install::all(engine, &mut saved_actors, match_tables, &mut resolver)?;
             let check = |state: &State| state.validate(catalog, user, players);
             check(engine.state).map_err(FileError::Damaged)?;
-            self.load_own(&mut World::new(engine), &index, &sheets)?;
-            patch::all(engine, &sheets, &restarts, &mut lookup);
+            self.load_game_state(&mut World::new(engine), &index, &saved_actors)?;
+            patch::all(engine, &saved_actors, &restarts, &mut resolver);
             check(engine.state).map_err(FileError::Damaged)
         })?;
-        Ok((fresh.clone(), lookup.changes.into_iter().collect()))
+        Ok((fresh.clone(), resolver.changes.into_iter().collect()))
     }
 
     fn read(
         &self,
         index: &Index<'_>,
-        lookup: &mut Lookup<'_>,
-    ) -> Result<(Header, Common, Vec<Sheet>), FileError> {
-        let mut reader = Reader { index, lookup, result: Ok(()) };
+        resolver: &mut NameResolver<'_>,
+    ) -> Result<(Header, MatchTables, Vec<SavedActor>), FileError> {
+        let mut reader = Reader { index, resolver, result: Ok(()) };
         let header = index.get(&(MATCH, HEADER)).and_then(|it| reader.record::<Header>(it[0]));
-        let mut common = Common::default();
-        common.shelve(&mut reader);
+        let mut match_tables = MatchTables::default();
+        match_tables.serialize(&mut reader);
 
-        let mut sheets = Vec::new();
+        let mut saved_actors = Vec::new();
         for (&(subject, _), entries) in index.iter().filter(|((_, table), _)| *table == ACTOR) {
-            reader.lookup.subject = subject.to_owned();
+            reader.resolver.subject = subject.to_owned();
             let Some(actor) = reader.record::<Actor>(entries[0]) else { continue };
-            let is_fixture = header.is_some_and(|it| actor.id.slot <= it.players);
+            let is_game_or_player = header.is_some_and(|it| actor.id.slot <= it.players);
             let kind_is_gone =
                 actor.kind.get().is_none() && !text_of(&entries[0].facts, "kind").is_empty();
-            if is_fixture || !kind_is_gone {
-                let (subject, lists, gifts) = (subject.to_owned(), <_>::default(), <_>::default());
-                let mut sheet = Sheet { subject, actor, lists, gifts };
-                sheet.lists.shelve(&mut reader);
-                sheet.gifts.shelve(&mut reader);
-                sheets.push(sheet);
+            if is_game_or_player || !kind_is_gone {
+                let (subject, tables, rule_grants) =
+                    (subject.to_owned(), <_>::default(), <_>::default());
+                let mut saved = SavedActor { subject, actor, tables, rule_grants };
+                saved.tables.serialize(&mut reader);
+                saved.rule_grants.serialize(&mut reader);
+                saved_actors.push(saved);
             }
         }
-        sheets.sort_by_key(Sheet::slot);
+        saved_actors.sort_by_key(SavedActor::slot);
         reader.result?;
-        Ok((header.ok_or_else(|| FileError::damaged("it has no header"))?, common, sheets))
+        Ok((
+            header.ok_or_else(|| FileError::damaged("it has no header"))?,
+            match_tables,
+            saved_actors,
+        ))
     }
 
     /// Rebuilds the set-up. A mode or kind that no longer exists is replaced by the rules' default.
@@ -141,53 +146,61 @@ impl<'a, G: Game> Loader<'a, G> {
         &self,
         header: &Header,
         index: &Index<'_>,
-        lookup: &mut Lookup<'_>,
+        resolver: &mut NameResolver<'_>,
     ) -> Result<Setup<G::PlayerSetup>, FileError> {
-        fn chosen<'c, I: Named>(name: &str, lookup: &mut Lookup<'c>) -> Option<&'c str> {
-            I::read(name, lookup).ok().map(|id| lookup.catalog.names.name(id))
+        fn chosen<'c, I: Named>(name: &str, resolver: &mut NameResolver<'c>) -> Option<&'c str> {
+            I::read(name, resolver).ok().map(|id| resolver.catalog.names.name(id))
         }
         let players =
             u8::try_from(header.players).map_err(|_| FileError::damaged("too many players"))?;
         let mut setup = Setup::players(players).seed(header.seed);
-        lookup.subject = MATCH.to_owned();
-        if let Some(mode) = chosen::<ModeId>(text_of(facts(index, MATCH, SETUP), "mode"), lookup) {
+        resolver.subject = MATCH.to_owned();
+        if let Some(mode) = chosen::<ModeId>(text_of(facts(index, MATCH, SETUP), "mode"), resolver)
+        {
             setup = setup.mode(mode);
         }
         for player in (0..players).map(Player) {
             let subject = format!("player {player}");
-            lookup.subject.clone_from(&subject);
+            resolver.subject.clone_from(&subject);
             let seat = facts(index, &subject, SETUP);
-            if let Some(kind) = chosen::<KindId>(text_of(seat, "kind"), lookup) {
+            if let Some(kind) = chosen::<KindId>(text_of(seat, "kind"), resolver) {
                 setup = setup.kind(player, kind);
             }
-            if let Ok(Some(team)) = Text::read(text_of(seat, "team"), lookup) {
+            if let Ok(Some(team)) = FieldText::read(text_of(seat, "team"), resolver) {
                 setup = setup.team(player, team);
             }
-            let extra =
-                self.own(facts(index, &subject, OWN_SETUP), &self.player_setup, "PlayerSetup");
+            let extra = self.game_value(
+                facts(index, &subject, PLAYER_SETUP),
+                &self.player_setup,
+                "PlayerSetup",
+            );
             setup = setup.extra(player, extra?);
         }
         Ok(setup)
     }
 
-    fn load_own(
+    fn load_game_state(
         &self,
         world: &mut World<'_, G>,
         index: &Index<'_>,
-        sheets: &[Sheet],
+        saved_actors: &[SavedActor],
     ) -> Result<(), FileError> {
-        *world.state_mut() = self.own(facts(index, MATCH, OWN_STATE), &self.state, "State")?;
-        for Sheet { subject, actor, .. } in sheets {
-            let own =
-                self.own(facts(index, subject, OWN_STATE), &self.actor_state, "ActorState")?;
+        *world.state_mut() =
+            self.game_value(facts(index, MATCH, GAME_STATE), &self.state, "State")?;
+        for SavedActor { subject, actor, .. } in saved_actors {
+            let own = self.game_value(
+                facts(index, subject, GAME_STATE),
+                &self.actor_state,
+                "ActorState",
+            )?;
             world.actor_state_mut(actor.id).into_iter().for_each(|state| *state = own);
         }
         Ok(())
     }
 
-    fn own<T: Plain>(
+    fn game_value<T: Plain>(
         &self,
-        facts: &[Fact],
+        facts: &[NamedField],
         with: &Convert<'_, T>,
         what: &str,
     ) -> Result<T, FileError> {
@@ -195,7 +208,7 @@ impl<'a, G: Game> Loader<'a, G> {
     }
 }
 
-fn facts<'a>(index: &Index<'a>, subject: &'a str, table: &'a str) -> &'a [Fact] {
+fn facts<'a>(index: &Index<'a>, subject: &'a str, table: &'a str) -> &'a [NamedField] {
     index.get(&(subject, table)).map_or(&[], |entries| &entries[0].facts)
 }
 

@@ -19,25 +19,25 @@
 //! ```
 
 // Writing and reading the file.
+mod archive;
+mod field_text;
 mod game;
-mod port;
 mod records;
-mod text;
 
 // What the file holds, and turning that back into a match.
 mod change;
-mod gifts;
+mod game_types;
 mod install;
 mod load;
-mod own;
 mod patch;
 mod renames;
-mod sheet;
+mod rule_grants;
+mod tables;
 
 pub use self::{
     change::{Change, Fate},
     game::SaveGame,
+    game_types::OldValue,
     load::Loader,
-    own::OldValue,
     renames::Renames,
 };

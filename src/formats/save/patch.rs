@@ -1,43 +1,47 @@
 //! Updates a loaded, valid state to match rules that have changed.
 
 use super::Fate;
-use super::gifts::{self, Gifts};
-use super::records::{Gift, GivenAbility};
-use super::sheet::Sheet;
-use super::text::Lookup;
+use super::field_text::NameResolver;
+use super::records::{GrantedAbility, RuleGrant};
+use super::rule_grants::{self, RuleGrants};
+use super::tables::SavedActor;
 use crate::base::ids::*;
-use crate::data::catalog::{AbilityGrant, Formula, Function, Span};
+use crate::data::catalog::{AbilityGrant, DurationPolicy, Formula, Function};
 use crate::sim::gas::{Call, Engine};
 use crate::sim::outputs::{EffectChange, EndReason, PawnStage};
 use crate::state::*;
 
 pub(super) fn all(
     engine: &mut Engine<'_>,
-    sheets: &[Sheet],
+    saved_actors: &[SavedActor],
     restarts: &[ExecutionHandle],
-    lookup: &mut Lookup<'_>,
+    resolver: &mut NameResolver<'_>,
 ) {
     // Attributes that are already marked are not queued for recomputing. Marking them all keeps any
     // from being clamped to a half-patched bound.
     set_marks(engine.state, true);
-    let live = |engine: &Engine<'_>, sheet: &Sheet| engine.state.slot(sheet.actor.id);
-    let due: Vec<_> =
-        sheets.iter().map(|it| Gifts::of(engine.catalog, engine.state, it.slot())).collect();
-    for (sheet, due) in sheets.iter().zip(&due).filter(|_| !lookup.same_rules).collect::<Vec<_>>() {
-        let Some(slot) = live(engine, sheet) else { continue };
-        lookup.subject.clone_from(&sheet.subject);
-        let mut patch = Patch { engine: engine.reborrow(), slot, lookup };
-        patch.exchange(due.without(&sheet.gifts), &sheet.gifts.without(due));
-        patch.refit_effects();
-        patch.rehold_sets();
-        patch.drop_loose_ends();
-        let own = restarts.iter().filter(|it| it.actor == sheet.actor.id);
+    let live = |engine: &Engine<'_>, saved: &SavedActor| engine.state.slot(saved.actor.id);
+    let due: Vec<_> = saved_actors
+        .iter()
+        .map(|it| RuleGrants::of(engine.catalog, engine.state, it.slot()))
+        .collect();
+    for (saved, due) in
+        saved_actors.iter().zip(&due).filter(|_| !resolver.same_rules).collect::<Vec<_>>()
+    {
+        let Some(slot) = live(engine, saved) else { continue };
+        resolver.subject.clone_from(&saved.subject);
+        let mut patch = Patch { engine: engine.reborrow(), slot, resolver };
+        patch.apply_grant_changes(due.without(&saved.rule_grants), &saved.rule_grants.without(due));
+        patch.update_effects();
+        patch.update_held_sets();
+        patch.drop_broken_ties();
+        let own = restarts.iter().filter(|it| it.actor == saved.actor.id);
         own.for_each(|run| patch.restart(run.serial));
     }
 
     engine.settle_each_as_its_own();
     set_marks(engine.state, false);
-    for slot in engine.state.slots().filter(|_| !lookup.same_rules) {
+    for slot in engine.state.slots().filter(|_| !resolver.same_rules) {
         let attributes = engine.state.rows::<AttributeValue>(slot).to_vec();
         attributes.iter().for_each(|it| engine.mark(slot, it.attribute));
     }
@@ -58,109 +62,116 @@ fn set_marks(state: &mut State, marked: bool) {
 }
 
 /// Whether a formula reads nothing but its level, so that it can be evaluated again at any time.
-fn is_timeless(formula: &Formula) -> bool {
+fn depends_only_on_level(formula: &Formula) -> bool {
     match formula {
         Formula::Constant(_) | Formula::Level => true,
         Formula::Read(_) | Formula::Carried(_) => false,
         Formula::Call(Function::Random | Function::Custom(_), _) => false,
-        Formula::Call(_, arguments) => arguments.iter().all(is_timeless),
-        Formula::Binary(_, sides) => sides.iter().all(is_timeless),
+        Formula::Call(_, arguments) => arguments.iter().all(depends_only_on_level),
+        Formula::Binary(_, sides) => sides.iter().all(depends_only_on_level),
     }
 }
 
 struct Patch<'p, 'a> {
     engine: Engine<'p>,
     slot: Slot,
-    lookup: &'p mut Lookup<'a>,
+    resolver: &'p mut NameResolver<'a>,
 }
 
 impl Patch<'_, '_> {
     /// Grants what the patch added, then removes what it withdrew. In that order, something that
     /// only moved between sets is never lost.
-    fn exchange(&mut self, added: Gifts, withdrawn: &Gifts) {
-        let Self { engine, slot, lookup } = self;
+    fn apply_grant_changes(&mut self, added: RuleGrants, withdrawn: &RuleGrants) {
+        let Self { engine, slot, resolver } = self;
         let (catalog, slot, actor) = (engine.catalog, *slot, *engine.state.actor(*slot));
-        for &Gift { thing, .. } in &added.attributes {
+        for &RuleGrant { thing, .. } in &added.attributes {
             if engine.state.attribute(slot, thing).is_none() {
-                lookup.note(Fate::Added, thing);
+                resolver.note(Fate::Added, thing);
             }
             engine.add_attributes(slot, &[thing], &[]);
         }
-        for &Gift { thing, .. } in &withdrawn.attributes {
+        for &RuleGrant { thing, .. } in &withdrawn.attributes {
             engine.remove_attributes(slot, &[thing]);
             if engine.state.attribute(slot, thing).is_none() {
-                lookup.note(Fate::Removed, thing);
+                resolver.note(Fate::Removed, thing);
             }
         }
-        for &Gift { thing, .. } in &added.tags {
-            lookup.note(Fate::Added, thing);
+        for &RuleGrant { thing, .. } in &added.tags {
+            resolver.note(Fate::Added, thing);
             engine.add_loose_tag(slot, thing);
         }
-        for &Gift { thing, .. } in &withdrawn.tags {
-            lookup.note(Fate::Removed, thing);
+        for &RuleGrant { thing, .. } in &withdrawn.tags {
+            resolver.note(Fate::Removed, thing);
             engine.remove_loose_tag(slot, thing);
         }
         for &(tag, count) in actor.kind.get().iter().flat_map(|&kind| &catalog.kinds[kind].stats) {
             if added.stats.iter().any(|it| it.thing == tag) && engine.state.stat(slot, tag) == 0 {
-                lookup.note(Fate::Added, tag);
+                resolver.note(Fate::Added, tag);
                 engine.set_stat(slot, tag, count);
             }
         }
-        self.exchange_abilities(added.abilities, &withdrawn.abilities);
-        self.exchange_effects(&added.effects, &withdrawn.effects);
+        self.apply_ability_changes(added.abilities, &withdrawn.abilities);
+        self.apply_effect_changes(&added.effects, &withdrawn.effects);
     }
 
-    fn exchange_abilities(
+    fn apply_ability_changes(
         &mut self,
-        mut added: Vec<Gift<GivenAbility>>,
-        withdrawn: &[Gift<GivenAbility>],
+        mut added: Vec<RuleGrant<GrantedAbility>>,
+        withdrawn: &[RuleGrant<GrantedAbility>],
     ) {
-        let Self { engine, slot, lookup } = self;
+        let Self { engine, slot, resolver } = self;
         let (catalog, slot, actor) = (engine.catalog, *slot, *engine.state.actor(*slot));
         let definitions: Vec<(_, AbilityGrant)> =
-            gifts::abilities(catalog, engine.state, slot).collect();
-        for &Gift { giver, thing: GivenAbility { ability, input, .. } } in withdrawn {
+            rule_grants::abilities(catalog, engine.state, slot).collect();
+        for &RuleGrant { giver, thing: GrantedAbility { ability, input, .. } } in withdrawn {
             let is_it = |it: &Grant| (it.giver, it.ability, it.input) == (giver, ability, input);
             let Some(grant) = engine.state.find_grant(slot, is_it) else { continue };
             // An ability whose grant changed only its button or level keeps running.
-            let heir = added.iter().position(|it| (it.giver, it.thing.ability) == (giver, ability));
-            if let Some(GivenAbility { input, level, .. }) = heir.map(|it| added.remove(it).thing) {
+            let replacement =
+                added.iter().position(|it| (it.giver, it.thing.ability) == (giver, ability));
+            if let Some(GrantedAbility { input, level, .. }) =
+                replacement.map(|it| added.remove(it).thing)
+            {
                 let level = if level > 0 { level } else { grant.level };
                 engine.state.store_grant(slot, Grant { input, level, ..grant });
             } else if !grant.flags.has(Grant::KEEP_ON_REMOVAL) {
                 let serial = grant.serial;
-                lookup.note(Fate::Removed, ability);
+                resolver.note(Fate::Removed, ability);
                 engine.end_where(slot, EndReason::Revoked, |it| it.grant == serial);
                 engine.state.remove_grant(slot, serial);
             }
         }
-        for gift in added {
-            let Some((_, definition)) = definitions.iter().find(|it| it.0 == gift) else {
+        for rule_grant in added {
+            let Some((_, definition)) = definitions.iter().find(|it| it.0 == rule_grant) else {
                 continue;
             };
-            let effect = engine.state.effect(slot, gift.giver);
+            let effect = engine.state.effect(slot, rule_grant.giver);
             let (source, level) =
                 effect.map_or((actor.id, actor.level), |it| (it.source, it.level));
-            lookup.note(Fate::Added, definition.ability);
-            engine.give_ability(slot, definition, gift.giver, source, level);
+            resolver.note(Fate::Added, definition.ability);
+            engine.give_ability(slot, definition, rule_grant.giver, source, level);
         }
         for grant in engine.state.rows::<Binding>(slot).to_vec() {
             engine.listen_for(slot, grant.ability);
         }
     }
 
-    fn exchange_effects(&mut self, added: &[Gift<EffectId>], withdrawn: &[Gift<EffectId>]) {
-        let Self { engine, slot, lookup } = self;
+    fn apply_effect_changes(
+        &mut self,
+        added: &[RuleGrant<EffectId>],
+        withdrawn: &[RuleGrant<EffectId>],
+    ) {
+        let Self { engine, slot, resolver } = self;
         let (slot, Actor { id, level, .. }) = (*slot, *engine.state.actor(*slot));
-        for &Gift { giver, thing } in withdrawn {
+        for &RuleGrant { giver, thing } in withdrawn {
             let is_it = |it: &ActiveEffect| (it.effect, it.tie) == (thing, giver);
             if let Some(row) = engine.state.find(slot, is_it) {
-                lookup.note(Fate::Removed, thing);
+                resolver.note(Fate::Removed, thing);
                 engine.drop_effect(slot, row.serial, EffectChange::Removed);
             }
         }
-        for &Gift { giver, thing } in added {
-            lookup.note(Fate::Added, thing);
+        for &RuleGrant { giver, thing } in added {
+            resolver.note(Fate::Added, thing);
             let spec = engine.make_spec(thing, &Context { level, ..Context::between(id, id) });
             engine.apply_effect(&EffectRequest { serial: giver, ..spec });
         }
@@ -168,7 +179,7 @@ impl Patch<'_, '_> {
 
     /// Recomputes active effects' durations and magnitudes under the new rules, except those that
     /// depend on past state.
-    fn refit_effects(&mut self) {
+    fn update_effects(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for (place, mut row) in
             engine.state.rows::<ActiveEffect>(slot).to_vec().into_iter().enumerate()
@@ -177,7 +188,9 @@ impl Patch<'_, '_> {
             let context = refill_captures(engine, slot, &row);
             let call = Call::of(&context);
             let is_due = match &effect.duration {
-                Span::Frames(formula) => row.ends == NEVER || is_timeless(formula),
+                DurationPolicy::Frames(formula) => {
+                    row.ends == NEVER || depends_only_on_level(formula)
+                }
                 _ => true,
             };
             if is_due {
@@ -195,7 +208,7 @@ impl Patch<'_, '_> {
             for (modifier, index) in modifiers {
                 let is_it = |it: &HeldModifier| (it.effect, it.index) == (row.serial, index);
                 let is_held = engine.state.find(slot, is_it).is_some();
-                if is_held && is_timeless(&modifier.value)
+                if is_held && depends_only_on_level(&modifier.value)
                     || !is_held && modifier.source_requires.is_none()
                 {
                     let (value, attribute) =
@@ -213,8 +226,8 @@ impl Patch<'_, '_> {
     }
 
     /// Updates the ability sets that the actor has from its mode, pawn and equipped item.
-    fn rehold_sets(&mut self) {
-        let Self { engine, slot, lookup } = self;
+    fn update_held_sets(&mut self) {
+        let Self { engine, slot, resolver } = self;
         let (flow, slot) = (&engine.catalog.flow, *slot);
         let life = engine.state.row::<Life>(slot, 0);
         let seated = life.is_some_and(|it| it.flags.has(Life::SEATED));
@@ -243,11 +256,11 @@ impl Patch<'_, '_> {
                     due.remove(place);
                     continue;
                 }
-                set.into_iter().for_each(|set| lookup.note(Fate::Removed, set));
+                set.into_iter().for_each(|set| resolver.note(Fate::Removed, set));
                 engine.state.remove(slot, |it: &Holding| it == holding);
                 receipt.iter().for_each(|receipt| engine.revoke(slot, receipt));
             }
-            due.iter().for_each(|&set| lookup.note(Fate::Added, set));
+            due.iter().for_each(|&set| resolver.note(Fate::Added, set));
             engine.hold_sets(slot, &due, from);
         }
         // If the equipped item is gone, the first remaining item takes its place.
@@ -260,12 +273,12 @@ impl Patch<'_, '_> {
     }
 
     /// Removes the effects and grants that were tied to an execution that was left out.
-    fn drop_loose_ends(&mut self) {
+    fn drop_broken_ties(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for row in engine.state.rows::<ActiveEffect>(slot).to_vec() {
             let tie = ExecutionHandle { actor: row.source, serial: row.tie };
             if row.flags.has(ActiveEffect::TIED_TO_SOURCE) && !engine.state.is_running(tie) {
-                self.lookup.note(Fate::Removed, row.effect);
+                self.resolver.note(Fate::Removed, row.effect);
                 engine.drop_effect(slot, row.serial, EffectChange::Removed);
             }
         }
@@ -296,7 +309,7 @@ impl Patch<'_, '_> {
             .find_mut(slot, |it: &Execution| it.serial == serial)
             .into_iter()
             .for_each(|it| *it = run);
-        self.lookup.note(Fate::Restarted, run.ability);
+        self.resolver.note(Fate::Restarted, run.ability);
         engine.start_waits(slot, &run, None);
         if let Some(timeline) = ability.timeline {
             engine.start_timeline(slot, &run, timeline, 0);

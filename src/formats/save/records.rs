@@ -5,16 +5,16 @@
 
 use bytemuck::Zeroable;
 
-use super::port::{Port, Saved};
-use super::text::Text;
+use super::archive::{FieldArchive, Saved};
+use super::field_text::FieldText;
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::data::rules::{Group, Operation};
 use crate::state::*;
 
 macro_rules! fields {
-    ($port:ident, $record:expr; $($name:literal $($field:ident).+),* $(,)?) => {
-        $($port.field($name, &mut $record.$($field).+);)*
+    ($archive:ident, $record:expr; $($name:literal $($field:ident).+),* $(,)?) => {
+        $($archive.field($name, &mut $record.$($field).+);)*
     };
 }
 
@@ -25,9 +25,9 @@ macro_rules! labels {
 macro_rules! saved {
     ($($type:ty { $($fields:tt)* } $([$($flags:tt)*])?;)*) => {$(
         impl Saved for $type {
-            fn carry(&mut self, port: &mut Port<'_, '_>) {
-                fields!(port, self; $($fields)*);
-                $(port.flags(&mut self.flags, labels!(Self: $($flags)*));)?
+            fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+                fields!(archive, self; $($fields)*);
+                $(archive.flags(&mut self.flags, labels!(Self: $($flags)*));)?
             }
         }
     )*};
@@ -96,17 +96,17 @@ saved! {
     Kill { "frame" frame, "killer" killer, "victim" victim };
 
     Running { "actor" handle.actor, "run" handle.serial, "ability" ability };
-    Gift<GivenAbility> {
+    RuleGrant<GrantedAbility> {
         "ability" thing.ability, "giver" giver, "input" thing.input, "level" thing.level,
     };
-    Gift<EffectId> { "effect" thing, "giver" giver };
-    Gift<AttributeId> { "attribute" thing, "giver" giver };
-    Gift<TagId> { "tag" thing, "giver" giver };
+    RuleGrant<EffectId> { "effect" thing, "giver" giver };
+    RuleGrant<AttributeId> { "attribute" thing, "giver" giver };
+    RuleGrant<TagId> { "tag" thing, "giver" giver };
 }
 
 impl Saved for Actor {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self;
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self;
             "id" id, "kind" kind, "level" level, "last serial" last_serial, "draws" draws,
             "tied to" tie.actor, "tie" tie.serial, "barred until" barred_until, "lag" clock.lag,
             "frozen after" clock.frozen_after, "frozen until" clock.frozen_until,
@@ -118,28 +118,32 @@ impl Saved for Actor {
             "ready" READY, "reads stick" READS_STICK, "reads holds" READS_HOLDS,
             "faces left" FACES_LEFT,
         );
-        port.flags(&mut self.flags, labels);
-        let team = carried(port, "team", self.team());
+        archive.flags(&mut self.flags, labels);
+        let team = serialize_value(archive, "team", self.team());
         self.set_team(team);
     }
 }
 
 /// Writes or reads a value that its record exposes through methods, and returns it.
-fn carried<T: Text>(port: &mut Port<'_, '_>, name: &str, mut value: T) -> T {
-    port.field(name, &mut value);
+fn serialize_value<T: FieldText>(
+    archive: &mut FieldArchive<'_, '_>,
+    name: &str,
+    mut value: T,
+) -> T {
+    archive.field(name, &mut value);
     value
 }
 
 /// Something that the rules grant an actor through its kind, an ability set or an effect.
 #[derive(Clone, Copy, PartialEq, Zeroable)]
-pub(super) struct Gift<T> {
+pub(super) struct RuleGrant<T> {
     /// The serial of the granting set's receipt or effect; `Serial::NONE` for the actor's kind.
     pub giver: Serial,
     pub thing: T,
 }
 
 #[derive(Clone, Copy, PartialEq, Zeroable)]
-pub(super) struct GivenAbility {
+pub(super) struct GrantedAbility {
     pub ability: AbilityId,
     pub input: Maybe<ButtonId>,
     /// The ability's level; zero means the level of the set or effect that grants it.
@@ -148,22 +152,22 @@ pub(super) struct GivenAbility {
 
 /// An active effect, and which clock its times are on.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Lasting {
+pub(super) struct SavedEffect {
     pub row: ActiveEffect,
     pub on_actor_clock: u8,
 }
 
-impl Saved for Lasting {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        self.row.carry(port);
-        fields!(port, self; "on actor clock" on_actor_clock);
+impl Saved for SavedEffect {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        self.row.serialize(archive);
+        fields!(archive, self; "on actor clock" on_actor_clock);
     }
 }
 
 /// A held modifier, identified by its attribute and operation, since a patch may reorder an
 /// effect's modifiers.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Magnitude {
+pub(super) struct SavedModifier {
     pub effect: Serial,
     pub attribute: AttributeId,
     pub op: Ask,
@@ -172,15 +176,15 @@ pub(super) struct Magnitude {
     pub value: Num,
 }
 
-impl Magnitude {
+impl SavedModifier {
     pub const fn op(op: Operation) -> Ask {
         Ask(op as u16)
     }
 }
 
-impl Saved for Magnitude {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self; "attribute" attribute, "keeper" effect, "nth" nth, "" value);
+impl Saved for SavedModifier {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self; "attribute" attribute, "keeper" effect, "nth" nth, "" value);
         let ops = [
             ("add", Operation::Add),
             ("multiply", Operation::Multiply),
@@ -189,84 +193,85 @@ impl Saved for Magnitude {
             ("add final", Operation::AddFinal),
             ("override", Operation::Override),
         ];
-        port.choice("op", &mut self.op, &ops.map(|(label, op)| (label, Self::op(op))));
+        archive.choice("op", &mut self.op, &ops.map(|(label, op)| (label, Self::op(op))));
     }
 }
 
 /// A running cooldown. A shared cooldown is saved once for each ability that shares it.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Recharge {
+pub(super) struct SavedCooldown {
     pub ability: AbilityId,
     pub row: ActiveCooldown,
 }
 
-impl Saved for Recharge {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self; "ability" ability, "recharged" row.recharged, "length" row.length);
-        port.flags(&mut self.row.flags, labels!(ActiveCooldown: "on actor clock" ON_ACTOR_CLOCK));
+impl Saved for SavedCooldown {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self; "ability" ability, "recharged" row.recharged, "length" row.length);
+        archive
+            .flags(&mut self.row.flags, labels!(ActiveCooldown: "on actor clock" ON_ACTOR_CLOCK));
     }
 }
 
 /// A running ability, with a hash of the structure of its timeline and waits.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Run {
+pub(super) struct SavedExecution {
     pub row: Execution,
-    pub shape: u64,
+    pub structure_hash: u64,
 }
 
-impl Saved for Run {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
+impl Saved for SavedExecution {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
         const GROUPS: [Group; 3] = [Group::Independent, Group::Replaceable, Group::Blocking];
         let mut group =
             Ask(GROUPS.iter().position(|it| *it == self.row.group()).unwrap_or(0) as u16);
-        fields!(port, self;
+        fields!(archive, self;
             "ability" row.ability, "serial" row.serial, "grant" row.grant, "level" row.level,
             "started" row.started, "ends" row.ends, "next payment" row.next_payment,
-            "target" row.target, "instigator" row.instigator, "shape" shape,
+            "target" row.target, "instigator" row.instigator, "shape" structure_hash,
         );
         let labels = labels!(Execution:
             "committed" COMMITTED, "cancellable" CANCELLABLE, "paid for hit" PAID_FOR_HIT,
             "has ties" HAS_TIES, "ties others" TIES_OTHERS,
         );
-        port.flags(&mut self.row.flags, labels);
+        archive.flags(&mut self.row.flags, labels);
         let labels = [("independent", Ask(0)), ("replaceable", Ask(1)), ("blocking", Ask(2))];
-        port.choice("group", &mut group, &labels);
+        archive.choice("group", &mut group, &labels);
         self.row.set_group(GROUPS[usize::from(group.0)]);
     }
 }
 
 impl Saved for Score {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        self.team = Team(carried(port, "team", self.team.0));
-        fields!(port, self; "" points);
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        self.team = Team(serialize_value(archive, "team", self.team.0));
+        fields!(archive, self; "" points);
     }
 }
 
 impl Saved for Context {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self;
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self;
             "source" source, "target" target, "instigator" instigator, "causer" causer,
             "run" execution, "from ability" ability, "level" level,
         );
-        port.values(&mut self.values);
+        archive.values(&mut self.values);
     }
 }
 
 impl Saved for Projectile {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self;
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self;
             "hit" hit, "serial" serial, "position" position, "previous" previous,
             "velocity" velocity, "facing" facing, "age" age, "pierced" pierced, "side" team,
         );
-        self.context.carry(port);
+        self.context.serialize(archive);
     }
 }
 
 impl Saved for ChangeRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
         let asks = labels!(Self: "despawn" DESPAWN, "grant" GRANT, "revoke" REVOKE);
-        port.choice("ask", &mut self.ask, asks);
-        fields!(port, self;
+        archive.choice("ask", &mut self.ask, asks);
+        fields!(archive, self;
             "actor" actor, "source" source, "set" set, "ability" ability, "input" input,
             "level" level, "receipt" receipt, "tied to" tie.actor, "tie" tie.serial,
         );
@@ -274,71 +279,71 @@ impl Saved for ChangeRequest {
 }
 
 impl Saved for EndRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        self.running.carry(port);
-        fields!(port, self; "cancel" cancel);
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        self.running.serialize(archive);
+        fields!(archive, self; "cancel" cancel);
     }
 }
 
 impl Saved for CommitRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        self.running.carry(port);
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        self.running.serialize(archive);
     }
 }
 
 impl Saved for ActivationRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self; "ability" ability, "grant" grant, "buttons" buttons);
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self; "ability" ability, "grant" grant, "buttons" buttons);
         let labels = labels!(Self:
             "from input" FROM_INPUT, "from trigger" FROM_TRIGGER, "retry" RETRY, "command" COMMAND,
             "overfull" OVERFULL, "on spawn" ON_SPAWN,
         );
-        port.flags(&mut self.flags, labels);
-        self.context.carry(port);
+        archive.flags(&mut self.flags, labels);
+        self.context.serialize(archive);
     }
 }
 
 impl Saved for SignalRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
         let asks = labels!(Self:
             "confirm" CONFIRM, "cancel" CANCEL, "target actor" TARGET_ACTOR,
             "target point" TARGET_POINT,
         );
-        port.choice("ask", &mut self.ask, asks);
-        fields!(port, self; "actor" actor, "target" target, "point" point);
+        archive.choice("ask", &mut self.ask, asks);
+        fields!(archive, self; "actor" actor, "target" target, "point" point);
     }
 }
 
 impl Saved for EffectRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
         let asks = labels!(Self:
             "remove one" REMOVE_ONE, "apply" APPLY, "remove effect" REMOVE_EFFECT,
             "remove tagged" REMOVE_TAGGED,
         );
-        port.choice("ask", &mut self.ask, asks);
+        archive.choice("ask", &mut self.ask, asks);
         match self.ask {
-            Self::APPLY | Self::REMOVE_EFFECT => port.field("effect", &mut self.effect),
-            Self::REMOVE_TAGGED => port.field("tag", &mut self.tag),
+            Self::APPLY | Self::REMOVE_EFFECT => archive.field("effect", &mut self.effect),
+            Self::REMOVE_TAGGED => archive.field("tag", &mut self.tag),
             _ => {}
         }
-        fields!(port, self; "serial" serial, "source matches" source_matches);
-        port.flags(&mut self.flags, labels!(Self: "tied" TIED, "overfull" OVERFULL));
-        self.context.carry(port);
+        fields!(archive, self; "serial" serial, "source matches" source_matches);
+        archive.flags(&mut self.flags, labels!(Self: "tied" TIED, "overfull" OVERFULL));
+        self.context.serialize(archive);
     }
 }
 
 impl Saved for HitRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
         let asks = labels!(Self: "deliver" DELIVER, "land" LAND, "swing" SWING);
-        port.choice("ask", &mut self.ask, asks);
-        fields!(port, self; "hit" hit, "origin" origin);
-        self.context.carry(port);
+        archive.choice("ask", &mut self.ask, asks);
+        fields!(archive, self; "hit" hit, "origin" origin);
+        self.context.serialize(archive);
     }
 }
 
 impl Saved for EventRequest {
-    fn carry(&mut self, port: &mut Port<'_, '_>) {
-        fields!(port, self; "tag" tag, "actor" actor);
-        self.context.carry(port);
+    fn serialize(&mut self, archive: &mut FieldArchive<'_, '_>) {
+        fields!(archive, self; "tag" tag, "actor" actor);
+        self.context.serialize(archive);
     }
 }

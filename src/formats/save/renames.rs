@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 
 use crate::base::ids::*;
-use crate::data::catalog::{Listed, Named};
+use crate::data::catalog::{NameKind, Named};
 use crate::data::source::{Diagnostics, SourceFile, did_you_mean};
 
 /// Each table of a renames file, and the kind of name that it holds.

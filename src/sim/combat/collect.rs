@@ -170,7 +170,7 @@ impl<'a> Engine<'a> {
                     if actor == blow.context.source || skipped.contains(&actor) {
                         return;
                     }
-                    let Some(distance) = reader.cylinder(victim, body).grown(radius).ray(
+                    let Some(distance) = reader.cylinder(victim, body).inflated(radius).ray(
                         blow.origin,
                         direction,
                         range,
@@ -210,7 +210,7 @@ impl<'a> Engine<'a> {
         contacts: &mut Vec<Contact>,
     ) {
         for index in 0..self.scratch.fray.touches.len().min(blow.hit.nearest.into()) {
-            if contacts.len() >= self.catalog.limits.request_room() {
+            if contacts.len() >= self.catalog.limits.request_capacity() {
                 return self.warn(blow.context.source, Warning::Full(Limit::Requests));
             }
             let Touch { distance, victim, point, meeting, aimed } =

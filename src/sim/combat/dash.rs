@@ -24,8 +24,9 @@ impl Engine<'_> {
         }
         self.refresh_grid();
         let bodies = self.scratch.fray.dashes.iter().filter_map(|&slot| self.reader().body(slot));
-        let longest =
-            bodies.map(|it| it.travel().length()).fold(self.catalog.combat.widest, Num::max);
+        let longest = bodies
+            .map(|it| it.travel().length())
+            .fold(self.catalog.combat.max_body_radius, Num::max);
         while let Some(slot) = self.scratch.fray.dashes.pop() {
             if let Some(back) = self.reader().overshoot(slot, longest) {
                 self.scratch.fray.shoves.push((slot, -back));
@@ -70,7 +71,7 @@ impl Reader<'_> {
         };
         let (ours, theirs) = (then(slot, ours), then(other, theirs));
         let both = Cylinder { feet: apart, radius: ours.radius + theirs.radius, ..theirs };
-        let level = ours.spans(theirs.feet.y, theirs.feet.y + theirs.height);
+        let level = ours.overlaps_heights(theirs.feet.y, theirs.feet.y + theirs.height);
         both.ray(Vec3::ZERO, way, length).filter(|_| level).map(|distance| distance / length)
     }
 }

@@ -32,8 +32,9 @@ impl<'a> Reader<'a> {
                 let distance = apart.length();
                 let score = if rules.on_touch {
                     let shape = self.cylinder(thing, theirs);
-                    let level =
-                        self.cylinder(user, body).spans(shape.feet.y, shape.feet.y + shape.height);
+                    let level = self
+                        .cylinder(user, body)
+                        .overlaps_heights(shape.feet.y, shape.feet.y + shape.height);
                     (level && apart.flat().length() < radius + shape.radius).then_some(-distance)
                 } else {
                     // What is underfoot counts as straight ahead.

@@ -4,12 +4,12 @@ use super::BODIES;
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Footing, Stride};
-use crate::data::catalog::{FrameRange, Moves};
+use crate::data::catalog::{FrameRange, SectionCombat};
 use crate::data::rules::Faces;
 use crate::sim::gas::{Call, Engine, Reader};
 use crate::state::{Body, Playback};
 
-impl Moves {
+impl SectionCombat {
     /// How far the root has moved by a position in the section.
     fn root_at(&self, position: u32) -> Vec3 {
         let (frame, part) = ((position / Playback::UNIT) as usize, position % Playback::UNIT);

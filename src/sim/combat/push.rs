@@ -94,7 +94,9 @@ impl Reader<'_> {
         let their_top = theirs.position.y + self.cylinder(other, theirs).height;
         let distance = apart.length();
         let overlap = reach - distance;
-        if overlap <= SLACK || !self.cylinder(slot, ours).spans(theirs.position.y, their_top) {
+        if overlap <= SLACK
+            || !self.cylinder(slot, ours).overlaps_heights(theirs.position.y, their_top)
+        {
             return None;
         }
         let away = if distance == Num::ZERO {

@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
         if self.scratch.fray.grid.fresh {
             return self.scratch.fray.grid.search(bounds, wanted, visit);
         }
-        let is_inside = |slot| body(slot).is_some_and(|it| bounds.covers(it.position));
+        let is_inside = |slot| body(slot).is_some_and(|it| bounds.contains_xz(it.position));
         self.state.on(BODIES).filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
     }
 
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
     /// Where the feet of any body are that could be within `reach` of the line from `a` to `b`.
     #[inline]
     pub(super) fn feet_near(self, a: Vec3, b: Vec3, reach: Num) -> Bounds {
-        Bounds::around(a, b, reach + self.catalog.combat.widest)
+        Bounds::around(a, b, reach + self.catalog.combat.max_body_radius)
     }
 
     pub(super) fn nearest_foe(
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         let walls = combat
             .walls
             .iter()
-            .filter(|wall| wall.meets(&path))
+            .filter(|wall| wall.overlaps(&path))
             .filter_map(|wall| wall.ray(from, direction, range));
         walls.chain(self.host.own_wall(self, from, to)).min()
     }

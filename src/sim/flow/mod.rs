@@ -67,7 +67,7 @@ impl Engine<'_> {
                     .or(body.map(|it| it.position))
                     .unwrap_or_default();
                 let mut spawn = Spawn { team, tie, level: *level, ..Spawn::kind(*kind) };
-                if self.catalog.kinds[*kind].is_embodied() {
+                if self.catalog.kinds[*kind].has_body_or_pawn() {
                     spawn = spawn.at(origin + offset.rotated(facing), facing);
                 }
                 self.spawn_actor(&spawn);

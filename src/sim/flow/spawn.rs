@@ -78,7 +78,7 @@ impl Engine<'_> {
     /// Gives a new actor its body and all that its kind starts with.
     pub(crate) fn outfit(&mut self, slot: Slot, spawn: &Spawn<'_>) {
         let kind = self.state.actor(slot).kind.get().map(|kind| &self.catalog.kinds[kind]);
-        let embodied = kind.is_some_and(|it| it.is_embodied()) && !spawn.unready;
+        let embodied = kind.is_some_and(|it| it.has_body_or_pawn()) && !spawn.unready;
         if let Some((position, facing)) = spawn.place.or(embodied.then(Default::default)) {
             self.place(slot, position, facing);
         }

@@ -123,8 +123,8 @@ impl Engine<'_> {
                 request.context.instigator = context.instigator.some().unwrap_or(context.source);
                 self.request_activation(&request);
             }
-            Verb::Cancel { tags, spares_own } => {
-                let own = (*spares_own && actor == context.source).then_some(context.execution);
+            Verb::Cancel { tags, excludes_self } => {
+                let own = (*excludes_self && actor == context.source).then_some(context.execution);
                 self.cancel_where(slot, EndReason::Cancelled, |catalog, execution| {
                     Some(execution.serial) != own
                         && tags.matches(&catalog.abilities[execution.ability].tags[..])
@@ -158,7 +158,7 @@ impl Engine<'_> {
             Verb::Flow(verb) => {
                 self.host.act_in_flow(self, &Deed { slot, context, amount, tie }, verb)
             }
-            Verb::Own(verb) => self.steer(owner, *verb, context),
+            Verb::Ability(verb) => self.steer(owner, *verb, context),
         }
     }
 

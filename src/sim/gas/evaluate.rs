@@ -3,7 +3,9 @@
 use super::{Call, Engine, Reader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Num, RandomStream};
-use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Reading, Span, Who};
+use crate::data::catalog::{
+    ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, Quantity, StateRead,
+};
 use crate::data::source::Operator;
 use crate::state::NEVER;
 
@@ -18,11 +20,11 @@ impl Reader<'_> {
     }
 
     /// What is missing, an actor or its attribute, reads as zero.
-    pub fn read(self, reading: &Reading, call: &Call<'_>) -> Num {
+    pub fn read(self, reading: &StateRead, call: &Call<'_>) -> Num {
         let actor = match reading.who {
-            Who::Source => call.source,
-            Who::Target => call.target,
-            Who::Game => ActorId::GAME,
+            ActorRole::Source => call.source,
+            ActorRole::Target => call.target,
+            ActorRole::Game => ActorId::GAME,
         };
         let slot = self.state.slot(actor);
         let attribute = |id| self.state.attribute(slot?, id);
@@ -146,11 +148,11 @@ impl Engine<'_> {
     }
 
     #[inline]
-    pub fn evaluate_span(&mut self, span: &Span, call: &Call<'_>) -> u32 {
+    pub fn evaluate_span(&mut self, span: &DurationPolicy, call: &Call<'_>) -> u32 {
         match span {
-            Span::Instant => 0,
-            Span::Frames(formula) => self.evaluate_frames(formula, call),
-            Span::Infinite => NEVER,
+            DurationPolicy::Instant => 0,
+            DurationPolicy::Frames(formula) => self.evaluate_frames(formula, call),
+            DurationPolicy::Infinite => NEVER,
         }
     }
 }

@@ -66,7 +66,7 @@ pub(crate) struct Deed<'a> {
 /// Memory that a step works in. Nothing here reaches a later frame.
 pub(crate) struct Scratch {
     pub outputs: Vec<Output>,
-    output_room: usize,
+    output_capacity: usize,
     pub dropped_outputs: u32,
     /// Attributes to recompute, lowest rank first.
     pub marked: BinaryHeap<Reverse<(u16, Slot, AttributeId)>>,
@@ -86,10 +86,10 @@ pub(crate) struct Scratch {
 impl Scratch {
     pub fn new(catalog: &Tables) -> Self {
         let actors = usize::from(catalog.limits.actors) + 1;
-        let output_room = catalog.limits.output_room();
+        let output_capacity = catalog.limits.output_capacity();
         Self {
-            outputs: Vec::with_capacity(output_room),
-            output_room,
+            outputs: Vec::with_capacity(output_capacity),
+            output_capacity,
             dropped_outputs: 0,
             marked: BinaryHeap::with_capacity(actors * catalog.attributes.len()),
             due: Vec::with_capacity(actors),
@@ -135,7 +135,7 @@ impl Engine<'_> {
 
     #[inline]
     pub fn emit(&mut self, output: Output) {
-        if self.scratch.outputs.len() < self.scratch.output_room {
+        if self.scratch.outputs.len() < self.scratch.output_capacity {
             self.scratch.outputs.push(output);
         } else {
             self.scratch.dropped_outputs = self.scratch.dropped_outputs.saturating_add(1);

@@ -8,7 +8,7 @@ use bytemuck::Zeroable;
 use crate::base::ids::{Slot, TimelineId};
 use crate::base::math::{Num, Vec3};
 use crate::data::catalog::{
-    CombatVerb, FrameRange, OwnVerb, PLAY_RATES, Section, Tables, Then, Verb,
+    AbilityVerb, CombatVerb, FrameRange, PLAY_RATES, Section, SectionEnd, Tables, Verb,
 };
 use crate::data::rules::{Contact, Signal};
 use crate::sim::gas::{Call, Engine};
@@ -37,7 +37,7 @@ impl Section {
         due.find_map(|&(frame, ref action)| {
             let stops = match action.verb {
                 // What comes before an end must still happen.
-                Verb::Own(OwnVerb::End | OwnVerb::Abort) => {
+                Verb::Ability(AbilityVerb::End | AbilityVerb::Abort) => {
                     let earlier = FrameRange { last: frame - 1, ..stretch };
                     let matters = frame > stretch.first
                         && (self.moves.hits.iter().any(|it| it.0.overlaps(earlier))
@@ -45,7 +45,7 @@ impl Section {
                     return matters.then_some(earlier.last);
                 }
                 // What comes after a jump must not.
-                Verb::Own(OwnVerb::Jump(_)) => true,
+                Verb::Ability(AbilityVerb::Jump(_)) => true,
                 // A named hit starts from where the body ends up.
                 Verb::Combat(CombatVerb::Hit { .. }) => {
                     let later = FrameRange { first: frame + 1, ..stretch };
@@ -144,18 +144,18 @@ impl Engine<'_> {
         let Some(playback) = self.state.find(slot, |it: &Playback| it.jump == 0) else { return };
         let Some(execution) = self.state.execution(slot, playback.execution) else { return };
         match self.catalog.section(&playback).then {
-            Then::Hold => self.move_on(slot, playback, 0),
-            Then::Play(section) => {
+            SectionEnd::Hold => self.move_on(slot, playback, 0),
+            SectionEnd::Play(section) => {
                 // What the last stride had left over goes on, so that a loop keeps its rate.
                 let used = playback.position.saturating_sub(playback.before);
                 let spare = self.stride(slot, &playback).saturating_sub(used);
                 self.enter_section(slot, playback, section, spare)
             }
-            Then::End if self.catalog.abilities[execution.ability].duration.is_some() => {
+            SectionEnd::End if self.catalog.abilities[execution.ability].duration.is_some() => {
                 self.stop_timeline(slot, &execution, false);
                 self.settle(self.state.id(slot));
             }
-            Then::End => self.end(slot, execution.serial, EndReason::Completed),
+            SectionEnd::End => self.end(slot, execution.serial, EndReason::Completed),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::attributes::in_starting_order;
 use super::baker::Baker;
 use super::formulas::Scope;
@@ -10,8 +10,9 @@ use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::refusal::Reason;
 use crate::data::catalog::{
-    Ability, AbilitySet, Attribute, CancelWindow, Cooldown, CooldownLength, Cost, Failure,
-    FailureCause, MAX_COSTS, OwnVerb, Purse, Query, Span, Table, TagRules, Timeline, Verb,
+    Ability, AbilitySet, AbilityVerb, Attribute, CancelWindow, Cooldown, CooldownLength, Cost,
+    CostResource, DurationPolicy, Failure, FailureCause, MAX_COSTS, Query, Table, TagRules,
+    Timeline, Verb,
 };
 use crate::data::rules::{self, ByName, Commit, Group, Instancing, NetPolicy, Time};
 
@@ -53,8 +54,9 @@ impl<'r> Baker<'r> {
     }
 
     fn ability(&mut self, ability: &'r rules::Ability, cooldowns: &mut Cooldowns) -> Ability {
-        let place =
-            Place::Ability(ability.timeline.as_ref().and_then(|it| self.rules.timelines.get(it)));
+        let site = ActionSite::Ability(
+            ability.timeline.as_ref().and_then(|it| self.rules.timelines.get(it)),
+        );
         let tags = self.ids("tags", &ability.tags);
         let phase = self.maybe_id("phase", &ability.phase);
         let mut owned_tags = self.ids("owned_tags", &ability.owned_tags);
@@ -65,7 +67,7 @@ impl<'r> Baker<'r> {
         Ability {
             owned_tags,
             tag_rules: TagRules {
-                requires: self.admits(
+                requires: self.requires_and_blocked_by(
                     ["requires", "blocked_by"],
                     &ability.requires,
                     &ability.blocked_by,
@@ -74,12 +76,12 @@ impl<'r> Baker<'r> {
                 blocks: self.selection("blocks", &ability.blocks),
             },
             related: Vec::new(),
-            source_requires: self.admits(
+            source_requires: self.requires_and_blocked_by(
                 ["source_requires", "source_blocked_by"],
                 &ability.source_requires,
                 &ability.source_blocked_by,
             ),
-            target_requires: self.admits(
+            target_requires: self.requires_and_blocked_by(
                 ["target_requires", "target_blocked_by"],
                 &ability.target_requires,
                 &ability.target_blocked_by,
@@ -102,7 +104,7 @@ impl<'r> Baker<'r> {
             tags,
             commits_on_activate: ability.commit == Commit::OnActivate,
             channel: self.optional("channel", &ability.channel, Self::period),
-            duration: duration.or(ability.timeline.is_none().then_some(Span::Instant)),
+            duration: duration.or(ability.timeline.is_none().then_some(DurationPolicy::Instant)),
             timeline: self.maybe_id("timeline", &ability.timeline),
             group: ability.group,
             cancellable: ability.cancellable.unwrap_or(true),
@@ -119,18 +121,18 @@ impl<'r> Baker<'r> {
             },
             phase,
             cues: self.ids("cues", &ability.cues),
-            waits: self.waits(ability, place),
-            on_activate: self.actions("on_activate", &ability.on_activate, place),
-            on_commit: self.actions("on_commit", &ability.on_commit, place),
-            on_channel: self.actions("on_channel", &ability.on_channel, place),
-            on_cancel: self.actions("on_cancel", &ability.on_cancel, Place::Elsewhere),
-            on_end: self.actions("on_end", &ability.on_end, Place::Elsewhere),
+            waits: self.waits(ability, site),
+            on_activate: self.actions("on_activate", &ability.on_activate, site),
+            on_commit: self.actions("on_commit", &ability.on_commit, site),
+            on_channel: self.actions("on_channel", &ability.on_channel, site),
+            on_cancel: self.actions("on_cancel", &ability.on_cancel, ActionSite::Elsewhere),
+            on_end: self.actions("on_end", &ability.on_end, ActionSite::Elsewhere),
             failures: self.failures(&ability.failures),
         }
     }
 
     /// Bakes a query that matches actors who meet `requires` and hold none of `blocked_by`.
-    fn admits(
+    fn requires_and_blocked_by(
         &mut self,
         keys: [&str; 2],
         requires: &'r Option<rules::Query>,
@@ -198,8 +200,8 @@ impl<'r> Baker<'r> {
         let sections = || ability.timeline.iter().flat_map(|id| &timelines[*id].sections);
         let timeline_actions = sections().flat_map(|it| &it.actions).map(|it| &it.1);
         let acts = ability.actions().chain(timeline_actions).any(|action| {
-            !matches!(action.verb, Verb::Cue(_) | Verb::Own(_))
-                || matches!(action.verb, Verb::Own(OwnVerb::Group(_)))
+            !matches!(action.verb, Verb::Cue(_) | Verb::Ability(_))
+                || matches!(action.verb, Verb::Ability(AbilityVerb::Group(_)))
         });
         let changes = [
             ("actions other than cues", acts),
@@ -225,20 +227,20 @@ impl<'r> Baker<'r> {
             self.choice("attribute", &cost.attribute, |b, name| {
                 let attribute = b.writable(name, true, false)?;
                 if b.is_meta(attribute) {
-                    b.fault(format!("`{name}` is a meta attribute, and holds nothing to pay with"));
+                    b.error(format!("`{name}` is a meta attribute, and holds nothing to pay with"));
                 }
-                Some(Purse::Attribute(attribute))
+                Some(CostResource::Attribute(attribute))
             }),
-            self.choice("stat", &cost.stat, |b, name| b.id(name).map(Purse::Stat)),
+            self.choice("stat", &cost.stat, |b, name| b.id(name).map(CostResource::Stat)),
             self.choice("custom", &cost.custom, |b, name| {
-                b.registered("cost", &b.custom.costs, name).map(Purse::Custom)
+                b.registered("cost", &b.custom.costs, name).map(CostResource::Custom)
             }),
         ];
-        let purse = self.one_of("a cost", choices);
+        let resource = self.one_of("a cost", choices);
         Some(Cost {
             amount: self.value_or("amount", &cost.amount, Scope::Repeatable, Num::ONE),
             failure_tag: self.maybe_id("failure_tag", &cost.failure_tag),
-            purse: purse?,
+            resource: resource?,
             on_hit: cost.on_hit,
             overdraw: cost.overdraw,
         })
@@ -261,7 +263,7 @@ impl<'r> Baker<'r> {
         let length = self.optional("cooldown", &ability.cooldown, |baker, time| match time {
             Time::PerMinute(rate) => {
                 if charges > 1 {
-                    baker.fault("a rate cannot have `charges`");
+                    baker.error("a rate cannot have `charges`");
                 }
                 Some(CooldownLength::Interval(Num::from_int(60) * baker.tick_rate().into() / *rate))
             }
@@ -309,12 +311,12 @@ impl<'r> Baker<'r> {
             self.named("relationships", &self.rules.relationships, |baker, table| {
                 baker.items(table, |baker, entry| {
                     if entry.ability.is_none() {
-                        baker.fault(
+                        baker.error(
                             "a relationship needs `ability`, the tags of the abilities it is about",
                         );
                     }
                     let rules = TagRules {
-                        requires: baker.admits(
+                        requires: baker.requires_and_blocked_by(
                             ["requires", "blocked_by"],
                             &entry.requires,
                             &entry.blocked_by,

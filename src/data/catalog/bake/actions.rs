@@ -4,12 +4,12 @@ use super::baker::{Baker, Choice};
 use super::formulas::Scope;
 use crate::base::ids::ValueKey;
 use crate::base::math::Vec3;
-use crate::data::catalog::{Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, OwnVerb, Verb};
+use crate::data::catalog::{AbilityVerb, Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, Verb};
 use crate::data::rules::{self, ByName, Recipient};
 
 /// Where in the rules an action is written, which decides what it may do.
 #[derive(Clone, Copy)]
-pub(super) enum Place<'r> {
+pub(super) enum ActionSite<'r> {
     /// In an ability. Holds the ability's timeline, if it has one.
     Ability(Option<&'r rules::Timeline>),
     /// On a frame of a timeline.
@@ -25,14 +25,18 @@ impl<'r> Baker<'r> {
         &mut self,
         key: &str,
         actions: &'r [rules::Action],
-        place: Place<'r>,
+        site: ActionSite<'r>,
     ) -> Vec<Action> {
-        self.list(key, actions, |baker, action| baker.action(action, place))
+        self.list(key, actions, |baker, action| baker.action(action, site))
     }
 
-    pub(super) fn action(&mut self, action: &'r rules::Action, place: Place<'r>) -> Option<Action> {
-        let in_ability = matches!(place, Place::Ability(_) | Place::Frame(_));
-        let on_frame = matches!(place, Place::Frame(_));
+    pub(super) fn action(
+        &mut self,
+        action: &'r rules::Action,
+        site: ActionSite<'r>,
+    ) -> Option<Action> {
+        let in_ability = matches!(site, ActionSite::Ability(_) | ActionSite::Frame(_));
+        let on_frame = matches!(site, ActionSite::Frame(_));
         self.require(
             on_frame || action.frame.is_none(),
             "frame",
@@ -48,14 +52,14 @@ impl<'r> Baker<'r> {
             "by",
             "`shorten_cooldown` and `by` go together",
         );
-        let mut choices = self.verbs(action, place);
+        let mut choices = self.verbs(action, site);
         choices.extend(widen(self.combat_verbs(action), Verb::Combat));
         choices.extend(widen(self.flow_verbs(action), Verb::Flow));
-        choices.extend(widen(self.own_verbs(action, place), Verb::Own));
+        choices.extend(widen(self.ability_verbs(action, site), Verb::Ability));
         let verb = self.one_of("an action", choices);
-        if let Some(Verb::Own(_)) = verb {
+        if let Some(Verb::Ability(_)) = verb {
             if !in_ability {
-                self.fault("this action works on a running ability, and there is none here");
+                self.error("this action works on a running ability, and there is none here");
             }
             self.require(
                 action.to == Recipient::Owner,
@@ -126,7 +130,7 @@ impl<'r> Baker<'r> {
         })
     }
 
-    fn verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<Verb>> {
+    fn verbs(&mut self, action: &'r rules::Action, site: ActionSite<'r>) -> Vec<Choice<Verb>> {
         let by = self.frames_or("by", &action.by, 0);
         vec![
             self.choice("apply", &action.apply, |b, name| b.id(name).map(Verb::Apply)),
@@ -147,7 +151,7 @@ impl<'r> Baker<'r> {
             self.choice("cancel", &action.cancel, |b, it| {
                 Some(Verb::Cancel {
                     tags: b.any_of(it),
-                    spares_own: !matches!(place, Place::Elsewhere),
+                    excludes_self: !matches!(site, ActionSite::Elsewhere),
                 })
             }),
             self.choice("grant", &action.grant, |b, name| b.id(name).map(Verb::Grant)),
@@ -220,28 +224,32 @@ impl<'r> Baker<'r> {
         ]
     }
 
-    fn own_verbs(&mut self, action: &'r rules::Action, place: Place<'r>) -> Vec<Choice<OwnVerb>> {
-        let timeline = match place {
-            Place::Ability(timeline) => timeline,
-            Place::Frame(timeline) => Some(timeline),
-            Place::NamedHit | Place::Elsewhere => None,
+    fn ability_verbs(
+        &mut self,
+        action: &'r rules::Action,
+        site: ActionSite<'r>,
+    ) -> Vec<Choice<AbilityVerb>> {
+        let timeline = match site {
+            ActionSite::Ability(timeline) => timeline,
+            ActionSite::Frame(timeline) => Some(timeline),
+            ActionSite::NamedHit | ActionSite::Elsewhere => None,
         };
         vec![
-            flag("commit", action.commit, OwnVerb::Commit),
-            flag("end", action.end, OwnVerb::End),
-            flag("abort", action.abort, OwnVerb::Abort),
+            flag("commit", action.commit, AbilityVerb::Commit),
+            flag("end", action.end, AbilityVerb::End),
+            flag("abort", action.abort, AbilityVerb::Abort),
             self.choice("jump", &action.jump, |b, name| {
                 if timeline.is_none() {
-                    b.fault("`jump` needs a `timeline`");
+                    b.error("`jump` needs a `timeline`");
                 }
-                b.section_index(timeline?, name).map(OwnVerb::Jump)
+                b.section_index(timeline?, name).map(AbilityVerb::Jump)
             }),
-            self.choice("wait", &action.wait, |b, name| b.wait_name(name).map(OwnVerb::Wait)),
-            self.choice("group", &action.group, |_, group| Some(OwnVerb::Group(*group))),
+            self.choice("wait", &action.wait, |b, name| b.wait_name(name).map(AbilityVerb::Wait)),
+            self.choice("group", &action.group, |_, group| Some(AbilityVerb::Group(*group))),
             self.choice("cancellable", &action.cancellable, |_, it| {
-                Some(OwnVerb::Cancellable(*it))
+                Some(AbilityVerb::Cancellable(*it))
             }),
-            flag("remember", !action.remember.is_empty(), OwnVerb::Remember),
+            flag("remember", !action.remember.is_empty(), AbilityVerb::Remember),
         ]
     }
 

@@ -26,11 +26,11 @@ impl<'r> Baker<'r> {
     pub(super) fn declare_attributes(&mut self) {
         let declared = self.each_attribute(|baker, name, _| {
             if baker.names.find::<AttributeId>(name).is_some() {
-                baker.fault(format!("the attribute `{name}` is in two sets"));
+                baker.error(format!("the attribute `{name}` is in two sets"));
             }
             Some(baker.names.intern::<AttributeId>(name))
         });
-        self.overfull |= !self.at_most("attributes", declared.len(), MAX_DEFINITIONS);
+        self.too_many_definitions |= !self.at_most("attributes", declared.len(), MAX_DEFINITIONS);
     }
 
     pub(super) fn attributes(&mut self) -> Table<AttributeId, Attribute> {
@@ -64,13 +64,13 @@ impl<'r> Baker<'r> {
         let id = self.id(name)?;
         let definition = self.attribute_definition(id)?;
         if definition.hidden && !privileged {
-            self.fault(format!(
+            self.error(format!(
                 "`{name}` is hidden: only `executions` and meta attributes may change it"
             ));
         } else if to_base && definition.derived.is_some() {
-            self.fault(format!("`{name}` is derived: only held modifiers may change it"));
+            self.error(format!("`{name}` is derived: only held modifiers may change it"));
         } else if !to_base && is_meta(definition) {
-            self.fault(format!(
+            self.error(format!(
                 "`{name}` is a meta attribute: only instant and periodic effects may write it"
             ));
         }
@@ -84,13 +84,15 @@ impl<'r> Baker<'r> {
     fn attribute(&mut self, id: AttributeId, definition: &'r rules::Attribute) -> Attribute {
         let mut followed = |key, value: &'r Option<rules::Value>| {
             self.optional(key, value, |baker, value| {
-                baker.followed_by(id, EdgeKind::Bound, |baker| baker.value(value, Scope::Bound))
+                baker.record_dependencies(id, EdgeKind::Bound, |baker| {
+                    baker.value(value, Scope::Bound)
+                })
             })
         };
         let derived = followed("derived", &definition.derived);
         let (min, max) = (followed("min", &definition.min), followed("max", &definition.max));
         let start = self.at("base", |baker| {
-            baker.followed_by(id, EdgeKind::Start, |baker| {
+            baker.record_dependencies(id, EdgeKind::Start, |baker| {
                 baker.value(&definition.base, Scope::Start)
             })
         });
@@ -151,7 +153,7 @@ impl<'r> Baker<'r> {
                 .iter()
                 .any(|it| it.is_some());
         if keeps_a_value {
-            self.fault(
+            self.error(
                 "a meta attribute keeps no value, so it takes no `base`, `derived`, `min` or `max`",
             );
         }
@@ -160,7 +162,7 @@ impl<'r> Baker<'r> {
         let into = self.list(key, names, |baker, name| {
             let id = baker.writable(name, true, true)?;
             if baker.is_meta(id) {
-                baker.fault(format!("`{name}` is a meta attribute itself"));
+                baker.error(format!("`{name}` is a meta attribute itself"));
             }
             Some(id)
         });

@@ -6,7 +6,7 @@ use super::edge::Edge;
 use crate::base::ids::ValueKey;
 use crate::base::math::{Curve, Num};
 use crate::data::catalog::names::{CustomNames, Names};
-use crate::data::catalog::{Body, Hit, Named, Query, Reading, Table};
+use crate::data::catalog::{Body, Hit, Named, Query, StateRead, Table};
 use crate::data::rules::{ByName, Rules, Time};
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
@@ -19,7 +19,7 @@ pub(super) const MAX_DEFINITIONS: usize = 30_000;
 /// The longest time: 19 days at 60 frames a second.
 const MAX_FRAMES: u32 = 100_000_000;
 /// After this many errors, "did you mean" suggestions are skipped, since they would not be shown.
-const MAX_HELPED: usize = 200;
+const MAX_SUGGESTIONS: usize = 200;
 
 pub(super) struct Baker<'r> {
     pub rules: &'r Rules,
@@ -28,15 +28,15 @@ pub(super) struct Baker<'r> {
     pub path: KeyPath,
     pub problems: Vec<Problem>,
     /// Set when one kind has more definitions than ids can number, which stops the bake.
-    pub overfull: bool,
+    pub too_many_definitions: bool,
     pub subtree_lens: Vec<u16>,
     pub wait_names: BTreeMap<&'r str, u16>,
-    pub captures: Vec<Reading>,
+    pub captures: Vec<StateRead>,
     pub source_immunities: Vec<Query>,
     /// The spec values that formulas have read since this set was last cleared.
     pub carried: BTreeSet<ValueKey>,
     /// The state that formulas have read since this list was last cleared.
-    pub readings: Vec<Reading>,
+    pub readings: Vec<StateRead>,
     pub edges: Vec<Edge>,
     /// Bodies and hits, collected from every table that defines one inline.
     pub bodies: Vec<Body>,
@@ -53,7 +53,7 @@ impl<'r> Baker<'r> {
             names: Names::default(),
             path: KeyPath::default(),
             problems: Vec::new(),
-            overfull: false,
+            too_many_definitions: false,
             subtree_lens: Vec::new(),
             wait_names: BTreeMap::new(),
             captures: Vec::new(),
@@ -68,7 +68,7 @@ impl<'r> Baker<'r> {
     }
 
     pub fn declare<I: Named, T>(&mut self, key: &str, definitions: &ByName<T>) {
-        self.overfull |= !self.at_most(key, definitions.len(), MAX_DEFINITIONS);
+        self.too_many_definitions |= !self.at_most(key, definitions.len(), MAX_DEFINITIONS);
         for name in definitions.keys() {
             self.names.intern::<I>(name);
         }
@@ -137,7 +137,7 @@ impl<'r> Baker<'r> {
         item.as_ref().and_then(|item| self.at(key, |baker| bake(baker, item)))
     }
 
-    pub fn fault(&mut self, message: impl Into<String>) {
+    pub fn error(&mut self, message: impl Into<String>) {
         self.problems.push(Problem {
             path: self.path.clone(),
             message: message.into(),
@@ -148,7 +148,7 @@ impl<'r> Baker<'r> {
     /// Reports `message` at `key` unless `holds` is true. Returns `holds`.
     pub fn require(&mut self, holds: bool, key: &str, message: &str) -> bool {
         if !holds {
-            self.at(key, |baker| baker.fault(message));
+            self.at(key, |baker| baker.error(message));
         }
         holds
     }
@@ -165,11 +165,11 @@ impl<'r> Baker<'r> {
             choices.into_iter().partition(|it| it.1.is_some());
         match given.len() {
             1 => return given.pop()?.1?,
-            0 => self.fault(format!(
+            0 => self.error(format!(
                 "{what} needs one of {}",
                 keys(absent.iter().map(|it| it.0).collect())
             )),
-            _ => self.fault(format!(
+            _ => self.error(format!(
                 "{what} takes only one of {}",
                 keys(given.iter().map(|it| it.0).collect())
             )),
@@ -201,7 +201,7 @@ impl<'r> Baker<'r> {
         let (message, help) = if name.is_empty() {
             (format!("the name of the {kind} is missing"), None)
         } else {
-            let help = (self.problems.len() < MAX_HELPED).then(|| did_you_mean(name, known));
+            let help = (self.problems.len() < MAX_SUGGESTIONS).then(|| did_you_mean(name, known));
             (format!("unknown {kind} `{name}`"), help.flatten())
         };
         Problem { path: self.path.clone(), message, help }
@@ -263,14 +263,14 @@ impl<'r> Baker<'r> {
                 frames.max((*seconds > Num::ZERO).into()).unsigned_abs()
             }
             Time::PerMinute(_) | Time::Infinite | Time::Formula(_) => {
-                self.fault(
+                self.error(
                     "expected a whole number of frames, or a time such as \"0.5s\" or \"250ms\"",
                 );
                 return None;
             }
         };
         if frames > MAX_FRAMES {
-            self.fault(format!("{frames} frames is longer than the limit of {MAX_FRAMES}"));
+            self.error(format!("{frames} frames is longer than the limit of {MAX_FRAMES}"));
         }
         Some(frames.min(MAX_FRAMES))
     }
@@ -282,12 +282,12 @@ impl<'r> Baker<'r> {
     pub fn period(&mut self, time: &Time) -> Option<u32> {
         let frames = self.frames(time)?;
         if frames == 0 {
-            self.fault("it must be at least one frame");
+            self.error("it must be at least one frame");
         }
         Some(frames.max(1))
     }
 
     pub fn curve(&mut self, points: &(impl AsRef<[[Num; 2]]> + ?Sized)) -> Option<Curve> {
-        Curve::new(points.as_ref().to_vec()).map_err(|error| self.fault(error.to_string())).ok()
+        Curve::new(points.as_ref().to_vec()).map_err(|error| self.error(error.to_string())).ok()
     }
 }

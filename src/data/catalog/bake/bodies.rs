@@ -1,11 +1,11 @@
 //! Baking bodies, the hits and root motion of timeline sections, AIs and interactions.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::{Baker, MAX_DEFINITIONS};
 use super::formulas::Scope;
 use crate::base::ids::{BodyId, Index};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::data::catalog::{Ai, AiMove, Body, FrameRange, Interaction, Moves};
+use crate::data::catalog::{Ai, AiMove, Body, FrameRange, Interaction, SectionCombat};
 use crate::data::rules;
 
 /// Root motion is stored frame by frame, so a short text could otherwise fill the memory.
@@ -38,25 +38,25 @@ impl<'r> Baker<'r> {
             interacts: body.interacts,
         };
         if self.bodies.len() == MAX_DEFINITIONS {
-            self.fault(format!("there are more than {MAX_DEFINITIONS} bodies"));
+            self.error(format!("there are more than {MAX_DEFINITIONS} bodies"));
         }
         self.bodies.push(baked);
         BodyId::at(self.bodies.len() - 1)
     }
 
-    pub(super) fn moves(
+    pub(super) fn section_combat(
         &mut self,
         timeline: &'r rules::Timeline,
         section: &'r rules::Section,
         length: u16,
-    ) -> Moves {
+    ) -> SectionCombat {
         let hits = self.swings(timeline, section);
         let thrown = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
         let attacks = hits
             .iter()
             .map(|it| it.0)
             .chain(thrown.map(|frame| FrameRange { first: frame, last: frame }));
-        Moves {
+        SectionCombat {
             active: attacks.reduce(|a, b| FrameRange {
                 first: a.first.min(b.first),
                 last: a.last.max(b.last),
@@ -80,7 +80,7 @@ impl<'r> Baker<'r> {
             let count = usize::from(frames.last - frames.first) + 1;
             b.root_frames += count.max(usize::from(frames.last).saturating_sub(root.len()));
             if b.root_frames > MAX_ROOT_FRAMES {
-                b.fault(format!("there are more than {MAX_ROOT_FRAMES} frames of root motion"));
+                b.error(format!("there are more than {MAX_ROOT_FRAMES} frames of root motion"));
                 return None;
             }
             let even = motion
@@ -116,7 +116,7 @@ impl<'r> Baker<'r> {
             aim_error: self.length("aim_error", ai.aim_error),
             moves: self.list("moves", &ai.moves, |b, it| {
                 let (hold, chance) = (
-                    b.short_time("hold", &it.hold),
+                    b.time_u16("hold", &it.hold),
                     b.value_or("chance", &it.chance, Scope::Now, Num::ONE),
                 );
                 let within = it.within.map(|within| b.size("within", within));
@@ -136,7 +136,7 @@ impl<'r> Baker<'r> {
             on_touch: it.on_touch,
             available: self.requirement("available", &it.available),
             requires: self.requirement("requires", &it.requires),
-            actions: self.actions("actions", &it.actions, Place::Elsewhere),
+            actions: self.actions("actions", &it.actions, ActionSite::Elsewhere),
         }
     }
 }

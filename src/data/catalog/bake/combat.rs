@@ -1,6 +1,6 @@
 //! Baking the `[combat]` table.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::Baker;
 use super::numbers::MAX_LENGTH;
 use crate::base::math::{Angle, Num, Vec3};
@@ -71,23 +71,23 @@ impl<'r> Baker<'r> {
                 stun_decay: b.frames_or("stun_decay", &combat.stun_decay, 0),
                 stun_floor: b.frames_or("stun_floor", &combat.stun_floor, 1).max(1),
                 juggle_points: combat.juggle_points.unwrap_or(15),
-                knockdown: b.short_time("knockdown", &combat.knockdown).unwrap_or(30),
+                knockdown: b.time_u16("knockdown", &combat.knockdown).unwrap_or(30),
                 pushback_time: b
-                    .short_time("pushback_time", &combat.pushback_time)
+                    .time_u16("pushback_time", &combat.pushback_time)
                     .unwrap_or(8)
                     .max(1),
                 throw_protection: b.frames_or("throw_protection", &combat.throw_protection, 0),
                 on_throw_clash: b.actions(
                     "on_throw_clash",
                     &combat.on_throw_clash,
-                    Place::Elsewhere,
+                    ActionSite::Elsewhere,
                 ),
                 friendly_fire: b.length("friendly_fire", combat.friendly_fire),
                 lock_range,
                 lock_arc,
                 reach: radius,
                 min_dot: reach.min_dot.unwrap_or(Num::HALF),
-                widest: bodies.values().map(|it| it.radius).max().unwrap_or_default(),
+                max_body_radius: bodies.values().map(|it| it.radius).max().unwrap_or_default(),
                 bodies,
                 hits,
             }
@@ -105,7 +105,7 @@ impl<'r> Baker<'r> {
             outcome: reaction.outcome,
             factor: reaction.factor.unwrap_or(Num::ONE).snap(),
             extra_stun: self.frames_or("extra_stun", &reaction.extra_stun, 0),
-            actions: self.actions("actions", &reaction.actions, Place::Elsewhere),
+            actions: self.actions("actions", &reaction.actions, ActionSite::Elsewhere),
         }
     }
 

@@ -1,12 +1,12 @@
 //! The edges of the attributes' dependency graph.
 
 use crate::base::ids::AttributeId;
-use crate::data::catalog::{Quantity, Reading};
+use crate::data::catalog::{Quantity, StateRead};
 use crate::data::source::KeyPath;
 
 /// One dependency: the formula at `path`, which belongs to the attribute `reader`, reads `reads`.
 pub(super) struct Edge {
-    pub reads: Reading,
+    pub reads: StateRead,
     pub reader: AttributeId,
     pub kind: EdgeKind,
     pub path: KeyPath,

@@ -1,14 +1,14 @@
 //! Baking effects.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::Baker;
 use super::edge::EdgeKind;
 use super::formulas::Scope;
 use crate::base::ids::{AbilityId, AttributeId, EffectId};
 use crate::base::math::Num;
 use crate::data::catalog::{
-    AbilityGrant, Attribute, Effect, Formula, MAX_MODIFIERS, MAX_VALUES, Modifier, Quantity, Query,
-    Reading, Span, Stacking, Table, Verb, Who,
+    AbilityGrant, ActorRole, Attribute, DurationPolicy, Effect, Formula, MAX_MODIFIERS, MAX_VALUES,
+    Modifier, Quantity, Query, Stacking, StateRead, Table, Verb,
 };
 use crate::data::rules::{self, NetPolicy, Recipient, Resume};
 
@@ -28,7 +28,7 @@ impl<'r> Baker<'r> {
             (Some(_), Some(_)) => Timing::Periodic,
             (Some(_), None) => Timing::Held,
         };
-        self.check_keys_suit(effect, timing);
+        self.check_keys_for_timing(effect, timing);
         let mut modifiers = |key, list: &'r [rules::Modifier], privileged| {
             self.at_most(key, list.len(), MAX_MODIFIERS);
             self.list(key, list, |baker, modifier| baker.modifier(modifier, timing, privileged))
@@ -42,7 +42,7 @@ impl<'r> Baker<'r> {
         let duration = self
             .optional("duration", &effect.duration, |baker, it| Some(baker.span(it, Scope::Spec)));
         Effect {
-            duration: duration.unwrap_or(Span::Instant),
+            duration: duration.unwrap_or(DurationPolicy::Instant),
             period: self.optional("period", &effect.period, Self::period),
             tick_on_apply: effect.tick_on_apply.unwrap_or(true),
             clock: effect.clock,
@@ -77,10 +77,10 @@ impl<'r> Baker<'r> {
             stacking: self
                 .optional("stacking", &effect.stacking, |baker, it| Some(baker.stacking(it))),
             cues: self.ids("cues", &effect.cues),
-            on_apply: self.actions("on_apply", &effect.on_apply, Place::Elsewhere),
-            on_tick: self.actions("on_tick", &effect.on_tick, Place::Elsewhere),
-            on_expire: self.actions("on_expire", &effect.on_expire, Place::Elsewhere),
-            on_remove: self.actions("on_remove", &effect.on_remove, Place::Elsewhere),
+            on_apply: self.actions("on_apply", &effect.on_apply, ActionSite::Elsewhere),
+            on_tick: self.actions("on_tick", &effect.on_tick, ActionSite::Elsewhere),
+            on_expire: self.actions("on_expire", &effect.on_expire, ActionSite::Elsewhere),
+            on_remove: self.actions("on_remove", &effect.on_remove, ActionSite::Elsewhere),
             needs: self.carried.iter().copied().collect(),
             carries: std::mem::take(&mut self.carried).into_iter().collect(),
             vetoed_by: Query::Never,
@@ -88,7 +88,7 @@ impl<'r> Baker<'r> {
     }
 
     /// Reports keys that do nothing with this timing, such as `stacking` on an instant effect.
-    fn check_keys_suit(&mut self, effect: &rules::Effect, timing: Timing) {
+    fn check_keys_for_timing(&mut self, effect: &rules::Effect, timing: Timing) {
         let lasting = [
             ("period", effect.period.is_some()),
             ("grants_tags", !effect.grants_tags.is_empty()),
@@ -174,7 +174,7 @@ impl<'r> Baker<'r> {
         let attribute =
             self.at("attribute", |baker| baker.writable(&modifier.attribute, !held, privileged));
         if modifier.value.is_none() {
-            self.fault("a modifier needs a `value`");
+            self.error("a modifier needs a `value`");
         }
         let snapshot = modifier.snapshot.unwrap_or(true);
         let scope = match (timing, snapshot) {
@@ -188,14 +188,14 @@ impl<'r> Baker<'r> {
         let bake_value = |baker: &mut Self| baker.maybe_value("value", &modifier.value, scope);
         let value = match attribute {
             Some(attribute) if held => {
-                self.followed_by(attribute, EdgeKind::Modifier, |baker| {
+                self.record_dependencies(attribute, EdgeKind::Modifier, |baker| {
                     let what = Quantity::Matches(target_requires.clone());
-                    baker.readings.push(Reading { who: Who::Target, what });
+                    baker.readings.push(StateRead { who: ActorRole::Target, what });
                 });
                 if snapshot {
                     bake_value(self)
                 } else {
-                    self.followed_by(attribute, EdgeKind::Modifier, bake_value)
+                    self.record_dependencies(attribute, EdgeKind::Modifier, bake_value)
                 }
             }
             _ => bake_value(self),
@@ -206,7 +206,7 @@ impl<'r> Baker<'r> {
             value: value?,
             live: scope == Scope::Live,
             follows_source: scope == Scope::Live
-                && self.readings.iter().any(|it| it.who == Who::Source),
+                && self.readings.iter().any(|it| it.who == ActorRole::Source),
             source_requires,
             target_requires,
         })
@@ -262,25 +262,25 @@ impl<'r> Baker<'r> {
             effect.vetoed_by = Query::any(binding.map(|veto| veto.target.clone()));
         }
 
-        let mut leaders = vec![Vec::new(); effects.len()];
+        let mut appliers = vec![Vec::new(); effects.len()];
         for (id, effect) in effects.iter() {
             let applied = effect.actions().filter_map(|action| match &action.verb {
                 Verb::Apply(effect) => Some(effect),
                 _ => None,
             });
             let overflow = effect.stacking.iter().flat_map(|it| &it.overflow_effects);
-            applied.chain(overflow).for_each(|follower| leaders[usize::from(follower.0)].push(id));
+            applied.chain(overflow).for_each(|applied| appliers[usize::from(applied.0)].push(id));
         }
         let mut pending: Vec<EffectId> = effects.iter().map(|(id, _)| id).collect();
-        while let Some(follower) = pending.pop() {
-            let mut given = effects[follower].carries.clone();
+        while let Some(applied) = pending.pop() {
+            let mut given = effects[applied].carries.clone();
             given.retain(|key| key.as_capture().is_none());
-            for &leader in &leaders[usize::from(follower.0)] {
+            for &applier in &appliers[usize::from(applied.0)] {
                 for key in &given {
-                    let carries = &mut effects[leader].carries;
+                    let carries = &mut effects[applier].carries;
                     if carries.len() <= MAX_VALUES && !carries.contains(key) {
                         carries.push(*key);
-                        pending.push(leader);
+                        pending.push(applier);
                     }
                 }
             }

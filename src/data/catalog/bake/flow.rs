@@ -3,7 +3,9 @@
 use super::baker::Baker;
 use crate::base::ids::{AbilityId, Team};
 use crate::base::math::{Angle, Num};
-use crate::data::catalog::{Ability, Death, Flow, Item, Mode, Pawn, Place, Query, Span, Table};
+use crate::data::catalog::{
+    Ability, Death, DurationPolicy, Flow, Item, Mode, Pawn, Placement, Query, Table,
+};
 use crate::data::rules::{self, Group, NetPolicy, Triple};
 
 /// The most players and bots in a mode.
@@ -82,8 +84,8 @@ impl<'r> Baker<'r> {
             phases: self.list("phases", &mode.phases, |b, name| b.phase(name)),
             end_phase: self.optional("end_phase", &mode.end_phase, |b, name| b.phase(name)),
             actors: self.list("actors", &mode.actors, |b, it| {
-                let place = b.place(it.position, it.facing, it.team);
-                Some((b.id_at("kind", &it.kind)?, place))
+                let placement = b.placement(it.position, it.facing, it.team);
+                Some((b.id_at("kind", &it.kind)?, placement))
             }),
             teams: mode.teams,
             friendly_fire: mode.friendly_fire.map(|it| self.length("friendly_fire", it)),
@@ -92,7 +94,7 @@ impl<'r> Baker<'r> {
                 Some((b.id_at("kind", &bots.kind)?, bots.fill))
             }),
             spawn_points: self.list("spawn_points", &mode.spawn_points, |b, it| {
-                Some(b.place(it.position, it.facing, it.team))
+                Some(b.placement(it.position, it.facing, it.team))
             }),
             fixed_spawns: mode.fixed_spawns,
             respawn_time: self.optional("respawn_time", &mode.respawn_time, Self::frames),
@@ -106,14 +108,14 @@ impl<'r> Baker<'r> {
 
     fn phase(&mut self, name: &str) -> Option<AbilityId> {
         if self.rules.abilities.get(name).is_some_and(|it| it.phase.is_none()) {
-            self.fault(format!("`{name}` is not a phase: it has no `phase` tag"));
+            self.error(format!("`{name}` is not a phase: it has no `phase` tag"));
         }
         self.id(name)
     }
 
-    fn place(&mut self, position: Triple, facing: Num, team: Option<u8>) -> Place {
+    fn placement(&mut self, position: Triple, facing: Num, team: Option<u8>) -> Placement {
         self.require(team != Some(u8::MAX), "team", "teams are numbered from 0 to 254");
-        Place {
+        Placement {
             position: self.vector("position", position),
             facing: Angle::from_degrees(facing),
             team: team.map(Team),
@@ -160,7 +162,7 @@ impl<'r> Baker<'r> {
         ability.tag_rules.cancels = survives.clone().not();
         (ability.unstoppable, ability.commits_on_activate) = (true, true);
         ability.related.clear();
-        ability.duration = Some(Span::Infinite);
+        ability.duration = Some(DurationPolicy::Infinite);
         (ability.cancellable, ability.retrigger, ability.runs_once_at_a_time) =
             (false, false, true);
         (ability.group, ability.ignores_stun) = (Group::Independent, Some(true));

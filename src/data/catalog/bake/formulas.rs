@@ -3,8 +3,10 @@
 use super::baker::{Baker, MAX_DEFINITIONS};
 use crate::base::ids::{AttributeId, CallerId, ValueKey};
 use crate::base::math::Num;
-use crate::data::catalog::names::values;
-use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Reading, Span, Who};
+use crate::data::catalog::names::describe_value_count;
+use crate::data::catalog::{
+    ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, Quantity, Query, StateRead,
+};
 use crate::data::rules::{Time, Value};
 use crate::data::source::{Operator, Syntax, parse_formula};
 
@@ -38,12 +40,12 @@ impl Scope {
         matches!(self, Self::Start | Self::Bound)
     }
 
-    fn is_followed(self) -> bool {
+    fn is_live(self) -> bool {
         matches!(self, Self::Bound | Self::Live)
     }
 
-    fn captures(self, who: Who) -> bool {
-        self == Self::Periodic || (self == Self::Spec && who == Who::Source)
+    fn captures(self, who: ActorRole) -> bool {
+        self == Self::Periodic || (self == Self::Spec && who == ActorRole::Source)
     }
 }
 
@@ -70,7 +72,7 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn formula(&mut self, text: &str, scope: Scope) -> Option<Formula> {
-        let syntax = parse_formula(text).map_err(|message| self.fault(message)).ok()?;
+        let syntax = parse_formula(text).map_err(|message| self.error(message)).ok()?;
         let formula = self.resolve(&syntax, scope)?;
         Some(match formula {
             Formula::Constant(number) => Formula::Constant(number.snap()),
@@ -80,13 +82,13 @@ impl<'r> Baker<'r> {
 
     /// Bakes a formula that gives 1 if the source matched `query` when the spec was made.
     pub(super) fn source_condition(&mut self, query: Query) -> Option<Formula> {
-        let reading = Reading { who: Who::Source, what: Quantity::Matches(query) };
+        let reading = StateRead { who: ActorRole::Source, what: Quantity::Matches(query) };
         self.read(reading, Scope::Spec)
     }
 
     pub(super) fn caller_key(&mut self, name: &str) -> ValueKey {
         if self.names.count::<CallerId>() == MAX_DEFINITIONS {
-            self.fault(format!("there are more than {MAX_DEFINITIONS} caller values"));
+            self.error(format!("there are more than {MAX_DEFINITIONS} caller values"));
         }
         ValueKey::caller(self.names.intern(name))
     }
@@ -117,7 +119,7 @@ impl<'r> Baker<'r> {
             return self.attribute_reading(name, Quantity::Current, scope);
         };
         if matches!(scope, Scope::Start | Scope::Level | Scope::Bound) {
-            self.fault(format!("`{name}` has no value in an attribute's formula"));
+            self.error(format!("`{name}` has no value in an attribute's formula"));
         }
         self.carried.insert(key);
         Some(Formula::Carried(key))
@@ -131,13 +133,13 @@ impl<'r> Baker<'r> {
     ) -> Option<Formula> {
         let prefixed = name.split_once('.').and_then(|(who, rest)| Some((parse_who(who)?, rest)));
         let Some((who, attribute)) =
-            prefixed.or(scope.has_bare_names().then_some((Who::Target, name)))
+            prefixed.or(scope.has_bare_names().then_some((ActorRole::Target, name)))
         else {
             self.unknown_variable(name);
             return None;
         };
         let what = part(self.id(attribute)?);
-        self.read(Reading { who, what }, scope)
+        self.read(StateRead { who, what }, scope)
     }
 
     fn unknown_variable(&mut self, name: &str) {
@@ -145,23 +147,23 @@ impl<'r> Baker<'r> {
         let mut known: Vec<String> =
             attributes.flat_map(|it| [format!("source.{it}"), format!("target.{it}")]).collect();
         if self.names.find::<AttributeId>(name).is_some() {
-            return self.fault(format!("whose `{name}`? Write `source.{name}` or `target.{name}`"));
+            return self.error(format!("whose `{name}`? Write `source.{name}` or `target.{name}`"));
         }
         known.extend(ValueKey::BUILT_IN.iter().map(|it| it.0.to_owned()));
         known.extend(["level", "infinite"].map(str::to_owned));
         self.unknown("name", name, known.iter().map(String::as_str));
     }
 
-    fn read(&mut self, mut reading: Reading, scope: Scope) -> Option<Formula> {
-        if scope == Scope::Level || (reading.who == Who::Game && scope.is_followed()) {
-            self.fault(match scope {
+    fn read(&mut self, mut reading: StateRead, scope: Scope) -> Option<Formula> {
+        if scope == Scope::Level || (reading.who == ActorRole::Game && scope.is_live()) {
+            self.error(match scope {
                 Scope::Level => "a starting value here may read only `level` and curves",
                 _ => "a value that keeps following cannot read the game actor",
             });
             return None;
         }
-        if scope.has_bare_names() && reading.who == Who::Source {
-            reading.who = Who::Target;
+        if scope.has_bare_names() && reading.who == ActorRole::Source {
+            reading.who = ActorRole::Target;
         }
         if !scope.captures(reading.who) {
             self.readings.push(reading.clone());
@@ -172,7 +174,7 @@ impl<'r> Baker<'r> {
             self.captures.len() - 1
         });
         if index == MAX_DEFINITIONS {
-            self.fault(format!("effects capture more than {MAX_DEFINITIONS} different values"));
+            self.error(format!("effects capture more than {MAX_DEFINITIONS} different values"));
         }
         self.carried.insert(ValueKey::capture(index));
         Some(Formula::Carried(ValueKey::capture(index)))
@@ -192,15 +194,15 @@ impl<'r> Baker<'r> {
                     "has" => Quantity::Matches(Query::Has(self.subtree(tag)?)),
                     _ => Quantity::Stat(self.id(tag)?),
                 };
-                return self.read(Reading { who, what }, scope);
+                return self.read(StateRead { who, what }, scope);
             }
             ("curve", [Name(curve), _]) => (self.id(curve).map(Function::Curve), &arguments[1..]),
             ("calc", [Name(calculation), rest @ ..]) if rest.len() <= MAX_ARGUMENTS => {
                 (self.calculation(calculation, rest.len()).map(Function::Custom), rest)
             }
             ("random", [_, _]) => {
-                if scope.is_followed() || scope == Scope::Repeatable {
-                    self.fault(
+                if scope.is_live() || scope == Scope::Repeatable {
+                    self.error(
                         "`random` cannot be used here: this value is worked out more than once",
                     );
                 }
@@ -227,7 +229,10 @@ impl<'r> Baker<'r> {
         let index = self.registered("calculation", &self.custom.calculations, name)?;
         let takes = self.custom.value_counts[usize::from(index)];
         if given != takes {
-            self.fault(format!("the calculation `{name}` takes {}, not {given}", values(takes)));
+            self.error(format!(
+                "the calculation `{name}` takes {}, not {given}",
+                describe_value_count(takes)
+            ));
         }
         (given == takes).then_some(index)
     }
@@ -245,7 +250,7 @@ impl<'r> Baker<'r> {
             "floor" | "ceil" | "round" | "abs" => "x",
             _ => return self.unknown("function", name, FUNCTIONS.into_iter()),
         };
-        self.fault(format!("wrong arguments: write `{name}({arguments})`"));
+        self.error(format!("wrong arguments: write `{name}({arguments})`"));
     }
 
     pub(super) fn value_or(
@@ -266,19 +271,21 @@ impl<'r> Baker<'r> {
         }
     }
 
-    pub(super) fn span(&mut self, time: &Time, scope: Scope) -> Span {
+    pub(super) fn span(&mut self, time: &Time, scope: Scope) -> DurationPolicy {
         match time {
-            Time::Infinite => Span::Infinite,
-            finite => self.timer(finite, scope).map_or(Span::Infinite, Span::Frames),
+            Time::Infinite => DurationPolicy::Infinite,
+            finite => {
+                self.timer(finite, scope).map_or(DurationPolicy::Infinite, DurationPolicy::Frames)
+            }
         }
     }
 }
 
-fn parse_who(name: &str) -> Option<Who> {
+fn parse_who(name: &str) -> Option<ActorRole> {
     match name {
-        "source" => Some(Who::Source),
-        "target" => Some(Who::Target),
-        "game" => Some(Who::Game),
+        "source" => Some(ActorRole::Source),
+        "target" => Some(ActorRole::Target),
+        "game" => Some(ActorRole::Game),
         _ => None,
     }
 }

@@ -44,7 +44,7 @@ impl<'r> Baker<'r> {
                 cancel: baker.button("cancel_button", &game.cancel_button),
                 stick_threshold,
                 socd: game.socd,
-                counts_chains: (baker.rules.abilities.values())
+                tracks_cancel_chains: (baker.rules.abilities.values())
                     .any(|it| it.cancel_window.as_ref().is_some_and(|window| window.once)),
                 dead: baker.holders("dead_tag", &game.dead_tag),
             }
@@ -60,8 +60,8 @@ impl<'r> Baker<'r> {
             ("grants", limits.grants.into(), 4096),
             ("projectiles", limits.projectiles.into(), 16_384),
             ("victims", limits.victims.into(), 1024),
-            ("requests", limits.request_room(), 1_000_000),
-            ("outputs", limits.output_room(), 8_000_000),
+            ("requests", limits.request_capacity(), 1_000_000),
+            ("outputs", limits.output_capacity(), 8_000_000),
         ];
         self.at("limits", |baker| {
             for (key, value, most) in ranges {
@@ -83,7 +83,7 @@ impl<'r> Baker<'r> {
                 "only rules that are loaded from files can name one",
             );
             baker.entries("values", &table.values, |baker, name, points| {
-                let (attribute, curve) = (baker.startable(name), baker.curve(points));
+                let (attribute, curve) = (baker.attribute_with_start(name), baker.curve(points));
                 Some((attribute?, Start::ByLevel(curve?)))
             })
         });
@@ -92,10 +92,10 @@ impl<'r> Baker<'r> {
         })
     }
 
-    fn startable(&mut self, name: &str) -> Option<AttributeId> {
+    fn attribute_with_start(&mut self, name: &str) -> Option<AttributeId> {
         let attribute = self.writable(name, true, true)?;
         if self.is_meta(attribute) {
-            self.fault(format!("`{name}` is a meta attribute, and has no starting value"));
+            self.error(format!("`{name}` is a meta attribute, and has no starting value"));
         }
         Some(attribute)
     }
@@ -110,7 +110,8 @@ impl<'r> Baker<'r> {
         members.extend(self.default_attributes(attributes));
         // The first start that is found for an attribute is used, so the table's come last.
         let mut starts = self.entries("attributes", &kind.attributes, |baker, name, value| {
-            let (attribute, value) = (baker.startable(name), baker.value(value, Scope::Level));
+            let (attribute, value) =
+                (baker.attribute_with_start(name), baker.value(value, Scope::Level));
             Some((attribute?, Start::Formula(value?)))
         });
         if let Some(table) = self.maybe_id("table", &kind.table) {

@@ -3,12 +3,12 @@
 use super::baker::Baker;
 use super::edge::{Edge, EdgeKind};
 use crate::base::ids::{AttributeId, Index, TagId};
-use crate::data::catalog::{Attribute, Dependants, Quantity, Reading, Table, Tag, Who};
+use crate::data::catalog::{ActorRole, Attribute, Dependants, Quantity, StateRead, Table, Tag};
 use crate::data::source::Problem;
 
 impl Baker<'_> {
     /// Runs `bake`, and records everything that its formulas read as a dependency of `reader`.
-    pub(super) fn followed_by<T>(
+    pub(super) fn record_dependencies<T>(
         &mut self,
         reader: AttributeId,
         kind: EdgeKind,
@@ -16,8 +16,12 @@ impl Baker<'_> {
     ) -> T {
         self.readings.clear();
         let baked = bake(self);
-        let edge =
-            |reads: &Reading| Edge { reads: reads.clone(), reader, kind, path: self.path.clone() };
+        let edge = |reads: &StateRead| Edge {
+            reads: reads.clone(),
+            reader,
+            kind,
+            path: self.path.clone(),
+        };
         self.edges.extend(self.readings.iter().map(edge));
         baked
     }
@@ -41,8 +45,8 @@ impl Baker<'_> {
         for edge in self.edges.iter().filter(|edge| edge.kind != EdgeKind::Start) {
             let note = |dependants: &mut Dependants| {
                 let list = match edge.reads.who {
-                    Who::Source => &mut dependants.followers,
-                    Who::Target | Who::Game => &mut dependants.same_actor,
+                    ActorRole::Source => &mut dependants.followers,
+                    ActorRole::Target | ActorRole::Game => &mut dependants.same_actor,
                 };
                 if let Err(place) = list.binary_search(&edge.reader) {
                     list.insert(place, edge.reader);

@@ -1,6 +1,6 @@
 //! Baking hits.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::{Baker, Choice, MAX_DEFINITIONS};
 use super::formulas::Scope;
 use crate::base::ids::{HitId, Index};
@@ -22,7 +22,7 @@ impl<'r> Baker<'r> {
                 b.require(!given, key, &format!("only a hit in a timeline has `{key}`"));
             }
             let delivery = b.delivery(hit).unwrap_or(Delivery::Direct);
-            Some(b.hit(hit, delivery, Place::NamedHit))
+            Some(b.hit(hit, delivery, ActionSite::NamedHit))
         });
     }
 
@@ -54,10 +54,10 @@ impl<'r> Baker<'r> {
             let frames = hit.frames.and_then(|frames| b.frame_range(frames));
             let shapes = b.swing_shapes(hit, frames).unwrap_or_default();
             let reach = shapes.iter().flatten().map(Shape::reach).max().unwrap_or_default();
-            let mut baked = b.hit(hit, Delivery::Direct, Place::Ability(Some(timeline)));
+            let mut baked = b.hit(hit, Delivery::Direct, ActionSite::Ability(Some(timeline)));
             baked.delivery = Delivery::Swing { frames: frames?, group, shapes, reach };
             if b.hits.len() == MAX_DEFINITIONS {
-                b.fault(format!("there are more than {MAX_DEFINITIONS} hits"));
+                b.error(format!("there are more than {MAX_DEFINITIONS} hits"));
             }
             b.hits.push(baked);
             Some((frames?, HitId::at(b.hits.len() - 1)))
@@ -204,13 +204,13 @@ impl<'r> Baker<'r> {
         })
     }
 
-    fn hit(&mut self, hit: &'r rules::Hit, delivery: Delivery, place: Place<'r>) -> Hit {
+    fn hit(&mut self, hit: &'r rules::Hit, delivery: Delivery, site: ActionSite<'r>) -> Hit {
         let landed = Impact {
             effect: self.maybe_id("apply", &hit.apply),
             stop: self.frames_or("hitstop", &hit.hitstop, 0),
             stun: self.frames_or("hitstun", &hit.hitstun, 0),
             pushback: self.signed("pushback", hit.pushback),
-            actions: self.actions("on_hit", &hit.on_hit, place),
+            actions: self.actions("on_hit", &hit.on_hit, site),
         };
         let blocked = Impact {
             effect: self.maybe_id("chip", &hit.chip),
@@ -219,7 +219,7 @@ impl<'r> Baker<'r> {
             pushback: hit
                 .block_pushback
                 .map_or(landed.pushback, |it| self.signed("block_pushback", it)),
-            actions: self.actions("on_block", &hit.on_block, place),
+            actions: self.actions("on_block", &hit.on_block, site),
         };
         let grab = self.optional("grab", &hit.grab, |b, grab| {
             Some((
@@ -248,7 +248,7 @@ impl<'r> Baker<'r> {
             launch: hit.launch.map(|parts| {
                 parts.map(|part| self.signed("launch", part)).map(|part| self.per_frame(part))
             }),
-            knockdown: self.short_time("knockdown", &hit.knockdown),
+            knockdown: self.time_u16("knockdown", &hit.knockdown),
             juggle_cost: hit.juggle_cost.unwrap_or(1),
             starter_penalty: self.length("starter_penalty", hit.starter_penalty).snap(),
             min_scaling: self.length("min_scaling", hit.min_scaling).snap(),

@@ -11,7 +11,8 @@ impl<'r> Baker<'r> {
     pub(super) fn declare_buttons(&mut self) {
         let game = &self.rules.game;
         self.at("game", |baker| {
-            baker.overfull |= !baker.at_most("buttons", game.buttons.len(), Buttons::MAX);
+            baker.too_many_definitions |=
+                !baker.at_most("buttons", game.buttons.len(), Buttons::MAX);
             baker.list("buttons", &game.buttons, |baker, name| {
                 baker.is_new_button(name).then(|| baker.names.intern::<ButtonId>(name))
             });
@@ -28,9 +29,9 @@ impl<'r> Baker<'r> {
         let taken =
             self.names.known::<ButtonId>().any(|it| it.to_lowercase() == name.to_lowercase());
         if taken {
-            self.fault(format!("the button `{name}` is named twice"));
+            self.error(format!("the button `{name}` is named twice"));
         } else if name.is_empty() || name.contains('|') || name.trim() != name {
-            self.fault(format!(
+            self.error(format!(
                 "`{name}` cannot name a button: it is empty, or has `|` or outer spaces"
             ));
         }
@@ -68,7 +69,7 @@ impl<'r> Baker<'r> {
     fn directions(&mut self, directions: &OneOrMany<u8>) -> Directions {
         let on_numpad = |direction: &u8| (1..=9).contains(direction);
         if directions.0.is_empty() || !directions.0.iter().all(on_numpad) {
-            self.fault("directions are 1 to 9, as on a numpad: 2 is down and 6 is forward");
+            self.error("directions are 1 to 9, as on a numpad: 2 is down and 6 is forward");
             return Directions::ANY;
         }
         Directions(directions.0.iter().fold(0, |bits, direction| bits | 1 << direction))

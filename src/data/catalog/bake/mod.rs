@@ -42,7 +42,7 @@ pub(crate) fn bake_query(
 pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec<Problem>> {
     let mut baker = Baker::new(&rules, custom);
     baker.declare_names();
-    if baker.overfull {
+    if baker.too_many_definitions {
         return Err(baker.problems);
     }
 

@@ -52,7 +52,7 @@ impl<'r> Baker<'r> {
     }
 
     /// Bakes a time that the state stores in a `u16`.
-    pub(super) fn short_time(&mut self, key: &str, time: &'r Option<Time>) -> Option<u16> {
+    pub(super) fn time_u16(&mut self, key: &str, time: &'r Option<Time>) -> Option<u16> {
         let frames = self.optional(key, time, Self::frames)?;
         self.at_most(key, frames as usize, u16::MAX.into());
         frames.try_into().ok()

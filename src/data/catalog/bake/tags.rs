@@ -26,13 +26,13 @@ impl<'r> Baker<'r> {
             let is_word =
                 |it: &&str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_');
             if !segments.iter().all(is_word) {
-                baker.fault(format!(
+                baker.error(format!(
                     "`{tag}` is not a tag: use letters, digits and `_`, joined by dots"
                 ));
                 return None;
             }
             if segments.len() > MAX_TAG_DEPTH {
-                baker.fault(format!(
+                baker.error(format!(
                     "`{tag}` has {} parts; the limit is {MAX_TAG_DEPTH}",
                     segments.len()
                 ));
@@ -42,7 +42,7 @@ impl<'r> Baker<'r> {
         });
         let with_parents = declared.iter().flat_map(|tag| (1..=tag.len()).map(|len| &tag[..len]));
         let sorted: Vec<&[&str]> = with_parents.collect::<BTreeSet<_>>().into_iter().collect();
-        self.overfull |= !self.at_most("tags", sorted.len(), MAX_DEFINITIONS);
+        self.too_many_definitions |= !self.at_most("tags", sorted.len(), MAX_DEFINITIONS);
         for (index, tag) in sorted.iter().enumerate() {
             self.names.intern::<TagId>(&tag.join("."));
             self.subtree_lens
@@ -95,7 +95,7 @@ impl<'r> Baker<'r> {
 
     fn query(&mut self, query: &'r rules::Query, list: List, depth: usize) -> Query {
         if depth > MAX_QUERY_DEPTH {
-            self.fault(format!("a query may nest at most {MAX_QUERY_DEPTH} deep"));
+            self.error(format!("a query may nest at most {MAX_QUERY_DEPTH} deep"));
             return Query::Never;
         }
         match query {

@@ -1,9 +1,9 @@
 //! Baking timelines.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::Baker;
 use super::formulas::Scope;
-use crate::data::catalog::{MAX_WINDOWS, Section, Then, Timeline, Window};
+use crate::data::catalog::{MAX_WINDOWS, Section, SectionEnd, Timeline, Window};
 use crate::data::rules;
 
 const MAX_SECTIONS: usize = 255;
@@ -47,21 +47,21 @@ impl<'r> Baker<'r> {
             let message =
                 format!("an action needs a `frame`, from 1 to the section's length of {length}");
             baker.require(frame.is_some(), "frame", &message);
-            let action = baker.action(action, Place::Frame(timeline));
+            let action = baker.action(action, ActionSite::Frame(timeline));
             Some((frame?, action?))
         });
         actions.sort_by_key(|(frame, _)| *frame);
         let then = self.optional("then", &section.then, |baker, then| match then.as_str() {
-            "end" => Some(Then::End),
-            "hold" => Some(Then::Hold),
-            "loop" => Some(Then::Play(index)),
-            name => baker.section_index(timeline, name).map(Then::Play),
+            "end" => Some(SectionEnd::End),
+            "hold" => Some(SectionEnd::Hold),
+            "loop" => Some(SectionEnd::Play(index)),
+            name => baker.section_index(timeline, name).map(SectionEnd::Play),
         });
         Section {
             name: section.name.clone(),
             animation: section.animation.as_ref().unwrap_or(&section.name).clone(),
             length,
-            then: then.unwrap_or(Then::End),
+            then: then.unwrap_or(SectionEnd::End),
             combo: self
                 .optional("combo", &section.combo, |baker, name| {
                     baker.section_index(timeline, name)
@@ -80,7 +80,7 @@ impl<'r> Baker<'r> {
                 })
             }),
             actions,
-            moves: self.moves(timeline, section, length),
+            moves: self.section_combat(timeline, section, length),
         }
     }
 }

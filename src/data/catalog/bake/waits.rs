@@ -1,11 +1,11 @@
 //! Baking what abilities wait for, and what triggers them.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::{Baker, MAX_DEFINITIONS};
 use super::formulas::Scope;
 use crate::base::math::Num;
 use crate::data::catalog::{
-    Ability, Formula, MAX_WAITS, OwnVerb, Span, Trigger, Until, Verb, Wait,
+    Ability, AbilityVerb, DurationPolicy, Formula, MAX_WAITS, Trigger, Verb, Wait, WaitCondition,
 };
 use crate::data::rules::{self, Commit, Signal};
 
@@ -16,18 +16,18 @@ impl<'r> Baker<'r> {
             let next = self.wait_names.len() as u16;
             self.wait_names.entry(name).or_insert(next);
         }
-        self.overfull |= !self.at_most("waits", self.wait_names.len(), MAX_DEFINITIONS);
+        self.too_many_definitions |= !self.at_most("waits", self.wait_names.len(), MAX_DEFINITIONS);
     }
 
-    pub(super) fn waits(&mut self, ability: &'r rules::Ability, place: Place<'r>) -> Vec<Wait> {
+    pub(super) fn waits(&mut self, ability: &'r rules::Ability, site: ActionSite<'r>) -> Vec<Wait> {
         let on_confirm = |signal, verb| {
             (ability.commit == Commit::OnConfirm).then(|| Wait {
                 name: None,
-                until: Until::Signal(signal),
+                until: WaitCondition::Signal(signal),
                 button: None,
                 repeat: false,
                 until_commit: true,
-                actions: vec![Verb::Own(verb).into()],
+                actions: vec![Verb::Ability(verb).into()],
             })
         };
         self.at_most("waits", ability.waits.len(), MAX_WAITS);
@@ -37,31 +37,37 @@ impl<'r> Baker<'r> {
                 "on",
                 "`timeline_end` needs a `timeline`",
             );
-            baker.wait(wait, place)
+            baker.wait(wait, site)
         });
         // The commit comes first and the abort last, so that the ability's authored confirm waits
         // run after it has paid, and its cancel waits while it is still running.
-        let commit = on_confirm(Signal::Confirm, OwnVerb::Commit);
-        commit.into_iter().chain(own).chain(on_confirm(Signal::Cancel, OwnVerb::Abort)).collect()
+        let commit = on_confirm(Signal::Confirm, AbilityVerb::Commit);
+        commit
+            .into_iter()
+            .chain(own)
+            .chain(on_confirm(Signal::Cancel, AbilityVerb::Abort))
+            .collect()
     }
 
     /// Reports a `wait` action that names another ability's wait.
     pub(super) fn check_wait_names(&mut self, ability: &Ability) {
         for action in ability.actions() {
-            if let Verb::Own(OwnVerb::Wait(id)) = action.verb
+            if let Verb::Ability(AbilityVerb::Wait(id)) = action.verb
                 && !ability.waits.iter().any(|wait| wait.name == Some(id))
                 && let Some((name, _)) = self.wait_names.iter().find(|it| *it.1 == id)
             {
-                self.fault(format!("the wait `{name}` is another ability's"));
+                self.error(format!("the wait `{name}` is another ability's"));
             }
         }
     }
 
     /// Reports a delay that could never fire because the ability ends first.
     pub(super) fn check_delays(&mut self, ability: &Ability) {
-        let Some(Span::Frames(Formula::Constant(duration))) = ability.duration else { return };
+        let Some(DurationPolicy::Frames(Formula::Constant(duration))) = ability.duration else {
+            return;
+        };
         for wait in &ability.waits {
-            if let Until::Delay(Formula::Constant(delay)) = wait.until {
+            if let WaitCondition::Delay(Formula::Constant(delay)) = wait.until {
                 let message = format!(
                     "a `delay` of {delay} frames never fires in a `duration` of {duration}; use `on_end`"
                 );
@@ -70,10 +76,10 @@ impl<'r> Baker<'r> {
         }
     }
 
-    fn wait(&mut self, wait: &'r rules::Wait, place: Place<'r>) -> Option<Wait> {
+    fn wait(&mut self, wait: &'r rules::Wait, site: ActionSite<'r>) -> Option<Wait> {
         let has_threshold = wait.at_least.is_some() || wait.at_most.is_some();
         if has_threshold != wait.attribute.is_some() {
-            self.fault("`attribute` goes with `at_least`, `at_most` or both");
+            self.error("`attribute` goes with `at_least`, `at_most` or both");
         }
         let on_button = matches!(wait.on, Some(Signal::Press | Signal::Release));
         self.require(
@@ -87,22 +93,24 @@ impl<'r> Baker<'r> {
             self.require(low <= high, "at_most", "`at_most` is below `at_least`");
         }
         let choices = vec![
-            self.choice("delay", &wait.delay, |b, it| b.timer(it, Scope::Now).map(Until::Delay)),
-            self.choice("event", &wait.event, |b, it| b.subtree(it).map(Until::Event)),
-            self.choice("tags", &wait.tags, |b, it| Some(Until::Tags(b.all_of(it)))),
+            self.choice("delay", &wait.delay, |b, it| {
+                b.timer(it, Scope::Now).map(WaitCondition::Delay)
+            }),
+            self.choice("event", &wait.event, |b, it| b.subtree(it).map(WaitCondition::Event)),
+            self.choice("tags", &wait.tags, |b, it| Some(WaitCondition::Tags(b.all_of(it)))),
             self.choice("attribute", &wait.attribute, |b, it| {
                 let attribute = b.id(it)?;
                 if b.is_meta(attribute) {
-                    b.fault(format!(
+                    b.error(format!(
                         "`{it}` is a meta attribute, and keeps no value; wait for its `event`"
                     ));
                 }
-                Some(Until::Attribute { attribute, at_least, at_most })
+                Some(WaitCondition::Attribute { attribute, at_least, at_most })
             }),
-            self.choice("on", &wait.on, |_, signal| Some(Until::Signal(*signal))),
+            self.choice("on", &wait.on, |_, signal| Some(WaitCondition::Signal(*signal))),
         ];
         let until = self.one_of("a wait", choices);
-        let actions = self.actions("actions", &wait.actions, place);
+        let actions = self.actions("actions", &wait.actions, site);
         Some(Wait {
             name: self.optional("name", &wait.name, |baker, name| baker.wait_name(name)),
             button: self.maybe_id("button", &wait.button),

@@ -6,7 +6,7 @@ use super::check::{Clearance, clear};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::refusal::{Reason, Refusal};
-use crate::data::catalog::{Failure, FailureCause, Span, Tables};
+use crate::data::catalog::{DurationPolicy, Failure, FailureCause, Tables};
 use crate::sim::gas::{Call, Engine};
 use crate::sim::outputs::{CueKind, EndReason, Output};
 use crate::state::{ActivationRequest, Binding, Context, Execution, Grant, NEVER, Press};
@@ -105,7 +105,7 @@ impl Engine<'_> {
             self.pay(slot, ability, &clearance.bill, context);
         }
 
-        if self.catalog.settings.counts_chains {
+        if self.catalog.settings.tracks_cancel_chains {
             self.extend_chain(clearance);
         }
 
@@ -131,7 +131,7 @@ impl Engine<'_> {
         self.run_ability_actions(slot, serial, &ability.on_activate);
         if ability.commits_on_activate {
             self.run_ability_actions(slot, serial, &ability.on_commit);
-            if ability.duration == Some(Span::Instant) {
+            if ability.duration == Some(DurationPolicy::Instant) {
                 self.end(slot, serial, EndReason::Completed);
             }
         }

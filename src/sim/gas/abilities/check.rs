@@ -4,7 +4,7 @@ use super::cost::Bill;
 use crate::base::ids::*;
 use crate::base::math::Vec3;
 use crate::base::refusal::{Cause, Reason, Refusal};
-use crate::data::catalog::{Ability, Culprit, HoldsTags, Query, Tables, TagRules};
+use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables, TagRules};
 use crate::data::rules::{Group, NetPolicy, Targeting};
 use crate::sim::gas::{Call, Reader};
 use crate::sim::outputs::EndReason;
@@ -65,9 +65,9 @@ impl Reader<'_> {
         if query.matches(tags) == wanted {
             return Ok(());
         }
-        Err(Reason::Tags.because(match query.culprit(tags) {
-            Some(Culprit::Held(tag)) => Cause::Holds(actor, tag),
-            Some(Culprit::Missing(tag)) => Cause::Lacks(actor, tag),
+        Err(Reason::Tags.because(match query.deciding_tag(tags) {
+            Some(DecidingTag::Held(tag)) => Cause::Holds(actor, tag),
+            Some(DecidingTag::Missing(tag)) => Cause::Lacks(actor, tag),
             None => Cause::Itself,
         }))
     }

@@ -3,7 +3,7 @@
 use crate::base::ids::Slot;
 use crate::base::math::Num;
 use crate::base::refusal::{Cause, Reason, Refusal};
-use crate::data::catalog::{Ability, Cost, MAX_COSTS, Purse};
+use crate::data::catalog::{Ability, Cost, CostResource, MAX_COSTS};
 use crate::sim::gas::{Call, Engine, Reader};
 
 /// The amount of each of an ability's costs.
@@ -21,14 +21,17 @@ impl Reader<'_> {
         for (index, cost) in ability.costs.iter().enumerate().take(MAX_COSTS) {
             bill[index] = self.amount(cost, call);
             // Two costs on one purse must be affordable together.
-            let earlier =
-                ability.costs.iter().zip(&bill[..index]).filter(|(it, _)| it.purse == cost.purse);
+            let earlier = ability
+                .costs
+                .iter()
+                .zip(&bill[..index])
+                .filter(|(it, _)| it.resource == cost.resource);
             let spent = earlier.map(|(_, amount)| *amount).sum();
             if !self.can_afford(slot, cost, spent, &call.with_amount(bill[index])) {
-                let cause = match cost.purse {
-                    Purse::Attribute(attribute) => Cause::Attribute(attribute),
-                    Purse::Stat(tag) => Cause::Stat(tag),
-                    Purse::Custom(_) => Cause::Custom(index as u8),
+                let cause = match cost.resource {
+                    CostResource::Attribute(attribute) => Cause::Attribute(attribute),
+                    CostResource::Stat(tag) => Cause::Stat(tag),
+                    CostResource::Custom(_) => Cause::Custom(index as u8),
                 };
                 return Err(Refusal {
                     failure_tag: cost.failure_tag,
@@ -41,19 +44,19 @@ impl Reader<'_> {
 
     pub(super) fn amount(self, cost: &Cost, call: &Call<'_>) -> Num {
         let amount = self.evaluate(&cost.amount, call);
-        if matches!(cost.purse, Purse::Stat(_)) { amount.round() } else { amount }
+        if matches!(cost.resource, CostResource::Stat(_)) { amount.round() } else { amount }
     }
 
     fn can_afford(self, slot: Slot, cost: &Cost, spent: Num, call: &Call<'_>) -> bool {
-        let available = match cost.purse {
-            Purse::Attribute(id) => {
+        let available = match cost.resource {
+            CostResource::Attribute(id) => {
                 let Some(value) = self.state.attribute(slot, id) else { return false };
                 // It is the base that pays. What its bound would swallow would be had for free.
                 let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
                 (value.current - min.max(Num::ZERO)).min(value.base - min)
             }
-            Purse::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
-            Purse::Custom(custom) => {
+            CostResource::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
+            CostResource::Custom(custom) => {
                 return self.host.can_pay(self, custom, &call.with_amount(spent + call.amount));
             }
         };
@@ -64,14 +67,14 @@ impl Reader<'_> {
 
 impl Engine<'_> {
     pub(super) fn pay_cost(&mut self, slot: Slot, cost: &Cost, call: &Call<'_>) {
-        match cost.purse {
-            Purse::Attribute(id) => {
+        match cost.resource {
+            CostResource::Attribute(id) => {
                 if let Some(base) = self.state.attribute(slot, id).map(|it| it.base) {
                     self.set_base(slot, id, base - call.amount, call.source);
                 }
             }
-            Purse::Stat(tag) => self.add_stat(slot, tag, (-call.amount).to_int()),
-            Purse::Custom(custom) => self.host.pay(self, custom, call),
+            CostResource::Stat(tag) => self.add_stat(slot, tag, (-call.amount).to_int()),
+            CostResource::Custom(custom) => self.host.pay(self, custom, call),
         }
     }
 }

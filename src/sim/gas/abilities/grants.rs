@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use crate::base::ids::*;
 use crate::base::refusal::GrantRefusal;
-use crate::data::catalog::{AbilityGrant, AbilitySet, Span};
+use crate::data::catalog::{AbilityGrant, AbilitySet, DurationPolicy};
 use crate::data::rules::{Policy, Removal};
 use crate::sim::gas::Engine;
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
@@ -94,7 +94,7 @@ impl Engine<'_> {
         let effects = set.iter().flat_map(|it| &it.effects).map(|&it| &self.catalog.effects[it]);
         let abilities = set.map_or(1, |it| it.abilities.len())
             + effects.clone().map(|it| it.grants_abilities.len()).sum::<usize>();
-        let lasting = effects.filter(|it| it.duration != Span::Instant).count();
+        let lasting = effects.filter(|it| it.duration != DurationPolicy::Instant).count();
         let limits = self.catalog.limits;
         let fits = self.state.count::<Binding>(slot) + abilities <= usize::from(limits.grants)
             && (request.receipt == Serial::NONE

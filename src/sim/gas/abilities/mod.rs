@@ -13,7 +13,7 @@ mod waits;
 pub(crate) use end::Endings;
 
 use crate::base::ids::Slot;
-use crate::data::catalog::OwnVerb;
+use crate::data::catalog::AbilityVerb;
 use crate::data::rules::Group;
 use crate::sim::gas::{Engine, Reader};
 use crate::sim::outputs::{EndReason, Warning};
@@ -88,29 +88,29 @@ impl Engine<'_> {
     }
 
     /// Does what the context's execution asks of itself.
-    pub fn steer(&mut self, slot: Slot, verb: OwnVerb, context: &Context) {
+    pub fn steer(&mut self, slot: Slot, verb: AbilityVerb, context: &Context) {
         let serial = context.execution;
         let Some(mut execution) = self.state.execution(slot, serial) else { return };
         match verb {
-            OwnVerb::Commit => self.commit(slot, serial),
-            OwnVerb::End
-            | OwnVerb::Abort
-            | OwnVerb::Cancellable(true)
-            | OwnVerb::Group(Group::Replaceable)
+            AbilityVerb::Commit => self.commit(slot, serial),
+            AbilityVerb::End
+            | AbilityVerb::Abort
+            | AbilityVerb::Cancellable(true)
+            | AbilityVerb::Group(Group::Replaceable)
                 if self.catalog.abilities[execution.ability].unstoppable =>
             {
                 self.warn(context.source, Warning::InvalidRequest);
             }
-            OwnVerb::End => self.end(slot, serial, EndReason::Completed),
-            OwnVerb::Abort => self.end(slot, serial, EndReason::Cancelled),
-            OwnVerb::Jump(section) => self.jump(slot, &execution, section),
-            OwnVerb::Wait(name) => self.start_waits(slot, &execution, Some(name)),
-            OwnVerb::Remember => self.state.keep_values(slot, serial, context.values.iter()),
-            OwnVerb::Group(group) => self.change_group(slot, execution, group),
-            OwnVerb::Cancellable(false) if execution.group() == Group::Replaceable => {
+            AbilityVerb::End => self.end(slot, serial, EndReason::Completed),
+            AbilityVerb::Abort => self.end(slot, serial, EndReason::Cancelled),
+            AbilityVerb::Jump(section) => self.jump(slot, &execution, section),
+            AbilityVerb::Wait(name) => self.start_waits(slot, &execution, Some(name)),
+            AbilityVerb::Remember => self.state.keep_values(slot, serial, context.values.iter()),
+            AbilityVerb::Group(group) => self.change_group(slot, execution, group),
+            AbilityVerb::Cancellable(false) if execution.group() == Group::Replaceable => {
                 self.warn(context.source, Warning::InvalidRequest);
             }
-            OwnVerb::Cancellable(cancellable) => {
+            AbilityVerb::Cancellable(cancellable) => {
                 execution.flags.set(Execution::CANCELLABLE, cancellable);
                 self.store_execution(slot, &execution);
             }

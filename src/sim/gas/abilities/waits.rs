@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
-use crate::data::catalog::{Until, Wait};
+use crate::data::catalog::{Wait, WaitCondition};
 use crate::data::rules::Signal;
 use crate::sim::gas::{Call, Engine};
 use crate::sim::outputs::{Limit, Output};
@@ -30,7 +30,7 @@ impl<'a> Engine<'a> {
     fn arm(&mut self, slot: Slot, execution: &Execution, index: u16, wait: &Wait) -> ActiveWait {
         let since = self.state.local_time(slot);
         let deadline = match &wait.until {
-            Until::Delay(delay) => {
+            WaitCondition::Delay(delay) => {
                 let context = self.reader().execution_context(slot, execution);
                 since.saturating_add(self.evaluate_frames(delay, &Call::of(&context)))
             }
@@ -76,14 +76,16 @@ impl<'a> Engine<'a> {
         let Some((execution, wait)) = self.wait_origin(slot, row) else {
             return self.state.remove(slot, same);
         };
-        if matches!(wait.until, Until::Signal(Signal::Press | Signal::Release)) {
+        if matches!(wait.until, WaitCondition::Signal(Signal::Press | Signal::Release)) {
             let held = Num::from_count(self.state.local_time(slot).saturating_sub(row.since));
             self.remember(slot, execution.serial, [(ValueKey::HELD, held)]);
         }
         if wait.repeat {
             let lasts = matches!(
                 wait.until,
-                Until::Tags(_) | Until::Attribute { .. } | Until::Signal(Signal::Release)
+                WaitCondition::Tags(_)
+                    | WaitCondition::Attribute { .. }
+                    | WaitCondition::Signal(Signal::Release)
             );
             let mut next = self.arm(slot, &execution, row.index, wait);
             next.flags.set(ActiveWait::SPENT, lasts);
@@ -124,22 +126,22 @@ impl<'a> Engine<'a> {
         wait: &Wait,
     ) -> Option<bool> {
         match &wait.until {
-            Until::Delay(_) => Some(row.deadline <= self.state.local_time(slot)),
-            Until::Tags(query) => Some(query.matches(self.state.tags(slot))),
-            Until::Attribute { attribute, at_least, at_most } => {
+            WaitCondition::Delay(_) => Some(row.deadline <= self.state.local_time(slot)),
+            WaitCondition::Tags(query) => Some(query.matches(self.state.tags(slot))),
+            WaitCondition::Attribute { attribute, at_least, at_most } => {
                 let reader = self.reader();
                 let context = reader.execution_context(slot, execution);
                 let [low, high] =
                     [at_least, at_most].map(|it| reader.evaluate(it, &Call::of(&context)));
                 Some((low..=high).contains(&self.state.attribute(slot, *attribute)?.current))
             }
-            Until::Event(_) | Until::Signal(_) => None,
+            WaitCondition::Event(_) | WaitCondition::Signal(_) => None,
         }
     }
 
     pub(super) fn wake_on_event(&mut self, slot: Slot, tag: TagId, payload: &Context) {
         self.wake(slot, |engine, execution, _, wait| {
-            matches!(wait.until, Until::Event(range) if range.contains(tag)).then(|| {
+            matches!(wait.until, WaitCondition::Event(range) if range.contains(tag)).then(|| {
                 engine.take_payload(slot, execution, payload);
                 true
             })
@@ -170,7 +172,8 @@ impl<'a> Engine<'a> {
     pub fn wake_on_signal(&mut self, slot: Slot, only: Option<Serial>, signal: Signal) {
         self.wake(slot, |_, execution, _, wait| {
             let mine = only.is_none_or(|serial| serial == execution.serial);
-            (mine && matches!(wait.until, Until::Signal(it) if it == signal)).then_some(true)
+            (mine && matches!(wait.until, WaitCondition::Signal(it) if it == signal))
+                .then_some(true)
         });
     }
 
@@ -187,7 +190,7 @@ impl<'a> Engine<'a> {
         let (held, settings) = (actor.held, &self.catalog.settings);
         let pressed = actor.pressed.union(self.reader().buffered(slot));
         self.wake(slot, |engine, execution, row, wait| {
-            let Until::Signal(signal) = wait.until else { return None };
+            let WaitCondition::Signal(signal) = wait.until else { return None };
             let own_button =
                 || engine.state.find(slot, |it: &Binding| it.serial == execution.grant)?.input();
             let buttons: Buttons = match signal {
@@ -241,7 +244,8 @@ impl<'a> Engine<'a> {
             let waits_for_one = |row: &ActiveWait| {
                 let wait = ability.waits.get(usize::from(row.index));
                 row.execution == last
-                    && wait.is_some_and(|it| matches!(it.until, Until::Signal(Signal::Target)))
+                    && wait
+                        .is_some_and(|it| matches!(it.until, WaitCondition::Signal(Signal::Target)))
             };
             let open = !execution.flags.has(Execution::COMMITTED)
                 || self.state.find(slot, waits_for_one).is_some();

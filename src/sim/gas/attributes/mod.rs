@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{Attribute, Dependants, Formula, Quantity, Reading, Start, Who};
+use crate::data::catalog::{ActorRole, Attribute, Dependants, Formula, Quantity, Start, StateRead};
 use crate::sim::gas::{Call, Engine, Reader};
 use crate::sim::outputs::Output;
 use crate::state::{AttributeValue, Context, Flags, Follower};
@@ -41,8 +41,8 @@ impl Reader<'_> {
         // A bound is read on every write, and is nearly always a number or another attribute.
         match *formula {
             Formula::Constant(number) => number,
-            Formula::Read(Reading {
-                who: Who::Source | Who::Target,
+            Formula::Read(StateRead {
+                who: ActorRole::Source | ActorRole::Target,
                 what: Quantity::Current(id),
             }) => self.state.current(slot, id).snap(),
             _ => self.evaluate_about(slot, formula),

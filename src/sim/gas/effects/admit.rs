@@ -3,7 +3,7 @@
 use crate::base::ids::{ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
-use crate::data::catalog::{Effect, Span, Stacking};
+use crate::data::catalog::{DurationPolicy, Effect, Stacking};
 use crate::data::rules::StackBy;
 use crate::sim::gas::{Call, Engine, Reader};
 use crate::state::{ActiveEffect, Binding, EffectRequest};
@@ -30,7 +30,7 @@ impl<'a> Engine<'a> {
             .and_then(|it| Some((self.reader().stack_for(slot, it, spec)?, it)));
         let landing = match stack {
             Some((stack, stacking)) => Landing::OnStack(stack, stacking),
-            None if effect.duration == Span::Instant => Landing::Instant,
+            None if effect.duration == DurationPolicy::Instant => Landing::Instant,
             None if self.reader().has_room_for(slot, effect) => Landing::New,
             None => return Err(EffectRefusal::Capacity),
         };
@@ -61,7 +61,7 @@ impl Reader<'_> {
         call: &Call<'_>,
     ) -> Result<(), EffectRefusal> {
         let (serial, to_source) = tie_of(spec);
-        let lasts = effect.duration != Span::Instant;
+        let lasts = effect.duration != DurationPolicy::Instant;
         if lasts
             && to_source
             && !self.state.is_running(ExecutionHandle { actor: call.source, serial })

@@ -155,7 +155,8 @@ impl Engine<'_> {
         row.duration = self.evaluate_span(&effect.duration, &call);
         if effect.reads_values_later {
             let values = context.values.iter();
-            let carried = values.filter(|(key, _)| key.is_given() || effect.carries.contains(key));
+            let carried =
+                values.filter(|(key, _)| key.is_read_by_code() || effect.carries.contains(key));
             self.state.keep_values(slot, row.serial, carried);
         }
         if !effect.holds_modifiers() {

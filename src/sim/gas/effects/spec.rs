@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::base::ids::{EffectId, Slot};
-use crate::data::catalog::{MAX_VALUES, Who};
+use crate::data::catalog::{ActorRole, MAX_VALUES};
 use crate::sim::gas::{Call, Engine, Reader};
 use crate::state::{ActiveEffect, Context, EffectRequest, Values};
 
@@ -23,7 +23,8 @@ impl Engine<'_> {
             fitted &= from.values.get(key).is_none_or(|value| spec.context.values.set(key, value));
         }
         let carries = &self.catalog.effects[effect].carries;
-        let others = from.values.iter().filter(|(key, _)| key.is_given() && !carries.contains(key));
+        let others =
+            from.values.iter().filter(|(key, _)| key.is_read_by_code() && !carries.contains(key));
         for (key, value) in others.take(MAX_VALUES.saturating_sub(carries.len())) {
             fitted &= spec.context.values.set(key, value);
         }
@@ -41,7 +42,7 @@ impl Reader<'_> {
     pub fn capture(self, spec: &mut EffectRequest, of_source: bool) {
         for &key in &self.catalog.effects[spec.effect].carries {
             let reading = key.as_capture().and_then(|index| self.catalog.captures.get(index));
-            if let Some(reading) = reading.filter(|it| (it.who == Who::Source) == of_source) {
+            if let Some(reading) = reading.filter(|it| (it.who == ActorRole::Source) == of_source) {
                 let value = self.read(reading, &Call::of(&spec.context));
                 if !spec.context.values.set(key, value) {
                     spec.flags.set(EffectRequest::OVERFULL, true);

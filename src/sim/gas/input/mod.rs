@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 
 use crate::base::ids::{AbilityId, Slot};
 use crate::base::pad::Buttons;
-use crate::data::catalog::{Command, Until};
+use crate::data::catalog::{Command, WaitCondition};
 use crate::data::rules::{Policy, Signal};
 use crate::sim::gas::{Engine, Reader};
 use crate::state::{
@@ -41,8 +41,8 @@ impl Reader<'_> {
         let awaited = |row: &ActiveWait| {
             let ability = self.state.execution(slot, row.execution)?.ability;
             match self.catalog.abilities[ability].waits.get(usize::from(row.index))?.until {
-                Until::Signal(Signal::Confirm) => Some(settings.confirm),
-                Until::Signal(Signal::Cancel) => Some(settings.cancel),
+                WaitCondition::Signal(Signal::Confirm) => Some(settings.confirm),
+                WaitCondition::Signal(Signal::Cancel) => Some(settings.cancel),
                 _ => None,
             }
         };
@@ -66,7 +66,7 @@ impl Reader<'_> {
         self.state.rows::<ActiveWait>(slot).iter().any(|row| {
             self.state.execution(slot, row.execution).is_some_and(|it| it.grant == grant.serial)
                 && waits.get(usize::from(row.index)).is_some_and(|wait| {
-                    matches!(wait.until, Until::Signal(Signal::Press))
+                    matches!(wait.until, WaitCondition::Signal(Signal::Press))
                         && wait.button.or(grant.input()) == grant.input()
                 })
         })

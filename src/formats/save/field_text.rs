@@ -7,19 +7,19 @@ use super::{Change, Fate, Renames};
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::Buttons;
-use crate::data::catalog::{Named, Quantity, Query, Tables, Who};
+use crate::data::catalog::{ActorRole, Named, Quantity, Query, Tables};
 use crate::state::NEVER;
 
 /// Why a field's text could not be read.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unread {
+pub(super) enum FieldError {
     /// The text names something that the rules no longer have.
-    Gone,
+    MissingName,
     Malformed,
 }
 
 /// Resolves saved names in the current rules, and collects the changes to report.
-pub(super) struct Lookup<'a> {
+pub(super) struct NameResolver<'a> {
     pub catalog: &'a Tables,
     pub renames: &'a Renames,
     pub same_rules: bool,
@@ -28,13 +28,13 @@ pub(super) struct Lookup<'a> {
     pub changes: BTreeSet<Change>,
 }
 
-impl Lookup<'_> {
-    pub fn find<I: Named>(&mut self, name: &str) -> Result<I, Unread> {
+impl NameResolver<'_> {
+    pub fn find<I: Named>(&mut self, name: &str) -> Result<I, FieldError> {
         let names = &self.catalog.names;
         let name = self.renames.follow::<I>(name, |name| names.find::<I>(name).is_some());
         names.find(&name).ok_or_else(|| {
             self.note_name(Fate::Missing, I::KIND, &name);
-            Unread::Gone
+            FieldError::MissingName
         })
     }
 
@@ -48,31 +48,32 @@ impl Lookup<'_> {
     }
 
     /// Like `find`, but does not report a missing name, since losing it does not affect the match.
-    fn find_quietly<I: Named>(&self, name: &str) -> Result<I, Unread> {
+    fn find_quietly<I: Named>(&self, name: &str) -> Result<I, FieldError> {
         let find = |name: &str| self.catalog.names.find::<I>(name);
-        find(&self.renames.follow::<I>(name, |name| find(name).is_some())).ok_or(Unread::Gone)
+        find(&self.renames.follow::<I>(name, |name| find(name).is_some()))
+            .ok_or(FieldError::MissingName)
     }
 }
 
 /// A value that a save game stores as text. A field that a file lacks is read from the empty text,
 /// so a later release can add fields.
-pub(super) trait Text: Sized {
+pub(super) trait FieldText: Sized {
     fn write(&self, catalog: &Tables) -> String;
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread>;
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError>;
 }
 
-fn number<T: std::str::FromStr>(text: &str) -> Result<T, Unread> {
-    if text.is_empty() { "0" } else { text }.parse().map_err(|_| Unread::Malformed)
+fn number<T: std::str::FromStr>(text: &str) -> Result<T, FieldError> {
+    if text.is_empty() { "0" } else { text }.parse().map_err(|_| FieldError::Malformed)
 }
 
 macro_rules! numbers {
     ($($type:ty),*) => {$(
-        impl Text for $type {
+        impl FieldText for $type {
             fn write(&self, _: &Tables) -> String {
                 self.to_string()
             }
 
-            fn read(text: &str, _: &mut Lookup<'_>) -> Result<Self, Unread> {
+            fn read(text: &str, _: &mut NameResolver<'_>) -> Result<Self, FieldError> {
                 number(text)
             }
         }
@@ -81,91 +82,91 @@ macro_rules! numbers {
 
 numbers!(u8, u16, u64, i8, i32, Num);
 
-impl Text for u32 {
+impl FieldText for u32 {
     fn write(&self, _: &Tables) -> String {
         if *self == NEVER { "never".to_owned() } else { self.to_string() }
     }
 
-    fn read(text: &str, _: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, _: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         if text == "never" { Ok(NEVER) } else { number(text) }
     }
 }
 
-impl Text for Serial {
+impl FieldText for Serial {
     fn write(&self, _: &Tables) -> String {
         format!("#{}", self.0)
     }
 
-    fn read(text: &str, _: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, _: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         number(text.trim_start_matches('#')).map(Self)
     }
 }
 
-impl Text for Angle {
+impl FieldText for Angle {
     fn write(&self, _: &Tables) -> String {
         self.degrees().to_string()
     }
 
-    fn read(text: &str, _: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, _: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         number(text).map(Self::from_degrees)
     }
 }
 
-impl<T: Text + Copy + Default, const N: usize> Text for [T; N] {
+impl<T: FieldText + Copy + Default, const N: usize> FieldText for [T; N] {
     fn write(&self, catalog: &Tables) -> String {
         self.each_ref().map(|it| it.write(catalog)).join(", ")
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         let mut all = [T::default(); N];
         for (item, text) in all.iter_mut().zip(text.split(", ")) {
-            *item = T::read(text, lookup)?;
+            *item = T::read(text, resolver)?;
         }
         Ok(all)
     }
 }
 
-impl Text for Vec3 {
+impl FieldText for Vec3 {
     fn write(&self, catalog: &Tables) -> String {
         [self.x, self.y, self.z].write(catalog)
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
-        Text::read(text, lookup).map(|[x, y, z]: [Num; 3]| Self::new(x, y, z))
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
+        FieldText::read(text, resolver).map(|[x, y, z]: [Num; 3]| Self::new(x, y, z))
     }
 }
 
-impl Text for Option<Team> {
+impl FieldText for Option<Team> {
     fn write(&self, _: &Tables) -> String {
         self.map(|team| team.to_string()).unwrap_or_default()
     }
 
-    fn read(text: &str, _: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, _: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         (!text.is_empty()).then(|| number(text).map(Team)).transpose()
     }
 }
 
-impl<I: Named> Text for I {
+impl<I: Named> FieldText for I {
     fn write(&self, catalog: &Tables) -> String {
         catalog.names.name(*self).to_owned()
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
-        if text.is_empty() { Err(Unread::Malformed) } else { lookup.find(text) }
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
+        if text.is_empty() { Err(FieldError::Malformed) } else { resolver.find(text) }
     }
 }
 
-impl<I: Named> Text for Maybe<I> {
+impl<I: Named> FieldText for Maybe<I> {
     fn write(&self, catalog: &Tables) -> String {
         self.get().map(|id| id.write(catalog)).unwrap_or_default()
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
-        Ok(I::read(text, lookup).ok().into())
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
+        Ok(I::read(text, resolver).ok().into())
     }
 }
 
-impl Text for Buttons {
+impl FieldText for Buttons {
     fn write(&self, catalog: &Tables) -> String {
         let all = (0..catalog.names.count::<ButtonId>()).map(ButtonId::at);
         let held: Vec<_> =
@@ -173,28 +174,28 @@ impl Text for Buttons {
         held.join("|")
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         let mut buttons = Self::default();
-        let known = text.split('|').flat_map(|name| lookup.find_quietly(name));
+        let known = text.split('|').flat_map(|name| resolver.find_quietly(name));
         known.for_each(|button| buttons.set(button, true));
         Ok(buttons)
     }
 }
 
 /// An actor keeps its slot and generation, so that ids stored in the game's own state stay valid.
-impl Text for ActorId {
+impl FieldText for ActorId {
     fn write(&self, _: &Tables) -> String {
         self.some().map(|id| format!("{}v{}", id.slot, id.generation)).unwrap_or_default()
     }
 
-    fn read(text: &str, _: &mut Lookup<'_>) -> Result<Self, Unread> {
+    fn read(text: &str, _: &mut NameResolver<'_>) -> Result<Self, FieldError> {
         let (slot, generation) = text.split_once('v').unwrap_or((text, ""));
         Ok(Self { slot: number(slot)?, generation: number(generation)? })
     }
 }
 
 /// A body definition is saved as the name of the pawn or kind of actor that defines it.
-impl Text for BodyId {
+impl FieldText for BodyId {
     fn write(&self, catalog: &Tables) -> String {
         let pawn = catalog.flow.pawns.iter().find(|(_, pawn)| pawn.body == *self);
         let kind = catalog.kinds.iter().find(|(_, kind)| kind.body == Some(*self));
@@ -205,11 +206,11 @@ impl Text for BodyId {
         }
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
-        let catalog = lookup.catalog;
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
+        let catalog = resolver.catalog;
         let found = match text.split_once(' ') {
-            Some(("pawn", name)) => lookup.find(name).ok().map(|it| catalog.flow.pawns[it].body),
-            Some(("kind", name)) => lookup.find(name).ok().and_then(|it| catalog.kinds[it].body),
+            Some(("pawn", name)) => resolver.find(name).ok().map(|it| catalog.flow.pawns[it].body),
+            Some(("kind", name)) => resolver.find(name).ok().and_then(|it| catalog.kinds[it].body),
             _ => None,
         };
         Ok(found.unwrap_or(Self(0)))
@@ -217,11 +218,11 @@ impl Text for BodyId {
 }
 
 const AXES: [&str; 3] = ["point.x", "point.y", "point.z"];
-const WHO: [(&str, Who); 3] =
-    [("source", Who::Source), ("target", Who::Target), ("game", Who::Game)];
+const WHO: [(&str, ActorRole); 3] =
+    [("source", ActorRole::Source), ("target", ActorRole::Target), ("game", ActorRole::Game)];
 
 /// A captured value is saved as a description of what it read, such as `source current Strength`.
-impl Text for ValueKey {
+impl FieldText for ValueKey {
     fn write(&self, catalog: &Tables) -> String {
         let mut fixed = Self::BUILT_IN.into_iter().chain(AXES.into_iter().zip(Self::POINT));
         if let Some((name, _)) = fixed.find(|(_, key)| key == self) {
@@ -247,26 +248,32 @@ impl Text for ValueKey {
         format!("{who} {what} {name}")
     }
 
-    fn read(text: &str, lookup: &mut Lookup<'_>) -> Result<Self, Unread> {
-        let catalog = lookup.catalog;
+    fn read(text: &str, resolver: &mut NameResolver<'_>) -> Result<Self, FieldError> {
+        let catalog = resolver.catalog;
         let mut fixed = Self::BUILT_IN.into_iter().chain(AXES.into_iter().zip(Self::POINT));
         let [who, what, name] = text.splitn(3, ' ').collect::<Vec<_>>()[..] else {
-            return fixed.find(|(name, _)| *name == text).map(|it| it.1).ok_or(Unread::Gone);
+            return fixed
+                .find(|(name, _)| *name == text)
+                .map(|it| it.1)
+                .ok_or(FieldError::MissingName);
         };
         let what = match what {
-            "value" => return lookup.find_quietly(name).map(Self::caller),
-            "current" => Quantity::Current(lookup.find_quietly(name)?),
-            "base" => Quantity::Base(lookup.find_quietly(name)?),
-            "bonus" => Quantity::Bonus(lookup.find_quietly(name)?),
-            "stat" => Quantity::Stat(lookup.find_quietly(name)?),
-            "has" => Quantity::Matches(Query::Has(catalog.subtree(lookup.find_quietly(name)?))),
-            "query" if lookup.same_rules => {
-                catalog.captures.get(number::<usize>(name)?).ok_or(Unread::Gone)?.what.clone()
-            }
-            _ => return Err(Unread::Gone),
+            "value" => return resolver.find_quietly(name).map(Self::caller),
+            "current" => Quantity::Current(resolver.find_quietly(name)?),
+            "base" => Quantity::Base(resolver.find_quietly(name)?),
+            "bonus" => Quantity::Bonus(resolver.find_quietly(name)?),
+            "stat" => Quantity::Stat(resolver.find_quietly(name)?),
+            "has" => Quantity::Matches(Query::Has(catalog.subtree(resolver.find_quietly(name)?))),
+            "query" if resolver.same_rules => catalog
+                .captures
+                .get(number::<usize>(name)?)
+                .ok_or(FieldError::MissingName)?
+                .what
+                .clone(),
+            _ => return Err(FieldError::MissingName),
         };
         let mut captures = catalog.captures.iter();
         let place = captures.position(|it| WHO.contains(&(who, it.who)) && it.what == what);
-        place.map(Self::capture).ok_or(Unread::Gone)
+        place.map(Self::capture).ok_or(FieldError::MissingName)
     }
 }

@@ -2,13 +2,13 @@ use proptest::prelude::*;
 
 use super::*;
 
-fn parse(text: &str) -> Result<Sheet, Diagnostics> {
-    Sheet::parse(&SourceFile::new("log.csv", text), "frame")
+fn parse(text: &str) -> Result<CsvTable, Diagnostics> {
+    CsvTable::parse(&SourceFile::new("log.csv", text), "frame")
 }
 
 fn last_number(text: &str) -> Result<Num, Diagnostics> {
-    let sheet = parse(text)?;
-    sheet.number(sheet.rows().last().unwrap(), 1)
+    let table = parse(text)?;
+    table.number(table.rows().last().unwrap(), 1)
 }
 
 #[test]
@@ -19,11 +19,11 @@ fn every_way_of_saving_a_table_reads_the_same() {
         ("\"Frame data, 12\n\nMOVEX\tFRAME\n\n\n a \t0\n \n\t5\t\n\n", [6, 8]),
         (",\"frame\", \"move_x\"\n,\"0\n\", \"a\"\n,5,\"\"\n", [2, 4]),
     ] {
-        let sheet = parse(text).unwrap();
-        let [frame, x] = ["frame", "move_x"].map(|name| sheet.column(name).unwrap());
-        let rows: Vec<_> = sheet.rows().map(|r| (r.line(), r.cell(frame), r.cell(x))).collect();
+        let table = parse(text).unwrap();
+        let [frame, x] = ["frame", "move_x"].map(|name| table.column(name).unwrap());
+        let rows: Vec<_> = table.rows().map(|r| (r.line(), r.cell(frame), r.cell(x))).collect();
         assert_eq!(rows, [(lines[0], "0", "a"), (lines[1], "5", "")], "{text}");
-        assert_eq!(sheet.columns().len(), 2);
+        assert_eq!(table.columns().len(), 2);
     }
 }
 
@@ -42,7 +42,7 @@ fn a_broken_table_is_refused_with_its_lines() {
 }
 
 #[test]
-fn an_ambiguous_number_is_read_only_when_the_sheet_shows_its_meaning() {
+fn an_ambiguous_number_is_read_only_when_the_table_shows_its_meaning() {
     for text in ["frame,x\n0,1.125", "frame;x\n0;0,5\n1;1,125", "frame;x\n0;0.5\n1;1.125"] {
         assert_eq!(last_number(text), Ok(Num::ratio(9, 8)), "{text}");
     }
@@ -57,10 +57,10 @@ proptest! {
     #[test]
     fn any_text_gives_rows_in_order_or_placed_errors(body in "[01,;.\" \n\té−\u{feff}]{0,30}") {
         match parse(&format!("frame,x\n{body}")) {
-            Ok(sheet) => {
-                prop_assert!(sheet.rows().map(|row| row.line()).is_sorted_by(|a, b| a < b));
-                for row in sheet.rows() {
-                    if let Err(report) = sheet.number(row, 1) {
+            Ok(table) => {
+                prop_assert!(table.rows().map(|row| row.line()).is_sorted_by(|a, b| a < b));
+                for row in table.rows() {
+                    if let Err(report) = table.number(row, 1) {
                         prop_assert_eq!(report.iter().next().unwrap().line(), Some(row.line()));
                     }
                 }

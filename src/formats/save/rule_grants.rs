@@ -1,57 +1,60 @@
 //! The attributes, tags, abilities and effects that the rules grant an actor. A save stores this
 //! list, so that loading can tell a patch's changes from those made during the match.
 
-use super::port::Shelf;
-use super::records::{Gift, GivenAbility};
+use super::archive::TableArchive;
+use super::records::{GrantedAbility, RuleGrant};
 use crate::base::ids::*;
-use crate::data::catalog::{AbilityGrant, Span, Tables};
+use crate::data::catalog::{AbilityGrant, DurationPolicy, Tables};
 use crate::data::rules::Removal;
 use crate::state::{ActiveEffect, SetGrant, State};
 
 #[derive(Default)]
-pub(super) struct Gifts {
+pub(super) struct RuleGrants {
     /// In the order in which their starting values are computed.
-    pub attributes: Vec<Gift<AttributeId>>,
-    pub tags: Vec<Gift<TagId>>,
-    pub stats: Vec<Gift<TagId>>,
-    pub abilities: Vec<Gift<GivenAbility>>,
-    pub effects: Vec<Gift<EffectId>>,
+    pub attributes: Vec<RuleGrant<AttributeId>>,
+    pub tags: Vec<RuleGrant<TagId>>,
+    pub stats: Vec<RuleGrant<TagId>>,
+    pub abilities: Vec<RuleGrant<GrantedAbility>>,
+    pub effects: Vec<RuleGrant<EffectId>>,
 }
 
-impl Gifts {
+impl RuleGrants {
     pub fn of(catalog: &Tables, state: &State, slot: Slot) -> Self {
-        let mut gifts = Self::default();
+        let mut rule_grants = Self::default();
         let kind = state.actor(slot).kind.get().map(|kind| &catalog.kinds[kind]);
         let attributes = kind.map_or(&catalog.default_attributes, |kind| &kind.attributes);
-        gifts.attributes.extend(from(Serial::NONE, attributes.iter().copied()));
+        rule_grants.attributes.extend(from(Serial::NONE, attributes.iter().copied()));
         if let Some(kind) = kind {
-            gifts.tags.extend(from(Serial::NONE, kind.tags.iter().copied()));
-            gifts.stats.extend(from(Serial::NONE, kind.stats.iter().map(|stat| stat.0)));
+            rule_grants.tags.extend(from(Serial::NONE, kind.tags.iter().copied()));
+            rule_grants.stats.extend(from(Serial::NONE, kind.stats.iter().map(|stat| stat.0)));
         }
         for (giver, set) in sets(catalog, state, slot) {
             let set = &catalog.ability_sets[set];
-            gifts.attributes.extend(from(giver, set.attributes.iter().copied()));
-            let lasts = |&effect: &EffectId| catalog.effects[effect].duration != Span::Instant;
-            gifts.effects.extend(from(giver, set.effects.iter().copied().filter(lasts)));
+            rule_grants.attributes.extend(from(giver, set.attributes.iter().copied()));
+            let lasts =
+                |&effect: &EffectId| catalog.effects[effect].duration != DurationPolicy::Instant;
+            rule_grants.effects.extend(from(giver, set.effects.iter().copied().filter(lasts)));
         }
-        gifts.abilities.extend(abilities(catalog, state, slot).map(|(gift, _)| gift));
-        gifts
+        rule_grants
+            .abilities
+            .extend(abilities(catalog, state, slot).map(|(rule_grant, _)| rule_grant));
+        rule_grants
     }
 
-    pub fn shelve(&mut self, shelf: &mut impl Shelf) {
-        shelf.table("given attribute", &mut self.attributes);
-        shelf.table("given tag", &mut self.tags);
-        shelf.table("given stat", &mut self.stats);
-        shelf.table("given ability", &mut self.abilities);
-        shelf.table("given effect", &mut self.effects);
+    pub fn serialize(&mut self, archive: &mut impl TableArchive) {
+        archive.table("given attribute", &mut self.attributes);
+        archive.table("given tag", &mut self.tags);
+        archive.table("given stat", &mut self.stats);
+        archive.table("given ability", &mut self.abilities);
+        archive.table("given effect", &mut self.effects);
     }
 
     /// The grants that are in `self` but not in `other`.
     pub fn without(&self, other: &Self) -> Self {
         fn rest<T: Copy + PartialEq>(all: &[T], unwanted: &[T]) -> Vec<T> {
             let mut rest = all.to_vec();
-            for gift in unwanted {
-                rest.iter().rposition(|it| it == gift).map(|place| rest.remove(place));
+            for rule_grant in unwanted {
+                rest.iter().rposition(|it| it == rule_grant).map(|place| rest.remove(place));
             }
             rest
         }
@@ -65,8 +68,8 @@ impl Gifts {
     }
 }
 
-fn from<T>(giver: Serial, things: impl Iterator<Item = T>) -> impl Iterator<Item = Gift<T>> {
-    things.map(move |thing| Gift { giver, thing })
+fn from<T>(giver: Serial, things: impl Iterator<Item = T>) -> impl Iterator<Item = RuleGrant<T>> {
+    things.map(move |thing| RuleGrant { giver, thing })
 }
 
 fn sets(
@@ -84,7 +87,7 @@ pub(super) fn abilities(
     catalog: &Tables,
     state: &State,
     slot: Slot,
-) -> impl Iterator<Item = (Gift<GivenAbility>, AbilityGrant)> {
+) -> impl Iterator<Item = (RuleGrant<GrantedAbility>, AbilityGrant)> {
     let phases =
         catalog.abilities.iter().filter(move |it| slot == Slot::GAME && it.1.phase.is_some());
     let phases = phases.map(|(ability, _)| {
@@ -101,6 +104,6 @@ pub(super) fn abilities(
         of_sets.chain(of_effects).flat_map(|(giver, all)| all.iter().map(move |it| (giver, *it)));
     phases.chain(listed).map(|(giver, grant)| {
         let (input, level) = (grant.input.into(), grant.level.unwrap_or(0));
-        (Gift { giver, thing: GivenAbility { ability: grant.ability, input, level } }, grant)
+        (RuleGrant { giver, thing: GrantedAbility { ability: grant.ability, input, level } }, grant)
     })
 }

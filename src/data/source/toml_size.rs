@@ -11,12 +11,12 @@ const MAX_TABLES: usize = 200_000;
 
 /// Running totals over the files of one document.
 #[derive(Default)]
-pub(super) struct Size {
+pub(super) struct TomlSize {
     tokens: usize,
     tables: usize,
 }
 
-impl Size {
+impl TomlSize {
     pub fn add(&mut self, file: &SourceFile) -> Result<(), Box<Diagnostic>> {
         // The dots in the current key, the depth of brackets, and the latest table header.
         let (mut dots, mut depth, mut header) = (0, 0usize, "");
@@ -68,7 +68,7 @@ mod tests {
             ("a.b.c = { d.e = [{}, {}] }", 6),
             ("[a.b]\n[a.b.c]\n[[a.d]]\n[[a.d]]", 5),
         ] {
-            let mut size = Size::default();
+            let mut size = TomlSize::default();
             size.add(&SourceFile::new("rules.toml", text)).unwrap();
             assert_eq!(size.tables, tables, "{text}");
         }

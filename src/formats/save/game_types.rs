@@ -2,10 +2,10 @@
 
 use bytemuck::{bytes_of, try_pod_read_unaligned};
 
-use super::port::text_of;
+use super::archive::text_of;
 use crate::api::Plain;
 use crate::formats::container::FileError;
-use crate::formats::inspect::{Fact, own_state};
+use crate::formats::inspect::{NamedField, game_type_fields};
 
 const BYTES: &str = "(bytes)";
 
@@ -17,7 +17,7 @@ const MAX_NAMED_BYTES: usize = 4096;
 pub struct OldValue<'a> {
     game_version: u32,
     bytes: Vec<u8>,
-    facts: &'a [Fact],
+    facts: &'a [NamedField],
 }
 
 /// An optional function that turns an old value into the current type. It returns `None` to refuse
@@ -25,16 +25,16 @@ pub struct OldValue<'a> {
 pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> + 'a>>;
 
 /// The fields to save for a value; `None` for a zero-sized type.
-pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<Fact>> {
+pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<NamedField>> {
     if size_of::<T>() <= MAX_NAMED_BYTES {
-        return own_state(value);
+        return game_type_fields(value);
     }
     let hex: String = bytes_of(value).iter().map(|byte| format!("{byte:02x}")).collect();
-    Some(vec![Fact::new(BYTES, hex)])
+    Some(vec![NamedField::new(BYTES, hex)])
 }
 
 impl<'a> OldValue<'a> {
-    pub(super) fn new(game_version: u32, facts: &'a [Fact]) -> Result<Self, FileError> {
+    pub(super) fn new(game_version: u32, facts: &'a [NamedField]) -> Result<Self, FileError> {
         let pairs = text_of(facts, BYTES).as_bytes().chunks(2);
         let bytes = pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
         let bytes = bytes.collect::<Option<_>>();

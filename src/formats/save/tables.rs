@@ -4,43 +4,43 @@ use std::fmt::Write;
 
 use twox_hash::XxHash3_64;
 
-use super::gifts::Gifts;
-use super::port::Shelf;
-use super::records::{Lasting, Magnitude, Recharge, Run};
+use super::archive::TableArchive;
+use super::records::{SavedCooldown, SavedEffect, SavedExecution, SavedModifier};
+use super::rule_grants::RuleGrants;
 use crate::base::ids::{ButtonId, Slot};
-use crate::data::catalog::{Ability, Modifier, Span, Tables, Until};
+use crate::data::catalog::{Ability, DurationPolicy, Modifier, Tables, WaitCondition};
 use crate::data::rules::{Clock, Signal};
 use crate::state::*;
 
-macro_rules! sheet {
-    ($(#[$doc:meta])* $sheet:ident { $($field:ident $name:literal: $row:ty,)* }) => {
+macro_rules! saved_tables {
+    ($(#[$doc:meta])* $tables:ident { $($field:ident $name:literal: $row:ty,)* }) => {
         $(#[$doc])*
         #[derive(Default)]
-        pub(super) struct $sheet {
+        pub(super) struct $tables {
             $(pub $field: Vec<$row>,)*
         }
 
-        impl $sheet {
-            pub fn shelve(&mut self, shelf: &mut impl Shelf) {
-                $(shelf.table($name, &mut self.$field);)*
+        impl $tables {
+            pub fn serialize(&mut self, archive: &mut impl TableArchive) {
+                $(archive.table($name, &mut self.$field);)*
             }
         }
     };
 }
 
-sheet! {
+saved_tables! {
     /// One actor's tables.
-    Lists {
+    ActorTables {
         attributes "attribute": AttributeValue,
         loose_tags "tag": TagCount,
         stats "stat": Stat,
-        effects "effect": Lasting,
-        magnitudes "modifier": Magnitude,
+        effects "effect": SavedEffect,
+        modifiers "modifier": SavedModifier,
         values "value": KeptValue,
         receipts "receipt": SetGrant,
         grants "ability": Grant,
-        cooldowns "cooldown": Recharge,
-        runs "running": Run,
+        cooldowns "cooldown": SavedCooldown,
+        executions "running": SavedExecution,
         playback "timeline": Playback,
         waits "wait": ActiveWait,
         presses "press": Press,
@@ -53,9 +53,9 @@ sheet! {
     }
 }
 
-sheet! {
+saved_tables! {
     /// The tables that belong to no actor.
-    Common {
+    MatchTables {
         matches "mode": Match,
         scores "score": Score,
         kills "kill": Kill,
@@ -73,36 +73,38 @@ sheet! {
 }
 
 /// One actor's records, as read from a save game.
-pub(super) struct Sheet {
+pub(super) struct SavedActor {
     pub subject: String,
     pub actor: Actor,
-    pub lists: Lists,
-    pub gifts: Gifts,
+    pub tables: ActorTables,
+    pub rule_grants: RuleGrants,
 }
 
-impl Sheet {
+impl SavedActor {
     pub fn slot(&self) -> Slot {
         Slot(self.actor.id.slot)
     }
 }
 
-impl Lists {
+impl ActorTables {
     pub fn of(catalog: &Tables, state: &State, slot: Slot) -> Self {
         let lasting = |&row: &ActiveEffect| {
             let on_actor_clock = (catalog.effects[row.effect].clock == Clock::Actor).into();
-            Lasting { row, on_actor_clock }
+            SavedEffect { row, on_actor_clock }
         };
         let magnitude = |held: &HeldModifier| {
             let modifiers = &catalog.effects[state.effect(slot, held.effect)?.effect].modifiers;
-            let (op, nth) = identity(modifiers, held.index.into());
+            let (op, nth) = modifier_key(modifiers, held.index.into());
             let HeldModifier { effect, attribute, value, .. } = *held;
-            Some(Magnitude { effect, attribute, op, nth, value })
+            Some(SavedModifier { effect, attribute, op, nth, value })
         };
         let recharges = |&row: &ActiveCooldown| {
-            catalog.sharers(row.cooldown).map(move |ability| Recharge { ability, row })
+            catalog.sharers(row.cooldown).map(move |ability| SavedCooldown { ability, row })
         };
-        let run =
-            |&row: &Execution| Run { row, shape: shape(catalog, &catalog.abilities[row.ability]) };
+        let run = |&row: &Execution| SavedExecution {
+            row,
+            structure_hash: structure_hash(catalog, &catalog.abilities[row.ability]),
+        };
         let buttons = catalog.names.count::<ButtonId>();
         let is_named = |it: &Press| (it.buttons.0.trailing_zeros() as usize) < buttons;
         let tags = state.rows::<TagCount>(slot).iter().copied();
@@ -111,12 +113,12 @@ impl Lists {
             loose_tags: tags.filter(|it| it.loose > 0).collect(),
             stats: state.rows(slot).to_vec(),
             effects: state.rows(slot).iter().map(lasting).collect(),
-            magnitudes: state.rows(slot).iter().filter_map(magnitude).collect(),
+            modifiers: state.rows(slot).iter().filter_map(magnitude).collect(),
             values: state.rows(slot).to_vec(),
             receipts: state.rows(slot).to_vec(),
             grants: state.grants(slot).collect(),
             cooldowns: state.rows(slot).iter().flat_map(recharges).collect(),
-            runs: state.rows(slot).iter().map(run).collect(),
+            executions: state.rows(slot).iter().map(run).collect(),
             playback: state.rows(slot).to_vec(),
             waits: state.rows(slot).to_vec(),
             presses: state.rows(slot).iter().copied().filter(is_named).collect(),
@@ -130,7 +132,7 @@ impl Lists {
     }
 }
 
-impl Common {
+impl MatchTables {
     pub fn of(state: &State) -> Self {
         Self {
             matches: state.matches.clone(),
@@ -152,22 +154,22 @@ impl Common {
 
 /// Identifies a modifier across patches: its operation, and how many earlier modifiers have the
 /// same attribute and operation.
-pub(super) fn identity(modifiers: &[Modifier], index: usize) -> (Ask, u16) {
+pub(super) fn modifier_key(modifiers: &[Modifier], index: usize) -> (Ask, u16) {
     let Modifier { attribute, op, .. } = modifiers[index];
     let earlier = modifiers[..index].iter().filter(|it| (it.attribute, it.op) == (attribute, op));
-    (Magnitude::op(op), earlier.count() as u16)
+    (SavedModifier::op(op), earlier.count() as u16)
 }
 
 /// Hashes the structure of an ability's timeline and waits. While the hash is unchanged, a saved
 /// execution's position in them stays valid.
 ///
 /// Stored files depend on this hash: changing it would restart every saved execution.
-pub(super) fn shape(catalog: &Tables, ability: &Ability) -> u64 {
+pub(super) fn structure_hash(catalog: &Tables, ability: &Ability) -> u64 {
     let mut text = match ability.duration {
         None => "timeline",
-        Some(Span::Instant) => "instant",
-        Some(Span::Frames(_)) => "timed",
-        Some(Span::Infinite) => "infinite",
+        Some(DurationPolicy::Instant) => "instant",
+        Some(DurationPolicy::Frames(_)) => "timed",
+        Some(DurationPolicy::Infinite) => "infinite",
     }
     .to_owned();
     text.extend(ability.channel.map(|_| " channel"));
@@ -178,12 +180,12 @@ pub(super) fn shape(catalog: &Tables, ability: &Ability) -> u64 {
         }
     }
     text.extend(ability.waits.iter().map(|wait| match wait.until {
-        Until::Delay(_) => " delay",
-        Until::Event(_) => " event",
-        Until::Tags(_) => " tags",
-        Until::Attribute { .. } => " attribute",
-        Until::Signal(Signal::TimelineEnd) => " end",
-        Until::Signal(_) => " input",
+        WaitCondition::Delay(_) => " delay",
+        WaitCondition::Event(_) => " event",
+        WaitCondition::Tags(_) => " tags",
+        WaitCondition::Attribute { .. } => " attribute",
+        WaitCondition::Signal(Signal::TimelineEnd) => " end",
+        WaitCondition::Signal(_) => " input",
     }));
     XxHash3_64::oneshot(text.as_bytes())
 }

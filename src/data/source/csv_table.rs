@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
 
+use super::csv_number::{CellNumber, read_number};
 use super::diagnostics::MAX_DIAGNOSTICS;
-use super::sheet_number::{Reading, read_number};
 use super::{Diagnostic, Diagnostics, SourceFile};
 use crate::base::math::{Num, ParseNumError};
 
@@ -16,22 +16,22 @@ const MAX_COLUMNS: usize = 4096;
 
 /// A table with named columns. The cells share one string, so a row costs no allocation.
 #[derive(Debug)]
-pub(crate) struct Sheet {
+pub(crate) struct CsvTable {
     file: SourceFile,
     delimiter: u8,
-    header: Start,
+    header: RowStart,
     columns: Vec<String>,
     cells: String,
     /// Where each cell starts in `cells`, row after row, and where the last one ends.
     bounds: Vec<u32>,
-    starts: Vec<Start>,
+    starts: Vec<RowStart>,
     /// The decimal marks that unambiguous cells use; only looked for when one is ambiguous.
     decimal_marks: OnceCell<BTreeSet<char>>,
 }
 
 /// Where a row starts in the file.
 #[derive(Clone, Copy, Debug)]
-struct Start {
+struct RowStart {
     line: u32,
     byte: u32,
 }
@@ -39,19 +39,19 @@ struct Start {
 /// One row below the header.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row<'a> {
-    sheet: &'a Sheet,
+    table: &'a CsvTable,
     index: usize,
 }
 
 impl<'a> Row<'a> {
     /// The line where the row starts, counted from 1.
     pub(crate) fn line(&self) -> usize {
-        self.sheet.starts[self.index].line as usize
+        self.table.starts[self.index].line as usize
     }
 
     /// The trimmed text in a column; empty past the last one.
     pub(crate) fn cell(&self, column: usize) -> &'a str {
-        let Sheet { columns, cells, bounds, .. } = self.sheet;
+        let CsvTable { columns, cells, bounds, .. } = self.table;
         if column >= columns.len() {
             return "";
         }
@@ -60,7 +60,7 @@ impl<'a> Row<'a> {
     }
 }
 
-impl Sheet {
+impl CsvTable {
     /// Reads the table whose header is the first row that holds `key_column`.
     pub(crate) fn parse(file: &SourceFile, key_column: &str) -> Result<Self, Diagnostics> {
         let refuse = |message: &str| Diagnostic::new(message, None).in_file(file.name());
@@ -71,7 +71,7 @@ impl Sheet {
             let searched = format!("the first {MAX_HEADER_LINE} lines");
             refuse(&format!("no header with the column `{key_column}` is in {searched}"))
         })?;
-        let mut sheet = Self {
+        let mut table = Self {
             file: file.clone(),
             delimiter,
             header: top,
@@ -93,24 +93,24 @@ impl Sheet {
             let written = taken.trim_start_matches('\n');
             let skipped = (taken.len() - written.len()) as u32;
             let line = top.line + from.line() as u32 - 1 + skipped;
-            let start = Start { line, byte: top.byte + from.byte() as u32 + skipped };
+            let start = RowStart { line, byte: top.byte + from.byte() as u32 + skipped };
             Ok::<_, Diagnostics>(more.then_some((start, written)))
         };
 
         next(&mut record)?;
         let named =
-            sheet.set_header(&record).map_err(|message| sheet.error(top, &message, None))?;
+            table.set_header(&record).map_err(|message| table.error(top, &message, None))?;
         let mut errors = Vec::new();
         while errors.len() <= MAX_DIAGNOSTICS
             && let Some((start, written)) = next(&mut record)?
         {
             if record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
-                errors.push(sheet.error(start, "a quote on this row is never closed", None));
-            } else if let Err(message) = sheet.push_row(start, &record, &named) {
-                errors.push(sheet.error(start, &message, None));
+                errors.push(table.error(start, "a quote on this row is never closed", None));
+            } else if let Err(message) = table.push_row(start, &record, &named) {
+                errors.push(table.error(start, &message, None));
             }
         }
-        Diagnostics::check(errors).map(|()| sheet)
+        Diagnostics::check(errors).map(|()| table)
     }
 
     /// The names in the header, as written.
@@ -120,22 +120,22 @@ impl Sheet {
 
     /// The column with this name, ignoring case, spaces and underscores.
     pub(crate) fn column(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| folded(column).eq(folded(name)))
+        self.columns.iter().position(|column| normalized(column).eq(normalized(name)))
     }
 
     pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
-        (0..self.starts.len()).map(|index| Row { sheet: self, index })
+        (0..self.starts.len()).map(|index| Row { table: self, index })
     }
 
-    /// The number in a cell. A form like `1,234` is read only if the sheet shows what it means.
+    /// The number in a cell. A form like `1,234` is read only if the rest of the table shows what it means.
     pub(crate) fn number(&self, row: Row<'_>, column: usize) -> Result<Num, Diagnostics> {
         let cell = row.cell(column);
         let (message, help) = match read_number(cell) {
-            Ok(Reading::Certain { value, .. }) => return Ok(value),
-            Ok(Reading::Ambiguous { decimal, mark }) if self.marks_decimals_with(mark) => {
+            Ok(CellNumber::Certain { value, .. }) => return Ok(value),
+            Ok(CellNumber::Ambiguous { decimal, mark }) if self.uses_decimal_mark(mark) => {
                 return Ok(decimal);
             }
-            Ok(Reading::Ambiguous { mark, .. }) => (
+            Ok(CellNumber::Ambiguous { mark, .. }) => (
                 format!("`{cell}` could be thousands or a decimal"),
                 Some(format!("write `{}` or `{cell}0`", cell.replace(mark, ""))),
             ),
@@ -144,7 +144,7 @@ impl Sheet {
         };
         let name = self.columns.get(column).map_or("", String::as_str);
         let message = format!("column `{name}`: {message}");
-        Err(self.fault(row, &message, help.as_deref()))
+        Err(self.row_error(row, &message, help.as_deref()))
     }
 
     /// As [`number`](Self::number), in a column that has no fractions; `None` if the cell has one.
@@ -159,8 +159,8 @@ impl Sheet {
         }
         let grouping = if self.delimiter == b';' { '.' } else { ',' };
         match read_number(cell) {
-            Ok(Reading::Ambiguous { mark, .. })
-                if mark == grouping && !self.marks_decimals_with(mark) =>
+            Ok(CellNumber::Ambiguous { mark, .. })
+                if mark == grouping && !self.uses_decimal_mark(mark) =>
             {
                 Ok(cell.replace(mark, "").parse().ok())
             }
@@ -176,21 +176,21 @@ impl Sheet {
     }
 
     /// An error that marks a row.
-    pub(crate) fn fault(&self, row: Row<'_>, message: &str, help: Option<&str>) -> Diagnostics {
+    pub(crate) fn row_error(&self, row: Row<'_>, message: &str, help: Option<&str>) -> Diagnostics {
         self.error(self.starts[row.index], message, help).into()
     }
 
     /// An error that marks the header.
-    pub(crate) fn header_fault(&self, message: &str, help: Option<&str>) -> Diagnostics {
+    pub(crate) fn header_error(&self, message: &str, help: Option<&str>) -> Diagnostics {
         self.error(self.header, message, help).into()
     }
 
-    fn marks_decimals_with(&self, mark: char) -> bool {
+    fn uses_decimal_mark(&self, mark: char) -> bool {
         let marks = self.decimal_marks.get_or_init(|| {
             let cells =
                 self.rows().flat_map(|row| (0..self.columns.len()).map(move |i| row.cell(i)));
             let shown_mark = |cell| match read_number(cell) {
-                Ok(Reading::Certain { mark, .. }) => mark,
+                Ok(CellNumber::Certain { mark, .. }) => mark,
                 _ => None,
             };
             let mut marks = BTreeSet::new();
@@ -208,7 +208,7 @@ impl Sheet {
     fn set_header(&mut self, record: &StringRecord) -> Result<Vec<bool>, String> {
         let mut seen = BTreeSet::new();
         for name in record.iter().map(trim).filter(|name| !name.is_empty()) {
-            if !seen.insert(folded(name).collect::<String>()) {
+            if !seen.insert(normalized(name).collect::<String>()) {
                 return Err(format!("the header has two columns named `{name}`"));
             }
             if seen.len() > MAX_COLUMNS {
@@ -221,7 +221,12 @@ impl Sheet {
         Ok(named)
     }
 
-    fn push_row(&mut self, start: Start, row: &StringRecord, named: &[bool]) -> Result<(), String> {
+    fn push_row(
+        &mut self,
+        start: RowStart,
+        row: &StringRecord,
+        named: &[bool],
+    ) -> Result<(), String> {
         if row.iter().all(|cell| trim(cell).is_empty()) {
             return Ok(());
         }
@@ -245,24 +250,25 @@ impl Sheet {
         Ok(())
     }
 
-    fn error(&self, row: Start, message: &str, help: Option<&str>) -> Diagnostic {
+    fn error(&self, row: RowStart, message: &str, help: Option<&str>) -> Diagnostic {
         let span = row.byte as usize..self.file.text().len();
         Diagnostic::new(message, help).at_known_line(&self.file, row.line as usize, span)
     }
 }
 
 /// The header, and the delimiter that splits it into the most cells.
-fn find_header(text: &str, key_column: &str) -> Option<(Start, u8)> {
+fn find_header(text: &str, key_column: &str) -> Option<(RowStart, u8)> {
     let mut byte = 0;
     // Line by line, so that a stray quote in a title cannot swallow the header.
     for (line, written) in (1..).zip(text.split_inclusive('\n').take(MAX_HEADER_LINE)) {
         let splits = [b'\t', b';', b','].into_iter().filter_map(|delimiter| {
             let record = reader(written, delimiter).into_records().next()?.ok()?;
-            let has_key = record.iter().any(|cell| folded(trim(cell)).eq(folded(key_column)));
+            let has_key =
+                record.iter().any(|cell| normalized(trim(cell)).eq(normalized(key_column)));
             has_key.then_some((delimiter, record.len()))
         });
         if let Some((delimiter, _)) = splits.max_by_key(|&(_, cells)| cells) {
-            return Some((Start { line, byte }, delimiter));
+            return Some((RowStart { line, byte }, delimiter));
         }
         byte += written.len() as u32;
     }
@@ -282,7 +288,7 @@ fn trim(cell: &str) -> &str {
     quoted.filter(|_| cell.starts_with(' ')).map_or(trimmed, str::trim)
 }
 
-fn folded(name: &str) -> impl Iterator<Item = char> {
+fn normalized(name: &str) -> impl Iterator<Item = char> {
     name.chars().filter(|&c| c != '_' && !c.is_whitespace()).flat_map(char::to_lowercase)
 }
 

@@ -7,33 +7,33 @@ use crate::base::ids::*;
 use crate::data::rules::Guard;
 use crate::data::source::{KeyPath, Problem};
 
-const UNLESS_CODE: &str = "this is fine if the game's own code does it";
+const UNLESS_GAME_CODE: &str = "this is fine if the game's own code does it";
 
-pub(super) fn doubts(tables: &Tables) -> Vec<Problem> {
-    let mut doubts = Doubts { tables, supply: Supply::of(tables), found: Vec::new() };
-    doubts.of_grants();
-    doubts.of_abilities();
-    doubts.of_effects();
-    doubts.of_timelines();
-    doubts.of_modes();
-    doubts.of_play_rates();
-    doubts.of_lows();
-    doubts.found
+pub(super) fn find(tables: &Tables) -> Vec<Problem> {
+    let mut linter = Linter { tables, granted: Granted::of(tables), found: Vec::new() };
+    linter.check_grants();
+    linter.check_abilities();
+    linter.check_effects();
+    linter.check_timelines();
+    linter.check_modes();
+    linter.check_play_rates();
+    linter.check_low_hits();
+    linter.found
 }
 
 /// Every tag, event, ability and ability set that something in the rules grants or sends.
 #[derive(Default)]
-struct Supply {
+struct Granted {
     tags: BTreeSet<TagId>,
     events: BTreeSet<TagId>,
     abilities: BTreeSet<AbilityId>,
     sets: BTreeSet<AbilitySetId>,
 }
 
-impl Supply {
+impl Granted {
     fn of(tables: &Tables) -> Self {
-        let mut supply = Self::default();
-        let Self { tags, events, abilities, sets } = &mut supply;
+        let mut granted = Self::default();
+        let Self { tags, events, abilities, sets } = &mut granted;
         for action in every_action(tables) {
             match action.verb {
                 Verb::AddTag(tag) => tags.insert(tag),
@@ -66,7 +66,7 @@ impl Supply {
         sets.extend(tables.flow.modes.values().flat_map(|it| &it.ability_sets));
         sets.extend(tables.flow.pawns.values().flat_map(|it| &it.ability_sets));
         sets.extend(tables.flow.items.values().flat_map(|it| &it.ability_sets));
-        supply
+        granted
     }
 
     /// Finds a tag that the query needs and that nothing grants.
@@ -87,7 +87,7 @@ fn overlaps(tags: &BTreeSet<TagId>, range: TagRange) -> bool {
 fn every_action(tables: &Tables) -> impl Iterator<Item = &Action> {
     let combat = &tables.combat;
     let sections = tables.timelines.values().flat_map(|it| &it.sections);
-    let things = tables.kinds.values().filter_map(|it| it.interaction.as_ref());
+    let interactions = tables.kinds.values().filter_map(|it| it.interaction.as_ref());
     (tables.abilities.values().flat_map(|it| it.actions()))
         .chain(tables.effects.values().flat_map(|it| it.actions()))
         .chain(sections.flat_map(|it| &it.actions).map(|it| &it.1))
@@ -100,16 +100,16 @@ fn every_action(tables: &Tables) -> impl Iterator<Item = &Action> {
         )
         .chain(combat.reactions.iter().flat_map(|it| &it.actions))
         .chain(&combat.on_throw_clash)
-        .chain(things.flat_map(|it| &it.actions))
+        .chain(interactions.flat_map(|it| &it.actions))
 }
 
-struct Doubts<'a> {
+struct Linter<'a> {
     tables: &'a Tables,
-    supply: Supply,
+    granted: Granted,
     found: Vec<Problem>,
 }
 
-impl Doubts<'_> {
+impl Linter<'_> {
     fn path(&self, table: &str, id: impl Named, keys: &[&str]) -> KeyPath {
         let mut path = KeyPath::default();
         [table, self.tables.names.name(id)].iter().chain(keys).for_each(|key| path.push_key(key));
@@ -124,31 +124,31 @@ impl Doubts<'_> {
         path
     }
 
-    fn nothing(&mut self, path: KeyPath, does: &str, id: impl Named) {
+    fn warn_nothing(&mut self, path: KeyPath, does: &str, id: impl Named) {
         let message = format!("nothing {does} `{}`", self.tables.names.name(id));
-        self.found.push(Problem { path, message, help: Some(UNLESS_CODE.to_owned()) });
+        self.found.push(Problem { path, message, help: Some(UNLESS_GAME_CODE.to_owned()) });
     }
 
     fn require(&mut self, table: &str, id: impl Named, key: &str, query: &Query) {
-        if let Some(tag) = self.supply.missing(query) {
-            self.nothing(self.path(table, id, &[key]), "grants the required tag", tag);
+        if let Some(tag) = self.granted.missing(query) {
+            self.warn_nothing(self.path(table, id, &[key]), "grants the required tag", tag);
         }
     }
 
-    fn of_grants(&mut self) {
+    fn check_grants(&mut self) {
         for (id, _) in self.tables.abilities.iter() {
-            if !self.supply.abilities.contains(&id) {
-                self.nothing(self.path("abilities", id, &[]), "grants the ability", id);
+            if !self.granted.abilities.contains(&id) {
+                self.warn_nothing(self.path("abilities", id, &[]), "grants the ability", id);
             }
         }
         for (id, _) in self.tables.ability_sets.iter() {
-            if !self.supply.sets.contains(&id) {
-                self.nothing(self.path("ability_sets", id, &[]), "grants the ability set", id);
+            if !self.granted.sets.contains(&id) {
+                self.warn_nothing(self.path("ability_sets", id, &[]), "grants the ability set", id);
             }
         }
     }
 
-    fn of_abilities(&mut self) {
+    fn check_abilities(&mut self) {
         for (id, ability) in self.tables.abilities.iter() {
             self.require("abilities", id, "requires", &ability.tag_rules.requires);
             self.require("abilities", id, "source_requires", &ability.source_requires);
@@ -170,8 +170,8 @@ impl Doubts<'_> {
             }
             for trigger in &ability.triggers {
                 match *trigger {
-                    Trigger::Event(event) if !overlaps(&self.supply.events, event) => {
-                        self.nothing(
+                    Trigger::Event(event) if !overlaps(&self.granted.events, event) => {
+                        self.warn_nothing(
                             self.path("abilities", id, &["triggers"]),
                             "sends the event",
                             event.first,
@@ -192,7 +192,7 @@ impl Doubts<'_> {
         if let Some(death) = &self.tables.flow.death
             && self.tables.abilities[death.ability].triggers.is_empty()
         {
-            self.nothing(
+            self.warn_nothing(
                 self.path("abilities", death.ability, &[]),
                 "triggers the death ability",
                 death.ability,
@@ -200,14 +200,14 @@ impl Doubts<'_> {
         }
     }
 
-    fn of_effects(&mut self) {
+    fn check_effects(&mut self) {
         for (id, effect) in self.tables.effects.iter() {
             self.require("effects", id, "apply_requires", &effect.apply_requires);
             self.require("effects", id, "ongoing_requires", &effect.ongoing_requires);
         }
     }
 
-    fn of_play_rates(&mut self) {
+    fn check_play_rates(&mut self) {
         for (id, timeline) in self.tables.timelines.iter() {
             if let Some(Formula::Constant(rate)) = &timeline.play_rate
                 && !(PLAY_RATES.start().snap()..=*PLAY_RATES.end()).contains(&rate.snap())
@@ -222,7 +222,7 @@ impl Doubts<'_> {
         }
     }
 
-    fn of_lows(&mut self) {
+    fn check_low_hits(&mut self) {
         let rules = &self.tables.rules;
         if rules.combat.crouch_tag.is_some() {
             return;
@@ -249,15 +249,19 @@ impl Doubts<'_> {
         }));
     }
 
-    fn of_modes(&mut self) {
+    fn check_modes(&mut self) {
         for (id, mode) in self.tables.flow.modes.iter() {
             self.require("modes", id, "scoring", &mode.scoring);
             if let Some((kind, _)) = mode.bots.filter(|it| self.tables.kinds[it.0].ai.is_none()) {
-                self.nothing(self.path("modes", id, &["bots"]), "plays the bots of kind", kind);
+                self.warn_nothing(
+                    self.path("modes", id, &["bots"]),
+                    "plays the bots of kind",
+                    kind,
+                );
             }
             let arena = &self.tables.combat.arena;
             let points = mode.spawn_points.iter().enumerate();
-            for (index, _) in points.filter(|(_, point)| !arena.covers(point.position)) {
+            for (index, _) in points.filter(|(_, point)| !arena.contains_xz(point.position)) {
                 let mut path = self.path("modes", id, &["spawn_points"]);
                 path.push_index(index);
                 let message = "this spawn point is outside the arena".to_owned();
@@ -266,7 +270,7 @@ impl Doubts<'_> {
         }
     }
 
-    fn of_timelines(&mut self) {
+    fn check_timelines(&mut self) {
         for ((id, baked), written) in
             self.tables.timelines.iter().zip(self.tables.rules.timelines.values())
         {

@@ -7,7 +7,7 @@ const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’']
 
 /// A cell's number, as far as the cell alone decides it.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) enum Reading {
+pub(super) enum CellNumber {
     /// The cell has one meaning. `mark` is its decimal separator, if it shows one.
     Certain { value: Num, mark: Option<char> },
     /// A cell like `1,234`, whose `mark` may be a thousands or a decimal separator. `decimal` is
@@ -15,11 +15,11 @@ pub(super) enum Reading {
     Ambiguous { decimal: Num, mark: char },
 }
 
-pub(super) fn read_number(cell: &str) -> Result<Reading, ParseNumError> {
+pub(super) fn read_number(cell: &str) -> Result<CellNumber, ParseNumError> {
     if !cell.contains(['.', '_'])
         && let Ok(value) = cell.parse()
     {
-        return Ok(Reading::Certain { value, mark: None });
+        return Ok(CellNumber::Certain { value, mark: None });
     }
     let invalid = || ParseNumError::Invalid(cell.to_owned());
     let text = cell.replace(['−', '–'], "-");
@@ -30,7 +30,8 @@ pub(super) fn read_number(cell: &str) -> Result<Reading, ParseNumError> {
     let (whole, fraction) = mark.and_then(|mark| digits.split_once(mark)).unwrap_or((digits, ""));
 
     let groups: Vec<_> = whole.split(|c| matches!(c, '.' | ',') || GROUPING.contains(&c)).collect();
-    if groups.len() > 1 && !(leads_groups(groups[0]) && groups[1..].iter().all(|g| is_group(g))) {
+    if groups.len() > 1 && !(is_leading_group(groups[0]) && groups[1..].iter().all(|g| is_group(g)))
+    {
         return Err(invalid());
     }
     let point = if mark.is_some() { "." } else { "" };
@@ -40,14 +41,14 @@ pub(super) fn read_number(cell: &str) -> Result<Reading, ParseNumError> {
         Err(ParseNumError::OutOfRange(_)) => return Err(ParseNumError::OutOfRange(cell.into())),
     };
     Ok(match mark {
-        Some(mark) if leads_groups(whole) && is_group(fraction) => {
-            Reading::Ambiguous { decimal: value, mark }
+        Some(mark) if is_leading_group(whole) && is_group(fraction) => {
+            CellNumber::Ambiguous { decimal: value, mark }
         }
-        _ => Reading::Certain { value, mark },
+        _ => CellNumber::Certain { value, mark },
     })
 }
 
-fn leads_groups(digits: &str) -> bool {
+fn is_leading_group(digits: &str) -> bool {
     (1..=3).contains(&digits.len()) && !digits.starts_with('0') && all_digits(digits)
 }
 
@@ -72,7 +73,7 @@ mod tests {
             (&["1,234,567", "1.234.567", "+1 234 567"], "1234567"),
         ] {
             for cell in cells {
-                let Ok(Reading::Certain { value, .. }) = read_number(cell) else {
+                let Ok(CellNumber::Certain { value, .. }) = read_number(cell) else {
                     panic!("{cell}")
                 };
                 assert_eq!(Ok(value), plain.parse(), "{cell}");
@@ -83,7 +84,7 @@ mod tests {
     #[test]
     fn other_forms_are_ambiguous_or_refused() {
         let decimal = Num::ratio(-9, 8);
-        assert_eq!(read_number("-1,125"), Ok(Reading::Ambiguous { decimal, mark: ',' }));
+        assert_eq!(read_number("-1,125"), Ok(CellNumber::Ambiguous { decimal, mark: ',' }));
         for cell in ["", "-", "1,2,3", "1 2", "25.12.2026", "50%", "--1", "#N/A"] {
             assert_eq!(read_number(cell), Err(ParseNumError::Invalid(cell.into())));
         }
