@@ -77,7 +77,7 @@ impl<'a, G: Game> World<'a, G> {
     /// The actor's slot. If the actor is gone or `id` is from other rules, this warns and returns
     /// `None`.
     pub(super) fn locate(&mut self, actor: ActorId, id: impl Named) -> Option<Slot> {
-        if !self.catalog().knows(id) {
+        if !self.catalog().has_id(id) {
             self.engine.warn(actor, Warning::InvalidRequest);
             return None;
         }

@@ -1,6 +1,7 @@
 //! The broad phase: a hashed grid of points, seen from above.
 //!
-//! It is a cache. Searches give the same points with or without it, though in another order.
+//! The grid is only a cache. Searches find the same points with or without it, though in another
+//! order.
 
 use super::Bounds;
 use crate::base::ids::Slot;
@@ -9,8 +10,8 @@ use crate::base::math::{Num, Vec3};
 /// Cells are 2 m wide.
 const CELL_SHIFT: u32 = 33;
 const END: u16 = u16::MAX;
-/// With so few, looking at all of them costs less than hashing.
-const FEW: usize = 8;
+/// With this many points or fewer, scanning them all costs less than hashing.
+const MAX_LINEAR_SCAN: usize = 8;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -24,7 +25,7 @@ pub(crate) struct Grid {
     entries: Vec<Entry>,
     /// The first entry of each bucket.
     heads: Vec<u16>,
-    /// Whether the entries are where the bodies are.
+    /// Whether the entries still match the bodies' positions. Cleared when a body moves.
     pub fresh: bool,
 }
 
@@ -33,10 +34,10 @@ fn cell(position: Vec3) -> [i32; 2] {
 }
 
 impl Grid {
-    pub fn new(room: usize) -> Self {
+    pub fn new(capacity: usize) -> Self {
         Self {
-            entries: Vec::with_capacity(room),
-            heads: Vec::with_capacity((2 * room).next_power_of_two()),
+            entries: Vec::with_capacity(capacity),
+            heads: Vec::with_capacity((2 * capacity).next_power_of_two()),
             fresh: false,
         }
     }
@@ -51,7 +52,7 @@ impl Grid {
             next: END,
         }));
         self.heads.clear();
-        if self.entries.len() <= FEW {
+        if self.entries.len() <= MAX_LINEAR_SCAN {
             return;
         }
         self.heads.resize((2 * self.entries.len()).next_power_of_two(), END);
@@ -67,7 +68,7 @@ impl Grid {
             & (self.heads.len() - 1)
     }
 
-    /// Visits each point that is inside `bounds` and `wanted`.
+    /// Calls `visit` for each point inside `bounds` for which `wanted` is true.
     #[inline]
     pub fn search(
         &self,
@@ -75,7 +76,7 @@ impl Grid {
         wanted: impl Fn(Slot) -> bool,
         mut visit: impl FnMut(Slot),
     ) {
-        let is_found = |it: &Entry| wanted(it.slot) && bounds.covers(it.position);
+        let is_found = |it: &Entry| wanted(it.slot) && bounds.contains_xz(it.position);
         let (low, high) = (cell(bounds.min), cell(bounds.max));
         let cells =
             (u64::from(high[0].abs_diff(low[0])) + 1) * (u64::from(high[1].abs_diff(low[1])) + 1);
@@ -120,7 +121,7 @@ mod tests {
             let mut found = Vec::new();
             grid.search(&bounds, |_| true, |slot| found.push(slot));
             found.sort();
-            let inside = points.iter().filter(|it| bounds.covers(it.1));
+            let inside = points.iter().filter(|it| bounds.contains_xz(it.1));
             assert_eq!(found, inside.map(|it| it.0).collect::<Vec<_>>());
         }
     }

@@ -14,12 +14,13 @@ impl Cylinder {
         Vec3 { y: self.feet.y + self.height * Num::HALF, ..self.feet }
     }
 
+    /// Whether the cylinder overlaps the heights from `bottom` to `top`.
     #[inline]
-    pub fn spans(self, bottom: Num, top: Num) -> bool {
+    pub fn overlaps_heights(self, bottom: Num, top: Num) -> bool {
         bottom < self.feet.y + self.height && self.feet.y < top
     }
 
-    /// The point of its axis that is nearest to a height.
+    /// The point on the cylinder's axis that is nearest to height `y`.
     pub fn axis_at(self, y: Num) -> Vec3 {
         Vec3 { y: y.clamp(self.feet.y, self.feet.y + self.height), ..self.feet }
     }
@@ -38,38 +39,43 @@ impl Cylinder {
     }
 
     /// This cylinder with `margin` added all round.
-    pub fn grown(self, margin: Num) -> Self {
+    pub fn inflated(self, margin: Num) -> Self {
         let feet = Vec3 { y: self.feet.y - margin, ..self.feet };
         Self { feet, radius: self.radius + margin, height: self.height + margin + margin }
     }
 
-    /// How far along a unit `direction` a ray enters it; zero from inside.
+    /// The distance along the unit vector `direction` at which a ray enters the cylinder; zero if
+    /// the ray starts inside.
     pub fn ray(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
-        let span =
-            Span::to(range).within(from.y, direction.y, self.feet.y, self.feet.y + self.height)?;
+        let interval = RayInterval::to(range).within(
+            from.y,
+            direction.y,
+            self.feet.y,
+            self.feet.y + self.height,
+        )?;
         let (to_axis, level) = ((self.feet - from).flat(), direction.flat().length());
         if level == Num::ZERO {
-            return (to_axis.length() <= self.radius).then_some(span.enter);
+            return (to_axis.length() <= self.radius).then_some(interval.enter);
         }
-        // Distances rather than their squares, which would overflow at long range.
+        // Work with distances, since their squares would overflow at long range.
         let along = to_axis.dot(direction.flat()) / level;
         let aside = (to_axis.x * direction.z - to_axis.z * direction.x).abs() / level;
         if aside > self.radius {
             return None;
         }
         let half_chord = (self.radius * self.radius - aside * aside).sqrt();
-        Some(span.between((along - half_chord) / level, (along + half_chord) / level)?.enter)
+        Some(interval.between((along - half_chord) / level, (along + half_chord) / level)?.enter)
     }
 }
 
-/// A stretch of a ray.
+/// An interval of distances along a ray.
 #[derive(Clone, Copy)]
-struct Span {
+struct RayInterval {
     enter: Num,
     leave: Num,
 }
 
-impl Span {
+impl RayInterval {
     fn to(range: Num) -> Self {
         Self { enter: Num::ZERO, leave: range }
     }
@@ -79,7 +85,7 @@ impl Span {
         (enter <= leave).then_some(Self { enter, leave })
     }
 
-    /// The part on which one coordinate is from `low` to `high`.
+    /// Clips the interval to where one coordinate of the ray lies from `low` to `high`.
     fn within(self, from: Num, step: Num, low: Num, high: Num) -> Option<Self> {
         match step {
             Num::ZERO => (low..=high).contains(&from).then_some(self),
@@ -88,6 +94,7 @@ impl Span {
     }
 }
 
+/// An axis-aligned box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub min: Vec3,
@@ -104,9 +111,9 @@ impl Bounds {
         }
     }
 
-    /// Whether it holds a point, seen from above.
+    /// Whether the box contains a point, ignoring height.
     #[inline]
-    pub fn covers(&self, point: Vec3) -> bool {
+    pub fn contains_xz(&self, point: Vec3) -> bool {
         self.min.x <= point.x
             && point.x <= self.max.x
             && self.min.z <= point.z
@@ -114,7 +121,7 @@ impl Bounds {
     }
 
     #[inline]
-    pub fn meets(&self, other: &Self) -> bool {
+    pub fn overlaps(&self, other: &Self) -> bool {
         self.min.x <= other.max.x
             && other.min.x <= self.max.x
             && self.min.z <= other.max.z
@@ -123,11 +130,13 @@ impl Bounds {
             && other.min.y <= self.max.y
     }
 
-    /// How far along a unit `direction` a ray enters it; zero from inside.
+    /// The distance along the unit vector `direction` at which a ray enters the box; zero if the
+    /// ray starts inside.
     pub fn ray(&self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
-        let span = Span::to(range).within(from.x, direction.x, self.min.x, self.max.x)?;
-        let span = span.within(from.z, direction.z, self.min.z, self.max.z)?;
-        Some(span.within(from.y, direction.y, self.min.y, self.max.y)?.enter)
+        let interval =
+            RayInterval::to(range).within(from.x, direction.x, self.min.x, self.max.x)?;
+        let interval = interval.within(from.z, direction.z, self.min.z, self.max.z)?;
+        Some(interval.within(from.y, direction.y, self.min.y, self.max.y)?.enter)
     }
 
     /// How far a ray that starts inside goes before it leaves; `None` if that is past `range`.

@@ -1,14 +1,15 @@
 //! Abilities, baked.
 
-use super::{Action, Formula, Query, Span, TagRange};
+use super::{Action, DurationPolicy, Formula, Query, TagRange};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::base::refusal::Reason;
 use crate::data::rules::{Clock, Group, NetPolicy, Policy, Signal, Targeting};
 
-/// The most costs, and the most waits, of one ability.
+/// The most costs that one ability may have.
 pub(crate) const MAX_COSTS: usize = 8;
+/// The most waits that one ability may have.
 pub(crate) const MAX_WAITS: usize = 32;
 /// The most steps in a motion.
 pub(crate) const MAX_STEPS: usize = 12;
@@ -17,13 +18,14 @@ pub(crate) struct Ability {
     pub tags: Vec<TagId>,
     pub owned_tags: Vec<TagId>,
     pub tag_rules: TagRules,
-    /// Its tag rules with each relationship table that mentions it folded in.
+    /// The ability's tag rules as extended by each relationship table that mentions it.
     pub related: Vec<(RelationshipsId, TagRules)>,
     pub source_requires: Query,
     pub target_requires: Query,
-    /// The phases that it ends.
+    /// For a match phase: the other phase abilities that end when this one starts.
     pub replaces: Vec<AbilityId>,
-    /// No running ability blocks it, and no request, revoke or action of its own ends it.
+    /// Set for the death ability. No running ability blocks it, and no request, revoke or action of
+    /// its own ends it.
     pub unstoppable: bool,
     pub cancel_window: Option<CancelWindow>,
     pub targeting: Option<Targeting>,
@@ -32,8 +34,8 @@ pub(crate) struct Ability {
     pub cooldown: Option<Cooldown>,
     pub commits_on_activate: bool,
     pub channel: Option<u32>,
-    /// `None` if its timeline decides.
-    pub duration: Option<Span>,
+    /// `None` if the ability lasts as long as its timeline.
+    pub duration: Option<DurationPolicy>,
     pub timeline: Option<TimelineId>,
     pub group: Group,
     pub cancellable: bool,
@@ -72,7 +74,7 @@ impl Ability {
 
 #[derive(Clone)]
 pub(crate) struct TagRules {
-    /// `requires`, and none of `blocked_by`.
+    /// The authored `requires` and `blocked_by`, combined into one query.
     pub requires: Query,
     pub cancels: Query,
     pub blocks: Query,
@@ -85,15 +87,16 @@ pub(crate) struct CancelWindow {
 }
 
 pub(crate) struct Cost {
-    pub purse: Purse,
+    pub resource: CostResource,
     pub amount: Formula,
     pub failure_tag: Option<TagId>,
     pub on_hit: bool,
     pub overdraw: bool,
 }
 
+/// What a cost is paid from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purse {
+pub(crate) enum CostResource {
     Attribute(AttributeId),
     Stat(TagId),
     Custom(u16),
@@ -108,7 +111,8 @@ pub(crate) struct Cooldown {
 
 pub(crate) enum CooldownLength {
     Frames(Formula),
-    /// Frames, with a fraction that is carried from shot to shot.
+    /// A fire rate, as frames between shots. The fraction of a frame carries over from shot to
+    /// shot.
     Interval(Num),
 }
 
@@ -121,15 +125,17 @@ pub(crate) enum Trigger {
 
 pub(crate) struct Wait {
     pub name: Option<u16>,
-    pub until: Until,
+    pub until: WaitCondition,
     pub button: Option<ButtonId>,
     pub repeat: bool,
-    /// It is one of the two that `commit = "on_confirm"` adds, and a commit drops it.
+    /// Marks the confirm and cancel waits that `commit = "on_confirm"` adds. Committing removes
+    /// them.
     pub until_commit: bool,
     pub actions: Vec<Action>,
 }
 
-pub(crate) enum Until {
+/// What a wait is waiting for.
+pub(crate) enum WaitCondition {
     Delay(Formula),
     Event(TagRange),
     Tags(Query),

@@ -2,7 +2,7 @@
 
 use crate::base::ids::TagId;
 
-/// A run of tags: one alone, or one with all its descendants.
+/// A range of tag ids: one tag alone, or a tag with all its descendants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TagRange {
     pub first: TagId,
@@ -26,7 +26,7 @@ impl TagRange {
 
 /// Anything that holds tags.
 pub(crate) trait HoldsTags {
-    /// A held tag in `range`.
+    /// Finds a held tag that lies in `range`.
     fn find_in(&self, range: TagRange) -> Option<TagId>;
 }
 
@@ -47,8 +47,8 @@ pub(crate) enum Query {
     Not(Box<Query>),
 }
 
-/// The tag that makes a query come out as it does.
-pub(crate) enum Culprit {
+/// The tag that decided a query's result, for explaining a refusal.
+pub(crate) enum DecidingTag {
     Held(TagId),
     Missing(TagId),
 }
@@ -81,16 +81,16 @@ impl Query {
 
     #[inline]
     pub fn matches(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
-        // Most queries are one of these, so they are answered without a call.
+        // Most queries are one of these three, so they are answered inline.
         match self {
             Self::Always => true,
             Self::Never => false,
             Self::Has(range) => holder.find_in(*range).is_some(),
-            other => other.matches_deeply(holder),
+            other => other.matches_recursive(holder),
         }
     }
 
-    fn matches_deeply(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
+    fn matches_recursive(&self, holder: &(impl HoldsTags + ?Sized)) -> bool {
         match self {
             Self::Always => true,
             Self::Never => false,
@@ -101,21 +101,21 @@ impl Query {
         }
     }
 
-    pub fn culprit(&self, holder: &(impl HoldsTags + ?Sized)) -> Option<Culprit> {
+    pub fn deciding_tag(&self, holder: &(impl HoldsTags + ?Sized)) -> Option<DecidingTag> {
         match self {
             Self::Always | Self::Never => None,
-            Self::Has(range) => {
-                Some(holder.find_in(*range).map_or(Culprit::Missing(range.first), Culprit::Held))
-            }
+            Self::Has(range) => Some(
+                holder.find_in(*range).map_or(DecidingTag::Missing(range.first), DecidingTag::Held),
+            ),
             Self::All(parts) | Self::Any(parts) => {
                 let answer = self.matches(holder);
-                parts.iter().find(|part| part.matches(holder) == answer)?.culprit(holder)
+                parts.iter().find(|part| part.matches(holder) == answer)?.deciding_tag(holder)
             }
-            Self::Not(part) => part.culprit(holder),
+            Self::Not(part) => part.deciding_tag(holder),
         }
     }
 
-    /// Every tag whose coming or going can change the answer.
+    /// Every tag that can change the query's result by being added or removed.
     pub fn tags(&self) -> Vec<TagId> {
         match self {
             Self::Always | Self::Never => Vec::new(),

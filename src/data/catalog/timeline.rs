@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Action, Formula, Moves};
+use super::{Action, Formula, FrameRange, SectionCombat};
 use crate::base::ids::{ButtonId, TagId};
 use crate::base::math::Num;
 use crate::data::rules::Contact;
@@ -20,17 +20,18 @@ pub(crate) struct Section {
     pub name: String,
     pub animation: String,
     pub length: u16,
-    pub then: Then,
+    pub then: SectionEnd,
     pub combo: u16,
     pub branches: Vec<(ButtonId, u16)>,
     pub windows: Vec<Window>,
-    /// In order of their frames.
+    /// Each action with its frame, sorted by frame.
     pub actions: Vec<(u16, Action)>,
-    pub moves: Moves,
+    pub moves: SectionCombat,
 }
 
+/// What a timeline does after a section's last frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Then {
+pub(crate) enum SectionEnd {
     End,
     Hold,
     Play(u16),
@@ -40,23 +41,4 @@ pub(crate) struct Window {
     pub frames: FrameRange,
     pub tags: Vec<TagId>,
     pub on: Vec<Contact>,
-}
-
-/// Frames of a section, counted from 1, both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct FrameRange {
-    pub first: u16,
-    pub last: u16,
-}
-
-impl FrameRange {
-    #[inline]
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
-
-    #[inline]
-    pub fn contains(self, frame: u16) -> bool {
-        (self.first..=self.last).contains(&frame)
-    }
 }

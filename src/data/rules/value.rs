@@ -1,4 +1,4 @@
-//! Values and times: the scalars that can be written in several ways.
+//! Values, times and vectors, and the ways in which they can be written.
 
 use std::fmt;
 
@@ -6,6 +6,10 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 
 use crate::base::math::Num;
+
+/// A vector in metres, or metres a second. Relative to an actor, its parts are forward, up and
+/// sideways.
+pub type Triple = [Num; 3];
 
 /// A number, or a formula that gives one.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,13 +68,13 @@ impl<'de> Deserialize<'de> for Value {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Time {
-    /// `30`
+    /// A number of frames, such as `30`.
     Frames(u32),
     /// `"0.5s"` or `"250ms"`, rounded to the nearest frame.
     Seconds(Num),
-    /// `"700/min"`: a cooldown that carries its remainder.
+    /// A fire rate, such as `"700/min"`. Fractions of a frame carry over from shot to shot.
     PerMinute(Num),
-    /// `"infinite"`
+    /// `"infinite"`: no end.
     Infinite,
     /// A formula that gives frames.
     Formula(String),

@@ -14,7 +14,7 @@ const MAX_MESSAGE_BYTES: usize = 600;
 /// How much of a line is shown before a mistake, of the mistake, and after it.
 const EXCERPT_PART_BYTES: usize = 80;
 
-/// One error in users' text, and where it is. Control characters in what it quotes are escaped.
+/// One error in a user's text, with its location. Control characters in quoted text are escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     message: String,
@@ -34,12 +34,12 @@ struct Excerpt {
 }
 
 impl Diagnostic {
-    /// What is wrong.
+    /// The message that says what is wrong.
     pub fn message(&self) -> &str {
         &self.message
     }
 
-    /// What might mend it.
+    /// A suggested fix, if there is one.
     pub fn help(&self) -> Option<&str> {
         self.help.as_deref()
     }
@@ -66,8 +66,8 @@ impl Diagnostic {
 
     pub(super) fn new(message: &str, help: Option<&str>) -> Self {
         Self {
-            message: tidy(message),
-            help: help.map(tidy),
+            message: escape_and_shorten(message),
+            help: help.map(escape_and_shorten),
             file: None,
             key: None,
             excerpt: None,
@@ -76,7 +76,10 @@ impl Diagnostic {
     }
 
     pub(super) fn with_key(self, path: &KeyPath) -> Self {
-        Self { key: (!path.steps.is_empty()).then(|| tidy(&path.to_string())), ..self }
+        Self {
+            key: (!path.steps.is_empty()).then(|| escape_and_shorten(&path.to_string())),
+            ..self
+        }
     }
 
     pub(super) fn in_file(self, name: &str) -> Self {
@@ -135,29 +138,29 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Everything found wrong in one run: at least one error, and at most 100.
+/// Every error found in one run: at least one, and at most 100.
 ///
 /// `Debug` prints what `Display` does, so `unwrap` and `?` in `main` give a readable report.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Diagnostics {
     list: Vec<Diagnostic>,
-    there_are_more: bool,
+    is_truncated: bool,
 }
 
 impl Diagnostics {
-    /// One error that has no place.
+    /// A report of one error that has no location.
     pub fn single(message: impl Into<String>) -> Self {
         Diagnostic::new(&message.into(), None).into()
     }
 
-    /// One error for a name that is not among the `known`, which offers the nearest of them.
+    /// A report of one unknown name, which suggests the nearest of the `known` names.
     #[doc(hidden)] // For `rollgas-cli`; no part of the API.
     pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let help = super::did_you_mean(name, known);
         Diagnostic::new(&format!("unknown {kind} `{name}`"), help.as_deref()).into()
     }
 
-    /// One error that marks a whole line, counted from 1.
+    /// A report of one error that marks a whole line, counted from 1.
     pub(crate) fn at_line(
         file: &SourceFile,
         line: usize,
@@ -172,7 +175,7 @@ impl Diagnostics {
     /// Adds another report's errors after these.
     pub fn extend(&mut self, other: Self) {
         self.list.extend(other.list);
-        self.there_are_more |= other.there_are_more || self.list.len() > MAX_DIAGNOSTICS;
+        self.is_truncated |= other.is_truncated || self.list.len() > MAX_DIAGNOSTICS;
         self.list.truncate(MAX_DIAGNOSTICS);
     }
 
@@ -181,13 +184,13 @@ impl Diagnostics {
         self.list.iter()
     }
 
-    /// How many errors this holds.
+    /// How many errors the report holds.
     #[expect(clippy::len_without_is_empty, reason = "a report is never empty")]
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
-    /// The errors of definitions built in Rust, which have keys but no lines.
+    /// A report on rules built in Rust, whose errors have key paths but no lines.
     pub(crate) fn from_problems(problems: Vec<Problem>) -> Self {
         Self::gather(problems.iter().map(|problem| {
             Diagnostic::new(&problem.message, problem.help.as_deref()).with_key(&problem.path)
@@ -207,11 +210,11 @@ impl Diagnostics {
         Err(all)
     }
 
-    /// Draws no more errors from the iterator than a report holds.
+    /// Collects a report, and stops reading the iterator once the report is full.
     pub(super) fn gather(diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
         let mut diagnostics = diagnostics.into_iter().fuse();
         let list = diagnostics.by_ref().take(MAX_DIAGNOSTICS).collect();
-        Self { list, there_are_more: diagnostics.next().is_some() }
+        Self { list, is_truncated: diagnostics.next().is_some() }
     }
 
     /// Fails if there are any errors.
@@ -241,7 +244,7 @@ impl fmt::Display for Diagnostics {
         for (position, diagnostic) in self.iter().enumerate() {
             write!(f, "{}{diagnostic}", if position == 0 { "" } else { "\n\n" })?;
         }
-        if self.there_are_more {
+        if self.is_truncated {
             let what = if self.list[0].is_warning { "warnings" } else { "errors" };
             write!(f, "\n\nnote: there are more {what}; only {MAX_DIAGNOSTICS} are shown")?;
         }
@@ -258,7 +261,7 @@ impl fmt::Debug for Diagnostics {
 impl std::error::Error for Diagnostics {}
 
 /// Escapes a text, and cuts the middle out of a very long one.
-fn tidy(text: &str) -> String {
+fn escape_and_shorten(text: &str) -> String {
     if text.len() <= MAX_MESSAGE_BYTES {
         return escape(text);
     }
@@ -267,7 +270,7 @@ fn tidy(text: &str) -> String {
     format!("{}...{}", escape(head), escape(tail))
 }
 
-/// Spells out the characters that could drive a terminal or reorder its text.
+/// Escapes the characters that could control a terminal or reorder its text.
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {

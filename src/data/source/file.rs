@@ -1,47 +1,20 @@
-//! Finding users' files and turning their bytes into clean text.
+//! Finding users' files and turning their bytes into text.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::{fmt, str};
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use walkdir::WalkDir;
 
-use super::{Diagnostic, Diagnostics};
+use super::{Diagnostic, Diagnostics, SourceFile};
 
-const SAVE_AS_UTF8: &str = "save the file as plain text in UTF-8";
-
-/// A named text, such as a rules file or an input log. Clones share the text.
-///
-/// Every line ending becomes `\n`, and a byte-order mark or a closing Ctrl-Z is dropped.
-/// Accents are joined to their letters (NFC), so that names which look the same are the same.
-#[derive(Clone, PartialEq, Eq)]
-pub struct SourceFile {
-    name: Arc<str>,
-    text: Arc<String>,
-}
+const HOW_TO_SAVE: &str =
+    "save the file as plain text, in UTF-8 or in UTF-16 with a byte-order mark";
 
 impl SourceFile {
     /// The largest file that is read: 64 MiB.
     pub const MAX_BYTES: u64 = 64 << 20;
-
-    /// A text already in memory. Errors in it are reported under `name`.
-    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        let mut text = text.into();
-        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
-        }
-        if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
-            text.truncate(body.trim_end_matches('\u{1a}').len());
-        }
-        if !text.is_ascii() && !is_nfc(&text) {
-            text = text.nfc().collect();
-        }
-        Self { name: name.into().into(), text: Arc::new(text) }
-    }
 
     /// Reads a file, as [`from_bytes`](Self::from_bytes) does.
     ///
@@ -59,54 +32,23 @@ impl SourceFile {
         Self::from_bytes(name, &bytes)
     }
 
-    /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+    /// Decodes UTF-8, or UTF-16 that starts with a byte-order mark.
     ///
     /// # Errors
     /// There are more than [`MAX_BYTES`](Self::MAX_BYTES), or they are not text in those encodings.
+    /// The error gives the line and column of the first bad byte.
     pub fn from_bytes(name: impl Into<String>, bytes: &[u8]) -> Result<Self, Diagnostics> {
         let name = name.into();
         check_size(&name, bytes.len() as u64)?;
-        let refuse = |message: &str| {
-            Diagnostics::from(Diagnostic::new(message, Some(SAVE_AS_UTF8)).in_file(&name))
-        };
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err(refuse("this is a workbook or an archive, not text"));
-        }
-        let decoded = match utf16_order(bytes) {
-            Some(order) => decode_utf16(bytes, order),
-            None => decode_utf8(bytes),
-        };
-        let (Ok(text) | Err(text)) = &decoded;
-        if text.contains('\0') {
-            return Err(refuse("the file holds zero bytes, so it is binary or UTF-32"));
-        }
-        decoded.map(|text| Self::new(&name, text)).map_err(|readable| {
-            let file = Self::new(&name, readable + "\u{fffd}");
-            let end = file.text().len();
-            let message = "the file stops being UTF-8 or UTF-16 here";
-            Diagnostic::new(message, Some(SAVE_AS_UTF8)).at(&file, end - 1..end).into()
-        })
-    }
-
-    /// The name that errors show.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The cleaned text.
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
-    /// The line, counted from 1, that holds this byte.
-    pub(crate) fn line_of(&self, offset: usize) -> usize {
-        1 + self.text[..self.text.floor_char_boundary(offset)].matches('\n').count()
-    }
-}
-
-impl fmt::Debug for SourceFile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SourceFile").field("name", &self.name).finish_non_exhaustive()
+        let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+        // Bad bytes decode to U+FFFD. A zero byte is valid UTF-8, but no text file holds one.
+        let is_bad = |it| it == '\0' || had_errors && it == char::REPLACEMENT_CHARACTER;
+        let Some(bad) = text.find(is_bad) else { return Ok(Self::new(name, text)) };
+        let file = Self::new(name, &text[..text.ceil_char_boundary(bad + 1)]);
+        let end = file.text().len();
+        let error =
+            Diagnostic::new("the file stops being UTF-8 or UTF-16 text here", Some(HOW_TO_SAVE));
+        Err(error.at(&file, end - 1..end).into())
     }
 }
 
@@ -123,41 +65,8 @@ fn unreadable(path: &Path, error: &io::Error) -> Diagnostics {
     Diagnostics::single(format!("cannot read `{}`: {error}", path.display()))
 }
 
-type ByteOrder = fn([u8; 2]) -> u16;
-
-/// Without a mark, UTF-16 shows in the zero half of each ASCII character.
-fn utf16_order(bytes: &[u8]) -> Option<ByteOrder> {
-    let sample = &bytes[..bytes.len().min(4096)];
-    let zeros = |from| sample.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd) = (zeros(0), zeros(1));
-    match bytes {
-        [0xFF, 0xFE, ..] => Some(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => Some(u16::from_be_bytes),
-        _ if odd > even * 4 + sample.len() / 32 => Some(u16::from_le_bytes),
-        _ if even > odd * 4 + sample.len() / 32 => Some(u16::from_be_bytes),
-        _ => None,
-    }
-}
-
-/// The error holds the text before the first bad byte.
-fn decode_utf8(bytes: &[u8]) -> Result<String, String> {
-    let readable = |error: str::Utf8Error| String::from_utf8_lossy(&bytes[..error.valid_up_to()]);
-    str::from_utf8(bytes).map(str::to_owned).map_err(|error| readable(error).into_owned())
-}
-
-/// The error holds the text before the first bad unit.
-fn decode_utf16(bytes: &[u8], order: ByteOrder) -> Result<String, String> {
-    let (units, rest) = bytes.as_chunks();
-    let mut text = String::with_capacity(units.len());
-    for character in char::decode_utf16(units.iter().copied().map(order)) {
-        let Ok(character) = character else { return Err(text) };
-        text.push(character);
-    }
-    if matches!(rest, [] | [0x1A]) { Ok(text) } else { Err(text) }
-}
-
-/// What Cargo and its tools keep beside a manifest.
-const CARGOS_OWN: [&str; 10] = [
+/// The files and folders that Cargo and its tools keep beside a manifest.
+const CARGO_FILES: [&str; 10] = [
     "Cargo.toml",
     "target",
     "clippy.toml",
@@ -170,7 +79,7 @@ const CARGOS_OWN: [&str; 10] = [
     "Trunk.toml",
 ];
 
-/// By the manifest's text, as a game may well keep rules about cargo in a file of that name.
+/// Checks the text of `Cargo.toml`, since a game may keep rules about cargo in a file of that name.
 fn is_cargo_project(folder: &Path) -> bool {
     let opens_manifest =
         |line: &str| ["[package", "[workspace"].iter().any(|it| line.trim_start().starts_with(it));
@@ -179,32 +88,38 @@ fn is_cargo_project(folder: &Path) -> bool {
         && SourceFile::load(manifest).is_ok_and(|it| it.text().lines().any(opens_manifest))
 }
 
-/// The file itself, or every visible `.toml` file under a folder that is not Cargo's, sorted.
+/// Whether a file or folder is hidden, or belongs to Cargo.
+fn is_skipped(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b".")
+        || CARGO_FILES.iter().any(|it| name == *it) && path.parent().is_some_and(is_cargo_project)
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
+/// The file at `path`, or every `.toml` file under that folder that is not skipped, sorted by path.
 pub(crate) fn toml_files(path: &Path) -> Result<Vec<PathBuf>, Diagnostics> {
     if !fs::metadata(path).map_err(|error| unreadable(path, &error))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let mut files = Vec::new();
+    let is_wanted = |it: &Path| it == path || !is_skipped(it) && (it.is_dir() || is_toml(it));
+    // Links can lead to one file or folder twice.
     let mut seen = BTreeSet::new();
-    let mut pending = BTreeSet::from([path.to_owned()]);
-    while let Some(next) = pending.pop_first() {
-        let fail = |error| unreadable(&next, &error);
-        let is_folder = next.is_dir();
-        let is_toml = next.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        // Links can lead to one file twice, or round in a loop.
-        if !(is_folder || is_toml) || !seen.insert(next.canonicalize().map_err(fail)?) {
-            continue;
-        }
-        if !is_folder {
-            files.push(next);
-            continue;
-        }
-        let skipped: &[&str] = if is_cargo_project(&next) { &CARGOS_OWN } else { &[] };
-        for entry in fs::read_dir(&next).map_err(fail)? {
-            let entry = entry.map_err(fail)?;
-            let name = entry.file_name();
-            if !name.as_encoded_bytes().starts_with(b".") && !skipped.iter().any(|it| name == *it) {
-                pending.insert(entry.path());
+    let mut is_new = |it: &Path| it.canonicalize().map_or(true, |real| seen.insert(real));
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|it| is_wanted(it.path()) && is_new(it.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            // A loop of links is harmless, and so is a broken link such as an editor's lock file.
+            Err(error) => {
+                let at = error.path().unwrap_or(path);
+                if let Some(cause) = error.io_error().filter(|_| is_wanted(at)) {
+                    return Err(unreadable(at, cause));
+                }
             }
         }
     }
@@ -222,30 +137,39 @@ mod tests {
         SourceFile::from_bytes("a", bytes).unwrap_err().iter().next().unwrap().clone()
     }
 
+    fn utf16(text: &str) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| text.encode_utf16().flat_map(order).collect())
+    }
+
     #[test]
     fn every_way_of_saving_a_text_reads_the_same() {
-        let clean = "a = 'é火🔥'\nb = 2\n";
-        for mark in ["", "\u{feff}"] {
-            for (ending, tail) in [("\n", ""), ("\r\n", "\u{1a}"), ("\r", "\u{1a}\r\n")] {
-                let text = format!("{mark}{}{tail}", clean.replace('\n', ending));
-                let text = if ending == "\r" { text.replace('é', "e\u{301}") } else { text };
-                let little = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-                let big = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
-                for bytes in [little, big, text.into_bytes()] {
-                    assert_eq!(SourceFile::from_bytes("a", &bytes).unwrap().text(), clean);
-                }
+        let clean = "a = 'é火🔥\u{fffd}'\nb = 2\n";
+        for (ending, tail) in [("\n", ""), ("\r\n", "\u{1a}"), ("\r", "\u{1a}\r\n")] {
+            let text = format!("{}{tail}", clean.replace('\n', ending));
+            let text = if ending == "\r" { text.replace('é', "e\u{301}") } else { text };
+            let marked = format!("\u{feff}{text}");
+            for bytes in utf16(&marked).into_iter().chain([marked.into(), text.into()]) {
+                assert_eq!(SourceFile::from_bytes("a", &bytes).unwrap().text(), clean);
             }
         }
     }
 
     #[test]
-    fn other_encodings_are_refused_with_the_cause() {
-        let latin = refusal(b"a = 1\r\n# caf\xE9\r\n");
-        assert_eq!((latin.line(), latin.column()), (Some(2), Some(6)));
-        assert!(refusal(b"\xFF\xFE\0\0a\0\0\0").message().contains("UTF-32"));
-        assert!(refusal(b"\0\0\0a\0\0\0b").message().contains("UTF-32"));
-        assert!(refusal(b"PK\x03\x04").message().contains("workbook"));
-        assert_eq!(refusal(b"\xFF\xFEa\0b").column(), Some(2));
+    fn other_bytes_are_refused_with_the_place_and_the_fix() {
+        let [little, big] = utf16("a = 1\n");
+        for (what, bytes, line, column) in [
+            ("Windows-1252", &b"a = 1\r\n# caf\xE9\r\n"[..], 2, 6),
+            ("UTF-16LE without its mark", &little, 1, 2),
+            ("UTF-16BE without its mark", &big, 1, 1),
+            ("UTF-16 cut short", b"\xFF\xFEa\0b", 1, 2),
+            ("UTF-32", b"\xFF\xFE\0\0a\0\0\0", 1, 1),
+            ("a workbook", b"PK\x03\x04\x14\0", 1, 6),
+        ] {
+            let error = refusal(bytes);
+            assert_eq!((error.line(), error.column()), (Some(line), Some(column)), "{what}");
+            assert_eq!(error.help(), Some(HOW_TO_SAVE), "{what}");
+        }
     }
 
     #[test]
@@ -271,5 +195,24 @@ mod tests {
         assert_eq!(toml_files(root).unwrap(), expected);
         assert_eq!(toml_files(&root.join("notes.txt")).unwrap(), [root.join("notes.txt")]);
         assert!(toml_files(&root.join("absent")).unwrap_err().to_string().contains("absent"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_followed_and_only_a_broken_one_to_rules_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        let (game, shared) = (folder.path().join(".game"), folder.path().join("shared"));
+        [&game, &shared].into_iter().for_each(|it| fs::create_dir(it).unwrap());
+        fs::write(shared.join("a.toml"), "").unwrap();
+        let link = |name, to| std::os::unix::fs::symlink(to, game.join(name)).unwrap();
+        link("a.txt", "../shared/a.toml");
+        link("b", "../shared");
+        link("c", "../shared");
+        link("d.toml", "../shared/a.toml");
+        link(".#lock.toml", "absent");
+        link("notes", "absent");
+        assert_eq!(toml_files(&game).unwrap(), [game.join("b/a.toml")]);
+        link("lost.toml", "absent");
+        assert!(toml_files(&game).unwrap_err().to_string().contains("lost.toml"));
     }
 }

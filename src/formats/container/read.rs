@@ -1,4 +1,4 @@
-//! Reading parts, as far as they are whole.
+//! Reading a file's parts, up to the first that is damaged.
 
 use std::fs::File;
 use std::io::Read;
@@ -11,7 +11,7 @@ use super::{
     SIGNATURE,
 };
 
-/// Reads no further than the opening of a file that is foreign or too large.
+/// Reads a whole file, but stops after the opening if the file is foreign or too large.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
     let (mut file, mut bytes) = (File::open(path)?, Vec::new());
     (&mut file).take(OPENING_BYTES as u64).read_to_end(&mut bytes)?;
@@ -22,7 +22,17 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, FileError> {
     Ok(bytes)
 }
 
-pub(super) fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
+impl FileKind {
+    /// Identifies a file from its first bytes.
+    ///
+    /// # Errors
+    /// The bytes are not a rollgas file, or are in a later format.
+    pub fn of(bytes: &[u8]) -> Result<Self, FileError> {
+        opening(bytes)
+    }
+}
+
+fn opening(bytes: &[u8]) -> Result<FileKind, FileError> {
     let cut = |_| FileError::damaged(format_args!("it has only {} bytes", bytes.len()));
     let Some(rest) = bytes.strip_prefix(&SIGNATURE) else {
         return Err(match bytes {
@@ -53,7 +63,8 @@ pub(crate) struct Part<'a> {
 }
 
 impl Part<'_> {
-    /// Memory grows a block at a time, so a false length costs nothing.
+    /// Decompresses the part. Memory grows a block at a time, so a false length allocates nothing
+    /// extra.
     pub fn unpack(&self) -> Result<Vec<u8>, FileError> {
         let (mut blocks, mut content) = (Fields(self.blocks), Vec::new());
         while content.len() < self.unpacked {
@@ -67,31 +78,32 @@ impl Part<'_> {
         Ok(content)
     }
 
-    /// What to do about a part that the reader does not know.
+    /// Skips a part that the reader does not know. Fails unless its tag marks it as optional.
     pub fn skip(&self) -> Result<(), FileError> {
         if self.tag.is_ascii_lowercase() { Ok(()) } else { Err(unknown("part", self.tag)) }
     }
 }
 
-/// The parts of a file whose checksums hold.
+/// A file's intact parts.
 pub(crate) struct Parts<'a> {
     pub kind: FileKind,
-    pub whole: Vec<Part<'a>>,
-    /// What is wrong with the rest.
+    /// The parts before any damage.
+    pub intact: Vec<Part<'a>>,
+    /// Why reading stopped before a proper end, if it did.
     pub damage: Option<String>,
 }
 
 impl<'a> Parts<'a> {
-    /// Limits are checked here, before anything is unpacked.
+    /// Splits a file into parts, and checks their checksums and sizes without unpacking them.
     pub fn read(bytes: &'a [u8]) -> Result<Self, FileError> {
         let kind = opening(bytes)?;
         FileError::check_limit("bytes", bytes.len() as u64, MAX_BYTES)?;
         let (opening, rest) = bytes.split_at(OPENING_BYTES);
         let (mut checksum, mut rest) = (XxHash3_64::oneshot(opening), Fields(rest));
-        let (mut whole, mut unpacked) = (Vec::new(), 0);
+        let (mut intact, mut unpacked) = (Vec::new(), 0);
         let damage = loop {
             let start = bytes.len() - rest.0.len();
-            let Ok((part, seal)) = next_part(&mut rest) else {
+            let Ok((part, stored_checksum)) = next_part(&mut rest) else {
                 break Some(match start == bytes.len() {
                     true => format!("it stops at byte {start}, before its end mark"),
                     false => format!("it stops inside the part at byte {start}"),
@@ -99,7 +111,7 @@ impl<'a> Parts<'a> {
             };
             let end = bytes.len() - rest.0.len();
             checksum = XxHash3_64::oneshot_with_seed(checksum, &bytes[start..end - 8]);
-            if checksum != seal {
+            if checksum != stored_checksum {
                 break Some(format!("the part at byte {start} fails its checksum"));
             }
             if part.tag == END {
@@ -107,12 +119,12 @@ impl<'a> Parts<'a> {
             }
             unpacked += part.unpacked as u64;
             FileError::check_limit("unpacked bytes", unpacked, MAX_BYTES)?;
-            whole.push(part);
+            intact.push(part);
         };
-        Ok(Self { kind, whole, damage })
+        Ok(Self { kind, intact, damage })
     }
 
-    /// The content of a file that must be whole, and has one part that matters.
+    /// Unpacks the one required part of a snapshot or save game. The file must be undamaged.
     pub fn only(bytes: &'a [u8], wanted: FileKind, tag: u8) -> Result<Vec<u8>, FileError> {
         let parts = Self::read(bytes)?;
         if parts.kind != wanted {
@@ -121,8 +133,8 @@ impl<'a> Parts<'a> {
         if let Some(damage) = parts.damage {
             return Err(FileError::Damaged(damage));
         }
-        parts.whole.iter().filter(|part| part.tag != tag).try_for_each(Part::skip)?;
-        let part = parts.whole.iter().find(|part| part.tag == tag);
+        parts.intact.iter().filter(|part| part.tag != tag).try_for_each(Part::skip)?;
+        let part = parts.intact.iter().find(|part| part.tag == tag);
         part.ok_or_else(|| FileError::damaged("it holds no state"))?.unpack()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{Entry, Fact, NamedState, Printable};
+use super::{Entry, NamedField, NamedState, Printable};
 
 const ABSENT: &str = "absent";
 
@@ -11,13 +11,13 @@ const ABSENT: &str = "absent";
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Difference {
-    /// Whose field it is: an actor, or `match`.
+    /// The owner of the field: an actor, or `match`.
     pub subject: String,
     /// The field, such as `Stamina` or `effect Burn #4 ends`.
     pub field: String,
-    /// Its value in the first state.
+    /// The field's value in the first state.
     pub first: String,
-    /// Its value in the second.
+    /// The field's value in the second state.
     pub second: String,
 }
 
@@ -37,29 +37,29 @@ impl fmt::Display for Difference {
 }
 
 impl NamedState {
-    /// Every field that differs. It is empty only if the two states have the same bytes.
+    /// Every field that differs. The list is empty only if the two states have the same bytes.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
-        let (mut loud, mut quiet) = (Vec::new(), Vec::new());
+        let (mut major, mut minor) = (Vec::new(), Vec::new());
         for (entry, entries) in paired(&self.entries, &other.entries, |it| (&it.subject, &it.name))
         {
             let [Some(first), Some(second)] = entries else {
                 let values = entries.map(|entry| entry.map_or(ABSENT.to_owned(), presence));
-                loud.push(Difference::new(&entry.subject, &entry.name, values));
+                major.push(Difference::new(&entry.subject, &entry.name, values));
                 continue;
             };
             if first == second {
                 continue;
             }
             for (fact, facts) in paired(&first.facts, &second.facts, |it| &it.field) {
-                let values = facts.map(|fact| fact.map_or(ABSENT, |it: &Fact| &it.value));
+                let values = facts.map(|fact| fact.map_or(ABSENT, |it: &NamedField| &it.value));
                 if values[0] != values[1] {
                     let field = format!("{} {}", entry.name, fact.field);
-                    let list = if fact.quiet { &mut quiet } else { &mut loud };
+                    let list = if fact.minor { &mut minor } else { &mut major };
                     list.push(Difference::new(&entry.subject, &field, values));
                 }
             }
         }
-        if loud.is_empty() { quiet } else { loud }
+        if major.is_empty() { minor } else { major }
     }
 }
 
@@ -70,7 +70,8 @@ fn presence(entry: &Entry) -> String {
     }
 }
 
-/// The items of both lists, matched by key: the first list's in order, then the rest.
+/// Pairs the items of two lists by key: the first list's items in order, then those only in the
+/// second.
 fn paired<'a, T, K: Ord>(
     first: &'a [T],
     second: &'a [T],

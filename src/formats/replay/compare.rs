@@ -1,55 +1,21 @@
 //! Finding the first frame on which two recordings of a match differ.
 
-use std::fmt;
-
 use super::checkpoint::Checkpoint;
 use super::{Deviation, Playback, Replay};
 use crate::api::{Game, Setup};
 use crate::base::ids::Frame;
+use crate::formats::comparison::Comparison;
 use crate::formats::container::{FileError, FileKind};
-use crate::formats::inspect::{Difference, NamedState, Printable};
-
-/// How two files differ. It prints as `rollgas diff` does.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// What differs before any frame is played: versions, rules or set-up.
-    pub terms: Vec<Difference>,
-    /// The first frame at whose end they differ; `None` if there is none, or they start apart.
-    pub frame: Option<Frame>,
-    /// What differs then.
-    pub differences: Vec<Difference>,
-    /// What else helps to read the result.
-    pub notes: Vec<String>,
-}
-
-impl Comparison {
-    /// Whether nothing differs in all that both files cover.
-    pub fn is_same(&self) -> bool {
-        self.terms.is_empty() && self.differences.is_empty()
-    }
-}
-
-impl fmt::Display for Comparison {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let frame = self.frame.map(|frame| format!("frame {frame}, ")).unwrap_or_default();
-        self.terms.iter().try_for_each(|term| writeln!(formatter, "{term}"))?;
-        self.differences.iter().try_for_each(|it| writeln!(formatter, "{frame}{it}"))?;
-        if self.is_same() {
-            writeln!(formatter, "no difference")?;
-        }
-        self.notes.iter().try_for_each(|note| writeln!(formatter, "note: {}", Printable(note)))
-    }
-}
+use crate::formats::inspect::{Difference, NamedState};
 
 impl Replay {
-    /// Finds the first frame that both hold and on which they differ.
+    /// Finds the first frame that both recordings hold and on which they differ.
     ///
     /// A report gives the states that its peer had. A replay is played with `G`'s code; if it
     /// cannot be, its inputs and checksums are still compared.
     ///
     /// # Errors
-    /// They have no frame in common, or a report's states are damaged.
+    /// The recordings have no frame in common, or a report's states are damaged.
     pub fn compare<G: Game>(&self, other: &Self) -> Result<Comparison, FileError> {
         let [a, b] = [self.frames(), other.frames()];
         let (start, end) = (a.start.max(b.start), a.end.min(b.end));
@@ -58,7 +24,8 @@ impl Replay {
             let why = format!("they have no frame in common: one runs {a}, the other {b}");
             return Err(FileError::Request(why));
         }
-        let mut result = Comparison { terms: terms::<G>([self, other]), ..Comparison::default() };
+        let mut result =
+            Comparison { terms: header_differences::<G>([self, other]), ..Comparison::default() };
         let mut sides =
             [(self, "first"), (other, "second")].map(|(it, name)| Side::<G>::new(it, name));
         let mut agreed = None;
@@ -100,7 +67,7 @@ impl Replay {
     }
 }
 
-fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
+fn header_differences<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
     let terms = [
         ("simulation version", both.map(|it| it.simulation_version().to_string())),
         ("game version", both.map(|it| it.game_version().to_string())),
@@ -109,12 +76,12 @@ fn terms<G: Game>(both: [&Replay; 2]) -> Vec<Difference> {
         ("players", both.map(|it| it.players().to_string())),
     ];
     let terms = terms.into_iter().map(|(term, values)| Difference::new("match", term, values));
-    let all = terms.chain(setup_terms::<G>(both.map(|it| &it.header.setup[..])));
+    let all = terms.chain(setup_differences::<G>(both.map(|it| &it.header.setup[..])));
     all.filter(|it| it.first != it.second).collect()
 }
 
-/// Each choice by name, or else the bytes, if `G` is not the game that they were made for.
-fn setup_terms<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
+/// Compares two set-ups field by field, or as bytes if they were not made for the game `G`.
+fn setup_differences<G: Game>(both: [&[u8]; 2]) -> Vec<Difference> {
     let [Ok(a), Ok(b)] = both.map(Setup::<G::PlayerSetup>::from_bytes) else {
         let hex = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         return vec![Difference::new("match", "set-up", both.map(hex))];
@@ -147,7 +114,8 @@ fn checkpoint_difference(both: [&Replay; 2], found: [Checkpoint; 2]) -> Option<D
     (values[0] != values[1]).then(|| Difference::new("match", field, values))
 }
 
-/// What differs in the states that play `next` next, or else in the inputs that led to them.
+/// Compares the two states at the start of frame `next`. If those agree or are unknown, compares
+/// the inputs of the frame before.
 fn differences<G: Game>(
     sides: &[Side<'_, G>; 2],
     next: Frame,
@@ -190,26 +158,27 @@ impl<'a, G: Game> Side<'a, G> {
         self.playback.iter_mut().for_each(|playback| playback.seek(next));
     }
 
-    /// A replay's playback stands for its states only until it is seen to stray from them.
-    fn stand_in(&self) -> Option<&Playback<'a, G>> {
+    /// The playback, if its states can be taken for the recorded ones: the file is a replay, and
+    /// has not deviated.
+    fn trusted_playback(&self) -> Option<&Playback<'a, G>> {
         self.playback.as_ref().ok().filter(|it| !self.is_report() && it.deviation().is_none())
     }
 
-    /// The versions that its states are in.
+    /// The simulation and game versions that this side's states come from.
     fn version(&self) -> (u32, u32) {
-        match self.stand_in() {
+        match self.trusted_playback() {
             Some(_) => (crate::api::SIMULATION_VERSION, G::VERSION),
             None => (self.replay.simulation_version(), self.replay.game_version()),
         }
     }
 
     fn hashes(&self, next: Frame) -> Option<Checkpoint> {
-        let played = self.stand_in().map(|it| Checkpoint::of(it.simulation()));
+        let played = self.trusted_playback().map(|it| Checkpoint::of(it.simulation()));
         played.or_else(|| self.replay.checkpoint(next))
     }
 
     fn state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
-        match self.stand_in() {
+        match self.trusted_playback() {
             Some(playback) => Ok(Some(NamedState::of(playback.simulation()))),
             None => self.replay.named_state(next),
         }

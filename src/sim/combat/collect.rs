@@ -174,7 +174,7 @@ impl<'a> Combat<'a> {
                     if actor == attack.context.source || skipped.contains(&actor) {
                         return;
                     }
-                    let Some(distance) = reader.cylinder(victim, body).grown(radius).ray(
+                    let Some(distance) = reader.cylinder(victim, body).inflated(radius).ray(
                         attack.origin,
                         direction,
                         range,
@@ -214,7 +214,7 @@ impl<'a> Combat<'a> {
         contacts: &mut Vec<Contact>,
     ) {
         for index in 0..self.scratch.combat.overlaps.len().min(attack.hit.nearest.into()) {
-            if contacts.len() >= self.catalog.limits.request_room() {
+            if contacts.len() >= self.catalog.limits.request_capacity() {
                 return self.warn(attack.context.source, Warning::Full(Limit::Requests));
             }
             let Overlap { distance, victim, point, defence, aimed } =

@@ -25,8 +25,9 @@ impl Combat<'_> {
         }
         self.refresh_grid();
         let bodies = self.scratch.combat.dashes.iter().filter_map(|&slot| self.reader().body(slot));
-        let longest =
-            bodies.map(|it| it.travel().length()).fold(self.catalog.combat.widest, Num::max);
+        let longest = bodies
+            .map(|it| it.travel().length())
+            .fold(self.catalog.combat.max_body_radius, Num::max);
         while let Some(slot) = self.scratch.combat.dashes.pop() {
             if let Some(back) = self.reader().overshoot(slot, longest) {
                 self.scratch.combat.shoves.push((slot, -back));
@@ -73,7 +74,7 @@ impl CombatReader<'_> {
         };
         let (ours, theirs) = (then(slot, ours), then(other, theirs));
         let both = Cylinder { feet: apart, radius: ours.radius + theirs.radius, ..theirs };
-        let level = ours.spans(theirs.feet.y, theirs.feet.y + theirs.height);
+        let level = ours.overlaps_heights(theirs.feet.y, theirs.feet.y + theirs.height);
         both.ray(Vec3::ZERO, way, length).filter(|_| level).map(|distance| distance / length)
     }
 }

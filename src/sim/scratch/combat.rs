@@ -76,7 +76,7 @@ impl CombatScratch {
         Self {
             grid: Grid::new(actors),
             has_bodies: false,
-            contacts: Vec::with_capacity(catalog.limits.request_room()),
+            contacts: Vec::with_capacity(catalog.limits.request_capacity()),
             overlaps: Vec::with_capacity(actors),
             pushes: Vec::with_capacity(actors),
             shoves: Vec::with_capacity(actors),

@@ -15,7 +15,7 @@ use crate::state::{Context, Flags};
 
 pub(crate) struct Scratch {
     pub outputs: Vec<Output>,
-    output_room: usize,
+    output_capacity: usize,
     pub dropped_outputs: u32,
     /// The attributes that must be recomputed, lowest rank first.
     pub dirty: BinaryHeap<Reverse<(u16, Slot, AttributeId)>>,
@@ -49,10 +49,10 @@ impl Scratch {
     pub fn new(catalog: &Tables) -> Self {
         let [actors, executions] =
             [catalog.limits.actors, catalog.limits.executions].map(|it| usize::from(it) + 1);
-        let output_room = catalog.limits.output_room();
+        let output_capacity = catalog.limits.output_capacity();
         Self {
-            outputs: Vec::with_capacity(output_room),
-            output_room,
+            outputs: Vec::with_capacity(output_capacity),
+            output_capacity,
             dropped_outputs: 0,
             dirty: BinaryHeap::with_capacity(actors * catalog.attributes.len()),
             due: Vec::with_capacity(actors),
@@ -69,7 +69,7 @@ impl Scratch {
     /// Adds an output, or counts it as dropped if the frame's outputs are full.
     #[inline]
     pub fn emit(&mut self, output: Output) {
-        if self.outputs.len() < self.output_room {
+        if self.outputs.len() < self.output_capacity {
             self.outputs.push(output);
         } else {
             self.dropped_outputs = self.dropped_outputs.saturating_add(1);

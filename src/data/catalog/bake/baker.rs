@@ -1,26 +1,25 @@
-//! What all of baking shares: the names, the place in the rules, and the faults so far.
+//! The state that all baking shares: the names, the current key path, and the errors so far.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::graph::Edge;
-use crate::base::ids::*;
+use super::edge::Edge;
+use crate::base::ids::ValueKey;
 use crate::base::math::{Curve, Num};
 use crate::data::catalog::names::{CustomNames, Names};
-use crate::data::catalog::{Body, Formula, Hit, Named, Query, Reading, Span, Table};
+use crate::data::catalog::{Body, Hit, Named, Query, StateRead, Table};
 use crate::data::rules::{ByName, Rules, Time};
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
-use super::formulas::Scope;
-
-/// A key; whether it was given; and then what it baked to, unless it has a fault.
+/// One of several mutually exclusive keys. The value is `None` if the key is absent, and
+/// `Some(None)` if it is present but failed to bake.
 pub(super) type Choice<T> = (&'static str, Option<Option<T>>);
 
 /// The most definitions of one kind.
 pub(super) const MAX_DEFINITIONS: usize = 30_000;
 /// The longest time: 19 days at 60 frames a second.
 const MAX_FRAMES: u32 = 100_000_000;
-/// Past this many faults, no nearest name is searched for: nobody will be shown them.
-const MAX_HELPED: usize = 200;
+/// After this many errors, "did you mean" suggestions are skipped, since they would not be shown.
+const MAX_SUGGESTIONS: usize = 200;
 
 pub(super) struct Baker<'r> {
     pub rules: &'r Rules,
@@ -28,21 +27,21 @@ pub(super) struct Baker<'r> {
     pub names: Names,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
-    /// Some kind has too many definitions to number.
-    pub overfull: bool,
+    /// Set when one kind has more definitions than ids can number, which stops the bake.
+    pub too_many_definitions: bool,
     pub subtree_lens: Vec<u16>,
     pub wait_names: BTreeMap<&'r str, u16>,
-    pub captures: Vec<Reading>,
+    pub captures: Vec<StateRead>,
     pub source_immunities: Vec<Query>,
-    /// The carried numbers that formulas have read since this was last taken.
+    /// The spec values that formulas have read since this set was last cleared.
     pub carried: BTreeSet<ValueKey>,
-    /// What formulas have read from the state since this was last taken.
-    pub readings: Vec<Reading>,
+    /// The state that formulas have read since this list was last cleared.
+    pub readings: Vec<StateRead>,
     pub edges: Vec<Edge>,
-    /// Gathered from wherever they are written.
+    /// Bodies and hits, collected from every table that defines one inline.
     pub bodies: Vec<Body>,
     pub hits: Vec<Hit>,
-    /// The frames that root motions have been spread over.
+    /// The total frames of root motion baked so far, which is limited.
     pub root_frames: usize,
 }
 
@@ -54,7 +53,7 @@ impl<'r> Baker<'r> {
             names: Names::default(),
             path: KeyPath::default(),
             problems: Vec::new(),
-            overfull: false,
+            too_many_definitions: false,
             subtree_lens: Vec::new(),
             wait_names: BTreeMap::new(),
             captures: Vec::new(),
@@ -68,36 +67,14 @@ impl<'r> Baker<'r> {
         }
     }
 
-    pub fn declare_names(&mut self) {
-        let rules = self.rules;
-        self.declare_tags();
-        self.declare_attributes();
-        self.declare_buttons();
-        self.declare_waits();
-        self.declare::<AttributeSetId, _>("attribute_sets", &rules.attribute_sets);
-        self.declare::<TableId, _>("tables", &rules.tables);
-        self.declare::<CurveId, _>("curves", &rules.curves);
-        self.declare::<EffectId, _>("effects", &rules.effects);
-        self.declare::<AbilityId, _>("abilities", &rules.abilities);
-        self.declare::<TimelineId, _>("timelines", &rules.timelines);
-        self.declare::<MotionId, _>("motions", &rules.motions);
-        self.declare::<AbilitySetId, _>("ability_sets", &rules.ability_sets);
-        self.declare::<RelationshipsId, _>("relationships", &rules.relationships);
-        self.declare::<KindId, _>("actors", &rules.actors);
-        self.declare::<HitId, _>("hits", &rules.hits);
-        self.declare::<ModeId, _>("modes", &rules.modes);
-        self.declare::<PawnId, _>("pawns", &rules.pawns);
-        self.declare::<ItemId, _>("items", &rules.items);
-    }
-
     pub fn declare<I: Named, T>(&mut self, key: &str, definitions: &ByName<T>) {
-        self.overfull |= !self.at_most(key, definitions.len(), MAX_DEFINITIONS);
+        self.too_many_definitions |= !self.at_most(key, definitions.len(), MAX_DEFINITIONS);
         for name in definitions.keys() {
             self.names.intern::<I>(name);
         }
     }
 
-    /// Runs `bake` with `key` added to the place that faults are reported at.
+    /// Runs `bake` with `key` appended to the path at which errors are reported.
     pub fn at<T>(&mut self, key: &str, bake: impl FnOnce(&mut Self) -> T) -> T {
         self.path.push_key(key);
         let baked = bake(self);
@@ -105,7 +82,7 @@ impl<'r> Baker<'r> {
         baked
     }
 
-    /// Bakes each item in its own place, leaving out the faulty ones.
+    /// Bakes each item of a list, with its index on the error path. Items that fail are left out.
     pub fn items<T, U>(
         &mut self,
         items: &'r [T],
@@ -129,7 +106,7 @@ impl<'r> Baker<'r> {
         self.at(key, |baker| baker.items(items, bake))
     }
 
-    /// Bakes each entry of a table whose keys mean something, leaving out the faulty ones.
+    /// Bakes each entry of a table, passing its key to `bake`. Entries that fail are left out.
     pub fn entries<T, U>(
         &mut self,
         key: &str,
@@ -160,7 +137,7 @@ impl<'r> Baker<'r> {
         item.as_ref().and_then(|item| self.at(key, |baker| bake(baker, item)))
     }
 
-    pub fn fault(&mut self, message: impl Into<String>) {
+    pub fn error(&mut self, message: impl Into<String>) {
         self.problems.push(Problem {
             path: self.path.clone(),
             message: message.into(),
@@ -168,10 +145,10 @@ impl<'r> Baker<'r> {
         });
     }
 
-    /// Reports `message` at `key` unless `holds`.
+    /// Reports `message` at `key` unless `holds` is true. Returns `holds`.
     pub fn require(&mut self, holds: bool, key: &str, message: &str) -> bool {
         if !holds {
-            self.at(key, |baker| baker.fault(message));
+            self.at(key, |baker| baker.error(message));
         }
         holds
     }
@@ -181,18 +158,18 @@ impl<'r> Baker<'r> {
             || self.require(false, key, &format!("`{key}` has {count}; the limit is {limit}"))
     }
 
-    /// The one of `choices` that was given.
+    /// Returns the one choice that was given, and reports an error if none or several were.
     pub fn one_of<T>(&mut self, what: &str, choices: Vec<Choice<T>>) -> Option<T> {
         let keys = |keys: Vec<&str>| format!("`{}`", keys.join("`, `"));
         let (mut given, absent): (Vec<_>, Vec<_>) =
             choices.into_iter().partition(|it| it.1.is_some());
         match given.len() {
             1 => return given.pop()?.1?,
-            0 => self.fault(format!(
+            0 => self.error(format!(
                 "{what} needs one of {}",
                 keys(absent.iter().map(|it| it.0).collect())
             )),
-            _ => self.fault(format!(
+            _ => self.error(format!(
                 "{what} takes only one of {}",
                 keys(given.iter().map(|it| it.0).collect())
             )),
@@ -200,7 +177,7 @@ impl<'r> Baker<'r> {
         None
     }
 
-    /// A candidate for [`one_of`](Self::one_of).
+    /// Bakes an optional key as a candidate for [`one_of`](Self::one_of).
     pub fn choice<T, U>(
         &mut self,
         key: &'static str,
@@ -224,7 +201,7 @@ impl<'r> Baker<'r> {
         let (message, help) = if name.is_empty() {
             (format!("the name of the {kind} is missing"), None)
         } else {
-            let help = (self.problems.len() < MAX_HELPED).then(|| did_you_mean(name, known));
+            let help = (self.problems.len() < MAX_SUGGESTIONS).then(|| did_you_mean(name, known));
             (format!("unknown {kind} `{name}`"), help.flatten())
         };
         Problem { path: self.path.clone(), message, help }
@@ -255,7 +232,7 @@ impl<'r> Baker<'r> {
         self.list(key, names, Self::id)
     }
 
-    /// The position of a Rust function among those of its kind.
+    /// Finds a registered Rust function by name, and returns its index among those of its kind.
     pub fn registered(&mut self, kind: &str, known: &[String], name: &str) -> Option<u16> {
         let position = known.iter().position(|it| it == name);
         if position.is_none() {
@@ -276,24 +253,24 @@ impl<'r> Baker<'r> {
         self.rules.game.tick_rate.unwrap_or(60)
     }
 
-    /// A time that is known when baking.
+    /// Converts a constant time to frames. A formula, a rate or `"infinite"` is an error.
     pub fn frames(&mut self, time: &Time) -> Option<u32> {
         let frames = match time {
             Time::Frames(frames) => *frames,
             Time::Seconds(seconds) => {
                 let frames = (*seconds * self.tick_rate().into()).snap().round().to_int();
-                // A time too short for one frame is still a time.
+                // A time above zero never rounds down to no frames.
                 frames.max((*seconds > Num::ZERO).into()).unsigned_abs()
             }
             Time::PerMinute(_) | Time::Infinite | Time::Formula(_) => {
-                self.fault(
+                self.error(
                     "expected a whole number of frames, or a time such as \"0.5s\" or \"250ms\"",
                 );
                 return None;
             }
         };
         if frames > MAX_FRAMES {
-            self.fault(format!("{frames} frames is longer than the limit of {MAX_FRAMES}"));
+            self.error(format!("{frames} frames is longer than the limit of {MAX_FRAMES}"));
         }
         Some(frames.min(MAX_FRAMES))
     }
@@ -305,27 +282,12 @@ impl<'r> Baker<'r> {
     pub fn period(&mut self, time: &Time) -> Option<u32> {
         let frames = self.frames(time)?;
         if frames == 0 {
-            self.fault("it must be at least one frame");
+            self.error("it must be at least one frame");
         }
         Some(frames.max(1))
     }
 
-    /// A time that a formula may give.
-    pub fn timer(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
-        match time {
-            Time::Formula(text) => self.formula(text, scope),
-            fixed => self.frames(fixed).map(|frames| Formula::Constant(Num::from_count(frames))),
-        }
-    }
-
-    pub fn span(&mut self, time: &Time, scope: Scope) -> Span {
-        match time {
-            Time::Infinite => Span::Infinite,
-            finite => self.timer(finite, scope).map_or(Span::Infinite, Span::Frames),
-        }
-    }
-
     pub fn curve(&mut self, points: &(impl AsRef<[[Num; 2]]> + ?Sized)) -> Option<Curve> {
-        Curve::new(points.as_ref().to_vec()).map_err(|error| self.fault(error.to_string())).ok()
+        Curve::new(points.as_ref().to_vec()).map_err(|error| self.error(error.to_string())).ok()
     }
 }

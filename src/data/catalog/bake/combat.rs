@@ -1,18 +1,18 @@
 //! Baking the `[combat]` table.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::Baker;
+use super::numbers::MAX_LENGTH;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
 use crate::data::catalog::{Combat, Reaction, Sector, Table};
-use crate::data::rules::{self, Time, Triple};
+use crate::data::rules;
 
-/// No length or speed is greater, so that a square of one stays far from overflowing.
-const MAX_LENGTH: i32 = 10_000;
 const MAX_WALLS: usize = 4096;
 
 impl<'r> Baker<'r> {
-    /// Comes after all that has a body or a hit.
+    /// Bakes `[combat]`. Call it last: it takes the bodies and hits that the other tables
+    /// collected.
     pub(super) fn combat(&mut self) -> Combat {
         let combat = &self.rules.combat;
         let bodies: Table<_, _> = std::mem::take(&mut self.bodies).into_iter().collect();
@@ -71,23 +71,23 @@ impl<'r> Baker<'r> {
                 stun_decay: b.frames_or("stun_decay", &combat.stun_decay, 0),
                 stun_floor: b.frames_or("stun_floor", &combat.stun_floor, 1).max(1),
                 juggle_points: combat.juggle_points.unwrap_or(15),
-                knockdown: b.short_time("knockdown", &combat.knockdown).unwrap_or(30),
+                knockdown: b.time_u16("knockdown", &combat.knockdown).unwrap_or(30),
                 pushback_time: b
-                    .short_time("pushback_time", &combat.pushback_time)
+                    .time_u16("pushback_time", &combat.pushback_time)
                     .unwrap_or(8)
                     .max(1),
                 throw_protection: b.frames_or("throw_protection", &combat.throw_protection, 0),
                 on_throw_clash: b.actions(
                     "on_throw_clash",
                     &combat.on_throw_clash,
-                    Place::Elsewhere,
+                    ActionSite::Elsewhere,
                 ),
                 friendly_fire: b.length("friendly_fire", combat.friendly_fire),
                 lock_range,
                 lock_arc,
                 reach: radius,
                 min_dot: reach.min_dot.unwrap_or(Num::HALF),
-                widest: bodies.values().map(|it| it.radius).max().unwrap_or_default(),
+                max_body_radius: bodies.values().map(|it| it.radius).max().unwrap_or_default(),
                 bodies,
                 hits,
             }
@@ -105,7 +105,7 @@ impl<'r> Baker<'r> {
             outcome: reaction.outcome,
             factor: reaction.factor.unwrap_or(Num::ONE).snap(),
             extra_stun: self.frames_or("extra_stun", &reaction.extra_stun, 0),
-            actions: self.actions("actions", &reaction.actions, Place::Elsewhere),
+            actions: self.actions("actions", &reaction.actions, ActionSite::Elsewhere),
         }
     }
 
@@ -142,54 +142,5 @@ impl<'r> Baker<'r> {
             );
             Sector::ahead(degrees)
         })
-    }
-
-    /// A number that may have either sign.
-    pub(super) fn signed(&mut self, key: &str, number: Num) -> Num {
-        self.require(
-            number.abs() <= MAX_LENGTH.into(),
-            key,
-            &format!("`{key}` has {number}; the limit is {MAX_LENGTH} either way"),
-        );
-        number
-    }
-
-    pub(super) fn length(&mut self, key: &str, length: Num) -> Num {
-        self.require(
-            length >= Num::ZERO,
-            key,
-            &format!("`{key}` is {length}; it cannot be negative"),
-        );
-        self.signed(key, length)
-    }
-
-    pub(super) fn size(&mut self, key: &str, size: Num) -> Num {
-        self.require(size > Num::ZERO, key, &format!("`{key}` must be given, and be more than 0"));
-        self.signed(key, size)
-    }
-
-    pub(super) fn size_or(&mut self, key: &str, size: Option<Num>, default: Num) -> Num {
-        self.size(key, size.unwrap_or(default))
-    }
-
-    pub(super) fn vector(&mut self, key: &str, triple: Triple) -> Vec3 {
-        let [x, y, z] = triple.map(|part| self.signed(key, part));
-        Vec3::new(x, y, z)
-    }
-
-    pub(super) fn per_frame(&self, per_second: Num) -> Num {
-        per_second / self.tick_rate().into()
-    }
-
-    pub(super) fn acceleration(&mut self, key: &str, per_second_squared: Num) -> Num {
-        let checked = self.length(key, per_second_squared);
-        self.per_frame(self.per_frame(checked))
-    }
-
-    /// A time that a body counts in sixteen bits.
-    pub(super) fn short_time(&mut self, key: &str, time: &'r Option<Time>) -> Option<u16> {
-        let frames = self.optional(key, time, Self::frames)?;
-        self.at_most(key, frames as usize, u16::MAX.into());
-        frames.try_into().ok()
     }
 }

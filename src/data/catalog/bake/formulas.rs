@@ -3,29 +3,35 @@
 use super::baker::{Baker, MAX_DEFINITIONS};
 use crate::base::ids::{AttributeId, CallerId, ValueKey};
 use crate::base::math::Num;
-use crate::data::catalog::names::values;
-use crate::data::catalog::{Formula, Function, MAX_ARGUMENTS, Quantity, Query, Reading, Who};
-use crate::data::rules::Value;
+use crate::data::catalog::names::describe_value_count;
+use crate::data::catalog::{
+    ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, Quantity, Query, StateRead,
+};
+use crate::data::rules::{Time, Value};
 use crate::data::source::{Operator, Syntax, parse_formula};
 
-/// Where a formula stands, which decides what it may read and when.
+/// Where in the rules a formula is written, which decides what it may read and when it is
+/// evaluated.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Scope {
     /// An attribute's starting value.
     Start,
-    /// A starting value from a kind of actor: it reads no state.
+    /// A starting value set by a kind of actor. It may read only `level` and curves.
     Level,
     /// An attribute's bound or derived value, which is kept up to date.
     Bound,
     /// A held modifier that is kept up to date.
     Live,
-    /// Worked out when the effect lands, with the source as it was when the spec was made.
+    /// Evaluated when the effect is applied. The source's values are captured when the spec is
+    /// made.
     Spec,
-    /// Worked out on each run, with the source as in the spec and the target as on landing.
+    /// Evaluated on each period. The source's values are captured when the spec is made, and the
+    /// target's when it is applied.
     Periodic,
-    /// Worked out at once.
+    /// Evaluated once, against the current state.
     Now,
-    /// Worked out at once and again later, so it may not draw random numbers.
+    /// Evaluated against the current state, perhaps several times, so it may not draw random
+    /// numbers.
     Repeatable,
 }
 
@@ -34,12 +40,12 @@ impl Scope {
         matches!(self, Self::Start | Self::Bound)
     }
 
-    fn is_followed(self) -> bool {
+    fn is_live(self) -> bool {
         matches!(self, Self::Bound | Self::Live)
     }
 
-    fn captures(self, who: Who) -> bool {
-        self == Self::Periodic || (self == Self::Spec && who == Who::Source)
+    fn captures(self, who: ActorRole) -> bool {
+        self == Self::Periodic || (self == Self::Spec && who == ActorRole::Source)
     }
 }
 
@@ -66,7 +72,7 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn formula(&mut self, text: &str, scope: Scope) -> Option<Formula> {
-        let syntax = parse_formula(text).map_err(|message| self.fault(message)).ok()?;
+        let syntax = parse_formula(text).map_err(|message| self.error(message)).ok()?;
         let formula = self.resolve(&syntax, scope)?;
         Some(match formula {
             Formula::Constant(number) => Formula::Constant(number.snap()),
@@ -74,15 +80,15 @@ impl<'r> Baker<'r> {
         })
     }
 
-    /// 1 if the source matched `query` when the spec was made.
+    /// Bakes a formula that gives 1 if the source matched `query` when the spec was made.
     pub(super) fn source_condition(&mut self, query: Query) -> Option<Formula> {
-        let reading = Reading { who: Who::Source, what: Quantity::Matches(query) };
+        let reading = StateRead { who: ActorRole::Source, what: Quantity::Matches(query) };
         self.read(reading, Scope::Spec)
     }
 
     pub(super) fn caller_key(&mut self, name: &str) -> ValueKey {
         if self.names.count::<CallerId>() == MAX_DEFINITIONS {
-            self.fault(format!("there are more than {MAX_DEFINITIONS} caller values"));
+            self.error(format!("there are more than {MAX_DEFINITIONS} caller values"));
         }
         ValueKey::caller(self.names.intern(name))
     }
@@ -113,7 +119,7 @@ impl<'r> Baker<'r> {
             return self.attribute_reading(name, Quantity::Current, scope);
         };
         if matches!(scope, Scope::Start | Scope::Level | Scope::Bound) {
-            self.fault(format!("`{name}` has no value in an attribute's formula"));
+            self.error(format!("`{name}` has no value in an attribute's formula"));
         }
         self.carried.insert(key);
         Some(Formula::Carried(key))
@@ -127,13 +133,13 @@ impl<'r> Baker<'r> {
     ) -> Option<Formula> {
         let prefixed = name.split_once('.').and_then(|(who, rest)| Some((parse_who(who)?, rest)));
         let Some((who, attribute)) =
-            prefixed.or(scope.has_bare_names().then_some((Who::Target, name)))
+            prefixed.or(scope.has_bare_names().then_some((ActorRole::Target, name)))
         else {
             self.unknown_variable(name);
             return None;
         };
         let what = part(self.id(attribute)?);
-        self.read(Reading { who, what }, scope)
+        self.read(StateRead { who, what }, scope)
     }
 
     fn unknown_variable(&mut self, name: &str) {
@@ -141,23 +147,23 @@ impl<'r> Baker<'r> {
         let mut known: Vec<String> =
             attributes.flat_map(|it| [format!("source.{it}"), format!("target.{it}")]).collect();
         if self.names.find::<AttributeId>(name).is_some() {
-            return self.fault(format!("whose `{name}`? Write `source.{name}` or `target.{name}`"));
+            return self.error(format!("whose `{name}`? Write `source.{name}` or `target.{name}`"));
         }
         known.extend(ValueKey::BUILT_IN.iter().map(|it| it.0.to_owned()));
         known.extend(["level", "infinite"].map(str::to_owned));
         self.unknown("name", name, known.iter().map(String::as_str));
     }
 
-    fn read(&mut self, mut reading: Reading, scope: Scope) -> Option<Formula> {
-        if scope == Scope::Level || (reading.who == Who::Game && scope.is_followed()) {
-            self.fault(match scope {
+    fn read(&mut self, mut reading: StateRead, scope: Scope) -> Option<Formula> {
+        if scope == Scope::Level || (reading.who == ActorRole::Game && scope.is_live()) {
+            self.error(match scope {
                 Scope::Level => "a starting value here may read only `level` and curves",
                 _ => "a value that keeps following cannot read the game actor",
             });
             return None;
         }
-        if scope.has_bare_names() && reading.who == Who::Source {
-            reading.who = Who::Target;
+        if scope.has_bare_names() && reading.who == ActorRole::Source {
+            reading.who = ActorRole::Target;
         }
         if !scope.captures(reading.who) {
             self.readings.push(reading.clone());
@@ -168,7 +174,7 @@ impl<'r> Baker<'r> {
             self.captures.len() - 1
         });
         if index == MAX_DEFINITIONS {
-            self.fault(format!("effects capture more than {MAX_DEFINITIONS} different values"));
+            self.error(format!("effects capture more than {MAX_DEFINITIONS} different values"));
         }
         self.carried.insert(ValueKey::capture(index));
         Some(Formula::Carried(ValueKey::capture(index)))
@@ -188,15 +194,15 @@ impl<'r> Baker<'r> {
                     "has" => Quantity::Matches(Query::Has(self.subtree(tag)?)),
                     _ => Quantity::Stat(self.id(tag)?),
                 };
-                return self.read(Reading { who, what }, scope);
+                return self.read(StateRead { who, what }, scope);
             }
             ("curve", [Name(curve), _]) => (self.id(curve).map(Function::Curve), &arguments[1..]),
             ("calc", [Name(calculation), rest @ ..]) if rest.len() <= MAX_ARGUMENTS => {
                 (self.calculation(calculation, rest.len()).map(Function::Custom), rest)
             }
             ("random", [_, _]) => {
-                if scope.is_followed() || scope == Scope::Repeatable {
-                    self.fault(
+                if scope.is_live() || scope == Scope::Repeatable {
+                    self.error(
                         "`random` cannot be used here: this value is worked out more than once",
                     );
                 }
@@ -223,7 +229,10 @@ impl<'r> Baker<'r> {
         let index = self.registered("calculation", &self.custom.calculations, name)?;
         let takes = self.custom.value_counts[usize::from(index)];
         if given != takes {
-            self.fault(format!("the calculation `{name}` takes {}, not {given}", values(takes)));
+            self.error(format!(
+                "the calculation `{name}` takes {}, not {given}",
+                describe_value_count(takes)
+            ));
         }
         (given == takes).then_some(index)
     }
@@ -241,7 +250,7 @@ impl<'r> Baker<'r> {
             "floor" | "ceil" | "round" | "abs" => "x",
             _ => return self.unknown("function", name, FUNCTIONS.into_iter()),
         };
-        self.fault(format!("wrong arguments: write `{name}({arguments})`"));
+        self.error(format!("wrong arguments: write `{name}({arguments})`"));
     }
 
     pub(super) fn value_or(
@@ -253,13 +262,30 @@ impl<'r> Baker<'r> {
     ) -> Formula {
         self.maybe_value(key, value, scope).unwrap_or(Formula::Constant(default))
     }
+
+    /// Bakes a time that may be a constant or a formula, as a formula that gives frames.
+    pub(super) fn timer(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
+        match time {
+            Time::Formula(text) => self.formula(text, scope),
+            fixed => self.frames(fixed).map(|frames| Formula::Constant(Num::from_count(frames))),
+        }
+    }
+
+    pub(super) fn span(&mut self, time: &Time, scope: Scope) -> DurationPolicy {
+        match time {
+            Time::Infinite => DurationPolicy::Infinite,
+            finite => {
+                self.timer(finite, scope).map_or(DurationPolicy::Infinite, DurationPolicy::Frames)
+            }
+        }
+    }
 }
 
-fn parse_who(name: &str) -> Option<Who> {
+fn parse_who(name: &str) -> Option<ActorRole> {
     match name {
-        "source" => Some(Who::Source),
-        "target" => Some(Who::Target),
-        "game" => Some(Who::Game),
+        "source" => Some(ActorRole::Source),
+        "target" => Some(ActorRole::Target),
+        "game" => Some(ActorRole::Game),
         _ => None,
     }
 }

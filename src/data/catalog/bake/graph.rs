@@ -1,42 +1,14 @@
-//! Which attributes follow what: the order to recompute them in, and cycles among them.
+//! The dependency graph of attributes: the order in which to recompute them, and any cycles.
 
 use super::baker::Baker;
+use super::edge::{Edge, EdgeKind};
 use crate::base::ids::{AttributeId, Index, TagId};
-use crate::data::catalog::{Attribute, Dependants, Quantity, Reading, Table, Tag, Who};
-use crate::data::source::{KeyPath, Problem};
-
-/// `reader`'s formula at `path` reads something.
-pub(super) struct Edge {
-    reads: Reading,
-    reader: AttributeId,
-    kind: EdgeKind,
-    path: KeyPath,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum EdgeKind {
-    /// Read once, at the start.
-    Start,
-    /// Read at the start and followed from then on.
-    Bound,
-    /// Followed while an effect is held.
-    Modifier,
-}
-
-impl Edge {
-    fn attribute_read(&self) -> Option<AttributeId> {
-        match self.reads.what {
-            // A held modifier cannot change a base, so reading its own attribute's is no cycle.
-            Quantity::Base(it) if it == self.reader && self.kind == EdgeKind::Modifier => None,
-            Quantity::Current(it) | Quantity::Base(it) | Quantity::Bonus(it) => Some(it),
-            Quantity::Stat(_) | Quantity::Matches(_) => None,
-        }
-    }
-}
+use crate::data::catalog::{ActorRole, Attribute, Dependants, Quantity, StateRead, Table, Tag};
+use crate::data::source::Problem;
 
 impl Baker<'_> {
-    /// Runs `bake`, and notes all that its formulas read as followed by `reader`.
-    pub(super) fn followed_by<T>(
+    /// Runs `bake`, and records everything that its formulas read as a dependency of `reader`.
+    pub(super) fn record_dependencies<T>(
         &mut self,
         reader: AttributeId,
         kind: EdgeKind,
@@ -44,8 +16,12 @@ impl Baker<'_> {
     ) -> T {
         self.readings.clear();
         let baked = bake(self);
-        let edge =
-            |reads: &Reading| Edge { reads: reads.clone(), reader, kind, path: self.path.clone() };
+        let edge = |reads: &StateRead| Edge {
+            reads: reads.clone(),
+            reader,
+            kind,
+            path: self.path.clone(),
+        };
         self.edges.extend(self.readings.iter().map(edge));
         baked
     }
@@ -57,7 +33,7 @@ impl Baker<'_> {
     ) {
         let faults = self.problems.len();
         let ranks = self.rank(attributes.len(), EdgeKind::Start);
-        // A cycle of bounds is in both graphs; once is enough to hear of it.
+        // A cycle of bounds is in both graphs, and should be reported only once.
         let start_ranks = if self.problems.len() == faults {
             self.rank(attributes.len(), EdgeKind::Modifier)
         } else {
@@ -69,8 +45,8 @@ impl Baker<'_> {
         for edge in self.edges.iter().filter(|edge| edge.kind != EdgeKind::Start) {
             let note = |dependants: &mut Dependants| {
                 let list = match edge.reads.who {
-                    Who::Source => &mut dependants.followers,
-                    Who::Target | Who::Game => &mut dependants.same_actor,
+                    ActorRole::Source => &mut dependants.followers,
+                    ActorRole::Target | ActorRole::Game => &mut dependants.same_actor,
                 };
                 if let Err(place) = list.binary_search(&edge.reader) {
                     list.insert(place, edge.reader);
@@ -88,7 +64,8 @@ impl Baker<'_> {
         }
     }
 
-    /// Each attribute's depth in the graph of all edges but those of one kind.
+    /// Sorts the attributes topologically, ignoring edges of one kind, and returns each one's
+    /// depth. Reports any cycle.
     fn rank(&mut self, count: usize, ignored: EdgeKind) -> Vec<u16> {
         let edges = self.edges.iter().filter(|edge| edge.kind != ignored);
         let edges: Vec<_> = edges.filter_map(|edge| Some((edge.attribute_read()?, edge))).collect();
@@ -110,7 +87,8 @@ impl Baker<'_> {
             }
         }
 
-        // Each attribute left over reads another such, so walking back must come round.
+        // Every unranked attribute reads another unranked one, so following those edges finds a
+        // cycle.
         let mut next = vec![None; count];
         for (read, edge) in edges.iter().filter(|(read, _)| unranked_inputs[read.index()] > 0) {
             next[edge.reader.index()] = Some((read.index(), *edge));

@@ -18,20 +18,21 @@ enum List {
 }
 
 impl<'r> Baker<'r> {
-    /// Sorting by segment, not by text, keeps `A.B` next to `A` and ahead of `A_`.
+    /// Numbers the tags so that each one's descendants follow it. Sorting by segment, not by text,
+    /// keeps `A.B` next to `A` and ahead of `A_`.
     pub(super) fn declare_tags(&mut self) {
         let declared = self.list("tags", &self.rules.tags, |baker, tag| {
             let segments: Vec<&str> = tag.split('.').collect();
             let is_word =
                 |it: &&str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_');
             if !segments.iter().all(is_word) {
-                baker.fault(format!(
+                baker.error(format!(
                     "`{tag}` is not a tag: use letters, digits and `_`, joined by dots"
                 ));
                 return None;
             }
             if segments.len() > MAX_TAG_DEPTH {
-                baker.fault(format!(
+                baker.error(format!(
                     "`{tag}` has {} parts; the limit is {MAX_TAG_DEPTH}",
                     segments.len()
                 ));
@@ -41,7 +42,7 @@ impl<'r> Baker<'r> {
         });
         let with_parents = declared.iter().flat_map(|tag| (1..=tag.len()).map(|len| &tag[..len]));
         let sorted: Vec<&[&str]> = with_parents.collect::<BTreeSet<_>>().into_iter().collect();
-        self.overfull |= !self.at_most("tags", sorted.len(), MAX_DEFINITIONS);
+        self.too_many_definitions |= !self.at_most("tags", sorted.len(), MAX_DEFINITIONS);
         for (index, tag) in sorted.iter().enumerate() {
             self.names.intern::<TagId>(&tag.join("."));
             self.subtree_lens
@@ -57,17 +58,19 @@ impl<'r> Baker<'r> {
         self.id(name).map(|tag| self.range(tag))
     }
 
-    /// Holders of an optional tag.
+    /// Bakes a query that matches holders of the named tag, or nobody if the key is absent.
     pub(super) fn holders(&mut self, key: &str, name: &'r Option<String>) -> Query {
         self.optional(key, name, Self::subtree).map_or(Query::Never, Query::Has)
     }
 
-    /// A query in which a list means all of it, and that everything matches if it is absent.
+    /// Bakes a query such as `requires`: a list means all of its tags, and an absent key matches
+    /// everything.
     pub(super) fn requirement(&mut self, key: &str, query: &'r Option<rules::Query>) -> Query {
         self.query_at(key, query, List::All, 0).unwrap_or(Query::Always)
     }
 
-    /// A query in which a list means any of it, and that nothing matches if it is absent.
+    /// Bakes a query such as `blocks`: a list means any of its tags, and an absent key matches
+    /// nothing.
     pub(super) fn selection(&mut self, key: &str, query: &'r Option<rules::Query>) -> Query {
         self.query_at(key, query, List::Any, 0).unwrap_or(Query::Never)
     }
@@ -92,7 +95,7 @@ impl<'r> Baker<'r> {
 
     fn query(&mut self, query: &'r rules::Query, list: List, depth: usize) -> Query {
         if depth > MAX_QUERY_DEPTH {
-            self.fault(format!("a query may nest at most {MAX_QUERY_DEPTH} deep"));
+            self.error(format!("a query may nest at most {MAX_QUERY_DEPTH} deep"));
             return Query::Never;
         }
         match query {
@@ -124,7 +127,8 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Notes on each tag who listens to it, so that a tag nobody reads costs nothing to change.
+    /// Builds the tag table. Each tag records what listens to it, so that changing a tag that
+    /// nothing reads costs nothing.
     pub(super) fn tags(
         &self,
         effects: &Table<EffectId, Effect>,

@@ -1,9 +1,9 @@
 //! Baking timelines.
 
-use super::actions::Place;
+use super::actions::ActionSite;
 use super::baker::Baker;
 use super::formulas::Scope;
-use crate::data::catalog::{FrameRange, MAX_WINDOWS, Section, Then, Timeline, Window};
+use crate::data::catalog::{MAX_WINDOWS, Section, SectionEnd, Timeline, Window};
 use crate::data::rules;
 
 const MAX_SECTIONS: usize = 255;
@@ -24,15 +24,6 @@ impl<'r> Baker<'r> {
                 Some(baker.section(timeline, section, index - 1))
             }),
         }
-    }
-
-    pub(super) fn section_index(&mut self, timeline: &rules::Timeline, name: &str) -> Option<u16> {
-        let names = timeline.sections.iter().map(|section| section.name.as_str());
-        let index = names.clone().position(|it| it == name);
-        if index.is_none() {
-            self.unknown("section", name, names);
-        }
-        index.map(|index| index as u16)
     }
 
     fn section(
@@ -56,21 +47,21 @@ impl<'r> Baker<'r> {
             let message =
                 format!("an action needs a `frame`, from 1 to the section's length of {length}");
             baker.require(frame.is_some(), "frame", &message);
-            let action = baker.action(action, Place::Frame(timeline));
+            let action = baker.action(action, ActionSite::Frame(timeline));
             Some((frame?, action?))
         });
         actions.sort_by_key(|(frame, _)| *frame);
         let then = self.optional("then", &section.then, |baker, then| match then.as_str() {
-            "end" => Some(Then::End),
-            "hold" => Some(Then::Hold),
-            "loop" => Some(Then::Play(index)),
-            name => baker.section_index(timeline, name).map(Then::Play),
+            "end" => Some(SectionEnd::End),
+            "hold" => Some(SectionEnd::Hold),
+            "loop" => Some(SectionEnd::Play(index)),
+            name => baker.section_index(timeline, name).map(SectionEnd::Play),
         });
         Section {
             name: section.name.clone(),
             animation: section.animation.as_ref().unwrap_or(&section.name).clone(),
             length,
-            then: then.unwrap_or(Then::End),
+            then: then.unwrap_or(SectionEnd::End),
             combo: self
                 .optional("combo", &section.combo, |baker, name| {
                     baker.section_index(timeline, name)
@@ -89,13 +80,7 @@ impl<'r> Baker<'r> {
                 })
             }),
             actions,
-            moves: self.moves(timeline, section, length),
+            moves: self.section_combat(timeline, section, length),
         }
-    }
-
-    pub(super) fn frame_range(&mut self, [first, last]: [u16; 2]) -> Option<FrameRange> {
-        let in_order = 1 <= first && first <= last;
-        self.require(in_order, "frames", "`frames` is `[first, last]`, counted from 1")
-            .then_some(FrameRange { first, last })
     }
 }

@@ -6,7 +6,7 @@ use super::check::{Approved, approve};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::refusal::{Reason, Refusal};
-use crate::data::catalog::{Failure, FailureCause, Span, Tables};
+use crate::data::catalog::{DurationPolicy, Failure, FailureCause, Tables};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EndReason, Output};
 use crate::sim::phase::Phase;
@@ -132,7 +132,7 @@ impl Gas<'_> {
             self.pay(slot, ability, &approved.amounts, context);
         }
 
-        if self.catalog.settings.counts_chains {
+        if self.catalog.settings.tracks_cancel_chains {
             self.extend_chain(approved);
         }
 
@@ -160,7 +160,7 @@ impl Gas<'_> {
         self.run_ability_actions(slot, serial, &ability.on_activate);
         if ability.commits_on_activate {
             self.run_ability_actions(slot, serial, &ability.on_commit);
-            if ability.duration == Some(Span::Instant) {
+            if ability.duration == Some(DurationPolicy::Instant) {
                 self.end(slot, serial, EndReason::Completed);
             }
         }

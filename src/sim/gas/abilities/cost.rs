@@ -3,7 +3,7 @@
 use crate::base::ids::Slot;
 use crate::base::math::Num;
 use crate::base::refusal::{Cause, Reason, Refusal};
-use crate::data::catalog::{Ability, Cost, MAX_COSTS, Purse};
+use crate::data::catalog::{Ability, Cost, CostResource, MAX_COSTS};
 use crate::sim::gas::{Call, Gas, Reader};
 
 /// The amount of each of an ability's costs.
@@ -25,13 +25,13 @@ impl Reader<'_> {
                 .costs
                 .iter()
                 .zip(&amounts[..index])
-                .filter(|(it, _)| it.purse == cost.purse);
+                .filter(|(it, _)| it.resource == cost.resource);
             let spent = earlier.map(|(_, amount)| *amount).sum();
             if !self.can_afford(slot, cost, spent, &call.with_amount(amounts[index])) {
-                let cause = match cost.purse {
-                    Purse::Attribute(attribute) => Cause::Attribute(attribute),
-                    Purse::Stat(tag) => Cause::Stat(tag),
-                    Purse::Custom(_) => Cause::Custom(index as u8),
+                let cause = match cost.resource {
+                    CostResource::Attribute(attribute) => Cause::Attribute(attribute),
+                    CostResource::Stat(tag) => Cause::Stat(tag),
+                    CostResource::Custom(_) => Cause::Custom(index as u8),
                 };
                 return Err(Refusal {
                     failure_tag: cost.failure_tag,
@@ -44,20 +44,20 @@ impl Reader<'_> {
 
     pub(super) fn amount(self, cost: &Cost, call: &Call<'_>) -> Num {
         let amount = self.evaluate(&cost.amount, call);
-        if matches!(cost.purse, Purse::Stat(_)) { amount.round() } else { amount }
+        if matches!(cost.resource, CostResource::Stat(_)) { amount.round() } else { amount }
     }
 
     fn can_afford(self, slot: Slot, cost: &Cost, spent: Num, call: &Call<'_>) -> bool {
-        let available = match cost.purse {
-            Purse::Attribute(id) => {
+        let available = match cost.resource {
+            CostResource::Attribute(id) => {
                 let Some(value) = self.state.attribute(slot, id) else { return false };
                 // Costs come off the base value, so any part that its lower bound would clamp away
                 // would be free.
                 let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
                 (value.current - min.max(Num::ZERO)).min(value.base - min)
             }
-            Purse::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
-            Purse::Custom(custom) => {
+            CostResource::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
+            CostResource::Custom(custom) => {
                 return self.host.can_pay(self, custom, &call.with_amount(spent + call.amount));
             }
         };
@@ -68,14 +68,14 @@ impl Reader<'_> {
 
 impl Gas<'_> {
     pub(super) fn pay_cost(&mut self, slot: Slot, cost: &Cost, call: &Call<'_>) {
-        match cost.purse {
-            Purse::Attribute(id) => {
+        match cost.resource {
+            CostResource::Attribute(id) => {
                 if let Some(base) = self.state.attribute(slot, id).map(|it| it.base) {
                     self.set_base(slot, id, base - call.amount, call.source);
                 }
             }
-            Purse::Stat(tag) => self.add_stat(slot, tag, (-call.amount).to_int()),
-            Purse::Custom(custom) => self.host.pay(self, custom, call),
+            CostResource::Stat(tag) => self.add_stat(slot, tag, (-call.amount).to_int()),
+            CostResource::Custom(custom) => self.host.pay(self, custom, call),
         }
     }
 }

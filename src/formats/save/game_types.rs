@@ -2,38 +2,39 @@
 
 use bytemuck::{bytes_of, try_pod_read_unaligned};
 
-use super::port::text_of;
+use super::archive::text_of;
 use crate::api::Plain;
 use crate::formats::container::FileError;
-use crate::formats::inspect::{Fact, own_state};
+use crate::formats::inspect::{NamedField, game_type_fields};
 
 const BYTES: &str = "(bytes)";
 
-/// A larger value is kept as its bytes alone.
+/// A value larger than this is saved as bytes alone, without field names.
 const MAX_NAMED_BYTES: usize = 4096;
 
-/// A value of the game's own, as an earlier version of its code saved it.
+/// A value of one of the game's own types, as an earlier version of its code saved it.
 #[derive(Clone, Debug)]
 pub struct OldValue<'a> {
     game_version: u32,
     bytes: Vec<u8>,
-    facts: &'a [Fact],
+    facts: &'a [NamedField],
 }
 
-/// Turns an old value into today's; `None` refuses the save.
+/// An optional function that turns an old value into the current type. It returns `None` to refuse
+/// the save.
 pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> + 'a>>;
 
-/// `None` for a type with nothing in it.
-pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<Fact>> {
+/// The fields to save for a value; `None` for a zero-sized type.
+pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<NamedField>> {
     if size_of::<T>() <= MAX_NAMED_BYTES {
-        return own_state(value);
+        return game_type_fields(value);
     }
     let hex: String = bytes_of(value).iter().map(|byte| format!("{byte:02x}")).collect();
-    Some(vec![Fact::new(BYTES, hex)])
+    Some(vec![NamedField::new(BYTES, hex)])
 }
 
 impl<'a> OldValue<'a> {
-    pub(super) fn new(game_version: u32, facts: &'a [Fact]) -> Result<Self, FileError> {
+    pub(super) fn new(game_version: u32, facts: &'a [NamedField]) -> Result<Self, FileError> {
         let pairs = text_of(facts, BYTES).as_bytes().chunks(2);
         let bytes = pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
         let bytes = bytes.collect::<Option<_>>();
@@ -41,12 +42,12 @@ impl<'a> OldValue<'a> {
         Ok(Self { game_version, bytes, facts })
     }
 
-    /// The [`Game::VERSION`](crate::Game::VERSION) that saved it.
+    /// The [`Game::VERSION`](crate::Game::VERSION) that saved the value.
     pub fn game_version(&self) -> u32 {
         self.game_version
     }
 
-    /// Its bytes as a `T`, such as the old struct; `None` if that has another size.
+    /// The value's bytes as a `T`, such as the old struct; `None` if that has another size.
     pub fn cast<T: Plain>(&self) -> Option<T> {
         try_pod_read_unaligned(&self.bytes).ok()
     }
@@ -57,7 +58,8 @@ impl<'a> OldValue<'a> {
         self.facts.iter().find(|fact| fact.field == path)?.value.parse().ok()
     }
 
-    /// Without a conversion, the bytes are taken only if every field reads as it did.
+    /// Converts the value to `T`. Without a conversion function, the bytes are accepted only if
+    /// every field has the same name and text as when saved.
     pub(super) fn convert<T: Plain>(
         &self,
         with: &Convert<'_, T>,
