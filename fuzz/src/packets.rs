@@ -52,9 +52,8 @@ fn apply(edit: [u8; EDIT_BYTES], count: usize, packet: &mut Packet) {
         0 => body[at..one].iter_mut().for_each(|it| *it = it.wrapping_add(bytes[0])),
         1 => body[at..one].iter_mut().for_each(|it| *it = it.wrapping_sub(bytes[0])),
         2 => body[at..one].fill(bytes[0]),
-        // In the wire's coding, 252 starts a number of four bytes.
-        3 => _ = body.splice(at..one, [252].into_iter().chain(bytes)),
-        4 => _ = body.splice(at..one, [252].into_iter().chain(bytes.map(|it| !it))),
+        3 => _ = body.splice(at..one, forger::varint(u32::from_le_bytes(bytes))),
+        4 => _ = body.splice(at..one, forger::varint(!u32::from_le_bytes(bytes))),
         5 => _ = body.splice(at..end, bytes),
         6 => _ = body.drain(at..end),
         _ => packet.channel = bytes[0],

@@ -24,6 +24,11 @@ pub struct Packet {
     pub body: Vec<u8>,
 }
 
+/// Encodes `value` as packets do: seven bits to a byte, lowest first, padded here to five bytes.
+pub fn varint(value: u32) -> [u8; 5] {
+    std::array::from_fn(|at| (value >> (7 * at)) as u8 & 0x7F | if at < 4 { 0x80 } else { 0 })
+}
+
 struct Secrets<F> {
     /// Each peer's nonce, as its greetings show it.
     nonces: [[u8; 8]; 4],

@@ -10,10 +10,9 @@ use crate::samples::SMALL_RULES;
 
 fn spoil(body: &mut Vec<u8>, dice: &mut Dice) {
     if dice.one_in(3) {
-        // In the wire's coding, 252 starts a number of four bytes.
         let at = dice.below(body.len());
         let large = *dice.pick(&[u32::MAX, u32::MAX - 1, 1 << 31, 70_000]);
-        body.splice(at..=at, [252].into_iter().chain(large.to_le_bytes()));
+        body.splice(at..=at, forger::varint(large));
     } else {
         mutate::bytes(body, dice);
     }

@@ -2,8 +2,9 @@
 
 use rollgas::{
     Frame, Game, Pad, Setup, Simulation,
-    netplay::{NetError, Netplay, Session, SimulatedNetwork, Term},
+    netplay::{NetError, Netplay, Session, SimulatedNetwork, Term, Transport},
 };
+use twox_hash::XxHash3_64;
 
 use crate::{game::*, table::*};
 
@@ -67,6 +68,32 @@ fn another_version_of_the_games_code_is_refused_by_name() {
     let message =
         format!("cannot play with 1: the game version is {} here and 9 there", <()>::VERSION);
     assert_eq!(refusal(theirs, second()), (Term::GameVersion, message));
+}
+
+/// Plays the other peer by hand, in the byte layout of protocol 1.
+#[test]
+fn a_peer_of_release_1_is_refused_by_name_and_can_read_why() {
+    let network = SimulatedNetwork::new(lag(0), 1);
+    let (mut sim, mut old_peer) = (game(2), network.transport(1));
+    let mut netplay = Netplay::new(&sim, seated(&[0, 1], 0), network.transport(0)).unwrap();
+    netplay.wait(&mut sim).unwrap();
+    let mut buffer = [0; 200];
+    let (_, length) = old_peer.receive(&mut buffer).unwrap().unwrap();
+    let nonce = buffer[5..13].to_vec();
+    // After the channel, the check and two nonces: wants an answer, protocol, bytes that follow.
+    assert_eq!(buffer[21..24], [1, 2, length as u8 - 24]);
+    assert!(length - 24 < 128);
+
+    let (old_nonce, unreadable_parameters) = ([9; 8], [253; 43]);
+    let hello = [&old_nonce, &nonce[..], &[0, 1, 43], &unreadable_parameters].concat();
+    let check = (XxHash3_64::oneshot(&hello) as u32).to_le_bytes();
+    old_peer.send(&0, &[b"H", &check[..], &hello].concat()).unwrap();
+    assert_eq!(
+        netplay.wait(&mut sim).unwrap_err().to_string(),
+        "cannot play with 1: the network protocol version is 2 here and 1 there"
+    );
+    old_peer.receive(&mut buffer).unwrap().unwrap();
+    assert_eq!((&buffer[13..21], buffer[22]), (&old_nonce[..], 2));
 }
 
 #[test]

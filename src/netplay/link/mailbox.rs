@@ -32,8 +32,9 @@ enum MirrorBody {
     Input { statuses: Vec<(bool, i32)>, leaving: bool, start: i32, ack: i32, payload: Vec<u8> },
 }
 
+/// Converts between two types with the same serde layout.
 fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Option<T> {
-    bincode::deserialize(&bincode::serialize(value).ok()?).ok()
+    postcard::from_bytes(&postcard::to_stdvec(value).ok()?).ok()
 }
 
 /// Addresses are indices into the link's peers.

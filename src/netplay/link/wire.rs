@@ -1,13 +1,12 @@
 //! What a datagram holds: a channel byte, four check bytes, and the channel's body.
 
-use bincode::Options;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use twox_hash::XxHash3_64;
 
 use crate::netplay::MAX_DATAGRAM;
 
-/// Changes with the meaning or layout of anything below but [`Hello`], which must stay readable.
-pub(super) const PROTOCOL_VERSION: u32 = 1;
+/// Raise this when the meaning or layout of any packet changes.
+pub(super) const PROTOCOL_VERSION: u32 = 2;
 
 /// The channel of [`Hello`]. Its check has no key, since none is agreed yet.
 pub(super) const HANDSHAKE: u8 = b'H';
@@ -18,6 +17,11 @@ pub(super) const MATCH: u8 = b'M';
 /// The low bytes of a state's checksum.
 pub(in crate::netplay) type ShortSum = [u8; 4];
 
+/// The handshake packet. Its layout must never change, so that any two versions can read each
+/// other's `protocol` and refuse by name.
+///
+/// Protocol 1 used bincode. Its bytes are the same as postcard's as long as `protocol` and the
+/// length of `offer` are below 128.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Hello {
     pub nonce: [u8; 8],
@@ -85,16 +89,14 @@ pub(super) struct Departure {
     pub inputs: Span,
 }
 
-fn coding() -> impl Options {
-    bincode::DefaultOptions::new().with_limit(4 * MAX_DATAGRAM as u64)
-}
-
 pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
-    coding().serialize(value).unwrap_or_default()
+    postcard::to_stdvec(value).unwrap_or_default()
 }
 
+/// Returns `None` unless `bytes` hold exactly one `T`.
 pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
-    coding().deserialize(bytes).ok()
+    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+    rest.is_empty().then_some(value)
 }
 
 fn check(key: u64, body: &[u8]) -> [u8; 4] {
@@ -116,6 +118,13 @@ pub(super) fn open<T: DeserializeOwned>(channel: u8, key: u64, datagram: &[u8]) 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn trailing_bytes_and_false_lengths_are_rejected() {
+        assert_eq!(decode::<Vec<u8>>(&[1, 7]), Some(vec![7]));
+        assert_eq!(decode::<Vec<u8>>(&[1, 7, 0]), None);
+        assert_eq!(decode::<Vec<u8>>(&[0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0x7F, 7]), None);
+    }
 
     #[test]
     fn a_datagram_opens_only_whole_on_its_channel_and_with_its_key() {
