@@ -9,6 +9,7 @@ mod engine;
 mod error;
 mod event;
 mod link;
+mod mismatch;
 mod peer;
 mod ring;
 mod session;
@@ -18,13 +19,12 @@ mod transport;
 
 pub use ggrs;
 
-use self::session::Timeouts;
 pub use self::{
     config::{GgrsConfig, GgrsInput},
     driver::Driver,
     error::NetError,
     event::Event,
-    link::{Mismatch, Term},
+    mismatch::{Mismatch, Term},
     peer::Netplay,
     ring::ConfirmedFrame,
     session::{Seat, Session},

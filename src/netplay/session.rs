@@ -3,7 +3,8 @@
 use std::{fmt::Debug, time::Duration};
 
 use super::{
-    MAX_HISTORY, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, NetError, Sticks, link::Plan,
+    MAX_HISTORY, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, NetError, Sticks,
+    link::{Plan, Timeouts},
 };
 use crate::base::ids::Frames;
 
@@ -27,13 +28,6 @@ pub struct Session<A> {
     spectators: Vec<A>,
     timeouts: Timeouts,
     pub(super) tuning: Tuning,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Timeouts {
-    pub handshake: Duration,
-    pub interrupted: Duration,
-    pub disconnected: Duration,
 }
 
 #[derive(Clone, Copy, Debug)]

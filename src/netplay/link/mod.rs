@@ -27,9 +27,8 @@ pub(super) use self::{
     terms::Terms,
     wire::ShortSum,
 };
-use super::{NetError, PeerStats, Timeouts, Traffic};
+use super::{Mismatch, NetError, PeerStats, Traffic};
 use crate::base::ids::Player;
-pub use terms::{Mismatch, Term};
 
 /// What the link has to tell. A contact is an index into the players' peers.
 #[derive(Clone, Copy, Debug)]
@@ -53,6 +52,13 @@ pub(super) struct Plan {
     /// The input of a player who has left.
     pub absent: Vec<u8>,
     pub timeouts: Timeouts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Timeouts {
+    pub handshake: Duration,
+    pub interrupted: Duration,
+    pub disconnected: Duration,
 }
 
 enum Role {

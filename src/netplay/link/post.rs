@@ -8,10 +8,10 @@ use std::{
 
 use super::{
     port::Port,
-    terms::{Mismatch, Offer, Term, Terms},
+    terms::{Offer, Terms},
     wire::{self, Body, Envelope, HANDSHAKE, Hello, MATCH, PROTOCOL_VERSION},
 };
-use crate::netplay::{MAX_DATAGRAM, Traffic};
+use crate::netplay::{MAX_DATAGRAM, Mismatch, Term, Traffic};
 
 const HELLO_INTERVAL: Duration = Duration::from_millis(50);
 /// A flood must not keep the game from its frame.
