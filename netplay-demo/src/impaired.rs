@@ -5,7 +5,7 @@ use std::{io, thread};
 
 use rollgas::netplay::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
 
-use crate::udp::Clock;
+use crate::clock::Clock;
 
 const OUTLET: u8 = 1;
 

@@ -19,6 +19,7 @@ mod script;
 mod stand_ins;
 
 // Sessions, which print nothing.
+mod clock;
 mod files;
 mod impaired;
 mod node;

@@ -7,18 +7,13 @@ use std::time::Duration;
 use rollgas::Game;
 use rollgas::netplay::{Event, Seat, Session, Udp};
 
+use crate::clock::Clock;
 use crate::impaired::Impaired;
 use crate::node::Node;
 use crate::referee::Referee;
 use crate::script::Script;
 use crate::stand_ins::{self, StandIns};
 use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place};
-
-#[expect(
-    clippy::disallowed_types,
-    reason = "it only decides when a tick is played or a datagram sent"
-)]
-pub(crate) type Clock = std::time::Instant;
 
 /// Longer than a game would wait, since peers that share a machine can starve each other.
 const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);

@@ -1,13 +1,13 @@
-//! The window's state, its clock, and which panels it shows.
+//! The window's state, its clock and its keyboard shortcuts.
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Event, Key, Ui};
+use eframe::egui::{Context, Event, Key};
 use rollgas::{ActorId, Game, Pad, Player, Simulation};
 
 use super::controls::Controls;
+use super::peer_form::PeerForm;
 use super::sessions::{self, Link, Local, Pair, Remote, Session, Source, Training, Viewer};
-use super::views::{self, PeerForm};
 use super::{Tab, WindowOptions, theme};
 use crate::script::is_stock;
 use crate::{Error, PeerOptions};
@@ -150,11 +150,6 @@ impl<G: Game> Window<G> {
             self.tick();
         }
         ctx.request_repaint();
-    }
-
-    /// Draws every panel, and acts on what was clicked.
-    pub fn show(&mut self, ui: &mut Ui) {
-        views::show(self, ui);
     }
 
     fn obey_shortcuts(&mut self, ctx: &Context) {

@@ -86,7 +86,10 @@ impl Controls {
                 pad.aim_yaw = aim(view, actor, pointer).unwrap_or(Angle::ZERO);
             }
             #[cfg(feature = "gamepads")]
-            self.gamepads.add(seat, view.catalog(), &mut pad);
+            {
+                self.gamepads.add(seat, buttons(view.catalog()), &mut pad);
+                pad.aim_yaw = self.gamepads.aim(seat).map_or(pad.aim_yaw, angle_of);
+            }
             (player, pad)
         });
         pads.collect()
@@ -105,7 +108,7 @@ pub fn aims(rules: &Rules) -> bool {
     rules.pawns.values().map(|pawn| &pawn.body).chain(of_kinds).any(faces_aim)
 }
 
-pub fn angle_of(way: Vec2) -> Angle {
+fn angle_of(way: Vec2) -> Angle {
     Angle::from_bits((way.angle() / std::f32::consts::TAU * 65536.0) as i32 as u16)
 }
 

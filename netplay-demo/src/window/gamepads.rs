@@ -1,10 +1,8 @@
 //! Gamepads. The first that is connected is the first person's, and so on.
 
-use eframe::egui::vec2;
-use gilrs::{Axis, Button, Gilrs};
-use rollgas::{Catalog, Pad};
-
-use super::controls::{angle_of, buttons};
+use eframe::egui::{Vec2, vec2};
+use gilrs::{Axis, Button, Gamepad, Gilrs};
+use rollgas::{ButtonId, Pad};
 
 /// For the game's buttons, in order.
 const BUTTONS: [Button; 12] = {
@@ -42,28 +40,34 @@ impl Gamepads {
         while self.0.as_mut().and_then(Gilrs::next_event).is_some() {}
     }
 
-    /// Adds what the gamepad of `seat` holds to `pad`.
-    pub fn add(&self, seat: usize, catalog: &Catalog, pad: &mut Pad) {
-        let Some((_, gamepad)) = self.0.as_ref().and_then(|it| it.gamepads().nth(seat)) else {
-            return;
-        };
-        for (button, _) in buttons(catalog).zip(BUTTONS).filter(|it| gamepad.is_pressed(it.1)) {
+    /// Adds the buttons and movement held on `seat`'s gamepad to `pad`.
+    pub fn add(&self, seat: usize, buttons: impl Iterator<Item = ButtonId>, pad: &mut Pad) {
+        let Some(gamepad) = self.gamepad(seat) else { return };
+        for (button, _) in buttons.zip(BUTTONS).filter(|it| gamepad.is_pressed(it.1)) {
             pad.buttons.set(button, true);
         }
-        let cross = [Button::DPadLeft, Button::DPadRight, Button::DPadDown, Button::DPadUp];
-        let cross @ [left, right, down, up] = cross.map(|it| gamepad.is_pressed(it));
-        if cross.contains(&true) {
+        let dpad = [Button::DPadLeft, Button::DPadRight, Button::DPadDown, Button::DPadUp];
+        let dpad @ [left, right, down, up] = dpad.map(|it| gamepad.is_pressed(it));
+        if dpad.contains(&true) {
             *pad = pad.keys(left, right, down, up);
         }
-        let stick = |x, y| {
-            Some(vec2(gamepad.value(x), gamepad.value(y))).filter(|it| it.length() > DEAD_ZONE)
-        };
-        if let Some(walk) = stick(Axis::LeftStickX, Axis::LeftStickY) {
+        if let Some(walk) = stick(&gamepad, Axis::LeftStickX, Axis::LeftStickY) {
             let [x, y] = [walk.x, walk.y].map(|it| ((it * STEPS).round() / STEPS * 127.0) as i8);
             *pad = pad.stick(x, y);
         }
-        if let Some(aim) = stick(Axis::RightStickX, Axis::RightStickY) {
-            pad.aim_yaw = angle_of(aim);
-        }
     }
+
+    /// The direction of `seat`'s right stick, if it is pushed.
+    pub fn aim(&self, seat: usize) -> Option<Vec2> {
+        stick(&self.gamepad(seat)?, Axis::RightStickX, Axis::RightStickY)
+    }
+
+    fn gamepad(&self, seat: usize) -> Option<Gamepad<'_>> {
+        Some(self.0.as_ref()?.gamepads().nth(seat)?.1)
+    }
+}
+
+/// A stick's position, or `None` inside the dead zone.
+fn stick(gamepad: &Gamepad<'_>, x: Axis, y: Axis) -> Option<Vec2> {
+    Some(vec2(gamepad.value(x), gamepad.value(y))).filter(|it| it.length() > DEAD_ZONE)
 }

@@ -10,6 +10,7 @@ mod controls;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod options;
+mod peer_form;
 mod sessions;
 mod stage;
 mod theme;
@@ -49,6 +50,11 @@ pub(crate) fn has_display() -> bool {
 }
 
 impl<G: Game> Window<G> {
+    /// Draws every panel, and acts on what was clicked.
+    pub fn show(&mut self, ui: &mut egui::Ui) {
+        views::show(self, ui);
+    }
+
     pub(crate) fn run(self) -> Result<(), Error> {
         let title = self.title.clone();
         let viewport = ViewportBuilder::default()

@@ -6,7 +6,7 @@ use rollgas::rules::Hit;
 use rollgas::views::{Bar, Body};
 use rollgas::{ActorId, ActorView, Catalog, Game, Team, View};
 
-use super::{Stage, sparks};
+use super::{Stage, labels, sparks};
 use crate::window::{sessions, theme};
 
 /// One body, ready to paint.
@@ -48,7 +48,7 @@ pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<Role<'a, G>> {
         Some(Role {
             actor,
             body: actor.body()?,
-            name: name(view, actor.id()),
+            name: labels::name(view, actor.id()),
             colour: colour(actor).lerp_to_gamma(Color32::WHITE, flash),
             is_own: stage.own.is_some() && actor.player() == stage.own,
             guarding: holds(&combat.guard_tag),
@@ -76,32 +76,6 @@ pub fn team_colour(team: Team) -> Color32 {
 
 pub fn colour_of<G: Game>(view: View<'_, G>, actor: ActorId) -> Color32 {
     view.actor(actor).map_or(theme::FAINT, colour)
-}
-
-/// Its kind, with its seat's number if another has the same kind.
-pub fn name<G: Game>(view: View<'_, G>, actor: ActorId) -> String {
-    let Some(actor) = view.actor(actor) else { return "someone".to_owned() };
-    let seat = actor.player().map(|it| it.0.into()).or(actor.life().and_then(|it| it.seat));
-    let kind = actor.kind().map(|kind| words(view.catalog().name(kind)));
-    let is_shared = || view.actors().any(|it| it.kind() == actor.kind() && it.id() != actor.id());
-    match (kind, seat) {
-        (Some(kind), Some(seat)) if is_shared() => format!("{kind} {seat}"),
-        (Some(kind), _) => kind,
-        (None, Some(seat)) => format!("Player {seat}"),
-        (None, None) => "someone".to_owned(),
-    }
-}
-
-/// `Phase.RoundOver` as `Round Over`.
-pub fn words(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.rsplit('.').next().unwrap_or(name).chars().filter(|it| !it.is_control()) {
-        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push(' ');
-        }
-        words.push(letter);
-    }
-    words
 }
 
 /// How full a bar is; `None` if it has no top.

@@ -4,7 +4,7 @@ use eframe::egui::{Align, Align2, Pos2, Rect, pos2, vec2};
 use rollgas::{ActorView, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, cast};
+use super::{Stage, cast, labels};
 use crate::window::theme;
 
 /// Over a shorter first bar, its figure would run into the name.
@@ -63,10 +63,10 @@ fn card<G: Game>(
             .bottom()
             + 3.0;
     };
-    line(&mut y, &cast::name(view, actor.id()), 18.0, colour);
+    line(&mut y, &labels::name(view, actor.id()), 18.0, colour);
 
     for (index, bar) in actor.bars().enumerate() {
-        let name = cast::words(catalog.name(bar.attribute));
+        let name = labels::words(catalog.name(bar.attribute));
         let Some(share) = cast::share(&bar) else {
             line(&mut y, &format!("{name} {}", bar.value), 13.0, theme::TEXT);
             continue;
@@ -109,7 +109,7 @@ fn card<G: Game>(
 
     if let Some(item) = actor.equipped() {
         let rounds = [item.magazine, item.reserve].into_iter().flatten().map(|it| it.to_string());
-        let (name, rounds) = (cast::words(catalog.name(item.item)), rounds.collect::<Vec<_>>());
+        let (name, rounds) = (labels::words(catalog.name(item.item)), rounds.collect::<Vec<_>>());
         line(&mut y, &format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
         if let Some(progress) = item.reload {
             line(
@@ -123,7 +123,7 @@ fn card<G: Game>(
         for (tag, count) in actor.stats().take(4) {
             line(
                 &mut y,
-                &format!("{} {count}", cast::words(catalog.name(tag))),
+                &format!("{} {count}", labels::words(catalog.name(tag))),
                 12.0,
                 theme::FAINT,
             );
@@ -136,6 +136,6 @@ fn card<G: Game>(
         line(&mut y, &format!("{hits} HITS"), 30.0, theme::GOLD);
     }
     if let Some(running) = actor.animation() {
-        line(&mut y, &cast::words(catalog.name(running.ability)), 14.0, theme::TEXT);
+        line(&mut y, &labels::words(catalog.name(running.ability)), 14.0, theme::TEXT);
     }
 }

@@ -5,6 +5,7 @@ mod canvas;
 mod cast;
 mod figure;
 mod hud;
+mod labels;
 mod overhead;
 mod scenery;
 mod scoreboard;
@@ -14,7 +15,7 @@ use eframe::egui::{Rect, Sense, Ui};
 use rollgas::{ActorId, Game, MatchResult, Player, Simulation, View};
 
 use self::canvas::Canvas;
-pub use self::cast::{name, words};
+pub use self::labels::{name, words};
 use super::controls::Pointer;
 use super::sessions::Sparks;
 use super::theme;

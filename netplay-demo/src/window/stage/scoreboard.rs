@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Color32, Rect, vec2};
 use rollgas::{Game, MatchResult, Team, View};
 
 use super::canvas::Canvas;
-use super::{Stage, cast, hud};
+use super::{Stage, cast, hud, labels};
 use crate::window::theme;
 
 const FEED_SECONDS: u32 = 6;
@@ -37,7 +37,7 @@ fn clock<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
     if let Some(phase) = view.phases().last() {
         let tag = view.catalog().name(phase.tag);
-        let parts = tag.split_once('.').map_or(tag, |it| it.1).split('.').map(cast::words);
+        let parts = tag.split_once('.').map_or(tag, |it| it.1).split('.').map(labels::words);
         let mut text = parts.collect::<Vec<_>>().join(": ").to_uppercase();
         if let Some(own) = phase.remaining.filter(|_| view.time_left().is_some()) {
             text += &format!(" {}", own.0.div_ceil(view.catalog().ticks_per_second().0));
@@ -74,7 +74,7 @@ fn kill_feed<G: Game>(canvas: &Canvas, view: View<'_, G>) {
         false => (inner.right_top(), Align2::RIGHT_TOP, 18.0),
     };
     for kill in view.kill_feed().rev().filter(|it| it.frame.0 + shown > view.frame().0).take(4) {
-        let named = |actor| (cast::name(view, actor), cast::colour_of(view, actor));
+        let named = |actor| (labels::name(view, actor), cast::colour_of(view, actor));
         let mut parts = vec![named(kill.victim)];
         match kill.killer.filter(|&killer| killer != kill.victim) {
             Some(killer) => parts.extend([(" → ".to_owned(), theme::FAINT), named(killer)]),
@@ -92,7 +92,7 @@ fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, result: MatchResult) {
         MatchResult::Won(team) => {
             let mut members = view.actors().filter(|it| it.team() == Some(team));
             let winner = match (members.next(), members.next()) {
-                (Some(only), None) => cast::name(view, only.id()),
+                (Some(only), None) => labels::name(view, only.id()),
                 _ => format!("Team {team}"),
             };
             (format!("{winner} wins"), cast::team_colour(team))

@@ -5,7 +5,7 @@ use rollgas::math::Num;
 use rollgas::{ActorId, Game, View};
 
 use super::canvas::{Canvas, screen_angle};
-use super::cast;
+use super::labels;
 use crate::window::sessions::{Spark, Sparks};
 use crate::window::theme;
 
@@ -77,7 +77,7 @@ pub fn paint<G: Game>(canvas: &Canvas, view: View<'_, G>, sparks: &Sparks) {
 
 fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark) {
     let Some(progress) = progress(view, spark.frame, 1.0) else { return };
-    let text = cast::words(view.catalog().name(spark.tag)).to_uppercase();
+    let text = labels::words(view.catalog().name(spark.tag)).to_uppercase();
     let at = canvas.rect.lerp_inside([0.5, 0.42]);
     canvas.text(
         at,
@@ -147,7 +147,7 @@ fn cue<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark, at: Pos2, pro
             let (radius, colour) =
                 (canvas.scale * (0.45 + 0.3 * spread), theme::TEXT.gamma_multiply(fade * 0.7));
             canvas.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));
-            let name = cast::words(view.catalog().name(spark.tag));
+            let name = labels::words(view.catalog().name(spark.tag));
             canvas.text(at + vec2(0.0, radius), Align2::CENTER_TOP, &name, 12.0, colour);
         }
     }

@@ -13,7 +13,6 @@ mod training;
 use eframe::egui::{self, CentralPanel, Panel, Rect, RichText, ScrollArea, Ui};
 use rollgas::Game;
 
-pub(super) use self::play::PeerForm;
 use super::sessions::{Peer, Session};
 use super::stage::{Stage, Touch};
 use super::{Tab, Window, theme};

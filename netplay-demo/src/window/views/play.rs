@@ -1,51 +1,12 @@
 //! Play: against a bot, a second person, or a peer over UDP.
 
-use clap::Parser;
 use eframe::egui::{Panel, TextEdit, Ui};
 use rollgas::Game;
 
 use super::strip;
 use crate::window::app::Opponent;
-use crate::window::sessions::{Remote, Session, Source};
+use crate::window::sessions::Session;
 use crate::window::{Window, theme};
-use crate::{Error, PeerOptions, Place};
-
-/// What a person types to reach a peer.
-pub struct PeerForm {
-    port: String,
-    address: String,
-    is_first: bool,
-}
-
-impl Default for PeerForm {
-    fn default() -> Self {
-        Self { port: "7000".to_owned(), address: "127.0.0.1:7001".to_owned(), is_first: true }
-    }
-}
-
-impl PeerForm {
-    pub fn of(options: &PeerOptions) -> Self {
-        let other = options.players.iter().find_map(|place| match place {
-            Place::Here => None,
-            Place::At(address) => Some(address.to_string()),
-        });
-        Self {
-            port: options.local_port.to_string(),
-            address: other.unwrap_or_default(),
-            is_first: options.players.first() == Some(&Place::Here),
-        }
-    }
-
-    fn connect<G: Game>(&self, source: &Source) -> Result<Remote<G>, Error> {
-        let (port, address) = (self.port.trim(), self.address.trim());
-        let other: Place = address.parse().map_err(|why| format!("the peer `{address}`: {why}"))?;
-        let mut options =
-            PeerOptions::try_parse_from(["peer", "--local-port", port, "--players", "localhost"])
-                .map_err(|_| format!("the port `{port}`: give a number from 1 to 65535"))?;
-        options.players.insert(self.is_first.into(), other);
-        Remote::open(source, &options)
-    }
-}
 
 pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     Panel::top("opponent").frame(theme::panel()).show(ui, |ui| {
