@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::slice;
 
+use comfy_table::{CellAlignment, Table, presets};
 use rollgas::Player;
 use rollgas::netplay::Event;
 
@@ -93,16 +94,16 @@ fn table<const N: usize>(
         row[0].insert_str(0, "  ");
         row
     };
-    let rows: Vec<_> = [titles.map(str::to_owned)].into_iter().chain(rows.map(indent)).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    writeln!(f)?;
-    for row in &rows {
-        write!(f, "{:1$}", row[0], width(0))?;
-        (1..N).try_for_each(|column| write!(f, "  {:>1$}", row[column], width(column)))?;
-        writeln!(f)?;
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(titles).add_rows(rows.map(indent));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        if index == 0 {
+            column.set_padding((0, 0));
+        } else {
+            column.set_padding((2, 0)).set_cell_alignment(CellAlignment::Right);
+        }
     }
-    Ok(())
+    writeln!(f, "\n{table}")
 }
 
 fn scoreboard(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rollgas::{Catalog, Game, Setup, Simulation};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Error;
 use crate::script::unplayable;
 
-/// The most entries of a folder that are looked at, which also ends a loop of links.
+/// The most folder entries checked for changes, so that a huge folder cannot freeze the window.
 const MAX_ENTRIES: usize = 4096;
 
 type Stamp = Vec<(PathBuf, u64, Option<SystemTime>)>;
@@ -79,29 +80,20 @@ fn is_built_in(game: &str) -> bool {
 
 /// A folder's TOML and CSV files; or a file, and the CSV files beside it.
 fn stamp(game: &str) -> Stamp {
-    let root = Path::new(game);
-    let list = |folder: &Path| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let shown = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-        // A build would use up all the entries, and look like an edit.
-        let build = folder.join("Cargo.toml").is_file().then(|| folder.join("target"));
-        shown.map(|it| it.path()).filter(move |it| Some(it) != build.as_ref()).take(MAX_ENTRIES)
-    };
-    let ends =
-        |path: &Path, ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-    let mut paths = vec![root.to_owned()];
     if is_built_in(game) {
-        paths.clear();
-    } else if root.is_dir() {
-        for next in 0..MAX_ENTRIES {
-            let Some(path) = paths.get(next).filter(|_| paths.len() < MAX_ENTRIES) else { break };
-            paths.extend(list(path).collect::<Vec<_>>());
-        }
-        paths.retain(|path| ends(path, "toml") || ends(path, "csv"));
+        return Vec::new();
+    }
+    let root = Path::new(game);
+    let has_extension =
+        |path: &Path, wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    let mut paths: Vec<_> = if root.is_dir() {
+        let is_rules = |path: &PathBuf| has_extension(path, "toml") || has_extension(path, "csv");
+        entries(WalkDir::new(root)).filter(is_rules).collect()
     } else {
         let folder = Path::new(".").join(root.parent().unwrap_or(root));
-        paths.extend(list(&folder).filter(|path| ends(path, "csv")));
-    }
+        let beside = entries(WalkDir::new(folder).max_depth(1));
+        beside.filter(|path| has_extension(path, "csv")).chain([root.to_owned()]).collect()
+    };
     paths.sort();
     let stamp = |path: PathBuf| {
         let file = fs::metadata(&path).ok()?;
@@ -110,9 +102,38 @@ fn stamp(game: &str) -> Stamp {
     paths.into_iter().filter_map(stamp).collect()
 }
 
+/// The paths that `walk` finds, without hidden entries and Cargo's build folder. A build would look
+/// like an edit, and use up [`MAX_ENTRIES`].
+fn entries(walk: WalkDir) -> impl Iterator<Item = PathBuf> {
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name();
+        name.as_encoded_bytes().starts_with(b".")
+            || name == "target" && entry.path().with_file_name("Cargo.toml").is_file()
+    };
+    let walk = walk.follow_links(true).into_iter();
+    let kept = walk.filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry));
+    kept.take(MAX_ENTRIES).flatten().map(DirEntry::into_path)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_folder_is_watched_to_any_depth_and_a_file_with_the_tables_beside_it() {
+        // The folder's own name starts with a dot, which must not hide it.
+        let folder = tempfile::Builder::new().prefix(".rules").tempdir().unwrap();
+        fs::create_dir(folder.path().join("moves")).unwrap();
+        for name in ["a.toml", "b.csv", ".c.toml", "d.txt", "moves/e.toml", "moves/f.CSV"] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let watched = |path: &Path| -> Vec<_> {
+            let files = stamp(path.to_str().unwrap()).into_iter();
+            files.map(|file| file.0.file_name().unwrap().to_owned()).collect()
+        };
+        assert_eq!(watched(folder.path()), ["a.toml", "b.csv", "e.toml", "f.CSV"]);
+        assert_eq!(watched(&folder.path().join("a.toml")), ["a.toml", "b.csv"]);
+    }
 
     #[test]
     fn a_build_beside_the_rules_is_not_watched() {
