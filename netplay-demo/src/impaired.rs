@@ -10,7 +10,7 @@ use crate::clock::Clock;
 const OUTLET: u8 = 1;
 
 /// Each datagram crosses a simulated network, which keeps real time, before it is really sent.
-pub(crate) struct Impaired<T: Transport> {
+pub(crate) struct ImpairedTransport<T: Transport> {
     real: T,
     network: SimulatedNetwork,
     inlet: SimulatedTransport,
@@ -22,7 +22,7 @@ pub(crate) struct Impaired<T: Transport> {
     linger: Duration,
 }
 
-impl<T: Transport> Impaired<T> {
+impl<T: Transport> ImpairedTransport<T> {
     pub fn new(real: T, conditions: Conditions, linger: Duration, seed: u64) -> Self {
         let network = SimulatedNetwork::new(conditions, seed);
         let (inlet, outlet) = (network.transport(0), network.transport(OUTLET));
@@ -44,7 +44,7 @@ impl<T: Transport> Impaired<T> {
     }
 }
 
-impl<T: Transport> Transport for Impaired<T> {
+impl<T: Transport> Transport for ImpairedTransport<T> {
     type Address = T::Address;
 
     fn send(&mut self, to: &T::Address, datagram: &[u8]) -> io::Result<()> {
@@ -64,7 +64,7 @@ impl<T: Transport> Transport for Impaired<T> {
     }
 }
 
-impl<T: Transport> Drop for Impaired<T> {
+impl<T: Transport> Drop for ImpairedTransport<T> {
     /// On a real link, what is on its way still arrives after the sender has gone.
     fn drop(&mut self) {
         let leaving = Clock::now();
@@ -92,7 +92,7 @@ mod tests {
             arrived.map(|(_, length)| buffer[..length].to_vec())
         };
         let send_both = |conditions| {
-            let mut link = Impaired::new(real.transport(4), conditions, Duration::ZERO, 0);
+            let mut link = ImpairedTransport::new(real.transport(4), conditions, Duration::ZERO, 0);
             link.send(&6, b"six").and_then(|()| link.send(&5, b"five")).unwrap();
             link
         };

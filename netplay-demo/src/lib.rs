@@ -14,16 +14,16 @@
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
 
 // What to play.
+mod headless_input;
 mod options;
-mod script;
-mod stand_ins;
+mod prepared_match;
 
 // Sessions, which print nothing.
 mod clock;
 mod files;
 mod impaired;
 mod node;
-mod referee;
+mod reference_run;
 mod report;
 mod simulated;
 mod udp;

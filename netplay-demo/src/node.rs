@@ -8,7 +8,7 @@ use rollgas::math::Num;
 use rollgas::netplay::{Event, Netplay, Session, Transport};
 use rollgas::{Frame, Game, Input, Output, Pad, Player, Simulation, World};
 
-use crate::script::Script;
+use crate::prepared_match::PreparedMatch;
 use crate::{CueCounts, Error, Incident, NodeReport, PlayOptions, files};
 
 pub(crate) struct Node<G: Game> {
@@ -23,12 +23,12 @@ pub(crate) struct Node<G: Game> {
 impl<G: Game> Node<G> {
     pub fn new<T: Transport>(
         name: String,
-        script: &Script<G>,
+        prepared: &PreparedMatch<G>,
         options: &PlayOptions,
         session: Session<T::Address>,
         transport: T,
     ) -> Result<Self, Error> {
-        let (start, end) = (&script.start, Frame(script.frames.0));
+        let (start, end) = (&prepared.start, Frame(prepared.frames.0));
         let netplay = Netplay::new(start, session, transport)?.until(move |sim| sim.frame() >= end);
         Ok(Self {
             sim: start.clone(),
@@ -41,10 +41,10 @@ impl<G: Game> Node<G> {
     }
 
     /// Makes this peer alone go wrong on `frame`.
-    pub fn spoiled_on(self, frame: Frame) -> Self {
+    pub fn with_desync_on(self, frame: Frame) -> Self {
         let netplay = self.netplay.with_fault(move |world| {
             if world.frame() == frame {
-                spoil(world);
+                corrupt_state(world);
             }
         });
         Self { netplay, ..self }
@@ -133,7 +133,7 @@ impl<G: Game> Node<G> {
 
 /// Takes a half off the last player's first bar, or else its largest attribute. The rules may put
 /// that right within the frame, so it wastes one of the player's random numbers too.
-fn spoil<G: Game>(world: &mut World<'_, G>) {
+fn corrupt_state<G: Game>(world: &mut World<'_, G>) {
     let Some(victim) = world.view().players().last() else { return };
     let bar = victim.bars().next().map(|it| it.attribute);
     let chosen = victim.attributes().max_by_key(|it| (Some(it.attribute) == bar, it.base));

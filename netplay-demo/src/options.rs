@@ -52,7 +52,7 @@ pub struct PlayOptions {
 }
 
 impl PlayOptions {
-    pub(crate) fn tune<A: Clone + PartialEq + std::fmt::Debug>(
+    pub(crate) fn configure<A: Clone + PartialEq + std::fmt::Debug>(
         &self,
         session: Session<A>,
     ) -> Session<A> {

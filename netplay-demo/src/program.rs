@@ -10,7 +10,7 @@ use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use rollgas::Game;
 use serde::Serialize;
 
-use crate::script::is_stock;
+use crate::prepared_match::has_no_game_code;
 #[cfg(feature = "window")]
 use crate::window;
 use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, text};
@@ -49,40 +49,40 @@ enum Command {
 
 /// What is played when `--game` is not given.
 #[derive(Clone, Copy)]
-enum Usual {
+enum DefaultGame {
     Sample,
     Game(&'static str),
-    Nothing,
+    Required,
 }
 
 /// The whole program, for rules that may name what `G` registers.
 ///
 /// Unless `G` is `()` it has no default game, and must be given `--game`.
 pub fn main<G: Game>() -> ExitCode {
-    program::<G>(Usual::of::<G>())
+    program::<G>(DefaultGame::of::<G>())
 }
 
 /// As [`main`], with a default for `--game`: a rules file or folder, such as `"./rules"`.
 pub fn main_with_game<G: Game>(game: &'static str) -> ExitCode {
-    program::<G>(Usual::Game(game))
+    program::<G>(DefaultGame::Game(game))
 }
 
-impl Usual {
+impl DefaultGame {
     fn of<G: Game>() -> Self {
-        if is_stock::<G>() { Self::Sample } else { Self::Nothing }
+        if has_no_game_code::<G>() { Self::Sample } else { Self::Required }
     }
 
     fn parse(self, words: impl Iterator<Item = OsString>) -> Result<Arguments, clap::Error> {
         let adjust = |game: Arg| match self {
             Self::Sample => game,
-            Self::Game(usual) => game.default_value(usual),
-            Self::Nothing => game.default_value(None).required(true),
+            Self::Game(default) => game.default_value(default),
+            Self::Required => game.default_value(None).required(true),
         };
         let mut parser = Arguments::command().mut_subcommands(|it| it.mut_arg("game", adjust));
         let mut arguments = Arguments::from_arg_matches(&parser.try_get_matches_from_mut(words)?)?;
         match (self, &arguments.command, &arguments.game) {
-            (Self::Game(usual), None, None) => arguments.game = Some(usual.to_owned()),
-            (Self::Nothing, None, None) => {
+            (Self::Game(default), None, None) => arguments.game = Some(default.to_owned()),
+            (Self::Required, None, None) => {
                 let why = "give --game, with the file or folder of this program's rules";
                 return Err(parser.error(ErrorKind::MissingRequiredArgument, why));
             }
@@ -92,16 +92,16 @@ impl Usual {
     }
 }
 
-fn program<G: Game>(usual: Usual) -> ExitCode {
+fn program<G: Game>(default: DefaultGame) -> ExitCode {
     let Arguments { command, game, json } =
-        usual.parse(std::env::args_os()).unwrap_or_else(|error| error.exit());
+        default.parse(std::env::args_os()).unwrap_or_else(|error| error.exit());
     match run::<G>(command, game, json) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::from(1),
         Err(error) => {
             let message = error.to_string();
             let message = message.strip_prefix("error: ").unwrap_or(&message).trim_end();
-            say(format_args!("error: {message}"));
+            print_to_stderr(format_args!("error: {message}"));
             if json {
                 // The error is already on the other stream, if this one is broken too.
                 let _ = print(serde_json::json!({ "errors": [{ "message": message }] }));
@@ -122,12 +122,12 @@ fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> R
         options.game = game.clone().unwrap_or(options.game);
         match window::Window::<G>::new(&options)?.run() {
             Ok(()) => return Ok(true),
-            Err(error) => say(format_args!("warning: {error}\nPlaying without one.")),
+            Err(error) => print_to_stderr(format_args!("warning: {error}\nPlaying without one.")),
         }
     }
-    let mut usual = MatchOptions::default();
-    usual.play.game = game.unwrap_or(usual.play.game);
-    match command.unwrap_or(Command::Match(usual)) {
+    let mut defaults = MatchOptions::default();
+    defaults.play.game = game.unwrap_or(defaults.play.game);
+    match command.unwrap_or(Command::Match(defaults)) {
         #[cfg(feature = "window")]
         Command::Window(options) => window::open_window::<G>(&options).map(|()| true),
         #[cfg(feature = "window")]
@@ -143,8 +143,9 @@ fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> R
             Ok(report.passed())
         }
         Command::Peer(options) => {
-            let report =
-                play_peer::<G>(&options, |event| text::news(event).into_iter().for_each(say))?;
+            let report = play_peer::<G>(&options, |event| {
+                text::describe_event(event).into_iter().for_each(print_to_stderr)
+            })?;
             show(&report, &report.summary, json)?;
             Ok(report.passed())
         }
@@ -152,7 +153,7 @@ fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> R
 }
 
 fn show(report: &(impl Display + Serialize), summary: &Summary, json: bool) -> Result<(), Error> {
-    summary.warnings.iter().for_each(|warning| say(format_args!("warning: {warning}")));
+    summary.warnings.iter().for_each(|warning| print_to_stderr(format_args!("warning: {warning}")));
     if json { print(serde_json::to_string(report)?) } else { print(report) }
 }
 
@@ -166,7 +167,7 @@ fn print(text: impl Display) -> Result<(), Error> {
     }
 }
 
-fn say(message: impl Display) {
+fn print_to_stderr(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
@@ -187,9 +188,9 @@ mod tests {
         }
     }
 
-    fn game(usual: Usual, line: &str) -> Result<Option<String>, String> {
+    fn game(default: DefaultGame, line: &str) -> Result<Option<String>, String> {
         let words = ["program"].into_iter().chain(line.split_whitespace()).map(OsString::from);
-        let arguments = usual.parse(words).map_err(|error| error.to_string())?;
+        let arguments = default.parse(words).map_err(|error| error.to_string())?;
         Ok(match arguments.command {
             Some(Command::Match(options)) => Some(options.play.game),
             Some(Command::Peer(options)) => Some(options.play.game),
@@ -201,13 +202,13 @@ mod tests {
 
     #[test]
     fn only_the_stock_program_falls_back_on_a_sample_game() {
-        assert_eq!(game(Usual::of::<()>(), "match").unwrap().unwrap(), "viking");
+        assert_eq!(game(DefaultGame::of::<()>(), "match").unwrap().unwrap(), "viking");
         let lines = ["", "match", "peer --local-port 1 --players localhost"];
         for line in lines.into_iter().chain(cfg!(feature = "window").then_some("window")) {
-            assert!(game(Usual::of::<Own>(), line).unwrap_err().contains("--game"), "{line}");
-            assert_eq!(game(Usual::Game("rules"), line).unwrap().unwrap(), "rules");
-            for usual in [Usual::of::<Own>(), Usual::Game("rules")] {
-                assert_eq!(game(usual, &format!("{line} --game mine")).unwrap().unwrap(), "mine");
+            assert!(game(DefaultGame::of::<Own>(), line).unwrap_err().contains("--game"), "{line}");
+            assert_eq!(game(DefaultGame::Game("rules"), line).unwrap().unwrap(), "rules");
+            for default in [DefaultGame::of::<Own>(), DefaultGame::Game("rules")] {
+                assert_eq!(game(default, &format!("{line} --game mine")).unwrap().unwrap(), "mine");
             }
         }
     }

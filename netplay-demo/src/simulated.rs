@@ -7,13 +7,13 @@ use rollgas::replay::Replay;
 use rollgas::{Frame, Game};
 
 use crate::node::Node;
-use crate::referee::Referee;
+use crate::prepared_match::PreparedMatch;
+use crate::reference_run::ReferenceRun;
 use crate::report::reports_to_compare;
-use crate::script::Script;
 use crate::{Error, MatchOptions, MatchReport, NodeReport};
 
 /// Nobody leaves a simulated match, so silence is only bad luck. This much of it is a hang.
-const PATIENCE: Duration = Duration::from_secs(600);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Plays a match between a GGRS peer for each player, over a simulated link, as fast as it can.
 /// The same options give the same report.
@@ -21,23 +21,23 @@ const PATIENCE: Duration = Duration::from_secs(600);
 /// # Errors
 /// The game, the log or the options cannot be used. A desync is in the report instead.
 pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error> {
-    let script = Script::<G>::load(&options.play, options.players)?;
+    let prepared = PreparedMatch::<G>::load(&options.play, options.players)?;
     let network = SimulatedNetwork::new(options.link.conditions(), options.play.seed);
-    let mut nodes = seat_everyone(options, &script, &network)?;
-    let mut referee = Referee::new(&script.start, options.play.record.clone());
+    let mut nodes = create_nodes(options, &prepared, &network)?;
+    let mut reference_run = ReferenceRun::new(&prepared.start, options.play.record.clone());
 
-    let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
+    let tick = Duration::from_secs(1) / prepared.start.catalog().ticks_per_second().0;
     let mut last_progress = Duration::ZERO;
     while !nodes.iter().all(|node| node.netplay.is_finished()) {
         for node in &mut nodes {
-            node.tick(|frame, player| script.log.pad(frame, player))?;
+            node.tick(|frame, player| prepared.log.pad(frame, player))?;
             if node.netplay.just_confirmed().next().is_some() {
                 last_progress = network.now();
             }
         }
-        referee.follow(&nodes[0].netplay)?;
+        reference_run.follow(&nodes[0].netplay)?;
         network.advance(tick);
-        if network.now() - last_progress > PATIENCE {
+        if network.now() - last_progress > SILENCE_TIMEOUT {
             let frame = nodes[0].netplay.unconfirmed();
             return Err(format!("the link is too bad to get past frame {frame}").into());
         }
@@ -45,7 +45,7 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
 
     let peers: Vec<_> = nodes.iter().map(Node::report).collect();
     Ok(MatchReport {
-        summary: referee.finish(&options.play, &script)?,
+        summary: reference_run.finish(&options.play, &prepared)?,
         link: options.link.describe("each way"),
         datagrams: network.sent(),
         lost: network.lost(),
@@ -67,12 +67,12 @@ fn differences<G: Game>(peers: &[NodeReport]) -> Vec<String> {
 }
 
 /// Player n is at address n. The spectators come after, and are dealt to the players in turn.
-fn seat_everyone<G: Game>(
+fn create_nodes<G: Game>(
     options: &MatchOptions,
-    script: &Script<G>,
+    prepared: &PreparedMatch<G>,
     network: &SimulatedNetwork,
 ) -> Result<Vec<Node<G>>, Error> {
-    let (players, end) = (script.start.setup().player_count(), Frame(script.frames.0));
+    let (players, end) = (prepared.start.setup().player_count(), Frame(prepared.frames.0));
     if let Some(frame) = options.inject_desync.filter(|&frame| frame >= end.0) {
         return Err(
             format!("cannot inject a desync on frame {frame}: the match has {end} frames").into()
@@ -82,17 +82,21 @@ fn seat_everyone<G: Game>(
     let node = |address: u8| {
         let (name, session) = if address < players {
             let seat = |at| if at == address { Seat::Local } else { Seat::Remote(at) };
-            let guests = spectators.clone().filter(|at| at % players == address);
-            let session = guests.fold(Session::players((0..players).map(seat)), Session::spectator);
+            let own_spectators = spectators.clone().filter(|at| at % players == address);
+            let session =
+                own_spectators.fold(Session::players((0..players).map(seat)), Session::spectator);
             (format!("peer {address}"), session)
         } else {
             (format!("spectator {}", address - players), Session::watching(address % players))
         };
-        let session =
-            options.play.tune(session).handshake_timeout(PATIENCE).disconnect_timeout(2 * PATIENCE);
-        let node = Node::new(name, script, &options.play, session, network.transport(address))?;
+        let session = options
+            .play
+            .configure(session)
+            .handshake_timeout(SILENCE_TIMEOUT)
+            .disconnect_timeout(2 * SILENCE_TIMEOUT);
+        let node = Node::new(name, prepared, &options.play, session, network.transport(address))?;
         Ok(match options.inject_desync {
-            Some(frame) if address + 1 == players => node.spoiled_on(Frame(frame)),
+            Some(frame) if address + 1 == players => node.with_desync_on(Frame(frame)),
             _ => node,
         })
     };

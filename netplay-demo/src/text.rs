@@ -30,7 +30,7 @@ impl Display for PeerReport {
 }
 
 /// What a person at the terminal should hear of while a match is on.
-pub(crate) fn news(event: &Event) -> Option<String> {
+pub(crate) fn describe_event(event: &Event) -> Option<String> {
     let peer = |player: Option<Player>| other_peer(player.map(|it| it.0));
     Some(match *event {
         Event::Connected => "connected".to_owned(),
@@ -220,9 +220,9 @@ fn verdict(
             writeln!(f, "  (for `rollgas`, use your program that calls `rollgas_cli::main`)")?;
         }
     }
-    let is_sound =
+    let is_in_sync =
         |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;
-    f.write_str(if !peers.iter().all(is_sound) {
+    f.write_str(if !peers.iter().all(is_in_sync) {
         "FAILED: the states differ."
     } else if !peers.iter().all(|peer| peer.passed(summary)) {
         "FAILED: not everyone played to the end."

@@ -8,16 +8,16 @@ use rollgas::Game;
 use rollgas::netplay::{Event, Seat, Session, Udp};
 
 use crate::clock::Clock;
-use crate::impaired::Impaired;
+use crate::headless_input::{self, HeadlessInput};
+use crate::impaired::ImpairedTransport;
 use crate::node::Node;
-use crate::referee::Referee;
-use crate::script::Script;
-use crate::stand_ins::{self, StandIns};
+use crate::prepared_match::PreparedMatch;
+use crate::reference_run::ReferenceRun;
 use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place};
 
 /// Longer than a game would wait, since peers that share a machine can starve each other.
 const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);
-const HEADLESS_NAP: Duration = Duration::from_millis(1);
+const HEADLESS_SLEEP: Duration = Duration::from_millis(1);
 
 /// Plays one peer of a match over UDP, and tells `on_event` what happens as it goes. Without a log,
 /// bots play until the match is decided or the other players have left.
@@ -30,22 +30,24 @@ pub fn play_peer<G: Game>(
     mut on_event: impl FnMut(&Event),
 ) -> Result<PeerReport, Error> {
     let listed = u8::try_from(options.players.len()).unwrap_or(u8::MAX);
-    let script =
-        Script::<G>::load(&options.play, if listed > 0 { Some(listed) } else { options.seats })?;
-    let mut node = open(options, &script)?;
-    let mut referee = Referee::new(&script.start, options.play.record.clone());
-    let mut stand_ins = StandIns::new(&script, &options.play);
+    let prepared = PreparedMatch::<G>::load(
+        &options.play,
+        if listed > 0 { Some(listed) } else { options.seats },
+    )?;
+    let mut node = open(options, &prepared)?;
+    let mut reference_run = ReferenceRun::new(&prepared.start, options.play.record.clone());
+    let mut headless_input = HeadlessInput::new(&prepared, &options.play);
     let has_bots = options.play.inputs.is_none();
     if has_bots && options.play.frames.is_none() {
-        node.netplay = node.netplay.until(stand_ins::ending(&script));
+        node.netplay = node.netplay.until(headless_input::end_condition(&prepared));
     }
     let mut others = options.players.iter().filter(|&&place| place != Place::Here).count();
 
-    let tick = Duration::from_secs(1) / script.start.catalog().ticks_per_second().0;
+    let tick = Duration::from_secs(1) / prepared.start.catalog().ticks_per_second().0;
     let mut due = Clock::now();
     while !node.netplay.is_finished() {
         let before = node.sim.frame();
-        let pads = stand_ins.pads(&node);
+        let pads = headless_input.pads(&node);
         for event in node.tick(|_, player| pads[usize::from(player.0)])? {
             on_event(&event);
             if matches!(event, Event::Disconnected { .. }) {
@@ -57,18 +59,18 @@ pub fn play_peer<G: Game>(
                 }
             }
         }
-        referee.follow(&node.netplay)?;
-        stand_ins.follow(&node);
+        reference_run.follow(&node.netplay)?;
+        headless_input.follow(&node);
         if !options.headless {
             due = (due + tick).max(Clock::now());
             thread::sleep(due.saturating_duration_since(Clock::now()));
         } else if node.sim.frame() == before {
-            thread::sleep(HEADLESS_NAP);
+            thread::sleep(HEADLESS_SLEEP);
         }
     }
     let peer = node.report();
     Ok(PeerReport {
-        summary: referee.finish(&options.play, &script)?,
+        summary: reference_run.finish(&options.play, &prepared)?,
         link: (options.link != LinkOptions::default()).then(|| options.link.describe("outward")),
         desyncs: peer.desyncs(),
         peer,
@@ -76,7 +78,10 @@ pub fn play_peer<G: Game>(
 }
 
 /// Binds the port, and begins the handshake.
-pub(crate) fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result<Node<G>, Error> {
+pub(crate) fn open<G: Game>(
+    options: &PeerOptions,
+    prepared: &PreparedMatch<G>,
+) -> Result<Node<G>, Error> {
     let remote = |place: &Place| match *place {
         Place::Here => None,
         Place::At(address) => Some(address),
@@ -101,7 +106,7 @@ pub(crate) fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result
             options.spectators.iter().copied().fold(Session::players(seats), Session::spectator),
         ),
     };
-    let session = (options.play.tune(session))
+    let session = (options.play.configure(session))
         .pacing(!options.headless)
         .handshake_timeout(Duration::from_secs(options.wait.into()))
         .disconnect_timeout(DISCONNECT_TIMEOUT);
@@ -110,6 +115,6 @@ pub(crate) fn open<G: Game>(options: &PeerOptions, script: &Script<G>) -> Result
     // So that two peers with one seed do not lose the same datagrams.
     let seed = options.play.seed ^ u64::from(options.local_port);
     let transport =
-        Impaired::new(udp, options.link.conditions(), options.link.longest_delay(), seed);
-    Node::new(name, script, &options.play, session, transport)
+        ImpairedTransport::new(udp, options.link.conditions(), options.link.longest_delay(), seed);
+    Node::new(name, prepared, &options.play, session, transport)
 }

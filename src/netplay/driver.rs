@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use ggrs::{GgrsRequest, InputStatus};
 
-use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::Ring};
+use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::SnapshotRing};
 use crate::api::ledger::{Ledger, Notice};
 use crate::api::{Game, Simulation, World};
 use crate::base::ids::{Frame, Frames};
@@ -12,7 +12,7 @@ use crate::base::pad::{Input, Pad};
 use crate::sim::outputs::MatchResult;
 use crate::state::Snapshot;
 
-type Condition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
+type EndCondition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
 type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 
 /// Saves, restores and steps a simulation as GGRS asks, and keeps a [`Ledger`] of what it raises.
@@ -20,25 +20,25 @@ type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 /// This is for a game that runs its own GGRS session. It has none of [`Netplay`](super::Netplay)'s
 /// handshake or guards.
 pub struct Driver<G: Game = ()> {
-    ring: Ring<G>,
+    ring: SnapshotRing<G>,
     pub(super) ledger: Ledger,
     /// The simulation's frame at GGRS's frame 0. All else here counts from there.
-    origin: u32,
+    start_frame: u32,
     /// GGRS's frame, which runs on past the end of the match.
-    cursor: u32,
+    ggrs_frame: u32,
     /// Where the match ends, unless a rollback undoes that.
     end: Option<u32>,
     just_confirmed: Range<u32>,
     inputs: Vec<Input<G::Input>>,
     pub(super) stats: Stats,
-    pub(super) checks: Checks,
-    pub(super) ends_when: Option<Condition<G>>,
+    pub(super) checksum_policy: ChecksumPolicy,
+    pub(super) ends_when: Option<EndCondition<G>>,
     pub(super) fault: Option<Fault<G>>,
 }
 
 /// Which states are checksummed, beyond the confirmed ones.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Checks {
+pub(super) enum ChecksumPolicy {
     None,
     /// Each that GGRS saves, for its own desync detection.
     Saves,
@@ -57,15 +57,15 @@ impl<G: Game> Driver<G> {
         let players = usize::from(sim.setup().player_count());
         Ok(Self {
             // The oldest state that can be loaded, the window, and this tick's new frame.
-            ring: Ring::new(sim, players, window.0 + 2),
+            ring: SnapshotRing::new(sim, players, window.0 + 2),
             ledger,
-            origin: sim.frame().0,
-            cursor: 0,
+            start_frame: sim.frame().0,
+            ggrs_frame: 0,
             end: None,
             just_confirmed: 0..0,
             inputs: Vec::with_capacity(players),
             stats: Stats::default(),
-            checks: Checks::Saves,
+            checksum_policy: ChecksumPolicy::Saves,
             ends_when: None,
             fault: None,
         })
@@ -90,13 +90,15 @@ impl<G: Game> Driver<G> {
         C: ggrs::Config<Input: Into<Input<G::Input>>>,
     {
         self.begin(sim)?;
-        let before = self.cursor;
+        let before = self.ggrs_frame;
         for request in requests {
             match request {
                 // Every state was saved as it was made.
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    let slot =
-                        self.ring.get_mut(frame as u32).filter(|_| self.checks == Checks::Saves);
+                    let slot = self
+                        .ring
+                        .get_mut(frame as u32)
+                        .filter(|_| self.checksum_policy == ChecksumPolicy::Saves);
                     cell.save(frame, None, slot.map(|slot| slot.checksum().0.into()));
                 }
                 GgrsRequest::LoadGameState { frame, .. } => self.load(sim, frame as u32)?,
@@ -109,7 +111,7 @@ impl<G: Game> Driver<G> {
                 }
             }
         }
-        self.stats.stalls += u64::from(self.cursor == before);
+        self.stats.stalls += u64::from(self.ggrs_frame == before);
         Ok(self.confirm(u32::try_from(i64::from(confirmed) + 1).unwrap_or(0)))
     }
 
@@ -122,7 +124,7 @@ impl<G: Game> Driver<G> {
     /// A confirmed frame, while the ring still holds it.
     pub fn confirmed_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, G::Input>> {
         let steps =
-            frame.0.checked_sub(self.origin).filter(|&it| it < self.just_confirmed.end)? + 1;
+            frame.0.checked_sub(self.start_frame).filter(|&it| it < self.just_confirmed.end)? + 1;
         self.ring.get(steps)?.as_frame(frame)
     }
 
@@ -148,15 +150,15 @@ impl<G: Game> Driver<G> {
 
     /// The state that `frame` starts from, while the ring holds it.
     pub(super) fn state_before(&self, frame: Frame) -> Option<&Snapshot> {
-        Some(&self.ring.get(frame.0.checked_sub(self.origin)?)?.snapshot)
+        Some(&self.ring.get(frame.0.checked_sub(self.start_frame)?)?.snapshot)
     }
 
-    pub(super) fn cursor(&self) -> u32 {
-        self.cursor
+    pub(super) fn ggrs_frame(&self) -> u32 {
+        self.ggrs_frame
     }
 
     pub(super) fn absolute(&self, frame: u32) -> Frame {
-        Frame(self.origin.saturating_add(frame))
+        Frame(self.start_frame.saturating_add(frame))
     }
 
     /// The frame after the match's last, once that is confirmed.
@@ -171,8 +173,8 @@ impl<G: Game> Driver<G> {
         if sim.frame() != expected {
             return Err(NetError::WrongSimulation { expected, found: sim.frame() });
         }
-        if self.cursor == 0 {
-            self.note_end(sim);
+        if self.ggrs_frame == 0 {
+            self.check_end(sim);
         }
         Ok(())
     }
@@ -187,7 +189,7 @@ impl<G: Game> Driver<G> {
             inputs.len(),
             sim.setup().player_count().into(),
         )?;
-        self.cursor += 1;
+        self.ggrs_frame += 1;
         if self.end.is_some() {
             return Ok(());
         }
@@ -195,12 +197,15 @@ impl<G: Game> Driver<G> {
         self.inputs.extend(inputs);
         sim.step_with(&self.inputs, |world| self.fault.iter().for_each(|fault| fault(world)));
         self.ledger.record(sim);
-        let earlier_run = self.ring.get_mut(self.cursor).filter(|_| self.checks == Checks::Reruns);
+        let earlier_run = self
+            .ring
+            .get_mut(self.ggrs_frame)
+            .filter(|_| self.checksum_policy == ChecksumPolicy::Reruns);
         if earlier_run.is_some_and(|slot| slot.checksum() != sim.checksum()) {
-            return Err(NetError::NotDeterministic { frame: self.absolute(self.cursor - 1) });
+            return Err(NetError::NotDeterministic { frame: self.absolute(self.ggrs_frame - 1) });
         }
-        self.ring.save(self.cursor, sim, &self.inputs);
-        self.note_end(sim);
+        self.ring.save(self.ggrs_frame, sim, &self.inputs);
+        self.check_end(sim);
         Ok(())
     }
 
@@ -217,11 +222,11 @@ impl<G: Game> Driver<G> {
     }
 
     fn steps(&self) -> u32 {
-        self.end.unwrap_or(self.cursor)
+        self.end.unwrap_or(self.ggrs_frame)
     }
 
-    fn note_end(&mut self, sim: &Simulation<G>) {
-        self.end = self.ends_when.as_ref().is_some_and(|ends| ends(sim)).then_some(self.cursor);
+    fn check_end(&mut self, sim: &Simulation<G>) {
+        self.end = self.ends_when.as_ref().is_some_and(|ends| ends(sim)).then_some(self.ggrs_frame);
     }
 
     fn load(&mut self, sim: &mut Simulation<G>, frame: u32) -> Result<(), NetError> {
@@ -234,7 +239,7 @@ impl<G: Game> Driver<G> {
             self.stats.count_rollback(self.steps() - frame);
             self.end = None;
         }
-        self.cursor = frame;
+        self.ggrs_frame = frame;
         Ok(())
     }
 }

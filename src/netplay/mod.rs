@@ -5,9 +5,9 @@
 
 mod config;
 mod driver;
-mod engine;
 mod error;
 mod event;
+mod ggrs_session;
 mod link;
 mod mismatch;
 mod peer;

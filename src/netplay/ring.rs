@@ -41,9 +41,9 @@ impl<X> Slot<X> {
     }
 }
 
-pub(super) struct Ring<G: Game>(Vec<Slot<G::Input>>);
+pub(super) struct SnapshotRing<G: Game>(Vec<Slot<G::Input>>);
 
-impl<G: Game> Ring<G> {
+impl<G: Game> SnapshotRing<G> {
     /// A ring of `length` states, holding `sim`'s as step 0.
     pub fn new(sim: &Simulation<G>, players: usize, length: u32) -> Self {
         let slot = |index| Slot {

@@ -4,7 +4,7 @@ use std::{fmt::Debug, time::Duration};
 
 use super::{
     MAX_HISTORY, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, NetError, Sticks,
-    link::{Plan, Timeouts},
+    link::{LinkConfig, Timeouts},
 };
 use crate::base::ids::Frames;
 
@@ -27,11 +27,11 @@ pub struct Session<A> {
     host: Option<A>,
     spectators: Vec<A>,
     timeouts: Timeouts,
-    pub(super) tuning: Tuning,
+    pub(super) settings: Settings,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Tuning {
+pub(super) struct Settings {
     pub input_delay: u32,
     pub max_prediction: u32,
     pub history: u32,
@@ -39,7 +39,7 @@ pub(super) struct Tuning {
     pub pacing: bool,
 }
 
-impl Default for Tuning {
+impl Default for Settings {
     fn default() -> Self {
         Self {
             input_delay: 0,
@@ -60,7 +60,7 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
             disconnected: Duration::from_secs(2),
         };
         let seats = seats.into_iter().collect();
-        Self { seats, host: None, spectators: Vec::new(), timeouts, tuning: Tuning::default() }
+        Self { seats, host: None, spectators: Vec::new(), timeouts, settings: Settings::default() }
     }
 
     /// Watches the match at `host`, which must list this peer as a [`spectator`](Self::spectator).
@@ -78,13 +78,13 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     /// Plays local input this much later, which makes the others' rollbacks that much shallower.
     /// The default is 0.
     pub fn input_delay(mut self, delay: Frames) -> Self {
-        self.tuning.input_delay = delay.0;
+        self.settings.input_delay = delay.0;
         self
     }
 
     /// How far to run on predicted input before waiting. The default is 8.
     pub fn max_prediction(mut self, window: Frames) -> Self {
-        self.tuning.max_prediction = window.0;
+        self.settings.max_prediction = window.0;
         self
     }
 
@@ -97,19 +97,19 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     /// How many confirmed states to keep, so that the one where a desync began is still there when
     /// the news of it comes. The default is 120.
     pub fn history(mut self, frames: Frames) -> Self {
-        self.tuning.history = frames.0;
+        self.settings.history = frames.0;
         self
     }
 
     /// Rounds local sticks before they are played or sent. The default leaves them as they are.
     pub fn sticks(mut self, sticks: Sticks) -> Self {
-        self.tuning.sticks = sticks;
+        self.settings.sticks = sticks;
         self
     }
 
     /// Whether to sit out a tick now and then while ahead of a peer. The default is to.
     pub fn pacing(mut self, on: bool) -> Self {
-        self.tuning.pacing = on;
+        self.settings.pacing = on;
         self
     }
 
@@ -132,8 +132,12 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     }
 
     /// The link's plan, and the addresses of its contacts.
-    pub(super) fn plan(self, players: usize, absent: Vec<u8>) -> Result<(Plan, Vec<A>), NetError> {
-        let Tuning { input_delay, max_prediction, history, .. } = self.tuning;
+    pub(super) fn into_link_config(
+        self,
+        players: usize,
+        disconnected_input: Vec<u8>,
+    ) -> Result<(LinkConfig, Vec<A>), NetError> {
+        let Settings { input_delay, max_prediction, history, .. } = self.settings;
         NetError::check_range("the number of players", players as u64, 1, MAX_PLAYERS.into())?;
         NetError::check_range("the input delay", input_delay.into(), 0, MAX_INPUT_DELAY.0.into())?;
         NetError::check_range(
@@ -144,30 +148,35 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         )?;
         NetError::check_range("the history", history.into(), 0, MAX_HISTORY.0.into())?;
         let spectators = self.spectators.len();
-        let mut plan =
-            Plan { seats: 0, peers: Vec::new(), spectators, absent, timeouts: self.timeouts };
+        let mut config = LinkConfig {
+            seats: 0,
+            peers: Vec::new(),
+            spectators,
+            disconnected_input,
+            timeouts: self.timeouts,
+        };
         if let Some(host) = self.host {
             NetError::check_count("spectators of a spectator", spectators, 0)?;
-            plan.peers.push(u8::MAX >> (usize::from(MAX_PLAYERS) - players));
-            return Ok((plan, vec![host]));
+            config.peers.push(u8::MAX >> (usize::from(MAX_PLAYERS) - players));
+            return Ok((config, vec![host]));
         }
 
         NetError::check_count("seats for the set-up's players", self.seats.len(), players)?;
         let mut addresses = Vec::new();
         for (player, seat) in self.seats.into_iter().enumerate() {
             let Seat::Remote(address) = seat else {
-                plan.seats |= 1 << player;
+                config.seats |= 1 << player;
                 continue;
             };
             match addresses.iter().position(|known| *known == address) {
-                Some(peer) => plan.peers[peer] |= 1 << player,
+                Some(peer) => config.peers[peer] |= 1 << player,
                 None => {
                     addresses.push(address);
-                    plan.peers.push(1 << player);
+                    config.peers.push(1 << player);
                 }
             }
         }
-        let local = plan.seats.count_ones().into();
+        let local = config.seats.count_ones().into();
         NetError::check_range("the number of local players", local, 1, players as u64)?;
         for address in self.spectators {
             if addresses.contains(&address) {
@@ -175,6 +184,6 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
             }
             addresses.push(address);
         }
-        Ok((plan, addresses))
+        Ok((config, addresses))
     }
 }

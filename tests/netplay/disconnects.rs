@@ -6,15 +6,15 @@ use rollgas::{
     netplay::{Event, Session, SimulatedNetwork},
 };
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
 /// Removes a peer as a crash would: its goodbye never arrives.
-fn crash(table: &mut Table, index: usize) {
-    (0..8).for_each(|to| table.network.set_route(index as u8, to, cut()));
-    table.peers.remove(index);
+fn crash(test: &mut TestMatch, index: usize) {
+    (0..8).for_each(|to| test.network.set_route(index as u8, to, cut()));
+    test.peers.remove(index);
 }
 
-fn departures(peer: &Peer) -> Vec<(u8, u32)> {
+fn disconnects(peer: &Peer) -> Vec<(u8, u32)> {
     let departure = |event: &Event| match *event {
         Event::Disconnected { player, frame, .. } => Some((player.0, frame.0)),
         _ => None,
@@ -29,101 +29,107 @@ fn leaving_mid_charge_at_any_lag_releases_the_button_on_the_first_frame_without_
         (0..=8).flat_map(|it| [(it, 8, true), (it, 8, false), (it, 0, true)])
     {
         let script = holding(&sim, &[(1, "Aura", 10..999)]);
-        let tune = |it: Session<u8>, _| it.max_prediction(Frames(window));
-        let mut table = Table::tuned(&sim, script, 80, lag(ticks), 0, tune);
-        table.run_to(30);
-        let played = table.peers[1].sim.frame().0;
+        let configure = |it: Session<u8>, _| it.max_prediction(Frames(window));
+        let mut test = TestMatch::configured(&sim, script, 80, lag(ticks), 0, configure);
+        test.run_to(30);
+        let played = test.peers[1].sim.frame().0;
         if says_goodbye {
-            drop(table.peers.remove(1))
+            drop(test.peers.remove(1))
         } else {
-            crash(&mut table, 1)
+            crash(&mut test, 1)
         }
-        table.agree();
+        test.finish_in_sync();
 
-        let peer = &table.peers[0];
-        let [(1, absent)] = departures(peer)[..] else { panic!("{:?}", peer.events) };
+        let peer = &test.peers[0];
+        let [(1, absent)] = disconnects(peer)[..] else { panic!("{:?}", peer.events) };
         // A stalled peer has already sent the input of the frame that it waits on.
         assert!((played..=played + 1).contains(&absent));
         for (frame, (inputs, _)) in (0..).zip(peer.confirmed()) {
             assert_eq!(inputs[1].pad.is_disconnected(), frame >= absent);
         }
-        assert_eq!(peer.story("Cue.Aura").last(), Some(&(absent, Change::Confirmed)));
+        assert_eq!(peer.notices_about("Cue.Aura").last(), Some(&(absent, Change::Confirmed)));
     }
 }
 
 #[test]
 fn silence_interrupts_after_half_a_second_and_disconnects_after_two() {
     let sim = game(2);
-    let mut table = Table::new(&sim, mashing(&sim, 1), 200, lag(1));
-    table.run_to(20);
-    table.network.set_route(1, 0, cut());
+    let mut test = TestMatch::new(&sim, mashing(&sim, 1), 200, lag(1));
+    test.run_to(20);
+    test.network.set_route(1, 0, cut());
     let interrupted = |it: &Event| matches!(it, Event::Interrupted { player: Some(Player(1)), .. });
-    assert_eq!(table.run_until(|it| it.peers[0].events.last().is_some_and(interrupted)), 1 + 30);
-    table.network.set_route(1, 0, lag(1));
-    table.run_to(50);
-    assert!(matches!(table.peers[0].events[2], Event::Resumed { player: Some(Player(1)), .. }));
-    crash(&mut table, 1);
-    assert_eq!(table.run_until(|it| !departures(&it.peers[0]).is_empty()), 1 + 120);
+    assert_eq!(test.run_until(|it| it.peers[0].events.last().is_some_and(interrupted)), 1 + 30);
+    test.network.set_route(1, 0, lag(1));
+    test.run_to(50);
+    assert!(matches!(test.peers[0].events[2], Event::Resumed { player: Some(Player(1)), .. }));
+    crash(&mut test, 1);
+    assert_eq!(test.run_until(|it| !disconnects(&it.peers[0]).is_empty()), 1 + 120);
 }
 
 #[test]
 fn last_inputs_that_reached_only_one_survivor_count_for_all() {
     let sim = game(3);
-    let mut table = Table::new(&sim, mashing(&sim, 2), 100, lag(2));
-    table.run_to(30);
-    table.network.set_route(2, 0, cut());
-    table.run_to(34);
-    crash(&mut table, 2);
-    table.agree();
-    assert!(table.peers.iter().all(|peer| departures(peer) == [(2, 34)]));
+    let mut test = TestMatch::new(&sim, mashing(&sim, 2), 100, lag(2));
+    test.run_to(30);
+    test.network.set_route(2, 0, cut());
+    test.run_to(34);
+    crash(&mut test, 2);
+    test.finish_in_sync();
+    assert!(test.peers.iter().all(|peer| disconnects(peer) == [(2, 34)]));
 }
 
 #[test]
 fn a_second_leaver_at_any_moment_leaves_the_rest_agreed() {
     let sim = game(4);
     for gap in (0..30).step_by(2) {
-        let tune = |it: Session<u8>, _| it.disconnect_timeout(300 * MS);
-        let mut table =
-            Table::tuned(&sim, mashing(&sim, gap), 50, bad_link().latency(40 * MS), 0, tune);
-        table.run_to(20);
-        (0..2).for_each(|to| table.network.set_route(3, to, cut()));
-        (0..4).for_each(|_| table.tick());
-        crash(&mut table, 3);
-        (0..gap).for_each(|_| table.tick());
-        table.network.set_route(2, 0, cut());
-        (0..3).for_each(|_| table.tick());
-        crash(&mut table, 2);
-        table.agree();
-        assert_eq!(departures(&table.peers[0]).len(), 2);
+        let configure = |it: Session<u8>, _| it.disconnect_timeout(300 * MS);
+        let mut test = TestMatch::configured(
+            &sim,
+            mashing(&sim, gap),
+            50,
+            bad_link().latency(40 * MS),
+            0,
+            configure,
+        );
+        test.run_to(20);
+        (0..2).for_each(|to| test.network.set_route(3, to, cut()));
+        (0..4).for_each(|_| test.tick());
+        crash(&mut test, 3);
+        (0..gap).for_each(|_| test.tick());
+        test.network.set_route(2, 0, cut());
+        (0..3).for_each(|_| test.tick());
+        crash(&mut test, 2);
+        test.finish_in_sync();
+        assert_eq!(disconnects(&test.peers[0]).len(), 2);
     }
 }
 
 #[test]
 fn dropping_a_peer_drops_all_its_players_for_everyone() {
     let sim = game(4);
-    let mut table = Table::empty(&sim, mashing(&sim, 3), 100, SimulatedNetwork::new(lag(2), 1));
-    (0..3).for_each(|at| table.join(at, seated(&[0, 1, 2, 2], at), 0));
-    table.run_to(30);
-    table.peers[0].netplay.disconnect(Player(3));
-    table.finish();
-    let dropped = table.peers.remove(2);
-    table.agree();
-    let [(2, frame), (3, same)] = departures(&table.peers[1])[..] else { panic!() };
+    let mut test = TestMatch::empty(&sim, mashing(&sim, 3), 100, SimulatedNetwork::new(lag(2), 1));
+    (0..3).for_each(|at| test.join(at, seated(&[0, 1, 2, 2], at), 0));
+    test.run_to(30);
+    test.peers[0].netplay.disconnect(Player(3));
+    test.finish();
+    let dropped = test.peers.remove(2);
+    test.finish_in_sync();
+    let [(2, frame), (3, same)] = disconnects(&test.peers[1])[..] else { panic!() };
     assert_eq!(frame, same);
-    assert_eq!(departures(&dropped).len(), 2);
+    assert_eq!(disconnects(&dropped).len(), 2);
 }
 
 #[test]
 fn a_peer_that_restarts_is_dropped_rather_than_waited_for() {
     let sim = game(2);
-    let mut table = Table::new(&sim, mashing(&sim, 4), 100, lag(1));
-    table.run_to(30);
-    crash(&mut table, 1);
-    table.network.set_route(1, 0, lag(1));
-    table.join(1, seated(&[0, 1], 1), 0);
-    table.run_until(|it| it.peers[0].netplay.is_finished());
-    assert_eq!(departures(&table.peers[0]), [(1, 30)]);
-    assert_eq!(table.peers[1].sim.frame(), Frame(0));
+    let mut test = TestMatch::new(&sim, mashing(&sim, 4), 100, lag(1));
+    test.run_to(30);
+    crash(&mut test, 1);
+    test.network.set_route(1, 0, lag(1));
+    test.join(1, seated(&[0, 1], 1), 0);
+    test.run_until(|it| it.peers[0].netplay.is_finished());
+    assert_eq!(disconnects(&test.peers[0]), [(1, 30)]);
+    assert_eq!(test.peers[1].sim.frame(), Frame(0));
 }
 
 #[test]
@@ -131,11 +137,11 @@ fn leaving_as_soon_as_finished_is_no_disconnect() {
     let sim = game(3);
     for seed in 0..8 {
         let network = SimulatedNetwork::new(bad_link().loss_percent(40), seed);
-        let mut table = Table::empty(&sim, mashing(&sim, seed), 30, network);
-        (0..3).for_each(|at| table.join(at, seated(&[0, 1, 2], at), 0));
-        while !table.peers.is_empty() {
-            table.run_until(|it| it.peers.iter().any(|peer| peer.netplay.is_finished()));
-            for peer in table.peers.extract_if(.., |peer| peer.netplay.is_finished()) {
+        let mut test = TestMatch::empty(&sim, mashing(&sim, seed), 30, network);
+        (0..3).for_each(|at| test.join(at, seated(&[0, 1, 2], at), 0));
+        while !test.peers.is_empty() {
+            test.run_until(|it| it.peers.iter().any(|peer| peer.netplay.is_finished()));
+            for peer in test.peers.extract_if(.., |peer| peer.netplay.is_finished()) {
                 assert_eq!(peer.events, [Event::Connected, Event::Finished]);
             }
         }

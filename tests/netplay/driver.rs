@@ -19,7 +19,7 @@ use rollgas::{
     },
 };
 
-use crate::{audit::Audit, game::*, table::*};
+use crate::{audit::Audit, game::*, harness::*};
 
 type Queue = Arc<Mutex<Vec<(u8, Message)>>>;
 
@@ -97,12 +97,13 @@ fn a_sync_test_rolls_back_on_every_tick_and_confirms_the_straight_run() {
     for distance in [1, 7] {
         let netplay =
             Netplay::sync_test(&sim, Frames(distance)).unwrap().until(|it| it.frame().0 >= 100);
-        let mut table = Table::empty(&sim, script.clone(), 100, SimulatedNetwork::new(lag(0), 0));
-        table.peers.push(Peer::new(&sim, netplay, 0));
-        table.agree();
-        assert_eq!(table.peers[0].sim.checksum(), straight(&sim, &script, 100).checksum());
+        let mut test =
+            TestMatch::empty(&sim, script.clone(), 100, SimulatedNetwork::new(lag(0), 0));
+        test.peers.push(Peer::new(&sim, netplay, 0));
+        test.finish_in_sync();
+        assert_eq!(test.peers[0].sim.checksum(), straight(&sim, &script, 100).checksum());
         assert!(
-            table.peers[0].netplay.stats().depths()[distance as usize] >= u64::from(99 - distance)
+            test.peers[0].netplay.stats().depths()[distance as usize] >= u64::from(99 - distance)
         );
     }
 }

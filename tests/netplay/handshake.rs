@@ -6,7 +6,7 @@ use rollgas::{
 };
 use twox_hash::XxHash3_64;
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
 /// The error of the peer at address 0, having checked that the other names the same term.
 fn refusal<G: Game>(mut theirs: Simulation<G>, their_session: Session<u8>) -> (Term, String) {
@@ -99,22 +99,22 @@ fn a_peer_of_release_1_is_refused_by_name_and_can_read_why() {
 #[test]
 fn a_peer_that_never_answers_is_named_after_the_timeout() {
     let sim = game(3);
-    let mut table = Table::tuned(&sim, mashing(&sim, 1), 10, lag(1), 0, |it, _| {
+    let mut test = TestMatch::configured(&sim, mashing(&sim, 1), 10, lag(1), 0, |it, _| {
         it.handshake_timeout(1000 * MS)
     });
-    table.peers.pop();
-    (0..60).for_each(|_| table.tick());
-    let error = table.peers[0].tick(&table.script).unwrap_err();
+    test.peers.pop();
+    (0..60).for_each(|_| test.tick());
+    let error = test.peers[0].tick(&test.script).unwrap_err();
     assert_eq!(error.to_string(), "no answer from 2 within 1s");
 }
 
 #[test]
 fn a_peer_that_starts_ten_seconds_late_is_waited_for() {
     let sim = game(3);
-    let mut table = Table::new(&sim, mashing(&sim, 1), 30, bad_link());
-    table.peers.pop();
-    (0..600).for_each(|_| table.tick());
-    table.join(2, seated(&[0, 1, 2], 2), 0);
-    table.agree();
-    assert!(table.peers.iter().all(|peer| peer.events.len() == 2));
+    let mut test = TestMatch::new(&sim, mashing(&sim, 1), 30, bad_link());
+    test.peers.pop();
+    (0..600).for_each(|_| test.tick());
+    test.join(2, seated(&[0, 1, 2], 2), 0);
+    test.finish_in_sync();
+    assert!(test.peers.iter().all(|peer| peer.events.len() == 2));
 }

@@ -2,15 +2,15 @@
 #![cfg(feature = "netplay")]
 
 mod audit;
+mod desync_reports;
 mod disconnects;
 mod driver;
-mod evidence;
 mod game;
 mod handshake;
+mod harness;
 mod ledger;
 mod sessions;
 mod soak;
 mod spectators;
 mod state;
-mod table;
 mod transports;

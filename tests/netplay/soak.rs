@@ -10,7 +10,7 @@ use rollgas::{
     netplay::{Conditions, Event, Session, SimulatedNetwork},
 };
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
 const SPECTATOR: u8 = 9;
 
@@ -64,8 +64,8 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut To
         .loss_percent(below(26) as i32)
         .duplicate_percent(below(15) as i32);
 
-    let mut table =
-        Table::empty(&sim, mashing(&sim, seed), frames, SimulatedNetwork::new(link, seed));
+    let mut test =
+        TestMatch::empty(&sim, mashing(&sim, seed), frames, SimulatedNetwork::new(link, seed));
     let places: Vec<_> = (0..players).collect();
     let watched = below(3) == 0;
     for &at in &places {
@@ -73,25 +73,25 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut To
         let session =
             seated(&places, at).max_prediction(Frames(window)).disconnect_timeout(5000 * MS);
         let session = if watched && at == 0 { session.spectator(SPECTATOR) } else { session };
-        table.join(at, session, [0, 0, 1, 2, 3, 16][below(6) as usize]);
+        test.join(at, session, [0, 0, 1, 2, 3, 16][below(6) as usize]);
     }
     if watched {
-        table.join(SPECTATOR, Session::watching(0).disconnect_timeout(5000 * MS), 0);
+        test.join(SPECTATOR, Session::watching(0).disconnect_timeout(5000 * MS), 0);
     }
     let leaves = below(4) == 0;
     if leaves {
-        table.run_to(10 + below(u64::from(frames) / 2));
-        table.peers.remove(usize::from(players) - 1);
+        test.run_to(10 + below(u64::from(frames) / 2));
+        test.peers.remove(usize::from(players) - 1);
     }
-    table.agree();
+    test.finish_in_sync();
 
     totals.matches += 1;
     *totals.games.entry(name.clone()).or_default() += 1;
-    totals.decided += u64::from(table.peers[0].netplay.result().is_some());
+    totals.decided += u64::from(test.peers[0].netplay.result().is_some());
     totals.frames += u64::from(frames);
-    totals.hits += table.peers[0].audit.as_ref().unwrap().hits;
+    totals.hits += test.peers[0].audit.as_ref().unwrap().hits;
     totals.disconnects += u64::from(leaves);
-    for peer in &table.peers {
+    for peer in &test.peers {
         assert_eq!(peer.confirmed().len(), frames as usize);
         let announced = peer.events.iter().filter_map(|event| match *event {
             Event::Decided { result, frame, .. } => Some((frame, result)),

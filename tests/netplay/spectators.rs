@@ -6,23 +6,23 @@ use rollgas::{
     netplay::{Event, NetError, Netplay, Session, Term},
 };
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
-const WATCHER: u8 = 9;
+const SPECTATOR: u8 = 9;
 
-fn hosted(players: u8, frames: u32) -> Table {
+fn hosted(players: u8, frames: u32) -> TestMatch {
     let sim = game(players);
     let list =
-        |session: Session<u8>, at| if at == 0 { session.spectator(WATCHER) } else { session };
-    Table::tuned(&sim, mashing(&sim, 1), frames, bad_link().loss_percent(25), 0, list)
+        |session: Session<u8>, at| if at == 0 { session.spectator(SPECTATOR) } else { session };
+    TestMatch::configured(&sim, mashing(&sim, 1), frames, bad_link().loss_percent(25), 0, list)
 }
 
 #[test]
 fn a_spectator_sees_the_same_match_and_nothing_is_taken_back() {
-    let mut table = hosted(3, 200);
-    table.join(WATCHER, Session::watching(0), 0);
-    table.agree();
-    let spectator = &table.peers[3];
+    let mut test = hosted(3, 200);
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.finish_in_sync();
+    let spectator = &test.peers[3];
     assert!(spectator.notices.len() > 50);
     assert!(
         spectator
@@ -30,9 +30,9 @@ fn a_spectator_sees_the_same_match_and_nothing_is_taken_back() {
             .iter()
             .all(|it| matches!(it.change, Change::Started { .. } | Change::Confirmed))
     );
-    assert_eq!(spectator.story("Cue.Reticle"), []);
+    assert_eq!(spectator.notices_about("Cue.Reticle"), []);
     assert!(
-        table.peers[0]
+        test.peers[0]
             .events
             .iter()
             .any(|it| matches!(it, Event::SpectatorJoined { spectator: 0, .. }))
@@ -41,25 +41,25 @@ fn a_spectator_sees_the_same_match_and_nothing_is_taken_back() {
 
 #[test]
 fn a_spectator_that_joins_ten_seconds_in_catches_up() {
-    let mut table = hosted(2, 900);
-    table.run_to(600);
-    table.join(WATCHER, Session::watching(0), 0);
-    table.run_to(890);
-    assert!(table.peers[2].sim.frame().0 > 840);
-    table.agree();
+    let mut test = hosted(2, 900);
+    test.run_to(600);
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.run_to(890);
+    assert!(test.peers[2].sim.frame().0 > 840);
+    test.finish_in_sync();
 }
 
 #[test]
 fn a_spectator_that_never_comes_or_falls_silent_holds_nobody_up() {
-    hosted(2, 60).agree();
-    let mut table = hosted(2, 300);
-    table.join(WATCHER, Session::watching(0), 0);
-    table.run_to(100);
-    table.network.set_route(WATCHER, 0, cut());
-    table.peers.pop();
-    table.agree();
+    hosted(2, 60).finish_in_sync();
+    let mut test = hosted(2, 300);
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.run_to(100);
+    test.network.set_route(SPECTATOR, 0, cut());
+    test.peers.pop();
+    test.finish_in_sync();
     assert!(
-        table.peers[0]
+        test.peers[0]
             .events
             .iter()
             .any(|it| matches!(it, Event::SpectatorLeft { spectator: 0, .. }))
@@ -68,43 +68,43 @@ fn a_spectator_that_never_comes_or_falls_silent_holds_nobody_up() {
 
 #[test]
 fn a_spectator_finds_its_own_desync() {
-    let mut table = hosted(2, 100);
-    table.join(WATCHER, Session::watching(0), 0);
-    table.alter(2, |netplay| netplay.with_fault(fault_on(40)));
-    table.peers[2].audit = None;
-    table.finish();
-    let events = &table.peers[2].events[..];
+    let mut test = hosted(2, 100);
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.alter(2, |netplay| netplay.with_fault(fault_on(40)));
+    test.peers[2].audit = None;
+    test.finish();
+    let events = &test.peers[2].events[..];
     let [Event::Connected, desync, Event::Finished] = events else { panic!("{events:?}") };
     assert!(matches!(desync, Event::Desync { player: None, frame: Frame(40), .. }), "{desync:?}");
 }
 
 #[test]
 fn a_spectator_plays_what_it_has_when_its_host_leaves() {
-    let mut table = hosted(2, 300);
-    table.join(WATCHER, Session::watching(0), 0);
-    table.run_to(100);
-    let host = table.peers.remove(0).confirmed().to_vec();
-    table.finish();
-    let spectator = &table.peers[1];
+    let mut test = hosted(2, 300);
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.run_to(100);
+    let host = test.peers.remove(0).confirmed().to_vec();
+    test.finish();
+    let spectator = &test.peers[1];
     assert!(spectator.events.ends_with(&[Event::HostLeft, Event::Finished]));
     assert!(spectator.confirmed().len() > 60 && host.starts_with(spectator.confirmed()));
 }
 
 #[test]
 fn a_spectator_with_another_set_up_is_refused_and_the_match_goes_on() {
-    let mut table = hosted(2, 100);
+    let mut test = hosted(2, 100);
     let mut other = game_of(RULES, Setup::players(2).seed(8));
     let mut spectator =
-        Netplay::new(&other, Session::watching(0), table.network.transport(WATCHER)).unwrap();
+        Netplay::new(&other, Session::watching(0), test.network.transport(SPECTATOR)).unwrap();
     let mut last = Ok(Vec::new());
     for _ in 0..100 {
         last = spectator.advance(&mut other, &[]);
-        table.tick();
+        test.tick();
     }
-    table.agree();
+    test.finish_in_sync();
     assert!(matches!(last, Err(NetError::Refused { mismatch, .. }) if mismatch.term == Term::Seed));
     assert!(
-        table.peers[0]
+        test.peers[0]
             .events
             .iter()
             .any(|it| matches!(it, Event::SpectatorRefused { spectator: 0, .. }))

@@ -9,7 +9,7 @@ use rollgas::{
     netplay::Session,
 };
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
 const MOVES: &str = include_str!("moves.toml");
 
@@ -21,7 +21,7 @@ fn moves() -> Simulation {
 /// simulation and into a fresh one. Each must match a straight run byte for byte.
 ///
 /// Gives the frame and tag of each cue.
-fn with_detours(start: &Simulation, script: &Script, frames: u32) -> Vec<(u32, String)> {
+fn with_mispredictions(start: &Simulation, script: &Script, frames: u32) -> Vec<(u32, String)> {
     let (mut plain, mut rolled, mut cues) = (start.clone(), start.clone(), Vec::new());
     for frame in 0..frames {
         let (saved, real) = (rolled.snapshot(), inputs(script, frame, 2));
@@ -49,7 +49,7 @@ fn with_detours(start: &Simulation, script: &Script, frames: u32) -> Vec<(u32, S
 
 #[track_caller]
 fn assert_cues(holds: &[(u8, &str, Range<u32>)], frames: u32, expected: &[(u32, &str)]) {
-    let cues = with_detours(&moves(), &holding(&moves(), holds), frames);
+    let cues = with_mispredictions(&moves(), &holding(&moves(), holds), frames);
     assert_eq!(cues.iter().map(|(at, tag)| (*at, &tag[..])).collect::<Vec<_>>(), expected);
 }
 
@@ -68,7 +68,7 @@ fn quarter_circle(sim: &Simulation, start: u32) -> Script {
 fn a_combos_place_and_the_sticks_history_are_in_the_snapshot() {
     let presses = [(0, "Combo", 1..2), (0, "Combo", 8..9), (0, "Combo", 15..16)];
     assert_cues(&presses, 30, &[(3, "Cue.First"), (10, "Cue.Second"), (17, "Cue.Third")]);
-    let cues = with_detours(&moves(), &quarter_circle(&moves(), 2), 20);
+    let cues = with_mispredictions(&moves(), &quarter_circle(&moves(), 2), 20);
     assert_eq!(cues, [(14, "Cue.Fireball".to_owned())]);
 }
 
@@ -77,7 +77,10 @@ fn a_random_roll_comes_out_the_same_after_a_rollback_and_without_its_cue() {
     let luck = |rules: &str| {
         let sim = game_of(rules, Setup::players(2).seed(7));
         let script = holding(&sim, &[(0, "Gamble", 2..3), (0, "Gamble", 6..7)]);
-        (with_detours(&sim, &script, 10).len(), attribute(&straight(&sim, &script, 10), 0, "Luck"))
+        (
+            with_mispredictions(&sim, &script, 10).len(),
+            attribute(&straight(&sim, &script, 10), 0, "Luck"),
+        )
     };
     let (cues, rolled) = luck(MOVES);
     assert!(cues == 2 && rolled >= Num::from(2));
@@ -117,7 +120,8 @@ fn a_move_of_five_hits_lands_five_at_every_depth() {
         }
     });
     let script = holding(&sim, &[(0, "Flurry", 3..4)]);
-    let frames: Vec<_> = with_detours(&sim, &script, 20).into_iter().map(|cue| cue.0).collect();
+    let frames: Vec<_> =
+        with_mispredictions(&sim, &script, 20).into_iter().map(|cue| cue.0).collect();
     assert_eq!(frames, [4, 6, 8, 10, 12]);
     assert_eq!(attribute(&straight(&sim, &script, 20), 1, "Health"), Num::from(65));
 }
@@ -162,11 +166,11 @@ fn pulses_and_cooldowns_keep_their_frames_at_every_depth() {
 #[test]
 fn a_held_button_that_is_predicted_for_eight_frames_presses_once() {
     let sim = moves();
-    let mut table = Table::new(&sim, holding(&sim, &[(1, "Gamble", 10..40)]), 60, lag(8));
-    table.agree();
-    for peer in &table.peers {
+    let mut test = TestMatch::new(&sim, holding(&sim, &[(1, "Gamble", 10..40)]), 60, lag(8));
+    test.finish_in_sync();
+    for peer in &test.peers {
         assert!(matches!(
-            peer.story("Cue.Dust")[..],
+            peer.notices_about("Cue.Dust")[..],
             [(10, Change::Started { .. }), (10, Change::Confirmed)]
         ));
     }
@@ -175,21 +179,23 @@ fn a_held_button_that_is_predicted_for_eight_frames_presses_once() {
 #[test]
 fn a_motion_that_spans_a_pause_and_a_stall_still_comes_out() {
     let sim = moves();
-    let mut table = Table::new(&sim, quarter_circle(&sim, 20), 50, lag(1));
-    table.run_to(22);
-    table.network.set_route(1, 0, cut());
+    let mut test = TestMatch::new(&sim, quarter_circle(&sim, 20), 50, lag(1));
+    test.run_to(22);
+    test.network.set_route(1, 0, cut());
     for _ in 0..40 {
-        let paused = &mut table.peers[0];
+        let paused = &mut test.peers[0];
         paused.netplay.wait(&mut paused.sim).unwrap();
-        table.peers[1].tick(&table.script).unwrap();
-        table.network.advance(TICK);
+        test.peers[1].tick(&test.script).unwrap();
+        test.network.advance(TICK);
     }
-    (0..40).for_each(|_| table.tick());
-    assert!(table.peers[0].sim.frame() < Frame(32), "it stalls before the press");
-    table.network.set_route(1, 0, lag(1));
-    table.agree();
+    (0..40).for_each(|_| test.tick());
+    assert!(test.peers[0].sim.frame() < Frame(32), "it stalls before the press");
+    test.network.set_route(1, 0, lag(1));
+    test.finish_in_sync();
     assert!(
-        table.peers.iter().all(|it| it.story("Cue.Fireball").ends_with(&[(32, Change::Confirmed)]))
+        test.peers
+            .iter()
+            .all(|it| it.notices_about("Cue.Fireball").ends_with(&[(32, Change::Confirmed)]))
     );
 }
 
@@ -197,10 +203,10 @@ fn a_motion_that_spans_a_pause_and_a_stall_still_comes_out() {
 fn the_ring_wraps_and_each_frame_still_in_it_is_its_own_state() {
     let sim = moves();
     let script = mashing(&sim, 1);
-    let tune = |it: Session<u8>, _| it.history(Frames(20));
-    let mut table = Table::tuned(&sim, script.clone(), 100, bad_link(), 0, tune);
-    table.agree();
-    let netplay = &table.peers[0].netplay;
+    let configure = |it: Session<u8>, _| it.history(Frames(20));
+    let mut test = TestMatch::configured(&sim, script.clone(), 100, bad_link(), 0, configure);
+    test.finish_in_sync();
+    let netplay = &test.peers[0].netplay;
     for frame in 80..100 {
         let kept = netplay.confirmed_frame(Frame(frame)).unwrap();
         assert!(*kept.snapshot == straight(&sim, &script, frame + 1).snapshot());
@@ -211,16 +217,16 @@ fn the_ring_wraps_and_each_frame_still_in_it_is_its_own_state() {
 #[test]
 fn looking_at_everything_on_one_peer_alone_changes_nothing() {
     let sim = moves();
-    let mut table = Table::new(&sim, mashing(&sim, 2), 100, bad_link());
+    let mut test = TestMatch::new(&sim, mashing(&sim, 2), 100, bad_link());
     let mut seen = 0;
-    while !table.peers[0].netplay.is_finished() {
-        table.tick();
-        let sim = &table.peers[0].sim;
+    while !test.peers[0].netplay.is_finished() {
+        test.tick();
+        let sim = &test.peers[0].sim;
         let me = sim.view().player(Player(0)).unwrap();
         seen += me.effects().count() + me.executions().count() + me.attributes().count();
         seen += sim.catalog().ids().filter_map(|ability| me.why_not(ability)).count();
     }
-    table.agree();
+    test.finish_in_sync();
     assert!(seen > 300);
 }
 
@@ -230,11 +236,11 @@ fn loops_started_and_stopped_by_notices_end_up_as_the_state_has_them() {
     let sim = game_of(&rules, Setup::players(2));
     // Player 0's grab is shown, and then found to have come second.
     let script = holding(&sim, &[(1, "Grab", 20..21), (0, "Grab", 22..23), (0, "Grab", 50..51)]);
-    let mut table = Table::new(&sim, script, 80, bad_link());
+    let mut test = TestMatch::new(&sim, script, 80, bad_link());
     let mut ticks_astray = 0;
-    while !table.peers[0].netplay.is_finished() {
-        table.tick();
-        let peer = &table.peers[0];
+    while !test.peers[0].netplay.is_finished() {
+        test.tick();
+        let peer = &test.peers[0];
         let playing: i32 = (peer.notices.iter())
             .map(|notice| match (notice.output, notice.change) {
                 (Output::Cue(cue), Change::Started { .. }) => loop_change(cue.kind),
@@ -248,7 +254,7 @@ fn loops_started_and_stopped_by_notices_end_up_as_the_state_has_them() {
         assert!(ticks_astray <= 10, "{playing} loops play, but the state has {lasting}");
     }
     assert_eq!(ticks_astray, 0);
-    assert!(table.peers[0].story("Cue.Held").iter().any(|it| it.1 == Change::Cancelled));
+    assert!(test.peers[0].notices_about("Cue.Held").iter().any(|it| it.1 == Change::Cancelled));
 }
 
 fn loop_change(kind: CueKind) -> i32 {

@@ -10,7 +10,7 @@ use rollgas::{
     },
 };
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
 /// Two peers on loopback, and a second handle to each one's socket.
 fn udp_pair(frames: u32, timeout: Duration) -> (Vec<Peer>, [UdpSocket; 2]) {
@@ -123,17 +123,17 @@ fn damaged_datagrams_are_only_loss_and_the_busiest_session_fits_the_size_limit()
     let sim = game(8);
     let noisy = mashing(&sim, 3);
     let script: Script = Rc::new(move |frame, player| noisy(frame * 23, player));
-    let mut table = Table::empty(&sim, script, 120, SimulatedNetwork::new(lag(40), 1));
+    let mut test = TestMatch::empty(&sim, script, 120, SimulatedNetwork::new(lag(40), 1));
     let longest = Rc::new(Cell::new(0));
     for at in 0..2 {
         let session = seated(&[0, 0, 0, 0, 0, 0, 0, 1], at).disconnect_timeout(9000 * MS);
         let session = session.max_prediction(rollgas::Frames(32)).input_delay(rollgas::Frames(16));
         let transport =
-            Damaging { inner: table.network.transport(at), count: 0, longest: longest.clone() };
+            Damaging { inner: test.network.transport(at), count: 0, longest: longest.clone() };
         let netplay = Netplay::new(&sim, session, transport).unwrap();
-        table.peers.push(Peer::new(&sim, netplay.until(|it| it.frame().0 >= 120), 16));
+        test.peers.push(Peer::new(&sim, netplay.until(|it| it.frame().0 >= 120), 16));
     }
-    table.agree();
-    assert!(table.peers[1].netplay.traffic().rejected > 50);
+    test.finish_in_sync();
+    assert!(test.peers[1].netplay.traffic().rejected > 50);
     assert!((400..=MAX_DATAGRAM).contains(&longest.get()), "{longest:?}");
 }

@@ -7,9 +7,11 @@ use rollgas::{ActorId, Game, Pad, Player, Simulation};
 
 use super::controls::Controls;
 use super::peer_form::PeerForm;
-use super::sessions::{self, Link, Local, Pair, Remote, Session, Source, Training, Viewer};
+use super::sessions::{
+    self, GameSource, LinkSettings, Local, Pair, Remote, Session, Training, Viewer,
+};
 use super::{Tab, WindowOptions, theme};
-use crate::script::is_stock;
+use crate::prepared_match::has_no_game_code;
 use crate::{Error, PeerOptions};
 
 /// After a longer hitch the lost time is let go.
@@ -29,11 +31,11 @@ pub(super) enum Opponent {
 /// [`advance`](Self::advance) and then [`show`](Self::show) on each of its frames.
 pub struct Window<G: Game = ()> {
     pub(super) title: String,
-    pub(super) source: Source,
+    pub(super) source: GameSource,
     pub(super) tab: Tab,
     pub(super) session: Session<G>,
     pub(super) opponent: Opponent,
-    pub(super) link: Link,
+    pub(super) link: LinkSettings,
     pub(super) peer_form: PeerForm,
     pub(super) replay_path: String,
     pub(super) controls: Controls,
@@ -59,7 +61,7 @@ impl<G: Game> Window<G> {
     /// # Errors
     /// The game or the replay cannot be used.
     pub fn new(options: &WindowOptions) -> Result<Self, Error> {
-        let source = Source::load::<G>(&options.game, options.mode.clone(), options.seed)?;
+        let source = GameSource::load::<G>(&options.game, options.mode.clone(), options.seed)?;
         let is_for_one = source.catalog.rules().game.players.is_some_and(|[_, most]| most < 2);
         let tab =
             if is_for_one && options.view == Tab::Rollback { Tab::Play } else { options.view };
@@ -82,20 +84,24 @@ impl<G: Game> Window<G> {
     /// The game or the options cannot be used, or the port is taken.
     pub fn for_peer(options: &PeerOptions) -> Result<Self, Error> {
         let play = &options.play;
-        let source = Source::load::<G>(&play.game, play.mode.clone(), play.seed)?;
+        let source = GameSource::load::<G>(&play.game, play.mode.clone(), play.seed)?;
         let session = Session::Remote(Box::new(Remote::open(&source, options)?));
         let peer_form = PeerForm::of(options);
         Ok(Self { session, peer_form, opponent: Opponent::Peer, ..Self::empty(source, Tab::Play) })
     }
 
-    fn empty(source: Source, tab: Tab) -> Self {
+    fn empty(source: GameSource, tab: Tab) -> Self {
         Self {
-            title: if is_stock::<G>() { "rollgas".to_owned() } else { rollgas_cli::program_name() },
+            title: if has_no_game_code::<G>() {
+                "rollgas".to_owned()
+            } else {
+                rollgas_cli::program_name()
+            },
             source,
             tab,
             session: Session::Empty,
             opponent: Opponent::Bot,
-            link: Link::default(),
+            link: LinkSettings::default(),
             peer_form: PeerForm::default(),
             replay_path: String::new(),
             controls: Controls::default(),
@@ -125,7 +131,7 @@ impl<G: Game> Window<G> {
             return ctx.request_repaint();
         };
         self.controls.listen(ctx);
-        self.obey_shortcuts(ctx);
+        self.handle_shortcuts(ctx);
         if let Session::Training(training) = &mut self.session {
             if now - self.watched >= WATCH_INTERVAL {
                 self.watched = now;
@@ -152,10 +158,10 @@ impl<G: Game> Window<G> {
         ctx.request_repaint();
     }
 
-    fn obey_shortcuts(&mut self, ctx: &Context) {
+    fn handle_shortcuts(&mut self, ctx: &Context) {
         let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
         if let Some(path) = dropped {
-            self.attempt(|it| it.open_dropped(path));
+            self.try_action(|it| it.open_dropped(path));
         }
         if ctx.text_edit_focused() {
             return;
@@ -166,14 +172,14 @@ impl<G: Game> Window<G> {
                 Event::Key { key, pressed: true, repeat, .. }
                     if !repeat || matches!(key, Key::Period | Key::Comma) =>
                 {
-                    self.obey(key);
+                    self.handle_key(key);
                 }
                 _ => {}
             }
         }
     }
 
-    fn obey(&mut self, key: Key) {
+    fn handle_key(&mut self, key: Key) {
         let can_pause = self.session.can_pause();
         match (key, &mut self.session) {
             (Key::F1, _) => self.inspecting ^= true,
@@ -221,7 +227,7 @@ impl<G: Game> Window<G> {
     /// A replay that has ended resumes from its start.
     pub(super) fn toggle_pause(&mut self) {
         match &self.session {
-            Session::Viewer(it) if self.paused && it.tape.position() == it.tape.len() => {
+            Session::Viewer(it) if self.paused && it.history.position() == it.history.len() => {
                 self.restart();
             }
             _ => self.paused ^= true,
@@ -238,7 +244,7 @@ impl<G: Game> Window<G> {
     }
 
     /// Shows the error, if there is one.
-    pub(super) fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) {
+    pub(super) fn try_action(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) {
         self.notice = None;
         if let Err(error) = action(self) {
             self.notice = Some(Err(error.to_string()));
@@ -259,15 +265,15 @@ impl<G: Game> Window<G> {
     pub(super) fn restart(&mut self) {
         self.paused = false;
         match (&mut self.session, self.tab) {
-            (Session::Viewer(viewer), Tab::Replay) => viewer.tape.seek(0),
+            (Session::Viewer(viewer), Tab::Replay) => viewer.history.seek(0),
             (Session::Training(training), Tab::Training) => training.reset(),
-            _ => self.start_afresh(),
+            _ => self.start_new_session(),
         }
     }
 
-    pub(super) fn start_afresh(&mut self) {
+    pub(super) fn start_new_session(&mut self) {
         self.paused = false;
-        self.attempt(|it| {
+        self.try_action(|it| {
             let session = it.new_session();
             it.session = Session::Empty;
             it.session = session?;
@@ -281,24 +287,24 @@ impl<G: Game> Window<G> {
             Tab::Play => Session::Local(Box::new(Local::new(&self.source)?)),
             Tab::Rollback => Session::Pair(Box::new(Pair::new(&self.source, self.link)?)),
             Tab::Training => Session::Training(Box::new(Training::new(&self.source)?)),
-            Tab::Replay => match self.session.tape().filter(|tape| tape.len() > 0) {
-                Some(tape) => Session::Viewer(Box::new(Viewer::of_last_match(tape))),
+            Tab::Replay => match self.session.history().filter(|history| history.len() > 0) {
+                Some(history) => Session::Viewer(Box::new(Viewer::of_last_match(history))),
                 None => Session::Empty,
             },
         })
     }
 
     pub(super) fn change_game(&mut self, game: &str) -> Result<(), Error> {
-        self.source = Source::load::<G>(game, None, self.source.seed)?;
-        self.start_afresh();
+        self.source = GameSource::load::<G>(game, None, self.source.seed)?;
+        self.start_new_session();
         Ok(())
     }
 
     /// Switches from a built-in game to a copy of its files, in the same mode.
     pub(super) fn edit_a_copy(&mut self) -> Result<(), Error> {
-        let Source { mode, seed, .. } = &self.source;
-        self.source = Source::load::<G>(&self.source.copy_out()?, mode.clone(), *seed)?;
-        self.start_afresh();
+        let GameSource { mode, seed, .. } = &self.source;
+        self.source = GameSource::load::<G>(&self.source.copy_out()?, mode.clone(), *seed)?;
+        self.start_new_session();
         Ok(())
     }
 

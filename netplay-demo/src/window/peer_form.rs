@@ -3,7 +3,7 @@
 use clap::Parser;
 use rollgas::Game;
 
-use super::sessions::{Remote, Source};
+use super::sessions::{GameSource, Remote};
 use crate::{Error, PeerOptions, Place};
 
 /// What a person types to reach a peer.
@@ -32,7 +32,7 @@ impl PeerForm {
         }
     }
 
-    pub fn connect<G: Game>(&self, source: &Source) -> Result<Remote<G>, Error> {
+    pub fn connect<G: Game>(&self, source: &GameSource) -> Result<Remote<G>, Error> {
         let (port, address) = (self.port.trim(), self.address.trim());
         let other: Place = address.parse().map_err(|why| format!("the peer `{address}`: {why}"))?;
         let mut options =

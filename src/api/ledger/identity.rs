@@ -7,7 +7,7 @@ use crate::sim::outputs::{CueKind, Output};
 
 /// Leaves out all that a correction may change: frame, place, magnitude and ability.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Identity {
+pub(super) struct CueIdentity {
     tag: TagId,
     /// `None` for a message.
     cue: Option<CueKind>,
@@ -16,9 +16,9 @@ pub(super) struct Identity {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Showing {
-    AtOnce,
-    WhenConfirmed,
+pub(super) enum ShowWhen {
+    Predicted,
+    Confirmed,
 }
 
 /// `None` for an output that the peer of the `local` players never shows.
@@ -26,7 +26,7 @@ pub(super) fn of<G: Game>(
     output: &Output,
     sim: &Simulation<G>,
     local: &[Player],
-) -> Option<(Identity, Showing)> {
+) -> Option<(CueIdentity, ShowWhen)> {
     let (tag, cue, source, target, ability) = match output {
         Output::Cue(it) => (it.tag, Some(it.kind), it.source, it.target, it.ability),
         Output::Message(it) => (it.tag, None, it.source, it.target, it.ability),
@@ -38,11 +38,11 @@ pub(super) fn of<G: Game>(
             .and_then(|owner| owner.player())
             .is_some_and(|it| local.contains(&it))
     };
-    let showing = match ability.map(|ability| sim.catalog().net_policy(ability)).unwrap_or_default()
-    {
-        NetPolicy::LocalPredicted | NetPolicy::ServerInitiated => Showing::AtOnce,
-        NetPolicy::ServerOnly => Showing::WhenConfirmed,
-        NetPolicy::LocalOnly => is_ours().then_some(Showing::AtOnce)?,
-    };
-    Some((Identity { tag, cue, source, target }, showing))
+    let show_when =
+        match ability.map(|ability| sim.catalog().net_policy(ability)).unwrap_or_default() {
+            NetPolicy::LocalPredicted | NetPolicy::ServerInitiated => ShowWhen::Predicted,
+            NetPolicy::ServerOnly => ShowWhen::Confirmed,
+            NetPolicy::LocalOnly => is_ours().then_some(ShowWhen::Predicted)?,
+        };
+    Some((CueIdentity { tag, cue, source, target }, show_when))
 }

@@ -5,11 +5,11 @@
 
 mod identity;
 mod notice;
-mod verdict;
+mod result_tracker;
 
-use self::identity::{Identity, Showing};
+use self::identity::{CueIdentity, ShowWhen};
 pub use self::notice::{Change, Notice, NoticeId};
-use self::verdict::Verdict;
+use self::result_tracker::ResultTracker;
 use crate::api::{Game, Simulation};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::sim::outputs::{MatchResult, Output};
@@ -24,32 +24,32 @@ pub struct Ledger {
     drift: u32,
     capacity: usize,
     /// What the unconfirmed frames raised on their latest run, in order.
-    raised: Vec<Raised>,
+    raised: Vec<PendingCue>,
     /// What was shown for frames that have since been undone, and has not been raised again.
-    in_doubt: Vec<Doubt>,
+    undone: Vec<UndoneCue>,
     notices: Vec<Notice>,
     /// The frame after the last recorded, and the first that is not confirmed.
-    present: u32,
+    next_frame: u32,
     confirmed: u32,
     next_id: u64,
     overflowed: u64,
-    verdict: Verdict,
+    result_tracker: ResultTracker,
 }
 
 #[derive(Debug)]
-struct Raised {
-    identity: Identity,
-    showing: Showing,
+struct PendingCue {
+    identity: CueIdentity,
+    show_when: ShowWhen,
     frame: Frame,
     output: Output,
     /// What the presentation was last told.
-    told: Option<Notice>,
+    last_notice: Option<Notice>,
 }
 
 #[derive(Debug)]
-struct Doubt {
-    identity: Identity,
-    told: Notice,
+struct UndoneCue {
+    identity: CueIdentity,
+    last_notice: Notice,
     raised_again: bool,
 }
 
@@ -65,13 +65,13 @@ impl Ledger {
             drift: Self::DEFAULT_DRIFT.0,
             capacity,
             raised: Vec::with_capacity(capacity),
-            in_doubt: Vec::with_capacity(capacity),
+            undone: Vec::with_capacity(capacity),
             notices: Vec::with_capacity(2 * capacity),
-            present: 0,
+            next_frame: 0,
             confirmed: 0,
             next_id: 0,
             overflowed: 0,
-            verdict: Verdict::new(),
+            result_tracker: ResultTracker::new(),
         }
     }
 
@@ -90,12 +90,12 @@ impl Ledger {
     /// How the match ended, once the frame that decided it is confirmed. This is the result to
     /// announce. If another mode loads, it stays until that one is decided.
     pub fn result(&self) -> Option<MatchResult> {
-        self.verdict.announced.map(|(_, result)| result)
+        self.result_tracker.announced.map(|(_, result)| result)
     }
 
     /// The frame that decided [`result`](Self::result).
     pub fn decided_on(&self) -> Option<Frame> {
-        self.verdict.announced.map(|(frame, _)| frame)
+        self.result_tracker.announced.map(|(frame, _)| frame)
     }
 
     /// Takes the outputs of the step that `sim` has just made. If that frame was recorded before,
@@ -105,23 +105,27 @@ impl Ledger {
         else {
             return;
         };
-        let undone = self.raised.partition_point(|raised| raised.frame.0 < frame);
-        self.in_doubt.extend(self.raised.drain(undone..).filter_map(|raised| {
-            Some(Doubt { identity: raised.identity, told: raised.told?, raised_again: false })
+        let first_undone = self.raised.partition_point(|raised| raised.frame.0 < frame);
+        self.undone.extend(self.raised.drain(first_undone..).filter_map(|raised| {
+            Some(UndoneCue {
+                identity: raised.identity,
+                last_notice: raised.last_notice?,
+                raised_again: false,
+            })
         }));
-        self.present = frame + 1;
-        self.verdict.record(Frame(frame), sim.view().result());
+        self.next_frame = frame + 1;
+        self.result_tracker.record(Frame(frame), sim.view().result());
         for &output in sim.outputs() {
-            let Some((identity, showing)) = identity::of(&output, sim, &self.local) else {
+            let Some((identity, show_when)) = identity::of(&output, sim, &self.local) else {
                 continue;
             };
-            if self.raised.len() + self.in_doubt.len() < self.capacity {
-                self.raised.push(Raised {
+            if self.raised.len() + self.undone.len() < self.capacity {
+                self.raised.push(PendingCue {
                     identity,
-                    showing,
+                    show_when,
                     frame: Frame(frame),
                     output,
-                    told: None,
+                    last_notice: None,
                 });
             } else {
                 self.overflowed += 1;
@@ -132,50 +136,55 @@ impl Ledger {
     /// Says what has changed since the last call, given that the frames before `unconfirmed` are
     /// final. Cancellations come first, then the rest in the order raised.
     pub fn settle(&mut self, unconfirmed: Frame) -> &[Notice] {
-        self.report(unconfirmed.0, self.present.saturating_sub(self.drift))
+        self.report(unconfirmed.0, self.next_frame.saturating_sub(self.drift))
     }
 
     /// Settles for the last time: all that was recorded is final, and nothing more will come.
     pub fn finish(&mut self) -> &[Notice] {
-        self.report(self.present, u32::MAX)
+        self.report(self.next_frame, u32::MAX)
     }
 
     /// Forgets everything, for a match that starts over. Ids are not used again.
     pub fn clear(&mut self) {
         self.raised.clear();
-        self.in_doubt.clear();
-        self.verdict = Verdict::new();
-        (self.present, self.confirmed, self.overflowed) = (0, 0, 0);
+        self.undone.clear();
+        self.result_tracker = ResultTracker::new();
+        (self.next_frame, self.confirmed, self.overflowed) = (0, 0, 0);
     }
 
     fn report(&mut self, unconfirmed: u32, cancel_before: u32) -> &[Notice] {
         self.notices.clear();
-        self.confirmed = self.confirmed.max(unconfirmed.min(self.present));
-        self.verdict.settle(Frame(self.confirmed));
-        self.recognise();
-        let over = |doubt: &mut Doubt| doubt.raised_again || doubt.told.frame.0 < cancel_before;
-        let cancelled = self.in_doubt.extract_if(.., over).filter(|doubt| !doubt.raised_again);
-        self.notices
-            .extend(cancelled.map(|doubt| Notice { change: Change::Cancelled, ..doubt.told }));
+        self.confirmed = self.confirmed.max(unconfirmed.min(self.next_frame));
+        self.result_tracker.settle(Frame(self.confirmed));
+        self.match_resimulated();
+        let over = |undone: &mut UndoneCue| {
+            undone.raised_again || undone.last_notice.frame.0 < cancel_before
+        };
+        let cancelled = self.undone.extract_if(.., over).filter(|undone| !undone.raised_again);
+        self.notices.extend(
+            cancelled.map(|undone| Notice { change: Change::Cancelled, ..undone.last_notice }),
+        );
         // Newest first, as one undoes things: a loop's end is taken back before its start.
         self.notices.sort_unstable_by_key(|notice| std::cmp::Reverse((notice.frame, notice.id)));
 
         self.raised.retain_mut(|raised| {
-            let Raised { frame, output, .. } = *raised;
+            let PendingCue { frame, output, .. } = *raised;
             let confirmed = frame.0 < self.confirmed;
-            let (id, change) = match raised.told {
-                None if raised.showing == Showing::WhenConfirmed && !confirmed => return true,
+            let (id, change) = match raised.last_notice {
+                None if raised.show_when == ShowWhen::Confirmed && !confirmed => return true,
                 None => {
                     self.next_id += 1;
-                    let late = Frames(self.present - 1 - frame.0);
+                    let late = Frames(self.next_frame - 1 - frame.0);
                     (NoticeId(self.next_id), Some(Change::Started { late }))
                 }
-                Some(told) if (told.frame, told.output) == (frame, output) => (told.id, None),
-                Some(told) => (told.id, Some(Change::Updated)),
+                Some(last_notice) if (last_notice.frame, last_notice.output) == (frame, output) => {
+                    (last_notice.id, None)
+                }
+                Some(last_notice) => (last_notice.id, Some(Change::Updated)),
             };
             for change in change.into_iter().chain(confirmed.then_some(Change::Confirmed)) {
-                raised.told = Some(Notice { id, change, frame, output });
-                self.notices.extend(raised.told);
+                raised.last_notice = Some(Notice { id, change, frame, output });
+                self.notices.extend(raised.last_notice);
             }
             !confirmed
         });
@@ -183,29 +192,29 @@ impl Ledger {
     }
 
     /// Pairs what was raised anew with what is in doubt, the nearest in time first.
-    fn recognise(&mut self) {
-        let place = |doubt: &Doubt| (doubt.identity, doubt.told.frame.0);
-        self.in_doubt.sort_unstable_by_key(|doubt| (place(doubt), doubt.told.id));
-        let Some(oldest) = self.in_doubt.iter().map(|doubt| doubt.told.frame.0).min() else {
+    fn match_resimulated(&mut self) {
+        let place = |undone: &UndoneCue| (undone.identity, undone.last_notice.frame.0);
+        self.undone.sort_unstable_by_key(|undone| (place(undone), undone.last_notice.id));
+        let Some(oldest) = self.undone.iter().map(|undone| undone.last_notice.frame.0).min() else {
             return;
         };
         let newest =
-            self.in_doubt.iter().fold(self.present, |newest, doubt| newest.max(place(doubt).1));
+            self.undone.iter().fold(self.next_frame, |newest, undone| newest.max(place(undone).1));
         let furthest =
             newest - oldest.min(self.raised.first().map_or(oldest, |first| first.frame.0));
         for distance in 0..=self.drift.min(furthest) {
-            for raised in self.raised.iter_mut().filter(|raised| raised.told.is_none()) {
+            for raised in self.raised.iter_mut().filter(|raised| raised.last_notice.is_none()) {
                 let frames =
                     [raised.frame.0.checked_sub(distance), raised.frame.0.checked_add(distance)];
-                raised.told = frames.into_iter().flatten().find_map(|frame| {
+                raised.last_notice = frames.into_iter().flatten().find_map(|frame| {
                     let wanted = (raised.identity, frame);
-                    let first = self.in_doubt.partition_point(|doubt| place(doubt) < wanted);
-                    let mut alike = self.in_doubt[first..]
+                    let first = self.undone.partition_point(|undone| place(undone) < wanted);
+                    let mut alike = self.undone[first..]
                         .iter_mut()
-                        .take_while(|doubt| place(doubt) == wanted);
-                    let doubt = alike.find(|doubt| !doubt.raised_again)?;
-                    doubt.raised_again = true;
-                    Some(doubt.told)
+                        .take_while(|undone| place(undone) == wanted);
+                    let undone = alike.find(|undone| !undone.raised_again)?;
+                    undone.raised_again = true;
+                    Some(undone.last_notice)
                 });
             }
         }

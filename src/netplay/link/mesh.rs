@@ -7,39 +7,39 @@
 use std::{io, time::Duration};
 
 use super::{
-    News,
-    guard::{self, MAX_UNACKNOWLEDGED},
-    mailbox::Mailbox,
-    pacing::Lead,
-    post::Post,
-    rows::Rows,
-    wire::{Body, Departure, Play, ShortSum},
+    LinkEvent,
+    connections::Connections,
+    frame_queue::FrameQueue,
+    ggrs_socket::GgrsSocket,
+    pacing::FrameAdvantage,
+    validation::{self, MAX_UNACKNOWLEDGED},
+    wire::{DisconnectReport, PacketBody, PlayerUpdate, ShortChecksum},
 };
 
 /// The most bytes of one peer's inputs in a datagram.
-const INPUT_BUDGET: usize = 480;
-const MAX_SUMS_PER_PACKET: u32 = 96;
+const MAX_INPUT_BYTES: usize = 480;
+const MAX_CHECKSUMS_PER_PACKET: u32 = 96;
 /// Checksums are kept this long for a peer that is slow to compare them.
-const KEPT_SUMS: u32 = 4096;
+const KEPT_CHECKSUMS: u32 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Presence {
-    Here,
+enum PeerStatus {
+    Connected,
     /// No longer listened to, but others may have more of its input.
-    Leaving,
+    Disconnecting,
     /// Absent from this frame on, by agreement.
-    Gone(u32),
+    Disconnected(u32),
 }
 
-/// Has the same index as its contact in the [`Post`].
+/// Has the same index as its contact in the [`Connections`].
 struct Peer {
     seats: u8,
-    presence: Presence,
-    inputs: Rows,
+    status: PeerStatus,
+    inputs: FrameQueue,
     /// How many frames of `inputs` GGRS has, and how many of ours the peer has.
     delivered: u32,
     acknowledged: u32,
-    lead: Lead,
+    advantage: FrameAdvantage,
     /// How many of its checksums we have compared, and how many of ours it has.
     compared: u32,
     compared_ours: u32,
@@ -52,11 +52,11 @@ pub(super) struct Mesh {
     peers: Vec<Peer>,
     players: usize,
     /// One absent player's input.
-    absent: Vec<u8>,
-    mailbox: Mailbox,
+    disconnected_input: Vec<u8>,
+    socket: GgrsSocket,
     /// Our own players' input, as GGRS has sent it.
-    ours: Rows,
-    sums: Rows,
+    ours: FrameQueue,
+    checksums: FrameQueue,
     ticks_since_skip: u32,
 }
 
@@ -67,22 +67,22 @@ impl Peer {
 
     /// How many frames of the peer's real input we have.
     fn frames(&self) -> u32 {
-        match self.presence {
-            Presence::Gone(frame) => frame,
-            Presence::Here | Presence::Leaving => self.inputs.end(),
+        match self.status {
+            PeerStatus::Disconnected(frame) => frame,
+            PeerStatus::Connected | PeerStatus::Disconnecting => self.inputs.end(),
         }
     }
 }
 
 impl Mesh {
-    pub fn new(seats: u8, peers: impl Iterator<Item = u8>, absent: &[u8]) -> Self {
+    pub fn new(seats: u8, peers: impl Iterator<Item = u8>, disconnected_input: &[u8]) -> Self {
         let peer = |seats: u8| Peer {
             seats,
-            presence: Presence::Here,
-            inputs: Rows::new(seats.count_ones() as usize * absent.len()),
+            status: PeerStatus::Connected,
+            inputs: FrameQueue::new(seats.count_ones() as usize * disconnected_input.len()),
             delivered: 0,
             acknowledged: 0,
-            lead: Lead::default(),
+            advantage: FrameAdvantage::default(),
             compared: 0,
             compared_ours: 0,
             desync: None,
@@ -92,179 +92,189 @@ impl Mesh {
         Self {
             players: peers.iter().fold(seats, |all, peer| all | peer.seats).count_ones() as usize,
             peers,
-            absent: absent.to_vec(),
-            mailbox: Mailbox::default(),
-            ours: Rows::new(seats.count_ones() as usize * absent.len()),
-            sums: Rows::new(size_of::<ShortSum>()),
+            disconnected_input: disconnected_input.to_vec(),
+            socket: GgrsSocket::default(),
+            ours: FrameQueue::new(seats.count_ones() as usize * disconnected_input.len()),
+            checksums: FrameQueue::new(size_of::<ShortChecksum>()),
             ticks_since_skip: 0,
         }
     }
 
-    pub fn mailbox(&self) -> Mailbox {
-        self.mailbox.clone()
+    pub fn socket(&self) -> GgrsSocket {
+        self.socket.clone()
     }
 
     pub fn frames_ahead_of(&self, peer: usize) -> i32 {
-        self.peers[peer].lead.frames()
+        self.peers[peer].advantage.frames()
     }
 
     pub fn compared_with(&self, peer: usize) -> u32 {
         self.peers[peer].compared
     }
 
-    fn present(&self) -> impl Iterator<Item = &Peer> {
-        self.peers.iter().filter(|peer| peer.presence == Presence::Here)
+    fn connected_peers(&self) -> impl Iterator<Item = &Peer> {
+        self.peers.iter().filter(|peer| peer.status == PeerStatus::Connected)
     }
 
     /// Whether every peer has compared all our checksums and we theirs, up to the first mismatch.
-    pub fn is_settled(&self) -> bool {
-        self.present().all(|peer| {
-            let needed = peer.desync.map_or(self.sums.end(), |frame| frame + 1);
+    pub fn is_acknowledged(&self) -> bool {
+        self.connected_peers().all(|peer| {
+            let needed = peer.desync.map_or(self.checksums.end(), |frame| frame + 1);
             peer.compared.min(peer.compared_ours) >= needed
         })
     }
 
-    pub fn confirm(&mut self, sum: ShortSum) {
-        self.sums.push(&sum);
-        self.sums.forget_before(self.sums.end().saturating_sub(KEPT_SUMS));
+    pub fn confirm(&mut self, checksum: ShortChecksum) {
+        self.checksums.push(&checksum);
+        self.checksums.forget_before(self.checksums.end().saturating_sub(KEPT_CHECKSUMS));
     }
 
-    pub fn drop_peer(&mut self, post: &mut Post, index: usize) {
-        if self.peers[index].presence == Presence::Here {
-            self.peers[index].presence = Presence::Leaving;
-            post.close(index);
+    pub fn drop_peer(&mut self, connections: &mut Connections, index: usize) {
+        if self.peers[index].status == PeerStatus::Connected {
+            self.peers[index].status = PeerStatus::Disconnecting;
+            connections.close(index);
         }
     }
 
-    pub fn read(&mut self, post: &mut Post, from: usize, play: &Play, news: &mut Vec<News>) {
+    pub fn read(
+        &mut self,
+        connections: &mut Connections,
+        from: usize,
+        update: &PlayerUpdate,
+        events: &mut Vec<LinkEvent>,
+    ) {
         let peer = &mut self.peers[from];
         let sent = self.ours.end();
-        if play.acknowledged > sent || guard::admit(&play.inputs, sent, &mut peer.inputs).is_none()
+        if update.acknowledged > sent
+            || validation::accept_inputs(&update.inputs, sent, &mut peer.inputs).is_none()
         {
-            post.traffic.rejected += 1;
+            connections.traffic.rejected += 1;
             return;
         }
-        peer.acknowledged = peer.acknowledged.max(play.acknowledged);
-        peer.lead.hear(play.frame, play.lead);
-        peer.compared_ours = peer.compared_ours.max(play.compared).min(self.sums.end());
+        peer.acknowledged = peer.acknowledged.max(update.acknowledged);
+        peer.advantage.record_report(update.frame, update.advantage);
+        peer.compared_ours = peer.compared_ours.max(update.compared).min(self.checksums.end());
         // Checksums of frames that we have yet to confirm come again in the next packet.
-        let known = peer.compared.checked_sub(play.first_sum);
-        let ours = self.sums.copy(peer.compared, MAX_SUMS_PER_PACKET);
-        let theirs = play.sums.iter().skip(known.map_or(usize::MAX, |known| known as usize));
-        for (theirs, ours) in theirs.zip(ours.chunks(size_of::<ShortSum>())) {
+        let known = peer.compared.checked_sub(update.first_checksum);
+        let ours = self.checksums.copy(peer.compared, MAX_CHECKSUMS_PER_PACKET);
+        let theirs = update.checksums.iter().skip(known.map_or(usize::MAX, |known| known as usize));
+        for (theirs, ours) in theirs.zip(ours.chunks(size_of::<ShortChecksum>())) {
             if theirs != ours && peer.desync.is_none() {
                 peer.desync = Some(peer.compared);
-                news.push(News::Desync { contact: from, frame: peer.compared });
+                events.push(LinkEvent::Desync { endpoint: from, frame: peer.compared });
             }
             peer.compared += 1;
         }
-        for departure in &play.departures {
-            self.read_departure(post, from, departure);
+        for report in &update.disconnects {
+            self.read_disconnect(connections, from, report);
         }
     }
 
-    fn read_departure(&mut self, post: &mut Post, from: usize, departure: &Departure) {
-        let leaver = self.peers.iter().position(|peer| peer.seats == departure.players);
+    fn read_disconnect(
+        &mut self,
+        connections: &mut Connections,
+        from: usize,
+        report: &DisconnectReport,
+    ) {
+        let leaver = self.peers.iter().position(|peer| peer.seats == report.players);
         let Some(index) = leaver.filter(|&index| index != from) else { return };
-        self.drop_peer(post, index);
+        self.drop_peer(connections, index);
         let leaver = &mut self.peers[index];
-        if leaver.presence == Presence::Leaving
-            && guard::admit(&departure.inputs, self.ours.end(), &mut leaver.inputs).is_none()
+        if leaver.status == PeerStatus::Disconnecting
+            && validation::accept_inputs(&report.inputs, self.ours.end(), &mut leaver.inputs)
+                .is_none()
         {
-            post.traffic.rejected += 1;
+            connections.traffic.rejected += 1;
         }
         let seat = leaver.first_seat();
         let reported = &mut self.peers[from].reported[seat];
-        *reported = (*reported).max(Some(departure.frames));
+        *reported = (*reported).max(Some(report.frames));
     }
 
     /// Hands GGRS what has come, and the absent players' input for `frame`.
-    pub fn deliver(&mut self, frame: u32, news: &mut Vec<News>) {
-        self.agree_on_departures(news);
+    pub fn deliver(&mut self, frame: u32, events: &mut Vec<LinkEvent>) {
+        self.agree_on_disconnects(events);
         for (index, peer) in self.peers.iter_mut().enumerate() {
-            if let Presence::Gone(_) = peer.presence {
-                let row = self.absent.repeat(peer.seats.count_ones() as usize);
+            if let PeerStatus::Disconnected(_) = peer.status {
+                let row = self.disconnected_input.repeat(peer.seats.count_ones() as usize);
                 (peer.inputs.end()..=frame).for_each(|_| peer.inputs.push(&row));
             }
-            self.mailbox.deliver(
-                index,
-                self.players,
-                &peer.inputs,
-                peer.delivered,
-                self.ours.end(),
-            );
+            self.socket.deliver(index, self.players, &peer.inputs, peer.delivered, self.ours.end());
             peer.delivered = peer.inputs.end();
             peer.inputs.forget_before(peer.delivered.saturating_sub(MAX_UNACKNOWLEDGED));
-            peer.lead.sample(frame);
+            peer.advantage.sample(frame);
         }
     }
 
     /// Departures are settled all together, once everyone present has stopped listening to every
     /// leaver and has as much of its input as we do. Then no more can turn up, not even by way of
     /// a second leaver.
-    fn agree_on_departures(&mut self, news: &mut Vec<News>) {
-        let mut leavers = self.peers.iter().filter(|peer| peer.presence != Presence::Here);
+    fn agree_on_disconnects(&mut self, events: &mut Vec<LinkEvent>) {
+        let mut leavers = self.peers.iter().filter(|peer| peer.status != PeerStatus::Connected);
         let agreed = leavers.all(|leaver| {
-            self.present().all(|peer| peer.reported[leaver.first_seat()] == Some(leaver.frames()))
+            self.connected_peers()
+                .all(|peer| peer.reported[leaver.first_seat()] == Some(leaver.frames()))
         });
-        for (contact, peer) in self.peers.iter_mut().enumerate() {
-            if agreed && peer.presence == Presence::Leaving {
-                peer.presence = Presence::Gone(peer.inputs.end());
-                news.push(News::Left { contact, frame: peer.inputs.end() });
+        for (endpoint, peer) in self.peers.iter_mut().enumerate() {
+            if agreed && peer.status == PeerStatus::Disconnecting {
+                peer.status = PeerStatus::Disconnected(peer.inputs.end());
+                events.push(LinkEvent::Disconnected { endpoint, frame: peer.inputs.end() });
             }
         }
     }
 
     /// Whether to sit this tick out, to let a slower peer catch up.
-    pub fn should_skip(&mut self, post: &Post, tick: Duration) -> bool {
-        let spacings = self.peers.iter().zip(&post.contacts).filter_map(|(peer, contact)| {
-            let round_trip = contact.ping?.as_micros() / tick.as_micros().max(1);
-            contact.is_open().then(|| peer.lead.spacing(round_trip as u32))?
-        });
+    pub fn should_skip(&mut self, connections: &Connections, tick: Duration) -> bool {
+        let spacings =
+            self.peers.iter().zip(&connections.endpoints).filter_map(|(peer, endpoint)| {
+                let round_trip = endpoint.ping?.as_micros() / tick.as_micros().max(1);
+                endpoint.is_open().then(|| peer.advantage.spacing(round_trip as u32))?
+            });
         let skip = spacings.min().is_some_and(|spacing| self.ticks_since_skip >= spacing);
         self.ticks_since_skip = if skip { 1 } else { self.ticks_since_skip.saturating_add(1) };
         skip
     }
 
     /// Sends each peer one datagram, with all that it has yet to acknowledge.
-    pub fn send(&mut self, post: &mut Post, frame: u32) -> io::Result<()> {
-        self.mailbox.collect(&mut self.ours);
+    pub fn send(&mut self, connections: &mut Connections, frame: u32) -> io::Result<()> {
+        self.socket.collect(&mut self.ours);
         // The newest row stays, as GGRS codes the next against it.
         let newest = self.ours.end().saturating_sub(1);
         self.ours.forget_before(
-            self.present().fold(newest, |oldest, peer| oldest.min(peer.acknowledged)),
+            self.connected_peers().fold(newest, |oldest, peer| oldest.min(peer.acknowledged)),
         );
         for (to, peer) in self.peers.iter().enumerate() {
-            if peer.presence == Presence::Here {
-                post.send(to, Body::Play(self.play_for(peer, frame)))?;
+            if peer.status == PeerStatus::Connected {
+                connections.send(to, PacketBody::PlayerUpdate(self.update_for(peer, frame)))?;
             }
         }
         Ok(())
     }
 
-    fn play_for(&self, peer: &Peer, frame: u32) -> Play {
+    fn update_for(&self, peer: &Peer, frame: u32) -> PlayerUpdate {
         let mut relaying = false;
-        let leavers = self.peers.iter().filter(|leaver| leaver.presence != Presence::Here);
-        let departures = leavers.map(|leaver| {
+        let leavers = self.peers.iter().filter(|leaver| leaver.status != PeerStatus::Connected);
+        let disconnects = leavers.map(|leaver| {
             let frames = leaver.frames();
             let start = peer.reported[leaver.first_seat()].unwrap_or(frames).min(frames);
             let count = if relaying { 0 } else { frames - start };
             relaying |= count > 0;
-            let inputs = leaver.inputs.encode(start, count, INPUT_BUDGET).0;
-            Departure { players: leaver.seats, frames, inputs }
+            let inputs = leaver.inputs.encode(start, count, MAX_INPUT_BYTES).0;
+            DisconnectReport { players: leaver.seats, frames, inputs }
         });
-        let departures = departures.collect();
-        let sums =
-            self.sums.copy(peer.compared_ours, if relaying { 0 } else { MAX_SUMS_PER_PACKET });
-        Play {
-            inputs: self.ours.encode(peer.acknowledged, MAX_UNACKNOWLEDGED, INPUT_BUDGET).0,
+        let disconnects = disconnects.collect();
+        let checksums = self
+            .checksums
+            .copy(peer.compared_ours, if relaying { 0 } else { MAX_CHECKSUMS_PER_PACKET });
+        PlayerUpdate {
+            inputs: self.ours.encode(peer.acknowledged, MAX_UNACKNOWLEDGED, MAX_INPUT_BYTES).0,
             acknowledged: peer.inputs.end(),
             frame,
-            lead: peer.lead.seen_from(frame),
+            advantage: peer.advantage.seen_from(frame),
             compared: peer.compared,
-            first_sum: peer.compared_ours,
-            sums: sums.as_chunks().0.to_vec(),
-            departures,
+            first_checksum: peer.compared_ours,
+            checksums: checksums.as_chunks().0.to_vec(),
+            disconnects,
         }
     }
 }

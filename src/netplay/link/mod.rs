@@ -2,55 +2,55 @@
 //!
 //! Frames here count from the start of the session.
 
-mod feed;
-mod guard;
-mod mailbox;
+mod connections;
+mod frame_queue;
+mod ggrs_socket;
+mod indexed_transport;
 mod mesh;
 mod pacing;
-mod port;
-mod post;
-mod rows;
-mod terms;
+mod parameters;
+mod spectators;
+mod validation;
 mod wire;
 
 use std::time::Duration;
 
 use self::{
-    feed::{Feed, Watch},
+    connections::{ConnectionState, Connections},
     mesh::Mesh,
-    post::{Post, Standing},
-    wire::Body,
+    spectators::{SpectatorClient, SpectatorHost},
+    wire::PacketBody,
 };
 pub(super) use self::{
-    mailbox::Mailbox,
-    port::{Port, port},
-    terms::Terms,
-    wire::ShortSum,
+    ggrs_socket::GgrsSocket,
+    indexed_transport::{IndexedTransport, indexed},
+    parameters::MatchParameters,
+    wire::ShortChecksum,
 };
 use super::{Mismatch, NetError, PeerStats, Traffic};
 use crate::base::ids::Player;
 
 /// What the link has to tell. A contact is an index into the players' peers.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum News {
+pub(super) enum LinkEvent {
     Connected,
-    Interrupted { contact: usize },
-    Resumed { contact: usize },
-    Left { contact: usize, frame: u32 },
-    Desync { contact: usize, frame: u32 },
+    Interrupted { endpoint: usize },
+    Resumed { endpoint: usize },
+    Disconnected { endpoint: usize, frame: u32 },
+    Desync { endpoint: usize, frame: u32 },
     SpectatorJoined(usize),
     SpectatorLeft(usize),
     SpectatorRefused(usize, Mismatch),
 }
 
 /// Who is where. Seats are a bit for each player.
-pub(super) struct Plan {
+pub(super) struct LinkConfig {
     /// None for a spectator, whose only peer is its host.
     pub seats: u8,
     pub peers: Vec<u8>,
     pub spectators: usize,
     /// The input of a player who has left.
-    pub absent: Vec<u8>,
+    pub disconnected_input: Vec<u8>,
     pub timeouts: Timeouts,
 }
 
@@ -62,13 +62,13 @@ pub(super) struct Timeouts {
 }
 
 enum Role {
-    Player(Mesh, Feed),
-    Spectator(Watch),
+    Player(Mesh, SpectatorHost),
+    Spectator(SpectatorClient),
 }
 
 pub(super) struct Link {
-    post: Post,
-    plan: Plan,
+    connections: Connections,
+    config: LinkConfig,
     role: Role,
     interrupted: [bool; 8],
 }
@@ -78,7 +78,7 @@ pub(super) fn players(seats: u8) -> impl Iterator<Item = Player> {
     (0..8).filter(move |seat| seats >> seat & 1 == 1).map(Player)
 }
 
-impl Plan {
+impl LinkConfig {
     pub fn players(&self) -> usize {
         self.peers.iter().fold(self.seats, |all, seats| all | seats).count_ones() as usize
     }
@@ -89,124 +89,131 @@ impl Plan {
 }
 
 impl Role {
-    fn new(plan: &Plan, terms: &Terms) -> Self {
-        let (players, input_size) = (terms.players.into(), plan.absent.len());
-        if plan.seats == 0 {
-            return Self::Spectator(Watch::new(players, input_size));
+    fn new(config: &LinkConfig, parameters: &MatchParameters) -> Self {
+        let (players, input_size) = (parameters.players.into(), config.disconnected_input.len());
+        if config.seats == 0 {
+            return Self::Spectator(SpectatorClient::new(players, input_size));
         }
-        let spectators = plan.peers.len()..plan.peers.len() + plan.spectators;
-        let mesh = Mesh::new(plan.seats, plan.peers.iter().copied(), &plan.absent);
-        Self::Player(mesh, Feed::new(spectators, players, input_size))
+        let spectators = config.peers.len()..config.peers.len() + config.spectators;
+        let mesh =
+            Mesh::new(config.seats, config.peers.iter().copied(), &config.disconnected_input);
+        Self::Player(mesh, SpectatorHost::new(spectators, players, input_size))
     }
 }
 
 impl Link {
     /// The port's addresses are those of the plan's peers, then of its spectators.
-    pub fn new(port: Box<dyn Port>, plan: Plan, terms: Terms) -> Self {
-        let contacts = [plan.peers.clone(), vec![0; plan.spectators]].concat();
-        let post = Post::new(port, terms, plan.seats, &contacts);
-        Self { post, role: Role::new(&plan, &terms), plan, interrupted: [false; 8] }
+    pub fn new(
+        transport: Box<dyn IndexedTransport>,
+        config: LinkConfig,
+        parameters: MatchParameters,
+    ) -> Self {
+        let endpoints = [config.peers.clone(), vec![0; config.spectators]].concat();
+        let connections = Connections::new(transport, parameters, config.seats, &endpoints);
+        Self { connections, role: Role::new(&config, &parameters), config, interrupted: [false; 8] }
     }
 
-    pub fn restart(&mut self, terms: Terms) {
-        self.hang_up();
-        self.post.reopen(terms);
-        (self.role, self.interrupted) = (Role::new(&self.plan, &terms), [false; 8]);
+    pub fn restart(&mut self, parameters: MatchParameters) {
+        self.close_all();
+        self.connections.reopen(parameters);
+        (self.role, self.interrupted) = (Role::new(&self.config, &parameters), [false; 8]);
     }
 
-    pub fn plan(&self) -> &Plan {
-        &self.plan
+    pub fn config(&self) -> &LinkConfig {
+        &self.config
     }
 
     pub fn is_connected(&self) -> bool {
-        self.post.is_connected()
+        self.connections.is_connected()
     }
 
-    pub fn is_open(&self, contact: usize) -> bool {
-        self.post.contacts[contact].is_open()
+    pub fn is_open(&self, endpoint: usize) -> bool {
+        self.connections.endpoints[endpoint].is_open()
     }
 
     pub fn traffic(&self) -> Traffic {
-        self.post.traffic
+        self.connections.traffic
     }
 
-    pub fn peer_stats(&self, contact: usize) -> PeerStats {
+    pub fn peer_stats(&self, endpoint: usize) -> PeerStats {
         let (frames_ahead, frames_compared) = match &self.role {
-            Role::Player(mesh, _) => (mesh.frames_ahead_of(contact), mesh.compared_with(contact)),
-            Role::Spectator(watch) => {
-                (-(watch.waiting() as i32), watch.received() - watch.waiting())
+            Role::Player(mesh, _) => (mesh.frames_ahead_of(endpoint), mesh.compared_with(endpoint)),
+            Role::Spectator(client) => {
+                (-(client.waiting() as i32), client.received() - client.waiting())
             }
         };
-        let (ping, connected) = (self.post.contacts[contact].ping, self.is_open(contact));
+        let (ping, connected) = (self.connections.endpoints[endpoint].ping, self.is_open(endpoint));
         PeerStats { ping, frames_ahead, frames_compared, connected }
     }
 
     /// The socket for a player's GGRS session.
-    pub fn mailbox(&self) -> Option<Mailbox> {
+    pub fn socket(&self) -> Option<GgrsSocket> {
         match &self.role {
-            Role::Player(mesh, _) => Some(mesh.mailbox()),
+            Role::Player(mesh, _) => Some(mesh.socket()),
             Role::Spectator(_) => None,
         }
     }
 
     /// Reads what has come, and hands GGRS, which is at `frame`, the inputs in it.
-    pub fn receive(&mut self, frame: u32, news: &mut Vec<News>) -> Result<(), NetError> {
+    pub fn receive(&mut self, frame: u32, events: &mut Vec<LinkEvent>) -> Result<(), NetError> {
         let was_connected = self.is_connected();
-        let bodies = self.post.poll()?;
+        let bodies = self.connections.poll()?;
         if !self.is_connected() {
             return self.handshake_failure().map_or(Ok(()), Err);
         }
         if !was_connected {
-            news.push(News::Connected);
+            events.push(LinkEvent::Connected);
         }
         // A peer's last inputs may be among the datagrams that its goodbye overtook.
         let (goodbyes, others): (Vec<_>, Vec<_>) =
-            bodies.into_iter().partition(|(_, body)| matches!(body, Body::Goodbye));
+            bodies.into_iter().partition(|(_, body)| matches!(body, PacketBody::Goodbye));
         for (from, body) in others.into_iter().chain(goodbyes) {
             if self.is_open(from) {
-                self.read(from, body, news);
+                self.read(from, body, events);
             }
         }
-        self.judge_silence(news);
+        self.check_timeouts(events);
         if let Role::Player(mesh, _) = &mut self.role {
-            mesh.deliver(frame, news);
+            mesh.deliver(frame, events);
         }
         Ok(())
     }
 
     /// Sends this tick's datagrams.
-    pub fn send(&mut self, frame: u32, news: &mut Vec<News>) -> Result<(), NetError> {
+    pub fn send(&mut self, frame: u32, events: &mut Vec<LinkEvent>) -> Result<(), NetError> {
         match &mut self.role {
-            Role::Player(mesh, feed) => {
-                mesh.send(&mut self.post, frame)?;
-                feed.send(&mut self.post, news)?;
+            Role::Player(mesh, host) => {
+                mesh.send(&mut self.connections, frame)?;
+                host.send(&mut self.connections, events)?;
             }
-            Role::Spectator(watch) => {
-                self.post.send(0, Body::Watched { frames: watch.received() })?
+            Role::Spectator(client) => {
+                self.connections.send(0, PacketBody::SpectatorAck { frames: client.received() })?
             }
         }
         Ok(())
     }
 
     /// Takes the next confirmed frame's inputs and checksum.
-    pub fn confirm(&mut self, inputs: &[u8], sum: ShortSum) {
-        if let Role::Player(mesh, feed) = &mut self.role {
-            mesh.confirm(sum);
-            feed.confirm(inputs, sum);
+    pub fn confirm(&mut self, inputs: &[u8], checksum: ShortChecksum) {
+        if let Role::Player(mesh, host) = &mut self.role {
+            mesh.confirm(checksum);
+            host.confirm(inputs, checksum);
         }
     }
 
     /// Whether nobody needs more from us about the frames confirmed so far, nor we from them.
-    pub fn is_settled(&self) -> bool {
+    pub fn is_acknowledged(&self) -> bool {
         match &self.role {
-            Role::Player(mesh, feed) => mesh.is_settled() && feed.is_settled(&self.post),
+            Role::Player(mesh, host) => {
+                mesh.is_acknowledged() && host.is_acknowledged(&self.connections)
+            }
             Role::Spectator(_) => true,
         }
     }
 
     pub fn should_skip(&mut self, tick: Duration) -> bool {
         match &mut self.role {
-            Role::Player(mesh, _) => mesh.should_skip(&self.post, tick),
+            Role::Player(mesh, _) => mesh.should_skip(&self.connections, tick),
             Role::Spectator(_) => false,
         }
     }
@@ -215,83 +222,83 @@ impl Link {
     pub fn frames_waiting(&self) -> u32 {
         match &self.role {
             Role::Player(..) => 0,
-            Role::Spectator(watch) => watch.waiting(),
+            Role::Spectator(client) => client.waiting(),
         }
     }
 
     /// A spectator's next inputs, and the checksum that they gave its host.
-    pub fn take_frame(&mut self) -> Option<(Vec<u8>, ShortSum)> {
+    pub fn take_frame(&mut self) -> Option<(Vec<u8>, ShortChecksum)> {
         match &mut self.role {
             Role::Player(..) => None,
-            Role::Spectator(watch) => watch.take(),
+            Role::Spectator(client) => client.take(),
         }
     }
 
-    pub fn drop_contact(&mut self, contact: usize) {
+    pub fn drop_endpoint(&mut self, endpoint: usize) {
         match &mut self.role {
-            Role::Player(mesh, _) if contact < self.plan.peers.len() => {
-                mesh.drop_peer(&mut self.post, contact);
+            Role::Player(mesh, _) if endpoint < self.config.peers.len() => {
+                mesh.drop_peer(&mut self.connections, endpoint);
             }
-            _ => self.post.close(contact),
+            _ => self.connections.close(endpoint),
         }
     }
 
-    fn hang_up(&mut self) {
-        (0..self.post.contacts.len()).for_each(|contact| self.post.close(contact));
+    fn close_all(&mut self) {
+        (0..self.connections.endpoints.len()).for_each(|endpoint| self.connections.close(endpoint));
     }
 
-    fn read(&mut self, from: usize, body: Body, news: &mut Vec<News>) {
-        let from_player = from < self.plan.peers.len();
+    fn read(&mut self, from: usize, body: PacketBody, events: &mut Vec<LinkEvent>) {
+        let from_player = from < self.config.peers.len();
         match (&mut self.role, body) {
-            (_, Body::Goodbye) => self.drop_contact(from),
-            (Role::Player(mesh, _), Body::Play(play)) if from_player => {
-                mesh.read(&mut self.post, from, &play, news);
+            (_, PacketBody::Goodbye) => self.drop_endpoint(from),
+            (Role::Player(mesh, _), PacketBody::PlayerUpdate(update)) if from_player => {
+                mesh.read(&mut self.connections, from, &update, events);
             }
-            (Role::Player(_, feed), Body::Watched { frames }) if !from_player => {
-                feed.read(from, frames)
+            (Role::Player(_, host), PacketBody::SpectatorAck { frames }) if !from_player => {
+                host.read(from, frames)
             }
-            (Role::Spectator(watch), Body::Feed(span)) => {
-                self.post.traffic.rejected += u64::from(watch.read(&span).is_none());
+            (Role::Spectator(client), PacketBody::SpectatorFrames(encoded)) => {
+                self.connections.traffic.rejected += u64::from(client.read(&encoded).is_none());
             }
-            _ => self.post.traffic.rejected += 1,
+            _ => self.connections.traffic.rejected += 1,
         }
     }
 
-    fn judge_silence(&mut self, news: &mut Vec<News>) {
-        for contact in 0..self.post.contacts.len() {
-            if !self.is_open(contact) {
+    fn check_timeouts(&mut self, events: &mut Vec<LinkEvent>) {
+        for endpoint in 0..self.connections.endpoints.len() {
+            if !self.is_open(endpoint) {
                 continue;
             }
-            let silence = self.post.silence(contact);
-            let interrupted = silence >= self.plan.timeouts.interrupted;
-            if contact < self.plan.peers.len() && self.interrupted[contact] != interrupted {
-                self.interrupted[contact] = interrupted;
-                news.push(if interrupted {
-                    News::Interrupted { contact }
+            let silence = self.connections.silence(endpoint);
+            let interrupted = silence >= self.config.timeouts.interrupted;
+            if endpoint < self.config.peers.len() && self.interrupted[endpoint] != interrupted {
+                self.interrupted[endpoint] = interrupted;
+                events.push(if interrupted {
+                    LinkEvent::Interrupted { endpoint }
                 } else {
-                    News::Resumed { contact }
+                    LinkEvent::Resumed { endpoint }
                 });
             }
-            if silence >= self.plan.timeouts.disconnected {
-                self.drop_contact(contact);
+            if silence >= self.config.timeouts.disconnected {
+                self.drop_endpoint(endpoint);
             }
         }
     }
 
     fn handshake_failure(&self) -> Option<NetError> {
-        let peers = self.post.contacts[..self.plan.peers.len()].iter().enumerate();
-        let refusal = peers.clone().find_map(|(at, contact)| match contact.standing {
-            Standing::Refused(mismatch) => {
-                Some(NetError::Refused { peer: self.post.address(at), mismatch })
+        let peers = self.connections.endpoints[..self.config.peers.len()].iter().enumerate();
+        let refusal = peers.clone().find_map(|(at, endpoint)| match endpoint.state {
+            ConnectionState::Refused(mismatch) => {
+                Some(NetError::Refused { peer: self.connections.address(at), mismatch })
             }
             _ => None,
         });
-        let waited = self.plan.timeouts.handshake;
+        let waited = self.config.timeouts.handshake;
         refusal.or_else(|| {
             let silent = peers
-                .filter(|(_, contact)| !contact.is_open())
-                .map(|(at, _)| self.post.address(at));
-            (self.post.age() >= waited)
+                .filter(|(_, endpoint)| !endpoint.is_open())
+                .map(|(at, _)| self.connections.address(at));
+            (self.connections.age() >= waited)
                 .then(|| NetError::NoAnswer { peers: silent.collect(), waited })
         })
     }
@@ -299,6 +306,6 @@ impl Link {
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.hang_up();
+        self.close_all();
     }
 }

@@ -10,26 +10,26 @@ const MIN_SPACING: u32 = 4;
 /// How far we run ahead of one peer. Each end sees the other's frame late by the same latency, so
 /// half the difference between the two leads is the true one.
 #[derive(Default)]
-pub(super) struct Lead {
+pub(super) struct FrameAdvantage {
     their_frame: u32,
-    their_lead: i32,
+    their_advantage: i32,
     /// In `SCALE * SCALE`ths of a frame, which keeps the average from sticking.
     average: i32,
 }
 
-impl Lead {
+impl FrameAdvantage {
     pub fn seen_from(&self, our_frame: u32) -> i32 {
         (i64::from(our_frame) - i64::from(self.their_frame)).clamp(-1000, 1000) as i32
     }
 
-    pub fn hear(&mut self, frame: u32, lead: i32) {
+    pub fn record_report(&mut self, frame: u32, advantage: i32) {
         if frame >= self.their_frame {
-            (self.their_frame, self.their_lead) = (frame, lead.clamp(-1000, 1000));
+            (self.their_frame, self.their_advantage) = (frame, advantage.clamp(-1000, 1000));
         }
     }
 
     pub fn sample(&mut self, our_frame: u32) {
-        let sample = (self.seen_from(our_frame) - self.their_lead) * SCALE / 2;
+        let sample = (self.seen_from(our_frame) - self.their_advantage) * SCALE / 2;
         self.average += sample - self.average / SCALE;
     }
 

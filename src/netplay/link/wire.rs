@@ -10,18 +10,18 @@ pub(super) const PROTOCOL_VERSION: u32 = 2;
 
 /// The channel of [`Hello`]. Its check has no key, since none is agreed yet.
 pub(super) const HANDSHAKE: u8 = b'H';
-/// The channel of [`Envelope`]. Its check is keyed by both ends' nonces, which shuts out the
+/// The channel of [`Packet`]. Its check is keyed by both ends' nonces, which shuts out the
 /// packets of any other match.
 pub(super) const MATCH: u8 = b'M';
 
 /// The low bytes of a state's checksum.
-pub(in crate::netplay) type ShortSum = [u8; 4];
+pub(in crate::netplay) type ShortChecksum = [u8; 4];
 
 /// The handshake packet. Its layout must never change, so that any two versions can read each
 /// other's `protocol` and refuse by name.
 ///
 /// Protocol 1 used bincode. Its bytes are the same as postcard's as long as `protocol` and the
-/// length of `offer` are below 128.
+/// length of `handshake_data` are below 128.
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Hello {
     pub nonce: [u8; 8],
@@ -29,64 +29,64 @@ pub(super) struct Hello {
     pub echo: [u8; 8],
     pub wants_answer: bool,
     pub protocol: u32,
-    /// An encoded `Offer`.
-    pub offer: Vec<u8>,
+    /// An encoded `HandshakeData`.
+    pub handshake_data: Vec<u8>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Envelope {
+pub(super) struct Packet {
     /// The sender's clock in milliseconds.
     pub sent: u32,
     /// The newest `sent` from the receiver, plus the time it was held.
     pub echo: Option<u32>,
-    pub body: Body,
+    pub body: PacketBody,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) enum Body {
+pub(super) enum PacketBody {
     /// Between players, once a tick.
-    Play(Play),
+    PlayerUpdate(PlayerUpdate),
     /// To a spectator: rows of every player's input and the checksum.
-    Feed(Span),
+    SpectatorFrames(EncodedFrames),
     /// From a spectator: how many frames it has.
-    Watched {
+    SpectatorAck {
         frames: u32,
     },
     Goodbye,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Play {
+pub(super) struct PlayerUpdate {
     /// The sender's input, from the first frame that the receiver has not acknowledged.
-    pub inputs: Span,
+    pub inputs: EncodedFrames,
     /// How many frames of the receiver's input the sender has.
     pub acknowledged: u32,
     /// The sender's frame, and how far that is past the newest it has heard of from the receiver.
     pub frame: u32,
-    pub lead: i32,
+    pub advantage: i32,
     /// How many of the receiver's checksums the sender has compared.
     pub compared: u32,
-    pub first_sum: u32,
-    pub sums: Vec<ShortSum>,
-    pub departures: Vec<Departure>,
+    pub first_checksum: u32,
+    pub checksums: Vec<ShortChecksum>,
+    pub disconnects: Vec<DisconnectReport>,
 }
 
 /// Coded rows for consecutive frames.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Span {
+pub(super) struct EncodedFrames {
     pub start: u32,
     pub rows: Vec<u8>,
 }
 
 /// What the sender knows of a peer that it no longer listens to.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(super) struct Departure {
+pub(super) struct DisconnectReport {
     /// That peer's players, a bit each.
     pub players: u8,
     /// How many frames of its input the sender has.
     pub frames: u32,
     /// Those that the receiver lacks.
-    pub inputs: Span,
+    pub inputs: EncodedFrames,
 }
 
 pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
@@ -103,14 +103,18 @@ fn check(key: u64, body: &[u8]) -> [u8; 4] {
     (XxHash3_64::oneshot_with_seed(key, body) as u32).to_le_bytes()
 }
 
-pub(super) fn seal(channel: u8, key: u64, value: &impl Serialize) -> Vec<u8> {
+pub(super) fn encode_datagram(channel: u8, key: u64, value: &impl Serialize) -> Vec<u8> {
     let body = encode(value);
     let datagram = [&[channel][..], &check(key, &body), &body].concat();
     debug_assert!(datagram.len() <= MAX_DATAGRAM);
     datagram
 }
 
-pub(super) fn open<T: DeserializeOwned>(channel: u8, key: u64, datagram: &[u8]) -> Option<T> {
+pub(super) fn decode_datagram<T: DeserializeOwned>(
+    channel: u8,
+    key: u64,
+    datagram: &[u8],
+) -> Option<T> {
     let (claimed, body) = datagram.strip_prefix(&[channel])?.split_first_chunk()?;
     (*claimed == check(key, body)).then(|| decode(body))?
 }
@@ -128,8 +132,10 @@ mod tests {
 
     #[test]
     fn a_datagram_opens_only_whole_on_its_channel_and_with_its_key() {
-        let datagram = seal(MATCH, 7, &Body::Watched { frames: 300 });
-        let opens = |channel, key, bytes: &[u8]| open::<Body>(channel, key, bytes).is_some();
+        let datagram = encode_datagram(MATCH, 7, &PacketBody::SpectatorAck { frames: 300 });
+        let opens = |channel, key, bytes: &[u8]| {
+            decode_datagram::<PacketBody>(channel, key, bytes).is_some()
+        };
         assert!(opens(MATCH, 7, &datagram));
         assert!(!opens(MATCH, 8, &datagram));
         assert!(!opens(HANDSHAKE, 7, &datagram));

@@ -1,6 +1,6 @@
 //! One peer's whole session.
 
-mod forensics;
+mod desync_report;
 mod tick;
 
 use std::fmt;
@@ -11,10 +11,10 @@ use super::{
     ConfirmedFrame, Driver, Event, MAX_INPUT_SIZE, MAX_PLAYERS, MAX_PREDICTION, NetError,
     PeerStats, Session, Stats, Traffic, Transport,
     config::{input_bytes, input_size},
-    driver::Checks,
-    engine::Engine,
-    link::{self, Link, Terms},
-    session::Tuning,
+    driver::ChecksumPolicy,
+    ggrs_session::GgrsSession,
+    link::{self, Link, MatchParameters},
+    session::Settings,
 };
 use crate::api::ledger::Ledger;
 use crate::api::{Game, SIMULATION_VERSION, Simulation, World};
@@ -34,16 +34,16 @@ const LEDGER_CAPACITY: usize = 8192;
 pub struct Netplay<G: Game = ()> {
     driver: Driver<G>,
     /// A spectator has no GGRS session, and a sync test no link.
-    engine: Option<Engine<G>>,
+    ggrs_session: Option<GgrsSession<G>>,
     link: Option<Link>,
     local: Vec<Player>,
-    tuning: Tuning,
+    settings: Settings,
     differs_from_host: bool,
     finished: bool,
 }
 
-fn terms<G: Game>(sim: &Simulation<G>) -> Terms {
-    Terms {
+fn match_parameters<G: Game>(sim: &Simulation<G>) -> MatchParameters {
+    MatchParameters {
         simulation_version: SIMULATION_VERSION,
         game_version: G::VERSION,
         input_size: input_size::<G::Input>() as u32,
@@ -67,15 +67,16 @@ impl<G: Game> Netplay<G> {
     ) -> Result<Self, NetError> {
         let size = input_size::<G::Input>() as u64;
         NetError::check_range("the size of an input", size, 0, MAX_INPUT_SIZE as u64)?;
-        let absent = input_bytes::<G::Input>(&Pad::disconnected().into()).collect();
-        let tuning = session.tuning;
-        let (plan, addresses) = session.plan(sim.setup().player_count().into(), absent)?;
-        let local = link::players(plan.seats).collect();
+        let disconnected_input = input_bytes::<G::Input>(&Pad::disconnected().into()).collect();
+        let settings = session.settings;
+        let (config, addresses) =
+            session.into_link_config(sim.setup().player_count().into(), disconnected_input)?;
+        let local = link::players(config.seats).collect();
         Self::start(
             sim,
-            Some(Link::new(link::port(transport, addresses), plan, terms(sim))),
+            Some(Link::new(link::indexed(transport, addresses), config, match_parameters(sim))),
             local,
-            tuning,
+            settings,
         )
     }
 
@@ -88,35 +89,49 @@ impl<G: Game> Netplay<G> {
         let players = sim.setup().player_count();
         NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS.into())?;
         NetError::check_range("the check distance", distance.0.into(), 1, MAX_PREDICTION.0.into())?;
-        let tuning = Tuning { max_prediction: distance.0, history: 1, ..Tuning::default() };
-        Self::start(sim, None, (0..players).map(Player).collect(), tuning)
+        let settings = Settings { max_prediction: distance.0, history: 1, ..Settings::default() };
+        Self::start(sim, None, (0..players).map(Player).collect(), settings)
     }
 
     fn start(
         sim: &Simulation<G>,
         link: Option<Link>,
         local: Vec<Player>,
-        tuning: Tuning,
+        settings: Settings,
     ) -> Result<Self, NetError> {
         let ledger = Ledger::new(local.iter().copied(), LEDGER_CAPACITY);
-        let (driver, engine) = Self::parts(sim, link.as_ref(), ledger, tuning)?;
-        Ok(Self { driver, engine, link, local, tuning, differs_from_host: false, finished: false })
+        let (driver, ggrs_session) =
+            Self::driver_and_session(sim, link.as_ref(), ledger, settings)?;
+        Ok(Self {
+            driver,
+            ggrs_session,
+            link,
+            local,
+            settings,
+            differs_from_host: false,
+            finished: false,
+        })
     }
 
-    fn parts(
+    fn driver_and_session(
         sim: &Simulation<G>,
         link: Option<&Link>,
         ledger: Ledger,
-        tuning: Tuning,
-    ) -> Result<(Driver<G>, Option<Engine<G>>), NetError> {
-        let window = tuning.max_prediction.max(SPECTATOR_TOP_SPEED) + tuning.history;
+        settings: Settings,
+    ) -> Result<(Driver<G>, Option<GgrsSession<G>>), NetError> {
+        let window = settings.max_prediction.max(SPECTATOR_TOP_SPEED) + settings.history;
         let mut driver = Driver::new(sim, ledger, Frames(window))?;
-        driver.checks = if link.is_some() { Checks::None } else { Checks::Reruns };
-        let engine = match link {
-            Some(link) => link.mailbox().map(|mailbox| Engine::peer(link.plan(), tuning, mailbox)),
-            None => Some(Engine::sync_test(sim.setup().player_count(), tuning.max_prediction)),
+        driver.checksum_policy =
+            if link.is_some() { ChecksumPolicy::None } else { ChecksumPolicy::Reruns };
+        let ggrs_session = match link {
+            Some(link) => {
+                link.socket().map(|socket| GgrsSession::peer(link.config(), settings, socket))
+            }
+            None => {
+                Some(GgrsSession::sync_test(sim.setup().player_count(), settings.max_prediction))
+            }
         };
-        Ok((driver, engine.transpose()?))
+        Ok((driver, ggrs_session.transpose()?))
     }
 
     /// Ends the match with the first frame after which `over` holds. Give every peer the same
@@ -150,21 +165,21 @@ impl<G: Game> Netplay<G> {
     /// # Errors
     /// `sim` has another number of players.
     pub fn rematch(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
-        let seats = self.link.as_ref().map_or(self.local.len(), |link| link.plan().players());
+        let seats = self.link.as_ref().map_or(self.local.len(), |link| link.config().players());
         NetError::check_count(
             "seats for the set-up's players",
             seats,
             sim.setup().player_count().into(),
         )?;
         if let Some(link) = &mut self.link {
-            link.restart(terms(sim));
+            link.restart(match_parameters(sim));
         }
-        let (mut driver, engine) =
-            Self::parts(sim, self.link.as_ref(), Ledger::new([], 0), self.tuning)?;
+        let (mut driver, ggrs_session) =
+            Self::driver_and_session(sim, self.link.as_ref(), Ledger::new([], 0), self.settings)?;
         std::mem::swap(&mut driver.ledger, &mut self.driver.ledger);
         driver.ledger.clear();
         driver.ends_when = self.driver.ends_when.take();
-        (self.driver, self.engine) = (driver, engine);
+        (self.driver, self.ggrs_session) = (driver, ggrs_session);
         (self.differs_from_host, self.finished) = (false, false);
         Ok(())
     }
@@ -198,9 +213,9 @@ impl<G: Game> Netplay<G> {
     /// Drops the peer where a remote `player` sits, for everyone. [`Event::Disconnected`] follows.
     pub fn disconnect(&mut self, player: Player) {
         if let Some(link) = self.link.as_mut().filter(|link| link.is_connected())
-            && let Some(peer) = link.plan().peer_of(player)
+            && let Some(peer) = link.config().peer_of(player)
         {
-            link.drop_contact(peer);
+            link.drop_endpoint(peer);
         }
     }
 
@@ -237,7 +252,7 @@ impl<G: Game> Netplay<G> {
 
     /// The frame on which the next tick's input is played, input delay included.
     pub fn input_frame(&self) -> Frame {
-        self.driver.absolute(self.driver.cursor() + self.tuning.input_delay)
+        self.driver.absolute(self.driver.ggrs_frame() + self.settings.input_delay)
     }
 
     /// Rollbacks, stalls and pacing in this match.
@@ -248,7 +263,7 @@ impl<G: Game> Netplay<G> {
     /// The link to a remote player's peer; for a spectator, to its host.
     pub fn peer_stats(&self, player: Player) -> Option<PeerStats> {
         let link = self.link.as_ref()?;
-        Some(link.peer_stats(link.plan().peer_of(player)?))
+        Some(link.peer_stats(link.config().peer_of(player)?))
     }
 
     /// What has crossed the transport in this match.

@@ -6,14 +6,14 @@ use super::{Netplay, SPECTATOR_TOP_SPEED};
 use crate::api::{Game, Simulation};
 use crate::base::pad::Input;
 use crate::netplay::config::{input_bytes, input_size, read_input};
-use crate::netplay::link::{self, Link, News, ShortSum};
+use crate::netplay::link::{self, Link, LinkEvent, ShortChecksum};
 use crate::netplay::{Event, NetError};
 use crate::state::Checksum;
 
 /// A spectator with more than this many frames in hand plays several a tick.
 const SPECTATOR_SLACK: u32 = 20;
 
-fn short(checksum: Checksum) -> ShortSum {
+fn shorten(checksum: Checksum) -> ShortChecksum {
     (checksum.0 as u32).to_le_bytes()
 }
 
@@ -23,20 +23,20 @@ impl<G: Game> Netplay<G> {
         sim: &mut Simulation<G>,
         inputs: Option<&[Input<G::Input>]>,
     ) -> Result<Vec<Event>, NetError> {
-        let (mut events, mut news) = (Vec::new(), Vec::new());
+        let (mut events, mut link_events) = (Vec::new(), Vec::new());
         self.driver.begin(sim)?;
         if let Some(link) = &mut self.link {
-            link.receive(self.driver.cursor(), &mut news)?;
+            link.receive(self.driver.ggrs_frame(), &mut link_events)?;
             if !link.is_connected() {
                 return Ok(events);
             }
         }
-        news.drain(..).for_each(|news| self.tell(news, &mut events));
+        link_events.drain(..).for_each(|event| self.translate_event(event, &mut events));
 
         let inputs = inputs.filter(|_| self.driver.confirmed_end().is_none());
         let decided_before = self.ledger().decided_on();
         self.play(sim, inputs, &mut events)?;
-        let host_left = inputs.is_some() && self.watch(sim, &mut events)?;
+        let host_left = inputs.is_some() && self.spectate(sim, &mut events)?;
         let decided = self.ledger().decided_on().filter(|&frame| Some(frame) != decided_before);
         if let Some((frame, result)) = decided.zip(self.result()) {
             events.push(Event::Decided { result, frame });
@@ -45,13 +45,13 @@ impl<G: Game> Netplay<G> {
         if let Some(link) = &mut self.link {
             for frame in self.driver.just_confirmed() {
                 let inputs: Vec<u8> = frame.inputs.iter().flat_map(input_bytes).collect();
-                link.confirm(&inputs, short(frame.checksum));
+                link.confirm(&inputs, shorten(frame.checksum));
             }
-            link.send(self.driver.cursor(), &mut news)?;
+            link.send(self.driver.ggrs_frame(), &mut link_events)?;
         }
-        news.drain(..).for_each(|news| self.tell(news, &mut events));
+        link_events.drain(..).for_each(|event| self.translate_event(event, &mut events));
         let ended = self.driver.confirmed_end().is_some()
-            && self.link.as_ref().is_none_or(Link::is_settled);
+            && self.link.as_ref().is_none_or(Link::is_acknowledged);
         if (ended || host_left) && !std::mem::replace(&mut self.finished, true) {
             events.extend((!ended).then_some(Event::HostLeft));
             events.push(Event::Finished);
@@ -65,41 +65,41 @@ impl<G: Game> Netplay<G> {
         inputs: Option<&[Input<G::Input>]>,
         events: &mut Vec<Event>,
     ) -> Result<(), NetError> {
-        let Some(engine) = &mut self.engine else { return Ok(()) };
+        let Some(ggrs_session) = &mut self.ggrs_session else { return Ok(()) };
         let tick = Duration::from_secs(1) / sim.catalog().ticks_per_second().0.max(1);
         let paced = inputs.is_some()
-            && self.tuning.pacing
+            && self.settings.pacing
             && self.link.as_mut().is_some_and(|link| link.should_skip(tick));
         self.driver.stats.paced += u64::from(paced);
         match inputs.filter(|_| !paced) {
             Some(inputs) => {
-                let (requests, confirmed) = engine.advance(inputs).map_err(NetError::ggrs)?;
+                let (requests, confirmed) = ggrs_session.advance(inputs).map_err(NetError::ggrs)?;
                 events.extend(
                     self.driver.serve(sim, requests, confirmed)?.iter().copied().map(Event::Notice),
                 );
             }
-            None => engine.idle(inputs.unwrap_or_default()),
+            None => ggrs_session.idle(inputs.unwrap_or_default()),
         }
         Ok(())
     }
 
     /// Plays a spectator's frames, and says whether it has had the last that will ever come.
-    fn watch(
+    fn spectate(
         &mut self,
         sim: &mut Simulation<G>,
         events: &mut Vec<Event>,
     ) -> Result<bool, NetError> {
-        let (None, Some(link)) = (&self.engine, &mut self.link) else { return Ok(false) };
+        let (None, Some(link)) = (&self.ggrs_session, &mut self.link) else { return Ok(false) };
         self.driver.stats.stalls += u64::from(link.frames_waiting() == 0);
-        let mut hosts_sums = Vec::new();
+        let mut host_checksums = Vec::new();
         for _ in 0..link.frames_waiting().div_ceil(SPECTATOR_SLACK).min(SPECTATOR_TOP_SPEED) {
-            let Some((inputs, hosts_sum)) = link.take_frame() else { break };
+            let Some((inputs, host_checksum)) = link.take_frame() else { break };
             self.driver.step(sim, inputs.chunks(input_size::<G::Input>()).map(read_input))?;
-            hosts_sums.push(hosts_sum);
+            host_checksums.push(host_checksum);
         }
         events.extend(self.driver.confirm(u32::MAX).iter().copied().map(Event::Notice));
-        for (ours, hosts_sum) in self.driver.just_confirmed().zip(hosts_sums) {
-            if short(ours.checksum) != hosts_sum
+        for (ours, host_checksum) in self.driver.just_confirmed().zip(host_checksums) {
+            if shorten(ours.checksum) != host_checksum
                 && !std::mem::replace(&mut self.differs_from_host, true)
             {
                 events.push(Event::Desync { player: None, frame: ours.frame });
@@ -108,33 +108,42 @@ impl<G: Game> Netplay<G> {
         Ok(!link.is_open(0) && link.frames_waiting() == 0)
     }
 
-    fn tell(&self, news: News, events: &mut Vec<Event>) {
-        let seated = |contact: usize| {
+    fn translate_event(&self, event: LinkEvent, events: &mut Vec<Event>) {
+        let seated = |endpoint: usize| {
             let seats = self
                 .link
                 .as_ref()
                 .filter(|_| !self.local.is_empty())
-                .map(|link| link.plan().peers[contact]);
+                .map(|link| link.config().peers[endpoint]);
             link::players(seats.unwrap_or(0))
         };
         let ended = self.driver.confirmed_end().is_some();
-        events.push(match news {
+        events.push(match event {
             // Once the match is over, peers are free to go.
-            News::Left { .. } | News::Interrupted { .. } | News::Resumed { .. } if ended => return,
-            News::Left { contact, frame } => {
+            LinkEvent::Disconnected { .. }
+            | LinkEvent::Interrupted { .. }
+            | LinkEvent::Resumed { .. }
+                if ended =>
+            {
+                return;
+            }
+            LinkEvent::Disconnected { endpoint, frame } => {
                 let frame = self.driver.absolute(frame);
                 return events
-                    .extend(seated(contact).map(|player| Event::Disconnected { player, frame }));
+                    .extend(seated(endpoint).map(|player| Event::Disconnected { player, frame }));
             }
-            News::Connected => Event::Connected,
-            News::Interrupted { contact } => Event::Interrupted { player: seated(contact).next() },
-            News::Resumed { contact } => Event::Resumed { player: seated(contact).next() },
-            News::Desync { contact, frame } => {
-                Event::Desync { player: seated(contact).next(), frame: self.driver.absolute(frame) }
+            LinkEvent::Connected => Event::Connected,
+            LinkEvent::Interrupted { endpoint } => {
+                Event::Interrupted { player: seated(endpoint).next() }
             }
-            News::SpectatorJoined(spectator) => Event::SpectatorJoined { spectator },
-            News::SpectatorLeft(spectator) => Event::SpectatorLeft { spectator },
-            News::SpectatorRefused(spectator, mismatch) => {
+            LinkEvent::Resumed { endpoint } => Event::Resumed { player: seated(endpoint).next() },
+            LinkEvent::Desync { endpoint, frame } => Event::Desync {
+                player: seated(endpoint).next(),
+                frame: self.driver.absolute(frame),
+            },
+            LinkEvent::SpectatorJoined(spectator) => Event::SpectatorJoined { spectator },
+            LinkEvent::SpectatorLeft(spectator) => Event::SpectatorLeft { spectator },
+            LinkEvent::SpectatorRefused(spectator, mismatch) => {
                 Event::SpectatorRefused { spectator, mismatch }
             }
         });

@@ -11,7 +11,7 @@ pub(super) const DUMMY: Player = Player(1);
 const MAX_SECONDS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stance {
+pub enum DummyMode {
     Stand,
     Crouch,
     Guard,
@@ -22,7 +22,7 @@ pub enum Stance {
 }
 
 pub struct Dummy {
-    pub stance: Stance,
+    pub mode: DummyMode,
     /// As if it faced right, so that it plays back from either side.
     pub recording: Vec<Pad>,
     /// The frame on which recording or playing back began.
@@ -32,12 +32,12 @@ pub struct Dummy {
 
 impl Dummy {
     pub(super) fn new<G: Game>(sim: &Simulation<G>) -> Self {
-        Self { stance: Stance::Stand, recording: Vec::new(), since: 0, bots: Bots::new(sim) }
+        Self { mode: DummyMode::Stand, recording: Vec::new(), since: 0, bots: Bots::new(sim) }
     }
 
-    pub(super) fn take_stance<G: Game>(&mut self, stance: Stance, sim: &Simulation<G>) {
-        self.stance = stance;
-        if stance == Stance::Record {
+    pub(super) fn set_mode<G: Game>(&mut self, mode: DummyMode, sim: &Simulation<G>) {
+        self.mode = mode;
+        if mode == DummyMode::Record {
             self.recording.clear();
         }
         self.start_over(sim);
@@ -45,16 +45,16 @@ impl Dummy {
 
     pub(super) fn start_over<G: Game>(&mut self, sim: &Simulation<G>) {
         self.since = sim.frame().0;
-        self.forget_plans(sim);
+        self.reset_bot(sim);
     }
 
     /// The tape now ends on `frame`, so playing back must not wait for a later one.
-    pub(super) fn start_by(&mut self, frame: u32) {
+    pub(super) fn clamp_start(&mut self, frame: u32) {
         self.since = self.since.min(frame);
     }
 
     /// A bot plans by the frame, so its plans are void after a step back.
-    pub(super) fn forget_plans<G: Game>(&mut self, sim: &Simulation<G>) {
+    pub(super) fn reset_bot<G: Game>(&mut self, sim: &Simulation<G>) {
         self.bots = Bots::new(sim);
     }
 
@@ -62,35 +62,35 @@ impl Dummy {
         let Some(dummy) = sim.view().player(DUMMY) else { return Pad::default() };
         let mut still = Pad::default();
         still.aim_yaw = dummy.body().map_or(Angle::ZERO, |body| body.facing);
-        match self.stance {
-            Stance::Stand | Stance::Record => still,
-            Stance::Crouch => still.stick(0, -127),
-            Stance::Guard => guard(sim.view(), dummy, still),
-            Stance::Fight => self.bots.fill_in(sim, &[], DUMMY),
-            Stance::PlayBack => {
+        match self.mode {
+            DummyMode::Stand | DummyMode::Record => still,
+            DummyMode::Crouch => still.stick(0, -127),
+            DummyMode::Guard => guard(sim.view(), dummy, still),
+            DummyMode::Fight => self.bots.pad_or_bot(sim, &[], DUMMY),
+            DummyMode::PlayBack => {
                 let played = sim.frame().0.saturating_sub(self.since) as usize;
                 let at = played.checked_rem(self.recording.len());
-                at.map_or(still, |at| as_faced(sim.view(), self.recording[at]))
+                at.map_or(still, |at| mirror_for_facing(sim.view(), self.recording[at]))
             }
         }
     }
 
     /// Call it after each new frame.
     pub(super) fn record<G: Game>(&mut self, sim: &Simulation<G>) {
-        let dummy = sim.view().player(DUMMY).filter(|_| self.stance == Stance::Record);
+        let dummy = sim.view().player(DUMMY).filter(|_| self.mode == DummyMode::Record);
         let Some(dummy) = dummy else { return };
         // The simulation has settled opposite keys by now.
         let settled = dummy.pad().keys(false, false, false, false);
         self.recording.truncate(sim.frame().0.saturating_sub(self.since + 1) as usize);
-        self.recording.push(as_faced(sim.view(), settled));
+        self.recording.push(mirror_for_facing(sim.view(), settled));
         if self.recording.len() >= MAX_SECONDS * sim.catalog().ticks_per_second().0 as usize {
-            self.take_stance(Stance::PlayBack, sim);
+            self.set_mode(DummyMode::PlayBack, sim);
         }
     }
 }
 
 /// Side on, mirrors the stick while the dummy faces left.
-fn as_faced<G: Game>(view: View<'_, G>, pad: Pad) -> Pad {
+fn mirror_for_facing<G: Game>(view: View<'_, G>, pad: Pad) -> Pad {
     let body = view.player(DUMMY).and_then(|dummy| dummy.body());
     let faces_left = body.is_some_and(|body| body.facing.cos() < Num::ZERO);
     match view.catalog().rules().combat.side_on && faces_left {
@@ -110,7 +110,7 @@ fn guard<G: Game>(view: View<'_, G>, dummy: ActorView<'_, G>, still: Pad) -> Pad
     match guard_button(view.catalog(), dummy) {
         Some(button) => still.stick(0, down).holding(button),
         None if rules.combat.hold_back_to_guard && is_threatened => {
-            as_faced(view, still.stick(-127, down))
+            mirror_for_facing(view, still.stick(-127, down))
         }
         None => still,
     }

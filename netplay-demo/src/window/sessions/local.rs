@@ -3,24 +3,25 @@
 use rollgas::{Game, Pad, Player, Simulation};
 use rollgas_cli::Bot;
 
-use super::{Held, Source, Tape, pad_of};
+use super::{GameSource, HeldPads, MatchHistory, pad_of};
 use crate::Error;
 
 pub struct Local<G: Game> {
-    pub tape: Tape<G>,
+    pub history: MatchHistory<G>,
     bots: Bots,
 }
 
 impl<G: Game> Local<G> {
-    pub fn new(source: &Source) -> Result<Self, Error> {
+    pub fn new(source: &GameSource) -> Result<Self, Error> {
         let start = source.start(None)?;
-        Ok(Self { bots: Bots::new(&start), tape: Tape::new(start, Vec::new()) })
+        Ok(Self { bots: Bots::new(&start), history: MatchHistory::new(start, Vec::new()) })
     }
 
-    pub fn tick(&mut self, held: &Held) {
-        let sim = self.tape.simulation();
+    pub fn tick(&mut self, held: &HeldPads) {
+        let sim = self.history.simulation();
         let players = (0..sim.setup().player_count()).map(Player);
-        self.tape.play(players.map(|player| self.bots.fill_in(sim, held, player).into()).collect());
+        self.history
+            .play(players.map(|player| self.bots.pad_or_bot(sim, held, player).into()).collect());
     }
 }
 
@@ -34,7 +35,12 @@ impl Bots {
     }
 
     /// What a person holds for `player`, or else what its bot does.
-    pub fn fill_in<G: Game>(&mut self, sim: &Simulation<G>, held: &Held, player: Player) -> Pad {
+    pub fn pad_or_bot<G: Game>(
+        &mut self,
+        sim: &Simulation<G>,
+        held: &HeldPads,
+        player: Player,
+    ) -> Pad {
         pad_of(held, player).unwrap_or_else(|| self.0[usize::from(player.0)].pad(sim.view()))
     }
 }

@@ -1,14 +1,14 @@
 //! What the window plays. Nothing here draws.
 
 mod dummy;
+mod frame_meter;
+mod history;
 mod local;
-mod meter;
 mod pair;
 mod peer;
 mod remote;
 mod source;
 mod sparks;
-mod tape;
 mod training;
 mod viewer;
 
@@ -18,22 +18,22 @@ use rollgas::views::Animation;
 use rollgas::{Catalog, Game, Pad, Player, Simulation};
 
 pub use self::{
-    dummy::Stance,
+    dummy::DummyMode,
+    frame_meter::{FrameMeter, FrameState},
+    history::MatchHistory,
     local::Local,
-    meter::{Meter, Part},
-    pair::{Link, Pair},
+    pair::{LinkSettings, Pair},
     peer::Peer,
     remote::Remote,
-    source::Source,
+    source::GameSource,
     sparks::{Spark, Sparks},
-    tape::Tape,
     training::Training,
     viewer::Viewer,
 };
 use crate::Error;
 
 /// What people hold, by player.
-pub type Held = [(Player, Pad)];
+pub type HeldPads = [(Player, Pad)];
 
 pub enum Session<G: Game> {
     Empty,
@@ -46,14 +46,14 @@ pub enum Session<G: Game> {
 
 impl<G: Game> Session<G> {
     /// The match so far; over a network, its confirmed frames.
-    pub fn tape(&self) -> Option<&Tape<G>> {
+    pub fn history(&self) -> Option<&MatchHistory<G>> {
         match self {
             Self::Empty => None,
-            Self::Local(it) => Some(&it.tape),
+            Self::Local(it) => Some(&it.history),
             Self::Pair(it) => Some(&it.confirmed),
             Self::Remote(it) => Some(&it.confirmed),
-            Self::Training(it) => Some(&it.tape),
-            Self::Viewer(it) => Some(&it.tape),
+            Self::Training(it) => Some(&it.history),
+            Self::Viewer(it) => Some(&it.history),
         }
     }
 
@@ -61,7 +61,7 @@ impl<G: Game> Session<G> {
         match self {
             Self::Pair(it) => Some(it.peers[0].simulation()),
             Self::Remote(it) => Some(it.peer.simulation()),
-            _ => self.tape().map(Tape::simulation),
+            _ => self.history().map(MatchHistory::simulation),
         }
     }
 
@@ -84,20 +84,20 @@ impl<G: Game> Session<G> {
     }
 
     /// False when there is no more to play.
-    pub fn tick(&mut self, held: &Held, link: &Link) -> Result<bool, Error> {
+    pub fn tick(&mut self, held: &HeldPads, link: &LinkSettings) -> Result<bool, Error> {
         match self {
             Self::Empty => {}
             Self::Local(it) => it.tick(held),
             Self::Pair(it) => it.tick(held, link)?,
             Self::Remote(it) => it.tick(held)?,
             Self::Training(it) => it.tick(held),
-            Self::Viewer(it) => return Ok(it.tape.step()),
+            Self::Viewer(it) => return Ok(it.history.step()),
         }
         Ok(true)
     }
 
     /// Plays until `frames` have been played, with nobody at the controls.
-    pub fn play_to(&mut self, frames: u32, link: &Link) -> Result<(), Error> {
+    pub fn play_to(&mut self, frames: u32, link: &LinkSettings) -> Result<(), Error> {
         while self.simulation().is_some_and(|sim| sim.frame().0 < frames) && self.tick(&[], link)? {
         }
         Ok(())
@@ -109,8 +109,8 @@ impl<G: Game> Session<G> {
 
     pub fn step_back(&mut self) -> bool {
         match self {
-            Self::Training(it) => it.seek(it.tape.position().saturating_sub(1)),
-            Self::Viewer(it) => it.tape.seek(it.tape.position().saturating_sub(1)),
+            Self::Training(it) => it.seek(it.history.position().saturating_sub(1)),
+            Self::Viewer(it) => it.history.seek(it.history.position().saturating_sub(1)),
             _ => return false,
         }
         true
@@ -123,7 +123,7 @@ pub fn is_idle(mut pad: Pad) -> bool {
     pad == Pad::default()
 }
 
-fn pad_of(held: &Held, player: Player) -> Option<Pad> {
+fn pad_of(held: &HeldPads, player: Player) -> Option<Pad> {
     held.iter().find(|it| it.0 == player).map(|it| it.1)
 }
 
@@ -134,7 +134,7 @@ pub fn section<'a>(catalog: &'a Catalog, playing: &Animation<'_>) -> Option<&'a 
 }
 
 /// A section's hits, less those that only probe for a special case, such as a backstab.
-pub fn blows(section: &Section) -> impl Iterator<Item = &Hit> + Clone {
+pub fn main_hits(section: &Section) -> impl Iterator<Item = &Hit> + Clone {
     let is_plain = |hit: &Hit| hit.target_requires.is_none() && hit.from.is_none();
     let has_plain = section.hits.iter().any(is_plain);
     section.hits.iter().filter(move |hit| is_plain(hit) || !has_plain)

@@ -6,17 +6,17 @@ use rollgas::netplay::{Conditions, Seat, Session, SimulatedNetwork};
 use rollgas::{Game, Simulation};
 
 use super::local::Bots;
-use super::{Held, Peer, Source, Tape};
+use super::{GameSource, HeldPads, MatchHistory, Peer};
 use crate::node::Node;
-use crate::script::Script;
+use crate::prepared_match::PreparedMatch;
 use crate::{Error, MatchOptions};
 
 /// Neither peer can leave, so silence is only bad luck.
-const PATIENCE: Duration = Duration::from_secs(3600);
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(3600);
 
 /// What the sliders say.
 #[derive(Clone, Copy)]
-pub struct Link {
+pub struct LinkSettings {
     pub latency_ms: u16,
     pub jitter_ms: u16,
     pub loss_percent: u8,
@@ -24,7 +24,7 @@ pub struct Link {
     pub lockstep: bool,
 }
 
-impl Default for Link {
+impl Default for LinkSettings {
     fn default() -> Self {
         Self { latency_ms: 80, jitter_ms: 20, loss_percent: 5, input_delay: 1, lockstep: false }
     }
@@ -33,29 +33,37 @@ impl Default for Link {
 pub struct Pair<G: Game> {
     /// The first has player 0, and the second has the rest.
     pub peers: [Peer<G>; 2],
-    pub confirmed: Tape<G>,
+    pub confirmed: MatchHistory<G>,
     network: SimulatedNetwork,
     /// As it was when the peers connected.
-    agreed: Link,
+    connected_with: LinkSettings,
     bots: Bots,
 }
 
 impl<G: Game> Pair<G> {
-    pub fn new(source: &Source, link: Link) -> Result<Self, Error> {
+    pub fn new(source: &GameSource, link: LinkSettings) -> Result<Self, Error> {
         let start = source.start(None)?;
         if start.setup().player_count() < 2 {
             return Err("two peers need a game for two players".into());
         }
         let (network, peers) = connect(&start, &link)?;
         let bots = Bots::new(&start);
-        Ok(Self { peers, confirmed: Tape::new(start, Vec::new()), network, agreed: link, bots })
+        Ok(Self {
+            peers,
+            confirmed: MatchHistory::new(start, Vec::new()),
+            network,
+            connected_with: link,
+            bots,
+        })
     }
 
-    pub fn tick(&mut self, held: &Held, link: &Link) -> Result<(), Error> {
+    pub fn tick(&mut self, held: &HeldPads, link: &LinkSettings) -> Result<(), Error> {
         // A session keeps its delay and its window, so a new one goes on from the confirmed state.
-        if (link.input_delay, link.lockstep) != (self.agreed.input_delay, self.agreed.lockstep) {
+        if (link.input_delay, link.lockstep)
+            != (self.connected_with.input_delay, self.connected_with.lockstep)
+        {
             (self.network, self.peers) = connect(self.confirmed.simulation(), link)?;
-            self.agreed = *link;
+            self.connected_with = *link;
         }
         let conditions = Conditions::default()
             .latency(Duration::from_millis(link.latency_ms.into()))
@@ -64,7 +72,7 @@ impl<G: Game> Pair<G> {
         self.network.set_route(0, 1, conditions);
         self.network.set_route(1, 0, conditions);
         for peer in &mut self.peers {
-            peer.tick(|sim, player| self.bots.fill_in(sim, held, player))?;
+            peer.tick(|sim, player| self.bots.pad_or_bot(sim, held, player))?;
         }
         self.confirmed.follow(self.peers[0].netplay());
         let rate = self.confirmed.simulation().catalog().ticks_per_second();
@@ -75,20 +83,21 @@ impl<G: Game> Pair<G> {
 
 fn connect<G: Game>(
     start: &Simulation<G>,
-    link: &Link,
+    link: &LinkSettings,
 ) -> Result<(SimulatedNetwork, [Peer<G>; 2]), Error> {
     let network = SimulatedNetwork::new(Conditions::default(), start.setup().seed_value());
-    let script = Script::endless(start.clone());
+    let prepared = PreparedMatch::endless(start.clone());
     let mut options = MatchOptions::default().play;
     (options.input_delay, options.lockstep) = (link.input_delay, link.lockstep);
     let peer = |address: u8| {
         let seat =
             |at: u8| if at.min(1) == address { Seat::Local } else { Seat::Remote(at.min(1)) };
-        let session = (options.tune(Session::players((0..start.setup().player_count()).map(seat))))
-            .handshake_timeout(PATIENCE)
-            .disconnect_timeout(PATIENCE);
+        let session = (options
+            .configure(Session::players((0..start.setup().player_count()).map(seat))))
+        .handshake_timeout(SILENCE_TIMEOUT)
+        .disconnect_timeout(SILENCE_TIMEOUT);
         let (name, transport) = (format!("peer {address}"), network.transport(address));
-        Node::new(name, &script, &options, session, transport).map(Peer::new)
+        Node::new(name, &prepared, &options, session, transport).map(Peer::new)
     };
     let peers = [peer(0)?, peer(1)?];
     Ok((network, peers))

@@ -27,7 +27,7 @@ pub struct Peer<G: Game> {
     pub connected: bool,
     pub desync: bool,
     /// The latest thing that became of the link.
-    pub news: Option<String>,
+    pub last_event: Option<String>,
 }
 
 impl<G: Game> Peer<G> {
@@ -42,7 +42,7 @@ impl<G: Game> Peer<G> {
             cancelled_cues: 0,
             connected: false,
             desync: false,
-            news: None,
+            last_event: None,
         }
     }
 
@@ -74,7 +74,8 @@ impl<G: Game> Peer<G> {
         self.cancelled_cues += cancelled;
         self.connected |= events.contains(&Event::Connected);
         self.desync |= events.iter().any(|event| matches!(event, Event::Desync { .. }));
-        self.news = events.iter().rev().find_map(text::news).or(self.news.take());
+        self.last_event =
+            events.iter().rev().find_map(text::describe_event).or(self.last_event.take());
 
         let stats = self.node.netplay.stats();
         if self.ticks.len() == Self::HISTORY {

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use rollgas::{Frames, Game};
 
 use super::local::Bots;
-use super::{Held, Peer, Source, Tape};
+use super::{GameSource, HeldPads, MatchHistory, Peer};
 use crate::files::Recording;
-use crate::script::{Script, refuse_overwriting_a_source};
+use crate::prepared_match::{PreparedMatch, refuse_overwriting_a_source};
 use crate::{Error, PeerOptions, udp};
 
 pub struct Remote<G: Game> {
     pub peer: Peer<G>,
-    pub confirmed: Tape<G>,
+    pub confirmed: MatchHistory<G>,
     /// For local players past the two that the keyboard has room for.
     bots: Bots,
     /// Where to record, until the peers connect. A refused match leaves an older file alone.
@@ -21,23 +21,23 @@ pub struct Remote<G: Game> {
 }
 
 impl<G: Game> Remote<G> {
-    pub fn open(source: &Source, options: &PeerOptions) -> Result<Self, Error> {
+    pub fn open(source: &GameSource, options: &PeerOptions) -> Result<Self, Error> {
         refuse_overwriting_a_source(&options.play)?;
         let listed = u8::try_from(options.players.len()).unwrap_or(u8::MAX);
         let players = if listed > 0 { listed } else { options.seats.unwrap_or(2) };
-        let mut script = Script::endless(source.start_with(players, None)?);
-        script.frames = options.play.frames.map_or(script.frames, Frames);
+        let mut prepared = PreparedMatch::endless(source.start_with(players, None)?);
+        prepared.frames = options.play.frames.map_or(prepared.frames, Frames);
         Ok(Self {
-            peer: Peer::new(udp::open(options, &script)?),
-            bots: Bots::new(&script.start),
-            confirmed: Tape::new(script.start, Vec::new()),
+            peer: Peer::new(udp::open(options, &prepared)?),
+            bots: Bots::new(&prepared.start),
+            confirmed: MatchHistory::new(prepared.start, Vec::new()),
             record_to: options.play.record.clone(),
             recording: None,
         })
     }
 
-    pub fn tick(&mut self, held: &Held) -> Result<(), Error> {
-        self.peer.tick(|sim, player| self.bots.fill_in(sim, held, player))?;
+    pub fn tick(&mut self, held: &HeldPads) -> Result<(), Error> {
+        self.peer.tick(|sim, player| self.bots.pad_or_bot(sim, held, player))?;
         if let Some(path) = self.record_to.take_if(|_| self.peer.connected) {
             self.recording = Some(Recording::create(&path, self.confirmed.start())?);
         }

@@ -8,46 +8,46 @@ use rollgas::{Catalog, Game, Setup, Simulation};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Error;
-use crate::script::unplayable;
+use crate::prepared_match::game_error;
 
 /// The most folder entries checked for changes, so that a huge folder cannot freeze the window.
 const MAX_ENTRIES: usize = 4096;
 
-type Stamp = Vec<(PathBuf, u64, Option<SystemTime>)>;
+type FileStamps = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
-pub struct Source {
+pub struct GameSource {
     /// A built-in game's name, or a path.
     pub game: String,
     pub mode: Option<String>,
     pub seed: u64,
     pub catalog: Catalog,
-    stamp: Stamp,
+    file_stamps: FileStamps,
 }
 
-impl Source {
+impl GameSource {
     pub fn load<G: Game>(game: &str, mode: Option<String>, seed: u64) -> Result<Self, Error> {
-        let stamp = stamp(game);
+        let file_stamps = file_stamps(game);
         let catalog = rollgas_cli::load_game::<G>(game)?;
-        Ok(Self { game: game.to_owned(), mode, seed, catalog, stamp })
+        Ok(Self { game: game.to_owned(), mode, seed, catalog, file_stamps })
     }
 
     /// A match of two, or of as near to that as the game takes.
-    pub fn start<G: Game>(&self, usual_mode: Option<&str>) -> Result<Simulation<G>, Error> {
+    pub fn start<G: Game>(&self, default_mode: Option<&str>) -> Result<Simulation<G>, Error> {
         let range = self.catalog.rules().game.players;
-        self.start_with(range.map_or(2, |[fewest, most]| most.min(2).max(fewest)), usual_mode)
+        self.start_with(range.map_or(2, |[fewest, most]| most.min(2).max(fewest)), default_mode)
     }
 
-    /// With no mode chosen it plays `usual_mode`, if the game has that.
+    /// With no mode chosen it plays `default_mode`, if the game has that.
     pub fn start_with<G: Game>(
         &self,
         players: u8,
-        usual_mode: Option<&str>,
+        default_mode: Option<&str>,
     ) -> Result<Simulation<G>, Error> {
-        let usual_mode = usual_mode.filter(|it| self.catalog.rules().modes.contains_key(*it));
-        let mode = self.mode.as_deref().or(usual_mode);
+        let default_mode = default_mode.filter(|it| self.catalog.rules().modes.contains_key(*it));
+        let mode = self.mode.as_deref().or(default_mode);
         let setup = mode.into_iter().fold(Setup::players(players).seed(self.seed), Setup::mode);
         Ok(Simulation::with_game(self.catalog.clone(), setup)
-            .map_err(|why| unplayable(&self.game, why))?)
+            .map_err(|why| game_error(&self.game, why))?)
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -56,8 +56,8 @@ impl Source {
 
     /// Whether a file has been saved, added or removed since the last call.
     pub fn has_changed(&mut self) -> bool {
-        let now = stamp(&self.game);
-        std::mem::replace(&mut self.stamp, now) != self.stamp
+        let now = file_stamps(&self.game);
+        std::mem::replace(&mut self.file_stamps, now) != self.file_stamps
     }
 
     /// Writes a built-in game's files to a folder here, unless that folder is there already.
@@ -79,7 +79,7 @@ fn is_built_in(game: &str) -> bool {
 }
 
 /// A folder's TOML and CSV files; or a file, and the CSV files beside it.
-fn stamp(game: &str) -> Stamp {
+fn file_stamps(game: &str) -> FileStamps {
     if is_built_in(game) {
         return Vec::new();
     }
@@ -95,11 +95,11 @@ fn stamp(game: &str) -> Stamp {
         beside.filter(|path| has_extension(path, "csv")).chain([root.to_owned()]).collect()
     };
     paths.sort();
-    let stamp = |path: PathBuf| {
+    let stamp_of = |path: PathBuf| {
         let file = fs::metadata(&path).ok()?;
         Some((path, file.len(), file.modified().ok()))
     };
-    paths.into_iter().filter_map(stamp).collect()
+    paths.into_iter().filter_map(stamp_of).collect()
 }
 
 /// The paths that `walk` finds, without hidden entries and Cargo's build folder. A build would look
@@ -128,7 +128,7 @@ mod tests {
             fs::write(folder.path().join(name), "").unwrap();
         }
         let watched = |path: &Path| -> Vec<_> {
-            let files = stamp(path.to_str().unwrap()).into_iter();
+            let files = file_stamps(path.to_str().unwrap()).into_iter();
             files.map(|file| file.0.file_name().unwrap().to_owned()).collect()
         };
         assert_eq!(watched(folder.path()), ["a.toml", "b.csv", "e.toml", "f.CSV"]);
@@ -139,7 +139,7 @@ mod tests {
     fn a_build_beside_the_rules_is_not_watched() {
         let folder = tempfile::tempdir().unwrap();
         let write = |name| fs::write(folder.path().join(name), "").unwrap();
-        let look = || stamp(folder.path().to_str().unwrap());
+        let look = || file_stamps(folder.path().to_str().unwrap());
         fs::create_dir(folder.path().join("target")).unwrap();
         write("Cargo.toml");
         let before = look();

@@ -5,13 +5,13 @@ use std::path::Path;
 use rollgas::replay::Replay;
 use rollgas::{FileError, Game};
 
-use super::Tape;
+use super::MatchHistory;
 use crate::Error;
 
 pub struct Viewer<G: Game> {
-    pub tape: Tape<G>,
+    pub history: MatchHistory<G>,
     /// Whether it plays as it was recorded; `None` for a match that came from no file.
-    pub verdict: Option<Result<(), String>>,
+    pub verification: Option<Result<(), String>>,
 }
 
 impl<G: Game> Viewer<G> {
@@ -24,15 +24,18 @@ impl<G: Game> Viewer<G> {
         while playback.step() {
             rows.push(playback.inputs().to_vec());
         }
-        let verdict = match (playback.deviation(), replay.damage()) {
+        let verification = match (playback.deviation(), replay.damage()) {
             (Some(place), _) => Err(format!("It plays otherwise than it was recorded, {place}")),
             (_, Some(how)) => Err(format!("It plays only to its last whole part: {how}")),
             _ => Ok(()),
         };
-        Ok(Self { tape: Tape::new(start, rows), verdict: Some(verdict) })
+        Ok(Self { history: MatchHistory::new(start, rows), verification: Some(verification) })
     }
 
-    pub fn of_last_match(tape: &Tape<G>) -> Self {
-        Self { tape: Tape::new(tape.start().clone(), tape.rows().to_vec()), verdict: None }
+    pub fn of_last_match(history: &MatchHistory<G>) -> Self {
+        Self {
+            history: MatchHistory::new(history.start().clone(), history.rows().to_vec()),
+            verification: None,
+        }
     }
 }

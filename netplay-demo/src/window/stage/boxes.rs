@@ -7,8 +7,8 @@ use rollgas::math::{Num, Vec3};
 use rollgas::views::Shape;
 use rollgas::{Game, View};
 
+use super::actors;
 use super::canvas::Canvas;
-use super::cast;
 use crate::window::theme;
 
 pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {
@@ -49,7 +49,7 @@ pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {
 
 pub fn projectiles<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     for it in view.projectiles() {
-        let (at, colour) = (canvas.place(it.position), cast::colour_of(view, it.owner));
+        let (at, colour) = (canvas.place(it.position), actors::colour_of(view, it.owner));
         let is_area = (view.catalog().rules().hits.get(view.catalog().name(it.hit)))
             .is_some_and(|hit| hit.area.is_some());
         let (Shape::Capsule { radius, .. }, false) = (it.shape, is_area) else {

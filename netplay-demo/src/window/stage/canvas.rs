@@ -150,19 +150,20 @@ impl Canvas {
     /// Text with a shadow. The font has one weight, so large text is struck twice.
     pub fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) -> Rect {
         let font = FontId::proportional((size * self.zoom).round().max(11.0));
-        let strike = |offset: Vec2, colour| {
+        let attack = |offset: Vec2, colour| {
             self.painter.text(at + offset, align, text, font.clone(), colour)
         };
-        strike(vec2(1.0, 1.0), Color32::from_black_alpha(colour.a() / 4 * 3));
+        attack(vec2(1.0, 1.0), Color32::from_black_alpha(colour.a() / 4 * 3));
         if size >= 18.0 {
-            strike(vec2(1.0, 0.0), colour);
+            attack(vec2(1.0, 0.0), colour);
         }
-        strike(Vec2::ZERO, colour)
+        attack(Vec2::ZERO, colour)
     }
 
-    /// Filled to `share`, from the left or else from the right.
-    pub fn bar(&self, rect: Rect, share: f32, from_left: bool, colour: Color32) {
-        let (width, round) = (rect.width() * share.clamp(0.0, 1.0), (rect.height() / 3.0).min(3.0));
+    /// Filled to `fraction`, from the left or else from the right.
+    pub fn bar(&self, rect: Rect, fraction: f32, from_left: bool, colour: Color32) {
+        let (width, round) =
+            (rect.width() * fraction.clamp(0.0, 1.0), (rect.height() / 3.0).min(3.0));
         let filled = match from_left {
             true => rect.with_max_x(rect.left() + width),
             false => rect.with_min_x(rect.right() - width),

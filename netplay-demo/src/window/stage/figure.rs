@@ -8,8 +8,8 @@ use rollgas::Game;
 use rollgas::math::Num;
 use rollgas::views::Stun;
 
+use super::actors::{AttackPose, DrawnActor};
 use super::canvas::Canvas;
-use super::cast::{Role, Strike};
 use crate::window::theme;
 
 /// Half a leg and half an arm, as shares of the standing height.
@@ -24,11 +24,11 @@ struct Pose {
     feet: [Vec2; 2],
 }
 
-pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
-    let body = &role.body;
+pub fn paint<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
+    let body = &drawn.body;
     let height = body.height.to_f32() * if body.crouching { 1.5 } else { 1.0 };
     let forward = if body.facing.cos() < Num::ZERO { -1.0 } else { 1.0 };
-    let pose = pose(role, height);
+    let pose = pose(drawn, height);
     let (feet, size) = (canvas.flatten(body.position), height * canvas.scale);
     let at = |it: Vec2| canvas.project(feet + vec2(it.x * forward, it.y) * height);
     let bulk = (body.radius.to_f32() / height * 5.0).clamp(0.7, 1.3) * size;
@@ -36,11 +36,12 @@ pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
     let shadow = vec2(0.3, 0.035) * size / (1.0 + feet.y.abs() * 0.4);
     let ground = canvas.project(vec2(feet.x, 0.0));
     canvas.painter.add(Shape::ellipse_filled(ground, shadow, Color32::from_black_alpha(110)));
-    if role.invulnerable {
+    if drawn.invulnerable {
         canvas.glow(at(pose.hip), size * 0.75, Color32::from_white_alpha(90));
     }
 
-    let near = role.colour.lerp_to_gamma(theme::INK, if role.actor.is_dead() { 0.4 } else { 0.0 });
+    let near =
+        drawn.colour.lerp_to_gamma(theme::INK, if drawn.actor.is_dead() { 0.4 } else { 0.0 });
     let far = near.lerp_to_gamma(theme::INK, 0.35);
     let spine = (pose.neck - pose.hip).normalized();
     let shoulder = pose.neck - spine * 0.04;
@@ -64,10 +65,10 @@ pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
     canvas.limb(&visor, size * 0.024, theme::INK);
     arm(0, near.lerp_to_gamma(Color32::WHITE, 0.25));
 
-    if let Some(strike) = role.strike.filter(|it| it.extension == 1.0) {
-        canvas.glow(at(strike.reach / height), size * 0.2, Color32::from_white_alpha(110));
+    if let Some(attack) = drawn.attack.filter(|it| it.extension == 1.0) {
+        canvas.glow(at(attack.reach / height), size * 0.2, Color32::from_white_alpha(110));
     }
-    if role.guarding || body.stun == Some(Stun::Block) {
+    if drawn.guarding || body.stun == Some(Stun::Block) {
         let middle = if forward > 0.0 { 0.0 } else { PI };
         let shield = Stroke::new(size * 0.02, theme::TEXT.gamma_multiply(0.7));
         canvas.arc(at(pose.hip + vec2(-0.1, 0.15)), size * 0.44, middle, 0.8, shield);
@@ -81,21 +82,21 @@ fn joint(from: Vec2, to: Vec2, bone: f32, bend: f32) -> Vec2 {
         + half.normalized().rot90() * bend * (bone * bone - half.length_sq()).max(0.0).sqrt()
 }
 
-fn pose<G: Game>(role: &Role<'_, G>, height: f32) -> Pose {
-    let body = &role.body;
-    let breath = (role.seconds * 5.0).sin() * 0.008;
+fn pose<G: Game>(drawn: &DrawnActor<'_, G>, height: f32) -> Pose {
+    let body = &drawn.body;
+    let breath = (drawn.seconds * 5.0).sin() * 0.008;
     let mut pose = match body.crouching {
         true => Pose::upright(vec2(-0.08, 0.22), vec2(0.12, 0.25), [0.2, -0.08]),
         false => Pose::upright(vec2(-0.02, 0.49 + breath), vec2(0.04, 0.3), [0.16, -0.16]),
     };
     if body.airborne {
         pose.feet = [vec2(0.14, 0.2), vec2(-0.14, 0.1)];
-    } else if body.position != body.previous && body.stun.is_none() && role.strike.is_none() {
+    } else if body.position != body.previous && body.stun.is_none() && drawn.attack.is_none() {
         let forward = body.facing.cos().to_f32();
         let cycle = Vec2::angled(body.position.x.to_f32() * forward / height * -7.0);
         pose.feet = [cycle, -cycle].map(|it| vec2(it.x * 0.18, it.y.max(0.0) * 0.07));
     }
-    let is_down = role.actor.is_dead() || body.stun == Some(Stun::Down);
+    let is_down = drawn.actor.is_dead() || body.stun == Some(Stun::Down);
     match body.stun {
         _ if is_down && !body.airborne => return Pose::thrown(FRAC_PI_2, 0.08),
         _ if is_down => return Pose::thrown(1.2, 0.35),
@@ -104,14 +105,14 @@ fn pose<G: Game>(role: &Role<'_, G>, height: f32) -> Pose {
             pose.neck = pose.hip + vec2(-0.13, 0.26);
             pose.hands = [pose.neck + vec2(0.26, -0.12), pose.neck + vec2(-0.12, -0.26)];
         }
-        stun if stun.is_some() || role.guarding => {
+        stun if stun.is_some() || drawn.guarding => {
             pose.neck.x -= 0.05;
             pose.hands = [pose.neck + vec2(0.17, 0.12), pose.neck + vec2(0.2, 0.02)];
         }
         _ => {}
     }
-    if let Some(strike) = role.strike {
-        pose.strike(Strike { reach: strike.reach / height, ..strike });
+    if let Some(attack) = drawn.attack {
+        pose.attack(AttackPose { reach: attack.reach / height, ..attack });
     }
     pose
 }
@@ -132,7 +133,7 @@ impl Pose {
     }
 
     /// What is low or far is kicked, and the rest is punched.
-    fn strike(&mut self, Strike { reach, extension }: Strike) {
+    fn attack(&mut self, AttackPose { reach, extension }: AttackPose) {
         let (out, back) = (extension.max(0.0), (-extension).max(0.0));
         if reach.y < 0.45 || reach.x > 0.72 {
             self.hip.x += (reach.x - 0.52).clamp(0.0, 0.2) * out;

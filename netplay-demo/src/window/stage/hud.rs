@@ -4,11 +4,11 @@ use eframe::egui::{Align, Align2, Pos2, Rect, pos2, vec2};
 use rollgas::{ActorView, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, cast, labels};
+use super::{Stage, actors, labels};
 use crate::window::theme;
 
 /// Over a shorter first bar, its figure would run into the name.
-const ROOM_FOR_FIGURES: f32 = 150.0;
+const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
 
 /// Whether two players have the match to themselves.
 pub fn is_versus<G: Game>(view: View<'_, G>) -> bool {
@@ -54,7 +54,7 @@ fn card<G: Game>(
     width: f32,
     left: bool,
 ) {
-    let (zoom, catalog, colour) = (canvas.zoom, view.catalog(), cast::colour(actor));
+    let (zoom, catalog, colour) = (canvas.zoom, view.catalog(), actors::colour(actor));
     let (inward, side) = if left { (1.0, Align::Min) } else { (-1.0, Align::Max) };
     let mut y = corner.y - 6.0 * zoom;
     let line = |y: &mut f32, text: &str, size, colour| {
@@ -67,7 +67,7 @@ fn card<G: Game>(
 
     for (index, bar) in actor.bars().enumerate() {
         let name = labels::words(catalog.name(bar.attribute));
-        let Some(share) = cast::share(&bar) else {
+        let Some(fraction) = actors::fraction(&bar) else {
             line(&mut y, &format!("{name} {}", bar.value), 13.0, theme::TEXT);
             continue;
         };
@@ -75,10 +75,10 @@ fn card<G: Game>(
             if index == 0 { vec2(width, 15.0 * zoom) } else { vec2(width * 0.45, 6.0 * zoom) };
         let rect =
             Rect::from_two_pos(pos2(corner.x, y), pos2(corner.x + size.x * inward, y + size.y));
-        canvas.bar(rect, share, left, theme::BARS[index % theme::BARS.len()]);
+        canvas.bar(rect, fraction, left, theme::BARS[index % theme::BARS.len()]);
         let (end, text) = (corner.x + size.x * inward, format!("{name} {}", bar.value.ceil()));
         match index {
-            0 if width < ROOM_FOR_FIGURES * zoom => rect,
+            0 if width < MIN_WIDTH_FOR_VALUE * zoom => rect,
             0 => canvas.text(
                 pos2(end, y - 4.0),
                 Align2([side.flip(), Align::Max]),

@@ -1,15 +1,15 @@
 //! Paints one simulation. It knows no game: all that it shows is in the rules and the views.
 
+mod actors;
 mod boxes;
 mod canvas;
-mod cast;
 mod figure;
 mod hud;
 mod labels;
-mod overhead;
 mod scenery;
 mod scoreboard;
 mod sparks;
+mod top_down;
 
 use eframe::egui::{Rect, Sense, Ui};
 use rollgas::{ActorId, Game, MatchResult, Player, Simulation, View};
@@ -33,32 +33,34 @@ pub struct Stage<'a, G: Game> {
 
 /// What the mouse did on a stage.
 #[derive(Default)]
-pub struct Touch {
+pub struct StageInput {
     pub pointer: Option<Pointer>,
     pub picked: Option<ActorId>,
 }
 
 impl<'a, G: Game> Stage<'a, G> {
-    pub fn show(&self, ui: &mut Ui, rect: Rect) -> Touch {
+    pub fn show(&self, ui: &mut Ui, rect: Rect) -> StageInput {
         let response = ui.allocate_rect(rect, Sense::click_and_drag());
         let canvas = Canvas::new(ui.painter_at(rect), rect, self.view(), self.own);
         canvas.painter.rect_filled(rect, 0, theme::INK);
         let side_on = self.sim.catalog().rules().combat.side_on;
         scenery::paint(&canvas, &self.sim.catalog().rules().combat);
-        let roles = cast::of(self);
+        let drawn_actors = actors::of(self);
         if !side_on && !self.boxes {
-            roles.iter().for_each(|role| overhead::swing(&canvas, role));
+            drawn_actors.iter().for_each(|drawn| top_down::swing(&canvas, drawn));
         }
-        for role in &roles {
-            match side_on && !role.body.ghost {
-                true => figure::paint(&canvas, role),
-                false => overhead::paint(&canvas, role),
+        for drawn in &drawn_actors {
+            match side_on && !drawn.body.ghost {
+                true => figure::paint(&canvas, drawn),
+                false => top_down::paint(&canvas, drawn),
             }
         }
         let is_versus = hud::is_versus(self.view());
-        for role in roles.iter().filter(|it| !side_on && !it.body.ghost && !it.actor.is_dead()) {
-            if !is_versus || role.actor.player().is_none() {
-                overhead::nameplate(&canvas, role);
+        for drawn in
+            drawn_actors.iter().filter(|it| !side_on && !it.body.ghost && !it.actor.is_dead())
+        {
+            if !is_versus || drawn.actor.player().is_none() {
+                top_down::nameplate(&canvas, drawn);
             }
         }
         boxes::projectiles(&canvas, self.view());
@@ -69,18 +71,18 @@ impl<'a, G: Game> Stage<'a, G> {
         hud::paint(&canvas, self);
         scoreboard::paint(&canvas, self);
 
-        let Some(at) = response.hover_pos() else { return Touch::default() };
+        let Some(at) = response.hover_pos() else { return StageInput::default() };
         let is_under =
-            |role: &cast::Role<'_, G>| canvas.bounds(&role.body).expand(6.0).contains(at);
-        let picked = response.secondary_clicked().then(|| roles.into_iter().rfind(is_under));
+            |drawn: &actors::DrawnActor<'_, G>| canvas.bounds(&drawn.body).expand(6.0).contains(at);
+        let picked = response.secondary_clicked().then(|| drawn_actors.into_iter().rfind(is_under));
         let ground = canvas.unproject(at);
-        Touch {
+        StageInput {
             pointer: (!side_on).then(|| Pointer {
                 ground,
                 down: response.is_pointer_button_down_on()
                     && ui.input(|it| it.pointer.primary_down()),
             }),
-            picked: picked.flatten().map(|role| role.actor.id()),
+            picked: picked.flatten().map(|drawn| drawn.actor.id()),
         }
     }
 

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Color32, Rect, vec2};
 use rollgas::{Game, MatchResult, Team, View};
 
 use super::canvas::Canvas;
-use super::{Stage, cast, hud, labels};
+use super::{Stage, actors, hud, labels};
 use crate::window::theme;
 
 const FEED_SECONDS: u32 = 6;
@@ -61,7 +61,13 @@ fn scores<G: Game>(canvas: &Canvas, view: View<'_, G>) {
         let points = view.scores().find(|it| it.0 == team).map_or(0, |it| it.1);
         let aside = (46.0 + 32.0 * f32::from(index / 2)) * if index % 2 == 0 { -1.0 } else { 1.0 };
         let at = canvas.rect.center_top() + vec2(aside, 25.0) * canvas.zoom;
-        canvas.text(at, Align2::CENTER_CENTER, &points.to_string(), 20.0, cast::team_colour(team));
+        canvas.text(
+            at,
+            Align2::CENTER_CENTER,
+            &points.to_string(),
+            20.0,
+            actors::team_colour(team),
+        );
     }
 }
 
@@ -74,7 +80,7 @@ fn kill_feed<G: Game>(canvas: &Canvas, view: View<'_, G>) {
         false => (inner.right_top(), Align2::RIGHT_TOP, 18.0),
     };
     for kill in view.kill_feed().rev().filter(|it| it.frame.0 + shown > view.frame().0).take(4) {
-        let named = |actor| (labels::name(view, actor), cast::colour_of(view, actor));
+        let named = |actor| (labels::name(view, actor), actors::colour_of(view, actor));
         let mut parts = vec![named(kill.victim)];
         match kill.killer.filter(|&killer| killer != kill.victim) {
             Some(killer) => parts.extend([(" → ".to_owned(), theme::FAINT), named(killer)]),
@@ -95,7 +101,7 @@ fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, result: MatchResult) {
                 (Some(only), None) => labels::name(view, only.id()),
                 _ => format!("Team {team}"),
             };
-            (format!("{winner} wins"), cast::team_colour(team))
+            (format!("{winner} wins"), actors::team_colour(team))
         }
         _ => ("Draw".to_owned(), theme::TEXT),
     };

@@ -10,9 +10,9 @@ use crate::window::sessions::{Spark, Sparks};
 use crate::window::theme;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Look {
+enum SparkStyle {
     /// With its size in metres. A wound also flashes its target.
-    Wound(f32),
+    Hit(f32),
     Burst(Color32, f32),
     /// A line from its source.
     Tracer,
@@ -22,25 +22,25 @@ enum Look {
 }
 
 /// The first that a tag contains counts.
-const LOOKS: [(&str, Look); 13] = [
-    ("Block", Look::Burst(theme::BLUE, 0.4)),
-    ("Parry", Look::Burst(Color32::WHITE, 0.8)),
-    ("Tech", Look::Burst(Color32::WHITE, 0.6)),
-    ("Shot", Look::Muzzle),
-    ("Explosion", Look::Burst(theme::ORANGE, 3.0)),
-    ("Slam", Look::Burst(theme::ORANGE, 1.6)),
-    ("Super", Look::Burst(theme::VIOLET, 1.8)),
-    ("Counter", Look::Burst(theme::RED, 0.9)),
-    ("Impact", Look::Tracer),
-    ("Critical", Look::Wound(1.0)),
-    ("Heavy", Look::Wound(0.75)),
-    ("Hit", Look::Wound(0.5)),
-    ("Hurt", Look::Wound(0.8)),
+const STYLES: [(&str, SparkStyle); 13] = [
+    ("Block", SparkStyle::Burst(theme::BLUE, 0.4)),
+    ("Parry", SparkStyle::Burst(Color32::WHITE, 0.8)),
+    ("Tech", SparkStyle::Burst(Color32::WHITE, 0.6)),
+    ("Shot", SparkStyle::Muzzle),
+    ("Explosion", SparkStyle::Burst(theme::ORANGE, 3.0)),
+    ("Slam", SparkStyle::Burst(theme::ORANGE, 1.6)),
+    ("Super", SparkStyle::Burst(theme::VIOLET, 1.8)),
+    ("Counter", SparkStyle::Burst(theme::RED, 0.9)),
+    ("Impact", SparkStyle::Tracer),
+    ("Critical", SparkStyle::Hit(1.0)),
+    ("Heavy", SparkStyle::Hit(0.75)),
+    ("Hit", SparkStyle::Hit(0.5)),
+    ("Hurt", SparkStyle::Hit(0.8)),
 ];
 
-fn look<G: Game>(view: View<'_, G>, spark: &Spark) -> Look {
+fn style<G: Game>(view: View<'_, G>, spark: &Spark) -> SparkStyle {
     let tag = view.catalog().name(spark.tag);
-    LOOKS.iter().find(|it| tag.contains(it.0)).map_or(Look::Ring, |it| it.1)
+    STYLES.iter().find(|it| tag.contains(it.0)).map_or(SparkStyle::Ring, |it| it.1)
 }
 
 /// From 0 to 1 over `seconds` from `since`; `None` after that.
@@ -52,9 +52,8 @@ fn progress<G: Game>(view: View<'_, G>, since: rollgas::Frame, seconds: f32) -> 
 /// How white a wound has made an actor, from 0 to 1.
 pub fn flash<G: Game>(view: View<'_, G>, sparks: &Sparks, actor: ActorId) -> f32 {
     let own = sparks.iter().filter(|it| it.target == actor && it.cancelled.is_none());
-    let wounds = own.filter(|it| !it.is_message && matches!(look(view, it), Look::Wound(_)));
-    wounds
-        .filter_map(|it| progress(view, it.frame, 0.15))
+    let hits = own.filter(|it| !it.is_message && matches!(style(view, it), SparkStyle::Hit(_)));
+    hits.filter_map(|it| progress(view, it.frame, 0.15))
         .fold(0.0, |most, it| most.max(0.8 - it * 0.8))
 }
 
@@ -127,23 +126,23 @@ fn cue<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark, at: Pos2, pro
                 .line_segment(ends, ((size * 0.05).clamp(1.0, 3.5), colour.gamma_multiply(fade)));
         }
     };
-    match look(view, spark) {
-        Look::Wound(size) => burst(theme::GOLD, size),
-        Look::Burst(colour, size) => burst(colour, size),
-        Look::Tracer => {
+    match style(view, spark) {
+        SparkStyle::Hit(size) => burst(theme::GOLD, size),
+        SparkStyle::Burst(colour, size) => burst(colour, size),
+        SparkStyle::Tracer => {
             let from = spark.from.map_or(at, |from| canvas.place(from));
             canvas
                 .painter
                 .line_segment([from, at], (1.5, theme::GOLD.gamma_multiply(fade.powi(3))));
             canvas.glow(at, 8.0, theme::GOLD.gamma_multiply(fade));
         }
-        Look::Muzzle => {
+        SparkStyle::Muzzle => {
             let Some(body) = view.actor(spark.target).and_then(|it| it.body()) else { return };
             let radius = canvas.length(body.radius).max(7.0);
             let at = at + Vec2::angled(screen_angle(body.facing)) * radius * 2.3;
             canvas.glow(at, radius * 1.3, theme::GOLD.gamma_multiply(fade.powi(4)));
         }
-        Look::Ring => {
+        SparkStyle::Ring => {
             let (radius, colour) =
                 (canvas.scale * (0.45 + 0.3 * spread), theme::TEXT.gamma_multiply(fade * 0.7));
             canvas.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));

@@ -10,11 +10,12 @@ use crate::window::{Window, stage, theme};
 
 pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     // Over a network this is the confirmed state, so that no result is a misprediction.
-    let Some(tape) = window.session.tape() else {
+    let Some(history) = window.session.history() else {
         ui.label(theme::faint("No match to inspect."));
         return;
     };
-    let (sim, inspector, chosen) = (tape.simulation(), &tape.inspector, &mut window.inspected);
+    let (sim, inspector, chosen) =
+        (history.simulation(), &history.inspector, &mut window.inspected);
     let page = chosen.and_then(|actor| inspector.actor(sim, actor));
     ui.horizontal(|ui| {
         if ui.selectable_label(page.is_none(), "Dashboard").clicked() {

@@ -6,7 +6,7 @@ mod legend;
 mod play;
 mod replay;
 mod rollback;
-mod strip;
+mod rollback_graph;
 mod top_bar;
 mod training;
 
@@ -14,7 +14,7 @@ use eframe::egui::{self, CentralPanel, Panel, Rect, RichText, ScrollArea, Ui};
 use rollgas::Game;
 
 use super::sessions::{Peer, Session};
-use super::stage::{Stage, Touch};
+use super::stage::{Stage, StageInput};
 use super::{Tab, Window, theme};
 
 pub(super) fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
@@ -35,10 +35,10 @@ pub(super) fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     notice(window, ui);
     CentralPanel::no_frame().show(ui, |ui| {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::INK);
-        let touch = centre(window, ui);
-        window.controls.pointer = touch.pointer;
-        if touch.picked.is_some() {
-            (window.inspecting, window.inspected) = (true, touch.picked);
+        let mouse = centre(window, ui);
+        window.controls.pointer = mouse.pointer;
+        if mouse.picked.is_some() {
+            (window.inspecting, window.inspected) = (true, mouse.picked);
         }
     });
 }
@@ -47,15 +47,15 @@ fn bottom(id: &'static str, ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     Panel::bottom(id).frame(theme::panel()).resizable(false).show(ui, contents);
 }
 
-fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> Touch {
+fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
     let rect = ui.max_rect();
-    match (&window.session, window.session.tape()) {
+    match (&window.session, window.session.history()) {
         (Session::Pair(pair), _) => rollback::both_peers(window, pair, ui),
         (Session::Remote(remote), _) => peer_stage(window, &remote.peer, ui, rect),
-        (_, Some(tape)) => {
-            let (sim, own) = (tape.simulation(), window.people().first().copied());
+        (_, Some(history)) => {
+            let (sim, own) = (history.simulation(), window.people().first().copied());
             let result = sim.view().result();
-            Stage { sim, sparks: &tape.sparks, own, result, boxes: window.boxes }.show(ui, rect)
+            Stage { sim, sparks: &history.sparks, own, result, boxes: window.boxes }.show(ui, rect)
         }
         (_, None) => {
             let hint = match window.tab {
@@ -64,13 +64,13 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> Touch {
                 _ => "No match.",
             };
             ui.centered_and_justified(|ui| ui.label(theme::faint(hint).size(17.0)));
-            Touch::default()
+            StageInput::default()
         }
     }
 }
 
-fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Rect) -> Touch {
-    let confirmed = window.session.tape().map(|tape| tape.simulation().view());
+fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Rect) -> StageInput {
+    let confirmed = window.session.history().map(|history| history.simulation().view());
     let stage = Stage {
         sim: peer.simulation(),
         sparks: &peer.sparks,
@@ -83,7 +83,7 @@ fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Re
 
 fn notice<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let (text, colour) = match &window.notice {
-        Some(Ok(news)) => (RichText::new(news), theme::GREEN),
+        Some(Ok(message)) => (RichText::new(message), theme::GREEN),
         Some(Err(error)) => (RichText::new(error.trim_end()).monospace(), theme::RED),
         None => return,
     };
@@ -100,7 +100,7 @@ fn notice<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 }
 
 /// A coloured square, and what it stands for.
-fn key_to(ui: &mut Ui, colour: egui::Color32, meaning: &str) {
+fn colour_key(ui: &mut Ui, colour: egui::Color32, meaning: &str) {
     ui.label(RichText::new("■").monospace().color(colour));
     ui.add_space(-4.0);
     ui.label(theme::faint(meaning).small());

@@ -3,7 +3,7 @@
 use eframe::egui::{Panel, TextEdit, Ui};
 use rollgas::Game;
 
-use super::strip;
+use super::rollback_graph;
 use crate::window::app::Opponent;
 use crate::window::sessions::Session;
 use crate::window::{Window, theme};
@@ -19,7 +19,7 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         });
     });
     if let Session::Remote(remote) = &window.session {
-        super::bottom("link", ui, |ui| strip::show(&remote.peer, ui));
+        super::bottom("link", ui, |ui| rollback_graph::show(&remote.peer, ui));
     }
 }
 
@@ -31,7 +31,7 @@ fn opponent<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ui.selectable_value(&mut window.opponent, Opponent::Peer, "A peer over UDP");
     if window.opponent != before {
         window.hand_over_to_a_bot();
-        window.start_afresh();
+        window.start_new_session();
     }
 }
 
@@ -50,9 +50,9 @@ fn peer_form<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     if !ui.button(if is_open { "Leave" } else { "Connect" }).clicked() {
         return;
     }
-    window.start_afresh();
+    window.start_new_session();
     if !is_open {
-        window.attempt(|it| {
+        window.try_action(|it| {
             it.session = Session::Remote(Box::new(it.peer_form.connect(&it.source)?));
             Ok(())
         });

@@ -21,22 +21,24 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 
 /// Whether it was moved.
 fn scrub_bar<G: Game>(viewer: &mut Viewer<G>, ui: &mut Ui) -> bool {
-    let tape = &mut viewer.tape;
-    let (mut position, rate) = (tape.position(), tape.simulation().catalog().ticks_per_second());
+    let history = &mut viewer.history;
+    let (mut position, rate) =
+        (history.position(), history.simulation().catalog().ticks_per_second());
     let clock = |frames: usize| {
         let seconds = frames / rate.0 as usize;
         format!("{}:{:02}", seconds / 60, seconds % 60)
     };
     ui.horizontal(|ui| {
-        let time = format!("{} / {}", clock(position), clock(tape.len()));
+        let time = format!("{} / {}", clock(position), clock(history.len()));
         let label = ui.label(RichText::new(time).monospace());
         ui.spacing_mut().slider_width = ui.available_width();
-        let slider = Slider::new(&mut position, 0..=tape.len()).show_value(false).smart_aim(false);
+        let slider =
+            Slider::new(&mut position, 0..=history.len()).show_value(false).smart_aim(false);
         ui.add(slider).labelled_by(label.id);
     });
-    let moved = position != tape.position();
+    let moved = position != history.position();
     if moved {
-        tape.seek(position);
+        history.seek(position);
     }
     moved
 }
@@ -48,10 +50,10 @@ fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let path = PathBuf::from(window.replay_path.trim());
     let has_path = !path.as_os_str().is_empty();
     if ui.add_enabled(has_path, Button::new("Open")).clicked() {
-        window.attempt(|it| it.open_replay(&path));
+        window.try_action(|it| it.open_replay(&path));
     }
     let Session::Viewer(viewer) = &window.session else { return };
-    match &viewer.verdict {
+    match &viewer.verification {
         Some(Ok(())) => _ = ui.label(RichText::new("Verified").color(theme::GREEN)),
         Some(Err(why)) => _ = ui.label(RichText::new(why).color(theme::RED)),
         None => {
@@ -67,6 +69,6 @@ fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 
 /// The same field opens files, so it never replaces one.
 fn save<G: Game>(viewer: &Viewer<G>, path: &std::path::Path) -> Result<(), Error> {
-    let bytes = viewer.tape.to_replay()?;
+    let bytes = viewer.history.to_replay()?;
     Ok(std::fs::File::create_new(path)?.write_all(&bytes)?)
 }

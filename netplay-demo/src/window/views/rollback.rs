@@ -4,15 +4,15 @@ use eframe::egui::{Rect, RichText, Slider, Ui, UiBuilder};
 use rollgas::Game;
 use rollgas::netplay::MAX_INPUT_DELAY;
 
-use super::strip;
+use super::rollback_graph;
 use crate::window::sessions::{Pair, Peer};
-use crate::window::stage::{self, Touch};
+use crate::window::stage::{self, StageInput};
 use crate::window::{Window, theme};
 
 const TITLE_HEIGHT: f32 = 30.0;
 /// A narrower title has no room for names.
 const FULL_TITLE_WIDTH: f32 = 340.0;
-const STRIP_HEIGHT: f32 = 136.0;
+const GRAPH_HEIGHT: f32 = 136.0;
 
 pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let link = &mut window.link;
@@ -40,18 +40,18 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 }
 
 /// The mouse aims on the first peer's stage.
-pub fn both_peers<G: Game>(window: &Window<G>, pair: &Pair<G>, ui: &mut Ui) -> Touch {
+pub fn both_peers<G: Game>(window: &Window<G>, pair: &Pair<G>, ui: &mut Ui) -> StageInput {
     let (left, right) = ui.max_rect().split_left_right_at_fraction(0.5);
     let halves = [left.with_max_x(left.right() - 1.0), right.with_min_x(right.left() + 1.0)];
     let [first, second] = [0, 1].map(|index| {
         let (peer, half) = (&pair.peers[index], halves[index]);
         let (above, rest) = half.split_top_bottom_at_y(half.top() + TITLE_HEIGHT);
-        let (middle, below) = rest.split_top_bottom_at_y(half.bottom() - STRIP_HEIGHT);
+        let (middle, below) = rest.split_top_bottom_at_y(half.bottom() - GRAPH_HEIGHT);
         panel(ui, above, |ui| title(index, peer, ui));
-        panel(ui, below.with_min_y(below.top() + 1.0), |ui| strip::show(peer, ui));
+        panel(ui, below.with_min_y(below.top() + 1.0), |ui| rollback_graph::show(peer, ui));
         super::peer_stage(window, peer, ui, middle)
     });
-    Touch { picked: first.picked.or(second.picked), ..first }
+    StageInput { picked: first.picked.or(second.picked), ..first }
 }
 
 fn panel(ui: &mut Ui, rect: Rect, contents: impl FnOnce(&mut Ui)) {

@@ -56,7 +56,7 @@ fn game<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ComboBox::from_id_salt("game").selected_text(shown).truncate().show_ui(ui, |ui| {
         for name in rollgas_games::names() {
             if ui.selectable_label(window.source.game == name, name).clicked() {
-                window.attempt(|it| it.change_game(name));
+                window.try_action(|it| it.change_game(name));
             }
         }
         ui.label(theme::faint("or drop rules on the window").small());
@@ -74,7 +74,7 @@ fn mode<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         for name in catalog.rules().modes.keys() {
             if ui.selectable_label(*name == playing, name).clicked() {
                 window.source.mode = Some(name.clone());
-                window.start_afresh();
+                window.start_new_session();
             }
         }
     });

@@ -4,16 +4,16 @@ use eframe::egui::{Button, Panel, RichText, ScrollArea, Ui};
 use rollgas::Game;
 
 use super::{frame_meter, legend};
-use crate::window::sessions::{Session, Stance, Training};
+use crate::window::sessions::{DummyMode, Session, Training};
 use crate::window::{Window, controls, theme};
 
-const STANCES: [(Stance, &str, &str); 6] = [
-    (Stance::Stand, "Stand", "It does nothing"),
-    (Stance::Crouch, "Crouch", "It holds down"),
-    (Stance::Guard, "Guard", "It guards, low when it must"),
-    (Stance::Fight, "Fight", "A bot plays it"),
-    (Stance::Record, "Record", "You play it, for up to ten seconds"),
-    (Stance::PlayBack, "Play back", "It repeats what you recorded"),
+const DUMMY_MODES: [(DummyMode, &str, &str); 6] = [
+    (DummyMode::Stand, "Stand", "It does nothing"),
+    (DummyMode::Crouch, "Crouch", "It holds down"),
+    (DummyMode::Guard, "Guard", "It guards, low when it must"),
+    (DummyMode::Fight, "Fight", "A bot plays it"),
+    (DummyMode::Record, "Record", "You play it, for up to ten seconds"),
+    (DummyMode::PlayBack, "Play back", "It repeats what you recorded"),
 ];
 
 pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
@@ -31,7 +31,7 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         },
     );
     if let Session::Training(training) = &window.session {
-        super::bottom("meter", ui, |ui| frame_meter::show(&training.tape.meter, ui));
+        super::bottom("meter", ui, |ui| frame_meter::show(&training.history.meter, ui));
     }
 }
 
@@ -49,28 +49,28 @@ fn rules<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let hint =
         format!("Copies them to ./{}-rules, and reloads them when you save", window.source.game);
     if ui.button("Edit a copy").on_hover_text(hint).clicked() {
-        window.attempt(Window::edit_a_copy);
+        window.try_action(Window::edit_a_copy);
     }
 }
 
 fn dummy<G: Game>(training: &mut Training<G>, ui: &mut Ui) {
     heading(ui, "Dummy");
-    let combat = &training.tape.simulation().catalog().rules().combat;
+    let combat = &training.history.simulation().catalog().rules().combat;
     let (can_crouch, can_guard) =
         (combat.side_on, combat.guard_tag.is_some() || combat.hold_back_to_guard);
-    let is_in_game = |stance| match stance {
-        Stance::Crouch => can_crouch,
-        Stance::Guard => can_guard,
+    let is_in_game = |mode| match mode {
+        DummyMode::Crouch => can_crouch,
+        DummyMode::Guard => can_guard,
         _ => true,
     };
     let recorded = training.dummy.recording.len();
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = [4.0, 4.0].into();
-        for (stance, name, hint) in STANCES.into_iter().filter(|it| is_in_game(it.0)) {
-            let button = Button::new(name).selected(training.dummy.stance == stance);
-            let is_possible = stance != Stance::PlayBack || recorded > 0;
+        for (mode, name, hint) in DUMMY_MODES.into_iter().filter(|it| is_in_game(it.0)) {
+            let button = Button::new(name).selected(training.dummy.mode == mode);
+            let is_possible = mode != DummyMode::PlayBack || recorded > 0;
             if ui.add_enabled(is_possible, button).on_hover_text(hint).clicked() {
-                training.take_stance(stance);
+                training.set_dummy_mode(mode);
             }
         }
     });
@@ -100,9 +100,9 @@ fn state<G: Game>(training: &mut Training<G>, ui: &mut Ui) {
 
 fn inputs<G: Game>(training: &Training<G>, ui: &mut Ui) {
     heading(ui, "Inputs");
-    let catalog = training.tape.simulation().catalog();
+    let catalog = training.history.simulation().catalog();
     ui.spacing_mut().item_spacing.y = 1.0;
-    for entry in &training.tape.meter.inputs {
+    for entry in &training.history.meter.inputs {
         let held = controls::buttons(catalog).filter(|&it| entry.buttons.contains(it));
         let names: Vec<_> = held.map(|it| catalog.name(it)).collect();
         let (frames, arrow) = (entry.frames.min(999), legend::arrow(entry.direction));

@@ -10,7 +10,7 @@ use super::{Stage, labels, sparks};
 use crate::window::{sessions, theme};
 
 /// One body, ready to paint.
-pub struct Role<'a, G: Game> {
+pub struct DrawnActor<'a, G: Game> {
     pub actor: ActorView<'a, G>,
     pub body: Body,
     pub name: String,
@@ -20,14 +20,14 @@ pub struct Role<'a, G: Game> {
     pub invulnerable: bool,
     /// A thing that cannot be used just now.
     pub spent: bool,
-    pub strike: Option<Strike>,
+    pub attack: Option<AttackPose>,
     /// For idle movement.
     pub seconds: f32,
 }
 
 /// An attack in progress.
 #[derive(Clone, Copy)]
-pub struct Strike {
+pub struct AttackPose {
     /// Where it reaches: metres forward and up.
     pub reach: Vec2,
     /// From 0 down to -1 as it winds up, 1 while it can hit, and back to 0 as it recovers.
@@ -35,17 +35,17 @@ pub struct Strike {
 }
 
 /// In the order of painting: things, the dead, the living, and attackers on top.
-pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<Role<'a, G>> {
+pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<DrawnActor<'a, G>> {
     let (view, catalog) = (stage.view(), stage.sim.catalog());
     let combat = &catalog.rules().combat;
-    let role = |actor: ActorView<'a, G>| {
+    let drawn = |actor: ActorView<'a, G>| {
         let holds = |tag: &Option<String>| {
             tag.as_ref().and_then(|it| catalog.id(it).ok()).is_some_and(|it| actor.has(it))
         };
         let flash = sparks::flash(view, stage.sparks, actor.id());
         let kind = actor.kind().and_then(|kind| catalog.rules().actors.get(catalog.name(kind)));
         let available = kind.and_then(|it| it.interaction.as_ref()?.available.clone());
-        Some(Role {
+        Some(DrawnActor {
             actor,
             body: actor.body()?,
             name: labels::name(view, actor.id()),
@@ -56,13 +56,13 @@ pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<Role<'a, G>> {
             spent: available
                 .and_then(|query| catalog.query(query).ok())
                 .is_some_and(|query| !actor.matches(&query)),
-            strike: strike(catalog, actor),
+            attack: attack(catalog, actor),
             seconds: view.frame().0 as f32 / catalog.ticks_per_second().0 as f32,
         })
     };
-    let mut roles: Vec<_> = view.actors().filter_map(role).collect();
-    roles.sort_by_key(|it| (!it.body.ghost, !it.actor.is_dead(), it.strike.is_some()));
-    roles
+    let mut drawn_actors: Vec<_> = view.actors().filter_map(drawn).collect();
+    drawn_actors.sort_by_key(|it| (!it.body.ghost, !it.actor.is_dead(), it.attack.is_some()));
+    drawn_actors
 }
 
 pub fn colour<G: Game>(actor: ActorView<'_, G>) -> Color32 {
@@ -79,21 +79,21 @@ pub fn colour_of<G: Game>(view: View<'_, G>, actor: ActorId) -> Color32 {
 }
 
 /// How full a bar is; `None` if it has no top.
-pub fn share(bar: &Bar) -> Option<f32> {
+pub fn fraction(bar: &Bar) -> Option<f32> {
     bar.max.filter(|&max| max > Num::ZERO).map(|max| (bar.value / max).to_f32())
 }
 
-fn strike<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Strike> {
+fn attack<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<AttackPose> {
     let (playing, body) = (actor.animation()?, actor.body()?);
     let section = sessions::section(catalog, &playing)?;
     let ahead = vec2(0.5, 0.62) * body.height.to_f32();
-    let hits =
-        sessions::blows(section).filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
+    let hits = sessions::main_hits(section)
+        .filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
     // A delivered hit, such as a projectile, is posed as a short blow.
     let sent = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
-    let blows = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
-    let coming = blows.clone().filter(|it| it.0[1] >= playing.frame).min_by_key(|it| it.0);
-    let (frames, reach) = coming.or(blows.max_by_key(|it| it.0))?;
+    let main_hits = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
+    let coming = main_hits.clone().filter(|it| it.0[1] >= playing.frame).min_by_key(|it| it.0);
+    let (frames, reach) = coming.or(main_hits.max_by_key(|it| it.0))?;
     let ([first, last], now) = (frames.map(f32::from), f32::from(playing.frame));
     let extension = if now < first {
         -now / (first - 1.0).max(1.0)
@@ -102,7 +102,7 @@ fn strike<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Strike>
     } else {
         0.95 * (1.0 - ((now - last) / (playing.length.0 as f32 - last).max(1.0)).min(1.0).powi(2))
     };
-    Some(Strike { reach, extension })
+    Some(AttackPose { reach, extension })
 }
 
 fn reach(hit: &Hit) -> Option<Vec2> {

@@ -4,17 +4,17 @@ use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use rollgas::Game;
 use rollgas::views::Stun;
 
+use super::actors::{self, DrawnActor};
 use super::boxes;
 use super::canvas::{Canvas, screen_angle};
-use super::cast::{self, Role};
 use crate::window::theme;
 
-pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
-    let (centre, radius) = disc(canvas, role);
-    if role.body.ghost {
-        thing(canvas, role, centre, radius * 0.75);
-    } else if role.actor.is_dead() {
-        let faded = role.colour.gamma_multiply(0.45);
+pub fn paint<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
+    let (centre, radius) = disc(canvas, drawn);
+    if drawn.body.ghost {
+        pickup(canvas, drawn, centre, radius * 0.75);
+    } else if drawn.actor.is_dead() {
+        let faded = drawn.colour.gamma_multiply(0.45);
         canvas.painter.circle_stroke(centre, radius, Stroke::new(1.5, faded));
         for way in [vec2(0.45, 0.45), vec2(0.45, -0.45)] {
             canvas
@@ -22,23 +22,23 @@ pub fn paint<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
                 .line_segment([centre - way * radius, centre + way * radius], (2.0, faded));
         }
     } else {
-        fighter(canvas, role, centre, radius);
+        fighter(canvas, drawn, centre, radius);
     }
 }
 
 /// The ground that an attack covers.
-pub fn swing<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
-    for shape in role.actor.hit_shapes() {
-        boxes::shape(canvas, shape, role.colour.lerp_to_gamma(Color32::WHITE, 0.5), 0.45);
+pub fn swing<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
+    for shape in drawn.actor.hit_shapes() {
+        boxes::shape(canvas, shape, drawn.colour.lerp_to_gamma(Color32::WHITE, 0.5), 0.45);
     }
 }
 
-fn disc<G: Game>(canvas: &Canvas, role: &Role<'_, G>) -> (Pos2, f32) {
-    (canvas.bounds(&role.body).center(), canvas.length(role.body.radius).max(7.0))
+fn disc<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) -> (Pos2, f32) {
+    (canvas.bounds(&drawn.body).center(), canvas.length(drawn.body.radius).max(7.0))
 }
 
-fn thing<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f32) {
-    let strength = if role.spent { 0.25 } else { 1.0 };
+fn pickup<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, centre: Pos2, radius: f32) {
+    let strength = if drawn.spent { 0.25 } else { 1.0 };
     let colour = theme::GOLD.gamma_multiply(strength);
     let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|way| centre + way * radius);
     canvas.glow(centre, radius * 2.2, colour.gamma_multiply(0.2));
@@ -47,29 +47,30 @@ fn thing<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f32
         colour.gamma_multiply(0.3),
         (1.5, colour),
     ));
-    let name = role.name.strip_suffix(" Pickup").unwrap_or(&role.name);
+    let name = drawn.name.strip_suffix(" Pickup").unwrap_or(&drawn.name);
     let below = centre + vec2(0.0, radius + 2.0);
     canvas.text(below, Align2::CENTER_TOP, name, 11.0, theme::FAINT.gamma_multiply(strength));
 }
 
-fn fighter<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f32) {
-    let (painter, facing) = (&canvas.painter, screen_angle(role.body.facing));
-    let toward = |angle: f32, share: f32| centre + Vec2::angled(facing + angle) * radius * share;
+fn fighter<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, centre: Pos2, radius: f32) {
+    let (painter, facing) = (&canvas.painter, screen_angle(drawn.body.facing));
+    let toward =
+        |angle: f32, fraction: f32| centre + Vec2::angled(facing + angle) * radius * fraction;
     let colour =
-        role.colour.lerp_to_gamma(theme::FLOOR, if role.invulnerable { 0.55 } else { 0.0 });
+        drawn.colour.lerp_to_gamma(theme::FLOOR, if drawn.invulnerable { 0.55 } else { 0.0 });
     painter.circle_filled(centre + vec2(0.1, 0.16) * radius, radius, Color32::from_black_alpha(90));
 
-    if role.actor.equipped().is_some() {
+    if drawn.actor.equipped().is_some() {
         canvas.limb(&[toward(0.0, 0.5), toward(0.0, 1.9)], radius * 0.36, theme::TEXT);
     } else {
         // Drawn back as it winds up, and carried across as it recovers.
-        let angle = role.strike.map_or(0.55, |it| match it.extension {
+        let angle = drawn.attack.map_or(0.55, |it| match it.extension {
             ..0.0 => 0.55 - it.extension * 1.5,
             1.0.. => 0.0,
             recovering => 0.55 - recovering * 1.7,
         });
-        let is_winding = role.strike.is_some_and(|it| it.extension < 0.0);
-        let length = if role.strike.is_some() { 2.5 } else { 1.9 };
+        let is_winding = drawn.attack.is_some_and(|it| it.extension < 0.0);
+        let length = if drawn.attack.is_some() { 2.5 } else { 1.9 };
         let hand = toward(angle * 0.6 + 0.6, 1.05);
         let steel = if is_winding { theme::GOLD } else { theme::TEXT };
         canvas.limb(&[hand, toward(angle, length)], (radius * 0.14).max(2.0), steel);
@@ -88,16 +89,16 @@ fn fighter<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f
         Stroke::NONE,
     ));
 
-    if role.is_own {
+    if drawn.is_own {
         painter.circle_stroke(centre, radius + 2.0, Stroke::new(1.5, Color32::WHITE));
     }
-    if role.guarding {
+    if drawn.guarding {
         canvas.arc(centre, radius * 1.3, facing, 1.1, Stroke::new(radius * 0.18, theme::TEXT));
     }
-    if role.body.stun.is_some_and(|stun| stun != Stun::Block) {
+    if drawn.body.stun.is_some_and(|stun| stun != Stun::Block) {
         for star in [0.0, 2.1, 4.2] {
             painter.circle_filled(
-                toward(role.seconds * 9.0 + star, 1.2),
+                toward(drawn.seconds * 9.0 + star, 1.2),
                 radius * 0.1,
                 theme::GOLD,
             );
@@ -105,15 +106,15 @@ fn fighter<G: Game>(canvas: &Canvas, role: &Role<'_, G>, centre: Pos2, radius: f
     }
 }
 
-pub fn nameplate<G: Game>(canvas: &Canvas, role: &Role<'_, G>) {
-    let (centre, radius) = disc(canvas, role);
+pub fn nameplate<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
+    let (centre, radius) = disc(canvas, drawn);
     let above = centre - vec2(0.0, radius * 1.3 + 6.0);
-    if let Some(share) = role.actor.bars().next().as_ref().and_then(cast::share) {
+    if let Some(fraction) = drawn.actor.bars().next().as_ref().and_then(actors::fraction) {
         let bar = Rect::from_center_size(above, vec2((radius * 2.0).max(24.0), 3.0));
-        canvas.bar(bar, share, true, role.colour);
+        canvas.bar(bar, fraction, true, drawn.colour);
     }
-    if role.actor.player().is_some() || canvas.scale > 20.0 {
-        let colour = if role.is_own { Color32::WHITE } else { theme::FAINT };
-        canvas.text(above - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &role.name, 12.0, colour);
+    if drawn.actor.player().is_some() || canvas.scale > 20.0 {
+        let colour = if drawn.is_own { Color32::WHITE } else { theme::FAINT };
+        canvas.text(above - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, &drawn.name, 12.0, colour);
     }
 }

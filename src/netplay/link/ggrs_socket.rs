@@ -12,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use ggrs::{Message, NonBlockingSocket};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::rows::{Rows, pack, unpack};
+use super::frame_queue::{FrameQueue, pack, unpack};
 
 /// GGRS wants each peer to keep to one non-zero number.
 const MAGIC: u16 = 1;
@@ -20,13 +20,13 @@ const LENGTH_PREFIX: usize = 2;
 
 /// The layout of [`ggrs::Message`], whose fields are private, up to the last kind that we read.
 #[derive(Serialize, Deserialize)]
-struct Mirror {
+struct RawMessage {
     magic: u16,
-    body: MirrorBody,
+    body: RawMessageBody,
 }
 
 #[derive(Serialize, Deserialize)]
-enum MirrorBody {
+enum RawMessageBody {
     SyncRequest(u32),
     SyncReply(u32),
     Input { statuses: Vec<(bool, i32)>, leaving: bool, start: i32, ack: i32, payload: Vec<u8> },
@@ -39,7 +39,7 @@ fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Option<T> {
 
 /// Addresses are indices into the link's peers.
 #[derive(Clone, Default)]
-pub(in crate::netplay) struct Mailbox(Arc<Mutex<Queues>>);
+pub(in crate::netplay) struct GgrsSocket(Arc<Mutex<Queues>>);
 
 #[derive(Default)]
 struct Queues {
@@ -48,13 +48,13 @@ struct Queues {
     from_ggrs: Vec<(u32, Vec<u8>)>,
 }
 
-impl Mailbox {
+impl GgrsSocket {
     /// Hands GGRS a peer's `inputs` from frame `start` on, and acknowledges `sent` of its own.
     pub(super) fn deliver(
         &self,
         from: usize,
         players: usize,
-        inputs: &Rows,
+        inputs: &FrameQueue,
         start: u32,
         sent: u32,
     ) {
@@ -66,11 +66,11 @@ impl Mailbox {
         }
         let statuses = vec![(false, ggrs::NULL_FRAME); players];
         let (start, ack, payload) = (start as i32, sent as i32 - 1, pack(&records));
-        self.put(from, MirrorBody::Input { statuses, leaving: false, start, ack, payload });
+        self.put(from, RawMessageBody::Input { statuses, leaving: false, start, ack, payload });
     }
 
     /// Appends the local input that GGRS has sent since the last call.
-    pub(super) fn collect(&self, inputs: &mut Rows) {
+    pub(super) fn collect(&self, inputs: &mut FrameQueue) {
         for (start, payload) in self.lock().from_ggrs.drain(..) {
             let mut row = inputs.before(inputs.end());
             // With input delay, the frames before the first input are neutral and never sent.
@@ -86,8 +86,8 @@ impl Mailbox {
         }
     }
 
-    fn put(&self, from: usize, body: MirrorBody) {
-        let message = convert(&Mirror { magic: MAGIC, body });
+    fn put(&self, from: usize, body: RawMessageBody) {
+        let message = convert(&RawMessage { magic: MAGIC, body });
         self.lock().for_ggrs.extend(message.map(|message| (from, message)));
     }
 
@@ -96,14 +96,16 @@ impl Mailbox {
     }
 }
 
-impl NonBlockingSocket<usize> for Mailbox {
+impl NonBlockingSocket<usize> for GgrsSocket {
     fn send_to(&mut self, message: &Message, &to: &usize) {
-        match convert(message).map(|mirror: Mirror| mirror.body) {
-            Some(MirrorBody::SyncRequest(nonce)) => self.put(to, MirrorBody::SyncReply(nonce)),
-            Some(MirrorBody::Input { start, payload, .. }) => {
+        match convert(message).map(|raw: RawMessage| raw.body) {
+            Some(RawMessageBody::SyncRequest(nonce)) => {
+                self.put(to, RawMessageBody::SyncReply(nonce))
+            }
+            Some(RawMessageBody::Input { start, payload, .. }) => {
                 self.lock().from_ggrs.push((start as u32, payload));
             }
-            Some(MirrorBody::SyncReply(_)) | None => {}
+            Some(RawMessageBody::SyncReply(_)) | None => {}
         }
     }
 

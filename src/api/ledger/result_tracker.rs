@@ -7,24 +7,24 @@ use crate::sim::outputs::MatchResult;
 const MAX_CHANGES: usize = 64;
 
 #[derive(Debug)]
-pub(super) struct Verdict {
+pub(super) struct ResultTracker {
     /// The unconfirmed frames on which the state's result changed, oldest first.
     changes: Vec<(Frame, Option<MatchResult>)>,
     /// The result in the newest confirmed state.
-    settled: Option<MatchResult>,
+    confirmed: Option<MatchResult>,
     /// The latest confirmed decision, which outlasts a change of mode.
     pub announced: Option<(Frame, MatchResult)>,
 }
 
-impl Verdict {
+impl ResultTracker {
     pub fn new() -> Self {
-        Self { changes: Vec::with_capacity(MAX_CHANGES), settled: None, announced: None }
+        Self { changes: Vec::with_capacity(MAX_CHANGES), confirmed: None, announced: None }
     }
 
     /// Takes the result at the end of `frame`, and forgets what a rollback has undone.
     pub fn record(&mut self, frame: Frame, result: Option<MatchResult>) {
         self.changes.retain(|change| change.0 < frame);
-        let before = self.changes.last().map_or(self.settled, |change| change.1);
+        let before = self.changes.last().map_or(self.confirmed, |change| change.1);
         if result != before && self.changes.len() < MAX_CHANGES {
             self.changes.push((frame, result));
         }
@@ -32,7 +32,7 @@ impl Verdict {
 
     pub fn settle(&mut self, unconfirmed: Frame) {
         for (frame, result) in self.changes.extract_if(.., |change| change.0 < unconfirmed) {
-            self.settled = result;
+            self.confirmed = result;
             self.announced = result.map(|result| (frame, result)).or(self.announced);
         }
     }

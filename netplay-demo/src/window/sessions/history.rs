@@ -6,7 +6,7 @@ use rollgas::replay::Recorder;
 use rollgas::{Game, Input, Player, Simulation, Snapshot};
 use rollgas_cli::inspector::Inspector;
 
-use super::{Meter, Sparks};
+use super::{FrameMeter, Sparks};
 use crate::Error;
 
 const LEDGER_CAPACITY: usize = 4096;
@@ -15,32 +15,32 @@ const MAX_KEYFRAMES: usize = 512;
 const FIRST_SPACING: usize = 60;
 
 /// Everyone's input on one frame.
-pub type Row<G> = Vec<Input<<G as Game>::Input>>;
+pub type FrameInputs<G> = Vec<Input<<G as Game>::Input>>;
 
-pub struct Tape<G: Game> {
+pub struct MatchHistory<G: Game> {
     start: Simulation<G>,
     sim: Simulation<G>,
-    rows: Vec<Row<G>>,
+    rows: Vec<FrameInputs<G>>,
     position: usize,
     /// The state at each multiple of `spacing`, as far as has been played.
     keyframes: Vec<Keyframe>,
     spacing: usize,
     ledger: Ledger,
     pub sparks: Sparks,
-    pub meter: Meter,
+    pub meter: FrameMeter,
     pub inspector: Inspector,
 }
 
 /// A state, with what was on show then.
 struct Keyframe {
     snapshot: Snapshot,
-    shown: (Sparks, Meter, Inspector),
+    shown: (Sparks, FrameMeter, Inspector),
 }
 
-impl<G: Game> Tape<G> {
+impl<G: Game> MatchHistory<G> {
     /// Wound to its start.
-    pub fn new(start: Simulation<G>, rows: Vec<Row<G>>) -> Self {
-        let mut tape = Self {
+    pub fn new(start: Simulation<G>, rows: Vec<FrameInputs<G>>) -> Self {
+        let mut history = Self {
             sim: start.clone(),
             rows,
             position: 0,
@@ -48,12 +48,12 @@ impl<G: Game> Tape<G> {
             spacing: FIRST_SPACING,
             ledger: Ledger::new((0..start.setup().player_count()).map(Player), LEDGER_CAPACITY),
             sparks: Sparks::default(),
-            meter: Meter::default(),
+            meter: FrameMeter::default(),
             inspector: Inspector::new(&start),
             start,
         };
-        tape.keep_keyframe();
-        tape
+        history.keep_keyframe();
+        history
     }
 
     pub fn simulation(&self) -> &Simulation<G> {
@@ -64,7 +64,7 @@ impl<G: Game> Tape<G> {
         &self.start
     }
 
-    pub fn rows(&self) -> &[Row<G>] {
+    pub fn rows(&self) -> &[FrameInputs<G>] {
         &self.rows
     }
 
@@ -78,23 +78,23 @@ impl<G: Game> Tape<G> {
     }
 
     /// Plays `row` next, in place of all that came after.
-    pub fn play(&mut self, row: Row<G>) {
-        self.cut();
+    pub fn play(&mut self, row: FrameInputs<G>) {
+        self.truncate();
         self.rows.push(row);
         self.step();
     }
 
     /// Drops all that comes after the present.
-    pub fn cut(&mut self) {
+    pub fn truncate(&mut self) {
         self.rows.truncate(self.position);
         self.keyframes.truncate(self.position / self.spacing + 1);
     }
 
     /// Goes to the end of other rows, playing again only from where they differ.
-    pub fn replace(&mut self, rows: Vec<Row<G>>) {
-        let pads = |row: &Row<G>| row.iter().map(|input| input.pad).collect::<Vec<_>>();
+    pub fn replace(&mut self, rows: Vec<FrameInputs<G>>) {
+        let pads = |row: &FrameInputs<G>| row.iter().map(|input| input.pad).collect::<Vec<_>>();
         self.seek(self.rows.iter().zip(&rows).take_while(|(a, b)| pads(a) == pads(b)).count());
-        self.cut();
+        self.truncate();
         self.rows = rows;
         self.seek(self.len());
     }

@@ -3,7 +3,7 @@
 use eframe::egui::{Align2, FontId, Rect, RichText, Sense, Stroke, Ui, pos2, vec2};
 use rollgas::{Game, Player};
 
-use super::key_to;
+use super::colour_key;
 use crate::window::sessions::Peer;
 use crate::window::theme;
 
@@ -17,9 +17,9 @@ pub fn show<G: Game>(peer: &Peer<G>, ui: &mut Ui) {
     plot(peer, ui);
     let stats = peer.netplay().stats();
     ui.horizontal(|ui| {
-        key_to(ui, theme::BLUE, &format!("Rollbacks, by depth: {}", stats.rollbacks()));
-        key_to(ui, theme::GOLD, &format!("Waits: {}", stats.stalls));
-        key_to(ui, theme::RED, &format!("Cancelled cues: {}", peer.cancelled_cues));
+        colour_key(ui, theme::BLUE, &format!("Rollbacks, by depth: {}", stats.rollbacks()));
+        colour_key(ui, theme::GOLD, &format!("Waits: {}", stats.stalls));
+        colour_key(ui, theme::RED, &format!("Cancelled cues: {}", peer.cancelled_cues));
     });
 }
 
@@ -36,8 +36,8 @@ fn status<G: Game>(peer: &Peer<G>, ui: &mut Ui) {
     if let Some(ping) = link.and_then(|it| it.ping) {
         ui.label(theme::faint(format!("ping {} ms", ping.as_millis())).small());
     }
-    if let Some(news) = &peer.news {
-        ui.label(theme::faint(news).small());
+    if let Some(last_event) = &peer.last_event {
+        ui.label(theme::faint(last_event).small());
     }
 }
 

@@ -5,11 +5,11 @@ use std::{io, time::Duration};
 use crate::netplay::Transport;
 
 /// A datagram's length, and its sender unless that is a stranger.
-pub(super) type Arrival = (Option<usize>, usize);
+pub(super) type Received = (Option<usize>, usize);
 
-pub(in crate::netplay) trait Port {
+pub(in crate::netplay) trait IndexedTransport {
     fn send(&mut self, to: usize, datagram: &[u8]) -> io::Result<()>;
-    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<Arrival>>;
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<Received>>;
     fn now(&mut self) -> Duration;
     fn address(&self, of: usize) -> String;
 }
@@ -17,25 +17,25 @@ pub(in crate::netplay) trait Port {
 #[expect(clippy::disallowed_types, reason = "timeouts and ping never reach the simulation")]
 type SystemClock = std::time::Instant;
 
-struct Addressed<T: Transport> {
+struct WithAddresses<T: Transport> {
     transport: T,
     addresses: Vec<T::Address>,
     first_read: Option<SystemClock>,
 }
 
-pub(in crate::netplay) fn port<T: Transport>(
+pub(in crate::netplay) fn indexed<T: Transport>(
     transport: T,
     addresses: Vec<T::Address>,
-) -> Box<dyn Port> {
-    Box::new(Addressed { transport, addresses, first_read: None })
+) -> Box<dyn IndexedTransport> {
+    Box::new(WithAddresses { transport, addresses, first_read: None })
 }
 
-impl<T: Transport> Port for Addressed<T> {
+impl<T: Transport> IndexedTransport for WithAddresses<T> {
     fn send(&mut self, to: usize, datagram: &[u8]) -> io::Result<()> {
         self.transport.send(&self.addresses[to], datagram)
     }
 
-    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<Arrival>> {
+    fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<Received>> {
         Ok(self.transport.receive(buffer)?.map(|(from, length)| {
             (self.addresses.iter().position(|known| *known == from), length.min(buffer.len()))
         }))

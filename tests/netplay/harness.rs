@@ -77,13 +77,13 @@ impl Peer {
     }
 
     /// The frame and change of each notice about `tag`.
-    pub fn story(&self, tag: &str) -> Vec<(u32, Change)> {
+    pub fn notices_about(&self, tag: &str) -> Vec<(u32, Change)> {
         let about = self.notices.iter().filter(|notice| tag_of(&self.sim, &notice.output) == tag);
         about.map(|notice| (notice.frame.0, notice.change)).collect()
     }
 }
 
-pub struct Table {
+pub struct TestMatch {
     pub network: SimulatedNetwork,
     pub peers: Vec<Peer>,
     pub script: Script,
@@ -91,7 +91,7 @@ pub struct Table {
     frames: u32,
 }
 
-impl Table {
+impl TestMatch {
     /// A match of `frames` frames with no peers yet.
     pub fn empty(sim: &Simulation, script: Script, frames: u32, network: SimulatedNetwork) -> Self {
         Self { network, peers: Vec::new(), script, start: sim.clone(), frames }
@@ -99,21 +99,21 @@ impl Table {
 
     /// A peer for each player, with default settings.
     pub fn new(sim: &Simulation, script: Script, frames: u32, link: Conditions) -> Self {
-        Self::tuned(sim, script, frames, link, 0, |session, _| session)
+        Self::configured(sim, script, frames, link, 0, |session, _| session)
     }
 
-    pub fn tuned(
+    pub fn configured(
         sim: &Simulation,
         script: Script,
         frames: u32,
         link: Conditions,
         delay: u32,
-        tune: impl Fn(Session<u8>, u8) -> Session<u8>,
+        configure: impl Fn(Session<u8>, u8) -> Session<u8>,
     ) -> Self {
-        let mut table = Self::empty(sim, script, frames, SimulatedNetwork::new(link, 1));
+        let mut test = Self::empty(sim, script, frames, SimulatedNetwork::new(link, 1));
         let places: Vec<_> = (0..sim.setup().player_count()).collect();
-        places.iter().for_each(|&at| table.join(at, tune(seated(&places, at), at), delay));
-        table
+        places.iter().for_each(|&at| test.join(at, configure(seated(&places, at), at), delay));
+        test
     }
 
     pub fn join(&mut self, address: u8, session: Session<u8>, delay: u32) {
@@ -152,15 +152,15 @@ impl Table {
     }
 
     pub fn run_to(&mut self, frame: u32) {
-        self.run_until(|table| table.peers[0].sim.frame().0 >= frame);
+        self.run_until(|test| test.peers[0].sim.frame().0 >= frame);
     }
 
     pub fn finish(&mut self) -> u32 {
-        self.run_until(|table| table.peers.iter().all(|peer| peer.netplay.is_finished()))
+        self.run_until(|test| test.peers.iter().all(|peer| peer.netplay.is_finished()))
     }
 
     /// Finishes, and checks that every peer confirmed the same match and saw no desync.
-    pub fn agree(&mut self) -> u32 {
+    pub fn finish_in_sync(&mut self) -> u32 {
         let ticks = self.finish();
         for peer in &self.peers {
             assert!(

@@ -6,7 +6,7 @@ use crate::netplay::{Mismatch, Term};
 
 /// The terms that are the same towards every peer.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(in crate::netplay) struct Terms {
+pub(in crate::netplay) struct MatchParameters {
     pub simulation_version: u32,
     pub game_version: u32,
     pub input_size: u32,
@@ -18,16 +18,16 @@ pub(in crate::netplay) struct Terms {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Offer {
-    pub terms: Terms,
+pub(super) struct HandshakeData {
+    pub parameters: MatchParameters,
     pub sender_seats: u8,
     pub receiver_seats: u8,
 }
 
-impl Offer {
+impl HandshakeData {
     /// Causes come before their effects: other rules give another starting state too.
     pub fn mismatch(&self, other: &Self) -> Option<Mismatch> {
-        let (a, b) = (&self.terms, &other.terms);
+        let (a, b) = (&self.parameters, &other.parameters);
         let watching = self.sender_seats == 0 && other.receiver_seats == 0;
         let watched = self.receiver_seats == 0 && other.sender_seats == 0;
         // A spectator need not know which players sit at its host.

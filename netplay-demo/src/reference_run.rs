@@ -10,10 +10,10 @@ use rollgas::{Game, MatchResult, Output, Simulation, View};
 use rollgas_cli::Tally;
 
 use crate::files::Recording;
-use crate::script::Script;
+use crate::prepared_match::PreparedMatch;
 use crate::{Decision, Error, PlayOptions, Standing, Summary};
 
-pub(crate) struct Referee<G: Game> {
+pub(crate) struct ReferenceRun<G: Game> {
     sim: Simulation<G>,
     tally: Tally,
     result: Option<Decision>,
@@ -22,7 +22,7 @@ pub(crate) struct Referee<G: Game> {
     recording: Option<Recording<G>>,
 }
 
-impl<G: Game> Referee<G> {
+impl<G: Game> ReferenceRun<G> {
     pub fn new(start: &Simulation<G>, record_to: Option<PathBuf>) -> Self {
         Self {
             sim: start.clone(),
@@ -56,7 +56,11 @@ impl<G: Game> Referee<G> {
     }
 
     /// Closes the replay, and sums the match up.
-    pub fn finish(self, options: &PlayOptions, script: &Script<G>) -> Result<Summary, Error> {
+    pub fn finish(
+        self,
+        options: &PlayOptions,
+        prepared: &PreparedMatch<G>,
+    ) -> Result<Summary, Error> {
         self.recording.map(Recording::finish).transpose()?;
         Ok(Summary {
             game: options.game.clone(),
@@ -70,7 +74,7 @@ impl<G: Game> Referee<G> {
             result: self.result,
             standings: standings(self.sim.view()),
             straight_checksum: self.sim.checksum().to_string(),
-            warnings: script.warnings.clone(),
+            warnings: prepared.warnings.clone(),
         })
     }
 }

@@ -4,17 +4,17 @@
 
 use std::collections::VecDeque;
 
-use super::wire::Span;
+use super::wire::EncodedFrames;
 
 /// Equal rows for consecutive frames, of which the oldest can be forgotten.
 #[derive(Debug)]
-pub(super) struct Rows {
+pub(super) struct FrameQueue {
     width: usize,
     first: u32,
     bytes: VecDeque<u8>,
 }
 
-impl Rows {
+impl FrameQueue {
     pub fn new(width: usize) -> Self {
         Self { width, first: 0, bytes: VecDeque::new() }
     }
@@ -54,26 +54,26 @@ impl Rows {
     }
 
     /// Codes up to `count` rows from `start`, fewer to stay in `budget` bytes, and says how many.
-    pub fn encode(&self, start: u32, count: u32, budget: usize) -> (Span, u32) {
+    pub fn encode(&self, start: u32, count: u32, budget: usize) -> (EncodedFrames, u32) {
         let mut rows = self.copy(start, count);
         for at in (self.width..rows.len()).rev() {
             rows[at] ^= rows[at - self.width];
         }
         let (rows, count) = pack_within(&rows, self.width, budget);
-        (Span { start, rows }, count)
+        (EncodedFrames { start, rows }, count)
     }
 
-    /// Appends what is new in `span`. Rows beyond a gap are left for a later
+    /// Appends what is new in `encoded`. Rows beyond a gap are left for a later
     /// packet to repeat. `None` if they are malformed or more than `limit`.
-    pub fn merge(&mut self, span: &Span, limit: u32) -> Option<()> {
-        let mut rows = unpack(&span.rows, limit as usize * self.width)?;
+    pub fn merge(&mut self, encoded: &EncodedFrames, limit: u32) -> Option<()> {
+        let mut rows = unpack(&encoded.rows, limit as usize * self.width)?;
         if !rows.len().is_multiple_of(self.width) {
             return None;
         }
         for at in self.width..rows.len() {
             rows[at] ^= rows[at - self.width];
         }
-        if let Some(known) = self.end().checked_sub(span.start) {
+        if let Some(known) = self.end().checked_sub(encoded.start) {
             rows.chunks(self.width).skip(known as usize).for_each(|row| self.push(row));
         }
         Some(())
@@ -148,7 +148,7 @@ mod tests {
 
     #[test]
     fn rows_merge_once_and_never_across_a_gap() {
-        let (mut sent, mut received) = (Rows::new(2), Rows::new(2));
+        let (mut sent, mut received) = (FrameQueue::new(2), FrameQueue::new(2));
         (0..6).for_each(|frame| sent.push(&[frame, 9]));
         for (start, end) in [(3, 0), (0, 3), (1, 4), (0, 4), (5, 4), (3, 6)] {
             received.merge(&sent.encode(start, 3, 100).0, 3).unwrap();

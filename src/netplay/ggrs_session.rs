@@ -6,8 +6,8 @@ use ggrs::{GgrsRequest, P2PSession, PlayerType, SessionBuilder, SessionState, Sy
 
 use super::{
     GgrsConfig, GgrsInput, NetError, Sticks,
-    link::{Mailbox, Plan, players},
-    session::Tuning,
+    link::{GgrsSocket, LinkConfig, players},
+    session::Settings,
 };
 use crate::api::Game;
 use crate::base::ids::Player;
@@ -20,44 +20,48 @@ const MAX_HANDSHAKE_POLLS: usize = 16;
 
 type Config<G> = GgrsConfig<G, usize>;
 
-enum Ggrs<G: Game> {
+enum SessionKind<G: Game> {
     Peer(Box<P2PSession<Config<G>>>),
     SyncTest(Box<SyncTestSession<Config<G>>>),
 }
 
-pub(super) struct Engine<G: Game> {
-    ggrs: Ggrs<G>,
+pub(super) struct GgrsSession<G: Game> {
+    ggrs: SessionKind<G>,
     sticks: Sticks,
     local: Vec<LocalPlayer>,
     /// The frame for which GGRS already has local input.
-    given: Option<ggrs::Frame>,
+    submitted_frame: Option<ggrs::Frame>,
 }
 
 struct LocalPlayer {
     player: Player,
     /// The buttons of the last input that counted.
-    given: Buttons,
+    submitted: Buttons,
     /// Those pressed since on ticks that did not count, so that a tap during a stall is not lost.
     tapped: Buttons,
 }
 
-impl<G: Game> Engine<G> {
-    pub fn peer(plan: &Plan, tuning: Tuning, mailbox: Mailbox) -> Result<Self, NetError> {
-        let local = players(plan.seats).map(|player| (player, PlayerType::Local));
-        let remote = plan.peers.iter().enumerate().flat_map(|(peer, &seats)| {
+impl<G: Game> GgrsSession<G> {
+    pub fn peer(
+        config: &LinkConfig,
+        settings: Settings,
+        socket: GgrsSocket,
+    ) -> Result<Self, NetError> {
+        let local = players(config.seats).map(|player| (player, PlayerType::Local));
+        let remote = config.peers.iter().enumerate().flat_map(|(peer, &seats)| {
             players(seats).map(move |player| (player, PlayerType::Remote(peer)))
         });
         let seats: Vec<_> = local.chain(remote).collect();
         let builder = SessionBuilder::new()
-            .with_max_prediction_window(tuning.max_prediction as usize)
-            .with_input_delay(tuning.input_delay as usize)
+            .with_max_prediction_window(settings.max_prediction as usize)
+            .with_input_delay(settings.input_delay as usize)
             .with_disconnect_timeout(NEVER)
             .with_disconnect_notify_delay(NEVER)
             .with_num_players(seats.len());
         let mut session = seats
             .into_iter()
             .fold(builder, |builder, (player, seat)| builder?.add_player(seat, player.0.into()))
-            .and_then(|builder| builder.start_p2p_session(mailbox))
+            .and_then(|builder| builder.start_p2p_session(socket))
             .map_err(NetError::ggrs)?;
         for _ in 0..MAX_HANDSHAKE_POLLS {
             session.poll_remote_clients();
@@ -65,7 +69,7 @@ impl<G: Game> Engine<G> {
         if session.current_state() != SessionState::Running {
             return Err(NetError::Ggrs("its messages are not laid out as in version 0.13".into()));
         }
-        Ok(Self::new(Ggrs::Peer(Box::new(session)), players(plan.seats), tuning.sticks))
+        Ok(Self::new(SessionKind::Peer(Box::new(session)), players(config.seats), settings.sticks))
     }
 
     pub fn sync_test(count: u8, distance: u32) -> Result<Self, NetError> {
@@ -75,19 +79,24 @@ impl<G: Game> Engine<G> {
             .with_num_players(count.into())
             .and_then(SessionBuilder::start_synctest_session)
             .map_err(NetError::ggrs)?;
-        Ok(Self::new(Ggrs::SyncTest(Box::new(session)), (0..count).map(Player), Sticks::EXACT))
+        Ok(Self::new(
+            SessionKind::SyncTest(Box::new(session)),
+            (0..count).map(Player),
+            Sticks::EXACT,
+        ))
     }
 
-    fn new(ggrs: Ggrs<G>, local: impl Iterator<Item = Player>, sticks: Sticks) -> Self {
+    fn new(ggrs: SessionKind<G>, local: impl Iterator<Item = Player>, sticks: Sticks) -> Self {
         let none = Buttons::default();
-        let local = local.map(|player| LocalPlayer { player, given: none, tapped: none }).collect();
-        Self { ggrs, sticks, local, given: None }
+        let local =
+            local.map(|player| LocalPlayer { player, submitted: none, tapped: none }).collect();
+        Self { ggrs, sticks, local, submitted_frame: None }
     }
 
     /// Lets a tick pass without a frame.
     pub fn idle(&mut self, inputs: &[Input<G::Input>]) {
         self.remember_taps(inputs);
-        if let Ggrs::Peer(session) = &mut self.ggrs {
+        if let SessionKind::Peer(session) = &mut self.ggrs {
             session.poll_remote_clients();
         }
     }
@@ -99,26 +108,26 @@ impl<G: Game> Engine<G> {
         inputs: &[Input<G::Input>],
     ) -> Result<(Vec<GgrsRequest<Config<G>>>, ggrs::Frame), ggrs::GgrsError> {
         let frame = match &self.ggrs {
-            Ggrs::Peer(session) => session.current_frame(),
-            Ggrs::SyncTest(session) => session.current_frame(),
+            SessionKind::Peer(session) => session.current_frame(),
+            SessionKind::SyncTest(session) => session.current_frame(),
         };
         self.remember_taps(inputs);
         // On a stall GGRS keeps the first input that it was given for the frame.
-        if self.given.replace(frame) != Some(frame) {
+        if self.submitted_frame.replace(frame) != Some(frame) {
             for (local, &(mut input)) in self.local.iter_mut().zip(inputs) {
                 input.pad = self.sticks.round(input.pad);
                 input.pad.buttons = input.pad.buttons.union(std::mem::take(&mut local.tapped));
-                local.given = input.pad.buttons;
+                local.submitted = input.pad.buttons;
                 let (handle, input) = (local.player.0.into(), GgrsInput(input));
                 match &mut self.ggrs {
-                    Ggrs::Peer(session) => session.add_local_input(handle, input)?,
-                    Ggrs::SyncTest(session) => session.add_local_input(handle, input)?,
+                    SessionKind::Peer(session) => session.add_local_input(handle, input)?,
+                    SessionKind::SyncTest(session) => session.add_local_input(handle, input)?,
                 }
             }
         }
         Ok(match &mut self.ggrs {
-            Ggrs::Peer(session) => (session.advance_frame()?, session.confirmed_frame()),
-            Ggrs::SyncTest(session) => {
+            SessionKind::Peer(session) => (session.advance_frame()?, session.confirmed_frame()),
+            SessionKind::SyncTest(session) => {
                 (session.advance_frame()?, frame - session.check_distance() as i32)
             }
         })
@@ -126,7 +135,7 @@ impl<G: Game> Engine<G> {
 
     fn remember_taps(&mut self, inputs: &[Input<G::Input>]) {
         for (local, input) in self.local.iter_mut().zip(inputs) {
-            local.tapped = local.tapped.union(input.pad.buttons.without(local.given));
+            local.tapped = local.tapped.union(input.pad.buttons.without(local.submitted));
         }
     }
 }

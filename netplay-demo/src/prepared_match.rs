@@ -8,21 +8,21 @@ use rollgas::{Diagnostics, Frame, Frames, Game, InputLog, Pad, Player, Setup, Si
 
 use crate::{Error, PlayOptions};
 
-pub(crate) struct Script<G: Game> {
+pub(crate) struct PreparedMatch<G: Game> {
     pub start: Simulation<G>,
     pub log: InputLog,
     pub frames: Frames,
     pub warnings: Vec<String>,
 }
 
-impl<G: Game> Script<G> {
+impl<G: Game> PreparedMatch<G> {
     /// `players` is how many were asked for, if any were.
     pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
         refuse_overwriting_a_source(options)?;
         let catalog = rollgas_cli::load_game::<G>(&options.game)?;
         let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog));
         let log = log.transpose().map_err(|faults| {
-            let mut all = unplayable(&options.game, "the log cannot be used");
+            let mut all = game_error(&options.game, "the log cannot be used");
             all.extend(faults);
             all
         })?;
@@ -42,12 +42,12 @@ impl<G: Game> Script<G> {
             setup = setup.mode(mode);
         }
         let start = Simulation::<G>::with_game(catalog, setup)
-            .map_err(|why| unplayable(&options.game, why))?;
+            .map_err(|why| game_error(&options.game, why))?;
         let limit = options.frames.map(Frames);
         let log =
             log.unwrap_or_else(|| rollgas_cli::bot_match_with(&start, limit, options.sticks()));
         let frames = limit.unwrap_or(log.frames()).min(log.frames());
-        let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
+        let warnings = input_delay_warning(&log, options.input_delay).into_iter().collect();
         Ok(Self { start, log, frames, warnings })
     }
 
@@ -60,12 +60,12 @@ impl<G: Game> Script<G> {
 }
 
 /// Whether this is the program as it comes, with no game code of a studio's.
-pub(crate) fn is_stock<G: Game>() -> bool {
+pub(crate) fn has_no_game_code<G: Game>() -> bool {
     TypeId::of::<G>() == TypeId::of::<()>()
 }
 
 /// Names the game, which may be a default that the user never chose.
-pub(crate) fn unplayable(game: &str, why: impl Display) -> Diagnostics {
+pub(crate) fn game_error(game: &str, why: impl Display) -> Diagnostics {
     Diagnostics::single(format!("in the game `{game}`, {why}"))
 }
 
@@ -76,7 +76,7 @@ pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), E
 }
 
 /// A log is read ahead by the delay, so that it gives the same match. Its first frames cannot be.
-fn lost_to_delay(log: &InputLog, delay: u32) -> Option<String> {
+fn input_delay_warning(log: &InputLog, delay: u32) -> Option<String> {
     let is_used =
         |&frame: &Frame| (0..log.players()).any(|at| log.pad(frame, Player(at)) != Pad::default());
     let frame = (0..delay).map(Frame).find(is_used)?;

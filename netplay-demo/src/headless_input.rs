@@ -8,25 +8,25 @@ use rollgas_cli::Bot;
 
 use crate::PlayOptions;
 use crate::node::Node;
-use crate::script::Script;
+use crate::prepared_match::PreparedMatch;
 
-pub(crate) struct StandIns<'a> {
+pub(crate) struct HeadlessInput<'a> {
     log: &'a InputLog,
     /// One for each player, unless the log is the user's.
     bots: Vec<Bot>,
-    has_strayed: bool,
+    has_diverged: bool,
 }
 
-impl<'a> StandIns<'a> {
-    pub fn new<G: Game>(script: &'a Script<G>, options: &PlayOptions) -> Self {
-        let players = if options.inputs.is_none() { script.log.players() } else { 0 };
+impl<'a> HeadlessInput<'a> {
+    pub fn new<G: Game>(prepared: &'a PreparedMatch<G>, options: &PlayOptions) -> Self {
+        let players = if options.inputs.is_none() { prepared.log.players() } else { 0 };
         let bots = (0..players).map(|at| Bot::new(options.seed, Player(at))).collect();
-        Self { log: &script.log, bots, has_strayed: false }
+        Self { log: &prepared.log, bots, has_diverged: false }
     }
 
     /// What to give the next tick, by player.
     pub fn pads<G: Game>(&mut self, node: &Node<G>) -> Vec<Pad> {
-        let pad = |at| match self.bots.get_mut(usize::from(at)).filter(|_| self.has_strayed) {
+        let pad = |at| match self.bots.get_mut(usize::from(at)).filter(|_| self.has_diverged) {
             Some(bot) => bot.pad(node.sim.view()),
             None => self.log.pad(node.netplay.input_frame(), Player(at)),
         };
@@ -35,29 +35,31 @@ impl<'a> StandIns<'a> {
 
     /// Call it after each tick.
     pub fn follow<G: Game>(&mut self, node: &Node<G>) {
-        self.has_strayed |= node.netplay.just_confirmed().any(|played| {
-            let rehearsed = self.log.inputs::<G::Input>(played.frame).map(|it| it.pad);
-            !rehearsed.eq(played.inputs.iter().map(|it| it.pad))
+        self.has_diverged |= node.netplay.just_confirmed().any(|played| {
+            let precomputed = self.log.inputs::<G::Input>(played.frame).map(|it| it.pad);
+            !precomputed.eq(played.inputs.iter().map(|it| it.pad))
         });
     }
 }
 
 /// When bots stop: at the end of the rehearsed match if that is what was played, or else at a result.
 /// It reads only the simulation, so that all peers and spectators stop on one frame.
-pub(crate) fn ending<G: Game>(script: &Script<G>) -> impl Fn(&Simulation<G>) -> bool + use<G> {
-    let (mut sim, end) = (script.start.clone(), Frame(script.frames.0));
+pub(crate) fn end_condition<G: Game>(
+    prepared: &PreparedMatch<G>,
+) -> impl Fn(&Simulation<G>) -> bool + use<G> {
+    let (mut sim, end) = (prepared.start.clone(), Frame(prepared.frames.0));
     // The rehearsal goes on for a moment after its result.
     let mut decided = end;
     while sim.frame() < end {
-        sim.step(&script.log.inputs(sim.frame()).collect::<Vec<_>>());
+        sim.step(&prepared.log.inputs(sim.frame()).collect::<Vec<_>>());
         if sim.view().result().is_some() {
             decided = decided.min(sim.frame());
         }
     }
-    let rehearsed = sim.checksum();
+    let precomputed = sim.checksum();
     move |sim| {
         let now = sim.frame();
-        (now == end && sim.checksum() == rehearsed)
+        (now == end && sim.checksum() == precomputed)
             || (sim.view().result().is_some() && !(decided..end).contains(&now))
             || now.0 >= InputLog::MAX_FRAMES.0
     }

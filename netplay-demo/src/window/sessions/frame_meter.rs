@@ -7,11 +7,11 @@ use rollgas::views::Stun;
 use rollgas::{ActorView, Buttons, Catalog, Game, Player, View};
 
 /// A pause of this many frames ends an exchange.
-const LULL: usize = 20;
+const EXCHANGE_GAP: usize = 20;
 const KEPT_INPUTS: usize = 16;
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum Part {
+pub enum FrameState {
     #[default]
     Free,
     Startup,
@@ -25,7 +25,7 @@ pub enum Part {
 
 /// A stretch of frames with one input.
 #[derive(Clone)]
-pub struct Entry {
+pub struct InputEntry {
     /// Each axis of the stick, as -1, 0 or 1.
     pub direction: [i8; 2],
     pub buttons: Buttons,
@@ -33,17 +33,17 @@ pub struct Entry {
 }
 
 #[derive(Clone, Default)]
-pub struct Meter {
+pub struct FrameMeter {
     /// Oldest first. Frames on which both are frozen are left out, as in published frame data.
-    pub cells: VecDeque<[Part; 2]>,
+    pub cells: VecDeque<[FrameState; 2]>,
     /// The first player's inputs, newest first.
-    pub inputs: VecDeque<Entry>,
+    pub inputs: VecDeque<InputEntry>,
     /// Frames since either was last anything but free.
-    lull: usize,
+    idle_frames: usize,
     frozen_next: bool,
 }
 
-impl Meter {
+impl FrameMeter {
     pub const LENGTH: usize = 90;
 
     pub(super) fn record<G: Game>(&mut self, view: View<'_, G>) {
@@ -55,14 +55,14 @@ impl Meter {
         if std::mem::replace(&mut self.frozen_next, frozen_next) {
             return;
         }
-        let cell = players.map(|it| it.map(|it| part(view.catalog(), it)).unwrap_or_default());
-        if cell == [Part::Free; 2] {
-            self.lull += 1;
+        let cell = players.map(|it| it.map(|it| state(view.catalog(), it)).unwrap_or_default());
+        if cell == [FrameState::Free; 2] {
+            self.idle_frames += 1;
             return;
         }
-        match std::mem::take(&mut self.lull) {
-            LULL.. => self.cells.clear(),
-            gap => self.cells.extend(std::iter::repeat_n([Part::Free; 2], gap)),
+        match std::mem::take(&mut self.idle_frames) {
+            EXCHANGE_GAP.. => self.cells.clear(),
+            gap => self.cells.extend(std::iter::repeat_n([FrameState::Free; 2], gap)),
         }
         self.cells.push_back(cell);
         self.cells.drain(..self.cells.len().saturating_sub(Self::LENGTH));
@@ -76,7 +76,7 @@ impl Meter {
             Some(last) if (last.direction, last.buttons) == (direction, pad.buttons) => {
                 last.frames += 1;
             }
-            _ => self.inputs.push_front(Entry { direction, buttons: pad.buttons, frames: 1 }),
+            _ => self.inputs.push_front(InputEntry { direction, buttons: pad.buttons, frames: 1 }),
         }
         self.inputs.truncate(KEPT_INPUTS);
     }
@@ -84,42 +84,45 @@ impl Meter {
     /// How many frames sooner the first player was free than the second, once both are, after
     /// an exchange that stunned one of them.
     pub fn advantage(&self) -> Option<i32> {
-        let is_stun = |part: &Part| matches!(part, Part::Hitstun | Part::Blockstun);
+        let is_stun =
+            |state: &FrameState| matches!(state, FrameState::Hitstun | FrameState::Blockstun);
         let last_stun = self.cells.iter().rposition(|cell| cell.iter().any(is_stun))?;
         let stunned = usize::from(is_stun(&self.cells[last_stun][1]));
         let contact = self.cells.range(..=last_stun).rposition(|cell| !is_stun(&cell[stunned]));
         let free = |side: usize| {
             let since = self.cells.range(contact.map_or(0, |before| before + 1)..);
-            since.rev().skip_while(|cell| cell[side] == Part::Free).count() as i32
+            since.rev().skip_while(|cell| cell[side] == FrameState::Free).count() as i32
         };
-        (self.lull > 0).then(|| free(1) - free(0))
+        (self.idle_frames > 0).then(|| free(1) - free(0))
     }
 
     /// The startup, active and recovery frames of a player's last attack. Startup counts the
     /// first active frame, as published frame data does.
     pub fn last_attack(&self, side: usize) -> Option<[usize; 3]> {
-        let last = self.cells.iter().rposition(|cell| cell[side] == Part::Active)?;
-        let parts = |from, to| self.cells.range(from..to).map(move |cell| cell[side]);
-        let active = parts(0, last + 1).rev().take_while(|&it| it == Part::Active).count();
-        let startup = parts(0, last + 1 - active).rev().take_while(|&it| it == Part::Startup);
-        let recovery = parts(last + 1, self.cells.len()).take_while(|&it| it == Part::Recovery);
+        let last = self.cells.iter().rposition(|cell| cell[side] == FrameState::Active)?;
+        let states = |from, to| self.cells.range(from..to).map(move |cell| cell[side]);
+        let active = states(0, last + 1).rev().take_while(|&it| it == FrameState::Active).count();
+        let startup =
+            states(0, last + 1 - active).rev().take_while(|&it| it == FrameState::Startup);
+        let recovery =
+            states(last + 1, self.cells.len()).take_while(|&it| it == FrameState::Recovery);
         Some([startup.count() + 1, active, recovery.count()])
     }
 }
 
-fn part<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Part {
+fn state<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> FrameState {
     let is_winding_up = actor.animation().is_some_and(|playing| {
-        let blows = super::section(catalog, &playing).into_iter().flat_map(super::blows);
-        blows.filter_map(|hit| hit.frames).min().is_some_and(|[first, _]| playing.frame < first)
+        let main_hits = super::section(catalog, &playing).into_iter().flat_map(super::main_hits);
+        main_hits.filter_map(|hit| hit.frames).min().is_some_and(|[first, _]| playing.frame < first)
     });
     match (actor.body().and_then(|body| body.stun), actor.move_part()) {
-        (Some(Stun::Block), _) => Part::Blockstun,
-        (Some(_), _) => Part::Hitstun,
-        (_, Some(MovePart::Startup)) => Part::Startup,
-        (_, Some(_)) if is_winding_up => Part::Startup,
-        (_, Some(MovePart::Active)) => Part::Active,
-        (_, Some(_)) => Part::Recovery,
-        _ if actor.animation().is_some() => Part::Busy,
-        _ => Part::Free,
+        (Some(Stun::Block), _) => FrameState::Blockstun,
+        (Some(_), _) => FrameState::Hitstun,
+        (_, Some(MovePart::Startup)) => FrameState::Startup,
+        (_, Some(_)) if is_winding_up => FrameState::Startup,
+        (_, Some(MovePart::Active)) => FrameState::Active,
+        (_, Some(_)) => FrameState::Recovery,
+        _ if actor.animation().is_some() => FrameState::Busy,
+        _ => FrameState::Free,
     }
 }
