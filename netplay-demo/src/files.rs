@@ -12,7 +12,8 @@ use crate::Error;
 /// A replay of a session's confirmed frames.
 pub(crate) struct Recording<G: Game> {
     path: PathBuf,
-    /// Where it grows meanwhile, if there is an older file to keep whole.
+    /// The temporary file that is written instead, if `path` holds an older file that must stay
+    /// intact.
     draft: Option<PathBuf>,
     recorder: Recorder<File, G>,
 }
@@ -20,14 +21,14 @@ pub(crate) struct Recording<G: Game> {
 impl<G: Game> Recording<G> {
     pub fn create(path: &Path, start: &Simulation<G>) -> Result<Self, Error> {
         let is_taken = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
-        // An older draft is all that is left of a match that crashed.
+        // An existing draft is not overwritten: it may be the only record of a match that crashed.
         let draft = is_taken.then(|| unused_name(path, "partial"));
         let file = File::create(draft.as_deref().unwrap_or(path)).map_err(FileError::from);
         let recorder = file.and_then(|file| Recorder::new(file, start)).map_err(failed(path))?;
         Ok(Self { path: path.to_owned(), draft, recorder })
     }
 
-    /// Call it after each of the session's ticks.
+    /// Records the newly confirmed frames. Call it after each tick.
     pub fn follow(&mut self, netplay: &Netplay<G>) -> Result<(), Error> {
         let record = |frame: ConfirmedFrame<'_, _>| {
             self.recorder.record_snapshot(frame.inputs, frame.snapshot)
@@ -58,7 +59,7 @@ pub(crate) fn write_report(folder: &Path, peer: &str, bytes: &[u8]) -> Result<Pa
     Ok(path)
 }
 
-/// `STEM.ENDING`, or else `STEM.2.ENDING` and so on.
+/// The first unused name among `STEM.ENDING`, `STEM.2.ENDING` and so on.
 fn unused_name(stem: &Path, ending: &str) -> PathBuf {
     let mut path = stem.with_added_extension(ending);
     for copy in 2.. {

@@ -1,7 +1,8 @@
-//! Who holds the pads at a peer that has no window: a log, or bots.
+//! The input of a peer that has no window: an input log, or bots.
 //!
-//! Bots keep to the match that they rehearsed for as long as everyone else does, so that peers which
-//! all have bots play what `match` plays. Once anyone strays from it, they play what they see.
+//! Bots replay a precomputed match for as long as every player's confirmed input follows it. Peers
+//! that all use bots therefore play the same match as the `match` command. Once any input diverges,
+//! the bots react to the live state.
 
 use rollgas::{Frame, Game, InputLog, Pad, Player, Simulation};
 use rollgas_cli::Bot;
@@ -12,7 +13,7 @@ use crate::prepared_match::PreparedMatch;
 
 pub(crate) struct HeadlessInput<'a> {
     log: &'a InputLog,
-    /// One for each player, unless the log is the user's.
+    /// One bot for each player, or none if the user gave an input log.
     bots: Vec<Bot>,
     has_diverged: bool,
 }
@@ -24,7 +25,7 @@ impl<'a> HeadlessInput<'a> {
         Self { log: &prepared.log, bots, has_diverged: false }
     }
 
-    /// What to give the next tick, by player.
+    /// Each player's pad for the next tick.
     pub fn pads<G: Game>(&mut self, node: &Node<G>) -> Vec<Pad> {
         let pad = |at| match self.bots.get_mut(usize::from(at)).filter(|_| self.has_diverged) {
             Some(bot) => bot.pad(node.sim.view()),
@@ -33,7 +34,7 @@ impl<'a> HeadlessInput<'a> {
         (0..node.sim.setup().player_count()).map(pad).collect()
     }
 
-    /// Call it after each tick.
+    /// Checks whether the confirmed inputs still follow the log. Call it after each tick.
     pub fn follow<G: Game>(&mut self, node: &Node<G>) {
         self.has_diverged |= node.netplay.just_confirmed().any(|played| {
             let precomputed = self.log.inputs::<G::Input>(played.frame).map(|it| it.pad);
@@ -42,13 +43,13 @@ impl<'a> HeadlessInput<'a> {
     }
 }
 
-/// When bots stop: at the end of the rehearsed match if that is what was played, or else at a result.
-/// It reads only the simulation, so that all peers and spectators stop on one frame.
+/// The end condition for bots: the end of the precomputed match if that was played, or else any
+/// result. It reads only the simulation, so that all peers and spectators stop on the same frame.
 pub(crate) fn end_condition<G: Game>(
     prepared: &PreparedMatch<G>,
 ) -> impl Fn(&Simulation<G>) -> bool + use<G> {
     let (mut sim, end) = (prepared.start.clone(), Frame(prepared.frames.0));
-    // The rehearsal goes on for a moment after its result.
+    // The precomputed match continues briefly after its result.
     let mut decided = end;
     while sim.frame() < end {
         sim.step(&prepared.log.inputs(sim.frame()).collect::<Vec<_>>());

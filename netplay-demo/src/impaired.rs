@@ -1,4 +1,4 @@
-//! A real transport, with a bad link in front of what it sends.
+//! Network emulation: adds latency, jitter and loss to what a real transport sends.
 
 use std::time::Duration;
 use std::{io, thread};
@@ -9,16 +9,18 @@ use crate::clock::Clock;
 
 const OUTLET: u8 = 1;
 
-/// Each datagram crosses a simulated network, which keeps real time, before it is really sent.
+/// A transport whose outgoing datagrams first cross a simulated network that follows the real
+/// clock.
 pub(crate) struct ImpairedTransport<T: Transport> {
     real: T,
     network: SimulatedNetwork,
     inlet: SimulatedTransport,
     outlet: SimulatedTransport,
-    /// A datagram in the network starts with its receiver's place in this list.
+    /// The known receivers. Each datagram in the simulated network is prefixed with an index into
+    /// this list.
     receivers: Vec<T::Address>,
     opened: Clock,
-    /// How long it stays when dropped, for what is still on its way.
+    /// How long `drop` waits for delayed datagrams to be sent.
     linger: Duration,
 }
 
@@ -65,7 +67,7 @@ impl<T: Transport> Transport for ImpairedTransport<T> {
 }
 
 impl<T: Transport> Drop for ImpairedTransport<T> {
-    /// On a real link, what is on its way still arrives after the sender has gone.
+    /// Sends the delayed datagrams, as a real link delivers those in flight after the sender exits.
     fn drop(&mut self) {
         let leaving = Clock::now();
         while leaving.elapsed() < self.linger {

@@ -40,7 +40,7 @@ impl<G: Game> Node<G> {
         })
     }
 
-    /// Makes this peer alone go wrong on `frame`.
+    /// Corrupts this peer's state on `frame`, to cause a desync.
     pub fn with_desync_on(self, frame: Frame) -> Self {
         let netplay = self.netplay.with_fault(move |world| {
             if world.frame() == frame {
@@ -72,7 +72,7 @@ impl<G: Game> Node<G> {
         Ok(events)
     }
 
-    /// A report that cannot be written must not hide the desync, or end the match.
+    /// Records a desync. Failing to write its report does not hide the desync or end the match.
     fn note_desync(&mut self, player: Option<Player>, frame: Frame) {
         let written = self.write_report(frame);
         let report_error = written.as_ref().err().map(ToString::to_string);
@@ -80,7 +80,8 @@ impl<G: Game> Node<G> {
         self.incidents.push(Incident::Desync { frame, player, report, report_error });
     }
 
-    /// One report serves for all the peers that differ on one frame.
+    /// Writes a desync report and returns its path. Desyncs with several peers on one frame share a
+    /// report.
     fn write_report(&self, frame: Frame) -> Result<String, Error> {
         let earlier = self.incidents.iter().find_map(|incident| match incident {
             Incident::Desync { frame: at, report, .. } if *at == frame.0 => report.clone(),
@@ -131,8 +132,8 @@ impl<G: Game> Node<G> {
     }
 }
 
-/// Takes a half off the last player's first bar, or else its largest attribute. The rules may put
-/// that right within the frame, so it wastes one of the player's random numbers too.
+/// Subtracts 0.5 from the last player's first bar, or else from its largest attribute. The rules
+/// might undo that within the frame, so this also draws one of the player's random numbers.
 fn corrupt_state<G: Game>(world: &mut World<'_, G>) {
     let Some(victim) = world.view().players().last() else { return };
     let bar = victim.bars().next().map(|it| it.attribute);

@@ -1,4 +1,4 @@
-//! What the commands take.
+//! The command-line options.
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use rollgas::{Frames, InputLog};
 
 const PLAYERS: std::ops::RangeInclusive<i64> = 1..=MAX_PLAYERS as i64;
 
-/// What to play, and how: the options that both commands share.
+/// The options that `match` and `peer` share.
 #[derive(Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct PlayOptions {
@@ -67,7 +67,7 @@ impl PlayOptions {
     }
 }
 
-/// How badly a simulated link treats each datagram. The default is a perfect link.
+/// The latency, jitter and loss of a simulated link. The default is a perfect link.
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LinkOptions {
@@ -98,7 +98,7 @@ impl LinkOptions {
         Duration::from_millis(u64::from(self.latency_ms) + u64::from(self.jitter_ms))
     }
 
-    /// `way` says in which direction the latency counts.
+    /// Describes the link in words. `way` names the direction in which the latency applies.
     pub(crate) fn describe(&self, way: &str) -> String {
         let Self { latency_ms, jitter_ms, loss, duplicates } = self;
         let twice = (*duplicates > 0.into()).then(|| format!(", {duplicates}% duplicates"));
@@ -113,7 +113,7 @@ impl LinkOptions {
 #[derive(Parser, Clone, Debug)]
 #[non_exhaustive]
 pub struct MatchOptions {
-    /// What to play.
+    /// The game, its input and the session's settings.
     #[command(flatten)]
     pub play: PlayOptions,
     /// How many bots play [default: 2, or the fewest that the game takes]
@@ -141,7 +141,7 @@ impl Default for MatchOptions {
 #[derive(Parser, Clone, Debug)]
 #[non_exhaustive]
 pub struct PeerOptions {
-    /// What to play.
+    /// The game, its input and the session's settings.
     #[command(flatten)]
     pub play: PlayOptions,
     /// The UDP port of this peer
@@ -196,7 +196,7 @@ impl FromStr for Place {
     }
 }
 
-/// A name with both kinds of address gives its IPv4 one.
+/// Resolves `HOST:PORT`, preferring IPv4 if the host has both kinds of address.
 fn address(text: &str) -> Result<SocketAddr, String> {
     let found =
         text.to_socket_addrs().map_err(|cause| format!("{cause}; write it as 127.0.0.1:7001"))?;

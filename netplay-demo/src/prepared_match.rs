@@ -1,4 +1,4 @@
-//! A match that is ready to play: its first state, and everyone's pads.
+//! A match that is ready to play: its starting state and every player's input.
 
 use std::any::TypeId;
 use std::fmt::Display;
@@ -16,7 +16,8 @@ pub(crate) struct PreparedMatch<G: Game> {
 }
 
 impl<G: Game> PreparedMatch<G> {
-    /// `players` is how many were asked for, if any were.
+    /// Loads the game and its input log, or has bots play one. `players` is the count that the user
+    /// gave, if any.
     pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
         refuse_overwriting_a_source(options)?;
         let catalog = rollgas_cli::load_game::<G>(&options.game)?;
@@ -51,7 +52,7 @@ impl<G: Game> PreparedMatch<G> {
         Ok(Self { start, log, frames, warnings })
     }
 
-    /// A match whose pads come as it is played.
+    /// A match with no input log, for live input.
     #[cfg(feature = "window")]
     pub fn endless(start: Simulation<G>) -> Self {
         let log = InputLog::new(start.setup().player_count());
@@ -59,12 +60,12 @@ impl<G: Game> PreparedMatch<G> {
     }
 }
 
-/// Whether this is the program as it comes, with no game code of a studio's.
+/// Whether this is the stock program, built without a studio's `Game`.
 pub(crate) fn has_no_game_code<G: Game>() -> bool {
     TypeId::of::<G>() == TypeId::of::<()>()
 }
 
-/// Names the game, which may be a default that the user never chose.
+/// An error that names the game, since the game may be a default that the user never chose.
 pub(crate) fn game_error(game: &str, why: impl Display) -> Diagnostics {
     Diagnostics::single(format!("in the game `{game}`, {why}"))
 }
@@ -75,7 +76,8 @@ pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), E
     Ok(sources.try_for_each(|source| rollgas_cli::check_distinct(record, source))?)
 }
 
-/// A log is read ahead by the delay, so that it gives the same match. Its first frames cannot be.
+/// Warns if the log has input on a frame before `delay`. The log is read ahead by the input delay
+/// so that it gives the same match, but those first frames are always neutral.
 fn input_delay_warning(log: &InputLog, delay: u32) -> Option<String> {
     let is_used =
         |&frame: &Frame| (0..log.players()).any(|at| log.pad(frame, Player(at)) != Pad::default());

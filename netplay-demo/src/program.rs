@@ -47,7 +47,7 @@ enum Command {
     Window(window::WindowOptions),
 }
 
-/// What is played when `--game` is not given.
+/// The game to play when `--game` is not given.
 #[derive(Clone, Copy)]
 enum DefaultGame {
     Sample,
@@ -103,7 +103,7 @@ fn program<G: Game>(default: DefaultGame) -> ExitCode {
             let message = message.strip_prefix("error: ").unwrap_or(&message).trim_end();
             print_to_stderr(format_args!("error: {message}"));
             if json {
-                // The error is already on the other stream, if this one is broken too.
+                // The error has gone to stderr, so a failure to print it here is ignored.
                 let _ = print(serde_json::json!({ "errors": [{ "message": message }] }));
             }
             ExitCode::from(2)
@@ -111,7 +111,7 @@ fn program<G: Game>(default: DefaultGame) -> ExitCode {
     }
 }
 
-/// Whether the command's checks passed.
+/// Runs the command, and returns whether its checks passed.
 fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> Result<bool, Error> {
     if command.is_some() && game.is_some() {
         return Err("write --game after the command".into());
@@ -157,7 +157,7 @@ fn show(report: &(impl Display + Serialize), summary: &Summary, json: bool) -> R
     if json { print(serde_json::to_string(report)?) } else { print(report) }
 }
 
-/// A reader that has gone, such as `head`, is no error.
+/// Prints to stdout. A closed pipe, as with `head`, is not an error.
 fn print(text: impl Display) -> Result<(), Error> {
     match writeln!(io::stdout(), "{text}") {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {

@@ -1,6 +1,5 @@
-//! Plays a peer's confirmed inputs straight through. The result is read here, where no
-//! misprediction can reach it, and the peers' checksums are held against this one. It also keeps
-//! the replay.
+//! Replays a peer's confirmed inputs in a second simulation that never rolls back. That simulation
+//! gives the match's result, the checksum that every peer must reach, and the replay file.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -17,7 +16,8 @@ pub(crate) struct ReferenceRun<G: Game> {
     sim: Simulation<G>,
     tally: Tally,
     result: Option<Decision>,
-    /// Where to record, until the first frame comes. A refused match leaves an older file alone.
+    /// The replay's path, until the first frame creates the file. A refused match thus leaves an
+    /// older file alone.
     record_to: Option<PathBuf>,
     recording: Option<Recording<G>>,
 }
@@ -33,7 +33,7 @@ impl<G: Game> ReferenceRun<G> {
         }
     }
 
-    /// Call it after each of the session's ticks.
+    /// Plays the newly confirmed frames. Call it after each tick.
     pub fn follow(&mut self, netplay: &Netplay<G>) -> Result<(), Error> {
         if let Some(path) = self.record_to.take_if(|_| netplay.just_confirmed().next().is_some()) {
             self.recording = Some(Recording::create(&path, &self.sim)?);
@@ -55,7 +55,7 @@ impl<G: Game> ReferenceRun<G> {
         self.recording.as_mut().map_or(Ok(()), |recording| recording.follow(netplay))
     }
 
-    /// Closes the replay, and sums the match up.
+    /// Closes the replay, and returns the match's summary.
     pub fn finish(
         self,
         options: &PlayOptions,

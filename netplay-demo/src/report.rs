@@ -1,49 +1,49 @@
-//! What a command found. `--json` prints these as they are.
+//! The reports that the commands return. `--json` prints them as they are.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-/// The match, as its confirmed inputs give it with no network.
+/// A summary of the match, from replaying its confirmed inputs with no network.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// The game's name or path.
     pub game: String,
-    /// The mode that it ended in.
+    /// The mode that the match ended in.
     pub mode: Option<String>,
-    /// The seed.
+    /// The match's random seed.
     #[serde(serialize_with = "rollgas_cli::as_text")]
     pub seed: u64,
-    /// How many played.
+    /// The number of players.
     pub players: u8,
     /// How many frames were played.
     pub frames: u32,
-    /// Frames in a second.
+    /// Frames per second.
     pub tick_rate: u32,
-    /// Abilities that started.
+    /// The number of ability activations.
     pub activations: u64,
-    /// Hits that landed.
+    /// The number of hits that landed.
     pub hits: u64,
-    /// How it was decided, if it was.
+    /// The match's result, if it has one.
     pub result: Option<Decision>,
     /// The mode's players and bots, best first.
     pub standings: Vec<Standing>,
     /// The checksum that every peer should end on.
     pub straight_checksum: String,
-    /// What the user should know about the input.
+    /// Warnings about the input log.
     pub warnings: Vec<String>,
 }
 
-/// A result, from confirmed frames.
+/// A match's result, taken from confirmed frames.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Decision {
-    /// The frame that decided it.
+    /// The frame that decided the match.
     pub frame: u32,
     /// The team that won; none in a draw.
     pub team: Option<u8>,
-    /// Its players and bots.
+    /// The names of the winning team's players and bots.
     pub winners: Vec<String>,
 }
 
@@ -51,61 +51,61 @@ pub struct Decision {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Such as "player 0" or "bot 5", by seat.
+    /// The name, by seat, such as "player 0" or "bot 5".
     pub name: String,
-    /// Its team.
+    /// The player's team.
     pub team: u8,
     /// That team's score.
     pub score: i32,
-    /// The enemies that it killed.
+    /// The number of enemies that the player killed.
     pub kills: u16,
-    /// The times that it died.
+    /// The number of times that the player died.
     pub deaths: u16,
 }
 
-/// What one peer went through.
+/// One peer's statistics and incidents.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct NodeReport {
-    /// Such as "peer 0" or "spectator 1".
+    /// The peer's name, such as "peer 0" or "spectator 1".
     pub name: String,
-    /// Of its state after the last frame.
+    /// The checksum of the peer's state after the last frame.
     pub checksum: String,
-    /// How often it rolled back.
+    /// The number of rollbacks.
     pub rollbacks: u64,
-    /// How many frames it simulated again.
+    /// The number of frames that were simulated again.
     pub resimulated: u64,
     /// The number of rollbacks of each depth, from 0.
     pub depths: Vec<u64>,
     /// Ticks spent waiting for input.
     pub stalls: u64,
-    /// Ticks sat out for a slower peer.
+    /// Ticks skipped to let a slower peer catch up.
     pub paced: u64,
-    /// The round trip to its furthest peer.
+    /// The longest round-trip time to another peer, in milliseconds.
     pub ping_ms: Option<u64>,
-    /// The bytes of the datagrams that it sent.
+    /// The total size of the datagrams sent.
     pub bytes_sent: u64,
-    /// Datagrams that it ignored as damaged or foreign.
+    /// The number of datagrams ignored as damaged or from outside the match.
     pub rejected: u64,
-    /// What it showed, by the cue's or the message's tag.
+    /// Counts of the peer's cue and message notices, by tag.
     pub cues: BTreeMap<String, CueCounts>,
-    /// What went wrong, in order.
+    /// The peer's desyncs and disconnects, in order.
     pub incidents: Vec<Incident>,
 }
 
-/// What became of one tag's cues or messages.
+/// Counts of the ledger's notices for one tag.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct CueCounts {
-    /// Shown.
+    /// Cues that were started.
     pub started: u64,
-    /// Of those, shown after their own frame.
+    /// Started cues that were shown after the frame that raised them.
     pub late: u64,
     /// Corrections that moved or changed one without playing it again.
     pub updated: u64,
-    /// Mispredicted, and taken back.
+    /// Cues that were mispredicted and cancelled.
     pub cancelled: u64,
-    /// Final.
+    /// Cues that were confirmed.
     pub confirmed: u64,
 }
 
@@ -117,28 +117,28 @@ pub enum Incident {
     /// Another peer's state differs.
     #[non_exhaustive]
     Desync {
-        /// The first frame after which it does.
+        /// The first frame after which the states differ.
         frame: u32,
         /// A player at that peer; none for a spectator's host.
         player: Option<u8>,
-        /// The file that this peer wrote about it.
+        /// The path of the desync report that this peer wrote.
         report: Option<String>,
-        /// Why there is none.
+        /// Why the desync report could not be written.
         #[serde(skip_serializing_if = "Option::is_none")]
         report_error: Option<String>,
     },
     /// A player left before the end.
     #[non_exhaustive]
     Disconnect {
-        /// The first frame without them.
+        /// The first frame without the player's input.
         frame: u32,
-        /// Who.
+        /// The player who left.
         player: u8,
     },
     /// A spectator's host left before the end.
     #[non_exhaustive]
     HostLeft {
-        /// The first frame that never came.
+        /// The first frame that the host did not send.
         frame: u32,
     },
 }
@@ -147,24 +147,24 @@ pub enum Incident {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MatchReport {
-    /// The match.
+    /// The summary of the match.
     #[serde(flatten)]
     pub summary: Summary,
     /// The link's conditions, in words.
     pub link: String,
-    /// Datagrams sent over it.
+    /// The number of datagrams sent over the link.
     pub datagrams: u64,
-    /// Those that it lost.
+    /// The number of datagrams that the link lost.
     pub lost: u64,
-    /// One for each peer, in the order of `peers`.
+    /// Each peer's final checksum, in the order of `peers`.
     pub checksums: Vec<String>,
-    /// Over all peers.
+    /// The total number of rollbacks on all peers.
     pub rollbacks: u64,
     /// How many times a peer found that another's state differs.
     pub desyncs: usize,
     /// After a desync: the first frame, actor and field that differ, as `rollgas diff` names them.
     pub differences: Vec<String>,
-    /// The players' peers, then the spectators.
+    /// The reports of the players' peers, then of the spectators.
     pub peers: Vec<NodeReport>,
 }
 
@@ -172,12 +172,12 @@ pub struct MatchReport {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PeerReport {
-    /// The match.
+    /// The summary of the match.
     #[serde(flatten)]
     pub summary: Summary,
-    /// What was done to the datagrams that it sent, in words, if anything was.
+    /// A description of the latency and loss added to outgoing datagrams, if any.
     pub link: Option<String>,
-    /// This peer.
+    /// This peer's statistics and incidents.
     #[serde(flatten)]
     pub peer: NodeReport,
     /// How many peers' states differ from this one's.
@@ -194,7 +194,8 @@ impl NodeReport {
     }
 }
 
-/// The report file of the first peer that has one, and another's that should differ from it.
+/// Picks two desync reports to compare: the first that was written, and another peer's that should
+/// differ from it.
 pub(crate) fn reports_to_compare(peers: &[NodeReport]) -> Option<(&str, Option<&str>)> {
     let mut files = peers.iter().filter_map(|peer| {
         peer.incidents.iter().find_map(|incident| match incident {

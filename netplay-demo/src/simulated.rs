@@ -1,4 +1,4 @@
-//! `match`: every peer in one process, on virtual time.
+//! The `match` command: every peer in one process, on virtual time.
 
 use std::time::Duration;
 
@@ -12,7 +12,8 @@ use crate::reference_run::ReferenceRun;
 use crate::report::reports_to_compare;
 use crate::{Error, MatchOptions, MatchReport, NodeReport};
 
-/// Nobody leaves a simulated match, so silence is only bad luck. This much of it is a hang.
+/// No peer leaves a simulated match, so silence only means packet loss. After this long without
+/// progress the match is abandoned.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Plays a match between a GGRS peer for each player, over a simulated link, as fast as it can.
@@ -66,7 +67,8 @@ fn differences<G: Game>(peers: &[NodeReport]) -> Vec<String> {
     }
 }
 
-/// Player n is at address n. The spectators come after, and are dealt to the players in turn.
+/// Creates every peer. Player n has address n. Spectators take the next addresses, and are assigned
+/// to hosts in turn.
 fn create_nodes<G: Game>(
     options: &MatchOptions,
     prepared: &PreparedMatch<G>,

@@ -1,4 +1,4 @@
-//! Reports, for people.
+//! Formats reports as text for the terminal.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
@@ -29,7 +29,7 @@ impl Display for PeerReport {
     }
 }
 
-/// What a person at the terminal should hear of while a match is on.
+/// The line to print for an event during a match, if it needs one.
 pub(crate) fn describe_event(event: &Event) -> Option<String> {
     let peer = |player: Option<Player>| other_peer(player.map(|it| it.0));
     Some(match *event {
@@ -84,7 +84,7 @@ fn body(
     verdict(f, summary, peers, differences)
 }
 
-/// The first column is set to the left, the others to the right.
+/// Prints a table with the first column aligned left and the others right.
 fn table<const N: usize>(
     f: &mut Formatter<'_>,
     titles: [&str; N],
@@ -141,7 +141,7 @@ fn sessions(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
     table(f, titles, peers.iter().map(row))
 }
 
-/// What the title of a sum ends with.
+/// The suffix for a title over figures that are summed across peers.
 fn summed(peers: &[NodeReport]) -> String {
     if peers.len() > 1 { format!(", summed over {} peers", peers.len()) } else { String::new() }
 }

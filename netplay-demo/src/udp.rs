@@ -1,4 +1,4 @@
-//! `peer`: one peer on a real socket and the real clock.
+//! The `peer` command: one peer on a real socket and the real clock.
 
 use std::net::SocketAddr;
 use std::thread;
@@ -15,7 +15,7 @@ use crate::prepared_match::PreparedMatch;
 use crate::reference_run::ReferenceRun;
 use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place};
 
-/// Longer than a game would wait, since peers that share a machine can starve each other.
+/// This timeout is longer than a game's, since peers on one machine can starve each other of CPU.
 const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const HEADLESS_SLEEP: Duration = Duration::from_millis(1);
 
@@ -53,7 +53,7 @@ pub fn play_peer<G: Game>(
             if matches!(event, Event::Disconnected { .. }) {
                 others = others.saturating_sub(1);
                 if has_bots && others == 0 {
-                    // Nobody is left to agree on an end with.
+                    // No other player remains, so stop after the current frame.
                     let now = node.sim.frame();
                     node.netplay = node.netplay.until(move |sim| sim.frame() > now);
                 }
@@ -112,7 +112,7 @@ pub(crate) fn open<G: Game>(
         .disconnect_timeout(DISCONNECT_TIMEOUT);
     let (name, udp) =
         (format!("{name} {}", options.local_port), Udp::bind(options.local_port, &others)?);
-    // So that two peers with one seed do not lose the same datagrams.
+    // The port is mixed in so that two peers with one seed do not lose the same datagrams.
     let seed = options.play.seed ^ u64::from(options.local_port);
     let transport =
         ImpairedTransport::new(udp, options.link.conditions(), options.link.longest_delay(), seed);

@@ -1,4 +1,4 @@
-//! Our types, as GGRS wants them.
+//! The GGRS configuration and input type for a rollgas game.
 
 use std::{fmt, hash::Hash, marker::PhantomData, net::SocketAddr};
 
@@ -45,7 +45,7 @@ pub(super) fn input_bytes<X: Pod>(input: &Input<X>) -> impl Iterator<Item = u8> 
     bytes_of(&input.pad).iter().chain(bytes_of(&input.extra)).copied()
 }
 
-/// `bytes` must be [`input_size`] long.
+/// Decodes an input. `bytes` must be [`input_size`] long.
 pub(super) fn read_input<X: Pod>(bytes: &[u8]) -> Input<X> {
     let (pad, extra) = bytes.split_at(size_of::<Pad>());
     Input { pad: pod_read_unaligned(pad), extra: pod_read_unaligned(extra) }

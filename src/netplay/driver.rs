@@ -1,4 +1,4 @@
-//! Serves GGRS's requests.
+//! Carries out GGRS's save, load and advance requests on a simulation.
 
 use std::{fmt, ops::Range};
 
@@ -22,11 +22,11 @@ type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 pub struct Driver<G: Game = ()> {
     ring: SnapshotRing<G>,
     pub(super) ledger: Ledger,
-    /// The simulation's frame at GGRS's frame 0. All else here counts from there.
+    /// The simulation's frame at GGRS's frame 0. The other frame numbers here count from it.
     start_frame: u32,
-    /// GGRS's frame, which runs on past the end of the match.
+    /// GGRS's current frame. It keeps counting after the match ends, while the simulation waits.
     ggrs_frame: u32,
-    /// Where the match ends, unless a rollback undoes that.
+    /// The frame after the match's last. A rollback can clear it.
     end: Option<u32>,
     just_confirmed: Range<u32>,
     inputs: Vec<Input<G::Input>>,
@@ -40,9 +40,10 @@ pub struct Driver<G: Game = ()> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ChecksumPolicy {
     None,
-    /// Each that GGRS saves, for its own desync detection.
+    /// Every state that GGRS saves, for GGRS's own desync detection.
     Saves,
-    /// Every run of every frame, against the run before. GGRS's sync test never sees a first run.
+    /// Every run of a frame, compared with its previous run. GGRS's sync test alone would miss a
+    /// difference from the first run.
     Reruns,
 }
 
@@ -56,7 +57,7 @@ impl<G: Game> Driver<G> {
         NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY.0))?;
         let players = usize::from(sim.setup().player_count());
         Ok(Self {
-            // The oldest state that can be loaded, the window, and this tick's new frame.
+            // Room for the oldest state that can be loaded, the window, and this tick's new frame.
             ring: SnapshotRing::new(sim, players, window.0 + 2),
             ledger,
             start_frame: sim.frame().0,
@@ -71,8 +72,8 @@ impl<G: Game> Driver<G> {
         })
     }
 
-    /// Carries out the requests of one `advance_frame` call, without allocating, and says what to
-    /// show.
+    /// Carries out the requests of one `advance_frame` call, and returns the ledger's notices. It
+    /// does not allocate.
     ///
     /// `confirmed` is the newest frame whose inputs are final: a peer-to-peer session's
     /// `confirmed_frame()`, read before it is polled again; `i32::MAX` for a spectator; or for a
@@ -93,7 +94,7 @@ impl<G: Game> Driver<G> {
         let before = self.ggrs_frame;
         for request in requests {
             match request {
-                // Every state was saved as it was made.
+                // `step` has already saved the state, so GGRS gets only its checksum.
                 GgrsRequest::SaveGameState { cell, frame } => {
                     let slot = self
                         .ring
@@ -115,13 +116,13 @@ impl<G: Game> Driver<G> {
         Ok(self.confirm(u32::try_from(i64::from(confirmed) + 1).unwrap_or(0)))
     }
 
-    /// The frames that the last [`serve`](Self::serve) made final, oldest first. Over a session
-    /// these are every frame, once.
+    /// The frames that the last [`serve`](Self::serve) confirmed, oldest first. Each frame of a
+    /// session is listed exactly once.
     pub fn just_confirmed(&self) -> impl Iterator<Item = ConfirmedFrame<'_, G::Input>> {
         self.just_confirmed.clone().filter_map(|frame| self.confirmed_frame(self.absolute(frame)))
     }
 
-    /// A confirmed frame, while the ring still holds it.
+    /// A confirmed frame, or `None` if it is unconfirmed or older than the driver's window.
     pub fn confirmed_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, G::Input>> {
         let steps =
             frame.0.checked_sub(self.start_frame).filter(|&it| it < self.just_confirmed.end)? + 1;
@@ -143,7 +144,7 @@ impl<G: Game> Driver<G> {
         &self.stats
     }
 
-    /// The ledger.
+    /// The ledger that tracks this session's cues and messages.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
     }
@@ -166,7 +167,7 @@ impl<G: Game> Driver<G> {
         self.end.filter(|&end| end == self.just_confirmed.end)
     }
 
-    /// Opens a tick.
+    /// Starts a tick, and checks that nobody else has stepped or restored `sim`.
     pub(super) fn begin(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
         self.just_confirmed.start = self.just_confirmed.end;
         let expected = self.absolute(self.steps());
@@ -209,7 +210,7 @@ impl<G: Game> Driver<G> {
         Ok(())
     }
 
-    /// Makes the first `frames` frames final, as far as they have been simulated.
+    /// Confirms the first `frames` frames, or as many of them as have been simulated.
     pub(super) fn confirm(&mut self, frames: u32) -> &[Notice] {
         self.just_confirmed.end = frames.min(self.steps()).max(self.just_confirmed.end);
         for frame in self.just_confirmed.clone() {

@@ -5,21 +5,21 @@ use std::{error::Error, fmt, io, time::Duration};
 use super::Mismatch;
 use crate::base::ids::Frame;
 
-/// Why a session cannot start or go on. A desync or a disconnect is an
-/// [`Event`](super::Event) instead, since play can outlast those.
+/// Why a session cannot start or continue. A desync or a disconnect is an [`Event`](super::Event)
+/// instead, since play continues after those.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum NetError {
     /// A setting is past its limit.
     #[non_exhaustive]
     OutOfRange {
-        /// The setting.
+        /// The name of the setting.
         what: &'static str,
-        /// What was asked for.
+        /// The value that was given.
         value: u64,
-        /// The least allowed.
+        /// The smallest value allowed.
         min: u64,
-        /// The most allowed.
+        /// The largest value allowed.
         max: u64,
     },
     /// The session's seats, or the inputs for a frame, are too many or too few.
@@ -35,15 +35,15 @@ pub enum NetError {
     /// A spectator has the address of a player or of another spectator.
     #[non_exhaustive]
     AddressInUse {
-        /// The address.
+        /// The address that is listed twice.
         address: String,
     },
     /// A peer would play a different match.
     #[non_exhaustive]
     Refused {
-        /// Its address.
+        /// The peer's address.
         peer: String,
-        /// What differs.
+        /// The first difference that the handshake found.
         mismatch: Mismatch,
     },
     /// The handshake timed out.
@@ -51,7 +51,7 @@ pub enum NetError {
     NoAnswer {
         /// The addresses of the silent peers.
         peers: Vec<String>,
-        /// The timeout.
+        /// The handshake timeout that ran out.
         waited: Duration,
     },
     /// The simulation was stepped, restored or replaced behind the driver's back.
@@ -59,20 +59,20 @@ pub enum NetError {
     WrongSimulation {
         /// The frame where the driver left it.
         expected: Frame,
-        /// Its frame now.
+        /// The frame that the simulation is at now.
         found: Frame,
     },
     /// GGRS asked for a state that the ring no longer holds: its prediction window is wider than
     /// the driver's.
     #[non_exhaustive]
     NoSnapshot {
-        /// The frame asked for.
+        /// The frame that GGRS asked to load.
         frame: Frame,
     },
     /// In a sync test, a frame gave two results from the same state and inputs.
     #[non_exhaustive]
     NotDeterministic {
-        /// That frame.
+        /// The frame whose two runs differ.
         frame: Frame,
     },
     /// GGRS refused a call; this is its message.

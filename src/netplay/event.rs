@@ -14,32 +14,32 @@ use crate::sim::outputs::MatchResult;
 pub enum Event {
     /// Every peer has agreed to the match, which now begins.
     Connected,
-    /// A cue or a message is to be started, updated, cancelled or confirmed.
+    /// A cue or a message has started, or was updated, cancelled or confirmed.
     Notice(Notice),
     /// The mode has a winner or a draw, on a confirmed frame. Announce it now.
     #[non_exhaustive]
     Decided {
-        /// The same on every peer and spectator.
+        /// The result, which is the same on every peer and spectator.
         result: MatchResult,
         /// The frame that decided it.
         frame: Frame,
     },
-    /// A peer has been silent for a while.
+    /// A peer has been silent for the [interrupt timeout](super::Session::interrupt_timeout).
     #[non_exhaustive]
     Interrupted {
-        /// Whose peer.
+        /// The first player at the silent peer, or `None` for a spectator's host.
         player: Option<Player>,
     },
-    /// It has been heard again.
+    /// An interrupted peer has sent a packet again.
     #[non_exhaustive]
     Resumed {
-        /// Whose peer.
+        /// The first player at that peer, or `None` for a spectator's host.
         player: Option<Player>,
     },
     /// A player has left or was dropped. Raised for each player at the peer.
     #[non_exhaustive]
     Disconnected {
-        /// Who.
+        /// The player who left.
         player: Player,
         /// From this frame on their input is [`Pad::disconnected`](crate::Pad::disconnected), on
         /// every peer that remains.
@@ -48,29 +48,29 @@ pub enum Event {
     /// A peer's state differs from ours. Raised once for each peer; play goes on.
     #[non_exhaustive]
     Desync {
-        /// Whose peer.
+        /// The first player at the peer that differs, or `None` for a spectator's host.
         player: Option<Player>,
-        /// The first frame after which the two differ.
+        /// The first frame after which the two states differ.
         frame: Frame,
     },
-    /// A spectator, counted in the order they were listed, has begun to watch.
+    /// A spectator has begun to watch.
     #[non_exhaustive]
     SpectatorJoined {
-        /// Which.
+        /// The spectator's index, in the order of the `Session::spectator` calls.
         spectator: usize,
     },
-    /// It has left, fallen silent or fallen too far behind.
+    /// A spectator has left, timed out or fallen too far behind.
     #[non_exhaustive]
     SpectatorLeft {
-        /// Which.
+        /// The spectator's index, as in [`Event::SpectatorJoined`].
         spectator: usize,
     },
-    /// It would have watched a different match.
+    /// A spectator was refused, because it was set up for a different match.
     #[non_exhaustive]
     SpectatorRefused {
-        /// Which.
+        /// The spectator's index, as in [`Event::SpectatorJoined`].
         spectator: usize,
-        /// What differs.
+        /// The first difference that the handshake found.
         mismatch: Mismatch,
     },
     /// This spectator has played all that its host sent before leaving. `Finished` follows.

@@ -13,9 +13,9 @@ use crate::api::Game;
 use crate::base::ids::Player;
 use crate::base::pad::{Buttons, Input};
 
-/// The link does the timing out.
+/// Turns off GGRS's timeouts, since the link has its own.
 const NEVER: Duration = Duration::from_secs(1 << 30);
-/// GGRS's handshake takes five round trips, which the mailbox answers at once.
+/// GGRS's handshake takes five round trips, which [`GgrsSocket`] answers at once.
 const MAX_HANDSHAKE_POLLS: usize = 16;
 
 type Config<G> = GgrsConfig<G, usize>;
@@ -35,9 +35,10 @@ pub(super) struct GgrsSession<G: Game> {
 
 struct LocalPlayer {
     player: Player,
-    /// The buttons of the last input that counted.
+    /// The buttons of the last input submitted to GGRS.
     submitted: Buttons,
-    /// Those pressed since on ticks that did not count, so that a tap during a stall is not lost.
+    /// Buttons pressed since that input. They join the next one, so that a tap during a stall is
+    /// not lost.
     tapped: Buttons,
 }
 
@@ -93,7 +94,7 @@ impl<G: Game> GgrsSession<G> {
         Self { ggrs, sticks, local, submitted_frame: None }
     }
 
-    /// Lets a tick pass without a frame.
+    /// Polls GGRS and remembers button taps, without advancing a frame.
     pub fn idle(&mut self, inputs: &[Input<G::Input>]) {
         self.remember_taps(inputs);
         if let SessionKind::Peer(session) = &mut self.ggrs {

@@ -6,11 +6,11 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Term {
-    /// The layout of rollgas's packets.
+    /// The version of rollgas's network protocol.
     Protocol,
-    /// `SIMULATION_VERSION`.
+    /// The library's [`SIMULATION_VERSION`](crate::SIMULATION_VERSION).
     SimulationVersion,
-    /// `Game::VERSION`.
+    /// The game code's [`Game::VERSION`](crate::Game::VERSION).
     GameVersion,
     /// The size of one player's input, in bytes.
     InputSize,
@@ -20,13 +20,13 @@ pub enum Term {
     Players,
     /// The set-up's seed.
     Seed,
-    /// The rest of the set-up: the mode and each player's own.
+    /// A hash of the rest of the set-up: the mode and each player's choices.
     Setup,
     /// The checksum of the state that the match starts from.
     StartingState,
-    /// Which players sit at the other peer, a bit each.
+    /// The players at the other peer, as a mask with one bit per player.
     TheirSeats,
-    /// Which players sit at this peer, a bit each.
+    /// The players at this peer, as a mask with one bit per player.
     OurSeats,
 }
 
@@ -34,11 +34,11 @@ pub enum Term {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Mismatch {
-    /// What differs.
+    /// The term that differs.
     pub term: Term,
-    /// Its value here.
+    /// The term's value at this peer.
     pub ours: u64,
-    /// Its value there.
+    /// The term's value at the other peer.
     pub theirs: u64,
 }
 

@@ -36,13 +36,13 @@ use crate::base::ids::Frames;
 
 /// The most players in a session.
 pub const MAX_PLAYERS: u8 = 8;
-/// The widest prediction window.
+/// The largest value for [`Session::max_prediction`].
 pub const MAX_PREDICTION: Frames = Frames(32);
-/// The longest input delay.
+/// The largest value for [`Session::input_delay`].
 pub const MAX_INPUT_DELAY: Frames = Frames(16);
 /// The most bytes in one player's input, the pad's included.
 pub const MAX_INPUT_SIZE: usize = 64;
 /// The most confirmed states that a session keeps.
 pub const MAX_HISTORY: Frames = Frames(3600);
-/// How late a spectator may join or fall: ten minutes at 60 Hz.
+/// How far behind the players a spectator may be: ten minutes at 60 Hz.
 pub const MAX_SPECTATOR_LAG: Frames = Frames(36_000);

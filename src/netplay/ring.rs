@@ -1,4 +1,4 @@
-//! The last few states, in buffers that are used again.
+//! A ring buffer of the most recent snapshots, which reuses their memory.
 
 use crate::api::{Game, Simulation};
 use crate::base::ids::Frame;
@@ -9,23 +9,24 @@ use crate::state::{Checksum, Snapshot};
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ConfirmedFrame<'a, X = ()> {
-    /// Its number.
+    /// The frame's number.
     pub frame: Frame,
     /// Every player's input.
     pub inputs: &'a [Input<X>],
-    /// The checksum of the state after it.
+    /// The checksum of the state after this frame.
     pub checksum: Checksum,
-    /// That state.
+    /// The state after this frame.
     pub snapshot: &'a Snapshot,
 }
 
 pub(super) struct Slot<X> {
-    /// How many steps of the session led here. `None` while unused.
+    /// How many steps of the session led to this state. `None` while the slot is unused.
     steps: Option<u32>,
     pub snapshot: Snapshot,
-    /// Those of the last step.
+    /// The inputs of the step that produced this state.
     pub inputs: Vec<Input<X>>,
-    /// Worked out on demand, since most predicted states are thrown away.
+    /// The snapshot's checksum. It is computed on demand, since most predicted states are
+    /// discarded.
     checksum: Option<Checksum>,
 }
 
@@ -34,7 +35,7 @@ impl<X> Slot<X> {
         *self.checksum.get_or_insert_with(|| self.snapshot.checksum())
     }
 
-    /// `None` until its checksum has been asked for.
+    /// The slot as a confirmed frame. `None` until [`checksum`](Self::checksum) has been called.
     pub fn as_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, X>> {
         let (inputs, snapshot) = (&self.inputs[..], &self.snapshot);
         Some(ConfirmedFrame { frame, inputs, checksum: self.checksum?, snapshot })

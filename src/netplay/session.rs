@@ -18,8 +18,8 @@ pub enum Seat<A> {
     Remote(A),
 }
 
-/// Who takes part, and how. Peers need agree only on the seats; each picks its own delay, window
-/// and timeouts.
+/// The players, spectators and settings of a session. Peers must agree on the seats. Each picks its
+/// own input delay, prediction window and timeouts.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Session<A> {
@@ -82,7 +82,7 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self
     }
 
-    /// How far to run on predicted input before waiting. The default is 8.
+    /// How many frames to run on predicted input before stalling. The default is 8.
     pub fn max_prediction(mut self, window: Frames) -> Self {
         self.settings.max_prediction = window.0;
         self
@@ -94,8 +94,8 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self.max_prediction(Frames(0))
     }
 
-    /// How many confirmed states to keep, so that the one where a desync began is still there when
-    /// the news of it comes. The default is 120.
+    /// How many confirmed states to keep for desync reports. A desync is found a round trip after
+    /// it begins, and that frame must still be kept. The default is 120.
     pub fn history(mut self, frames: Frames) -> Self {
         self.settings.history = frames.0;
         self
@@ -107,7 +107,8 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self
     }
 
-    /// Whether to sit out a tick now and then while ahead of a peer. The default is to.
+    /// Whether to skip an occasional tick while ahead of another peer, so that it can catch up. On
+    /// by default.
     pub fn pacing(mut self, on: bool) -> Self {
         self.settings.pacing = on;
         self
@@ -131,7 +132,7 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self
     }
 
-    /// The link's plan, and the addresses of its contacts.
+    /// Validates the session. Returns the link's configuration and each endpoint's address.
     pub(super) fn into_link_config(
         self,
         players: usize,

@@ -8,9 +8,9 @@ use super::MAX_PREDICTION;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Ticks on which the frame stood still for want of input.
+    /// Ticks on which no frame was played, because remote input had not arrived.
     pub stalls: u64,
-    /// Ticks sat out to let a slower peer catch up.
+    /// Ticks skipped to let a slower peer catch up.
     pub paced: u64,
     depths: [u64; MAX_PREDICTION.0 as usize + 1],
 }
@@ -48,11 +48,11 @@ impl Stats {
 pub struct PeerStats {
     /// The smoothed round trip. It includes up to a tick of waiting at each end.
     pub ping: Option<Duration>,
-    /// How far we run ahead of it; negative when behind.
+    /// How many frames this peer is ahead of the remote one; negative when behind.
     pub frames_ahead: i32,
-    /// How many frames' checksums have been compared with its own.
+    /// How many frames' checksums have been compared with the remote peer's.
     pub frames_compared: u32,
-    /// Whether it is still in the session.
+    /// Whether the remote peer is still in the session.
     pub connected: bool,
 }
 
@@ -62,12 +62,13 @@ pub struct PeerStats {
 pub struct Traffic {
     /// Datagrams sent.
     pub datagrams_sent: u64,
-    /// Their bytes.
+    /// The total size of the datagrams sent.
     pub bytes_sent: u64,
     /// Datagrams received.
     pub datagrams_received: u64,
-    /// Their bytes.
+    /// The total size of the datagrams received.
     pub bytes_received: u64,
-    /// Those that came from a stranger or another match, were damaged, or made no sense.
+    /// Datagrams ignored because they were damaged, invalid, or from an unknown address or another
+    /// match.
     pub rejected: u64,
 }

@@ -12,12 +12,13 @@ pub struct Sticks {
 }
 
 impl Sticks {
-    /// Every position counts.
+    /// No rounding.
     pub const EXACT: Self = Self::steps(127);
     /// Each axis is centred or fully pushed; the threshold is half way.
     pub const EIGHT_WAY: Self = Self::steps(1);
 
-    /// This many even steps from the centre to the edge on each axis, from 1 to 127.
+    /// Rounds each axis to one of `steps` even steps from the centre to the edge. `steps` is
+    /// clamped to the range 1 to 127.
     pub const fn steps(steps: u8) -> Self {
         Self {
             steps: if steps == 0 {
@@ -30,7 +31,7 @@ impl Sticks {
         }
     }
 
-    /// `pad` with each axis at its nearest step. Left mirrors right.
+    /// Returns `pad` with each axis at its nearest step. Rounding is symmetric about the centre.
     #[must_use]
     pub fn round(self, pad: Pad) -> Pad {
         if self == Self::EXACT {

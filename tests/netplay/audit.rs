@@ -1,4 +1,5 @@
-//! Holds one peer to what a session promises, against a straight run of its confirmed inputs.
+//! Checks one peer's frames, cues and results against a run of its confirmed inputs with no
+//! network.
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -1,4 +1,4 @@
-//! A player who leaves becomes an input, the same on every peer that remains.
+//! A player who leaves gets the disconnected input, from the same frame on every remaining peer.
 
 use rollgas::{
     Frame, Frames, Player,

@@ -56,7 +56,7 @@ fn the_driver_serves_a_plain_ggrs_session_without_allocating_even_with_sparse_sa
             (session.unwrap(), driver, start.clone(), Audit::new(&start, &[Player(at)]))
         });
         (0..12).for_each(|_| peers.iter_mut().for_each(|peer| peer.0.poll_remote_clients()));
-        // Each takes five ticks in turn, so each predicts the other.
+        // The peers alternate five ticks at a time, so each has to predict the other.
         for at in (0..400).map(|tick| tick / 5 % 2) {
             let (session, driver, sim, audit) = &mut peers[usize::from((at % 2) as u8)];
             assert_eq!(session.current_state(), SessionState::Running);

@@ -1,4 +1,4 @@
-//! Several peers on a simulated network, each under audit.
+//! A test match: several peers on a simulated network, each checked by an [`Audit`].
 
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ pub fn seated(places: &[u8], address: u8) -> Session<u8> {
 pub struct Peer {
     pub sim: Simulation,
     pub netplay: Netplay,
-    /// Off for a peer that is meant to go wrong.
+    /// The peer's checker, or `None` for a peer that is meant to desync.
     pub audit: Option<Audit>,
     pub delay: u32,
     pub events: Vec<Event>,
@@ -127,7 +127,7 @@ impl TestMatch {
         ));
     }
 
-    /// Replaces one peer's session by `change` of it.
+    /// Applies `change` to one peer's `Netplay`.
     pub fn alter(&mut self, index: usize, change: impl FnOnce(Netplay) -> Netplay) {
         let peer = self.peers.remove(index);
         self.peers.insert(index, Peer { netplay: change(peer.netplay), ..peer });

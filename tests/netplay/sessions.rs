@@ -248,7 +248,7 @@ fn a_rematch_equals_a_fresh_session_cues_included() {
         (peer.sim.checksum(), confirmed.map(|it| (it.frame, it.output)).collect::<Vec<_>>())
     };
     let first = record(&test.peers[0]);
-    // One after the other, with the first match's datagrams still on their way.
+    // The peers rematch one after the other, with the first match's datagrams still in flight.
     for at in 0..2 {
         let peer = &mut test.peers[at];
         peer.netplay.rematch(&sim).unwrap();

@@ -49,7 +49,7 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u64, totals: &mut To
         state = mix(state);
         (state % limit) as u32
     };
-    // In turn, so that even a short run plays them all.
+    // The games are taken in turn, so that even a short run plays them all.
     let (name, catalog) = &catalogs[(seed % catalogs.len() as u64) as usize];
     let [fewest, most] = catalog.rules().game.players.unwrap_or([2, 8]).map(|it| it.clamp(2, 8));
     let players = ([2, 2, 2, 3, 4, 4, 6, 8][below(8) as usize]).clamp(fewest, most);

@@ -17,8 +17,9 @@ fn moves() -> Simulation {
     game_of(MOVES, Setup::players(2).seed(7))
 }
 
-/// Plays `script` with a detour of 1 to 8 junk frames before every frame, restoring into the same
-/// simulation and into a fresh one. Each must match a straight run byte for byte.
+/// Plays `script`, but before every frame simulates 1 to 8 frames of wrong input and rolls back. It
+/// restores into the same simulation and into a fresh one, and each must match a straight run byte
+/// for byte.
 ///
 /// Gives the frame and tag of each cue.
 fn with_mispredictions(start: &Simulation, script: &Script, frames: u32) -> Vec<(u32, String)> {

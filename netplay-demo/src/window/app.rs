@@ -14,12 +14,12 @@ use super::{Tab, WindowOptions, theme};
 use crate::prepared_match::has_no_game_code;
 use crate::{Error, PeerOptions};
 
-/// After a longer hitch the lost time is let go.
+/// The most time, in seconds, that is caught up after a hitch.
 const MAX_CATCH_UP: f64 = 0.25;
 /// How often training looks at the rule files, in seconds.
 const WATCH_INTERVAL: f64 = 0.25;
 
-/// Who holds the second pad.
+/// Who controls the second player.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Opponent {
     Bot,
@@ -39,18 +39,19 @@ pub struct Window<G: Game = ()> {
     pub(super) peer_form: PeerForm,
     pub(super) replay_path: String,
     pub(super) controls: Controls,
-    /// Bots play for the people until one of them touches a control, in each view anew.
+    /// Attract mode: bots play until someone touches a control. It turns on again in each new view.
     pub(super) attract: bool,
     pub(super) paused: bool,
     pub(super) speed: f64,
     pub(super) boxes: bool,
     pub(super) inspecting: bool,
-    /// Whose page the inspector shows, in place of the dashboard.
+    /// The actor whose page the inspector shows, or `None` for the dashboard.
     pub(super) inspected: Option<ActorId>,
-    /// What came of the last thing that was asked for.
+    /// The success or error message of the user's last action.
     pub(super) notice: Option<Result<String, String>>,
-    /// The times of the last `advance` and of the last look at the files.
+    /// The time of the last `advance`, in seconds.
     clock: Option<f64>,
+    /// The time of the last check for changed rule files, in seconds.
     watched: f64,
     ticks_due: f64,
 }
@@ -118,7 +119,7 @@ impl<G: Game> Window<G> {
         }
     }
 
-    /// The match on the stage, if there is one; of two peers, the first's.
+    /// The simulation being shown, if any. With two peers it is the first peer's.
     pub fn simulation(&self) -> Option<&Simulation<G>> {
         self.session.simulation()
     }
@@ -145,12 +146,13 @@ impl<G: Game> Window<G> {
         let Some(sim) = self.simulation() else { return };
         let rate = f64::from(sim.catalog().ticks_per_second().0);
         if self.paused {
-            // So that a key tapped now is not played on resuming.
+            // Discard the input, so that a key tapped now is not played on resuming.
             self.read_pads();
             return;
         }
         self.ticks_due += (now - before).min(MAX_CATCH_UP) * rate * self.speed;
-        // Rounding, so that a display at the tick rate gets one tick a frame despite its jitter.
+        // Round to the nearest tick, so that a display at the tick rate gets one tick a frame
+        // despite jitter.
         while self.ticks_due >= 0.5 {
             self.ticks_due -= 1.0;
             self.tick();
@@ -168,7 +170,7 @@ impl<G: Game> Window<G> {
         }
         for event in ctx.input(|input| input.events.clone()) {
             match event {
-                // A held key goes on stepping, but works a switch only once.
+                // Key repeat applies to frame stepping, but not to toggles.
                 Event::Key { key, pressed: true, repeat, .. }
                     if !repeat || matches!(key, Key::Period | Key::Comma) =>
                 {
@@ -224,7 +226,7 @@ impl<G: Game> Window<G> {
         }
     }
 
-    /// A replay that has ended resumes from its start.
+    /// Pauses or resumes. A replay that has ended resumes from its start.
     pub(super) fn toggle_pause(&mut self) {
         match &self.session {
             Session::Viewer(it) if self.paused && it.history.position() == it.history.len() => {
@@ -243,7 +245,7 @@ impl<G: Game> Window<G> {
         self.paused |= self.session.step_back();
     }
 
-    /// Shows the error, if there is one.
+    /// Runs `action`, and shows its error if it fails.
     pub(super) fn try_action(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) {
         self.notice = None;
         if let Err(error) = action(self) {
@@ -257,7 +259,7 @@ impl<G: Game> Window<G> {
         self.restart();
     }
 
-    /// Two people at one keyboard are there to play.
+    /// Turns on attract mode, unless two people share the keyboard.
     pub(super) fn hand_over_to_a_bot(&mut self) {
         self.attract = self.opponent != Opponent::Person;
     }

@@ -1,4 +1,4 @@
-//! From keys and the mouse to pads.
+//! Turns keyboard and mouse input into pads.
 
 use std::collections::BTreeSet;
 
@@ -10,9 +10,9 @@ use rollgas::{ActorView, ButtonId, Catalog, Game, Pad, Player, View};
 /// One person's keys.
 pub struct Keys {
     pub name: &'static str,
-    /// Left, right, down, up.
+    /// The keys for left, right, down and up.
     directions: [Key; 4],
-    /// For the game's buttons, in order.
+    /// The keys for the game's buttons, in order.
     pub buttons: &'static [Key],
 }
 
@@ -35,7 +35,7 @@ pub const KEYS: [Keys; 2] = {
 /// The mouse, while it is over the first person's stage.
 #[derive(Clone, Copy)]
 pub struct Pointer {
-    /// The world's x and z.
+    /// The point under the mouse, as world x and z.
     pub ground: Vec2,
     pub down: bool,
 }
@@ -43,7 +43,7 @@ pub struct Pointer {
 #[derive(Default)]
 pub struct Controls {
     down: BTreeSet<Key>,
-    /// Pressed since the last tick, so that a tap between two ticks is not lost.
+    /// Keys pressed since the last tick, so that a tap between two ticks is not lost.
     tapped: BTreeSet<Key>,
     pub pointer: Option<Pointer>,
     #[cfg(feature = "gamepads")]
@@ -67,7 +67,7 @@ impl Controls {
         });
     }
 
-    /// What each of `people` holds on this tick. One who is alone has the arrows too.
+    /// Reads the pad of each of `people` for this tick. A lone player may use the arrow keys too.
     pub fn take<G: Game>(&mut self, view: View<'_, G>, people: &[Player]) -> Vec<(Player, Pad)> {
         let tapped = std::mem::take(&mut self.tapped);
         let is_down = |key: &Key| self.down.contains(key) || tapped.contains(key);
@@ -96,7 +96,7 @@ impl Controls {
     }
 }
 
-/// In the order that the rules list them.
+/// The game's buttons, in the order that the rules list them.
 pub fn buttons(catalog: &Catalog) -> impl Iterator<Item = ButtonId> {
     catalog.rules().game.buttons.iter().filter_map(|name| catalog.id(name).ok())
 }
@@ -112,7 +112,7 @@ fn angle_of(way: Vec2) -> Angle {
     Angle::from_bits((way.angle() / std::f32::consts::TAU * 65536.0) as i32 as u16)
 }
 
-/// At the pointer, or else at the nearest enemy.
+/// The aim direction: at the mouse, or else at the nearest enemy.
 fn aim<G: Game>(
     view: View<'_, G>,
     actor: ActorView<'_, G>,

@@ -1,10 +1,10 @@
-//! Gamepads. The first that is connected is the first person's, and so on.
+//! Gamepad input. Gamepads go to the local players in the order that they were connected.
 
 use eframe::egui::{Vec2, vec2};
 use gilrs::{Axis, Button, Gamepad, Gilrs};
 use rollgas::{ButtonId, Pad};
 
-/// For the game's buttons, in order.
+/// The gamepad buttons for the game's buttons, in order.
 const BUTTONS: [Button; 12] = {
     use Button::*;
     [
@@ -23,10 +23,10 @@ const BUTTONS: [Button; 12] = {
     ]
 };
 const DEAD_ZONE: f32 = 0.25;
-/// A stick that trembles between fine steps would be mispredicted on every frame.
+/// Steps per stick axis. With finer steps, a trembling stick would be mispredicted on every frame.
 const STEPS: f32 = 8.0;
 
-/// `None` where the system offers no gamepads.
+/// The connected gamepads, or `None` if the system has no gamepad support.
 pub struct Gamepads(Option<Gilrs>);
 
 impl Default for Gamepads {

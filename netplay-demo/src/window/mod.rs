@@ -1,7 +1,7 @@
 //! The window: play, two peers side by side, training, replays and the inspector.
 //!
-//! `sessions` plays and draws nothing. `stage` paints one simulation, and `views` are the panels
-//! around it. Only pads go from here into a simulation.
+//! `sessions` runs matches and draws nothing. `stage` paints one simulation, and `views` are the
+//! panels around it. The window affects a simulation only through pads.
 
 #![expect(clippy::float_arithmetic, clippy::disallowed_types, reason = "floats only draw")]
 
@@ -62,7 +62,7 @@ impl<G: Game> Window<G> {
             .with_min_inner_size([1000.0, 600.0]);
         let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
         let create: eframe::AppCreator<'_> = Box::new(|context| {
-            // Before the first frame, which would otherwise be drawn in egui's own style.
+            // Install the theme now, or the first frame would be drawn in egui's own style.
             theme::install(&context.egui_ctx);
             Ok(Box::new(self))
         });

@@ -6,7 +6,7 @@ use rollgas::Game;
 use super::sessions::{GameSource, Remote};
 use crate::{Error, PeerOptions, Place};
 
-/// What a person types to reach a peer.
+/// The fields that the user fills in to reach a peer.
 pub struct PeerForm {
     pub port: String,
     pub address: String,

@@ -28,10 +28,10 @@ pub const SKY: [Color32; 2] = [rgb(0x10152b), rgb(0x4a3560)];
 pub const HILLS: [Color32; 2] = [rgb(0x2e284d), rgb(0x1f1e3a)];
 pub const FLOOR: Color32 = rgb(0x1b2233);
 
-/// By team, or by player where there are no teams.
+/// Colours by team, or by player where there are no teams.
 pub const SIDES: [Color32; 8] =
     [ORANGE, BLUE, GREEN, VIOLET, GOLD, rgb(0xff8fc7), rgb(0x5ee6e0), rgb(0xc3e05a)];
-/// By place in `game.bars`.
+/// Colours by position in `game.bars`.
 pub const BARS: [Color32; 4] = [GREEN, BLUE, RED, VIOLET];
 
 pub fn install(ctx: &Context) {

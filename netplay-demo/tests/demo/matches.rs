@@ -1,4 +1,4 @@
-//! `match`.
+//! Tests of the `match` command.
 
 use std::error::Error;
 use std::fs;

@@ -105,7 +105,8 @@ fn peers_that_all_have_bots_play_what_match_plays() {
     }
 }
 
-/// The first blow wins, but none can be struck for 320 seconds, which is longer than bots rehearse.
+/// Rules in which the first hit wins, but none can land for 320 seconds. That is longer than the
+/// bots' precomputed match.
 const LATE_DUEL: &str = r#"
     game = { tick_rate = 5, player = "Fighter", buttons = ["Jab"] }
     tags = ["State.Waiting"]
@@ -145,7 +146,7 @@ fn a_bot_that_is_left_alone_stops_and_exits_1() {
     let report = json(&stays, 1);
     assert!(report["incidents"][0]["kind"] == "disconnect", "{report}");
     assert_eq!(report["checksum"], report["straight_checksum"]);
-    // It can have been a prediction window ahead.
+    // The peer may have been up to a prediction window ahead.
     assert!((30..50).contains(&report["frames"].as_u64().unwrap()), "{report}");
 }
 

@@ -8,7 +8,7 @@ use rollgas::replay::Replay;
 use super::*;
 
 impl Screen {
-    /// `share` is from 0 to 1.
+    /// Clicks the scrub bar at `share` of its length, from 0 to 1.
     #[expect(clippy::disallowed_types, reason = "a place on screen")]
     fn scrub_to(&mut self, share: f32) {
         let at = self.0.get_by_role(Role::Slider).rect().lerp_inside([share, 0.5]);

@@ -1,15 +1,16 @@
-//! What makes two runs' cues the same cue, and when one may be shown.
+//! Decides whether cues from two runs of a frame are the same cue, and when a cue may be shown.
 
 use crate::api::{Game, Simulation};
 use crate::base::ids::{ActorId, Player, TagId};
 use crate::data::rules::NetPolicy;
 use crate::sim::outputs::{CueKind, Output};
 
-/// Leaves out all that a correction may change: frame, place, magnitude and ability.
+/// The fields that identify a cue across rollbacks. Frame, position, magnitude and ability are left
+/// out, because a correction may change them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct CueIdentity {
     tag: TagId,
-    /// `None` for a message.
+    /// The kind of cue, or `None` for a message.
     cue: Option<CueKind>,
     source: ActorId,
     target: ActorId,
@@ -21,7 +22,8 @@ pub(super) enum ShowWhen {
     Confirmed,
 }
 
-/// `None` for an output that the peer of the `local` players never shows.
+/// The identity of `output`, and when to show it. `None` if the peer of the `local` players never
+/// shows it.
 pub(super) fn of<G: Game>(
     output: &Output,
     sim: &Simulation<G>,

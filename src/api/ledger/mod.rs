@@ -23,13 +23,14 @@ pub struct Ledger {
     local: Vec<Player>,
     drift: u32,
     capacity: usize,
-    /// What the unconfirmed frames raised on their latest run, in order.
+    /// The cues from the latest run of each unconfirmed frame, in order.
     raised: Vec<PendingCue>,
-    /// What was shown for frames that have since been undone, and has not been raised again.
+    /// Cues that were shown for frames since rolled back, and have not been raised again.
     undone: Vec<UndoneCue>,
     notices: Vec<Notice>,
-    /// The frame after the last recorded, and the first that is not confirmed.
+    /// The frame after the last one recorded.
     next_frame: u32,
+    /// The first frame that is not confirmed.
     confirmed: u32,
     next_id: u64,
     overflowed: u64,
@@ -42,7 +43,7 @@ struct PendingCue {
     show_when: ShowWhen,
     frame: Frame,
     output: Output,
-    /// What the presentation was last told.
+    /// The last notice sent about this cue, if any.
     last_notice: Option<Notice>,
 }
 
@@ -75,8 +76,8 @@ impl Ledger {
         }
     }
 
-    /// How far a correction may move a cue in time for it to be the same cue. A cancellation waits
-    /// until this long after the cue's frame, in case the cue only comes later.
+    /// Sets how many frames a correction may move a cue while it still counts as the same cue. A
+    /// cancellation waits this long after the cue's frame, in case the cue is raised later.
     #[must_use]
     pub fn drift(self, drift: Frames) -> Self {
         Self { drift: drift.0, ..self }
@@ -98,8 +99,9 @@ impl Ledger {
         self.result_tracker.announced.map(|(frame, _)| frame)
     }
 
-    /// Takes the outputs of the step that `sim` has just made. If that frame was recorded before,
-    /// all from there on is put in doubt. A frame that was already confirmed is ignored.
+    /// Records the outputs of the step that `sim` has just made. If that frame was recorded before,
+    /// the cues from that frame on are cancelled unless they are raised again. A frame that is
+    /// already confirmed is ignored.
     pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
         let Some(frame) = sim.frame().0.checked_sub(1).filter(|&frame| frame >= self.confirmed)
         else {
@@ -133,13 +135,13 @@ impl Ledger {
         }
     }
 
-    /// Says what has changed since the last call, given that the frames before `unconfirmed` are
-    /// final. Cancellations come first, then the rest in the order raised.
+    /// Confirms the frames before `unconfirmed`, and returns what has changed since the last call.
+    /// Cancellations come first, then the rest in the order raised.
     pub fn settle(&mut self, unconfirmed: Frame) -> &[Notice] {
         self.report(unconfirmed.0, self.next_frame.saturating_sub(self.drift))
     }
 
-    /// Settles for the last time: all that was recorded is final, and nothing more will come.
+    /// Confirms every recorded frame and returns the last notices. Call it when the match ends.
     pub fn finish(&mut self) -> &[Notice] {
         self.report(self.next_frame, u32::MAX)
     }
@@ -164,7 +166,7 @@ impl Ledger {
         self.notices.extend(
             cancelled.map(|undone| Notice { change: Change::Cancelled, ..undone.last_notice }),
         );
-        // Newest first, as one undoes things: a loop's end is taken back before its start.
+        // Cancellations go newest first, so that a looping cue's end is undone before its start.
         self.notices.sort_unstable_by_key(|notice| std::cmp::Reverse((notice.frame, notice.id)));
 
         self.raised.retain_mut(|raised| {
@@ -191,7 +193,7 @@ impl Ledger {
         &self.notices
     }
 
-    /// Pairs what was raised anew with what is in doubt, the nearest in time first.
+    /// Pairs each newly raised cue with an undone cue of the same identity, nearest in time first.
     fn match_resimulated(&mut self) {
         let place = |undone: &UndoneCue| (undone.identity, undone.last_notice.frame.0);
         self.undone.sort_unstable_by_key(|undone| (place(undone), undone.last_notice.id));

@@ -1,29 +1,29 @@
-//! What the ledger tells the presentation.
+//! The notices that tell a game's presentation code to start, update or stop a cue.
 
 use crate::base::ids::{Frame, Frames};
 use crate::sim::outputs::Output;
 
-/// Names one cue or message from its start to its confirmation or cancellation, so that the game
-/// can find the sound or the spark that it began. It is local to one ledger.
+/// Identifies one cue or message from its start until it is confirmed or cancelled, so that the
+/// game can find the sound or particle that it started. Ids are unique within one ledger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct NoticeId(pub u64);
 
-/// What became of a cue or a message. Each is `Started` once, `Updated` any number of times, and
-/// then either `Confirmed` or `Cancelled`. It will never grow: what is new goes in [`Notice`].
+/// What happened to a cue or a message. Each is `Started` once, `Updated` any number of times, and
+/// then either `Confirmed` or `Cancelled`. No variant will be added: new data goes in [`Notice`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(clippy::exhaustive_enums, reason = "a game must handle every one")]
 pub enum Change {
-    /// Begin to show it.
+    /// The cue is new. Start playing it.
     Started {
-        /// How long ago it happened; skip this far into the sound or the animation.
+        /// How many frames ago the cue was raised. Skip this far into the sound or the animation.
         late: Frames,
     },
-    /// A correction changed its frame, its place or its magnitude. Do not play it again.
+    /// A rollback changed the cue's frame, position or magnitude. Do not play it again.
     Updated,
-    /// It was a misprediction. Stop or undo it.
+    /// The cue was mispredicted. Stop or undo it.
     Cancelled,
-    /// It is final.
+    /// The cue's frame is confirmed, so it can no longer be cancelled.
     Confirmed,
 }
 
@@ -31,12 +31,12 @@ pub enum Change {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Notice {
-    /// The same in all the notices about it.
+    /// The id shared by all notices about this cue or message.
     pub id: NoticeId,
-    /// What became of it.
+    /// What happened to the cue or message.
     pub change: Change,
-    /// The frame that raised it, as now believed.
+    /// The frame that raised the cue or message, in the latest simulation.
     pub frame: Frame,
-    /// An [`Output::Cue`] or an [`Output::Message`], as now believed.
+    /// The [`Output::Cue`] or [`Output::Message`], as the latest simulation raised it.
     pub output: Output,
 }

@@ -21,7 +21,7 @@ impl ResultTracker {
         Self { changes: Vec::with_capacity(MAX_CHANGES), confirmed: None, announced: None }
     }
 
-    /// Takes the result at the end of `frame`, and forgets what a rollback has undone.
+    /// Records the result at the end of `frame`, and forgets any that a rollback has undone.
     pub fn record(&mut self, frame: Frame, result: Option<MatchResult>) {
         self.changes.retain(|change| change.0 < frame);
         let before = self.changes.last().map_or(self.confirmed, |change| change.1);

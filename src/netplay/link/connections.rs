@@ -1,4 +1,5 @@
-//! Sealed datagrams to and from known contacts: the handshake, ping and silence.
+//! The connection to each remote endpoint: handshake, packet checks, ping and time since the last
+//! packet.
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -14,9 +15,9 @@ use super::{
 use crate::netplay::{MAX_DATAGRAM, Mismatch, Term, Traffic};
 
 const HELLO_INTERVAL: Duration = Duration::from_millis(50);
-/// A flood must not keep the game from its frame.
+/// Limits the work of one poll, so that a flood of datagrams cannot stall the game.
 const MAX_DATAGRAMS_PER_POLL: usize = 4096;
-/// Nothing acknowledges a last word, so it is said several times.
+/// Goodbyes and refusals are never acknowledged, so each is sent this many times.
 pub(super) const FINAL_PACKET_COPIES: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +32,13 @@ pub(super) enum ConnectionState {
 }
 
 pub(super) struct Endpoint {
-    /// The players there, a bit each. A spectator has none, and is never called first.
+    /// The players at this endpoint, one bit each. A spectator has none, and must start the
+    /// handshake itself.
     pub seats: u8,
     pub state: ConnectionState,
     pub ping: Option<Duration>,
     last_received: Duration,
-    /// Its newest `Packet::sent`, and when that came.
+    /// The endpoint's newest `Packet::sent`, and when it arrived.
     newest_timestamp: Option<(u32, Duration)>,
 }
 
@@ -47,7 +49,7 @@ pub(super) struct Connections {
     nonce: [u8; 8],
     pub endpoints: Vec<Endpoint>,
     pub traffic: Traffic,
-    /// Whether the handshake is over, so that nobody who agreed can be replaced.
+    /// Whether the handshake is over. After that, an accepted endpoint cannot be replaced.
     connected: bool,
     opened: Option<Duration>,
     now: Duration,
@@ -99,7 +101,7 @@ impl Connections {
         }
     }
 
-    /// Begins a new handshake with the same contacts.
+    /// Begins a new handshake with the same endpoints.
     pub fn reopen(&mut self, parameters: MatchParameters) {
         self.endpoints.iter_mut().for_each(|endpoint| *endpoint = Endpoint::new(endpoint.seats));
         (self.parameters, self.nonce) = (parameters, fresh_nonce(self.nonce));
@@ -123,7 +125,7 @@ impl Connections {
         self.transport.address(of)
     }
 
-    /// Moves the handshake along, and gives what has come from contacts that agreed.
+    /// Advances the handshake, and returns the packets received from accepted endpoints.
     pub fn poll(&mut self) -> io::Result<Vec<(usize, PacketBody)>> {
         self.now = self.transport.now();
         self.opened.get_or_insert(self.now);
@@ -161,10 +163,10 @@ impl Connections {
         self.transmit(to, &wire::encode_datagram(MATCH, key(self.nonce, nonce), &packet))
     }
 
-    /// Says goodbye, and reads nothing more from that contact.
+    /// Sends a goodbye to `endpoint`, and ignores it from now on.
     pub fn close(&mut self, endpoint: usize) {
         for _ in 0..FINAL_PACKET_COPIES {
-            // If this fails, the other end's timeout says the same a little later.
+            // If sending fails, the other end times out instead.
             let _ = self.send(endpoint, PacketBody::Goodbye);
         }
         self.endpoints[endpoint].state = ConnectionState::Closed;
@@ -190,7 +192,7 @@ impl Connections {
         packet.body
     }
 
-    /// Greets the players that have not answered, and connects once none is left.
+    /// Sends a hello to each player's peer that has not answered, and connects once all have.
     fn advance_handshake(&mut self) -> io::Result<()> {
         if self.endpoints.iter().all(|endpoint| endpoint.seats == 0 || endpoint.is_open()) {
             self.connected = true;
@@ -230,7 +232,7 @@ impl Connections {
     fn read_hello(&mut self, from: usize, hello: &Hello) -> io::Result<()> {
         let before = self.endpoints[from].state;
         let known = before == ConnectionState::Accepted { nonce: hello.nonce };
-        // Whoever has restarted since the match began cannot take part in it.
+        // A new nonce means that the peer has restarted, so it cannot join the running match.
         if before == ConnectionState::Closed
             || (self.connected && self.endpoints[from].is_open() && !known)
         {

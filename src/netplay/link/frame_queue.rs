@@ -1,4 +1,4 @@
-//! Rows of bytes, one a frame: a window over them, and their coding on the wire.
+//! A queue with one row of bytes per frame, and its compression for the wire.
 //!
 //! The run-length coding is that of GGRS's input payloads. GGRS's own decoder trusts its input.
 
@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 
 use super::wire::EncodedFrames;
 
-/// Equal rows for consecutive frames, of which the oldest can be forgotten.
+/// Rows of equal width for consecutive frames. The oldest can be dropped.
 #[derive(Debug)]
 pub(super) struct FrameQueue {
     width: usize,
@@ -39,7 +39,8 @@ impl FrameQueue {
         self.first = frame;
     }
 
-    /// Up to `count` rows from `start`; none if that frame is forgotten or still to come.
+    /// Copies up to `count` rows from frame `start`. The result is empty if the queue lacks that
+    /// frame.
     pub fn copy(&self, start: u32, count: u32) -> Vec<u8> {
         if !(self.first..self.end()).contains(&start) {
             return Vec::new();
@@ -48,12 +49,13 @@ impl FrameQueue {
         self.bytes.range(from..).take(count as usize * self.width).copied().collect()
     }
 
-    /// The row before `frame`, or zeros before the first of all.
+    /// The row before `frame`, or zeros if `frame` is 0.
     pub fn before(&self, frame: u32) -> Vec<u8> {
         frame.checked_sub(1).map_or_else(|| vec![0; self.width], |last| self.copy(last, 1))
     }
 
-    /// Codes up to `count` rows from `start`, fewer to stay in `budget` bytes, and says how many.
+    /// Compresses up to `count` rows from `start`, or fewer to fit `budget` bytes. Also returns how
+    /// many it took.
     pub fn encode(&self, start: u32, count: u32, budget: usize) -> (EncodedFrames, u32) {
         let mut rows = self.copy(start, count);
         for at in (self.width..rows.len()).rev() {
@@ -63,8 +65,8 @@ impl FrameQueue {
         (EncodedFrames { start, rows }, count)
     }
 
-    /// Appends what is new in `encoded`. Rows beyond a gap are left for a later
-    /// packet to repeat. `None` if they are malformed or more than `limit`.
+    /// Appends the new rows in `encoded`. Rows after a gap are ignored, since a later packet
+    /// repeats them. Returns `None` if the rows are malformed or more than `limit`.
     pub fn merge(&mut self, encoded: &EncodedFrames, limit: u32) -> Option<()> {
         let mut rows = unpack(&encoded.rows, limit as usize * self.width)?;
         if !rows.len().is_multiple_of(self.width) {
@@ -92,8 +94,8 @@ fn pack_within(records: &[u8], width: usize, budget: usize) -> (Vec<u8>, u32) {
     }
 }
 
-/// Each run has a varint header: `length << 2 | 1` for zeros, `length << 2 | 3` for 0xFF bytes,
-/// and `length << 1` for bytes that follow as they are.
+/// Run-length encodes `bytes`. Each run has a varint header: `length << 2 | 1` for zeros, `length
+/// << 2 | 3` for 0xFF bytes, and `length << 1` for literal bytes, which follow.
 pub(super) fn pack(bytes: &[u8]) -> Vec<u8> {
     let mut packed = Vec::with_capacity(bytes.len() / 2);
     for run in bytes.chunk_by(|a, b| (*a == 0) == (*b == 0)) {
@@ -111,7 +113,7 @@ pub(super) fn pack(bytes: &[u8]) -> Vec<u8> {
     packed
 }
 
-/// `None` if `packed` is cut short or holds more than `limit` bytes.
+/// Reverses [`pack`]. Returns `None` if `packed` is truncated or holds more than `limit` bytes.
 pub(super) fn unpack(mut packed: &[u8], limit: usize) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
     while !packed.is_empty() {

@@ -1,8 +1,9 @@
 //! The socket that GGRS is given: two queues that the link empties and fills.
 //!
-//! GGRS sees only messages written here, from inputs that have passed the guard. Its handshake is
-//! answered at once, since ours has already run. Its own inputs are acknowledged at once and sent
-//! by the link on every tick: GGRS would resend them only after 200 ms, on a clock we cannot set.
+//! GGRS sees only messages written here, from inputs that have been validated. Its handshake is
+//! answered at once, since ours has already run. Its outgoing inputs are acknowledged at once, and
+//! the link resends them on every tick. GGRS itself would resend only after 200 ms, on a clock that
+//! we cannot set.
 //!
 //! A payload is run-length coded records, one a frame: the row's length in two bytes, then the
 //! row XORed with the one before.
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::frame_queue::{FrameQueue, pack, unpack};
 
-/// GGRS wants each peer to keep to one non-zero number.
+/// GGRS requires a constant, non-zero magic number from each peer.
 const MAGIC: u16 = 1;
 const LENGTH_PREFIX: usize = 2;
 
@@ -37,7 +38,7 @@ fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Option<T> {
     postcard::from_bytes(&postcard::to_stdvec(value).ok()?).ok()
 }
 
-/// Addresses are indices into the link's peers.
+/// An in-memory socket for GGRS. Its addresses are indices into the link's peers.
 #[derive(Clone, Default)]
 pub(in crate::netplay) struct GgrsSocket(Arc<Mutex<Queues>>);
 

@@ -1,10 +1,10 @@
-//! A transport with its addresses replaced by indices, and a clock.
+//! Wraps a [`Transport`] so that the link can address peers by index, and gives it a clock.
 
 use std::{io, time::Duration};
 
 use crate::netplay::Transport;
 
-/// A datagram's length, and its sender unless that is a stranger.
+/// A datagram's sender (`None` for an unknown address) and its length.
 pub(super) type Received = (Option<usize>, usize);
 
 pub(in crate::netplay) trait IndexedTransport {

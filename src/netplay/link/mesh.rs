@@ -1,8 +1,9 @@
-//! What players tell each other once a tick: inputs, checksums, pace and who has left.
+//! The exchange between players' peers on each tick: inputs, checksums, frame advantage and
+//! disconnects.
 //!
-//! GGRS never learns of a disconnect, because its handling can panic and can undo frames that it
-//! has called confirmed. The remaining peers pool the leaver's inputs until all have the same,
-//! and from there on each feeds GGRS the absent player's input in the leaver's name.
+//! GGRS is never told of a disconnect, because its handling can panic and can undo confirmed
+//! frames. Instead, the remaining peers share the leaver's inputs until all have the same ones. For
+//! later frames, each gives GGRS the disconnected input as if the leaver had sent it.
 
 use std::{io, time::Duration};
 
@@ -19,39 +20,41 @@ use super::{
 /// The most bytes of one peer's inputs in a datagram.
 const MAX_INPUT_BYTES: usize = 480;
 const MAX_CHECKSUMS_PER_PACKET: u32 = 96;
-/// Checksums are kept this long for a peer that is slow to compare them.
+/// How many frames of checksums are kept for a peer that is slow to compare them.
 const KEPT_CHECKSUMS: u32 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]
 enum PeerStatus {
     Connected,
-    /// No longer listened to, but others may have more of its input.
+    /// Dropped here, but other peers may still have more of its input.
     Disconnecting,
-    /// Absent from this frame on, by agreement.
+    /// Disconnected from this frame on, as all remaining peers have agreed.
     Disconnected(u32),
 }
 
-/// Has the same index as its contact in the [`Connections`].
+/// A remote peer with players. It has the same index as its endpoint in [`Connections`].
 struct Peer {
     seats: u8,
     status: PeerStatus,
     inputs: FrameQueue,
-    /// How many frames of `inputs` GGRS has, and how many of ours the peer has.
+    /// How many frames of `inputs` have been handed to GGRS.
     delivered: u32,
+    /// How many frames of our input the peer has.
     acknowledged: u32,
     advantage: FrameAdvantage,
-    /// How many of its checksums we have compared, and how many of ours it has.
+    /// How many of the peer's checksums we have compared.
     compared: u32,
+    /// How many of our checksums the peer has compared.
     compared_ours: u32,
     desync: Option<u32>,
-    /// For each seat that it no longer listens to, how many frames of input it has.
+    /// For each seat that this peer has dropped, how many frames of that seat's input it has.
     reported: [Option<u32>; 8],
 }
 
 pub(super) struct Mesh {
     peers: Vec<Peer>,
     players: usize,
-    /// One absent player's input.
+    /// The input of one disconnected player.
     disconnected_input: Vec<u8>,
     socket: GgrsSocket,
     /// Our own players' input, as GGRS has sent it.
@@ -191,7 +194,7 @@ impl Mesh {
         *reported = (*reported).max(Some(report.frames));
     }
 
-    /// Hands GGRS what has come, and the absent players' input for `frame`.
+    /// Hands GGRS the received inputs, and fills in disconnected players' inputs up to `frame`.
     pub fn deliver(&mut self, frame: u32, events: &mut Vec<LinkEvent>) {
         self.agree_on_disconnects(events);
         for (index, peer) in self.peers.iter_mut().enumerate() {
@@ -206,9 +209,9 @@ impl Mesh {
         }
     }
 
-    /// Departures are settled all together, once everyone present has stopped listening to every
-    /// leaver and has as much of its input as we do. Then no more can turn up, not even by way of
-    /// a second leaver.
+    /// Finalises all pending disconnects together. That happens once every connected peer has
+    /// dropped every leaver and has as much of its input as we do. No more of that input can then
+    /// arrive, even relayed by a second leaver.
     fn agree_on_disconnects(&mut self, events: &mut Vec<LinkEvent>) {
         let mut leavers = self.peers.iter().filter(|peer| peer.status != PeerStatus::Connected);
         let agreed = leavers.all(|leaver| {
@@ -223,7 +226,7 @@ impl Mesh {
         }
     }
 
-    /// Whether to sit this tick out, to let a slower peer catch up.
+    /// Whether to skip this tick, to let a slower peer catch up.
     pub fn should_skip(&mut self, connections: &Connections, tick: Duration) -> bool {
         let spacings =
             self.peers.iter().zip(&connections.endpoints).filter_map(|(peer, endpoint)| {
@@ -238,7 +241,7 @@ impl Mesh {
     /// Sends each peer one datagram, with all that it has yet to acknowledge.
     pub fn send(&mut self, connections: &mut Connections, frame: u32) -> io::Result<()> {
         self.socket.collect(&mut self.ours);
-        // The newest row stays, as GGRS codes the next against it.
+        // The newest row is kept, because GGRS encodes the next input as a difference from it.
         let newest = self.ours.end().saturating_sub(1);
         self.ours.forget_before(
             self.connected_peers().fold(newest, |oldest, peer| oldest.min(peer.acknowledged)),

@@ -1,4 +1,5 @@
-//! Everything between a transport and GGRS. It deals in bytes and knows no game.
+//! The network protocol between a transport and GGRS. It handles inputs as bytes, and knows nothing
+//! of the game.
 //!
 //! Frames here count from the start of the session.
 
@@ -30,7 +31,7 @@ pub(super) use self::{
 use super::{Mismatch, NetError, PeerStats, Traffic};
 use crate::base::ids::Player;
 
-/// What the link has to tell. A contact is an index into the players' peers.
+/// An event that the link reports to the session. `endpoint` indexes [`LinkConfig::peers`].
 #[derive(Clone, Copy, Debug)]
 pub(super) enum LinkEvent {
     Connected,
@@ -43,10 +44,12 @@ pub(super) enum LinkEvent {
     SpectatorRefused(usize, Mismatch),
 }
 
-/// Who is where. Seats are a bit for each player.
+/// Which players are at which peer, and the link's settings. A set of seats is a mask with one bit
+/// per player.
 pub(super) struct LinkConfig {
-    /// None for a spectator, whose only peer is its host.
+    /// The local players' seats. Zero for a spectator, whose only peer is its host.
     pub seats: u8,
+    /// Each remote peer's seats.
     pub peers: Vec<u8>,
     pub spectators: usize,
     /// The input of a player who has left.
@@ -102,7 +105,8 @@ impl Role {
 }
 
 impl Link {
-    /// The port's addresses are those of the plan's peers, then of its spectators.
+    /// Creates a link. `transport` must list the addresses of `config`'s peers, then of its
+    /// spectators.
     pub fn new(
         transport: Box<dyn IndexedTransport>,
         config: LinkConfig,
@@ -154,7 +158,8 @@ impl Link {
         }
     }
 
-    /// Reads what has come, and hands GGRS, which is at `frame`, the inputs in it.
+    /// Reads the waiting datagrams, and hands their inputs to GGRS. `frame` is GGRS's current
+    /// frame.
     pub fn receive(&mut self, frame: u32, events: &mut Vec<LinkEvent>) -> Result<(), NetError> {
         let was_connected = self.is_connected();
         let bodies = self.connections.poll()?;
@@ -164,7 +169,7 @@ impl Link {
         if !was_connected {
             events.push(LinkEvent::Connected);
         }
-        // A peer's last inputs may be among the datagrams that its goodbye overtook.
+        // Goodbyes are read last, because one may have overtaken the peer's final inputs.
         let (goodbyes, others): (Vec<_>, Vec<_>) =
             bodies.into_iter().partition(|(_, body)| matches!(body, PacketBody::Goodbye));
         for (from, body) in others.into_iter().chain(goodbyes) {
@@ -193,7 +198,7 @@ impl Link {
         Ok(())
     }
 
-    /// Takes the next confirmed frame's inputs and checksum.
+    /// Queues the next confirmed frame's inputs and checksum for the peers and spectators.
     pub fn confirm(&mut self, inputs: &[u8], checksum: ShortChecksum) {
         if let Role::Player(mesh, host) = &mut self.role {
             mesh.confirm(checksum);
@@ -201,7 +206,8 @@ impl Link {
         }
     }
 
-    /// Whether nobody needs more from us about the frames confirmed so far, nor we from them.
+    /// Whether all confirmed frames have been compared with every peer and delivered to every
+    /// spectator.
     pub fn is_acknowledged(&self) -> bool {
         match &self.role {
             Role::Player(mesh, host) => {
@@ -226,7 +232,7 @@ impl Link {
         }
     }
 
-    /// A spectator's next inputs, and the checksum that they gave its host.
+    /// Takes a spectator's next frame: the inputs, and the host's checksum after them.
     pub fn take_frame(&mut self) -> Option<(Vec<u8>, ShortChecksum)> {
         match &mut self.role {
             Role::Player(..) => None,

@@ -1,19 +1,21 @@
-//! Slows the peer that runs ahead, since it does all the predicting and the rolling back.
+//! Time sync: slows the peer that runs ahead, since that peer does all the predicting and rolling
+//! back.
 
-/// Leads are averaged in sixteenths of a frame, over about this many reports.
+/// The advantage is measured in sixteenths of a frame, and averaged over about this many samples.
 const SCALE: i32 = 16;
-/// Below a frame and a half, jitter could explain it.
+/// An advantage below a frame and a half is ignored, since jitter could explain it.
 const THRESHOLD: i32 = SCALE * 3 / 2;
 /// At most one tick in this many is skipped, so that slowing never looks like a freeze.
 const MIN_SPACING: u32 = 4;
 
-/// How far we run ahead of one peer. Each end sees the other's frame late by the same latency, so
-/// half the difference between the two leads is the true one.
+/// How many frames we are ahead of one peer. Each end sees the other's frame late by the same
+/// latency, so the true advantage is half the difference between the two ends' measurements.
 #[derive(Default)]
 pub(super) struct FrameAdvantage {
     their_frame: u32,
     their_advantage: i32,
-    /// In `SCALE * SCALE`ths of a frame, which keeps the average from sticking.
+    /// The moving average, in units of 1 / `SCALE`² frames so that rounding does not stop it
+    /// converging.
     average: i32,
 }
 
@@ -37,8 +39,9 @@ impl FrameAdvantage {
         self.average / (SCALE * SCALE)
     }
 
-    /// The ticks to leave between skips, or `None` to skip none. The lead is spent no faster than
-    /// the effect of a skip can be seen, or both peers would end up waiting for each other.
+    /// The ticks to leave between skips, or `None` to skip none. Skips are spread over the time
+    /// that their effect takes to be measured. Otherwise both peers would end up waiting for each
+    /// other.
     pub fn spacing(&self, round_trip_ticks: u32) -> Option<u32> {
         let feedback = round_trip_ticks.saturating_add(2 * SCALE as u32);
         (self.average / SCALE >= THRESHOLD)

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::netplay::{Mismatch, Term};
 
-/// The terms that are the same towards every peer.
+/// The properties of a match that every peer must share.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(in crate::netplay) struct MatchParameters {
     pub simulation_version: u32,
@@ -25,7 +25,8 @@ pub(super) struct HandshakeData {
 }
 
 impl HandshakeData {
-    /// Causes come before their effects: other rules give another starting state too.
+    /// Finds the first difference. Causes are checked before their effects: different rules also
+    /// give a different starting state, and the rules are what the user must fix.
     pub fn mismatch(&self, other: &Self) -> Option<Mismatch> {
         let (a, b) = (&self.parameters, &other.parameters);
         let watching = self.sender_seats == 0 && other.receiver_seats == 0;

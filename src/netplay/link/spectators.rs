@@ -1,4 +1,4 @@
-//! Confirmed frames, from a player's peer to its spectators.
+//! Streams confirmed frames from a player's peer to its spectators.
 //!
 //! GGRS's own spectator session carries no checksums, holds the players up until every spectator
 //! is there, and gives up on one that falls a second behind.
@@ -21,7 +21,7 @@ fn queue_for(players: usize, input_size: usize) -> FrameQueue {
     FrameQueue::new(players * input_size + size_of::<ShortChecksum>())
 }
 
-/// The host's end. Spectators follow the players among the post's contacts.
+/// The host's end of the stream. In [`Connections`], spectators' endpoints follow the players'.
 pub(super) struct SpectatorHost {
     rows: FrameQueue,
     endpoints: Range<usize>,
@@ -105,7 +105,7 @@ impl SpectatorHost {
     }
 }
 
-/// The spectator's end.
+/// The spectator's end of the stream.
 pub(super) struct SpectatorClient {
     rows: FrameQueue,
     played: u32,
@@ -124,7 +124,7 @@ impl SpectatorClient {
         self.rows.end() - self.played
     }
 
-    /// `None` if the rows are malformed.
+    /// Queues frames from the host. Returns `None` if they are malformed.
     pub fn read(&mut self, encoded: &EncodedFrames) -> Option<()> {
         if self.waiting() > MAX_SPECTATOR_LAG.0 {
             return Some(());

@@ -6,14 +6,15 @@
 use super::{frame_queue::FrameQueue, wire::EncodedFrames};
 use crate::netplay::{MAX_INPUT_DELAY, MAX_PREDICTION};
 
-/// How far an honest peer's input can run past the newest it has from us.
+/// How many frames an honest peer's input can be ahead of the newest input that it has from us.
 const MAX_FRAMES_AHEAD: u32 = MAX_PREDICTION.0 + MAX_INPUT_DELAY.0 + 1;
 /// The most frames that one peer can have and another lack. GGRS's queues hold 128.
 pub(super) const MAX_UNACKNOWLEDGED: u32 = 2 * MAX_FRAMES_AHEAD + 2;
 const _: () = assert!(MAX_UNACKNOWLEDGED < 128);
 
-/// Appends what is new in `encoded` to a peer's `inputs`, when we have sent `sent` frames of our own.
-/// `None`, with nothing changed, if it is malformed or further ahead than that peer can be.
+/// Appends the new frames in `encoded` to a peer's `inputs`. `sent` is how many frames of our own
+/// input we have sent. Returns `None` and changes nothing if the data is malformed or impossibly
+/// far ahead.
 pub(super) fn accept_inputs(
     encoded: &EncodedFrames,
     sent: u32,

@@ -1,4 +1,4 @@
-//! What a datagram holds: a channel byte, four check bytes, and the channel's body.
+//! The packet format: a channel byte, a four-byte check, and a body encoded with postcard.
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use twox_hash::XxHash3_64;
@@ -25,7 +25,7 @@ pub(in crate::netplay) type ShortChecksum = [u8; 4];
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Hello {
     pub nonce: [u8; 8],
-    /// The receiver's nonce, which shows that this is an answer and not a stray old packet.
+    /// The receiver's nonce, echoed to prove that this answers the current handshake.
     pub echo: [u8; 8],
     pub wants_answer: bool,
     pub protocol: u32,
@@ -37,18 +37,19 @@ pub(super) struct Hello {
 pub(super) struct Packet {
     /// The sender's clock in milliseconds.
     pub sent: u32,
-    /// The newest `sent` from the receiver, plus the time it was held.
+    /// The newest `sent` received from the other end, plus the time since it arrived. The other end
+    /// computes its ping from this.
     pub echo: Option<u32>,
     pub body: PacketBody,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum PacketBody {
-    /// Between players, once a tick.
+    /// Sent between players' peers, once a tick.
     PlayerUpdate(PlayerUpdate),
-    /// To a spectator: rows of every player's input and the checksum.
+    /// Sent to a spectator: every player's input and the checksum, for each of several frames.
     SpectatorFrames(EncodedFrames),
-    /// From a spectator: how many frames it has.
+    /// Sent by a spectator: how many frames it has received.
     SpectatorAck {
         frames: u32,
     },
@@ -61,8 +62,9 @@ pub(super) struct PlayerUpdate {
     pub inputs: EncodedFrames,
     /// How many frames of the receiver's input the sender has.
     pub acknowledged: u32,
-    /// The sender's frame, and how far that is past the newest it has heard of from the receiver.
+    /// The sender's current frame.
     pub frame: u32,
+    /// How far `frame` is past the newest frame that the receiver has reported.
     pub advantage: i32,
     /// How many of the receiver's checksums the sender has compared.
     pub compared: u32,
@@ -71,21 +73,21 @@ pub(super) struct PlayerUpdate {
     pub disconnects: Vec<DisconnectReport>,
 }
 
-/// Coded rows for consecutive frames.
+/// The compressed rows of consecutive frames, beginning with frame `start`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct EncodedFrames {
     pub start: u32,
     pub rows: Vec<u8>,
 }
 
-/// What the sender knows of a peer that it no longer listens to.
+/// What the sender knows about a peer that it has dropped.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct DisconnectReport {
-    /// That peer's players, a bit each.
+    /// The dropped peer's players, one bit each.
     pub players: u8,
-    /// How many frames of its input the sender has.
+    /// How many frames of the dropped peer's input the sender has.
     pub frames: u32,
-    /// Those that the receiver lacks.
+    /// The dropped peer's inputs that the receiver does not have yet.
     pub inputs: EncodedFrames,
 }
 

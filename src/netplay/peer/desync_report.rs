@@ -1,4 +1,4 @@
-//! The evidence that a peer keeps of a desync.
+//! Builds a desync report from the session's confirmed history.
 
 use super::Netplay;
 use crate::api::{Game, Simulation};

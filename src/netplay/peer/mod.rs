@@ -1,4 +1,4 @@
-//! One peer's whole session.
+//! [`Netplay`], which runs one peer's side of a session.
 
 mod desync_report;
 mod tick;
@@ -145,14 +145,15 @@ impl<G: Game> Netplay<G> {
         self
     }
 
-    /// Replaces the ledger, which by default has the default drift and room for 8,192 cues.
+    /// Replaces the ledger, to change its [drift](Ledger::drift) or its capacity of 8,192
+    /// unconfirmed cues. Call it before the first tick.
     #[must_use]
     pub fn with_ledger(mut self, ledger: Ledger) -> Self {
         self.driver.ledger = ledger;
         self
     }
 
-    /// Runs `fault` in every step on this peer alone, to rehearse a desync.
+    /// Runs `fault` in every step on this peer alone, to test how a game handles a desync.
     #[must_use]
     pub fn with_fault(mut self, fault: impl Fn(&mut World<'_, G>) + Send + Sync + 'static) -> Self {
         self.driver.fault = Some(Box::new(fault));
@@ -210,7 +211,7 @@ impl<G: Game> Netplay<G> {
         self.tick(sim, None)
     }
 
-    /// Drops the peer where a remote `player` sits, for everyone. [`Event::Disconnected`] follows.
+    /// Disconnects a remote `player`'s peer from all peers. [`Event::Disconnected`] follows.
     pub fn disconnect(&mut self, player: Player) {
         if let Some(link) = self.link.as_mut().filter(|link| link.is_connected())
             && let Some(peer) = link.config().peer_of(player)
@@ -234,8 +235,8 @@ impl<G: Game> Netplay<G> {
         self.driver.result()
     }
 
-    /// The frames that the last tick made final, oldest first. Over a match these are every
-    /// frame, once, and the same on every peer.
+    /// The frames that the last tick confirmed, oldest first. Each frame of a match is listed
+    /// exactly once, and is the same on every peer.
     pub fn just_confirmed(&self) -> impl Iterator<Item = ConfirmedFrame<'_, G::Input>> {
         self.driver.just_confirmed()
     }
@@ -260,18 +261,19 @@ impl<G: Game> Netplay<G> {
         self.driver.stats()
     }
 
-    /// The link to a remote player's peer; for a spectator, to its host.
+    /// The state of the link to a remote player's peer, or from a spectator to its host. `None` for
+    /// a local player.
     pub fn peer_stats(&self, player: Player) -> Option<PeerStats> {
         let link = self.link.as_ref()?;
         Some(link.peer_stats(link.config().peer_of(player)?))
     }
 
-    /// What has crossed the transport in this match.
+    /// The datagrams and bytes sent and received in this match.
     pub fn traffic(&self) -> Traffic {
         self.link.as_ref().map(Link::traffic).unwrap_or_default()
     }
 
-    /// The ledger.
+    /// The ledger that tracks this session's cues and messages.
     pub fn ledger(&self) -> &Ledger {
         self.driver.ledger()
     }

@@ -1,4 +1,4 @@
-//! One tick: receive, play or watch, send.
+//! One tick of a session: receive, simulate, send.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use crate::netplay::link::{self, Link, LinkEvent, ShortChecksum};
 use crate::netplay::{Event, NetError};
 use crate::state::Checksum;
 
-/// A spectator with more than this many frames in hand plays several a tick.
+/// A spectator with more than this many frames queued plays several a tick, to catch up.
 const SPECTATOR_SLACK: u32 = 20;
 
 fn shorten(checksum: Checksum) -> ShortChecksum {
@@ -83,7 +83,7 @@ impl<G: Game> Netplay<G> {
         Ok(())
     }
 
-    /// Plays a spectator's frames, and says whether it has had the last that will ever come.
+    /// Plays a spectator's queued frames. Returns whether the host has left and none remain.
     fn spectate(
         &mut self,
         sim: &mut Simulation<G>,
@@ -119,7 +119,7 @@ impl<G: Game> Netplay<G> {
         };
         let ended = self.driver.confirmed_end().is_some();
         events.push(match event {
-            // Once the match is over, peers are free to go.
+            // A peer that leaves after the match has ended is not reported.
             LinkEvent::Disconnected { .. }
             | LinkEvent::Interrupted { .. }
             | LinkEvent::Resumed { .. }

@@ -15,7 +15,7 @@ pub const MAX_DATAGRAM: usize = 1200;
 ///
 /// Datagrams may be lost, damaged, repeated and reordered. No method may block.
 pub trait Transport: 'static {
-    /// Names a peer.
+    /// The type that identifies a peer, such as a socket address or a Steam id.
     type Address: Clone + PartialEq + Debug;
 
     /// Sends one datagram of at most [`MAX_DATAGRAM`] bytes.

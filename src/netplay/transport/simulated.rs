@@ -1,4 +1,4 @@
-//! A bad network in memory, on virtual time.
+//! An in-memory network with latency, jitter and loss, which runs on virtual time.
 
 use std::{
     collections::BTreeMap,
@@ -25,33 +25,33 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// The time a datagram takes one way, which is half the ping.
+    /// Sets the one-way delay, which is half the ping.
     #[must_use]
     pub fn latency(self, latency: Duration) -> Self {
         Self { latency, ..self }
     }
 
-    /// Each datagram comes up to this much sooner or later, so some overtake others.
+    /// Sets how much sooner or later each datagram may arrive. Jitter can reorder datagrams.
     #[must_use]
     pub fn jitter(self, jitter: Duration) -> Self {
         Self { jitter, ..self }
     }
 
-    /// The share of datagrams that never arrive. From 100 up the link is cut.
+    /// Sets the percentage of datagrams that are lost. At 100 or more the link is cut.
     #[must_use]
     pub fn loss_percent(self, loss: impl Into<Num>) -> Self {
         Self { loss: loss.into(), ..self }
     }
 
-    /// The share of datagrams that are sent twice.
+    /// Sets the percentage of datagrams that are sent twice.
     #[must_use]
     pub fn duplicate_percent(self, duplicates: impl Into<Num>) -> Self {
         Self { duplicates: duplicates.into(), ..self }
     }
 }
 
-/// A network whose clock moves only when told, so that a long match takes moments and one seed
-/// reproduces it. Addresses are small numbers of the caller's choice.
+/// An in-memory network for tests. Its clock moves only in [`advance`](Self::advance), so a long
+/// match runs quickly and one seed reproduces it. An address is any `u8` that you choose.
 #[derive(Clone, Debug)]
 pub struct SimulatedNetwork(Arc<Mutex<Network>>);
 
@@ -61,7 +61,7 @@ struct Network {
     random: ChaCha8Rng,
     conditions: Conditions,
     routes: BTreeMap<(u8, u8), Conditions>,
-    /// Sender and bytes, by receiver, time of arrival and order of sending.
+    /// Each datagram's sender and bytes, keyed by receiver, arrival time and order of sending.
     in_flight: BTreeMap<(u8, Duration, u64), (u8, Vec<u8>)>,
     /// How many transports each address has. Datagrams for one with none are lost.
     listeners: [u32; 256],
@@ -95,13 +95,13 @@ impl SimulatedNetwork {
         self.lock().routes.insert((from, to), conditions);
     }
 
-    /// Lets time pass.
+    /// Moves the network's clock forward by `time`.
     pub fn advance(&self, time: Duration) {
         let mut network = self.lock();
         network.now = network.now.saturating_add(time);
     }
 
-    /// The time that has passed.
+    /// The virtual time since the network was created.
     pub fn now(&self) -> Duration {
         self.lock().now
     }
@@ -111,7 +111,7 @@ impl SimulatedNetwork {
         self.lock().sent
     }
 
-    /// How many of those the link lost.
+    /// How many datagrams were lost.
     pub fn lost(&self) -> u64 {
         self.lock().lost
     }

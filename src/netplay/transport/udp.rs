@@ -39,7 +39,7 @@ impl Udp {
         Ok(Self { socket })
     }
 
-    /// The address it is bound to.
+    /// The address that the socket is bound to.
     ///
     /// # Errors
     /// The system cannot tell.
@@ -64,7 +64,8 @@ fn interface_for(peers: &[SocketAddr]) -> io::Result<IpAddr> {
     }
 }
 
-/// Whether the error concerns one datagram, or an outage that the session's timeout should judge.
+/// Whether the error is temporary: it affects one datagram, or is an outage that the session's
+/// timeout will handle.
 fn is_passing(error: &io::Error) -> bool {
     use ErrorKind::*;
     matches!(

@@ -1,4 +1,4 @@
-//! The second player in training.
+//! The training dummy, which is the second player.
 
 use rollgas::math::{Angle, Num};
 use rollgas::rules::Guard;
@@ -16,14 +16,14 @@ pub enum DummyMode {
     Crouch,
     Guard,
     Fight,
-    /// The person holds the dummy's pad.
+    /// The user controls the dummy, and the input is recorded.
     Record,
     PlayBack,
 }
 
 pub struct Dummy {
     pub mode: DummyMode,
-    /// As if it faced right, so that it plays back from either side.
+    /// The recorded input, stored as if facing right so that it plays back from either side.
     pub recording: Vec<Pad>,
     /// The frame on which recording or playing back began.
     since: u32,
@@ -48,12 +48,12 @@ impl Dummy {
         self.reset_bot(sim);
     }
 
-    /// The tape now ends on `frame`, so playing back must not wait for a later one.
+    /// Moves the start of playback back to `frame` at the latest, after the history was cut there.
     pub(super) fn clamp_start(&mut self, frame: u32) {
         self.since = self.since.min(frame);
     }
 
-    /// A bot plans by the frame, so its plans are void after a step back.
+    /// Resets the bot. Its plans are tied to frame numbers, so they are invalid after a step back.
     pub(super) fn reset_bot<G: Game>(&mut self, sim: &Simulation<G>) {
         self.bots = Bots::new(sim);
     }
@@ -75,11 +75,11 @@ impl Dummy {
         }
     }
 
-    /// Call it after each new frame.
+    /// Records the dummy's input, in record mode. Call it after each new frame.
     pub(super) fn record<G: Game>(&mut self, sim: &Simulation<G>) {
         let dummy = sim.view().player(DUMMY).filter(|_| self.mode == DummyMode::Record);
         let Some(dummy) = dummy else { return };
-        // The simulation has settled opposite keys by now.
+        // The simulation has already resolved opposite directions (SOCD) into the stick.
         let settled = dummy.pad().keys(false, false, false, false);
         self.recording.truncate(sim.frame().0.saturating_sub(self.since + 1) as usize);
         self.recording.push(mirror_for_facing(sim.view(), settled));
@@ -89,7 +89,7 @@ impl Dummy {
     }
 }
 
-/// Side on, mirrors the stick while the dummy faces left.
+/// In a side-on game, mirrors the stick while the dummy faces left.
 fn mirror_for_facing<G: Game>(view: View<'_, G>, pad: Pad) -> Pad {
     let body = view.player(DUMMY).and_then(|dummy| dummy.body());
     let faces_left = body.is_some_and(|body| body.facing.cos() < Num::ZERO);
@@ -99,7 +99,8 @@ fn mirror_for_facing<G: Game>(view: View<'_, G>, pad: Pad) -> Pad {
     }
 }
 
-/// By the button that gives the guard tag, or else by holding back. It crouches for lows.
+/// The pad that guards: the button that gives the guard tag, or else holding back. It crouches for
+/// lows.
 fn guard<G: Game>(view: View<'_, G>, dummy: ActorView<'_, G>, still: Pad) -> Pad {
     let rules = view.catalog().rules();
     let attack = view.player(Player(0)).and_then(|attacker| attacker.animation());

@@ -17,13 +17,13 @@ pub enum FrameState {
     Startup,
     Active,
     Recovery,
-    /// In a move that has no hits.
+    /// Performing a move that has no hits.
     Busy,
     Blockstun,
     Hitstun,
 }
 
-/// A stretch of frames with one input.
+/// One line of the input history: consecutive frames with the same input.
 #[derive(Clone)]
 pub struct InputEntry {
     /// Each axis of the stick, as -1, 0 or 1.
@@ -34,11 +34,12 @@ pub struct InputEntry {
 
 #[derive(Clone, Default)]
 pub struct FrameMeter {
-    /// Oldest first. Frames on which both are frozen are left out, as in published frame data.
+    /// Both players' states on each frame, oldest first. Frames on which both are in hitstop are
+    /// left out, as in published frame data.
     pub cells: VecDeque<[FrameState; 2]>,
     /// The first player's inputs, newest first.
     pub inputs: VecDeque<InputEntry>,
-    /// Frames since either was last anything but free.
+    /// How many consecutive frames both players have been free.
     idle_frames: usize,
     frozen_next: bool,
 }

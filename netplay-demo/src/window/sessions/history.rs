@@ -1,4 +1,4 @@
-//! A match with all its inputs, which can be wound to any frame.
+//! A match with all its inputs, which can seek to any frame.
 
 use rollgas::ledger::Ledger;
 use rollgas::netplay::Netplay;
@@ -10,7 +10,7 @@ use super::{FrameMeter, Sparks};
 use crate::Error;
 
 const LEDGER_CAPACITY: usize = 4096;
-/// With more, every second one is let go.
+/// Past this many keyframes, every second one is dropped.
 const MAX_KEYFRAMES: usize = 512;
 const FIRST_SPACING: usize = 60;
 
@@ -31,14 +31,14 @@ pub struct MatchHistory<G: Game> {
     pub inspector: Inspector,
 }
 
-/// A state, with what was on show then.
+/// A snapshot, with the presentation state of that frame.
 struct Keyframe {
     snapshot: Snapshot,
     shown: (Sparks, FrameMeter, Inspector),
 }
 
 impl<G: Game> MatchHistory<G> {
-    /// Wound to its start.
+    /// A history of `rows`, positioned at its start.
     pub fn new(start: Simulation<G>, rows: Vec<FrameInputs<G>>) -> Self {
         let mut history = Self {
             sim: start.clone(),
@@ -77,20 +77,21 @@ impl<G: Game> MatchHistory<G> {
         self.position
     }
 
-    /// Plays `row` next, in place of all that came after.
+    /// Plays `row` as the next frame, and discards any later frames.
     pub fn play(&mut self, row: FrameInputs<G>) {
         self.truncate();
         self.rows.push(row);
         self.step();
     }
 
-    /// Drops all that comes after the present.
+    /// Discards the frames after the current position.
     pub fn truncate(&mut self) {
         self.rows.truncate(self.position);
         self.keyframes.truncate(self.position / self.spacing + 1);
     }
 
-    /// Goes to the end of other rows, playing again only from where they differ.
+    /// Replaces the inputs with `rows` and seeks to their end. Only frames from the first
+    /// difference on are simulated again.
     pub fn replace(&mut self, rows: Vec<FrameInputs<G>>) {
         let pads = |row: &FrameInputs<G>| row.iter().map(|input| input.pad).collect::<Vec<_>>();
         self.seek(self.rows.iter().zip(&rows).take_while(|(a, b)| pads(a) == pads(b)).count());
@@ -104,7 +105,7 @@ impl<G: Game> MatchHistory<G> {
         netplay.just_confirmed().for_each(|frame| self.play(frame.inputs.to_vec()));
     }
 
-    /// Plays the next row; false at the end.
+    /// Plays the next frame. Returns false at the end.
     pub fn step(&mut self) -> bool {
         let Some(row) = self.rows.get(self.position) else { return false };
         self.inspector.step(&mut self.sim, row);
@@ -131,7 +132,7 @@ impl<G: Game> MatchHistory<G> {
         let position = position.min(self.len());
         let index = (position / self.spacing).min(self.keyframes.len() - 1);
         if !(index * self.spacing..=position).contains(&self.position) {
-            // It was saved from this very simulation.
+            // This cannot fail, as the snapshot came from the same simulation.
             _ = self.sim.restore(&self.keyframes[index].snapshot);
             self.position = index * self.spacing;
             self.ledger.clear();
@@ -140,7 +141,7 @@ impl<G: Game> MatchHistory<G> {
         while self.position < position && self.step() {}
     }
 
-    /// All of it, as a replay file.
+    /// Encodes the whole match as a replay file.
     pub fn to_replay(&self) -> Result<Vec<u8>, Error> {
         let mut sim = self.start.clone();
         let mut recorder = Recorder::new(Vec::new(), &sim)?;

@@ -34,7 +34,7 @@ impl Bots {
         Self((0..sim.setup().player_count()).map(bot).collect())
     }
 
-    /// What a person holds for `player`, or else what its bot does.
+    /// The human pad for `player` if there is one, or else its bot's.
     pub fn pad_or_bot<G: Game>(
         &mut self,
         sim: &Simulation<G>,

@@ -1,4 +1,4 @@
-//! What the window plays. Nothing here draws.
+//! The kinds of match that the window can run. Nothing here draws.
 
 mod dummy;
 mod frame_meter;
@@ -32,7 +32,7 @@ pub use self::{
 };
 use crate::Error;
 
-/// What people hold, by player.
+/// The pads of the human players.
 pub type HeldPads = [(Player, Pad)];
 
 pub enum Session<G: Game> {
@@ -65,7 +65,7 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// The players that people control, if `two` of them want to.
+    /// The players under human control. `two` says whether a second person is playing.
     pub fn people(&self, two: bool) -> Vec<Player> {
         let players = self.simulation().map_or(0, |sim| sim.setup().player_count());
         match self {
@@ -78,12 +78,12 @@ impl<G: Game> Session<G> {
         }
     }
 
-    /// Another peer would not wait.
+    /// Whether the session can pause. A match over UDP cannot, as the other peer would not wait.
     pub fn can_pause(&self) -> bool {
         !matches!(self, Self::Remote(_) | Self::Empty)
     }
 
-    /// False when there is no more to play.
+    /// Plays one tick. Returns false when there is no more to play.
     pub fn tick(&mut self, held: &HeldPads, link: &LinkSettings) -> Result<bool, Error> {
         match self {
             Self::Empty => {}
@@ -127,13 +127,13 @@ fn pad_of(held: &HeldPads, player: Player) -> Option<Pad> {
     held.iter().find(|it| it.0 == player).map(|it| it.1)
 }
 
-/// The section that is playing, as it was written.
+/// The rules' definition of the timeline section that is playing.
 pub fn section<'a>(catalog: &'a Catalog, playing: &Animation<'_>) -> Option<&'a Section> {
     let timeline = catalog.rules().timelines.get(catalog.name(playing.timeline))?;
     timeline.sections.iter().find(|section| section.name == playing.section)
 }
 
-/// A section's hits, less those that only probe for a special case, such as a backstab.
+/// A section's hits, without those that only test for a special case such as a backstab.
 pub fn main_hits(section: &Section) -> impl Iterator<Item = &Hit> + Clone {
     let is_plain = |hit: &Hit| hit.target_requires.is_none() && hit.from.is_none();
     let has_plain = section.hits.iter().any(is_plain);

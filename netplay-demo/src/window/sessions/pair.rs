@@ -11,10 +11,10 @@ use crate::node::Node;
 use crate::prepared_match::PreparedMatch;
 use crate::{Error, MatchOptions};
 
-/// Neither peer can leave, so silence is only bad luck.
+/// Neither peer can leave, so silence only means packet loss and must not end the match.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(3600);
 
-/// What the sliders say.
+/// The settings of the Rollback view's sliders.
 #[derive(Clone, Copy)]
 pub struct LinkSettings {
     pub latency_ms: u16,
@@ -31,11 +31,11 @@ impl Default for LinkSettings {
 }
 
 pub struct Pair<G: Game> {
-    /// The first has player 0, and the second has the rest.
+    /// The two peers. The first has player 0, and the second has the rest.
     pub peers: [Peer<G>; 2],
     pub confirmed: MatchHistory<G>,
     network: SimulatedNetwork,
-    /// As it was when the peers connected.
+    /// The settings when the peers connected.
     connected_with: LinkSettings,
     bots: Bots,
 }
@@ -58,7 +58,8 @@ impl<G: Game> Pair<G> {
     }
 
     pub fn tick(&mut self, held: &HeldPads, link: &LinkSettings) -> Result<(), Error> {
-        // A session keeps its delay and its window, so a new one goes on from the confirmed state.
+        // A session's input delay and prediction window are fixed, so start a new one from the
+        // confirmed state.
         if (link.input_delay, link.lockstep)
             != (self.connected_with.input_delay, self.connected_with.lockstep)
         {

@@ -21,12 +21,12 @@ pub struct Tick {
 pub struct Peer<G: Game> {
     node: Node<G>,
     pub sparks: Sparks,
-    /// Oldest first.
+    /// The recent ticks, oldest first.
     pub ticks: VecDeque<Tick>,
     pub cancelled_cues: usize,
     pub connected: bool,
     pub desync: bool,
-    /// The latest thing that became of the link.
+    /// A description of the latest network event.
     pub last_event: Option<String>,
 }
 
@@ -54,7 +54,7 @@ impl<G: Game> Peer<G> {
         &self.node.netplay
     }
 
-    /// `pad` says what a local player holds, seeing this peer's state.
+    /// Plays one tick. `pad` gives a local player's input from this peer's state.
     pub(super) fn tick(
         &mut self,
         mut pad: impl FnMut(&Simulation<G>, Player) -> Pad,

@@ -13,9 +13,10 @@ use crate::{Error, PeerOptions, udp};
 pub struct Remote<G: Game> {
     pub peer: Peer<G>,
     pub confirmed: MatchHistory<G>,
-    /// For local players past the two that the keyboard has room for.
+    /// Bots for any local players beyond the two that share the keyboard.
     bots: Bots,
-    /// Where to record, until the peers connect. A refused match leaves an older file alone.
+    /// The replay's path, until the peers connect and the file is created. A refused match thus
+    /// leaves an older file alone.
     record_to: Option<PathBuf>,
     recording: Option<Recording<G>>,
 }
@@ -48,7 +49,7 @@ impl<G: Game> Remote<G> {
 
 impl<G: Game> Drop for Remote<G> {
     fn drop(&mut self) {
-        // There may be no window left to say it in.
+        // The window may already be closed, so the error goes to stderr.
         if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
             eprintln!("error: {error}");
         }

@@ -31,13 +31,14 @@ impl GameSource {
         Ok(Self { game: game.to_owned(), mode, seed, catalog, file_stamps })
     }
 
-    /// A match of two, or of as near to that as the game takes.
+    /// Starts a match with two players, or the nearest count that the game allows.
     pub fn start<G: Game>(&self, default_mode: Option<&str>) -> Result<Simulation<G>, Error> {
         let range = self.catalog.rules().game.players;
         self.start_with(range.map_or(2, |[fewest, most]| most.min(2).max(fewest)), default_mode)
     }
 
-    /// With no mode chosen it plays `default_mode`, if the game has that.
+    /// Starts a match with `players`. If the user chose no mode, it plays `default_mode` when the
+    /// game has it.
     pub fn start_with<G: Game>(
         &self,
         players: u8,
@@ -78,7 +79,8 @@ fn is_built_in(game: &str) -> bool {
     rollgas_games::names().any(|name| name == game)
 }
 
-/// A folder's TOML and CSV files; or a file, and the CSV files beside it.
+/// The path, size and modification time of each watched file. For a folder those are its TOML and
+/// CSV files. For a single file they are that file and the CSV files beside it.
 fn file_stamps(game: &str) -> FileStamps {
     if is_built_in(game) {
         return Vec::new();

@@ -1,10 +1,10 @@
-//! The cues and messages that are on show. They come from a ledger's notices, and nowhere else.
+//! Hit sparks and other visual effects, created only from a ledger's notices.
 
 use rollgas::ledger::{Change, Notice, NoticeId};
 use rollgas::math::{Num, Vec3};
 use rollgas::{ActorId, CueKind, Frame, Game, Output, TagId, View};
 
-/// Longer than any spark is drawn.
+/// How long a spark is kept, which is longer than any is drawn.
 const KEPT_SECONDS: u32 = 2;
 
 #[derive(Clone, Copy)]
@@ -15,10 +15,10 @@ pub struct Spark {
     pub target: ActorId,
     pub magnitude: Num,
     pub frame: Frame,
-    /// Where it is, and where its source stood; `None` for what has no place.
+    /// The spark's position, if it has one. `from` is the position of its source.
     pub at: Option<Vec3>,
     pub from: Option<Vec3>,
-    /// When it turned out to be a misprediction.
+    /// The frame on which the spark was found to be mispredicted.
     pub cancelled: Option<Frame>,
 }
 

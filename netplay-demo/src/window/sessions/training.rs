@@ -1,4 +1,4 @@
-//! Training: a tape that can be wound and saved, a dummy, and rules that reload.
+//! Training mode: rewinding, saved states, a dummy, and hot reloading of rules.
 
 use rollgas::{ButtonId, Buttons, Catalog, Game, Input, Pad, Player};
 
@@ -7,7 +7,7 @@ use super::history::FrameInputs;
 use super::{DummyMode, GameSource, HeldPads, MatchHistory, is_idle, pad_of};
 use crate::Error;
 
-/// A game's mode of this name is trained in, unless another is chosen.
+/// The mode that training uses, if the game has it and the user chose no other.
 const MODE: &str = "Training";
 /// After a reload, at most this much input is shown again.
 const MAX_REPLAYED_SECONDS: usize = 4;
@@ -35,7 +35,8 @@ impl<G: Game> Training<G> {
         (player.0 < self.history.start().setup().player_count()).then_some(player)
     }
 
-    /// What was undone plays again as it was, until the person touches a control.
+    /// Plays one tick. Frames that were stepped back replay as they were, until the user touches a
+    /// control.
     pub fn tick(&mut self, held: &HeldPads) {
         if held.iter().all(|it| is_idle(it.1)) && self.history.step() {
             return;
@@ -80,7 +81,8 @@ impl<G: Game> Training<G> {
         self.dummy.start_over(self.history.simulation());
     }
 
-    /// If a rule file has been saved: what to tell of it. After an error the old rules go on.
+    /// Reloads the rules if a file has changed, and returns a message for the user. After an error
+    /// the old rules stay in use.
     pub fn reload_if_saved(&mut self, source: &mut GameSource) -> Option<Result<String, Error>> {
         source.has_changed().then(|| self.reload(source))
     }
@@ -112,14 +114,14 @@ impl<G: Game> Training<G> {
     }
 }
 
-/// The same buttons, under rules that may have added, dropped or moved some.
+/// Maps held buttons by name to new rules, which may have added, removed or reordered some.
 fn by_name(held: Buttons, old: &Catalog, new: &Catalog) -> Buttons {
     let names = old.ids::<ButtonId>().filter(|&it| held.contains(it)).map(|it| old.name(it));
     names.filter_map(|name| new.id(name).ok()).fold(Pad::default(), Pad::holding).buttons
 }
 
-/// The first player's last burst of input, with a little before and after. The time spent in the
-/// editor since then is left out.
+/// The frames of the first player's last burst of input, with a short margin. Idle time since then
+/// is left out.
 fn last_inputs<G: Game>(rows: &[FrameInputs<G>], second: usize) -> std::ops::Range<usize> {
     let is_used = |at: &usize| rows[*at].first().is_some_and(|input| !is_idle(input.pad));
     let Some(last) = (0..rows.len()).rfind(is_used) else { return rows.len()..rows.len() };

@@ -10,7 +10,7 @@ use crate::Error;
 
 pub struct Viewer<G: Game> {
     pub history: MatchHistory<G>,
-    /// Whether it plays as it was recorded; `None` for a match that came from no file.
+    /// Whether the replay plays as it was recorded. `None` for a match that came from no file.
     pub verification: Option<Result<(), String>>,
 }
 

@@ -1,4 +1,4 @@
-//! Who is on the stage: names, colours, and what each is doing.
+//! Collects what is needed to draw each actor: name, colour and pose.
 
 use eframe::egui::{Color32, Vec2, vec2};
 use rollgas::math::Num;
@@ -18,23 +18,24 @@ pub struct DrawnActor<'a, G: Game> {
     pub is_own: bool,
     pub guarding: bool,
     pub invulnerable: bool,
-    /// A thing that cannot be used just now.
+    /// Whether this is a pickup or other interactable that is unavailable just now.
     pub spent: bool,
     pub attack: Option<AttackPose>,
-    /// For idle movement.
+    /// The match time in seconds, for idle animation.
     pub seconds: f32,
 }
 
 /// An attack in progress.
 #[derive(Clone, Copy)]
 pub struct AttackPose {
-    /// Where it reaches: metres forward and up.
+    /// Where the attack reaches, in metres forward and up.
     pub reach: Vec2,
-    /// From 0 down to -1 as it winds up, 1 while it can hit, and back to 0 as it recovers.
+    /// The limb's extension: from 0 down to -1 in startup, 1 while active, and back to 0 in
+    /// recovery.
     pub extension: f32,
 }
 
-/// In the order of painting: things, the dead, the living, and attackers on top.
+/// The actors in painting order: interactables, the dead, the living, and attackers on top.
 pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<DrawnActor<'a, G>> {
     let (view, catalog) = (stage.view(), stage.sim.catalog());
     let combat = &catalog.rules().combat;
@@ -89,7 +90,7 @@ fn attack<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<AttackP
     let ahead = vec2(0.5, 0.62) * body.height.to_f32();
     let hits = sessions::main_hits(section)
         .filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
-    // A delivered hit, such as a projectile, is posed as a short blow.
+    // A hit that an action delivers, such as a projectile, is posed as a short attack.
     let sent = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
     let main_hits = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
     let coming = main_hits.clone().filter(|it| it.0[1] >= playing.frame).min_by_key(|it| it.0);

@@ -71,7 +71,7 @@ pub fn projectiles<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
 }
 
-/// Green can be hit, and red hits.
+/// Draws hurtboxes in green and hitboxes in red.
 pub fn hit_and_hurt<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let (fill, edge) = (theme::GREEN.gamma_multiply(0.08), Stroke::new(1.0, theme::GREEN));
     for body in view.actors().filter_map(|it| it.body()).filter(|it| !it.ghost) {

@@ -16,7 +16,7 @@ pub struct Canvas {
     pub painter: Painter,
     pub rect: Rect,
     pub side_on: bool,
-    /// Points to the metre.
+    /// Screen points per metre.
     pub scale: f32,
     /// The size of the HUD, where 1 suits a whole window.
     pub zoom: f32,
@@ -25,7 +25,8 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// The camera has no memory, so it hides no correction.
+    /// Frames the scene from the current state alone. Camera smoothing would hide rollback
+    /// corrections.
     pub fn new<G: Game>(
         painter: Painter,
         rect: Rect,
@@ -48,7 +49,7 @@ impl Canvas {
         if combat.side_on {
             canvas.scale = (rect.height() / 4.3).min(rect.width() / (crowd.width() + 2.4).max(4.6));
             anchor = pos2(rect.center().x, rect.bottom() - rect.height() * 0.13);
-            // It rises with a fighter who would leave the top.
+            // The camera rises to follow a fighter who would leave the top of the screen.
             let floor = arena.map_or(0.0, |it| it.min.y);
             let headroom = (anchor.y - rect.top()) / canvas.scale - 2.1;
             focus = vec2(crowd.center().x, floor.max(crowd.max.y - headroom));
@@ -76,7 +77,7 @@ impl Canvas {
         canvas
     }
 
-    /// The two axes that are seen, in metres.
+    /// Projects a position onto the two visible axes, in metres.
     pub fn flatten(&self, at: Vec3) -> Vec2 {
         vec2(at.x.to_f32(), if self.side_on { at.y } else { at.z }.to_f32())
     }
@@ -116,7 +117,7 @@ impl Canvas {
         }
     }
 
-    /// `spread` radians to each side of the screen angle `middle`.
+    /// Draws an arc `spread` radians to each side of the screen angle `middle`.
     pub fn arc(&self, centre: Pos2, radius: f32, middle: f32, spread: f32, stroke: Stroke) {
         let at =
             |step: i8| centre + Vec2::angled(middle + spread * f32::from(step) / 10.0) * radius;
@@ -135,7 +136,7 @@ impl Canvas {
         self.painter.add(mesh);
     }
 
-    /// From the top colour to the bottom one.
+    /// Fills `rect` with a vertical gradient.
     pub fn gradient(&self, rect: Rect, [top, bottom]: [Color32; 2]) {
         let mut mesh = Mesh::default();
         mesh.colored_vertex(rect.left_top(), top);
@@ -147,7 +148,7 @@ impl Canvas {
         self.painter.add(mesh);
     }
 
-    /// Text with a shadow. The font has one weight, so large text is struck twice.
+    /// Draws text with a shadow. The font has no bold, so large text is drawn twice.
     pub fn text(&self, at: Pos2, align: Align2, text: &str, size: f32, colour: Color32) -> Rect {
         let font = FontId::proportional((size * self.zoom).round().max(11.0));
         let attack = |offset: Vec2, colour| {
@@ -160,7 +161,7 @@ impl Canvas {
         attack(Vec2::ZERO, colour)
     }
 
-    /// Filled to `fraction`, from the left or else from the right.
+    /// Draws a bar filled to `fraction`, from the left or the right.
     pub fn bar(&self, rect: Rect, fraction: f32, from_left: bool, colour: Color32) {
         let (width, round) =
             (rect.width() * fraction.clamp(0.0, 1.0), (rect.height() / 3.0).min(3.0));

@@ -16,7 +16,8 @@ use crate::window::theme;
 const THIGH: f32 = 0.26;
 const FOREARM: f32 = 0.18;
 
-/// Forward and up from the feet, as shares of the standing height. The leading limb is first.
+/// Joint positions, forward and up from the feet, as fractions of the standing height. The leading
+/// limb is first.
 struct Pose {
     hip: Vec2,
     neck: Vec2,
@@ -124,7 +125,7 @@ impl Pose {
         Self { hip, neck, hands, feet: stance.map(|x| vec2(x, 0.0)) }
     }
 
-    /// Tipped backward by `angle`, with its hip at `height`.
+    /// A pose tipped backward by `angle`, with the hip at `height`.
     fn thrown(angle: f32, height: f32) -> Self {
         let hip = vec2(0.0, height);
         let at = |x, y| hip + Rot2::from_angle(angle) * vec2(x, y);
@@ -132,7 +133,7 @@ impl Pose {
         Self { hip, neck: at(0.0, 0.3), hands, feet }
     }
 
-    /// What is low or far is kicked, and the rest is punched.
+    /// Poses an attack: a kick for a low or distant target, and otherwise a punch.
     fn attack(&mut self, AttackPose { reach, extension }: AttackPose) {
         let (out, back) = (extension.max(0.0), (-extension).max(0.0));
         if reach.y < 0.45 || reach.x > 0.72 {

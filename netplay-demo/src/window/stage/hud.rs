@@ -7,7 +7,7 @@ use super::canvas::Canvas;
 use super::{Stage, actors, labels};
 use crate::window::theme;
 
-/// Over a shorter first bar, its figure would run into the name.
+/// A first bar narrower than this omits its value, which would overlap the name.
 const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
 
 /// Whether two players have the match to themselves.
@@ -45,7 +45,7 @@ pub fn paint<G: Game>(canvas: &Canvas, stage: &Stage<'_, G>) {
     canvas.text(inner.lerp_inside([0.5, 0.8]), Align2::CENTER_CENTER, &note, 17.0, theme::TEXT);
 }
 
-/// Hangs from a top corner, on the left or else the right.
+/// Draws one player's panel below the top left or top right corner.
 fn card<G: Game>(
     canvas: &Canvas,
     view: View<'_, G>,

@@ -2,7 +2,7 @@
 
 use rollgas::{ActorId, Game, View};
 
-/// Its kind, with its seat's number if another has the same kind.
+/// An actor's name: its kind, with its seat number if another actor has the same kind.
 pub fn name<G: Game>(view: View<'_, G>, actor: ActorId) -> String {
     let Some(actor) = view.actor(actor) else { return "someone".to_owned() };
     let seat = actor.player().map(|it| it.0.into()).or(actor.life().and_then(|it| it.seat));
@@ -16,7 +16,7 @@ pub fn name<G: Game>(view: View<'_, G>, actor: ActorId) -> String {
     }
 }
 
-/// `Phase.RoundOver` as `Round Over`.
+/// Turns a tag such as `Phase.RoundOver` into `Round Over`.
 pub fn words(name: &str) -> String {
     let mut words = String::new();
     for letter in name.rsplit('.').next().unwrap_or(name).chars().filter(|it| !it.is_control()) {

@@ -20,13 +20,13 @@ use super::controls::Pointer;
 use super::sessions::Sparks;
 use super::theme;
 
-/// What to paint.
+/// A simulation to paint, with the display options.
 pub struct Stage<'a, G: Game> {
     pub sim: &'a Simulation<G>,
     pub sparks: &'a Sparks,
-    /// Whose screen this is.
+    /// The player whose screen this is.
     pub own: Option<Player>,
-    /// Only from a confirmed frame.
+    /// The match's result, which must come from a confirmed frame.
     pub result: Option<MatchResult>,
     pub boxes: bool,
 }

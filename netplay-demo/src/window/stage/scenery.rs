@@ -26,7 +26,7 @@ pub fn paint(canvas: &Canvas, combat: &Combat) {
     }
 }
 
-/// The whole metres between two places, or some of them if they would crowd.
+/// Grid positions at whole metres from `from` to `to`, thinned out if they would be too dense.
 fn marks(canvas: &Canvas, from: f32, to: f32) -> impl Iterator<Item = f32> {
     let step = (24.0 / canvas.scale).ceil();
     ((from / step).ceil() as i32..=(to / step).floor() as i32)

@@ -52,7 +52,7 @@ fn clock<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
 }
 
-/// Outward from the clock, to the left and the right in turn.
+/// Draws the scores outward from the clock, alternating left and right.
 fn scores<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let seated = view.actors().filter(|it| it.life().is_some_and(|life| life.seat.is_some()));
     let teams = seated.filter_map(|it| it.team()).chain(view.scores().map(|it| it.0));
@@ -74,7 +74,7 @@ fn scores<G: Game>(canvas: &Canvas, view: View<'_, G>) {
 fn kill_feed<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let shown = FEED_SECONDS * view.catalog().ticks_per_second().0;
     let inner = canvas.rect.shrink(12.0 * canvas.zoom);
-    // Clear of the second player's bars.
+    // The feed starts below the second player's bars.
     let (mut at, align, step) = match hud::is_versus(view) {
         true => (inner.right_bottom(), Align2::RIGHT_BOTTOM, -18.0),
         false => (inner.right_top(), Align2::RIGHT_TOP, 18.0),

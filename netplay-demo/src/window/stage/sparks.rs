@@ -1,4 +1,4 @@
-//! What cues and messages look like. A word in the tag picks the look; any other gets a ring.
+//! Draws cues and messages. A word in the tag picks the style, and any other tag gets a ring.
 
 use eframe::egui::{Align2, Color32, Pos2, Stroke, Vec2, vec2};
 use rollgas::math::Num;
@@ -11,17 +11,17 @@ use crate::window::theme;
 
 #[derive(Clone, Copy, PartialEq)]
 enum SparkStyle {
-    /// With its size in metres. A wound also flashes its target.
+    /// A hit spark, with its size in metres. It also flashes its target.
     Hit(f32),
     Burst(Color32, f32),
-    /// A line from its source.
+    /// A line from the cue's source.
     Tracer,
-    /// A flash in front of its target.
+    /// A muzzle flash in front of the cue's target.
     Muzzle,
     Ring,
 }
 
-/// The first that a tag contains counts.
+/// Styles by keyword. A tag gets the first whose keyword it contains.
 const STYLES: [(&str, SparkStyle); 13] = [
     ("Block", SparkStyle::Burst(theme::BLUE, 0.4)),
     ("Parry", SparkStyle::Burst(Color32::WHITE, 0.8)),
@@ -43,13 +43,13 @@ fn style<G: Game>(view: View<'_, G>, spark: &Spark) -> SparkStyle {
     STYLES.iter().find(|it| tag.contains(it.0)).map_or(SparkStyle::Ring, |it| it.1)
 }
 
-/// From 0 to 1 over `seconds` from `since`; `None` after that.
+/// An animation's progress, from 0 to 1 over `seconds` from `since`. `None` once it is over.
 fn progress<G: Game>(view: View<'_, G>, since: rollgas::Frame, seconds: f32) -> Option<f32> {
     let frames = view.frame().0.saturating_sub(since.0) as f32;
     Some(frames / view.catalog().ticks_per_second().0 as f32 / seconds).filter(|&it| it < 1.0)
 }
 
-/// How white a wound has made an actor, from 0 to 1.
+/// The strength of an actor's white hit flash, from 0 to 1.
 pub fn flash<G: Game>(view: View<'_, G>, sparks: &Sparks, actor: ActorId) -> f32 {
     let own = sparks.iter().filter(|it| it.target == actor && it.cancelled.is_none());
     let hits = own.filter(|it| !it.is_message && matches!(style(view, it), SparkStyle::Hit(_)));
@@ -117,7 +117,7 @@ fn cue<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark, at: Pos2, pro
         canvas.glow(at, size * (0.6 + 0.4 * spread), colour.gamma_multiply(fade * 0.75));
         canvas.glow(at, size * 0.35 * fade, Color32::WHITE);
         for ray in (0..9u8).map(f32::from) {
-            // By the frame and not the id, so that both peers draw the same rays.
+            // The angle depends on the frame and not the id, so that both peers draw the same rays.
             let way =
                 Vec2::angled(ray * 2.4 + (spark.frame.0 % 7) as f32) * size * (1.0 - ray * 0.05);
             let ends = [at + way * spread * 0.85, at + way * (0.35 + 0.65 * spread)];

@@ -1,4 +1,4 @@
-//! Bodies from above, and things that lie about.
+//! Draws fighters and pickups from above.
 
 use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use rollgas::Game;
@@ -26,7 +26,7 @@ pub fn paint<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
     }
 }
 
-/// The ground that an attack covers.
+/// Draws the area that an attack covers.
 pub fn swing<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
     for shape in drawn.actor.hit_shapes() {
         boxes::shape(canvas, shape, drawn.colour.lerp_to_gamma(Color32::WHITE, 0.5), 0.45);
@@ -63,7 +63,7 @@ fn fighter<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, centre: Pos2, ra
     if drawn.actor.equipped().is_some() {
         canvas.limb(&[toward(0.0, 0.5), toward(0.0, 1.9)], radius * 0.36, theme::TEXT);
     } else {
-        // Drawn back as it winds up, and carried across as it recovers.
+        // The weapon swings back during startup, and follows through during recovery.
         let angle = drawn.attack.map_or(0.55, |it| match it.extension {
             ..0.0 => 0.55 - it.extension * 1.5,
             1.0.. => 0.0,

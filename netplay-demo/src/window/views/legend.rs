@@ -7,7 +7,7 @@ use rollgas::{ActorView, Catalog, Game};
 use crate::window::controls::{self, KEYS, Keys};
 use crate::window::{Window, stage, theme};
 
-/// By numpad notation, from 1.
+/// Arrows for the directions 1 to 9 of numpad notation.
 const ARROWS: [char; 9] = ['↙', '↓', '↘', '←', '·', '→', '↖', '↑', '↗'];
 
 pub fn arrow([x, y]: [i8; 2]) -> char {
@@ -54,7 +54,7 @@ fn binding(ui: &mut Ui, keys: &str, meaning: &str) {
     ui.add(Label::new(job).extend());
 }
 
-/// As entered facing right.
+/// Lists the motions of special moves, as entered facing right.
 fn specials<G: Game>(ui: &mut Ui, catalog: &Catalog, actor: ActorView<'_, G>, keys: &Keys) {
     let rules = catalog.rules();
     let special = |granted: rollgas::views::Ability| {
@@ -62,7 +62,7 @@ fn specials<G: Game>(ui: &mut Ui, catalog: &Catalog, actor: ActorView<'_, G>, ke
         let motion = rules.abilities.get(name)?.command.as_ref()?.motion.as_ref()?;
         let motion = rules.motions.get(motion)?;
         let button = controls::buttons(catalog).position(|it| Some(it) == granted.input)?;
-        // Of the directions that will do, the middle one is the plainest.
+        // Show the middle one of the accepted directions, which is the most typical.
         let steps = motion.steps.iter().filter_map(|step| step.0.get(step.0.len() / 2));
         let arrows: String =
             steps.filter_map(|&it| ARROWS.get(usize::from(it).checked_sub(1)?)).collect();

@@ -19,7 +19,7 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     });
 }
 
-/// Whether it was moved.
+/// Draws the scrub bar, and returns whether the user moved it.
 fn scrub_bar<G: Game>(viewer: &mut Viewer<G>, ui: &mut Ui) -> bool {
     let history = &mut viewer.history;
     let (mut position, rate) =
@@ -67,7 +67,8 @@ fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     }
 }
 
-/// The same field opens files, so it never replaces one.
+/// Saves the replay to a new file. It never overwrites, because the same field is used to open
+/// files.
 fn save<G: Game>(viewer: &Viewer<G>, path: &std::path::Path) -> Result<(), Error> {
     let bytes = viewer.history.to_replay()?;
     Ok(std::fs::File::create_new(path)?.write_all(&bytes)?)

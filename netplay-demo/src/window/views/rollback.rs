@@ -39,7 +39,7 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     });
 }
 
-/// The mouse aims on the first peer's stage.
+/// Draws both peers side by side. The mouse aims on the first peer's stage.
 pub fn both_peers<G: Game>(window: &Window<G>, pair: &Pair<G>, ui: &mut Ui) -> StageInput {
     let (left, right) = ui.max_rect().split_left_right_at_fraction(0.5);
     let halves = [left.with_max_x(left.right() - 1.0), right.with_min_x(right.left() + 1.0)];

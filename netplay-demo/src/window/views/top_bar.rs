@@ -1,4 +1,4 @@
-//! The views, the game, and the controls of time.
+//! The top bar: view tabs, game and mode selectors, and playback controls.
 
 use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
 use rollgas::Game;
@@ -80,7 +80,7 @@ fn mode<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     });
 }
 
-/// Laid out from the right.
+/// Draws the playback controls, from right to left.
 fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let mut slow = window.speed < 1.0;
     if ui.toggle_value(&mut slow, "Slow").on_hover_text("A quarter of the speed").changed() {
@@ -101,7 +101,7 @@ fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     if ui.button("Restart").on_hover_text("Backspace").clicked() {
         window.restart();
     }
-    // Each of two peers shows its own.
+    // The Rollback view shows each peer's frame above its stage instead.
     if let Some(sim) = window.simulation().filter(|_| !matches!(window.session, Session::Pair(_))) {
         ui.label(theme::faint(format!("frame {}", sim.frame())).monospace());
     }
