@@ -42,7 +42,7 @@ impl Udp {
     /// The address that the socket is bound to.
     ///
     /// # Errors
-    /// The system cannot tell.
+    /// The operating system cannot report the address.
     pub fn local_address(&self) -> io::Result<SocketAddr> {
         self.socket.local_addr()
     }
@@ -66,7 +66,7 @@ fn interface_for(peers: &[SocketAddr]) -> io::Result<IpAddr> {
 
 /// Whether the error is temporary: it affects one datagram, or is an outage that the session's
 /// timeout will handle.
-fn is_passing(error: &io::Error) -> bool {
+fn is_transient(error: &io::Error) -> bool {
     use ErrorKind::*;
     matches!(
         error.kind(),
@@ -86,7 +86,7 @@ impl Transport for Udp {
 
     fn send(&mut self, to: &SocketAddr, datagram: &[u8]) -> io::Result<()> {
         match self.socket.send_to(datagram, to) {
-            Err(error) if !is_passing(&error) => Err(error),
+            Err(error) if !is_transient(&error) => Err(error),
             _ => Ok(()),
         }
     }
@@ -97,7 +97,7 @@ impl Transport for Udp {
             match self.socket.recv_from(buffer) {
                 Ok((length, from)) => return Ok(Some((from, length))),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Err(error) if is_passing(&error) => {}
+                Err(error) if is_transient(&error) => {}
                 Err(error) => return Err(error),
             }
         }
