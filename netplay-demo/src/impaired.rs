@@ -1,28 +1,30 @@
-//! A real transport, with a bad link in front of what it sends.
+//! Network emulation: adds latency, jitter and loss to what a real transport sends.
 
 use std::time::Duration;
 use std::{io, thread};
 
 use rollgas::netplay::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
 
-use crate::udp::Clock;
+use crate::clock::Clock;
 
 const OUTLET: u8 = 1;
 
-/// Each datagram crosses a simulated network, which keeps real time, before it is really sent.
-pub(crate) struct Impaired<T: Transport> {
+/// A transport whose outgoing datagrams first cross a simulated network that follows the real
+/// clock.
+pub(crate) struct ImpairedTransport<T: Transport> {
     real: T,
     network: SimulatedNetwork,
     inlet: SimulatedTransport,
     outlet: SimulatedTransport,
-    /// A datagram in the network starts with its receiver's place in this list.
+    /// The known receivers. Each datagram in the simulated network is prefixed with an index into
+    /// this list.
     receivers: Vec<T::Address>,
     opened: Clock,
-    /// How long it stays when dropped, for what is still on its way.
+    /// How long `drop` waits for delayed datagrams to be sent.
     linger: Duration,
 }
 
-impl<T: Transport> Impaired<T> {
+impl<T: Transport> ImpairedTransport<T> {
     pub fn new(real: T, conditions: Conditions, linger: Duration, seed: u64) -> Self {
         let network = SimulatedNetwork::new(conditions, seed);
         let (inlet, outlet) = (network.transport(0), network.transport(OUTLET));
@@ -44,7 +46,7 @@ impl<T: Transport> Impaired<T> {
     }
 }
 
-impl<T: Transport> Transport for Impaired<T> {
+impl<T: Transport> Transport for ImpairedTransport<T> {
     type Address = T::Address;
 
     fn send(&mut self, to: &T::Address, datagram: &[u8]) -> io::Result<()> {
@@ -64,8 +66,8 @@ impl<T: Transport> Transport for Impaired<T> {
     }
 }
 
-impl<T: Transport> Drop for Impaired<T> {
-    /// On a real link, what is on its way still arrives after the sender has gone.
+impl<T: Transport> Drop for ImpairedTransport<T> {
+    /// Sends the delayed datagrams, as a real link delivers those in flight after the sender exits.
     fn drop(&mut self) {
         let leaving = Clock::now();
         while leaving.elapsed() < self.linger {
@@ -92,7 +94,7 @@ mod tests {
             arrived.map(|(_, length)| buffer[..length].to_vec())
         };
         let send_both = |conditions| {
-            let mut link = Impaired::new(real.transport(4), conditions, Duration::ZERO, 0);
+            let mut link = ImpairedTransport::new(real.transport(4), conditions, Duration::ZERO, 0);
             link.send(&6, b"six").and_then(|()| link.send(&5, b"five")).unwrap();
             link
         };

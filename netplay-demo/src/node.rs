@@ -8,7 +8,7 @@ use rollgas::math::Num;
 use rollgas::netplay::{Event, Netplay, Session, Transport};
 use rollgas::{Frame, Game, Input, Output, Pad, Player, Simulation, World};
 
-use crate::script::Script;
+use crate::prepared_match::PreparedMatch;
 use crate::{CueCounts, Error, Incident, NodeReport, PlayOptions, files};
 
 pub(crate) struct Node<G: Game> {
@@ -23,12 +23,12 @@ pub(crate) struct Node<G: Game> {
 impl<G: Game> Node<G> {
     pub fn new<T: Transport>(
         name: String,
-        script: &Script<G>,
+        prepared: &PreparedMatch<G>,
         options: &PlayOptions,
         session: Session<T::Address>,
         transport: T,
     ) -> Result<Self, Error> {
-        let (start, end) = (&script.start, Frame(script.frames.0));
+        let (start, end) = (&prepared.start, Frame(prepared.frames.0));
         let netplay = Netplay::new(start, session, transport)?.until(move |sim| sim.frame() >= end);
         Ok(Self {
             sim: start.clone(),
@@ -40,11 +40,11 @@ impl<G: Game> Node<G> {
         })
     }
 
-    /// Makes this peer alone go wrong on `frame`.
-    pub fn spoiled_on(self, frame: Frame) -> Self {
+    /// Corrupts this peer's state on `frame`, to cause a desync.
+    pub fn with_desync_on(self, frame: Frame) -> Self {
         let netplay = self.netplay.with_fault(move |world| {
             if world.frame() == frame {
-                spoil(world);
+                corrupt_state(world);
             }
         });
         Self { netplay, ..self }
@@ -72,7 +72,7 @@ impl<G: Game> Node<G> {
         Ok(events)
     }
 
-    /// A report that cannot be written must not hide the desync, or end the match.
+    /// Records a desync. Failing to write its report does not hide the desync or end the match.
     fn note_desync(&mut self, player: Option<Player>, frame: Frame) {
         let written = self.write_report(frame);
         let report_error = written.as_ref().err().map(ToString::to_string);
@@ -80,7 +80,8 @@ impl<G: Game> Node<G> {
         self.incidents.push(Incident::Desync { frame, player, report, report_error });
     }
 
-    /// One report serves for all the peers that differ on one frame.
+    /// Writes a desync report and returns its path. Desyncs with several peers on one frame share a
+    /// report.
     fn write_report(&self, frame: Frame) -> Result<String, Error> {
         let earlier = self.incidents.iter().find_map(|incident| match incident {
             Incident::Desync { frame: at, report, .. } if *at == frame.0 => report.clone(),
@@ -131,9 +132,9 @@ impl<G: Game> Node<G> {
     }
 }
 
-/// Takes a half off the last player's first bar, or else its largest attribute. The rules may put
-/// that right within the frame, so it wastes one of the player's random numbers too.
-fn spoil<G: Game>(world: &mut World<'_, G>) {
+/// Subtracts 0.5 from the last player's first bar, or else from its largest attribute. The rules
+/// might undo that within the frame, so this also draws one of the player's random numbers.
+fn corrupt_state<G: Game>(world: &mut World<'_, G>) {
     let Some(victim) = world.view().players().last() else { return };
     let bar = victim.bars().next().map(|it| it.attribute);
     let chosen = victim.attributes().max_by_key(|it| (Some(it.attribute) == bar, it.base));

@@ -1,9 +1,10 @@
-//! Reports, for people.
+//! Formats reports as text for the terminal.
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 use std::slice;
 
+use comfy_table::{CellAlignment, Table, presets};
 use rollgas::Player;
 use rollgas::netplay::Event;
 
@@ -28,8 +29,8 @@ impl Display for PeerReport {
     }
 }
 
-/// What a person at the terminal should hear of while a match is on.
-pub(crate) fn news(event: &Event) -> Option<String> {
+/// The line to print for an event during a match, if it needs one.
+pub(crate) fn describe_event(event: &Event) -> Option<String> {
     let peer = |player: Option<Player>| other_peer(player.map(|it| it.0));
     Some(match *event {
         Event::Connected => "connected".to_owned(),
@@ -83,7 +84,7 @@ fn body(
     verdict(f, summary, peers, differences)
 }
 
-/// The first column is set to the left, the others to the right.
+/// Prints a table with the first column aligned left and the others right.
 fn table<const N: usize>(
     f: &mut Formatter<'_>,
     titles: [&str; N],
@@ -93,16 +94,16 @@ fn table<const N: usize>(
         row[0].insert_str(0, "  ");
         row
     };
-    let rows: Vec<_> = [titles.map(str::to_owned)].into_iter().chain(rows.map(indent)).collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    writeln!(f)?;
-    for row in &rows {
-        write!(f, "{:1$}", row[0], width(0))?;
-        (1..N).try_for_each(|column| write!(f, "  {:>1$}", row[column], width(column)))?;
-        writeln!(f)?;
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(titles).add_rows(rows.map(indent));
+    for (index, column) in table.column_iter_mut().enumerate() {
+        if index == 0 {
+            column.set_padding((0, 0));
+        } else {
+            column.set_padding((2, 0)).set_cell_alignment(CellAlignment::Right);
+        }
     }
-    Ok(())
+    writeln!(f, "\n{table}")
 }
 
 fn scoreboard(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
@@ -140,7 +141,7 @@ fn sessions(f: &mut Formatter<'_>, peers: &[NodeReport]) -> fmt::Result {
     table(f, titles, peers.iter().map(row))
 }
 
-/// What the title of a sum ends with.
+/// The suffix for a title over figures that are summed across peers.
 fn summed(peers: &[NodeReport]) -> String {
     if peers.len() > 1 { format!(", summed over {} peers", peers.len()) } else { String::new() }
 }
@@ -219,9 +220,9 @@ fn verdict(
             writeln!(f, "  (for `rollgas`, use your program that calls `rollgas_cli::main`)")?;
         }
     }
-    let is_sound =
+    let is_in_sync =
         |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;
-    f.write_str(if !peers.iter().all(is_sound) {
+    f.write_str(if !peers.iter().all(is_in_sync) {
         "FAILED: the states differ."
     } else if !peers.iter().all(|peer| peer.passed(summary)) {
         "FAILED: not everyone played to the end."

@@ -1,10 +1,10 @@
-//! Serves GGRS's requests.
+//! Carries out GGRS's save, load and advance requests on a simulation.
 
 use std::{fmt, ops::Range};
 
 use ggrs::{GgrsRequest, InputStatus};
 
-use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::Ring};
+use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::SnapshotRing};
 use crate::api::ledger::{Ledger, Notice};
 use crate::api::{Game, Simulation, World};
 use crate::base::ids::{Frame, Frames};
@@ -12,7 +12,7 @@ use crate::base::pad::{Input, Pad};
 use crate::sim::outputs::MatchResult;
 use crate::state::Snapshot;
 
-type Condition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
+type EndCondition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
 type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 
 /// Saves, restores and steps a simulation as GGRS asks, and keeps a [`Ledger`] of what it raises.
@@ -20,29 +20,30 @@ type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 /// This is for a game that runs its own GGRS session. It has none of [`Netplay`](super::Netplay)'s
 /// handshake or guards.
 pub struct Driver<G: Game = ()> {
-    ring: Ring<G>,
+    ring: SnapshotRing<G>,
     pub(super) ledger: Ledger,
-    /// The simulation's frame at GGRS's frame 0. All else here counts from there.
-    origin: u32,
-    /// GGRS's frame, which runs on past the end of the match.
-    cursor: u32,
-    /// Where the match ends, unless a rollback undoes that.
+    /// The simulation's frame at GGRS's frame 0. The other frame numbers here count from it.
+    start_frame: u32,
+    /// GGRS's current frame. It keeps counting after the match ends, while the simulation waits.
+    ggrs_frame: u32,
+    /// The frame after the match's last. A rollback can clear it.
     end: Option<u32>,
     just_confirmed: Range<u32>,
     inputs: Vec<Input<G::Input>>,
     pub(super) stats: Stats,
-    pub(super) checks: Checks,
-    pub(super) ends_when: Option<Condition<G>>,
+    pub(super) checksum_policy: ChecksumPolicy,
+    pub(super) ends_when: Option<EndCondition<G>>,
     pub(super) fault: Option<Fault<G>>,
 }
 
 /// Which states are checksummed, beyond the confirmed ones.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Checks {
+pub(super) enum ChecksumPolicy {
     None,
-    /// Each that GGRS saves, for its own desync detection.
+    /// Every state that GGRS saves, for GGRS's own desync detection.
     Saves,
-    /// Every run of every frame, against the run before. GGRS's sync test never sees a first run.
+    /// Every run of a frame, compared with its previous run. GGRS's sync test alone would miss a
+    /// difference from the first run.
     Reruns,
 }
 
@@ -56,23 +57,23 @@ impl<G: Game> Driver<G> {
         NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY.0))?;
         let players = usize::from(sim.setup().player_count());
         Ok(Self {
-            // The oldest state that can be loaded, the window, and this tick's new frame.
-            ring: Ring::new(sim, players, window.0 + 2),
+            // Room for the oldest state that can be loaded, the window, and this tick's new frame.
+            ring: SnapshotRing::new(sim, players, window.0 + 2),
             ledger,
-            origin: sim.frame().0,
-            cursor: 0,
+            start_frame: sim.frame().0,
+            ggrs_frame: 0,
             end: None,
             just_confirmed: 0..0,
             inputs: Vec::with_capacity(players),
             stats: Stats::default(),
-            checks: Checks::Saves,
+            checksum_policy: ChecksumPolicy::Saves,
             ends_when: None,
             fault: None,
         })
     }
 
-    /// Carries out the requests of one `advance_frame` call, without allocating, and says what to
-    /// show.
+    /// Carries out the requests of one `advance_frame` call, and returns the ledger's notices. It
+    /// does not allocate.
     ///
     /// `confirmed` is the newest frame whose inputs are final: a peer-to-peer session's
     /// `confirmed_frame()`, read before it is polled again; `i32::MAX` for a spectator; or for a
@@ -90,13 +91,15 @@ impl<G: Game> Driver<G> {
         C: ggrs::Config<Input: Into<Input<G::Input>>>,
     {
         self.begin(sim)?;
-        let before = self.cursor;
+        let before = self.ggrs_frame;
         for request in requests {
             match request {
-                // Every state was saved as it was made.
+                // `step` has already saved the state, so GGRS gets only its checksum.
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    let slot =
-                        self.ring.get_mut(frame as u32).filter(|_| self.checks == Checks::Saves);
+                    let slot = self
+                        .ring
+                        .get_mut(frame as u32)
+                        .filter(|_| self.checksum_policy == ChecksumPolicy::Saves);
                     cell.save(frame, None, slot.map(|slot| slot.checksum().0.into()));
                 }
                 GgrsRequest::LoadGameState { frame, .. } => self.load(sim, frame as u32)?,
@@ -109,20 +112,20 @@ impl<G: Game> Driver<G> {
                 }
             }
         }
-        self.stats.stalls += u64::from(self.cursor == before);
+        self.stats.stalls += u64::from(self.ggrs_frame == before);
         Ok(self.confirm(u32::try_from(i64::from(confirmed) + 1).unwrap_or(0)))
     }
 
-    /// The frames that the last [`serve`](Self::serve) made final, oldest first. Over a session
-    /// these are every frame, once.
+    /// The frames that the last [`serve`](Self::serve) confirmed, oldest first. Each frame of a
+    /// session is listed exactly once.
     pub fn just_confirmed(&self) -> impl Iterator<Item = ConfirmedFrame<'_, G::Input>> {
         self.just_confirmed.clone().filter_map(|frame| self.confirmed_frame(self.absolute(frame)))
     }
 
-    /// A confirmed frame, while the ring still holds it.
+    /// A confirmed frame, or `None` if it is unconfirmed or older than the driver's window.
     pub fn confirmed_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, G::Input>> {
         let steps =
-            frame.0.checked_sub(self.origin).filter(|&it| it < self.just_confirmed.end)? + 1;
+            frame.0.checked_sub(self.start_frame).filter(|&it| it < self.just_confirmed.end)? + 1;
         self.ring.get(steps)?.as_frame(frame)
     }
 
@@ -141,22 +144,22 @@ impl<G: Game> Driver<G> {
         &self.stats
     }
 
-    /// The ledger.
+    /// The ledger that tracks this session's cues and messages.
     pub fn ledger(&self) -> &Ledger {
         &self.ledger
     }
 
     /// The state that `frame` starts from, while the ring holds it.
     pub(super) fn state_before(&self, frame: Frame) -> Option<&Snapshot> {
-        Some(&self.ring.get(frame.0.checked_sub(self.origin)?)?.snapshot)
+        Some(&self.ring.get(frame.0.checked_sub(self.start_frame)?)?.snapshot)
     }
 
-    pub(super) fn cursor(&self) -> u32 {
-        self.cursor
+    pub(super) fn ggrs_frame(&self) -> u32 {
+        self.ggrs_frame
     }
 
     pub(super) fn absolute(&self, frame: u32) -> Frame {
-        Frame(self.origin.saturating_add(frame))
+        Frame(self.start_frame.saturating_add(frame))
     }
 
     /// The frame after the match's last, once that is confirmed.
@@ -164,15 +167,15 @@ impl<G: Game> Driver<G> {
         self.end.filter(|&end| end == self.just_confirmed.end)
     }
 
-    /// Opens a tick.
+    /// Starts a tick, and checks that nobody else has stepped or restored `sim`.
     pub(super) fn begin(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
         self.just_confirmed.start = self.just_confirmed.end;
         let expected = self.absolute(self.steps());
         if sim.frame() != expected {
             return Err(NetError::WrongSimulation { expected, found: sim.frame() });
         }
-        if self.cursor == 0 {
-            self.note_end(sim);
+        if self.ggrs_frame == 0 {
+            self.check_end(sim);
         }
         Ok(())
     }
@@ -187,7 +190,7 @@ impl<G: Game> Driver<G> {
             inputs.len(),
             sim.setup().player_count().into(),
         )?;
-        self.cursor += 1;
+        self.ggrs_frame += 1;
         if self.end.is_some() {
             return Ok(());
         }
@@ -195,16 +198,19 @@ impl<G: Game> Driver<G> {
         self.inputs.extend(inputs);
         sim.step_with(&self.inputs, |world| self.fault.iter().for_each(|fault| fault(world)));
         self.ledger.record(sim);
-        let earlier_run = self.ring.get_mut(self.cursor).filter(|_| self.checks == Checks::Reruns);
+        let earlier_run = self
+            .ring
+            .get_mut(self.ggrs_frame)
+            .filter(|_| self.checksum_policy == ChecksumPolicy::Reruns);
         if earlier_run.is_some_and(|slot| slot.checksum() != sim.checksum()) {
-            return Err(NetError::NotDeterministic { frame: self.absolute(self.cursor - 1) });
+            return Err(NetError::NotDeterministic { frame: self.absolute(self.ggrs_frame - 1) });
         }
-        self.ring.save(self.cursor, sim, &self.inputs);
-        self.note_end(sim);
+        self.ring.save(self.ggrs_frame, sim, &self.inputs);
+        self.check_end(sim);
         Ok(())
     }
 
-    /// Makes the first `frames` frames final, as far as they have been simulated.
+    /// Confirms the first `frames` frames, or as many of them as have been simulated.
     pub(super) fn confirm(&mut self, frames: u32) -> &[Notice] {
         self.just_confirmed.end = frames.min(self.steps()).max(self.just_confirmed.end);
         for frame in self.just_confirmed.clone() {
@@ -217,11 +223,11 @@ impl<G: Game> Driver<G> {
     }
 
     fn steps(&self) -> u32 {
-        self.end.unwrap_or(self.cursor)
+        self.end.unwrap_or(self.ggrs_frame)
     }
 
-    fn note_end(&mut self, sim: &Simulation<G>) {
-        self.end = self.ends_when.as_ref().is_some_and(|ends| ends(sim)).then_some(self.cursor);
+    fn check_end(&mut self, sim: &Simulation<G>) {
+        self.end = self.ends_when.as_ref().is_some_and(|ends| ends(sim)).then_some(self.ggrs_frame);
     }
 
     fn load(&mut self, sim: &mut Simulation<G>, frame: u32) -> Result<(), NetError> {
@@ -234,7 +240,7 @@ impl<G: Game> Driver<G> {
             self.stats.count_rollback(self.steps() - frame);
             self.end = None;
         }
-        self.cursor = frame;
+        self.ggrs_frame = frame;
         Ok(())
     }
 }

@@ -2,10 +2,11 @@
 
 use rollgas::{
     Frame, Game, Pad, Setup, Simulation,
-    netplay::{NetError, Netplay, Session, SimulatedNetwork, Term},
+    netplay::{NetError, Netplay, Session, SimulatedNetwork, Term, Transport},
 };
+use twox_hash::XxHash3_64;
 
-use crate::{game::*, table::*};
+use crate::{game::*, harness::*};
 
 /// The error of the peer at address 0, having checked that the other names the same term.
 fn refusal<G: Game>(mut theirs: Simulation<G>, their_session: Session<u8>) -> (Term, String) {
@@ -69,25 +70,51 @@ fn another_version_of_the_games_code_is_refused_by_name() {
     assert_eq!(refusal(theirs, second()), (Term::GameVersion, message));
 }
 
+/// Plays the other peer by hand, in the byte layout of protocol 1.
+#[test]
+fn a_peer_of_release_1_is_refused_by_name_and_can_read_why() {
+    let network = SimulatedNetwork::new(lag(0), 1);
+    let (mut sim, mut old_peer) = (game(2), network.transport(1));
+    let mut netplay = Netplay::new(&sim, seated(&[0, 1], 0), network.transport(0)).unwrap();
+    netplay.wait(&mut sim).unwrap();
+    let mut buffer = [0; 200];
+    let (_, length) = old_peer.receive(&mut buffer).unwrap().unwrap();
+    let nonce = buffer[5..13].to_vec();
+    // After the channel, the check and two nonces: wants an answer, protocol, bytes that follow.
+    assert_eq!(buffer[21..24], [1, 2, length as u8 - 24]);
+    assert!(length - 24 < 128);
+
+    let (old_nonce, unreadable_parameters) = ([9; 8], [253; 43]);
+    let hello = [&old_nonce, &nonce[..], &[0, 1, 43], &unreadable_parameters].concat();
+    let check = (XxHash3_64::oneshot(&hello) as u32).to_le_bytes();
+    old_peer.send(&0, &[b"H", &check[..], &hello].concat()).unwrap();
+    assert_eq!(
+        netplay.wait(&mut sim).unwrap_err().to_string(),
+        "cannot play with 1: the network protocol version is 2 here and 1 there"
+    );
+    old_peer.receive(&mut buffer).unwrap().unwrap();
+    assert_eq!((&buffer[13..21], buffer[22]), (&old_nonce[..], 2));
+}
+
 #[test]
 fn a_peer_that_never_answers_is_named_after_the_timeout() {
     let sim = game(3);
-    let mut table = Table::tuned(&sim, mashing(&sim, 1), 10, lag(1), 0, |it, _| {
+    let mut test = TestMatch::configured(&sim, mashing(&sim, 1), 10, lag(1), 0, |it, _| {
         it.handshake_timeout(1000 * MS)
     });
-    table.peers.pop();
-    (0..60).for_each(|_| table.tick());
-    let error = table.peers[0].tick(&table.script).unwrap_err();
+    test.peers.pop();
+    (0..60).for_each(|_| test.tick());
+    let error = test.peers[0].tick(&test.script).unwrap_err();
     assert_eq!(error.to_string(), "no answer from 2 within 1s");
 }
 
 #[test]
 fn a_peer_that_starts_ten_seconds_late_is_waited_for() {
     let sim = game(3);
-    let mut table = Table::new(&sim, mashing(&sim, 1), 30, bad_link());
-    table.peers.pop();
-    (0..600).for_each(|_| table.tick());
-    table.join(2, seated(&[0, 1, 2], 2), 0);
-    table.agree();
-    assert!(table.peers.iter().all(|peer| peer.events.len() == 2));
+    let mut test = TestMatch::new(&sim, mashing(&sim, 1), 30, bad_link());
+    test.peers.pop();
+    (0..600).for_each(|_| test.tick());
+    test.join(2, seated(&[0, 1, 2], 2), 0);
+    test.finish_in_sync();
+    assert!(test.peers.iter().all(|peer| peer.events.len() == 2));
 }

@@ -1,23 +1,25 @@
-//! The window's state, its clock, and which panels it shows.
+//! The window's state, its clock and its keyboard shortcuts.
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Event, Key, Ui};
+use eframe::egui::{Context, Event, Key};
 use rollgas::{ActorId, Game, Pad, Player, Simulation};
 
 use super::controls::Controls;
-use super::sessions::{self, Link, Local, Pair, Remote, Session, Source, Training, Viewer};
-use super::views::{self, PeerForm};
+use super::peer_form::PeerForm;
+use super::sessions::{
+    self, GameSource, LinkSettings, Local, Pair, Remote, Session, Training, Viewer,
+};
 use super::{Tab, WindowOptions, theme};
-use crate::script::is_stock;
+use crate::prepared_match::has_no_game_code;
 use crate::{Error, PeerOptions};
 
-/// After a longer hitch the lost time is let go.
+/// The most time, in seconds, that is caught up after a hitch.
 const MAX_CATCH_UP: f64 = 0.25;
 /// How often training looks at the rule files, in seconds.
 const WATCH_INTERVAL: f64 = 0.25;
 
-/// Who holds the second pad.
+/// Who controls the second player.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Opponent {
     Bot,
@@ -29,26 +31,27 @@ pub(super) enum Opponent {
 /// [`advance`](Self::advance) and then [`show`](Self::show) on each of its frames.
 pub struct Window<G: Game = ()> {
     pub(super) title: String,
-    pub(super) source: Source,
+    pub(super) source: GameSource,
     pub(super) tab: Tab,
     pub(super) session: Session<G>,
     pub(super) opponent: Opponent,
-    pub(super) link: Link,
+    pub(super) link: LinkSettings,
     pub(super) peer_form: PeerForm,
     pub(super) replay_path: String,
     pub(super) controls: Controls,
-    /// Bots play for the people until one of them touches a control, in each view anew.
+    /// Attract mode: bots play until someone touches a control. It turns on again in each new view.
     pub(super) attract: bool,
     pub(super) paused: bool,
     pub(super) speed: f64,
     pub(super) boxes: bool,
     pub(super) inspecting: bool,
-    /// Whose page the inspector shows, in place of the dashboard.
+    /// The actor whose page the inspector shows, or `None` for the dashboard.
     pub(super) inspected: Option<ActorId>,
-    /// What came of the last thing that was asked for.
+    /// The success or error message of the user's last action.
     pub(super) notice: Option<Result<String, String>>,
-    /// The times of the last `advance` and of the last look at the files.
+    /// The time of the last `advance`, in seconds.
     clock: Option<f64>,
+    /// The time of the last check for changed rule files, in seconds.
     watched: f64,
     ticks_due: f64,
 }
@@ -59,7 +62,7 @@ impl<G: Game> Window<G> {
     /// # Errors
     /// The game or the replay cannot be used.
     pub fn new(options: &WindowOptions) -> Result<Self, Error> {
-        let source = Source::load::<G>(&options.game, options.mode.clone(), options.seed)?;
+        let source = GameSource::load::<G>(&options.game, options.mode.clone(), options.seed)?;
         let is_for_one = source.catalog.rules().game.players.is_some_and(|[_, most]| most < 2);
         let tab =
             if is_for_one && options.view == Tab::Rollback { Tab::Play } else { options.view };
@@ -82,20 +85,24 @@ impl<G: Game> Window<G> {
     /// The game or the options cannot be used, or the port is taken.
     pub fn for_peer(options: &PeerOptions) -> Result<Self, Error> {
         let play = &options.play;
-        let source = Source::load::<G>(&play.game, play.mode.clone(), play.seed)?;
+        let source = GameSource::load::<G>(&play.game, play.mode.clone(), play.seed)?;
         let session = Session::Remote(Box::new(Remote::open(&source, options)?));
         let peer_form = PeerForm::of(options);
         Ok(Self { session, peer_form, opponent: Opponent::Peer, ..Self::empty(source, Tab::Play) })
     }
 
-    fn empty(source: Source, tab: Tab) -> Self {
+    fn empty(source: GameSource, tab: Tab) -> Self {
         Self {
-            title: if is_stock::<G>() { "rollgas".to_owned() } else { rollgas_cli::program_name() },
+            title: if has_no_game_code::<G>() {
+                "rollgas".to_owned()
+            } else {
+                rollgas_cli::program_name()
+            },
             source,
             tab,
             session: Session::Empty,
             opponent: Opponent::Bot,
-            link: Link::default(),
+            link: LinkSettings::default(),
             peer_form: PeerForm::default(),
             replay_path: String::new(),
             controls: Controls::default(),
@@ -112,7 +119,7 @@ impl<G: Game> Window<G> {
         }
     }
 
-    /// The match on the stage, if there is one; of two peers, the first's.
+    /// The simulation being shown, if any. With two peers it is the first peer's.
     pub fn simulation(&self) -> Option<&Simulation<G>> {
         self.session.simulation()
     }
@@ -125,7 +132,7 @@ impl<G: Game> Window<G> {
             return ctx.request_repaint();
         };
         self.controls.listen(ctx);
-        self.obey_shortcuts(ctx);
+        self.handle_shortcuts(ctx);
         if let Session::Training(training) = &mut self.session {
             if now - self.watched >= WATCH_INTERVAL {
                 self.watched = now;
@@ -139,12 +146,13 @@ impl<G: Game> Window<G> {
         let Some(sim) = self.simulation() else { return };
         let rate = f64::from(sim.catalog().ticks_per_second().0);
         if self.paused {
-            // So that a key tapped now is not played on resuming.
+            // Discard the input, so that a key tapped now is not played on resuming.
             self.read_pads();
             return;
         }
         self.ticks_due += (now - before).min(MAX_CATCH_UP) * rate * self.speed;
-        // Rounding, so that a display at the tick rate gets one tick a frame despite its jitter.
+        // Round to the nearest tick, so that a display at the tick rate gets one tick a frame
+        // despite jitter.
         while self.ticks_due >= 0.5 {
             self.ticks_due -= 1.0;
             self.tick();
@@ -152,33 +160,28 @@ impl<G: Game> Window<G> {
         ctx.request_repaint();
     }
 
-    /// Draws every panel, and acts on what was clicked.
-    pub fn show(&mut self, ui: &mut Ui) {
-        views::show(self, ui);
-    }
-
-    fn obey_shortcuts(&mut self, ctx: &Context) {
+    fn handle_shortcuts(&mut self, ctx: &Context) {
         let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
         if let Some(path) = dropped {
-            self.attempt(|it| it.open_dropped(path));
+            self.try_action(|it| it.open_dropped(path));
         }
         if ctx.text_edit_focused() {
             return;
         }
         for event in ctx.input(|input| input.events.clone()) {
             match event {
-                // A held key goes on stepping, but works a switch only once.
+                // Key repeat applies to frame stepping, but not to toggles.
                 Event::Key { key, pressed: true, repeat, .. }
                     if !repeat || matches!(key, Key::Period | Key::Comma) =>
                 {
-                    self.obey(key);
+                    self.handle_key(key);
                 }
                 _ => {}
             }
         }
     }
 
-    fn obey(&mut self, key: Key) {
+    fn handle_key(&mut self, key: Key) {
         let can_pause = self.session.can_pause();
         match (key, &mut self.session) {
             (Key::F1, _) => self.inspecting ^= true,
@@ -223,10 +226,10 @@ impl<G: Game> Window<G> {
         }
     }
 
-    /// A replay that has ended resumes from its start.
+    /// Pauses or resumes. A replay that has ended resumes from its start.
     pub(super) fn toggle_pause(&mut self) {
         match &self.session {
-            Session::Viewer(it) if self.paused && it.tape.position() == it.tape.len() => {
+            Session::Viewer(it) if self.paused && it.history.position() == it.history.len() => {
                 self.restart();
             }
             _ => self.paused ^= true,
@@ -242,8 +245,8 @@ impl<G: Game> Window<G> {
         self.paused |= self.session.step_back();
     }
 
-    /// Shows the error, if there is one.
-    pub(super) fn attempt(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) {
+    /// Runs `action`, and shows its error if it fails.
+    pub(super) fn try_action(&mut self, action: impl FnOnce(&mut Self) -> Result<(), Error>) {
         self.notice = None;
         if let Err(error) = action(self) {
             self.notice = Some(Err(error.to_string()));
@@ -256,7 +259,7 @@ impl<G: Game> Window<G> {
         self.restart();
     }
 
-    /// Two people at one keyboard are there to play.
+    /// Turns on attract mode, unless two people share the keyboard.
     pub(super) fn hand_over_to_a_bot(&mut self) {
         self.attract = self.opponent != Opponent::Person;
     }
@@ -264,15 +267,15 @@ impl<G: Game> Window<G> {
     pub(super) fn restart(&mut self) {
         self.paused = false;
         match (&mut self.session, self.tab) {
-            (Session::Viewer(viewer), Tab::Replay) => viewer.tape.seek(0),
+            (Session::Viewer(viewer), Tab::Replay) => viewer.history.seek(0),
             (Session::Training(training), Tab::Training) => training.reset(),
-            _ => self.start_afresh(),
+            _ => self.start_new_session(),
         }
     }
 
-    pub(super) fn start_afresh(&mut self) {
+    pub(super) fn start_new_session(&mut self) {
         self.paused = false;
-        self.attempt(|it| {
+        self.try_action(|it| {
             let session = it.new_session();
             it.session = Session::Empty;
             it.session = session?;
@@ -286,24 +289,24 @@ impl<G: Game> Window<G> {
             Tab::Play => Session::Local(Box::new(Local::new(&self.source)?)),
             Tab::Rollback => Session::Pair(Box::new(Pair::new(&self.source, self.link)?)),
             Tab::Training => Session::Training(Box::new(Training::new(&self.source)?)),
-            Tab::Replay => match self.session.tape().filter(|tape| tape.len() > 0) {
-                Some(tape) => Session::Viewer(Box::new(Viewer::of_last_match(tape))),
+            Tab::Replay => match self.session.history().filter(|history| history.len() > 0) {
+                Some(history) => Session::Viewer(Box::new(Viewer::of_last_match(history))),
                 None => Session::Empty,
             },
         })
     }
 
     pub(super) fn change_game(&mut self, game: &str) -> Result<(), Error> {
-        self.source = Source::load::<G>(game, None, self.source.seed)?;
-        self.start_afresh();
+        self.source = GameSource::load::<G>(game, None, self.source.seed)?;
+        self.start_new_session();
         Ok(())
     }
 
     /// Switches from a built-in game to a copy of its files, in the same mode.
     pub(super) fn edit_a_copy(&mut self) -> Result<(), Error> {
-        let Source { mode, seed, .. } = &self.source;
-        self.source = Source::load::<G>(&self.source.copy_out()?, mode.clone(), *seed)?;
-        self.start_afresh();
+        let GameSource { mode, seed, .. } = &self.source;
+        self.source = GameSource::load::<G>(&self.source.copy_out()?, mode.clone(), *seed)?;
+        self.start_new_session();
         Ok(())
     }
 

@@ -21,13 +21,13 @@ pub struct Tick {
 pub struct Peer<G: Game> {
     node: Node<G>,
     pub sparks: Sparks,
-    /// Oldest first.
+    /// The recent ticks, oldest first.
     pub ticks: VecDeque<Tick>,
     pub cancelled_cues: usize,
     pub connected: bool,
     pub desync: bool,
-    /// The latest thing that became of the link.
-    pub news: Option<String>,
+    /// A description of the latest network event.
+    pub last_event: Option<String>,
 }
 
 impl<G: Game> Peer<G> {
@@ -42,7 +42,7 @@ impl<G: Game> Peer<G> {
             cancelled_cues: 0,
             connected: false,
             desync: false,
-            news: None,
+            last_event: None,
         }
     }
 
@@ -54,7 +54,7 @@ impl<G: Game> Peer<G> {
         &self.node.netplay
     }
 
-    /// `pad` says what a local player holds, seeing this peer's state.
+    /// Plays one tick. `pad` gives a local player's input from this peer's state.
     pub(super) fn tick(
         &mut self,
         mut pad: impl FnMut(&Simulation<G>, Player) -> Pad,
@@ -74,7 +74,8 @@ impl<G: Game> Peer<G> {
         self.cancelled_cues += cancelled;
         self.connected |= events.contains(&Event::Connected);
         self.desync |= events.iter().any(|event| matches!(event, Event::Desync { .. }));
-        self.news = events.iter().rev().find_map(text::news).or(self.news.take());
+        self.last_event =
+            events.iter().rev().find_map(text::describe_event).or(self.last_event.take());
 
         let stats = self.node.netplay.stats();
         if self.ticks.len() == Self::HISTORY {

@@ -5,48 +5,50 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use rollgas::{Catalog, Game, Setup, Simulation};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::Error;
-use crate::script::unplayable;
+use crate::prepared_match::game_error;
 
-/// The most entries of a folder that are looked at, which also ends a loop of links.
+/// The most folder entries checked for changes, so that a huge folder cannot freeze the window.
 const MAX_ENTRIES: usize = 4096;
 
-type Stamp = Vec<(PathBuf, u64, Option<SystemTime>)>;
+type FileStamps = Vec<(PathBuf, u64, Option<SystemTime>)>;
 
-pub struct Source {
+pub struct GameSource {
     /// A built-in game's name, or a path.
     pub game: String,
     pub mode: Option<String>,
     pub seed: u64,
     pub catalog: Catalog,
-    stamp: Stamp,
+    file_stamps: FileStamps,
 }
 
-impl Source {
+impl GameSource {
     pub fn load<G: Game>(game: &str, mode: Option<String>, seed: u64) -> Result<Self, Error> {
-        let stamp = stamp(game);
+        let file_stamps = file_stamps(game);
         let catalog = rollgas_cli::load_game::<G>(game)?;
-        Ok(Self { game: game.to_owned(), mode, seed, catalog, stamp })
+        Ok(Self { game: game.to_owned(), mode, seed, catalog, file_stamps })
     }
 
-    /// A match of two, or of as near to that as the game takes.
-    pub fn start<G: Game>(&self, usual_mode: Option<&str>) -> Result<Simulation<G>, Error> {
+    /// Starts a match with two players, or the nearest count that the game allows.
+    pub fn start<G: Game>(&self, default_mode: Option<&str>) -> Result<Simulation<G>, Error> {
         let range = self.catalog.rules().game.players;
-        self.start_with(range.map_or(2, |[fewest, most]| most.min(2).max(fewest)), usual_mode)
+        self.start_with(range.map_or(2, |[fewest, most]| most.min(2).max(fewest)), default_mode)
     }
 
-    /// With no mode chosen it plays `usual_mode`, if the game has that.
+    /// Starts a match with `players`. If the user chose no mode, it plays `default_mode` when the
+    /// game has it.
     pub fn start_with<G: Game>(
         &self,
         players: u8,
-        usual_mode: Option<&str>,
+        default_mode: Option<&str>,
     ) -> Result<Simulation<G>, Error> {
-        let usual_mode = usual_mode.filter(|it| self.catalog.rules().modes.contains_key(*it));
-        let mode = self.mode.as_deref().or(usual_mode);
+        let default_mode = default_mode.filter(|it| self.catalog.rules().modes.contains_key(*it));
+        let mode = self.mode.as_deref().or(default_mode);
         let setup = mode.into_iter().fold(Setup::players(players).seed(self.seed), Setup::mode);
         Ok(Simulation::with_game(self.catalog.clone(), setup)
-            .map_err(|why| unplayable(&self.game, why))?)
+            .map_err(|why| game_error(&self.game, why))?)
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -55,8 +57,8 @@ impl Source {
 
     /// Whether a file has been saved, added or removed since the last call.
     pub fn has_changed(&mut self) -> bool {
-        let now = stamp(&self.game);
-        std::mem::replace(&mut self.stamp, now) != self.stamp
+        let now = file_stamps(&self.game);
+        std::mem::replace(&mut self.file_stamps, now) != self.file_stamps
     }
 
     /// Writes a built-in game's files to a folder here, unless that folder is there already.
@@ -77,37 +79,42 @@ fn is_built_in(game: &str) -> bool {
     rollgas_games::names().any(|name| name == game)
 }
 
-/// A folder's TOML and CSV files; or a file, and the CSV files beside it.
-fn stamp(game: &str) -> Stamp {
-    let root = Path::new(game);
-    let list = |folder: &Path| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let shown = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
-        // A build would use up all the entries, and look like an edit.
-        let build = folder.join("Cargo.toml").is_file().then(|| folder.join("target"));
-        shown.map(|it| it.path()).filter(move |it| Some(it) != build.as_ref()).take(MAX_ENTRIES)
-    };
-    let ends =
-        |path: &Path, ending| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(ending));
-    let mut paths = vec![root.to_owned()];
+/// The path, size and modification time of each watched file. For a folder those are its TOML and
+/// CSV files. For a single file they are that file and the CSV files beside it.
+fn file_stamps(game: &str) -> FileStamps {
     if is_built_in(game) {
-        paths.clear();
-    } else if root.is_dir() {
-        for next in 0..MAX_ENTRIES {
-            let Some(path) = paths.get(next).filter(|_| paths.len() < MAX_ENTRIES) else { break };
-            paths.extend(list(path).collect::<Vec<_>>());
-        }
-        paths.retain(|path| ends(path, "toml") || ends(path, "csv"));
+        return Vec::new();
+    }
+    let root = Path::new(game);
+    let has_extension =
+        |path: &Path, wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
+    let mut paths: Vec<_> = if root.is_dir() {
+        let is_rules = |path: &PathBuf| has_extension(path, "toml") || has_extension(path, "csv");
+        entries(WalkDir::new(root)).filter(is_rules).collect()
     } else {
         let folder = Path::new(".").join(root.parent().unwrap_or(root));
-        paths.extend(list(&folder).filter(|path| ends(path, "csv")));
-    }
+        let beside = entries(WalkDir::new(folder).max_depth(1));
+        beside.filter(|path| has_extension(path, "csv")).chain([root.to_owned()]).collect()
+    };
     paths.sort();
-    let stamp = |path: PathBuf| {
+    let stamp_of = |path: PathBuf| {
         let file = fs::metadata(&path).ok()?;
         Some((path, file.len(), file.modified().ok()))
     };
-    paths.into_iter().filter_map(stamp).collect()
+    paths.into_iter().filter_map(stamp_of).collect()
+}
+
+/// The paths that `walk` finds, without hidden entries and Cargo's build folder. A build would look
+/// like an edit, and use up [`MAX_ENTRIES`].
+fn entries(walk: WalkDir) -> impl Iterator<Item = PathBuf> {
+    let is_skipped = |entry: &DirEntry| {
+        let name = entry.file_name();
+        name.as_encoded_bytes().starts_with(b".")
+            || name == "target" && entry.path().with_file_name("Cargo.toml").is_file()
+    };
+    let walk = walk.follow_links(true).into_iter();
+    let kept = walk.filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry));
+    kept.take(MAX_ENTRIES).flatten().map(DirEntry::into_path)
 }
 
 #[cfg(test)]
@@ -115,10 +122,26 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_folder_is_watched_to_any_depth_and_a_file_with_the_tables_beside_it() {
+        // The folder's own name starts with a dot, which must not hide it.
+        let folder = tempfile::Builder::new().prefix(".rules").tempdir().unwrap();
+        fs::create_dir(folder.path().join("moves")).unwrap();
+        for name in ["a.toml", "b.csv", ".c.toml", "d.txt", "moves/e.toml", "moves/f.CSV"] {
+            fs::write(folder.path().join(name), "").unwrap();
+        }
+        let watched = |path: &Path| -> Vec<_> {
+            let files = file_stamps(path.to_str().unwrap()).into_iter();
+            files.map(|file| file.0.file_name().unwrap().to_owned()).collect()
+        };
+        assert_eq!(watched(folder.path()), ["a.toml", "b.csv", "e.toml", "f.CSV"]);
+        assert_eq!(watched(&folder.path().join("a.toml")), ["a.toml", "b.csv"]);
+    }
+
+    #[test]
     fn a_build_beside_the_rules_is_not_watched() {
         let folder = tempfile::tempdir().unwrap();
         let write = |name| fs::write(folder.path().join(name), "").unwrap();
-        let look = || stamp(folder.path().to_str().unwrap());
+        let look = || file_stamps(folder.path().to_str().unwrap());
         fs::create_dir(folder.path().join("target")).unwrap();
         write("Cargo.toml");
         let before = look();

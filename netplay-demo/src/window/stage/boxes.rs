@@ -7,8 +7,8 @@ use rollgas::math::{Num, Vec3};
 use rollgas::views::Shape;
 use rollgas::{Game, View};
 
+use super::actors;
 use super::canvas::Canvas;
-use super::cast;
 use crate::window::theme;
 
 pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {
@@ -49,7 +49,7 @@ pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {
 
 pub fn projectiles<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     for it in view.projectiles() {
-        let (at, colour) = (canvas.place(it.position), cast::colour_of(view, it.owner));
+        let (at, colour) = (canvas.place(it.position), actors::colour_of(view, it.owner));
         let is_area = (view.catalog().rules().hits.get(view.catalog().name(it.hit)))
             .is_some_and(|hit| hit.area.is_some());
         let (Shape::Capsule { radius, .. }, false) = (it.shape, is_area) else {
@@ -71,7 +71,7 @@ pub fn projectiles<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
 }
 
-/// Green can be hit, and red hits.
+/// Draws hurtboxes in green and hitboxes in red.
 pub fn hit_and_hurt<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let (fill, edge) = (theme::GREEN.gamma_multiply(0.08), Stroke::new(1.0, theme::GREEN));
     for body in view.actors().filter_map(|it| it.body()).filter(|it| !it.ghost) {

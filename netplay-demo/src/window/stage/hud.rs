@@ -4,11 +4,11 @@ use eframe::egui::{Align, Align2, Pos2, Rect, pos2, vec2};
 use rollgas::{ActorView, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, cast};
+use super::{Stage, actors, labels};
 use crate::window::theme;
 
-/// Over a shorter first bar, its figure would run into the name.
-const ROOM_FOR_FIGURES: f32 = 150.0;
+/// A first bar narrower than this omits its value, which would overlap the name.
+const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
 
 /// Whether two players have the match to themselves.
 pub fn is_versus<G: Game>(view: View<'_, G>) -> bool {
@@ -45,7 +45,7 @@ pub fn paint<G: Game>(canvas: &Canvas, stage: &Stage<'_, G>) {
     canvas.text(inner.lerp_inside([0.5, 0.8]), Align2::CENTER_CENTER, &note, 17.0, theme::TEXT);
 }
 
-/// Hangs from a top corner, on the left or else the right.
+/// Draws one player's panel below the top left or top right corner.
 fn card<G: Game>(
     canvas: &Canvas,
     view: View<'_, G>,
@@ -54,7 +54,7 @@ fn card<G: Game>(
     width: f32,
     left: bool,
 ) {
-    let (zoom, catalog, colour) = (canvas.zoom, view.catalog(), cast::colour(actor));
+    let (zoom, catalog, colour) = (canvas.zoom, view.catalog(), actors::colour(actor));
     let (inward, side) = if left { (1.0, Align::Min) } else { (-1.0, Align::Max) };
     let mut y = corner.y - 6.0 * zoom;
     let line = |y: &mut f32, text: &str, size, colour| {
@@ -63,11 +63,11 @@ fn card<G: Game>(
             .bottom()
             + 3.0;
     };
-    line(&mut y, &cast::name(view, actor.id()), 18.0, colour);
+    line(&mut y, &labels::name(view, actor.id()), 18.0, colour);
 
     for (index, bar) in actor.bars().enumerate() {
-        let name = cast::words(catalog.name(bar.attribute));
-        let Some(share) = cast::share(&bar) else {
+        let name = labels::words(catalog.name(bar.attribute));
+        let Some(fraction) = actors::fraction(&bar) else {
             line(&mut y, &format!("{name} {}", bar.value), 13.0, theme::TEXT);
             continue;
         };
@@ -75,10 +75,10 @@ fn card<G: Game>(
             if index == 0 { vec2(width, 15.0 * zoom) } else { vec2(width * 0.45, 6.0 * zoom) };
         let rect =
             Rect::from_two_pos(pos2(corner.x, y), pos2(corner.x + size.x * inward, y + size.y));
-        canvas.bar(rect, share, left, theme::BARS[index % theme::BARS.len()]);
+        canvas.bar(rect, fraction, left, theme::BARS[index % theme::BARS.len()]);
         let (end, text) = (corner.x + size.x * inward, format!("{name} {}", bar.value.ceil()));
         match index {
-            0 if width < ROOM_FOR_FIGURES * zoom => rect,
+            0 if width < MIN_WIDTH_FOR_VALUE * zoom => rect,
             0 => canvas.text(
                 pos2(end, y - 4.0),
                 Align2([side.flip(), Align::Max]),
@@ -109,7 +109,7 @@ fn card<G: Game>(
 
     if let Some(item) = actor.equipped() {
         let rounds = [item.magazine, item.reserve].into_iter().flatten().map(|it| it.to_string());
-        let (name, rounds) = (cast::words(catalog.name(item.item)), rounds.collect::<Vec<_>>());
+        let (name, rounds) = (labels::words(catalog.name(item.item)), rounds.collect::<Vec<_>>());
         line(&mut y, &format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
         if let Some(progress) = item.reload {
             line(
@@ -123,7 +123,7 @@ fn card<G: Game>(
         for (tag, count) in actor.stats().take(4) {
             line(
                 &mut y,
-                &format!("{} {count}", cast::words(catalog.name(tag))),
+                &format!("{} {count}", labels::words(catalog.name(tag))),
                 12.0,
                 theme::FAINT,
             );
@@ -136,6 +136,6 @@ fn card<G: Game>(
         line(&mut y, &format!("{hits} HITS"), 30.0, theme::GOLD);
     }
     if let Some(running) = actor.animation() {
-        line(&mut y, &cast::words(catalog.name(running.ability)), 14.0, theme::TEXT);
+        line(&mut y, &labels::words(catalog.name(running.ability)), 14.0, theme::TEXT);
     }
 }

@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Color32, Rect, vec2};
 use rollgas::{Game, MatchResult, Team, View};
 
 use super::canvas::Canvas;
-use super::{Stage, cast, hud};
+use super::{Stage, actors, hud, labels};
 use crate::window::theme;
 
 const FEED_SECONDS: u32 = 6;
@@ -37,7 +37,7 @@ fn clock<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
     if let Some(phase) = view.phases().last() {
         let tag = view.catalog().name(phase.tag);
-        let parts = tag.split_once('.').map_or(tag, |it| it.1).split('.').map(cast::words);
+        let parts = tag.split_once('.').map_or(tag, |it| it.1).split('.').map(labels::words);
         let mut text = parts.collect::<Vec<_>>().join(": ").to_uppercase();
         if let Some(own) = phase.remaining.filter(|_| view.time_left().is_some()) {
             text += &format!(" {}", own.0.div_ceil(view.catalog().ticks_per_second().0));
@@ -52,7 +52,7 @@ fn clock<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
 }
 
-/// Outward from the clock, to the left and the right in turn.
+/// Draws the scores outward from the clock, alternating left and right.
 fn scores<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let seated = view.actors().filter(|it| it.life().is_some_and(|life| life.seat.is_some()));
     let teams = seated.filter_map(|it| it.team()).chain(view.scores().map(|it| it.0));
@@ -61,20 +61,26 @@ fn scores<G: Game>(canvas: &Canvas, view: View<'_, G>) {
         let points = view.scores().find(|it| it.0 == team).map_or(0, |it| it.1);
         let aside = (46.0 + 32.0 * f32::from(index / 2)) * if index % 2 == 0 { -1.0 } else { 1.0 };
         let at = canvas.rect.center_top() + vec2(aside, 25.0) * canvas.zoom;
-        canvas.text(at, Align2::CENTER_CENTER, &points.to_string(), 20.0, cast::team_colour(team));
+        canvas.text(
+            at,
+            Align2::CENTER_CENTER,
+            &points.to_string(),
+            20.0,
+            actors::team_colour(team),
+        );
     }
 }
 
 fn kill_feed<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let shown = FEED_SECONDS * view.catalog().ticks_per_second().0;
     let inner = canvas.rect.shrink(12.0 * canvas.zoom);
-    // Clear of the second player's bars.
+    // The feed starts below the second player's bars.
     let (mut at, align, step) = match hud::is_versus(view) {
         true => (inner.right_bottom(), Align2::RIGHT_BOTTOM, -18.0),
         false => (inner.right_top(), Align2::RIGHT_TOP, 18.0),
     };
     for kill in view.kill_feed().rev().filter(|it| it.frame.0 + shown > view.frame().0).take(4) {
-        let named = |actor| (cast::name(view, actor), cast::colour_of(view, actor));
+        let named = |actor| (labels::name(view, actor), actors::colour_of(view, actor));
         let mut parts = vec![named(kill.victim)];
         match kill.killer.filter(|&killer| killer != kill.victim) {
             Some(killer) => parts.extend([(" → ".to_owned(), theme::FAINT), named(killer)]),
@@ -92,10 +98,10 @@ fn announce<G: Game>(canvas: &Canvas, view: View<'_, G>, result: MatchResult) {
         MatchResult::Won(team) => {
             let mut members = view.actors().filter(|it| it.team() == Some(team));
             let winner = match (members.next(), members.next()) {
-                (Some(only), None) => cast::name(view, only.id()),
+                (Some(only), None) => labels::name(view, only.id()),
                 _ => format!("Team {team}"),
             };
-            (format!("{winner} wins"), cast::team_colour(team))
+            (format!("{winner} wins"), actors::team_colour(team))
         }
         _ => ("Draw".to_owned(), theme::TEXT),
     };

@@ -1,4 +1,4 @@
-//! The views, the game, and the controls of time.
+//! The top bar: view tabs, game and mode selectors, and playback controls.
 
 use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
 use rollgas::Game;
@@ -56,7 +56,7 @@ fn game<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ComboBox::from_id_salt("game").selected_text(shown).truncate().show_ui(ui, |ui| {
         for name in rollgas_games::names() {
             if ui.selectable_label(window.source.game == name, name).clicked() {
-                window.attempt(|it| it.change_game(name));
+                window.try_action(|it| it.change_game(name));
             }
         }
         ui.label(theme::faint("or drop rules on the window").small());
@@ -74,13 +74,13 @@ fn mode<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         for name in catalog.rules().modes.keys() {
             if ui.selectable_label(*name == playing, name).clicked() {
                 window.source.mode = Some(name.clone());
-                window.start_afresh();
+                window.start_new_session();
             }
         }
     });
 }
 
-/// Laid out from the right.
+/// Draws the playback controls, from right to left.
 fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let mut slow = window.speed < 1.0;
     if ui.toggle_value(&mut slow, "Slow").on_hover_text("A quarter of the speed").changed() {
@@ -101,7 +101,7 @@ fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     if ui.button("Restart").on_hover_text("Backspace").clicked() {
         window.restart();
     }
-    // Each of two peers shows its own.
+    // The Rollback view shows each peer's frame above its stage instead.
     if let Some(sim) = window.simulation().filter(|_| !matches!(window.session, Session::Pair(_))) {
         ui.label(theme::faint(format!("frame {}", sim.frame())).monospace());
     }

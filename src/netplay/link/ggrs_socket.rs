@@ -1,8 +1,9 @@
 //! The socket that GGRS is given: two queues that the link empties and fills.
 //!
-//! GGRS sees only messages written here, from inputs that have passed the guard. Its handshake is
-//! answered at once, since ours has already run. Its own inputs are acknowledged at once and sent
-//! by the link on every tick: GGRS would resend them only after 200 ms, on a clock we cannot set.
+//! GGRS sees only messages written here, from inputs that have been validated. Its handshake is
+//! answered at once, since ours has already run. Its outgoing inputs are acknowledged at once, and
+//! the link resends them on every tick. GGRS itself would resend only after 200 ms, on a clock that
+//! we cannot set.
 //!
 //! A payload is run-length coded records, one a frame: the row's length in two bytes, then the
 //! row XORed with the one before.
@@ -12,33 +13,34 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use ggrs::{Message, NonBlockingSocket};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::rows::{Rows, pack, unpack};
+use super::frame_queue::{FrameQueue, pack, unpack};
 
-/// GGRS wants each peer to keep to one non-zero number.
+/// GGRS requires a constant, non-zero magic number from each peer.
 const MAGIC: u16 = 1;
 const LENGTH_PREFIX: usize = 2;
 
 /// The layout of [`ggrs::Message`], whose fields are private, up to the last kind that we read.
 #[derive(Serialize, Deserialize)]
-struct Mirror {
+struct RawMessage {
     magic: u16,
-    body: MirrorBody,
+    body: RawMessageBody,
 }
 
 #[derive(Serialize, Deserialize)]
-enum MirrorBody {
+enum RawMessageBody {
     SyncRequest(u32),
     SyncReply(u32),
     Input { statuses: Vec<(bool, i32)>, leaving: bool, start: i32, ack: i32, payload: Vec<u8> },
 }
 
+/// Converts between two types with the same serde layout.
 fn convert<T: DeserializeOwned>(value: &impl Serialize) -> Option<T> {
-    bincode::deserialize(&bincode::serialize(value).ok()?).ok()
+    postcard::from_bytes(&postcard::to_stdvec(value).ok()?).ok()
 }
 
-/// Addresses are indices into the link's peers.
+/// An in-memory socket for GGRS. Its addresses are indices into the link's peers.
 #[derive(Clone, Default)]
-pub(in crate::netplay) struct Mailbox(Arc<Mutex<Queues>>);
+pub(in crate::netplay) struct GgrsSocket(Arc<Mutex<Queues>>);
 
 #[derive(Default)]
 struct Queues {
@@ -47,13 +49,13 @@ struct Queues {
     from_ggrs: Vec<(u32, Vec<u8>)>,
 }
 
-impl Mailbox {
+impl GgrsSocket {
     /// Hands GGRS a peer's `inputs` from frame `start` on, and acknowledges `sent` of its own.
     pub(super) fn deliver(
         &self,
         from: usize,
         players: usize,
-        inputs: &Rows,
+        inputs: &FrameQueue,
         start: u32,
         sent: u32,
     ) {
@@ -65,11 +67,11 @@ impl Mailbox {
         }
         let statuses = vec![(false, ggrs::NULL_FRAME); players];
         let (start, ack, payload) = (start as i32, sent as i32 - 1, pack(&records));
-        self.put(from, MirrorBody::Input { statuses, leaving: false, start, ack, payload });
+        self.put(from, RawMessageBody::Input { statuses, leaving: false, start, ack, payload });
     }
 
     /// Appends the local input that GGRS has sent since the last call.
-    pub(super) fn collect(&self, inputs: &mut Rows) {
+    pub(super) fn collect(&self, inputs: &mut FrameQueue) {
         for (start, payload) in self.lock().from_ggrs.drain(..) {
             let mut row = inputs.before(inputs.end());
             // With input delay, the frames before the first input are neutral and never sent.
@@ -85,8 +87,8 @@ impl Mailbox {
         }
     }
 
-    fn put(&self, from: usize, body: MirrorBody) {
-        let message = convert(&Mirror { magic: MAGIC, body });
+    fn put(&self, from: usize, body: RawMessageBody) {
+        let message = convert(&RawMessage { magic: MAGIC, body });
         self.lock().for_ggrs.extend(message.map(|message| (from, message)));
     }
 
@@ -95,14 +97,16 @@ impl Mailbox {
     }
 }
 
-impl NonBlockingSocket<usize> for Mailbox {
+impl NonBlockingSocket<usize> for GgrsSocket {
     fn send_to(&mut self, message: &Message, &to: &usize) {
-        match convert(message).map(|mirror: Mirror| mirror.body) {
-            Some(MirrorBody::SyncRequest(nonce)) => self.put(to, MirrorBody::SyncReply(nonce)),
-            Some(MirrorBody::Input { start, payload, .. }) => {
+        match convert(message).map(|raw: RawMessage| raw.body) {
+            Some(RawMessageBody::SyncRequest(nonce)) => {
+                self.put(to, RawMessageBody::SyncReply(nonce))
+            }
+            Some(RawMessageBody::Input { start, payload, .. }) => {
                 self.lock().from_ggrs.push((start as u32, payload));
             }
-            Some(MirrorBody::SyncReply(_)) | None => {}
+            Some(RawMessageBody::SyncReply(_)) | None => {}
         }
     }
 

@@ -1,4 +1,4 @@
-//! Several peers on a simulated network, each under audit.
+//! A test match: several peers on a simulated network, each checked by an [`Audit`].
 
 use std::time::Duration;
 
@@ -39,7 +39,7 @@ pub fn seated(places: &[u8], address: u8) -> Session<u8> {
 pub struct Peer {
     pub sim: Simulation,
     pub netplay: Netplay,
-    /// Off for a peer that is meant to go wrong.
+    /// The peer's checker, or `None` for a peer that is meant to desync.
     pub audit: Option<Audit>,
     pub delay: u32,
     pub events: Vec<Event>,
@@ -77,13 +77,13 @@ impl Peer {
     }
 
     /// The frame and change of each notice about `tag`.
-    pub fn story(&self, tag: &str) -> Vec<(u32, Change)> {
+    pub fn notices_about(&self, tag: &str) -> Vec<(u32, Change)> {
         let about = self.notices.iter().filter(|notice| tag_of(&self.sim, &notice.output) == tag);
         about.map(|notice| (notice.frame.0, notice.change)).collect()
     }
 }
 
-pub struct Table {
+pub struct TestMatch {
     pub network: SimulatedNetwork,
     pub peers: Vec<Peer>,
     pub script: Script,
@@ -91,7 +91,7 @@ pub struct Table {
     frames: u32,
 }
 
-impl Table {
+impl TestMatch {
     /// A match of `frames` frames with no peers yet.
     pub fn empty(sim: &Simulation, script: Script, frames: u32, network: SimulatedNetwork) -> Self {
         Self { network, peers: Vec::new(), script, start: sim.clone(), frames }
@@ -99,21 +99,21 @@ impl Table {
 
     /// A peer for each player, with default settings.
     pub fn new(sim: &Simulation, script: Script, frames: u32, link: Conditions) -> Self {
-        Self::tuned(sim, script, frames, link, 0, |session, _| session)
+        Self::configured(sim, script, frames, link, 0, |session, _| session)
     }
 
-    pub fn tuned(
+    pub fn configured(
         sim: &Simulation,
         script: Script,
         frames: u32,
         link: Conditions,
         delay: u32,
-        tune: impl Fn(Session<u8>, u8) -> Session<u8>,
+        configure: impl Fn(Session<u8>, u8) -> Session<u8>,
     ) -> Self {
-        let mut table = Self::empty(sim, script, frames, SimulatedNetwork::new(link, 1));
+        let mut test = Self::empty(sim, script, frames, SimulatedNetwork::new(link, 1));
         let places: Vec<_> = (0..sim.setup().player_count()).collect();
-        places.iter().for_each(|&at| table.join(at, tune(seated(&places, at), at), delay));
-        table
+        places.iter().for_each(|&at| test.join(at, configure(seated(&places, at), at), delay));
+        test
     }
 
     pub fn join(&mut self, address: u8, session: Session<u8>, delay: u32) {
@@ -127,7 +127,7 @@ impl Table {
         ));
     }
 
-    /// Replaces one peer's session by `change` of it.
+    /// Applies `change` to one peer's `Netplay`.
     pub fn alter(&mut self, index: usize, change: impl FnOnce(Netplay) -> Netplay) {
         let peer = self.peers.remove(index);
         self.peers.insert(index, Peer { netplay: change(peer.netplay), ..peer });
@@ -152,15 +152,15 @@ impl Table {
     }
 
     pub fn run_to(&mut self, frame: u32) {
-        self.run_until(|table| table.peers[0].sim.frame().0 >= frame);
+        self.run_until(|test| test.peers[0].sim.frame().0 >= frame);
     }
 
     pub fn finish(&mut self) -> u32 {
-        self.run_until(|table| table.peers.iter().all(|peer| peer.netplay.is_finished()))
+        self.run_until(|test| test.peers.iter().all(|peer| peer.netplay.is_finished()))
     }
 
     /// Finishes, and checks that every peer confirmed the same match and saw no desync.
-    pub fn agree(&mut self) -> u32 {
+    pub fn finish_in_sync(&mut self) -> u32 {
         let ticks = self.finish();
         for peer in &self.peers {
             assert!(

@@ -1,4 +1,4 @@
-//! Who is on the stage: names, colours, and what each is doing.
+//! Collects what is needed to draw each actor: name, colour and pose.
 
 use eframe::egui::{Color32, Vec2, vec2};
 use rollgas::math::Num;
@@ -6,11 +6,11 @@ use rollgas::rules::Hit;
 use rollgas::views::{Bar, Body};
 use rollgas::{ActorId, ActorView, Catalog, Game, Team, View};
 
-use super::{Stage, sparks};
+use super::{Stage, labels, sparks};
 use crate::window::{sessions, theme};
 
 /// One body, ready to paint.
-pub struct Role<'a, G: Game> {
+pub struct DrawnActor<'a, G: Game> {
     pub actor: ActorView<'a, G>,
     pub body: Body,
     pub name: String,
@@ -18,37 +18,38 @@ pub struct Role<'a, G: Game> {
     pub is_own: bool,
     pub guarding: bool,
     pub invulnerable: bool,
-    /// A thing that cannot be used just now.
+    /// Whether this is a pickup or other interactable that is unavailable just now.
     pub spent: bool,
-    pub strike: Option<Strike>,
-    /// For idle movement.
+    pub attack: Option<AttackPose>,
+    /// The match time in seconds, for idle animation.
     pub seconds: f32,
 }
 
 /// An attack in progress.
 #[derive(Clone, Copy)]
-pub struct Strike {
-    /// Where it reaches: metres forward and up.
+pub struct AttackPose {
+    /// Where the attack reaches, in metres forward and up.
     pub reach: Vec2,
-    /// From 0 down to -1 as it winds up, 1 while it can hit, and back to 0 as it recovers.
+    /// The limb's extension: from 0 down to -1 in startup, 1 while active, and back to 0 in
+    /// recovery.
     pub extension: f32,
 }
 
-/// In the order of painting: things, the dead, the living, and attackers on top.
-pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<Role<'a, G>> {
+/// The actors in painting order: interactables, the dead, the living, and attackers on top.
+pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<DrawnActor<'a, G>> {
     let (view, catalog) = (stage.view(), stage.sim.catalog());
     let combat = &catalog.rules().combat;
-    let role = |actor: ActorView<'a, G>| {
+    let drawn = |actor: ActorView<'a, G>| {
         let holds = |tag: &Option<String>| {
             tag.as_ref().and_then(|it| catalog.id(it).ok()).is_some_and(|it| actor.has(it))
         };
         let flash = sparks::flash(view, stage.sparks, actor.id());
         let kind = actor.kind().and_then(|kind| catalog.rules().actors.get(catalog.name(kind)));
         let available = kind.and_then(|it| it.interaction.as_ref()?.available.clone());
-        Some(Role {
+        Some(DrawnActor {
             actor,
             body: actor.body()?,
-            name: name(view, actor.id()),
+            name: labels::name(view, actor.id()),
             colour: colour(actor).lerp_to_gamma(Color32::WHITE, flash),
             is_own: stage.own.is_some() && actor.player() == stage.own,
             guarding: holds(&combat.guard_tag),
@@ -56,13 +57,13 @@ pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<Role<'a, G>> {
             spent: available
                 .and_then(|query| catalog.query(query).ok())
                 .is_some_and(|query| !actor.matches(&query)),
-            strike: strike(catalog, actor),
+            attack: attack(catalog, actor),
             seconds: view.frame().0 as f32 / catalog.ticks_per_second().0 as f32,
         })
     };
-    let mut roles: Vec<_> = view.actors().filter_map(role).collect();
-    roles.sort_by_key(|it| (!it.body.ghost, !it.actor.is_dead(), it.strike.is_some()));
-    roles
+    let mut drawn_actors: Vec<_> = view.actors().filter_map(drawn).collect();
+    drawn_actors.sort_by_key(|it| (!it.body.ghost, !it.actor.is_dead(), it.attack.is_some()));
+    drawn_actors
 }
 
 pub fn colour<G: Game>(actor: ActorView<'_, G>) -> Color32 {
@@ -78,48 +79,22 @@ pub fn colour_of<G: Game>(view: View<'_, G>, actor: ActorId) -> Color32 {
     view.actor(actor).map_or(theme::FAINT, colour)
 }
 
-/// Its kind, with its seat's number if another has the same kind.
-pub fn name<G: Game>(view: View<'_, G>, actor: ActorId) -> String {
-    let Some(actor) = view.actor(actor) else { return "someone".to_owned() };
-    let seat = actor.player().map(|it| it.0.into()).or(actor.life().and_then(|it| it.seat));
-    let kind = actor.kind().map(|kind| words(view.catalog().name(kind)));
-    let is_shared = || view.actors().any(|it| it.kind() == actor.kind() && it.id() != actor.id());
-    match (kind, seat) {
-        (Some(kind), Some(seat)) if is_shared() => format!("{kind} {seat}"),
-        (Some(kind), _) => kind,
-        (None, Some(seat)) => format!("Player {seat}"),
-        (None, None) => "someone".to_owned(),
-    }
-}
-
-/// `Phase.RoundOver` as `Round Over`.
-pub fn words(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.rsplit('.').next().unwrap_or(name).chars().filter(|it| !it.is_control()) {
-        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push(' ');
-        }
-        words.push(letter);
-    }
-    words
-}
-
 /// How full a bar is; `None` if it has no top.
-pub fn share(bar: &Bar) -> Option<f32> {
+pub fn fraction(bar: &Bar) -> Option<f32> {
     bar.max.filter(|&max| max > Num::ZERO).map(|max| (bar.value / max).to_f32())
 }
 
-fn strike<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Strike> {
+fn attack<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<AttackPose> {
     let (playing, body) = (actor.animation()?, actor.body()?);
     let section = sessions::section(catalog, &playing)?;
     let ahead = vec2(0.5, 0.62) * body.height.to_f32();
-    let hits =
-        sessions::blows(section).filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
-    // A delivered hit, such as a projectile, is posed as a short blow.
+    let hits = sessions::main_hits(section)
+        .filter_map(|it| Some((it.frames?, reach(it).unwrap_or(ahead))));
+    // A hit that an action delivers, such as a projectile, is posed as a short attack.
     let sent = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
-    let blows = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
-    let coming = blows.clone().filter(|it| it.0[1] >= playing.frame).min_by_key(|it| it.0);
-    let (frames, reach) = coming.or(blows.max_by_key(|it| it.0))?;
+    let main_hits = hits.chain(sent.map(|frame| ([frame, frame.saturating_add(5)], ahead)));
+    let coming = main_hits.clone().filter(|it| it.0[1] >= playing.frame).min_by_key(|it| it.0);
+    let (frames, reach) = coming.or(main_hits.max_by_key(|it| it.0))?;
     let ([first, last], now) = (frames.map(f32::from), f32::from(playing.frame));
     let extension = if now < first {
         -now / (first - 1.0).max(1.0)
@@ -128,7 +103,7 @@ fn strike<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Strike>
     } else {
         0.95 * (1.0 - ((now - last) / (playing.length.0 as f32 - last).max(1.0)).min(1.0).powi(2))
     };
-    Some(Strike { reach, extension })
+    Some(AttackPose { reach, extension })
 }
 
 fn reach(hit: &Hit) -> Option<Vec2> {

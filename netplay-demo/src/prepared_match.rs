@@ -1,4 +1,4 @@
-//! A match that is ready to play: its first state, and everyone's pads.
+//! A match that is ready to play: its starting state and every player's input.
 
 use std::any::TypeId;
 use std::fmt::Display;
@@ -8,21 +8,22 @@ use rollgas::{Diagnostics, Frame, Frames, Game, InputLog, Pad, Player, Setup, Si
 
 use crate::{Error, PlayOptions};
 
-pub(crate) struct Script<G: Game> {
+pub(crate) struct PreparedMatch<G: Game> {
     pub start: Simulation<G>,
     pub log: InputLog,
     pub frames: Frames,
     pub warnings: Vec<String>,
 }
 
-impl<G: Game> Script<G> {
-    /// `players` is how many were asked for, if any were.
+impl<G: Game> PreparedMatch<G> {
+    /// Loads the game and its input log, or has bots play one. `players` is the count that the user
+    /// gave, if any.
     pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
         refuse_overwriting_a_source(options)?;
         let catalog = rollgas_cli::load_game::<G>(&options.game)?;
         let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog));
         let log = log.transpose().map_err(|faults| {
-            let mut all = unplayable(&options.game, "the log cannot be used");
+            let mut all = game_error(&options.game, "the log cannot be used");
             all.extend(faults);
             all
         })?;
@@ -42,16 +43,16 @@ impl<G: Game> Script<G> {
             setup = setup.mode(mode);
         }
         let start = Simulation::<G>::with_game(catalog, setup)
-            .map_err(|why| unplayable(&options.game, why))?;
+            .map_err(|why| game_error(&options.game, why))?;
         let limit = options.frames.map(Frames);
         let log =
             log.unwrap_or_else(|| rollgas_cli::bot_match_with(&start, limit, options.sticks()));
         let frames = limit.unwrap_or(log.frames()).min(log.frames());
-        let warnings = lost_to_delay(&log, options.input_delay).into_iter().collect();
+        let warnings = input_delay_warning(&log, options.input_delay).into_iter().collect();
         Ok(Self { start, log, frames, warnings })
     }
 
-    /// A match whose pads come as it is played.
+    /// A match with no input log, for live input.
     #[cfg(feature = "window")]
     pub fn endless(start: Simulation<G>) -> Self {
         let log = InputLog::new(start.setup().player_count());
@@ -59,13 +60,13 @@ impl<G: Game> Script<G> {
     }
 }
 
-/// Whether this is the program as it comes, with no game code of a studio's.
-pub(crate) fn is_stock<G: Game>() -> bool {
+/// Whether this is the stock program, built without a studio's `Game`.
+pub(crate) fn has_no_game_code<G: Game>() -> bool {
     TypeId::of::<G>() == TypeId::of::<()>()
 }
 
-/// Names the game, which may be a default that the user never chose.
-pub(crate) fn unplayable(game: &str, why: impl Display) -> Diagnostics {
+/// An error that names the game, since the game may be a default that the user never chose.
+pub(crate) fn game_error(game: &str, why: impl Display) -> Diagnostics {
     Diagnostics::single(format!("in the game `{game}`, {why}"))
 }
 
@@ -75,8 +76,9 @@ pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), E
     Ok(sources.try_for_each(|source| rollgas_cli::check_distinct(record, source))?)
 }
 
-/// A log is read ahead by the delay, so that it gives the same match. Its first frames cannot be.
-fn lost_to_delay(log: &InputLog, delay: u32) -> Option<String> {
+/// Warns if the log has input on a frame before `delay`. The log is read ahead by the input delay
+/// so that it gives the same match, but those first frames are always neutral.
+fn input_delay_warning(log: &InputLog, delay: u32) -> Option<String> {
     let is_used =
         |&frame: &Frame| (0..log.players()).any(|at| log.pad(frame, Player(at)) != Pad::default());
     let frame = (0..delay).map(Frame).find(is_used)?;
