@@ -1,10 +1,11 @@
 //! Printing what a command found.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use rollgas::Diagnostics;
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -57,14 +58,22 @@ pub(crate) fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> Ex
     ExitCode::from(status as u8)
 }
 
-/// Shows how far a long job has got: on a terminal in one line, and in a log at every tenth.
-pub(crate) fn progress(things: &str) -> impl FnMut(usize, usize) {
-    let is_terminal = io::stderr().is_terminal();
+/// Returns a callback that shows progress on standard error: a bar on a terminal, and otherwise a
+/// line at every tenth of the work, which suits a log.
+pub(crate) fn progress(unit: &'static str) -> impl FnMut(usize, usize) {
+    let style = ProgressStyle::with_template("{bar:40} {pos} of {len} {msg}, {eta} left");
+    let style = style.expect("the template is valid");
+    let bar = ProgressBar::no_length().with_style(style).with_message(unit);
     move |done, total| {
-        if is_terminal && done < total {
-            let _ = write!(io::stderr(), "{done} of {total} {things}\r");
-        } else if done * 10 / total > (done - 1) * 10 / total {
-            complain(format_args!("{done} of {total} {things}"));
+        bar.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        });
+        if bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
+            complain(format_args!("{done} of {total} {unit}"));
+        }
+        if done == total {
+            bar.finish_and_clear();
         }
     }
 }

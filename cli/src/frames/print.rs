@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, Table, presets};
 
 use super::{FramesReport, MoveChange, MoveData};
 use crate::printable;
@@ -11,7 +11,9 @@ const COLUMNS: [&str; 12] = [
     "actor", "move", "startup", "active", "recovery", "total", "on_hit", "on_block", "damage",
     "chip", "guard", "notes",
 ];
-const NAMES: usize = 2;
+// Indices into `COLUMNS`.
+const FIRST_FIGURE: usize = 2;
+const GUARD: usize = 10;
 const NOTES: usize = 11;
 
 type Row = [String; COLUMNS.len()];
@@ -72,7 +74,7 @@ impl MoveChange {
         let name = format!("{},{}", csv_cell(named, 0), csv_cell(named, 1));
         let cell =
             |row: &Option<Row>, at| row.as_ref().map_or(String::new(), |it| csv_cell(it, at));
-        (NAMES..COLUMNS.len())
+        (FIRST_FIGURE..COLUMNS.len())
             .map(|at| (COLUMNS[at], cell(&before, at), cell(&after, at)))
             .filter(|(_, old, new)| old != new)
             .map(|(column, old, new)| format!("{name},{column},{old},{new}"))
@@ -83,7 +85,7 @@ impl MoveChange {
 /// An apostrophe keeps a spreadsheet from running a name, or reading it as a number or a date.
 fn csv_cell(row: &Row, column: usize) -> String {
     let text = &row[column];
-    if text.is_empty() || (NAMES..NOTES).contains(&column) {
+    if text.is_empty() || (FIRST_FIGURE..NOTES).contains(&column) {
         return text.clone();
     }
     let mark = if reads_as_text(text) { "" } else { "'" };
@@ -100,19 +102,17 @@ fn reads_as_text(text: &str) -> bool {
         && !SPECIAL.split(' ').any(|word| word.eq_ignore_ascii_case(&letters))
 }
 
-fn table(rows: impl Iterator<Item = Row>) -> Vec<String> {
-    let rows: Vec<Row> = [COLUMNS.map(String::from)].into_iter().chain(rows).collect();
-    let width = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let widths: Vec<_> = (0..COLUMNS.len()).map(width).collect();
-    let line = |row: &Row| {
-        let cells = row.iter().zip(&widths).enumerate().map(|(column, (cell, width))| {
-            let padding = " ".repeat(width - cell.width());
-            let is_figure = (NAMES..NOTES - 1).contains(&column);
-            if is_figure { padding + cell } else { cell.clone() + &padding }
-        });
-        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
-    };
-    rows.iter().map(line).collect()
+/// Aligns the rows under the column headings, with figures to the right and no borders.
+fn table(rows: impl Iterator<Item = Row>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(COLUMNS).add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+        if (FIRST_FIGURE..GUARD).contains(&column.index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
 }
 
 impl fmt::Display for FramesReport {
@@ -131,9 +131,9 @@ impl fmt::Display for FramesReport {
             (None, false) if self.moves.is_empty() => {
                 vec!["no moves: no ability plays a timeline or does damage".to_owned()]
             }
-            (None, false) => table(self.moves.iter().map(|it| it.row(true))),
+            (None, false) => vec![table(self.moves.iter().map(|it| it.row(true)))],
             (Some(changes), false) if changes.is_empty() => vec!["no move has changed".to_owned()],
-            (Some(changes), false) => table(changes.iter().map(MoveChange::table_row)),
+            (Some(changes), false) => vec![table(changes.iter().map(MoveChange::table_row))],
         };
         f.write_str(&lines.join("\n"))
     }

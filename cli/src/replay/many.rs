@@ -4,10 +4,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::{fmt, fs, io, thread};
+use std::{fmt, fs, thread};
 
 use rollgas::{Catalog, Diagnostics, FileKind, Game};
 use serde::Serialize;
+use walkdir::WalkDir;
 
 use super::{Playthrough, ReplayArgs, one};
 use crate::report::as_errors;
@@ -89,7 +90,11 @@ fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
             continue;
         }
         let failed = |why: String| Diagnostics::single(format!("`{}`: {why}", path.display()));
-        search(path, &mut files).map_err(|error| failed(error.to_string()))?;
+        search(path, &mut files).map_err(|error| {
+            // The walk's own message names the entry, but not the cause.
+            let cause = error.io_error().map(|it| format!(": {it}")).unwrap_or_default();
+            failed(format!("{error}{cause}"))
+        })?;
         if files.len() == before {
             return Err(failed("the folder holds no replay".to_owned()));
         }
@@ -97,16 +102,13 @@ fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
     Ok(files)
 }
 
-/// Links to folders are not followed, since they can go round in a circle.
-fn search(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type()?.is_dir() {
-            search(&path, found)?;
-        } else if path.is_file() && is_meant_as_replay(&path) {
+/// Adds the replays under `folder` to `found`, sorted by name. Skips hidden entries, and does not
+/// follow links to folders, which can form a cycle.
+fn search(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), walkdir::Error> {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b".")) {
+        let path = entry?.into_path();
+        if path.is_file() && is_meant_as_replay(&path) {
             found.push(path);
         }
     }

@@ -189,6 +189,18 @@ fn a_folder_is_verified_file_by_file_with_progress() {
 }
 
 #[test]
+fn a_folder_search_skips_hidden_entries_and_links_to_folders() {
+    let desk = desk();
+    let good = desk.bytes("a.replay");
+    for name in ["1.replay", ".2.replay", ".old/3.replay"] {
+        desk.put(&format!(".all/{name}"), &good);
+    }
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(".", desk.0.path().join(".all/loop")).unwrap();
+    assert_eq!(desk.json("replay .all", 0)["passed"], 1);
+}
+
+#[test]
 fn diff_names_the_first_frame_actor_and_field() {
     let desk = desk();
     assert_eq!(desk.json("diff a.replay a.replay", 0)["same"], true);
