@@ -5,8 +5,8 @@ use serde::Serialize;
 use twox_hash::XxHash3_64;
 
 use crate::parts::{Abilities, Attributes, Effects, Tags};
-use crate::peer::{Peer, RING, place};
-use crate::workload::{Contender, Values, button};
+use crate::peer::{Peer, RING, ring_index};
+use crate::workload::{Values, WorkloadPeer, button};
 
 #[derive(Clone, Default, Serialize)]
 struct Actor {
@@ -54,18 +54,18 @@ impl Peer for ByHand {
     }
 
     fn save(&mut self) -> u64 {
-        self.cells[place(self.state.frame)] = self.state.clone();
+        self.cells[ring_index(self.state.frame)] = self.state.clone();
         self.serialised.clear();
         bincode::serialize_into(&mut self.serialised, &self.state).expect("a vector has room");
         XxHash3_64::oneshot(&self.serialised)
     }
 
     fn load(&mut self, frame: u32) {
-        self.state = self.cells[place(frame)].clone();
+        self.state = self.cells[ring_index(frame)].clone();
     }
 }
 
-impl Contender for ByHand {
+impl WorkloadPeer for ByHand {
     fn values(&mut self) -> Vec<Values> {
         self.state.actors.iter().map(|it| it.attributes.values(&it.tags)).collect()
     }

@@ -1,4 +1,4 @@
-//! Timing rivals so that a busy machine treats them alike.
+//! Timing candidates so that a busy machine treats them alike.
 
 #![expect(clippy::disallowed_types, clippy::float_arithmetic, reason = "no simulation is here")]
 
@@ -7,15 +7,20 @@ use std::time::Instant;
 /// A time in microseconds, or a ratio.
 pub type Figure = f64;
 
-/// What one `run` of each rival takes. They take turns, in `rounds` short rounds of `runs`, and
+/// What one `run` of each candidate takes. They take turns, in `rounds` short rounds of `runs`, and
 /// each keeps its best round. A first run, which is not timed, fills the caches.
-pub fn race(rivals: usize, rounds: u32, runs: u32, mut run: impl FnMut(usize)) -> Vec<Figure> {
-    let mut best = vec![Figure::INFINITY; rivals];
+pub fn best_times(
+    candidates: usize,
+    rounds: u32,
+    runs: u32,
+    mut run: impl FnMut(usize),
+) -> Vec<Figure> {
+    let mut best = vec![Figure::INFINITY; candidates];
     for _ in 0..rounds {
-        for (rival, best) in best.iter_mut().enumerate() {
-            run(rival);
+        for (candidate, best) in best.iter_mut().enumerate() {
+            run(candidate);
             let began = Instant::now();
-            (0..runs).for_each(|_| run(rival));
+            (0..runs).for_each(|_| run(candidate));
             *best = best.min(began.elapsed().as_secs_f64() * 1e6 / Figure::from(runs));
         }
     }

@@ -24,7 +24,7 @@ const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/instructions.txt");
 /// Plays a case's rollback frames, and prints how many there were.
 pub fn play(case: &str) -> Result<(), String> {
     let busy = |actors| Box::new(ours::busy(ours::rules(actors), actors));
-    let (mut peer, lead_in, frames): (Box<dyn Peer>, _, _) = match case {
+    let (mut peer, warm_up, frames): (Box<dyn Peer>, _, _) = match case {
         "workload-2" => (busy(2), 600, 1600),
         "workload-64" => (busy(64), 600, 160),
         "workload-1024" => (busy(1024), 300, 20),
@@ -37,7 +37,7 @@ pub fn play(case: &str) -> Result<(), String> {
         "horde-10000" => (Box::new(matches::horde(10_000)), DEPTH, 20),
         _ => return Err(format!("there is no case `{case}`; there are {CASES:?}")),
     };
-    peer.play(lead_in);
+    peer.play(warm_up);
     counted(&mut *peer, frames);
     println!("{frames} {:016x}", peer.save());
     Ok(())

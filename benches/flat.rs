@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast_slice};
 use twox_hash::XxHash3_64;
 
-use crate::peer::{Peer, RING, place};
+use crate::peer::{Peer, RING, ring_index};
 use crate::workload::*;
 
 /// Regeneration and poison come first among the effects, and only they have periods.
@@ -124,17 +124,17 @@ impl Peer for Flat {
     }
 
     fn save(&mut self) -> u64 {
-        self.ring[place(self.frame)].copy_from_slice(&self.actors);
+        self.ring[ring_index(self.frame)].copy_from_slice(&self.actors);
         XxHash3_64::oneshot(cast_slice(&self.actors))
     }
 
     fn load(&mut self, frame: u32) {
         self.frame = frame;
-        self.actors.copy_from_slice(&self.ring[place(frame)]);
+        self.actors.copy_from_slice(&self.ring[ring_index(frame)]);
     }
 }
 
-impl Contender for Flat {
+impl WorkloadPeer for Flat {
     fn values(&mut self) -> Vec<Values> {
         self.actors.iter().map(|actor| (actor.current, actor.tags)).collect()
     }

@@ -10,7 +10,7 @@ mod workload;
 
 use std::hint::black_box;
 
-use clock::{SIZES, race};
+use clock::{SIZES, best_times};
 use peer::Peer;
 
 fn main() {
@@ -21,9 +21,9 @@ fn main() {
     for (actors, runs) in SIZES {
         let mut game = ours::busy(ours::rules(actors), actors);
         game.play(600);
-        let rollback = race(1, 100, runs, |_| game.rollback_frame());
-        let step = race(1, 100, 16 * runs, |_| game.step());
-        let parts = race(5, 100, 4 * runs, |part| match part {
+        let rollback = best_times(1, 100, runs, |_| game.rollback_frame());
+        let step = best_times(1, 100, 16 * runs, |_| game.step());
+        let parts = best_times(5, 100, 4 * runs, |part| match part {
             0 => game.save_only(),
             1 => game.load(game.frame()),
             2 => _ = black_box(game.sim.checksum()),

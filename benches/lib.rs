@@ -16,10 +16,10 @@ pub mod workload;
 use std::process::ExitCode;
 
 /// Starts the workload with so many actors.
-pub type Entrant = fn(u16) -> Box<dyn workload::Contender>;
+pub type PeerFactory = fn(u16) -> Box<dyn workload::WorkloadPeer>;
 
 /// With no argument, prints the tables.
-pub fn main(bevy: Option<Entrant>) -> ExitCode {
+pub fn main(bevy: Option<PeerFactory>) -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let done = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         [] => {
@@ -40,12 +40,12 @@ pub fn main(bevy: Option<Entrant>) -> ExitCode {
 mod tests {
     use super::*;
     use crate::peer::{DEPTH, Peer};
-    use crate::workload::Contender;
+    use crate::workload::WorkloadPeer;
 
     #[test]
     fn the_peers_agree_on_every_frame_and_use_every_tag() {
         let mut ours = ours::busy(ours::rules(6), 6);
-        let others: [&mut dyn Contender; 2] =
+        let others: [&mut dyn WorkloadPeer; 2] =
             [&mut flat::Flat::new(6), &mut by_hand::ByHand::new(6)];
         let mut others = others.map(|peer| {
             peer.play(DEPTH);

@@ -8,7 +8,7 @@ use rollgas::{
 };
 use rollgas_cli::{bot_match, load_game};
 
-use crate::ours::Ours;
+use crate::ours::RollgasPeer;
 
 /// A state, and the input that is played from it.
 pub struct Match {
@@ -36,8 +36,8 @@ impl Match {
         (0..self.log.frames().0).map(|frame| self.log.inputs(Frame(frame)).collect()).collect()
     }
 
-    pub fn peer(&self) -> Ours<()> {
-        Ours::new(self.start.clone(), self.inputs())
+    pub fn peer(&self) -> RollgasPeer<()> {
+        RollgasPeer::new(self.start.clone(), self.inputs())
     }
 }
 
@@ -94,23 +94,23 @@ pub fn gunfight() -> Match {
 
 /// Two teams on a chessboard of 2 m squares, two seconds into their fight. They start in pairs,
 /// since with four foes equally near, all would chase the lowest and few would meet.
-pub fn horde(actors: u16) -> Ours<()> {
-    let mut sim = ranks("Brawler", actors);
+pub fn horde(actors: u16) -> RollgasPeer<()> {
+    let mut sim = grid_of("Brawler", actors);
     let mut hits = 0;
     for _ in 0..120 {
         sim.step(&[]);
         hits += sim.outputs().iter().filter(|it| matches!(it, Output::Hit(_))).count();
     }
     assert!(hits >= usize::from(actors) * 3 / 4, "only {hits} hits land");
-    Ours::new(sim, Vec::new())
+    RollgasPeer::new(sim, Vec::new())
 }
 
 /// Bodies that stand where a horde starts, and do nothing.
-pub fn bystanders(actors: u16) -> Ours<()> {
-    Ours::new(ranks("Bystander", actors), Vec::new())
+pub fn bystanders(actors: u16) -> RollgasPeer<()> {
+    RollgasPeer::new(grid_of("Bystander", actors), Vec::new())
 }
 
-fn ranks(kind: &str, actors: u16) -> Simulation {
+fn grid_of(kind: &str, actors: u16) -> Simulation {
     let catalog = Catalog::parse(include_str!("horde.toml")).expect("the rules are sound");
     let mut rules = catalog.rules().clone();
     rules.limits.actors = actors;

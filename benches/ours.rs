@@ -7,11 +7,11 @@ use rollgas::rules::Rules;
 use rollgas::{ButtonId, Catalog, Game, KindId, Pad, Setup, Simulation, Snapshot, World};
 use twox_hash::XxHash3_64;
 
-use crate::peer::{Peer, RING, place};
-use crate::workload::{ABILITIES, ATTRIBUTES, Contender, TAGS, Values, button};
+use crate::peer::{Peer, RING, ring_index};
+use crate::workload::{ABILITIES, ATTRIBUTES, TAGS, Values, WorkloadPeer, button};
 
 /// A simulation with its ring of snapshots.
-pub struct Ours<G: Game> {
+pub struct RollgasPeer<G: Game> {
     pub sim: Simulation<G>,
     ring: Vec<Snapshot>,
     /// Each frame's input from `first` on; none after the last.
@@ -20,7 +20,7 @@ pub struct Ours<G: Game> {
     copy: Vec<u8>,
 }
 
-impl<G: Game> Ours<G> {
+impl<G: Game> RollgasPeer<G> {
     pub fn new(sim: Simulation<G>, inputs: Vec<Vec<rollgas::Input<G::Input>>>) -> Self {
         let (ring, first) = (vec![sim.snapshot(); RING], sim.frame().0);
         Self { sim, ring, inputs, first, copy: Vec::new() }
@@ -28,22 +28,22 @@ impl<G: Game> Ours<G> {
 
     /// The latest save.
     pub fn bytes(&self) -> &[u8] {
-        self.ring[place(self.frame())].state_bytes()
+        self.ring[ring_index(self.frame())].state_bytes()
     }
 
     /// The save without its checksum.
     pub fn save_only(&mut self) {
-        self.sim.save(&mut self.ring[place(self.sim.frame().0)]);
+        self.sim.save(&mut self.ring[ring_index(self.sim.frame().0)]);
     }
 
     /// The limit of any save and checksum: a plain copy and xxh3 of as many bytes.
     pub fn copy_and_hash(&mut self) {
-        self.ring[place(self.sim.frame().0)].state_bytes().clone_into(&mut self.copy);
+        self.ring[ring_index(self.sim.frame().0)].state_bytes().clone_into(&mut self.copy);
         black_box(XxHash3_64::oneshot(&self.copy));
     }
 }
 
-impl<G: Game> Peer for Ours<G> {
+impl<G: Game> Peer for RollgasPeer<G> {
     fn frame(&self) -> u32 {
         self.sim.frame().0
     }
@@ -55,18 +55,18 @@ impl<G: Game> Peer for Ours<G> {
 
     fn save(&mut self) -> u64 {
         self.save_only();
-        self.ring[place(self.frame())].checksum().0
+        self.ring[ring_index(self.frame())].checksum().0
     }
 
     fn load(&mut self, frame: u32) {
-        self.sim.restore(&self.ring[place(frame)]).expect("the snapshot is of this match");
+        self.sim.restore(&self.ring[ring_index(frame)]).expect("the snapshot is of this match");
     }
 }
 
 /// Holds every actor's pad, since there are more actors than a match has players.
-pub struct Puppeteer([ButtonId; 8]);
+pub struct ScriptedPads([ButtonId; 8]);
 
-impl Game for Puppeteer {
+impl Game for ScriptedPads {
     type State = ();
     type ActorState = ();
     type Input = ();
@@ -95,24 +95,24 @@ pub fn rules(actors: u16) -> Rules {
 }
 
 /// The workload, under rules that may have been added to.
-pub fn busy(rules: Rules, actors: u16) -> Ours<Puppeteer> {
+pub fn busy(rules: Rules, actors: u16) -> RollgasPeer<ScriptedPads> {
     crowd(rules, "Busy", actors)
 }
 
 /// Actors with the workload's attributes and abilities, to whom nothing happens.
-pub fn idle(actors: u16) -> Ours<()> {
+pub fn idle(actors: u16) -> RollgasPeer<()> {
     crowd(rules(actors), "Idle", actors)
 }
 
-fn crowd<G: Game>(rules: Rules, kind: &str, actors: u16) -> Ours<G> {
+fn crowd<G: Game>(rules: Rules, kind: &str, actors: u16) -> RollgasPeer<G> {
     let catalog = Catalog::bake_for::<G>(rules).expect("the workload is sound");
     let kind: KindId = catalog.id(kind).expect("the workload has the kind");
     let mut sim = Simulation::with_game(catalog, Setup::players(0)).expect("the limits fit");
     sim.step_with(&[], |world| (0..actors).for_each(|_| _ = world.spawn(kind)));
-    Ours::new(sim, Vec::new())
+    RollgasPeer::new(sim, Vec::new())
 }
 
-impl Contender for Ours<Puppeteer> {
+impl WorkloadPeer for RollgasPeer<ScriptedPads> {
     fn values(&mut self) -> Vec<Values> {
         let catalog = self.sim.catalog();
         let attributes = ATTRIBUTES.map(|(name, _)| catalog.id(name).expect("it is declared"));

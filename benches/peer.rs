@@ -34,6 +34,6 @@ pub trait Peer {
 }
 
 /// A saved frame's place in a ring.
-pub fn place(frame: u32) -> usize {
+pub fn ring_index(frame: u32) -> usize {
     frame as usize % RING
 }

@@ -10,19 +10,19 @@ use rollgas::{Catalog, SourceFile};
 use rollgas_cli::bench_match;
 
 use crate::by_hand::ByHand;
-use crate::clock::{Figure, SIZES, race};
+use crate::clock::{Figure, SIZES, best_times};
 use crate::flat::Flat;
 use crate::matches::{self, Match};
 use crate::peer::{DEPTH, Peer};
-use crate::workload::Contender;
-use crate::{Entrant, counts, ours};
+use crate::workload::WorkloadPeer;
+use crate::{PeerFactory, counts, ours};
 
 /// By then effects and cooldowns are as many as they will be.
-const LEAD_IN: u32 = 600;
+const WARM_UP_FRAMES: u32 = 600;
 const ROUNDS: u32 = 100;
 
 /// Prints every table. Without `bevy`, its rows are left out.
-pub fn print(bevy: Option<Entrant>) {
+pub fn print(bevy: Option<PeerFactory>) {
     let times = SIZES.map(|(actors, runs)| rollback_frames(actors, runs, bevy));
     println!("| A rollback frame, µs | 2 actors | 64 | 1,024 |\n|---|--:|--:|--:|");
     let names = ["**rollgas**", "One-purpose flat struct", "Hand-written game", "bevy_ggrs"];
@@ -84,49 +84,49 @@ pub fn print(bevy: Option<Entrant>) {
     }
 }
 
-/// Ours, the flat struct, the hand-written game and Bevy's, which must all end alike.
-fn rollback_frames(actors: u16, runs: u32, bevy: Option<Entrant>) -> Vec<Figure> {
-    let mut peers: Vec<Box<dyn Contender>> = vec![
+/// RollgasPeer, the flat struct, the hand-written game and Bevy's, which must all end alike.
+fn rollback_frames(actors: u16, runs: u32, bevy: Option<PeerFactory>) -> Vec<Figure> {
+    let mut peers: Vec<Box<dyn WorkloadPeer>> = vec![
         Box::new(ours::busy(ours::rules(actors), actors)),
         Box::new(Flat::new(actors)),
         Box::new(ByHand::new(actors)),
     ];
-    peers.extend(bevy.map(|enter| enter(actors)));
-    peers.iter_mut().for_each(|peer| peer.play(LEAD_IN));
-    let times = race(peers.len(), ROUNDS, runs, |peer| peers[peer].rollback_frame());
+    peers.extend(bevy.map(|new_peer| new_peer(actors)));
+    peers.iter_mut().for_each(|peer| peer.play(WARM_UP_FRAMES));
+    let times = best_times(peers.len(), ROUNDS, runs, |peer| peers[peer].rollback_frame());
     let ours = peers[0].values();
     assert!(peers.iter_mut().all(|peer| peer.values() == ours), "the peers ended differently");
     times
 }
 
 /// One save and checksum, beside a plain copy and hash of as many bytes.
-struct Saving {
+struct SaveTimes {
     ours: Figure,
     plain: Figure,
     bytes: usize,
 }
 
-fn saving(actors: u16, runs: u32) -> Saving {
+fn saving(actors: u16, runs: u32) -> SaveTimes {
     let mut game = ours::busy(ours::rules(actors), actors);
-    game.play(LEAD_IN);
-    let times = race(2, ROUNDS, 4 * runs, |rival| match rival {
+    game.play(WARM_UP_FRAMES);
+    let times = best_times(2, ROUNDS, 4 * runs, |candidate| match candidate {
         0 => _ = black_box(game.save()),
         _ => game.copy_and_hash(),
     });
-    Saving { ours: times[0], plain: times[1], bytes: game.bytes().len() }
+    SaveTimes { ours: times[0], plain: times[1], bytes: game.bytes().len() }
 }
 
 fn idle_against_busy(actors: u16, runs: u32) -> Figure {
     let mut busy = ours::busy(ours::rules(actors), actors);
-    busy.play(LEAD_IN);
+    busy.play(WARM_UP_FRAMES);
     let games: [&mut dyn Peer; 2] = [&mut ours::idle(actors), &mut busy];
-    let times = race(2, ROUNDS, 12 * runs, |game| games[game].step());
+    let times = best_times(2, ROUNDS, 12 * runs, |game| games[game].step());
     times[0] / times[1]
 }
 
 fn standing_against_fighting(actors: u16, runs: u32) -> Figure {
     let mut games = [matches::bystanders(actors), matches::horde(actors)];
-    let times = race(2, ROUNDS, 4 * runs, |game| games[game].step());
+    let times = best_times(2, ROUNDS, 4 * runs, |game| games[game].step());
     times[0] / times[1]
 }
 
@@ -135,7 +135,7 @@ fn ten_times_the_actors() -> (Figure, Figure) {
     hordes.iter_mut().for_each(|horde| horde.play(DEPTH));
     // A snapshot swells and shrinks by a few percent as its heap is packed, so the largest counts.
     let mut largest = [0; 2];
-    let times = race(2, 30, 2, |horde| {
+    let times = best_times(2, 30, 2, |horde| {
         hordes[horde].rollback_frame();
         largest[horde] = hordes[horde].bytes().len().max(largest[horde]);
     });
@@ -152,8 +152,8 @@ fn ten_times_the_rules() -> [Figure; 2] {
     (it.projectiles, it.victims) = (10 * it.projectiles, 10 * it.victims);
     let rules = [ours::rules(actors), tenfold(ours::rules(actors)), roomy];
     let mut games = rules.map(|rules| ours::busy(rules, actors));
-    games.iter_mut().for_each(|game| game.play(LEAD_IN));
-    let times = race(3, ROUNDS, runs, |game| games[game].rollback_frame());
+    games.iter_mut().for_each(|game| game.play(WARM_UP_FRAMES));
+    let times = best_times(3, ROUNDS, runs, |game| games[game].rollback_frame());
     [times[1] / times[0], times[2] / times[0]]
 }
 
@@ -191,7 +191,9 @@ fn baking() -> Figure {
         );
     }
     let files = [SourceFile::new("spells.toml", text)];
-    race(1, 3, 1, |_| _ = black_box(Catalog::parse_for::<()>(&files).expect("they are sound")))[0]
+    best_times(1, 3, 1, |_| {
+        _ = black_box(Catalog::parse_for::<()>(&files).expect("they are sound"))
+    })[0]
 }
 
 /// Frames a second, from a replay's bytes to its verdict, with a replay on each thread.
@@ -209,7 +211,7 @@ fn verifying(played: &Match, threads: usize) -> Figure {
         while playback.step() {}
         assert_eq!(playback.deviation(), None);
     };
-    let time = race(1, 30, 1, |_| {
+    let time = best_times(1, 30, 1, |_| {
         std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(verify)));
     });
     Figure::from(played.log.frames().0) * threads as Figure / time[0] * 1e6

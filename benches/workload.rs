@@ -9,7 +9,7 @@ pub type Fixed = i64;
 pub type Values = ([Fixed; 8], u8);
 
 /// A peer that plays the workload. It starts on frame 1, its actors having come on frame 0.
-pub trait Contender: Peer {
+pub trait WorkloadPeer: Peer {
     /// Each actor's values, in order.
     fn values(&mut self) -> Vec<Values>;
 }
@@ -20,20 +20,20 @@ pub fn times(a: Fixed, b: Fixed) -> Fixed {
 }
 
 /// So many hundredths.
-pub const fn cents(hundredths: i64) -> Fixed {
-    (hundredths << 32) / 100
+pub const fn hundredths(count: i64) -> Fixed {
+    (count << 32) / 100
 }
 
 /// The attributes' names and starting values. The first [`POOLS`] are bounded by as many more.
 pub const ATTRIBUTES: [(&str, Fixed); 8] = [
-    ("Health", cents(10_000)),
-    ("Stamina", cents(10_000)),
-    ("Mana", cents(10_000)),
-    ("MaxHealth", cents(10_000)),
-    ("MaxStamina", cents(10_000)),
-    ("MaxMana", cents(10_000)),
-    ("Speed", cents(500)),
-    ("Armor", cents(1000)),
+    ("Health", hundredths(10_000)),
+    ("Stamina", hundredths(10_000)),
+    ("Mana", hundredths(10_000)),
+    ("MaxHealth", hundredths(10_000)),
+    ("MaxStamina", hundredths(10_000)),
+    ("MaxMana", hundredths(10_000)),
+    ("Speed", hundredths(500)),
+    ("Armor", hundredths(1000)),
 ];
 pub const POOLS: usize = 3;
 pub const HEALTH: usize = 0;
@@ -75,16 +75,16 @@ pub const EFFECTS: [Effect; 5] = [
     Effect {
         duration: NEVER,
         tag: None,
-        change: Change::Periodic(20, &[(STAMINA, cents(450)), (MANA, cents(300))]),
+        change: Change::Periodic(20, &[(STAMINA, hundredths(450)), (MANA, hundredths(300))]),
     },
     Effect {
         duration: 180,
         tag: Some(POISONED),
-        change: Change::Periodic(30, &[(HEALTH, cents(-250))]),
+        change: Change::Periodic(30, &[(HEALTH, hundredths(-250))]),
     },
-    Effect { duration: 240, tag: Some(HASTED), change: Change::Multiply(SPEED, cents(125)) },
-    Effect { duration: 300, tag: Some(FORTIFIED), change: Change::Add(ARMOR, cents(500)) },
-    Effect { duration: 0, tag: None, change: Change::Instant(&[(HEALTH, cents(1500))]) },
+    Effect { duration: 240, tag: Some(HASTED), change: Change::Multiply(SPEED, hundredths(125)) },
+    Effect { duration: 300, tag: Some(FORTIFIED), change: Change::Add(ARMOR, hundredths(500)) },
+    Effect { duration: 0, tag: None, change: Change::Instant(&[(HEALTH, hundredths(1500))]) },
 ];
 pub const REGENERATION: u8 = 0;
 pub const POISON: u8 = 1;
@@ -104,7 +104,7 @@ pub struct Ability {
 }
 
 const fn plain(name: &'static str, duration: u32, cooldown: u32, cost: (usize, i64)) -> Ability {
-    let cost = (cost.0, cents(100 * cost.1));
+    let cost = (cost.0, hundredths(100 * cost.1));
     Ability { name, duration, cooldown, cost, owned_tags: &[ACTING], requires: None, applies: None }
 }
 

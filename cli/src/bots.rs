@@ -10,7 +10,7 @@ use rollgas::{ButtonId, Frames, Game, Input, InputLog, Pad, Player, Simulation, 
 /// How long they play a game that is never decided.
 const MAX_SECONDS: u32 = 300;
 /// In metres. Nearer than this a bot fights more than it walks.
-const CLOSE: Num = Num::from_int(2);
+const ATTACK_RANGE: Num = Num::from_int(2);
 /// Far from the streams of the game's actors.
 const FIRST_STREAM: u64 = 0xB07 << 48;
 
@@ -82,11 +82,11 @@ impl Bot {
 
     fn choose<G: Game>(&mut self, view: View<'_, G>) -> Pad {
         let buttons: Vec<ButtonId> = view.catalog().ids().collect();
-        let way = self.way_to_enemy(view);
-        let stray = Angle::from_degrees(self.random.range((-10).into(), 10.into()));
+        let offset = self.offset_to_enemy(view);
+        let aim_error = Angle::from_degrees(self.random.range((-10).into(), 10.into()));
         let anywhere = Angle::from_bits(self.random.next_u32() as u16);
-        let aim = way.and_then(Vec3::heading).map_or(anywhere, |heading| heading + stray);
-        let is_close = way.is_none_or(|way| way.length() < CLOSE);
+        let aim = offset.and_then(Vec3::heading).map_or(anywhere, |heading| heading + aim_error);
+        let is_close = offset.is_none_or(|offset| offset.length() < ATTACK_RANGE);
         // The odd step aside gets it round a wall.
         let walk = if self.random.below(5) == 0 { anywhere } else { aim };
         let walk = if stick_follows_aim(view) { walk - aim + Angle::QUARTER } else { walk };
@@ -101,14 +101,14 @@ impl Bot {
         pad.holding(buttons[first.min(second) as usize])
     }
 
-    fn way_to_enemy<G: Game>(&self, view: View<'_, G>) -> Option<Vec3> {
+    fn offset_to_enemy<G: Game>(&self, view: View<'_, G>) -> Option<Vec3> {
         let own = view.player(self.player)?;
         let from = own.body()?.position;
         let enemies = view.actors().filter(|it| {
             it.id() != own.id() && !it.is_dead() && (it.team().is_none() || it.team() != own.team())
         });
         let bodies = enemies.filter_map(|it| it.body()).filter(|body| !body.ghost);
-        bodies.map(|body| body.position - from).min_by_key(|way| way.length_squared())
+        bodies.map(|body| body.position - from).min_by_key(|offset| offset.length_squared())
     }
 }
 

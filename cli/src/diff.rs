@@ -11,7 +11,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::files::unusable;
+use crate::files::file_error;
 use crate::replay::deviation_so_far;
 use crate::{Report, Status};
 
@@ -71,7 +71,7 @@ fn open(path: &Path) -> Result<Stored, Diagnostics> {
         )),
         other => other.map(|replay| Stored::Recording(Box::new(replay))),
     };
-    stored.map_err(unusable(path))
+    stored.map_err(file_error(path))
 }
 
 fn save_at<G: Game>(replay: &Replay, next: Frame) -> Result<SaveGame, FileError> {

@@ -25,7 +25,7 @@ pub fn load_game<G: Game>(game: &str) -> Result<Catalog, Diagnostics> {
 }
 
 /// Turns what is wrong with a stored file into errors that name it.
-pub(crate) fn unusable(path: &Path) -> impl Fn(FileError) -> Diagnostics {
+pub(crate) fn file_error(path: &Path) -> impl Fn(FileError) -> Diagnostics {
     move |error| {
         let about = |why: &str| Diagnostics::single(format!("`{}`: {why}", path.display()));
         let FileError::Rules(faults) = error else { return about(&error.to_string()) };
@@ -79,13 +79,14 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Opened as any new file is, since a temporary file's own mode hides it from other users.
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut temporary =
+        tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
+        temporary.as_file().set_permissions(old.permissions())?;
     }
-    draft.write_all(bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path)?;
+    temporary.write_all(bytes)?;
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path)?;
     Ok(())
 }
 

@@ -42,17 +42,17 @@ pub trait Report: Display + Serialize {
 pub(crate) fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> ExitCode {
     let (mut status, printed) = match &result {
         Ok(report) => {
-            report.faults().into_iter().for_each(|faults| complain(format_args!("{faults}\n")));
+            report.faults().into_iter().for_each(|faults| print_error(format_args!("{faults}\n")));
             (report.status(), if json { print_json(report) } else { print(report) })
         }
         Err(faults) => {
-            complain(faults);
+            print_error(faults);
             let object = json!({ "errors": errors(faults) });
             (Status::BadInput, if json { print_json(&object) } else { Ok(()) })
         }
     };
     if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        complain(format_args!("error: cannot write to standard output: {error}"));
+        print_error(format_args!("error: cannot write to standard output: {error}"));
         status = Status::BadInput;
     }
     ExitCode::from(status as u8)
@@ -70,7 +70,7 @@ pub(crate) fn progress(unit: &'static str) -> impl FnMut(usize, usize) {
             state.set_pos(done as u64);
         });
         if bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
-            complain(format_args!("{done} of {total} {unit}"));
+            print_error(format_args!("{done} of {total} {unit}"));
         }
         if done == total {
             bar.finish_and_clear();
@@ -89,12 +89,12 @@ pub(crate) fn printable(text: &str) -> String {
     replace_unsafe(text, |character| character.escape_default().to_string())
 }
 
-fn replace_unsafe(text: &str, spell: impl Fn(char) -> String) -> String {
+fn replace_unsafe(text: &str, escape: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         match reorders || character.is_control() {
-            true => safe += &spell(character),
+            true => safe += &escape(character),
             false => safe.push(character),
         }
     }
@@ -112,7 +112,7 @@ fn print_json(object: &impl Serialize) -> io::Result<()> {
     print(replace_unsafe(&text, |character| format!("\\u{:04x}", u32::from(character))))
 }
 
-fn complain(text: impl Display) {
+fn print_error(text: impl Display) {
     // There is nowhere left to report this failure.
     let _ = writeln!(io::stderr().lock(), "{text}");
 }

@@ -17,10 +17,10 @@
 //! # Ok::<(), rollgas::Diagnostics>(())
 //! ```
 
-mod cast;
 mod expect;
 mod format;
 mod resolver;
+mod setup;
 mod steps;
 
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ use crate::base::ids::{Frame, Frames};
 use crate::data::catalog::{Catalog, CustomNames};
 use crate::data::rules;
 use crate::data::source::{Diagnostics, Document, KeyPath, Problem, SourceFile, toml_files};
-use crate::testing::{Narrator, Play, Trace, check_rollback, twin};
+use crate::testing::{Narrator, Play, Trace, check_rollback, independent_copy};
 
 /// The last frame that a scenario may name: an hour at 60 Hz.
 pub const MAX_FRAME: Frame = Frame(60 * 60 * 60);
@@ -93,15 +93,15 @@ impl<G: Game> Scenario<G> {
         let catalog = bake::<G>(file, table.rules.as_deref(), &document)?;
 
         let mut resolver = Resolver::new(&catalog);
-        let start = cast::cast(&mut resolver, &table);
+        let start = setup::start_match(&mut resolver, &table);
         let script = Script::read(&mut resolver, &table.steps);
         let checks = Check::read_all(&mut resolver, &table.expect);
         if table.expect.is_empty() {
             let help = Some("add `expect = [{ frame = 0, actor = … }]`".to_owned());
-            resolver.empty.push(resolver.problem("the scenario has no expectations", help));
+            resolver.empty_entries.push(resolver.problem("the scenario has no expectations", help));
         }
         document.report(resolver.problems)?;
-        document.report(resolver.empty)?;
+        document.report(resolver.empty_entries)?;
 
         let start = start.ok_or_else(|| Diagnostics::single("the match could not be set up"))?;
         let names = resolver.actors.iter();
@@ -144,7 +144,7 @@ impl<G: Game> Scenario<G> {
     }
 
     fn fresh(&self) -> Result<Simulation<G>, Diagnostics> {
-        twin(&self.start, &self.start.snapshot()).map_err(Diagnostics::single)
+        independent_copy(&self.start, &self.start.snapshot()).map_err(Diagnostics::single)
     }
 }
 

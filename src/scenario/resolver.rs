@@ -13,14 +13,20 @@ pub(super) struct Resolver<'a> {
     pub path: KeyPath,
     pub problems: Vec<Problem>,
     /// Entries that say nothing. A misspelt key does that too, so they are reported last.
-    pub empty: Vec<Problem>,
+    pub empty_entries: Vec<Problem>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         let mut path = KeyPath::default();
         path.push_key("scenario");
-        Self { catalog, actors: ByName::new(), path, problems: Vec::new(), empty: Vec::new() }
+        Self {
+            catalog,
+            actors: ByName::new(),
+            path,
+            problems: Vec::new(),
+            empty_entries: Vec::new(),
+        }
     }
 
     pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
@@ -84,7 +90,7 @@ impl<'a> Resolver<'a> {
         found.map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    pub fn maybe<I: Named>(&mut self, key: &str, name: &Option<String>) -> Option<I> {
+    pub fn optional_id<I: Named>(&mut self, key: &str, name: &Option<String>) -> Option<I> {
         self.at(key, |resolver| resolver.id(name.as_ref()?))
     }
 
@@ -124,7 +130,11 @@ impl<'a> Resolver<'a> {
 
     /// When a step or an expectation is, and whose. After a fault it is a stand-in, so that the
     /// rest of the entry is still checked.
-    pub fn subject(&mut self, frame: Option<u32>, actor: &Option<String>) -> (Frame, ActorId) {
+    pub fn frame_and_actor(
+        &mut self,
+        frame: Option<u32>,
+        actor: &Option<String>,
+    ) -> (Frame, ActorId) {
         for (key, given) in [("frame", frame.is_some()), ("actor", actor.is_some())] {
             if !given {
                 self.at(key, |resolver| resolver.fault(format!("`{key}` is missing")));

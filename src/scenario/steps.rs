@@ -25,12 +25,12 @@ impl<G: Game> Script<G> {
         let mut script = Self { requests: BTreeMap::new(), pads: BTreeMap::new() };
         let mut moves = Vec::new();
         resolver.each("steps", steps, |resolver, step| {
-            let (frame, actor) = resolver.subject(step.frame, &step.actor);
+            let (frame, actor) = resolver.frame_and_actor(step.frame, &step.actor);
             let requests = requests(resolver, step, actor);
             let change = PadChange::read(resolver, step);
             if requests.is_empty() && change.is_none() {
                 let help = "add a request, such as `activate` or `apply`".to_owned();
-                resolver.empty.push(resolver.problem("this step does nothing", Some(help)));
+                resolver.empty_entries.push(resolver.problem("this step does nothing", Some(help)));
             }
             script.requests.entry(frame).or_default().extend(requests);
             moves.extend(change.map(|change| (frame, actor, change)));
@@ -120,8 +120,8 @@ impl PadChange {
 
 fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -> Vec<Request<G>> {
     let mut requests: Vec<Request<G>> = Vec::new();
-    // `ask!(given, |world, value| …)` adds a request if its key was given.
-    macro_rules! ask {
+    // `request!(given, |world, value| …)` adds a request if its key was given.
+    macro_rules! request {
         ($given:expr, |$world:ident, $value:pat_param| $request:expr) => {
             if let Some($value) = $given {
                 requests.push(Box::new(move |$world| _ = $request));
@@ -130,74 +130,76 @@ fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -
     }
     macro_rules! id {
         ($key:ident) => {
-            resolver.maybe(stringify!($key), &step.$key)
+            resolver.optional_id(stringify!($key), &step.$key)
         };
     }
     let (payload, source) = payload(resolver, step);
-    let dress = |grant: Grant| grant.level(step.level.unwrap_or(1)).source(source);
+    let with_qualifiers = |grant: Grant| grant.level(step.level.unwrap_or(1)).source(source);
     let flag = |given: bool| given.then_some(());
 
-    ask!(id!(revoke), |world, set| world.revoke_set(actor, set));
-    ask!(id!(grant).map(Grant::set).map(dress), |world, it| world.grant(actor, it));
-    ask!(id!(grant_ability).map(Grant::ability).map(dress), |world, it| world.grant(actor, it));
-    ask!(id!(remove_tag), |world, tag| world.remove_tag(actor, tag));
-    ask!(id!(add_tag), |world, tag| world.add_tag(actor, tag));
+    request!(id!(revoke), |world, set| world.revoke_set(actor, set));
+    request!(id!(grant).map(Grant::set).map(with_qualifiers), |world, it| world.grant(actor, it));
+    request!(id!(grant_ability).map(Grant::ability).map(with_qualifiers), |world, it| world
+        .grant(actor, it));
+    request!(id!(remove_tag), |world, tag| world.remove_tag(actor, tag));
+    request!(id!(add_tag), |world, tag| world.add_tag(actor, tag));
     resolver.entries("add_stat", &step.add_stat, |_, tag, &change| {
         requests.push(Box::new(move |world| world.add_stat(actor, tag, change)));
     });
     resolver.entries("set_base", &step.set_base, |_, attribute, &value| {
         requests.push(Box::new(move |world| world.set_base(actor, attribute, value)));
     });
-    ask!(resolver.team(step.team), |world, team| world.set_team(actor, Some(team)));
-    ask!(step.ready, |world, ready| world.set_ready(actor, ready));
-    ask!(step.freeze, |world, frames| world.freeze(actor, Frames(frames)));
-    ask!(step.bar, |world, frames| world.bar(actor, Frames(frames)));
-    ask!(flag(step.interrupt), |world, ()| world.interrupt(actor));
-    ask!(flag(step.despawn), |world, ()| world.despawn(actor));
-    ask!(resolver.place(step.position, step.facing), |world, (at, to)| world.place(actor, at, to));
-    ask!(id!(give), |world, item| world.give_item(actor, item));
-    ask!(id!(equip), |world, item| world.equip(actor, item));
-    ask!(flag(step.respawn), |world, ()| world.respawn(actor));
-    ask!(id!(load_mode), |world, mode| world.load_mode(Some(mode)));
+    request!(resolver.team(step.team), |world, team| world.set_team(actor, Some(team)));
+    request!(step.ready, |world, ready| world.set_ready(actor, ready));
+    request!(step.freeze, |world, frames| world.freeze(actor, Frames(frames)));
+    request!(step.bar, |world, frames| world.bar(actor, Frames(frames)));
+    request!(flag(step.interrupt), |world, ()| world.interrupt(actor));
+    request!(flag(step.despawn), |world, ()| world.despawn(actor));
+    request!(resolver.place(step.position, step.facing), |world, (at, to)| world
+        .place(actor, at, to));
+    request!(id!(give), |world, item| world.give_item(actor, item));
+    request!(id!(equip), |world, item| world.equip(actor, item));
+    request!(flag(step.respawn), |world, ()| world.respawn(actor));
+    request!(id!(load_mode), |world, mode| world.load_mode(Some(mode)));
 
     let tagged = id!(cancel_tagged)
         .and_then(|tag: TagId| resolver.catalog.query([resolver.catalog.name(tag)]).ok());
-    ask!(tagged, |world, tags| world.cancel_matching(actor, &tags));
-    ask!(id!(end), |world, ability| world.end((actor, ability)));
-    ask!(id!(cancel), |world, ability| world.cancel((actor, ability)));
-    ask!(id!(activate), |world, ability| world.activate_with(actor, ability, &payload));
-    ask!(resolver.actor("aim_at", &step.aim_at), |world, target| world.aim_at(actor, target));
-    ask!(step.aim_at_point, |world, point| world.aim_at_point(actor, point.into()));
-    ask!(flag(step.confirm), |world, ()| world.confirm(actor));
-    ask!(flag(step.back_out), |world, ()| world.back_out(actor));
-    ask!(id!(commit), |world, ability| world.commit((actor, ability)));
+    request!(tagged, |world, tags| world.cancel_matching(actor, &tags));
+    request!(id!(end), |world, ability| world.end((actor, ability)));
+    request!(id!(cancel), |world, ability| world.cancel((actor, ability)));
+    request!(id!(activate), |world, ability| world.activate_with(actor, ability, &payload));
+    request!(resolver.actor("aim_at", &step.aim_at), |world, target| world.aim_at(actor, target));
+    request!(step.aim_at_point, |world, point| world.aim_at_point(actor, point.into()));
+    request!(flag(step.confirm), |world, ()| world.confirm(actor));
+    request!(flag(step.back_out), |world, ()| world.back_out(actor));
+    request!(id!(commit), |world, ability| world.commit((actor, ability)));
 
-    ask!(id!(remove), |world, effect| world.remove_effects(actor, effect));
-    ask!(id!(remove_tagged), |world, tag| world.remove_effects_tagged(actor, tag));
-    ask!(id!(apply), |world, effect| world.apply_with(actor, effect, &payload));
-    ask!(id!(event), |world, tag| world.send_event(actor, tag, &payload));
-    ask!(id!(cue), |world, tag| world.cue(actor, tag, &payload));
-    ask!(id!(message), |world, tag| world.message(actor, tag, &payload));
+    request!(id!(remove), |world, effect| world.remove_effects(actor, effect));
+    request!(id!(remove_tagged), |world, tag| world.remove_effects_tagged(actor, tag));
+    request!(id!(apply), |world, effect| world.apply_with(actor, effect, &payload));
+    request!(id!(event), |world, tag| world.send_event(actor, tag, &payload));
+    request!(id!(cue), |world, tag| world.cue(actor, tag, &payload));
+    request!(id!(message), |world, tag| world.message(actor, tag, &payload));
     requests
 }
 
 /// What goes with the step's requests, and its source.
 fn payload(resolver: &mut Resolver<'_>, step: &Step) -> (Payload, ActorId) {
-    let carriers = [&step.apply, &step.activate, &step.event, &step.cue, &step.message];
-    let carries = carriers.iter().any(|it| it.is_some());
+    let payload_keys = [&step.apply, &step.activate, &step.event, &step.cue, &step.message];
+    let has_payload = payload_keys.iter().any(|it| it.is_some());
     let grants = step.grant.is_some() || step.grant_ability.is_some();
     let has_level = grants || step.apply.is_some() || step.event.is_some();
     let unused = [
-        ("source", step.source.is_some() && !carries && !grants),
+        ("source", step.source.is_some() && !has_payload && !grants),
         ("level", step.level.is_some() && !has_level),
         ("target", step.target.is_some() && step.activate.is_none() && step.event.is_none()),
-        ("magnitude", step.magnitude.is_some() && !carries),
-        ("point", step.point.is_some() && !carries),
-        ("caller", !step.caller.is_empty() && !carries),
+        ("magnitude", step.magnitude.is_some() && !has_payload),
+        ("point", step.point.is_some() && !has_payload),
+        ("caller", !step.caller.is_empty() && !has_payload),
     ];
     for (key, _) in unused.into_iter().filter(|(_, unused)| *unused) {
         let message = format!("nothing in this step takes `{key}`");
-        resolver.at(key, |resolver| resolver.empty.push(resolver.problem(message, None)));
+        resolver.at(key, |resolver| resolver.empty_entries.push(resolver.problem(message, None)));
     }
 
     let source = resolver.actor("source", &step.source).unwrap_or_default();

@@ -18,7 +18,7 @@ pub(super) fn of_outputs(narrator: &Narrator, straight: &[Output], other: &[Outp
 }
 
 pub(super) fn of_states<G: Game>(straight: &Simulation<G>, other: &Simulation<G>) -> String {
-    match facts(straight).into_iter().zip(facts(other)).find(|(a, b)| a != b) {
+    match state_fields(straight).into_iter().zip(state_fields(other)).find(|(a, b)| a != b) {
         Some(((what, expected), (_, found))) => {
             format!("{what}: {found}, but {expected} in a straight run")
         }
@@ -32,12 +32,12 @@ pub(super) fn of_states<G: Game>(straight: &Simulation<G>, other: &Simulation<G>
 }
 
 /// Two states give the same subjects in the same order, up to their first difference.
-fn facts<G: Game>(sim: &Simulation<G>) -> Vec<(String, String)> {
+fn state_fields<G: Game>(sim: &Simulation<G>) -> Vec<(String, String)> {
     fn list(items: impl Iterator<Item = String>) -> String {
         format!("[{}]", items.collect::<Vec<_>>().join(", "))
     }
     let (view, catalog, narrator) = (sim.view(), sim.catalog(), Narrator::new(sim));
-    let mut facts = vec![
+    let mut state_fields = vec![
         ("the game's state".to_owned(), format!("{:?}", view.state())),
         ("the actors".to_owned(), list(view.actors().map(|it| narrator.actor(it.id())))),
     ];
@@ -60,7 +60,7 @@ fn facts<G: Game>(sim: &Simulation<G>) -> Vec<(String, String)> {
             ("pad", format!("{:?}", actor.pad())),
         ];
         let name = narrator.actor(actor.id());
-        facts.extend(own.map(|(what, value)| (format!("{name}'s {what}"), value)));
+        state_fields.extend(own.map(|(what, value)| (format!("{name}'s {what}"), value)));
     }
-    facts
+    state_fields
 }

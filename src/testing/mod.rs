@@ -13,4 +13,4 @@ pub use self::narrator::{Kind, Narrator};
 pub use self::play::Play;
 pub use self::rollback::{Divergence, check_rollback};
 pub use self::trace::Trace;
-pub(crate) use self::{narrator::snake_case, rollback::twin};
+pub(crate) use self::{narrator::snake_case, rollback::independent_copy};

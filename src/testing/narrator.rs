@@ -107,8 +107,8 @@ impl Narrator {
     }
 
     pub(super) fn freeze(&self, actor: ActorId, last: Frame) -> Line {
-        Draft { narrator: self, actor, kind: Kind::Hit, name: String::new() }
-            .says("is frozen through frame ", last)
+        LineBuilder { narrator: self, actor, kind: Kind::Hit, name: String::new() }
+            .text("is frozen through frame ", last)
     }
 
     pub(super) fn line(&self, output: &Output) -> Line {
@@ -117,24 +117,28 @@ impl Narrator {
         let refused = |ability, refusal: &Refusal| {
             format!(": {} ({})", refusal.reason, catalog.explain(ability, refusal))
         };
-        let about =
-            |actor, kind, name: &str| Draft { narrator: self, actor, kind, name: name.into() };
+        let about = |actor, kind, name: &str| LineBuilder {
+            narrator: self,
+            actor,
+            kind,
+            name: name.into(),
+        };
         let ability = |actor, id: AbilityId| about(actor, Kind::Ability, catalog.name(id));
 
         match *output {
             Output::Activation { actor, ability: id, result, .. } => match result {
-                Ok(_) => ability(actor, id).says("starts ", ""),
-                Err(refusal) => ability(actor, id).says("cannot start ", refused(id, &refusal)),
+                Ok(_) => ability(actor, id).text("starts ", ""),
+                Err(refusal) => ability(actor, id).text("cannot start ", refused(id, &refusal)),
             },
             Output::Commit { actor, ability: id, result, .. } => match result {
-                Ok(()) => ability(actor, id).says("commits ", ""),
-                Err(refusal) => ability(actor, id).says("cannot commit ", refused(id, &refusal)),
+                Ok(()) => ability(actor, id).text("commits ", ""),
+                Err(refusal) => ability(actor, id).text("cannot commit ", refused(id, &refusal)),
             },
             Output::TargetRefused { actor, ability: id, refusal, .. } => {
-                ability(actor, id).says("cannot aim ", refused(id, &refusal))
+                ability(actor, id).text("cannot aim ", refused(id, &refusal))
             }
             Output::Ended { execution, ability: id, reason, .. } => {
-                ability(execution.actor(), id).says("ends ", format!(": {}", snake_case(reason)))
+                ability(execution.actor(), id).text("ends ", format!(": {}", snake_case(reason)))
             }
             Output::Section { actor, ability, timeline, section, .. } => {
                 let sections = catalog.0.timelines.get(timeline).map(|it| &it.sections);
@@ -142,19 +146,22 @@ impl Narrator {
                 let name = section.map_or("?", |it| &it.name);
                 let colon = if name.is_empty() { "" } else { ": " };
                 about(actor, Kind::Section, catalog.name(ability))
-                    .says("plays ", format!("{colon}{name}"))
+                    .text("plays ", format!("{colon}{name}"))
             }
             Output::Effect { target, source, effect, result, .. } => {
                 let effect = about(target, Kind::Effect, catalog.name(effect));
                 match result {
-                    Ok(_) => effect.with("gets ", "", "from", source),
+                    Ok(_) => effect.text_with_actor("gets ", "", "from", source),
                     Err(EffectRefusal::Immune(through)) => {
                         let why = format!(": immune ({})", catalog.name(through));
-                        effect.with("refuses ", why, "from", source)
+                        effect.text_with_actor("refuses ", why, "from", source)
                     }
-                    Err(why) => {
-                        effect.with("refuses ", format!(": {}", why.name()), "from", source)
-                    }
+                    Err(why) => effect.text_with_actor(
+                        "refuses ",
+                        format!(": {}", why.name()),
+                        "from",
+                        source,
+                    ),
                 }
             }
             Output::EffectChanged { handle, effect, change, .. } => {
@@ -162,21 +169,21 @@ impl Narrator {
                     EffectChange::Stacks(stacks) => format!(" stacks to {stacks}"),
                     change => format!(" {}", snake_case(change)),
                 };
-                about(handle.actor(), Kind::Effect, catalog.name(effect)).says("", change)
+                about(handle.actor(), Kind::Effect, catalog.name(effect)).text("", change)
             }
             Output::Attribute { actor, attribute, old, new, instigator, .. } => {
                 let attribute = about(actor, Kind::Attribute, catalog.name(attribute));
-                attribute.with("", format!(" {old} -> {new}"), "by", instigator)
+                attribute.text_with_actor("", format!(" {old} -> {new}"), "by", instigator)
             }
             Output::Tag { actor, tag, gained, .. } => {
-                about(actor, Kind::Tag, catalog.name(tag)).says(if gained { "+" } else { "-" }, "")
+                about(actor, Kind::Tag, catalog.name(tag)).text(if gained { "+" } else { "-" }, "")
             }
             Output::Stat { actor, tag, old, new, .. } => {
-                about(actor, Kind::Stat, catalog.name(tag)).says("", format!(" {old} -> {new}"))
+                about(actor, Kind::Stat, catalog.name(tag)).text("", format!(" {old} -> {new}"))
             }
             Output::Event { actor, tag, instigator, magnitude, .. } => {
                 let event = about(actor, Kind::Event, catalog.name(tag));
-                event.with("event ", amount(magnitude, None), "from", instigator)
+                event.text_with_actor("event ", amount(magnitude, None), "from", instigator)
             }
             Output::Cue(Cue { tag, kind, source, target, magnitude, point, .. }) => {
                 let verb = match kind {
@@ -185,34 +192,34 @@ impl Narrator {
                     CueKind::Removed => "stops cue ",
                 };
                 let cue = about(target, Kind::Cue, catalog.name(tag));
-                cue.with(verb, amount(magnitude, point), "from", source)
+                cue.text_with_actor(verb, amount(magnitude, point), "from", source)
             }
             Output::Message(Message { tag, source, target, magnitude, point, .. }) => {
                 let message = about(target, Kind::Message, catalog.name(tag));
-                message.with("message ", amount(magnitude, point), "from", source)
+                message.text_with_actor("message ", amount(magnitude, point), "from", source)
             }
             Output::Granted { receipt, set, result, .. } => {
                 let grant = about(receipt.actor(), Kind::Grant, set_name(set));
                 match result {
-                    Ok(()) => grant.says("is granted ", ""),
-                    Err(why) => grant.says("is not granted ", format!(": {}", snake_case(why))),
+                    Ok(()) => grant.text("is granted ", ""),
+                    Err(why) => grant.text("is not granted ", format!(": {}", snake_case(why))),
                 }
             }
             Output::Revoked { receipt, set, .. } => {
-                about(receipt.actor(), Kind::Grant, set_name(set)).says("loses ", "")
+                about(receipt.actor(), Kind::Grant, set_name(set)).text("loses ", "")
             }
             Output::Spawned { actor, kind: Some(kind), .. } => {
-                about(actor, Kind::Actor, catalog.name(kind)).says("spawns as ", "")
+                about(actor, Kind::Actor, catalog.name(kind)).text("spawns as ", "")
             }
-            Output::Spawned { actor, .. } => about(actor, Kind::Actor, "").says("spawns", ""),
-            Output::Despawned { actor, .. } => about(actor, Kind::Actor, "").says("despawns", ""),
+            Output::Spawned { actor, .. } => about(actor, Kind::Actor, "").text("spawns", ""),
+            Output::Despawned { actor, .. } => about(actor, Kind::Actor, "").text("despawns", ""),
             Output::Warning { actor, warning, .. } => {
                 let detail = match warning {
                     Warning::MissingCallerValue(name) => format!(" ({})", catalog.name(name)),
                     Warning::Full(limit) => format!(" ({})", snake_case(limit)),
                     _ => String::new(),
                 };
-                about(actor, Kind::Warning, &snake_case(warning)).says("warning ", detail)
+                about(actor, Kind::Warning, &snake_case(warning)).text("warning ", detail)
             }
             Output::Hit(Hit {
                 attacker, victim, ability, hit, outcome, reaction, combo, ..
@@ -227,7 +234,7 @@ impl Narrator {
                 let reaction = reaction.map(|tag| format!(" ({})", catalog.name(tag)));
                 let notes =
                     reaction.into_iter().chain((combo > 1).then(|| format!(" (combo {combo})")));
-                about(victim, Kind::Hit, name.unwrap_or("a hit")).with(
+                about(victim, Kind::Hit, name.unwrap_or("a hit")).text_with_actor(
                     verb,
                     notes.collect::<String>(),
                     "from",
@@ -235,61 +242,74 @@ impl Narrator {
                 )
             }
             Output::Focus { actor, target, gained, .. } => about(actor, Kind::Interaction, "")
-                .with(if gained { "gains focus" } else { "loses focus" }, "", "on", target),
+                .text_with_actor(
+                    if gained { "gains focus" } else { "loses focus" },
+                    "",
+                    "on",
+                    target,
+                ),
             Output::Interaction { actor, result, .. } => {
-                let draft = about(actor, Kind::Interaction, "");
+                let builder = about(actor, Kind::Interaction, "");
                 match result {
-                    Ok(thing) => draft.with("interacts", "", "with", thing),
+                    Ok(thing) => builder.text_with_actor("interacts", "", "with", thing),
                     Err(InteractionRefusal::Taken(thing)) => {
-                        draft.with("is too late", "", "for", thing)
+                        builder.text_with_actor("is too late", "", "for", thing)
                     }
-                    Err(InteractionRefusal::NothingThere) => draft.says("reaches for nothing", ""),
+                    Err(InteractionRefusal::NothingThere) => {
+                        builder.text("reaches for nothing", "")
+                    }
                 }
             }
             Output::Mode { mode, state, .. } => {
                 about(ActorId::GAME, Kind::Setup, catalog.name(mode))
-                    .says("mode ", format!(" is {}", snake_case(state)))
+                    .text("mode ", format!(" is {}", snake_case(state)))
             }
             Output::Pawn { actor, stage, .. } => {
-                about(actor, Kind::Setup, "").says("pawn ", snake_case(stage))
+                about(actor, Kind::Setup, "").text("pawn ", snake_case(stage))
             }
             Output::Equipped { actor, item, .. } => {
-                about(actor, Kind::Setup, catalog.name(item)).says("equips ", "")
+                about(actor, Kind::Setup, catalog.name(item)).text("equips ", "")
             }
             Output::Death { actor, killer, stage, .. } => {
                 match (about(actor, Kind::Match, ""), stage, killer) {
-                    (draft, DeathStage::Started, Some(killer)) if killer != actor => {
-                        draft.with("is killed", "", "by", killer)
+                    (builder, DeathStage::Started, Some(killer)) if killer != actor => {
+                        builder.text_with_actor("is killed", "", "by", killer)
                     }
-                    (draft, DeathStage::Started, _) => draft.says("dies", ""),
-                    (draft, DeathStage::Finished, _) => draft.says("has finished dying", ""),
+                    (builder, DeathStage::Started, _) => builder.text("dies", ""),
+                    (builder, DeathStage::Finished, _) => builder.text("has finished dying", ""),
                 }
             }
             Output::Score { team, score, .. } => {
-                about(ActorId::GAME, Kind::Match, "").says("", format!("team {team} has {score}"))
+                about(ActorId::GAME, Kind::Match, "").text("", format!("team {team} has {score}"))
             }
             Output::Decided(result) => {
-                about(ActorId::GAME, Kind::Match, "").says("is decided: ", result)
+                about(ActorId::GAME, Kind::Match, "").text("is decided: ", result)
             }
         }
     }
 }
 
 /// A line that has its subject, and waits for its words.
-struct Draft<'a> {
+struct LineBuilder<'a> {
     narrator: &'a Narrator,
     actor: ActorId,
     kind: Kind,
     name: String,
 }
 
-impl Draft<'_> {
-    fn says(self, before: &str, after: impl fmt::Display) -> Line {
-        self.with(before, after, "", ActorId::NONE)
+impl LineBuilder<'_> {
+    fn text(self, before: &str, after: impl fmt::Display) -> Line {
+        self.text_with_actor(before, after, "", ActorId::NONE)
     }
 
     /// Names the other actor too, unless that is nobody or the same one.
-    fn with(self, before: &str, after: impl fmt::Display, link: &str, other: ActorId) -> Line {
+    fn text_with_actor(
+        self,
+        before: &str,
+        after: impl fmt::Display,
+        link: &str,
+        other: ActorId,
+    ) -> Line {
         let Self { narrator, actor, kind, name } = self;
         let other = other.some().filter(|&it| it != actor).map(|it| narrator.actor(it));
         let tail = other.as_ref().map(|other| format!(" {link} {other}")).unwrap_or_default();

@@ -14,7 +14,7 @@ use crate::sim::outputs::Output;
 use crate::state::{Checksum, Snapshot};
 
 /// GGRS's default prediction window.
-const DEEPEST: u32 = 8;
+const MAX_ROLLBACK_DEPTH: u32 = 8;
 
 /// Plays `play` on `sim`, and proves that rolling back would have changed nothing.
 ///
@@ -36,11 +36,11 @@ pub fn check_rollback<G: Game>(
     let mut straight = Vec::new();
     play.run(sim, |sim| straight.push((sim.checksum(), sim.outputs().to_vec())));
 
-    let twin = |snapshot: &Snapshot| {
+    let fresh = |snapshot: &Snapshot| {
         let failed = |cause| Divergence::new(snapshot.frame(), "in a new simulation", cause);
-        twin(sim, snapshot).map_err(failed)
+        independent_copy(sim, snapshot).map_err(failed)
     };
-    let (mut rolled, mut saved) = (twin(&start)?, start.clone());
+    let (mut rolled, mut saved) = (fresh(&start)?, start.clone());
     let mut random = RandomStream::new(sim.setup().seed_value(), u64::MAX, 0);
     for (checksum, outputs) in &straight {
         rolled.save(&mut saved);
@@ -51,25 +51,25 @@ pub fn check_rollback<G: Game>(
             found.map_or(Ok(()), |difference| Err(Divergence::new(frame, when, difference)))
         };
 
-        let depth = 1 + random.below(DEEPEST);
+        let depth = 1 + random.below(MAX_ROLLBACK_DEPTH);
         (0..depth).for_each(|_| mispredict(&mut rolled, play, &mut random));
         let when = format!("after a rollback of depth {depth}");
         rolled.restore(&saved).map_err(|error| Divergence::new(frame, &when, error.to_string()))?;
         replay_and_compare(&mut rolled, &when)?;
-        replay_and_compare(&mut twin(&saved)?, "after a restore into a new simulation")?;
+        replay_and_compare(&mut fresh(&saved)?, "after a restore into a new simulation")?;
     }
     Ok(())
 }
 
 /// A simulation at `snapshot` that shares nothing with `sim` but its rules; a clone shares its game.
-pub(crate) fn twin<G: Game>(
+pub(crate) fn independent_copy<G: Game>(
     sim: &Simulation<G>,
     snapshot: &Snapshot,
 ) -> Result<Simulation<G>, String> {
     let made = Simulation::with_game(sim.catalog().clone(), sim.setup().clone());
-    let mut twin = made.map_err(|error| error.to_string())?;
-    twin.restore(snapshot).map_err(|error| error.to_string())?;
-    Ok(twin)
+    let mut copy = made.map_err(|error| error.to_string())?;
+    copy.restore(snapshot).map_err(|error| error.to_string())?;
+    Ok(copy)
 }
 
 fn compare<G: Game>(
@@ -84,7 +84,7 @@ fn compare<G: Game>(
     }
     (sim.checksum() != checksum).then(|| {
         // Only checksums were kept, so the straight run's state is made again.
-        let again = twin(sim, start).ok().map(|mut again| {
+        let again = independent_copy(sim, start).ok().map(|mut again| {
             (start.frame().0..sim.frame().0).for_each(|_| play.step(&mut again));
             again
         });

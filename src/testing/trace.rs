@@ -84,9 +84,10 @@ impl Trace {
         }
         // The search ends at the last live step from before any rollback that could cover `frame`.
         let mut earlier = self.steps.iter().enumerate().rev();
-        let horizon = |step: &Step| !step.undone && step.corrects.is_none() && step.frame < frame;
-        let met = earlier.find(|(_, step)| step.frame == frame || horizon(step));
-        let corrects = met.filter(|(_, step)| step.frame == frame).map(|(place, _)| place);
+        let ends_search =
+            |step: &Step| !step.undone && step.corrects.is_none() && step.frame < frame;
+        let found = earlier.find(|(_, step)| step.frame == frame || ends_search(step));
+        let corrects = found.filter(|(_, step)| step.frame == frame).map(|(place, _)| place);
         if let Some(place) = corrects {
             self.steps[place].corrected_by = Some(index);
         }

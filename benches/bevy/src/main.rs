@@ -9,7 +9,7 @@ use bevy_ggrs::prelude::*;
 use bevy_ggrs::{AdvanceWorld, ConfirmedFrameCount, LoadWorld, RollbackFrameCount, SaveWorld};
 use rollgas_bench::parts;
 use rollgas_bench::peer::{DEPTH, Peer};
-use rollgas_bench::workload::{Contender, Values, button};
+use rollgas_bench::workload::{WorkloadPeer, Values, button};
 
 /// Which pad an actor has. It never changes, so it is not rolled back.
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -56,7 +56,7 @@ struct BevyGame {
     load: Schedule,
 }
 
-fn enter(actors: u16) -> Box<dyn Contender> {
+fn new_peer(actors: u16) -> Box<dyn WorkloadPeer> {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, GgrsPlugin::<GgrsConfig<u8>>::default()))
         .init_resource::<RollbackFrameRate>()
@@ -109,7 +109,7 @@ impl Peer for BevyGame {
     }
 }
 
-impl Contender for BevyGame {
+impl WorkloadPeer for BevyGame {
     fn values(&mut self) -> Vec<Values> {
         let world = self.app.world_mut();
         let mut actors = world.query::<(&Seat, &Attributes, &Tags)>();
@@ -119,5 +119,5 @@ impl Contender for BevyGame {
 }
 
 fn main() -> std::process::ExitCode {
-    rollgas_bench::main(Some(enter))
+    rollgas_bench::main(Some(new_peer))
 }

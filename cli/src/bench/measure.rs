@@ -15,10 +15,10 @@ use super::{BenchReport, PhaseTime, TablePeak};
 /// The steps in a rollback frame.
 const DEPTH: usize = 8;
 /// Ten minutes at 60 Hz.
-const MOST_FRAMES: u32 = 36_000;
+const MAX_FRAMES: u32 = 36_000;
 const PASSES: std::ops::Range<u32> = 3..15;
 /// Passes beyond the fewest are made only within this time.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIME_BUDGET: Duration = Duration::from_secs(3);
 
 /// Times `log`, or its first 36,000 frames, played on from `start`.
 ///
@@ -28,19 +28,21 @@ pub fn bench_match<G: Game>(
     start: &Simulation<G>,
     log: &InputLog,
 ) -> Result<BenchReport, Diagnostics> {
-    let frames = log.frames().0.min(MOST_FRAMES);
+    let frames = log.frames().0.min(MAX_FRAMES);
     if (frames as usize) < DEPTH {
         let fault = format!("the log has {frames} frames, and a rollback frame takes {DEPTH}");
         return Err(Diagnostics::single(fault));
     }
     let inputs = (0..frames).map(|frame| log.inputs(Frame(frame)).collect()).collect();
     let played = Match { start, inputs };
-    let (checksum, snapshot_bytes, tables) = played.survey();
+    let (checksum, snapshot_bytes, tables) = played.peak_usage();
 
-    let [mut steps, mut saves, mut copies, mut rollbacks] = [(); 4].map(|()| Best::new());
+    let [mut steps, mut saves, mut copies, mut rollbacks] = [(); 4].map(|()| BestTimes::new());
     let mut phases = Vec::new();
     let began = Instant::now();
-    for _ in (0..PASSES.end).take_while(|&pass| pass < PASSES.start || began.elapsed() < PATIENCE) {
+    for _ in
+        (0..PASSES.end).take_while(|&pass| pass < PASSES.start || began.elapsed() < TIME_BUDGET)
+    {
         played.time_steps(&mut steps, &mut saves, &mut copies);
         played.time_rollbacks(&mut rollbacks);
         played.time_phases(&mut phases);
@@ -69,7 +71,7 @@ struct Match<'a, G: Game> {
 
 impl<G: Game> Match<'_, G> {
     /// The last checksum, the size of the largest snapshot, and how full the tables got.
-    fn survey(&self) -> (Checksum, usize, Vec<TablePeak>) {
+    fn peak_usage(&self) -> (Checksum, usize, Vec<TablePeak>) {
         let (mut sim, mut snapshot, mut bytes) = (self.start.clone(), self.start.snapshot(), 0);
         let mut tables: Vec<_> = TableUse::of(sim.view())
             .map(|it| TablePeak { name: it.name, peak: it.used, limit: it.limit })
@@ -86,7 +88,7 @@ impl<G: Game> Match<'_, G> {
         (sim.checksum(), bytes, tables)
     }
 
-    fn time_steps(&self, steps: &mut Best, saves: &mut Best, copies: &mut Best) {
+    fn time_steps(&self, steps: &mut BestTimes, saves: &mut BestTimes, copies: &mut BestTimes) {
         let (mut sim, mut snapshot, mut copy) = (self.start.clone(), self.start.snapshot(), vec![]);
         for (frame, inputs) in self.inputs.iter().enumerate() {
             steps.time(frame, || sim.step(inputs));
@@ -101,7 +103,7 @@ impl<G: Game> Match<'_, G> {
         }
     }
 
-    fn time_rollbacks(&self, rollbacks: &mut Best) {
+    fn time_rollbacks(&self, rollbacks: &mut BestTimes) {
         let (mut sim, mut ring) = (self.start.clone(), vec![self.start.snapshot(); DEPTH + 1]);
         for (first, window) in self.inputs.windows(DEPTH).enumerate() {
             rollbacks.time(first, || {
@@ -116,12 +118,12 @@ impl<G: Game> Match<'_, G> {
         }
     }
 
-    fn time_phases(&self, phases: &mut Vec<(&'static str, Best)>) {
+    fn time_phases(&self, phases: &mut Vec<(&'static str, BestTimes)>) {
         let (mut sim, mut laps) = (self.start.clone(), Vec::new());
         for (frame, inputs) in self.inputs.iter().enumerate() {
             let mut since = Instant::now();
             sim.step_in_phases(inputs, |name, _| laps.push((name, Instant::now())));
-            phases.extend(laps[phases.len()..].iter().map(|lap| (lap.0, Best::new())));
+            phases.extend(laps[phases.len()..].iter().map(|lap| (lap.0, BestTimes::new())));
             for ((_, best), (_, until)) in phases.iter_mut().zip(laps.drain(..)) {
                 best.note(frame, until - std::mem::replace(&mut since, until));
             }
@@ -130,13 +132,13 @@ impl<G: Game> Match<'_, G> {
 }
 
 /// The best time so far of each frame.
-struct Best {
+struct BestTimes {
     times: Vec<Duration>,
     /// What it takes to read the clock, which is no part of any time.
     overhead: Duration,
 }
 
-impl Best {
+impl BestTimes {
     fn new() -> Self {
         let overhead = (0..100).map(|_| Instant::now().elapsed()).min().unwrap_or_default();
         Self { times: Vec::new(), overhead }

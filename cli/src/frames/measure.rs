@@ -7,8 +7,8 @@ use rollgas::rules::{Guard, Outcome, Rules, Timeline};
 use rollgas::{AbilityId, Catalog, Diagnostics, Game};
 
 use super::MoveData;
-use super::gym::{Fighter, Gym, entries};
-use super::trial::{Dummy, LONGEST, Ring, Trial};
+use super::stage::{Fighter, TrainingStage, entry_sections};
+use super::trial::{Dummy, MAX_TRIAL_FRAMES, Matchup, Trial};
 
 /// The gaps between the bodies that are tried, in quarters of a metre.
 const GAPS: [i32; 12] = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
@@ -18,34 +18,36 @@ pub(super) fn all<G: Game>(
     mode: Option<&str>,
 ) -> Result<Vec<MoveData>, Diagnostics> {
     let rules = game.rules();
-    let steps = rules.timelines.keys().map(|name| entries(rules, name).len()).max().unwrap_or(1);
+    let steps =
+        rules.timelines.keys().map(|name| entry_sections(rules, name).len()).max().unwrap_or(1);
     // By fighter, then ability, then step of a combo.
     let mut moves = BTreeMap::new();
     for step in 0..steps {
-        let gym = Gym::new::<G>(game, mode, step)?;
-        let mut add = |place, actor: Option<&String>, ring: &mut Ring<G>, ability| {
-            let Some(name) = name(rules, gym.catalog.name(ability), step) else { return };
-            if let Some(data) = measure(&gym.catalog, ring, ability) {
+        let stage = TrainingStage::new::<G>(game, mode, step)?;
+        let mut add = |place, actor: Option<&String>, matchup: &mut Matchup<G>, ability| {
+            let Some(name) = name(rules, stage.catalog.name(ability), step) else { return };
+            if let Some(data) = measure(&stage.catalog, matchup, ability) {
                 moves.insert((place, step), MoveData { actor: actor.cloned(), name, ..data });
             }
         };
-        let mut unowned: BTreeSet<AbilityId> = gym.catalog.ids().collect();
+        let mut unowned: BTreeSet<AbilityId> = stage.catalog.ids().collect();
         let kinds = rules.actors.keys().filter(|it| Some(*it) != rules.game.game_actor.as_ref());
         for (fighter, kind) in kinds.enumerate() {
-            let mut ring = gym.ring(Fighter::Kind(kind))?;
-            let abilities = ring.abilities();
+            let mut matchup = stage.matchup(Fighter::Kind(kind))?;
+            let abilities = matchup.abilities();
             for (place, &ability) in abilities.iter().enumerate() {
                 unowned.remove(&ability);
                 if !abilities[..place].contains(&ability) {
-                    add((fighter, place), Some(kind), &mut ring, ability);
+                    add((fighter, place), Some(kind), &mut matchup, ability);
                 }
             }
         }
-        for (place, ability) in gym.catalog.ids().enumerate().filter(|it| unowned.contains(&it.1)) {
-            let borrowed = gym.catalog.name(ability);
-            if name(rules, borrowed, step).is_some() {
-                let mut ring = gym.ring(Fighter::Borrowing(borrowed))?;
-                add((usize::MAX, place), None, &mut ring, ability);
+        for (place, ability) in stage.catalog.ids().enumerate().filter(|it| unowned.contains(&it.1))
+        {
+            let granted = stage.catalog.name(ability);
+            if name(rules, granted, step).is_some() {
+                let mut matchup = stage.matchup(Fighter::WithAbility(granted))?;
+                add((usize::MAX, place), None, &mut matchup, ability);
             }
         }
     }
@@ -61,19 +63,23 @@ fn name(rules: &Rules, ability: &str, step: usize) -> Option<String> {
     if step == 0 {
         return Some(ability.to_owned());
     }
-    Some(match *entries(rules, definition.timeline.as_ref()?).get(step)? {
+    Some(match *entry_sections(rules, definition.timeline.as_ref()?).get(step)? {
         (index, "") => format!("{ability}/{}", index + 1),
         (_, section) => format!("{ability}/{section}"),
     })
 }
 
 /// `None` for an ability that neither plays a timeline nor attacks.
-fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -> Option<MoveData> {
-    let whiff = ring.play(ability, Dummy::default());
-    let (mut dummy, mut hit) = best_hit(ring, ability, whiff.active.map(|it| it.0));
+fn measure<G: Game>(
+    catalog: &Catalog,
+    matchup: &mut Matchup<G>,
+    ability: AbilityId,
+) -> Option<MoveData> {
+    let whiff = matchup.play(ability, Dummy::default());
+    let (mut dummy, mut hit) = best_hit(matchup, ability, whiff.active.map(|it| it.0));
     if hit.kills {
-        dummy.hardy = true;
-        hit = ring.play(ability, dummy);
+        dummy.extra_health = true;
+        hit = matchup.play(ability, dummy);
     }
     // One that needs a target cannot be played into the air.
     let timed = if whiff.refusal.is_none() { &whiff } else { &hit };
@@ -81,7 +87,7 @@ fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -
     let timeline = definition.timeline.as_ref().map(|name| &catalog.rules().timelines[name]);
     let active = match (timed.active, hit.contact) {
         (Some((first, last)), Some((contact, _)))
-            if (first..=last).contains(&contact) && timeline.is_some_and(is_choosy) =>
+            if (first..=last).contains(&contact) && timeline.is_some_and(has_conditional_hit) =>
         {
             Some((contact, last))
         }
@@ -100,7 +106,7 @@ fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -
         ..MoveData::default()
     };
     if hit.contact.is_some() && catalog.rules().combat.guard_tag.is_some() {
-        let (guard, block) = best_block(ring, ability, dummy);
+        let (guard, block) = best_block(matchup, ability, dummy);
         (data.guard, data.on_block) = (Some(guard), block.as_ref().and_then(|it| it.advantage));
         data.chip = block.map(|it| it.damage);
     }
@@ -118,7 +124,7 @@ fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -
         (hit.knocks_down, "knocks down".to_owned()),
         (dummy.turned_away, "from behind".to_owned()),
         (active.is_some() && hit.contact.is_none(), "never touched the dummy".to_owned()),
-        (endless, format!("still running after {LONGEST} frames")),
+        (endless, format!("still running after {MAX_TRIAL_FRAMES} frames")),
     ];
     data.notes.extend(timed.needs.iter().map(|&tag| format!("needs {}", catalog.name(tag))));
     data.notes.extend(notes.into_iter().filter(|it| it.0).map(|it| it.1).chain(refusal));
@@ -126,14 +132,14 @@ fn measure<G: Game>(catalog: &Catalog, ring: &mut Ring<G>, ability: AbilityId) -
 }
 
 /// Whether it has a hit for some victims only, such as a backstab, which is then not its startup.
-fn is_choosy(timeline: &Timeline) -> bool {
+fn has_conditional_hit(timeline: &Timeline) -> bool {
     let mut hits = timeline.sections.iter().flat_map(|section| &section.hits);
     hits.any(|hit| hit.target_requires.is_some() || hit.from.is_some())
 }
 
 /// The nearest place at which contact comes earliest, as published frame data assumes.
 fn best_hit<G: Game>(
-    ring: &mut Ring<G>,
+    matchup: &mut Matchup<G>,
     ability: AbilityId,
     startup: Option<u32>,
 ) -> (Dummy, Trial) {
@@ -143,14 +149,14 @@ fn best_hit<G: Game>(
         ..Dummy::default()
     };
     let when = |trial: &Trial| trial.contact.map_or(u32::MAX, |it| it.0);
-    let mut best = (at(0, false), ring.play(ability, at(0, false)));
+    let mut best = (at(0, false), matchup.play(ability, at(0, false)));
     let Some(startup) = startup else { return best };
     let front = GAPS[1..].iter().map(|&gap| at(gap, false));
     for dummy in front.chain(GAPS.map(|gap| at(gap, true))) {
         if when(&best.1) <= startup || (dummy.turned_away && best.1.contact.is_some()) {
             break;
         }
-        let trial = ring.play(ability, dummy);
+        let trial = matchup.play(ability, dummy);
         if when(&trial) < when(&best.1) {
             best = (dummy, trial);
         }
@@ -160,12 +166,12 @@ fn best_hit<G: Game>(
 
 /// What blocks a move, and the trial in which that did.
 fn best_block<G: Game>(
-    ring: &mut Ring<G>,
+    matchup: &mut Matchup<G>,
     ability: AbilityId,
     dummy: Dummy,
 ) -> (Guard, Option<Trial>) {
-    let [standing, crouching] =
-        [false, true].map(|crouches| ring.play(ability, Dummy { guards: true, crouches, ..dummy }));
+    let [standing, crouching] = [false, true]
+        .map(|crouches| matchup.play(ability, Dummy { guards: true, crouches, ..dummy }));
     let outcome = |trial: &Trial| trial.contact.map(|it| it.1);
     match (outcome(&standing), outcome(&crouching)) {
         (Some(Outcome::Block), Some(Outcome::Block) | None) => (Guard::Any, Some(standing)),

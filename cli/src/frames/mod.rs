@@ -1,8 +1,8 @@
 //! `rollgas frames`
 
-mod gym;
 mod measure;
 mod print;
+mod stage;
 mod trial;
 
 use rollgas::math::Num;

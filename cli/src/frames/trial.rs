@@ -6,22 +6,22 @@ use rollgas::views::Stun;
 use rollgas::*;
 
 /// A trial stops here, even if the move has not ended.
-pub(super) const LONGEST: u32 = 1800;
+pub(super) const MAX_TRIAL_FRAMES: u32 = 1800;
 /// A triggered ability, such as a stagger, starts a frame or two after its cause.
 const QUIET_FRAMES: u32 = 3;
 /// More of an attribute or a stat than any move should take.
-const PLENTY: i32 = 1_000_000;
+const LARGE_AMOUNT: i32 = 1_000_000;
 /// How many missing costs and tags are made good before a move counts as refused.
-const MOST_FAVOURS: usize = 24;
+const MAX_REQUIREMENT_FIXES: usize = 24;
 
 /// Two actors, and the moment from which each trial starts.
-pub(super) struct Ring<G: Game> {
+pub(super) struct Matchup<G: Game> {
     sim: Simulation<G>,
     start: Snapshot,
     attacker: ActorId,
     dummy: ActorId,
     /// Health first.
-    wounds: Vec<AttributeId>,
+    health_attributes: Vec<AttributeId>,
 }
 
 /// Where the dummy is, and what it does.
@@ -33,7 +33,7 @@ pub(super) struct Dummy {
     pub guards: bool,
     pub crouches: bool,
     /// It has more health than its kind could have.
-    pub hardy: bool,
+    pub extra_health: bool,
 }
 
 /// What happened. Frames count from 1.
@@ -55,14 +55,14 @@ pub(super) struct Trial {
 }
 
 /// Watches for the frame from which an actor can act.
-struct Stopwatch {
+struct RecoveryTimer {
     actor: ActorId,
     /// The tag that keeps it from walking, and its count beforehand.
     immobile: Option<(TagId, u32)>,
     last_busy: u32,
 }
 
-impl Stopwatch {
+impl RecoveryTimer {
     fn new<G: Game>(view: View<'_, G>, actor: ActorId) -> Self {
         let tag = tag(view.catalog(), &view.catalog().rules().combat.immobile_tag);
         let immobile = tag.zip(view.actor(actor)).map(|(tag, it)| (tag, it.tag_count(tag)));
@@ -70,11 +70,16 @@ impl Stopwatch {
     }
 
     /// Call it as a frame's input is about to be read. Gives whether the actor is busy.
-    fn look<G: Game>(&mut self, view: View<'_, G>, frame: u32, doing: Option<AbilityId>) -> bool {
+    fn update<G: Game>(
+        &mut self,
+        view: View<'_, G>,
+        frame: u32,
+        ability_used: Option<AbilityId>,
+    ) -> bool {
         let busy = view.actor(self.actor).is_some_and(|it| {
             it.is_stunned()
                 || it.animation().is_some()
-                || doing.is_some_and(|ability| it.is_running(ability))
+                || ability_used.is_some_and(|ability| it.is_running(ability))
                 || self.immobile.is_some_and(|(tag, before)| it.tag_count(tag) > before)
         });
         self.last_busy = if busy { frame } else { self.last_busy };
@@ -86,14 +91,14 @@ fn tag(catalog: &Catalog, name: &Option<String>) -> Option<TagId> {
     catalog.id(name.as_ref()?).ok()
 }
 
-impl<G: Game> Ring<G> {
+impl<G: Game> Matchup<G> {
     pub fn new(
         sim: Simulation<G>,
         attacker: ActorId,
         dummy: ActorId,
-        wounds: Vec<AttributeId>,
+        health_attributes: Vec<AttributeId>,
     ) -> Self {
-        Self { start: sim.snapshot(), sim, attacker, dummy, wounds }
+        Self { start: sim.snapshot(), sim, attacker, dummy, health_attributes }
     }
 
     /// The attacker's abilities, in the order given.
@@ -104,19 +109,20 @@ impl<G: Game> Ring<G> {
 
     pub fn play(&mut self, ability: AbilityId, dummy: Dummy) -> Trial {
         self.sim.restore(&self.start).expect("the snapshot is the simulation's own");
-        let (attacker, victim, health) = (self.attacker, self.dummy, self.wounds.first().copied());
-        let (mut trial, mut watches) = (Trial::default(), None);
+        let (attacker, victim, health) =
+            (self.attacker, self.dummy, self.health_attributes.first().copied());
+        let (mut trial, mut timers) = (Trial::default(), None);
         self.sim.step_with(&[], |world| {
-            pose(world, attacker, victim, dummy);
-            if let Some(health) = health.filter(|_| dummy.hardy) {
-                world.set_base(victim, health, PLENTY.into());
+            place_fighters(world, attacker, victim, dummy);
+            if let Some(health) = health.filter(|_| dummy.extra_health) {
+                world.set_base(victim, health, LARGE_AMOUNT.into());
             }
         });
         self.sim.step_with(&[], |world| {
             let payload =
                 dummy.gap.map_or(Payload::default(), |_| Payload::default().target(victim));
-            trial.needs = make_possible(world, attacker, ability, &payload);
-            watches = Some([attacker, victim].map(|it| Stopwatch::new(world.view(), it)));
+            trial.needs = meet_requirements(world, attacker, ability, &payload);
+            timers = Some([attacker, victim].map(|it| RecoveryTimer::new(world.view(), it)));
             world.activate_with(attacker, ability, &payload);
             let catalog = world.catalog();
             if catalog.rules().abilities[catalog.name(ability)].commit == Commit::OnConfirm {
@@ -129,41 +135,43 @@ impl<G: Game> Ring<G> {
             }
             _ => None,
         });
-        if let Some(watches) = watches.filter(|_| trial.refusal.is_none()) {
-            self.follow(ability, watches, &mut trial);
+        if let Some(timers) = timers.filter(|_| trial.refusal.is_none()) {
+            self.play_to_end(ability, timers, &mut trial);
         }
         trial
     }
 
     /// Plays on from the move's first frame until all is still.
-    fn follow(&mut self, ability: AbilityId, watches: [Stopwatch; 2], trial: &mut Trial) {
-        let [mut ours, mut theirs] = watches;
+    fn play_to_end(&mut self, ability: AbilityId, timers: [RecoveryTimer; 2], trial: &mut Trial) {
+        let [mut attacker_timer, mut dummy_timer] = timers;
         let (mut own_frame, mut length, mut quiet) = (1, 1, 0);
-        for frame in 1..LONGEST {
-            if self.note(trial, frame, own_frame) {
-                theirs.last_busy = frame;
+        for frame in 1..MAX_TRIAL_FRAMES {
+            if self.record_frame(trial, frame, own_frame) {
+                dummy_timer.last_busy = frame;
             }
             if quiet == QUIET_FRAMES {
                 break;
             }
             self.sim.step_with(&[], |world| {
                 let view = world.view();
-                own_frame += u32::from(!view.actor(ours.actor).is_some_and(ActorView::is_frozen));
-                let acts = ours.look(view, frame + 1, Some(ability));
-                let reels = theirs.look(view, frame + 1, None);
-                length = if acts { own_frame } else { length };
-                let stirs = acts || reels || view.projectiles().next().is_some();
-                quiet = if stirs { 0 } else { quiet + 1 };
+                own_frame +=
+                    u32::from(!view.actor(attacker_timer.actor).is_some_and(ActorView::is_frozen));
+                let attacker_busy = attacker_timer.update(view, frame + 1, Some(ability));
+                let dummy_busy = dummy_timer.update(view, frame + 1, None);
+                length = if attacker_busy { own_frame } else { length };
+                let anything_busy =
+                    attacker_busy || dummy_busy || view.projectiles().next().is_some();
+                quiet = if anything_busy { 0 } else { quiet + 1 };
             });
         }
-        let ends = |watch: &Stopwatch| watch.last_busy < LONGEST;
-        trial.length = ends(&ours).then_some(length);
-        trial.advantage = (trial.contact.is_some() && ends(&ours) && ends(&theirs))
-            .then(|| i64::from(theirs.last_busy) - i64::from(ours.last_busy));
+        let ends = |timer: &RecoveryTimer| timer.last_busy < MAX_TRIAL_FRAMES;
+        trial.length = ends(&attacker_timer).then_some(length);
+        trial.advantage = (trial.contact.is_some() && ends(&attacker_timer) && ends(&dummy_timer))
+            .then(|| i64::from(dummy_timer.last_busy) - i64::from(attacker_timer.last_busy));
     }
 
     /// Takes down the frame that has just been played. Gives whether a hit touched the dummy.
-    fn note(&self, trial: &mut Trial, frame: u32, own_frame: u32) -> bool {
+    fn record_frame(&self, trial: &mut Trial, frame: u32, own_frame: u32) -> bool {
         let view = self.sim.view();
         let part = view.actor(self.attacker).and_then(ActorView::move_part);
         let mut shots = view.projectiles();
@@ -178,12 +186,15 @@ impl<G: Game> Ring<G> {
                     touched = true;
                 }
                 Output::Attribute { actor, attribute, old, new, .. }
-                    if actor == self.dummy && new < old && self.wounds.contains(&attribute) =>
+                    if actor == self.dummy
+                        && new < old
+                        && self.health_attributes.contains(&attribute) =>
                 {
                     touched |= trial.contact.is_none();
                     trial.contact.get_or_insert((frame, Outcome::Hit));
                     trial.damage = (trial.damage + old - new).snap();
-                    trial.kills |= new <= Num::ZERO && self.wounds.first() == Some(&attribute);
+                    trial.kills |=
+                        new <= Num::ZERO && self.health_attributes.first() == Some(&attribute);
                 }
                 _ => {}
             }
@@ -195,7 +206,12 @@ impl<G: Game> Ring<G> {
 }
 
 /// Puts the attacker at the origin, facing along x, and the dummy before it.
-fn pose<G: Game>(world: &mut World<'_, G>, attacker: ActorId, victim: ActorId, dummy: Dummy) {
+fn place_fighters<G: Game>(
+    world: &mut World<'_, G>,
+    attacker: ActorId,
+    victim: ActorId,
+    dummy: Dummy,
+) {
     world.place(attacker, Vec3::ZERO, Angle::ZERO);
     let Some(gap) = dummy.gap else { return world.remove_body(victim) };
     let radius = |id| world.view().actor(id).and_then(ActorView::body).map(|it| it.radius);
@@ -212,18 +228,20 @@ fn pose<G: Game>(world: &mut World<'_, G>, attacker: ActorId, victim: ActorId, d
 }
 
 /// Gives whatever the ability's costs and requirements ask for, and says which tags that took.
-fn make_possible<G: Game>(
+fn meet_requirements<G: Game>(
     world: &mut World<'_, G>,
     attacker: ActorId,
     ability: AbilityId,
     payload: &Payload,
 ) -> Vec<TagId> {
     let mut needs = Vec::new();
-    for _ in 0..MOST_FAVOURS {
+    for _ in 0..MAX_REQUIREMENT_FIXES {
         let refusal = world.view().actor(attacker).and_then(|it| it.why_not_with(ability, payload));
         match refusal.map(|it| it.cause) {
-            Some(Cause::Attribute(attribute)) => world.set_base(attacker, attribute, PLENTY.into()),
-            Some(Cause::Stat(stat)) => world.add_stat(attacker, stat, PLENTY),
+            Some(Cause::Attribute(attribute)) => {
+                world.set_base(attacker, attribute, LARGE_AMOUNT.into())
+            }
+            Some(Cause::Stat(stat)) => world.add_stat(attacker, stat, LARGE_AMOUNT),
             Some(Cause::Lacks(actor, tag)) => {
                 world.add_tag(actor, tag);
                 needs.push(tag);

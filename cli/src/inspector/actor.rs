@@ -7,7 +7,7 @@ use rollgas::{ActorId, ActorView, Catalog, Frames, Game};
 use super::{Inspector, Page, Row, Section, Tone};
 use crate::printable;
 
-struct Subject<'a, G: Game> {
+struct ActorPage<'a, G: Game> {
     inspector: &'a Inspector,
     catalog: &'a Catalog,
     actor: ActorView<'a, G>,
@@ -18,7 +18,7 @@ pub(super) fn page<G: Game>(
     catalog: &Catalog,
     actor: ActorView<'_, G>,
 ) -> Page {
-    let it = Subject { inspector, catalog, actor };
+    let it = ActorPage { inspector, catalog, actor };
     let kind = actor.kind().map(|kind| format!(", {}", catalog.name(kind))).unwrap_or_default();
     let team = actor.team().map(|team| format!(", team {team}")).unwrap_or_default();
     let attributes = actor.attributes().filter(|it| !catalog.is_meta(it.attribute));
@@ -42,7 +42,7 @@ fn left(time: Frames) -> String {
     format!("{time} frame{} left", if time.0 == 1 { "" } else { "s" })
 }
 
-impl<G: Game> Subject<'_, G> {
+impl<G: Game> ActorPage<'_, G> {
     fn attribute(&self, it: views::Attribute) -> Row {
         let modifiers = self.actor.modifiers(it.attribute).map(|it| {
             let op = match it.op {
@@ -108,7 +108,7 @@ impl<G: Game> Subject<'_, G> {
         let ability = self.catalog.rules().abilities.get(name)?;
         let own = usize::from(it.index).checked_sub((ability.commit == Commit::OnConfirm).into());
         let what = match own.map(|index| ability.waits.get(index)) {
-            Some(Some(wait)) => awaited(wait),
+            Some(Some(wait)) => describe_wait(wait),
             Some(None) => "a cancel".to_owned(),
             None => "a confirm".to_owned(),
         };
@@ -138,12 +138,12 @@ impl<G: Game> Subject<'_, G> {
     }
 }
 
-fn awaited(wait: &rules::Wait) -> String {
+fn describe_wait(wait: &rules::Wait) -> String {
     if let Some(name) = wait.event.as_ref().or(wait.attribute.as_ref()) {
         return name.clone();
     }
     if let Some(query) = &wait.tags {
-        return format!("tags {}", in_words(query));
+        return format!("tags {}", describe_query(query));
     }
     match wait.on {
         Some(Signal::Press) => "a press",
@@ -158,13 +158,13 @@ fn awaited(wait: &rules::Wait) -> String {
     .to_owned()
 }
 
-fn in_words(query: &rules::Query) -> String {
+fn describe_query(query: &rules::Query) -> String {
     match query {
         rules::Query::Tag(tag) => tag.clone(),
-        rules::Query::List(list) => list.iter().map(in_words).collect::<Vec<_>>().join(" "),
+        rules::Query::List(list) => list.iter().map(describe_query).collect::<Vec<_>>().join(" "),
         rules::Query::Conditions(it) => {
             let parts = [("all", &it.all), ("any", &it.any), ("none", &it.none)].into_iter();
-            let parts = parts.filter_map(|(key, it)| Some((key, in_words(it.as_ref()?))));
+            let parts = parts.filter_map(|(key, it)| Some((key, describe_query(it.as_ref()?))));
             let parts = parts.chain(it.exact.as_ref().map(|tags| ("exact", tags.join(" "))));
             parts.map(|(key, tags)| format!("{key}({tags})")).collect::<Vec<_>>().join(" ")
         }

@@ -47,7 +47,7 @@ pub(super) fn play<G: Game>(
     allowed: Option<&Catalog>,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<BatchReport, Diagnostics> {
-    let files = &gather(&args.paths)?;
+    let files = &replay_files(&args.paths)?;
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let workers = args.jobs.map_or_else(cores, usize::from).clamp(1, files.len().max(1));
     let (next, mut done) = (&AtomicUsize::new(0), Vec::new());
@@ -81,7 +81,7 @@ fn entry<G: Game>(path: &Path, args: &ReplayArgs, allowed: Option<&Catalog>) -> 
     ReplayEntry { file: path.display().to_string(), status, played, errors }
 }
 
-fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
+fn replay_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
     let mut files = Vec::new();
     for path in paths {
         let before = files.len();
@@ -108,7 +108,7 @@ fn search(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), walkdir::Error>
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     for entry in walk.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b".")) {
         let path = entry?.into_path();
-        if path.is_file() && is_meant_as_replay(&path) {
+        if path.is_file() && looks_like_replay(&path) {
             found.push(path);
         }
     }
@@ -116,14 +116,14 @@ fn search(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), walkdir::Error>
 }
 
 /// By its first bytes, or by its name, so that a ruined one is reported and not passed over.
-fn is_meant_as_replay(path: &Path) -> bool {
-    let mut opening = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening));
-    match FileKind::of(&opening) {
+fn looks_like_replay(path: &Path) -> bool {
+    let mut header = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut header));
+    match FileKind::of(&header) {
         Ok(kind) => matches!(kind, FileKind::Replay | FileKind::Report),
         Err(_) if read.is_err() => true,
         Err(_) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")) => true,
-        Err(error) => !opening.is_empty() && !matches!(error, rollgas::FileError::Foreign),
+        Err(error) => !header.is_empty() && !matches!(error, rollgas::FileError::Foreign),
     }
 }
 

@@ -11,7 +11,7 @@ use rollgas::{ActorId, Catalog, Diagnostics, FileError, Fingerprint, Frame, Game
 use serde::Serialize;
 
 use super::{KINDS, ReplayArgs};
-use crate::files::{check_distinct, unusable};
+use crate::files::{check_distinct, file_error};
 use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
 use crate::{Status, Summary, Tally, printable, write_file};
@@ -64,7 +64,7 @@ pub(super) fn play<G: Game>(
     allowed: Option<&Catalog>,
 ) -> Result<Playthrough, Diagnostics> {
     check_exports(path, args)?;
-    let replay = Replay::load(path).map_err(unusable(path))?;
+    let replay = Replay::load(path).map_err(file_error(path))?;
     // First, so that rules which no longer bake can still be got at.
     if let Some(export) = &args.export_rules {
         write_file(export, replay.rules())?;
@@ -72,9 +72,9 @@ pub(super) fn play<G: Game>(
     allowed
         .into_iter()
         .try_for_each(|rules| check_rules::<G>(&replay, rules))
-        .map_err(unusable(path))?;
-    let mut playback = replay.play::<G>().map_err(unusable(path))?;
-    let (start, end) = (replay.frames().start, end_frame(&replay, args).map_err(unusable(path))?);
+        .map_err(file_error(path))?;
+    let mut playback = replay.play::<G>().map_err(file_error(path))?;
+    let (start, end) = (replay.frames().start, end_frame(&replay, args).map_err(file_error(path))?);
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
@@ -96,7 +96,7 @@ pub(super) fn play<G: Game>(
         write_file(export, replay.input_log().to_csv(sim.catalog()))?;
     }
     if let Some(export) = &args.export_save {
-        write_file(export, SaveGame::of(sim).to_bytes().map_err(unusable(export))?)?;
+        write_file(export, SaveGame::of(sim).to_bytes().map_err(file_error(export))?)?;
     }
     let pages = inspector.zip(args.inspect.as_ref()).map(|((it, _), names)| pages(&it, sim, names));
     let state = args.state.then(|| last_state(&replay, sim));
@@ -114,7 +114,7 @@ pub(super) fn play<G: Game>(
         game_version: replay.game_version(),
         same_version: playback.is_same_version(),
         trace: trace.map(|trace| trace.to_string()),
-        state: state.transpose().map_err(unusable(path))?,
+        state: state.transpose().map_err(file_error(path))?,
         inspector: pages.transpose()?.unwrap_or_default(),
     };
     played.deviation = deviation_so_far(&mut playback);

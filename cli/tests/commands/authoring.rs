@@ -2,30 +2,30 @@
 
 use std::fs;
 
-use crate::Desk;
+use crate::TestDir;
 
 #[test]
 fn a_new_game_checks_cleanly_passes_its_scenario_and_plays_its_log() {
-    let desk = Desk::with(&[("arena/.git/HEAD", "")]);
-    desk.json("new arena", 0);
-    assert_eq!(desk.json("check arena --strict", 0)["warnings"].as_array().unwrap().len(), 0);
-    assert_eq!(desk.json("test arena", 0)["passed"], 1);
-    let played = desk.json("run arena --inputs arena/inputs.csv --rollback 8", 0);
+    let dir = TestDir::with(&[("arena/.git/HEAD", "")]);
+    dir.json("new arena", 0);
+    assert_eq!(dir.json("check arena --strict", 0)["warnings"].as_array().unwrap().len(), 0);
+    assert_eq!(dir.json("test arena", 0)["passed"], 1);
+    let played = dir.json("run arena --inputs arena/inputs.csv --rollback 8", 0);
     // Two slashes, which both land, and a roll.
     assert_eq!([&played["activations"], &played["hits"]], [3, 2]);
 }
 
 #[test]
 fn a_new_game_replaces_nothing() {
-    let desk = Desk::with(&[("arena/game.toml", "mine")]);
+    let dir = TestDir::with(&[("arena/game.toml", "mine")]);
     for (folder, cause) in [("arena", "it is not empty"), ("arena/game.toml", "cannot start")] {
-        let outcome = desk.run(&format!("new {folder}"));
+        let outcome = dir.run(&format!("new {folder}"));
         assert!(outcome.code == 2 && outcome.stderr.contains(cause), "{}", outcome.stderr);
     }
-    assert_eq!(std::fs::read_to_string(desk.0.path().join("arena/game.toml")).unwrap(), "mine");
+    assert_eq!(std::fs::read_to_string(dir.0.path().join("arena/game.toml")).unwrap(), "mine");
 }
 
-const DOUBTFUL: &str = r#"tags = ["State.Armed.Sword", "State.Flying", "Event.Alarm", "Window"]
+const RULES_WITH_WARNINGS: &str = r#"tags = ["State.Armed.Sword", "State.Flying", "Event.Alarm", "Window"]
 actors.Hero = { ability_sets = ["Moves"], tags = ["State.Armed.Sword"] }
 ability_sets.Moves.abilities = [{ ability = "Cut" }, { ability = "Dive" }, { ability = "Wake" }]
 ability_sets.Spare.abilities = [{ ability = "Cut" }]
@@ -57,8 +57,8 @@ spawn_points = [{ position = [5, 0, -5] },
 
 #[test]
 fn probable_mistakes_are_warned_of_with_their_lines() {
-    let desk = Desk::with(&[("game.toml", DOUBTFUL)]);
-    let report = desk.json("check game.toml", 0);
+    let dir = TestDir::with(&[("game.toml", RULES_WITH_WARNINGS)]);
+    let report = dir.json("check game.toml", 0);
     let warnings = report["warnings"].as_array().unwrap().iter();
     let found: Vec<_> =
         warnings.map(|it| format!("{}: {}", it["line"], it["message"].as_str().unwrap())).collect();
@@ -78,7 +78,7 @@ fn probable_mistakes_are_warned_of_with_their_lines() {
             "28: this spawn point is outside the arena",
         ]
     );
-    let strict = desk.run("check game.toml --strict");
+    let strict = dir.run("check game.toml --strict");
     assert!(
         strict.code == 1 && strict.stderr.starts_with("warning: nothing grants"),
         "{}",
@@ -88,15 +88,15 @@ fn probable_mistakes_are_warned_of_with_their_lines() {
 
 #[test]
 fn the_schema_is_the_same_printed_or_written() {
-    let desk = Desk::with(&[]);
-    let printed: serde_json::Value = serde_json::from_str(&desk.run("schema").stdout).unwrap();
+    let dir = TestDir::with(&[]);
+    let printed: serde_json::Value = serde_json::from_str(&dir.run("schema").stdout).unwrap();
     assert_eq!(
         printed["definitions"]["Hit"]["properties"]["box"]["anyOf"][0]["$ref"],
         "#/definitions/Cuboid"
     );
-    assert_eq!(desk.json("schema", 0), printed);
-    desk.json("schema --output rules.json", 0);
-    let written = std::fs::read(desk.0.path().join("rules.json")).unwrap();
+    assert_eq!(dir.json("schema", 0), printed);
+    dir.json("schema --output rules.json", 0);
+    let written = std::fs::read(dir.0.path().join("rules.json")).unwrap();
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&written).unwrap(), printed);
 }
 
@@ -105,37 +105,38 @@ fn the_tutorials_move_passes_the_tutorials_test() {
     let page = std::fs::read_to_string("../docs/tutorial.md").unwrap();
     let blocks = page.split("```toml,tutorial").skip(1).map(|it| it.split("```").next().unwrap());
     let [rules, scenario] = blocks.collect::<Vec<_>>()[..] else { panic!("two files") };
-    let desk = Desk::with(&[]);
-    desk.json("new .", 0);
-    let write = |name, text: &str| std::fs::write(desk.0.path().join(name), text).unwrap();
+    let dir = TestDir::with(&[]);
+    dir.json("new .", 0);
+    let write = |name, text: &str| std::fs::write(dir.0.path().join(name), text).unwrap();
     write("fireball.toml", rules);
-    assert!(desk.run("check .").stderr.contains("unknown button `Heavy`"));
+    assert!(dir.run("check .").stderr.contains("unknown button `Heavy`"));
 
-    let game = std::fs::read_to_string(desk.0.path().join("game.toml")).unwrap();
+    let game = std::fs::read_to_string(dir.0.path().join("game.toml")).unwrap();
     let game = game.replace(r#""Roll"]"#, r#""Roll", "Heavy"]"#);
     write("game.toml", &game.replace(r#"["Moves"]"#, r#"["Moves", "Magic"]"#));
     write("scenarios/fireball.toml", scenario);
-    desk.json("check . --strict", 0);
-    assert_eq!(desk.json("test .", 0)["passed"], 2);
+    dir.json("check . --strict", 0);
+    assert_eq!(dir.json("test .", 0)["passed"], 2);
 }
 
 #[test]
 fn a_game_may_share_its_folder_with_a_rust_project() {
-    let desk = Desk::with(&[]);
-    desk.json("new .", 0);
-    let alone = desk.json("check .", 0);
-    fs::create_dir_all(desk.0.path().join("target/package")).unwrap();
-    let write = |name, text| fs::write(desk.0.path().join(name), text).unwrap();
+    let dir = TestDir::with(&[]);
+    dir.json("new .", 0);
+    let alone = dir.json("check .", 0);
+    fs::create_dir_all(dir.0.path().join("target/package")).unwrap();
+    let write = |name, text| fs::write(dir.0.path().join(name), text).unwrap();
     write("Cargo.toml", "[package]\nname = 'ember'\n");
     write("rustfmt.toml", "max_width = 80\n");
     write("taplo.toml", "include = []\n");
     write("target/package/broken.toml", "[[");
-    assert_eq!(desk.json("check .", 0), alone);
-    assert_eq!(desk.json("test .", 0)["passed"], 1);
+    assert_eq!(dir.json("check .", 0), alone);
+    assert_eq!(dir.json("test .", 0)["passed"], 1);
 
     // With no manifest, these are names like any other.
-    let desk = Desk::with(&[("Cargo.toml", "tags = ['Ore']"), ("target/a.toml", "tags = ['Aim']")]);
-    assert_eq!(desk.json("check .", 0)["tags"], 2);
+    let dir =
+        TestDir::with(&[("Cargo.toml", "tags = ['Ore']"), ("target/a.toml", "tags = ['Aim']")]);
+    assert_eq!(dir.json("check .", 0)["tags"], 2);
 }
 
 #[test]
@@ -143,10 +144,10 @@ fn a_game_may_share_its_folder_with_a_rust_project() {
 fn new_suggests_the_program_that_was_run() {
     use std::os::unix::process::CommandExt;
 
-    let desk = Desk::with(&[]);
-    let stock = desk.run("new one").stdout;
+    let dir = TestDir::with(&[]);
+    let stock = dir.run("new one").stdout;
     assert!(stock.contains("  rollgas test .") && stock.contains("  netplay-demo --game ."));
-    let own = desk.command("new two").arg0("bin/ember").output().unwrap().stdout;
+    let own = dir.command("new two").arg0("bin/ember").output().unwrap().stdout;
     let own = String::from_utf8(own).unwrap();
     assert!(own.contains("  ember test .") && own.contains("  ember run ."), "{own}");
     assert!(!own.contains("rollgas") && !own.contains("netplay-demo"), "{own}");

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use rollgas::{Catalog, Game, World};
 use rollgas_cli::{Report, RunArgs, Status};
 
-use crate::Desk;
+use crate::TestDir;
 
 const RULES: &str = r#"game = { buttons = ["Roll"], player = "Hero", players = [1, 2] }
 attributes.Stamina = { base = 100 }
@@ -27,8 +27,8 @@ fn scenario(stamina: u32) -> String {
     )
 }
 
-fn desk() -> Desk {
-    Desk::with(&[
+fn test_dir() -> TestDir {
+    TestDir::with(&[
         ("game/rules.toml", RULES),
         ("game/tests/good.toml", &scenario(70)),
         ("game/tests/wrong.toml", &scenario(71)),
@@ -41,27 +41,27 @@ fn desk() -> Desk {
 
 #[test]
 fn check_gives_the_fingerprint_or_every_fault() {
-    let desk = desk();
+    let dir = test_dir();
     let fingerprint = Catalog::parse(RULES).unwrap().fingerprint().to_string();
-    assert_eq!(desk.json("check game", 0)["fingerprint"], fingerprint);
-    assert!(desk.run("check game/rules.toml").stdout.contains(&fingerprint));
+    assert_eq!(dir.json("check game", 0)["fingerprint"], fingerprint);
+    assert!(dir.run("check game/rules.toml").stdout.contains(&fingerprint));
 
-    let errors = &desk.json("check broken.toml", 2)["errors"];
+    let errors = &dir.json("check broken.toml", 2)["errors"];
     assert_eq!([&errors[0]["line"], &errors[1]["line"]], [2, 3]);
     assert_eq!(errors[0]["help"], "did you mean `cooldown`?");
 }
 
 #[test]
 fn test_exits_with_the_worst_result() {
-    let desk = desk();
+    let dir = test_dir();
     for (paths, code, counts) in
         [("game/tests/good.toml", 0, [1, 0]), ("game", 1, [1, 1]), ("broken.toml game", 2, [1, 2])]
     {
-        let report = desk.json(&format!("test {paths}"), code);
+        let report = dir.json(&format!("test {paths}"), code);
         assert_eq!([&report["passed"], &report["failed"]], counts);
     }
-    assert!(desk.run("test game/rules.toml").stderr.contains("no `[scenario]`"));
-    let outcome = desk.run("test game --trace");
+    assert!(dir.run("test game/rules.toml").stderr.contains("no `[scenario]`"));
+    let outcome = dir.run("test game --trace");
     assert!(outcome.stdout.contains("frame 2\n    player0 starts Roll"), "{}", outcome.stdout);
     assert!(
         outcome.stderr.contains("expected 71, found 70") && outcome.stderr.contains("wrong.toml:4")
@@ -70,27 +70,27 @@ fn test_exits_with_the_worst_result() {
 
 #[test]
 fn run_gives_one_result_however_it_rolls_back() {
-    let desk = desk();
-    let plain = desk.json("run game --inputs log.csv", 0);
+    let dir = test_dir();
+    let plain = dir.json("run game --inputs log.csv", 0);
     assert_eq!([&plain["frames"], &plain["activations"], &plain["players"]], [30, 3, 2]);
     for (depth, resimulated) in [(1, 30), (8, 28 + 23 * 8), (100, 30 * 31 / 2)] {
-        let mut rolled = desk.json(&format!("run game --inputs log.csv --rollback {depth}"), 0);
+        let mut rolled = dir.json(&format!("run game --inputs log.csv --rollback {depth}"), 0);
         assert_eq!(std::mem::replace(&mut rolled["resimulated"], 0.into()), resimulated);
         assert_eq!(rolled, plain);
     }
-    assert_ne!(desk.json("run game --inputs log.csv --seed 1", 0)["checksum"], plain["checksum"]);
+    assert_ne!(dir.json("run game --inputs log.csv --seed 1", 0)["checksum"], plain["checksum"]);
 }
 
 #[test]
 fn run_gives_the_scores_and_the_result() {
     let rules = RULES.replace("cooldown = 10,", "on_activate = [{ add_score = true }],")
         + "modes = { ToTwo.score_limit = 2, ToNine.score_limit = 9 }";
-    let desk = Desk::with(&[("rules.toml", &rules), ("log.csv", LOG)]);
-    let text = desk.run("run rules.toml --inputs log.csv --mode ToTwo").stdout;
+    let dir = TestDir::with(&[("rules.toml", &rules), ("log.csv", LOG)]);
+    let text = dir.run("run rules.toml --inputs log.csv --mode ToTwo").stdout;
     assert!(text.contains("team 0       2\nteam 1       0\nresult       team 0 wins\n"), "{text}");
-    let open = desk.json("run rules.toml --inputs log.csv --mode ToNine", 0);
+    let open = dir.json("run rules.toml --inputs log.csv --mode ToNine", 0);
     assert!(open["result"].is_null() && open.get("winner").unwrap().is_null());
-    assert_eq!(desk.json("run rules.toml --inputs log.csv --mode ToTwo", 0)["winner"], 0);
+    assert_eq!(dir.json("run rules.toml --inputs log.csv --mode ToTwo", 0)["winner"], 0);
     assert_eq!([&open["scores"][0]["points"], &open["scores"][1]["points"]], [3, 1]);
 }
 
@@ -115,16 +115,16 @@ fn run_reports_a_game_that_does_not_repeat() {
         }
     }
 
-    let (desk, mut args) = (desk(), RunArgs::default());
-    args.game = desk.0.path().join("game").display().to_string();
-    (args.inputs, args.rollback) = (desk.0.path().join("log.csv"), 4);
+    let (dir, mut args) = (test_dir(), RunArgs::default());
+    args.game = dir.0.path().join("game").display().to_string();
+    (args.inputs, args.rollback) = (dir.0.path().join("log.csv"), 4);
     let report = rollgas_cli::run::<Counting>(&args).unwrap();
     assert_eq!((report.status(), report.desync), (Status::Failed, Some(12)));
 }
 
 #[test]
 fn bad_input_exits_with_2_and_names_its_cause() {
-    let desk = desk();
+    let dir = test_dir();
     for (line, cause) in [
         ("check absent/", "cannot read `absent/`"),
         ("check vikng", "unknown game or path `vikng`"),
@@ -136,7 +136,7 @@ fn bad_input_exits_with_2_and_names_its_cause() {
         ("run game --inputs three.csv", "1 to 2 players, not 3"),
         ("run game --inputs log.csv --rollback 1001", "1000"),
     ] {
-        let outcome = desk.run(line);
+        let outcome = dir.run(line);
         assert_eq!((outcome.code, outcome.stdout.as_str()), (2, ""), "{line}");
         assert!(outcome.stderr.contains(cause), "{line}: {}", outcome.stderr);
     }
@@ -144,11 +144,11 @@ fn bad_input_exits_with_2_and_names_its_cause() {
 
 #[test]
 fn a_closed_pipe_changes_no_exit_status() {
-    let desk = desk();
+    let dir = test_dir();
     for (line, code) in [("check game", 0), ("test game --json", 1), ("check broken.toml", 2)] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let status = desk.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).status();
+        let status = dir.command(line).stdout(writer.try_clone().unwrap()).stderr(writer).status();
         assert_eq!(status.unwrap().code(), Some(code), "{line}");
     }
 }
@@ -162,14 +162,14 @@ fn control_characters_in_names_never_reach_the_terminal() {
         steps = [{ frame = 0, actor = "h\u001b\u202e", activate = "a\u001b[2J\u009b" }]
         expect = [{ frame = 0, actor = "h\u001b\u202e", running = [] }]"#;
     let name = "\u{1b}\u{9b}.toml";
-    let desk = Desk::with(&[(name, text)]);
+    let dir = TestDir::with(&[(name, text)]);
     for line in ["test . --trace", "test . --trace --json", &format!("check {name}")] {
-        let outcome = desk.run(line);
+        let outcome = dir.run(line);
         let printed = outcome.stdout + &outcome.stderr;
         assert!(
             outcome.code < 2 && !printed.contains(['\u{1b}', '\u{9b}', '\u{202e}']),
             "{printed}"
         );
     }
-    assert_eq!(desk.json(&format!("check {name}"), 0)["game"], name);
+    assert_eq!(dir.json(&format!("check {name}"), 0)["game"], name);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::TestDir;
 
 /// No kinds, modes or players: a two-step combo with a branch, and a thrown knife.
 const RULES: &str = r#"
@@ -56,7 +56,7 @@ fn find<'a>(report: &'a Value, actor: &str, name: &str) -> &'a Value {
 /// Advantage is stun - active - recovery.
 #[test]
 fn each_move_and_each_step_of_a_combo_is_measured() {
-    let outcome = Desk::with(&[("game.toml", RULES)]).run("frames game.toml --csv");
+    let outcome = TestDir::with(&[("game.toml", RULES)]).run("frames game.toml --csv");
     let expected = r#"actor,move,startup,active,recovery,total,on_hit,on_block,damage,chip,guard,notes
 ,"Combo",5,4,10,18,6,1,12.5,0,any,
 ,"Combo/Far",10,2,19,30,-1,-11,12.5,12.5,overhead,
@@ -71,8 +71,8 @@ fn each_move_and_each_step_of_a_combo_is_measured() {
 #[test]
 fn a_patch_shows_only_what_it_changed() {
     let patched = RULES.replace("[5, 8]", "[6, 8]").replace("Smite =", "Bolt =");
-    let desk = Desk::with(&[("old.toml", RULES), ("new.toml", &patched)]);
-    let table = desk.run("frames new.toml --against old.toml").stdout;
+    let dir = TestDir::with(&[("old.toml", RULES), ("new.toml", &patched)]);
+    let table = dir.run("frames new.toml --against old.toml").stdout;
     let words = table.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
     assert_eq!(
         words.skip(1).collect::<Vec<_>>(),
@@ -82,11 +82,11 @@ fn a_patch_shows_only_what_it_changed() {
             "Smite 1 1 9 10 -9 250 none removed",
         ]
     );
-    let csv = desk.run("frames new.toml --against old.toml --csv").stdout;
+    let csv = dir.run("frames new.toml --against old.toml --csv").stdout;
     assert!(csv.contains("\n,\"Combo\",on_hit,6,7\n") && !csv.contains("Knife"), "{csv}");
-    let change = &desk.json("frames new.toml --against old.toml", 0)["changes"][1];
+    let change = &dir.json("frames new.toml --against old.toml", 0)["changes"][1];
     assert_eq!((&change["before"]["startup"], &change["after"]["startup"]), (&json!(5), &json!(6)));
-    assert_eq!(desk.run("frames old.toml --against old.toml").stdout, "no move has changed\n");
+    assert_eq!(dir.run("frames old.toml --against old.toml").stdout, "no move has changed\n");
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn names_stay_text_in_a_spreadsheet() {
     let names = ["=1+1", "236", "1E3", "Mar 1", "5LP", r#"a,\"b\""#];
     let abilities = names.map(|name| format!("abilities.\"{name}\".timeline = 'Wait'\n")).concat();
     let rules = abilities + "timelines.Wait.sections = [{ length = 1 }]";
-    let csv = Desk::with(&[("game.toml", &rules)]).run("frames game.toml --csv").stdout;
+    let csv = TestDir::with(&[("game.toml", &rules)]).run("frames game.toml --csv").stdout;
     for cell in ["'=1+1", "'236", "'1E3", "'Mar 1", "5LP", r#"a,""b"""#] {
         assert!(csv.contains(&format!("\n,\"{cell}\",")), "no {cell} in {csv}");
     }
@@ -102,8 +102,8 @@ fn names_stay_text_in_a_spreadsheet() {
 
 #[test]
 fn the_sample_games_are_measured() {
-    let desk = Desk::with(&[]);
-    let duel = desk.json("frames duel", 0);
+    let dir = TestDir::with(&[]);
+    let duel = dir.json("frames duel", 0);
     let expected = json!({
         "actor": "Ember", "move": "Jab", "startup": 4, "active": 3, "recovery": 7, "total": 13,
         "on_hit": 5, "on_block": -1, "damage": 30, "chip": 0, "guard": "any", "notes": [],
@@ -114,14 +114,14 @@ fn the_sample_games_are_measured() {
     assert!(air["startup"] == 4 && air["on_hit"].is_null() && air["on_block"].is_null(), "{air}");
     assert_eq!(air["notes"], json!(["needs State.Airborne", "advantage depends on the jump"]));
     // Its first frame has a backstab, which a dummy that faces it never meets.
-    assert_eq!(find(&desk.json("frames viking", 0), "Viking", "Light")["startup"], 10);
-    assert_eq!(find(&desk.json("frames deathmatch", 0), "Soldier", "FireRifle")["damage"], 12);
+    assert_eq!(find(&dir.json("frames viking", 0), "Viking", "Light")["startup"], 10);
+    assert_eq!(find(&dir.json("frames deathmatch", 0), "Soldier", "FireRifle")["damage"], 12);
 }
 
 #[test]
 fn a_game_without_moves_says_so_and_a_bad_mode_is_refused() {
-    let desk = Desk::with(&[("game.toml", "attributes.Health.base = 1")]);
-    assert!(desk.run("frames game.toml").stdout.starts_with("no moves"));
-    let error = &desk.json("frames duel --mode Versos", 2)["errors"][0];
+    let dir = TestDir::with(&[("game.toml", "attributes.Health.base = 1")]);
+    assert!(dir.run("frames game.toml").stdout.starts_with("no moves"));
+    let error = &dir.json("frames duel --mode Versos", 2)["errors"][0];
     assert_eq!(error["help"], "did you mean `Versus`?");
 }

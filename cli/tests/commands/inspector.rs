@@ -1,6 +1,6 @@
 //! `replay --inspect`.
 
-use crate::Desk;
+use crate::TestDir;
 
 const RULES: &str = r#"tags = ["State.Swift", "State.Casting"]
 game = { buttons = ["Cast"], player = "Mage" }
@@ -24,16 +24,16 @@ modifiers = [{ attribute = "Speed", op = "multiply", value = 1.5 }]
 "#;
 
 /// Casts on frame 2, and tries again on frame 5.
-fn desk() -> Desk {
+fn test_dir() -> TestDir {
     let log = "frame,player,move_x,move_y,buttons\n2,0,0,0,Cast\n3,0,0,0,\n5,0,0,0,Cast\n50,0,0,0,";
-    let desk = Desk::with(&[("rules.toml", RULES), ("log.csv", log)]);
-    desk.json("run rules.toml --inputs log.csv --record a.replay", 0);
-    desk
+    let dir = TestDir::with(&[("rules.toml", RULES), ("log.csv", log)]);
+    dir.json("run rules.toml --inputs log.csv --record a.replay", 0);
+    dir
 }
 
 #[test]
 fn it_prints_the_dashboard_and_an_actor() {
-    let printed = desk().run("replay a.replay --to 9 --inspect player0").stdout;
+    let printed = test_dir().run("replay a.replay --to 9 --inspect player0").stdout;
     let lines: Vec<_> =
         printed.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     // Frame 10 is next, and all was started on frame 2.
@@ -60,9 +60,9 @@ fn it_prints_the_dashboard_and_an_actor() {
 
 #[test]
 fn a_queue_shows_the_most_that_it_has_held() {
-    let desk = desk();
+    let dir = test_dir();
     for (to, held) in [(1, "0 of"), (9, "1 of")] {
-        let printed = desk.run(&format!("replay a.replay --to {to} --inspect")).stdout;
+        let printed = dir.run(&format!("replay a.replay --to {to} --inspect")).stdout;
         let (_, queues) = printed.split_once("Queues, at their fullest").unwrap();
         // One press asks for one activation, which asks for one effect.
         for name in ["activations", "effects"] {
@@ -74,11 +74,11 @@ fn a_queue_shows_the_most_that_it_has_held() {
 
 #[test]
 fn looking_changes_no_checksum_and_an_unknown_actor_is_refused() {
-    let desk = desk();
-    let looked = desk.json("replay a.replay --inspect game,player0", 0);
-    assert_eq!(looked["checksum"], desk.json("replay a.replay", 0)["checksum"]);
+    let dir = test_dir();
+    let looked = dir.json("replay a.replay --inspect game,player0", 0);
+    assert_eq!(looked["checksum"], dir.json("replay a.replay", 0)["checksum"]);
     assert_eq!(looked["inspector"][2]["title"], "player0, Mage");
-    assert_eq!(desk.json("replay a.replay --inspect", 0)["inspector"].as_array().unwrap().len(), 1);
-    let refused = desk.run("replay a.replay --inspect player7");
+    assert_eq!(dir.json("replay a.replay --inspect", 0)["inspector"].as_array().unwrap().len(), 1);
+    let refused = dir.run("replay a.replay --inspect player7");
     assert!(refused.code == 2 && refused.stderr.contains("player0"), "{}", refused.stderr);
 }

@@ -3,22 +3,22 @@
 use std::fs::File;
 use std::process::Command;
 
-use crate::Desk;
+use crate::TestDir;
 use crate::forge::Forgery;
 
 const CAP_KIB: u32 = 400 << 10;
 const RULES: &str = "game.buttons = ['A']";
 const HEADER: &str = "frame,player,move_x,move_y,buttons\n";
 
-fn desk() -> Desk {
-    Desk::with(&[("rules.toml", RULES), ("log.csv", &format!("{HEADER}9,0,0,0,A"))])
+fn test_dir() -> TestDir {
+    TestDir::with(&[("rules.toml", RULES), ("log.csv", &format!("{HEADER}9,0,0,0,A"))])
 }
 
 #[track_caller]
-fn assert_refused(desk: &Desk, line: &str, limit: &str) {
+fn assert_refused(dir: &TestDir, line: &str, limit: &str) {
     let script = format!("ulimit -v {CAP_KIB} && exec \"$0\" {line}");
     let mut shell = Command::new("sh");
-    shell.args(["-c", &script, env!("CARGO_BIN_EXE_rollgas")]).current_dir(desk.0.path());
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_rollgas")]).current_dir(dir.0.path());
     let output = shell.output().unwrap();
     let faults = String::from_utf8_lossy(&output.stderr);
     let is_refused = output.status.code() == Some(2) && faults.contains(limit);
@@ -32,17 +32,17 @@ fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn a_huge_or_endless_file() {
-    let desk = desk();
-    desk.json("run rules.toml --inputs log.csv --record huge.replay", 0);
-    let huge = File::options().append(true).open(desk.0.path().join("huge.replay")).unwrap();
+    let dir = test_dir();
+    dir.json("run rules.toml --inputs log.csv --record huge.replay", 0);
+    let huge = File::options().append(true).open(dir.0.path().join("huge.replay")).unwrap();
     huge.set_len(20 << 30).unwrap();
     for file in ["huge.replay", "/dev/zero"] {
         for line in ["check", "test", "run rules.toml --inputs"] {
-            assert_refused(&desk, &format!("{line} {file}"), "the limit is 64 MiB");
+            assert_refused(&dir, &format!("{line} {file}"), "the limit is 64 MiB");
         }
     }
-    assert_refused(&desk, "replay huge.replay", "at most 536870912 bytes, and this one reaches");
-    assert_refused(&desk, "diff /dev/zero huge.replay", "not a rollgas replay");
+    assert_refused(&dir, "replay huge.replay", "at most 536870912 bytes, and this one reaches");
+    assert_refused(&dir, "diff /dev/zero huge.replay", "not a rollgas replay");
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn rules() {
         )
     };
     let motion = "root_motion = [{ frames = [1, 60000], by = [1, 0, 0] }]";
-    let desk = desk();
+    let dir = test_dir();
     for (rules, limit) in [
         (list("tags", "1", 2_100_000), "4000000 words"),
         (list("tags", "{a.a.a=1}", 70_000), "200000 tables"),
@@ -95,14 +95,14 @@ fn rules() {
         ("limits = { actors = 60000, effects = 1024 }".to_owned(), "2048 MiB"),
         ("limits.requests = 1000000".to_owned(), "2048 MiB"),
     ] {
-        desk.put("case.toml", rules.as_bytes());
-        assert_refused(&desk, "check case.toml", limit);
+        dir.put("case.toml", rules.as_bytes());
+        assert_refused(&dir, "check case.toml", limit);
     }
 }
 
 #[test]
 fn logs_and_scenarios() {
-    let desk = desk();
+    let dir = test_dir();
     for (log, limit) in [
         (format!("{HEADER}5184000,0,0,0,"), "5183999"),
         (format!("{HEADER}0,64,0,0,"), "63"),
@@ -113,20 +113,20 @@ fn logs_and_scenarios() {
         ),
         (HEADER.to_owned() + &"x,0,0,0,\n".repeat(100_000), "100"),
     ] {
-        desk.put("case.csv", log.as_bytes());
-        assert_refused(&desk, "run rules.toml --inputs case.csv", limit);
+        dir.put("case.csv", log.as_bytes());
+        assert_refused(&dir, "run rules.toml --inputs case.csv", limit);
     }
-    assert_refused(&desk, "run rules.toml --inputs log.csv --rollback 1001", "1000");
-    desk.put("case.toml", b"scenario.expect = [{ frame = 216001, actor = 'game', running = [] }]");
-    assert_refused(&desk, "test case.toml", "216000");
+    assert_refused(&dir, "run rules.toml --inputs log.csv --rollback 1001", "1000");
+    dir.put("case.toml", b"scenario.expect = [{ frame = 216001, actor = 'game', running = [] }]");
+    assert_refused(&dir, "test case.toml", "216000");
 }
 
 #[test]
 fn stored_files_that_unpack_to_too_much() {
-    let desk = desk();
-    desk.json("run rules.toml --inputs log.csv --record a.replay", 0);
-    desk.json("replay a.replay --export-save a.save", 0);
-    let [replay, save] = ["a.replay", "a.save"].map(|name| Forgery::open(&desk.bytes(name)));
+    let dir = test_dir();
+    dir.json("run rules.toml --inputs log.csv --record a.replay", 0);
+    dir.json("replay a.replay --export-save a.save", 0);
+    let [replay, save] = ["a.replay", "a.save"].map(|name| Forgery::open(&dir.bytes(name)));
     let claiming =
         |size: u32| replay.seal_claiming(|it| if it.len() > 200 { size } else { it.len() as u32 });
     let (mut long, mut crowded) = (replay.clone(), save.clone());
@@ -139,7 +139,7 @@ fn stored_files_that_unpack_to_too_much() {
         (long.seal(), "5184000 frames"),
         (crowded.seal(), "4194304 fields"),
     ] {
-        desk.put("case", &file);
-        assert_refused(&desk, "diff case case", limit);
+        dir.put("case", &file);
+        assert_refused(&dir, "diff case case", limit);
     }
 }

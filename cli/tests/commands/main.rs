@@ -18,7 +18,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// A folder of files to run the program in.
-struct Desk(TempDir);
+struct TestDir(TempDir);
 
 struct Outcome {
     code: i32,
@@ -26,7 +26,7 @@ struct Outcome {
     stderr: String,
 }
 
-impl Desk {
+impl TestDir {
     fn with(files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         for (name, text) in files {

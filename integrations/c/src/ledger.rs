@@ -4,7 +4,7 @@ use rollgas::ledger::{Change, Ledger, Notice};
 use rollgas::{Frame, Player};
 
 use crate::detail::RollgasDetail;
-use crate::memory::{array, create, given, put, put_list};
+use crate::memory::{array, create, required, put, put_list};
 use crate::outputs::{RollgasOutput, RollgasOutputType};
 use crate::sim::{RollgasSim, simulation};
 use crate::status::{Fallible, RollgasStatus, guard};
@@ -105,7 +105,7 @@ fn report(
     ledger: Option<&mut RollgasLedger>,
     settle: impl FnOnce(&mut Ledger) -> &[Notice],
 ) -> Fallible {
-    let RollgasLedger { ledger, notices } = given(ledger, "ledger")?;
+    let RollgasLedger { ledger, notices } = required(ledger, "ledger")?;
     notices.clear();
     notices.extend(settle(ledger).iter().map(RollgasNotice::from));
     Ok(())
@@ -146,7 +146,7 @@ pub extern "C" fn rollgas_ledger_record(
     sim: Option<&RollgasSim>,
 ) -> RollgasStatus {
     guard(|| {
-        given(ledger, "ledger")?.ledger.record(simulation(sim)?);
+        required(ledger, "ledger")?.ledger.record(simulation(sim)?);
         Ok(())
     })
 }
@@ -177,7 +177,7 @@ pub unsafe extern "C" fn rollgas_ledger_notices(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let records = given(ledger, "ledger")?.notices.iter().copied();
+        let records = required(ledger, "ledger")?.notices.iter().copied();
         unsafe { put_list((out, size, capacity, count), records) }
     })
 }
@@ -188,5 +188,5 @@ pub unsafe extern "C" fn rollgas_ledger_overflowed(
     ledger: Option<&RollgasLedger>,
     out: *mut u64,
 ) -> RollgasStatus {
-    guard(|| unsafe { put(out, given(ledger, "ledger")?.ledger.overflowed()) })
+    guard(|| unsafe { put(out, required(ledger, "ledger")?.ledger.overflowed()) })
 }

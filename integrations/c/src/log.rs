@@ -4,9 +4,9 @@ use std::ffi::c_char;
 
 use rollgas::{Frame, InputLog, Pad};
 
-use crate::memory::{create, given, put, put_bytes, put_list, records, text};
-use crate::rules::{RollgasRules, faulty};
-use crate::sim::one_pad_each;
+use crate::memory::{create, required, put, put_bytes, put_list, records, text};
+use crate::rules::{RollgasRules, source_error};
+use crate::sim::check_pad_count;
 use crate::status::{RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
@@ -22,8 +22,8 @@ pub unsafe extern "C" fn rollgas_log_load(
 ) -> RollgasStatus {
     unsafe {
         create(out, || {
-            let log = InputLog::load(text(path, "path")?, &given(rules, "rules")?.0);
-            log.map(RollgasLog).map_err(faulty)
+            let log = InputLog::load(text(path, "path")?, &required(rules, "rules")?.0);
+            log.map(RollgasLog).map_err(source_error)
         })
     }
 }
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn rollgas_log_frames(
     log: Option<&RollgasLog>,
     out: *mut u32,
 ) -> RollgasStatus {
-    guard(|| unsafe { put(out, given(log, "log")?.0.frames().0) })
+    guard(|| unsafe { put(out, required(log, "log")?.0.frames().0) })
 }
 
 /// Each player's pad on one frame. Past the end, that is the last.
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn rollgas_log_pads(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let pads = given(log, "log")?.0.inputs::<()>(Frame(frame)).map(|it| it.pad.into());
+        let pads = required(log, "log")?.0.inputs::<()>(Frame(frame)).map(|it| it.pad.into());
         unsafe { put_list((out, size, capacity, count), pads) }
     })
 }
@@ -74,8 +74,8 @@ pub unsafe extern "C" fn rollgas_log_push(
     count: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let log = &mut given(log, "log")?.0;
-        one_pad_each(count, log.players())?;
+        let log = &mut required(log, "log")?.0;
+        check_pad_count(count, log.players())?;
         log.push(unsafe { records(pads, size, count, "pads") }?.map(Pad::from));
         Ok(())
     })
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn rollgas_log_to_csv(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let csv = given(log, "log")?.0.to_csv(&given(rules, "rules")?.0);
+        let csv = required(log, "log")?.0.to_csv(&required(rules, "rules")?.0);
         unsafe { put_bytes((out, capacity, count), csv.as_bytes()) }
     })
 }

@@ -7,12 +7,12 @@ use rollgas::bytemuck::{Pod, bytes_of_mut};
 
 use crate::status::{Fallible, RollgasStatus, guard};
 
-pub(crate) fn given<T>(pointer: Option<T>, name: &str) -> Fallible<T> {
+pub(crate) fn required<T>(pointer: Option<T>, name: &str) -> Fallible<T> {
     pointer.ok_or_else(|| RollgasStatus::Argument.because(format_args!("`{name}` is null")))
 }
 
 fn not_null<T>(pointer: *const T, name: &str) -> Fallible {
-    given((!pointer.is_null()).then_some(()), name)
+    required((!pointer.is_null()).then_some(()), name)
 }
 
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Fallible<&'a str> {

@@ -7,7 +7,7 @@ use rollgas::{
     HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
 };
 
-use crate::memory::{array, create, given, put, put_record, text};
+use crate::memory::{array, create, required, put, put_record, text};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, RollgasId, RollgasText, known};
 
@@ -58,7 +58,7 @@ trait Id: rollgas::Named + rollgas::bytemuck::Pod {}
 
 impl<I: rollgas::Named + rollgas::bytemuck::Pod> Id for I {}
 
-pub(crate) fn faulty(faults: Diagnostics) -> RollgasStatus {
+pub(crate) fn source_error(faults: Diagnostics) -> RollgasStatus {
     RollgasStatus::Source.because(faults)
 }
 
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn rollgas_rules_load(
     path: *const c_char,
     out: *mut *mut RollgasRules,
 ) -> RollgasStatus {
-    unsafe { create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(faulty)) }
+    unsafe { create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(source_error)) }
 }
 
 /// Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.
@@ -102,13 +102,13 @@ pub unsafe extern "C" fn rollgas_rules_parse(
 ) -> RollgasStatus {
     let read = |file: &RollgasFile| unsafe {
         SourceFile::from_bytes(text(file.name, "name")?, array(file.bytes, file.length, "bytes")?)
-            .map_err(faulty)
+            .map_err(source_error)
     };
     unsafe {
         create(out, || {
             let files = array(files, count, "files")?.iter().map(read);
             let files = files.collect::<Fallible<Vec<_>>>()?;
-            Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(faulty)
+            Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(source_error)
         })
     }
 }
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn rollgas_rules_info(
     size: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let catalog = &given(rules, "rules")?.0;
+        let catalog = &required(rules, "rules")?.0;
         let info = RollgasRulesInfo {
             fingerprint: catalog.fingerprint().0,
             ticks_per_second: catalog.ticks_per_second().0,
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn rollgas_id(
         catalog.id::<I>(name).map(values::id).map_err(|it| RollgasStatus::UnknownName.because(it))
     }
     guard(|| unsafe {
-        let (catalog, name) = (&given(rules, "rules")?.0, text(name, "name")?);
+        let (catalog, name) = (&required(rules, "rules")?.0, text(name, "name")?);
         put(out, for_kind!(kind, find(catalog, name))?)
     })
 }
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn rollgas_name(
     fn name<I: Id>(catalog: &Catalog, id: RollgasId) -> Fallible<RollgasText> {
         Ok(catalog.name(known::<I>(catalog, id)?).into())
     }
-    guard(|| unsafe { put(out, for_kind!(kind, name(&given(rules, "rules")?.0, id))?) })
+    guard(|| unsafe { put(out, for_kind!(kind, name(&required(rules, "rules")?.0, id))?) })
 }
 
 /// How many names there are of one kind, which is also the last id.
@@ -176,7 +176,7 @@ pub unsafe extern "C" fn rollgas_name_count(
     fn count<I: Id>(catalog: &Catalog) -> Fallible<u32> {
         Ok(catalog.ids::<I>().len() as u32)
     }
-    guard(|| unsafe { put(out, for_kind!(kind, count(&given(rules, "rules")?.0))?) })
+    guard(|| unsafe { put(out, for_kind!(kind, count(&required(rules, "rules")?.0))?) })
 }
 
 /// Whether `tag` is `parent` or lies below it, as `Cue.Hit.Heavy` lies below `Cue.Hit`.
@@ -188,7 +188,7 @@ pub unsafe extern "C" fn rollgas_tag_matches(
     out: *mut bool,
 ) -> RollgasStatus {
     guard(|| {
-        let catalog = &given(rules, "rules")?.0;
+        let catalog = &required(rules, "rules")?.0;
         unsafe { put(out, catalog.tag_matches(known(catalog, tag)?, known(catalog, parent)?)) }
     })
 }

@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use rollgas::{Player, Setup, Team};
 
-use crate::memory::{create, given, text};
+use crate::memory::{create, required, text};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::byte;
 
@@ -44,7 +44,7 @@ pub unsafe extern "C" fn rollgas_setup_mode(
     mode: *const c_char,
 ) -> RollgasStatus {
     guard(|| {
-        let setup = given(setup, "setup")?;
+        let setup = required(setup, "setup")?;
         setup.0 = setup.0.clone().mode(unsafe { text(mode, "mode") }?);
         Ok(())
     })
@@ -58,7 +58,7 @@ pub unsafe extern "C" fn rollgas_setup_kind(
     kind: *const c_char,
 ) -> RollgasStatus {
     guard(|| {
-        let setup = given(setup, "setup")?;
+        let setup = required(setup, "setup")?;
         setup.0 = setup.0.clone().kind(setup.seat(player)?, unsafe { text(kind, "kind") }?);
         Ok(())
     })
@@ -72,7 +72,7 @@ pub extern "C" fn rollgas_setup_team(
     team: u32,
 ) -> RollgasStatus {
     guard(|| {
-        let setup = given(setup, "setup")?;
+        let setup = required(setup, "setup")?;
         setup.0 = setup.0.clone().team(setup.seat(player)?, Team(byte(team, 254, "team")?));
         Ok(())
     })

@@ -2,7 +2,7 @@
 
 use rollgas::{Input, Pad, Simulation, Snapshot};
 
-use crate::memory::{array, create, given, put, put_bytes, records};
+use crate::memory::{array, create, required, put, put_bytes, records};
 use crate::rules::RollgasRules;
 use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
@@ -19,17 +19,17 @@ pub struct RollgasSim {
 pub struct RollgasSnapshot(Snapshot);
 
 pub(crate) fn simulation(sim: Option<&RollgasSim>) -> Fallible<&Simulation> {
-    Ok(&given(sim, "sim")?.sim)
+    Ok(&required(sim, "sim")?.sim)
 }
 
-pub(crate) fn one_pad_each(count: usize, players: u8) -> Fallible {
+pub(crate) fn check_pad_count(count: usize, players: u8) -> Fallible {
     if count == usize::from(players) {
         return Ok(());
     }
     Err(RollgasStatus::Argument.because(format_args!("{count} pads for {players} players")))
 }
 
-fn unusable(why: impl std::fmt::Display) -> RollgasStatus {
+fn snapshot_error(why: impl std::fmt::Display) -> RollgasStatus {
     RollgasStatus::Snapshot.because(why)
 }
 
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn rollgas_sim_new(
     out: *mut *mut RollgasSim,
 ) -> RollgasStatus {
     let make = || {
-        let (catalog, setup) = (&given(rules, "rules")?.0, &given(setup, "setup")?.0);
+        let (catalog, setup) = (&required(rules, "rules")?.0, &required(setup, "setup")?.0);
         let sim = Simulation::new(catalog.clone(), setup.clone())
             .map_err(|why| RollgasStatus::Setup.because(why))?;
         Ok(RollgasSim { sim, inputs: Vec::with_capacity(setup.player_count().into()) })
@@ -62,8 +62,8 @@ pub unsafe extern "C" fn rollgas_step(
     count: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let RollgasSim { sim, inputs } = given(sim, "sim")?;
-        one_pad_each(count, sim.setup().player_count())?;
+        let RollgasSim { sim, inputs } = required(sim, "sim")?;
+        check_pad_count(count, sim.setup().player_count())?;
         let pads = unsafe { records(pads, size, count, "pads") }?;
         inputs.clear();
         inputs.extend(pads.map(|pad| Input::from(Pad::from(pad))));
@@ -108,7 +108,7 @@ pub extern "C" fn rollgas_save(
     snapshot: Option<&mut RollgasSnapshot>,
 ) -> RollgasStatus {
     guard(|| {
-        simulation(sim)?.save(&mut given(snapshot, "snapshot")?.0);
+        simulation(sim)?.save(&mut required(snapshot, "snapshot")?.0);
         Ok(())
     })
 }
@@ -119,7 +119,7 @@ pub extern "C" fn rollgas_restore(
     sim: Option<&mut RollgasSim>,
     snapshot: Option<&RollgasSnapshot>,
 ) -> RollgasStatus {
-    guard(|| given(sim, "sim")?.sim.restore(&given(snapshot, "snapshot")?.0).map_err(unusable))
+    guard(|| required(sim, "sim")?.sim.restore(&required(snapshot, "snapshot")?.0).map_err(snapshot_error))
 }
 
 /// The snapshot as a list of bytes, for a file or another process. Too slow for every frame.
@@ -131,7 +131,7 @@ pub unsafe extern "C" fn rollgas_snapshot_to_bytes(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let bytes = given(snapshot, "snapshot")?.0.to_bytes().map_err(unusable)?;
+        let bytes = required(snapshot, "snapshot")?.0.to_bytes().map_err(snapshot_error)?;
         unsafe { put_bytes((out, capacity, count), &bytes) }
     })
 }
@@ -147,7 +147,7 @@ pub unsafe extern "C" fn rollgas_snapshot_from_bytes(
     unsafe {
         create(out, || {
             let snapshot = simulation(sim)?.snapshot_from_bytes(array(bytes, count, "bytes")?);
-            snapshot.map(RollgasSnapshot).map_err(unusable)
+            snapshot.map(RollgasSnapshot).map_err(snapshot_error)
         })
     }
 }

@@ -3,7 +3,7 @@
 //! Each check reads one thing as text, which is compared with the expected text and shown if it
 //! differs. Equal numbers, and only those, have equal text.
 
-mod fight;
+mod combat;
 
 use super::format::Expect;
 use super::resolver::Resolver;
@@ -56,20 +56,20 @@ impl<G: Game> Check<G> {
     pub fn read_all(resolver: &mut Resolver<'_>, expectations: &[Expect]) -> Vec<Self> {
         let mut checks = Vec::new();
         resolver.each("expect", expectations, |resolver, expect| {
-            let (frame, actor) = resolver.subject(expect.frame, &expect.actor);
+            let (frame, actor) = resolver.frame_and_actor(expect.frame, &expect.actor);
             let name = expect.actor.as_deref().unwrap_or_default();
-            let mut sheet = Checks { frame, actor, name, list: Vec::new() };
-            sheet.of_actor(resolver, expect);
-            sheet.of_abilities(resolver, expect);
-            sheet.of_outputs(resolver, expect);
-            sheet.of_body(resolver, expect);
-            sheet.of_hits(resolver, expect);
-            sheet.of_match(resolver, expect);
-            if sheet.list.is_empty() {
+            let mut builder = CheckBuilder { frame, actor, name, list: Vec::new() };
+            builder.of_actor(resolver, expect);
+            builder.of_abilities(resolver, expect);
+            builder.of_outputs(resolver, expect);
+            builder.of_body(resolver, expect);
+            builder.of_hits(resolver, expect);
+            builder.of_match(resolver, expect);
+            if builder.list.is_empty() {
                 let help = "add what to expect, such as `attributes` or `running`".to_owned();
-                resolver.empty.push(resolver.problem("this expects nothing", Some(help)));
+                resolver.empty_entries.push(resolver.problem("this expects nothing", Some(help)));
             }
-            checks.append(&mut sheet.list);
+            checks.append(&mut builder.list);
         });
         checks.sort_by_key(|check| check.frame);
         checks
@@ -87,14 +87,14 @@ impl<G: Game> Check<G> {
 }
 
 /// The checks of one expectation.
-struct Checks<'a, G: Game> {
+struct CheckBuilder<'a, G: Game> {
     frame: Frame,
     actor: ActorId,
     name: &'a str,
     list: Vec<Check<G>>,
 }
 
-impl<G: Game> Checks<'_, G> {
+impl<G: Game> CheckBuilder<'_, G> {
     fn add(&mut self, resolver: &Resolver<'_>, what: &str, expected: String, probe: Probe<G>) {
         let (path, subject) = (resolver.path.clone(), format!("{}, {what}", self.name));
         self.list.push(Check { frame: self.frame, path, subject, expected, probe });
@@ -146,7 +146,7 @@ impl<G: Game> Checks<'_, G> {
             let probe = Box::new(move |view: View<'_, G>| view.actor(actor).is_some().to_string());
             resolver.at("exists", |it| self.add(it, "exists", exists.to_string(), probe));
         }
-        resolver.maybe::<KindId>("kind", &expect.kind);
+        resolver.optional_id::<KindId>("kind", &expect.kind);
         self.value(resolver, "kind", expect.kind.as_ref(), |it, catalog| {
             or_none(it.kind().map(|kind| catalog.name(kind)))
         });

@@ -9,7 +9,10 @@ use crate::base::refusal::GrantRefusal;
 use crate::sim::outputs::Output;
 
 /// The match before frame 0. Every actor's name is known to `resolver` afterwards, even on a fault.
-pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Option<Simulation<G>> {
+pub(super) fn start_match<G: Game>(
+    resolver: &mut Resolver<'_>,
+    table: &Table,
+) -> Option<Simulation<G>> {
     let players = table.players.unwrap_or(*resolver.catalog.0.settings.players.start());
     let seats: Vec<_> = (0..players).map(|it| (Player(it), format!("player{it}"))).collect();
     let names = table.actors.keys().chain(seats.iter().map(|(_, name)| name));
@@ -48,7 +51,8 @@ pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Optio
         let world = &mut World::<G>::new(engine);
         for (name, actor) in &table.actors {
             let present = resolver.actors.get(name).and_then(|it| it.some());
-            let id = resolver.at("actors", |it| it.at(name, |it| enter(it, world, actor, present)));
+            let id = resolver
+                .at("actors", |it| it.at(name, |it| set_up_actor(it, world, actor, present)));
             resolver.actors.insert(name.clone(), id.unwrap_or_default());
         }
         engine.check_late_requirements();
@@ -57,13 +61,13 @@ pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Optio
 }
 
 /// Spawns an actor, unless it is the game's or a player's, and gives it what it starts with.
-fn enter<G: Game>(
+fn set_up_actor<G: Game>(
     resolver: &mut Resolver<'_>,
     world: &mut World<'_, G>,
     actor: &Actor,
     present: Option<ActorId>,
 ) -> Option<ActorId> {
-    let kind: Option<KindId> = resolver.maybe("kind", &actor.kind);
+    let kind: Option<KindId> = resolver.optional_id("kind", &actor.kind);
     let team = resolver.team(actor.team);
     let mut attributes: Vec<(AttributeId, Num)> = Vec::new();
     resolver.entries("attributes", &actor.attributes, |_, id, value| attributes.push((id, *value)));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Checks, Expect, Resolver, check_word, or_none, set};
+use super::{CheckBuilder, Expect, Resolver, check_word, or_none, set};
 use crate::api::{ActorView, Game, View, views};
 use crate::base::ids::{ActorId, ItemId};
 use crate::base::math::{Angle, Vec3};
@@ -29,7 +29,7 @@ fn of_body<G: Game, T: ToString>(
 }
 
 /// Calls actors what the scenario calls them.
-fn namer(resolver: &Resolver<'_>) -> impl Fn(ActorId) -> String + Send + Sync + use<> {
+fn actor_namer(resolver: &Resolver<'_>) -> impl Fn(ActorId) -> String + Send + Sync + use<> {
     let names: BTreeMap<_, _> =
         resolver.actors.iter().map(|(name, id)| (*id, name.clone())).collect();
     move |actor| names.get(&actor).map_or("unnamed", String::as_str).to_owned()
@@ -51,7 +51,7 @@ fn word<'e>(
     given.as_ref().inspect(|word| resolver.at(key, |it| check_word(it, key, word, words)))
 }
 
-impl<G: Game> Checks<'_, G> {
+impl<G: Game> CheckBuilder<'_, G> {
     pub(super) fn of_body(&mut self, resolver: &mut Resolver<'_>, expect: &Expect) {
         let position = expect.position.map(|it| point(it.into()));
         self.value(resolver, "position", position, |it, _| of_body(it, |it| point(it.position)));
@@ -70,7 +70,7 @@ impl<G: Game> Checks<'_, G> {
             [("lock", &expect.lock, true), ("focus", &expect.focus, false)]
         {
             let Some(expected) = expected else { continue };
-            let name = namer(resolver);
+            let name = actor_namer(resolver);
             resolver.at(key, |resolver| {
                 check_actor(resolver, expected);
                 self.state(resolver, key, expected, move |it, _| {
@@ -85,7 +85,7 @@ impl<G: Game> Checks<'_, G> {
     pub(super) fn of_hits(&mut self, resolver: &mut Resolver<'_>, expect: &Expect) {
         if let Some(victims) = &expect.hits {
             resolver.each("hits", victims, |resolver, name| check_actor(resolver, name));
-            let (actor, name) = (self.actor, namer(resolver));
+            let (actor, name) = (self.actor, actor_namer(resolver));
             let probe = move |view: View<'_, G>| {
                 set(view.outputs().iter().filter_map(|output| match output {
                     Output::Hit(hit) if hit.attacker == actor => Some(name(hit.victim)),
@@ -106,7 +106,8 @@ impl<G: Game> Checks<'_, G> {
 
     pub(super) fn of_match(&mut self, resolver: &mut Resolver<'_>, expect: &Expect) {
         self.value(resolver, "dead", expect.dead, |it, _| it.is_dead().to_string());
-        resolver.maybe::<ItemId>("equipped", &expect.equipped.clone().filter(|it| it != "none"));
+        resolver
+            .optional_id::<ItemId>("equipped", &expect.equipped.clone().filter(|it| it != "none"));
         self.value(resolver, "equipped", expect.equipped.as_ref(), |it, catalog| {
             or_none(it.equipped().map(|it| catalog.name(it.item)))
         });

@@ -6,7 +6,7 @@ use rollgas::math::{Angle, Num, Vec3};
 use rollgas::rules::{Mode, Rules, Timeline};
 use rollgas::*;
 
-use super::trial::Ring;
+use super::trial::Matchup;
 
 /// Stands for holding back, in a game that has no tag for guarding.
 const GUARD_TAG: &str = "FrameData.Guarding";
@@ -16,7 +16,7 @@ const SETTLING_FRAMES: u32 = 4;
 const OPENING_FRAMES: u32 = 120;
 
 /// The game's rules, without all that would interfere: walls, AI, phases, bots and spawn effects.
-pub(super) struct Gym {
+pub(super) struct TrainingStage {
     pub catalog: Catalog,
     /// As the game has it.
     mode: Mode,
@@ -28,25 +28,25 @@ pub(super) enum Fighter<'a> {
     /// An actor of this kind, with all that it starts with.
     Kind(&'a str),
     /// A player's actor, given this ability with its set or item.
-    Borrowing(&'a str),
+    WithAbility(&'a str),
 }
 
 /// The sections at which a press can start a timeline, the first one first.
-pub(super) fn entries<'a>(rules: &'a Rules, timeline: &str) -> Vec<(usize, &'a str)> {
+pub(super) fn entry_sections<'a>(rules: &'a Rules, timeline: &str) -> Vec<(usize, &'a str)> {
     let Some(Timeline { sections, .. }) = rules.timelines.get(timeline) else { return Vec::new() };
     let retriggers =
         rules.abilities.values().any(|it| it.retrigger && it.timeline.as_deref() == Some(timeline));
     let place = |name: &String| sections.iter().position(|it| it.name == *name);
-    let mut entries = BTreeSet::from([0]);
+    let mut entry_sections = BTreeSet::from([0]);
     for (index, section) in sections.iter().enumerate() {
-        entries.extend(section.branches.values().filter_map(place));
+        entry_sections.extend(section.branches.values().filter_map(place));
         let next = section.combo.as_ref().map_or(Some((index + 1) % sections.len()), place);
-        entries.extend(next.filter(|_| retriggers));
+        entry_sections.extend(next.filter(|_| retriggers));
     }
-    entries.into_iter().map(|index| (index, sections[index].name.as_str())).collect()
+    entry_sections.into_iter().map(|index| (index, sections[index].name.as_str())).collect()
 }
 
-impl Gym {
+impl TrainingStage {
     /// Each timeline starts at its entry number `step`, if it has so many.
     pub fn new<G: Game>(
         game: &Catalog,
@@ -75,14 +75,14 @@ impl Gym {
             sets.filter_map(|set| set.get_mut(health)).for_each(|it| it.max = None);
         }
         for (name, timeline) in &mut rules.timelines {
-            let first = entries(game.rules(), name).get(step).map_or(0, |entry| entry.0);
+            let first = entry_sections(game.rules(), name).get(step).map_or(0, |entry| entry.0);
             timeline.sections.rotate_left(first);
         }
         Ok(Self { catalog: Catalog::bake_for::<G>(rules)?, mode })
     }
 
     /// The fighter and a dummy, which is of the first player's kind, both ready to act.
-    pub fn ring<G: Game>(&self, fighter: Fighter<'_>) -> Result<Ring<G>, Diagnostics> {
+    pub fn matchup<G: Game>(&self, fighter: Fighter<'_>) -> Result<Matchup<G>, Diagnostics> {
         let rules = self.catalog.rules();
         let setup = Setup::players(rules.game.players.map_or(0, |[fewest, _]| fewest));
         let mut sim = Simulation::<G>::with_game(self.catalog.clone(), setup)
@@ -90,36 +90,36 @@ impl Gym {
         let player = rules.game.player.0.first().map(String::as_str);
         let kind = match fighter {
             Fighter::Kind(kind) => Some(kind),
-            Fighter::Borrowing(_) => player,
+            Fighter::WithAbility(_) => player,
         };
         let mut pair = None;
         sim.step_with(&[], |world| {
             world.for_each_actor(World::remove_body);
-            let attacker = self.enter(world, kind, Team(0), Vec3::ZERO);
+            let attacker = self.spawn_fighter(world, kind, Team(0), Vec3::ZERO);
             let apart = Vec3::new(100.into(), Num::ZERO, Num::ZERO);
-            pair = attacker.zip(self.enter(world, player.or(kind), Team(1), apart));
+            pair = attacker.zip(self.spawn_fighter(world, player.or(kind), Team(1), apart));
         });
         let (attacker, dummy) =
             pair.ok_or_else(|| Diagnostics::single("`limits.actors` leaves no room to measure"))?;
         for frame in 0..OPENING_FRAMES {
             sim.step_with(&[], |world| {
-                if let (Fighter::Borrowing(ability), 1) = (fighter, frame) {
-                    self.lend(world, attacker, ability);
+                if let (Fighter::WithAbility(ability), 1) = (fighter, frame) {
+                    self.grant_ability(world, attacker, ability);
                 }
             });
-            let is_idle = |id| sim.view().actor(id).is_none_or(|it| !is_opening(it));
+            let is_idle = |id| sim.view().actor(id).is_none_or(|it| !is_starting_up(it));
             if frame >= SETTLING_FRAMES && is_idle(attacker) && is_idle(dummy) {
                 break;
             }
         }
-        Ok(Ring::new(sim, attacker, dummy, self.wounds()))
+        Ok(Matchup::new(sim, attacker, dummy, self.health_attributes()))
     }
 
     fn id<I: Named>(&self, name: &str) -> I {
         self.catalog.id(name).expect("baking has checked the rules' names")
     }
 
-    fn enter<G: Game>(
+    fn spawn_fighter<G: Game>(
         &self,
         world: &mut World<'_, G>,
         kind: Option<&str>,
@@ -129,8 +129,9 @@ impl Gym {
         let rules = self.catalog.rules();
         let spawn = kind.map(|kind| Spawn::kind(self.id(kind))).unwrap_or_default();
         let actor = world.spawn(spawn.team(team).at(position, Angle::ZERO))?;
-        let mut seated = rules.game.player.0.iter().chain(self.mode.bots.iter().map(|it| &it.kind));
-        if kind.is_none_or(|kind| seated.any(|it| it == kind)) {
+        let mut player_kinds =
+            rules.game.player.0.iter().chain(self.mode.bots.iter().map(|it| &it.kind));
+        if kind.is_none_or(|kind| player_kinds.any(|it| it == kind)) {
             for set in &self.mode.ability_sets {
                 world.grant(actor, Grant::set(self.id(set)));
             }
@@ -144,7 +145,7 @@ impl Gym {
     }
 
     /// With its item or set, if it has one, since those bring its ammunition and attributes.
-    fn lend<G: Game>(&self, world: &mut World<'_, G>, actor: ActorId, ability: &str) {
+    fn grant_ability<G: Game>(&self, world: &mut World<'_, G>, actor: ActorId, ability: &str) {
         let rules = self.catalog.rules();
         let has_it =
             |set: &String| rules.ability_sets[set].abilities.iter().any(|it| it.ability == ability);
@@ -160,7 +161,7 @@ impl Gym {
     }
 
     /// The attributes whose loss is damage: health, and then any shield that is drained with it.
-    fn wounds(&self) -> Vec<AttributeId> {
+    fn health_attributes(&self) -> Vec<AttributeId> {
         let rules = self.catalog.rules();
         let Some(health) = health(rules) else { return Vec::new() };
         let attributes = rules.attribute_sets.values().chain([&rules.attributes]).flatten();
@@ -169,7 +170,7 @@ impl Gym {
     }
 }
 
-fn is_opening<G: Game>(actor: ActorView<'_, G>) -> bool {
+fn is_starting_up<G: Game>(actor: ActorView<'_, G>) -> bool {
     actor.animation().is_some() || actor.executions().any(|it| it.remaining.is_some())
 }
 
