@@ -1,4 +1,4 @@
-//! Timing candidates so that a busy machine treats them alike.
+//! Times several candidates in turns, so that a busy machine slows them all alike.
 
 #![expect(clippy::disallowed_types, clippy::float_arithmetic, reason = "no simulation is here")]
 
@@ -7,8 +7,8 @@ use std::time::Instant;
 /// A time in microseconds, or a ratio.
 pub type Figure = f64;
 
-/// What one `run` of each candidate takes. They take turns, in `rounds` short rounds of `runs`, and
-/// each keeps its best round. A first run, which is not timed, fills the caches.
+/// Returns the time of one `run` of each candidate. They take turns, in `rounds` short rounds of
+/// `runs`, and each keeps its best round. An untimed first run warms the caches.
 pub fn best_times(
     candidates: usize,
     rounds: u32,

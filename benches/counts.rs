@@ -17,7 +17,7 @@ pub const CASES: [&str; 8] = [
     "horde-1000",
 ];
 
-/// How far a count may move from its pin.
+/// How far a count may differ from its pinned value.
 const TOLERANCE_PERCENT: u64 = 3;
 const PINS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/instructions.txt");
 
@@ -48,7 +48,7 @@ fn counted(peer: &mut dyn Peer, frames: u32) {
     (0..frames).for_each(|_| peer.rollback_frame());
 }
 
-/// The instructions in a case's mean rollback frame.
+/// Counts the mean instructions in one of a case's rollback frames.
 pub fn count(case: &str) -> Result<u64, String> {
     let program = std::env::current_exe().map_err(|it| it.to_string())?;
     let output = Command::new("valgrind")
@@ -75,7 +75,8 @@ pub fn pin() -> Result<(), String> {
     std::fs::write(PINS, text).map_err(|error| format!("cannot write {PINS}: {error}"))
 }
 
-/// Fails if any count has left its pin, either way: a gain that is not pinned can be lost unseen.
+/// Fails if any count differs too much from its pin, up or down. An improvement that is not pinned
+/// could be lost unnoticed.
 pub fn check() -> Result<(), String> {
     let pins = std::fs::read_to_string(PINS).map_err(|it| format!("cannot read {PINS}: {it}"))?;
     let mut moved = Vec::new();

@@ -15,10 +15,10 @@ pub mod workload;
 
 use std::process::ExitCode;
 
-/// Starts the workload with so many actors.
+/// Makes a peer that plays the workload with the given number of actors.
 pub type PeerFactory = fn(u16) -> Box<dyn workload::WorkloadPeer>;
 
-/// With no argument, prints the tables.
+/// Runs the benchmark program. With no argument, it prints the tables.
 pub fn main(bevy: Option<PeerFactory>) -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
     let done = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {

@@ -1,4 +1,4 @@
-//! Whole games, at their busiest.
+//! The busy matches of whole games that the benchmarks play.
 
 use rollgas::math::{Angle, Num, Vec3};
 use rollgas::rules::{Region, Rules};
@@ -21,7 +21,8 @@ impl Match {
         Self { log: bot_match(&start, Some(Frames(frames))), start }.checked()
     }
 
-    /// A match in which nothing lands would be quick, and would show nothing.
+    /// Asserts that enough hits land. A match without hits would be fast, and would measure
+    /// nothing.
     fn checked(self) -> Self {
         let (mut sim, mut hits) = (self.start.clone(), 0);
         for inputs in self.inputs() {

@@ -31,12 +31,13 @@ impl<G: Game> RollgasPeer<G> {
         self.ring[ring_index(self.frame())].state_bytes()
     }
 
-    /// The save without its checksum.
+    /// Saves without computing the checksum.
     pub fn save_only(&mut self) {
         self.sim.save(&mut self.ring[ring_index(self.sim.frame().0)]);
     }
 
-    /// The limit of any save and checksum: a plain copy and xxh3 of as many bytes.
+    /// Copies and hashes the latest save's bytes, which is the least that a save and checksum can
+    /// cost.
     pub fn copy_and_hash(&mut self) {
         self.ring[ring_index(self.sim.frame().0)].state_bytes().clone_into(&mut self.copy);
         black_box(XxHash3_64::oneshot(&self.copy));
@@ -63,7 +64,7 @@ impl<G: Game> Peer for RollgasPeer<G> {
     }
 }
 
-/// Holds every actor's pad, since there are more actors than a match has players.
+/// A game that sets every actor's pad, since there are more actors than a match can have players.
 pub struct ScriptedPads([ButtonId; 8]);
 
 impl Game for ScriptedPads {
@@ -86,7 +87,7 @@ impl Game for ScriptedPads {
     }
 }
 
-/// The workload's rules, with room for so many actors.
+/// The workload's rules, with room for `actors` actors.
 pub fn rules(actors: u16) -> Rules {
     let catalog = Catalog::parse(include_str!("workload.toml")).expect("the workload is sound");
     let mut rules = catalog.rules().clone();
@@ -94,7 +95,7 @@ pub fn rules(actors: u16) -> Rules {
     rules
 }
 
-/// The workload, under rules that may have been added to.
+/// Starts the workload under `rules`, which may have extra definitions.
 pub fn busy(rules: Rules, actors: u16) -> RollgasPeer<ScriptedPads> {
     crowd(rules, "Busy", actors)
 }

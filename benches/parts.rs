@@ -11,7 +11,7 @@ pub struct Attributes {
     current: [Fixed; 8],
 }
 
-/// A tag is here once for each thing that grants it.
+/// An actor's tags. A tag appears once for each source that grants it.
 #[derive(Clone, Default, Hash, Serialize)]
 pub struct Tags(Vec<u8>);
 
@@ -136,7 +136,8 @@ impl Default for Abilities {
 }
 
 impl Abilities {
-    /// Ends what is over and starts what is pressed. Gives the effect that this applies.
+    /// Ends the running ability if its time is up, and starts a newly pressed one. Returns the
+    /// effect that the new ability applies.
     #[inline]
     pub fn update(
         &mut self,

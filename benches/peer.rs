@@ -13,9 +13,9 @@ pub trait Peer {
     fn frame(&self) -> u32;
     /// Plays one frame.
     fn step(&mut self);
-    /// Keeps the present state, and gives its checksum.
+    /// Saves the current state, and returns its checksum.
     fn save(&mut self) -> u64;
-    /// Goes back to a state that was kept.
+    /// Restores the state that was saved at `frame`.
     fn load(&mut self, frame: u32);
 
     /// Plays on, saving each state.
@@ -33,7 +33,7 @@ pub trait Peer {
     }
 }
 
-/// A saved frame's place in a ring.
+/// The index of a frame's save in a ring of `RING` saves.
 pub fn ring_index(frame: u32) -> usize {
     frame as usize % RING
 }

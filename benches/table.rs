@@ -17,7 +17,7 @@ use crate::peer::{DEPTH, Peer};
 use crate::workload::WorkloadPeer;
 use crate::{PeerFactory, counts, ours};
 
-/// By then effects and cooldowns are as many as they will be.
+/// Frames to play before timing, by which the numbers of effects and cooldowns have levelled off.
 const WARM_UP_FRAMES: u32 = 600;
 const ROUNDS: u32 = 100;
 
@@ -84,7 +84,8 @@ pub fn print(bevy: Option<PeerFactory>) {
     }
 }
 
-/// RollgasPeer, the flat struct, the hand-written game and Bevy's, which must all end alike.
+/// Times a rollback frame of rollgas, the flat struct, the hand-written game and Bevy, and checks
+/// that all end in the same state.
 fn rollback_frames(actors: u16, runs: u32, bevy: Option<PeerFactory>) -> Vec<Figure> {
     let mut peers: Vec<Box<dyn WorkloadPeer>> = vec![
         Box::new(ours::busy(ours::rules(actors), actors)),
@@ -171,7 +172,7 @@ fn tenfold(mut rules: Rules) -> Rules {
     rules
 }
 
-/// Each ability has a tag, a cost, a cooldown, and an effect with a formula.
+/// Times baking 5,000 abilities, each with a tag, a cost, a cooldown and an effect with a formula.
 fn baking() -> Figure {
     let tags: Vec<_> = (0..5000).map(|it| format!("Spell.N{it}")).collect();
     let mut text = format!("tags = {tags:?}\nattributes.Mana.base = 100\n");
@@ -196,7 +197,8 @@ fn baking() -> Figure {
     })[0]
 }
 
-/// Frames a second, from a replay's bytes to its verdict, with a replay on each thread.
+/// Measures the frames verified per second, from a replay's bytes to its verdict, with one replay
+/// on each thread.
 fn verifying(played: &Match, threads: usize) -> Figure {
     let mut sim = played.start.clone();
     let mut recorder = Recorder::new(Vec::new(), &sim).expect("a vector has room");
@@ -217,7 +219,8 @@ fn verifying(played: &Match, threads: usize) -> Figure {
     Figure::from(played.log.frames().0) * threads as Figure / time[0] * 1e6
 }
 
-/// With 2 actors, where fixed costs rule, being ahead is enough.
+/// Prints a target of being `factor` times faster. With 2 actors fixed costs dominate, so any lead
+/// meets it.
 fn ahead(name: &str, factor: Figure, leads: [Figure; 3]) {
     let met = leads[0] > 1.0 && leads[1..].iter().all(|&lead| lead >= factor);
     let wanted = format!("1×, {factor}×, {factor}× or more");

@@ -19,12 +19,13 @@ pub fn times(a: Fixed, b: Fixed) -> Fixed {
     ((i128::from(a) * i128::from(b)) >> 32) as Fixed
 }
 
-/// So many hundredths.
+/// Converts a count of hundredths to a fixed-point number.
 pub const fn hundredths(count: i64) -> Fixed {
     (count << 32) / 100
 }
 
-/// The attributes' names and starting values. The first [`POOLS`] are bounded by as many more.
+/// The attributes' names and starting values. The first [`POOLS`] are pools, and the next [`POOLS`]
+/// are their maximums.
 pub const ATTRIBUTES: [(&str, Fixed); 8] = [
     ("Health", hundredths(10_000)),
     ("Stamina", hundredths(10_000)),
@@ -64,7 +65,7 @@ pub enum Change {
     Multiply(usize, Fixed),
 }
 
-/// Applying one that is there already starts it again.
+/// An effect's definition. Applying an effect that is already active restarts it.
 pub struct Effect {
     pub duration: u32,
     pub tag: Option<u8>,
@@ -92,7 +93,7 @@ pub const HASTE: u8 = 2;
 pub const FORTIFY: u8 = 3;
 pub const MEND: u8 = 4;
 
-/// Each is blocked by [`ACTING`], and has the button of its own number.
+/// An ability's definition. Every ability is blocked by [`ACTING`], and ability N is on button N.
 pub struct Ability {
     pub name: &'static str,
     pub duration: u32,

@@ -1,36 +1,38 @@
-//! Seeded stand-ins for people. They know no game: they walk up to each other and try buttons.
+//! Seeded bots that can play any game: they walk up to each other and press random buttons.
 //!
-//! They play a match offline first, and others then play the log of it. So the pads come from
-//! outside the simulation, as people's do, and one seed gives one match on any link.
+//! The bots play a match offline first, and peers then play its input log. So the pads come from
+//! outside the simulation, as a person's do, and a seed gives the same match on any network.
 
 use rollgas::math::{Angle, Num, RandomStream, Vec3};
 use rollgas::netplay::{MAX_INPUT_DELAY, Sticks};
 use rollgas::{ButtonId, Frames, Game, Input, InputLog, Pad, Player, Simulation, View};
 
-/// How long they play a game that is never decided.
+/// The longest that bots play a match which has no result.
 const MAX_SECONDS: u32 = 300;
-/// In metres. Nearer than this a bot fights more than it walks.
+/// Within this many metres of an enemy, a bot presses buttons more often.
 const ATTACK_RANGE: Num = Num::from_int(2);
-/// Far from the streams of the game's actors.
+/// The first bot's random stream, chosen to be far from those of the game's actors.
 const FIRST_STREAM: u64 = 0xB07 << 48;
 
-/// One stand-in, for a match that is played live.
+/// One bot, which chooses a pad frame by frame.
 #[derive(Clone, Debug)]
 pub struct Bot {
     player: Player,
     random: RandomStream,
     pad: Pad,
-    /// The frames on which it lets go of its button, and next makes up its mind.
+    /// The frame on which the bot releases its button.
     release: u32,
+    /// The frame on which the bot chooses its next pad.
     decide: u32,
 }
 
-/// The bots' match from `start`, of `limit` frames, or else until a second after its result.
+/// Records bots playing from `start`, for `limit` frames or else until a second after the result.
 pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> InputLog {
     bot_match_with(start, limit, Sticks::EXACT)
 }
 
-/// As [`bot_match`], for a session that rounds its sticks, and so would play another match.
+/// As [`bot_match`], with sticks rounded as a session would round them, so that the log plays the
+/// same match online.
 pub fn bot_match_with<G: Game>(
     start: &Simulation<G>,
     limit: Option<Frames>,
@@ -55,7 +57,7 @@ pub fn bot_match_with<G: Game>(
 }
 
 impl Bot {
-    /// The bot of one player.
+    /// Makes the bot that controls `player`.
     pub fn new(seed: u64, player: Player) -> Self {
         Self {
             player,
@@ -67,7 +69,7 @@ impl Bot {
         }
     }
 
-    /// What it holds on the frame that is next.
+    /// Chooses the bot's pad for the next frame.
     pub fn pad<G: Game>(&mut self, view: View<'_, G>) -> Pad {
         let now = view.frame().0;
         if now >= self.decide {
@@ -87,7 +89,7 @@ impl Bot {
         let anywhere = Angle::from_bits(self.random.next_u32() as u16);
         let aim = offset.and_then(Vec3::heading).map_or(anywhere, |heading| heading + aim_error);
         let is_close = offset.is_none_or(|offset| offset.length() < ATTACK_RANGE);
-        // The odd step aside gets it round a wall.
+        // An occasional random step gets the bot around walls.
         let walk = if self.random.below(5) == 0 { anywhere } else { aim };
         let walk = if stick_follows_aim(view) { walk - aim + Angle::QUARTER } else { walk };
         let [x, y] = [walk.cos(), walk.sin()].map(|it| (it * Num::from(127)).to_int() as i8);

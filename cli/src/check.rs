@@ -22,26 +22,26 @@ pub struct CheckArgs {
     pub strict: bool,
 }
 
-/// What sound rules hold.
+/// A summary of rules that baked without errors.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct CheckReport {
-    /// The game, as it was named.
+    /// The game's name or path, as given.
     pub game: String,
-    /// Equal for equal rules.
+    /// A hash of the baked rules. Peers must agree on it.
     #[serde(serialize_with = "as_text")]
     pub fingerprint: Fingerprint,
-    /// How many tags there are, with their parents.
+    /// The number of tags, including parent tags.
     pub tags: usize,
-    /// How many attributes.
+    /// The number of attributes.
     pub attributes: usize,
-    /// How many effects.
+    /// The number of effects.
     pub effects: usize,
-    /// How many abilities.
+    /// The number of abilities.
     pub abilities: usize,
-    /// How many timelines.
+    /// The number of timelines.
     pub timelines: usize,
-    /// What is allowed, but probably a mistake.
+    /// Warnings about rules that are valid but probably mistaken.
     #[serde(serialize_with = "as_errors")]
     pub warnings: Option<Diagnostics>,
     #[serde(skip)]

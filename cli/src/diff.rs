@@ -31,7 +31,7 @@ pub struct DiffArgs {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DiffReport {
-    /// The first frame on which they do, and every field that differs then.
+    /// The first frame on which the files differ, and every field that differs on it.
     pub comparison: Comparison,
 }
 

@@ -24,7 +24,7 @@ pub fn load_game<G: Game>(game: &str) -> Result<Catalog, Diagnostics> {
     Catalog::load_for::<G>(game)
 }
 
-/// Turns what is wrong with a stored file into errors that name it.
+/// Returns a function that turns a `FileError` into diagnostics that name `path`.
 pub(crate) fn file_error(path: &Path) -> impl Fn(FileError) -> Diagnostics {
     move |error| {
         let about = |why: &str| Diagnostics::single(format!("`{}`: {why}", path.display()));
@@ -78,7 +78,8 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // Opened as any new file is, since a temporary file's own mode hides it from other users.
+    // `create_new` gives the usual permissions. A temporary file's default would hide the result
+    // from other users.
     let mut temporary =
         tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     if let Some(old) = old {

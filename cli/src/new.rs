@@ -23,13 +23,13 @@ pub struct NewArgs {
     pub folder: PathBuf,
 }
 
-/// What was written.
+/// The files that [`new`] wrote.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct NewReport {
     /// The game's folder.
     pub folder: String,
-    /// The files in it.
+    /// The files' paths, relative to the folder.
     pub files: Vec<String>,
 }
 

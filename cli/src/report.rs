@@ -30,7 +30,7 @@ pub trait Report: Display + Serialize {
         Status::Success
     }
 
-    /// What went wrong, for standard error.
+    /// The errors and warnings to print on standard error.
     fn faults(&self) -> Vec<&Diagnostics> {
         Vec::new()
     }
@@ -78,13 +78,13 @@ pub(crate) fn progress(unit: &'static str) -> impl FnMut(usize, usize) {
     }
 }
 
-/// What this program was started as, which for a studio's own is not ours.
+/// The name that this program was started with. A studio's own build is not called `rollgas`.
 pub fn program_name() -> String {
     let path = std::env::args_os().next().unwrap_or_default();
     Path::new(&path).file_stem().map_or("rollgas".into(), |it| printable(&it.to_string_lossy()))
 }
 
-/// A user's text, with the characters that could drive a terminal or reorder a line spelled out.
+/// Escapes the characters in a user's text that could control a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> String {
     replace_unsafe(text, |character| character.escape_default().to_string())
 }
@@ -141,7 +141,7 @@ pub(crate) fn as_errors<S: Serializer>(
 /// For `serialize_with`: a value as its text, since JSON's numbers cannot hold 64 bits.
 ///
 /// # Errors
-/// Those of the serializer.
+/// Returns the serializer's error.
 pub fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }

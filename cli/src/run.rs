@@ -34,14 +34,14 @@ pub struct RunArgs {
     pub record: Option<PathBuf>,
 }
 
-/// How a log played.
+/// The result of playing an input log.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RunReport {
-    /// The match.
+    /// The match's totals and result.
     #[serde(flatten)]
     pub summary: Summary,
-    /// How many frames were played again.
+    /// The number of frames that `--rollback` resimulated.
     pub resimulated: u64,
     /// The first frame that came out differently when played again. The run stops there.
     pub desync: Option<u32>,

@@ -19,7 +19,7 @@ pub struct SchemaArgs {
     pub output: Option<PathBuf>,
 }
 
-/// The schema, or where it went. Its text is what the command prints.
+/// The schema, or the file that it was written to. `Display` gives what the command prints.
 #[derive(Clone, Debug, Serialize)]
 pub struct SchemaReport(Outcome);
 

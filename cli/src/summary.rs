@@ -1,4 +1,4 @@
-//! What `run` and `replay` both say of a match.
+//! The summary of a match that `run` and `replay` both print.
 
 use std::fmt;
 
@@ -15,7 +15,7 @@ pub struct Summary {
     pub players: u8,
     /// How many frames were played.
     pub frames: u32,
-    /// Of the state after the last of them.
+    /// The checksum of the state after the last frame.
     #[serde(serialize_with = "as_text")]
     pub checksum: Checksum,
     /// How many abilities started.
@@ -36,7 +36,7 @@ pub struct Summary {
 pub struct TeamScore {
     /// The team's number.
     pub team: u8,
-    /// Its points.
+    /// The team's points.
     pub points: i32,
 }
 
@@ -85,7 +85,7 @@ impl Summary {
         }
     }
 
-    /// The lines that end both reports, with no line break after the last.
+    /// Writes the lines that end both commands' reports, with no line break after the last.
     pub(crate) fn write_outcome(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "activations  {}", self.activations)?;
         writeln!(f, "hits         {}", self.hits)?;

@@ -22,30 +22,30 @@ pub struct TestArgs {
     pub trace: bool,
 }
 
-/// How the scenarios went.
+/// The results of running scenarios.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TestReport {
-    /// How many passed.
+    /// The number of scenarios that passed.
     pub passed: usize,
-    /// How many failed, or could not be read.
+    /// The number of scenarios that failed or could not be read.
     pub failed: usize,
-    /// Each of them, in the order run.
+    /// Each scenario's result, in the order run.
     pub scenarios: Vec<ScenarioReport>,
 }
 
-/// How one scenario went.
+/// The result of one scenario.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ScenarioReport {
-    /// Its path.
+    /// The scenario's path.
     pub file: String,
-    /// Whether it passed, failed or could not be read.
+    /// Whether the scenario passed, failed or could not be read.
     pub status: Status,
-    /// Its failed expectations, or its faults.
+    /// The expectations that failed, or the errors in the file.
     #[serde(serialize_with = "as_errors")]
     pub errors: Option<Diagnostics>,
-    /// What happened in it, if that was asked for.
+    /// The scenario's trace, if one was requested.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
 }

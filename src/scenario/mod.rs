@@ -39,7 +39,7 @@ use crate::testing::{Narrator, Play, Trace, check_rollback, independent_copy};
 /// The last frame that a scenario may name: an hour at 60 Hz.
 pub const MAX_FRAME: Frame = Frame(60 * 60 * 60);
 
-/// The scenario files at `path`: the file itself, or those anywhere under a folder, sorted.
+/// Lists the scenario files at `path`: the file itself, or all those under a folder, sorted.
 ///
 /// A file that cannot be read, or whose `[scenario]` is misspelt, is listed too, so that loading
 /// it reports the fault.
@@ -63,7 +63,7 @@ pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Diagnostics> {
 
 /// A scenario with its rules baked and its names looked up, ready to run with `G`'s code.
 pub struct Scenario<G: Game = ()> {
-    /// The `[scenario]` table, which places failures.
+    /// The parsed `[scenario]` table, kept to give each failure its file and line.
     document: Document,
     start: Simulation<G>,
     narrator: Narrator,
@@ -80,7 +80,7 @@ impl<G: Game> Scenario<G> {
         Self::parse(&SourceFile::load(path)?)
     }
 
-    /// Reads a scenario's text. A `rules` path in it starts from the folder in the file's name.
+    /// Reads a scenario from text. Its `rules` path is relative to the folder in the file's name.
     ///
     /// # Errors
     /// As for [`load`](Self::load).
@@ -109,13 +109,13 @@ impl<G: Game> Scenario<G> {
         Ok(Self { document, start, narrator, script, checks })
     }
 
-    /// How many frames it plays: through its last step or expectation.
+    /// The scenario's length, through the frame of its last step or expectation.
     pub fn frames(&self) -> Frames {
         let last = self.script.last_frame().max(self.checks.last().map(|check| check.frame));
         Frames(last.map_or(0, |frame| frame.0 + 1))
     }
 
-    /// Plays it plainly, and then under [`check_rollback`].
+    /// Plays the scenario and checks its expectations, then plays it under [`check_rollback`].
     ///
     /// # Errors
     /// Each expectation that failed, with its line, frame, actor and what was found; and the first
@@ -134,7 +134,7 @@ impl<G: Game> Scenario<G> {
         self.document.report(failures)
     }
 
-    /// All that happens in it, with its actors' names. Add filters to the result.
+    /// Plays the scenario and returns its trace, with actors named as in the file.
     pub fn trace(&self) -> Trace {
         Trace::from(self.narrator.clone()).play(&mut self.start.clone(), &self.play())
     }
@@ -154,7 +154,8 @@ impl<G: Game> fmt::Debug for Scenario<G> {
     }
 }
 
-/// The rules that `file` names, with its own. A failure brings the scenario's faults of shape too.
+/// Bakes the rules at the `rules` path together with those in `file`. If that fails, the errors
+/// also include any wrong keys or types in the `[scenario]` table.
 fn bake<G: Game>(
     file: &SourceFile,
     rules: Option<&str>,

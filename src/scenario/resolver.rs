@@ -7,12 +7,14 @@ use crate::data::catalog::{Catalog, Named};
 use crate::data::rules::ByName;
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
+/// Turns names into ids, and collects errors with the key path that is being read.
 pub(super) struct Resolver<'a> {
     pub catalog: &'a Catalog,
     pub actors: ByName<ActorId>,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
-    /// Entries that say nothing. A misspelt key does that too, so they are reported last.
+    /// Errors for steps and expectations that are empty. A misspelt key also leaves an entry empty,
+    /// so these are reported only if there is no other error.
     pub empty_entries: Vec<Problem>,
 }
 
@@ -29,6 +31,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// Runs `read` with `key` added to the path, so that its errors point at that key.
     pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         self.path.push_key(key);
         let value = read(self);
@@ -36,6 +39,7 @@ impl<'a> Resolver<'a> {
         value
     }
 
+    /// Runs `read` on each item of the list under `key`, with the item's index added to the path.
     pub fn each<'i, T>(
         &mut self,
         key: &str,
@@ -128,8 +132,8 @@ impl<'a> Resolver<'a> {
         Some((position?.into(), Angle::from_degrees(facing.unwrap_or_default())))
     }
 
-    /// When a step or an expectation is, and whose. After a fault it is a stand-in, so that the
-    /// rest of the entry is still checked.
+    /// Reads the frame and actor of a step or an expectation. After an error it returns
+    /// placeholders, so that the rest of the entry is still checked.
     pub fn frame_and_actor(
         &mut self,
         frame: Option<u32>,

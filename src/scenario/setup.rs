@@ -8,7 +8,8 @@ use crate::base::math::Num;
 use crate::base::refusal::GrantRefusal;
 use crate::sim::outputs::Output;
 
-/// The match before frame 0. Every actor's name is known to `resolver` afterwards, even on a fault.
+/// Builds the match as it is before frame 0. Afterwards `resolver` knows every actor's name, even
+/// if set-up failed.
 pub(super) fn start_match<G: Game>(
     resolver: &mut Resolver<'_>,
     table: &Table,
@@ -60,7 +61,8 @@ pub(super) fn start_match<G: Game>(
     Some(sim)
 }
 
-/// Spawns an actor, unless it is the game's or a player's, and gives it what it starts with.
+/// Spawns an actor and gives it its starting values. `present` is its id if it already exists, as
+/// the game's and the players' actors do.
 fn set_up_actor<G: Game>(
     resolver: &mut Resolver<'_>,
     world: &mut World<'_, G>,
@@ -84,7 +86,7 @@ fn set_up_actor<G: Game>(
         for (key, _) in fixed.into_iter().filter(|(_, given)| *given) {
             resolver.at(key, |it| it.fault(format!("the rules set this actor's `{key}`")));
         }
-        // Twice, since one of them may be another's bound.
+        // Each attribute is set twice, since one may be clamped by another that is set later.
         let twice = attributes.iter().chain(&attributes);
         twice.for_each(|&(attribute, value)| world.set_base(id, attribute, value));
         place.into_iter().for_each(|(position, facing)| world.place(id, position, facing));
@@ -112,7 +114,7 @@ fn set_up_actor<G: Game>(
     resolver.entries("stats", &actor.stats, |_, tag, count| world.add_stat(id, tag, *count));
     let abilities = resolver.ids("abilities", &actor.abilities).into_iter().map(Grant::ability);
     let sets = resolver.ids("ability_sets", &actor.ability_sets).into_iter().map(Grant::set);
-    // Frame 0 replaces these outputs, so no expectation could see a refusal.
+    // Refused grants are reported here: frame 0 clears these outputs before any expectation runs.
     world.engine.scratch.clear_outputs();
     for grant in abilities.chain(sets) {
         world.grant(id, grant.level(actor.level.unwrap_or(1)));

@@ -1,4 +1,4 @@
-//! From a scenario's steps to requests and pads.
+//! Turns a scenario's steps into requests and pads.
 
 use std::collections::BTreeMap;
 
@@ -13,10 +13,10 @@ use crate::testing::Play;
 
 type Request<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 
-/// All that a scenario does.
+/// A scenario's steps, as requests and pad changes by frame.
 pub(super) struct Script<G: Game> {
     requests: BTreeMap<Frame, Vec<Request<G>>>,
-    /// What each actor holds from each frame on.
+    /// The pad that an actor holds from a frame until its next entry.
     pads: BTreeMap<(ActorId, Frame), Pad>,
 }
 
@@ -53,7 +53,7 @@ impl<G: Game> Script<G> {
         self.requests.keys().next_back().copied()
     }
 
-    /// Players' pads arrive as inputs, as they do in a match.
+    /// Makes the `Play` for this script. Players' pads are passed as inputs, as in a real match.
     pub fn play(&self, sim: &Simulation<G>, frames: u32) -> Play<'_, G> {
         let players: Vec<_> = sim.view().players().map(ActorView::id).collect();
         Play::frames(frames)
@@ -183,7 +183,7 @@ fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -
     requests
 }
 
-/// What goes with the step's requests, and its source.
+/// Builds the payload for a step's requests, and returns it with the source actor.
 fn payload(resolver: &mut Resolver<'_>, step: &Step) -> (Payload, ActorId) {
     let payload_keys = [&step.apply, &step.activate, &step.event, &step.cue, &step.message];
     let has_payload = payload_keys.iter().any(|it| it.is_some());

@@ -1,4 +1,4 @@
-//! The first difference between a straight run and another, in words.
+//! Describes the first difference between a run without rollbacks and another run.
 
 use super::Narrator;
 use crate::api::{Game, Simulation};
@@ -31,7 +31,8 @@ pub(super) fn of_states<G: Game>(straight: &Simulation<G>, other: &Simulation<G>
     }
 }
 
-/// Two states give the same subjects in the same order, up to their first difference.
+/// Lists a state as pairs of label and value. Two states give the same labels in the same order, up
+/// to their first difference.
 fn state_fields<G: Game>(sim: &Simulation<G>) -> Vec<(String, String)> {
     fn list(items: impl Iterator<Item = String>) -> String {
         format!("[{}]", items.collect::<Vec<_>>().join(", "))

@@ -1,4 +1,4 @@
-//! Outputs in words.
+//! Describes outputs as text.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -22,7 +22,7 @@ pub enum Kind {
     Ability,
     /// Sections of timelines.
     Section,
-    /// Effects that land, are refused, change or go.
+    /// Effects that are applied, refused, changed or removed.
     Effect,
     /// Changes of attributes.
     Attribute,
@@ -38,7 +38,7 @@ pub enum Kind {
     Message,
     /// Grants and revokes.
     Grant,
-    /// Actors that come and go.
+    /// Spawns and despawns.
     Actor,
     /// Hits, and freezes such as their hitstop.
     Hit,
@@ -57,15 +57,15 @@ pub enum Kind {
 pub(super) struct Line {
     pub kind: Kind,
     pub actor: String,
-    /// Who else had a part in it.
+    /// The other actor involved, such as an attacker or an effect's source.
     pub other: Option<String>,
-    /// The definition that it is about.
+    /// The name of the ability, effect, attribute or tag that the output is about.
     pub name: String,
-    /// All of it but the actor.
+    /// The line's text after the actor's name.
     pub text: String,
 }
 
-/// Puts outputs in words, by name, one line each.
+/// Describes each output in one line of text, with names in place of ids.
 ///
 /// Actors are `game`, `player0`, `player1` and so on; then `actor1`, `actor2` and so on in the
 /// order of their spawning, unless given a [`name`](Self::name). Control characters are escaped.
@@ -77,7 +77,7 @@ pub struct Narrator {
 }
 
 impl Narrator {
-    /// A narrator for this match.
+    /// Makes a narrator for `sim`'s match.
     pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
         let players = sim.setup().player_count().into();
         Self { catalog: sim.catalog().clone(), players, names: BTreeMap::new() }
@@ -90,7 +90,7 @@ impl Narrator {
         self
     }
 
-    /// What an actor is called.
+    /// Returns the name that descriptions use for an actor.
     pub fn actor(&self, actor: ActorId) -> String {
         match (self.names.get(&actor), actor) {
             (Some(name), _) => name.clone(),
@@ -101,7 +101,7 @@ impl Narrator {
         }
     }
 
-    /// An output in one line, such as `player0 Health 100 -> 75 by player1`.
+    /// Describes an output in one line, such as `player0 Health 100 -> 75 by player1`.
     pub fn describe(&self, output: &Output) -> String {
         self.line(output).to_string()
     }
@@ -289,7 +289,7 @@ impl Narrator {
     }
 }
 
-/// A line that has its subject, and waits for its words.
+/// A `Line` whose actor and kind are known, but not yet its text.
 struct LineBuilder<'a> {
     narrator: &'a Narrator,
     actor: ActorId,
@@ -302,7 +302,8 @@ impl LineBuilder<'_> {
         self.text_with_actor(before, after, "", ActorId::NONE)
     }
 
-    /// Names the other actor too, unless that is nobody or the same one.
+    /// Finishes the line with `link` and the other actor's name, unless that is nobody or the
+    /// line's own actor.
     fn text_with_actor(
         self,
         before: &str,

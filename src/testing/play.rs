@@ -10,10 +10,10 @@ use crate::formats::input_log::InputLog;
 type Inputs<'a, X> = Box<dyn Fn(Frame, Player) -> Input<X> + 'a>;
 type Script<'a, G> = Box<dyn Fn(&mut World<'_, G>) + 'a>;
 
-/// Some frames of a match: the players' inputs, and requests made from outside the game.
+/// The script of a test: a number of frames, the players' inputs, and requests to make on the way.
 ///
-/// A frame may be played many times, so both must depend on nothing but their arguments. Frames
-/// are those of the match: a play that starts on frame 10 is first asked for frame 10.
+/// A frame may be played many times, so inputs and scripts must depend only on their arguments.
+/// Frame numbers are the match's: on a simulation at frame 10, the first frame asked for is 10.
 pub struct Play<'a, G: Game = ()> {
     pub(super) frames: Frames,
     inputs: Inputs<'a, G::Input>,
@@ -21,13 +21,13 @@ pub struct Play<'a, G: Game = ()> {
 }
 
 impl<'a, G: Game> Play<'a, G> {
-    /// This many frames, in which nobody does anything.
+    /// Makes a play of `count` frames, with neutral inputs and no scripts.
     pub fn frames(count: u32) -> Self {
         let inputs = Box::new(|_, _| Pad::default().into());
         Self { frames: Frames(count), inputs, scripts: Vec::new() }
     }
 
-    /// The whole of a log.
+    /// Makes a play of every frame of an input log.
     pub fn log(log: &'a InputLog) -> Self {
         Self::frames(log.frames().0).inputs(|frame, player| log.pad(frame, player))
     }
@@ -55,7 +55,7 @@ impl<'a, G: Game> Play<'a, G> {
         })
     }
 
-    /// Plays it all, showing `observe` the end of each frame.
+    /// Plays every frame on `sim`, and calls `observe` after each.
     pub fn run(&self, sim: &mut Simulation<G>, mut observe: impl FnMut(&Simulation<G>)) {
         for _ in 0..self.frames.0 {
             self.step(sim);

@@ -32,7 +32,8 @@ pub fn check_rollback<G: Game>(
     play: &Play<'_, G>,
 ) -> Result<(), Divergence> {
     let start = sim.snapshot();
-    // All of it first: played in turns, the runs would share a global's damage and agree.
+    // The straight run finishes first. If the runs took turns, both would see the same changes to a
+    // global variable, and would agree.
     let mut straight = Vec::new();
     play.run(sim, |sim| straight.push((sim.checksum(), sim.outputs().to_vec())));
 
@@ -61,7 +62,8 @@ pub fn check_rollback<G: Game>(
     Ok(())
 }
 
-/// A simulation at `snapshot` that shares nothing with `sim` but its rules; a clone shares its game.
+/// Makes a simulation at `snapshot` that shares only its rules with `sim`. A clone would also share
+/// the `Game` value, and any state hidden in it.
 pub(crate) fn independent_copy<G: Game>(
     sim: &Simulation<G>,
     snapshot: &Snapshot,
@@ -99,7 +101,7 @@ fn compare<G: Game>(
 
 fn mispredict<G: Game>(sim: &mut Simulation<G>, play: &Play<'_, G>, random: &mut RandomStream) {
     let mut inputs = play.next_inputs(sim);
-    // Some players are guessed right, so that their real moves meet the others' wrong ones.
+    // Some players keep their real input, so that real moves interact with mispredicted ones.
     let surely_wrong = random.below(inputs.len() as u32) as usize;
     for (player, input) in inputs.iter_mut().enumerate() {
         if player == surely_wrong || random.below(2) == 0 {
@@ -139,7 +141,8 @@ fn wrong_pad(right: Pad, catalog: &Catalog, random: &mut RandomStream) -> Pad {
     pad
 }
 
-/// A frame that came out differently after a restore. `Debug` prints what `Display` does.
+/// The error of [`check_rollback`]: a frame that came out differently after a restore. `Debug`
+/// prints the same message as `Display`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Divergence {
     frame: Frame,

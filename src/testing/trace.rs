@@ -9,10 +9,10 @@ use crate::api::{Game, Simulation, View};
 use crate::base::ids::{ActorId, Frame};
 use crate::sim::outputs::Output;
 
-/// What happened, frame by frame and by name. Print it, or hand it to a snapshot test.
+/// A readable log of a match's outputs, frame by frame. Print it, or pass it to a snapshot test.
 ///
-/// It holds no ids, so it changes only when what it shows does. Filters of one sort widen each
-/// other, and filters of different sorts narrow each other.
+/// It shows names and no ids, so unrelated changes to the rules do not change it. A line must match
+/// one of the actors, one of the kinds and one of the prefixes, where any are given.
 ///
 /// Recording a frame that was already recorded shows a rollback: `x` marks the lines that it
 /// undid, and `!` those that only the correction has.
@@ -30,9 +30,9 @@ struct Step {
     frame: Frame,
     outputs: Vec<Output>,
     dropped: u32,
-    /// Who is frozen on the next frame, and through which.
+    /// The actors that are frozen on the next frame, each with the last frame of its freeze.
     frozen: Vec<(ActorId, Frame)>,
-    /// Those of them whose freeze began or grew on this frame.
+    /// The entries of `frozen` whose freeze began or was extended on this frame.
     freezes: Vec<(ActorId, Frame)>,
     /// The step that played the same frame before a rollback.
     corrects: Option<usize>,
@@ -41,7 +41,7 @@ struct Step {
 }
 
 impl Trace {
-    /// An empty trace of this match.
+    /// Makes an empty trace for `sim`'s match.
     pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
         Narrator::new(sim).into()
     }
@@ -73,7 +73,7 @@ impl Trace {
         self
     }
 
-    /// Adds the frame that `sim` has just played; before its first, nothing.
+    /// Records the frame that `sim` has just played. Does nothing before the first step.
     pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
         let Some(frame) = sim.frame().0.checked_sub(1).map(Frame) else { return };
         let index = self.steps.len();
@@ -82,7 +82,8 @@ impl Trace {
             let live = self.steps.iter_mut().rev().filter(|step| !step.undone);
             live.take_while(|step| step.frame >= frame).for_each(|step| step.undone = true);
         }
-        // The search ends at the last live step from before any rollback that could cover `frame`.
+        // Find the prediction that this frame corrects. The search stops at an earlier frame that
+        // was played only once, since no rollback reached back past it.
         let mut earlier = self.steps.iter().enumerate().rev();
         let ends_search =
             |step: &Step| !step.undone && step.corrects.is_none() && step.frame < frame;
@@ -115,7 +116,8 @@ impl Trace {
         self
     }
 
-    /// Records `guess` as a prediction, and leaves `sim` where it was, for the correction.
+    /// Records `guess` as a prediction, played on a copy. `sim` is unchanged, ready for the
+    /// correction.
     #[must_use]
     pub fn predict<G: Game>(self, sim: &Simulation<G>, guess: &Play<'_, G>) -> Self {
         self.play(&mut sim.clone(), guess)
@@ -153,7 +155,8 @@ impl Trace {
     }
 }
 
-/// A freeze has no output, so it is read from the actors' clocks.
+/// Lists the actors that are frozen after `frame`. A freeze has no output, so this reads their
+/// clocks.
 fn frozen_after<G: Game>(frame: Frame, view: View<'_, G>) -> Vec<(ActorId, Frame)> {
     let state = view.reader.state;
     let last = |id| Some((id, Frame(state.actor(state.slot(id)?).clock.frozen_until)));

@@ -14,7 +14,7 @@ fn parse(text: &str) -> Result<Scenario, Diagnostics> {
     Scenario::parse(&SourceFile::new("test.toml", text))
 }
 
-/// The lines are counted from the one after `[scenario]`.
+/// The errors in a `[scenario]` table, with lines counted from the one after its heading.
 fn faults(table: &str) -> Vec<(usize, String)> {
     let report = parse(&format!("{RULES}[scenario]\n{table}")).and_then(|it| it.run()).unwrap_err();
     report.iter().map(|it| (it.line().unwrap() - 6, it.message().to_owned())).collect()
@@ -33,7 +33,7 @@ fn every_step_and_expectation_works() {
 #[test]
 fn every_expectation_can_fail() {
     let (head, expectations) = include_str!("every_key.toml").split_once("expect = [\n").unwrap();
-    // Asked of an actor to which nothing happens, only those that say "nothing" hold.
+    // For an actor to which nothing happens, only the expectations that expect nothing pass.
     let bystander = ["player0", "player1", "bot", "hero"]
         .iter()
         .fold(expectations.to_owned(), |text, name| text.replace(&format!("\"{name}\""), "'game'"));

@@ -9,7 +9,7 @@ use bevy_ggrs::prelude::*;
 use bevy_ggrs::{AdvanceWorld, ConfirmedFrameCount, LoadWorld, RollbackFrameCount, SaveWorld};
 use rollgas_bench::parts;
 use rollgas_bench::peer::{DEPTH, Peer};
-use rollgas_bench::workload::{WorkloadPeer, Values, button};
+use rollgas_bench::workload::{Values, WorkloadPeer, button};
 
 /// Which pad an actor has. It never changes, so it is not rolled back.
 #[derive(Component, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

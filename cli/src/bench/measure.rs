@@ -17,7 +17,7 @@ const DEPTH: usize = 8;
 /// Ten minutes at 60 Hz.
 const MAX_FRAMES: u32 = 36_000;
 const PASSES: std::ops::Range<u32> = 3..15;
-/// Passes beyond the fewest are made only within this time.
+/// Once the minimum number of passes is done, no more start after this much time.
 const TIME_BUDGET: Duration = Duration::from_secs(3);
 
 /// Times `log`, or its first 36,000 frames, played on from `start`.
@@ -70,7 +70,8 @@ struct Match<'a, G: Game> {
 }
 
 impl<G: Game> Match<'_, G> {
-    /// The last checksum, the size of the largest snapshot, and how full the tables got.
+    /// Plays the match once. Returns the last checksum, the largest snapshot's size, and each
+    /// table's peak use.
     fn peak_usage(&self) -> (Checksum, usize, Vec<TablePeak>) {
         let (mut sim, mut snapshot, mut bytes) = (self.start.clone(), self.start.snapshot(), 0);
         let mut tables: Vec<_> = TableUse::of(sim.view())
@@ -134,7 +135,7 @@ impl<G: Game> Match<'_, G> {
 /// The best time so far of each frame.
 struct BestTimes {
     times: Vec<Duration>,
-    /// What it takes to read the clock, which is no part of any time.
+    /// The cost of reading the clock, which is subtracted from every time.
     overhead: Duration,
 }
 

@@ -40,48 +40,49 @@ pub struct BenchReport {
     pub players: u8,
     /// How many frames were timed.
     pub frames: u32,
-    /// Of the state after the last of them.
+    /// The checksum of the state after the last frame.
     #[serde(serialize_with = "as_text")]
     pub checksum: Checksum,
-    /// One step.
+    /// The time of one step.
     pub step_ns: u64,
-    /// One restore, and eight steps, each with a save and its checksum.
+    /// The time of a rollback frame: one restore and eight steps, each with a save and its
+    /// checksum.
     pub rollback_frame_ns: u64,
-    /// The slowest of the match's rollback frames.
+    /// The time of the slowest rollback frame.
     pub worst_rollback_frame_ns: u64,
-    /// The frame that it ended on.
+    /// The frame on which the slowest rollback frame ended.
     pub worst_frame: u32,
-    /// A save and its checksum.
+    /// The time of one save and its checksum.
     pub save_checksum_ns: u64,
-    /// A plain copy and xxh3 of as many bytes, which no save can beat.
+    /// The time to copy and hash as many bytes as a save, which is the least that a save can cost.
     pub copy_hash_ns: u64,
-    /// The largest snapshot.
+    /// The size of the largest snapshot.
     pub snapshot_bytes: usize,
-    /// The parts of a step, in order.
+    /// The time of each phase of a step, in order.
     pub phases: Vec<PhaseTime>,
-    /// The tables of `[limits]`.
+    /// The peak use of each table that `[limits]` bounds.
     pub tables: Vec<TablePeak>,
 }
 
-/// One part of a step.
+/// The time of one phase of a step.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct PhaseTime {
-    /// What it is called.
+    /// The phase's name.
     pub name: &'static str,
-    /// How long it takes.
+    /// The phase's mean time, in nanoseconds.
     pub ns: u64,
 }
 
-/// One of the `[limits]`.
+/// The peak use of one table.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct TablePeak {
-    /// Its key.
+    /// The table's key in `[limits]`.
     pub name: &'static str,
-    /// The most that it held at the end of any phase.
+    /// The most rows that the table held at the end of any phase.
     pub peak: usize,
-    /// What it may hold.
+    /// The most rows that the table may hold.
     pub limit: usize,
 }
 

@@ -1,4 +1,4 @@
-//! Which moves there are, which trials each gets, and the figures that those give.
+//! Lists a game's moves, plays trials of each, and works out its frame data from them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -20,7 +20,7 @@ pub(super) fn all<G: Game>(
     let rules = game.rules();
     let steps =
         rules.timelines.keys().map(|name| entry_sections(rules, name).len()).max().unwrap_or(1);
-    // By fighter, then ability, then step of a combo.
+    // Keyed so that rows sort by fighter, then ability, then combo step.
     let mut moves = BTreeMap::new();
     for step in 0..steps {
         let stage = TrainingStage::new::<G>(game, mode, step)?;
@@ -54,7 +54,7 @@ pub(super) fn all<G: Game>(
     Ok(moves.into_values().collect())
 }
 
-/// `None` if the ability has no such step, or is no move at all.
+/// The move's name in the table. `None` if the ability has no such combo step, or is not a move.
 fn name(rules: &Rules, ability: &str, step: usize) -> Option<String> {
     let definition = &rules.abilities[ability];
     if definition.phase.is_some() || rules.death.as_ref().is_some_and(|it| it.ability == ability) {
@@ -69,7 +69,7 @@ fn name(rules: &Rules, ability: &str, step: usize) -> Option<String> {
     })
 }
 
-/// `None` for an ability that neither plays a timeline nor attacks.
+/// Measures one move. `None` if the ability neither plays a timeline nor attacks.
 fn measure<G: Game>(
     catalog: &Catalog,
     matchup: &mut Matchup<G>,
@@ -81,7 +81,7 @@ fn measure<G: Game>(
         dummy.extra_health = true;
         hit = matchup.play(ability, dummy);
     }
-    // One that needs a target cannot be played into the air.
+    // A move that needs a target cannot whiff, so it is timed from the hit.
     let timed = if whiff.refusal.is_none() { &whiff } else { &hit };
     let definition = &catalog.rules().abilities[catalog.name(ability)];
     let timeline = definition.timeline.as_ref().map(|name| &catalog.rules().timelines[name]);
@@ -110,7 +110,8 @@ fn measure<G: Game>(
         (data.guard, data.on_block) = (Some(guard), block.as_ref().and_then(|it| it.advantage));
         data.chip = block.map(|it| it.damage);
     }
-    // The stage only lends the tag. In a real jump the height decides when the attacker lands.
+    // The stage adds the airborne tag without a jump. In a real jump, the height decides when the
+    // attacker lands, so advantage cannot be measured here.
     let airborne = catalog.rules().combat.airborne_tag.as_ref().and_then(|it| catalog.id(it).ok());
     let jumps = hit.contact.is_some() && airborne.is_some_and(|tag| timed.needs.contains(&tag));
     if jumps {
@@ -131,13 +132,15 @@ fn measure<G: Game>(
     Some(data)
 }
 
-/// Whether it has a hit for some victims only, such as a backstab, which is then not its startup.
+/// Whether the timeline has a hit that affects only some victims, such as a backstab. Such a hit
+/// does not count towards startup.
 fn has_conditional_hit(timeline: &Timeline) -> bool {
     let mut hits = timeline.sections.iter().flat_map(|section| &section.hits);
     hits.any(|hit| hit.target_requires.is_some() || hit.from.is_some())
 }
 
-/// The nearest place at which contact comes earliest, as published frame data assumes.
+/// Finds the nearest dummy position that gives the earliest contact, as published frame data
+/// assumes.
 fn best_hit<G: Game>(
     matchup: &mut Matchup<G>,
     ability: AbilityId,
@@ -164,7 +167,7 @@ fn best_hit<G: Game>(
     best
 }
 
-/// What blocks a move, and the trial in which that did.
+/// Finds which guard blocks a move, and returns it with the trial in which it blocked.
 fn best_block<G: Game>(
     matchup: &mut Matchup<G>,
     ability: AbilityId,

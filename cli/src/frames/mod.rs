@@ -33,9 +33,9 @@ pub struct FramesArgs {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct FramesReport {
-    /// By kind of actor, in the order that each is given its abilities.
+    /// Every move, grouped by kind of actor, in the order that the kind is granted its abilities.
     pub moves: Vec<MoveData>,
-    /// The moves that differ from the other game's, if there is one.
+    /// The moves that differ from those of the `--against` game, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<MoveChange>>,
     #[serde(skip)]
@@ -46,32 +46,32 @@ pub struct FramesReport {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct MoveData {
-    /// The kind of actor that does it; `None` if no kind starts with it.
+    /// The kind of actor that has the move. `None` if no kind starts with it.
     pub actor: Option<String>,
-    /// The ability, and after a `/` the section, for a later step of a combo.
+    /// The ability's name. A later step of a combo adds `/` and its section's name.
     #[serde(rename = "move")]
     pub name: String,
-    /// Its first active frame, counted from 1.
+    /// The move's first active frame, counted from 1.
     pub startup: Option<u32>,
-    /// From its first active frame through its last.
+    /// The number of frames from the first active frame through the last.
     pub active: Option<u32>,
-    /// The frames after that.
+    /// The number of frames after the last active frame.
     pub recovery: Option<u32>,
-    /// All its frames, when it touches nothing.
+    /// The move's length in frames when it whiffs.
     pub total: Option<u32>,
-    /// How many frames before its victim the attacker can act.
+    /// Frame advantage on hit: how many frames before its victim the attacker can act.
     pub on_hit: Option<i64>,
-    /// The same when it is blocked.
+    /// Frame advantage on block.
     pub on_block: Option<i64>,
-    /// The health that it takes.
+    /// The health that the victim loses on hit.
     #[serde(serialize_with = "as_number")]
     pub damage: Option<Num>,
-    /// The same when it is blocked.
+    /// The health that the victim loses on block.
     #[serde(serialize_with = "as_number")]
     pub chip: Option<Num>,
-    /// What blocks it.
+    /// The guard that blocks the move.
     pub guard: Option<Guard>,
-    /// What else a reader of the figures should know, such as that it knocks down.
+    /// Remarks on the move, such as "knocks down".
     pub notes: Vec<String>,
 }
 
@@ -79,9 +79,9 @@ pub struct MoveData {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct MoveChange {
-    /// `None` if it is new.
+    /// The move in the earlier game. `None` if it was added.
     pub before: Option<MoveData>,
-    /// `None` if it is gone.
+    /// The move in the later game. `None` if it was removed.
     pub after: Option<MoveData>,
 }
 
@@ -111,7 +111,7 @@ fn changes(earlier: &[MoveData], later: &[MoveData]) -> Vec<MoveChange> {
         .collect()
 }
 
-/// A `Num` is text in the rules' own formats, and here a JSON number.
+/// Writes a `Num` as a JSON number. Its own `Serialize` writes text.
 fn as_number<S: Serializer>(number: &Option<Num>, serializer: S) -> Result<S::Ok, S::Error> {
     number.and_then(|it| it.to_string().parse::<serde_json::Number>().ok()).serialize(serializer)
 }

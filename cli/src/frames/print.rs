@@ -19,7 +19,7 @@ const NOTES: usize = 11;
 type Row = [String; COLUMNS.len()];
 
 impl MoveData {
-    /// With `signed`, an advantage is written as fighting games do: `+2`.
+    /// The move's cells. With `signed`, a positive advantage is written as `+2`.
     fn row(&self, signed: bool) -> Row {
         fn cell(value: Option<impl ToString>) -> String {
             value.map(|it| it.to_string()).unwrap_or_default()
@@ -67,7 +67,7 @@ impl MoveChange {
         row
     }
 
-    /// A line for each figure that differs.
+    /// One CSV line for each figure that changed.
     fn csv_lines(&self) -> Vec<String> {
         let [before, after] = self.rows(false);
         let Some(named) = after.as_ref().or(before.as_ref()) else { return Vec::new() };
@@ -82,7 +82,8 @@ impl MoveChange {
     }
 }
 
-/// An apostrophe keeps a spreadsheet from running a name, or reading it as a number or a date.
+/// Quotes a cell for CSV. A leading apostrophe stops a spreadsheet from running a name as a
+/// formula, or reading it as a number or a date.
 fn csv_cell(row: &Row, column: usize) -> String {
     let text = &row[column];
     if text.is_empty() || (FIRST_FIGURE..NOTES).contains(&column) {
@@ -93,7 +94,7 @@ fn csv_cell(row: &Row, column: usize) -> String {
 }
 
 fn reads_as_text(text: &str) -> bool {
-    // What is left of a number, a time, a date or a truth value once all but letters are gone.
+    // The letters that can appear in a number, a time, a date or a boolean.
     const SPECIAL: &str = "e am pm true false jan feb mar apr may jun jul aug sep sept oct nov dec \
         january february march april june july august september october november december";
     let letters: String = text.chars().filter(|it| it.is_alphabetic()).collect();

@@ -8,30 +8,31 @@ use rollgas::*;
 
 use super::trial::Matchup;
 
-/// Stands for holding back, in a game that has no tag for guarding.
+/// Replaces holding back to guard, in a game that has no guard tag.
 const GUARD_TAG: &str = "FrameData.Guarding";
-/// Long enough for grants, pawns and items to arrive.
+/// Frames to wait for grants, pawns and items to take effect.
 const SETTLING_FRAMES: u32 = 4;
 /// How long abilities that start by themselves, such as drawing a weapon, may keep running.
 const OPENING_FRAMES: u32 = 120;
 
-/// The game's rules, without all that would interfere: walls, AI, phases, bots and spawn effects.
+/// The game's rules without anything that would disturb a measurement: walls, AI, phases, bots and
+/// spawn effects.
 pub(super) struct TrainingStage {
     pub catalog: Catalog,
-    /// As the game has it.
+    /// The chosen mode, as it was before the stage emptied it. It supplies pawns and ability sets.
     mode: Mode,
 }
 
-/// Who does a move.
+/// The actor that performs the move being measured.
 #[derive(Clone, Copy)]
 pub(super) enum Fighter<'a> {
-    /// An actor of this kind, with all that it starts with.
+    /// An actor of this kind, with its starting abilities.
     Kind(&'a str),
-    /// A player's actor, given this ability with its set or item.
+    /// A player's actor that is granted this ability, together with its ability set or item.
     WithAbility(&'a str),
 }
 
-/// The sections at which a press can start a timeline, the first one first.
+/// The index and name of each section that a button press can start, in timeline order.
 pub(super) fn entry_sections<'a>(rules: &'a Rules, timeline: &str) -> Vec<(usize, &'a str)> {
     let Some(Timeline { sections, .. }) = rules.timelines.get(timeline) else { return Vec::new() };
     let retriggers =
@@ -47,7 +48,8 @@ pub(super) fn entry_sections<'a>(rules: &'a Rules, timeline: &str) -> Vec<(usize
 }
 
 impl TrainingStage {
-    /// Each timeline starts at its entry number `step`, if it has so many.
+    /// Builds a stage on which each timeline starts at step `step` of its combo, if it has that
+    /// many.
     pub fn new<G: Game>(
         game: &Catalog,
         mode: Option<&str>,
@@ -69,7 +71,7 @@ impl TrainingStage {
             rules.tags.push(GUARD_TAG.to_owned());
             rules.combat.guard_tag = Some(GUARD_TAG.to_owned());
         }
-        // So that a dummy can be given enough to live through any blow.
+        // Health loses its maximum, so that the dummy can be given enough to survive any hit.
         if let Some(health) = health(game.rules()) {
             let sets = rules.attribute_sets.values_mut().chain([&mut rules.attributes]);
             sets.filter_map(|set| set.get_mut(health)).for_each(|it| it.max = None);
@@ -81,7 +83,7 @@ impl TrainingStage {
         Ok(Self { catalog: Catalog::bake_for::<G>(rules)?, mode })
     }
 
-    /// The fighter and a dummy, which is of the first player's kind, both ready to act.
+    /// Spawns the fighter and a dummy of the first player's kind, and waits until both can act.
     pub fn matchup<G: Game>(&self, fighter: Fighter<'_>) -> Result<Matchup<G>, Diagnostics> {
         let rules = self.catalog.rules();
         let setup = Setup::players(rules.game.players.map_or(0, |[fewest, _]| fewest));
@@ -144,7 +146,8 @@ impl TrainingStage {
         Some(actor)
     }
 
-    /// With its item or set, if it has one, since those bring its ammunition and attributes.
+    /// Grants an ability through its item or ability set, if it has one, since those bring its
+    /// ammunition and attributes.
     fn grant_ability<G: Game>(&self, world: &mut World<'_, G>, actor: ActorId, ability: &str) {
         let rules = self.catalog.rules();
         let has_it =
@@ -174,7 +177,8 @@ fn is_starting_up<G: Game>(actor: ActorView<'_, G>) -> bool {
     actor.animation().is_some() || actor.executions().any(|it| it.remaining.is_some())
 }
 
-/// The game's first bar, or the attribute named `Health`, or the first that reports running out.
+/// The health attribute: the game's first bar, else the one named `Health`, else the first with
+/// `on_empty`.
 fn health(rules: &Rules) -> Option<&String> {
     let all = || [&rules.attributes].into_iter().chain(rules.attribute_sets.values()).flatten();
     let named = all().find(|(name, _)| name.eq_ignore_ascii_case("health"));

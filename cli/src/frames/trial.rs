@@ -1,42 +1,44 @@
-//! Playing one move once.
+//! Plays one move once against a dummy, and records what happens.
 
 use rollgas::math::{Angle, Num, Vec3};
 use rollgas::rules::{Commit, MovePart, Outcome};
 use rollgas::views::Stun;
 use rollgas::*;
 
-/// A trial stops here, even if the move has not ended.
+/// A trial stops after this many frames, even if the move has not ended.
 pub(super) const MAX_TRIAL_FRAMES: u32 = 1800;
-/// A triggered ability, such as a stagger, starts a frame or two after its cause.
+/// A trial ends after this many idle frames. It waits because a triggered ability, such as a
+/// stagger, starts a frame or two after its cause.
 const QUIET_FRAMES: u32 = 3;
 /// More of an attribute or a stat than any move should take.
 const LARGE_AMOUNT: i32 = 1_000_000;
-/// How many missing costs and tags are made good before a move counts as refused.
+/// How many missing costs and tags are supplied before a move counts as refused.
 const MAX_REQUIREMENT_FIXES: usize = 24;
 
-/// Two actors, and the moment from which each trial starts.
+/// An attacker and a dummy, with the snapshot from which each trial starts.
 pub(super) struct Matchup<G: Game> {
     sim: Simulation<G>,
     start: Snapshot,
     attacker: ActorId,
     dummy: ActorId,
-    /// Health first.
+    /// The attributes whose loss counts as damage. Health is the first.
     health_attributes: Vec<AttributeId>,
 }
 
 /// Where the dummy is, and what it does.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Dummy {
-    /// Between the two bodies, in metres. Without it there is no dummy.
+    /// The distance between the two bodies, in metres. `None` removes the dummy, so the move
+    /// whiffs.
     pub gap: Option<Num>,
     pub turned_away: bool,
     pub guards: bool,
     pub crouches: bool,
-    /// It has more health than its kind could have.
+    /// Whether the dummy gets enough health to survive any move.
     pub extra_health: bool,
 }
 
-/// What happened. Frames count from 1.
+/// The result of playing a move once. Frames count from 1.
 #[derive(Default)]
 pub(super) struct Trial {
     /// The tags that had to be given for the move to start.
@@ -44,7 +46,8 @@ pub(super) struct Trial {
     pub refusal: Option<Refusal>,
     /// The first and the last active frame, on the attacker's own clock.
     pub active: Option<(u32, u32)>,
-    /// The attacker's own frames until it could act; `None` if it never could.
+    /// The frames until the attacker could act again, not counting hitstop. `None` if it never
+    /// could.
     pub length: Option<u32>,
     /// The first frame of contact, and its outcome.
     pub contact: Option<(u32, Outcome)>,
@@ -57,7 +60,7 @@ pub(super) struct Trial {
 /// Watches for the frame from which an actor can act.
 struct RecoveryTimer {
     actor: ActorId,
-    /// The tag that keeps it from walking, and its count beforehand.
+    /// The tag that stops the actor from walking, and its count before the move.
     immobile: Option<(TagId, u32)>,
     last_busy: u32,
 }
@@ -69,7 +72,7 @@ impl RecoveryTimer {
         Self { actor, immobile, last_busy: 1 }
     }
 
-    /// Call it as a frame's input is about to be read. Gives whether the actor is busy.
+    /// Returns whether the actor is busy. Call this just before a frame's input is read.
     fn update<G: Game>(
         &mut self,
         view: View<'_, G>,
@@ -101,7 +104,7 @@ impl<G: Game> Matchup<G> {
         Self { start: sim.snapshot(), sim, attacker, dummy, health_attributes }
     }
 
-    /// The attacker's abilities, in the order given.
+    /// The attacker's abilities, in the order they were granted.
     pub fn abilities(&self) -> Vec<AbilityId> {
         let attacker = self.sim.view().actor(self.attacker);
         attacker.into_iter().flat_map(|it| it.abilities().map(|it| it.ability)).collect()
@@ -141,7 +144,7 @@ impl<G: Game> Matchup<G> {
         trial
     }
 
-    /// Plays on from the move's first frame until all is still.
+    /// Plays on from the move's first frame until both actors are idle and no projectile is left.
     fn play_to_end(&mut self, ability: AbilityId, timers: [RecoveryTimer; 2], trial: &mut Trial) {
         let [mut attacker_timer, mut dummy_timer] = timers;
         let (mut own_frame, mut length, mut quiet) = (1, 1, 0);
@@ -170,7 +173,7 @@ impl<G: Game> Matchup<G> {
             .then(|| i64::from(dummy_timer.last_busy) - i64::from(attacker_timer.last_busy));
     }
 
-    /// Takes down the frame that has just been played. Gives whether a hit touched the dummy.
+    /// Adds the frame just played to `trial`. Returns whether a hit touched the dummy.
     fn record_frame(&self, trial: &mut Trial, frame: u32, own_frame: u32) -> bool {
         let view = self.sim.view();
         let part = view.actor(self.attacker).and_then(ActorView::move_part);
@@ -205,7 +208,7 @@ impl<G: Game> Matchup<G> {
     }
 }
 
-/// Puts the attacker at the origin, facing along x, and the dummy before it.
+/// Puts the attacker at the origin, facing along x, and the dummy in front of it.
 fn place_fighters<G: Game>(
     world: &mut World<'_, G>,
     attacker: ActorId,
@@ -227,7 +230,7 @@ fn place_fighters<G: Game>(
     }
 }
 
-/// Gives whatever the ability's costs and requirements ask for, and says which tags that took.
+/// Gives the attacker what the ability's costs and requirements need. Returns the tags it added.
 fn meet_requirements<G: Game>(
     world: &mut World<'_, G>,
     attacker: ActorId,

@@ -10,7 +10,7 @@ use super::{Inspector, Page, Row, Section, Tone};
 pub(super) fn page<G: Game>(inspector: &Inspector, sim: &Simulation<G>) -> Page {
     let (view, catalog) = (sim.view(), sim.catalog());
     let actors = once(view.game_actor()).chain(view.actors());
-    // That one is the fullest of the queues.
+    // `requests` reports only the fullest queue, and the queues have their own section.
     let tables = TableUse::of(view).filter(|it| it.name != "requests");
     Page {
         title: "Dashboard".to_owned(),

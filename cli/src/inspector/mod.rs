@@ -17,13 +17,14 @@ pub use self::page::{Page, Row, Section, Tone};
 /// How many results are kept for each actor.
 const RECENT: usize = 10;
 
-/// Makes pages. It remembers recent results and how full the queues got, which the state does not.
+/// Builds the inspector's pages. It also tracks recent results and peak queue use, which the state
+/// does not hold.
 #[derive(Clone, Debug)]
 #[doc(hidden)] // For `netplay-demo`; no part of the API.
 pub struct Inspector {
     narrator: Narrator,
     recent: BTreeMap<ActorId, VecDeque<(Frame, Output)>>,
-    /// Each at its fullest so far.
+    /// The peak use of each request queue so far.
     queues: Vec<TableUse>,
 }
 
@@ -39,7 +40,8 @@ impl Inspector {
 
     /// Plays a frame, and notes what happens in it. Give it each frame once, in order.
     pub fn step<G: Game>(&mut self, sim: &mut Simulation<G>, inputs: &[Input<G::Input>]) {
-        // Most requests are served within the step that makes them.
+        // Queues are sampled after every phase, since most requests are served within their own
+        // step.
         sim.step_in_phases(inputs, |_, view| {
             for (fullest, now) in self.queues.iter_mut().zip(TableUse::queues(view)) {
                 fullest.used = fullest.used.max(now.used);
@@ -76,17 +78,18 @@ impl Inspector {
         self.narrator.actor(actor)
     }
 
-    /// The catalog and its warnings, the actors, the queues and the tables.
+    /// Builds the match's page: the catalog and its warnings, the actors, the queues and the
+    /// tables.
     pub fn dashboard<G: Game>(&self, sim: &Simulation<G>) -> Page {
         dashboard::page(self, sim)
     }
 
-    /// All about one actor, unless it is gone.
+    /// Builds one actor's page. `None` if the actor has despawned.
     pub fn actor<G: Game>(&self, sim: &Simulation<G>, actor: ActorId) -> Option<Page> {
         Some(actor::page(self, sim.catalog(), sim.view().actor(actor)?))
     }
 
-    /// Newest first.
+    /// One row for each of the actor's recent results, newest first.
     fn results(&self, actor: ActorId) -> impl Iterator<Item = Row> {
         let subject = format!("{} ", self.name(actor));
         self.recent.get(&actor).into_iter().flatten().map(move |(frame, output)| {

@@ -7,13 +7,13 @@ use serde::Serialize;
 
 use crate::printable;
 
-/// The dashboard, or one actor. It prints as aligned text.
+/// One page of the inspector: the dashboard, or one actor. It prints as aligned text.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Page {
-    /// What it is about.
+    /// The page's heading.
     pub title: String,
-    /// Its parts, in order.
+    /// The page's sections, in order.
     pub sections: Vec<Section>,
 }
 
@@ -21,47 +21,47 @@ pub struct Page {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Section {
-    /// Such as "Tags".
+    /// The section's heading, such as "Tags".
     pub title: &'static str,
-    /// There may be none.
+    /// The section's rows, which may be empty.
     pub rows: Vec<Row>,
 }
 
-/// One fact. Its texts hold no control characters.
+/// One name and value on a page. Control characters in its texts are escaped.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Row {
-    /// What it is about.
+    /// The row's label, such as an attribute's name.
     pub name: String,
-    /// What there is to say.
+    /// The text shown beside the label.
     pub value: String,
-    /// The parts that make the value.
+    /// Lines that explain the value, such as an attribute's modifiers.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub details: Vec<String>,
-    /// A part and its whole, for a gauge.
+    /// The current and the maximum value, if the row can be drawn as a bar.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gauge: Option<[u32; 2]>,
-    /// How much it matters.
+    /// How the row is highlighted.
     #[serde(skip)]
     #[doc(hidden)] // For `netplay-demo`; no part of the API.
     pub tone: Tone,
-    /// The actor whose page it leads to.
+    /// The actor whose page this row links to.
     #[serde(skip)]
     #[doc(hidden)] // For `netplay-demo`; no part of the API.
     pub actor: Option<ActorId>,
 }
 
-/// How much a row matters.
+/// How a row is highlighted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 #[doc(hidden)] // For `netplay-demo`; no part of the API.
 pub enum Tone {
-    /// As much as any.
+    /// No highlight.
     #[default]
     Plain,
-    /// It is idle or not in force.
+    /// Dimmed, for something idle or inhibited.
     Faint,
-    /// It failed, or is near a limit.
+    /// Highlighted, for a failure or something near its limit.
     Warning,
 }
 
@@ -77,7 +77,7 @@ impl Row {
         Self { name, value, ..Self::default() }
     }
 
-    /// Its value is those of `parts` that there are.
+    /// Makes a row whose value is the `parts` that are present, joined by commas.
     pub(super) fn listing(
         name: impl Display,
         parts: impl IntoIterator<Item = Option<String>>,

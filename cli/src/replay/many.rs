@@ -14,30 +14,30 @@ use super::{Playthrough, ReplayArgs, one};
 use crate::report::as_errors;
 use crate::{Status, Summary, printable};
 
-/// How several replays played.
+/// The results of verifying several replays.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BatchReport {
-    /// How many were verified.
+    /// The number of replays that were verified.
     pub passed: usize,
-    /// How many were not, or could not be played.
+    /// The number of replays that failed verification or could not be played.
     pub failed: usize,
-    /// Each one, in the order given; a folder's by name.
+    /// Each replay's result, in the order given. A folder's files are sorted by name.
     pub replays: Vec<ReplayEntry>,
 }
 
-/// One of several replays.
+/// The result for one replay of a batch.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ReplayEntry {
-    /// Its path.
+    /// The replay's path.
     pub file: String,
-    /// What the command would have ended with, given this file alone.
+    /// The exit status that this file alone would have given.
     pub status: Status,
-    /// How it played, if it could be played.
+    /// The replay's result, if it could be played.
     #[serde(flatten)]
     pub played: Option<Playthrough>,
-    /// Why it could not be.
+    /// The errors that kept the replay from being played.
     #[serde(serialize_with = "as_errors")]
     pub errors: Option<Diagnostics>,
 }
@@ -115,7 +115,8 @@ fn search(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), walkdir::Error>
     Ok(())
 }
 
-/// By its first bytes, or by its name, so that a ruined one is reported and not passed over.
+/// Recognises a replay by its header or its extension, so that a corrupt one is reported and not
+/// skipped.
 fn looks_like_replay(path: &Path) -> bool {
     let mut header = Vec::new();
     let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut header));

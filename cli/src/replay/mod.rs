@@ -100,15 +100,15 @@ impl ReplayArgs {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum ReplayReport {
-    /// It was given one file.
+    /// The result for a single file.
     One(Box<Playthrough>),
-    /// It was given a folder, or several files.
+    /// The results for a folder, or for several files.
     Many(BatchReport),
 }
 
 /// Plays replays, and checks each against the checksums that it holds.
 ///
-/// With many files it uses every core, and tells `progress` how many are done, of how many.
+/// Several files are played in parallel. After each, `progress` gets the number done and the total.
 ///
 /// # Errors
 /// A single file cannot be played, or the arguments do not suit it. Among many, a file that cannot

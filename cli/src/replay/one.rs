@@ -16,11 +16,11 @@ use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
 use crate::{Status, Summary, Tally, printable, write_file};
 
-/// How one replay played.
+/// The result of playing and verifying one replay.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Playthrough {
-    /// Whether the file is whole and all that was played agrees with it.
+    /// Whether the file is undamaged and every frame played matches the recording.
     pub verified: bool,
     /// The match, as far as it was played.
     #[serde(flatten)]
@@ -30,24 +30,25 @@ pub struct Playthrough {
     pub seed: u64,
     /// The mode that was chosen, if it was not left to the game.
     pub mode: Option<String>,
-    /// Of the rules, as this version bakes them.
+    /// The fingerprint of the replay's rules, as this version bakes them.
     #[serde(serialize_with = "as_text")]
     pub fingerprint: Fingerprint,
-    /// The frame that it starts on.
+    /// The frame that the replay starts on.
     pub first_frame: u32,
     /// Whether the file is cut short or damaged, and so was played only to its last whole part.
     pub damaged: bool,
-    /// Where the file gives out.
+    /// A description of where the file is cut short or damaged.
     pub damage: Option<String>,
-    /// Where it first plays otherwise than it was recorded.
+    /// A description of where playback first differs from the recording.
     pub deviation: Option<String>,
-    /// The simulation version that recorded it.
+    /// The simulation version that recorded the replay.
     pub simulation_version: u32,
-    /// The version of the game's code that recorded it.
+    /// The version of the game's code that recorded the replay.
     pub game_version: u32,
-    /// Whether both are this program's. If not, results were verified in place of bytes.
+    /// Whether both versions match this program's. If not, the replay was verified by its results
+    /// and not by its state checksums.
     pub same_version: bool,
-    /// What happened, if that was asked for.
+    /// The trace, if one was requested.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<String>,
     /// The last state, if that was asked for.
@@ -65,7 +66,7 @@ pub(super) fn play<G: Game>(
 ) -> Result<Playthrough, Diagnostics> {
     check_exports(path, args)?;
     let replay = Replay::load(path).map_err(file_error(path))?;
-    // First, so that rules which no longer bake can still be got at.
+    // The rules are exported first, so that they can be recovered even if they no longer bake.
     if let Some(export) = &args.export_rules {
         write_file(export, replay.rules())?;
     }
@@ -78,7 +79,7 @@ pub(super) fn play<G: Game>(
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
-    // It looks inside each step, so it plays a copy of its own.
+    // The inspector observes each phase of a step, so it steps its own copy of the simulation.
     let copy = args.inspect.as_ref().map(|_| playback.simulation().clone());
     let mut inspector = copy.map(|copy| (Inspector::new(&copy), copy));
     let mut tally = Tally::default();
@@ -133,7 +134,8 @@ fn check_exports(path: &Path, args: &ReplayArgs) -> Result<(), Diagnostics> {
     Ok(())
 }
 
-/// A report has the state that its peer had, which its inputs need not give.
+/// The last state as text. For a desync report this is the state that the peer recorded, which may
+/// differ from the one that its inputs give.
 fn last_state<G: Game>(replay: &Replay, sim: &Simulation<G>) -> Result<String, FileError> {
     let last = sim.frame().0.checked_sub(1).map(Frame);
     let recorded = last.map_or(Ok(None), |last| replay.recorded_state(last))?;
@@ -155,12 +157,13 @@ fn pages<G: Game>(
     [Ok(inspector.dashboard(sim))].into_iter().chain(names.iter().map(page)).collect()
 }
 
-/// A state says `player 0` where a trace says `player0`.
+/// Converts an actor's name from a state dump's form, `player 0`, to a trace's, `player0`.
 fn trace_name(name: &str) -> String {
     name.replace(' ', "").to_lowercase()
 }
 
-/// The header's fingerprint is only a claim, and another version's is not comparable.
+/// Checks that the replay's rules equal `allowed`. They are baked again, because the fingerprint in
+/// the header could be forged, or come from another version.
 fn check_rules<G: Game>(replay: &Replay, allowed: &Catalog) -> Result<(), FileError> {
     match (replay.catalog::<G>()?.fingerprint(), allowed.fingerprint()) {
         (found, wanted) if found == wanted => Ok(()),
@@ -170,7 +173,8 @@ fn check_rules<G: Game>(replay: &Replay, allowed: &Catalog) -> Result<(), FileEr
     }
 }
 
-/// The frames since the last checksum are vouched for only by the next, so this plays on to it.
+/// Plays on to the next recorded checksum, which is what verifies the latest frames. Returns where
+/// playback first differed from the recording, if it did.
 pub(crate) fn deviation_so_far<G: Game>(playback: &mut Playback<'_, G>) -> Option<String> {
     while !playback.is_checked() && playback.step() {}
     playback.deviation().map(|deviation| deviation.to_string())
@@ -222,7 +226,7 @@ impl Playthrough {
         if self.verified { Status::Success } else { Status::Failed }
     }
 
-    /// Every reason why it is not verified.
+    /// Every reason why the replay is not verified, or `None` if it is.
     pub(super) fn failure(&self) -> Option<String> {
         let deviation = self.deviation.as_ref().map(|place| match self.same_version {
             true => format!("it plays otherwise than it was recorded, {place}"),

@@ -113,7 +113,7 @@ fn the_sample_games_are_measured() {
     let air = find(&duel, "Ember", "AirJab");
     assert!(air["startup"] == 4 && air["on_hit"].is_null() && air["on_block"].is_null(), "{air}");
     assert_eq!(air["notes"], json!(["needs State.Airborne", "advantage depends on the jump"]));
-    // Its first frame has a backstab, which a dummy that faces it never meets.
+    // The move's first frame has a backstab, which never hits a dummy that faces the attacker.
     assert_eq!(find(&dir.json("frames viking", 0), "Viking", "Light")["startup"], 10);
     assert_eq!(find(&dir.json("frames deathmatch", 0), "Soldier", "FireRifle")["damage"], 12);
 }

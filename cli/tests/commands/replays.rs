@@ -92,7 +92,8 @@ fn a_report_shows_the_state_that_its_peer_had() {
 
     let played = dir.json("replay a.report --state --export-save a.save", 1);
     assert!(played["state"].as_str().unwrap().contains("Stamina: 41"), "{played}");
-    // The save is of what the inputs give, which is not what the peer had.
+    // The exported save holds the replayed state, which differs from the state that the peer
+    // recorded.
     let outcome = dir.run("diff a.save a.report");
     assert!(outcome.code == 2 && outcome.stderr.contains("recorded, on frame 0"));
 }
@@ -155,7 +156,7 @@ fn an_older_version_opens_and_says_if_its_results_now_differ() {
     let outcome = dir.run("replay old.replay");
     assert!(outcome.code == 0 && outcome.stdout.contains("simulation version 0"));
 
-    // As if that version had charged otherwise for the roll on frame 3.
+    // Pretend that the older version charged a different cost for the roll on frame 3.
     let rules = String::from_utf8(old.part(b'R').clone()).unwrap();
     *old.part(b'R') = rules.replace("30", "29").into_bytes();
     dir.put("old.replay", &old.seal());

@@ -27,10 +27,11 @@ pub struct Match<G: Game = ()> {
 }
 
 impl<G: Game> Match<G> {
-    /// A match for a session that has not yet advanced. Its player handles are the set-up's players.
+    /// Makes a match for a session that has not yet advanced. The session's player handles are the
+    /// set-up's player numbers.
     ///
     /// # Errors
-    /// The two have different numbers of players.
+    /// The session and the set-up have different numbers of players.
     pub fn new<C: Config>(
         sim: Simulation<G>,
         session: &Session<C>,
@@ -49,7 +50,8 @@ impl<G: Game> Match<G> {
         Ok(Self {
             origin: sim.frame(),
             unconfirmed: sim.frame(),
-            // The oldest state that can be loaded, the window, and this tick's new frame.
+            // The ring holds the oldest state that can be loaded, the prediction window and the new
+            // frame.
             ring: vec![sim.snapshot(); window + 2],
             inputs: Vec::with_capacity(players),
             ledger: Ledger::new(local.into_iter().map(|it| Player(it as u8)), LEDGER_CAPACITY),
@@ -105,9 +107,9 @@ impl<G: Game> Deref for Match<G> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PlayerCountError {
-    /// The session's.
+    /// The number of players in the GGRS session.
     pub session: usize,
-    /// The set-up's.
+    /// The number of players in the simulation's set-up.
     pub setup: u8,
 }
 

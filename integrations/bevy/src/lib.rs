@@ -47,7 +47,7 @@ where
 {
     fn build(&self, app: &mut App) {
         app.world_mut().spawn((ChecksumPart(0), ChecksumFlag::<Match<G>>::default()));
-        // Each is skipped while there is no match.
+        // Bevy skips the systems that take `If<…>` while there is no match.
         app.add_message::<Shown>()
             .add_systems(GgrsSchedule, step::<C, G>.in_set(RollgasStep))
             .add_systems(SaveWorld, checksum::<G>.in_set(SaveWorldSystems::Checksum))
@@ -83,8 +83,9 @@ fn load<G: Game>(mut game: If<ResMut<Match<G>>>, frame: Res<RollbackFrameCount>)
     game.load(frame.0)
 }
 
-/// `ConfirmedFrameCount` is as it was when the session last advanced. The session's own count may
-/// be further on, with inputs that no rollback has yet played.
+/// Writes the ledger's notices as messages. It reads `ConfirmedFrameCount`, which dates from the
+/// session's last advance. The session's own count may be later, and cover inputs that no rollback
+/// has played yet.
 fn show<G: Game>(
     mut game: If<ResMut<Match<G>>>,
     confirmed: Res<ConfirmedFrameCount>,

@@ -1,4 +1,4 @@
-//! Expectations of bodies, hits and the match.
+//! Checks for expectations about bodies, hits and the match's result.
 
 use std::collections::BTreeMap;
 
@@ -28,7 +28,7 @@ fn of_body<G: Game, T: ToString>(
     actor.body().map_or("no body".to_owned(), |body| read(body).to_string())
 }
 
-/// Calls actors what the scenario calls them.
+/// Returns a function that gives an actor's name in the scenario.
 fn actor_namer(resolver: &Resolver<'_>) -> impl Fn(ActorId) -> String + Send + Sync + use<> {
     let names: BTreeMap<_, _> =
         resolver.actors.iter().map(|(name, id)| (*id, name.clone())).collect();

@@ -1,4 +1,4 @@
-//! From a scenario's expectations to checks.
+//! Turns a scenario's expectations into checks.
 //!
 //! Each check reads one thing as text, which is compared with the expected text and shown if it
 //! differs. Equal numbers, and only those, have equal text.
@@ -43,7 +43,7 @@ const WARNINGS: &[&str] = &["missing_caller_value", "invalid_request", "full"];
 
 type Probe<G> = Box<dyn Fn(View<'_, G>) -> String + Send + Sync>;
 
-/// One thing that must be so at the end of a frame.
+/// One expected value, checked at the end of a frame.
 pub(super) struct Check<G: Game> {
     pub frame: Frame,
     path: KeyPath,
@@ -86,7 +86,7 @@ impl<G: Game> Check<G> {
     }
 }
 
-/// The checks of one expectation.
+/// Collects the checks of one `expect` entry.
 struct CheckBuilder<'a, G: Game> {
     frame: Frame,
     actor: ActorId,
@@ -100,7 +100,7 @@ impl<G: Game> CheckBuilder<'_, G> {
         self.list.push(Check { frame: self.frame, path, subject, expected, probe });
     }
 
-    /// Checks something about the actor, which must still be there.
+    /// Checks a value read from the actor. The check fails if the actor has despawned.
     fn state(
         &mut self,
         resolver: &Resolver<'_>,
@@ -288,7 +288,8 @@ impl<G: Game> CheckBuilder<'_, G> {
         });
     }
 
-    /// Checks that exactly these were raised on the actor on this frame.
+    /// Checks that the outputs which `pick` selects for the actor on this frame are exactly the
+    /// expected ones.
     fn raised(
         &mut self,
         resolver: &mut Resolver<'_>,
@@ -306,7 +307,8 @@ impl<G: Game> CheckBuilder<'_, G> {
     }
 }
 
-/// A view reads a missing attribute as zero, which would let `Health = 0` pass by accident.
+/// Formats an attribute's value, or returns `None` if the actor lacks it. A view reads a missing
+/// attribute as zero, which would let `Health = 0` pass by accident.
 fn attribute<G: Game>(actor: ActorView<'_, G>, id: AttributeId, value: Num) -> Option<String> {
     let is_meta = actor.reader.host.catalog().is_meta(id);
     (is_meta || actor.attributes().any(|it| it.attribute == id)).then(|| value.to_string())
@@ -326,7 +328,7 @@ fn set_of<I: Named>(
     names.as_ref().inspect(|names| drop(resolver.ids::<I>(key, names))).map(set)
 }
 
-/// Names in no particular order; a repeat counts.
+/// Formats names as a sorted list, so that their order does not matter. Duplicates are kept.
 fn set(names: impl IntoIterator<Item = impl ToString>) -> String {
     let mut names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
     names.sort();
