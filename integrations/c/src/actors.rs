@@ -23,18 +23,18 @@ fn named<I: Named + Pod>(sim: Option<&RollgasSim>, id: RollgasId) -> Fallible<I>
 pub struct RollgasActor {
     pub id: RollgasActorId,
     pub kind: RollgasId,
-    /// The player that it stands for, or -1.
+    /// The player who controls the actor, or -1.
     pub player: i32,
-    /// Its team, or -1.
+    /// The actor's team, or -1.
     pub team: i32,
     pub level: u32,
-    /// It takes input.
+    /// Whether the actor accepts input.
     pub ready: bool,
-    /// Its own clock is stopped, as in hitstop.
+    /// Whether the actor's clock is stopped, as in hitstop.
     pub frozen: bool,
-    /// It is frozen, or in hitstun or blockstun.
+    /// Whether the actor is frozen, or in hitstun or blockstun.
     pub stunned: bool,
-    /// It holds the game's `dead_tag`.
+    /// Whether the actor has the game's `dead_tag`.
     pub dead: bool,
 }
 
@@ -54,7 +54,7 @@ impl From<ActorView<'_>> for RollgasActor {
     }
 }
 
-/// What a hit has done to a body.
+/// The kind of stun that a body is in.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum RollgasStun {
@@ -70,24 +70,24 @@ pub enum RollgasStun {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasBody {
-    /// Where its feet are.
+    /// The position of the body's feet.
     pub position: RollgasVec3,
-    /// Where they were a step ago.
+    /// The position one step ago.
     pub previous: RollgasVec3,
-    /// Its flight, in metres a frame; zero on the ground.
+    /// The velocity in the air, in metres a frame; zero on the ground.
     pub velocity: RollgasVec3,
     pub radius: RollgasNum,
-    /// Its height now, which crouching lowers.
+    /// The current height, which crouching lowers.
     pub height: RollgasNum,
     pub facing: RollgasAngle,
     pub previous_facing: RollgasAngle,
     pub stun: RollgasStun,
-    /// Whom it is locked on to.
+    /// The lock-on target, or 0.
     pub lock: RollgasActorId,
     pub teleported: bool,
     pub airborne: bool,
     pub crouching: bool,
-    /// It neither pushes nor can be hit.
+    /// Whether the body neither pushes nor can be hit.
     pub ghost: bool,
 }
 
@@ -126,11 +126,11 @@ pub struct RollgasAnimation {
     pub section: RollgasText,
     /// The section's `animation`: the clip to show.
     pub animation: RollgasText,
-    /// A new one means a new start.
+    /// The ability's activation. A different handle means that the ability started again.
     pub execution: RollgasHandle,
     /// How many frames of the section have been played.
     pub position: RollgasNum,
-    /// How many had been a step ago. Blend from this to `position`.
+    /// The value of `position` one step ago. Blend from this to `position`.
     pub previous: RollgasNum,
     /// The play rate, which a freeze does not change.
     pub rate: RollgasNum,
@@ -163,9 +163,9 @@ impl From<views::Animation<'_>> for RollgasAnimation {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasAttribute {
-    /// What instant and periodic effects change.
+    /// The base value, which instant and periodic effects change.
     pub base: RollgasNum,
-    /// The base with every held modifier.
+    /// The base value with every active modifier applied.
     pub current: RollgasNum,
     pub attribute: RollgasId,
     pub reserved: u32,
@@ -176,7 +176,7 @@ pub struct RollgasAttribute {
 #[repr(C)]
 pub struct RollgasTag {
     pub tag: RollgasId,
-    /// How many things give it.
+    /// The number of sources that grant the tag.
     pub count: u32,
 }
 
@@ -186,15 +186,15 @@ pub struct RollgasTag {
 pub struct RollgasEffect {
     pub handle: RollgasHandle,
     pub effect: RollgasId,
-    /// Who applied it last.
+    /// The actor that last applied the effect.
     pub source: RollgasActorId,
-    /// Its whole length in frames, or ROLLGAS_FOREVER.
+    /// The effect's full duration in frames, or ROLLGAS_FOREVER.
     pub duration: u32,
     /// The frames left, or ROLLGAS_FOREVER.
     pub remaining: u32,
     pub level: u32,
     pub stacks: u16,
-    /// False while it is inhibited.
+    /// False while the effect is inhibited.
     pub in_force: bool,
     pub reserved: u8,
 }
@@ -203,11 +203,11 @@ pub struct RollgasEffect {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasCooldown {
-    /// The uses that are ready.
+    /// The number of charges that are ready.
     pub charges: u32,
-    /// The frames until one more is; 0 when all are.
+    /// The frames until the next charge is ready; 0 when all are.
     pub remaining: u32,
-    /// The whole time that the returning one takes; 0 when all are ready.
+    /// The full cooldown of the charge that is recovering; 0 when all are ready.
     pub length: u32,
 }
 
@@ -235,7 +235,7 @@ pub unsafe extern "C" fn rollgas_actors(
     })
 }
 
-/// One actor.
+/// Reads one actor.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_actor(
     sim: Option<&RollgasSim>,
@@ -263,7 +263,7 @@ pub unsafe extern "C" fn rollgas_body(
     })
 }
 
-/// What an actor is playing; ABSENT if no ability of its plays a timeline.
+/// Reads an actor's animation; ABSENT if none of its abilities is playing a timeline.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_animation(
     sim: Option<&RollgasSim>,

@@ -1,4 +1,4 @@
-//! The library's many small enums, as one.
+//! Merges the library's enums of reasons and stages into one C enum.
 
 use rollgas::rules::Outcome;
 use rollgas::{
@@ -6,14 +6,14 @@ use rollgas::{
     LoadState, PawnStage, Reason, Warning,
 };
 
-/// More about an output. The words are those of the manual.
+/// An output's reason, outcome or stage. The names are those of the manual.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(u32)]
 pub enum RollgasDetail {
-    /// There is no more to say: a request succeeded.
+    /// The request succeeded.
     #[default]
     None = 0,
-    /// Something that this header has no word for.
+    /// A value that this version of the header does not define.
     Other = 1,
     /// Why something was refused.
     InvalidRequest = 10,

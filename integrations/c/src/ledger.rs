@@ -4,7 +4,7 @@ use rollgas::ledger::{Change, Ledger, Notice};
 use rollgas::{Frame, Player};
 
 use crate::detail::RollgasDetail;
-use crate::memory::{array, create, required, put, put_list};
+use crate::memory::{array, create, put, put_list, required};
 use crate::outputs::{RollgasOutput, RollgasOutputType};
 use crate::sim::{RollgasSim, simulation};
 use crate::status::{Fallible, RollgasStatus, guard};
@@ -13,25 +13,25 @@ use crate::values::*;
 /// The most cues and messages that a ledger can have room for.
 pub const ROLLGAS_LEDGER_MAX_CAPACITY: u32 = 1_048_576;
 
-/// Remembers what was shown, and compares it with what each re-simulation raises.
+/// Tracks the cues and messages already shown, so that a rollback does not play them twice.
 pub struct RollgasLedger {
     ledger: Ledger,
     /// Kept so that a caller whose list was too small can ask again.
     notices: Vec<RollgasNotice>,
 }
 
-/// What became of a cue or a message. Each is STARTED once, UPDATED any number of times, and then
+/// A change to a cue or a message. Each is STARTED once, UPDATED any number of times, and then
 /// either CONFIRMED or CANCELLED.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum RollgasChange {
-    /// Begin to show it, `late` frames in.
+    /// Start playing the cue or message, `late` frames in.
     Started = 1,
     /// A correction changed its frame, its place or its value. Do not play it again.
     Updated = 2,
-    /// It was a misprediction. Stop or undo it.
+    /// The cue or message was mispredicted. Stop or undo it.
     Cancelled = 3,
-    /// It is final.
+    /// The cue or message can no longer be rolled back.
     Confirmed = 4,
 }
 
@@ -39,10 +39,11 @@ pub enum RollgasChange {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasNotice {
-    /// The same in all the notices about it: the key to the sound or the spark that it began.
+    /// Identifies the cue or message across its notices. Use it as the key of the sound or particle
+    /// effect.
     pub id: u64,
     pub change: RollgasChange,
-    /// The frame that raised it, as now believed.
+    /// The frame on which the cue or message was raised, according to the latest simulation.
     pub frame: u32,
     pub late: u32,
     /// CUE or MESSAGE.
@@ -161,13 +162,13 @@ pub extern "C" fn rollgas_ledger_settle(
     guard(|| report(ledger, |ledger| ledger.settle(Frame(unconfirmed))))
 }
 
-/// Settles for the last time: all that was recorded is final, and nothing more will come.
+/// Settles the ledger at the end of a match, treating every recorded frame as final.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_ledger_finish(ledger: Option<&mut RollgasLedger>) -> RollgasStatus {
     guard(|| report(ledger, Ledger::finish))
 }
 
-/// What the last settling found: cancellations first, then the rest in the order raised.
+/// Lists the notices from the last settle: cancellations first, then the rest in the order raised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_ledger_notices(
     ledger: Option<&RollgasLedger>,

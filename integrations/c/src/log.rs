@@ -4,7 +4,7 @@ use std::ffi::c_char;
 
 use rollgas::{Frame, InputLog, Pad};
 
-use crate::memory::{create, required, put, put_bytes, put_list, records, text};
+use crate::memory::{create, put, put_bytes, put_list, records, required, text};
 use crate::rules::{RollgasRules, source_error};
 use crate::sim::check_pad_count;
 use crate::status::{RollgasStatus, guard};
@@ -28,7 +28,7 @@ pub unsafe extern "C" fn rollgas_log_load(
     }
 }
 
-/// A log of no frames, to push to.
+/// Makes an empty log, for rollgas_log_push.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_log_new(players: u32, out: *mut *mut RollgasLog) -> RollgasStatus {
     let make = || Ok(RollgasLog(InputLog::new(byte(players, InputLog::MAX_PLAYERS, "players")?)));
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn rollgas_log_frames(
     guard(|| unsafe { put(out, required(log, "log")?.0.frames().0) })
 }
 
-/// Each player's pad on one frame. Past the end, that is the last.
+/// Reads each player's pad on one frame. A frame past the end gives the last frame's pads.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_log_pads(
     log: Option<&RollgasLog>,

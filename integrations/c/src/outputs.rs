@@ -14,7 +14,7 @@ use crate::values::*;
 #[derive(Clone, Copy, Default)]
 #[repr(u32)]
 pub enum RollgasOutputType {
-    /// Something that this header has no word for.
+    /// A value that this version of the header does not define.
     #[default]
     Other = 0,
     /// `ability` started as `handle`; or `detail` refused it, with the failure `tag` of a cost.
@@ -80,7 +80,7 @@ pub enum RollgasOutputType {
 pub struct RollgasOutput {
     pub r#type: RollgasOutputType,
     pub detail: RollgasDetail,
-    /// Whom it happened to.
+    /// The actor that the output is about.
     pub actor: RollgasActorId,
     pub source: RollgasActorId,
     pub ability: RollgasId,

@@ -7,14 +7,14 @@ use rollgas::{
     HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
 };
 
-use crate::memory::{array, create, required, put, put_record, text};
+use crate::memory::{array, create, put, put_record, required, text};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, RollgasId, RollgasText, known};
 
 /// A game's rules. They never change, and any number of matches may share them.
 pub struct RollgasRules(pub(crate) Catalog);
 
-/// What a name is the name of: one of ROLLGAS_NAME_*.
+/// The kind of definition that a name refers to: one of ROLLGAS_NAME_*.
 pub type RollgasNameKind = u32;
 
 pub const ROLLGAS_NAME_TAG: RollgasNameKind = 1;
@@ -65,22 +65,22 @@ pub(crate) fn source_error(faults: Diagnostics) -> RollgasStatus {
 /// A file that is already in memory. This record will never grow.
 #[repr(C)]
 pub struct RollgasFile {
-    /// Its path, as errors show it and as rules name their tables.
+    /// The file's path, as errors show it and as rules name their tables.
     pub name: *const c_char,
-    /// Its contents, in UTF-8 or UTF-16.
+    /// The file's contents, in UTF-8, or in UTF-16 with a byte-order mark.
     pub bytes: *const u8,
     pub length: usize,
 }
 
-/// What a game's rules say of themselves.
+/// Summary information about a game's rules.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasRulesInfo {
-    /// Equal for equal rules. Peers must agree on it.
+    /// A hash of the rules. Peers must agree on it.
     pub fingerprint: u64,
-    /// How often to step.
+    /// The number of steps to play each second.
     pub ticks_per_second: u32,
-    /// How many probable mistakes there are; `rollgas check` lists them.
+    /// The number of warnings about the rules. `rollgas check` lists them.
     pub warnings: u32,
 }
 
@@ -90,7 +90,9 @@ pub unsafe extern "C" fn rollgas_rules_load(
     path: *const c_char,
     out: *mut *mut RollgasRules,
 ) -> RollgasStatus {
-    unsafe { create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(source_error)) }
+    unsafe {
+        create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(source_error))
+    }
 }
 
 /// Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.

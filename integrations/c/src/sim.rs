@@ -2,7 +2,7 @@
 
 use rollgas::{Input, Pad, Simulation, Snapshot};
 
-use crate::memory::{array, create, required, put, put_bytes, records};
+use crate::memory::{array, create, put, put_bytes, records, required};
 use crate::rules::RollgasRules;
 use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
@@ -119,7 +119,12 @@ pub extern "C" fn rollgas_restore(
     sim: Option<&mut RollgasSim>,
     snapshot: Option<&RollgasSnapshot>,
 ) -> RollgasStatus {
-    guard(|| required(sim, "sim")?.sim.restore(&required(snapshot, "snapshot")?.0).map_err(snapshot_error))
+    guard(|| {
+        required(sim, "sim")?
+            .sim
+            .restore(&required(snapshot, "snapshot")?.0)
+            .map_err(snapshot_error)
+    })
 }
 
 /// The snapshot as a list of bytes, for a file or another process. Too slow for every frame.

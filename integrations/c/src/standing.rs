@@ -7,7 +7,8 @@ use crate::sim::{RollgasSim, simulation};
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
 
-/// How the match stands. Online it is a prediction: announce a result only once its frame is final.
+/// The match's phase, clock and result. Online it is a prediction: announce a result only once its
+/// frame is final.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasStanding {
@@ -40,13 +41,13 @@ pub struct RollgasScore {
 #[repr(C)]
 pub struct RollgasProjectile {
     pub position: RollgasVec3,
-    /// Where it was a step ago.
+    /// The position one step ago.
     pub previous: RollgasVec3,
     pub owner: RollgasActorId,
-    /// With `owner`, tells it from every other.
+    /// A number that, together with `owner`, identifies the projectile.
     pub serial: u32,
     pub hit: RollgasId,
-    /// How many frames it has been there.
+    /// The number of frames since the projectile was spawned.
     pub age: u32,
 }
 

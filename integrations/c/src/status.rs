@@ -5,11 +5,11 @@ use std::ffi::c_char;
 use std::fmt::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// How a call went. Errors are negative.
+/// The result of a call. Errors are negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(i32)]
 pub enum RollgasStatus {
-    /// It was done.
+    /// The call succeeded.
     Ok = 0,
     /// There is no such thing now, such as an actor's animation. The record is zeroed.
     Absent = 1,
@@ -58,7 +58,7 @@ impl Write for Message {
 }
 
 impl RollgasStatus {
-    /// Makes `why` this thread's message.
+    /// Stores `why` as this thread's error message.
     pub(crate) fn because(self, why: impl fmt::Display) -> Self {
         MESSAGE.with_borrow_mut(|message| {
             (message.length, message.bytes[0]) = (0, 0);
@@ -69,7 +69,7 @@ impl RollgasStatus {
     }
 }
 
-/// Runs the body of an exported function.
+/// Runs the body of an exported function, and turns its error or panic into a status.
 pub(crate) fn guard(body: impl FnOnce() -> Fallible) -> RollgasStatus {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => RollgasStatus::Ok,

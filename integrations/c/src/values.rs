@@ -8,14 +8,14 @@ use rollgas::{ActorId, Catalog, Frames, Named, Pad};
 
 use crate::status::{Fallible, RollgasStatus};
 
-/// A number in steps of 2^-32.
+/// A fixed-point number with 32 fractional bits.
 pub type RollgasNum = i64;
 
 /// An angle in 65,536ths of a circle. A heading of 0 is along x, and a quarter turn is along z.
 pub type RollgasAngle = u16;
 
-/// Something that the rules name. Ids count from 1 within each kind, and 0 is none. They change
-/// when the rules do.
+/// The id of a definition in the rules. Ids count from 1 within each kind, and 0 is none. They
+/// change when the rules do.
 pub type RollgasId = u32;
 
 /// An actor; 0 is nobody. After a rollback, a predicted actor's id may be another's.
@@ -97,7 +97,7 @@ pub(crate) fn maybe_id<I: Named + Pod>(maybe: Option<I>) -> RollgasId {
     maybe.map_or(0, id)
 }
 
-/// The id that the caller means, if `catalog` has it.
+/// Converts a C id to the library's, or fails if `catalog` has no such id.
 pub(crate) fn known<I: Named + Pod>(catalog: &Catalog, id: RollgasId) -> Fallible<I> {
     let count = catalog.ids::<I>().len();
     let index = u16::try_from(id.wrapping_sub(1)).ok().filter(|&it| usize::from(it) < count);
@@ -119,7 +119,7 @@ pub(crate) fn frames_or_forever(frames: Option<Frames>) -> u32 {
     frames.map_or(ROLLGAS_FOREVER, |frames| frames.0)
 }
 
-/// A number of players, a player or a team.
+/// Narrows a player count, a player or a team to a byte, or fails if it is above `most`.
 pub(crate) fn byte(value: u32, most: u8, name: &str) -> Fallible<u8> {
     u8::try_from(value).ok().filter(|&value| value <= most).ok_or_else(|| {
         RollgasStatus::Argument.because(format_args!("`{name}` is {value}, and the most is {most}"))
