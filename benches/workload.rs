@@ -9,7 +9,7 @@ pub type Fixed = i64;
 pub type Values = ([Fixed; 8], u8);
 
 /// A peer that plays the workload. It starts on frame 1, its actors having come on frame 0.
-pub trait Contender: Peer {
+pub trait WorkloadPeer: Peer {
     /// Each actor's values, in order.
     fn values(&mut self) -> Vec<Values>;
 }
@@ -19,21 +19,22 @@ pub fn times(a: Fixed, b: Fixed) -> Fixed {
     ((i128::from(a) * i128::from(b)) >> 32) as Fixed
 }
 
-/// So many hundredths.
-pub const fn cents(hundredths: i64) -> Fixed {
-    (hundredths << 32) / 100
+/// Converts a count of hundredths to a fixed-point number.
+pub const fn hundredths(count: i64) -> Fixed {
+    (count << 32) / 100
 }
 
-/// The attributes' names and starting values. The first [`POOLS`] are bounded by as many more.
+/// The attributes' names and starting values. The first [`POOLS`] are pools, and the next [`POOLS`]
+/// are their maximums.
 pub const ATTRIBUTES: [(&str, Fixed); 8] = [
-    ("Health", cents(10_000)),
-    ("Stamina", cents(10_000)),
-    ("Mana", cents(10_000)),
-    ("MaxHealth", cents(10_000)),
-    ("MaxStamina", cents(10_000)),
-    ("MaxMana", cents(10_000)),
-    ("Speed", cents(500)),
-    ("Armor", cents(1000)),
+    ("Health", hundredths(10_000)),
+    ("Stamina", hundredths(10_000)),
+    ("Mana", hundredths(10_000)),
+    ("MaxHealth", hundredths(10_000)),
+    ("MaxStamina", hundredths(10_000)),
+    ("MaxMana", hundredths(10_000)),
+    ("Speed", hundredths(500)),
+    ("Armor", hundredths(1000)),
 ];
 pub const POOLS: usize = 3;
 pub const HEALTH: usize = 0;
@@ -64,7 +65,7 @@ pub enum Change {
     Multiply(usize, Fixed),
 }
 
-/// Applying one that is there already starts it again.
+/// An effect's definition. Applying an effect that is already active restarts it.
 pub struct Effect {
     pub duration: u32,
     pub tag: Option<u8>,
@@ -75,16 +76,16 @@ pub const EFFECTS: [Effect; 5] = [
     Effect {
         duration: NEVER,
         tag: None,
-        change: Change::Periodic(20, &[(STAMINA, cents(450)), (MANA, cents(300))]),
+        change: Change::Periodic(20, &[(STAMINA, hundredths(450)), (MANA, hundredths(300))]),
     },
     Effect {
         duration: 180,
         tag: Some(POISONED),
-        change: Change::Periodic(30, &[(HEALTH, cents(-250))]),
+        change: Change::Periodic(30, &[(HEALTH, hundredths(-250))]),
     },
-    Effect { duration: 240, tag: Some(HASTED), change: Change::Multiply(SPEED, cents(125)) },
-    Effect { duration: 300, tag: Some(FORTIFIED), change: Change::Add(ARMOR, cents(500)) },
-    Effect { duration: 0, tag: None, change: Change::Instant(&[(HEALTH, cents(1500))]) },
+    Effect { duration: 240, tag: Some(HASTED), change: Change::Multiply(SPEED, hundredths(125)) },
+    Effect { duration: 300, tag: Some(FORTIFIED), change: Change::Add(ARMOR, hundredths(500)) },
+    Effect { duration: 0, tag: None, change: Change::Instant(&[(HEALTH, hundredths(1500))]) },
 ];
 pub const REGENERATION: u8 = 0;
 pub const POISON: u8 = 1;
@@ -92,7 +93,7 @@ pub const HASTE: u8 = 2;
 pub const FORTIFY: u8 = 3;
 pub const MEND: u8 = 4;
 
-/// Each is blocked by [`ACTING`], and has the button of its own number.
+/// An ability's definition. Every ability is blocked by [`ACTING`], and ability N is on button N.
 pub struct Ability {
     pub name: &'static str,
     pub duration: u32,
@@ -104,7 +105,7 @@ pub struct Ability {
 }
 
 const fn plain(name: &'static str, duration: u32, cooldown: u32, cost: (usize, i64)) -> Ability {
-    let cost = (cost.0, cents(100 * cost.1));
+    let cost = (cost.0, hundredths(100 * cost.1));
     Ability { name, duration, cooldown, cost, owned_tags: &[ACTING], requires: None, applies: None }
 }
 

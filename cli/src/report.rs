@@ -1,10 +1,11 @@
 //! Printing what a command found.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use rollgas::Diagnostics;
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -29,7 +30,7 @@ pub trait Report: Display + Serialize {
         Status::Success
     }
 
-    /// What went wrong, for standard error.
+    /// The errors and warnings to print on standard error.
     fn faults(&self) -> Vec<&Diagnostics> {
         Vec::new()
     }
@@ -41,51 +42,59 @@ pub trait Report: Display + Serialize {
 pub(crate) fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> ExitCode {
     let (mut status, printed) = match &result {
         Ok(report) => {
-            report.faults().into_iter().for_each(|faults| complain(format_args!("{faults}\n")));
+            report.faults().into_iter().for_each(|faults| print_error(format_args!("{faults}\n")));
             (report.status(), if json { print_json(report) } else { print(report) })
         }
         Err(faults) => {
-            complain(faults);
+            print_error(faults);
             let object = json!({ "errors": errors(faults) });
             (Status::BadInput, if json { print_json(&object) } else { Ok(()) })
         }
     };
     if let Some(error) = printed.err().filter(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-        complain(format_args!("error: cannot write to standard output: {error}"));
+        print_error(format_args!("error: cannot write to standard output: {error}"));
         status = Status::BadInput;
     }
     ExitCode::from(status as u8)
 }
 
-/// Shows how far a long job has got: on a terminal in one line, and in a log at every tenth.
-pub(crate) fn progress(things: &str) -> impl FnMut(usize, usize) {
-    let is_terminal = io::stderr().is_terminal();
+/// Returns a callback that shows progress on standard error: a bar on a terminal, and otherwise a
+/// line at every tenth of the work, which suits a log.
+pub(crate) fn progress(unit: &'static str) -> impl FnMut(usize, usize) {
+    let style = ProgressStyle::with_template("{bar:40} {pos} of {len} {msg}, {eta} left");
+    let style = style.expect("the template is valid");
+    let bar = ProgressBar::no_length().with_style(style).with_message(unit);
     move |done, total| {
-        if is_terminal && done < total {
-            let _ = write!(io::stderr(), "{done} of {total} {things}\r");
-        } else if done * 10 / total > (done - 1) * 10 / total {
-            complain(format_args!("{done} of {total} {things}"));
+        bar.update(|state| {
+            state.set_len(total as u64);
+            state.set_pos(done as u64);
+        });
+        if bar.is_hidden() && done * 10 / total > (done - 1) * 10 / total {
+            print_error(format_args!("{done} of {total} {unit}"));
+        }
+        if done == total {
+            bar.finish_and_clear();
         }
     }
 }
 
-/// What this program was started as, which for a studio's own is not ours.
+/// The name that this program was started with. A studio's own build is not called `rollgas`.
 pub fn program_name() -> String {
     let path = std::env::args_os().next().unwrap_or_default();
     Path::new(&path).file_stem().map_or("rollgas".into(), |it| printable(&it.to_string_lossy()))
 }
 
-/// A user's text, with the characters that could drive a terminal or reorder a line spelled out.
+/// Escapes the characters in a user's text that could control a terminal or reorder a line.
 pub(crate) fn printable(text: &str) -> String {
     replace_unsafe(text, |character| character.escape_default().to_string())
 }
 
-fn replace_unsafe(text: &str, spell: impl Fn(char) -> String) -> String {
+fn replace_unsafe(text: &str, escape: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
         let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         match reorders || character.is_control() {
-            true => safe += &spell(character),
+            true => safe += &escape(character),
             false => safe.push(character),
         }
     }
@@ -103,7 +112,7 @@ fn print_json(object: &impl Serialize) -> io::Result<()> {
     print(replace_unsafe(&text, |character| format!("\\u{:04x}", u32::from(character))))
 }
 
-fn complain(text: impl Display) {
+fn print_error(text: impl Display) {
     // There is nowhere left to report this failure.
     let _ = writeln!(io::stderr().lock(), "{text}");
 }
@@ -132,7 +141,7 @@ pub(crate) fn as_errors<S: Serializer>(
 /// For `serialize_with`: a value as its text, since JSON's numbers cannot hold 64 bits.
 ///
 /// # Errors
-/// Those of the serializer.
+/// Returns the serializer's error.
 pub fn as_text<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(value)
 }

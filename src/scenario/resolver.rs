@@ -7,22 +7,31 @@ use crate::data::catalog::{Catalog, Named};
 use crate::data::rules::ByName;
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
+/// Turns names into ids, and collects errors with the key path that is being read.
 pub(super) struct Resolver<'a> {
     pub catalog: &'a Catalog,
     pub actors: ByName<ActorId>,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
-    /// Entries that say nothing. A misspelt key does that too, so they are reported last.
-    pub empty: Vec<Problem>,
+    /// Errors for steps and expectations that are empty. A misspelt key also leaves an entry empty,
+    /// so these are reported only if there is no other error.
+    pub empty_entries: Vec<Problem>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(catalog: &'a Catalog) -> Self {
         let mut path = KeyPath::default();
         path.push_key("scenario");
-        Self { catalog, actors: ByName::new(), path, problems: Vec::new(), empty: Vec::new() }
+        Self {
+            catalog,
+            actors: ByName::new(),
+            path,
+            problems: Vec::new(),
+            empty_entries: Vec::new(),
+        }
     }
 
+    /// Runs `read` with `key` added to the path, so that its errors point at that key.
     pub fn at<T>(&mut self, key: &str, read: impl FnOnce(&mut Self) -> T) -> T {
         self.path.push_key(key);
         let value = read(self);
@@ -30,6 +39,7 @@ impl<'a> Resolver<'a> {
         value
     }
 
+    /// Runs `read` on each item of the list under `key`, with the item's index added to the path.
     pub fn each<'i, T>(
         &mut self,
         key: &str,
@@ -84,7 +94,7 @@ impl<'a> Resolver<'a> {
         found.map_err(|problem| self.problems.push(problem)).ok()
     }
 
-    pub fn maybe<I: Named>(&mut self, key: &str, name: &Option<String>) -> Option<I> {
+    pub fn optional_id<I: Named>(&mut self, key: &str, name: &Option<String>) -> Option<I> {
         self.at(key, |resolver| resolver.id(name.as_ref()?))
     }
 
@@ -122,9 +132,13 @@ impl<'a> Resolver<'a> {
         Some((position?.into(), Angle::from_degrees(facing.unwrap_or_default())))
     }
 
-    /// When a step or an expectation is, and whose. After a fault it is a stand-in, so that the
-    /// rest of the entry is still checked.
-    pub fn subject(&mut self, frame: Option<u32>, actor: &Option<String>) -> (Frame, ActorId) {
+    /// Reads the frame and actor of a step or an expectation. After an error it returns
+    /// placeholders, so that the rest of the entry is still checked.
+    pub fn frame_and_actor(
+        &mut self,
+        frame: Option<u32>,
+        actor: &Option<String>,
+    ) -> (Frame, ActorId) {
         for (key, given) in [("frame", frame.is_some()), ("actor", actor.is_some())] {
             if !given {
                 self.at(key, |resolver| resolver.fault(format!("`{key}` is missing")));

@@ -1,42 +1,44 @@
-//! Playing one move once.
+//! Plays one move once against a dummy, and records what happens.
 
 use rollgas::math::{Angle, Num, Vec3};
 use rollgas::rules::{Commit, MovePart, Outcome};
 use rollgas::views::Stun;
 use rollgas::*;
 
-/// A trial stops here, even if the move has not ended.
-pub(super) const LONGEST: u32 = 1800;
-/// A triggered ability, such as a stagger, starts a frame or two after its cause.
+/// A trial stops after this many frames, even if the move has not ended.
+pub(super) const MAX_TRIAL_FRAMES: u32 = 1800;
+/// A trial ends after this many idle frames. It waits because a triggered ability, such as a
+/// stagger, starts a frame or two after its cause.
 const QUIET_FRAMES: u32 = 3;
 /// More of an attribute or a stat than any move should take.
-const PLENTY: i32 = 1_000_000;
-/// How many missing costs and tags are made good before a move counts as refused.
-const MOST_FAVOURS: usize = 24;
+const LARGE_AMOUNT: i32 = 1_000_000;
+/// How many missing costs and tags are supplied before a move counts as refused.
+const MAX_REQUIREMENT_FIXES: usize = 24;
 
-/// Two actors, and the moment from which each trial starts.
-pub(super) struct Ring<G: Game> {
+/// An attacker and a dummy, with the snapshot from which each trial starts.
+pub(super) struct Matchup<G: Game> {
     sim: Simulation<G>,
     start: Snapshot,
     attacker: ActorId,
     dummy: ActorId,
-    /// Health first.
-    wounds: Vec<AttributeId>,
+    /// The attributes whose loss counts as damage. Health is the first.
+    health_attributes: Vec<AttributeId>,
 }
 
 /// Where the dummy is, and what it does.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Dummy {
-    /// Between the two bodies, in metres. Without it there is no dummy.
+    /// The distance between the two bodies, in metres. `None` removes the dummy, so the move
+    /// whiffs.
     pub gap: Option<Num>,
     pub turned_away: bool,
     pub guards: bool,
     pub crouches: bool,
-    /// It has more health than its kind could have.
-    pub hardy: bool,
+    /// Whether the dummy gets enough health to survive any move.
+    pub extra_health: bool,
 }
 
-/// What happened. Frames count from 1.
+/// The result of playing a move once. Frames count from 1.
 #[derive(Default)]
 pub(super) struct Trial {
     /// The tags that had to be given for the move to start.
@@ -44,7 +46,8 @@ pub(super) struct Trial {
     pub refusal: Option<Refusal>,
     /// The first and the last active frame, on the attacker's own clock.
     pub active: Option<(u32, u32)>,
-    /// The attacker's own frames until it could act; `None` if it never could.
+    /// The frames until the attacker could act again, not counting hitstop. `None` if it never
+    /// could.
     pub length: Option<u32>,
     /// The first frame of contact, and its outcome.
     pub contact: Option<(u32, Outcome)>,
@@ -55,26 +58,31 @@ pub(super) struct Trial {
 }
 
 /// Watches for the frame from which an actor can act.
-struct Stopwatch {
+struct RecoveryTimer {
     actor: ActorId,
-    /// The tag that keeps it from walking, and its count beforehand.
+    /// The tag that stops the actor from walking, and its count before the move.
     immobile: Option<(TagId, u32)>,
     last_busy: u32,
 }
 
-impl Stopwatch {
+impl RecoveryTimer {
     fn new<G: Game>(view: View<'_, G>, actor: ActorId) -> Self {
         let tag = tag(view.catalog(), &view.catalog().rules().combat.immobile_tag);
         let immobile = tag.zip(view.actor(actor)).map(|(tag, it)| (tag, it.tag_count(tag)));
         Self { actor, immobile, last_busy: 1 }
     }
 
-    /// Call it as a frame's input is about to be read. Gives whether the actor is busy.
-    fn look<G: Game>(&mut self, view: View<'_, G>, frame: u32, doing: Option<AbilityId>) -> bool {
+    /// Returns whether the actor is busy. Call this just before a frame's input is read.
+    fn update<G: Game>(
+        &mut self,
+        view: View<'_, G>,
+        frame: u32,
+        ability_used: Option<AbilityId>,
+    ) -> bool {
         let busy = view.actor(self.actor).is_some_and(|it| {
             it.is_stunned()
                 || it.animation().is_some()
-                || doing.is_some_and(|ability| it.is_running(ability))
+                || ability_used.is_some_and(|ability| it.is_running(ability))
                 || self.immobile.is_some_and(|(tag, before)| it.tag_count(tag) > before)
         });
         self.last_busy = if busy { frame } else { self.last_busy };
@@ -86,17 +94,17 @@ fn tag(catalog: &Catalog, name: &Option<String>) -> Option<TagId> {
     catalog.id(name.as_ref()?).ok()
 }
 
-impl<G: Game> Ring<G> {
+impl<G: Game> Matchup<G> {
     pub fn new(
         sim: Simulation<G>,
         attacker: ActorId,
         dummy: ActorId,
-        wounds: Vec<AttributeId>,
+        health_attributes: Vec<AttributeId>,
     ) -> Self {
-        Self { start: sim.snapshot(), sim, attacker, dummy, wounds }
+        Self { start: sim.snapshot(), sim, attacker, dummy, health_attributes }
     }
 
-    /// The attacker's abilities, in the order given.
+    /// The attacker's abilities, in the order they were granted.
     pub fn abilities(&self) -> Vec<AbilityId> {
         let attacker = self.sim.view().actor(self.attacker);
         attacker.into_iter().flat_map(|it| it.abilities().map(|it| it.ability)).collect()
@@ -104,19 +112,20 @@ impl<G: Game> Ring<G> {
 
     pub fn play(&mut self, ability: AbilityId, dummy: Dummy) -> Trial {
         self.sim.restore(&self.start).expect("the snapshot is the simulation's own");
-        let (attacker, victim, health) = (self.attacker, self.dummy, self.wounds.first().copied());
-        let (mut trial, mut watches) = (Trial::default(), None);
+        let (attacker, victim, health) =
+            (self.attacker, self.dummy, self.health_attributes.first().copied());
+        let (mut trial, mut timers) = (Trial::default(), None);
         self.sim.step_with(&[], |world| {
-            pose(world, attacker, victim, dummy);
-            if let Some(health) = health.filter(|_| dummy.hardy) {
-                world.set_base(victim, health, PLENTY.into());
+            place_fighters(world, attacker, victim, dummy);
+            if let Some(health) = health.filter(|_| dummy.extra_health) {
+                world.set_base(victim, health, LARGE_AMOUNT.into());
             }
         });
         self.sim.step_with(&[], |world| {
             let payload =
                 dummy.gap.map_or(Payload::default(), |_| Payload::default().target(victim));
-            trial.needs = make_possible(world, attacker, ability, &payload);
-            watches = Some([attacker, victim].map(|it| Stopwatch::new(world.view(), it)));
+            trial.needs = meet_requirements(world, attacker, ability, &payload);
+            timers = Some([attacker, victim].map(|it| RecoveryTimer::new(world.view(), it)));
             world.activate_with(attacker, ability, &payload);
             let catalog = world.catalog();
             if catalog.rules().abilities[catalog.name(ability)].commit == Commit::OnConfirm {
@@ -129,41 +138,43 @@ impl<G: Game> Ring<G> {
             }
             _ => None,
         });
-        if let Some(watches) = watches.filter(|_| trial.refusal.is_none()) {
-            self.follow(ability, watches, &mut trial);
+        if let Some(timers) = timers.filter(|_| trial.refusal.is_none()) {
+            self.play_to_end(ability, timers, &mut trial);
         }
         trial
     }
 
-    /// Plays on from the move's first frame until all is still.
-    fn follow(&mut self, ability: AbilityId, watches: [Stopwatch; 2], trial: &mut Trial) {
-        let [mut ours, mut theirs] = watches;
+    /// Plays on from the move's first frame until both actors are idle and no projectile is left.
+    fn play_to_end(&mut self, ability: AbilityId, timers: [RecoveryTimer; 2], trial: &mut Trial) {
+        let [mut attacker_timer, mut dummy_timer] = timers;
         let (mut own_frame, mut length, mut quiet) = (1, 1, 0);
-        for frame in 1..LONGEST {
-            if self.note(trial, frame, own_frame) {
-                theirs.last_busy = frame;
+        for frame in 1..MAX_TRIAL_FRAMES {
+            if self.record_frame(trial, frame, own_frame) {
+                dummy_timer.last_busy = frame;
             }
             if quiet == QUIET_FRAMES {
                 break;
             }
             self.sim.step_with(&[], |world| {
                 let view = world.view();
-                own_frame += u32::from(!view.actor(ours.actor).is_some_and(ActorView::is_frozen));
-                let acts = ours.look(view, frame + 1, Some(ability));
-                let reels = theirs.look(view, frame + 1, None);
-                length = if acts { own_frame } else { length };
-                let stirs = acts || reels || view.projectiles().next().is_some();
-                quiet = if stirs { 0 } else { quiet + 1 };
+                own_frame +=
+                    u32::from(!view.actor(attacker_timer.actor).is_some_and(ActorView::is_frozen));
+                let attacker_busy = attacker_timer.update(view, frame + 1, Some(ability));
+                let dummy_busy = dummy_timer.update(view, frame + 1, None);
+                length = if attacker_busy { own_frame } else { length };
+                let anything_busy =
+                    attacker_busy || dummy_busy || view.projectiles().next().is_some();
+                quiet = if anything_busy { 0 } else { quiet + 1 };
             });
         }
-        let ends = |watch: &Stopwatch| watch.last_busy < LONGEST;
-        trial.length = ends(&ours).then_some(length);
-        trial.advantage = (trial.contact.is_some() && ends(&ours) && ends(&theirs))
-            .then(|| i64::from(theirs.last_busy) - i64::from(ours.last_busy));
+        let ends = |timer: &RecoveryTimer| timer.last_busy < MAX_TRIAL_FRAMES;
+        trial.length = ends(&attacker_timer).then_some(length);
+        trial.advantage = (trial.contact.is_some() && ends(&attacker_timer) && ends(&dummy_timer))
+            .then(|| i64::from(dummy_timer.last_busy) - i64::from(attacker_timer.last_busy));
     }
 
-    /// Takes down the frame that has just been played. Gives whether a hit touched the dummy.
-    fn note(&self, trial: &mut Trial, frame: u32, own_frame: u32) -> bool {
+    /// Adds the frame just played to `trial`. Returns whether a hit touched the dummy.
+    fn record_frame(&self, trial: &mut Trial, frame: u32, own_frame: u32) -> bool {
         let view = self.sim.view();
         let part = view.actor(self.attacker).and_then(ActorView::move_part);
         let mut shots = view.projectiles();
@@ -178,12 +189,15 @@ impl<G: Game> Ring<G> {
                     touched = true;
                 }
                 Output::Attribute { actor, attribute, old, new, .. }
-                    if actor == self.dummy && new < old && self.wounds.contains(&attribute) =>
+                    if actor == self.dummy
+                        && new < old
+                        && self.health_attributes.contains(&attribute) =>
                 {
                     touched |= trial.contact.is_none();
                     trial.contact.get_or_insert((frame, Outcome::Hit));
                     trial.damage = (trial.damage + old - new).snap();
-                    trial.kills |= new <= Num::ZERO && self.wounds.first() == Some(&attribute);
+                    trial.kills |=
+                        new <= Num::ZERO && self.health_attributes.first() == Some(&attribute);
                 }
                 _ => {}
             }
@@ -194,8 +208,13 @@ impl<G: Game> Ring<G> {
     }
 }
 
-/// Puts the attacker at the origin, facing along x, and the dummy before it.
-fn pose<G: Game>(world: &mut World<'_, G>, attacker: ActorId, victim: ActorId, dummy: Dummy) {
+/// Puts the attacker at the origin, facing along x, and the dummy in front of it.
+fn place_fighters<G: Game>(
+    world: &mut World<'_, G>,
+    attacker: ActorId,
+    victim: ActorId,
+    dummy: Dummy,
+) {
     world.place(attacker, Vec3::ZERO, Angle::ZERO);
     let Some(gap) = dummy.gap else { return world.remove_body(victim) };
     let radius = |id| world.view().actor(id).and_then(ActorView::body).map(|it| it.radius);
@@ -211,19 +230,21 @@ fn pose<G: Game>(world: &mut World<'_, G>, attacker: ActorId, victim: ActorId, d
     }
 }
 
-/// Gives whatever the ability's costs and requirements ask for, and says which tags that took.
-fn make_possible<G: Game>(
+/// Gives the attacker what the ability's costs and requirements need. Returns the tags it added.
+fn meet_requirements<G: Game>(
     world: &mut World<'_, G>,
     attacker: ActorId,
     ability: AbilityId,
     payload: &Payload,
 ) -> Vec<TagId> {
     let mut needs = Vec::new();
-    for _ in 0..MOST_FAVOURS {
+    for _ in 0..MAX_REQUIREMENT_FIXES {
         let refusal = world.view().actor(attacker).and_then(|it| it.why_not_with(ability, payload));
         match refusal.map(|it| it.cause) {
-            Some(Cause::Attribute(attribute)) => world.set_base(attacker, attribute, PLENTY.into()),
-            Some(Cause::Stat(stat)) => world.add_stat(attacker, stat, PLENTY),
+            Some(Cause::Attribute(attribute)) => {
+                world.set_base(attacker, attribute, LARGE_AMOUNT.into())
+            }
+            Some(Cause::Stat(stat)) => world.add_stat(attacker, stat, LARGE_AMOUNT),
             Some(Cause::Lacks(actor, tag)) => {
                 world.add_tag(actor, tag);
                 needs.push(tag);

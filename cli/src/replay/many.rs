@@ -4,39 +4,40 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
-use std::{fmt, fs, io, thread};
+use std::{fmt, fs, thread};
 
 use rollgas::{Catalog, Diagnostics, FileKind, Game};
 use serde::Serialize;
+use walkdir::WalkDir;
 
 use super::{Playthrough, ReplayArgs, one};
 use crate::report::as_errors;
 use crate::{Status, Summary, printable};
 
-/// How several replays played.
+/// The results of verifying several replays.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BatchReport {
-    /// How many were verified.
+    /// The number of replays that were verified.
     pub passed: usize,
-    /// How many were not, or could not be played.
+    /// The number of replays that failed verification or could not be played.
     pub failed: usize,
-    /// Each one, in the order given; a folder's by name.
+    /// Each replay's result, in the order given. A folder's files are sorted by name.
     pub replays: Vec<ReplayEntry>,
 }
 
-/// One of several replays.
+/// The result for one replay of a batch.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ReplayEntry {
-    /// Its path.
+    /// The replay's path.
     pub file: String,
-    /// What the command would have ended with, given this file alone.
+    /// The exit status that this file alone would have given.
     pub status: Status,
-    /// How it played, if it could be played.
+    /// The replay's result, if it could be played.
     #[serde(flatten)]
     pub played: Option<Playthrough>,
-    /// Why it could not be.
+    /// The errors that kept the replay from being played.
     #[serde(serialize_with = "as_errors")]
     pub errors: Option<Diagnostics>,
 }
@@ -46,7 +47,7 @@ pub(super) fn play<G: Game>(
     allowed: Option<&Catalog>,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<BatchReport, Diagnostics> {
-    let files = &gather(&args.paths)?;
+    let files = &replay_files(&args.paths)?;
     let cores = || thread::available_parallelism().map_or(1, usize::from);
     let workers = args.jobs.map_or_else(cores, usize::from).clamp(1, files.len().max(1));
     let (next, mut done) = (&AtomicUsize::new(0), Vec::new());
@@ -80,7 +81,7 @@ fn entry<G: Game>(path: &Path, args: &ReplayArgs, allowed: Option<&Catalog>) -> 
     ReplayEntry { file: path.display().to_string(), status, played, errors }
 }
 
-fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
+fn replay_files(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
     let mut files = Vec::new();
     for path in paths {
         let before = files.len();
@@ -89,7 +90,11 @@ fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
             continue;
         }
         let failed = |why: String| Diagnostics::single(format!("`{}`: {why}", path.display()));
-        search(path, &mut files).map_err(|error| failed(error.to_string()))?;
+        search(path, &mut files).map_err(|error| {
+            // The walk's own message names the entry, but not the cause.
+            let cause = error.io_error().map(|it| format!(": {it}")).unwrap_or_default();
+            failed(format!("{error}{cause}"))
+        })?;
         if files.len() == before {
             return Err(failed("the folder holds no replay".to_owned()));
         }
@@ -97,31 +102,29 @@ fn gather(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostics> {
     Ok(files)
 }
 
-/// Links to folders are not followed, since they can go round in a circle.
-fn search(folder: &Path, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_key(fs::DirEntry::file_name);
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type()?.is_dir() {
-            search(&path, found)?;
-        } else if path.is_file() && is_meant_as_replay(&path) {
+/// Adds the replays under `folder` to `found`, sorted by name. Skips hidden entries, and does not
+/// follow links to folders, which can form a cycle.
+fn search(folder: &Path, found: &mut Vec<PathBuf>) -> Result<(), walkdir::Error> {
+    let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|it| !it.file_name().as_encoded_bytes().starts_with(b".")) {
+        let path = entry?.into_path();
+        if path.is_file() && looks_like_replay(&path) {
             found.push(path);
         }
     }
     Ok(())
 }
 
-/// By its first bytes, or by its name, so that a ruined one is reported and not passed over.
-fn is_meant_as_replay(path: &Path) -> bool {
-    let mut opening = Vec::new();
-    let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening));
-    match FileKind::of(&opening) {
+/// Recognises a replay by its header or its extension, so that a corrupt one is reported and not
+/// skipped.
+fn looks_like_replay(path: &Path) -> bool {
+    let mut header = Vec::new();
+    let read = fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut header));
+    match FileKind::of(&header) {
         Ok(kind) => matches!(kind, FileKind::Replay | FileKind::Report),
         Err(_) if read.is_err() => true,
         Err(_) if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("replay")) => true,
-        Err(error) => !opening.is_empty() && !matches!(error, rollgas::FileError::Foreign),
+        Err(error) => !header.is_empty() && !matches!(error, rollgas::FileError::Foreign),
     }
 }
 

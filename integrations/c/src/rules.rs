@@ -7,14 +7,14 @@ use rollgas::{
     HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
 };
 
-use crate::memory::{array, create, given, put, put_record, text};
+use crate::memory::{array, create, put, put_record, required, text};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, RollgasId, RollgasText, known};
 
 /// A game's rules. They never change, and any number of matches may share them.
 pub struct RollgasRules(pub(crate) Catalog);
 
-/// What a name is the name of: one of ROLLGAS_NAME_*.
+/// The kind of definition that a name refers to: one of ROLLGAS_NAME_*.
 pub type RollgasNameKind = u32;
 
 pub const ROLLGAS_NAME_TAG: RollgasNameKind = 1;
@@ -58,29 +58,29 @@ trait Id: rollgas::Named + rollgas::bytemuck::Pod {}
 
 impl<I: rollgas::Named + rollgas::bytemuck::Pod> Id for I {}
 
-pub(crate) fn faulty(faults: Diagnostics) -> RollgasStatus {
+pub(crate) fn source_error(faults: Diagnostics) -> RollgasStatus {
     RollgasStatus::Source.because(faults)
 }
 
 /// A file that is already in memory. This record will never grow.
 #[repr(C)]
 pub struct RollgasFile {
-    /// Its path, as errors show it and as rules name their tables.
+    /// The file's path, as errors show it and as rules name their tables.
     pub name: *const c_char,
-    /// Its contents, in UTF-8 or UTF-16.
+    /// The file's contents, in UTF-8, or in UTF-16 with a byte-order mark.
     pub bytes: *const u8,
     pub length: usize,
 }
 
-/// What a game's rules say of themselves.
+/// Summary information about a game's rules.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasRulesInfo {
-    /// Equal for equal rules. Peers must agree on it.
+    /// A hash of the rules. Peers must agree on it.
     pub fingerprint: u64,
-    /// How often to step.
+    /// The number of steps to play each second.
     pub ticks_per_second: u32,
-    /// How many probable mistakes there are; `rollgas check` lists them.
+    /// The number of warnings about the rules. `rollgas check` lists them.
     pub warnings: u32,
 }
 
@@ -90,7 +90,9 @@ pub unsafe extern "C" fn rollgas_rules_load(
     path: *const c_char,
     out: *mut *mut RollgasRules,
 ) -> RollgasStatus {
-    unsafe { create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(faulty)) }
+    unsafe {
+        create(out, || Catalog::load(text(path, "path")?).map(RollgasRules).map_err(source_error))
+    }
 }
 
 /// Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.
@@ -102,13 +104,13 @@ pub unsafe extern "C" fn rollgas_rules_parse(
 ) -> RollgasStatus {
     let read = |file: &RollgasFile| unsafe {
         SourceFile::from_bytes(text(file.name, "name")?, array(file.bytes, file.length, "bytes")?)
-            .map_err(faulty)
+            .map_err(source_error)
     };
     unsafe {
         create(out, || {
             let files = array(files, count, "files")?.iter().map(read);
             let files = files.collect::<Fallible<Vec<_>>>()?;
-            Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(faulty)
+            Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(source_error)
         })
     }
 }
@@ -125,7 +127,7 @@ pub unsafe extern "C" fn rollgas_rules_info(
     size: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let catalog = &given(rules, "rules")?.0;
+        let catalog = &required(rules, "rules")?.0;
         let info = RollgasRulesInfo {
             fingerprint: catalog.fingerprint().0,
             ticks_per_second: catalog.ticks_per_second().0,
@@ -147,7 +149,7 @@ pub unsafe extern "C" fn rollgas_id(
         catalog.id::<I>(name).map(values::id).map_err(|it| RollgasStatus::UnknownName.because(it))
     }
     guard(|| unsafe {
-        let (catalog, name) = (&given(rules, "rules")?.0, text(name, "name")?);
+        let (catalog, name) = (&required(rules, "rules")?.0, text(name, "name")?);
         put(out, for_kind!(kind, find(catalog, name))?)
     })
 }
@@ -163,7 +165,7 @@ pub unsafe extern "C" fn rollgas_name(
     fn name<I: Id>(catalog: &Catalog, id: RollgasId) -> Fallible<RollgasText> {
         Ok(catalog.name(known::<I>(catalog, id)?).into())
     }
-    guard(|| unsafe { put(out, for_kind!(kind, name(&given(rules, "rules")?.0, id))?) })
+    guard(|| unsafe { put(out, for_kind!(kind, name(&required(rules, "rules")?.0, id))?) })
 }
 
 /// How many names there are of one kind, which is also the last id.
@@ -176,7 +178,7 @@ pub unsafe extern "C" fn rollgas_name_count(
     fn count<I: Id>(catalog: &Catalog) -> Fallible<u32> {
         Ok(catalog.ids::<I>().len() as u32)
     }
-    guard(|| unsafe { put(out, for_kind!(kind, count(&given(rules, "rules")?.0))?) })
+    guard(|| unsafe { put(out, for_kind!(kind, count(&required(rules, "rules")?.0))?) })
 }
 
 /// Whether `tag` is `parent` or lies below it, as `Cue.Hit.Heavy` lies below `Cue.Hit`.
@@ -188,7 +190,7 @@ pub unsafe extern "C" fn rollgas_tag_matches(
     out: *mut bool,
 ) -> RollgasStatus {
     guard(|| {
-        let catalog = &given(rules, "rules")?.0;
+        let catalog = &required(rules, "rules")?.0;
         unsafe { put(out, catalog.tag_matches(known(catalog, tag)?, known(catalog, parent)?)) }
     })
 }

@@ -1,9 +1,9 @@
-//! From a scenario's expectations to checks.
+//! Turns a scenario's expectations into checks.
 //!
 //! Each check reads one thing as text, which is compared with the expected text and shown if it
 //! differs. Equal numbers, and only those, have equal text.
 
-mod fight;
+mod combat;
 
 use super::format::Expect;
 use super::resolver::Resolver;
@@ -43,7 +43,7 @@ const WARNINGS: &[&str] = &["missing_caller_value", "invalid_request", "full"];
 
 type Probe<G> = Box<dyn Fn(View<'_, G>) -> String + Send + Sync>;
 
-/// One thing that must be so at the end of a frame.
+/// One expected value, checked at the end of a frame.
 pub(super) struct Check<G: Game> {
     pub frame: Frame,
     path: KeyPath,
@@ -56,20 +56,20 @@ impl<G: Game> Check<G> {
     pub fn read_all(resolver: &mut Resolver<'_>, expectations: &[Expect]) -> Vec<Self> {
         let mut checks = Vec::new();
         resolver.each("expect", expectations, |resolver, expect| {
-            let (frame, actor) = resolver.subject(expect.frame, &expect.actor);
+            let (frame, actor) = resolver.frame_and_actor(expect.frame, &expect.actor);
             let name = expect.actor.as_deref().unwrap_or_default();
-            let mut sheet = Checks { frame, actor, name, list: Vec::new() };
-            sheet.of_actor(resolver, expect);
-            sheet.of_abilities(resolver, expect);
-            sheet.of_outputs(resolver, expect);
-            sheet.of_body(resolver, expect);
-            sheet.of_hits(resolver, expect);
-            sheet.of_match(resolver, expect);
-            if sheet.list.is_empty() {
+            let mut builder = CheckBuilder { frame, actor, name, list: Vec::new() };
+            builder.of_actor(resolver, expect);
+            builder.of_abilities(resolver, expect);
+            builder.of_outputs(resolver, expect);
+            builder.of_body(resolver, expect);
+            builder.of_hits(resolver, expect);
+            builder.of_match(resolver, expect);
+            if builder.list.is_empty() {
                 let help = "add what to expect, such as `attributes` or `running`".to_owned();
-                resolver.empty.push(resolver.problem("this expects nothing", Some(help)));
+                resolver.empty_entries.push(resolver.problem("this expects nothing", Some(help)));
             }
-            checks.append(&mut sheet.list);
+            checks.append(&mut builder.list);
         });
         checks.sort_by_key(|check| check.frame);
         checks
@@ -86,21 +86,21 @@ impl<G: Game> Check<G> {
     }
 }
 
-/// The checks of one expectation.
-struct Checks<'a, G: Game> {
+/// Collects the checks of one `expect` entry.
+struct CheckBuilder<'a, G: Game> {
     frame: Frame,
     actor: ActorId,
     name: &'a str,
     list: Vec<Check<G>>,
 }
 
-impl<G: Game> Checks<'_, G> {
+impl<G: Game> CheckBuilder<'_, G> {
     fn add(&mut self, resolver: &Resolver<'_>, what: &str, expected: String, probe: Probe<G>) {
         let (path, subject) = (resolver.path.clone(), format!("{}, {what}", self.name));
         self.list.push(Check { frame: self.frame, path, subject, expected, probe });
     }
 
-    /// Checks something about the actor, which must still be there.
+    /// Checks a value read from the actor. The check fails if the actor has despawned.
     fn state(
         &mut self,
         resolver: &Resolver<'_>,
@@ -146,7 +146,7 @@ impl<G: Game> Checks<'_, G> {
             let probe = Box::new(move |view: View<'_, G>| view.actor(actor).is_some().to_string());
             resolver.at("exists", |it| self.add(it, "exists", exists.to_string(), probe));
         }
-        resolver.maybe::<KindId>("kind", &expect.kind);
+        resolver.optional_id::<KindId>("kind", &expect.kind);
         self.value(resolver, "kind", expect.kind.as_ref(), |it, catalog| {
             or_none(it.kind().map(|kind| catalog.name(kind)))
         });
@@ -288,7 +288,8 @@ impl<G: Game> Checks<'_, G> {
         });
     }
 
-    /// Checks that exactly these were raised on the actor on this frame.
+    /// Checks that the outputs which `pick` selects for the actor on this frame are exactly the
+    /// expected ones.
     fn raised(
         &mut self,
         resolver: &mut Resolver<'_>,
@@ -306,7 +307,8 @@ impl<G: Game> Checks<'_, G> {
     }
 }
 
-/// A view reads a missing attribute as zero, which would let `Health = 0` pass by accident.
+/// Formats an attribute's value, or returns `None` if the actor lacks it. A view reads a missing
+/// attribute as zero, which would let `Health = 0` pass by accident.
 fn attribute<G: Game>(actor: ActorView<'_, G>, id: AttributeId, value: Num) -> Option<String> {
     let is_meta = actor.reader.host.catalog().is_meta(id);
     (is_meta || actor.attributes().any(|it| it.attribute == id)).then(|| value.to_string())
@@ -326,7 +328,7 @@ fn set_of<I: Named>(
     names.as_ref().inspect(|names| drop(resolver.ids::<I>(key, names))).map(set)
 }
 
-/// Names in no particular order; a repeat counts.
+/// Formats names as a sorted list, so that their order does not matter. Duplicates are kept.
 fn set(names: impl IntoIterator<Item = impl ToString>) -> String {
     let mut names: Vec<_> = names.into_iter().map(|name| name.to_string()).collect();
     names.sort();

@@ -8,8 +8,12 @@ use crate::base::math::Num;
 use crate::base::refusal::GrantRefusal;
 use crate::sim::outputs::Output;
 
-/// The match before frame 0. Every actor's name is known to `resolver` afterwards, even on a fault.
-pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Option<Simulation<G>> {
+/// Builds the match as it is before frame 0. Afterwards `resolver` knows every actor's name, even
+/// if set-up failed.
+pub(super) fn start_match<G: Game>(
+    resolver: &mut Resolver<'_>,
+    table: &Table,
+) -> Option<Simulation<G>> {
     let players = table.players.unwrap_or(*resolver.catalog.0.settings.players.start());
     let seats: Vec<_> = (0..players).map(|it| (Player(it), format!("player{it}"))).collect();
     let names = table.actors.keys().chain(seats.iter().map(|(_, name)| name));
@@ -48,7 +52,8 @@ pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Optio
         let world = &mut World::<G>::new(engine);
         for (name, actor) in &table.actors {
             let present = resolver.actors.get(name).and_then(|it| it.some());
-            let id = resolver.at("actors", |it| it.at(name, |it| enter(it, world, actor, present)));
+            let id = resolver
+                .at("actors", |it| it.at(name, |it| set_up_actor(it, world, actor, present)));
             resolver.actors.insert(name.clone(), id.unwrap_or_default());
         }
         engine.check_late_requirements();
@@ -56,14 +61,15 @@ pub(super) fn cast<G: Game>(resolver: &mut Resolver<'_>, table: &Table) -> Optio
     Some(sim)
 }
 
-/// Spawns an actor, unless it is the game's or a player's, and gives it what it starts with.
-fn enter<G: Game>(
+/// Spawns an actor and gives it its starting values. `present` is its id if it already exists, as
+/// the game's and the players' actors do.
+fn set_up_actor<G: Game>(
     resolver: &mut Resolver<'_>,
     world: &mut World<'_, G>,
     actor: &Actor,
     present: Option<ActorId>,
 ) -> Option<ActorId> {
-    let kind: Option<KindId> = resolver.maybe("kind", &actor.kind);
+    let kind: Option<KindId> = resolver.optional_id("kind", &actor.kind);
     let team = resolver.team(actor.team);
     let mut attributes: Vec<(AttributeId, Num)> = Vec::new();
     resolver.entries("attributes", &actor.attributes, |_, id, value| attributes.push((id, *value)));
@@ -80,7 +86,7 @@ fn enter<G: Game>(
         for (key, _) in fixed.into_iter().filter(|(_, given)| *given) {
             resolver.at(key, |it| it.fault(format!("the rules set this actor's `{key}`")));
         }
-        // Twice, since one of them may be another's bound.
+        // Each attribute is set twice, since one may be clamped by another that is set later.
         let twice = attributes.iter().chain(&attributes);
         twice.for_each(|&(attribute, value)| world.set_base(id, attribute, value));
         place.into_iter().for_each(|(position, facing)| world.place(id, position, facing));
@@ -108,7 +114,7 @@ fn enter<G: Game>(
     resolver.entries("stats", &actor.stats, |_, tag, count| world.add_stat(id, tag, *count));
     let abilities = resolver.ids("abilities", &actor.abilities).into_iter().map(Grant::ability);
     let sets = resolver.ids("ability_sets", &actor.ability_sets).into_iter().map(Grant::set);
-    // Frame 0 replaces these outputs, so no expectation could see a refusal.
+    // Refused grants are reported here: frame 0 clears these outputs before any expectation runs.
     world.engine.scratch.clear_outputs();
     for grant in abilities.chain(sets) {
         world.grant(id, grant.level(actor.level.unwrap_or(1)));
