@@ -38,6 +38,7 @@ struct Module {
     types: Vec<String>,
     /// The type and the name of each method that can be called from outside the file's folder.
     methods: Vec<(String, String)>,
+    private_methods: Vec<String>,
     calls: BTreeSet<String>,
 }
 
@@ -111,6 +112,8 @@ impl Visit<'_> for Module {
                 };
                 if is_shared && method.sig.receiver().is_some() {
                     self.methods.push((owner.clone(), method.sig.ident.to_string()));
+                } else {
+                    self.private_methods.push(method.sig.ident.to_string());
                 }
             }
         }
@@ -188,7 +191,9 @@ fn upward_calls(modules: &[Module]) -> Vec<String> {
         for (owner, method) in provider.methods.iter().filter(|(owner, _)| !is_own(owner)) {
             let lower = modules.iter().filter(|it| layer_of(&it.path) < layer);
             if lower.clone().all(|it| it.methods.iter().all(|(_, name)| name != method)) {
-                faults.extend(lower.filter(|it| it.calls.contains(method)).map(|caller| {
+                let callers = lower
+                    .filter(|it| it.calls.contains(method) && !it.private_methods.contains(method));
+                faults.extend(callers.map(|caller| {
                     format!("{} calls {owner}::{method} of {}", caller.name(), provider.name())
                 }));
             }

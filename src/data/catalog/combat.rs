@@ -206,6 +206,19 @@ pub(crate) struct SectionCombat {
     pub turning: Vec<(FrameRange, Angle)>,
 }
 
+impl SectionCombat {
+    /// How far the root has moved by the end of a frame.
+    #[inline]
+    pub fn root_after(&self, frame: usize) -> Vec3 {
+        self.root.get(frame).or(self.root.last()).copied().unwrap_or_default()
+    }
+
+    /// How far the root moves during some frames.
+    pub fn root_over(&self, frames: FrameRange) -> Vec3 {
+        self.root_after(frames.last.into()) - self.root_after((frames.first - 1).into())
+    }
+}
+
 pub(crate) struct Ai {
     pub sight: Num,
     pub think: u32,

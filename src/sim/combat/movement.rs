@@ -5,7 +5,7 @@ use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Footing, Stride};
-use crate::data::catalog::{FrameRange, SectionCombat};
+use crate::data::catalog::SectionCombat;
 use crate::data::rules::Faces;
 use crate::sim::gas::Call;
 use crate::sim::phase::Phase;
@@ -15,18 +15,11 @@ impl SectionCombat {
     /// How far the root has moved by a position in the section.
     fn root_at(&self, position: u32) -> Vec3 {
         let (frame, part) = ((position / Playback::UNIT) as usize, position % Playback::UNIT);
-        let at =
-            |frame: usize| self.root.get(frame).or(self.root.last()).copied().unwrap_or_default();
+        let at = |frame| self.root_after(frame);
         match part {
             0 => at(frame),
             _ => at(frame).lerp(at(frame + 1), Num::ratio(part as i32, Playback::UNIT as i32)),
         }
-    }
-
-    /// How far the root moves during some frames.
-    pub fn root_over(&self, frames: FrameRange) -> Vec3 {
-        let after = |frame: u16| self.root_at(u32::from(frame) * Playback::UNIT);
-        after(frames.last) - after(frames.first - 1)
     }
 
     /// Where a body's feet were as one of the frames that it has just played ended.

@@ -13,7 +13,7 @@ use rollgas::testing::{Play, check_rollback};
 use rollgas::{ActorId, Catalog, Output, Payload, Player, Setup, Simulation, World};
 
 use self::dice::{ACTORS, Dice, Request};
-use self::reference::{Model, Sheet};
+use self::reference::{Captured, Model};
 use self::rules::{ATTRIBUTES, EFFECTS, Naming, Rules, TAGS};
 
 const FRAMES: u32 = 40;
@@ -22,7 +22,7 @@ const FRAMES: u32 = 40;
 #[derive(Debug, PartialEq)]
 struct Observation {
     results: Vec<&'static str>,
-    actors: Vec<(Sheet, Vec<Lasting>)>,
+    actors: Vec<(Captured, Vec<Lasting>)>,
 }
 
 /// An effect's number, its source, its stacks and whether it is in force.
@@ -117,7 +117,7 @@ fn observe(sim: &Simulation, naming: Naming) -> Observation {
             let name = TAGS.into_iter().find(|it| *it == catalog.name(held.tag)).unwrap();
             vec![name; held.count as usize]
         });
-        let sheet = Sheet {
+        let captured = Captured {
             base: attributes().map(|it| actor.base(it)).collect(),
             current: attributes().map(|it| actor.attribute(it)).collect(),
             tags: tags.collect(),
@@ -125,7 +125,7 @@ fn observe(sim: &Simulation, naming: Naming) -> Observation {
         let effects = actor.effects();
         let effects = effects
             .map(|it| (effect_number(it.effect), actor_number(it.source), it.stacks, it.in_force));
-        (sheet, effects.collect())
+        (captured, effects.collect())
     });
     let results = sim.outputs().iter().filter_map(|output| match output {
         Output::Effect { result, .. } => Some(result.map_or_else(|it| it.name(), |_| "ok")),
@@ -138,7 +138,7 @@ fn observe_model(model: &Model<'_>) -> Observation {
     let actors = model.actors.iter().enumerate().map(|(index, actor)| {
         let effects = actor.effects.iter();
         let effects = effects.map(|it| (it.spec.effect, it.spec.source, it.stacks, it.in_force));
-        (model.sheet(index), effects.collect())
+        (model.captured(index), effects.collect())
     });
     Observation { results: model.results.clone(), actors: actors.collect() }
 }

@@ -9,7 +9,7 @@ use super::rules::*;
 const LINKS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Sheet {
+pub struct Captured {
     pub base: Vec<Num>,
     pub current: Vec<Num>,
     /// Sorted, and as many times as each is held.
@@ -23,7 +23,7 @@ pub struct Spec {
     pub target: usize,
     pub level: u16,
     pub caller: i32,
-    pub source_then: Sheet,
+    pub source_then: Captured,
 }
 
 #[derive(Clone)]
@@ -31,7 +31,7 @@ pub struct Instance {
     id: usize,
     pub last_applied: usize,
     pub spec: Spec,
-    pub target_then: Sheet,
+    pub target_then: Captured,
     pub stacks: u16,
     pub in_force: bool,
     ends: Option<u32>,
@@ -77,13 +77,13 @@ impl<'a> Model<'a> {
         self.rules.effects[instance.spec.effect].lasting.as_ref().unwrap()
     }
 
-    pub fn sheet(&self, actor: usize) -> Sheet {
+    pub fn captured(&self, actor: usize) -> Captured {
         let Actor { base, current, loose, effects } = &self.actors[actor];
         let granted =
             effects.iter().filter(|it| it.in_force).flat_map(|it| &self.lasting(it).grants);
         let mut tags: Vec<_> = granted.chain(loose).copied().collect();
         tags.sort_unstable();
-        Sheet { base: base.clone(), current: current.clone(), tags }
+        Captured { base: base.clone(), current: current.clone(), tags }
     }
 
     /// An effect's own and granted tags.
@@ -111,8 +111,14 @@ impl<'a> Model<'a> {
         let actor = &mut self.actors[target];
         match request {
             Request::Apply { effect, source, level, caller } => {
-                let spec =
-                    Spec { effect, source, target, level, caller, source_then: self.sheet(source) };
+                let spec = Spec {
+                    effect,
+                    source,
+                    target,
+                    level,
+                    caller,
+                    source_then: self.captured(source),
+                };
                 self.queue.push(Queued::Apply(spec));
             }
             Request::Remove(effect) => self.queue.push(Queued::RemoveEffect(target, effect)),
@@ -158,7 +164,7 @@ impl<'a> Model<'a> {
     }
 
     fn apply(&mut self, spec: &Spec) -> &'static str {
-        let (effect, target) = (&self.rules.effects[spec.effect], self.sheet(spec.target));
+        let (effect, target) = (&self.rules.effects[spec.effect], self.captured(spec.target));
         let guards = self.actors[spec.target].effects.iter().filter(|it| it.in_force);
         if guards.map(|it| self.lasting(it)).any(|it| {
             it.immune_to.matches(&self.identity(spec.effect))
@@ -187,7 +193,7 @@ impl<'a> Model<'a> {
         "ok"
     }
 
-    fn land(&mut self, spec: &Spec, it: &Lasting, target: Sheet) -> Result<usize, &'static str> {
+    fn land(&mut self, spec: &Spec, it: &Lasting, target: Captured) -> Result<usize, &'static str> {
         self.applications += 1;
         let (held, now) = (&self.actors[spec.target].effects, self.frame);
         let mut new = Instance {
@@ -247,7 +253,7 @@ impl<'a> Model<'a> {
     fn follow_up(&mut self, effect: Option<usize>, leader: &Spec) {
         let Some(effect) = effect else { return };
         self.settle();
-        let source_then = self.sheet(leader.source);
+        let source_then = self.captured(leader.source);
         self.queue.push(Queued::Apply(Spec { effect, source_then, ..*leader }));
     }
 
@@ -291,7 +297,7 @@ impl<'a> Model<'a> {
 
     /// True if the instance had to change.
     fn check(&mut self, mut it: Instance) -> bool {
-        let (lasting, tags) = (self.lasting(&it), self.sheet(it.spec.target).tags);
+        let (lasting, tags) = (self.lasting(&it), self.captured(it.spec.target).tags);
         if lasting.remove_when.matches(&tags) {
             self.end(&it, lasting.on_remove);
             return true;

@@ -2,7 +2,7 @@
 
 use rollgas::math::Num;
 
-use super::reference::{Instance, Model, Sheet, Spec};
+use super::reference::{Captured, Instance, Model, Spec};
 use super::rules::*;
 
 fn is_under(tag: Tag, parent: Tag) -> bool {
@@ -22,16 +22,16 @@ impl Query {
 }
 
 impl Value {
-    fn of(&self, source: &Sheet, target: &Sheet, level: u16, caller: i32) -> Num {
-        let sheet = |who| if who == "source" { source } else { target };
+    fn of(&self, source: &Captured, target: &Captured, level: u16, caller: i32) -> Num {
+        let captured = |who| if who == "source" { source } else { target };
         let term = match self.1 {
             Term::One => Num::ONE,
             Term::Level => level.into(),
             Term::Caller => caller.into(),
-            Term::Current(who, it) => sheet(who).current[it],
-            Term::Base(who, it) => sheet(who).base[it],
-            Term::Bonus(who, it) => sheet(who).current[it] - sheet(who).base[it],
-            Term::Has(who, tag) => Query::Has(tag).matches(&sheet(who).tags).into(),
+            Term::Current(who, it) => captured(who).current[it],
+            Term::Base(who, it) => captured(who).base[it],
+            Term::Bonus(who, it) => captured(who).current[it] - captured(who).base[it],
+            Term::Has(who, tag) => Query::Has(tag).matches(&captured(who).tags).into(),
         };
         (self.0 * term).snap()
     }
@@ -61,8 +61,8 @@ fn is_penalty(&(op, value, _): &Held) -> bool {
 
 impl Model<'_> {
     /// `None` if the modifier's conditions are not met.
-    fn magnitude(&self, it: &Modifier, spec: &Spec, target_then: &Sheet) -> Option<Num> {
-        let (source_now, target_now) = (self.sheet(spec.source), self.sheet(spec.target));
+    fn magnitude(&self, it: &Modifier, spec: &Spec, target_then: &Captured) -> Option<Num> {
+        let (source_now, target_now) = (self.captured(spec.source), self.captured(spec.target));
         let counts = it.source_requires.matches(&spec.source_then.tags)
             && it.target_requires.matches(&target_now.tags);
         counts.then(|| match it.snapshot {
@@ -89,11 +89,11 @@ impl Model<'_> {
     pub fn settle(&mut self) {
         for (index, attribute) in self.rules.attributes.iter().enumerate() {
             for actor in 0..self.actors.len() {
-                let sheet = self.sheet(actor);
-                let own = |value: &Value| value.of(&sheet, &sheet, 1, 0);
+                let captured = self.captured(actor);
+                let own = |value: &Value| value.of(&captured, &captured, 1, 0);
                 let min = attribute.min.map_or(Num::MIN, Num::from);
                 let max = attribute.max.as_ref().map_or(Num::MAX, own);
-                let base = attribute.derived.as_ref().map_or(sheet.base[index], own);
+                let base = attribute.derived.as_ref().map_or(captured.base[index], own);
                 let base = base.snap().min(max).max(min);
                 let held = self.held(actor, index);
                 let (penalties, others): (Vec<_>, Vec<_>) =
@@ -115,11 +115,11 @@ impl Model<'_> {
 
     pub fn is_vetoed(&self, spec: &Spec) -> bool {
         self.rules.effects[spec.effect].modifiers.iter().any(|it| it.attribute == DAMAGE)
-            && self.rules.veto.matches(&self.sheet(spec.target).tags)
+            && self.rules.veto.matches(&self.captured(spec.target).tags)
     }
 
     /// One run of an instant or periodic effect.
-    pub fn execute(&mut self, spec: &Spec, target_then: &Sheet, stacks: u16) {
+    pub fn execute(&mut self, spec: &Spec, target_then: &Captured, stacks: u16) {
         let modifiers = &self.rules.effects[spec.effect].modifiers;
         let values: Vec<_> =
             modifiers.iter().map(|it| self.magnitude(it, spec, target_then)).collect();
