@@ -14,25 +14,23 @@ use clock::{SIZES, best_times};
 use peer::Peer;
 
 fn main() {
-    println!("Microseconds; the last column is save and checksum over copy and xxh3.");
-    let headings = ["actors", "bytes", "step", "rollback", "save", "restore", "checksum"];
-    let more = ["save+sum", "copy+xxh3", "ratio"];
-    println!("{}", headings.iter().chain(&more).map(|it| format!("{it:>11}")).collect::<String>());
+    println!("Microseconds. A snapshot is a whole copy, with its checksum.");
+    let headings =
+        ["actors", "bytes", "step", "step+save", "rollback", "snapshot", "restore", "copy+xxh3"];
+    println!("{}", headings.map(|it| format!("{it:>11}")).concat());
     for (actors, runs) in SIZES {
         let mut game = ours::busy(ours::rules(actors), actors);
         game.play(600);
         let rollback = best_times(1, 100, runs, |_| game.rollback_frame());
+        let saved = best_times(1, 100, 16 * runs, |_| game.play(1));
         let step = best_times(1, 100, 16 * runs, |_| game.step());
-        let parts = best_times(5, 100, 4 * runs, |part| match part {
-            0 => game.save_only(),
-            1 => game.load(game.frame()),
-            2 => _ = black_box(game.sim.checksum()),
-            3 => _ = black_box(game.save()),
+        let parts = best_times(3, 100, 4 * runs, |part| match part {
+            0 => _ = black_box(game.take_snapshot()),
+            1 => game.restore_snapshot(),
             _ => game.copy_and_hash(),
         });
-        let ratio = vec![parts[3] / parts[4]];
-        let figures = [step, rollback, parts, ratio].concat();
+        let figures = [step, saved, rollback, parts].concat();
         let figures: String = figures.iter().map(|it| format!("{it:>11.2}")).collect();
-        println!("{actors:>11}{:>11}{figures}", game.bytes().len());
+        println!("{actors:>11}{:>11}{figures}", game.take_snapshot());
     }
 }

@@ -4,16 +4,20 @@ use std::error::Error;
 use std::hint::black_box;
 
 use rollgas::rules::Rules;
-use rollgas::{ButtonId, Catalog, Game, KindId, Pad, Setup, Simulation, Snapshot, World};
+use rollgas::{
+    ButtonId, Catalog, Frame, Frames, Game, History, KindId, Pad, Setup, Simulation, Snapshot,
+    World,
+};
 use twox_hash::XxHash3_64;
 
-use crate::peer::{Peer, RING, ring_index};
+use crate::peer::{DEPTH, Peer};
 use crate::workload::{ABILITIES, ATTRIBUTES, TAGS, Values, WorkloadPeer, button};
 
-/// A simulation with its ring of snapshots.
+/// A simulation that saves and restores as a session does.
 pub struct RollgasPeer<G: Game> {
     pub sim: Simulation<G>,
-    ring: Vec<Snapshot>,
+    history: History,
+    snapshot: Snapshot,
     /// Each frame's input from `first` on; none after the last.
     inputs: Vec<Vec<rollgas::Input<G::Input>>>,
     first: u32,
@@ -22,24 +26,26 @@ pub struct RollgasPeer<G: Game> {
 
 impl<G: Game> RollgasPeer<G> {
     pub fn new(sim: Simulation<G>, inputs: Vec<Vec<rollgas::Input<G::Input>>>) -> Self {
-        let (ring, first) = (vec![sim.snapshot(); RING], sim.frame().0);
-        Self { sim, ring, inputs, first, copy: Vec::new() }
+        let (history, snapshot) = (History::new(&sim, Frames(DEPTH)), sim.snapshot());
+        Self { first: sim.frame().0, sim, history, snapshot, inputs, copy: Vec::new() }
     }
 
-    /// The latest save.
-    pub fn bytes(&self) -> &[u8] {
-        self.ring[ring_index(self.frame())].state_bytes()
+    /// Takes a whole snapshot with its checksum, and returns its size in bytes.
+    pub fn take_snapshot(&mut self) -> usize {
+        self.sim.save(&mut self.snapshot);
+        self.snapshot.state_bytes().len()
     }
 
-    /// Saves without computing the checksum.
-    pub fn save_only(&mut self) {
-        self.sim.save(&mut self.ring[ring_index(self.sim.frame().0)]);
+    /// Restores the latest whole snapshot.
+    #[allow(dead_code, reason = "only `cargo bench` times it")]
+    pub fn restore_snapshot(&mut self) {
+        self.sim.restore(&self.snapshot).expect("the snapshot is of this match");
     }
 
-    /// Copies and hashes the latest save's bytes, which is the least that a save and checksum can
-    /// cost.
+    /// Copies and hashes the latest snapshot's bytes, which is the least that a save and checksum
+    /// can cost without knowing what has changed.
     pub fn copy_and_hash(&mut self) {
-        self.ring[ring_index(self.sim.frame().0)].state_bytes().clone_into(&mut self.copy);
+        self.snapshot.state_bytes().clone_into(&mut self.copy);
         black_box(XxHash3_64::oneshot(&self.copy));
     }
 }
@@ -55,12 +61,11 @@ impl<G: Game> Peer for RollgasPeer<G> {
     }
 
     fn save(&mut self) -> u64 {
-        self.save_only();
-        self.ring[ring_index(self.frame())].checksum().0
+        self.history.save(&mut self.sim).0
     }
 
     fn load(&mut self, frame: u32) {
-        self.sim.restore(&self.ring[ring_index(frame)]).expect("the snapshot is of this match");
+        self.history.restore(&mut self.sim, Frame(frame)).expect("the history holds the frame");
     }
 }
 

@@ -107,14 +107,18 @@ struct SaveTimes {
     bytes: usize,
 }
 
+/// A save costs what its step wrote, so it is timed as the difference between two like games.
 fn saving(actors: u16, runs: u32) -> SaveTimes {
-    let mut game = ours::busy(ours::rules(actors), actors);
-    game.play(WARM_UP_FRAMES);
-    let times = best_times(2, ROUNDS, 4 * runs, |candidate| match candidate {
-        0 => _ = black_box(game.save()),
-        _ => game.copy_and_hash(),
+    let [mut saved, mut unsaved] = [(); 2].map(|()| ours::busy(ours::rules(actors), actors));
+    saved.play(WARM_UP_FRAMES);
+    unsaved.play(WARM_UP_FRAMES);
+    let bytes = saved.take_snapshot();
+    let times = best_times(3, ROUNDS, 12 * runs, |candidate| match candidate {
+        0 => saved.play(1),
+        1 => unsaved.step(),
+        _ => saved.copy_and_hash(),
     });
-    SaveTimes { ours: times[0], plain: times[1], bytes: game.bytes().len() }
+    SaveTimes { ours: times[0] - times[1], plain: times[2], bytes }
 }
 
 fn idle_against_busy(actors: u16, runs: u32) -> Figure {
@@ -134,11 +138,10 @@ fn standing_against_fighting(actors: u16, runs: u32) -> Figure {
 fn ten_times_the_actors() -> (Figure, Figure) {
     let mut hordes = [1000, 10_000].map(matches::horde);
     hordes.iter_mut().for_each(|horde| horde.play(DEPTH));
-    // A snapshot swells and shrinks by a few percent as its heap is packed, so the largest counts.
     let mut largest = [0; 2];
     let times = best_times(2, 30, 2, |horde| {
         hordes[horde].rollback_frame();
-        largest[horde] = hordes[horde].bytes().len().max(largest[horde]);
+        largest[horde] = hordes[horde].take_snapshot().max(largest[horde]);
     });
     (times[1] / times[0], largest[1] as Figure / largest[0] as Figure)
 }
@@ -146,11 +149,9 @@ fn ten_times_the_actors() -> (Figure, Figure) {
 fn ten_times_the_rules() -> [Figure; 2] {
     let (actors, runs) = SIZES[1];
     let mut roomy = ours::rules(10 * actors);
+    // These are ten times what rules that cap only their actors set aside.
     let it = &mut roomy.limits;
-    for limit in [&mut it.effects, &mut it.executions, &mut it.grants] {
-        *limit *= 10;
-    }
-    (it.projectiles, it.victims) = (10 * it.projectiles, 10 * it.victims);
+    (it.effects, it.executions, it.grants, it.projectiles, it.victims) = (320, 80, 640, 2560, 640);
     let rules = [ours::rules(actors), tenfold(ours::rules(actors)), roomy];
     let mut games = rules.map(|rules| ours::busy(rules, actors));
     games.iter_mut().for_each(|game| game.play(WARM_UP_FRAMES));

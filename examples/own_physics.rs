@@ -8,6 +8,7 @@ use std::error::Error;
 use rollgas::bytemuck::{Pod, Zeroable};
 use rollgas::math::Num;
 use rollgas::*;
+use serde::{Deserialize, Serialize};
 
 const RULES: &str = r#"
 tags = ["Cue.Impact"]
@@ -52,7 +53,7 @@ struct Duel {
 }
 
 /// What this game adds to each actor.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 struct Body {
     x: Num,

@@ -56,9 +56,9 @@ mod manual;
 pub use {bytemuck, serde};
 
 pub use self::api::{
-    ActorView, Game, Grant, Payload, PhaseChange, PhaseWatch, Plain, Registry, RestoreError,
-    Running, SIMULATION_VERSION, Search, Setup, SetupError, Simulation, Spawn, Spec, TagQuery,
-    View, World, ledger, views,
+    ActorView, Game, Grant, History, Payload, PhaseChange, PhaseWatch, Plain, Registry,
+    RestoreError, Running, SIMULATION_VERSION, Search, Setup, SetupError, Simulation, Spawn, Spec,
+    TagQuery, View, World, ledger, views,
 };
 pub use self::base::ids::{
     AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CurveId,

@@ -67,7 +67,8 @@ fn open(path: &Path) -> Result<Stored, Diagnostics> {
             SaveGame::load(path).map(Stored::Save)
         }
         Err(FileError::Kind { found: FileKind::Snapshot, .. }) => Err(FileError::Request(
-            "a snapshot holds no names; compare save games, replays or desync reports".to_owned(),
+            "a snapshot is read only with its rules; compare save games, replays or desync reports"
+                .to_owned(),
         )),
         other => other.map(|replay| Stored::Recording(Box::new(replay))),
     };

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use rollgas::replay::Recorder;
-use rollgas::{Diagnostics, Frame, Game, InputLog, Setup, Simulation, Snapshot};
+use rollgas::{Checksum, Diagnostics, Frame, Frames, Game, History, InputLog, Setup, Simulation};
 use serde::Serialize;
 
 use crate::files::check_distinct;
@@ -72,7 +72,7 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     let unrecorded = |error| Diagnostics::single(format!("cannot record the match: {error}"));
     let recorder = args.record.as_ref().map(|_| Recorder::new(Vec::new(), &sim));
     let mut recorder = recorder.transpose().map_err(unrecorded)?;
-    let mut history = History::new(&sim, args.rollback);
+    let mut history = Rollbacks::new(&sim, args.rollback);
     let (mut tally, mut resimulated, mut desync) = (Tally::default(), 0, None);
     while tally.frames < log.frames().0 && desync.is_none() {
         step(&mut sim, &mut inputs);
@@ -94,17 +94,24 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     Ok(RunReport { summary: Summary::new(&sim, tally), resimulated, desync })
 }
 
-/// A ring of the latest states, by frame.
-struct History(Vec<Snapshot>);
+/// Rolls back after every frame, as a session does at its worst.
+struct Rollbacks {
+    history: History,
+    /// The checksum of the state at the start of each of the latest frames, in a ring.
+    checksums: Vec<Checksum>,
+}
 
-impl History {
+impl Rollbacks {
     fn new<G: Game>(sim: &Simulation<G>, depth: u16) -> Option<Self> {
-        (depth > 0).then(|| Self(vec![sim.snapshot(); usize::from(depth) + 1]))
+        (depth > 0).then(|| Self {
+            history: History::new(sim, Frames(depth.into())),
+            checksums: vec![sim.checksum(); usize::from(depth) + 1],
+        })
     }
 
-    fn slot(&mut self, frame: Frame) -> &mut Snapshot {
-        let length = self.0.len();
-        &mut self.0[frame.0 as usize % length]
+    fn checksum(&mut self, frame: Frame) -> &mut Checksum {
+        let length = self.checksums.len();
+        &mut self.checksums[frame.0 as usize % length]
     }
 
     /// Plays the latest frames again, and gives the first that differs.
@@ -114,12 +121,12 @@ impl History {
         mut step: impl FnMut(&mut Simulation<G>),
     ) -> Option<Frame> {
         let present = sim.frame();
-        sim.save(self.slot(present));
-        let past = Frame(present.0.saturating_sub(self.0.len() as u32 - 1));
-        sim.restore(self.slot(past)).expect("the snapshot is the simulation's own");
+        *self.checksum(present) = self.history.save(sim);
+        let past = *self.history.frames().start();
+        self.history.restore(sim, past).expect("the history holds its oldest frame");
         (past.0..present.0).map(Frame).find(|_| {
             step(sim);
-            sim.checksum() != self.slot(sim.frame()).checksum()
+            self.history.save(sim) != *self.checksum(sim.frame())
         })
     }
 }

@@ -12,11 +12,13 @@ use twox_hash::XxHash3_64;
 use crate::dice::Dice;
 use crate::forge::Forgery;
 use crate::play::{accepted, check_text};
-use crate::records::{Record, part_of, records};
+use crate::records::{Record, part_of, records, snapshot_records, snapshot_with};
 use crate::{Target, moments, mutate, oracle, samples};
 
+const FORMAT: u8 = 2;
+
 fn seal(kind: u8, parts: impl IntoIterator<Item = (u8, Vec<u8>)>) -> Vec<u8> {
-    let opening = [&b"\x89RGS\r\n\x1a\n"[..], &[kind, 1, 0]].concat();
+    let opening = [&b"\x89RGS\r\n\x1a\n"[..], &[kind, FORMAT, 0]].concat();
     Forgery { opening, parts: parts.into_iter().chain([(b'E', Vec::new())]).collect() }.seal()
 }
 
@@ -104,9 +106,56 @@ fn split_parts(mut input: &[u8]) -> Vec<Vec<u8>> {
     parts
 }
 
+/// A record to a line, as `subject=table;field=value;…`, so that a text can change its length.
+fn as_lines(records: &[Record]) -> Vec<u8> {
+    let line = |record: &Record| {
+        record.iter().map(|pair| pair.join("=")).collect::<Vec<_>>().join(";") + "\n"
+    };
+    records.iter().map(line).collect::<String>().into()
+}
+
+fn from_lines(text: &[u8]) -> Option<Vec<Record>> {
+    let pair =
+        |text: &str| <[_; 2]>::from(text.split_once('=').unwrap_or((text, ""))).map(String::from);
+    let lines = str::from_utf8(text).ok()?.lines();
+    Some(lines.map(|line| line.split(';').map(pair).collect()).collect())
+}
+
+fn snapshot_part(sim: &Simulation) -> Vec<u8> {
+    Forgery::open(&sim.snapshot().to_bytes().unwrap()).part(b'S').clone()
+}
+
+fn play_snapshot(sim: &Simulation, file: &[u8], dice: &mut Dice) -> Option<()> {
+    let snapshot = accepted(sim.snapshot_from_bytes(file))?;
+    let mut sim = sim.clone();
+    sim.restore(&snapshot).unwrap();
+    oracle::plays(&mut sim, 8, dice);
+    if dice.one_in(8) {
+        let save = SaveGame::of(&sim);
+        accepted(save.loader::<()>(sim.catalog().clone()).load());
+        check_text(save);
+    }
+    Some(())
+}
+
 pub const SNAPSHOTS: Target = Target {
+    seeds: || moments::each(|sim| as_lines(&snapshot_records(&snapshot_part(sim)))),
+    mutate: |input, dice| moments::keep_choice(input, |text| mutate_records(text, dice)),
+    run: |input, dice| {
+        let (sim, text) = moments::chosen(input)?;
+        let part = snapshot_with(&snapshot_part(sim), &from_lines(text)?);
+        play_snapshot(sim, &seal(b'S', [(b'S', part)]), dice)
+    },
+};
+
+static IMAGES_OF_RELEASE_1: LazyLock<Vec<(Forgery, Simulation)>> =
+    LazyLock::new(|| samples::of_release_1("snapshot"));
+
+/// The memory images in release 1's snapshots, after a byte that chooses the game.
+pub const IMAGES: Target = Target {
     seeds: || {
-        moments::each(|sim| Forgery::open(&sim.snapshot().to_bytes().unwrap()).part(b'S').clone())
+        let files = (0..).zip(&*IMAGES_OF_RELEASE_1);
+        files.map(|(choice, it)| [&[choice], &it.0.clone().part(b'S')[..]].concat()).collect()
     },
     mutate: |input, dice| {
         let mut changed = input.to_vec();
@@ -114,40 +163,24 @@ pub const SNAPSHOTS: Target = Target {
         Some(changed)
     },
     run: |input, dice| {
-        let (sim, part) = moments::chosen(input)?;
-        let snapshot = accepted(sim.snapshot_from_bytes(&seal(b'S', [(b'S', part.to_vec())])))?;
-        let mut sim = sim.clone();
-        sim.restore(&snapshot).unwrap();
-        oracle::plays(&mut sim, 8, dice);
-        if dice.one_in(8) {
-            let save = SaveGame::of(&sim);
-            accepted(save.loader::<()>(sim.catalog().clone()).load());
-            check_text(save);
-        }
-        Some(())
+        let (file, sim) = IMAGES_OF_RELEASE_1.get(usize::from(*input.first()?))?;
+        let mut file = file.clone();
+        *file.part(b'S') = input[1..].to_vec();
+        play_snapshot(sim, &file.seal(), dice)
     },
 };
 
-/// A record to a line, as `subject=table;field=value;…`, so that a text can change its length.
 pub const SAVES: Target = Target {
     seeds: || {
         moments::each(|sim| {
-            let mut file = Forgery::open(&SaveGame::of(sim).to_bytes().unwrap());
-            let line = |record: &Record| {
-                record.iter().map(|pair| pair.join("=")).collect::<Vec<_>>().join(";") + "\n"
-            };
-            records(file.part(b'G')).iter().map(line).collect::<String>().into()
+            as_lines(&records(Forgery::open(&SaveGame::of(sim).to_bytes().unwrap()).part(b'G')))
         })
     },
-    mutate: |input, dice| moments::keep_choice(input, |text| mutate_save(text, dice)),
+    mutate: |input, dice| moments::keep_choice(input, |text| mutate_records(text, dice)),
     run: |input, dice| {
         let (sim, text) = moments::chosen(input)?;
-        let pair = |text: &str| {
-            <[_; 2]>::from(text.split_once('=').unwrap_or((text, ""))).map(String::from)
-        };
-        let lines = str::from_utf8(text).ok()?.lines();
-        let records: Vec<_> = lines.map(|line| line.split(';').map(pair).collect()).collect();
-        let save = accepted(SaveGame::from_bytes(&seal(b'G', [(b'G', part_of(&records))])))?;
+        let file = seal(b'G', [(b'G', part_of(&from_lines(text)?))]);
+        let save = accepted(SaveGame::from_bytes(&file))?;
         let (mut loaded, changes) = accepted(save.loader(sim.catalog().clone()).load())?;
         changes.iter().for_each(check_text);
         oracle::plays(&mut loaded, 8, dice);
@@ -160,7 +193,7 @@ pub const SAVES: Target = Target {
 };
 
 /// Drops or repeats a record, or gives one of its fields a number or a namesake's value.
-fn mutate_save(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+fn mutate_records(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
     let text = str::from_utf8(input).ok()?;
     let mut lines: Vec<_> = text.split('\n').map(String::from).collect();
     let at = dice.below(lines.len());

@@ -26,6 +26,7 @@ mod mutate;
 #[path = "../../tests/hostile/play.rs"]
 mod play;
 #[path = "../../tests/hostile/records.rs"]
+#[expect(dead_code, reason = "libFuzzer changes records as lines of text")]
 mod records;
 #[path = "../../tests/hostile/samples.rs"]
 mod samples;
@@ -60,6 +61,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match &*env::var("FUZZ_TARGET
     "envelopes" => files::ENVELOPES,
     "replays" => files::REPLAYS,
     "snapshots" => files::SNAPSHOTS,
+    "images" => files::IMAGES,
     "saves" => files::SAVES,
     other => panic!("there is no target `{other}`"),
 });

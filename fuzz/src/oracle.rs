@@ -12,10 +12,12 @@ use crate::play::{check_text, exercise};
 /// Rules may rightly ask for gigabytes. Without those that do, memory past the cap is a finding.
 pub fn is_modest(catalog: &Catalog) -> bool {
     let it = catalog.rules().limits;
-    let each = [it.effects, it.executions, it.grants, it.victims].map(u64::from);
+    // A table with no cap is given at most 64 rows at the start.
+    let rows = |cap: u16| if cap == rules::Limits::UNSET { 64 } else { u64::from(cap) };
+    let each = [it.effects, it.executions, it.grants, it.victims].map(rows);
     let queues = [it.requests, it.outputs].map(Option::unwrap_or_default);
-    (u64::from(it.actors) + 1) * each.iter().sum::<u64>() < 100_000
-        && it.actors <= 1000
+    (rows(it.actors) + 1) * each.iter().sum::<u64>() < 100_000
+        && rows(it.actors) <= 1000
         && queues.iter().all(|&room| room < 100_000)
 }
 

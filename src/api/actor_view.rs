@@ -79,7 +79,7 @@ impl<'a, G: Game> ActorView<'a, G> {
 
     /// The game's own state for this actor.
     pub fn state(self) -> &'a G::ActorState {
-        self.reader.state.actor_user(self.slot)
+        super::user_state::read(self.reader.state.rows(self.slot))
     }
 
     /// Whether the actor takes input.
@@ -201,7 +201,7 @@ impl<'a, G: Game> ActorView<'a, G> {
 
     /// The abilities that the actor has, in the order that they were granted.
     pub fn abilities(self) -> impl Iterator<Item = views::Ability> {
-        self.reader.state.grants(self.slot).filter(Grant::is_usable).map(
+        self.reader.state.rows::<Grant>(self.slot).iter().copied().filter(Grant::is_usable).map(
             |Grant { ability, level, input, source, .. }| views::Ability {
                 ability,
                 level,

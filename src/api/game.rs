@@ -5,6 +5,8 @@ use std::fmt::{self, Debug};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use bytemuck::Pod;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::{View, World};
 use crate::base::ids::ActorId;
@@ -15,11 +17,12 @@ use crate::sim::gas::Call;
 
 /// Data that can be saved, sent and hashed as its bytes. It starts as all zero.
 ///
-/// Derive `bytemuck::Pod`, `Zeroable` and `Debug`. Use only fixed-width integers and this crate's
+/// Derive `bytemuck::Pod`, `Zeroable`, `Debug`, `serde::Serialize` and `Deserialize`. Saves and
+/// desync reports name its fields as serde does. Use only fixed-width integers and this crate's
 /// types: no float and no `usize`. An alignment above 8 does not compile.
-pub trait Plain: Pod + Debug + Send + Sync {}
+pub trait Plain: Pod + Debug + Serialize + DeserializeOwned + Send + Sync {}
 
-impl<T: Pod + Debug + Send + Sync> Plain for T {}
+impl<T: Pod + Debug + Serialize + DeserializeOwned + Send + Sync> Plain for T {}
 
 /// A game's own code and state. `()` is the game that has none.
 ///

@@ -42,10 +42,6 @@ impl<G: Game> Host for Hosted<G> {
         &self.catalog
     }
 
-    fn actor_words(&self) -> usize {
-        size_of::<G::ActorState>().div_ceil(8)
-    }
-
     fn action(&self, gas: &mut Gas<'_>, action: u16, call: &Call<'_>) {
         self.registry.actions[usize::from(action)](
             &self.game,

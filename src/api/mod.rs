@@ -5,6 +5,7 @@
 mod actor_view;
 mod catalog;
 mod game;
+mod history;
 mod host;
 pub mod ledger;
 mod phase_watch;
@@ -27,6 +28,7 @@ pub use self::{
     actor_view::ActorView,
     catalog::TagQuery,
     game::{Game, Plain, Registry},
+    history::History,
     phase_watch::{PhaseChange, PhaseWatch},
     requests::{Grant, Payload, Running, Spec},
     search::Search,
@@ -35,5 +37,5 @@ pub use self::{
     view::View,
     world::World,
 };
-pub(crate) use self::{host::Hosted, user_state::user_words};
+pub(crate) use self::{host::Hosted, simulation::Dormant};
 pub use crate::sim::flow::Spawn;

@@ -110,6 +110,21 @@ impl Payload {
 #[repr(transparent)]
 pub struct Spec(pub(super) EffectRequest);
 
+/// A spec is written as its words, which mean something only under the rules that made it.
+type SpecWords = [u64; size_of::<Spec>() / 8];
+
+impl serde::Serialize for Spec {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        bytemuck::must_cast::<_, SpecWords>(*self).serialize(serializer)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Spec {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SpecWords::deserialize(deserializer).map(bytemuck::must_cast)
+    }
+}
+
 impl Spec {
     /// The effect that the spec applies.
     pub fn effect(&self) -> EffectId {

@@ -3,31 +3,44 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::api::{Game, Hosted, Setup, SetupError, View, World, user_words};
-use crate::base::ids::Frame;
+use crate::api::{Game, Hosted, Setup, SetupError, View, World};
+use crate::base::ids::{ActorId, Frame};
 use crate::base::pad::Input;
-use crate::data::catalog::{Catalog, Fingerprint};
+use crate::data::catalog::{Catalog, Fingerprint, NameList};
 use crate::sim::combat::CombatReader;
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::Output;
 use crate::sim::scratch::Scratch;
 use crate::sim::step::{Engine, Hook, step};
-use crate::state::{Checksum, Context, Layout, MAX_BLOCK_WORDS, Snapshot, State, UserWords};
+use crate::state::{Checksum, Layout, Reservation, Snapshot, State};
 
-/// The version of the simulation. It goes up whenever the same rules, set-up and inputs would give
-/// other bytes than before.
-pub const SIMULATION_VERSION: u32 = 1;
+/// The version of play. It goes up whenever the same rules, set-up and inputs would give other
+/// checksums than before. Files have a version of their own, and open whatever this one is.
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// The most room that `[limits]` may set aside.
 const MAX_BYTES: u64 = 2 << 30;
+/// The most room that `[limits]` may set aside for one actor.
+const MAX_ACTOR_BYTES: u64 = 512 << 10;
 
-/// One match. Stepping, saving, restoring and hashing it never allocate or panic.
+/// One match. Stepping, saving, restoring and hashing it never panic, and allocate only to grow a
+/// table.
 pub struct Simulation<G: Game = ()> {
     host: Arc<Hosted<G>>,
     setup: Setup<G::PlayerSetup>,
     pub(crate) layout: Layout,
     pub(crate) state: State,
     scratch: Scratch,
+    /// What a loaded save held that the rules have no place for. No frame reads it.
+    pub(crate) dormant: Arc<[Dormant]>,
+}
+
+/// An attribute's value, a stat or an item that is kept only to be written into later saves.
+pub(crate) struct Dormant {
+    pub actor: ActorId,
+    pub kind: NameList,
+    pub name: String,
+    pub value: String,
 }
 
 impl Simulation {
@@ -47,16 +60,6 @@ impl<G: Game> Simulation<G> {
     /// The set-up does not suit the rules, or [`Game::new`] failed.
     pub fn with_game(catalog: Catalog, setup: Setup<G::PlayerSetup>) -> Result<Self, SetupError> {
         let lineup = setup.resolve(&catalog)?;
-        let user = user_words::<G>(setup.player_count());
-        let bytes = bytes_set_aside(&catalog, user);
-        if bytes > MAX_BYTES {
-            return Err(SetupError::TooLarge { bytes, limit: MAX_BYTES });
-        }
-        let words = State::block_room(&catalog.0, user);
-        if words > MAX_BLOCK_WORDS {
-            let [bytes, limit] = [words, MAX_BLOCK_WORDS].map(|words| 8 * words as u64);
-            return Err(SetupError::ActorTooLarge { bytes, limit });
-        }
         let layout = Layout {
             rules: catalog.fingerprint(),
             game_version: G::VERSION,
@@ -69,26 +72,53 @@ impl<G: Game> Simulation<G> {
             .map(|size| size as u32),
             players: setup.player_count(),
         };
-        let (mut state, scratch) = (State::new(&catalog.0, user), Scratch::new(&catalog.0));
+        check_reservation(&catalog, &layout)?;
+        let mut state = State::new(&catalog.0, layout.user_words());
+        let scratch = Scratch::new(&catalog.0);
         let mut sim = Self {
             host: Arc::new(Hosted::new(catalog, state.keys())?),
             setup: setup.clone(),
             layout,
             state,
             scratch,
+            dormant: Arc::default(),
         };
         sim.with_engine(|engine, game| {
             World::<G>::new(engine).begin(&setup, &lineup);
             game.start(&mut World::new(engine));
             engine.check_late_requirements();
-            engine.state_mut().pack(true);
         });
         Ok(sim)
     }
 
     pub(crate) fn with_engine<T>(&mut self, run: impl FnOnce(&mut Engine<'_>, &G) -> T) -> T {
         let Self { host, state, scratch, .. } = self;
-        run(&mut host.engine(&mut Gas::new(&host.catalog.0, &**host, state, scratch)), &host.game)
+        let gas = &mut Gas::new(&host.catalog.0, &**host, state, scratch);
+        let result = run(&mut host.engine(gas), &host.game);
+        state.commit();
+        result
+    }
+
+    /// Replaces the state with one that has the same layout.
+    pub(crate) fn set_state(&mut self, state: State) {
+        (self.state, self.scratch) = (state, Scratch::new(&self.host.catalog.0));
+    }
+
+    /// Forgets the outputs, as the frame that gave them has been undone.
+    pub(super) fn clear_outputs(&mut self) {
+        self.scratch.clear_outputs();
+    }
+
+    /// A copy of the state.
+    pub(super) fn copy_state(&self) -> State {
+        let mut state = State::new(&self.host.catalog.0, self.layout.user_words());
+        state.restore(&self.compact_snapshot());
+        state
+    }
+
+    /// A snapshot with no memory to spare, for one that is not saved into again.
+    pub(crate) fn compact_snapshot(&self) -> Snapshot {
+        Snapshot::compact(&self.state, self.catalog(), self.layout)
     }
 
     /// Plays one frame. A player with no input holds nothing; inputs past the last are ignored.
@@ -147,13 +177,18 @@ impl<G: Game> Simulation<G> {
 
     /// A new snapshot of the present state. It allocates; [`save`](Self::save) reuses it.
     pub fn snapshot(&self) -> Snapshot {
-        self.state.snapshot(self.layout)
+        let mut snapshot = self.compact_snapshot();
+        snapshot.make_room_for(&self.state);
+        snapshot
     }
 
     /// Copies the state into `snapshot`.
     pub fn save(&self, snapshot: &mut Snapshot) {
-        snapshot.layout = self.layout;
-        self.state.save(&mut snapshot.words);
+        if snapshot.layout != self.layout {
+            (snapshot.catalog, snapshot.layout) = (self.catalog().clone(), self.layout);
+        }
+        snapshot.make_room_for(&self.state);
+        snapshot.copy(&self.state);
     }
 
     /// Goes back, or forward, to a saved state. The outputs are then empty.
@@ -164,11 +199,10 @@ impl<G: Game> Simulation<G> {
         RestoreError::check(&self.layout, &snapshot.layout)?;
         self.state.restore(snapshot);
         self.scratch.clear_outputs();
-        self.scratch.combat.grid.fresh = false;
         Ok(())
     }
 
-    /// A hash of the whole state, the game's own included.
+    /// A hash of the whole state, the game's own included. It costs what has changed since the last.
     pub fn checksum(&self) -> Checksum {
         self.state.checksum()
     }
@@ -213,30 +247,34 @@ impl<G: Game> Simulation<G> {
     }
 }
 
-/// An estimate of the memory that grows with `[limits]`.
-fn bytes_set_aside(catalog: &Catalog, user: UserWords) -> u64 {
-    // Each queue holds three times its room, and most requests and contacts carry a context.
-    const REQUEST_BYTES: u64 = (3 * 6 + 2) * size_of::<Context>() as u64;
-    let limits = catalog.0.limits;
-    2 * 8 * State::heap_room(&catalog.0, user)
-        + limits.request_capacity() as u64 * REQUEST_BYTES
-        + limits.output_capacity() as u64 * size_of::<Output>() as u64
+/// Refuses `[limits]` that would set aside too much memory.
+fn check_reservation(catalog: &Catalog, layout: &Layout) -> Result<(), SetupError> {
+    let room = Reservation::of(&catalog.0, layout.user_words());
+    let outputs = catalog.0.reserved.map_or(0, |it| it.output_capacity());
+    let bytes = room.bytes() + outputs as u64 * size_of::<Output>() as u64;
+    if bytes > MAX_BYTES {
+        return Err(SetupError::TooLarge { bytes, limit: MAX_BYTES });
+    }
+    match 8 * room.block_words as u64 {
+        bytes if bytes > MAX_ACTOR_BYTES => {
+            Err(SetupError::ActorTooLarge { bytes, limit: MAX_ACTOR_BYTES })
+        }
+        _ => Ok(()),
+    }
 }
 
 impl<G: Game> Clone for Simulation<G> {
     fn clone(&self) -> Self {
-        let catalog = &self.host.catalog.0;
-        let mut state = State::new(catalog, user_words::<G>(self.layout.players));
-        state.restore(&self.snapshot());
-        let mut scratch = Scratch::new(catalog);
+        let mut scratch = Scratch::new(&self.host.catalog.0);
         scratch.outputs.extend_from_slice(self.outputs());
         scratch.dropped_outputs = self.scratch.dropped_outputs;
         Self {
             host: Arc::clone(&self.host),
             setup: self.setup.clone(),
             layout: self.layout,
-            state,
+            state: self.copy_state(),
             scratch,
+            dormant: Arc::clone(&self.dormant),
         }
     }
 }
@@ -247,7 +285,7 @@ impl<G: Game> fmt::Debug for Simulation<G> {
     }
 }
 
-/// How a snapshot's game differs from a simulation's.
+/// Why a state could not be restored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RestoreError {
@@ -284,6 +322,12 @@ pub enum RestoreError {
         found: u8,
         /// The number of players in the simulation.
         wanted: u8,
+    },
+    /// A [`History`](crate::History) does not hold the frame that was asked for.
+    #[non_exhaustive]
+    NotHeld {
+        /// The frame that was asked for.
+        frame: Frame,
     },
 }
 
@@ -325,6 +369,7 @@ impl fmt::Display for RestoreError {
             Self::Players { found, wanted } => {
                 write!(f, "the snapshot has another number of players: {found}, not {wanted}")
             }
+            Self::NotHeld { frame } => write!(f, "the history does not hold frame {frame}"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::user_state::{input_at, setup_at};
+use super::user_state;
 use super::{ActorView, Game};
 use crate::base::ids::{ActorId, Frame, Player, Slot};
 use crate::base::pad::Input;
@@ -52,7 +52,7 @@ impl<'a, G: Game> View<'a, G> {
 
     /// The game's own state.
     pub fn state(self) -> &'a G::State {
-        self.reader.state.user(0)
+        user_state::read(&self.reader.state.game_state)
     }
 
     /// One actor, unless it is gone.
@@ -86,12 +86,18 @@ impl<'a, G: Game> View<'a, G> {
     /// A player's latest input.
     pub fn input(self, player: Player) -> Option<Input<G::Input>> {
         let pad = self.player(player)?.pad();
-        Some(Input { pad, extra: *self.reader.state.user(input_at::<G>(player)) })
+        let state = self.reader.state;
+        Some(Input {
+            pad,
+            extra: *user_state::read(&state.seats[state.user_words().input_at(player)..]),
+        })
     }
 
     /// What the game's own set-up gave a player.
     pub fn player_setup(self, player: Player) -> Option<&'a G::PlayerSetup> {
-        self.player(player).map(|_| self.reader.state.user(setup_at::<G>(player)))
+        let state = self.reader.state;
+        self.player(player)
+            .map(|_| user_state::read(&state.seats[state.user_words().setup_at(player)..]))
     }
 }
 

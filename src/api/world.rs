@@ -6,8 +6,7 @@ use std::marker::PhantomData;
 use bytemuck::Zeroable;
 
 use super::setup::Lineup;
-use super::user_state::{input_at, setup_at};
-use super::{Game, Setup, Spawn, View};
+use super::{Game, Setup, Spawn, View, user_state};
 use crate::base::ids::*;
 use crate::base::math::RandomStream;
 use crate::base::pad::{Input, Pad};
@@ -15,7 +14,7 @@ use crate::data::catalog::{AbilityGrant, Catalog, Named};
 use crate::data::rules::Removal;
 use crate::sim::outputs::Warning;
 use crate::sim::step::Engine;
-use crate::state::ChangeRequest;
+use crate::state::{ChangeRequest, owner};
 
 /// The match, from inside a step. Since it exists nowhere else, a rollback repeats all that
 /// [`Game`]'s hooks did through it.
@@ -36,14 +35,15 @@ impl<'a, G: Game> World<'a, G> {
     /// Makes the game actor and the players' actors.
     pub(crate) fn begin(&mut self, setup: &Setup<G::PlayerSetup>, lineup: &Lineup) {
         let engine = &mut self.engine;
-        engine.state_mut().header.seed = setup.seed_value();
-        engine.state_mut().header.players = setup.player_count().into();
+        engine.state_mut().write::<owner::Gas>().header().seed = setup.seed_value();
         let game_kind = engine.catalog.settings.game_kind;
         engine.allocate_actor(game_kind, None);
         // All actors exist before any is initialized, since that can run rules that reach them all.
         for (index, (seat, &kind)) in setup.seats.iter().zip(&lineup.kinds).enumerate() {
             let player = Player(index as u8);
-            *engine.state_mut().user_mut(setup_at::<G>(player)) = seat.extra;
+            let at = engine.state.user_words().setup_at(player);
+            *user_state::edit(&mut engine.state_mut().write::<owner::Game>().seats()[at..]) =
+                seat.extra;
             if let Some(slot) = engine.allocate_actor(kind, None) {
                 engine.state_mut().actor_mut(slot).set_player(player);
                 engine.state_mut().actor_mut(slot).set_team(seat.team);
@@ -69,8 +69,12 @@ impl<'a, G: Game> World<'a, G> {
         for player in (0..self.engine.state.header.players as u8).map(Player) {
             let input = inputs.get(usize::from(player.0));
             self.engine.set_pad(Slot::of(player), input.map(|it| it.pad).unwrap_or_default());
-            *self.engine.state_mut().user_mut(input_at::<G>(player)) =
-                input.map_or(G::Input::zeroed(), |it| it.extra);
+            if size_of::<G::Input>() > 0 {
+                let at = self.engine.state.user_words().input_at(player);
+                let seats = self.engine.state_mut().write::<owner::Game>().seats();
+                *user_state::edit(&mut seats[at..]) =
+                    input.map_or(G::Input::zeroed(), |it| it.extra);
+            }
         }
     }
 
@@ -121,12 +125,15 @@ impl<'a, G: Game> World<'a, G> {
 
     /// The game's own state.
     pub fn state_mut(&mut self) -> &mut G::State {
-        self.engine.state_mut().user_mut(0)
+        user_state::edit(self.engine.state_mut().write::<owner::Game>().game_state())
     }
 
     /// The game's own state for one actor.
     pub fn actor_state_mut(&mut self, actor: ActorId) -> Option<&mut G::ActorState> {
-        self.engine.state.slot(actor).map(|slot| self.engine.state_mut().actor_user_mut(slot))
+        self.engine
+            .state
+            .slot(actor)
+            .map(|slot| user_state::edit(self.engine.state_mut().rows_mut(slot)))
     }
 
     /// Draws from an actor's own random stream, or from the game actor's if that one is gone.

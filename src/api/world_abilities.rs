@@ -71,17 +71,26 @@ impl<G: Game> World<'_, G> {
 
     /// Requests that a running ability pay and start its cooldown.
     pub fn commit(&mut self, running: impl Into<Running>) {
-        self.engine.request_commit(running.into().0);
+        let running = self.checked(running.into());
+        self.engine.request_commit(running);
     }
 
     /// Requests that a running ability end as completed.
     pub fn end(&mut self, running: impl Into<Running>) {
-        self.engine.request_end(running.into().0, false);
+        let running = self.checked(running.into());
+        self.engine.request_end(running, false);
     }
 
     /// Requests that a running ability be cancelled, unless it cannot be.
     pub fn cancel(&mut self, running: impl Into<Running>) {
-        self.engine.request_end(running.into().0, true);
+        let running = self.checked(running.into());
+        self.engine.request_end(running, true);
+    }
+
+    /// An ability of other rules matches no execution, and must not get into the state.
+    fn checked(&self, Running(running): Running) -> crate::state::Running {
+        let ability = running.ability.get().filter(|&it| self.catalog().has_id(it)).into();
+        crate::state::Running { ability, ..running }
     }
 
     /// Cancels, at once, the running abilities whose tags match.

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 /// The position of a definition in its catalog table.
 pub(crate) trait Index: Copy {
@@ -14,6 +15,7 @@ macro_rules! indices {
     ($($(#[$doc:meta])* $visibility:vis $name:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+        #[derive(Serialize, Deserialize)]
         #[repr(transparent)]
         $visibility struct $name(pub(crate) u16);
 
@@ -117,8 +119,21 @@ impl<T: Index + fmt::Debug> fmt::Debug for Maybe<T> {
 /// A handle to an actor. The id of a despawned actor is refused. The default, all zero, is
 /// [`NONE`](Self::NONE).
 ///
-/// An id can be reused only after 65,535 more spawns.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+/// An id never comes to mean another actor of the same match.
+#[derive(
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(C)]
 pub struct ActorId {
     pub(crate) slot: u16,
@@ -130,6 +145,39 @@ impl ActorId {
     pub const NONE: Self = Self { slot: 0, generation: 0 };
     /// The actor that stands for the match. It always exists, and runs the phases.
     pub const GAME: Self = Self { slot: 0, generation: 1 };
+
+    /// How many actors a match can ever have, the game's and the players' included.
+    pub(crate) const MAX_SPAWNS: u32 = Self::EARLY_SPAWNS + (1 << 30);
+    const EARLY_SPAWNS: u32 = u16::MAX as u32;
+    const FIRST_LATE_SLOT: u16 = 1 << 15;
+
+    /// The id of a match's `number`th actor, counted from 1; `None` once ids have run out.
+    ///
+    /// An early actor's id is its slot and its number, and the slot is always the lower of the two.
+    /// When numbers outgrow 16 bits, ids are taken from the pairs in which it is not. The state has
+    /// a table of where those late actors lie.
+    pub(crate) fn of_spawn(number: u32, slot: Slot) -> Option<Self> {
+        let Some(late) = number.checked_sub(Self::EARLY_SPAWNS + 1) else {
+            return Some(Self { slot: slot.0, generation: number as u16 });
+        };
+        let (slot, generation) = (Self::FIRST_LATE_SLOT | late as u16, (late >> 15) as u16 + 1);
+        (number <= Self::MAX_SPAWNS).then_some(Self { slot, generation })
+    }
+
+    /// Whether the id does not hold its actor's slot.
+    #[inline]
+    pub(crate) fn is_late(self) -> bool {
+        self.slot >= Self::FIRST_LATE_SLOT && (1..=Self::FIRST_LATE_SLOT).contains(&self.generation)
+    }
+
+    /// The number that [`of_spawn`](Self::of_spawn) made this id from; `None` for no actor.
+    pub(crate) fn spawn_number(self) -> Option<u32> {
+        let earlier = u32::from(self.generation.checked_sub(1)?);
+        Some(match self.is_late() {
+            true => Self::EARLY_SPAWNS + 1 + (earlier << 15 | u32::from(self.slot & 0x7FFF)),
+            false => earlier + 1,
+        })
+    }
 
     /// The id as one number, for an engine's own tables.
     pub const fn to_bits(self) -> u32 {
@@ -156,7 +204,21 @@ impl fmt::Debug for ActorId {
 
 /// Identifies one grant, effect or execution on its actor. Each actor counts up from 1; zero means
 /// none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(transparent)]
 pub(crate) struct Serial(pub u32);
 
@@ -168,6 +230,7 @@ macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+        #[derive(Serialize, Deserialize)]
         #[repr(C)]
         pub struct $name {
             pub(crate) actor: ActorId,
@@ -193,14 +256,42 @@ handles! {
 }
 
 /// A player's index in the match, counted from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Player(pub u8);
 
 /// A team number, from 0 to [`Team::MAX`]. A set-up refuses a higher number, and an actor that is
 /// given one has no team.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Team(pub u8);
@@ -211,13 +302,41 @@ impl Team {
 }
 
 /// A frame number, counted from 0 at the start of the match.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Frame(pub u32);
 
 /// A duration in frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    Serialize,
+    Deserialize,
+)]
 #[repr(transparent)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Frames(pub u32);

@@ -6,7 +6,19 @@ use crate::base::ids::ButtonId;
 use crate::base::math::{Angle, Num};
 
 /// A set of buttons.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Pod,
+    Zeroable,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[repr(transparent)]
 pub struct Buttons(pub(crate) u32);
 
@@ -64,7 +76,19 @@ impl From<ButtonId> for Buttons {
 ///
 /// There is no "just pressed": the simulation derives presses, so a predicted repeat of the
 /// last input never presses twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Pod,
+    Zeroable,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[repr(C)]
 pub struct Pad {
     /// The buttons that are down.

@@ -2,8 +2,11 @@
 
 mod comparison;
 pub(crate) mod container;
+mod field_text;
 pub(crate) mod input_log;
 pub mod inspect;
+mod records;
 pub mod replay;
 pub mod save;
 mod snapshot;
+mod v1;

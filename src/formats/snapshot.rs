@@ -1,10 +1,11 @@
 //! A snapshot as bytes, for another process under the same rules.
 
-use bytemuck::{cast_slice, pod_read_unaligned};
-
-use crate::api::{Game, RestoreError, SIMULATION_VERSION, Simulation, user_words};
+use crate::api::{Game, RestoreError, SIMULATION_VERSION, Simulation};
 use crate::data::catalog::Fingerprint;
-use crate::formats::container::{Fields, FileError, FileKind, PartWriter, Parts, Put};
+use crate::formats::container::{Fields, FileError, FileKind, Part, PartWriter, Parts, Put};
+use crate::formats::field_text::Resolver;
+use crate::formats::inspect::{NamedField, NamedState, Printable};
+use crate::formats::{records, save, v1};
 use crate::state::{Layout, Snapshot, State};
 
 pub(crate) const SNAPSHOT: u8 = b'S';
@@ -32,15 +33,36 @@ impl Snapshot {
     /// The state is larger than a file may be.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         let mut writer = PartWriter::new(Vec::new(), FileKind::Snapshot)?;
-        writer.part(SNAPSHOT, &self.to_part())?;
+        writer.part(SNAPSHOT, &self.to_part()?)?;
         writer.finish()
     }
 
-    pub(crate) fn to_part(&self) -> Vec<u8> {
+    pub(crate) fn to_part(&self) -> Result<Vec<u8>, FileError> {
+        let (catalog, layout) = (&self.catalog.0, &self.layout);
+        let mut state = State::new(catalog, layout.user_words());
+        state.restore(self);
+        let entries = records::write_state(&state, catalog, layout, |_, bytes| {
+            vec![NamedField::of_bytes(bytes)]
+        });
+        let records = NamedState { entries };
+        records.check_size()?;
         let mut part = Vec::new();
-        self.layout.write(part.put(SIMULATION_VERSION));
-        part.put_counted(cast_slice(&self.words));
-        part
+        layout.write(part.put(SIMULATION_VERSION));
+        part.put_counted(records.delta_from(&NamedState::default()));
+        Ok(part)
+    }
+}
+
+/// The part of a file that holds a snapshot.
+#[derive(Clone)]
+pub(crate) struct StoredSnapshot {
+    content: Vec<u8>,
+    is_format_1: bool,
+}
+
+impl StoredSnapshot {
+    pub fn unpack(part: &Part<'_>) -> Result<Self, FileError> {
+        Ok(Self { content: part.unpack()?, is_format_1: part.is_format_1 })
     }
 }
 
@@ -50,21 +72,38 @@ impl<G: Game> Simulation<G> {
     ///
     /// # Errors
     /// The bytes are damaged, or come from other rules, other game code, another number of
-    /// players or another [`SIMULATION_VERSION`].
+    /// players or a later [`SIMULATION_VERSION`].
     pub fn snapshot_from_bytes(&self, bytes: &[u8]) -> Result<Snapshot, FileError> {
-        self.snapshot_from_part(&Parts::only(bytes, FileKind::Snapshot, SNAPSHOT)?)
+        self.read_snapshot(&StoredSnapshot::unpack(&Parts::only(
+            bytes,
+            FileKind::Snapshot,
+            SNAPSHOT,
+        )?)?)
     }
 
-    pub(crate) fn snapshot_from_part(&self, part: &[u8]) -> Result<Snapshot, FileError> {
-        let mut fields = Fields(part);
+    pub(crate) fn read_snapshot(&self, stored: &StoredSnapshot) -> Result<Snapshot, FileError> {
+        let (mut fields, catalog, layout) =
+            (Fields(&stored.content), &*self.catalog().0, &self.layout);
         let found = fields.take()?;
-        if found != SIMULATION_VERSION {
+        if found > SIMULATION_VERSION {
             return Err(FileError::SimulationVersion { found });
         }
-        RestoreError::check(&self.layout, &Layout::read(&mut fields)?)?;
-        let words = fields.counted()?.chunks_exact(8).map(pod_read_unaligned).collect();
-        let user = user_words::<G>(self.layout.players);
-        let state = State::checked(&self.catalog().0, user, self.layout, words);
-        Ok(state.map_err(FileError::Damaged)?.snapshot(self.layout))
+        RestoreError::check(layout, &Layout::read(&mut fields)?)?;
+        let entries = match stored.is_format_1 {
+            true => v1::decode_image(fields.counted()?, catalog, layout)?,
+            false => NamedState::default().after_delta(fields.counted()?)?.entries,
+        };
+        let is_exact = found == SIMULATION_VERSION && !stored.is_format_1;
+        let mut resolver = Resolver::new(catalog, &|_, name| name.to_owned(), true);
+        let own = &mut |_, _: &str, facts: &[NamedField]| records::bytes_in(facts);
+        let state =
+            records::read_state(&records::index(&entries), layout, &mut resolver, is_exact, own)?;
+        if let Some((subject, kind, name)) = resolver.missing.iter().chain(&resolver.dropped).next()
+        {
+            return Err(FileError::damaged(Printable(&format!(
+                "{subject}: the {kind} `{name}` does not fit its rules"
+            ))));
+        }
+        Ok(Snapshot::compact(&save::unpatched(state, catalog, is_exact)?, self.catalog(), *layout))
     }
 }

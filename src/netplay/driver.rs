@@ -4,9 +4,9 @@ use std::{fmt, ops::Range};
 
 use ggrs::{GgrsRequest, InputStatus};
 
-use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::SnapshotRing};
+use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::FrameRing};
 use crate::api::ledger::{Ledger, Notice};
-use crate::api::{Game, Simulation, World};
+use crate::api::{Game, History, Simulation, World};
 use crate::base::ids::{Frame, Frames};
 use crate::base::pad::{Input, Pad};
 use crate::sim::outputs::MatchResult;
@@ -20,7 +20,9 @@ type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 /// This is for a game that runs its own GGRS session. It has none of [`Netplay`](super::Netplay)'s
 /// handshake or guards.
 pub struct Driver<G: Game = ()> {
-    ring: SnapshotRing<G>,
+    ring: FrameRing<G>,
+    /// The frames from the last confirmed one on.
+    history: History,
     pub(super) ledger: Ledger,
     /// The simulation's frame at GGRS's frame 0. The other frame numbers here count from it.
     start_frame: u32,
@@ -31,20 +33,11 @@ pub struct Driver<G: Game = ()> {
     just_confirmed: Range<u32>,
     inputs: Vec<Input<G::Input>>,
     pub(super) stats: Stats,
-    pub(super) checksum_policy: ChecksumPolicy,
+    /// Whether each run of a frame is compared with the one before. GGRS's sync test alone would
+    /// miss a difference from the first run.
+    pub(super) checks_reruns: bool,
     pub(super) ends_when: Option<EndCondition<G>>,
     pub(super) fault: Option<Fault<G>>,
-}
-
-/// Which states are checksummed, beyond the confirmed ones.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum ChecksumPolicy {
-    None,
-    /// Every state that GGRS saves, for GGRS's own desync detection.
-    Saves,
-    /// Every run of a frame, compared with its previous run. GGRS's sync test alone would miss a
-    /// difference from the first run.
-    Reruns,
 }
 
 impl<G: Game> Driver<G> {
@@ -54,11 +47,24 @@ impl<G: Game> Driver<G> {
     /// # Errors
     /// `window` is above twice [`MAX_HISTORY`].
     pub fn new(sim: &Simulation<G>, ledger: Ledger, window: Frames) -> Result<Self, NetError> {
+        Self::with_windows(sim, ledger, window, window, &sim.snapshot())
+    }
+
+    /// A driver that can roll back `prediction` frames, and keeps the states of `window`. Those
+    /// start as copies of `start`, with as much memory as it has.
+    pub(super) fn with_windows(
+        sim: &Simulation<G>,
+        ledger: Ledger,
+        prediction: Frames,
+        window: Frames,
+        start: &Snapshot,
+    ) -> Result<Self, NetError> {
         NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY.0))?;
         let players = usize::from(sim.setup().player_count());
         Ok(Self {
             // Room for the oldest state that can be loaded, the window, and this tick's new frame.
-            ring: SnapshotRing::new(sim, players, window.0 + 2),
+            ring: FrameRing::new(start, players, window.0 + 2),
+            history: History::new(sim, Frames(prediction.0 + 2)),
             ledger,
             start_frame: sim.frame().0,
             ggrs_frame: 0,
@@ -66,14 +72,14 @@ impl<G: Game> Driver<G> {
             just_confirmed: 0..0,
             inputs: Vec::with_capacity(players),
             stats: Stats::default(),
-            checksum_policy: ChecksumPolicy::Saves,
+            checks_reruns: false,
             ends_when: None,
             fault: None,
         })
     }
 
     /// Carries out the requests of one `advance_frame` call, and returns the ledger's notices. It
-    /// does not allocate.
+    /// allocates only when the state's tables have grown.
     ///
     /// `confirmed` is the newest frame whose inputs are final: a peer-to-peer session's
     /// `confirmed_frame()`, read before it is polled again; `i32::MAX` for a spectator; or for a
@@ -96,11 +102,11 @@ impl<G: Game> Driver<G> {
             match request {
                 // `step` has already saved the state, so GGRS gets only its checksum.
                 GgrsRequest::SaveGameState { cell, frame } => {
-                    let slot = self
-                        .ring
-                        .get_mut(frame as u32)
-                        .filter(|_| self.checksum_policy == ChecksumPolicy::Saves);
-                    cell.save(frame, None, slot.map(|slot| slot.checksum().0.into()));
+                    cell.save(
+                        frame,
+                        None,
+                        self.ring.get(frame as u32).map(|it| it.checksum.0.into()),
+                    );
                 }
                 GgrsRequest::LoadGameState { frame, .. } => self.load(sim, frame as u32)?,
                 GgrsRequest::AdvanceFrame { inputs } => {
@@ -149,9 +155,9 @@ impl<G: Game> Driver<G> {
         &self.ledger
     }
 
-    /// The state that `frame` starts from, while the ring holds it.
+    /// The state that `frame` starts from, once it is confirmed and while the ring holds it.
     pub(super) fn state_before(&self, frame: Frame) -> Option<&Snapshot> {
-        Some(&self.ring.get(frame.0.checked_sub(self.start_frame)?)?.snapshot)
+        self.ring.get(frame.0.checked_sub(self.start_frame)?)?.state_before(frame)
     }
 
     pub(super) fn ggrs_frame(&self) -> u32 {
@@ -198,14 +204,13 @@ impl<G: Game> Driver<G> {
         self.inputs.extend(inputs);
         sim.step_with(&self.inputs, |world| self.fault.iter().for_each(|fault| fault(world)));
         self.ledger.record(sim);
-        let earlier_run = self
-            .ring
-            .get_mut(self.ggrs_frame)
-            .filter(|_| self.checksum_policy == ChecksumPolicy::Reruns);
-        if earlier_run.is_some_and(|slot| slot.checksum() != sim.checksum()) {
+        let checksum = self.history.save(sim);
+        if self.checks_reruns
+            && self.ring.get(self.ggrs_frame).is_some_and(|it| it.checksum != checksum)
+        {
             return Err(NetError::NotDeterministic { frame: self.absolute(self.ggrs_frame - 1) });
         }
-        self.ring.save(self.ggrs_frame, sim, &self.inputs);
+        self.ring.save(self.ggrs_frame, checksum, &self.inputs);
         self.check_end(sim);
         Ok(())
     }
@@ -214,7 +219,10 @@ impl<G: Game> Driver<G> {
     pub(super) fn confirm(&mut self, frames: u32) -> &[Notice] {
         self.just_confirmed.end = frames.min(self.steps()).max(self.just_confirmed.end);
         for frame in self.just_confirmed.clone() {
-            self.ring.get_mut(frame + 1).map(|slot| slot.checksum());
+            let next = self.absolute(frame + 1);
+            if let Some(slot) = self.ring.get_mut(frame + 1) {
+                self.history.confirm(next, &mut slot.snapshot);
+            }
         }
         match self.confirmed_end() {
             Some(_) => self.ledger.finish(),
@@ -233,10 +241,17 @@ impl<G: Game> Driver<G> {
     fn load(&mut self, sim: &mut Simulation<G>, frame: u32) -> Result<(), NetError> {
         if frame < self.steps() {
             let (expected, found) = (self.absolute(self.steps()), sim.frame());
-            let slot =
-                self.ring.get(frame).ok_or(NetError::NoSnapshot { frame: self.absolute(frame) })?;
-            sim.restore(&slot.snapshot)
-                .map_err(|_| NetError::WrongSimulation { expected, found })?;
+            let target = self.absolute(frame);
+            let restored = match self.history.frames().contains(&target) {
+                true => self.history.restore(sim, target),
+                // With sparse saving, GGRS goes back to a frame that is confirmed already.
+                false => {
+                    let state = self.ring.get(frame).and_then(|it| it.state_before(target));
+                    self.history
+                        .start_over(sim, state.ok_or(NetError::NoSnapshot { frame: target })?)
+                }
+            };
+            restored.map_err(|_| NetError::WrongSimulation { expected, found })?;
             self.stats.count_rollback(self.steps() - frame);
             self.end = None;
         }

@@ -28,6 +28,8 @@ pub enum Term {
     TheirSeats,
     /// The players at this peer, as a mask with one bit per player.
     OurSeats,
+    /// A hash of the caps under `[limits]`, not all of which the fingerprint covers.
+    Limits,
 }
 
 /// The first term on which a peer differs.
@@ -54,6 +56,7 @@ impl fmt::Display for Mismatch {
             Term::GameVersion => ("game version", number),
             Term::InputSize => ("input size", number),
             Term::Rules => ("rules fingerprint", hash),
+            Term::Limits => ("hash of `[limits]`", hash),
             Term::Players => ("number of players", number),
             Term::Seed => ("seed", number),
             Term::Setup => ("set-up (mode or players' choices)", hash),

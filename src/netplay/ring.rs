@@ -1,6 +1,6 @@
-//! A ring buffer of the most recent snapshots, which reuses their memory.
+//! A ring buffer of a session's recent frames: their inputs, checksums and confirmed states.
 
-use crate::api::{Game, Simulation};
+use crate::api::Game;
 use crate::base::ids::Frame;
 use crate::base::pad::Input;
 use crate::state::{Checksum, Snapshot};
@@ -22,36 +22,36 @@ pub struct ConfirmedFrame<'a, X = ()> {
 pub(super) struct Slot<X> {
     /// How many steps of the session led to this state. `None` while the slot is unused.
     steps: Option<u32>,
-    pub snapshot: Snapshot,
     /// The inputs of the step that produced this state.
-    pub inputs: Vec<Input<X>>,
-    /// The snapshot's checksum. It is computed on demand, since most predicted states are
-    /// discarded.
-    checksum: Option<Checksum>,
+    inputs: Vec<Input<X>>,
+    pub checksum: Checksum,
+    /// The state, once it is confirmed. Until then this holds an earlier one.
+    pub snapshot: Snapshot,
 }
 
 impl<X> Slot<X> {
-    pub fn checksum(&mut self) -> Checksum {
-        *self.checksum.get_or_insert_with(|| self.snapshot.checksum())
+    /// The state that `frame` starts from, if the slot has been confirmed as that.
+    pub fn state_before(&self, frame: Frame) -> Option<&Snapshot> {
+        Some(&self.snapshot).filter(|it| it.frame() == frame)
     }
 
-    /// The slot as a confirmed frame. `None` until [`checksum`](Self::checksum) has been called.
+    /// The slot as the end of a confirmed frame.
     pub fn as_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, X>> {
-        let (inputs, snapshot) = (&self.inputs[..], &self.snapshot);
-        Some(ConfirmedFrame { frame, inputs, checksum: self.checksum?, snapshot })
+        let snapshot = self.state_before(Frame(frame.0 + 1))?;
+        Some(ConfirmedFrame { frame, inputs: &self.inputs, checksum: self.checksum, snapshot })
     }
 }
 
-pub(super) struct SnapshotRing<G: Game>(Vec<Slot<G::Input>>);
+pub(super) struct FrameRing<G: Game>(Vec<Slot<G::Input>>);
 
-impl<G: Game> SnapshotRing<G> {
-    /// A ring of `length` states, holding `sim`'s as step 0.
-    pub fn new(sim: &Simulation<G>, players: usize, length: u32) -> Self {
+impl<G: Game> FrameRing<G> {
+    /// A ring of `length` frames, holding `start` as step 0.
+    pub fn new(start: &Snapshot, players: usize, length: u32) -> Self {
         let slot = |index| Slot {
             steps: (index == 0).then_some(0),
-            snapshot: sim.snapshot(),
             inputs: Vec::with_capacity(players),
-            checksum: None,
+            checksum: start.checksum(),
+            snapshot: start.clone(),
         };
         Self((0..length).map(slot).collect())
     }
@@ -65,12 +65,11 @@ impl<G: Game> SnapshotRing<G> {
         Some(&mut self.0[index]).filter(|slot| slot.steps == Some(steps))
     }
 
-    pub fn save(&mut self, steps: u32, sim: &Simulation<G>, inputs: &[Input<G::Input>]) {
+    pub fn save(&mut self, steps: u32, checksum: Checksum, inputs: &[Input<G::Input>]) {
         let index = steps as usize % self.0.len();
         let slot = &mut self.0[index];
-        sim.save(&mut slot.snapshot);
         slot.inputs.clear();
         slot.inputs.extend_from_slice(inputs);
-        (slot.steps, slot.checksum) = (Some(steps), None);
+        (slot.steps, slot.checksum) = (Some(steps), checksum);
     }
 }

@@ -21,6 +21,16 @@ pub(super) struct Table {
     pub actors: ByName<Actor>,
     pub steps: Vec<Step>,
     pub expect: Vec<Expect>,
+    pub patches: Vec<Patch>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Patch {
+    pub frame: Option<u32>,
+    pub rules: Option<String>,
+    pub renames: Option<String>,
+    pub changes: Option<Vec<String>>,
 }
 
 #[derive(Default, Deserialize)]

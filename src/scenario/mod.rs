@@ -18,22 +18,26 @@
 //! ```
 
 mod expect;
+mod files;
 mod format;
+mod patch;
 mod resolver;
 mod setup;
 mod steps;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, slice};
 
 use self::expect::Check;
+use self::patch::Patch;
 use self::resolver::Resolver;
 use self::steps::Script;
 use crate::api::{Game, Simulation};
-use crate::base::ids::{Frame, Frames};
-use crate::data::catalog::{Catalog, CustomNames};
-use crate::data::rules;
-use crate::data::source::{Diagnostics, Document, KeyPath, Problem, SourceFile, toml_files};
+use crate::base::ids::{ActorId, Frame, Frames};
+use crate::base::pad::Pad;
+use crate::data::catalog::Catalog;
+use crate::data::source::{Diagnostics, Document, KeyPath, SourceFile, toml_files};
 use crate::testing::{Narrator, Play, Trace, check_rollback, independent_copy};
 
 /// The last frame that a scenario may name: an hour at 60 Hz.
@@ -67,8 +71,30 @@ pub struct Scenario<G: Game = ()> {
     document: Document,
     start: Simulation<G>,
     narrator: Narrator,
+    /// The frames under the first rules, and then those after each patch.
+    stages: Vec<Stage<G>>,
+    patches: Vec<Patch>,
+}
+
+/// The steps and expectations of the frames that are played under one set of rules.
+struct Stage<G: Game> {
     script: Script<G>,
     checks: Vec<Check<G>>,
+}
+
+impl<G: Game> Stage<G> {
+    fn read(
+        resolver: &mut Resolver<'_>,
+        table: &format::Table,
+        held: BTreeMap<ActorId, Pad>,
+    ) -> Self {
+        let script = Script::read(resolver, &table.steps, held);
+        Self { script, checks: Check::read_all(resolver, &table.expect) }
+    }
+
+    fn last_frame(&self) -> Option<Frame> {
+        self.script.last_frame().max(self.checks.last().map(|check| check.frame))
+    }
 }
 
 impl<G: Game> Scenario<G> {
@@ -90,13 +116,21 @@ impl<G: Game> Scenario<G> {
                 Diagnostics::single(format!("`{}` has no `[scenario]` table", file.name()))
             })?;
         let table = document.read::<format::File>().scenario;
-        let catalog = bake::<G>(file, table.rules.as_deref(), &document)?;
+        let catalog = first_rules::<G>(file, &table, &document)?;
+        let patches = Patch::read_all::<G>(file, &table, &document)?;
 
-        let mut resolver = Resolver::new(&catalog);
+        let last_before = |index: usize| patches.get(index).map_or(u32::MAX, |it| it.frame.0 - 1);
+        let mut resolver = Resolver::new(&catalog, 0..=last_before(0));
         let start = setup::start_match(&mut resolver, &table);
-        let script = Script::read(&mut resolver, &table.steps);
-        let checks = Check::read_all(&mut resolver, &table.expect);
-        if table.expect.is_empty() {
+        let mut stages = vec![Stage::read(&mut resolver, &table, BTreeMap::new())];
+        for (index, patch) in patches.iter().enumerate() {
+            let mut held = stages[index].script.last_pads();
+            held.values_mut().for_each(|pad| *pad = patch.carry(*pad, resolver.catalog));
+            resolver.catalog = &patch.catalog;
+            resolver.frames = patch.frame.0..=last_before(index + 1);
+            stages.push(Stage::read(&mut resolver, &table, held));
+        }
+        if table.expect.is_empty() && !patches.iter().any(Patch::expects_changes) {
             let help = Some("add `expect = [{ frame = 0, actor = … }]`".to_owned());
             resolver.empty_entries.push(resolver.problem("the scenario has no expectations", help));
         }
@@ -106,12 +140,13 @@ impl<G: Game> Scenario<G> {
         let start = start.ok_or_else(|| Diagnostics::single("the match could not be set up"))?;
         let names = resolver.actors.iter();
         let narrator = names.fold(Narrator::new(&start), |all, (name, id)| all.name(*id, name));
-        Ok(Self { document, start, narrator, script, checks })
+        Ok(Self { document, start, narrator, stages, patches })
     }
 
-    /// The scenario's length, through the frame of its last step or expectation.
+    /// The scenario's length, through the frame of its last step, expectation or patch.
     pub fn frames(&self) -> Frames {
-        let last = self.script.last_frame().max(self.checks.last().map(|check| check.frame));
+        let entries = self.stages.iter().filter_map(Stage::last_frame);
+        let last = entries.chain(self.patches.iter().map(|it| it.frame)).max();
         Frames(last.map_or(0, |frame| frame.0 + 1))
     }
 
@@ -121,68 +156,75 @@ impl<G: Game> Scenario<G> {
     /// Each expectation that failed, with its line, frame, actor and what was found; and the first
     /// frame that a rollback changed.
     pub fn run(&self) -> Result<(), Diagnostics> {
-        let (play, mut failures) = (self.play(), Vec::new());
-        let mut checks = self.checks.iter().peekable();
-        play.run(&mut self.fresh()?, |sim| {
-            while let Some(check) = checks.next_if(|check| check.frame < sim.frame()) {
-                failures.extend(check.failure(sim.view()));
+        let (mut sim, mut failures) = (fresh(&self.start)?, Vec::new());
+        for (index, stage) in self.stages.iter().enumerate() {
+            let (play, mut rolled) = (self.play(index, &sim), fresh(&sim)?);
+            let mut checks = stage.checks.iter().peekable();
+            play.run(&mut sim, |sim| {
+                while let Some(check) = checks.next_if(|check| check.frame < sim.frame()) {
+                    failures.extend(check.failure(sim.view()));
+                }
+            });
+            if let Err(divergence) = check_rollback(&mut rolled, &play) {
+                let message = divergence.to_string();
+                failures.push(files::problem_at(&KeyPath::default(), "scenario", message));
             }
-        });
-        if let Err(divergence) = check_rollback(&mut self.fresh()?, &play) {
-            failures.push(problem_at(&["scenario"], divergence.to_string()));
+            let patch = self.patches.get(index);
+            let Some(loaded) = patch.and_then(|it| it.apply(&sim, &mut failures)) else { break };
+            sim = loaded;
         }
         self.document.report(failures)
     }
 
     /// Plays the scenario and returns its trace, with actors named as in the file.
     pub fn trace(&self) -> Trace {
-        Trace::from(self.narrator.clone()).play(&mut self.start.clone(), &self.play())
+        let (mut trace, mut sim) = (Trace::from(self.narrator.clone()), self.start.clone());
+        for index in 0..self.stages.len() {
+            let play = self.play(index, &sim);
+            trace = trace.play(&mut sim, &play);
+            let patch = self.patches.get(index);
+            let Some(loaded) = patch.and_then(|it| it.apply(&sim, &mut Vec::new())) else { break };
+            sim = loaded;
+        }
+        trace
     }
 
-    fn play(&self) -> Play<'_, G> {
-        self.script.play(&self.start, self.frames().0)
-    }
-
-    fn fresh(&self) -> Result<Simulation<G>, Diagnostics> {
-        independent_copy(&self.start, &self.start.snapshot()).map_err(Diagnostics::single)
+    /// The play of one stage, which starts from `sim`.
+    fn play(&self, stage: usize, sim: &Simulation<G>) -> Play<'_, G> {
+        let end = self.patches.get(stage).map_or(self.frames().0, |it| it.frame.0);
+        self.stages[stage].script.play(sim, end - sim.frame().0)
     }
 }
 
 impl<G: Game> fmt::Debug for Scenario<G> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Scenario({} frames, {} checks)", self.frames(), self.checks.len())
+        let checks: usize = self.stages.iter().map(|it| it.checks.len()).sum();
+        write!(formatter, "Scenario({} frames, {checks} checks)", self.frames())
     }
+}
+
+fn fresh<G: Game>(sim: &Simulation<G>) -> Result<Simulation<G>, Diagnostics> {
+    let mut copy = independent_copy(sim, &sim.snapshot()).map_err(Diagnostics::single)?;
+    copy.dormant.clone_from(&sim.dormant);
+    Ok(copy)
 }
 
 /// Bakes the rules at the `rules` path together with those in `file`. If that fails, the errors
 /// also include any wrong keys or types in the `[scenario]` table.
-fn bake<G: Game>(
+fn first_rules<G: Game>(
     file: &SourceFile,
-    rules: Option<&str>,
-    scenario: &Document,
+    table: &format::Table,
+    document: &Document,
 ) -> Result<Catalog, Diagnostics> {
-    let mut files = Vec::new();
-    if let Some(rules) = rules {
-        let folder = Path::new(file.name()).parent().filter(|it| !it.as_os_str().is_empty());
-        let path = folder.unwrap_or(Path::new(".")).join(rules.replace('\\', "/"));
-        if let Err(error) = path.metadata() {
-            let message = format!("cannot read `{}`: {error}", path.display());
-            scenario.report(vec![problem_at(&["scenario", "rules"], message)])?;
-        }
-        files = rules::rule_files(&path)?;
-    }
-    files.push(file.clone());
-    Catalog::from_document(Document::parse(&files)?, &CustomNames::of::<G>(), &|path| {
-        SourceFile::load(path)
-    })
-    .map_err(|mut faults| {
-        scenario.report(Vec::new()).unwrap_or_else(|more| faults.extend(more));
+    let path =
+        table.rules.as_ref().map(|it| files::beside(file, it)).transpose().map_err(|why| {
+            files::refuse(
+                document,
+                files::problem_at(&files::key_path(&["scenario"]), "rules", why),
+            )
+        })?;
+    files::bake::<G>(path.as_deref(), Some(file)).map_err(|mut faults| {
+        document.report(Vec::new()).unwrap_or_else(|more| faults.extend(more));
         faults
     })
-}
-
-fn problem_at(keys: &[&str], message: String) -> Problem {
-    let mut path = KeyPath::default();
-    keys.iter().for_each(|key| path.push_key(key));
-    Problem { path, message, help: None }
 }

@@ -1,5 +1,7 @@
 //! Looking up a scenario's names, and noting where each fault was written.
 
+use std::ops::RangeInclusive;
+
 use super::MAX_FRAME;
 use crate::base::ids::{ActorId, Frame, Team};
 use crate::base::math::{Angle, Num, Vec3};
@@ -10,6 +12,8 @@ use crate::data::source::{KeyPath, Problem, did_you_mean};
 /// Turns names into ids, and collects errors with the key path that is being read.
 pub(super) struct Resolver<'a> {
     pub catalog: &'a Catalog,
+    /// The frames that are played under `catalog`.
+    pub frames: RangeInclusive<u32>,
     pub actors: ByName<ActorId>,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
@@ -19,11 +23,12 @@ pub(super) struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(catalog: &'a Catalog) -> Self {
+    pub fn new(catalog: &'a Catalog, frames: RangeInclusive<u32>) -> Self {
         let mut path = KeyPath::default();
         path.push_key("scenario");
         Self {
             catalog,
+            frames,
             actors: ByName::new(),
             path,
             problems: Vec::new(),
@@ -130,6 +135,11 @@ impl<'a> Resolver<'a> {
             self.at("facing", |resolver| resolver.fault("`facing` goes with `position`"));
         }
         Some((position?.into(), Angle::from_degrees(facing.unwrap_or_default())))
+    }
+
+    /// Whether a step or an expectation on this frame is read under these rules.
+    pub fn covers(&self, frame: Option<u32>) -> bool {
+        self.frames.contains(&frame.unwrap_or(0))
     }
 
     /// Reads the frame and actor of a step or an expectation. After an error it returns

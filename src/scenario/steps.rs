@@ -21,10 +21,15 @@ pub(super) struct Script<G: Game> {
 }
 
 impl<G: Game> Script<G> {
-    pub fn read(resolver: &mut Resolver<'_>, steps: &[Step]) -> Self {
-        let mut script = Self { requests: BTreeMap::new(), pads: BTreeMap::new() };
+    /// Reads the steps on the resolver's frames. `held` are the pads that they start with.
+    pub fn read(resolver: &mut Resolver<'_>, steps: &[Step], held: BTreeMap<ActorId, Pad>) -> Self {
+        let pads = held.into_iter().map(|(actor, pad)| ((actor, Frame(0)), pad)).collect();
+        let mut script = Self { requests: BTreeMap::new(), pads };
         let mut moves = Vec::new();
         resolver.each("steps", steps, |resolver, step| {
+            if !resolver.covers(step.frame) {
+                return;
+            }
             let (frame, actor) = resolver.frame_and_actor(step.frame, &step.actor);
             let requests = requests(resolver, step, actor);
             let change = PadChange::read(resolver, step);
@@ -51,6 +56,11 @@ impl<G: Game> Script<G> {
 
     pub fn last_frame(&self) -> Option<Frame> {
         self.requests.keys().next_back().copied()
+    }
+
+    /// The pad that each actor holds after the last step.
+    pub fn last_pads(&self) -> BTreeMap<ActorId, Pad> {
+        self.pads.iter().map(|(&(actor, _), &pad)| (actor, pad)).collect()
     }
 
     /// Makes the `Play` for this script. Players' pads are passed as inputs, as in a real match.

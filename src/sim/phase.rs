@@ -16,7 +16,7 @@ pub(crate) trait Phase: Sized {
         rosters: [Roster; N],
         visit: impl FnMut(&mut Self, Slot),
     ) {
-        self.for_each_where(rosters, |_| true, visit);
+        self.for_each_where(rosters, |_, _, _| true, visit);
     }
 
     /// As [`for_each_on`](Self::for_each_on), but quick to skip actors that are not `wanted`.
@@ -24,7 +24,7 @@ pub(crate) trait Phase: Sized {
     fn for_each_where<const N: usize>(
         &mut self,
         rosters: [Roster; N],
-        wanted: impl Fn(&Actor) -> bool,
+        wanted: impl Fn(&State, Slot, &Actor) -> bool,
         mut visit: impl FnMut(&mut Self, Slot),
     ) {
         let (mut from, end) = (0, self.state().actors.len());

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use crate::sim::combat::Combat;
 use crate::sim::flow::Flow;
 use crate::sim::gas::Gas;
-use crate::state::{Keys, LAST_FRAME, State};
+use crate::state::{Keys, LAST_FRAME, State, owner};
 
 /// The outermost context, which may write anything. The frame, the game's code and the loading
 /// of a save work through it.
@@ -111,7 +111,6 @@ pub(crate) fn step(
     game(Hook::After, engine);
     engine.check_late_requirements();
     let state = engine.state_mut();
-    state.pack_if_fragmented();
-    state.header.frame = (state.now() + 1).min(LAST_FRAME);
+    state.write::<owner::Gas>().header().frame = (state.now() + 1).min(LAST_FRAME);
     lap("finish", engine);
 }

@@ -11,12 +11,29 @@ use super::*;
 
 /// The layers of the simulation that own tables.
 pub(crate) mod owner {
-    /// The ability system.
-    pub enum Gas {}
-    pub enum Combat {}
-    pub enum Flow {}
-    /// The game's own code, which writes through `World`.
-    pub enum Game {}
+    pub trait Owner {
+        const NAME: &str;
+    }
+
+    macro_rules! owners {
+        ($($(#[$doc:meta])* $owner:ident,)*) => {$(
+            $(#[$doc])*
+            pub enum $owner {}
+
+            impl Owner for $owner {
+                const NAME: &str = stringify!($owner);
+            }
+        )*};
+    }
+
+    owners! {
+        /// The ability system.
+        Gas,
+        Combat,
+        Flow,
+        /// The game's own code, which writes through `World`.
+        Game,
+    }
 }
 
 /// The right to write the tables that `Owner` owns.
@@ -47,6 +64,12 @@ impl State {
     #[inline(always)]
     pub fn lock(&mut self) -> Locked<'_> {
         Locked(self)
+    }
+
+    /// Writes as any owner, which holding the whole state allows.
+    #[inline(always)]
+    pub fn write<Owner>(&mut self) -> Writer<'_, Owner> {
+        Writer(self, PhantomData)
     }
 }
 
@@ -118,65 +141,54 @@ impl<'a, O> Writer<'a, O> {
     }
 }
 
-/// Gives an owner the tables that belong to no actor.
-macro_rules! owns {
-    ($owner:ident: $($table:ident: $kind:ty),* $(,)?) => {
-        impl<'a> Writer<'a, owner::$owner> {$(
-            #[inline(always)]
-            pub fn $table(self) -> &'a mut $kind {
-                &mut self.0.$table
+impl<'a, O: owner::Owner> Writer<'a, O> {
+    /// The global tables, with one of them marked. The method that a table's declaration makes
+    /// passes on only that one.
+    #[inline(always)]
+    pub(super) fn table_mut(self, table: usize) -> &'a mut Globals {
+        self.0.written.tables |= 1 << table;
+        &mut self.0.read.globals
+    }
+
+    /// Empties this owner's tables that are declared to be cleared by `event`.
+    pub fn clear_tables(self, event: ClearedBy) {
+        for (unit, _) in Unit::tables().zip(TABLE_OWNERS).filter(|it| it.1 == O::NAME) {
+            if unit.schema().cleared_by == event {
+                self.0.replace(unit, &[]);
             }
-        )*}
-    };
+        }
+    }
+
+    /// Empties this owner's lists of one actor that are declared to be cleared by `event`.
+    pub fn clear_lists(self, slot: Slot, event: ClearedBy) {
+        for (list, schema) in LISTS.iter().enumerate() {
+            if schema.cleared_by == event && LIST_OWNERS[list] == O::NAME {
+                self.0.clear_list(slot, list);
+            }
+        }
+    }
 }
 
-owns! {
-    Gas:
-    changes: Queue<ChangeRequest>,
-    ends: Queue<EndRequest>,
-    triggers: Queue<ActivationRequest>,
-    activations: Queue<ActivationRequest>,
-    signals: Queue<SignalRequest>,
-    commits: Queue<CommitRequest>,
-    effects: Queue<EffectRequest>,
-    events: Queue<EventRequest>,
+impl Writer<'_, owner::Combat> {
+    #[inline(always)]
+    pub fn edit_body<R>(self, slot: Slot, edit: impl FnOnce(&mut Body) -> R) -> Option<R> {
+        self.0.edit_body(slot, edit)
+    }
 }
-owns! { Combat: hits: Queue<HitRequest>, projectiles: Vec<Projectile> }
-owns! { Flow: matches: Vec<Match>, scores: Vec<Score>, kills: Vec<Kill> }
 
-/// The ability system also owns the actor table, and the lists that have methods of their own.
+/// The ability system also owns the actor table, and the values that effects and executions keep.
 impl<'a> Writer<'a, owner::Gas> {
     #[inline(always)]
     pub fn actor_mut(self, slot: Slot) -> &'a mut Actor {
         self.0.actor_mut(slot)
     }
 
-    #[inline(always)]
-    pub fn update_roster(self, slot: Slot, roster: Roster) {
-        self.0.update_roster(slot, roster);
-    }
-
-    pub fn allocate(self, last_slot: u16, user_words: usize) -> Option<Slot> {
-        self.0.allocate(last_slot, user_words)
+    pub fn allocate(self, last_slot: u16) -> Option<Slot> {
+        self.0.allocate(last_slot)
     }
 
     pub fn free(self, slot: Slot) {
         self.0.free(slot);
-    }
-
-    #[inline(always)]
-    pub fn add_grant(self, slot: Slot, grant: Grant) {
-        self.0.add_grant(slot, grant);
-    }
-
-    #[inline(always)]
-    pub fn store_grant(self, slot: Slot, grant: Grant) {
-        self.0.store_grant(slot, grant);
-    }
-
-    #[inline(always)]
-    pub fn remove_grant(self, slot: Slot, serial: Serial) {
-        self.0.remove_grant(slot, serial);
     }
 
     #[inline(always)]

@@ -1,109 +1,111 @@
 //! The fixed part of an actor.
 
-use bytemuck::{Pod, Zeroable};
-
-use super::heap::{Block, Row};
+use super::field::{Deadline, Derived, Nested, Padding, PlusOne};
+use super::schema::{records, schema};
+use super::{Flags, Schema};
 use crate::base::ids::*;
 use crate::base::pad::{Buttons, Pad};
 use crate::data::rules::Side;
 
-/// Up to sixteen booleans; each record names its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct Flags(pub u16);
+/// An actor's serials would wrap soon after this, and then two things could share one.
+const LAST_SERIAL: Serial = Serial(0xF000_0000);
 
-impl Flags {
-    #[inline]
-    pub fn has(self, flag: Self) -> bool {
-        self.0 & flag.0 != 0
+records! {
+    #[repr(align(8))]
+    struct Actor {
+        /// The actor's id. In a free slot it is [`ActorId::NONE`], and every other field is zero too.
+        id: ActorId = "id",
+        flags: Flags = "flags" => {
+            /// The actor takes input, and its `on_spawn` abilities have been started.
+            READY = 1 "ready",
+            /// The actor's tags have changed since its effects' requirements were checked.
+            RECHECK = 2 "recheck",
+            /// The actor has an ability with a command, so its stick history is recorded.
+            READS_STICK = 4 "reads stick",
+            /// The actor faces left, so stick motions are mirrored.
+            FACES_LEFT = 8 "faces left",
+            /// The actor has an ability that activates while its button is held.
+            READS_HOLDS = 16 "reads holds",
+        },
+        kind: Maybe<KindId> = "kind",
+        /// The first frame on which one of the actor's effects can tick or expire.
+        effects_due: u32 = Derived("effects due"),
+        /// The first time, on the actor's clock, at which a running ability can end or pay for its
+        /// channel.
+        abilities_due: u32 = Derived("abilities due"),
+        pad: Pad = Nested,
+        /// The buttons that were down when input was last read.
+        held: Buttons = "held",
+        /// The buttons that had just gone down when input was last read.
+        pressed: Buttons = "pressed",
+        clock: LocalClock = Nested,
+        /// The actor cannot activate abilities before this time on its own clock.
+        barred_until: u32 = Deadline("barred until"),
+        last_serial: Serial = "last serial",
+        /// The actor's position in its random stream.
+        draws: u32 = "draws",
+        /// The execution whose end despawns the actor.
+        tie: ExecutionHandle = ["tied to", "tie"],
+        level: u16 = "level",
+        relationships: Maybe<RelationshipsId> = Derived("relationships"),
+        player_plus_one: u8 = PlusOne("player"),
+        team_plus_one: u8 = PlusOne("team"),
+        spare: [u16; 3] = Padding,
     }
 
-    #[inline]
-    pub fn set(&mut self, flag: Self, on: bool) {
-        self.0 = if on { self.0 | flag.0 } else { self.0 & !flag.0 };
-    }
-
-    #[inline]
-    pub fn with(mut self, flag: Self, on: bool) -> Self {
-        self.set(flag, on);
-        self
+    /// An actor's own clock: the world's, less the frames that it has been frozen for.
+    ///
+    /// A freeze is booked whole when it starts, so a clock needs no work from frame to frame.
+    struct LocalClock {
+        lag: u32 = "lag",
+        /// The clock is frozen on the frames after `frozen_after`, up to and including
+        /// `frozen_until`.
+        frozen_after: u32 = "frozen after",
+        frozen_until: u32 = "frozen until",
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Actor {
-    /// The actor's id. In a free slot it is [`ActorId::NONE`], and every other field is zero too.
-    pub id: ActorId,
-    pub flags: Flags,
-    pub kind: Maybe<KindId>,
-    /// The first frame on which one of the actor's effects can tick or expire.
-    pub effects_due: u32,
-    /// The first time, on the actor's clock, at which a running ability can end or pay for its
-    /// channel.
-    pub abilities_due: u32,
-    pub pad: Pad,
-    /// The buttons that were down when input was last read.
-    pub held: Buttons,
-    /// The buttons that had just gone down when input was last read.
-    pub pressed: Buttons,
-    pub clock: LocalClock,
-    /// The actor cannot activate abilities before this time on its own clock.
-    pub barred_until: u32,
-    pub last_serial: Serial,
-    /// The actor's position in its random stream.
-    pub draws: u32,
-    /// The execution whose end despawns the actor.
-    pub tie: ExecutionHandle,
-    pub level: u16,
-    pub relationships: Maybe<RelationshipsId>,
-    /// The player's number plus one, or zero for none. `team` is stored in the same way.
-    pub(super) player: u8,
-    pub(super) team: u8,
-    pub(super) spare: u16,
-    pub(super) block: Block,
-}
+pub(crate) static ACTOR: Schema = schema!(Actor {
+    name: "actor",
+    storage: Stored,
+    cleared_by: Despawn,
+    limit: ("records", |_| 1),
+    key: Shared(&[]),
+    check: |it, Place { state, slot, .. }| {
+        let seat = slot.0.checked_sub(1).filter(|&seat| seat < state.header.players);
+        it.player().map(|player| player.0.into()) == seat
+            && state.slot(it.id) == Some(slot)
+            && it.id.spawn_number().is_some_and(|number| number <= state.header.spawns)
+            && it.last_serial <= LAST_SERIAL
+            && it.clock.time(state.now()) <= state.now()
+    },
+});
 
 impl Actor {
-    /// The actor takes input, and its `on_spawn` abilities have been started.
-    pub const READY: Flags = Flags(1);
-    /// The actor's tags have changed since its effects' requirements were checked.
-    pub const RECHECK: Flags = Flags(2);
-    /// The actor has an ability with a command, so its stick history is recorded.
-    pub const READS_STICK: Flags = Flags(4);
-    /// The actor faces left, so stick motions are mirrored.
-    pub const FACES_LEFT: Flags = Flags(8);
-    /// The actor has an ability that activates while its button is held.
-    pub const READS_HOLDS: Flags = Flags(16);
-
     pub fn is_free(&self) -> bool {
         self.id == ActorId::NONE
     }
 
-    #[inline(always)]
-    pub fn has<T: Row>(&self) -> bool {
-        !self.block.list(T::LIST).is_empty()
-    }
-
     pub fn player(&self) -> Option<Player> {
-        self.player.checked_sub(1).map(Player)
+        self.player_plus_one.checked_sub(1).map(Player)
     }
 
     pub fn set_player(&mut self, player: Player) {
-        self.player = player.0.wrapping_add(1);
+        self.player_plus_one = player.0.wrapping_add(1);
     }
 
     pub fn team(&self) -> Option<Team> {
-        self.team.checked_sub(1).map(Team)
+        self.team_plus_one.checked_sub(1).map(Team)
     }
 
     pub fn set_team(&mut self, team: Option<Team>) {
-        self.team = team.map_or(0, |team| team.0.wrapping_add(1));
+        self.team_plus_one = team.map_or(0, |team| team.0.wrapping_add(1));
     }
 
     /// Whether `other` is on `side`, as this actor sees it.
     pub fn sees_on(&self, side: Side, other: &Self) -> bool {
-        let allied = self.id == other.id || (self.team != 0 && self.team == other.team);
+        let allied = self.id == other.id
+            || (self.team_plus_one != 0 && self.team_plus_one == other.team_plus_one);
         match side {
             Side::Any => true,
             Side::Others => self.id != other.id,
@@ -121,18 +123,6 @@ impl Actor {
     pub fn is_stunned(&self, now: u32) -> bool {
         self.clock.is_frozen(now) || self.clock.time(now) < self.barred_until
     }
-}
-
-/// An actor's own clock: the world's, less the frames that it has been frozen for.
-///
-/// A freeze is booked whole when it starts, so a clock needs no work from frame to frame.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct LocalClock {
-    pub lag: u32,
-    /// The clock is frozen on the frames after `frozen_after`, up to and including `frozen_until`.
-    pub frozen_after: u32,
-    pub frozen_until: u32,
 }
 
 impl LocalClock {
@@ -164,6 +154,8 @@ impl LocalClock {
 
 #[cfg(test)]
 mod tests {
+    use bytemuck::Zeroable;
+
     use super::*;
 
     #[test]

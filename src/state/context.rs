@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::schema::records;
 use super::{KeptValue, State};
 use crate::base::ids::*;
 use crate::base::math::{Num, Vec3};
@@ -9,22 +10,23 @@ use crate::base::math::{Num, Vec3};
 /// How many values a context holds: those that an effect may read, and the three of a point.
 pub(crate) const VALUE_SLOTS: usize = 16;
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Context {
-    pub values: Values,
-    /// The actor whose attributes `source.X` reads: an ability's owner, or whoever applied an
-    /// effect.
-    pub source: ActorId,
-    pub target: ActorId,
-    /// The sender of the event that led to this request.
-    pub instigator: ActorId,
-    /// The actor that delivered the effect, such as a turret, if that was not the source.
-    pub causer: ActorId,
-    /// The source's execution that the request comes from.
-    pub execution: Serial,
-    pub ability: Maybe<AbilityId>,
-    pub level: u16,
+records! {
+    #[repr(align(8))]
+    struct Context {
+        values: Values = "values",
+        /// The actor whose attributes `source.X` reads: an ability's owner, or whoever applied an
+        /// effect.
+        source: ActorId = "source",
+        target: ActorId = "target",
+        /// The sender of the event that led to this request.
+        instigator: ActorId = "instigator",
+        /// The actor that delivered the effect, such as a turret, if that was not the source.
+        causer: ActorId = "causer",
+        /// The source's execution that the request comes from.
+        execution: Serial = "run",
+        ability: Maybe<AbilityId> = "from ability",
+        level: u16 = "level",
+    }
 }
 
 impl Context {

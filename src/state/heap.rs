@@ -1,19 +1,18 @@
 //! The heap that holds every actor's lists.
 //!
-//! An actor's lists lie end to end in one block, those that change most often last, so a new row
-//! moves only a few words. A block that outgrows its place moves to the heap's end and leaves a
-//! hole. Once holes are a sixteenth of the heap, it is packed again. All of this depends on the
-//! state alone, so equal histories give equal bytes.
+//! An actor's lists lie end to end in one block, so an actor costs what it holds. A block that
+//! outgrows its place moves to the heap's end, and a full heap is packed. None of this shows in a
+//! snapshot or a checksum.
 
 use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use bytemuck::{Pod, must_cast_slice};
 
-use super::{Actor, LISTS, Roster, State, UserWord};
-use crate::base::ids::{ActorId, Index, Slot};
+use super::{Body, LIST_COUNT, State, Word};
+use crate::base::ids::{Index, Slot};
 
-/// The most words that one actor's lists can take.
-pub(crate) const MAX_BLOCK_WORDS: usize = u16::MAX as usize;
+/// The words of slack that a block is given, so that rows which come and go do not move it.
+const SLACK: usize = 24;
 
 /// A record that actors keep lists of. Its size is a whole number of words.
 pub(crate) trait Row: Pod {
@@ -22,66 +21,234 @@ pub(crate) trait Row: Pod {
     const LIST: usize;
     const WORDS: usize = size_of::<Self>() / 8;
 
-    fn cast(words: &[u64]) -> &[Self];
-    fn cast_mut(words: &mut [u64]) -> &mut [Self];
+    fn cast(words: &[Word]) -> &[Self];
+    fn cast_mut(words: &mut [Word]) -> &mut [Self];
 }
 
-/// Where an actor's lists lie in the heap, in words. Spare room after the last list is all zero.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Block {
-    pub start: u32,
-    /// Where each list ends, counted from `start`.
-    pub ends: [u16; LISTS],
-    pub room: u16,
-    pub spare: u16,
+/// Where each of an actor's lists ends, in words from the start of its block. The count is even,
+/// so that a snapshot can hold them as whole words.
+pub(super) type Ends = [u32; LIST_COUNT.next_multiple_of(2)];
+
+#[derive(Clone, Copy)]
+struct Block {
+    start: u32,
+    room: u32,
+    ends: Ends,
 }
 
 impl Block {
-    /// A list's words, counted from `start`.
+    const EMPTY: Self = Self { start: 0, room: 0, ends: [0; _] };
+
+    /// A list's words, counted from the start of the heap.
     #[inline(always)]
-    pub fn list(&self, list: usize) -> Range<usize> {
+    fn list(&self, list: usize) -> Range<usize> {
         let begins = list.checked_sub(1).map_or(0, |before| self.ends[before]);
-        begins.into()..self.ends[list].into()
+        self.start as usize + begins as usize..self.start as usize + self.ends[list] as usize
     }
 
+    /// The words of all the lists, counted from the start of the heap.
     #[inline(always)]
-    fn in_heap(&self, words: Range<usize>) -> Range<usize> {
-        self.start as usize + words.start..self.start as usize + words.end
-    }
-
-    #[inline(always)]
-    pub fn used(&self) -> usize {
-        self.ends[LISTS - 1].into()
+    fn used(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.ends[LIST_COUNT - 1] as usize
     }
 }
 
+pub(super) struct Heap {
+    words: Vec<Word>,
+    /// One block for each slot that there has ever been.
+    blocks: Vec<Block>,
+    /// Where the last block ends.
+    top: usize,
+    /// How many words all the lists hold.
+    used: usize,
+    /// How many words the lists can hold before the heap must grow.
+    room: usize,
+    /// The buffer that the heap is packed into.
+    spare: Vec<Word>,
+}
+
+impl Heap {
+    /// A heap with memory for `room` words of lists, of which one block holds at most `block`.
+    pub fn new(slots: usize, room: usize, block: usize) -> Self {
+        let (words, spare, blocks) = (Vec::new(), Vec::new(), Vec::with_capacity(slots));
+        let mut heap = Self { words, blocks, top: 0, used: 0, room: 0, spare };
+        if room > 0 {
+            heap.set_room(room, block);
+        }
+        heap
+    }
+
+    /// A packed heap can always take a move, as there is memory for all lists and one more block.
+    #[cold]
+    fn set_room(&mut self, room: usize, block: usize) {
+        self.room = room;
+        for buffer in [&mut self.words, &mut self.spare] {
+            buffer.reserve_exact((room + Self::with_slack(block)).saturating_sub(buffer.len()));
+        }
+    }
+
+    fn with_slack(words: usize) -> usize {
+        words + words / 8 + SLACK
+    }
+
+    pub fn room(&self) -> usize {
+        self.room
+    }
+
+    pub fn slots(&self) -> usize {
+        self.blocks.len()
+    }
+
+    pub fn slot_room(&self) -> usize {
+        self.blocks.capacity()
+    }
+
+    pub fn grow_slots(&mut self, slots: usize) {
+        self.blocks.resize(slots, Block::EMPTY);
+    }
+
+    /// A list's words; none for a slot that there has never been.
+    #[inline(always)]
+    pub fn list(&self, slot: Slot, list: usize) -> &[Word] {
+        self.blocks.get(slot.index()).map_or(&[], |block| &self.words[block.list(list)])
+    }
+
+    /// One bit for each of an actor's lists that has any rows.
+    #[inline]
+    pub fn filled_lists(&self, slot: Slot) -> u64 {
+        let block = &self.blocks[slot.index()];
+        (0..LIST_COUNT).fold(0, |bits, list| bits | u64::from(!block.list(list).is_empty()) << list)
+    }
+
+    /// All of an actor's lists, and where each ends.
+    #[inline(always)]
+    pub fn block(&self, slot: Slot) -> (&Ends, &[Word]) {
+        let block = &self.blocks[slot.index()];
+        (&block.ends, &self.words[block.used()])
+    }
+
+    /// Makes room for `added` words in place of the `removed` words of a list, and returns it.
+    #[inline(always)]
+    fn splice(
+        &mut self,
+        slot: Slot,
+        list: usize,
+        removed: Range<usize>,
+        added: usize,
+    ) -> &mut [Word] {
+        let change = (added as u32).wrapping_sub(removed.len() as u32);
+        if added > removed.len() {
+            self.make_room(slot, added - removed.len());
+        } else {
+            self.used -= removed.len() - added;
+        }
+        let block = &mut self.blocks[slot.index()];
+        let (start, end) = (block.list(list).start + removed.start, block.used().end);
+        if change != 0 {
+            if start + removed.len() < end {
+                self.words.copy_within(start + removed.len()..end, start + added);
+            }
+            block.ends[list..LIST_COUNT].iter_mut().for_each(|it| *it = it.wrapping_add(change));
+        }
+        &mut self.words[start..start + added]
+    }
+
+    #[inline(always)]
+    fn make_room(&mut self, slot: Slot, more: usize) {
+        self.used += more;
+        let block = &self.blocks[slot.index()];
+        let needed = block.used().len() + more;
+        if needed > block.room as usize || self.used > self.room {
+            self.grow(slot, needed);
+        }
+    }
+
+    /// Gives a block room for `needed` words, at the end of the heap.
+    #[cold]
+    fn grow(&mut self, slot: Slot, needed: usize) {
+        if self.used > self.room {
+            self.set_room(2 * self.used, 2 * self.used);
+        }
+        if needed <= self.blocks[slot.index()].room as usize {
+            return;
+        }
+        let room = Self::with_slack(needed);
+        if self.top + room > self.words.capacity() {
+            self.pack();
+        }
+        let old = self.blocks[slot.index()];
+        let is_last = old.start as usize + old.room as usize == self.top;
+        let start = if is_last { old.start as usize } else { self.top };
+        self.set_top(start + room);
+        self.words.copy_within(old.used(), start);
+        self.blocks[slot.index()] = Block { start: start as u32, room: room as u32, ..old };
+    }
+
+    #[inline(always)]
+    fn set_top(&mut self, top: usize) {
+        self.top = top;
+        if self.words.len() < top {
+            self.words.resize(top, Word(0));
+        }
+    }
+
+    /// Puts the blocks end to end, with no slack.
+    fn pack(&mut self) {
+        self.spare.clear();
+        for block in &mut self.blocks {
+            let (used, start) = (block.used(), self.spare.len());
+            (block.start, block.room) = (start as u32, used.len() as u32);
+            self.spare.extend_from_slice(&self.words[used]);
+        }
+        std::mem::swap(&mut self.words, &mut self.spare);
+        self.top = self.words.len();
+    }
+
+    /// Replaces every block with those in `packed`: for each of the first `slots`, what
+    /// [`block`](Self::block) gave.
+    pub fn restore(&mut self, slots: usize, mut packed: &[Word]) {
+        const ENDS: usize = size_of::<Ends>() / 8;
+        self.used = packed.len() - slots * ENDS;
+        if self.used > self.room {
+            self.set_room(2 * self.used, 2 * self.used);
+        }
+        let slack = SLACK.min((self.words.capacity() - self.used) / slots.max(1));
+        self.set_top(self.used + slots * slack);
+        let (blocks, unused) = self.blocks.split_at_mut(slots);
+        unused.fill(Block::EMPTY);
+        let mut start = 0;
+        for block in blocks {
+            let Some((ends, rest)) = packed.split_first_chunk::<ENDS>() else { return };
+            let ends: Ends = bytemuck::must_cast(*ends);
+            let words;
+            (words, packed) = rest.split_at(ends[LIST_COUNT - 1] as usize);
+            self.words[start..][..words.len()].copy_from_slice(words);
+            *block = Block { start: start as u32, room: (words.len() + slack) as u32, ends };
+            start += words.len() + slack;
+        }
+    }
+}
+
+/// Reading an actor's lists.
 impl State {
     #[inline(always)]
     fn words_of<T: Row>(&self, slot: Slot) -> Range<usize> {
-        let block = &self.actor(slot).block;
-        block.in_heap(block.list(T::LIST))
+        self.heap.blocks[slot.index()].list(T::LIST)
     }
 
     #[inline(always)]
     pub fn count<T: Row>(&self, slot: Slot) -> usize {
-        self.actor(slot).block.list(T::LIST).len() / T::WORDS
+        self.words_of::<T>(slot).len() / T::WORDS
     }
 
     #[inline(always)]
     pub fn has<T: Row>(&self, slot: Slot) -> bool {
-        self.actor(slot).has::<T>()
+        !self.words_of::<T>(slot).is_empty()
     }
 
     #[inline(always)]
     pub fn rows<T: Row>(&self, slot: Slot) -> &[T] {
-        T::cast(&self.heap[self.words_of::<T>(slot)])
-    }
-
-    #[inline(always)]
-    pub fn rows_mut<T: Row>(&mut self, slot: Slot) -> &mut [T] {
-        let words = self.words_of::<T>(slot);
-        T::cast_mut(&mut self.heap[words])
+        T::cast(&self.heap.words[self.words_of::<T>(slot)])
     }
 
     /// The first row of a list. This is quicker than `rows`, since it need not count them.
@@ -91,7 +258,7 @@ impl State {
         if words.is_empty() {
             return None;
         }
-        T::cast(&self.heap[words.start..][..T::WORDS]).first()
+        T::cast(&self.heap.words[words.start..][..T::WORDS]).first()
     }
 
     /// A copy of the row at `index`. Loops that call out use this, as lists may move meanwhile.
@@ -104,36 +271,50 @@ impl State {
     pub fn find<T: Row>(&self, slot: Slot, wanted: impl Fn(&T) -> bool) -> Option<T> {
         self.rows(slot).iter().find(|row| wanted(row)).copied()
     }
+}
+
+/// Writing an actor's lists. Each of these marks the list.
+impl State {
+    #[inline(always)]
+    pub fn rows_mut<T: Row>(&mut self, slot: Slot) -> &mut [T] {
+        if T::LIST == Body::LIST {
+            self.body_moves += 1;
+        }
+        self.marked_rows(slot)
+    }
+
+    #[inline(always)]
+    fn marked_rows<T: Row>(&mut self, slot: Slot) -> &mut [T] {
+        self.mark(slot, T::LIST);
+        let words = self.words_of::<T>(slot);
+        T::cast_mut(&mut self.heap.words[words])
+    }
+
+    /// Changes an actor's body, if it has one. Unlike `rows_mut`, this counts as a move only if the
+    /// position changes.
+    #[inline(always)]
+    pub fn edit_body<R>(&mut self, slot: Slot, edit: impl FnOnce(&mut Body) -> R) -> Option<R> {
+        let body = self.marked_rows::<Body>(slot).first_mut()?;
+        let (before, result) = (body.position, edit(body));
+        self.body_moves += u64::from(body.position != before);
+        Some(result)
+    }
 
     #[inline]
     pub fn find_mut<T: Row>(&mut self, slot: Slot, wanted: impl Fn(&T) -> bool) -> Option<&mut T> {
-        self.rows_mut(slot).iter_mut().find(|row| wanted(row))
+        let index = self.rows(slot).iter().position(wanted)?;
+        self.rows_mut(slot).get_mut(index)
     }
 
-    /// Appends a row. Callers keep each list within the bound that `most_words_per_actor` assumes.
     #[inline]
     pub fn push<T: Row>(&mut self, slot: Slot, row: T) {
         self.insert(slot, self.count::<T>(slot), row);
     }
 
     pub fn insert<T: Row>(&mut self, slot: Slot, index: usize, row: T) {
-        let block = &self.actor(slot).block;
-        let needed = block.used() + T::WORDS;
-        if needed > usize::from(block.room) && !self.grow(slot, needed) {
-            debug_assert!(false, "an actor's lists outgrew the room set aside for them");
-            return;
-        }
-        let block = &mut self.actors[slot.index()].block;
-        let list = block.list(T::LIST);
-        let tail = &mut self.heap[block.in_heap(list.start + index * T::WORDS..needed)];
-        if tail.len() > T::WORDS {
-            tail.copy_within(..tail.len() - T::WORDS, T::WORDS);
-        }
-        tail[..T::WORDS].copy_from_slice(cast_slice(&[row]));
-        block.ends[T::LIST..].iter_mut().for_each(|end| *end += T::WORDS as u16);
-        if list.is_empty() {
-            self.update_roster(slot, Roster::of::<T>());
-        }
+        self.mark(slot, T::LIST);
+        let at = index * T::WORDS;
+        self.splice(slot, T::LIST, at..at, T::WORDS).copy_from_slice(must_cast_slice(&[row]));
     }
 
     /// Removes the `unwanted` rows, and keeps the order of the others.
@@ -149,180 +330,40 @@ impl State {
     }
 
     pub fn remove_at<T: Row>(&mut self, slot: Slot, index: usize) {
-        let block = &mut self.actors[slot.index()].block;
-        let list = block.list(T::LIST);
-        let tail = &mut self.heap[block.in_heap(list.start + index * T::WORDS..block.used())];
-        let kept = tail.len() - T::WORDS;
-        if kept > 0 {
-            tail.copy_within(T::WORDS.., 0);
-        }
-        tail[kept..].fill(0);
-        block.ends[T::LIST..].iter_mut().for_each(|end| *end -= T::WORDS as u16);
-        // Some room is kept, so that rows which come and go do not move the block each time.
-        let excess = usize::from(block.room).saturating_sub(block.used() + 24 + block.used() / 8);
-        if excess > 0 {
-            block.room -= excess as u16;
-            self.header.holes += excess as u32;
-        }
-        if list.len() == T::WORDS {
-            self.update_roster(slot, Roster::of::<T>());
-        }
+        self.mark(slot, T::LIST);
+        self.splice(slot, T::LIST, index * T::WORDS..(index + 1) * T::WORDS, 0);
     }
 
-    pub fn clear<T: Row>(&mut self, slot: Slot) {
-        while let Some(last) = self.count::<T>(slot).checked_sub(1) {
-            self.remove_at::<T>(slot, last);
-        }
-    }
-
-    /// Takes the lowest free slot for a new actor, with a new id and zeroed game state.
-    /// Returns `None` if every slot up to `last_slot` is taken.
-    pub fn allocate(&mut self, last_slot: u16, user_words: usize) -> Option<Slot> {
-        let first_free = usize::from(self.header.first_free);
-        let free = self.actors.iter().skip(first_free).position(Actor::is_free);
-        let index = free.map_or(self.actors.len(), |offset| first_free + offset);
-        let slot = (index <= usize::from(last_slot)).then(|| Slot::at(index))?;
-        self.ensure_slot(slot);
-        self.header.first_free = slot.0 + 1;
-        self.header.generation = self.header.generation.wrapping_add(1).max(1);
-        self.actor_mut(slot).id = ActorId { slot: slot.0, generation: self.header.generation };
-        (0..user_words).for_each(|_| self.push(slot, UserWord(0)));
-        Some(slot)
-    }
-
-    /// Frees an actor's slot, with all of its lists.
-    pub fn free(&mut self, slot: Slot) {
-        self.abandon(self.actor(slot).block);
-        self.header.first_free = self.header.first_free.min(slot.0);
-        self.empty_slot(slot);
-    }
-
-    fn abandon(&mut self, block: Block) {
-        self.heap[block.in_heap(0..block.used())].fill(0);
-        self.header.holes += u32::from(block.room);
-    }
-
-    /// Moves an actor's block to the end of the heap and gives it `room` words. Returns false if
-    /// they do not fit.
-    #[cold]
-    fn grow(&mut self, slot: Slot, room: usize) -> bool {
-        if self.heap.len() + room > self.heap_room {
-            self.pack(true);
-        }
-        if room > MAX_BLOCK_WORDS || self.heap.len() + room > self.heap_room {
-            return false;
-        }
-        let mut block = self.actor(slot).block;
-        if block.in_heap(0..usize::from(block.room)).end != self.heap.len() {
-            let start = self.heap.len() as u32;
-            self.heap.extend_from_within(block.in_heap(0..block.used()));
-            self.abandon(block);
-            block.start = start;
-        }
-        self.heap.resize(block.start as usize + room, 0);
-        self.actor_mut(slot).block = Block { room: room as u16, ..block };
-        true
-    }
-
-    /// Packs the heap if its holes have come to cost more than packing does.
     #[inline]
-    pub fn pack_if_fragmented(&mut self) {
-        if self.header.holes as usize > self.heap.len() / 16 {
-            self.pack(false);
+    pub fn clear<T: Row>(&mut self, slot: Slot) {
+        if self.has::<T>(slot) {
+            self.clear_list(slot, T::LIST);
         }
     }
 
-    /// Puts the blocks end to end, in order of slot; if `tight`, without room to grow.
-    pub fn pack(&mut self, tight: bool) {
-        for block in self.actors.iter_mut().map(|actor| &mut actor.block) {
-            if tight {
-                block.room = block.used() as u16;
-            }
-            let start = if block.room == 0 { 0 } else { self.spare_heap.len() as u32 };
-            self.spare_heap
-                .extend_from_slice(&self.heap[block.in_heap(0..usize::from(block.room))]);
-            block.start = start;
-        }
-        std::mem::swap(&mut self.heap, &mut self.spare_heap);
-        self.spare_heap.clear();
-        self.header.holes = 0;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-    use crate::state::{Execution, UserWord, UserWords};
-
-    const ACTORS: usize = 4;
-
-    fn execution(started: u32) -> Execution {
-        Execution { started, ..Execution::zeroed() }
-    }
-
-    #[test]
-    fn a_block_grows_to_the_end_of_the_heap_or_of_its_own_count_and_no_further() {
-        let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
-        for (heap_room, most) in [(100, 100), (2 * MAX_BLOCK_WORDS, MAX_BLOCK_WORDS)] {
-            let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
-            state.heap_room = heap_room;
-            state.ensure_slot(Slot::GAME);
-            // Room that is not in use is given up first.
-            assert!(state.grow(Slot::GAME, 10) && state.grow(Slot::GAME, most));
-            assert!(!state.grow(Slot::GAME, most + 1));
+    pub(super) fn clear_list(&mut self, slot: Slot, list: usize) {
+        let words = self.heap.list(slot, list).len();
+        if words > 0 {
+            self.mark(slot, list);
+            self.splice(slot, list, 0..words, 0);
         }
     }
 
-    proptest! {
-        #[test]
-        fn lists_behave_as_vectors_and_every_word_is_counted(
-            edits in prop::collection::vec((0..9u8, 0..ACTORS, 0..9usize), 0..300),
-        ) {
-            let catalog = crate::data::catalog::Catalog::parse("").expect("no rules are sound");
-            let mut state = State::new(&catalog.0, UserWords { global: 0, per_actor: 0 });
-            state.ensure_slot(Slot::at(ACTORS - 1));
-            let mut plain = [const { (Vec::new(), Vec::new()) }; ACTORS];
-            for (number, (edit, actor, place)) in (1..).zip(edits) {
-                let (slot, (words, runs)) = (Slot::at(actor), &mut plain[actor]);
-                match edit {
-                    0 | 1 if place <= words.len() => {
-                        words.insert(place, UserWord(number.into()));
-                        state.insert(slot, place, words[place]);
-                    }
-                    2..=5 => {
-                        runs.push(execution(number));
-                        state.push(slot, execution(number));
-                    }
-                    6 if place < words.len() => {
-                        words.remove(place);
-                        state.remove_at::<UserWord>(slot, place);
-                    }
-                    7 => {
-                        let unwanted = |it: &Execution| it.started as usize % 9 >= place;
-                        runs.retain(|it| !unwanted(it));
-                        state.remove(slot, unwanted);
-                    }
-                    _ => {
-                        state.pack_if_fragmented();
-                        prop_assert!(16 * state.header.holes as usize <= state.heap.len());
-                    }
-                }
-                let (mut rooms, mut filled) = (0, 0);
-                for (slot, (words, runs)) in state.slots().zip(&plain) {
-                    prop_assert_eq!(state.rows::<UserWord>(slot), words);
-                    prop_assert_eq!(state.rows::<Execution>(slot), runs);
-                    let block = state.actor(slot).block;
-                    let slack = usize::from(block.room) - block.used();
-                    prop_assert!(slack <= 24 + block.used() / 8);
-                    rooms += usize::from(block.room);
-                    filled += words.len() + runs.len();
-                }
-                prop_assert_eq!(rooms + state.header.holes as usize, state.heap.len());
-                // Each row here has one word that is not zero, so nothing else is left behind.
-                prop_assert_eq!(state.heap.iter().filter(|&&word| word != 0).count(), filled);
-            }
+    /// Changes the length of a list, and keeps what follows from that.
+    #[inline(always)]
+    pub(super) fn splice(
+        &mut self,
+        slot: Slot,
+        list: usize,
+        removed: Range<usize>,
+        added: usize,
+    ) -> &mut [Word] {
+        let before = self.heap.blocks[slot.index()].list(list).len();
+        let is_filled = before - removed.len() + added > 0;
+        if is_filled != (before > 0) {
+            self.rosters.follow_list(slot, list, is_filled);
         }
+        self.body_moves += u64::from(list == Body::LIST);
+        self.heap.splice(slot, list, removed, added)
     }
 }

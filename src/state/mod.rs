@@ -1,49 +1,56 @@
 //! Everything that affects a later frame, as plain bytes.
 //!
-//! The state is a header and a few packed sections. Each actor's tables are short lists in one
-//! shared heap, so an actor costs what it holds, whatever the catalog and the limits allow.
+//! The state is a table of actors, a few short lists for each, and some tables and queues that
+//! belong to no actor. Each is declared once, in `lists.rs` or `tables.rs`. Its rows can be read
+//! freely, and every way to write them marks what changed.
 
 mod access;
 mod actor;
-mod combat;
+mod changes;
+mod checksum;
+mod container;
 mod context;
-mod fields;
-mod flow;
-mod grants;
+mod field;
 mod heap;
+mod journal;
+mod lists;
 mod queue;
-mod records;
 mod requests;
+mod room;
 mod roster;
 mod rows;
+mod schema;
+mod slots;
 mod snapshot;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod validate;
 
-use bytemuck::{Pod, Zeroable};
+use std::ops::Deref;
 
 pub(crate) use self::{
     access::{Key, Keys, Locked, Writer, owner},
     actor::*,
-    combat::*,
+    changes::Unit,
     context::*,
-    flow::*,
-    grants::{Binding, Grant},
-    heap::{MAX_BLOCK_WORDS, Row},
+    field::{FieldName, Flags, HitGroup, Immunities, Labels, Op, Record, Value, Visit},
+    heap::Row,
+    journal::Journal,
+    lists::*,
     queue::Queue,
     requests::*,
-    rows::*,
+    room::{Reservation, UserWords},
+    roster::Roster,
+    schema::{ClearedBy, Key as RowKey, Place, Schema, Sizes, Storage, Word},
+    snapshot::Layout,
+    tables::*,
+    validate::{Fault, FaultKind},
 };
-pub(crate) use fields::{Field, NONE, Naming};
-pub(crate) use records::{Record, Visitor};
-pub(crate) use roster::Roster;
-pub(crate) use snapshot::Layout;
-pub use snapshot::{Checksum, Snapshot};
-
+pub use self::{checksum::Checksum, snapshot::Snapshot};
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{HoldsTags, Tables, TagRange};
+use crate::data::catalog::{HoldsTags, Mode, Tables, TagRange};
 
 /// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
 pub(crate) const LAST_FRAME: u32 = 2_000_000_000;
@@ -51,132 +58,96 @@ pub(crate) const LAST_FRAME: u32 = 2_000_000_000;
 /// A deadline that does not come.
 pub(crate) const NEVER: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Header {
-    pub seed: u64,
-    /// The frame being stepped, or between steps the next one.
-    pub frame: u32,
-    /// The number of heap words that no actor's block owns.
-    pub holes: u32,
-    /// The generation of the newest actor.
-    pub generation: u16,
-    /// Where the search for a free slot starts: no slot below this one is free.
-    pub first_free: u16,
-    pub players: u16,
-    pub spare: u16,
-}
-
 pub(crate) struct State {
-    pub header: Header,
-    pub actors: Vec<Actor>,
-    rosters: Vec<roster::Page>,
-    heap: Vec<u64>,
-    /// The game's own global state, then each player's set-up and input.
-    pub user: Vec<u64>,
-    pub projectiles: Vec<Projectile>,
-    /// The match's record. The table is empty until a mode is first requested.
-    pub matches: Vec<Match>,
-    pub scores: Vec<Score>,
-    pub kills: Vec<Kill>,
-    pub changes: Queue<ChangeRequest>,
-    pub ends: Queue<EndRequest>,
-    pub triggers: Queue<ActivationRequest>,
-    pub activations: Queue<ActivationRequest>,
-    pub signals: Queue<SignalRequest>,
-    pub commits: Queue<CommitRequest>,
-    pub hits: Queue<HitRequest>,
-    pub effects: Queue<EffectRequest>,
-    pub events: Queue<EventRequest>,
-    /// The buffer that the heap is packed into. It is empty between uses, and is not saved.
-    spare_heap: Vec<u64>,
-    heap_room: usize,
+    read: Readable,
+    heap: heap::Heap,
+    user: UserWords,
+
+    // The rest follows from the rows and from the writes to them.
+    rosters: roster::Rosters,
+    /// No slot below this one is free.
+    first_free: usize,
+    /// How often a body has come, gone or moved. A grid of bodies is good while this stands still.
+    body_moves: u64,
+    /// The units that have been written since the last commit.
+    written: changes::UnitSet,
+    /// One bit for each table that had rows at the last commit.
+    were_filled: u64,
+    digest: checksum::SharedDigest,
+    /// The checksum of the frame that a [`Journal`] last recorded, if one is recording.
+    recorded_as: Option<Checksum>,
+    /// The units that have been written since that frame.
+    unrecorded: changes::UnitSet,
 }
 
-/// The size, in words, of the state that the game's own code adds.
-#[derive(Clone, Copy)]
-pub(crate) struct UserWords {
-    pub global: usize,
-    pub per_actor: usize,
+/// The part of the state that is read as fields. `State` derefs to it, but never mutably.
+pub(crate) struct Readable {
+    pub actors: Vec<Actor>,
+    globals: Globals,
+}
+
+impl Deref for State {
+    type Target = Readable;
+
+    #[inline(always)]
+    fn deref(&self) -> &Readable {
+        &self.read
+    }
+}
+
+impl Deref for Readable {
+    type Target = Globals;
+
+    #[inline(always)]
+    fn deref(&self) -> &Globals {
+        &self.globals
+    }
 }
 
 impl State {
-    /// The most words that the heap can need under these rules.
-    pub fn heap_room(catalog: &Tables, user: UserWords) -> u64 {
-        let actors = u64::from(catalog.limits.actors) + 1;
-        // A block that grows is copied while the old one still stands.
-        actors * most_words_per_actor(catalog, user.per_actor) as u64
-            + Self::block_room(catalog, user) as u64
-    }
-
-    /// The most words that one actor's lists can need under these rules.
-    pub fn block_room(catalog: &Tables, user: UserWords) -> usize {
-        let mut modifiers = catalog.effects.values().flat_map(|effect| &effect.modifiers);
-        let followers = match modifiers.any(|modifier| modifier.follows_source) {
-            true => usize::from(catalog.limits.actors) + 1,
-            false => 0,
-        };
-        most_words_per_actor(catalog, user.per_actor) + followers * Follower::WORDS
-    }
-
+    /// A state with no actors. Under `[limits]`, it has memory for all that they allow.
     pub fn new(catalog: &Tables, user: UserWords) -> Self {
-        let heap_room = Self::heap_room(catalog, user) as usize;
-        let requests = catalog.limits.request_capacity();
-        Self {
-            header: Header::zeroed(),
-            actors: Vec::with_capacity(usize::from(catalog.limits.actors) + 1),
-            rosters: Vec::with_capacity(usize::from(catalog.limits.actors) / 64 + 1),
-            heap: Vec::with_capacity(heap_room),
-            user: vec![0; user.global],
-            projectiles: Vec::with_capacity(catalog.limits.projectiles.into()),
-            matches: Vec::with_capacity(1),
-            scores: Vec::with_capacity(TEAMS),
-            kills: Vec::with_capacity(FEED_LENGTH),
-            changes: Queue::new(requests),
-            ends: Queue::new(requests),
-            triggers: Queue::new(requests),
-            activations: Queue::new(requests),
-            signals: Queue::new(requests),
-            commits: Queue::new(requests),
-            hits: Queue::new(requests),
-            effects: Queue::new(requests),
-            events: Queue::new(requests),
-            spare_heap: Vec::with_capacity(heap_room),
-            heap_room,
-        }
+        let room = Reservation::of(catalog, user);
+        let mut state = Self {
+            read: Readable { actors: Vec::with_capacity(room.slots), globals: room.tables() },
+            heap: heap::Heap::new(room.slots, room.heap_words, room.block_words),
+            user,
+            rosters: roster::Rosters::with_capacity(room.slots),
+            first_free: 0,
+            body_moves: 0,
+            written: changes::UnitSet::with_capacity(room.slots),
+            were_filled: 0,
+            digest: checksum::SharedDigest::with_capacity(room.slots),
+            recorded_as: None,
+            unrecorded: changes::UnitSet::with_capacity(room.slots),
+        };
+        state.write::<owner::Gas>().header().players = user.players.into();
+        state.write::<owner::Game>().game_state().resize(user.global, UserWord { bits: 0 });
+        state.write::<owner::Game>().seats().resize(user.seats(), UserWord { bits: 0 });
+        state
+    }
+
+    pub fn user_words(&self) -> UserWords {
+        self.user
+    }
+
+    /// A number that changes whenever a body comes, goes or moves.
+    #[inline(always)]
+    pub fn body_moves(&self) -> u64 {
+        self.body_moves
+    }
+
+    /// The mode, once it has loaded. The result borrows only the catalog, so a caller can keep it
+    /// while the state changes.
+    #[inline]
+    pub fn loaded_mode<'a>(&self, catalog: &'a Tables) -> Option<&'a Mode> {
+        let game = self.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
+        Some(&catalog.flow.modes[game.mode.get()?])
     }
 
     #[inline]
     pub fn now(&self) -> u32 {
         self.header.frame
-    }
-
-    /// The slot of an actor, or `None` if it has left the match.
-    #[inline]
-    pub fn slot(&self, id: ActorId) -> Option<Slot> {
-        let found = self.actors.get(usize::from(id.slot))?.id;
-        (found == id && id.generation != 0).then_some(Slot(id.slot))
-    }
-
-    /// Every slot in the actor table. A free slot has empty lists, so most loops need not skip it.
-    #[inline]
-    pub fn slots(&self) -> impl Iterator<Item = Slot> + Clone + use<> {
-        (0..self.actors.len() as u16).map(Slot)
-    }
-
-    #[inline]
-    pub fn actor(&self, slot: Slot) -> &Actor {
-        &self.actors[slot.index()]
-    }
-
-    #[inline]
-    pub fn actor_mut(&mut self, slot: Slot) -> &mut Actor {
-        &mut self.actors[slot.index()]
-    }
-
-    #[inline]
-    pub fn id(&self, slot: Slot) -> ActorId {
-        self.actor(slot).id
     }
 
     /// The time on an actor's own clock.

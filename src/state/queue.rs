@@ -1,33 +1,34 @@
 //! Requests that wait for their phase.
 
-/// A queue of fixed size. A request that arrives during or after its phase is still here when the
+/// A queue with a limit. A request that arrives during or after its phase is still here when the
 /// frame ends, so it is saved with the state and served on the next frame.
 pub(crate) struct Queue<T> {
     pub(super) items: Vec<T>,
-    pub(super) room: usize,
+    pub(super) limit: usize,
     /// How many requests at the front are being served. This is zero between frames.
-    claimed: usize,
+    pub(super) claimed: usize,
 }
 
 impl<T: Copy> Queue<T> {
-    pub fn new(room: usize) -> Self {
+    /// A queue that holds `limit` requests, with memory set aside for `reserved`.
+    pub fn with_room(limit: usize, reserved: usize) -> Self {
         // The requests being served may fill the reserve too, and as many again may arrive
         // meanwhile.
-        Self { items: Vec::with_capacity(3 * room), room, claimed: 0 }
+        Self { items: Vec::with_capacity(3 * reserved), limit, claimed: 0 }
     }
 
     /// Adds a request. Returns false if the queue is full.
     #[inline]
     #[must_use]
     pub fn push(&mut self, item: T) -> bool {
-        self.push_within(self.room, item)
+        self.push_within(self.limit, item)
     }
 
     /// Pushes into room that only input may use, so that runaway rules cannot lock players out.
     #[inline]
     #[must_use]
     pub fn push_reserved(&mut self, item: T) -> bool {
-        self.push_within(2 * self.room, item)
+        self.push_within(2 * self.limit, item)
     }
 
     #[inline]
@@ -62,6 +63,11 @@ impl<T: Copy> Queue<T> {
         let index = self.items.iter().position(wanted)?;
         self.claimed -= usize::from(index < self.claimed);
         Some(self.items.remove(index))
+    }
+
+    /// Takes out the requests from `index` on. Do not call this while the queue is being served.
+    pub fn split_off(&mut self, index: usize) -> Vec<T> {
+        self.items.drain(index.min(self.items.len())..).collect()
     }
 
     /// Sets aside all waiting requests, to be read with `claimed` and dropped by `release`. Returns

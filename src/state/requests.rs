@@ -1,102 +1,160 @@
 //! The records in the queues.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 
-use super::{Context, Flags};
+use super::field::{Nested, Padding};
+use super::schema::records;
+use super::{Context, Execution, Flags, Immunities, Op};
 use crate::base::ids::*;
 use crate::base::math::Vec3;
 use crate::base::pad::Buttons;
 
-/// The operation that a request asks for. Each kind of request names its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct Op(pub u16);
+records! {
+    /// A request to grant, to revoke or to despawn.
+    #[repr(align(8))]
+    struct ChangeRequest {
+        actor: ActorId = "actor",
+        source: ActorId = "source",
+        receipt: Serial = "receipt",
+        tie: ExecutionHandle = ["tied to", "tie"],
+        op: Op = "ask" => {
+            /// Grant the set, or the ability if there is no set.
+            GRANT = 0 "grant",
+            /// Revoke every grant of the set, or the receipt if there is no set.
+            REVOKE = 1 "revoke",
+            DESPAWN = 2 "despawn",
+        },
+        set: Maybe<AbilitySetId> = "set",
+        ability: Maybe<AbilityId> = "ability",
+        input: Maybe<ButtonId> = "input",
+        level: u16 = "level",
+        spare: u16 = Padding,
+    }
 
-/// A request to grant, to revoke or to despawn.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct ChangeRequest {
-    pub actor: ActorId,
-    pub source: ActorId,
-    pub receipt: Serial,
-    pub tie: ExecutionHandle,
-    pub op: Op,
-    pub set: Maybe<AbilitySetId>,
-    pub ability: Maybe<AbilityId>,
-    pub input: Maybe<ButtonId>,
-    pub level: u16,
-    pub spare: u16,
+    /// One execution, or with `Serial::NONE` every execution of an ability.
+    struct Running {
+        handle: ExecutionHandle = ["actor", "run"],
+        ability: Maybe<AbilityId> = "ability",
+        spare: u16 = Padding,
+    }
+
+    #[repr(align(8))]
+    struct EndRequest {
+        running: Running = Nested,
+        cancel: u32 = "cancel",
+    }
+
+    #[repr(align(8))]
+    struct CommitRequest {
+        running: Running = Nested,
+        spare: u32 = Padding,
+    }
+
+    /// A request to activate an ability of the context's source.
+    #[repr(align(8))]
+    struct ActivationRequest {
+        context: Context = Nested,
+        /// The grant to activate. With none, it is the actor's first grant of the ability.
+        grant: Serial = "grant",
+        /// The buffered presses that the activation consumes.
+        buttons: Buttons = "buttons",
+        ability: AbilityId = "ability",
+        /// The index of the section to play plus one, or zero to follow the combo. Only input asks
+        /// for a section, and its requests never wait for another frame.
+        section: u16 = Padding,
+        flags: Flags = "flags" => {
+            FROM_INPUT = 1 "from input",
+            FROM_TRIGGER = 2 "from trigger",
+            /// The request only repeats a held or buffered press, so a refusal is not reported.
+            RETRY = 4 "retry",
+            /// The request is dropped if one of this actor's commands has already activated on this
+            /// frame.
+            COMMAND = 8 "command",
+            /// The context could not hold all the values that it was given, so the request is refused.
+            OVERFULL = 16 "overfull",
+            /// The request is refused unless the actor is still ready.
+            ON_SPAWN = 32 "on spawn",
+        },
+        spare: u16 = Padding,
+    }
+
+    #[repr(align(8))]
+    struct SignalRequest {
+        point: Vec3 = "point",
+        actor: ActorId = "actor",
+        target: ActorId = "target",
+        op: Op = "ask" => {
+            CONFIRM = 0 "confirm",
+            CANCEL = 1 "cancel",
+            TARGET_ACTOR = 2 "target actor",
+            TARGET_POINT = 3 "target point",
+        },
+        spare: [u16; 3] = Padding,
+    }
+
+    /// A named hit, from the context's source.
+    #[repr(align(8))]
+    struct HitRequest {
+        context: Context = Nested,
+        hit: HitId = "hit",
+        op: Op = "ask" => {
+            /// Deliver the hit as its definition says.
+            DELIVER = 0 "deliver",
+            /// The game's own physics found that the hit touched the context's target.
+            LAND = 1 "land",
+            /// As `LAND`, but the hit counts as a swing of the context's execution.
+            SWING = 2 "swing",
+        },
+        /// The actor that the hit is delivered from. With none, it starts at the context's point.
+        origin: ActorId = "origin",
+    }
+
+    /// A request to apply an effect to the context's target, or to remove some from it. A game's
+    /// own state may hold one as a `Spec`, so its layout never changes.
+    #[repr(align(8))]
+    struct EffectRequest {
+        context: Context = Nested,
+        /// The effect to remove, or the receipt that an applied effect is tied to.
+        serial: Serial = "serial",
+        effect: EffectId = "effect",
+        tag: TagId = "tag",
+        op: Op = "ask" => {
+            APPLY = 0 "apply",
+            REMOVE_ONE = 1 "remove one",
+            REMOVE_EFFECT = 2 "remove effect",
+            REMOVE_TAGGED = 3 "remove tagged",
+        },
+        flags: Flags = "flags" => {
+            /// The effect is removed when the context's execution ends.
+            TIED = 1 "tied",
+            /// The context could not hold all the values that it was given, so the request is refused.
+            OVERFULL = 2 "overfull",
+        },
+        source_matches: Immunities = "source matches",
+    }
+
+    #[repr(align(8))]
+    struct EventRequest {
+        context: Context = Nested,
+        actor: ActorId = "actor",
+        tag: TagId = "tag",
+        spare: u16 = Padding,
+    }
 }
 
 impl ChangeRequest {
-    /// Grant the set, or the ability if there is no set.
-    pub const GRANT: Op = Op(0);
-    /// Revoke every grant of the set, or the receipt if there is no set.
-    pub const REVOKE: Op = Op(1);
-    pub const DESPAWN: Op = Op(2);
-
     pub fn new(op: Op, actor: ActorId) -> Self {
         Self { actor, source: actor, op, level: 1, ..Self::zeroed() }
     }
 }
 
-/// One execution, or with `Serial::NONE` every execution of an ability.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Running {
-    pub handle: ExecutionHandle,
-    pub ability: Maybe<AbilityId>,
-    pub spare: u16,
-}
-
 impl Running {
-    pub fn includes(&self, execution: &super::Execution) -> bool {
+    pub fn includes(&self, execution: &Execution) -> bool {
         execution.serial == self.handle.serial || self.ability.get() == Some(execution.ability)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct EndRequest {
-    pub running: Running,
-    pub cancel: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct CommitRequest {
-    pub running: Running,
-    pub spare: u32,
-}
-
-/// A request to activate an ability of the context's source.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct ActivationRequest {
-    pub context: Context,
-    /// The grant to activate. With none, it is the actor's first grant of the ability.
-    pub grant: Serial,
-    /// The buffered presses that the activation consumes.
-    pub buttons: Buttons,
-    pub ability: AbilityId,
-    /// The index of the section to play plus one, or zero to follow the combo.
-    pub section: u16,
-    pub flags: Flags,
-    pub spare: u16,
-}
-
 impl ActivationRequest {
-    pub const FROM_INPUT: Flags = Flags(1);
-    pub const FROM_TRIGGER: Flags = Flags(2);
-    /// The request only repeats a held or buffered press, so a refusal is not reported.
-    pub const RETRY: Flags = Flags(4);
-    /// The request is dropped if one of this actor's commands has already activated on this frame.
-    pub const COMMAND: Flags = Flags(8);
-    /// The context could not hold all the values that it was given, so the request is refused.
-    pub const OVERFULL: Flags = Flags(16);
-    /// The request is refused unless the actor is still ready.
-    pub const ON_SPAWN: Flags = Flags(32);
-
     #[inline]
     pub fn new(actor: ActorId, ability: AbilityId) -> Self {
         let mut request = Self { ability, ..Self::zeroed() };
@@ -105,59 +163,8 @@ impl ActivationRequest {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct SignalRequest {
-    pub point: Vec3,
-    pub actor: ActorId,
-    pub target: ActorId,
-    pub op: Op,
-    pub spare: [u16; 3],
-}
-
-impl SignalRequest {
-    pub const CONFIRM: Op = Op(0);
-    pub const CANCEL: Op = Op(1);
-    pub const TARGET_ACTOR: Op = Op(2);
-    pub const TARGET_POINT: Op = Op(3);
-}
-
-/// A request to apply an effect to the context's target, or to remove some from it.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct EffectRequest {
-    pub context: Context,
-    /// The effect to remove, or the receipt that an applied effect is tied to.
-    pub serial: Serial,
-    pub effect: EffectId,
-    pub tag: TagId,
-    pub op: Op,
-    pub flags: Flags,
-    /// One bit for each of the catalog's `source_immunities` that the source matched.
-    pub source_matches: u32,
-}
-
 impl EffectRequest {
-    pub const APPLY: Op = Op(0);
-    pub const REMOVE_ONE: Op = Op(1);
-    pub const REMOVE_EFFECT: Op = Op(2);
-    pub const REMOVE_TAGGED: Op = Op(3);
-
-    /// The effect is removed when the context's execution ends.
-    pub const TIED: Flags = Flags(1);
-    /// The context could not hold all the values that it was given, so the request is refused.
-    pub const OVERFULL: Flags = Flags(2);
-
     pub fn new(op: Op, target: ActorId) -> Self {
         Self { context: Context::between(target, target), op, ..Self::zeroed() }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct EventRequest {
-    pub context: Context,
-    pub actor: ActorId,
-    pub tag: TagId,
-    pub spare: u16,
 }

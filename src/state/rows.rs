@@ -1,126 +1,9 @@
-//! The records that each actor keeps lists of.
+//! What the rows of an actor's lists say, beyond their fields.
 
-use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
-
-use super::grants::GrantRun;
-use super::{Binding, Body, Combo, Flags, Holding, Life, Row, VALUE_SLOTS, Victim, owner};
-use crate::base::ids::*;
-use crate::base::math::Num;
-use crate::base::pad::Buttons;
-use crate::data::catalog::{FrameRange, HoldsTags, Tables, TagRange};
-use crate::data::rules::Group;
-
-macro_rules! lists {
-    ($($row:ident: $owner:ident),* $(,)?) => {
-        enum ListOf { $($row),* }
-        $(
-            impl Row for $row {
-                type Owner = owner::$owner;
-                const LIST: usize = ListOf::$row as usize;
-
-                #[inline(always)]
-                fn cast(words: &[u64]) -> &[Self] {
-                    must_cast_slice(words.as_chunks::<{ Self::WORDS }>().0)
-                }
-
-                #[inline(always)]
-                fn cast_mut(words: &mut [u64]) -> &mut [Self] {
-                    must_cast_slice_mut(words.as_chunks_mut::<{ Self::WORDS }>().0)
-                }
-            }
-            const _: () = assert!(size_of::<$row>() % 8 == 0 && align_of::<$row>() == 8);
-        )*
-        pub(super) const LISTS: usize = [$($row::WORDS),*].len();
-        pub(super) const ROW_WORDS: [usize; LISTS] = [$($row::WORDS),*];
-    };
-}
-
-// Each list and the layer that may write it, in the order that they lie in an actor's block. The
-// more often a list's length changes, the later it comes, so that fewer words have to move.
-lists! {
-    AttributeValue: Gas,
-    UserWord: Game,
-    Body: Combat,
-    Life: Flow,
-    Binding: Gas,
-    SetGrant: Gas,
-    Holding: Flow,
-    StickMove: Gas,
-    GrantRun: Gas,
-    Stat: Gas,
-    ActiveCooldown: Gas,
-    Follower: Gas,
-    ActiveEffect: Gas,
-    HeldModifier: Gas,
-    Combo: Combat,
-    Victim: Combat,
-    KeptValue: Gas,
-    ActiveWait: Gas,
-    Playback: Gas,
-    Press: Gas,
-    TagCount: Gas,
-    Execution: Gas,
-}
-
-/// The most stick moves that an actor remembers.
-pub(crate) const STICK_HISTORY: usize = 24;
-
-/// The words that one actor can add to the heap: its own lists when every one is full, and its
-/// entries among the followers of others.
-pub(super) fn most_words_per_actor(catalog: &Tables, user_words: usize) -> usize {
-    let limits = catalog.limits;
-    // An effect or an execution can start before the one that it replaces has gone.
-    let effects = usize::from(limits.effects) + 1;
-    let (executions, grants) = (usize::from(limits.executions) + 1, usize::from(limits.grants));
-    let modifiers = catalog.effects.values().map(|it| it.modifiers.len()).max().unwrap_or(0);
-    let waits = catalog.abilities.values().map(|it| it.waits.len()).max().unwrap_or(0);
-    executions * (Execution::WORDS + waits * ActiveWait::WORDS)
-        + effects * (ActiveEffect::WORDS + modifiers * HeldModifier::WORDS + Follower::WORDS)
-        + (effects + executions) * VALUE_SLOTS * KeptValue::WORDS
-        + grants * (Binding::WORDS + SetGrant::WORDS + ActiveCooldown::WORDS)
-        // A run is split in three before what is empty goes.
-        + (grants + 2) * GrantRun::WORDS
-        + catalog.attributes.len() * AttributeValue::WORDS
-        + catalog.tags.len() * (TagCount::WORDS + Stat::WORDS)
-        + Playback::WORDS
-        + Buttons::MAX * Press::WORDS
-        + STICK_HISTORY * StickMove::WORDS
-        + Body::WORDS
-        + usize::from(limits.victims) * (Victim::WORDS + Combo::WORDS)
-        + Life::WORDS
-        + (grants + catalog.flow.items.len()) * Holding::WORDS
-        + user_words
-}
-
-/// One attribute of an actor. The list is sorted by attribute.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct AttributeValue {
-    pub base: Num,
-    pub current: Num,
-    pub attribute: AttributeId,
-    pub flags: Flags,
-    /// How many times the attribute's set has been granted. The row goes when this reaches zero.
-    pub grants: u32,
-}
-
-impl AttributeValue {
-    /// The attribute is waiting to be recomputed. This is never set between requests.
-    pub const MARKED: Flags = Flags(1);
-    pub const EMPTY: Flags = Flags(2);
-    pub const FULL: Flags = Flags(4);
-}
-
-/// How many times an actor holds a tag. The list is sorted by tag. Parent tags are not listed: a
-/// query finds their descendants by range.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct TagCount {
-    pub tag: TagId,
-    /// The part of `count` that was added as a loose tag, not granted by an effect or an ability.
-    pub loose: u16,
-    pub count: u32,
-}
+use super::{ActiveEffect, Body, Execution, Flags, Grant, Playback, State, TagCount};
+use crate::base::ids::{ExecutionHandle, Slot, TagId};
+use crate::data::catalog::{FrameRange, HoldsTags, Section, Tables, TagRange};
+use crate::data::rules::{Contact, Group, StackBy};
 
 impl HoldsTags for [TagCount] {
     #[inline]
@@ -129,131 +12,38 @@ impl HoldsTags for [TagCount] {
     }
 }
 
-/// A stat tag's count, such as rounds of ammunition. The list is sorted by tag.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Stat {
-    pub tag: TagId,
-    pub spare: u16,
-    pub count: u32,
+impl Body {
+    pub const STUNNED: Flags = Flags(Self::HITSTUN.0 | Self::BLOCKSTUN.0 | Self::DOWN.0);
 }
 
-/// A lasting effect on an actor. The list is in order of application, and the times are on the
-/// effect's clock.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct ActiveEffect {
-    pub serial: Serial,
-    pub source: ActorId,
-    pub causer: ActorId,
-    /// What the effect is removed with: a receipt, or with `TIED_TO_SOURCE` an execution of its
-    /// source.
-    pub tie: Serial,
-    pub ends: u32,
-    pub duration: u32,
-    pub next_run: u32,
-    pub effect: EffectId,
-    pub ability: Maybe<AbilityId>,
-    pub level: u16,
-    pub stacks: u16,
-    pub flags: Flags,
-    pub spare: u16,
-}
-
-impl ActiveEffect {
-    pub const IN_FORCE: Flags = Flags(1);
-    pub const TIED_TO_SOURCE: Flags = Flags(2);
-
-    pub fn is_in_force(&self) -> bool {
-        self.flags.has(Self::IN_FORCE)
+impl Grant {
+    #[inline]
+    pub fn is_usable(&self) -> bool {
+        !self.flags.has(Self::RETIRED)
     }
 }
 
-/// The magnitude of one modifier of a held effect, in order of latest application.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct HeldModifier {
-    pub value: Num,
-    pub effect: Serial,
-    pub attribute: AttributeId,
-    /// The modifier's index in the effect's definition.
-    pub index: u16,
-}
+impl ActiveEffect {
+    pub fn is_in_force(&self) -> bool {
+        self.flags.has(Self::IN_FORCE)
+    }
 
-/// A number that an effect or an execution carries.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct KeptValue {
-    pub value: Num,
-    pub keeper: Serial,
-    pub key: ValueKey,
-    pub spare: u16,
-}
+    pub fn is_tied_to(&self, execution: ExecutionHandle) -> bool {
+        self.flags.has(Self::TIED_TO_SOURCE)
+            && (self.source, self.tie) == (execution.actor, execution.serial)
+    }
 
-/// Another actor that holds effects whose magnitudes track this actor's attributes or tags.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Follower {
-    pub actor: ActorId,
-    pub effects: u32,
-}
-
-/// The grant behind a receipt: an ability set, or a single ability if `set` is empty.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct SetGrant {
-    pub serial: Serial,
-    /// The execution whose end revokes the grant.
-    pub tie: ExecutionHandle,
-    pub set: Maybe<AbilitySetId>,
-    pub spare: u16,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct ActiveCooldown {
-    /// The time at which every charge is back. The fraction carries a rate of fire's remainder.
-    pub recharged: Num,
-    /// The frames that one charge takes.
-    pub length: u32,
-    pub cooldown: CooldownId,
-    pub flags: Flags,
-}
-
-impl ActiveCooldown {
-    pub const ON_ACTOR_CLOCK: Flags = Flags(1);
-}
-
-/// A running ability. The list is in order of activation, and the deadlines are on the actor's
-/// clock.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Execution {
-    pub serial: Serial,
-    pub grant: Serial,
-    pub target: ActorId,
-    pub instigator: ActorId,
-    /// The frame of the match on which it started.
-    pub started: u32,
-    pub ends: u32,
-    pub next_payment: u32,
-    pub ability: AbilityId,
-    pub level: u16,
-    pub flags: Flags,
-    pub spare: [u16; 3],
+    /// Whether two applications of an effect that stacks `by` this belong on one stack.
+    #[inline]
+    pub fn stacks_with(&self, other: &Self, by: StackBy) -> bool {
+        let is_tied = self.flags.has(Self::TIED_TO_SOURCE);
+        (self.effect, self.tie, is_tied)
+            == (other.effect, other.tie, other.flags.has(Self::TIED_TO_SOURCE))
+            && (self.source == other.source || (by == StackBy::Target && !is_tied))
+    }
 }
 
 impl Execution {
-    pub const COMMITTED: Flags = Flags(1);
-    pub const CANCELLABLE: Flags = Flags(2);
-    pub const PAID_FOR_HIT: Flags = Flags(4);
-    /// An effect or a grant may be tied to the execution.
-    pub const HAS_TIES: Flags = Flags(8);
-    pub(super) const REPLACEABLE: Flags = Flags(16);
-    pub(super) const BLOCKING: Flags = Flags(32);
-    /// Some of what is tied to the execution may be on other actors.
-    pub const TIES_OTHERS: Flags = Flags(64);
-
     /// The earlier of the execution's end and its next channel payment.
     pub fn due(&self) -> u32 {
         self.ends.min(self.next_payment)
@@ -277,52 +67,9 @@ impl Execution {
     }
 }
 
-/// A wait that an execution has started. The times are on the actor's clock.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct ActiveWait {
-    pub execution: Serial,
-    pub since: u32,
-    pub deadline: u32,
-    /// The wait's index in the ability's definition.
-    pub index: u16,
-    pub flags: Flags,
-}
-
-impl ActiveWait {
-    /// The wait is about to fire. This is never set between phases.
-    pub const DUE: Flags = Flags(1);
-    /// The wait has fired, and its condition must turn false before it can fire again.
-    pub const SPENT: Flags = Flags(2);
-}
-
-/// The timeline that an actor is playing; there is at most one.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Playback {
-    pub execution: Serial,
-    /// How much of the section had been played before the latest frame, and has been now,
-    /// in `UNIT`s of a frame.
-    pub before: u32,
-    pub position: u32,
-    /// One bit for each window that is open.
-    pub windows: u32,
-    pub timeline: TimelineId,
-    pub section: u16,
-    /// The index of the section to play next, plus one. Zero means that no jump is pending.
-    pub jump: u16,
-    pub flags: Flags,
-}
-
 impl Playback {
     /// Play rates snap to this many parts, so positions are exact.
     pub const UNIT: u32 = 10_000;
-
-    /// The timeline has advanced on this frame, so its actions and hitboxes are live.
-    pub const MOVED: Flags = Flags(1);
-    pub const FINISHED: Flags = Flags(2);
-    pub const HIT: Flags = Flags(4);
-    pub const BLOCKED: Flags = Flags(8);
 
     /// The current frame of the section, counted from 1.
     pub fn frame(&self) -> u16 {
@@ -339,34 +86,43 @@ impl Playback {
     pub fn entered(&self) -> FrameRange {
         FrameRange { first: (self.before.div_ceil(Self::UNIT) + 1) as u16, last: self.frame() }
     }
+
+    /// One bit for each of the section's windows that should be open at this point.
+    #[inline]
+    pub fn open_windows(&self, section: &Section) -> u32 {
+        let (hit, blocked) = (self.flags.has(Self::HIT), self.flags.has(Self::BLOCKED));
+        let happened = |contact: &Contact| match contact {
+            Contact::Whiff => !hit && !blocked,
+            Contact::Hit => hit,
+            Contact::Block => blocked,
+        };
+        section.windows.iter().enumerate().fold(0, |bits, (index, window)| {
+            let open = window.frames.overlaps(self.touched())
+                && (window.on.is_empty() || window.on.iter().any(happened));
+            bits | u32::from(open) << index
+        })
+    }
 }
 
-/// A buffered press.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct Press {
-    /// When the button went down, on the actor's clock.
-    pub time: u32,
-    pub buttons: Buttons,
+impl State {
+    /// Each tag that an actor's effects, abilities, windows and body grant, once for each grant.
+    pub fn granted_tags(&self, catalog: &Tables, slot: Slot) -> Vec<TagId> {
+        let in_force = self.rows::<ActiveEffect>(slot).iter().filter(|it| it.is_in_force());
+        let of_effects = in_force.flat_map(|it| &catalog.effects[it.effect].grants_tags);
+        let of_runs = self
+            .rows::<Execution>(slot)
+            .iter()
+            .flat_map(|it| &catalog.abilities[it.ability].owned_tags);
+        let of_windows = self.rows::<Playback>(slot).iter().flat_map(|playback| {
+            let section =
+                catalog.timelines[playback.timeline].sections.get(usize::from(playback.section));
+            let windows = section.into_iter().flat_map(|it| it.windows.iter().zip(0..));
+            windows.filter(|(_, bit)| playback.windows >> bit & 1 == 1).flat_map(|it| &it.0.tags)
+        });
+        let of_body = self.rows::<Body>(slot).iter().flat_map(|body| {
+            let tags = catalog.combat.flag_tags.iter().zip(0..);
+            tags.filter(|(_, bit)| body.flags.has(Flags(1 << bit))).flat_map(|it| it.0)
+        });
+        of_effects.chain(of_runs).chain(of_windows).chain(of_body).copied().collect()
+    }
 }
-
-/// One entry of an actor's stick history. The list is oldest first.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct StickMove {
-    /// When the stick entered this direction. It is on the actor's clock, so that a motion outlasts
-    /// hitstop.
-    pub since: u32,
-    /// How long the direction was held. It is on the world's clock, so that a charge builds during
-    /// hitstop.
-    pub held_for: u32,
-    /// The direction in numpad notation, as if the actor faced right.
-    pub direction: u32,
-    /// The buttons that went down while the stick was in this direction.
-    pub pressed: Buttons,
-}
-
-/// Part of the game's own state for one actor.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(8))]
-pub(crate) struct UserWord(pub u64);

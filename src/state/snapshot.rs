@@ -1,31 +1,24 @@
-//! Saving, restoring and hashing.
+//! A whole copy of the state.
 //!
-//! A snapshot is the length of each section, the header, and then the sections' live words.
+//! Its words are the length of each table, the tables, the actors' records, their rosters, and
+//! then each actor's lists. It holds no spare room, so equal states give equal words.
 
 use std::fmt;
 
-use bytemuck::{Pod, cast_slice, cast_slice_mut, pod_read_unaligned};
-use twox_hash::XxHash3_64;
-use twox_hash::xxhash3_64::{RawHasher, SecretBuffer};
+use bytemuck::{cast_slice, must_cast, must_cast_slice};
 
-use super::{Header, Queue, State};
+use super::heap::Ends;
+use super::roster::Rosters;
+use super::{Actor, Checksum, State, TABLE_COUNT, UserWords, Word};
 use crate::base::ids::Frame;
-use crate::data::catalog::Fingerprint;
+use crate::data::catalog::{Catalog, Fingerprint};
 
-#[cfg(target_endian = "big")]
-compile_error!("the state is little-endian, and is saved and hashed as it lies in memory");
+/// The length of each table in words, and then the number of slots.
+type Lengths = [u32; (TABLE_COUNT + 1).next_multiple_of(2)];
+const LENGTH_WORDS: usize = size_of::<Lengths>() / 8;
+const ACTOR_WORDS: usize = size_of::<Actor>() / 8;
 
-/// A hash of the whole state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Checksum(pub u64);
-
-impl fmt::Display for Checksum {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:016x}", self.0)
-    }
-}
-
-/// All that must agree for one simulation to read another's bytes.
+/// All that must agree for one simulation to take another's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub rules: Fingerprint,
@@ -35,32 +28,72 @@ pub(crate) struct Layout {
     pub players: u8,
 }
 
-/// A saved state. It has room for the largest state of its game, so saving into it never
-/// allocates; room that is never used is never touched.
-#[derive(PartialEq, Eq)]
+impl Layout {
+    pub fn user_words(&self) -> UserWords {
+        let [global, per_actor, input, setup] = self.game_sizes.map(|it| it.div_ceil(8) as usize);
+        UserWords { global, per_actor, input, setup, players: self.players }
+    }
+}
+
+/// A whole copy of a state, which restores into any simulation of the same game.
+///
+/// Saving into it allocates only if the state's tables have grown since it was last saved into.
+/// To roll back a few frames, a [`History`](crate::History) costs less.
 pub struct Snapshot {
+    pub(crate) catalog: Catalog,
     pub(crate) layout: Layout,
-    pub(crate) words: Vec<u64>,
+    frame: Frame,
+    checksum: Checksum,
+    words: Vec<Word>,
 }
 
 impl Snapshot {
+    /// A copy of `state`, with memory for that state alone.
+    pub(crate) fn compact(state: &State, catalog: &Catalog, layout: Layout) -> Self {
+        let (frame, checksum) = Default::default();
+        let mut snapshot =
+            Self { catalog: catalog.clone(), layout, frame, checksum, words: vec![] };
+        snapshot.copy(state);
+        snapshot
+    }
+
     /// The frame that would be stepped next.
     pub fn frame(&self) -> Frame {
-        Frame(self.header().frame)
+        self.frame
     }
 
     /// What [`Simulation::checksum`](crate::Simulation::checksum) gave when this was saved.
     pub fn checksum(&self) -> Checksum {
-        Checksum(XxHash3_64::oneshot(self.state_bytes()))
+        self.checksum
     }
 
-    /// The bytes that were copied and that are hashed.
+    /// The bytes that were copied. Equal states have equal bytes.
     pub fn state_bytes(&self) -> &[u8] {
-        cast_slice(&self.words)
+        must_cast_slice(&self.words)
     }
 
-    fn header(&self) -> Header {
-        pod_read_unaligned(cast_slice(&self.words[LENGTH_WORDS..HEAD_WORDS]))
+    /// Sets memory aside for all that `state` can hold before its tables grow.
+    #[inline]
+    pub(crate) fn make_room_for(&mut self, state: &State) {
+        self.words.reserve(state.room().saturating_sub(self.words.len()));
+    }
+
+    pub(crate) fn copy(&mut self, state: &State) {
+        (self.frame, self.checksum) = (Frame(state.now()), state.checksum());
+        let (tables, slots, words) =
+            (state.read.globals.all(), state.actors.len(), &mut self.words);
+        let mut lengths: Lengths = [0; _];
+        lengths[..TABLE_COUNT].copy_from_slice(&tables.map(|it| it.len() as u32));
+        lengths[TABLE_COUNT] = slots as u32;
+        words.clear();
+        words.extend_from_slice(&must_cast::<_, [Word; LENGTH_WORDS]>(lengths));
+        tables.into_iter().filter(|it| !it.is_empty()).for_each(|it| words.extend_from_slice(it));
+        words.extend_from_slice(must_cast_slice(&state.actors));
+        words.extend_from_slice(state.rosters.words(slots));
+        for (ends, lists) in state.slots().map(|slot| state.heap.block(slot)) {
+            words.extend_from_slice(&must_cast::<_, [Word; size_of::<Ends>() / 8]>(*ends));
+            words.extend_from_slice(lists);
+        }
     }
 }
 
@@ -68,14 +101,23 @@ impl Clone for Snapshot {
     fn clone(&self) -> Self {
         let mut words = Vec::with_capacity(self.words.capacity());
         words.extend_from_slice(&self.words);
-        Self { layout: self.layout, words }
+        Self { catalog: self.catalog.clone(), words, ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.layout = source.layout;
-        self.words.clone_from(&source.words);
+        let mut words = std::mem::take(&mut self.words);
+        words.clone_from(&source.words);
+        *self = Self { catalog: source.catalog.clone(), words, ..*source };
     }
 }
+
+impl PartialEq for Snapshot {
+    fn eq(&self, other: &Self) -> bool {
+        self.layout == other.layout && self.words == other.words
+    }
+}
+
+impl Eq for Snapshot {}
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -84,155 +126,36 @@ impl fmt::Debug for Snapshot {
     }
 }
 
-trait Section {
-    fn words(&self) -> &[u64];
-    fn len_in_words(&self) -> usize;
-    fn replace(&mut self, words: &[u64]);
-    /// The section's capacity in words.
-    fn most_words(&self) -> usize;
-    /// Whether `words` words make whole records, and fit in the section's capacity.
-    fn can_hold(&self, words: usize) -> bool;
-}
-
-impl<T: Pod> Section for Vec<T> {
-    #[inline]
-    fn words(&self) -> &[u64] {
-        cast_slice(self)
-    }
-
-    #[inline]
-    fn len_in_words(&self) -> usize {
-        self.len() * (size_of::<T>() / 8)
-    }
-
-    #[inline]
-    fn replace(&mut self, words: &[u64]) {
-        self.clear();
-        if !words.is_empty() {
-            self.extend_from_slice(cast_slice(words));
-        }
-    }
-
-    fn most_words(&self) -> usize {
-        self.capacity() * size_of::<T>() / 8
-    }
-
-    fn can_hold(&self, words: usize) -> bool {
-        let record = size_of::<T>() / 8;
-        words.is_multiple_of(record) && words / record <= self.capacity()
-    }
-}
-
-impl<T: Pod> Section for Queue<T> {
-    #[inline]
-    fn words(&self) -> &[u64] {
-        self.items.words()
-    }
-
-    #[inline]
-    fn len_in_words(&self) -> usize {
-        self.items.len_in_words()
-    }
-
-    #[inline]
-    fn replace(&mut self, words: &[u64]) {
-        self.items.replace(words);
-    }
-
-    fn can_hold(&self, words: usize) -> bool {
-        words <= self.most_words() && self.items.can_hold(words)
-    }
-
-    fn most_words(&self) -> usize {
-        self.room * size_of::<T>() / 8
-    }
-}
-
-macro_rules! sections {
-    (tables: $($table:ident),*; queues: $($queue:ident),* $(,)?) => {
-        const SECTIONS: usize = [$(stringify!($table),)* $(stringify!($queue),)*].len();
-
-        impl State {
-            /// Passes on each part of a snapshot in order. Most sections are empty on most frames.
-            #[inline(always)]
-            fn write(&self, mut out: impl FnMut(&[u64])) {
-                let lengths = [$(self.$table.len_in_words(),)* $(self.$queue.len_in_words(),)*];
-                out(&head(lengths, self.header));
-                $(if self.$table.len_in_words() > 0 { out(self.$table.words()) })*
-                $(if self.$queue.len_in_words() > 0 { out(self.$queue.words()) })*
-            }
-
-            #[inline]
-            fn replace_sections<'w>(&mut self, mut next: impl FnMut() -> &'w [u64]) {
-                $(self.$table.replace(next());)*
-                $(self.$queue.replace(next());)*
-            }
-
-            fn can_hold(&self, lengths: &[u32]) -> bool {
-                let mut lengths = lengths.iter().map(|&length| length as usize);
-                $(lengths.next().is_some_and(|it| self.$table.can_hold(it)) &&)*
-                $(lengths.next().is_some_and(|it| self.$queue.can_hold(it)) &&)*
-                lengths.all(|padding| padding == 0)
-            }
-
-            fn most_words(&self) -> usize {
-                HEAD_WORDS $(+ self.$table.most_words())* $(+ self.$queue.most_words())*
-            }
-        }
-    };
-}
-
-sections! {
-    tables: actors, rosters, heap, user, projectiles, matches, scores, kills;
-    queues: changes, ends, triggers, activations, signals, commits, hits, effects, events,
-}
-
-const LENGTH_WORDS: usize = SECTIONS.div_ceil(2);
-const HEAD_WORDS: usize = LENGTH_WORDS + size_of::<Header>() / 8;
-
-#[inline(always)]
-fn head(lengths: [usize; SECTIONS], header: Header) -> [u64; HEAD_WORDS] {
-    let mut head = [0; HEAD_WORDS];
-    let (front, back) = head.split_at_mut(LENGTH_WORDS);
-    cast_slice_mut(front)[..SECTIONS].copy_from_slice(&lengths.map(|length| length as u32));
-    back.copy_from_slice(cast_slice(&[header]));
-    head
-}
-
 impl State {
-    pub fn snapshot(&self, layout: Layout) -> Snapshot {
-        let mut words = Vec::with_capacity(self.most_words());
-        self.save(&mut words);
-        Snapshot { layout, words }
-    }
-
-    pub fn save(&self, words: &mut Vec<u64>) {
-        words.clear();
-        self.write(|part| words.extend_from_slice(part));
-    }
-
-    /// Whether `words` from outside can be restored with no panic and no allocation.
-    pub(super) fn has_room_for(&self, words: &[u64]) -> bool {
-        let Some((head, rest)) = words.split_at_checked(HEAD_WORDS) else { return false };
-        let lengths = cast_slice::<_, u32>(&head[..LENGTH_WORDS]);
-        self.can_hold(lengths)
-            && lengths.iter().copied().map(u64::from).sum::<u64>() == rest.len() as u64
+    /// The most words that a snapshot can take before one of the state's tables grows.
+    #[inline]
+    pub(super) fn room(&self) -> usize {
+        let slots = self.heap.slot_room();
+        LENGTH_WORDS
+            + self.read.globals.room()
+            + slots * (ACTOR_WORDS + size_of::<Ends>() / 8)
+            + Rosters::words_for(slots)
+            + self.heap.room()
     }
 
     /// Copies a snapshot into the state. The snapshot must have this state's layout.
     pub fn restore(&mut self, snapshot: &Snapshot) {
-        self.header = snapshot.header();
-        let mut lengths = cast_slice::<_, u32>(&snapshot.words[..LENGTH_WORDS]).iter();
-        let mut rest = &snapshot.words[HEAD_WORDS..];
-        self.replace_sections(|| {
-            let length = lengths.next().map_or(0, |&length| length as usize);
-            rest.split_off(..length).unwrap_or_default()
-        });
-    }
+        let Some((&lengths, mut rest)) = snapshot.words.split_first_chunk::<LENGTH_WORDS>() else {
+            return;
+        };
+        let lengths: Lengths = must_cast(lengths);
+        let mut take = |words: usize| rest.split_off(..words).unwrap_or_default();
+        let slots = lengths[TABLE_COUNT] as usize;
+        self.make_slots(slots);
+        self.read.globals.replace_all(|table| take(lengths[table] as usize));
+        self.read.actors.clear();
+        self.read.actors.extend_from_slice(cast_slice(take(slots * ACTOR_WORDS)));
+        self.rosters.restore(take(Rosters::words_for(slots)));
+        self.heap.restore(slots, rest);
 
-    pub fn checksum(&self) -> Checksum {
-        let mut hasher = RawHasher::new(SecretBuffer::default());
-        self.write(|part| std::hash::Hasher::write(&mut hasher, cast_slice(part)));
-        Checksum(std::hash::Hasher::finish(&hasher))
+        self.written.clear();
+        self.digest.get_mut().is_all_stale = true;
+        (self.recorded_as, self.were_filled, self.first_free) = (None, self.filled_tables(), 0);
+        self.body_moves += 1;
     }
 }

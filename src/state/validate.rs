@@ -1,325 +1,132 @@
 //! Checking a state that came from a file, for everything that the simulation takes on trust.
 //!
 //! A state that passes may still be one that no match could reach, with a tag that nothing
-//! granted. But stepping and viewing it will not panic, hang or allocate.
+//! granted. But stepping and viewing it will not panic or hang.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bytemuck::Zeroable;
-
+use super::schema::Key;
 use super::*;
-use crate::base::pad::Buttons;
 
-/// An actor's serials would wrap soon after this, and then two things could share one.
-const LAST_SERIAL: Serial = Serial(0xF000_0000);
-
-/// The result of a check. An error describes the first fault found.
-pub(super) type Checked = Result<(), String>;
-
-pub(super) fn ensure(holds: bool, fault: &str) -> Checked {
-    if holds { Ok(()) } else { Err(fault.to_owned()) }
+/// What is wrong with a state, and the unit where it was found.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub unit: Unit,
+    pub kind: FaultKind,
 }
 
-pub(super) fn all_differ<T: Ord>(mut keys: impl Iterator<Item = T>) -> bool {
-    let mut seen = BTreeSet::new();
-    keys.all(|key| seen.insert(key))
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum FaultKind {
+    /// The unit has more rows than its limit allows.
+    TooMany { count: usize, most: usize },
+    /// The field with this name is out of range.
+    Range(&'static str),
+    /// The rows are in the wrong order, or two have the same key.
+    Key,
+    /// A row does not agree with the rules or with the rest of the state.
+    Inconsistent,
 }
 
 impl State {
-    /// Decodes `words` into a state, and checks it.
-    pub fn checked(
-        catalog: &Tables,
-        user: UserWords,
-        layout: Layout,
-        words: Vec<u64>,
-    ) -> Result<Self, String> {
-        let mut state = Self::new(catalog, user);
-        ensure(state.has_room_for(&words), "the sizes of its tables are wrong")?;
-        state.restore(&Snapshot { layout, words });
-        state.validate(catalog, user, layout.players).map(|()| state)
+    /// Every unit of the actors that there are, after the tables.
+    pub fn units(&self) -> impl Iterator<Item = Unit> {
+        let of_actor = |slot| [Unit::record(slot)].into_iter().chain(Unit::lists(slot));
+        Unit::tables().chain(self.taken_slots().flat_map(of_actor))
     }
 
-    pub fn validate(&self, catalog: &Tables, user: UserWords, players: u8) -> Checked {
-        ensure(self.user.len() == user.global, "the game's own state has the wrong size")?;
-        self.check_header(players)?;
-        self.check_heap()?;
-        let naming = Naming { catalog, players: players.into() };
-        for slot in self.slots().filter(|&slot| !self.actor(slot).is_free()) {
-            let owner = Owner { state: self, catalog, slot };
-            owner.check(user).map_err(|it| format!("{}: {it}", self.id(slot).show(naming)))?;
+    /// A unit's rows, one by one.
+    pub fn rows_of(&self, unit: Unit) -> std::slice::ChunksExact<'_, Word> {
+        self.words(unit).chunks_exact(unit.schema().row_words)
+    }
+
+    pub fn validate(&self, catalog: &Tables) -> Result<(), Fault> {
+        let ensure = |holds, unit| {
+            if holds { Ok(()) } else { Err(Fault { unit, kind: FaultKind::Inconsistent }) }
+        };
+        let (sizes, last) =
+            (Sizes::new(catalog, catalog.limits, self.user), self.actors.len().max(1) - 1);
+        if last > usize::from(catalog.limits.actors) {
+            let kind = FaultKind::TooMany { count: last, most: catalog.limits.actors.into() };
+            return Err(Fault { unit: Unit::record(Slot::at(last)), kind });
         }
-        let mut fields = FieldCheck::new(catalog);
-        self.visit_tables(&mut fields);
-        fields.result?;
-        self.check_followers(catalog)?;
-        ensure(self.rosters_agree(), "the rosters disagree with the actors")?;
-        self.check_match()?;
-        self.check_requests(catalog)
-    }
-
-    fn check_header(&self, players: u8) -> Checked {
-        let header = self.header;
-        ensure(header.frame <= LAST_FRAME, "the frame is past the last")?;
-        ensure(header.players == u16::from(players), "the number of players is wrong")?;
-        let taken = self.actors.iter().take_while(|actor| !actor.is_free()).count();
+        // A declaration's check indexes the catalog by any row's fields, so the ranges come first.
+        for unit in self.units() {
+            self.check_ranges(unit, &sizes).map_err(|kind| Fault { unit, kind })?;
+        }
+        let seated = self.actors.iter().take_while(|actor| !actor.is_free()).count();
+        let has_players = self.header.players == u16::from(self.user.players)
+            && seated > usize::from(self.user.players)
+            && self.id(Slot::GAME) == ActorId::GAME;
+        ensure(has_players, Unit::record(Slot::GAME))?;
+        for unit in self.units() {
+            let place = Place { state: self, catalog, slot: unit.slot() };
+            ensure(self.rows_of(unit).all(|row| (unit.schema().check)(row, place)), unit)?;
+        }
+        for slot in self.taken_slots() {
+            ensure(self.has_own_serials(slot), Unit::record(slot))?;
+        }
+        let listed = self.slots().flat_map(|slot| {
+            self.rows::<Follower>(slot).iter().map(move |it| ((slot, it.actor), it.effects))
+        });
         ensure(
-            taken > usize::from(players) && self.id(Slot::GAME) == ActorId::GAME,
-            "the game or a player has no actor",
-        )?;
-        ensure(usize::from(header.first_free) <= taken, "the first free slot is wrong")?;
-        for (index, actor) in self.actors.iter().enumerate() {
-            let fits = match actor.is_free() {
-                true => *actor == Actor::zeroed() && index + 1 < self.actors.len(),
-                false => usize::from(actor.id.slot) == index && actor.id.generation != 0,
-            };
-            let seat = index.checked_sub(1).filter(|&seat| seat < usize::from(players));
-            let seated = actor.player().map(|player| player.0.into()) == seat;
-            ensure(fits && seated, "an actor is in the wrong slot")?;
-        }
-        Ok(())
+            listed.collect::<BTreeMap<_, _>>() == self.followers(catalog),
+            Unit::record(Slot::GAME),
+        )
     }
 
-    fn check_heap(&self) -> Checked {
-        let mut places = Vec::new();
-        for block in self.actors.iter().map(|actor| &actor.block) {
-            let whole = |(list, words)| block.list(list).len().is_multiple_of(words);
-            let sound = block.ends.is_sorted() && ROW_WORDS.into_iter().enumerate().all(whole);
-            ensure(sound, "a list is not of whole rows")?;
-            let (start, end) = (block.start.into(), u64::from(block.start) + u64::from(block.room));
-            let fits = block.used() <= usize::from(block.room) && end <= self.heap.len() as u64;
-            ensure(fits, "a list lies outside the heap")?;
-            places.extend((start < end).then_some((start, end)));
+    fn check_ranges(&self, unit: Unit, sizes: &Sizes<'_>) -> Result<(), FaultKind> {
+        let schema = unit.schema();
+        let (count, most) = (self.rows_of(unit).len(), (schema.limit.1)(sizes));
+        if count > most {
+            return Err(FaultKind::TooMany { count, most });
         }
-        places.sort_unstable();
-        ensure(places.is_sorted_by(|a, b| a.1 <= b.0), "two lists overlap")?;
-        let owned: u64 = places.iter().map(|(start, end)| end - start).sum();
-        let whole = owned + u64::from(self.header.holes) == self.heap.len() as u64;
-        ensure(whole, "the heap's holes are miscounted")
+        if schema.storage == Storage::Opaque {
+            return if count == most { Ok(()) } else { Err(FaultKind::Inconsistent) };
+        }
+        let mut wrong = None;
+        for row in self.rows_of(unit) {
+            schema.read_fields(row, |field, value| {
+                wrong = wrong.or((!value.is_valid(sizes.catalog)).then_some(field.name));
+            });
+        }
+        let mut keys = self.rows_of(unit).map(|row| schema.key_of(row));
+        let mut seen = BTreeSet::new();
+        let are_keys_sound = match schema.key {
+            Key::Sorted(_) => keys.is_sorted_by(|a, b| a < b),
+            Key::Unique(_) => keys.all(|key| seen.insert(key)),
+            Key::Shared(_) => true,
+        };
+        match wrong {
+            Some(field) => Err(FaultKind::Range(field)),
+            None if are_keys_sound => Ok(()),
+            None => Err(FaultKind::Key),
+        }
     }
 
-    fn check_followers(&self, catalog: &Tables) -> Checked {
-        let (mut owed, mut listed) = (BTreeMap::new(), Vec::new());
+    /// Whether each serial that the actor's lists hold was given out, and only once.
+    fn has_own_serials(&self, slot: Slot) -> bool {
+        let (last, mut seen) = (self.actor(slot).last_serial, BTreeSet::new());
+        (self.rows::<ActiveEffect>(slot).iter().map(|it| it.serial))
+            .chain(self.rows::<Execution>(slot).iter().map(|it| it.serial))
+            .chain(self.rows::<Grant>(slot).iter().map(|it| it.serial))
+            .chain(self.rows::<SetGrant>(slot).iter().map(|it| it.serial))
+            .all(|serial| serial != Serial::NONE && serial <= last && seen.insert(serial))
+    }
+
+    /// For each source and holder, how many of the holder's effects follow that source.
+    pub fn followers(&self, catalog: &Tables) -> BTreeMap<(Slot, ActorId), u32> {
+        let mut counts = BTreeMap::new();
         for slot in self.slots() {
             for row in self.rows::<ActiveEffect>(slot) {
                 let effect = &catalog.effects[row.effect];
                 if effect.holds_modifiers()
                     && effect.modifiers.iter().any(|it| it.follows_source)
-                    && self.slot(row.source).is_some()
+                    && let Some(source) = self.slot(row.source)
                 {
-                    *owed.entry((row.source, self.id(slot))).or_insert(0) += 1;
+                    *counts.entry((source, self.id(slot))).or_insert(0) += 1;
                 }
             }
-            let followers = self.rows::<Follower>(slot).iter();
-            listed.extend(followers.map(|it| ((self.id(slot), it.actor), it.effects)));
         }
-        listed.sort_unstable();
-        ensure(owed.into_iter().eq(listed), "the effects that follow a source are miscounted")
-    }
-
-    fn check_match(&self) -> Checked {
-        ensure(self.scores.is_sorted_by(|a, b| a.team < b.team), "the scores are out of order")?;
-        let numbered = |it: &Match| usize::from(it.winner) <= TEAMS;
-        ensure(self.matches.iter().all(numbered), "the winner is no team")?;
-        ensure(self.projectiles.iter().all(|it| it.spent == 0), "a spent projectile still flies")
-    }
-
-    fn check_requests(&self, catalog: &Tables) -> Checked {
-        for request in self.triggers.waiting().iter().chain(self.activations.waiting()) {
-            // Only input asks for a section, and its requests never wait for another frame.
-            ensure(request.section == 0, "a waiting activation names a section")?;
-        }
-        for request in self.changes.waiting() {
-            let one = request.set.get().is_some() != request.ability.get().is_some();
-            let fits = request.op != ChangeRequest::GRANT || one;
-            ensure(fits, "a waiting grant must name a set or an ability")?;
-        }
-        for request in self.effects.waiting() {
-            let known = request.op != EffectRequest::APPLY || request.effect.is_valid(catalog);
-            ensure(known, "a waiting request names an effect that the rules lack")?;
-        }
-        Ok(())
-    }
-}
-
-/// Checks each field by its type alone.
-struct FieldCheck<'a> {
-    catalog: &'a Tables,
-    result: Checked,
-}
-
-impl<'a> FieldCheck<'a> {
-    fn new(catalog: &'a Tables) -> Self {
-        Self { catalog, result: Ok(()) }
-    }
-}
-
-impl Visitor for FieldCheck<'_> {
-    fn table<T: Record>(&mut self, name: &'static str, _: &[&str], records: &[T]) {
-        for record in records {
-            record.each_field(&mut |field_name, field| {
-                if self.result.is_ok() && !field.is_valid(self.catalog) {
-                    let place = format!("{name} {field_name}");
-                    self.result = Err(format!("{} is out of range", place.trim_start()));
-                }
-            });
-        }
-    }
-}
-
-/// One live actor, whose lists are known to lie in the heap.
-#[derive(Clone, Copy)]
-pub(super) struct Owner<'a> {
-    pub state: &'a State,
-    pub catalog: &'a Tables,
-    pub slot: Slot,
-}
-
-impl<'a> Owner<'a> {
-    pub fn rows<T: Row>(self) -> std::slice::Iter<'a, T> {
-        self.state.rows(self.slot).iter()
-    }
-
-    pub fn at_most<T: Row>(self, most: impl Into<usize>, what: &str) -> Checked {
-        ensure(self.rows::<T>().len() <= most.into(), &format!("it has too many {what}"))
-    }
-
-    fn check(self, user: UserWords) -> Checked {
-        let mut fields = FieldCheck::new(self.catalog);
-        fields.table("", &[], &[*self.state.actor(self.slot)]);
-        self.state.visit_lists(self.slot, &mut fields);
-        fields.result?;
-        ensure(
-            self.rows::<UserWord>().len() == user.per_actor,
-            "its own state has the wrong size",
-        )?;
-        let now = self.state.now();
-        ensure(self.state.local_time(self.slot) <= now, "its clock is ahead of the world's")?;
-        self.check_counts()?;
-        self.check_serials()?;
-        self.check_attributes_and_tags()?;
-        self.check_effects()?;
-        self.check_abilities()?;
-        self.check_input()
-    }
-
-    /// Checks each list's length against the bounds from which the heap's capacity is worked out.
-    fn check_counts(self) -> Checked {
-        let limits = self.catalog.limits;
-        self.at_most::<ActiveEffect>(limits.effects, "effects")?;
-        self.at_most::<Execution>(limits.executions, "running abilities")?;
-        self.at_most::<Binding>(limits.grants, "abilities")?;
-        let runs = self.rows::<grants::GrantRun>().map(|run| u64::from(run.grants));
-        let covered = runs.clone().sum::<u64>() == self.rows::<Binding>().len() as u64;
-        ensure(covered && runs.min() != Some(0), "its abilities' terms are miscounted")?;
-        self.at_most::<SetGrant>(limits.grants, "receipts")?;
-        self.at_most::<ActiveCooldown>(limits.grants, "cooldowns")?;
-        self.at_most::<Body>(1usize, "bodies")?;
-        self.at_most::<Life>(1usize, "lives")?;
-        self.at_most::<Victim>(limits.victims, "victims")?;
-        self.at_most::<Combo>(limits.victims, "combos")?;
-        let items = self.rows::<Holding>().filter_map(|it| it.item.get());
-        let sets = self.rows::<Holding>().len() - items.clone().count();
-        ensure(all_differ(items) && sets <= usize::from(limits.grants), "it holds too much")?;
-        self.at_most::<Playback>(1usize, "timelines")?;
-        self.at_most::<StickMove>(STICK_HISTORY, "stick moves")
-    }
-
-    fn check_serials(self) -> Checked {
-        let last = self.state.actor(self.slot).last_serial;
-        ensure(last <= LAST_SERIAL, "its serials have run out")?;
-        let mut serials = (self.rows::<ActiveEffect>().map(|it| it.serial))
-            .chain(self.rows::<Execution>().map(|it| it.serial))
-            .chain(self.rows::<Binding>().map(|it| it.serial))
-            .chain(self.rows::<SetGrant>().map(|it| it.serial));
-        ensure(all_differ(serials.clone()), "two things share a serial")?;
-        ensure(serials.all(|it| it != Serial::NONE && it <= last), "a serial was never given out")
-    }
-
-    fn check_attributes_and_tags(self) -> Checked {
-        let attributes =
-            self.rows::<AttributeValue>().is_sorted_by(|a, b| a.attribute < b.attribute);
-        let tags = self.rows::<TagCount>().is_sorted_by(|a, b| a.tag < b.tag);
-        let stats = self.rows::<Stat>().is_sorted_by(|a, b| a.tag < b.tag);
-        ensure(attributes && tags && stats, "its attributes, tags or stats are out of order")?;
-        let settled = |it: &AttributeValue| it.grants > 0 && !it.flags.has(AttributeValue::MARKED);
-        ensure(self.rows().all(settled), "an attribute is in the middle of a change")?;
-        let counted = |it: &TagCount| it.count >= u32::from(it.loose.max(1));
-        let stats = self.rows::<Stat>().all(|it| it.count > 0);
-        ensure(self.rows().all(counted) && stats, "a tag is miscounted")
-    }
-
-    fn check_effects(self) -> Checked {
-        let Self { state, catalog, slot } = self;
-        for row in self.rows::<ActiveEffect>() {
-            let limit = catalog.effects[row.effect].stacking.as_ref().map_or(1, |it| it.limit);
-            ensure((1..=limit).contains(&row.stacks), "an effect has a wrong number of stacks")?;
-        }
-        let has_origin = |held: &HeldModifier| {
-            let effect = state.effect(slot, held.effect).map(|it| &catalog.effects[it.effect]);
-            let modifier = effect.and_then(|it| it.modifiers.get(usize::from(held.index)));
-            modifier.is_some_and(|it| it.attribute == held.attribute)
-        };
-        let once = all_differ(self.rows::<HeldModifier>().map(|it| (it.effect, it.index)));
-        ensure(self.rows().all(has_origin) && once, "a modifier belongs to no effect")?;
-
-        let mut counts = BTreeMap::new();
-        self.rows::<KeptValue>().for_each(|it| *counts.entry(it.keeper).or_insert(0) += 1);
-        let kept = counts.into_iter().all(|(keeper, count)| {
-            count <= VALUE_SLOTS
-                && (state.effect(slot, keeper).is_some() || state.execution(slot, keeper).is_some())
-        });
-        ensure(kept, "a value is kept for nothing")
-    }
-
-    fn check_abilities(self) -> Checked {
-        let Self { state, catalog, slot } = self;
-        let ability_of = |serial| Some(&catalog.abilities[state.execution(slot, serial)?.ability]);
-        for grant in state.grants(slot) {
-            let timeline = catalog.abilities[grant.ability].timeline;
-            let sections = timeline.map_or(1, |it| catalog.timelines[it].sections.len());
-            ensure(usize::from(grant.next_section) < sections, "a combo is past its last section")?;
-        }
-        for execution in self.rows::<Execution>() {
-            let its_own =
-                |it: &Binding| (it.serial, it.ability) == (execution.grant, execution.ability);
-            ensure(self.rows().any(its_own), "an ability runs without its grant")?;
-            let is_expected = state.actor(slot).abilities_due <= execution.due();
-            ensure(is_expected, "an ability's end would be missed")?;
-        }
-        ensure(self.rows::<Execution>().is_sorted_by_key(|it| it.serial), "runs are out of order")?;
-        let cooldowns = self.rows::<ActiveCooldown>().map(|it| it.cooldown);
-        ensure(all_differ(cooldowns), "a cooldown runs twice")?;
-        let waits = |row: &ActiveWait| {
-            ability_of(row.execution).is_some_and(|it| usize::from(row.index) < it.waits.len())
-                && !row.flags.has(ActiveWait::DUE)
-        };
-        let once = all_differ(self.rows::<ActiveWait>().map(|it| (it.execution, it.index)));
-        ensure(self.rows().all(waits) && once, "a wait belongs to no running ability")?;
-
-        for playback in self.rows::<Playback>() {
-            let timeline = ability_of(playback.execution).and_then(|it| it.timeline);
-            ensure(timeline == Some(playback.timeline), "a timeline plays without its ability")?;
-            let sections = &catalog.timelines[playback.timeline].sections;
-            let within = sections.get(usize::from(playback.section)).is_some_and(|section| {
-                let end = u32::from(section.length) * Playback::UNIT;
-                playback.before <= playback.position
-                    && playback.position <= end
-                    && u64::from(playback.windows) >> section.windows.len() == 0
-            });
-            let lands = usize::from(playback.jump) <= sections.len();
-            ensure(within && lands, "a timeline is outside its sections")?;
-        }
-        Ok(())
-    }
-
-    fn check_input(self) -> Checked {
-        let mut pressed = Buttons::default();
-        for press in self.rows::<Press>() {
-            let is_new = press.buttons.0.is_power_of_two() && !pressed.intersects(press.buttons);
-            ensure(is_new, "a buffered press is not of one button")?;
-            pressed = pressed.union(press.buttons);
-        }
-        let on_pad = self.rows::<StickMove>().all(|it| (1..=9).contains(&it.direction));
-        ensure(on_pad, "a stick move has no direction")
+        counts
     }
 }

@@ -97,13 +97,22 @@ impl Narrator {
             (_, ActorId::NONE) => "nobody".to_owned(),
             (_, ActorId::GAME) => "game".to_owned(),
             _ if (1..=self.players).contains(&actor.slot) => format!("player{}", actor.slot - 1),
-            _ => format!("actor{}", actor.generation.wrapping_sub(self.players + 1)),
+            _ => format!(
+                "actor{}",
+                actor.spawn_number().unwrap_or(0).wrapping_sub(u32::from(self.players) + 1)
+            ),
         }
     }
 
     /// Describes an output in one line, such as `player0 Health 100 -> 75 by player1`.
     pub fn describe(&self, output: &Output) -> String {
         self.line(output).to_string()
+    }
+
+    /// A narrator with these names for a match under `catalog`; `None` if this one serves.
+    pub(super) fn for_other_rules(&self, catalog: &Catalog) -> Option<Self> {
+        let differs = catalog.fingerprint() != self.catalog.fingerprint();
+        differs.then(|| Self { catalog: catalog.clone(), ..self.clone() })
     }
 
     pub(super) fn freeze(&self, actor: ActorId, last: Frame) -> Line {

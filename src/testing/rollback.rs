@@ -5,8 +5,8 @@ use std::fmt;
 use bytemuck::bytes_of_mut;
 
 use super::{Narrator, Play, difference};
-use crate::api::{Game, Simulation};
-use crate::base::ids::{ButtonId, Frame};
+use crate::api::{Game, History, Simulation};
+use crate::base::ids::{ButtonId, Frame, Frames};
 use crate::base::math::{Angle, RandomStream};
 use crate::base::pad::Pad;
 use crate::data::catalog::Catalog;
@@ -20,7 +20,7 @@ const MAX_ROLLBACK_DEPTH: u32 = 8;
 ///
 /// A second simulation then plays the same frames. Before each one it plays 1 to 8 frames of wrong
 /// buttons, sticks, aim and [`Game::Input`], with scripts that are sometimes left out, and is
-/// restored. A third, newly made for each frame, plays that frame from the snapshot alone. Both
+/// rolled back as in a session. A third, newly made for each frame, plays that frame from the snapshot alone. Both
 /// must give the straight run's checksum and outputs.
 ///
 /// GGRS's sync test repeats the *right* inputs, so it misses state that a wrong guess leaves behind.
@@ -42,6 +42,7 @@ pub fn check_rollback<G: Game>(
         independent_copy(sim, snapshot).map_err(failed)
     };
     let (mut rolled, mut saved) = (fresh(&start)?, start.clone());
+    let mut history = History::new(&rolled, Frames(MAX_ROLLBACK_DEPTH));
     let mut random = RandomStream::new(sim.setup().seed_value(), u64::MAX, 0);
     for (checksum, outputs) in &straight {
         rolled.save(&mut saved);
@@ -53,10 +54,20 @@ pub fn check_rollback<G: Game>(
         };
 
         let depth = 1 + random.below(MAX_ROLLBACK_DEPTH);
-        (0..depth).for_each(|_| mispredict(&mut rolled, play, &mut random));
+        for _ in 0..depth {
+            mispredict(&mut rolled, play, &mut random);
+            history.save(&mut rolled);
+        }
         let when = format!("after a rollback of depth {depth}");
-        rolled.restore(&saved).map_err(|error| Divergence::new(frame, &when, error.to_string()))?;
+        history
+            .restore(&mut rolled, frame)
+            .map_err(|error| Divergence::new(frame, &when, error.to_string()))?;
+        if rolled.compact_snapshot() != saved {
+            let difference = difference::of_states(&fresh(&saved)?, &rolled);
+            return Err(Divergence::new(frame, &format!("as it starts {when}"), difference));
+        }
         replay_and_compare(&mut rolled, &when)?;
+        history.save(&mut rolled);
         replay_and_compare(&mut fresh(&saved)?, "after a restore into a new simulation")?;
     }
     Ok(())

@@ -18,7 +18,8 @@ use crate::sim::outputs::Output;
 /// undid, and `!` those that only the correction has.
 #[derive(Clone, Debug)]
 pub struct Trace {
-    narrator: Narrator,
+    /// One narrator for each set of rules that the match has been played under.
+    narrators: Vec<Narrator>,
     actors: Vec<String>,
     kinds: Vec<Kind>,
     prefixes: Vec<String>,
@@ -28,6 +29,7 @@ pub struct Trace {
 #[derive(Clone, Debug)]
 struct Step {
     frame: Frame,
+    narrator: usize,
     outputs: Vec<Output>,
     dropped: u32,
     /// The actors that are frozen on the next frame, each with the last frame of its freeze.
@@ -49,7 +51,8 @@ impl Trace {
     /// Gives an actor a name in place of the [`Narrator`]'s.
     #[must_use]
     pub fn name(self, actor: ActorId, name: &str) -> Self {
-        Self { narrator: self.narrator.name(actor, name), ..self }
+        let narrators = self.narrators.into_iter().map(|it| it.name(actor, name)).collect();
+        Self { narrators, ..self }
     }
 
     /// Shows only what this actor did or had done to it.
@@ -76,6 +79,8 @@ impl Trace {
     /// Records the frame that `sim` has just played. Does nothing before the first step.
     pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
         let Some(frame) = sim.frame().0.checked_sub(1).map(Frame) else { return };
+        let patched = self.narrators.last().and_then(|it| it.for_other_rules(sim.catalog()));
+        self.narrators.extend(patched);
         let index = self.steps.len();
         let rolls_back = self.steps.last().is_some_and(|last| last.frame >= frame);
         if rolls_back {
@@ -99,6 +104,7 @@ impl Trace {
         let freezes = frozen.iter().copied().filter(is_new).collect();
         self.steps.push(Step {
             frame,
+            narrator: self.narrators.len() - 1,
             outputs,
             dropped,
             frozen,
@@ -133,8 +139,9 @@ impl Trace {
     }
 
     fn lines(&self, step: &Step) -> Vec<Line> {
-        let lines = step.outputs.iter().map(|output| self.narrator.line(output));
-        let freezes = step.freezes.iter().map(|&(actor, last)| self.narrator.freeze(actor, last));
+        let narrator = &self.narrators[step.narrator];
+        let lines = step.outputs.iter().map(|output| narrator.line(output));
+        let freezes = step.freezes.iter().map(|&(actor, last)| narrator.freeze(actor, last));
         lines.chain(freezes).filter(|line| self.shows(line)).collect()
     }
 
@@ -166,14 +173,23 @@ fn frozen_after<G: Game>(frame: Frame, view: View<'_, G>) -> Vec<(ActorId, Frame
 
 impl From<Narrator> for Trace {
     fn from(narrator: Narrator) -> Self {
-        Self { narrator, actors: vec![], kinds: vec![], prefixes: vec![], steps: vec![] }
+        Self {
+            narrators: vec![narrator],
+            actors: vec![],
+            kinds: vec![],
+            prefixes: vec![],
+            steps: vec![],
+        }
     }
 }
 
 impl fmt::Display for Trace {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut previous = None;
+        let (mut previous, mut narrator) = (None, 0);
         for step in &self.steps {
+            if std::mem::replace(&mut narrator, step.narrator) != step.narrator {
+                writeln!(formatter, "other rules from frame {}", step.frame)?;
+            }
             if previous.replace(step.frame) >= Some(step.frame) {
                 writeln!(formatter, "rollback to frame {}", step.frame)?;
             }

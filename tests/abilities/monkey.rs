@@ -5,6 +5,7 @@ use std::error::Error;
 use rollgas::bytemuck::{Pod, Zeroable, cast};
 use rollgas::math::{RandomStream, Vec3};
 use rollgas::*;
+use serde::{Deserialize, Serialize};
 
 /// The abilities that nothing but the monkey asks for.
 pub const COUNTED: [&str; 4] = ["Beam", "Curse", "Roll", "Summon"];
@@ -20,7 +21,7 @@ pub struct Monkey {
 }
 
 /// What it has seen, most of which soon goes stale, and what it has asked for.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Memory {
     actors: [ActorId; 4],

@@ -184,7 +184,7 @@ fn search(limits: &str, must_reach: &str) {
 #[test]
 fn random_requests_are_each_answered_once_and_leave_nothing_behind() {
     search(
-        "",
+        "actors = 64",
         "Jab Gun Aim Aura Echo Death Beam Curse Roll Summon
          invalid_request stunned already_active cooldown cost tags blocked
          Completed Cancelled Replaced Retriggered Interrupted CommitFailed Revoked Despawned",

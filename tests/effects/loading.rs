@@ -2,12 +2,13 @@
 
 use std::error::Error;
 use std::fs;
+use std::marker::PhantomData;
 
 use rollgas::rules::{
     Attribute, Conditions, Definition, Effect, Modifier, Operation, Rules, Stacking, Time,
 };
 use rollgas::{
-    AttributeId, Catalog, Checksum, EffectId, Game, Setup, Simulation, SourceFile, TagId,
+    AttributeId, Catalog, Checksum, EffectId, Game, Plain, Setup, Simulation, SourceFile, TagId,
 };
 
 use crate::arena::num;
@@ -153,17 +154,17 @@ fn the_fingerprint_of_existing_rules_never_changes() {
     assert_eq!(rules.fingerprint().to_string(), "e2a2d8dc209220de");
 }
 
-struct Custom<const VERSION: u32, const BYTES: usize>;
+struct Custom<const VERSION: u32, Own>(PhantomData<Own>);
 
-impl<const VERSION: u32, const BYTES: usize> Game for Custom<VERSION, BYTES> {
+impl<const VERSION: u32, Own: Plain> Game for Custom<VERSION, Own> {
     type State = ();
-    type ActorState = [u8; BYTES];
+    type ActorState = Own;
     type Input = ();
     type PlayerSetup = ();
     const VERSION: u32 = VERSION;
 
     fn new(_: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        Ok(Self)
+        Ok(Self(PhantomData))
     }
 }
 
@@ -176,7 +177,7 @@ fn a_snapshot_of_other_rules_or_another_layout_is_refused_and_changes_nothing() 
     let mut stronger = catalog.rules().clone();
     stronger.effects.get_mut("Burn").unwrap().modifiers[0].value = Some((-3).into());
     let mut roomier = catalog.rules().clone();
-    roomier.limits.effects += 1;
+    roomier.limits.effects = 33;
     let other_rules = |rules| {
         let other = Catalog::bake(rules).unwrap();
         let why = format!("other rules: {}, not {}", other.fingerprint(), catalog.fingerprint());
@@ -185,8 +186,8 @@ fn a_snapshot_of_other_rules_or_another_layout_is_refused_and_changes_nothing() 
     let foreign = [
         other_rules(stronger),
         other_rules(roomier),
-        (snapshot::<Custom<1, 0>>(catalog.clone(), 2), "version 1, not 0".into()),
-        (snapshot::<Custom<0, 8>>(catalog.clone(), 2), "State` has 8 bytes, not 0".into()),
+        (snapshot::<Custom<1, ()>>(catalog.clone(), 2), "version 1, not 0".into()),
+        (snapshot::<Custom<0, u64>>(catalog.clone(), 2), "State` has 8 bytes, not 0".into()),
         (snapshot::<()>(catalog.clone(), 3), "players: 3, not 2".into()),
     ];
 

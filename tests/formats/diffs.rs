@@ -66,7 +66,8 @@ fn a_row_that_only_one_side_has_is_named() {
     let found = compare::<()>(&report(0..9, |_| {}), &report(0..9, apply_on(3, "Burn")));
     assert!(found.contains("frame 3, player 1, tag State.Burning: absent against present"));
     assert!(
-        found.contains("effect Burn #3: absent against present (stacks 1, flags in_force, ends 33")
+        found.contains("effect Burn #3: absent against present (source player 1, ends 33"),
+        "{found}"
     );
 }
 
@@ -90,7 +91,7 @@ fn two_replays_differ_at_an_input_or_else_within_a_second() {
         recorder.record(&inputs, &sim).unwrap();
     }
     let other = recorder.finish().unwrap();
-    let expected = "frame 17, player 0, move_y: -128 against -127\n";
+    let expected = "frame 17, player 0, move y: -128 against -127\n";
     assert_eq!(compare::<Market>(&record(30), &other), expected);
     assert!(compare::<()>(&record(30), &other).starts_with("frame 17, player 0, input: "));
 
@@ -105,7 +106,7 @@ fn other_rules_are_named_before_their_effects() {
     let found =
         compare::<Market>(&record(5), &Recorder::new(vec![], &sim).unwrap().finish().unwrap());
     assert!(found.starts_with("match, rules fingerprint: "), "{found}");
-    assert!(found.contains("\nplayer 0, stat Ammo count: 6 against 7\n"), "{found}");
+    assert!(found.contains("\nplayer 0, stat Ammo: 6 against 7\n"), "{found}");
 }
 
 #[test]

@@ -6,6 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rollgas::math::Num;
 use rollgas::replay::{Recorder, Replay, Report};
 use rollgas::save::SaveGame;
 use rollgas::*;
@@ -17,6 +18,7 @@ use crate::snapshots::Pads;
 
 const FRAMES: u32 = 600;
 const REPORTED: u32 = 3;
+const PLAYED_ON: u32 = 300;
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
@@ -71,33 +73,70 @@ fn write_match<G: Game>(stem: &Path, mut sim: Simulation<G>, pads: Pads<G>) {
     }
 }
 
-fn check_match<G: Game>(stem: &Path) {
-    let (read, name) = (|ending| fs::read(stem.with_extension(ending)).unwrap(), stem.display());
-    let [replay, report] = ["replay", "report"].map(|it| Replay::from_bytes(&read(it)).unwrap());
-    let is_current = replay.simulation_version() == SIMULATION_VERSION;
-    let mut playback = replay.play::<G>().unwrap();
+/// The match at the end of a recording, every checkpoint of which must hold.
+fn played<G: Game>(recording: &Replay, name: &str) -> Simulation<G> {
+    let mut playback = recording.play::<G>().unwrap();
     while playback.step() {}
-    let sim = playback.simulation();
-    assert_eq!((sim.frame().0, replay.damage(), report.damage()), (FRAMES, None, None), "{name}");
-    let snapshot = sim.snapshot_from_bytes(&read("snapshot"));
-    if is_current {
-        let advice = "the same match now gives other bytes: raise SIMULATION_VERSION";
-        assert_eq!(playback.deviation(), None, "{name}: {advice}");
-        assert_eq!(snapshot.unwrap().checksum(), sim.checksum(), "{name}");
-        assert!(replay.compare::<G>(&report).unwrap().is_same(), "{name}");
-    } else {
-        assert!(matches!(snapshot, Err(FileError::SimulationVersion { .. })), "{name}");
-    }
+    let advice = match playback.is_same_version() {
+        true => "the same match now gives other bytes: raise SIMULATION_VERSION",
+        false => "the same match now has other results",
+    };
+    assert_eq!(playback.deviation(), None, "{name}: {advice}");
+    assert!(playback.is_checked() && recording.damage().is_none(), "{name}");
+    playback.simulation().clone()
+}
 
-    let last = report.recorded_state(Frame(FRAMES - 1)).unwrap().unwrap();
-    assert!(last.to_string().contains("Health"), "{name}");
-    assert!(report.compare::<G>(&report).unwrap().is_same(), "{name}");
+fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
+    let read = |ending| fs::read(stem.with_extension(ending)).unwrap();
+    let name = &stem.display().to_string();
+    let [replay, report] = ["replay", "report"].map(|it| Replay::from_bytes(&read(it)).unwrap());
+    let from_replay = played::<G>(&replay, name);
+    // A report is a replay that starts in the middle of its match.
+    let from_report = played::<G>(&report, name);
 
+    let mut from_snapshot = replay.play::<G>().unwrap().simulation().clone();
+    from_snapshot.restore(&from_snapshot.snapshot_from_bytes(&read("snapshot")).unwrap()).unwrap();
     let save = SaveGame::from_bytes(&read("save")).unwrap();
-    let (loaded, changes) = save.loader::<G>(sim.catalog().clone()).load().unwrap();
+    let (from_save, changes) = save.loader::<G>(from_replay.catalog().clone()).load().unwrap();
     assert_eq!(changes, [], "{name}");
-    let expected = String::from_utf8(read("txt")).unwrap().replace('\r', "");
-    assert_eq!(facts(&loaded), expected, "{name}");
+
+    check_report(&report, &from_replay, name);
+    let comparison = replay.compare::<G>(&report).unwrap();
+    assert_eq!((comparison.differences, comparison.frame), (vec![], None), "{name}");
+
+    let mut all = [from_replay, from_report, from_snapshot, from_save];
+    let expected = String::from_utf8(read("txt")).unwrap();
+    all.iter()
+        .for_each(|sim| assert_eq!((sim.frame().0, &facts(sim)), (FRAMES, &expected), "{name}"));
+    for _ in 0..PLAYED_ON {
+        all.iter_mut().for_each(|sim| sim.step(&pads(sim)));
+        let [first, others @ ..] = &all;
+        others.iter().for_each(|sim| assert_eq!(sim.outputs(), first.outputs(), "{name}"));
+    }
+    all.iter().for_each(|sim| assert_eq!(facts(sim), facts(&all[0]), "{name}"));
+}
+
+/// Compares a stored report with one of today's, whose last frame has 1 less health for player 0.
+fn check_report<G: Game>(report: &Replay, end: &Simulation<G>, name: &str) {
+    let mut playback = report.play::<G>().unwrap();
+    playback.seek(Frame(FRAMES - 1));
+    let mut sim = playback.simulation().clone();
+    playback.step();
+    let (hero, health) =
+        (end.view().player(Player(0)).unwrap(), end.catalog().id("Health").unwrap());
+    let right = hero.attribute(health);
+    let (lower, wrong) =
+        (sim.view().actor(hero.id()).unwrap().base(health) - Num::ONE, right - Num::ONE);
+
+    let mut today = Report::new(&sim, &sim.snapshot()).unwrap();
+    sim.step_with(playback.inputs(), |world| world.set_base(hero.id(), health, lower));
+    today.push(playback.inputs(), &sim.snapshot()).unwrap();
+    let today = Replay::from_bytes(&today.finish().unwrap()).unwrap();
+    let found = report.compare::<G>(&today).unwrap().to_string();
+    let line = format!("frame {}, player 0, Health: {right} against {wrong}\n", FRAMES - 1);
+    assert!(found.contains(&line), "{name}: {found}");
+    let mut of_frame = found.lines().filter(|it| it.starts_with("frame"));
+    assert!(of_frame.all(|it| it.contains("player 0, Health")), "{name}: {found}");
 }
 
 /// One match of each sample game, and one with types of its own.
@@ -110,12 +149,14 @@ fn write(folder: &Path) {
 }
 
 fn check(folder: &Path) {
-    ["duel", "viking", "deathmatch"].iter().for_each(|game| check_match::<()>(&folder.join(game)));
-    check_match::<crate::game::Market>(&folder.join("market"));
+    ["duel", "viking", "deathmatch"]
+        .iter()
+        .for_each(|game| check_match::<()>(&folder.join(game), pads));
+    check_match::<crate::game::Market>(&folder.join("market"), |sim| inputs(sim.frame()).to_vec());
 }
 
 #[test]
-fn the_files_of_every_version_so_far_still_open() {
+fn the_files_of_every_version_so_far_open_and_play_on() {
     let today = tempfile::tempdir().unwrap();
     write(today.path());
     check(today.path());

@@ -5,20 +5,21 @@ use std::error::Error;
 use rollgas::bytemuck::{Pod, Zeroable, cast};
 use rollgas::replay::Recorder;
 use rollgas::*;
+use serde::{Deserialize, Serialize};
 
 pub const RULES: &str = include_str!("rules.toml");
 
 /// Each player's input is coins, which their set-up multiplies.
 pub struct Market<const VERSION: u32 = 1>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Bank {
     pub takings: [u32; 2],
     pub pet: ActorId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Purse {
     pub coins: u32,

@@ -189,8 +189,8 @@ fn what_is_past_a_limit_foreign_or_newer_is_refused_by_name() {
         (file.seal_claiming(|_| 300 << 20), "at most 536870912 unpacked bytes"),
         (edited(|it| it.part(b'I')[3] = 1), "at most 5184000 frames"),
         (
-            edited(|it| it.opening[9] = 2),
-            "is needed: it is in format 2, and this build reads up to 1",
+            edited(|it| it.opening[9] = 3),
+            "is needed: it is in format 3, and this build reads up to 2",
         ),
         (
             edited(|it| it.parts.insert(2, (b'X', vec![1]))),

@@ -1,8 +1,10 @@
 use std::error::Error;
+use std::marker::PhantomData;
 
 use rollgas::bytemuck::{Pod, Zeroable};
 use rollgas::save::{Renames, SaveGame};
 use rollgas::*;
+use serde::{Deserialize, Serialize};
 
 use crate::game::*;
 use crate::snapshots::{Pads, mashing, monkey};
@@ -22,7 +24,7 @@ pub fn check_saves_play_on<G: Game>(
     while sim.frame().0 < frames {
         let start = sim.frame();
         let (mut loaded, changes) = stored(&sim).loader::<G>(sim.catalog().clone()).load().unwrap();
-        assert_eq!(changes, []);
+        assert_eq!((changes, loaded.checksum()), (vec![], sim.checksum()));
         for _ in 0..stride {
             let inputs = pads(&sim);
             sim.step(&inputs);
@@ -135,10 +137,26 @@ fn a_balance_patch_reaches_what_is_already_there() {
         ("duration = 50", "duration = 4"),
         ("base = 100, min = 0", "base = 100, min = 0, max = 80"),
     ]);
-    assert_eq!(changes, [""; 0]);
-    // The caller's value is gone, so the blessing keeps its magnitude.
+    // The load is before frame 15, so 2 frames of cooldown end on 17 and 4 of blessing on 19.
+    assert_eq!(
+        changes.iter().filter(|it| it.starts_with("player")).collect::<Vec<_>>(),
+        [
+            "player 0: attribute `MaxHealth` went from 120 to 125",
+            "player 0: attribute `Stamina` went from 90 to 80",
+            "player 0: attribute `Stamina` base went from 90 to 80",
+            "player 0: cooldown `Roll` length went from 20 to 2",
+            "player 0: cooldown `Roll` recharged went from 25 to 17",
+            "player 0: effect `Plate` modifier MaxHealth went from 20 to 25",
+            "player 1: attribute `MaxHealth` went from 115 to 130",
+            "player 1: attribute `Stamina` went from 100 to 80",
+            "player 1: attribute `Stamina` base went from 100 to 80",
+            "player 1: effect `Blessing` duration went from 50 to 4",
+            "player 1: effect `Blessing` ends went from 60 to 19",
+            "player 1: effect `Blessing` modifier MaxHealth went from 15 to 30",
+        ]
+    );
     let values = [(0, "MaxHealth"), (1, "MaxHealth"), (0, "Stamina")];
-    assert_eq!(values.map(|(seat, name)| value(&sim, seat, name)), ["125", "115", "80"]);
+    assert_eq!(values.map(|(seat, name)| value(&sim, seat, name)), ["125", "130", "80"]);
     idle_through(&mut sim, 16);
     assert!(player(&sim, 0).why_not(sim.catalog().id("Roll").unwrap()).is_none());
     idle_through(&mut sim, 22);
@@ -146,7 +164,7 @@ fn a_balance_patch_reaches_what_is_already_there() {
 }
 
 #[test]
-fn what_no_longer_exists_is_reported_and_takes_its_gifts_along() {
+fn what_no_longer_exists_is_reported_and_takes_its_grants_along() {
     let edits = [
         ("Blessing =", "Bliss ="),
         ("Armour =", "Mail ="),
@@ -162,8 +180,10 @@ fn what_no_longer_exists_is_reported_and_takes_its_gifts_along() {
             "player 0: tag `Mark.Chosen` no longer exists",
             "player 0: ability `Bash` was taken away",
             "player 0: effect `Plate` was taken away",
+            "player 0: attribute `MaxHealth` went from 120 to 100",
             "player 1: effect `Blessing` no longer exists",
             "player 1: ability `Pray` was taken away",
+            "player 1: attribute `MaxHealth` went from 115 to 100",
         ]
     );
     assert_eq!([value(&sim, 0, "MaxHealth"), value(&sim, 1, "MaxHealth")], ["100", "100"]);
@@ -212,6 +232,8 @@ fn kinds_and_sets_give_what_they_now_list() {
             "ability `Bash` was added",
             "attribute `Legs` was added",
             "attribute `Lungs` was added",
+            "ability `Roll` input went from Roll to Torch",
+            "attribute `MaxHealth` went from 120 to 100",
         ]
     );
     // Stamina is never held to half of its new bound.
@@ -248,7 +270,10 @@ fn armoury(old: &str, new: &str) -> (Simulation, Vec<String>) {
 fn bodies_items_and_timelines_follow_their_new_definitions() {
     let (sim, changes) =
         armoury("body = { height = 2 }", "ability_sets = ['Manners'], body.height = 3");
-    assert_eq!(changes, ["player 0: ability set `Manners` was added"]);
+    assert_eq!(
+        changes,
+        ["player 0: ability `Wave` was added", "player 0: ability set `Manners` was added"]
+    );
     let body = player(&sim, 0).body().unwrap();
     assert_eq!([body.position.x, body.position.z, body.height], [4, 1, 3].map(Into::into));
     assert_eq!((abilities(&sim, 0), has(&sim, 0, "Open")), (vec!["Swing", "Wave"], true));
@@ -266,30 +291,44 @@ fn bodies_items_and_timelines_follow_their_new_definitions() {
     let (mut sim, changes) = armoury(ARMOURY, &rules);
     assert_eq!(
         changes,
-        ["player 0: item `Sword` no longer exists", "player 0: ability set `Sword` was taken away"]
+        [
+            "player 0: item `Sword` no longer exists",
+            "player 0: ability `Swing` was taken away",
+            "player 0: ability set `Sword` was taken away",
+            "player 0: running ability `Swing` was taken away",
+            "player 0: item `Bow` flags went from none to wanted"
+        ]
     );
     sim.step(&[]);
     assert_eq!((abilities(&sim, 0), has(&sim, 0, "Open")), (vec!["Shoot"], false));
 }
 
 /// `Market`, after its purse has grown.
-struct Bazaar;
+struct Bazaar<Own>(PhantomData<Own>);
 
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
 #[repr(C)]
 struct Wallet {
     gems: u16,
     coins: u16,
 }
 
-impl Game for Bazaar {
+#[derive(Clone, Copy, Debug, Pod, Zeroable, Serialize, Deserialize)]
+#[repr(C)]
+struct Pouch {
+    #[serde(default)]
+    gems: u8,
+    coins: u8,
+}
+
+impl<Own: Plain> Game for Bazaar<Own> {
     type State = Bank;
-    type ActorState = Wallet;
+    type ActorState = Own;
     type Input = ();
     type PlayerSetup = u16;
 
     fn new(_: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>> {
-        Ok(Self)
+        Ok(Self(PhantomData))
     }
 }
 
@@ -299,8 +338,13 @@ fn a_changed_type_of_the_games_own_needs_a_conversion() {
     let (later, _) = save.loader::<Market<2>>(patched(&[])).load().unwrap();
     assert_eq!(later.view().state().takings, [0, 45]);
 
+    // A field may move or narrow, and one with a default may be new.
+    let (sim, changes) = save.loader::<Bazaar<Pouch>>(patched(&[])).load().unwrap();
+    assert_eq!((player(&sim, 1).state().coins, player(&sim, 1).state().gems), (45, 0));
+    assert!(changes.iter().all(|it| it.field == "gems"), "{changes:?}");
+
     // It has the old size, so only its fields give it away.
-    let loader = save.loader::<Bazaar>(patched(&[]));
+    let loader = save.loader::<Bazaar<Wallet>>(patched(&[]));
     assert!(loader.load().unwrap_err().to_string().contains("`ActorState` of version 1"));
     let loader =
         loader.convert_actor_state(|old| Some(Wallet { gems: 1, coins: old.field("coins")? }));
@@ -344,4 +388,45 @@ fn two_saves_differ_by_name() {
          frame 3, player 1, Stamina: 100 against 99.5\n\
          frame 3, player 1, Stamina base: 100 against 99.5\n"
     );
+}
+
+#[test]
+fn what_a_patch_leaves_out_comes_back_with_a_corrected_one() {
+    const GOOD: &str = "tags = ['Gold']\ngame.player = 'Hero'\nactors.Hero = {}\n\
+                        attributes.Luck.base = 1\nitems.Ring = {}";
+    let mut sim = Simulation::new(Catalog::parse(GOOD).unwrap(), Setup::players(1)).unwrap();
+    sim.step_with(&[], |world| {
+        let (catalog, hero) = (world.catalog(), world.view().player(Player(0)).unwrap().id());
+        world.set_base(hero, catalog.id("Luck").unwrap(), 7.into());
+        world.add_stat(hero, catalog.id("Gold").unwrap(), 250);
+        world.give_item(hero, catalog.id("Ring").unwrap());
+    });
+    let through = |sim: &Simulation, rules: &str| {
+        let (mut sim, changes) = stored(sim).loader(Catalog::parse(rules).unwrap()).load().unwrap();
+        sim.step(&[]);
+        let changes = changes.iter().map(ToString::to_string);
+        (sim, changes.filter(|it| it.starts_with("player")).collect::<Vec<_>>())
+    };
+    let misspelt = GOOD.replace("Luck", "Lukc").replace("Gold", "Glod").replace("Ring", "Rnig");
+    let (sim, changes) = through(&sim, &misspelt);
+    assert_eq!(changes.iter().filter(|it| it.ends_with("no longer exists")).count(), 3);
+
+    // The player saves twice more before the correction arrives.
+    let (sim, changes) = through(&through(&sim, &misspelt).0, GOOD);
+    let (hero, catalog) = (player(&sim, 0), sim.catalog());
+    assert_eq!((value(&sim, 0, "Luck"), hero.stat(catalog.id("Gold").unwrap())), ("7".into(), 250));
+    assert_eq!(hero.equipped().map(|it| catalog.name(it.item)), Some("Ring"));
+    for name in ["attribute `Luck`", "stat `Gold`", "item `Ring`"] {
+        assert!(changes.contains(&format!("player 0: {name} was added")), "{changes:?}");
+    }
+}
+
+#[test]
+fn the_scenarios_of_patches_pass() {
+    let files = scenario::find("tests/scenarios/patches").unwrap();
+    assert!(files.len() >= 7);
+    let run = |file| scenario::Scenario::<()>::load(file).and_then(|it| it.run());
+    let failures: Vec<_> =
+        files.iter().filter_map(|it| run(it).err()).map(|it| it.to_string()).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

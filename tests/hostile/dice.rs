@@ -2,6 +2,7 @@
 
 use rollgas::math::RandomStream;
 
+#[derive(Clone)]
 pub struct Dice(RandomStream);
 
 impl Dice {

@@ -8,10 +8,10 @@ use rollgas::*;
 use crate::dice::Dice;
 use crate::forge::Forgery;
 use crate::harness::fuzz;
-use crate::mutate::{self, NUMBERS};
+use crate::mutate;
 use crate::play::{accepted, check_text, exercise};
-use crate::records::{part_of, records};
-use crate::samples::{moments, recordings};
+use crate::records::{part_of, records, snapshot_records, snapshot_with, spoil};
+use crate::samples::{moments, of_release_1, recordings};
 
 fn spoil_parts(file: &Forgery, dice: &mut Dice) -> Vec<u8> {
     let mut file = file.clone();
@@ -54,17 +54,12 @@ fn replays_and_reports() {
     });
 }
 
-#[test]
-fn snapshots() {
-    let mut moments: Vec<_> = moments()
-        .into_iter()
-        .map(|sim| (Forgery::open(&sim.snapshot().to_bytes().unwrap()), sim))
-        .collect();
-    fuzz(300, |dice| {
-        let chosen = dice.below(moments.len());
-        let (file, sim) = &mut moments[chosen];
+fn fuzz_snapshots(mut files: Vec<(Forgery, Simulation)>, spoil: fn(&mut Vec<u8>, &mut Dice)) {
+    fuzz(200, |dice| {
+        let chosen = dice.below(files.len());
+        let (file, sim) = &mut files[chosen];
         let mut file = file.clone();
-        mutate::words(file.part(b'S'), dice);
+        spoil(file.part(b'S'), dice);
         let Some(forged) = accepted(sim.snapshot_from_bytes(&file.seal())) else { return false };
         sim.restore(&forged).unwrap();
         exercise(sim, 12, dice);
@@ -74,33 +69,27 @@ fn snapshots() {
 }
 
 #[test]
+fn snapshots() {
+    let stored = |sim: Simulation| (Forgery::open(&sim.snapshot().to_bytes().unwrap()), sim);
+    fuzz_snapshots(moments().into_iter().map(stored).collect(), |part, dice| {
+        *part = snapshot_with(part, &spoil(&snapshot_records(part), dice));
+    });
+}
+
+#[test]
+fn snapshots_of_release_1() {
+    fuzz_snapshots(of_release_1("snapshot"), |part, dice| mutate::words(part, dice));
+}
+
+#[test]
 fn saves() {
-    let saved = |sim: Simulation| {
-        let mut file = Forgery::open(&SaveGame::of(&sim).to_bytes().unwrap());
-        (records(file.part(b'G')), file, sim)
-    };
-    let saves: Vec<_> = moments().into_iter().map(saved).collect();
-    fuzz(150, |dice| {
+    let stored = |sim: Simulation| (Forgery::open(&SaveGame::of(&sim).to_bytes().unwrap()), sim);
+    let files = moments().into_iter().map(stored).chain(of_release_1("save"));
+    let saves: Vec<_> =
+        files.map(|(mut file, sim)| (records(file.part(b'G')), file, sim)).collect();
+    fuzz(200, |dice| {
         let (honest, file, sim) = dice.pick(&saves);
-        let (mut records, mut file) = (honest.clone(), file.clone());
-        for _ in 0..=dice.below(3) {
-            // By table, so that the rare ones get their share.
-            let table = &dice.pick(&honest.chunk_by(|a, b| a[0] == b[0]).collect::<Vec<_>>())[0][0];
-            let places: Vec<_> =
-                (0..records.len()).filter(|&it| records[it][0] == *table).collect();
-            let at = if places.is_empty() { 0 } else { *dice.pick(&places) };
-            let field = (1 + dice.below(records[at].len() - 1)).min(records[at].len() - 1);
-            let namesakes = honest.iter().flatten().filter(|it| it[0] == records[at][field][0]);
-            let values: Vec<_> = namesakes.map(|it| it[1].as_str()).chain(["", "never"]).collect();
-            match dice.below(10) {
-                0 => _ = records.remove(at),
-                1 => records.extend(vec![records[at].clone(); *dice.pick(&[1, 40, 400])]),
-                2 => records[at][0][0].clone_from(&dice.pick(honest)[0][0]),
-                3 => records[at][field][1] = mutate::text(&records[at][field][1], dice),
-                4..=6 => records[at][field][1] = (*dice.pick(&NUMBERS)).to_owned(),
-                _ => records[at][field][1] = (*dice.pick(&values)).to_owned(),
-            }
-        }
+        let (mut records, mut file) = (spoil(honest, dice), file.clone());
         // Without its fingerprint it is patched, too.
         if let Some(rules) = records[0].get_mut(3).filter(|_| dice.one_in(2)) {
             rules[1] = "0".to_owned();

@@ -22,7 +22,7 @@ fn spoil(body: &mut Vec<u8>, dice: &mut Dice) {
 fn packets() {
     let catalog = Catalog::parse(SMALL_RULES).unwrap();
     fuzz(60, |dice| {
-        let rarities = [(); 4].map(|()| *dice.pick(&[3, 30, 1000]));
+        let rarities = [(); 4].map(|()| *dice.pick(&[1, 3, 3, 30, 30, 1000, 1000]));
         let mut own = Dice::new(dice.below(1 << 30) as u64);
         forger::play(&catalog, dice, move |packet| {
             if own.one_in(rarities[usize::from(packet.from)]) {

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::hint::black_box;
 
 use rollgas::inspect::NamedState;
+use rollgas::rules::Limits;
 use rollgas::testing::Trace;
 use rollgas::*;
 
@@ -29,18 +30,27 @@ pub fn start(catalog: Catalog) -> Option<Simulation> {
     accepted(Simulation::new(catalog, Setup::players(players)))
 }
 
-/// Plays with no panic and no allocation, asking for all sorts of things by the way.
+/// Plays with no panic, asking for all sorts of things by the way. A frame may allocate only where a
+/// table has no cap, and never when it is played a second time.
 pub fn exercise(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
-    let (mut room, mut trace) = (sim.snapshot(), Trace::new(sim));
+    let it = sim.catalog().rules().limits;
+    let caps = [it.actors, it.effects, it.executions, it.grants, it.projectiles, it.victims];
+    let may_grow = caps.contains(&Limits::UNSET) || it.requests.and(it.outputs).is_none();
+    let (mut before, mut after, mut trace) = (sim.snapshot(), sim.snapshot(), Trace::new(sim));
     for frame in 0..frames {
-        let inputs = pads(sim);
-        let meddler = Meddler::of(sim);
-        let allocated = allocation_counter::measure(|| {
-            sim.step_with(&inputs, |world| meddler.meddle(world, dice));
-            sim.save(&mut room);
-            look(sim.view());
-        });
-        assert_eq!(allocated.count_total, 0, "frame {frame} allocated");
+        let (inputs, meddler, first_dice) = (pads(sim), Meddler::of(sim), dice.clone());
+        sim.save(&mut before);
+        let mut allocates = |sim: &mut Simulation| {
+            *dice = first_dice.clone();
+            let counted = allocation_counter::measure(|| {
+                sim.restore(&before).unwrap();
+                sim.step_with(&inputs, |world| meddler.meddle(world, dice));
+                sim.save(&mut after);
+                look(sim.view());
+            });
+            counted.count_total > 0
+        };
+        assert!(!allocates(sim) || (may_grow && !allocates(sim)), "frame {frame} allocated");
         if frame % 8 == 0 {
             trace.record(sim);
         }

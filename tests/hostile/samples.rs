@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use rollgas::replay::{Recorder, Report};
+use rollgas::replay::{Recorder, Replay, Report};
 use rollgas::*;
 use toml::Table;
 
 use crate::brawl::{MATCHES, pads};
 use crate::dice::Dice;
+use crate::forge::Forgery;
 use crate::play::{exercise, start};
 
 pub const SMALL_RULES: &str = include_str!("../formats/rules.toml");
@@ -72,6 +73,16 @@ pub fn moments() -> Vec<Simulation> {
         })
     };
     MATCHES.into_iter().flat_map(of_match).collect()
+}
+
+/// Release 1's file of each sample game with this ending, and a match that it is for.
+pub fn of_release_1(ending: &str) -> Vec<(Forgery, Simulation)> {
+    let of_game = |game| {
+        let read = |ending| fs::read(format!("tests/fixtures/v1/{game}.{ending}")).unwrap();
+        let replay = Replay::from_bytes(&read("replay")).unwrap();
+        (Forgery::open(&read(ending)), replay.play().unwrap().simulation().clone())
+    };
+    ["duel", "viking", "deathmatch"].map(of_game).into()
 }
 
 pub fn small_match() -> Simulation {

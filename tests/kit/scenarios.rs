@@ -152,3 +152,60 @@ fn rules_are_found_from_the_scenarios_folder_and_can_be_added_to() {
     fs::write(&misspelt, text.replace("[scenario]", "[Scenarios]")).unwrap();
     assert_eq!(scenario::find(root).unwrap(), [good, lost, misspelt]);
 }
+
+/// Runs `scenario`, beside a `new.toml` in which `Roll` is called `Dash` and has another number.
+fn with_patch(scenario: &str) -> Result<Scenario, Diagnostics> {
+    const OLD: &str = "game = { buttons = ['Roll'], player = 'Hero' }\n\
+        abilities.Roll = { policy = 'while_held', cooldown = 10 }\n\
+        ability_sets.Kit.abilities = [{ ability = 'Roll', input = 'Roll' }]\n\
+        actors.Hero.ability_sets = ['Kit']\n";
+    let folder = tempfile::tempdir().unwrap();
+    let new =
+        OLD.replace("Roll", "Dash").replace("['Dash']", "['Aim', 'Dash']") + "abilities.Aim = {}";
+    fs::write(folder.path().join("new.toml"), new).unwrap();
+    fs::write(folder.path().join("names.toml"), "abilities.Roll = 'Dash'\nbuttons.Roll = 'Dash'")
+        .unwrap();
+    let path = folder.path().join("test.toml");
+    fs::write(&path, format!("{OLD}[scenario]\nplayers = 1\n{scenario}")).unwrap();
+    Scenario::load(path)
+}
+
+#[test]
+fn after_a_patch_names_are_the_new_rules_and_buttons_stay_held() {
+    let scenario = with_patch(
+        "steps = [{ frame = 0, actor = 'player0', press = 'Roll' }]
+        patches = [{ frame = 5, rules = 'new.toml', renames = 'names.toml', changes = [] }]
+        expect = [
+          { frame = 4, actor = 'player0', cooldown = { Roll = 5 } },
+          { frame = 10, actor = 'player0', results = { Dash = 'ok' } },
+        ]",
+    );
+    let scenario = scenario.unwrap();
+    scenario.run().unwrap();
+    let trace = scenario.trace().to_string();
+    let (before, after) = trace.split_once("other rules from frame 5\n").unwrap();
+    assert!(before.contains("player0 starts Roll") && after.contains("player0 starts Dash"));
+}
+
+#[test]
+fn a_patch_that_is_wrong_or_reports_other_changes_fails_at_its_line() {
+    let faults = |patch: &str| {
+        let report =
+            with_patch(&format!("patches = [{patch}]")).and_then(|it| it.run()).unwrap_err();
+        assert!(report.iter().all(|it| it.line() == Some(7)), "{report}");
+        report.iter().map(|it| it.message().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(faults("{ rules = 'new.toml' }"), ["`frame` is missing"]);
+    assert_eq!(faults("{ frame = 3 }"), ["`rules` is missing"]);
+    assert_eq!(
+        faults("{ frame = 0, rules = 'new.toml' }"),
+        ["this patch's frame must be from 1 to 216000"]
+    );
+    assert!(faults("{ frame = 3, rules = 'absent.toml' }")[0].starts_with("cannot read"));
+    let found = faults("{ frame = 3, rules = 'new.toml', changes = ['nothing'] }");
+    for line in
+        ["does not report: nothing", "also reports: player 0: ability `Roll` no longer exists"]
+    {
+        assert!(found.contains(&format!("frame 3, the load {line}")), "{found:?}");
+    }
+}

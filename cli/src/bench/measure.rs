@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use rollgas::inspect::TableUse;
-use rollgas::{Checksum, Diagnostics, Frame, Game, Input, InputLog, Simulation};
+use rollgas::{Checksum, Diagnostics, Frame, Frames, Game, History, Input, InputLog, Simulation};
 use twox_hash::XxHash3_64;
 
 use super::{BenchReport, PhaseTime, TablePeak};
@@ -91,12 +91,11 @@ impl<G: Game> Match<'_, G> {
 
     fn time_steps(&self, steps: &mut BestTimes, saves: &mut BestTimes, copies: &mut BestTimes) {
         let (mut sim, mut snapshot, mut copy) = (self.start.clone(), self.start.snapshot(), vec![]);
+        let mut history = History::new(&sim, Frames(DEPTH as u32));
         for (frame, inputs) in self.inputs.iter().enumerate() {
             steps.time(frame, || sim.step(inputs));
-            saves.time(frame, || {
-                sim.save(&mut snapshot);
-                snapshot.checksum()
-            });
+            saves.time(frame, || history.save(&mut sim));
+            sim.save(&mut snapshot);
             copies.time(frame, || {
                 snapshot.state_bytes().clone_into(&mut copy);
                 XxHash3_64::oneshot(&copy)
@@ -105,15 +104,15 @@ impl<G: Game> Match<'_, G> {
     }
 
     fn time_rollbacks(&self, rollbacks: &mut BestTimes) {
-        let (mut sim, mut ring) = (self.start.clone(), vec![self.start.snapshot(); DEPTH + 1]);
+        let mut sim = self.start.clone();
+        let mut history = History::new(&sim, Frames(DEPTH as u32));
         for (first, window) in self.inputs.windows(DEPTH).enumerate() {
             rollbacks.time(first, || {
-                sim.restore(&ring[first % (DEPTH + 1)]).expect("the snapshot is of this match");
-                for (next, inputs) in (first + 1..).zip(window) {
-                    let snapshot = &mut ring[next % (DEPTH + 1)];
+                let frame = Frame(self.start.frame().0 + first as u32);
+                history.restore(&mut sim, frame).expect("the last window began a frame earlier");
+                for inputs in window {
                     sim.step(inputs);
-                    sim.save(snapshot);
-                    black_box(snapshot.checksum());
+                    black_box(history.save(&mut sim));
                 }
             });
         }

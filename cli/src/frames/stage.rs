@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use rollgas::math::{Angle, Num, Vec3};
-use rollgas::rules::{Mode, Rules, Timeline};
+use rollgas::rules::{Limits, Mode, Rules, Timeline};
 use rollgas::*;
 
 use super::trial::Matchup;
@@ -66,7 +66,9 @@ impl TrainingStage {
         rules.modes.values_mut().for_each(|mode| *mode = Mode::default());
         rules.actors.values_mut().for_each(|kind| kind.ai = None);
         (rules.combat.arena, rules.combat.walls) = (None, Vec::new());
-        rules.limits.actors = rules.limits.actors.saturating_add(2).min(60_000);
+        if rules.limits.actors != Limits::UNSET {
+            rules.limits.actors = (rules.limits.actors + 2).min(60_000);
+        }
         if rules.combat.hold_back_to_guard && rules.combat.guard_tag.is_none() {
             rules.tags.push(GUARD_TAG.to_owned());
             rules.combat.guard_tag = Some(GUARD_TAG.to_owned());

@@ -31,7 +31,7 @@ fn it_times_the_match_that_run_plays_and_finds_each_tables_peak() {
     // Player 0's three wards overlap, and have all gone by the end. Both press on frame 0.
     let tables = report["tables"].as_array().unwrap();
     assert!(tables.contains(&json!({ "name": "effects", "peak": 3, "limit": 5 })));
-    assert!(tables.contains(&json!({ "name": "requests", "peak": 2, "limit": 768 })));
+    assert!(tables.contains(&json!({ "name": "requests", "peak": 2, "limit": 65_536 })));
 }
 
 #[test]

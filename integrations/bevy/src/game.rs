@@ -1,4 +1,4 @@
-//! The simulation, with the snapshots and the ledger that a session needs.
+//! The simulation, with the history and the ledger that a session needs.
 
 use std::fmt;
 use std::ops::Deref;
@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_ggrs::Session;
 use bevy_ggrs::ggrs::{self, Config};
 use rollgas::ledger::{Ledger, Notice};
-use rollgas::{Frame, Game, Input, Player, Simulation, Snapshot};
+use rollgas::{Frame, Game, Input, Player, Simulation, Frames, History};
 
 const LEDGER_CAPACITY: usize = 8192;
 
@@ -20,8 +20,7 @@ pub struct Match<G: Game = ()> {
     /// The simulation's frame at the session's frame 0.
     origin: Frame,
     unconfirmed: Frame,
-    /// The latest states, by the session's frame.
-    ring: Vec<Snapshot>,
+    history: History,
     inputs: Vec<Input<G::Input>>,
     ledger: Ledger,
 }
@@ -50,9 +49,8 @@ impl<G: Game> Match<G> {
         Ok(Self {
             origin: sim.frame(),
             unconfirmed: sim.frame(),
-            // The ring holds the oldest state that can be loaded, the prediction window and the new
-            // frame.
-            ring: vec![sim.snapshot(); window + 2],
+            // A session can go back over its prediction window, and the frame on either side.
+            history: History::new(&sim, Frames(window as u32 + 2)),
             inputs: Vec::with_capacity(players),
             ledger: Ledger::new(local.into_iter().map(|it| Player(it as u8)), LEDGER_CAPACITY),
             sim,
@@ -68,21 +66,17 @@ impl<G: Game> Match<G> {
         self.inputs.clear();
         self.inputs.extend(inputs);
         self.sim.step(&self.inputs);
+        self.history.save(&mut self.sim);
         self.ledger.record(&self.sim);
     }
 
-    pub(crate) fn save_as(&mut self, frame: ggrs::Frame) {
-        let slot = frame as usize % self.ring.len();
-        self.sim.save(&mut self.ring[slot]);
-    }
-
     pub(crate) fn load(&mut self, frame: ggrs::Frame) -> Result {
-        let snapshot = &self.ring[frame as usize % self.ring.len()];
-        if snapshot.frame() != self.absolute(frame) {
+        let target = self.absolute(frame);
+        if !self.history.frames().contains(&target) {
             let why = "insert the match together with its session";
             return Err(format!("rollgas has no snapshot of frame {frame}; {why}").into());
         }
-        Ok(self.sim.restore(snapshot)?)
+        Ok(self.history.restore(&mut self.sim, target)?)
     }
 
     pub(crate) fn settle(&mut self, confirmed: ggrs::Frame) -> &[Notice] {

@@ -51,7 +51,6 @@ where
         app.add_message::<Shown>()
             .add_systems(GgrsSchedule, step::<C, G>.in_set(RollgasStep))
             .add_systems(SaveWorld, checksum::<G>.in_set(SaveWorldSystems::Checksum))
-            .add_systems(SaveWorld, save::<G>.in_set(SaveWorldSystems::Snapshot))
             .add_systems(LoadWorld, load::<G>.in_set(LoadWorldSystems::Data))
             .add_systems(PreUpdate, show::<G>.after(RunGgrsSystems));
     }
@@ -73,10 +72,6 @@ fn checksum<G: Game>(
     mut part: Single<&mut ChecksumPart, With<ChecksumFlag<Match<G>>>>,
 ) {
     part.0 = game.map_or(0, |game| game.checksum().0.into());
-}
-
-fn save<G: Game>(mut game: If<ResMut<Match<G>>>, frame: Res<RollbackFrameCount>) {
-    game.save_as(frame.0);
 }
 
 fn load<G: Game>(mut game: If<ResMut<Match<G>>>, frame: Res<RollbackFrameCount>) -> Result {

@@ -8,7 +8,7 @@ use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::RollgasPad;
 
-/// One match. Stepping, saving, restoring, hashing and reading it never allocate.
+/// One match. Stepping, saving and restoring it allocate only to grow a table.
 pub struct RollgasSim {
     pub(crate) sim: Simulation,
     /// Room for one frame's inputs.

@@ -15,7 +15,20 @@ const STEP_IN_DEGREES: i64 = 360 << 16;
 ///
 /// 0° looks along +x, 90° along +z and 180° along −x. The trigonometry is exact on those axes, and
 /// mirroring an angle about either axis changes only the signs of its sine and cosine.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[derive(
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Pod,
+    Zeroable,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[repr(transparent)]
 pub struct Angle(u16);
 

@@ -51,16 +51,36 @@ impl FromStr for Num {
 /// Prints a short decimal that parses back to the same bits, unless given a precision.
 impl fmt::Display for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let number = I32F32::from_bits(self.to_bits());
-        if f.precision().is_some() || number.to_string().parse() == Ok(*self) {
-            return fmt::Display::fmt(&number, f);
+        if f.precision().is_some() {
+            return fmt::Display::fmt(&I32F32::from_bits(self.to_bits()), f);
         }
-        // `fixed` also prints the neighbours of a short decimal as that decimal. Ten places
-        // tell any two numbers apart.
-        const SCALE: u128 = 10_000_000_000;
-        let scaled = (u128::from(self.to_bits().unsigned_abs()) * SCALE + (1 << 31)) >> 32;
-        let digits = format!("{}.{:010}", scaled / SCALE, scaled % SCALE);
-        f.pad_integral(!number.is_negative(), "", &digits)
+        f.pad_integral(self.to_bits() >= 0, "", &digits(self.to_bits().unsigned_abs()))
+    }
+}
+
+/// The shortest decimal whose nearest step is `bits`.
+///
+/// Fingerprints hash this text, so it never changes, and no other crate has a part in it.
+fn digits(bits: u64) -> String {
+    // Ten places tell any two numbers apart.
+    const MOST_PLACES: u32 = 10;
+    // The nearest decimal with so many places, and how far off it is in half steps.
+    let nearest = |places: u32| {
+        let scale = 10_u128.pow(places);
+        let exact = u128::from(bits) * scale;
+        // A tie goes to the even digit.
+        let scaled = (exact + (1 << 31) - 1 + (exact >> 32 & 1)) >> 32;
+        (scaled, scale, 2 * exact.abs_diff(scaled << 32) / scale)
+    };
+    let places = match nearest(1) {
+        // A number that just misses a tenth is given in full, so that it is not taken for one.
+        (.., 1) => MOST_PLACES,
+        _ => (0..MOST_PLACES).find(|&places| nearest(places).2 == 0).unwrap_or(MOST_PLACES),
+    };
+    let (scaled, scale, _) = nearest(places);
+    match places as usize {
+        0 => scaled.to_string(),
+        places => format!("{}.{:0places$}", scaled / scale, scaled % scale),
     }
 }
 
@@ -172,7 +192,36 @@ mod tests {
         assert_eq!(toml::Value::try_from(read[1]).unwrap().as_str(), Some("0.1"));
     }
 
+    /// The text that release 1 printed, by way of `fixed` 1.31.
+    fn release_1_text(number: Num) -> String {
+        let text = I32F32::from_bits(number.to_bits()).to_string();
+        if text.parse() == Ok(number) {
+            return text;
+        }
+        let scaled =
+            (u128::from(number.to_bits().unsigned_abs()) * 10_000_000_000 + (1 << 31)) >> 32;
+        let sign = if number < Num::ZERO { "-" } else { "" };
+        format!("{sign}{}.{:010}", scaled / 10_000_000_000, scaled % 10_000_000_000)
+    }
+
+    #[test]
+    fn short_decimals_and_their_neighbours_print_as_in_release_1() {
+        let decimals = (-20_000..20_000).map(|step| Num::ratio(step, 10_000).to_bits());
+        let dyadic = (0..32).flat_map(|shift| (1..200).map(move |odd| odd << shift));
+        for bits in decimals.chain(dyadic) {
+            for number in (-2..=2).map(|dust| Num::from_bits(bits + dust)) {
+                assert_eq!(number.to_string(), release_1_text(number));
+            }
+        }
+    }
+
     proptest! {
+        #[test]
+        fn any_number_prints_as_in_release_1(bits in -i64::MAX.., shift in 0..63) {
+            let number = Num::from_bits(bits >> shift);
+            prop_assert_eq!(number.to_string(), release_1_text(number));
+        }
+
         #[test]
         fn printed_text_parses_back_to_the_same_bits(bits in -i64::MAX.., shift in 0..63) {
             let number = Num::from_bits(bits >> shift);

@@ -25,8 +25,8 @@ pub(crate) struct Grid {
     entries: Vec<Entry>,
     /// The first entry of each bucket.
     heads: Vec<u16>,
-    /// Whether the entries still match the bodies' positions. Cleared when a body moves.
-    pub fresh: bool,
+    /// The revision of the points that the grid was filled with.
+    revision: Option<u64>,
 }
 
 fn cell(position: Vec3) -> [i32; 2] {
@@ -38,12 +38,18 @@ impl Grid {
         Self {
             entries: Vec::with_capacity(capacity),
             heads: Vec::with_capacity((2 * capacity).next_power_of_two()),
-            fresh: false,
+            revision: None,
         }
     }
 
-    pub fn fill(&mut self, points: impl Iterator<Item = (Slot, Vec3)>) {
-        self.fresh = true;
+    /// Whether the grid was last filled with this revision of the points.
+    #[inline(always)]
+    pub fn holds(&self, revision: u64) -> bool {
+        self.revision == Some(revision)
+    }
+
+    pub fn fill(&mut self, revision: u64, points: impl Iterator<Item = (Slot, Vec3)>) {
+        self.revision = Some(revision);
         self.entries.clear();
         self.entries.extend(points.map(|(slot, position)| Entry {
             position,
@@ -114,7 +120,7 @@ mod tests {
         };
         let points: Vec<_> = (0..500).map(|slot| (Slot(slot), point())).collect();
         let mut grid = Grid::new(points.len());
-        grid.fill(points.iter().copied());
+        grid.fill(0, points.iter().copied());
         for radius in 0..100 {
             let centre = point();
             let bounds = Bounds::around(centre, centre, radius.into());

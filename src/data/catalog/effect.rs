@@ -44,9 +44,6 @@ pub(crate) struct Effect {
     pub needs: Vec<ValueKey>,
     /// While the target matches this query, an instant or periodic execution does nothing.
     pub vetoed_by: Query,
-    /// Whether the effect reads its stored values after it is applied, so that they must be kept in
-    /// the state.
-    pub reads_values_later: bool,
 }
 
 impl Effect {
@@ -54,6 +51,13 @@ impl Effect {
     /// values.
     pub fn holds_modifiers(&self) -> bool {
         self.duration != DurationPolicy::Instant && self.period.is_none()
+    }
+
+    /// Whether anything reads the effect's values after it has landed.
+    pub fn reads_values_later(&self) -> bool {
+        self.period.is_some()
+            || self.modifiers.iter().any(|it| it.live)
+            || !(self.on_expire.is_empty() && self.on_remove.is_empty())
     }
 
     /// Whether the target's tags can inhibit or remove the effect.

@@ -27,6 +27,29 @@ impl Fingerprint {
     }
 }
 
+/// The keys and values of a definition as words, without those that are left at their default.
+pub(crate) fn describe(definition: &impl Serialize) -> String {
+    fn add(node: &Node, words: &mut Vec<String>) {
+        match node {
+            Node::Absent => {}
+            Node::Given(inner) => add(inner, words),
+            Node::Integer(number) => words.push(number.to_string()),
+            Node::Text(text) => words.push(text.clone()),
+            Node::Variant { name, .. } => words.push((*name).to_owned()),
+            Node::List(items) => items.iter().for_each(|item| add(item, words)),
+            Node::Keys(keys) => {
+                for (key, value) in keys.iter().filter(|(_, value)| !value.is_blank()) {
+                    words.push(format!("{key}:"));
+                    add(value, words);
+                }
+            }
+        }
+    }
+    let mut words = Vec::new();
+    Node::of(definition).iter().for_each(|node| add(node, &mut words));
+    words.join(" ")
+}
+
 /// Appends a node's bytes for hashing. The encoding is our own, so that no other crate's formatting
 /// or map order can change it.
 fn encode(node: &Node, default: Option<&Node>, bytes: &mut Vec<u8>) {

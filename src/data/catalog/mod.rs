@@ -26,7 +26,8 @@ pub(crate) use self::{
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;
-pub(crate) use names::{CustomNames, NameKind};
+pub(crate) use fingerprint::describe;
+pub(crate) use names::{CustomNames, NameKind, NameList};
 pub use names::{Named, UnknownName};
 
 use crate::base::ids::{AbilityId, AttributeId, CurveId, EffectId, Frames, TagId};

@@ -11,19 +11,31 @@ pub trait Named: NameKind {}
 
 pub(crate) trait NameKind: Index {
     const KIND: &'static str;
-    const LIST: usize;
+    const LIST: NameList;
 }
 
 macro_rules! named {
     ($($id:ident $kind:literal,)*) => {
+        /// A kind of definition that has names, for code that learns the kind as it runs.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[expect(clippy::enum_variant_names, reason = "each is named after its id")]
-        enum List { $($id),* }
+        pub(crate) enum NameList { $($id),* }
+
+        impl NameList {
+            pub const ALL: [Self; LISTS] = [$(Self::$id),*];
+
+            /// The kind in words, such as `ability set`.
+            pub fn kind(self) -> &'static str {
+                [$($kind),*][self as usize]
+            }
+        }
+
         const LISTS: usize = [$($kind),*].len();
         $(
             impl Named for $id {}
             impl NameKind for $id {
                 const KIND: &'static str = $kind;
-                const LIST: usize = List::$id as usize;
+                const LIST: NameList = NameList::$id;
             }
         )*
     };
@@ -51,17 +63,17 @@ named! {
 }
 
 #[derive(Default)]
-struct NameList {
+struct Interned {
     names: Vec<String>,
     /// Maps each name and alias to its index.
     indices: BTreeMap<String, usize>,
 }
 
-pub(crate) struct Names([NameList; LISTS]);
+pub(crate) struct Names([Interned; LISTS]);
 
 impl Default for Names {
     fn default() -> Self {
-        Self(std::array::from_fn(|_| NameList::default()))
+        Self(std::array::from_fn(|_| Interned::default()))
     }
 }
 
@@ -70,31 +82,40 @@ impl Names {
     pub fn intern<I: Named>(&mut self, name: &str) -> I {
         self.find(name).unwrap_or_else(|| {
             let id = I::at(self.count::<I>());
-            self.0[I::LIST].names.push(name.to_owned());
+            self.0[I::LIST as usize].names.push(name.to_owned());
             self.alias(name, id);
             id
         })
     }
 
     pub fn alias<I: Named>(&mut self, name: &str, id: I) {
-        self.0[I::LIST].indices.insert(name.to_owned(), id.index());
+        self.0[I::LIST as usize].indices.insert(name.to_owned(), id.index());
     }
 
     pub fn find<I: Named>(&self, name: &str) -> Option<I> {
-        self.0[I::LIST].indices.get(name).copied().map(I::at)
+        self.index_of(I::LIST, name).map(I::at)
+    }
+
+    pub fn index_of(&self, list: NameList, name: &str) -> Option<usize> {
+        self.0[list as usize].indices.get(name).copied()
+    }
+
+    /// The names of one kind, in order of id.
+    pub fn all(&self, list: NameList) -> &[String] {
+        &self.0[list as usize].names
     }
 
     pub fn name<I: Named>(&self, id: I) -> &str {
-        self.0[I::LIST].names.get(id.index()).map_or("?", String::as_str)
+        self.0[I::LIST as usize].names.get(id.index()).map_or("?", String::as_str)
     }
 
     pub fn count<I: Named>(&self) -> usize {
-        self.0[I::LIST].names.len()
+        self.0[I::LIST as usize].names.len()
     }
 
     /// Every name and alias of one kind.
     pub fn known<I: Named>(&self) -> impl Iterator<Item = &str> {
-        self.0[I::LIST].indices.keys().map(String::as_str)
+        self.0[I::LIST as usize].indices.keys().map(String::as_str)
     }
 }
 

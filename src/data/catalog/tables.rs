@@ -23,7 +23,10 @@ pub(crate) struct Tables {
     pub names: Names,
     pub custom: CustomNames,
     pub settings: Settings,
+    /// The cap of every table: the rules' own, or else the ceiling.
     pub limits: Limits,
+    /// How much of each table to set aside at the start; `None` if the rules have no `[limits]`.
+    pub reserved: Option<Limits>,
     pub tags: Table<TagId, Tag>,
     pub attributes: Table<AttributeId, Attribute>,
     /// The attributes that every actor has, in the order in which their starting values are
@@ -49,6 +52,12 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
+    /// The abilities that share a cooldown.
+    pub fn sharers(&self, cooldown: CooldownId) -> impl Iterator<Item = AbilityId> {
+        let abilities = self.abilities.iter();
+        abilities.filter_map(move |(id, it)| (it.cooldown.as_ref()?.id == cooldown).then_some(id))
+    }
+
     /// The range of a tag and its descendants; empty if the tag is not from this catalog.
     #[inline]
     pub fn subtree(&self, tag: TagId) -> TagRange {

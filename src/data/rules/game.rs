@@ -42,55 +42,6 @@ pub struct GameSettings {
     pub bars: Vec<String>,
 }
 
-/// The capacities of the state's tables. Unused capacity costs no time and is not saved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Limits {
-    /// Actors, besides the game actor.
-    pub actors: u16,
-    /// Lasting effects on one actor.
-    pub effects: u16,
-    /// Abilities running on one actor.
-    pub executions: u16,
-    /// Abilities granted to one actor; also its ability sets and its running cooldowns.
-    pub grants: u16,
-    /// Projectiles and areas in the match.
-    pub projectiles: u16,
-    /// Victims of one section's swings; also the attackers with a combo on one body.
-    pub victims: u16,
-    /// Requests of each kind in one frame. The default is 256, plus 8 for each actor.
-    pub requests: Option<u32>,
-    /// Outputs in one frame. The default is 1,024, plus 64 for each actor.
-    pub outputs: Option<u32>,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self {
-            actors: 64,
-            effects: 32,
-            executions: 8,
-            grants: 64,
-            projectiles: 256,
-            victims: 64,
-            requests: None,
-            outputs: None,
-        }
-    }
-}
-
-impl Limits {
-    pub(crate) fn request_capacity(&self) -> usize {
-        self.requests.unwrap_or(256 + 8 * u32::from(self.actors)) as usize
-    }
-
-    pub(crate) fn output_capacity(&self) -> usize {
-        self.outputs.unwrap_or(1024 + 64 * u32::from(self.actors)) as usize
-    }
-}
-
 /// What an actor starts with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -25,6 +25,7 @@ mod flow;
 mod game;
 mod hit;
 mod input;
+mod limits;
 mod load;
 mod query;
 #[cfg(test)]
@@ -38,7 +39,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     ability::*, action::*, attribute::*, body::*, combat::*, effect::*, flow::*, game::*, hit::*,
-    input::*, query::*, timeline::*, value::*,
+    input::*, limits::*, query::*, timeline::*, value::*,
 };
 use crate::base::math::Num;
 pub(crate) use load::{read_rules, rule_files};

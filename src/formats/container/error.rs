@@ -13,7 +13,7 @@ pub enum FileKind {
     Replay,
     /// A short replay that also holds each of its states, by name.
     Report,
-    /// A copy of the state's memory.
+    /// An exact state, for the same rules.
     Snapshot,
     /// A state stored by name, which still loads after the rules change.
     Save,
@@ -77,7 +77,7 @@ pub enum FileError {
         /// The most that there may be.
         limit: u64,
     },
-    /// The file holds a snapshot from another [`SIMULATION_VERSION`](crate::SIMULATION_VERSION).
+    /// The file holds a snapshot from a later [`SIMULATION_VERSION`](crate::SIMULATION_VERSION).
     #[non_exhaustive]
     SimulationVersion {
         /// The version that wrote the file.
@@ -121,7 +121,7 @@ impl fmt::Display for FileError {
             Self::SimulationVersion { found } => write!(
                 f,
                 "this holds a snapshot of simulation version {found}, and this build is version \
-                 {}; only a save game carries a state between versions",
+                 {}; update it",
                 crate::api::SIMULATION_VERSION
             ),
             Self::Game(how) => write!(f, "this comes from other game code: {how}"),

@@ -16,7 +16,8 @@ pub(crate) use self::{
 
 /// As in PNG, the bytes around the name show a transfer that treated the file as text.
 const SIGNATURE: [u8; 8] = *b"\x89RGS\r\n\x1a\n";
-const FORMAT_VERSION: u16 = 1;
+/// The version of the files' layout. It has nothing to do with the version of play.
+const FORMAT_VERSION: u16 = 2;
 /// The length of a file's opening: the signature, the kind and the format version.
 const OPENING_BYTES: usize = SIGNATURE.len() + 3;
 

@@ -58,6 +58,8 @@ fn unknown(what: &str, letter: u8) -> FileError {
 
 pub(crate) struct Part<'a> {
     pub tag: u8,
+    /// Whether the part is laid out as release 1 wrote it.
+    pub is_format_1: bool,
     pub unpacked: usize,
     blocks: &'a [u8],
 }
@@ -99,11 +101,12 @@ impl<'a> Parts<'a> {
         let kind = opening(bytes)?;
         FileError::check_limit("bytes", bytes.len() as u64, MAX_BYTES)?;
         let (opening, rest) = bytes.split_at(OPENING_BYTES);
+        let is_format_1 = opening.ends_with(&1_u16.to_le_bytes());
         let (mut checksum, mut rest) = (XxHash3_64::oneshot(opening), Fields(rest));
         let (mut intact, mut unpacked) = (Vec::new(), 0);
         let damage = loop {
             let start = bytes.len() - rest.0.len();
-            let Ok((part, stored_checksum)) = next_part(&mut rest) else {
+            let Ok((part, stored_checksum)) = next_part(&mut rest, is_format_1) else {
                 break Some(match start == bytes.len() {
                     true => format!("it stops at byte {start}, before its end mark"),
                     false => format!("it stops inside the part at byte {start}"),
@@ -124,8 +127,8 @@ impl<'a> Parts<'a> {
         Ok(Self { kind, intact, damage })
     }
 
-    /// Unpacks the one required part of a snapshot or save game. The file must be undamaged.
-    pub fn only(bytes: &'a [u8], wanted: FileKind, tag: u8) -> Result<Vec<u8>, FileError> {
+    /// Finds the one required part of a snapshot or save game. The file must be undamaged.
+    pub fn only(bytes: &'a [u8], wanted: FileKind, tag: u8) -> Result<Part<'a>, FileError> {
         let parts = Self::read(bytes)?;
         if parts.kind != wanted {
             return Err(FileError::Kind { found: parts.kind, wanted });
@@ -134,12 +137,12 @@ impl<'a> Parts<'a> {
             return Err(FileError::Damaged(damage));
         }
         parts.intact.iter().filter(|part| part.tag != tag).try_for_each(Part::skip)?;
-        let part = parts.intact.iter().find(|part| part.tag == tag);
-        part.ok_or_else(|| FileError::damaged("it holds no state"))?.unpack()
+        let part = parts.intact.into_iter().find(|part| part.tag == tag);
+        part.ok_or_else(|| FileError::damaged("it holds no state"))
     }
 }
 
-fn next_part<'a>(rest: &mut Fields<'a>) -> Result<(Part<'a>, u64), FileError> {
+fn next_part<'a>(rest: &mut Fields<'a>, is_format_1: bool) -> Result<(Part<'a>, u64), FileError> {
     let (tag, unpacked) = (rest.take()?, rest.take::<u32>()? as usize);
-    Ok((Part { tag, unpacked, blocks: rest.counted()? }, rest.take()?))
+    Ok((Part { tag, is_format_1, unpacked, blocks: rest.counted()? }, rest.take()?))
 }

@@ -2,28 +2,31 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, GAME_TYPE_PREFIX, NamedField, NamedState, game_type_fields};
+use super::{Entry, GAME_TYPE_PREFIX, NONE, NamedField, NamedState, leaves};
 use crate::api::{Game, Plain, Simulation};
-use crate::state::{Field, Naming, Record, Visitor};
+use crate::base::ids::{ActorId, Serial};
+use crate::data::catalog::Tables;
+use crate::formats::field_text;
+use crate::state::{State, Storage, Unit, Value};
 
 /// The subject of the entries that belong to no actor.
 const MATCH: &str = "match";
 
 impl NamedState {
-    /// The state that `sim` is in. The game's own types are named by their `Debug` output.
+    /// The state that `sim` is in. The game's own types are named as serde names them.
     pub fn of<G: Game>(sim: &Simulation<G>) -> Self {
-        let (state, view) = (&sim.state, sim.view());
-        let naming = Naming { catalog: &sim.catalog().0, players: state.header.players };
-        let mut writer = Writer { naming, subject: MATCH.to_owned(), entries: Vec::new() };
-        writer.record("", &state.header);
+        let (state, view, catalog) = (&sim.state, sim.view(), &*sim.catalog().0);
+        let mut writer = Writer { state, catalog, subject: MATCH.to_owned(), entries: Vec::new() };
+        Unit::tables().for_each(|unit| writer.unit(unit));
         writer.game_value("state", view.state());
-        state.visit_tables(&mut writer);
 
-        for slot in state.slots() {
+        for slot in state.taken_slots() {
             let Some(actor) = view.actor(state.id(slot)) else { continue };
-            writer.subject = actor.id().show(naming);
-            writer.record("", state.actor(slot));
-            state.visit_lists(slot, &mut writer);
+            writer.subject = writer.actor(actor.id());
+            [Unit::record(slot)]
+                .into_iter()
+                .chain(Unit::lists(slot))
+                .for_each(|unit| writer.unit(unit));
             writer.game_value("state", actor.state());
             let player = actor.player();
             player
@@ -34,8 +37,7 @@ impl NamedState {
                 .inspect(|it| writer.game_value("input", &it.extra));
         }
 
-        // The checksum catches differences that no field shows, such as where a list lies in
-        // memory.
+        // The checksum catches a difference that no field shows.
         writer.subject = MATCH.to_owned();
         writer.add("checksum", vec![NamedField::minor("", sim.checksum())]);
         Self { entries: writer.entries }
@@ -43,7 +45,8 @@ impl NamedState {
 }
 
 struct Writer<'a> {
-    naming: Naming<'a>,
+    state: &'a State,
+    catalog: &'a Tables,
     subject: String,
     entries: Vec<Entry>,
 }
@@ -53,39 +56,78 @@ impl Writer<'_> {
         self.entries.push(Entry::new(&self.subject, name, facts));
     }
 
-    fn facts(&self, record: &impl Record) -> Vec<NamedField> {
-        let mut facts = Vec::new();
-        record.each_field(&mut |name, field| {
-            facts.push(NamedField::new(name, field.show(self.naming)));
-        });
-        facts
-    }
-
-    fn record(&mut self, name: &str, record: &impl Record) {
-        self.add(name, self.facts(record));
-    }
-
-    fn game_value(&mut self, name: &str, value: &impl Plain) {
-        game_type_fields(value)
-            .into_iter()
-            .for_each(|facts| self.add(&format!("{GAME_TYPE_PREFIX}{name}"), facts));
-    }
-}
-
-impl Visitor for Writer<'_> {
-    fn table<T: Record>(&mut self, table: &'static str, keys: &[&str], records: &[T]) {
-        let mut names = BTreeSet::new();
-        for (place, record) in records.iter().enumerate() {
-            let (mut facts, mut name) = (self.facts(record), table.to_owned());
-            for key in keys {
-                let found = facts.extract_if(.., |fact| fact.field == *key);
-                name.extend(found.map(|fact| format!(" {}", fact.value)));
+    /// Actors are numbered as in a trace.
+    fn actor(&self, id: ActorId) -> String {
+        let players = u32::from(self.state.header.players);
+        match id.spawn_number() {
+            _ if id == ActorId::NONE => NONE.to_owned(),
+            _ if id == ActorId::GAME => "game".to_owned(),
+            Some(number) if number <= players + 1 && u32::from(id.slot) == number - 1 => {
+                format!("player {}", number - 2)
             }
+            // Only a forged file, or `ActorId::from_bits`, gives an id that no spawn could have.
+            None => format!("{id:?}"),
+            Some(number) if number <= players + 1 => format!("{id:?}"),
+            Some(number) if id.is_late() => format!("actor {}", number - players - 1),
+            Some(number) => format!("actor {} (slot {})", number - players - 1, id.slot),
+        }
+    }
+
+    /// A field as a file holds it, or where that is hard on a reader, as a person would say it.
+    fn show(&self, value: &Value<'_>) -> String {
+        match value {
+            Value::Actors([one]) => self.actor(*one),
+            Value::Actors(all) => {
+                format!("[{}]", all.iter().map(|&it| self.actor(it)).collect::<Vec<_>>().join(", "))
+            }
+            Value::Nums(_) => format!("[{}]", field_text::write(value, self.catalog)),
+            Value::Angle(angle) => angle.degrees().snap().to_string(),
+            Value::Serial(it) if **it == Serial::NONE => NONE.to_owned(),
+            other => Some(field_text::write(other, self.catalog))
+                .filter(|it| !it.is_empty())
+                .unwrap_or(NONE.to_owned()),
+        }
+    }
+
+    fn game_value<T: Plain>(&mut self, name: &str, value: &T) {
+        if size_of::<T>() > 0 {
+            // A `Serialize` written by hand may leave something out.
+            let facts =
+                [leaves(value), vec![NamedField::of_bytes(bytemuck::bytes_of(value))]].concat();
+            self.add(&format!("{GAME_TYPE_PREFIX}{name}"), facts);
+        }
+    }
+
+    fn unit(&mut self, unit: Unit) {
+        let (schema, mut names) = (unit.schema(), BTreeSet::new());
+        let rows = self.state.rows_of(unit).filter(|_| schema.storage != Storage::Opaque);
+        for (place, row) in rows.enumerate() {
+            let (mut facts, mut keys) = (Vec::new(), Vec::new());
+            schema.read_fields(row, |field, value| {
+                match schema.key.fields().iter().position(|it| *it == field.name) {
+                    // A row is named by its definition first, and then by what tells it from others.
+                    Some(place) => keys.push((
+                        !matches!(value, Value::Id(..) | Value::MaybeId(..) | Value::Key(_)),
+                        place,
+                        self.show(&value),
+                    )),
+                    None if field.name == "id" => {}
+                    None => facts.push(NamedField::new(field.name, self.show(&value))),
+                }
+            });
+            keys.sort();
+            let title =
+                Some(schema.name).filter(|it| !["header", "actor", "attribute"].contains(it));
+            let mut name = title
+                .into_iter()
+                .chain(keys.iter().map(|it| &it.2[..]))
+                .collect::<Vec<_>>()
+                .join(" ");
             if !names.insert(name.clone()) {
                 name += &format!(" ({})", place + 1);
             }
             facts.push(NamedField::minor("(place in its list)", place));
-            self.add(name.trim_start(), facts);
+            self.add(&name, facts);
         }
     }
 }

@@ -61,6 +61,28 @@ impl NamedState {
         }
         if major.is_empty() { minor } else { major }
     }
+
+    /// As [`diff`](Self::diff), for the states of two versions of play. Each has fields that the
+    /// other lacks, and release 1 joined the words of a name with `_`.
+    pub(crate) fn diff_across_versions(&self, other: &Self) -> Vec<Difference> {
+        let [a, b] = [self, other].map(|state| {
+            let mut state = state.clone();
+            for fact in state.entries.iter_mut().flat_map(|it| &mut it.facts) {
+                fact.field = fact.field.replace('_', " ");
+                if fact.field == "flags" {
+                    fact.value = fact.value.replace('_', " ");
+                }
+            }
+            state
+        });
+        let is_entry = |value: &str| value.starts_with("present");
+        let is_in_both = |it: &Difference| {
+            is_entry(&it.first)
+                || is_entry(&it.second)
+                || (it.first != ABSENT && it.second != ABSENT)
+        };
+        a.diff(&b).into_iter().filter(is_in_both).collect()
+    }
 }
 
 fn presence(entry: &Entry) -> String {

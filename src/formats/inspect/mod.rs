@@ -14,15 +14,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod debug_fields;
 mod delta;
 mod describe;
 mod diff;
 mod named_state;
+mod own_types;
 mod table_use;
 
-pub(crate) use self::{
-    debug_fields::game_type_fields,
-    named_state::{Entry, GAME_TYPE_PREFIX, NamedField, Printable},
-};
 pub use self::{diff::Difference, named_state::NamedState, table_use::TableUse};
+pub(crate) use self::{
+    named_state::{Entry, GAME_TYPE_PREFIX, NONE, NamedField, Printable},
+    own_types::leaves,
+};

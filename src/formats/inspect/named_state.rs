@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Write};
 
-use crate::state::NONE;
+/// What is shown for an absent id, an empty set and the like.
+pub(crate) const NONE: &str = "none";
 
 /// The prefix of the entries that hold the game's own types.
 pub(crate) const GAME_TYPE_PREFIX: &str = "own ";
@@ -36,6 +37,13 @@ pub(crate) struct NamedField {
 }
 
 impl NamedField {
+    /// The field that holds a value of one of the game's own types, in hexadecimal.
+    pub const BYTES: &str = "(bytes)";
+
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self::minor(Self::BYTES, bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>())
+    }
+
     pub fn new(field: &str, value: impl ToString) -> Self {
         Self { field: field.to_owned(), value: value.to_string(), minor: false }
     }

@@ -2,7 +2,7 @@
 
 use crate::api::{Game, View};
 use crate::sim::gas::Reader;
-use crate::state::{ActiveEffect, Binding, Execution, Row, State, Victim};
+use crate::state::{ActiveEffect, Execution, Grant, Row, State, Victim};
 
 /// How much of one of the `[limits]` is in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl TableUse {
             ("actors", view.actors().count(), limits.actors.into()),
             ("effects", longest::<ActiveEffect>(state), limits.effects.into()),
             ("executions", longest::<Execution>(state), limits.executions.into()),
-            ("grants", longest::<Binding>(state), limits.grants.into()),
+            ("grants", longest::<Grant>(state), limits.grants.into()),
             ("projectiles", state.projectiles.len(), limits.projectiles.into()),
             ("victims", longest::<Victim>(state), limits.victims.into()),
             (

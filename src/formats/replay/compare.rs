@@ -128,7 +128,11 @@ fn differences<G: Game>(
         }
         && let (Some(one), Some(other)) = (a.state(next)?, b.state(next)?)
     {
-        return Ok(one.diff(&other));
+        return Ok(if a.version().0 == b.version().0 {
+            one.diff(&other)
+        } else {
+            one.diff_across_versions(&other)
+        });
     }
     let Some(frame) = next.0.checked_sub(1).map(Frame) else { return Ok(Vec::new()) };
     let inputs = a.replay.inputs(frame).zip(b.replay.inputs(frame)).enumerate();

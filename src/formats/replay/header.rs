@@ -62,7 +62,7 @@ pub(super) fn write_opening<G: Game>(
     writer.part(HEADER, &header)?;
     writer.part(RULES, rules.as_bytes())?;
     if fresh.checksum() != sim.checksum() {
-        writer.part(SNAPSHOT, &sim.snapshot().to_part())?;
+        writer.part(SNAPSHOT, &sim.compact_snapshot().to_part()?)?;
     }
     Ok(())
 }

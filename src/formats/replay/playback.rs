@@ -76,7 +76,7 @@ impl Replay {
             && (header.layout.game_version, header.layout.game_sizes)
                 == (sim.layout.game_version, sim.layout.game_sizes);
         if let Some(part) = &self.snapshot {
-            sim.restore(&sim.snapshot_from_part(part)?)?;
+            sim.restore(&sim.read_snapshot(part)?)?;
         }
         // Servers trust the header's fingerprint, so it must match the rules in the file.
         let same_rules = !same_versions || sim.layout.rules == header.layout.rules;
@@ -184,9 +184,7 @@ impl<G: Game> Playback<'_, G> {
             self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
             self.spacing *= 2;
         }
-        let mut keyframe = Snapshot { layout: self.sim.layout, words: Vec::new() };
-        self.sim.save(&mut keyframe);
-        self.keyframes.push(keyframe);
+        self.keyframes.push(self.sim.compact_snapshot());
     }
 }
 

@@ -17,7 +17,7 @@ use crate::data::source::SourceFile;
 use crate::formats::container::{Fields, FileError, FileKind, Part, Parts, read_file};
 use crate::formats::input_log::InputLog;
 use crate::formats::inspect::NamedState;
-use crate::formats::snapshot::SNAPSHOT;
+use crate::formats::snapshot::{SNAPSHOT, StoredSnapshot};
 use crate::state::LAST_FRAME;
 
 /// A replay or a desync report, up to any damage in its file. Reading one needs no game code.
@@ -27,7 +27,7 @@ pub struct Replay {
     pub(super) header: Header,
     rules: String,
     /// The starting state; `None` if the recording starts where the set-up does.
-    pub(super) snapshot: Option<Vec<u8>>,
+    pub(super) snapshot: Option<StoredSnapshot>,
     rows: Vec<u8>,
     /// In frame order. The first is at the start of the recording, and the last at its end.
     checkpoints: Vec<Checkpoint>,
@@ -93,7 +93,7 @@ impl Replay {
     fn read_part(&mut self, part: &Part<'_>) -> Result<(), FileError> {
         match part.tag {
             INPUTS => return self.read_inputs(&part.unpack()?),
-            SNAPSHOT => self.snapshot = Some(part.unpack()?),
+            SNAPSHOT => self.snapshot = Some(StoredSnapshot::unpack(part)?),
             NAMED_STATE if self.deltas.len() == self.len() => self.deltas.push(part.unpack()?),
             _ => part.skip()?,
         }

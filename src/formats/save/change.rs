@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::formats::inspect::Printable;
+use crate::formats::inspect::{NONE, Printable};
 
 /// One way in which a loaded match differs from the one that was saved.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,25 @@ pub struct Change {
     pub kind: &'static str,
     /// The thing's name, after any rename.
     pub name: String,
+    /// For [`Fate::Changed`]: the part of the thing that changed, such as `base`. It is empty for
+    /// the thing's own value.
+    pub field: String,
+    /// For [`Fate::Changed`]: the value in the save. A time is the frame on which it comes.
+    pub from: String,
+    /// For [`Fate::Changed`]: the value after the load.
+    pub to: String,
+}
+
+impl Change {
+    pub(super) fn new(subject: &str, fate: Fate, kind: &'static str, name: &str) -> Self {
+        let [subject, name, field, from, to] = [subject, name, "", "", ""].map(str::to_owned);
+        Self { subject, fate, kind, name, field, from, to }
+    }
+
+    pub(super) fn of_field(self, field: &str, from: &str, to: &str) -> Self {
+        let [from, to] = [from, to].map(|it| if it.is_empty() { NONE } else { it }.to_owned());
+        Self { field: field.trim().to_owned(), from, to, ..self }
+    }
 }
 
 /// What became of something in a save game.
@@ -26,21 +45,25 @@ pub enum Fate {
     Missing,
     /// The name still exists, but the rules no longer give the thing to this actor or let it last.
     Removed,
-    /// The actor's kind, pawn, item or ability sets now give the thing.
+    /// The rules now give the thing to this actor, or it has come back from an earlier save.
     Added,
     /// The ability was running, and its timeline or waits have changed, so it starts over.
     Restarted,
+    /// One of the thing's values is not what was saved.
+    Changed,
 }
 
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { subject, kind, name, .. } = self;
+        let Self { subject, kind, name, field, from, to, .. } = self;
         let fate = match self.fate {
-            Fate::Missing => "no longer exists",
-            Fate::Removed => "was taken away",
-            Fate::Added => "was added",
-            Fate::Restarted => "starts over",
+            Fate::Missing => "no longer exists".to_owned(),
+            Fate::Removed => "was taken away".to_owned(),
+            Fate::Added => "was added".to_owned(),
+            Fate::Restarted => "starts over".to_owned(),
+            Fate::Changed => format!("{field} went from {from} to {to}"),
         };
-        Printable(&format!("{subject}: {kind} `{name}` {fate}")).fmt(formatter)
+        let name = if name.is_empty() { String::new() } else { format!(" `{name}`") };
+        Printable(&format!("{subject}: {kind}{name} {}", fate.trim_start())).fmt(formatter)
     }
 }

@@ -4,27 +4,23 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use super::archive::{Writer, text_of};
-use super::game_types;
+use super::outline::{self, RULES};
 use super::rule_grants::RuleGrants;
-use super::tables::{ActorTables, MatchTables};
-use crate::api::{Game, Plain, SIMULATION_VERSION, Simulation};
-use crate::base::ids::{ActorId, Frame, Player};
+use super::{dormant, game_types, renames};
+use crate::api::{Game, SIMULATION_VERSION, Simulation};
+use crate::base::ids::Frame;
 use crate::data::catalog::Fingerprint;
 use crate::formats::comparison::Comparison;
 use crate::formats::container::{FileError, FileKind, PartWriter, Parts, read_file};
-use crate::formats::inspect::{Difference, Entry, NamedField, NamedState};
+use crate::formats::inspect::{Difference, Entry, GAME_TYPE_PREFIX, NONE, NamedField, NamedState};
+use crate::formats::records::{self, ACTOR, HEADER, MATCH, Own, text_of};
 
 const RECORDS: u8 = b'G';
 
-/// The subject of the records that belong to no actor.
-pub(super) const MATCH: &str = "match";
 pub(super) const VERSIONS: &str = "versions";
-pub(super) const HEADER: &str = "header";
-pub(super) const ACTOR: &str = "actor";
 pub(super) const SETUP: &str = "set-up";
-pub(super) const GAME_STATE: &str = "own state";
-pub(super) const PLAYER_SETUP: &str = "own set-up";
+/// The record that lists every name in the rules, by kind.
+pub(super) const NAMES: &str = "names";
 
 /// A match stored by name. A save holds no index into the rules and nothing of the state's layout,
 /// so it loads under other rules and in every later release. Reading one needs no game code.
@@ -33,6 +29,7 @@ pub(super) const PLAYER_SETUP: &str = "own set-up";
 #[derive(Clone, PartialEq, Eq)]
 pub struct SaveGame {
     pub(super) records: NamedState,
+    pub(super) is_format_1: bool,
     frame: Frame,
     fingerprint: Fingerprint,
     game_version: u32,
@@ -41,39 +38,50 @@ pub struct SaveGame {
 impl SaveGame {
     /// Saves the current state of `sim`.
     pub fn of<G: Game>(sim: &Simulation<G>) -> Self {
-        let (catalog, state, view) = (&*sim.catalog().0, &sim.state, sim.view());
-        let mut out = Writer { catalog, subject: MATCH.to_owned(), entries: Vec::new() };
+        let (catalog, state) = (&*sim.catalog().0, &sim.state);
         let (frame, fingerprint) = (sim.frame(), sim.catalog().fingerprint());
         let versions = vec![
             NamedField::new("simulation", SIMULATION_VERSION),
             NamedField::new("game", G::VERSION),
             NamedField::new("rules", fingerprint),
         ];
-        out.add(VERSIONS, versions);
-        out.record(HEADER, state.header);
-        out.add(SETUP, vec![NamedField::new("mode", sim.setup().mode_name().unwrap_or_default())]);
-        out.game_value(GAME_STATE, view.state());
-        MatchTables::of(state).serialize(&mut out);
-
-        for slot in state.slots() {
-            let Some(actor) = view.actor(state.id(slot)) else { continue };
-            out.subject = subject(actor.id(), actor.player());
-            out.record(ACTOR, *state.actor(slot));
-            if let Some(seat) =
-                actor.player().and_then(|it| sim.setup().seats.get(usize::from(it.0)))
-            {
+        let mode = NamedField::new("mode", sim.setup().mode_name().unwrap_or_default());
+        let mut entries =
+            vec![Entry::new(MATCH, VERSIONS, versions), Entry::new(MATCH, SETUP, vec![mode])];
+        entries.extend(records::write_state(
+            state,
+            catalog,
+            &sim.layout,
+            |which, bytes| match which {
+                Own::State => game_types::facts::<G::State>(bytes),
+                Own::ActorState => game_types::facts::<G::ActorState>(bytes),
+                Own::Input => game_types::facts::<G::Input>(bytes),
+                Own::PlayerSetup => game_types::facts::<G::PlayerSetup>(bytes),
+            },
+        ));
+        for slot in state.taken_slots() {
+            let (id, player) = (state.id(slot), state.actor(slot).player());
+            let subject = records::subject(id, player);
+            if let Some(seat) = player.and_then(|it| sim.setup().seats.get(usize::from(it.0))) {
                 let kind = NamedField::new("kind", seat.kind.as_deref().unwrap_or_default());
                 let team =
                     NamedField::new("team", seat.team.map(|it| it.to_string()).unwrap_or_default());
-                out.add(SETUP, vec![kind, team]);
-                out.game_value(PLAYER_SETUP, &seat.extra);
+                entries.push(Entry::new(&subject, SETUP, vec![kind, team]));
             }
-            out.game_value(GAME_STATE, actor.state());
-            ActorTables::of(catalog, state, slot).serialize(&mut out);
-            RuleGrants::of(catalog, state, slot).serialize(&mut out);
+            entries.extend(RuleGrants::of(catalog, state, slot).write(&subject, catalog));
         }
-        let records = NamedState { entries: out.entries };
-        Self { records, frame, fingerprint, game_version: G::VERSION }
+        entries.extend(dormant::write(&sim.dormant, state));
+        let names = renames::TABLES
+            .map(|(_, list)| NamedField::new(list.kind(), catalog.names.all(list).join("|")));
+        entries.push(Entry::new(RULES, NAMES, names.into()));
+        entries.extend(outline::write(state, catalog));
+        Self {
+            records: NamedState { entries },
+            is_format_1: false,
+            frame,
+            fingerprint,
+            game_version: G::VERSION,
+        }
     }
 
     /// Encodes the save as a file's bytes.
@@ -101,7 +109,7 @@ impl SaveGame {
     /// The file is not a save game, is damaged, or is past a limit.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let part = Parts::only(bytes, FileKind::Save, RECORDS)?;
-        let records = NamedState::default().after_delta(&part)?;
+        let records = NamedState::default().after_delta(&part.unpack()?)?;
         let text = |name: &str, field: &str| {
             let entry = records.entries.iter().find(|it| it.subject == MATCH && it.name == name);
             entry.map_or("", |entry| text_of(&entry.facts, field))
@@ -114,7 +122,13 @@ impl SaveGame {
         let (Ok(frame), Ok(rules), Ok(game_version)) = read else {
             return Err(FileError::damaged("its header cannot be read"));
         };
-        Ok(Self { records, frame: Frame(frame), fingerprint: Fingerprint(rules), game_version })
+        Ok(Self {
+            records,
+            is_format_1: part.is_format_1,
+            frame: Frame(frame),
+            fingerprint: Fingerprint(rules),
+            game_version,
+        })
     }
 
     /// The frame that would be played next.
@@ -134,7 +148,12 @@ impl SaveGame {
 
     /// Every field on which two saves differ.
     pub fn compare(&self, other: &Self) -> Comparison {
-        let all = self.by_key().diff(&other.by_key());
+        let [a, b] = [self, other].map(Self::by_key);
+        let all = if self.is_format_1 == other.is_format_1 {
+            a.diff(&b)
+        } else {
+            a.diff_across_versions(&b)
+        };
         let is_term = |it: &Difference| it.subject == MATCH && it.field.starts_with(VERSIONS);
         let (terms, differences): (Vec<_>, Vec<_>) = all.into_iter().partition(is_term);
         let together = self.frame == other.frame && !differences.is_empty();
@@ -159,8 +178,10 @@ impl SaveGame {
             "giver",
         ];
         let mut counts = BTreeMap::new();
-        let keyed = self.records.entries.iter().map(|Entry { subject, name: table, facts }| {
-            let is_list = ![ACTOR, SETUP, GAME_STATE, PLAYER_SETUP].contains(&table.as_str());
+        let of_match = self.records.entries.iter().filter(|it| it.subject != RULES);
+        let keyed = of_match.map(|Entry { subject, name: table, facts }| {
+            let is_list =
+                ![ACTOR, SETUP].contains(&table.as_str()) && !table.starts_with(GAME_TYPE_PREFIX);
             let is_key = |fact: &NamedField| is_list && KEYS.contains(&fact.field.as_str());
             let (keys, mut facts): (Vec<_>, Vec<_>) = facts.iter().cloned().partition(is_key);
             let title =
@@ -173,24 +194,17 @@ impl SaveGame {
                 name += &format!(" ({count})");
             }
             let blanks = facts.iter_mut().filter(|fact| fact.value.is_empty());
-            blanks.for_each(|fact| fact.value = crate::state::NONE.to_owned());
+            blanks.for_each(|fact| fact.value = NONE.to_owned());
             Entry::new(subject, &name, facts)
         });
-        NamedState { entries: keyed.collect() }
-    }
-}
-
-fn subject(id: ActorId, player: Option<Player>) -> String {
-    match player {
-        Some(player) => format!("player {player}"),
-        None if id == ActorId::GAME => "game".to_owned(),
-        None => format!("actor {}v{}", id.slot, id.generation),
-    }
-}
-
-impl Writer<'_> {
-    fn game_value(&mut self, name: &str, value: &impl Plain) {
-        game_types::facts(value).into_iter().for_each(|facts| self.add(name, facts));
+        // Each subject's records are brought together, in the order of its first.
+        let (mut entries, mut firsts): (Vec<_>, BTreeMap<_, _>) =
+            (keyed.collect(), BTreeMap::new());
+        for (place, entry) in entries.iter().enumerate() {
+            firsts.entry(entry.subject.clone()).or_insert(place);
+        }
+        entries.sort_by_key(|it| firsts[&it.subject]);
+        NamedState { entries }
     }
 }
 

@@ -1,45 +1,61 @@
 //! The game's own types in a save game.
+//!
+//! A value is stored as its bytes, which give it back exactly while its type is unchanged, and as
+//! JSON, which serde reads by field name once the type has changed.
 
-use bytemuck::{bytes_of, try_pod_read_unaligned};
+use std::collections::BTreeSet;
 
-use super::archive::text_of;
+use bytemuck::try_pod_read_unaligned;
+
+use super::{Change, Fate};
 use crate::api::Plain;
+use crate::base::math::Num;
 use crate::formats::container::FileError;
-use crate::formats::inspect::{NamedField, game_type_fields};
+use crate::formats::inspect::{NamedField, leaves};
+use crate::formats::records::{bytes_in, text_of};
 
-const BYTES: &str = "(bytes)";
+const JSON: &str = "(json)";
 
-/// A value larger than this is saved as bytes alone, without field names.
-const MAX_NAMED_BYTES: usize = 4096;
+/// A value larger than this has no record field for each of its own.
+const MAX_LISTED_BYTES: usize = 4096;
 
 /// A value of one of the game's own types, as an earlier version of its code saved it.
 #[derive(Clone, Debug)]
 pub struct OldValue<'a> {
     game_version: u32,
     bytes: Vec<u8>,
-    facts: &'a [NamedField],
+    /// The value as JSON. It is empty in a save of format 1.
+    json: &'a str,
+    fields: Vec<NamedField>,
 }
 
 /// An optional function that turns an old value into the current type. It returns `None` to refuse
 /// the save.
 pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> + 'a>>;
 
-/// The fields to save for a value; `None` for a zero-sized type.
-pub(super) fn facts<T: Plain>(value: &T) -> Option<Vec<NamedField>> {
-    if size_of::<T>() <= MAX_NAMED_BYTES {
-        return game_type_fields(value);
-    }
-    let hex: String = bytes_of(value).iter().map(|byte| format!("{byte:02x}")).collect();
-    Some(vec![NamedField::new(BYTES, hex)])
+/// The fields to save for a value, given as its bytes.
+pub(super) fn facts<T: Plain>(bytes: &[u8]) -> Vec<NamedField> {
+    let value: T = bytemuck::pod_read_unaligned(bytes);
+    let mut facts = if bytes.len() <= MAX_LISTED_BYTES { leaves(&value) } else { Vec::new() };
+    facts.extend([
+        NamedField::minor(JSON, serde_json::to_string(&value).unwrap_or_default()),
+        NamedField::of_bytes(bytes),
+    ]);
+    facts
 }
 
 impl<'a> OldValue<'a> {
     pub(super) fn new(game_version: u32, facts: &'a [NamedField]) -> Result<Self, FileError> {
-        let pairs = text_of(facts, BYTES).as_bytes().chunks(2);
-        let bytes = pairs.map(|pair| u8::from_str_radix(str::from_utf8(pair).ok()?, 16).ok());
-        let bytes = bytes.collect::<Option<_>>();
-        let bytes = bytes.ok_or_else(|| FileError::damaged("the game's own bytes are not hex"))?;
-        Ok(Self { game_version, bytes, facts })
+        let json = text_of(facts, JSON);
+        let fields = match serde_json::from_str::<serde_json::Value>(json) {
+            Ok(value) => leaves(&value),
+            Err(_) => facts
+                .iter()
+                .filter(|it| ![NamedField::BYTES, JSON].contains(&&it.field[..]))
+                .cloned()
+                .collect(),
+        };
+        Ok(Self { game_version, bytes: bytes_in(facts)?, json, fields })
     }
 
     /// The [`Game::VERSION`](crate::Game::VERSION) that saved the value.
@@ -48,37 +64,87 @@ impl<'a> OldValue<'a> {
     }
 
     /// The value's bytes as a `T`, such as the old struct; `None` if that has another size.
-    pub fn cast<T: Plain>(&self) -> Option<T> {
+    pub fn cast<T: bytemuck::Pod>(&self) -> Option<T> {
         try_pod_read_unaligned(&self.bytes).ok()
     }
 
-    /// One field by its path, such as `"guns[0].ammo"`, parsed from what `Debug` printed. Values of
-    /// more than 4 KiB are saved without their fields.
+    /// One field by its path, such as `"guns[0].ammo"`. Release 1 saved a value of more than 4 KiB
+    /// without its fields.
     pub fn field<T: std::str::FromStr>(&self, path: &str) -> Option<T> {
-        self.facts.iter().find(|fact| fact.field == path)?.value.parse().ok()
+        self.fields.iter().find(|fact| fact.field == path)?.value.parse().ok()
     }
 
-    /// Converts the value to `T`. Without a conversion function, the bytes are accepted only if
-    /// every field has the same name and text as when saved.
+    /// Converts the value to `T`: by the game's function if there is one, and otherwise by the names
+    /// of its fields.
     pub(super) fn convert<T: Plain>(
         &self,
         with: &Convert<'_, T>,
         what: &str,
     ) -> Result<T, FileError> {
-        let converted = match with {
-            Some(convert) => convert(self),
-            None if self.bytes.is_empty() => Some(T::zeroed()),
-            None => self.cast().filter(|value| facts(value).is_some_and(|it| it == self.facts)),
+        let (version, there, here) = (self.game_version, self.bytes.len(), size_of::<T>());
+        let other_fields = |detail: String| {
+            format!(
+                "the `{what}` of version {version} ({there} bytes) has other fields than this one \
+                 ({here} bytes){detail}; give the loader a conversion"
+            )
         };
-        converted.ok_or_else(|| {
-            let (version, there, here) = (self.game_version, self.bytes.len(), size_of::<T>());
-            FileError::Game(match with {
-                Some(_) => format!("the conversion refused the `{what}` of version {version}"),
-                None => format!(
-                    "the `{what}` of version {version} ({there} bytes) has other fields than this \
-                     one ({here} bytes); give the loader a conversion"
-                ),
-            })
-        })
+        let unchanged = self.cast::<T>().filter(|value| match self.json {
+            "" => self.could_be(&leaves(value)),
+            _ => leaves(value) == self.fields,
+        });
+        let converted = match (with, unchanged) {
+            (Some(convert), _) => convert(self)
+                .ok_or_else(|| format!("the conversion refused the `{what}` of version {version}")),
+            _ if self.bytes.is_empty() || here == 0 => Ok(T::zeroed()),
+            (_, Some(value)) => Ok(value),
+            _ if self.json.is_empty() => Err(other_fields(String::new())),
+            _ => serde_json::from_str(self.json).map_err(|error| {
+                other_fields(format!(
+                    ": {}",
+                    crate::formats::inspect::Printable(&error.to_string())
+                ))
+            }),
+        };
+        converted.map_err(FileError::Game)
+    }
+
+    /// Whether the fields of a save of format 1, which were named by `Debug`, could be these. Either
+    /// side may leave fields out or spell a value its own way, but they must not contradict each other.
+    fn could_be(&self, today: &[NamedField]) -> bool {
+        let plain = |path: &str| path.to_lowercase().replace(['_', '-'], "");
+        let names = |fields: &[NamedField]| -> BTreeSet<_> {
+            let firsts = fields.iter().filter_map(|it| it.field.split(['.', '[']).next());
+            firsts.filter(|it| it.starts_with(char::is_alphabetic)).map(plain).collect()
+        };
+        let (old, new) = (names(&self.fields), names(today));
+        let contradicts = |it: &NamedField| {
+            let then = self.fields.iter().find(|old| plain(&old.field) == plain(&it.field));
+            let numbers = then
+                .and_then(|then| then.value.parse::<Num>().ok().zip(it.value.parse::<Num>().ok()));
+            numbers.is_some_and(|(then, now)| then != now)
+        };
+        (old.is_subset(&new) || new.is_subset(&old)) && !today.iter().any(contradicts)
+    }
+
+    /// The fields of this value that `loaded` has lost or holds with another value.
+    pub(super) fn changes_to<T: Plain>(
+        &self,
+        loaded: &T,
+        subject: &str,
+        kind: &'static str,
+    ) -> Vec<Change> {
+        if self.bytes == bytemuck::bytes_of(loaded) && self.json.is_empty() {
+            return Vec::new();
+        }
+        let today: std::collections::BTreeMap<_, _> =
+            leaves(loaded).into_iter().map(|it| (it.field, it.value)).collect();
+        let change = |old: &NamedField| match today.get(&old.field) {
+            None => Some(Change::new(subject, Fate::Removed, kind, &old.field)),
+            Some(new) if *new == old.value => None,
+            Some(new) => Some(
+                Change::new(subject, Fate::Changed, kind, &old.field).of_field("", &old.value, new),
+            ),
+        };
+        self.fields.iter().filter_map(change).collect()
     }
 }

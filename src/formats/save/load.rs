@@ -1,20 +1,26 @@
-//! From a save game to a match: read the records, install what still exists, validate, and patch.
+//! From a save game to a match.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::archive::{Index, Reader, text_of};
-use super::field_text::{FieldText, NameResolver};
-use super::game::{ACTOR, GAME_STATE, HEADER, MATCH, PLAYER_SETUP, SETUP};
+use bytemuck::bytes_of;
+
+use super::game::{NAMES, SETUP, VERSIONS};
 use super::game_types::{Convert, OldValue};
-use super::tables::{MatchTables, SavedActor};
-use super::{Change, Renames, SaveGame, install, patch};
-use crate::api::{Game, Plain, Setup, Simulation, World, user_words};
-use crate::base::ids::{KindId, ModeId, Player};
-use crate::data::catalog::{Catalog, Named};
+use super::install::{self, Patch};
+use super::outline::{Outlines, RULES};
+use super::realign::OldRules;
+use super::{Change, Fate, Renames, SaveGame, dormant};
+use crate::api::{Game, Plain, SIMULATION_VERSION, Setup, Simulation};
+use crate::base::ids::{
+    AbilityId, ExecutionHandle, Index as _, KindId, ModeId, Player, Serial, Team,
+};
+use crate::data::catalog::{Catalog, NameList, Named};
 use crate::formats::container::FileError;
-use crate::formats::inspect::NamedField;
-use crate::state::{Actor, Header, State};
+use crate::formats::field_text::{self, Resolver};
+use crate::formats::inspect::{Entry, NamedField};
+use crate::formats::records::{self, ACTOR, HEADER, Index, MATCH, Own, text_of};
+use crate::formats::v1;
 
 /// A builder that loads a [`SaveGame`] under some rules.
 #[must_use]
@@ -42,7 +48,7 @@ impl<'a, G: Game> Loader<'a, G> {
     }
 
     /// Sets a function that makes the [`Game::State`] from the saved one. It is needed once that
-    /// type has changed.
+    /// type has changed in a way that serde cannot follow by the names of its fields.
     pub fn convert_state(self, convert: impl Fn(&OldValue<'_>) -> Option<G::State> + 'a) -> Self {
         Self { state: Some(Box::new(convert)), ..self }
     }
@@ -66,94 +72,143 @@ impl<'a, G: Game> Loader<'a, G> {
     /// Loads the match. Also returns every change that the new rules made to what was saved.
     ///
     /// Actors, receipts and handles keep their ids. Under the same rules the match plays on just as
-    /// it would have, though its checksums differ. Every peer that loads one save under the same
+    /// it would have, with the same checksums. Every peer that loads one save under the same
     /// rules and renames gets the same state.
     ///
     /// # Errors
     /// The save is damaged; it holds more than `[limits]` or `game.players` now allow; or one of
-    /// the game's types has changed and has no conversion.
+    /// the game's types has changed too much, and has no conversion.
     pub fn load(&self) -> Result<(Simulation<G>, Vec<Change>), FileError> {
         let catalog = &*self.catalog.0;
-        let mut index = Index::new();
-        for entry in &self.save.records.entries {
-            index.entry((&entry.subject, &entry.name)).or_default().push(entry);
-        }
-        let mut resolver = NameResolver {
-            catalog,
-            renames: &self.renames,
-            same_rules: self.save.fingerprint() == catalog.fingerprint,
-            subject: MATCH.to_owned(),
-            changes: BTreeSet::new(),
+        let same_rules = self.save.fingerprint() == catalog.fingerprint;
+        let known = self.known_names();
+        let exists = |list| move |name: &str| catalog.names.index_of(list, name).is_some();
+        let rename = |list: NameList, name: &str| match same_rules {
+            true => name.to_owned(),
+            false => {
+                let knew = |name: &str| {
+                    [list.kind(), ""].iter().any(|&kind| known.contains(&(kind, name)))
+                };
+                self.renames.apply(list, name, exists(list), knew)
+            }
         };
-        let (header, match_tables, mut saved_actors) = self.read(&index, &mut resolver)?;
-        let setup = self.setup(&header, &index, &mut resolver)?;
-        let players = setup.player_count();
-        let fresh = &mut Simulation::<G>::with_game(self.catalog.clone(), setup)?;
+        let mut resolver = Resolver::new(catalog, &rename, same_rules);
+        let mut entries = std::borrow::Cow::Borrowed(&self.save.records.entries);
+        if self.save.is_format_1 {
+            v1::migrate_save(entries.to_mut(), &resolver);
+        }
+        let (index, mut changes) = (records::index(&entries), Vec::new());
+        let setup = self.setup(&index, &mut resolver)?;
+        let mut sim = Simulation::<G>::with_game(self.catalog.clone(), setup)?;
 
-        let user = user_words::<G>(players);
-        let old = std::mem::replace(&mut fresh.state, State::new(catalog, user));
-        install::restore_missing_kinds(&mut saved_actors, &old);
-        (fresh.state.header, fresh.state.user) = (header, old.user);
-        fresh.with_engine(|engine, _| {
-            engine.scratch.clear_outputs();
-            let restarts = install::all(engine, &mut saved_actors, match_tables, &mut resolver)?;
-            let check = |state: &State| state.validate(catalog, user, players);
-            check(&engine.state).map_err(FileError::Damaged)?;
-            self.load_game_state(&mut World::new(engine), &index, &saved_actors)?;
-            patch::all(engine, &saved_actors, &restarts, &mut resolver);
-            check(&engine.state).map_err(FileError::Damaged)
-        })?;
-        Ok((fresh.clone(), resolver.changes.into_iter().collect()))
-    }
-
-    fn read(
-        &self,
-        index: &Index<'_>,
-        resolver: &mut NameResolver<'_>,
-    ) -> Result<(Header, MatchTables, Vec<SavedActor>), FileError> {
-        let mut reader = Reader { index, resolver, result: Ok(()) };
-        let header = index.get(&(MATCH, HEADER)).and_then(|it| reader.record::<Header>(it[0]));
-        let mut match_tables = MatchTables::default();
-        match_tables.serialize(&mut reader);
-
-        let mut saved_actors = Vec::new();
-        for (&(subject, _), entries) in index.iter().filter(|((_, table), _)| *table == ACTOR) {
-            reader.resolver.subject = subject.to_owned();
-            let Some(actor) = reader.record::<Actor>(entries[0]) else { continue };
-            let is_game_or_player = header.is_some_and(|it| actor.id.slot <= it.players);
-            let kind_is_gone =
-                actor.kind.get().is_none() && !text_of(&entries[0].facts, "kind").is_empty();
-            if is_game_or_player || !kind_is_gone {
-                let (subject, tables, rule_grants) =
-                    (subject.to_owned(), <_>::default(), <_>::default());
-                let mut saved = SavedActor { subject, actor, tables, rule_grants };
-                saved.tables.serialize(&mut reader);
-                saved.rule_grants.serialize(&mut reader);
-                saved_actors.push(saved);
+        let version = text_of(facts(&index, MATCH, VERSIONS), "simulation").parse();
+        let is_exact = same_rules && version == Ok(SIMULATION_VERSION) && !self.save.is_format_1;
+        let own = &mut |which, subject: &str, facts: &[NamedField]| {
+            self.own_bytes(which, subject, facts, &mut changes)
+        };
+        let state = records::read_state(&index, &sim.layout, &mut resolver, is_exact, own)?;
+        let (mut sleeping, mut waking) = (Vec::new(), Vec::new());
+        for it in dormant::saved(&index, &state) {
+            match dormant::find(&it, catalog, |list, name| {
+                self.renames.follow(list, name, exists(list))
+            }) {
+                Some(place) if !same_rules || !exists(it.kind)(&it.name) => {
+                    waking.push((it, place))
+                }
+                _ => sleeping.push(it),
             }
         }
-        saved_actors.sort_by_key(SavedActor::slot);
-        reader.result?;
-        Ok((
-            header.ok_or_else(|| FileError::damaged("it has no header"))?,
-            match_tables,
-            saved_actors,
-        ))
+        if same_rules && waking.is_empty() {
+            sim.set_state(install::unpatched(state, catalog, is_exact)?);
+        } else {
+            // Only a new table of renames brings a save here under its own rules.
+            let own = &mut |which, subject: &str, facts: &[NamedField]| {
+                self.own_bytes(which, subject, facts, &mut Vec::new())
+            };
+            let state = if is_exact {
+                records::read_state(&index, &sim.layout, &mut resolver, false, own)?
+            } else {
+                state
+            };
+            let old = self.old_rules(&entries, &index, &resolver);
+            let (patched, unwoken) =
+                Patch { records: &index, resolver: &mut resolver, old: &old, waking }
+                    .apply(state, &mut sim)?;
+            changes.extend(patched);
+            sleeping.extend(
+                unwoken.into_iter().chain(dormant::left_out(&index, &sim.state, &resolver)),
+            );
+        }
+        // Of two values that have been left out under one name, the older is the one to bring back.
+        let mut seen = BTreeSet::new();
+        sleeping.retain(|it| seen.insert((it.actor, it.kind, it.name.clone())));
+        sim.dormant = sleeping.into();
+
+        for (fate, all) in [(Fate::Missing, &resolver.missing), (Fate::Removed, &resolver.dropped)]
+        {
+            changes.extend(
+                all.iter().map(|(subject, kind, name)| Change::new(subject, fate, kind, name)),
+            );
+        }
+        changes.sort();
+        changes.dedup();
+        Ok((sim.clone(), changes))
+    }
+
+    /// The kinds and names in the rules that the save was written under. A save of format 1 lists
+    /// none, so every name that it mentions stands in, with no kind.
+    fn known_names(&self) -> BTreeSet<(&str, &str)> {
+        let entries = self.save.records.entries.iter();
+        let lists =
+            entries.filter(|it| self.save.is_format_1 || (it.subject == RULES && it.name == NAMES));
+        let names = lists.flat_map(|it| &it.facts).flat_map(|list| {
+            let kind = if self.save.is_format_1 { "" } else { &list.field };
+            list.value.split('|').map(move |name| (kind, name))
+        });
+        names.collect()
+    }
+
+    fn old_rules<'r>(
+        &self,
+        entries: &[Entry],
+        index: &Index<'_>,
+        resolver: &Resolver<'r>,
+    ) -> OldRules<'r> {
+        if !self.save.is_format_1 {
+            return OldRules::Outlined(Outlines::read(entries, resolver), BTreeMap::new().into());
+        }
+        let catalog = resolver.catalog;
+        let unchanged = entries.iter().filter(|it| it.name == "running").filter_map(|run| {
+            let ability = AbilityId::at(
+                resolver.look_up(NameList::AbilityId, text_of(&run.facts, "ability"))?,
+            );
+            let actor =
+                field_text::actor_id(text_of(facts(index, &run.subject, ACTOR), "id")).ok()?;
+            let serial =
+                Serial(text_of(&run.facts, "serial").trim_start_matches('#').parse().ok()?);
+            let is_same = text_of(&run.facts, v1::SHAPE).parse()
+                == Ok(v1::shape_of(catalog, &catalog.abilities[ability]));
+            is_same.then_some(ExecutionHandle { actor, serial })
+        });
+        OldRules::Format1 { unchanged: unchanged.collect() }
     }
 
     /// Rebuilds the set-up. A mode or kind that no longer exists is replaced by the rules' default.
     fn setup(
         &self,
-        header: &Header,
         index: &Index<'_>,
-        resolver: &mut NameResolver<'_>,
+        resolver: &mut Resolver<'_>,
     ) -> Result<Setup<G::PlayerSetup>, FileError> {
-        fn chosen<'c, I: Named>(name: &str, resolver: &mut NameResolver<'c>) -> Option<&'c str> {
-            I::read(name, resolver).ok().map(|id| resolver.catalog.names.name(id))
+        fn chosen<'c, I: Named>(name: &str, resolver: &mut Resolver<'c>) -> Option<&'c str> {
+            resolver.find::<I>(name).ok().map(|id| resolver.catalog.names.name(id))
         }
-        let players =
-            u8::try_from(header.players).map_err(|_| FileError::damaged("too many players"))?;
-        let mut setup = Setup::players(players).seed(header.seed);
+        let header = facts(index, MATCH, HEADER);
+        let (Ok(players), Ok(seed)) =
+            (text_of(header, "players").parse(), text_of(header, "seed").parse())
+        else {
+            return Err(FileError::damaged("its header cannot be read"));
+        };
+        let mut setup = Setup::players(players).seed(seed);
         resolver.subject = MATCH.to_owned();
         if let Some(mode) = chosen::<ModeId>(text_of(facts(index, MATCH, SETUP), "mode"), resolver)
         {
@@ -166,45 +221,48 @@ impl<'a, G: Game> Loader<'a, G> {
             if let Some(kind) = chosen::<KindId>(text_of(seat, "kind"), resolver) {
                 setup = setup.kind(player, kind);
             }
-            if let Ok(Some(team)) = FieldText::read(text_of(seat, "team"), resolver) {
-                setup = setup.team(player, team);
+            if let Ok(team) = text_of(seat, "team").parse() {
+                setup = setup.team(player, Team(team));
             }
-            let extra = self.game_value(
-                facts(index, &subject, PLAYER_SETUP),
-                &self.player_setup,
-                "PlayerSetup",
-            );
-            setup = setup.extra(player, extra?);
+            let old = OldValue::new(
+                self.save.game_version(),
+                facts(index, &subject, Own::PlayerSetup.record()),
+            )?;
+            setup = setup.extra(player, old.convert(&self.player_setup, "PlayerSetup")?);
         }
         Ok(setup)
     }
 
-    fn load_game_state(
+    /// One of the game's own values as its type is today.
+    fn own_bytes(
         &self,
-        world: &mut World<'_, G>,
-        index: &Index<'_>,
-        saved_actors: &[SavedActor],
-    ) -> Result<(), FileError> {
-        *world.state_mut() =
-            self.game_value(facts(index, MATCH, GAME_STATE), &self.state, "State")?;
-        for SavedActor { subject, actor, .. } in saved_actors {
-            let own = self.game_value(
-                facts(index, subject, GAME_STATE),
-                &self.actor_state,
-                "ActorState",
-            )?;
-            world.actor_state_mut(actor.id).into_iter().for_each(|state| *state = own);
-        }
-        Ok(())
-    }
-
-    fn game_value<T: Plain>(
-        &self,
+        which: Own,
+        subject: &str,
         facts: &[NamedField],
-        with: &Convert<'_, T>,
-        what: &str,
-    ) -> Result<T, FileError> {
-        OldValue::new(self.save.game_version(), facts)?.convert(with, what)
+        changes: &mut Vec<Change>,
+    ) -> Result<Vec<u8>, FileError> {
+        fn convert<T: Plain>(
+            old: &OldValue<'_>,
+            with: &Convert<'_, T>,
+            what: &str,
+            subject: &str,
+            which: Own,
+        ) -> Result<(Vec<u8>, Vec<Change>), FileError> {
+            let value = old.convert(with, what)?;
+            Ok((bytes_of(&value).to_vec(), old.changes_to(&value, subject, which.record())))
+        }
+        let old = OldValue::new(self.save.game_version(), facts)?;
+        let (bytes, found) = match which {
+            Own::State => convert(&old, &self.state, "State", subject, which)?,
+            Own::ActorState => convert(&old, &self.actor_state, "ActorState", subject, which)?,
+            Own::PlayerSetup => convert(&old, &self.player_setup, "PlayerSetup", subject, which)?,
+            // The next frame brings new input, so the last frame's is not worth a conversion.
+            Own::Input => {
+                (old.cast::<G::Input>().iter().flat_map(bytes_of).copied().collect(), Vec::new())
+            }
+        };
+        changes.extend(found);
+        Ok(bytes)
     }
 }
 

@@ -18,22 +18,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// Writing and reading the file.
-mod archive;
-mod field_text;
-mod game;
-mod records;
-
-// What the file holds, and turning that back into a match.
 mod change;
+mod dormant;
+mod game;
 mod game_types;
+mod grants;
 mod install;
 mod load;
-mod patch;
+mod outline;
+mod realign;
+mod rebuild;
 mod renames;
+mod report;
 mod rule_grants;
-mod tables;
+mod running;
 
+pub(super) use self::install::unpatched;
 pub use self::{
     change::{Change, Fate},
     game::SaveGame,

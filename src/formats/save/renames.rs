@@ -4,24 +4,23 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
-use crate::base::ids::*;
-use crate::data::catalog::{NameKind, Named};
+use crate::data::catalog::{NameList, Named};
 use crate::data::source::{Diagnostics, SourceFile, did_you_mean};
 
 /// Each table of a renames file, and the kind of name that it holds.
-const TABLES: [(&str, &str); 12] = [
-    ("abilities", AbilityId::KIND),
-    ("ability_sets", AbilitySetId::KIND),
-    ("actors", KindId::KIND),
-    ("attributes", AttributeId::KIND),
-    ("buttons", ButtonId::KIND),
-    ("callers", CallerId::KIND),
-    ("effects", EffectId::KIND),
-    ("hits", HitId::KIND),
-    ("items", ItemId::KIND),
-    ("modes", ModeId::KIND),
-    ("pawns", PawnId::KIND),
-    ("tags", TagId::KIND),
+pub(super) const TABLES: [(&str, NameList); 12] = [
+    ("abilities", NameList::AbilityId),
+    ("ability_sets", NameList::AbilitySetId),
+    ("actors", NameList::KindId),
+    ("attributes", NameList::AttributeId),
+    ("buttons", NameList::ButtonId),
+    ("callers", NameList::CallerId),
+    ("effects", NameList::EffectId),
+    ("hits", NameList::HitId),
+    ("items", NameList::ItemId),
+    ("modes", NameList::ModeId),
+    ("pawns", NameList::PawnId),
+    ("tags", NameList::TagId),
 ];
 
 /// Maps the names in older saves to the names in the current rules.
@@ -29,7 +28,7 @@ const TABLES: [(&str, &str); 12] = [
 /// A tag's descendants move with it. If a new name is not in the rules either, it is looked up in
 /// turn, so one table can gather the renames of every patch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Renames(BTreeMap<&'static str, BTreeMap<String, String>>);
+pub struct Renames(BTreeMap<NameList, BTreeMap<String, String>>);
 
 impl Renames {
     /// A table that renames nothing.
@@ -40,7 +39,7 @@ impl Renames {
     /// Adds one rename, such as `rename::<EffectId>("Burn", "Ignite")`.
     #[must_use]
     pub fn rename<I: Named>(mut self, old: &str, new: &str) -> Self {
-        self.0.entry(I::KIND).or_default().insert(old.to_owned(), new.to_owned());
+        self.0.entry(I::LIST).or_default().insert(old.to_owned(), new.to_owned());
         self
     }
 
@@ -69,12 +68,34 @@ impl Renames {
         kinds.collect::<Result<_, _>>().map(Self)
     }
 
+    /// A saved name as today's rules spell it. `exists` tells the names of those rules, and `knew`
+    /// the names of the rules that the save was written under.
+    pub(crate) fn apply(
+        &self,
+        list: NameList,
+        name: &str,
+        exists: impl Fn(&str) -> bool,
+        knew: impl Fn(&str) -> bool,
+    ) -> String {
+        let renamed = self.follow(list, name, &exists);
+        // A save that knew the new name was written after the rename, so its old name is a later
+        // use of the word. That is not so if the new name has been given up too, as in a swap.
+        let is_reuse =
+            exists(name) && knew(&renamed) && self.follow(list, &renamed, &exists) == renamed;
+        if is_reuse { name.to_owned() } else { renamed }
+    }
+
     /// Follows the chain of renames from `name`. Returns the first new name that `exists`, or else
     /// the last in the chain.
-    pub(super) fn follow<I: Named>(&self, name: &str, exists: impl Fn(&str) -> bool) -> String {
-        let Some(table) = self.0.get(I::KIND) else { return name.to_owned() };
+    pub(super) fn follow(
+        &self,
+        list: NameList,
+        name: &str,
+        exists: impl Fn(&str) -> bool,
+    ) -> String {
+        let Some(table) = self.0.get(&list) else { return name.to_owned() };
         let next = |name: &str| {
-            let parents = name.rmatch_indices('.').filter(|_| I::KIND == TagId::KIND);
+            let parents = name.rmatch_indices('.').filter(|_| list == NameList::TagId);
             let mut ends = [name.len()].into_iter().chain(parents.map(|(end, _)| end));
             ends.find_map(|end| Some(format!("{}{}", table.get(&name[..end])?, &name[end..])))
         };

@@ -1,12 +1,94 @@
 //! The attributes, tags, abilities and effects that the rules grant an actor. A save stores this
 //! list, so that loading can tell a patch's changes from those made during the match.
 
-use super::archive::TableArchive;
-use super::records::{GrantedAbility, RuleGrant};
 use crate::base::ids::*;
-use crate::data::catalog::{AbilityGrant, DurationPolicy, Tables};
+use crate::data::catalog::{AbilityGrant, DurationPolicy, Named, Tables};
 use crate::data::rules::Removal;
+use crate::formats::container::FileError;
+use crate::formats::field_text::{FieldError, Resolver, number};
+use crate::formats::inspect::{Entry, NamedField, Printable};
+use crate::formats::records::{Index as Records, text_of};
 use crate::state::{ActiveEffect, SetGrant, State};
+
+/// Something that the rules grant an actor through its kind, an ability set or an effect.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct RuleGrant<T> {
+    /// The serial of the granting set's receipt or effect; `Serial::NONE` for the actor's kind.
+    pub giver: Serial,
+    pub thing: T,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct GrantedAbility {
+    pub ability: AbilityId,
+    pub input: Maybe<ButtonId>,
+    /// The ability's level; zero means the level of the set or effect that grants it.
+    pub level: u16,
+}
+
+/// What a [`RuleGrant`] gives, as the fields of a record.
+trait Thing: Sized {
+    fn write(&self, catalog: &Tables) -> Vec<NamedField>;
+    fn read(facts: &[NamedField], resolver: &mut Resolver<'_>) -> Result<Self, FieldError>;
+}
+
+impl<I: Named> Thing for I {
+    fn write(&self, catalog: &Tables) -> Vec<NamedField> {
+        vec![NamedField::new(I::KIND, catalog.names.name(*self))]
+    }
+
+    fn read(facts: &[NamedField], resolver: &mut Resolver<'_>) -> Result<Self, FieldError> {
+        resolver.find(text_of(facts, I::KIND))
+    }
+}
+
+impl Thing for GrantedAbility {
+    fn write(&self, catalog: &Tables) -> Vec<NamedField> {
+        let input = self.input.get().map_or("", |it| catalog.names.name(it));
+        let more = vec![NamedField::new("input", input), NamedField::new("level", self.level)];
+        [self.ability.write(catalog), more].concat()
+    }
+
+    fn read(facts: &[NamedField], resolver: &mut Resolver<'_>) -> Result<Self, FieldError> {
+        let (ability, level) = (Thing::read(facts, resolver)?, number(text_of(facts, "level"))?);
+        Ok(Self { ability, input: resolver.find(text_of(facts, "input")).ok().into(), level })
+    }
+}
+
+fn write<T: Thing>(
+    all: &[RuleGrant<T>],
+    table: &str,
+    subject: &str,
+    catalog: &Tables,
+) -> Vec<Entry> {
+    let facts = |it: &RuleGrant<T>| {
+        [it.thing.write(catalog), vec![NamedField::new("giver", format!("#{}", it.giver.0))]]
+            .concat()
+    };
+    all.iter().map(|it| Entry::new(subject, table, facts(it))).collect()
+}
+
+fn read<T: Thing>(
+    records: &Records<'_>,
+    table: &str,
+    resolver: &mut Resolver<'_>,
+) -> Result<Vec<RuleGrant<T>>, FileError> {
+    let (subject, mut all) = (resolver.subject.clone(), Vec::new());
+    for Entry { facts, .. } in records.get(&(&subject[..], table)).cloned().unwrap_or_default() {
+        let giver = number(text_of(facts, "giver").trim_start_matches('#')).map(Serial);
+        match giver.and_then(|giver| Ok(RuleGrant { giver, thing: T::read(facts, resolver)? })) {
+            Ok(grant) => all.push(grant),
+            Err(FieldError::Gone) => {}
+            Err(FieldError::Malformed) => {
+                return Err(FileError::damaged(format_args!(
+                    "{}, {table}: it cannot be read",
+                    Printable(&subject)
+                )));
+            }
+        }
+    }
+    Ok(all)
+}
 
 #[derive(Default)]
 pub(super) struct RuleGrants {
@@ -41,12 +123,26 @@ impl RuleGrants {
         rule_grants
     }
 
-    pub fn serialize(&mut self, archive: &mut impl TableArchive) {
-        archive.table("given attribute", &mut self.attributes);
-        archive.table("given tag", &mut self.tags);
-        archive.table("given stat", &mut self.stats);
-        archive.table("given ability", &mut self.abilities);
-        archive.table("given effect", &mut self.effects);
+    pub fn write(&self, subject: &str, catalog: &Tables) -> Vec<Entry> {
+        [
+            write(&self.attributes, "given attribute", subject, catalog),
+            write(&self.tags, "given tag", subject, catalog),
+            write(&self.stats, "given stat", subject, catalog),
+            write(&self.abilities, "given ability", subject, catalog),
+            write(&self.effects, "given effect", subject, catalog),
+        ]
+        .concat()
+    }
+
+    /// Reads the grants of the resolver's subject.
+    pub fn read(records: &Records<'_>, resolver: &mut Resolver<'_>) -> Result<Self, FileError> {
+        Ok(Self {
+            attributes: read(records, "given attribute", resolver)?,
+            tags: read(records, "given tag", resolver)?,
+            stats: read(records, "given stat", resolver)?,
+            abilities: read(records, "given ability", resolver)?,
+            effects: read(records, "given effect", resolver)?,
+        })
     }
 
     /// The grants that are in `self` but not in `other`.

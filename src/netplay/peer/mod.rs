@@ -11,7 +11,6 @@ use super::{
     ConfirmedFrame, Driver, Event, MAX_INPUT_SIZE, MAX_PLAYERS, MAX_PREDICTION, NetError,
     PeerStats, Session, Stats, Traffic, Transport,
     config::{input_bytes, input_size},
-    driver::ChecksumPolicy,
     ggrs_session::GgrsSession,
     link::{self, Link, MatchParameters},
     session::Settings,
@@ -20,6 +19,7 @@ use crate::api::ledger::Ledger;
 use crate::api::{Game, SIMULATION_VERSION, Simulation, World};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::base::pad::{Input, Pad};
+use crate::data::catalog::describe;
 use crate::sim::outputs::MatchResult;
 
 /// The most frames that a spectator plays in a tick.
@@ -48,6 +48,7 @@ fn match_parameters<G: Game>(sim: &Simulation<G>) -> MatchParameters {
         game_version: G::VERSION,
         input_size: input_size::<G::Input>() as u32,
         rules: sim.catalog().fingerprint().0,
+        limits: XxHash3_64::oneshot(describe(&sim.catalog().0.limits).as_bytes()),
         players: sim.setup().player_count(),
         seed: sim.setup().seed_value(),
         setup: XxHash3_64::oneshot(&sim.setup().to_bytes()),
@@ -119,10 +120,12 @@ impl<G: Game> Netplay<G> {
         ledger: Ledger,
         settings: Settings,
     ) -> Result<(Driver<G>, Option<GgrsSession<G>>), NetError> {
-        let window = settings.max_prediction.max(SPECTATOR_TOP_SPEED) + settings.history;
-        let mut driver = Driver::new(sim, ledger, Frames(window))?;
-        driver.checksum_policy =
-            if link.is_some() { ChecksumPolicy::None } else { ChecksumPolicy::Reruns };
+        let prediction = settings.max_prediction.max(SPECTATOR_TOP_SPEED);
+        let [prediction, window] = [prediction, prediction + settings.history].map(Frames);
+        // Seconds of confirmed states are kept, so each takes only the memory that it needs.
+        let mut driver =
+            Driver::with_windows(sim, ledger, prediction, window, &sim.compact_snapshot())?;
+        driver.checks_reruns = link.is_none();
         let ggrs_session = match link {
             Some(link) => {
                 link.socket().map(|socket| GgrsSession::peer(link.config(), settings, socket))

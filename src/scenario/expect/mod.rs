@@ -56,6 +56,9 @@ impl<G: Game> Check<G> {
     pub fn read_all(resolver: &mut Resolver<'_>, expectations: &[Expect]) -> Vec<Self> {
         let mut checks = Vec::new();
         resolver.each("expect", expectations, |resolver, expect| {
+            if !resolver.covers(expect.frame) {
+                return;
+            }
             let (frame, actor) = resolver.frame_and_actor(expect.frame, &expect.actor);
             let name = expect.actor.as_deref().unwrap_or_default();
             let mut builder = CheckBuilder { frame, actor, name, list: Vec::new() };

@@ -8,7 +8,7 @@ use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Cylinder;
 use crate::data::catalog;
 use crate::data::rules::Side;
-use crate::state::{Actor, Body, Combo, Flags, Playback, Victim};
+use crate::state::{Actor, Body, ClearedBy, Combo, Flags, Playback, Victim};
 
 impl<'a> CombatReader<'a> {
     #[inline]
@@ -81,7 +81,7 @@ impl Combat<'_> {
     /// Changes an actor's body, if it has one.
     #[inline]
     pub(super) fn edit_body(&mut self, slot: Slot, edit: impl FnOnce(&mut Body)) {
-        self.write().rows_mut(slot).first_mut().map(edit);
+        self.write().edit_body(slot, edit);
     }
 
     /// Puts an actor somewhere at once, giving it its kind's body if it has none.
@@ -91,7 +91,6 @@ impl Combat<'_> {
                 self.state.actor(slot).kind.get().and_then(|kind| self.catalog.kinds[kind].body);
             self.write()
                 .push(slot, Body { definition: of_kind.unwrap_or(BodyId(0)), ..Body::zeroed() });
-            self.scratch.combat.has_bodies = true;
         }
         self.edit_body(slot, |body| {
             (body.position, body.previous, body.velocity) = (position, position, Vec3::ZERO);
@@ -99,7 +98,6 @@ impl Combat<'_> {
             body.flags.set(Body::TELEPORTED, true);
         });
         self.set_facing(slot, facing);
-        self.scratch.combat.grid.fresh = false;
     }
 
     pub fn remove_body(&mut self, slot: Slot) {
@@ -107,8 +105,7 @@ impl Combat<'_> {
         [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS]
             .into_iter()
             .for_each(|flag| self.set_flag(slot, flag, false));
-        self.write().clear::<Body>(slot);
-        self.reset_victims(slot);
+        self.write().clear_lists(slot, ClearedBy::BodyRemoval);
     }
 
     /// Swaps an actor's size, speed and the rest of its body's definition, if it has a body.
@@ -131,12 +128,10 @@ impl Combat<'_> {
     /// Sets one of the flags that can have a tag, and gives or takes the tag with it.
     #[inline]
     pub(super) fn set_flag(&mut self, slot: Slot, flag: Flags, on: bool) {
-        let Some(body) =
-            self.write().rows_mut::<Body>(slot).first_mut().filter(|it| it.flags.has(flag) != on)
-        else {
+        if self.reader().body(slot).is_none_or(|it| it.flags.has(flag) == on) {
             return;
-        };
-        body.flags.set(flag, on);
+        }
+        self.edit_body(slot, |body| body.flags.set(flag, on));
         if let Some(Some(tag)) = self.catalog.combat.flag_tags.get(flag.0.trailing_zeros() as usize)
         {
             match on {
@@ -159,11 +154,13 @@ impl Combat<'_> {
 
     #[inline(never)]
     pub(super) fn prepare_body(&mut self, slot: Slot) {
-        let Some(body) = self.write().rows_mut::<Body>(slot).first_mut() else { return };
-        (body.previous, body.previous_facing) = (body.position, body.facing);
-        body.flags.set(Body::TELEPORTED, false);
-        body.flags.set(Body::STRUCK, false);
-        if body.flags.has(Body::STUNNED)
+        let is_stunned = self.write().edit_body(slot, |body| {
+            (body.previous, body.previous_facing) = (body.position, body.facing);
+            body.flags.set(Body::TELEPORTED, false);
+            body.flags.set(Body::STRUCK, false);
+            body.flags.has(Body::STUNNED)
+        });
+        if is_stunned == Some(true)
             && self.state.local_time(slot) >= self.state.actor(slot).barred_until
         {
             self.recover(slot);

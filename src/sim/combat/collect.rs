@@ -11,7 +11,7 @@ use crate::sim::gas::Call;
 use crate::sim::outputs::{CueKind, Limit, Warning};
 use crate::sim::phase::Phase;
 use crate::sim::scratch::{Contact, Overlap};
-use crate::state::{Body, Context, HitRequest, Playback, Roster, Victim};
+use crate::state::{Body, Context, HitGroup, HitRequest, Playback, Roster, Victim};
 
 impl<'a> Combat<'a> {
     pub fn request_hit(&mut self, request: &HitRequest) {
@@ -20,7 +20,7 @@ impl<'a> Combat<'a> {
     }
 
     pub(super) fn collect_hits(&mut self, contacts: &mut Vec<Contact>) {
-        if self.scratch.combat.has_bodies {
+        if self.state.any_with::<Body>() {
             let swinging = [Roster::of::<Playback>(), Roster::of::<Victim>()];
             self.for_each_on(swinging, |this, slot| this.collect_swings(slot, contacts));
         }
@@ -81,6 +81,7 @@ impl<'a> Combat<'a> {
     ) {
         let (hit, moves) = (&self.catalog.combat.hits[id], &self.catalog.section(playback).moves);
         let Delivery::Swing { frames, group, reach, .. } = hit.delivery else { return };
+        let group = HitGroup(group);
         let Some(execution) = self.state.execution(slot, playback.execution) else { return };
         let Some(&body) = self.reader().body(slot) else { return };
         let context = self.reader().execution_context(slot, &execution);
@@ -210,7 +211,7 @@ impl<'a> Combat<'a> {
     pub(super) fn make_contacts(
         &mut self,
         attack: &Attack<'_>,
-        swing: Option<u32>,
+        swing: Option<HitGroup>,
         contacts: &mut Vec<Contact>,
     ) {
         for index in 0..self.scratch.combat.overlaps.len().min(attack.hit.nearest.into()) {
@@ -287,7 +288,7 @@ impl<'a> Combat<'a> {
     pub(super) fn land_directly(
         &mut self,
         attack: &Attack<'_>,
-        swing: Option<u32>,
+        swing: Option<HitGroup>,
         contacts: &mut Vec<Contact>,
     ) {
         let Some(victim) = self.slot_or_warn(attack.context.target) else { return };

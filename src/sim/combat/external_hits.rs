@@ -1,14 +1,11 @@
 //! Hits that a game's own physics has found.
 
 use super::Combat;
-use crate::base::ids::{Index, ValueKey};
+use crate::base::ids::ValueKey;
 use crate::base::math::Num;
 use crate::sim::outputs::Limit;
 use crate::sim::scratch::Contact;
-use crate::state::{Context, HitRequest, Playback, Victim};
-
-/// A named hit's group comes after any that a section has of its own.
-const FIRST_GROUP: u32 = 1 << 16;
+use crate::state::{Context, HitGroup, HitRequest, Playback, Victim};
 
 impl Combat<'_> {
     pub(super) fn collect_external_hit(
@@ -26,7 +23,7 @@ impl Combat<'_> {
         if let Some((slot, playback, execution)) =
             playing.filter(|_| request.op == HitRequest::SWING)
         {
-            let (victim, group) = (given.target, FIRST_GROUP + request.hit.index() as u32);
+            let (victim, group) = (given.target, HitGroup::of_named(request.hit));
             let is_same = |it: &Contact| {
                 (it.context.source, it.context.target, it.swing)
                     == (given.source, victim, Some(group))

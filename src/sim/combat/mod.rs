@@ -82,10 +82,7 @@ impl<'a> Combat<'a> {
 
     /// Runs before input is read: stuns wear off, and fighters crouch and turn to face each other.
     pub fn prepare_bodies(&mut self) {
-        self.scratch.combat.has_bodies = self.state.any_on(BODIES);
-        if self.scratch.combat.has_bodies {
-            self.for_each_on([BODIES], Self::prepare_body);
-        }
+        self.for_each_on([BODIES], Self::prepare_body);
     }
 
     /// Collects and resolves this frame's hits, then runs interaction and AI. All hits are judged
@@ -94,7 +91,7 @@ impl<'a> Combat<'a> {
     pub fn run_combat(&mut self) {
         let nothing_in_flight =
             self.state.hits.all().is_empty() && self.state.projectiles.is_empty();
-        if self.scratch.combat.has_bodies || !nothing_in_flight {
+        if self.state.any_with::<Body>() || !nothing_in_flight {
             self.run_hits_and_ai();
         }
     }
@@ -106,7 +103,7 @@ impl<'a> Combat<'a> {
         self.resolve_hits(&mut contacts);
         contacts.clear();
         self.scratch.combat.contacts = contacts;
-        if self.scratch.combat.has_bodies {
+        if self.state.any_with::<Body>() {
             self.refresh_grid();
             self.interact();
             self.for_each_on([BODIES], Self::update_lock_and_ai);

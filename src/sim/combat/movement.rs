@@ -143,10 +143,9 @@ impl CombatReader<'_> {
 
 impl Combat<'_> {
     pub fn move_bodies(&mut self) {
-        if !self.scratch.combat.has_bodies {
+        if !self.state.any_with::<Body>() {
             return;
         }
-        self.scratch.combat.grid.fresh = false;
         self.for_each_on([BODIES], Self::move_body);
         self.apply_shoves();
         self.check_dashes();

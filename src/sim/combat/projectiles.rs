@@ -11,7 +11,7 @@ use crate::data::catalog::{self, Delivery};
 use crate::sim::gas::Call;
 use crate::sim::outputs::{Limit, Warning};
 use crate::sim::scratch::Contact;
-use crate::state::Projectile;
+use crate::state::{ClearedBy, Projectile};
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
@@ -50,8 +50,9 @@ impl<'a> Combat<'a> {
         self.write().projectiles().push(projectile);
     }
 
-    pub fn clear_projectiles(&mut self) {
-        self.write().projectiles().clear();
+    /// Drops what the mode that is being unloaded has left in flight.
+    pub fn clear_for_next_mode(&mut self) {
+        self.write().clear_tables(ClearedBy::ModeChange);
     }
 
     pub(super) fn fly_projectiles(&mut self, contacts: &mut Vec<Contact>) {

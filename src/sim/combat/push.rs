@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use super::BODIES;
 use super::{Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
 use crate::base::math::{Num, Vec3};
@@ -22,8 +21,8 @@ impl Combat<'_> {
             let mut totals = std::mem::take(&mut self.scratch.combat.pushes);
             totals.clear();
             totals.resize(self.state.actors.len(), Vec3::ZERO);
-            self.state.on(BODIES).for_each(|slot| self.reader().add_pushes(slot, &mut totals));
-            let shoves = self.gas.state.on(BODIES).map(|slot| (slot, totals[slot.index()]));
+            self.state.with::<Body>().for_each(|slot| self.reader().add_pushes(slot, &mut totals));
+            let shoves = self.gas.state.with::<Body>().map(|slot| (slot, totals[slot.index()]));
             self.gas.scratch.combat.shoves.extend(shoves.filter(|it| it.1 != Vec3::ZERO));
             self.scratch.combat.pushes = totals;
             if self.scratch.combat.shoves.is_empty() {
@@ -39,7 +38,6 @@ impl Combat<'_> {
                 self.reader().body(slot).map(|body| self.reader().shoved(slot, body, shove))
             {
                 self.edit_body(slot, |body| body.position = position);
-                self.scratch.combat.grid.fresh = false;
             }
         }
     }

@@ -1,6 +1,5 @@
 //! Finding bodies and walls. Of two at the same distance, the lower id comes first.
 
-use super::BODIES;
 use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Index, Slot};
 use crate::base::math::{Num, Vec3};
@@ -15,13 +14,10 @@ const CLEARANCE: Num = Num::ratio(1, 256);
 
 impl Combat<'_> {
     pub(super) fn refresh_grid(&mut self) {
-        if !self.scratch.combat.grid.fresh && self.scratch.combat.has_bodies {
-            let Gas { state, scratch, .. } = &mut self.gas;
-            scratch.combat.grid.fill(
-                state
-                    .on(BODIES)
-                    .filter_map(|slot| Some((slot, state.first::<Body>(slot)?.position))),
-            );
+        let Gas { state, scratch, .. } = &mut self.gas;
+        if !scratch.combat.grid.holds(state.body_moves()) {
+            let place = |slot| Some((slot, state.first::<Body>(slot)?.position));
+            scratch.combat.grid.fill(state.body_moves(), state.with::<Body>().filter_map(place));
         }
     }
 }
@@ -41,14 +37,13 @@ impl<'a> CombatReader<'a> {
         wanted: impl Fn(Slot) -> bool,
         mut visit: impl FnMut(Slot, &'a Body),
     ) {
-        // The grid may still list an actor that has been despawned.
-        let body = |slot: Slot| self.state.actors.get(slot.index()).and_then(|_| self.body(slot));
+        let body = |slot: Slot| self.body(slot);
         let visit = |slot| body(slot).into_iter().for_each(|body| visit(slot, body));
-        if self.scratch.combat.grid.fresh {
+        if self.scratch.combat.grid.holds(self.state.body_moves()) {
             return self.scratch.combat.grid.search(bounds, wanted, visit);
         }
         let is_inside = |slot| body(slot).is_some_and(|it| bounds.contains_xz(it.position));
-        self.state.on(BODIES).filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
+        self.state.with::<Body>().filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
     }
 
     /// Visits each body that could be within `reach` of the line from `a` to `b`.

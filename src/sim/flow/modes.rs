@@ -8,7 +8,7 @@ use super::score::match_result;
 use crate::base::ids::{AbilityId, ActorId, Index, ModeId, Player, Slot, Team};
 use crate::data::catalog::Mode;
 use crate::sim::outputs::{EndReason, LoadState, Output};
-use crate::state::{ActivationRequest, Execution, Holding, Life, Match, State};
+use crate::state::{ActivationRequest, ClearedBy, Execution, Holding, Life, Match, State};
 
 pub(crate) fn load_state(state: &State) -> LoadState {
     match state.matches.first().filter(|it| it.mode.get().is_some()) {
@@ -144,9 +144,8 @@ impl<'a> Flow<'a> {
         let is_phase = |it: &ActivationRequest| abilities[it.ability].phase.is_some();
         self.withdraw_activations(is_phase);
         self.withdraw_events(ActorId::GAME);
-        self.clear_projectiles();
-        self.write().scores().clear();
-        self.write().kills().clear();
+        self.clear_for_next_mode();
+        self.write().clear_tables(ClearedBy::ModeChange);
     }
 
     /// Whenever no phase is running or about to, the mode's next one starts, wrapping round.

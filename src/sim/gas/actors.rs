@@ -5,13 +5,13 @@ use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::sim::outputs::{EffectChange, EndReason, Limit, Output, Warning};
 use crate::sim::phase::Phase;
-use crate::state::{ActiveEffect, Actor, ChangeRequest, Execution, NEVER, Playback, Roster};
+use crate::state::{ActiveEffect, Actor, ChangeRequest, Execution, NEVER, Playback};
 
 impl Gas<'_> {
     /// Takes the lowest free slot for an actor that has nothing yet.
     pub fn allocate_actor(&mut self, kind: Option<KindId>, level: Option<u16>) -> Option<Slot> {
-        let (catalog, user_words) = (self.catalog, self.host.actor_words());
-        let Some(slot) = self.write().allocate(catalog.limits.actors, user_words) else {
+        let catalog = self.catalog;
+        let Some(slot) = self.write().allocate(catalog.limits.actors) else {
             self.warn(ActorId::NONE, Warning::Full(Limit::Actors));
             return None;
         };
@@ -43,7 +43,6 @@ impl Gas<'_> {
         }
         let slot = self.allocate_actor(kind, level)?;
         self.write().actor_mut(slot).tie = tie;
-        self.write().update_roster(slot, Roster::TIED);
         self.set_team(slot, team);
         Some(slot)
     }
@@ -108,7 +107,9 @@ impl Gas<'_> {
     /// Says which way is forward when the actor's stick motions are read.
     #[inline]
     pub fn set_faces_left(&mut self, slot: Slot, faces_left: bool) {
-        self.write().actor_mut(slot).flags.set(Actor::FACES_LEFT, faces_left);
+        if self.state.actor(slot).flags.has(Actor::FACES_LEFT) != faces_left {
+            self.write().actor_mut(slot).flags.set(Actor::FACES_LEFT, faces_left);
+        }
     }
 
     /// A serial from the actor's own counter, so that a misprediction about one actor never

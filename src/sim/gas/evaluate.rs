@@ -138,7 +138,9 @@ impl Gas<'_> {
         let mut random =
             RandomStream::new(self.state.header.seed, actor.id.to_bits().into(), actor.draws);
         let drawn = draw(self.reader(), &mut random);
-        self.write().actor_mut(slot).draws = random.position();
+        if random.position() != self.state.actor(slot).draws {
+            self.write().actor_mut(slot).draws = random.position();
+        }
         drawn
     }
 

@@ -29,8 +29,6 @@ pub(crate) const MAX_CHAIN: usize = 8;
 /// The ability system's only way to call upward: to the game's code, combat and match flow.
 pub(crate) trait Host: Send + Sync {
     fn catalog(&self) -> &Catalog;
-    /// The size, in words, of the game's own state for one actor.
-    fn actor_words(&self) -> usize;
     fn action(&self, gas: &mut Gas<'_>, action: u16, call: &Call<'_>);
     fn check(&self, reader: Reader<'_>, check: u16, call: &Call<'_>) -> bool;
     fn can_pay(&self, reader: Reader<'_>, cost: u16, call: &Call<'_>) -> bool;

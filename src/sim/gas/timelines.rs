@@ -10,7 +10,7 @@ use crate::base::math::{Num, Vec3};
 use crate::data::catalog::{
     AbilityVerb, CombatVerb, FrameRange, PLAY_RATES, Section, SectionEnd, Tables, Verb,
 };
-use crate::data::rules::{Contact, Signal};
+use crate::data::rules::Signal;
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{EndReason, Output};
 use crate::state::{Execution, Flags, Grant, Playback, Victim};
@@ -108,10 +108,10 @@ impl Gas<'_> {
     }
 
     fn set_next_section(&mut self, slot: Slot, execution: &Execution, next_section: u16) {
-        if let Some(grant) = self.state.grant(slot, |it| it.serial == execution.grant)
+        if let Some(grant) = self.state.find(slot, |it: &Grant| it.serial == execution.grant)
             && grant.next_section != next_section
         {
-            self.write().store_grant(slot, Grant { next_section, ..grant });
+            self.store_grant(slot, Grant { next_section, ..grant });
         }
     }
 
@@ -241,18 +241,7 @@ impl Gas<'_> {
 
     fn update_windows(&mut self, slot: Slot, playback: Playback) {
         let section = self.catalog.section(&playback);
-        let (hit, blocked) =
-            (playback.flags.has(Playback::HIT), playback.flags.has(Playback::BLOCKED));
-        let happened = |contact: &Contact| match contact {
-            Contact::Whiff => !hit && !blocked,
-            Contact::Hit => hit,
-            Contact::Block => blocked,
-        };
-        let open = section.windows.iter().enumerate().fold(0, |bits, (index, window)| {
-            let open = window.frames.overlaps(playback.touched())
-                && (window.on.is_empty() || window.on.iter().any(happened));
-            bits | u32::from(open) << index
-        });
+        let open = playback.open_windows(section);
         self.store_playback(slot, Playback { windows: open, ..playback });
         if open != playback.windows {
             self.switch_windows(slot, section, open & !playback.windows, true);

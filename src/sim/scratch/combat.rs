@@ -5,7 +5,7 @@ use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Grid;
 use crate::data::catalog::Tables;
 use crate::data::rules::Outcome;
-use crate::state::Context;
+use crate::state::{Context, HitGroup};
 
 /// How a victim takes a hit: cleanly, blocked, parried and so on.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub(crate) struct Contact {
     pub victim: Slot,
     pub defence: Defence,
     /// The hit group, if the hit is a timeline's swing.
-    pub swing: Option<u32>,
+    pub swing: Option<HitGroup>,
     pub distance: Num,
     pub material: Num,
     /// The direction in which the victim is pushed.
@@ -57,8 +57,6 @@ pub(crate) struct Claim {
 
 pub(crate) struct CombatScratch {
     pub grid: Grid,
-    /// Whether any actor has a body. If none has, combat's passes are skipped.
-    pub has_bodies: bool,
     pub contacts: Vec<Contact>,
     pub overlaps: Vec<Overlap>,
     /// The sum of the separating pushes on each body, by slot.
@@ -72,11 +70,10 @@ pub(crate) struct CombatScratch {
 
 impl CombatScratch {
     pub fn new(catalog: &Tables) -> Self {
-        let actors = usize::from(catalog.limits.actors) + 1;
+        let actors = catalog.reserved.map_or(0, |it| usize::from(it.actors) + 1);
         Self {
             grid: Grid::new(actors),
-            has_bodies: false,
-            contacts: Vec::with_capacity(catalog.limits.request_capacity()),
+            contacts: Vec::with_capacity(catalog.reserved.map_or(0, |it| it.request_capacity())),
             overlaps: Vec::with_capacity(actors),
             pushes: Vec::with_capacity(actors),
             shoves: Vec::with_capacity(actors),

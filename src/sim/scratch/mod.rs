@@ -10,6 +10,7 @@ pub(crate) use self::combat::{Claim, CombatScratch, Contact, Defence, Overlap};
 use crate::base::ids::{AttributeId, Slot};
 use crate::base::pad::Buttons;
 use crate::data::catalog::Tables;
+use crate::data::rules::Limits;
 use crate::sim::outputs::Output;
 use crate::state::{Context, Flags};
 
@@ -47,16 +48,16 @@ pub(crate) struct Cleanup {
 
 impl Scratch {
     pub fn new(catalog: &Tables) -> Self {
-        let [actors, executions] =
-            [catalog.limits.actors, catalog.limits.executions].map(|it| usize::from(it) + 1);
-        let output_capacity = catalog.limits.output_capacity();
+        let reserved = |rows: fn(Limits) -> usize| catalog.reserved.map_or(0, rows);
+        let actors = reserved(|it| usize::from(it.actors) + 1);
+        let executions = reserved(|it| usize::from(it.executions) + 1);
         Self {
-            outputs: Vec::with_capacity(output_capacity),
-            output_capacity,
+            outputs: Vec::with_capacity(reserved(|it| it.output_capacity())),
+            output_capacity: catalog.limits.output_capacity(),
             dropped_outputs: 0,
             dirty: BinaryHeap::with_capacity(actors * catalog.attributes.len()),
             due: Vec::with_capacity(actors),
-            commands: Vec::with_capacity(catalog.limits.grants.into()),
+            commands: Vec::with_capacity(reserved(|it| it.grants.into())),
             requirements_stale: false,
             end_depth: 0,
             // Nothing starts during an end, so at worst every running execution is deferred.

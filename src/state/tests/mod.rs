@@ -1,10 +1,8 @@
 //! Tests that need a whole state, and reach inside it.
 
-mod names;
+mod model;
 mod room;
-mod soundness;
-
-use bytemuck::Zeroable;
+mod validation;
 
 use super::*;
 use crate::api::{Payload, Setup, Simulation};
@@ -13,7 +11,7 @@ use crate::data::catalog::Catalog;
 const RULES: &str = r#"
     tags = ["A", "B", "C"]
     game.buttons = ["X", "Y"]
-    limits = { actors = 7, effects = 3, executions = 4, grants = 5, victims = 6, requests = 9 }
+    limits = { actors = 7, effects = 3, executions = 4, grants = 5, victims = 6, requests = 9, projectiles = 8 }
     attributes = { Armor = {}, Power.base = 2, Ward = {} }
     abilities.Rest = { duration = 9, cooldown = 9 }
     abilities.Swing = { timeline = "Swing", cooldown = 9, waits = [{ delay = 9 }, { delay = 8 }, { delay = 7 }] }
@@ -57,10 +55,4 @@ fn played() -> Simulation {
     });
     sim.step_with(&[], |world| world.despawn(wolves[0]));
     sim
-}
-
-/// Lengthens a list to `count` rows, with copies of its last.
-fn fill<T: Row>(state: &mut State, slot: Slot, count: usize) {
-    let row = state.rows(slot).last().copied().unwrap_or(T::zeroed());
-    (state.count::<T>(slot)..count).for_each(|_| state.push(slot, row));
 }

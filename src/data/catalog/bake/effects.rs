@@ -46,9 +46,6 @@ impl<'r> Baker<'r> {
             period: self.optional("period", &effect.period, Self::period),
             tick_on_apply: effect.tick_on_apply.unwrap_or(true),
             clock: effect.clock,
-            reads_values_later: timing == Timing::Periodic
-                || modifiers.iter().any(|it| it.live)
-                || !(effect.on_expire.is_empty() && effect.on_remove.is_empty()),
             modifiers,
             executions,
             identity: [&tags[..], &grants_tags[..]].concat(),

@@ -65,7 +65,7 @@ impl<'r> Baker<'r> {
             "`respawn_time` needs a `[death]` table",
         );
         let seats = mode.bots.as_ref().map_or(0, |bots| usize::from(bots.fill));
-        let (needed, room) = (seats + mode.actors.len(), self.rules.limits.actors);
+        let (needed, room) = (seats + mode.actors.len(), self.rules.limits.or_ceilings().actors);
         self.require(
             needed <= usize::from(room),
             if mode.actors.is_empty() { "bots" } else { "actors" },

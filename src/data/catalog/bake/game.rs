@@ -52,14 +52,14 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn limits(&mut self) -> Limits {
-        let limits = self.rules.limits;
+        let (limits, most) = (self.rules.limits.or_ceilings(), Limits::CEILINGS);
         let ranges = [
-            ("actors", limits.actors.into(), 60_000),
-            ("effects", limits.effects.into(), 1024),
-            ("executions", limits.executions.into(), 256),
-            ("grants", limits.grants.into(), 4096),
-            ("projectiles", limits.projectiles.into(), 16_384),
-            ("victims", limits.victims.into(), 1024),
+            ("actors", limits.actors.into(), most.actors.into()),
+            ("effects", limits.effects.into(), most.effects.into()),
+            ("executions", limits.executions.into(), most.executions.into()),
+            ("grants", limits.grants.into(), most.grants.into()),
+            ("projectiles", limits.projectiles.into(), most.projectiles.into()),
+            ("victims", limits.victims.into(), most.victims.into()),
             ("requests", limits.request_capacity(), 1_000_000),
             ("outputs", limits.output_capacity(), 8_000_000),
         ];

@@ -74,9 +74,12 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     }
     rules.tags.sort();
     rules.tags.dedup();
+    let written = rules.limits;
+    rules.limits = written.for_fingerprint();
     let fingerprint = Fingerprint::of(&rules).map_err(|error| {
         vec![Problem { path: KeyPath::default(), message: error.to_string(), help: None }]
     })?;
+    rules.limits = written;
     Ok(Tables {
         rules,
         fingerprint,
@@ -86,6 +89,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         custom: custom.clone(),
         settings,
         limits,
+        reserved: written.reserved(),
         tags,
         attributes,
         default_attributes,

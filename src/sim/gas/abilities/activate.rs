@@ -10,7 +10,7 @@ use crate::data::catalog::{DurationPolicy, Failure, FailureCause, Tables};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EndReason, Output};
 use crate::sim::phase::Phase;
-use crate::state::{ActivationRequest, Binding, Context, Execution, Grant, NEVER, Press};
+use crate::state::{ActivationRequest, Context, Execution, Grant, NEVER, Press};
 
 impl Tables {
     /// What to show for a refusal: by failure tag before reason, the ability's before the game's.
@@ -153,7 +153,7 @@ impl Gas<'_> {
         }
         // The displaced abilities ran actions as they ended, and those can have undone what was
         // checked.
-        if !has_room || self.state.find(slot, |it: &Binding| it.serial == grant.serial).is_none() {
+        if !has_room || self.state.find(slot, |it: &Grant| it.serial == grant.serial).is_none() {
             return self.end(slot, serial, EndReason::Revoked);
         }
         self.start_waits(slot, &execution, None);
@@ -169,16 +169,16 @@ impl Gas<'_> {
     /// Forgets the chains of cancels that have ended, and counts this ability into its own.
     fn extend_chain(&mut self, approved: &Approved<'_>) {
         let slot = approved.slot;
-        for index in 0..self.state.count::<Binding>(slot) {
-            let Binding { serial, ability, .. } = self.state.rows(slot)[index];
+        for index in 0..self.state.count::<Grant>(slot) {
+            let Grant { serial, ability, .. } = self.state.rows(slot)[index];
             let window = self.catalog.abilities[ability].cancel_window.as_ref();
             if let Some(window) = window.filter(|it| it.once)
-                && let Some(mut grant) = self.state.grant(slot, |it| it.serial == serial)
+                && let Some(mut grant) = self.state.find(slot, |it: &Grant| it.serial == serial)
             {
                 let chained = serial == approved.grant.serial
                     || (grant.flags.has(Grant::CHAINED) && self.state.has_tag(slot, window.during));
                 grant.flags.set(Grant::CHAINED, chained);
-                self.write().store_grant(slot, grant);
+                self.store_grant(slot, grant);
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables, TagRu
 use crate::data::rules::{Group, NetPolicy, Targeting};
 use crate::sim::gas::{Call, Reader};
 use crate::sim::outputs::EndReason;
-use crate::state::{ActivationRequest, Actor, Binding, Context, Execution, Grant, Playback};
+use crate::state::{ActivationRequest, Actor, Context, Execution, Grant, Playback};
 
 /// An activation that has passed every check.
 pub(super) struct Approved<'a> {
@@ -190,10 +190,10 @@ pub(super) fn approve<'a>(
 ) -> Result<Approved<'a>, Refusal> {
     let (state, id, flags) = (reader.state, request.ability, request.flags);
     let slot = state.slot(request.context.source).ok_or(Reason::InvalidRequest)?;
-    let wanted = |it: &Binding| {
+    let wanted = |it: &Grant| {
         it.ability == id && it.is_usable() && [Serial::NONE, it.serial].contains(&request.grant)
     };
-    let grant = state.grant(slot, wanted).ok_or(Reason::InvalidRequest)?;
+    let grant = state.find(slot, wanted).ok_or(Reason::InvalidRequest)?;
     let ability = &catalog.abilities[id];
     if (flags.has(ActivationRequest::FROM_INPUT) && ability.net == NetPolicy::ServerInitiated)
         || (flags.has(ActivationRequest::ON_SPAWN) && !state.actor(slot).flags.has(Actor::READY))

@@ -8,7 +8,7 @@ use crate::data::catalog::Ability;
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
 use crate::sim::phase::Phase;
-use crate::state::{ActiveWait, CommitRequest, Context, Execution, NEVER, Running};
+use crate::state::{ActiveWait, CommitRequest, Context, Execution, Grant, NEVER, Running};
 
 impl Reader<'_> {
     /// The context for a hit's costs: the execution's, or the grant's if none is running.
@@ -16,7 +16,8 @@ impl Reader<'_> {
         if let Some(execution) = self.state.find(slot, |it: &Execution| running.includes(it)) {
             return Some(self.execution_context(slot, &execution));
         }
-        let grant = self.state.grant(slot, |it| running.ability.get() == Some(it.ability))?;
+        let grant =
+            self.state.find(slot, |it: &Grant| running.ability.get() == Some(it.ability))?;
         let context = Context::between(running.handle.actor, ActorId::NONE);
         Some(Context { ability: running.ability, level: grant.level, ..context })
     }

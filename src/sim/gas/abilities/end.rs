@@ -8,7 +8,7 @@ use crate::sim::outputs::{CueKind, EndReason, Limit, Output, Warning};
 use crate::sim::phase::Phase;
 use crate::sim::scratch::Cleanup;
 use crate::state::{
-    ActiveEffect, ActiveWait, Binding, EndRequest, Execution, Roster, Running, SetGrant,
+    ActiveEffect, ActiveWait, EndRequest, Execution, Grant, Roster, Running, SetGrant,
 };
 
 impl Gas<'_> {
@@ -135,11 +135,11 @@ impl Gas<'_> {
     }
 
     fn drop_if_retired(&mut self, slot: Slot, grant: Serial) {
-        let retired = |it: &Binding| it.serial == grant && !it.is_usable();
+        let retired = |it: &Grant| it.serial == grant && !it.is_usable();
         if self.state.find(slot, retired).is_some()
             && self.state.find(slot, |it: &Execution| it.grant == grant).is_none()
         {
-            self.write().remove_grant(slot, grant);
+            self.write().remove(slot, |it: &Grant| it.serial == grant);
         }
     }
 
@@ -159,10 +159,7 @@ impl Gas<'_> {
     }
 
     fn release_ties(&mut self, slot: Slot, tie: ExecutionHandle) {
-        self.remove_effects(slot, |it| {
-            it.flags.has(ActiveEffect::TIED_TO_SOURCE)
-                && (it.source, it.tie) == (tie.actor, tie.serial)
-        });
+        self.remove_effects(slot, |it| it.is_tied_to(tie));
         while let Some(grant) = self.state.find(slot, |it: &SetGrant| it.tie == tie) {
             self.revoke(slot, &grant);
         }

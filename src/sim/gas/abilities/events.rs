@@ -8,7 +8,7 @@ use crate::data::catalog::Trigger;
 use crate::sim::gas::{Gas, MAX_CHAIN};
 use crate::sim::outputs::{Limit, Output};
 use crate::sim::phase::Phase;
-use crate::state::{ActivationRequest, Binding, Context, EventRequest};
+use crate::state::{ActivationRequest, Context, EventRequest, Grant};
 
 impl Gas<'_> {
     /// Queues an event. Its payload is `magnitude`, the context's target and point, and the
@@ -64,8 +64,8 @@ impl Gas<'_> {
 
     fn trigger(&mut self, slot: Slot, payload: Option<&Context>, fires: impl Fn(Trigger) -> bool) {
         let actor = self.state.id(slot);
-        for index in 0..self.state.count::<Binding>(slot) {
-            let triggered = |it: &Binding| {
+        for index in 0..self.state.count::<Grant>(slot) {
+            let triggered = |it: &Grant| {
                 it.is_usable()
                     && self.catalog.abilities[it.ability].triggers.iter().any(|it| fires(*it))
             };

@@ -9,8 +9,7 @@ use crate::data::rules::{Policy, Removal};
 use crate::sim::gas::Gas;
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
 use crate::state::{
-    ActivationRequest, ActiveEffect, Actor, Binding, ChangeRequest, Context, Execution, Grant,
-    SetGrant,
+    ActivationRequest, ActiveEffect, Actor, ChangeRequest, Context, Execution, Grant, SetGrant,
 };
 
 impl Gas<'_> {
@@ -96,7 +95,7 @@ impl Gas<'_> {
             + effects.clone().map(|it| it.grants_abilities.len()).sum::<usize>();
         let lasting = effects.filter(|it| it.duration != DurationPolicy::Instant).count();
         let limits = self.catalog.limits;
-        let fits = self.state.count::<Binding>(slot) + abilities <= usize::from(limits.grants)
+        let fits = self.state.count::<Grant>(slot) + abilities <= usize::from(limits.grants)
             && (request.receipt == Serial::NONE
                 || self.state.count::<SetGrant>(slot) < usize::from(limits.grants))
             && self.state.count::<ActiveEffect>(slot) + lasting <= usize::from(limits.effects);
@@ -120,12 +119,12 @@ impl Gas<'_> {
                 && ((giver != Serial::NONE && it.giver == giver)
                     || (keep && it.flags.has(Grant::KEEP_ON_REMOVAL)))
         };
-        if let Some(mut grant) = self.state.find_grant(slot, left_over) {
+        if let Some(mut grant) = self.state.find(slot, left_over) {
             grant.level = grant.level.max(given.level.unwrap_or(level));
             grant.flags.set(Grant::RETIRED, false);
-            return self.write().store_grant(slot, grant);
+            return self.store_grant(slot, grant);
         }
-        if self.state.count::<Binding>(slot) >= usize::from(self.catalog.limits.grants) {
+        if self.state.count::<Grant>(slot) >= usize::from(self.catalog.limits.grants) {
             return self.warn(actor, Warning::Full(Limit::Grants));
         }
         let mut grant = Grant {
@@ -141,11 +140,17 @@ impl Gas<'_> {
             || self.catalog.abilities[given.ability].unstoppable;
         grant.flags.set(Grant::FINISH_ON_REMOVAL, finishes);
         grant.flags.set(Grant::KEEP_ON_REMOVAL, keep);
-        self.write().add_grant(slot, grant);
+        self.write().push(slot, grant);
         self.listen_for(slot, given.ability);
         if self.state.actor(slot).flags.has(Actor::READY) {
             self.start_if_on_spawn(actor, grant.ability, grant.serial);
         }
+    }
+
+    /// Replaces the grant that has this one's serial.
+    pub fn store_grant(&mut self, slot: Slot, grant: Grant) {
+        let is_outdated = |it: &Grant| it.serial == grant.serial && *it != grant;
+        self.write().find_mut(slot, is_outdated).into_iter().for_each(|it| *it = grant);
     }
 
     /// Brings what a giver has given up to date with its new source and level.
@@ -161,9 +166,9 @@ impl Gas<'_> {
             let given = |it: &Grant| {
                 (it.giver, it.ability, it.input.get()) == (giver, entry.ability, entry.input)
             };
-            if let Some(grant) = self.state.find_grant(slot, given) {
+            if let Some(grant) = self.state.find(slot, given) {
                 let level = entry.level.unwrap_or(level);
-                self.write().store_grant(slot, Grant { source, level, ..grant });
+                self.store_grant(slot, Grant { source, level, ..grant });
             }
         }
     }
@@ -175,8 +180,8 @@ impl Gas<'_> {
         let (id, was_ready) = (actor.id, actor.flags.has(Actor::READY));
         actor.flags.set(Actor::READY, ready);
         if ready && !was_ready {
-            for index in 0..self.state.count::<Binding>(slot) {
-                let running = |grant: &Binding| {
+            for index in 0..self.state.count::<Grant>(slot) {
+                let running = |grant: &Grant| {
                     self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
                 };
                 let idle = self.state.row(slot, index).filter(|grant| !running(grant));
@@ -185,7 +190,7 @@ impl Gas<'_> {
         }
     }
 
-    fn start_if_on_spawn(&mut self, actor: ActorId, ability: AbilityId, grant: Serial) {
+    pub fn start_if_on_spawn(&mut self, actor: ActorId, ability: AbilityId, grant: Serial) {
         if self.catalog.abilities[ability].policy == Policy::OnSpawn {
             let mut request = ActivationRequest::new(actor, ability);
             request.grant = grant;
@@ -198,9 +203,9 @@ impl Gas<'_> {
         let taken = |it: &Grant| {
             it.giver == giver && it.is_usable() && !it.flags.has(Grant::KEEP_ON_REMOVAL)
         };
-        while let Some(mut grant) = self.state.find_grant(slot, taken) {
+        while let Some(mut grant) = self.state.find(slot, taken) {
             grant.flags.set(Grant::RETIRED, true);
-            self.write().store_grant(slot, grant);
+            self.store_grant(slot, grant);
             let its_own = |it: &Execution| it.grant == grant.serial;
             if !grant.flags.has(Grant::FINISH_ON_REMOVAL)
                 && self.end_where(slot, EndReason::Revoked, its_own)
@@ -208,7 +213,7 @@ impl Gas<'_> {
                 self.hand_over_passive(slot, grant.ability);
             }
             if self.state.find(slot, its_own).is_none() {
-                self.write().remove_grant(slot, grant.serial);
+                self.write().remove(slot, |it: &Grant| it.serial == grant.serial);
             }
         }
     }
@@ -219,7 +224,7 @@ impl Gas<'_> {
         if self.catalog.abilities[ability].runs_once_at_a_time
             && self.state.actor(slot).flags.has(Actor::READY)
             && let Some(other) =
-                self.state.find(slot, |it: &Binding| it.ability == ability && it.is_usable())
+                self.state.find(slot, |it: &Grant| it.ability == ability && it.is_usable())
         {
             self.start_if_on_spawn(self.state.id(slot), ability, other.serial);
         }

@@ -16,7 +16,7 @@ use crate::data::rules::Group;
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::{EndReason, Warning};
 use crate::sim::phase::Phase;
-use crate::state::{ActiveWait, Actor, Context, Execution, NEVER, Playback, Roster};
+use crate::state::{ActiveWait, Actor, Context, Execution, NEVER, Playback, Roster, State};
 
 impl Reader<'_> {
     pub fn execution_context(self, slot: Slot, execution: &Execution) -> Context {
@@ -35,7 +35,9 @@ impl Gas<'_> {
     /// them.
     pub fn advance_abilities(&mut self) {
         let now = self.state.now();
-        let has_work = |actor: &Actor| actor.abilities_due <= now || actor.has::<Playback>();
+        let has_work = |state: &State, slot, actor: &Actor| {
+            actor.abilities_due <= now || state.has::<Playback>(slot)
+        };
         self.for_each_where([Roster::of::<Execution>()], has_work, Self::advance_actor);
         self.despawn_orphans();
     }
@@ -53,8 +55,10 @@ impl Gas<'_> {
     /// Gives running abilities their input, then has channels pay and timelines act.
     pub fn run_abilities(&mut self) {
         let now = self.state.now();
-        let has_work = |actor: &Actor| {
-            actor.abilities_due <= now || actor.has::<Playback>() || actor.has::<ActiveWait>()
+        let has_work = |state: &State, slot, actor: &Actor| {
+            actor.abilities_due <= now
+                || state.has::<Playback>(slot)
+                || state.has::<ActiveWait>(slot)
         };
         self.for_each_where([Roster::of::<Execution>()], has_work, Self::run_actor);
     }
@@ -83,8 +87,9 @@ impl Gas<'_> {
 
     /// Brings the actor's next wake-up forward to this execution's deadline.
     fn schedule_execution(&mut self, slot: Slot, execution: &Execution) {
-        let due = &mut self.write().actor_mut(slot).abilities_due;
-        *due = execution.due().min(*due);
+        if execution.due() < self.state.actor(slot).abilities_due {
+            self.write().actor_mut(slot).abilities_due = execution.due();
+        }
     }
 
     /// Carries out an action that an execution aims at itself, such as `commit`, `end` or `jump`.

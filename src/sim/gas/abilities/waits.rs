@@ -12,7 +12,7 @@ use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{Limit, Output};
 use crate::sim::phase::Phase;
 use crate::state::{
-    ActiveWait, Binding, Context, Execution, Flags, NEVER, Press, Roster, SignalRequest, Values,
+    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, Roster, SignalRequest, Values,
 };
 
 impl<'a> Gas<'a> {
@@ -193,7 +193,7 @@ impl<'a> Gas<'a> {
         self.wake(slot, |gas, execution, row, wait| {
             let WaitCondition::Signal(signal) = wait.until else { return None };
             let own_button =
-                || gas.state.find(slot, |it: &Binding| it.serial == execution.grant)?.input();
+                || gas.state.find(slot, |it: &Grant| it.serial == execution.grant)?.input.get();
             let buttons: Buttons = match signal {
                 Signal::Press | Signal::Release => wait.button.or_else(own_button)?.into(),
                 Signal::Confirm => settings.confirm,

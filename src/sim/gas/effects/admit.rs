@@ -4,9 +4,8 @@ use crate::base::ids::{ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
 use crate::data::catalog::{DurationPolicy, Effect, Stacking};
-use crate::data::rules::StackBy;
 use crate::sim::gas::{Call, Gas, Reader};
-use crate::state::{ActiveEffect, Binding, EffectRequest};
+use crate::state::{ActiveEffect, EffectRequest, Flags, Grant};
 
 pub(super) enum Landing<'a> {
     Instant,
@@ -76,7 +75,7 @@ impl Reader<'_> {
             let guard = &self.catalog.effects[held.effect];
             held.is_in_force()
                 && (guard.immune_to.matches(&effect.identity[..])
-                    || guard.immune_to_sources & spec.source_matches != 0)
+                    || guard.immune_to_sources & spec.source_matches.0 != 0)
         };
         if let Some(guard) = self.state.find(slot, refuses) {
             return Err(EffectRefusal::Immune(guard.effect));
@@ -109,12 +108,10 @@ impl Reader<'_> {
         spec: &EffectRequest,
     ) -> Option<ActiveEffect> {
         let (tie, to_source) = tie_of(spec);
-        self.state.find(slot, |held: &ActiveEffect| {
-            held.effect == spec.effect
-                && (held.tie, held.flags.has(ActiveEffect::TIED_TO_SOURCE)) == (tie, to_source)
-                && (held.source == spec.context.source
-                    || (stacking.by == StackBy::Target && !to_source))
-        })
+        let flags = Flags::default().with(ActiveEffect::TIED_TO_SOURCE, to_source);
+        let (effect, source) = (spec.effect, spec.context.source);
+        let new = ActiveEffect { effect, source, tie, flags, ..bytemuck::Zeroable::zeroed() };
+        self.state.find(slot, |held: &ActiveEffect| held.stacks_with(&new, stacking.by))
     }
 
     fn has_room_for(self, slot: Slot, effect: &Effect) -> bool {
@@ -124,7 +121,7 @@ impl Reader<'_> {
             held.iter()
                 .any(|it| effect.removes.matches(&self.catalog.effects[it.effect].identity[..]))
         };
-        let grants = self.state.count::<Binding>(slot) + effect.grants_abilities.len();
+        let grants = self.state.count::<Grant>(slot) + effect.grants_abilities.len();
         (held.len() < limit || (held.len() == limit && makes_room()))
             && grants <= usize::from(self.catalog.limits.grants)
     }

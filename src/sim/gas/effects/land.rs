@@ -7,7 +7,7 @@ use crate::base::ids::{EffectHandle, Serial, Slot};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
 use crate::data::catalog::{Effect, Query, Stacking};
-use crate::data::rules::Refresh;
+use crate::data::rules::{Clock, Refresh};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EffectChange, Output, Warning};
 use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
@@ -69,6 +69,7 @@ impl Gas<'_> {
         let mut row =
             ActiveEffect { serial, tie, effect: spec.effect, stacks: 1, ..ActiveEffect::zeroed() };
         row.flags.set(ActiveEffect::TIED_TO_SOURCE, to_source);
+        row.flags.set(ActiveEffect::ON_ACTOR_CLOCK, effect.clock == Clock::Actor);
         let now = self.state.time_on(slot, effect.clock);
         self.adopt_spec(slot, &mut row, &spec.context);
         row.ends = now.saturating_add(row.duration);
@@ -154,12 +155,11 @@ impl Gas<'_> {
         (row.source, row.causer, row.ability, row.level) =
             (context.source, context.causer, context.ability, context.level);
         row.duration = self.evaluate_span(&effect.duration, &call);
-        if effect.reads_values_later {
-            let values = context.values.iter();
-            let carried =
-                values.filter(|(key, _)| key.is_read_by_code() || effect.carries.contains(key));
-            self.write().keep_values(slot, row.serial, carried);
-        }
+        // A save keeps these with the effect, so that a patched formula can read them again.
+        let values = context.values.iter();
+        let carried =
+            values.filter(|(key, _)| key.is_read_by_code() || effect.carries.contains(key));
+        self.write().keep_values(slot, row.serial, carried);
         if !effect.holds_modifiers() {
             return;
         }

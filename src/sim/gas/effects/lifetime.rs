@@ -9,7 +9,7 @@ use crate::data::catalog::Effect;
 use crate::data::rules::Clock;
 use crate::sim::gas::Gas;
 use crate::sim::outputs::{CueKind, EffectChange, Output};
-use crate::state::{ActiveEffect, Context, Follower, HeldModifier, Roster};
+use crate::state::{ActiveEffect, Context, Follower, HeldModifier};
 
 impl Gas<'_> {
     pub(super) fn report(&mut self, slot: Slot, row: &ActiveEffect, change: EffectChange) {
@@ -29,10 +29,8 @@ impl Gas<'_> {
     /// Brings the actor's next wake-up forward to this effect's next tick or expiry.
     pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
         let due = self.due_frame(slot, row);
-        let actor = self.write().actor_mut(slot);
-        if due < actor.effects_due {
-            actor.effects_due = due;
-            self.write().update_roster(slot, Roster::SCHEDULED);
+        if due < self.state.actor(slot).effects_due {
+            self.write().actor_mut(slot).effects_due = due;
         }
     }
 
@@ -56,7 +54,7 @@ impl Gas<'_> {
     }
 
     /// Notes on the source that this actor has one more, or one fewer, effect that follows it.
-    pub fn follow_source(&mut self, slot: Slot, row: &ActiveEffect, change: i32) {
+    pub(super) fn follow_source(&mut self, slot: Slot, row: &ActiveEffect, change: i32) {
         let follows = self.catalog.effects[row.effect].modifiers.iter().any(|it| it.follows_source);
         let Some(source) = self.state.slot(row.source).filter(|_| follows) else { return };
         let actor = self.state.id(slot);

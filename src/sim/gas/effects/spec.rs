@@ -30,7 +30,8 @@ impl Gas<'_> {
         }
         spec.flags.set(EffectRequest::OVERFULL, !fitted);
         for (bit, query) in self.catalog.source_immunities.iter().enumerate() {
-            spec.source_matches |= u32::from(query.matches(self.state.tags_of(from.source))) << bit;
+            spec.source_matches.0 |=
+                u32::from(query.matches(self.state.tags_of(from.source))) << bit;
         }
         self.reader().capture(&mut spec, true);
         spec

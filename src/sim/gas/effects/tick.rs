@@ -24,7 +24,7 @@ impl Gas<'_> {
         let (now, mut from) = (self.state.now(), 0);
         self.scratch.due.clear();
         while let Some(slot) =
-            self.state.next_on([Roster::SCHEDULED], from, |actor| actor.effects_due <= now)
+            self.state.next_on([Roster::SCHEDULED], from, |_, _, actor| actor.effects_due <= now)
         {
             self.scratch.due.push(slot);
             from = slot.index() + 1;
@@ -55,7 +55,6 @@ impl Gas<'_> {
             let actor = self.write().actor_mut(slot);
             actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { next };
             unfinished |= actor.effects_due <= now;
-            self.write().update_roster(slot, Roster::SCHEDULED);
         }
         self.scratch.due = due;
         unfinished
@@ -66,7 +65,6 @@ impl Gas<'_> {
         let actor = self.write().actor_mut(slot);
         actor.flags.set(Actor::RECHECK, true);
         actor.effects_due = 0;
-        self.write().update_roster(slot, Roster::SCHEDULED);
         self.scratch.requirements_stale = true;
     }
 

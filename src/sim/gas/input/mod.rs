@@ -11,7 +11,7 @@ use crate::data::rules::{Policy, Signal};
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::phase::Phase;
 use crate::state::{
-    ActivationRequest, ActiveWait, Actor, Binding, Execution, Playback, Press, Roster,
+    ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press, Roster, State,
 };
 
 /// One actor's buttons on one frame.
@@ -51,7 +51,7 @@ impl Reader<'_> {
     }
 
     /// Whether the grant's button is at present for its running execution, not for a new one.
-    fn is_busy(self, slot: Slot, grant: &Binding) -> bool {
+    fn is_busy(self, slot: Slot, grant: &Grant) -> bool {
         let ability = &self.catalog.abilities[grant.ability];
         match ability.policy {
             Policy::WhileHeld if !ability.retrigger => {
@@ -62,13 +62,13 @@ impl Reader<'_> {
     }
 
     /// Whether a running execution of the grant is waiting for its own button.
-    fn awaits_press(self, slot: Slot, grant: &Binding) -> bool {
+    fn awaits_press(self, slot: Slot, grant: &Grant) -> bool {
         let waits = &self.catalog.abilities[grant.ability].waits;
         self.state.rows::<ActiveWait>(slot).iter().any(|row| {
             self.state.execution(slot, row.execution).is_some_and(|it| it.grant == grant.serial)
                 && waits.get(usize::from(row.index)).is_some_and(|wait| {
                     matches!(wait.until, WaitCondition::Signal(Signal::Press))
-                        && wait.button.or(grant.input()) == grant.input()
+                        && wait.button.or(grant.input.get()) == grant.input.get()
                 })
         })
     }
@@ -77,7 +77,7 @@ impl Reader<'_> {
     fn entered(
         self,
         slot: Slot,
-        grant: &Binding,
+        grant: &Grant,
         command: &Command,
         input: ButtonState,
     ) -> Option<bool> {
@@ -91,18 +91,18 @@ impl Reader<'_> {
     }
 }
 
-fn command_buttons(grant: &Binding, command: &Command) -> Buttons {
-    grant.input().map_or(command.with, |button| command.with.union(button.into()))
+fn command_buttons(grant: &Grant, command: &Command) -> Buttons {
+    grant.input.get().map_or(command.with, |button| command.with.union(button.into()))
 }
 
 impl Gas<'_> {
     pub fn collect_input(&mut self) {
-        let has_input = |actor: &Actor| {
+        let has_input = |state: &State, slot, actor: &Actor| {
             actor.pad.buttons != actor.held
                 || !actor.pressed.is_empty()
                 || actor.flags.has(Actor::READS_STICK)
                 || actor.flags.has(Actor::READS_HOLDS)
-                || actor.has::<Press>()
+                || state.has::<Press>(slot)
         };
         self.for_each_where([Roster::INPUT, Roster::of::<Press>()], has_input, Self::read_pad);
     }
@@ -112,7 +112,6 @@ impl Gas<'_> {
         let (ability, actor) = (&self.catalog.abilities[ability], self.write().actor_mut(slot));
         if ability.command.is_some() {
             actor.flags.set(Actor::READS_STICK, true);
-            self.write().update_roster(slot, Roster::INPUT);
         } else if ability.policy == Policy::WhileHeld {
             actor.flags.set(Actor::READS_HOLDS, true);
         }
@@ -127,9 +126,6 @@ impl Gas<'_> {
         (actor.held, actor.pressed) = (held, fresh);
         let [reads_stick, reads_holds] =
             [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
-        if held.is_empty() {
-            self.write().update_roster(slot, Roster::INPUT);
-        }
         if reads_stick {
             self.record_stick(slot, fresh);
         }
@@ -171,22 +167,22 @@ impl Gas<'_> {
 
     fn request_bound(&mut self, slot: Slot, input: ButtonState, policy: Policy, active: Buttons) {
         let mut from = 0;
-        let bound = |grant: &Binding| {
-            grant.input().is_some_and(|button| active.contains(button)) && grant.is_usable()
+        let bound = |grant: &Grant| {
+            grant.input.get().is_some_and(|button| active.contains(button)) && grant.is_usable()
         };
-        while let Some(offset) = self.state.rows::<Binding>(slot)[from..].iter().position(bound) {
-            let (older, rest) = self.state.rows::<Binding>(slot).split_at(from + offset);
+        while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
+            let (older, rest) = self.state.rows::<Grant>(slot).split_at(from + offset);
             let grant = rest[0];
             from += offset + 1;
             let ability = &self.catalog.abilities[grant.ability];
             // Two grants of one ability on one button must not spend two uses on one press.
-            let is_twin = |it: &Binding| {
-                (it.ability, it.input()) == (grant.ability, grant.input()) && it.is_usable()
+            let is_twin = |it: &Grant| {
+                (it.ability, it.input.get()) == (grant.ability, grant.input.get()) && it.is_usable()
             };
             if ability.policy != policy || ability.command.is_some() || older.iter().any(is_twin) {
                 continue;
             }
-            let buttons = grant.input().map(Buttons::from).unwrap_or_default();
+            let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();
             if !self.reader().is_busy(slot, &grant) {
                 let request =
                     self.input_request(slot, &grant, buttons, input.fresh.intersects(buttons));
@@ -202,7 +198,7 @@ impl Gas<'_> {
         let mut branches = self.catalog.section(&playback).branches.iter();
         let &(button, section) = branches.find(|(button, _)| input.pressed.contains(*button))?;
         let execution = self.state.execution(slot, playback.execution)?;
-        let grant = self.state.find(slot, |it: &Binding| it.serial == execution.grant)?;
+        let grant = self.state.find(slot, |it: &Grant| it.serial == execution.grant)?;
         let mut request =
             self.input_request(slot, &grant, button.into(), input.fresh.contains(button));
         request.section = section + 1;
@@ -217,7 +213,7 @@ impl Gas<'_> {
         // Most grants are ruled out by their own button, with no look at the catalog.
         let down = input.held.union(input.pressed);
         let possible =
-            |it: &Binding| it.input().is_none_or(|it| down.contains(it)) && it.is_usable();
+            |it: &Grant| it.input.get().is_none_or(|it| down.contains(it)) && it.is_usable();
         for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
         {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
@@ -250,7 +246,7 @@ impl Gas<'_> {
     fn input_request(
         &self,
         slot: Slot,
-        grant: &Binding,
+        grant: &Grant,
         buttons: Buttons,
         fresh: bool,
     ) -> ActivationRequest {

@@ -5,17 +5,17 @@ use crate::base::pad::{Buttons, Pad};
 use crate::data::catalog::{Command, Motion};
 use crate::data::rules::Socd;
 use crate::sim::gas::{Gas, Reader};
-use crate::state::{Actor, Press, Roster, STICK_HISTORY, StickMove};
+use crate::state::{Actor, Press, STICK_HISTORY, StickMove};
 
 impl Gas<'_> {
     #[inline(always)]
     pub fn set_pad(&mut self, slot: Slot, mut pad: Pad) {
-        let (settings, actor) = (&self.catalog.settings, self.write().actor_mut(slot));
+        let (settings, actor) = (&self.catalog.settings, self.state.actor(slot));
         if pad.keys != 0 {
             [pad.move_x, pad.move_y] = stick_of_keys(settings.socd, pad.keys, actor);
         }
-        if std::mem::replace(&mut actor.pad, pad).buttons != pad.buttons {
-            self.write().update_roster(slot, Roster::INPUT);
+        if actor.pad != pad {
+            self.write().actor_mut(slot).pad = pad;
         }
     }
 

@@ -1,0 +1,106 @@
+//! Caps on the sizes of the state's tables.
+
+use serde::{Deserialize, Serialize};
+
+/// Hard caps on the state's tables. A table with no cap grows as needed, up to a ceiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Actors, besides the game actor. The ceiling is 60,000.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub actors: u16,
+    /// Lasting effects on one actor. The ceiling is 1,024.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub effects: u16,
+    /// Abilities running on one actor. The ceiling is 256.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub executions: u16,
+    /// Abilities granted to one actor; also its ability sets and its running cooldowns. The ceiling
+    /// is 4,096.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub grants: u16,
+    /// Projectiles and areas in the match. The ceiling is 16,384.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub projectiles: u16,
+    /// Victims of one section's swings; also the attackers with a combo on one body. The ceiling is
+    /// 1,024.
+    #[serde(skip_serializing_if = "is_unset")]
+    pub victims: u16,
+    /// Requests of each kind in one frame. The ceiling is 65,536, but a cap may be up to 1,000,000.
+    pub requests: Option<u32>,
+    /// Outputs in one frame. The ceiling is 1,048,576, but a cap may be up to 8,000,000.
+    pub outputs: Option<u32>,
+}
+
+fn is_unset(cap: &u16) -> bool {
+    *cap == Limits::UNSET
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::of([Self::UNSET; 6])
+    }
+}
+
+impl Limits {
+    /// The value of a field that sets no cap, which is every field's default.
+    pub const UNSET: u16 = u16::MAX;
+
+    pub(crate) const CEILINGS: Self = Self::of([60_000, 1024, 256, 4096, 16_384, 1024]);
+
+    /// What rules that cap some tables set aside for the others.
+    const USUAL: Self = Self::of([64, 32, 8, 64, 256, 64]);
+
+    const fn of([actors, effects, executions, grants, projectiles, victims]: [u16; 6]) -> Self {
+        let (requests, outputs) = (None, None);
+        Self { actors, effects, executions, grants, projectiles, victims, requests, outputs }
+    }
+
+    /// Combines each of the six plain caps with the same one of `other`.
+    fn zip(self, other: Self, pick: impl Fn(u16, u16) -> u16) -> Self {
+        Self {
+            actors: pick(self.actors, other.actors),
+            effects: pick(self.effects, other.effects),
+            executions: pick(self.executions, other.executions),
+            grants: pick(self.grants, other.grants),
+            projectiles: pick(self.projectiles, other.projectiles),
+            victims: pick(self.victims, other.victims),
+            ..self
+        }
+    }
+
+    fn or(self, fallback: Self) -> Self {
+        self.zip(fallback, |own, fallback| if is_unset(&own) { fallback } else { own })
+    }
+
+    /// These caps, with the ceiling for each that is not set.
+    pub(crate) fn or_ceilings(self) -> Self {
+        let usual = self.or(Self::USUAL);
+        let requests = self.requests.unwrap_or(usual.request_capacity().max(1 << 16) as u32);
+        let outputs = self.outputs.unwrap_or(usual.output_capacity().max(1 << 20) as u32);
+        Self { requests: Some(requests), outputs: Some(outputs), ..self.or(Self::CEILINGS) }
+    }
+
+    /// How much of each table to set aside; `None` if nothing is capped.
+    pub(crate) fn reserved(self) -> Option<Self> {
+        (self != Self::default()).then(|| self.or(Self::USUAL))
+    }
+
+    /// These caps as the fingerprint sees them. Stored files depend on its leaving out a cap of the
+    /// usual size, so peers compare their caps apart from it.
+    pub(crate) fn for_fingerprint(self) -> Self {
+        self.zip(Self::USUAL, |own, usual| if own == usual { Self::UNSET } else { own })
+    }
+
+    #[inline]
+    pub(crate) fn request_capacity(&self) -> usize {
+        self.requests.unwrap_or(256 + 8 * u32::from(self.actors)) as usize
+    }
+
+    #[inline]
+    pub(crate) fn output_capacity(&self) -> usize {
+        self.outputs.unwrap_or(1024 + 64 * u32::from(self.actors)) as usize
+    }
+}

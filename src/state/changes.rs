@@ -1,0 +1,232 @@
+//! Keeping track of what has been written.
+//!
+//! The state is made of units: one global table, one actor's record, or one actor's one list.
+//! Every write marks its unit. The rosters, the checksum and a session's history follow from those
+//! marks, so each costs what changed and not what exists.
+
+use bytemuck::{cast_slice, must_cast_slice};
+
+use super::{ACTOR, Actor, LIST_COUNT, LISTS, Schema, State, TABLE_COUNT, TABLES, Word};
+use crate::base::ids::{Index, Slot};
+
+/// The number of an actor's record among its units. The lower numbers are its lists.
+pub(super) const RECORD: usize = LIST_COUNT;
+const _: () = assert!(RECORD < 64 && TABLE_COUNT < 64, "a set of units has 64 bits for each");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Table(u8),
+    OfActor(Slot, u8),
+}
+
+impl Unit {
+    pub fn tables() -> impl Iterator<Item = Self> {
+        (0..TABLE_COUNT as u8).map(Self::Table)
+    }
+
+    pub fn record(slot: Slot) -> Self {
+        Self::OfActor(slot, RECORD as u8)
+    }
+
+    pub fn lists(slot: Slot) -> impl Iterator<Item = Self> {
+        (0..LIST_COUNT as u8).map(move |list| Self::OfActor(slot, list))
+    }
+
+    pub fn schema(self) -> &'static Schema {
+        match self {
+            Self::Table(table) => &TABLES[usize::from(table)],
+            Self::OfActor(_, part) => LISTS.get(usize::from(part)).unwrap_or(&ACTOR),
+        }
+    }
+
+    /// The slot of the unit's actor, or for a table the game's.
+    pub fn slot(self) -> Slot {
+        match self {
+            Self::Table(_) => Slot::GAME,
+            Self::OfActor(slot, _) => slot,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> u32 {
+        match self {
+            Self::Table(table) => table.into(),
+            Self::OfActor(slot, part) => (u32::from(slot.0) + 1) << 8 | u32::from(part),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bits(bits: u32) -> Self {
+        match (bits >> 8).checked_sub(1) {
+            None => Self::Table(bits as u8),
+            Some(slot) => Self::OfActor(Slot(slot as u16), bits as u8),
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct UnitSet {
+    /// One bit for each table.
+    pub tables: u64,
+    /// For each slot, one bit for each of its units.
+    parts: Vec<u64>,
+    /// The slots that have any bit set.
+    slots: Vec<Slot>,
+}
+
+/// The positions of the bits that are set, lowest first.
+#[inline(always)]
+fn ones(mut bits: u64) -> impl Iterator<Item = u8> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
+
+impl UnitSet {
+    pub fn with_capacity(slots: usize) -> Self {
+        Self { tables: 0, parts: Vec::with_capacity(slots), slots: Vec::with_capacity(slots) }
+    }
+
+    /// Makes room for this many slots, so that adding their units never allocates.
+    pub fn grow(&mut self, slots: usize) {
+        self.parts.resize(slots, 0);
+        self.slots.reserve(slots - self.slots.len());
+    }
+
+    #[inline(always)]
+    fn add_parts(&mut self, slot: Slot, parts: u64) {
+        let held = &mut self.parts[slot.index()];
+        if *held == 0 {
+            self.slots.push(slot);
+        }
+        *held |= parts;
+    }
+
+    #[inline]
+    pub fn add(&mut self, unit: Unit) {
+        match unit {
+            Unit::Table(table) => self.tables |= 1 << table,
+            Unit::OfActor(slot, part) => self.add_parts(slot, 1 << part),
+        }
+    }
+
+    pub fn add_everything(&mut self) {
+        self.tables = (1 << TABLE_COUNT) - 1;
+        (0..self.parts.len()).for_each(|slot| self.add_parts(Slot::at(slot), (2 << RECORD) - 1));
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, unit: Unit) -> bool {
+        match unit {
+            Unit::Table(table) => self.tables >> table & 1 == 1,
+            Unit::OfActor(slot, part) => self.parts[slot.index()] >> part & 1 == 1,
+        }
+    }
+
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(Unit)) {
+        ones(self.tables).for_each(|table| visit(Unit::Table(table)));
+        for &slot in &self.slots {
+            ones(self.parts[slot.index()]).for_each(|part| visit(Unit::OfActor(slot, part)));
+        }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.tables = 0;
+        self.slots.drain(..).for_each(|slot| self.parts[slot.index()] = 0);
+    }
+}
+
+impl State {
+    /// Notes that one of an actor's units is being written.
+    #[inline(always)]
+    pub(super) fn mark(&mut self, slot: Slot, part: usize) {
+        if self.written.parts[slot.index()] & 1 << part == 0 {
+            self.mark_first(slot, part);
+        }
+    }
+
+    #[inline(never)]
+    fn mark_first(&mut self, slot: Slot, part: usize) {
+        self.written.add_parts(slot, 1 << part);
+        if part == RECORD {
+            self.rosters.note_edit(slot);
+        }
+    }
+
+    /// Ends a batch of writes, such as a step, and passes its marks on.
+    pub fn commit(&mut self) {
+        // A queue is written whenever it is served, but most are empty again by now.
+        let filled = self.filled_tables();
+        let tables = std::mem::take(&mut self.written.tables) & (filled | self.were_filled);
+        self.were_filled = filled;
+
+        let (stale, is_recorded) = (&mut self.digest.get_mut().stale, self.recorded_as.is_some());
+        stale.tables |= tables;
+        self.unrecorded.tables |= tables;
+        for slot in self.written.slots.drain(..) {
+            let parts = std::mem::take(&mut self.written.parts[slot.index()]);
+            stale.add_parts(slot, parts);
+            if is_recorded {
+                self.unrecorded.add_parts(slot, parts);
+            }
+            if parts >> RECORD == 1 {
+                self.rosters.follow_record(slot, self.read.actors.get(slot.index()));
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn filled_tables(&self) -> u64 {
+        let tables = self.read.globals.all().into_iter().enumerate();
+        tables.fold(0, |bits, (table, words)| bits | u64::from(!words.is_empty()) << table)
+    }
+
+    /// Adds to `set` every unit that has any rows.
+    pub(super) fn add_filled_units(&self, set: &mut UnitSet) {
+        set.tables |= self.filled_tables();
+        self.slots()
+            .for_each(|slot| set.add_parts(slot, 1 << RECORD | self.heap.filled_lists(slot)));
+    }
+
+    /// A unit's rows. A slot with no actor has none.
+    #[inline(always)]
+    pub fn words(&self, unit: Unit) -> &[Word] {
+        match unit {
+            Unit::Table(table) => self.read.globals.words(table.into()),
+            Unit::OfActor(slot, part) if usize::from(part) == RECORD => {
+                let actor = self.actors.get(slot.index()).filter(|it| !it.is_free());
+                must_cast_slice(actor.map_or(&[][..], std::slice::from_ref))
+            }
+            Unit::OfActor(slot, list) => self.heap.list(slot, list.into()),
+        }
+    }
+
+    /// Replaces all of a unit's rows.
+    pub fn replace(&mut self, unit: Unit, words: &[Word]) {
+        self.make_slots(unit.slot().index() + 1);
+        match unit {
+            Unit::Table(_) => self.written.add(unit),
+            Unit::OfActor(slot, part) => self.mark(slot, part.into()),
+        }
+        self.overwrite(unit, words);
+    }
+
+    /// Replaces a unit's rows without marking it. Its slot must have been made.
+    #[inline]
+    pub(super) fn overwrite(&mut self, unit: Unit, words: &[Word]) {
+        match unit {
+            Unit::Table(table) => self.read.globals.replace(table.into(), words),
+            Unit::OfActor(slot, part) if usize::from(part) == RECORD => {
+                self.put_record(slot, cast_slice::<_, Actor>(words).first());
+            }
+            Unit::OfActor(slot, list) => {
+                let old = self.heap.list(slot, list.into()).len();
+                self.splice(slot, list.into(), 0..old, words.len()).copy_from_slice(words);
+            }
+        }
+    }
+}
