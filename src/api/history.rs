@@ -39,7 +39,7 @@ pub struct History {
 impl History {
     /// A history that starts at `sim`'s present state, and can go back `depth` frames.
     pub fn new<G: Game>(sim: &Simulation<G>, depth: Frames) -> Self {
-        let journal = Journal::new(sim.copy_state(), depth.0.max(1) as usize);
+        let journal = Journal::new(&sim.state, sim.copy_state(), depth.0.max(1) as usize);
         Self { journal, layout: sim.layout, depth }
     }
 

@@ -95,6 +95,13 @@ impl<T: Index> Maybe<T> {
     pub fn get(self) -> Option<T> {
         self.0.index().checked_sub(1).map(T::at)
     }
+
+    /// Whether the index's bit is set in `bits`, or `if_none`. This takes no branch, since it is
+    /// asked of every grant on every frame.
+    #[inline(always)]
+    pub fn is_in(self, bits: u32, if_none: bool) -> bool {
+        (u64::from(bits) << 1 | u64::from(if_none)).wrapping_shr(self.0.index() as u32) & 1 == 1
+    }
 }
 
 impl<T: Index> Default for Maybe<T> {

@@ -13,7 +13,7 @@ use crate::base::ids::{Index, Slot};
 pub(super) const RECORD: usize = LIST_COUNT;
 const _: () = assert!(RECORD < 64 && TABLE_COUNT < 64, "a set of units has 64 bits for each");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Unit {
     Table(u8),
     OfActor(Slot, u8),
@@ -52,14 +52,6 @@ impl Unit {
         match self {
             Self::Table(table) => table.into(),
             Self::OfActor(slot, part) => (u32::from(slot.0) + 1) << 8 | u32::from(part),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn from_bits(bits: u32) -> Self {
-        match (bits >> 8).checked_sub(1) {
-            None => Self::Table(bits as u8),
-            Some(slot) => Self::OfActor(Slot(slot as u16), bits as u8),
         }
     }
 }
@@ -125,18 +117,39 @@ impl UnitSet {
         }
     }
 
+    /// Visits the tables, then for each actor its record and its lists. The three calls are
+    /// apart so that each is compiled for its own kind of unit.
     #[inline(always)]
     pub fn for_each(&self, mut visit: impl FnMut(Unit)) {
-        ones(self.tables).for_each(|table| visit(Unit::Table(table)));
-        for &slot in &self.slots {
-            ones(self.parts[slot.index()]).for_each(|part| visit(Unit::OfActor(slot, part)));
+        for table in ones(self.tables) {
+            visit(Unit::Table(table));
         }
+        for &slot in &self.slots {
+            let parts = self.parts[slot.index()];
+            if parts & 1 << RECORD != 0 {
+                visit(Unit::record(slot));
+            }
+            for list in ones(parts).take_while(|&part| usize::from(part) < RECORD) {
+                visit(Unit::OfActor(slot, list));
+            }
+        }
+    }
+
+    /// Adds all of `other`, and leaves that empty.
+    #[inline(always)]
+    pub fn take_from(&mut self, other: &mut Self) {
+        self.tables |= std::mem::take(&mut other.tables);
+        for &slot in &other.slots {
+            self.add_parts(slot, std::mem::take(&mut other.parts[slot.index()]));
+        }
+        other.slots.clear();
     }
 
     #[inline]
     pub fn clear(&mut self) {
         self.tables = 0;
-        self.slots.drain(..).for_each(|slot| self.parts[slot.index()] = 0);
+        self.slots.iter().for_each(|slot| self.parts[slot.index()] = 0);
+        self.slots.clear();
     }
 }
 
@@ -144,39 +157,29 @@ impl State {
     /// Notes that one of an actor's units is being written.
     #[inline(always)]
     pub(super) fn mark(&mut self, slot: Slot, part: usize) {
-        if self.written.parts[slot.index()] & 1 << part == 0 {
-            self.mark_first(slot, part);
+        let parts = &mut self.written.parts[slot.index()];
+        let before = std::mem::replace(parts, *parts | 1 << part);
+        if before == 0 {
+            self.written.slots.push(slot);
         }
-    }
-
-    #[inline(never)]
-    fn mark_first(&mut self, slot: Slot, part: usize) {
-        self.written.add_parts(slot, 1 << part);
-        if part == RECORD {
+        if part == RECORD && before & 1 << RECORD == 0 {
             self.rosters.note_edit(slot);
         }
     }
 
     /// Ends a batch of writes, such as a step, and passes its marks on.
     pub fn commit(&mut self) {
-        // A queue is written whenever it is served, but most are empty again by now.
-        let filled = self.filled_tables();
-        let tables = std::mem::take(&mut self.written.tables) & (filled | self.were_filled);
-        self.were_filled = filled;
-
-        let (stale, is_recorded) = (&mut self.digest.get_mut().stale, self.recorded_as.is_some());
-        stale.tables |= tables;
-        self.unrecorded.tables |= tables;
-        for slot in self.written.slots.drain(..) {
-            let parts = std::mem::take(&mut self.written.parts[slot.index()]);
-            stale.add_parts(slot, parts);
-            if is_recorded {
-                self.unrecorded.add_parts(slot, parts);
-            }
-            if parts >> RECORD == 1 {
+        for &slot in &self.written.slots {
+            if self.written.contains(Unit::record(slot)) {
                 self.rosters.follow_record(slot, self.read.actors.get(slot.index()));
             }
         }
+        let stale = &mut self.digest.get_mut().stale;
+        if stale.slots.is_empty() {
+            // A session comes this way on every step, as it hashes each frame.
+            std::mem::swap(stale, &mut self.written);
+        }
+        stale.take_from(&mut self.written);
     }
 
     #[inline(always)]
@@ -216,7 +219,7 @@ impl State {
     }
 
     /// Replaces a unit's rows without marking it. Its slot must have been made.
-    #[inline]
+    #[inline(always)]
     pub(super) fn overwrite(&mut self, unit: Unit, words: &[Word]) {
         match unit {
             Unit::Table(table) => self.read.globals.replace(table.into(), words),
@@ -224,8 +227,7 @@ impl State {
                 self.put_record(slot, cast_slice::<_, Actor>(words).first());
             }
             Unit::OfActor(slot, list) => {
-                let old = self.heap.list(slot, list.into()).len();
-                self.splice(slot, list.into(), 0..old, words.len()).copy_from_slice(words);
+                self.resize_list(slot, list.into(), words.len()).copy_from_slice(words);
             }
         }
     }

@@ -65,12 +65,33 @@ pub(super) struct Digest {
     pub stale: UnitSet,
     /// Whether the whole state has been replaced since it was hashed.
     pub is_all_stale: bool,
+    /// The checksum of the frame that a journal last recorded, if one is recording.
+    pub recorded_as: Option<Checksum>,
+    /// The units that have been hashed since that frame.
+    pub unrecorded: UnitSet,
+    /// One bit for each table that had rows when it was hashed.
+    pub were_filled: u64,
 }
 
 impl Digest {
     pub fn grow(&mut self, slots: usize) {
         self.hashes.actors.resize(slots, [0; RECORD + 1]);
         self.stale.grow(slots);
+        self.unrecorded.grow(slots);
+    }
+
+    /// Makes `stale` hold just the units that may have changed since they were hashed.
+    #[inline(always)]
+    pub fn find_stale(&mut self, state: &State) {
+        if std::mem::take(&mut self.is_all_stale) {
+            self.hashes.actors.fill([0; RECORD + 1]);
+            (self.hashes.tables, self.hashes.sum) = ([0; TABLE_COUNT], 0);
+            self.stale.clear();
+            state.add_filled_units(&mut self.stale);
+        }
+        // A queue is written whenever it is served, but most are empty again by now.
+        let filled = state.filled_tables();
+        self.stale.tables &= filled | std::mem::replace(&mut self.were_filled, filled);
     }
 }
 
@@ -85,7 +106,15 @@ impl SharedDigest {
             hashes,
             stale: UnitSet::with_capacity(slots),
             is_all_stale: false,
+            recorded_as: None,
+            unrecorded: UnitSet::with_capacity(slots),
+            were_filled: 0,
         }))
+    }
+
+    #[inline(always)]
+    pub fn lock(&self) -> MutexGuard<'_, Digest> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     #[inline(always)]
@@ -95,7 +124,7 @@ impl SharedDigest {
 }
 
 #[inline(always)]
-fn hash(unit: Unit, words: &[Word]) -> u64 {
+pub(super) fn hash(unit: Unit, words: &[Word]) -> u64 {
     if words.is_empty() {
         return 0;
     }
@@ -108,16 +137,14 @@ fn hash(unit: Unit, words: &[Word]) -> u64 {
 impl State {
     /// The digest, with every committed write hashed.
     pub(super) fn fresh_digest(&self) -> MutexGuard<'_, Digest> {
-        let mut digest = self.digest.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let Digest { hashes, stale, is_all_stale } = &mut *digest;
-        if std::mem::take(is_all_stale) {
-            hashes.actors.fill([0; RECORD + 1]);
-            (hashes.tables, hashes.sum) = ([0; TABLE_COUNT], 0);
-            stale.clear();
-            self.add_filled_units(stale);
-        }
-        stale.for_each(|unit| hashes.set(unit, hash(unit, self.words(unit))));
-        stale.clear();
+        let mut digest = self.digest.lock();
+        digest.find_stale(self);
+        let Digest { hashes, stale, unrecorded, .. } = &mut *digest;
+        stale.for_each(
+            #[inline(always)]
+            |unit| hashes.set(unit, hash(unit, self.words(unit))),
+        );
+        unrecorded.take_from(stale);
         digest
     }
 

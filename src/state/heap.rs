@@ -280,11 +280,6 @@ impl State {
         if T::LIST == Body::LIST {
             self.body_moves += 1;
         }
-        self.marked_rows(slot)
-    }
-
-    #[inline(always)]
-    fn marked_rows<T: Row>(&mut self, slot: Slot) -> &mut [T] {
         self.mark(slot, T::LIST);
         let words = self.words_of::<T>(slot);
         T::cast_mut(&mut self.heap.words[words])
@@ -294,7 +289,13 @@ impl State {
     /// position changes.
     #[inline(always)]
     pub fn edit_body<R>(&mut self, slot: Slot, edit: impl FnOnce(&mut Body) -> R) -> Option<R> {
-        let body = self.marked_rows::<Body>(slot).first_mut()?;
+        let words = self.words_of::<Body>(slot);
+        if words.is_empty() {
+            return None;
+        }
+        self.mark(slot, Body::LIST);
+        let body =
+            Body::cast_mut(&mut self.heap.words[words.start..][..Body::WORDS]).first_mut()?;
         let (before, result) = (body.position, edit(body));
         self.body_moves += u64::from(body.position != before);
         Some(result)
@@ -349,9 +350,20 @@ impl State {
         }
     }
 
+    /// Gives a list a length, and returns its words for the caller to fill.
+    #[inline(always)]
+    pub(super) fn resize_list(&mut self, slot: Slot, list: usize, words: usize) -> &mut [Word] {
+        let old = self.heap.blocks[slot.index()].list(list);
+        if old.len() != words {
+            return self.splice(slot, list, 0..old.len(), words);
+        }
+        self.body_moves += u64::from(list == Body::LIST);
+        &mut self.heap.words[old]
+    }
+
     /// Changes the length of a list, and keeps what follows from that.
     #[inline(always)]
-    pub(super) fn splice(
+    fn splice(
         &mut self,
         slot: Slot,
         list: usize,

@@ -6,30 +6,45 @@
 use std::collections::VecDeque;
 
 use super::changes::RECORD;
-use super::{Checksum, State, Unit, Word};
+use super::checksum::{Digest, hash};
+use super::{Checksum, State, TABLE_COUNT, Unit, Word};
 
-/// The units that one frame wrote, as they were after it. Each is a word with the unit and its
-/// length, a word with its hash, and its rows.
+/// The units that one frame wrote, as they were after it.
 #[derive(Default)]
-struct Delta(Vec<Word>);
+struct Delta {
+    entries: Vec<Entry>,
+    /// The rows of all the entries, end to end.
+    words: Vec<Word>,
+}
+
+struct Entry {
+    unit: Unit,
+    words: u32,
+    hash: u64,
+}
 
 impl Delta {
+    /// Empties the delta, and gives it memory for all that a frame can change before one of the
+    /// state's tables grows.
+    #[inline]
+    fn reset(&mut self, state: &State) {
+        self.entries.clear();
+        self.entries.reserve(TABLE_COUNT + (RECORD + 1) * state.heap.slot_room());
+        self.words.clear();
+        self.words.reserve(state.room());
+    }
+
     #[inline(always)]
     fn push(&mut self, unit: Unit, hash: u64, words: &[Word]) {
-        let head = (words.len() as u64) << 32 | u64::from(unit.to_bits());
-        self.0.extend_from_slice(&[Word(head), Word(hash)]);
-        self.0.extend_from_slice(words);
+        self.entries.push(Entry { unit, words: words.len() as u32, hash });
+        self.words.extend_from_slice(words);
     }
 
     #[inline(always)]
     fn units(&self) -> impl Iterator<Item = (Unit, u64, &[Word])> {
-        let mut rest = &self.0[..];
-        std::iter::from_fn(move || {
-            let (&[Word(head), Word(hash)], tail) = rest.split_first_chunk()?;
-            let words;
-            (words, rest) = tail.split_at_checked((head >> 32) as usize)?;
-            Some((Unit::from_bits(head as u32), hash, words))
-        })
+        let mut rest = &self.words[..];
+        (self.entries.iter())
+            .map_while(move |it| Some((it.unit, it.hash, rest.split_off(..it.words as usize)?)))
     }
 }
 
@@ -44,18 +59,15 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// A journal that starts at `oldest`, and holds up to `depth` later frames.
-    pub fn new(oldest: State, depth: usize) -> Self {
-        let room = Self::delta_room(&oldest);
-        let spare = (0..depth).map(|_| Delta(Vec::with_capacity(room))).collect();
+    /// A journal of `state` that starts at its copy `oldest`, and holds up to `depth` later frames.
+    pub fn new(state: &State, oldest: State, depth: usize) -> Self {
+        let mut spare: Vec<_> = (0..depth).map(|_| Delta::default()).collect();
+        spare.iter_mut().for_each(|delta| delta.reset(&oldest));
         let newest = oldest.checksum();
+        let mut digest = state.fresh_digest();
+        digest.unrecorded.clear();
+        digest.recorded_as = Some(newest);
         Self { oldest, deltas: VecDeque::with_capacity(depth), spare, newest }
-    }
-
-    /// The most words that a frame can change before one of the state's tables grows.
-    #[inline]
-    fn delta_room(state: &State) -> usize {
-        state.room() + 2 * (RECORD + 1) * (state.heap.slot_room() + 1)
     }
 
     pub fn oldest(&self) -> &State {
@@ -67,35 +79,47 @@ impl Journal {
         self.deltas.len()
     }
 
-    /// Makes `state.unrecorded` hold every unit in which the state may differ from the newest frame.
-    #[inline]
-    fn catch_up(&mut self, state: &mut State) {
-        if state.recorded_as != Some(self.newest) {
+    /// Makes the state's stale units all those in which it may differ from the newest frame.
+    #[inline(always)]
+    fn catch_up(&self, state: &State, digest: &mut Digest) {
+        digest.find_stale(state);
+        digest.stale.take_from(&mut digest.unrecorded);
+        if digest.recorded_as != Some(self.newest) {
             // The state has been restored from a snapshot, or was last seen by another journal.
-            state.make_slots(self.oldest.heap.slots());
-            state.unrecorded.add_everything();
+            digest.stale.add_everything();
         }
+    }
+
+    #[inline(always)]
+    fn match_slots(&mut self, state: &mut State) {
+        state.make_slots(self.oldest.heap.slots());
+        self.oldest.make_slots(state.heap.slots());
     }
 
     /// Adds `state` as the next frame. If the journal is full, its oldest frame goes.
     pub fn record(&mut self, state: &mut State) -> Checksum {
-        self.catch_up(state);
-        self.oldest.make_slots(state.heap.slots());
+        self.match_slots(state);
         if self.spare.is_empty() {
             self.drop_oldest();
         }
         let mut delta = self.spare.pop().unwrap_or_default();
-        delta.0.clear();
-        delta.0.reserve(Self::delta_room(state));
-        let digest = state.fresh_digest();
-        state
-            .unrecorded
-            .for_each(|unit| delta.push(unit, digest.hashes.get(unit), state.words(unit)));
-        self.newest = digest.hashes.checksum();
-        drop(digest);
+        delta.reset(state);
+        let mut digest = state.digest.lock();
+        self.catch_up(state, &mut digest);
+        let Digest { hashes, stale, .. } = &mut *digest;
+        stale.for_each(
+            #[inline(always)]
+            |unit| {
+                let words = state.words(unit);
+                let hash = hash(unit, words);
+                hashes.set(unit, hash);
+                delta.push(unit, hash, words);
+            },
+        );
+        stale.clear();
+        self.newest = hashes.checksum();
+        digest.recorded_as = Some(self.newest);
         self.deltas.push_back(delta);
-        state.unrecorded.clear();
-        state.recorded_as = Some(self.newest);
         self.newest
     }
 
@@ -118,26 +142,28 @@ impl Journal {
     /// Takes `state` back to `kept` frames after the oldest, and forgets the frames after that.
     pub fn rewind(&mut self, state: &mut State, kept: usize) {
         state.commit();
-        self.catch_up(state);
-        let mut undone = std::mem::take(&mut state.unrecorded);
+        self.match_slots(state);
+        self.catch_up(state, &mut state.digest.lock());
+        let mut undone = std::mem::take(&mut state.digest.get_mut().stale);
         for delta in self.deltas.drain(kept..) {
-            delta.units().for_each(|(unit, ..)| undone.add(unit));
+            delta.entries.iter().for_each(|it| undone.add(it.unit));
             self.spare.push(delta);
         }
-        self.oldest.make_slots(state.heap.slots());
         let digest = self.oldest.fresh_digest();
-        undone.for_each(|unit| {
-            state.put_back(unit, digest.hashes.get(unit), self.oldest.words(unit))
-        });
+        undone.for_each(
+            #[inline(always)]
+            |unit| state.put_back(unit, digest.hashes.get(unit), self.oldest.words(unit)),
+        );
         for (unit, hash, words) in self.deltas.iter().flat_map(Delta::units) {
             if undone.contains(unit) {
                 state.put_back(unit, hash, words);
             }
         }
         undone.clear();
-        (state.unrecorded, state.were_filled) = (undone, state.filled_tables());
-        self.newest = state.checksum();
-        state.recorded_as = Some(self.newest);
+        let (filled, digest) = (state.filled_tables(), state.digest.get_mut());
+        (digest.stale, digest.were_filled) = (undone, filled);
+        self.newest = digest.hashes.checksum();
+        digest.recorded_as = Some(self.newest);
     }
 }
 

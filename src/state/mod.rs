@@ -71,13 +71,7 @@ pub(crate) struct State {
     body_moves: u64,
     /// The units that have been written since the last commit.
     written: changes::UnitSet,
-    /// One bit for each table that had rows at the last commit.
-    were_filled: u64,
     digest: checksum::SharedDigest,
-    /// The checksum of the frame that a [`Journal`] last recorded, if one is recording.
-    recorded_as: Option<Checksum>,
-    /// The units that have been written since that frame.
-    unrecorded: changes::UnitSet,
 }
 
 /// The part of the state that is read as fields. `State` derefs to it, but never mutably.
@@ -116,10 +110,7 @@ impl State {
             first_free: 0,
             body_moves: 0,
             written: changes::UnitSet::with_capacity(room.slots),
-            were_filled: 0,
             digest: checksum::SharedDigest::with_capacity(room.slots),
-            recorded_as: None,
-            unrecorded: changes::UnitSet::with_capacity(room.slots),
         };
         state.write::<owner::Gas>().header().players = user.players.into();
         state.write::<owner::Game>().game_state().resize(user.global, UserWord { bits: 0 });

@@ -114,7 +114,6 @@ impl State {
         self.heap.grow_slots(slots);
         self.rosters.grow(slots);
         self.written.grow(slots);
-        self.unrecorded.grow(slots);
         self.digest.get_mut().grow(slots);
     }
 }

@@ -154,8 +154,9 @@ impl State {
         self.heap.restore(slots, rest);
 
         self.written.clear();
-        self.digest.get_mut().is_all_stale = true;
-        (self.recorded_as, self.were_filled, self.first_free) = (None, self.filled_tables(), 0);
+        let digest = self.digest.get_mut();
+        (digest.is_all_stale, digest.recorded_as) = (true, None);
+        self.first_free = 0;
         self.body_moves += 1;
     }
 }

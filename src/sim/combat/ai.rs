@@ -115,11 +115,11 @@ impl Combat<'_> {
 
     fn update_ai_pad(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>) {
         let mut pad = self.state.actor(slot).pad;
-        let mut holding = false;
-        self.edit_body(slot, |body| {
-            body.hold = body.hold.saturating_sub(1);
-            holding = body.hold > 0;
-        });
+        let hold = self.reader().body(slot).map_or(0, |body| body.hold);
+        if hold > 0 {
+            self.edit_body(slot, |body| body.hold = hold - 1);
+        }
+        let holding = hold > 1;
         // A button must be seen up before it can be pressed again.
         let may_press = pad.buttons.is_empty();
         if !holding {

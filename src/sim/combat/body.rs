@@ -120,7 +120,9 @@ impl Combat<'_> {
 
     #[inline]
     pub(super) fn set_facing(&mut self, slot: Slot, facing: Angle) {
-        self.edit_body(slot, |body| body.facing = facing);
+        if self.reader().body(slot).is_some_and(|body| body.facing != facing) {
+            self.edit_body(slot, |body| body.facing = facing);
+        }
         let faces_left = Angle::between(facing, Angle::HALF) < Angle::QUARTER;
         self.set_faces_left(slot, faces_left);
     }
@@ -154,15 +156,20 @@ impl Combat<'_> {
 
     #[inline(never)]
     pub(super) fn prepare_body(&mut self, slot: Slot) {
-        let is_stunned = self.write().edit_body(slot, |body| {
-            (body.previous, body.previous_facing) = (body.position, body.facing);
-            body.flags.set(Body::TELEPORTED, false);
-            body.flags.set(Body::STRUCK, false);
-            body.flags.has(Body::STUNNED)
-        });
-        if is_stunned == Some(true)
-            && self.state.local_time(slot) >= self.state.actor(slot).barred_until
+        let Some(body) = self.reader().body(slot) else { return };
+        let is_stunned = body.flags.has(Body::STUNNED);
+        // A body that stands still is left unwritten, so that a session need not save it.
+        if (body.previous, body.previous_facing) != (body.position, body.facing)
+            || body.flags.has(Body::TELEPORTED)
+            || body.flags.has(Body::STRUCK)
         {
+            self.edit_body(slot, |body| {
+                (body.previous, body.previous_facing) = (body.position, body.facing);
+                body.flags.set(Body::TELEPORTED, false);
+                body.flags.set(Body::STRUCK, false);
+            });
+        }
+        if is_stunned && self.state.local_time(slot) >= self.state.actor(slot).barred_until {
             self.recover(slot);
         }
         if self.catalog.combat.side_on {

@@ -158,10 +158,15 @@ impl Combat<'_> {
         let stride = reader.stride(slot, body);
         let footing = reader.footing(slot, body, &stride);
         let attacker = reader.state.slot(body.pushed_by).filter(|_| stride.pushback != Vec3::ZERO);
+        let has_moved = body.position != footing.position;
+        let has_momentum =
+            body.velocity != Vec3::ZERO || body.push_frames > 0 || body.flags.has(Body::LAUNCHED);
         if reader.is_dash(body, stride.total()) {
             self.scratch.combat.dashes.push(slot);
         }
-        self.edit_body(slot, |body| body.position = footing.position);
+        if has_moved {
+            self.edit_body(slot, |body| body.position = footing.position);
+        }
         self.set_facing(slot, footing.facing);
         if stride.frozen {
             return;
@@ -175,14 +180,16 @@ impl Combat<'_> {
         }
         let grounded = footing.grounded && stride.flight.y <= Num::ZERO;
         let mut lands = None;
-        self.edit_body(slot, |body| {
-            body.push_frames = body.push_frames.saturating_sub(1);
-            body.velocity = match grounded {
-                true => Vec3::ZERO,
-                false => Vec3 { y: stride.flight.y - combat.gravity, ..body.velocity },
-            };
-            lands = (grounded && body.flags.has(Body::LAUNCHED)).then_some(body.knockdown);
-        });
+        if has_momentum || !grounded {
+            self.edit_body(slot, |body| {
+                body.push_frames = body.push_frames.saturating_sub(1);
+                body.velocity = match grounded {
+                    true => Vec3::ZERO,
+                    false => Vec3 { y: stride.flight.y - combat.gravity, ..body.velocity },
+                };
+                lands = (grounded && body.flags.has(Body::LAUNCHED)).then_some(body.knockdown);
+            });
+        }
         self.set_flag(slot, Body::AIRBORNE, !grounded);
         if let Some(frames) = lands {
             self.knock_down(slot, frames);

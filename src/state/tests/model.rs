@@ -7,11 +7,11 @@ use bytemuck::{Zeroable, cast_slice};
 use super::*;
 use crate::base::math::RandomStream;
 
-type Model = BTreeMap<u32, Vec<Word>>;
+type Model = BTreeMap<Unit, Vec<Word>>;
 
 fn model_of(state: &State) -> Model {
     let filled = state.units().filter(|&unit| !state.words(unit).is_empty());
-    filled.map(|unit| (unit.to_bits(), state.words(unit).to_vec())).collect()
+    filled.map(|unit| (unit, state.words(unit).to_vec())).collect()
 }
 
 /// Makes one write to both.
@@ -23,23 +23,21 @@ fn write(state: &mut State, model: &mut Model, dice: &mut RandomStream) {
         (0 | 1, _) | (_, None) => {
             let Some(slot) = state.allocate(69) else { return };
             for unit in [Unit::record(slot), Unit::Table(0)] {
-                model.insert(unit.to_bits(), state.words(unit).to_vec());
+                model.insert(unit, state.words(unit).to_vec());
             }
         }
         (2, Some(slot)) => {
             state.free(slot);
-            Unit::lists(slot)
-                .chain([Unit::record(slot)])
-                .for_each(|it| _ = model.remove(&it.to_bits()));
+            Unit::lists(slot).chain([Unit::record(slot)]).for_each(|it| _ = model.remove(&it));
         }
         (3, Some(slot)) => {
             let due = [NEVER, 5][dice.below(2) as usize];
             state.actor_mut(slot).effects_due = due;
-            let record = model.entry(Unit::record(slot).to_bits()).or_default();
+            let record = model.entry(Unit::record(slot)).or_default();
             bytemuck::cast_slice_mut::<_, Actor>(record)[0].effects_due = due;
         }
         (4 | 5, Some(slot)) => {
-            let rows = model.entry(Unit::OfActor(slot, Stat::LIST as u8).to_bits()).or_default();
+            let rows = model.entry(Unit::OfActor(slot, Stat::LIST as u8)).or_default();
             let at = dice.below(rows.len() as u32 + 1) as usize;
             if at < rows.len() && dice.below(2) == 0 {
                 rows.remove(at);
@@ -53,14 +51,14 @@ fn write(state: &mut State, model: &mut Model, dice: &mut RandomStream) {
             let kills = state.write::<owner::Flow>().kills();
             kills.resize(dice.below(3) as usize, Kill { frame: dice.next_u32(), ..Kill::zeroed() });
             let unit = Unit::tables().find(|it| it.schema().name == "kill").unwrap();
-            model.insert(unit.to_bits(), cast_slice(&state.kills).to_vec());
+            model.insert(unit, cast_slice(&state.kills).to_vec());
         }
         (_, Some(slot)) => {
             let unit = Unit::OfActor(slot, dice.below(LIST_COUNT as u32) as u8);
             let rows = [0, 0, 1, 3, 20][dice.below(5) as usize];
             let words: Vec<_> = (0..rows * unit.schema().row_words).map(|_| noise(dice)).collect();
             state.replace(unit, &words);
-            model.insert(unit.to_bits(), words);
+            model.insert(unit, words);
         }
     }
     model.retain(|_, words| !words.is_empty());
@@ -71,7 +69,7 @@ fn write(state: &mut State, model: &mut Model, dice: &mut RandomStream) {
 fn check(state: &State, model: &Model, sim: &Simulation) {
     assert_eq!(&model_of(state), model);
     let mut fresh = State::new(&sim.catalog().0, UserWords::default());
-    model.iter().for_each(|(&unit, words)| fresh.replace(Unit::from_bits(unit), words));
+    model.iter().for_each(|(&unit, words)| fresh.replace(unit, words));
     fresh.commit();
     let [ours, theirs] = [state, &fresh].map(|it| Snapshot::compact(it, sim.catalog(), sim.layout));
     assert_eq!((ours.checksum(), &ours), (theirs.checksum(), &theirs));
@@ -89,7 +87,7 @@ fn writes_rollbacks_and_restores_keep_rows_rosters_and_checksum_right() {
     for seed in 0..12 {
         let (mut state, mut first, dice) = (empty(), empty(), &mut RandomStream::new(seed, 0, 0));
         [&mut state, &mut first].into_iter().for_each(State::commit);
-        let (mut journal, mut model) = (Journal::new(first, 4), model_of(&state));
+        let (mut journal, mut model) = (Journal::new(&state, first, 4), model_of(&state));
         let mut frames = vec![model.clone()];
         let mut kept = (Snapshot::compact(&state, sim.catalog(), sim.layout), model.clone());
         for _ in 0..150 {

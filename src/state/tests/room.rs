@@ -11,7 +11,7 @@ fn the_fullest_state_fits_without_allocating() {
     let [mut state, oldest] = [(); 2].map(|()| State::new(catalog, user));
     let mut copy = Snapshot::compact(&state, sim.catalog(), sim.layout);
     copy.make_room_for(&state);
-    let mut journal = Journal::new(oldest, 2);
+    let mut journal = Journal::new(&state, oldest, 2);
     let allocated = allocation_counter::measure(|| {
         while state.allocate(catalog.limits.actors).is_some() {}
         // Row by row, so that every block outgrows its place many times.

@@ -120,12 +120,15 @@ impl Gas<'_> {
     #[inline(never)]
     fn read_pad(&mut self, slot: Slot) {
         let takes_input = self.reader().takes_input(slot);
-        let actor = self.write().actor_mut(slot);
+        let actor = self.state.actor(slot);
         let held = actor.pad.buttons;
         let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
-        (actor.held, actor.pressed) = (held, fresh);
         let [reads_stick, reads_holds] =
             [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
+        if (actor.held, actor.pressed) != (held, fresh) {
+            let actor = self.write().actor_mut(slot);
+            (actor.held, actor.pressed) = (held, fresh);
+        }
         if reads_stick {
             self.record_stick(slot, fresh);
         }
@@ -167,9 +170,7 @@ impl Gas<'_> {
 
     fn request_bound(&mut self, slot: Slot, input: ButtonState, policy: Policy, active: Buttons) {
         let mut from = 0;
-        let bound = |grant: &Grant| {
-            grant.input.get().is_some_and(|button| active.contains(button)) && grant.is_usable()
-        };
+        let bound = |grant: &Grant| grant.input.is_in(active.0, false) && grant.is_usable();
         while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
             let (older, rest) = self.state.rows::<Grant>(slot).split_at(from + offset);
             let grant = rest[0];
@@ -212,8 +213,7 @@ impl Gas<'_> {
         let reader = self.reader();
         // Most grants are ruled out by their own button, with no look at the catalog.
         let down = input.held.union(input.pressed);
-        let possible =
-            |it: &Grant| it.input.get().is_none_or(|it| down.contains(it)) && it.is_usable();
+        let possible = |it: &Grant| it.input.is_in(down.0, true) && it.is_usable();
         for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
         {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };

@@ -82,6 +82,9 @@ impl<'a> Reader<'a> {
     /// press. With none, up to now.
     fn stick_at_press(self, slot: Slot, buttons: Buttons) -> (&'a [StickMove], u32) {
         let history = self.state.rows::<StickMove>(slot);
+        if buttons.is_empty() {
+            return (history, self.state.local_time(slot));
+        }
         let press =
             self.state.rows::<Press>(slot).iter().rfind(|it| it.buttons.intersects(buttons));
         let place = || history.iter().rposition(|it| it.pressed.intersects(buttons));
