@@ -42,13 +42,13 @@
 // The most cues and messages that a ledger can have room for.
 #define ROLLGAS_LEDGER_MAX_CAPACITY 1048576
 
-// How a call went. Errors are negative.
+// The result of a call. Errors are negative.
 enum RollgasStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // It was done.
+  // The call succeeded.
   ROLLGAS_STATUS_OK = 0,
   // There is no such thing now, such as an actor's animation. The record is zeroed.
   ROLLGAS_STATUS_ABSENT = 1,
@@ -77,7 +77,7 @@ typedef int32_t RollgasStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a hit has done to a body.
+// The kind of stun that a body is in.
 enum RollgasStun
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
@@ -104,7 +104,7 @@ enum RollgasOutputType
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Something that this header has no word for.
+  // A value that this version of the header does not define.
   ROLLGAS_OUTPUT_TYPE_OTHER = 0,
   // `ability` started as `handle`; or `detail` refused it, with the failure `tag` of a cost.
   ROLLGAS_OUTPUT_TYPE_ACTIVATION = 1,
@@ -170,15 +170,15 @@ typedef uint32_t RollgasOutputType;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// More about an output. The words are those of the manual.
+// An output's reason, outcome or stage. The names are those of the manual.
 enum RollgasDetail
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // There is no more to say: a request succeeded.
+  // The request succeeded.
   ROLLGAS_DETAIL_NONE = 0,
-  // Something that this header has no word for.
+  // A value that this version of the header does not define.
   ROLLGAS_DETAIL_OTHER = 1,
   // Why something was refused.
   ROLLGAS_DETAIL_INVALID_REQUEST = 10,
@@ -246,20 +246,20 @@ typedef uint32_t RollgasDetail;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What became of a cue or a message. Each is STARTED once, UPDATED any number of times, and then
+// A change to a cue or a message. Each is STARTED once, UPDATED any number of times, and then
 // either CONFIRMED or CANCELLED.
 enum RollgasChange
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Begin to show it, `late` frames in.
+  // Start playing the cue or message, `late` frames in.
   ROLLGAS_CHANGE_STARTED = 1,
   // A correction changed its frame, its place or its value. Do not play it again.
   ROLLGAS_CHANGE_UPDATED = 2,
-  // It was a misprediction. Stop or undo it.
+  // The cue or message was mispredicted. Stop or undo it.
   ROLLGAS_CHANGE_CANCELLED = 3,
-  // It is final.
+  // The cue or message can no longer be rolled back.
   ROLLGAS_CHANGE_CONFIRMED = 4,
 };
 #ifndef __cplusplus
@@ -270,7 +270,7 @@ typedef uint32_t RollgasChange;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// Remembers what was shown, and compares it with what each re-simulation raises.
+// Tracks the cues and messages already shown, so that a rollback does not play them twice.
 typedef struct RollgasLedger RollgasLedger;
 
 // Every player's pad on every frame of a match.
@@ -283,7 +283,7 @@ typedef struct RollgasRules RollgasRules;
 // checked when a match is made from it.
 typedef struct RollgasSetup RollgasSetup;
 
-// One match. Stepping, saving, restoring, hashing and reading it never allocate.
+// One match. Stepping, saving and restoring it allocate only to grow a table.
 typedef struct RollgasSim RollgasSim;
 
 // A saved state, with room for the largest of its game.
@@ -291,28 +291,28 @@ typedef struct RollgasSnapshot RollgasSnapshot;
 
 // A file that is already in memory. This record will never grow.
 typedef struct RollgasFile {
-  // Its path, as errors show it and as rules name their tables.
+  // The file's path, as errors show it and as rules name their tables.
   const char *name;
-  // Its contents, in UTF-8 or UTF-16.
+  // The file's contents, in UTF-8, or in UTF-16 with a byte-order mark.
   const uint8_t *bytes;
   size_t length;
 } RollgasFile;
 
-// What a game's rules say of themselves.
+// Summary information about a game's rules.
 typedef struct RollgasRulesInfo {
-  // Equal for equal rules. Peers must agree on it.
+  // A hash of the rules. Peers must agree on it.
   uint64_t fingerprint;
-  // How often to step.
+  // The number of steps to play each second.
   uint32_t ticks_per_second;
-  // How many probable mistakes there are; `rollgas check` lists them.
+  // The number of warnings about the rules. `rollgas check` lists them.
   uint32_t warnings;
 } RollgasRulesInfo;
 
-// What a name is the name of: one of ROLLGAS_NAME_*.
+// The kind of definition that a name refers to: one of ROLLGAS_NAME_*.
 typedef uint32_t RollgasNameKind;
 
-// Something that the rules name. Ids count from 1 within each kind, and 0 is none. They change
-// when the rules do.
+// The id of a definition in the rules. Ids count from 1 within each kind, and 0 is none. They
+// change when the rules do.
 typedef uint32_t RollgasId;
 
 // UTF-8 with no NUL after it. It lasts as long as the rules or the match that it was read from.
@@ -347,22 +347,22 @@ typedef uint32_t RollgasActorId;
 typedef struct RollgasActor {
   RollgasActorId id;
   RollgasId kind;
-  // The player that it stands for, or -1.
+  // The player who controls the actor, or -1.
   int32_t player;
-  // Its team, or -1.
+  // The actor's team, or -1.
   int32_t team;
   uint32_t level;
-  // It takes input.
+  // Whether the actor accepts input.
   bool ready;
-  // Its own clock is stopped, as in hitstop.
+  // Whether the actor's clock is stopped, as in hitstop.
   bool frozen;
-  // It is frozen, or in hitstun or blockstun.
+  // Whether the actor is frozen, or in hitstun or blockstun.
   bool stunned;
-  // It holds the game's `dead_tag`.
+  // Whether the actor has the game's `dead_tag`.
   bool dead;
 } RollgasActor;
 
-// A number in steps of 2^-32.
+// A fixed-point number with 32 fractional bits.
 typedef int64_t RollgasNum;
 
 // A place or a velocity, in metres, with y up.
@@ -374,24 +374,24 @@ typedef struct RollgasVec3 {
 
 // An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
 typedef struct RollgasBody {
-  // Where its feet are.
+  // The position of the body's feet.
   struct RollgasVec3 position;
-  // Where they were a step ago.
+  // The position one step ago.
   struct RollgasVec3 previous;
-  // Its flight, in metres a frame; zero on the ground.
+  // The velocity in the air, in metres a frame; zero on the ground.
   struct RollgasVec3 velocity;
   RollgasNum radius;
-  // Its height now, which crouching lowers.
+  // The current height, which crouching lowers.
   RollgasNum height;
   RollgasAngle facing;
   RollgasAngle previous_facing;
   RollgasStun stun;
-  // Whom it is locked on to.
+  // The lock-on target, or 0.
   RollgasActorId lock;
   bool teleported;
   bool airborne;
   bool crouching;
-  // It neither pushes nor can be hit.
+  // Whether the body neither pushes nor can be hit.
   bool ghost;
 } RollgasBody;
 
@@ -404,11 +404,11 @@ typedef struct RollgasAnimation {
   struct RollgasText section;
   // The section's `animation`: the clip to show.
   struct RollgasText animation;
-  // A new one means a new start.
+  // The ability's activation. A different handle means that the ability started again.
   RollgasHandle execution;
   // How many frames of the section have been played.
   RollgasNum position;
-  // How many had been a step ago. Blend from this to `position`.
+  // The value of `position` one step ago. Blend from this to `position`.
   RollgasNum previous;
   // The play rate, which a freeze does not change.
   RollgasNum rate;
@@ -422,9 +422,9 @@ typedef struct RollgasAnimation {
 
 // One attribute of one actor.
 typedef struct RollgasAttribute {
-  // What instant and periodic effects change.
+  // The base value, which instant and periodic effects change.
   RollgasNum base;
-  // The base with every held modifier.
+  // The base value with every active modifier applied.
   RollgasNum current;
   RollgasId attribute;
   uint32_t reserved;
@@ -433,7 +433,7 @@ typedef struct RollgasAttribute {
 // One tag that an actor holds.
 typedef struct RollgasTag {
   RollgasId tag;
-  // How many things give it.
+  // The number of sources that grant the tag.
   uint32_t count;
 } RollgasTag;
 
@@ -441,26 +441,26 @@ typedef struct RollgasTag {
 typedef struct RollgasEffect {
   RollgasHandle handle;
   RollgasId effect;
-  // Who applied it last.
+  // The actor that last applied the effect.
   RollgasActorId source;
-  // Its whole length in frames, or ROLLGAS_FOREVER.
+  // The effect's full duration in frames, or ROLLGAS_FOREVER.
   uint32_t duration;
   // The frames left, or ROLLGAS_FOREVER.
   uint32_t remaining;
   uint32_t level;
   uint16_t stacks;
-  // False while it is inhibited.
+  // False while the effect is inhibited.
   bool in_force;
   uint8_t reserved;
 } RollgasEffect;
 
 // An ability's cooldown.
 typedef struct RollgasCooldown {
-  // The uses that are ready.
+  // The number of charges that are ready.
   uint32_t charges;
-  // The frames until one more is; 0 when all are.
+  // The frames until the next charge is ready; 0 when all are.
   uint32_t remaining;
-  // The whole time that the returning one takes; 0 when all are ready.
+  // The full cooldown of the charge that is recovering; 0 when all are ready.
   uint32_t length;
 } RollgasCooldown;
 
@@ -475,7 +475,7 @@ typedef struct RollgasLastingCue {
 typedef struct RollgasOutput {
   RollgasOutputType type;
   RollgasDetail detail;
-  // Whom it happened to.
+  // The actor that the output is about.
   RollgasActorId actor;
   RollgasActorId source;
   RollgasId ability;
@@ -493,7 +493,8 @@ typedef struct RollgasOutput {
   struct RollgasVec3 point;
 } RollgasOutput;
 
-// How the match stands. Online it is a prediction: announce a result only once its frame is final.
+// The match's phase, clock and result. Online it is a prediction: announce a result only once its
+// frame is final.
 typedef struct RollgasStanding {
   // The actor that stands for the match, and holds the tags of its phases.
   RollgasActorId game_actor;
@@ -520,22 +521,23 @@ typedef struct RollgasScore {
 // A projectile or a lingering area.
 typedef struct RollgasProjectile {
   struct RollgasVec3 position;
-  // Where it was a step ago.
+  // The position one step ago.
   struct RollgasVec3 previous;
   RollgasActorId owner;
-  // With `owner`, tells it from every other.
+  // A number that, together with `owner`, identifies the projectile.
   uint32_t serial;
   RollgasId hit;
-  // How many frames it has been there.
+  // The number of frames since the projectile was spawned.
   uint32_t age;
 } RollgasProjectile;
 
 // One change to one cue or message. From `type` on, the fields are those of its RollgasOutput.
 typedef struct RollgasNotice {
-  // The same in all the notices about it: the key to the sound or the spark that it began.
+  // Identifies the cue or message across its notices. Use it as the key of the sound or particle
+  // effect.
   uint64_t id;
   RollgasChange change;
-  // The frame that raised it, as now believed.
+  // The frame on which the cue or message was raised, according to the latest simulation.
   uint32_t frame;
   uint32_t late;
   // CUE or MESSAGE.
@@ -691,7 +693,7 @@ RollgasStatus rollgas_actors(const struct RollgasSim *sim,
                              size_t capacity,
                              size_t *count);
 
-// One actor.
+// Reads one actor.
 RollgasStatus rollgas_actor(const struct RollgasSim *sim,
                             RollgasActorId actor,
                             struct RollgasActor *out,
@@ -703,7 +705,7 @@ RollgasStatus rollgas_body(const struct RollgasSim *sim,
                            struct RollgasBody *out,
                            size_t size);
 
-// What an actor is playing; ABSENT if no ability of its plays a timeline.
+// Reads an actor's animation; ABSENT if none of its abilities is playing a timeline.
 RollgasStatus rollgas_animation(const struct RollgasSim *sim,
                                 RollgasActorId actor,
                                 struct RollgasAnimation *out,
@@ -810,10 +812,10 @@ RollgasStatus rollgas_ledger_record(struct RollgasLedger *ledger, const struct R
 // `unconfirmed` are final. Offline, that is rollgas_frame.
 RollgasStatus rollgas_ledger_settle(struct RollgasLedger *ledger, uint32_t unconfirmed);
 
-// Settles for the last time: all that was recorded is final, and nothing more will come.
+// Settles the ledger at the end of a match, treating every recorded frame as final.
 RollgasStatus rollgas_ledger_finish(struct RollgasLedger *ledger);
 
-// What the last settling found: cancellations first, then the rest in the order raised.
+// Lists the notices from the last settle: cancellations first, then the rest in the order raised.
 RollgasStatus rollgas_ledger_notices(const struct RollgasLedger *ledger,
                                      struct RollgasNotice *out,
                                      size_t size,
@@ -828,7 +830,7 @@ RollgasStatus rollgas_log_load(const struct RollgasRules *rules,
                                const char *path,
                                struct RollgasLog **out);
 
-// A log of no frames, to push to.
+// Makes an empty log, for rollgas_log_push.
 RollgasStatus rollgas_log_new(uint32_t players, struct RollgasLog **out);
 
 void rollgas_log_free(struct RollgasLog *log);
@@ -836,7 +838,7 @@ void rollgas_log_free(struct RollgasLog *log);
 // How many frames the log has.
 RollgasStatus rollgas_log_frames(const struct RollgasLog *log, uint32_t *out);
 
-// Each player's pad on one frame. Past the end, that is the last.
+// Reads each player's pad on one frame. A frame past the end gives the last frame's pads.
 RollgasStatus rollgas_log_pads(const struct RollgasLog *log,
                                uint32_t frame,
                                struct RollgasPad *out,

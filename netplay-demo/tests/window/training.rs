@@ -146,7 +146,7 @@ fn the_inspector_shows_who_grants_a_tag_and_changes_no_checksum() {
     screen.click("Pause");
     let checksum = screen.sim().checksum();
     screen.click("Inspector");
-    assert!(screen.shows("2 of 64"), "the table of actors");
+    assert!(screen.shows("2 of 60000"), "the table of actors");
     screen.click("player1");
     assert!(screen.shows("ability Guard") && screen.shows("for a release"));
     assert_eq!(screen.sim().checksum(), checksum);

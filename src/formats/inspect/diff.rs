@@ -6,6 +6,8 @@ use std::fmt;
 use super::{Entry, NamedField, NamedState, Printable};
 
 const ABSENT: &str = "absent";
+/// Fields that two versions may give other values for the same match.
+const BOOKKEEPING: [&str; 5] = ["abilities due", "effects due", "body", "jump", "winner"];
 
 /// One field on which two states disagree. It prints as `player 2, Stamina: 41 against 40.5`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,15 +65,23 @@ impl NamedState {
     }
 
     /// As [`diff`](Self::diff), for the states of two versions of play. Each has fields that the
-    /// other lacks, and release 1 joined the words of a name with `_`.
+    /// other lacks, and keeps its own books. Release 1 also spelt some names another way.
     pub(crate) fn diff_across_versions(&self, other: &Self) -> Vec<Difference> {
         let [a, b] = [self, other].map(|state| {
             let mut state = state.clone();
-            for fact in state.entries.iter_mut().flat_map(|it| &mut it.facts) {
-                fact.field = fact.field.replace('_', " ");
-                if fact.field == "flags" {
-                    fact.value = fact.value.replace('_', " ");
+            // Which values an effect or an ability keeps depends on the version.
+            state.entries.retain(|it| !it.name.starts_with("value "));
+            for entry in &mut state.entries {
+                if entry.name == "match" {
+                    entry.name = "mode".to_owned();
                 }
+                for fact in &mut entry.facts {
+                    fact.field = fact.field.replace('_', " ");
+                    if fact.field == "flags" {
+                        fact.value = fact.value.replace('_', " ");
+                    }
+                }
+                entry.facts.retain(|it| !BOOKKEEPING.contains(&&*it.field));
             }
             state
         });
