@@ -1,7 +1,6 @@
 //! `cargo bench`: the parts of a rollback frame, beside a plain copy and xxh3.
 
 #![expect(dead_code, reason = "the other peers use the rest of these modules")]
-#![expect(clippy::float_arithmetic, reason = "no simulation is here")]
 
 mod clock;
 mod ours;

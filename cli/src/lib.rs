@@ -24,6 +24,7 @@ mod replay;
 mod report;
 mod run;
 mod schema;
+mod soak;
 mod summary;
 mod test;
 
@@ -42,6 +43,7 @@ pub use self::report::{Report, Status};
 use self::report::{finish, printable};
 pub use self::run::{RunArgs, RunReport, run};
 pub use self::schema::{SchemaArgs, SchemaReport, schema};
+pub use self::soak::{SoakArgs, SoakReport, SoakViolation, soak};
 pub use self::summary::{Summary, TeamScore};
 pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
 
@@ -52,7 +54,7 @@ pub use self::{
     bots::{Bot, bot_match, bot_match_with},
     files::{check_distinct, load_game, write_file},
     report::{as_text, program_name},
-    summary::Tally,
+    summary::{Tally, write_refusals},
 };
 
 /// Checks, tests and plays a game's rules.
@@ -77,6 +79,8 @@ enum Command {
     Check(CheckArgs),
     /// Run scenarios, each plainly and under forced rollback
     Test(TestArgs),
+    /// Let bots play, and check the laws and rollback on every frame
+    Soak(SoakArgs),
     /// Measure each move's frame data by playing it
     Frames(FramesArgs),
     /// Play an input log offline
@@ -97,6 +101,7 @@ pub fn main<G: Game>() -> ExitCode {
         Command::Schema(args) => finish(schema(&args), json),
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
+        Command::Soak(args) => finish(soak::<G>(&args, report::progress("frames")), json),
         Command::Frames(args) => finish(frames::<G>(&args), json),
         Command::Bench(args) => finish(bench::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),

@@ -73,13 +73,13 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     let recorder = args.record.as_ref().map(|_| Recorder::new(Vec::new(), &sim));
     let mut recorder = recorder.transpose().map_err(unrecorded)?;
     let mut history = Rollbacks::new(&sim, args.rollback);
-    let (mut tally, mut resimulated, mut desync) = (Tally::default(), 0, None);
+    let (mut tally, mut resimulated, mut desync) = (Tally::new(&sim), 0, None);
     while tally.frames < log.frames().0 && desync.is_none() {
         step(&mut sim, &mut inputs);
         if let Some(recorder) = &mut recorder {
             recorder.record(&inputs, &sim).map_err(unrecorded)?;
         }
-        tally.count(sim.outputs());
+        tally.count(&sim);
         if let Some(history) = &mut history {
             desync = history.roll_back(&mut sim, |sim| {
                 step(sim, &mut inputs);

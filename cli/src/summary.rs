@@ -1,5 +1,6 @@
 //! The summary of a match that `run` and `replay` both print.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use rollgas::{Checksum, Game, MatchResult, Output, Simulation};
@@ -22,6 +23,8 @@ pub struct Summary {
     pub activations: u64,
     /// How many hits touched someone, blocked ones included.
     pub hits: u64,
+    /// For each table that filled, how many requests it refused or put off.
+    pub refusals: BTreeMap<&'static str, u64>,
     /// Each team's score.
     pub scores: Vec<TeamScore>,
     /// How the match ended, if it has, in words.
@@ -41,7 +44,7 @@ pub struct TeamScore {
 }
 
 /// Running counts of a match.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Tally {
     /// The frames that were played.
@@ -50,13 +53,29 @@ pub struct Tally {
     pub activations: u64,
     /// The hits that made contact.
     pub hits: u64,
+    /// The requests that each full table refused or put off.
+    pub refusals: BTreeMap<&'static str, u64>,
 }
 
 impl Tally {
-    /// Counts one frame, given its outputs.
-    pub fn count(&mut self, outputs: &[Output]) {
+    /// Starts with what setting up a match has refused.
+    pub fn new<G: Game>(start: &Simulation<G>) -> Self {
+        let mut tally = Self::default();
+        tally.count_refusals(start);
+        tally
+    }
+
+    pub(crate) fn count_refusals<G: Game>(&mut self, sim: &Simulation<G>) {
+        for (table, count) in sim.refusals() {
+            *self.refusals.entry(table.name()).or_default() += u64::from(count);
+        }
+    }
+
+    /// Counts the frame that `sim` has just played.
+    pub fn count<G: Game>(&mut self, sim: &Simulation<G>) {
         self.frames += 1;
-        for output in outputs {
+        self.count_refusals(sim);
+        for output in sim.outputs() {
             self.activations +=
                 u64::from(matches!(output, Output::Activation { result: Ok(_), .. }));
             self.hits += u64::from(matches!(output, Output::Hit(_)));
@@ -66,13 +85,14 @@ impl Tally {
 
 impl Summary {
     pub(crate) fn new<G: Game>(sim: &Simulation<G>, tally: Tally) -> Self {
-        let (view, Tally { frames, activations, hits }) = (sim.view(), tally);
+        let (view, Tally { frames, activations, hits, refusals }) = (sim.view(), tally);
         Self {
             players: sim.setup().player_count(),
             frames,
             checksum: sim.checksum(),
             activations,
             hits,
+            refusals,
             scores: view
                 .scores()
                 .map(|(team, points)| TeamScore { team: team.0, points })
@@ -89,10 +109,22 @@ impl Summary {
     pub(crate) fn write_outcome(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "activations  {}", self.activations)?;
         writeln!(f, "hits         {}", self.hits)?;
+        write_refusals(f, &self.refusals)?;
         for TeamScore { team, points } in &self.scores {
             writeln!(f, "team {team:<8}{points}")?;
         }
         self.result.iter().try_for_each(|result| writeln!(f, "result       {result}"))?;
         write!(f, "checksum     {}", self.checksum)
     }
+}
+
+/// Writes a line for each table that filled.
+///
+/// # Errors
+/// The formatter fails.
+pub fn write_refusals(f: &mut fmt::Formatter<'_>, refusals: &BTreeMap<&str, u64>) -> fmt::Result {
+    refusals.iter().try_for_each(|(&table, count)| match table {
+        "values" => writeln!(f, "refused      {count} that carried more than 16 numbers"),
+        _ => writeln!(f, "refused      {count} for room: raise `limits.{table}`"),
+    })
 }

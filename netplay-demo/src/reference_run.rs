@@ -26,7 +26,7 @@ impl<G: Game> ReferenceRun<G> {
     pub fn new(start: &Simulation<G>, record_to: Option<PathBuf>) -> Self {
         Self {
             sim: start.clone(),
-            tally: Tally::default(),
+            tally: Tally::new(start),
             result: None,
             record_to,
             recording: None,
@@ -40,7 +40,7 @@ impl<G: Game> ReferenceRun<G> {
         }
         for frame in netplay.just_confirmed() {
             self.sim.step(frame.inputs);
-            self.tally.count(self.sim.outputs());
+            self.tally.count(&self.sim);
             for output in self.sim.outputs() {
                 if let Output::Decided(result) = *output {
                     let team =
@@ -71,6 +71,7 @@ impl<G: Game> ReferenceRun<G> {
             tick_rate: self.sim.catalog().ticks_per_second().0,
             activations: self.tally.activations,
             hits: self.tally.hits,
+            refusals: self.tally.refusals,
             result: self.result,
             standings: standings(self.sim.view()),
             straight_checksum: self.sim.checksum().to_string(),

@@ -25,6 +25,8 @@ pub struct Summary {
     pub activations: u64,
     /// The number of hits that landed.
     pub hits: u64,
+    /// For each table that filled, how many requests it refused or put off.
+    pub refusals: std::collections::BTreeMap<&'static str, u64>,
     /// The match's result, if it has one.
     pub result: Option<Decision>,
     /// The mode's players and bots, best first.

@@ -68,7 +68,8 @@ fn heading(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     writeln!(
         f,
         "Played: {frames} frames ({minutes}:{seconds:02}), {activations} activations, {hits} hits"
-    )
+    )?;
+    rollgas_cli::write_refusals(f, &summary.refusals)
 }
 
 fn body(

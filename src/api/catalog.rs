@@ -76,7 +76,6 @@ impl Catalog {
                     "not granted, or asked for by input, which cannot start it".to_owned()
                 }
                 Reason::InvalidRequest => "not granted".to_owned(),
-                Reason::Capacity => "a table is full".to_owned(),
                 reason => reason.name().replace('_', " "),
             },
             Cause::Wait(Frames(1)) => "ready in 1 frame".to_owned(),
@@ -95,6 +94,7 @@ impl Catalog {
             Cause::NoTarget => "no target".to_owned(),
             Cause::OutOfRange => "the target is out of range".to_owned(),
             Cause::WrongTeam => "the target is on the wrong side".to_owned(),
+            Cause::Full(_) => "a table is full".to_owned(),
             Cause::Dead => "the target is dead".to_owned(),
             Cause::OutOfSight => "the target is out of sight".to_owned(),
         }

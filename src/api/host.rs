@@ -114,8 +114,14 @@ impl<G: Game> Host for Hosted<G> {
         self.engine(gas).reset_victims(slot);
     }
 
+    fn fix_pending_hits(&self, gas: &mut Gas<'_>, slot: Slot) {
+        self.engine(gas).fix_pending_hits(slot);
+    }
+
     fn despawning(&self, gas: &mut Gas<'_>, slot: Slot) {
-        self.engine(gas).finish_death(slot);
+        let mut engine = self.engine(gas);
+        engine.finish_death(slot);
+        engine.leave_hits_behind(slot);
     }
 
     fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num> {

@@ -95,7 +95,7 @@ impl Payload {
     }
 
     fn with(mut self, key: ValueKey, value: Num) -> Self {
-        self.overfull |= !self.context.values.set(key, value.snap());
+        self.overfull |= !self.context.values.set(key, value.tidy_product());
         self
     }
 

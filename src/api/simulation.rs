@@ -9,7 +9,7 @@ use crate::base::pad::Input;
 use crate::data::catalog::{Catalog, Fingerprint, NameList};
 use crate::sim::combat::CombatReader;
 use crate::sim::gas::{Gas, Reader};
-use crate::sim::outputs::Output;
+use crate::sim::outputs::{Limit, Output};
 use crate::sim::scratch::Scratch;
 use crate::sim::step::{Engine, Hook, step};
 use crate::state::{Checksum, Layout, Reservation, Snapshot, State};
@@ -217,6 +217,14 @@ impl<G: Game> Simulation<G> {
         &self.scratch.outputs
     }
 
+    /// How many requests the last step refused or put off for lack of room, for each table that was
+    /// full. While this is empty, larger `[limits]` would have changed nothing.
+    pub fn refusals(&self) -> impl Iterator<Item = (Limit, u32)> + use<G> {
+        let mut counts = self.scratch.refusals;
+        counts[Limit::Outputs as usize] = self.scratch.dropped_outputs;
+        Limit::ALL.into_iter().zip(counts).filter(|it| it.1 > 0)
+    }
+
     /// The state as the last step left it.
     pub fn view(&self) -> View<'_, G> {
         View::new(self.reader())
@@ -267,7 +275,8 @@ impl<G: Game> Clone for Simulation<G> {
     fn clone(&self) -> Self {
         let mut scratch = Scratch::new(&self.host.catalog.0);
         scratch.outputs.extend_from_slice(self.outputs());
-        scratch.dropped_outputs = self.scratch.dropped_outputs;
+        (scratch.dropped_outputs, scratch.refusals) =
+            (self.scratch.dropped_outputs, self.scratch.refusals);
         Self {
             host: Arc::clone(&self.host),
             setup: self.setup.clone(),

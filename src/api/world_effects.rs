@@ -95,7 +95,9 @@ impl<G: Game> World<'_, G> {
 
     /// Requests that the effects whose own and granted tags match be removed.
     pub fn remove_effects_matching(&mut self, actor: ActorId, tags: &TagQuery) {
-        self.with_actor(actor, |engine, slot| engine.request_removal_of(slot, &tags.0, None));
+        self.with_actor(actor, |engine, slot| {
+            engine.request_removal_of(slot, &tags.0, None, actor)
+        });
     }
 
     /// Sets an attribute's base value, within its bounds. No veto applies. One that is meta or
@@ -105,7 +107,7 @@ impl<G: Game> World<'_, G> {
         let definition = &self.engine.catalog.attributes[attribute];
         let is_settable = definition.meta.is_none() && definition.derived.is_none();
         match is_settable && self.engine.state.attribute(slot, attribute).is_some() {
-            true => self.engine.set_base(slot, attribute, value, actor),
+            true => self.engine.set_base(slot, attribute, value.tidy_product(), actor),
             false => self.engine.warn(actor, Warning::InvalidRequest),
         }
     }
@@ -137,7 +139,7 @@ impl<G: Game> World<'_, G> {
             match payload.overfull {
                 true => self.engine.warn(actor, Warning::Full(Limit::Values)),
                 false => {
-                    self.engine.send_event(actor, tag, &payload.context, payload.magnitude_value())
+                    self.engine.send_event(actor, tag, &payload.context, payload.magnitude_value());
                 }
             }
         }

@@ -39,7 +39,7 @@ impl<G: Game> World<'_, G> {
         let context = payload.context;
         self.engine.expect_room(!payload.overfull, context.source, Limit::Values);
         if !payload.overfull && self.locate(ActorId::GAME, hit).is_some() {
-            self.engine.request_hit(&HitRequest { context, hit, op, origin: context.source });
+            self.engine.request_hit(&HitRequest::new(op, hit, &context, context.source));
         }
     }
 

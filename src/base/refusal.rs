@@ -128,6 +128,8 @@ pub enum Cause {
     Dead,
     /// A wall is in the way.
     OutOfSight,
+    /// This table has no room for the ability, or for what it would launch, spawn or apply.
+    Full(Limit),
 }
 
 /// Why an effect did not land.
@@ -179,4 +181,63 @@ pub enum GrantRefusal {
     InvalidRequest,
     /// The actor's tables have no room for the whole grant.
     Capacity,
+}
+
+/// A table that can fill up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The actors in the match, which `limits.actors` caps.
+    Actors,
+    /// The abilities of one actor, which `limits.grants` caps.
+    Grants,
+    /// The projectiles and areas in the match, which `limits.projectiles` caps.
+    Projectiles,
+    /// The victims of one swing, which `limits.victims` caps.
+    Victims,
+    /// The requests of one kind on one frame, which `limits.requests` caps.
+    Requests,
+    /// The 16 numbers that one request or execution can carry.
+    Values,
+    /// The lasting effects on one actor, which `limits.effects` caps.
+    Effects,
+    /// The abilities running on one actor, which `limits.executions` caps.
+    Executions,
+    /// The outputs of one frame, which `limits.outputs` caps.
+    Outputs,
+}
+
+impl Limit {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Actors,
+        Self::Grants,
+        Self::Projectiles,
+        Self::Victims,
+        Self::Requests,
+        Self::Values,
+        Self::Effects,
+        Self::Executions,
+        Self::Outputs,
+    ];
+
+    /// The table's key under `[limits]`, such as `"projectiles"`. No key sets `"values"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Actors => "actors",
+            Self::Grants => "grants",
+            Self::Projectiles => "projectiles",
+            Self::Victims => "victims",
+            Self::Requests => "requests",
+            Self::Values => "values",
+            Self::Effects => "effects",
+            Self::Executions => "executions",
+            Self::Outputs => "outputs",
+        }
+    }
+}
+
+impl From<Limit> for Refusal {
+    fn from(limit: Limit) -> Self {
+        Reason::Capacity.because(Cause::Full(limit))
+    }
 }

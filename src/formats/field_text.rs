@@ -17,7 +17,11 @@ const ROLES: [(&str, ActorRole); 3] =
 
 fn fixed_keys() -> impl Iterator<Item = (&'static str, ValueKey)> {
     let point = AXES.into_iter().zip(ValueKey::POINT);
-    ValueKey::BUILT_IN.into_iter().chain(point).chain([("paid for a hit", ValueKey::PAID)])
+    ValueKey::BUILT_IN
+        .into_iter()
+        .chain(point)
+        .chain([("paid for a hit", ValueKey::PAID), ("team of the source", ValueKey::SOURCE_TEAM)])
+        .chain([("team of the killer", ValueKey::KILLER_TEAM)])
 }
 
 fn joined<T>(items: impl IntoIterator<Item = T>, by: &str, text: impl Fn(T) -> String) -> String {

@@ -101,6 +101,7 @@ pub(crate) fn step(
     lap("effects", engine);
 
     // 11. Events and waits, then deaths, spawns and scores.
+    engine.catch_up_deferred();
     engine.serve_events();
     engine.check_waits();
     engine.serve_events();

@@ -26,6 +26,15 @@ records! {
             FACES_LEFT = 8 "faces left",
             /// The actor has an ability that activates while its button is held.
             READS_HOLDS = 16 "reads holds",
+            /// Something that must not be lost has been put off. See `sim/gas/deferred.rs`.
+            DEFERRED = 32 "deferred",
+            /// The actor's despawn found no room in its queue.
+            LEAVING = 64 "leaving",
+            /// A change has restarted the actor's passives, and is not over until they have acted.
+            AWAITS_PASSIVES = 128 "awaits passives",
+            /// The actor has taken a lethal blow while kills counted, or while they did not.
+            FELL_SCORED = 256 "fell scored",
+            FELL_UNSCORED = 512 "fell unscored",
         },
         kind: Maybe<KindId> = "kind",
         /// The first frame on which one of the actor's effects can tick or expire.
@@ -144,6 +153,13 @@ impl LocalClock {
         let booked = self.frozen_until.max(now);
         self.frozen_until = booked.max(now.saturating_add(frames));
         self.lag = self.lag.saturating_add(self.frozen_until - booked);
+    }
+
+    /// Ends a freeze after `now`, and gives back the frames that were booked for it.
+    pub fn thaw(&mut self, now: u32) {
+        let unused = self.frozen_until.saturating_sub(now);
+        (self.frozen_until, self.lag) =
+            (self.frozen_until - unused, self.lag.saturating_sub(unused));
     }
 
     /// The first frame on which the clock can show `time`.

@@ -65,6 +65,20 @@ impl Values {
         place.map(|place| (self.keys[place], self.numbers[place]) = (key, number)).is_some()
     }
 
+    /// Those of the values whose keys are `wanted`.
+    pub fn only(&self, wanted: impl Fn(ValueKey) -> bool) -> Self {
+        let mut some = Self::zeroed();
+        let places = some.keys.iter_mut().zip(&mut some.numbers);
+        for ((key, number), value) in places.zip(self.iter().filter(|it| wanted(it.0))) {
+            (*key, *number) = value;
+        }
+        some
+    }
+
+    pub fn of_callers(&self) -> Self {
+        self.only(|key| key.as_caller().is_some())
+    }
+
     pub fn point(&self) -> Option<Vec3> {
         let [x, y, z] = ValueKey::POINT;
         Some(Vec3::new(self.get(x)?, self.get(y)?, self.get(z)?))

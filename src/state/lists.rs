@@ -24,6 +24,8 @@ lists! {
             MARKED = 1 "marked",
             EMPTY = 2 "empty",
             FULL = 4 "full",
+            /// The attribute is part of a change that has not ended. This is never set between phases.
+            CHANGING = 8 "changing",
         },
         /// How many times the attribute's set has been granted. The row goes when this reaches zero.
         grants: u32 = "grants",
@@ -34,7 +36,7 @@ lists! {
         cleared_by: Despawn,
         limit: ("attributes", |it| it.catalog.attributes.len()),
         key: Sorted(&["attribute"]),
-        check: |it, _| it.grants > 0 && !it.flags.has(AttributeValue::MARKED),
+        check: |it, _| it.grants > 0 && !it.flags.has(AttributeValue::MARKED) && !it.flags.has(AttributeValue::CHANGING),
     }
 
     /// Part of the game's own state for one actor.
@@ -85,8 +87,6 @@ lists! {
             LAUNCHED = 64 "launched",
             /// The body was placed on this frame, so a renderer should not interpolate its move.
             TELEPORTED = 128 "teleported",
-            /// A hit has stunned the body on this frame.
-            STRUCK = 256 "struck",
             /// The actor has asked, on this frame, to interact with its focus.
             REACHING = 512 "reaching",
         },
@@ -155,6 +155,8 @@ lists! {
             KEEP_ON_REMOVAL = 4 "keep on removal",
             /// The ability may be used once in a chain of cancels, and the current chain has used it.
             CHAINED = 8 "chained",
+            /// The ability is a passive or a phase that found no room to start, and is tried again.
+            DEFERRED = 16 "deferred",
         },
         spare: u16 = Padding,
     }
@@ -211,6 +213,21 @@ lists! {
         check: |it, _| it.item.get().is_some() == (it.receipt == Serial::NONE),
     }
 
+    /// A set that match flow owes an actor, because there was no room to grant it.
+    struct DeferredSet {
+        receipt: Serial = "serial",
+        set: AbilitySetId = "set",
+        spare: u16 = Padding,
+    }
+    list of Flow {
+        name: "deferred set",
+        storage: Stored,
+        cleared_by: Despawn,
+        limit: ("grants", |it| it.limits.grants.into()),
+        key: Unique(&["serial"]),
+        check: |_, _| true,
+    }
+
     /// One entry of an actor's stick history. The list is oldest first.
     struct StickMove {
         /// When the stick entered this direction. It is on the actor's clock, so that a motion
@@ -220,7 +237,13 @@ lists! {
         /// during hitstop.
         held_for: u32 = "held for",
         /// The direction in numpad notation, as if the actor faced right.
-        direction: u32 = "direction",
+        direction: u16 = "direction",
+        flags: Flags = "flags" => {
+            /// A motion has been used up to here, so this entry cannot end another.
+            SPENT = 1 "spent",
+            /// A command with no button has started from this entry, so no other such command can.
+            SPENT_ALONE = 2 "spent alone",
+        },
         /// The buttons that went down while the stick was in this direction.
         pressed: Buttons = "pressed",
     }
@@ -357,6 +380,20 @@ lists! {
         check: |_, _| true,
     }
 
+    /// A move of a combo, before its latest, that may yet hit again and must not count twice.
+    struct EarlierMove {
+        attacker: ActorId = "attacker",
+        execution: Serial = "run",
+    }
+    list of Combat {
+        name: "earlier move",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("victims", |it| it.limits.victims.into()),
+        key: Unique(&["attacker", "run"]),
+        check: |_, _| true,
+    }
+
     /// A victim that one hit group of the playing section has already hit, and will not hit again.
     struct Victim {
         victim: ActorId = "victim",
@@ -404,6 +441,8 @@ lists! {
             DUE = 1 "due",
             /// The wait has fired, and its condition must turn false before it can fire again.
             SPENT = 2 "spent",
+            /// The wait's button came up during a freeze, so it fires when that ends.
+            RELEASED = 4 "released",
         },
     }
     list of Gas {
@@ -438,6 +477,8 @@ lists! {
             FINISHED = 2 "finished",
             HIT = 4 "hit",
             BLOCKED = 8 "blocked",
+            /// An earlier section of this execution has played active frames.
+            WAS_ACTIVE = 16 "was active",
         },
     }
     list of Gas {
@@ -464,6 +505,11 @@ lists! {
         /// When the button went down, on the actor's clock.
         time: u32 = Deadline("time"),
         buttons: Buttons = "buttons",
+        flags: Flags = "flags" => {
+            /// The actor has turned round since the press.
+            TURNED = 1 "turned",
+        },
+        spare: [u16; 3] = Padding,
     }
     list of Gas {
         name: "press",

@@ -1,5 +1,7 @@
 //! Requests that wait for their phase.
 
+use std::ops::Range;
+
 /// A queue with a limit. A request that arrives during or after its phase is still here when the
 /// frame ends, so it is saved with the state and served on the next frame.
 pub(crate) struct Queue<T> {
@@ -31,8 +33,10 @@ impl<T: Copy> Queue<T> {
         self.push_within(2 * self.limit, item)
     }
 
+    /// Adds a request if fewer than `room` are waiting.
     #[inline]
-    fn push_within(&mut self, room: usize, item: T) -> bool {
+    #[must_use]
+    pub fn push_within(&mut self, room: usize, item: T) -> bool {
         let fits = self.waiting().len() < room;
         if fits {
             self.items.push(item);
@@ -50,6 +54,10 @@ impl<T: Copy> Queue<T> {
         &self.items
     }
 
+    pub fn all_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
     /// Moves a waiting request to the front, keeping the order of the others.
     pub fn promote(&mut self, index: usize) {
         if let Some(ahead) = self.items.get_mut(self.claimed..=index).filter(|it| !it.is_empty()) {
@@ -60,9 +68,19 @@ impl<T: Copy> Queue<T> {
     /// Removes the first `wanted` request, claimed or not. Do not call this while the queue is
     /// being served.
     pub fn take(&mut self, wanted: impl Fn(&T) -> bool) -> Option<T> {
-        let index = self.items.iter().position(wanted)?;
+        self.take_among(0..self.items.len(), wanted)
+    }
+
+    /// As [`take`](Self::take), among some of the requests.
+    pub fn take_among(&mut self, among: Range<usize>, wanted: impl Fn(&T) -> bool) -> Option<T> {
+        let index = among.start + self.items.get(among)?.iter().position(wanted)?;
         self.claimed -= usize::from(index < self.claimed);
         Some(self.items.remove(index))
+    }
+
+    /// Drops the requests that were added since [`all`](Self::all) had this length.
+    pub fn truncate(&mut self, length: usize) {
+        self.items.truncate(length);
     }
 
     /// Takes out the requests from `index` on. Do not call this while the queue is being served.

@@ -4,15 +4,17 @@ use bytemuck::Zeroable;
 
 use super::field::{Nested, Padding};
 use super::schema::records;
-use super::{Context, Execution, Flags, Immunities, Op};
+use super::{Context, Execution, Flags, Grant, Immunities, Op, Values};
 use crate::base::ids::*;
-use crate::base::math::Vec3;
+use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::Buttons;
 
 records! {
     /// A request to grant, to revoke or to despawn.
     #[repr(align(8))]
     struct ChangeRequest {
+        /// The caller values for the granted set's effects and passives.
+        values: Values = "values",
         actor: ActorId = "actor",
         source: ActorId = "source",
         receipt: Serial = "receipt",
@@ -107,6 +109,18 @@ records! {
         },
         /// The actor that the hit is delivered from. With none, it starts at the context's point.
         origin: ActorId = "origin",
+        /// With `PLACED`, the origin's body as it was when that went: its feet, the height of its
+        /// middle, and its aim.
+        feet: Vec3 = "feet",
+        lift: Num = "lift",
+        facing: Angle = "facing",
+        pitch: Angle = "pitch",
+        flags: Flags = "flags" => {
+            PLACED = 1 "placed",
+            /// The source's body has gone, and `facing` and `pitch` are its last.
+            AIMED = 2 "aimed",
+        },
+        spare: u16 = Padding,
     }
 
     /// A request to apply an effect to the context's target, or to remove some from it. A game's
@@ -129,6 +143,8 @@ records! {
             TIED = 1 "tied",
             /// The context could not hold all the values that it was given, so the request is refused.
             OVERFULL = 2 "overfull",
+            /// This removal is one change with the one before it.
+            SAME_CHANGE = 4 "same change",
         },
         source_matches: Immunities = "source matches",
     }
@@ -161,10 +177,24 @@ impl ActivationRequest {
         request.context.source = actor;
         request
     }
+
+    /// Whether the request can be served from this grant.
+    #[inline]
+    pub fn is_for(&self, grant: &Grant) -> bool {
+        grant.ability == self.ability
+            && grant.is_usable()
+            && [Serial::NONE, grant.serial].contains(&self.grant)
+    }
 }
 
 impl EffectRequest {
     pub fn new(op: Op, target: ActorId) -> Self {
         Self { context: Context::between(target, target), op, ..Self::zeroed() }
+    }
+}
+
+impl HitRequest {
+    pub fn new(op: Op, hit: HitId, context: &Context, origin: ActorId) -> Self {
+        Self { context: *context, hit, op, origin, ..Self::zeroed() }
     }
 }

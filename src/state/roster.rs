@@ -19,9 +19,11 @@ impl Roster {
     pub const INPUT: Self = Self(LIST_COUNT + 1);
     /// Actors that are despawned when an execution ends.
     pub const TIED: Self = Self(LIST_COUNT + 2);
-    /// Actors whose record has been written since the last commit. Their bits on the three rosters
+    /// Actors for whom something has been put off.
+    pub const DEFERRED: Self = Self(LIST_COUNT + 3);
+    /// Actors whose record has been written since the last commit. Their bits on the four rosters
     /// above may be out of date, so a search asks the record itself.
-    const EDITED: Self = Self(LIST_COUNT + 3);
+    const EDITED: Self = Self(LIST_COUNT + 4);
 
     /// Actors that have at least one row of `T`.
     pub const fn of<T: Row>() -> Self {
@@ -42,6 +44,7 @@ impl Roster {
                     || actor.flags.has(Actor::READS_STICK)
             }
             Self::TIED => actor.tie != ExecutionHandle::default(),
+            Self::DEFERRED => actor.flags.has(Actor::DEFERRED),
             _ => false,
         }
     }
@@ -95,7 +98,9 @@ impl Rosters {
 
     #[inline(always)]
     pub fn follow_record(&mut self, slot: Slot, actor: Option<&Actor>) {
-        for roster in [Roster::SCHEDULED, Roster::INPUT, Roster::TIED, Roster::EDITED] {
+        for roster in
+            [Roster::SCHEDULED, Roster::INPUT, Roster::TIED, Roster::DEFERRED, Roster::EDITED]
+        {
             self.set(slot, roster, actor.is_some_and(|it| roster.is_for(it)));
         }
     }

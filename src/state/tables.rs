@@ -57,7 +57,10 @@ records! {
         /// Whether the projectile is removed once this frame's hits are collected. This is never
         /// set between frames.
         spent: u8 = Padding,
-        spare: u16 = Padding,
+        flags: Flags = "flags" => {
+            /// The area is what a projectile left.
+            SPLASHED = 1 "splashed",
+        },
     }
 
     /// The state of the match, in a game that has modes.
@@ -200,12 +203,13 @@ tables! {
         check: |_, _| true,
     }
 
-    /// The activations that events and tags have asked for. They are served on the next frame.
+    /// The activations that events and tags have asked for. They are served on the next frame. Past
+    /// `limits.requests`, there is room for each actor's death.
     triggers: Queue<ActivationRequest> of Gas {
         name: "waiting trigger",
         storage: Stored,
         cleared_by: Nothing,
-        limit: ("requests", |it| it.limits.request_capacity()),
+        limit: ("requests", |it| it.limits.request_capacity() + usize::from(it.limits.actors) + 1),
         key: Shared(&[]),
         check: |_, _| true,
     }
@@ -240,7 +244,7 @@ tables! {
     hits: Queue<HitRequest> of Combat {
         name: "waiting hit",
         storage: Stored,
-        cleared_by: Nothing,
+        cleared_by: ModeChange,
         limit: ("requests", |it| it.limits.request_capacity()),
         key: Shared(&[]),
         check: |_, _| true,
@@ -260,11 +264,15 @@ tables! {
         },
     }
 
+    /// Past `limits.requests`, there is room for each actor's lethal event, and for one of each
+    /// event to the game actor.
     events: Queue<EventRequest> of Gas {
         name: "waiting event",
         storage: Stored,
         cleared_by: Nothing,
-        limit: ("requests", |it| it.limits.request_capacity()),
+        limit: ("requests", |it| {
+            it.limits.request_capacity() + usize::from(it.limits.actors) + it.catalog.tags.len()
+        }),
         key: Shared(&[]),
         check: |_, _| true,
     }

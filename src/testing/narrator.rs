@@ -182,6 +182,9 @@ impl Narrator {
             }
             Output::Attribute { actor, attribute, old, new, instigator, .. } => {
                 let attribute = about(actor, Kind::Attribute, catalog.name(attribute));
+                // Four decimal places are shown, unless that would hide the change.
+                let [old, new] =
+                    if old.snap() == new.snap() { [old, new] } else { [old.snap(), new.snap()] };
                 attribute.text_with_actor("", format!(" {old} -> {new}"), "by", instigator)
             }
             Output::Tag { actor, tag, gained, .. } => {
@@ -335,7 +338,7 @@ impl fmt::Display for Line {
 }
 
 fn amount(magnitude: Num, point: Option<Vec3>) -> String {
-    let magnitude = (magnitude != Num::ZERO).then(|| format!(" {magnitude}"));
+    let magnitude = (magnitude != Num::ZERO).then(|| format!(" {}", magnitude.snap()));
     let point = point.map(|at| format!(" at [{}, {}, {}]", at.x.snap(), at.y.snap(), at.z.snap()));
     magnitude.into_iter().chain(point).collect()
 }

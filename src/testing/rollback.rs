@@ -4,7 +4,7 @@ use std::fmt;
 
 use bytemuck::bytes_of_mut;
 
-use super::{Narrator, Play, difference};
+use super::{Laws, Narrator, Play, difference};
 use crate::api::{Game, History, Simulation};
 use crate::base::ids::{ButtonId, Frame, Frames};
 use crate::base::math::{Angle, RandomStream};
@@ -16,7 +16,8 @@ use crate::state::{Checksum, Snapshot};
 /// GGRS's default prediction window.
 const MAX_ROLLBACK_DEPTH: u32 = 8;
 
-/// Plays `play` on `sim`, and proves that rolling back would have changed nothing.
+/// Plays `play` on `sim`, checks the [`Laws`] on each frame, and proves that rolling back would
+/// have changed nothing.
 ///
 /// A second simulation then plays the same frames. Before each one it plays 1 to 8 frames of wrong
 /// buttons, sticks, aim and [`Game::Input`], with scripts that are sometimes left out, and is
@@ -26,7 +27,7 @@ const MAX_ROLLBACK_DEPTH: u32 = 8;
 /// GGRS's sync test repeats the *right* inputs, so it misses state that a wrong guess leaves behind.
 ///
 /// # Errors
-/// The first frame that differs, and how. `sim` has played all of `play` either way.
+/// The first frame that differs, or else that breaks a law, and how. `sim` has played all of `play` either way.
 pub fn check_rollback<G: Game>(
     sim: &mut Simulation<G>,
     play: &Play<'_, G>,
@@ -34,8 +35,13 @@ pub fn check_rollback<G: Game>(
     let start = sim.snapshot();
     // The straight run finishes first. If the runs took turns, both would see the same changes to a
     // global variable, and would agree.
-    let mut straight = Vec::new();
-    play.run(sim, |sim| straight.push((sim.checksum(), sim.outputs().to_vec())));
+    let (mut straight, mut laws, mut lawful) = (Vec::new(), Laws::new(sim), Ok(()));
+    play.run(sim, |sim| {
+        straight.push((sim.checksum(), sim.outputs().to_vec()));
+        if lawful.is_ok() {
+            lawful = laws.check(sim);
+        }
+    });
 
     let fresh = |snapshot: &Snapshot| {
         let failed = |cause| Divergence::new(snapshot.frame(), "in a new simulation", cause);
@@ -70,7 +76,7 @@ pub fn check_rollback<G: Game>(
         history.save(&mut rolled);
         replay_and_compare(&mut fresh(&saved)?, "after a restore into a new simulation")?;
     }
-    Ok(())
+    lawful.map_err(|it| Divergence { frame: it.frame, message: it.to_string() })
 }
 
 /// Makes a simulation at `snapshot` that shares only its rules with `sim`. A clone would also share
@@ -152,18 +158,17 @@ fn wrong_pad(right: Pad, catalog: &Catalog, random: &mut RandomStream) -> Pad {
     pad
 }
 
-/// The error of [`check_rollback`]: a frame that came out differently after a restore. `Debug`
+/// The error of [`check_rollback`]: a frame that came out differently after a restore, or broke a law. `Debug`
 /// prints the same message as `Display`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Divergence {
     frame: Frame,
-    when: String,
-    difference: String,
+    message: String,
 }
 
 impl Divergence {
     fn new(frame: Frame, when: &str, difference: String) -> Self {
-        Self { frame, when: when.to_owned(), difference }
+        Self { frame, message: format!("frame {frame} differs {when}: {difference}") }
     }
 
     /// The first frame that differs.
@@ -174,7 +179,7 @@ impl Divergence {
 
 impl fmt::Display for Divergence {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "frame {} differs {}: {}", self.frame, self.when, self.difference)
+        formatter.write_str(&self.message)
     }
 }
 

@@ -46,7 +46,7 @@ fn held_divisors_sum_and_a_sum_of_zero_counts_as_one() {
     gives(90, &[("divide", "2"); 2], "30");
     gives(100, &[("divide", "0.5"); 2], "100");
     gives(100, &[("divide", "0.8"); 5], "100");
-    gives(100, &[("divide", "3")], "33.3333");
+    gives(100, &[("divide", "3")], "33.3333333333");
 }
 
 #[test]

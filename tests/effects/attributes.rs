@@ -145,12 +145,13 @@ fn setting_a_base_that_cannot_be_set_is_reported() {
 }
 
 #[test]
-fn values_saturate() {
+fn a_result_that_is_too_large_is_reported_and_not_applied() {
     let mut it = arena(
         "attributes.V.base = 2000000000
          effects.Grow.modifiers = [{ attribute = 'V', op = 'multiply', value = 'caller.X' }]",
     );
     it.apply_x(A, "Grow", 1000).apply_x(B, "Grow", -1000).after(0);
     let values = [A, B].map(|player| it.view(player).attribute(it.id("V")).to_int());
-    assert_eq!(values, [i32::MAX, -i32::MAX]);
+    assert_eq!(values, [2_000_000_000; 2]);
+    assert_eq!(it.warnings(), [(0, Warning::InfiniteValue); 2]);
 }

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rollgas::math::Num;
-use rollgas::replay::{Recorder, Replay, Report};
+use rollgas::replay::{Deviation, Recorder, Replay, Report};
 use rollgas::save::SaveGame;
 use rollgas::*;
 
@@ -19,6 +19,15 @@ use crate::snapshots::Pads;
 const FRAMES: u32 = 600;
 const REPORTED: u32 = 3;
 const PLAYED_ON: u32 = 300;
+
+/// The stored replays whose results are no longer today's, and the first frame of the second in which
+/// they part. Each has been traced to a change that CHANGELOG.md lists.
+const PARTINGS: [(&str, u32); 2] = [
+    // A blow's damage is no longer rounded to four decimal places.
+    ("v1/viking", 180),
+    // Nor is the cooling of a gun, which its spread follows.
+    ("v1/deathmatch", 120),
+];
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
@@ -73,15 +82,19 @@ fn write_match<G: Game>(stem: &Path, mut sim: Simulation<G>, pads: Pads<G>) {
     }
 }
 
-/// The match at the end of a recording, every checkpoint of which must hold.
-fn played<G: Game>(recording: &Replay, name: &str) -> Simulation<G> {
+/// The match at the end of a recording, every checkpoint of which must hold up to its `parting`.
+fn played<G: Game>(recording: &Replay, name: &str, parting: Option<u32>) -> Simulation<G> {
     let mut playback = recording.play::<G>().unwrap();
     while playback.step() {}
     let advice = match playback.is_same_version() {
         true => "the same match now gives other bytes: raise SIMULATION_VERSION",
         false => "the same match now has other results",
     };
-    assert_eq!(playback.deviation(), None, "{name}: {advice}");
+    let deviation = playback.deviation().map(|it| match it {
+        Deviation::Within { first, .. } => first.0,
+        _ => 0,
+    });
+    assert_eq!(deviation, parting, "{name}: {advice}");
     assert!(playback.is_checked() && recording.damage().is_none(), "{name}");
     playback.simulation().clone()
 }
@@ -90,9 +103,10 @@ fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
     let read = |ending| fs::read(stem.with_extension(ending)).unwrap();
     let name = &stem.display().to_string();
     let [replay, report] = ["replay", "report"].map(|it| Replay::from_bytes(&read(it)).unwrap());
-    let from_replay = played::<G>(&replay, name);
+    let parting = PARTINGS.iter().find(|it| stem.ends_with(it.0)).map(|it| it.1);
+    let from_replay = played::<G>(&replay, name, parting);
     // A report is a replay that starts in the middle of its match.
-    let from_report = played::<G>(&report, name);
+    let from_report = played::<G>(&report, name, None);
 
     let mut from_snapshot = replay.play::<G>().unwrap().simulation().clone();
     from_snapshot.restore(&from_snapshot.snapshot_from_bytes(&read("snapshot")).unwrap()).unwrap();
@@ -100,30 +114,33 @@ fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
     let (from_save, changes) = save.loader::<G>(from_replay.catalog().clone()).load().unwrap();
     assert_eq!(changes, [], "{name}");
 
-    check_report(&report, &from_replay, name);
+    let again = SaveGame::of(&from_snapshot).compare(&save).differences;
+    assert_eq!(again, [], "{name}");
+    check_report(&report, &from_report, name);
     let comparison = replay.compare::<G>(&report).unwrap();
     assert_eq!((comparison.differences, comparison.frame), (vec![], None), "{name}");
 
-    let mut all = [from_replay, from_report, from_snapshot, from_save];
+    let mut all = vec![from_report, from_snapshot, from_save];
+    all.extend(parting.is_none().then_some(from_replay));
     let expected = String::from_utf8(read("txt")).unwrap();
     all.iter()
         .for_each(|sim| assert_eq!((sim.frame().0, &facts(sim)), (FRAMES, &expected), "{name}"));
     for _ in 0..PLAYED_ON {
         all.iter_mut().for_each(|sim| sim.step(&pads(sim)));
-        let [first, others @ ..] = &all;
-        others.iter().for_each(|sim| assert_eq!(sim.outputs(), first.outputs(), "{name}"));
+        all.iter().for_each(|sim| assert_eq!(sim.outputs(), all[0].outputs(), "{name}"));
     }
     all.iter().for_each(|sim| assert_eq!(facts(sim), facts(&all[0]), "{name}"));
 }
 
-/// Compares a stored report with one of today's, whose last frame has 1 less health for player 0.
+/// Compares a stored report with one of today's, whose last frame has 1 less health for a player.
 fn check_report<G: Game>(report: &Replay, end: &Simulation<G>, name: &str) {
     let mut playback = report.play::<G>().unwrap();
     playback.seek(Frame(FRAMES - 1));
     let mut sim = playback.simulation().clone();
     playback.step();
-    let (hero, health) =
-        (end.view().player(Player(0)).unwrap(), end.catalog().id("Health").unwrap());
+    let health = end.catalog().id("Health").unwrap();
+    let mut players = end.view().players().enumerate();
+    let (number, hero) = players.find(|it| it.1.attribute(health) > Num::ONE).unwrap();
     let right = hero.attribute(health);
     let (lower, wrong) =
         (sim.view().actor(hero.id()).unwrap().base(health) - Num::ONE, right - Num::ONE);
@@ -133,10 +150,13 @@ fn check_report<G: Game>(report: &Replay, end: &Simulation<G>, name: &str) {
     today.push(playback.inputs(), &sim.snapshot()).unwrap();
     let today = Replay::from_bytes(&today.finish().unwrap()).unwrap();
     let found = report.compare::<G>(&today).unwrap().to_string();
-    let line = format!("frame {}, player 0, Health: {right} against {wrong}\n", FRAMES - 1);
+    let line = format!("frame {}, player {number}, Health: {right} against {wrong}\n", FRAMES - 1);
     assert!(found.contains(&line), "{name}: {found}");
-    let mut of_frame = found.lines().filter(|it| it.starts_with("frame"));
-    assert!(of_frame.all(|it| it.contains("player 0, Health")), "{name}: {found}");
+    // An AI whose move is refused draws for its next, which release 1's did not.
+    let mut of_frame =
+        found.lines().filter(|it| it.starts_with("frame") && !it.contains(", draws: "));
+    let is_of_health = |it: &str| it.contains(&format!("player {number}, Health"));
+    assert!(of_frame.all(is_of_health), "{name}: {found}");
 }
 
 /// One match of each sample game, and one with types of its own.

@@ -4,6 +4,8 @@
 
 #[path = "../hostile/dice.rs"]
 mod dice;
+mod laws;
 mod patches;
 mod play;
 mod rules;
+mod symmetry;

@@ -52,6 +52,12 @@ pub fn pads(sim: &Simulation, spell: impl Fn(&str) -> String) -> Vec<Input> {
     view.players().zip(0..).map(pad).collect()
 }
 
+/// Whether hits that deliver more hits have begun to multiply, which some generated rules allow.
+/// Such a game soon reaches the ceilings, and is not played on.
+pub fn has_run_away(sim: &Simulation) -> bool {
+    sim.outputs().len() + sim.view().projectiles().count() > 300
+}
+
 /// The state and the last frame's outputs by name, one fact to a line, in no particular order.
 pub fn facts(sim: &Simulation) -> Vec<String> {
     let (view, catalog, narrator) = (sim.view(), sim.catalog(), Narrator::new(sim));

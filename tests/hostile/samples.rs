@@ -30,7 +30,11 @@ fn read(path: &Path) -> Table {
 /// The scenarios that hold their own rules.
 pub fn scenarios() -> Vec<Table> {
     let all = scenario::find("tests/scenarios").unwrap();
-    all.iter().map(|path| read(path)).filter(|it| it["scenario"].get("rules").is_none()).collect()
+    // A crowd would make each of the many runs slow.
+    let small = all.iter().filter(|path| {
+        path.metadata().unwrap().len() < 4000 || !path.starts_with("tests/scenarios/faults")
+    });
+    small.map(|path| read(path)).filter(|it| it["scenario"].get("rules").is_none()).collect()
 }
 
 /// The rules in those scenarios, and in the manual's examples.

@@ -82,10 +82,10 @@ pub(super) fn play<G: Game>(
     // The inspector observes each phase of a step, so it steps its own copy of the simulation.
     let copy = args.inspect.as_ref().map(|_| playback.simulation().clone());
     let mut inspector = copy.map(|copy| (Inspector::new(&copy), copy));
-    let mut tally = Tally::default();
+    let mut tally = Tally::new(playback.simulation());
     while playback.simulation().frame() < end && playback.step() {
         let sim = playback.simulation();
-        tally.count(sim.outputs());
+        tally.count(sim);
         inspector.iter_mut().for_each(|(inspector, copy)| inspector.step(copy, playback.inputs()));
         if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
             trace.record(sim);

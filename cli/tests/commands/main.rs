@@ -10,6 +10,7 @@ mod inspector;
 #[cfg(target_os = "linux")]
 mod limits;
 mod replays;
+mod soak;
 
 use std::fs;
 use std::process::Command;

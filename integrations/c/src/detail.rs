@@ -72,6 +72,7 @@ pub enum RollgasDetail {
     Finished = 701,
     /// Warnings; or `INVALID_REQUEST` or `CAPACITY`.
     MissingCallerValue = 800,
+    InfiniteValue = 801,
 }
 
 /// Converts each variant to the detail of the same name, or to the one after `as`.
@@ -105,5 +106,5 @@ details! {
     LoadState: Unloaded, Loading, Loaded;
     PawnStage: Spawned, DataAvailable, DataInitialized, GameplayReady;
     DeathStage: Started, Finished;
-    Warning: MissingCallerValue, InvalidRequest, Full as Capacity;
+    Warning: MissingCallerValue, InvalidRequest, Full as Capacity, InfiniteValue;
 }

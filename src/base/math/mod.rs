@@ -9,6 +9,7 @@ mod num;
 mod num_text;
 mod random;
 mod vec3;
+mod wide;
 
 pub use angle::Angle;
 pub use curve::{Curve, CurveError};
@@ -16,3 +17,4 @@ pub use num::Num;
 pub use num_text::ParseNumError;
 pub use random::RandomStream;
 pub use vec3::Vec3;
+pub(crate) use wide::Wide;

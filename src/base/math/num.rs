@@ -10,6 +10,8 @@ const UNIT: u64 = 1 << FRACTION_BITS;
 const FRACTION_MASK: u64 = UNIT - 1;
 /// How many values [`Num::snap`] allows between one whole number and the next.
 const SNAP_STEPS: u64 = 10_000;
+/// The most steps of 2⁻³² that are taken for an error of rounding, and not for part of a value.
+const ROUNDING_ERROR: u64 = 256;
 
 /// A fixed-point number with 32 whole and 32 fraction bits: about ±2.1 billion, in steps of 2⁻³².
 ///
@@ -130,6 +132,40 @@ impl Num {
         let steps = ((magnitude & FRACTION_MASK) * SNAP_STEPS + UNIT / 2) >> FRACTION_BITS;
         let fraction = ((steps << FRACTION_BITS) + SNAP_STEPS / 2) / SNAP_STEPS;
         Self::signed((magnitude & !FRACTION_MASK) + fraction, self.0 < 0)
+    }
+
+    #[inline]
+    fn snap_within(self, error: u64) -> Self {
+        let snapped = self.snap();
+        if snapped.0.abs_diff(self.0) <= error { snapped } else { self }
+    }
+
+    /// This number [snapped](Self::snap), if only rounding can have moved it off that decimal.
+    /// Unlike snapping, this keeps a third a third, and a small number from vanishing.
+    #[inline]
+    pub(crate) fn tidy(self) -> Self {
+        self.snap_within((self.0.unsigned_abs() >> 16).min(ROUNDING_ERROR))
+    }
+
+    /// As [`tidy`](Self::tidy), for a number from the game's code. The error of a product of
+    /// `Num`s grows with its size.
+    #[inline]
+    pub(crate) fn tidy_product(self) -> Self {
+        self.snap_within(self.0.unsigned_abs() >> 22).tidy()
+    }
+
+    /// The sum with the errors of earlier sums taken out, so that 7,200 steps of 1/7,200 make
+    /// exactly 1. It is `None` if it does not fit.
+    #[inline]
+    pub(crate) fn plus(self, step: Self) -> Option<Self> {
+        let sum = Self(self.0.checked_add(step.0).filter(|&it| it != i64::MIN)?);
+        Some(sum.snap_within((step.0.unsigned_abs() / 4).min(ROUNDING_ERROR)))
+    }
+
+    /// The difference, as [`plus`](Self::plus) gives it, but saturating.
+    #[inline]
+    pub(crate) fn minus(self, step: Self) -> Self {
+        self.plus(-step).unwrap_or_else(|| self - step)
     }
 
     /// The square root, rounded down; 0 for a negative number.

@@ -65,7 +65,46 @@ impl Footing {
 }
 
 impl Cylinder {
-    /// Moves the cylinder along x, then z, then y, stopping at walls. Against walls it collides as
+    /// Whether the cylinder, as a square column, is partly inside a wall.
+    pub(crate) fn is_in(self, wall: &Bounds) -> bool {
+        let over = |at: Num, low: Num, high: Num| low - self.radius < at && at < high + self.radius;
+        over(self.feet.x, wall.min.x, wall.max.x)
+            && over(self.feet.z, wall.min.z, wall.max.z)
+            && self.overlaps_heights(wall.min.y, wall.max.y)
+    }
+
+    /// The nearest place for the feet at which the cylinder is inside the arena.
+    pub(crate) fn inside(self, arena: &Bounds) -> Vec3 {
+        self.slide(Vec3::ZERO, arena, &[]).0
+    }
+
+    /// A place near the feet at which the cylinder is inside the arena and out of every wall, if a
+    /// few steps find one.
+    pub(crate) fn nearest_room(mut self, arena: &Bounds, walls: &[Bounds]) -> Vec3 {
+        self.feet = self.inside(arena);
+        for step in 0..8 {
+            let Some(wall) = walls.iter().find(|it| self.is_in(it)) else { break };
+            let (from, radius) = (self.feet, self.radius);
+            let ways_out = [
+                Vec3 { x: wall.min.x - radius, ..from },
+                Vec3 { x: wall.max.x + radius, ..from },
+                Vec3 { z: wall.min.z - radius, ..from },
+                Vec3 { z: wall.max.z + radius, ..from },
+                Vec3 { y: wall.max.y, ..from },
+                Vec3 { y: wall.min.y - self.height, ..from },
+            ];
+            let in_arena = ways_out
+                .into_iter()
+                .map(|feet| Self { feet, ..self })
+                .filter(|it| it.inside(arena) == it.feet);
+            // The shortest steps get out of a corner. In a gap too narrow they would go to and fro.
+            let is_stuck = |it: &Self| step >= 3 && walls.iter().any(|wall| it.is_in(wall));
+            self = in_arena.min_by_key(|it| (is_stuck(it), it.feet.distance(from))).unwrap_or(self);
+        }
+        self.feet
+    }
+
+    /// Moves the cylinder along x and z, the longer way first, and then y, stopping at walls. Against walls it collides as
     /// a square column. Returns the new position of the feet, and whether they rest on the floor or
     /// on top of a wall.
     pub(crate) fn slide(self, by: Vec3, arena: &Bounds, walls: &[Bounds]) -> (Vec3, bool) {
@@ -84,14 +123,24 @@ impl Cylinder {
             false => at.clamp(low + radius, high - radius),
         };
         let level = walls.iter().filter(|wall| self.overlaps_heights(wall.min.y, wall.max.y));
-        let x = (level.clone().filter(|wall| over(from.z, wall.min.z, wall.max.z)))
-            .fold(inside(from.x + by.x, arena.min.x, arena.max.x), |to, wall| {
-                stop(from.x, to, wall.min.x, wall.max.x)
-            });
-        let z = (level.filter(|wall| over(x, wall.min.x, wall.max.x)))
-            .fold(inside(from.z + by.z, arena.min.z, arena.max.z), |to, wall| {
-                stop(from.z, to, wall.min.z, wall.max.z)
-            });
+        let along_x = |z| {
+            let in_the_way = level.clone().filter(|wall| over(z, wall.min.z, wall.max.z));
+            let to = inside(from.x + by.x, arena.min.x, arena.max.x);
+            in_the_way.fold(to, |to, wall| stop(from.x, to, wall.min.x, wall.max.x))
+        };
+        let along_z = |x| {
+            let in_the_way = level.clone().filter(|wall| over(x, wall.min.x, wall.max.x));
+            let to = inside(from.z + by.z, arena.min.z, arena.max.z);
+            in_the_way.fold(to, |to, wall| stop(from.z, to, wall.min.z, wall.max.z))
+        };
+        // Always taking x first would round a corner one way in a scene, and another if it is turned.
+        let (x, z) = if by.x.abs() >= by.z.abs() {
+            let x = along_x(from.z);
+            (x, along_z(x))
+        } else {
+            let z = along_z(from.x);
+            (along_x(z), z)
+        };
         let (mut floor, mut ceiling) = (arena.min.y, arena.max.y);
         for wall in walls
             .iter()

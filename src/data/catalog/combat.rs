@@ -124,6 +124,9 @@ pub(crate) struct Hit {
     pub juggle_cost: u16,
     pub starter_penalty: Num,
     pub min_scaling: Num,
+    /// The readings of the source that the hit and all that it leads to need, which it keeps if the
+    /// source goes.
+    pub source_readings: Vec<ValueKey>,
 }
 
 /// What a hit does when it lands, or when it is blocked.

@@ -42,11 +42,20 @@ pub(crate) struct Effect {
     pub carries: Vec<ValueKey>,
     /// The subset of `carries` that this effect's own formulas read.
     pub needs: Vec<ValueKey>,
+    /// The readings of the source that the effect's actions need, which it keeps if the source goes.
+    pub source_readings: Vec<ValueKey>,
+    /// Whether the effect's follow-ups can go round in a cycle.
+    pub may_loop: bool,
     /// While the target matches this query, an instant or periodic execution does nothing.
     pub vetoed_by: Query,
 }
 
 impl Effect {
+    /// Whether the effect does anything in its source's name once it has been asked for.
+    pub fn acts_for_source(&self) -> bool {
+        !self.holds_modifiers() || self.actions().next().is_some()
+    }
+
     /// Whether the effect's modifiers change current values while it lasts, rather than base
     /// values.
     pub fn holds_modifiers(&self) -> bool {

@@ -78,6 +78,11 @@ impl ValueKey {
     pub const TEAM: Self = Self(6);
     pub const SCALING: Self = Self(7);
     pub const FACTOR: Self = Self(8);
+    /// In a death's event: the number of the killer's team, if it had one.
+    pub const KILLER_TEAM: Self = Self(10);
+    /// The number of the source's team, or -1 for none. A context that has this has kept what it
+    /// will read of its source, and no longer reads the present.
+    pub const SOURCE_TEAM: Self = Self(11);
     /// The serial of an execution that has paid its on-hit costs. Projectiles carry it, since they
     /// can outlive the execution.
     pub const PAID: Self = Self(12);

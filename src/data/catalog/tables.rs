@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::names::{CustomNames, Names};
 use super::{
     Ability, AbilityGrant, Ai, Combat, Effect, Failure, Fingerprint, Flow, Formula, Interaction,
-    Motion, Query, StateRead, Table, TagRange, Timeline,
+    Motion, Query, StateRead, Table, TagRange, Timeline, Trigger,
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
@@ -39,6 +39,8 @@ pub(crate) struct Tables {
     /// Each distinct `immune_to_sources` query. A spec has a bit for each that its source matched.
     pub source_immunities: Vec<Query>,
     pub effects: Table<EffectId, Effect>,
+    /// The links in the longest chain of effects that has no cycle.
+    pub longest_chain: usize,
     pub abilities: Table<AbilityId, Ability>,
     /// For each cooldown, the tags that a `shorten_cooldown` query is matched against.
     pub cooldowns: Table<CooldownId, Vec<TagId>>,
@@ -52,6 +54,19 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
+    /// Whether an event triggers the death ability.
+    #[inline]
+    pub fn is_lethal(&self, event: TagId) -> bool {
+        let mut triggers =
+            self.flow.death.iter().flat_map(|it| &self.abilities[it.ability].triggers);
+        triggers.any(|it| matches!(it, Trigger::Event(range) if range.contains(event)))
+    }
+
+    #[inline]
+    pub fn is_death(&self, ability: AbilityId) -> bool {
+        self.flow.death.as_ref().is_some_and(|it| it.ability == ability)
+    }
+
     /// The abilities that share a cooldown.
     pub fn sharers(&self, cooldown: CooldownId) -> impl Iterator<Item = AbilityId> {
         let abilities = self.abilities.iter();
@@ -76,8 +91,6 @@ pub(crate) struct Settings {
     pub cancel: Buttons,
     pub stick_threshold: u8,
     pub socd: Socd,
-    /// Whether any ability may be used only once in a chain of cancels.
-    pub tracks_cancel_chains: bool,
     pub dead: Query,
 }
 
@@ -88,6 +101,8 @@ pub(crate) struct Tag {
     pub triggers: Vec<TagId>,
     /// Whether some effect's `ongoing_requires` or `remove_when` reads this tag.
     pub gates_effects: bool,
+    /// Whether the tag counts as the `during` of a cancel window that has `once`.
+    pub spans_cancel_chains: bool,
     pub dependants: Dependants,
 }
 

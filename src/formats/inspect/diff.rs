@@ -78,7 +78,11 @@ impl NamedState {
                 for fact in &mut entry.facts {
                     fact.field = fact.field.replace('_', " ");
                     if fact.field == "flags" {
-                        fact.value = fact.value.replace('_', " ");
+                        let mut flags: Vec<_> =
+                            fact.value.split('|').map(|it| it.replace('_', " ")).collect();
+                        flags.retain(|it| it != "struck");
+                        flags.sort();
+                        fact.value = flags.join("|");
                     }
                 }
                 entry.facts.retain(|it| !BOOKKEEPING.contains(&&*it.field));

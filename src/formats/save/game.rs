@@ -152,7 +152,7 @@ impl SaveGame {
         let all = if self.is_format_1 == other.is_format_1 {
             a.diff(&b)
         } else {
-            a.diff_across_versions(&b)
+            as_in_format_1(a).diff_across_versions(&as_in_format_1(b))
         };
         let is_term = |it: &Difference| it.subject == MATCH && it.field.starts_with(VERSIONS);
         let (terms, differences): (Vec<_>, Vec<_>) = all.into_iter().partition(is_term);
@@ -183,7 +183,8 @@ impl SaveGame {
             let is_list =
                 ![ACTOR, SETUP].contains(&table.as_str()) && !table.starts_with(GAME_TYPE_PREFIX);
             let is_key = |fact: &NamedField| is_list && KEYS.contains(&fact.field.as_str());
-            let (keys, mut facts): (Vec<_>, Vec<_>) = facts.iter().cloned().partition(is_key);
+            let (mut keys, mut facts): (Vec<_>, Vec<_>) = facts.iter().cloned().partition(is_key);
+            keys.sort_by_key(|key| KEYS.iter().position(|it| *it == key.field));
             let title =
                 Some(table).filter(|it| !["attribute", ACTOR, HEADER].contains(&it.as_str()));
             let words = title.into_iter().chain(keys.iter().map(|key| &key.value));
@@ -206,6 +207,23 @@ impl SaveGame {
         entries.sort_by_key(|it| firsts[&it.subject]);
         NamedState { entries }
     }
+}
+
+/// Keyed records as format 1 had them, with only the loose tags, and a cooldown for each sharer.
+fn as_in_format_1(state: NamedState) -> NamedState {
+    let entries = state.entries.into_iter().flat_map(|mut entry| {
+        if let Some(sharers) = entry.name.strip_prefix("cooldown ") {
+            let each = sharers.split('|').map(|it| format!("cooldown {it}"));
+            return each.map(|name| Entry { name, ..entry.clone() }).collect();
+        }
+        if let Some(loose) = entry.facts.iter().find(|it| it.field == "loose") {
+            let count = NamedField::new("count", &loose.value);
+            entry.facts = vec![count];
+            return if entry.facts[0].value == "0" { Vec::new() } else { vec![entry] };
+        }
+        vec![entry]
+    });
+    NamedState { entries: entries.collect() }
 }
 
 impl fmt::Display for SaveGame {

@@ -6,12 +6,12 @@
 use std::collections::BTreeSet;
 
 use super::realign::{self, OldRules};
-use super::report::Listing;
+use super::report::{Listing, Restarted};
 use super::rule_grants::RuleGrants;
 use super::running::Running;
 use super::{Change, Fate, dormant, grants, rebuild};
 use crate::api::{Dormant, Game, Simulation};
-use crate::base::ids::{ActorId, ExecutionHandle, Serial};
+use crate::base::ids::ExecutionHandle;
 use crate::data::catalog::{NameKind, Tables};
 use crate::formats::container::FileError;
 use crate::formats::field_text::Resolver;
@@ -71,7 +71,7 @@ impl Patch<'_, '_> {
         &mut self,
         engine: &mut Engine<'_>,
         restarts: &[ExecutionHandle],
-    ) -> Result<(Vec<Change>, BTreeSet<(ActorId, Serial)>), FileError> {
+    ) -> Result<(Vec<Change>, Restarted), FileError> {
         let (mut changes, mut restarted) = (Vec::new(), BTreeSet::new());
         let mut actors = Vec::new();
         for slot in engine.state.taken_slots() {
@@ -94,6 +94,8 @@ impl Patch<'_, '_> {
             // What is granted from here on starts as the new rules say, and needs no updating.
             running.update_effects();
             running.update_executions();
+            running.update_cooldowns();
+            running.start_new_waits();
             running.update_passives();
             grants::update(&mut running.engine, slot, &saved, &due);
             running.join_stacks();

@@ -19,6 +19,7 @@
 //! ```
 
 mod change;
+mod cooldowns;
 mod dormant;
 mod game;
 mod game_types;

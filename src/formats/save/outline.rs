@@ -15,7 +15,7 @@ use crate::data::rules::{self, Policy, Signal};
 use crate::formats::field_text::Resolver;
 use crate::formats::inspect::{Entry, NamedField};
 use crate::formats::records::text_of;
-use crate::state::{ActiveEffect, Execution, Grant, Playback, State};
+use crate::state::{ActiveCooldown, ActiveEffect, Execution, Grant, Playback, State};
 
 /// The subject of the records that tell of the rules, and not of the match.
 pub(super) const RULES: &str = "rules";
@@ -31,7 +31,7 @@ pub(super) enum List {
     Duration(EffectId),
     /// How the ability lasts, as the only part.
     Timing(AbilityId),
-    /// One part if the ability is a passive, and otherwise none.
+    /// One part if the ability is a passive, which tells whether it lasts; otherwise none.
     Passive(AbilityId),
     Waits(AbilityId),
     Sections(AbilityId),
@@ -40,6 +40,10 @@ pub(super) enum List {
     /// The actions of `on_activate` that tie something to the ability.
     TiedOnActivate(AbilityId),
     TiedOnCommit(AbilityId),
+    /// The ability's other actions that tie something to it, such as those of its waits.
+    TiedLater(AbilityId),
+    /// The ability's charges and cooldown, as the only part.
+    Cooldown(AbilityId),
     Phases(ModeId),
 }
 
@@ -47,6 +51,8 @@ pub(super) enum List {
 pub(super) struct Part {
     /// What two parts must share to be the same one, such as a modifier's attribute.
     pub class: String,
+    /// The part's own name, if it has one. No table of renames covers it.
+    pub name: String,
     pub text: String,
     /// What the running state depends on, such as a modifier's formula.
     pub detail: String,
@@ -54,7 +60,7 @@ pub(super) struct Part {
 
 impl Part {
     fn new(class: &str, text: String, detail: String) -> Self {
-        Self { class: class.to_owned(), text, detail }
+        Self { class: class.to_owned(), name: String::new(), text, detail }
     }
 }
 
@@ -67,6 +73,14 @@ pub(super) fn made_by(action: &Action) -> Option<(NameList, usize)> {
         Verb::Flow(FlowVerb::Spawn { kind, .. }) => Some((NameList::KindId, kind.index())),
         _ => None,
     }
+}
+
+/// The actions of an ability's waits, channel and timeline.
+pub(super) fn later_actions(catalog: &Tables, id: AbilityId) -> impl Iterator<Item = &Action> {
+    let ability = &catalog.abilities[id];
+    let sections = ability.timeline.iter().flat_map(|&it| &catalog.timelines[it].sections);
+    let of_waits = ability.waits.iter().flat_map(|it| &it.actions);
+    of_waits.chain(&ability.on_channel).chain(sections.flat_map(|it| &it.actions).map(|it| &it.1))
 }
 
 impl List {
@@ -85,6 +99,8 @@ impl List {
             Self::Hits(id, section) => of(&format!("hit of section {section}"), id),
             Self::TiedOnActivate(id) => of("tied on activate", id),
             Self::TiedOnCommit(id) => of("tied on commit", id),
+            Self::TiedLater(id) => of("tied later", id),
+            Self::Cooldown(id) => of("recharge", id),
             Self::Phases(id) => of("phase", id),
         }
     }
@@ -134,7 +150,9 @@ impl List {
                 vec![Part::new(&class, String::new(), describe(&ability(id).duration))]
             }
             Self::Passive(id) => {
-                vec![Part::default(); (catalog.abilities[id].policy == Policy::OnSpawn).into()]
+                let baked = &catalog.abilities[id];
+                let lasts = (baked.duration == Some(DurationPolicy::Infinite)).to_string();
+                vec![Part::new("", String::new(), lasts); (baked.policy == Policy::OnSpawn).into()]
             }
             Self::Waits(id) => {
                 // The waits that `commit = "on_confirm"` adds are not written in the rules.
@@ -151,7 +169,8 @@ impl List {
                         WaitCondition::Signal(_) => "input",
                     };
                     let it = if baked.until_commit { None } else { written.next() };
-                    Part::new(class, describe(&it), describe(&it.map(|it| &it.delay)))
+                    let untimed = it.map(|it| rules::Wait { delay: None, ..it.clone() });
+                    Part::new(class, describe(&untimed), describe(&it.map(|it| &it.delay)))
                 };
                 catalog.abilities[id].waits.iter().map(part).collect()
             }
@@ -163,7 +182,9 @@ impl List {
                 let part = |(baked, it): (&crate::data::catalog::Section, &rules::Section)| {
                     let mut windows: Vec<_> = it.windows.iter().map(|it| it.frames).collect();
                     windows.sort_unstable();
-                    Part::new("", it.name.clone(), describe(&(baked.length, windows)))
+                    let played = describe(&(&it.actions, &it.hits, &it.root_motion));
+                    let part = Part::new("", played, describe(&(baked.length, windows)));
+                    Part { name: it.name.clone(), ..part }
                 };
                 baked.zip(sections(id)).map(part).collect()
             }
@@ -177,6 +198,17 @@ impl List {
             }
             Self::TiedOnCommit(id) => {
                 tied(&catalog.abilities[id].on_commit, &ability(id).on_commit)
+            }
+            Self::TiedLater(id) => {
+                let made = later_actions(catalog, id).filter_map(made_by);
+                made.map(|(list, index)| {
+                    Part::new(&names.all(list)[index], String::new(), list.kind().to_owned())
+                })
+                .collect()
+            }
+            Self::Cooldown(id) => {
+                let charges = catalog.abilities[id].cooldown.as_ref().map_or(1, |it| it.charges);
+                vec![Part::new("", charges.to_string(), describe(&ability(id).cooldown))]
             }
             Self::Phases(id) => {
                 let phases = catalog.flow.modes[id].phases.iter();
@@ -198,6 +230,9 @@ pub(super) fn write(state: &State, catalog: &Tables) -> Vec<Entry> {
             lists.insert(List::Passive(ability));
             lists.extend((next_section > 0).then_some(List::Sections(ability)));
         }
+        for &ActiveCooldown { cooldown, .. } in state.rows(slot) {
+            lists.extend(catalog.sharers(cooldown).map(List::Cooldown));
+        }
         for &Execution { ability, serial, .. } in state.rows(slot) {
             let of_ability = [
                 List::Timing,
@@ -205,6 +240,7 @@ pub(super) fn write(state: &State, catalog: &Tables) -> Vec<Entry> {
                 List::Sections,
                 List::TiedOnActivate,
                 List::TiedOnCommit,
+                List::TiedLater,
             ];
             lists.extend(of_ability.map(|list| list(ability)));
             let playing = state.find(slot, |it: &Playback| it.execution == serial);
@@ -213,12 +249,13 @@ pub(super) fn write(state: &State, catalog: &Tables) -> Vec<Entry> {
     }
     let records = lists.into_iter().flat_map(|list| {
         let (name, kind, index) = list.place();
-        list.parts(catalog).into_iter().map(move |Part { class, text, detail }| {
+        list.parts(catalog).into_iter().map(move |Part { class, name: own_name, text, detail }| {
             let of = catalog.names.all(kind)[index].clone();
             let fields = [
                 ("kind", kind.kind().to_owned()),
                 ("of", of),
                 ("class", class),
+                ("name", own_name),
                 ("text", text),
                 ("detail", detail),
             ];
@@ -254,8 +291,8 @@ impl<'a> Outlines<'a> {
         // Two definitions may have been renamed to one. The first one's outline then stands.
         let mut lists = BTreeMap::<_, (&str, Vec<Part>)>::new();
         for Entry { name, facts, .. } in entries.iter().filter(|it| it.subject == RULES) {
-            let [kind, of, class, text, detail] =
-                ["kind", "of", "class", "text", "detail"].map(|it| text_of(facts, it));
+            let [kind, of, class, own_name, text, detail] =
+                ["kind", "of", "class", "name", "text", "detail"].map(|it| text_of(facts, it));
             let Some(kind) = NameList::ALL.into_iter().find(|it| it.kind() == kind) else {
                 continue;
             };
@@ -263,7 +300,8 @@ impl<'a> Outlines<'a> {
             let (owner, parts) =
                 lists.entry((name.clone(), kind, index)).or_insert((of, Vec::new()));
             if *owner == of && parts.len() < MOST {
-                parts.push(Part::new(class, text.to_owned(), detail.to_owned()));
+                let part = Part::new(class, text.to_owned(), detail.to_owned());
+                parts.push(Part { name: own_name.to_owned(), ..part });
             }
         }
         let saved = lists.into_iter().map(|(place, (_, parts))| (place, parts)).collect();
@@ -287,7 +325,10 @@ impl<'a> Outlines<'a> {
                 let shared =
                     text.iter().filter(|all| all.iter().any(|it| known.contains(&it[..]))).count();
                 let are_same = [reads_as(&text, &new.text), reads_as(&detail, &new.detail)];
-                candidates.push((Reverse((are_same[0], shared, are_same[1])), from, to, are_same));
+                // A part that is unchanged but for its name comes before a namesake that differs.
+                let likeness =
+                    (are_same == [true; 2], old.name == new.name, are_same[0], shared, are_same[1]);
+                candidates.push((Reverse(likeness), from, to, are_same));
             }
         }
         candidates.sort_unstable();

@@ -45,19 +45,16 @@ impl OldRules<'_> {
         self.parts(list).map_or(place, |parts| place_in(&parts, place.into()))
     }
 
-    /// Whether an execution can go on from where it is: the ability lasts in the same way, has the
-    /// waits that it had, and the section that is playing has the same length and windows.
+    /// Whether an execution can go on from where it is: the ability lasts in the same way, and the
+    /// section that is playing has the same length and windows.
     fn can_go_on(&self, state: &State, catalog: &Tables, slot: Slot, run: &Execution) -> bool {
         if let Self::Format1 { unchanged } = self {
             return unchanged
                 .contains(&ExecutionHandle { actor: state.id(slot), serial: run.serial });
         }
-        let [timing, waits, sections] = [List::Timing, List::Waits, List::Sections]
+        let [timing, sections] = [List::Timing, List::Sections]
             .map(|list| self.parts(list(run.ability)).unwrap_or_default());
         let ability = &catalog.abilities[run.ability];
-        let mut self_starting = ability.waits.iter().enumerate().filter(|it| it.1.name.is_none());
-        let mut started =
-            state.rows::<ActiveWait>(slot).iter().filter(|it| it.execution == run.serial);
         let playing = state.find(slot, |it: &Playback| it.execution == run.serial);
         let is_intact = |place: u16| {
             sections
@@ -66,8 +63,6 @@ impl OldRules<'_> {
         };
         place_in(&timing, 0) != NOWHERE
             && sections.is_empty() == ability.timeline.is_none()
-            && self_starting.all(|(place, _)| waits.iter().any(|it| it.place == Some(place)))
-            && started.all(|it| place_in(&waits, it.index.into()) != NOWHERE)
             && playing.is_none_or(|it| is_intact(it.section))
     }
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{CooldownLength, DurationPolicy, Formula, Tables};
+use crate::data::catalog::{DurationPolicy, Tables};
 use crate::data::rules::Clock;
 use crate::state::*;
 
@@ -64,45 +64,15 @@ fn adapt_effect(row: &mut ActiveEffect, catalog: &Tables, clocks: [u32; 2]) {
     row.stacks = row.stacks.min(effect.stacking.as_ref().map_or(1, |it| it.limit));
 }
 
-/// Charges that are ready stay ready, and the one that is on its way takes no longer than a whole
-/// cooldown now does.
+/// A cooldown keeps the time that it has left, on whichever clock it now runs.
 fn adapt_cooldown(row: &mut ActiveCooldown, catalog: &Tables, clocks: [u32; 2]) {
     let sharers =
         catalog.sharers(row.cooldown).filter_map(|it| catalog.abilities[it].cooldown.as_ref());
-    let (mut lengths, mut charges, mut is_own_clock) = (Vec::new(), 1, false);
-    for cooldown in sharers {
-        (charges, is_own_clock) = (charges.max(cooldown.charges), cooldown.clock == Clock::Actor);
-        lengths.push(match cooldown.length {
-            CooldownLength::Frames(Formula::Constant(length)) => {
-                length.round().to_int().max(0).unsigned_abs()
-            }
-            CooldownLength::Interval(length) => length.ceil().to_int().unsigned_abs(),
-            // What a formula read when the cooldown started is not known.
-            CooldownLength::Frames(_) => row.length,
-        });
-    }
+    let is_own_clock = sharers.last().is_some_and(|it| it.clock == Clock::Actor);
     let [was, now] = [row.flags.has(ActiveCooldown::ON_ACTOR_CLOCK), is_own_clock]
         .map(|it| Num::from_count(clocks[usize::from(it)]));
     row.flags.set(ActiveCooldown::ON_ACTOR_CLOCK, is_own_clock);
     row.recharged += now - was;
-
-    let Some(left) = u32::try_from((row.recharged - now).ceil().to_int()).ok().filter(|&it| it > 0)
-    else {
-        return;
-    };
-    let length = if lengths.contains(&row.length) {
-        row.length
-    } else {
-        lengths.into_iter().max().unwrap_or(0)
-    };
-    let waiting = (left - 1) / row.length.max(1);
-    if length != row.length || waiting >= u32::from(charges) {
-        let returning = (left - waiting * row.length.max(1)).min(length);
-        let waiting = waiting.min(u32::from(charges) - 1);
-        row.recharged =
-            now + Num::from_count(returning.saturating_add(waiting.saturating_mul(length)));
-        row.length = length;
-    }
 }
 
 /// Works out every derived field and table. With `drops_misfits`, rows that the rules no longer

@@ -78,10 +78,11 @@ impl Renames {
         knew: impl Fn(&str) -> bool,
     ) -> String {
         let renamed = self.follow(list, name, &exists);
-        // A save that knew the new name was written after the rename, so its old name is a later
-        // use of the word. That is not so if the new name has been given up too, as in a swap.
-        let is_reuse =
-            exists(name) && knew(&renamed) && self.follow(list, &renamed, &exists) == renamed;
+        // A save that knew a later name of the chain was written after that rename, so its old name
+        // is a new use of the word. That is not so if the later name has been passed on, as in a swap.
+        let is_given_up = |name: &str| self.follow(list, name, &exists) != name && exists(name);
+        let first_known = self.follow(list, name, |it| exists(it) || knew(it));
+        let is_reuse = exists(name) && knew(&first_known) && !is_given_up(&first_known);
         if is_reuse { name.to_owned() } else { renamed }
     }
 

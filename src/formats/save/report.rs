@@ -11,6 +11,9 @@ use crate::formats::field_text;
 use crate::formats::records::{MATCH, subject};
 use crate::state::{ActiveEffect, Execution, State, Storage, Unit, Value, Word};
 
+/// The executions that a load has started over.
+pub(super) type Restarted = BTreeSet<(ActorId, Serial)>;
+
 /// Fields that count things for the simulation, or only say where in a list something is.
 const BOOKKEEPING: [&str; 7] =
     ["last serial", "draws", "grants", "spawns", "index", "group", "next phase"];
@@ -52,7 +55,7 @@ impl Listing {
     }
 
     /// Every difference from this listing to a later one, but for the parts of `restarted` executions.
-    pub fn changes_to(&self, after: &Self, restarted: &BTreeSet<(ActorId, Serial)>) -> Vec<Change> {
+    pub fn changes_to(&self, after: &Self, restarted: &Restarted) -> Vec<Change> {
         let wholes = |listing: &Self| -> BTreeSet<_> {
             let rows = listing.0.iter().filter(|it| !it.1.is_part);
             rows.filter_map(|(key, row)| Some((key.0, row.serial?))).collect()

@@ -136,8 +136,13 @@ impl RuleGrants {
 
     /// Reads the grants of the resolver's subject.
     pub fn read(records: &Records<'_>, resolver: &mut Resolver<'_>) -> Result<Self, FileError> {
+        // Two attributes that have been renamed to one are one row, and so one grant from a giver.
+        let mut attributes = Vec::new();
+        for grant in read(records, "given attribute", resolver)? {
+            attributes.extend((!attributes.contains(&grant)).then_some(grant));
+        }
         Ok(Self {
-            attributes: read(records, "given attribute", resolver)?,
+            attributes,
             tags: read(records, "given tag", resolver)?,
             stats: read(records, "given stat", resolver)?,
             abilities: read(records, "given ability", resolver)?,

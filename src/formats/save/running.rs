@@ -1,10 +1,12 @@
 //! Making what is running follow a patch: effects, executions, and what passives have tied to them.
 
-use super::outline::{List, Paired, made_by};
+use super::outline::{List, Paired, later_actions, made_by};
 use super::realign::OldRules;
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{Action, DurationPolicy, Formula, Function, NameList, WaitCondition};
+use crate::data::catalog::{
+    Action, DurationPolicy, Formula, Function, NameList, Verb, WaitCondition,
+};
 use crate::data::rules::Policy;
 use crate::formats::field_text::Resolver;
 use crate::sim::gas::Call;
@@ -150,8 +152,8 @@ impl Running<'_, '_> {
             if !counts {
                 engine.state_mut().remove(slot, is_it);
             } else if !is_held || follows(&modifier.value) {
-                let (value, attribute) =
-                    (engine.evaluate(&modifier.value, call), modifier.attribute);
+                let Some(value) = engine.held_value(modifier, call) else { continue };
+                let attribute = modifier.attribute;
                 match engine.state_mut().find_mut(slot, is_it) {
                     Some(held) => held.value = value,
                     None => engine
@@ -205,6 +207,21 @@ impl Running<'_, '_> {
         }
     }
 
+    /// Starts the waits that a patch has added to an ability that is running. Those that it had go
+    /// on, and one that has fired does not fire again.
+    pub fn start_new_waits(&mut self) {
+        for run in self.engine.state.rows::<Execution>(self.slot).to_vec() {
+            let Some(saved) = self.old.parts(List::Waits(run.ability)) else { return };
+            for (wait, index) in self.engine.catalog.abilities[run.ability].waits.iter().zip(0..) {
+                let is_over = wait.until_commit && run.flags.has(Execution::COMMITTED);
+                if wait.name.is_none() && !is_over && saved.iter().all(|it| it.place != Some(index))
+                {
+                    self.engine.start_wait(self.slot, &run, index as u16, wait);
+                }
+            }
+        }
+    }
+
     fn store(&mut self, run: Execution) {
         let stored =
             self.engine.state_mut().find_mut(self.slot, |it: &Execution| it.serial == run.serial);
@@ -225,6 +242,13 @@ impl Running<'_, '_> {
         let period = ability.channel.filter(|_| run.flags.has(Execution::COMMITTED));
         run.next_payment = now.saturating_add(period.unwrap_or(NEVER));
         self.store(run);
+        // What the waits and the timeline have tied, they will tie again.
+        let at_start = || ability.on_activate.iter().chain(&ability.on_commit).filter_map(made_by);
+        for thing in later_actions(self.engine.catalog, run.ability).filter_map(made_by) {
+            if at_start().all(|it| it != thing) {
+                self.untie(context.execution_handle(), thing);
+            }
+        }
         self.engine.start_waits(slot, &run, None);
         if let Some(timeline) = ability.timeline {
             self.engine.start_timeline(slot, &run, timeline, 0);
@@ -232,21 +256,20 @@ impl Running<'_, '_> {
         Some(run.ability)
     }
 
-    /// Starts the abilities that have become passives, and ends the endless ones that no longer are.
+    /// Starts the abilities that have become passives or endless passives, and ends the endless ones that no longer are.
     pub fn update_passives(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for grant in engine.state.rows::<Grant>(slot).to_vec() {
-            let Some(was_passive) =
-                self.old.parts(List::Passive(grant.ability)).map(|it| !it.is_empty())
-            else {
-                return;
-            };
+            let Some(saved) = self.old.parts(List::Passive(grant.ability)) else { return };
+            let was_passive = !saved.is_empty();
             let (ability, its_own) =
                 (&engine.catalog.abilities[grant.ability], |it: &Execution| {
                     it.grant == grant.serial
                 });
             let actor = *engine.state.actor(slot);
-            if !was_passive
+            let is_newly_endless = ability.duration == Some(DurationPolicy::Infinite)
+                && saved.iter().any(|it| !it.is_detail_same);
+            if (!was_passive || is_newly_endless)
                 && grant.is_usable()
                 && actor.flags.has(Actor::READY)
                 && engine.state.find(slot, its_own).is_none()
@@ -273,6 +296,10 @@ impl Running<'_, '_> {
             let handle =
                 ExecutionHandle { actor: self.engine.state.id(self.slot), serial: run.serial };
             let mut outdated = self.unexplained_ties(handle, &run);
+            let later = self.old.parts(List::TiedLater(run.ability)).unwrap_or_default();
+            outdated.extend(
+                later.iter().filter(|it| it.place.is_none()).filter_map(|it| self.thing_of(it)),
+            );
             let mut actions = Vec::new();
             for (list, baked) in lists {
                 let parts = self.old.parts(list);
@@ -290,12 +317,41 @@ impl Running<'_, '_> {
                     };
                     actions.push((action, has_run));
                 }
+                // An effect that is no longer tied stays, applied as the rules now say.
+                let is_untied = |it: &&Action| {
+                    let is_it = |part: &Paired| matches!(it.verb, Verb::Apply(effect) if self.thing_of(part) == Some((NameList::EffectId, effect.index())));
+                    !it.tied
+                        && parts
+                            .iter()
+                            .flat_map(|it| it.iter())
+                            .any(|part| part.place.is_none() && is_it(part))
+                };
+                actions.extend(baked.iter().filter(is_untied).map(|it| (it, false)));
             }
             outdated.iter().for_each(|&thing| self.untie(handle, thing));
             actions.retain(|(action, has_run)| {
                 !has_run || made_by(action).is_some_and(|it| outdated.contains(&it))
             });
+            actions.iter().filter(|it| !it.1).for_each(|it| self.drop_untied_twin(&run, it.0));
             self.run_at_once(run.serial, actions.into_iter().map(|it| it.0));
+        }
+    }
+
+    /// Takes off the endless effect that an action applied before a patch made it `tied`.
+    fn drop_untied_twin(&mut self, run: &Execution, action: &Action) {
+        let (actor, engine) = (self.engine.state.id(self.slot), &mut self.engine);
+        let Verb::Apply(effect) = action.verb else { return };
+        let mut all = engine.catalog.abilities[run.ability].actions();
+        let is_still_untied =
+            all.any(|it| !it.tied && matches!(it.verb, Verb::Apply(other) if other == effect));
+        let is_twin = |it: &ActiveEffect| {
+            (it.effect, it.source, it.ability.get()) == (effect, actor, Some(run.ability))
+                && it.tie == Serial::NONE
+        };
+        if let Some(twin) =
+            engine.state.find(self.slot, is_twin).filter(|it| it.ends == NEVER && !is_still_untied)
+        {
+            engine.drop_effect(self.slot, twin.serial, EffectChange::Removed);
         }
     }
 

@@ -332,10 +332,12 @@ fn row(
     }
     // A request for an effect left zero in the fields that its operation had no use for.
     let ask = text_of(&facts, "ask").to_owned();
-    facts.retain(|fact| match (&fact.field[..], &ask[..]) {
-        ("effect", "remove one" | "remove tagged")
-        | ("tag", "apply" | "remove one" | "remove effect") => false,
-        _ => true,
+    facts.retain(|fact| {
+        !matches!(
+            (&fact.field[..], &ask[..]),
+            ("effect", "remove one" | "remove tagged")
+                | ("tag", "apply" | "remove one" | "remove effect")
+        )
     });
     Ok(facts)
 }

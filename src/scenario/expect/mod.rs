@@ -39,7 +39,7 @@ const EFFECT_RESULTS: &[&str] = &[
     "capacity",
     "too_deep",
 ];
-const WARNINGS: &[&str] = &["missing_caller_value", "invalid_request", "full"];
+const WARNINGS: &[&str] = &["missing_caller_value", "invalid_request", "full", "infinite_value"];
 
 type Probe<G> = Box<dyn Fn(View<'_, G>) -> String + Send + Sync>;
 
@@ -143,6 +143,23 @@ impl<G: Game> CheckBuilder<'_, G> {
         });
     }
 
+    /// A value matches what is expected exactly, or when it is rounded to four decimal places.
+    fn attributes(
+        &mut self,
+        resolver: &mut Resolver<'_>,
+        key: &str,
+        expected: &ByName<Num>,
+        read: fn(ActorView<'_, G>, AttributeId) -> Num,
+    ) {
+        resolver.entries(key, expected, |resolver, id: AttributeId, &expected| {
+            let what = format!("{key}.{}", resolver.catalog.name(id));
+            self.state(resolver, &what, expected.to_string(), move |it, _| {
+                let found = read(it, id);
+                or_none(attribute(it, id, if found.snap() == expected { expected } else { found }))
+            });
+        });
+    }
+
     fn of_actor(&mut self, resolver: &mut Resolver<'_>, expect: &Expect) {
         let actor = self.actor;
         if let Some(exists) = expect.exists {
@@ -158,10 +175,8 @@ impl<G: Game> CheckBuilder<'_, G> {
         self.value(resolver, "stunned", expect.stunned, |it, _| it.is_stunned().to_string());
         self.value(resolver, "frozen", expect.frozen, |it, _| it.is_frozen().to_string());
 
-        self.table(resolver, "attributes", &expect.attributes, |it, id| {
-            attribute(it, id, it.attribute(id))
-        });
-        self.table(resolver, "base", &expect.base, |it, id| attribute(it, id, it.base(id)));
+        self.attributes(resolver, "attributes", &expect.attributes, |it, id| it.attribute(id));
+        self.attributes(resolver, "base", &expect.base, |it, id| it.base(id));
         self.table(resolver, "stats", &expect.stats, |it, id| Some(it.stat(id).to_string()));
         self.table(resolver, "stacks", &expect.stacks, |it, id| Some(it.stacks(id).to_string()));
 

@@ -16,8 +16,7 @@ impl Combat<'_> {
         let (actor, reader) = (self.state.id(slot), self.reader());
         match (verb, reader.body(slot).copied()) {
             (CombatVerb::Hit { hit, at_point }, _) => {
-                let mut request =
-                    HitRequest { context: *context, hit, op: HitRequest::DELIVER, origin: actor };
+                let mut request = HitRequest::new(HitRequest::DELIVER, hit, context, actor);
                 if matches!(self.catalog.combat.hits[hit].delivery, Delivery::Direct) {
                     (request.context.target, request.origin) = (actor, context.source);
                 } else if at_point {

@@ -30,7 +30,7 @@ impl<'a> CombatReader<'a> {
         (apart.length_squared() <= range * range).then_some(apart)
     }
 
-    /// The enemy to lock on to: the nearest to the centre of the aim, then the nearest, then the
+    /// The enemy in sight to lock on to: the nearest to the centre of the aim, then the nearest, then the
     /// lowest slot.
     pub(super) fn best_lock(self, slot: Slot, body: &Body) -> ActorId {
         let (combat, aim) = (&self.catalog.combat, self.look_direction(slot, body));
@@ -40,7 +40,9 @@ impl<'a> CombatReader<'a> {
             |other, _| {
                 let apart =
                     self.offset_to_enemy(slot, body, self.state.id(other), combat.lock_range);
-                if let Some(apart) = apart.filter(|it| combat.lock_arc.holds(aim, *it)) {
+                if let Some(apart) = apart.filter(|it| combat.lock_arc.holds(aim, *it))
+                    && !self.is_hidden_from((slot, body), other)
+                {
                     let found = (
                         apart.heading().map_or(Angle::ZERO, |it| Angle::between(it, aim)),
                         apart.length_squared(),
@@ -105,7 +107,11 @@ impl Combat<'_> {
             body.lock,
             ai.map_or(catalog.combat.lock_range, |it| it.sight),
         );
-        if apart.is_none() && body.lock != ActorId::NONE {
+        // An AI looks again when it next decides.
+        let is_hidden = |enemy| ai.is_none() && reader.is_hidden_from((slot, body), enemy);
+        if body.lock != ActorId::NONE
+            && (apart.is_none() || reader.state.slot(body.lock).is_some_and(is_hidden))
+        {
             self.edit_body(slot, |body| body.lock = ActorId::NONE);
         }
         if let Some(ai) = ai {
@@ -162,15 +168,25 @@ impl Combat<'_> {
         let context = Context::between(self.state.id(slot), enemy);
         let in_range =
             |within: Num| apart.is_some_and(|apart| apart.length_squared() <= within * within);
+        // If every move that comes up would be refused, the first is pressed, for the buffer to keep.
+        let mut chosen = None;
         for choice in ai.moves.iter().filter(|it| may_press && it.within.is_none_or(in_range)) {
             let chance = self.evaluate(&choice.chance, &Call::of(&context));
             if chance >= Num::ONE
                 || (chance > Num::ZERO && self.draw(slot, |_, random| random.chance(chance)))
             {
-                *pad = pad.holding(choice.button);
-                self.edit_body(slot, |body| body.hold = choice.hold);
-                break;
+                if ai.moves.len() == 1
+                    || !self.reader().would_refuse(slot, choice.button, choice.hold)
+                {
+                    chosen = Some(choice);
+                    break;
+                }
+                chosen = chosen.or(Some(choice));
             }
+        }
+        if let Some(choice) = chosen {
+            *pad = pad.holding(choice.button);
+            self.edit_body(slot, |body| body.hold = choice.hold);
         }
         apart
     }

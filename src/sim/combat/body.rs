@@ -5,10 +5,10 @@ use bytemuck::Zeroable;
 use super::{Combat, CombatReader};
 use crate::base::ids::{BodyId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::base::space::Cylinder;
+use crate::base::space::{Cylinder, Stride};
 use crate::data::catalog;
 use crate::data::rules::Side;
-use crate::state::{Actor, Body, ClearedBy, Combo, Flags, Playback, Victim};
+use crate::state::{Actor, Body, ClearedBy, Combo, EarlierMove, Flags, Life, Playback, Victim};
 
 impl<'a> CombatReader<'a> {
     #[inline]
@@ -69,6 +69,19 @@ impl<'a> CombatReader<'a> {
         if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
     }
 
+    /// Whether a player, a bot or a pawn is between two bodies, and so is nowhere.
+    pub fn awaits_body(self, slot: Slot) -> bool {
+        let has_pawn = |it: &Life| it.flags.has(Life::SEATED) || it.pawn.get().is_some();
+        !self.state.has::<Body>(slot) && self.state.first(slot).is_some_and(has_pawn)
+    }
+
+    /// Whether the game's own character controller moves this body.
+    pub fn has_own_controller(self, slot: Slot, body: &Body) -> bool {
+        self.host
+            .move_body(self.0, self.state.id(slot), &Stride::at(body.position, body.facing))
+            .is_some()
+    }
+
     /// Whether `other` is a living enemy that can be hit.
     pub(super) fn is_enemy(self, slot: Slot, other: Slot, body: &Body) -> bool {
         self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
@@ -98,9 +111,24 @@ impl Combat<'_> {
             body.flags.set(Body::TELEPORTED, true);
         });
         self.set_facing(slot, facing);
+        self.step_out_of_walls(slot);
+    }
+
+    /// Moves a body that has been put down, or has grown, to the nearest place that it fits. A ghost
+    /// may be set into a wall, and a game's own character controller knows its own walls.
+    fn step_out_of_walls(&mut self, slot: Slot) {
+        let (reader, combat) = (self.reader(), &self.catalog.combat);
+        let Some(body) = reader.body(slot).filter(|it| !reader.definition(it).ghost) else {
+            return;
+        };
+        let clear = reader.cylinder(slot, body).nearest_room(&combat.arena, &combat.walls);
+        if clear != body.position && !reader.has_own_controller(slot, body) {
+            self.edit_body(slot, |body| (body.position, body.previous) = (clear, clear));
+        }
     }
 
     pub fn remove_body(&mut self, slot: Slot) {
+        self.leave_place_behind(slot);
         self.recover(slot);
         [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS]
             .into_iter()
@@ -111,6 +139,7 @@ impl Combat<'_> {
     /// Swaps an actor's size, speed and the rest of its body's definition, if it has a body.
     pub fn set_body_definition(&mut self, slot: Slot, definition: BodyId) {
         self.edit_body(slot, |body| body.definition = definition);
+        self.step_out_of_walls(slot);
     }
 
     /// Lets the actor's swings hit again those that they have already hit.
@@ -151,6 +180,7 @@ impl Combat<'_> {
             .into_iter()
             .for_each(|flag| self.set_flag(slot, flag, false));
         self.write().clear::<Combo>(slot);
+        self.write().clear::<EarlierMove>(slot);
         self.lift_bar(slot);
     }
 
@@ -161,12 +191,10 @@ impl Combat<'_> {
         // A body that stands still is left unwritten, so that a session need not save it.
         if (body.previous, body.previous_facing) != (body.position, body.facing)
             || body.flags.has(Body::TELEPORTED)
-            || body.flags.has(Body::STRUCK)
         {
             self.edit_body(slot, |body| {
                 (body.previous, body.previous_facing) = (body.position, body.facing);
                 body.flags.set(Body::TELEPORTED, false);
-                body.flags.set(Body::STRUCK, false);
             });
         }
         if is_stunned && self.state.local_time(slot) >= self.state.actor(slot).barred_until {
@@ -174,6 +202,19 @@ impl Combat<'_> {
         }
         if self.catalog.combat.side_on {
             self.update_stance(slot);
+        }
+    }
+
+    /// Lets a fighter that has come free since the frame began, as by landing, crouch before it is
+    /// hit. Otherwise its high guard would be up a frame before its low one.
+    pub(super) fn crouch_if_free(&mut self, slot: Slot) {
+        let reader = self.reader();
+        if reader.axis_sign(reader.state.actor(slot).pad.move_y) < 0
+            && let Some(body) = reader.body(slot).filter(|it| !it.flags.has(Body::CROUCHING))
+            && !reader.definition(body).ghost
+            && reader.is_neutral(slot, body)
+        {
+            self.set_flag(slot, Body::CROUCHING, true);
         }
     }
 
@@ -193,8 +234,9 @@ impl Combat<'_> {
             .and_then(|enemy| reader.body(enemy))
             .map_or(Num::ZERO, |enemy| enemy.position.x - body.position.x);
         let chooses = neutral || body.flags.has(Body::BLOCKSTUN);
+        let is_frozen = reader.state.actor(slot).clock.is_frozen(reader.state.now());
         let stays = body.flags.has(Body::CROUCHING)
-            && body.flags.has(Body::HITSTUN)
+            && (body.flags.has(Body::HITSTUN) || (is_frozen && !body.flags.has(Body::DOWN)))
             && !body.flags.has(Body::LAUNCHED);
         let crouches =
             if chooses { reader.axis_sign(reader.state.actor(slot).pad.move_y) < 0 } else { stays };

@@ -14,11 +14,6 @@ use crate::sim::scratch::{Contact, Overlap};
 use crate::state::{Body, Context, HitGroup, HitRequest, Playback, Roster, Victim};
 
 impl<'a> Combat<'a> {
-    pub fn request_hit(&mut self, request: &HitRequest) {
-        let fitted = self.write().hits().push(*request);
-        self.expect_room(fitted, request.context.source, Limit::Requests);
-    }
-
     pub(super) fn collect_hits(&mut self, contacts: &mut Vec<Contact>) {
         if self.state.any_with::<Body>() {
             let swinging = [Roster::of::<Playback>(), Roster::of::<Victim>()];
@@ -40,10 +35,9 @@ impl<'a> Combat<'a> {
             hit: &self.catalog.combat.hits[id],
             context,
             carried: false,
-            team: reader
-                .state
-                .slot(context.source)
-                .and_then(|slot| reader.state.actor(slot).team()),
+            team: reader.source_team(context),
+            pitch: reader.pitch(context.source),
+            is_projectile: false,
             origin: body_of(origin)
                 .map(|it| it.position)
                 .or(context.values.point())
@@ -245,6 +239,8 @@ impl<'a> Combat<'a> {
                 origin: (attack.origin, attack.facing),
                 order: contacts.len() as u32,
                 stun: 0,
+                is_projectile: attack.is_projectile,
+                traded: None,
             });
         }
     }
@@ -274,7 +270,7 @@ impl<'a> Combat<'a> {
         if request.op != HitRequest::DELIVER {
             return self.collect_external_hit(request, contacts);
         }
-        let attack = self.attack(request.hit, &request.context, request.origin);
+        let Some(attack) = self.requested_attack(request, &request.context) else { return };
         match &attack.hit.delivery {
             Delivery::Direct | Delivery::Swing { .. } => {
                 self.land_directly(&attack, None, contacts)
@@ -325,8 +321,7 @@ impl<'a> Combat<'a> {
     /// Fires a ray's pellets. The shooter's own random stream spreads them evenly over a disc.
     fn shoot(&mut self, attack: &Attack<'_>, ray: &Ray, contacts: &mut Vec<Contact>) {
         let call = Call::of(attack.context);
-        let (spread, pitch) =
-            (self.evaluate(&ray.spread, &call), self.reader().pitch(attack.context.source));
+        let spread = self.evaluate(&ray.spread, &call);
         let shot = Attack { origin: self.reader().muzzle(attack, ray.offset), ..*attack };
         let shooter = self.random_owner(&call);
         for _ in 0..ray.pellets {
@@ -338,7 +333,7 @@ impl<'a> Combat<'a> {
                     [around.cos(), around.sin()].map(|part| Angle::from_degrees(stray * part))
                 }),
             };
-            let direction = aim(attack.facing + aside, pitch + up);
+            let direction = aim(attack.facing + aside, attack.pitch + up);
             let range =
                 self.reader().wall_along(shot.origin, direction, ray.range).unwrap_or(ray.range);
             self.find_in_path(&shot, direction, range, Num::ZERO, &[]);
@@ -380,8 +375,11 @@ impl CombatReader<'_> {
     /// Where a shot starts: at its offset, or at a wall that the weapon would poke through.
     pub(super) fn muzzle(self, attack: &Attack<'_>, offset: Vec3) -> Vec3 {
         let muzzle = attack.origin + offset.rotated(attack.facing);
-        let axis = Vec3 { y: muzzle.y, ..attack.origin };
-        self.first_wall(axis, muzzle).unwrap_or(muzzle)
+        let [middle, axis] =
+            [attack.origin.y + attack.lift, muzzle.y].map(|y| Vec3 { y, ..attack.origin });
+        let ceiling =
+            (axis.y > middle.y && attack.lift > Num::ZERO).then(|| self.first_wall(middle, axis));
+        ceiling.flatten().or_else(|| self.first_wall(axis, muzzle)).unwrap_or(muzzle)
     }
 
     pub(super) fn pitch(self, actor: ActorId) -> Angle {

@@ -4,10 +4,10 @@
 use super::CombatReader;
 use crate::base::ids::{ActorId, HitId, Serial, Slot, Team};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::data::catalog::{Hit, Reaction};
+use crate::data::catalog::{Hit, Reaction, SectionEnd};
 use crate::data::rules::{Guard, MovePart, Outcome, Side};
 use crate::sim::scratch::Defence;
-use crate::state::{Body, Combo, Context, Playback};
+use crate::state::{Body, Combo, Context, EarlierMove, Playback};
 
 /// A hit that is being delivered, before it has found its victims.
 #[derive(Clone, Copy)]
@@ -22,6 +22,9 @@ pub(super) struct Attack<'a> {
     /// The point that the hit comes from. `facing` is the way that it goes.
     pub origin: Vec3,
     pub facing: Angle,
+    pub pitch: Angle,
+    /// Whether the attack is a projectile or its splash.
+    pub is_projectile: bool,
     /// The height above `origin` from which the line of sight to a victim is tested.
     pub lift: Num,
 }
@@ -61,7 +64,8 @@ impl CombatReader<'_> {
             return None;
         }
         let fits = |it: &Reaction| {
-            it.victim.matches(tags)
+            !(hit.throw && it.outcome == Outcome::Block)
+                && it.victim.matches(tags)
                 && it.hit.matches(&hit.tags[..])
                 && it.attacker.matches(self.state.tags_of(attack.context.source))
                 && (it.during.is_empty()
@@ -76,7 +80,7 @@ impl CombatReader<'_> {
         };
         match defence.outcome {
             Outcome::Miss => None,
-            Outcome::Hit | Outcome::Armor if self.guards(hit.guard, victim, to_attacker) => {
+            Outcome::Hit | Outcome::Armor if self.guards(attack, victim, to_attacker) => {
                 Some(Defence { outcome: Outcome::Block, reaction: None, team })
             }
             _ => Some(defence),
@@ -92,7 +96,8 @@ impl CombatReader<'_> {
         };
         let overdrawn = || {
             let combo = self.combo(victim, attack.context.source);
-            let is_paid = combo.is_some_and(|it| it.continues(attack.context.execution));
+            let is_paid =
+                combo.is_some_and(|it| self.has_counted(victim, &it, attack.context.execution));
             !is_paid
                 && combo.map_or(0, |it| it.juggle_spent).saturating_add(attack.hit.juggle_cost)
                     > combat.juggle_points
@@ -108,20 +113,43 @@ impl CombatReader<'_> {
         self.state.find(victim, |it: &Combo| it.attacker == attacker)
     }
 
-    /// How far through its own attack an actor is.
-    pub fn move_part(self, slot: Slot) -> Option<MovePart> {
-        let playback = self.state.first::<Playback>(slot)?;
-        let (active, touched) = (self.catalog.section(playback).moves.active?, playback.touched());
-        Some(match active.overlaps(touched) {
-            true => MovePart::Active,
-            false if touched.last < active.first => MovePart::Startup,
-            false => MovePart::Recovery,
-        })
+    /// Whether a hit of this execution belongs to a move that the combo has counted.
+    pub(super) fn has_counted(self, victim: Slot, combo: &Combo, execution: Serial) -> bool {
+        let earlier = EarlierMove { attacker: combo.attacker, execution };
+        execution != Serial::NONE
+            && (execution == combo.last_move || self.state.rows(victim).contains(&earlier))
     }
 
-    fn guards(self, guard: Guard, victim: Slot, to_attacker: Vec3) -> bool {
+    /// How far through its own attack an actor is. A section with no hits of its own is startup
+    /// if it leads to some, and recovery if it follows some.
+    pub fn move_part(self, slot: Slot) -> Option<MovePart> {
+        let playback = self.state.first::<Playback>(slot)?;
+        let (section, touched) = (self.catalog.section(playback), playback.touched());
+        if let Some(active) = section.moves.active {
+            return Some(match active.overlaps(touched) {
+                true => MovePart::Active,
+                false if touched.last < active.first => MovePart::Startup,
+                false => MovePart::Recovery,
+            });
+        }
+        let sections = &self.catalog.timelines[playback.timeline].sections;
+        let was_active = playback.flags.has(Playback::WAS_ACTIVE);
+        // A held or looping section is left by a jump, which usually goes to the next.
+        let next = |&index: &usize| match sections.get(index)?.then {
+            SectionEnd::Play(next) if usize::from(next) != index => Some(next.into()),
+            SectionEnd::Play(_) | SectionEnd::Hold if !was_active => Some(index + 1),
+            _ => None,
+        };
+        let ahead = std::iter::successors(Some(playback.section.into()), next).take(sections.len());
+        match ahead.filter_map(|it| sections.get(it)).any(|it| it.moves.active.is_some()) {
+            true => Some(MovePart::Startup),
+            false => was_active.then_some(MovePart::Recovery),
+        }
+    }
+
+    fn guards(self, attack: &Attack<'_>, victim: Slot, to_attacker: Vec3) -> bool {
         let (combat, body) = (&self.catalog.combat, self.body(victim));
-        let right_height = match guard {
+        let right_height = match attack.hit.guard {
             Guard::Any => true,
             Guard::Low => self.is_crouching(victim),
             Guard::Overhead => !self.is_crouching(victim),
@@ -136,20 +164,15 @@ impl CombatReader<'_> {
             return combat.guard_arc.holds(body.map_or(Angle::ZERO, |it| it.facing), to_attacker);
         }
         body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
-            // The guard is held away from the attacker, not from the way the victim faces, which is
-            // what makes a cross-up work.
+            // The guard is held away from where the attacker is now, whichever way the victim faces
+            // or the hit comes. That is what makes a cross-up work.
+            let attacker = self.position_of(attack.context.source);
+            let to_attacker = attacker.map_or(to_attacker, |it| it - body.position);
             let ahead = if to_attacker.x == Num::ZERO { body.facing.cos() } else { to_attacker.x };
             let holds_away =
                 Num::from(i32::from(self.axis_sign(self.state.actor(victim).pad.move_x)))
                     == -ahead.signum();
             body.flags.has(Body::BLOCKSTUN) || (holds_away && self.is_neutral(victim, body))
         })
-    }
-}
-
-impl Combo {
-    /// Whether a hit of this execution belongs to the move that was counted last.
-    pub(super) fn continues(&self, execution: Serial) -> bool {
-        execution != Serial::NONE && execution == self.last_move
     }
 }

@@ -40,7 +40,8 @@ impl Combat<'_> {
             let fitted = given.values.iter().all(|(key, value)| context.values.set(key, value));
             self.expect_room(fitted, given.source, Limit::Values);
         }
-        self.land_directly(&self.attack(request.hit, &context, request.origin), swing, contacts);
+        let Some(attack) = self.requested_attack(request, &context) else { return };
+        self.land_directly(&attack, swing, contacts);
         if let Some(contact) = contacts.get_mut(earlier) {
             contact.material *= given.values.get(ValueKey::MATERIAL).unwrap_or(Num::ONE);
         }

@@ -5,6 +5,7 @@ use super::BODIES;
 use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::Num;
+use crate::base::space::Cylinder;
 use crate::data::catalog::Interaction;
 use crate::sim::outputs::{InteractionRefusal, Output};
 use crate::sim::phase::Phase;
@@ -14,6 +15,19 @@ use crate::state::{Actor, Body, Context};
 impl<'a> CombatReader<'a> {
     pub fn interaction(self, slot: Slot) -> Option<&'a Interaction> {
         self.catalog.kinds[self.state.actor(slot).kind.get()?].interaction.as_ref()
+    }
+
+    /// Whether a wall is between a user and a thing. One that is set into a wall, such as a lever,
+    /// is hidden only by a wall that it does not reach through.
+    fn is_walled_off(self, user: (Slot, &Body), (thing, body): (Slot, &Body)) -> bool {
+        let (eye, shape) = (self.cylinder(user.0, user.1).centre(), self.cylinder(thing, body));
+        let axis = Cylinder { radius: Num::ZERO, ..shape };
+        if !self.catalog.combat.walls.iter().any(|wall| axis.is_in(wall)) {
+            return self.is_hidden_from(user, thing);
+        }
+        let toward = (eye - shape.feet).flat();
+        let side = shape.centre() + toward.normalize_or_zero() * shape.radius.min(toward.length());
+        self.wall_between(eye, side)
     }
 
     /// The best interactable in front of a body, and the nearest one that it touches, each with its
@@ -53,6 +67,7 @@ impl<'a> CombatReader<'a> {
                 let best = &mut best[usize::from(rules.on_touch)];
                 if let Some(score) = score
                     .filter(|&score| best.is_none_or(|it| (score, it.thing) > (it.score, thing)))
+                    && !self.is_walled_off((user, body), (thing, theirs))
                 {
                     *best = Some(Claim { thing, score, user });
                 }

@@ -3,12 +3,15 @@
 mod actions;
 mod ai;
 mod body;
+mod clash;
 mod collect;
 mod dash;
 mod defence;
 mod external_hits;
+mod impact;
 mod interaction;
 mod movement;
+mod pending_hits;
 mod projectiles;
 mod push;
 mod resolve;

@@ -107,7 +107,7 @@ impl CombatReader<'_> {
             let planted =
                 combat.side_on && (body.flags.has(Body::AIRBORNE) || self.is_crouching(slot));
             if mobile && !planted && stick != Vec3::ZERO {
-                stride.walk = stick * (self.evaluate(&definition.speed, &call) * combat.tick);
+                stride.walk = stick * (self.speed(&definition.speed, &call) * combat.tick);
             }
         }
         if let Some((playback, moves)) = moves.filter(|(_, moves)| !moves.root.is_empty()) {
@@ -158,6 +158,7 @@ impl Combat<'_> {
         let stride = reader.stride(slot, body);
         let footing = reader.footing(slot, body, &stride);
         let attacker = reader.state.slot(body.pushed_by).filter(|_| stride.pushback != Vec3::ZERO);
+        let was_airborne = body.flags.has(Body::AIRBORNE);
         let has_moved = body.position != footing.position;
         let has_momentum =
             body.velocity != Vec3::ZERO || body.push_frames > 0 || body.flags.has(Body::LAUNCHED);
@@ -181,11 +182,13 @@ impl Combat<'_> {
         let grounded = footing.grounded && stride.flight.y <= Num::ZERO;
         let mut lands = None;
         if has_momentum || !grounded {
+            let meets_ceiling = footing.position.y < stride.position.y + stride.total().y;
+            let rise = if meets_ceiling { stride.flight.y.min(Num::ZERO) } else { stride.flight.y };
             self.edit_body(slot, |body| {
                 body.push_frames = body.push_frames.saturating_sub(1);
                 body.velocity = match grounded {
                     true => Vec3::ZERO,
-                    false => Vec3 { y: stride.flight.y - combat.gravity, ..body.velocity },
+                    false => Vec3 { y: rise - combat.gravity, ..body.velocity },
                 };
                 lands = (grounded && body.flags.has(Body::LAUNCHED)).then_some(body.knockdown);
             });
@@ -193,6 +196,12 @@ impl Combat<'_> {
         self.set_flag(slot, Body::AIRBORNE, !grounded);
         if let Some(frames) = lands {
             self.knock_down(slot, frames);
+        }
+        if was_airborne && grounded {
+            self.renew_stick(slot);
+        }
+        if combat.side_on {
+            self.crouch_if_free(slot);
         }
     }
 

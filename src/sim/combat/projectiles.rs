@@ -6,16 +6,20 @@ use super::Combat;
 use super::collect::aim;
 use super::defence::Attack;
 use crate::base::ids::{ActorId, Serial, Team};
-use crate::base::math::{Num, Vec3};
+use crate::base::math::{Angle, Num, Vec3};
 use crate::data::catalog::{self, Delivery};
 use crate::sim::gas::Call;
 use crate::sim::outputs::{Limit, Warning};
 use crate::sim::scratch::Contact;
-use crate::state::{ClearedBy, Projectile};
+use crate::state::{ClearedBy, Flags, Projectile};
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
         self.team.checked_sub(1).map(Team)
+    }
+
+    fn pierced_count(&self) -> usize {
+        self.pierced.iter().filter(|it| **it != ActorId::NONE).count()
     }
 }
 
@@ -27,11 +31,11 @@ impl<'a> Combat<'a> {
         }
         let (position, velocity) = match &attack.hit.delivery {
             Delivery::Projectile(flight) => {
-                let speed = self.evaluate(&flight.speed, &Call::of(attack.context))
+                let speed = self.evaluate(&flight.speed, &Call::of(attack.context)).max(Num::ZERO)
                     * self.catalog.combat.tick;
                 (
                     self.reader().muzzle(attack, flight.offset),
-                    aim(attack.facing, self.reader().pitch(owner)) * speed,
+                    aim(attack.facing, attack.pitch) * speed,
                 )
             }
             _ => (attack.origin, Vec3::ZERO),
@@ -45,12 +49,13 @@ impl<'a> Combat<'a> {
             hit: attack.id,
             facing: attack.facing,
             team: attack.team.map_or(0, |team| team.0.wrapping_add(1)),
+            flags: Flags::default().with(Projectile::SPLASHED, attack.is_projectile),
             ..Projectile::zeroed()
         };
         self.write().projectiles().push(projectile);
     }
 
-    /// Drops what the mode that is being unloaded has left in flight.
+    /// Drops what the mode that is being unloaded has left in flight, or has asked for.
     pub fn clear_for_next_mode(&mut self) {
         self.write().clear_tables(ClearedBy::ModeChange);
     }
@@ -59,24 +64,16 @@ impl<'a> Combat<'a> {
         if self.state.projectiles.is_empty() {
             return;
         }
-        self.clash_projectiles();
+        self.find_clashes();
         // A splash can leave an area, which then acts on this frame too.
         let mut index = 0;
-        while let Some(mut projectile) = self.state.projectiles.get(index).copied() {
-            let (context, hit) = (projectile.context, &self.catalog.combat.hits[projectile.hit]);
-            let attack = Attack {
-                id: projectile.hit,
-                hit,
-                context: &context,
-                carried: true,
-                team: projectile.team(),
-                origin: projectile.position,
-                facing: projectile.facing,
-                lift: Num::ZERO,
-            };
+        while let Some(start) = self.state.projectiles.get(index).copied() {
+            let (mut projectile, attack) = (start, self.attack_of(&start));
+            let (hit, clash) =
+                (attack.hit, self.scratch.combat.clashes.get(index).copied().flatten());
             let lifetime = match &hit.delivery {
                 Delivery::Projectile(flight) => {
-                    self.fly(&mut projectile, flight, &attack, contacts);
+                    self.fly(&mut projectile, flight, &attack, clash, contacts);
                     flight.lifetime
                 }
                 Delivery::Area { shape, lifetime, period } => {
@@ -98,32 +95,63 @@ impl<'a> Combat<'a> {
         self.write().projectiles().retain(|it| it.spent == 0);
     }
 
+    pub(super) fn attack_of<'b>(&self, projectile: &'b Projectile) -> Attack<'b>
+    where
+        'a: 'b,
+    {
+        let hit = &self.catalog.combat.hits[projectile.hit];
+        Attack {
+            id: projectile.hit,
+            hit,
+            context: &projectile.context,
+            carried: true,
+            team: projectile.team(),
+            origin: projectile.position,
+            facing: projectile.facing,
+            pitch: Angle::ZERO,
+            lift: Num::ZERO,
+            is_projectile: matches!(hit.delivery, Delivery::Projectile(_))
+                || projectile.flags.has(Projectile::SPLASHED),
+        }
+    }
+
+    /// Fills the scratch list of overlaps with the bodies that a projectile touches within `range`.
+    /// Returns how far it gets, if a body or a wall stops it.
+    pub(super) fn sweep(
+        &mut self,
+        projectile: &Projectile,
+        flight: &catalog::Projectile,
+        attack: &Attack<'_>,
+        range: Num,
+    ) -> Option<Num> {
+        let direction = projectile.velocity.normalize_or_zero();
+        let wall = self.reader().wall_along(projectile.position, direction, range);
+        self.find_in_path(
+            attack,
+            direction,
+            wall.unwrap_or(range),
+            flight.radius,
+            &projectile.pierced,
+        );
+        let room = (usize::from(flight.pierce) + 1).saturating_sub(projectile.pierced_count());
+        self.scratch.combat.overlaps.truncate(room.min(attack.hit.nearest.into()));
+        self.scratch.combat.overlaps.get(room.saturating_sub(1)).map(|it| it.distance).or(wall)
+    }
+
+    /// Moves a projectile for one frame, or for the part of it before a `clash`.
     fn fly(
         &mut self,
         projectile: &mut Projectile,
         flight: &catalog::Projectile,
         attack: &Attack<'_>,
+        clash: Option<Num>,
         contacts: &mut Vec<Contact>,
     ) {
         projectile.previous = projectile.position;
-        if projectile.spent != 0 {
-            return;
-        }
-        let (speed, direction) =
-            (projectile.velocity.length(), projectile.velocity.normalize_or_zero());
-        let wall = self.reader().wall_along(projectile.position, direction, speed);
-        self.find_in_path(
-            attack,
-            direction,
-            wall.unwrap_or(speed),
-            flight.radius,
-            &projectile.pierced,
-        );
-        let pierced = projectile.pierced.iter().filter(|it| **it != ActorId::NONE).count();
-        let room = (usize::from(flight.pierce) + 1).saturating_sub(pierced);
-        self.scratch.combat.overlaps.truncate(room.min(attack.hit.nearest.into()));
-        let stopped_by =
-            self.scratch.combat.overlaps.get(room.saturating_sub(1)).map(|it| it.point);
+        let speed = projectile.velocity.length();
+        let clash = clash.map(|part| speed * part);
+        let stop = self.sweep(projectile, flight, attack, clash.unwrap_or(speed)).or(clash);
+        let pierced = projectile.pierced_count();
         for (place, overlap) in
             projectile.pierced.iter_mut().skip(pierced).zip(&mut self.gas.scratch.combat.overlaps)
         {
@@ -132,9 +160,9 @@ impl<'a> Combat<'a> {
             overlap.distance += speed * Num::from_count(projectile.age);
         }
         self.make_contacts(attack, None, contacts);
-        let stop = stopped_by.or(wall.map(|wall| projectile.position + direction * wall));
         projectile.spent = stop.is_some().into();
-        projectile.position = stop.unwrap_or(projectile.position + projectile.velocity);
+        projectile.position +=
+            stop.map_or(projectile.velocity, |it| projectile.velocity.normalize_or_zero() * it);
         projectile.velocity.y -= flight.gravity;
     }
 
@@ -150,37 +178,6 @@ impl<'a> Combat<'a> {
         match &splash.hit.delivery {
             Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
             _ => self.launch(&splash),
-        }
-    }
-
-    fn clash_radius(&self, projectile: &Projectile) -> Option<Num> {
-        match &self.catalog.combat.hits[projectile.hit].delivery {
-            Delivery::Projectile(flight) if flight.clashes => Some(flight.radius),
-            _ => None,
-        }
-    }
-
-    /// Destroys each pair of hostile projectiles that would meet on this frame.
-    fn clash_projectiles(&mut self) {
-        for second in 1..self.state.projectiles.len() {
-            let Some(radius) = self.clash_radius(&self.state.projectiles[second]) else { continue };
-            for first in 0..second {
-                let (a, b) = (&self.state.projectiles[first], &self.state.projectiles[second]);
-                let hostile =
-                    a.context.source != b.context.source && (a.team == 0 || a.team != b.team);
-                let Some(reach) = self.clash_radius(a).filter(|_| hostile).map(|it| it + radius)
-                else {
-                    continue;
-                };
-                let (apart, closing) = (b.position - a.position, a.velocity - b.velocity);
-                let when =
-                    (apart.dot(closing) / closing.length_squared()).clamp(Num::ZERO, Num::ONE);
-                if (apart - closing * when).length() < reach {
-                    [first, second]
-                        .into_iter()
-                        .for_each(|index| self.write().projectiles()[index].spent = 1);
-                }
-            }
         }
     }
 }

@@ -4,20 +4,20 @@
 use bytemuck::Zeroable;
 
 use super::Combat;
-use crate::base::ids::{ActorId, EffectId, ExecutionHandle, HitId, Index, Serial, Slot, ValueKey};
-use crate::base::math::{Num, Vec3};
-use crate::data::catalog::{Hit, Impact};
+use crate::base::ids::{EffectId, ExecutionHandle, HitId, Index, Serial, Slot, ValueKey};
+use crate::base::math::Num;
+use crate::data::catalog::{Delivery, Hit, Impact};
 use crate::data::rules::Outcome;
 use crate::sim::outputs::{self, Limit, Output};
 use crate::sim::scratch::Contact;
-use crate::state::{Body, Combo, Context, EffectRequest, NEVER, Victim};
+use crate::state::{Body, Combo, Context, EarlierMove, EffectRequest, Row, State, Victim};
 
 impl Hit {
-    fn impact(&self, outcome: Outcome) -> &Impact {
+    pub(super) fn impact(&self, outcome: Outcome) -> &Impact {
         if matches!(outcome, Outcome::Hit | Outcome::Armor) { &self.landed } else { &self.blocked }
     }
 
-    fn stuns(&self) -> bool {
+    pub(super) fn stuns(&self) -> bool {
         self.landed.stun > 0 || self.launch.is_some() || self.knockdown.is_some()
     }
 }
@@ -42,7 +42,10 @@ impl Combat<'_> {
             }
             self.run_contact_actions(&contacts[index]);
         }
-        contacts.iter().for_each(|contact| self.apply_to_victim(contact));
+        for on_one in contacts.chunk_by(|a, b| a.victim == b.victim) {
+            self.strike(on_one);
+            self.forget_finished_moves(on_one[0].victim);
+        }
         // A grab can put its victim too near, as against a corner.
         let combat = &self.catalog.combat;
         if combat.side_on && contacts.iter().any(|it| combat.hits[it.hit].grab.is_some()) {
@@ -64,27 +67,34 @@ impl Combat<'_> {
     fn resolve_clashes(&mut self, contacts: &mut Vec<Contact>) {
         let (hits, on_clash) = (&self.catalog.combat.hits, &self.catalog.combat.on_throw_clash);
         let rank = |contact: &Contact| (!hits[contact.hit].throw, hits[contact.hit].priority);
+        // A hit with no shape, such as a throw's damage, follows from an exchange already won.
+        let trades =
+            |it: &Contact| it.swing.is_some() || !matches!(hits[it.hit].delivery, Delivery::Direct);
         for index in 0..contacts.len() {
             let ours = &contacts[index];
-            let Some(attacker) =
-                self.state.slot(ours.context.source).filter(|_| ours.swing.is_some())
-            else {
+            let attacker = self.state.slot(ours.context.source);
+            let Some(attacker) = attacker.filter(|&it| it != ours.victim && trades(ours)) else {
                 continue;
             };
-            let on_attacker = contacts[contacts.partition_point(|it| it.victim < attacker)..]
+            let mut theirs = contacts[contacts.partition_point(|it| it.victim < attacker)..]
                 .iter()
-                .take_while(|it| it.victim == attacker);
-            let theirs = on_attacker
-                .filter(|it| it.swing.is_some() && it.context.source == ours.context.target)
-                .map(rank)
-                .max();
-            if theirs > Some(rank(ours)) {
-                contacts[index].defence.outcome = Outcome::Miss;
-            } else if theirs == Some(rank(ours)) && hits[ours.hit].throw {
-                let context = ours.context;
-                (contacts[index].defence.outcome, contacts[index].defence.reaction) =
-                    (Outcome::Deflect, None);
-                self.run_actions(attacker, on_clash, &context);
+                .take_while(|it| it.victim == attacker)
+                .filter(|it| trades(it) && it.context.source == ours.context.target);
+            // A higher hit wins only by landing.
+            let lands = |it: &Contact| matches!(it.defence.outcome, Outcome::Hit | Outcome::Armor);
+            contacts[index].traded = if theirs.clone().any(|it| rank(it) > rank(ours) && lands(it))
+            {
+                Some(Outcome::Miss)
+            } else {
+                (hits[ours.hit].throw && theirs.any(|it| rank(it) == rank(ours)))
+                    .then_some(Outcome::Deflect)
+            };
+        }
+        for contact in contacts.iter_mut() {
+            let Some(outcome) = contact.traded else { continue };
+            (contact.defence.outcome, contact.defence.reaction) = (outcome, None);
+            if outcome == Outcome::Deflect {
+                self.run_source_actions(on_clash, &contact.context);
             }
         }
         let mut grabbed = None;
@@ -153,6 +163,9 @@ impl Combat<'_> {
         if let Some(attacker) = self.state.slot(context.source) {
             self.apply_to_attacker(attacker, contact, hit);
         }
+        if outcome != Outcome::Deflect {
+            self.run_source_actions(&impact.actions, context);
+        }
         if let Some(reaction) = reaction {
             self.run_actions(contact.victim, &reaction.actions, &contact.context);
         }
@@ -179,7 +192,6 @@ impl Combat<'_> {
         if hit.grab.is_some() && outcome == Outcome::Hit {
             self.retarget(attacker, context.execution, context.target);
         }
-        self.run_actions(attacker, &hit.impact(outcome).actions, context);
     }
 
     /// Applies an effect with the source as it was when the hit was collected or launched.
@@ -205,7 +217,10 @@ impl Combat<'_> {
             (body.flags.has(Body::LAUNCHED), self.reader().combo(victim, attacker));
         let mut combo =
             running.unwrap_or(Combo { attacker, penalty: hit.starter_penalty, ..Combo::zeroed() });
-        if !combo.continues(contact.context.execution) {
+        if !self.reader().has_counted(victim, &combo, contact.context.execution) {
+            if combo.last_move != Serial::NONE && self.has_room_on::<EarlierMove>(victim) {
+                self.write().push(victim, EarlierMove { attacker, execution: combo.last_move });
+            }
             (combo.last_move, combo.moves) =
                 (contact.context.execution, combo.moves.saturating_add(1));
             combo.juggle_spent =
@@ -213,9 +228,7 @@ impl Combat<'_> {
         }
         combo.hits = combo.hits.saturating_add(1);
         self.write().remove(victim, |it: &Combo| it.attacker == attacker);
-        if (running.is_some() || hit.stuns())
-            && self.state.count::<Combo>(victim) < usize::from(self.catalog.limits.victims)
-        {
+        if (running.is_some() || hit.stuns()) && self.has_room_on::<Combo>(victim) {
             self.write().push(victim, combo);
         }
         let earlier = combo.moves.saturating_sub(1);
@@ -225,71 +238,24 @@ impl Combat<'_> {
         (scaling.max(hit.min_scaling), earlier, combo.hits)
     }
 
-    fn apply_to_victim(&mut self, contact: &Contact) {
-        let (victim, outcome, combat) =
-            (contact.victim, contact.defence.outcome, &self.catalog.combat);
-        let hit = &combat.hits[contact.hit];
-        let impact = hit.impact(outcome);
-        self.freeze(victim, impact.stop);
-        self.add_threat(victim, contact.context.source);
-        if matches!(outcome, Outcome::Armor | Outcome::Deflect) {
-            return;
-        }
-        if impact.pushback != Num::ZERO {
-            let push = contact.away * impact.pushback / combat.pushback_time.into();
-            let pushed_by = if combat.side_on && contact.swing.is_some() {
-                contact.context.source
-            } else {
-                ActorId::NONE
-            };
-            self.edit_body(victim, |body| {
-                (body.push, body.push_frames, body.pushed_by) =
-                    ([push.x, push.z], combat.pushback_time, pushed_by)
-            });
-        }
-        if outcome == Outcome::Block {
-            return self.stun(victim, Body::BLOCKSTUN, contact.stun);
-        }
-        if let Some((offset, turn)) = hit.grab.filter(|_| self.state.has::<Body>(victim)) {
-            let (origin, facing) = contact.origin;
-            self.drag(victim, origin + offset.rotated(facing), facing + turn);
-        }
-        if hit.stuns() {
-            self.interrupt(victim);
-            self.stun(victim, Body::HITSTUN, contact.stun.max(1));
-            self.launch_or_knock_down(contact, hit);
-        }
+    /// Whether one of a victim's lists that `limits.victims` caps has room for another row.
+    fn has_room_on<T: Row>(&mut self, victim: Slot) -> bool {
+        let fits = self.state.count::<T>(victim) < usize::from(self.catalog.limits.victims);
+        let actor = self.state.id(victim);
+        self.expect_room(fits, actor, Limit::Victims);
+        fits
     }
 
-    /// Stuns the victim. A new hit replaces the timer, but of several hits on one frame the longest
-    /// counts.
-    fn stun(&mut self, victim: Slot, kind: crate::state::Flags, frames: u32) {
-        let flags = self.reader().body(victim).map(|it| it.flags).unwrap_or_default();
-        if frames == 0 || flags.has(Body::LAUNCHED) || flags.has(Body::DOWN) {
-            return;
-        }
-        let left =
-            self.state.actor(victim).barred_until.saturating_sub(self.state.local_time(victim));
-        self.bar(victim, if flags.has(Body::STRUCK) { frames.max(left) } else { frames });
-        self.set_flag(victim, Body::STRUCK, true);
-        if kind == Body::HITSTUN || !flags.has(Body::HITSTUN) {
-            self.set_flag(victim, kind, true);
-            self.set_flag(victim, Body::BLOCKSTUN, kind == Body::BLOCKSTUN);
-        }
-    }
-
-    fn launch_or_knock_down(&mut self, contact: &Contact, hit: &Hit) {
-        let victim = contact.victim;
-        let Some(body) = self.reader().body(victim).copied() else { return };
-        let knockdown = hit.knockdown.unwrap_or(self.catalog.combat.knockdown);
-        let velocity = match hit.launch {
-            Some([away, up]) => Vec3 { y: up, ..contact.away * away },
-            None if hit.knockdown.is_none() => return,
-            None if body.flags.has(Body::AIRBORNE) => body.velocity,
-            None => return self.knock_down(victim, knockdown),
+    /// Forgets the earlier moves of a combo that cannot hit again.
+    fn forget_finished_moves(&mut self, victim: Slot) {
+        let is_finished = |state: &State, it: &EarlierMove| {
+            let handle = ExecutionHandle { actor: it.attacker, serial: it.execution };
+            let flying = state.projectiles.iter().map(|it| &it.context);
+            let mut pending = flying.chain(state.hits.all().iter().map(|it| &it.context));
+            !state.is_running(handle) && !pending.any(|it| it.execution_handle() == handle)
         };
-        self.edit_body(victim, |body| (body.velocity, body.knockdown) = (velocity, knockdown));
-        self.set_flag(victim, Body::LAUNCHED, true);
-        self.bar(victim, NEVER);
+        while let Some(finished) = self.state.find(victim, |it| is_finished(&self.state, it)) {
+            self.write().remove(victim, |it: &EarlierMove| *it == finished);
+        }
     }
 }

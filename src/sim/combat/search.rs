@@ -83,11 +83,6 @@ impl<'a> CombatReader<'a> {
 
     /// How far along a unit `direction` the first wall, or the arena's edge, is.
     pub fn wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
-        let edge = self.catalog.combat.arena.exit(from, direction, range);
-        self.inner_wall_along(from, direction, range).into_iter().chain(edge).min()
-    }
-
-    fn inner_wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
         let to = from + direction * range;
         let (combat, path) = (&self.catalog.combat, Bounds::around(from, to, Num::ZERO));
         let walls = combat
@@ -95,13 +90,14 @@ impl<'a> CombatReader<'a> {
             .iter()
             .filter(|wall| wall.overlaps(&path))
             .filter_map(|wall| wall.ray(from, direction, range));
-        walls.chain(self.host.own_wall(self.0, from, to)).min()
+        let edge = combat.arena.exit(from, direction, range);
+        walls.chain(edge).chain(self.host.own_wall(self.0, from, to)).min()
     }
 
-    /// Where the line from one point to another first meets a wall.
+    /// Where the line from one point to another first meets a wall or the arena's edge.
     pub(super) fn first_wall(self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let (direction, range) = ((to - from).normalize_or_zero(), from.distance(to));
-        let wall = (range > Num::ZERO).then(|| self.inner_wall_along(from, direction, range))??;
+        let wall = (range > Num::ZERO).then(|| self.wall_along(from, direction, range))??;
         (wall.snap() < range.snap()).then(|| from + direction * wall)
     }
 
@@ -110,6 +106,22 @@ impl<'a> CombatReader<'a> {
         let shape = self.cylinder(slot, body);
         [shape.centre(), shape.axis_at(Num::MAX)].into_iter().all(|to| {
             self.first_wall(from + (to - from).normalize_or_zero() * CLEARANCE, to).is_some()
+        })
+    }
+
+    /// Whether walls hide another body from an actor's middle.
+    pub(super) fn is_hidden_from(self, (slot, body): (Slot, &Body), other: Slot) -> bool {
+        let eye = self.cylinder(slot, body).centre();
+        self.body(other).is_none_or(|theirs| self.is_behind_cover(eye, other, theirs))
+    }
+
+    /// Where something that is set down from `feet` lands: at `wanted`, or `margin` short of a wall
+    /// in the way. The way is tested `lift` above the ground.
+    pub fn within_walls(self, feet: Vec3, wanted: Vec3, lift: Num, margin: Num) -> Vec3 {
+        let (lift, way) = (Vec3 { y: lift, ..Vec3::ZERO }, (wanted - feet).normalize_or_zero());
+        let wall = self.first_wall(feet + lift, wanted + lift);
+        wall.map_or(wanted, |wall| {
+            feet + way * (wall.distance(feet + lift) - margin).max(Num::ZERO)
         })
     }
 

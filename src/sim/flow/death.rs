@@ -1,10 +1,9 @@
 //! Death: an ability that match flow watches, from its trigger to the respawn.
 
 use super::Flow;
-use crate::base::ids::{ActorId, Serial, Slot};
+use crate::base::ids::{ActorId, Serial, Slot, Team, ValueKey};
 use crate::base::math::Num;
 use crate::data::catalog::Death;
-use crate::data::rules::Side;
 use crate::sim::outputs::{DeathStage, EndReason, Output};
 use crate::sim::phase::Phase;
 use crate::state::{
@@ -91,8 +90,10 @@ impl Flow<'_> {
     fn start_death(&mut self, slot: Slot, death: &Death, execution: &Execution) {
         let (victim, killer, frame) = (self.state.id(slot), execution.instigator, self.state.now());
         self.stop_acting(slot, EndReason::Replaced);
-        // A warm-up's kills stay off the scoreboard.
-        let tallied = u16::from(self.loaded_mode().is_none() || self.scoring_mode().is_some());
+        // A warm-up's kills stay off the scoreboard. What counts is the phase of the lethal blow.
+        let was_scoring = self.take_lethal_blow(slot).unwrap_or(self.scoring_mode().is_some());
+        let scoring_mode = self.undecided_mode().filter(|_| was_scoring);
+        let tallied = u16::from(self.loaded_mode().is_none() || scoring_mode.is_some());
         let life = self.life_mut(slot);
         (life.death, life.died, life.deaths, life.killer) =
             (execution.serial, frame, life.deaths.saturating_add(tallied), killer);
@@ -111,18 +112,21 @@ impl Flow<'_> {
             self.write().kills().remove(0);
         }
         self.write().kills().push(Kill { frame, killer, victim, spare: 0 });
-        let is_enemy = |killer: &Slot| {
-            self.state.actor(*killer).sees_on(Side::Enemies, self.state.actor(slot))
-        };
-        let Some(killer) = self.state.slot(killer).filter(is_enemy) else { return };
-        let is_seated = self.life(killer).flags.has(Life::SEATED);
-        if is_seated {
+        let team =
+            self.reader().execution_context(slot, execution).values.get(ValueKey::KILLER_TEAM);
+        let team = team.and_then(|it| u8::try_from(it.to_int()).ok()).map(Team);
+        // A death that no event started has only the killer to go by.
+        let team = team.or_else(|| self.state.actor(self.state.slot(killer)?).team());
+        if killer == victim || (team.is_some() && team == self.state.actor(slot).team()) {
+            return;
+        }
+        let seated = self.state.slot(killer).filter(|&it| self.life(it).flags.has(Life::SEATED));
+        if let Some(killer) = seated {
             self.life_mut(killer).kills = self.life(killer).kills.saturating_add(tallied);
         }
         // A turret scores for its players' team; a team of monsters is not in the running.
-        let team = self.state.actor(killer).team();
-        let competes = is_seated || self.state.scores.iter().any(|it| Some(it.team) == team);
-        if let Some(mode) = self.scoring_mode().filter(|_| counts && competes) {
+        let competes = seated.is_some() || self.state.scores.iter().any(|it| Some(it.team) == team);
+        if let Some(mode) = scoring_mode.filter(|_| counts && competes) {
             self.add_score(team, mode.kill_score);
         }
     }
@@ -141,12 +145,17 @@ impl Flow<'_> {
         }
     }
 
+    /// Drops a death that is on its way, as it belongs to the life that is ending.
+    pub(super) fn drop_pending_death(&mut self, slot: Slot) {
+        let (actor, catalog) = (self.state.id(slot), self.catalog);
+        self.withdraw_triggers(|it| it.context.source == actor && catalog.is_death(it.ability));
+        self.withdraw_events(|it| it.actor == actor && catalog.is_lethal(it.tag));
+        self.take_lethal_blow(slot);
+    }
+
     pub(super) fn end_death(&mut self, slot: Slot) {
         self.finish_death(slot);
-        // A death that is still queued belongs to the life that is ending.
-        let (actor, ability) =
-            (self.state.id(slot), self.catalog.flow.death.as_ref().map(|it| it.ability));
-        self.withdraw_triggers(|it| it.context.source == actor && Some(it.ability) == ability);
+        self.check_for_death(slot);
         let life = self.life_mut(slot);
         let death = std::mem::take(&mut life.death);
         (life.killer, life.died) = (ActorId::NONE, 0);
@@ -173,6 +182,10 @@ impl Flow<'_> {
             self.respawn(slot);
             self.set_ready_without_pawn(slot);
         } else if is_dead {
+            // One who has been emptied again since being healed dies again, of that blow.
+            if self.reader().lethal_event(slot).is_none() {
+                self.drop_pending_death(slot);
+            }
             self.end_death(slot);
             self.restart_passives(slot);
         }

@@ -2,8 +2,9 @@
 
 use super::Flow;
 use crate::base::ids::{AbilitySetId, ItemId, Serial, Slot};
+use crate::sim::gas::Reader;
 use crate::sim::outputs::{Limit, Output, Warning};
-use crate::state::{Flags, Holding, SetGrant};
+use crate::state::{DeferredSet, Flags, Holding, SetGrant};
 
 impl Flow<'_> {
     pub fn hold_sets(&mut self, slot: Slot, sets: &[AbilitySetId], from: Flags) {
@@ -20,7 +21,28 @@ impl Flow<'_> {
             }
             let receipt = self.next_serial(slot);
             self.write().push(slot, Holding { receipt, item: None.into(), flags: from });
-            self.grant_now(slot, set, receipt);
+            match self.reader().room_for_grant(slot, Some(&self.catalog.ability_sets[set]), receipt)
+            {
+                Ok(()) => self.grant_now(slot, set, receipt),
+                Err(limit) => {
+                    self.write().push(slot, DeferredSet { receipt, set, spare: 0 });
+                    self.warn(actor, Warning::Full(limit));
+                }
+            }
+        }
+    }
+
+    /// Grants the sets that had no room when they were due, if they have now.
+    #[inline]
+    pub(super) fn grant_deferred_sets(&mut self, slot: Slot) {
+        let fits = |reader: Reader<'_>, it: &DeferredSet| {
+            reader
+                .room_for_grant(slot, Some(&reader.catalog.ability_sets[it.set]), it.receipt)
+                .is_ok()
+        };
+        while let Some(due) = self.state.find(slot, |it| fits(*self.reader(), it)) {
+            self.write().remove(slot, |it: &DeferredSet| *it == due);
+            self.grant_now(slot, due.set, due.receipt);
         }
     }
 
@@ -30,6 +52,7 @@ impl Flow<'_> {
             self.state.rows::<Holding>(slot).iter().rfind(|it| it.flags.has(from))
         {
             self.write().remove(slot, |it: &Holding| *it == holding);
+            self.write().remove(slot, |it: &DeferredSet| it.receipt == holding.receipt);
             if let Some(grant) = self.state.find(slot, |it: &SetGrant| it.serial == holding.receipt)
             {
                 self.revoke(slot, &grant);

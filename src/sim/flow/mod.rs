@@ -17,7 +17,7 @@ use bytemuck::Zeroable;
 pub(crate) use self::modes::load_state;
 pub(crate) use self::score::match_result;
 pub use self::spawn::Spawn;
-use crate::base::ids::Slot;
+use crate::base::ids::{BodyId, Slot};
 use crate::base::math::Num;
 use crate::data::catalog::FlowVerb;
 use crate::sim::combat::Combat;
@@ -87,24 +87,28 @@ impl<'a> Flow<'a> {
     fn advance_match(&mut self) {
         self.watch_deaths();
         self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |flow, slot| {
+            // Losing one body or item and gaining the next is one change.
+            flow.begin_change();
             if flow.state.has::<Life>(slot) {
                 flow.respawn_if_due(slot);
                 flow.advance_pawn(slot);
             }
             if flow.state.has::<Holding>(slot) {
                 flow.change_item(slot);
+                flow.grant_deferred_sets(slot);
             }
+            flow.end_change();
         });
         self.decide_match();
     }
 
     pub fn act_in_flow(&mut self, args: &ActionArgs<'_>, verb: &FlowVerb) {
-        let ActionArgs { slot, context, amount, tie } = *args;
+        let ActionArgs { slot, team, context, amount, tie } = *args;
         let points = amount.unwrap_or(Num::ONE).round().to_int();
         match verb {
             FlowVerb::Spawn { kind, level, offset, at_point } => {
-                let (body, team) =
-                    (self.reader().body(slot).copied(), self.state.actor(slot).team());
+                let (reader, kind_rules) = (self.reader(), &self.catalog.kinds[*kind]);
+                let body = reader.body(slot);
                 let facing = body.map(|it| it.facing).unwrap_or_default();
                 let origin = context
                     .values
@@ -113,14 +117,22 @@ impl<'a> Flow<'a> {
                     .or(body.map(|it| it.position))
                     .unwrap_or_default();
                 let mut spawn = Spawn { team, tie, level: *level, ..Spawn::kind(*kind) };
-                if self.catalog.kinds[*kind].has_body_or_pawn() {
-                    spawn = spawn.at(origin + offset.rotated(facing), facing);
+                if kind_rules.has_body_or_pawn() {
+                    if reader.awaits_body(slot) && !at_point {
+                        return;
+                    }
+                    let pawn = kind_rules.pawn.map(|it| self.catalog.flow.pawns[it].body);
+                    let size =
+                        &self.catalog.combat.bodies[pawn.or(kind_rules.body).unwrap_or(BodyId(0))];
+                    let (wanted, lift) = (origin + offset.rotated(facing), size.height * Num::HALF);
+                    spawn =
+                        spawn.at(reader.within_walls(origin, wanted, lift, size.radius), facing);
                 }
-                self.spawn_actor(&spawn);
+                self.spawn_with(&spawn, context.values.of_callers());
             }
             FlowVerb::Give(item) => self.give_item(slot, *item),
             FlowVerb::Equip(item) => self.request_equip(slot, *item),
-            FlowVerb::AddScore => self.add_score(self.state.actor(slot).team(), points),
+            FlowVerb::AddScore => self.add_score(team, points),
             FlowVerb::ScoreBest(measure) => self.add_score(self.best_team(measure), points),
             FlowVerb::Respawn => self.request_respawn(slot),
             FlowVerb::Revive => self.life_mut(slot).flags.set(Life::REVIVING, true),

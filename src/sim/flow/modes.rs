@@ -8,7 +8,7 @@ use super::score::match_result;
 use crate::base::ids::{AbilityId, ActorId, Index, ModeId, Player, Slot, Team};
 use crate::data::catalog::Mode;
 use crate::sim::outputs::{EndReason, LoadState, Output};
-use crate::state::{ActivationRequest, ClearedBy, Execution, Holding, Life, Match, State};
+use crate::state::{ActivationRequest, ClearedBy, Execution, Grant, Holding, Life, Match, State};
 
 pub(crate) fn load_state(state: &State) -> LoadState {
     match state.matches.first().filter(|it| it.mode.get().is_some()) {
@@ -32,7 +32,14 @@ impl<'a> Flow<'a> {
         self.write().matches()[0].flags.set(Match::CHANGING, true);
     }
 
+    /// Unloads the old mode and loads the new, as far as either is due, in one change.
     pub fn load_mode(&mut self) {
+        self.begin_change();
+        self.change_mode();
+        self.end_change();
+    }
+
+    fn change_mode(&mut self) {
         let now = self.state.now();
         if let Some(old) =
             self.state.matches.first().copied().filter(|it| it.flags.has(Match::CHANGING))
@@ -99,7 +106,13 @@ impl<'a> Flow<'a> {
         let dealt = self.state.actor(slot).team().is_none();
         if dealt {
             let size = |team: &u8| {
-                self.state.actors.iter().filter(|it| it.team() == Some(Team(*team))).count()
+                // A turret or a mine keeps its team from being dealt again, but is no member of it.
+                let is_member = |&slot: &Slot| {
+                    let actor = self.state.actor(slot);
+                    let plays = actor.player().is_some() || self.life(slot).flags.has(Life::SEATED);
+                    actor.team() == Some(Team(*team)) && (plays || mode.teams.is_none())
+                };
+                self.state.slots().filter(is_member).count()
             };
             let team = match mode.teams {
                 Some(teams) => (0..teams).min_by_key(size),
@@ -126,6 +139,7 @@ impl<'a> Flow<'a> {
         for slot in self.player_slots() {
             let life = self.life(slot);
             self.take_body(slot);
+            self.drop_pending_death(slot);
             self.end_death(slot);
             self.release_sets(slot, Holding::FROM_MODE);
             self.write().clear::<Life>(slot);
@@ -143,7 +157,8 @@ impl<'a> Flow<'a> {
         // What the old phases asked for, even as they ended, must not start one in the next mode.
         let is_phase = |it: &ActivationRequest| abilities[it.ability].phase.is_some();
         self.withdraw_activations(is_phase);
-        self.withdraw_events(ActorId::GAME);
+        self.withdraw_deferred_phases();
+        self.withdraw_events(|it| it.actor == ActorId::GAME);
         self.clear_for_next_mode();
         self.write().clear_tables(ClearedBy::ModeChange);
     }
@@ -154,7 +169,13 @@ impl<'a> Flow<'a> {
         let is_phase = |ability: AbilityId| self.catalog.abilities[ability].phase.is_some();
         let mut asked = self.state.triggers.all().iter().chain(self.state.activations.all());
         let busy = self.state.rows::<Execution>(Slot::GAME).iter().any(|it| is_phase(it.ability))
-            || asked.any(|it| is_phase(it.ability));
+            || asked.any(|it| is_phase(it.ability))
+            || self
+                .state
+                .find(Slot::GAME, |it: &Grant| {
+                    it.flags.has(Grant::DEFERRED) && is_phase(it.ability)
+                })
+                .is_some();
         // A round that ended as this frame began may have scored the point that decides the match.
         if !busy
             && match_result(&self.state).is_none()

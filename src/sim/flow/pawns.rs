@@ -79,10 +79,12 @@ impl Flow<'_> {
         if life.pawn.get().is_some() || life.flags.has(Life::SEATED) {
             self.set_ready(slot, false);
         }
+        self.begin_change();
         self.release_sets(slot, Holding::FROM_ITEM);
         self.release_sets(slot, Holding::FROM_PAWN);
         self.drop_items(slot);
         self.remove_body(slot);
+        self.end_change();
         self.write().rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);
     }
 
@@ -91,7 +93,9 @@ impl Flow<'_> {
         let old = self.reader().body(slot).map(|it| (it.position, it.facing));
         self.stop_acting(slot, crate::sim::outputs::EndReason::Despawned);
         self.take_body(slot);
+        self.drop_pending_death(slot);
         self.end_death(slot);
+        self.forget_old_body(slot);
         let point = self.loaded_mode().and_then(|mode| self.choose_spawn_point(slot, mode));
         let (position, facing) = point.or(old).unwrap_or_default();
         self.place(slot, position, facing);

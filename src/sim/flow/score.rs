@@ -78,6 +78,7 @@ impl<'a> Flow<'a> {
         game.flags.set(Match::DECIDED, true);
         game.winner = winner.map_or(0, |team| u16::from(team.0) + 1);
         self.emit(Output::Decided(winner.map_or(MatchResult::Draw, MatchResult::Won)));
+        self.withdraw_deferred_phases();
         if let Some(phase) = mode.end_phase {
             self.request_activation(&ActivationRequest::new(ActorId::GAME, phase));
         }

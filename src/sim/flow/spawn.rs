@@ -1,8 +1,11 @@
 //! Adding actors, with their bodies and pawns.
 
+use bytemuck::Zeroable;
+
 use super::Flow;
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
+use crate::state::Values;
 
 /// A new actor. By default it has the default attributes and nothing else.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,9 +71,17 @@ impl<'a> Spawn<'a> {
 
 impl Flow<'_> {
     pub(crate) fn spawn_actor(&mut self, spawn: &Spawn<'_>) -> Option<Slot> {
+        self.spawn_with(spawn, Values::zeroed())
+    }
+
+    /// Adds an actor whose starting effects and passives get these caller values.
+    pub(super) fn spawn_with(&mut self, spawn: &Spawn<'_>, values: Values) -> Option<Slot> {
         let slot = self.spawn(spawn.kind, spawn.level, spawn.team, spawn.tie)?;
         self.scratch.spawn_depth += 1;
+        let actor = self.state.id(slot);
+        let outer = self.scratch.handover.replace((actor, values));
         self.initialize_spawn(slot, spawn);
+        self.scratch.handover = outer;
         self.scratch.spawn_depth -= 1;
         Some(slot)
     }

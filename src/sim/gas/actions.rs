@@ -12,8 +12,14 @@ impl Gas<'_> {
     #[inline]
     pub fn run_actions(&mut self, owner: Slot, actions: &[Action], context: &Context) {
         for action in actions {
-            self.run_action(owner, action, context);
+            self.run_action(Some(owner), action, context);
         }
+    }
+
+    /// Runs actions of the context's source, which may have left the match.
+    pub fn run_source_actions(&mut self, actions: &[Action], context: &Context) {
+        let owner = self.state.slot(context.source);
+        actions.iter().for_each(|action| self.run_action(owner, action, context));
     }
 
     /// Runs a running ability's actions for as long as it runs.
@@ -28,17 +34,17 @@ impl Gas<'_> {
             // Read each time, as an action may have changed what the execution remembers.
             let Some(execution) = self.state.execution(owner, serial) else { return };
             let context = self.reader().execution_context(owner, &execution);
-            self.run_action(owner, action, &context);
+            self.run_action(Some(owner), action, &context);
         }
     }
 
-    fn run_action(&mut self, owner: Slot, action: &Action, context: &Context) {
+    fn run_action(&mut self, owner: Option<Slot>, action: &Action, context: &Context) {
         let call = Call::of(context);
         if action.condition.as_ref().is_some_and(|it| self.evaluate(it, &call) == Num::ZERO) {
             return;
         }
         let recipient = match action.to {
-            Recipient::Owner => self.state.id(owner),
+            Recipient::Owner => owner.map_or(context.source, |slot| self.state.id(slot)),
             Recipient::Target => context.target,
             Recipient::Source => context.source,
             Recipient::Instigator => context.instigator,
@@ -48,27 +54,42 @@ impl Gas<'_> {
                     let is_bot =
                         || self.state.find(slot, |it: &Life| it.flags.has(Life::SEATED)).is_some();
                     if self.state.actor(slot).player().is_some() || is_bot() {
-                        self.act_on(owner, slot, action, context);
+                        self.act_on(owner, (slot, self.state.actor(slot).team()), action, context);
                     }
                 }
                 return;
             }
         };
         // An ability that found no target, or whose target has gone, simply does nothing to it.
-        if let Some(recipient) = self.state.slot(recipient) {
-            self.act_on(owner, recipient, action, context);
+        if let Some(slot) = self.state.slot(recipient) {
+            self.act_on(owner, (slot, self.state.actor(slot).team()), action, context);
+        } else if recipient == context.source && action.verb.is_at_point() {
+            // What happens at a point needs only the team of a source that has gone.
+            let stand_in = self.state.slot(context.target).unwrap_or(Slot::GAME);
+            self.act_on(owner, (stand_in, self.reader().source_team(context)), action, context);
         }
     }
 
-    fn act_on(&mut self, owner: Slot, slot: Slot, action: &Action, context: &Context) {
+    fn act_on(
+        &mut self,
+        owner: Option<Slot>,
+        (slot, team): (Slot, Option<Team>),
+        action: &Action,
+        context: &Context,
+    ) {
         let actor = self.state.id(slot);
-        let amount = action.amount.as_ref().map(|it| self.evaluate(it, &Call::of(context)));
+        // An action with an infinite value is left out.
+        let amount = match action.amount.as_ref().map(|it| self.finite(it, &Call::of(context))) {
+            Some(None) => return,
+            amount => amount.flatten(),
+        };
         let magnitude = amount.unwrap_or_default();
         let adjusted;
         let context = if action.caller.is_empty() && action.level.is_none() {
             context
         } else {
-            adjusted = self.adjusted_context(action, context);
+            let Some(context) = self.adjusted_context(action, context) else { return };
+            adjusted = context;
             &adjusted
         };
         let placed;
@@ -97,11 +118,14 @@ impl Gas<'_> {
                 self.request_effect(&request);
             }
             Verb::Remove(effect) => {
-                let request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
-                self.request_removal(EffectRequest { effect: *effect, ..request }, amount);
+                let mut request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
+                (request.effect, request.context.source) = (*effect, context.source);
+                self.request_removal(request, amount);
             }
-            Verb::RemoveTagged(query) => self.request_removal_of(slot, query, amount),
-            Verb::Event(tag) => self.send_event(actor, *tag, context, magnitude),
+            Verb::RemoveTagged(query) => {
+                self.request_removal_of(slot, query, amount, context.source)
+            }
+            Verb::Event(tag) => _ = self.send_event(actor, *tag, context, magnitude),
             Verb::Cue(tag) => self.raise_cue(*tag, CueKind::Executed, actor, context, magnitude),
             Verb::Message(tag) => {
                 // An ability that an event started reports on that event: death names the killer.
@@ -118,7 +142,9 @@ impl Gas<'_> {
             }
             Verb::Activate(ability) => {
                 let mut request = ActivationRequest::new(actor, *ability);
-                request.context.values = context.values;
+                request.context.values = context
+                    .values
+                    .only(|key| key != ValueKey::SOURCE_TEAM && key.as_capture().is_none());
                 request.context.target = context.target;
                 request.context.instigator = context.instigator.some().unwrap_or(context.source);
                 self.request_activation(&request);
@@ -134,6 +160,7 @@ impl Gas<'_> {
                 let request = ChangeRequest::new(ChangeRequest::GRANT, actor);
                 let (source, level) = (context.source, context.level);
                 self.request_grant(ChangeRequest {
+                    values: context.values.of_callers(),
                     set: Some(*set).into(),
                     source,
                     level,
@@ -143,7 +170,11 @@ impl Gas<'_> {
             }
             Verb::Revoke(set) => {
                 let request = ChangeRequest::new(ChangeRequest::REVOKE, actor);
-                self.request_change(ChangeRequest { set: Some(*set).into(), ..request });
+                self.request_change(ChangeRequest {
+                    set: Some(*set).into(),
+                    source: context.source,
+                    ..request
+                });
             }
             Verb::ShortenCooldown { tags, by } => self.shorten_cooldowns(slot, tags, *by),
             Verb::Despawn => self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor)),
@@ -152,24 +183,28 @@ impl Gas<'_> {
                 let call = Call { target: actor, ..Call::of(context).with_amount(magnitude) };
                 self.host.action(self, *custom, &call);
             }
-            Verb::Combat(verb) => {
-                self.host.act_in_combat(self, &ActionArgs { slot, context, amount, tie }, *verb)
-            }
+            Verb::Combat(verb) => self.host.act_in_combat(
+                self,
+                &ActionArgs { slot, team, context, amount, tie },
+                *verb,
+            ),
             Verb::Flow(verb) => {
-                self.host.act_in_flow(self, &ActionArgs { slot, context, amount, tie }, verb)
+                self.host.act_in_flow(self, &ActionArgs { slot, team, context, amount, tie }, verb)
             }
-            Verb::Ability(verb) => self.run_own_action(owner, *verb, context),
+            Verb::Ability(verb) => {
+                owner.into_iter().for_each(|it| self.run_own_action(it, *verb, context))
+            }
         }
     }
 
-    fn adjusted_context(&mut self, action: &Action, context: &Context) -> Context {
+    fn adjusted_context(&mut self, action: &Action, context: &Context) -> Option<Context> {
         let mut adjusted = Context { level: action.level.unwrap_or(context.level), ..*context };
         for (key, formula) in &action.caller {
-            let value = self.evaluate(formula, &Call::of(context));
+            let value = self.finite(formula, &Call::of(context))?;
             let fitted = adjusted.values.set(*key, value);
             self.expect_room(fitted, context.source, Limit::Values);
         }
-        adjusted
+        Some(adjusted)
     }
 
     pub fn send_message(

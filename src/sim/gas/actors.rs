@@ -68,11 +68,17 @@ impl Gas<'_> {
         if slot.0 <= self.state.header.players {
             return self.warn(actor, Warning::InvalidRequest);
         }
-        self.host.despawning(self, slot);
+        // What the actor leaves behind sees it as it was, and not half taken apart.
+        self.recompute(actor);
+        self.scratch.leaving = actor;
+        self.leave_behind(slot);
+        self.begin_change();
         self.set_ready(slot, false);
         while let Some(execution) = self.state.row::<Execution>(slot, 0) {
             self.end(slot, execution.serial, EndReason::Despawned);
         }
+        // Its abilities may have asked for more as they ended.
+        self.leave_behind(slot);
         while let Some(effect) = self.state.row::<ActiveEffect>(slot, 0) {
             self.drop_effect(slot, effect.serial, EffectChange::Removed);
         }
@@ -80,24 +86,40 @@ impl Gas<'_> {
         // actor's own last changes are of no interest to anyone.
         self.scratch.dirty.retain(|dirty| dirty.0.1 != slot);
         self.write().free(slot);
+        self.forget_removed_attributes();
         self.recompute(actor);
+        self.end_change();
+        self.scratch.leaving = ActorId::NONE;
         self.emit(Output::Despawned { actor });
+    }
+
+    fn leave_behind(&mut self, slot: Slot) {
+        self.host.despawning(self, slot);
+        self.leave_effects_behind(slot);
     }
 
     pub fn request_change(&mut self, request: ChangeRequest) {
         let fitted = self.write().changes().push(request);
         self.expect_room(fitted, request.actor, Limit::Requests);
+        if !fitted
+            && request.op == ChangeRequest::DESPAWN
+            && let Some(slot) = self.state.slot(request.actor)
+        {
+            self.write().actor_mut(slot).flags.set(Actor::LEAVING, true);
+            self.defer(slot);
+        }
     }
 
     pub fn serve_changes(&mut self) {
-        self.serve(
-            |gas| gas.write().changes(),
-            |gas, request| match request.op {
-                ChangeRequest::GRANT => gas.serve_grant(request),
-                ChangeRequest::REVOKE => gas.serve_revoke(request),
-                _ => gas.state.slot(request.actor).into_iter().for_each(|slot| gas.despawn(slot)),
-            },
-        );
+        self.serve(|gas| gas.write().changes(), Self::serve_change);
+    }
+
+    pub(super) fn serve_change(&mut self, request: &ChangeRequest) {
+        match request.op {
+            ChangeRequest::GRANT => self.serve_grant(request),
+            ChangeRequest::REVOKE => self.serve_revoke(request),
+            _ => self.state.slot(request.actor).into_iter().for_each(|slot| self.despawn(slot)),
+        }
     }
 
     pub fn set_team(&mut self, slot: Slot, team: Option<Team>) {
@@ -109,6 +131,7 @@ impl Gas<'_> {
     pub fn set_faces_left(&mut self, slot: Slot, faces_left: bool) {
         if self.state.actor(slot).flags.has(Actor::FACES_LEFT) != faces_left {
             self.write().actor_mut(slot).flags.set(Actor::FACES_LEFT, faces_left);
+            self.turn_presses(slot);
         }
     }
 
@@ -123,6 +146,17 @@ impl Gas<'_> {
     pub fn freeze(&mut self, slot: Slot, frames: u32) {
         let now = self.state.now();
         self.write().actor_mut(slot).clock.freeze(now, frames);
+    }
+
+    /// Ends any freeze with this frame.
+    pub fn thaw(&mut self, slot: Slot) {
+        let now = self.state.now();
+        if self.state.actor(slot).clock.frozen_until > now {
+            let actor = self.write().actor_mut(slot);
+            actor.clock.thaw(now);
+            // Effects on the actor's clock now fall due sooner.
+            actor.effects_due = actor.effects_due.min(now + 1);
+        }
     }
 
     /// Refuses activations until `frames` of the actor's own time have passed, counting this

@@ -1,25 +1,45 @@
 //! Working out formulas.
 
 use super::{Call, Gas, Reader};
-use crate::base::ids::{ActorId, Slot};
-use crate::base::math::{Num, RandomStream};
+use crate::base::ids::{ActorId, Slot, ValueKey};
+use crate::base::math::{Num, RandomStream, Wide};
 use crate::data::catalog::{
     ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, Quantity, StateRead,
 };
 use crate::data::source::Operator;
+use crate::sim::outputs::Warning;
 use crate::state::NEVER;
 
 impl Reader<'_> {
-    /// Evaluates a formula that baking has shown to draw no random numbers.
+    /// Evaluates a formula that baking has shown to draw no random numbers. A result that is
+    /// infinite or too large is `Num::MAX` or `Num::MIN`, which suits a bound or a comparison.
     #[inline]
     pub fn evaluate(self, formula: &Formula, call: &Call<'_>) -> Num {
         match formula {
             Formula::Constant(number) => *number,
-            _ => self.compute(formula, call, &mut RandomStream::new(0, 0, 0)).snap(),
+            Formula::Read(reading) => self.read(reading, call),
+            _ => self.compute(formula, call, &mut RandomStream::new(0, 0, 0)).saturate(),
         }
     }
 
-    /// Reads an attribute, a stat or a tag query. A missing actor or attribute reads as zero.
+    /// As [`evaluate`](Self::evaluate), for a value to apply: `None` if it is infinite or too large.
+    #[inline]
+    pub fn finite(self, formula: &Formula, call: &Call<'_>) -> Option<Num> {
+        match formula {
+            Formula::Constant(number) => Some(*number),
+            Formula::Read(reading) => Some(self.read(reading, call)),
+            _ => self.compute(formula, call, &mut RandomStream::new(0, 0, 0)).narrow(),
+        }
+    }
+
+    /// A speed, which is never negative. An infinite one is zero.
+    #[inline]
+    pub fn speed(self, formula: &Formula, call: &Call<'_>) -> Num {
+        self.finite(formula, call).unwrap_or_default().max(Num::ZERO)
+    }
+
+    /// Reads an attribute, a stat or a tag query. A missing attribute reads as zero, and so does an
+    /// actor that has gone, unless the call has kept the reading.
     pub fn read(self, reading: &StateRead, call: &Call<'_>) -> Num {
         let actor = match reading.who {
             ActorRole::Source => call.source,
@@ -27,99 +47,144 @@ impl Reader<'_> {
             ActorRole::Game => ActorId::GAME,
         };
         let slot = self.state.slot(actor);
+        if reading.who == ActorRole::Source
+            && call.context.values.get(ValueKey::SOURCE_TEAM).is_some()
+            && let Some(value) = self.captured(reading, call)
+        {
+            return value;
+        }
         let attribute = |id| self.state.attribute(slot?, id);
         let value = match &reading.what {
             Quantity::Current(id) => attribute(*id).map(|it| it.current),
             Quantity::Base(id) => attribute(*id).map(|it| it.base),
-            Quantity::Bonus(id) => attribute(*id).map(|it| it.current - it.base),
+            Quantity::Bonus(id) => attribute(*id).map(|it| it.current.minus(it.base)),
             Quantity::Stat(tag) => slot.map(|slot| Num::from_count(self.state.stat(slot, *tag))),
             Quantity::Matches(query) => Some(query.matches(self.state.tags_of(actor)).into()),
         };
         value.unwrap_or_default()
     }
 
-    fn compute(self, formula: &Formula, call: &Call<'_>, random: &mut RandomStream) -> Num {
-        match formula {
+    #[cold]
+    fn captured(self, reading: &StateRead, call: &Call<'_>) -> Option<Num> {
+        let is_of_reading = |key: ValueKey| {
+            key.as_capture().and_then(|index| self.catalog.captures.get(index)) == Some(reading)
+        };
+        call.context.values.iter().find(|it| is_of_reading(it.0)).map(|it| it.1)
+    }
+
+    fn compute(self, formula: &Formula, call: &Call<'_>, random: &mut RandomStream) -> Wide {
+        let number = match formula {
             Formula::Constant(number) => *number,
             Formula::Level => call.level.into(),
             Formula::Read(reading) => self.read(reading, call),
             Formula::Carried(key) => call.context.values.get(*key).unwrap_or(key.fallback()),
             Formula::Binary(operator, operands) => {
                 let left = self.compute(&operands[0], call, random);
-                operate(*operator, left, self.compute(&operands[1], call, random))
+                return operate(*operator, left, self.compute(&operands[1], call, random));
             }
-            Formula::Call(function, operands) => self.call(*function, operands, call, random),
-        }
+            Formula::Call(function, operands) => {
+                return self.call(*function, operands, call, random);
+            }
+        };
+        number.into()
     }
 
-    /// Calls a built-in function. Operands are snapped, so that `floor(100 * 0.29)` is 29.
     fn call(
         self,
         function: Function,
         operands: &[Formula],
         call: &Call<'_>,
         random: &mut RandomStream,
-    ) -> Num {
+    ) -> Wide {
         let mut operand = |index: usize| {
-            operands.get(index).map_or(Num::ZERO, |it| self.compute(it, call, random).snap())
+            operands.get(index).map_or(Wide::ZERO, |it| self.compute(it, call, random))
         };
+        let lower = |a, b| std::cmp::min_by_key(a, b, |it: &Wide| it.order());
+        let higher = |a, b| std::cmp::max_by_key(a, b, |it: &Wide| it.order());
+        // A number too large for a `Num` has no fraction that matters.
+        let whole = |it: Wide, round: fn(Num) -> Num| it.narrow().map_or(it, |it| round(it).into());
         match function {
-            Function::Min => (0..operands.len()).map(operand).min().unwrap_or_default(),
-            Function::Max => (0..operands.len()).map(operand).max().unwrap_or_default(),
-            Function::Clamp => operand(0).clamp(operand(1), operand(2)),
-            Function::Floor => operand(0).floor(),
-            Function::Ceil => operand(0).ceil(),
-            Function::Round => operand(0).round(),
+            Function::Min => (0..operands.len()).map(operand).reduce(lower).unwrap_or(Wide::ZERO),
+            Function::Max => (0..operands.len()).map(operand).reduce(higher).unwrap_or(Wide::ZERO),
+            Function::Clamp => {
+                let [value, low, high] = [0, 1, 2].map(operand);
+                higher(lower(value, high), low)
+            }
+            Function::Floor => whole(operand(0), Num::floor),
+            Function::Ceil => whole(operand(0), Num::ceil),
+            Function::Round => whole(operand(0), Num::round),
             Function::Abs => operand(0).abs(),
-            Function::If => match operand(0) {
+            Function::If => match operand(0).saturate() {
                 Num::ZERO => operand(2),
                 _ => operand(1),
             },
-            Function::Random => {
-                let (low, high) = (operand(0), operand(1));
-                random.range(low, high)
-            }
+            Function::Random => match [0, 1].map(operand).map(Wide::narrow) {
+                [Some(low), Some(high)] => random.range(low, high).into(),
+                _ => Wide::ONE / Wide::ZERO,
+            },
             Function::Curve(id) => {
-                self.catalog.curves[id].as_ref().map_or(Num::ZERO, |it| it.at(operand(0)))
+                let curve = self.catalog.curves[id].as_ref();
+                curve.map_or(Num::ZERO, |it| it.at(operand(0).saturate()).tidy_product()).into()
             }
             Function::Custom(calculation) => {
-                let arguments: [Num; MAX_ARGUMENTS] = std::array::from_fn(operand);
-                self.host.calculate(self, calculation, call, &arguments)
+                let arguments =
+                    std::array::from_fn::<_, MAX_ARGUMENTS, _>(|it| operand(it).saturate());
+                self.host.calculate(self, calculation, call, &arguments).tidy_product().into()
             }
         }
     }
 }
 
-fn operate(operator: Operator, left: Num, right: Num) -> Num {
-    let order = || left.snap().cmp(&right.snap());
-    let is_true = |number: Num| number.snap() != Num::ZERO;
-    match operator {
-        Operator::Add => left + right,
-        Operator::Subtract => left - right,
-        Operator::Multiply => left * right,
-        Operator::Divide => left / right,
-        Operator::Less => order().is_lt().into(),
-        Operator::LessOrEqual => order().is_le().into(),
-        Operator::Greater => order().is_gt().into(),
-        Operator::GreaterOrEqual => order().is_ge().into(),
-        Operator::Equal => order().is_eq().into(),
-        Operator::NotEqual => order().is_ne().into(),
-        Operator::And => (is_true(left) && is_true(right)).into(),
-        Operator::Or => (is_true(left) || is_true(right)).into(),
-    }
+fn operate(operator: Operator, left: Wide, right: Wide) -> Wide {
+    let order = || left.order().cmp(&right.order());
+    let is_true = |number: Wide| number.saturate() != Num::ZERO;
+    let holds = match operator {
+        Operator::Add => return left + right,
+        Operator::Subtract => return left - right,
+        Operator::Multiply => return left * right,
+        Operator::Divide => return left / right,
+        Operator::Less => order().is_lt(),
+        Operator::LessOrEqual => order().is_le(),
+        Operator::Greater => order().is_gt(),
+        Operator::GreaterOrEqual => order().is_ge(),
+        Operator::Equal => order().is_eq(),
+        Operator::NotEqual => order().is_ne(),
+        Operator::And => is_true(left) && is_true(right),
+        Operator::Or => is_true(left) || is_true(right),
+    };
+    if holds { Wide::ONE } else { Wide::ZERO }
 }
 
 impl Gas<'_> {
+    /// A formula's value. One that is infinite or too large is reported, and is `None`.
+    #[inline]
+    pub fn finite(&mut self, formula: &Formula, call: &Call<'_>) -> Option<Num> {
+        match formula {
+            Formula::Constant(number) => Some(*number),
+            _ => self.work_out(formula, call),
+        }
+    }
+
+    fn work_out(&mut self, formula: &Formula, call: &Call<'_>) -> Option<Num> {
+        self.recompute(call.source);
+        let roller = self.random_owner(call);
+        let value = self.draw(roller, |reader, random| reader.compute(formula, call, random));
+        self.expect_finite(value.narrow(), call.target)
+    }
+
+    /// Reports a value that is missing because it came out infinite or too large.
+    #[inline]
+    pub fn expect_finite(&mut self, value: Option<Num>, actor: ActorId) -> Option<Num> {
+        if value.is_none() {
+            self.warn(actor, Warning::InfiniteValue);
+        }
+        value
+    }
+
+    /// As [`finite`](Self::finite), with zero for an infinite value.
     #[inline]
     pub fn evaluate(&mut self, formula: &Formula, call: &Call<'_>) -> Num {
-        match formula {
-            Formula::Constant(number) => *number,
-            _ => {
-                self.recompute(call.source);
-                let roller = self.random_owner(call);
-                self.draw(roller, |reader, random| reader.compute(formula, call, random).snap())
-            }
-        }
+        self.finite(formula, call).unwrap_or_default()
     }
 
     /// The actor whose random stream a formula draws from: the source, or else the target, or else

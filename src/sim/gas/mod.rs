@@ -6,9 +6,11 @@ mod actions;
 mod actors;
 mod attributes;
 mod call;
+mod deferred;
 mod effects;
 mod evaluate;
 mod input;
+mod outliving;
 mod tags;
 mod timelines;
 
@@ -23,7 +25,7 @@ use crate::sim::phase::Phase;
 use crate::sim::scratch::Scratch;
 use crate::state::{Context, Key, Locked, State, Writer, owner};
 
-/// The most links in a chain of effects, or of events, that one phase follows.
+/// The most links in a chain of events, or in a cycle of effects, that one phase follows.
 pub(crate) const MAX_CHAIN: usize = 8;
 
 /// The ability system's only way to call upward: to the game's code, combat and match flow.
@@ -49,7 +51,9 @@ pub(crate) trait Host: Send + Sync {
     fn act_in_flow(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &FlowVerb);
     /// Tells combat that a new timeline section has begun, whose swings have hit nobody yet.
     fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot);
-    /// Tells match flow that the actor is about to leave the match.
+    /// Tells combat that the hits which an actor has asked for must read it as it is now.
+    fn fix_pending_hits(&self, gas: &mut Gas<'_>, slot: Slot);
+    /// Tells combat and match flow that the actor is about to leave the match.
     fn despawning(&self, gas: &mut Gas<'_>, slot: Slot);
 }
 
@@ -58,6 +62,8 @@ pub(crate) trait Host: Send + Sync {
 pub(crate) struct ActionArgs<'a> {
     /// The action's recipient.
     pub slot: Slot,
+    /// The recipient's team, or that of the departed owner whom it stands in for.
+    pub team: Option<Team>,
     pub context: &'a Context,
     pub amount: Option<Num>,
     pub tie: ExecutionHandle,
@@ -110,6 +116,15 @@ impl<'a> Gas<'a> {
         Reader { catalog: self.catalog, host: self.host, state: &self.state, scratch: self.scratch }
     }
 
+    /// Runs `steps` as one whole change. See `attributes/change.rs`.
+    #[inline(always)]
+    pub fn as_one_change<T>(&mut self, steps: impl FnOnce(&mut Self) -> T) -> T {
+        self.begin_change();
+        let result = steps(self);
+        self.end_change();
+        result
+    }
+
     #[inline(always)]
     pub fn reborrow(&mut self) -> Gas<'_> {
         Gas { state: self.state.reborrow(), scratch: self.scratch, ..*self }
@@ -122,6 +137,9 @@ impl<'a> Gas<'a> {
 
     #[cold]
     pub fn warn(&mut self, actor: ActorId, warning: Warning) {
+        if let Warning::Full(limit) = warning {
+            self.scratch.count_refusal(limit);
+        }
         self.emit(Output::Warning { actor, warning });
     }
 

@@ -63,6 +63,9 @@ impl Gas<'_> {
         let definition = &self.catalog.tags[tag];
         self.emit(Output::Tag { actor: self.state.id(slot), tag, gained });
         self.mark_dependants(slot, &definition.dependants);
+        if definition.spans_cancel_chains {
+            self.end_chains(slot);
+        }
         if definition.gates_effects {
             self.invalidate_requirements(slot);
         }

@@ -184,13 +184,16 @@ impl Gas<'_> {
 
     fn enter_section(&mut self, slot: Slot, old: Playback, section: u16, spare: u32) {
         let Some(execution) = self.state.execution(slot, old.execution) else { return };
+        let active = self.catalog.section(&old).moves.active;
+        let was_active = old.flags.has(Playback::WAS_ACTIVE)
+            || active.is_some_and(|it| old.position > 0 && it.first <= old.frame());
         let playback = Playback {
             section,
             jump: 0,
             before: 0,
             position: 0,
             windows: 0,
-            flags: Flags::default(),
+            flags: Flags::default().with(Playback::WAS_ACTIVE, was_active),
             ..old
         };
         if self.state.has::<Victim>(slot) {
@@ -276,7 +279,8 @@ impl crate::sim::gas::Reader<'_> {
             .execution(slot, playback.execution)
             .map(|it| self.execution_context(slot, &it));
         context.map_or(Num::ONE, |context| {
-            self.evaluate(formula, &Call::of(&context))
+            self.finite(formula, &Call::of(&context))
+                .unwrap_or(Num::ONE)
                 .clamp(*PLAY_RATES.start(), *PLAY_RATES.end())
         })
     }

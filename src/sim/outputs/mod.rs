@@ -8,6 +8,7 @@ pub use flow::{DeathStage, LoadState, MatchResult, PawnStage};
 
 use crate::base::ids::*;
 use crate::base::math::{Num, Vec3};
+pub use crate::base::refusal::Limit;
 use crate::base::refusal::{EffectRefusal, GrantRefusal, Refusal};
 
 /// One thing that happened, in the order of happening.
@@ -206,24 +207,8 @@ pub enum Warning {
     MissingCallerValue(CallerId),
     /// A request named an actor or a handle that is gone, or an id from other rules.
     InvalidRequest,
-    /// A request was dropped, because this key of `[limits]` is too low.
+    /// A request was dropped or put off, because this key of `[limits]` is too low.
     Full(Limit),
-}
-
-/// A table that can fill up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// The actors in the match, which `limits.actors` caps.
-    Actors,
-    /// The abilities of one actor, which `limits.grants` caps.
-    Grants,
-    /// The projectiles and areas in the match, which `limits.projectiles` caps.
-    Projectiles,
-    /// The victims of one swing, which `limits.victims` caps.
-    Victims,
-    /// The requests of one kind on one frame, which `limits.requests` caps.
-    Requests,
-    /// The 16 numbers that one request or execution can carry.
-    Values,
+    /// A value came out infinite, or too large for a [`Num`], and was not applied.
+    InfiniteValue,
 }

@@ -45,6 +45,10 @@ pub(crate) struct Contact {
     /// How many contacts were collected before this one. It breaks ties.
     pub order: u32,
     pub stun: u32,
+    /// Whether a projectile made the contact, itself or by its splash.
+    pub is_projectile: bool,
+    /// What a trade with the victim's own hit has made of this one.
+    pub traded: Option<Outcome>,
 }
 
 /// One actor's attempt to use an interactable. The highest score wins it.
@@ -66,6 +70,8 @@ pub(crate) struct CombatScratch {
     /// The bodies that have moved far enough on this frame to have passed through another.
     pub dashes: Vec<Slot>,
     pub claims: Vec<Claim>,
+    /// For each projectile, the part of this frame after which a clash destroys it.
+    pub clashes: Vec<Option<Num>>,
 }
 
 impl CombatScratch {
@@ -79,6 +85,7 @@ impl CombatScratch {
             shoves: Vec::with_capacity(actors),
             dashes: Vec::with_capacity(actors),
             claims: Vec::with_capacity(2 * actors),
+            clashes: Vec::with_capacity(catalog.reserved.map_or(0, |it| it.projectiles.into())),
         }
     }
 }

@@ -7,17 +7,34 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 pub(crate) use self::combat::{Claim, CombatScratch, Contact, Defence, Overlap};
-use crate::base::ids::{AttributeId, Slot};
+use crate::base::ids::{ActorId, AttributeId, Slot, Team};
+use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::data::catalog::Tables;
 use crate::data::rules::Limits;
-use crate::sim::outputs::Output;
-use crate::state::{Context, Flags};
+use crate::sim::outputs::{Limit, Output};
+use crate::state::{Context, Flags, Values};
 
 pub(crate) struct Scratch {
     pub outputs: Vec<Output>,
     output_capacity: usize,
     pub dropped_outputs: u32,
+    /// For each `Limit`, the requests that this frame has refused or put off.
+    pub refusals: [u32; Limit::ALL.len()],
+    /// How many whole changes are under way, one inside another, and the attributes in them.
+    pub open_changes: usize,
+    pub changing: Vec<Changing>,
+    /// Whether one of those changes is a run of requests to remove effects.
+    pub is_dispelling: bool,
+    /// Whether effects are expiring or being checked. Each actor is then its own instigator.
+    pub is_time_passing: bool,
+    /// The actor that is being despawned.
+    pub leaving: ActorId,
+    /// The actor that is being spawned or granted a set, and the caller values that come with that.
+    pub handover: Option<(ActorId, Values)>,
+    /// The source of this frame's latest effect to run after its source had gone, and its team.
+    pub departed: Option<(ActorId, Team)>,
+    pub activations: ActivationPhase,
     /// The attributes that must be recomputed, lowest rank first.
     pub dirty: BinaryHeap<Reverse<(u16, Slot, AttributeId)>>,
     /// The actors whose effects are being ticked.
@@ -34,6 +51,25 @@ pub(crate) struct Scratch {
     /// How many spawns are under way, one inside another.
     pub spawn_depth: usize,
     pub combat: CombatScratch,
+}
+
+/// An attribute that a change under way has touched, and its current value before that change.
+#[derive(Clone, Copy)]
+pub(crate) struct Changing {
+    pub slot: Slot,
+    pub attribute: AttributeId,
+    pub before: Num,
+    pub instigator: ActorId,
+}
+
+/// What this frame's activations have done so far.
+#[derive(Default)]
+pub(crate) struct ActivationPhase {
+    /// One bit for each slot whose actor has started an ability.
+    pub started: Vec<u64>,
+    /// Where their requests begin in the queues of effects and of changes.
+    pub first_effect: usize,
+    pub first_change: usize,
 }
 
 /// What is left to do after an execution has ended: releasing its ties and running its `on_end`
@@ -55,6 +91,18 @@ impl Scratch {
             outputs: Vec::with_capacity(reserved(|it| it.output_capacity())),
             output_capacity: catalog.limits.output_capacity(),
             dropped_outputs: 0,
+            refusals: [0; _],
+            open_changes: 0,
+            changing: Vec::with_capacity(actors * catalog.attributes.len()),
+            is_dispelling: false,
+            is_time_passing: false,
+            leaving: ActorId::NONE,
+            handover: None,
+            departed: None,
+            activations: ActivationPhase {
+                started: Vec::with_capacity(actors.div_ceil(64)),
+                ..Default::default()
+            },
             dirty: BinaryHeap::with_capacity(actors * catalog.attributes.len()),
             due: Vec::with_capacity(actors),
             commands: Vec::with_capacity(reserved(|it| it.grants.into())),
@@ -79,6 +127,11 @@ impl Scratch {
 
     pub fn clear_outputs(&mut self) {
         self.outputs.clear();
-        self.dropped_outputs = 0;
+        (self.dropped_outputs, self.refusals, self.departed) = (0, [0; _], None);
+    }
+
+    #[cold]
+    pub fn count_refusal(&mut self, limit: Limit) {
+        self.refusals[limit as usize] = self.refusals[limit as usize].saturating_add(1);
     }
 }

@@ -32,7 +32,8 @@ fn ranges_keys_and_lengths_follow_from_the_declarations() {
 
 #[test]
 fn rows_must_agree_with_the_rules_and_with_each_other() {
-    let cases: [(&str, fn(&mut State)); 13] = [
+    type Damage = fn(&mut State);
+    let cases: [(&str, Damage); 13] = [
         ("effect", |it| first::<ActiveEffect>(it).stacks = 3),
         ("modifier", |it| first::<HeldModifier>(it).index = 2),
         ("value", |it| first::<KeptValue>(it).keeper = Serial(99)),

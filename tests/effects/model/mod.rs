@@ -9,6 +9,7 @@ mod values;
 
 use std::collections::BTreeSet;
 
+use rollgas::math::Num;
 use rollgas::testing::{Play, check_rollback};
 use rollgas::{ActorId, Catalog, Output, Payload, Player, Setup, Simulation, World};
 
@@ -23,6 +24,22 @@ const FRAMES: u32 = 40;
 struct Observation {
     results: Vec<&'static str>,
     actors: Vec<(Captured, Vec<Lasting>)>,
+}
+
+impl Observation {
+    /// The model rounds after every operation and the library only once, so numbers may differ by
+    /// one part in 100,000.
+    fn is_like(&self, other: &Self) -> bool {
+        let is_near =
+            |(a, b): (&Num, &Num)| (*a - *b).abs() <= (a.abs() + Num::ONE) / Num::from(100_000);
+        let mut actors = self.actors.iter().zip(&other.actors);
+        self.results == other.results
+            && actors.all(|((a, a_effects), (b, b_effects))| {
+                let mut numbers =
+                    a.base.iter().chain(&a.current).zip(b.base.iter().chain(&b.current));
+                (&a.tags, a_effects) == (&b.tags, b_effects) && numbers.all(is_near)
+            })
+    }
 }
 
 /// An effect's number, its source, its stacks and whether it is in force.
@@ -69,7 +86,7 @@ impl Case {
     #[track_caller]
     fn compare(&self, frame: usize, found: &Observation, expected: &Observation) {
         assert!(
-            found == expected,
+            found.is_like(expected),
             "{}\n\n{:?}\n\nseed {}, frame {frame}\n   found {found:?}\nexpected {expected:?}",
             Naming::Forwards.toml(&self.rules),
             self.requests[frame],

@@ -33,7 +33,7 @@ impl Value {
             Term::Bonus(who, it) => captured(who).current[it] - captured(who).base[it],
             Term::Has(who, tag) => Query::Has(tag).matches(&captured(who).tags).into(),
         };
-        (self.0 * term).snap()
+        self.0 * term
     }
 }
 
@@ -45,8 +45,8 @@ fn aggregate(base: Num, held: &[Held]) -> Num {
     let sum = |op, bias: Num| bias + of(op).map(|it| (it.1 - bias) * it.2.into()).sum::<Num>();
     let divisor = Some(sum("divide", Num::ONE)).filter(|it| *it != Num::ZERO).unwrap_or(Num::ONE);
     let compound = of("compound").fold(Num::ONE, |product, it| product * it.1.powi(it.2.into()));
-    let scaled = (base + sum("add", Num::ZERO)).snap() * sum("multiply", Num::ONE) / divisor;
-    let result = (scaled * compound + sum("add_final", Num::ZERO)).snap();
+    let scaled = (base + sum("add", Num::ZERO)) * sum("multiply", Num::ONE) / divisor;
+    let result = scaled * compound + sum("add_final", Num::ZERO);
     of("override").next_back().map_or(result, |it| it.1)
 }
 
@@ -94,7 +94,7 @@ impl Model<'_> {
                 let min = attribute.min.map_or(Num::MIN, Num::from);
                 let max = attribute.max.as_ref().map_or(Num::MAX, own);
                 let base = attribute.derived.as_ref().map_or(captured.base[index], own);
-                let base = base.snap().min(max).max(min);
+                let base = base.min(max).max(min);
                 let held = self.held(actor, index);
                 let (penalties, others): (Vec<_>, Vec<_>) =
                     held.iter().partition(|it| is_penalty(it));
@@ -134,7 +134,7 @@ impl Model<'_> {
                 _ => value,
             };
             match it.attribute {
-                DAMAGE => self.drain(spec.target, result.snap().max(Num::ZERO)),
+                DAMAGE => self.drain(spec.target, result.max(Num::ZERO)),
                 attribute => self.set_base(spec.target, attribute, result),
             }
         }

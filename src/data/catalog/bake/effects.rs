@@ -80,6 +80,8 @@ impl<'r> Baker<'r> {
             on_remove: self.actions("on_remove", &effect.on_remove, ActionSite::Elsewhere),
             needs: self.carried.iter().copied().collect(),
             carries: std::mem::take(&mut self.carried).into_iter().collect(),
+            source_readings: Vec::new(),
+            may_loop: false,
             vetoed_by: Query::Never,
         }
     }

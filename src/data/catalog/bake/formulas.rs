@@ -57,7 +57,7 @@ const FUNCTIONS: [&str; 15] = [
 impl<'r> Baker<'r> {
     pub(super) fn value(&mut self, value: &Value, scope: Scope) -> Option<Formula> {
         match value {
-            Value::Number(number) => Some(Formula::Constant(number.snap())),
+            Value::Number(number) => Some(Formula::Constant(*number)),
             Value::Formula(text) => self.formula(text, scope),
         }
     }
@@ -73,11 +73,7 @@ impl<'r> Baker<'r> {
 
     pub(super) fn formula(&mut self, text: &str, scope: Scope) -> Option<Formula> {
         let syntax = parse_formula(text).map_err(|message| self.error(message)).ok()?;
-        let formula = self.resolve(&syntax, scope)?;
-        Some(match formula {
-            Formula::Constant(number) => Formula::Constant(number.snap()),
-            other => other,
-        })
+        self.resolve(&syntax, scope)
     }
 
     /// Bakes a formula that gives 1 if the source matched `query` when the spec was made.

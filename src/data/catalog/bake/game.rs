@@ -44,8 +44,6 @@ impl<'r> Baker<'r> {
                 cancel: baker.button("cancel_button", &game.cancel_button),
                 stick_threshold,
                 socd: game.socd,
-                tracks_cancel_chains: (baker.rules.abilities.values())
-                    .any(|it| it.cancel_window.as_ref().is_some_and(|window| window.once)),
                 dead: baker.holders("dead_tag", &game.dead_tag),
             }
         })

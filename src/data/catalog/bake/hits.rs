@@ -252,6 +252,7 @@ impl<'r> Baker<'r> {
             juggle_cost: hit.juggle_cost.unwrap_or(1),
             starter_penalty: self.length("starter_penalty", hit.starter_penalty).snap(),
             min_scaling: self.length("min_scaling", hit.min_scaling).snap(),
+            source_readings: Vec::new(),
         }
     }
 }

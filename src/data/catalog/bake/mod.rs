@@ -5,6 +5,7 @@ mod actions;
 mod attributes;
 mod baker;
 mod bodies;
+mod chains;
 mod combat;
 mod edge;
 mod effects;
@@ -15,6 +16,7 @@ mod graph;
 mod hits;
 mod input;
 mod numbers;
+mod source_readings;
 mod tags;
 mod timelines;
 mod waits;
@@ -66,12 +68,14 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         baker.ability_set(set, &attributes)
     });
     let kinds = baker.kinds(&attributes);
-    let combat = baker.combat();
+    let mut combat = baker.combat();
 
-    let Baker { names, captures, source_immunities, problems, .. } = baker;
+    let Baker { names, mut captures, source_immunities, problems, .. } = baker;
     if !problems.is_empty() {
         return Err(problems);
     }
+    let longest_chain = chains::measure(&mut effects);
+    source_readings::gather(&mut effects, &mut combat.hits, &mut captures);
     rules.tags.sort();
     rules.tags.dedup();
     let written = rules.limits;
@@ -97,6 +101,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         captures,
         source_immunities,
         effects,
+        longest_chain,
         abilities,
         cooldowns,
         timelines,

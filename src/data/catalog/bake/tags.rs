@@ -143,6 +143,11 @@ impl<'r> Baker<'r> {
                 tags[tag].gates_effects = true;
             }
         }
+        for window in
+            abilities.values().filter_map(|it| it.cancel_window.as_ref()).filter(|it| it.once)
+        {
+            window.during.tags().for_each(|tag| tags[tag].spans_cancel_chains = true);
+        }
         let triggers = abilities.values().flat_map(|ability| &ability.triggers);
         let watched = triggers.filter_map(|trigger| match trigger {
             Trigger::TagAdded(tag) | Trigger::TagRemoved(tag) => Some(*tag),

@@ -5,12 +5,12 @@ use bytemuck::Zeroable;
 use super::check::{Approved, approve};
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::base::refusal::{Reason, Refusal};
+use crate::base::refusal::{Cause, Limit, Reason, Refusal};
 use crate::data::catalog::{DurationPolicy, Failure, FailureCause, Tables};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EndReason, Output};
 use crate::sim::phase::Phase;
-use crate::state::{ActivationRequest, Context, Execution, Grant, NEVER, Press};
+use crate::state::{ActivationRequest, Context, Execution, Grant, NEVER};
 
 impl Tables {
     /// What to show for a refusal: by failure tag before reason, the ability's before the game's.
@@ -25,14 +25,19 @@ impl Tables {
 impl Gas<'_> {
     pub fn request_activation(&mut self, request: &ActivationRequest) {
         let fitted = if request.flags.has(ActivationRequest::FROM_TRIGGER) {
-            self.write().triggers().push(*request)
+            // A death has room of its own.
+            let room = self.catalog.limits.request_capacity();
+            self.write().triggers().push_within(room, *request)
+                || (self.catalog.is_death(request.ability)
+                    && !self.reader().has_death_trigger(request.context.source)
+                    && self.write().triggers().push(*request))
         } else if request.flags.has(ActivationRequest::FROM_INPUT) {
             self.write().activations().push_reserved(*request)
         } else {
             self.write().activations().push(*request)
         };
         if !fitted {
-            self.refuse_activation(request, Reason::Capacity.into());
+            self.refuse_activation(request, Limit::Requests.into());
         }
     }
 
@@ -65,6 +70,8 @@ impl Gas<'_> {
     /// those of this frame wait for the next.
     pub fn serve_activations(&mut self) {
         let any = self.write().activations().claim();
+        self.begin_activations();
+        self.start_deferred();
         if self.state.triggers.claimed(0).is_some() {
             self.serve_claimed(
                 |gas| gas.write().triggers(),
@@ -88,7 +95,16 @@ impl Gas<'_> {
         );
     }
 
-    fn activate(&mut self, request: &mut ActivationRequest) -> bool {
+    pub fn activate(&mut self, request: &mut ActivationRequest) -> bool {
+        // What the actor's last activation did to it counts for this one. A held button that is
+        // refused anyway does not hurry that.
+        if let Some(slot) =
+            self.state.slot(request.context.source).filter(|&it| self.has_started(it))
+            && !(request.flags.has(ActivationRequest::RETRY)
+                && self.reader().why_not(*request).is_some())
+        {
+            self.serve_own_requests(slot);
+        }
         match &approve(self.reader(), self.catalog, request) {
             Ok(approved) => {
                 self.start(approved, request);
@@ -102,6 +118,23 @@ impl Gas<'_> {
     }
 
     pub fn refuse_activation(&mut self, request: &ActivationRequest, refusal: Refusal) {
+        if let Cause::Full(limit) = refusal.cause {
+            // A start that has been put off is counted only the first time.
+            if request.flags.has(ActivationRequest::FROM_INPUT)
+                || !request.flags.has(ActivationRequest::RETRY)
+            {
+                self.scratch.count_refusal(limit);
+            }
+            if limit != Limit::Values {
+                self.defer_start(request);
+            }
+        }
+        if self.catalog.is_death(request.ability) {
+            self.state
+                .slot(request.context.source)
+                .into_iter()
+                .for_each(|it| self.check_for_death(it));
+        }
         if !request.flags.has(ActivationRequest::RETRY) {
             let (actor, ability) = (request.context.source, request.ability);
             self.emit(Output::Activation { actor, ability, result: Err(refusal) });
@@ -119,30 +152,48 @@ impl Gas<'_> {
 
     fn start(&mut self, approved: &Approved<'_>, request: &mut ActivationRequest) {
         let Approved { slot, ability, grant, .. } = *approved;
-        let (actor, serial) = (self.state.id(slot), self.next_serial(slot));
-        request.context.execution = serial;
+        let actor = self.state.id(slot);
+        request.context.execution = self.next_serial(slot);
         let context = &request.context;
         self.emit(Output::Activation {
             actor,
             ability: grant.ability,
             result: Ok(context.execution_handle()),
         });
-        self.write().remove(slot, |press: &Press| press.buttons.intersects(request.buttons));
+        self.note_start(slot);
+        self.spend_input(slot, ability, request);
         if ability.commits_on_activate {
             self.pay(slot, ability, &approved.amounts, context);
         }
-
-        if self.catalog.settings.tracks_cancel_chains {
-            self.extend_chain(approved);
+        let displaces_ties = |it: &Execution| {
+            it.flags.has(Execution::HAS_TIES) && approved.displaces(self.reader(), it).is_some()
+        };
+        if self.state.find(slot, displaces_ties).is_none() {
+            return self.take_over(approved, request);
         }
+        self.as_one_change(|gas| {
+            gas.take_over(approved, request);
+            gas.serve_own_requests(slot);
+        });
+    }
 
+    /// Ends what the ability displaces, and begins it.
+    fn take_over(&mut self, approved: &Approved<'_>, request: &ActivationRequest) {
+        let Approved { slot, ability, grant, .. } = *approved;
+        let (context, serial) = (&request.context, request.context.execution);
         // The tags are added first, so that a tag shared with an ability that is ending never drops
         // to zero.
         self.add_tags(slot, &ability.owned_tags);
+        if ability.cancel_window.as_ref().is_some_and(|it| it.once) {
+            self.store_grant(
+                slot,
+                Grant { flags: grant.flags.with(Grant::CHAINED, true), ..grant },
+            );
+        }
         while let Some((other, reason)) = self.first_displaced(approved) {
             self.end(slot, other, reason);
         }
-        self.recompute(actor);
+        self.recompute(context.source);
 
         let execution = self.begin_execution(approved, context);
         let has_room =
@@ -166,19 +217,18 @@ impl Gas<'_> {
         }
     }
 
-    /// Forgets the chains of cancels that have ended, and counts this ability into its own.
-    fn extend_chain(&mut self, approved: &Approved<'_>) {
-        let slot = approved.slot;
+    /// Ends the chains of cancels whose `during` tag the actor is without.
+    pub fn end_chains(&mut self, slot: Slot) {
         for index in 0..self.state.count::<Grant>(slot) {
-            let Grant { serial, ability, .. } = self.state.rows(slot)[index];
-            let window = self.catalog.abilities[ability].cancel_window.as_ref();
-            if let Some(window) = window.filter(|it| it.once)
-                && let Some(mut grant) = self.state.find(slot, |it: &Grant| it.serial == serial)
+            let grant = self.state.rows::<Grant>(slot)[index];
+            if grant.flags.has(Grant::CHAINED)
+                && let Some(window) = &self.catalog.abilities[grant.ability].cancel_window
+                && !self.state.has_tag(slot, window.during)
             {
-                let chained = serial == approved.grant.serial
-                    || (grant.flags.has(Grant::CHAINED) && self.state.has_tag(slot, window.during));
-                grant.flags.set(Grant::CHAINED, chained);
-                self.store_grant(slot, grant);
+                self.store_grant(
+                    slot,
+                    Grant { flags: grant.flags.with(Grant::CHAINED, false), ..grant },
+                );
             }
         }
     }

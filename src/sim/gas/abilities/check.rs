@@ -3,7 +3,7 @@
 use super::cost::CostAmounts;
 use crate::base::ids::*;
 use crate::base::math::Vec3;
-use crate::base::refusal::{Cause, Reason, Refusal};
+use crate::base::refusal::{Cause, Limit, Reason, Refusal};
 use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables, TagRules};
 use crate::data::rules::{Group, NetPolicy, Targeting};
 use crate::sim::gas::{Call, Reader};
@@ -104,7 +104,7 @@ impl Reader<'_> {
         }
         match staying < self.catalog.limits.executions {
             true => Ok(()),
-            false => Err(Reason::Capacity.into()),
+            false => Err(Limit::Executions.into()),
         }
     }
 
@@ -190,10 +190,7 @@ pub(super) fn approve<'a>(
 ) -> Result<Approved<'a>, Refusal> {
     let (state, id, flags) = (reader.state, request.ability, request.flags);
     let slot = state.slot(request.context.source).ok_or(Reason::InvalidRequest)?;
-    let wanted = |it: &Grant| {
-        it.ability == id && it.is_usable() && [Serial::NONE, it.serial].contains(&request.grant)
-    };
-    let grant = state.find(slot, wanted).ok_or(Reason::InvalidRequest)?;
+    let grant = state.find(slot, |it| request.is_for(it)).ok_or(Reason::InvalidRequest)?;
     let ability = &catalog.abilities[id];
     if (flags.has(ActivationRequest::FROM_INPUT) && ability.net == NetPolicy::ServerInitiated)
         || (flags.has(ActivationRequest::ON_SPAWN) && !state.actor(slot).flags.has(Actor::READY))
@@ -234,8 +231,10 @@ pub(super) fn approve<'a>(
     reader.check_running(&approved)?;
     reader.check_cooldown_room(slot, ability)?;
     if flags.has(ActivationRequest::OVERFULL) {
-        return Err(Reason::Capacity.into());
+        return Err(Limit::Values.into());
     }
+    let section = request.section.checked_sub(1).unwrap_or(grant.next_section);
+    reader.check_room(slot, ability, context, Some(section))?;
     reader.check_target(ability, context, ability.commits_on_activate)?;
     match ability.checks.iter().position(|&check| !reader.host.check(reader, check, &call)) {
         Some(index) => Err(Reason::Check.because(Cause::Custom(index as u8))),

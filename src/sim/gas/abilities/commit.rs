@@ -3,8 +3,8 @@
 use super::cost::CostAmounts;
 use crate::base::ids::{ActorId, Serial, Slot, ValueKey};
 use crate::base::math::Num;
-use crate::base::refusal::Refusal;
-use crate::data::catalog::Ability;
+use crate::base::refusal::{Cause, Refusal};
+use crate::data::catalog::{Ability, CostResource};
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
 use crate::sim::phase::Phase;
@@ -60,6 +60,7 @@ impl Gas<'_> {
         let checked = reader.check_cooldown(slot, ability).and_then(|()| {
             let amounts = reader.cost_amounts(slot, ability, &Call::of(&context))?;
             reader.check_cooldown_room(slot, ability)?;
+            reader.check_room(slot, ability, &context, None)?;
             reader.recheck_target(ability, &context).map(|()| amounts)
         });
         match checked {
@@ -83,6 +84,9 @@ impl Gas<'_> {
 
     fn fail_commit(&mut self, slot: Slot, execution: &Execution, refusal: Refusal) {
         let actor = self.state.id(slot);
+        if let Cause::Full(limit) = refusal.cause {
+            self.scratch.count_refusal(limit);
+        }
         self.emit(Output::Commit { actor, ability: execution.ability, result: Err(refusal) });
         self.show_failure(actor, execution.ability, &refusal);
         self.end(slot, execution.serial, EndReason::CommitFailed);
@@ -164,7 +168,14 @@ impl Gas<'_> {
         }
         let call = Call::of(context);
         for cost in costs {
-            let amount = self.reader().amount(cost, &call);
+            let mut amount = self.reader().amount(cost, &call);
+            // The cost was checked at the start, and something else may have been paid since.
+            if let CostResource::Attribute(id) = cost.resource
+                && (!cost.overdraw || amount == Num::MAX)
+            {
+                amount = amount
+                    .min(self.reader().spendable(slot, id).unwrap_or_default().max(Num::ZERO));
+            }
             self.pay_cost(slot, cost, &call.with_amount(amount));
         }
         true

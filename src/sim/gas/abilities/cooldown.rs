@@ -2,7 +2,7 @@
 
 use crate::base::ids::{Frames, Slot};
 use crate::base::math::Num;
-use crate::base::refusal::{Cause, Reason, Refusal};
+use crate::base::refusal::{Cause, Limit, Reason, Refusal};
 use crate::data::catalog::{Ability, Cooldown, CooldownLength, Query};
 use crate::data::rules::Clock;
 use crate::sim::gas::{Call, Gas, Reader};
@@ -47,7 +47,7 @@ impl Reader<'_> {
             self.state.count::<ActiveCooldown>(slot) >= usize::from(self.catalog.limits.grants);
         match &ability.cooldown {
             Some(cooldown) if full && self.cooldown_place(slot, cooldown).is_none() => {
-                Err(Reason::Capacity.into())
+                Err(Limit::Grants.into())
             }
             _ => Ok(()),
         }

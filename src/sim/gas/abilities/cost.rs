@@ -1,9 +1,9 @@
 //! Costs. The amounts are worked out once, so what is checked is exactly what is paid.
 
-use crate::base::ids::Slot;
+use crate::base::ids::{AttributeId, Slot};
 use crate::base::math::Num;
 use crate::base::refusal::{Cause, Reason, Refusal};
-use crate::data::catalog::{Ability, Cost, CostResource, MAX_COSTS};
+use crate::data::catalog::{Ability, Cost, CostResource, Formula, MAX_COSTS};
 use crate::sim::gas::{Call, Gas, Reader};
 
 /// The amount of each of an ability's costs.
@@ -42,27 +42,51 @@ impl Reader<'_> {
         Ok(amounts)
     }
 
+    /// What a cost comes to. Only a plain negative number pays the caster: a formula that goes
+    /// below zero makes it free.
     pub(super) fn amount(self, cost: &Cost, call: &Call<'_>) -> Num {
-        let amount = self.evaluate(&cost.amount, call);
+        let amount = match cost.amount {
+            Formula::Constant(amount) => amount,
+            _ => self.evaluate(&cost.amount, call).max(Num::ZERO),
+        };
         if matches!(cost.resource, CostResource::Stat(_)) { amount.round() } else { amount }
     }
 
     fn can_afford(self, slot: Slot, cost: &Cost, spent: Num, call: &Call<'_>) -> bool {
         let available = match cost.resource {
-            CostResource::Attribute(id) => {
-                let Some(value) = self.state.attribute(slot, id) else { return false };
-                // Costs come off the base value, so any part that its lower bound would clamp away
-                // would be free.
-                let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
-                (value.current - min.max(Num::ZERO)).min(value.base - min)
-            }
+            CostResource::Attribute(id) => match self.spendable(slot, id) {
+                Some(available) => available,
+                None => return false,
+            },
             CostResource::Stat(tag) => Num::from_count(self.state.stat(slot, tag)),
             CostResource::Custom(custom) => {
                 return self.host.can_pay(self, custom, &call.with_amount(spent + call.amount));
             }
         };
-        let left = (available - spent).snap();
-        call.amount <= left.max(Num::ZERO) || (cost.overdraw && left > Num::ZERO)
+        let left = available.minus(spent);
+        call.amount <= Num::ZERO
+            || left.minus(call.amount) >= Num::ZERO
+            || (cost.overdraw && left > Num::ZERO && call.amount < Num::MAX)
+    }
+
+    /// How much can come off an attribute's base before it, or the current value, runs out.
+    #[inline]
+    pub(super) fn spendable(self, slot: Slot, id: AttributeId) -> Option<Num> {
+        let value = self.state.attribute(slot, id)?;
+        let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
+        let floor = min.max(Num::ZERO);
+        // Any part that the lower bound would clamp away would be free.
+        let plain = value.current.minus(floor).min(value.base.minus(min));
+        if !self.is_modified(slot, id) {
+            return Some(plain);
+        }
+        // Under a multiplier, each point of the base takes more than a point of the current value.
+        let [now, lower] =
+            [value.base, value.base - Num::ONE].map(|it| self.modified(slot, id, it));
+        Some(match (now - lower).saturate() > Num::ONE {
+            true => plain.min(((now - floor.into()) / (now - lower)).saturate()),
+            false => plain,
+        })
     }
 }
 
@@ -71,7 +95,7 @@ impl Gas<'_> {
         match cost.resource {
             CostResource::Attribute(id) => {
                 if let Some(base) = self.state.attribute(slot, id).map(|it| it.base) {
-                    self.set_base(slot, id, base - call.amount, call.source);
+                    self.set_base(slot, id, base.minus(call.amount), call.source);
                 }
             }
             CostResource::Stat(tag) => self.add_stat(slot, tag, (-call.amount).to_int()),

@@ -47,20 +47,24 @@ impl Gas<'_> {
         self.end_where(slot, reason, |it| it.is_cancellable() && wanted(catalog, it));
     }
 
-    /// Ends each `wanted` execution, and returns false if there was none. Abilities start only from
-    /// their queue, so this loop always ends.
+    /// Ends each `wanted` execution as one change, and returns false if there was none. Abilities
+    /// start only in their own phase, so this loop always ends.
     pub fn end_where(
         &mut self,
         slot: Slot,
         reason: EndReason,
         wanted: impl Fn(&Execution) -> bool,
     ) -> bool {
-        let mut any = false;
-        while let Some(execution) = self.state.find(slot, &wanted) {
-            self.end(slot, execution.serial, reason);
-            any = true;
-        }
-        any
+        let are_several = self.state.rows(slot).iter().filter(|it| wanted(it)).nth(1).is_some();
+        let end_all = |gas: &mut Self| {
+            let mut any = false;
+            while let Some(execution) = gas.state.find(slot, &wanted) {
+                gas.end(slot, execution.serial, reason);
+                any = true;
+            }
+            any
+        };
+        if are_several { self.as_one_change(end_all) } else { end_all(self) }
     }
 
     pub fn end(&mut self, slot: Slot, serial: Serial, reason: EndReason) {
@@ -159,10 +163,12 @@ impl Gas<'_> {
     }
 
     fn release_ties(&mut self, slot: Slot, tie: ExecutionHandle) {
-        self.remove_effects(slot, |it| it.is_tied_to(tie));
-        while let Some(grant) = self.state.find(slot, |it: &SetGrant| it.tie == tie) {
-            self.revoke(slot, &grant);
-        }
+        self.as_one_change(|gas| {
+            gas.remove_effects(slot, |it| it.is_tied_to(tie));
+            while let Some(grant) = gas.state.find(slot, |it: &SetGrant| it.tie == tie) {
+                gas.revoke(slot, &grant);
+            }
+        });
     }
 
     /// Despawns the actors that were tied to an execution which has ended. They are looked for,

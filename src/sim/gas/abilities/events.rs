@@ -5,15 +5,37 @@ use bytemuck::Zeroable;
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::data::catalog::Trigger;
-use crate::sim::gas::{Gas, MAX_CHAIN};
+use crate::sim::gas::{Gas, MAX_CHAIN, Reader};
 use crate::sim::outputs::{Limit, Output};
 use crate::sim::phase::Phase;
-use crate::state::{ActivationRequest, Context, EventRequest, Grant};
+use crate::state::{ActivationRequest, Actor, Context, EventRequest, Grant};
+
+impl Reader<'_> {
+    /// Whether an event that triggers the death is waiting for an actor.
+    pub fn has_lethal_event(self, actor: ActorId) -> bool {
+        self.state
+            .events
+            .waiting()
+            .iter()
+            .any(|it| it.actor == actor && self.catalog.is_lethal(it.tag))
+    }
+
+    pub fn has_death_trigger(self, actor: ActorId) -> bool {
+        let mut triggers = self.state.triggers.waiting().iter();
+        triggers.any(|it| it.context.source == actor && self.catalog.is_death(it.ability))
+    }
+}
 
 impl Gas<'_> {
     /// Queues an event. Its payload is `magnitude`, the context's target and point, and the
-    /// context's source as the instigator.
-    pub fn send_event(&mut self, actor: ActorId, tag: TagId, from: &Context, magnitude: Num) {
+    /// context's source as the instigator. Returns false if there is no room.
+    pub fn send_event(
+        &mut self,
+        actor: ActorId,
+        tag: TagId,
+        from: &Context,
+        magnitude: Num,
+    ) -> bool {
         let mut context =
             Context { instigator: from.source, target: from.target, ..Context::zeroed() };
         let given = from
@@ -25,13 +47,54 @@ impl Gas<'_> {
             .chain(given)
             .all(|(key, value)| context.values.set(key, value));
         self.expect_room(fitted, actor, Limit::Values);
-        let fitted = self.write().events().push(EventRequest { context, actor, tag, spare: 0 });
+        let is_lethal = self.catalog.is_lethal(tag);
+        if is_lethal {
+            self.note_lethal_blow(actor, from, &mut context);
+        }
+        let request = EventRequest { context, actor, tag, spare: 0 };
+        let room = self.catalog.limits.request_capacity();
+        if self.write().events().push_within(room, request) {
+            return true;
+        }
+        // A death, and what moves a match on, have room of their own.
+        let is_vital = match actor {
+            ActorId::GAME => {
+                !self.state.events.waiting().iter().any(|it| (it.actor, it.tag) == (actor, tag))
+            }
+            _ => is_lethal && !self.reader().has_lethal_event(actor),
+        };
+        let fitted = is_vital && self.write().events().push(request);
         self.expect_room(fitted, actor, Limit::Requests);
+        fitted
     }
 
-    /// Drops the queued events that are addressed to `actor`.
-    pub fn withdraw_events(&mut self, actor: ActorId) {
-        while self.write().events().take(|it| it.actor == actor).is_some() {}
+    /// Notes whether kills count now, and the killer's team. By the time that the death starts, the
+    /// phase may have changed and the killer may have gone.
+    #[cold]
+    fn note_lethal_blow(&mut self, actor: ActorId, blow: &Context, event: &mut Context) {
+        let departed = self.scratch.departed.filter(|it| it.0 == blow.source).map(|it| it.1);
+        if let Some(team) = self.reader().source_team(blow).or(departed) {
+            let fitted = event.values.set(ValueKey::KILLER_TEAM, Num::from_int(team.0.into()));
+            self.expect_room(fitted, actor, Limit::Values);
+        }
+        let Some(slot) = self.state.slot(actor) else { return };
+        let mode = self.state.loaded_mode(self.catalog);
+        let counts = mode.is_none_or(|mode| mode.scoring.matches(self.state.tags(Slot::GAME)));
+        let flags = &mut self.write().actor_mut(slot).flags;
+        *flags = flags.with(Actor::FELL_SCORED, counts).with(Actor::FELL_UNSCORED, !counts);
+    }
+
+    /// Forgets an actor's lethal blow. Returns whether kills counted as that landed, if there was one.
+    pub fn take_lethal_blow(&mut self, slot: Slot) -> Option<bool> {
+        let flags = &mut self.write().actor_mut(slot).flags;
+        let [scored, unscored] = [Actor::FELL_SCORED, Actor::FELL_UNSCORED].map(|it| flags.has(it));
+        *flags = flags.with(Actor::FELL_SCORED, false).with(Actor::FELL_UNSCORED, false);
+        (scored || unscored).then_some(scored)
+    }
+
+    /// Drops the queued events that are `unwanted`.
+    pub fn withdraw_events(&mut self, unwanted: impl Fn(&EventRequest) -> bool) {
+        while self.write().events().take(&unwanted).is_some() {}
     }
 
     /// Serves events, and those that waits send in answer. Past `MAX_CHAIN` links, the rest wait

@@ -6,11 +6,54 @@ use crate::base::ids::*;
 use crate::base::refusal::GrantRefusal;
 use crate::data::catalog::{AbilityGrant, AbilitySet, DurationPolicy};
 use crate::data::rules::{Policy, Removal};
-use crate::sim::gas::Gas;
+use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
 use crate::state::{
-    ActivationRequest, ActiveEffect, Actor, ChangeRequest, Context, Execution, Grant, SetGrant,
+    ActivationRequest, ActiveEffect, Actor, AttributeValue, ChangeRequest, Context, Execution,
+    Grant, SetGrant, Values,
 };
+
+impl Reader<'_> {
+    /// The grant that giving an ability would find already there. An effect that comes back into
+    /// force finds what it left to finish, and what is given to keep is given once, however often
+    /// its giver comes and goes.
+    pub fn left_over(self, slot: Slot, given: &AbilityGrant, giver: Serial) -> Option<Grant> {
+        self.state.find(slot, |it: &Grant| {
+            (it.ability, it.input.get()) == (given.ability, given.input)
+                && ((giver != Serial::NONE && it.giver == giver)
+                    || (given.on_removal == Removal::Keep && it.flags.has(Grant::KEEP_ON_REMOVAL)))
+        })
+    }
+
+    /// Whether the whole of a set fits, or with `None` one ability; or else which table is full.
+    pub fn room_for_grant(
+        self,
+        slot: Slot,
+        set: Option<&AbilitySet>,
+        receipt: Serial,
+    ) -> Result<(), Limit> {
+        let effects = set.iter().flat_map(|it| &it.effects).map(|&it| &self.catalog.effects[it]);
+        let abilities = set.map_or(1, |it| it.abilities.len())
+            + effects.clone().map(|it| it.grants_abilities.len()).sum::<usize>();
+        let lasting = effects.filter(|it| it.duration != DurationPolicy::Instant).count();
+        let (state, limits) = (self.state, self.catalog.limits);
+        if state.count::<Grant>(slot) + abilities > usize::from(limits.grants)
+            || (receipt != Serial::NONE
+                && state.count::<SetGrant>(slot) >= usize::from(limits.grants))
+        {
+            return Err(Limit::Grants);
+        }
+        match state.count::<ActiveEffect>(slot) + lasting <= usize::from(limits.effects) {
+            true => Ok(()),
+            false => Err(Limit::Effects),
+        }
+    }
+
+    /// The caller values that an actor is being spawned or granted a set with.
+    fn handed_over(self, actor: ActorId) -> Values {
+        self.scratch.handover.filter(|it| it.0 == actor).map_or(Values::zeroed(), |it| it.1)
+    }
+}
 
 impl Gas<'_> {
     /// Queues a grant. The receipt is valid at once, though the grant is made in its phase.
@@ -25,6 +68,7 @@ impl Gas<'_> {
     /// Queues a grant. With no receipt in the request, it can never be revoked.
     pub fn queue_grant(&mut self, request: ChangeRequest) {
         if !self.write().changes().push(request) {
+            self.scratch.count_refusal(Limit::Requests);
             self.answer_grant(&request, Err(GrantRefusal::Capacity));
         }
     }
@@ -37,6 +81,7 @@ impl Gas<'_> {
             set: Some(set).into(),
             level: actor.level,
             receipt,
+            values: self.reader().handed_over(actor.id),
             ..request
         });
     }
@@ -51,6 +96,15 @@ impl Gas<'_> {
         let admitted = self.admit_grant(request, set);
         self.answer_grant(request, admitted.map(drop));
         let Ok(slot) = admitted else { return };
+        let outer = self.scratch.handover.replace((request.actor, request.values));
+        match set.is_some_and(|it| it.effects.len() > 1) {
+            true => self.as_one_change(|gas| gas.grant(slot, request, set)),
+            false => self.grant(slot, request, set),
+        }
+        self.scratch.handover = outer;
+    }
+
+    fn grant(&mut self, slot: Slot, request: &ChangeRequest, set: Option<&AbilitySet>) {
         let ChangeRequest { receipt, source, level, tie, .. } = *request;
         if receipt != Serial::NONE {
             self.write().push(slot, SetGrant { serial: receipt, tie, set: request.set, spare: 0 });
@@ -70,8 +124,14 @@ impl Gas<'_> {
             self.give_ability(slot, grant, receipt, source, level);
         }
         for &effect in &set.effects {
-            let mut spec = self
-                .make_spec(effect, &Context { level, ..Context::between(source, request.actor) });
+            let mut spec = self.make_spec(
+                effect,
+                &Context {
+                    level,
+                    values: request.values,
+                    ..Context::between(source, request.actor)
+                },
+            );
             spec.serial = receipt;
             self.apply_effect(&spec);
         }
@@ -79,7 +139,7 @@ impl Gas<'_> {
 
     /// Checks that the whole grant fits, since a grant gives all or nothing.
     fn admit_grant(
-        &self,
+        &mut self,
         request: &ChangeRequest,
         set: Option<&AbilitySet>,
     ) -> Result<Slot, GrantRefusal> {
@@ -90,16 +150,10 @@ impl Gas<'_> {
             .slot(request.actor)
             .filter(|_| tie_holds)
             .ok_or(GrantRefusal::InvalidRequest)?;
-        let effects = set.iter().flat_map(|it| &it.effects).map(|&it| &self.catalog.effects[it]);
-        let abilities = set.map_or(1, |it| it.abilities.len())
-            + effects.clone().map(|it| it.grants_abilities.len()).sum::<usize>();
-        let lasting = effects.filter(|it| it.duration != DurationPolicy::Instant).count();
-        let limits = self.catalog.limits;
-        let fits = self.state.count::<Grant>(slot) + abilities <= usize::from(limits.grants)
-            && (request.receipt == Serial::NONE
-                || self.state.count::<SetGrant>(slot) < usize::from(limits.grants))
-            && self.state.count::<ActiveEffect>(slot) + lasting <= usize::from(limits.effects);
-        if fits { Ok(slot) } else { Err(GrantRefusal::Capacity) }
+        self.reader().room_for_grant(slot, set, request.receipt).map(|()| slot).map_err(|limit| {
+            self.scratch.count_refusal(limit);
+            GrantRefusal::Capacity
+        })
     }
 
     pub fn give_ability(
@@ -111,20 +165,17 @@ impl Gas<'_> {
         level: u16,
     ) {
         let actor = self.state.id(slot);
-        // An effect that comes back into force finds what it left to finish, and what is given
-        // to keep is given once, however often its giver comes and goes.
         let keep = given.on_removal == Removal::Keep;
-        let left_over = |it: &Grant| {
-            (it.ability, it.input.get()) == (given.ability, given.input)
-                && ((giver != Serial::NONE && it.giver == giver)
-                    || (keep && it.flags.has(Grant::KEEP_ON_REMOVAL)))
-        };
-        if let Some(mut grant) = self.state.find(slot, left_over) {
+        if self.catalog.is_death(given.ability) {
+            self.check_for_death(slot);
+        }
+        if let Some(mut grant) = self.reader().left_over(slot, given, giver) {
             grant.level = grant.level.max(given.level.unwrap_or(level));
             grant.flags.set(Grant::RETIRED, false);
             return self.store_grant(slot, grant);
         }
         if self.state.count::<Grant>(slot) >= usize::from(self.catalog.limits.grants) {
+            self.defer(slot);
             return self.warn(actor, Warning::Full(Limit::Grants));
         }
         let mut grant = Grant {
@@ -180,6 +231,7 @@ impl Gas<'_> {
         let (id, was_ready) = (actor.id, actor.flags.has(Actor::READY));
         actor.flags.set(Actor::READY, ready);
         if ready && !was_ready {
+            self.check_for_death(slot);
             for index in 0..self.state.count::<Grant>(slot) {
                 let running = |grant: &Grant| {
                     self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
@@ -191,10 +243,26 @@ impl Gas<'_> {
     }
 
     pub fn start_if_on_spawn(&mut self, actor: ActorId, ability: AbilityId, grant: Serial) {
-        if self.catalog.abilities[ability].policy == Policy::OnSpawn {
+        let is_passive = self.catalog.abilities[ability].policy == Policy::OnSpawn;
+        let Some(slot) = self.state.slot(actor).filter(|_| is_passive) else { return };
+        // The passive starts later in the frame or on the next, and may give back what a change
+        // has just taken.
+        if self
+            .state
+            .find(slot, |it: &AttributeValue| it.flags.has(AttributeValue::CHANGING))
+            .is_some()
+        {
+            self.write().actor_mut(slot).flags.set(Actor::AWAITS_PASSIVES, true);
+            self.defer(slot);
+        }
+        if self
+            .state
+            .find(slot, |it: &Grant| it.serial == grant && it.flags.has(Grant::DEFERRED))
+            .is_none()
+        {
             let mut request = ActivationRequest::new(actor, ability);
-            request.grant = grant;
-            request.flags = ActivationRequest::ON_SPAWN;
+            (request.grant, request.flags) = (grant, ActivationRequest::ON_SPAWN);
+            request.context.values = self.reader().handed_over(actor);
             self.request_activation(&request);
         }
     }
@@ -248,6 +316,7 @@ impl Gas<'_> {
         let receipt = Receipt { actor: self.state.id(slot), serial: grant.serial };
         self.write().remove(slot, |it: &SetGrant| it.serial == grant.serial);
         self.emit(Output::Revoked { receipt, set: grant.set.get() });
+        self.begin_change();
         self.remove_effects(slot, |it| {
             it.tie == grant.serial && !it.flags.has(ActiveEffect::TIED_TO_SOURCE)
         });
@@ -256,5 +325,6 @@ impl Gas<'_> {
             self.remove_attributes(slot, &self.catalog.ability_sets[set].attributes);
         }
         self.recompute(receipt.actor);
+        self.end_change();
     }
 }

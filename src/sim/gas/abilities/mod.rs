@@ -8,6 +8,8 @@ mod cost;
 mod end;
 mod events;
 mod grants;
+mod own_requests;
+mod room;
 mod waits;
 
 use crate::base::ids::{ActorId, Serial, Slot};
@@ -78,9 +80,7 @@ impl Gas<'_> {
 
     fn end_finished(&mut self, slot: Slot) {
         let now = self.state.local_time(slot);
-        while let Some(execution) = self.state.find(slot, |it: &Execution| it.ends <= now) {
-            self.end(slot, execution.serial, EndReason::Completed);
-        }
+        self.end_where(slot, EndReason::Completed, |it| it.ends <= now);
         let due = self.state.rows(slot).iter().map(Execution::due).min();
         self.write().actor_mut(slot).abilities_due = due.unwrap_or(NEVER);
     }

@@ -20,12 +20,15 @@ impl<'a> Gas<'a> {
     pub fn start_waits(&mut self, slot: Slot, execution: &Execution, name: Option<u16>) {
         let waits = self.catalog.abilities[execution.ability].waits.iter().enumerate();
         for (index, wait) in waits.filter(|(_, wait)| wait.name == name) {
-            let row = self.arm(slot, execution, index as u16, wait);
-            self.write().remove(slot, |it: &ActiveWait| {
-                (it.execution, it.index) == (row.execution, row.index)
-            });
-            self.write().push(slot, row);
+            self.start_wait(slot, execution, index as u16, wait);
         }
+    }
+
+    pub fn start_wait(&mut self, slot: Slot, execution: &Execution, index: u16, wait: &Wait) {
+        let row = self.arm(slot, execution, index, wait);
+        self.write()
+            .remove(slot, |it: &ActiveWait| (it.execution, it.index) == (row.execution, row.index));
+        self.write().push(slot, row);
     }
 
     fn arm(&mut self, slot: Slot, execution: &Execution, index: u16, wait: &Wait) -> ActiveWait {
@@ -61,9 +64,12 @@ impl<'a> Gas<'a> {
             let Some((execution, wait)) = self.wait_origin(slot, &row) else { continue };
             if let Some(due) = is_due(self, &execution, &row, wait) {
                 let spent = due && row.flags.has(ActiveWait::SPENT);
-                self.write().rows_mut::<ActiveWait>(slot)[index].flags = Flags::default()
+                let flags = Flags::default()
                     .with(ActiveWait::SPENT, spent)
                     .with(ActiveWait::DUE, due && !spent);
+                if flags != row.flags {
+                    self.write().rows_mut::<ActiveWait>(slot)[index].flags = flags;
+                }
             }
         }
         while let Some(row) = self.state.find(slot, |it: &ActiveWait| it.flags.has(ActiveWait::DUE))
@@ -182,12 +188,10 @@ impl<'a> Gas<'a> {
     #[inline]
     pub(super) fn deliver_input(&mut self, slot: Slot) {
         let (actor, now) = (self.state.actor(slot), self.state.now());
-        if !self.state.has::<ActiveWait>(slot)
-            || actor.clock.is_frozen(now)
-            || !self.reader().takes_input(slot)
-        {
+        if !self.state.has::<ActiveWait>(slot) || !self.reader().takes_input(slot) {
             return;
         }
+        let is_frozen = actor.clock.is_frozen(now);
         let (held, settings) = (actor.held, &self.catalog.settings);
         let pressed = actor.pressed.union(self.reader().buffered(slot));
         self.wake(slot, |gas, execution, row, wait| {
@@ -200,6 +204,19 @@ impl<'a> Gas<'a> {
                 Signal::Cancel => settings.cancel,
                 Signal::Target | Signal::TimelineEnd => return None,
             };
+            if is_frozen {
+                // A press waits in the buffer, and a release is noted here.
+                if signal == Signal::Release
+                    && !held.intersects(buttons)
+                    && !row.flags.has(ActiveWait::SPENT)
+                {
+                    gas.write()
+                        .find_mut(slot, |it: &ActiveWait| it == row)?
+                        .flags
+                        .set(ActiveWait::RELEASED, true);
+                }
+                return None;
+            }
             if signal != Signal::Release {
                 let due = execution.started != now && pressed.intersects(buttons);
                 return due.then(|| {
@@ -212,7 +229,7 @@ impl<'a> Gas<'a> {
                 let since = gas.state.local_time(slot);
                 gas.write().find_mut(slot, |it: &ActiveWait| it == row)?.since = since;
             }
-            Some(!held.intersects(buttons))
+            Some(!held.intersects(buttons) || row.flags.has(ActiveWait::RELEASED))
         });
     }
 

@@ -1,56 +1,55 @@
 //! Aggregation: how the modifiers of lasting effects combine into a current value.
 
 use crate::base::ids::{AttributeId, Slot};
-use crate::base::math::Num;
+use crate::base::math::{Num, Wide};
 use crate::data::catalog::Modifier;
 use crate::data::rules::Operation;
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, HeldModifier};
 
 /// The running totals of one attribute's modifiers. The result is `((base + add) × multiply ÷
-/// divide × compound) + add_final`, or the latest override.
-#[derive(Clone, Copy)]
+/// divide × compound) + add_final`, or the latest override. A total that nothing has changed is
+/// `None`, and costs nothing.
+#[derive(Clone, Copy, Default)]
 struct Aggregator {
-    add: Num,
-    multiply: Num,
-    divide: Num,
-    compound: Num,
-    add_final: Num,
+    add: Option<Wide>,
+    multiply: Option<Wide>,
+    divide: Option<Wide>,
+    compound: Option<Wide>,
+    add_final: Option<Wide>,
     overridden: Option<Num>,
 }
 
 impl Aggregator {
-    const NEUTRAL: Self = Self {
-        add: Num::ZERO,
-        multiply: Num::ONE,
-        divide: Num::ONE,
-        compound: Num::ONE,
-        add_final: Num::ZERO,
-        overridden: None,
-    };
-
     fn with(mut self, AppliedModifier { op, value, stacks }: AppliedModifier) -> Self {
-        let copies = Num::from(stacks);
+        let wide = Wide::from(value);
+        let copies = |one: Wide| if stacks == 1 { one } else { one * Num::from(stacks).into() };
+        let sum = |total: Option<Wide>| Some(total.map_or(copies(wide), |it| it + copies(wide)));
+        let factor =
+            |total: Option<Wide>| Some(total.unwrap_or(Wide::ONE) + copies(wide - Wide::ONE));
         match op {
-            Operation::Add => self.add += value * copies,
-            Operation::Multiply => self.multiply += (value - Num::ONE) * copies,
-            Operation::Divide => self.divide += (value - Num::ONE) * copies,
-            Operation::Compound => self.compound *= value.powi(stacks.into()),
-            Operation::AddFinal => self.add_final += value * copies,
+            Operation::Add => self.add = sum(self.add),
+            Operation::Multiply => self.multiply = factor(self.multiply),
+            Operation::Divide => self.divide = factor(self.divide),
+            Operation::Compound => {
+                self.compound = Some(self.compound.unwrap_or(Wide::ONE) * wide.powi(stacks));
+            }
+            Operation::AddFinal => self.add_final = sum(self.add_final),
             Operation::Override => self.overridden = Some(value),
         }
         self
     }
 
-    fn result(self, base: Num) -> Num {
-        self.overridden.unwrap_or_else(|| {
-            let multiplied = (base + self.add).snap() * self.multiply.snap();
-            let divided = match self.divide.snap() {
-                Num::ZERO | Num::ONE => multiplied,
-                divisor => multiplied / divisor,
-            };
-            (divided * self.compound + self.add_final).snap()
-        })
+    fn result(self, base: Num) -> Wide {
+        if let Some(value) = self.overridden {
+            return value.into();
+        }
+        let mut value = Wide::from(base);
+        value = self.add.map_or(value, |it| value + it);
+        value = self.multiply.map_or(value, |it| value * it);
+        value = self.divide.filter(|it| it.saturate() != Num::ZERO).map_or(value, |it| value / it);
+        value = self.compound.map_or(value, |it| value * it);
+        self.add_final.map_or(value, |it| value + it)
     }
 }
 
@@ -92,60 +91,68 @@ impl<'a> Reader<'a> {
         let applied = AppliedModifier { op: modifier.op, value: held.value, stacks: effect.stacks };
         self.modifier_counts(slot, &effect, modifier).then_some(applied)
     }
-}
 
-impl Gas<'_> {
-    /// The current value before its bounds.
     #[inline]
-    pub(super) fn aggregate(&mut self, slot: Slot, attribute: AttributeId, base: Num) -> Num {
-        if self.state.rows::<HeldModifier>(slot).iter().all(|held| held.attribute != attribute) {
-            return base;
-        }
-        self.modified(slot, attribute, base)
+    pub fn is_modified(self, slot: Slot, attribute: AttributeId) -> bool {
+        self.state.rows::<HeldModifier>(slot).iter().any(|held| held.attribute == attribute)
     }
 
-    #[inline(never)]
-    fn modified(&mut self, slot: Slot, attribute: AttributeId, base: Num) -> Num {
-        self.update_live_modifiers(slot, attribute);
-        let reader = self.reader();
-        let held = reader
-            .state
-            .rows::<HeldModifier>(slot)
-            .iter()
-            .filter(|held| held.attribute == attribute);
-        let modifiers = held.filter_map(|held| reader.applied(slot, held));
+    /// The current value that this base would give, before its bounds.
+    pub fn modified(self, slot: Slot, attribute: AttributeId, base: Num) -> Wide {
+        let held = self.state.rows::<HeldModifier>(slot).iter();
+        let held = held.filter(|held| held.attribute == attribute);
+        let modifiers = held.filter_map(|held| self.applied(slot, held));
         if !self.catalog.attributes[attribute].strongest_penalty_only {
-            return modifiers.fold(Aggregator::NEUTRAL, Aggregator::with).result(base);
+            return modifiers.fold(Aggregator::default(), Aggregator::with).result(base);
         }
         // The strongest penalty is the one that leaves the least, whatever its operation.
         let bonuses = modifiers
             .clone()
             .filter(|applied| !applied.is_penalty())
-            .fold(Aggregator::NEUTRAL, Aggregator::with);
+            .fold(Aggregator::default(), Aggregator::with);
         let penalised = modifiers
             .filter(|applied| applied.is_penalty())
             .map(|applied| bonuses.with(applied).result(base));
-        penalised.min().unwrap_or_else(|| bonuses.result(base))
+        penalised.min_by_key(|it| it.order()).unwrap_or_else(|| bonuses.result(base))
     }
 
-    /// Re-evaluates an attribute's live modifiers. One whose source has gone keeps its last value.
+    /// The current value before its bounds. One that is too large is the bound that it passes, or
+    /// `None` if there is no such bound.
+    pub fn aggregate(self, slot: Slot, attribute: AttributeId, base: Num) -> Option<Num> {
+        let value = self.modified(slot, attribute, base);
+        value.narrow().or_else(|| self.bound_toward(slot, attribute, value.saturate() > Num::ZERO))
+    }
+
+    /// What a live modifier's formula gives now. It has none if that is infinite, or if it follows
+    /// a source that has gone or is going.
+    pub fn live_value(self, slot: Slot, held: &HeldModifier) -> Option<Num> {
+        let (effect, modifier) = self.modifier_origin(slot, held).filter(|it| it.1.live)?;
+        let is_gone =
+            effect.source == self.scratch.leaving || self.state.slot(effect.source).is_none();
+        if modifier.follows_source && is_gone {
+            return None;
+        }
+        self.finite(&modifier.value, &Call::of(&self.effect_context(slot, &effect)))
+    }
+}
+
+impl Gas<'_> {
+    /// The current value before its bounds. Modifiers whose result is too large are reported, and
+    /// leave the base as it is.
+    #[inline(never)]
+    pub(super) fn aggregate(&mut self, slot: Slot, attribute: AttributeId, base: Num) -> Num {
+        self.update_live_modifiers(slot, attribute);
+        let value = self.reader().aggregate(slot, attribute, base);
+        self.expect_finite(value, self.state.id(slot)).unwrap_or(base)
+    }
+
+    /// Re-evaluates an attribute's live modifiers. One that has no value now keeps its last.
     fn update_live_modifiers(&mut self, slot: Slot, attribute: AttributeId) {
         for index in 0..self.state.count::<HeldModifier>(slot) {
-            let reader = self.reader();
-            let held = reader
-                .state
-                .row::<HeldModifier>(slot, index)
-                .filter(|it| it.attribute == attribute);
-            let Some((effect, modifier)) =
-                held.and_then(|held| reader.modifier_origin(slot, &held))
-            else {
-                continue;
-            };
-            if modifier.live
-                && !(modifier.follows_source && reader.state.slot(effect.source).is_none())
+            let held = &self.state.rows::<HeldModifier>(slot)[index];
+            if held.attribute == attribute
+                && let Some(value) = self.reader().live_value(slot, held)
             {
-                let value = reader
-                    .evaluate(&modifier.value, &Call::of(&reader.effect_context(slot, &effect)));
                 self.write().rows_mut::<HeldModifier>(slot)[index].value = value;
             }
         }

@@ -5,6 +5,7 @@
 //! that two changes move is never seen half-way.
 
 mod aggregate;
+mod change;
 mod write;
 
 use std::cmp::Reverse;
@@ -14,7 +15,7 @@ use crate::base::math::Num;
 use crate::data::catalog::{ActorRole, Attribute, Dependants, Formula, Quantity, Start, StateRead};
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::Output;
-use crate::state::{AttributeValue, Context, Flags, Follower};
+use crate::state::{Actor, AttributeValue, Context, Flags, Follower};
 
 impl Reader<'_> {
     /// The lowest and the highest value that the attribute may have now.
@@ -23,12 +24,17 @@ impl Reader<'_> {
         (self.bound(slot, &attribute.min, Num::MIN), self.bound(slot, &attribute.max, Num::MAX))
     }
 
+    /// The attribute's upper or lower bound, if it has that one.
+    #[cold]
+    pub fn bound_toward(self, slot: Slot, id: AttributeId, is_upper: bool) -> Option<Num> {
+        let attribute = &self.catalog.attributes[id];
+        self.own_formula(slot, if is_upper { &attribute.max } else { &attribute.min }.as_ref()?)
+    }
+
+    /// A bound that is missing or infinite is `open`.
     #[inline(always)]
     fn bound(self, slot: Slot, formula: &Option<Formula>, open: Num) -> Num {
-        match formula {
-            Some(formula) => self.own_formula(slot, formula),
-            None => open,
-        }
+        formula.as_ref().and_then(|it| self.own_formula(slot, it)).unwrap_or(open)
     }
 
     /// The value at which the attribute counts as empty: its `min`, or else zero.
@@ -37,22 +43,22 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn own_formula(self, slot: Slot, formula: &Formula) -> Num {
+    pub fn own_formula(self, slot: Slot, formula: &Formula) -> Option<Num> {
         // A bound is read on every write, and is nearly always a number or another attribute.
         match *formula {
-            Formula::Constant(number) => number,
+            Formula::Constant(number) => Some(number),
             Formula::Read(StateRead {
                 who: ActorRole::Source | ActorRole::Target,
                 what: Quantity::Current(id),
-            }) => self.state.current(slot, id).snap(),
+            }) => Some(self.state.current(slot, id)),
             _ => self.evaluate_for_actor(slot, formula),
         }
     }
 
     #[inline(never)]
-    fn evaluate_for_actor(self, slot: Slot, formula: &Formula) -> Num {
+    fn evaluate_for_actor(self, slot: Slot, formula: &Formula) -> Option<Num> {
         let actor = self.state.actor(slot);
-        self.evaluate(formula, &Call::for_actor(actor.id, actor.level))
+        self.finite(formula, &Call::for_actor(actor.id, actor.level))
     }
 }
 
@@ -97,7 +103,7 @@ impl Gas<'_> {
     #[inline(always)]
     pub fn recompute(&mut self, instigator: ActorId) {
         if !self.scratch.dirty.is_empty() {
-            self.recompute_dirty(Some(instigator));
+            self.recompute_dirty((!self.scratch.is_time_passing).then_some(instigator));
         }
     }
 
@@ -135,45 +141,64 @@ impl Gas<'_> {
         let Ok(place) = self.state.attribute_place(slot, id) else { return };
         let attribute = &self.catalog.attributes[id];
         let (min, max) = self.reader().bounds(slot, attribute);
-        let derived = attribute.derived.as_ref().map(|it| self.reader().own_formula(slot, it));
+        let (old, actor) = (self.state.rows::<AttributeValue>(slot)[place], self.state.id(slot));
+        let derived = attribute.derived.as_ref().and_then(|it| {
+            let value = self.reader().own_formula(slot, it);
+            self.expect_finite(value, actor)
+        });
+        let wanted = derived.or(new_base).unwrap_or(old.base);
+        let open_change = instigator.filter(|_| self.scratch.open_changes > 0);
+        let awaits_passives =
+            self.state.actor(slot).flags.has(Actor::AWAITS_PASSIVES) && instigator.is_some();
+        let base = match open_change.is_some() || awaits_passives {
+            // A bound that moves inside a change takes nothing, as it may yet move back.
+            true if derived.is_none() => wanted.clamp(min.min(old.base), max.max(old.base)),
+            _ => wanted.clamp(min, max),
+        };
+        let mut current = base;
+        if self.reader().is_modified(slot, id) {
+            // A live modifier may read the base.
+            self.write().rows_mut::<AttributeValue>(slot)[place].base = base;
+            current = self.aggregate(slot, id, base);
+        }
+        current = current.clamp(min, max);
+        let floor = if attribute.min.is_some() { min } else { Num::ZERO };
+        let empty =
+            attribute.on_empty.filter(|_| current <= floor && (!awaits_passives || base <= floor));
+        let was_full = old.flags.has(AttributeValue::FULL);
+        let full =
+            attribute.on_full.filter(|_| if awaits_passives { was_full } else { current >= max });
         let row = &mut self.write().rows_mut::<AttributeValue>(slot)[place];
-        let old = *row;
-        let base = derived.or(new_base).unwrap_or(old.base).snap().clamp(min, max);
-        row.base = base;
-
-        let current = self.aggregate(slot, id, base).clamp(min, max);
-        let empty = attribute
-            .on_empty
-            .filter(|_| current <= if attribute.min.is_some() { min } else { Num::ZERO });
-        let full = attribute.on_full.filter(|_| current >= max);
-        let row = &mut self.write().rows_mut::<AttributeValue>(slot)[place];
-        row.current = current;
-        row.flags = Flags::default()
-            .with(AttributeValue::EMPTY, empty.is_some())
-            .with(AttributeValue::FULL, full.is_some());
+        (row.base, row.current) = (base, current);
+        row.flags = match open_change {
+            Some(_) => {
+                old.flags.with(AttributeValue::MARKED, false).with(AttributeValue::CHANGING, true)
+            }
+            None => Flags::default()
+                .with(AttributeValue::EMPTY, empty.is_some())
+                .with(AttributeValue::FULL, full.is_some()),
+        };
         if (base, current) != (old.base, old.current) {
             self.mark_dependants(slot, &attribute.dependants);
         }
 
         let Some(instigator) = instigator else { return };
-        let actor = self.state.id(slot);
+        if open_change.is_some() {
+            return self.note_changing(slot, &old, instigator, base != old.base);
+        }
         if current != old.current {
-            self.emit(Output::Attribute {
-                actor,
-                attribute: id,
-                old: old.current,
-                new: current,
-                instigator,
-            });
+            let (old, new) = (old.current, current);
+            self.emit(Output::Attribute { actor, attribute: id, old, new, instigator });
         }
         for (event, latch) in [(empty, AttributeValue::EMPTY), (full, AttributeValue::FULL)] {
             if let Some(event) = event.filter(|_| !old.flags.has(latch)) {
-                self.send_event(
-                    actor,
-                    event,
-                    &Context::between(instigator, actor),
-                    (current - old.current).abs(),
-                );
+                let (context, moved) =
+                    (Context::between(instigator, actor), current.minus(old.current));
+                if !self.send_event(actor, event, &context, moved.abs()) {
+                    // With its latch open, the attribute sends the event when it is next judged.
+                    self.write().rows_mut::<AttributeValue>(slot)[place].flags.set(latch, false);
+                    self.defer(slot);
+                }
             }
         }
     }
@@ -233,6 +258,7 @@ impl Gas<'_> {
             }
         }
         self.write().remove(slot, |row: &AttributeValue| row.grants == 0);
+        self.forget_removed_attributes();
         for &attribute in ids {
             self.mark_dependants(slot, &self.catalog.attributes[attribute].dependants);
         }

@@ -1,7 +1,7 @@
 //! Lasting changes to base values, and the meta attributes that pass them on.
 
 use crate::base::ids::{AttributeId, EffectId, Slot};
-use crate::base::math::Num;
+use crate::base::math::{Num, Wide};
 use crate::data::catalog::Meta;
 use crate::data::rules::Operation;
 use crate::sim::gas::Gas;
@@ -18,15 +18,25 @@ impl Gas<'_> {
         context: &Context,
     ) {
         let Some(base) = self.state.attribute(slot, attribute).map(|row| row.base) else { return };
+        let factor = || Wide::from(value).powi(stacks);
         let result = match op {
-            Operation::Add | Operation::AddFinal => base + value * stacks.into(),
-            Operation::Multiply | Operation::Compound => base * value.powi(stacks.into()),
-            Operation::Divide if value == Num::ZERO => base,
-            Operation::Divide => base / value.powi(stacks.into()),
-            Operation::Override => value,
+            Operation::Add | Operation::AddFinal if stacks == 1 => base.plus(value),
+            Operation::Add | Operation::AddFinal => {
+                (Wide::from(value) * Num::from(stacks).into()).narrow().and_then(|it| base.plus(it))
+            }
+            Operation::Multiply | Operation::Compound => (factor() * base.into()).narrow(),
+            Operation::Divide if value == Num::ZERO => Some(base),
+            Operation::Divide => (Wide::from(base) / factor()).narrow(),
+            Operation::Override => Some(value),
         };
+        let is_rising = match op {
+            Operation::Add | Operation::AddFinal => value > Num::ZERO,
+            _ => (base < Num::ZERO) == (value < Num::ZERO && stacks % 2 == 1),
+        };
+        let result = result.or_else(|| self.reader().bound_toward(slot, attribute, is_rising));
+        let Some(result) = self.expect_finite(result, self.state.id(slot)) else { return };
         match &self.catalog.attributes[attribute].meta {
-            Some(meta) => self.apply_meta(slot, meta, result.snap(), effect, context),
+            Some(meta) => self.apply_meta(slot, meta, result, effect, context),
             None => self.set_base(slot, attribute, result, context.source),
         }
     }
@@ -56,18 +66,14 @@ impl Gas<'_> {
             let Some(base) = self.state.attribute(slot, id).map(|row| row.base) else { continue };
             let attribute = &self.catalog.attributes[id];
             let room = match meta.drains {
-                true => base - self.reader().floor(slot, attribute),
-                false => self.reader().bounds(slot, attribute).1 - base,
+                true => base.minus(self.reader().floor(slot, attribute)),
+                false => self.reader().bounds(slot, attribute).1.minus(base),
             };
             let taken =
                 if index + 1 == meta.into.len() { left } else { room.clamp(Num::ZERO, left) };
-            self.set_base(
-                slot,
-                id,
-                if meta.drains { base - taken } else { base + taken },
-                context.source,
-            );
-            left = (left - taken).snap();
+            let after = base.minus(if meta.drains { taken } else { -taken });
+            self.set_base(slot, id, after, context.source);
+            left = left.minus(taken);
         }
     }
 }

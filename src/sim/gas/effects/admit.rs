@@ -2,7 +2,7 @@
 
 use crate::base::ids::{ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;
-use crate::base::refusal::EffectRefusal;
+use crate::base::refusal::{EffectRefusal, Limit};
 use crate::data::catalog::{DurationPolicy, Effect, Stacking};
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, EffectRequest, Flags, Grant};
@@ -23,6 +23,9 @@ impl<'a> Gas<'a> {
     ) -> Result<Landing<'a>, EffectRefusal> {
         let effect = &self.catalog.effects[spec.effect];
         let call = Call::of(&spec.context);
+        if spec.flags.has(EffectRequest::OVERFULL) {
+            self.scratch.count_refusal(Limit::Values);
+        }
         self.reader().check_effect(slot, effect, spec, &call)?;
         let stack = effect
             .stacking
@@ -31,8 +34,13 @@ impl<'a> Gas<'a> {
         let landing = match stack {
             Some((stack, stacking)) => Landing::OnStack(stack, stacking),
             None if effect.duration == DurationPolicy::Instant => Landing::Instant,
-            None if self.reader().has_room_for(slot, effect) => Landing::New,
-            None => return Err(EffectRefusal::Capacity),
+            None => match self.reader().room_for(slot, effect) {
+                Ok(()) => Landing::New,
+                Err(limit) => {
+                    self.scratch.count_refusal(limit);
+                    return Err(EffectRefusal::Capacity);
+                }
+            },
         };
         if let Some(chance) = &effect.chance {
             let chance = self.evaluate(chance, &call);
@@ -114,7 +122,8 @@ impl Reader<'_> {
         self.state.find(slot, |held: &ActiveEffect| held.stacks_with(&new, stacking.by))
     }
 
-    fn has_room_for(self, slot: Slot, effect: &Effect) -> bool {
+    /// Whether one more of a lasting effect fits on an actor, or else which table is full.
+    pub fn room_for(self, slot: Slot, effect: &Effect) -> Result<(), Limit> {
         let held = self.state.rows::<ActiveEffect>(slot);
         let limit = usize::from(self.catalog.limits.effects);
         let makes_room = || {
@@ -122,7 +131,9 @@ impl Reader<'_> {
                 .any(|it| effect.removes.matches(&self.catalog.effects[it.effect].identity[..]))
         };
         let grants = self.state.count::<Grant>(slot) + effect.grants_abilities.len();
-        (held.len() < limit || (held.len() == limit && makes_room()))
-            && grants <= usize::from(self.catalog.limits.grants)
+        if held.len() > limit || (held.len() == limit && !makes_room()) {
+            return Err(Limit::Effects);
+        }
+        if grants > usize::from(self.catalog.limits.grants) { Err(Limit::Grants) } else { Ok(()) }
     }
 }

@@ -12,6 +12,10 @@ impl Gas<'_> {
     /// first execution.
     pub(super) fn execute(&mut self, slot: Slot, id: EffectId, context: &Context, stacks: u16) {
         let effect = &self.catalog.effects[id];
+        if self.state.slot(context.source).is_none() {
+            self.scratch.departed =
+                self.reader().source_team(context).map(|it| (context.source, it));
+        }
         let modified = self.run_modifiers(slot, &effect.modifiers, id, context, stacks);
         let executed = self.run_modifiers(slot, &effect.executions, id, context, stacks);
         let magnitude = modified.or(executed).unwrap_or_default();
@@ -50,7 +54,7 @@ impl Gas<'_> {
         values.get(applying.trailing_zeros() as usize).copied()
     }
 
-    /// A modifier's magnitude, or `None` if its conditions are not met.
+    /// A modifier's magnitude, or `None` if it is infinite or its conditions are not met.
     #[inline(always)]
     fn magnitude(&mut self, slot: Slot, modifier: &Modifier, context: &Context) -> Option<Num> {
         let call = Call::of(context);
@@ -59,6 +63,6 @@ impl Gas<'_> {
                 .source_requires
                 .as_ref()
                 .is_none_or(|it| self.evaluate(it, &call) != Num::ZERO);
-        applies.then(|| self.evaluate(&modifier.value, &call))
+        applies.then(|| self.finite(&modifier.value, &call)).flatten()
     }
 }

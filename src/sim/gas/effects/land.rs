@@ -3,11 +3,11 @@
 use bytemuck::Zeroable;
 
 use super::admit::{Landing, tie_of};
-use crate::base::ids::{EffectHandle, Serial, Slot};
+use crate::base::ids::{EffectHandle, Serial, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
-use crate::data::catalog::{Effect, Query, Stacking};
-use crate::data::rules::{Clock, Refresh};
+use crate::data::catalog::{Effect, Modifier, Query, Stacking};
+use crate::data::rules::{Clock, Operation, Refresh};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EffectChange, Output, Warning};
 use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
@@ -20,35 +20,49 @@ impl Gas<'_> {
             return self.refuse_effect(request, EffectRefusal::InvalidRequest);
         };
         let mut spec = *request;
-        self.reader().capture(&mut spec, false);
+        self.reader().capture(&mut spec, None);
         let (effect, context) = (&self.catalog.effects[spec.effect], &spec.context);
         let landing = match self.admit(slot, &spec) {
             Ok(landing) => landing,
             Err(refusal) => return self.refuse_effect(&spec, refusal),
         };
-        let serial = match landing {
-            Landing::Instant => {
-                self.report_applied(&spec, Serial::NONE);
-                self.execute(slot, spec.effect, context, 1);
-                Serial::NONE
-            }
-            Landing::New => self.land_new(slot, effect, &spec),
-            Landing::OnStack(stack, stacking) => {
-                if stack.stacks >= stacking.limit && !self.overflow(slot, &stack, stacking, &spec) {
-                    return;
-                }
-                self.land_on_stack(slot, stack, stacking, &spec);
-                stack.serial
-            }
+        let landed = match effect.removes {
+            Query::Never => self.land(slot, landing, &spec).is_some(),
+            _ => self.as_one_change(|gas| {
+                let Some(serial) = gas.land(slot, landing, &spec) else { return false };
+                let effects = &gas.catalog.effects;
+                gas.remove_effects(slot, |it| {
+                    it.serial != serial && effect.removes.matches(&effects[it.effect].identity[..])
+                });
+                true
+            }),
         };
-        if effect.removes != Query::Never {
-            let effects = &self.catalog.effects;
-            self.remove_effects(slot, |it| {
-                it.serial != serial && effect.removes.matches(&effects[it.effect].identity[..])
-            });
+        if !landed {
+            return;
         }
         self.recompute(context.source);
         self.run_actions(slot, &effect.on_apply, context);
+    }
+
+    /// Returns the serial of the effect if it lasts, or `None` if a full stack denies it.
+    #[inline(always)]
+    fn land(&mut self, slot: Slot, landing: Landing<'_>, spec: &EffectRequest) -> Option<Serial> {
+        Some(match landing {
+            Landing::Instant => {
+                self.report_applied(spec, Serial::NONE);
+                self.execute(slot, spec.effect, &spec.context, 1);
+                Serial::NONE
+            }
+            Landing::New => self.land_new(slot, &self.catalog.effects[spec.effect], spec),
+            Landing::OnStack(stack, stacking) => {
+                if stack.stacks >= stacking.limit && !self.overflow(slot, &stack, stacking, spec) {
+                    return None;
+                }
+                // Working out the new values must not show the stack without its old ones.
+                self.as_one_change(|gas| gas.land_on_stack(slot, stack, stacking, spec));
+                stack.serial
+            }
+        })
     }
 
     fn report_applied(&mut self, spec: &EffectRequest, serial: Serial) {
@@ -157,8 +171,12 @@ impl Gas<'_> {
         row.duration = self.evaluate_span(&effect.duration, &call);
         // A save keeps these with the effect, so that a patched formula can read them again.
         let values = context.values.iter();
-        let carried =
-            values.filter(|(key, _)| key.is_read_by_code() || effect.carries.contains(key));
+        let carried = values.filter(|(key, _)| {
+            key.is_read_by_code()
+                || effect.carries.contains(key)
+                || effect.source_readings.contains(key)
+                || *key == ValueKey::SOURCE_TEAM
+        });
         self.write().keep_values(slot, row.serial, carried);
         if !effect.holds_modifiers() {
             return;
@@ -168,8 +186,8 @@ impl Gas<'_> {
                 .source_requires
                 .as_ref()
                 .is_none_or(|it| self.evaluate(it, &call) != Num::ZERO)
+                && let Some(value) = self.held_value(modifier, &call)
             {
-                let value = self.evaluate(&modifier.value, &call);
                 let held = HeldModifier {
                     value,
                     effect: row.serial,
@@ -180,6 +198,17 @@ impl Gas<'_> {
             }
         }
         self.follow_source(slot, row, 1);
+    }
+
+    /// The value that a modifier is held with. One that is infinite is left out, or if it is live,
+    /// changes nothing until it has a value.
+    pub fn held_value(&mut self, modifier: &Modifier, call: &Call<'_>) -> Option<Num> {
+        let neutral = match modifier.op {
+            Operation::Add | Operation::AddFinal => Some(Num::ZERO),
+            Operation::Multiply | Operation::Divide | Operation::Compound => Some(Num::ONE),
+            Operation::Override => None,
+        };
+        self.finite(&modifier.value, call).or(neutral.filter(|_| modifier.live))
     }
 }
 

@@ -153,13 +153,15 @@ impl Gas<'_> {
         any
     }
 
-    /// Removes effects early; false if there were none.
+    /// Removes effects early, as one change; false if there were none.
     pub fn remove_effects(&mut self, slot: Slot, unwanted: impl Fn(&ActiveEffect) -> bool) -> bool {
-        let mut any = false;
-        while let Some(row) = self.state.find(slot, &unwanted) {
-            self.finish_effect(slot, &row, EffectChange::Removed);
-            any = true;
-        }
-        any
+        self.as_one_change(|gas| {
+            let mut any = false;
+            while let Some(row) = gas.state.find(slot, &unwanted) {
+                gas.finish_effect(slot, &row, EffectChange::Removed);
+                any = true;
+            }
+            any
+        })
     }
 }

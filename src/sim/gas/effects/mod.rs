@@ -7,7 +7,7 @@ mod lifetime;
 mod spec;
 mod tick;
 
-use crate::base::ids::{EffectId, Slot, ValueKey};
+use crate::base::ids::{ActorId, EffectId, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
 use crate::data::catalog::Query;
@@ -22,7 +22,10 @@ impl Gas<'_> {
             return;
         }
         match request.op {
-            EffectRequest::APPLY => self.refuse_effect(request, EffectRefusal::Capacity),
+            EffectRequest::APPLY => {
+                self.scratch.count_refusal(Limit::Requests);
+                self.refuse_effect(request, EffectRefusal::Capacity);
+            }
             _ => self.warn(request.context.target, Warning::Full(Limit::Requests)),
         }
     }
@@ -34,9 +37,15 @@ impl Gas<'_> {
         self.request_effect(&request);
     }
 
-    /// Requests the removal of each effect that matches a query. A query does not fit in a request,
-    /// so this names each effect that the actor has, or that is ahead in the queue.
-    pub fn request_removal_of(&mut self, slot: Slot, query: &Query, stacks: Option<Num>) {
+    /// Requests, as one change, the removal of each effect that matches a query. A query does not
+    /// fit in a request, so this names each effect that the actor has, or that is ahead in the queue.
+    pub fn request_removal_of(
+        &mut self,
+        slot: Slot,
+        query: &Query,
+        stacks: Option<Num>,
+        source: ActorId,
+    ) {
         let actor = self.state.id(slot);
         let queued = self.state.effects.all().len();
         for index in 0..self.state.count::<ActiveEffect>(slot) + queued {
@@ -51,10 +60,16 @@ impl Gas<'_> {
                 query.matches(&self.catalog.effects[effect].identity[..])
                     && requests[queued..].iter().all(|asked| asked.effect != effect)
             };
-            if let Some(effect) = effect.filter(is_wanted) {
-                let request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
-                self.request_removal(EffectRequest { effect, ..request }, stacks);
+            let Some(effect) = effect.filter(is_wanted) else { continue };
+            if self.state.effects.waiting().len() >= self.catalog.limits.request_capacity() {
+                // Half a dispel could take a bonus and leave its penalty.
+                self.write().effects().truncate(queued);
+                return self.warn(actor, Warning::Full(Limit::Requests));
             }
+            let mut request = EffectRequest::new(EffectRequest::REMOVE_EFFECT, actor);
+            (request.effect, request.context.source) = (effect, source);
+            request.flags.set(EffectRequest::SAME_CHANGE, requests.len() > queued);
+            self.request_removal(request, stacks);
         }
     }
 
@@ -69,17 +84,36 @@ impl Gas<'_> {
         while self
             .serve(|gas| gas.write().effects(), |gas, request| gas.serve_effect(request, links))
         {
+            self.end_dispel();
             links += 1;
         }
         links > 0
     }
 
-    fn serve_effect(&mut self, request: &EffectRequest, links: usize) {
+    /// Ends the change that a run of removals makes. Call this after the last request of a batch.
+    #[inline]
+    pub fn end_dispel(&mut self) {
+        if std::mem::take(&mut self.scratch.is_dispelling) {
+            self.end_change();
+        }
+    }
+
+    /// Serves a request that has `links` others before it in its chain.
+    pub fn serve_effect(&mut self, request: &EffectRequest, links: usize) {
+        if !request.flags.has(EffectRequest::SAME_CHANGE) {
+            self.end_dispel();
+        }
         if request.op == EffectRequest::APPLY {
-            return match links < MAX_CHAIN {
+            let comes_to_an_end = || {
+                links < self.catalog.longest_chain && !self.catalog.effects[request.effect].may_loop
+            };
+            return match links < MAX_CHAIN || comes_to_an_end() {
                 true => self.apply_effect(request),
                 false => self.refuse_effect(request, EffectRefusal::TooDeep),
             };
+        }
+        if !std::mem::replace(&mut self.scratch.is_dispelling, true) {
+            self.begin_change();
         }
         let actor = request.context.target;
         let Some(slot) = self.slot_or_warn(actor) else { return };

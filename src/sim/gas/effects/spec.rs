@@ -33,18 +33,25 @@ impl Gas<'_> {
             spec.source_matches.0 |=
                 u32::from(query.matches(self.state.tags_of(from.source))) << bit;
         }
-        self.reader().capture(&mut spec, true);
+        self.reader().capture(&mut spec, Some(from));
+        let definition = &self.catalog.effects[effect];
+        if self.state.slot(from.source).is_none() && definition.acts_for_source() {
+            self.pass_on_source(from, &mut spec.context, &definition.source_readings);
+        }
         spec
     }
 }
 
 impl Reader<'_> {
-    /// Takes the readings that a spec's formulas need: the source's, or else all the others.
-    pub fn capture(self, spec: &mut EffectRequest, of_source: bool) {
+    /// Takes the readings that a spec's formulas need: the source's, as the context that the spec
+    /// is made `from` gives them, or else all the others.
+    pub fn capture(self, spec: &mut EffectRequest, from: Option<&Context>) {
         for &key in &self.catalog.effects[spec.effect].carries {
             let reading = key.as_capture().and_then(|index| self.catalog.captures.get(index));
-            if let Some(reading) = reading.filter(|it| (it.who == ActorRole::Source) == of_source) {
-                let value = self.read(reading, &Call::of(&spec.context));
+            if let Some(reading) =
+                reading.filter(|it| (it.who == ActorRole::Source) == from.is_some())
+            {
+                let value = self.read(reading, &Call::of(from.unwrap_or(&spec.context)));
                 if !spec.context.values.set(key, value) {
                     spec.flags.set(EffectRequest::OVERFULL, true);
                 }

@@ -42,11 +42,13 @@ impl Gas<'_> {
     #[inline(never)]
     fn tick_stages(&mut self) -> bool {
         let (now, due) = (self.state.now(), std::mem::take(&mut self.scratch.due));
-        due.iter().for_each(|&slot| self.check_requirements(slot));
+        self.as_time_passes(|gas| due.iter().for_each(|&slot| gas.check_requirements(slot)));
         self.recompute_unattributed();
         due.iter().for_each(|&slot| self.run_periods(slot));
-        due.iter().for_each(|&slot| self.expire(slot));
-        due.iter().for_each(|&slot| self.check_requirements(slot));
+        self.as_time_passes(|gas| {
+            due.iter().for_each(|&slot| gas.expire(slot));
+            due.iter().for_each(|&slot| gas.check_requirements(slot));
+        });
         self.recompute_unattributed();
         let mut unfinished = self.scratch.requirements_stale;
         for &slot in &due {
@@ -58,6 +60,15 @@ impl Gas<'_> {
         }
         self.scratch.due = due;
         unfinished
+    }
+
+    /// Runs a stage as one change that nobody has caused. An action of one effect may recompute what
+    /// another's expiry has left dirty, and must not be named as its instigator.
+    #[inline(always)]
+    fn as_time_passes(&mut self, stage: impl FnOnce(&mut Self)) {
+        self.scratch.is_time_passing = true;
+        self.as_one_change(stage);
+        self.scratch.is_time_passing = false;
     }
 
     /// Schedules a check of an actor's effects' requirements for before the frame ends.
@@ -72,7 +83,9 @@ impl Gas<'_> {
     /// check reaches another only by ending something, so this comes to rest.
     pub fn check_late_requirements(&mut self) {
         while std::mem::take(&mut self.scratch.requirements_stale) {
-            self.for_each_on([Roster::SCHEDULED], Self::check_requirements);
+            self.as_time_passes(|gas| {
+                gas.for_each_on([Roster::SCHEDULED], Self::check_requirements)
+            });
         }
         self.recompute_unattributed();
     }

@@ -4,9 +4,12 @@ mod stick;
 
 use std::cmp::Reverse;
 
-use crate::base::ids::{AbilityId, Slot};
+use bytemuck::Zeroable;
+
+use crate::base::ids::{AbilityId, ButtonId, Slot};
 use crate::base::pad::Buttons;
-use crate::data::catalog::{Command, WaitCondition};
+use crate::base::refusal::{Cause, Refusal};
+use crate::data::catalog::{Ability, Command, WaitCondition};
 use crate::data::rules::{Policy, Signal};
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::phase::Phase;
@@ -50,6 +53,28 @@ impl Reader<'_> {
         self.state.rows(slot).iter().filter_map(awaited).fold(Buttons::default(), Buttons::union)
     }
 
+    /// Whether a button that is held for the next `frames` would only be refused, by every ability
+    /// that is bound to it.
+    pub fn would_refuse(self, slot: Slot, button: ButtonId, frames: u16) -> bool {
+        let playing = self.state.first::<Playback>(slot).map(|it| self.catalog.section(it));
+        let branches = playing.is_some_and(|it| it.branches.iter().any(|it| it.0 == button));
+        let is_refused = |grant: &Grant| {
+            let mut request = ActivationRequest::new(self.state.id(slot), grant.ability);
+            (request.grant, request.flags) = (grant.serial, ActivationRequest::FROM_INPUT);
+            // A cooldown is no obstacle if it ends while the press still counts.
+            let counts_for = match self.catalog.abilities[grant.ability].policy {
+                Policy::WhileHeld => frames.into(),
+                _ => 1 + self.catalog.settings.input_buffer,
+            };
+            let lasts =
+                |it: Refusal| !matches!(it.cause, Cause::Wait(wait) if wait.0 <= counts_for);
+            !self.is_busy(slot, grant) && self.why_not(request).is_some_and(lasts)
+        };
+        let grants = self.state.rows::<Grant>(slot).iter();
+        let mut bound = grants.filter(|it| it.input.get() == Some(button)).peekable();
+        !branches && bound.peek().is_some() && bound.all(is_refused)
+    }
+
     /// Whether the grant's button is at present for its running execution, not for a new one.
     fn is_busy(self, slot: Slot, grant: &Grant) -> bool {
         let ability = &self.catalog.abilities[grant.ability];
@@ -86,7 +111,7 @@ impl Reader<'_> {
         let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
         let asked = buttons.is_empty() || repeats || input.pressed.intersects(buttons);
         let has_something = !buttons.is_empty() || command.needs_stick();
-        (all_down && asked && has_something && self.stick_matches(slot, command, buttons))
+        (all_down && asked && has_something && self.stick_matches(slot, command, buttons, repeats))
             .then_some(input.fresh.intersects(buttons))
     }
 }
@@ -155,16 +180,45 @@ impl Gas<'_> {
         }
     }
 
+    /// Uses up the presses and the motion that an ability has started from.
+    #[inline]
+    pub fn spend_input(&mut self, slot: Slot, ability: &Ability, request: &ActivationRequest) {
+        if let Some(command) = &ability.command
+            && request.flags.has(ActivationRequest::COMMAND)
+        {
+            self.spend_stick(slot, command, request.buttons);
+        }
+        self.write().remove(slot, |press: &Press| press.buttons.intersects(request.buttons));
+    }
+
+    /// Notes on the buffered presses that their actor has turned round.
+    pub(super) fn turn_presses(&mut self, slot: Slot) {
+        if self.state.has::<Press>(slot) {
+            for press in self.write().rows_mut::<Press>(slot) {
+                press.flags.set(Press::TURNED, !press.flags.has(Press::TURNED));
+            }
+        }
+    }
+
     /// Ages the buffer on the actor's own clock, adds `fresh`, and gives all that is in it.
     fn buffer(&mut self, slot: Slot, fresh: Buttons) -> Buttons {
         let (life, time) = (self.catalog.settings.input_buffer, self.state.local_time(slot));
-        if life == 0 {
-            return fresh;
-        }
+        let (now, clock) = (self.state.now(), self.state.actor(slot).clock);
+        // With no buffer, a press during a freeze still lasts until the first frame after it.
+        let life = match life {
+            0 if clock.is_frozen(now) || clock.is_frozen(now.saturating_sub(1)) => 1,
+            0 => {
+                self.write().clear::<Press>(slot);
+                return fresh;
+            }
+            life => life,
+        };
         self.write().remove(slot, |it: &Press| {
             time.saturating_sub(it.time) > life || it.buttons.intersects(fresh)
         });
-        fresh.each().for_each(|buttons| self.write().push(slot, Press { time, buttons }));
+        fresh.each().for_each(|buttons| {
+            self.write().push(slot, Press { time, buttons, ..Press::zeroed() })
+        });
         self.reader().buffered(slot)
     }
 

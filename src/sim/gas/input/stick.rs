@@ -2,10 +2,10 @@
 
 use crate::base::ids::Slot;
 use crate::base::pad::{Buttons, Pad};
-use crate::data::catalog::{Command, Motion};
+use crate::data::catalog::{Command, Directions, Motion};
 use crate::data::rules::Socd;
 use crate::sim::gas::{Gas, Reader};
-use crate::state::{Actor, Press, STICK_HISTORY, StickMove};
+use crate::state::{Actor, Flags, Press, STICK_HISTORY, StickMove};
 
 impl Gas<'_> {
     #[inline(always)]
@@ -23,7 +23,13 @@ impl Gas<'_> {
     /// read, so that a motion survives a turn.
     pub(super) fn record_stick(&mut self, slot: Slot, pressed: Buttons) {
         let direction = self.reader().screen_direction(slot).into();
-        let new = StickMove { since: self.state.local_time(slot), held_for: 1, direction, pressed };
+        let new = StickMove {
+            since: self.state.local_time(slot),
+            held_for: 1,
+            direction,
+            pressed,
+            flags: Flags::default(),
+        };
         match self.write().rows_mut::<StickMove>(slot) {
             [.., last] if last.direction == direction => {
                 last.held_for = last.held_for.saturating_add(1);
@@ -34,6 +40,36 @@ impl Gas<'_> {
                 history.rotate_left(1);
             }
             _ => self.write().push(slot, new),
+        }
+    }
+
+    /// Uses up what a command that has started took from the stick.
+    pub(super) fn spend_stick(&mut self, slot: Slot, command: &Command, buttons: Buttons) {
+        let entered = self.reader().stick_at_press(slot, buttons);
+        let (count, mirrored) = (entered.history.len(), entered.mirrored);
+        let motion = command.motion.map(|it| &self.catalog.motions[it]);
+        let spent = match (buttons.is_empty(), motion) {
+            (true, _) => StickMove::SPENT_ALONE,
+            (false, Some(_)) => StickMove::SPENT,
+            (false, None) => return,
+        };
+        let charged = motion.filter(|it| it.charge > 0).and_then(|it| it.steps.first());
+        for entry in &mut self.write().rows_mut::<StickMove>(slot)[..count] {
+            entry.flags.set(spent, true);
+            if charged.is_some_and(|&step| entry.fits(step, mirrored)) {
+                entry.held_for = 0;
+            }
+        }
+    }
+
+    /// Lets a direction that is still held start a command again, as when a jump has landed.
+    pub fn renew_stick(&mut self, slot: Slot) {
+        if self.state.has::<StickMove>(slot) {
+            let history = self.write().rows_mut::<StickMove>(slot);
+            history
+                .last_mut()
+                .into_iter()
+                .for_each(|it| it.flags.set(StickMove::SPENT_ALONE, false));
         }
     }
 }
@@ -70,85 +106,116 @@ impl<'a> Reader<'a> {
         (5 + side(pad.move_x) + 3 * side(pad.move_y)).unsigned_abs()
     }
 
-    fn relative_to_facing(self, slot: Slot, direction: u8) -> u8 {
-        match (self.state.actor(slot).flags.has(Actor::FACES_LEFT), direction) {
-            (true, 1 | 4 | 7) => direction + 2,
-            (true, 3 | 6 | 9) => direction - 2,
-            _ => direction,
-        }
-    }
-
-    /// The stick's history up to the latest buffered press of `buttons`, and the time of that
-    /// press. With none, up to now.
-    fn stick_at_press(self, slot: Slot, buttons: Buttons) -> (&'a [StickMove], u32) {
+    /// The stick as it was at the latest buffered press of `buttons`; with none, as it is now.
+    #[inline]
+    fn stick_at_press(self, slot: Slot, buttons: Buttons) -> EnteredStick<'a> {
         let history = self.state.rows::<StickMove>(slot);
+        let mirrored = self.state.actor(slot).flags.has(Actor::FACES_LEFT);
+        let now = EnteredStick { history, time: self.state.local_time(slot), mirrored };
         if buttons.is_empty() {
-            return (history, self.state.local_time(slot));
+            return now;
         }
         let press =
             self.state.rows::<Press>(slot).iter().rfind(|it| it.buttons.intersects(buttons));
         let place = || history.iter().rposition(|it| it.pressed.intersects(buttons));
-        match press.and_then(|press| Some((press, place()?))) {
-            Some((press, place)) => (&history[..=place], press.time),
-            None => (history, self.state.local_time(slot)),
-        }
+        press.and_then(|press| Some((press, place()?))).map_or(now, |(press, place)| EnteredStick {
+            history: &history[..=place],
+            time: press.time,
+            mirrored: mirrored != press.flags.has(Press::TURNED),
+        })
     }
 
     /// Whether the stick matches a command, judged at the time of the buffered press. A motion with
-    /// no button to end it counts only for as long as a press would be buffered.
-    pub(super) fn stick_matches(self, slot: Slot, command: &Command, buttons: Buttons) -> bool {
-        let (history, time) = self.stick_at_press(slot, buttons);
-        let direction =
-            history.last().map_or(5, |it| self.relative_to_facing(slot, it.direction as u8));
-        command.direction.contains(direction)
+    /// no button to end it counts only for as long as a press would be buffered. A command that
+    /// `repeats` while it is held takes no notice of what has been spent.
+    pub(super) fn stick_matches(
+        self,
+        slot: Slot,
+        command: &Command,
+        buttons: Buttons,
+        repeats: bool,
+    ) -> bool {
+        let stick = self.stick_at_press(slot, buttons);
+        let spent = Flags::default().with(StickMove::SPENT_ALONE, buttons.is_empty() && !repeats);
+        let points_right_way = match stick.history.last() {
+            Some(last) => last.fits(command.direction, stick.mirrored) && !last.flags.has(spent),
+            None => command.direction.contains(5),
+        };
+        points_right_way
             && command.motion.is_none_or(|motion| {
                 let motion = &self.catalog.motions[motion];
                 let buffer = self.catalog.settings.input_buffer;
                 let last_step_window = if buttons.is_empty() { buffer } else { motion.window };
-                self.matches_motion(slot, motion, (history, time), last_step_window)
+                stick.has_made(motion, last_step_window, spent.with(StickMove::SPENT, !repeats))
             })
     }
+}
 
-    /// Finds the motion's steps in the history, last to first, each as late as it can be.
-    fn matches_motion(
-        self,
-        slot: Slot,
-        motion: &Motion,
-        (mut history, now): (&[StickMove], u32),
-        last_step_window: u32,
-    ) -> bool {
-        // When the step after this one was entered, and when the latest move in `history` ended.
-        let (mut next_entered, mut history_ends) = (now, now);
-        for (index, step) in motion.steps.iter().enumerate().rev() {
-            let fits =
-                |it: &StickMove| step.contains(self.relative_to_facing(slot, it.direction as u8));
+impl StickMove {
+    #[inline]
+    fn fits(&self, directions: Directions, mirrored: bool) -> bool {
+        directions.contains(match (mirrored, self.direction as u8) {
+            (true, direction @ (1 | 4 | 7)) => direction + 2,
+            (true, direction @ (3 | 6 | 9)) => direction - 2,
+            (_, direction) => direction,
+        })
+    }
+}
+
+/// The stick's history up to some time, and whether its actor faced left then.
+#[derive(Clone, Copy)]
+struct EnteredStick<'a> {
+    history: &'a [StickMove],
+    time: u32,
+    mirrored: bool,
+}
+
+impl EnteredStick<'_> {
+    /// The entries up to `place`, latest first, for as long as the stick stayed within one step.
+    fn slide(&self, place: usize, step: Directions) -> impl Iterator<Item = &StickMove> {
+        self.history[..=place].iter().rev().take_while(move |it| it.fits(step, self.mirrored))
+    }
+
+    /// Whether the history holds the motion's steps in time, ending on an entry that is not `spent`.
+    ///
+    /// This goes from the last step to the first. For each it finds every entry that could be that
+    /// step, given the entries that could be the next.
+    fn has_made(&self, motion: &Motion, last_step_window: u32, spent: Flags) -> bool {
+        let history = self.history;
+        // One bit for each entry. The bit after the last stands for the press.
+        let mut later = 1_u32 << history.len();
+        for (index, &step) in motion.steps.iter().enumerate().rev() {
             let (is_first, is_last) = (index == 0, index + 1 == motion.steps.len());
             let window = if is_last { last_step_window } else { motion.window };
-            let is_recent =
-                |it: &&StickMove| is_first || next_entered.saturating_sub(it.since) <= window;
-            let Some(later) = history.iter().rev().take_while(is_recent).position(fits) else {
-                return false;
-            };
-            let place = history.len() - 1 - later;
-            let left = history.get(place + 1).map_or(history_ends, |it| it.since);
-            let entered = history[place].since;
-            // The first step may have been held for any time, unless the motion is strict.
-            let from = if is_first && !is_last && !motion.strict { left } else { entered };
-            let charged = || {
-                history[..=place]
-                    .iter()
-                    .rev()
-                    .take_while(|it| fits(it))
-                    .map(|it| it.held_for)
-                    .fold(0, u32::saturating_add)
-            };
-            if next_entered.saturating_sub(from) > window
-                || (motion.strict && place + 1 != history.len())
-                || (is_first && charged() < motion.charge)
-            {
+            let since = |place: usize| history.get(place).map_or(self.time, |it| it.since);
+            let (mut found, mut next) = (0, None);
+            for place in (0..later.ilog2() as usize).rev() {
+                if later >> (place + 1) & 1 == 1 {
+                    next = Some(since(place + 1));
+                }
+                // The first step may have been held for any time, unless the motion is strict.
+                let from = since(place + usize::from(is_first && !is_last && !motion.strict));
+                let fits = history[place].fits(step, self.mirrored);
+                if (motion.strict && !fits)
+                    || next.is_none_or(|it| it.saturating_sub(from) > window)
+                {
+                    if later.trailing_zeros() as usize > place {
+                        break;
+                    }
+                    next = None;
+                    continue;
+                }
+                let charge =
+                    || self.slide(place, step).map(|it| it.held_for).fold(0, u32::saturating_add);
+                let is_possible = fits
+                    && !(is_last && self.slide(place, step).any(|it| it.flags.has(spent)))
+                    && !(is_first && charge() < motion.charge);
+                found |= u32::from(is_possible) << place;
+            }
+            if found == 0 {
                 return false;
             }
-            (history, next_entered, history_ends) = (&history[..place], entered, entered);
+            later = found;
         }
         true
     }

@@ -1,0 +1,149 @@
+//! What one frame's hits do to a victim. They combine by rules that do not depend on their order:
+//! the longest freeze, the longest stun and the strongest push count, and equals are averaged.
+
+use super::Combat;
+use crate::base::ids::{ActorId, Slot};
+use crate::base::math::{Num, Vec3};
+use crate::data::rules::Outcome;
+use crate::sim::scratch::Contact;
+use crate::state::{Body, Flags, NEVER};
+
+/// How a hit stuns. Of two that last as long, the later in this list counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StunKind {
+    Hitstun,
+    Knockdown,
+    Launch,
+}
+
+#[derive(Clone, Copy)]
+struct Stun {
+    /// The frames until the victim can act.
+    frames: u32,
+    kind: StunKind,
+    knockdown: u16,
+    velocity: Vec3,
+}
+
+fn mean(vectors: impl Iterator<Item = Vec3>) -> Vec3 {
+    let (sum, count) = vectors.fold((Vec3::ZERO, 0), |(sum, count), it| (sum + it, count + 1));
+    if count > 1 { sum / Num::from_int(count) } else { sum }
+}
+
+impl Combat<'_> {
+    /// Applies all of this frame's contacts with one victim.
+    pub(super) fn strike(&mut self, contacts: &[Contact]) {
+        let (victim, hits) = (contacts[0].victim, &self.catalog.combat.hits);
+        for contact in contacts {
+            self.freeze(victim, hits[contact.hit].impact(contact.defence.outcome).stop);
+            self.add_threat(victim, contact.context.source);
+        }
+        self.push_back(contacts);
+        let with = |outcome| contacts.iter().filter(move |it| it.defence.outcome == outcome);
+        if let Some(((offset, turn), (origin, facing))) =
+            with(Outcome::Hit).find_map(|it| Some((hits[it.hit].grab?, it.origin)))
+        {
+            self.drag(victim, origin + offset.rotated(facing), facing + turn);
+        }
+
+        let blockstun = with(Outcome::Block).map(|it| it.stun).max().unwrap_or(0);
+        let stuns = with(Outcome::Hit).filter_map(|it| self.stun_of(it));
+        let Some(longest) = stuns.clone().max_by_key(|it| (it.frames, it.kind, it.knockdown))
+        else {
+            return self.stun(victim, Body::BLOCKSTUN, blockstun);
+        };
+        let equals = stuns.filter(|it| (it.frames, it.kind) == (longest.frames, longest.kind));
+        let velocity = mean(equals.map(|it| it.velocity));
+
+        // The crouch may be the interrupted move's.
+        if self.catalog.combat.side_on && self.reader().is_crouching(victim) {
+            self.set_flag(victim, Body::CROUCHING, true);
+        }
+        self.interrupt(victim);
+        self.stun(victim, Body::HITSTUN, longest.frames.max(blockstun).max(1));
+        match longest.kind {
+            StunKind::Hitstun => {}
+            StunKind::Knockdown => self.knock_down(victim, longest.knockdown),
+            StunKind::Launch => {
+                self.edit_body(victim, |body| {
+                    (body.velocity, body.knockdown) = (velocity, longest.knockdown)
+                });
+                self.set_flag(victim, Body::LAUNCHED, true);
+                self.bar(victim, NEVER);
+            }
+        }
+    }
+
+    fn push_back(&mut self, contacts: &[Contact]) {
+        let combat = &self.catalog.combat;
+        let distance = |it: &Contact| match it.defence.outcome {
+            outcome @ (Outcome::Hit | Outcome::Block) => {
+                combat.hits[it.hit].impact(outcome).pushback
+            }
+            _ => Num::ZERO,
+        };
+        let most = contacts.iter().map(|it| distance(it).abs()).max();
+        let Some(most) = most.filter(|it| *it != Num::ZERO) else { return };
+        let strongest = contacts.iter().filter(|it| distance(it).abs() == most);
+        let push =
+            mean(strongest.clone().map(|it| it.away * distance(it))) / combat.pushback_time.into();
+        // A corner gives a push back only if one attacker gave it.
+        let pushers = strongest.filter(|it| {
+            combat.side_on && !it.is_projectile && it.context.source != it.context.target
+        });
+        let pushers = pushers.map(|it| it.context.source);
+        let pushed_by =
+            pushers.reduce(|a, b| if a == b { a } else { ActorId::NONE }).unwrap_or(ActorId::NONE);
+        self.edit_body(contacts[0].victim, |body| {
+            (body.push, body.push_frames, body.pushed_by) =
+                ([push.x, push.z], combat.pushback_time, pushed_by);
+        });
+    }
+
+    /// How a hit that has landed would stun its victim, if it were the only one.
+    fn stun_of(&self, contact: &Contact) -> Option<Stun> {
+        let combat = &self.catalog.combat;
+        let hit = Some(&combat.hits[contact.hit]).filter(|it| it.stuns())?;
+        let knockdown = hit.knockdown.unwrap_or(combat.knockdown);
+        let hitstun =
+            Stun { frames: contact.stun, kind: StunKind::Hitstun, knockdown, velocity: Vec3::ZERO };
+        let Some(body) = self.reader().body(contact.victim) else { return Some(hitstun) };
+        let velocity = match hit.launch {
+            Some([away, up]) => Vec3 { y: up, ..contact.away * away },
+            // A launched body is stunned until it lands, whatever a hitstun says.
+            None if hit.knockdown.is_none() && body.flags.has(Body::LAUNCHED) => {
+                return Some(Stun { frames: 0, ..hitstun });
+            }
+            None if hit.knockdown.is_none() => return Some(hitstun),
+            None if body.flags.has(Body::AIRBORNE) => body.velocity,
+            None => {
+                return Some(Stun {
+                    frames: knockdown.into(),
+                    kind: StunKind::Knockdown,
+                    ..hitstun
+                });
+            }
+        };
+        // After n frames a body has risen by n × (rise + gravity ÷ 2) − n² × gravity ÷ 2.
+        let (rise, height) =
+            (velocity.y + combat.gravity * Num::HALF, body.position.y - combat.arena.min.y);
+        let flight =
+            (rise + (rise * rise + combat.gravity * (height + height)).sqrt()) / combat.gravity;
+        let frames =
+            flight.snap().ceil().to_int().max(1).unsigned_abs().saturating_add(knockdown.into());
+        Some(Stun { frames, kind: StunKind::Launch, knockdown, velocity })
+    }
+
+    /// Stuns the victim, in place of any stun from an earlier frame.
+    fn stun(&mut self, victim: Slot, kind: Flags, frames: u32) {
+        let flags = self.reader().body(victim).map(|it| it.flags).unwrap_or_default();
+        if frames == 0 || flags.has(Body::LAUNCHED) || flags.has(Body::DOWN) {
+            return;
+        }
+        self.bar(victim, frames);
+        if kind == Body::HITSTUN || !flags.has(Body::HITSTUN) {
+            self.set_flag(victim, kind, true);
+            self.set_flag(victim, Body::BLOCKSTUN, kind == Body::BLOCKSTUN);
+        }
+    }
+}

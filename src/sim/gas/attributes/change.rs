@@ -1,0 +1,75 @@
+//! Whole changes: several steps, such as taking one item off and putting another on, whose bounds
+//! and events are judged on the result alone.
+//!
+//! Inside a change, current values stay fresh for whatever reads them. But no base is pulled in by
+//! a bound, and nothing is reported, until the outermost change ends.
+
+use crate::base::ids::{ActorId, Slot};
+use crate::sim::gas::Gas;
+use crate::sim::scratch::Changing;
+use crate::state::AttributeValue;
+
+impl Gas<'_> {
+    /// Starts a change, which must be ended within the same phase.
+    #[inline(always)]
+    pub fn begin_change(&mut self) {
+        self.scratch.open_changes += 1;
+    }
+
+    #[inline(always)]
+    pub fn end_change(&mut self) {
+        self.scratch.open_changes -= 1;
+        if self.scratch.open_changes == 0 && !self.scratch.changing.is_empty() {
+            self.judge_change();
+        }
+    }
+
+    /// Remembers an attribute as it was before the change. Whoever last wrote its base is the
+    /// instigator.
+    pub(super) fn note_changing(
+        &mut self,
+        slot: Slot,
+        old: &AttributeValue,
+        instigator: ActorId,
+        wrote_base: bool,
+    ) {
+        let (attribute, changing) = (old.attribute, &mut self.scratch.changing);
+        if !old.flags.has(AttributeValue::CHANGING) {
+            changing.push(Changing { slot, attribute, before: old.current, instigator });
+        } else if wrote_base
+            && let Some(noted) =
+                changing.iter_mut().rfind(|it| (it.slot, it.attribute) == (slot, attribute))
+        {
+            noted.instigator = instigator;
+        }
+    }
+
+    /// Drops the notes on attributes that have gone, since their slots may be used again.
+    pub fn forget_removed_attributes(&mut self) {
+        let Self { state, scratch, .. } = self;
+        scratch.changing.retain(|it| state.attribute(it.slot, it.attribute).is_some());
+    }
+
+    /// Takes each attribute from where it was before the change to where it is now, in one step.
+    #[inline(never)]
+    fn judge_change(&mut self) {
+        // What the change left dirty is part of it.
+        self.scratch.open_changes += 1;
+        self.recompute_unattributed();
+        self.scratch.open_changes -= 1;
+
+        let mut changing = std::mem::take(&mut self.scratch.changing);
+        let attributes = &self.catalog.attributes;
+        changing.sort_unstable_by_key(|it| (attributes[it.attribute].rank, it.slot, it.attribute));
+        for Changing { slot, attribute, before, instigator } in changing.drain(..) {
+            if let Some(row) =
+                self.write().find_mut(slot, |it: &AttributeValue| it.attribute == attribute)
+            {
+                row.current = before;
+            }
+            self.refresh(slot, attribute, None, Some(instigator));
+        }
+        self.scratch.changing = changing;
+        self.recompute_unattributed();
+    }
+}
