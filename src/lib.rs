@@ -71,6 +71,8 @@ pub use self::base::refusal::{Cause, EffectRefusal, GrantRefusal, Reason, Refusa
 pub use self::base::space::{Footing, Stride};
 pub use self::data::catalog::{Catalog, Fingerprint, Named, UnknownName};
 pub use self::data::rules;
+#[doc(hidden)] // For `rollgas-cli`; no part of the API.
+pub use self::data::source::is_unprintable;
 pub use self::data::source::{Diagnostic, Diagnostics, SourceFile};
 pub use self::formats::container::{FileError, FileKind};
 pub use self::formats::input_log::InputLog;

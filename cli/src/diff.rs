@@ -4,14 +4,14 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rollgas::inspect::Difference;
-use rollgas::replay::{Comparison, Replay};
+use rollgas::replay::{Budget, Comparison, Deviation, Replay};
 use rollgas::save::SaveGame;
 use rollgas::{Diagnostics, FileError, FileKind, Frame, Game};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::files::file_error;
+use crate::files::{RAISE_THE_BUDGET, file_error};
 use crate::replay::deviation_so_far;
 use crate::{Report, Status};
 
@@ -25,6 +25,9 @@ pub struct DiffArgs {
     /// The file to compare it with
     #[arg(value_name = "B")]
     pub second: PathBuf,
+    /// Allow each file this many times the default memory and work
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub budget: Option<u32>,
 }
 
 /// How two files differ.
@@ -40,7 +43,8 @@ pub struct DiffReport {
 /// # Errors
 /// A file cannot be read, or the two have nothing in common to compare.
 pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
-    let compared = match (open(&args.first)?, open(&args.second)?) {
+    let budget = Budget::times(args.budget.unwrap_or(1));
+    let compared = match (open(&args.first, budget)?, open(&args.second, budget)?) {
         (Stored::Recording(a), Stored::Recording(b)) => a.compare::<G>(&b),
         (Stored::Save(a), Stored::Save(b)) => Ok(a.compare(&b)),
         (Stored::Save(a), Stored::Recording(b)) => {
@@ -52,7 +56,12 @@ pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
     };
     compared.map(|comparison| DiffReport { comparison }).map_err(|error| {
         let [first, second] = [&args.first, &args.second].map(|path| path.display());
-        Diagnostics::single(format!("cannot compare `{first}` with `{second}`: {error}"))
+        let help =
+            matches!(error, FileError::OverBudget(_)).then(|| format!("; {RAISE_THE_BUDGET}"));
+        Diagnostics::single(format!(
+            "cannot compare `{first}` with `{second}`: {error}{}",
+            help.unwrap_or_default()
+        ))
     })
 }
 
@@ -61,8 +70,8 @@ enum Stored {
     Save(SaveGame),
 }
 
-fn open(path: &Path) -> Result<Stored, Diagnostics> {
-    let stored = match Replay::load(path) {
+fn open(path: &Path, budget: Budget) -> Result<Stored, Diagnostics> {
+    let stored = match Replay::load_within(path, budget) {
         Err(FileError::Kind { found: FileKind::Save, .. }) => {
             SaveGame::load(path).map(Stored::Save)
         }
@@ -78,12 +87,15 @@ fn open(path: &Path) -> Result<Stored, Diagnostics> {
 fn save_at<G: Game>(replay: &Replay, next: Frame) -> Result<SaveGame, FileError> {
     let mut playback = replay.play::<G>()?;
     playback.seek(next);
+    if let Some(Deviation::OverBudget { what, .. }) = playback.deviation() {
+        return Err(FileError::OverBudget(what));
+    }
     if playback.simulation().frame() != next {
         let why = format!("the save follows {next} frames, which the recording does not");
         return Err(FileError::Request(why));
     }
     let save = SaveGame::of(playback.simulation());
-    match deviation_so_far(&mut playback) {
+    match deviation_so_far(&mut playback)? {
         None => Ok(save),
         Some(place) => Err(FileError::Request(format!(
             "the recording plays otherwise than it was recorded, {place}, so it cannot give the \
@@ -102,9 +114,10 @@ impl Serialize for DiffReport {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let object = |it: &Difference| json!({ "subject": it.subject, "field": it.field, "first": it.first, "second": it.second });
         let list = |all: &[Difference]| all.iter().map(object).collect::<Vec<_>>();
-        let Comparison { terms, frame, differences, notes, .. } = &self.comparison;
-        let mut report = serializer.serialize_struct("DiffReport", 5)?;
+        let Comparison { terms, frame, differences, is_incomplete, notes, .. } = &self.comparison;
+        let mut report = serializer.serialize_struct("DiffReport", 6)?;
         report.serialize_field("same", &self.comparison.is_same())?;
+        report.serialize_field("incomplete", is_incomplete)?;
         report.serialize_field("terms", &list(terms))?;
         report.serialize_field("frame", &frame.map(|frame| frame.0))?;
         report.serialize_field("differences", &list(differences))?;

@@ -19,6 +19,7 @@ mod diff;
 mod files;
 mod frames;
 pub mod inspector;
+mod interrupt;
 mod new;
 mod replay;
 mod report;
@@ -27,6 +28,8 @@ mod schema;
 mod soak;
 mod summary;
 mod test;
+#[doc(hidden)] // For `netplay-demo`; no part of the API.
+pub mod writer;
 
 use std::process::ExitCode;
 
@@ -38,9 +41,11 @@ pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
 pub use self::new::{NewArgs, NewReport, new};
-pub use self::replay::{BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, replay};
+pub use self::replay::{
+    BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, SeatReport, replay,
+};
+use self::report::finish;
 pub use self::report::{Report, Status};
-use self::report::{finish, printable};
 pub use self::run::{RunArgs, RunReport, run};
 pub use self::schema::{SchemaArgs, SchemaReport, schema};
 pub use self::soak::{SoakArgs, SoakReport, SoakViolation, soak};
@@ -52,8 +57,9 @@ pub use self::test::{ScenarioReport, TestArgs, TestReport, test};
 pub use self::{
     bench::bench_match,
     bots::{Bot, bot_match, bot_match_with},
-    files::{check_distinct, load_game, write_file},
-    report::{as_text, program_name},
+    files::load_game,
+    interrupt::{catch_interrupts, is_interrupted},
+    report::{as_text, print_json, print_text, printable, program_name},
     summary::{Tally, write_refusals},
 };
 
@@ -96,6 +102,9 @@ enum Command {
 /// Runs the command on the process's command line, with `G`'s code.
 pub fn main<G: Game>() -> ExitCode {
     let Cli { command, json } = Cli::parse();
+    if matches!(&command, Command::Run(args) if args.record.is_some()) {
+        catch_interrupts();
+    }
     match command {
         Command::New(args) => finish(new(&args), json),
         Command::Schema(args) => finish(schema(&args), json),

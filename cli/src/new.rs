@@ -1,12 +1,13 @@
 //! `rollgas new`
 
+use std::fmt;
 use std::path::PathBuf;
-use std::{fmt, fs};
 
 use rollgas::Diagnostics;
 use serde::Serialize;
 
-use crate::{Report, printable, program_name, write_file};
+use crate::writer::write_folder;
+use crate::{Report, printable, program_name};
 
 const FILES: [(&str, &str); 4] = [
     ("game.toml", include_str!("../starter/game.toml")),
@@ -39,16 +40,7 @@ pub struct NewReport {
 /// The folder already holds something, or cannot be written.
 pub fn new(args: &NewArgs) -> Result<NewReport, Diagnostics> {
     let folder = args.folder.display().to_string();
-    let refuse = |why: &dyn fmt::Display| {
-        Diagnostics::single(format!("cannot start a game in `{folder}`: {why}"))
-    };
-    // A fresh repository holds only hidden files, and loading a game skips those.
-    let mut entries = fs::read_dir(args.folder.join(".")).into_iter().flatten().flatten();
-    if entries.any(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
-        return Err(refuse(&"it is not empty"));
-    }
-    fs::create_dir_all(args.folder.join("scenarios")).map_err(|error| refuse(&error))?;
-    FILES.iter().try_for_each(|(name, text)| write_file(args.folder.join(name), text))?;
+    write_folder(&args.folder, &FILES)?;
     Ok(NewReport { folder, files: FILES.map(|(name, _)| name.to_owned()).into() })
 }
 

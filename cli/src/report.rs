@@ -10,6 +10,8 @@ use rollgas::Diagnostics;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use crate::writer::took_standard_output;
+
 /// How a command ended, and its exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -21,6 +23,8 @@ pub enum Status {
     Failed = 1,
     /// 2: a file or an argument cannot be used.
     BadInput = 2,
+    /// 130: Ctrl-C ended a match that was being recorded.
+    Interrupted = 130,
 }
 
 /// What a command found: text for a person, and the fields of its JSON object.
@@ -43,7 +47,7 @@ pub(crate) fn finish(result: Result<impl Report, Diagnostics>, json: bool) -> Ex
     let (mut status, printed) = match &result {
         Ok(report) => {
             report.faults().into_iter().for_each(|faults| print_error(format_args!("{faults}\n")));
-            (report.status(), if json { print_json(report) } else { print(report) })
+            (report.status(), if json { print_json(report) } else { print_text(report) })
         }
         Err(faults) => {
             print_error(faults);
@@ -85,15 +89,14 @@ pub fn program_name() -> String {
 }
 
 /// Escapes the characters in a user's text that could control a terminal or reorder a line.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     replace_unsafe(text, |character| character.escape_default().to_string())
 }
 
 fn replace_unsafe(text: &str, escape: impl Fn(char) -> String) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        match reorders || character.is_control() {
+        match rollgas::is_unprintable(character) {
             true => safe += &escape(character),
             false => safe.push(character),
         }
@@ -101,15 +104,26 @@ fn replace_unsafe(text: &str, escape: impl Fn(char) -> String) -> String {
     safe
 }
 
-fn print(text: impl Display) -> io::Result<()> {
+/// Prints a report. It goes to standard error if a file has been written to standard output.
+///
+/// # Errors
+/// The stream cannot be written to.
+pub fn print_text(text: impl Display) -> io::Result<()> {
+    if took_standard_output() {
+        return writeln!(io::stderr().lock(), "{text}");
+    }
     let mut output = io::stdout().lock();
     writeln!(output, "{text}").and_then(|()| output.flush())
 }
 
-fn print_json(object: &impl Serialize) -> io::Result<()> {
+/// As [`print_text`], as one JSON object.
+///
+/// # Errors
+/// The stream cannot be written to.
+pub fn print_json(object: &impl Serialize) -> io::Result<()> {
     // JSON itself escapes only the first 32 control characters.
     let text = serde_json::to_string(object)?;
-    print(replace_unsafe(&text, |character| format!("\\u{:04x}", u32::from(character))))
+    print_text(replace_unsafe(&text, |character| format!("\\u{:04x}", u32::from(character))))
 }
 
 fn print_error(text: impl Display) {

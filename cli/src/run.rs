@@ -4,11 +4,13 @@ use std::fmt;
 use std::path::PathBuf;
 
 use rollgas::replay::Recorder;
-use rollgas::{Checksum, Diagnostics, Frame, Frames, Game, History, InputLog, Setup, Simulation};
+use rollgas::{
+    Checksum, Diagnostics, FileKind, Frame, Frames, Game, History, InputLog, Setup, Simulation,
+};
 use serde::Serialize;
 
-use crate::files::check_distinct;
-use crate::{Report, Status, Summary, Tally, load_game, write_file};
+use crate::writer::{Content, Writer, write_files};
+use crate::{Report, Status, Summary, Tally, is_interrupted, load_game};
 
 /// The arguments of [`run`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -32,6 +34,9 @@ pub struct RunArgs {
     /// Write a replay of the match
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Replace a file even if it is of another kind
+    #[arg(long)]
+    pub force: bool,
 }
 
 /// The result of playing an input log.
@@ -45,6 +50,8 @@ pub struct RunReport {
     pub resimulated: u64,
     /// The first frame that came out differently when played again. The run stops there.
     pub desync: Option<u32>,
+    /// Whether Ctrl-C ended the match early. Its recording is whole up to there.
+    pub interrupted: bool,
 }
 
 /// Plays an input log from start to end.
@@ -52,10 +59,10 @@ pub struct RunReport {
 /// # Errors
 /// The game or the log has faults, or they do not suit each other.
 pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
-    if let Some(path) = &args.record {
-        check_distinct(path, &args.inputs).and(check_distinct(path, args.game.as_ref()))?;
-    }
     let catalog = load_game::<G>(&args.game)?;
+    let mut writer = Writer::new(args.force).reading([&args.inputs]).reading_game(Some(&catalog));
+    let claim = args.record.as_ref().map(|it| writer.claim(it, Content::Stored(FileKind::Replay)));
+    let claim = claim.transpose()?;
     let log = InputLog::load(&args.inputs, &catalog)?;
     let setup = Setup::players(log.players()).seed(args.seed);
     let setup = args.mode.iter().fold(setup, |setup, mode| setup.mode(mode));
@@ -74,7 +81,7 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     let mut recorder = recorder.transpose().map_err(unrecorded)?;
     let mut history = Rollbacks::new(&sim, args.rollback);
     let (mut tally, mut resimulated, mut desync) = (Tally::new(&sim), 0, None);
-    while tally.frames < log.frames().0 && desync.is_none() {
+    while tally.frames < log.frames().0 && desync.is_none() && !is_interrupted() {
         step(&mut sim, &mut inputs);
         if let Some(recorder) = &mut recorder {
             recorder.record(&inputs, &sim).map_err(unrecorded)?;
@@ -87,11 +94,11 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
             });
         }
     }
-    if let Some((path, recorder)) = args.record.as_ref().zip(recorder) {
-        write_file(path, recorder.finish().map_err(unrecorded)?)?;
+    if let Some((claim, recorder)) = claim.zip(recorder) {
+        write_files([(claim, recorder.finish().map_err(unrecorded)?)])?;
     }
-    let desync = desync.map(|frame| frame.0);
-    Ok(RunReport { summary: Summary::new(&sim, tally), resimulated, desync })
+    let (desync, interrupted) = (desync.map(|frame| frame.0), is_interrupted());
+    Ok(RunReport { summary: Summary::new(&sim, tally), resimulated, desync, interrupted })
 }
 
 /// Rolls back after every frame, as a session does at its worst.
@@ -133,7 +140,11 @@ impl Rollbacks {
 
 impl Report for RunReport {
     fn status(&self) -> Status {
-        if self.desync.is_some() { Status::Failed } else { Status::Success }
+        match self {
+            Self { desync: Some(_), .. } => Status::Failed,
+            Self { interrupted: true, .. } => Status::Interrupted,
+            _ => Status::Success,
+        }
     }
 }
 
@@ -141,6 +152,9 @@ impl fmt::Display for RunReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(frame) = self.desync {
             writeln!(f, "DESYNC: frame {frame} came out differently when played again")?;
+        }
+        if self.interrupted {
+            writeln!(f, "INTERRUPTED before the end of the log")?;
         }
         writeln!(f, "players      {}", self.summary.players)?;
         writeln!(f, "frames       {}", self.summary.frames)?;

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use rollgas::Diagnostics;
 use serde::Serialize;
 
-use crate::{Report, printable, write_file};
+use crate::writer::{Content, Writer, write_files};
+use crate::{Report, printable};
 
 const SCHEMA: &str = include_str!("../rules.schema.json");
 
@@ -17,6 +18,9 @@ pub struct SchemaArgs {
     /// Write it to this file, and not to standard output
     #[arg(long, short)]
     pub output: Option<PathBuf>,
+    /// Replace a file even if it is of another kind
+    #[arg(long)]
+    pub force: bool,
 }
 
 /// The schema, or the file that it was written to. `Display` gives what the command prints.
@@ -33,11 +37,12 @@ enum Outcome {
 /// Gives the JSON Schema of rule files, with which an editor completes and explains their keys.
 ///
 /// # Errors
-/// The file cannot be written.
+/// The file cannot be written, or holds something else.
 pub fn schema(args: &SchemaArgs) -> Result<SchemaReport, Diagnostics> {
     let outcome = match &args.output {
         Some(path) => {
-            write_file(path, SCHEMA).map(|()| Outcome::Written { file: path.display().to_string() })
+            write_files([(Writer::new(args.force).claim(path, Content::Schema)?, SCHEMA)])?;
+            Ok(Outcome::Written { file: path.display().to_string() })
         }
         None => serde_json::from_str(SCHEMA)
             .map(Outcome::Schema)

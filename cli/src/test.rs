@@ -92,7 +92,7 @@ impl fmt::Display for TestReport {
             let verdict = match status {
                 Status::Success => "ok",
                 Status::Failed => "FAILED",
-                Status::BadInput => "INVALID",
+                Status::BadInput | Status::Interrupted => "INVALID",
             };
             writeln!(f, "{verdict:<8}{}", printable(file))?;
             f.write_str(trace.as_deref().unwrap_or_default())?;

@@ -1,53 +1,67 @@
 //! The files that a peer writes: its replay, and a report on each desync.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use rollgas::netplay::{ConfirmedFrame, Netplay};
 use rollgas::replay::Recorder;
-use rollgas::{FileError, Game, Simulation};
+use rollgas::{FileError, FileKind, Game, Simulation};
+use rollgas_cli::writer::{Content, Draft, Keep, Writer, unused_name, write_new_file};
 
-use crate::Error;
+use crate::{Error, PlayOptions};
 
-/// A replay of a session's confirmed frames.
+/// A replay of a session's confirmed frames. A failure to write it does not end the match.
 pub(crate) struct Recording<G: Game> {
     path: PathBuf,
-    /// The temporary file that is written instead, if `path` holds an older file that must stay
-    /// intact.
-    draft: Option<PathBuf>,
-    recorder: Recorder<File, G>,
+    recorder: Result<Recorder<Draft, G>, FileError>,
+    keep: Keep,
 }
 
 impl<G: Game> Recording<G> {
-    pub fn create(path: &Path, start: &Simulation<G>) -> Result<Self, Error> {
-        let is_taken = fs::metadata(path).is_ok_and(|old| old.is_file() && old.len() > 0);
-        // An existing draft is not overwritten: it may be the only record of a match that crashed.
-        let draft = is_taken.then(|| unused_name(path, "partial"));
-        let file = File::create(draft.as_deref().unwrap_or(path)).map_err(FileError::from);
-        let recorder = file.and_then(|file| Recorder::new(file, start)).map_err(failed(path))?;
-        Ok(Self { path: path.to_owned(), draft, recorder })
+    /// Starts the recording that the options ask for. Until it has a frame, dropping it leaves no
+    /// file, so a match that is refused leaves none.
+    pub fn create(options: &PlayOptions, start: &Simulation<G>) -> Result<Option<Self>, Error> {
+        let Some(path) = &options.record else { return Ok(None) };
+        let mut writer =
+            Writer::new(options.force).reading(&options.inputs).reading_game(Some(start.catalog()));
+        let draft = writer.claim(path, Content::Stored(FileKind::Replay))?.live_draft()?;
+        let keep = draft.keeper();
+        let recorder = Recorder::new(draft, start).map_err(|cause| failure(path, &cause))?;
+        Ok(Some(Self { path: path.clone(), recorder: Ok(recorder), keep }))
     }
 
     /// Records the newly confirmed frames. Call it after each tick.
-    pub fn follow(&mut self, netplay: &Netplay<G>) -> Result<(), Error> {
+    pub fn follow(&mut self, netplay: &Netplay<G>) {
+        let Ok(recorder) = &mut self.recorder else { return };
         let record = |frame: ConfirmedFrame<'_, _>| {
-            self.recorder.record_snapshot(frame.inputs, frame.snapshot)
+            self.keep.set();
+            recorder.record_snapshot(frame.inputs, frame.snapshot)
         };
-        netplay.just_confirmed().try_for_each(record).map_err(failed(&self.path))
+        if let Err(cause) = netplay.just_confirmed().try_for_each(record) {
+            self.recorder = Err(cause);
+        }
     }
 
-    pub fn finish(self) -> Result<(), Error> {
-        let replace = |file: File| {
-            self.draft.map_or(Ok(()), |draft| {
-                file.sync_all().and_then(|()| fs::rename(draft, &self.path))
-            })
-        };
-        self.recorder.finish().and_then(|file| Ok(replace(file)?)).map_err(failed(&self.path))
+    /// Why the recording has stopped, if it has.
+    #[cfg(feature = "window")]
+    pub fn error(&self) -> Option<String> {
+        self.recorder.as_ref().err().map(|cause| failure(&self.path, cause))
+    }
+
+    pub fn finish(self) -> Result<(), String> {
+        let draft = self
+            .recorder
+            .and_then(Recorder::finish)
+            .map_err(|cause| failure(&self.path, &cause))?;
+        match self.keep.is_set() {
+            true => draft.finish().map_err(|faults| faults.iter().map(|it| it.message()).collect()),
+            false => Ok(()),
+        }
     }
 }
 
-fn failed(path: &Path) -> impl Fn(FileError) -> Error {
-    move |cause| format!("cannot record to `{}`: {cause}", path.display()).into()
+fn failure(path: &Path, cause: &FileError) -> String {
+    format!("cannot record to `{}`: {cause}", path.display())
 }
 
 /// Writes a report into `folder` under a name that no file has, and gives its path.
@@ -55,41 +69,6 @@ pub(crate) fn write_report(folder: &Path, peer: &str, bytes: &[u8]) -> Result<Pa
     fs::create_dir_all(folder)
         .map_err(|cause| format!("cannot make `{}`: {cause}", folder.display()))?;
     let path = unused_name(&folder.join(format!("desync-{}", peer.replace(' ', "-"))), "report");
-    rollgas_cli::write_file(&path, bytes)?;
+    write_new_file(&path, bytes)?;
     Ok(path)
-}
-
-/// The first unused name among `STEM.ENDING`, `STEM.2.ENDING` and so on.
-fn unused_name(stem: &Path, ending: &str) -> PathBuf {
-    let mut path = stem.with_added_extension(ending);
-    for copy in 2.. {
-        if !path.exists() {
-            break;
-        }
-        path = stem.with_added_extension(format!("{copy}.{ending}"));
-    }
-    path
-}
-
-#[cfg(test)]
-mod tests {
-    use rollgas::replay::Replay;
-    use rollgas::{Catalog, Setup};
-
-    use super::*;
-
-    #[test]
-    fn an_older_replay_stays_until_the_new_one_is_whole_and_a_crashed_one_for_good() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("match.replay");
-        fs::write(&path, "older").unwrap();
-        let sim = Simulation::new(Catalog::parse("").unwrap(), Setup::players(2)).unwrap();
-        drop(Recording::create(&path, &sim).unwrap());
-        assert_eq!(fs::read(&path).unwrap(), b"older");
-
-        Recording::create(&path, &sim).unwrap().finish().unwrap();
-        assert_eq!(Replay::load(&path).unwrap().damage(), None);
-        assert!(Replay::load(path.with_added_extension("partial")).unwrap().damage().is_some());
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
-    }
 }

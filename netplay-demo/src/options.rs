@@ -46,6 +46,9 @@ pub struct PlayOptions {
     /// Writes a replay of the confirmed frames as the match goes
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
+    /// Lets --record replace a file that is not a replay
+    #[arg(long)]
+    pub force: bool,
     /// Where each peer writes a report if it finds a desync
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     pub reports: PathBuf,

@@ -2,7 +2,6 @@
 
 use std::any::TypeId;
 use std::fmt::Display;
-use std::path::Path;
 
 use rollgas::{Diagnostics, Frame, Frames, Game, InputLog, Pad, Player, Setup, Simulation};
 
@@ -19,7 +18,6 @@ impl<G: Game> PreparedMatch<G> {
     /// Loads the game and its input log, or has bots play one. `players` is the count that the user
     /// gave, if any.
     pub fn load(options: &PlayOptions, players: Option<u8>) -> Result<Self, Error> {
-        refuse_overwriting_a_source(options)?;
         let catalog = rollgas_cli::load_game::<G>(&options.game)?;
         let log = options.inputs.as_ref().map(|path| InputLog::load(path, &catalog));
         let log = log.transpose().map_err(|faults| {
@@ -68,12 +66,6 @@ pub(crate) fn has_no_game_code<G: Game>() -> bool {
 /// An error that names the game, since the game may be a default that the user never chose.
 pub(crate) fn game_error(game: &str, why: impl Display) -> Diagnostics {
     Diagnostics::single(format!("in the game `{game}`, {why}"))
-}
-
-pub(crate) fn refuse_overwriting_a_source(options: &PlayOptions) -> Result<(), Error> {
-    let Some(record) = &options.record else { return Ok(()) };
-    let mut sources = options.inputs.as_deref().into_iter().chain([Path::new(&options.game)]);
-    Ok(sources.try_for_each(|source| rollgas_cli::check_distinct(record, source))?)
 }
 
 /// Warns if the log has input on a frame before `delay`. The log is read ahead by the input delay

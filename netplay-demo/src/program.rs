@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 use rollgas::Game;
+use rollgas_cli::{Status, print_json, print_text, printable};
 use serde::Serialize;
 
 use crate::prepared_match::has_no_game_code;
@@ -96,23 +97,25 @@ fn program<G: Game>(default: DefaultGame) -> ExitCode {
     let Arguments { command, game, json } =
         default.parse(std::env::args_os()).unwrap_or_else(|error| error.exit());
     match run::<G>(command, game, json) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(1),
+        Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             let message = error.to_string();
             let message = message.strip_prefix("error: ").unwrap_or(&message).trim_end();
             print_to_stderr(format_args!("error: {message}"));
             if json {
                 // The error has gone to stderr, so a failure to print it here is ignored.
-                let _ = print(serde_json::json!({ "errors": [{ "message": message }] }));
+                _ = print_json(&serde_json::json!({ "errors": [{ "message": message }] }));
             }
-            ExitCode::from(2)
+            ExitCode::from(Status::BadInput as u8)
         }
     }
 }
 
-/// Runs the command, and returns whether its checks passed.
-fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> Result<bool, Error> {
+fn run<G: Game>(
+    command: Option<Command>,
+    game: Option<String>,
+    json: bool,
+) -> Result<Status, Error> {
     if command.is_some() && game.is_some() {
         return Err("write --game after the command".into());
     }
@@ -121,54 +124,70 @@ fn run<G: Game>(command: Option<Command>, game: Option<String>, json: bool) -> R
         let mut options = window::WindowOptions::default();
         options.game = game.clone().unwrap_or(options.game);
         match window::Window::<G>::new(&options)?.run() {
-            Ok(()) => return Ok(true),
+            Ok(()) => return Ok(Status::Success),
             Err(error) => print_to_stderr(format_args!("warning: {error}\nPlaying without one.")),
         }
+    }
+    if let Some(Command::Match(MatchOptions { play, .. }) | Command::Peer(PeerOptions { play, .. })) =
+        &command
+        && play.record.is_some()
+    {
+        rollgas_cli::catch_interrupts();
     }
     let mut defaults = MatchOptions::default();
     defaults.play.game = game.unwrap_or(defaults.play.game);
     match command.unwrap_or(Command::Match(defaults)) {
         #[cfg(feature = "window")]
-        Command::Window(options) => window::open_window::<G>(&options).map(|()| true),
+        Command::Window(options) => window::open_window::<G>(&options).map(|()| Status::Success),
         #[cfg(feature = "window")]
         Command::Peer(options)
             if !(options.headless || json || options.play.inputs.is_some())
                 && window::has_display() =>
         {
-            window::open_peer_window::<G>(&options).map(|()| true)
+            window::open_peer_window::<G>(&options)?;
+            Ok(if rollgas_cli::is_interrupted() { Status::Interrupted } else { Status::Success })
         }
         Command::Match(options) => {
             let report = play_match::<G>(&options)?;
-            show(&report, &report.summary, json)?;
-            Ok(report.passed())
+            show(&report, &report.summary, report.passed(), json)
         }
         Command::Peer(options) => {
             let report = play_peer::<G>(&options, |event| {
                 text::describe_event(event).into_iter().for_each(print_to_stderr)
             })?;
-            show(&report, &report.summary, json)?;
-            Ok(report.passed())
+            show(&report, &report.summary, report.passed(), json)
         }
     }
 }
 
-fn show(report: &(impl Display + Serialize), summary: &Summary, json: bool) -> Result<(), Error> {
+/// Prints a report, and gives the exit status. A closed pipe, as with `head`, is not an error.
+fn show(
+    report: &(impl Display + Serialize),
+    summary: &Summary,
+    passed: bool,
+    json: bool,
+) -> Result<Status, Error> {
     summary.warnings.iter().for_each(|warning| print_to_stderr(format_args!("warning: {warning}")));
-    if json { print(serde_json::to_string(report)?) } else { print(report) }
+    summary.record_error.iter().for_each(|error| print_to_stderr(format_args!("error: {error}")));
+    let printed = if json { print_json(report) } else { print_text(printable_lines(report)) };
+    if let Some(cause) = printed.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
+        return Err(format!("cannot print the report: {cause}").into());
+    }
+    Ok(match summary {
+        Summary { record_error: Some(_), .. } => Status::BadInput,
+        Summary { interrupted: true, .. } => Status::Interrupted,
+        _ if passed => Status::Success,
+        _ => Status::Failed,
+    })
 }
 
-/// Prints to stdout. A closed pipe, as with `head`, is not an error.
-fn print(text: impl Display) -> Result<(), Error> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("cannot print the report: {cause}").into())
-        }
-        _ => Ok(()),
-    }
+/// Paths and the names in a peer's messages are the user's text too.
+fn printable_lines(text: impl Display) -> String {
+    text.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }
 
 fn print_to_stderr(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    _ = writeln!(io::stderr(), "{}", printable_lines(message));
 }
 
 #[cfg(test)]

@@ -2,10 +2,9 @@
 //! gives the match's result, the checksum that every peer must reach, and the replay file.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
 
 use rollgas::netplay::Netplay;
-use rollgas::{Game, MatchResult, Output, Simulation, View};
+use rollgas::{Game, MatchResult, Simulation, View};
 use rollgas_cli::Tally;
 
 use crate::files::Recording;
@@ -16,53 +15,37 @@ pub(crate) struct ReferenceRun<G: Game> {
     sim: Simulation<G>,
     tally: Tally,
     result: Option<Decision>,
-    /// The replay's path, until the first frame creates the file. A refused match thus leaves an
-    /// older file alone.
-    record_to: Option<PathBuf>,
     recording: Option<Recording<G>>,
 }
 
 impl<G: Game> ReferenceRun<G> {
-    pub fn new(start: &Simulation<G>, record_to: Option<PathBuf>) -> Self {
-        Self {
-            sim: start.clone(),
-            tally: Tally::new(start),
-            result: None,
-            record_to,
-            recording: None,
-        }
+    pub fn new(start: &Simulation<G>, options: &PlayOptions) -> Result<Self, Error> {
+        let recording = Recording::create(options, start)?;
+        Ok(Self { sim: start.clone(), tally: Tally::new(start), result: None, recording })
     }
 
     /// Plays the newly confirmed frames. Call it after each tick.
-    pub fn follow(&mut self, netplay: &Netplay<G>) -> Result<(), Error> {
-        if let Some(path) = self.record_to.take_if(|_| netplay.just_confirmed().next().is_some()) {
-            self.recording = Some(Recording::create(&path, &self.sim)?);
-        }
+    pub fn follow(&mut self, netplay: &Netplay<G>) {
         for frame in netplay.just_confirmed() {
+            let was_decided = self.sim.view().result().is_some();
             self.sim.step(frame.inputs);
             self.tally.count(&self.sim);
-            for output in self.sim.outputs() {
-                if let Output::Decided(result) = *output {
-                    let team =
-                        if let MatchResult::Won(team) = result { Some(team.0) } else { None };
-                    let members =
-                        standings(self.sim.view()).into_iter().filter(|it| Some(it.team) == team);
-                    let winners = members.map(|it| it.name).collect();
-                    self.result = Some(Decision { frame: frame.frame.0, team, winners });
-                }
+            if let Some(result) = self.sim.view().result().filter(|_| !was_decided) {
+                let team = if let MatchResult::Won(team) = result { Some(team.0) } else { None };
+                let members =
+                    standings(self.sim.view()).into_iter().filter(|it| Some(it.team) == team);
+                let winners = members.map(|it| it.name).collect();
+                self.result = Some(Decision { frame: frame.frame.0, team, winners });
             }
         }
-        self.recording.as_mut().map_or(Ok(()), |recording| recording.follow(netplay))
+        self.recording.iter_mut().for_each(|recording| recording.follow(netplay));
     }
 
     /// Closes the replay, and returns the match's summary.
-    pub fn finish(
-        self,
-        options: &PlayOptions,
-        prepared: &PreparedMatch<G>,
-    ) -> Result<Summary, Error> {
-        self.recording.map(Recording::finish).transpose()?;
-        Ok(Summary {
+    pub fn finish(self, options: &PlayOptions, prepared: &PreparedMatch<G>) -> Summary {
+        Summary {
+            record_error: self.recording.and_then(|it| it.finish().err()),
+            interrupted: rollgas_cli::is_interrupted(),
             game: options.game.clone(),
             mode: self.sim.view().mode().map(|it| self.sim.catalog().name(it).to_owned()),
             seed: options.seed,
@@ -76,7 +59,7 @@ impl<G: Game> ReferenceRun<G> {
             standings: standings(self.sim.view()),
             straight_checksum: self.sim.checksum().to_string(),
             warnings: prepared.warnings.clone(),
-        })
+        }
     }
 }
 

@@ -35,6 +35,10 @@ pub struct Summary {
     pub straight_checksum: String,
     /// Warnings about the input log.
     pub warnings: Vec<String>,
+    /// Why the recording stopped, if it did. The match went on.
+    pub record_error: Option<String>,
+    /// Whether Ctrl-C ended the match early. Its recording is whole up to there.
+    pub interrupted: bool,
 }
 
 /// A match's result, taken from confirmed frames.

@@ -25,28 +25,29 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
     let prepared = PreparedMatch::<G>::load(&options.play, options.players)?;
     let network = SimulatedNetwork::new(options.link.conditions(), options.play.seed);
     let mut nodes = create_nodes(options, &prepared, &network)?;
-    let mut reference_run = ReferenceRun::new(&prepared.start, options.play.record.clone());
+    let mut reference_run = ReferenceRun::new(&prepared.start, &options.play)?;
 
     let tick = Duration::from_secs(1) / prepared.start.catalog().ticks_per_second().0;
     let mut last_progress = Duration::ZERO;
-    while !nodes.iter().all(|node| node.netplay.is_finished()) {
+    while !nodes.iter().all(|node| node.netplay.is_finished()) && !rollgas_cli::is_interrupted() {
         for node in &mut nodes {
             node.tick(|frame, player| prepared.log.pad(frame, player))?;
             if node.netplay.just_confirmed().next().is_some() {
                 last_progress = network.now();
             }
         }
-        reference_run.follow(&nodes[0].netplay)?;
+        reference_run.follow(&nodes[0].netplay);
         network.advance(tick);
         if network.now() - last_progress > SILENCE_TIMEOUT {
             let frame = nodes[0].netplay.unconfirmed();
+            reference_run.finish(&options.play, &prepared);
             return Err(format!("the link is too bad to get past frame {frame}").into());
         }
     }
 
     let peers: Vec<_> = nodes.iter().map(Node::report).collect();
     Ok(MatchReport {
-        summary: reference_run.finish(&options.play, &prepared)?,
+        summary: reference_run.finish(&options.play, &prepared),
         link: options.link.describe("each way"),
         datagrams: network.sent(),
         lost: network.lost(),

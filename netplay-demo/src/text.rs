@@ -7,6 +7,7 @@ use std::slice;
 use comfy_table::{CellAlignment, Table, presets};
 use rollgas::Player;
 use rollgas::netplay::Event;
+use rollgas_cli::printable;
 
 use crate::report::reports_to_compare;
 use crate::{Decision, Incident, MatchReport, NodeReport, PeerReport, Standing, Summary};
@@ -58,11 +59,10 @@ fn other_peer(player: Option<u8>) -> String {
 
 fn heading(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     let Summary { players, seed, frames, activations, hits, .. } = summary;
-    let (game, seconds) =
-        (summary.game.replace(char::is_control, "?"), frames / summary.tick_rate.max(1));
+    let (game, seconds) = (printable(&summary.game), frames / summary.tick_rate.max(1));
     let (minutes, seconds) = (seconds / 60, seconds % 60);
     let plural = if *players == 1 { "" } else { "s" };
-    let mode = summary.mode.as_ref().map(|it| format!(" ({})", it.replace(char::is_control, "?")));
+    let mode = summary.mode.as_ref().map(|it| format!(" ({})", printable(it)));
     let game = game + &mode.unwrap_or_default();
     writeln!(f, "{game}, {players} player{plural}, seed {seed}")?;
     writeln!(
@@ -189,6 +189,9 @@ fn verdict(
 ) -> fmt::Result {
     let sums = peers.iter().map(|peer| [peer.name.clone(), peer.checksum.clone()]);
     let straight = ["no network".to_owned(), summary.straight_checksum.clone()];
+    if summary.interrupted {
+        return write!(f, "\nINTERRUPTED after {} confirmed frames.", summary.frames);
+    }
     table(f, ["Checksums", "after the last frame"], sums.chain([straight]))?;
     writeln!(f)?;
     for NodeReport { name, incidents, .. } in peers {

@@ -34,8 +34,8 @@ pub fn play_peer<G: Game>(
         &options.play,
         if listed > 0 { Some(listed) } else { options.seats },
     )?;
+    let mut reference_run = ReferenceRun::new(&prepared.start, &options.play)?;
     let mut node = open(options, &prepared)?;
-    let mut reference_run = ReferenceRun::new(&prepared.start, options.play.record.clone());
     let mut headless_input = HeadlessInput::new(&prepared, &options.play);
     let has_bots = options.play.inputs.is_none();
     if has_bots && options.play.frames.is_none() {
@@ -45,7 +45,7 @@ pub fn play_peer<G: Game>(
 
     let tick = Duration::from_secs(1) / prepared.start.catalog().ticks_per_second().0;
     let mut due = Clock::now();
-    while !node.netplay.is_finished() {
+    while !node.netplay.is_finished() && !rollgas_cli::is_interrupted() {
         let before = node.sim.frame();
         let pads = headless_input.pads(&node);
         for event in node.tick(|_, player| pads[usize::from(player.0)])? {
@@ -59,7 +59,7 @@ pub fn play_peer<G: Game>(
                 }
             }
         }
-        reference_run.follow(&node.netplay)?;
+        reference_run.follow(&node.netplay);
         headless_input.follow(&node);
         if !options.headless {
             due = (due + tick).max(Clock::now());
@@ -70,7 +70,7 @@ pub fn play_peer<G: Game>(
     }
     let peer = node.report();
     Ok(PeerReport {
-        summary: reference_run.finish(&options.play, &prepared)?,
+        summary: reference_run.finish(&options.play, &prepared),
         link: (options.link != LinkOptions::default()).then(|| options.link.describe("outward")),
         desyncs: peer.desyncs(),
         peer,

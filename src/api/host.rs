@@ -118,6 +118,12 @@ impl<G: Game> Host for Hosted<G> {
         self.engine(gas).fix_pending_hits(slot);
     }
 
+    fn change_item(&self, gas: &mut Gas<'_>, slot: Slot) {
+        gas.begin_change();
+        self.engine(gas).change_item(slot);
+        gas.end_change();
+    }
+
     fn despawning(&self, gas: &mut Gas<'_>, slot: Slot) {
         let mut engine = self.engine(gas);
         engine.finish_death(slot);

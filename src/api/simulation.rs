@@ -10,7 +10,7 @@ use crate::data::catalog::{Catalog, Fingerprint, NameList};
 use crate::sim::combat::CombatReader;
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::{Limit, Output};
-use crate::sim::scratch::Scratch;
+use crate::sim::scratch::{Meter, Scratch};
 use crate::sim::step::{Engine, Hook, step};
 use crate::state::{Checksum, Layout, Reservation, Snapshot, State};
 
@@ -59,6 +59,15 @@ impl<G: Game> Simulation<G> {
     /// # Errors
     /// The set-up does not suit the rules, or [`Game::new`] failed.
     pub fn with_game(catalog: Catalog, setup: Setup<G::PlayerSetup>) -> Result<Self, SetupError> {
+        Self::with_meter(catalog, setup, None)
+    }
+
+    /// As [`with_game`](Self::with_game), for a match whose work is counted from its set-up on.
+    pub(crate) fn with_meter(
+        catalog: Catalog,
+        setup: Setup<G::PlayerSetup>,
+        meter: Option<Box<Meter>>,
+    ) -> Result<Self, SetupError> {
         let lineup = setup.resolve(&catalog)?;
         let layout = Layout {
             rules: catalog.fingerprint(),
@@ -74,7 +83,8 @@ impl<G: Game> Simulation<G> {
         };
         check_reservation(&catalog, &layout)?;
         let mut state = State::new(&catalog.0, layout.user_words());
-        let scratch = Scratch::new(&catalog.0);
+        let mut scratch = Scratch::new(&catalog.0);
+        scratch.meter = meter;
         let mut sim = Self {
             host: Arc::new(Hosted::new(catalog, state.keys())?),
             setup: setup.clone(),
@@ -97,6 +107,10 @@ impl<G: Game> Simulation<G> {
         let result = run(&mut host.engine(gas), &host.game);
         state.commit();
         result
+    }
+
+    pub(crate) fn meter(&mut self) -> &mut Option<Box<Meter>> {
+        &mut self.scratch.meter
     }
 
     /// Replaces the state with one that has the same layout.

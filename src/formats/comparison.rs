@@ -16,14 +16,16 @@ pub struct Comparison {
     pub frame: Option<Frame>,
     /// The fields that differ at that point.
     pub differences: Vec<Difference>,
+    /// Whether some of the files could not be compared, as when one is cut short. A note says why.
+    pub is_incomplete: bool,
     /// Remarks that help to interpret the result, such as that one file is damaged.
     pub notes: Vec<String>,
 }
 
 impl Comparison {
-    /// Whether the files agree on everything that both cover.
+    /// Whether the files were read whole, and agree on everything that both cover.
     pub fn is_same(&self) -> bool {
-        self.terms.is_empty() && self.differences.is_empty()
+        self.terms.is_empty() && self.differences.is_empty() && !self.is_incomplete
     }
 }
 
@@ -34,6 +36,8 @@ impl fmt::Display for Comparison {
         self.differences.iter().try_for_each(|it| writeln!(formatter, "{frame}{it}"))?;
         if self.is_same() {
             writeln!(formatter, "no difference")?;
+        } else if self.terms.is_empty() && self.differences.is_empty() {
+            writeln!(formatter, "no verdict: the files could not be compared in full")?;
         }
         self.notes.iter().try_for_each(|note| writeln!(formatter, "note: {}", Printable(note)))
     }

@@ -22,6 +22,7 @@ fn fixed_keys() -> impl Iterator<Item = (&'static str, ValueKey)> {
         .chain(point)
         .chain([("paid for a hit", ValueKey::PAID), ("team of the source", ValueKey::SOURCE_TEAM)])
         .chain([("team of the killer", ValueKey::KILLER_TEAM)])
+        .chain([("reactions to the source", ValueKey::SOURCE_REACTIONS)])
 }
 
 fn joined<T>(items: impl IntoIterator<Item = T>, by: &str, text: impl Fn(T) -> String) -> String {

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use crate::api::Game;
 use crate::data::catalog::{Catalog, CustomNames};
-use crate::data::rules;
-use crate::data::source::{Diagnostics, Document, KeyPath, Problem, SourceFile};
+use crate::data::rules::{self, TableSource};
+use crate::data::source::{Diagnostics, Document, KeyPath, Problem, SourceFile, paths};
 
 /// The path that `name` stands for in `file`, or why there is nothing to read there.
 pub(super) fn beside(file: &SourceFile, name: &str) -> Result<PathBuf, String> {
-    let folder = Path::new(file.name()).parent().filter(|it| !it.as_os_str().is_empty());
-    let path = folder.unwrap_or(Path::new(".")).join(name.replace('\\', "/"));
+    if name.is_empty() {
+        return Err("the path is empty".to_owned());
+    }
+    let path = paths::as_on_disk(&paths::beside(file, name));
     match path.metadata() {
         Ok(_) => Ok(path),
         Err(error) => Err(format!("cannot read `{}`: {error}", path.display())),
@@ -22,11 +24,13 @@ pub(super) fn bake<G: Game>(
     path: Option<&Path>,
     own: Option<&SourceFile>,
 ) -> Result<Catalog, Diagnostics> {
-    let mut files = path.map_or(Ok(Vec::new()), rules::rule_files)?;
+    let mut files = path.map_or(Ok(Vec::new()), |path| rules::rule_files(path, own))?;
     files.extend(own.cloned());
-    Catalog::from_document(Document::parse(&files)?, &CustomNames::of::<G>(), &|path| {
-        SourceFile::load(path)
-    })
+    Catalog::from_document(
+        Document::parse(&files)?,
+        &CustomNames::of::<G>(),
+        TableSource::Disk(path),
+    )
 }
 
 pub(super) fn key_path(keys: &[&str]) -> KeyPath {

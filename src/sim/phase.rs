@@ -8,6 +8,9 @@ use crate::state::{Actor, Queue, Roster, State};
 pub(crate) trait Phase: Sized {
     fn state(&self) -> &State;
 
+    /// Whether the budget, if there is one, allows another task on an actor.
+    fn may_work_on(&self, slot: Slot) -> bool;
+
     /// Visits each actor that is on any of the rosters when its turn comes, in order of slot.
     /// Slots that are added meanwhile wait for the next pass.
     #[inline(always)]
@@ -30,6 +33,7 @@ pub(crate) trait Phase: Sized {
         let (mut from, end) = (0, self.state().actors.len());
         while let Some(slot) = self.state().next_on(rosters, from, &wanted)
             && slot.index() < end
+            && self.may_work_on(slot)
         {
             visit(self, slot);
             from = slot.index() + 1;
@@ -59,7 +63,9 @@ pub(crate) trait Phase: Sized {
         mut serve: impl FnMut(&mut Self, &mut T),
     ) {
         let mut index = 0;
-        while let Some(&(mut request)) = queue(self).claimed(index) {
+        while let Some(&(mut request)) = queue(self).claimed(index)
+            && self.may_work_on(Slot::GAME)
+        {
             serve(self, &mut request);
             index += 1;
         }

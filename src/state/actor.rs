@@ -30,7 +30,7 @@ records! {
             DEFERRED = 32 "deferred",
             /// The actor's despawn found no room in its queue.
             LEAVING = 64 "leaving",
-            /// A change has restarted the actor's passives, and is not over until they have acted.
+            /// A change is not over until what it restarted, such as a passive, has acted.
             AWAITS_PASSIVES = 128 "awaits passives",
             /// The actor has taken a lethal blow while kills counted, or while they did not.
             FELL_SCORED = 256 "fell scored",

@@ -95,6 +95,10 @@ impl Heap {
         self.room
     }
 
+    pub fn used(&self) -> usize {
+        self.used
+    }
+
     pub fn slots(&self) -> usize {
         self.blocks.len()
     }

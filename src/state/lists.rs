@@ -213,6 +213,20 @@ lists! {
         check: |it, _| it.item.get().is_some() == (it.receipt == Serial::NONE),
     }
 
+    /// One of a mode's `spawn_effects` that found no room on an actor's new body.
+    struct DeferredEffect {
+        effect: EffectId = "effect",
+        spare: [u16; 3] = Padding,
+    }
+    list of Flow {
+        name: "deferred effect",
+        storage: Stored,
+        cleared_by: Despawn,
+        limit: ("effects", |it| it.limits.effects.into()),
+        key: Unique(&["effect"]),
+        check: |_, _| true,
+    }
+
     /// A set that match flow owes an actor, because there was no room to grant it.
     struct DeferredSet {
         receipt: Serial = "serial",

@@ -136,6 +136,12 @@ impl State {
         Some(&catalog.flow.modes[game.mode.get()?])
     }
 
+    pub fn is_loading(&self) -> bool {
+        self.matches
+            .first()
+            .is_some_and(|it| it.mode.get().is_some() && !it.flags.has(Match::LOADED))
+    }
+
     #[inline]
     pub fn now(&self) -> u32 {
         self.header.frame

@@ -10,7 +10,7 @@ use bytemuck::{cast_slice, must_cast, must_cast_slice};
 use super::heap::Ends;
 use super::roster::Rosters;
 use super::{Actor, Checksum, State, TABLE_COUNT, UserWords, Word};
-use crate::base::ids::Frame;
+use crate::base::ids::{Frame, Index, Slot};
 use crate::data::catalog::{Catalog, Fingerprint};
 
 /// The length of each table in words, and then the number of slots.
@@ -136,6 +136,22 @@ impl State {
             + slots * (ACTOR_WORDS + size_of::<Ends>() / 8)
             + Rosters::words_for(slots)
             + self.heap.room()
+    }
+
+    /// The words in one actor's lists.
+    pub fn words_on(&self, slot: Slot) -> usize {
+        if slot.index() < self.heap.slots() { self.heap.block(slot).1.len() } else { 0 }
+    }
+
+    /// The words in the tables and queues that belong to no actor.
+    pub fn shared_words(&self) -> usize {
+        self.read.globals.all().iter().map(|it| it.len()).sum()
+    }
+
+    /// The bytes that a snapshot would take, near enough, and the same on every platform.
+    pub fn bytes(&self) -> u64 {
+        let records = self.actors.len() * (ACTOR_WORDS + size_of::<Ends>() / 8);
+        8 * (self.shared_words() + records + self.heap.used()) as u64
     }
 
     /// Copies a snapshot into the state. The snapshot must have this state's layout.

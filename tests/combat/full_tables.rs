@@ -66,10 +66,11 @@ fn a_swing_with_too_many_victims_stops_and_hits_nobody_twice() {
 }
 
 #[test]
-fn contacts_past_the_limit_are_dropped_with_a_warning() {
+fn a_blast_whose_victims_pass_the_limit_is_refused_whole() {
     let frames =
         play("requests = 12", 1, |world, hero| (0..3).for_each(|_| deliver(world, hero, "Blast")));
-    assert_eq!(frames, [(12, 0, Some(Limit::Requests))]);
+    // Each blast has five victims, so two fit.
+    assert_eq!(frames, [(10, 0, Some(Limit::Requests))]);
 }
 
 #[test]

@@ -69,7 +69,9 @@ fn a_folder_loads_without_its_scenarios_however_its_files_were_saved() {
     {
         fs::write(folder.path().join(name), windows(text)).unwrap();
     }
-    fs::write(folder.path().join("test.toml"), "effects.Extra = {}\n[scenario]").unwrap();
+    fs::write(folder.path().join("test.toml"), "[scenario]").unwrap();
+    fs::create_dir(folder.path().join("tests")).unwrap();
+    fs::write(folder.path().join("tests/a.toml"), "effects.Extra = {}\n[scenario]").unwrap();
     assert_eq!(identity(&Catalog::load(folder.path()).unwrap()), identity(&from_parts()));
 }
 

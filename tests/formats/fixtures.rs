@@ -120,8 +120,9 @@ fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
     let comparison = replay.compare::<G>(&report).unwrap();
     assert_eq!((comparison.differences, comparison.frame), (vec![], None), "{name}");
 
-    let mut all = vec![from_report, from_snapshot, from_save];
-    all.extend(parting.is_none().then_some(from_replay));
+    assert_eq!(facts(&from_report), facts(&from_snapshot), "{name}");
+    let mut all = vec![from_snapshot, from_save];
+    all.extend(parting.is_none().then_some([from_report, from_replay]).into_iter().flatten());
     let expected = String::from_utf8(read("txt")).unwrap();
     all.iter()
         .for_each(|sim| assert_eq!((sim.frame().0, &facts(sim)), (FRAMES, &expected), "{name}"));

@@ -175,10 +175,10 @@ fn local_only_shows_on_its_owners_peer_alone() {
 }
 
 #[test]
-fn a_full_ledger_counts_what_it_leaves_out() {
+fn a_full_ledger_grows() {
     let mut screen = Screen { ledger: Ledger::new([], 2), ..Screen::new() };
-    assert_eq!(screen.replay(45, &[(0, "Shoot", 0..45)]).settle(0).len(), 2);
-    assert_eq!(screen.ledger.overflowed(), 3);
+    assert_eq!(screen.replay(45, &[(0, "Shoot", 0..45)]).settle(0).len(), 5);
+    assert_eq!(screen.ledger.overflowed(), 0);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use rollgas::rules::{Guard, Outcome, Rules, Timeline};
 use rollgas::{AbilityId, Catalog, Diagnostics, Game};
 
 use super::MoveData;
-use super::stage::{Fighter, TrainingStage, entry_sections};
+use super::stage::{EntrySections, Fighter, TrainingStage, entry_sections};
 use super::trial::{Dummy, MAX_TRIAL_FRAMES, Matchup, Trial};
 
 /// The gaps between the bodies that are tried, in quarters of a metre.
@@ -18,14 +18,16 @@ pub(super) fn all<G: Game>(
     mode: Option<&str>,
 ) -> Result<Vec<MoveData>, Diagnostics> {
     let rules = game.rules();
-    let steps =
-        rules.timelines.keys().map(|name| entry_sections(rules, name).len()).max().unwrap_or(1);
+    let entries = &entry_sections(rules);
+    let steps = entries.values().map(Vec::len).max().unwrap_or(1);
     // Keyed so that rows sort by fighter, then ability, then combo step.
     let mut moves = BTreeMap::new();
     for step in 0..steps {
-        let stage = TrainingStage::new::<G>(game, mode, step)?;
+        let stage = TrainingStage::new::<G>(game, mode, entries, step)?;
         let mut add = |place, actor: Option<&String>, matchup: &mut Matchup<G>, ability| {
-            let Some(name) = name(rules, stage.catalog.name(ability), step) else { return };
+            let Some(name) = name(rules, entries, stage.catalog.name(ability), step) else {
+                return;
+            };
             if let Some(data) = measure(&stage.catalog, matchup, ability) {
                 moves.insert((place, step), MoveData { actor: actor.cloned(), name, ..data });
             }
@@ -34,19 +36,18 @@ pub(super) fn all<G: Game>(
         let kinds = rules.actors.keys().filter(|it| Some(*it) != rules.game.game_actor.as_ref());
         for (fighter, kind) in kinds.enumerate() {
             let mut matchup = stage.matchup(Fighter::Kind(kind))?;
-            let abilities = matchup.abilities();
+            let (abilities, mut seen) = (matchup.abilities(), BTreeSet::new());
             for (place, &ability) in abilities.iter().enumerate() {
                 unowned.remove(&ability);
-                if !abilities[..place].contains(&ability) {
+                if seen.insert(ability) {
                     add((fighter, place), Some(kind), &mut matchup, ability);
                 }
             }
         }
         for (place, ability) in stage.catalog.ids().enumerate().filter(|it| unowned.contains(&it.1))
         {
-            let granted = stage.catalog.name(ability);
-            if name(rules, granted, step).is_some() {
-                let mut matchup = stage.matchup(Fighter::WithAbility(granted))?;
+            if name(rules, entries, stage.catalog.name(ability), step).is_some() {
+                let mut matchup = stage.matchup(Fighter::WithAbility(ability))?;
                 add((usize::MAX, place), None, &mut matchup, ability);
             }
         }
@@ -55,7 +56,7 @@ pub(super) fn all<G: Game>(
 }
 
 /// The move's name in the table. `None` if the ability has no such combo step, or is not a move.
-fn name(rules: &Rules, ability: &str, step: usize) -> Option<String> {
+fn name(rules: &Rules, entries: &EntrySections<'_>, ability: &str, step: usize) -> Option<String> {
     let definition = &rules.abilities[ability];
     if definition.phase.is_some() || rules.death.as_ref().is_some_and(|it| it.ability == ability) {
         return None;
@@ -63,7 +64,7 @@ fn name(rules: &Rules, ability: &str, step: usize) -> Option<String> {
     if step == 0 {
         return Some(ability.to_owned());
     }
-    Some(match *entry_sections(rules, definition.timeline.as_ref()?).get(step)? {
+    Some(match *entries[definition.timeline.as_ref()?].get(step)? {
         (index, "") => format!("{ability}/{}", index + 1),
         (_, section) => format!("{ability}/{section}"),
     })

@@ -5,6 +5,8 @@ mod print;
 mod stage;
 mod trial;
 
+use std::collections::BTreeMap;
+
 use rollgas::math::Num;
 use rollgas::rules::Guard;
 use rollgas::{Diagnostics, Game};
@@ -100,11 +102,13 @@ pub fn frames<G: Game>(args: &FramesArgs) -> Result<FramesReport, Diagnostics> {
 }
 
 fn changes(earlier: &[MoveData], later: &[MoveData]) -> Vec<MoveChange> {
-    let find = |moves: &[MoveData], like: &MoveData| {
-        moves.iter().find(|it| (&it.actor, &it.name) == (&like.actor, &like.name)).cloned()
-    };
-    let kept = later.iter().map(|it| (find(earlier, it), Some(it.clone())));
-    let gone = earlier.iter().filter(|it| find(later, it).is_none());
+    let [before, after] = [earlier, later].map(|moves| {
+        moves.iter().rev().map(|it| ((&it.actor, &it.name), it)).collect::<BTreeMap<_, _>>()
+    });
+    let kept = later
+        .iter()
+        .map(|it| (before.get(&(&it.actor, &it.name)).copied().cloned(), Some(it.clone())));
+    let gone = earlier.iter().filter(|it| !after.contains_key(&(&it.actor, &it.name)));
     kept.chain(gone.map(|it| (Some(it.clone()), None)))
         .filter(|(before, after)| before != after)
         .map(|(before, after)| MoveChange { before, after })

@@ -1,6 +1,6 @@
 //! An empty stage on which one actor can try its moves on another.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rollgas::math::{Angle, Num, Vec3};
 use rollgas::rules::{Limits, Mode, Rules, Timeline};
@@ -21,6 +21,11 @@ pub(super) struct TrainingStage {
     pub catalog: Catalog,
     /// The chosen mode, as it was before the stage emptied it. It supplies pawns and ability sets.
     mode: Mode,
+    /// The first set that has each ability, and the first item that has one.
+    sets: BTreeMap<AbilityId, AbilitySetId>,
+    items: BTreeMap<AbilityId, ItemId>,
+    /// The attributes whose loss is damage: health, and then any shield that is drained with it.
+    health_attributes: Vec<AttributeId>,
 }
 
 /// The actor that performs the move being measured.
@@ -29,14 +34,23 @@ pub(super) enum Fighter<'a> {
     /// An actor of this kind, with its starting abilities.
     Kind(&'a str),
     /// A player's actor that is granted this ability, together with its ability set or item.
-    WithAbility(&'a str),
+    WithAbility(AbilityId),
 }
 
-/// The index and name of each section that a button press can start, in timeline order.
-pub(super) fn entry_sections<'a>(rules: &'a Rules, timeline: &str) -> Vec<(usize, &'a str)> {
-    let Some(Timeline { sections, .. }) = rules.timelines.get(timeline) else { return Vec::new() };
-    let retriggers =
-        rules.abilities.values().any(|it| it.retrigger && it.timeline.as_deref() == Some(timeline));
+/// For each timeline, the index and name of each section that a button press can start, in order.
+pub(super) type EntrySections<'a> = BTreeMap<&'a String, Vec<(usize, &'a str)>>;
+
+pub(super) fn entry_sections(rules: &Rules) -> EntrySections<'_> {
+    let retriggering = rules.abilities.values().filter(|it| it.retrigger);
+    let retriggered: BTreeSet<_> = retriggering.filter_map(|it| it.timeline.as_ref()).collect();
+    rules
+        .timelines
+        .iter()
+        .map(|(name, it)| (name, entries_of(it, retriggered.contains(name))))
+        .collect()
+}
+
+fn entries_of(Timeline { sections, .. }: &Timeline, retriggers: bool) -> Vec<(usize, &str)> {
     let place = |name: &String| sections.iter().position(|it| it.name == *name);
     let mut entry_sections = BTreeSet::from([0]);
     for (index, section) in sections.iter().enumerate() {
@@ -53,6 +67,7 @@ impl TrainingStage {
     pub fn new<G: Game>(
         game: &Catalog,
         mode: Option<&str>,
+        entries: &EntrySections<'_>,
         step: usize,
     ) -> Result<Self, Diagnostics> {
         let mut rules = game.rules().clone();
@@ -79,10 +94,27 @@ impl TrainingStage {
             sets.filter_map(|set| set.get_mut(health)).for_each(|it| it.max = None);
         }
         for (name, timeline) in &mut rules.timelines {
-            let first = entry_sections(game.rules(), name).get(step).map_or(0, |entry| entry.0);
+            let first = entries[name].get(step).map_or(0, |entry| entry.0);
             timeline.sections.rotate_left(first);
         }
-        Ok(Self { catalog: Catalog::bake_for::<G>(rules)?, mode })
+        let catalog = Catalog::bake_for::<G>(rules)?;
+        let rules = catalog.rules();
+        let abilities = |set: &String| {
+            rules.ability_sets[set]
+                .abilities
+                .iter()
+                .map(|it| id::<AbilityId>(&catalog, &it.ability))
+        };
+        let (mut sets, mut items) = (BTreeMap::new(), BTreeMap::new());
+        for set in rules.ability_sets.keys().rev() {
+            sets.extend(abilities(set).map(|it| (it, id(&catalog, set))));
+        }
+        for (name, item) in rules.items.iter().rev() {
+            items.extend(
+                item.ability_sets.iter().flat_map(abilities).map(|it| (it, id(&catalog, name))),
+            );
+        }
+        Ok(Self { health_attributes: health_attributes(&catalog), catalog, mode, sets, items })
     }
 
     /// Spawns the fighter and a dummy of the first player's kind, and waits until both can act.
@@ -116,11 +148,11 @@ impl TrainingStage {
                 break;
             }
         }
-        Ok(Matchup::new(sim, attacker, dummy, self.health_attributes()))
+        Ok(Matchup::new(sim, attacker, dummy, self.health_attributes.clone()))
     }
 
     fn id<I: Named>(&self, name: &str) -> I {
-        self.catalog.id(name).expect("baking has checked the rules' names")
+        id(&self.catalog, name)
     }
 
     fn spawn_fighter<G: Game>(
@@ -150,29 +182,28 @@ impl TrainingStage {
 
     /// Grants an ability through its item or ability set, if it has one, since those bring its
     /// ammunition and attributes.
-    fn grant_ability<G: Game>(&self, world: &mut World<'_, G>, actor: ActorId, ability: &str) {
-        let rules = self.catalog.rules();
-        let has_it =
-            |set: &String| rules.ability_sets[set].abilities.iter().any(|it| it.ability == ability);
-        let item = rules.items.iter().find(|(_, item)| item.ability_sets.iter().any(has_it));
-        match (item, rules.ability_sets.keys().find(|set| has_it(set))) {
-            (Some((item, _)), _) => {
-                world.give_item(actor, self.id(item));
-                world.equip(actor, self.id(item));
+    fn grant_ability<G: Game>(&self, world: &mut World<'_, G>, actor: ActorId, ability: AbilityId) {
+        match (self.items.get(&ability), self.sets.get(&ability)) {
+            (Some(&item), _) => {
+                world.give_item(actor, item);
+                world.equip(actor, item);
             }
-            (None, Some(set)) => _ = world.grant(actor, Grant::set(self.id(set))),
-            (None, None) => _ = world.grant(actor, Grant::ability(self.id(ability))),
+            (None, Some(&set)) => _ = world.grant(actor, Grant::set(set)),
+            (None, None) => _ = world.grant(actor, Grant::ability(ability)),
         }
     }
+}
 
-    /// The attributes whose loss is damage: health, and then any shield that is drained with it.
-    fn health_attributes(&self) -> Vec<AttributeId> {
-        let rules = self.catalog.rules();
-        let Some(health) = health(rules) else { return Vec::new() };
-        let attributes = rules.attribute_sets.values().chain([&rules.attributes]).flatten();
-        let pools = attributes.map(|(_, it)| &it.drains).filter(|it| it.contains(health));
-        [health].into_iter().chain(pools.flatten()).map(|name| self.id(name)).collect()
-    }
+fn id<I: Named>(catalog: &Catalog, name: &str) -> I {
+    catalog.id(name).expect("baking has checked the rules' names")
+}
+
+fn health_attributes(catalog: &Catalog) -> Vec<AttributeId> {
+    let rules = catalog.rules();
+    let Some(health) = health(rules) else { return Vec::new() };
+    let attributes = rules.attribute_sets.values().chain([&rules.attributes]).flatten();
+    let pools = attributes.map(|(_, it)| &it.drains).filter(|it| it.contains(health));
+    [health].into_iter().chain(pools.flatten()).map(|name| id(catalog, name)).collect()
 }
 
 fn is_starting_up<G: Game>(actor: ActorView<'_, G>) -> bool {

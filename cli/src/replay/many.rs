@@ -146,7 +146,19 @@ impl fmt::Display for BatchReport {
             let result = result.as_ref().map(|it| format!(", {it}")).unwrap_or_default();
             match played.failure() {
                 Some(why) => writeln!(f, "FAILED  {file}: {why}")?,
-                None => writeln!(f, "ok      {file}: {frames} frames, {checksum}{result}")?,
+                None => {
+                    let decided =
+                        played.decided_on.map(|it| format!(" on frame {it}")).unwrap_or_default();
+                    let start = if played.mid_match { ", from a saved state" } else { "" };
+                    let mode = played.mode.iter().map(|it| format!("; {}", printable(it)));
+                    let seats =
+                        played.seats.iter().map(|it| format!("; player {}: {it}", it.player));
+                    let lineup: String = mode.chain(seats).collect();
+                    writeln!(
+                        f,
+                        "ok      {file}: {frames} frames, {checksum}{result}{decided}{start}{lineup}"
+                    )?;
+                }
             }
         }
         write!(f, "{} passed, {} failed", self.passed, self.failed)

@@ -1,7 +1,9 @@
 //! `rollgas replay`
 
+mod exports;
 mod many;
 mod one;
+mod seats;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -14,6 +16,7 @@ use serde::Serialize;
 pub use self::many::{BatchReport, ReplayEntry};
 pub use self::one::Playthrough;
 pub(crate) use self::one::deviation_so_far;
+pub use self::seats::SeatReport;
 use crate::{Report, Status};
 
 const KINDS: [(&str, Kind); 16] = [
@@ -76,9 +79,18 @@ pub struct ReplayArgs {
     /// Write the last state, as a save game
     #[arg(long, value_name = "FILE")]
     pub export_save: Option<PathBuf>,
-    /// Refuse it unless it was played under these rules: a file, a folder or a built-in game
+    /// Replace a file even if it is of another kind
+    #[arg(long)]
+    pub force: bool,
+    /// Refuse it unless it is a whole match under these rules: a file, a folder or a built-in game
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
+    /// With --game, also accept one that starts from a saved state, which it may have made up
+    #[arg(long, requires = "game")]
+    pub mid_match: bool,
+    /// Allow each file this many times the default memory and work
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub budget: Option<u32>,
     /// How many files to play at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub jobs: Option<u16>,

@@ -4,17 +4,18 @@ use std::fmt;
 use std::path::Path;
 
 use rollgas::inspect::NamedState;
-use rollgas::replay::{Playback, Replay};
-use rollgas::save::SaveGame;
+use rollgas::replay::{Budget, Deviation, Playback, Replay};
 use rollgas::testing::Trace;
 use rollgas::{ActorId, Catalog, Diagnostics, FileError, Fingerprint, Frame, Game, Simulation};
 use serde::Serialize;
 
+use super::exports::Exports;
+use super::seats::{SeatReport, Seats};
 use super::{KINDS, ReplayArgs};
-use crate::files::{check_distinct, file_error};
+use crate::files::file_error;
 use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
-use crate::{Status, Summary, Tally, printable, write_file};
+use crate::{Status, Summary, Tally, printable};
 
 /// The result of playing and verifying one replay.
 #[derive(Clone, Debug, Serialize)]
@@ -28,8 +29,14 @@ pub struct Playthrough {
     /// The seed of the match.
     #[serde(serialize_with = "as_text")]
     pub seed: u64,
-    /// The mode that was chosen, if it was not left to the game.
+    /// The mode that the match started in, if the game has modes.
     pub mode: Option<String>,
+    /// Each player's kind and team, and when it left.
+    pub seats: Vec<SeatReport>,
+    /// The frame on which the match was decided.
+    pub decided_on: Option<u32>,
+    /// Whether the replay starts from a saved state, which it may have made up.
+    pub mid_match: bool,
     /// The fingerprint of the replay's rules, as this version bakes them.
     #[serde(serialize_with = "as_text")]
     pub fingerprint: Fingerprint,
@@ -64,17 +71,27 @@ pub(super) fn play<G: Game>(
     args: &ReplayArgs,
     allowed: Option<&Catalog>,
 ) -> Result<Playthrough, Diagnostics> {
-    check_exports(path, args)?;
-    let replay = Replay::load(path).map_err(file_error(path))?;
-    // The rules are exported first, so that they can be recovered even if they no longer bake.
-    if let Some(export) = &args.export_rules {
-        write_file(export, replay.rules())?;
-    }
-    allowed
-        .into_iter()
-        .try_for_each(|rules| check_rules::<G>(&replay, rules))
-        .map_err(file_error(path))?;
-    let mut playback = replay.play::<G>().map_err(file_error(path))?;
+    let exports = Exports::claim(path, args, allowed)?;
+    let budget = Budget::times(args.budget.unwrap_or(1));
+    let replay = Replay::load_within(path, budget).map_err(file_error(path))?;
+    let started = match allowed {
+        None => replay.play::<G>(),
+        Some(rules) if args.mid_match => replay.play_mid_match_under(rules),
+        Some(rules) => replay.play_under(rules),
+    };
+    let mut playback = match started {
+        Err(error @ FileError::Rules(_)) if allowed.is_none() => {
+            let mut faults = file_error(path)(error);
+            if let Some(rules) = exports.rescue_rules(&replay)? {
+                faults.extend(Diagnostics::single(format!(
+                    "only the rules were exported, to `{}`",
+                    rules.display()
+                )));
+            }
+            return Err(faults);
+        }
+        started => started.map_err(file_error(path))?,
+    };
     let (start, end) = (replay.frames().start, end_frame(&replay, args).map_err(file_error(path))?);
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
@@ -82,35 +99,35 @@ pub(super) fn play<G: Game>(
     // The inspector observes each phase of a step, so it steps its own copy of the simulation.
     let copy = args.inspect.as_ref().map(|_| playback.simulation().clone());
     let mut inspector = copy.map(|copy| (Inspector::new(&copy), copy));
-    let mut tally = Tally::new(playback.simulation());
+    let (mut tally, mut seats) =
+        (Tally::new(playback.simulation()), Seats::new(playback.simulation()));
     while playback.simulation().frame() < end && playback.step() {
         let sim = playback.simulation();
         tally.count(sim);
+        seats.follow(sim);
         inspector.iter_mut().for_each(|(inspector, copy)| inspector.step(copy, playback.inputs()));
         if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
             trace.record(sim);
         }
     }
 
-    let sim = playback.simulation();
-    if let Some(export) = &args.export_inputs {
-        write_file(export, replay.input_log().to_csv(sim.catalog()))?;
-    }
-    if let Some(export) = &args.export_save {
-        write_file(export, SaveGame::of(sim).to_bytes().map_err(file_error(export))?)?;
-    }
+    let sim = &playback.simulation().clone();
+    let deviation = deviation_so_far(&mut playback).map_err(file_error(path))?;
     let pages = inspector.zip(args.inspect.as_ref()).map(|((it, _), names)| pages(&it, sim, names));
     let state = args.state.then(|| last_state(&replay, sim));
     let mut played = Playthrough {
         verified: false,
         summary: Summary::new(sim, tally),
         seed: sim.setup().seed_value(),
-        mode: sim.setup().mode_name().map(str::to_owned),
+        mode: seats.mode,
+        seats: seats.all,
+        decided_on: seats.decided_on,
+        mid_match: replay.starts_mid_match(),
         fingerprint: sim.catalog().fingerprint(),
         first_frame: start.0,
         damaged: replay.damage().is_some(),
         damage: replay.damage().map(str::to_owned),
-        deviation: None,
+        deviation,
         simulation_version: replay.simulation_version(),
         game_version: replay.game_version(),
         same_version: playback.is_same_version(),
@@ -118,20 +135,9 @@ pub(super) fn play<G: Game>(
         state: state.transpose().map_err(file_error(path))?,
         inspector: pages.transpose()?.unwrap_or_default(),
     };
-    played.deviation = deviation_so_far(&mut playback);
+    exports.write(&replay, sim)?;
     played.verified = played.failure().is_none();
     Ok(played)
-}
-
-fn check_exports(path: &Path, args: &ReplayArgs) -> Result<(), Diagnostics> {
-    for (place, export) in args.exports().enumerate() {
-        check_distinct(export, path)?;
-        args.game.iter().try_for_each(|game| check_distinct(export, game.as_ref()))?;
-        if args.exports().take(place).any(|earlier| earlier == export) {
-            return Err(Diagnostics::single(format!("two exports name `{}`", export.display())));
-        }
-    }
-    Ok(())
 }
 
 /// The last state as text. For a desync report this is the state that the peer recorded, which may
@@ -162,22 +168,16 @@ fn trace_name(name: &str) -> String {
     name.replace(' ', "").to_lowercase()
 }
 
-/// Checks that the replay's rules equal `allowed`. They are baked again, because the fingerprint in
-/// the header could be forged, or come from another version.
-fn check_rules<G: Game>(replay: &Replay, allowed: &Catalog) -> Result<(), FileError> {
-    match (replay.catalog::<G>()?.fingerprint(), allowed.fingerprint()) {
-        (found, wanted) if found == wanted => Ok(()),
-        (found, wanted) => Err(FileError::Request(format!(
-            "it was played under other rules: {found}, not {wanted}"
-        ))),
-    }
-}
-
 /// Plays on to the next recorded checksum, which is what verifies the latest frames. Returns where
 /// playback first differed from the recording, if it did.
-pub(crate) fn deviation_so_far<G: Game>(playback: &mut Playback<'_, G>) -> Option<String> {
+pub(crate) fn deviation_so_far<G: Game>(
+    playback: &mut Playback<'_, G>,
+) -> Result<Option<String>, FileError> {
     while !playback.is_checked() && playback.step() {}
-    playback.deviation().map(|deviation| deviation.to_string())
+    match playback.deviation() {
+        Some(Deviation::OverBudget { what, .. }) => Err(FileError::OverBudget(what)),
+        deviation => Ok(deviation.map(|it| it.to_string())),
+    }
 }
 
 /// The first frame that is not to be played.
@@ -247,6 +247,7 @@ impl fmt::Display for Playthrough {
         [&self.trace, &self.state].into_iter().flatten().try_for_each(|it| writeln!(f, "{it}"))?;
         self.inspector.iter().try_for_each(|page| writeln!(f, "{page}"))?;
         writeln!(f, "players      {}", self.summary.players)?;
+        self.seats.iter().try_for_each(|seat| writeln!(f, "player {:<6}{seat}", seat.player))?;
         writeln!(f, "seed         {}", self.seed)?;
         self.mode.iter().try_for_each(|mode| writeln!(f, "mode         {}", printable(mode)))?;
         writeln!(f, "fingerprint  {}", self.fingerprint)?;
@@ -254,6 +255,7 @@ impl fmt::Display for Playthrough {
             writeln!(f, "first frame  {}", self.first_frame)?;
         }
         writeln!(f, "frames       {}", self.summary.frames)?;
+        self.decided_on.iter().try_for_each(|frame| writeln!(f, "decided on   frame {frame}"))?;
         self.summary.write_outcome(f)?;
         writeln!(f)?;
         if !self.same_version {
@@ -266,6 +268,9 @@ impl fmt::Display for Playthrough {
         }
         match self.failure() {
             Some(why) => write!(f, "FAILED: {why}"),
+            None if self.mid_match => {
+                write!(f, "verified, from a saved state that is taken on trust")
+            }
             None => write!(f, "verified"),
         }
     }

@@ -16,7 +16,8 @@ use serde::Serialize;
 
 use self::play::SoakMatch;
 use crate::summary::write_refusals;
-use crate::{Report, Status, Tally, load_game, printable, write_file};
+use crate::writer::{unused_name, write_new_file};
+use crate::{Report, Status, Tally, load_game, printable};
 
 /// A match with no result is given up after this long.
 const MAX_MATCH_SECONDS: u32 = 300;
@@ -170,7 +171,8 @@ fn write_replay<G: Game>(
     mut sim: Simulation<G>,
     inputs: &[Vec<Input<G::Input>>],
 ) -> Result<String, Diagnostics> {
-    let path = args.replays.join(format!("{law}-{}.replay", sim.setup().seed_value()));
+    let path =
+        unused_name(&args.replays.join(format!("{law}-{}", sim.setup().seed_value())), "replay");
     let mut record = || -> Result<_, FileError> {
         let mut recorder = Recorder::new(Vec::new(), &sim)?;
         for inputs in inputs {
@@ -183,7 +185,7 @@ fn write_replay<G: Game>(
         |why: String| Diagnostics::single(format!("cannot write `{}`: {why}", path.display()));
     let bytes = record().map_err(|it| failed(it.to_string()))?;
     std::fs::create_dir_all(&args.replays).map_err(|it| failed(it.to_string()))?;
-    write_file(&path, bytes).map(|()| path.display().to_string())
+    write_new_file(&path, &bytes).map(|()| path.display().to_string())
 }
 
 impl Report for SoakReport {

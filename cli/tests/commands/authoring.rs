@@ -18,7 +18,7 @@ fn a_new_game_checks_cleanly_passes_its_scenario_and_plays_its_log() {
 #[test]
 fn a_new_game_replaces_nothing() {
     let dir = TestDir::with(&[("arena/game.toml", "mine")]);
-    for (folder, cause) in [("arena", "it is not empty"), ("arena/game.toml", "cannot start")] {
+    for (folder, cause) in [("arena", "it is not empty"), ("arena/game.toml", "it is a file")] {
         let outcome = dir.run(&format!("new {folder}"));
         assert!(outcome.code == 2 && outcome.stderr.contains(cause), "{}", outcome.stderr);
     }

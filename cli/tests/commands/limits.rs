@@ -1,10 +1,10 @@
 //! Each limit of `docs/limits.md`, passed by a program that may have only so much memory.
 
 use std::fs::File;
-use std::process::Command;
+use std::process::{Command, Output};
 
-use crate::TestDir;
 use crate::forge::Forgery;
+use crate::{TestDir, case};
 
 const CAP_KIB: u32 = 400 << 10;
 const RULES: &str = "game.buttons = ['A']";
@@ -15,11 +15,32 @@ fn test_dir() -> TestDir {
 }
 
 #[track_caller]
-fn assert_refused(dir: &TestDir, line: &str, limit: &str) {
-    let script = format!("ulimit -v {CAP_KIB} && exec \"$0\" {line}");
+fn capped(dir: &TestDir, line: &str, kib: u32) -> Output {
+    let script = format!("ulimit -v {kib} && exec \"$0\" {line}");
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_rollgas")]).current_dir(dir.0.path());
-    let output = shell.output().unwrap();
+    shell.output().unwrap()
+}
+
+#[track_caller]
+fn assert_fits(dir: &TestDir, line: &str, mib: u32) {
+    let output = capped(dir, line, mib << 10);
+    assert!(
+        output.status.success(),
+        "{line}: {}, {:.1000}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+}
+
+#[track_caller]
+fn assert_refused(dir: &TestDir, line: &str, limit: &str) {
+    assert_refused_under(dir, line, limit, CAP_KIB);
+}
+
+#[track_caller]
+fn assert_refused_under(dir: &TestDir, line: &str, limit: &str, kib: u32) {
+    let output = capped(dir, line, kib);
     let faults = String::from_utf8_lossy(&output.stderr);
     let is_refused = output.status.code() == Some(2) && faults.contains(limit);
     assert!(is_refused, "`{limit}`: {}, {faults:.1000}", output.status);
@@ -124,6 +145,9 @@ fn logs_and_scenarios() {
 #[test]
 fn stored_files_that_unpack_to_too_much() {
     let dir = test_dir();
+    // The forger tells the rules from the other parts by their length.
+    let attributes = numbered(20, |it| format!("attributes.A{it} = {{}}\n"));
+    dir.put("rules.toml", format!("{RULES}\n{attributes}").as_bytes());
     dir.json("run rules.toml --inputs log.csv --record a.replay", 0);
     dir.json("replay a.replay --export-save a.save", 0);
     let [replay, save] = ["a.replay", "a.save"].map(|name| Forgery::open(&dir.bytes(name)));
@@ -141,5 +165,91 @@ fn stored_files_that_unpack_to_too_much() {
     ] {
         dir.put("case", &file);
         assert_refused(&dir, "diff case case", limit);
+    }
+}
+
+#[test]
+fn baking_takes_memory_in_proportion_to_the_text() {
+    let attributes = numbered(300, |it| format!("attributes.A{it} = {{}}\n"));
+    let points = numbered(20, |it| format!("[{it}, 1],"));
+    let table = numbered(300, |it| format!("tables.T.values.A{it} = [{points}]\n"));
+    let kinds = numbered(10_000, |it| format!("actors.K{it}.table = 'T'\n"));
+    let related = numbered(3000, |it| {
+        format!(
+            "abilities.A{it}.tags = ['A']\nrelationships.R{it} = [{{ ability = 'A', blocked_by = 'B' }}]\n"
+        )
+    });
+    let phases = numbered(10_000, |it| format!("abilities.P{it}.phase = 'P{it}'\n"));
+    let tags = numbered(10_000, |it| format!("'P{it}',"));
+    let dir = test_dir();
+    for rules in [
+        attributes + &table + &kinds,
+        format!("tags = ['A', 'B']\n{related}"),
+        format!("tags = [{tags}]\n{phases}"),
+    ] {
+        dir.put("case.toml", rules.as_bytes());
+        assert_fits(&dir, "check case.toml", 150);
+    }
+    let own_sets = numbered(5000, |it| {
+        format!(
+            "attributes.A{it} = {{}}\nattribute_sets.S{it} = {{}}\nactors.K{it}.attribute_sets = ['S{it}']\n"
+        )
+    });
+    dir.put("case.toml", own_sets.as_bytes());
+    assert_refused(&dir, "check case.toml", "20000000 links");
+}
+
+#[test]
+fn ten_thousand_moves_can_be_recorded() {
+    let moves = numbered(10_000, |it| {
+        format!(
+            "abilities.M{it} = {{ timeline = 'M{it}', owned_tags = ['Busy'], on_commit = [{{ cue = 'Busy' }}] }}\n\
+             timelines.M{it}.sections = [{{ length = 20, hits = [{{ frames = [5, 8], sphere.radius = 1, hitstun = 9, \
+             on_hit = [{{ cue = 'Busy' }}] }}] }}]\n"
+        )
+    });
+    let dir = test_dir();
+    dir.put("case.toml", format!("tags = ['Busy']\n{RULES}\n{moves}").as_bytes());
+    assert_fits(&dir, "run case.toml --inputs log.csv --record a.replay", 400);
+    assert_fits(&dir, "replay a.replay", 300);
+}
+
+#[test]
+fn a_small_replay_cannot_take_much_memory_or_long() {
+    let dir = test_dir();
+    dir.put("log.csv", format!("{HEADER}0,0,0,0,").as_bytes());
+    // Each is recorded for one frame of harmless rules, and then given other rules and more frames.
+    dir.json("run rules.toml --inputs log.csv --record a.replay", 0);
+    let forged = |rules: &str, frames: u32| {
+        let mut file = Forgery::open(&dir.bytes("a.replay"));
+        // Under another version of play, the header's fingerprint is not held against the rules.
+        file.part(b'H')[0] = 1;
+        *file.part(b'R') = rules.into();
+        file.part(b'I')[..4].copy_from_slice(&frames.to_le_bytes());
+        file.part(b'I').resize(20 + 12 * frames as usize, 0);
+        dir.put("case", &file.seal());
+    };
+    forged(&case("small-replay-much-memory.toml"), 1);
+    assert_eq!(
+        capped(&dir, "replay case --json", CAP_KIB).status.code().map(|it| it < 2),
+        Some(true)
+    );
+
+    let split = "ability_sets.S.abilities = [{ ability = 'Split' }]\ngame.player = 'M'\n\
+        abilities.Split = { policy = 'on_spawn', on_activate = [{ spawn = 'M' }, { spawn = 'M' }] }\n";
+    let attributes = numbered(2000, |it| format!("attributes.A{it} = {{}}\n"));
+    for (rules, what) in [
+        (case("small-replay-long-wait.toml"), "more work"),
+        (format!("{split}actors.M = {{ ability_sets = ['S'], body.ghost = true }}"), "more work"),
+        (format!("{split}actors.M.ability_sets = ['S']\n{attributes}"), "more memory"),
+    ] {
+        forged(&rules, 240);
+        // The budget's 512 MiB, and the program itself.
+        assert_refused_under(
+            &dir,
+            "replay case",
+            &format!("{what} than the budget allows"),
+            600 << 10,
+        );
     }
 }

@@ -9,14 +9,23 @@ mod frames;
 mod inspector;
 #[cfg(target_os = "linux")]
 mod limits;
+mod reading;
 mod replays;
 mod soak;
+mod verdicts;
+#[cfg(unix)]
+mod writing;
 
 use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// The text of one of the small cases in `tests/programs`.
+fn case(name: &str) -> String {
+    fs::read_to_string(format!("{}/../tests/programs/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
 
 /// A folder of files to run the program in.
 struct TestDir(TempDir);
@@ -49,6 +58,13 @@ impl TestDir {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
         Outcome { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// Checks that `line` exits with `code`, and says `words` on standard error.
+    #[track_caller]
+    fn fails(&self, line: &str, code: i32, words: &str) {
+        let Outcome { code: found, stdout, stderr } = self.run(line);
+        assert!(found == code && stderr.contains(words), "{line}: {found}\n{stdout}{stderr}");
     }
 
     /// The object that `line` prints with `--json`, when it exits with `code`.

@@ -122,7 +122,7 @@ fn it_seeks_and_shows_the_state_or_a_filtered_trace() {
         ("b.replay --state", "needs a single file"),
         ("--export-inputs ./a.replay", "would replace"),
         ("--game cheap.toml --export-rules cheap.toml", "would replace"),
-        ("--export-inputs both --export-save both", "two exports name `both`"),
+        ("--export-inputs both --export-save both", "`both`: two outputs name it"),
     ] {
         let outcome = dir.run(&format!("replay a.replay {flags}"));
         assert!(outcome.code == 2 && outcome.stderr.contains(fault), "{flags}: {}", outcome.stderr);

@@ -10,7 +10,7 @@ use crate::sim::{RollgasSim, simulation};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
-/// The most cues and messages that a ledger can have room for.
+/// The most cues and messages that a ledger can set memory aside for.
 pub const ROLLGAS_LEDGER_MAX_CAPACITY: u32 = 1_048_576;
 
 /// Tracks the cues and messages already shown, so that a rollback does not play them twice.
@@ -112,8 +112,9 @@ fn report(
     Ok(())
 }
 
-/// A ledger for one match, at the peer where the `local` players sit. It has room for `capacity`
-/// cues and messages that are not yet final, and reports at most twice as many notices at once.
+/// A ledger for one match, at the peer where the `local` players sit. It sets memory aside for
+/// `capacity` cues and messages that are not yet final, and grows past that as needed. It reports at
+/// most two notices at once for each of them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_ledger_new(
     local: *const u32,
@@ -183,7 +184,7 @@ pub unsafe extern "C" fn rollgas_ledger_notices(
     })
 }
 
-/// How many times a cue or a message was left out because the ledger was full.
+/// How many times a cue or a message was left out because over a million were not yet final.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_ledger_overflowed(
     ledger: Option<&RollgasLedger>,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{Context, Event, Key};
 use rollgas::{ActorId, Game, Pad, Player, Simulation};
 
-use super::controls::Controls;
+use super::controls::{self, Controls};
 use super::peer_form::PeerForm;
 use super::sessions::{
     self, GameSource, LinkSettings, Local, Pair, Remote, Session, Training, Viewer,
@@ -38,6 +38,7 @@ pub struct Window<G: Game = ()> {
     pub(super) link: LinkSettings,
     pub(super) peer_form: PeerForm,
     pub(super) replay_path: String,
+    pub(super) rules_path: String,
     pub(super) controls: Controls,
     /// Attract mode: bots play until someone touches a control. It turns on again in each new view.
     pub(super) attract: bool,
@@ -105,6 +106,7 @@ impl<G: Game> Window<G> {
             link: LinkSettings::default(),
             peer_form: PeerForm::default(),
             replay_path: String::new(),
+            rules_path: String::new(),
             controls: Controls::default(),
             attract: true,
             paused: false,
@@ -143,21 +145,28 @@ impl<G: Game> Window<G> {
             }
             ctx.request_repaint_after_secs(WATCH_INTERVAL as f32);
         }
-        let Some(sim) = self.simulation() else { return };
+        if self.play_for(now - before) {
+            ctx.request_repaint();
+        }
+    }
+
+    /// Plays the frames that fall due in this time. Returns false if nothing is playing.
+    fn play_for(&mut self, seconds: f64) -> bool {
+        let Some(sim) = self.simulation() else { return false };
         let rate = f64::from(sim.catalog().ticks_per_second().0);
         if self.paused {
             // Discard the input, so that a key tapped now is not played on resuming.
             self.read_pads();
-            return;
+            return false;
         }
-        self.ticks_due += (now - before).min(MAX_CATCH_UP) * rate * self.speed;
+        self.ticks_due += seconds.clamp(0.0, MAX_CATCH_UP) * rate * self.speed;
         // Round to the nearest tick, so that a display at the tick rate gets one tick a frame
         // despite jitter.
         while self.ticks_due >= 0.5 {
             self.ticks_due -= 1.0;
             self.tick();
         }
-        ctx.request_repaint();
+        true
     }
 
     fn handle_shortcuts(&mut self, ctx: &Context) {
@@ -169,14 +178,12 @@ impl<G: Game> Window<G> {
             return;
         }
         for event in ctx.input(|input| input.events.clone()) {
-            match event {
+            if let Event::Key { key, physical_key, pressed: true, repeat, .. } = event {
+                let key = controls::position(key, physical_key);
                 // Key repeat applies to frame stepping, but not to toggles.
-                Event::Key { key, pressed: true, repeat, .. }
-                    if !repeat || matches!(key, Key::Period | Key::Comma) =>
-                {
+                if !repeat || matches!(key, Key::Period | Key::Comma) {
                     self.handle_key(key);
                 }
-                _ => {}
             }
         }
     }

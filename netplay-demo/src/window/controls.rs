@@ -54,17 +54,21 @@ impl Controls {
     pub fn listen(&mut self, ctx: &Context) {
         #[cfg(feature = "gamepads")]
         self.gamepads.listen();
-        self.down.clear();
         if ctx.text_edit_focused() {
-            return;
+            return self.down.clear();
         }
-        ctx.input(|input| {
-            self.down.extend(&input.keys_down);
-            self.tapped.extend(input.events.iter().filter_map(|event| match *event {
-                Event::Key { key, pressed: true, .. } => Some(key),
-                _ => None,
-            }));
-        });
+        for event in ctx.input(|input| input.events.clone()) {
+            match event {
+                Event::Key { key, physical_key, pressed, repeat, .. } => {
+                    let key = position(key, physical_key);
+                    _ = if pressed { self.down.insert(key) } else { self.down.remove(&key) };
+                    self.tapped.extend((pressed && !repeat).then_some(key));
+                }
+                // The releases go to the window that has the focus.
+                Event::WindowFocused(false) => self.down.clear(),
+                _ => {}
+            }
+        }
     }
 
     /// Reads the pad of each of `people` for this tick. A lone player may use the arrow keys too.
@@ -94,6 +98,11 @@ impl Controls {
         });
         pads.collect()
     }
+}
+
+/// A key by its place on the keyboard, named as on a US layout, so that WASD is the same shape on all.
+pub fn position(label: Key, physical: Option<Key>) -> Key {
+    physical.unwrap_or(label)
 }
 
 /// The game's buttons, in the order that the rules list them.

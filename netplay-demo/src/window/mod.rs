@@ -11,12 +11,13 @@ mod controls;
 mod gamepads;
 mod options;
 mod peer_form;
+mod runner;
 mod sessions;
 mod stage;
 mod theme;
 mod views;
 
-use eframe::egui::{self, ViewportBuilder};
+use eframe::egui;
 use rollgas::Game;
 
 pub use self::app::Window;
@@ -39,9 +40,12 @@ pub fn open_peer_window<G: Game>(options: &PeerOptions) -> Result<(), Error> {
     Window::<G>::for_peer(options)?.run()
 }
 
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
 /// Whether there seems to be a screen to open a window on.
 pub(crate) fn has_display() -> bool {
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(any(windows, target_os = "macos")) {
         !is_set("SSH_CONNECTION") && !is_set("CI")
     } else {
@@ -53,31 +57,5 @@ impl<G: Game> Window<G> {
     /// Draws every panel, and acts on what was clicked.
     pub fn show(&mut self, ui: &mut egui::Ui) {
         views::show(self, ui);
-    }
-
-    pub(crate) fn run(self) -> Result<(), Error> {
-        let title = self.title.clone();
-        let viewport = ViewportBuilder::default()
-            .with_inner_size([1280.0, 760.0])
-            .with_min_inner_size([1000.0, 600.0]);
-        let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-        let create: eframe::AppCreator<'_> = Box::new(|context| {
-            // Install the theme now, or the first frame would be drawn in egui's own style.
-            theme::install(&context.egui_ctx);
-            Ok(Box::new(self))
-        });
-        eframe::run_native(&title, options, create)
-            .map_err(|cause| format!("cannot open a window: {cause}").into())
-    }
-}
-
-impl<G: Game> eframe::App for Window<G> {
-    // Also called while the window is hidden, so a peer stays in its match.
-    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        self.advance(ctx);
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.show(ui);
     }
 }

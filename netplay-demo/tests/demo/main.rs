@@ -2,6 +2,7 @@
 
 mod matches;
 mod peers;
+mod safety;
 
 use std::process::{Command, Output};
 

@@ -127,3 +127,36 @@ fn every_view_shows_every_game_and_rules_with_next_to_nothing() {
         }
     }
 }
+
+#[test]
+fn keys_go_by_position_and_are_let_go_with_the_focus() {
+    use eframe::egui::{Event, Modifiers};
+    let mut screen = Screen::open(&["--game", RULES, "--view", "training"]);
+    let pad_after = |screen: &mut Screen, event| {
+        screen.0.event(event);
+        screen.0.run_steps(2);
+        screen.sim().view().input(rollgas::Player(0)).unwrap().pad
+    };
+    // On AZERTY, the key in the place of A has Q on it.
+    let (key, physical_key, modifiers) = (Key::Q, Some(Key::A), Modifiers::NONE);
+    let press = Event::Key { key, physical_key, pressed: true, repeat: false, modifiers };
+    let resting = pad_after(&mut screen, Event::WindowFocused(true));
+    assert_eq!((resting.move_x, pad_after(&mut screen, press).move_x), (0, -127));
+    assert_eq!(pad_after(&mut screen, Event::WindowFocused(false)), resting);
+}
+
+#[test]
+fn rules_open_by_their_path_and_a_full_table_is_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = folder.path().join("crowded.toml");
+    std::fs::write(
+        &rules,
+        "limits.actors = 2\nactors.Rock = {}\nmodes.M.actors = [{ kind = 'Rock' }]",
+    )
+    .unwrap();
+    let mut screen = Screen::open(&["--view", "play"]);
+    screen.0.get_by_value("duel").click();
+    screen.0.run_steps(2);
+    screen.fill("Rules file or folder", rules.to_str().unwrap());
+    assert!(screen.shows("raise limits.actors"));
+}

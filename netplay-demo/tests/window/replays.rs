@@ -29,7 +29,7 @@ fn a_match_is_saved_opened_and_scrubbed_both_ways() {
     played.click("Save");
     assert!(played.shows("Saved"));
     played.click("Save");
-    assert!(played.shows("cannot save"), "it replaces no file");
+    assert!(played.shows("cannot write"), "it replaces no file");
 
     let replay = Replay::load(&path).unwrap();
     let mut screen = Screen::open(&[&path]);

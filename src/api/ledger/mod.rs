@@ -14,15 +14,18 @@ use crate::api::{Game, Simulation};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::sim::outputs::{MatchResult, Output};
 
+/// The most unconfirmed cues that a ledger grows to hold, so that runaway rules cannot fill the memory.
+const CEILING: usize = 1 << 20;
+
 /// Remembers what was shown, and compares it with what each re-simulation raises.
 ///
 /// Call [`record`](Self::record) after every step, first run or not, and [`settle`](Self::settle)
-/// once the present is reached. A restore needs no call. Neither allocates.
+/// once the present is reached. A restore needs no call. Either allocates only to grow the ledger.
 #[derive(Debug)]
 pub struct Ledger {
     local: Vec<Player>,
     drift: u32,
-    capacity: usize,
+    ceiling: usize,
     /// The cues from the latest run of each unconfirmed frame, in order.
     raised: Vec<PendingCue>,
     /// Cues that were shown for frames since rolled back, and have not been raised again.
@@ -58,13 +61,13 @@ impl Ledger {
     /// The default for [`drift`](Self::drift).
     pub const DEFAULT_DRIFT: Frames = Frames(3);
 
-    /// A ledger for the peer where `local` players sit, with room for `capacity` unconfirmed cues
-    /// and messages. All that room is allocated now, as by [`Vec::with_capacity`].
+    /// A ledger for the peer where `local` players sit, with memory set aside for `capacity`
+    /// unconfirmed cues and messages. It grows past that as needed, as a [`Vec`] does.
     pub fn new(local: impl IntoIterator<Item = Player>, capacity: usize) -> Self {
         Self {
             local: local.into_iter().collect(),
             drift: Self::DEFAULT_DRIFT.0,
-            capacity,
+            ceiling: capacity.max(CEILING),
             raised: Vec::with_capacity(capacity),
             undone: Vec::with_capacity(capacity),
             notices: Vec::with_capacity(2 * capacity),
@@ -83,7 +86,7 @@ impl Ledger {
         Self { drift: drift.0, ..self }
     }
 
-    /// How many times a cue or message was left out because the ledger was full.
+    /// How many times a cue or message was left out because over a million were unconfirmed.
     pub fn overflowed(&self) -> u64 {
         self.overflowed
     }
@@ -121,7 +124,7 @@ impl Ledger {
             let Some((identity, show_when)) = identity::of(&output, sim, &self.local) else {
                 continue;
             };
-            if self.raised.len() + self.undone.len() < self.capacity {
+            if self.raised.len() + self.undone.len() < self.ceiling {
                 self.raised.push(PendingCue {
                     identity,
                     show_when,
@@ -210,11 +213,11 @@ impl Ledger {
                     [raised.frame.0.checked_sub(distance), raised.frame.0.checked_add(distance)];
                 raised.last_notice = frames.into_iter().flatten().find_map(|frame| {
                     let wanted = (raised.identity, frame);
-                    let first = self.undone.partition_point(|undone| place(undone) < wanted);
-                    let mut alike = self.undone[first..]
-                        .iter_mut()
-                        .take_while(|undone| place(undone) == wanted);
-                    let undone = alike.find(|undone| !undone.raised_again)?;
+                    // Cues that are alike are paired in order, so those that are taken come first.
+                    let first = self
+                        .undone
+                        .partition_point(|it| (place(it), !it.raised_again) < (wanted, true));
+                    let undone = self.undone.get_mut(first).filter(|it| place(it) == wanted)?;
                     undone.raised_again = true;
                     Some(undone.last_notice)
                 });

@@ -168,6 +168,20 @@ impl Num {
         self.plus(-step).unwrap_or_else(|| self - step)
     }
 
+    /// The whole part of this rate that falls on one `tick`. The parts of any run of ticks add up to
+    /// the rate times their number, so three ticks of 10 ÷ 3 give 10.
+    #[inline]
+    pub(crate) fn share_at(self, tick: u32) -> u32 {
+        let rate = u128::from(self.snap().0.unsigned_abs());
+        if rate as u64 & FRACTION_MASK == 0 {
+            return (rate >> FRACTION_BITS) as u32;
+        }
+        let total = |ticks: u128| {
+            (u128::from(self.0.unsigned_abs()) * ticks + u128::from(UNIT / 2)) >> FRACTION_BITS
+        };
+        (total(u128::from(tick) + 1) - total(tick.into())) as u32
+    }
+
     /// The square root, rounded down; 0 for a negative number.
     #[inline]
     #[must_use]

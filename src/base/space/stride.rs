@@ -104,9 +104,9 @@ impl Cylinder {
         self.feet
     }
 
-    /// Moves the cylinder along x and z, the longer way first, and then y, stopping at walls. Against walls it collides as
-    /// a square column. Returns the new position of the feet, and whether they rest on the floor or
-    /// on top of a wall.
+    /// Moves the cylinder along x and z, the longer way first, and then y. Against walls it collides
+    /// as a square column. Returns the new position of the feet, and whether they rest on the floor
+    /// or on top of a wall.
     pub(crate) fn slide(self, by: Vec3, arena: &Bounds, walls: &[Bounds]) -> (Vec3, bool) {
         let (from, radius) = (self.feet, self.radius);
         let over = |at: Num, low: Num, high: Num| low - radius < at && at < high + radius;
@@ -122,16 +122,28 @@ impl Cylinder {
             true => (low + high) * Num::HALF,
             false => at.clamp(low + radius, high - radius),
         };
+        let free = [
+            inside(from.x + by.x, arena.min.x, arena.max.x),
+            inside(from.z + by.z, arena.min.z, arena.max.z),
+        ];
+        // Most strides come near no wall.
+        let [west, east] = [from.x.min(free[0]) - radius, from.x.max(free[0]) + radius];
+        let [south, north] = [from.z.min(free[1]) - radius, from.z.max(free[1]) + radius];
+        let is_near = |it: &Bounds| {
+            it.min.x <= east && west <= it.max.x && it.min.z <= north && south <= it.max.z
+        };
+        if !walls.iter().any(is_near) {
+            let y = (from.y + by.y).min(arena.max.y - self.height).max(arena.min.y);
+            return (Vec3::new(free[0], y, free[1]), y == arena.min.y);
+        }
         let level = walls.iter().filter(|wall| self.overlaps_heights(wall.min.y, wall.max.y));
         let along_x = |z| {
             let in_the_way = level.clone().filter(|wall| over(z, wall.min.z, wall.max.z));
-            let to = inside(from.x + by.x, arena.min.x, arena.max.x);
-            in_the_way.fold(to, |to, wall| stop(from.x, to, wall.min.x, wall.max.x))
+            in_the_way.fold(free[0], |to, wall| stop(from.x, to, wall.min.x, wall.max.x))
         };
         let along_z = |x| {
             let in_the_way = level.clone().filter(|wall| over(x, wall.min.x, wall.max.x));
-            let to = inside(from.z + by.z, arena.min.z, arena.max.z);
-            in_the_way.fold(to, |to, wall| stop(from.z, to, wall.min.z, wall.max.z))
+            in_the_way.fold(free[1], |to, wall| stop(from.z, to, wall.min.z, wall.max.z))
         };
         // Always taking x first would round a corner one way in a scene, and another if it is turned.
         let (x, z) = if by.x.abs() >= by.z.abs() {

@@ -1,5 +1,7 @@
 //! Abilities, baked.
 
+use std::sync::Arc;
+
 use super::{Action, DurationPolicy, Formula, Query, TagRange};
 use crate::base::ids::*;
 use crate::base::math::Num;
@@ -18,12 +20,10 @@ pub(crate) struct Ability {
     pub tags: Vec<TagId>,
     pub owned_tags: Vec<TagId>,
     pub tag_rules: TagRules,
-    /// The ability's tag rules as extended by each relationship table that mentions it.
-    pub related: Vec<(RelationshipsId, TagRules)>,
+    /// The subjects of relationships that the ability's tags match.
+    pub subjects: Arc<[SubjectId]>,
     pub source_requires: Query,
     pub target_requires: Query,
-    /// For a match phase: the other phase abilities that end when this one starts.
-    pub replaces: Vec<AbilityId>,
     /// Set for the death ability. No running ability blocks it, and no request, revoke or action of
     /// its own ends it.
     pub unstoppable: bool,
@@ -58,12 +58,6 @@ pub(crate) struct Ability {
 }
 
 impl Ability {
-    #[inline]
-    pub fn tag_rules(&self, table: Option<RelationshipsId>) -> &TagRules {
-        let related = self.related.iter().find(|(id, _)| Some(*id) == table);
-        related.map_or(&self.tag_rules, |(_, rules)| rules)
-    }
-
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         [&self.on_activate, &self.on_commit, &self.on_channel, &self.on_cancel, &self.on_end]
             .into_iter()
@@ -72,7 +66,10 @@ impl Ability {
     }
 }
 
-#[derive(Clone)]
+/// The number of one `ability` query among all those of relationships.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct SubjectId(pub u32);
+
 pub(crate) struct TagRules {
     /// The authored `requires` and `blocked_by`, combined into one query.
     pub requires: Query,

@@ -108,7 +108,7 @@ impl From<Verb> for Action {
 }
 
 impl Verb {
-    /// Whether the action starts from the point that its ability is aimed at.
+    /// Whether the action happens at the context's point, and not at its recipient.
     pub fn is_at_point(&self) -> bool {
         matches!(
             self,

@@ -13,6 +13,8 @@ pub(crate) struct Combat {
     pub gravity: Num,
     pub arena: Bounds,
     pub walls: Vec<Bounds>,
+    /// Whether bodies can crouch, and some wall is off the floor.
+    pub has_low_ceilings: bool,
     pub immobile: Query,
     pub guarding: Query,
     pub guard_arc: Sector,
@@ -77,6 +79,8 @@ pub(crate) struct Reaction {
     pub tag: Option<TagId>,
     pub victim: Query,
     pub attacker: Query,
+    /// The bit in which a hit keeps the answer to `attacker` when its source goes.
+    pub attacker_bit: Option<u8>,
     pub hit: Query,
     pub during: Vec<MovePart>,
     pub from: Sector,

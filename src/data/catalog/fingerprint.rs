@@ -4,6 +4,7 @@
 //! the fingerprints of existing rules. Within a definition the default must be one that
 //! [`Node::is_blank`] knows: make any other key an `Option`.
 
+mod text;
 mod tree;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use serde::Serialize;
 use serde::de::value::Error;
 use twox_hash::XxHash3_64;
 
+pub(crate) use self::text::{describe, to_toml};
 use self::tree::Node;
 
 /// A hash of the rules. Peers with the same fingerprint play the same game.
@@ -27,50 +29,25 @@ impl Fingerprint {
     }
 }
 
-/// The keys and values of a definition as words, without those that are left at their default.
-pub(crate) fn describe(definition: &impl Serialize) -> String {
-    fn add(node: &Node, words: &mut Vec<String>) {
-        match node {
-            Node::Absent => {}
-            Node::Given(inner) => add(inner, words),
-            Node::Integer(number) => words.push(number.to_string()),
-            Node::Text(text) => words.push(text.clone()),
-            Node::Variant { name, .. } => words.push((*name).to_owned()),
-            Node::List(items) => items.iter().for_each(|item| add(item, words)),
-            Node::Keys(keys) => {
-                for (key, value) in keys.iter().filter(|(_, value)| !value.is_blank()) {
-                    words.push(format!("{key}:"));
-                    add(value, words);
-                }
-            }
-        }
-    }
-    let mut words = Vec::new();
-    Node::of(definition).iter().for_each(|node| add(node, &mut words));
-    words.join(" ")
-}
-
 /// Appends a node's bytes for hashing. The encoding is our own, so that no other crate's formatting
 /// or map order can change it.
 fn encode(node: &Node, default: Option<&Node>, bytes: &mut Vec<u8>) {
     match node {
         Node::Absent => encode_head(b'n', 0, bytes),
         Node::Given(inner) => encode(inner, None, bytes),
+        Node::Bool(value) => encode_head(b'i', (*value).into(), bytes),
         Node::Integer(number) => encode_head(b'i', *number, bytes),
         Node::Text(text) => encode_text(text, bytes),
         Node::Variant { name, .. } => encode_text(name, bytes),
-        Node::List(items) => {
+        Node::List(items) | Node::Map(items) => {
             encode_head(b'a', items.len() as i64, bytes);
             items.iter().for_each(|item| encode(item, None, bytes));
         }
         Node::Keys(keys) => {
-            for (key, value) in keys {
-                let default = default.and_then(|it| it.key(key));
-                if !default.map_or_else(|| value.is_blank(), |default| value == default) {
-                    encode_head(b'k', 0, bytes);
-                    encode_text(key, bytes);
-                    encode(value, default, bytes);
-                }
+            for (key, value, default) in Node::given(keys, default) {
+                encode_head(b'k', 0, bytes);
+                encode_text(key, bytes);
+                encode(value, default, bytes);
             }
             encode_head(b'e', 0, bytes);
         }

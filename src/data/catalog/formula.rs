@@ -44,21 +44,21 @@ pub(crate) enum Function {
 }
 
 /// One quantity that a formula reads from one actor, such as `source.Power`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct StateRead {
     pub who: ActorRole,
     pub what: Quantity,
 }
 
 /// Which actor a formula reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ActorRole {
     Source,
     Target,
     Game,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Quantity {
     Current(AttributeId),
     Base(AttributeId),
@@ -78,6 +78,8 @@ impl ValueKey {
     pub const TEAM: Self = Self(6);
     pub const SCALING: Self = Self(7);
     pub const FACTOR: Self = Self(8);
+    /// A bit for each reaction whose `attacker` query the source matched as it left.
+    pub const SOURCE_REACTIONS: Self = Self(9);
     /// In a death's event: the number of the killer's team, if it had one.
     pub const KILLER_TEAM: Self = Self(10);
     /// The number of the source's team, or -1 for none. A context that has this has kept what it
@@ -118,6 +120,11 @@ impl ValueKey {
     /// no formula does.
     pub fn is_read_by_code(self) -> bool {
         matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
+    }
+
+    /// Whether only a hit gives this value.
+    pub fn is_of_hit(self) -> bool {
+        (Self::DISTANCE..=Self::FACTOR).contains(&self)
     }
 
     pub fn as_capture(self) -> Option<usize> {

@@ -14,6 +14,7 @@ mod names;
 mod query;
 mod tables;
 mod timeline;
+mod value_uses;
 mod warnings;
 
 use std::fmt;
@@ -22,18 +23,20 @@ use std::sync::Arc;
 
 pub(crate) use self::{
     ability::*, action::*, combat::*, effect::*, flow::*, formula::*, frame_range::*, id_table::*,
-    query::*, tables::*, timeline::*,
+    query::*, tables::*, timeline::*, value_uses::*,
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;
-pub(crate) use fingerprint::describe;
+pub(crate) use fingerprint::{describe, to_toml};
 pub(crate) use names::{CustomNames, NameKind, NameList};
 pub use names::{Named, UnknownName};
 
 use crate::base::ids::{AbilityId, AttributeId, CurveId, EffectId, Frames, TagId};
 use crate::base::math::Num;
-use crate::data::rules::{self, NetPolicy, Rules};
-use crate::data::source::{Diagnostics, Document, Problem, SourceFile, did_you_mean};
+use crate::data::rules::{self, NetPolicy, Rules, TableSource};
+use crate::data::source::{
+    Diagnostics, Document, Problem, SourceFile, TomlSize, did_you_mean, join_accents,
+};
 
 /// A game's rules, ready to run. A catalog never changes, and clones share one copy.
 ///
@@ -67,9 +70,8 @@ impl Catalog {
     }
 
     pub(crate) fn load_with(path: &Path, custom: &CustomNames) -> Result<Self, Diagnostics> {
-        Self::from_document(Document::parse(&rules::rule_files(path)?)?, custom, &|path| {
-            SourceFile::load(path)
-        })
+        let document = Document::parse(&rules::rule_files(path, None)?)?;
+        Self::from_document(document, custom, TableSource::Disk(Some(path)))
     }
 
     /// Bakes files held in memory. The `.csv` files among them are read only by the tables that
@@ -80,26 +82,34 @@ impl Catalog {
     ) -> Result<Self, Diagnostics> {
         let (tables, toml): (Vec<_>, Vec<_>) =
             files.iter().cloned().partition(|it| it.name().to_lowercase().ends_with(".csv"));
-        Self::from_document(Document::parse(&toml)?, custom, &|path| {
-            let table = tables.iter().find(|it| Path::new(it.name()) == path).cloned();
-            table.ok_or_else(|| {
-                Diagnostics::single(format!("no file `{}` was given", path.display()))
-            })
-        })
+        Self::from_document(Document::parse(&toml)?, custom, TableSource::Memory(&tables))
+    }
+
+    /// Bakes the rules that a recording holds. Playing one back may allocate as it goes, so their
+    /// `[limits]` set no memory aside.
+    pub(crate) fn parse_recorded(
+        text: &str,
+        custom: &CustomNames,
+        limit: TomlSize,
+    ) -> Result<Self, Diagnostics> {
+        let document = Document::parse_within(&[SourceFile::new("recorded rules", text)], limit)?;
+        let mut catalog = Self::from_document(document, custom, TableSource::Memory(&[]))?;
+        Arc::get_mut(&mut catalog.0).into_iter().for_each(|it| it.reserved = None);
+        Ok(catalog)
     }
 
     pub(crate) fn from_document(
         mut document: Document,
         custom: &CustomNames,
-        open: &dyn Fn(&Path) -> Result<SourceFile, Diagnostics>,
+        table_source: TableSource<'_>,
     ) -> Result<Self, Diagnostics> {
         // A scenario's own file may hold its rules.
         document.split_off("scenario");
-        let (rules, mut problems) = rules::read_rules(&mut document, open);
+        let (rules, table_files, mut problems) = rules::read_rules(&mut document, table_source);
         let baked = bake::bake(rules, custom).map_err(|more| problems.extend(more));
         document.report(problems)?;
         let tables = baked.map_err(|()| Diagnostics::single("the rules could not be baked"))?;
-        Ok(Self(Arc::new(Tables { sources: document.into_files(), ..tables })))
+        Ok(Self(Arc::new(Tables { sources: document.into_files(), table_files, ..tables })))
     }
 
     pub(crate) fn bake_with(rules: Rules, custom: &CustomNames) -> Result<Self, Vec<Problem>> {
@@ -129,6 +139,16 @@ impl Catalog {
         }
     }
 
+    /// The names of the rule files and tables that this catalog was baked from.
+    #[doc(hidden)] // For `rollgas-cli`; no part of the API.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.0
+            .sources
+            .iter()
+            .map(SourceFile::name)
+            .chain(self.0.table_files.iter().map(String::as_str))
+    }
+
     /// The rules that this catalog was baked from.
     pub fn rules(&self) -> &Rules {
         &self.0.rules
@@ -150,7 +170,8 @@ impl Catalog {
     /// # Errors
     /// The rules have no such name; the error gives the nearest.
     pub fn id<I: Named>(&self, name: &str) -> Result<I, UnknownName> {
-        self.0.names.find(name).ok_or_else(|| UnknownName {
+        let found = self.0.names.find(name).or_else(|| self.0.names.find(&join_accents(name)));
+        found.ok_or_else(|| UnknownName {
             kind: I::KIND,
             name: name.to_owned(),
             help: did_you_mean(name, self.0.names.known::<I>()),

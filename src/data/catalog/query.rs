@@ -3,7 +3,7 @@
 use crate::base::ids::TagId;
 
 /// A range of tag ids: one tag alone, or a tag with all its descendants.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct TagRange {
     pub first: TagId,
     pub len: u16,
@@ -37,7 +37,7 @@ impl HoldsTags for [TagId] {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Query {
     Always,
     Never,
@@ -115,13 +115,22 @@ impl Query {
         }
     }
 
-    /// Every tag that can change the query's result by being added or removed.
-    pub fn tags(&self) -> Vec<TagId> {
+    /// The tags that can change the query's result by being added or removed.
+    pub fn ranges(&self) -> Vec<TagRange> {
         match self {
             Self::Always | Self::Never => Vec::new(),
-            Self::Has(range) => range.tags().collect(),
-            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::tags).collect(),
-            Self::Not(part) => part.tags(),
+            Self::Has(range) => vec![*range],
+            Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::ranges).collect(),
+            Self::Not(part) => part.ranges(),
+        }
+    }
+
+    /// How many parts the query has, itself included.
+    pub fn size(&self) -> usize {
+        1 + match self {
+            Self::Always | Self::Never | Self::Has(_) => 0,
+            Self::All(parts) | Self::Any(parts) => parts.iter().map(Self::size).sum(),
+            Self::Not(part) => part.size(),
         }
     }
 }

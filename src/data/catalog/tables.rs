@@ -1,12 +1,12 @@
 //! The catalog's tables, and its smaller definitions.
 
 use std::ops;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::names::{CustomNames, Names};
 use super::{
     Ability, AbilityGrant, Ai, Combat, Effect, Failure, Fingerprint, Flow, Formula, Interaction,
-    Motion, Query, StateRead, Table, TagRange, Timeline, Trigger,
+    Motion, Query, StateRead, SubjectId, Table, TagRange, TagRules, Timeline, Trigger, ValueUses,
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
@@ -19,6 +19,11 @@ pub(crate) struct Tables {
     pub fingerprint: Fingerprint,
     /// The TOML files that the rules came from, kept so that warnings can show their lines.
     pub sources: Vec<SourceFile>,
+    /// The names of the CSV files that the rules' tables came from.
+    pub table_files: Vec<String>,
+    pub value_uses: ValueUses,
+    /// The longest list or query that one piece of a step's work may go through.
+    pub longest_scan: usize,
     pub warnings: OnceLock<Option<Diagnostics>>,
     pub names: Names,
     pub custom: CustomNames,
@@ -31,7 +36,7 @@ pub(crate) struct Tables {
     pub attributes: Table<AttributeId, Attribute>,
     /// The attributes that every actor has, in the order in which their starting values are
     /// computed.
-    pub default_attributes: Vec<AttributeId>,
+    pub default_attributes: Arc<[AttributeId]>,
     /// A curve is `None` only in rules that fail to bake.
     pub curves: Table<CurveId, Option<Curve>>,
     /// The state that specs capture, indexed by `ValueKey::as_capture`.
@@ -41,6 +46,8 @@ pub(crate) struct Tables {
     pub effects: Table<EffectId, Effect>,
     /// The links in the longest chain of effects that has no cycle.
     pub longest_chain: usize,
+    /// The buttons that some grant in the rules puts an ability on.
+    pub bound_buttons: Buttons,
     pub abilities: Table<AbilityId, Ability>,
     /// For each cooldown, the tags that a `shorten_cooldown` query is matched against.
     pub cooldowns: Table<CooldownId, Vec<TagId>>,
@@ -48,6 +55,10 @@ pub(crate) struct Tables {
     pub motions: Table<MotionId, Motion>,
     pub ability_sets: Table<AbilitySetId, AbilitySet>,
     pub failures: Vec<Failure>,
+    /// Each table's rules, in order of what they are about.
+    pub relationships: Table<RelationshipsId, Vec<(SubjectId, TagRules)>>,
+    /// Each table's starting values by level, in order of attribute.
+    pub start_tables: Table<TableId, Vec<(AttributeId, Curve)>>,
     pub kinds: Table<KindId, Kind>,
     pub combat: Combat,
     pub flow: Flow,
@@ -65,6 +76,20 @@ impl Tables {
     #[inline]
     pub fn is_death(&self, ability: AbilityId) -> bool {
         self.flow.death.as_ref().is_some_and(|it| it.ability == ability)
+    }
+
+    /// An ability's own tag rules, and then those that a relationship table adds.
+    #[inline]
+    pub fn tag_rules<'a>(
+        &'a self,
+        ability: &'a Ability,
+        table: Option<RelationshipsId>,
+    ) -> impl Iterator<Item = &'a TagRules> {
+        let table = table.map_or(&[][..], |it| &self.relationships[it]);
+        let find = move |subject| {
+            table.binary_search_by_key(subject, |it| it.0).ok().map(|it| &table[it].1)
+        };
+        std::iter::once(&ability.tag_rules).chain(ability.subjects.iter().filter_map(find))
     }
 
     /// The abilities that share a cooldown.
@@ -156,8 +181,10 @@ pub(crate) struct Kind {
     pub level: u16,
     /// The default attributes and those of the kind's sets, in the order in which they are
     /// initialised.
-    pub attributes: Vec<AttributeId>,
-    pub starts: Vec<(AttributeId, Start)>,
+    pub attributes: Arc<[AttributeId]>,
+    /// Starting values that replace the table's and the attributes' own.
+    pub starts: Vec<(AttributeId, Formula)>,
+    pub table: Option<TableId>,
     pub tags: Vec<TagId>,
     pub stats: Vec<(TagId, u32)>,
     pub ability_sets: Vec<AbilitySetId>,
@@ -172,11 +199,4 @@ impl Kind {
     pub fn has_body_or_pawn(&self) -> bool {
         self.body.is_some() || self.pawn.is_some()
     }
-}
-
-/// A starting value that replaces the attribute's own.
-#[derive(Clone)]
-pub(crate) enum Start {
-    Formula(Formula),
-    ByLevel(Curve),
 }

@@ -2,19 +2,28 @@
 
 use std::path::Path;
 
-use super::{ByName, Rules};
-use crate::base::math::Num;
+use super::Rules;
+use super::table_files::{TableFiles, TableSource};
 use crate::data::source::{
-    CsvTable, Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, toml_files,
+    Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, toml_files,
 };
 
-/// Loads the rule file at `path`, or every rule file under a folder except its scenarios.
-pub(crate) fn rule_files(path: &Path) -> Result<Vec<SourceFile>, Diagnostics> {
+/// Loads the rule file at `path`, or every rule file under a folder except its scenarios. The rules
+/// of `own_scenario` are added by the caller.
+pub(crate) fn rule_files(
+    path: &Path,
+    own_scenario: Option<&SourceFile>,
+) -> Result<Vec<SourceFile>, Diagnostics> {
     let mut files = Vec::new();
-    for file in toml_files(path)? {
-        let file = SourceFile::load(&file)?;
-        if !(path.is_dir() && is_scenario(&file)) {
+    for found in toml_files(path)? {
+        let file = SourceFile::load(&found)?;
+        let Some(scenario) = path.is_dir().then(|| as_scenario(&file)).flatten() else {
             files.push(file);
+            continue;
+        };
+        let is_own = own_scenario.is_some_and(|it| it.text() == file.text());
+        if !is_own && !is_among_tests(found.strip_prefix(path).unwrap_or(&found)) {
+            refuse_rules_in(&scenario)?;
         }
     }
     // A failed export leaves an empty file, which would otherwise bake as a game of nothing.
@@ -24,28 +33,53 @@ pub(crate) fn rule_files(path: &Path) -> Result<Vec<SourceFile>, Diagnostics> {
     Ok(files)
 }
 
-fn is_scenario(file: &SourceFile) -> bool {
-    file.text().contains("scenario")
-        && Document::parse(std::slice::from_ref(file)).is_ok_and(|it| it.has_key("scenario"))
+fn as_scenario(file: &SourceFile) -> Option<Document> {
+    let parsed =
+        file.text().contains("scenario").then(|| Document::parse(std::slice::from_ref(file)));
+    parsed?.ok().filter(|it| it.has_key("scenario"))
 }
 
-/// Reads the rules of a document, with the CSV tables that they name.
+/// Whether a file lies under a folder such as `scenarios` or `unit-tests`.
+fn is_among_tests(in_game: &Path) -> bool {
+    let mut folders =
+        in_game.parent().into_iter().flatten().map(|it| it.to_string_lossy().to_lowercase());
+    folders.any(|it| it.contains("scenario") || it.contains("test"))
+}
+
+/// Among the rule files, a scenario's rules may be meant for the game, which would silently lack them.
+fn refuse_rules_in(scenario: &Document) -> Result<(), Diagnostics> {
+    if scenario.keys().all(|key| key == "scenario") {
+        return Ok(());
+    }
+    let mut path = KeyPath::default();
+    path.push_key("scenario");
+    scenario.report(vec![Problem {
+        path,
+        message: "this file has rules and a `[scenario]`, and a game leaves scenarios out"
+            .to_owned(),
+        help: Some(
+            "if the rules are the game's, move the scenario to a file of its own; if they are for \
+             the test alone, move the file to a folder named `scenarios`"
+                .to_owned(),
+        ),
+    }])
+}
+
+/// Reads the rules of a document, with the CSV tables that they name. Also returns those tables' names.
 pub(crate) fn read_rules(
     document: &mut Document,
-    open: &dyn Fn(&Path) -> Result<SourceFile, Diagnostics>,
-) -> (Rules, Vec<Problem>) {
+    source: TableSource<'_>,
+) -> (Rules, Vec<String>, Vec<Problem>) {
     let mut rules: Rules = document.read();
     let mut problems = Vec::new();
     let sets = rules.attribute_sets.values().chain([&rules.attributes]);
-    let attributes: Vec<&String> = sets.flat_map(ByName::keys).collect();
+    let mut files = TableFiles::new(source, sets.flat_map(|it| it.keys()));
     for (name, table) in &mut rules.tables {
-        let Some(file) = table.file.take() else { continue };
+        let Some(written) = table.file.take() else { continue };
         let mut path = KeyPath::default();
         ["tables", name, "file"].into_iter().for_each(|key| path.push_key(key));
-        let beside = document.file_of(&path).and_then(|it| Path::new(it.name()).parent());
-        match open(&beside.unwrap_or(Path::new("")).join(file))
-            .and_then(|it| read_table(&it, &attributes))
-        {
+        let Some(file) = document.file_of(&path) else { continue };
+        match files.read(file, &written) {
             Ok(columns) => {
                 for (attribute, points) in columns {
                     table.values.entry(attribute).or_default().extend(points);
@@ -61,45 +95,13 @@ pub(crate) fn read_rules(
                 }
             })),
         }
+        if problems.len() > MAX_DIAGNOSTICS {
+            break;
+        }
     }
+    let names = files.names;
     // Rows may come in any order.
     let columns = rules.tables.values_mut().flat_map(|table| table.values.values_mut());
     columns.for_each(|points| points.sort());
-    (rules, problems)
-}
-
-/// Reads a CSV table of attribute values by level. A text column that names no attribute is taken
-/// for notes, and ignored.
-fn read_table(
-    file: &SourceFile,
-    attributes: &[&String],
-) -> Result<ByName<Vec<[Num; 2]>>, Diagnostics> {
-    let csv = CsvTable::parse(file, "level")?;
-    let level_column = csv.column("level").unwrap_or_default();
-    let mut columns = Vec::new();
-    for (column, written) in csv.columns().iter().enumerate() {
-        // People and spreadsheets change the letter case and the spaces of headers.
-        let exact = attributes.iter().find(|name| **name == written);
-        let alike = || attributes.iter().find(|name| csv.column(name) == Some(column));
-        match exact.or_else(alike) {
-            _ if column == level_column => {}
-            None if csv.is_text(column) => {}
-            name => columns.push((column, name.map_or(written, |name| name))),
-        }
-    }
-
-    let mut values = ByName::<Vec<_>>::new();
-    let read_row = |row| {
-        let level = csv.number(row, level_column)?;
-        for &(column, name) in columns.iter().filter(|(column, _)| !row.cell(*column).is_empty()) {
-            values.entry(name.clone()).or_default().push([level, csv.number(row, column)?]);
-        }
-        Ok(())
-    };
-    let faults = csv.rows().map(read_row).filter_map(Result::err);
-    Diagnostics::join(faults.take(MAX_DIAGNOSTICS + 1))?;
-    if values.is_empty() {
-        return Err(csv.header_error("the table has no numbers below its header", None));
-    }
-    Ok(values)
+    (rules, names, problems)
 }

@@ -30,6 +30,7 @@ mod load;
 mod query;
 #[cfg(test)]
 mod schema;
+mod table_files;
 mod timeline;
 mod value;
 
@@ -43,6 +44,7 @@ pub use self::{
 };
 use crate::base::math::Num;
 pub(crate) use load::{read_rules, rule_files};
+pub(crate) use table_files::TableSource;
 
 /// Definitions of one kind, by name.
 pub type ByName<T> = BTreeMap<String, T>;

@@ -8,7 +8,8 @@ const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’']
 /// A cell's number, as far as the cell alone decides it.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum CellNumber {
-    /// The cell has one meaning. `mark` is its decimal separator, if it shows one.
+    /// The cell has one meaning. `mark` is the decimal separator that it shows: the one that it has,
+    /// or the one that it does not group thousands with.
     Certain { value: Num, mark: Option<char> },
     /// A cell like `1,234`, whose `mark` may be a thousands or a decimal separator. `decimal` is
     /// the value in the second case.
@@ -44,8 +45,13 @@ pub(super) fn read_number(cell: &str) -> Result<CellNumber, ParseNumError> {
         Some(mark) if is_leading_group(whole) && is_group(fraction) => {
             CellNumber::Ambiguous { decimal: value, mark }
         }
-        _ => CellNumber::Certain { value, mark },
+        Some(_) => CellNumber::Certain { value, mark },
+        None => CellNumber::Certain { value, mark: last_mark.map(other_mark) },
     })
+}
+
+pub(super) fn other_mark(mark: char) -> char {
+    if mark == '.' { ',' } else { '.' }
 }
 
 fn is_leading_group(digits: &str) -> bool {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
 
-use super::csv_number::{CellNumber, read_number};
+use super::csv_number::{CellNumber, other_mark, read_number};
 use super::diagnostics::MAX_DIAGNOSTICS;
-use super::{Diagnostic, Diagnostics, SourceFile};
+use super::{Diagnostic, Diagnostics, SourceFile, is_word_character};
 use crate::base::math::{Num, ParseNumError};
 
 /// How far down the header may be.
@@ -100,17 +100,34 @@ impl CsvTable {
         next(&mut record)?;
         let named =
             table.set_header(&record).map_err(|message| table.error(top, &message, None))?;
-        let mut errors = Vec::new();
+        let key = record.iter().position(|it| normalized(trim(it)).eq(normalized(key_column)));
+        let (key, mut errors) = (key.unwrap_or_default(), Vec::new());
         while errors.len() <= MAX_DIAGNOSTICS
             && let Some((start, written)) = next(&mut record)?
         {
             if record.as_slice().contains('\n') && written.matches('"').count() % 2 == 1 {
                 errors.push(table.error(start, "a quote on this row is never closed", None));
+            } else if table.swallows_rows(written, named.len(), key) {
+                let last = start.line as usize + written.trim_end().matches('\n').count();
+                let message = format!("a quote on this row takes in the rows down to line {last}");
+                let help = "if it is a ditto mark, write the text out or leave the cell empty";
+                errors.push(table.error(start, &message, Some(help)));
             } else if let Err(message) = table.push_row(start, &record, &named) {
                 errors.push(table.error(start, &message, None));
             }
         }
         Diagnostics::check(errors).map(|()| table)
+    }
+
+    /// Whether a record of several lines has a whole row on a later one, with a number in the `key`
+    /// cell. A note may run over several lines, but two ditto marks also make one quoted cell.
+    fn swallows_rows(&self, written: &str, width: usize, key: usize) -> bool {
+        let cells = |line| str::split(line, char::from(self.delimiter));
+        let is_row = |line| {
+            cells(line).count() >= width
+                && cells(line).nth(key).is_some_and(|it| read_number(it.trim()).is_ok())
+        };
+        written.lines().skip(1).any(is_row) && written.lines().next().is_some_and(is_row)
     }
 
     /// The names in the header, as written.
@@ -121,6 +138,17 @@ impl CsvTable {
     /// The column with this name, ignoring case, spaces and underscores.
     pub(crate) fn column(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| normalized(column).eq(normalized(name)))
+    }
+
+    /// A column's name as it is compared: without letter case, spaces and underscores.
+    pub(crate) fn plain_name(name: &str) -> String {
+        normalized(name).collect()
+    }
+
+    /// The letters and digits of a name, up to any unit in brackets: `power` of `Power (%)`.
+    pub(crate) fn stem(name: &str) -> String {
+        let before_unit = name.split(['(', '[', '{']).next().unwrap_or_default();
+        normalized(before_unit).filter(|&it| is_word_character(it)).collect()
     }
 
     pub(crate) fn rows(&self) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
@@ -134,6 +162,11 @@ impl CsvTable {
             Ok(CellNumber::Certain { value, .. }) => return Ok(value),
             Ok(CellNumber::Ambiguous { decimal, mark }) if self.uses_decimal_mark(mark) => {
                 return Ok(decimal);
+            }
+            Ok(CellNumber::Ambiguous { decimal, mark })
+                if self.decimal_marks().iter().eq([&other_mark(mark)]) =>
+            {
+                return Ok((decimal * Num::from_int(1000)).round());
             }
             Ok(CellNumber::Ambiguous { mark, .. }) => (
                 format!("`{cell}` could be thousands or a decimal"),
@@ -169,9 +202,9 @@ impl CsvTable {
         }
     }
 
-    /// Whether a column holds text, and never a number.
+    /// Whether a column holds text, and never a number or a percentage.
     pub(crate) fn is_text(&self, column: usize) -> bool {
-        let mut cells = self.rows().map(|row| row.cell(column));
+        let mut cells = self.rows().map(|row| row.cell(column).trim_end_matches('%').trim_end());
         cells.all(|cell| matches!(read_number(cell), Err(ParseNumError::Invalid(_))))
     }
 
@@ -185,18 +218,23 @@ impl CsvTable {
         self.error(self.header, message, help).into()
     }
 
-    fn uses_decimal_mark(&self, mark: char) -> bool {
-        let marks = self.decimal_marks.get_or_init(|| {
-            let cells =
-                self.rows().flat_map(|row| (0..self.columns.len()).map(move |i| row.cell(i)));
-            let shown_mark = |cell| match read_number(cell) {
-                Ok(CellNumber::Certain { mark, .. }) => mark,
-                _ => None,
+    /// A column of notes is no evidence, since a person and not a spreadsheet wrote its numbers.
+    fn decimal_marks(&self) -> &BTreeSet<char> {
+        self.decimal_marks.get_or_init(|| {
+            let marks_of = |column| {
+                let cells = self.rows().map(|row| row.cell(column)).filter(|it| !it.is_empty());
+                let shown_mark = |cell| match read_number(cell).ok()? {
+                    CellNumber::Certain { mark, .. } => Some(mark),
+                    CellNumber::Ambiguous { .. } => Some(None),
+                };
+                cells.map(shown_mark).collect::<Option<BTreeSet<_>>>()
             };
-            let mut marks = BTreeSet::new();
-            marks.extend(cells.filter_map(shown_mark));
-            marks
-        });
+            (0..self.columns.len()).filter_map(marks_of).flatten().flatten().collect()
+        })
+    }
+
+    fn uses_decimal_mark(&self, mark: char) -> bool {
+        let marks = self.decimal_marks();
         if marks.is_empty() {
             // Semicolons come from locales where a point groups thousands.
             return mark == '.' && self.delimiter != b';';

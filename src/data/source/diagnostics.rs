@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{KeyPath, Problem, SourceFile};
+use super::{KeyPath, Problem, SourceFile, is_unprintable};
 
 /// The most errors that one report holds.
 pub(crate) const MAX_DIAGNOSTICS: usize = 100;
@@ -274,8 +274,7 @@ fn escape_and_shorten(text: &str) -> String {
 pub(crate) fn escape(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for character in text.chars() {
-        let reorders = matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if reorders || (character.is_control() && character != '\t') {
+        if is_unprintable(character) && character != '\t' {
             escaped.extend(character.escape_default());
         } else {
             escaped.push(character);

@@ -1,5 +1,6 @@
 //! Several TOML files, read as one.
 
+use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 
 use serde::de::DeserializeOwned;
@@ -23,9 +24,15 @@ impl Document {
     /// Only syntax errors fail here. Each file reports its first, since later ones mostly follow
     /// from it.
     pub(crate) fn parse(files: &[SourceFile]) -> Result<Self, Diagnostics> {
+        Self::parse_within(files, TomlSize::LIMIT)
+    }
+
+    pub(crate) fn parse_within(files: &[SourceFile], limit: TomlSize) -> Result<Self, Diagnostics> {
         let (mut root, mut found, mut errors) = (Table::new(), Vec::new(), Vec::new());
         let mut size = TomlSize::default();
-        Diagnostics::check(files.iter().try_for_each(|file| size.add(file)).err().map(|it| *it))?;
+        Diagnostics::check(
+            files.iter().try_for_each(|file| size.add(file, limit)).err().map(|it| *it),
+        )?;
         for (index, file) in files.iter().enumerate() {
             match tree::parse(file, index) {
                 Ok(table) => merge(&mut root, table, &KeyPath::default(), &mut found),
@@ -55,7 +62,7 @@ impl Document {
     pub(crate) fn split_off(&mut self, key: &str) -> Option<Self> {
         let Value::Table(table) = &mut self.root.value else { return None };
         let root = Node::root(Table::from([table.remove_entry(key)?]));
-        let top = [Step::Key(key.to_owned())];
+        let top = [Step::Key(key.into())];
         let found = self.found.extract_if(.., |found| found.problem.path.steps.starts_with(&top));
         Some(Self { files: self.files.clone(), root, found: found.collect() })
     }
@@ -91,15 +98,15 @@ impl Document {
                 });
             }
         }
-        all.sort_by(|a, b| self.order(a).cmp(&self.order(b)));
-        all.dedup_by(|a, b| self.order(a) == self.order(b));
-        Diagnostics::check(all.iter().map(|finding| self.diagnose(finding)))
+        // Problems at one place, such as a table's rows, stay in the order found.
+        all.sort_by_key(|it| self.position(it));
+        let mut seen = BTreeSet::new();
+        let new = all.iter().filter(|it| seen.insert((self.position(it), &it.problem.message)));
+        Diagnostics::check(new.map(|finding| self.diagnose(finding)))
     }
 
-    fn order<'a>(&'a self, finding: &'a LocatedProblem) -> impl Ord + 'a {
-        let location = finding.location.as_ref();
-        let position = location.map(|at| (self.files[at.file].name(), at.file, at.span.start));
-        (position, &finding.problem.message)
+    fn position(&self, finding: &LocatedProblem) -> Option<(&str, usize, usize)> {
+        finding.location.as_ref().map(|at| (self.files[at.file].name(), at.file, at.span.start))
     }
 
     fn diagnose(&self, LocatedProblem { problem, location, first }: &LocatedProblem) -> Diagnostic {

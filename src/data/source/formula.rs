@@ -199,7 +199,7 @@ impl Parser<'_> {
 }
 
 fn word_length(text: &str) -> usize {
-    text.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').unwrap_or(text.len())
+    text.find(|c: char| !super::is_word_character(c) && c != '.').unwrap_or(text.len())
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Errors in definitions, addressed by key path, and suggestions for misspelt names.
 
 use std::fmt;
+use std::sync::Arc;
 
 /// Only this many characters of a name count when looking for the nearest.
 const COMPARED_CHARS: usize = 64;
@@ -13,13 +14,14 @@ pub(crate) struct KeyPath {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Step {
-    Key(String),
+    /// Shared, since many paths can run through one long name.
+    Key(Arc<str>),
     Index(usize),
 }
 
 impl KeyPath {
     pub(crate) fn push_key(&mut self, key: &str) {
-        self.steps.push(Step::Key(key.to_owned()));
+        self.steps.push(Step::Key(key.into()));
     }
 
     pub(crate) fn push_index(&mut self, index: usize) {
@@ -29,12 +31,17 @@ impl KeyPath {
     pub(crate) fn pop(&mut self) {
         self.steps.pop();
     }
+
+    /// The keys on the path, from the top.
+    pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|it| if let Step::Key(key) = it { Some(&**key) } else { None })
+    }
 }
 
 impl fmt::Display for KeyPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let is_bare = |key: &str| {
-            !key.is_empty() && key.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+            !key.is_empty() && key.chars().all(|c| super::is_word_character(c) || c == '-')
         };
         for (position, step) in self.steps.iter().enumerate() {
             let dot = if position == 0 { "" } else { "." };

@@ -234,11 +234,16 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
         self.log.path.push_index(index);
         self.log.read_child(node, seed).map(Some)
     }
+
+    // Without this a list of one takes the memory of four, and definitions are large.
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.rest.len())
+    }
 }
 
 struct Entries<'a, 'f> {
-    rest: btree_map::IterMut<'a, String, Node>,
-    current: Option<(&'a String, &'a mut Node)>,
+    rest: btree_map::IterMut<'a, String, Box<Node>>,
+    current: Option<(&'a String, &'a mut Box<Node>)>,
     log: &'a mut ErrorLog<'f>,
 }
 

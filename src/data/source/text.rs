@@ -1,5 +1,6 @@
 //! A named text, with its line endings and accents normalised.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -26,8 +27,8 @@ impl SourceFile {
         if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
             text.truncate(body.trim_end_matches('\u{1a}').len());
         }
-        if !text.is_ascii() && !is_nfc(&text) {
-            text = text.nfc().collect();
+        if let Cow::Owned(joined) = join_accents(&text) {
+            text = joined;
         }
         Self { name: name.into().into(), text: Arc::new(text) }
     }
@@ -46,6 +47,26 @@ impl SourceFile {
     pub(crate) fn line_of(&self, offset: usize) -> usize {
         1 + self.text[..self.text.floor_char_boundary(offset)].matches('\n').count()
     }
+}
+
+/// Joins accents to their letters (NFC).
+pub(crate) fn join_accents(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) {
+        text.into()
+    } else {
+        text.nfc().collect::<String>().into()
+    }
+}
+
+/// Whether a character may be part of a name in a tag or a formula. Many scripts need their marks.
+pub(crate) fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || unicode_ident::is_xid_continue(character)
+}
+
+/// Whether a character could control a terminal, or reorder the text around it.
+pub fn is_unprintable(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 impl fmt::Debug for SourceFile {

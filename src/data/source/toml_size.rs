@@ -1,26 +1,34 @@
-//! Limits on the size of TOML, checked before parsing, since a parsed table can take a thousand
-//! times the memory of its text.
+//! Limits on the size of TOML, checked before parsing. A parsed table can take a hundred times the
+//! memory of its text, and the parser drops a deep tree by recursion.
 
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 use super::{Diagnostic, SourceFile};
 
-const MAX_TOKENS: usize = 4_000_000;
-const MAX_TABLES: usize = 200_000;
+/// How deeply tables and lists may nest.
+pub(super) const MAX_DEPTH: usize = 64;
 
-/// Running totals over the files of one document.
-#[derive(Default)]
-pub(super) struct TomlSize {
-    tokens: usize,
-    tables: usize,
+pub(super) fn too_deep() -> String {
+    format!("tables and lists may nest at most {MAX_DEPTH} deep")
+}
+
+/// The size of a document's files, or the most that they may have.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct TomlSize {
+    pub tokens: usize,
+    pub tables: usize,
 }
 
 impl TomlSize {
-    pub fn add(&mut self, file: &SourceFile) -> Result<(), Box<Diagnostic>> {
+    /// The limit for what people write.
+    pub const LIMIT: Self = Self { tokens: 4_000_000, tables: 200_000 };
+    pub const UNLIMITED: Self = Self { tokens: usize::MAX, tables: usize::MAX };
+
+    pub(super) fn add(&mut self, file: &SourceFile, limit: Self) -> Result<(), Box<Diagnostic>> {
         // The dots in the current key, the depth of brackets, and the latest table header.
         let (mut dots, mut depth, mut header) = (0, 0usize, "");
-        let (mut in_value, mut opened) = (false, 0);
+        let (mut in_value, mut opened, mut nesting) = (false, 0, Nesting::default());
         for token in Source::new(file.text()).lex() {
             let at = token.span().start();
             self.tokens += 1;
@@ -43,17 +51,51 @@ impl TomlSize {
                 }
                 _ => {}
             }
-            let (what, limit) = match self {
-                Self { tokens, .. } if *tokens > MAX_TOKENS => {
-                    ("words, marks and spaces", MAX_TOKENS)
-                }
-                Self { tables, .. } if *tables > MAX_TABLES => ("tables", MAX_TABLES),
-                _ => continue,
+            let passes = |most, what| format!("here the text passes the limit of {most} {what}");
+            // The count of dots is an estimate, so the exact limit is checked after parsing.
+            let is_deep =
+                nesting.after(token.kind()) > 2 * MAX_DEPTH || nesting.open.len() > MAX_DEPTH;
+            let message = if is_deep {
+                too_deep()
+            } else if self.tokens > limit.tokens {
+                passes(limit.tokens, "words, marks and spaces")
+            } else if self.tables > limit.tables {
+                passes(limit.tables, "tables")
+            } else {
+                continue;
             };
-            let message = format!("here the text passes the limit of {limit} {what}");
             return Err(Box::new(Diagnostic::new(&message, None).at(file, at..at + 1)));
         }
         Ok(())
+    }
+}
+
+/// Follows how deep a value lies below its table's header. The parser carries on past a syntax
+/// error, so in doubt this takes a bracket to be still open.
+#[derive(Default)]
+struct Nesting {
+    /// For each open bracket, the token that closes it and the depth inside it.
+    open: Vec<(TokenKind, usize)>,
+    dots: usize,
+}
+
+impl Nesting {
+    fn after(&mut self, token: TokenKind) -> usize {
+        let (closer, inside) = self.open.last().copied().unwrap_or((TokenKind::Eof, 0));
+        let depth = inside + self.dots + 1;
+        match token {
+            TokenKind::LeftCurlyBracket => self.open.push((TokenKind::RightCurlyBracket, depth)),
+            TokenKind::LeftSquareBracket => self.open.push((TokenKind::RightSquareBracket, depth)),
+            TokenKind::Dot => self.dots += 1,
+            _ if token == closer => _ = self.open.pop(),
+            TokenKind::Comma => {}
+            TokenKind::Newline if closer != TokenKind::RightCurlyBracket => {}
+            _ => return depth,
+        }
+        if token != TokenKind::Dot {
+            self.dots = 0;
+        }
+        depth
     }
 }
 
@@ -69,7 +111,7 @@ mod tests {
             ("[a.b]\n[a.b.c]\n[[a.d]]\n[[a.d]]", 5),
         ] {
             let mut size = TomlSize::default();
-            size.add(&SourceFile::new("rules.toml", text)).unwrap();
+            size.add(&SourceFile::new("rules.toml", text), TomlSize::LIMIT).unwrap();
             assert_eq!(size.tables, tables, "{text}");
         }
     }

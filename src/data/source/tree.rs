@@ -8,12 +8,12 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::problem::Step;
+use super::text::join_accents;
+use super::toml_size::{MAX_DEPTH, too_deep};
 use super::{Diagnostic, KeyPath, Problem, SourceFile};
 
-/// How deeply tables and lists may nest.
-const MAX_DEPTH: usize = 64;
-
-pub(super) type Table = BTreeMap<String, Node>;
+/// The nodes are boxed, since a map sets room aside for eleven and most tables are small.
+pub(super) type Table = BTreeMap<String, Box<Node>>;
 
 /// A byte range in one of a document's files.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -103,7 +103,7 @@ impl Node {
     pub fn has_discarded_child(&self) -> bool {
         match &self.value {
             Value::List(items) => !items.iter().all(Self::is_kept),
-            Value::Table(table) => !table.values().all(Self::is_kept),
+            Value::Table(table) => !table.values().all(|it| it.is_kept()),
             _ => false,
         }
     }
@@ -114,11 +114,11 @@ impl Node {
         let mut discarded = !self.is_kept();
         for step in &mut path.steps {
             let child = match (&node.value, step) {
-                (Value::Table(table), Step::Key(key)) => table.get(key).or_else(|| {
-                    table
-                        .values()
-                        .find(|node| matches!(node.status, ReadStatus::Misspelt(k) if k == key))
-                }),
+                (Value::Table(table), Step::Key(key)) => {
+                    let is_meant = |node: &&Node| matches!(node.status, ReadStatus::Misspelt(k) if k == &**key);
+                    let misspelt = || table.values().map(Box::as_ref).find(is_meant);
+                    table.get(&**key).map(Box::as_ref).or_else(misspelt)
+                }
                 (Value::List(items), Step::Index(index)) => {
                     let mut kept = items.iter().enumerate().filter(|(_, item)| item.is_kept());
                     kept.nth(*index).map(|(written, item)| {
@@ -141,26 +141,8 @@ impl Node {
 /// Parses a document's file number `index`, up to its first syntax error.
 pub(super) fn parse(file: &SourceFile, index: usize) -> Result<Table, Box<Diagnostic>> {
     let table = DeTable::parse(file.text()).map_err(|error| syntax_error(file, &error))?;
-    let converted = convert_table(table.get_ref(), index, 1);
-    drop_iteratively(DeValue::Table(table.into_inner()));
-    converted.map_err(|span| Box::new(Diagnostic::new(&too_deep(), None).at(file, span)))
-}
-
-fn too_deep() -> String {
-    format!("tables and lists may nest at most {MAX_DEPTH} deep")
-}
-
-/// Drops a value without recursion. Dotted keys in nested tables can go thousands deep, which would
-/// overflow the stack.
-fn drop_iteratively(value: DeValue<'_>) {
-    let mut pending = vec![value];
-    while let Some(value) = pending.pop() {
-        match value {
-            DeValue::Array(items) => pending.extend(items.into_iter().map(Spanned::into_inner)),
-            DeValue::Table(table) => pending.extend(table.into_iter().map(|(_, v)| v.into_inner())),
-            _ => {}
-        }
-    }
+    convert_table(table.into_inner(), index, 1)
+        .map_err(|(message, span)| Box::new(Diagnostic::new(&message, None).at(file, span)))
 }
 
 fn syntax_error(file: &SourceFile, error: &toml::de::Error) -> Diagnostic {
@@ -193,36 +175,44 @@ fn paste_help(line: &str) -> Option<&'static str> {
     }
 }
 
-/// The error is the span of a value nested too deeply.
-fn convert_table(table: &DeTable<'_>, file: usize, depth: usize) -> Result<Table, Range<usize>> {
+/// A message, and the bytes that it is about.
+type Fault = (String, Range<usize>);
+
+/// Frees the parser's tree as it goes. Accents are joined once more, since an escape can write one.
+fn convert_table(table: DeTable<'_>, file: usize, depth: usize) -> Result<Table, Fault> {
     let mut converted = Table::new();
     for (key, value) in table {
-        let mut node = convert(value, file, depth)?;
-        node.key_location = Some(Location { file, span: key.span() });
+        let (mut node, span) = (convert(value, file, depth)?, key.span());
+        node.key_location = Some(Location { file, span: span.clone() });
         if matches!(node.value, Value::Table(_)) {
             // Headers and dotted keys give a table no text of its own to point at.
             node.location.clone_from(&node.key_location);
         }
-        converted.insert(key.get_ref().to_string(), node);
+        if converted.insert(join_accents(key.get_ref()).into_owned(), Box::new(node)).is_some() {
+            return Err((format!("`{}` is defined twice", key.get_ref()), span));
+        }
     }
     Ok(converted)
 }
 
-fn convert(value: &Spanned<DeValue<'_>>, file: usize, depth: usize) -> Result<Node, Range<usize>> {
+fn convert(value: Spanned<DeValue<'_>>, file: usize, depth: usize) -> Result<Node, Fault> {
     let span = value.span();
     if depth > MAX_DEPTH {
-        return Err(span);
+        return Err((too_deep(), span));
     }
-    let value = match value.get_ref() {
-        DeValue::String(text) => Value::Text(text.to_string()),
+    let value = match value.into_inner() {
+        DeValue::String(text) => Value::Text(join_accents(&text).into_owned()),
         DeValue::Integer(integer) => i128::from_str_radix(integer.as_str(), integer.radix())
             .map_or(Value::Other("a number far too large"), Value::Integer),
         DeValue::Float(float) => Value::Decimal(float.as_str().to_owned()),
-        DeValue::Boolean(value) => Value::Bool(*value),
+        DeValue::Boolean(value) => Value::Bool(value),
         DeValue::Datetime(_) => Value::Other("a date or a time of day"),
         DeValue::Array(items) => {
-            let items = items.iter().map(|item| convert(item, file, depth + 1));
-            Value::List(items.collect::<Result<_, _>>()?)
+            let mut list = Vec::with_capacity(items.len());
+            for item in items {
+                list.push(convert(item, file, depth + 1)?);
+            }
+            Value::List(list)
         }
         DeValue::Table(table) => Value::Table(convert_table(table, file, depth + 1)?),
     };

@@ -91,6 +91,8 @@ pub enum FileError {
     Rules(Diagnostics),
     /// The file's set-up does not suit the rules.
     Setup(SetupError),
+    /// The recording needs more `"memory"` or `"work"` than its [`Budget`](crate::replay::Budget).
+    OverBudget(&'static str),
     /// What was asked cannot be done. The text says why.
     Request(String),
 }
@@ -128,6 +130,9 @@ impl fmt::Display for FileError {
             Self::Restore(error) => error.fmt(f),
             Self::Rules(errors) => write!(f, "the rules in the file do not bake here\n{errors}"),
             Self::Setup(error) => error.fmt(f),
+            Self::OverBudget(what) => {
+                write!(f, "playing it takes more {what} than the budget allows")
+            }
             Self::Request(why) => f.write_str(why),
         }
     }

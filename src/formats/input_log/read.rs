@@ -169,16 +169,22 @@ fn names(cell: &str) -> impl Iterator<Item = &str> {
     cell.split('|').map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// Reports missing columns, and columns that look like a misspelt optional one. Other columns, such
-/// as notes, are ignored.
+/// Reports missing columns, and columns that look like an optional one that is misspelt or has a
+/// unit. Other columns, such as notes, are ignored.
 fn check_header(table: &CsvTable) -> Result<(), Diagnostics> {
     let missing = REQUIRED.iter().filter(|name| table.column(name).is_none()).map(|name| {
         let help = format!("a log has the columns `{}`", REQUIRED.join(","));
         table.header_error(&format!("the header has no column `{name}`"), Some(&help))
     });
     let misspelt = OPTIONAL.iter().filter(|name| table.column(name).is_none()).filter_map(|name| {
-        let is_near = |column: &&String| strsim::osa_distance(&column.to_lowercase(), name) == 1;
-        let column = table.columns().iter().find(is_near)?;
+        let wanted = CsvTable::stem(name);
+        let word = wanted.trim_start_matches("aim");
+        let is_near = |(index, column): &(usize, &String)| {
+            let stem = CsvTable::stem(column);
+            strsim::osa_distance(&stem, &wanted) <= 1
+                || (word != "raw" && stem.contains(word) && !table.is_text(*index))
+        };
+        let (_, column) = table.columns().iter().enumerate().find(is_near)?;
         let help = did_you_mean(column, [*name]);
         Some(table.header_error(&format!("unknown column `{column}`"), help.as_deref()))
     });

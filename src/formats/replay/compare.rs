@@ -15,7 +15,7 @@ impl Replay {
     /// cannot be, its inputs and checksums are still compared.
     ///
     /// # Errors
-    /// The recordings have no frame in common, or a report's states are damaged.
+    /// The recordings have no frame in common, a replay passes its budget, or a report's states are damaged.
     pub fn compare<G: Game>(&self, other: &Self) -> Result<Comparison, FileError> {
         let [a, b] = [self.frames(), other.frames()];
         let (start, end) = (a.start.max(b.start), a.end.min(b.end));
@@ -28,11 +28,13 @@ impl Replay {
             Comparison { terms: header_differences::<G>([self, other]), ..Comparison::default() };
         let mut sides =
             [(self, "first"), (other, "second")].map(|(it, name)| Side::<G>::new(it, name));
-        let mut agreed = None;
+        let (mut agreed, mut compared) = (None, None);
         for next in (start.0..=end.0).map(Frame) {
-            sides.iter_mut().for_each(|side| side.seek(next));
+            sides.iter_mut().try_for_each(|side| side.seek(next))?;
             let recorded = sides.each_ref().map(|side| side.replay.checkpoint(next));
-            result.differences = differences(&sides, next)?;
+            let hashes = sides.each_ref().map(|side| side.hashes(next));
+            compared = if hashes.iter().all(Option::is_some) { Some(next) } else { compared };
+            result.differences = differences(&sides, hashes, next)?;
             if let [Some(a), Some(b)] = recorded
                 && result.differences.is_empty()
             {
@@ -61,6 +63,12 @@ impl Replay {
             result
                 .notes
                 .push(format!("only the {} frames from {start} are in both", end.0 - start.0));
+        }
+        result.is_incomplete = self.damage().or(other.damage()).is_some();
+        if result.differences.is_empty() && compared != Some(end) {
+            let from = compared.unwrap_or(start);
+            result.is_incomplete = true;
+            result.notes.push(format!("from frame {from} on, only the inputs could be compared"));
         }
         result.notes.extend(sides.iter().flat_map(Side::notes));
         Ok(result)
@@ -118,10 +126,11 @@ fn checkpoint_difference(both: [&Replay; 2], found: [Checkpoint; 2]) -> Option<D
 /// the inputs of the frame before.
 fn differences<G: Game>(
     sides: &[Side<'_, G>; 2],
+    hashes: [Option<Checkpoint>; 2],
     next: Frame,
 ) -> Result<Vec<Difference>, FileError> {
     let [a, b] = sides;
-    if let [Some(one), Some(other)] = [a.hashes(next), b.hashes(next)]
+    if let [Some(one), Some(other)] = hashes
         && match a.version() == b.version() {
             true => one.checksum != other.checksum,
             false => one.results != other.results,
@@ -158,8 +167,20 @@ impl<'a, G: Game> Side<'a, G> {
         self.replay.kind() == FileKind::Report
     }
 
-    fn seek(&mut self, next: Frame) {
-        self.playback.iter_mut().for_each(|playback| playback.seek(next));
+    fn seek(&mut self, next: Frame) -> Result<(), FileError> {
+        let is_report = self.is_report();
+        let Ok(playback) = &mut self.playback else { return Ok(()) };
+        playback.seek(next);
+        // A report holds its own states, so it need not be played.
+        match playback.deviation() {
+            Some(Deviation::OverBudget { what, .. }) if !is_report => {
+                Err(FileError::OverBudget(what))
+            }
+            _ => {
+                playback.count_checkpoint();
+                Ok(())
+            }
+        }
     }
 
     /// The playback, if its states can be taken for the recorded ones: the file is a replay, and

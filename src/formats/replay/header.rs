@@ -5,8 +5,8 @@ use std::io::Write;
 use super::checkpoint::Checkpoint;
 use super::{HEADER, RULES};
 use crate::api::{Game, SIMULATION_VERSION, Simulation};
-use crate::data::catalog::Catalog;
-use crate::data::source::SourceFile;
+use crate::data::catalog::{Catalog, CustomNames, to_toml};
+use crate::data::source::{SourceFile, TomlSize};
 use crate::formats::container::{Fields, FileError, PartWriter, Put};
 use crate::formats::snapshot::SNAPSHOT;
 use crate::state::Layout;
@@ -36,8 +36,8 @@ impl Header {
     }
 }
 
-pub(super) fn bake<G: Game>(rules: &str) -> Result<Catalog, FileError> {
-    Catalog::parse_for::<G>(&[SourceFile::new("recorded rules", rules)]).map_err(FileError::Rules)
+pub(super) fn bake<G: Game>(rules: &str, limit: TomlSize) -> Result<Catalog, FileError> {
+    Catalog::parse_recorded(rules, &CustomNames::of::<G>(), limit).map_err(FileError::Rules)
 }
 
 /// Writes all that comes before the first input of a recording that starts at `sim`'s state.
@@ -47,9 +47,10 @@ pub(super) fn write_opening<G: Game>(
 ) -> Result<(), FileError> {
     // The rules are written from their definitions, so comments and file names leave no trace.
     let unstorable = || FileError::Request("these rules cannot be written as TOML".to_owned());
-    let rules = toml::to_string(sim.catalog().rules()).map_err(|_| unstorable())?;
+    let rules = to_toml(sim.catalog().rules()).map_err(|_| unstorable())?;
+    FileError::check_limit("bytes of rules", rules.len() as u64, SourceFile::MAX_BYTES)?;
     // Bake the text again now, so that a file which would not play fails while it is recorded.
-    let catalog = bake::<G>(&rules)?;
+    let catalog = bake::<G>(&rules, TomlSize::UNLIMITED)?;
     if catalog.fingerprint() != sim.catalog().fingerprint() {
         return Err(unstorable());
     }

@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod checkpoint;
 mod compare;
 mod header;
@@ -30,6 +31,7 @@ mod recorder;
 mod report;
 
 pub use self::{
+    budget::Budget,
     playback::{Deviation, Playback},
     read::Replay,
     recorder::Recorder,

@@ -7,12 +7,15 @@ use super::{Replay, inputs};
 use crate::api::{Game, SIMULATION_VERSION, Setup, Simulation};
 use crate::base::ids::Frame;
 use crate::base::pad::Input;
+use crate::data::catalog::Catalog;
 use crate::formats::container::FileError;
 use crate::state::Snapshot;
 
 /// The most snapshots kept for seeking back. At the limit, every second one is dropped.
-const MAX_KEYFRAMES: usize = 64;
+const MAX_KEYFRAMES: u64 = 64;
 const FIRST_KEYFRAME_SPACING: u32 = 256;
+/// The work of a step in which nothing happens.
+const STEP_WORK: usize = 256;
 
 /// A replay being played.
 pub struct Playback<'a, G: Game = ()> {
@@ -24,6 +27,10 @@ pub struct Playback<'a, G: Game = ()> {
     same_versions: bool,
     /// The frame after the latest checkpoint that matched.
     verified_until: Frame,
+    /// The frame after the latest that has been played. The budget counts each frame once.
+    played_until: Frame,
+    /// The most bytes in all keyframes.
+    keyframe_room: u64,
     deviation: Option<Deviation>,
 }
 
@@ -41,6 +48,15 @@ pub enum Deviation {
         /// The latest frame on which it can have arisen.
         last: Frame,
     },
+    /// Playback passed its [`Budget`](super::Budget) and has stopped for good, so the replay is not
+    /// verified. The state that it stopped in means nothing.
+    #[non_exhaustive]
+    OverBudget {
+        /// The frame that could not be played.
+        frame: Frame,
+        /// What ran out: `"memory"` or `"work"`.
+        what: &'static str,
+    },
 }
 
 impl fmt::Display for Deviation {
@@ -49,6 +65,12 @@ impl fmt::Display for Deviation {
             Self::AtStart => formatter.write_str("from the start"),
             Self::Within { first, last } if first == last => write!(formatter, "on frame {last}"),
             Self::Within { first, last } => write!(formatter, "within frames {first} to {last}"),
+            Self::OverBudget { frame, what } => {
+                write!(
+                    formatter,
+                    "on frame {frame}, which takes more {what} than the budget allows"
+                )
+            }
         }
     }
 }
@@ -58,8 +80,44 @@ impl Replay {
     ///
     /// # Errors
     /// `G` has other input or set-up types, or lacks a function that the rules name; or the
-    /// replay starts from a snapshot that this version cannot read.
+    /// replay starts from a snapshot that this version cannot read, or is over its budget already.
     pub fn play<G: Game>(&self) -> Result<Playback<'_, G>, FileError> {
+        self.start(None)
+    }
+
+    /// Starts playback as a server must before it accepts a result: under its own `rules`, and from
+    /// the state that they and the recorded set-up give.
+    ///
+    /// # Errors
+    /// The replay was played under other rules, or [starts mid-match](Self::starts_mid_match); or
+    /// as for [`play`](Self::play).
+    pub fn play_under<G: Game>(&self, rules: &Catalog) -> Result<Playback<'_, G>, FileError> {
+        let playback = self.play_mid_match_under(rules)?;
+        if self.starts_mid_match() {
+            let why = "it starts from a saved state, and not from the start of a match";
+            return Err(FileError::Request(why.to_owned()));
+        }
+        Ok(playback)
+    }
+
+    /// As [`play_under`](Self::play_under), but takes on trust any state that the replay starts from.
+    ///
+    /// # Errors
+    /// The replay was played under other rules; or as for [`play`](Self::play).
+    pub fn play_mid_match_under<G: Game>(
+        &self,
+        rules: &Catalog,
+    ) -> Result<Playback<'_, G>, FileError> {
+        // The header's fingerprint could be forged, or come from another version.
+        match (self.catalog::<G>()?.fingerprint(), rules.fingerprint()) {
+            (found, wanted) if found == wanted => self.start(Some(rules)),
+            (found, wanted) => Err(FileError::Request(format!(
+                "it was played under other rules: {found}, not {wanted}"
+            ))),
+        }
+    }
+
+    fn start<G: Game>(&self, rules: Option<&Catalog>) -> Result<Playback<'_, G>, FileError> {
         let header = &self.header;
         let [.., input, setup] = header.layout.game_sizes.map(|size| size as usize);
         let sizes = [
@@ -71,7 +129,11 @@ impl Replay {
             return Err(FileError::Game(how));
         }
         let setup = Setup::from_bytes(&header.setup)?;
-        let mut sim = Simulation::<G>::with_game(self.catalog::<G>()?, setup)?;
+        let catalog = rules.cloned().map_or_else(|| self.catalog::<G>(), Ok)?;
+        let meter = self.meter();
+        let keyframe_room = 2 * meter.most_bytes;
+        let mut sim = Simulation::<G>::with_meter(catalog, setup, Some(Box::new(meter)))?;
+        spent(&mut sim).map_or(Ok(()), |what| Err(FileError::OverBudget(what)))?;
         let same_versions = header.simulation_version == SIMULATION_VERSION
             && (header.layout.game_version, header.layout.game_sizes)
                 == (sim.layout.game_version, sim.layout.game_sizes);
@@ -91,6 +153,8 @@ impl Replay {
             spacing: FIRST_KEYFRAME_SPACING,
             same_versions,
             verified_until: sim.frame(),
+            played_until: sim.frame(),
+            keyframe_room,
             deviation: None,
             sim,
         };
@@ -100,9 +164,15 @@ impl Replay {
     }
 }
 
+/// What a metered match has run out of, if anything.
+fn spent<G: Game>(sim: &mut Simulation<G>) -> Option<&'static str> {
+    let meter = sim.meter().as_ref().filter(|it| it.is_spent())?;
+    Some(if meter.is_out_of_memory() { "memory" } else { "work" })
+}
+
 impl<G: Game> Playback<'_, G> {
     /// Plays the next frame, and returns false at the end. Playback continues after a
-    /// [`deviation`](Self::deviation).
+    /// [`deviation`](Self::deviation), unless that is of the budget.
     pub fn step(&mut self) -> bool {
         let last = self.sim.frame();
         // The frame counter stops at `LAST_FRAME`, so playing on would never end.
@@ -111,7 +181,13 @@ impl<G: Game> Playback<'_, G> {
         };
         self.inputs.clear();
         self.inputs.extend(inputs::read_row(row));
-        self.sim.step(&self.inputs);
+        if let Some(what) = self.step_within_budget() {
+            self.deviation = self
+                .deviation
+                .filter(|it| matches!(it, Deviation::OverBudget { .. }))
+                .or(Some(Deviation::OverBudget { frame: last, what }));
+            return false;
+        }
         let next = self.sim.frame();
         if self.deviation.is_none()
             && next > self.verified_until
@@ -126,6 +202,33 @@ impl<G: Game> Playback<'_, G> {
         }
         self.keep_keyframe();
         true
+    }
+
+    /// Plays a frame, and returns what it ran out of, if anything.
+    fn step_within_budget(&mut self) -> Option<&'static str> {
+        if self.sim.frame() < self.played_until {
+            let meter = self.sim.meter().take();
+            self.sim.step(&self.inputs);
+            *self.sim.meter() = meter;
+            return None;
+        }
+        if spent(&mut self.sim).is_none() {
+            self.sim.step(&self.inputs);
+            // A checkpoint and a keyframe each go through the whole state.
+            let (next, bytes) = (self.sim.frame(), self.sim.state.bytes() as usize);
+            let checking = if self.replay.checkpoint(next).is_some() { bytes } else { 0 };
+            let work = STEP_WORK + checking + bytes / FIRST_KEYFRAME_SPACING as usize;
+            self.sim.meter().iter().for_each(|it| _ = it.spend(work));
+        }
+        let what = spent(&mut self.sim);
+        self.played_until = if what.is_some() { self.played_until } else { self.sim.frame() };
+        what
+    }
+
+    /// Counts the work of a checkpoint that the file does not hold.
+    pub(super) fn count_checkpoint(&mut self) {
+        let bytes = self.sim.state.bytes() as usize;
+        self.sim.meter().iter().for_each(|it| _ = it.spend(bytes));
     }
 
     /// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
@@ -176,13 +279,15 @@ impl<G: Game> Playback<'_, G> {
     }
 
     fn keep_keyframe(&mut self) {
-        let due = |latest: &Snapshot| self.sim.frame().0 >= latest.frame().0 + self.spacing;
+        let due =
+            |latest: &Snapshot| self.sim.frame().0 >= latest.frame().0.saturating_add(self.spacing);
         if !self.keyframes.last().is_none_or(due) {
             return;
         }
-        if self.keyframes.len() == MAX_KEYFRAMES {
+        let room = (self.keyframe_room / self.sim.state.bytes()).clamp(2, MAX_KEYFRAMES);
+        if self.keyframes.len() as u64 >= room {
             self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
-            self.spacing *= 2;
+            self.spacing = self.spacing.saturating_mul(2);
         }
         self.keyframes.push(self.sim.compact_snapshot());
     }

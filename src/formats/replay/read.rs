@@ -9,7 +9,7 @@ use bytemuck::pod_read_unaligned;
 use super::checkpoint::Checkpoint;
 use super::header::{self, Header};
 use super::inputs::{self, PAD_BYTES};
-use super::{HEADER, INPUTS, NAMED_STATE, RULES};
+use super::{Budget, HEADER, INPUTS, NAMED_STATE, RULES};
 use crate::api::Game;
 use crate::base::ids::{Frame, Frames};
 use crate::data::catalog::{Catalog, Fingerprint};
@@ -18,7 +18,14 @@ use crate::formats::container::{Fields, FileError, FileKind, Part, Parts, read_f
 use crate::formats::input_log::InputLog;
 use crate::formats::inspect::NamedState;
 use crate::formats::snapshot::{SNAPSHOT, StoredSnapshot};
+use crate::sim::scratch::Meter;
 use crate::state::LAST_FRAME;
+
+/// How many times its own size a part can take as it is read: named fields, and anything else.
+const NAMED_GROWTH: u64 = 12;
+const PLAIN_GROWTH: u64 = 2;
+/// The work of carrying one entry of a named state over to the next.
+const ENTRY_WORK: u64 = 32;
 
 /// A replay or a desync report, up to any damage in its file. Reading one needs no game code.
 #[derive(Clone)]
@@ -34,6 +41,10 @@ pub struct Replay {
     /// In a report: the named state of each frame, as a delta from the one before.
     deltas: Vec<Vec<u8>>,
     damage: Option<String>,
+    budget: Budget,
+    file_bytes: u64,
+    /// The memory that the file's parts take once they have been read.
+    footprint: u64,
 }
 
 impl Replay {
@@ -45,15 +56,32 @@ impl Replay {
     /// # Errors
     /// The file cannot be read; or as for [`from_bytes`](Self::from_bytes).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        Self::from_bytes(&read_file(path.as_ref())?)
+        Self::load_within(path, Budget::default())
+    }
+
+    /// As [`load`](Self::load), with another budget for reading and playing the file.
+    ///
+    /// # Errors
+    /// As for [`load`](Self::load).
+    pub fn load_within(path: impl AsRef<Path>, budget: Budget) -> Result<Self, FileError> {
+        Self::from_bytes_within(&read_file(path.as_ref())?, budget)
     }
 
     /// Reads a file's bytes up to the last intact part. [`damage`](Self::damage) tells whether any
     /// were lost.
     ///
     /// # Errors
-    /// The file is not a replay or a report, is past a limit, or is damaged before its first input.
+    /// The file is not a replay or a report, is past a limit or the default [`Budget`], or is damaged
+    /// before its first input.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        Self::from_bytes_within(bytes, Budget::default())
+    }
+
+    /// As [`from_bytes`](Self::from_bytes), with another budget for reading and playing the file.
+    ///
+    /// # Errors
+    /// As for [`from_bytes`](Self::from_bytes).
+    pub fn from_bytes_within(bytes: &[u8], budget: Budget) -> Result<Self, FileError> {
         let Parts { kind, intact, damage } = Parts::read(bytes)?;
         if !matches!(kind, FileKind::Replay | FileKind::Report) {
             return Err(FileError::Kind { found: kind, wanted: FileKind::Replay });
@@ -64,6 +92,11 @@ impl Replay {
             return Err(FileError::Damaged(damage.unwrap_or("it holds no rules".to_owned())));
         };
         FileError::check_limit("bytes of rules", rules.unpacked as u64, SourceFile::MAX_BYTES)?;
+        let is_named = |part: &&Part<'_>| matches!(part.tag, SNAPSHOT | NAMED_STATE);
+        let largest_state = intact.iter().filter(is_named).map(|it| it.unpacked as u64).max();
+        let unpacked: u64 = intact.iter().map(|it| it.unpacked as u64).sum();
+        let footprint = PLAIN_GROWTH * unpacked + NAMED_GROWTH * largest_state.unwrap_or(0);
+        budget.check_memory(footprint)?;
         let (header, rules) = (Header::read(&header.unpack()?)?, rules.unpack()?);
         if header.start.next.0 > LAST_FRAME {
             return Err(FileError::damaged("it starts past the last frame"));
@@ -77,6 +110,9 @@ impl Replay {
             deltas: Vec::new(),
             header,
             damage,
+            budget,
+            file_bytes: bytes.len() as u64,
+            footprint,
         };
         for part in rest {
             match replay.read_part(part) {
@@ -126,6 +162,12 @@ impl Replay {
         start.next..self.checkpoints.last().unwrap_or(&start).next
     }
 
+    /// Whether the recording starts from a state that it brings along, and not from the one that its
+    /// rules and set-up give. Such a state can hold anything, so it proves no result.
+    pub fn starts_mid_match(&self) -> bool {
+        self.snapshot.is_some()
+    }
+
     /// How many players there are.
     pub fn players(&self) -> u8 {
         self.header.layout.players
@@ -146,8 +188,8 @@ impl Replay {
         self.header.layout.game_version
     }
 
-    /// The fingerprint of the replay's rules. A server should check that they are the ones that it
-    /// allows.
+    /// The fingerprint of the replay's rules. A server checks them with
+    /// [`play_under`](Self::play_under).
     pub fn fingerprint(&self) -> Fingerprint {
         self.header.layout.rules
     }
@@ -162,7 +204,13 @@ impl Replay {
     /// # Errors
     /// The rules name Rust code that `G` does not register.
     pub fn catalog<G: Game>(&self) -> Result<Catalog, FileError> {
-        header::bake::<G>(&self.rules)
+        header::bake::<G>(&self.rules, self.budget.rules())
+    }
+
+    /// A meter for playing the file, whose limit on memory is that of one copy of the state. The
+    /// state has spare room and a second buffer, and playback keeps snapshots of it.
+    pub(super) fn meter(&self) -> Meter {
+        Meter::new(self.budget.work(self.file_bytes), (self.budget.memory() - self.footprint) / 16)
     }
 
     /// The replay's pads as an input log, counted from its first frame. The game's own input is
@@ -188,9 +236,14 @@ impl Replay {
     /// The state that a report recorded at the start of frame `next`.
     pub(super) fn named_state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
         let deltas = self.index(next).and_then(|index| self.deltas.get(..=index));
-        let state = |deltas: &[Vec<u8>]| {
-            deltas.iter().try_fold(NamedState::default(), |state, delta| state.after_delta(delta))
+        let meter = self.meter();
+        let apply = |state: NamedState, delta: &Vec<u8>| {
+            if !meter.spend((ENTRY_WORK * state.entries.len() as u64) as usize) {
+                return Err(FileError::OverBudget("work"));
+            }
+            state.after_delta(delta)
         };
+        let state = |deltas: &[Vec<u8>]| deltas.iter().try_fold(NamedState::default(), apply);
         deltas.map(state).transpose()
     }
 

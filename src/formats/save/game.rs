@@ -158,7 +158,7 @@ impl SaveGame {
         let (terms, differences): (Vec<_>, Vec<_>) = all.into_iter().partition(is_term);
         let together = self.frame == other.frame && !differences.is_empty();
         let frame = self.frame.0.checked_sub(1).filter(|_| together).map(Frame);
-        Comparison { terms, frame, differences, notes: Vec::new() }
+        Comparison { is_incomplete: false, terms, frame, differences, notes: Vec::new() }
     }
 
     /// The records, each renamed with its identifying fields, such as `effect Burn #4`.

@@ -57,6 +57,7 @@ impl Combat<'_> {
                     AimAt::Lock => data.target = body.lock,
                     AimAt::Focus => data.target = body.focus,
                     AimAt::Ground => {
+                        let (ahead, amount) = (ahead * amount.signum(), amount.abs());
                         let range = reader
                             .wall_along(reader.cylinder(slot, &body).centre(), ahead, amount)
                             .unwrap_or(amount);

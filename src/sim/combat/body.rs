@@ -39,6 +39,22 @@ impl<'a> CombatReader<'a> {
         Cylinder { feet: body.position, radius: definition.radius, height }
     }
 
+    /// Whether a body has crouched under something, and cannot stand up there.
+    #[inline]
+    pub(super) fn lacks_headroom(self, slot: Slot) -> bool {
+        let combat = &self.catalog.combat;
+        combat.has_low_ceilings
+            && self.body(slot).is_some_and(|body| {
+                let definition = self.definition(body);
+                let at =
+                    |height| Cylinder { feet: body.position, radius: definition.radius, height };
+                let is_low = |wall| {
+                    at(definition.height).is_in(wall) && !at(definition.crouch_height).is_in(wall)
+                };
+                !definition.ghost && combat.walls.iter().any(is_low)
+            })
+    }
+
     /// The direction in which an actor looks: along its camera if it has one, or else the way it
     /// faces.
     #[inline]
@@ -202,6 +218,9 @@ impl Combat<'_> {
         }
         if self.catalog.combat.side_on {
             self.update_stance(slot);
+        } else if self.catalog.combat.has_low_ceilings {
+            let lacks_headroom = self.reader().lacks_headroom(slot);
+            self.set_flag(slot, Body::CROUCHING, lacks_headroom);
         }
     }
 
@@ -240,6 +259,7 @@ impl Combat<'_> {
             && !body.flags.has(Body::LAUNCHED);
         let crouches =
             if chooses { reader.axis_sign(reader.state.actor(slot).pad.move_y) < 0 } else { stays };
+        let crouches = crouches || reader.lacks_headroom(slot);
         self.set_flag(slot, Body::CROUCHING, crouches);
         if apart != Num::ZERO {
             self.set_facing(slot, if apart < Num::ZERO { Angle::HALF } else { Angle::ZERO });

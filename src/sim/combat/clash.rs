@@ -13,7 +13,7 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// The part of this frame after which two projectiles would touch, if nothing were in the way.
+    /// The part of this frame after which two projectiles would touch, if nothing stopped them first.
     fn meeting(&self, [a, b]: [&Projectile; 2]) -> Option<Num> {
         let hostile = a.context.source != b.context.source && (a.team == 0 || a.team != b.team);
         let reach =
@@ -25,7 +25,9 @@ impl<'a> Combat<'a> {
         }
         let early = (reach * reach - (apart - closing * nearest).length_squared()).sqrt()
             / closing.length();
-        Some((nearest - early).clamp(Num::ZERO, Num::ONE))
+        let part = (nearest - early).clamp(Num::ZERO, Num::ONE);
+        let [a, b] = [a, b].map(|it| it.position + it.velocity * part);
+        self.reader().first_wall(a, b).is_none().then_some(part)
     }
 
     /// Whether a projectile is still in flight after a part of this frame.
@@ -49,7 +51,9 @@ impl<'a> Combat<'a> {
         let mut time = Some(Num::ZERO);
         while let Some(now) = time.take() {
             for second in 1..count {
-                if self.clashing_flight(&self.state.projectiles[second]).is_none() {
+                if self.clashing_flight(&self.state.projectiles[second]).is_none()
+                    || !self.scratch.allows(32 * second)
+                {
                     continue;
                 }
                 for first in 0..second {

@@ -176,16 +176,18 @@ impl<'a> Combat<'a> {
                     ) else {
                         return;
                     };
+                    let point = attack.origin + direction * distance;
+                    // A wide shot can reach through the wall that stops its middle.
+                    if radius > Num::ZERO
+                        && !attack.hit.through_walls
+                        && reader.is_behind_cover(point, victim, body)
+                    {
+                        return;
+                    }
                     // A shot comes from the way that it flies, even if it starts past the middle.
                     let from_behind = Attack { origin: body.position - direction, ..*attack };
                     if let Some(defence) = reader.defence(&from_behind, victim) {
-                        overlaps.push(Overlap {
-                            distance,
-                            victim,
-                            point: attack.origin + direction * distance,
-                            defence,
-                            aimed: true,
-                        });
+                        overlaps.push(Overlap { distance, victim, point, defence, aimed: true });
                     }
                 },
             );
@@ -208,15 +210,25 @@ impl<'a> Combat<'a> {
         swing: Option<HitGroup>,
         contacts: &mut Vec<Contact>,
     ) {
-        for index in 0..self.scratch.combat.overlaps.len().min(attack.hit.nearest.into()) {
-            if contacts.len() >= self.catalog.limits.request_capacity() {
-                return self.warn(attack.context.source, Warning::Full(Limit::Requests));
-            }
+        let count = self.scratch.combat.overlaps.len().min(attack.hit.nearest.into());
+        if contacts.len() + count > self.catalog.limits.request_capacity() {
+            return self.warn(attack.context.source, Warning::Full(Limit::Requests));
+        }
+        // A shot's own place is no place to pull a victim to.
+        let is_shot = matches!(attack.hit.delivery, Delivery::Ray(_) | Delivery::Projectile(_));
+        for index in 0..count {
             let Overlap { distance, victim, point, defence, aimed } =
                 self.scratch.combat.overlaps[index];
+            self.scratch.meter.iter().for_each(|it| it.hold(size_of_val(&contacts[..]) as u64));
+            if !self.may_work_on(victim) || !self.scratch.allows(contacts.len() / 8) {
+                return;
+            }
             let body = self.reader().body(victim).copied();
-            let mut context =
-                Context { target: self.state.id(victim), ..self.capture_source(attack) };
+            let Some(mut context) = self.capture_source(attack) else { return };
+            context.target = self.state.id(victim);
+            let shooter =
+                || self.reader().position_of(context.source).or(body.map(|it| it.position));
+            let feet = is_shot.then(shooter).flatten().unwrap_or(attack.origin);
             let fitted = context.values.set_point(point);
             self.expect_room(fitted, context.source, Limit::Values);
             let apart = body
@@ -236,7 +248,7 @@ impl<'a> Combat<'a> {
                 } else {
                     apart.normalize_or_zero()
                 },
-                origin: (attack.origin, attack.facing),
+                origin: (feet, attack.facing),
                 order: contacts.len() as u32,
                 stun: 0,
                 is_projectile: attack.is_projectile,
@@ -247,11 +259,12 @@ impl<'a> Combat<'a> {
 
     /// The attack's context, with the hit's caller values and the source's attributes that its
     /// effects read. Values that were captured earlier, as at a projectile's launch, are kept.
-    pub(super) fn capture_source(&mut self, attack: &Attack<'_>) -> Context {
+    /// A hit with an infinite value has none, and is left out.
+    pub(super) fn capture_source(&mut self, attack: &Attack<'_>) -> Option<Context> {
         let (hit, context) = (attack.hit, attack.context);
         let mut charged = *context;
         for (key, formula) in hit.caller.iter().filter(|_| !attack.carried) {
-            let value = self.evaluate(formula, &Call::of(context));
+            let value = self.finite(formula, &Call::of(context))?;
             let fitted = charged.values.set(*key, value);
             self.expect_room(fitted, context.source, Limit::Values);
         }
@@ -263,7 +276,7 @@ impl<'a> Combat<'a> {
             let fitted = readings.all(|(key, value)| charged.values.set(key, value));
             self.expect_room(fitted, context.source, Limit::Values);
         }
-        charged
+        Some(charged)
     }
 
     fn deliver(&mut self, request: &HitRequest, contacts: &mut Vec<Contact>) {

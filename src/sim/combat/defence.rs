@@ -67,7 +67,7 @@ impl CombatReader<'_> {
             !(hit.throw && it.outcome == Outcome::Block)
                 && it.victim.matches(tags)
                 && it.hit.matches(&hit.tags[..])
-                && it.attacker.matches(self.state.tags_of(attack.context.source))
+                && self.is_attacker_of(it, attack.context)
                 && (it.during.is_empty()
                     || self.move_part(victim).is_some_and(|part| it.during.contains(&part)))
                 && it.from.holds(facing, to_attacker)

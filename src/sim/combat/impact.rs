@@ -62,6 +62,7 @@ impl Combat<'_> {
         self.interrupt(victim);
         self.stun(victim, Body::HITSTUN, longest.frames.max(blockstun).max(1));
         match longest.kind {
+            _ if blockstun > longest.frames => {}
             StunKind::Hitstun => {}
             StunKind::Knockdown => self.knock_down(victim, longest.knockdown),
             StunKind::Launch => {

@@ -19,6 +19,7 @@ mod search;
 
 use std::ops::{Deref, DerefMut};
 
+use crate::base::ids::Slot;
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::phase::Phase;
 use crate::state::{Body, Key, Roster, State, Writer, owner};
@@ -64,6 +65,11 @@ impl Phase for Combat<'_> {
     #[inline(always)]
     fn state(&self) -> &State {
         &self.state
+    }
+
+    #[inline(always)]
+    fn may_work_on(&self, slot: Slot) -> bool {
+        self.scratch.allows_task(self.catalog, &self.state, slot)
     }
 }
 

@@ -11,6 +11,9 @@ use crate::sim::gas::Call;
 use crate::sim::phase::Phase;
 use crate::state::{Body, Playback};
 
+/// A turn of fewer steps of an `Angle` than this in a frame is slow.
+const SLOW_TURN: Num = Num::from_int(64);
+
 impl SectionCombat {
     /// How far the root has moved by a position in the section.
     fn root_at(&self, position: u32) -> Vec3 {
@@ -96,16 +99,24 @@ impl CombatReader<'_> {
                 .filter(|it| *it != body.facing)
             {
                 let own_rate = |rate| {
-                    Angle::from_degrees(
-                        (self.evaluate(rate, &call) * combat.tick).clamp(Num::ZERO, 180.into()),
-                    )
+                    let degrees =
+                        (self.evaluate(rate, &call) * combat.tick).clamp(Num::ZERO, 180.into());
+                    let steps = degrees * Num::ratio(65_536, 360);
+                    // Rounding each frame's turn would be a large part of a slow one.
+                    match steps < SLOW_TURN {
+                        true => {
+                            Angle::from_bits(steps.share_at(self.state.local_time(slot)) as u16)
+                        }
+                        false => Angle::from_degrees(degrees),
+                    }
                 };
                 let rate =
                     tracking.map(|it| it.1).or_else(|| definition.turn_rate.as_ref().map(own_rate));
                 stride.facing = body.facing.turn_toward(wanted, rate.unwrap_or(Angle::HALF));
             }
-            let planted =
-                combat.side_on && (body.flags.has(Body::AIRBORNE) || self.is_crouching(slot));
+            let planted = combat.side_on
+                && (body.flags.has(Body::AIRBORNE)
+                    || (self.is_crouching(slot) && !self.lacks_headroom(slot)));
             if mobile && !planted && stick != Vec3::ZERO {
                 stride.walk = stick * (self.speed(&definition.speed, &call) * combat.tick);
             }
@@ -134,8 +145,9 @@ impl CombatReader<'_> {
                 return Footing::new(body.position, stride.facing, true);
             }
             let combat = &self.catalog.combat;
-            let (position, grounded) =
-                self.cylinder(slot, body).slide(total, &combat.arena, &combat.walls);
+            let walls =
+                if self.scratch.allows(4 * combat.walls.len()) { &combat.walls[..] } else { &[] };
+            let (position, grounded) = self.cylinder(slot, body).slide(total, &combat.arena, walls);
             Footing::new(position, stride.facing, grounded)
         })
     }

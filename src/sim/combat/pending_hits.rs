@@ -98,7 +98,13 @@ impl<'a> Combat<'a> {
     pub fn forget_old_body(&mut self, slot: Slot) {
         let actor = self.state.id(slot);
         let is_pending = |this: &Self, it: &HitRequest| {
-            it.origin == actor || (it.context.target == actor && this.is_direct(it))
+            // A hit that follows from a landed one, such as a rocket's, is no longer the body's.
+            let is_aimed_by_it = it.origin == ActorId::NONE
+                && it.context.source == actor
+                && it.context.is_of_ability();
+            it.origin == actor
+                || is_aimed_by_it
+                || (it.context.target == actor && this.is_direct(it))
         };
         while let Some(index) = self.state.hits.all().iter().position(|it| is_pending(self, it)) {
             self.write().hits().take_among(index..index + 1, |_| true);

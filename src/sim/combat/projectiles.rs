@@ -29,6 +29,12 @@ impl<'a> Combat<'a> {
         if self.state.projectiles.len() >= usize::from(self.catalog.limits.projectiles) {
             return self.warn(owner, Warning::Full(Limit::Projectiles));
         }
+        let projectile = self.projectile_of(attack);
+        self.write().projectiles().extend(projectile);
+    }
+
+    fn projectile_of(&mut self, attack: &Attack<'_>) -> Option<Projectile> {
+        let owner = attack.context.source;
         let (position, velocity) = match &attack.hit.delivery {
             Delivery::Projectile(flight) => {
                 let speed = self.evaluate(&flight.speed, &Call::of(attack.context)).max(Num::ZERO)
@@ -40,8 +46,8 @@ impl<'a> Combat<'a> {
             }
             _ => (attack.origin, Vec3::ZERO),
         };
-        let projectile = Projectile {
-            context: self.capture_source(attack),
+        Some(Projectile {
+            context: self.capture_source(attack)?,
             position,
             previous: position,
             velocity,
@@ -51,8 +57,7 @@ impl<'a> Combat<'a> {
             team: attack.team.map_or(0, |team| team.0.wrapping_add(1)),
             flags: Flags::default().with(Projectile::SPLASHED, attack.is_projectile),
             ..Projectile::zeroed()
-        };
-        self.write().projectiles().push(projectile);
+        })
     }
 
     /// Drops what the mode that is being unloaded has left in flight, or has asked for.
@@ -65,7 +70,7 @@ impl<'a> Combat<'a> {
             return;
         }
         self.find_clashes();
-        // A splash can leave an area, which then acts on this frame too.
+        // A splash can leave an area, which takes its projectile's row and acts on this frame too.
         let mut index = 0;
         while let Some(start) = self.state.projectiles.get(index).copied() {
             let (mut projectile, attack) = (start, self.attack_of(&start));
@@ -86,8 +91,12 @@ impl<'a> Combat<'a> {
             };
             projectile.age = projectile.age.saturating_add(1);
             projectile.spent |= u8::from(projectile.age >= lifetime);
-            if let (Delivery::Projectile(flight), 1) = (&hit.delivery, projectile.spent) {
-                self.stop(flight, &Attack { origin: projectile.position, ..attack }, contacts);
+            if let (Delivery::Projectile(flight), 1) = (&hit.delivery, projectile.spent)
+                && let Some(area) =
+                    self.stop(flight, &Attack { origin: projectile.position, ..attack }, contacts)
+            {
+                self.write().projectiles()[index] = area;
+                continue;
             }
             self.write().projectiles()[index] = projectile;
             index += 1;
@@ -166,18 +175,21 @@ impl<'a> Combat<'a> {
         projectile.velocity.y -= flight.gravity;
     }
 
+    /// Bursts a projectile, and returns the area that it leaves.
     fn stop(
         &mut self,
         flight: &catalog::Projectile,
         attack: &Attack<'_>,
         contacts: &mut Vec<Contact>,
-    ) {
+    ) -> Option<Projectile> {
         self.cue_at(flight.cue, attack.context, attack.origin);
-        let Some(id) = flight.splash else { return };
+        let id = flight.splash?;
         let splash = Attack { id, hit: &self.catalog.combat.hits[id], carried: false, ..*attack };
         match &splash.hit.delivery {
             Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
-            _ => self.launch(&splash),
+            Delivery::Area { .. } => return self.projectile_of(&splash),
+            _ => {}
         }
+        None
     }
 }

@@ -27,7 +27,10 @@ impl Combat<'_> {
         if contacts.is_empty() {
             return;
         }
-        contacts.sort_unstable_by_key(|it| (it.victim, it.distance, it.order));
+        // The order of asking decides only between two of one hit.
+        contacts.sort_unstable_by_key(|it| {
+            (it.victim, it.distance, it.swing.is_none(), it.hit, it.order)
+        });
         self.resolve_clashes(contacts);
         for index in 0..contacts.len() {
             self.scale_contact(&mut contacts[index]);

@@ -3,7 +3,7 @@
 use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Index, Slot};
 use crate::base::math::{Num, Vec3};
-use crate::base::space::Bounds;
+use crate::base::space::{Bounds, Cylinder};
 use crate::data::rules::Side;
 use crate::sim::gas::Gas;
 use crate::state::Body;
@@ -37,6 +37,9 @@ impl<'a> CombatReader<'a> {
         wanted: impl Fn(Slot) -> bool,
         mut visit: impl FnMut(Slot, &'a Body),
     ) {
+        if self.scratch.meter.is_some() && !self.allows_search(bounds) {
+            return;
+        }
         let body = |slot: Slot| self.body(slot);
         let visit = |slot| body(slot).into_iter().for_each(|body| visit(slot, body));
         if self.scratch.combat.grid.holds(self.state.body_moves()) {
@@ -44,6 +47,18 @@ impl<'a> CombatReader<'a> {
         }
         let is_inside = |slot| body(slot).is_some_and(|it| bounds.contains_xz(it.position));
         self.state.with::<Body>().filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
+    }
+
+    /// Counts the work of a search against the budget.
+    #[cold]
+    fn allows_search(self, bounds: &Bounds) -> bool {
+        let (grid, mut found) = (&self.scratch.combat.grid, 0);
+        match grid.holds(self.state.body_moves()) && self.scratch.allows(0) {
+            true => grid.search(bounds, |_| true, |_| found += 1),
+            false => found = self.state.actors.len(),
+        }
+        self.scratch
+            .allows(self.state.actors.len() / 8 + found * (16 + self.catalog.longest_scan / 4))
     }
 
     /// Visits each body that could be within `reach` of the line from `a` to `b`.
@@ -84,6 +99,7 @@ impl<'a> CombatReader<'a> {
     /// How far along a unit `direction` the first wall, or the arena's edge, is.
     pub fn wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
         let to = from + direction * range;
+        self.scratch.allows(16 + 2 * self.catalog.combat.walls.len()).then_some(())?;
         let (combat, path) = (&self.catalog.combat, Bounds::around(from, to, Num::ZERO));
         let walls = combat
             .walls
@@ -117,12 +133,38 @@ impl<'a> CombatReader<'a> {
 
     /// Where something that is set down from `feet` lands: at `wanted`, or `margin` short of a wall
     /// in the way. The way is tested `lift` above the ground.
-    pub fn within_walls(self, feet: Vec3, wanted: Vec3, lift: Num, margin: Num) -> Vec3 {
+    fn within_walls(self, feet: Vec3, wanted: Vec3, lift: Num, margin: Num) -> Vec3 {
         let (lift, way) = (Vec3 { y: lift, ..Vec3::ZERO }, (wanted - feet).normalize_or_zero());
         let wall = self.first_wall(feet + lift, wanted + lift);
         wall.map_or(wanted, |wall| {
             feet + way * (wall.distance(feet + lift) - margin).max(Num::ZERO)
         })
+    }
+
+    /// Where a summon stands that is called from `from` to the feet of `shape`, and then `offset` on.
+    /// `None` if it fits only beyond a wall.
+    pub fn place_for_summon(
+        self,
+        from: Vec3,
+        shape: Cylinder,
+        offset: Vec3,
+        is_ghost: bool,
+    ) -> Option<Vec3> {
+        let (combat, lift) = (&self.catalog.combat, shape.height * Num::HALF);
+        let origin = self.within_walls(from, shape.feet, lift, shape.radius);
+        let feet = self.within_walls(origin, origin + offset, lift, shape.radius);
+        if is_ghost {
+            return Some(
+                Cylinder { feet, radius: Num::ZERO, height: Num::ZERO }.inside(&combat.arena),
+            );
+        }
+        let room = Cylinder { feet, ..shape }.nearest_room(&combat.arena, &combat.walls);
+        let (lift, way) = (Vec3 { y: lift, ..Vec3::ZERO }, (room - feet).normalize_or_zero());
+        let start = feet + lift + way * CLEARANCE;
+        let is_cut_off = |wall: &Bounds| {
+            wall.ray(start, way, feet.distance(room)).is_some_and(|it| it > Num::ZERO)
+        };
+        (room == feet || !combat.walls.iter().any(is_cut_off)).then_some(feet)
     }
 
     pub fn wall_between(self, from: Vec3, to: Vec3) -> bool {

@@ -104,7 +104,7 @@ impl Flow<'_> {
         }
     }
 
-    pub(super) fn change_item(&mut self, slot: Slot) {
+    pub fn change_item(&mut self, slot: Slot) {
         let Some(wanted) = self.state.find(slot, |it: &Holding| it.flags.has(Holding::WANTED))
         else {
             return;

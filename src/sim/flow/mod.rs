@@ -19,9 +19,11 @@ pub(crate) use self::score::match_result;
 pub use self::spawn::Spawn;
 use crate::base::ids::{BodyId, Slot};
 use crate::base::math::Num;
+use crate::base::space::Cylinder;
 use crate::data::catalog::FlowVerb;
 use crate::sim::combat::Combat;
 use crate::sim::gas::ActionArgs;
+use crate::sim::outputs::Warning;
 use crate::sim::phase::Phase;
 use crate::state::{Holding, Key, Life, Roster, State, Writer, owner};
 
@@ -51,6 +53,11 @@ impl Phase for Flow<'_> {
     #[inline(always)]
     fn state(&self) -> &State {
         &self.state
+    }
+
+    #[inline(always)]
+    fn may_work_on(&self, slot: Slot) -> bool {
+        self.scratch.allows_task(self.catalog, &self.state, slot)
     }
 }
 
@@ -90,6 +97,7 @@ impl<'a> Flow<'a> {
             // Losing one body or item and gaining the next is one change.
             flow.begin_change();
             if flow.state.has::<Life>(slot) {
+                flow.apply_deferred_effects(slot);
                 flow.respawn_if_due(slot);
                 flow.advance_pawn(slot);
             }
@@ -124,9 +132,17 @@ impl<'a> Flow<'a> {
                     let pawn = kind_rules.pawn.map(|it| self.catalog.flow.pawns[it].body);
                     let size =
                         &self.catalog.combat.bodies[pawn.or(kind_rules.body).unwrap_or(BodyId(0))];
-                    let (wanted, lift) = (origin + offset.rotated(facing), size.height * Num::HALF);
-                    spawn =
-                        spawn.at(reader.within_walls(origin, wanted, lift, size.radius), facing);
+                    let shape = Cylinder { feet: origin, radius: size.radius, height: size.height };
+                    // A point that an ability was aimed at has to be reached from its owner.
+                    let from =
+                        body.filter(|_| context.is_of_ability()).map_or(origin, |it| it.position);
+                    let Some(place) =
+                        reader.place_for_summon(from, shape, offset.rotated(facing), size.ghost)
+                    else {
+                        let actor = self.state.id(slot);
+                        return self.warn(actor, Warning::InvalidRequest);
+                    };
+                    spawn = spawn.at(place, facing);
                 }
                 self.spawn_with(&spawn, context.values.of_callers());
             }

@@ -51,6 +51,9 @@ impl<'a> Flow<'a> {
             self.write().matches()[0] = Match { mode: old.next_mode, loads_at, ..Match::zeroed() };
             if let Some(mode) = old.mode.get() {
                 self.unload();
+                if loads_at > now {
+                    self.hold_change_open();
+                }
                 self.emit(Output::Mode { mode, state: LoadState::Unloaded });
             }
             for slot in self.player_slots() {
@@ -138,6 +141,7 @@ impl<'a> Flow<'a> {
         });
         for slot in self.player_slots() {
             let life = self.life(slot);
+            self.stop_acting(slot, EndReason::Despawned);
             self.take_body(slot);
             self.drop_pending_death(slot);
             self.end_death(slot);
@@ -154,6 +158,7 @@ impl<'a> Flow<'a> {
                 self.despawn(Slot::at(index));
             }
         }
+        self.despawn_orphans();
         // What the old phases asked for, even as they ended, must not start one in the next mode.
         let is_phase = |it: &ActivationRequest| abilities[it.ability].phase.is_some();
         self.withdraw_activations(is_phase);

@@ -1,12 +1,12 @@
 //! Bodies arriving and leaving, with what their pawns bring.
 
 use super::{Flow, load_state};
-use crate::base::ids::{PawnId, Slot};
+use crate::base::ids::{EffectId, PawnId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
-use crate::data::catalog::Mode;
-use crate::sim::outputs::{LoadState, Output, PawnStage};
-use crate::state::{Body, Context, Holding, Life};
+use crate::data::catalog::{DurationPolicy, Mode};
+use crate::sim::outputs::{Limit, LoadState, Output, PawnStage, Warning};
+use crate::state::{ActiveEffect, Body, Context, DeferredEffect, Holding, Life};
 
 /// A spawn point counts as occupied while a solid body is within this distance.
 const SPAWN_CLEARANCE: Num = Num::from_int(2);
@@ -61,15 +61,54 @@ impl Flow<'_> {
             pawn.items.iter().for_each(|&item| self.give_item(slot, item));
             self.change_item(slot);
         }
-        let (actor, level) = (self.state.id(slot), self.state.actor(slot).level);
         for &effect in self
             .loaded_mode()
             .filter(|_| life.flags.has(Life::SEATED))
             .iter()
             .flat_map(|it| &it.spawn_effects)
         {
-            let spec = self.make_spec(effect, &Context { level, ..Context::between(actor, actor) });
-            self.apply_effect(&spec);
+            let (owed, room) =
+                (DeferredEffect { effect, spare: [0; 3] }, self.catalog.limits.effects);
+            match self.room_for_spawn_effect(slot, effect) {
+                Ok(()) => self.apply_spawn_effect(slot, effect),
+                Err(limit) => {
+                    self.write().remove(slot, |it: &DeferredEffect| *it == owed);
+                    if self.state.count::<DeferredEffect>(slot) < usize::from(room) {
+                        self.write().push(slot, owed);
+                    }
+                    let actor = self.state.id(slot);
+                    self.warn(actor, Warning::Full(limit));
+                }
+            }
+        }
+    }
+
+    fn room_for_spawn_effect(&self, slot: Slot, id: EffectId) -> Result<(), Limit> {
+        let effect = &self.catalog.effects[id];
+        let stacks = effect.stacking.is_some()
+            && self.state.find(slot, |it: &ActiveEffect| it.effect == id).is_some();
+        if stacks || effect.duration == DurationPolicy::Instant {
+            Ok(())
+        } else {
+            self.reader().room_for(slot, effect)
+        }
+    }
+
+    fn apply_spawn_effect(&mut self, slot: Slot, effect: EffectId) {
+        let (actor, level) = (self.state.id(slot), self.state.actor(slot).level);
+        let spec = self.make_spec(effect, &Context { level, ..Context::between(actor, actor) });
+        self.apply_effect(&spec);
+    }
+
+    /// Applies the spawn effects that had no room when they were due, if they have now.
+    #[inline]
+    pub(super) fn apply_deferred_effects(&mut self, slot: Slot) {
+        while let Some(owed) = self
+            .state
+            .find(slot, |it: &DeferredEffect| self.room_for_spawn_effect(slot, it.effect).is_ok())
+        {
+            self.write().remove(slot, |it: &DeferredEffect| *it == owed);
+            self.apply_spawn_effect(slot, owed.effect);
         }
     }
 
@@ -83,6 +122,7 @@ impl Flow<'_> {
         self.release_sets(slot, Holding::FROM_ITEM);
         self.release_sets(slot, Holding::FROM_PAWN);
         self.drop_items(slot);
+        self.write().clear::<DeferredEffect>(slot);
         self.remove_body(slot);
         self.end_change();
         self.write().rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);

@@ -77,7 +77,8 @@ impl<'a> Flow<'a> {
         let game = &mut self.write().matches()[0];
         game.flags.set(Match::DECIDED, true);
         game.winner = winner.map_or(0, |team| u16::from(team.0) + 1);
-        self.emit(Output::Decided(winner.map_or(MatchResult::Draw, MatchResult::Won)));
+        self.scratch
+            .emit_surely(Output::Decided(winner.map_or(MatchResult::Draw, MatchResult::Won)));
         self.withdraw_deferred_phases();
         if let Some(phase) = mode.end_phase {
             self.request_activation(&ActivationRequest::new(ActorId::GAME, phase));

@@ -3,9 +3,10 @@
 use super::{ActionArgs, Call, Gas};
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{Action, Verb};
+use crate::data::catalog::{Action, FlowVerb, Verb};
 use crate::data::rules::Recipient;
 use crate::sim::outputs::{CueKind, EndReason, Limit, Message, Output, Warning};
+use crate::sim::phase::Phase;
 use crate::state::{ActivationRequest, ChangeRequest, Context, EffectRequest, Life};
 
 impl Gas<'_> {
@@ -40,7 +41,9 @@ impl Gas<'_> {
 
     fn run_action(&mut self, owner: Option<Slot>, action: &Action, context: &Context) {
         let call = Call::of(context);
-        if action.condition.as_ref().is_some_and(|it| self.evaluate(it, &call) == Num::ZERO) {
+        if !self.may_work_on(owner.unwrap_or(Slot::GAME))
+            || action.condition.as_ref().is_some_and(|it| self.evaluate(it, &call) == Num::ZERO)
+        {
             return;
         }
         let recipient = match action.to {
@@ -53,7 +56,9 @@ impl Gas<'_> {
                 for slot in self.state.slots() {
                     let is_bot =
                         || self.state.find(slot, |it: &Life| it.flags.has(Life::SEATED)).is_some();
-                    if self.state.actor(slot).player().is_some() || is_bot() {
+                    if self.may_work_on(slot)
+                        && (self.state.actor(slot).player().is_some() || is_bot())
+                    {
                         self.act_on(owner, (slot, self.state.actor(slot).team()), action, context);
                     }
                 }
@@ -63,8 +68,10 @@ impl Gas<'_> {
         // An ability that found no target, or whose target has gone, simply does nothing to it.
         if let Some(slot) = self.state.slot(recipient) {
             self.act_on(owner, (slot, self.state.actor(slot).team()), action, context);
-        } else if recipient == context.source && action.verb.is_at_point() {
-            // What happens at a point needs only the team of a source that has gone.
+        } else if recipient == context.source
+            && (action.verb.is_at_point() || matches!(action.verb, Verb::Flow(FlowVerb::AddScore)))
+        {
+            // These need only the team of a source that has gone.
             let stand_in = self.state.slot(context.target).unwrap_or(Slot::GAME);
             self.act_on(owner, (stand_in, self.reader().source_team(context)), action, context);
         }
@@ -142,9 +149,10 @@ impl Gas<'_> {
             }
             Verb::Activate(ability) => {
                 let mut request = ActivationRequest::new(actor, *ability);
-                request.context.values = context
-                    .values
-                    .only(|key| key != ValueKey::SOURCE_TEAM && key.as_capture().is_none());
+                request.context.values = context.values.only(|key| {
+                    !matches!(key, ValueKey::SOURCE_TEAM | ValueKey::SOURCE_REACTIONS)
+                        && key.as_capture().is_none()
+                });
                 request.context.target = context.target;
                 request.context.instigator = context.instigator.some().unwrap_or(context.source);
                 self.request_activation(&request);

@@ -41,7 +41,7 @@ impl Gas<'_> {
             self.warn(tie.actor, Warning::InvalidRequest);
             return None;
         }
-        let slot = self.allocate_actor(kind, level)?;
+        let slot = self.may_work_on(Slot::GAME).then(|| self.allocate_actor(kind, level))??;
         self.write().actor_mut(slot).tie = tie;
         self.set_team(slot, team);
         Some(slot)

@@ -101,16 +101,16 @@ impl Gas<'_> {
     /// Catches up on the rest, once this frame's effects have landed.
     pub fn catch_up_deferred(&mut self) {
         self.for_each_on([Roster::DEFERRED], |gas, slot| {
-            let is_waiting = gas.state.actor(slot).flags.has(Actor::LEAVING)
+            let is_held =
+                gas.state.actor(slot).flags.has(Actor::AWAITS_PASSIVES) && gas.state.is_loading();
+            let is_waiting = is_held
+                || gas.state.actor(slot).flags.has(Actor::LEAVING)
                 || gas.state.find(slot, |it: &Grant| it.flags.has(Grant::DEFERRED)).is_some();
             let flags = &mut gas.write().actor_mut(slot).flags;
-            *flags = flags.with(Actor::DEFERRED, is_waiting).with(Actor::AWAITS_PASSIVES, false);
+            *flags = flags.with(Actor::DEFERRED, is_waiting).with(Actor::AWAITS_PASSIVES, is_held);
 
             gas.give_missing_abilities(slot);
-            for index in 0..gas.state.count::<AttributeValue>(slot) {
-                gas.mark_dirty(slot, gas.state.rows::<AttributeValue>(slot)[index].attribute);
-            }
-            gas.recompute_unattributed();
+            gas.refresh_all(slot);
             let (reader, actor) = (gas.reader(), gas.state.id(slot));
             if let Some(event) = reader.lethal_event(slot).filter(|_| reader.is_spared(slot)) {
                 gas.send_event(actor, event, &Context::between(actor, actor), Num::ZERO);

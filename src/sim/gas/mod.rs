@@ -53,6 +53,8 @@ pub(crate) trait Host: Send + Sync {
     fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot);
     /// Tells combat that the hits which an actor has asked for must read it as it is now.
     fn fix_pending_hits(&self, gas: &mut Gas<'_>, slot: Slot);
+    /// Has match flow make now any change of item that the actor has asked for.
+    fn change_item(&self, gas: &mut Gas<'_>, slot: Slot);
     /// Tells combat and match flow that the actor is about to leave the match.
     fn despawning(&self, gas: &mut Gas<'_>, slot: Slot);
 }
@@ -92,6 +94,11 @@ impl Phase for Gas<'_> {
     #[inline(always)]
     fn state(&self) -> &State {
         &self.state
+    }
+
+    #[inline(always)]
+    fn may_work_on(&self, slot: Slot) -> bool {
+        self.scratch.allows_task(self.catalog, &self.state, slot)
     }
 }
 

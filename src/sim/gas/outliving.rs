@@ -1,13 +1,39 @@
 //! What outlives its source keeps the source's team, and what it will read of the source.
 
 use super::{Call, Gas, Reader};
-use crate::base::ids::{Slot, Team, ValueKey};
+use crate::base::ids::{Serial, Slot, Team, ValueKey};
 use crate::base::math::Num;
+use crate::data::catalog::Reaction;
 use crate::sim::outputs::Limit;
 use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Context, EffectRequest, Roster};
 
+impl Context {
+    /// Whether a running ability acts here itself, and not through a hit that has travelled or an effect.
+    pub fn is_of_ability(&self) -> bool {
+        self.execution != Serial::NONE && self.values.get(ValueKey::DISTANCE).is_none()
+    }
+}
+
 impl Reader<'_> {
+    /// Whether a context's source matches the `attacker` query of a reaction, or did as it left.
+    #[inline]
+    pub fn is_attacker_of(self, reaction: &Reaction, context: &Context) -> bool {
+        let kept = || {
+            Some(
+                context.values.get(ValueKey::SOURCE_REACTIONS)?.to_bits()
+                    >> reaction.attacker_bit?
+                    & 1
+                    == 1,
+            )
+        };
+        match self.state.slot(context.source) {
+            Some(slot) => reaction.attacker.matches(self.state.tags(slot)),
+            None => kept()
+                .unwrap_or_else(|| reaction.attacker.matches(self.state.tags_of(context.source))),
+        }
+    }
+
     /// The team of a context's source, or the one that it had as it left the match.
     #[inline]
     pub fn source_team(self, context: &Context) -> Option<Team> {
@@ -32,6 +58,12 @@ impl Gas<'_> {
         let reader = self.reader();
         let team = reader.source_team(from).map_or(-1, |it| it.0.into());
         let mut fitted = context.values.set(ValueKey::SOURCE_TEAM, Num::from_int(team));
+        let reactions = self.catalog.combat.reactions.iter();
+        let bits = reactions
+            .filter_map(|it| Some(i64::from(reader.is_attacker_of(it, from)) << it.attacker_bit?));
+        if let Some(bits) = bits.reduce(|all, bit| all | bit) {
+            fitted &= context.values.set(ValueKey::SOURCE_REACTIONS, Num::from_bits(bits));
+        }
         for &key in readings {
             if let Some(reading) = key.as_capture().and_then(|it| self.catalog.captures.get(it))
                 && context.values.get(key).is_none()

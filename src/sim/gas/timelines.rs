@@ -159,6 +159,15 @@ impl Gas<'_> {
         }
     }
 
+    /// Opens the first frame's windows of a timeline that has just started. Its actions wait.
+    pub fn open_new_timeline(&mut self, slot: Slot) {
+        if let Some(playback) =
+            self.state.find(slot, |it: &Playback| it.jump != 0 && it.position == 0)
+        {
+            self.enter_section(slot, playback, playback.jump - 1, 0);
+        }
+    }
+
     /// Starts the section that is waiting to start, then runs this frame's actions.
     pub fn play_timeline(&mut self, slot: Slot) {
         let frozen = self.state.actor(slot).clock.is_frozen(self.state.now());
@@ -217,7 +226,7 @@ impl Gas<'_> {
     #[inline]
     fn stride(&self, slot: Slot, playback: &Playback) -> u32 {
         let rate = self.reader().play_rate(slot, playback);
-        (rate * Num::from_count(Playback::UNIT)).round().to_int().unsigned_abs()
+        (rate * Num::from_count(Playback::UNIT)).share_at(self.state.local_time(slot))
     }
 
     fn move_on(&mut self, slot: Slot, mut playback: Playback, spare: u32) {

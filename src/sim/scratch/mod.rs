@@ -2,18 +2,20 @@
 //! same answers when it is cold.
 
 mod combat;
+mod meter;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
 pub(crate) use self::combat::{Claim, CombatScratch, Contact, Defence, Overlap};
+pub(crate) use self::meter::Meter;
 use crate::base::ids::{ActorId, AttributeId, Slot, Team};
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::data::catalog::Tables;
 use crate::data::rules::Limits;
 use crate::sim::outputs::{Limit, Output};
-use crate::state::{Context, Flags, Values};
+use crate::state::{Context, Flags, State, Values};
 
 pub(crate) struct Scratch {
     pub outputs: Vec<Output>,
@@ -51,6 +53,8 @@ pub(crate) struct Scratch {
     /// How many spawns are under way, one inside another.
     pub spawn_depth: usize,
     pub combat: CombatScratch,
+    /// Only the playback of a replay has one.
+    pub meter: Option<Box<Meter>>,
 }
 
 /// An attribute that a change under way has touched, and its current value before that change.
@@ -112,7 +116,22 @@ impl Scratch {
             deferred_cleanups: VecDeque::with_capacity(actors * executions),
             spawn_depth: 0,
             combat: CombatScratch::new(catalog),
+            meter: None,
         }
+    }
+
+    /// Whether the budget, if there is one, allows another task on an actor.
+    #[inline(always)]
+    pub fn allows_task(&self, catalog: &Tables, state: &State, slot: Slot) -> bool {
+        self.meter
+            .as_ref()
+            .is_none_or(|it| it.task(catalog, state, slot, size_of_val(&self.outputs[..])))
+    }
+
+    /// Whether the budget, if there is one, allows this much more work.
+    #[inline(always)]
+    pub fn allows(&self, work: usize) -> bool {
+        self.meter.as_ref().is_none_or(|it| it.spend(work))
     }
 
     /// Adds an output, or counts it as dropped if the frame's outputs are full.
@@ -123,6 +142,14 @@ impl Scratch {
         } else {
             self.dropped_outputs = self.dropped_outputs.saturating_add(1);
         }
+    }
+
+    /// Adds an output that must not be dropped, in place of the latest if the outputs are full.
+    pub fn emit_surely(&mut self, output: Output) {
+        if self.outputs.len() >= self.output_capacity && self.outputs.pop().is_some() {
+            self.dropped_outputs = self.dropped_outputs.saturating_add(1);
+        }
+        self.outputs.push(output);
     }
 
     pub fn clear_outputs(&mut self) {

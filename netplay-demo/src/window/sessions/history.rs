@@ -1,9 +1,11 @@
 //! A match with all its inputs, which can seek to any frame.
 
+use std::collections::BTreeSet;
+
 use rollgas::ledger::Ledger;
 use rollgas::netplay::Netplay;
 use rollgas::replay::Recorder;
-use rollgas::{Game, Input, Player, Simulation, Snapshot};
+use rollgas::{Game, Input, Limit, Player, Simulation, Snapshot};
 use rollgas_cli::inspector::Inspector;
 
 use super::{FrameMeter, Sparks};
@@ -29,6 +31,8 @@ pub struct MatchHistory<G: Game> {
     pub sparks: Sparks,
     pub meter: FrameMeter,
     pub inspector: Inspector,
+    /// The tables that have refused something for room.
+    pub full_tables: BTreeSet<Limit>,
 }
 
 /// A snapshot, with the presentation state of that frame.
@@ -50,6 +54,7 @@ impl<G: Game> MatchHistory<G> {
             sparks: Sparks::default(),
             meter: FrameMeter::default(),
             inspector: Inspector::new(&start),
+            full_tables: start.refusals().map(|it| it.0).collect(),
             start,
         };
         history.keep_keyframe();
@@ -110,6 +115,7 @@ impl<G: Game> MatchHistory<G> {
         let Some(row) = self.rows.get(self.position) else { return false };
         self.inspector.step(&mut self.sim, row);
         self.position += 1;
+        self.full_tables.extend(self.sim.refusals().map(|it| it.0));
         self.ledger.record(&self.sim);
         self.sparks.follow(self.sim.view(), self.ledger.settle(self.sim.frame()));
         self.meter.record(self.sim.view());

@@ -61,15 +61,16 @@ impl GameSource {
         std::mem::replace(&mut self.file_stamps, now) != self.file_stamps
     }
 
-    /// Writes a built-in game's files to a folder here, unless that folder is there already.
+    /// Writes a built-in game's files to a folder here, unless that folder has them already.
     pub fn copy_out(&self) -> Result<String, Error> {
         let folder = format!("./{}-rules", self.game);
-        if !Path::new(&folder).exists() {
-            fs::create_dir(&folder).map_err(|cause| format!("cannot make `{folder}`: {cause}"))?;
-            for file in rollgas_games::files(&self.game).unwrap_or_default() {
-                let name = Path::new(file.name()).file_name().unwrap_or_default();
-                rollgas_cli::write_file(Path::new(&folder).join(name), file.text())?;
-            }
+        let files = rollgas_games::files(&self.game).unwrap_or_default();
+        let files: Vec<_> = files
+            .iter()
+            .map(|it| (it.name().rsplit('/').next().unwrap_or_default(), it.text()))
+            .collect();
+        if !files.iter().any(|it| Path::new(&folder).join(it.0).exists()) {
+            rollgas_cli::writer::write_folder(Path::new(&folder), &files)?;
         }
         Ok(folder)
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use rollgas::replay::Replay;
+use rollgas::replay::{Deviation, Replay};
 use rollgas::{FileError, Game};
 
 use super::MatchHistory;
@@ -11,7 +11,7 @@ use crate::Error;
 pub struct Viewer<G: Game> {
     pub history: MatchHistory<G>,
     /// Whether the replay plays as it was recorded. `None` for a match that came from no file.
-    pub verification: Option<Result<(), String>>,
+    pub verification: Option<Result<&'static str, String>>,
 }
 
 impl<G: Game> Viewer<G> {
@@ -25,9 +25,13 @@ impl<G: Game> Viewer<G> {
             rows.push(playback.inputs().to_vec());
         }
         let verification = match (playback.deviation(), replay.damage()) {
+            (Some(Deviation::OverBudget { what, .. }), _) => {
+                return Err(failed(FileError::OverBudget(what)).into());
+            }
             (Some(place), _) => Err(format!("It plays otherwise than it was recorded, {place}")),
             (_, Some(how)) => Err(format!("It plays only to its last whole part: {how}")),
-            _ => Ok(()),
+            _ if replay.starts_mid_match() => Ok("Verified, from a saved state"),
+            _ => Ok("Verified"),
         };
         Ok(Self { history: MatchHistory::new(start, rows), verification: Some(verification) })
     }

@@ -11,7 +11,7 @@ mod top_bar;
 mod training;
 
 use eframe::egui::{self, CentralPanel, Panel, Rect, RichText, ScrollArea, Ui};
-use rollgas::Game;
+use rollgas::{Game, Limit};
 
 use super::sessions::{Peer, Session};
 use super::stage::{Stage, StageInput};
@@ -33,6 +33,7 @@ pub(super) fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         Tab::Replay => replay::panels(window, ui),
     }
     notice(window, ui);
+    troubles(window, ui);
     CentralPanel::no_frame().show(ui, |ui| {
         ui.painter().rect_filled(ui.max_rect(), 0, theme::INK);
         let mouse = centre(window, ui);
@@ -59,7 +60,7 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
         }
         (_, None) => {
             let hint = match window.tab {
-                Tab::Replay => "Drop a replay here, or give its path below.",
+                Tab::Replay => "Give a replay's path below.",
                 Tab::Play => "No match yet. For one over UDP, both sides fill in the line above.",
                 _ => "No match.",
             };
@@ -97,6 +98,26 @@ fn notice<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
             area.show(ui, |ui| ui.add(egui::Label::new(text).wrap().selectable(true)));
         });
     });
+}
+
+/// What has gone wrong in a match that goes on: tables that filled, and a recording that stopped.
+fn troubles<G: Game>(window: &Window<G>, ui: &mut Ui) {
+    let full = window.session.history().into_iter().flat_map(|it| &it.full_tables);
+    let mut lines: Vec<_> = full
+        .map(|table| match table {
+            Limit::Values => {
+                "A request was refused, as it carried more than 16 numbers.".to_owned()
+            }
+            _ => format!("Something was refused for room: raise limits.{}.", table.name()),
+        })
+        .collect();
+    if let Session::Remote(remote) = &window.session {
+        lines.extend(remote.record_error());
+    }
+    if !lines.is_empty() {
+        let text = RichText::new(lines.join(" ")).color(theme::GOLD);
+        Panel::top("troubles").frame(theme::panel()).show(ui, |ui| ui.label(text));
+    }
 }
 
 /// A coloured square, and what it stands for.

@@ -1,6 +1,5 @@
 //! Replay: the scrub bar, and opening and saving files.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use eframe::egui::{Button, RichText, Slider, TextEdit, Ui};
@@ -54,13 +53,12 @@ fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     }
     let Session::Viewer(viewer) = &window.session else { return };
     match &viewer.verification {
-        Some(Ok(())) => _ = ui.label(RichText::new("Verified").color(theme::GREEN)),
+        Some(Ok(verdict)) => _ = ui.label(RichText::new(*verdict).color(theme::GREEN)),
         Some(Err(why)) => _ = ui.label(RichText::new(why).color(theme::RED)),
         None => {
             if ui.add_enabled(has_path, Button::new("Save")).clicked() {
                 let saved = save(viewer, &path).map(|()| format!("Saved {}", path.display()));
-                let failed = |why| format!("cannot save `{}`: {why}", path.display());
-                window.notice = Some(saved.map_err(failed));
+                window.notice = Some(saved.map_err(|why| why.to_string()));
             }
             ui.label(theme::faint("This is the match that you just left."));
         }
@@ -71,5 +69,5 @@ fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 /// files.
 fn save<G: Game>(viewer: &Viewer<G>, path: &std::path::Path) -> Result<(), Error> {
     let bytes = viewer.history.to_replay()?;
-    Ok(std::fs::File::create_new(path)?.write_all(&bytes)?)
+    Ok(rollgas_cli::writer::write_new_file(path, &bytes)?)
 }

@@ -1,6 +1,8 @@
 //! The top bar: view tabs, game and mode selectors, and playback controls.
 
-use eframe::egui::{Align, Button, ComboBox, Layout, RichText, Ui};
+use eframe::egui::{
+    Align, Button, ComboBox, Key, Layout, PopupCloseBehavior, RichText, TextEdit, Ui,
+};
 use rollgas::Game;
 
 use crate::window::sessions::Session;
@@ -53,13 +55,24 @@ fn switches<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 fn game<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let path = std::path::Path::new(&window.source.game);
     let shown = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
-    ComboBox::from_id_salt("game").selected_text(shown).truncate().show_ui(ui, |ui| {
+    let menu = ComboBox::from_id_salt("game").selected_text(shown).truncate();
+    menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {
         for name in rollgas_games::names() {
             if ui.selectable_label(window.source.game == name, name).clicked() {
                 window.try_action(|it| it.change_game(name));
+                ui.close();
             }
         }
-        ui.label(theme::faint("or drop rules on the window").small());
+        let label = ui.label(theme::faint("Rules file or folder").small());
+        let field = ui
+            .add(TextEdit::singleline(&mut window.rules_path).desired_width(220.0))
+            .labelled_by(label.id);
+        let is_entered = field.lost_focus() && ui.input(|it| it.key_pressed(Key::Enter));
+        let path = window.rules_path.trim().to_owned();
+        if (ui.button("Open rules").clicked() || is_entered) && !path.is_empty() {
+            window.try_action(|it| it.change_game(&path));
+            ui.close();
+        }
     });
 }
 

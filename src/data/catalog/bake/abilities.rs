@@ -1,4 +1,4 @@
-//! Baking abilities, their sets, and the tables that are folded into them.
+//! Baking abilities and their sets.
 
 use std::collections::BTreeMap;
 
@@ -47,9 +47,6 @@ impl<'r> Baker<'r> {
         for cooldown in abilities.values_mut().filter_map(|it| it.cooldown.as_mut()) {
             cooldown.charges = *cooldowns.charges.get(&cooldown.id).unwrap_or(&cooldown.charges);
         }
-        self.fold_relationships(&mut abilities);
-        self.check_local_relationships(&abilities);
-        self.fold_phases(&mut abilities);
         (abilities, cooldowns.tags.into_iter().collect())
     }
 
@@ -75,7 +72,7 @@ impl<'r> Baker<'r> {
                 cancels: self.selection("cancels", &ability.cancels),
                 blocks: self.selection("blocks", &ability.blocks),
             },
-            related: Vec::new(),
+            subjects: Default::default(),
             source_requires: self.requires_and_blocked_by(
                 ["source_requires", "source_blocked_by"],
                 &ability.source_requires,
@@ -86,7 +83,6 @@ impl<'r> Baker<'r> {
                 &ability.target_requires,
                 &ability.target_blocked_by,
             ),
-            replaces: Vec::new(),
             unstoppable: false,
             cancel_window: self.optional(
                 "cancel_window",
@@ -132,7 +128,7 @@ impl<'r> Baker<'r> {
     }
 
     /// Bakes a query that matches actors who meet `requires` and hold none of `blocked_by`.
-    fn requires_and_blocked_by(
+    pub(super) fn requires_and_blocked_by(
         &mut self,
         keys: [&str; 2],
         requires: &'r Option<rules::Query>,
@@ -306,70 +302,12 @@ impl<'r> Baker<'r> {
         })
     }
 
-    fn fold_relationships(&mut self, abilities: &mut Table<AbilityId, Ability>) {
-        let tables: Table<RelationshipsId, _> =
-            self.named("relationships", &self.rules.relationships, |baker, table| {
-                baker.items(table, |baker, entry| {
-                    if entry.ability.is_none() {
-                        baker.error(
-                            "a relationship needs `ability`, the tags of the abilities it is about",
-                        );
-                    }
-                    let rules = TagRules {
-                        requires: baker.requires_and_blocked_by(
-                            ["requires", "blocked_by"],
-                            &entry.requires,
-                            &entry.blocked_by,
-                        ),
-                        cancels: baker.selection("cancels", &entry.cancels),
-                        blocks: baker.selection("blocks", &entry.blocks),
-                    };
-                    Some((baker.selection("ability", &entry.ability), rules))
-                })
-            });
-        for ability in abilities.values_mut() {
-            for (id, table) in tables.iter() {
-                let added = table.iter().filter(|(about, _)| about.matches(&ability.tags[..]));
-                let all: Vec<_> =
-                    [&ability.tag_rules].into_iter().chain(added.map(|it| &it.1)).collect();
-                if all.len() > 1 {
-                    let folded = TagRules {
-                        requires: Query::all(all.iter().map(|it| it.requires.clone())),
-                        cancels: Query::any(all.iter().map(|it| it.cancels.clone())),
-                        blocks: Query::any(all.iter().map(|it| it.blocks.clone())),
-                    };
-                    ability.related.push((id, folded));
-                }
-            }
-        }
-    }
-
-    fn check_local_relationships(&mut self, abilities: &Table<AbilityId, Ability>) {
-        for (id, ability) in abilities.iter().filter(|it| it.1.net == NetPolicy::LocalOnly) {
-            let own = &ability.tag_rules;
-            let adds = |it: &TagRules| (&it.cancels, &it.blocks) != (&own.cancels, &own.blocks);
-            if ability.related.iter().any(|it| adds(&it.1)) {
-                let name = self.names.name(id).to_owned();
-                let message = "a `local_only` ability may only raise cues, and a relationship gives this one `cancels` or `blocks`";
-                self.at("abilities", |baker| baker.require(false, &name, message));
-            }
-        }
-    }
-
-    fn fold_phases(&self, abilities: &mut Table<AbilityId, Ability>) {
-        let phases: Vec<_> =
-            abilities.iter().filter_map(|(id, it)| Some((id, it.phase?))).collect();
-        for &(id, tag) in &phases {
-            let unrelated = phases.iter().filter(|(_, other)| !self.range(*other).contains(tag));
-            abilities[id].replaces = unrelated.map(|(other, _)| *other).collect();
-        }
-    }
-
     pub(super) fn ability_set(
         &mut self,
         set: &'r rules::AbilitySet,
         attributes: &Table<AttributeId, Attribute>,
     ) -> AbilitySet {
+        self.ids::<AttributeSetId>("attribute_sets", &set.attribute_sets);
         AbilitySet {
             attributes: in_starting_order(self.members_of_sets(&set.attribute_sets), attributes),
             abilities: self.list("abilities", &set.abilities, Self::ability_grant),

@@ -70,6 +70,8 @@ impl<'r> Baker<'r> {
         verb.iter().for_each(|verb| self.check_qualifiers(action, verb));
         let mut caller = self.caller_values("caller", &action.caller);
         caller.extend(self.caller_values("remember", &action.remember));
+        let applied = if let Some(Verb::Apply(effect)) = verb { vec![effect] } else { Vec::new() };
+        self.value_uses.note_setter(&self.path, &caller, applied);
         let condition = self.maybe_value("if", &action.condition, Scope::Now);
         let amount = self.maybe_value("amount", &action.amount, Scope::Now);
         Some(Action {

@@ -1,9 +1,11 @@
 //! Baking attributes and their sets.
 
+use std::sync::Arc;
+
 use super::baker::{Baker, MAX_DEFINITIONS};
 use super::edge::EdgeKind;
 use super::formulas::Scope;
-use crate::base::ids::{AttributeId, AttributeSetId};
+use crate::base::ids::AttributeId;
 use crate::data::catalog::{Attribute, Meta, Table, Veto};
 use crate::data::rules::{self, ByName};
 
@@ -24,9 +26,10 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn declare_attributes(&mut self) {
-        let declared = self.each_attribute(|baker, name, _| {
-            if baker.names.find::<AttributeId>(name).is_some() {
-                baker.error(format!("the attribute `{name}` is in two sets"));
+        let declared = self.each_attribute(|baker, name, definition| {
+            match baker.names.find::<AttributeId>(name) {
+                Some(_) => baker.error(format!("the attribute `{name}` is in two sets")),
+                None => baker.attributes.push(definition),
             }
             Some(baker.names.intern::<AttributeId>(name))
         });
@@ -46,10 +49,7 @@ impl<'r> Baker<'r> {
 
     /// The definition of an attribute, in whichever set it is.
     pub(super) fn attribute_definition(&self, id: AttributeId) -> Option<&'r rules::Attribute> {
-        let name = self.names.name(id);
-        let mut sets =
-            [&self.rules.attributes].into_iter().chain(self.rules.attribute_sets.values());
-        sets.find_map(|set| set.get(name))
+        self.attributes.get(usize::from(id.0)).copied()
     }
 
     /// Resolves the name of an attribute that is written to, and reports a write that it does not
@@ -175,16 +175,17 @@ impl<'r> Baker<'r> {
 
     /// The members of the sets that an `attribute_sets` key lists.
     pub(super) fn members_of_sets(&mut self, names: &'r [String]) -> Vec<AttributeId> {
-        self.ids::<AttributeSetId>("attribute_sets", names);
         let sets = names.iter().filter_map(|name| self.rules.attribute_sets.get(name));
-        sets.flat_map(|set| self.members(set)).collect()
+        let sets: Vec<_> = sets.collect();
+        let fits = self.derive(sets.iter().map(|it| it.len()).sum());
+        sets.into_iter().filter(|_| fits).flat_map(|set| self.members(set)).collect()
     }
 
     pub(super) fn default_attributes(
         &self,
         attributes: &Table<AttributeId, Attribute>,
-    ) -> Vec<AttributeId> {
-        in_starting_order(self.members(&self.rules.attributes), attributes)
+    ) -> Arc<[AttributeId]> {
+        in_starting_order(self.members(&self.rules.attributes), attributes).into()
     }
 }
 

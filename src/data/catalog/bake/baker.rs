@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::captures::Captures;
 use super::edge::Edge;
 use crate::base::ids::ValueKey;
 use crate::base::math::{Curve, Num};
 use crate::data::catalog::names::{CustomNames, Names};
-use crate::data::catalog::{Body, Hit, Named, Query, StateRead, Table};
-use crate::data::rules::{ByName, Rules, Time};
+use crate::data::catalog::{Body, Hit, Named, Query, StateRead, Table, ValueUses};
+use crate::data::rules::{self, ByName, Rules, Time};
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
 /// One of several mutually exclusive keys. The value is `None` if the key is absent, and
@@ -18,8 +19,13 @@ pub(super) type Choice<T> = (&'static str, Option<Option<T>>);
 pub(super) const MAX_DEFINITIONS: usize = 30_000;
 /// The longest time: 19 days at 60 frames a second.
 const MAX_FRAMES: u32 = 100_000_000;
+/// The most entries in the lists that baking works out, such as each kind's attributes. Each
+/// multiplies two parts of the rules, so a short text could otherwise fill the memory.
+const MAX_DERIVED: usize = 20_000_000;
+/// Errors past this many are not kept, since they would not be shown.
+const MAX_PROBLEMS: usize = 2000;
 /// After this many errors, "did you mean" suggestions are skipped, since they would not be shown.
-const MAX_SUGGESTIONS: usize = 200;
+pub(super) const MAX_SUGGESTIONS: usize = 200;
 
 pub(super) struct Baker<'r> {
     pub rules: &'r Rules,
@@ -31,7 +37,10 @@ pub(super) struct Baker<'r> {
     pub too_many_definitions: bool,
     pub subtree_lens: Vec<u16>,
     pub wait_names: BTreeMap<&'r str, u16>,
-    pub captures: Vec<StateRead>,
+    /// Each attribute's definition, by id.
+    pub attributes: Vec<&'r rules::Attribute>,
+    /// The readings that specs capture, each with its index.
+    pub captures: Captures,
     pub source_immunities: Vec<Query>,
     /// The spec values that formulas have read since this set was last cleared.
     pub carried: BTreeSet<ValueKey>,
@@ -43,6 +52,9 @@ pub(super) struct Baker<'r> {
     pub hits: Vec<Hit>,
     /// The total frames of root motion baked so far, which is limited.
     pub root_frames: usize,
+    derived: usize,
+    pub longest_scan: usize,
+    pub value_uses: ValueUses,
 }
 
 impl<'r> Baker<'r> {
@@ -56,7 +68,8 @@ impl<'r> Baker<'r> {
             too_many_definitions: false,
             subtree_lens: Vec::new(),
             wait_names: BTreeMap::new(),
-            captures: Vec::new(),
+            attributes: Vec::new(),
+            captures: Captures::default(),
             source_immunities: Vec::new(),
             carried: BTreeSet::new(),
             readings: Vec::new(),
@@ -64,7 +77,26 @@ impl<'r> Baker<'r> {
             bodies: Vec::new(),
             hits: Vec::new(),
             root_frames: 0,
+            derived: 0,
+            longest_scan: 0,
+            value_uses: ValueUses::default(),
         }
+    }
+
+    /// Counts the entries that a derived list will take. Returns false if it must not be made.
+    pub fn derive(&mut self, entries: usize) -> bool {
+        let before = self.derived;
+        self.derived = before.saturating_add(entries);
+        if (before..self.derived).contains(&MAX_DERIVED) {
+            self.error(format!(
+                "here the rules pass the limit of {MAX_DERIVED} links, such as between a kind and an attribute"
+            ));
+        }
+        self.derived <= MAX_DERIVED
+    }
+
+    fn report(&mut self, problem: Problem) {
+        self.problems.extend((self.problems.len() < MAX_PROBLEMS).then_some(problem));
     }
 
     pub fn declare<I: Named, T>(&mut self, key: &str, definitions: &ByName<T>) {
@@ -88,6 +120,14 @@ impl<'r> Baker<'r> {
         items: &'r [T],
         mut bake: impl FnMut(&mut Self, &'r T) -> Option<U>,
     ) -> Vec<U> {
+        // The lists that a step never goes through in full, or that it counts for itself.
+        let is_exempt = |key| matches!(key, "ability_sets" | "walls");
+        if items.len() > self.longest_scan
+            && !self.path.keys().take(2).any(is_exempt)
+            && self.path.keys().count() > 1
+        {
+            self.longest_scan = items.len();
+        }
         let mut baked = Vec::with_capacity(items.len());
         for (index, item) in items.iter().enumerate() {
             self.path.push_index(index);
@@ -138,11 +178,7 @@ impl<'r> Baker<'r> {
     }
 
     pub fn error(&mut self, message: impl Into<String>) {
-        self.problems.push(Problem {
-            path: self.path.clone(),
-            message: message.into(),
-            help: None,
-        });
+        self.report(Problem { path: self.path.clone(), message: message.into(), help: None });
     }
 
     /// Reports `message` at `key` unless `holds` is true. Returns `holds`.
@@ -189,7 +225,7 @@ impl<'r> Baker<'r> {
 
     pub fn unknown<'n>(&mut self, kind: &str, name: &str, known: impl Iterator<Item = &'n str>) {
         let problem = self.unknown_name(kind, name, known);
-        self.problems.push(problem);
+        self.report(problem);
     }
 
     fn unknown_name<'n>(
@@ -215,7 +251,7 @@ impl<'r> Baker<'r> {
             if I::KIND == "tag" {
                 problem.message.push_str("; tags are declared in `tags`");
             }
-            self.problems.push(problem);
+            self.report(problem);
         }
         id
     }
@@ -238,7 +274,7 @@ impl<'r> Baker<'r> {
         if position.is_none() {
             let mut problem = self.unknown_name(kind, name, known.iter().map(String::as_str));
             problem.message.push_str("; no Rust code registers it");
-            self.problems.push(problem);
+            self.report(problem);
         }
         position.map(|position| position as u16)
     }

@@ -44,6 +44,7 @@ impl<'r> Baker<'r> {
             });
             let crouch_tag = b.maybe_id("crouch_tag", &combat.crouch_tag);
             Combat {
+                has_low_ceilings: false,
                 side_on: combat.side_on,
                 tick: b.per_frame(Num::ONE),
                 gravity: b.acceleration("gravity", combat.gravity.unwrap_or(Num::from_int(30))),
@@ -98,6 +99,7 @@ impl<'r> Baker<'r> {
         Reaction {
             tag: self.maybe_id("tag", &reaction.tag),
             victim: self.requirement("victim", &reaction.victim),
+            attacker_bit: None,
             attacker: self.requirement("attacker", &reaction.attacker),
             hit: self.requirement("hit", &reaction.hit),
             during: reaction.during.clone(),

@@ -257,6 +257,9 @@ impl<'r> Baker<'r> {
         for effect in effects.values_mut().filter(|effect| !effect.holds_modifiers()) {
             let written = effect.modifiers.iter().chain(&effect.executions);
             let vetoes = written.flat_map(|modifier| &attributes[modifier.attribute].vetoes);
+            // A part of a query takes the memory of many links.
+            let vetoes =
+                vetoes.take_while(|it| self.derive(8 * (it.target.size() + it.unless.size())));
             let binding = vetoes.filter(|veto| !veto.unless.matches(&effect.tags[..]));
             effect.vetoed_by = Query::any(binding.map(|veto| veto.target.clone()));
         }

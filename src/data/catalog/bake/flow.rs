@@ -161,7 +161,7 @@ impl<'r> Baker<'r> {
         ability.tag_rules.blocks = survives.clone().not();
         ability.tag_rules.cancels = survives.clone().not();
         (ability.unstoppable, ability.commits_on_activate) = (true, true);
-        ability.related.clear();
+        ability.subjects = Default::default();
         ability.duration = Some(DurationPolicy::Infinite);
         (ability.cancellable, ability.retrigger, ability.runs_once_at_a_time) =
             (false, false, true);

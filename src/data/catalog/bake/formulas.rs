@@ -1,6 +1,6 @@
 //! Resolving the names in a formula.
 
-use super::baker::{Baker, MAX_DEFINITIONS};
+use super::baker::{Baker, MAX_DEFINITIONS, MAX_SUGGESTIONS};
 use crate::base::ids::{AttributeId, CallerId, ValueKey};
 use crate::base::math::Num;
 use crate::data::catalog::names::describe_value_count;
@@ -118,6 +118,7 @@ impl<'r> Baker<'r> {
             self.error(format!("`{name}` has no value in an attribute's formula"));
         }
         self.carried.insert(key);
+        self.value_uses.note_read(key, &self.path);
         Some(Formula::Carried(key))
     }
 
@@ -139,7 +140,8 @@ impl<'r> Baker<'r> {
     }
 
     fn unknown_variable(&mut self, name: &str) {
-        let attributes = self.names.known::<AttributeId>();
+        let wants_help = self.problems.len() < MAX_SUGGESTIONS;
+        let attributes = self.names.known::<AttributeId>().take_while(|_| wants_help);
         let mut known: Vec<String> =
             attributes.flat_map(|it| [format!("source.{it}"), format!("target.{it}")]).collect();
         if self.names.find::<AttributeId>(name).is_some() {
@@ -165,10 +167,7 @@ impl<'r> Baker<'r> {
             self.readings.push(reading.clone());
             return Some(Formula::Read(reading));
         }
-        let index = self.captures.iter().position(|it| *it == reading).unwrap_or_else(|| {
-            self.captures.push(reading);
-            self.captures.len() - 1
-        });
+        let index = self.captures.index(&reading);
         if index == MAX_DEFINITIONS {
             self.error(format!("effects capture more than {MAX_DEFINITIONS} different values"));
         }

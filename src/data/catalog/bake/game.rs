@@ -1,10 +1,14 @@
 //! Baking the game's settings, its limits and its kinds of actor.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use super::attributes::in_starting_order;
 use super::baker::Baker;
 use super::formulas::Scope;
-use crate::base::ids::{AttributeId, KindId, TableId};
-use crate::data::catalog::{Attribute, Kind, Settings, Start, Table};
+use crate::base::ids::{AttributeId, AttributeSetId, KindId, TableId};
+use crate::base::math::Curve;
+use crate::data::catalog::{Attribute, Kind, Settings, Table};
 use crate::data::rules::{self, Limits};
 
 const MAX_PLAYERS: u8 = 64;
@@ -70,23 +74,39 @@ impl<'r> Baker<'r> {
         limits
     }
 
-    pub(super) fn kinds(
-        &mut self,
-        attributes: &Table<AttributeId, Attribute>,
-    ) -> Table<KindId, Kind> {
-        let tables: Table<TableId, _> = self.named("tables", &self.rules.tables, |baker, table| {
+    pub(super) fn start_tables(&mut self) -> Table<TableId, Vec<(AttributeId, Curve)>> {
+        self.named("tables", &self.rules.tables, |baker, table| {
             baker.require(
                 table.file.is_none(),
                 "file",
                 "only rules that are loaded from files can name one",
             );
-            baker.entries("values", &table.values, |baker, name, points| {
+            let mut columns = baker.entries("values", &table.values, |baker, name, points| {
                 let (attribute, curve) = (baker.attribute_with_start(name), baker.curve(points));
-                Some((attribute?, Start::ByLevel(curve?)))
-            })
-        });
+                Some((attribute?, curve?))
+            });
+            columns.sort_by_key(|it| it.0);
+            columns
+        })
+    }
+
+    pub(super) fn kinds(
+        &mut self,
+        attributes: &Table<AttributeId, Attribute>,
+        defaults: &Arc<[AttributeId]>,
+    ) -> Table<KindId, Kind> {
+        // Kinds with the same sets share one list.
+        let mut lists = BTreeMap::from([(&[][..], Arc::clone(defaults))]);
         self.named("actors", &self.rules.actors, |baker, kind| {
-            baker.kind(kind, attributes, &tables)
+            baker.ids::<AttributeSetId>("attribute_sets", &kind.attribute_sets);
+            let members = lists.entry(&kind.attribute_sets[..]).or_insert_with(|| {
+                let mut members = baker.members_of_sets(&kind.attribute_sets);
+                if baker.derive(defaults.len()) {
+                    members.extend(&**defaults);
+                }
+                in_starting_order(members, attributes).into()
+            });
+            baker.kind(kind, Arc::clone(members))
         })
     }
 
@@ -98,23 +118,12 @@ impl<'r> Baker<'r> {
         Some(attribute)
     }
 
-    fn kind(
-        &mut self,
-        kind: &'r rules::ActorKind,
-        attributes: &Table<AttributeId, Attribute>,
-        tables: &Table<TableId, Vec<(AttributeId, Start)>>,
-    ) -> Kind {
-        let mut members = self.members_of_sets(&kind.attribute_sets);
-        members.extend(self.default_attributes(attributes));
-        // The first start that is found for an attribute is used, so the table's come last.
-        let mut starts = self.entries("attributes", &kind.attributes, |baker, name, value| {
+    fn kind(&mut self, kind: &'r rules::ActorKind, attributes: Arc<[AttributeId]>) -> Kind {
+        let starts = self.entries("attributes", &kind.attributes, |baker, name, value| {
             let (attribute, value) =
                 (baker.attribute_with_start(name), baker.value(value, Scope::Level));
-            Some((attribute?, Start::Formula(value?)))
+            Some((attribute?, value?))
         });
-        if let Some(table) = self.maybe_id("table", &kind.table) {
-            starts.extend(tables[table].iter().cloned());
-        }
         self.require(
             kind.body.is_none() || kind.pawn.is_none(),
             "pawn",
@@ -122,8 +131,9 @@ impl<'r> Baker<'r> {
         );
         Kind {
             level: kind.level.unwrap_or(1),
-            attributes: in_starting_order(members, attributes),
+            attributes,
             starts,
+            table: self.maybe_id("table", &kind.table),
             tags: self.ids("tags", &kind.tags),
             stats: self.entries("stats", &kind.stats, |baker, name, count| {
                 Some((baker.id(name)?, *count))

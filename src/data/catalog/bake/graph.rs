@@ -4,7 +4,7 @@ use super::baker::Baker;
 use super::edge::{Edge, EdgeKind};
 use crate::base::ids::{AttributeId, Index, TagId};
 use crate::data::catalog::{ActorRole, Attribute, Dependants, Quantity, StateRead, Table, Tag};
-use crate::data::source::Problem;
+use crate::data::source::{KeyPath, Problem};
 
 impl Baker<'_> {
     /// Runs `bake`, and records everything that its formulas read as a dependency of `reader`.
@@ -42,15 +42,18 @@ impl Baker<'_> {
         for (index, attribute) in attributes.values_mut().enumerate() {
             (attribute.rank, attribute.start_rank) = (ranks[index], start_ranks[index]);
         }
-        for edge in self.edges.iter().filter(|edge| edge.kind != EdgeKind::Start) {
+        // Going by reader keeps each list sorted, and puts an edge beside its repeats.
+        let mut edges = std::mem::take(&mut self.edges);
+        edges.retain(|edge| edge.kind != EdgeKind::Start);
+        edges.sort_by(|a, b| (a.reader, &a.reads).cmp(&(b.reader, &b.reads)));
+        edges.dedup_by(|a, b| (a.reader, &a.reads) == (b.reader, &b.reads));
+        for edge in edges {
             let note = |dependants: &mut Dependants| {
                 let list = match edge.reads.who {
                     ActorRole::Source => &mut dependants.followers,
                     ActorRole::Target | ActorRole::Game => &mut dependants.same_actor,
                 };
-                if let Err(place) = list.binary_search(&edge.reader) {
-                    list.insert(place, edge.reader);
-                }
+                list.extend((list.last() != Some(&edge.reader)).then_some(edge.reader));
             };
             match &edge.reads.what {
                 Quantity::Current(it) | Quantity::Base(it) | Quantity::Bonus(it) => {
@@ -58,7 +61,12 @@ impl Baker<'_> {
                 }
                 Quantity::Stat(tag) => note(&mut tags[*tag].dependants),
                 Quantity::Matches(query) => {
-                    query.tags().into_iter().for_each(|tag| note(&mut tags[tag].dependants));
+                    self.path = edge.path;
+                    for range in query.ranges().into_iter().filter(|it| self.derive(it.len.into()))
+                    {
+                        range.tags().for_each(|tag| note(&mut tags[tag].dependants));
+                    }
+                    self.path = KeyPath::default();
                 }
             }
         }

@@ -31,11 +31,10 @@ impl<'r> Baker<'r> {
         timeline: &'r rules::Timeline,
         section: &'r rules::Section,
     ) -> Vec<(FrameRange, HitId)> {
-        let mut place = 0;
+        // A group has the number of its first hit.
+        let (mut place, mut groups) = (0, std::collections::BTreeMap::new());
         self.list("hits", &section.hits, |b, hit| {
-            let first_of_group =
-                section.hits.iter().position(|it| it.group.is_some() && it.group == hit.group);
-            let group = first_of_group.unwrap_or(place) as u32;
+            let group = hit.group.as_ref().map_or(place, |it| *groups.entry(it).or_insert(place));
             place += 1;
             for (key, given) in [
                 ("ray", hit.ray.is_some()),
@@ -228,6 +227,13 @@ impl<'r> Baker<'r> {
             ))
         });
         self.require(hit.nearest != Some(0), "nearest", "`nearest` must be at least 1");
+        let caller = self.caller_values("caller", &hit.caller);
+        let only_applies = landed.actions.is_empty()
+            && blocked.actions.is_empty()
+            && hit.projectile.as_ref().is_none_or(|it| it.splash.is_none());
+        let applied =
+            [landed.effect, blocked.effect].into_iter().flatten().filter(|_| only_applies);
+        self.value_uses.note_setter(&self.path, &caller, applied.collect());
         Hit {
             delivery,
             tags: self.ids("tags", &hit.tags),
@@ -241,7 +247,7 @@ impl<'r> Baker<'r> {
             priority: hit.priority,
             throw: hit.throw,
             grab,
-            caller: self.caller_values("caller", &hit.caller),
+            caller,
             falloff: self.maybe_id("falloff", &hit.falloff),
             landed,
             blocked,

@@ -5,6 +5,7 @@ mod actions;
 mod attributes;
 mod baker;
 mod bodies;
+mod captures;
 mod chains;
 mod combat;
 mod edge;
@@ -16,6 +17,7 @@ mod graph;
 mod hits;
 mod input;
 mod numbers;
+mod relationships;
 mod source_readings;
 mod tags;
 mod timelines;
@@ -27,6 +29,7 @@ use self::baker::Baker;
 use super::names::CustomNames;
 use super::{Fingerprint, Query, Tables};
 use crate::base::ids::*;
+use crate::base::pad::Buttons;
 use crate::data::rules::Rules;
 use crate::data::source::{KeyPath, Problem};
 
@@ -58,6 +61,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let timelines = baker.named("timelines", &rules.timelines, Baker::timeline);
     let motions = baker.named("motions", &rules.motions, Baker::motion);
     let (mut abilities, cooldowns) = baker.abilities(&timelines);
+    let relationships = baker.relationships(&mut abilities);
     let flow = baker.flow(&mut abilities);
     let failures = baker.failures(&rules.failures);
     let mut tags = baker.tags(&effects, &abilities);
@@ -67,13 +71,25 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let ability_sets = baker.named("ability_sets", &rules.ability_sets, |baker, set| {
         baker.ability_set(set, &attributes)
     });
-    let kinds = baker.kinds(&attributes);
+    let start_tables = baker.start_tables();
+    let kinds = baker.kinds(&attributes, &default_attributes);
     let mut combat = baker.combat();
 
-    let Baker { names, mut captures, source_immunities, problems, .. } = baker;
+    let Baker {
+        names, mut captures, source_immunities, problems, longest_scan, value_uses, ..
+    } = baker;
     if !problems.is_empty() {
         return Err(problems);
     }
+    combat.has_low_ceilings = combat.crouching != Query::Never
+        && combat.walls.iter().any(|it| it.min.y > combat.arena.min.y);
+    let of_attackers = combat.reactions.iter_mut().filter(|it| it.attacker != Query::Always);
+    of_attackers.zip(0..63).for_each(|(reaction, bit)| reaction.attacker_bit = Some(bit));
+    let grants = ability_sets.values().flat_map(|it| &it.abilities);
+    let inputs = grants
+        .chain(effects.values().flat_map(|it| &it.grants_abilities))
+        .filter_map(|it| it.input);
+    let bound_buttons = inputs.fold(Buttons::default(), |all, it| all.union(it.into()));
     let longest_chain = chains::measure(&mut effects);
     source_readings::gather(&mut effects, &mut combat.hits, &mut captures);
     rules.tags.sort();
@@ -88,6 +104,9 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         rules,
         fingerprint,
         sources: Vec::new(),
+        table_files: Vec::new(),
+        value_uses,
+        longest_scan,
         warnings: OnceLock::new(),
         names,
         custom: custom.clone(),
@@ -98,16 +117,19 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         attributes,
         default_attributes,
         curves,
-        captures,
+        captures: captures.all,
         source_immunities,
         effects,
         longest_chain,
+        bound_buttons,
         abilities,
         cooldowns,
         timelines,
         motions,
         ability_sets,
         failures,
+        relationships,
+        start_tables,
         kinds,
         combat,
         flow,

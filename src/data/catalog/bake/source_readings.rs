@@ -1,10 +1,10 @@
 //! What each hit and effect will read of its source after it has been asked for. If the source
 //! leaves the match first, these readings are taken as it goes.
 
+use super::captures::Captures;
 use crate::base::ids::{EffectId, HitId, Index, ValueKey};
 use crate::data::catalog::{
-    Action, ActorRole, CombatVerb, Delivery, Effect, Formula, Hit, MAX_VALUES, StateRead, Table,
-    Verb,
+    Action, ActorRole, CombatVerb, Delivery, Effect, Formula, Hit, MAX_VALUES, Table, Verb,
 };
 
 /// One hit or effect. The effects are numbered first, and then the hits.
@@ -27,18 +27,14 @@ impl Node {
 struct Graph<'a> {
     nodes: Vec<Node>,
     effects: &'a Table<EffectId, Effect>,
-    captures: &'a mut Vec<StateRead>,
+    captures: &'a mut Captures,
 }
 
 impl Graph<'_> {
     fn formula(&mut self, node: usize, formula: &Formula) {
         match formula {
             Formula::Read(reading) if reading.who == ActorRole::Source => {
-                let index =
-                    self.captures.iter().position(|it| it == reading).unwrap_or_else(|| {
-                        self.captures.push(reading.clone());
-                        self.captures.len() - 1
-                    });
+                let index = self.captures.index(reading);
                 self.nodes[node].add(ValueKey::capture(index));
             }
             Formula::Binary(_, operands) => operands.iter().for_each(|it| self.formula(node, it)),
@@ -50,7 +46,7 @@ impl Graph<'_> {
     fn applies(&mut self, node: usize, effect: EffectId) {
         self.nodes[effect.index()].causes.push(node);
         for &key in &self.effects[effect].carries {
-            if key.as_capture().is_some_and(|it| self.captures[it].who == ActorRole::Source) {
+            if key.as_capture().is_some_and(|it| self.captures.all[it].who == ActorRole::Source) {
                 self.nodes[node].add(key);
             }
         }
@@ -91,7 +87,7 @@ impl Graph<'_> {
 pub(super) fn gather(
     effects: &mut Table<EffectId, Effect>,
     hits: &mut Table<HitId, Hit>,
-    captures: &mut Vec<StateRead>,
+    captures: &mut Captures,
 ) {
     let nodes = vec![Node::default(); effects.len() + hits.len()];
     let mut graph = Graph { nodes, effects, captures };

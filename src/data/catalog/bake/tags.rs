@@ -6,6 +6,7 @@ use super::baker::{Baker, MAX_DEFINITIONS};
 use crate::base::ids::{AbilityId, EffectId, Index, TagId};
 use crate::data::catalog::{Ability, Effect, Query, Table, Tag, TagRange, Trigger};
 use crate::data::rules;
+use crate::data::source::is_word_character;
 
 const MAX_TAG_DEPTH: usize = 16;
 const MAX_QUERY_DEPTH: usize = 32;
@@ -23,8 +24,7 @@ impl<'r> Baker<'r> {
     pub(super) fn declare_tags(&mut self) {
         let declared = self.list("tags", &self.rules.tags, |baker, tag| {
             let segments: Vec<&str> = tag.split('.').collect();
-            let is_word =
-                |it: &&str| !it.is_empty() && it.chars().all(|c| c.is_alphanumeric() || c == '_');
+            let is_word = |it: &&str| !it.is_empty() && it.chars().all(is_word_character);
             if !segments.iter().all(is_word) {
                 baker.error(format!(
                     "`{tag}` is not a tag: use letters, digits and `_`, joined by dots"
@@ -90,7 +90,10 @@ impl<'r> Baker<'r> {
         list: List,
         depth: usize,
     ) -> Option<Query> {
-        self.optional(key, query, |baker, query| Some(baker.query(query, list, depth)))
+        let query =
+            self.optional(key, query, |baker, query| Some(baker.query(query, list, depth)))?;
+        self.longest_scan = self.longest_scan.max(query.size());
+        Some(query)
     }
 
     fn query(&mut self, query: &'r rules::Query, list: List, depth: usize) -> Query {
@@ -136,17 +139,13 @@ impl<'r> Baker<'r> {
     ) -> Table<TagId, Tag> {
         let blank = |&subtree_len| Tag { subtree_len, ..Tag::default() };
         let mut tags: Table<TagId, Tag> = self.subtree_lens.iter().map(blank).collect();
-        for effect in effects.values() {
-            for tag in
-                [&effect.ongoing_requires, &effect.remove_when].into_iter().flat_map(Query::tags)
-            {
-                tags[tag].gates_effects = true;
-            }
+        let gates = effects.values().flat_map(|it| [&it.ongoing_requires, &it.remove_when]);
+        for range in gates.flat_map(Query::ranges).collect::<BTreeSet<_>>() {
+            range.tags().for_each(|tag| tags[tag].gates_effects = true);
         }
-        for window in
-            abilities.values().filter_map(|it| it.cancel_window.as_ref()).filter(|it| it.once)
-        {
-            window.during.tags().for_each(|tag| tags[tag].spans_cancel_chains = true);
+        let windows = abilities.values().filter_map(|it| it.cancel_window.as_ref());
+        for range in windows.filter(|it| it.once).map(|it| it.during).collect::<BTreeSet<_>>() {
+            range.tags().for_each(|tag| tags[tag].spans_cancel_chains = true);
         }
         let triggers = abilities.values().flat_map(|ability| &ability.triggers);
         let watched = triggers.filter_map(|trigger| match trigger {

@@ -1,8 +1,6 @@
 //! Rules as a tree that still tells a struct's keys from a map's names, and `Some(false)` from
 //! `false`. A TOML value forgets both, and so cannot say what may be left out of a hash.
 
-use std::collections::BTreeMap;
-
 use serde::de::value::Error;
 use serde::ser::{self, Error as _, Impossible, Serialize};
 
@@ -10,15 +8,18 @@ use serde::ser::{self, Error as _, Impossible, Serialize};
 pub(super) enum Node {
     Absent,
     Given(Box<Node>),
+    Bool(bool),
     Integer(i64),
     Text(String),
     Variant {
         name: &'static str,
         is_first: bool,
     },
-    /// A list, or a map as its keys and values alternating.
     List(Vec<Node>),
-    Keys(BTreeMap<&'static str, Node>),
+    /// A map's names and values, alternating.
+    Map(Vec<Node>),
+    /// A struct's keys in order of name, without those that are absent.
+    Keys(Vec<(&'static str, Node)>),
 }
 
 impl Node {
@@ -32,25 +33,32 @@ impl Node {
         match self {
             Self::Absent => true,
             Self::Given(_) => false,
+            Self::Bool(value) => !value,
             Self::Integer(number) => *number == 0,
             Self::Text(text) => text.is_empty(),
             Self::Variant { is_first, .. } => *is_first,
-            Self::List(items) => items.is_empty(),
-            Self::Keys(keys) => keys.values().all(Self::is_blank),
+            Self::List(items) | Self::Map(items) => items.is_empty(),
+            Self::Keys(keys) => keys.iter().all(|it| it.1.is_blank()),
         }
     }
 
-    pub fn key(&self, key: &str) -> Option<&Self> {
-        match self {
-            Self::Keys(keys) => keys.get(key),
-            _ => None,
-        }
+    /// The keys that are not left at their default, each with its value and its own `default`.
+    pub fn given<'a>(
+        keys: &'a [(&'static str, Self)],
+        default: Option<&'a Self>,
+    ) -> impl Iterator<Item = (&'static str, &'a Self, Option<&'a Self>)> {
+        let defaults = if let Some(Self::Keys(defaults)) = default { &defaults[..] } else { &[] };
+        keys.iter().filter_map(move |(key, value)| {
+            let default = defaults.iter().find(|it| it.0 == *key).map(|it| &it.1);
+            let is_default = default.map_or_else(|| value.is_blank(), |it| value == it);
+            (!is_default).then_some((*key, value, default))
+        })
     }
 }
 
 struct Builder;
 struct List(Vec<Node>);
-struct Keys(BTreeMap<&'static str, Node>);
+struct Keys(Vec<(&'static str, Node)>);
 
 macro_rules! integers {
     ($($method:ident($number:ty)),*) => {$(
@@ -84,7 +92,7 @@ impl ser::Serializer for Builder {
     type SerializeStructVariant = Never;
 
     integers! {
-        serialize_bool(bool), serialize_char(char),
+        serialize_char(char),
         serialize_i8(i8), serialize_i16(i16), serialize_i32(i32), serialize_i64(i64),
         serialize_u8(u8), serialize_u16(u16), serialize_u32(u32), serialize_u64(u64)
     }
@@ -98,6 +106,10 @@ impl ser::Serializer for Builder {
         serialize_tuple_struct(Name, usize) -> Never;
         serialize_tuple_variant(Name, u32, Name, usize) -> Never;
         serialize_struct_variant(Name, u32, Name, usize) -> Never;
+    }
+
+    fn serialize_bool(self, value: bool) -> Result<Node, Error> {
+        Ok(Node::Bool(value))
     }
 
     fn serialize_str(self, text: &str) -> Result<Node, Error> {
@@ -140,12 +152,12 @@ impl ser::Serializer for Builder {
         Node::of(&(name, value))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<List, Error> {
-        Ok(List(Vec::new()))
+    fn serialize_seq(self, length: Option<usize>) -> Result<List, Error> {
+        Ok(List(Vec::with_capacity(length.unwrap_or(0))))
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<List, Error> {
-        Ok(List(Vec::new()))
+    fn serialize_tuple(self, length: usize) -> Result<List, Error> {
+        self.serialize_seq(Some(length))
     }
 
     fn serialize_map(self, _: Option<usize>) -> Result<List, Error> {
@@ -153,12 +165,12 @@ impl ser::Serializer for Builder {
     }
 
     fn serialize_struct(self, _: Name, _: usize) -> Result<Keys, Error> {
-        Ok(Keys(BTreeMap::new()))
+        Ok(Keys(Vec::new()))
     }
 }
 
 macro_rules! lists {
-    ($($kind:ident: $($push:ident),*;)*) => {$(
+    ($($kind:ident => $node:ident: $($push:ident),*;)*) => {$(
         impl ser::$kind for List {
             type Ok = Node;
             type Error = Error;
@@ -168,16 +180,16 @@ macro_rules! lists {
             })*
 
             fn end(self) -> Result<Node, Error> {
-                Ok(Node::List(self.0))
+                Ok(Node::$node(self.0))
             }
         }
     )*};
 }
 
 lists! {
-    SerializeSeq: serialize_element;
-    SerializeTuple: serialize_element;
-    SerializeMap: serialize_key, serialize_value;
+    SerializeSeq => List: serialize_element;
+    SerializeTuple => List: serialize_element;
+    SerializeMap => Map: serialize_key, serialize_value;
 }
 
 impl ser::SerializeStruct for Keys {
@@ -189,11 +201,13 @@ impl ser::SerializeStruct for Keys {
         key: Name,
         value: &T,
     ) -> Result<(), Error> {
-        self.0.insert(key, Node::of(value)?);
+        self.0.extend(Some((key, Node::of(value)?)).filter(|it| it.1 != Node::Absent));
         Ok(())
     }
 
-    fn end(self) -> Result<Node, Error> {
+    fn end(mut self) -> Result<Node, Error> {
+        self.0.sort_unstable_by_key(|it| it.0);
+        self.0.shrink_to_fit();
         Ok(Node::Keys(self.0))
     }
 }

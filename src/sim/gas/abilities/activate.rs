@@ -96,6 +96,11 @@ impl Gas<'_> {
     }
 
     pub fn activate(&mut self, request: &mut ActivationRequest) -> bool {
+        if self.scratch.meter.is_some()
+            && self.state.slot(request.context.source).is_some_and(|it| !self.may_work_on(it))
+        {
+            return false;
+        }
         // What the actor's last activation did to it counts for this one. A held button that is
         // refused anyway does not hurry that.
         if let Some(slot) =
@@ -104,6 +109,8 @@ impl Gas<'_> {
                 && self.reader().why_not(*request).is_some())
         {
             self.serve_own_requests(slot);
+            self.open_new_timeline(slot);
+            self.host.change_item(self, slot);
         }
         match &approve(self.reader(), self.catalog, request) {
             Ok(approved) => {
@@ -174,6 +181,10 @@ impl Gas<'_> {
         self.as_one_change(|gas| {
             gas.take_over(approved, request);
             gas.serve_own_requests(slot);
+            // Its timeline, or what it gives to others, may yet bring back what the last run had tied.
+            if ability.retrigger {
+                gas.hold_change_open();
+            }
         });
     }
 

@@ -1,10 +1,11 @@
 //! Whether an ability can start. Nothing here changes the state, so "why not?" is the same code.
 
 use super::cost::CostAmounts;
+use super::room::Payment;
 use crate::base::ids::*;
 use crate::base::math::Vec3;
 use crate::base::refusal::{Cause, Limit, Reason, Refusal};
-use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables, TagRules};
+use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables};
 use crate::data::rules::{Group, NetPolicy, Targeting};
 use crate::sim::gas::{Call, Reader};
 use crate::sim::outputs::EndReason;
@@ -15,7 +16,7 @@ pub(super) struct Approved<'a> {
     pub slot: Slot,
     pub grant: Grant,
     pub ability: &'a Ability,
-    pub tag_rules: &'a TagRules,
+    relationships: Option<RelationshipsId>,
     /// Whether the ability is cancelling another, through that one's cancel window.
     pub cuts_in: bool,
     pub amounts: CostAmounts,
@@ -28,7 +29,12 @@ impl Approved<'_> {
         if ability.retrigger && other.ability == self.grant.ability {
             return Some(EndReason::Retriggered);
         }
-        if ability.replaces.contains(&other.ability) {
+        // A phase leaves only the phases above it running.
+        if ability
+            .phase
+            .zip(running.phase)
+            .is_some_and(|(new, old)| !reader.catalog.subtree(old).contains(new))
+        {
             return Some(EndReason::Replaced);
         }
         if !other.is_cancellable() {
@@ -36,7 +42,8 @@ impl Approved<'_> {
         }
         let owns_window =
             ability.cancel_window.as_ref().and_then(|it| running.owned_tags.find_in(it.during));
-        if self.tag_rules.cancels.matches(&running.tags[..])
+        let mut tag_rules = reader.catalog.tag_rules(ability, self.relationships);
+        if tag_rules.any(|it| it.cancels.matches(&running.tags[..]))
             || (self.cuts_in && owns_window.is_some())
             || (ability.group != Group::Independent && other.group() == Group::Replaceable)
         {
@@ -86,15 +93,15 @@ impl Reader<'_> {
 
     fn check_running(self, approved: &Approved<'_>) -> Result<(), Refusal> {
         let (slot, ability) = (approved.slot, approved.ability);
-        let relationships = self.state.actor(slot).relationships.get();
         let mut staying = 0;
         for other in self.state.rows::<Execution>(slot) {
             let fate = approved.displaces(self, other);
             if fate == Some(EndReason::Retriggered) {
                 continue;
             }
-            let blocks = &self.catalog.abilities[other.ability].tag_rules(relationships).blocks;
-            if (blocks.matches(&ability.tags[..]) && !ability.unstoppable)
+            let running = &self.catalog.abilities[other.ability];
+            let mut tag_rules = self.catalog.tag_rules(running, approved.relationships);
+            if (tag_rules.any(|it| it.blocks.matches(&ability.tags[..])) && !ability.unstoppable)
                 || (ability.group != Group::Independent && other.group() == Group::Blocking)
                 || (fate.is_none() && approved.needs_timeline_of(self, other))
             {
@@ -213,28 +220,31 @@ pub(super) fn approve<'a>(
         return Err(Reason::AlreadyActive.because(Cause::Ability(id)));
     }
     reader.check_cooldown(slot, ability)?;
+    reader.check_cooldown_length(ability, &call)?;
     let amounts = reader.cost_amounts(slot, ability, &call)?;
 
     // The press was read before this frame's triggers ran, and one of those may be a death.
     if flags.has(ActivationRequest::FROM_INPUT) {
         reader.check_tags(&catalog.settings.input_blocked, false, actor.id)?;
     }
-    let tag_rules = ability.tag_rules(actor.relationships.get());
-    reader.check_tags(&tag_rules.requires, true, actor.id)?;
+    let relationships = actor.relationships.get();
+    catalog
+        .tag_rules(ability, relationships)
+        .try_for_each(|it| reader.check_tags(&it.requires, true, actor.id))?;
     if let Some(instigator) = context.instigator.some() {
         reader.check_tags(&ability.source_requires, true, instigator)?;
     }
     reader.check_target_tags(ability, context.target)?;
     let cuts_in = reader.check_window(slot, ability, &grant)?;
 
-    let approved = Approved { slot, grant, ability, tag_rules, cuts_in, amounts };
+    let approved = Approved { slot, grant, ability, relationships, cuts_in, amounts };
     reader.check_running(&approved)?;
     reader.check_cooldown_room(slot, ability)?;
     if flags.has(ActivationRequest::OVERFULL) {
         return Err(Limit::Values.into());
     }
     let section = request.section.checked_sub(1).unwrap_or(grant.next_section);
-    reader.check_room(slot, ability, context, Some(section))?;
+    reader.check_room(slot, ability, context, Payment::Start(section))?;
     reader.check_target(ability, context, ability.commits_on_activate)?;
     match ability.checks.iter().position(|&check| !reader.host.check(reader, check, &call)) {
         Some(index) => Err(Reason::Check.because(Cause::Custom(index as u8))),

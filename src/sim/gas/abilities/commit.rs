@@ -1,6 +1,7 @@
 //! Commits, channels, and costs that are paid on a hit.
 
 use super::cost::CostAmounts;
+use super::room::Payment;
 use crate::base::ids::{ActorId, Serial, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::base::refusal::{Cause, Refusal};
@@ -60,7 +61,8 @@ impl Gas<'_> {
         let checked = reader.check_cooldown(slot, ability).and_then(|()| {
             let amounts = reader.cost_amounts(slot, ability, &Call::of(&context))?;
             reader.check_cooldown_room(slot, ability)?;
-            reader.check_room(slot, ability, &context, None)?;
+            reader.check_room(slot, ability, &context, Payment::Commit)?;
+            reader.check_cooldown_length(ability, &Call::of(&context))?;
             reader.recheck_target(ability, &context).map(|()| amounts)
         });
         match checked {
@@ -130,6 +132,7 @@ impl Gas<'_> {
             let call = Call::of(&context);
             let amounts = self.reader().cost_amounts(slot, ability, &call);
             match amounts.and_then(|amounts| {
+                self.reader().check_room(slot, ability, &context, Payment::Channel)?;
                 self.reader().recheck_target(ability, &context).map(|()| amounts)
             }) {
                 Ok(amounts) => {

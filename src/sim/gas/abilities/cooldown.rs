@@ -53,6 +53,21 @@ impl Reader<'_> {
         }
     }
 
+    /// An infinite cooldown can be neither started nor left out, so the ability waits for a finite one.
+    #[inline]
+    pub(super) fn check_cooldown_length(
+        self,
+        ability: &Ability,
+        call: &Call<'_>,
+    ) -> Result<(), Refusal> {
+        match ability.cooldown.as_ref().map(|it| &it.length) {
+            Some(CooldownLength::Frames(formula)) if self.finite(formula, call).is_none() => {
+                Err(Reason::Cooldown.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The cooldown's own row, or else one that can be used again.
     fn cooldown_place(self, slot: Slot, cooldown: &Cooldown) -> Option<usize> {
         let rows = self.state.rows::<ActiveCooldown>(slot);

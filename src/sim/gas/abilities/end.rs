@@ -173,7 +173,7 @@ impl Gas<'_> {
 
     /// Despawns the actors that were tied to an execution which has ended. They are looked for,
     /// not queued, so that a full queue cannot leave one behind.
-    pub(super) fn despawn_orphans(&mut self) {
+    pub fn despawn_orphans(&mut self) {
         self.for_each_on([Roster::TIED], |gas, slot| {
             if !gas.state.is_running(gas.state.actor(slot).tie) {
                 gas.despawn(slot);

@@ -8,6 +8,7 @@ use crate::data::catalog::{AbilityGrant, AbilitySet, DurationPolicy};
 use crate::data::rules::{Policy, Removal};
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
+use crate::sim::phase::Phase;
 use crate::state::{
     ActivationRequest, ActiveEffect, Actor, AttributeValue, ChangeRequest, Context, Execution,
     Grant, SetGrant, Values,
@@ -165,6 +166,9 @@ impl Gas<'_> {
         level: u16,
     ) {
         let actor = self.state.id(slot);
+        if !self.may_work_on(slot) {
+            return;
+        }
         let keep = given.on_removal == Removal::Keep;
         if self.catalog.is_death(given.ability) {
             self.check_for_death(slot);

@@ -7,7 +7,7 @@
 use crate::base::ids::{ActorId, Slot};
 use crate::sim::gas::Gas;
 use crate::sim::scratch::Changing;
-use crate::state::AttributeValue;
+use crate::state::{Actor, AttributeValue};
 
 impl Gas<'_> {
     /// Starts a change, which must be ended within the same phase.
@@ -42,6 +42,37 @@ impl Gas<'_> {
         {
             noted.instigator = instigator;
         }
+    }
+
+    /// Has the change that is under way last, for those whom it has touched, until this frame's
+    /// effects have landed, or until a mode that is loading has loaded.
+    pub fn hold_change_open(&mut self) {
+        self.recompute_unattributed();
+        for index in 0..self.scratch.changing.len() {
+            let slot = self.scratch.changing[index].slot;
+            self.write().actor_mut(slot).flags.set(Actor::AWAITS_PASSIVES, true);
+            self.defer(slot);
+        }
+    }
+
+    /// Ends an actor's part in a change that was held open, so that a blow is not taken from a base
+    /// which its bound is about to cut.
+    #[inline]
+    pub fn close_held_change(&mut self, slot: Slot) {
+        if self.state.actor(slot).flags.has(Actor::AWAITS_PASSIVES)
+            && self.scratch.open_changes == 0
+            && !self.state.is_loading()
+        {
+            self.write().actor_mut(slot).flags.set(Actor::AWAITS_PASSIVES, false);
+            self.refresh_all(slot);
+        }
+    }
+
+    pub fn refresh_all(&mut self, slot: Slot) {
+        for index in 0..self.state.count::<AttributeValue>(slot) {
+            self.mark_dirty(slot, self.state.rows::<AttributeValue>(slot)[index].attribute);
+        }
+        self.recompute_unattributed();
     }
 
     /// Drops the notes on attributes that have gone, since their slots may be used again.

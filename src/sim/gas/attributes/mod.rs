@@ -12,9 +12,10 @@ use std::cmp::Reverse;
 
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{ActorRole, Attribute, Dependants, Formula, Quantity, Start, StateRead};
+use crate::data::catalog::{ActorRole, Attribute, Dependants, Formula, Quantity, StateRead};
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::Output;
+use crate::sim::phase::Phase;
 use crate::state::{Actor, AttributeValue, Context, Flags, Follower};
 
 impl Reader<'_> {
@@ -140,6 +141,7 @@ impl Gas<'_> {
     ) {
         let Ok(place) = self.state.attribute_place(slot, id) else { return };
         let attribute = &self.catalog.attributes[id];
+        self.scratch.allows(16 + attribute.dependants.same_actor.len());
         let (min, max) = self.reader().bounds(slot, attribute);
         let (old, actor) = (self.state.rows::<AttributeValue>(slot)[place], self.state.id(slot));
         let derived = attribute.derived.as_ref().and_then(|it| {
@@ -213,6 +215,9 @@ impl Gas<'_> {
     ) {
         let actor = self.state.id(slot);
         for &attribute in ids {
+            if !self.may_work_on(slot) {
+                return;
+            }
             let place = match self.state.attribute_place(slot, attribute) {
                 Ok(place) => {
                     let grants = &mut self.write().rows_mut::<AttributeValue>(slot)[place].grants;
@@ -239,11 +244,13 @@ impl Gas<'_> {
     fn starting_value(&mut self, slot: Slot, attribute: AttributeId) -> Num {
         let (catalog, actor) = (self.catalog, self.state.actor(slot));
         let call = Call::for_actor(actor.id, actor.level);
-        let starts = actor.kind.get().map_or(&[][..], |kind| &catalog.kinds[kind].starts);
-        match starts.iter().find(|it| it.0 == attribute).map(|it| &it.1) {
-            Some(Start::ByLevel(curve)) => curve.at(actor.level.into()),
-            Some(Start::Formula(formula)) => self.evaluate(formula, &call),
-            None => self.evaluate(&catalog.attributes[attribute].start, &call),
+        let kind = actor.kind.get().map(|kind| &catalog.kinds[kind]);
+        let table = kind.and_then(|it| it.table).map_or(&[][..], |it| &catalog.start_tables[it]);
+        let own = kind.into_iter().flat_map(|it| &it.starts).find(|it| it.0 == attribute);
+        match (own, table.binary_search_by_key(&attribute, |it| it.0)) {
+            (Some((_, formula)), _) => self.evaluate(formula, &call),
+            (None, Ok(column)) => table[column].1.at(actor.level.into()),
+            (None, Err(_)) => self.evaluate(&catalog.attributes[attribute].start, &call),
         }
     }
 

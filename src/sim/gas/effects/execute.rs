@@ -5,6 +5,7 @@ use crate::base::math::Num;
 use crate::data::catalog::{MAX_MODIFIERS, Modifier};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::CueKind;
+use crate::sim::phase::Phase;
 use crate::state::Context;
 
 impl Gas<'_> {
@@ -15,6 +16,9 @@ impl Gas<'_> {
         if self.state.slot(context.source).is_none() {
             self.scratch.departed =
                 self.reader().source_team(context).map(|it| (context.source, it));
+        }
+        if context.source != context.target {
+            self.close_held_change(slot);
         }
         let modified = self.run_modifiers(slot, &effect.modifiers, id, context, stacks);
         let executed = self.run_modifiers(slot, &effect.executions, id, context, stacks);
@@ -35,7 +39,7 @@ impl Gas<'_> {
         context: &Context,
         stacks: u16,
     ) -> Option<Num> {
-        if modifiers.is_empty() {
+        if modifiers.is_empty() || !self.may_work_on(slot) {
             return None;
         }
         // One bit for each modifier whose conditions are met.

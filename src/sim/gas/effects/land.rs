@@ -10,6 +10,7 @@ use crate::data::catalog::{Effect, Modifier, Query, Stacking};
 use crate::data::rules::{Clock, Operation, Refresh};
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{CueKind, EffectChange, Output, Warning};
+use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Context, EffectRequest, HeldModifier, NEVER};
 
 impl Gas<'_> {
@@ -19,6 +20,9 @@ impl Gas<'_> {
         let Some(slot) = self.state.slot(request.context.target) else {
             return self.refuse_effect(request, EffectRefusal::InvalidRequest);
         };
+        if !self.may_work_on(slot) {
+            return;
+        }
         let mut spec = *request;
         self.reader().capture(&mut spec, None);
         let (effect, context) = (&self.catalog.effects[spec.effect], &spec.context);
@@ -175,7 +179,7 @@ impl Gas<'_> {
             key.is_read_by_code()
                 || effect.carries.contains(key)
                 || effect.source_readings.contains(key)
-                || *key == ValueKey::SOURCE_TEAM
+                || matches!(*key, ValueKey::SOURCE_TEAM | ValueKey::SOURCE_REACTIONS)
         });
         self.write().keep_values(slot, row.serial, carried);
         if !effect.holds_modifiers() {

@@ -32,6 +32,15 @@ impl Gas<'_> {
 
     /// Asks to remove some stacks, or else all, of each effect that the request names.
     pub fn request_removal(&mut self, mut request: EffectRequest, stacks: Option<Num>) {
+        // Removals that one actor asks for in a row are one dispel.
+        let (source, target) = (request.context.source, request.context.target);
+        let goes_on = |it: &EffectRequest| {
+            it.op != EffectRequest::APPLY
+                && (it.context.source, it.context.target) == (source, target)
+        };
+        if source != ActorId::NONE && self.state.effects.waiting().last().is_some_and(goes_on) {
+            request.flags.set(EffectRequest::SAME_CHANGE, true);
+        }
         let fitted = stacks.is_none_or(|it| request.context.values.set(ValueKey::MAGNITUDE, it));
         self.expect_room(fitted, request.context.target, Limit::Values);
         self.request_effect(&request);

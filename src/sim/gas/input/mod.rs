@@ -33,6 +33,13 @@ impl Reader<'_> {
             && !self.catalog.settings.input_blocked.matches(self.state.tags(slot))
     }
 
+    /// Whether this is the first frame after a freeze.
+    #[inline]
+    fn has_just_thawed(self, slot: Slot) -> bool {
+        let (now, clock) = (self.state.now(), self.state.actor(slot).clock);
+        !clock.is_frozen(now) && clock.is_frozen(now.saturating_sub(1))
+    }
+
     /// The presses that are in the buffer.
     pub fn buffered(self, slot: Slot) -> Buttons {
         let presses = self.state.rows::<Press>(slot).iter();
@@ -68,11 +75,17 @@ impl Reader<'_> {
             };
             let lasts =
                 |it: Refusal| !matches!(it.cause, Cause::Wait(wait) if wait.0 <= counts_for);
-            !self.is_busy(slot, grant) && self.why_not(request).is_some_and(lasts)
+            // An AI enters no motions and no chords.
+            let command = self.catalog.abilities[grant.ability].command.as_ref();
+            command.is_some_and(|it| it.motion.is_some() || !it.with.is_empty())
+                || (!self.is_busy(slot, grant) && self.why_not(request).is_some_and(lasts))
         };
         let grants = self.state.rows::<Grant>(slot).iter();
         let mut bound = grants.filter(|it| it.input.get() == Some(button)).peekable();
-        !branches && bound.peek().is_some() && bound.all(is_refused)
+        // A button that no grant in the rules has is for a wait, or for the game's own code.
+        let is_for_abilities = bound.peek().is_some()
+            || (self.catalog.bound_buttons.contains(button) && !self.state.has::<ActiveWait>(slot));
+        !branches && is_for_abilities && bound.all(is_refused)
     }
 
     /// Whether the grant's button is at present for its running execution, not for a new one.
@@ -167,8 +180,14 @@ impl Gas<'_> {
         let [held, fresh, pressed] =
             [held, fresh, self.buffer(slot, fresh)].map(|it| it.without(reserved));
         let mut input = ButtonState { held, fresh, pressed };
-        if reads_holds && !held.is_empty() {
-            self.request_bound(slot, input, Policy::WhileHeld, held);
+        // A tap during a freeze counts as a hold of one frame after it.
+        let holds = if reads_holds && self.reader().has_just_thawed(slot) {
+            held.union(pressed)
+        } else {
+            held
+        };
+        if reads_holds && !holds.is_empty() {
+            self.request_bound(slot, input, Policy::WhileHeld, holds);
         }
         if !input.pressed.is_empty() {
             input.pressed =
@@ -189,6 +208,10 @@ impl Gas<'_> {
             self.spend_stick(slot, command, request.buttons);
         }
         self.write().remove(slot, |press: &Press| press.buttons.intersects(request.buttons));
+        if self.state.has::<ActiveWait>(slot) {
+            let actor = self.write().actor_mut(slot);
+            actor.pressed = actor.pressed.without(request.buttons);
+        }
     }
 
     /// Notes on the buffered presses that their actor has turned round.

@@ -144,7 +144,8 @@ impl<'a> Reader<'a> {
         points_right_way
             && command.motion.is_none_or(|motion| {
                 let motion = &self.catalog.motions[motion];
-                let buffer = self.catalog.settings.input_buffer;
+                let buffer =
+                    self.catalog.settings.input_buffer.max(self.has_just_thawed(slot).into());
                 let last_step_window = if buttons.is_empty() { buffer } else { motion.window };
                 stick.has_made(motion, last_step_window, spent.with(StickMove::SPENT, !repeats))
             })
@@ -177,6 +178,7 @@ impl EnteredStick<'_> {
     }
 
     /// Whether the history holds the motion's steps in time, ending on an entry that is not `spent`.
+    /// It may start with the end of a motion that is, as a super's does after a fireball.
     ///
     /// This goes from the last step to the first. For each it finds every entry that could be that
     /// step, given the entries that could be the next.
@@ -184,14 +186,17 @@ impl EnteredStick<'_> {
         let history = self.history;
         // One bit for each entry. The bit after the last stands for the press.
         let mut later = 1_u32 << history.len();
+        let is_spent = |place: usize| history.get(place).is_some_and(|it| it.flags.has(spent));
+        let spent_end = (0..history.len()).rfind(|&it| is_spent(it) && history[it].direction != 5);
         for (index, &step) in motion.steps.iter().enumerate().rev() {
             let (is_first, is_last) = (index == 0, index + 1 == motion.steps.len());
             let window = if is_last { last_step_window } else { motion.window };
             let since = |place: usize| history.get(place).map_or(self.time, |it| it.since);
-            let (mut found, mut next) = (0, None);
+            let (mut found, mut next, mut goes_on_spent) = (0, None, false);
             for place in (0..later.ilog2() as usize).rev() {
                 if later >> (place + 1) & 1 == 1 {
                     next = Some(since(place + 1));
+                    goes_on_spent = is_spent(place + 1);
                 }
                 // The first step may have been held for any time, unless the motion is strict.
                 let from = since(place + usize::from(is_first && !is_last && !motion.strict));
@@ -208,6 +213,7 @@ impl EnteredStick<'_> {
                 let charge =
                     || self.slide(place, step).map(|it| it.held_for).fold(0, u32::saturating_add);
                 let is_possible = fits
+                    && (goes_on_spent || Some(place) >= spent_end)
                     && !(is_last && self.slide(place, step).any(|it| it.flags.has(spent)))
                     && !(is_first && charge() < motion.charge);
                 found |= u32::from(is_possible) << place;

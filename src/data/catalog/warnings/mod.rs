@@ -1,11 +1,11 @@
 //! Warnings: rules that bake, but are probably not what their author meant.
 
+mod room;
+mod values;
+
 use std::collections::BTreeSet;
 
-use super::{
-    AbilityVerb, Action, CombatVerb, FlowVerb, Formula, Named, PLAY_RATES, Query, Tables, TagRange,
-    Trigger, Verb,
-};
+use super::{Action, Formula, Named, PLAY_RATES, Query, Tables, TagRange, Trigger, Verb};
 use crate::base::ids::*;
 use crate::data::rules::Guard;
 use crate::data::source::{KeyPath, Problem};
@@ -21,7 +21,10 @@ pub(super) fn find(tables: &Tables) -> Vec<Problem> {
     linter.check_modes();
     linter.check_play_rates();
     linter.check_low_hits();
-    linter.check_caller_values();
+    linter.check_wasted_values();
+    linter.check_caller_names();
+    linter.check_missing_values();
+    linter.check_room();
     linter.found
 }
 
@@ -137,44 +140,6 @@ impl Linter<'_> {
         if let Some(tag) = self.granted.missing(query) {
             self.warn_nothing(self.path(table, id, &[key]), "grants the required tag", tag);
         }
-    }
-
-    /// Release 1 took `caller` on any action, so one that has no use for it cannot be an error.
-    fn check_caller_values(&mut self) {
-        let is_wasted = |it: &Action| {
-            let passes_them_on = matches!(
-                it.verb,
-                Verb::Apply(_)
-                    | Verb::Event(_)
-                    | Verb::Activate(_)
-                    | Verb::Grant(_)
-                    | Verb::Custom(_)
-                    | Verb::Combat(CombatVerb::Hit { .. })
-                    | Verb::Flow(FlowVerb::Spawn { .. })
-                    | Verb::Ability(AbilityVerb::Remember)
-            );
-            !it.caller.is_empty() && !passes_them_on
-        };
-        let tables = self.tables;
-        let abilities = tables.abilities.iter().filter(|it| it.1.actions().any(is_wasted));
-        let effects = tables.effects.iter().filter(|it| it.1.actions().any(is_wasted));
-        let mut paths: Vec<_> = (abilities.map(|it| self.path("abilities", it.0, &[])))
-            .chain(effects.map(|it| self.path("effects", it.0, &[])))
-            .collect();
-        for (id, timeline) in tables.timelines.iter() {
-            let mut actions = timeline.sections.iter().flat_map(|it| &it.actions);
-            paths.extend(
-                actions.any(|it| is_wasted(&it.1)).then(|| self.path("timelines", id, &[])),
-            );
-        }
-        if paths.is_empty() && every_action(tables).any(is_wasted) {
-            paths.push(KeyPath::default());
-        }
-        self.found.extend(paths.into_iter().map(|path| Problem {
-            path,
-            message: "an action has `caller` values that its verb does not pass on".to_owned(),
-            help: Some("`caller` goes with `apply`, `event`, `activate`, `grant`, `hit`, `spawn` or `custom`".to_owned()),
-        }));
     }
 
     fn check_grants(&mut self) {

@@ -1,0 +1,69 @@
+//! Telling whether a file is of the kind that a command writes.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use rollgas::FileKind;
+
+/// The first line of exported rules. It tells them from rules that someone wrote.
+pub(crate) const EXPORTED_RULES: &str = "# Exported from a replay. Another export may replace this file, unless you remove this line.\n";
+/// The columns that `InputLog::to_csv` can write.
+const LOG_COLUMNS: [&str; 10] = [
+    "frame",
+    "player",
+    "move_x",
+    "move_y",
+    "buttons",
+    "aim_yaw",
+    "aim_pitch",
+    "keys",
+    "disconnected",
+    "raw",
+];
+const OPENING_BYTES: u64 = 1 << 20;
+
+/// What a command writes. It may replace only a file of the same kind.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Content {
+    /// A replay, a report or a save.
+    Stored(FileKind),
+    /// The JSON Schema of rule files.
+    Schema,
+    /// Rules from a replay.
+    Rules,
+    /// An input log. One with columns of a person's own, such as notes, is another kind.
+    InputLog,
+}
+
+impl Content {
+    pub(super) fn is_in(self, path: &Path) -> bool {
+        let mut bytes = Vec::new();
+        if File::open(path).and_then(|it| it.take(OPENING_BYTES).read_to_end(&mut bytes)).is_err() {
+            return false;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let first_line = text.lines().next().unwrap_or_default();
+        match self {
+            Self::Stored(kind) => FileKind::of(&bytes).is_ok_and(|it| it == kind),
+            Self::Schema => serde_json::from_slice::<serde_json::Value>(&bytes).is_ok_and(|it| {
+                it["$schema"].is_string() && it["properties"]["ability_sets"].is_object()
+            }),
+            Self::Rules => first_line == EXPORTED_RULES.trim_end(),
+            Self::InputLog => first_line.split(',').all(|it| LOG_COLUMNS.contains(&it)),
+        }
+    }
+}
+
+impl fmt::Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stored(kind) => write!(f, "a {kind}"),
+            Self::Schema => f.write_str("the schema"),
+            Self::Rules => f.write_str("exported rules"),
+            Self::InputLog => f.write_str("a plain input log"),
+        }
+    }
+}

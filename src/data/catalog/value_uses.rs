@@ -1,0 +1,44 @@
+//! Where the rules set and read the values that travel with a request, for the warnings.
+
+use std::collections::BTreeMap;
+
+use crate::base::ids::{EffectId, ValueKey};
+use crate::data::source::KeyPath;
+
+#[derive(Default)]
+pub(crate) struct ValueUses {
+    /// Where each value is read: all places but those in effects and hits, where only the first counts.
+    pub reads: BTreeMap<ValueKey, Vec<KeyPath>>,
+    pub setters: Vec<Setter>,
+}
+
+/// An action or a hit that sets caller values.
+pub(crate) struct Setter {
+    pub path: KeyPath,
+    pub keys: Vec<ValueKey>,
+    /// The effects that get the values, if nothing else does.
+    pub effects: Vec<EffectId>,
+}
+
+impl ValueUses {
+    pub fn note_read(&mut self, key: ValueKey, path: &KeyPath) {
+        let places = self.reads.entry(key).or_default();
+        let has_hit =
+            || path.keys().next() == Some("effects") || path.keys().any(|it| it == "hits");
+        if places.is_empty() || (places.last() != Some(path) && !has_hit()) {
+            places.push(path.clone());
+        }
+    }
+
+    pub fn note_setter<T>(
+        &mut self,
+        path: &KeyPath,
+        values: &[(ValueKey, T)],
+        effects: Vec<EffectId>,
+    ) {
+        if !values.is_empty() {
+            let keys = values.iter().map(|it| it.0).collect();
+            self.setters.push(Setter { path: path.clone(), keys, effects });
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Warnings about values that are set and never arrive, or are read where there are none.
+
+use std::collections::BTreeSet;
+
+use super::{Linter, UNLESS_GAME_CODE, every_action};
+use crate::base::ids::{AbilityId, TimelineId, ValueKey};
+use crate::data::catalog::{AbilityVerb, Action, CombatVerb, FlowVerb, Verb};
+use crate::data::source::{KeyPath, MAX_DIAGNOSTICS, Problem, nearest};
+
+impl Linter<'_> {
+    /// Release 1 took `caller` on any action, so one that has no use for it cannot be an error.
+    pub(super) fn check_wasted_values(&mut self) {
+        let is_wasted = |it: &Action| {
+            let passes_them_on = matches!(
+                it.verb,
+                Verb::Apply(_)
+                    | Verb::Event(_)
+                    | Verb::Activate(_)
+                    | Verb::Grant(_)
+                    | Verb::Custom(_)
+                    | Verb::Combat(CombatVerb::Hit { .. })
+                    | Verb::Flow(FlowVerb::Spawn { .. })
+                    | Verb::Ability(AbilityVerb::Remember)
+            );
+            !it.caller.is_empty() && !passes_them_on
+        };
+        let tables = self.tables;
+        let abilities = tables.abilities.iter().filter(|it| it.1.actions().any(is_wasted));
+        let effects = tables.effects.iter().filter(|it| it.1.actions().any(is_wasted));
+        let mut paths: Vec<_> = (abilities.map(|it| self.path("abilities", it.0, &[])))
+            .chain(effects.map(|it| self.path("effects", it.0, &[])))
+            .collect();
+        for (id, timeline) in tables.timelines.iter() {
+            let mut actions = timeline.sections.iter().flat_map(|it| &it.actions);
+            paths.extend(
+                actions.any(|it| is_wasted(&it.1)).then(|| self.path("timelines", id, &[])),
+            );
+        }
+        if paths.is_empty() && every_action(tables).any(is_wasted) {
+            paths.push(KeyPath::default());
+        }
+        self.found.extend(paths.into_iter().map(|path| Problem {
+            path,
+            message: "an action has `caller` values that its verb does not pass on".to_owned(),
+            help: Some("`caller` goes with `apply`, `event`, `activate`, `grant`, `hit`, `spawn` or `custom`".to_owned()),
+        }));
+    }
+
+    fn value_name(&self, key: ValueKey) -> String {
+        let built_in = ValueKey::BUILT_IN.iter().find(|it| it.1 == key).map_or("?", |it| it.0);
+        key.as_caller()
+            .map_or(built_in.to_owned(), |it| format!("caller.{}", self.tables.names.name(it)))
+    }
+
+    /// Finds caller values that are set under one name and read under another, or never set.
+    pub(super) fn check_caller_names(&mut self) {
+        let (tables, uses) = (self.tables, &self.tables.value_uses);
+        let mut reported = BTreeSet::new();
+        for setter in &uses.setters {
+            let read = || setter.effects.iter().flat_map(|&it| &tables.effects[it].carries);
+            let unread = setter.keys.iter().find(|&key| !read().any(|it| it == key));
+            let unset = read().find(|it| it.as_caller().is_some() && !setter.keys.contains(it));
+            if let Some((&unread, &unset)) = unread.zip(unset) {
+                reported.insert(unset);
+                let [unread, unset] = [unread, unset].map(|it| self.value_name(it));
+                let mut path = setter.path.clone();
+                path.push_key("caller");
+                let message = format!("this sets `{unread}`, but its effect reads `{unset}`");
+                self.found.push(Problem {
+                    path,
+                    message,
+                    help: Some("use one name for both".to_owned()),
+                });
+            }
+        }
+
+        let set: BTreeSet<_> = uses.setters.iter().flat_map(|it| &it.keys).collect();
+        let unread = set.iter().filter(|it| !uses.reads.contains_key(it));
+        let unread: Vec<_> = unread.map(|&&it| self.value_name(it)).collect();
+        // An effect that only the game's code applies gets its values from that code.
+        let of_hits =
+            tables.combat.hits.values().flat_map(|it| [it.landed.effect, it.blocked.effect]);
+        let of_action =
+            |it: &Action| if let Verb::Apply(effect) = it.verb { Some(effect) } else { None };
+        let applied: BTreeSet<_> =
+            of_hits.chain(every_action(tables).map(of_action)).flatten().collect();
+        let needed: BTreeSet<_> =
+            applied.iter().flat_map(|&it| &tables.effects[it].needs).collect();
+        let unset = uses.reads.iter().filter(|(key, _)| {
+            key.as_caller().is_some()
+                && !(set.contains(key) || reported.contains(key))
+                && (needed.contains(key) || !unread.is_empty())
+        });
+        for (&key, places) in unset.take(MAX_DIAGNOSTICS + 1) {
+            let name = self.value_name(key);
+            let help = nearest(&name, unread.iter().map(String::as_str))
+                .map_or(UNLESS_GAME_CODE.to_owned(), |it| {
+                    format!("`{it}` is set, and nothing reads it")
+                });
+            let message = format!("nothing sets `{name}`");
+            self.found.push(Problem { path: places[0].clone(), message, help: Some(help) });
+        }
+    }
+
+    /// Finds formulas that read a value which is never there, such as a hit's in an AI's `chance`.
+    pub(super) fn check_missing_values(&mut self) {
+        let tables = self.tables;
+        // An ability has a hit only if a hit's action has started it.
+        let of_action =
+            |it: &Action| if let Verb::Activate(ability) = it.verb { Some(ability) } else { None };
+        let started: BTreeSet<AbilityId> = every_action(tables).filter_map(of_action).collect();
+        let played: BTreeSet<TimelineId> =
+            started.iter().filter_map(|&it| tables.abilities[it].timeline).collect();
+        let is_missing =
+            |key: ValueKey, path: &KeyPath| match path.keys().take(4).collect::<Vec<_>>()[..] {
+                ["actors" | "pawns", ..] => true,
+                _ if !key.is_of_hit() => false,
+                ["timelines", _, "sections", "hits"] => false,
+                ["timelines", name, ..] => {
+                    tables.names.find(name).is_some_and(|it| !played.contains(&it))
+                }
+                ["abilities", name, ..] => {
+                    tables.names.find(name).is_some_and(|it| !started.contains(&it))
+                }
+                _ => false,
+            };
+        for (&key, places) in &tables.value_uses.reads {
+            for path in places.iter().filter(|it| is_missing(key, it)) {
+                let message = format!(
+                    "`{}` is never given here, so it is always {}",
+                    self.value_name(key),
+                    key.fallback()
+                );
+                let help =
+                    key.is_of_hit().then(|| "read it in the effect that a hit applies".to_owned());
+                self.found.push(Problem { path: path.clone(), message, help });
+            }
+        }
+    }
+}
