@@ -31,7 +31,7 @@ impl<'a> CombatReader<'a> {
         self.catalog.settings.dead.matches(self.state.tags(slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cylinder(self, slot: Slot, body: &Body) -> Cylinder {
         let definition = self.definition(body);
         let height =
@@ -99,6 +99,7 @@ impl<'a> CombatReader<'a> {
     }
 
     /// Whether `other` is a living enemy that can be hit.
+    #[inline(always)]
     pub(super) fn is_enemy(self, slot: Slot, other: Slot, body: &Body) -> bool {
         self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
             && !self.definition(body).ghost

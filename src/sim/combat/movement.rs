@@ -137,7 +137,7 @@ impl CombatReader<'_> {
     }
 
     /// Where a stride ends, according to the game's own character controller or else to ours.
-    #[inline]
+    #[inline(always)]
     pub(super) fn footing(self, slot: Slot, body: &Body, stride: &Stride) -> Footing {
         self.host.move_body(self.0, self.state.id(slot), stride).unwrap_or_else(|| {
             let total = stride.total();

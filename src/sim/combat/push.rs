@@ -53,6 +53,7 @@ impl CombatReader<'_> {
         .position
     }
 
+    #[inline(always)]
     pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
         !self.definition(body).ghost
             && !self.is_dead(slot)
@@ -80,6 +81,7 @@ impl CombatReader<'_> {
     }
 
     /// The push on each of two bodies, if they overlap.
+    #[inline]
     fn separation(
         self,
         (slot, ours): (Slot, &Body),
