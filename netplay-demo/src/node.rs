@@ -28,6 +28,10 @@ impl<G: Game> Node<G> {
         session: Session<T::Address>,
         transport: T,
     ) -> Result<Self, Error> {
+        // The default is the working folder, which may be read-only in a match with no desync.
+        if options.reports.as_os_str() != "." {
+            rollgas_cli::writer::check_folder(&options.reports)?;
+        }
         let (start, end) = (&prepared.start, Frame(prepared.frames.0));
         let netplay = Netplay::new(start, session, transport)?.until(move |sim| sim.frame() >= end);
         Ok(Self {

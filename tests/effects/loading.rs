@@ -73,6 +73,8 @@ fn a_folder_loads_without_its_scenarios_however_its_files_were_saved() {
     fs::create_dir(folder.path().join("tests")).unwrap();
     fs::write(folder.path().join("tests/a.toml"), "effects.Extra = {}\n[scenario]").unwrap();
     assert_eq!(identity(&Catalog::load(folder.path()).unwrap()), identity(&from_parts()));
+    fs::rename(folder.path().join("tests"), folder.path().join("latest")).unwrap();
+    assert!(Catalog::load(folder.path()).unwrap_err().to_string().contains("has rules and a"));
 }
 
 #[test]

@@ -16,7 +16,7 @@ use serde::Serialize;
 pub use self::many::{BatchReport, ReplayEntry};
 pub use self::one::Playthrough;
 pub(crate) use self::one::deviation_so_far;
-pub use self::seats::SeatReport;
+pub use self::seats::{Absence, SeatReport};
 use crate::{Report, Status};
 
 const KINDS: [(&str, Kind); 16] = [

@@ -7,6 +7,9 @@ use serde::Serialize;
 
 use crate::printable;
 
+/// The text shows a player's latest absences; the JSON has them all.
+const ABSENCES_SHOWN: usize = 4;
+
 /// One player of a replay.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -19,9 +22,17 @@ pub struct SeatReport {
     pub team: Option<u8>,
     /// The game's own set-up for the player, if it has any.
     pub setup: Option<String>,
-    /// The first frame on which the player had left.
-    pub left: Option<u32>,
-    /// The latest frame on which the player was back after leaving.
+    /// Each time that the player was away, in order.
+    pub absences: Vec<Absence>,
+}
+
+/// A time for which a player was away.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Absence {
+    /// The first frame without the player.
+    pub left: u32,
+    /// The frame on which the player was back, if ever.
     pub returned: Option<u32>,
 }
 
@@ -30,7 +41,6 @@ pub(super) struct Seats {
     pub all: Vec<SeatReport>,
     pub mode: Option<String>,
     pub decided_on: Option<u32>,
-    are_away: Vec<bool>,
 }
 
 impl Seats {
@@ -44,12 +54,11 @@ impl Seats {
                 .player_setup(Player(player))
                 .filter(|it| size_of_val(*it) > 0)
                 .map(|it| format!("{it:?}")),
-            left: None,
-            returned: None,
+            absences: Vec::new(),
         };
         let all: Vec<_> = (0..).zip(view.players()).map(seat).collect();
         let mode = view.mode().map(|it| start.catalog().name(it).to_owned());
-        Self { are_away: vec![false; all.len()], all, mode, decided_on: None }
+        Self { all, mode, decided_on: None }
     }
 
     /// Notes the frame that `sim` has just played.
@@ -57,14 +66,12 @@ impl Seats {
         let (view, frame) = (sim.view(), sim.frame().0 - 1);
         self.decided_on = view.result().and(self.decided_on.or(Some(frame)));
         let is_open = self.decided_on.is_none_or(|it| it == frame);
-        for ((seat, was_away), actor) in
-            self.all.iter_mut().zip(&mut self.are_away).zip(view.players())
-        {
+        for (seat, actor) in self.all.iter_mut().zip(view.players()) {
             let is_away =
                 view.input(Player(seat.player)).is_some_and(|it| it.pad.is_disconnected());
-            match (std::mem::replace(was_away, is_away), is_away) {
-                (false, true) => seat.left = seat.left.or(Some(frame)),
-                (true, false) => seat.returned = Some(frame),
+            match seat.absences.last_mut().filter(|it| it.returned.is_none()) {
+                None if is_away => seat.absences.push(Absence { left: frame, returned: None }),
+                Some(absence) if !is_away => absence.returned = Some(frame),
                 _ => {}
             }
             seat.team = if is_open { actor.team().map(|it| it.0) } else { seat.team };
@@ -77,7 +84,13 @@ impl fmt::Display for SeatReport {
         f.write_str(&printable(self.kind.as_deref().unwrap_or("no kind")))?;
         self.team.iter().try_for_each(|team| write!(f, ", team {team}"))?;
         self.setup.iter().try_for_each(|setup| write!(f, ", {}", printable(setup)))?;
-        self.left.iter().try_for_each(|frame| write!(f, ", left on frame {frame}"))?;
-        self.returned.iter().try_for_each(|frame| write!(f, ", back on frame {frame}"))
+        let earlier = self.absences.len().saturating_sub(ABSENCES_SHOWN);
+        if earlier > 0 {
+            write!(f, ", away {earlier} times and then")?;
+        }
+        self.absences[earlier..].iter().try_for_each(|Absence { left, returned }| {
+            write!(f, ", left on frame {left}")?;
+            returned.iter().try_for_each(|frame| write!(f, ", back on frame {frame}"))
+        })
     }
 }

@@ -100,6 +100,10 @@ pub fn soak<G: Game>(
     mut progress: impl FnMut(usize, usize),
 ) -> Result<SoakReport, Diagnostics> {
     let catalog = load_game::<G>(&args.game)?;
+    // The default is the working folder's, which may be read-only in a run that finds nothing.
+    if args.replays != SoakArgs::default().replays {
+        crate::writer::check_folder(&args.replays)?;
+    }
     let modes = if args.mode.is_some() { 1 } else { catalog.ids::<ModeId>().len().max(1) as u32 };
     let longest = (args.frames / (MATCHES_PER_MODE * modes))
         .min(MAX_MATCH_SECONDS * catalog.ticks_per_second().0)

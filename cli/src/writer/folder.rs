@@ -1,4 +1,4 @@
-//! Writing a new folder of files.
+//! Writing into folders.
 
 use std::fs;
 use std::path::Path;
@@ -37,4 +37,14 @@ pub fn write_folder(folder: &Path, files: &[(&str, &str)]) -> Result<(), Diagnos
         Ok((Claim { place: place.map_err(|why| cannot_write(&path, why))?, path }, text.to_owned()))
     };
     write_files(files.iter().map(claim).collect::<Result<Vec<_>, Diagnostics>>()?)
+}
+
+/// Checks that a folder can take files, once it has been made, and leaves nothing behind.
+///
+/// # Errors
+/// The folder, or the nearest above it that exists, is a file or cannot be written.
+pub fn check_folder(folder: &Path) -> Result<(), Diagnostics> {
+    let nearest = folder.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
+    let failed = |why: std::io::Error| cannot_write(folder, why.kind());
+    tempfile::tempfile_in(nearest).map(drop).map_err(failed)
 }

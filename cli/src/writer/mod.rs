@@ -16,7 +16,7 @@ use rollgas::{Catalog, Diagnostics};
 pub use self::content::Content;
 pub(crate) use self::content::EXPORTED_RULES;
 pub use self::draft::{Draft, Keep, took_standard_output};
-pub use self::folder::write_folder;
+pub use self::folder::{check_folder, write_folder};
 use self::place::Place;
 
 /// The paths that one command reads and writes.

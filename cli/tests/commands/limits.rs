@@ -234,6 +234,13 @@ fn a_small_replay_cannot_take_much_memory_or_long() {
         capped(&dir, "replay case --json", CAP_KIB).status.code().map(|it| it < 2),
         Some(true)
     );
+    dir.put("case.toml", case("small-replay-much-memory.toml").as_bytes());
+    assert!(
+        capped(&dir, "replay case --game case.toml", CAP_KIB)
+            .status
+            .code()
+            .is_some_and(|it| it < 2)
+    );
 
     let split = "ability_sets.S.abilities = [{ ability = 'Split' }]\ngame.player = 'M'\n\
         abilities.Split = { policy = 'on_spawn', on_activate = [{ spawn = 'M' }, { spawn = 'M' }] }\n";

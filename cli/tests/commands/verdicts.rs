@@ -67,8 +67,11 @@ fn the_verdict_names_the_mode_each_seat_and_who_left() {
     let dir = TestDir::with(&[]);
     dir.put("a.replay", &recorder.finish().unwrap());
     let verdict = dir.json("replay a.replay --game duel", 0);
-    assert_eq!((&verdict["mode"], &verdict["seats"][0]["left"]), (&json!("Versus"), &json!(null)));
-    let second = json!({ "player": 1, "kind": "Ember", "team": 7, "setup": null, "left": 10, "returned": 30 });
+    assert_eq!(
+        (&verdict["mode"], &verdict["seats"][0]["absences"]),
+        (&json!("Versus"), &json!([]))
+    );
+    let second = json!({ "player": 1, "kind": "Ember", "team": 7, "setup": null, "absences": [{ "left": 10, "returned": 30 }] });
     assert_eq!(verdict["seats"][1], second);
     for line in ["replay a.replay", "replay ."] {
         let text = dir.run(line).stdout;
@@ -177,4 +180,18 @@ fn a_scenario_among_the_rule_files_cannot_take_rules_out_of_the_game() {
     dir.put("game/stage/walls.toml", case("scenario-drops-the-walls.toml").as_bytes());
     dir.fails("check game", 2, "walls.toml:4");
     dir.fails("check game", 2, "has rules and a `[scenario]`");
+}
+
+#[test]
+fn a_player_who_came_back_and_left_again_is_shown_as_gone() {
+    let log = "frame,player,move_x,move_y,buttons,disconnected\n3,1,0,0,,1\n6,1,0,0,,0\n9,1,0,0,,1\n20,0,0,0,,0";
+    let dir = TestDir::with(&[("log.csv", log)]);
+    dir.json("run duel --inputs log.csv --record a.replay", 0);
+    let absences = json!([{ "left": 3, "returned": 6 }, { "left": 9, "returned": null }]);
+    assert_eq!(dir.json("replay a.replay", 0)["seats"][1]["absences"], absences);
+    for column in ["disconnect", "aim", "aim_x"] {
+        dir.put("log.csv", log.replace("disconnected", column).as_bytes());
+        dir.fails("run duel --inputs log.csv", 2, &format!("unknown column `{column}`"));
+    }
+    dir.fails("soak duel --frames 10 --replays log.csv/more", 2, "cannot write `log.csv/more`");
 }

@@ -39,7 +39,7 @@
 // The frames left of something that has no end.
 #define ROLLGAS_FOREVER 4294967295
 
-// The most cues and messages that a ledger can have room for.
+// The most cues and messages that a ledger can set memory aside for.
 #define ROLLGAS_LEDGER_MAX_CAPACITY 1048576
 
 // The result of a call. Errors are negative.
@@ -797,8 +797,9 @@ RollgasStatus rollgas_projectiles(const struct RollgasSim *sim,
                                   size_t capacity,
                                   size_t *count);
 
-// A ledger for one match, at the peer where the `local` players sit. It has room for `capacity`
-// cues and messages that are not yet final, and reports at most twice as many notices at once.
+// A ledger for one match, at the peer where the `local` players sit. It sets memory aside for
+// `capacity` cues and messages that are not yet final, and grows past that as needed. It reports at
+// most two notices at once for each of them.
 RollgasStatus rollgas_ledger_new(const uint32_t *local,
                                  size_t count,
                                  uint32_t capacity,
@@ -823,7 +824,7 @@ RollgasStatus rollgas_ledger_notices(const struct RollgasLedger *ledger,
                                      size_t capacity,
                                      size_t *count);
 
-// How many times a cue or a message was left out because the ledger was full.
+// How many times a cue or a message was left out because over a million were not yet final.
 RollgasStatus rollgas_ledger_overflowed(const struct RollgasLedger *ledger, uint64_t *out);
 
 // Reads a CSV file, whose buttons are those of `rules`.

@@ -153,6 +153,7 @@ fn bad_input_exits_2_and_names_the_cause() {
         ("--loss 100", "from 0 to 95"),
         ("--input-delay 17", "17 is not in 0..=16"),
         ("--mode Hunt", "Hunt"),
+        ("--reports /dev/null/reports", "cannot write `/dev/null/reports`"),
         ("--record absent/match.replay", "cannot write `absent/match.replay`"),
     ] {
         assert_refused(&logged(more), message);

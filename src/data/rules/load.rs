@@ -39,11 +39,14 @@ fn as_scenario(file: &SourceFile) -> Option<Document> {
     parsed?.ok().filter(|it| it.has_key("scenario"))
 }
 
-/// Whether a file lies under a folder such as `scenarios` or `unit-tests`.
+/// Whether a file lies under a folder such as `scenarios` or `unit-tests`, but not `latest`.
 fn is_among_tests(in_game: &Path) -> bool {
     let mut folders =
         in_game.parent().into_iter().flatten().map(|it| it.to_string_lossy().to_lowercase());
-    folders.any(|it| it.contains("scenario") || it.contains("test"))
+    folders.any(|name| {
+        let last_word = name.rsplit(|it: char| !it.is_alphabetic()).next();
+        matches!(last_word, Some("scenario" | "scenarios" | "test" | "tests"))
+    })
 }
 
 /// Among the rule files, a scenario's rules may be meant for the game, which would silently lack them.

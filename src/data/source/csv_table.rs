@@ -236,8 +236,8 @@ impl CsvTable {
     fn uses_decimal_mark(&self, mark: char) -> bool {
         let marks = self.decimal_marks();
         if marks.is_empty() {
-            // Semicolons come from locales where a point groups thousands.
-            return mark == '.' && self.delimiter != b';';
+            // Where a point groups thousands, spreadsheets part cells with semicolons or tabs.
+            return mark == '.' && self.delimiter == b',';
         }
         marks.iter().eq([&mark])
     }

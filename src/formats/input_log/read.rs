@@ -181,8 +181,11 @@ fn check_header(table: &CsvTable) -> Result<(), Diagnostics> {
         let word = wanted.trim_start_matches("aim");
         let is_near = |(index, column): &(usize, &String)| {
             let stem = CsvTable::stem(column);
-            strsim::osa_distance(&stem, &wanted) <= 1
-                || (word != "raw" && stem.contains(word) && !table.is_text(*index))
+            let is_known = OPTIONAL.iter().any(|it| table.column(it) == Some(*index));
+            let starts_alike = stem.get(..3).is_some_and(|it| wanted.starts_with(it))
+                && (word != wanted || wanted.starts_with(&stem));
+            let is_akin = word != "raw" && !is_known && (stem.contains(word) || starts_alike);
+            strsim::osa_distance(&stem, &wanted) <= 1 || (is_akin && !table.is_text(*index))
         };
         let (_, column) = table.columns().iter().enumerate().find(is_near)?;
         let help = did_you_mean(column, [*name]);

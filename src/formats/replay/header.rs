@@ -40,13 +40,26 @@ pub(super) fn bake<G: Game>(rules: &str, limit: TomlSize) -> Result<Catalog, Fil
     Catalog::parse_recorded(rules, &CustomNames::of::<G>(), limit).map_err(FileError::Rules)
 }
 
+/// The same rules, setting no memory aside for their `[limits]`, so that a budget sees all of it.
+pub(super) fn unreserved<G: Game>(rules: &Catalog) -> Result<Catalog, FileError> {
+    match rules.0.reserved {
+        Some(_) => {
+            bake::<G>(&to_toml(rules.rules()).map_err(|_| unstorable())?, TomlSize::UNLIMITED)
+        }
+        None => Ok(rules.clone()),
+    }
+}
+
+fn unstorable() -> FileError {
+    FileError::Request("these rules cannot be written as TOML".to_owned())
+}
+
 /// Writes all that comes before the first input of a recording that starts at `sim`'s state.
 pub(super) fn write_opening<G: Game>(
     writer: &mut PartWriter<impl Write>,
     sim: &Simulation<G>,
 ) -> Result<(), FileError> {
     // The rules are written from their definitions, so comments and file names leave no trace.
-    let unstorable = || FileError::Request("these rules cannot be written as TOML".to_owned());
     let rules = to_toml(sim.catalog().rules()).map_err(|_| unstorable())?;
     FileError::check_limit("bytes of rules", rules.len() as u64, SourceFile::MAX_BYTES)?;
     // Bake the text again now, so that a file which would not play fails while it is recorded.

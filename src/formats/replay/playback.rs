@@ -129,7 +129,7 @@ impl Replay {
             return Err(FileError::Game(how));
         }
         let setup = Setup::from_bytes(&header.setup)?;
-        let catalog = rules.cloned().map_or_else(|| self.catalog::<G>(), Ok)?;
+        let catalog = rules.map_or_else(|| self.catalog::<G>(), super::header::unreserved::<G>)?;
         let meter = self.meter();
         let keyframe_room = 2 * meter.most_bytes;
         let mut sim = Simulation::<G>::with_meter(catalog, setup, Some(Box::new(meter)))?;

@@ -47,7 +47,7 @@ fn an_ambiguous_number_is_read_only_when_the_table_shows_its_meaning() {
         assert_eq!(last_number(text), Ok(Num::ratio(9, 8)), "{text}");
     }
     assert_eq!(last_number("frame\tx\n0\t0,5\n1\t1.125"), Ok(Num::from_int(1125)));
-    for text in ["frame,x\n\n0,\"1,125\"", "frame;x\n\n0;1.125"] {
+    for text in ["frame,x\n\n0,\"1,125\"", "frame;x\n\n0;1.125", "frame\tx\n\n0\t1.125"] {
         let error = last_number(text).unwrap_err().to_string();
         assert!(error.contains("log.csv:3") && error.contains("column `x`"), "{error}");
         assert!(error.contains("write `1125` or"), "{error}");
