@@ -132,7 +132,8 @@ fn an_injected_desync_shows_in_every_sample_game() {
 
 #[test]
 fn a_desync_whose_report_cannot_be_written_is_still_told() {
-    let output = logged("--inject-desync 5 --reports LOG");
+    // The name is too long for a folder, which shows only when that is made.
+    let output = logged(&format!("--inject-desync 5 --reports {}", "x".repeat(300)));
     let said = String::from_utf8(output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(1));
     assert!(said.contains("peer 0 differs from player 1 on frame 5\n  It has no report"), "{said}");

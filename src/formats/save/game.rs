@@ -209,9 +209,10 @@ impl SaveGame {
     }
 }
 
-/// Keyed records as format 1 had them, with only the loose tags, and a cooldown for each sharer.
+/// Keyed records as format 1 had them: no input, only the loose tags, and a cooldown for each sharer.
 fn as_in_format_1(state: NamedState) -> NamedState {
-    let entries = state.entries.into_iter().flat_map(|mut entry| {
+    let kept = state.entries.into_iter().filter(|it| it.name != Own::Input.record());
+    let entries = kept.flat_map(|mut entry| {
         if let Some(sharers) = entry.name.strip_prefix("cooldown ") {
             let each = sharers.split('|').map(|it| format!("cooldown {it}"));
             return each.map(|name| Entry { name, ..entry.clone() }).collect();
