@@ -60,10 +60,11 @@ pub use self::api::{
     RestoreError, Running, SIMULATION_VERSION, Search, Setup, SetupError, Simulation, Spawn, Spec,
     TagQuery, View, World, ledger, views,
 };
+pub use self::base::command::{Command, CommandError};
 pub use self::base::ids::{
-    AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CurveId,
-    EffectHandle, EffectId, ExecutionHandle, Frame, Frames, HitId, ItemId, KindId, ModeId, PawnId,
-    Player, Receipt, TagId, Team, TimelineId,
+    AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CommandId,
+    CurveId, EffectHandle, EffectId, ExecutionHandle, Frame, Frames, HitId, ItemId, KindId, ModeId,
+    PawnId, Player, Receipt, TagId, Team, TimelineId,
 };
 pub use self::base::math;
 pub use self::base::pad::{Buttons, Input, Pad};

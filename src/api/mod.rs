@@ -4,6 +4,7 @@
 
 mod actor_view;
 mod catalog;
+mod commands;
 mod game;
 mod history;
 mod host;

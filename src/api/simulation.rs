@@ -4,7 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::api::{Game, Hosted, Setup, SetupError, View, World};
-use crate::base::ids::{ActorId, Frame};
+use crate::base::command::Command;
+use crate::base::ids::{ActorId, Frame, Player};
 use crate::base::pad::Input;
 use crate::data::catalog::{Catalog, Fingerprint, NameList};
 use crate::sim::combat::CombatReader;
@@ -33,9 +34,14 @@ pub struct Simulation<G: Game = ()> {
     scratch: Scratch,
     /// What a loaded save held that the rules have no place for. No frame reads it.
     pub(crate) dormant: Arc<[Dormant]>,
+    /// The commands that wait for a step, oldest first. They are input, so no restore changes them.
+    pub(crate) queued: Vec<(Player, Command)>,
+    /// The commands of the last step, in order of player.
+    pub(crate) commands: Vec<(Player, Command)>,
 }
 
 /// An attribute's value, a stat or an item that is kept only to be written into later saves.
+#[derive(Clone)]
 pub(crate) struct Dormant {
     pub actor: ActorId,
     pub kind: NameList,
@@ -92,6 +98,8 @@ impl<G: Game> Simulation<G> {
             state,
             scratch,
             dormant: Arc::default(),
+            queued: Vec::new(),
+            commands: Vec::new(),
         };
         sim.with_engine(|engine, game| {
             World::<G>::new(engine).begin(&setup, &lineup);
@@ -121,6 +129,7 @@ impl<G: Game> Simulation<G> {
     /// Forgets the outputs, as the frame that gave them has been undone.
     pub(super) fn clear_outputs(&mut self) {
         self.scratch.clear_outputs();
+        self.commands.clear();
     }
 
     /// A copy of the state.
@@ -147,7 +156,37 @@ impl<G: Game> Simulation<G> {
         inputs: &[Input<G::Input>],
         script: impl FnOnce(&mut World<'_, G>),
     ) {
+        self.take_commands();
         self.play_frame(inputs, script, |_, _| {});
+    }
+
+    /// Plays one frame with these commands, and leaves those that are queued alone.
+    pub(crate) fn step_exactly(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        commands: impl IntoIterator<Item = (Player, Command)>,
+        script: impl FnOnce(&mut World<'_, G>),
+    ) {
+        self.commands.clear();
+        self.commands.extend(commands);
+        self.play_frame(inputs, script, |_, _| {});
+    }
+
+    /// Makes each player's oldest queued command the next frame's.
+    #[inline]
+    fn take_commands(&mut self) {
+        if !(self.queued.is_empty() && self.commands.is_empty()) {
+            self.commands.clear();
+            for player in (0..self.setup.player_count()).map(Player) {
+                let command = self.next_command(player);
+                self.commands.extend(command.map(|it| (player, it)));
+            }
+        }
+    }
+
+    /// Takes a player's oldest command out of the queue.
+    pub(crate) fn next_command(&mut self, player: Player) -> Option<Command> {
+        self.queued.iter().position(|it| it.0 == player).map(|place| self.queued.remove(place).1)
     }
 
     fn play_frame(
@@ -156,7 +195,8 @@ impl<G: Game> Simulation<G> {
         script: impl FnOnce(&mut World<'_, G>),
         lap: impl FnMut(&'static str, &Engine<'_>),
     ) {
-        let mut script = Some(script);
+        let (mut script, commands) = (Some(script), std::mem::take(&mut self.commands));
+        let mut any_vacancy = false;
         self.with_engine(|engine, game| {
             step(
                 engine,
@@ -164,8 +204,11 @@ impl<G: Game> Simulation<G> {
                 |hook, engine| {
                     let world = &mut World::new(engine);
                     match hook {
-                        Hook::Input => world.take_inputs(inputs),
+                        Hook::Input => any_vacancy = world.take_inputs(inputs),
                         Hook::Before => {
+                            if any_vacancy || !commands.is_empty() {
+                                world.serve_players(inputs, &commands);
+                            }
                             game.before(world);
                             script.take().into_iter().for_each(|script| script(world));
                         }
@@ -176,6 +219,7 @@ impl<G: Game> Simulation<G> {
                 lap,
             );
         });
+        self.commands = commands;
     }
 
     /// Plays one frame as [`step`](Self::step) does, and calls `lap` as each phase ends: the place
@@ -186,6 +230,7 @@ impl<G: Game> Simulation<G> {
         mut lap: impl FnMut(&'static str, View<'_, G>),
     ) {
         let lap = |phase, engine: &Engine<'_>| lap(phase, View::new(engine.reader()));
+        self.take_commands();
         self.play_frame(inputs, |_| {}, lap);
     }
 
@@ -193,6 +238,7 @@ impl<G: Game> Simulation<G> {
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = self.compact_snapshot();
         snapshot.make_room_for(&self.state);
+        snapshot.commands.clone_from(&self.commands);
         snapshot
     }
 
@@ -203,6 +249,7 @@ impl<G: Game> Simulation<G> {
         }
         snapshot.make_room_for(&self.state);
         snapshot.copy(&self.state);
+        snapshot.commands.clone_from(&self.commands);
     }
 
     /// Goes back, or forward, to a saved state. The outputs are then empty.
@@ -212,7 +259,7 @@ impl<G: Game> Simulation<G> {
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), RestoreError> {
         RestoreError::check(&self.layout, &snapshot.layout)?;
         self.state.restore(snapshot);
-        self.scratch.clear_outputs();
+        self.clear_outputs();
         Ok(())
     }
 
@@ -298,6 +345,8 @@ impl<G: Game> Clone for Simulation<G> {
             state: self.copy_state(),
             scratch,
             dormant: Arc::clone(&self.dormant),
+            queued: self.queued.clone(),
+            commands: self.commands.clone(),
         }
     }
 }

@@ -7,14 +7,15 @@ use bytemuck::Zeroable;
 
 use super::setup::Lineup;
 use super::{Game, Setup, Spawn, View, user_state};
+use crate::base::command::{Choice, Command};
 use crate::base::ids::*;
 use crate::base::math::RandomStream;
 use crate::base::pad::{Input, Pad};
 use crate::data::catalog::{AbilityGrant, Catalog, Named};
-use crate::data::rules::Removal;
+use crate::data::rules::{EmptySeat, Removal};
 use crate::sim::outputs::Warning;
 use crate::sim::step::Engine;
-use crate::state::{ChangeRequest, owner};
+use crate::state::{Actor, ChangeRequest, owner};
 
 /// The match, from inside a step. Since it exists nowhere else, a rollback repeats all that
 /// [`Game`]'s hooks did through it.
@@ -65,10 +66,21 @@ impl<'a, G: Game> World<'a, G> {
         }
     }
 
-    pub(crate) fn take_inputs(&mut self, inputs: &[Input<G::Input>]) {
+    /// Gives each player's actor its input. Returns whether any seat is empty, or was until now.
+    pub(crate) fn take_inputs(&mut self, inputs: &[Input<G::Input>]) -> bool {
+        let mut any_vacancy = false;
         for player in (0..self.engine.state.header.players as u8).map(Player) {
-            let input = inputs.get(usize::from(player.0));
-            self.engine.set_pad(Slot::of(player), input.map(|it| it.pad).unwrap_or_default());
+            let (slot, input) = (Slot::of(player), inputs.get(usize::from(player.0)));
+            let pad = input.map(|it| it.pad).unwrap_or_default();
+            let was_vacant = self.engine.state.actor(slot).flags.has(Actor::VACANT);
+            any_vacancy |= was_vacant | pad.is_disconnected();
+            // An AI that stands in for a player holds the pad itself.
+            if !(was_vacant
+                && pad.is_disconnected()
+                && self.engine.catalog.seats.empty == EmptySeat::Ai)
+            {
+                self.engine.set_pad(slot, pad);
+            }
             if size_of::<G::Input>() > 0 {
                 let at = self.engine.state.user_words().input_at(player);
                 let seats = self.engine.state_mut().write::<owner::Game>().seats();
@@ -76,6 +88,32 @@ impl<'a, G: Game> World<'a, G> {
                     input.map_or(G::Input::zeroed(), |it| it.extra);
             }
         }
+        any_vacancy
+    }
+
+    /// Follows the players who have left or joined, and then carries out this frame's commands.
+    #[cold]
+    pub(crate) fn serve_players(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        commands: &[(Player, Command)],
+    ) {
+        let players = self.engine.state.header.players as u8;
+        for player in (0..players).map(Player) {
+            let input = inputs.get(usize::from(player.0));
+            self.engine
+                .update_seat(Slot::of(player), input.is_some_and(|it| it.pad.is_disconnected()));
+        }
+        for (player, command) in commands.iter().filter(|it| it.0.0 < players) {
+            let slot = Slot::of(*player);
+            if self.engine.obey(slot, command)
+                && let Choice::Character(loadout) = command.choice()
+                && let Some(own) = self.actor_state_mut(self.engine.state.id(slot))
+            {
+                *own = bytemuck::try_pod_read_unaligned(&loadout.own).unwrap_or(Zeroable::zeroed());
+            }
+        }
+        self.engine.serve_changes();
     }
 
     /// The actor's slot. If the actor is gone or `id` is from other rules, this warns and returns

@@ -64,6 +64,8 @@ indices! {
     pub PawnId;
     /// An item.
     pub ItemId;
+    /// One of the rules' commands.
+    pub CommandId;
     pub(crate) BodyId;
     pub(crate) MotionId;
     pub(crate) TableId;

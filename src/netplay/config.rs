@@ -27,9 +27,35 @@ where
     A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
 {
     type Input = GgrsInput<G::Input>;
-    type InputPredictor = ggrs::PredictRepeatLast;
+    type InputPredictor = RepeatPad;
     type State = ();
     type Address = A;
+}
+
+/// Predicts that a player holds what they last held, and gives no command.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct RepeatPad;
+
+impl<X> ggrs::InputPredictor<GgrsInput<X>> for RepeatPad {
+    fn predict(GgrsInput(previous): GgrsInput<X>) -> GgrsInput<X> {
+        GgrsInput(unmarked(previous))
+    }
+}
+
+/// A bit of [`Pad::disconnected`]'s byte that only GGRS sees. It makes a frame with a command differ
+/// from any prediction, so that the frame is played again.
+const COMMAND_MARK: u8 = 0x80;
+
+/// Sets or clears the mark in an input's bytes.
+pub(super) fn mark(input: &mut [u8], has_command: bool) {
+    let byte = &mut input[std::mem::offset_of!(Pad, disconnected)];
+    *byte = *byte & !COMMAND_MARK | if has_command { COMMAND_MARK } else { 0 };
+}
+
+pub(super) fn unmarked<X>(mut input: Input<X>) -> Input<X> {
+    input.pad.disconnected &= !COMMAND_MARK;
+    input
 }
 
 /// An [`Input`] that is compared and serialised as its bytes, so that its size never varies.

@@ -1,13 +1,23 @@
 //! Carries out GGRS's save, load and advance requests on a simulation.
 
-use std::{fmt, ops::Range};
+use std::{fmt, hash::Hash, ops::Range};
 
-use ggrs::{GgrsRequest, InputStatus};
+use ggrs::{GgrsRequest, InputStatus, NonBlockingSocket};
 
-use super::{ConfirmedFrame, MAX_HISTORY, NetError, Stats, ring::FrameRing};
+use super::config::{input_bytes, input_size, unmarked};
+use super::error::NetError;
+use super::event::Event;
+use super::ggrs_session::Rollback;
+use super::guard::{GuardedSocket, SharedGuard};
+use super::limits::MAX_HISTORY;
+use super::link::{Link, Record};
+use super::ring::{ConfirmedFrame, FrameRing};
+use super::session::Session;
+use super::stats::Stats;
 use crate::api::ledger::{Ledger, Notice};
 use crate::api::{Game, History, Simulation, World};
-use crate::base::ids::{Frame, Frames};
+use crate::base::command::CommandLog;
+use crate::base::ids::{Frame, Frames, Player};
 use crate::base::pad::{Input, Pad};
 use crate::sim::outputs::MatchResult;
 use crate::state::Snapshot;
@@ -17,8 +27,8 @@ type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 
 /// Saves, restores and steps a simulation as GGRS asks, and keeps a [`Ledger`] of what it raises.
 ///
-/// This is for a game that runs its own GGRS session. It has none of [`Netplay`](super::Netplay)'s
-/// handshake or guards.
+/// This is for a game that runs its own GGRS session. With remote players, make it with
+/// [`guarded`](Self::guarded).
 pub struct Driver<G: Game = ()> {
     ring: FrameRing<G>,
     /// The frames from the last confirmed one on.
@@ -32,6 +42,14 @@ pub struct Driver<G: Game = ()> {
     end: Option<u32>,
     just_confirmed: Range<u32>,
     inputs: Vec<Input<G::Input>>,
+    /// The commands of the frames that can still be played again.
+    pub(super) commands: CommandLog,
+    /// The first frame that has never been played.
+    unplayed: u32,
+    /// Whether a link brings the inputs and commands. If not, every player must be local.
+    pub(super) is_online: bool,
+    /// The link of a game's own GGRS session.
+    guard: Option<SharedGuard>,
     pub(super) stats: Stats,
     /// Whether each run of a frame is compared with the one before. GGRS's sync test alone would
     /// miss a difference from the first run.
@@ -41,13 +59,44 @@ pub struct Driver<G: Game = ()> {
 }
 
 impl<G: Game> Driver<G> {
-    /// A driver for a session that starts from `sim`'s present state. `window` is GGRS's
-    /// prediction window, or more to keep confirmed states for longer.
+    /// A driver for a session with no remote players, such as a sync test, that starts from `sim`'s
+    /// present state. `window` is GGRS's prediction window, or more to keep confirmed states for
+    /// longer.
     ///
     /// # Errors
     /// `window` is above twice [`MAX_HISTORY`].
     pub fn new(sim: &Simulation<G>, ledger: Ledger, window: Frames) -> Result<Self, NetError> {
         Self::with_windows(sim, ledger, window, window, &sim.snapshot())
+    }
+
+    /// A driver for a peer-to-peer session over [`GgrsConfig`](super::GgrsConfig), and the socket to
+    /// start that session with. That wraps your `socket` in [`Netplay`](super::Netplay)'s handshake,
+    /// encryption, checks and handling of disconnects.
+    ///
+    /// `session` gives the seats, as you give them to GGRS, and the timeouts and keys. The input
+    /// delay, the prediction window and the pacing stay GGRS's. Nobody can join.
+    ///
+    /// # Errors
+    /// The seats do not fit the set-up, or a setting is past its limit.
+    pub fn guarded<S, A>(
+        sim: &Simulation<G>,
+        ledger: Ledger,
+        window: Frames,
+        session: Session<A>,
+        socket: S,
+    ) -> Result<(Self, GuardedSocket<S, A>), NetError>
+    where
+        S: NonBlockingSocket<A> + 'static,
+        A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
+    {
+        Rollback::<G>::check_round_trip()?;
+        let (plan, addresses) =
+            session.into_plan(sim.setup().player_count(), input_size::<G::Input>())?;
+        let (socket, guard) = GuardedSocket::new(sim, plan, addresses, socket)?;
+        Ok((
+            Self { is_online: true, guard: Some(guard), ..Self::new(sim, ledger, window)? },
+            socket,
+        ))
     }
 
     /// A driver that can roll back `prediction` frames, and keeps the states of `window`. Those
@@ -71,6 +120,10 @@ impl<G: Game> Driver<G> {
             end: None,
             just_confirmed: 0..0,
             inputs: Vec::with_capacity(players),
+            commands: CommandLog::default(),
+            unplayed: 0,
+            is_online: false,
+            guard: None,
             stats: Stats::default(),
             checks_reruns: false,
             ends_when: None,
@@ -86,7 +139,8 @@ impl<G: Game> Driver<G> {
     /// sync test, `current_frame()` less the check distance, less one.
     ///
     /// # Errors
-    /// `sim` is not where the driver left it, or the session has other players or a wider window.
+    /// The handshake failed; `sim` is not where the driver left it; or the session has other
+    /// players, a wider window, or remote players and no guard.
     pub fn serve<C>(
         &mut self,
         sim: &mut Simulation<G>,
@@ -97,7 +151,41 @@ impl<G: Game> Driver<G> {
         C: ggrs::Config<Input: Into<Input<G::Input>>>,
     {
         self.begin(sim)?;
+        let guard = self.guard.clone();
+        let mut guard = guard.as_ref().map(SharedGuard::lock);
+        guard.iter_mut().try_for_each(|it| it.exchange_commands(sim, &mut self.commands))?;
+        let mut requests = requests.into_iter().peekable();
+        // Only a peer-to-peer session stalls.
+        if !self.is_online && requests.peek().is_none() && confirmed != ggrs::Frame::MAX {
+            return Err(NetError::Unguarded);
+        }
         let before = self.ggrs_frame;
+        self.carry_out(sim, requests)?;
+        self.stats.stalls += u64::from(self.ggrs_frame == before);
+        self.confirm(confirmed);
+        if let Some(guard) = &mut guard {
+            self.report(&mut guard.link);
+            guard.follow(self.absolute(self.ggrs_frame).0);
+        }
+        Ok(self.ledger.notices())
+    }
+
+    /// What a guarded session has to tell since the last call: all of [`Event`] but its notices.
+    ///
+    /// # Errors
+    /// The handshake failed.
+    pub fn events(&mut self) -> Result<Vec<Event>, NetError> {
+        self.guard.as_ref().map_or(Ok(Vec::new()), |it| it.lock().take_events())
+    }
+
+    pub(super) fn carry_out<C>(
+        &mut self,
+        sim: &mut Simulation<G>,
+        requests: impl IntoIterator<Item = GgrsRequest<C>>,
+    ) -> Result<(), NetError>
+    where
+        C: ggrs::Config<Input: Into<Input<G::Input>>>,
+    {
         for request in requests {
             match request {
                 // `step` has already saved the state, so GGRS gets only its checksum.
@@ -110,16 +198,38 @@ impl<G: Game> Driver<G> {
                 }
                 GgrsRequest::LoadGameState { frame, .. } => self.load(sim, frame as u32)?,
                 GgrsRequest::AdvanceFrame { inputs } => {
+                    let statuses = inputs.iter().take(u64::BITS as usize).map(|it| it.1);
+                    let guessed = statuses
+                        .rfold(0, |all, it| all << 1 | u64::from(it == InputStatus::Predicted));
+                    if guessed != 0 && !self.is_online {
+                        return Err(NetError::Unguarded);
+                    }
                     let inputs = inputs.into_iter().map(|(input, status)| match status {
                         InputStatus::Disconnected => Pad::disconnected().into(),
-                        InputStatus::Confirmed | InputStatus::Predicted => input.into(),
+                        InputStatus::Confirmed | InputStatus::Predicted => unmarked(input.into()),
                     });
-                    self.step(sim, inputs)?;
+                    self.step(sim, inputs, |player| {
+                        guessed.checked_shr(player.0.into()).is_some_and(|it| it & 1 == 1)
+                    })?;
                 }
             }
         }
-        self.stats.stalls += u64::from(self.ggrs_frame == before);
-        Ok(self.confirm(u32::try_from(i64::from(confirmed) + 1).unwrap_or(0)))
+        Ok(())
+    }
+
+    /// Tells a link of this tick's confirmed frames, and of what they hold.
+    pub(super) fn report(&self, link: &mut Link) {
+        for frame in self.just_confirmed() {
+            let row = frame.inputs.iter().flat_map(input_bytes).collect();
+            link.confirm(Record::new(row, frame.commands.iter().cloned()), frame.checksum);
+        }
+        if let Some((frame, result)) = self.ledger.decided_on().zip(self.ledger.result()) {
+            link.confirm_result(frame, result);
+        }
+        if self.confirmed_end().is_some() {
+            link.end();
+        }
+        self.state_before(self.unconfirmed()).into_iter().for_each(|it| link.offer_state(it));
     }
 
     /// The frames that the last [`serve`](Self::serve) confirmed, oldest first. Each frame of a
@@ -140,9 +250,10 @@ impl<G: Game> Driver<G> {
         self.absolute(self.just_confirmed.end)
     }
 
-    /// How the match ended, once no rollback can change that.
+    /// How the match ended, once no rollback can change that. With remote players, a majority of
+    /// the seats must stand behind it too.
     pub fn result(&self) -> Option<MatchResult> {
-        self.ledger.result()
+        self.guard.as_ref().map_or(self.ledger.result(), |it| it.lock().link.result())
     }
 
     /// Rollbacks and stalls so far.
@@ -186,10 +297,12 @@ impl<G: Game> Driver<G> {
         Ok(())
     }
 
+    /// Plays one frame. A player whose input `is_guessed` has no command on it.
     pub(super) fn step(
         &mut self,
         sim: &mut Simulation<G>,
         inputs: impl ExactSizeIterator<Item = Input<G::Input>>,
+        is_guessed: impl Fn(Player) -> bool,
     ) -> Result<(), NetError> {
         NetError::check_count(
             "inputs for the set-up's players",
@@ -202,7 +315,19 @@ impl<G: Game> Driver<G> {
         }
         self.inputs.clear();
         self.inputs.extend(inputs);
-        sim.step_with(&self.inputs, |world| self.fault.iter().for_each(|fault| fault(world)));
+        let frame = sim.frame();
+        if !self.is_online && self.ggrs_frame > self.unplayed {
+            self.unplayed = self.ggrs_frame;
+            for player in (0..sim.setup().player_count()).map(Player) {
+                sim.next_command(player)
+                    .into_iter()
+                    .for_each(|it| self.commands.insert(frame, player, it));
+            }
+        }
+        let commands = self.commands.on(frame).filter(|it| !is_guessed(it.0));
+        sim.step_exactly(&self.inputs, commands, |world| {
+            self.fault.iter().for_each(|fault| fault(world))
+        });
         self.ledger.record(sim);
         let checksum = self.history.save(sim);
         if self.checks_reruns
@@ -215,19 +340,39 @@ impl<G: Game> Driver<G> {
         Ok(())
     }
 
-    /// Confirms the first `frames` frames, or as many of them as have been simulated.
-    pub(super) fn confirm(&mut self, frames: u32) -> &[Notice] {
-        self.just_confirmed.end = frames.min(self.steps()).max(self.just_confirmed.end);
-        for frame in self.just_confirmed.clone() {
-            let next = self.absolute(frame + 1);
-            if let Some(slot) = self.ring.get_mut(frame + 1) {
+    /// Confirms the frames up to and including `newest`, or as many of them as have been simulated.
+    pub(super) fn confirm(&mut self, newest: ggrs::Frame) -> &[Notice] {
+        let (frames, first) =
+            (u32::try_from(i64::from(newest) + 1).unwrap_or(0), self.just_confirmed.end);
+        self.just_confirmed.end = frames.min(self.steps()).max(first);
+        for step in first..self.just_confirmed.end {
+            let (frame, next) = (self.absolute(step), self.absolute(step + 1));
+            if let Some(slot) = self.ring.get_mut(step + 1) {
                 self.history.confirm(next, &mut slot.snapshot);
+                slot.snapshot.commands.clear();
+                slot.snapshot.commands.extend(self.commands.on(frame));
             }
         }
+        // With sparse saving, GGRS plays confirmed frames again, as far back as the ring goes.
+        let oldest = self.unconfirmed().0.saturating_sub(self.ring.len());
+        while self
+            .commands
+            .0
+            .first_entry()
+            .filter(|it| it.key().0.0 < oldest)
+            .map(|it| it.remove())
+            .is_some()
+        {}
         match self.confirmed_end() {
             Some(_) => self.ledger.finish(),
             None => self.ledger.settle(self.unconfirmed()),
         }
+    }
+
+    /// Takes back every frame that is not confirmed, for a session that cannot go on.
+    pub(super) fn abandon(&mut self, sim: &mut Simulation<G>) -> Result<&[Notice], NetError> {
+        self.load(sim, self.just_confirmed.end)?;
+        Ok(self.ledger.cancel_unconfirmed())
     }
 
     fn steps(&self) -> u32 {

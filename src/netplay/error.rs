@@ -2,8 +2,10 @@
 
 use std::{error::Error, fmt, io, time::Duration};
 
-use super::Mismatch;
-use crate::base::ids::Frame;
+use serde::{Deserialize, Serialize};
+
+use super::mismatch::Mismatch;
+use crate::base::ids::{Frame, Player};
 
 /// Why a session cannot start or continue. A desync or a disconnect is an [`Event`](super::Event)
 /// instead, since play continues after those.
@@ -46,7 +48,27 @@ pub enum NetError {
         /// The first difference that the handshake found.
         mismatch: Mismatch,
     },
-    /// The handshake timed out.
+    /// This peer asked to join or to watch a match, and was not let in.
+    #[non_exhaustive]
+    NotAdmitted {
+        /// The address of the peer that was asked.
+        peer: String,
+        /// Why not.
+        refusal: JoinRefusal,
+    },
+    /// The state that this peer was sent to join from cannot be used. The text says why.
+    BadState(String),
+    /// A command was queued for a player who is not at this peer. It has been taken out of the
+    /// queue, and the session can continue.
+    #[non_exhaustive]
+    NotLocal {
+        /// The player that it was for.
+        player: Player,
+    },
+    /// A [`Driver`](super::Driver) that was made without a guard is serving a session with remote
+    /// players.
+    Unguarded,
+    /// The handshake timed out. Peers with different lobby keys never answer each other.
     #[non_exhaustive]
     NoAnswer {
         /// The addresses of the silent peers.
@@ -81,6 +103,43 @@ pub enum NetError {
     Transport(io::Error),
 }
 
+/// Why a peer was not let into a running match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum JoinRefusal {
+    /// The game at the other peer said no.
+    Declined,
+    /// The game at the other peer did not let this one in before the handshake's timeout.
+    TimedOut,
+    /// The match has no such seat.
+    NoSuchSeat,
+    /// Someone else has the seat.
+    SeatTaken,
+    /// The seat is kept for the key that left it.
+    SeatKept,
+    /// The match has ended.
+    MatchOver,
+    /// The host cannot send the match from its start. Watch from the present instead.
+    TooLate,
+    /// The match's state is too large to send.
+    TooLarge,
+}
+
+impl fmt::Display for JoinRefusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Declined => "its game said no",
+            Self::TimedOut => "its game did not say yes in time",
+            Self::NoSuchSeat => "the match has no such seat",
+            Self::SeatTaken => "the seat is taken",
+            Self::SeatKept => "the seat is kept for the player who left it",
+            Self::MatchOver => "the match is over",
+            Self::TooLate => "it cannot send the match from its start; watch from the present",
+            Self::TooLarge => "the match's state is too large to send",
+        })
+    }
+}
+
 impl NetError {
     pub(super) fn check_range(
         what: &'static str,
@@ -113,6 +172,14 @@ impl fmt::Display for NetError {
                 write!(f, "the spectator's address {address} is already in the session")
             }
             Self::Refused { peer, mismatch } => write!(f, "cannot play with {peer}: {mismatch}"),
+            Self::NotAdmitted { peer, refusal } => write!(f, "{peer} did not let this peer in: {refusal}"),
+            Self::BadState(why) => write!(f, "cannot join from the state that was sent: {why}"),
+            Self::NotLocal { player } => {
+                write!(f, "a command was given for player {player}, who is not at this peer")
+            }
+            Self::Unguarded => f.write_str(
+                "this GGRS session has remote players; make its driver and socket with `Driver::guarded`",
+            ),
             Self::NoAnswer { peers, waited } => {
                 write!(f, "no answer from {} within {waited:?}", peers.join(", "))
             }

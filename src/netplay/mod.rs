@@ -1,48 +1,53 @@
 //! Playing a simulation over a network with GGRS.
 //!
-//! [`Netplay`] runs a whole session, by rollback or in lockstep, or as a spectator. A game that
-//! already has a GGRS loop hands its requests to a [`Driver`] instead.
+//! [`Netplay`] runs a whole session: by rollback or in lockstep, from the start or by joining, as a
+//! player or as a spectator. A game that already has a GGRS loop uses a [`Driver`] instead.
 
 mod config;
 mod driver;
 mod error;
 mod event;
+mod ggrs_messages;
 mod ggrs_session;
+mod guard;
+mod identity;
+mod limits;
 mod link;
+mod local_input;
 mod mismatch;
+mod parameters;
 mod peer;
 mod ring;
+mod run_length;
+mod secure;
 mod session;
 mod stats;
 mod sticks;
 mod transport;
+mod wire;
 
 pub use ggrs;
 
 pub use self::{
-    config::{GgrsConfig, GgrsInput},
+    config::{GgrsConfig, GgrsInput, RepeatPad},
     driver::Driver,
-    error::NetError,
+    error::{JoinRefusal, NetError},
     event::Event,
+    guard::GuardedSocket,
+    identity::{Identity, PublicKey},
+    limits::{
+        MAX_HISTORY, MAX_INPUT_DELAY, MAX_INPUT_SIZE, MAX_OWN_INPUT_SIZE, MAX_PLAYERS,
+        MAX_PREDICTION, MAX_SPECTATOR_LAG,
+    },
     mismatch::{Mismatch, Term},
     peer::Netplay,
     ring::ConfirmedFrame,
     session::{Seat, Session},
     stats::{PeerStats, Stats, Traffic},
     sticks::Sticks,
-    transport::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport, Udp},
+    transport::{
+        Conditions, GgrsTransport, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport,
+        Udp,
+    },
 };
-use crate::base::ids::Frames;
-
-/// The most players in a session.
-pub const MAX_PLAYERS: u8 = 8;
-/// The largest value for [`Session::max_prediction`].
-pub const MAX_PREDICTION: Frames = Frames(32);
-/// The largest value for [`Session::input_delay`].
-pub const MAX_INPUT_DELAY: Frames = Frames(16);
-/// The most bytes in one player's input, the pad's included.
-pub const MAX_INPUT_SIZE: usize = 64;
-/// The most confirmed states that a session keeps.
-pub const MAX_HISTORY: Frames = Frames(3600);
-/// How far behind the players a spectator may be: ten minutes at 60 Hz.
-pub const MAX_SPECTATOR_LAG: Frames = Frames(36_000);
+pub use crate::formats::replay::Ending;

@@ -1,7 +1,8 @@
 //! A ring buffer of a session's recent frames: their inputs, checksums and confirmed states.
 
 use crate::api::Game;
-use crate::base::ids::Frame;
+use crate::base::command::Command;
+use crate::base::ids::{Frame, Player};
 use crate::base::pad::Input;
 use crate::state::{Checksum, Snapshot};
 
@@ -13,6 +14,8 @@ pub struct ConfirmedFrame<'a, X = ()> {
     pub frame: Frame,
     /// Every player's input.
     pub inputs: &'a [Input<X>],
+    /// The players' commands, in order of player.
+    pub commands: &'a [(Player, Command)],
     /// The checksum of the state after this frame.
     pub checksum: Checksum,
     /// The state after this frame.
@@ -38,7 +41,13 @@ impl<X> Slot<X> {
     /// The slot as the end of a confirmed frame.
     pub fn as_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, X>> {
         let snapshot = self.state_before(Frame(frame.0 + 1))?;
-        Some(ConfirmedFrame { frame, inputs: &self.inputs, checksum: self.checksum, snapshot })
+        Some(ConfirmedFrame {
+            frame,
+            inputs: &self.inputs,
+            commands: &snapshot.commands,
+            checksum: self.checksum,
+            snapshot,
+        })
     }
 }
 
@@ -54,6 +63,10 @@ impl<G: Game> FrameRing<G> {
             snapshot: start.clone(),
         };
         Self((0..length).map(slot).collect())
+    }
+
+    pub fn len(&self) -> u32 {
+        self.0.len() as u32
     }
 
     pub fn get(&self, steps: u32) -> Option<&Slot<G::Input>> {

@@ -1,12 +1,14 @@
 //! Who takes part in a session, and its settings.
 
-use std::{fmt::Debug, time::Duration};
+use std::{fmt::Debug, ops::RangeInclusive, time::Duration};
 
-use super::{
-    MAX_HISTORY, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, NetError, Sticks,
-    link::{LinkConfig, Timeouts},
-};
-use crate::base::ids::Frames;
+use super::error::NetError;
+use super::identity::{Identity, LobbyKey, PublicKey};
+use super::limits::{MAX_HISTORY, MAX_INPUT_DELAY, MAX_INPUT_SIZE, MAX_PLAYERS, MAX_PREDICTION};
+use super::link::{Entry, Plan, Seats, Timeouts, Wish};
+use super::sticks::Sticks;
+use super::transport::Address;
+use crate::base::ids::{Frames, Player};
 
 /// Where a player is. Several may share a peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,6 +18,8 @@ pub enum Seat<A> {
     Local,
     /// At the peer with this address.
     Remote(A),
+    /// Nowhere yet. A player may [join](Session::joining) later.
+    Empty,
 }
 
 /// The players, spectators and settings of a session. Peers must agree on the seats. Each picks its
@@ -23,16 +27,25 @@ pub enum Seat<A> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Session<A> {
-    seats: Vec<Seat<A>>,
-    host: Option<A>,
+    role: Role<A>,
     spectators: Vec<A>,
+    reserved: Vec<(Player, PublicKey)>,
+    identity: Option<Identity>,
+    lobby_key: LobbyKey,
     timeouts: Timeouts,
     pub(super) settings: Settings,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
+enum Role<A> {
+    Founder(Vec<Seat<A>>),
+    Newcomer { players: Vec<Player>, contacts: Vec<A> },
+    Spectator { host: A, wish: Wish },
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Settings {
-    pub input_delay: u32,
+    pub input_delay: RangeInclusive<u32>,
     pub max_prediction: u32,
     pub history: u32,
     pub sticks: Sticks,
@@ -42,7 +55,7 @@ pub(super) struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            input_delay: 0,
+            input_delay: 0..=0,
             max_prediction: 8,
             history: 120,
             sticks: Sticks::EXACT,
@@ -51,21 +64,73 @@ impl Default for Settings {
     }
 }
 
+pub(super) fn check_delays(delays: &RangeInclusive<u32>) -> Result<(), NetError> {
+    let (least, most) = (u64::from(*delays.start()), u64::from(*delays.end()));
+    NetError::check_range("the input delay", most, 0, MAX_INPUT_DELAY.0.into())?;
+    NetError::check_range("the least input delay", least, 0, most)
+}
+
 impl<A: Clone + PartialEq + Debug> Session<A> {
-    /// A match with one seat for each player, in order.
-    pub fn players(seats: impl IntoIterator<Item = Seat<A>>) -> Self {
+    fn of(role: Role<A>) -> Self {
         let timeouts = Timeouts {
             handshake: Duration::from_secs(30),
             interrupted: Duration::from_millis(500),
-            disconnected: Duration::from_secs(2),
+            disconnected: Duration::from_secs(15),
+            plays_on: false,
         };
-        let seats = seats.into_iter().collect();
-        Self { seats, host: None, spectators: Vec::new(), timeouts, settings: Settings::default() }
+        let (spectators, reserved, identity, lobby_key, settings) = Default::default();
+        Self { role, spectators, reserved, identity, lobby_key, timeouts, settings }
     }
 
-    /// Watches the match at `host`, which must list this peer as a [`spectator`](Self::spectator).
+    /// Starts a match with one seat for each player, in order.
+    pub fn players(seats: impl IntoIterator<Item = Seat<A>>) -> Self {
+        Self::of(Role::Founder(seats.into_iter().collect()))
+    }
+
+    /// Asks for these players' seats in a match that is under way.
+    ///
+    /// The first of `peers` is asked, and the next if it falls silent. One is enough if the
+    /// transport can [introduce](super::Transport::address_to_bytes) the rest. The simulation needs
+    /// only the right rules, since the session replaces it with the match.
+    pub fn joining(
+        players: impl IntoIterator<Item = Player>,
+        peers: impl IntoIterator<Item = A>,
+    ) -> Self {
+        Self::of(Role::Newcomer {
+            players: players.into_iter().collect(),
+            contacts: peers.into_iter().collect(),
+        })
+    }
+
+    /// Watches the match at `host` from its start. The host must list this peer as a
+    /// [`spectator`](Self::spectator), or [admit](super::Netplay::admit) it.
     pub fn watching(host: A) -> Self {
-        Self { host: Some(host), ..Self::players([]) }
+        Self::of(Role::Spectator { host, wish: Wish::WatchFromStart })
+    }
+
+    /// As [`watching`](Self::watching), but from the present. The simulation needs only the right
+    /// rules, since the session replaces it with the match.
+    pub fn watching_live(host: A) -> Self {
+        Self::of(Role::Spectator { host, wish: Wish::WatchFromPresent })
+    }
+
+    /// Sets this peer's key, which it needs again to come back to its seats. The default is a new one.
+    pub fn identity(mut self, identity: Identity) -> Self {
+        self.identity = Some(identity);
+        self
+    }
+
+    /// Answers only peers that have this secret, which a lobby gives to each. Without one, whoever
+    /// is first at a listed address gets its seats.
+    pub fn lobby_key(mut self, key: [u8; 32]) -> Self {
+        self.lobby_key = LobbyKey(key);
+        self
+    }
+
+    /// Keeps a remote or empty seat for one key from the start.
+    pub fn reserve(mut self, player: Player, key: PublicKey) -> Self {
+        self.reserved.push((player, key));
+        self
     }
 
     /// Sends the confirmed frames to a spectator. The players never wait for it, and it may join
@@ -77,8 +142,13 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
 
     /// Plays local input this much later, which makes the others' rollbacks that much shallower.
     /// The default is 0.
-    pub fn input_delay(mut self, delay: Frames) -> Self {
-        self.settings.input_delay = delay.0;
+    pub fn input_delay(self, delay: Frames) -> Self {
+        self.input_delay_by_ping(delay..=delay)
+    }
+
+    /// Has the input delay follow half of the longest ping, within these bounds.
+    pub fn input_delay_by_ping(mut self, delays: RangeInclusive<Frames>) -> Self {
+        self.settings.input_delay = delays.start().0..=delays.end().0;
         self
     }
 
@@ -126,65 +196,113 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self
     }
 
-    /// The silence after which a peer is dropped. The default is 2 s.
+    /// The silence after which this peer votes to drop another. The default is 15 s.
     pub fn disconnect_timeout(mut self, timeout: Duration) -> Self {
         self.timeouts.disconnected = timeout;
         self
     }
 
-    /// Validates the session. Returns the link's configuration and each endpoint's address.
-    pub(super) fn into_link_config(
+    /// For a co-op game: plays on without those who have been silent for this long, however few
+    /// remain. A result is still [`Disputed`](super::Event::Disputed) unless a majority remains.
+    pub fn play_on_after(mut self, silence: Duration) -> Self {
+        self.timeouts.plays_on = true;
+        self.disconnect_timeout(silence)
+    }
+
+    /// Validates the session. Returns the link's plan, and the addresses that this refers to.
+    pub(super) fn into_plan(
         self,
-        players: usize,
-        disconnected_input: Vec<u8>,
-    ) -> Result<(LinkConfig, Vec<A>), NetError> {
-        let Settings { input_delay, max_prediction, history, .. } = self.settings;
-        NetError::check_range("the number of players", players as u64, 1, MAX_PLAYERS.into())?;
-        NetError::check_range("the input delay", input_delay.into(), 0, MAX_INPUT_DELAY.0.into())?;
+        players: u8,
+        input_size: usize,
+    ) -> Result<(Plan, Vec<A>), NetError> {
+        let Settings { input_delay, max_prediction, history, .. } = &self.settings;
+        NetError::check_range("the size of an input", input_size as u64, 0, MAX_INPUT_SIZE as u64)?;
+        NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS.into())?;
+        check_delays(input_delay)?;
         NetError::check_range(
             "the prediction window",
-            max_prediction.into(),
+            (*max_prediction).into(),
             0,
             MAX_PREDICTION.0.into(),
         )?;
-        NetError::check_range("the history", history.into(), 0, MAX_HISTORY.0.into())?;
-        let spectators = self.spectators.len();
-        let mut config = LinkConfig {
-            seats: 0,
-            peers: Vec::new(),
-            spectators,
-            disconnected_input,
-            timeouts: self.timeouts,
-        };
-        if let Some(host) = self.host {
-            NetError::check_count("spectators of a spectator", spectators, 0)?;
-            config.peers.push(u8::MAX >> (usize::from(MAX_PLAYERS) - players));
-            return Ok((config, vec![host]));
-        }
-
-        NetError::check_count("seats for the set-up's players", self.seats.len(), players)?;
+        NetError::check_range("the history", (*history).into(), 0, MAX_HISTORY.0.into())?;
         let mut addresses = Vec::new();
-        for (player, seat) in self.seats.into_iter().enumerate() {
-            let Seat::Remote(address) = seat else {
-                config.seats |= 1 << player;
-                continue;
-            };
-            match addresses.iter().position(|known| *known == address) {
-                Some(peer) => config.peers[peer] |= 1 << player,
-                None => {
-                    addresses.push(address);
-                    config.peers.push(1 << player);
+        let entry = match self.role {
+            Role::Founder(seats) => founding_entry(seats, &self.reserved, players, &mut addresses)?,
+            Role::Newcomer { players, contacts } => {
+                let highest = players.iter().max().map_or(0, |it| it.0.into());
+                NetError::check_range("a player's number", highest, 0, u64::from(MAX_PLAYERS) - 1)?;
+                let seats = players.iter().copied().fold(Seats::default(), Seats::with);
+                NetError::check_range(
+                    "the number of local players",
+                    seats.count().into(),
+                    1,
+                    MAX_PLAYERS.into(),
+                )?;
+                NetError::check_range("the number of peers to ask", contacts.len() as u64, 1, 64)?;
+                let contacts = contacts.into_iter().map(|it| number(&mut addresses, it)).collect();
+                Entry::Ask { wish: Wish::Seats(seats), contacts }
+            }
+            Role::Spectator { host, wish } => {
+                NetError::check_count("spectators of a spectator", self.spectators.len(), 0)?;
+                Entry::Ask { wish, contacts: vec![number(&mut addresses, host)] }
+            }
+        };
+        let spectators =
+            self.spectators.into_iter().map(|address| match addresses.contains(&address) {
+                true => Err(NetError::AddressInUse { address: format!("{address:?}") }),
+                false => Ok(number(&mut addresses, address)),
+            });
+        let plan = Plan {
+            entry,
+            spectators: spectators.collect::<Result<_, _>>()?,
+            identity: self.identity.map_or_else(Identity::generate, Ok)?,
+            lobby_key: self.lobby_key,
+            timeouts: self.timeouts,
+            takes_requests: true,
+        };
+        Ok((plan, addresses))
+    }
+}
+
+/// An address's place in a list, to which it is added if it is new.
+fn number<A: PartialEq>(addresses: &mut Vec<A>, address: A) -> Address {
+    let place = addresses.iter().position(|it| *it == address).unwrap_or(addresses.len());
+    addresses.extend((place == addresses.len()).then_some(address));
+    Address(place as u64)
+}
+
+fn founding_entry<A: PartialEq>(
+    all: Vec<Seat<A>>,
+    reserved: &[(Player, PublicKey)],
+    players: u8,
+    addresses: &mut Vec<A>,
+) -> Result<Entry, NetError> {
+    NetError::check_count("seats for the set-up's players", all.len(), players.into())?;
+    let (mut seats, mut peers) = (Seats::default(), Vec::<(Address, Seats)>::new());
+    for (seat, player) in all.into_iter().zip((0..).map(Player)) {
+        match seat {
+            Seat::Local => seats = seats.with(player),
+            Seat::Empty => {}
+            Seat::Remote(address) => {
+                let address = number(addresses, address);
+                match peers.iter_mut().find(|it| it.0 == address) {
+                    Some((_, seats)) => *seats = seats.with(player),
+                    None => peers.push((address, Seats::default().with(player))),
                 }
             }
         }
-        let local = config.seats.count_ones().into();
-        NetError::check_range("the number of local players", local, 1, players as u64)?;
-        for address in self.spectators {
-            if addresses.contains(&address) {
-                return Err(NetError::AddressInUse { address: format!("{address:?}") });
-            }
-            addresses.push(address);
-        }
-        Ok((config, addresses))
     }
+    NetError::check_range("the number of local players", seats.count().into(), 1, players.into())?;
+    let mut owners = Box::new([None; MAX_PLAYERS as usize]);
+    for &(player, key) in reserved {
+        NetError::check_range(
+            "a reserved seat's number",
+            player.0.into(),
+            0,
+            u64::from(players) - 1,
+        )?;
+        owners[usize::from(player.0)] = Some(key);
+    }
+    Ok(Entry::Start { seats, peers, owners })
 }

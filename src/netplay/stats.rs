@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::MAX_PREDICTION;
+use super::limits::MAX_PREDICTION;
 
 /// How much re-simulating and waiting a session has done.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +68,6 @@ pub struct Traffic {
     pub datagrams_received: u64,
     /// The total size of the datagrams received.
     pub bytes_received: u64,
-    /// Datagrams ignored because they were damaged, invalid, or from an unknown address or another
-    /// match.
+    /// Datagrams ignored because they were damaged, forged, invalid or from another match.
     pub rejected: u64,
 }

@@ -95,6 +95,7 @@ pub(super) struct Step {
     pub keys: Option<Vec<String>>,
     pub aim: Option<[Num; 2]>,
     pub connected: Option<bool>,
+    pub command: Option<String>,
 
     pub source: Option<String>,
     pub target: Option<String>,

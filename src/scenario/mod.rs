@@ -122,6 +122,7 @@ impl<G: Game> Scenario<G> {
         let last_before = |index: usize| patches.get(index).map_or(u32::MAX, |it| it.frame.0 - 1);
         let mut resolver = Resolver::new(&catalog, 0..=last_before(0));
         let start = setup::start_match(&mut resolver, &table);
+        resolver.players = start.as_ref().map_or(u8::MAX, |it| it.setup().player_count());
         let mut stages = vec![Stage::read(&mut resolver, &table, BTreeMap::new())];
         for (index, patch) in patches.iter().enumerate() {
             let mut held = stages[index].script.last_pads();

@@ -15,6 +15,7 @@ pub(super) struct Resolver<'a> {
     /// The frames that are played under `catalog`.
     pub frames: RangeInclusive<u32>,
     pub actors: ByName<ActorId>,
+    pub players: u8,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
     /// Errors for steps and expectations that are empty. A misspelt key also leaves an entry empty,
@@ -30,6 +31,7 @@ impl<'a> Resolver<'a> {
             catalog,
             frames,
             actors: ByName::new(),
+            players: 0,
             path,
             problems: Vec::new(),
             empty_entries: Vec::new(),

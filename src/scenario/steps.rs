@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::format::Step;
 use super::resolver::Resolver;
 use crate::api::{ActorView, Game, Grant, Payload, Simulation, World};
+use crate::base::command::Command;
 use crate::base::ids::{ActorId, ButtonId, Frame, Frames, TagId};
 use crate::base::math::{Angle, Num};
 use crate::base::pad::Pad;
@@ -18,13 +19,14 @@ pub(super) struct Script<G: Game> {
     requests: BTreeMap<Frame, Vec<Request<G>>>,
     /// The pad that an actor holds from a frame until its next entry.
     pads: BTreeMap<(ActorId, Frame), Pad>,
+    commands: BTreeMap<(ActorId, Frame), Command>,
 }
 
 impl<G: Game> Script<G> {
     /// Reads the steps on the resolver's frames. `held` are the pads that they start with.
     pub fn read(resolver: &mut Resolver<'_>, steps: &[Step], held: BTreeMap<ActorId, Pad>) -> Self {
         let pads = held.into_iter().map(|(actor, pad)| ((actor, Frame(0)), pad)).collect();
-        let mut script = Self { requests: BTreeMap::new(), pads };
+        let mut script = Self { requests: BTreeMap::new(), pads, commands: BTreeMap::new() };
         let mut moves = Vec::new();
         resolver.each("steps", steps, |resolver, step| {
             if !resolver.covers(step.frame) {
@@ -33,7 +35,10 @@ impl<G: Game> Script<G> {
             let (frame, actor) = resolver.frame_and_actor(step.frame, &step.actor);
             let requests = requests(resolver, step, actor);
             let change = PadChange::read(resolver, step);
-            if requests.is_empty() && change.is_none() {
+            if let Some(text) = &step.command {
+                resolver
+                    .at("command", |resolver| script.add_command(resolver, text, (actor, frame)));
+            } else if requests.is_empty() && change.is_none() {
                 let help = "add a request, such as `activate` or `apply`".to_owned();
                 resolver.empty_entries.push(resolver.problem("this step does nothing", Some(help)));
             }
@@ -54,6 +59,18 @@ impl<G: Game> Script<G> {
         script
     }
 
+    fn add_command(&mut self, resolver: &mut Resolver<'_>, text: &str, place: (ActorId, Frame)) {
+        let checked = text.parse().and_then(|it| resolver.catalog.check_command(&it).map(|()| it));
+        match checked.map(|command| self.commands.insert(place, command)) {
+            Err(fault) => resolver.fault(fault.to_string()),
+            Ok(Some(_)) => resolver.fault("a player has at most one command on a frame"),
+            Ok(None) if !(1..=u16::from(resolver.players)).contains(&place.0.slot) => {
+                resolver.fault("only a player gives commands")
+            }
+            Ok(None) => {}
+        }
+    }
+
     pub fn last_frame(&self) -> Option<Frame> {
         self.requests.keys().next_back().copied()
     }
@@ -66,12 +83,17 @@ impl<G: Game> Script<G> {
     /// Makes the `Play` for this script. Players' pads are passed as inputs, as in a real match.
     pub fn play(&self, sim: &Simulation<G>, frames: u32) -> Play<'_, G> {
         let players: Vec<_> = sim.view().players().map(ActorView::id).collect();
-        Play::frames(frames)
-            .inputs(move |frame, player| self.pad(players[usize::from(player.0)], frame))
-            .script(|world| {
+        let mut play = Play::frames(frames);
+        for (&(actor, frame), command) in &self.commands {
+            let player = sim.view().actor(actor).and_then(ActorView::player);
+            player.into_iter().for_each(|it| play.commands.insert(frame, it, command.clone()));
+        }
+        play.inputs(move |frame, player| self.pad(players[usize::from(player.0)], frame)).script(
+            |world| {
                 let requests = self.requests.get(&world.frame()).into_iter().flatten();
                 requests.for_each(|request| request(world));
-            })
+            },
+        )
     }
 
     fn pad(&self, actor: ActorId, frame: Frame) -> Pad {

@@ -35,6 +35,8 @@ records! {
             /// The actor has taken a lethal blow while kills counted, or while they did not.
             FELL_SCORED = 256 "fell scored",
             FELL_UNSCORED = 512 "fell unscored",
+            /// The actor is a player's, and nobody has the seat.
+            VACANT = 1024 "vacant",
         },
         kind: Maybe<KindId> = "kind",
         /// The first frame on which one of the actor's effects can tick or expire.
@@ -59,7 +61,9 @@ records! {
         relationships: Maybe<RelationshipsId> = Derived("relationships"),
         player_plus_one: u8 = PlusOne("player"),
         team_plus_one: u8 = PlusOne("team"),
-        spare: [u16; 3] = Padding,
+        /// The kind that the actor has been asked to change to.
+        next_kind: Maybe<KindId> = "next kind",
+        spare: [u16; 2] = Padding,
     }
 
     /// An actor's own clock: the world's, less the frames that it has been frozen for.

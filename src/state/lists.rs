@@ -202,6 +202,8 @@ lists! {
             EQUIPPED = 8 "equipped",
             /// The item is to be equipped when match flow next runs.
             WANTED = 16 "wanted",
+            /// The item came with a character, and outlasts its bodies.
+            BROUGHT = 32 "brought",
         },
     }
     list of Flow {

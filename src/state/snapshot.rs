@@ -10,7 +10,8 @@ use bytemuck::{cast_slice, must_cast, must_cast_slice};
 use super::heap::Ends;
 use super::roster::Rosters;
 use super::{Actor, Checksum, State, TABLE_COUNT, UserWords, Word};
-use crate::base::ids::{Frame, Index, Slot};
+use crate::base::command::Command;
+use crate::base::ids::{Frame, Index, Player, Slot};
 use crate::data::catalog::{Catalog, Fingerprint};
 
 /// The length of each table in words, and then the number of slots.
@@ -45,14 +46,16 @@ pub struct Snapshot {
     frame: Frame,
     checksum: Checksum,
     words: Vec<Word>,
+    /// The commands of the step that led to this state, for a recorder. They are no part of it.
+    pub(crate) commands: Vec<(Player, Command)>,
 }
 
 impl Snapshot {
     /// A copy of `state`, with memory for that state alone.
     pub(crate) fn compact(state: &State, catalog: &Catalog, layout: Layout) -> Self {
-        let (frame, checksum) = Default::default();
+        let (frame, checksum, words, commands) = Default::default();
         let mut snapshot =
-            Self { catalog: catalog.clone(), layout, frame, checksum, words: vec![] };
+            Self { catalog: catalog.clone(), layout, frame, checksum, words, commands };
         snapshot.copy(state);
         snapshot
     }
@@ -101,13 +104,14 @@ impl Clone for Snapshot {
     fn clone(&self) -> Self {
         let mut words = Vec::with_capacity(self.words.capacity());
         words.extend_from_slice(&self.words);
-        Self { catalog: self.catalog.clone(), words, ..*self }
+        Self { catalog: self.catalog.clone(), words, commands: self.commands.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         let mut words = std::mem::take(&mut self.words);
         words.clone_from(&source.words);
-        *self = Self { catalog: source.catalog.clone(), words, ..*source };
+        let commands = source.commands.clone();
+        *self = Self { catalog: source.catalog.clone(), words, commands, ..*source };
     }
 }
 

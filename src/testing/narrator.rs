@@ -282,6 +282,14 @@ impl Narrator {
             Output::Equipped { actor, item, .. } => {
                 about(actor, Kind::Setup, catalog.name(item)).text("equips ", "")
             }
+            Output::Seat { actor, is_taken, .. } => {
+                about(actor, Kind::Match, "").text(if is_taken { "joins" } else { "leaves" }, "")
+            }
+            Output::Command { actor, command, is_accepted, .. } => {
+                let name = command.map_or("a character", |it| catalog.name(it));
+                about(actor, Kind::Match, name)
+                    .text("chooses ", if is_accepted { "" } else { ", which is refused" })
+            }
             Output::Death { actor, killer, stage, .. } => {
                 match (about(actor, Kind::Match, ""), stage, killer) {
                     (builder, DeathStage::Started, Some(killer)) if killer != actor => {

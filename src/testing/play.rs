@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::api::{Game, Simulation, World};
+use crate::base::command::{Command, CommandLog};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::base::pad::{Input, Pad};
 use crate::formats::input_log::InputLog;
@@ -17,6 +18,7 @@ type Script<'a, G> = Box<dyn Fn(&mut World<'_, G>) + 'a>;
 pub struct Play<'a, G: Game = ()> {
     pub(super) frames: Frames,
     inputs: Inputs<'a, G::Input>,
+    pub(crate) commands: CommandLog,
     scripts: Vec<Script<'a, G>>,
 }
 
@@ -24,18 +26,26 @@ impl<'a, G: Game> Play<'a, G> {
     /// Makes a play of `count` frames, with neutral inputs and no scripts.
     pub fn frames(count: u32) -> Self {
         let inputs = Box::new(|_, _| Pad::default().into());
-        Self { frames: Frames(count), inputs, scripts: Vec::new() }
+        Self { frames: Frames(count), inputs, commands: CommandLog::default(), scripts: Vec::new() }
     }
 
     /// Makes a play of every frame of an input log.
     pub fn log(log: &'a InputLog) -> Self {
-        Self::frames(log.frames().0).inputs(|frame, player| log.pad(frame, player))
+        let play = Self::frames(log.frames().0).inputs(|frame, player| log.pad(frame, player));
+        Self { commands: log.commands.clone(), ..play }
     }
 
     /// Sets each player's [`Input`], or just the [`Pad`], on each frame.
     #[must_use]
     pub fn inputs<I: Into<Input<G::Input>>>(self, of: impl Fn(Frame, Player) -> I + 'a) -> Self {
         Self { inputs: Box::new(move |frame, player| of(frame, player).into()), ..self }
+    }
+
+    /// Gives a player a command on one frame, in place of any other.
+    #[must_use]
+    pub fn command(mut self, frame: u32, player: Player, command: Command) -> Self {
+        self.commands.insert(Frame(frame), player, command);
+        self
     }
 
     /// Adds a script that runs on every frame, as in [`Simulation::step_with`].
@@ -64,7 +74,9 @@ impl<'a, G: Game> Play<'a, G> {
     }
 
     pub(super) fn step(&self, sim: &mut Simulation<G>) {
-        sim.step_with(&self.next_inputs(sim), |world| self.run_scripts(world));
+        sim.step_exactly(&self.next_inputs(sim), self.commands.on(sim.frame()), |world| {
+            self.run_scripts(world)
+        });
     }
 
     pub(super) fn next_inputs(&self, sim: &Simulation<G>) -> Vec<Input<G::Input>> {

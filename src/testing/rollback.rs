@@ -126,7 +126,9 @@ fn mispredict<G: Game>(sim: &mut Simulation<G>, play: &Play<'_, G>, random: &mut
             bytes_of_mut(&mut input.extra).fill_with(|| random.next_u32() as u8);
         }
     }
-    sim.step_with(&inputs, |world| {
+    // A command is never guessed, so a mispredicted frame lacks those that have yet to arrive.
+    let commands = play.commands.on(sim.frame()).filter(|it| usize::from(it.0.0) != surely_wrong);
+    sim.step_exactly(&inputs, commands, |world| {
         if random.below(4) != 0 {
             play.run_scripts(world);
         }

@@ -110,14 +110,7 @@ impl Ledger {
         else {
             return;
         };
-        let first_undone = self.raised.partition_point(|raised| raised.frame.0 < frame);
-        self.undone.extend(self.raised.drain(first_undone..).filter_map(|raised| {
-            Some(UndoneCue {
-                identity: raised.identity,
-                last_notice: raised.last_notice?,
-                raised_again: false,
-            })
-        }));
+        self.undo_from(frame);
         self.next_frame = frame + 1;
         self.result_tracker.record(Frame(frame), sim.view().result());
         for &output in sim.outputs() {
@@ -149,12 +142,36 @@ impl Ledger {
         self.report(self.next_frame, u32::MAX)
     }
 
+    /// The notices that were last returned.
+    #[cfg(feature = "netplay")]
+    pub(crate) fn notices(&self) -> &[Notice] {
+        &self.notices
+    }
+
+    /// Cancels all that has been shown and is not confirmed.
+    #[cfg(feature = "netplay")]
+    pub(crate) fn cancel_unconfirmed(&mut self) -> &[Notice] {
+        self.undo_from(self.confirmed);
+        self.report(self.confirmed, u32::MAX)
+    }
+
     /// Forgets everything, for a match that starts over. Ids are not used again.
     pub fn clear(&mut self) {
         self.raised.clear();
         self.undone.clear();
         self.result_tracker = ResultTracker::new();
         (self.next_frame, self.confirmed, self.overflowed) = (0, 0, 0);
+    }
+
+    fn undo_from(&mut self, frame: u32) {
+        let first_undone = self.raised.partition_point(|raised| raised.frame.0 < frame);
+        self.undone.extend(self.raised.drain(first_undone..).filter_map(|raised| {
+            Some(UndoneCue {
+                identity: raised.identity,
+                last_notice: raised.last_notice?,
+                raised_again: false,
+            })
+        }));
     }
 
     fn report(&mut self, unconfirmed: u32, cancel_before: u32) -> &[Notice] {

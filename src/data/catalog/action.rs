@@ -74,6 +74,7 @@ pub(crate) enum FlowVerb {
     ScoreBest(Formula),
     Respawn,
     Revive,
+    ChangeKind(KindId),
     LoadMode(ModeId),
 }
 

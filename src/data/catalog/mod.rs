@@ -12,6 +12,7 @@ mod frame_range;
 mod id_table;
 mod names;
 mod query;
+mod seats;
 mod tables;
 mod timeline;
 mod value_uses;
@@ -23,7 +24,7 @@ use std::sync::Arc;
 
 pub(crate) use self::{
     ability::*, action::*, combat::*, effect::*, flow::*, formula::*, frame_range::*, id_table::*,
-    query::*, tables::*, timeline::*, value_uses::*,
+    query::*, seats::*, tables::*, timeline::*, value_uses::*,
 };
 pub(crate) use bake::bake_query;
 pub use fingerprint::Fingerprint;

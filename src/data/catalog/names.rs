@@ -57,6 +57,7 @@ named! {
     ModeId "mode",
     PawnId "pawn",
     ItemId "item",
+    CommandId "command",
     MotionId "motion",
     TableId "table",
     RelationshipsId "relationship table",

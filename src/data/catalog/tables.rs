@@ -6,7 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::names::{CustomNames, Names};
 use super::{
     Ability, AbilityGrant, Ai, Combat, Effect, Failure, Fingerprint, Flow, Formula, Interaction,
-    Motion, Query, StateRead, SubjectId, Table, TagRange, TagRules, Timeline, Trigger, ValueUses,
+    Motion, Query, Seats, StateRead, SubjectId, Table, TagRange, TagRules, Timeline, Trigger,
+    ValueUses,
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
@@ -62,6 +63,7 @@ pub(crate) struct Tables {
     pub kinds: Table<KindId, Kind>,
     pub combat: Combat,
     pub flow: Flow,
+    pub seats: Seats,
 }
 
 impl Tables {

@@ -101,6 +101,9 @@ pub struct Action {
     pub respawn: bool,
     /// Ends an actor's death where it lies.
     pub revive: bool,
+    /// Makes an actor a new one of this kind, in the same place. One who is dead changes on coming
+    /// back.
+    pub change_kind: Option<String>,
     /// Changes to a mode as the next frame begins.
     pub load_mode: Option<String>,
 

@@ -4,12 +4,17 @@ use serde::{Deserialize, Serialize};
 
 use super::{Ai, Body, ByName, Interaction, OneOrMany, Socd, Time, Value};
 
+/// The most bytes in `game.version`.
+pub(crate) const MAX_VERSION_BYTES: usize = 32;
+
 /// The `[game]` table.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct GameSettings {
+    /// The version of the rules, for people, in up to 32 bytes. Peers whose rules differ are told both.
+    pub version: Option<String>,
     /// Frames in a second. The default is 60.
     pub tick_rate: Option<u16>,
     /// The fewest and the most players. The default is 0 to 8.

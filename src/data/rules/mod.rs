@@ -30,6 +30,7 @@ mod load;
 mod query;
 #[cfg(test)]
 mod schema;
+mod seats;
 mod table_files;
 mod timeline;
 mod value;
@@ -40,7 +41,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     ability::*, action::*, attribute::*, body::*, combat::*, effect::*, flow::*, game::*, hit::*,
-    input::*, limits::*, query::*, timeline::*, value::*,
+    input::*, limits::*, query::*, seats::*, timeline::*, value::*,
 };
 use crate::base::math::Num;
 pub(crate) use load::{read_rules, rule_files};
@@ -97,6 +98,10 @@ pub struct Rules {
     pub items: ByName<Item>,
     /// How actors die.
     pub death: Option<Death>,
+    /// What happens as players leave and join.
+    pub seats: Seats,
+    /// What players can choose from menus.
+    pub commands: ByName<PlayerCommand>,
 }
 
 /// Builds a definition in one expression; struct literals cannot, as keys may be added.

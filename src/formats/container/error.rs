@@ -17,6 +17,8 @@ pub enum FileKind {
     Snapshot,
     /// A state stored by name, which still loads after the rules change.
     Save,
+    /// One player's actor, to bring into another match.
+    Character,
 }
 
 impl FileKind {
@@ -26,11 +28,12 @@ impl FileKind {
             Self::Report => b'D',
             Self::Snapshot => b'S',
             Self::Save => b'G',
+            Self::Character => b'C',
         }
     }
 
     pub(super) fn from_letter(letter: u8) -> Option<Self> {
-        let kinds = [Self::Replay, Self::Report, Self::Snapshot, Self::Save];
+        let kinds = [Self::Replay, Self::Report, Self::Snapshot, Self::Save, Self::Character];
         kinds.into_iter().find(|kind| kind.letter() == letter)
     }
 }
@@ -42,6 +45,7 @@ impl fmt::Display for FileKind {
             Self::Report => "desync report",
             Self::Snapshot => "snapshot",
             Self::Save => "save game",
+            Self::Character => "character",
         })
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use bytemuck::Zeroable;
 
+use crate::base::command::{Command, CommandLog};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::base::pad::{Input, Pad};
 use crate::data::catalog::Catalog;
@@ -15,11 +16,14 @@ use crate::data::source::{Diagnostics, SourceFile};
 /// The names of [`Pad::keys`]' bits, from the lowest.
 pub(crate) const KEYS: [&str; 4] = ["left", "right", "down", "up"];
 
+/// The column of commands. Logs of fighting games often have notes under `command`.
+const COMMAND_COLUMN: &str = "player_command";
+
 /// A spreadsheet treats a cell that starts with one of these as a formula, unless an apostrophe
 /// comes first.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
-/// Every player's pad on every frame of a match. Only changes are stored.
+/// Every player's pad and commands on every frame of a match. Only changes are stored.
 ///
 /// ```
 /// use rollgas::{Catalog, Frame, InputLog, Setup, Simulation, SourceFile};
@@ -31,6 +35,9 @@ const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 /// let mut sim = Simulation::new(catalog, Setup::players(log.players()))?;
 /// let mut inputs = Vec::new();
 /// for frame in (0..log.frames().0).map(Frame) {
+///     for (player, command) in log.commands(frame) {
+///         sim.command(player, command)?;
+///     }
 ///     inputs.clear();
 ///     inputs.extend(log.inputs(frame));
 ///     sim.step(&inputs);
@@ -41,6 +48,7 @@ const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InputLog {
     tracks: Vec<Track>,
+    pub(crate) commands: CommandLog,
     frames: Frames,
 }
 
@@ -71,7 +79,11 @@ impl InputLog {
     /// A log of no frames, to [`push`](Self::push) to. With more than
     /// [`MAX_PLAYERS`](Self::MAX_PLAYERS), no match can play it and its CSV is refused.
     pub fn new(players: u8) -> Self {
-        Self { tracks: vec![Track::default(); players.into()], frames: Frames(0) }
+        Self {
+            tracks: vec![Track::default(); players.into()],
+            commands: CommandLog::default(),
+            frames: Frames(0),
+        }
     }
 
     /// Reads a CSV file, whose buttons are those of `catalog`.
@@ -102,6 +114,19 @@ impl InputLog {
             track.hold(Frame(self.frames.0), pads.next().unwrap_or_default());
         }
         self.frames.0 = self.frames.0.saturating_add(1);
+    }
+
+    /// Gives a player a command on the frame that was last pushed, in place of any other. With no
+    /// such frame or player it does nothing.
+    pub fn set_command(&mut self, player: Player, command: Command) {
+        if let Some(frame) = self.frames.0.checked_sub(1).filter(|_| player.0 < self.players()) {
+            self.commands.insert(Frame(frame), player, command);
+        }
+    }
+
+    /// A frame's commands, to give to [`Simulation::command`](crate::Simulation::command) before it.
+    pub fn commands(&self, frame: Frame) -> impl Iterator<Item = (Player, Command)> {
+        self.commands.on(frame)
     }
 
     /// How many players there are.

@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use bytemuck::pod_read_unaligned;
 
 use super::write::nearest_writable;
-use super::{FORMULA_STARTS, InputLog, KEYS};
-use crate::base::ids::{ButtonId, Frame, Frames};
+use super::{COMMAND_COLUMN, FORMULA_STARTS, InputLog, KEYS};
+use crate::base::command::Command;
+use crate::base::ids::{ButtonId, Frame, Frames, Player};
 use crate::base::math::{Angle, Num};
 use crate::base::pad::{Buttons, Pad};
 use crate::data::catalog::Catalog;
@@ -20,6 +21,7 @@ struct Entry<'a> {
     frame: Frame,
     player: u8,
     pad: Pad,
+    command: Option<Command>,
     row: Row<'a>,
 }
 
@@ -36,8 +38,9 @@ pub(super) fn read(file: &SourceFile, catalog: &Catalog) -> Result<InputLog, Dia
     }
     entries.sort_by_key(|entry| (entry.frame, entry.player));
     let pairs = entries.iter().zip(entries.iter().skip(1));
-    let clashes =
-        pairs.filter(|(a, b)| (a.frame, a.player) == (b.frame, b.player) && a.pad != b.pad);
+    let clashes = pairs.filter(|(a, b)| {
+        (a.frame, a.player) == (b.frame, b.player) && (a.pad, &a.command) != (b.pad, &b.command)
+    });
     faults.extend(clashes.take(MAX_DIAGNOSTICS + 1).map(|(first, second)| {
         let (player, frame, line) = (first.player, first.frame, first.row.line());
         let message = format!("player {player} has other input for frame {frame} on line {line}");
@@ -52,6 +55,9 @@ pub(super) fn read(file: &SourceFile, catalog: &Catalog) -> Result<InputLog, Dia
     let mut log = InputLog { frames: Frames(last.frame.0 + 1), ..InputLog::new(highest + 1) };
     for entry in entries {
         log.tracks[usize::from(entry.player)].hold(entry.frame, entry.pad);
+        if let Some(command) = entry.command {
+            log.commands.insert(entry.frame, Player(entry.player), command);
+        }
     }
     Ok(log)
 }
@@ -61,6 +67,7 @@ struct RowReader<'a> {
     catalog: &'a Catalog,
     required: [usize; REQUIRED.len()],
     optional: [Option<usize>; OPTIONAL.len()],
+    command_column: Option<usize>,
     /// Names and aliases, in lower case.
     buttons: BTreeMap<String, ButtonId>,
 }
@@ -68,6 +75,7 @@ struct RowReader<'a> {
 impl<'a> RowReader<'a> {
     fn new(table: &'a CsvTable, catalog: &'a Catalog) -> Result<Self, Diagnostics> {
         check_header(table)?;
+        check_command_column(table, catalog)?;
         let names = &catalog.0.names;
         let buttons = names.known::<ButtonId>();
         Ok(Self {
@@ -75,6 +83,7 @@ impl<'a> RowReader<'a> {
             catalog,
             required: REQUIRED.map(|name| table.column(name).unwrap_or_default()),
             optional: OPTIONAL.map(|name| table.column(name)),
+            command_column: table.column(COMMAND_COLUMN),
             buttons: buttons.filter_map(|it| Some((it.to_lowercase(), names.find(it)?))).collect(),
         })
     }
@@ -95,7 +104,17 @@ impl<'a> RowReader<'a> {
         pad.aim_pitch = pitch.map_or(Ok(Angle::ZERO), |column| self.angle(row, column))?;
         pad.keys = keys.map_or(Ok(0), |column| self.keys(row, column))?;
         let pad = raw.map_or(Ok(pad), |column| self.raw(row, column, pad))?;
-        Ok(Entry { frame: Frame(frame as u32), player: player as u8, pad, row })
+        let command = self.command(row)?;
+        Ok(Entry { frame: Frame(frame as u32), player: player as u8, pad, command, row })
+    }
+
+    fn command(&self, row: Row<'_>) -> Result<Option<Command>, Diagnostics> {
+        let cell = self.command_column.map(|it| row.cell(it)).filter(|it| !it.is_empty());
+        let read =
+            |text: &str| text.parse().and_then(|it| self.catalog.check_command(&it).map(|()| it));
+        cell.map(read).transpose().map_err(|fault| {
+            self.table.row_error(row, &format!("column `{COMMAND_COLUMN}`: {fault}"), None)
+        })
     }
 
     fn refuse(&self, row: Row<'_>, column: usize, needed: &str) -> Diagnostics {
@@ -192,4 +211,23 @@ fn check_header(table: &CsvTable) -> Result<(), Diagnostics> {
         Some(table.header_error(&format!("unknown column `{column}`"), help.as_deref()))
     });
     Diagnostics::join(missing.chain(misspelt))
+}
+
+/// In a game that has commands, a column that may be meant for them must not pass for notes.
+fn check_command_column(table: &CsvTable, catalog: &Catalog) -> Result<(), Diagnostics> {
+    let seats = &catalog.0.seats;
+    let is_missed =
+        (seats.characters || seats.commands.len() > 0) && table.column(COMMAND_COLUMN).is_none();
+    let is_near = |column: &&String| {
+        let stem = CsvTable::stem(column);
+        ["command", "playercommand"].iter().any(|it| strsim::osa_distance(&stem, it) <= 2)
+            && !stem.contains("comment")
+    };
+    match table.columns().iter().find(is_near).filter(|_| is_missed) {
+        Some(column) => {
+            let help = format!("name it `{COMMAND_COLUMN}`, or `notes` if it holds notes");
+            Err(table.header_error(&format!("unknown column `{column}`"), Some(&help)))
+        }
+        None => Ok(()),
+    }
 }

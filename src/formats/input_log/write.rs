@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bytemuck::bytes_of;
 
-use super::{FORMULA_STARTS, InputLog, KEYS};
+use super::{COMMAND_COLUMN, FORMULA_STARTS, InputLog, KEYS};
 use crate::base::ids::{ButtonId, Frame, Player};
 use crate::base::math::Angle;
 use crate::base::pad::Pad;
@@ -34,6 +34,8 @@ pub(super) fn write(log: &InputLog, catalog: &Catalog) -> String {
 
     let mut csv = "frame,player,move_x,move_y,buttons".to_owned();
     csv.extend(optional.iter().flat_map(|(name, _)| [",", name]));
+    let has_commands = !log.commands.0.is_empty();
+    csv.extend([",", COMMAND_COLUMN].into_iter().filter(|_| has_commands));
     csv.push('\n');
     for (frame, player, pad) in rows {
         let Pad { move_x, move_y, .. } = nearest_writable(pad, catalog);
@@ -42,15 +44,19 @@ pub(super) fn write(log: &InputLog, catalog: &Catalog) -> String {
             csv.push(',');
             csv.extend(cell(pad, catalog));
         }
+        if has_commands {
+            csv.push(',');
+            csv.extend(log.commands.0.get(&(frame, player)).map(|it| quoted(it.to_string())));
+        }
         csv.push('\n');
     }
     csv
 }
 
-/// The rows to write: every change of pad, and enough others to show the number of players and
+/// The rows to write: every change of pad, every command, and enough others to show the number of players and
 /// frames.
 fn rows(log: &InputLog) -> Vec<(Frame, Player, Pad)> {
-    let mut places = BTreeSet::new();
+    let mut places: BTreeSet<_> = log.commands.0.keys().copied().collect();
     if let Some(last) = log.frames.0.checked_sub(1) {
         for (player, track) in (0..log.players()).map(Player).zip(&log.tracks) {
             let changes = track.0.iter().map(|&(frame, _)| frame);
@@ -83,8 +89,12 @@ fn buttons(pad: Pad, catalog: &Catalog) -> String {
     if cell.starts_with(FORMULA_STARTS) {
         cell.insert(0, '\'');
     }
-    if cell.contains([',', ';', '\t', '"', '\n']) {
-        cell = format!("\"{}\"", cell.replace('"', "\"\""));
+    quoted(cell)
+}
+
+fn quoted(cell: String) -> String {
+    match cell.contains([',', ';', '\t', '"', '\n']) {
+        true => format!("\"{}\"", cell.replace('"', "\"\"")),
+        false => cell,
     }
-    cell
 }

@@ -6,7 +6,7 @@ use crate::api::{Game, Setup};
 use crate::base::ids::Frame;
 use crate::formats::comparison::Comparison;
 use crate::formats::container::{FileError, FileKind};
-use crate::formats::inspect::{Difference, NamedState};
+use crate::formats::inspect::{Difference, NONE, NamedState};
 
 impl Replay {
     /// Finds the first frame that both recordings hold and on which they differ.
@@ -148,7 +148,19 @@ fn differences<G: Game>(
     let named = inputs.filter(|(_, (a, b))| a != b).map(|(player, (a, b))| {
         Difference::new(&format!("player {player}"), "input", [a, b].map(|it| format!("{it:02x?}")))
     });
-    Ok(named.collect())
+    let command = |side: &Side<'_, G>, player| {
+        let given = side.replay.commands(frame).find(|it| it.0.0 == player);
+        given.map_or(NONE.to_owned(), |it| it.1.to_string())
+    };
+    let commands = (0..a.replay.players()).map(|player| {
+        Difference::new(
+            &format!("player {player}"),
+            "command",
+            [a, b].map(|it| command(it, player)),
+        )
+    });
+    let in_both = [a, b].iter().all(|it| it.replay.frames().contains(&frame));
+    Ok(named.chain(commands.filter(|it| in_both && it.first != it.second)).collect())
 }
 
 /// One of the two files, and where its states come from.

@@ -7,7 +7,10 @@ use bytemuck::{bytes_of, pod_read_unaligned};
 
 use super::checkpoint::Checkpoint;
 use crate::api::Plain;
+use crate::base::command::Command;
+use crate::base::ids::{Frame, Player};
 use crate::base::pad::{Input, Pad};
+use crate::formats::container::{Fields, FileError, Put};
 
 pub(super) const PAD_BYTES: usize = 12;
 const _: () = assert!(size_of::<Pad>() == PAD_BYTES, "stored pads need converting");
@@ -52,4 +55,17 @@ pub(super) fn unpack(rows: &mut Vec<u8>, columns: &[u8], frames: usize) {
             rows[start + frame * width + column] = byte;
         }
     }
+}
+
+/// Appends one frame's commands to a part, each with its frame, its player and its text.
+pub(super) fn push_commands(part: &mut Vec<u8>, frame: Frame, commands: &[(Player, Command)]) {
+    for (player, command) in commands {
+        part.put(frame).put(*player).put_counted(command.to_string());
+    }
+}
+
+pub(super) fn read_command(
+    fields: &mut Fields<'_>,
+) -> Result<((Frame, Player), Command), FileError> {
+    Ok(((fields.take()?, fields.take()?), fields.text()?.parse().map_err(FileError::damaged)?))
 }

@@ -23,6 +23,7 @@
 mod budget;
 mod checkpoint;
 mod compare;
+mod ending;
 mod header;
 mod inputs;
 mod playback;
@@ -32,6 +33,7 @@ mod report;
 
 pub use self::{
     budget::Budget,
+    ending::Ending,
     playback::{Deviation, Playback},
     read::Replay,
     recorder::Recorder,
@@ -45,3 +47,7 @@ const RULES: u8 = b'R';
 const INPUTS: u8 = b'I';
 /// The state at the latest checkpoint, by name.
 const NAMED_STATE: u8 = b'n';
+/// The commands of the frames in the next `INPUTS`.
+const COMMANDS: u8 = b'C';
+/// The name of the match's `Ending`.
+const ENDING: u8 = b'e';

@@ -208,12 +208,12 @@ impl<G: Game> Playback<'_, G> {
     fn step_within_budget(&mut self) -> Option<&'static str> {
         if self.sim.frame() < self.played_until {
             let meter = self.sim.meter().take();
-            self.sim.step(&self.inputs);
+            self.play_frame();
             *self.sim.meter() = meter;
             return None;
         }
         if spent(&mut self.sim).is_none() {
-            self.sim.step(&self.inputs);
+            self.play_frame();
             // A checkpoint and a keyframe each go through the whole state.
             let (next, bytes) = (self.sim.frame(), self.sim.state.bytes() as usize);
             let checking = if self.replay.checkpoint(next).is_some() { bytes } else { 0 };
@@ -223,6 +223,10 @@ impl<G: Game> Playback<'_, G> {
         let what = spent(&mut self.sim);
         self.played_until = if what.is_some() { self.played_until } else { self.sim.frame() };
         what
+    }
+
+    fn play_frame(&mut self) {
+        self.sim.step_exactly(&self.inputs, self.replay.commands(self.sim.frame()), |_| {});
     }
 
     /// Counts the work of a checkpoint that the file does not hold.
@@ -250,7 +254,8 @@ impl<G: Game> Playback<'_, G> {
         &self.sim
     }
 
-    /// The inputs of the frame that was just played.
+    /// The inputs of the frame that was just played. The simulation has its
+    /// [`commands`](Simulation::commands).
     pub fn inputs(&self) -> &[Input<G::Input>] {
         &self.inputs
     }

@@ -9,9 +9,10 @@ use bytemuck::pod_read_unaligned;
 use super::checkpoint::Checkpoint;
 use super::header::{self, Header};
 use super::inputs::{self, PAD_BYTES};
-use super::{Budget, HEADER, INPUTS, NAMED_STATE, RULES};
+use super::{Budget, COMMANDS, ENDING, Ending, HEADER, INPUTS, NAMED_STATE, RULES};
 use crate::api::Game;
-use crate::base::ids::{Frame, Frames};
+use crate::base::command::{Command, CommandLog};
+use crate::base::ids::{Frame, Frames, Player};
 use crate::data::catalog::{Catalog, Fingerprint};
 use crate::data::source::SourceFile;
 use crate::formats::container::{Fields, FileError, FileKind, Part, Parts, read_file};
@@ -24,6 +25,8 @@ use crate::state::LAST_FRAME;
 /// How many times its own size a part can take as it is read: named fields, and anything else.
 const NAMED_GROWTH: u64 = 12;
 const PLAIN_GROWTH: u64 = 2;
+/// The same for commands, the shortest of which still takes a node of a map.
+const COMMAND_GROWTH: u64 = 48;
 /// The work of carrying one entry of a named state over to the next.
 const ENTRY_WORK: u64 = 32;
 
@@ -36,6 +39,8 @@ pub struct Replay {
     /// The starting state; `None` if the recording starts where the set-up does.
     pub(super) snapshot: Option<StoredSnapshot>,
     rows: Vec<u8>,
+    commands: CommandLog,
+    ending: Option<Ending>,
     /// In frame order. The first is at the start of the recording, and the last at its end.
     checkpoints: Vec<Checkpoint>,
     /// In a report: the named state of each frame, as a delta from the one before.
@@ -95,7 +100,11 @@ impl Replay {
         let is_named = |part: &&Part<'_>| matches!(part.tag, SNAPSHOT | NAMED_STATE);
         let largest_state = intact.iter().filter(is_named).map(|it| it.unpacked as u64).max();
         let unpacked: u64 = intact.iter().map(|it| it.unpacked as u64).sum();
-        let footprint = PLAIN_GROWTH * unpacked + NAMED_GROWTH * largest_state.unwrap_or(0);
+        let commands: u64 =
+            intact.iter().filter(|it| it.tag == COMMANDS).map(|it| it.unpacked as u64).sum();
+        let footprint = PLAIN_GROWTH * unpacked
+            + NAMED_GROWTH * largest_state.unwrap_or(0)
+            + COMMAND_GROWTH * commands;
         budget.check_memory(footprint)?;
         let (header, rules) = (Header::read(&header.unpack()?)?, rules.unpack()?);
         if header.start.next.0 > LAST_FRAME {
@@ -106,6 +115,8 @@ impl Replay {
             rules: String::from_utf8(rules).map_err(FileError::damaged)?,
             snapshot: None,
             rows: Vec::new(),
+            commands: CommandLog::default(),
+            ending: None,
             checkpoints: vec![header.start],
             deltas: Vec::new(),
             header,
@@ -129,9 +140,25 @@ impl Replay {
     fn read_part(&mut self, part: &Part<'_>) -> Result<(), FileError> {
         match part.tag {
             INPUTS => return self.read_inputs(&part.unpack()?),
+            COMMANDS => return self.read_commands(&part.unpack()?),
+            ENDING => self.ending = Ending::from_name(&part.unpack()?),
             SNAPSHOT => self.snapshot = Some(StoredSnapshot::unpack(part)?),
             NAMED_STATE if self.deltas.len() == self.len() => self.deltas.push(part.unpack()?),
             _ => part.skip()?,
+        }
+        Ok(())
+    }
+
+    fn read_commands(&mut self, part: &[u8]) -> Result<(), FileError> {
+        let mut fields = Fields(part);
+        while !fields.0.is_empty() {
+            let ((frame, player), command) = inputs::read_command(&mut fields)?;
+            if frame < self.frames().end || player.0 >= self.players() {
+                return Err(FileError::damaged(format_args!(
+                    "a command of frame {frame} does not fit"
+                )));
+            }
+            self.commands.insert(frame, player, command);
         }
         Ok(())
     }
@@ -166,6 +193,12 @@ impl Replay {
     /// rules and set-up give. Such a state can hold anything, so it proves no result.
     pub fn starts_mid_match(&self) -> bool {
         self.snapshot.is_some()
+    }
+
+    /// How the match ended, if it was played online and its recorder was told. This is the word of
+    /// the peer that wrote the file.
+    pub fn ending(&self) -> Option<Ending> {
+        self.ending
     }
 
     /// How many players there are.
@@ -213,13 +246,15 @@ impl Replay {
         Meter::new(self.budget.work(self.file_bytes), (self.budget.memory() - self.footprint) / 16)
     }
 
-    /// The replay's pads as an input log, counted from its first frame. The game's own input is
+    /// The replay's pads and commands as an input log, counted from its first frame. The game's own input is
     /// left out.
     pub fn input_log(&self) -> InputLog {
         let mut log = InputLog::new(self.players());
         for index in 0..self.len() {
             let inputs = self.inputs_at(index).map(|it| pod_read_unaligned(&it[..PAD_BYTES]));
             log.push(inputs);
+            let frame = Frame(self.header.start.next.0 + index as u32);
+            self.commands(frame).for_each(|(player, command)| log.set_command(player, command));
         }
         log
     }
@@ -250,6 +285,10 @@ impl Replay {
     pub(super) fn checkpoint(&self, next: Frame) -> Option<Checkpoint> {
         let place = self.checkpoints.binary_search_by_key(&next, |it| it.next);
         place.ok().map(|place| self.checkpoints[place])
+    }
+
+    pub(super) fn commands(&self, frame: Frame) -> impl Iterator<Item = (Player, Command)> {
+        self.commands.on(frame)
     }
 
     /// The bytes of every player's input on a frame.

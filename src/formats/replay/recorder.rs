@@ -5,9 +5,10 @@ use std::io::Write;
 
 use super::checkpoint::Checkpoint;
 use super::header::write_opening;
-use super::{INPUTS, Replay, inputs};
+use super::{COMMANDS, ENDING, Ending, INPUTS, Replay, inputs};
 use crate::api::{Game, Simulation};
-use crate::base::ids::Frame;
+use crate::base::command::Command;
+use crate::base::ids::{Frame, Player};
 use crate::base::pad::Input;
 use crate::formats::container::{FileError, FileKind, PartWriter};
 use crate::state::Snapshot;
@@ -23,6 +24,7 @@ pub struct Recorder<W: Write, G: Game = ()> {
     copy: Snapshot,
     start: Frame,
     rows: Vec<u8>,
+    commands: Vec<u8>,
     buffered_frames: u32,
 }
 
@@ -36,10 +38,11 @@ impl<W: Write, G: Game> Recorder<W, G> {
         write_opening(&mut writer, sim)?;
         writer.out.flush()?;
         let (latest, copy, start) = (sim.clone(), sim.snapshot(), sim.frame());
-        Ok(Self { writer: Some(writer), latest, copy, start, rows: Vec::new(), buffered_frames: 0 })
+        let (rows, commands) = Default::default();
+        Ok(Self { writer: Some(writer), latest, copy, start, rows, commands, buffered_frames: 0 })
     }
 
-    /// Adds the frame that `sim` has just played with `inputs`.
+    /// Adds the frame that `sim` has just played with `inputs`, and that frame's commands.
     ///
     /// # Errors
     /// As for [`record_snapshot`](Self::record_snapshot).
@@ -51,10 +54,11 @@ impl<W: Write, G: Game> Recorder<W, G> {
         self.check_next(sim.frame())?;
         sim.save(&mut self.copy);
         self.latest.restore(&self.copy)?;
-        self.add(inputs)
+        self.add(inputs, sim.commands())
     }
 
-    /// Adds a frame, given the state after it: in a networked match, a confirmed one.
+    /// Adds a frame, given the state after it: in a networked match, a confirmed one. The snapshot
+    /// knows the frame's commands.
     ///
     /// # Errors
     /// The state is not the next frame of this match, the replay is full, or a write fails. What
@@ -66,7 +70,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
     ) -> Result<(), FileError> {
         self.check_next(after.frame())?;
         self.latest.restore(after)?;
-        self.add(inputs)
+        self.add(inputs, &after.commands)
     }
 
     /// Writes the last frames and the end mark, and gives back the output.
@@ -78,6 +82,16 @@ impl<W: Write, G: Game> Recorder<W, G> {
         self.writer.take().ok_or_else(stopped_error)?.finish()
     }
 
+    /// As [`finish`](Self::finish), for an online match: the file also says how that ended.
+    ///
+    /// # Errors
+    /// A write fails.
+    pub fn finish_as(mut self, ending: Ending) -> Result<W, FileError> {
+        self.write_buffered()?;
+        self.writer.as_mut().ok_or_else(stopped_error)?.part(ENDING, ending.name().as_bytes())?;
+        self.finish()
+    }
+
     fn check_next(&self, next: Frame) -> Result<(), FileError> {
         self.writer.as_ref().ok_or_else(stopped_error)?;
         check_follows(self.latest.frame(), next)?;
@@ -85,7 +99,12 @@ impl<W: Write, G: Game> Recorder<W, G> {
         FileError::check_limit("frames", frames.into(), Replay::MAX_FRAMES.0.into())
     }
 
-    fn add(&mut self, inputs: &[Input<G::Input>]) -> Result<(), FileError> {
+    fn add(
+        &mut self,
+        inputs: &[Input<G::Input>],
+        commands: &[(Player, Command)],
+    ) -> Result<(), FileError> {
+        inputs::push_commands(&mut self.commands, Frame(self.latest.frame().0 - 1), commands);
         inputs::push_row(&mut self.rows, self.latest.layout.players, inputs);
         self.buffered_frames += 1;
         if self.buffered_frames >= self.latest.catalog().ticks_per_second().0 {
@@ -101,6 +120,9 @@ impl<W: Write, G: Game> Recorder<W, G> {
         // A half-written part ends the file, so the writer is put back only if the write succeeds.
         let mut writer = self.writer.take().ok_or_else(stopped_error)?;
         let frames = std::mem::take(&mut self.buffered_frames) as usize;
+        if !self.commands.is_empty() {
+            writer.part(COMMANDS, &std::mem::take(&mut self.commands))?;
+        }
         writer.part(INPUTS, &inputs::pack(Checkpoint::of(&self.latest), &self.rows, frames))?;
         writer.out.flush()?;
         self.rows.clear();

@@ -5,7 +5,7 @@ use std::fmt;
 use super::checkpoint::Checkpoint;
 use super::header::write_opening;
 use super::recorder::check_follows;
-use super::{INPUTS, NAMED_STATE, inputs};
+use super::{COMMANDS, INPUTS, NAMED_STATE, inputs};
 use crate::api::{Game, Simulation};
 use crate::base::pad::Input;
 use crate::formats::container::{FileError, FileKind, PartWriter};
@@ -44,6 +44,11 @@ impl<G: Game> Report<G> {
     /// The state is not the next frame of this match, or the report is full.
     pub fn push(&mut self, inputs: &[Input<G::Input>], after: &Snapshot) -> Result<(), FileError> {
         check_follows(self.latest.frame(), after.frame())?;
+        if !after.commands.is_empty() {
+            let mut part = Vec::new();
+            inputs::push_commands(&mut part, self.latest.frame(), &after.commands);
+            self.writer.part(COMMANDS, &part)?;
+        }
         self.latest.restore(after)?;
         let mut row = Vec::new();
         inputs::push_row(&mut row, self.latest.layout.players, inputs);

@@ -19,6 +19,7 @@
 //! ```
 
 mod change;
+mod character;
 mod cooldowns;
 mod dormant;
 mod game;
@@ -37,6 +38,7 @@ mod running;
 pub(super) use self::install::unpatched;
 pub use self::{
     change::{Change, Fate},
+    character::Character,
     game::SaveGame,
     game_types::OldValue,
     load::Loader,

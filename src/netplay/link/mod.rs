@@ -1,317 +1,330 @@
-//! The network protocol between a transport and GGRS. It handles inputs as bytes, and knows nothing
-//! of the game.
+//! The network protocol between a transport and GGRS. It handles inputs as bytes, and runs no game.
 //!
-//! Frames here count from the start of the session.
+//! | Part | Job |
+//! |---|---|
+//! | `founding`, `applicant`, `admissions` | Coming into a match: at its start, or by asking |
+//! | `roster`, `seat_log`, `ballots` | Who has which seat on each frame |
+//! | `mesh`, `partner`, `checksums`, `pacing` | The exchange between players' peers |
+//! | `audience`, `viewer` | Spectators |
+//! | `archive`, `backfill`, `results` | What has been confirmed |
+//! | `message`, `record`, `stream`, `transfer` | What is sent |
 
+mod admissions;
+mod applicant;
+mod archive;
+mod audience;
+mod backfill;
+mod ballots;
+mod checksums;
 mod connections;
-mod frame_queue;
-mod ggrs_socket;
-mod indexed_transport;
+mod founding;
 mod mesh;
+mod message;
 mod pacing;
-mod parameters;
-mod spectators;
-mod validation;
-mod wire;
+mod partner;
+mod plan;
+mod record;
+mod results;
+mod roster;
+mod seat_log;
+mod stream;
+mod tick;
+mod transfer;
+mod viewer;
 
 use std::time::Duration;
 
 use self::{
-    connections::{ConnectionState, Connections},
-    mesh::Mesh,
-    spectators::{SpectatorClient, SpectatorHost},
-    wire::PacketBody,
+    admissions::Admissions, applicant::Applicant, audience::Audience, backfill::Backfill,
+    connections::Connections, founding::Founding, mesh::Mesh, message::Past, results::Results,
+    roster::Member, viewer::Viewer,
 };
 pub(super) use self::{
-    ggrs_socket::GgrsSocket,
-    indexed_transport::{IndexedTransport, indexed},
-    parameters::MatchParameters,
-    wire::ShortChecksum,
+    archive::{Archive, Start},
+    connections::{Forgery, Timeouts},
+    message::Wish,
+    plan::{Entry, Plan},
+    record::Record,
+    roster::Seats,
+    seat_log::SeatInput,
+    transfer::Welcome,
 };
-use super::{Mismatch, NetError, PeerStats, Traffic};
-use crate::base::ids::Player;
-
-/// An event that the link reports to the session. `endpoint` indexes [`LinkConfig::peers`].
-#[derive(Clone, Copy, Debug)]
-pub(super) enum LinkEvent {
-    Connected,
-    Interrupted { endpoint: usize },
-    Resumed { endpoint: usize },
-    Disconnected { endpoint: usize, frame: u32 },
-    Desync { endpoint: usize, frame: u32 },
-    SpectatorJoined(usize),
-    SpectatorLeft(usize),
-    SpectatorRefused(usize, Mismatch),
-}
-
-/// Which players are at which peer, and the link's settings. A set of seats is a mask with one bit
-/// per player.
-pub(super) struct LinkConfig {
-    /// The local players' seats. Zero for a spectator, whose only peer is its host.
-    pub seats: u8,
-    /// Each remote peer's seats.
-    pub peers: Vec<u8>,
-    pub spectators: usize,
-    /// The input of a player who has left.
-    pub disconnected_input: Vec<u8>,
-    pub timeouts: Timeouts,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Timeouts {
-    pub handshake: Duration,
-    pub interrupted: Duration,
-    pub disconnected: Duration,
-}
-
-enum Role {
-    Player(Mesh, SpectatorHost),
-    Spectator(SpectatorClient),
-}
+use super::config::{input_bytes, input_size};
+use super::error::NetError;
+use super::event::Event;
+use super::identity::PublicKey;
+use super::limits::MAX_PLAYERS;
+use super::parameters::Parameters;
+use super::secure::Channels;
+use super::stats::{PeerStats, Traffic};
+use crate::api::{Game, Simulation};
+use crate::base::ids::{Frame, Player};
+use crate::base::pad::Pad;
+use crate::formats::replay::Ending;
+use crate::sim::outputs::MatchResult;
 
 pub(super) struct Link {
-    connections: Connections,
-    config: LinkConfig,
-    role: Role,
-    interrupted: [bool; 8],
-}
-
-/// The players in a set of seats.
-pub(super) fn players(seats: u8) -> impl Iterator<Item = Player> {
-    (0..8).filter(move |seat| seats >> seat & 1 == 1).map(Player)
-}
-
-impl LinkConfig {
-    pub fn players(&self) -> usize {
-        self.peers.iter().fold(self.seats, |all, seats| all | seats).count_ones() as usize
-    }
-
-    pub fn peer_of(&self, player: Player) -> Option<usize> {
-        self.peers.iter().position(|&seats| players(seats).any(|seated| seated == player))
-    }
-}
-
-impl Role {
-    fn new(config: &LinkConfig, parameters: &MatchParameters) -> Self {
-        let (players, input_size) = (parameters.players.into(), config.disconnected_input.len());
-        if config.seats == 0 {
-            return Self::Spectator(SpectatorClient::new(players, input_size));
-        }
-        let spectators = config.peers.len()..config.peers.len() + config.spectators;
-        let mesh =
-            Mesh::new(config.seats, config.peers.iter().copied(), &config.disconnected_input);
-        Self::Player(mesh, SpectatorHost::new(spectators, players, input_size))
-    }
+    net: Connections,
+    plan: Plan,
+    parameters: Parameters,
+    setup: Vec<u8>,
+    /// The input of an empty seat.
+    vacant: Vec<u8>,
+    founding: Option<Founding>,
+    applicant: Option<Applicant>,
+    /// Once connected, a player's peer has a mesh, and a spectator a viewer.
+    mesh: Option<Mesh>,
+    viewer: Option<Viewer>,
+    admissions: Admissions,
+    audience: Audience,
+    archive: Archive,
+    backfill: Backfill,
+    results: Results,
+    /// Whether the match's last frame has been confirmed.
+    has_ended: bool,
+    /// How the match is over, once it is, if there was no result.
+    finished: Option<Ending>,
+    /// Whether this peer has said goodbye.
+    is_closed: bool,
 }
 
 impl Link {
-    /// Creates a link. `transport` must list the addresses of `config`'s peers, then of its
-    /// spectators.
-    pub fn new(
-        transport: Box<dyn IndexedTransport>,
-        config: LinkConfig,
-        parameters: MatchParameters,
-    ) -> Self {
-        let endpoints = [config.peers.clone(), vec![0; config.spectators]].concat();
-        let connections = Connections::new(transport, parameters, config.seats, &endpoints);
-        Self { connections, role: Role::new(&config, &parameters), config, interrupted: [false; 8] }
+    pub fn new<G: Game>(plan: Plan, sim: &Simulation<G>) -> Result<Self, NetError> {
+        let channels = Channels::new(plan.identity.clone(), plan.lobby_key, plan.addresses())?;
+        let tick = Duration::from_secs(1) / sim.catalog().ticks_per_second().0.max(1);
+        let parameters = Parameters::of(sim);
+        let (founding, applicant) = match &plan.entry {
+            Entry::Start { seats, peers, owners } => {
+                (Some(Founding::new(parameters, *seats, peers, **owners)), None)
+            }
+            Entry::Ask { wish, contacts } => {
+                (None, Some(Applicant::new(parameters, *wish, contacts.clone())))
+            }
+        };
+        Ok(Self {
+            net: Connections::new(channels, plan.timeouts, tick),
+            plan,
+            parameters,
+            setup: sim.setup().to_bytes(),
+            vacant: input_bytes::<G::Input>(&Pad::disconnected().into()).collect(),
+            founding,
+            applicant,
+            mesh: None,
+            viewer: None,
+            admissions: Admissions::default(),
+            audience: Audience::default(),
+            archive: archive_of(sim, Past::Held),
+            backfill: Backfill::default(),
+            results: Results::default(),
+            has_ended: false,
+            finished: None,
+            is_closed: false,
+        })
     }
 
-    pub fn restart(&mut self, parameters: MatchParameters) {
-        self.close_all();
-        self.connections.reopen(parameters);
-        (self.role, self.interrupted) = (Role::new(&self.config, &parameters), [false; 8]);
+    /// Comes into the running match, whose state `sim` now has.
+    pub fn enter<G: Game>(
+        &mut self,
+        welcome: Welcome,
+        sim: &Simulation<G>,
+    ) -> Result<(), NetError> {
+        let (frame, players) = (sim.frame().0, sim.setup().player_count());
+        if players > MAX_PLAYERS || !welcome.roster.is_valid(frame, players, self.vacant.len()) {
+            return Err(NetError::BadState("its list of seats does not fit it".to_owned()));
+        }
+        let is_player = self.plan.seats().count() > 0;
+        (self.parameters, self.setup) = (Parameters::of(sim), welcome.setup);
+        self.archive = archive_of(sim, if is_player { Past::Wanted } else { Past::Lost });
+        self.results = Results::joined(frame, sim.view().result(), welcome.was_agreed);
+        if is_player {
+            self.mesh = Some(Mesh::new(welcome.roster, players, self.vacant.clone(), &self.net));
+            self.net.events.push(Event::Connected);
+        } else {
+            self.start_viewing();
+        }
+        Ok(())
     }
 
-    pub fn config(&self) -> &LinkConfig {
-        &self.config
+    fn start_viewing(&mut self) {
+        let download = self.applicant.take().and_then(|it| it.download);
+        self.viewer = download.map(|it| Viewer::new(it, self.archive.new_codec()));
+        self.net.events.push(Event::Connected);
+    }
+
+    /// The plan for another match between the same peers.
+    pub fn plan_rematch(&self) -> Plan {
+        let Some(mesh) = self.mesh.as_ref().filter(|_| self.applicant.is_none()) else {
+            return self.plan.clone();
+        };
+        let is_last = |it: &&Member| {
+            it.seats
+                .players()
+                .all(|seat| mesh.last_holder(seat).is_some_and(|last| last.id == it.id))
+        };
+        let wants_rematch = |it: &&Member| {
+            let partner = mesh.partners.get(it.peer);
+            partner
+                .and_then(|it| it.farewell.or(it.reported_farewell))
+                .is_some_and(|it| it.wants_rematch)
+        };
+        let again = mesh
+            .roster()
+            .members
+            .iter()
+            .chain(mesh.log.departed.iter().filter(is_last).filter(wants_rematch));
+        let peers =
+            again.filter_map(|it| Some((self.net.channels.contact(it.peer)?.address, it.seats)));
+        let entry = Entry::Start {
+            seats: self.plan.seats(),
+            peers: peers.collect(),
+            owners: Box::new(mesh.roster().owners),
+        };
+        Plan { entry, ..self.plan.clone() }
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub fn players(&self) -> u8 {
+        self.parameters.players
+    }
+
+    pub fn archive(&self) -> &Archive {
+        &self.archive
     }
 
     pub fn is_connected(&self) -> bool {
-        self.connections.is_connected()
+        self.mesh.is_some() || self.viewer.is_some()
     }
 
-    pub fn is_open(&self, endpoint: usize) -> bool {
-        self.connections.endpoints[endpoint].is_open()
+    pub fn is_finished(&self) -> bool {
+        self.finished.is_some()
+    }
+
+    /// Whether no further frame can be played here, though the match may go on elsewhere.
+    pub fn is_abandoned(&self) -> bool {
+        self.mesh.as_ref().is_some_and(|it| it.abandoned.is_some())
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        self.results.ending().or(self.finished)
+    }
+
+    /// The latest result, if a majority stands behind it.
+    pub fn result(&self) -> Option<MatchResult> {
+        self.results.agreed
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.net.events)
     }
 
     pub fn traffic(&self) -> Traffic {
-        self.connections.traffic
+        self.net.channels.traffic
     }
 
-    pub fn peer_stats(&self, endpoint: usize) -> PeerStats {
-        let (frames_ahead, frames_compared) = match &self.role {
-            Role::Player(mesh, _) => (mesh.frames_ahead_of(endpoint), mesh.compared_with(endpoint)),
-            Role::Spectator(client) => {
-                (-(client.waiting() as i32), client.received() - client.waiting())
-            }
-        };
-        let (ping, connected) = (self.connections.endpoints[endpoint].ping, self.is_open(endpoint));
-        PeerStats { ping, frames_ahead, frames_compared, connected }
+    pub fn peer_stats(&self, player: Player) -> Option<PeerStats> {
+        let of_host = self
+            .viewer
+            .as_ref()
+            .filter(|_| player.0 < self.players())
+            .map(|it| it.stats(&self.net));
+        of_host.or_else(|| self.mesh.as_ref()?.peer_stats(player, &self.net))
     }
 
-    /// The socket for a player's GGRS session.
-    pub fn socket(&self) -> Option<GgrsSocket> {
-        match &self.role {
-            Role::Player(mesh, _) => Some(mesh.socket()),
-            Role::Spectator(_) => None,
+    /// The key that a seat belongs to.
+    pub fn owner(&self, player: Player) -> Option<PublicKey> {
+        *self.mesh.as_ref()?.roster().owners.get(usize::from(player.0))?
+    }
+
+    pub fn admit(&mut self, key: PublicKey) {
+        self.admissions.admit(key);
+    }
+
+    pub fn refuse(&mut self, key: PublicKey) {
+        self.admissions.refuse(key);
+    }
+
+    pub fn release_seat(&mut self, player: Player) {
+        self.admissions.released = self.admissions.released.with(player);
+    }
+
+    pub fn kick(&mut self, player: Player) {
+        self.mesh.iter_mut().for_each(|it| it.kick(player, self.net.now()));
+        self.viewer.iter_mut().for_each(|it| it.has_lost_host = true);
+    }
+
+    pub fn set_forgery(&mut self, forgery: Forgery) {
+        self.net.forgery = Some(forgery);
+    }
+
+    /// The first frame of this peer's own input, and the frame of its next; `None` with no seats.
+    pub fn own_frames(&self) -> Option<(u32, u32)> {
+        let mesh = self.mesh.as_ref()?;
+        Some((mesh.own_member()?.from, mesh.next_own_frame()?))
+    }
+
+    /// Whether this peer has the state of a match in which it has yet to play.
+    pub fn is_catching_up(&self, frame: u32) -> bool {
+        self.mesh.is_some()
+            && self.founding.is_none()
+            && self.own_frames().is_none_or(|(first, _)| frame < first)
+    }
+
+    /// Asks for the seats to start so many frames later, to give a character time to arrive.
+    pub fn set_extra_lead(&mut self, frames: u8) {
+        self.applicant.iter_mut().for_each(|it| it.extra_lead = frames);
+    }
+
+    pub fn push_own(&mut self, record: Record) {
+        if let Some(mesh) = &mut self.mesh {
+            mesh.push_own(record);
         }
     }
 
-    /// Reads the waiting datagrams, and hands their inputs to GGRS. `frame` is GGRS's current
-    /// frame.
-    pub fn receive(&mut self, frame: u32, events: &mut Vec<LinkEvent>) -> Result<(), NetError> {
-        let was_connected = self.is_connected();
-        let bodies = self.connections.poll()?;
-        if !self.is_connected() {
-            return self.handshake_failure().map_or(Ok(()), Err);
-        }
-        if !was_connected {
-            events.push(LinkEvent::Connected);
-        }
-        // Goodbyes are read last, because one may have overtaken the peer's final inputs.
-        let (goodbyes, others): (Vec<_>, Vec<_>) =
-            bodies.into_iter().partition(|(_, body)| matches!(body, PacketBody::Goodbye));
-        for (from, body) in others.into_iter().chain(goodbyes) {
-            if self.is_open(from) {
-                self.read(from, body, events);
-            }
-        }
-        self.check_timeouts(events);
-        if let Role::Player(mesh, _) = &mut self.role {
-            mesh.deliver(frame, events);
-        }
-        Ok(())
+    /// The seats' inputs that have become known, up to and including `frame`.
+    pub fn release(&mut self, frame: u32) -> Vec<SeatInput> {
+        self.mesh.as_mut().map(|it| it.release(frame + 1, &self.net)).unwrap_or_default()
     }
 
-    /// Sends this tick's datagrams.
-    pub fn send(&mut self, frame: u32, events: &mut Vec<LinkEvent>) -> Result<(), NetError> {
-        match &mut self.role {
-            Role::Player(mesh, host) => {
-                mesh.send(&mut self.connections, frame)?;
-                host.send(&mut self.connections, events)?;
-            }
-            Role::Spectator(client) => {
-                self.connections.send(0, PacketBody::SpectatorAck { frames: client.received() })?
-            }
+    /// Whether to skip this tick, to let a slower peer catch up.
+    pub fn should_skip(&mut self) -> bool {
+        self.mesh.as_mut().is_some_and(|it| it.should_skip(&self.net))
+    }
+
+    /// The frame that the members are on by now.
+    pub fn present_frame(&self) -> Option<u32> {
+        self.mesh.as_ref()?.present_frame(&self.net)
+    }
+
+    /// The longest round trip to a member, and the length of a frame.
+    pub fn longest_ping(&self) -> Option<(Duration, Duration)> {
+        Some((self.mesh.as_ref()?.longest_ping(&self.net)?, self.net.tick))
+    }
+
+    /// How many frames a spectator has yet to play; `None` at a player's peer.
+    pub fn frames_waiting(&self) -> Option<u32> {
+        self.viewer.as_ref().map(Viewer::waiting)
+    }
+
+    pub fn take_frame(&mut self) -> Option<Record> {
+        self.viewer.as_mut()?.take()
+    }
+
+    /// Notes that a spectator's state is not its host's, after `frame`.
+    pub fn differ_from_host(&mut self, frame: Frame) {
+        if self
+            .viewer
+            .as_mut()
+            .is_some_and(|it| !std::mem::replace(&mut it.differs_from_host, true))
+        {
+            self.net.events.push(Event::Desync { player: None, frame });
         }
-        Ok(())
-    }
-
-    /// Queues the next confirmed frame's inputs and checksum for the peers and spectators.
-    pub fn confirm(&mut self, inputs: &[u8], checksum: ShortChecksum) {
-        if let Role::Player(mesh, host) = &mut self.role {
-            mesh.confirm(checksum);
-            host.confirm(inputs, checksum);
-        }
-    }
-
-    /// Whether all confirmed frames have been compared with every peer and delivered to every
-    /// spectator.
-    pub fn is_acknowledged(&self) -> bool {
-        match &self.role {
-            Role::Player(mesh, host) => {
-                mesh.is_acknowledged() && host.is_acknowledged(&self.connections)
-            }
-            Role::Spectator(_) => true,
-        }
-    }
-
-    pub fn should_skip(&mut self, tick: Duration) -> bool {
-        match &mut self.role {
-            Role::Player(mesh, _) => mesh.should_skip(&self.connections, tick),
-            Role::Spectator(_) => false,
-        }
-    }
-
-    /// How many frames a spectator has yet to play.
-    pub fn frames_waiting(&self) -> u32 {
-        match &self.role {
-            Role::Player(..) => 0,
-            Role::Spectator(client) => client.waiting(),
-        }
-    }
-
-    /// Takes a spectator's next frame: the inputs, and the host's checksum after them.
-    pub fn take_frame(&mut self) -> Option<(Vec<u8>, ShortChecksum)> {
-        match &mut self.role {
-            Role::Player(..) => None,
-            Role::Spectator(client) => client.take(),
-        }
-    }
-
-    pub fn drop_endpoint(&mut self, endpoint: usize) {
-        match &mut self.role {
-            Role::Player(mesh, _) if endpoint < self.config.peers.len() => {
-                mesh.drop_peer(&mut self.connections, endpoint);
-            }
-            _ => self.connections.close(endpoint),
-        }
-    }
-
-    fn close_all(&mut self) {
-        (0..self.connections.endpoints.len()).for_each(|endpoint| self.connections.close(endpoint));
-    }
-
-    fn read(&mut self, from: usize, body: PacketBody, events: &mut Vec<LinkEvent>) {
-        let from_player = from < self.config.peers.len();
-        match (&mut self.role, body) {
-            (_, PacketBody::Goodbye) => self.drop_endpoint(from),
-            (Role::Player(mesh, _), PacketBody::PlayerUpdate(update)) if from_player => {
-                mesh.read(&mut self.connections, from, &update, events);
-            }
-            (Role::Player(_, host), PacketBody::SpectatorAck { frames }) if !from_player => {
-                host.read(from, frames)
-            }
-            (Role::Spectator(client), PacketBody::SpectatorFrames(encoded)) => {
-                self.connections.traffic.rejected += u64::from(client.read(&encoded).is_none());
-            }
-            _ => self.connections.traffic.rejected += 1,
-        }
-    }
-
-    fn check_timeouts(&mut self, events: &mut Vec<LinkEvent>) {
-        for endpoint in 0..self.connections.endpoints.len() {
-            if !self.is_open(endpoint) {
-                continue;
-            }
-            let silence = self.connections.silence(endpoint);
-            let interrupted = silence >= self.config.timeouts.interrupted;
-            if endpoint < self.config.peers.len() && self.interrupted[endpoint] != interrupted {
-                self.interrupted[endpoint] = interrupted;
-                events.push(if interrupted {
-                    LinkEvent::Interrupted { endpoint }
-                } else {
-                    LinkEvent::Resumed { endpoint }
-                });
-            }
-            if silence >= self.config.timeouts.disconnected {
-                self.drop_endpoint(endpoint);
-            }
-        }
-    }
-
-    fn handshake_failure(&self) -> Option<NetError> {
-        let peers = self.connections.endpoints[..self.config.peers.len()].iter().enumerate();
-        let refusal = peers.clone().find_map(|(at, endpoint)| match endpoint.state {
-            ConnectionState::Refused(mismatch) => {
-                Some(NetError::Refused { peer: self.connections.address(at), mismatch })
-            }
-            _ => None,
-        });
-        let waited = self.config.timeouts.handshake;
-        refusal.or_else(|| {
-            let silent = peers
-                .filter(|(_, endpoint)| !endpoint.is_open())
-                .map(|(at, _)| self.connections.address(at));
-            (self.connections.age() >= waited)
-                .then(|| NetError::NoAnswer { peers: silent.collect(), waited })
-        })
     }
 }
 
-impl Drop for Link {
-    fn drop(&mut self) {
-        self.close_all();
-    }
+fn archive_of<G: Game>(sim: &Simulation<G>, past: Past) -> Archive {
+    let width = usize::from(sim.setup().player_count()) * input_size::<G::Input>();
+    Archive::new(sim.compact_snapshot(), width, past)
 }

@@ -12,7 +12,8 @@ const MIN_SPACING: u32 = 4;
 /// latency, so the true advantage is half the difference between the two ends' measurements.
 #[derive(Default)]
 pub(super) struct FrameAdvantage {
-    their_frame: u32,
+    /// `None` until the peer has reported one.
+    pub their_frame: Option<u32>,
     their_advantage: i32,
     /// The moving average, in units of 1 / `SCALE`² frames so that rounding does not stop it
     /// converging.
@@ -21,12 +22,13 @@ pub(super) struct FrameAdvantage {
 
 impl FrameAdvantage {
     pub fn seen_from(&self, our_frame: u32) -> i32 {
-        (i64::from(our_frame) - i64::from(self.their_frame)).clamp(-1000, 1000) as i32
+        (i64::from(our_frame) - i64::from(self.their_frame.unwrap_or(our_frame))).clamp(-1000, 1000)
+            as i32
     }
 
     pub fn record_report(&mut self, frame: u32, advantage: i32) {
-        if frame >= self.their_frame {
-            (self.their_frame, self.their_advantage) = (frame, advantage.clamp(-1000, 1000));
+        if Some(frame) >= self.their_frame {
+            (self.their_frame, self.their_advantage) = (Some(frame), advantage.clamp(-1000, 1000));
         }
     }
 

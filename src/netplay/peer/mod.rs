@@ -1,63 +1,110 @@
 //! [`Netplay`], which runs one peer's side of a session.
 
 mod desync_report;
+mod replay;
+mod seats;
 mod tick;
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
-use twox_hash::XxHash3_64;
-
-use super::{
-    ConfirmedFrame, Driver, Event, MAX_INPUT_SIZE, MAX_PLAYERS, MAX_PREDICTION, NetError,
-    PeerStats, Session, Stats, Traffic, Transport,
-    config::{input_bytes, input_size},
-    ggrs_session::GgrsSession,
-    link::{self, Link, MatchParameters},
-    session::Settings,
-};
+use super::config::input_size;
+use super::driver::Driver;
+use super::error::NetError;
+use super::event::Event;
+use super::ggrs_session::{Rollback, SyncTest};
+use super::limits::{MAX_PLAYERS, MAX_PREDICTION};
+use super::link::{Link, Plan};
+use super::local_input::LocalInput;
+use super::ring::ConfirmedFrame;
+use super::session::{Session, Settings, check_delays};
+use super::stats::{PeerStats, Stats, Traffic};
+use super::transport::{AddressBook, Port, Transport};
 use crate::api::ledger::Ledger;
-use crate::api::{Game, SIMULATION_VERSION, Simulation, World};
+use crate::api::{Game, Simulation, World};
 use crate::base::ids::{Frame, Frames, Player};
-use crate::base::pad::{Input, Pad};
-use crate::data::catalog::describe;
+use crate::base::pad::Input;
+use crate::formats::replay::Ending;
 use crate::sim::outputs::MatchResult;
 
-/// The most frames that a spectator plays in a tick.
-const SPECTATOR_TOP_SPEED: u32 = 8;
+/// The most frames that a spectator or a newcomer plays in a tick, to catch up.
+const TOP_SPEED: u32 = 8;
 const LEDGER_CAPACITY: usize = 8192;
 
 /// One peer's side of a session: rollback, lockstep, spectating or a sync test.
 ///
-/// Call [`advance`](Self::advance) once a tick. Dropping it tells the other peers.
+/// Call [`advance`](Self::advance) once a tick. Dropping it says goodbye to the other peers.
 ///
 /// It stays on the thread that made it, since a browser's [`Transport`] cannot leave its own.
 pub struct Netplay<G: Game = ()> {
     driver: Driver<G>,
-    /// A spectator has no GGRS session, and a sync test no link.
-    ggrs_session: Option<GgrsSession<G>>,
-    link: Option<Link>,
+    mode: Mode<G>,
     local: Vec<Player>,
     settings: Settings,
-    differs_from_host: bool,
-    finished: bool,
 }
 
-fn match_parameters<G: Game>(sim: &Simulation<G>) -> MatchParameters {
-    MatchParameters {
-        simulation_version: SIMULATION_VERSION,
-        game_version: G::VERSION,
-        input_size: input_size::<G::Input>() as u32,
-        rules: sim.catalog().fingerprint().0,
-        limits: XxHash3_64::oneshot(describe(&sim.catalog().0.limits).as_bytes()),
-        players: sim.setup().player_count(),
-        seed: sim.setup().seed_value(),
-        setup: XxHash3_64::oneshot(&sim.setup().to_bytes()),
-        starting_state: sim.checksum().0,
+enum Mode<G: Game> {
+    Online(Box<Online<G>>),
+    SyncTest { session: SyncTest<G>, is_finished: bool },
+}
+
+struct Online<G: Game> {
+    link: Link,
+    port: Box<dyn Port>,
+    /// A spectator has none.
+    rollback: Option<Rollback<G>>,
+    input: LocalInput<G::Input>,
+}
+
+impl<G: Game> Online<G> {
+    fn new(
+        plan: Plan,
+        port: Box<dyn Port>,
+        sim: &Simulation<G>,
+        settings: &Settings,
+    ) -> Result<Self, NetError> {
+        let input = LocalInput::new(
+            plan.seats().count() as usize,
+            settings.sticks,
+            settings.input_delay.clone(),
+        );
+        let mut online = Self { link: Link::new(plan, sim)?, port, rollback: None, input };
+        online.start_rollback(settings).map(|()| online)
+    }
+
+    fn start_rollback(&mut self, settings: &Settings) -> Result<(), NetError> {
+        let has_players = self.link.plan().seats().count() > 0;
+        self.rollback = has_players
+            .then(|| Rollback::new(self.link.players(), settings.max_prediction))
+            .transpose()?;
+        Ok(())
     }
 }
 
+impl<G: Game> Drop for Online<G> {
+    fn drop(&mut self) {
+        self.link.close(false, &mut *self.port);
+    }
+}
+
+fn driver_for<G: Game>(
+    sim: &Simulation<G>,
+    ledger: Ledger,
+    settings: &Settings,
+    is_online: bool,
+) -> Result<Driver<G>, NetError> {
+    let prediction = settings.max_prediction + TOP_SPEED;
+    let [prediction, window] = [prediction, prediction + settings.history].map(Frames);
+    // Seconds of confirmed states are kept, so each takes only the memory that it needs.
+    let mut driver =
+        Driver::with_windows(sim, ledger, prediction, window, &sim.compact_snapshot())?;
+    (driver.is_online, driver.checks_reruns) = (is_online, !is_online);
+    Ok(driver)
+}
+
 impl<G: Game> Netplay<G> {
-    /// A session that starts from `sim`'s present state, once every peer has agreed to it.
+    /// A session that starts from `sim`'s present state, once every peer has agreed to it; or that
+    /// comes into a running match, once it has been let in.
     ///
     /// # Errors
     /// The seats do not fit the set-up, or a setting is past its limit.
@@ -66,19 +113,14 @@ impl<G: Game> Netplay<G> {
         session: Session<T::Address>,
         transport: T,
     ) -> Result<Self, NetError> {
-        let size = input_size::<G::Input>() as u64;
-        NetError::check_range("the size of an input", size, 0, MAX_INPUT_SIZE as u64)?;
-        let disconnected_input = input_bytes::<G::Input>(&Pad::disconnected().into()).collect();
-        let settings = session.settings;
-        let (config, addresses) =
-            session.into_link_config(sim.setup().player_count().into(), disconnected_input)?;
-        let local = link::players(config.seats).collect();
-        Self::start(
-            sim,
-            Some(Link::new(link::indexed(transport, addresses), config, match_parameters(sim))),
-            local,
-            settings,
-        )
+        let settings = session.settings.clone();
+        let (plan, addresses) =
+            session.into_plan(sim.setup().player_count(), input_size::<G::Input>())?;
+        Rollback::<G>::check_round_trip()?;
+        let local = plan.seats().players().collect();
+        let online =
+            Online::new(plan, Box::new(AddressBook::new(transport, addresses)), sim, &settings)?;
+        Self::start(sim, Mode::Online(Box::new(online)), local, settings)
     }
 
     /// A session with every player local, which rolls back `distance` frames on every tick and
@@ -91,50 +133,44 @@ impl<G: Game> Netplay<G> {
         NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS.into())?;
         NetError::check_range("the check distance", distance.0.into(), 1, MAX_PREDICTION.0.into())?;
         let settings = Settings { max_prediction: distance.0, history: 1, ..Settings::default() };
-        Self::start(sim, None, (0..players).map(Player).collect(), settings)
+        let mode =
+            Mode::SyncTest { session: SyncTest::new(players, distance.0)?, is_finished: false };
+        Self::start(sim, mode, (0..players).map(Player).collect(), settings)
     }
 
     fn start(
         sim: &Simulation<G>,
-        link: Option<Link>,
+        mode: Mode<G>,
         local: Vec<Player>,
         settings: Settings,
     ) -> Result<Self, NetError> {
         let ledger = Ledger::new(local.iter().copied(), LEDGER_CAPACITY);
-        let (driver, ggrs_session) =
-            Self::driver_and_session(sim, link.as_ref(), ledger, settings)?;
-        Ok(Self {
-            driver,
-            ggrs_session,
-            link,
-            local,
-            settings,
-            differs_from_host: false,
-            finished: false,
-        })
+        let driver = driver_for(sim, ledger, &settings, matches!(mode, Mode::Online(_)))?;
+        Ok(Self { driver, mode, local, settings })
     }
 
-    fn driver_and_session(
-        sim: &Simulation<G>,
-        link: Option<&Link>,
-        ledger: Ledger,
-        settings: Settings,
-    ) -> Result<(Driver<G>, Option<GgrsSession<G>>), NetError> {
-        let prediction = settings.max_prediction.max(SPECTATOR_TOP_SPEED);
-        let [prediction, window] = [prediction, prediction + settings.history].map(Frames);
-        // Seconds of confirmed states are kept, so each takes only the memory that it needs.
+    /// Starts the driver again from `sim`, with the ledger and the end condition that it has.
+    fn restart_driver(&mut self, sim: &Simulation<G>) -> Result<Driver<G>, NetError> {
         let mut driver =
-            Driver::with_windows(sim, ledger, prediction, window, &sim.compact_snapshot())?;
-        driver.checks_reruns = link.is_none();
-        let ggrs_session = match link {
-            Some(link) => {
-                link.socket().map(|socket| GgrsSession::peer(link.config(), settings, socket))
-            }
-            None => {
-                Some(GgrsSession::sync_test(sim.setup().player_count(), settings.max_prediction))
-            }
-        };
-        Ok((driver, ggrs_session.transpose()?))
+            driver_for(sim, Ledger::new([], 0), &self.settings, self.driver.is_online)?;
+        std::mem::swap(&mut driver.ledger, &mut self.driver.ledger);
+        driver.ledger.clear();
+        driver.ends_when = self.driver.ends_when.take();
+        Ok(std::mem::replace(&mut self.driver, driver))
+    }
+
+    fn online(&self) -> Option<&Online<G>> {
+        if let Mode::Online(online) = &self.mode { Some(online) } else { None }
+    }
+
+    fn link(&self) -> Option<&Link> {
+        self.online().map(|it| &it.link)
+    }
+
+    fn with_link(&mut self, act: impl FnOnce(&mut Link)) {
+        if let Mode::Online(online) = &mut self.mode {
+            act(&mut online.link);
+        }
     }
 
     /// Ends the match with the first frame after which `over` holds. Give every peer the same
@@ -163,29 +199,39 @@ impl<G: Game> Netplay<G> {
         self
     }
 
-    /// Leaves this match and begins another from `sim`, with the same peers and settings. Each
-    /// peer calls it in its own time, within the handshake's timeout.
+    /// Changes each packet that this peer sends before it is encrypted, as a dishonest peer could.
+    #[doc(hidden)] // For the fuzzers; no part of the API.
+    #[must_use]
+    pub fn with_forgery(mut self, forge: impl FnMut(&mut Vec<u8>) + Send + 'static) -> Self {
+        self.with_link(|link| link.set_forgery(Box::new(forge)));
+        self
+    }
+
+    /// Leaves this match and begins another from `sim`, with the same settings and the peers that
+    /// are still in this one. Each calls it in its own time, within the handshake's timeout.
     ///
     /// # Errors
     /// `sim` has another number of players.
     pub fn rematch(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
-        let seats = self.link.as_ref().map_or(self.local.len(), |link| link.config().players());
-        NetError::check_count(
-            "seats for the set-up's players",
-            seats,
-            sim.setup().player_count().into(),
-        )?;
-        if let Some(link) = &mut self.link {
-            link.restart(match_parameters(sim));
+        let (seats, players) = (
+            self.link().map_or(self.local.len(), |it| it.players().into()),
+            sim.setup().player_count(),
+        );
+        NetError::check_count("seats for the set-up's players", seats, players.into())?;
+        match &mut self.mode {
+            Mode::Online(online) => {
+                let link = Link::new(online.link.plan_rematch(), sim)?;
+                std::mem::replace(&mut online.link, link).close(true, &mut *online.port);
+                online.input =
+                    LocalInput::new(self.local.len(), self.settings.sticks, online.input.range());
+                online.start_rollback(&self.settings)?;
+            }
+            Mode::SyncTest { session, is_finished } => {
+                (*session, *is_finished) =
+                    (SyncTest::new(players, self.settings.max_prediction)?, false);
+            }
         }
-        let (mut driver, ggrs_session) =
-            Self::driver_and_session(sim, self.link.as_ref(), Ledger::new([], 0), self.settings)?;
-        std::mem::swap(&mut driver.ledger, &mut self.driver.ledger);
-        driver.ledger.clear();
-        driver.ends_when = self.driver.ends_when.take();
-        (self.driver, self.ggrs_session) = (driver, ggrs_session);
-        (self.differs_from_host, self.finished) = (false, false);
-        Ok(())
+        self.restart_driver(sim).map(drop)
     }
 
     /// Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends.
@@ -195,7 +241,7 @@ impl<G: Game> Netplay<G> {
     /// tapped on such a tick is pressed on the next frame.
     ///
     /// # Errors
-    /// The handshake failed, the transport broke, a sync test found a fault, or `sim` or `inputs`
+    /// The handshake or the join failed, the transport broke, a sync test found a fault, or `sim` or `inputs`
     /// are not this session's.
     pub fn advance(
         &mut self,
@@ -214,13 +260,34 @@ impl<G: Game> Netplay<G> {
         self.tick(sim, None)
     }
 
-    /// Disconnects a remote `player`'s peer from all peers. [`Event::Disconnected`] follows.
-    pub fn disconnect(&mut self, player: Player) {
-        if let Some(link) = self.link.as_mut().filter(|link| link.is_connected())
-            && let Some(peer) = link.config().peer_of(player)
-        {
-            link.drop_endpoint(peer);
+    /// Changes the input delay. It moves by a frame a tick, and falls only while the buttons rest,
+    /// so that no press is lost or doubled.
+    ///
+    /// # Errors
+    /// `delay` is above [`MAX_INPUT_DELAY`](super::MAX_INPUT_DELAY).
+    pub fn set_input_delay(&mut self, delay: Frames) -> Result<(), NetError> {
+        self.set_input_delay_by_ping(delay..=delay)
+    }
+
+    /// Has the input delay follow half of the longest ping from now on, within these bounds.
+    ///
+    /// # Errors
+    /// The range is empty, or goes above [`MAX_INPUT_DELAY`](super::MAX_INPUT_DELAY).
+    pub fn set_input_delay_by_ping(
+        &mut self,
+        delays: RangeInclusive<Frames>,
+    ) -> Result<(), NetError> {
+        let delays = delays.start().0..=delays.end().0;
+        check_delays(&delays)?;
+        if let Mode::Online(online) = &mut self.mode {
+            online.input.set_range(delays);
         }
+        Ok(())
+    }
+
+    /// The input delay that is in force.
+    pub fn input_delay(&self) -> Frames {
+        Frames(self.online().map_or(0, |it| it.input.delay))
     }
 
     /// The players at this peer, in order.
@@ -228,14 +295,26 @@ impl<G: Game> Netplay<G> {
         &self.local
     }
 
-    /// Whether the match has reached its end; see [`until`](Self::until).
+    /// Whether the match is over at this peer; see [`Event::Finished`].
     pub fn is_finished(&self) -> bool {
-        self.finished
+        match &self.mode {
+            Mode::Online(online) => online.link.is_finished(),
+            Mode::SyncTest { is_finished, .. } => *is_finished,
+        }
     }
 
-    /// How the match ended, once no rollback can change that; see [`Event::Decided`].
+    /// The match's result, once a majority stands behind it; see [`Event::Decided`].
     pub fn result(&self) -> Option<MatchResult> {
-        self.driver.result()
+        self.link().map_or(self.driver.result(), Link::result)
+    }
+
+    /// How the match has ended here: the verdict on its latest result, or else why it finished with
+    /// none. `None` until then.
+    pub fn ending(&self) -> Option<Ending> {
+        let offline = || {
+            self.result().map(|_| Ending::Agreed).or(self.is_finished().then_some(Ending::NoResult))
+        };
+        self.link().map_or_else(offline, Link::ending)
     }
 
     /// The frames that the last tick confirmed, oldest first. Each frame of a match is listed
@@ -256,7 +335,7 @@ impl<G: Game> Netplay<G> {
 
     /// The frame on which the next tick's input is played, input delay included.
     pub fn input_frame(&self) -> Frame {
-        self.driver.absolute(self.driver.ggrs_frame() + self.settings.input_delay)
+        self.driver.absolute(self.driver.ggrs_frame() + self.input_delay().0)
     }
 
     /// Rollbacks, stalls and pacing in this match.
@@ -265,15 +344,14 @@ impl<G: Game> Netplay<G> {
     }
 
     /// The state of the link to a remote player's peer, or from a spectator to its host. `None` for
-    /// a local player.
+    /// a local player, a seat that has always been empty, and until the session is connected.
     pub fn peer_stats(&self, player: Player) -> Option<PeerStats> {
-        let link = self.link.as_ref()?;
-        Some(link.peer_stats(link.config().peer_of(player)?))
+        self.link()?.peer_stats(player)
     }
 
     /// The datagrams and bytes sent and received in this match.
     pub fn traffic(&self) -> Traffic {
-        self.link.as_ref().map(Link::traffic).unwrap_or_default()
+        self.link().map(Link::traffic).unwrap_or_default()
     }
 
     /// The ledger that tracks this session's cues and messages.
@@ -286,6 +364,6 @@ impl<G: Game> fmt::Debug for Netplay<G> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Netplay");
         fields.field("local", &self.local).field("unconfirmed", &self.unconfirmed());
-        fields.field("finished", &self.finished).finish_non_exhaustive()
+        fields.field("finished", &self.is_finished()).finish_non_exhaustive()
     }
 }

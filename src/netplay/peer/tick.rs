@@ -1,21 +1,22 @@
 //! One tick of a session: receive, simulate, send.
 
-use std::time::Duration;
-
-use super::{Netplay, SPECTATOR_TOP_SPEED};
-use crate::api::{Game, Simulation};
+use super::{Mode, Netplay, Online, TOP_SPEED};
+use crate::api::{Game, Setup, Simulation};
+use crate::base::command::Command;
+use crate::base::ids::{Frame, Player};
 use crate::base::pad::Input;
-use crate::netplay::config::{input_bytes, input_size, read_input};
-use crate::netplay::link::{self, Link, LinkEvent, ShortChecksum};
-use crate::netplay::{Event, NetError};
-use crate::state::Checksum;
+use crate::formats::container::FileError;
+use crate::netplay::config::{input_size, mark, read_input};
+use crate::netplay::driver::Driver;
+use crate::netplay::error::NetError;
+use crate::netplay::event::Event;
+use crate::netplay::guard::check_queue;
+use crate::netplay::link::{Record, Welcome};
 
 /// A spectator with more than this many frames queued plays several a tick, to catch up.
 const SPECTATOR_SLACK: u32 = 20;
-
-fn shorten(checksum: Checksum) -> ShortChecksum {
-    (checksum.0 as u32).to_le_bytes()
-}
+/// About how many bytes of a character reach the other peers in a frame.
+const BYTES_PER_FRAME: usize = 2000;
 
 impl<G: Game> Netplay<G> {
     pub(super) fn tick(
@@ -23,129 +24,214 @@ impl<G: Game> Netplay<G> {
         sim: &mut Simulation<G>,
         inputs: Option<&[Input<G::Input>]>,
     ) -> Result<Vec<Event>, NetError> {
-        let (mut events, mut link_events) = (Vec::new(), Vec::new());
         self.driver.begin(sim)?;
-        if let Some(link) = &mut self.link {
-            link.receive(self.driver.ggrs_frame(), &mut link_events)?;
-            if !link.is_connected() {
-                return Ok(events);
-            }
-        }
-        link_events.drain(..).for_each(|event| self.translate_event(event, &mut events));
-
         let inputs = inputs.filter(|_| self.driver.confirmed_end().is_none());
-        let decided_before = self.ledger().decided_on();
-        self.play(sim, inputs, &mut events)?;
-        let host_left = inputs.is_some() && self.spectate(sim, &mut events)?;
-        let decided = self.ledger().decided_on().filter(|&frame| Some(frame) != decided_before);
-        if let Some((frame, result)) = decided.zip(self.result()) {
-            events.push(Event::Decided { result, frame });
-        }
+        let Mode::Online(online) = &mut self.mode else { return self.test_sync(sim, inputs) };
+        check_queue(sim, online.link.plan().seats())?;
+        let welcome = online.link.receive(&mut *online.port)?;
+        let inputs = inputs.filter(|_| online.link.is_connected());
+        // No frame is played on the tick of coming in, so that the game sees the state as it came.
+        welcome.map_or(Ok(()), |it| self.enter(it, sim))?;
 
-        if let Some(link) = &mut self.link {
-            for frame in self.driver.just_confirmed() {
-                let inputs: Vec<u8> = frame.inputs.iter().flat_map(input_bytes).collect();
-                link.confirm(&inputs, shorten(frame.checksum));
+        let (Mode::Online(online), driver) = (&mut self.mode, &mut self.driver) else {
+            return Ok(Vec::new());
+        };
+        let mut events = online.link.take_events();
+        match inputs {
+            _ if online.link.is_finished() => {}
+            _ if online.link.is_abandoned() => {
+                events.extend(driver.abandon(sim)?.iter().copied().map(Event::Notice))
             }
-            link.send(self.driver.ggrs_frame(), &mut link_events)?;
+            Some(inputs) if online.rollback.is_some() => {
+                online.play(driver, sim, inputs, self.settings.pacing, &mut events)?
+            }
+            Some(_) => online.spectate(driver, sim, &mut events)?,
+            None => {}
         }
-        link_events.drain(..).for_each(|event| self.translate_event(event, &mut events));
-        let ended = self.driver.confirmed_end().is_some()
-            && self.link.as_ref().is_none_or(Link::is_acknowledged);
-        if (ended || host_left) && !std::mem::replace(&mut self.finished, true) {
-            events.extend((!ended).then_some(Event::HostLeft));
+        if online.link.is_connected() {
+            driver.report(&mut online.link);
+        }
+        online.link.send(driver.absolute(driver.ggrs_frame()).0, &mut *online.port)?;
+        events.extend(online.link.take_events());
+        Ok(events)
+    }
+
+    /// Makes `sim` the running match. All that came with the welcome is a stranger's word.
+    fn enter(&mut self, welcome: Welcome, sim: &mut Simulation<G>) -> Result<(), NetError> {
+        let load = || {
+            let mut entered = Simulation::<G>::with_game(
+                sim.catalog().clone(),
+                Setup::from_bytes(&welcome.setup)?,
+            )?;
+            entered.restore(&entered.snapshot_from_bytes(&welcome.state)?)?;
+            Ok(entered)
+        };
+        let mut entered =
+            load().map_err(|cause: FileError| NetError::BadState(cause.to_string()))?;
+        if let Mode::Online(online) = &mut self.mode {
+            online.link.enter(welcome, &entered)?;
+            online.start_rollback(&self.settings)?;
+        }
+        (entered.queued, entered.dormant) = (std::mem::take(&mut sim.queued), sim.dormant.clone());
+        *sim = entered;
+        self.driver.fault = self.restart_driver(sim)?.fault;
+        Ok(())
+    }
+
+    fn test_sync(
+        &mut self,
+        sim: &mut Simulation<G>,
+        inputs: Option<&[Input<G::Input>]>,
+    ) -> Result<Vec<Event>, NetError> {
+        let (Mode::SyncTest { session, is_finished }, driver) = (&mut self.mode, &mut self.driver)
+        else {
+            return Ok(Vec::new());
+        };
+        let (mut events, decided_before) = (Vec::new(), driver.ledger().decided_on());
+        if let Some(inputs) = inputs {
+            let (requests, confirmed) = session.advance(inputs)?;
+            events
+                .extend(driver.serve(sim, requests, confirmed)?.iter().copied().map(Event::Notice));
+        }
+        let decided = driver.ledger().decided_on().filter(|&frame| Some(frame) != decided_before);
+        events.extend(
+            decided.zip(driver.result()).map(|(frame, result)| Event::Decided { result, frame }),
+        );
+        if driver.confirmed_end().is_some() && !std::mem::replace(is_finished, true) {
             events.push(Event::Finished);
         }
         Ok(events)
     }
+}
 
+impl<G: Game> Online<G> {
+    /// Plays one frame; or at a newcomer that is behind, several.
     fn play(
         &mut self,
+        driver: &mut Driver<G>,
         sim: &mut Simulation<G>,
-        inputs: Option<&[Input<G::Input>]>,
+        inputs: &[Input<G::Input>],
+        paces: bool,
         events: &mut Vec<Event>,
     ) -> Result<(), NetError> {
-        let Some(ggrs_session) = &mut self.ggrs_session else { return Ok(()) };
-        let tick = Duration::from_secs(1) / sim.catalog().ticks_per_second().0.max(1);
-        let paced = inputs.is_some()
-            && self.settings.pacing
-            && self.link.as_mut().is_some_and(|link| link.should_skip(tick));
-        self.driver.stats.paced += u64::from(paced);
-        match inputs.filter(|_| !paced) {
-            Some(inputs) => {
-                let (requests, confirmed) = ggrs_session.advance(inputs).map_err(NetError::ggrs)?;
-                events.extend(
-                    self.driver.serve(sim, requests, confirmed)?.iter().copied().map(Event::Notice),
-                );
-            }
-            None => ggrs_session.idle(inputs.unwrap_or_default()),
+        let present = |driver: &Driver<G>| driver.absolute(driver.ggrs_frame()).0;
+        let first = present(driver);
+        self.link.longest_ping().into_iter().for_each(|(ping, tick)| self.input.follow(ping, tick));
+        if paces && !self.link.is_catching_up(first) && self.link.should_skip() {
+            driver.stats.paced += 1;
+            self.input.remember_taps(inputs);
+            return Ok(());
         }
+        for frame in first..first + TOP_SPEED {
+            self.submit(sim, inputs, frame);
+            self.advance(driver, sim, frame, events)?;
+            let is_behind =
+                self.link.is_catching_up(frame + 1) && self.link.present_frame() > Some(frame + 1);
+            if present(driver) == frame || !is_behind || driver.confirmed_end().is_some() {
+                break;
+            }
+        }
+        driver.stats.stalls += u64::from(present(driver) == first);
         Ok(())
     }
 
-    /// Plays a spectator's queued frames. Returns whether the host has left and none remain.
-    fn spectate(
-        &mut self,
-        sim: &mut Simulation<G>,
-        events: &mut Vec<Event>,
-    ) -> Result<bool, NetError> {
-        let (None, Some(link)) = (&self.ggrs_session, &mut self.link) else { return Ok(false) };
-        self.driver.stats.stalls += u64::from(link.frames_waiting() == 0);
-        let mut host_checksums = Vec::new();
-        for _ in 0..link.frames_waiting().div_ceil(SPECTATOR_SLACK).min(SPECTATOR_TOP_SPEED) {
-            let Some((inputs, host_checksum)) = link.take_frame() else { break };
-            self.driver.step(sim, inputs.chunks(input_size::<G::Input>()).map(read_input))?;
-            host_checksums.push(host_checksum);
-        }
-        events.extend(self.driver.confirm(u32::MAX).iter().copied().map(Event::Notice));
-        for (ours, host_checksum) in self.driver.just_confirmed().zip(host_checksums) {
-            if shorten(ours.checksum) != host_checksum
-                && !std::mem::replace(&mut self.differs_from_host, true)
-            {
-                events.push(Event::Desync { player: None, frame: ours.frame });
+    /// Adds this tick's local inputs and commands to this peer's stream.
+    fn submit(&mut self, sim: &mut Simulation<G>, inputs: &[Input<G::Input>], frame: u32) {
+        let seats = self.link.plan().seats();
+        let neutral = vec![0; inputs.len() * input_size::<G::Input>()];
+        // A character goes on the very first frame, so that its player never appears without it.
+        let characters = |sim: &mut Simulation<G>| {
+            let is_next = |sim: &Simulation<G>, player| {
+                sim.queued.iter().find(|it| it.0 == player).is_some_and(|it| it.1.name().is_none())
+            };
+            let take = |player: Player| {
+                Some((player, is_next(sim, player).then(|| sim.next_command(player))??))
+            };
+            seats.players().filter_map(take).collect::<Vec<(Player, Command)>>()
+        };
+        let Some((first, next)) = self.link.own_frames() else {
+            let bytes: usize = sim
+                .queued
+                .iter()
+                .filter(|it| it.1.name().is_none())
+                .map(|it| it.1.to_string().len())
+                .sum();
+            return self.link.set_extra_lead((bytes / BYTES_PER_FRAME).min(u8::MAX.into()) as u8);
+        };
+        if frame + self.input.delay < first {
+            let brought = if next == first { characters(sim) } else { Vec::new() };
+            if !brought.is_empty() {
+                self.link.push_own(Record::new(neutral, brought));
             }
+            return;
         }
-        Ok(!link.is_open(0) && link.frames_waiting() == 0)
+        let Some(batch) = self.input.take(inputs, frame, next, !sim.queued.is_empty()) else {
+            return;
+        };
+        (0..batch.neutral)
+            .for_each(|_| self.link.push_own(Record::new(neutral.clone(), characters(sim))));
+        for _ in 0..batch.copies {
+            let commands = seats.players().filter_map(|it| Some((it, sim.next_command(it)?)));
+            self.link.push_own(Record::new(batch.row.clone(), commands));
+        }
     }
 
-    fn translate_event(&self, event: LinkEvent, events: &mut Vec<Event>) {
-        let seated = |endpoint: usize| {
-            let seats = self
-                .link
-                .as_ref()
-                .filter(|_| !self.local.is_empty())
-                .map(|link| link.config().peers[endpoint]);
-            link::players(seats.unwrap_or(0))
-        };
-        let ended = self.driver.confirmed_end().is_some();
-        events.push(match event {
-            // A peer that leaves after the match has ended is not reported.
-            LinkEvent::Disconnected { .. }
-            | LinkEvent::Interrupted { .. }
-            | LinkEvent::Resumed { .. }
-                if ended =>
-            {
-                return;
-            }
-            LinkEvent::Disconnected { endpoint, frame } => {
-                let frame = self.driver.absolute(frame);
-                return events
-                    .extend(seated(endpoint).map(|player| Event::Disconnected { player, frame }));
-            }
-            LinkEvent::Connected => Event::Connected,
-            LinkEvent::Interrupted { endpoint } => {
-                Event::Interrupted { player: seated(endpoint).next() }
-            }
-            LinkEvent::Resumed { endpoint } => Event::Resumed { player: seated(endpoint).next() },
-            LinkEvent::Desync { endpoint, frame } => Event::Desync {
-                player: seated(endpoint).next(),
-                frame: self.driver.absolute(frame),
-            },
-            LinkEvent::SpectatorJoined(spectator) => Event::SpectatorJoined { spectator },
-            LinkEvent::SpectatorLeft(spectator) => Event::SpectatorLeft { spectator },
-            LinkEvent::SpectatorRefused(spectator, mismatch) => {
-                Event::SpectatorRefused { spectator, mismatch }
-            }
-        });
+    /// Gives GGRS the inputs that are known up to `frame`, and does what it then asks.
+    fn advance(
+        &mut self,
+        driver: &mut Driver<G>,
+        sim: &mut Simulation<G>,
+        frame: u32,
+        events: &mut Vec<Event>,
+    ) -> Result<(), NetError> {
+        let Some(rollback) = &mut self.rollback else { return Ok(()) };
+        let mut rows = vec![Vec::new(); self.link.players().into()];
+        for mut input in self.link.release(frame) {
+            mark(&mut input.bytes, input.command.is_some());
+            input
+                .command
+                .into_iter()
+                .for_each(|it| driver.commands.insert(Frame(input.frame), input.player, it));
+            rows[usize::from(input.player.0)].push(input.bytes);
+        }
+        for (rows, player) in rows.into_iter().zip((0..).map(Player)).filter(|it| !it.0.is_empty())
+        {
+            rollback.give(player, rows);
+        }
+        let (requests, confirmed) = rollback.advance()?;
+        driver.carry_out(sim, requests)?;
+        events.extend(driver.confirm(confirmed).iter().copied().map(Event::Notice));
+        Ok(())
+    }
+
+    /// Plays a spectator's queued frames.
+    fn spectate(
+        &mut self,
+        driver: &mut Driver<G>,
+        sim: &mut Simulation<G>,
+        events: &mut Vec<Event>,
+    ) -> Result<(), NetError> {
+        let waiting = self.link.frames_waiting().unwrap_or(0);
+        driver.stats.stalls += u64::from(waiting == 0);
+        let count = waiting.div_ceil(SPECTATOR_SLACK).min(TOP_SPEED);
+        let records: Vec<_> = (0..count).map_while(|_| self.link.take_frame()).collect();
+        for record in &records {
+            let frame = driver.absolute(driver.ggrs_frame());
+            record
+                .commands(self.link.players())
+                .for_each(|(player, it)| driver.commands.insert(frame, player, it));
+            driver.step(
+                sim,
+                record.row.chunks(input_size::<G::Input>()).map(read_input),
+                |_| false,
+            )?;
+        }
+        events.extend(driver.confirm(ggrs::Frame::MAX).iter().copied().map(Event::Notice));
+        if let Some((ours, _)) =
+            driver.just_confirmed().zip(&records).find(|(ours, host)| !host.leads_to(ours.checksum))
+        {
+            self.link.differ_from_host(ours.frame);
+        }
+        Ok(())
     }
 }

@@ -63,8 +63,9 @@ struct Network {
     routes: BTreeMap<(u8, u8), Conditions>,
     /// Each datagram's sender and bytes, keyed by receiver, arrival time and order of sending.
     in_flight: BTreeMap<(u8, Duration, u64), (u8, Vec<u8>)>,
-    /// How many transports each address has. Datagrams for one with none are lost.
-    listeners: [u32; 256],
+    /// The address of each transport that is open. Datagrams for any other are lost.
+    addresses: BTreeMap<u64, u8>,
+    opened: u64,
     sent: u64,
     lost: u64,
 }
@@ -78,7 +79,8 @@ impl SimulatedNetwork {
             conditions,
             routes: BTreeMap::new(),
             in_flight: BTreeMap::new(),
-            listeners: [0; 256],
+            addresses: BTreeMap::new(),
+            opened: 0,
             sent: 0,
             lost: 0,
         })))
@@ -86,8 +88,15 @@ impl SimulatedNetwork {
 
     /// The transport of the peer at `address`.
     pub fn transport(&self, address: u8) -> SimulatedTransport {
-        self.lock().listeners[usize::from(address)] += 1;
-        SimulatedTransport { network: self.clone(), address }
+        let network = &mut *self.lock();
+        network.opened += 1;
+        network.addresses.insert(network.opened, address);
+        SimulatedTransport { network: self.clone(), id: network.opened }
+    }
+
+    /// Moves the peer at `old` to `new`, as when a phone changes network. Nobody is told.
+    pub fn change_address(&self, old: u8, new: u8) {
+        self.lock().addresses.values_mut().filter(|it| **it == old).for_each(|it| *it = new);
     }
 
     /// Changes the conditions from one address to another, in that direction only.
@@ -137,7 +146,7 @@ impl Network {
 #[derive(Debug)]
 pub struct SimulatedTransport {
     network: SimulatedNetwork,
-    address: u8,
+    id: u64,
 }
 
 impl Transport for SimulatedTransport {
@@ -145,15 +154,16 @@ impl Transport for SimulatedTransport {
 
     fn send(&mut self, &to: &u8, datagram: &[u8]) -> io::Result<()> {
         let network = &mut *self.network.lock();
-        let conditions = *network.routes.get(&(self.address, to)).unwrap_or(&network.conditions);
+        let from = network.addresses[&self.id];
+        let conditions = *network.routes.get(&(from, to)).unwrap_or(&network.conditions);
         for _ in 0..=u8::from(network.happens(conditions.duplicates)) {
             network.sent += 1;
             if network.happens(conditions.loss) {
                 network.lost += 1;
-            } else if network.listeners[usize::from(to)] > 0 {
+            } else if network.addresses.values().any(|&it| it == to) {
                 let arrival = network.delay(conditions).saturating_add(network.now);
                 let key = (to, arrival, network.sent);
-                network.in_flight.insert(key, (self.address, datagram.to_vec()));
+                network.in_flight.insert(key, (from, datagram.to_vec()));
             }
         }
         Ok(())
@@ -161,7 +171,8 @@ impl Transport for SimulatedTransport {
 
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<(u8, usize)>> {
         let mut network = self.network.lock();
-        let arrived = (self.address, Duration::ZERO, 0)..=(self.address, network.now, u64::MAX);
+        let address = network.addresses[&self.id];
+        let arrived = (address, Duration::ZERO, 0)..=(address, network.now, u64::MAX);
         let first = network.in_flight.range(arrived).next().map(|(&key, _)| key);
         Ok(first.and_then(|key| network.in_flight.remove(&key)).map(|(from, datagram)| {
             let length = datagram.len().min(buffer.len());
@@ -173,11 +184,19 @@ impl Transport for SimulatedTransport {
     fn now(&self) -> Option<Duration> {
         Some(self.network.now())
     }
+
+    fn address_to_bytes(&self, &address: &u8) -> Option<Vec<u8>> {
+        Some(vec![address])
+    }
+
+    fn address_from_bytes(&self, bytes: &[u8]) -> Option<u8> {
+        bytes.first().copied()
+    }
 }
 
 impl Drop for SimulatedTransport {
     fn drop(&mut self) {
-        self.network.lock().listeners[usize::from(self.address)] -= 1;
+        self.network.lock().addresses.remove(&self.id);
     }
 }
 

@@ -7,13 +7,33 @@ use std::{
 
 use super::Transport;
 
-/// Windows fails a read into too short a buffer with this code, where others cut the datagram.
-const WINDOWS_MESSAGE_TOO_LONG: i32 = 10040;
+/// The most addresses whose other spellings are remembered.
+const MAX_ALIASES: usize = 256;
 
 /// A non-blocking UDP socket.
+///
+/// It never fails once it is open. An error from the system, such as a full buffer, a firewall's
+/// refusal or a route that is down, is a lost datagram, and the session's timeouts do the rest.
 #[derive(Debug)]
 pub struct Udp {
     socket: UdpSocket,
+    local: SocketAddr,
+    aliases: Vec<Alias>,
+}
+
+/// An address whose peer may answer from another: one that is IPv4-mapped, or a loopback address
+/// such as 127.0.1.1, which Debian gives to its own host name.
+#[derive(Debug)]
+struct Alias {
+    written: SocketAddr,
+    heard_from: Option<SocketAddr>,
+}
+
+fn canonical(address: SocketAddr) -> SocketAddr {
+    match address.ip().to_canonical() {
+        IpAddr::V4(ip) => SocketAddr::new(ip.into(), address.port()),
+        IpAddr::V6(_) => address,
+    }
 }
 
 impl Udp {
@@ -36,7 +56,7 @@ impl Udp {
     /// The socket cannot be made non-blocking.
     pub fn from_socket(socket: UdpSocket) -> io::Result<Self> {
         socket.set_nonblocking(true)?;
-        Ok(Self { socket })
+        Ok(Self { local: socket.local_addr()?, socket, aliases: Vec::new() })
     }
 
     /// The address that the socket is bound to.
@@ -46,12 +66,44 @@ impl Udp {
     pub fn local_address(&self) -> io::Result<SocketAddr> {
         self.socket.local_addr()
     }
+
+    /// Where the peer that is written as `address` may be: there, or on a socket for 127.0.0.1.
+    fn places_of(&self, address: SocketAddr) -> impl Iterator<Item = SocketAddr> + use<> {
+        let (plain, usual) =
+            (canonical(address), SocketAddr::new(Ipv4Addr::LOCALHOST.into(), address.port()));
+        let is_other_loopback = plain.is_ipv4() && plain.ip().is_loopback() && plain != usual;
+        [plain]
+            .into_iter()
+            .chain((is_other_loopback && usual.port() != self.local.port()).then_some(usual))
+    }
+
+    fn send_to(&self, to: SocketAddr, datagram: &[u8]) {
+        let to = match to.ip() {
+            IpAddr::V4(ip) if self.local.is_ipv6() => {
+                SocketAddr::new(ip.to_ipv6_mapped().into(), to.port())
+            }
+            _ => to,
+        };
+        _ = self.socket.send_to(datagram, to);
+    }
+
+    /// A datagram's sender, as the session has written it.
+    fn as_written(&mut self, from: SocketAddr) -> SocketAddr {
+        let is_it = |it: &Alias| match it.heard_from {
+            Some(heard_from) => heard_from == from,
+            None => self.places_of(it.written).any(|place| place == from),
+        };
+        let Some(index) = self.aliases.iter().position(is_it) else { return from };
+        self.aliases[index].heard_from = Some(from);
+        self.aliases[index].written
+    }
 }
 
 fn interface_for(peers: &[SocketAddr]) -> io::Result<IpAddr> {
-    let v4 = peers.iter().find(|peer| peer.is_ipv4());
-    let v6 = peers.iter().find(|peer| peer.is_ipv6());
-    let loopback = peers.iter().all(|peer| peer.ip().is_loopback());
+    let peers = peers.iter().copied().map(canonical);
+    let v4 = peers.clone().find(SocketAddr::is_ipv4);
+    let v6 = peers.clone().find(SocketAddr::is_ipv6);
+    let loopback = peers.clone().all(|peer| peer.ip().is_loopback());
     match (v4, v6) {
         (Some(v4), Some(v6)) => Err(io::Error::new(
             ErrorKind::InvalidInput,
@@ -64,44 +116,45 @@ fn interface_for(peers: &[SocketAddr]) -> io::Result<IpAddr> {
     }
 }
 
-/// Whether the error is temporary: it affects one datagram, or is an outage that the session's
-/// timeout will handle.
-fn is_transient(error: &io::Error) -> bool {
-    use ErrorKind::*;
-    matches!(
-        error.kind(),
-        WouldBlock
-            | Interrupted
-            | ConnectionRefused
-            | ConnectionReset
-            | HostUnreachable
-            | NetworkUnreachable
-            | NetworkDown
-            | AddrNotAvailable
-    ) || (cfg!(windows) && error.raw_os_error() == Some(WINDOWS_MESSAGE_TOO_LONG))
-}
-
 impl Transport for Udp {
     type Address = SocketAddr;
 
-    fn send(&mut self, to: &SocketAddr, datagram: &[u8]) -> io::Result<()> {
-        match self.socket.send_to(datagram, to) {
-            Err(error) if !is_transient(&error) => Err(error),
-            _ => Ok(()),
+    fn send(&mut self, &to: &SocketAddr, datagram: &[u8]) -> io::Result<()> {
+        let alias = self.aliases.iter().find(|it| it.written == to).map(|it| it.heard_from);
+        match alias.flatten() {
+            Some(place) => self.send_to(place, datagram),
+            None => self.places_of(to).for_each(|place| self.send_to(place, datagram)),
         }
+        if alias.is_none() && !self.places_of(to).eq([to]) && self.aliases.len() < MAX_ALIASES {
+            self.aliases.push(Alias { written: to, heard_from: None });
+        }
+        Ok(())
     }
 
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<(SocketAddr, usize)>> {
-        // Windows reports each send to a closed port here, in between the real datagrams.
+        // Windows reports each failed send here, in between the real datagrams.
         for _ in 0..64 {
             match self.socket.recv_from(buffer) {
-                Ok((length, from)) => return Ok(Some((from, length))),
+                Ok((length, from)) => return Ok(Some((self.as_written(canonical(from)), length))),
                 Err(error) if error.kind() == ErrorKind::WouldBlock => break,
-                Err(error) if is_transient(&error) => {}
-                Err(error) => return Err(error),
+                Err(_) => {}
             }
         }
         Ok(None)
+    }
+
+    fn address_to_bytes(&self, address: &SocketAddr) -> Option<Vec<u8>> {
+        Some(canonical(*address).to_string().into_bytes())
+    }
+
+    /// Another machine's loopback address means nothing here, and must not reach this one's services.
+    fn address_from_bytes(&self, bytes: &[u8]) -> Option<SocketAddr> {
+        let address = canonical(str::from_utf8(bytes).ok()?.parse().ok()?);
+        let ip = address.ip();
+        (ip.is_loopback() == self.local.ip().is_loopback()
+            && !ip.is_unspecified()
+            && !ip.is_multicast())
+        .then_some(address)
     }
 }
 
@@ -118,6 +171,7 @@ mod tests {
     fn only_a_distant_peer_opens_more_than_loopback() {
         assert_eq!(interface(&[]).unwrap(), "127.0.0.1");
         assert_eq!(interface(&["127.0.0.1:1", "127.0.0.1:2"]).unwrap(), "127.0.0.1");
+        assert_eq!(interface(&["127.0.1.1:1", "[::ffff:127.0.0.1]:2"]).unwrap(), "127.0.0.1");
         assert_eq!(interface(&["[::1]:1"]).unwrap(), "::1");
         assert_eq!(interface(&["127.0.0.1:1", "192.0.2.1:2"]).unwrap(), "0.0.0.0");
         assert!(interface(&["127.0.0.1:1", "[::1]:2"]).is_err());

@@ -6,14 +6,16 @@ use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::{Buttons, Pad};
 use crate::base::space::Bounds;
 use crate::data::catalog::{Ai, Tables};
+use crate::data::rules::EmptySeat;
 use crate::sim::gas::Call;
-use crate::state::{Body, Context, State};
+use crate::state::{Actor, Body, Context, State};
 
-/// An actor's AI. A player's actor has none, whatever its kind says.
+/// An actor's AI. A player's actor has none, unless the rules let it play an empty seat.
 #[inline]
 fn ai_of<'a>(catalog: &'a Tables, state: &State, slot: Slot) -> Option<&'a Ai> {
     let actor = state.actor(slot);
-    catalog.kinds[actor.kind.get().filter(|_| actor.player().is_none())?].ai.as_ref()
+    let stands_in = || actor.flags.has(Actor::VACANT) && catalog.seats.empty == EmptySeat::Ai;
+    catalog.kinds[actor.kind.get().filter(|_| actor.player().is_none() || stands_in())?].ai.as_ref()
 }
 
 impl<'a> CombatReader<'a> {

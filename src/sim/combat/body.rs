@@ -110,7 +110,7 @@ impl<'a> CombatReader<'a> {
 impl Combat<'_> {
     /// Changes an actor's body, if it has one.
     #[inline]
-    pub(super) fn edit_body(&mut self, slot: Slot, edit: impl FnOnce(&mut Body)) {
+    pub fn edit_body(&mut self, slot: Slot, edit: impl FnOnce(&mut Body)) {
         self.write().edit_body(slot, edit);
     }
 

@@ -201,11 +201,12 @@ impl Flow<'_> {
     }
 
     /// Restarts the `on_spawn` abilities of a respawned actor that has no pawn stages to do it.
-    fn set_ready_without_pawn(&mut self, slot: Slot) {
+    pub(super) fn set_ready_without_pawn(&mut self, slot: Slot) {
         let life = self.life(slot);
         if life.pawn.get().is_none() && !life.flags.has(Life::SEATED) {
             self.set_ready(slot, false);
-            self.set_ready(slot, true);
+            let is_present = !self.is_absent(slot);
+            self.set_ready(slot, is_present);
         }
     }
 }

@@ -74,13 +74,25 @@ impl Flow<'_> {
         }
     }
 
-    /// Takes away all that an actor carries, with the stats that came with it.
+    /// Takes away what an actor carries, with the stats that came with it. A character's own items
+    /// stay, and are equipped afresh.
     pub(super) fn drop_items(&mut self, slot: Slot) {
-        while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(|it| it.item.get())
-        {
+        let lost = |it: &Holding| it.item.get().filter(|_| !it.flags.has(Holding::BROUGHT));
+        while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(lost) {
             self.write().remove(slot, |it: &Holding| it.item.get() == Some(item));
             for &(tag, _) in &self.catalog.flow.items[item].stats {
                 self.set_stat(slot, tag, 0);
+            }
+        }
+        let kept = |flag| self.state.find(slot, |it: &Holding| it.flags.has(flag));
+        if let Some(chosen) =
+            [Holding::WANTED, Holding::EQUIPPED, Holding::BROUGHT].into_iter().find_map(kept)
+        {
+            for row in self.write().rows_mut::<Holding>(slot) {
+                row.flags = row
+                    .flags
+                    .with(Holding::EQUIPPED, false)
+                    .with(Holding::WANTED, row.item == chosen.item);
             }
         }
     }

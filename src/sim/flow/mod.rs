@@ -3,11 +3,13 @@
 //! An action only notes what is wanted, and the change is made here, between the ability
 //! system's phases, so that no rule can pull a body from under the code that runs it.
 
+mod characters;
 mod death;
 mod items;
 mod modes;
 mod pawns;
 mod score;
+mod seats;
 mod spawn;
 
 use std::ops::{Deref, DerefMut};
@@ -84,7 +86,10 @@ impl<'a> Flow<'a> {
     #[inline]
     pub fn run_flow(&mut self) {
         let flow = &self.catalog.flow;
-        if flow.death.is_some() || flow.modes.len() + flow.pawns.len() + flow.items.len() > 0 {
+        if flow.death.is_some()
+            || flow.modes.len() + flow.pawns.len() + flow.items.len() > 0
+            || self.state.any_with::<Life>()
+        {
             self.advance_match();
         }
     }
@@ -99,6 +104,7 @@ impl<'a> Flow<'a> {
             if flow.state.has::<Life>(slot) {
                 flow.apply_deferred_effects(slot);
                 flow.respawn_if_due(slot);
+                flow.change_kind_if_due(slot);
                 flow.advance_pawn(slot);
             }
             if flow.state.has::<Holding>(slot) {
@@ -152,6 +158,7 @@ impl<'a> Flow<'a> {
             FlowVerb::ScoreBest(measure) => self.add_score(self.best_team(measure), points),
             FlowVerb::Respawn => self.request_respawn(slot),
             FlowVerb::Revive => self.life_mut(slot).flags.set(Life::REVIVING, true),
+            FlowVerb::ChangeKind(kind) => self.request_kind(slot, *kind),
             FlowVerb::LoadMode(mode) => self.request_mode(Some(*mode)),
         }
     }

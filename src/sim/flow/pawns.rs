@@ -25,6 +25,12 @@ impl Flow<'_> {
     /// Takes an actor through each `PawnStage` whose condition holds, so the order in which its
     /// body, pawn and mode arrive cannot matter.
     pub fn advance_pawn(&mut self, slot: Slot) {
+        self.advance_pawn_with(slot, |_| {});
+    }
+
+    /// As `advance_pawn`, with `adjust` run between the pawn's grants and the mode's `spawn_effects`.
+    #[inline(always)]
+    pub(super) fn advance_pawn_with(&mut self, slot: Slot, mut adjust: impl FnMut(&mut Self)) {
         while let Some(&stage) = PawnStage::ALL.get(usize::from(self.life(slot).stage)) {
             let life = self.life(slot);
             let can_take = match stage {
@@ -47,7 +53,11 @@ impl Flow<'_> {
                 self.emit(Output::Pawn { actor, stage });
             }
             match stage {
-                PawnStage::DataInitialized => self.initialize_pawn(slot, &life),
+                PawnStage::DataInitialized => {
+                    self.initialize_pawn(slot, &life);
+                    adjust(self);
+                    self.apply_spawn_effects(slot, &life);
+                }
                 PawnStage::GameplayReady => self.set_ready(slot, true),
                 PawnStage::Spawned | PawnStage::DataAvailable => {}
             }
@@ -61,6 +71,9 @@ impl Flow<'_> {
             pawn.items.iter().for_each(|&item| self.give_item(slot, item));
             self.change_item(slot);
         }
+    }
+
+    fn apply_spawn_effects(&mut self, slot: Slot, life: &Life) {
         for &effect in self
             .loaded_mode()
             .filter(|_| life.flags.has(Life::SEATED))
@@ -128,7 +141,8 @@ impl Flow<'_> {
         self.write().rows_mut::<Life>(slot).iter_mut().for_each(|life| life.stage = 0);
     }
 
-    /// Gives an actor a new body at a spawn point; with none in the mode, where the old one was.
+    /// Gives an actor a new body at a spawn point; with none in the mode, where the old one was. An
+    /// absent player only loses the old one.
     pub(super) fn respawn(&mut self, slot: Slot) {
         let old = self.reader().body(slot).map(|it| (it.position, it.facing));
         self.stop_acting(slot, crate::sim::outputs::EndReason::Despawned);
@@ -136,6 +150,9 @@ impl Flow<'_> {
         self.drop_pending_death(slot);
         self.end_death(slot);
         self.forget_old_body(slot);
+        if self.is_absent(slot) {
+            return;
+        }
         let point = self.loaded_mode().and_then(|mode| self.choose_spawn_point(slot, mode));
         let (position, facing) = point.or(old).unwrap_or_default();
         self.place(slot, position, facing);

@@ -11,6 +11,7 @@ mod effects;
 mod evaluate;
 mod input;
 mod outliving;
+mod renewal;
 mod tags;
 mod timelines;
 

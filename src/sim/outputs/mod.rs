@@ -91,6 +91,13 @@ pub enum Output {
     /// An actor has equipped an item.
     #[non_exhaustive]
     Equipped { actor: ActorId, item: ItemId },
+    /// A player's seat was taken or left.
+    #[non_exhaustive]
+    Seat { actor: ActorId, is_taken: bool },
+    /// A player's command was carried out or refused. `command` is `None` for a character, and for
+    /// a name that the rules do not have.
+    #[non_exhaustive]
+    Command { actor: ActorId, command: Option<CommandId>, is_accepted: bool },
     /// A team's score has changed.
     #[non_exhaustive]
     Score { team: Team, score: i32 },

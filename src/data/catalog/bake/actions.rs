@@ -220,6 +220,9 @@ impl<'r> Baker<'r> {
             }),
             flag("respawn", action.respawn, FlowVerb::Respawn),
             flag("revive", action.revive, FlowVerb::Revive),
+            self.choice("change_kind", &action.change_kind, |b, name| {
+                b.id(name).map(FlowVerb::ChangeKind)
+            }),
             self.choice("load_mode", &action.load_mode, |b, name| {
                 b.id(name).map(FlowVerb::LoadMode)
             }),

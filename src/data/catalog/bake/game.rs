@@ -29,6 +29,11 @@ impl<'r> Baker<'r> {
                 "tick_rate",
                 "`tick_rate` must be from 1 to 1000",
             );
+            baker.require(
+                game.version.as_ref().is_none_or(|it| it.len() <= rules::MAX_VERSION_BYTES),
+                "version",
+                &format!("`version` may have up to {} bytes", rules::MAX_VERSION_BYTES),
+            );
             let stick_threshold = game.stick_threshold.unwrap_or(40);
             baker.require(
                 (1..=127).contains(&stick_threshold),

@@ -18,6 +18,7 @@ mod hits;
 mod input;
 mod numbers;
 mod relationships;
+mod seats;
 mod source_readings;
 mod tags;
 mod timelines;
@@ -74,6 +75,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let start_tables = baker.start_tables();
     let kinds = baker.kinds(&attributes, &default_attributes);
     let mut combat = baker.combat();
+    let seats = baker.seats(&settings, &kinds);
 
     let Baker {
         names, mut captures, source_immunities, problems, longest_scan, value_uses, ..
@@ -133,6 +135,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         kinds,
         combat,
         flow,
+        seats,
     })
 }
 
@@ -158,5 +161,6 @@ impl Baker<'_> {
         self.declare::<ModeId, _>("modes", &rules.modes);
         self.declare::<PawnId, _>("pawns", &rules.pawns);
         self.declare::<ItemId, _>("items", &rules.items);
+        self.declare::<CommandId, _>("commands", &rules.commands);
     }
 }

@@ -107,6 +107,7 @@ fn every_action(tables: &Tables) -> impl Iterator<Item = &Action> {
         )
         .chain(combat.reactions.iter().flat_map(|it| &it.actions))
         .chain(&combat.on_throw_clash)
+        .chain(tables.seats.actions())
         .chain(interactions.flat_map(|it| &it.actions))
 }
 

@@ -1,0 +1,36 @@
+//! What a character brings into a match, all by name.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::math::Num;
+
+/// Stored files hold this as JSON, so a field's name never changes.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Loadout {
+    pub kind: Option<String>,
+    pub level: u16,
+    /// Base values.
+    pub attributes: BTreeMap<String, Num>,
+    pub stats: BTreeMap<String, u32>,
+    /// How many more times each loose tag is held than the kind gives it.
+    pub tags: BTreeMap<String, i8>,
+    pub items: Vec<String>,
+    pub equipped: Option<String>,
+    /// The ability sets that were granted in play, each with its level.
+    pub sets: Vec<(String, u16)>,
+    pub abilities: Vec<LearnedAbility>,
+    /// The bytes of the game's own `ActorState`.
+    pub own: Vec<u8>,
+}
+
+/// An ability that was granted in play, and belongs to no set.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LearnedAbility {
+    pub name: String,
+    pub input: Option<String>,
+    pub level: u16,
+}

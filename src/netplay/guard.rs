@@ -1,0 +1,280 @@
+//! The link inside a game's own GGRS session, as the socket that the session is given.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::{fmt, hash::Hash, time::Duration};
+
+use ggrs::{Message, NonBlockingSocket};
+
+use super::config::{input_size, mark};
+use super::error::NetError;
+use super::event::Event;
+use super::ggrs_messages::{Body, Rows};
+use super::link::{Entry, Link, Plan, Record, Seats};
+use super::transport::{AddressBook, GgrsTransport, Port, Transport};
+use crate::api::{Game, Simulation};
+use crate::base::command::{Command, CommandLog};
+use crate::base::ids::{Frame, Player};
+
+/// A loop may poll far more often than it ticks. With nothing new to say, it sends no oftener than this.
+const SEND_INTERVAL: Duration = Duration::from_millis(8);
+
+/// The socket for a game's own GGRS session, from [`Driver::guarded`](super::Driver::guarded).
+/// Dropping it, with the session, says goodbye to the other peers.
+pub struct GuardedSocket<S, A>
+where
+    GgrsTransport<S, A>: Transport<Address = A>,
+{
+    port: AddressBook<GgrsTransport<S, A>>,
+    /// The address of each of the guard's remotes.
+    addresses: Vec<A>,
+    guard: SharedGuard,
+}
+
+#[derive(Clone)]
+pub(super) struct SharedGuard(Arc<Mutex<Guard>>);
+
+impl SharedGuard {
+    pub fn lock(&self) -> MutexGuard<'_, Guard> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// One of the addresses that GGRS expects input from.
+struct Remote {
+    seats: Seats,
+    rows: Rows,
+    /// GGRS's handshake, which is answered once ours has run.
+    sync_request: Option<u32>,
+    replies: Vec<Body>,
+}
+
+pub(super) struct Guard {
+    pub link: Link,
+    remotes: Vec<Remote>,
+    own: Rows,
+    /// For each seat, the inputs that GGRS has yet to be given.
+    inputs: Vec<VecDeque<Vec<u8>>>,
+    /// The commands for the local players' next input, and those that the driver has yet to take.
+    outgoing: Vec<(Player, Command)>,
+    incoming: CommandLog,
+    /// The frame that GGRS is on.
+    frame: u32,
+    has_news: bool,
+    last_sent: Duration,
+    error: Option<NetError>,
+    has_failed: bool,
+}
+
+impl Guard {
+    /// Takes the next command of each local player, and hands over all that have a frame.
+    pub fn exchange_commands<G: Game>(
+        &mut self,
+        sim: &mut Simulation<G>,
+        played: &mut CommandLog,
+    ) -> Result<(), NetError> {
+        self.error.take().map_or(Ok(()), Err)?;
+        let seats = self.link.plan().seats();
+        check_queue(sim, seats)?;
+        for player in seats.players() {
+            if self.outgoing.iter().all(|it| it.0 != player) {
+                self.outgoing.extend(sim.next_command(player).map(|it| (player, it)));
+            }
+        }
+        self.release();
+        played.0.append(&mut self.incoming.0);
+        Ok(())
+    }
+
+    pub fn follow(&mut self, frame: u32) {
+        self.frame = frame;
+    }
+
+    pub fn take_events(&mut self) -> Result<Vec<Event>, NetError> {
+        self.error.take().map_or(Ok(self.link.take_events()), Err)
+    }
+
+    fn release(&mut self) {
+        for mut input in self.link.release(self.frame) {
+            mark(&mut input.bytes, input.command.is_some());
+            input
+                .command
+                .into_iter()
+                .for_each(|it| self.incoming.insert(Frame(input.frame), input.player, it));
+            if !self.link.plan().seats().contains(input.player) {
+                self.inputs[usize::from(input.player.0)].push_back(input.bytes);
+            }
+        }
+    }
+
+    fn send(&mut self, port: &mut dyn Port) {
+        let now = port.now();
+        if std::mem::take(&mut self.has_news)
+            || self.own.count == 0
+            || now >= self.last_sent + SEND_INTERVAL
+        {
+            self.last_sent = now;
+            let sent = self.link.send(self.frame, port);
+            self.note(sent);
+        }
+    }
+
+    fn note<T>(&mut self, result: Result<T, NetError>) {
+        if let Err(error) = result {
+            (self.error, self.has_failed) = (Some(error), true);
+        }
+    }
+
+    /// Answers GGRS's question about a peer's ping, and how far ahead each side is.
+    fn report_quality(&mut self, remote: usize, advantage: i16, clock: u128) {
+        let stats = self.remotes[remote].seats.first().and_then(|it| self.link.peer_stats(it));
+        let (ping, ahead) =
+            stats.map_or((0, 0), |it| (it.ping.unwrap_or_default().as_millis(), it.frames_ahead));
+        self.remotes[remote].replies.extend([
+            Body::QualityReply { clock: clock.saturating_sub(ping) },
+            Body::QualityReport { advantage: advantage.saturating_add(2 * ahead as i16), clock },
+        ]);
+    }
+
+    /// All that GGRS is to hear from one remote. It never hears of a timeout or a disconnect.
+    fn messages(&mut self, remote: usize) -> Vec<Body> {
+        let Remote { seats, rows, sync_request, replies } = &mut self.remotes[remote];
+        // After a refusal GGRS's handshake ends too, so that the loop goes on to meet the error.
+        if !(self.link.is_connected() || self.has_failed) {
+            return Vec::new();
+        }
+        let held = |player: Player| self.inputs[usize::from(player.0)].len();
+        let count = seats.players().map(held).min().unwrap_or(0);
+        let row = |_| {
+            seats
+                .players()
+                .flat_map(|it| self.inputs[usize::from(it.0)].pop_front())
+                .flatten()
+                .collect()
+        };
+        let input = rows.write((0..count).map(row), self.link.players(), self.own.count);
+        sync_request
+            .take()
+            .map(Body::SyncReply)
+            .into_iter()
+            .chain(replies.drain(..))
+            .chain([input])
+            .collect()
+    }
+}
+
+/// Fails if a command is waiting for a player who is not at this peer, and drops that command.
+pub(super) fn check_queue<G: Game>(sim: &mut Simulation<G>, local: Seats) -> Result<(), NetError> {
+    let stray = sim.queued.iter().position(|it| !local.contains(it.0));
+    stray.map_or(Ok(()), |index| Err(NetError::NotLocal { player: sim.queued.remove(index).0 }))
+}
+
+impl<S, A> GuardedSocket<S, A>
+where
+    S: NonBlockingSocket<A> + 'static,
+    A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
+{
+    pub(super) fn new<G: Game>(
+        sim: &Simulation<G>,
+        plan: Plan,
+        addresses: Vec<A>,
+        socket: S,
+    ) -> Result<(Self, SharedGuard), NetError> {
+        let (players, size) = (sim.setup().player_count(), input_size::<G::Input>());
+        let peers = if let Entry::Start { peers, .. } = &plan.entry { &peers[..] } else { &[] };
+        let seated = peers.iter().map(|it| it.1.count()).sum::<u32>() + plan.seats().count();
+        let starting = if let Entry::Start { .. } = plan.entry { seated } else { 0 };
+        NetError::check_count(
+            "local and remote seats for a GGRS session",
+            starting as usize,
+            players.into(),
+        )?;
+        NetError::check_range("the number of remote peers", peers.len() as u64, 1, players.into())?;
+        let rows = |seats: Seats| Rows::new(seats.count() as usize * size);
+        let remote = |&(_, seats)| Remote {
+            seats,
+            rows: rows(seats),
+            sync_request: None,
+            replies: Vec::new(),
+        };
+        let guard = Guard {
+            remotes: peers.iter().map(remote).collect(),
+            own: rows(plan.seats()),
+            inputs: vec![VecDeque::new(); players.into()],
+            outgoing: Vec::new(),
+            incoming: CommandLog::default(),
+            frame: sim.frame().0,
+            has_news: false,
+            last_sent: Duration::ZERO,
+            error: None,
+            has_failed: false,
+            link: Link::new(Plan { takes_requests: false, ..plan.clone() }, sim)?,
+        };
+        let (of_remotes, guard) =
+            (addresses[..peers.len()].to_vec(), SharedGuard(Arc::new(Mutex::new(guard))));
+        let port = AddressBook::new(GgrsTransport::new(socket), addresses);
+        Ok((Self { port, addresses: of_remotes, guard: guard.clone() }, guard))
+    }
+}
+
+impl<S, A> NonBlockingSocket<A> for GuardedSocket<S, A>
+where
+    S: NonBlockingSocket<A> + 'static,
+    A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
+{
+    fn send_to(&mut self, message: &Message, to: &A) {
+        let guard = &mut *self.guard.lock();
+        let Some(remote) = self.addresses.iter().position(|it| it == to) else {
+            let why = format!(
+                "it has a player or a spectator at {to:?}, which is no seat of the guard's session"
+            );
+            return guard.note::<()>(Err(NetError::Ggrs(why)));
+        };
+        match Body::of(message) {
+            Some(Body::SyncRequest(nonce)) => guard.remotes[remote].sync_request = Some(nonce),
+            Some(Body::QualityReport { advantage, clock }) => {
+                guard.report_quality(remote, advantage, clock)
+            }
+            Some(Body::Input { start, payload, .. }) => {
+                for row in guard.own.read(start as u32, &payload) {
+                    guard.link.push_own(Record::new(row, guard.outgoing.drain(..)));
+                    guard.has_news = true;
+                }
+                guard.send(&mut self.port);
+            }
+            _ => {}
+        }
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<(A, Message)> {
+        let guard = &mut *self.guard.lock();
+        let received = guard.link.receive(&mut self.port);
+        guard.note(received);
+        guard.release();
+        guard.send(&mut self.port);
+        let mut messages = Vec::new();
+        for (remote, address) in self.addresses.iter().enumerate() {
+            let bodies = guard.messages(remote).into_iter();
+            messages.extend(bodies.filter_map(Body::into_message).map(|it| (address.clone(), it)));
+        }
+        messages
+    }
+}
+
+impl<S, A> Drop for GuardedSocket<S, A>
+where
+    GgrsTransport<S, A>: Transport<Address = A>,
+{
+    fn drop(&mut self) {
+        self.guard.lock().link.close(false, &mut self.port);
+    }
+}
+
+impl<S, A> fmt::Debug for GuardedSocket<S, A>
+where
+    GgrsTransport<S, A>: Transport<Address = A>,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("GuardedSocket")
+    }
+}
