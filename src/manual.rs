@@ -4,6 +4,14 @@
 #[doc = include_str!("../docs/netcode.md")]
 struct Netcode;
 
+#[cfg(feature = "netplay")]
+#[doc = include_str!("../docs/results.md")]
+struct Results;
+
+#[cfg(feature = "netplay")]
+#[doc = include_str!("../docs/joining.md")]
+struct Joining;
+
 #[doc = include_str!("../docs/replays.md")]
 struct Replays;
 
