@@ -22,28 +22,27 @@ pub const PACKETS: Target = Target {
     },
     run: |input, _| {
         static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-            let rules = "game.buttons = ['A', 'B']\nlimits = { actors = 3, projectiles = 1 }";
-            Catalog::parse(rules).unwrap()
+            let rules = "game.buttons = ['A', 'B']\nlimits = { actors = 5, projectiles = 1 }";
+            Catalog::parse(&[forger::RULES, rules].concat()).unwrap()
         });
         let (&choice, edits) = input.split_first()?;
-        let (edits, mut sent) = (edits.as_chunks().0.to_vec(), [[0; 4]; 4]);
-        let tamper = move |packet: &mut Packet| {
-            let count = &mut sent[usize::from(packet.from)][usize::from(packet.to)];
-            edits.iter().for_each(|&edit| apply(edit, *count, packet));
-            *count += 1;
+        let (edits, mut sent) = (edits.as_chunks().0.to_vec(), [0; 2 * forger::PEERS]);
+        let tamper = move |Packet { from, is_datagram, body }: Packet<'_>| {
+            let source = usize::from(2 * from + u8::from(is_datagram));
+            edits.iter().for_each(|&edit| apply(edit, source, sent[source], body));
+            sent[source] += 1;
         };
         forger::play(&CATALOG, &mut Dice::new(choice.into()), tamper).then_some(())
     },
 };
 
-/// Changes a run of the packets on one route. `count` of them went before this one.
-fn apply(edit: [u8; EDIT_BYTES], count: usize, packet: &mut Packet) {
-    let [route, first, more, how, place, length, bytes @ ..] = edit;
-    let run = usize::from(first)..=usize::from(first) + usize::from(more);
-    if [route % 4, route / 4 % 4] != [packet.from, packet.to] || !run.contains(&count) {
+/// Changes a run of one peer's plaintexts or datagrams. `count` of them went before this one.
+fn apply(edit: [u8; EDIT_BYTES], source: usize, count: usize, body: &mut Vec<u8>) {
+    let [target, first, more, how, place, length, bytes @ ..] = edit;
+    let run = 2 * usize::from(first)..=2 * usize::from(first) + usize::from(more);
+    if usize::from(target) % (2 * forger::PEERS) != source || !run.contains(&count) {
         return;
     }
-    let body = &mut packet.body;
     // The fields' places vary, so some are best found from the end.
     let place = usize::from(place) % body.len().max(1);
     let at = if how & 8 == 0 { place } else { body.len().saturating_sub(place + 1) };
@@ -56,6 +55,6 @@ fn apply(edit: [u8; EDIT_BYTES], count: usize, packet: &mut Packet) {
         4 => _ = body.splice(at..one, forger::varint(!u32::from_le_bytes(bytes))),
         5 => _ = body.splice(at..end, bytes),
         6 => _ = body.drain(at..end),
-        _ => packet.channel = bytes[0],
+        _ => body.truncate(at),
     }
 }

@@ -132,7 +132,7 @@ impl<G: Game> Driver<G> {
     }
 
     /// Carries out the requests of one `advance_frame` call, and returns the ledger's notices. It
-    /// allocates only when the state's tables have grown.
+    /// allocates only when the state's tables have grown, or for a guard's packets.
     ///
     /// `confirmed` is the newest frame whose inputs are final: a peer-to-peer session's
     /// `confirmed_frame()`, read before it is polled again; `i32::MAX` for a spectator; or for a

@@ -1,4 +1,4 @@
-//! What peers send, sealed again after the damage.
+//! What peers send, damaged before it is sealed and after.
 
 use rollgas::Catalog;
 
@@ -20,13 +20,14 @@ fn spoil(body: &mut Vec<u8>, dice: &mut Dice) {
 
 #[test]
 fn packets() {
-    let catalog = Catalog::parse(SMALL_RULES).unwrap();
-    fuzz(60, |dice| {
-        let rarities = [(); 4].map(|()| *dice.pick(&[1, 3, 3, 30, 30, 1000, 1000]));
+    let catalog = Catalog::parse(&[forger::RULES, SMALL_RULES].concat()).unwrap();
+    fuzz(40, |dice| {
+        let mut rarity = || *dice.pick(&[1, 3, 10, 30, 30, 100, 1000, 1000]);
+        let rarities = [(); forger::PEERS].map(|()| [rarity(), 5 * rarity()]);
         let mut own = Dice::new(dice.below(1 << 30) as u64);
         forger::play(&catalog, dice, move |packet| {
-            if own.one_in(rarities[usize::from(packet.from)]) {
-                spoil(&mut packet.body, &mut own);
+            if own.one_in(rarities[usize::from(packet.from)][usize::from(packet.is_datagram)]) {
+                spoil(packet.body, &mut own);
             }
         })
     });

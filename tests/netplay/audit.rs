@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use rollgas::{
-    Checksum, Frame, Input, MatchResult, Output, Player, Simulation,
+    Checksum, Command, Frame, Input, MatchResult, Output, Player, Simulation,
     ledger::{Change, Notice, NoticeId},
     netplay::ConfirmedFrame,
     rules::NetPolicy,
@@ -17,7 +17,10 @@ pub struct Audit {
     due: VecDeque<(Frame, Output)>,
     showing: BTreeMap<NoticeId, (Frame, Output)>,
     newest: Option<NoticeId>,
+    /// The frame that `confirmed` starts on.
+    pub first: Frame,
     pub confirmed: Vec<(Vec<Input>, Checksum)>,
+    pub commands: Vec<(Frame, Player, Command)>,
     /// Each result of the straight run; a game may start over after one.
     pub results: Vec<(Frame, MatchResult)>,
     pub hits: u64,
@@ -25,14 +28,18 @@ pub struct Audit {
 
 impl Audit {
     pub fn new(sim: &Simulation, local: &[Player]) -> Self {
-        let (straight, local) = (sim.clone(), local.to_vec());
+        // A clone would take the commands that are waiting at the peer along.
+        let mut straight = Simulation::new(sim.catalog().clone(), sim.setup().clone()).unwrap();
+        straight.restore(&sim.snapshot()).unwrap();
         Self {
             straight,
-            local,
+            local: local.to_vec(),
             due: VecDeque::new(),
             showing: BTreeMap::new(),
             newest: None,
+            first: sim.frame(),
             confirmed: Vec::new(),
+            commands: Vec::new(),
             results: Vec::new(),
             hits: 0,
         }
@@ -59,6 +66,10 @@ impl Audit {
     fn frame(&mut self, frame: &ConfirmedFrame) {
         let sim = &mut self.straight;
         assert_eq!(frame.frame, sim.frame(), "confirmed frames have a gap or a repeat");
+        for (player, command) in frame.commands {
+            sim.command(*player, command.clone()).unwrap();
+            self.commands.push((frame.frame, *player, command.clone()));
+        }
         sim.step(frame.inputs);
         assert_eq!(
             frame.checksum,

@@ -3,24 +3,10 @@
 use rollgas::{
     Frame, Frames, Player,
     ledger::Change,
-    netplay::{Event, Session, SimulatedNetwork},
+    netplay::{Ending, Event, Session, SimulatedNetwork},
 };
 
 use crate::{game::*, harness::*};
-
-/// Removes a peer as a crash would: its goodbye never arrives.
-fn crash(test: &mut TestMatch, index: usize) {
-    (0..8).for_each(|to| test.network.set_route(index as u8, to, cut()));
-    test.peers.remove(index);
-}
-
-fn disconnects(peer: &Peer) -> Vec<(u8, u32)> {
-    let departure = |event: &Event| match *event {
-        Event::Disconnected { player, frame, .. } => Some((player.0, frame.0)),
-        _ => None,
-    };
-    peer.events.iter().filter_map(departure).collect()
-}
 
 #[test]
 fn leaving_mid_charge_at_any_lag_releases_the_button_on_the_first_frame_without_input() {
@@ -36,12 +22,12 @@ fn leaving_mid_charge_at_any_lag_releases_the_button_on_the_first_frame_without_
         if says_goodbye {
             drop(test.peers.remove(1))
         } else {
-            crash(&mut test, 1)
+            drop(test.crash(1))
         }
         test.finish_in_sync();
 
         let peer = &test.peers[0];
-        let [(1, absent)] = disconnects(peer)[..] else { panic!("{:?}", peer.events) };
+        let [(1, absent)] = peer.disconnects()[..] else { panic!("{:?}", peer.events) };
         // A stalled peer has already sent the input of the frame that it waits on.
         assert!((played..=played + 1).contains(&absent));
         for (frame, (inputs, _)) in (0..).zip(peer.confirmed()) {
@@ -52,7 +38,7 @@ fn leaving_mid_charge_at_any_lag_releases_the_button_on_the_first_frame_without_
 }
 
 #[test]
-fn silence_interrupts_after_half_a_second_and_disconnects_after_two() {
+fn silence_interrupts_after_half_a_second_and_disconnects_after_fifteen() {
     let sim = game(2);
     let mut test = TestMatch::new(&sim, mashing(&sim, 1), 200, lag(1));
     test.run_to(20);
@@ -62,8 +48,8 @@ fn silence_interrupts_after_half_a_second_and_disconnects_after_two() {
     test.network.set_route(1, 0, lag(1));
     test.run_to(50);
     assert!(matches!(test.peers[0].events[2], Event::Resumed { player: Some(Player(1)), .. }));
-    crash(&mut test, 1);
-    assert_eq!(test.run_until(|it| !disconnects(&it.peers[0]).is_empty()), 1 + 120);
+    test.crash(1);
+    assert_eq!(test.run_until(|it| !it.peers[0].disconnects().is_empty()), 1 + 900);
 }
 
 #[test]
@@ -73,9 +59,9 @@ fn last_inputs_that_reached_only_one_survivor_count_for_all() {
     test.run_to(30);
     test.network.set_route(2, 0, cut());
     test.run_to(34);
-    crash(&mut test, 2);
+    test.crash(2);
     test.finish_in_sync();
-    assert!(test.peers.iter().all(|peer| disconnects(peer) == [(2, 34)]));
+    assert!(test.peers.iter().all(|peer| peer.disconnects() == [(2, 34)]));
 }
 
 #[test]
@@ -94,29 +80,82 @@ fn a_second_leaver_at_any_moment_leaves_the_rest_agreed() {
         test.run_to(20);
         (0..2).for_each(|to| test.network.set_route(3, to, cut()));
         (0..4).for_each(|_| test.tick());
-        crash(&mut test, 3);
+        test.crash(3);
         (0..gap).for_each(|_| test.tick());
         test.network.set_route(2, 0, cut());
         (0..3).for_each(|_| test.tick());
-        crash(&mut test, 2);
+        test.crash(2);
         test.finish_in_sync();
-        assert_eq!(disconnects(&test.peers[0]).len(), 2);
+        assert_eq!(test.peers[0].disconnects().len(), 2);
     }
 }
 
 #[test]
-fn dropping_a_peer_drops_all_its_players_for_everyone() {
-    let sim = game(4);
-    let mut test = TestMatch::empty(&sim, mashing(&sim, 3), 100, SimulatedNetwork::new(lag(2), 1));
-    (0..3).for_each(|at| test.join(at, seated(&[0, 1, 2, 2], at), 0));
+fn a_peer_is_thrown_out_with_all_its_players_by_a_majority_and_not_by_one() {
+    let sim = game(5);
+    let mut test = TestMatch::empty(&sim, mashing(&sim, 3), 200, SimulatedNetwork::new(lag(2), 1));
+    (0..4).for_each(|at| test.join(at, seated(&[0, 1, 2, 3, 3], at), 0));
     test.run_to(30);
-    test.peers[0].netplay.disconnect(Player(3));
+    (0..2).for_each(|at| test.peers[at].netplay.disconnect(Player(4)));
+    test.run_to(100);
+    assert!(test.peers.iter().all(|it| it.disconnects().is_empty()));
+    test.peers[2].netplay.disconnect(Player(3));
     test.finish();
-    let dropped = test.peers.remove(2);
+    let dropped = test.peers.remove(3);
     test.finish_in_sync();
-    let [(2, frame), (3, same)] = disconnects(&test.peers[1])[..] else { panic!() };
+    let [(3, frame), (4, same)] = test.peers[1].disconnects()[..] else { panic!() };
     assert_eq!(frame, same);
-    assert_eq!(disconnects(&dropped).len(), 2);
+    assert_eq!(dropped.netplay.ending(), Some(Ending::Dropped));
+}
+
+#[test]
+fn the_peer_that_stops_receiving_is_the_one_that_goes() {
+    let sim = game(4);
+    for seed in 0..8 {
+        let mut test = TestMatch::empty(
+            &sim,
+            mashing(&sim, seed),
+            60,
+            SimulatedNetwork::new(bad_link(), seed),
+        );
+        (0..4).for_each(|at| {
+            test.join(at, seated(&[0, 1, 2, 3], at).disconnect_timeout(2000 * MS), 0)
+        });
+        test.run_to(20);
+        let deaf = seed as u8 % 4;
+        test.set_routes(&[0, 1, 2, 3], &[deaf], cut());
+        test.finish();
+        assert_eq!(test.peers.remove(deaf.into()).netplay.ending(), Some(Ending::Isolated));
+        test.finish_in_sync();
+        assert!(
+            test.peers
+                .iter()
+                .all(|peer| matches!(peer.disconnects()[..], [(gone, _)] if gone == deaf))
+        );
+    }
+}
+
+#[test]
+fn a_player_whom_one_peer_cannot_hear_plays_on_by_way_of_the_others() {
+    let sim = game(3);
+    let configure = |it: Session<u8>, _| it.disconnect_timeout(1000 * MS);
+    let mut test = TestMatch::configured(&sim, mashing(&sim, 1), 300, lag(2), 0, configure);
+    test.run_to(20);
+    test.set_links(&[0], &[2], cut());
+    assert!(test.finish_in_sync() < 400);
+    assert!(test.peers.iter().all(|peer| peer.disconnects().is_empty()));
+}
+
+#[test]
+fn a_co_op_game_plays_on_alone_after_its_own_short_time() {
+    let sim = game(4);
+    let configure = |it: Session<u8>, _| it.play_on_after(1000 * MS);
+    let mut test = TestMatch::configured(&sim, mashing(&sim, 1), 60, lag(1), 0, configure);
+    test.run_to(20);
+    (1..4).for_each(|_| drop(test.crash(1)));
+    assert_eq!(test.run_until(|it| it.peers[0].disconnects().len() == 3), 1 + 60);
+    test.finish_in_sync();
+    assert_eq!(test.peers[0].sim.frame(), Frame(60));
 }
 
 #[test]
@@ -124,11 +163,10 @@ fn a_peer_that_restarts_is_dropped_rather_than_waited_for() {
     let sim = game(2);
     let mut test = TestMatch::new(&sim, mashing(&sim, 4), 100, lag(1));
     test.run_to(30);
-    crash(&mut test, 1);
-    test.network.set_route(1, 0, lag(1));
+    test.crash(1);
     test.join(1, seated(&[0, 1], 1), 0);
     test.run_until(|it| it.peers[0].netplay.is_finished());
-    assert_eq!(disconnects(&test.peers[0]), [(1, 30)]);
+    assert_eq!(test.peers[0].disconnects(), [(1, 30)]);
     assert_eq!(test.peers[1].sim.frame(), Frame(0));
 }
 

@@ -9,12 +9,13 @@ use std::{
 };
 
 use rollgas::{
-    Frame, Frames, Input, Pad, Player, Setup, World,
+    Frame, Frames, Input, Pad, Player, Setup, Simulation, World,
     ledger::Ledger,
     netplay::{
-        Driver, GgrsConfig, GgrsInput, NetError, Netplay, SimulatedNetwork,
+        Driver, Event, GgrsConfig, GgrsInput, NetError, Netplay, SimulatedNetwork,
         ggrs::{
-            self, DesyncDetection, GgrsEvent, Message, PlayerType, SessionBuilder, SessionState,
+            self, DesyncDetection, GgrsEvent, Message, P2PSession, PlayerType, SessionBuilder,
+            SessionState,
         },
     },
 };
@@ -39,42 +40,133 @@ impl ggrs::NonBlockingSocket<u8> for Pipe {
     }
 }
 
-#[test]
-fn the_driver_serves_a_plain_ggrs_session_without_allocating_even_with_sparse_saving() {
-    for sparse in [false, true] {
-        let (start, queues) = (game(2), <[Queue; 2]>::default());
-        let script = mashing(&start, 1);
-        let mut peers = [0, 1].map(|at| {
-            let session = SessionBuilder::<GgrsConfig<(), u8>>::new()
-                .with_sparse_saving_mode(sparse)
-                .with_desync_detection_mode(DesyncDetection::On { interval: 1 })
-                .with_disconnect_timeout(60_000 * MS)
-                .add_player(PlayerType::Local, at.into())
-                .and_then(|it| it.add_player(PlayerType::Remote(1 - at), (1 - at).into()))
-                .and_then(|it| it.start_p2p_session(Pipe { address: at, queues: queues.clone() }));
-            let driver = Driver::new(&start, Ledger::new([Player(at)], 256), Frames(8)).unwrap();
-            (session.unwrap(), driver, start.clone(), Audit::new(&start, &[Player(at)]))
-        });
-        (0..12).for_each(|_| peers.iter_mut().for_each(|peer| peer.0.poll_remote_clients()));
-        // The peers alternate five ticks at a time, so each has to predict the other.
-        for at in (0..400).map(|tick| tick / 5 % 2) {
-            let (session, driver, sim, audit) = &mut peers[usize::from((at % 2) as u8)];
-            assert_eq!(session.current_state(), SessionState::Running);
-            session.add_local_input(at, GgrsInput(script(sim.frame().0, at as u8).into())).unwrap();
-            let (requests, mut notices) =
-                (session.advance_frame().unwrap(), Vec::with_capacity(512));
-            let counted = allocation_counter::measure(|| {
-                notices.extend(driver.serve(sim, requests, session.confirmed_frame()).unwrap());
-            });
-            assert_eq!(counted.count_total, 0);
-            audit.tick(driver.just_confirmed(), &notices);
-            assert!(!session.events().any(|it| matches!(it, GgrsEvent::DesyncDetected { .. })));
+/// One peer of a game that runs its own GGRS loop.
+struct OwnLoop {
+    at: u8,
+    session: P2PSession<GgrsConfig<(), u8>>,
+    driver: Driver,
+    sim: Simulation,
+    audit: Audit,
+}
+
+fn builder(at: u8, sparse: bool) -> SessionBuilder<GgrsConfig<(), u8>> {
+    SessionBuilder::new()
+        .with_sparse_saving_mode(sparse)
+        .with_desync_detection_mode(DesyncDetection::On { interval: 1 })
+        .add_player(PlayerType::Local, at.into())
+        .and_then(|it| it.add_player(PlayerType::Remote(1 - at), (1 - at).into()))
+        .unwrap()
+}
+
+/// Two peers that have been through GGRS's handshake.
+fn own_loops(sims: [Simulation; 2], sparse: bool, is_guarded: bool) -> Vec<OwnLoop> {
+    let queues = <[Queue; 2]>::default();
+    let start = |(sim, at): (Simulation, u8)| {
+        let (pipe, ledger) =
+            (Pipe { address: at, queues: queues.clone() }, Ledger::new([Player(at)], 256));
+        let (driver, session) = if is_guarded {
+            let (driver, socket) =
+                Driver::guarded(&sim, ledger, Frames(8), seated(&[0, 1], at), pipe).unwrap();
+            (driver, builder(at, sparse).start_p2p_session(socket))
+        } else {
+            (
+                Driver::new(&sim, ledger, Frames(8)).unwrap(),
+                builder(at, sparse).start_p2p_session(pipe),
+            )
+        };
+        OwnLoop {
+            at,
+            session: session.unwrap(),
+            driver,
+            audit: Audit::new(&sim, &[Player(at)]),
+            sim,
         }
-        let (_, driver, _, audit) = &peers[0];
-        assert!(driver.stats().rollbacks() > 10 && audit.confirmed.len() > 150);
-        let expected = straight(&start, &script, audit.confirmed.len() as u32).checksum();
-        assert_eq!(audit.confirmed.last().unwrap().1, expected);
+    };
+    let mut peers: Vec<_> = sims.into_iter().zip(0..).map(start).collect();
+    (0..30).for_each(|_| peers.iter_mut().for_each(|peer| peer.session.poll_remote_clients()));
+    assert!(peers.iter().all(|it| it.session.current_state() == SessionState::Running));
+    peers
+}
+
+impl OwnLoop {
+    fn tick(&mut self, script: &Script) -> Result<(), NetError> {
+        let Self { at, session, driver, sim, audit } = self;
+        session
+            .add_local_input((*at).into(), GgrsInput(script(sim.frame().0, *at).into()))
+            .unwrap();
+        let requests = session.advance_frame().unwrap();
+        let notices = driver.serve(sim, requests, session.confirmed_frame())?.to_vec();
+        audit.tick(driver.just_confirmed(), &notices);
+        assert!(driver.just_confirmed().all(|it| driver.confirmed_frame(it.frame).is_some()));
+        assert!(!session.events().any(|it| matches!(it, GgrsEvent::DesyncDetected { .. })));
+        Ok(())
     }
+}
+
+#[test]
+fn a_guarded_loop_confirms_every_frame_and_command_even_with_sparse_saving() {
+    for sparse in [false, true] {
+        let script = mashing(&game(2), 1);
+        let mut peers = own_loops([game(2), game(2)], sparse, true);
+        (0..30).for_each(|number| peers[1].sim.command(Player(1), mark(number)).unwrap());
+        // The peers alternate five ticks at a time, so the first has to predict the second.
+        (0..400).for_each(|tick| peers[tick / 5 % 2].tick(&script).unwrap());
+        assert!(peers[0].driver.stats().rollbacks() > 10);
+        for OwnLoop { audit, .. } in &peers {
+            assert!(audit.confirmed.len() > 150);
+            assert!(audit.commands.iter().map(|it| it.2.clone()).eq((0..30).map(mark)));
+            assert_eq!(audit.confirmed[150].1, peers[0].audit.confirmed[150].1);
+            assert!(
+                (0..150).all(|frame| audit.confirmed[frame].0 == inputs(&script, frame as u32, 2))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_guarded_loop_refuses_other_rules_and_an_unguarded_one_is_refused_itself() {
+    let script = mashing(&game(2), 1);
+    let patched =
+        game_of(&RULES.replace("random(1, 20)", "random(1, 21)"), Setup::players(2).seed(7));
+    for mut peer in own_loops([game(2), patched], false, true) {
+        assert!(matches!(peer.tick(&script), Err(NetError::Refused { .. })));
+    }
+    let unguarded = own_loops([game(2), game(2)], false, false)[0].tick(&script);
+    assert!(matches!(unguarded, Err(NetError::Unguarded)));
+}
+
+#[test]
+fn a_guarded_loop_plays_on_when_a_caught_up_peer_leaves() {
+    let script = mashing(&game(2), 1);
+    let mut peers = own_loops([game(2), game(2)], false, true);
+    (0..40).for_each(|tick| peers[1 - tick % 2].tick(&script).unwrap());
+    peers.pop();
+    (0..40).for_each(|_| peers[0].tick(&script).unwrap());
+    let events = peers[0].driver.events().unwrap();
+    assert!(
+        matches!(events[..], [Event::Connected, Event::Disconnected { frame: Frame(20), .. }]),
+        "{events:?}"
+    );
+    assert!(peers[0].audit.confirmed.len() > 50);
+}
+
+#[test]
+fn serving_a_session_of_local_players_does_not_allocate() {
+    let (mut sim, script) = (game(2), mashing(&game(2), 1));
+    let mut driver = Driver::new(&sim, Ledger::new([Player(0)], 256), Frames(8)).unwrap();
+    let builder = SessionBuilder::<GgrsConfig<(), SocketAddr>>::new().with_check_distance(5);
+    let mut session = builder.start_synctest_session().unwrap();
+    for frame in 0..200 {
+        (0..2).for_each(|at| {
+            session.add_local_input(at, GgrsInput(script(frame, at as u8).into())).unwrap()
+        });
+        let (requests, confirmed) = (session.advance_frame().unwrap(), session.current_frame() - 6);
+        let counted = allocation_counter::measure(|| {
+            _ = driver.serve(&mut sim, requests, confirmed).unwrap()
+        });
+        assert_eq!(counted.count_total, 0);
+    }
+    assert_eq!(sim.checksum(), straight(&game(2), &script, 200).checksum());
 }
 
 #[test]

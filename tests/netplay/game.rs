@@ -3,7 +3,8 @@
 use std::{error::Error, ops::Range, rc::Rc};
 
 use rollgas::{
-    ButtonId, Catalog, Frame, Game, Input, Output, Pad, Player, Setup, Simulation, World, math::Num,
+    ButtonId, Catalog, Command, Frame, Game, Input, Output, Pad, Player, Setup, Simulation, World,
+    math::Num,
 };
 
 pub const RULES: &str = include_str!("rules.toml");
@@ -18,6 +19,26 @@ pub fn game(players: u8) -> Simulation {
 pub fn game_of(rules: &str, setup: Setup) -> Simulation {
     Simulation::new(Catalog::parse(rules).unwrap_or_else(|faults| panic!("{faults}")), setup)
         .unwrap()
+}
+
+/// A race in which a player who holds Fire scores every 10 frames.
+pub fn race(players: u8, score_limit: u32) -> Simulation {
+    let rules = format!(
+        r#"
+        game = {{ buttons = ["Fire"], player = "Runner" }}
+        attributes.Stamina.base = 100
+        actors.Runner.ability_sets = ["Moves"]
+        ability_sets.Moves.abilities = [{{ ability = "Score", input = "Fire" }}]
+        abilities.Score = {{ policy = "while_held", cooldown = 10, on_commit = [{{ add_score = true }}] }}
+        modes.Race.score_limit = {score_limit}
+        "#
+    );
+    game_of(&rules, Setup::players(players))
+}
+
+/// The test game's one command.
+pub fn mark(number: i32) -> Command {
+    Command::new("Mark", [("Number", number)]).unwrap()
 }
 
 /// Each entry is a player, a button and the frames on which it is down.

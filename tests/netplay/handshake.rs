@@ -48,6 +48,23 @@ fn one_changed_damage_value_is_refused_as_other_rules() {
 }
 
 #[test]
+fn rules_that_carry_a_version_are_refused_with_both_named() {
+    let network = SimulatedNetwork::new(lag(1), 1);
+    let mut peers = [(0, "1.4"), (1, "1.3 beta")].map(|(at, version)| {
+        let rules = RULES.replace("[game]", &format!("[game]\nversion = '{version}'"));
+        let sim = game_of(&rules, Setup::players(2));
+        (Netplay::new(&sim, seated(&[0, 1], at), network.transport(at)).unwrap(), sim)
+    });
+    let refusal = (0..20).find_map(|_| {
+        network.advance(TICK);
+        let [ours, _] = peers.each_mut().map(|(netplay, sim)| netplay.wait(sim).err());
+        ours
+    });
+    let message = refusal.unwrap().to_string();
+    assert!(message.contains("1.4") && message.contains("1.3 beta"), "{message}");
+}
+
+#[test]
 fn seed_players_state_and_seats_are_each_refused_by_name() {
     let reseeded = game_of(RULES, Setup::players(2).seed(8));
     assert_eq!(refusal(reseeded, second()).1, "cannot play with 1: the seed is 7 here and 8 there");
@@ -92,7 +109,8 @@ fn a_peer_of_release_1_is_refused_by_name_and_can_read_why() {
         netplay.wait(&mut sim).unwrap_err().to_string(),
         "cannot play with 1: the network protocol version is 2 here and 1 there"
     );
-    old_peer.receive(&mut buffer).unwrap().unwrap();
+    // Release 1 passes over the encrypted handshake, whose first byte it does not know.
+    while old_peer.receive(&mut buffer).unwrap().is_some() && buffer[0] != b'H' {}
     assert_eq!((&buffer[13..21], buffer[22]), (&old_nonce[..], 2));
 }
 

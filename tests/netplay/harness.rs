@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rollgas::{
-    Frames, Input, Simulation,
+    Command, Frame, Frames, Input, MatchResult, Player, Setup, Simulation,
     ledger::{Change, Notice},
     netplay::{Conditions, Event, NetError, Netplay, Seat, Session, SimulatedNetwork},
 };
@@ -31,12 +31,25 @@ pub fn cut() -> Conditions {
 
 /// The session of the peer at `address`, where player n sits at `places[n]`.
 pub fn seated(places: &[u8], address: u8) -> Session<u8> {
-    Session::players(
-        places.iter().map(|&at| if at == address { Seat::Local } else { Seat::Remote(at) }),
-    )
+    Session::players(places.iter().map(|&at| match at {
+        EMPTY => Seat::Empty,
+        _ if at == address => Seat::Local,
+        _ => Seat::Remote(at),
+    }))
 }
 
+/// The place of a seat that starts empty.
+pub const EMPTY: u8 = u8::MAX;
+
 pub struct Peer {
+    pub address: u8,
+    /// Whether its game lets in all who ask.
+    pub admits: bool,
+    pub is_founder: bool,
+    /// The commands that a test has given it, each with the frame that it was on.
+    pub given: Vec<(Frame, Command)>,
+    /// Whether its process is frozen, so that it neither sends nor receives.
+    pub is_paused: bool,
     pub sim: Simulation,
     pub netplay: Netplay,
     /// The peer's checker, or `None` for a peer that is meant to desync.
@@ -49,7 +62,20 @@ pub struct Peer {
 impl Peer {
     pub fn new(sim: &Simulation, netplay: Netplay, delay: u32) -> Self {
         let audit = Some(Audit::new(sim, netplay.local_players()));
-        Self { sim: sim.clone(), netplay, audit, delay, events: Vec::new(), notices: Vec::new() }
+        let (address, admits, is_founder, given, is_paused, events, notices) = Default::default();
+        Self {
+            address,
+            admits,
+            is_founder,
+            given,
+            is_paused,
+            sim: sim.clone(),
+            netplay,
+            audit,
+            delay,
+            events,
+            notices,
+        }
     }
 
     pub fn tick(&mut self, script: &Script) -> Result<(), NetError> {
@@ -62,6 +88,13 @@ impl Peer {
                 Event::Notice(notice) => self.notices.push(notice),
                 other => self.events.push(other),
             }
+            match event {
+                Event::JoinRequested { key, .. } if self.admits => self.netplay.admit(key),
+                Event::Connected if self.has_come_in() => {
+                    self.audit = Some(Audit::new(&self.sim, self.netplay.local_players()));
+                }
+                _ => {}
+            }
         }
         if let Some(audit) = &mut self.audit {
             audit.tick(self.netplay.just_confirmed(), &self.notices[first..]);
@@ -70,6 +103,48 @@ impl Peer {
             }
         }
         Ok(())
+    }
+
+    /// Whether nothing has been played yet on this tick, as when a running match has just come.
+    fn has_come_in(&self) -> bool {
+        let has_played = self.netplay.just_confirmed().next().is_some();
+        self.audit.is_some() && !has_played && self.sim.frame() == self.netplay.unconfirmed()
+    }
+
+    pub fn audit(&self) -> &Audit {
+        self.audit.as_ref().unwrap()
+    }
+
+    /// Each player who left, with the first frame without their input.
+    pub fn disconnects(&self) -> Vec<(u8, u32)> {
+        let departure = |event: &Event| match *event {
+            Event::Disconnected { player, frame, .. } => Some((player.0, frame.0)),
+            _ => None,
+        };
+        self.events.iter().filter_map(departure).collect()
+    }
+
+    /// Each player who joined, with the first frame of their input.
+    pub fn joins(&self) -> Vec<(u8, u32)> {
+        let arrival = |event: &Event| match *event {
+            Event::Joined { player, frame, .. } => Some((player.0, frame.0)),
+            _ => None,
+        };
+        self.events.iter().filter_map(arrival).collect()
+    }
+
+    /// Whether this peer has joined, and has seen its own first frame confirmed.
+    pub fn has_joined(&self) -> bool {
+        self.joins().iter().any(|it| self.netplay.local_players().contains(&Player(it.0)))
+    }
+
+    /// The results that it has announced as final.
+    pub fn decided(&self) -> Vec<(Frame, MatchResult)> {
+        let result = |event: &Event| match *event {
+            Event::Decided { result, frame, .. } => Some((frame, result)),
+            _ => None,
+        };
+        self.events.iter().filter_map(result).collect()
     }
 
     pub fn confirmed(&self) -> &[(Vec<Input>, rollgas::Checksum)] {
@@ -116,15 +191,57 @@ impl TestMatch {
         test
     }
 
+    /// Adds a peer that has the match's first state.
     pub fn join(&mut self, address: u8, session: Session<u8>, delay: u32) {
-        let end = self.start.frame().0 + self.frames;
+        self.add(&self.start.clone(), address, session, delay).is_founder = true;
+    }
+
+    /// Adds a peer that has nothing but the rules.
+    pub fn arrive(&mut self, address: u8, session: Session<u8>) -> &mut Peer {
+        let fewest = self.start.catalog().rules().game.players.map_or(1, |it| it[0]);
+        let stranger =
+            Simulation::new(self.start.catalog().clone(), Setup::players(fewest).seed(99));
+        self.add(&stranger.unwrap(), address, session, 0)
+    }
+
+    fn add(
+        &mut self,
+        sim: &Simulation,
+        address: u8,
+        session: Session<u8>,
+        delay: u32,
+    ) -> &mut Peer {
+        let end = self.end();
         let session = session.input_delay(Frames(delay));
-        let netplay = Netplay::new(&self.start, session, self.network.transport(address)).unwrap();
-        self.peers.push(Peer::new(
-            &self.start,
-            netplay.until(move |sim| sim.frame().0 >= end),
-            delay,
-        ));
+        let netplay = Netplay::new(sim, session, self.network.transport(address)).unwrap();
+        let peer = Peer::new(sim, netplay.until(move |sim| sim.frame() >= end), delay);
+        self.peers.push(Peer { address, admits: true, ..peer });
+        self.peers.last_mut().unwrap()
+    }
+
+    /// The frame after the match's last.
+    pub fn end(&self) -> Frame {
+        Frame(self.start.frame().0 + self.frames)
+    }
+
+    /// Removes a peer as a crash would: its goodbye never arrives.
+    pub fn crash(&mut self, index: usize) -> Peer {
+        let address = self.peers[index].address;
+        self.network.change_address(address, EMPTY);
+        self.peers.iter().for_each(|to| self.network.set_route(EMPTY, to.address, cut()));
+        self.peers.remove(index)
+    }
+
+    /// Sets the link from each of `from` to each of `to`.
+    pub fn set_routes(&self, from: &[u8], to: &[u8], link: Conditions) {
+        from.iter()
+            .for_each(|&from| to.iter().for_each(|&to| self.network.set_route(from, to, link)));
+    }
+
+    /// Sets the links between two groups of addresses, both ways.
+    pub fn set_links(&self, some: &[u8], others: &[u8], link: Conditions) {
+        self.set_routes(some, others, link);
+        self.set_routes(others, some, link);
     }
 
     /// Applies `change` to one peer's `Netplay`.
@@ -134,8 +251,26 @@ impl TestMatch {
     }
 
     pub fn tick(&mut self) {
-        self.peers.iter_mut().for_each(|peer| peer.tick(&self.script).unwrap());
+        assert!(self.try_tick().inspect(|error| eprintln!("{error}")).is_none());
+    }
+
+    /// Ticks every peer. One that fails is removed, and its error returned.
+    pub fn try_tick(&mut self) -> Option<NetError> {
+        let mut error = None;
+        self.peers.retain_mut(|peer| {
+            peer.is_paused || peer.tick(&self.script).map_err(|it| error = Some(it)).is_ok()
+        });
         self.network.advance(TICK);
+        error
+    }
+
+    pub fn run_for(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.tick());
+    }
+
+    /// Ticks until a peer fails.
+    pub fn run_to_error(&mut self) -> NetError {
+        (0..4000).find_map(|_| self.try_tick()).expect("no peer failed")
     }
 
     /// Ticks until `done`, and says how many ticks that took.
@@ -163,10 +298,13 @@ impl TestMatch {
     pub fn finish_in_sync(&mut self) -> u32 {
         let ticks = self.finish();
         for peer in &self.peers {
+            let longest = self.peers.iter().min_by_key(|it| it.audit().first).unwrap();
             assert!(
-                peer.confirmed() == self.peers[0].confirmed(),
+                longest.confirmed().ends_with(peer.confirmed())
+                    && longest.audit().commands.ends_with(&peer.audit().commands),
                 "two peers confirmed different matches"
             );
+            assert_eq!(peer.sim.frame(), longest.sim.frame());
             assert_eq!(peer.confirmed().last().unwrap().1, peer.sim.checksum());
             assert!(!peer.events.iter().any(|event| matches!(event, Event::Desync { .. })));
             assert_eq!(peer.netplay.ledger().overflowed(), 0);

@@ -96,6 +96,18 @@ fn input_delay_plays_a_press_later_and_takes_as_much_off_the_rollback() {
 }
 
 #[test]
+fn a_window_of_n_frames_hides_n_ticks_of_latency_and_no_more() {
+    let sim = game(2);
+    for (window, ticks) in [1, 2, 8].into_iter().flat_map(|it| [(it, it), (it, it + 1)]) {
+        let configure = |it: Session<u8>, _| it.max_prediction(Frames(window)).pacing(false);
+        let mut test = TestMatch::configured(&sim, mashing(&sim, 1), 100, lag(ticks), 0, configure);
+        test.run_to(30);
+        assert_eq!(test.run_until(|it| it.peers[0].sim.frame().0 >= 90) == 60, window == ticks);
+        assert_eq!(test.peers[0].netplay.stats().depths().len() as u32, window + 1);
+    }
+}
+
+#[test]
 fn drain_and_rate_of_fire_do_not_depend_on_latency() {
     let sim = game(2);
     for ticks in [1, 7, 15] {
@@ -138,7 +150,8 @@ fn a_stall_at_the_limit_then_contradicting_input_repeats_no_cue() {
     test.run_to(20);
     test.network.set_route(1, 0, cut());
     (0..25).for_each(|_| test.tick());
-    assert_eq!(test.peers[0].sim.frame(), Frame(19 + 8));
+    // Frames 0 to 19 have the other's input, and eight more are predicted.
+    assert_eq!(test.peers[0].sim.frame(), Frame(20 + 8));
     test.network.set_route(1, 0, lag(1));
     test.finish_in_sync();
     let (peer, at_once) = (&test.peers[0], Change::Started { late: Frames(0) });

@@ -55,8 +55,7 @@ fn a_spectator_that_never_comes_or_falls_silent_holds_nobody_up() {
     let mut test = hosted(2, 300);
     test.join(SPECTATOR, Session::watching(0), 0);
     test.run_to(100);
-    test.network.set_route(SPECTATOR, 0, cut());
-    test.peers.pop();
+    test.crash(2);
     test.finish_in_sync();
     assert!(
         test.peers[0]
@@ -109,4 +108,24 @@ fn a_spectator_with_another_set_up_is_refused_and_the_match_goes_on() {
             .iter()
             .any(|it| matches!(it, Event::SpectatorRefused { spectator: 0, .. }))
     );
+}
+
+#[test]
+fn a_spectator_can_start_from_the_present_with_nothing_but_the_rules() {
+    let mut test = hosted(3, 400);
+    test.run_to(200);
+    test.arrive(7, Session::watching_live(1));
+    test.finish_in_sync();
+    assert!(test.peers[3].audit().first.0 > 190);
+}
+
+#[test]
+fn a_spectator_that_comes_before_a_player_who_is_twenty_seconds_late_is_kept() {
+    let mut test = hosted(2, 60);
+    test.peers.pop();
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.run_for(1200);
+    test.join(1, seated(&[0, 1], 1), 0);
+    test.finish_in_sync();
+    assert_eq!(test.peers[1].confirmed().len(), 60);
 }

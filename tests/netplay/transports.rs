@@ -137,3 +137,30 @@ fn damaged_datagrams_are_only_loss_and_the_busiest_session_fits_the_size_limit()
     assert!(test.peers[1].netplay.traffic().rejected > 50);
     assert!((400..=MAX_DATAGRAM).contains(&longest.get()), "{longest:?}");
 }
+
+#[test]
+fn a_peer_can_be_written_as_another_loopback_address_or_as_a_mapped_one() {
+    for host in ["127.0.1.1", "[::ffff:127.0.0.1]"] {
+        let sim = game(2);
+        let sockets = [(); 2].map(|()| Udp::bind(0, &[]).unwrap());
+        let ports = sockets.each_ref().map(|it| it.local_address().unwrap().port());
+        let peer = |(at, udp): (usize, Udp)| {
+            let mut seats = [Seat::Remote(format!("{host}:{}", ports[1 - at]).parse().unwrap()); 2];
+            seats[at] = Seat::Local;
+            let netplay = Netplay::new(&sim, Session::players(seats), udp).unwrap();
+            Peer::new(&sim, netplay.until(|it| it.frame().0 >= 30), 0)
+        };
+        let mut peers: Vec<_> = sockets.into_iter().enumerate().map(peer).collect();
+        run(&mut peers, &mashing(&sim, 1), |peers| peers.iter().all(|it| it.netplay.is_finished()));
+        assert!(peers.iter().all(|it| it.confirmed().len() == 30));
+    }
+}
+
+#[test]
+fn a_send_that_the_system_refuses_is_a_lost_datagram() {
+    let mut udp = Udp::bind(0, &[]).unwrap();
+    let own = udp.local_address().unwrap();
+    let too_long = vec![0; 70_000];
+    assert!(UdpSocket::bind("127.0.0.1:0").unwrap().send_to(&too_long, own).is_err());
+    assert!(udp.send(&own, &too_long).is_ok());
+}
