@@ -87,6 +87,11 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.row().flags.has(Actor::READY)
     }
 
+    /// Whether this is a player's actor, and nobody had the seat on the last frame.
+    pub fn is_seat_empty(self) -> bool {
+        self.row().flags.has(Actor::VACANT)
+    }
+
     /// Whether the actor is in hitstop on [`View::frame`](crate::View::frame).
     pub fn is_frozen(self) -> bool {
         self.row().clock.is_frozen(self.reader.state.now())

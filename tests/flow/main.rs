@@ -1,13 +1,16 @@
-//! Modes, pawns, phases, death, teams and weapons.
+//! Modes, pawns, phases, death, teams, weapons, seats and commands.
 
+mod commands;
 mod death;
 mod deathmatch;
 mod errors;
+mod kinds;
 mod modes;
 #[cfg(feature = "netplay")]
 mod online;
 mod pawns;
 mod phases;
+mod seats;
 mod teams;
 mod weapons;
 

@@ -1,6 +1,8 @@
 //! Replays, desync reports, snapshots and saves.
 
 mod brawl;
+mod characters;
+mod commands;
 #[path = "../hostile/dice.rs"]
 #[expect(dead_code, reason = "the hostile tests use the rest")]
 mod dice;

@@ -7,7 +7,9 @@ use rollgas::*;
 use toml::Table;
 
 use crate::dice::Dice;
-use crate::play::{assert_same, bake, facts, for_seeds, has_run_away, pads, start};
+use crate::play::{
+    assert_same, bake, facts, for_seeds, give_commands, has_run_away, pads, start, step,
+};
 use crate::rules::generate;
 
 const FRAMES: u32 = 400;
@@ -22,7 +24,7 @@ fn play(rules: &Table, seed: u64, mut observe: impl FnMut(&Simulation)) {
     let mut sim = start(bake(rules), seed);
     let mut laws = Laws::new(&sim);
     while sim.frame().0 < FRAMES && !has_run_away(&sim) {
-        sim.step(&pads(&sim, str::to_owned));
+        step(&mut sim, str::to_owned);
         laws.check(&sim).unwrap();
         observe(&sim);
     }
@@ -61,7 +63,10 @@ fn raising_the_limits_changes_nothing_until_a_refusal_is_counted() {
                 format!("{table}, before frame {}", tight.frame())
             });
             let inputs = pads(&roomy, str::to_owned);
-            [&mut tight, &mut roomy].into_iter().for_each(|it| it.step(&inputs));
+            for sim in [&mut tight, &mut roomy] {
+                give_commands(sim, str::to_owned);
+                sim.step(&inputs);
+            }
             frames_compared += 1;
         }
         assert!(

@@ -6,7 +6,7 @@ use rollgas::*;
 use toml::{Table, Value};
 
 use crate::dice::Dice;
-use crate::play::{assert_same, bake, facts, for_seeds, pads, start};
+use crate::play::{assert_same, bake, facts, for_seeds, start, step};
 use crate::rules::generate;
 
 const FRAMES: u32 = 160;
@@ -92,7 +92,7 @@ fn a_patch_that_means_nothing_changes_nothing_on_any_frame() {
         let (mut saves, mut seen) = (Vec::new(), Vec::new());
         for _ in 0..FRAMES {
             saves.push(SaveGame::of(&sim));
-            sim.step(&pads(&sim, str::to_owned));
+            step(&mut sim, str::to_owned);
             seen.push(facts(&sim).iter().map(|it| respell(it)).collect::<Vec<_>>());
         }
         for (first, save) in saves.iter().enumerate() {
@@ -102,7 +102,7 @@ fn a_patch_that_means_nothing_changes_nothing_on_any_frame() {
             // Each load plays a few frames, and some play long enough for every timer to run out.
             let frames = if first % 16 == 0 { 70 } else { 3 };
             for (expected, frame) in seen[first..].iter().take(frames).zip(first..) {
-                sim.step(&pads(&sim, respell));
+                step(&mut sim, respell);
                 let when = || format!("frame {frame}, saved before frame {first}");
                 assert_same(expected.clone(), facts(&sim), when);
             }

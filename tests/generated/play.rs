@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rollgas::math::{Num, RandomStream, Vec3};
+use rollgas::save::{Character, Renames};
 use rollgas::testing::Narrator;
 use rollgas::*;
 use toml::Table;
@@ -31,11 +32,16 @@ pub fn start(catalog: Catalog, seed: u64) -> Simulation {
     Simulation::new(catalog, Setup::players(2 + (seed % 3) as u8).seed(seed)).unwrap()
 }
 
-/// Each player makes for the nearest enemy and tries buttons. `spell` gives a button's name in
-/// these rules.
+/// Each player makes for the nearest enemy and tries buttons, and now and then is away. `spell`
+/// gives a button's name in these rules.
 pub fn pads(sim: &Simulation, spell: impl Fn(&str) -> String) -> Vec<Input> {
     let view = sim.view();
     let pad = |(own, seat): (ActorView<'_>, u64)| {
+        // The spans are no multiple of a death's times, so a leaving meets each part of one.
+        if RandomStream::new(sim.setup().seed_value(), 64 + seat, view.frame().0 / 11).below(8) == 0
+        {
+            return Pad::disconnected().into();
+        }
         let mut dice = RandomStream::new(sim.setup().seed_value(), seat, view.frame().0 / 5 * 8);
         let enemies = view.actors().filter(|it| it.team() != own.team() && !it.is_dead());
         let ways = enemies.filter_map(|it| {
@@ -50,6 +56,32 @@ pub fn pads(sim: &Simulation, spell: impl Fn(&str) -> String) -> Vec<Input> {
         held.fold(Pad::default().stick(x, y), Pad::holding).into()
     };
     view.players().zip(0..).map(pad).collect()
+}
+
+/// Queues the commands that players give on the next frame. They depend only on the seed and the
+/// frame, and a character on the actor that it is made from.
+pub fn give_commands(sim: &mut Simulation, spell: impl Fn(&str) -> String) {
+    for player in (0..sim.setup().player_count()).map(Player) {
+        let (seed, stream) = (sim.setup().seed_value(), 128 + u64::from(player.0));
+        let mut dice = RandomStream::new(seed, stream, sim.frame().0 * 4);
+        let command = match dice.below(200) {
+            0..=2 => spell(&format!("Use Force={}", 1 + dice.below(9))).parse().unwrap(),
+            3..=5 => spell("Buy").parse().unwrap(),
+            6 => spell("Pick").parse().unwrap(),
+            7 => {
+                let own = Character::of(sim, player).unwrap();
+                own.under::<()>(sim.catalog(), &Renames::new()).unwrap().0
+            }
+            _ => continue,
+        };
+        sim.command(player, command).unwrap();
+    }
+}
+
+/// Plays a frame with the usual pads and commands.
+pub fn step(sim: &mut Simulation, spell: impl Fn(&str) -> String) {
+    give_commands(sim, &spell);
+    sim.step(&pads(sim, spell));
 }
 
 /// Whether hits that deliver more hits have begun to multiply, which some generated rules allow.
@@ -108,7 +140,7 @@ fn the_generated_games_are_lively() {
     for seed in 0..6 {
         let mut sim = start(bake(&crate::rules::generate(seed)), seed);
         let play = |_| {
-            sim.step(&pads(&sim, str::to_owned));
+            step(&mut sim, str::to_owned);
             facts(&sim).join("\n")
         };
         story.extend((0..160).map(play));
@@ -127,6 +159,11 @@ fn the_generated_games_are_lively() {
         "retriggered",
         "x2",
         "Boon",
+        "leaves",
+        "joins",
+        "chooses Pick",
+        "chooses a character",
+        "Buy, which is refused",
     ];
     let counts = wanted.map(|it| (it, story.matches(it).count()));
     assert!(counts.iter().all(|it| it.1 > 0), "{counts:?}");

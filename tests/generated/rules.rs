@@ -1,4 +1,5 @@
-//! Whole games from a seed: effects, abilities, timelines, every delivery, deaths, items and modes.
+//! Whole games from a seed: effects, abilities, timelines, every delivery, deaths, items, modes,
+//! seats and commands.
 //!
 //! Every name that a save may hold starts with a capital, and no other word does.
 
@@ -47,7 +48,6 @@ const FIXED: &str = r#"
     ] }
 
     [actors]
-    Hero = { stats = { "Ammo.Round" = 9 }, ability_sets = ["Mortal"] }
     Mine = { body.ghost = true, ability_sets = ["Fuse"] }
 "#;
 
@@ -60,6 +60,7 @@ pub fn generate(seed: u64) -> Table {
     writer.cast();
     writer.stage();
     ["Duel", "Melee"].into_iter().for_each(|it| writer.mode(it));
+    writer.seats();
     let text = FIXED.to_owned() + &writer.text;
     text.parse().unwrap_or_else(|error| panic!("{error}\n{text}"))
 }
@@ -351,6 +352,15 @@ impl Writer {
             body = {{ speed = "source.Speed", interacts = true }}
             ability_sets = ["Body"]
             items = ["Sword", "Rifle"]
+            [actors.Hero]
+            stats = {{ "Ammo.Round" = 9 }}
+            ability_sets = ["Mortal"]
+            {ai}
+            [actors.Brute]
+            level = 2
+            tags = ["Mark.Green"]
+            ability_sets = ["Mortal", "Claws"]
+            {ai}
             [actors.Bot]
             ability_sets = ["Mortal"]
             {ai}
@@ -391,6 +401,23 @@ impl Writer {
                 self.mark(), self.one(&["armor", "deflect", "block", "miss"]), self.action();
         };
         self.table("combat", &combat);
+    }
+
+    fn seats(&mut self) {
+        let seats = keys! { self;
+            1 => "empty = '{}'", self.one(&["idle", "ai", "absent", "absent"]);
+            2 => "on_join = [{}]", self.action();
+            2 => "on_leave = [{}]", self.action();
+            1 => "characters = true";
+        };
+        self.table("seats", &seats);
+        let commands = keys! { self;
+            1 => "Use = {{ values.Force = [1, 9], actions = [{{ apply = '{}', caller.Force = 'caller.Force' }}, {}] }}",
+                self.any_effect(), self.action();
+            1 => "Buy = {{ requires = {{ none = '{}' }}, actions = [{}] }}", self.mark(), self.action();
+            1 => "Pick.actions = [{{ change_kind = '{}' }}]", self.one(&["Hero", "Brute", "Brute"]);
+        };
+        self.table("commands", &commands);
     }
 
     fn mode(&mut self, name: &str) {

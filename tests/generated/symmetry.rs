@@ -6,7 +6,7 @@ use rollgas::testing::Narrator;
 use rollgas::*;
 use toml::{Table, Value};
 
-use crate::play::{assert_same, bake, facts, for_seeds, has_run_away, pads, start};
+use crate::play::{assert_same, bake, facts, for_seeds, give_commands, has_run_away, pads, start};
 use crate::rules::generate;
 
 const FRAMES: u32 = 240;
@@ -63,7 +63,7 @@ impl Move {
 
     fn input(self, input: &Input) -> Input {
         let [x, y] = self.direction([input.pad.move_x, input.pad.move_y]);
-        input.pad.stick(x, y).into()
+        if input.pad.is_disconnected() { *input } else { input.pad.stick(x, y).into() }
     }
 }
 
@@ -122,6 +122,7 @@ fn assert_alike(seeds: std::ops::Range<u64>, by: Move, changed: impl Fn(Table) -
             [scene(seed), by.rules(changed(scene(seed)))].map(|it| start(bake(&it), seed));
         for frame in 0..FRAMES {
             let inputs = pads(&first, str::to_owned);
+            [&mut first, &mut twin].into_iter().for_each(|it| give_commands(it, str::to_owned));
             first.step(&inputs);
             if has_run_away(&first) {
                 break;

@@ -53,8 +53,8 @@ pub(super) fn write(log: &InputLog, catalog: &Catalog) -> String {
     csv
 }
 
-/// The rows to write: every change of pad, every command, and enough others to show the number of players and
-/// frames.
+/// The rows to write: every change of pad, every command, and enough others to show the number of
+/// players and frames.
 fn rows(log: &InputLog) -> Vec<(Frame, Player, Pad)> {
     let mut places: BTreeSet<_> = log.commands.0.keys().copied().collect();
     if let Some(last) = log.frames.0.checked_sub(1) {

@@ -1,5 +1,6 @@
 //! Finding the first frame on which two recordings of a match differ.
 
+use super::Ending;
 use super::checkpoint::Checkpoint;
 use super::{Deviation, Playback, Replay};
 use crate::api::{Game, Setup};
@@ -35,6 +36,11 @@ impl Replay {
             let hashes = sides.each_ref().map(|side| side.hashes(next));
             compared = if hashes.iter().all(Option::is_some) { Some(next) } else { compared };
             result.differences = differences(&sides, hashes, next)?;
+            if next > start {
+                result
+                    .differences
+                    .splice(..0, command_differences([self, other], Frame(next.0 - 1)));
+            }
             if let [Some(a), Some(b)] = recorded
                 && result.differences.is_empty()
             {
@@ -69,6 +75,10 @@ impl Replay {
             let from = compared.unwrap_or(start);
             result.is_incomplete = true;
             result.notes.push(format!("from frame {from} on, only the inputs could be compared"));
+        }
+        if self.ending() != other.ending() {
+            let [a, b] = [self, other].map(|it| it.ending().map_or(NONE, Ending::name));
+            result.notes.push(format!("the first file's ending is {a}, and the second's is {b}"));
         }
         result.notes.extend(sides.iter().flat_map(Side::notes));
         Ok(result)
@@ -122,6 +132,16 @@ fn checkpoint_difference(both: [&Replay; 2], found: [Checkpoint; 2]) -> Option<D
     (values[0] != values[1]).then(|| Difference::new("match", field, values))
 }
 
+fn command_differences(both: [&Replay; 2], frame: Frame) -> impl Iterator<Item = Difference> {
+    (0..both[0].players()).filter_map(move |player| {
+        let given = both.map(|it| Some(it.commands(frame).find(|it| it.0.0 == player)?.1));
+        (given[0] != given[1]).then(|| {
+            let texts = given.map(|it| it.map_or(NONE.to_owned(), String::from));
+            Difference::new(&format!("player {player}"), "command", texts)
+        })
+    })
+}
+
 /// Compares the two states at the start of frame `next`. If those agree or are unknown, compares
 /// the inputs of the frame before.
 fn differences<G: Game>(
@@ -148,19 +168,7 @@ fn differences<G: Game>(
     let named = inputs.filter(|(_, (a, b))| a != b).map(|(player, (a, b))| {
         Difference::new(&format!("player {player}"), "input", [a, b].map(|it| format!("{it:02x?}")))
     });
-    let command = |side: &Side<'_, G>, player| {
-        let given = side.replay.commands(frame).find(|it| it.0.0 == player);
-        given.map_or(NONE.to_owned(), |it| it.1.to_string())
-    };
-    let commands = (0..a.replay.players()).map(|player| {
-        Difference::new(
-            &format!("player {player}"),
-            "command",
-            [a, b].map(|it| command(it, player)),
-        )
-    });
-    let in_both = [a, b].iter().all(|it| it.replay.frames().contains(&frame));
-    Ok(named.chain(commands.filter(|it| in_both && it.first != it.second)).collect())
+    Ok(named.collect())
 }
 
 /// One of the two files, and where its states come from.

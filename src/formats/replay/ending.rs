@@ -49,8 +49,9 @@ impl Ending {
         }
     }
 
-    pub(super) fn from_name(name: &[u8]) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| it.name().as_bytes() == name)
+    /// An ending that only a later release knows reads as `Disputed`, so that its result is not final.
+    pub(super) fn from_name(name: &[u8]) -> Self {
+        Self::ALL.into_iter().find(|it| it.name().as_bytes() == name).unwrap_or(Self::Disputed)
     }
 }
 

@@ -141,7 +141,7 @@ impl Replay {
         match part.tag {
             INPUTS => return self.read_inputs(&part.unpack()?),
             COMMANDS => return self.read_commands(&part.unpack()?),
-            ENDING => self.ending = Ending::from_name(&part.unpack()?),
+            ENDING => self.ending = Some(Ending::from_name(&part.unpack()?)),
             SNAPSHOT => self.snapshot = Some(StoredSnapshot::unpack(part)?),
             NAMED_STATE if self.deltas.len() == self.len() => self.deltas.push(part.unpack()?),
             _ => part.skip()?,
@@ -246,8 +246,8 @@ impl Replay {
         Meter::new(self.budget.work(self.file_bytes), (self.budget.memory() - self.footprint) / 16)
     }
 
-    /// The replay's pads and commands as an input log, counted from its first frame. The game's own input is
-    /// left out.
+    /// The replay's pads and commands as an input log, counted from its first frame. The game's own
+    /// input is left out.
     pub fn input_log(&self) -> InputLog {
         let mut log = InputLog::new(self.players());
         for index in 0..self.len() {

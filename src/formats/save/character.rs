@@ -1,13 +1,13 @@
 //! One player's actor, saved by name to be brought into another match.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 
 use bytemuck::bytes_of;
 
 use super::game_types::{self, Convert, OldValue};
-use super::{Change, Fate, Renames};
+use super::{Change, Fate, Renames, renames};
 use crate::api::{Game, Simulation};
 use crate::base::command::Command;
 use crate::base::ids::{ExecutionHandle, Player, Serial, Slot, TagId};
@@ -30,8 +30,11 @@ const SUBJECT: &str = "character";
 pub struct Character {
     loadout: Loadout,
     game_version: u32,
+    fingerprint: String,
     /// The game's own state, as a save holds it.
     own: Vec<NamedField>,
+    /// The names in the rules that it was saved under, which tell a renamed name from a new use of it.
+    known: Vec<NamedField>,
 }
 
 impl Character {
@@ -50,7 +53,9 @@ impl Character {
             }
         }
         let own = game_types::facts::<G::ActorState>(bytes_of(actor.state()));
-        Some(Self { loadout, game_version: G::VERSION, own })
+        let known = renames::all_names(&sim.catalog().0);
+        let fingerprint = sim.catalog().fingerprint().to_string();
+        Some(Self { loadout, game_version: G::VERSION, fingerprint, own, known })
     }
 
     /// Encodes the character as a file's bytes.
@@ -59,10 +64,15 @@ impl Character {
     /// The character is larger than a file may be.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         let loadout = serde_json::to_string(&self.loadout).map_err(FileError::damaged)?;
-        let facts = vec![NamedField::new("game", self.game_version), NamedField::new("", loadout)];
+        let facts = vec![
+            NamedField::new("game", self.game_version),
+            NamedField::new("rules", &self.fingerprint),
+            NamedField::new("", loadout),
+        ];
         let entries = vec![
             Entry::new(SUBJECT, "loadout", facts),
             Entry::new(SUBJECT, "own state", self.own.clone()),
+            Entry::new(SUBJECT, "names", self.known.clone()),
         ];
         let mut writer = PartWriter::new(Vec::new(), FileKind::Character)?;
         writer.part(RECORDS, &NamedState { entries }.delta_from(&NamedState::default()))?;
@@ -84,7 +94,7 @@ impl Character {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         let part = Parts::only(bytes, FileKind::Character, RECORDS)?;
         let records = NamedState::default().after_delta(&part.unpack()?)?;
-        let [head, own, ..] = &records.entries[..] else {
+        let [head, own, known, ..] = &records.entries[..] else {
             return Err(FileError::damaged("it holds no character"));
         };
         let unreadable =
@@ -92,7 +102,9 @@ impl Character {
         Ok(Self {
             loadout: serde_json::from_str(text_of(&head.facts, "")).map_err(unreadable)?,
             game_version: text_of(&head.facts, "game").parse().map_err(FileError::damaged)?,
+            fingerprint: text_of(&head.facts, "rules").to_owned(),
             own: own.facts.clone(),
+            known: known.facts.clone(),
         })
     }
 
@@ -132,10 +144,17 @@ impl Character {
         let old = OldValue::new(self.game_version, &self.own)?;
         let own = old.convert(convert, "ActorState")?;
         let mut changes = old.changes_to(&own, SUBJECT, "own state");
+        let known: BTreeSet<_> = (self.known.iter())
+            .flat_map(|list| list.value.split('|').map(|name| (&list.field[..], name)))
+            .collect();
+        let is_patched = self.fingerprint != catalog.fingerprint.to_string();
         let mut loadout = renamed(&self.loadout, |list, name| {
             let exists = |name: &str| catalog.names.index_of(list, name).is_some();
-            let name =
-                if exists(name) { name.to_owned() } else { renames.follow(list, name, exists) };
+            let knew = |name: &str| known.contains(&(list.kind(), name));
+            let name = match is_patched {
+                true => renames.apply(list, name, exists, knew),
+                false => name.to_owned(),
+            };
             changes.extend(
                 (!exists(&name)).then(|| Change::new(SUBJECT, Fate::Missing, list.kind(), &name)),
             );

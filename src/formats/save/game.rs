@@ -71,9 +71,7 @@ impl SaveGame {
             entries.extend(RuleGrants::of(catalog, state, slot).write(&subject, catalog));
         }
         entries.extend(dormant::write(&sim.dormant, state));
-        let names = renames::TABLES
-            .map(|(_, list)| NamedField::new(list.kind(), catalog.names.all(list).join("|")));
-        entries.push(Entry::new(RULES, NAMES, names.into()));
+        entries.push(Entry::new(RULES, NAMES, renames::all_names(catalog)));
         entries.extend(outline::write(state, catalog));
         Self {
             records: NamedState { entries },

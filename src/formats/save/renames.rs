@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use toml::Spanned;
 
-use crate::data::catalog::{NameList, Named};
+use crate::data::catalog::{NameList, Named, Tables};
 use crate::data::source::{Diagnostics, SourceFile, did_you_mean};
+use crate::formats::inspect::NamedField;
 
 /// Each table of a renames file, and the kind of name that it holds.
 pub(super) const TABLES: [(&str, NameList); 12] = [
@@ -22,6 +23,11 @@ pub(super) const TABLES: [(&str, NameList); 12] = [
     ("pawns", NameList::PawnId),
     ("tags", NameList::TagId),
 ];
+
+/// Every name in the rules that can be renamed, with a field for each kind.
+pub(super) fn all_names(catalog: &Tables) -> Vec<NamedField> {
+    TABLES.map(|(_, list)| NamedField::new(list.kind(), catalog.names.all(list).join("|"))).into()
+}
 
 /// Maps the names in older saves to the names in the current rules.
 ///

@@ -85,10 +85,17 @@ impl<'a> CombatReader<'a> {
         if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
     }
 
-    /// Whether a player, a bot or a pawn is between two bodies, and so is nowhere.
+    /// Whether a player, a bot or a pawn is waiting for a body, and so is nowhere.
     pub fn awaits_body(self, slot: Slot) -> bool {
         let has_pawn = |it: &Life| it.flags.has(Life::SEATED) || it.pawn.get().is_some();
-        !self.state.has::<Body>(slot) && self.state.first(slot).is_some_and(has_pawn)
+        let is_due_one = || {
+            let actor = self.state.actor(slot);
+            let has_mode = self.state.matches.first().is_some_and(|it| it.mode.get().is_some());
+            let kind = actor.kind.get().map(|it| &self.catalog.kinds[it]);
+            actor.player().is_some() && (has_mode || kind.is_some_and(|it| it.has_body_or_pawn()))
+        };
+        !self.state.has::<Body>(slot)
+            && (self.state.first(slot).is_some_and(has_pawn) || is_due_one())
     }
 
     /// Whether the game's own character controller moves this body.

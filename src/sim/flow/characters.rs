@@ -25,9 +25,7 @@ impl Flow<'_> {
     #[inline]
     pub(super) fn change_kind_if_due(&mut self, slot: Slot) {
         let Some(kind) = self.state.actor(slot).next_kind.get() else { return };
-        let (reader, actor) = (self.reader(), self.state.id(slot));
-        let is_dying = reader.has_death_trigger(actor)
-            || reader.has_lethal_event(actor)
+        let is_dying = self.is_about_to_die(slot)
             || self.state.find(slot, |it: &Execution| self.catalog.is_death(it.ability)).is_some();
         if !is_dying {
             self.renew(slot, Some(kind), None);

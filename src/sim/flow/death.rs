@@ -163,14 +163,29 @@ impl Flow<'_> {
         self.end(slot, death, EndReason::Completed);
     }
 
-    pub(super) fn respawn_if_due(&mut self, slot: Slot) {
+    /// Whether an actor has taken a lethal blow, and its death has yet to start.
+    pub(super) fn is_about_to_die(&self, slot: Slot) -> bool {
+        let (reader, actor) = (self.reader(), self.state.id(slot));
+        reader.has_death_trigger(actor) || reader.has_lethal_event(actor)
+    }
+
+    /// The frames until the mode brings a dead actor back, if it will.
+    #[inline]
+    pub(super) fn respawn_wait(&self, slot: Slot) -> Option<u32> {
         let life = self.life(slot);
-        let is_dead = life.death != Serial::NONE;
-        let wait = self
-            .undecided_mode()
-            .and_then(|mode| mode.respawn_time)
-            .filter(|_| is_dead && life.flags.has(Life::SEATED));
-        let is_due = wait.is_some_and(|wait| self.state.now().saturating_sub(life.died) >= wait);
+        if life.death == Serial::NONE || !life.flags.has(Life::SEATED) {
+            return None;
+        }
+        let wait = self.undecided_mode()?.respawn_time?;
+        Some(wait.saturating_sub(self.state.now().saturating_sub(life.died)))
+    }
+
+    pub(super) fn respawn_if_due(&mut self, slot: Slot) {
+        if self.is_absent(slot) {
+            return self.keep_off_stage(slot);
+        }
+        let life = self.life(slot);
+        let (is_dead, is_due) = (life.death != Serial::NONE, self.respawn_wait(slot) == Some(0));
         let (respawns, revives) =
             (is_due || life.flags.has(Life::RESPAWNING), life.flags.has(Life::REVIVING));
         if !(respawns || revives) {

@@ -77,11 +77,21 @@ impl Flow<'_> {
     /// Takes away what an actor carries, with the stats that came with it. A character's own items
     /// stay, and are equipped afresh.
     pub(super) fn drop_items(&mut self, slot: Slot) {
+        let items = &self.catalog.flow.items;
         let lost = |it: &Holding| it.item.get().filter(|_| !it.flags.has(Holding::BROUGHT));
         while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(lost) {
             self.write().remove(slot, |it: &Holding| it.item.get() == Some(item));
-            for &(tag, _) in &self.catalog.flow.items[item].stats {
-                self.set_stat(slot, tag, 0);
+            for &(tag, _) in &items[item].stats {
+                let shares_it = |it: &Holding| {
+                    it.flags.has(Holding::BROUGHT)
+                        && it
+                            .item
+                            .get()
+                            .is_some_and(|it| items[it].stats.iter().any(|it| it.0 == tag))
+                };
+                if self.state.find(slot, shares_it).is_none() {
+                    self.set_stat(slot, tag, 0);
+                }
             }
         }
         let kept = |flag| self.state.find(slot, |it: &Holding| it.flags.has(flag));

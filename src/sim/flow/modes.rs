@@ -57,7 +57,8 @@ impl<'a> Flow<'a> {
                 self.emit(Output::Mode { mode, state: LoadState::Unloaded });
             }
             for slot in self.player_slots() {
-                self.set_ready(slot, old.next_mode.get().is_none());
+                let is_ready = old.next_mode.get().is_none() && !self.is_absent(slot);
+                self.set_ready(slot, is_ready);
             }
             if let Some(mode) = old.next_mode.get() {
                 self.emit(Output::Mode { mode, state: LoadState::Loading });

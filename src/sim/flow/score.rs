@@ -20,11 +20,13 @@ pub(crate) fn match_result(state: &State) -> Option<MatchResult> {
 }
 
 impl<'a> Flow<'a> {
-    /// The team of the player or bot for whom `measure` is highest, or `None` if teams tie.
+    /// The team of the player or bot for whom `measure` is highest, or `None` if teams tie. An absent
+    /// player is not in the running.
     pub(super) fn best_team(&self, measure: &Formula) -> Option<Team> {
         let reader = self.reader();
         let seated = self.state.slots().filter(|&slot| self.life(slot).flags.has(Life::SEATED));
-        sole_leader(seated.map(|slot| self.state.actor(slot)).filter_map(|it| {
+        let present = seated.filter(|&slot| !self.is_absent(slot));
+        sole_leader(present.map(|slot| self.state.actor(slot)).filter_map(|it| {
             Some((it.team()?, reader.evaluate(measure, &Call::for_actor(it.id, it.level))))
         }))
     }

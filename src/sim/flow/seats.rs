@@ -5,8 +5,8 @@ use crate::base::command::{Choice, Command};
 use crate::base::ids::{ActorId, CommandId, Slot};
 use crate::base::math::Num;
 use crate::data::rules::EmptySeat;
-use crate::sim::outputs::{LoadState, Output};
-use crate::state::{Actor, Context, Life};
+use crate::sim::outputs::{EndReason, LoadState, Output};
+use crate::state::{Actor, Body, Context, Life};
 
 impl Flow<'_> {
     /// Whether an actor is kept off the stage because its seat is empty.
@@ -38,8 +38,10 @@ impl Flow<'_> {
             }
             EmptySeat::Absent if load_state(&self.state) == LoadState::Loading => {}
             EmptySeat::Absent if !self.is_embodied(slot) => self.set_ready(slot, !is_vacant),
-            // The body goes after this frame's deaths, so that leaving dodges none.
-            EmptySeat::Absent if is_vacant => self.request_respawn(slot),
+            // Match flow takes the body, and visits only the actors that have a `Life`.
+            EmptySeat::Absent if is_vacant => _ = self.life_mut(slot),
+            EmptySeat::Absent
+                if self.state.has::<Body>(slot) || self.respawn_wait(slot) > Some(0) => {}
             EmptySeat::Absent => {
                 self.begin_change();
                 self.respawn(slot);
@@ -51,6 +53,20 @@ impl Flow<'_> {
         let actions = if is_vacant { &seats.on_leave } else { &seats.on_join };
         let context = self.own_context(slot);
         self.run_actions(slot, actions, &context);
+    }
+
+    /// Takes an absent player's body. A death that is on its way starts first and then lasts, so
+    /// leaving neither dodges one nor makes it count twice.
+    #[cold]
+    pub(super) fn keep_off_stage(&mut self, slot: Slot) {
+        let life = self.life_mut(slot);
+        life.flags = life.flags.with(Life::RESPAWNING, false).with(Life::REVIVING, false);
+        if self.state.has::<Body>(slot) && self.is_embodied(slot) && !self.is_about_to_die(slot) {
+            self.stop_acting(slot, EndReason::Despawned);
+            self.take_body(slot);
+            self.forget_old_body(slot);
+            self.set_ready(slot, false);
+        }
     }
 
     /// Carries out a player's command, and says whether the rules allowed it. It may have come
