@@ -79,6 +79,9 @@ fn open(path: &Path, budget: Budget) -> Result<Stored, Diagnostics> {
             "a snapshot is read only with its rules; compare save games, replays or desync reports"
                 .to_owned(),
         )),
+        Err(FileError::Kind { found: FileKind::Character, .. }) => Err(FileError::Request(
+            "a character is no match; compare save games, replays or desync reports".to_owned(),
+        )),
         other => other.map(|replay| Stored::Recording(Box::new(replay))),
     };
     stored.map_err(file_error(path))

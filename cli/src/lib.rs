@@ -17,6 +17,7 @@ mod bots;
 mod check;
 mod diff;
 mod files;
+mod frame_input;
 mod frames;
 pub mod inspector;
 mod interrupt;

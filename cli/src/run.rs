@@ -9,6 +9,7 @@ use rollgas::{
 };
 use serde::Serialize;
 
+use crate::frame_input::FrameInput;
 use crate::writer::{Content, Writer, write_files};
 use crate::{Report, Status, Summary, Tally, is_interrupted, load_game};
 
@@ -70,11 +71,10 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
         Diagnostics::single(format!("cannot play `{}`: {error}", args.inputs.display()))
     })?;
 
-    let mut inputs = Vec::new();
-    let step = |sim: &mut Simulation<G>, inputs: &mut Vec<_>| {
-        inputs.clear();
-        inputs.extend(log.inputs(sim.frame()));
-        sim.step(inputs);
+    let step = |sim: &mut Simulation<G>| {
+        let given = FrameInput::of(&log, sim.frame());
+        given.play(sim);
+        given.inputs
     };
     let unrecorded = |error| Diagnostics::single(format!("cannot record the match: {error}"));
     let recorder = args.record.as_ref().map(|_| Recorder::new(Vec::new(), &sim));
@@ -82,14 +82,14 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     let mut history = Rollbacks::new(&sim, args.rollback);
     let (mut tally, mut resimulated, mut desync) = (Tally::new(&sim), 0, None);
     while tally.frames < log.frames().0 && desync.is_none() && !is_interrupted() {
-        step(&mut sim, &mut inputs);
+        let inputs = step(&mut sim);
         if let Some(recorder) = &mut recorder {
             recorder.record(&inputs, &sim).map_err(unrecorded)?;
         }
         tally.count(&sim);
         if let Some(history) = &mut history {
             desync = history.roll_back(&mut sim, |sim| {
-                step(sim, &mut inputs);
+                step(sim);
                 resimulated += 1;
             });
         }

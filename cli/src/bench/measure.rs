@@ -7,10 +7,11 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use rollgas::inspect::TableUse;
-use rollgas::{Checksum, Diagnostics, Frame, Frames, Game, History, Input, InputLog, Simulation};
+use rollgas::{Checksum, Diagnostics, Frame, Frames, Game, History, InputLog, Simulation};
 use twox_hash::XxHash3_64;
 
 use super::{BenchReport, PhaseTime, TablePeak};
+use crate::frame_input::{FrameInput, give_commands};
 
 /// The steps in a rollback frame.
 const DEPTH: usize = 8;
@@ -33,7 +34,7 @@ pub fn bench_match<G: Game>(
         let fault = format!("the log has {frames} frames, and a rollback frame takes {DEPTH}");
         return Err(Diagnostics::single(fault));
     }
-    let inputs = (0..frames).map(|frame| log.inputs(Frame(frame)).collect()).collect();
+    let inputs = (0..frames).map(|frame| FrameInput::of(log, Frame(frame))).collect();
     let played = Match { start, inputs };
     let (checksum, snapshot_bytes, tables) = played.peak_usage();
 
@@ -66,7 +67,7 @@ pub fn bench_match<G: Game>(
 
 struct Match<'a, G: Game> {
     start: &'a Simulation<G>,
-    inputs: Vec<Vec<Input<G::Input>>>,
+    inputs: Vec<FrameInput<G>>,
 }
 
 impl<G: Game> Match<'_, G> {
@@ -77,7 +78,8 @@ impl<G: Game> Match<'_, G> {
         let mut tables: Vec<_> = TableUse::of(sim.view())
             .map(|it| TablePeak { name: it.name, peak: it.used, limit: it.limit })
             .collect();
-        for inputs in &self.inputs {
+        for FrameInput { inputs, commands } in &self.inputs {
+            give_commands(&mut sim, commands);
             sim.step_in_phases(inputs, |_, view| {
                 for (table, now) in tables.iter_mut().zip(TableUse::of(view)) {
                     table.peak = table.peak.max(now.used);
@@ -93,7 +95,7 @@ impl<G: Game> Match<'_, G> {
         let (mut sim, mut snapshot, mut copy) = (self.start.clone(), self.start.snapshot(), vec![]);
         let mut history = History::new(&sim, Frames(DEPTH as u32));
         for (frame, inputs) in self.inputs.iter().enumerate() {
-            steps.time(frame, || sim.step(inputs));
+            steps.time(frame, || inputs.play(&mut sim));
             saves.time(frame, || history.save(&mut sim));
             sim.save(&mut snapshot);
             copies.time(frame, || {
@@ -111,7 +113,7 @@ impl<G: Game> Match<'_, G> {
                 let frame = Frame(self.start.frame().0 + first as u32);
                 history.restore(&mut sim, frame).expect("the last window began a frame earlier");
                 for inputs in window {
-                    sim.step(inputs);
+                    inputs.play(&mut sim);
                     black_box(history.save(&mut sim));
                 }
             });
@@ -120,7 +122,8 @@ impl<G: Game> Match<'_, G> {
 
     fn time_phases(&self, phases: &mut Vec<(&'static str, BestTimes)>) {
         let (mut sim, mut laps) = (self.start.clone(), Vec::new());
-        for (frame, inputs) in self.inputs.iter().enumerate() {
+        for (frame, FrameInput { inputs, commands }) in self.inputs.iter().enumerate() {
+            give_commands(&mut sim, commands);
             let mut since = Instant::now();
             sim.step_in_phases(inputs, |name, _| laps.push((name, Instant::now())));
             phases.extend(laps[phases.len()..].iter().map(|lap| (lap.0, BestTimes::new())));

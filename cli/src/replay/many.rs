@@ -149,6 +149,7 @@ impl fmt::Display for BatchReport {
                 None => {
                     let decided =
                         played.decided_on.map(|it| format!(" on frame {it}")).unwrap_or_default();
+                    let ending = played.ending.map(|it| format!(", {it}")).unwrap_or_default();
                     let start = if played.mid_match { ", from a saved state" } else { "" };
                     let mode = played.mode.iter().map(|it| format!("; {}", printable(it)));
                     let seats =
@@ -156,7 +157,7 @@ impl fmt::Display for BatchReport {
                     let lineup: String = mode.chain(seats).collect();
                     writeln!(
                         f,
-                        "ok      {file}: {frames} frames, {checksum}{result}{decided}{start}{lineup}"
+                        "ok      {file}: {frames} frames, {checksum}{result}{decided}{ending}{start}{lineup}"
                     )?;
                 }
             }

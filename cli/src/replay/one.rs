@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use rollgas::inspect::NamedState;
-use rollgas::replay::{Budget, Deviation, Playback, Replay};
+use rollgas::replay::{Budget, Deviation, Ending, Playback, Replay};
 use rollgas::testing::Trace;
 use rollgas::{ActorId, Catalog, Diagnostics, FileError, Fingerprint, Frame, Game, Simulation};
 use serde::Serialize;
@@ -13,6 +13,7 @@ use super::exports::Exports;
 use super::seats::{SeatReport, Seats};
 use super::{KINDS, ReplayArgs};
 use crate::files::file_error;
+use crate::frame_input::give_commands;
 use crate::inspector::{Inspector, Page};
 use crate::report::as_text;
 use crate::{Status, Summary, Tally, printable};
@@ -35,6 +36,11 @@ pub struct Playthrough {
     pub seats: Vec<SeatReport>,
     /// The frame on which the match was decided.
     pub decided_on: Option<u32>,
+    /// How an online match ended, in the word of the peer that recorded it.
+    pub ending: Option<Ending>,
+    /// The result that the frames give, in words, if the ending is not `Agreed`. It is not final, so
+    /// `result`, `winner` and `decided_on` are then empty.
+    pub unconfirmed_result: Option<String>,
     /// Whether the replay starts from a saved state, which it may have made up.
     pub mid_match: bool,
     /// The fingerprint of the replay's rules, as this version bakes them.
@@ -105,7 +111,10 @@ pub(super) fn play<G: Game>(
         let sim = playback.simulation();
         tally.count(sim);
         seats.follow(sim);
-        inspector.iter_mut().for_each(|(inspector, copy)| inspector.step(copy, playback.inputs()));
+        if let Some((inspector, copy)) = &mut inspector {
+            give_commands(copy, sim.commands());
+            inspector.step(copy, playback.inputs());
+        }
         if let Some(trace) = trace.as_mut().filter(|_| Some(sim.frame().0) > args.from) {
             trace.record(sim);
         }
@@ -122,6 +131,8 @@ pub(super) fn play<G: Game>(
         mode: seats.mode,
         seats: seats.all,
         decided_on: seats.decided_on,
+        ending: replay.ending(),
+        unconfirmed_result: None,
         mid_match: replay.starts_mid_match(),
         fingerprint: sim.catalog().fingerprint(),
         first_frame: start.0,
@@ -135,6 +146,10 @@ pub(super) fn play<G: Game>(
         state: state.transpose().map_err(file_error(path))?,
         inspector: pages.transpose()?.unwrap_or_default(),
     };
+    if played.ending.is_some_and(|it| it != Ending::Agreed) {
+        played.unconfirmed_result = played.summary.result.take();
+        (played.summary.winner, played.decided_on) = (None, None);
+    }
     exports.write(&replay, sim)?;
     played.verified = played.failure().is_none();
     Ok(played)
@@ -256,6 +271,8 @@ impl fmt::Display for Playthrough {
         }
         writeln!(f, "frames       {}", self.summary.frames)?;
         self.decided_on.iter().try_for_each(|frame| writeln!(f, "decided on   frame {frame}"))?;
+        self.ending.iter().try_for_each(|it| writeln!(f, "ending       {}: {it}", it.name()))?;
+        self.unconfirmed_result.iter().try_for_each(|it| writeln!(f, "not final    {it}"))?;
         self.summary.write_outcome(f)?;
         writeln!(f)?;
         if !self.same_version {

@@ -16,7 +16,7 @@ const ABSENCES_SHOWN: usize = 4;
 pub struct SeatReport {
     /// The player's number.
     pub player: u8,
-    /// The kind of actor that the player was.
+    /// The player's kind when the match was decided, or else at its end.
     pub kind: Option<String>,
     /// The player's team when the match was decided, or else at its end.
     pub team: Option<u8>,
@@ -24,15 +24,17 @@ pub struct SeatReport {
     pub setup: Option<String>,
     /// Each time that the player was away, in order.
     pub absences: Vec<Absence>,
+    /// The frames on which the player brought a character, whose values are taken on trust.
+    pub characters: Vec<u32>,
 }
 
 /// A time for which a player was away.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Absence {
-    /// The first frame without the player.
+    /// The first frame without the player. It is 0 for a seat that started empty.
     pub left: u32,
-    /// The frame on which the player was back, if ever.
+    /// The frame on which the player joined or was back, if ever.
     pub returned: Option<u32>,
 }
 
@@ -55,6 +57,7 @@ impl Seats {
                 .filter(|it| size_of_val(*it) > 0)
                 .map(|it| format!("{it:?}")),
             absences: Vec::new(),
+            characters: Vec::new(),
         };
         let all: Vec<_> = (0..).zip(view.players()).map(seat).collect();
         let mode = view.mode().map(|it| start.catalog().name(it).to_owned());
@@ -67,14 +70,23 @@ impl Seats {
         self.decided_on = view.result().and(self.decided_on.or(Some(frame)));
         let is_open = self.decided_on.is_none_or(|it| it == frame);
         for (seat, actor) in self.all.iter_mut().zip(view.players()) {
-            let is_away =
-                view.input(Player(seat.player)).is_some_and(|it| it.pad.is_disconnected());
+            let is_away = actor.is_seat_empty();
             match seat.absences.last_mut().filter(|it| it.returned.is_none()) {
                 None if is_away => seat.absences.push(Absence { left: frame, returned: None }),
                 Some(absence) if !is_away => absence.returned = Some(frame),
                 _ => {}
             }
-            seat.team = if is_open { actor.team().map(|it| it.0) } else { seat.team };
+            if is_open {
+                seat.team = actor.team().map(|it| it.0);
+                let kind = actor.kind().map(|it| sim.catalog().name(it));
+                if seat.kind.as_deref() != kind {
+                    seat.kind = kind.map(str::to_owned);
+                }
+            }
+        }
+        let is_taken = sim.catalog().rules().seats.characters;
+        for (player, _) in sim.commands().iter().filter(|it| is_taken && it.1.name().is_none()) {
+            self.all[usize::from(player.0)].characters.push(frame);
         }
     }
 }
@@ -84,13 +96,21 @@ impl fmt::Display for SeatReport {
         f.write_str(&printable(self.kind.as_deref().unwrap_or("no kind")))?;
         self.team.iter().try_for_each(|team| write!(f, ", team {team}"))?;
         self.setup.iter().try_for_each(|setup| write!(f, ", {}", printable(setup)))?;
+        self.characters
+            .last()
+            .iter()
+            .try_for_each(|it| write!(f, ", own character on frame {it}"))?;
         let earlier = self.absences.len().saturating_sub(ABSENCES_SHOWN);
         if earlier > 0 {
             write!(f, ", away {earlier} times and then")?;
         }
         self.absences[earlier..].iter().try_for_each(|Absence { left, returned }| {
-            write!(f, ", left on frame {left}")?;
-            returned.iter().try_for_each(|frame| write!(f, ", back on frame {frame}"))
+            match (left, returned) {
+                (0, None) => write!(f, ", never joined"),
+                (0, Some(frame)) => write!(f, ", joined on frame {frame}"),
+                (_, None) => write!(f, ", left on frame {left}"),
+                (_, Some(frame)) => write!(f, ", left on frame {left}, back on frame {frame}"),
+            }
         })
     }
 }

@@ -2,6 +2,7 @@
 
 mod bot;
 mod play;
+mod seat;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -9,12 +10,12 @@ use std::path::PathBuf;
 
 use rollgas::replay::Recorder;
 use rollgas::{
-    AbilityId, Catalog, Diagnostics, FileError, Game, Input, ModeId, Player, Setup, SetupError,
-    Simulation,
+    AbilityId, Catalog, Diagnostics, FileError, Game, ModeId, Player, Setup, SetupError, Simulation,
 };
 use serde::Serialize;
 
 use self::play::SoakMatch;
+use crate::frame_input::FrameInput;
 use crate::summary::write_refusals;
 use crate::writer::{unused_name, write_new_file};
 use crate::{Report, Status, Tally, load_game, printable};
@@ -173,15 +174,15 @@ fn write_replay<G: Game>(
     args: &SoakArgs,
     law: &str,
     mut sim: Simulation<G>,
-    inputs: &[Vec<Input<G::Input>>],
+    inputs: &[FrameInput<G>],
 ) -> Result<String, Diagnostics> {
     let path =
         unused_name(&args.replays.join(format!("{law}-{}", sim.setup().seed_value())), "replay");
     let mut record = || -> Result<_, FileError> {
         let mut recorder = Recorder::new(Vec::new(), &sim)?;
-        for inputs in inputs {
-            sim.step(inputs);
-            recorder.record(inputs, &sim)?;
+        for given in inputs {
+            given.play(&mut sim);
+            recorder.record(&given.inputs, &sim)?;
         }
         recorder.finish()
     };

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rollgas::math::RandomStream;
 use rollgas::testing::Laws;
-use rollgas::{
-    AbilityId, Checksum, Frame, Frames, Game, History, Input, Output, Player, Simulation,
-};
+use rollgas::{AbilityId, Checksum, Frame, Frames, Game, History, Output, Pad, Player, Simulation};
 
 use super::bot::SoakBot;
+use super::seat::SoakSeat;
 use crate::Tally;
+use crate::frame_input::FrameInput;
 
 /// The most frames that one rollback undoes.
 const DEPTH: u32 = 8;
@@ -26,8 +26,8 @@ pub(super) type Fault = (&'static str, String);
 pub(super) struct SoakMatch<G: Game> {
     pub sim: Simulation<G>,
     /// Each frame's inputs, from the first.
-    pub inputs: Vec<Vec<Input<G::Input>>>,
-    bots: Vec<SoakBot>,
+    pub inputs: Vec<FrameInput<G>>,
+    bots: Vec<(SoakBot, SoakSeat)>,
     laws: Laws,
     history: History,
     /// The checksum and outputs of the latest frames.
@@ -41,7 +41,10 @@ impl<G: Game> SoakMatch<G> {
         let (seed, players) = (sim.setup().seed_value(), sim.setup().player_count());
         Self {
             inputs: Vec::new(),
-            bots: (0..players).map(|it| SoakBot::new(seed, Player(it))).collect(),
+            bots: (0..players)
+                .map(Player)
+                .map(|it| (SoakBot::new(seed, it), SoakSeat::new(seed, it)))
+                .collect(),
             laws: Laws::new(&sim),
             history: History::new(&sim, Frames(DEPTH)),
             recent: VecDeque::new(),
@@ -61,10 +64,9 @@ impl<G: Game> SoakMatch<G> {
         tally: &mut Tally,
         started: &mut BTreeSet<AbilityId>,
     ) -> Result<(), Fault> {
-        let inputs: Vec<_> =
-            self.bots.iter_mut().map(|it| it.pad(self.sim.view()).into()).collect();
+        let inputs = self.choose_inputs();
         let before = (self.random.below(RESTORE_ODDS) == 0).then(|| self.sim.snapshot());
-        self.sim.step(&inputs);
+        inputs.play(&mut self.sim);
         self.inputs.push(inputs);
         self.frames_decided += u32::from(self.sim.view().result().is_some());
         tally.count(&self.sim);
@@ -84,11 +86,24 @@ impl<G: Game> SoakMatch<G> {
             if let Ok(fresh) = &mut fresh
                 && fresh.restore(&before).is_ok()
             {
-                fresh.step(&self.inputs[before.frame().0 as usize]);
+                self.inputs[before.frame().0 as usize].play(fresh);
                 self.compare(fresh, 0, "in a new simulation")?;
             }
         }
         if self.random.below(ROLLBACK_ODDS) == 0 { self.roll_back() } else { Ok(()) }
+    }
+
+    fn choose_inputs(&mut self) -> FrameInput<G> {
+        let (mut inputs, mut commands) = (Vec::new(), Vec::new());
+        for (bot, seat) in &mut self.bots {
+            if seat.is_empty(&self.sim) {
+                inputs.push(Pad::disconnected().into());
+            } else {
+                inputs.push(bot.pad(self.sim.view()).into());
+                commands.extend(seat.command(&self.sim));
+            }
+        }
+        FrameInput { inputs, commands }
     }
 
     /// Compares a frame that has been played again with its first playing, `back` frames ago.
@@ -112,7 +127,7 @@ impl<G: Game> SoakMatch<G> {
             for back in (0..depth).rev() {
                 let any = self.random.below(self.inputs.len() as u32);
                 let frame = if is_right { self.sim.frame().0 } else { any };
-                self.sim.step(&self.inputs[frame as usize]);
+                self.inputs[frame as usize].play(&mut self.sim);
                 self.history.save(&mut self.sim);
                 if is_right {
                     self.compare(&self.sim, back, "after a rollback")?;

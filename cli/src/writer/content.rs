@@ -10,7 +10,7 @@ use rollgas::FileKind;
 /// The first line of exported rules. It tells them from rules that someone wrote.
 pub(crate) const EXPORTED_RULES: &str = "# Exported from a replay. Another export may replace this file, unless you remove this line.\n";
 /// The columns that `InputLog::to_csv` can write.
-const LOG_COLUMNS: [&str; 10] = [
+const LOG_COLUMNS: [&str; 11] = [
     "frame",
     "player",
     "move_x",
@@ -21,6 +21,7 @@ const LOG_COLUMNS: [&str; 10] = [
     "keys",
     "disconnected",
     "raw",
+    "player_command",
 ];
 const OPENING_BYTES: u64 = 1 << 20;
 
@@ -28,7 +29,7 @@ const OPENING_BYTES: u64 = 1 << 20;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub enum Content {
-    /// A replay, a report or a save.
+    /// A replay, a report, a save or a character.
     Stored(FileKind),
     /// The JSON Schema of rule files.
     Schema,

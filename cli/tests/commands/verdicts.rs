@@ -71,7 +71,7 @@ fn the_verdict_names_the_mode_each_seat_and_who_left() {
         (&verdict["mode"], &verdict["seats"][0]["absences"]),
         (&json!("Versus"), &json!([]))
     );
-    let second = json!({ "player": 1, "kind": "Ember", "team": 7, "setup": null, "absences": [{ "left": 10, "returned": 30 }] });
+    let second = json!({ "player": 1, "kind": "Ember", "team": 7, "setup": null, "characters": [], "absences": [{ "left": 10, "returned": 30 }] });
     assert_eq!(verdict["seats"][1], second);
     for line in ["replay a.replay", "replay ."] {
         let text = dir.run(line).stdout;

@@ -1,0 +1,28 @@
+//! All that the players give to one frame.
+
+use rollgas::{Command, Frame, Game, Input, InputLog, Player, Simulation};
+
+/// One frame's inputs and commands, which can be played any number of times.
+pub(crate) struct FrameInput<G: Game> {
+    pub inputs: Vec<Input<G::Input>>,
+    pub commands: Vec<(Player, Command)>,
+}
+
+impl<G: Game> FrameInput<G> {
+    pub fn of(log: &InputLog, frame: Frame) -> Self {
+        Self { inputs: log.inputs(frame).collect(), commands: log.commands(frame).collect() }
+    }
+
+    pub fn play(&self, sim: &mut Simulation<G>) {
+        give_commands(sim, &self.commands);
+        sim.step(&self.inputs);
+    }
+}
+
+/// Queues one frame's commands for the next step.
+pub(crate) fn give_commands<G: Game>(sim: &mut Simulation<G>, commands: &[(Player, Command)]) {
+    for (player, command) in commands {
+        // A step would refuse the same commands as the queue does, and change nothing for them.
+        _ = sim.command(*player, command.clone());
+    }
+}
