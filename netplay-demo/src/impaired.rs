@@ -1,5 +1,6 @@
 //! Network emulation: adds latency, jitter and loss to what a real transport sends.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -8,6 +9,8 @@ use rollgas::netplay::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTran
 use crate::clock::Clock;
 
 const OUTLET: u8 = 1;
+/// A session answers strangers too, so the receivers that are remembered need a limit.
+const MAX_RECEIVERS: usize = 256;
 
 /// A transport whose outgoing datagrams first cross a simulated network that follows the real
 /// clock.
@@ -16,9 +19,10 @@ pub(crate) struct ImpairedTransport<T: Transport> {
     network: SimulatedNetwork,
     inlet: SimulatedTransport,
     outlet: SimulatedTransport,
-    /// The known receivers. Each datagram in the simulated network is prefixed with an index into
-    /// this list.
-    receivers: Vec<T::Address>,
+    /// The latest receivers, each with a ticket, the most recent last. A datagram in the simulated
+    /// network starts with its receiver's ticket, and is lost if that has been forgotten.
+    receivers: VecDeque<(u64, T::Address)>,
+    tickets: u64,
     opened: Clock,
     /// How long `drop` waits for delayed datagrams to be sent.
     linger: Duration,
@@ -28,18 +32,44 @@ impl<T: Transport> ImpairedTransport<T> {
     pub fn new(real: T, conditions: Conditions, linger: Duration, seed: u64) -> Self {
         let network = SimulatedNetwork::new(conditions, seed);
         let (inlet, outlet) = (network.transport(0), network.transport(OUTLET));
-        Self { real, network, inlet, outlet, receivers: Vec::new(), opened: Clock::now(), linger }
+        Self {
+            real,
+            network,
+            inlet,
+            outlet,
+            receivers: VecDeque::new(),
+            tickets: 0,
+            opened: Clock::now(),
+            linger,
+        }
     }
 
     fn catch_up(&self) {
         self.network.advance(self.opened.elapsed().saturating_sub(self.network.now()));
     }
 
+    fn ticket_for(&mut self, to: &T::Address) -> u64 {
+        let place = self.receivers.iter().rposition(|it| it.1 == *to);
+        let receiver = place.and_then(|it| self.receivers.remove(it)).unwrap_or_else(|| {
+            self.tickets += 1;
+            (self.tickets, to.clone())
+        });
+        if self.receivers.len() == MAX_RECEIVERS {
+            self.receivers.pop_front();
+        }
+        let ticket = receiver.0;
+        self.receivers.push_back(receiver);
+        ticket
+    }
+
     fn send_what_is_due(&mut self) -> io::Result<()> {
-        let mut buffer = [0; size_of::<usize>() + MAX_DATAGRAM];
+        let mut buffer = [0; size_of::<u64>() + MAX_DATAGRAM];
         while let Some((_, length)) = self.outlet.receive(&mut buffer)? {
-            if let Some((&place, datagram)) = buffer[..length].split_first_chunk() {
-                self.real.send(&self.receivers[usize::from_ne_bytes(place)], datagram)?;
+            if let Some((&ticket, datagram)) = buffer[..length].split_first_chunk()
+                && let Some((_, to)) =
+                    self.receivers.iter().rfind(|it| it.0.to_ne_bytes() == ticket)
+            {
+                self.real.send(to, datagram)?;
             }
         }
         Ok(())
@@ -50,12 +80,9 @@ impl<T: Transport> Transport for ImpairedTransport<T> {
     type Address = T::Address;
 
     fn send(&mut self, to: &T::Address, datagram: &[u8]) -> io::Result<()> {
-        let place = self.receivers.iter().position(|it| it == to).unwrap_or_else(|| {
-            self.receivers.push(to.clone());
-            self.receivers.len() - 1
-        });
+        let ticket = self.ticket_for(to);
         self.catch_up();
-        self.inlet.send(&OUTLET, &[&place.to_ne_bytes(), datagram].concat())?;
+        self.inlet.send(&OUTLET, &[&ticket.to_ne_bytes(), datagram].concat())?;
         self.send_what_is_due()
     }
 
@@ -63,6 +90,14 @@ impl<T: Transport> Transport for ImpairedTransport<T> {
         self.catch_up();
         self.send_what_is_due()?;
         self.real.receive(buffer)
+    }
+
+    fn address_to_bytes(&self, address: &T::Address) -> Option<Vec<u8>> {
+        self.real.address_to_bytes(address)
+    }
+
+    fn address_from_bytes(&self, bytes: &[u8]) -> Option<T::Address> {
+        self.real.address_from_bytes(bytes)
     }
 }
 
@@ -83,6 +118,45 @@ impl<T: Transport> Drop for ImpairedTransport<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// A transport with more addresses than a simulated network has, which notes where it sends.
+    struct Outbox(Vec<u32>);
+
+    impl Transport for Outbox {
+        type Address = u32;
+
+        fn send(&mut self, &to: &u32, _: &[u8]) -> io::Result<()> {
+            self.0.push(to);
+            Ok(())
+        }
+
+        fn receive(&mut self, _: &mut [u8]) -> io::Result<Option<(u32, usize)>> {
+            Ok(None)
+        }
+    }
+
+    #[test]
+    fn strangers_are_forgotten_and_a_steady_receiver_is_not() {
+        let slow = Conditions::default().latency(Duration::from_secs(86_400));
+        let mut link = ImpairedTransport::new(Outbox(Vec::new()), slow, Duration::ZERO, 0);
+        for stranger in 1..=1000 {
+            link.send(&0, b"peer").and_then(|()| link.send(&stranger, b"stranger")).unwrap();
+        }
+        assert_eq!(link.receivers.len(), MAX_RECEIVERS);
+        link.network.advance(Duration::from_secs(2 * 86_400));
+        link.send_what_is_due().unwrap();
+        assert_eq!(link.real.0.iter().filter(|&&to| to == 0).count(), 1000);
+        assert_eq!(link.real.0.len(), 1000 + MAX_RECEIVERS - 1);
+    }
+
+    #[test]
+    fn addresses_are_written_as_the_real_transport_writes_them() {
+        let real = SimulatedNetwork::new(Conditions::default(), 0).transport(4);
+        let bytes = real.address_to_bytes(&9).unwrap();
+        let link = ImpairedTransport::new(real, Conditions::default(), Duration::ZERO, 0);
+        assert_eq!(link.address_from_bytes(&bytes), Some(9));
+        assert_eq!(link.address_to_bytes(&9), Some(bytes));
+    }
 
     #[test]
     fn datagrams_are_held_back_or_lost_and_reach_their_own_receivers() {

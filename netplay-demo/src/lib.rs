@@ -17,15 +17,19 @@
 mod headless_input;
 mod options;
 mod prepared_match;
+mod schedule;
 
 // Sessions, which print nothing.
+mod characters;
 mod clock;
 mod files;
 mod impaired;
+mod keys;
 mod node;
 mod reference_run;
 mod report;
 mod simulated;
+mod simulated_peers;
 mod udp;
 
 // The terminal.
@@ -35,10 +39,11 @@ mod text;
 #[cfg(feature = "window")]
 mod window;
 
-pub use self::options::{LinkOptions, MatchOptions, PeerOptions, Place, PlayOptions};
+pub use self::options::{LinkOptions, MatchOptions, PeerOptions, Place, PlayOptions, SeatAt};
 pub use self::program::{main, main_with_game};
 pub use self::report::{
-    CueCounts, Decision, Incident, MatchReport, NodeReport, PeerReport, Standing, Summary,
+    CueCounts, Decision, Incident, JoinReport, MatchReport, NodeReport, PeerReport, Standing,
+    Summary,
 };
 pub use self::simulated::play_match;
 pub use self::udp::play_peer;

@@ -6,24 +6,29 @@ use std::path::PathBuf;
 use rollgas::ledger::{Change, Notice};
 use rollgas::math::Num;
 use rollgas::netplay::{Event, Netplay, Session, Transport};
-use rollgas::{Frame, Game, Input, Output, Pad, Player, Simulation, World};
+use rollgas::{Frame, Frames, Game, Input, Output, Pad, Player, Simulation, World};
 
-use crate::prepared_match::PreparedMatch;
 use crate::{CueCounts, Error, Incident, NodeReport, PlayOptions, files};
 
 pub(crate) struct Node<G: Game> {
     pub sim: Simulation<G>,
     pub netplay: Netplay<G>,
     name: String,
+    admits: bool,
+    is_connected: bool,
+    /// The first frame with this peer's input. A newcomer learns it once that frame is confirmed.
+    first_frame: Option<Frame>,
     reports: PathBuf,
     cues: BTreeMap<String, CueCounts>,
     incidents: Vec<Incident>,
 }
 
 impl<G: Game> Node<G> {
+    /// A peer that plays from `start` until the match has so many `frames`.
     pub fn new<T: Transport>(
         name: String,
-        prepared: &PreparedMatch<G>,
+        start: &Simulation<G>,
+        frames: Frames,
         options: &PlayOptions,
         session: Session<T::Address>,
         transport: T,
@@ -32,16 +37,57 @@ impl<G: Game> Node<G> {
         if options.reports.as_os_str() != "." {
             rollgas_cli::writer::check_folder(&options.reports)?;
         }
-        let (start, end) = (&prepared.start, Frame(prepared.frames.0));
+        let end = Frame(frames.0);
         let netplay = Netplay::new(start, session, transport)?.until(move |sim| sim.frame() >= end);
         Ok(Self {
             sim: start.clone(),
             netplay,
             name,
+            admits: false,
+            is_connected: false,
+            first_frame: Some(start.frame()),
             reports: options.reports.clone(),
             cues: BTreeMap::new(),
             incidents: Vec::new(),
         })
+    }
+
+    /// Sets whether this peer lets in those who ask. By default it turns them away.
+    pub fn admitting(self, admits: bool) -> Self {
+        Self { admits, ..self }
+    }
+
+    /// Marks a peer whose session asks for seats in a running match.
+    pub fn joining(self) -> Self {
+        Self { first_frame: None, ..self }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.is_connected
+    }
+
+    pub fn first_frame(&self) -> Option<Frame> {
+        self.first_frame
+    }
+
+    pub fn is_seated(&self) -> bool {
+        self.is_connected && self.first_frame.is_some()
+    }
+
+    /// The match after its last confirmed frame, if it has one.
+    pub fn confirmed_state(&self) -> Option<Simulation<G>> {
+        let last = Frame(self.netplay.unconfirmed().0.checked_sub(1)?);
+        let mut sim = self.sim.clone();
+        sim.restore(self.netplay.confirmed_frame(last)?.snapshot).ok()?;
+        Some(sim)
+    }
+
+    /// The present state, without the commands that wait to be sent. Call it on `Connected` for the
+    /// state that the confirmed frames start from.
+    pub fn state_without_queue(&self) -> Result<Simulation<G>, Error> {
+        let mut sim = Simulation::with_game(self.sim.catalog().clone(), self.sim.setup().clone())?;
+        sim.restore(&self.sim.snapshot())?;
+        Ok(sim)
     }
 
     /// Corrupts this peer's state on `frame`, to cause a desync.
@@ -54,18 +100,41 @@ impl<G: Game> Node<G> {
         Self { netplay, ..self }
     }
 
-    /// Plays one tick, asking `pad` what each local player holds on a frame.
-    pub fn tick(&mut self, mut pad: impl FnMut(Frame, Player) -> Pad) -> Result<Vec<Event>, Error> {
-        let frame = self.netplay.input_frame();
+    /// Plays one tick. `pad` gives a local player's input from this peer's state.
+    pub fn tick(
+        &mut self,
+        mut pad: impl FnMut(&Simulation<G>, Player) -> Pad,
+    ) -> Result<Vec<Event>, Error> {
+        // Until it is connected, a newcomer's simulation is a stand-in that may lack its players.
+        let mut pad = |player| {
+            if self.is_connected || self.first_frame.is_some() {
+                pad(&self.sim, player)
+            } else {
+                Pad::default()
+            }
+        };
         let local = self.netplay.local_players().iter();
-        let inputs: Vec<Input<G::Input>> = local.map(|&player| pad(frame, player).into()).collect();
+        let inputs: Vec<Input<G::Input>> = local.map(|&player| pad(player).into()).collect();
         let events = self.netplay.advance(&mut self.sim, &inputs)?;
         for event in &events {
             match *event {
                 Event::Notice(notice) => self.count(&notice),
                 Event::Desync { player, frame, .. } => self.note_desync(player, frame),
+                Event::Connected => self.is_connected = true,
+                Event::JoinRequested { key, .. } if self.admits => self.netplay.admit(key),
+                Event::JoinRequested { key, .. } => self.netplay.refuse(key),
+                Event::Joined { player, frame, .. } => {
+                    if self.netplay.local_players().contains(&player) {
+                        self.first_frame = Some(frame);
+                    }
+                    self.incidents.push(Incident::Join { frame: frame.0, player: player.0 });
+                }
+                // A peer that rejoins may see its own earlier stay end, which is no fault of this one.
+                Event::Disconnected { player, .. }
+                    if !self.is_seated() && self.netplay.local_players().contains(&player) => {}
                 Event::Disconnected { player, frame, .. } => {
-                    self.incidents.push(Incident::Disconnect { frame: frame.0, player: player.0 });
+                    let (frame, player) = (frame.0, player.0);
+                    self.incidents.push(Incident::Disconnect { frame, player, asked_for: false });
                 }
                 Event::HostLeft => {
                     self.incidents.push(Incident::HostLeft { frame: self.sim.frame().0 })
@@ -122,6 +191,7 @@ impl<G: Game> Node<G> {
         NodeReport {
             name: self.name.clone(),
             checksum: self.sim.checksum().to_string(),
+            ending: self.netplay.ending(),
             rollbacks: stats.rollbacks(),
             resimulated: stats.resimulated(),
             depths: stats.depths().to_vec(),

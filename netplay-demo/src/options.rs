@@ -1,6 +1,6 @@
 //! The command-line options.
 
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use std::time::Duration;
 use clap::{Args, Parser, value_parser};
 use rollgas::math::Num;
 use rollgas::netplay::{Conditions, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, Session, Sticks};
-use rollgas::{Frames, InputLog};
+use rollgas::{Frames, InputLog, Player};
 
 const PLAYERS: std::ops::RangeInclusive<i64> = 1..=MAX_PLAYERS as i64;
 
@@ -46,7 +46,7 @@ pub struct PlayOptions {
     /// Writes a replay of the confirmed frames as the match goes
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Lets --record replace a file that is not a replay
+    /// Lets --record or --save-character replace a file of another kind
     #[arg(long)]
     pub force: bool,
     /// Where each peer writes a report if it finds a desync
@@ -131,6 +131,34 @@ pub struct MatchOptions {
     /// Spoils the last peer's state on this frame, to show how a desync is caught
     #[arg(long, value_name = "FRAME")]
     pub inject_desync: Option<u32>,
+    /// Has that seat's peer fall silent on that frame; the others play on after 15 seconds
+    #[arg(long = "drop", value_name = "SEAT@FRAME")]
+    pub drops: Vec<SeatAt>,
+    /// Has a new peer ask for that seat on that frame; the seat starts empty unless it is dropped first
+    #[arg(long = "join", value_name = "SEAT@FRAME")]
+    pub joins: Vec<SeatAt>,
+}
+
+/// A seat and a frame, written `SEAT@FRAME`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SeatAt {
+    /// The player's number, from 0.
+    pub seat: u8,
+    /// The frame, from 0.
+    pub frame: u32,
+}
+
+impl FromStr for SeatAt {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let read = || {
+            let (seat, frame) = text.split_once('@')?;
+            Some(Self { seat: seat.parse().ok()?, frame: frame.parse().ok()? })
+        };
+        read().ok_or_else(|| "write a seat and a frame, such as 1@300".to_owned())
+    }
 }
 
 impl Default for MatchOptions {
@@ -150,22 +178,52 @@ pub struct PeerOptions {
     /// The UDP port of this peer
     #[arg(long, value_name = "PORT", value_parser = value_parser!(u16).range(1..))]
     pub local_port: u16,
-    /// Each player in order: `localhost` for one at this peer, or else HOST:PORT
-    #[arg(long, value_name = "PLACE", num_args = 1.., required_unless_present = "watch")]
+    /// The address to listen on, such as 0.0.0.0 [default: loopback, unless a listed peer is elsewhere]
+    #[arg(long, value_name = "IP")]
+    pub listen: Option<IpAddr>,
+    /// Each player in order: `localhost` for one at this peer, `empty` for none yet, or else HOST:PORT
+    #[arg(long, value_name = "PLACE", num_args = 1.., required_unless_present_any = ["watch", "join"])]
     pub players: Vec<Place>,
+    /// Asks for these seats in a match that is under way
+    #[arg(long, value_name = "SEAT", num_args = 1.., requires = "via", conflicts_with_all = ["players", "watch"], value_parser = value_parser!(u8).range(0..i64::from(MAX_PLAYERS)))]
+    pub join: Vec<u8>,
+    /// The peers that --join asks, in turn
+    #[arg(long, value_name = "HOST:PORT", num_args = 1.., requires = "join", conflicts_with_all = ["players", "watch"], value_parser = address)]
+    pub via: Vec<SocketAddr>,
+    /// Lets in whoever asks this peer for a free seat, or to watch
+    #[arg(long, conflicts_with = "watch")]
+    pub admit: bool,
     /// The spectators that may watch from this peer
     #[arg(long, value_name = "HOST:PORT", num_args = 1.., value_parser = address)]
     pub spectators: Vec<SocketAddr>,
-    /// Watches the match at a peer that lists this one in its --spectators
+    /// Watches the match at a peer that lists this one in its --spectators, or has --admit
     #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["players", "spectators"], value_parser = address)]
     pub watch: Option<SocketAddr>,
+    /// Watches from the present, instead of from the start
+    #[arg(long, requires = "watch", conflicts_with_all = ["players", "join"])]
+    pub live: bool,
     /// How many players the watched match has [default: as many as the log, or 2]
     #[arg(long, value_name = "N", conflicts_with = "players", value_parser = value_parser!(u8).range(PLAYERS))]
     pub seats: Option<u8>,
-    /// How long to wait for the other peers to start
+    /// How long to wait for the other peers to start, or to let this one in
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub wait: u16,
-    /// Opens no window, and plays as fast as the other peers allow
+    /// Plays on without peers that have been silent for this long, however few remain
+    #[arg(long, value_name = "SECONDS", conflicts_with = "watch", value_parser = value_parser!(u16).range(1..))]
+    pub play_on_after: Option<u16>,
+    /// Keeps this peer's secret key, which it needs to rejoin; the file is made if it is missing
+    #[arg(long, value_name = "FILE")]
+    pub key_file: Option<PathBuf>,
+    /// Answers only peers that have the secret in this file: 64 hexadecimal digits
+    #[arg(long, value_name = "FILE")]
+    pub lobby_key: Option<PathBuf>,
+    /// The character that each player at this peer brings
+    #[arg(long = "character", value_name = "FILE", num_args = 1.., conflicts_with = "watch")]
+    pub characters: Vec<PathBuf>,
+    /// Where each player at this peer saves their character at the end
+    #[arg(long = "save-character", value_name = "FILE", num_args = 1.., conflicts_with = "watch")]
+    pub save_characters: Vec<PathBuf>,
+    /// Opens no window; unless it admits or joins, it plays as fast as the other peers allow
     #[arg(long)]
     pub headless: bool,
     /// What is done to the datagrams that this peer sends, on top of what the real link does.
@@ -179,6 +237,30 @@ impl PeerOptions {
         let defaults = Self::parse_from(["peer", "--local-port=1", "--players=localhost"]);
         Self { local_port, players: players.into_iter().collect(), ..defaults }
     }
+
+    /// The players at this peer, in order.
+    pub(crate) fn local_players(&self) -> Vec<Player> {
+        let is_local = |&seat: &u8| {
+            self.join.contains(&seat) || self.players.get(usize::from(seat)) == Some(&Place::Here)
+        };
+        (0..=u8::MAX).filter(is_local).map(Player).collect()
+    }
+
+    /// Whether this peer is sent the state of a match that is under way.
+    pub(crate) fn comes_late(&self) -> bool {
+        self.live || !self.join.is_empty()
+    }
+
+    /// Whether to keep to the tick rate. A match that ran faster would leave newcomers behind.
+    pub(crate) fn is_paced(&self) -> bool {
+        !self.headless || self.admit || !self.join.is_empty()
+    }
+
+    /// How many players the match has, if the options say.
+    pub(crate) fn player_count(&self) -> Option<u8> {
+        let listed = u8::try_from(self.players.len()).unwrap_or(u8::MAX);
+        if listed > 0 { Some(listed) } else { self.seats }
+    }
 }
 
 /// Where a player is.
@@ -189,13 +271,25 @@ pub enum Place {
     Here,
     /// At the peer with this address.
     At(SocketAddr),
+    /// Nowhere yet. A player may join later.
+    Empty,
+}
+
+impl Place {
+    pub(crate) fn address(&self) -> Option<SocketAddr> {
+        if let Self::At(address) = *self { Some(address) } else { None }
+    }
 }
 
 impl FromStr for Place {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        if text == "localhost" { Ok(Self::Here) } else { address(text).map(Self::At) }
+        match text {
+            "localhost" => Ok(Self::Here),
+            "empty" => Ok(Self::Empty),
+            _ => address(text).map(Self::At),
+        }
     }
 }
 

@@ -27,7 +27,7 @@ const ABOUT: &str = if cfg!(feature = "window") {
 #[command(
     about = ABOUT,
     version,
-    after_help = "Exit status: 0 the peers agree, 1 a desync or a disconnect, 2 bad input."
+    after_help = "Exit status: 0 the peers agree, 1 a desync or an unasked-for disconnect, 2 bad input."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -42,8 +42,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    Match(MatchOptions),
-    Peer(PeerOptions),
+    Match(Box<MatchOptions>),
+    Peer(Box<PeerOptions>),
     #[cfg(feature = "window")]
     Window(window::WindowOptions),
 }
@@ -128,15 +128,17 @@ fn run<G: Game>(
             Err(error) => print_to_stderr(format_args!("warning: {error}\nPlaying without one.")),
         }
     }
-    if let Some(Command::Match(MatchOptions { play, .. }) | Command::Peer(PeerOptions { play, .. })) =
-        &command
-        && play.record.is_some()
-    {
+    let has_files_to_finish = match &command {
+        Some(Command::Match(it)) => it.play.record.is_some(),
+        Some(Command::Peer(it)) => it.play.record.is_some() || !it.save_characters.is_empty(),
+        _ => false,
+    };
+    if has_files_to_finish {
         rollgas_cli::catch_interrupts();
     }
     let mut defaults = MatchOptions::default();
     defaults.play.game = game.unwrap_or(defaults.play.game);
-    match command.unwrap_or(Command::Match(defaults)) {
+    match command.unwrap_or(Command::Match(Box::new(defaults))) {
         #[cfg(feature = "window")]
         Command::Window(options) => window::open_window::<G>(&options).map(|()| Status::Success),
         #[cfg(feature = "window")]
@@ -168,13 +170,16 @@ fn show(
     json: bool,
 ) -> Result<Status, Error> {
     summary.warnings.iter().for_each(|warning| print_to_stderr(format_args!("warning: {warning}")));
-    summary.record_error.iter().for_each(|error| print_to_stderr(format_args!("error: {error}")));
+    let errors = summary.record_error.iter().chain(&summary.character_error);
+    errors.for_each(|error| print_to_stderr(format_args!("error: {error}")));
     let printed = if json { print_json(report) } else { print_text(printable_lines(report)) };
     if let Some(cause) = printed.err().filter(|it| it.kind() != io::ErrorKind::BrokenPipe) {
         return Err(format!("cannot print the report: {cause}").into());
     }
     Ok(match summary {
-        Summary { record_error: Some(_), .. } => Status::BadInput,
+        Summary { record_error: Some(_), .. } | Summary { character_error: Some(_), .. } => {
+            Status::BadInput
+        }
         Summary { interrupted: true, .. } => Status::Interrupted,
         _ if passed => Status::Success,
         _ => Status::Failed,

@@ -1,66 +1,74 @@
-//! Replays a peer's confirmed inputs in a second simulation that never rolls back. That simulation
-//! gives the match's result, the checksum that every peer must reach, and the replay file.
+//! Replays a match's confirmed inputs in a second simulation that never rolls back. That simulation
+//! gives the match's result, and the checksum that every peer must reach.
 
 use std::cmp::Reverse;
 
-use rollgas::netplay::Netplay;
-use rollgas::{Game, MatchResult, Simulation, View};
+use rollgas::netplay::Ending;
+use rollgas::{Command, Game, Input, MatchResult, Player, Simulation, View};
 use rollgas_cli::Tally;
 
-use crate::files::Recording;
 use crate::prepared_match::PreparedMatch;
-use crate::{Decision, Error, PlayOptions, Standing, Summary};
+use crate::{Decision, PlayOptions, Standing, Summary};
 
 pub(crate) struct ReferenceRun<G: Game> {
-    sim: Simulation<G>,
+    pub sim: Simulation<G>,
     tally: Tally,
     result: Option<Decision>,
-    recording: Option<Recording<G>>,
 }
 
 impl<G: Game> ReferenceRun<G> {
-    pub fn new(start: &Simulation<G>, options: &PlayOptions) -> Result<Self, Error> {
-        let recording = Recording::create(options, start)?;
-        Ok(Self { sim: start.clone(), tally: Tally::new(start), result: None, recording })
+    pub fn new(start: Simulation<G>) -> Self {
+        Self { tally: Tally::new(&start), sim: start, result: None }
     }
 
-    /// Plays the newly confirmed frames. Call it after each tick.
-    pub fn follow(&mut self, netplay: &Netplay<G>) {
-        for frame in netplay.just_confirmed() {
-            let was_decided = self.sim.view().result().is_some();
-            self.sim.step(frame.inputs);
-            self.tally.count(&self.sim);
-            if let Some(result) = self.sim.view().result().filter(|_| !was_decided) {
-                let team = if let MatchResult::Won(team) = result { Some(team.0) } else { None };
-                let members =
-                    standings(self.sim.view()).into_iter().filter(|it| Some(it.team) == team);
-                let winners = members.map(|it| it.name).collect();
-                self.result = Some(Decision { frame: frame.frame.0, team, winners });
-            }
+    /// Plays the next confirmed frame.
+    pub fn play(&mut self, inputs: &[Input<G::Input>], commands: &[(Player, Command)]) {
+        let (frame, was_decided) = (self.sim.frame(), self.sim.view().result().is_some());
+        give_commands(&mut self.sim, commands);
+        self.sim.step(inputs);
+        self.tally.count(&self.sim);
+        if let Some(result) = self.sim.view().result().filter(|_| !was_decided) {
+            let team = if let MatchResult::Won(team) = result { Some(team.0) } else { None };
+            let members = standings(self.sim.view()).into_iter().filter(|it| Some(it.team) == team);
+            let winners = members.map(|it| it.name).collect();
+            self.result = Some(Decision { frame: frame.0, team, winners });
         }
-        self.recording.iter_mut().for_each(|recording| recording.follow(netplay));
     }
 
-    /// Closes the replay, and returns the match's summary.
-    pub fn finish(self, options: &PlayOptions, prepared: &PreparedMatch<G>) -> Summary {
+    /// The summary of a match that ended so, with no errors about files.
+    pub fn finish(
+        self,
+        options: &PlayOptions,
+        prepared: &PreparedMatch<G>,
+        ending: Option<Ending>,
+    ) -> Summary {
+        let is_agreed = ending == Some(Ending::Agreed);
         Summary {
-            record_error: self.recording.and_then(|it| it.finish().err()),
+            record_error: None,
+            character_error: None,
             interrupted: rollgas_cli::is_interrupted(),
             game: options.game.clone(),
             mode: self.sim.view().mode().map(|it| self.sim.catalog().name(it).to_owned()),
-            seed: options.seed,
+            seed: self.sim.setup().seed_value(),
             players: self.sim.setup().player_count(),
             frames: self.sim.frame().0,
             tick_rate: self.sim.catalog().ticks_per_second().0,
             activations: self.tally.activations,
             hits: self.tally.hits,
             refusals: self.tally.refusals,
-            result: self.result,
+            result: self.result.clone().filter(|_| is_agreed),
+            disputed_result: self.result.filter(|_| !is_agreed),
             standings: standings(self.sim.view()),
             straight_checksum: self.sim.checksum().to_string(),
             warnings: prepared.warnings.clone(),
         }
     }
+}
+
+/// Queues the commands of a frame that is being played again.
+pub(crate) fn give_commands<G: Game>(sim: &mut Simulation<G>, commands: &[(Player, Command)]) {
+    // Only a dishonest peer sends one that the rules lack, and the match refused it too.
+    commands.iter().cloned().for_each(|(player, command)| _ = sim.command(player, command));
 }
 
 fn standings<G: Game>(view: View<'_, G>) -> Vec<Standing> {

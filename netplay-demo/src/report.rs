@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rollgas::netplay::Ending;
 use serde::Serialize;
 
 /// A summary of the match, from replaying its confirmed inputs with no network.
@@ -27,16 +28,21 @@ pub struct Summary {
     pub hits: u64,
     /// For each table that filled, how many requests it refused or put off.
     pub refusals: std::collections::BTreeMap<&'static str, u64>,
-    /// The match's result, if it has one.
+    /// The match's result, if it has one that a majority of the seats stands behind.
     pub result: Option<Decision>,
+    /// A result with no such majority. Other peers may have another, so it is nobody's win.
+    pub disputed_result: Option<Decision>,
     /// The mode's players and bots, best first.
     pub standings: Vec<Standing>,
     /// The checksum that every peer should end on.
     pub straight_checksum: String,
-    /// Warnings about the input log.
+    /// Warnings about the input log, the characters, and drops or joins that came too late.
     pub warnings: Vec<String>,
     /// Why the recording stopped, if it did. The match went on.
     pub record_error: Option<String>,
+    /// Why the characters were not saved, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub character_error: Option<String>,
     /// Whether Ctrl-C ended the match early. Its recording is whole up to there.
     pub interrupted: bool,
 }
@@ -77,6 +83,8 @@ pub struct NodeReport {
     pub name: String,
     /// The checksum of the peer's state after the last frame.
     pub checksum: String,
+    /// How the match ended at this peer; none if it was interrupted.
+    pub ending: Option<Ending>,
     /// The number of rollbacks.
     pub rollbacks: u64,
     /// The number of frames that were simulated again.
@@ -95,7 +103,7 @@ pub struct NodeReport {
     pub rejected: u64,
     /// Counts of the peer's cue and message notices, by tag.
     pub cues: BTreeMap<String, CueCounts>,
-    /// The peer's desyncs and disconnects, in order.
+    /// The peer's desyncs, disconnects and joins, in order.
     pub incidents: Vec<Incident>,
 }
 
@@ -115,7 +123,7 @@ pub struct CueCounts {
     pub confirmed: u64,
 }
 
-/// Something that makes a command exit with status 1.
+/// A fault, or a seat that changed. All but a join and a `--drop` make a command exit with status 1.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -140,6 +148,16 @@ pub enum Incident {
         frame: u32,
         /// The player who left.
         player: u8,
+        /// Whether `--drop` caused it.
+        asked_for: bool,
+    },
+    /// A player took an empty seat.
+    #[non_exhaustive]
+    Join {
+        /// The first frame with the player's input.
+        frame: u32,
+        /// The player who joined.
+        player: u8,
     },
     /// A spectator's host left before the end.
     #[non_exhaustive]
@@ -149,6 +167,20 @@ pub enum Incident {
     },
 }
 
+/// How one `--join` went.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct JoinReport {
+    /// The seat that was asked for.
+    pub player: u8,
+    /// The frame that `--join` named.
+    pub asked_on: u32,
+    /// The first frame with the player's input; none if the match ended first.
+    pub frame: Option<u32>,
+    /// The virtual time from asking until the newcomer had confirmed that frame, in milliseconds.
+    pub took_ms: Option<u64>,
+}
+
 /// The result of [`play_match`](crate::play_match).
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -156,6 +188,12 @@ pub struct MatchReport {
     /// The summary of the match.
     #[serde(flatten)]
     pub summary: Summary,
+    /// How the match ended for the peers that played on; none if it was interrupted.
+    pub ending: Option<Ending>,
+    /// How many peers `--drop` silenced.
+    pub drops: usize,
+    /// Each join, in the order of asking.
+    pub joins: Vec<JoinReport>,
     /// The link's conditions, in words.
     pub link: String,
     /// The number of datagrams sent over the link.
@@ -170,7 +208,7 @@ pub struct MatchReport {
     pub desyncs: usize,
     /// After a desync: the first frame, actor and field that differ, as `rollgas diff` names them.
     pub differences: Vec<String>,
-    /// The reports of the players' peers, then of the spectators.
+    /// The reports of the players' peers that are there at the end, then of the spectators.
     pub peers: Vec<NodeReport>,
 }
 
@@ -195,8 +233,19 @@ impl NodeReport {
         self.incidents.iter().filter(|it| matches!(it, Incident::Desync { .. })).count()
     }
 
-    pub(crate) fn passed(&self, summary: &Summary) -> bool {
-        self.incidents.is_empty() && self.checksum == summary.straight_checksum
+    /// Whether nothing went wrong here. A result may be disputed only if a `--drop` explains that.
+    pub(crate) fn passed(&self, summary: &Summary, has_drops: bool) -> bool {
+        let is_planned = |it: &Incident| {
+            matches!(it, Incident::Join { .. } | Incident::Disconnect { asked_for: true, .. })
+        };
+        let ended_well = match self.ending {
+            None | Some(Ending::Agreed | Ending::NoResult) => true,
+            Some(Ending::Disputed) => has_drops,
+            Some(_) => false,
+        };
+        ended_well
+            && self.incidents.iter().all(is_planned)
+            && self.checksum == summary.straight_checksum
     }
 }
 
@@ -215,15 +264,15 @@ pub(crate) fn reports_to_compare(peers: &[NodeReport]) -> Option<(&str, Option<&
 }
 
 impl MatchReport {
-    /// Whether every peer played to the end and agrees with a straight run.
+    /// Whether every peer but those of `--drop` played to the end, and agrees with a straight run.
     pub fn passed(&self) -> bool {
-        self.peers.iter().all(|peer| peer.passed(&self.summary))
+        self.peers.iter().all(|peer| peer.passed(&self.summary, self.drops > 0))
     }
 }
 
 impl PeerReport {
     /// Whether everyone played to the end, and this peer agrees with them and a straight run.
     pub fn passed(&self) -> bool {
-        self.peer.passed(&self.summary)
+        self.peer.passed(&self.summary, false)
     }
 }

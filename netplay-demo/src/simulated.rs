@@ -1,20 +1,19 @@
 //! The `match` command: every peer in one process, on virtual time.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use rollgas::netplay::{Seat, Session, SimulatedNetwork};
+use rollgas::netplay::{Ending, SimulatedNetwork};
 use rollgas::replay::Replay;
-use rollgas::{Frame, Game};
+use rollgas::{Command, Frame, Game, Input, Player};
 
+use crate::files::{self, Recording};
 use crate::node::Node;
 use crate::prepared_match::PreparedMatch;
 use crate::reference_run::ReferenceRun;
 use crate::report::reports_to_compare;
+use crate::simulated_peers::{SILENCE_TIMEOUT, SimulatedPeers};
 use crate::{Error, MatchOptions, MatchReport, NodeReport};
-
-/// No peer leaves a simulated match, so silence only means packet loss. After this long without
-/// progress the match is abandoned.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// Plays a match between a GGRS peer for each player, over a simulated link, as fast as it can.
 /// The same options give the same report.
@@ -24,30 +23,49 @@ const SILENCE_TIMEOUT: Duration = Duration::from_secs(600);
 pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error> {
     let prepared = PreparedMatch::<G>::load(&options.play, options.players)?;
     let network = SimulatedNetwork::new(options.link.conditions(), options.play.seed);
-    let mut nodes = create_nodes(options, &prepared, &network)?;
-    let mut reference_run = ReferenceRun::new(&prepared.start, &options.play)?;
+    let mut all = SimulatedPeers::new(options, &prepared, network.clone())?;
+    let writer = files::writer_for(&options.play, prepared.start.catalog());
+    let record = options.play.record.as_ref();
+    let mut shared = SharedFrames {
+        pending: BTreeMap::new(),
+        reference_run: ReferenceRun::new(prepared.start.clone()),
+        recording: record
+            .map(|path| Recording::create(path, &prepared.start, writer))
+            .transpose()?,
+    };
 
     let tick = Duration::from_secs(1) / prepared.start.catalog().ticks_per_second().0;
     let mut last_progress = Duration::ZERO;
-    while !nodes.iter().all(|node| node.netplay.is_finished()) && !rollgas_cli::is_interrupted() {
-        for node in &mut nodes {
-            node.tick(|frame, player| prepared.log.pad(frame, player))?;
-            if node.netplay.just_confirmed().next().is_some() {
-                last_progress = network.now();
-            }
+    while !all.is_finished() && !rollgas_cli::is_interrupted() {
+        if all.tick()? {
+            last_progress = network.now();
         }
-        reference_run.follow(&nodes[0].netplay);
+        shared.follow(all.players());
         network.advance(tick);
         if network.now() - last_progress > SILENCE_TIMEOUT {
-            let frame = nodes[0].netplay.unconfirmed();
-            reference_run.finish(&options.play, &prepared);
+            let frame = shared.reference_run.sim.frame();
+            _ = shared.recording.map(|it| it.finish(None));
             return Err(format!("the link is too bad to get past frame {frame}").into());
         }
     }
+    if all.is_finished() {
+        shared.play_until(Frame(u32::MAX));
+    }
 
-    let peers: Vec<_> = nodes.iter().map(Node::report).collect();
+    // A peer that was left behind does not speak for those that played on.
+    let endings = all.players().filter(|it| it.is_seated()).map(|it| it.netplay.ending());
+    let played_on =
+        |it: &Option<_>| matches!(it, Some(Ending::Agreed | Ending::Disputed | Ending::NoResult));
+    let ending = endings.clone().find(played_on).or(endings.clone().next()).flatten();
+    let mut summary = shared.reference_run.finish(&options.play, &prepared, ending);
+    summary.record_error = shared.recording.and_then(|it| it.finish(ending).err());
+    summary.warnings.extend(all.warnings());
+    let peers = all.reports();
     Ok(MatchReport {
-        summary: reference_run.finish(&options.play, &prepared),
+        summary,
+        ending,
+        drops: all.dropped.len(),
+        joins: all.joins.clone(),
         link: options.link.describe("each way"),
         datagrams: network.sent(),
         lost: network.lost(),
@@ -68,40 +86,37 @@ fn differences<G: Game>(peers: &[NodeReport]) -> Vec<String> {
     }
 }
 
-/// Creates every peer. Player n has address n. Spectators take the next addresses, and are assigned
-/// to hosts in turn.
-fn create_nodes<G: Game>(
-    options: &MatchOptions,
-    prepared: &PreparedMatch<G>,
-    network: &SimulatedNetwork,
-) -> Result<Vec<Node<G>>, Error> {
-    let (players, end) = (prepared.start.setup().player_count(), Frame(prepared.frames.0));
-    if let Some(frame) = options.inject_desync.filter(|&frame| frame >= end.0) {
-        return Err(
-            format!("cannot inject a desync on frame {frame}: the match has {end} frames").into()
-        );
+/// One frame's inputs and commands.
+type Played<G> = (Vec<Input<<G as Game>::Input>>, Vec<(Player, Command)>);
+
+/// Passes on the frames that every player's peer has confirmed. One peer's word is not enough: it
+/// may be dropped before its last inputs reach the others, who then play those frames without them.
+struct SharedFrames<G: Game> {
+    /// Each frame as it was last confirmed.
+    pending: BTreeMap<Frame, Played<G>>,
+    reference_run: ReferenceRun<G>,
+    recording: Option<Recording<G>>,
+}
+
+impl<G: Game> SharedFrames<G> {
+    /// Call it after each tick.
+    fn follow<'a>(&mut self, players: impl Iterator<Item = &'a Node<G>> + Clone) {
+        let confirmed = players.clone().flat_map(|it| it.netplay.just_confirmed());
+        for it in confirmed.filter(|it| it.frame >= self.reference_run.sim.frame()) {
+            self.pending.insert(it.frame, (it.inputs.to_vec(), it.commands.to_vec()));
+        }
+        let playing = players.filter(|it| !it.netplay.is_finished());
+        if let Some(end) = playing.map(|it| it.netplay.unconfirmed()).min() {
+            self.play_until(end);
+        }
     }
-    let spectators = players..players.saturating_add(options.spectators);
-    let node = |address: u8| {
-        let (name, session) = if address < players {
-            let seat = |at| if at == address { Seat::Local } else { Seat::Remote(at) };
-            let own_spectators = spectators.clone().filter(|at| at % players == address);
-            let session =
-                own_spectators.fold(Session::players((0..players).map(seat)), Session::spectator);
-            (format!("peer {address}"), session)
-        } else {
-            (format!("spectator {}", address - players), Session::watching(address % players))
-        };
-        let session = options
-            .play
-            .configure(session)
-            .handshake_timeout(SILENCE_TIMEOUT)
-            .disconnect_timeout(2 * SILENCE_TIMEOUT);
-        let node = Node::new(name, prepared, &options.play, session, network.transport(address))?;
-        Ok(match options.inject_desync {
-            Some(frame) if address + 1 == players => node.with_desync_on(Frame(frame)),
-            _ => node,
-        })
-    };
-    (0..spectators.end).map(node).collect()
+
+    fn play_until(&mut self, end: Frame) {
+        while self.reference_run.sim.frame() < end
+            && let Some((inputs, commands)) = self.pending.remove(&self.reference_run.sim.frame())
+        {
+            self.reference_run.play(&inputs, &commands);
+            self.recording.iter_mut().for_each(|it| it.record(&inputs, &self.reference_run.sim));
+        }
+    }
 }

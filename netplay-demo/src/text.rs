@@ -6,11 +6,13 @@ use std::slice;
 
 use comfy_table::{CellAlignment, Table, presets};
 use rollgas::Player;
-use rollgas::netplay::Event;
+use rollgas::netplay::{Ending, Event};
 use rollgas_cli::printable;
 
 use crate::report::reports_to_compare;
-use crate::{Decision, Incident, MatchReport, NodeReport, PeerReport, Standing, Summary};
+use crate::{
+    Decision, Incident, JoinReport, MatchReport, NodeReport, PeerReport, Standing, Summary,
+};
 
 const BAR_WIDTH: u64 = 40;
 
@@ -18,7 +20,9 @@ impl Display for MatchReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.summary)?;
         writeln!(f, "Link: {}; it lost {} of {} datagrams", self.link, self.lost, self.datagrams)?;
-        body(f, &self.summary, &self.peers, &self.differences)
+        self.joins.iter().try_for_each(|it| join(f, it))?;
+        body(f, &self.summary, self.ending, &self.peers)?;
+        verdict(f, &self.summary, &self.peers, &self.differences, self.passed())
     }
 }
 
@@ -26,7 +30,9 @@ impl Display for PeerReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.summary)?;
         self.link.iter().try_for_each(|link| writeln!(f, "Link: UDP, and on top of it {link}"))?;
-        body(f, &self.summary, slice::from_ref(&self.peer), &[])
+        let peers = slice::from_ref(&self.peer);
+        body(f, &self.summary, self.peer.ending, peers)?;
+        verdict(f, &self.summary, peers, &[], self.passed())
     }
 }
 
@@ -36,6 +42,15 @@ pub(crate) fn describe_event(event: &Event) -> Option<String> {
     Some(match *event {
         Event::Connected => "connected".to_owned(),
         Event::Decided { result, frame, .. } => format!("decided on frame {frame}: {result}"),
+        Event::Disputed { frame, .. } => format!("the result on frame {frame} is disputed"),
+        Event::Abandoned { ending, .. } => format!("cannot play on: {ending}"),
+        Event::JoinRequested { player: None, .. } => "a peer asks to watch".to_owned(),
+        Event::JoinRequested { player: Some(player), is_returning, .. } => match is_returning {
+            true => format!("player {player} asks to come back"),
+            false => format!("a peer asks for seat {player}"),
+        },
+        Event::Joined { player, frame, .. } => format!("player {player} joined on frame {frame}"),
+        Event::HostLeft => "the host left".to_owned(),
         Event::Interrupted { player, .. } => format!("waiting for {}", peer(player)),
         Event::Resumed { player, .. } => format!("{} is back", peer(player)),
         Event::Disconnected { player, frame, .. } => {
@@ -72,17 +87,25 @@ fn heading(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
     rollgas_cli::write_refusals(f, &summary.refusals)
 }
 
+fn join(f: &mut Formatter<'_>, join: &JoinReport) -> fmt::Result {
+    write!(f, "Join: player {} asked on frame {}, ", join.player, join.asked_on)?;
+    match join.frame.zip(join.took_ms) {
+        Some((frame, took)) => writeln!(f, "and plays from frame {frame}; it took {took} ms"),
+        None => writeln!(f, "and the match ended first"),
+    }
+}
+
 fn body(
     f: &mut Formatter<'_>,
     summary: &Summary,
+    ending: Option<Ending>,
     peers: &[NodeReport],
-    differences: &[String],
 ) -> fmt::Result {
+    ending.iter().try_for_each(|ending| writeln!(f, "Ending: {ending}"))?;
     scoreboard(f, summary)?;
     sessions(f, peers)?;
     depths(f, peers)?;
-    cues(f, peers)?;
-    verdict(f, summary, peers, differences)
+    cues(f, peers)
 }
 
 /// Prints a table with the first column aligned left and the others right.
@@ -114,8 +137,11 @@ fn scoreboard(f: &mut Formatter<'_>, summary: &Summary) -> fmt::Result {
             [winner] => writeln!(f, "Result: {winner} wins on frame {frame}"),
             _ => writeln!(f, "Result: team {team} wins on frame {frame}"),
         },
-        None if summary.mode.is_some() => writeln!(f, "Result: undecided"),
-        None => Ok(()),
+        None => match &summary.disputed_result {
+            Some(Decision { frame, .. }) => writeln!(f, "Result: disputed, on frame {frame}"),
+            None if summary.mode.is_some() => writeln!(f, "Result: undecided"),
+            None => Ok(()),
+        },
     }?;
     if summary.standings.is_empty() {
         return Ok(());
@@ -186,6 +212,7 @@ fn verdict(
     summary: &Summary,
     peers: &[NodeReport],
     differences: &[String],
+    passed: bool,
 ) -> fmt::Result {
     let sums = peers.iter().map(|peer| [peer.name.clone(), peer.checksum.clone()]);
     let straight = ["no network".to_owned(), summary.straight_checksum.clone()];
@@ -207,8 +234,12 @@ fn verdict(
                         .iter()
                         .try_for_each(|cause| writeln!(f, "  It has no report: {cause}"))
                 }
-                Incident::Disconnect { frame, player } => {
-                    writeln!(f, "Disconnect: {name} lost player {player} on frame {frame}")
+                Incident::Disconnect { frame, player, asked_for } => {
+                    let why = if asked_for { ", as asked" } else { "" };
+                    writeln!(f, "Disconnect: {name} lost player {player} on frame {frame}{why}")
+                }
+                Incident::Join { frame, player } => {
+                    writeln!(f, "Join: {name} has player {player} from frame {frame}")
                 }
                 Incident::HostLeft { frame } => {
                     writeln!(f, "Disconnect: {name} lost its host on frame {frame}")
@@ -228,7 +259,7 @@ fn verdict(
         |peer: &NodeReport| peer.desyncs() == 0 && peer.checksum == summary.straight_checksum;
     f.write_str(if !peers.iter().all(is_in_sync) {
         "FAILED: the states differ."
-    } else if !peers.iter().all(|peer| peer.passed(summary)) {
+    } else if !passed {
         "FAILED: not everyone played to the end."
     } else {
         "The peers agreed on every frame."

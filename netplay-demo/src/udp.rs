@@ -1,67 +1,65 @@
 //! The `peer` command: one peer on a real socket and the real clock.
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, UdpSocket};
 use std::thread;
 use std::time::Duration;
 
-use rollgas::Game;
 use rollgas::netplay::{Event, Seat, Session, Udp};
+use rollgas::{Game, Player};
 
 use crate::clock::Clock;
+use crate::files::PeerFiles;
 use crate::headless_input::{self, HeadlessInput};
 use crate::impaired::ImpairedTransport;
 use crate::node::Node;
 use crate::prepared_match::PreparedMatch;
 use crate::reference_run::ReferenceRun;
-use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place};
+use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place, keys};
 
-/// This timeout is longer than a game's, since peers on one machine can starve each other of CPU.
-const DISCONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const HEADLESS_SLEEP: Duration = Duration::from_millis(1);
 
 /// Plays one peer of a match over UDP, and tells `on_event` what happens as it goes. Without a log,
 /// bots play until the match is decided or the other players have left.
 ///
 /// # Errors
-/// The game, the log or the options cannot be used, the port is taken, or a peer does not answer
-/// or would play another match. A desync or a disconnect is in the report instead.
+/// The game, the log or the options cannot be used, the port is taken, or a peer does not answer,
+/// would play another match or does not let this one in.
+/// A desync or a disconnect is in the report instead.
 pub fn play_peer<G: Game>(
     options: &PeerOptions,
     mut on_event: impl FnMut(&Event),
 ) -> Result<PeerReport, Error> {
-    let listed = u8::try_from(options.players.len()).unwrap_or(u8::MAX);
-    let prepared = PreparedMatch::<G>::load(
-        &options.play,
-        if listed > 0 { Some(listed) } else { options.seats },
-    )?;
-    let mut reference_run = ReferenceRun::new(&prepared.start, &options.play)?;
-    let mut node = open(options, &prepared)?;
+    let prepared =
+        PreparedMatch::<G>::load_for(&options.play, options.player_count(), &options.join)?;
+    let mut reference_run = ReferenceRun::new(prepared.start.clone());
+    let (mut node, mut files) = open(options, &prepared)?;
     let mut headless_input = HeadlessInput::new(&prepared, &options.play);
     let has_bots = options.play.inputs.is_none();
     if has_bots && options.play.frames.is_none() {
         node.netplay = node.netplay.until(headless_input::end_condition(&prepared));
     }
-    let mut others = options.players.iter().filter(|&&place| place != Place::Here).count();
+    let stops_alone = has_bots && !options.admit && options.play_on_after.is_none();
 
     let tick = Duration::from_secs(1) / prepared.start.catalog().ticks_per_second().0;
     let mut due = Clock::now();
     while !node.netplay.is_finished() && !rollgas_cli::is_interrupted() {
         let before = node.sim.frame();
-        let pads = headless_input.pads(&node);
-        for event in node.tick(|_, player| pads[usize::from(player.0)])? {
+        for event in headless_input.tick(&mut node)? {
             on_event(&event);
-            if matches!(event, Event::Disconnected { .. }) {
-                others = others.saturating_sub(1);
-                if has_bots && others == 0 {
-                    // No other player remains, so stop after the current frame.
+            match event {
+                Event::Connected if options.comes_late() => {
+                    reference_run = ReferenceRun::new(node.state_without_queue()?);
+                }
+                Event::Disconnected { .. } if stops_alone && is_alone(&node) => {
                     let now = node.sim.frame();
                     node.netplay = node.netplay.until(move |sim| sim.frame() > now);
                 }
+                _ => {}
             }
         }
-        reference_run.follow(&node.netplay);
-        headless_input.follow(&node);
-        if !options.headless {
+        node.netplay.just_confirmed().for_each(|it| reference_run.play(it.inputs, it.commands));
+        files.follow(&node);
+        if options.is_paced() {
             due = (due + tick).max(Clock::now());
             thread::sleep(due.saturating_duration_since(Clock::now()));
         } else if node.sim.frame() == before {
@@ -69,25 +67,39 @@ pub fn play_peer<G: Game>(
         }
     }
     let peer = node.report();
+    let mut summary = reference_run.finish(&options.play, &prepared, peer.ending);
+    summary.warnings.append(&mut files.characters.warnings);
+    [summary.record_error, summary.character_error] = files.finish(&node);
+    if !node.is_seated() && !summary.interrupted {
+        return Err("the match ended before this peer had its seat".into());
+    }
     Ok(PeerReport {
-        summary: reference_run.finish(&options.play, &prepared),
+        summary,
         link: (options.link != LinkOptions::default()).then(|| options.link.describe("outward")),
         desyncs: peer.desyncs(),
         peer,
     })
 }
 
-/// Binds the port, and begins the handshake.
+/// Whether a player's peer has just confirmed a frame on which every other seat is empty.
+fn is_alone<G: Game>(node: &Node<G>) -> bool {
+    let local = node.netplay.local_players();
+    let last = node.netplay.just_confirmed().last().filter(|_| !local.is_empty());
+    last.is_some_and(|frame| {
+        let mut seats = frame.inputs.iter().zip((0..).map(Player));
+        seats.all(|(input, player)| input.pad.is_disconnected() || local.contains(&player))
+    })
+}
+
+/// Checks the files, binds the port, and begins the handshake.
 pub(crate) fn open<G: Game>(
     options: &PeerOptions,
     prepared: &PreparedMatch<G>,
-) -> Result<Node<G>, Error> {
-    let remote = |place: &Place| match *place {
-        Place::Here => None,
-        Place::At(address) => Some(address),
-    };
-    let others = options.players.iter().filter_map(remote).chain(options.watch);
-    let others: Vec<SocketAddr> = others.chain(options.spectators.iter().copied()).collect();
+) -> Result<(Node<G>, PeerFiles<G>), Error> {
+    let files = PeerFiles::open(options, &prepared.start)?;
+    let others = options.players.iter().filter_map(Place::address).chain(options.watch);
+    let others: Vec<_> =
+        others.chain(options.via.iter().chain(&options.spectators).copied()).collect();
     if let Some(own) =
         others.iter().find(|it| it.ip().is_loopback() && it.port() == options.local_port)
     {
@@ -95,26 +107,60 @@ pub(crate) fn open<G: Game>(
             format!("{own} is this peer's own address; a player here is `localhost`").into()
         );
     }
-    if options.watch.is_none() && !options.players.contains(&Place::Here) {
+    if options.watch.is_none() && options.local_players().is_empty() {
         return Err("no player is at this peer; write `localhost` for one in --players".into());
     }
-    let seats = options.players.iter().map(|place| remote(place).map_or(Seat::Local, Seat::Remote));
-    let (name, session) = match options.watch {
-        Some(host) => ("spectator", Session::watching(host)),
-        None => (
-            "peer",
-            options.spectators.iter().copied().fold(Session::players(seats), Session::spectator),
-        ),
-    };
-    let session = (options.play.configure(session))
-        .pacing(!options.headless)
-        .handshake_timeout(Duration::from_secs(options.wait.into()))
-        .disconnect_timeout(DISCONNECT_TIMEOUT);
-    let (name, udp) =
-        (format!("{name} {}", options.local_port), Udp::bind(options.local_port, &others)?);
+    let role = if options.watch.is_some() { "spectator" } else { "peer" };
+    let (name, session) = (format!("{role} {}", options.local_port), session(options)?);
     // The port is mixed in so that two peers with one seed do not lose the same datagrams.
-    let seed = options.play.seed ^ u64::from(options.local_port);
-    let transport =
-        ImpairedTransport::new(udp, options.link.conditions(), options.link.longest_delay(), seed);
-    Node::new(name, prepared, &options.play, session, transport)
+    let (seed, link) = (options.play.seed ^ u64::from(options.local_port), &options.link);
+    let transport = ImpairedTransport::new(
+        bind(options, &others)?,
+        link.conditions(),
+        link.longest_delay(),
+        seed,
+    );
+    let node =
+        Node::new(name, &prepared.start, prepared.frames, &options.play, session, transport)?;
+    let mut node =
+        if options.join.is_empty() { node } else { node.joining() }.admitting(options.admit);
+    files.characters.bring(&mut node)?;
+    Ok((node, files))
+}
+
+fn session(options: &PeerOptions) -> Result<Session<SocketAddr>, Error> {
+    let seat = |place: &Place| match *place {
+        Place::Here => Seat::Local,
+        Place::At(address) => Seat::Remote(address),
+        Place::Empty => Seat::Empty,
+    };
+    let session = match options.watch {
+        Some(host) if options.live => Session::watching_live(host),
+        Some(host) => Session::watching(host),
+        None if options.join.is_empty() => Session::players(options.players.iter().map(seat)),
+        None => Session::joining(options.local_players(), options.via.iter().copied()),
+    };
+    let session = options.spectators.iter().copied().fold(session, Session::spectator);
+    let seconds = |count: u16| Duration::from_secs(count.into());
+    let mut session = (options.play.configure(session))
+        .pacing(options.is_paced())
+        .handshake_timeout(seconds(options.wait));
+    if let Some(silence) = options.play_on_after {
+        session = session.play_on_after(seconds(silence));
+    }
+    if let Some(path) = &options.key_file {
+        session = session.identity(keys::identity(path)?);
+    }
+    if let Some(path) = &options.lobby_key {
+        session = session.lobby_key(keys::read(path)?);
+    }
+    Ok(session)
+}
+
+fn bind(options: &PeerOptions, others: &[SocketAddr]) -> Result<Udp, Error> {
+    let Some(ip) = options.listen else { return Ok(Udp::bind(options.local_port, others)?) };
+    let address = SocketAddr::new(ip, options.local_port);
+    let socket =
+        UdpSocket::bind(address).map_err(|cause| format!("cannot bind {address}: {cause}"))?;
+    Ok(Udp::from_socket(socket)?)
 }

@@ -21,10 +21,8 @@ impl Default for PeerForm {
 
 impl PeerForm {
     pub fn of(options: &PeerOptions) -> Self {
-        let other = options.players.iter().find_map(|place| match place {
-            Place::Here => None,
-            Place::At(address) => Some(address.to_string()),
-        });
+        let other = options.players.iter().find_map(Place::address);
+        let other = other.or(options.via.first().copied()).map(|it| it.to_string());
         Self {
             port: options.local_port.to_string(),
             address: other.unwrap_or_default(),

@@ -10,19 +10,19 @@ use rollgas::replay::Replay;
 use crate::*;
 
 /// Ports that are free. The lock keeps the other tests from picking them too.
-fn ports<const N: usize>() -> (MutexGuard<'static, ()>, [u16; N]) {
+pub fn ports<const N: usize>() -> (MutexGuard<'static, ()>, [u16; N]) {
     static TURN: Mutex<()> = Mutex::new(());
     let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let sockets = [(); N].map(|()| UdpSocket::bind("127.0.0.1:0").unwrap());
     (turn, sockets.map(|socket| socket.local_addr().unwrap().port()))
 }
 
-fn start(port: u16, more: &str) -> Child {
+pub fn start(port: u16, more: &str) -> Child {
     let mut command = demo(&format!("peer --local-port {port} --json {more}"));
     command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
-fn pair(first: &str, second: &str) -> [Output; 2] {
+pub fn pair(first: &str, second: &str) -> [Output; 2] {
     let (_turn, [a, b]) = ports();
     let first = start(a, &format!("--headless --players localhost 127.0.0.1:{b} {first}"));
     let second = start(b, &format!("--headless --players 127.0.0.1:{a} localhost {second}"));

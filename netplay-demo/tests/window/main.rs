@@ -1,5 +1,6 @@
 //! The window, driven by keys and clicks.
 
+mod joining;
 mod play;
 mod replays;
 mod training;
@@ -13,6 +14,7 @@ use netplay_demo::{Window, WindowOptions};
 use rollgas::{Player, Simulation};
 
 const RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/window/rules.toml");
+const COOP: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/demo/coop.toml");
 
 /// A window that is shown four times a second, and so plays 15 frames each time.
 struct Screen(Harness<'static, Window>);
@@ -66,6 +68,11 @@ impl Screen {
 
     fn sim(&self) -> &Simulation {
         self.0.state().simulation().unwrap()
+    }
+
+    fn gold(&self, player: u8) -> i32 {
+        let gold = self.sim().catalog().id("Gold").unwrap();
+        self.sim().view().player(Player(player)).unwrap().attribute(gold).to_int()
     }
 
     fn health(&self) -> [i32; 2] {

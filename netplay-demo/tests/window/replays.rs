@@ -2,19 +2,45 @@
 
 use std::fs;
 
-use rollgas::Frame;
-use rollgas::replay::Replay;
+use rollgas::netplay::Ending;
+use rollgas::replay::{Recorder, Replay};
+use rollgas::{Catalog, Frame, Pad, Setup};
 
 use super::*;
 
 impl Screen {
     /// Clicks the scrub bar at `share` of its length, from 0 to 1.
     #[expect(clippy::disallowed_types, reason = "a place on screen")]
-    fn scrub_to(&mut self, share: f32) {
+    pub fn scrub_to(&mut self, share: f32) {
         let at = self.0.get_by_role(Role::Slider).rect().lerp_inside([share, 0.5]);
         self.0.drag_at(at);
         self.0.drop_at(at);
         self.0.run_steps(2);
+    }
+}
+
+#[test]
+fn a_replays_commands_are_played_and_a_disputed_ending_is_told() {
+    let catalog = Catalog::load(COOP).unwrap();
+    let mut sim = Simulation::new(catalog, Setup::players(2)).unwrap();
+    let mut recorder = Recorder::new(Vec::new(), &sim).unwrap();
+    let inputs = [Pad::default().into(); 2];
+    for frame in 0..210 {
+        if frame == 100 {
+            sim.command(Player(1), "Deposit Sum=7".parse().unwrap()).unwrap();
+        }
+        sim.step(&inputs);
+        recorder.record(&inputs, &sim).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.replay").display().to_string();
+    fs::write(&path, recorder.finish_as(Ending::Disputed).unwrap()).unwrap();
+
+    let mut screen = Screen::open(&[&path, "--frame", "0"]);
+    assert!(screen.shows("Verified") && screen.shows("Nobody wins: no majority"));
+    for (share, gold) in [(1.0, 7), (0.2, 0), (0.55, 7)] {
+        screen.scrub_to(share);
+        assert_eq!(screen.gold(1), gold);
     }
 }
 

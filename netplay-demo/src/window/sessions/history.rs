@@ -1,15 +1,16 @@
-//! A match with all its inputs, which can seek to any frame.
+//! A match with all its inputs and commands, which can seek to any frame.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rollgas::ledger::Ledger;
-use rollgas::netplay::Netplay;
+use rollgas::netplay::{Ending, Netplay};
 use rollgas::replay::Recorder;
-use rollgas::{Game, Input, Limit, Player, Simulation, Snapshot};
+use rollgas::{Command, Game, Input, Limit, Player, Simulation, Snapshot};
 use rollgas_cli::inspector::Inspector;
 
 use super::{FrameMeter, Sparks};
 use crate::Error;
+use crate::reference_run::give_commands;
 
 const LEDGER_CAPACITY: usize = 4096;
 /// Past this many keyframes, every second one is dropped.
@@ -23,6 +24,10 @@ pub struct MatchHistory<G: Game> {
     start: Simulation<G>,
     sim: Simulation<G>,
     rows: Vec<FrameInputs<G>>,
+    /// The commands of each row that has any.
+    pub(super) commands: BTreeMap<usize, Vec<(Player, Command)>>,
+    /// How the match ended, if it was played over a network.
+    pub ending: Option<Ending>,
     position: usize,
     /// The state at each multiple of `spacing`, as far as has been played.
     keyframes: Vec<Keyframe>,
@@ -47,6 +52,8 @@ impl<G: Game> MatchHistory<G> {
         let mut history = Self {
             sim: start.clone(),
             rows,
+            commands: BTreeMap::new(),
+            ending: None,
             position: 0,
             keyframes: Vec::new(),
             spacing: FIRST_SPACING,
@@ -84,7 +91,12 @@ impl<G: Game> MatchHistory<G> {
 
     /// Plays `row` as the next frame, and discards any later frames.
     pub fn play(&mut self, row: FrameInputs<G>) {
+        self.play_with(row, &[]);
+    }
+
+    fn play_with(&mut self, row: FrameInputs<G>, commands: &[(Player, Command)]) {
         self.truncate();
+        self.commands.extend((!commands.is_empty()).then(|| (self.position, commands.to_vec())));
         self.rows.push(row);
         self.step();
     }
@@ -92,6 +104,7 @@ impl<G: Game> MatchHistory<G> {
     /// Discards the frames after the current position.
     pub fn truncate(&mut self) {
         self.rows.truncate(self.position);
+        self.commands.split_off(&self.position);
         self.keyframes.truncate(self.position / self.spacing + 1);
     }
 
@@ -107,12 +120,17 @@ impl<G: Game> MatchHistory<G> {
 
     /// Plays the frames that a session's last tick confirmed.
     pub fn follow(&mut self, netplay: &Netplay<G>) {
-        netplay.just_confirmed().for_each(|frame| self.play(frame.inputs.to_vec()));
+        netplay.just_confirmed().for_each(|it| self.play_with(it.inputs.to_vec(), it.commands));
+        self.ending = netplay.ending();
     }
 
     /// Plays the next frame. Returns false at the end.
     pub fn step(&mut self) -> bool {
         let Some(row) = self.rows.get(self.position) else { return false };
+        self.commands
+            .get(&self.position)
+            .into_iter()
+            .for_each(|it| give_commands(&mut self.sim, it));
         self.inspector.step(&mut self.sim, row);
         self.position += 1;
         self.full_tables.extend(self.sim.refusals().map(|it| it.0));
@@ -151,10 +169,14 @@ impl<G: Game> MatchHistory<G> {
     pub fn to_replay(&self) -> Result<Vec<u8>, Error> {
         let mut sim = self.start.clone();
         let mut recorder = Recorder::new(Vec::new(), &sim)?;
-        for row in &self.rows {
+        for (position, row) in self.rows.iter().enumerate() {
+            self.commands.get(&position).into_iter().for_each(|it| give_commands(&mut sim, it));
             sim.step(row);
             recorder.record(row, &sim)?;
         }
-        Ok(recorder.finish()?)
+        Ok(match self.ending {
+            Some(ending) => recorder.finish_as(ending),
+            None => recorder.finish(),
+        }?)
     }
 }

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use rollgas::netplay::{Conditions, Seat, Session, SimulatedNetwork};
-use rollgas::{Game, Simulation};
+use rollgas::{Frames, Game, InputLog, Simulation};
 
 use super::local::Bots;
 use super::{GameSource, HeldPads, MatchHistory, Peer};
 use crate::node::Node;
-use crate::prepared_match::PreparedMatch;
 use crate::{Error, MatchOptions};
 
 /// Neither peer can leave, so silence only means packet loss and must not end the match.
@@ -58,11 +57,8 @@ impl<G: Game> Pair<G> {
     }
 
     pub fn tick(&mut self, held: &HeldPads, link: &LinkSettings) -> Result<(), Error> {
-        // A session's input delay and prediction window are fixed, so start a new one from the
-        // confirmed state.
-        if (link.input_delay, link.lockstep)
-            != (self.connected_with.input_delay, self.connected_with.lockstep)
-        {
+        // A session's prediction window is fixed, so start a new one from the confirmed state.
+        if link.lockstep != self.connected_with.lockstep {
             (self.network, self.peers) = connect(self.confirmed.simulation(), link)?;
             self.connected_with = *link;
         }
@@ -73,6 +69,7 @@ impl<G: Game> Pair<G> {
         self.network.set_route(0, 1, conditions);
         self.network.set_route(1, 0, conditions);
         for peer in &mut self.peers {
+            peer.node.netplay.set_input_delay(Frames(link.input_delay))?;
             peer.tick(|sim, player| self.bots.pad_or_bot(sim, held, player))?;
         }
         self.confirmed.follow(self.peers[0].netplay());
@@ -87,7 +84,6 @@ fn connect<G: Game>(
     link: &LinkSettings,
 ) -> Result<(SimulatedNetwork, [Peer<G>; 2]), Error> {
     let network = SimulatedNetwork::new(Conditions::default(), start.setup().seed_value());
-    let prepared = PreparedMatch::endless(start.clone());
     let mut options = MatchOptions::default().play;
     (options.input_delay, options.lockstep) = (link.input_delay, link.lockstep);
     let peer = |address: u8| {
@@ -98,7 +94,7 @@ fn connect<G: Game>(
         .handshake_timeout(SILENCE_TIMEOUT)
         .disconnect_timeout(SILENCE_TIMEOUT);
         let (name, transport) = (format!("peer {address}"), network.transport(address));
-        Node::new(name, &prepared, &options, session, transport).map(Peer::new)
+        Node::new(name, start, InputLog::MAX_FRAMES, &options, session, transport).map(Peer::new)
     };
     let peers = [peer(0)?, peer(1)?];
     Ok((network, peers))

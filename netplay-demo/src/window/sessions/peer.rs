@@ -19,7 +19,7 @@ pub struct Tick {
 }
 
 pub struct Peer<G: Game> {
-    node: Node<G>,
+    pub(super) node: Node<G>,
     pub sparks: Sparks,
     /// The recent ticks, oldest first.
     pub ticks: VecDeque<Tick>,
@@ -57,13 +57,10 @@ impl<G: Game> Peer<G> {
     /// Plays one tick. `pad` gives a local player's input from this peer's state.
     pub(super) fn tick(
         &mut self,
-        mut pad: impl FnMut(&Simulation<G>, Player) -> Pad,
+        pad: impl FnMut(&Simulation<G>, Player) -> Pad,
     ) -> Result<(), Error> {
-        let local = self.netplay().local_players().iter();
-        let held: Vec<_> = local.map(|&player| (player, pad(&self.node.sim, player))).collect();
         let before = self.netplay().stats().clone();
-        let events =
-            self.node.tick(|_, player| super::pad_of(&held, player).unwrap_or_default())?;
+        let events = self.node.tick(pad)?;
 
         let notices = events.iter().filter_map(|event| match event {
             Event::Notice(notice) => Some(notice),
@@ -82,7 +79,7 @@ impl<G: Game> Peer<G> {
             self.ticks.pop_front();
         }
         self.ticks.push_back(Tick {
-            depth: stats.resimulated() - before.resimulated(),
+            depth: stats.resimulated().saturating_sub(before.resimulated()),
             stalled: stats.stalls > before.stalls,
             cancelled_a_cue: cancelled > 0,
         });

@@ -4,8 +4,8 @@ use rollgas::{Frames, Game};
 
 use super::local::Bots;
 use super::{GameSource, HeldPads, MatchHistory, Peer};
-use crate::files::Recording;
-use crate::prepared_match::PreparedMatch;
+use crate::files::PeerFiles;
+use crate::prepared_match::{PreparedMatch, usual_players};
 use crate::{Error, PeerOptions, udp};
 
 pub struct Remote<G: Game> {
@@ -13,41 +13,56 @@ pub struct Remote<G: Game> {
     pub confirmed: MatchHistory<G>,
     /// Bots for any local players beyond the two that share the keyboard.
     bots: Bots,
-    recording: Option<Recording<G>>,
+    comes_late: bool,
+    /// `None` once they have been finished.
+    files: Option<PeerFiles<G>>,
 }
 
 impl<G: Game> Remote<G> {
     pub fn open(source: &GameSource, options: &PeerOptions) -> Result<Self, Error> {
-        let listed = u8::try_from(options.players.len()).unwrap_or(u8::MAX);
-        let players = if listed > 0 { listed } else { options.seats.unwrap_or(2) };
+        let players =
+            options.player_count().unwrap_or(usual_players(&source.catalog, &options.join));
         let mut prepared = PreparedMatch::endless(source.start_with(players, None)?);
         prepared.frames = options.play.frames.map_or(prepared.frames, Frames);
+        let (node, files) = udp::open(options, &prepared)?;
+        files.characters.warnings.iter().for_each(|it| print("warning", it));
         Ok(Self {
-            recording: Recording::create(&options.play, &prepared.start)?,
-            peer: Peer::new(udp::open(options, &prepared)?),
+            peer: Peer::new(node),
             bots: Bots::new(&prepared.start),
             confirmed: MatchHistory::new(prepared.start, Vec::new()),
+            comes_late: options.comes_late(),
+            files: Some(files),
         })
     }
 
     pub fn tick(&mut self, held: &HeldPads) -> Result<(), Error> {
+        let was_connected = self.peer.connected;
         self.peer.tick(|sim, player| self.bots.pad_or_bot(sim, held, player))?;
-        self.confirmed.follow(self.peer.netplay());
-        self.recording.iter_mut().for_each(|it| it.follow(self.peer.netplay()));
+        let node = &self.peer.node;
+        // A peer that comes late has just been sent another match than the one that it made.
+        if self.comes_late && self.peer.connected && !was_connected {
+            self.bots = Bots::new(&node.sim);
+            self.confirmed = MatchHistory::new(node.state_without_queue()?, Vec::new());
+        }
+        self.confirmed.follow(&node.netplay);
+        self.files.iter_mut().for_each(|it| it.follow(node));
         Ok(())
     }
 
     /// Why the recording has stopped, if it has.
     pub fn record_error(&self) -> Option<String> {
-        self.recording.as_ref()?.error()
+        self.files.as_ref()?.record_error()
     }
 }
 
 impl<G: Game> Drop for Remote<G> {
     fn drop(&mut self) {
-        // The window may already be closed, so the error goes to stderr.
-        if let Some(Err(error)) = self.recording.take().map(Recording::finish) {
-            eprintln!("error: {}", rollgas_cli::printable(&error));
-        }
+        // The window may already be closed, so the errors go to stderr.
+        let errors = self.files.take().map(|it| it.finish(&self.peer.node));
+        errors.iter().flatten().flatten().for_each(|it| print("error", it));
     }
+}
+
+fn print(level: &str, message: &str) {
+    eprintln!("{level}: {}", rollgas_cli::printable(message));
 }

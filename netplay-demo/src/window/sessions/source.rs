@@ -8,7 +8,7 @@ use rollgas::{Catalog, Game, Setup, Simulation};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Error;
-use crate::prepared_match::game_error;
+use crate::prepared_match::{game_error, usual_players};
 
 /// The most folder entries checked for changes, so that a huge folder cannot freeze the window.
 const MAX_ENTRIES: usize = 4096;
@@ -33,8 +33,7 @@ impl GameSource {
 
     /// Starts a match with two players, or the nearest count that the game allows.
     pub fn start<G: Game>(&self, default_mode: Option<&str>) -> Result<Simulation<G>, Error> {
-        let range = self.catalog.rules().game.players;
-        self.start_with(range.map_or(2, |[fewest, most]| most.min(2).max(fewest)), default_mode)
+        self.start_with(usual_players(&self.catalog, &[]), default_mode)
     }
 
     /// Starts a match with `players`. If the user chose no mode, it plays `default_mode` when the

@@ -1,5 +1,6 @@
 //! A replay that is being watched.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rollgas::replay::{Deviation, Replay};
@@ -21,7 +22,10 @@ impl<G: Game> Viewer<G> {
         let replay = Replay::load(path).map_err(failed)?;
         let mut playback = replay.play::<G>().map_err(failed)?;
         let (start, mut rows) = (playback.simulation().clone(), Vec::new());
+        let mut commands = BTreeMap::new();
         while playback.step() {
+            let given = playback.simulation().commands();
+            commands.extend((!given.is_empty()).then(|| (rows.len(), given.to_vec())));
             rows.push(playback.inputs().to_vec());
         }
         let verification = match (playback.deviation(), replay.damage()) {
@@ -33,13 +37,14 @@ impl<G: Game> Viewer<G> {
             _ if replay.starts_mid_match() => Ok("Verified, from a saved state"),
             _ => Ok("Verified"),
         };
-        Ok(Self { history: MatchHistory::new(start, rows), verification: Some(verification) })
+        let mut history = MatchHistory::new(start, rows);
+        (history.commands, history.ending) = (commands, replay.ending());
+        Ok(Self { history, verification: Some(verification) })
     }
 
-    pub fn of_last_match(history: &MatchHistory<G>) -> Self {
-        Self {
-            history: MatchHistory::new(history.start().clone(), history.rows().to_vec()),
-            verification: None,
-        }
+    pub fn of_last_match(last: &MatchHistory<G>) -> Self {
+        let mut history = MatchHistory::new(last.start().clone(), last.rows().to_vec());
+        (history.commands, history.ending) = (last.commands.clone(), last.ending);
+        Self { history, verification: None }
     }
 }

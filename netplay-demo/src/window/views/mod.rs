@@ -11,6 +11,7 @@ mod top_bar;
 mod training;
 
 use eframe::egui::{self, CentralPanel, Panel, Rect, RichText, ScrollArea, Ui};
+use rollgas::netplay::Ending;
 use rollgas::{Game, Limit};
 
 use super::sessions::{Peer, Session};
@@ -55,7 +56,8 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
         (Session::Remote(remote), _) => peer_stage(window, &remote.peer, ui, rect),
         (_, Some(history)) => {
             let (sim, own) = (history.simulation(), window.people().first().copied());
-            let result = sim.view().result();
+            let is_agreed = history.ending.is_none_or(|it| it == Ending::Agreed);
+            let result = sim.view().result().filter(|_| is_agreed);
             Stage { sim, sparks: &history.sparks, own, result, boxes: window.boxes }.show(ui, rect)
         }
         (_, None) => {
@@ -71,12 +73,11 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
 }
 
 fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Rect) -> StageInput {
-    let confirmed = window.session.history().map(|history| history.simulation().view());
     let stage = Stage {
         sim: peer.simulation(),
         sparks: &peer.sparks,
         own: peer.netplay().local_players().first().copied(),
-        result: confirmed.and_then(|view| view.result()),
+        result: peer.netplay().result(),
         boxes: window.boxes,
     };
     stage.show(ui, rect)
@@ -100,7 +101,7 @@ fn notice<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     });
 }
 
-/// What has gone wrong in a match that goes on: tables that filled, and a recording that stopped.
+/// What has gone wrong in a match: tables that filled, a recording that stopped, or a bad ending.
 fn troubles<G: Game>(window: &Window<G>, ui: &mut Ui) {
     let full = window.session.history().into_iter().flat_map(|it| &it.full_tables);
     let mut lines: Vec<_> = full
@@ -114,6 +115,9 @@ fn troubles<G: Game>(window: &Window<G>, ui: &mut Ui) {
     if let Session::Remote(remote) = &window.session {
         lines.extend(remote.record_error());
     }
+    let ending = window.session.history().and_then(|it| it.ending);
+    let ending = ending.filter(|it| !matches!(it, Ending::Agreed | Ending::NoResult));
+    lines.extend(ending.map(|it| format!("Nobody wins: {it}.")));
     if !lines.is_empty() {
         let text = RichText::new(lines.join(" ")).color(theme::GOLD);
         Panel::top("troubles").frame(theme::panel()).show(ui, |ui| ui.label(text));
