@@ -56,6 +56,7 @@ int main(int argc, char **argv) {
     if (rollback > 0) must(rollgas_restore(sim, ring[oldest % slots]));
     for (uint32_t frame = oldest; frame <= present; frame++) {
       must(rollgas_log_pads(log, frame, ROLLGAS_LIST(pads), &players));
+      must(rollgas_log_give_commands(log, sim));
       must(rollgas_step(sim, pads, sizeof *pads, players));
       must(rollgas_ledger_record(ledger, sim));
       must(rollgas_save(sim, ring[(frame + 1) % slots]));

@@ -34,7 +34,7 @@
 #define ROLLGAS_TO_DEGREES(angle) ((double)(angle) * (360.0 / 65536.0))
 
 // The version of this header. It goes up when something is added; nothing is ever taken away.
-#define ROLLGAS_API_VERSION 1
+#define ROLLGAS_API_VERSION 2
 
 // The frames left of something that has no end.
 #define ROLLGAS_FOREVER 4294967295
@@ -161,6 +161,10 @@ enum RollgasOutputType
   ROLLGAS_OUTPUT_TYPE_DECIDED = 26,
   // Something could not be done in full: `detail`, and the `id` of a missing caller value.
   ROLLGAS_OUTPUT_TYPE_WARNING = 27,
+  // A player took its seat (ADDED) or left it (REMOVED).
+  ROLLGAS_OUTPUT_TYPE_SEAT = 28,
+  // Its player's command `id` was carried out, or refused for REQUIREMENTS. A character has no `id`.
+  ROLLGAS_OUTPUT_TYPE_COMMAND = 29,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -274,7 +278,7 @@ typedef uint32_t RollgasChange;
 // Tracks the cues and messages already shown, so that a rollback does not play them twice.
 typedef struct RollgasLedger RollgasLedger;
 
-// Every player's pad on every frame of a match.
+// Every player's pad and commands on every frame of a match.
 typedef struct RollgasLog RollgasLog;
 
 // A game's rules. They never change, and any number of matches may share them.
@@ -582,6 +586,8 @@ typedef struct RollgasNotice {
 
 #define ROLLGAS_NAME_CALLER_VALUE 13
 
+#define ROLLGAS_NAME_COMMAND 14
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -657,6 +663,10 @@ RollgasStatus rollgas_step(struct RollgasSim *sim,
                            const struct RollgasPad *pads,
                            size_t size,
                            size_t count);
+
+// Queues one of the rules' commands, such as "Buy Slot=2". A step carries out each player's oldest.
+// A command is input: give it again before each playing of its frame.
+RollgasStatus rollgas_command(struct RollgasSim *sim, uint32_t player, const char *command);
 
 // The frame that the next step plays, which is also the number played so far.
 RollgasStatus rollgas_frame(const struct RollgasSim *sim, uint32_t *out);
@@ -848,11 +858,17 @@ RollgasStatus rollgas_log_pads(const struct RollgasLog *log,
                                size_t capacity,
                                size_t *count);
 
+// Queues the log's commands for the frame that `sim` plays next.
+RollgasStatus rollgas_log_give_commands(const struct RollgasLog *log, struct RollgasSim *sim);
+
 // Adds a frame, with a pad for each player. Online, add only frames that are final.
 RollgasStatus rollgas_log_push(struct RollgasLog *log,
                                const struct RollgasPad *pads,
                                size_t size,
                                size_t count);
+
+// Gives a player a command on the frame that was last pushed.
+RollgasStatus rollgas_log_set_command(struct RollgasLog *log, uint32_t player, const char *command);
 
 // The log as a CSV file: a list of bytes, with no NUL after them.
 RollgasStatus rollgas_log_to_csv(const struct RollgasLog *log,

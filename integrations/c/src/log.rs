@@ -6,11 +6,11 @@ use rollgas::{Frame, InputLog, Pad};
 
 use crate::memory::{create, put, put_bytes, put_list, records, required, text};
 use crate::rules::{RollgasRules, source_error};
-use crate::sim::check_pad_count;
+use crate::sim::{RollgasSim, check_pad_count, command_error, read_command};
 use crate::status::{RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
-/// Every player's pad on every frame of a match.
+/// Every player's pad and commands on every frame of a match.
 pub struct RollgasLog(InputLog);
 
 /// Reads a CSV file, whose buttons are those of `rules`.
@@ -65,6 +65,19 @@ pub unsafe extern "C" fn rollgas_log_pads(
     })
 }
 
+/// Queues the log's commands for the frame that `sim` plays next.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_log_give_commands(
+    log: Option<&RollgasLog>,
+    sim: Option<&mut RollgasSim>,
+) -> RollgasStatus {
+    guard(|| {
+        let (log, sim) = (&required(log, "log")?.0, &mut required(sim, "sim")?.sim);
+        let mut commands = log.commands(sim.frame());
+        commands.try_for_each(|(player, it)| sim.command(player, it)).map_err(command_error)
+    })
+}
+
 /// Adds a frame, with a pad for each player. Online, add only frames that are final.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_log_push(
@@ -77,6 +90,25 @@ pub unsafe extern "C" fn rollgas_log_push(
         let log = &mut required(log, "log")?.0;
         check_pad_count(count, log.players())?;
         log.push(unsafe { records(pads, size, count, "pads") }?.map(Pad::from));
+        Ok(())
+    })
+}
+
+/// Gives a player a command on the frame that was last pushed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_log_set_command(
+    log: Option<&mut RollgasLog>,
+    player: u32,
+    command: *const c_char,
+) -> RollgasStatus {
+    guard(|| {
+        let log = &mut required(log, "log")?.0;
+        let (player, command) = unsafe { read_command(player, command) }?;
+        if player.0 >= log.players() || log.frames().0 == 0 {
+            let why = format_args!("the log has no frame for player {player}");
+            return Err(RollgasStatus::Argument.because(why));
+        }
+        log.set_command(player, command);
         Ok(())
     })
 }

@@ -72,6 +72,10 @@ pub enum RollgasOutputType {
     Decided = 26,
     /// Something could not be done in full: `detail`, and the `id` of a missing caller value.
     Warning = 27,
+    /// A player took its seat (ADDED) or left it (REMOVED).
+    Seat = 28,
+    /// Its player's command `id` was carried out, or refused for REQUIREMENTS. A character has no `id`.
+    Command = 29,
 }
 
 /// One thing that happened. The fields that its type does not name are zero.
@@ -236,6 +240,11 @@ impl From<Output> for RollgasOutput {
             }
             Output::Equipped { actor, item, .. } => {
                 Self { id: id(item), ..new(Type::Equipped, actor) }
+            }
+            Output::Seat { actor, is_taken, .. } => new(Type::Seat, actor).gained(is_taken),
+            Output::Command { actor, command, is_accepted, .. } => {
+                let refusal = (!is_accepted).then_some(RollgasDetail::Requirements);
+                Self { id: maybe_id(command), ..new(Type::Command, actor).unless(refusal) }
             }
             Output::Score { team, score, .. } => Self {
                 team: team.0.into(),

@@ -3,8 +3,8 @@
 use std::ffi::c_char;
 
 use rollgas::{
-    AbilityId, AbilitySetId, AttributeId, ButtonId, CallerId, Catalog, Diagnostics, EffectId,
-    HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
+    AbilityId, AbilitySetId, AttributeId, ButtonId, CallerId, Catalog, CommandId, Diagnostics,
+    EffectId, HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
 };
 
 use crate::memory::{array, create, put, put_record, required, text};
@@ -30,6 +30,7 @@ pub const ROLLGAS_NAME_MODE: RollgasNameKind = 10;
 pub const ROLLGAS_NAME_PAWN: RollgasNameKind = 11;
 pub const ROLLGAS_NAME_ITEM: RollgasNameKind = 12;
 pub const ROLLGAS_NAME_CALLER_VALUE: RollgasNameKind = 13;
+pub const ROLLGAS_NAME_COMMAND: RollgasNameKind = 14;
 
 /// Calls a function that is generic over an id, with the id that `$kind` stands for.
 macro_rules! for_kind {
@@ -48,6 +49,7 @@ macro_rules! for_kind {
             ROLLGAS_NAME_PAWN => $function::<PawnId> $arguments,
             ROLLGAS_NAME_ITEM => $function::<ItemId> $arguments,
             ROLLGAS_NAME_CALLER_VALUE => $function::<CallerId> $arguments,
+            ROLLGAS_NAME_COMMAND => $function::<CommandId> $arguments,
             kind => Err(RollgasStatus::Argument
                 .because(format_args!("`kind` is {kind}, which is no ROLLGAS_NAME_*"))),
         }

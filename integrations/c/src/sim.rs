@@ -1,12 +1,14 @@
 //! Stepping, saving and restoring a match.
 
-use rollgas::{Input, Pad, Simulation, Snapshot};
+use std::ffi::c_char;
 
-use crate::memory::{array, create, put, put_bytes, records, required};
+use rollgas::{Command, Input, InputLog, Pad, Player, Simulation, Snapshot};
+
+use crate::memory::{array, create, put, put_bytes, records, required, text};
 use crate::rules::RollgasRules;
 use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
-use crate::values::RollgasPad;
+use crate::values::{RollgasPad, byte};
 
 /// One match. Stepping, saving and restoring it allocate only to grow a table.
 pub struct RollgasSim {
@@ -27,6 +29,18 @@ pub(crate) fn check_pad_count(count: usize, players: u8) -> Fallible {
         return Ok(());
     }
     Err(RollgasStatus::Argument.because(format_args!("{count} pads for {players} players")))
+}
+
+pub(crate) fn command_error(why: rollgas::CommandError) -> RollgasStatus {
+    RollgasStatus::Argument.because(why)
+}
+
+pub(crate) unsafe fn read_command(
+    player: u32,
+    command: *const c_char,
+) -> Fallible<(Player, Command)> {
+    let player = Player(byte(player, InputLog::MAX_PLAYERS - 1, "player")?);
+    Ok((player, unsafe { text(command, "command") }?.parse().map_err(command_error)?))
 }
 
 fn snapshot_error(why: impl std::fmt::Display) -> RollgasStatus {
@@ -69,6 +83,20 @@ pub unsafe extern "C" fn rollgas_step(
         inputs.extend(pads.map(|pad| Input::from(Pad::from(pad))));
         sim.step(inputs);
         Ok(())
+    })
+}
+
+/// Queues one of the rules' commands, such as "Buy Slot=2". A step carries out each player's oldest.
+/// A command is input: give it again before each playing of its frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_command(
+    sim: Option<&mut RollgasSim>,
+    player: u32,
+    command: *const c_char,
+) -> RollgasStatus {
+    guard(|| {
+        let (player, command) = unsafe { read_command(player, command) }?;
+        required(sim, "sim")?.sim.command(player, command).map_err(command_error)
     })
 }
 

@@ -318,6 +318,40 @@ static void a_written_log(void) {
   FAILS(rollgas_log_load(rules, "rules.toml", &log), SOURCE, "rules.toml");
 }
 
+static void commands_and_seats(void) {
+  RollgasPad pads[2] = {{0}, {0}};
+  RollgasLog *log;
+  start_from(two_players());
+  FAILS(rollgas_command(sim, 0, "Buy Count=6"), ARGUMENT, "from 1 to 5");
+  FAILS(rollgas_command(sim, 2, "Buy Count=1"), ARGUMENT, "no player 2");
+  OK(rollgas_command(sim, 1, "Buy Count=2"));
+  OK(rollgas_command(sim, 1, "Buy Count=1"));
+  step(NULL);
+  uint64_t bought = checksum();
+  RollgasOutput command = output(ROLLGAS_OUTPUT_TYPE_COMMAND);
+  CHECK(command.actor == second && command.id == id(ROLLGAS_NAME_COMMAND, "Buy"));
+  CHECK(command.detail == ROLLGAS_DETAIL_NONE && output(ROLLGAS_OUTPUT_TYPE_STAT).number == 5);
+  step(NULL);
+  CHECK(output(ROLLGAS_OUTPUT_TYPE_COMMAND).detail == ROLLGAS_DETAIL_REQUIREMENTS);
+
+  start_from(two_players());
+  OK(rollgas_log_new(2, &log));
+  FAILS(rollgas_log_set_command(log, 1, "Buy Count=2"), ARGUMENT, "no frame");
+  OK(rollgas_log_push(log, pads, sizeof *pads, 2));
+  OK(rollgas_log_set_command(log, 1, "Buy Count=2"));
+  OK(rollgas_log_give_commands(log, sim));
+  rollgas_log_free(log);
+  step(NULL);
+  CHECK(checksum() == bought);
+
+  pads[1].disconnected = 1;
+  OK(rollgas_step(sim, pads, sizeof *pads, 2));
+  RollgasOutput seat = output(ROLLGAS_OUTPUT_TYPE_SEAT);
+  CHECK(seat.actor == second && seat.detail == ROLLGAS_DETAIL_REMOVED);
+  step(NULL);
+  CHECK(output(ROLLGAS_OUTPUT_TYPE_SEAT).detail == ROLLGAS_DETAIL_ADDED);
+}
+
 // A program built with an older header knows shorter records, and with a newer one, longer.
 static void other_versions(void) {
   struct { RollgasActorId id; RollgasId kind; } older[3] = {[2] = {99, 99}};
@@ -381,6 +415,7 @@ int main(void) {
   mispredictions();
   snapshots_as_bytes();
   a_written_log();
+  commands_and_seats();
   other_versions();
   mistakes();
   rollgas_sim_free(sim);
