@@ -203,7 +203,8 @@ impl<'a, G: Game> SimulatedPeers<'a, G> {
     fn drop_if_due(&mut self, SeatChange { frame, seat, .. }: SeatChange) {
         let Some(peer) = self.seated().find(|it| it.seat == Some(seat)) else { return };
         let address = peer.address;
-        if peer.node.netplay.input_frame().0 < frame || !self.can_spare(address) {
+        let is_over = peer.node.netplay.unconfirmed().0 >= self.prepared.frames.0;
+        if peer.node.netplay.input_frame().0 < frame || is_over || !self.can_spare(address) {
             return;
         }
         // The routes are cut first, so that the goodbye of a session that is dropped reaches nobody.

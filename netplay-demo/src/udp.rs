@@ -96,7 +96,6 @@ pub(crate) fn open<G: Game>(
     options: &PeerOptions,
     prepared: &PreparedMatch<G>,
 ) -> Result<(Node<G>, PeerFiles<G>), Error> {
-    let files = PeerFiles::open(options, &prepared.start)?;
     let others = options.players.iter().filter_map(Place::address).chain(options.watch);
     let others: Vec<_> =
         others.chain(options.via.iter().chain(&options.spectators).copied()).collect();
@@ -112,6 +111,8 @@ pub(crate) fn open<G: Game>(
     }
     let role = if options.watch.is_some() { "spectator" } else { "peer" };
     let (name, session) = (format!("{role} {}", options.local_port), session(options)?);
+    // By now the key file exists, so no output can take its path.
+    let files = PeerFiles::open(options, &prepared.start)?;
     // The port is mixed in so that two peers with one seed do not lose the same datagrams.
     let (seed, link) = (options.play.seed ^ u64::from(options.local_port), &options.link);
     let transport = ImpairedTransport::new(

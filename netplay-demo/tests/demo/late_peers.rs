@@ -229,7 +229,7 @@ fn files_and_flags_that_cannot_work_exit_2_and_change_nothing() {
     assert_refused(&run("--players empty empty"), "no player is at this peer");
     assert_eq!(fs::read_to_string(folder.path().join("key")).unwrap(), key);
     assert_eq!(fs::read_to_string(folder.path().join("notes")).unwrap(), "# Notes");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3, "only the new key is added");
 }
 
 /// Only Linux has every address from 127.0.0.2 up without being set up for it.
