@@ -155,6 +155,13 @@ impl<G: Game> Driver<G> {
         let mut guard = guard.as_ref().map(SharedGuard::lock);
         guard.iter_mut().try_for_each(|it| it.exchange_commands(sim, &mut self.commands))?;
         let mut requests = requests.into_iter().peekable();
+        if guard.as_ref().is_some_and(|it| it.link.is_abandoned()) {
+            self.carry_out(
+                sim,
+                requests.filter(|it| matches!(it, GgrsRequest::SaveGameState { .. })),
+            )?;
+            return self.abandon(sim);
+        }
         // Only a peer-to-peer session stalls.
         if !self.is_online && requests.peek().is_none() && confirmed != ggrs::Frame::MAX {
             return Err(NetError::Unguarded);

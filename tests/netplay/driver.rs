@@ -6,6 +6,8 @@ use std::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
+    thread,
+    time::Duration,
 };
 
 use rollgas::{
@@ -58,15 +60,17 @@ fn builder(at: u8, sparse: bool) -> SessionBuilder<GgrsConfig<(), u8>> {
         .unwrap()
 }
 
-/// Two peers that have been through GGRS's handshake.
-fn own_loops(sims: [Simulation; 2], sparse: bool, is_guarded: bool) -> Vec<OwnLoop> {
+const PATIENT: Option<Duration> = Some(Duration::from_secs(600));
+
+/// Two peers that have been through GGRS's handshake. With no timeout they have no guard.
+fn own_loops(sims: [Simulation; 2], sparse: bool, timeout: Option<Duration>) -> Vec<OwnLoop> {
     let queues = <[Queue; 2]>::default();
     let start = |(sim, at): (Simulation, u8)| {
         let (pipe, ledger) =
             (Pipe { address: at, queues: queues.clone() }, Ledger::new([Player(at)], 256));
-        let (driver, session) = if is_guarded {
-            let (driver, socket) =
-                Driver::guarded(&sim, ledger, Frames(8), seated(&[0, 1], at), pipe).unwrap();
+        let (driver, session) = if let Some(timeout) = timeout {
+            let session = seated(&[0, 1], at).disconnect_timeout(timeout);
+            let (driver, socket) = Driver::guarded(&sim, ledger, Frames(8), session, pipe).unwrap();
             (driver, builder(at, sparse).start_p2p_session(socket))
         } else {
             (
@@ -107,7 +111,7 @@ impl OwnLoop {
 fn a_guarded_loop_confirms_every_frame_and_command_even_with_sparse_saving() {
     for sparse in [false, true] {
         let script = mashing(&game(2), 1);
-        let mut peers = own_loops([game(2), game(2)], sparse, true);
+        let mut peers = own_loops([game(2), game(2)], sparse, PATIENT);
         (0..30).for_each(|number| peers[1].sim.command(Player(1), mark(number)).unwrap());
         // The peers alternate five ticks at a time, so the first has to predict the second.
         (0..400).for_each(|tick| peers[tick / 5 % 2].tick(&script).unwrap());
@@ -128,17 +132,17 @@ fn a_guarded_loop_refuses_other_rules_and_an_unguarded_one_is_refused_itself() {
     let script = mashing(&game(2), 1);
     let patched =
         game_of(&RULES.replace("random(1, 20)", "random(1, 21)"), Setup::players(2).seed(7));
-    for mut peer in own_loops([game(2), patched], false, true) {
+    for mut peer in own_loops([game(2), patched], false, PATIENT) {
         assert!(matches!(peer.tick(&script), Err(NetError::Refused { .. })));
     }
-    let unguarded = own_loops([game(2), game(2)], false, false)[0].tick(&script);
+    let unguarded = own_loops([game(2), game(2)], false, None)[0].tick(&script);
     assert!(matches!(unguarded, Err(NetError::Unguarded)));
 }
 
 #[test]
 fn a_guarded_loop_plays_on_when_a_caught_up_peer_leaves() {
     let script = mashing(&game(2), 1);
-    let mut peers = own_loops([game(2), game(2)], false, true);
+    let mut peers = own_loops([game(2), game(2)], false, PATIENT);
     (0..40).for_each(|tick| peers[1 - tick % 2].tick(&script).unwrap());
     peers.pop();
     (0..40).for_each(|_| peers[0].tick(&script).unwrap());
@@ -148,6 +152,26 @@ fn a_guarded_loop_plays_on_when_a_caught_up_peer_leaves() {
         "{events:?}"
     );
     assert!(peers[0].audit.confirmed.len() > 50);
+}
+
+#[test]
+fn a_guarded_loop_that_was_dropped_takes_back_what_it_had_predicted() {
+    let script = mashing(&game(2), 1);
+    let mut peers = own_loops([game(2), game(2)], false, Some(200 * MS));
+    (0..5).for_each(|_| peers[1].tick(&script).unwrap());
+    for (peer, last) in peers.iter_mut().zip([
+        |it: &Event| matches!(it, Event::Disconnected { .. }),
+        |it: &Event| *it == Event::Finished,
+    ]) {
+        let has_happened = (0..2000).any(|_| {
+            thread::sleep(5 * MS);
+            peer.tick(&script).unwrap();
+            peer.driver.events().unwrap().iter().any(last)
+        });
+        assert!(has_happened);
+    }
+    assert_eq!(peers[1].sim.frame(), peers[1].driver.unconfirmed());
+    peers[1].audit.finish();
 }
 
 #[test]

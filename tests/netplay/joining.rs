@@ -161,6 +161,17 @@ fn a_newcomer_whose_sponsor_leaves_at_any_moment_gets_in_through_another() {
 }
 
 #[test]
+fn on_a_slow_link_newcomers_that_ask_several_peers_still_get_the_whole_replay() {
+    for seed in 0..3 {
+        let link = bad_link().latency(250 * MS).loss_percent(20);
+        let mut test = running(&race(4, 9999), &[0, 1, EMPTY, EMPTY], 200, link, seed);
+        (2..4).for_each(|at| _ = test.arrive(at, Session::joining([Player(at)], [at - 2, 3 - at])));
+        finish_with_one_replay(&mut test);
+        assert_eq!(test.peers[0].joins().len(), 2);
+    }
+}
+
+#[test]
 fn players_can_take_turns_to_leave_and_come_back_forty_times() {
     let mut test = running(&race(2, 9999), &[0, 1], 2000, lag(1), 1);
     for turn in 0..40 {

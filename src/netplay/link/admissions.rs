@@ -216,7 +216,14 @@ impl Admissions {
         let (upload, codec, frame) = match (guest.request.wish, &mut venue.mesh) {
             (Wish::Seats(seats), Some(mesh)) => {
                 guest.upload.take_if(|_| !guest.request.wants_state);
-                guest.upload.iter_mut().for_each(|it| it.send(BURST, net));
+                // A guest that has stopped asking may have turned to another member.
+                if let Some(upload) = guest
+                    .upload
+                    .as_mut()
+                    .filter(|_| now < guest.asked_at + net.timeouts.interrupted)
+                {
+                    upload.send(BURST, Message::Piece, net);
+                }
                 if mesh.roster().member_of(guest.peer).is_some() {
                     self.released.0 &= !seats.0;
                 } else {

@@ -73,9 +73,7 @@ impl Applicant {
                 self.answer = if is_final { self.answer } else { Some((from, *answer)) };
                 self.last_answer = now;
             }
-            Message::Piece { transfer, chunk } if download.read(*transfer, chunk.clone()) => {
-                self.last_progress = now
-            }
+            Message::Piece(piece) if download.read(piece.clone()) => self.last_progress = now,
             Message::Goodbye(_) => self.next_turn(now),
             _ => {}
         }

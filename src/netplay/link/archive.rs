@@ -109,10 +109,12 @@ impl Archive {
     ) -> Option<(Start<'_>, impl Iterator<Item = (u32, Record)>)> {
         let earlier = self.earlier.as_ref().filter(|_| is_whole);
         let segments = earlier.into_iter().flat_map(|it| &it.segments).chain([&self.own]);
-        let ends = segments.clone().skip(1).map(|it| it.first).chain([self.end]);
+        // Of two that joined at once, the one with the later state may have sent the other the past.
+        let firsts = segments.clone().map(|it| it.first).chain([self.end]);
+        let ends = (1..).map_while(move |later| firsts.clone().skip(later).min());
         let frames = segments.zip(ends).flat_map(|(segment, end)| {
             let (mut codec, mut rest) = (self.new_codec(), &segment.records[..]);
-            (segment.first..end.min(self.end)).map_while(move |frame| {
+            (segment.first..end).map_while(move |frame| {
                 let Decoded::Whole(record, length) = codec.decode(rest) else { return None };
                 rest = &rest[length..];
                 Some((frame, record))

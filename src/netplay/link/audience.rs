@@ -78,7 +78,7 @@ impl Audience {
                 && confirmed.saturating_sub(it.frame) <= MAX_SPECTATOR_LAG.0
                 && it.upload.backlog() <= 2 * MAX_TRANSFER as u64;
             if stays {
-                it.upload.send(BURST, net);
+                it.upload.send(BURST, Message::Piece, net);
                 let new = verdicts.iter().skip(it.verdicts as usize).take(VERDICTS_PER_MESSAGE);
                 net.post(
                     it.upload.to,

@@ -41,11 +41,11 @@ impl Backfill {
                 self.uploads.push((upload, net.now()));
             }
             (Message::Receipt(receipt), Some((upload, _))) => upload.read(&receipt),
-            (Message::Piece { transfer, chunk }, _) => {
+            (Message::PastPiece(piece), _) => {
                 let Some(download) = self.download.as_mut().filter(|it| it.from == from) else {
                     return;
                 };
-                if download.read(transfer, chunk)
+                if download.read(piece)
                     && let Some(bytes) = download.take_whole()
                 {
                     archive.import(&bytes);
@@ -62,7 +62,9 @@ impl Backfill {
         };
         self.uploads
             .retain(|(upload, asked)| wants_it(upload.to) && net.now() < *asked + UPLOAD_LASTS);
-        self.uploads.iter_mut().for_each(|it| it.0.send(BURSTS[usize::from(mesh.has_ended)], net));
+        self.uploads
+            .iter_mut()
+            .for_each(|it| it.0.send(BURSTS[usize::from(mesh.has_ended)], Message::PastPiece, net));
 
         let has_sat_down = mesh.own_member().is_some_and(|it| it.has_sat_down(mesh.roster().frame));
         if archive.past != Past::Wanted || !(has_sat_down || mesh.has_ended) {

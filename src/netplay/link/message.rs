@@ -50,11 +50,9 @@ pub(super) enum Message {
 
     /// From a newcomer, for the frames before it came.
     WantsPast,
-    /// Part of a state, of the past, or of a spectator's frames.
-    Piece {
-        transfer: u32,
-        chunk: Chunk,
-    },
+    PastPiece(Piece),
+    /// Part of a state, or of a spectator's frames.
+    Piece(Piece),
     Receipt(Receipt),
     /// To a spectator: the host's verdicts, from the one numbered `first`.
     Verdicts {
@@ -169,6 +167,12 @@ pub(super) struct Cut {
     pub is_binding: bool,
     /// Whether the member may be playing on elsewhere with as good a claim.
     pub is_contested: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Piece {
+    pub transfer: u32,
+    pub chunk: Chunk,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

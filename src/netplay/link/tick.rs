@@ -80,7 +80,7 @@ impl Link {
             self.audience.read(from, &message);
         }
         match (&mut self.mesh, &mut self.viewer, &message) {
-            (Some(mesh), _, Message::WantsPast | Message::Piece { .. } | Message::Receipt(_)) => {
+            (Some(mesh), _, Message::WantsPast | Message::PastPiece(_) | Message::Receipt(_)) => {
                 self.backfill.read(from, message, mesh, &mut self.archive, &mut self.net);
             }
             (Some(mesh), ..) => mesh.read(from, message, &mut self.net, port),
@@ -153,6 +153,10 @@ impl Link {
 
     /// Gives the latest confirmed state to any peer that is waiting to come in with one.
     pub fn offer_state(&mut self, state: &Snapshot) {
+        // A newcomer could never learn the verdict on a result that came before it.
+        if !self.results.is_settled() {
+            return;
+        }
         let frame = state.frame().0;
         let is_current = |it: &&Mesh| {
             self.admissions.wants_state() && it.roster().frame == frame && self.archive.end == frame

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::connections::Connections;
-use super::message::{Message, Receipt};
+use super::message::{Message, Piece, Receipt};
 use super::roster::Roster;
-use super::stream::{ByteStream, Chunk, Sender};
+use super::stream::{ByteStream, Sender};
 use crate::netplay::secure::PeerId;
 
 /// The most bytes in a state, in the past of a match, or waiting at a spectator.
@@ -63,10 +63,10 @@ impl Upload {
     }
 
     /// Posts up to `burst` chunks; to a peer that has fallen silent, only one.
-    pub fn send(&mut self, burst: u64, net: &mut Connections) {
+    pub fn send(&mut self, burst: u64, message: fn(Piece) -> Message, net: &mut Connections) {
         let is_heard = net.silence(self.to, Default::default()) < net.timeouts.interrupted;
         for chunk in self.sender.chunks(&self.stream, if is_heard { burst } else { 1 }) {
-            net.post(self.to, &Message::Piece { transfer: self.transfer, chunk });
+            net.post(self.to, &message(Piece { transfer: self.transfer, chunk }));
         }
     }
 }
@@ -84,7 +84,7 @@ impl Download {
     }
 
     /// Returns whether the download has grown. A sender may start over until something is taken.
-    pub fn read(&mut self, transfer: u32, chunk: Chunk) -> bool {
+    pub fn read(&mut self, Piece { transfer, chunk }: Piece) -> bool {
         if transfer > self.transfer && self.taken == 0 {
             *self = Self { transfer, ..Self::new(self.from) };
         }

@@ -47,7 +47,7 @@ impl Viewer {
 
     pub fn read(&mut self, message: Message) {
         match message {
-            Message::Piece { transfer, chunk } => _ = self.download.read(transfer, chunk),
+            Message::Piece(piece) => _ = self.download.read(piece),
             Message::Verdicts { first, verdicts } if self.verdicts.len() < MAX_VERDICTS => {
                 let known = self.verdicts.len().checked_sub(first as usize);
                 self.verdicts.extend(verdicts.into_iter().skip(known.unwrap_or(usize::MAX)));

@@ -51,6 +51,8 @@ pub struct Faults {
     commands: i32,
     /// How many players have been made to leave.
     pub departures: usize,
+    /// A line for each fault, to show if the match breaks a law.
+    pub log: Vec<String>,
     /// What the peers that are gone had announced.
     pub past_results: Vec<super::laws::Announced>,
 }
@@ -73,6 +75,7 @@ impl Faults {
             owners,
             commands,
             departures,
+            log: vec![format!("harsh: {is_harsh}, playing on: {plays_on}")],
             past_results,
         }
     }
@@ -185,6 +188,7 @@ impl Faults {
             test.peers[victim].address,
             test.peers.iter().map(|it| it.address).collect::<Vec<_>>(),
         );
+        let frame = test.peers[victim].sim.frame();
         match fault {
             Pause => {
                 test.peers[victim].is_paused = true;
@@ -201,6 +205,7 @@ impl Faults {
                 if let Split = fault {
                     test.set_routes(&to, &from, cut());
                 }
+                self.log.push(format!("cut from {from:?} to {to:?}:"));
                 self.remedies.push((self.tick + length, Remedy::Mend(from, to)));
             }
             Goodbye | Crash if seated.len() > 1 => {
@@ -224,6 +229,10 @@ impl Faults {
             _ => return,
         }
         totals.add(&format!("faults: {fault:?}"), 1);
+        self.log.push(format!(
+            "tick {}, frame {frame}: {fault:?} at {address} for {length}",
+            self.tick
+        ));
         let calm = if self.is_harsh { 0 } else { length + 3 * SECOND };
         self.next_fault = self.tick + calm + self.dice.below(6 * SECOND);
     }

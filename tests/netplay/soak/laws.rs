@@ -71,10 +71,9 @@ pub fn check(test: &TestMatch, faults: &Faults, totals: &mut Totals) {
         }
         let replay = |peer: &Peer| peer.netplay.replay(&peer.sim).unwrap();
         let [oldest, newest] = [players[0], players[players.len() - 1]];
-        let has_one_verdict = oldest.netplay.ending() == newest.netplay.ending();
-        assert!(!has_one_verdict || replay(oldest) == replay(newest), "the replays differ");
+        assert!(players.iter().all(|it| it.netplay.ending() == oldest.netplay.ending()));
+        assert!(replay(oldest) == replay(newest), "the replays differ");
         totals.add("mild matches", 1);
-        totals.add("mild matches with two verdicts", !has_one_verdict);
     }
 
     for peer in &test.peers {

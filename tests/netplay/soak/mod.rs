@@ -2,7 +2,7 @@
 //! the faults.
 //!
 //! `SOAK_FRAMES` sets how many frames of matches to play, `SOAK_SEED` the first seed, and
-//! `SOAK_GAME` one game to keep to.
+//! `SOAK_GAME` one game to keep to. `SOAK_ONLY` repeats one seed's match.
 
 mod faults;
 mod laws;
@@ -104,8 +104,17 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u32, totals: &mut To
     if is_watched {
         test.join(SPECTATOR, Session::watching(0), 0);
     }
-    faults.play(&mut test, totals);
-    laws::check(&test, &faults, totals);
+    let checked = panic::catch_unwind(panic::AssertUnwindSafe(|| {
+        faults.play(&mut test, totals);
+        laws::check(&test, &faults, totals);
+    }));
+    if let Err(failure) = checked {
+        eprintln!("{name}, {frames} frames, {link:?}\n{}", faults.log.join("\n"));
+        for Peer { address, netplay, events, .. } in &test.peers {
+            eprintln!("at {address}: {netplay:?} {events:?}");
+        }
+        panic::resume_unwind(failure);
+    }
     totals.add("matches", 1);
     totals.add(&format!("matches of {name}"), 1);
 }
@@ -114,7 +123,8 @@ fn play(seed: u64, catalogs: &[(String, Catalog)], longest: u32, totals: &mut To
 fn random_matches_never_desync_hang_crown_two_lose_a_command_or_repeat_a_cue() {
     let setting =
         |name, default| env::var(name).map_or(default, |it| it.parse::<u64>().expect(name));
-    let (first, wanted) = (setting("SOAK_SEED", 0), setting("SOAK_FRAMES", 2500));
+    let (first, wanted) =
+        (setting("SOAK_ONLY", setting("SOAK_SEED", 0)), setting("SOAK_FRAMES", 2500));
     let longest = if wanted < 20_000 { 600 } else { 3000 };
     let (catalogs, mut totals) = (catalogs(longest), Totals::default());
     let (mut seed, mut failed) = (first, Vec::new());
@@ -127,9 +137,12 @@ fn random_matches_never_desync_hang_crown_two_lose_a_command_or_repeat_a_cue() {
                 .inspect(|it| eprintln!("that was seed {it}")),
         );
         seed += 1;
+        if env::var("SOAK_ONLY").is_ok() {
+            return assert!(failed.is_empty());
+        }
     }
     println!("seeds {first} to {}: {:#?}", seed - 1, totals.0);
-    assert!(failed.is_empty(), "repeat one with SOAK_FRAMES={wanted} and SOAK_SEED: {failed:?}");
+    assert!(failed.is_empty(), "repeat one with SOAK_FRAMES={wanted} and SOAK_ONLY: {failed:?}");
     let exercised = ["rollbacks", "hits", "cues confirmed", "cues cancelled", "commands", "joins"];
     assert!(env::var("SOAK_GAME").is_ok() || exercised.iter().all(|it| totals.get(it) > 0));
 }
