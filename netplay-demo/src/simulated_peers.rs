@@ -207,6 +207,10 @@ impl<'a, G: Game> SimulatedPeers<'a, G> {
         if peer.node.netplay.input_frame().0 < frame || is_over || !self.can_spare(address) {
             return;
         }
+        // A peer that runs ahead must not leave first, or the one that was to go could be the last.
+        if self.schedule.remaining().any(|it| !it.is_join && it.frame < frame) {
+            return;
+        }
         // The routes are cut first, so that the goodbye of a session that is dropped reaches nobody.
         let cut = Conditions::default().loss_percent(100);
         (0..=u8::MAX).for_each(|to| self.network.set_route(address, to, cut));

@@ -112,6 +112,15 @@ fn a_drop_in_the_last_frames_is_still_made() {
 }
 
 #[test]
+fn drops_keep_their_order_when_one_peer_runs_ahead() {
+    let link = "--seed 126 --latency-ms 60 --loss 20";
+    let (_, verified) =
+        play(&format!("--game COOP --frames 330 {link} --drop 1@3 --join 1@6 --drop 0@7"));
+    let order: Vec<_> = verified.seats.iter().map(|it| (it.1, it.2)).collect();
+    assert_eq!(order, [(1, false), (1, true), (0, false)]);
+}
+
+#[test]
 fn a_join_that_the_end_overtakes_harms_nobody_and_is_warned_of() {
     for frame in [75, 90, 119] {
         let (report, _) =
