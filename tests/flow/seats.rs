@@ -159,6 +159,24 @@ fn leaving_neither_dodges_a_death_nor_repeats_it_nor_shortens_the_wait() {
 }
 
 #[test]
+fn with_no_respawn_time_rejoining_revives_only_a_player_whom_the_rules_have_respawned() {
+    for is_respawned in [false, true] {
+        let mut sim = simulation(&[DUEL, "spawn_effects = ['Reset']", ABSENT], Setup::players(2));
+        let (fire, seat) = (Pad::default().holding(id(&sim, "Fire")), player(&sim, 1).id());
+        let shots = Play::frames(40).inputs(move |frame, seat| match (frame.0, seat.0) {
+            (1 | 5, 0) => fire,
+            (15..30, 1) => Pad::disconnected(),
+            _ => Pad::default(),
+        });
+        play(
+            &mut sim,
+            &if is_respawned { shots.at(20, move |it| it.respawn(seat)) } else { shots },
+        );
+        assert_eq!(player(&sim, 1).is_dead(), !is_respawned);
+    }
+}
+
+#[test]
 fn no_action_or_new_mode_gives_an_absent_player_a_body() {
     let mut sim = simulation(&[DUEL, RESPAWNS, ABSENT], Setup::players(2));
     let (seat, mode) = (player(&sim, 1).id(), id::<ModeId>(&sim, "Duel"));

@@ -2,7 +2,7 @@
 
 use super::{Flow, load_state};
 use crate::base::command::{Choice, Command};
-use crate::base::ids::{ActorId, CommandId, Slot};
+use crate::base::ids::{ActorId, CommandId, Serial, Slot};
 use crate::base::math::Num;
 use crate::data::rules::EmptySeat;
 use crate::sim::outputs::{EndReason, LoadState, Output};
@@ -40,8 +40,9 @@ impl Flow<'_> {
             EmptySeat::Absent if !self.is_embodied(slot) => self.set_ready(slot, !is_vacant),
             // Match flow takes the body, and visits only the actors that have a `Life`.
             EmptySeat::Absent if is_vacant => _ = self.life_mut(slot),
+            // A dead player comes back only as the rules would have brought it back.
             EmptySeat::Absent
-                if self.state.has::<Body>(slot) || self.respawn_wait(slot) > Some(0) => {}
+                if self.state.has::<Body>(slot) || self.life(slot).death != Serial::NONE => {}
             EmptySeat::Absent => {
                 self.begin_change();
                 self.respawn(slot);
@@ -56,11 +57,17 @@ impl Flow<'_> {
     }
 
     /// Takes an absent player's body. A death that is on its way starts first and then lasts, so
-    /// leaving neither dodges one nor makes it count twice.
+    /// leaving neither dodges one nor makes it count twice. A corpse lies until it is due to get
+    /// up, and that waits for the player.
     #[cold]
     pub(super) fn keep_off_stage(&mut self, slot: Slot) {
+        let is_due = self.respawn_wait(slot) == Some(0);
         let life = self.life_mut(slot);
-        life.flags = life.flags.with(Life::RESPAWNING, false).with(Life::REVIVING, false);
+        if life.death == Serial::NONE {
+            life.flags = life.flags.with(Life::RESPAWNING, false).with(Life::REVIVING, false);
+        } else if !(is_due || life.flags.has(Life::RESPAWNING) || life.flags.has(Life::REVIVING)) {
+            return;
+        }
         if self.state.has::<Body>(slot) && self.is_embodied(slot) && !self.is_about_to_die(slot) {
             self.stop_acting(slot, EndReason::Despawned);
             self.take_body(slot);
