@@ -1,4 +1,4 @@
-//! The files that a peer writes: its replay, its characters, and a report on each desync.
+//! The files that a peer writes: its replay, and a report on each desync.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,15 +6,11 @@ use std::path::{Path, PathBuf};
 use rollgas::netplay::{ConfirmedFrame, Ending};
 use rollgas::replay::Recorder;
 use rollgas::{Catalog, Diagnostics, FileError, FileKind, Game, Input, Simulation};
-use rollgas_cli::writer::{
-    Claim, Content, Draft, Keep, Writer, unused_name, write_files, write_new_file,
-};
+use rollgas_cli::writer::{Content, Draft, Keep, Writer, unused_name, write_new_file};
 
-use crate::characters::Characters;
-use crate::node::Node;
-use crate::{Error, PeerOptions, PlayOptions};
+use crate::{Error, PlayOptions};
 
-const REPLAY: Content = Content::Stored(FileKind::Replay);
+pub(crate) const REPLAY: Content = Content::Stored(FileKind::Replay);
 
 /// A writer that replaces none of the files that a match is played from.
 pub(crate) fn writer_for(options: &PlayOptions, catalog: &Catalog) -> Writer {
@@ -44,7 +40,7 @@ impl<G: Game> Recording<G> {
     }
 
     /// Records a frame with the state that a peer had after it, so that a desync shows in the file.
-    fn record_confirmed(&mut self, frame: ConfirmedFrame<'_, G::Input>) {
+    pub fn record_confirmed(&mut self, frame: ConfirmedFrame<'_, G::Input>) {
         self.write(|recorder| recorder.record_snapshot(frame.inputs, frame.snapshot));
     }
 
@@ -63,57 +59,11 @@ impl<G: Game> Recording<G> {
         let draft = draft.map_err(|cause| failure(&self.path, &cause))?;
         if self.keep.is_set() { draft.finish().map_err(messages) } else { Ok(()) }
     }
-}
-
-/// The replay and the characters of one peer over UDP.
-pub(crate) struct PeerFiles<G: Game> {
-    recording: Option<Recording<G>>,
-    /// The replay of a peer that came late. It is written at the end, when the session has been
-    /// sent the earlier frames.
-    late_replay: Option<Claim>,
-    pub characters: Characters,
-}
-
-impl<G: Game> PeerFiles<G> {
-    /// Checks every path before the match.
-    pub fn open(options: &PeerOptions, start: &Simulation<G>) -> Result<Self, Error> {
-        let keys = options.key_file.iter().chain(&options.lobby_key);
-        let mut writer = writer_for(&options.play, start.catalog()).reading(keys);
-        let characters = Characters::open(options, start, &mut writer)?;
-        let mut writer = writer.reading(&options.characters);
-        let (recording, late_replay) = match &options.play.record {
-            Some(path) if options.comes_late() => (None, Some(writer.claim(path, REPLAY)?)),
-            Some(path) => (Some(Recording::create(path, start, writer)?), None),
-            None => (None, None),
-        };
-        Ok(Self { recording, late_replay, characters })
-    }
-
-    /// Takes in the newly confirmed frames. Call it after each tick.
-    pub fn follow(&mut self, node: &Node<G>) {
-        if let Some(recording) = &mut self.recording {
-            node.netplay.just_confirmed().for_each(|frame| recording.record_confirmed(frame));
-        }
-        self.characters.follow(node);
-    }
 
     /// Why the recording has stopped, if it has.
     #[cfg(feature = "window")]
-    pub fn record_error(&self) -> Option<String> {
-        let recording = self.recording.as_ref()?;
-        recording.recorder.as_ref().err().map(|cause| failure(&recording.path, cause))
-    }
-
-    /// Writes what is left. Returns the replay's error, and the characters'.
-    pub fn finish(self, node: &Node<G>) -> [Option<String>; 2] {
-        let recorded = match (self.recording, self.late_replay) {
-            (Some(recording), _) => recording.finish(node.netplay.ending()),
-            (_, Some(claim)) if node.is_connected() => (node.netplay.replay(&node.sim))
-                .map_err(|cause| failure(claim.path(), &cause))
-                .and_then(|bytes| write_files([(claim, bytes)]).map_err(messages)),
-            _ => Ok(()),
-        };
-        [recorded.err(), self.characters.save(node).err()]
+    pub fn error(&self) -> Option<String> {
+        self.recorder.as_ref().err().map(|cause| failure(&self.path, cause))
     }
 }
 
@@ -121,7 +71,7 @@ pub(crate) fn messages(faults: Diagnostics) -> String {
     faults.iter().map(|it| it.message()).collect()
 }
 
-fn failure(path: &Path, cause: &FileError) -> String {
+pub(crate) fn failure(path: &Path, cause: &FileError) -> String {
     format!("cannot record to `{}`: {cause}", path.display())
 }
 

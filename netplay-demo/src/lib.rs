@@ -16,6 +16,7 @@
 // What to play.
 mod headless_input;
 mod options;
+mod peer_files;
 mod prepared_match;
 mod schedule;
 

@@ -8,10 +8,10 @@ use rollgas::netplay::{Event, Seat, Session, Udp};
 use rollgas::{Game, Player};
 
 use crate::clock::Clock;
-use crate::files::PeerFiles;
 use crate::headless_input::{self, HeadlessInput};
 use crate::impaired::ImpairedTransport;
 use crate::node::Node;
+use crate::peer_files::PeerFiles;
 use crate::prepared_match::PreparedMatch;
 use crate::reference_run::ReferenceRun;
 use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place, keys};

@@ -15,7 +15,8 @@ use crate::sim::outputs::MatchResult;
 #[non_exhaustive]
 pub enum Event {
     /// Every peer has agreed to the match, which now begins. At a peer that joins or watches from
-    /// the present, the simulation has just become the running match.
+    /// the present, the simulation has just become the running match. That can happen again before
+    /// `Joined`, if a player drops out meanwhile.
     Connected,
     /// A cue or a message has started, or was updated, cancelled or confirmed.
     Notice(Notice),

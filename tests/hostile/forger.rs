@@ -136,7 +136,7 @@ fn step(sim: &mut Simulation, netplay: &mut Netplay, tick: usize) -> Option<()> 
     let (all, local) = (pads(sim), netplay.local_players());
     let own: Vec<_> =
         local.iter().map(|it| all.get(usize::from(it.0)).copied()).collect::<Option<_>>()?;
-    if let Some(&player) = local.first().filter(|_| tick % 7 == 0) {
+    if let Some(&player) = local.first().filter(|_| tick.is_multiple_of(7)) {
         accepted(sim.command(player, Command::new("Mark", [("Number", 3)]).unwrap()))?;
     }
     for event in accepted(netplay.advance(sim, &own))? {

@@ -161,6 +161,22 @@ fn a_newcomer_whose_sponsor_leaves_at_any_moment_gets_in_through_another() {
 }
 
 #[test]
+fn a_newcomer_that_has_played_input_which_the_others_then_cut_starts_again() {
+    let mut test = running(&game(3), &[0, 1, EMPTY], 200, lag(1), 1);
+    test.arrive(2, asking(2, 0));
+    test.run_until(|it| it.peers[2].events == [Event::Connected]);
+    test.set_routes(&[0], &[1], cut());
+    test.run_for(3);
+    // Peer 0's last inputs have reached the newcomer alone, which has no say in the ballot.
+    test.set_routes(&[2], &[0], cut());
+    test.run_for(3);
+    test.crash(0);
+    finish_with_one_replay(&mut test);
+    assert_eq!(test.peers[1].events.iter().filter(|it| **it == Event::Connected).count(), 2);
+    assert!(test.peers[1].has_joined());
+}
+
+#[test]
 fn on_a_slow_link_newcomers_that_ask_several_peers_still_get_the_whole_replay() {
     for seed in 0..3 {
         let link = bad_link().latency(250 * MS).loss_percent(20);

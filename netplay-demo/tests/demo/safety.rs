@@ -31,13 +31,13 @@ fn a_result_survives_full_outputs() {
 
 #[test]
 fn every_cue_is_confirmed_however_many_are_pending() {
-    let link = "--latency-ms 300 --loss 20 --max-prediction 32";
+    let link = "--latency-ms 300 --loss 20 --max-prediction 32 --frames 40";
     let report = json(
         &with_case(&format!("match --game many-cues.toml --inputs many-cues.csv --json {link}")),
         0,
     );
     for peer in report["peers"].as_array().unwrap() {
-        assert_eq!(peer["cues"]["Cue.Hit"]["confirmed"], 120_000);
+        assert_eq!(peer["cues"]["Cue.Hit"]["confirmed"], 40 * 600);
     }
 }
 

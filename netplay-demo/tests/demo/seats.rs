@@ -90,7 +90,7 @@ fn a_seat_is_dropped_and_joined_again_and_again() {
 #[test]
 fn one_replay_holds_a_match_that_outlives_all_who_started_it() {
     for seed in 0..4 {
-        let script = "--join 2@10 --drop 0@90 --drop 1@150 --join 0@170";
+        let script = "--join 2@10 --drop 0@20 --drop 1@150 --join 0@170";
         let (report, verified) = play(&format!(
             "--game RULES --players 3 --frames 360 --latency-ms 30 --loss 25 --seed {seed} {script}"
         ));

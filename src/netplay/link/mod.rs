@@ -182,6 +182,17 @@ impl Link {
         Plan { entry, ..self.plan.clone() }
     }
 
+    /// The plan for asking again, at a guest that has played input which the members then cut.
+    pub fn plan_retry(&self) -> Option<Plan> {
+        let member = self.net.channels.contact(self.mesh.as_ref()?.strayed_from?)?.address;
+        let mut plan = self.plan.clone();
+        if let Entry::Ask { contacts, .. } = &mut plan.entry {
+            contacts.retain(|&it| it != member);
+            contacts.insert(0, member);
+        }
+        Some(plan)
+    }
+
     pub fn plan(&self) -> &Plan {
         &self.plan
     }

@@ -11,7 +11,7 @@ use crate::netplay::driver::Driver;
 use crate::netplay::error::NetError;
 use crate::netplay::event::Event;
 use crate::netplay::guard::check_queue;
-use crate::netplay::link::{Record, Welcome};
+use crate::netplay::link::{Link, Record, Welcome};
 
 /// A spectator with more than this many frames queued plays several a tick, to catch up.
 const SPECTATOR_SLACK: u32 = 20;
@@ -29,6 +29,11 @@ impl<G: Game> Netplay<G> {
         let Mode::Online(online) = &mut self.mode else { return self.test_sync(sim, inputs) };
         check_queue(sim, online.link.plan().seats())?;
         let welcome = online.link.receive(&mut *online.port)?;
+        if let Some(plan) = online.link.plan_retry() {
+            let link = Link::new(plan, sim)?;
+            std::mem::replace(&mut online.link, link).close(false, &mut *online.port);
+            return Ok(self.driver.abandon(sim)?.iter().copied().map(Event::Notice).collect());
+        }
         let inputs = inputs.filter(|_| online.link.is_connected());
         // No frame is played on the tick of coming in, so that the game sees the state as it came.
         welcome.map_or(Ok(()), |it| self.enter(it, sim))?;

@@ -4,7 +4,7 @@ use rollgas::{Frames, Game};
 
 use super::local::Bots;
 use super::{GameSource, HeldPads, MatchHistory, Peer};
-use crate::files::PeerFiles;
+use crate::peer_files::PeerFiles;
 use crate::prepared_match::{PreparedMatch, usual_players};
 use crate::{Error, PeerOptions, udp};
 

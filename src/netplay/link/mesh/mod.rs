@@ -41,6 +41,8 @@ pub(super) struct Mesh {
     pub has_ended: bool,
     /// Why this peer cannot play on, once it cannot.
     pub abandoned: Option<Ending>,
+    /// At a guest: a member that has cut input which was played here already.
+    pub strayed_from: Option<PeerId>,
     ticks_since_skip: u32,
 }
 
@@ -65,6 +67,7 @@ impl Mesh {
             last_result: None,
             has_ended: false,
             abandoned: None,
+            strayed_from: None,
             ticks_since_skip: 0,
         };
         mesh.follow_roster(net);

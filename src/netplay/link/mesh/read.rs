@@ -83,8 +83,12 @@ impl Mesh {
         if is_accepted && is_heard && stance.is_none() {
             return;
         }
-        if !(is_accepted && self.log.cut(cut)) {
-            self.partners.remove(from, net.now());
+        if is_accepted && self.log.cut(cut) {
+            return;
+        }
+        match self.own {
+            Some(_) => self.partners.remove(from, net.now()),
+            None => self.strayed_from = Some(from),
         }
     }
 }
