@@ -60,16 +60,18 @@ fn builder(at: u8, sparse: bool) -> SessionBuilder<GgrsConfig<(), u8>> {
         .unwrap()
 }
 
-const PATIENT: Option<Duration> = Some(Duration::from_secs(600));
+const PATIENT: Duration = Duration::from_secs(600);
 
-/// Two peers that have been through GGRS's handshake. With no timeout they have no guard.
+/// Two peers that have been through GGRS's handshake. `timeout` is the first's; with none, they
+/// have no guard.
 fn own_loops(sims: [Simulation; 2], sparse: bool, timeout: Option<Duration>) -> Vec<OwnLoop> {
     let queues = <[Queue; 2]>::default();
     let start = |(sim, at): (Simulation, u8)| {
         let (pipe, ledger) =
             (Pipe { address: at, queues: queues.clone() }, Ledger::new([Player(at)], 256));
         let (driver, session) = if let Some(timeout) = timeout {
-            let session = seated(&[0, 1], at).disconnect_timeout(timeout);
+            let session =
+                seated(&[0, 1], at).disconnect_timeout([timeout, PATIENT][usize::from(at)]);
             let (driver, socket) = Driver::guarded(&sim, ledger, Frames(8), session, pipe).unwrap();
             (driver, builder(at, sparse).start_p2p_session(socket))
         } else {
@@ -111,7 +113,7 @@ impl OwnLoop {
 fn a_guarded_loop_confirms_every_frame_and_command_even_with_sparse_saving() {
     for sparse in [false, true] {
         let script = mashing(&game(2), 1);
-        let mut peers = own_loops([game(2), game(2)], sparse, PATIENT);
+        let mut peers = own_loops([game(2), game(2)], sparse, Some(PATIENT));
         (0..30).for_each(|number| peers[1].sim.command(Player(1), mark(number)).unwrap());
         // The peers alternate five ticks at a time, so the first has to predict the second.
         (0..400).for_each(|tick| peers[tick / 5 % 2].tick(&script).unwrap());
@@ -132,7 +134,7 @@ fn a_guarded_loop_refuses_other_rules_and_an_unguarded_one_is_refused_itself() {
     let script = mashing(&game(2), 1);
     let patched =
         game_of(&RULES.replace("random(1, 20)", "random(1, 21)"), Setup::players(2).seed(7));
-    for mut peer in own_loops([game(2), patched], false, PATIENT) {
+    for mut peer in own_loops([game(2), patched], false, Some(PATIENT)) {
         assert!(matches!(peer.tick(&script), Err(NetError::Refused { .. })));
     }
     let unguarded = own_loops([game(2), game(2)], false, None)[0].tick(&script);
@@ -142,7 +144,7 @@ fn a_guarded_loop_refuses_other_rules_and_an_unguarded_one_is_refused_itself() {
 #[test]
 fn a_guarded_loop_plays_on_when_a_caught_up_peer_leaves() {
     let script = mashing(&game(2), 1);
-    let mut peers = own_loops([game(2), game(2)], false, PATIENT);
+    let mut peers = own_loops([game(2), game(2)], false, Some(PATIENT));
     (0..40).for_each(|tick| peers[1 - tick % 2].tick(&script).unwrap());
     peers.pop();
     (0..40).for_each(|_| peers[0].tick(&script).unwrap());
@@ -169,6 +171,9 @@ fn a_guarded_loop_that_was_dropped_takes_back_what_it_had_predicted() {
             peer.driver.events().unwrap().iter().any(last)
         });
         assert!(has_happened);
+        // The guard sends no oftener than every 8 ms, and has yet to tell the other.
+        thread::sleep(10 * MS);
+        peer.tick(&script).unwrap();
     }
     assert_eq!(peers[1].sim.frame(), peers[1].driver.unconfirmed());
     peers[1].audit.finish();

@@ -115,6 +115,21 @@ fn a_seat_follows_its_key_to_a_new_address_and_the_old_address_gives_nothing() {
 }
 
 #[test]
+fn one_player_cannot_speak_for_another_who_is_heard() {
+    let sim = game(3);
+    let mut test = TestMatch::new(&sim, holding(&sim, &[]), 100, lag(2));
+    // The message for inputs, member 1, offset 0, and 120 bytes: 50 resting frames, then nonsense.
+    let forged = [&[4, 1, 0, 120][..], &[0; 100], &[0xFF; 20]].concat();
+    test.alter(2, |netplay| netplay.with_forgery(move |packet| packet.extend(&forged)));
+    test.finish_in_sync();
+    assert!(
+        test.peers
+            .iter()
+            .all(|it| it.disconnects().is_empty() && it.netplay.traffic().rejected == 0)
+    );
+}
+
+#[test]
 fn a_lobby_key_or_a_reserved_seat_keeps_out_whoever_is_first_at_the_address() {
     let (sim, friend) = (game(2), Identity::from_secret([5; 32]));
     let guards: [&dyn Fn(Session<u8>) -> Session<u8>; 2] =

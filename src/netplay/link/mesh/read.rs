@@ -3,7 +3,7 @@
 use super::Mesh;
 use crate::netplay::link::connections::Connections;
 use crate::netplay::link::message::{Cut, Message, Stance};
-use crate::netplay::link::partner::{Partner, Standing};
+use crate::netplay::link::partner::{Partner, RELAY_AFTER, Standing};
 use crate::netplay::link::roster::MemberId;
 use crate::netplay::secure::PeerId;
 use crate::netplay::transport::Port;
@@ -42,7 +42,9 @@ impl Mesh {
     ) {
         let me = self.own_member().map(|it| it.id);
         match message {
-            Message::Inputs { member, chunk } if Some(member) != me => {
+            Message::Inputs { member, chunk }
+                if Some(member) != me && self.may_send(from, member, net) =>
+            {
                 self.log.receive(member, chunk, net.now())
             }
             Message::Ballot(ballot) => {
@@ -63,6 +65,13 @@ impl Mesh {
             }
             _ => {}
         }
+    }
+
+    /// Passed-on input is not signed, so a member takes none for a peer that it hears itself.
+    fn may_send(&self, from: PeerId, owner: MemberId, net: &Connections) -> bool {
+        let owner = self.roster().member(owner).and_then(|it| self.partners.get(it.peer));
+        let is_heard = |it: &Partner| it.is_open() && it.silence(net) < RELAY_AFTER;
+        self.own.is_none() || owner.is_some_and(|it| it.peer == from || !is_heard(it))
     }
 
     fn partner_of(&mut self, member: MemberId) -> Option<&mut Partner> {
