@@ -129,7 +129,7 @@ impl fmt::Display for JoinRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Declined => "its game said no",
-            Self::TimedOut => "its game did not say yes in time",
+            Self::TimedOut => "its game did not say yes, or the join did not finish, in time",
             Self::NoSuchSeat => "the match has no such seat",
             Self::SeatTaken => "the seat is taken",
             Self::SeatKept => "the seat is kept for the player who left it",

@@ -5,7 +5,7 @@ use std::{fmt::Debug, ops::RangeInclusive, time::Duration};
 use super::error::NetError;
 use super::identity::{Identity, LobbyKey, PublicKey};
 use super::limits::{MAX_HISTORY, MAX_INPUT_DELAY, MAX_INPUT_SIZE, MAX_PLAYERS, MAX_PREDICTION};
-use super::link::{Entry, Plan, Seats, Timeouts, Wish};
+use super::link::{Claims, Entry, Plan, Seats, Timeouts, Wish};
 use super::sticks::Sticks;
 use super::transport::Address;
 use crate::base::ids::{Frames, Player};
@@ -294,7 +294,7 @@ fn founding_entry<A: PartialEq>(
         }
     }
     NetError::check_range("the number of local players", seats.count().into(), 1, players.into())?;
-    let mut owners = Box::new([None; MAX_PLAYERS as usize]);
+    let mut claims = Box::<Claims>::default();
     for &(player, key) in reserved {
         NetError::check_range(
             "a reserved seat's number",
@@ -302,7 +302,7 @@ fn founding_entry<A: PartialEq>(
             0,
             u64::from(players) - 1,
         )?;
-        owners[usize::from(player.0)] = Some(key);
+        claims.owners[usize::from(player.0)] = Some(key);
     }
-    Ok(Entry::Start { seats, peers, owners })
+    Ok(Entry::Start { seats, peers, claims })
 }

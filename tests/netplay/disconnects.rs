@@ -185,3 +185,32 @@ fn leaving_as_soon_as_finished_is_no_disconnect() {
         }
     }
 }
+
+#[test]
+fn a_majority_can_throw_out_a_player_whose_pause_stalls_the_match() {
+    let sim = game(5);
+    let mut test = TestMatch::new(&sim, mashing(&sim, 1), 60, lag(2));
+    test.run_to(20);
+    test.peers[4].is_waiting = true;
+    test.run_for(30);
+    (0..2).for_each(|at| test.peers[at].netplay.disconnect(Player(4)));
+    test.run_for(200);
+    assert_eq!(test.peers[0].disconnects(), []);
+    test.peers[2].netplay.disconnect(Player(4));
+    assert!(test.run_until(|it| !it.peers[3].disconnects().is_empty()) < 30);
+    test.peers.pop();
+    test.finish_in_sync();
+}
+
+#[test]
+fn a_paused_player_whom_too_few_would_throw_out_plays_on() {
+    let sim = game(5);
+    let mut test = TestMatch::new(&sim, mashing(&sim, 1), 60, lag(2));
+    test.run_to(20);
+    test.peers[4].is_waiting = true;
+    (0..2).for_each(|at| test.peers[at].netplay.disconnect(Player(4)));
+    test.run_for(1200);
+    test.peers[4].is_waiting = false;
+    assert!(test.finish_in_sync() < 80);
+    assert_eq!(test.peers[0].disconnects(), []);
+}

@@ -48,6 +48,8 @@ pub struct Peer {
     pub is_founder: bool,
     /// The commands that a test has given it, each with the frame that it was on.
     pub given: Vec<(Frame, Command)>,
+    /// Whether its game has paused, and only keeps the link alive.
+    pub is_waiting: bool,
     /// Whether its process is frozen, so that it neither sends nor receives.
     pub is_paused: bool,
     pub sim: Simulation,
@@ -62,12 +64,14 @@ pub struct Peer {
 impl Peer {
     pub fn new(sim: &Simulation, netplay: Netplay, delay: u32) -> Self {
         let audit = Some(Audit::new(sim, netplay.local_players()));
-        let (address, admits, is_founder, given, is_paused, events, notices) = Default::default();
+        let (address, admits, is_founder, given, is_waiting, is_paused, events, notices) =
+            Default::default();
         Self {
             address,
             admits,
             is_founder,
             given,
+            is_waiting,
             is_paused,
             sim: sim.clone(),
             netplay,
@@ -83,7 +87,11 @@ impl Peer {
         let local = self.netplay.local_players().iter();
         let inputs: Vec<Input> = local.map(|player| script(frame, player.0).into()).collect();
         let first = self.notices.len();
-        for event in self.netplay.advance(&mut self.sim, &inputs)? {
+        let events = match self.is_waiting {
+            true => self.netplay.wait(&mut self.sim),
+            false => self.netplay.advance(&mut self.sim, &inputs),
+        };
+        for event in events? {
             match event {
                 Event::Notice(notice) => self.notices.push(notice),
                 other => self.events.push(other),
@@ -217,6 +225,14 @@ impl TestMatch {
         let peer = Peer::new(sim, netplay.until(move |sim| sim.frame() >= end), delay);
         self.peers.push(Peer { address, admits: true, ..peer });
         self.peers.last_mut().unwrap()
+    }
+
+    /// Has one peer begin a rematch from the first state.
+    pub fn rematch(&mut self, index: usize) {
+        let peer = &mut self.peers[index];
+        peer.netplay.rematch(&self.start).unwrap();
+        peer.audit = Some(Audit::new(&self.start, peer.netplay.local_players()));
+        (peer.sim, peer.events, peer.notices) = (self.start.clone(), Vec::new(), Vec::new());
     }
 
     /// The frame after the match's last.

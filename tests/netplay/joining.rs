@@ -177,6 +177,35 @@ fn a_newcomer_that_has_played_input_which_the_others_then_cut_starts_again() {
 }
 
 #[test]
+fn a_newcomer_waits_for_as_long_as_the_match_is_paused() {
+    let mut test = running(&game(2), &[0, EMPTY], 120, lag(2), 1);
+    test.peers[0].is_waiting = true;
+    test.arrive(1, asking(1, 0).handshake_timeout(5000 * MS));
+    test.run_for(900);
+    test.peers[0].is_waiting = false;
+    finish_with_one_replay(&mut test);
+    assert!(test.peers[1].has_joined());
+}
+
+#[test]
+fn a_match_that_ends_at_any_moment_of_a_join_ends_for_the_newcomer_too() {
+    for frames in 40..80 {
+        let link = lag(2).loss_percent(5);
+        let mut test = running(&race(3, 9999), &[0, 1, EMPTY], frames, link, frames.into());
+        test.arrive(2, asking(2, 0));
+        let is_over = (0..300).any(|_| {
+            let error = test.try_tick();
+            assert!(matches!(
+                error,
+                None | Some(NetError::NotAdmitted { refusal: JoinRefusal::MatchOver, .. })
+            ));
+            test.peers.iter().all(|it| it.netplay.is_finished())
+        });
+        assert!(is_over, "a match of {frames} frames");
+    }
+}
+
+#[test]
 fn on_a_slow_link_newcomers_that_ask_several_peers_still_get_the_whole_replay() {
     for seed in 0..3 {
         let link = bad_link().latency(250 * MS).loss_percent(20);

@@ -122,3 +122,27 @@ fn a_peer_whose_match_ends_early_after_a_desync_leaves_nobody_waiting() {
     test.finish();
     assert!(test.peers.iter().all(|it| it.netplay.ending() == Some(Ending::Desynced)));
 }
+
+#[test]
+fn the_two_sides_of_a_split_get_no_final_result_from_a_rematch_either() {
+    let mut test = dead_heat(2, impatient);
+    test.set_links(&[0], &[1], cut());
+    test.finish();
+    (0..2).for_each(|at| test.rematch(at));
+    assert_eq!(endings(&mut test), [Ending::Disputed; 2]);
+}
+
+#[test]
+fn a_player_who_quits_at_the_result_screen_leaves_an_empty_seat_in_the_rematch() {
+    for early in [&[][..], &[0], &[0, 1], &[0, 2]] {
+        let mut test = dead_heat(3, |it, _| it);
+        test.finish();
+        early.iter().for_each(|&at| test.rematch(at));
+        test.run_for(30);
+        test.peers.pop();
+        test.run_for(30);
+        (0..2).filter(|at| !early.contains(at)).for_each(|at| test.rematch(at));
+        assert_eq!(endings(&mut test), [Ending::Agreed; 2]);
+        assert!(test.peers[0].confirmed()[0].0[2].pad.is_disconnected());
+    }
+}

@@ -9,7 +9,7 @@ use rollgas::{
     netplay::{Conditions, Event, NetError, Netplay, Session, SimulatedNetwork, Sticks},
 };
 
-use crate::{audit::Audit, game::*, harness::*};
+use crate::{game::*, harness::*};
 
 #[test]
 fn two_to_eight_peers_on_a_bad_link_confirm_the_straight_run() {
@@ -263,10 +263,7 @@ fn a_rematch_equals_a_fresh_session_cues_included() {
     let first = record(&test.peers[0]);
     // The peers rematch one after the other, with the first match's datagrams still in flight.
     for at in 0..2 {
-        let peer = &mut test.peers[at];
-        peer.netplay.rematch(&sim).unwrap();
-        (peer.sim, peer.audit) = (sim.clone(), Some(Audit::new(&sim, &[Player(at as u8)])));
-        (peer.events, peer.notices) = Default::default();
+        test.rematch(at);
         (0..3).for_each(|_| test.tick());
     }
     test.finish_in_sync();

@@ -30,6 +30,8 @@ pub(super) struct Applicant {
     last_answer: Duration,
     /// When the state last grew, or was loaded.
     pub last_progress: Duration,
+    /// The match's first incomplete frame on the last tick, and when that was.
+    last_tick: (u32, Duration),
     answer: Option<(PeerId, Answer)>,
     /// What is coming from the member that is being asked.
     pub download: Option<Download>,
@@ -49,6 +51,7 @@ impl Applicant {
             patience,
             last_answer,
             last_progress,
+            last_tick: (0, Duration::ZERO),
             answer,
             download,
             extra_lead: 0,
@@ -133,6 +136,17 @@ impl Applicant {
         }
         let Some(sponsor) = candidates[self.turn % candidates.len()] else { return Ok(()) };
         self.download.take_if(|it| it.from != sponsor);
+        if let Some(frame) = mesh.map(|it| it.roster().frame) {
+            // A paused match can give no seat, so that time does not count.
+            let (last_frame, then) = std::mem::replace(&mut self.last_tick, (frame, net.now()));
+            let is_answered = self.is_admitted() && net.now() < self.last_answer + FIRST_PATIENCE;
+            if frame == last_frame
+                && is_answered
+                && net.now() > self.last_progress + 2 * MEETING_TIME
+            {
+                self.last_progress += net.now() - then;
+            }
+        }
         let receipt = self.download.get_or_insert_with(|| Download::new(sponsor)).receipt();
         let ready = mesh.filter(|it| self.has_caught_up(it, net)).map(|_| self.extra_lead);
         let request = Request {

@@ -34,7 +34,7 @@ impl Backfill {
         let upload = self.uploads.iter_mut().find(|it| it.0.to == from);
         match (message, upload) {
             (Message::WantsPast, Some((_, asked))) => *asked = net.now(),
-            (Message::WantsPast, None) if mesh.roster().member_of(from).is_some() => {
+            (Message::WantsPast, None) if mesh.partners.get(from).is_some() => {
                 let mut upload = Upload::new(from, net);
                 // An empty answer tells the newcomer to stop asking.
                 upload.append_whole(&archive.export().unwrap_or_default());

@@ -139,6 +139,17 @@ impl Ballots {
         self.messages().find(|it| (it.frame, it.suspect) == (cut.frame, cut.member))?.stance(of)
     }
 
+    /// Whether more than half of the seats suspect a member.
+    pub fn is_outvoted(&self, id: MemberId, roster: &Roster) -> bool {
+        let ballot = self.messages().find(|it| (it.frame, it.suspect) == (roster.frame, id));
+        let suspects = |member: &&Member| {
+            ballot.and_then(|it| it.stance(member.id)).is_some_and(|it| it != Stance::Refuses)
+        };
+        let seats = |it: &Member| it.seats.count();
+        2 * roster.members.iter().filter(suspects).map(seats).sum::<u32>()
+            > roster.members.iter().map(seats).sum::<u32>()
+    }
+
     fn open(&mut self, frame: u32, suspect: MemberId) -> &mut OpenBallot {
         let index = self.messages().position(|it| (it.frame, it.suspect) == (frame, suspect));
         let index = index.unwrap_or_else(|| {

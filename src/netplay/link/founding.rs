@@ -4,7 +4,8 @@ use std::io;
 
 use super::connections::Connections;
 use super::message::{Greeting, Message};
-use super::roster::{Owners, Roster, Seats};
+use super::plan::Claims;
+use super::roster::{Roster, Seats};
 use crate::netplay::error::NetError;
 use crate::netplay::mismatch::{Mismatch, Term};
 use crate::netplay::parameters::Parameters;
@@ -22,7 +23,7 @@ struct Founder {
 pub(super) struct Founding {
     parameters: Parameters,
     seats: Seats,
-    owners: Owners,
+    claims: Claims,
     others: Vec<Founder>,
     has_started: bool,
 }
@@ -32,13 +33,13 @@ impl Founding {
         parameters: Parameters,
         seats: Seats,
         peers: &[(Address, Seats)],
-        owners: Owners,
+        claims: Claims,
     ) -> Self {
         let founder = |&(address, seats)| Founder { address, seats, peer: None, mismatch: None };
         Self {
             parameters,
             seats,
-            owners,
+            claims,
             others: peers.iter().map(founder).collect(),
             has_started: false,
         }
@@ -48,13 +49,17 @@ impl Founding {
         self.others.iter().any(|it| it.peer == Some(peer))
     }
 
-    fn greeting(&self, to: &Founder) -> Greeting {
+    fn empty_seats(&self) -> Seats {
         let taken = self.others.iter().fold(self.seats.0, |all, it| all | it.seats.0);
+        Seats(Seats::all(self.parameters.players).0 & !taken)
+    }
+
+    fn greeting(&self, to: &Founder) -> Greeting {
         Greeting {
             parameters: self.parameters,
             sender_seats: self.seats,
             receiver_seats: to.seats,
-            empty_seats: Seats(Seats::all(self.parameters.players).0 & !taken),
+            empty_seats: self.empty_seats(),
             is_playing: self.has_started,
         }
     }
@@ -64,12 +69,34 @@ impl Founding {
         let has_key = founder
             .seats
             .players()
-            .all(|it| self.owners[usize::from(it.0)].is_none_or(|key| key == peer.key));
+            .all(|it| self.claims.owners[usize::from(it.0)].is_none_or(|key| key == peer.key));
         has_key
             && net.channels.contact(peer).is_some_and(|it| it.origins.contains(&founder.address))
     }
 
-    pub fn read(&mut self, from: PeerId, theirs: &Greeting, net: &mut Connections) {
+    pub fn read(&mut self, from: PeerId, message: &Message, net: &mut Connections) {
+        let may_shrink = self.claims.is_rematch && !self.has_started;
+        let sender = self.others.iter().find(|it| self.may_be(it, from, net)).map(|it| it.seats);
+        match (message, sender.filter(|_| may_shrink)) {
+            // A rematch is for those who stay, so one who quits meanwhile leaves an empty seat.
+            (Message::Goodbye(farewell), Some(seats))
+                if !farewell.is_some_and(|it| it.wants_rematch) =>
+            {
+                self.others.retain(|it| it.seats != seats);
+            }
+            (Message::Greeting(theirs), Some(_)) => {
+                self.others.retain(|it| !it.seats.overlaps(theirs.empty_seats));
+                // A peer that has yet to hear of a leaver learns of it from our greeting.
+                if theirs.is_playing || theirs.empty_seats == self.empty_seats() {
+                    self.read_greeting(from, theirs, net);
+                }
+            }
+            (Message::Greeting(theirs), None) => self.read_greeting(from, theirs, net),
+            _ => {}
+        }
+    }
+
+    fn read_greeting(&mut self, from: PeerId, theirs: &Greeting, net: &mut Connections) {
         let is_sender = |it: &Founder| {
             if self.has_started { it.peer == Some(from) } else { self.may_be(it, from, net) }
         };
@@ -129,7 +156,8 @@ impl Founding {
         Ok(Some(Roster::founded(
             frame,
             &founders,
-            self.owners,
+            self.claims.owners,
+            self.claims.missing.clone(),
             self.parameters.input_size as usize,
         )))
     }

@@ -35,15 +35,24 @@ mod viewer;
 use std::time::Duration;
 
 use self::{
-    admissions::Admissions, applicant::Applicant, audience::Audience, backfill::Backfill,
-    connections::Connections, founding::Founding, mesh::Mesh, message::Past, results::Results,
-    roster::Member, viewer::Viewer,
+    admissions::Admissions,
+    applicant::Applicant,
+    audience::Audience,
+    backfill::Backfill,
+    connections::Connections,
+    founding::Founding,
+    mesh::Mesh,
+    message::Past,
+    partner::Standing,
+    results::Results,
+    roster::{Member, Roster},
+    viewer::Viewer,
 };
 pub(super) use self::{
     archive::{Archive, Start},
     connections::{Forgery, Timeouts},
     message::Wish,
-    plan::{Entry, Plan},
+    plan::{Claims, Entry, Plan},
     record::Record,
     roster::Seats,
     seat_log::SeatInput,
@@ -94,8 +103,8 @@ impl Link {
         let tick = Duration::from_secs(1) / sim.catalog().ticks_per_second().0.max(1);
         let parameters = Parameters::of(sim);
         let (founding, applicant) = match &plan.entry {
-            Entry::Start { seats, peers, owners } => {
-                (Some(Founding::new(parameters, *seats, peers, **owners)), None)
+            Entry::Start { seats, peers, claims } => {
+                (Some(Founding::new(parameters, *seats, peers, (**claims).clone())), None)
             }
             Entry::Ask { wish, contacts } => {
                 (None, Some(Applicant::new(parameters, *wish, contacts.clone())))
@@ -161,24 +170,25 @@ impl Link {
                 .players()
                 .all(|seat| mesh.last_holder(seat).is_some_and(|last| last.id == it.id))
         };
-        let wants_rematch = |it: &&Member| {
-            let partner = mesh.partners.get(it.peer);
-            partner
-                .and_then(|it| it.farewell.or(it.reported_farewell))
-                .is_some_and(|it| it.wants_rematch)
+        // A member that says goodbye after the last frame is still on the roster.
+        let stays = |member: &&Member| {
+            let Some(partner) = mesh.partners.get(member.peer) else { return false };
+            let farewell = partner.farewell.or(partner.reported_farewell);
+            let has_left =
+                partner.standing == Standing::Left || mesh.roster().member(member.id).is_none();
+            !has_left || farewell.is_some_and(|it| it.wants_rematch)
         };
         let again = mesh
             .roster()
             .members
             .iter()
-            .chain(mesh.log.departed.iter().filter(is_last).filter(wants_rematch));
+            .chain(mesh.log.departed.iter().filter(is_last))
+            .filter(stays);
         let peers =
             again.filter_map(|it| Some((self.net.channels.contact(it.peer)?.address, it.seats)));
-        let entry = Entry::Start {
-            seats: self.plan.seats(),
-            peers: peers.collect(),
-            owners: Box::new(mesh.roster().owners),
-        };
+        let Roster { owners, missing, .. } = mesh.roster().clone();
+        let claims = Box::new(Claims { owners, missing, is_rematch: true });
+        let entry = Entry::Start { seats: self.plan.seats(), peers: peers.collect(), claims };
         Plan { entry, ..self.plan.clone() }
     }
 

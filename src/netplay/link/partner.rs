@@ -51,6 +51,10 @@ pub(super) struct Partner {
     pub is_doubted: bool,
     /// Whether its key has asked to come back, which says that this stay is over.
     pub is_replaced: bool,
+    /// Whether this peer, or a majority, would be rid of it. It is then gone once its input stops,
+    /// since a match that it stalls can carry no vote.
+    pub is_kicked: bool,
+    pub is_outvoted: bool,
     pub is_interrupted: bool,
     /// Where another member says that it is, and when.
     pub introduced: Option<(Address, Duration)>,
@@ -73,6 +77,8 @@ impl Partner {
             reported_farewell: None,
             is_doubted: false,
             is_replaced: false,
+            is_kicked: false,
+            is_outvoted: false,
             is_interrupted: false,
             introduced: None,
         }
@@ -138,7 +144,12 @@ impl Partner {
             let pings = log.roster.members.iter().filter_map(|it| net.ping(it.peer));
             NEWCOMER_TIMEOUT + 2 * pings.max().unwrap_or_default()
         };
+        let has_stopped =
+            log.stream(member.id).is_some_and(|it| net.now() >= it.grew_at + timeouts.interrupted);
         !self.is_open()
+            || ((self.is_kicked || self.is_outvoted)
+                && has_stopped
+                && log.record(member, frame).is_none())
             || self.farewell.is_some_and(|it| it.sent <= frame)
             || log.stream(member.id).is_some_and(|it| it.is_malformed)
             || self.absence(member, log, net) >= patience.min(timeouts.disconnected)

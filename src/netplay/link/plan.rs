@@ -2,7 +2,7 @@
 
 use super::connections::Timeouts;
 use super::message::Wish;
-use super::roster::{Owners, Seats};
+use super::roster::{Missing, Owners, Seats};
 use crate::netplay::identity::{Identity, LobbyKey};
 use crate::netplay::transport::Address;
 
@@ -22,9 +22,18 @@ pub(in crate::netplay) struct Plan {
 #[derive(Clone)]
 pub(in crate::netplay) enum Entry {
     /// It starts the match, with these other peers.
-    Start { seats: Seats, peers: Vec<(Address, Seats)>, owners: Box<Owners> },
+    Start { seats: Seats, peers: Vec<(Address, Seats)>, claims: Box<Claims> },
     /// It asks peers of a match that may be under way, in this order.
     Ask { wish: Wish, contacts: Vec<Address> },
+}
+
+/// Who has a claim on the seats of a match that is about to start.
+#[derive(Clone, Default)]
+pub(in crate::netplay) struct Claims {
+    pub owners: Owners,
+    /// In a rematch: those who may be playing one of their own.
+    pub missing: Missing,
+    pub is_rematch: bool,
 }
 
 impl Plan {

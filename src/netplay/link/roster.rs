@@ -56,6 +56,8 @@ pub(super) struct MemberId(pub u32);
 /// The key that each seat is kept for.
 pub(in crate::netplay) type Owners = [Option<PublicKey>; MAX_PLAYERS as usize];
 
+pub(in crate::netplay) type Missing = Vec<(PublicKey, Seats)>;
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Member {
     pub id: MemberId,
@@ -100,7 +102,7 @@ pub(super) struct Roster {
     pub owners: Owners,
     /// Those that were lost without a majority. They may be playing on elsewhere, so their seats
     /// count against every result until they come back.
-    pub missing: Vec<(PublicKey, Seats)>,
+    pub missing: Missing,
     /// How many members have been cut. Peers that differ in this may differ in their states.
     pub cuts: u32,
     next_id: u32,
@@ -112,10 +114,10 @@ impl Roster {
         frame: u32,
         founders: &[(PeerId, Seats)],
         owners: Owners,
+        missing: Missing,
         input_size: usize,
     ) -> Self {
-        let mut roster =
-            Self { frame, members: Vec::new(), owners, missing: Vec::new(), cuts: 0, next_id: 0 };
+        let mut roster = Self { frame, members: Vec::new(), owners, missing, cuts: 0, next_id: 0 };
         founders.iter().for_each(|&(peer, seats)| _ = roster.add(peer, seats, frame, input_size));
         roster.members.iter_mut().for_each(|it| (it.is_founder, it.counts) = (true, true));
         for &(peer, seats) in founders {

@@ -41,10 +41,10 @@ impl Link {
             self.plan.spectators.iter().try_for_each(|&it| self.net.channels.probe(port, it))?;
         }
         let messages = self.net.receive(port)?;
-        for (from, message) in &messages {
-            if let (Message::Greeting(greeting), Some(founding)) = (message, &mut self.founding) {
-                founding.read(*from, greeting, &mut self.net);
-            }
+        if let Some(founding) = &mut self.founding {
+            messages
+                .iter()
+                .for_each(|(from, message)| founding.read(*from, message, &mut self.net));
         }
         self.found(port)?;
         messages.into_iter().for_each(|(from, message)| self.read(from, message, port));
@@ -253,19 +253,18 @@ impl Link {
             return;
         }
         // If sending fails, the others time out instead.
-        let sponsor = self.applicant.take().and_then(|it| it.sponsor());
+        self.applicant = None;
         _ = self.post(self.archive.end, port);
-        let partners = self
-            .mesh
-            .iter()
-            .flat_map(|it| &it.partners.0)
-            .filter(|it| it.is_open())
-            .map(|it| it.peer);
-        let others = self.admissions.peers().chain(self.audience.peers()).chain(sponsor);
-        let goodbye = Message::Goodbye(self.mesh.as_ref().map(|it| it.farewell(wants_rematch)));
-        for peer in partners.chain(others).chain(self.viewer.as_ref().map(|it| it.host())) {
-            self.net.post(peer, &goodbye);
-        }
+        let farewell = self.mesh.as_ref().map(|it| it.farewell(wants_rematch));
+        // Without a farewell a goodbye means quitting. Strangers hear it too, since one may be a
+        // member that has begun the rematch.
+        let is_silent = wants_rematch && self.founding.is_some() && farewell.is_none();
+        let is_parted = |peer| {
+            self.mesh.as_ref().and_then(|it| it.partners.get(peer)).is_some_and(|it| !it.is_open())
+        };
+        let peers: Vec<_> =
+            self.net.channels.peers().filter(|&it| !(is_silent || is_parted(it))).collect();
+        peers.into_iter().for_each(|peer| self.net.post(peer, &Message::Goodbye(farewell)));
         _ = self.net.flush(port, FINAL_COPIES);
     }
 }

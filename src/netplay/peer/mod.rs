@@ -220,6 +220,8 @@ impl<G: Game> Netplay<G> {
         NetError::check_count("seats for the set-up's players", seats, players.into())?;
         match &mut self.mode {
             Mode::Online(online) => {
+                // A goodbye may be waiting. Whatever else is wrong ends with this match.
+                _ = online.link.receive(&mut *online.port);
                 let link = Link::new(online.link.plan_rematch(), sim)?;
                 std::mem::replace(&mut online.link, link).close(true, &mut *online.port);
                 online.input =

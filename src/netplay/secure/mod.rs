@@ -85,6 +85,10 @@ impl Channels {
         self.contacts.iter().find(|it| it.id == peer)
     }
 
+    pub fn peers(&self) -> impl Iterator<Item = PeerId> {
+        self.contacts.iter().map(|it| it.id)
+    }
+
     /// The peer that last showed itself at an address.
     pub fn contact_at(&self, origin: Address) -> Option<&Contact> {
         self.contacts

@@ -237,6 +237,13 @@ impl Mesh {
     }
 
     fn hold_ballots(&mut self, net: &Connections) {
+        for member in &self.log.roster.members {
+            let is_outvoted = self.ballots.is_outvoted(member.id, &self.log.roster);
+            self.partners
+                .get_mut(member.peer)
+                .into_iter()
+                .for_each(|it| it.is_outvoted = is_outvoted);
+        }
         let (log, partners) = (&self.log, &self.partners);
         let Some(me) = log.roster.member_of(self.me) else {
             // A peer that has had seats, and no longer does, has been thrown out.
@@ -295,7 +302,7 @@ impl Mesh {
         let holder =
             self.roster().holders(Seats::default().with(player)).find(|it| it.peer != self.me);
         let Some(&Member { id, peer, .. }) = holder else { return };
-        self.partners.get_mut(peer).into_iter().for_each(|it| it.is_doubted = true);
+        self.partners.get_mut(peer).into_iter().for_each(|it| it.is_kicked = true);
         if self.roster().members.len() == 2 {
             self.partners.remove(peer, now);
         } else if !self.motions.contains(&Note::Kick(id)) {
