@@ -146,3 +146,15 @@ fn a_player_who_quits_at_the_result_screen_leaves_an_empty_seat_in_the_rematch()
         assert!(test.peers[0].confirmed()[0].0[2].pad.is_disconnected());
     }
 }
+
+#[test]
+fn a_majority_starts_its_rematch_without_a_peer_that_has_crashed() {
+    let mut test = dead_heat(3, |it, _| it.handshake_timeout(2000 * MS));
+    test.finish();
+    test.crash(2);
+    for at in 0..2 {
+        test.rematch(at);
+        test.run_for(30);
+    }
+    assert_eq!(endings(&mut test), [Ending::Agreed; 2]);
+}

@@ -1,9 +1,9 @@
 //! Spectators see the confirmed match, and never hold it up.
 
 use rollgas::{
-    Frame, Setup,
+    Frame, Player, Setup,
     ledger::Change,
-    netplay::{Event, NetError, Netplay, Session, Term},
+    netplay::{Event, JoinRefusal, NetError, Netplay, Session, SimulatedNetwork, Term},
 };
 
 use crate::{game::*, harness::*};
@@ -52,7 +52,7 @@ fn a_spectator_that_joins_ten_seconds_in_catches_up() {
 #[test]
 fn a_spectator_that_never_comes_or_falls_silent_holds_nobody_up() {
     hosted(2, 60).finish_in_sync();
-    let mut test = hosted(2, 300);
+    let mut test = hosted(2, 1100);
     test.join(SPECTATOR, Session::watching(0), 0);
     test.run_to(100);
     test.crash(2);
@@ -128,4 +128,29 @@ fn a_spectator_that_comes_before_a_player_who_is_twenty_seconds_late_is_kept() {
     test.join(1, seated(&[0, 1], 1), 0);
     test.finish_in_sync();
     assert_eq!(test.peers[1].confirmed().len(), 60);
+}
+
+#[test]
+fn a_spectator_that_crashes_at_the_end_delays_its_hosts_finish_by_two_seconds_at_most() {
+    let mut test = hosted(2, 100);
+    test.join(SPECTATOR, Session::watching(0), 0);
+    test.run_to(90);
+    test.crash(2);
+    assert!(test.finish_in_sync() <= 120 + 10);
+}
+
+#[test]
+fn a_host_that_joined_late_cannot_be_watched_from_the_start() {
+    let sim = game(2);
+    let mut test = TestMatch::empty(&sim, mashing(&sim, 1), 200, SimulatedNetwork::new(lag(1), 1));
+    test.join(0, seated(&[0, EMPTY], 0), 0);
+    test.run_to(10);
+    test.arrive(1, Session::joining([Player(1)], [0]));
+    test.run_to(60);
+    test.join(SPECTATOR, Session::watching(1), 0);
+    let error = test.run_to_error();
+    assert!(
+        matches!(error, NetError::NotAdmitted { refusal: JoinRefusal::TooLate, .. }),
+        "{error}"
+    );
 }

@@ -112,7 +112,9 @@ impl Admissions {
             self.guests.remove(oldest);
         }
         let mismatch = match request.wish {
-            Wish::WatchFromStart => venue.parameters.mismatch(&request.parameters),
+            Wish::WatchFromStart if venue.archive.since_start().is_some() => {
+                venue.parameters.mismatch(&request.parameters)
+            }
             _ => venue.parameters.game_mismatch(&request.parameters),
         };
         if let Some((spectator, mismatch)) = listed.zip(mismatch) {

@@ -3,6 +3,8 @@
 //! GGRS's own spectator session carries no checksums, holds the players up until every spectator
 //! is there, and gives up on one that falls a second behind.
 
+use std::time::Duration;
+
 use super::connections::Connections;
 use super::message::{Message, Verdict};
 use super::record::{Codec, Record};
@@ -11,6 +13,8 @@ use crate::netplay::event::Event;
 use crate::netplay::limits::MAX_SPECTATOR_LAG;
 use crate::netplay::secure::PeerId;
 
+/// How long a host whose match is over waits for a silent spectator.
+const LAST_WAIT: Duration = Duration::from_secs(2);
 const BURST: u64 = 4;
 const VERDICTS_PER_MESSAGE: usize = 32;
 
@@ -65,16 +69,18 @@ impl Audience {
         }
     }
 
-    /// Whether every spectator has every frame and verdict.
-    pub fn is_acknowledged(&self, verdicts: &[Verdict]) -> bool {
-        self.0.iter().all(|it| it.upload.backlog() == 0 && it.verdicts as usize >= verdicts.len())
+    /// Whether every spectator that is still heard has every frame and verdict.
+    pub fn is_acknowledged(&self, verdicts: &[Verdict], net: &Connections) -> bool {
+        let mut heard =
+            self.0.iter().filter(|it| net.silence(it.upload.to, Duration::ZERO) < LAST_WAIT);
+        heard.all(|it| it.upload.backlog() == 0 && it.verdicts as usize >= verdicts.len())
     }
 
     /// Posts this tick's messages. `confirmed` is the first frame that is not.
     pub fn send(&mut self, confirmed: u32, verdicts: &[Verdict], net: &mut Connections) {
         self.0.retain_mut(|it| {
             let stays = !it.has_left
-                && net.silence(it.upload.to, Default::default()) < net.timeouts.disconnected
+                && net.silence(it.upload.to, Duration::ZERO) < net.timeouts.disconnected
                 && confirmed.saturating_sub(it.frame) <= MAX_SPECTATOR_LAG.0
                 && it.upload.backlog() <= 2 * MAX_TRANSFER as u64;
             if stays {

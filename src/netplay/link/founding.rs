@@ -123,6 +123,20 @@ impl Founding {
         Ok(())
     }
 
+    fn leave_out_silent_minority(&mut self) {
+        let seats = |has_answered: bool| -> u32 {
+            self.others
+                .iter()
+                .filter(|it| it.peer.is_some() == has_answered)
+                .map(|it| it.seats.count())
+                .sum()
+        };
+        let missing: u32 = self.claims.missing.iter().map(|it| it.1.count()).sum();
+        if self.seats.count() + seats(true) > seats(false) + missing {
+            self.others.retain(|it| it.peer.is_some());
+        }
+    }
+
     /// The match's first roster, once every founder has agreed to it.
     pub fn start(
         &mut self,
@@ -136,6 +150,9 @@ impl Founding {
             {
                 return Err(NetError::Refused { peer: port.describe(founder.address), mismatch });
             }
+        }
+        if self.claims.is_rematch && net.now() >= net.timeouts.handshake {
+            self.leave_out_silent_minority();
         }
         let silent = self.others.iter().filter(|it| it.peer.is_none());
         let (peers, waited) = (

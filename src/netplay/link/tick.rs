@@ -241,7 +241,7 @@ impl Link {
         let mesh = self.mesh.as_ref()?;
         let is_all_said = is_over
             && mesh.is_acknowledged(&self.net)
-            && self.audience.is_acknowledged(&self.results.verdicts)
+            && self.audience.is_acknowledged(&self.results.verdicts, &self.net)
             && backfill::is_done(mesh, &self.archive, &self.net);
         let played_out = if mesh.is_outnumbered() { Ending::Desynced } else { Ending::NoResult };
         mesh.abandoned.or(is_all_said.then_some(played_out))
