@@ -94,7 +94,7 @@ enum Command {
     Run(RunArgs),
     /// Play replays, and verify them
     Replay(ReplayArgs),
-    /// Name the first difference between two desync reports, replays or saves
+    /// List what changed between two sets of rules, or where two reports, replays or saves first differ
     Diff(DiffArgs),
     /// Time a match: its steps, rollbacks and saves
     Bench(BenchArgs),

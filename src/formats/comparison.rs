@@ -5,7 +5,7 @@ use std::fmt;
 use super::inspect::{Difference, Printable};
 use crate::base::ids::Frame;
 
-/// How two replays, reports or saves differ. It prints as `rollgas diff` does.
+/// How two replays, reports, saves or sets of rules differ.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison {

@@ -7,6 +7,7 @@ pub(crate) mod input_log;
 pub mod inspect;
 mod records;
 pub mod replay;
+mod rule_diff;
 pub mod save;
 mod snapshot;
 mod v1;

@@ -1,17 +1,19 @@
 //! `rollgas diff`
 
+mod patch_notes;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use rollgas::inspect::Difference;
 use rollgas::replay::{Budget, Comparison, Deviation, Replay};
 use rollgas::save::SaveGame;
-use rollgas::{Diagnostics, FileError, FileKind, Frame, Game};
+use rollgas::{Catalog, Diagnostics, FileError, FileKind, Frame, Game};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use crate::files::{RAISE_THE_BUDGET, file_error};
+use crate::files::{RAISE_THE_BUDGET, file_error, load_game};
 use crate::replay::deviation_so_far;
 use crate::{Report, Status};
 
@@ -19,7 +21,7 @@ use crate::{Report, Status};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct DiffArgs {
-    /// A desync report, a replay or a save game
+    /// A desync report, a replay or a save game; or the old rules, as a file, a folder or a built-in game
     #[arg(value_name = "A")]
     pub first: PathBuf,
     /// The file to compare it with
@@ -28,21 +30,68 @@ pub struct DiffArgs {
     /// Allow each file this many times the default memory and work
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub budget: Option<u32>,
+    /// Print the changes between two sets of rules as Markdown, for patch notes
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
 }
 
 /// How two files differ.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DiffReport {
-    /// The first frame on which the files differ, and every field that differs on it.
+    /// The first frame on which the files differ, and every field that differs on it; or every
+    /// value of the rules that differs.
     pub comparison: Comparison,
+    style: Style,
 }
 
-/// Compares two recordings of one match, two save games, or a save and the same moment of a replay.
+#[derive(Clone, Copy, Debug)]
+enum Style {
+    States,
+    Rules,
+    Markdown,
+}
+
+/// Compares two sets of rules, two recordings of one match, two save games, or a save and the same
+/// moment of a replay.
 ///
 /// # Errors
 /// A file cannot be read, or the two have nothing in common to compare.
 pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
+    match [&args.first, &args.second].map(|path| is_rules(path)) {
+        [true, true] => diff_rules::<G>(args),
+        [false, false] if !args.markdown => diff_matches::<G>(args),
+        [first_is_rules, _] => {
+            let path = if first_is_rules { &args.second } else { &args.first };
+            let what =
+                if path.exists() { "is not a rules file or folder" } else { "does not exist" };
+            let why = if args.markdown {
+                "`--markdown` is for two sets of rules"
+            } else {
+                "rules compare only with rules"
+            };
+            Err(Diagnostics::single(format!("`{}` {what}; {why}", path.display())))
+        }
+    }
+}
+
+fn is_rules(path: &Path) -> bool {
+    let is_built_in = !path.is_file() && rollgas_games::names().any(|it| path == Path::new(it));
+    is_built_in
+        || path.is_dir()
+        || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+}
+
+fn diff_rules<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
+    let load = |path: &Path| match path.to_str() {
+        Some(game) => load_game::<G>(game),
+        None => Catalog::load_for::<G>(path),
+    };
+    let comparison = Comparison::of_rules(load(&args.first)?.rules(), load(&args.second)?.rules());
+    Ok(DiffReport { comparison, style: if args.markdown { Style::Markdown } else { Style::Rules } })
+}
+
+fn diff_matches<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
     let budget = Budget::times(args.budget.unwrap_or(1));
     let compared = match (open(&args.first, budget)?, open(&args.second, budget)?) {
         (Stored::Recording(a), Stored::Recording(b)) => a.compare::<G>(&b),
@@ -54,7 +103,7 @@ pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
             save_at::<G>(&a, b.frame()).map(|a| a.compare(&b))
         }
     };
-    compared.map(|comparison| DiffReport { comparison }).map_err(|error| {
+    compared.map(|comparison| DiffReport { comparison, style: Style::States }).map_err(|error| {
         let [first, second] = [&args.first, &args.second].map(|path| path.display());
         let help =
             matches!(error, FileError::OverBudget(_)).then(|| format!("; {RAISE_THE_BUDGET}"));
@@ -131,6 +180,10 @@ impl Serialize for DiffReport {
 
 impl fmt::Display for DiffReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.comparison.to_string().trim_end())
+        match self.style {
+            Style::States => f.write_str(self.comparison.to_string().trim_end()),
+            Style::Rules => patch_notes::write_text(f, &self.comparison.differences),
+            Style::Markdown => patch_notes::write_markdown(f, &self.comparison.differences),
+        }
     }
 }
