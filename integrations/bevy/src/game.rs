@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use bevy_ggrs::Session;
 use bevy_ggrs::ggrs::{self, Config};
 use rollgas::ledger::{Ledger, Notice};
-use rollgas::{Frame, Game, Input, Player, Simulation, Frames, History};
+use rollgas::{Frame, Frames, Game, History, Input, Player, Simulation};
 
 const LEDGER_CAPACITY: usize = 8192;
 
