@@ -43,7 +43,8 @@ fn the_laws_hold_and_nothing_is_refused_for_room() {
 #[test]
 fn raising_the_limits_changes_nothing_until_a_refusal_is_counted() {
     let (mut filled, mut frames_compared) = (BTreeSet::new(), 0);
-    for_seeds(0..28, |seed| {
+    // In game 142 an AI has a move that only a full table refuses.
+    for_seeds((0..28).chain([142]), |seed| {
         let dice = &mut Dice::new(seed);
         let caps = [
             ("actors", 6),

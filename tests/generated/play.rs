@@ -1,6 +1,5 @@
 //! Playing a generated game, and telling what its players would see.
 
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use rollgas::math::{Num, RandomStream, Vec3};
@@ -12,16 +11,20 @@ use toml::Table;
 use crate::rules::BUTTONS;
 
 /// Runs `case` on each seed, and names those that fail.
-pub fn for_seeds(usual: Range<u64>, mut case: impl FnMut(u64)) {
-    let seeds = std::env::var("GENERATED").map_or(usual, |text| {
+pub fn for_seeds(usual: impl IntoIterator<Item = u64>, mut case: impl FnMut(u64)) {
+    let seeds: Vec<u64> = std::env::var("GENERATED").map_or(usual.into_iter().collect(), |text| {
         let (first, end) = text.split_once("..").expect("GENERATED is a range");
-        first.parse().unwrap()..end.parse().unwrap()
+        (first.parse().unwrap()..end.parse().unwrap()).collect()
     });
     let fails = |&seed: &u64| {
         let failed = catch_unwind(AssertUnwindSafe(|| case(seed))).is_err();
         failed.then(|| eprintln!("that was seed {seed}")).is_some()
     };
-    assert_eq!(seeds.filter(fails).take(8).collect::<Vec<_>>(), [0; 0], "these seeds fail");
+    assert_eq!(
+        seeds.into_iter().filter(fails).take(8).collect::<Vec<_>>(),
+        [0; 0],
+        "these seeds fail"
+    );
 }
 
 pub fn bake(rules: &Table) -> Catalog {

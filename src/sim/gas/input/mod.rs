@@ -73,8 +73,12 @@ impl Reader<'_> {
                 Policy::WhileHeld => frames.into(),
                 _ => 1 + self.catalog.settings.input_buffer,
             };
-            let lasts =
-                |it: Refusal| !matches!(it.cause, Cause::Wait(wait) if wait.0 <= counts_for);
+            let lasts = |it: Refusal| match it.cause {
+                Cause::Wait(wait) => wait.0 > counts_for,
+                // Steering round a full table would change play with no refusal counted.
+                Cause::Full(_) => false,
+                _ => true,
+            };
             // An AI enters no motions and no chords.
             let command = self.catalog.abilities[grant.ability].command.as_ref();
             command.is_some_and(|it| it.motion.is_some() || !it.with.is_empty())
