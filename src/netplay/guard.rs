@@ -6,7 +6,7 @@ use std::{fmt, hash::Hash, time::Duration};
 
 use ggrs::{Message, NonBlockingSocket};
 
-use super::config::{input_size, mark};
+use super::config::input_size;
 use super::error::NetError;
 use super::event::Event;
 use super::ggrs_messages::{Body, Rows};
@@ -14,7 +14,7 @@ use super::link::{Entry, Link, Plan, Record, Seats};
 use super::transport::{AddressBook, GgrsTransport, Port, Transport};
 use crate::api::{Game, Simulation};
 use crate::base::command::{Command, CommandLog};
-use crate::base::ids::{Frame, Player};
+use crate::base::ids::Player;
 
 /// A loop may poll far more often than it ticks. With nothing new to say, it sends no oftener than this.
 const SEND_INTERVAL: Duration = Duration::from_millis(8);
@@ -95,14 +95,9 @@ impl Guard {
     }
 
     fn release(&mut self) {
-        for mut input in self.link.release(self.frame) {
-            mark(&mut input.bytes, input.command.is_some());
-            input
-                .command
-                .into_iter()
-                .for_each(|it| self.incoming.insert(Frame(input.frame), input.player, it));
-            if !self.link.plan().seats().contains(input.player) {
-                self.inputs[usize::from(input.player.0)].push_back(input.bytes);
+        for (player, bytes) in self.link.release(self.frame, &mut self.incoming) {
+            if !self.link.plan().seats().contains(player) {
+                self.inputs[usize::from(player.0)].push_back(bytes);
             }
         }
     }

@@ -76,8 +76,8 @@ impl Founding {
 
     pub fn read(&mut self, from: PeerId, message: &Message, net: &mut Connections) {
         let may_shrink = self.claims.is_rematch && !self.has_started;
-        let sender = self.others.iter().find(|it| self.may_be(it, from, net)).map(|it| it.seats);
-        match (message, sender.filter(|_| may_shrink)) {
+        let sender = self.others.iter().find(|it| may_shrink && self.may_be(it, from, net));
+        match (message, sender.map(|it| it.seats)) {
             // A rematch is for those who stay, so one who quits meanwhile leaves an empty seat.
             (Message::Goodbye(farewell), Some(seats))
                 if !farewell.is_some_and(|it| it.wants_rematch) =>

@@ -46,6 +46,7 @@ use self::{
     partner::Standing,
     results::Results,
     roster::{Member, Roster},
+    seat_log::SeatInput,
     viewer::Viewer,
 };
 pub(super) use self::{
@@ -55,10 +56,9 @@ pub(super) use self::{
     plan::{Claims, Entry, Plan},
     record::Record,
     roster::Seats,
-    seat_log::SeatInput,
     transfer::Welcome,
 };
-use super::config::{input_bytes, input_size};
+use super::config::{input_bytes, input_size, mark};
 use super::error::NetError;
 use super::event::Event;
 use super::identity::PublicKey;
@@ -67,6 +67,7 @@ use super::parameters::Parameters;
 use super::secure::Channels;
 use super::stats::{PeerStats, Traffic};
 use crate::api::{Game, Simulation};
+use crate::base::command::CommandLog;
 use crate::base::ids::{Frame, Player};
 use crate::base::pad::Pad;
 use crate::formats::replay::Ending;
@@ -304,9 +305,16 @@ impl Link {
         }
     }
 
-    /// The seats' inputs that have become known, up to and including `frame`.
-    pub fn release(&mut self, frame: u32) -> Vec<SeatInput> {
-        self.mesh.as_mut().map(|it| it.release(frame + 1, &self.net)).unwrap_or_default()
+    /// The seats' inputs that have become known, up to and including `frame`, as GGRS is to have
+    /// them. Their commands go to `commands`.
+    pub fn release(&mut self, frame: u32, commands: &mut CommandLog) -> Vec<(Player, Vec<u8>)> {
+        let Some(mesh) = &mut self.mesh else { return Vec::new() };
+        let split = |SeatInput { player, frame, mut bytes, command }| {
+            mark(&mut bytes, command.is_some());
+            command.into_iter().for_each(|it| commands.insert(Frame(frame), player, it));
+            (player, bytes)
+        };
+        mesh.release(frame + 1, &self.net).into_iter().map(split).collect()
     }
 
     /// Whether to skip this tick, to let a slower peer catch up.

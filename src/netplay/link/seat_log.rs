@@ -26,7 +26,7 @@ const KEPT_BYTES: u64 = 2 * MAX_RECORD_BYTES as u64;
 const MAX_DEPARTED: usize = 16;
 
 /// One seat's input for its next frame.
-pub(in crate::netplay) struct SeatInput {
+pub(super) struct SeatInput {
     pub player: Player,
     pub frame: u32,
     pub bytes: Vec<u8>,

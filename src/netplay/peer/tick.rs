@@ -3,10 +3,10 @@
 use super::{Mode, Netplay, Online, TOP_SPEED};
 use crate::api::{Game, Setup, Simulation};
 use crate::base::command::Command;
-use crate::base::ids::{Frame, Player};
+use crate::base::ids::Player;
 use crate::base::pad::Input;
 use crate::formats::container::FileError;
-use crate::netplay::config::{input_size, mark, read_input};
+use crate::netplay::config::{input_size, read_input};
 use crate::netplay::driver::Driver;
 use crate::netplay::error::NetError;
 use crate::netplay::event::Event;
@@ -191,13 +191,8 @@ impl<G: Game> Online<G> {
     ) -> Result<(), NetError> {
         let Some(rollback) = &mut self.rollback else { return Ok(()) };
         let mut rows = vec![Vec::new(); self.link.players().into()];
-        for mut input in self.link.release(frame) {
-            mark(&mut input.bytes, input.command.is_some());
-            input
-                .command
-                .into_iter()
-                .for_each(|it| driver.commands.insert(Frame(input.frame), input.player, it));
-            rows[usize::from(input.player.0)].push(input.bytes);
+        for (player, bytes) in self.link.release(frame, &mut driver.commands) {
+            rows[usize::from(player.0)].push(bytes);
         }
         for (rows, player) in rows.into_iter().zip((0..).map(Player)).filter(|it| !it.0.is_empty())
         {
