@@ -19,6 +19,7 @@ kinds! {
     full_tables: "full-tables",
     hits: "hits",
     input: "input",
+    kits: "kits",
     lifecycle: "lifecycle",
     numbers: "numbers",
     space: "space",

@@ -10,6 +10,7 @@ use crate::base::math::Num;
 use crate::base::pad::Pad;
 use crate::base::refusal::Refusal;
 use crate::sim::combat::CombatReader;
+use crate::sim::gas::Call;
 use crate::state::{
     ActiveEffect, ActiveWait, Actor, AttributeValue, Execution, Grant, HeldModifier, NEVER,
     Playback, Row, Stat, TagCount,
@@ -188,12 +189,23 @@ impl<'a, G: Game> ActorView<'a, G> {
             level: row.level,
             stacks: row.stacks,
             in_force: row.is_in_force(),
+            shield: self.reader.shield(self.slot, row),
             duration: until(row.duration, 0),
             remaining: until(
                 row.ends,
                 self.reader.state.time_on(self.slot, self.reader.catalog.effects[row.effect].clock),
             ),
         })
+    }
+
+    /// What all the actor's shields that are in force have left.
+    pub fn shield(self) -> Num {
+        self.effects().filter(|it| it.in_force).filter_map(|it| it.shield).sum()
+    }
+
+    /// The actor whose `spawn` action made this one.
+    pub fn summoner(self) -> Option<ActorId> {
+        self.row().summoner.some()
     }
 
     /// The stacks of an effect, over all its instances.
@@ -206,14 +218,12 @@ impl<'a, G: Game> ActorView<'a, G> {
 
     /// The abilities that the actor has, in the order that they were granted.
     pub fn abilities(self) -> impl Iterator<Item = views::Ability> {
-        self.reader.state.rows::<Grant>(self.slot).iter().copied().filter(Grant::is_usable).map(
-            |Grant { ability, level, input, source, .. }| views::Ability {
-                ability,
-                level,
-                input: input.get(),
-                source,
-            },
-        )
+        self.rows::<Grant>().filter(|it| it.is_usable()).map(move |grant| views::Ability {
+            ability: grant.ability,
+            level: self.reader.level(self.slot, grant),
+            input: grant.input.get(),
+            source: grant.source,
+        })
     }
 
     /// The actor's running abilities, oldest first.
@@ -252,20 +262,16 @@ impl<'a, G: Game> ActorView<'a, G> {
     /// An ability's cooldown; `None` if it has none in the rules.
     pub fn cooldown(self, ability: AbilityId) -> Option<views::Cooldown> {
         let cooldown = self.reader.catalog.abilities.get(ability)?.cooldown.as_ref()?;
+        let level = self.reader.level_of(self.slot, ability).unwrap_or(self.level());
+        let call = Call::for_actor(self.id(), level);
+        let charges = self.reader.charges(cooldown, &call);
         let Some((left, length)) = self.reader.recharge(self.slot, cooldown) else {
-            return Some(views::Cooldown {
-                charges: cooldown.charges,
-                remaining: Frames(0),
-                length: Frames(0),
-            });
+            return Some(views::Cooldown { charges, remaining: Frames(0), length: Frames(0) });
         };
-        let missing = left.div_ceil(length).min(cooldown.charges.into());
-        let remaining = Frames(left - (missing - 1) * length);
-        Some(views::Cooldown {
-            charges: cooldown.charges - missing as u8,
-            remaining,
-            length: Frames(length),
-        })
+        let missing = left.div_ceil(length).min(charges.into());
+        let [remaining, length] = [left - (missing - 1) * length, length]
+            .map(|it| self.reader.at_rate(cooldown, it, &call));
+        Some(views::Cooldown { charges: charges - missing as u8, remaining, length })
     }
 
     /// What would refuse an ability if it were asked for in this very state.

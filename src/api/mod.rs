@@ -10,6 +10,7 @@ mod history;
 mod host;
 pub mod ledger;
 mod phase_watch;
+mod preview;
 mod requests;
 mod search;
 mod setup;

@@ -2,9 +2,8 @@
 
 use super::{ActorView, Game, View, views};
 use crate::base::ids::Frames;
-use crate::base::math::{Angle, Num, Vec3};
+use crate::base::math::{Angle, Vec3};
 use crate::base::space::Shape;
-use crate::data::catalog::Delivery;
 use crate::data::rules::MovePart;
 use crate::state::{Body, Combo, Playback};
 
@@ -61,9 +60,15 @@ impl<'a, G: Game> ActorView<'a, G> {
         let playing = self.rows::<Playback>().zip(self.rows::<Body>());
         playing.flat_map(move |(playback, body)| {
             let hits = catalog.section(playback).moves.hits.iter();
-            let live = hits
-                .flat_map(|it| catalog.combat.hits[it.1].delivery.shapes_on(playback.touched()));
-            live.flatten().map(|shape| placed(*shape, body.position, body.facing))
+            let hits = hits.map(|it| &catalog.combat.hits[it.1]);
+            let run = self.reader.state.execution(self.slot, playback.execution);
+            let context = run.map(|it| self.reader.execution_context(self.slot, &it));
+            hits.flat_map(move |hit| {
+                hit.delivery.shapes_on(playback.touched()).iter().flatten().map(move |shape| {
+                    let shape = context.map_or(*shape, |it| self.reader.sized(hit, shape, &it));
+                    placed(shape, body.position, body.facing)
+                })
+            })
         })
     }
 
@@ -89,12 +94,7 @@ impl<G: Game> View<'_, G> {
     /// The projectiles and areas, oldest first.
     pub fn projectiles(self) -> impl Iterator<Item = views::Projectile> {
         self.reader.state.projectiles.iter().map(move |it| {
-            let ball = |radius| Shape::Capsule { from: Vec3::ZERO, to: Vec3::ZERO, radius };
-            let shape = match &self.reader.catalog.combat.hits[it.hit].delivery {
-                Delivery::Area { shape, .. } => *shape,
-                Delivery::Projectile(flight) => ball(flight.radius),
-                _ => ball(Num::ZERO),
-            };
+            let shape = it.shape(&self.reader.catalog.combat.hits[it.hit]);
             views::Projectile {
                 owner: it.context.source,
                 serial: it.serial.0,

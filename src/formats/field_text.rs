@@ -5,15 +5,13 @@ use std::str::FromStr;
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num};
 use crate::base::pad::Buttons;
-use crate::data::catalog::{ActorRole, NameList, Named, Quantity, Query, StateRead, Tables};
+use crate::data::catalog::{NameList, Named, Quantity, Query, StateRead, Tables};
 use crate::state::{HitGroup, Labels, NEVER, Value};
 
 /// The start of the name of each field that holds one of a context's values.
 pub(super) const VALUE_OF: &str = "value of ";
 
 const AXES: [&str; 3] = ["point.x", "point.y", "point.z"];
-const ROLES: [(&str, ActorRole); 3] =
-    [("source", ActorRole::Source), ("target", ActorRole::Target), ("game", ActorRole::Game)];
 
 fn fixed_keys() -> impl Iterator<Item = (&'static str, ValueKey)> {
     let point = AXES.into_iter().zip(ValueKey::POINT);
@@ -22,6 +20,7 @@ fn fixed_keys() -> impl Iterator<Item = (&'static str, ValueKey)> {
         .chain(point)
         .chain([("paid for a hit", ValueKey::PAID), ("team of the source", ValueKey::SOURCE_TEAM)])
         .chain([("team of the killer", ValueKey::KILLER_TEAM)])
+        .chain([("resisted", ValueKey::RESISTED), ("last stacks", ValueKey::LAST_STACKS)])
         .chain([("reactions to the source", ValueKey::SOURCE_REACTIONS)])
 }
 
@@ -117,8 +116,14 @@ fn capture_text(capture: &StateRead, catalog: &Tables) -> String {
         Quantity::Bonus(id) => format!("bonus {}", names.name(*id)),
         Quantity::Stat(id) => format!("stat {}", names.name(*id)),
         Quantity::Matches(query) => query_text(query, catalog),
+        Quantity::Stacks(id, None) => format!("stacks {}", names.name(*id)),
+        Quantity::Stacks(id, Some(from)) => {
+            format!("stacks {} from {}", names.name(*id), from.name())
+        }
+        Quantity::TimeLeft(id) => format!("time_left {}", names.name(*id)),
+        Quantity::DistanceTo(other) => format!("distance to {}", other.name()),
     };
-    format!("{} {what}", ROLES.iter().find(|it| it.1 == capture.who).map_or("", |it| it.0))
+    format!("{} {what}", capture.who.name())
 }
 
 fn query_text(query: &Query, catalog: &Tables) -> String {
@@ -281,6 +286,7 @@ impl<'a> Resolver<'a> {
         let words = text.split(' ').map(|word| match std::mem::replace(&mut before, word) {
             "current" | "base" | "bonus" => (self.rename)(NameList::AttributeId, word),
             "stat" | "has" | "exactly" => (self.rename)(NameList::TagId, word),
+            "stacks" | "time_left" => (self.rename)(NameList::EffectId, word),
             _ => word.to_owned(),
         });
         let renamed = words.collect::<Vec<_>>().join(" ");

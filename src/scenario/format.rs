@@ -123,6 +123,8 @@ pub(super) struct Expect {
     pub lacks: Vec<String>,
     pub stats: ByName<u32>,
     pub stacks: ByName<u32>,
+    pub shield: Option<Num>,
+    pub levels: ByName<u16>,
     pub abilities: Option<Vec<String>>,
     pub running: Option<Vec<String>>,
     pub section: ByName<String>,

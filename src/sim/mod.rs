@@ -9,5 +9,6 @@ pub(crate) mod flow;
 pub(crate) mod gas;
 pub(crate) mod outputs;
 mod phase;
+pub(crate) mod preview;
 pub(crate) mod scratch;
 pub(crate) mod step;

@@ -68,6 +68,7 @@ pub(crate) fn step(
     game(Hook::Input, engine);
 
     // 1. Timelines move on, abilities whose time is up end, and stuns wear off.
+    engine.hasten_cooldowns();
     engine.advance_abilities();
     engine.prepare_bodies();
     engine.begin_flow();
@@ -97,6 +98,7 @@ pub(crate) fn step(
 
     // 8 to 10. Effects land and tick.
     engine.serve_effects();
+    engine.update_auras();
     engine.tick_effects();
     lap("effects", engine);
 
@@ -110,6 +112,9 @@ pub(crate) fn step(
 
     // 12. Game code reads the outputs. What it asks for waits for the next frame.
     game(Hook::After, engine);
+    engine.check_late_requirements();
+    // An aura may have ended, or a body died or respawned, since auras were updated.
+    engine.update_auras();
     engine.check_late_requirements();
     let state = engine.state_mut();
     state.write::<owner::Gas>().header().frame = (state.now() + 1).min(LAST_FRAME);

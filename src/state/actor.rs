@@ -1,6 +1,6 @@
 //! The fixed part of an actor.
 
-use super::field::{Deadline, Derived, Nested, Padding, PlusOne};
+use super::field::{Deadline, Derived, Nested, PlusOne};
 use super::schema::{records, schema};
 use super::{Flags, Schema};
 use crate::base::ids::*;
@@ -63,7 +63,8 @@ records! {
         team_plus_one: u8 = PlusOne("team"),
         /// The kind that the actor has been asked to change to.
         next_kind: Maybe<KindId> = "next kind",
-        spare: [u16; 2] = Padding,
+        /// The actor whose `spawn` action made this one.
+        summoner: ActorId = "summoner",
     }
 
     /// An actor's own clock: the world's, less the frames that it has been frozen for.

@@ -101,6 +101,11 @@ impl State {
         }
     }
 
+    /// One of the numbers that an effect or an execution keeps.
+    pub fn kept_value(&self, slot: Slot, keeper: Serial, key: ValueKey) -> Option<Num> {
+        self.find(slot, |it: &KeptValue| (it.keeper, it.key) == (keeper, key)).map(|it| it.value)
+    }
+
     /// Replaces the numbers that an effect or an execution keeps.
     #[inline]
     pub fn keep_values(

@@ -340,6 +340,8 @@ lists! {
             IN_FORCE = 1 "in force",
             TIED_TO_SOURCE = 2 "tied to source",
             ON_ACTOR_CLOCK = 4 "on actor clock",
+            /// An aura of the source holds the effect, which lasts for as long as that reaches here.
+            OF_AURA = 8 "of aura",
         },
         spare: u16 = Padding,
     }
@@ -350,8 +352,9 @@ lists! {
         limit: ("effects", |it| it.limits.effects.into()),
         key: Unique(&["effect", "serial"]),
         check: |it, place| {
-            let stacking = place.catalog.effects[it.effect].stacking.as_ref();
-            (1..=stacking.map_or(1, |it| it.limit)).contains(&it.stacks)
+            let effect = &place.catalog.effects[it.effect];
+            (1..=effect.stacking.as_ref().map_or(1, |it| it.most())).contains(&it.stacks)
+                && (effect.is_of_aura || !it.is_of_aura())
         },
     }
 

@@ -206,6 +206,20 @@ impl State {
         self.find(slot, |effect: &ActiveEffect| effect.serial == serial)
     }
 
+    /// The frames that an effect has left, on its own clock. An endless one has `NEVER`.
+    pub fn time_left(&self, slot: Slot, effect: &ActiveEffect) -> u32 {
+        match (effect.ends, effect.flags.has(ActiveEffect::ON_ACTOR_CLOCK)) {
+            (NEVER, _) => NEVER,
+            (ends, true) => ends.saturating_sub(self.local_time(slot)),
+            (ends, false) => ends.saturating_sub(self.now()),
+        }
+    }
+
+    /// The actor that spawned this one, or else the actor itself.
+    pub fn summoner_of(&self, id: ActorId) -> ActorId {
+        self.slot(id).and_then(|slot| self.actor(slot).summoner.some()).unwrap_or(id)
+    }
+
     #[inline]
     pub fn execution(&self, slot: Slot, serial: Serial) -> Option<Execution> {
         self.find(slot, |execution: &Execution| execution.serial == serial)

@@ -145,6 +145,8 @@ records! {
             OVERFULL = 2 "overfull",
             /// This removal is one change with the one before it.
             SAME_CHANGE = 4 "same change",
+            /// An aura is to hold the effect. Such a request is served at once, and never queued.
+            OF_AURA = 8 "of aura",
         },
         source_matches: Immunities = "source matches",
     }
@@ -154,7 +156,8 @@ records! {
         context: Context = Nested,
         actor: ActorId = "actor",
         tag: TagId = "tag",
-        spare: u16 = Padding,
+        /// The effect whose writing of a meta attribute sent the event.
+        effect: Maybe<EffectId> = "effect",
     }
 }
 

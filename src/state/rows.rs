@@ -28,6 +28,10 @@ impl ActiveEffect {
         self.flags.has(Self::IN_FORCE)
     }
 
+    pub fn is_of_aura(&self) -> bool {
+        self.flags.has(Self::OF_AURA)
+    }
+
     pub fn is_tied_to(&self, execution: ExecutionHandle) -> bool {
         self.flags.has(Self::TIED_TO_SOURCE)
             && (self.source, self.tie) == (execution.actor, execution.serial)
@@ -39,6 +43,7 @@ impl ActiveEffect {
         let is_tied = self.flags.has(Self::TIED_TO_SOURCE);
         (self.effect, self.tie, is_tied)
             == (other.effect, other.tie, other.flags.has(Self::TIED_TO_SOURCE))
+            && self.is_of_aura() == other.is_of_aura()
             && (self.source == other.source || (by == StackBy::Target && !is_tied))
     }
 }

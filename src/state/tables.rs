@@ -8,8 +8,8 @@ use super::{
     EventRequest, Flags, HitRequest, LAST_FRAME, Queue, SignalRequest, UserWord, Word,
 };
 use crate::base::ids::*;
-use crate::base::math::{Angle, Vec3};
-use crate::data::catalog::MAX_PIERCED;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::data::catalog::{MAX_LENGTH, MAX_PIERCED};
 
 /// The size of the score table, which has room for every possible team.
 const TEAMS: usize = 256;
@@ -45,6 +45,11 @@ records! {
         position: Vec3 = "position",
         previous: Vec3 = "previous",
         velocity: Vec3 = "velocity",
+        /// What the hit's formulas for these gave at the launch. Where it has a plain number, that
+        /// counts instead.
+        radius: Num = "radius",
+        lifetime: u32 = "lifetime",
+        period: u32 = "period",
         pierced: [ActorId; MAX_PIERCED] = "pierced",
         /// The projectile's serial, from its owner's counter.
         serial: Serial = "serial",
@@ -151,7 +156,7 @@ tables! {
         cleared_by: ModeChange,
         limit: ("projectiles", |it| it.limits.projectiles.into()),
         key: Shared(&["hit", "source", "serial"]),
-        check: |_, _| true,
+        check: |it, _| (Num::ZERO..=MAX_LENGTH.into()).contains(&it.radius),
     }
 
     /// The match's record. The table is empty until a mode is first requested.

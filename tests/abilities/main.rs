@@ -10,6 +10,7 @@ mod inspecting;
 mod lifecycle;
 mod monkey;
 mod own_code;
+mod preview;
 mod properties;
 mod refusals;
 mod runaway;

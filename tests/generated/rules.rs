@@ -17,7 +17,8 @@ const FIXED: &str = r#"
       "State.Dead", "State.Busy", "State.Open", "State.Guard", "State.Air", "State.Rooted",
       "Mark.Red", "Mark.Green", "Mark.Blue", "Event.Death", "Event.Ping", "Event.Pong",
       "Event.Hurt", "Ammo.Round", "Move.Light", "Move.Heavy", "Ill.Burn", "Ill.Curse",
-      "Phase.Warmup", "Phase.Fight", "Phase.Over", "Cue.Flash",
+      "Phase.Warmup", "Phase.Fight", "Phase.Over", "Cue.Flash", "Event.Dealt", "Event.Taken",
+      "Event.Broke", "State.Snared",
     ]
 
     [attributes]
@@ -28,7 +29,7 @@ const FIXED: &str = r#"
     Power = { base = 6, min = 0 }
     Speed = { base = 4 }
     Armor = { derived = "Power / 2" }
-    Damage = { drains = ["Shield", "Health"], event = "Event.Hurt" }
+    Damage = { drains = ["Shield", "Health"], event = "Event.Hurt", dealt = "Event.Dealt", taken = "Event.Taken", data.name = "harm" }
 
     [attribute_sets.Gun]
     Heat = { base = 0, min = 0, max = 10 }
@@ -36,6 +37,11 @@ const FIXED: &str = r#"
     [effects]
     Wound.modifiers = [{ attribute = "Damage", value = "(caller.Force + source.Power) * hit.scaling" }]
     Reset.modifiers = [{ attribute = "Health", op = "override", value = "target.MaxHealth" }]
+    Halo = { duration = "infinite", modifiers = [{ attribute = "MaxHealth", value = "4 + level" }] }
+    Gloom = { duration = 20, period = 8, tags = ["Ill.Curse"], stacking.limit = 2, modifiers = [
+      { attribute = "Mana", value = -1 },
+    ] }
+    Pace = { duration = "infinite", grants_tags = ["Mark.Blue"], stacking.by = "source" }
     Regen = { duration = "infinite", period = 7, modifiers = [{ attribute = "Mana", value = 4 }] }
 
     [abilities]
@@ -114,11 +120,28 @@ impl Writer {
         format!("Fx{}", self.dice.below(EFFECTS) | 1)
     }
 
+    /// A formula that reads more than an attribute. Its value is from 0 to about 10.
+    fn reading(&mut self) -> String {
+        let effect = self.lasting_effect();
+        match self.dice.below(5) {
+            0 => format!("stacks(target, {effect})"),
+            1 => format!("stacks(target, {effect}, source)"),
+            2 => format!("min(time_left(source, {effect}), 150ms)"),
+            3 => "round(distance(source, target) + 0.013)".to_owned(),
+            _ => "summoner.Power".to_owned(),
+        }
+    }
+
     /// An action that an effect, a hit or an ability may run.
     fn action(&mut self) -> String {
-        let to = self.one(&["owner", "owner", "target", "source"]);
+        let to = self.one(&["owner", "owner", "target", "source", "summoner"]);
         let verb = match self.dice.below(16) {
-            0..=3 => format!("apply = '{}', caller.Force = {}", self.any_effect(), self.int(1, 9)),
+            0..=2 => format!("apply = '{}', caller.Force = {}", self.any_effect(), self.int(1, 9)),
+            3 => format!(
+                "apply = '{}', level = '1 + level', caller.Force = '{}'",
+                self.any_effect(),
+                self.reading()
+            ),
             4..=6 => format!("hit = '{}'", self.one(&NAMED_HITS)),
             7 => format!("event = '{}', amount = 3", self.one(&["Event.Ping", "Event.Pong"])),
             8 => format!("{} = '{}'", self.one(&["add_tag", "remove_tag"]), self.mark()),
@@ -126,7 +149,7 @@ impl Writer {
             10 => "add_stat = 'Ammo.Round', amount = 2".to_owned(),
             11 => format!("cancel = '{}'", self.one(&["Move", "Move.Heavy"])),
             12 => format!("activate = 'Act{}'", self.dice.below(ABILITIES)),
-            13 => "shorten_cooldown = 'Move', by = 4".to_owned(),
+            13 => format!("shorten_cooldown = 'Move', by = {}", self.one(&["4", "'source.Power'"])),
             14 => format!("give = '{}'", self.one(&["Sword", "Rifle"])),
             _ => "cue = 'Cue.Flash'".to_owned(),
         };
@@ -159,6 +182,7 @@ impl Writer {
             ("Speed", "multiply", "0.4"),
             ("Speed", "add", "'level'"),
             ("Heat", "add", "2"),
+            ("Speed", "add", "'stacks(target, Fx1) / 4', snapshot = false"),
         ]);
         inline(&keys! { self;
             1 => "attribute = '{}', op = '{}', value = {}", attribute, op, value;
@@ -195,18 +219,27 @@ impl Writer {
             keys.push(format!("modifiers = {}", self.list(3, Self::held_modifier)));
         }
         if !number.is_multiple_of(2) {
-            keys.extend(is_periodic.then(|| format!("period = {}", self.int(3, 11))));
+            let period = self.one(&["3", "5", "8", "11", "'2 + source.Power'"]);
+            keys.extend(is_periodic.then(|| format!("period = {period}")));
             keys.extend(keys! { self;
                 1 => "duration = {}", self.one(&["9", "25", "60", "'10 + caller.Force'", "'infinite'"]);
                 4 => "clock = 'actor'";
-                2 => "grants_tags = ['{}', '{}']", self.mark(), self.one(&["State.Guard", "State.Open"]);
+                2 => "grants_tags = ['{}', '{}']", self.mark(), self.one(&["State.Guard", "State.Open", "State.Snared"]);
                 6 => "ongoing_requires = {{ none = 'State.Air' }}";
                 8 => "immune_to = 'Ill.Burn'";
-                6 => "grants_abilities = [{{ ability = 'Act{}', input = 'KeyD' }}]", self.dice.below(ABILITIES);
+                6 => "grants_abilities = [{{ ability = 'Act{}', input = 'KeyD', level = {} }}]",
+                    self.dice.below(ABILITIES), self.one(&["1", "'2 + level'"]);
                 4 => "on_expire = [{}]", self.action();
                 8 => "on_remove = [{}]", self.action();
                 2 => "stacking = {{ by = '{}', limit = {}, on_expiry = '{}' }}",
-                    self.one(&["target", "source"]), self.int(1, 4), self.one(&["clear", "remove_one"]);
+                    self.one(&["target", "source"]), self.one(&["1", "2", "4", "'1 + level'"]), self.one(&["clear", "remove_one"]);
+                4 => "absorbs = {{ attribute = 'Damage', amount = '4 + caller.Force', event = 'Event.Broke'{} }}",
+                    self.one(&["", "", ", from = 'Ill'"]);
+                4 => "aura = {{ radius = {}, team = '{}', apply = '{}' }}", self.one(&["2.7", "'source.Power / 2 + 0.13'"]),
+                    self.one(&["allies", "enemies", "others"]), self.one(&["Halo", "Gloom", "Pace"]);
+                6 => "resists = {{ effects = 'Ill', factor = {} }}", self.one(&["0", "0.5", "'10 / (10 + target.Power)'"]);
+                8 => "forces_target = true";
+                8 => "forces_walk = '{}'", self.one(&["away", "toward"]);
             });
         }
         self.table(&format!("effects.Fx{number}"), &keys);
@@ -225,14 +258,17 @@ impl Writer {
     }
 
     fn named_hits(&mut self) {
-        let flight = "offset = [0.3, 1, 0], radius = 0.25, lifetime = 30";
+        let flight = self.one(&[
+            "offset = [0.3, 1, 0], radius = 0.25, lifetime = 30",
+            "offset = [0.3, 1, 0], radius = 'level / 4', lifetime = '0.4s + source.Power'",
+        ]);
         let shapes = [
-            format!("sphere.radius = {}", self.int(2, 3)),
+            format!("sphere.radius = {}", self.one(&["2", "3", "'1 + level'"])),
             format!(
                 "sphere.radius = 1.5, area = {{ lifetime = 24, period = {} }}",
-                self.int(5, 12)
+                self.one(&["5", "12", "'source.Power'"])
             ),
-            "ray = { offset = [0, 1, 0], range = 9 }".to_owned(),
+            "ray = { offset = [0, 1, 0], range = '3 + source.Power' }".to_owned(),
             format!("projectile = {{ {flight}, speed = 12, pierce = 1, clashes = true }}"),
             format!("projectile = {{ {flight}, speed = 15, splash = 'Blast' }}"),
             "team = 'any'".to_owned(),
@@ -286,8 +322,15 @@ impl Writer {
                 "{ attribute = 'Mana', amount = '14 - source.Power' }",
                 "{ stat = 'Ammo.Round' }",
             ]);
-            1 => "cooldown = {}", self.one(&["6", "20", "30\ncharges = 2", "'400/min'", "'5 + source.Power'"]);
-            5 => "triggers = [{}]", self.one(&["{ event = 'Event.Pong' }", "{ event = 'Event.Hurt' }", "{ tag_added = 'Mark.Blue' }"]);
+            1 => "cooldown = {}", self.one(&["6", "20", "30\ncharges = 2", "24\ncharges = '1 + has(source, Mark)'", "'400/min'", "'5 + source.Power'"]);
+            4 => "cooldown_rate = {}", self.one(&["1.5", "'source.Power / 8'"]);
+            5 => "level = 'level + has(source, Mark.Red)'";
+            6 => "target = {{ auto = true, team = 'enemies', range = '2.3 + level' }}";
+            4 => "triggers = {}", self.one(&[
+                "[{ event = 'Event.Pong' }]", "[{ event = 'Event.Hurt' }]", "[{ tag_added = 'Mark.Blue' }]",
+                "[{ event = 'Event.Dealt' }]", "[{ event = 'Event.Broke' }]",
+                "[{ event = 'Event.Taken' }]\neffect_requires = 'Ill'",
+            ]);
             6 => "policy = 'while_held'";
             6 => "blocked_by = '{}'", self.one(&["State.Busy", "Mark.Green"]);
             8 => "cancels = 'Move.Light'";
@@ -298,7 +341,7 @@ impl Writer {
                 1 => "duration = {}\nwaits = {}", self.int(10, 30), self.waits();
                 2 => "on_activate = [{}]", self.own_action();
                 3 => "instancing = 'per_execution'";
-                4 => "channel = 6\non_channel = [{}]", self.action();
+                2 => "channel = {}\n{} = [{}]", self.one(&["5", "6", "'source.Power'"]), self.one(&["on_channel", "on_pulse"]), self.action();
                 4 => "on_end = [{}]", self.action();
             }),
             _ => {
@@ -395,7 +438,7 @@ impl Writer {
         let combat = keys! { self;
             1 => "arena = {{ min = [-6, 0, -5], max = [6, {}, 5] }}", self.one(&["2.25", "8"]);
             2 => "walls = [{{ min = [-0.5, 0, 1.5], max = [0.5, 3, 5] }}]";
-            1 => "guard_tag = 'State.Guard'\nairborne_tag = 'State.Air'\nimmobile_tag = 'State.Rooted'";
+            1 => "guard_tag = 'State.Guard'\nairborne_tag = 'State.Air'\nimmobile_tag = 'State.Rooted'\nroot_tag = 'State.Snared'";
             2 => "scaling = [1, 0.8, 0.5]\nknockdown = 10";
             3 => "reactions = [{{ victim = '{}', outcome = '{}', actions = [{}] }}]",
                 self.mark(), self.one(&["armor", "deflect", "block", "miss"]), self.action();

@@ -4,8 +4,9 @@
 
 mod combat;
 mod flow;
+mod preview;
 
-pub use self::{combat::*, flow::*};
+pub use self::{combat::*, flow::*, preview::*};
 use crate::base::ids::*;
 use crate::base::math::{Num, Vec3};
 use crate::data::rules::{Group, Operation};
@@ -88,6 +89,8 @@ pub struct Effect {
     pub stacks: u16,
     /// Whether the effect is working. This is false while its ongoing requirement fails.
     pub in_force: bool,
+    /// What is left of the effect's pool, if it is a shield.
+    pub shield: Option<Num>,
     /// The effect's whole duration, or `None` if that is infinite.
     pub duration: Option<Frames>,
     /// The time left.
@@ -100,7 +103,7 @@ pub struct Effect {
 pub struct Ability {
     /// The ability's id.
     pub ability: AbilityId,
-    /// The level that the ability was granted at.
+    /// The level that the ability would start at now.
     pub level: u16,
     /// The button that the ability is bound to.
     pub input: Option<ButtonId>,
@@ -146,11 +149,11 @@ pub struct Wait {
     pub index: u16,
     /// How long the execution has waited.
     pub elapsed: Frames,
-    /// The time until the next charge is ready, or zero when all are.
+    /// The time until a delay is over. Other waits have none.
     pub remaining: Option<Frames>,
 }
 
-/// An ability's cooldown, for a HUD.
+/// An ability's cooldown, for a HUD. Its times are at the present `cooldown_rate`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cooldown {

@@ -31,6 +31,14 @@ impl Shape {
         }
     }
 
+    /// This sphere or capsule with another radius.
+    pub fn with_radius(self, radius: Num) -> Self {
+        match self {
+            Self::Capsule { from, to, .. } => Self::Capsule { from, to, radius },
+            cuboid => cuboid,
+        }
+    }
+
     /// Tests the shape against a body given in the same axes. Returns the contact point, which lies
     /// on the body's axis.
     pub fn touch(&self, body: Cylinder) -> Option<Vec3> {

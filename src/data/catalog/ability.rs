@@ -7,7 +7,7 @@ use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::base::refusal::Reason;
-use crate::data::rules::{Clock, Group, NetPolicy, Policy, Signal, Targeting};
+use crate::data::rules::{Clock, Group, NetPolicy, Policy, Side, Signal};
 
 /// The most costs that one ability may have.
 pub(crate) const MAX_COSTS: usize = 8;
@@ -30,10 +30,11 @@ pub(crate) struct Ability {
     pub cancel_window: Option<CancelWindow>,
     pub targeting: Option<Targeting>,
     pub checks: Vec<u16>,
+    pub level: Option<Formula>,
     pub costs: Vec<Cost>,
     pub cooldown: Option<Cooldown>,
     pub commits_on_activate: bool,
-    pub channel: Option<u32>,
+    pub channel: Option<Formula>,
     /// `None` if the ability lasts as long as its timeline.
     pub duration: Option<DurationPolicy>,
     pub timeline: Option<TimelineId>,
@@ -44,6 +45,7 @@ pub(crate) struct Ability {
     pub policy: Policy,
     pub command: Option<Command>,
     pub triggers: Vec<Trigger>,
+    pub effect_requires: Query,
     pub ignores_stun: Option<bool>,
     pub net: NetPolicy,
     pub phase: Option<TagId>,
@@ -52,6 +54,7 @@ pub(crate) struct Ability {
     pub on_activate: Vec<Action>,
     pub on_commit: Vec<Action>,
     pub on_channel: Vec<Action>,
+    pub on_pulse: Vec<Action>,
     pub on_cancel: Vec<Action>,
     pub on_end: Vec<Action>,
     pub failures: Vec<Failure>,
@@ -59,10 +62,16 @@ pub(crate) struct Ability {
 
 impl Ability {
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        [&self.on_activate, &self.on_commit, &self.on_channel, &self.on_cancel, &self.on_end]
+        [&self.on_activate, &self.on_commit, &self.on_channel, &self.on_pulse]
             .into_iter()
+            .chain([&self.on_cancel, &self.on_end])
             .chain(self.waits.iter().map(|wait| &wait.actions))
             .flatten()
+    }
+
+    /// Whether the ability is a channel that a stunning hit ends. A passive's upkeep is not one.
+    pub fn is_breakable_channel(&self) -> bool {
+        self.channel.is_some() && !self.ignores_stun.unwrap_or(self.policy == Policy::OnSpawn)
     }
 }
 
@@ -75,6 +84,16 @@ pub(crate) struct TagRules {
     pub requires: Query,
     pub cancels: Query,
     pub blocks: Query,
+}
+
+pub(crate) struct Targeting {
+    pub required: bool,
+    pub point: bool,
+    pub range: Option<Formula>,
+    pub team: Side,
+    pub alive: bool,
+    pub line_of_sight: bool,
+    pub auto: bool,
 }
 
 pub(crate) struct CancelWindow {
@@ -102,7 +121,8 @@ pub(crate) enum CostResource {
 pub(crate) struct Cooldown {
     pub id: CooldownId,
     pub length: CooldownLength,
-    pub charges: u8,
+    pub charges: Formula,
+    pub rate: Option<Formula>,
     pub clock: Clock,
 }
 

@@ -10,7 +10,7 @@ pub(crate) struct Action {
     pub to: Recipient,
     pub condition: Option<Formula>,
     pub amount: Option<Formula>,
-    pub level: Option<u16>,
+    pub level: Option<Formula>,
     pub caller: Vec<(ValueKey, Formula)>,
     pub tied: bool,
 }
@@ -37,7 +37,7 @@ pub(crate) enum Verb {
     Revoke(AbilitySetId),
     ShortenCooldown {
         tags: Query,
-        by: u32,
+        by: Formula,
     },
     Despawn,
     Custom(u16),
@@ -63,7 +63,8 @@ pub(crate) enum CombatVerb {
 pub(crate) enum FlowVerb {
     Spawn {
         kind: KindId,
-        level: Option<u16>,
+        /// Whether the action gives a level, in place of the kind's.
+        has_level: bool,
         offset: Vec3,
         at_point: bool,
     },

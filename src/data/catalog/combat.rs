@@ -16,6 +16,7 @@ pub(crate) struct Combat {
     /// Whether bodies can crouch, and some wall is off the floor.
     pub has_low_ceilings: bool,
     pub immobile: Query,
+    pub rooted: Query,
     pub guarding: Query,
     pub guard_arc: Sector,
     pub hold_back_to_guard: bool,
@@ -107,6 +108,8 @@ pub(crate) struct Body {
 
 pub(crate) struct Hit {
     pub delivery: Delivery,
+    /// The radius of the sphere, the capsule or the projectile, if that is a formula.
+    pub radius: Option<Formula>,
     pub tags: Vec<TagId>,
     pub team: Option<Side>,
     pub target_requires: Query,
@@ -160,8 +163,8 @@ pub(crate) enum Delivery {
     Projectile(Projectile),
     Area {
         shape: Shape,
-        lifetime: u32,
-        period: u32,
+        lifetime: Formula,
+        period: Formula,
     },
 }
 
@@ -184,7 +187,7 @@ impl Delivery {
 
 pub(crate) struct Ray {
     pub offset: Vec3,
-    pub range: Num,
+    pub range: Formula,
     pub pellets: u8,
     pub spread: Formula,
     pub cue: Option<TagId>,
@@ -195,7 +198,7 @@ pub(crate) struct Projectile {
     pub radius: Num,
     pub speed: Formula,
     pub gravity: Num,
-    pub lifetime: u32,
+    pub lifetime: Formula,
     pub pierce: u8,
     pub clashes: bool,
     pub splash: Option<HitId>,
@@ -249,6 +252,9 @@ pub(crate) struct Interaction {
     pub requires: Query,
     pub actions: Vec<Action>,
 }
+
+/// The largest length or speed in the rules. Its square stays far from overflowing.
+pub(crate) const MAX_LENGTH: i32 = 10_000;
 
 /// The most bodies that one projectile can touch.
 pub(crate) const MAX_PIERCED: usize = 8;

@@ -2,14 +2,16 @@
 
 use super::{Action, DurationPolicy, Formula, Query};
 use crate::base::ids::{AbilityId, AttributeId, ButtonId, EffectId, TagId, ValueKey};
-use crate::data::rules::{Clock, Expiry, Operation, Refresh, Removal, Resume, StackBy};
+use crate::data::rules::{
+    Clock, Expiry, ForcedWalk, Operation, Refresh, Removal, Resume, Side, StackBy,
+};
 
 /// The most modifiers, and the most executions, in one effect.
 pub(crate) const MAX_MODIFIERS: usize = 32;
 
 pub(crate) struct Effect {
     pub duration: DurationPolicy,
-    pub period: Option<u32>,
+    pub period: Option<Formula>,
     pub tick_on_apply: bool,
     pub clock: Clock,
     pub modifiers: Vec<Modifier>,
@@ -31,7 +33,18 @@ pub(crate) struct Effect {
     /// A mask with the bit of this effect's query in the catalog's `source_immunities`; zero if it
     /// has none.
     pub immune_to_sources: u32,
+    pub resists: Option<Resistance>,
+    pub absorbs: Option<Absorption>,
+    pub aura: Option<Aura>,
+    /// Whether some aura holds this effect.
+    pub is_of_aura: bool,
+    pub forces_target: bool,
+    pub forces_walk: Option<ForcedWalk>,
     pub stacking: Option<Stacking>,
+    /// Whether `on_expire` or `on_remove` reads the effect's own stacks, which have gone by then.
+    pub reads_last_stacks: bool,
+    /// The attributes that follow the effect's stacks.
+    pub dependants: Dependants,
     pub cues: Vec<TagId>,
     pub on_apply: Vec<Action>,
     pub on_tick: Vec<Action>,
@@ -53,7 +66,9 @@ pub(crate) struct Effect {
 impl Effect {
     /// Whether the effect does anything in its source's name once it has been asked for.
     pub fn acts_for_source(&self) -> bool {
-        !self.holds_modifiers() || self.actions().next().is_some()
+        !self.holds_modifiers()
+            || self.actions().next().is_some()
+            || self.later_formulas().next().is_some()
     }
 
     /// Whether the effect's modifiers change current values while it lasts, rather than base
@@ -65,8 +80,14 @@ impl Effect {
     /// Whether anything reads the effect's values after it has landed.
     pub fn reads_values_later(&self) -> bool {
         self.period.is_some()
+            || self.later_formulas().next().is_some()
             || self.modifiers.iter().any(|it| it.live)
             || !(self.on_expire.is_empty() && self.on_remove.is_empty())
+    }
+
+    /// The formulas of its aura and its resistance, which read the present for as long as it lasts.
+    pub fn later_formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.aura.iter().map(|it| &it.radius).chain(self.resists.iter().map(|it| &it.factor))
     }
 
     /// Whether the target's tags can inhibit or remove the effect.
@@ -77,6 +98,32 @@ impl Effect {
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         [&self.on_apply, &self.on_tick, &self.on_expire, &self.on_remove].into_iter().flatten()
     }
+}
+
+/// The attributes to recompute when a tag, an attribute or an effect's stacks change.
+#[derive(Default)]
+pub(crate) struct Dependants {
+    pub same_actor: Vec<AttributeId>,
+    /// Attributes on other actors that hold a live modifier whose source is this actor.
+    pub followers: Vec<AttributeId>,
+}
+
+pub(crate) struct Resistance {
+    pub effects: Query,
+    pub factor: Formula,
+}
+
+pub(crate) struct Absorption {
+    pub attribute: AttributeId,
+    pub amount: Formula,
+    pub from: Query,
+    pub event: Option<TagId>,
+}
+
+pub(crate) struct Aura {
+    pub radius: Formula,
+    pub team: Side,
+    pub effect: EffectId,
 }
 
 pub(crate) struct Modifier {
@@ -92,7 +139,7 @@ pub(crate) struct Modifier {
 
 pub(crate) struct Stacking {
     pub by: StackBy,
-    pub limit: u16,
+    pub limit: Formula,
     pub refresh: Refresh,
     pub reset_period: bool,
     pub on_expiry: Expiry,
@@ -101,10 +148,17 @@ pub(crate) struct Stacking {
     pub clear_on_overflow: bool,
 }
 
-#[derive(Clone, Copy)]
+impl Stacking {
+    /// The most stacks that there can ever be.
+    pub fn most(&self) -> u16 {
+        self.limit.whole().map_or(u16::MAX, |it| it as u16)
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct AbilityGrant {
     pub ability: AbilityId,
     pub input: Option<ButtonId>,
-    pub level: Option<u16>,
+    pub level: Option<Formula>,
     pub on_removal: Removal,
 }

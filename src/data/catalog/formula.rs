@@ -1,7 +1,7 @@
 //! Formulas, with their names resolved.
 
 use super::Query;
-use crate::base::ids::{AttributeId, CallerId, CurveId, TagId, ValueKey};
+use crate::base::ids::{AttributeId, CallerId, CurveId, EffectId, TagId, ValueKey};
 use crate::base::math::Num;
 use crate::data::source::Operator;
 
@@ -28,6 +28,17 @@ impl Default for Formula {
     }
 }
 
+impl Formula {
+    pub fn constant(&self) -> Option<Num> {
+        if let Self::Constant(number) = *self { Some(number) } else { None }
+    }
+
+    /// The value of a constant time or count.
+    pub fn whole(&self) -> Option<u32> {
+        self.constant().map(|it| it.to_int().unsigned_abs())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Function {
     Min,
@@ -50,12 +61,46 @@ pub(crate) struct StateRead {
     pub what: Quantity,
 }
 
+impl StateRead {
+    /// The actors that the reading depends on.
+    pub fn roles(&self) -> impl Iterator<Item = ActorRole> {
+        let other = match self.what {
+            Quantity::Stacks(_, from) => from,
+            Quantity::DistanceTo(other) => Some(other),
+            _ => None,
+        };
+        std::iter::once(self.who).chain(other)
+    }
+
+    /// Whether the reading needs nothing but the source, so that it can be taken ahead of time.
+    pub fn is_of_source(&self) -> bool {
+        self.roles().all(|it| matches!(it, ActorRole::Source | ActorRole::Summoner))
+    }
+}
+
 /// Which actor a formula reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ActorRole {
     Source,
     Target,
     Game,
+    Instigator,
+    /// The actor that spawned the source, or else the source.
+    Summoner,
+}
+
+impl ActorRole {
+    pub const NAMES: [(&str, Self); 5] = [
+        ("source", Self::Source),
+        ("target", Self::Target),
+        ("game", Self::Game),
+        ("instigator", Self::Instigator),
+        ("summoner", Self::Summoner),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,10 +110,15 @@ pub(crate) enum Quantity {
     Bonus(AttributeId),
     Stat(TagId),
     Matches(Query),
+    /// An effect's stacks: all of them, or those from one actor.
+    Stacks(EffectId, Option<ActorRole>),
+    /// The most frames that any copy of an effect has left.
+    TimeLeft(EffectId),
+    DistanceTo(ActorRole),
 }
 
-/// Keys from 1 are built in, those from `CALLERS` are `caller.Name`, and those from `CAPTURES` are
-/// captured state. Zero marks an empty entry.
+/// Keys from 1 and from `SHIELD` are built in, those from `CALLERS` are `caller.Name`, and those
+/// from `CAPTURES` are captured state. Zero marks an empty entry.
 impl ValueKey {
     pub const MAGNITUDE: Self = Self(1);
     pub const HELD: Self = Self(2);
@@ -91,9 +141,16 @@ impl ValueKey {
     /// The x, y and z of the point that an execution is aimed at. No formula reads these.
     pub const POINT: [Self; 3] = [Self(13), Self(14), Self(15)];
     const CALLERS: u16 = 16;
+    /// What is left of a shield's pool.
+    pub const SHIELD: Self = Self(0x7F00);
+    /// The factor by which resistances changed an effect's duration as it landed.
+    pub const RESISTED: Self = Self(0x7F01);
+    /// In an effect's `on_expire` and `on_remove`: the stacks that it had.
+    pub const LAST_STACKS: Self = Self(0x7F02);
     const CAPTURES: u16 = 0x8000;
 
-    pub const BUILT_IN: [(&str, Self); 8] = [
+    pub const BUILT_IN: [(&str, Self); 9] = [
+        ("shield", Self::SHIELD),
         ("event.magnitude", Self::MAGNITUDE),
         ("held", Self::HELD),
         ("hit.distance", Self::DISTANCE),
@@ -113,13 +170,19 @@ impl ValueKey {
     }
 
     pub fn as_caller(self) -> Option<CallerId> {
-        (Self::CALLERS..Self::CAPTURES).contains(&self.0).then(|| CallerId(self.0 - Self::CALLERS))
+        (Self::CALLERS..Self::SHIELD.0).contains(&self.0).then(|| CallerId(self.0 - Self::CALLERS))
     }
 
     /// Whether code other than formulas may read this value, so that it must be passed on even if
     /// no formula does.
     pub fn is_read_by_code(self) -> bool {
         matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
+    }
+
+    /// Whether the value still holds for a request with another source.
+    pub fn is_handed_on(self) -> bool {
+        !matches!(self, Self::SOURCE_TEAM | Self::SOURCE_REACTIONS | Self::LAST_STACKS)
+            && self.as_capture().is_none()
     }
 
     /// Whether only a hit gives this value.
@@ -134,8 +197,7 @@ impl ValueKey {
     /// The value that a formula reads when none was set: 1 for the hit's multipliers, and otherwise
     /// 0.
     pub fn fallback(self) -> Num {
-        matches!(self, Self::FALLOFF | Self::MATERIAL | Self::TEAM | Self::SCALING | Self::FACTOR)
-            .into()
+        ((Self::FALLOFF..=Self::FACTOR).contains(&self) || self == Self::RESISTED).into()
     }
 }
 

@@ -204,6 +204,26 @@ impl Catalog {
         self.0.abilities.get(ability).map_or(&[], |it| &it.tags)
     }
 
+    /// One entry of a definition's `data`, such as its `"name"` or `"icon"`. Abilities, effects,
+    /// attributes, kinds of actor, items, modes and commands can have data.
+    pub fn data<I: Named>(&self, id: I, key: &str) -> Option<&str> {
+        let (rules, name) = (self.rules(), self.name(id));
+        let data = match I::LIST {
+            NameList::AbilityId => &rules.abilities.get(name)?.data,
+            NameList::EffectId => &rules.effects.get(name)?.data,
+            NameList::AttributeId => {
+                let mut sets = rules.attribute_sets.values().chain([&rules.attributes]);
+                &sets.find_map(|it| it.get(name))?.data
+            }
+            NameList::KindId => &rules.actors.get(name)?.data,
+            NameList::ItemId => &rules.items.get(name)?.data,
+            NameList::ModeId => &rules.modes.get(name)?.data,
+            NameList::CommandId => &rules.commands.get(name)?.data,
+            _ => return None,
+        };
+        data.0.get(key).map(String::as_str)
+    }
+
     /// An ability's net policy: who may start it, and when its results are shown.
     pub fn net_policy(&self, ability: AbilityId) -> NetPolicy {
         self.0.abilities.get(ability).map(|it| it.net).unwrap_or_default()

@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::names::{CustomNames, Names};
 use super::{
-    Ability, AbilityGrant, Ai, Combat, Effect, Failure, Fingerprint, Flow, Formula, Interaction,
-    Motion, Query, Seats, StateRead, SubjectId, Table, TagRange, TagRules, Timeline, Trigger,
-    ValueUses,
+    Ability, AbilityGrant, Ai, Combat, Cooldown, Dependants, Effect, Failure, Fingerprint, Flow,
+    Formula, Interaction, Motion, Query, Seats, StateRead, SubjectId, Table, TagRange, TagRules,
+    Timeline, Trigger, ValueUses,
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
@@ -52,6 +52,7 @@ pub(crate) struct Tables {
     pub abilities: Table<AbilityId, Ability>,
     /// For each cooldown, the tags that a `shorten_cooldown` query is matched against.
     pub cooldowns: Table<CooldownId, Vec<TagId>>,
+    pub uses: Features,
     pub timelines: Table<TimelineId, Timeline>,
     pub motions: Table<MotionId, Motion>,
     pub ability_sets: Table<AbilitySetId, AbilitySet>,
@@ -100,11 +101,29 @@ impl Tables {
         abilities.filter_map(move |(id, it)| (it.cooldown.as_ref()?.id == cooldown).then_some(id))
     }
 
+    /// A cooldown that has a rate, with the first ability that gives it one.
+    pub fn hastened(&self, cooldown: CooldownId) -> Option<(AbilityId, &Cooldown, &Formula)> {
+        let ability = (*self.uses.hastened.get(cooldown)?)?;
+        let cooldown = self.abilities[ability].cooldown.as_ref()?;
+        Some((ability, cooldown, cooldown.rate.as_ref()?))
+    }
+
     /// The range of a tag and its descendants; empty if the tag is not from this catalog.
     #[inline]
     pub fn subtree(&self, tag: TagId) -> TagRange {
         TagRange { first: tag, len: self.tags.get(tag).map_or(0, |it| it.subtree_len) }
     }
+}
+
+/// Which costly features the rules use at all, so that other games skip their work.
+pub(crate) struct Features {
+    pub auras: bool,
+    pub resistances: bool,
+    pub taunts: bool,
+    pub forced_walks: bool,
+    pub cooldown_rates: bool,
+    /// For each cooldown that has a rate, an ability that shares it.
+    pub hastened: Table<CooldownId, Option<AbilityId>>,
 }
 
 pub(crate) struct Settings {
@@ -131,14 +150,6 @@ pub(crate) struct Tag {
     /// Whether the tag counts as the `during` of a cancel window that has `once`.
     pub spans_cancel_chains: bool,
     pub dependants: Dependants,
-}
-
-/// The attributes to recompute when a tag or an attribute changes.
-#[derive(Default)]
-pub(crate) struct Dependants {
-    pub same_actor: Vec<AttributeId>,
-    /// Attributes on other actors that hold a live modifier whose source is this actor.
-    pub followers: Vec<AttributeId>,
 }
 
 #[derive(Default)]
@@ -170,6 +181,10 @@ pub(crate) struct Meta {
     pub drains: bool,
     pub message: Option<TagId>,
     pub event: Option<TagId>,
+    pub dealt: Option<TagId>,
+    pub taken: Option<TagId>,
+    /// Whether some effect absorbs this attribute.
+    pub has_shields: bool,
 }
 
 pub(crate) struct AbilitySet {

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AbilityGrant, Action, ByName, Clock, Command, Group, Query, Time, Value};
-use crate::base::math::Num;
+use super::{AbilityGrant, Action, ByName, Clock, Command, Count, Group, Query, Time, Value};
 
 /// Something that an actor can do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +36,9 @@ pub struct Ability {
     pub target: Option<Targeting>,
     /// Names of Rust checks that must pass.
     pub checks: Vec<String>,
+    /// The level that the ability starts at, worked out each time. In this formula, `level` is that
+    /// of the grant, which is also the default.
+    pub level: Option<Count>,
 
     /// The costs that a commit pays: all of them or none.
     pub costs: Vec<Cost>,
@@ -46,12 +48,14 @@ pub struct Ability {
     pub cooldown_tag: Option<String>,
     /// The clock that the cooldown runs on.
     pub cooldown_clock: Clock,
+    /// How fast the cooldown runs, followed as it changes. The default is 1.
+    pub cooldown_rate: Option<Value>,
     /// How many uses can be saved up. One returns after each cooldown. The default is 1.
-    pub charges: Option<u8>,
+    pub charges: Option<Count>,
     /// When the ability commits, which pays its costs and starts its cooldown.
     pub commit: Commit,
     /// After the commit the ability pays its costs again this often, and is cancelled when it
-    /// cannot.
+    /// cannot. A hit that stuns the owner interrupts it, unless it has `ignores_stun`.
     pub channel: Option<Time>,
 
     /// How long the ability lasts: a time, a formula or `"infinite"`. If it also has a timeline,
@@ -73,6 +77,9 @@ pub struct Ability {
     pub command: Option<Command>,
     /// Events and tag changes that start the ability.
     pub triggers: Vec<Trigger>,
+    /// An event starts the ability only if it comes from an effect whose tags match, as those of a
+    /// meta attribute and of a shield do.
+    pub effect_requires: Option<Query>,
     /// Whether the ability can start during hitstop and stun. By default it can only if a trigger
     /// or `on_spawn` starts it.
     pub ignores_stun: Option<bool>,
@@ -91,12 +98,16 @@ pub struct Ability {
     pub on_commit: Vec<Action>,
     /// Actions each time a channel pays again.
     pub on_channel: Vec<Action>,
+    /// Actions at the end of each period of a channel, the last one included.
+    pub on_pulse: Vec<Action>,
     /// Actions when the ability is cancelled, before `on_end`.
     pub on_cancel: Vec<Action>,
     /// Actions when the ability ends, for whatever reason.
     pub on_end: Vec<Action>,
     /// What to show for a refusal, in place of the game's `failures`.
     pub failures: ByName<Failure>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
 }
 
 /// One cost of an ability. Give one of `attribute`, `stat` and `custom`.
@@ -225,13 +236,16 @@ pub struct Targeting {
     /// The ability cannot commit without a location: a point, or else a target actor's position.
     pub point: bool,
     /// The greatest distance to the target, in metres.
-    pub range: Option<Num>,
+    pub range: Option<Value>,
     /// Whose side the target must be on.
     pub team: Side,
     /// The target must not hold the game's `dead_tag`.
     pub alive: bool,
     /// No wall may stand between the owner and the target.
     pub line_of_sight: bool,
+    /// An ability that is given no target takes its owner's lock-on target if that is valid, or else
+    /// the nearest valid body. The owner itself comes last.
+    pub auto: bool,
 }
 
 /// A filter on actors by their team, relative to one actor. An actor without a team is everyone's

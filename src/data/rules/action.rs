@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ByName, Query, Time, Triple, Value};
+use super::{ByName, Count, Query, Time, Triple, Value};
 
 /// One thing to do. Give exactly one verb, such as `apply`. Other keys, such as `to` and `if`,
 /// qualify it.
@@ -22,7 +22,7 @@ pub struct Action {
     /// stacks to remove.
     pub amount: Option<Value>,
     /// The level of what the action applies. The default is the level that the action runs at.
-    pub level: Option<u16>,
+    pub level: Option<Count>,
     /// Values for `caller.Name` in what the action applies or starts.
     pub caller: ByName<Value>,
     /// What the action applies, grants or spawns is taken back when the ability ends.
@@ -144,6 +144,8 @@ pub enum Recipient {
     Game,
     /// Every player, and each of the mode's bots.
     Players,
+    /// The actor that spawned the owner, or the owner itself if it is no summon.
+    Summoner,
 }
 
 /// An activation group: how an ability interacts with other exclusive abilities.

@@ -37,10 +37,17 @@ pub struct Attribute {
     pub message: Option<String>,
     /// The event that a meta attribute sends to its actor with each amount.
     pub event: Option<String>,
+    /// The event that a meta attribute sends to whoever wrote it. Its magnitude is what was really
+    /// lost or gained: after shields, and without overkill.
+    pub dealt: Option<String>,
+    /// The event that a meta attribute sends to its own actor, with the same magnitude as `dealt`.
+    pub taken: Option<String>,
     /// The event sent on reaching `min` (or zero), once until the value rises again.
     pub on_empty: Option<String>,
     /// The event sent on reaching `max`, once until the value falls again.
     pub on_full: Option<String>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
 }
 
 /// A reason to leave an attribute alone, such as immunity to damage.

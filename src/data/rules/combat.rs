@@ -23,6 +23,8 @@ pub struct Combat {
 
     /// An actor with this tag neither walks nor turns.
     pub immobile_tag: Option<String>,
+    /// An actor with this tag does not walk, but still turns.
+    pub root_tag: Option<String>,
     /// An actor with this tag blocks hits from the front.
     pub guard_tag: Option<String>,
     /// The width of the arc that a guard covers, in degrees. The default is 180.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Action, Query, Time, Value};
+use super::{Action, Count, Query, Side, Time, Value};
 
 /// A change to an actor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -52,6 +52,18 @@ pub struct Effect {
     pub immune_to: Option<Query>,
     /// While this effect is in force, effects from sources that match are refused.
     pub immune_to_sources: Option<Query>,
+    /// While this effect is in force, it shortens other effects as they land.
+    pub resists: Option<Resistance>,
+    /// Makes the effect a shield. It is removed once its pool is spent.
+    pub absorbs: Option<Absorption>,
+    /// While this effect is in force, the actors near its target hold another effect.
+    pub aura: Option<Aura>,
+    /// A taunt: while this effect is in force, its target locks on to its source and aims at nobody
+    /// else.
+    pub forces_target: bool,
+    /// A fear or a charm: while this effect is in force, its target walks this way, whatever its
+    /// stick says.
+    pub forces_walk: Option<ForcedWalk>,
     /// How repeated applications combine. Without this key they are independent.
     pub stacking: Option<Stacking>,
     /// Cues raised when the effect is added, runs and is removed.
@@ -64,6 +76,63 @@ pub struct Effect {
     pub on_expire: Vec<Action>,
     /// Actions when the effect is removed early.
     pub on_remove: Vec<Action>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
+}
+
+/// Tenacity and diminishing returns: a factor on the duration of other effects.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Resistance {
+    /// Selects the effects, by their own or granted tags.
+    pub effects: Option<Query>,
+    /// What their duration is multiplied by, once for each stack. At 0 they are refused.
+    pub factor: Option<Value>,
+}
+
+/// A shield: a pool that takes what is written to a meta attribute. Of several, the one that ends
+/// first is spent first.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Absorption {
+    /// The meta attribute, such as `Damage`.
+    pub attribute: String,
+    /// The size of the pool.
+    pub amount: Option<Value>,
+    /// The shield takes only from effects whose tags match, such as one kind of damage.
+    pub from: Option<Query>,
+    /// The event sent to the shield's bearer when it breaks, with the attacker as instigator.
+    pub event: Option<String>,
+}
+
+/// An effect that is held on everyone in range, and taken back when they leave.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Aura {
+    /// The range in metres, from feet to feet. A formula is followed as it changes.
+    pub radius: Option<Value>,
+    /// Whom the aura reaches, as its bearer sees them. The default is allies, the bearer included.
+    pub team: Option<Side>,
+    /// The lasting effect that they hold, with the bearer as its source.
+    pub apply: String,
+}
+
+/// The way that a body is made to walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ForcedWalk {
+    /// Away from the effect's source.
+    Away,
+    /// Toward the effect's source, until their bodies touch.
+    Toward,
 }
 
 /// One change to one attribute.
@@ -152,7 +221,7 @@ pub struct Stacking {
     /// Whether sources share a stack.
     pub by: StackBy,
     /// The most stacks; 0 means no limit.
-    pub limit: u16,
+    pub limit: Count,
     /// What a new stack does to the time left.
     pub refresh_duration: Refresh,
     /// Whether a new stack restarts the period. The default is true.
@@ -264,8 +333,9 @@ pub struct AbilityGrant {
     pub ability: String,
     /// The button that starts it.
     pub input: Option<String>,
-    /// The ability's level. The default is the level of the grant or effect.
-    pub level: Option<u16>,
+    /// The ability's level. The default is the level of the grant or effect. A formula is worked out
+    /// once, as the ability is given.
+    pub level: Option<Count>,
     /// What happens to the ability when the set is revoked or the effect leaves force.
     pub on_removal: Removal,
 }

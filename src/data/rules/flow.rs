@@ -49,6 +49,8 @@ pub struct Mode {
     pub score_limit: Option<i32>,
     /// After this much scoring time the highest score wins.
     pub time_limit: Option<Time>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
 }
 
 /// Bots that fill a mode's empty places.
@@ -141,4 +143,6 @@ pub struct Item {
     pub reserve: Option<String>,
     /// For the HUD: the ability that reloads the item.
     pub reload: Option<String>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
 }

@@ -59,7 +59,7 @@ pub struct ActorKind {
     pub attribute_sets: Vec<String>,
     /// A table of starting values, read at the actor's level.
     pub table: Option<String>,
-    /// Starting values that replace the table's. They may read `level` and curves.
+    /// Starting values that replace the table's. They may read `level`, curves and `summoner`.
     pub attributes: ByName<Value>,
     /// Loose tags that the actor starts with.
     pub tags: Vec<String>,
@@ -78,4 +78,6 @@ pub struct ActorKind {
     pub ai: Option<Ai>,
     /// Makes the actor something to use or to pick up.
     pub interaction: Option<Interaction>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
 }

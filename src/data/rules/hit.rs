@@ -130,7 +130,7 @@ pub struct Sphere {
     /// The offset of the sphere's centre from the owner's feet.
     pub offset: Triple,
     /// The radius in metres.
-    pub radius: Num,
+    pub radius: Value,
 }
 
 /// A line segment with a radius, such as a blade.
@@ -144,7 +144,7 @@ pub struct Capsule {
     /// The offset of the other end from the owner's feet.
     pub to: Triple,
     /// The radius in metres.
-    pub radius: Num,
+    pub radius: Value,
 }
 
 /// Hitscan: each pellet stops at the first body or wall.
@@ -156,7 +156,7 @@ pub struct Ray {
     /// The offset of the muzzle from the owner's feet.
     pub offset: Triple,
     /// The range in metres.
-    pub range: Num,
+    pub range: Value,
     /// How many pellets one shot fires. The default is 1.
     pub pellets: Option<u8>,
     /// The most that a pellet strays from the aim, in degrees.
@@ -174,7 +174,7 @@ pub struct Projectile {
     /// The offset of the launch point from the owner's feet.
     pub offset: Triple,
     /// The radius in metres.
-    pub radius: Num,
+    pub radius: Value,
     /// The launch speed in metres a second.
     pub speed: Value,
     /// The projectile's gravity in metres per second squared.

@@ -29,6 +29,8 @@ written_as! {
     Num: |_| { "type": "number" }
     Value: |_| { "type": ["number", "string"], "description": "A number, or a formula in quotes." }
     Time: |_| { "type": ["integer", "string"], "description": "Frames, or a time such as \"0.5s\"." }
+    Count: |_| { "type": ["integer", "string"], "description": "A whole number, or a formula in quotes." }
+    Data: |_| { "type": "object", "additionalProperties": { "type": ["string", "number", "boolean"] } }
     Refresh: |_| { "enum": [true, false, "extend"] }
     Query: |generator| {
         "description": "A tag, a list of queries, or a table of conditions.",
@@ -135,6 +137,8 @@ impl<'a> Reference<'a> {
         match name {
             "Num" => "number".into(),
             "Value" => "[value](rules.md#formulas)".into(),
+            "Count" => "integer, or [formula](rules.md#formulas)".into(),
+            "Data" => "[table](hud.md#names-and-icons)".into(),
             "Time" => "[time](rules.md#times)".into(),
             "Query" => {
                 self.link("Conditions");

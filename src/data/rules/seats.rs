@@ -48,4 +48,6 @@ pub struct PlayerCommand {
     pub requires: Option<Query>,
     /// Run by the player's actor.
     pub actions: Vec<Action>,
+    /// The game's own data, such as a name and an icon. Play ignores it.
+    pub data: super::Data,
 }

@@ -1,5 +1,6 @@
 //! Values, times and vectors, and the ways in which they can be written.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
@@ -61,6 +62,76 @@ impl<'de> Deserialize<'de> for Value {
             whole: |number| i32::try_from(number).ok().map(Self::from),
             text: |text| Some(text.into()),
         })
+    }
+}
+
+/// A whole number, or a formula whose result is rounded to one.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Count {
+    /// A constant.
+    Whole(u16),
+    /// Text such as `"1 + has(source, Talent.Twin)"`.
+    Formula(String),
+}
+
+impl Default for Count {
+    fn default() -> Self {
+        Self::Whole(0)
+    }
+}
+
+impl From<u16> for Count {
+    fn from(count: u16) -> Self {
+        Self::Whole(count)
+    }
+}
+
+impl Serialize for Count {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Whole(count) => count.serialize(serializer),
+            Self::Formula(text) => text.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Scalar {
+            expecting: "a whole number from 0 to 65535, or a formula in quotes",
+            whole: |count| count.try_into().ok().map(Self::Whole),
+            text: |text| match text.parse::<Num>() {
+                Ok(_) => text.parse().ok().map(Self::Whole),
+                Err(_) => Some(Self::Formula(text.to_owned())),
+            },
+        })
+    }
+}
+
+/// The game's own data on a definition, by key: a name, a description, an icon. Play and the
+/// fingerprint ignore it. Numbers and booleans are kept as their text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[expect(clippy::exhaustive_structs, reason = "only a wrapper")]
+pub struct Data(pub BTreeMap<String, String>);
+
+impl<'de> Deserialize<'de> for Data {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(serde::Deserialize)]
+        #[serde(untagged, expecting = "expected text, a number, true or false")]
+        enum Datum {
+            Text(String),
+            Whole(i64),
+            Flag(bool),
+        }
+
+        let text = |datum| match datum {
+            Datum::Text(text) => text,
+            Datum::Whole(number) => number.to_string(),
+            Datum::Flag(flag) => flag.to_string(),
+        };
+        let data = BTreeMap::<String, Datum>::deserialize(deserializer)?;
+        Ok(Self(data.into_iter().map(|(key, datum)| (key, text(datum))).collect()))
     }
 }
 

@@ -9,6 +9,8 @@ const MAX_DEPTH: usize = 128;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Syntax {
     Number(Num),
+    /// A time such as `2s` or `250ms`, in seconds.
+    Seconds(Num),
     /// A dotted name, such as `source.base.Power`.
     Name(String),
     Negate(Box<Syntax>),
@@ -129,10 +131,14 @@ impl Parser<'_> {
         if word.ends_with(['e', 'E']) && after.starts_with(['+', '-']) {
             length += 1 + word_length(&after[1..]);
         }
-        let number = self.rest[..length].parse::<Num>();
-        let number = number.map_err(|error| self.error(&error.to_string()))?;
+        let word = &self.rest[..length];
+        let before = |unit| word.strip_suffix(unit)?.parse::<Num>().ok();
+        let syntax = match before("ms").map(|it| it / Num::from_int(1000)).or(before("s")) {
+            Some(seconds) => Syntax::Seconds(seconds),
+            None => Syntax::Number(word.parse::<Num>().map_err(|it| self.error(&it.to_string()))?),
+        };
         self.take(length);
-        self.tree(Syntax::Number(number), 0)
+        self.tree(syntax, 0)
     }
 
     fn name_or_call(&mut self) -> Result<Tree, String> {
@@ -211,6 +217,7 @@ mod tests {
     fn bracketed(syntax: &Syntax) -> String {
         match syntax {
             Syntax::Number(number) => number.to_string(),
+            Syntax::Seconds(seconds) => format!("{seconds}s"),
             Syntax::Name(name) => name.clone(),
             Syntax::Negate(inner) => format!("(-{})", bracketed(inner)),
             Syntax::Binary(operator, left, right) => {
@@ -233,6 +240,7 @@ mod tests {
             ("a || b && c + 1 >= d", "(a || (b && ((c + 1) >= d)))"),
             ("a < b && c != d", "((a < b) && (c != d))"),
             (" !has(target, Move.5LP)\n* 2 ", "((has(target, Move.5LP) == 0) * 2)"),
+            ("2s+250ms*s", "(2s + (0.25s * s))"),
             ("+2.5e-1-.5 − f()", "((0.25 - 0.5) - f())"),
             ("source.base.Stärke*(体力+1_000)", "(source.base.Stärke * (体力 + 1000))"),
         ] {
@@ -249,7 +257,7 @@ mod tests {
             ("a bc", 3, "found `bc`"),
             ("a = 1", 3, "`==`"),
             ("1 < a < 3", 7, "chained"),
-            ("2 * 0.5s", 5, "`0.5s` is not a number"),
+            ("2 * 0.5h", 5, "`0.5h` is not a number"),
             ("source. + 1", 1, "after each dot"),
             ("1e99", 1, "out of range"),
         ] {

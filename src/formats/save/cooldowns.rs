@@ -21,7 +21,7 @@ impl Running<'_, '_> {
                 let Some(cooldown) = &catalog.abilities[ability].cooldown else { continue };
                 let saved = self.old.parts(List::Cooldown(ability));
                 let saved = saved.as_ref().and_then(|it| it.first());
-                charges = charges.max(u32::from(cooldown.charges));
+                charges = charges.max(cooldown.charges.whole().unwrap_or(u8::MAX.into()));
                 old_charges =
                     saved.and_then(|it| it.old.text.parse().ok()).unwrap_or(0).max(old_charges);
                 let is_patched = saved.is_some_and(|it| !it.is_detail_same);

@@ -80,7 +80,10 @@ pub(super) fn later_actions(catalog: &Tables, id: AbilityId) -> impl Iterator<It
     let ability = &catalog.abilities[id];
     let sections = ability.timeline.iter().flat_map(|&it| &catalog.timelines[it].sections);
     let of_waits = ability.waits.iter().flat_map(|it| &it.actions);
-    of_waits.chain(&ability.on_channel).chain(sections.flat_map(|it| &it.actions).map(|it| &it.1))
+    of_waits
+        .chain(&ability.on_channel)
+        .chain(&ability.on_pulse)
+        .chain(sections.flat_map(|it| &it.actions).map(|it| &it.1))
 }
 
 impl List {
@@ -207,8 +210,12 @@ impl List {
                 .collect()
             }
             Self::Cooldown(id) => {
-                let charges = catalog.abilities[id].cooldown.as_ref().map_or(1, |it| it.charges);
-                vec![Part::new("", charges.to_string(), describe(&ability(id).cooldown))]
+                let charges = catalog.abilities[id]
+                    .cooldown
+                    .as_ref()
+                    .map_or(Some(1), |it| it.charges.whole());
+                let charges = charges.map(|it| it.to_string()).unwrap_or_default();
+                vec![Part::new("", charges, describe(&ability(id).cooldown))]
             }
             Self::Phases(id) => {
                 let phases = catalog.flow.modes[id].phases.iter();

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{DurationPolicy, Tables};
+use crate::data::catalog::{DurationPolicy, Formula, Tables};
 use crate::data::rules::Clock;
 use crate::state::*;
 
@@ -60,8 +60,14 @@ fn adapt_effect(row: &mut ActiveEffect, catalog: &Tables, clocks: [u32; 2]) {
         }
         _ => {}
     });
-    row.next_run = effect.period.map_or(NEVER, |it| row.next_run.min(now.saturating_add(it)));
-    row.stacks = row.stacks.min(effect.stacking.as_ref().map_or(1, |it| it.limit));
+    row.next_run = match effect.period.as_ref().map(Formula::whole) {
+        None => NEVER,
+        Some(Some(period)) => row.next_run.min(now.saturating_add(period)),
+        // A formula gives the period after the next run, which must be due if it had none.
+        Some(None) if row.next_run == NEVER => now,
+        Some(None) => row.next_run,
+    };
+    row.stacks = row.stacks.min(effect.stacking.as_ref().map_or(1, |it| it.most()));
 }
 
 /// A cooldown keeps the time that it has left, on whichever clock it now runs.

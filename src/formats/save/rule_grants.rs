@@ -22,7 +22,7 @@ pub(super) struct RuleGrant<T> {
 pub(super) struct GrantedAbility {
     pub ability: AbilityId,
     pub input: Maybe<ButtonId>,
-    /// The ability's level; zero means the level of the set or effect that grants it.
+    /// The ability's level; zero means that of the set or effect that grants it, or a formula.
     pub level: u16,
 }
 
@@ -201,10 +201,12 @@ pub(super) fn abilities(
         .map(|(giver, set)| (giver, &catalog.ability_sets[set].abilities));
     let effects = state.rows::<ActiveEffect>(slot).iter().filter(|it| it.is_in_force());
     let of_effects = effects.map(|it| (it.serial, &catalog.effects[it.effect].grants_abilities));
-    let listed =
-        of_sets.chain(of_effects).flat_map(|(giver, all)| all.iter().map(move |it| (giver, *it)));
+    let listed = of_sets
+        .chain(of_effects)
+        .flat_map(|(giver, all)| all.iter().map(move |it| (giver, it.clone())));
     phases.chain(listed).map(|(giver, grant)| {
-        let (input, level) = (grant.input.into(), grant.level.unwrap_or(0));
+        let level = grant.level.as_ref().and_then(|it| it.whole()).unwrap_or(0);
+        let (input, level) = (grant.input.into(), level as u16);
         (RuleGrant { giver, thing: GrantedAbility { ability: grant.ability, input, level } }, grant)
     })
 }

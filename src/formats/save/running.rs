@@ -67,7 +67,7 @@ impl Running<'_, '_> {
                 it.serial > earlier.serial && it.stacks_with(&earlier, stacking.by)
             };
             if let Some(later) = engine.state_mut().find_mut(slot, joins) {
-                later.stacks = later.stacks.saturating_add(earlier.stacks).min(stacking.limit);
+                later.stacks = later.stacks.saturating_add(earlier.stacks).min(stacking.most());
                 engine.drop_effect(slot, earlier.serial, EffectChange::Removed);
             }
         }
@@ -80,6 +80,7 @@ impl Running<'_, '_> {
             let kept = self.engine.reader().effect_context(self.slot, &row).values;
             let context = self.refill_captures(&row);
             self.update_duration(row, &kept, &Call::of(&context));
+            self.update_shield(&row, &Call::of(&context));
             if self.engine.catalog.effects[row.effect].holds_modifiers() {
                 self.update_modifiers(&row, &kept, &Call::of(&context));
             }
@@ -109,6 +110,19 @@ impl Running<'_, '_> {
         context
     }
 
+    /// A shield keeps what it has left, up to its new amount. An effect that has become one gets it all.
+    fn update_shield(&mut self, row: &ActiveEffect, call: &Call<'_>) {
+        let (engine, slot) = (&mut self.engine, self.slot);
+        let Some(absorbs) = &engine.catalog.effects[row.effect].absorbs else { return };
+        let left = engine.reader().shield(slot, row);
+        if left.is_none() || is_repeatable(&absorbs.amount, &call.context.values) {
+            let whole = engine.evaluate(&absorbs.amount, call).max(Num::ZERO) * row.stacks.into();
+            if left.is_none_or(|it| it > whole) {
+                engine.remember(slot, row.serial, [(ValueKey::SHIELD, whole)]);
+            }
+        }
+    }
+
     /// The time left is kept, up to the new duration.
     fn update_duration(&mut self, mut row: ActiveEffect, kept: &Values, call: &Call<'_>) {
         let effect = &self.engine.catalog.effects[row.effect];
@@ -120,7 +134,8 @@ impl Running<'_, '_> {
             }
         }
         let (engine, old) = (&mut self.engine, row.duration);
-        row.duration = engine.evaluate_span(&effect.duration, call);
+        row.duration =
+            engine.duration_of(&row, call, kept.get(ValueKey::RESISTED).unwrap_or(Num::ONE));
         row.ends = match row.duration {
             NEVER => NEVER,
             new if new == old => row.ends,
@@ -184,7 +199,8 @@ impl Running<'_, '_> {
             if let Some(DurationPolicy::Frames(formula)) = &ability.duration {
                 run.ends = run.ends.min(latest(self, List::Timing(run.ability), 0, formula));
             }
-            if let Some(period) = ability.channel.filter(|_| run.next_payment != NEVER) {
+            let period = ability.channel.as_ref().and_then(Formula::whole);
+            if let Some(period) = period.filter(|_| run.next_payment != NEVER) {
                 run.next_payment = run.next_payment.min(now.saturating_add(period));
             }
             self.store(run);
@@ -239,7 +255,8 @@ impl Running<'_, '_> {
         let length =
             ability.duration.as_ref().map(|it| engine.evaluate_span(it, &Call::of(&context)));
         run.ends = now.saturating_add(length.unwrap_or(NEVER));
-        let period = ability.channel.filter(|_| run.flags.has(Execution::COMMITTED));
+        let period = ability.channel.as_ref().filter(|_| run.flags.has(Execution::COMMITTED));
+        let period = period.map(|it| engine.evaluate_interval(it, &Call::of(&context)));
         run.next_payment = now.saturating_add(period.unwrap_or(NEVER));
         self.store(run);
         // What the waits and the timeline have tied, they will tie again.

@@ -111,7 +111,7 @@ pub(in crate::formats) fn shape_of(catalog: &Tables, ability: &Ability) -> u64 {
         Some(DurationPolicy::Infinite) => "infinite",
     }
     .to_owned();
-    text.extend(ability.channel.map(|_| " channel"));
+    text.extend(ability.channel.as_ref().map(|_| " channel"));
     for section in ability.timeline.iter().flat_map(|&it| &catalog.timelines[it].sections) {
         _ = write!(text, " section {}", section.length);
         for window in &section.windows {

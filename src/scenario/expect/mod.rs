@@ -179,6 +179,14 @@ impl<G: Game> CheckBuilder<'_, G> {
         self.attributes(resolver, "base", &expect.base, |it, id| it.base(id));
         self.table(resolver, "stats", &expect.stats, |it, id| Some(it.stat(id).to_string()));
         self.table(resolver, "stacks", &expect.stacks, |it, id| Some(it.stacks(id).to_string()));
+        self.value(resolver, "shield", expect.shield, |it, _| it.shield().to_string());
+        self.table(resolver, "levels", &expect.levels, |it, id| {
+            it.abilities()
+                .filter(|it| it.ability == id)
+                .map(|it| it.level)
+                .max()
+                .map(|it| it.to_string())
+        });
 
         for (key, names, wanted) in [("has", &expect.has, true), ("lacks", &expect.lacks, false)] {
             resolver.each(key, names, |resolver, name| {

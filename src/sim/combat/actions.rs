@@ -42,6 +42,7 @@ impl Combat<'_> {
             (CombatVerb::LockOn, Some(body)) => {
                 let locks = args.amount.map_or(body.lock == ActorId::NONE, |it| it != Num::ZERO);
                 let lock = if locks { reader.best_lock(slot, &body) } else { ActorId::NONE };
+                let lock = reader.taunter(slot).unwrap_or(lock);
                 self.edit_body(slot, |body| body.lock = lock);
             }
             (CombatVerb::AimAt(at), Some(body)) => {

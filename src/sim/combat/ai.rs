@@ -103,6 +103,9 @@ impl Combat<'_> {
         let (catalog, reader) = (self.catalog, self.reader());
         let Some(body) = reader.body(slot) else { return };
         let ai = ai_of(catalog, reader.state, slot);
+        if let Some(taunter) = reader.taunter(slot) {
+            return self.heed_taunt(slot, taunter, ai);
+        }
         let apart = reader.offset_to_enemy(
             slot,
             body,
@@ -117,11 +120,24 @@ impl Combat<'_> {
             self.edit_body(slot, |body| body.lock = ActorId::NONE);
         }
         if let Some(ai) = ai {
-            self.update_ai_pad(slot, ai, apart);
+            self.update_ai_pad(slot, ai, apart, false);
         }
     }
 
-    fn update_ai_pad(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>) {
+    /// A taunt holds a lock at any range and through walls. An AI turns on a new taunter at once.
+    #[cold]
+    fn heed_taunt(&mut self, slot: Slot, taunter: ActorId, ai: Option<&Ai>) {
+        let Some(&body) = self.reader().body(slot) else { return };
+        if body.lock != taunter {
+            self.edit_body(slot, |body| body.lock = taunter);
+        }
+        if let Some(ai) = ai {
+            let apart = self.reader().position_of(taunter).map(|it| it - body.position);
+            self.update_ai_pad(slot, ai, apart, body.lock != taunter);
+        }
+    }
+
+    fn update_ai_pad(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>, is_urgent: bool) {
         let mut pad = self.state.actor(slot).pad;
         let hold = self.reader().body(slot).map_or(0, |body| body.hold);
         if hold > 0 {
@@ -134,7 +150,7 @@ impl Combat<'_> {
             pad.buttons = Buttons::default();
         }
         // Actors decide on different frames, so that a crowd's thinking is spread out.
-        if (self.state.now() + u32::from(slot.0)).is_multiple_of(ai.think) {
+        if is_urgent || (self.state.now() + u32::from(slot.0)).is_multiple_of(ai.think) {
             apart = self.decide(slot, ai, &mut pad, may_press);
         }
         if apart.is_some_and(|apart| apart.length_squared() <= ai.approach * ai.approach) {
@@ -146,9 +162,14 @@ impl Combat<'_> {
     fn decide(&mut self, slot: Slot, ai: &Ai, pad: &mut Pad, may_press: bool) -> Option<Vec3> {
         let reader = self.reader();
         let body = *reader.body(slot)?;
-        let enemy =
-            if reader.is_dead(slot) { ActorId::NONE } else { reader.choose_enemy(slot, &body, ai) };
-        let apart = reader.offset_to_enemy(slot, &body, enemy, ai.sight);
+        let (enemy, apart) = match reader.taunter(slot) {
+            _ if reader.is_dead(slot) => (ActorId::NONE, None),
+            Some(taunter) => (taunter, reader.position_of(taunter).map(|it| it - body.position)),
+            None => {
+                let enemy = reader.choose_enemy(slot, &body, ai);
+                (enemy, reader.offset_to_enemy(slot, &body, enemy, ai.sight))
+            }
+        };
         self.edit_body(slot, |body| body.lock = enemy);
         if let Some(heading) = apart.and_then(Vec3::heading) {
             let error = if ai.aim_error == Num::ZERO {

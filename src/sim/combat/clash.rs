@@ -16,8 +16,9 @@ impl<'a> Combat<'a> {
     /// The part of this frame after which two projectiles would touch, if nothing stopped them first.
     fn meeting(&self, [a, b]: [&Projectile; 2]) -> Option<Num> {
         let hostile = a.context.source != b.context.source && (a.team == 0 || a.team != b.team);
-        let reach =
-            self.clashing_flight(a).filter(|_| hostile)?.radius + self.clashing_flight(b)?.radius;
+        self.clashing_flight(a).filter(|_| hostile).and(self.clashing_flight(b))?;
+        let reach: Num =
+            [a, b].map(|it| it.radius(&self.catalog.combat.hits[it.hit])).into_iter().sum();
         let (apart, closing) = (b.position - a.position, a.velocity - b.velocity);
         let nearest = apart.dot(closing) / closing.length_squared();
         if (apart - closing * nearest.clamp(Num::ZERO, Num::ONE)).length() >= reach {

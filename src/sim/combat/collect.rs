@@ -5,7 +5,7 @@ use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, HitId, Slot, ValueKey};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Cylinder, Shape};
-use crate::data::catalog::{Delivery, FrameRange, Ray};
+use crate::data::catalog::{Delivery, FrameRange, Hit, MAX_LENGTH, Ray};
 use crate::data::rules::Faces;
 use crate::sim::gas::Call;
 use crate::sim::outputs::{CueKind, Limit, Warning};
@@ -103,7 +103,13 @@ impl<'a> Combat<'a> {
                     && !mine.into_iter().any(|it| (it.victim, it.swing) == (victim, Some(group)))
             };
             let shapes = hit.delivery.shapes_on(FrameRange { last, ..left });
-            self.find_overlaps(&attack, shapes.iter().flatten(), reach, is_new);
+            match shapes.iter().flatten().next().filter(|_| hit.radius.is_some()) {
+                Some(shape) => {
+                    let shape = self.reader().sized(hit, shape, &context);
+                    self.find_overlaps(&attack, std::iter::once(&shape), shape.reach(), is_new);
+                }
+                None => self.find_overlaps(&attack, shapes.iter().flatten(), reach, is_new),
+            }
             let room = room.saturating_sub(contacts.len() - earlier);
             self.scratch.combat.overlaps.truncate(room);
             self.make_contacts(&attack, Some(group), contacts);
@@ -288,7 +294,11 @@ impl<'a> Combat<'a> {
             Delivery::Direct | Delivery::Swing { .. } => {
                 self.land_directly(&attack, None, contacts)
             }
-            Delivery::Burst(shape) => self.burst(&attack, shape, contacts),
+            Delivery::Burst(shape) => self.burst(
+                &attack,
+                &self.reader().sized(attack.hit, shape, attack.context),
+                contacts,
+            ),
             Delivery::Ray(ray) => self.shoot(&attack, ray, contacts),
             Delivery::Projectile(_) | Delivery::Area { .. } => self.launch(&attack),
         }
@@ -335,6 +345,7 @@ impl<'a> Combat<'a> {
     fn shoot(&mut self, attack: &Attack<'_>, ray: &Ray, contacts: &mut Vec<Contact>) {
         let call = Call::of(attack.context);
         let spread = self.evaluate(&ray.spread, &call);
+        let reach = self.evaluate(&ray.range, &call).clamp(Num::ZERO, MAX_LENGTH.into());
         let shot = Attack { origin: self.reader().muzzle(attack, ray.offset), ..*attack };
         let shooter = self.random_owner(&call);
         for _ in 0..ray.pellets {
@@ -347,8 +358,7 @@ impl<'a> Combat<'a> {
                 }),
             };
             let direction = aim(attack.facing + aside, attack.pitch + up);
-            let range =
-                self.reader().wall_along(shot.origin, direction, ray.range).unwrap_or(ray.range);
+            let range = self.reader().wall_along(shot.origin, direction, reach).unwrap_or(reach);
             self.find_in_path(&shot, direction, range, Num::ZERO, &[]);
             self.scratch.combat.overlaps.truncate(1);
             let end = self
@@ -385,6 +395,13 @@ pub(super) fn aim(yaw: Angle, pitch: Angle) -> Vec3 {
 }
 
 impl CombatReader<'_> {
+    /// A hit's shape, with the radius that its formula gives now if it has one.
+    pub fn sized(self, hit: &Hit, shape: &Shape, context: &Context) -> Shape {
+        hit.radius
+            .as_ref()
+            .map_or(*shape, |it| shape.with_radius(self.length(it, &Call::of(context))))
+    }
+
     /// Where a shot starts: at its offset, or at a wall that the weapon would poke through.
     pub(super) fn muzzle(self, attack: &Attack<'_>, offset: Vec3) -> Vec3 {
         let muzzle = attack.origin + offset.rotated(attack.facing);

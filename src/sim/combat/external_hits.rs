@@ -1,13 +1,20 @@
 //! Hits that a game's own physics has found.
 
 use super::Combat;
-use crate::base::ids::ValueKey;
+use crate::base::ids::{HitId, ValueKey};
 use crate::base::math::Num;
 use crate::sim::outputs::Limit;
 use crate::sim::scratch::Contact;
 use crate::state::{Context, HitGroup, HitRequest, Playback, Victim};
 
 impl Combat<'_> {
+    /// Lands a hit on the context's target at once, for a preview.
+    pub fn land_now(&mut self, hit: HitId, context: &Context) {
+        let (attack, mut contacts) = (self.attack(hit, context, context.source), Vec::new());
+        self.land_directly(&attack, None, &mut contacts);
+        self.resolve_hits(&mut contacts);
+    }
+
     pub(super) fn collect_external_hit(
         &mut self,
         request: &HitRequest,

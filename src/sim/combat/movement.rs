@@ -6,7 +6,7 @@ use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Footing, Stride};
 use crate::data::catalog::SectionCombat;
-use crate::data::rules::Faces;
+use crate::data::rules::{Faces, ForcedWalk};
 use crate::sim::gas::Call;
 use crate::sim::phase::Phase;
 use crate::state::{Body, Playback};
@@ -45,6 +45,9 @@ impl SectionCombat {
 impl CombatReader<'_> {
     /// Where the stick points in the world, at most a metre long.
     pub(super) fn stick(self, slot: Slot, body: &Body) -> Vec3 {
+        if let Some(way) = self.forced_way(slot, body) {
+            return way;
+        }
         let pad = self.state.actor(slot).pad;
         if self.catalog.combat.side_on {
             return Vec3 { x: i32::from(self.axis_sign(pad.move_x)).into(), ..Vec3::ZERO };
@@ -60,6 +63,22 @@ impl CombatReader<'_> {
         if stick.length_squared() > Num::ONE { stick.normalize_or_zero() } else { stick }
     }
 
+    /// The direction in which a fear or a charm makes a body walk.
+    #[inline]
+    fn forced_way(self, slot: Slot, body: &Body) -> Option<Vec3> {
+        let (source, way) = self.forced_walk(slot)?;
+        let theirs = self.body(self.state.slot(source)?)?;
+        let mut apart = (theirs.previous - body.position).flat();
+        apart.z = if self.catalog.combat.side_on { Num::ZERO } else { apart.z };
+        let touching = self.definition(body).radius + self.definition(theirs).radius;
+        Some(match way {
+            ForcedWalk::Toward if apart.length() <= touching => Vec3::ZERO,
+            ForcedWalk::Toward => apart.normalize_or_zero(),
+            ForcedWalk::Away if apart == Vec3::ZERO => -body.facing.direction(),
+            ForcedWalk::Away => -apart.normalize_or_zero(),
+        })
+    }
+
     /// The heading from a body to another actor. The other's position is from the start of the
     /// frame, so that it does not matter who moves first.
     pub(super) fn heading_to(self, body: &Body, other: ActorId) -> Option<Angle> {
@@ -68,6 +87,9 @@ impl CombatReader<'_> {
 
     fn wanted_facing(self, slot: Slot, body: &Body, stick: Vec3) -> Option<Angle> {
         let actor = self.state.actor(slot);
+        if let Some(way) = self.forced_way(slot, body) {
+            return way.heading();
+        }
         match self.definition(body).faces {
             // An AI's aim is meant to be less than perfect.
             Faces::Aim if self.ai(slot).is_some() => Some(actor.pad.aim_yaw),
@@ -117,7 +139,11 @@ impl CombatReader<'_> {
             let planted = combat.side_on
                 && (body.flags.has(Body::AIRBORNE)
                     || (self.is_crouching(slot) && !self.lacks_headroom(slot)));
-            if mobile && !planted && stick != Vec3::ZERO {
+            if mobile
+                && !planted
+                && stick != Vec3::ZERO
+                && !combat.rooted.matches(self.state.tags(slot))
+            {
                 stride.walk = stick * (self.speed(&definition.speed, &call) * combat.tick);
             }
         }

@@ -7,7 +7,8 @@ use super::collect::aim;
 use super::defence::Attack;
 use crate::base::ids::{ActorId, Serial, Team};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::data::catalog::{self, Delivery};
+use crate::base::space::Shape;
+use crate::data::catalog::{self, Delivery, Formula, Hit};
 use crate::sim::gas::Call;
 use crate::sim::outputs::{Limit, Warning};
 use crate::sim::scratch::Contact;
@@ -16,6 +17,22 @@ use crate::state::{ClearedBy, Flags, Projectile};
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
         self.team.checked_sub(1).map(Team)
+    }
+
+    /// The shape of the projectile or the area, in its own axes.
+    pub fn shape(&self, hit: &Hit) -> Shape {
+        let shape = match &hit.delivery {
+            Delivery::Area { shape, .. } => *shape,
+            _ => Shape::Capsule { from: Vec3::ZERO, to: Vec3::ZERO, radius: self.radius(hit) },
+        };
+        if hit.radius.is_some() { shape.with_radius(self.radius) } else { shape }
+    }
+
+    pub(super) fn radius(&self, hit: &Hit) -> Num {
+        match (&hit.radius, &hit.delivery) {
+            (None, Delivery::Projectile(flight)) => flight.radius,
+            _ => self.radius,
+        }
     }
 
     fn pierced_count(&self) -> usize {
@@ -46,7 +63,24 @@ impl<'a> Combat<'a> {
             }
             _ => (attack.origin, Vec3::ZERO),
         };
+        let call = Call::of(attack.context);
+        let mut frames = |time: &Formula| match time.constant() {
+            Some(_) => 0,
+            None => self.evaluate_interval(time, &call),
+        };
+        let (lifetime, period) = match &attack.hit.delivery {
+            Delivery::Projectile(flight) => (frames(&flight.lifetime), 0),
+            Delivery::Area { lifetime, period, .. } => (frames(lifetime), frames(period)),
+            _ => (0, 0),
+        };
         Some(Projectile {
+            radius: attack
+                .hit
+                .radius
+                .as_ref()
+                .map_or(Num::ZERO, |it| self.reader().length(it, &call)),
+            lifetime,
+            period,
             context: self.capture_source(attack)?,
             position,
             previous: position,
@@ -79,13 +113,13 @@ impl<'a> Combat<'a> {
             let lifetime = match &hit.delivery {
                 Delivery::Projectile(flight) => {
                     self.fly(&mut projectile, flight, &attack, clash, contacts);
-                    flight.lifetime
+                    flight.lifetime.whole().unwrap_or(projectile.lifetime)
                 }
-                Delivery::Area { shape, lifetime, period } => {
-                    if projectile.age % period == 0 {
-                        self.burst(&attack, shape, contacts);
+                Delivery::Area { lifetime, period, .. } => {
+                    if projectile.age.is_multiple_of(period.whole().unwrap_or(projectile.period)) {
+                        self.burst(&attack, &projectile.shape(hit), contacts);
                     }
-                    *lifetime
+                    lifetime.whole().unwrap_or(projectile.lifetime)
                 }
                 _ => 0,
             };
@@ -139,7 +173,7 @@ impl<'a> Combat<'a> {
             attack,
             direction,
             wall.unwrap_or(range),
-            flight.radius,
+            projectile.radius(attack.hit),
             &projectile.pierced,
         );
         let room = (usize::from(flight.pierce) + 1).saturating_sub(projectile.pierced_count());
@@ -186,7 +220,11 @@ impl<'a> Combat<'a> {
         let id = flight.splash?;
         let splash = Attack { id, hit: &self.catalog.combat.hits[id], carried: false, ..*attack };
         match &splash.hit.delivery {
-            Delivery::Burst(shape) => self.burst(&splash, shape, contacts),
+            Delivery::Burst(shape) => self.burst(
+                &splash,
+                &self.reader().sized(splash.hit, shape, splash.context),
+                contacts,
+            ),
             Delivery::Area { .. } => return self.projectile_of(&splash),
             _ => {}
         }

@@ -8,7 +8,7 @@ use crate::base::ids::{EffectId, ExecutionHandle, HitId, Index, Serial, Slot, Va
 use crate::base::math::Num;
 use crate::data::catalog::{Delivery, Hit, Impact};
 use crate::data::rules::Outcome;
-use crate::sim::outputs::{self, Limit, Output};
+use crate::sim::outputs::{self, EndReason, Limit, Output};
 use crate::sim::scratch::Contact;
 use crate::state::{Body, Combo, Context, EarlierMove, EffectRequest, Row, State, Victim};
 
@@ -183,7 +183,9 @@ impl Combat<'_> {
                 self.write().push(attacker, Victim { victim: context.target, group });
             } else {
                 // Rather than hit the same victims again, the swing stops.
-                self.interrupt(attacker);
+                self.cancel_where(attacker, EndReason::Interrupted, |_, it| {
+                    it.serial == context.execution
+                });
             }
             self.expect_room(fits, context.source, Limit::Victims);
             self.freeze(attacker, hit.impact(outcome).stop);

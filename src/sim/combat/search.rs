@@ -13,7 +13,7 @@ use crate::state::Body;
 const CLEARANCE: Num = Num::ratio(1, 256);
 
 impl Combat<'_> {
-    pub(super) fn refresh_grid(&mut self) {
+    pub fn refresh_grid(&mut self) {
         let Gas { state, scratch, .. } = &mut self.gas;
         if !scratch.combat.grid.holds(state.body_moves()) {
             let place = |slot| Some((slot, state.first::<Body>(slot)?.position));
@@ -71,6 +71,29 @@ impl<'a> CombatReader<'a> {
     #[inline]
     pub(super) fn feet_near(self, a: Vec3, b: Vec3, reach: Num) -> Bounds {
         Bounds::around(a, b, reach + self.catalog.combat.max_body_radius)
+    }
+
+    /// Visits each other actor within `radius` of this one, with its distance. Ghosts are left out.
+    pub fn each_near(self, slot: Slot, radius: Num, visit: &mut dyn FnMut(Slot, Num)) {
+        let position = |slot| self.host.position(self.0, self.state.id(slot));
+        let Some(centre) = position(slot) else { return };
+        let mut consider = |other: Slot| {
+            let is_ghost = self.body(other).is_some_and(|it| self.definition(it).ghost);
+            let distance = position(other).map(|it| centre.distance(it).snap());
+            if let Some(distance) =
+                distance.filter(|it| *it <= radius && other != slot && !is_ghost)
+            {
+                visit(other, distance);
+            }
+        };
+        // The grid knows nothing of actors that the game's own code places.
+        if self.body(slot).is_some_and(|it| it.position == centre) {
+            self.search(&Bounds::around(centre, centre, radius + CLEARANCE), |other, _| {
+                consider(other)
+            });
+        } else if self.scratch.allows(16 * self.state.actors.len()) {
+            self.state.taken_slots().for_each(consider);
+        }
     }
 
     pub(super) fn nearest_enemy(

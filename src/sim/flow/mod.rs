@@ -120,7 +120,7 @@ impl<'a> Flow<'a> {
         let ActionArgs { slot, team, context, amount, tie } = *args;
         let points = amount.unwrap_or(Num::ONE).round().to_int();
         match verb {
-            FlowVerb::Spawn { kind, level, offset, at_point } => {
+            FlowVerb::Spawn { kind, has_level, offset, at_point } => {
                 let (reader, kind_rules) = (self.reader(), &self.catalog.kinds[*kind]);
                 let body = reader.body(slot);
                 let facing = body.map(|it| it.facing).unwrap_or_default();
@@ -130,7 +130,9 @@ impl<'a> Flow<'a> {
                     .filter(|_| *at_point)
                     .or(body.map(|it| it.position))
                     .unwrap_or_default();
-                let mut spawn = Spawn { team, tie, level: *level, ..Spawn::kind(*kind) };
+                let level = has_level.then_some(context.level);
+                let mut spawn =
+                    Spawn { team, tie, level, ..Spawn::kind(*kind).summoner(context.source) };
                 if kind_rules.has_body_or_pawn() {
                     if reader.awaits_body(slot) && !at_point {
                         return;

@@ -15,6 +15,7 @@ pub struct Spawn<'a> {
     pub(crate) team: Option<Team>,
     pub(crate) attributes: &'a [(AttributeId, Num)],
     pub(crate) tie: ExecutionHandle,
+    pub(crate) summoner: ActorId,
     pub(crate) unready: bool,
     pub(crate) place: Option<(Vec3, Angle)>,
 }
@@ -61,6 +62,12 @@ impl<'a> Spawn<'a> {
         Self { tie: execution, ..self }
     }
 
+    /// Makes the actor a summon of another, which formulas then read as `summoner`.
+    #[must_use]
+    pub fn summoner(self, summoner: ActorId) -> Self {
+        Self { summoner, ..self }
+    }
+
     /// Holds the actor back: it takes no input and starts no `on_spawn` ability until
     /// [`set_ready`](crate::World::set_ready).
     #[must_use]
@@ -77,6 +84,7 @@ impl Flow<'_> {
     /// Adds an actor whose starting effects and passives get these caller values.
     pub(super) fn spawn_with(&mut self, spawn: &Spawn<'_>, values: Values) -> Option<Slot> {
         let slot = self.spawn(spawn.kind, spawn.level, spawn.team, spawn.tie)?;
+        self.set_summoner(slot, spawn.summoner);
         self.scratch.spawn_depth += 1;
         let actor = self.state.id(slot);
         let outer = self.scratch.handover.replace((actor, values));

@@ -52,6 +52,9 @@ impl Gas<'_> {
             Recipient::Source => context.source,
             Recipient::Instigator => context.instigator,
             Recipient::Game => ActorId::GAME,
+            Recipient::Summoner => {
+                self.state.summoner_of(owner.map_or(context.source, |slot| self.state.id(slot)))
+            }
             Recipient::Players => {
                 for slot in self.state.slots() {
                     let is_bot =
@@ -149,10 +152,7 @@ impl Gas<'_> {
             }
             Verb::Activate(ability) => {
                 let mut request = ActivationRequest::new(actor, *ability);
-                request.context.values = context.values.only(|key| {
-                    !matches!(key, ValueKey::SOURCE_TEAM | ValueKey::SOURCE_REACTIONS)
-                        && key.as_capture().is_none()
-                });
+                request.context.values = context.values.only(ValueKey::is_handed_on);
                 request.context.target = context.target;
                 request.context.instigator = context.instigator.some().unwrap_or(context.source);
                 self.request_activation(&request);
@@ -184,7 +184,10 @@ impl Gas<'_> {
                     ..request
                 });
             }
-            Verb::ShortenCooldown { tags, by } => self.shorten_cooldowns(slot, tags, *by),
+            Verb::ShortenCooldown { tags, by } => {
+                let by = self.evaluate_frames(by, &Call::of(context));
+                self.shorten_cooldowns(slot, tags, by);
+            }
             Verb::Despawn => self.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor)),
             Verb::Custom(custom) => {
                 self.recompute(context.source);
@@ -206,7 +209,11 @@ impl Gas<'_> {
     }
 
     fn adjusted_context(&mut self, action: &Action, context: &Context) -> Option<Context> {
-        let mut adjusted = Context { level: action.level.unwrap_or(context.level), ..*context };
+        let mut adjusted = *context;
+        if let Some(level) = &action.level {
+            let level = self.finite(level, &Call::of(context))?.round().to_int();
+            adjusted.level = level.clamp(0, u16::MAX.into()) as u16;
+        }
         for (key, formula) in &action.caller {
             let value = self.finite(formula, &Call::of(context))?;
             let fitted = adjusted.values.set(*key, value);

@@ -126,6 +126,10 @@ impl Gas<'_> {
         self.write().actor_mut(slot).set_team(team);
     }
 
+    pub fn set_summoner(&mut self, slot: Slot, summoner: ActorId) {
+        self.write().actor_mut(slot).summoner = summoner;
+    }
+
     /// Says which way is forward when the actor's stick motions are read.
     #[inline]
     pub fn set_faces_left(&mut self, slot: Slot, faces_left: bool) {
@@ -173,12 +177,11 @@ impl Gas<'_> {
         actor.barred_until = actor.barred_until.min(now);
     }
 
-    /// Cancels the ability whose timeline is playing, unless it cannot be cancelled.
+    /// Cancels the ability whose timeline is playing, and any channel, unless they cannot be cancelled.
     pub fn interrupt(&mut self, slot: Slot) {
-        if let Some(playback) = self.state.row::<Playback>(slot, 0) {
-            self.cancel_where(slot, EndReason::Interrupted, |_, it| {
-                it.serial == playback.execution
-            });
-        }
+        let playing = self.state.first::<Playback>(slot).map(|it| it.execution);
+        self.cancel_where(slot, EndReason::Interrupted, |catalog, it| {
+            Some(it.serial) == playing || catalog.abilities[it.ability].is_breakable_channel()
+        });
     }
 }

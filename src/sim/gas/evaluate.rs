@@ -4,11 +4,11 @@ use super::{Call, Gas, Reader};
 use crate::base::ids::{ActorId, Slot, ValueKey};
 use crate::base::math::{Num, RandomStream, Wide};
 use crate::data::catalog::{
-    ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, Quantity, StateRead,
+    ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, MAX_LENGTH, Quantity, StateRead,
 };
 use crate::data::source::Operator;
 use crate::sim::outputs::Warning;
-use crate::state::NEVER;
+use crate::state::{ActiveEffect, NEVER};
 
 impl Reader<'_> {
     /// Evaluates a formula that baking has shown to draw no random numbers. A result that is
@@ -41,14 +41,11 @@ impl Reader<'_> {
     /// Reads an attribute, a stat or a tag query. A missing attribute reads as zero, and so does an
     /// actor that has gone, unless the call has kept the reading.
     pub fn read(self, reading: &StateRead, call: &Call<'_>) -> Num {
-        let actor = match reading.who {
-            ActorRole::Source => call.source,
-            ActorRole::Target => call.target,
-            ActorRole::Game => ActorId::GAME,
-        };
+        let actor = self.actor_in(reading.who, call);
         let slot = self.state.slot(actor);
-        if reading.who == ActorRole::Source
+        if reading.who != ActorRole::Target
             && call.context.values.get(ValueKey::SOURCE_TEAM).is_some()
+            && reading.is_of_source()
             && let Some(value) = self.captured(reading, call)
         {
             return value;
@@ -60,8 +57,61 @@ impl Reader<'_> {
             Quantity::Bonus(id) => attribute(*id).map(|it| it.current.minus(it.base)),
             Quantity::Stat(tag) => slot.map(|slot| Num::from_count(self.state.stat(slot, *tag))),
             Quantity::Matches(query) => Some(query.matches(self.state.tags_of(actor)).into()),
+            Quantity::Stacks(..) | Quantity::TimeLeft(_) | Quantity::DistanceTo(_) => {
+                slot.and_then(|slot| self.measure(slot, &reading.what, call))
+            }
         };
         value.unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn actor_in(self, role: ActorRole, call: &Call<'_>) -> ActorId {
+        match role {
+            ActorRole::Source => call.source,
+            ActorRole::Target => call.target,
+            ActorRole::Game => ActorId::GAME,
+            ActorRole::Instigator => call.context.instigator,
+            ActorRole::Summoner => self.state.summoner_of(call.source),
+        }
+    }
+
+    /// Reads an effect's stacks or its time left, or a distance.
+    #[inline(never)]
+    fn measure(self, slot: Slot, what: &Quantity, call: &Call<'_>) -> Option<Num> {
+        let copies =
+            |id| self.state.rows::<ActiveEffect>(slot).iter().filter(move |it| it.effect == id);
+        match *what {
+            Quantity::Stacks(effect, from) => {
+                let from = from.map(|role| self.actor_in(role, call));
+                let counted = copies(effect).filter(|it| from.is_none_or(|from| it.source == from));
+                Some(counted.map(|it| Num::from(it.stacks)).sum())
+            }
+            Quantity::TimeLeft(effect) => {
+                copies(effect).map(|it| self.state.time_left(slot, it)).max().map(Num::from_count)
+            }
+            Quantity::DistanceTo(other) => {
+                let [a, b] = [self.state.id(slot), self.actor_in(other, call)];
+                Some(self.host.position(self, a)?.distance(self.host.position(self, b)?).tidy())
+            }
+            _ => None,
+        }
+    }
+
+    /// A count or a time: the nearest whole number, and at least `least`.
+    #[inline]
+    pub fn whole(self, formula: &Formula, call: &Call<'_>, least: u32) -> u32 {
+        self.evaluate(formula, call).round().to_int().max(0).unsigned_abs().max(least)
+    }
+
+    /// A level or a number of stacks.
+    #[inline]
+    pub fn count(self, formula: &Formula, call: &Call<'_>, least: u32) -> u16 {
+        self.whole(formula, call, least).try_into().unwrap_or(u16::MAX)
+    }
+
+    /// A radius or a range, kept to what the geometry can square.
+    pub fn length(self, formula: &Formula, call: &Call<'_>) -> Num {
+        self.evaluate(formula, call).clamp(Num::ZERO, MAX_LENGTH.into())
     }
 
     #[cold]
@@ -119,6 +169,10 @@ impl Reader<'_> {
                 _ => operand(1),
             },
             Function::Random => match [0, 1].map(operand).map(Wide::narrow) {
+                // A preview must not give the next draw away.
+                [Some(low), Some(high)] if self.scratch.preview.is_some() => {
+                    low.lerp(high, Num::HALF).into()
+                }
                 [Some(low), Some(high)] => random.range(low, high).into(),
                 _ => Wide::ONE / Wide::ZERO,
             },
@@ -213,6 +267,12 @@ impl Gas<'_> {
     #[inline]
     pub fn evaluate_frames(&mut self, formula: &Formula, call: &Call<'_>) -> u32 {
         self.evaluate(formula, call).round().to_int().max(0).unsigned_abs()
+    }
+
+    /// A period or a lifetime, which is at least one frame.
+    #[inline]
+    pub fn evaluate_interval(&mut self, formula: &Formula, call: &Call<'_>) -> u32 {
+        self.evaluate_frames(formula, call).max(1)
     }
 
     #[inline]

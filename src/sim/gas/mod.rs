@@ -46,6 +46,16 @@ pub(crate) trait Host: Send + Sync {
     fn position(&self, reader: Reader<'_>, actor: ActorId) -> Option<Vec3>;
     /// Whether `actor` has a clear line to `target`, or to `point` if there is no target.
     fn sees(&self, reader: Reader<'_>, actor: ActorId, target: ActorId, point: Vec3) -> bool;
+    /// Visits each other actor within `radius` of this one, with its distance. Ghosts are left out.
+    fn each_near(
+        &self,
+        reader: Reader<'_>,
+        slot: Slot,
+        radius: Num,
+        visit: &mut dyn FnMut(Slot, Num),
+    );
+    /// Tells combat that many searches are coming.
+    fn index_bodies(&self, gas: &mut Gas<'_>);
     fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num>;
     fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing>;
     fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: CombatVerb);

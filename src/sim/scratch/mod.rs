@@ -9,7 +9,7 @@ use std::collections::{BinaryHeap, VecDeque};
 
 pub(crate) use self::combat::{Claim, CombatScratch, Contact, Defence, Overlap};
 pub(crate) use self::meter::Meter;
-use crate::base::ids::{ActorId, AttributeId, Slot, Team};
+use crate::base::ids::{ActorId, AttributeId, EffectId, Serial, Slot, Team};
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::data::catalog::Tables;
@@ -52,7 +52,10 @@ pub(crate) struct Scratch {
     pub deferred_cleanups: VecDeque<Cleanup>,
     /// How many spawns are under way, one inside another.
     pub spawn_depth: usize,
+    pub auras: Vec<AuraReach>,
     pub combat: CombatScratch,
+    /// Only the copy of a match that a preview works on has one: all that meta attributes were given.
+    pub preview: Option<Vec<Written>>,
     /// Only the playback of a replay has one.
     pub meter: Option<Box<Meter>>,
 }
@@ -64,6 +67,29 @@ pub(crate) struct Changing {
     pub attribute: AttributeId,
     pub before: Num,
     pub instigator: ActorId,
+}
+
+/// One aura that reaches one actor.
+#[derive(Clone, Copy)]
+pub(crate) struct AuraReach {
+    pub target: Slot,
+    /// The effect that the aura holds, and at which level.
+    pub effect: EffectId,
+    pub level: u16,
+    pub distance: Num,
+    pub bearer: Slot,
+    /// The bearer's effect that has the aura.
+    pub aura: Serial,
+}
+
+/// An amount that was written to a meta attribute, and what became of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Written {
+    pub actor: ActorId,
+    pub attribute: AttributeId,
+    pub amount: Num,
+    pub absorbed: Num,
+    pub dealt: Num,
 }
 
 /// What this frame's activations have done so far.
@@ -115,7 +141,13 @@ impl Scratch {
             // Nothing starts during an end, so at worst every running execution is deferred.
             deferred_cleanups: VecDeque::with_capacity(actors * executions),
             spawn_depth: 0,
+            auras: Vec::with_capacity(if catalog.uses.auras {
+                actors * reserved(|it| it.effects.into())
+            } else {
+                0
+            }),
             combat: CombatScratch::new(catalog),
+            preview: None,
             meter: None,
         }
     }

@@ -133,6 +133,8 @@ fn wrong_effect(reader: Reader<'_>, slot: Slot) -> Option<String> {
             || (row.is_in_force() && !effect.ongoing_requires.matches(tags))
         {
             "against its requirements"
+        } else if row.is_of_aura() && state.slot(row.source).is_none() {
+            "from the aura of an actor that has gone"
         } else if !has_its_tie {
             "after what it was tied to has gone"
         } else {

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, Vec2, vec2};
 use rollgas::math::Num;
-use rollgas::rules::Hit;
+use rollgas::rules::{Hit, Value};
 use rollgas::views::{Bar, Body};
 use rollgas::{ActorId, ActorView, Catalog, Game, Team, View};
 
@@ -108,7 +108,10 @@ fn attack<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<AttackP
 
 fn reach(hit: &Hit) -> Option<Vec2> {
     let (at, beyond) = (hit.cuboid.as_ref().map(|it| (it.offset, it.size[0] * Num::ratio(2, 5))))
-        .or(hit.sphere.as_ref().map(|it| (it.offset, it.radius)))
+        .or(hit.sphere.as_ref().map(|it| match it.radius {
+            Value::Number(radius) => (it.offset, radius),
+            _ => (it.offset, Num::ZERO),
+        }))
         .or(hit.capsule.as_ref().map(|it| (it.to, Num::ZERO)))?;
     Some(vec2((at[0] + beyond).to_f32(), at[1].to_f32()))
 }

@@ -11,8 +11,8 @@ use crate::base::math::Num;
 use crate::base::refusal::Reason;
 use crate::data::catalog::{
     Ability, AbilitySet, AbilityVerb, Attribute, CancelWindow, Cooldown, CooldownLength, Cost,
-    CostResource, DurationPolicy, Failure, FailureCause, MAX_COSTS, Query, Table, TagRules,
-    Timeline, Verb,
+    CostResource, DurationPolicy, Failure, FailureCause, Formula, MAX_COSTS, Query, Table,
+    TagRules, Targeting, Timeline, Verb,
 };
 use crate::data::rules::{self, ByName, Commit, Group, Instancing, NetPolicy, Time};
 
@@ -21,8 +21,8 @@ use crate::data::rules::{self, ByName, Commit, Group, Instancing, NetPolicy, Tim
 struct Cooldowns {
     tags: Vec<Vec<TagId>>,
     shared: BTreeMap<TagId, (CooldownId, rules::Clock)>,
-    /// The number of charges of each shared cooldown.
-    charges: BTreeMap<CooldownId, u8>,
+    /// The charges and the rate of each shared cooldown.
+    terms: BTreeMap<CooldownId, (Formula, Option<Formula>)>,
 }
 
 impl<'r> Baker<'r> {
@@ -43,9 +43,11 @@ impl<'r> Baker<'r> {
             ability
         });
         // An ability that has a `cooldown_tag` but no cooldown of its own takes the shared
-        // cooldown's charges.
+        // cooldown's charges and rate.
         for cooldown in abilities.values_mut().filter_map(|it| it.cooldown.as_mut()) {
-            cooldown.charges = *cooldowns.charges.get(&cooldown.id).unwrap_or(&cooldown.charges);
+            if let Some(terms) = cooldowns.terms.get(&cooldown.id) {
+                (cooldown.charges, cooldown.rate) = terms.clone();
+            }
         }
         (abilities, cooldowns.tags.into_iter().collect())
     }
@@ -93,13 +95,17 @@ impl<'r> Baker<'r> {
                     Some(CancelWindow { during: during?, needs: needs?, once: window.once })
                 },
             ),
-            targeting: ability.target.clone(),
+            targeting: self
+                .optional("target", &ability.target, |baker, it| Some(baker.targeting(it))),
             checks: self.checks(&ability.checks),
+            level: self.maybe_count("level", &ability.level, Scope::Repeatable),
             costs: self.list("costs", &ability.costs, Self::cost),
             cooldown: self.cooldown(ability, &tags, cooldowns),
             tags,
             commits_on_activate: ability.commit == Commit::OnActivate,
-            channel: self.optional("channel", &ability.channel, Self::period),
+            channel: self.optional("channel", &ability.channel, |baker, it| {
+                baker.interval(it, Scope::Repeatable)
+            }),
             duration: duration.or(ability.timeline.is_none().then_some(DurationPolicy::Instant)),
             timeline: self.maybe_id("timeline", &ability.timeline),
             group: ability.group,
@@ -110,6 +116,7 @@ impl<'r> Baker<'r> {
             command: self
                 .optional("command", &ability.command, |baker, it| Some(baker.command(it))),
             triggers: self.list("triggers", &ability.triggers, Self::trigger),
+            effect_requires: self.requirement("effect_requires", &ability.effect_requires),
             ignores_stun: ability.ignores_stun,
             net: match ability.net {
                 NetPolicy::LocalPredicted if phase.is_some() => NetPolicy::ServerInitiated,
@@ -121,6 +128,7 @@ impl<'r> Baker<'r> {
             on_activate: self.actions("on_activate", &ability.on_activate, site),
             on_commit: self.actions("on_commit", &ability.on_commit, site),
             on_channel: self.actions("on_channel", &ability.on_channel, site),
+            on_pulse: self.actions("on_pulse", &ability.on_pulse, site),
             on_cancel: self.actions("on_cancel", &ability.on_cancel, ActionSite::Elsewhere),
             on_end: self.actions("on_end", &ability.on_end, ActionSite::Elsewhere),
             failures: self.failures(&ability.failures),
@@ -169,22 +177,29 @@ impl<'r> Baker<'r> {
             "cancellable",
             "a replaceable ability cannot refuse a cancel",
         );
+        for (key, actions) in [("on_channel", &ability.on_channel), ("on_pulse", &ability.on_pulse)]
+        {
+            let has_use = actions.is_empty() || ability.channel.is_some();
+            self.require(has_use, key, &format!("`{key}` needs a `channel`"));
+        }
         self.require(
-            ability.on_channel.is_empty() || ability.channel.is_some(),
-            "on_channel",
-            "`on_channel` needs a `channel`",
+            ability.effect_requires.is_none()
+                || ability.triggers.iter().any(|it| it.event.is_some()),
+            "effect_requires",
+            "`effect_requires` needs an `event` among the `triggers`",
         );
-        self.require(
-            ability.target.as_ref().is_none_or(|it| !it.alive)
-                || self.rules.game.dead_tag.is_some(),
-            "target",
-            "`alive` needs a `dead_tag` under `[game]`",
-        );
-        self.require(
-            ability.target.as_ref().and_then(|it| it.range).is_none_or(|it| it >= Num::ZERO),
-            "target",
-            "`range` cannot be negative",
-        );
+    }
+
+    fn targeting(&mut self, target: &'r rules::Targeting) -> Targeting {
+        if target.alive && self.rules.game.dead_tag.is_none() {
+            self.error("`alive` needs a `dead_tag` under `[game]`");
+        }
+        let range = self.maybe_value("range", &target.range, Scope::Repeatable);
+        if range.as_ref().and_then(Formula::constant).is_some_and(|it| it < Num::ZERO) {
+            self.error("`range` cannot be negative");
+        }
+        let rules::Targeting { required, point, team, alive, line_of_sight, auto, .. } = *target;
+        Targeting { required, point, range, team, alive, line_of_sight, auto }
     }
 
     fn check_only_cues(
@@ -249,16 +264,26 @@ impl<'r> Baker<'r> {
         cooldowns: &mut Cooldowns,
     ) -> Option<Cooldown> {
         let shared = self.maybe_id("cooldown_tag", &ability.cooldown_tag);
-        let charges = ability.charges.unwrap_or(1);
-        self.require(charges > 0, "charges", "there must be at least one charge");
+        let one = Formula::Constant(Num::ONE);
+        let charges = self.maybe_count("charges", &ability.charges, Scope::Repeatable);
+        let charges = charges.unwrap_or(one.clone());
+        self.require(charges.whole() != Some(0), "charges", "there must be at least one charge");
+        self.at_most("charges", charges.whole().unwrap_or(0) as usize, u8::MAX.into());
+        let rate = self.maybe_value("cooldown_rate", &ability.cooldown_rate, Scope::Repeatable);
         self.require(
-            ability.charges.is_none() || ability.cooldown.is_some(),
-            "charges",
-            "`charges` needs a `cooldown`",
+            rate.as_ref().and_then(Formula::constant).is_none_or(|it| it > Num::ZERO),
+            "cooldown_rate",
+            "`cooldown_rate` must be more than 0",
         );
+        for (key, given) in
+            [("charges", ability.charges.is_some()), ("cooldown_rate", rate.is_some())]
+        {
+            let has_use = !given || ability.cooldown.is_some();
+            self.require(has_use, key, &format!("`{key}` needs a `cooldown`"));
+        }
         let length = self.optional("cooldown", &ability.cooldown, |baker, time| match time {
             Time::PerMinute(rate) => {
-                if charges > 1 {
+                if charges != one {
                     baker.error("a rate cannot have `charges`");
                 }
                 Some(CooldownLength::Interval(Num::from_int(60) * baker.tick_rate().into() / *rate))
@@ -276,17 +301,18 @@ impl<'r> Baker<'r> {
             "abilities that share a cooldown must share its clock",
         );
         if shared.is_some() && ability.cooldown.is_some() {
+            let terms = (charges.clone(), rate.clone());
             self.require(
-                *cooldowns.charges.entry(id).or_insert(charges) == charges,
+                *cooldowns.terms.entry(id).or_insert(terms.clone()) == terms,
                 "cooldown_tag",
-                "abilities that share a cooldown must have the same `charges`",
+                "abilities that share a cooldown must have the same `charges` and `cooldown_rate`",
             );
         }
         if id == own.0 {
             cooldowns.tags.push(shared.into_iter().collect());
         }
         cooldowns.tags[id.index()].extend(tags);
-        Some(Cooldown { id, length, charges, clock })
+        Some(Cooldown { id, length, charges, rate, clock })
     }
 
     pub(super) fn failures(&mut self, failures: &'r ByName<rules::Failure>) -> Vec<Failure> {

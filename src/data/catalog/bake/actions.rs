@@ -3,7 +3,7 @@
 use super::baker::{Baker, Choice};
 use super::formulas::Scope;
 use crate::base::ids::ValueKey;
-use crate::base::math::Vec3;
+use crate::base::math::{Num, Vec3};
 use crate::data::catalog::{AbilityVerb, Action, CombatVerb, FlowVerb, Formula, MAX_VALUES, Verb};
 use crate::data::rules::{self, ByName, Recipient};
 
@@ -74,12 +74,13 @@ impl<'r> Baker<'r> {
         self.value_uses.note_setter(&self.path, &caller, applied);
         let condition = self.maybe_value("if", &action.condition, Scope::Now);
         let amount = self.maybe_value("amount", &action.amount, Scope::Now);
+        let level = self.maybe_count("level", &action.level, Scope::Now);
         Some(Action {
             verb: verb?,
             to: action.to,
             condition,
             amount,
-            level: action.level,
+            level,
             caller,
             tied: action.tied,
         })
@@ -133,7 +134,7 @@ impl<'r> Baker<'r> {
     }
 
     fn verbs(&mut self, action: &'r rules::Action, site: ActionSite<'r>) -> Vec<Choice<Verb>> {
-        let by = self.frames_or("by", &action.by, 0);
+        let by = self.optional("by", &action.by, |b, time| b.timer(time, Scope::Now));
         vec![
             self.choice("apply", &action.apply, |b, name| b.id(name).map(Verb::Apply)),
             self.choice("remove", &action.remove, |b, name| b.id(name).map(Verb::Remove)),
@@ -159,10 +160,10 @@ impl<'r> Baker<'r> {
             self.choice("grant", &action.grant, |b, name| b.id(name).map(Verb::Grant)),
             self.choice("revoke", &action.revoke, |b, name| b.id(name).map(Verb::Revoke)),
             self.choice("shorten_cooldown", &action.shorten_cooldown, |b, it| {
-                Some(Verb::ShortenCooldown { tags: b.any_of(it), by })
+                Some(Verb::ShortenCooldown { tags: b.any_of(it), by: by? })
             }),
             self.choice("clear_cooldown", &action.clear_cooldown, |b, it| {
-                Some(Verb::ShortenCooldown { tags: b.any_of(it), by: u32::MAX })
+                Some(Verb::ShortenCooldown { tags: b.any_of(it), by: Formula::Constant(Num::MAX) })
             }),
             flag("despawn", action.despawn, Verb::Despawn),
             self.choice("custom", &action.custom, |b, name| {
@@ -204,7 +205,7 @@ impl<'r> Baker<'r> {
             self.choice("spawn", &action.spawn, |b, name| {
                 Some(FlowVerb::Spawn {
                     kind: b.id(name)?,
-                    level: action.level,
+                    has_level: action.level.is_some(),
                     offset,
                     at_point: action.at_point,
                 })

@@ -132,8 +132,12 @@ impl<'r> Baker<'r> {
     fn meta(&mut self, definition: &'r rules::Attribute) -> Option<Meta> {
         let message = self.maybe_id("message", &definition.message);
         let event = self.maybe_id("event", &definition.event);
+        let dealt = self.maybe_id("dealt", &definition.dealt);
+        let taken = self.maybe_id("taken", &definition.taken);
         if !is_meta(definition) {
-            for (key, tag) in [("message", message), ("event", event)] {
+            for (key, tag) in
+                [("message", message), ("event", event), ("dealt", dealt), ("taken", taken)]
+            {
                 self.require(
                     tag.is_none(),
                     key,
@@ -166,7 +170,7 @@ impl<'r> Baker<'r> {
             }
             Some(id)
         });
-        Some(Meta { into, drains, message, event })
+        Some(Meta { into, drains, message, event, dealt, taken, has_shields: false })
     }
 
     fn members(&self, set: &ByName<rules::Attribute>) -> Vec<AttributeId> {

@@ -46,6 +46,8 @@ pub(super) struct Baker<'r> {
     pub carried: BTreeSet<ValueKey>,
     /// The state that formulas have read since this list was last cleared.
     pub readings: Vec<StateRead>,
+    /// Whether the effect that is being baked reads its own stacks as it ends.
+    pub reads_last_stacks: bool,
     pub edges: Vec<Edge>,
     /// Bodies and hits, collected from every table that defines one inline.
     pub bodies: Vec<Body>,
@@ -73,6 +75,7 @@ impl<'r> Baker<'r> {
             source_immunities: Vec::new(),
             carried: BTreeSet::new(),
             readings: Vec::new(),
+            reads_last_stacks: false,
             edges: Vec::new(),
             bodies: Vec::new(),
             hits: Vec::new(),

@@ -2,10 +2,9 @@
 
 use super::actions::ActionSite;
 use super::baker::Baker;
-use super::numbers::MAX_LENGTH;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
-use crate::data::catalog::{Combat, Reaction, Sector, Table};
+use crate::data::catalog::{Combat, MAX_LENGTH, Reaction, Sector, Table};
 use crate::data::rules;
 
 const MAX_WALLS: usize = 4096;
@@ -51,6 +50,7 @@ impl<'r> Baker<'r> {
                 arena: b.optional("arena", &combat.arena, Self::region).unwrap_or(open),
                 walls: b.list("walls", &combat.walls, Self::region),
                 immobile: b.holders("immobile_tag", &combat.immobile_tag),
+                rooted: b.holders("root_tag", &combat.root_tag),
                 guarding: b.holders("guard_tag", &combat.guard_tag),
                 guard_arc: b.arc("guard_arc", combat.guard_arc.or(Some(Num::from_int(180)))),
                 hold_back_to_guard: combat.hold_back_to_guard,

@@ -1,7 +1,7 @@
 //! The edges of the attributes' dependency graph.
 
 use crate::base::ids::AttributeId;
-use crate::data::catalog::{Quantity, StateRead};
+use crate::data::catalog::{ActorRole, Quantity, StateRead};
 use crate::data::source::KeyPath;
 
 /// One dependency: the formula at `path`, which belongs to the attribute `reader`, reads `reads`.
@@ -25,10 +25,11 @@ pub(super) enum EdgeKind {
 impl Edge {
     pub fn attribute_read(&self) -> Option<AttributeId> {
         match self.reads.what {
+            _ if self.reads.who == ActorRole::Summoner => None,
             // A held modifier cannot change a base, so reading its own attribute's is no cycle.
             Quantity::Base(it) if it == self.reader && self.kind == EdgeKind::Modifier => None,
             Quantity::Current(it) | Quantity::Base(it) | Quantity::Bonus(it) => Some(it),
-            Quantity::Stat(_) | Quantity::Matches(_) => None,
+            _ => None,
         }
     }
 }

@@ -7,10 +7,13 @@ use super::formulas::Scope;
 use crate::base::ids::{AbilityId, AttributeId, EffectId};
 use crate::base::math::Num;
 use crate::data::catalog::{
-    AbilityGrant, ActorRole, Attribute, DurationPolicy, Effect, Formula, MAX_MODIFIERS, MAX_VALUES,
-    Modifier, Quantity, Query, Stacking, StateRead, Table, Verb,
+    AbilityGrant, Action, ActorRole, Attribute, Dependants, DurationPolicy, Effect, Formula,
+    MAX_MODIFIERS, MAX_VALUES, Modifier, Quantity, Query, Stacking, StateRead, Table, Verb,
 };
 use crate::data::rules::{self, NetPolicy, Recipient, Resume};
+
+const NO_INSTIGATOR: &str =
+    "a lasting effect keeps no `instigator`; whoever applied it is the `source`";
 
 /// When an effect's modifiers act.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +26,7 @@ enum Timing {
 impl<'r> Baker<'r> {
     pub(super) fn effect(&mut self, effect: &'r rules::Effect) -> Effect {
         self.carried.clear();
+        self.reads_last_stacks = false;
         let timing = match (&effect.duration, &effect.period) {
             (None, _) => Timing::Instant,
             (Some(_), Some(_)) => Timing::Periodic,
@@ -43,7 +47,9 @@ impl<'r> Baker<'r> {
             .optional("duration", &effect.duration, |baker, it| Some(baker.span(it, Scope::Spec)));
         Effect {
             duration: duration.unwrap_or(DurationPolicy::Instant),
-            period: self.optional("period", &effect.period, Self::period),
+            period: self.optional("period", &effect.period, |baker, it| {
+                baker.interval(it, Scope::Periodic)
+            }),
             tick_on_apply: effect.tick_on_apply.unwrap_or(true),
             clock: effect.clock,
             modifiers,
@@ -71,19 +77,44 @@ impl<'r> Baker<'r> {
             removes: self.selection("removes", &effect.removes),
             immune_to: self.selection("immune_to", &effect.immune_to),
             immune_to_sources: self.source_immunity(&effect.immune_to_sources),
+            resists: self.later("resists", |baker| {
+                baker.optional("resists", &effect.resists, Self::resistance)
+            }),
+            absorbs: self.optional("absorbs", &effect.absorbs, Self::absorption),
+            aura: self.later("aura", |baker| baker.optional("aura", &effect.aura, Self::aura)),
+            is_of_aura: false,
+            forces_target: effect.forces_target,
+            forces_walk: effect.forces_walk,
             stacking: self
                 .optional("stacking", &effect.stacking, |baker, it| Some(baker.stacking(it))),
             cues: self.ids("cues", &effect.cues),
             on_apply: self.actions("on_apply", &effect.on_apply, ActionSite::Elsewhere),
-            on_tick: self.actions("on_tick", &effect.on_tick, ActionSite::Elsewhere),
-            on_expire: self.actions("on_expire", &effect.on_expire, ActionSite::Elsewhere),
-            on_remove: self.actions("on_remove", &effect.on_remove, ActionSite::Elsewhere),
+            on_tick: self.later_actions("on_tick", &effect.on_tick),
+            on_expire: self.later_actions("on_expire", &effect.on_expire),
+            on_remove: self.later_actions("on_remove", &effect.on_remove),
+            reads_last_stacks: self.reads_last_stacks,
+            dependants: Dependants::default(),
             needs: self.carried.iter().copied().collect(),
             carries: std::mem::take(&mut self.carried).into_iter().collect(),
             source_readings: Vec::new(),
             may_loop: false,
             vetoed_by: Query::Never,
         }
+    }
+
+    /// Bakes what a lasting effect works out after it has landed, when its instigator is forgotten.
+    fn later<T>(&mut self, key: &str, bake: impl FnOnce(&mut Self) -> T) -> T {
+        self.readings.clear();
+        let baked = bake(self);
+        let reads_instigator =
+            self.readings.iter().flat_map(StateRead::roles).any(|it| it == ActorRole::Instigator);
+        self.require(!reads_instigator, key, NO_INSTIGATOR);
+        baked
+    }
+
+    fn later_actions(&mut self, key: &str, actions: &'r [rules::Action]) -> Vec<Action> {
+        self.require(actions.iter().all(|it| it.to != Recipient::Instigator), key, NO_INSTIGATOR);
+        self.later(key, |baker| baker.actions(key, actions, ActionSite::Elsewhere))
     }
 
     /// Reports keys that do nothing with this timing, such as `stacking` on an instant effect.
@@ -95,6 +126,11 @@ impl<'r> Baker<'r> {
             ("ongoing_requires", effect.ongoing_requires.is_some()),
             ("immune_to", effect.immune_to.is_some()),
             ("immune_to_sources", effect.immune_to_sources.is_some()),
+            ("resists", effect.resists.is_some()),
+            ("absorbs", effect.absorbs.is_some()),
+            ("aura", effect.aura.is_some()),
+            ("forces_target", effect.forces_target),
+            ("forces_walk", effect.forces_walk.is_some()),
             ("stacking", effect.stacking.is_some()),
             ("on_expire", !effect.on_expire.is_empty()),
             ("on_remove", !effect.on_remove.is_empty()),
@@ -113,18 +149,6 @@ impl<'r> Baker<'r> {
         ];
         for (key, _) in periodic.iter().filter(|it| it.1 && effect.period.is_none()) {
             self.require(false, key, &format!("`{key}` needs a `period`"));
-        }
-        let later = [
-            ("on_tick", &effect.on_tick),
-            ("on_expire", &effect.on_expire),
-            ("on_remove", &effect.on_remove),
-        ];
-        for (key, actions) in later {
-            self.require(
-                actions.iter().all(|it| it.to != Recipient::Instigator),
-                key,
-                "a lasting effect keeps no `instigator`; whoever applied it is the `source`",
-            );
         }
         if let Some(rules::Value::Number(chance)) = effect.chance {
             let message = format!("`chance` is {chance}; it must be from 0 to 1");
@@ -197,6 +221,7 @@ impl<'r> Baker<'r> {
                     self.record_dependencies(attribute, EdgeKind::Modifier, bake_value)
                 }
             }
+            _ if timing == Timing::Periodic => self.later("value", bake_value),
             _ => bake_value(self),
         };
         Some(Modifier {
@@ -212,14 +237,16 @@ impl<'r> Baker<'r> {
     }
 
     fn stacking(&mut self, stacking: &'r rules::Stacking) -> Stacking {
+        let is_limited = stacking.limit != rules::Count::Whole(0);
+        let limit = self.at("limit", |baker| baker.count(&stacking.limit, Scope::Spec));
         self.require(
-            stacking.limit > 0 || (stacking.overflow.apply.is_empty() && !stacking.overflow.deny),
+            is_limited || (stacking.overflow.apply.is_empty() && !stacking.overflow.deny),
             "overflow",
             "`overflow` needs a `limit`",
         );
         Stacking {
             by: stacking.by,
-            limit: if stacking.limit == 0 { u16::MAX } else { stacking.limit },
+            limit: limit.filter(|_| is_limited).unwrap_or(Formula::Constant(u16::MAX.into())),
             refresh: stacking.refresh_duration,
             reset_period: stacking.reset_period.unwrap_or(true),
             on_expiry: stacking.on_expiry,
@@ -244,7 +271,8 @@ impl<'r> Baker<'r> {
             "input",
             "player input cannot start a `server_initiated` ability",
         );
-        Some(AbilityGrant { ability, input, level: grant.level, on_removal: grant.on_removal })
+        let level = self.maybe_count("level", &grant.level, Scope::Repeatable);
+        Some(AbilityGrant { ability, input, level, on_removal: grant.on_removal })
     }
 
     /// Folds attribute vetoes into each effect, and makes each effect's spec carry the values read
@@ -271,7 +299,11 @@ impl<'r> Baker<'r> {
                 _ => None,
             });
             let overflow = effect.stacking.iter().flat_map(|it| &it.overflow_effects);
-            applied.chain(overflow).for_each(|applied| appliers[usize::from(applied.0)].push(id));
+            let held = effect.aura.iter().map(|it| &it.effect);
+            applied
+                .chain(overflow)
+                .chain(held)
+                .for_each(|applied| appliers[usize::from(applied.0)].push(id));
         }
         let mut pending: Vec<EffectId> = effects.iter().map(|(id, _)| id).collect();
         while let Some(applied) = pending.pop() {

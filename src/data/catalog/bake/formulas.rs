@@ -7,7 +7,7 @@ use crate::data::catalog::names::describe_value_count;
 use crate::data::catalog::{
     ActorRole, DurationPolicy, Formula, Function, MAX_ARGUMENTS, Quantity, Query, StateRead,
 };
-use crate::data::rules::{Time, Value};
+use crate::data::rules::{Count, Time, Value};
 use crate::data::source::{Operator, Syntax, parse_formula};
 
 /// Where in the rules a formula is written, which decides what it may read and when it is
@@ -16,7 +16,7 @@ use crate::data::source::{Operator, Syntax, parse_formula};
 pub(super) enum Scope {
     /// An attribute's starting value.
     Start,
-    /// A starting value set by a kind of actor. It may read only `level` and curves.
+    /// A starting value set by a kind of actor. It may read only `level`, curves and the summoner.
     Level,
     /// An attribute's bound or derived value, which is kept up to date.
     Bound,
@@ -44,14 +44,52 @@ impl Scope {
         matches!(self, Self::Bound | Self::Live)
     }
 
-    fn captures(self, who: ActorRole) -> bool {
-        self == Self::Periodic || (self == Self::Spec && who == ActorRole::Source)
+    fn captures(self, reading: &StateRead) -> bool {
+        self == Self::Periodic || (self == Self::Spec && reading.is_of_source())
+    }
+
+    /// Why a formula here may not take this reading, if it may not.
+    fn objection(self, reading: &StateRead) -> Option<String> {
+        let unfollowed = |what: &str| format!("a value that keeps following cannot read {what}");
+        let outsider =
+            reading.roles().find(|it| !matches!(it, ActorRole::Source | ActorRole::Target));
+        match (self, &reading.what, outsider) {
+            (Self::Level, ..) if reading.who != ActorRole::Summoner => Some(
+                "a starting value here may read only `level`, curves and `summoner`".to_owned(),
+            ),
+            (Self::Start, _, Some(ActorRole::Instigator)) => {
+                Some("a starting value has no `instigator`".to_owned())
+            }
+            _ if !self.is_live() => None,
+            (_, _, Some(ActorRole::Game)) => Some(unfollowed("the game actor")),
+            (_, _, Some(role)) => Some(unfollowed(&format!("the {}", role.name()))),
+            (_, Quantity::TimeLeft(_) | Quantity::DistanceTo(_), _) => {
+                Some(unfollowed("a time left or a distance"))
+            }
+            _ => None,
+        }
     }
 }
 
-const FUNCTIONS: [&str; 15] = [
-    "abs", "base", "bonus", "calc", "ceil", "clamp", "curve", "floor", "has", "if", "max", "min",
-    "random", "round", "stat",
+const FUNCTIONS: [&str; 18] = [
+    "abs",
+    "base",
+    "bonus",
+    "calc",
+    "ceil",
+    "clamp",
+    "curve",
+    "distance",
+    "floor",
+    "has",
+    "if",
+    "max",
+    "min",
+    "random",
+    "round",
+    "stacks",
+    "stat",
+    "time_left",
 ];
 
 impl<'r> Baker<'r> {
@@ -92,6 +130,7 @@ impl<'r> Baker<'r> {
     fn resolve(&mut self, syntax: &Syntax, scope: Scope) -> Option<Formula> {
         match syntax {
             Syntax::Number(number) => Some(Formula::Constant(*number)),
+            Syntax::Seconds(seconds) => self.timer(&Time::Seconds(*seconds), scope),
             Syntax::Name(name) => self.variable(name, scope),
             Syntax::Negate(inner) => Some(match self.resolve(inner, scope)? {
                 Formula::Constant(number) => Formula::Constant(-number),
@@ -153,17 +192,14 @@ impl<'r> Baker<'r> {
     }
 
     fn read(&mut self, mut reading: StateRead, scope: Scope) -> Option<Formula> {
-        if scope == Scope::Level || (reading.who == ActorRole::Game && scope.is_live()) {
-            self.error(match scope {
-                Scope::Level => "a starting value here may read only `level` and curves",
-                _ => "a value that keeps following cannot read the game actor",
-            });
+        if let Some(objection) = scope.objection(&reading) {
+            self.error(objection);
             return None;
         }
         if scope.has_bare_names() && reading.who == ActorRole::Source {
             reading.who = ActorRole::Target;
         }
-        if !scope.captures(reading.who) {
+        if !scope.captures(&reading) {
             self.readings.push(reading.clone());
             return Some(Formula::Read(reading));
         }
@@ -181,14 +217,24 @@ impl<'r> Baker<'r> {
             ("base", [Name(of)]) => return self.attribute_reading(of, Quantity::Base, scope),
             ("bonus", [Name(of)]) => return self.attribute_reading(of, Quantity::Bonus, scope),
             ("has" | "stat", [Name(who), Name(tag)]) => {
-                let Some(who) = parse_who(who) else {
-                    self.unknown("actor", who, ["source", "target", "game"].into_iter());
-                    return None;
-                };
+                let who = self.role(who)?;
                 let what = match name {
                     "has" => Quantity::Matches(Query::Has(self.subtree(tag)?)),
                     _ => Quantity::Stat(self.id(tag)?),
                 };
+                return self.read(StateRead { who, what }, scope);
+            }
+            ("stacks", [Name(who), Name(effect)]) => return self.stacks(who, effect, None, scope),
+            ("stacks", [Name(who), Name(effect), Name(from)]) => {
+                let from = self.role(from)?;
+                return self.stacks(who, effect, Some(from), scope);
+            }
+            ("time_left", [Name(who), Name(effect)]) => {
+                let (who, what) = (self.role(who)?, Quantity::TimeLeft(self.id(effect)?));
+                return self.read(StateRead { who, what }, scope);
+            }
+            ("distance", [Name(who), Name(other)]) => {
+                let (who, what) = (self.role(who)?, Quantity::DistanceTo(self.role(other)?));
                 return self.read(StateRead { who, what }, scope);
             }
             ("curve", [Name(curve), _]) => (self.id(curve).map(Function::Curve), &arguments[1..]),
@@ -220,6 +266,39 @@ impl<'r> Baker<'r> {
         Some(Formula::Call(function?, operands.into_iter().collect::<Option<_>>()?))
     }
 
+    fn role(&mut self, name: &str) -> Option<ActorRole> {
+        let role = parse_who(name);
+        if role.is_none() {
+            self.unknown("actor", name, ActorRole::NAMES.iter().map(|it| it.0));
+        }
+        role
+    }
+
+    /// An effect's last actions run once it has gone, and yet its own stacks count in them.
+    fn stacks(
+        &mut self,
+        who: &str,
+        effect: &str,
+        from: Option<ActorRole>,
+        scope: Scope,
+    ) -> Option<Formula> {
+        let (who, what) = (self.role(who)?, Quantity::Stacks(self.id(effect)?, from));
+        let present = self.read(StateRead { who, what }, scope)?;
+        let is_ending = matches!(
+            self.path.keys().take(3).collect::<Vec<_>>()[..],
+            ["effects", own, "on_expire" | "on_remove"] if own == effect
+        );
+        if !(is_ending
+            && who == ActorRole::Target
+            && matches!(from, None | Some(ActorRole::Source)))
+        {
+            return Some(present);
+        }
+        self.reads_last_stacks = true;
+        let last = Formula::Carried(ValueKey::LAST_STACKS);
+        Some(Formula::Binary(Operator::Add, Box::new([present, last])))
+    }
+
     fn calculation(&mut self, name: &str, given: usize) -> Option<u16> {
         let index = self.registered("calculation", &self.custom.calculations, name)?;
         let takes = self.custom.value_counts[usize::from(index)];
@@ -236,6 +315,8 @@ impl<'r> Baker<'r> {
         let arguments = match name {
             "base" | "bonus" => "source.Attribute",
             "has" | "stat" => "target, Some.Tag",
+            "stacks" | "time_left" => "target, Effect",
+            "distance" => "source, target",
             "curve" => "Name, x",
             "calc" => "Name, up to 8 values",
             "min" | "max" => "a, b, ...",
@@ -266,6 +347,45 @@ impl<'r> Baker<'r> {
         }
     }
 
+    /// As [`timer`](Self::timer), for a time of at least one frame.
+    pub(super) fn interval(&mut self, time: &Time, scope: Scope) -> Option<Formula> {
+        match time {
+            Time::Formula(text) => self.formula(text, scope),
+            fixed => self.period(fixed).map(|frames| Formula::Constant(Num::from_count(frames))),
+        }
+    }
+
+    pub(super) fn count(&mut self, count: &Count, scope: Scope) -> Option<Formula> {
+        match count {
+            Count::Whole(count) => Some(Formula::Constant((*count).into())),
+            Count::Formula(text) => self.formula(text, scope),
+        }
+    }
+
+    pub(super) fn maybe_count(
+        &mut self,
+        key: &str,
+        count: &'r Option<Count>,
+        scope: Scope,
+    ) -> Option<Formula> {
+        self.optional(key, count, |baker, count| baker.count(count, scope))
+    }
+
+    /// Bakes a key that must be given.
+    pub(super) fn needed_value(
+        &mut self,
+        key: &str,
+        value: &'r Option<Value>,
+        scope: Scope,
+    ) -> Option<Formula> {
+        if value.is_none() {
+            self.error(format!("`{key}` must be given"));
+        }
+        let formula = self.maybe_value(key, value, scope)?;
+        let is_negative = formula.constant().is_some_and(|it| it < Num::ZERO);
+        self.require(!is_negative, key, &format!("`{key}` cannot be negative")).then_some(formula)
+    }
+
     pub(super) fn span(&mut self, time: &Time, scope: Scope) -> DurationPolicy {
         match time {
             Time::Infinite => DurationPolicy::Infinite,
@@ -277,10 +397,5 @@ impl<'r> Baker<'r> {
 }
 
 fn parse_who(name: &str) -> Option<ActorRole> {
-    match name {
-        "source" => Some(ActorRole::Source),
-        "target" => Some(ActorRole::Target),
-        "game" => Some(ActorRole::Game),
-        _ => None,
-    }
+    ActorRole::NAMES.iter().find(|it| it.0 == name).map(|it| it.1)
 }

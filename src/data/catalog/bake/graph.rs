@@ -2,8 +2,10 @@
 
 use super::baker::Baker;
 use super::edge::{Edge, EdgeKind};
-use crate::base::ids::{AttributeId, Index, TagId};
-use crate::data::catalog::{ActorRole, Attribute, Dependants, Quantity, StateRead, Table, Tag};
+use crate::base::ids::{AttributeId, EffectId, Index, TagId};
+use crate::data::catalog::{
+    ActorRole, Attribute, Dependants, Effect, Quantity, StateRead, Table, Tag,
+};
 use crate::data::source::{KeyPath, Problem};
 
 impl Baker<'_> {
@@ -30,6 +32,7 @@ impl Baker<'_> {
         &mut self,
         attributes: &mut Table<AttributeId, Attribute>,
         tags: &mut Table<TagId, Tag>,
+        effects: &mut Table<EffectId, Effect>,
     ) {
         let faults = self.problems.len();
         let ranks = self.rank(attributes.len(), EdgeKind::Start);
@@ -51,7 +54,7 @@ impl Baker<'_> {
             let note = |dependants: &mut Dependants| {
                 let list = match edge.reads.who {
                     ActorRole::Source => &mut dependants.followers,
-                    ActorRole::Target | ActorRole::Game => &mut dependants.same_actor,
+                    _ => &mut dependants.same_actor,
                 };
                 list.extend((list.last() != Some(&edge.reader)).then_some(edge.reader));
             };
@@ -60,6 +63,8 @@ impl Baker<'_> {
                     note(&mut attributes[*it].dependants);
                 }
                 Quantity::Stat(tag) => note(&mut tags[*tag].dependants),
+                Quantity::Stacks(effect, _) => note(&mut effects[*effect].dependants),
+                Quantity::TimeLeft(_) | Quantity::DistanceTo(_) => {}
                 Quantity::Matches(query) => {
                     self.path = edge.path;
                     for range in query.ranges().into_iter().filter(|it| self.derive(it.len.into()))

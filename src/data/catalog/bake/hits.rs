@@ -7,8 +7,13 @@ use crate::base::ids::{HitId, Index};
 use crate::base::math::{Angle, Num};
 use crate::base::space::Shape;
 use crate::data::catalog::MAX_PIERCED;
-use crate::data::catalog::{Delivery, FrameRange, Hit, Impact, Projectile, Ray};
-use crate::data::rules::{self, Guard};
+use crate::data::catalog::{Delivery, Formula, FrameRange, Hit, Impact, Projectile, Ray};
+use crate::data::rules::{self, Guard, Value};
+
+/// A length that is a plain number, or for a formula a stand-in that play replaces.
+fn nominal(length: &Value) -> Num {
+    if let Value::Number(number) = length { *number } else { Num::ONE }
+}
 
 impl<'r> Baker<'r> {
     /// Bakes `[hits]`. Call it before baking timelines, so that named hits get the first ids.
@@ -72,6 +77,14 @@ impl<'r> Baker<'r> {
         let mut choices: Vec<_> =
             fixed.map(|(key, shape)| (key, shape.map(|it| it.map(|shape| vec![shape])))).collect();
         let track = self.list("track", &hit.track, |b, it| {
+            let radius = it
+                .sphere
+                .as_ref()
+                .map(|it| &it.radius)
+                .or(it.capsule.as_ref().map(|it| &it.radius));
+            if matches!(radius, Some(Value::Formula(_))) {
+                b.error("a `radius` in a track is a plain number");
+            }
             let choices = b.shapes(&it.cuboid, &it.sphere, &it.capsule);
             b.one_of("a shape", choices)
         });
@@ -118,14 +131,14 @@ impl<'r> Baker<'r> {
                 Some(Shape::Capsule {
                     from: centre,
                     to: centre,
-                    radius: b.size("radius", it.radius),
+                    radius: b.size("radius", nominal(&it.radius)),
                 })
             }),
             self.choice("capsule", capsule, |b, it| {
                 Some(Shape::Capsule {
                     from: b.vector("from", it.from),
                     to: b.vector("to", it.to),
-                    radius: b.size("radius", it.radius),
+                    radius: b.size("radius", nominal(&it.radius)),
                 })
             }),
         ]
@@ -156,8 +169,8 @@ impl<'r> Baker<'r> {
         match (self.one_of("a hit", choices)?, &hit.area) {
             (Delivery::Burst(shape), Some(area)) => self.at("area", |b| {
                 let (lifetime, period) = (
-                    b.at("lifetime", |b| b.period(&area.lifetime)),
-                    b.at("period", |b| b.period(&area.period)),
+                    b.at("lifetime", |b| b.interval(&area.lifetime, Scope::Now)),
+                    b.at("period", |b| b.interval(&area.period, Scope::Now)),
                 );
                 Some(Delivery::Area { shape, lifetime: lifetime?, period: period? })
             }),
@@ -167,9 +180,10 @@ impl<'r> Baker<'r> {
 
     fn ray(&mut self, ray: &'r rules::Ray) -> Ray {
         self.require(ray.pellets != Some(0), "pellets", "there must be at least one pellet");
+        self.size("range", nominal(&ray.range));
         Ray {
             offset: self.vector("offset", ray.offset),
-            range: self.size("range", ray.range),
+            range: self.at("range", |b| b.value(&ray.range, Scope::Now)).unwrap_or_default(),
             pellets: ray.pellets.unwrap_or(1),
             spread: self.value_or("spread", &ray.spread, Scope::Now, Num::ZERO),
             cue: self.maybe_id("cue", &ray.cue),
@@ -189,10 +203,10 @@ impl<'r> Baker<'r> {
             );
         }
         let speed = self.at("speed", |b| b.value(&projectile.speed, Scope::Now));
-        let lifetime = self.at("lifetime", |b| b.period(&projectile.lifetime));
+        let lifetime = self.at("lifetime", |b| b.interval(&projectile.lifetime, Scope::Now));
         Some(Projectile {
             offset: self.vector("offset", projectile.offset),
-            radius: self.length("radius", projectile.radius),
+            radius: self.length("radius", nominal(&projectile.radius)),
             gravity: self.acceleration("gravity", projectile.gravity),
             pierce: projectile.pierce,
             clashes: projectile.clashes,
@@ -201,6 +215,14 @@ impl<'r> Baker<'r> {
             speed: speed?,
             lifetime: lifetime?,
         })
+    }
+
+    fn radius_formula(&mut self, hit: &'r rules::Hit) -> Option<Formula> {
+        let (key, radius) = (hit.sphere.as_ref().map(|it| ("sphere", &it.radius)))
+            .or(hit.capsule.as_ref().map(|it| ("capsule", &it.radius)))
+            .or(hit.projectile.as_ref().map(|it| ("projectile", &it.radius)))?;
+        let formula = self.at(key, |b| b.at("radius", |b| b.value(radius, Scope::Repeatable)));
+        formula.filter(|_| matches!(radius, Value::Formula(_)))
     }
 
     fn hit(&mut self, hit: &'r rules::Hit, delivery: Delivery, site: ActionSite<'r>) -> Hit {
@@ -236,6 +258,7 @@ impl<'r> Baker<'r> {
         self.value_uses.note_setter(&self.path, &caller, applied.collect());
         Hit {
             delivery,
+            radius: self.radius_formula(hit),
             tags: self.ids("tags", &hit.tags),
             team: hit.team,
             target_requires: self.requirement("target_requires", &hit.target_requires),

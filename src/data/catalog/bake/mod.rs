@@ -20,6 +20,7 @@ mod numbers;
 mod relationships;
 mod seats;
 mod source_readings;
+mod standing;
 mod tags;
 mod timelines;
 mod waits;
@@ -28,7 +29,7 @@ use std::sync::OnceLock;
 
 use self::baker::Baker;
 use super::names::CustomNames;
-use super::{Fingerprint, Query, Tables};
+use super::{Features, Fingerprint, Query, Tables};
 use crate::base::ids::*;
 use crate::base::pad::Buttons;
 use crate::data::rules::Rules;
@@ -67,7 +68,8 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let failures = baker.failures(&rules.failures);
     let mut tags = baker.tags(&effects, &abilities);
     baker.link_effects(&mut effects, &attributes);
-    baker.link_attributes(&mut attributes, &mut tags);
+    baker.link_standing_effects(&mut effects, &mut attributes);
+    baker.link_attributes(&mut attributes, &mut tags, &mut effects);
     let default_attributes = baker.default_attributes(&attributes);
     let ability_sets = baker.named("ability_sets", &rules.ability_sets, |baker, set| {
         baker.ability_set(set, &attributes)
@@ -94,6 +96,20 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let bound_buttons = inputs.fold(Buttons::default(), |all, it| all.union(it.into()));
     let longest_chain = chains::measure(&mut effects);
     source_readings::gather(&mut effects, &mut combat.hits, &mut captures);
+    let mut hastened: super::Table<_, _> = cooldowns.values().map(|_| None).collect();
+    for (id, ability) in abilities.iter() {
+        if let Some(cooldown) = ability.cooldown.as_ref().filter(|it| it.rate.is_some()) {
+            hastened[cooldown.id].get_or_insert(id);
+        }
+    }
+    let uses = Features {
+        auras: effects.values().any(|it| it.aura.is_some()),
+        resistances: effects.values().any(|it| it.resists.is_some()),
+        taunts: effects.values().any(|it| it.forces_target),
+        forced_walks: effects.values().any(|it| it.forces_walk.is_some()),
+        cooldown_rates: hastened.values().any(Option::is_some),
+        hastened,
+    };
     rules.tags.sort();
     rules.tags.dedup();
     let written = rules.limits;
@@ -126,6 +142,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         bound_buttons,
         abilities,
         cooldowns,
+        uses,
         timelines,
         motions,
         ability_sets,

@@ -2,11 +2,8 @@
 
 use super::baker::Baker;
 use crate::base::math::{Num, Vec3};
-use crate::data::catalog::FrameRange;
+use crate::data::catalog::{FrameRange, MAX_LENGTH};
 use crate::data::rules::{Time, Triple};
-
-/// The largest length or speed in the rules. Its square stays far from overflowing.
-pub(super) const MAX_LENGTH: i32 = 10_000;
 
 impl<'r> Baker<'r> {
     /// Checks a length or speed that may be negative.

@@ -4,7 +4,7 @@
 use super::captures::Captures;
 use crate::base::ids::{EffectId, HitId, Index, ValueKey};
 use crate::data::catalog::{
-    Action, ActorRole, CombatVerb, Delivery, Effect, Formula, Hit, MAX_VALUES, Table, Verb,
+    Action, CombatVerb, Delivery, Effect, Formula, Hit, MAX_VALUES, Table, Verb,
 };
 
 /// One hit or effect. The effects are numbered first, and then the hits.
@@ -33,7 +33,7 @@ struct Graph<'a> {
 impl Graph<'_> {
     fn formula(&mut self, node: usize, formula: &Formula) {
         match formula {
-            Formula::Read(reading) if reading.who == ActorRole::Source => {
+            Formula::Read(reading) if reading.is_of_source() => {
                 let index = self.captures.index(reading);
                 self.nodes[node].add(ValueKey::capture(index));
             }
@@ -46,7 +46,7 @@ impl Graph<'_> {
     fn applies(&mut self, node: usize, effect: EffectId) {
         self.nodes[effect.index()].causes.push(node);
         for &key in &self.effects[effect].carries {
-            if key.as_capture().is_some_and(|it| self.captures.all[it].who == ActorRole::Source) {
+            if key.as_capture().is_some_and(|it| self.captures.all[it].is_of_source()) {
                 self.nodes[node].add(key);
             }
         }
@@ -57,9 +57,10 @@ impl Graph<'_> {
     }
 
     fn action(&mut self, node: usize, action: &Action) {
-        let formulas = action.condition.iter().chain(&action.amount);
+        let formulas = action.condition.iter().chain(&action.amount).chain(&action.level);
         formulas.chain(action.caller.iter().map(|it| &it.1)).for_each(|it| self.formula(node, it));
         match action.verb {
+            Verb::ShortenCooldown { ref by, .. } => self.formula(node, by),
             Verb::Apply(effect) => self.applies(node, effect),
             Verb::Combat(CombatVerb::Hit { hit, .. }) => self.delivers(node, hit),
             _ => {}
@@ -72,10 +73,16 @@ impl Graph<'_> {
             impact.actions.iter().for_each(|action| self.action(node, action));
         }
         hit.caller.iter().for_each(|(_, formula)| self.formula(node, formula));
+        hit.radius.iter().for_each(|radius| self.formula(node, radius));
         match &hit.delivery {
-            Delivery::Ray(ray) => self.formula(node, &ray.spread),
+            Delivery::Ray(ray) => {
+                [&ray.spread, &ray.range].into_iter().for_each(|it| self.formula(node, it))
+            }
+            Delivery::Area { lifetime, period, .. } => {
+                [lifetime, period].into_iter().for_each(|it| self.formula(node, it))
+            }
             Delivery::Projectile(flight) => {
-                self.formula(node, &flight.speed);
+                [&flight.speed, &flight.lifetime].into_iter().for_each(|it| self.formula(node, it));
                 flight.splash.into_iter().for_each(|splash| self.delivers(node, splash));
             }
             _ => {}
@@ -93,6 +100,7 @@ pub(super) fn gather(
     let mut graph = Graph { nodes, effects, captures };
     for (id, effect) in graph.effects.iter() {
         effect.actions().for_each(|action| graph.action(id.index(), action));
+        effect.later_formulas().for_each(|formula| graph.formula(id.index(), formula));
     }
     hits.iter().for_each(|(id, hit)| graph.hit(graph.effects.len() + id.index(), hit));
 

@@ -136,10 +136,11 @@ impl ser::Serializer for Builder {
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
         self,
-        _: Name,
+        name: Name,
         value: &T,
     ) -> Result<Node, Error> {
-        Node::of(value)
+        // The game's own data is no part of play.
+        if name == "Data" { Ok(Node::Absent) } else { Node::of(value) }
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(

@@ -55,11 +55,12 @@ impl Granted {
         }
         for effect in tables.effects.values() {
             tags.extend(&effect.grants_tags);
+            events.extend(effect.absorbs.as_ref().and_then(|it| it.event));
             abilities.extend(effect.grants_abilities.iter().map(|it| it.ability));
         }
         for attribute in tables.attributes.values() {
-            let meta = attribute.meta.as_ref().and_then(|it| it.event);
-            events.extend([attribute.on_empty, attribute.on_full, meta].into_iter().flatten());
+            let meta = attribute.meta.iter().flat_map(|it| [it.event, it.dealt, it.taken]);
+            events.extend(meta.chain([attribute.on_empty, attribute.on_full]).flatten());
         }
         for kind in tables.kinds.values() {
             tags.extend(&kind.tags);

@@ -249,7 +249,11 @@ impl Gas<'_> {
         running.find_map(|other| Some((other.serial, approved.displaces(self.reader(), other)?)))
     }
 
-    fn begin_execution(&mut self, approved: &Approved<'_>, context: &Context) -> Execution {
+    pub(super) fn begin_execution(
+        &mut self,
+        approved: &Approved<'_>,
+        context: &Context,
+    ) -> Execution {
         let Approved { slot, ability, grant, .. } = *approved;
         let duration = ability
             .duration
@@ -264,13 +268,13 @@ impl Gas<'_> {
             ends: self.state.local_time(slot).saturating_add(duration),
             next_payment: NEVER,
             ability: grant.ability,
-            level: grant.level,
+            level: context.level,
             ..Execution::zeroed()
         };
         execution.set_group(ability.group);
         execution.flags.set(Execution::CANCELLABLE, ability.cancellable);
         if ability.commits_on_activate {
-            self.mark_committed(slot, &mut execution);
+            self.mark_committed(slot, &mut execution, context);
         }
         self.write().push(slot, execution);
         self.schedule_execution(slot, &execution);

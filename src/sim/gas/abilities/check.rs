@@ -3,13 +3,12 @@
 use super::cost::CostAmounts;
 use super::room::Payment;
 use crate::base::ids::*;
-use crate::base::math::Vec3;
 use crate::base::refusal::{Cause, Limit, Reason, Refusal};
 use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables};
-use crate::data::rules::{Group, NetPolicy, Targeting};
+use crate::data::rules::{Group, NetPolicy};
 use crate::sim::gas::{Call, Reader};
 use crate::sim::outputs::EndReason;
-use crate::state::{ActivationRequest, Actor, Context, Execution, Grant, Playback};
+use crate::state::{ActivationRequest, Actor, Execution, Grant, Playback};
 
 /// An activation that has passed every check.
 pub(super) struct Approved<'a> {
@@ -22,7 +21,12 @@ pub(super) struct Approved<'a> {
     pub amounts: CostAmounts,
 }
 
-impl Approved<'_> {
+impl<'a> Approved<'a> {
+    /// An activation that is taken as it is, with no checks.
+    pub fn unchecked(slot: Slot, grant: Grant, ability: &'a Ability, amounts: CostAmounts) -> Self {
+        Self { slot, grant, ability, relationships: None, cuts_in: false, amounts }
+    }
+
     /// How a running ability is ended by this one's start, if it is.
     pub fn displaces(&self, reader: Reader<'_>, other: &Execution) -> Option<EndReason> {
         let (ability, running) = (self.ability, &reader.catalog.abilities[other.ability]);
@@ -67,7 +71,12 @@ impl Reader<'_> {
     }
 
     /// Refuses unless the query's answer for the actor is the one `wanted`.
-    fn check_tags(self, query: &Query, wanted: bool, actor: ActorId) -> Result<(), Refusal> {
+    pub(super) fn check_tags(
+        self,
+        query: &Query,
+        wanted: bool,
+        actor: ActorId,
+    ) -> Result<(), Refusal> {
         let tags = self.state.tags_of(actor);
         if query.matches(tags) == wanted {
             return Ok(());
@@ -114,79 +123,6 @@ impl Reader<'_> {
             false => Err(Limit::Executions.into()),
         }
     }
-
-    /// Checks again the target of an ability that is running, or one that it is offered.
-    pub(super) fn recheck_target(
-        self,
-        ability: &Ability,
-        context: &Context,
-    ) -> Result<(), Refusal> {
-        self.check_target_tags(ability, context.target)?;
-        self.check_target(ability, context, true)
-    }
-
-    /// Checks the context's target; having none is a fault only when `committing`.
-    fn check_target(
-        self,
-        ability: &Ability,
-        context: &Context,
-        committing: bool,
-    ) -> Result<(), Refusal> {
-        let Some(rules) = &ability.targeting else { return Ok(()) };
-        let refuse = |cause| Err(Reason::Target.because(cause));
-        let target = self.state.slot(context.target);
-        if target.is_none() && (context.target != ActorId::NONE || (committing && rules.required)) {
-            return refuse(Cause::NoTarget);
-        }
-        if let (Some(owner), Some(target)) = (self.state.slot(context.source), target) {
-            if !self.state.actor(owner).sees_on(rules.team, self.state.actor(target)) {
-                return refuse(Cause::WrongTeam);
-            }
-            if rules.alive && self.catalog.settings.dead.matches(self.state.tags(target)) {
-                return refuse(Cause::Dead);
-            }
-        }
-        // Beside an actor a point is only where a hit landed, unless the ability is aimed at it.
-        let point = context.values.point().filter(|_| target.is_none() || rules.point);
-        if committing && rules.point && target.is_none() && point.is_none() {
-            return refuse(Cause::NoTarget);
-        }
-        if rules.range.is_none() && !rules.line_of_sight {
-            return Ok(());
-        }
-        if target.is_some() {
-            let feet = self.host.position(self, context.target);
-            self.check_reach(rules, context.source, context.target, feet)?;
-        }
-        point.map_or(Ok(()), |_| self.check_reach(rules, context.source, ActorId::NONE, point))
-    }
-
-    /// Checks the range and the line of sight to a place, where `target` may be standing.
-    fn check_reach(
-        self,
-        rules: &Targeting,
-        owner: ActorId,
-        target: ActorId,
-        place: Option<Vec3>,
-    ) -> Result<(), Refusal> {
-        let refuse = |cause| Err(Reason::Target.because(cause));
-        let Some((from, to)) = self.host.position(self, owner).zip(place) else {
-            return refuse(Cause::OutOfRange);
-        };
-        if rules.range.is_some_and(|range| from.distance(to).snap() > range) {
-            return refuse(Cause::OutOfRange);
-        }
-        if rules.line_of_sight && !self.host.sees(self, owner, target, to) {
-            return refuse(Cause::OutOfSight);
-        }
-        Ok(())
-    }
-
-    fn check_target_tags(self, ability: &Ability, target: ActorId) -> Result<(), Refusal> {
-        target
-            .some()
-            .map_or(Ok(()), |target| self.check_tags(&ability.target_requires, true, target))
-    }
 }
 
 /// Checks an activation in the order of [`Reason`], and fills in its context from the grant.
@@ -197,14 +133,18 @@ pub(super) fn approve<'a>(
 ) -> Result<Approved<'a>, Refusal> {
     let (state, id, flags) = (reader.state, request.ability, request.flags);
     let slot = state.slot(request.context.source).ok_or(Reason::InvalidRequest)?;
-    let grant = state.find(slot, |it| request.is_for(it)).ok_or(Reason::InvalidRequest)?;
+    let grant = reader.grant_for(slot, request).ok_or(Reason::InvalidRequest)?;
     let ability = &catalog.abilities[id];
     if (flags.has(ActivationRequest::FROM_INPUT) && ability.net == NetPolicy::ServerInitiated)
         || (flags.has(ActivationRequest::ON_SPAWN) && !state.actor(slot).flags.has(Actor::READY))
     {
         return Err(Reason::InvalidRequest.into());
     }
-    (request.context.ability, request.context.level) = (Some(id).into(), grant.level);
+    (request.context.ability, request.context.level) =
+        (Some(id).into(), reader.level(slot, &grant));
+    if !flags.has(ActivationRequest::FROM_TRIGGER) {
+        reader.choose_target(slot, ability, &mut request.context);
+    }
     let (actor, context) = (state.actor(slot), &request.context);
     let call = Call::of(context);
 
@@ -219,7 +159,7 @@ pub(super) fn approve<'a>(
     {
         return Err(Reason::AlreadyActive.because(Cause::Ability(id)));
     }
-    reader.check_cooldown(slot, ability)?;
+    reader.check_cooldown(slot, ability, &call)?;
     reader.check_cooldown_length(ability, &call)?;
     let amounts = reader.cost_amounts(slot, ability, &call)?;
 

@@ -9,7 +9,7 @@ use crate::data::catalog::{Ability, CostResource};
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::{EndReason, Limit, Output, Warning};
 use crate::sim::phase::Phase;
-use crate::state::{ActiveWait, CommitRequest, Context, Execution, Grant, NEVER, Running};
+use crate::state::{ActiveWait, CommitRequest, Context, Execution, NEVER, Running};
 
 impl Reader<'_> {
     /// The context for a hit's costs: the execution's, or the grant's if none is running.
@@ -17,10 +17,9 @@ impl Reader<'_> {
         if let Some(execution) = self.state.find(slot, |it: &Execution| running.includes(it)) {
             return Some(self.execution_context(slot, &execution));
         }
-        let grant =
-            self.state.find(slot, |it: &Grant| running.ability.get() == Some(it.ability))?;
+        let level = self.level_of(slot, running.ability.get()?)?;
         let context = Context::between(running.handle.actor, ActorId::NONE);
-        Some(Context { ability: running.ability, level: grant.level, ..context })
+        Some(Context { ability: running.ability, level, ..context })
     }
 }
 
@@ -58,7 +57,7 @@ impl Gas<'_> {
         self.recompute(self.state.id(slot));
         let reader = self.reader();
         let context = reader.execution_context(slot, &execution);
-        let checked = reader.check_cooldown(slot, ability).and_then(|()| {
+        let checked = reader.check_cooldown(slot, ability, &Call::of(&context)).and_then(|()| {
             let amounts = reader.cost_amounts(slot, ability, &Call::of(&context))?;
             reader.check_cooldown_room(slot, ability)?;
             reader.check_room(slot, ability, &context, Payment::Commit)?;
@@ -72,7 +71,7 @@ impl Gas<'_> {
                     ability: execution.ability,
                     result: Ok(()),
                 });
-                self.mark_committed(slot, &mut execution);
+                self.mark_committed(slot, &mut execution, &context);
                 self.store_execution(slot, &execution);
                 self.write().remove(slot, |row: &ActiveWait| {
                     row.execution == serial && ability.waits[usize::from(row.index)].until_commit
@@ -94,11 +93,29 @@ impl Gas<'_> {
         self.end(slot, execution.serial, EndReason::CommitFailed);
     }
 
-    pub(super) fn mark_committed(&self, slot: Slot, execution: &mut Execution) {
-        let period = self.catalog.abilities[execution.ability].channel;
+    pub(super) fn mark_committed(&self, slot: Slot, execution: &mut Execution, context: &Context) {
+        let period = self.catalog.abilities[execution.ability].channel.as_ref();
         execution.flags.set(Execution::COMMITTED, true);
-        execution.next_payment =
-            period.map_or(NEVER, |period| self.state.local_time(slot).saturating_add(period));
+        execution.next_payment = period.map_or(NEVER, |period| {
+            self.state.local_time(slot).saturating_add(self.reader().whole(
+                period,
+                &Call::of(context),
+                1,
+            ))
+        });
+    }
+
+    /// Runs `on_pulse` for a period that is over. Returns the execution, if it is still running.
+    #[inline(never)]
+    pub(super) fn pulse(&mut self, slot: Slot, execution: &Execution) -> Option<Execution> {
+        let ability = &self.catalog.abilities[execution.ability];
+        // An action may end the ability, which must not pulse again for that.
+        self.store_execution(slot, &Execution { next_payment: NEVER, ..*execution });
+        let context = self.reader().execution_context(slot, execution);
+        if self.reader().recheck_target(ability, &context).is_ok() {
+            self.run_ability_actions(slot, execution.serial, &ability.on_pulse);
+        }
+        self.state.execution(slot, execution.serial)
     }
 
     pub(super) fn pay(
@@ -128,6 +145,10 @@ impl Gas<'_> {
             self.state.find(slot, |it: &Execution| it.next_payment <= now)
         {
             let ability = &self.catalog.abilities[execution.ability];
+            if !ability.on_pulse.is_empty() {
+                let Some(pulsed) = self.pulse(slot, &execution) else { continue };
+                execution = pulsed;
+            }
             let context = self.reader().execution_context(slot, &execution);
             let call = Call::of(&context);
             let amounts = self.reader().cost_amounts(slot, ability, &call);
@@ -136,7 +157,7 @@ impl Gas<'_> {
                 self.reader().recheck_target(ability, &context).map(|()| amounts)
             }) {
                 Ok(amounts) => {
-                    self.mark_committed(slot, &mut execution);
+                    self.mark_committed(slot, &mut execution, &context);
                     execution.flags.set(Execution::PAID_FOR_HIT, false);
                     self.store_execution(slot, &execution);
                     self.pay_costs(slot, ability, &amounts, &call);

@@ -6,7 +6,8 @@ use crate::base::refusal::{Cause, Limit, Reason, Refusal};
 use crate::data::catalog::{Ability, Cooldown, CooldownLength, Query};
 use crate::data::rules::Clock;
 use crate::sim::gas::{Call, Gas, Reader};
-use crate::state::{ActiveCooldown, Flags};
+use crate::sim::phase::Phase;
+use crate::state::{ActiveCooldown, Flags, Roster};
 
 impl Reader<'_> {
     /// The time until every charge is back; negative once they are.
@@ -32,13 +33,42 @@ impl Reader<'_> {
     }
 
     #[inline]
-    pub(super) fn check_cooldown(self, slot: Slot, ability: &Ability) -> Result<(), Refusal> {
+    pub(super) fn check_cooldown(
+        self,
+        slot: Slot,
+        ability: &Ability,
+        call: &Call<'_>,
+    ) -> Result<(), Refusal> {
         let Some(cooldown) = &ability.cooldown else { return Ok(()) };
         let Some((left, length)) = self.recharge(slot, cooldown) else { return Ok(()) };
-        match left.saturating_sub(length.saturating_mul((cooldown.charges - 1).into())) {
+        match left.saturating_sub(length.saturating_mul((self.charges(cooldown, call) - 1).into()))
+        {
             0 => Ok(()),
-            wait => Err(Reason::Cooldown.because(Cause::Wait(Frames(wait)))),
+            wait => Err(Reason::Cooldown.because(Cause::Wait(self.at_rate(cooldown, wait, call)))),
         }
+    }
+
+    /// How many uses can be saved up now.
+    #[inline]
+    pub fn charges(self, cooldown: &Cooldown, call: &Call<'_>) -> u8 {
+        self.whole(&cooldown.charges, call, 1).try_into().unwrap_or(u8::MAX)
+    }
+
+    /// How long one charge would take now. A random length is given as its mean.
+    pub fn cooldown_length(self, cooldown: &Cooldown, call: &Call<'_>) -> Frames {
+        let frames = match &cooldown.length {
+            CooldownLength::Frames(formula) => self.whole(formula, call, 0),
+            CooldownLength::Interval(interval) => interval.ceil().to_int().unsigned_abs(),
+        };
+        self.at_rate(cooldown, frames, call)
+    }
+
+    /// How long so many frames of a cooldown take at its present rate. A halted one gives them as they are.
+    pub fn at_rate(self, cooldown: &Cooldown, frames: u32, call: &Call<'_>) -> Frames {
+        let rate = cooldown.rate.as_ref().map(|it| self.speed(it, call));
+        Frames(rate.filter(|it| *it > Num::ZERO).map_or(frames, |rate| {
+            (Num::from_count(frames) / rate).snap().ceil().to_int().max(0).unsigned_abs()
+        }))
     }
 
     #[inline]
@@ -99,7 +129,12 @@ impl Gas<'_> {
             None => place
                 .and_then(|place| reader.state.row(slot, place))
                 .filter(|row| !reader.is_spent(slot, row))
-                .map_or(now, |row| row.recharged),
+                .map_or(now, |row| match &cooldown.rate {
+                    Some(rate) => {
+                        now + (row.recharged - now) * reader.speed(rate, call).max(Num::ONE)
+                    }
+                    None => row.recharged,
+                }),
         };
         let row = ActiveCooldown {
             recharged: from + length,
@@ -111,6 +146,43 @@ impl Gas<'_> {
         match place {
             Some(place) => self.write().rows_mut(slot)[place] = row,
             None => self.write().push(slot, row),
+        }
+    }
+
+    /// Moves the deadline of each cooldown that does not run at a rate of 1. What is left of it is
+    /// always counted at that rate, so a change of haste needs no work of its own.
+    #[inline]
+    pub fn hasten_cooldowns(&mut self) {
+        if self.catalog.uses.cooldown_rates {
+            self.for_each_on([Roster::of::<ActiveCooldown>()], |gas, slot| {
+                (0..gas.state.count::<ActiveCooldown>(slot)).for_each(|it| gas.hasten(slot, it));
+            });
+        }
+    }
+
+    fn hasten(&mut self, slot: Slot, index: usize) {
+        let (reader, actor) = (self.reader(), self.state.actor(slot));
+        let row = self.state.rows::<ActiveCooldown>(slot)[index];
+        let left = reader.until_recharged(slot, &row);
+        let is_frozen = row.flags.has(ActiveCooldown::ON_ACTOR_CLOCK)
+            && actor.clock.is_frozen(self.state.now());
+        // The clock has already taken one frame off.
+        if left <= -Num::ONE || is_frozen {
+            return;
+        }
+        let Some((id, cooldown, rate)) = self.catalog.hastened(row.cooldown) else { return };
+        let call = Call::for_actor(actor.id, reader.level_of(slot, id).unwrap_or(actor.level));
+        let rate = reader.speed(rate, &call);
+        let hastened = match left.minus(rate - Num::ONE).tidy_product() {
+            left if left > Num::ZERO => left,
+            // Only a rate of fire carries a remainder, and of less than a frame.
+            over if matches!(cooldown.length, CooldownLength::Interval(_)) => {
+                over / rate.max(Num::ONE)
+            }
+            _ => Num::ZERO,
+        };
+        if hastened != left {
+            self.write().rows_mut::<ActiveCooldown>(slot)[index].recharged += hastened - left;
         }
     }
 

@@ -7,7 +7,7 @@ use crate::data::catalog::{Ability, Cost, CostResource, Formula, MAX_COSTS};
 use crate::sim::gas::{Call, Gas, Reader};
 
 /// The amount of each of an ability's costs.
-pub(super) type CostAmounts = [Num; MAX_COSTS];
+pub(crate) type CostAmounts = [Num; MAX_COSTS];
 
 impl Reader<'_> {
     #[inline]

@@ -68,8 +68,15 @@ impl Gas<'_> {
     }
 
     pub fn end(&mut self, slot: Slot, serial: Serial, reason: EndReason) {
-        let Some(execution) = self.state.execution(slot, serial) else { return };
+        let Some(mut execution) = self.state.execution(slot, serial) else { return };
         let ability = &self.catalog.abilities[execution.ability];
+        if !ability.on_pulse.is_empty()
+            && reason == EndReason::Completed
+            && execution.next_payment <= self.state.local_time(slot)
+        {
+            let Some(pulsed) = self.pulse(slot, &execution) else { return };
+            execution = pulsed;
+        }
         let handle = ExecutionHandle { actor: self.state.id(slot), serial };
         let (cancelled, flags) = (reason.is_cancel(), execution.flags);
         let has_ties = flags.has(Execution::HAS_TIES);

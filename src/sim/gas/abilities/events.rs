@@ -36,6 +36,18 @@ impl Gas<'_> {
         from: &Context,
         magnitude: Num,
     ) -> bool {
+        self.send_event_of(None, actor, tag, from, magnitude)
+    }
+
+    /// As [`send_event`](Self::send_event), for an event that the run of an `effect` has caused.
+    pub fn send_event_of(
+        &mut self,
+        effect: Option<EffectId>,
+        actor: ActorId,
+        tag: TagId,
+        from: &Context,
+        magnitude: Num,
+    ) -> bool {
         let mut context =
             Context { instigator: from.source, target: from.target, ..Context::zeroed() };
         let given = from
@@ -51,7 +63,7 @@ impl Gas<'_> {
         if is_lethal {
             self.note_lethal_blow(actor, from, &mut context);
         }
-        let request = EventRequest { context, actor, tag, spare: 0 };
+        let request = EventRequest { context, actor, tag, effect: effect.into() };
         let room = self.catalog.limits.request_capacity();
         if self.write().events().push_within(room, request) {
             return true;
@@ -114,7 +126,7 @@ impl Gas<'_> {
         self.emit(Output::Event { actor, tag, instigator: context.instigator, magnitude });
         self.trigger(
             slot,
-            Some(context),
+            Some(event),
             |trigger| matches!(trigger, Trigger::Event(range) if range.contains(tag)),
         );
         self.wake_on_event(slot, tag, context);
@@ -125,7 +137,12 @@ impl Gas<'_> {
         self.trigger(slot, None, |trigger| trigger == change);
     }
 
-    fn trigger(&mut self, slot: Slot, payload: Option<&Context>, fires: impl Fn(Trigger) -> bool) {
+    fn trigger(
+        &mut self,
+        slot: Slot,
+        event: Option<&EventRequest>,
+        fires: impl Fn(Trigger) -> bool,
+    ) {
         let actor = self.state.id(slot);
         for index in 0..self.state.count::<Grant>(slot) {
             let triggered = |it: &Grant| {
@@ -134,8 +151,12 @@ impl Gas<'_> {
             };
             let Some(grant) = self.state.row(slot, index).filter(triggered) else { continue };
             let mut request = ActivationRequest::new(actor, grant.ability);
-            if let Some(payload) = payload {
-                request.context = Context { source: actor, ..*payload };
+            if let Some(event) = event {
+                let tags = event.effect.get().map_or(&[][..], |it| &self.catalog.effects[it].tags);
+                if !self.catalog.abilities[grant.ability].effect_requires.matches(tags) {
+                    continue;
+                }
+                request.context = Context { source: actor, ..event.context };
             }
             request.grant = grant.serial;
             request.flags = ActivationRequest::FROM_TRIGGER;

@@ -169,12 +169,13 @@ impl Gas<'_> {
         if !self.may_work_on(slot) {
             return;
         }
+        let level = self.reader().granted_level(slot, given, source, level);
         let keep = given.on_removal == Removal::Keep;
         if self.catalog.is_death(given.ability) {
             self.check_for_death(slot);
         }
         if let Some(mut grant) = self.reader().left_over(slot, given, giver) {
-            grant.level = grant.level.max(given.level.unwrap_or(level));
+            grant.level = grant.level.max(level);
             grant.flags.set(Grant::RETIRED, false);
             return self.store_grant(slot, grant);
         }
@@ -188,7 +189,7 @@ impl Gas<'_> {
             source,
             ability: given.ability,
             input: given.input.into(),
-            level: given.level.unwrap_or(level),
+            level,
             ..Grant::zeroed()
         };
         let finishes = given.on_removal == Removal::Finish
@@ -222,7 +223,7 @@ impl Gas<'_> {
                 (it.giver, it.ability, it.input.get()) == (giver, entry.ability, entry.input)
             };
             if let Some(grant) = self.state.find(slot, given) {
-                let level = entry.level.unwrap_or(level);
+                let level = self.reader().granted_level(slot, entry, source, level);
                 self.store_grant(slot, Grant { source, level, ..grant });
             }
         }

@@ -8,8 +8,11 @@ mod cost;
 mod end;
 mod events;
 mod grants;
+mod levels;
 mod own_requests;
+mod rehearse;
 mod room;
+mod targets;
 mod waits;
 
 use crate::base::ids::{ActorId, Serial, Slot};

@@ -103,7 +103,7 @@ impl<'a> Gas<'a> {
         self.run_ability_actions(slot, execution.serial, &wait.actions);
     }
 
-    pub(super) fn remember(
+    pub fn remember(
         &mut self,
         slot: Slot,
         serial: Serial,
@@ -271,14 +271,15 @@ impl<'a> Gas<'a> {
                 continue;
             }
             let old = self.reader().execution_context(slot, &execution);
-            let mut context = Context { target: data.target, values: Values::zeroed(), ..old };
+            let target = self.reader().under_taunt(slot, ability, data.target);
+            let mut context = Context { target, values: Values::zeroed(), ..old };
             let mut kept = old.values.iter().filter(|(key, _)| !ValueKey::POINT.contains(key));
             let fitted = kept.all(|(key, value)| context.values.set(key, value))
                 && (data.op != SignalRequest::TARGET_POINT || context.values.set_point(data.point));
             self.expect_room(fitted, context.source, Limit::Values);
             match self.reader().recheck_target(ability, &context) {
                 Ok(()) => {
-                    self.store_execution(slot, &Execution { target: data.target, ..execution });
+                    self.store_execution(slot, &Execution { target, ..execution });
                     self.write().keep_values(slot, last, context.values.iter());
                     self.wake_on_signal(slot, Some(last), Signal::Target);
                 }

@@ -5,6 +5,7 @@ use crate::base::math::{Num, Wide};
 use crate::data::catalog::Meta;
 use crate::data::rules::Operation;
 use crate::sim::gas::Gas;
+use crate::sim::scratch::Written;
 use crate::state::Context;
 
 impl Gas<'_> {
@@ -36,17 +37,17 @@ impl Gas<'_> {
         let result = result.or_else(|| self.reader().bound_toward(slot, attribute, is_rising));
         let Some(result) = self.expect_finite(result, self.state.id(slot)) else { return };
         match &self.catalog.attributes[attribute].meta {
-            Some(meta) => self.apply_meta(slot, meta, result, effect, context),
+            Some(meta) => self.apply_meta(slot, (attribute, meta), result, effect, context),
             None => self.set_base(slot, attribute, result, context.source),
         }
     }
 
-    /// Spreads a meta attribute's amount over its targets. Each takes what it has room for, and the
-    /// last takes the rest.
+    /// Spreads a meta attribute's amount over shields, and then over its targets. Each takes what it
+    /// has room for, and the last takes the rest.
     fn apply_meta(
         &mut self,
         slot: Slot,
-        meta: &Meta,
+        (attribute, meta): (AttributeId, &Meta),
         amount: Num,
         effect: EffectId,
         context: &Context,
@@ -59,9 +60,11 @@ impl Gas<'_> {
             self.send_message(message, actor, context, Some(effect), amount);
         }
         if let Some(event) = meta.event {
-            self.send_event(actor, event, context, amount);
+            self.send_event_of(Some(effect), actor, event, context, amount);
         }
-        let mut left = amount;
+        let through =
+            if meta.has_shields { self.absorb(slot, attribute, effect, amount) } else { amount };
+        let (mut left, mut dealt) = (through, Num::ZERO);
         for (index, &id) in meta.into.iter().enumerate() {
             let Some(base) = self.state.attribute(slot, id).map(|row| row.base) else { continue };
             let attribute = &self.catalog.attributes[id];
@@ -74,6 +77,26 @@ impl Gas<'_> {
             let after = base.minus(if meta.drains { taken } else { -taken });
             self.set_base(slot, id, after, context.source);
             left = left.minus(taken);
+            dealt += room.clamp(Num::ZERO, taken);
+        }
+        if through != amount {
+            self.break_shields(slot, attribute, effect, context);
+        }
+        for (event, to) in [(meta.dealt, context.source), (meta.taken, actor)] {
+            if let Some(event) =
+                event.filter(|_| dealt > Num::ZERO && self.state.slot(to).is_some())
+            {
+                self.send_event_of(Some(effect), to, event, context, dealt.tidy());
+            }
+        }
+        if let Some(tally) = &mut self.scratch.preview {
+            tally.push(Written {
+                actor,
+                attribute,
+                amount,
+                absorbed: amount.minus(through),
+                dealt,
+            });
         }
     }
 }

@@ -44,7 +44,11 @@ impl<'a> Gas<'a> {
         };
         if let Some(chance) = &effect.chance {
             let chance = self.evaluate(chance, &call);
-            if !self.draw(self.random_owner(&call), |_, random| random.chance(chance)) {
+            let is_lucky = match self.scratch.preview {
+                Some(_) => chance >= Num::HALF,
+                None => self.draw(self.random_owner(&call), |_, random| random.chance(chance)),
+            };
+            if !is_lucky {
                 return Err(EffectRefusal::Chance);
             }
         }
@@ -61,7 +65,7 @@ pub(super) fn tie_of(spec: &EffectRequest) -> (Serial, bool) {
 }
 
 impl Reader<'_> {
-    fn check_effect(
+    pub(super) fn check_effect(
         self,
         slot: Slot,
         effect: &Effect,
@@ -83,7 +87,10 @@ impl Reader<'_> {
             let guard = &self.catalog.effects[held.effect];
             held.is_in_force()
                 && (guard.immune_to.matches(&effect.identity[..])
-                    || guard.immune_to_sources & spec.source_matches.0 != 0)
+                    || guard.immune_to_sources & spec.source_matches.0 != 0
+                    || (guard.resists.is_some()
+                        && !spec.flags.has(EffectRequest::OF_AURA)
+                        && self.resistance(slot, held, effect) == Some(Num::ZERO)))
         };
         if let Some(guard) = self.state.find(slot, refuses) {
             return Err(EffectRefusal::Immune(guard.effect));
@@ -116,7 +123,9 @@ impl Reader<'_> {
         spec: &EffectRequest,
     ) -> Option<ActiveEffect> {
         let (tie, to_source) = tie_of(spec);
-        let flags = Flags::default().with(ActiveEffect::TIED_TO_SOURCE, to_source);
+        let flags = Flags::default()
+            .with(ActiveEffect::TIED_TO_SOURCE, to_source)
+            .with(ActiveEffect::OF_AURA, spec.flags.has(EffectRequest::OF_AURA));
         let (effect, source) = (spec.effect, spec.context.source);
         let new = ActiveEffect { effect, source, tie, flags, ..bytemuck::Zeroable::zeroed() };
         self.state.find(slot, |held: &ActiveEffect| held.stacks_with(&new, stacking.by))

@@ -59,14 +59,23 @@ impl Gas<'_> {
             }
             Landing::New => self.land_new(slot, &self.catalog.effects[spec.effect], spec),
             Landing::OnStack(stack, stacking) => {
-                if stack.stacks >= stacking.limit && !self.overflow(slot, &stack, stacking, spec) {
+                let is_full = stack.stacks >= self.stack_limit(stacking, spec);
+                if is_full && !self.overflow(slot, &stack, stacking, spec) {
                     return None;
                 }
+                let stacks = stack.stacks + u16::from(!is_full);
                 // Working out the new values must not show the stack without its old ones.
-                self.as_one_change(|gas| gas.land_on_stack(slot, stack, stacking, spec));
+                self.as_one_change(|gas| gas.land_on_stack(slot, stack, stacks, stacking, spec));
                 stack.serial
             }
         })
+    }
+
+    #[inline]
+    fn stack_limit(&mut self, stacking: &Stacking, spec: &EffectRequest) -> u16 {
+        self.evaluate_interval(&stacking.limit, &Call::of(&spec.context))
+            .try_into()
+            .unwrap_or(u16::MAX)
     }
 
     fn report_applied(&mut self, spec: &EffectRequest, serial: Serial) {
@@ -88,16 +97,18 @@ impl Gas<'_> {
             ActiveEffect { serial, tie, effect: spec.effect, stacks: 1, ..ActiveEffect::zeroed() };
         row.flags.set(ActiveEffect::TIED_TO_SOURCE, to_source);
         row.flags.set(ActiveEffect::ON_ACTOR_CLOCK, effect.clock == Clock::Actor);
+        row.flags.set(ActiveEffect::OF_AURA, spec.flags.has(EffectRequest::OF_AURA));
         let now = self.state.time_on(slot, effect.clock);
-        self.adopt_spec(slot, &mut row, &spec.context);
+        self.adopt_spec(slot, &mut row, &spec.context, Num::ZERO);
         row.ends = now.saturating_add(row.duration);
-        row.next_run = first_run(effect, now);
+        row.next_run = self.first_run(effect, now, &spec.context);
         self.write().push(slot, row);
         self.schedule(slot, &row);
         if effect.ongoing_requires.matches(self.state.tags(slot)) {
             self.enable_effect(slot, serial);
         } else {
             self.report(slot, &row, EffectChange::Inhibited);
+            self.mark_dependants(slot, &effect.dependants);
         }
         serial
     }
@@ -124,19 +135,44 @@ impl Gas<'_> {
         !stacking.deny_overflow
     }
 
-    /// Adds an application to a stack. The new spec replaces the stack's.
+    /// Adds an application to a stack, which then has so many `stacks`.
     fn land_on_stack(
         &mut self,
         slot: Slot,
-        mut stack: ActiveEffect,
+        stack: ActiveEffect,
+        stacks: u16,
         stacking: &Stacking,
         spec: &EffectRequest,
     ) {
         let effect = &self.catalog.effects[spec.effect];
         self.report_applied(spec, stack.serial);
-        let before = stack;
-        self.forget_spec(slot, &stack);
-        self.adopt_spec(slot, &mut stack, &spec.context);
+        let mut stack = self.replace_spec(slot, stack, spec, stacks);
+        let now = self.state.time_on(slot, effect.clock);
+        stack.ends = match stacking.refresh {
+            Refresh::Restart => now.saturating_add(stack.duration),
+            Refresh::Never => stack.ends,
+            Refresh::Extend => stack.ends.saturating_add(stack.duration),
+        };
+        if stacking.reset_period {
+            stack.next_run = self.first_run(effect, now, &spec.context);
+        }
+        self.store_effect(slot, &stack);
+    }
+
+    /// Gives a stack a new spec in place of its own, and so many `stacks`. Call it inside a change,
+    /// and store the row that it returns.
+    pub(super) fn replace_spec(
+        &mut self,
+        slot: Slot,
+        before: ActiveEffect,
+        spec: &EffectRequest,
+        stacks: u16,
+    ) -> ActiveEffect {
+        let (effect, mut stack) =
+            (&self.catalog.effects[spec.effect], ActiveEffect { stacks, ..before });
+        let pool = self.reader().shield(slot, &before).unwrap_or_default();
+        self.forget_spec(slot, &before);
+        self.adopt_spec(slot, &mut stack, &spec.context, pool);
         // A cue must stop under the source that it started under, or nobody can match the two.
         if stack.is_in_force() && (before.source, before.ability) != (stack.source, stack.ability) {
             self.raise_lasting_cues(slot, &before, CueKind::Removed);
@@ -149,30 +185,30 @@ impl Gas<'_> {
             stack.source,
             stack.level,
         );
-        let now = self.state.time_on(slot, effect.clock);
-        stack.ends = match stacking.refresh {
-            Refresh::Restart => now.saturating_add(stack.duration),
-            Refresh::Never => stack.ends,
-            Refresh::Extend => stack.ends.saturating_add(stack.duration),
-        };
-        if stacking.reset_period {
-            stack.next_run = first_run(effect, now);
+        if stacks != before.stacks {
+            self.report(slot, &stack, EffectChange::Stacks(stacks));
         }
-        if stack.stacks < stacking.limit {
-            stack.stacks += 1;
-            self.report(slot, &stack, EffectChange::Stacks(stack.stacks));
-        }
-        self.store_effect(slot, &stack);
         self.mark_modified(slot, effect);
+        stack
     }
 
     /// Takes from a spec all that a lasting effect keeps: its context, duration and magnitudes.
-    fn adopt_spec(&mut self, slot: Slot, row: &mut ActiveEffect, context: &Context) {
+    /// `pool` is what a shield had left.
+    fn adopt_spec(&mut self, slot: Slot, row: &mut ActiveEffect, context: &Context, pool: Num) {
         let effect = &self.catalog.effects[row.effect];
         let call = Call::of(context);
         (row.source, row.causer, row.ability, row.level) =
             (context.source, context.causer, context.ability, context.level);
-        row.duration = self.evaluate_span(&effect.duration, &call);
+        let resisted = match self.catalog.uses.resistances {
+            true => self.reader().resisted(slot, effect),
+            false => Num::ONE,
+        };
+        row.duration = self.duration_of(row, &call, resisted);
+        // A new stack adds its amount to the pool, which holds that much for each stack at most.
+        let pool = effect.absorbs.as_ref().map(|it| {
+            let amount = self.evaluate(&it.amount, &call).max(Num::ZERO);
+            (pool + amount).min(amount * row.stacks.into())
+        });
         // A save keeps these with the effect, so that a patched formula can read them again.
         let values = context.values.iter();
         let carried = values.filter(|(key, _)| {
@@ -182,6 +218,17 @@ impl Gas<'_> {
                 || matches!(*key, ValueKey::SOURCE_TEAM | ValueKey::SOURCE_REACTIONS)
         });
         self.write().keep_values(slot, row.serial, carried);
+        if pool.is_some() || resisted != Num::ONE {
+            let own = [
+                (ValueKey::SHIELD, pool),
+                (ValueKey::RESISTED, Some(resisted).filter(|it| *it != Num::ONE)),
+            ];
+            self.remember(
+                slot,
+                row.serial,
+                own.into_iter().filter_map(|(key, it)| Some((key, it?))),
+            );
+        }
         if !effect.holds_modifiers() {
             return;
         }
@@ -204,6 +251,29 @@ impl Gas<'_> {
         self.follow_source(slot, row, 1);
     }
 
+    /// How long an effect lasts. Resistances leave it at least a frame, and an aura holds it with
+    /// no end of its own.
+    #[inline]
+    pub fn duration_of(&mut self, row: &ActiveEffect, call: &Call<'_>, resisted: Num) -> u32 {
+        if row.is_of_aura() {
+            return NEVER;
+        }
+        match self.evaluate_span(&self.catalog.effects[row.effect].duration, call) {
+            frames if resisted == Num::ONE || frames == 0 || frames == NEVER => frames,
+            frames => {
+                (Num::from_count(frames) * resisted).snap().round().to_int().max(1).unsigned_abs()
+            }
+        }
+    }
+
+    fn first_run(&mut self, effect: &Effect, now: u32, context: &Context) -> u32 {
+        match &effect.period {
+            None => NEVER,
+            Some(_) if effect.tick_on_apply => now,
+            Some(period) => now.saturating_add(self.evaluate_interval(period, &Call::of(context))),
+        }
+    }
+
     /// The value that a modifier is held with. One that is infinite is left out, or if it is live,
     /// changes nothing until it has a value.
     pub fn held_value(&mut self, modifier: &Modifier, call: &Call<'_>) -> Option<Num> {
@@ -213,13 +283,5 @@ impl Gas<'_> {
             Operation::Override => None,
         };
         self.finite(&modifier.value, call).or(neutral.filter(|_| modifier.live))
-    }
-}
-
-fn first_run(effect: &Effect, now: u32) -> u32 {
-    match effect.period {
-        None => NEVER,
-        Some(_) if effect.tick_on_apply => now,
-        Some(period) => now.saturating_add(period),
     }
 }

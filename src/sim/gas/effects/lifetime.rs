@@ -3,12 +3,12 @@
 //! These functions mark attributes as dirty and leave recomputing to their callers, so that an
 //! effect that replaces another moves a bound only once.
 
-use crate::base::ids::{EffectHandle, Serial, Slot};
+use crate::base::ids::{EffectHandle, Serial, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::data::catalog::Effect;
 use crate::data::rules::Clock;
 use crate::sim::gas::Gas;
-use crate::sim::outputs::{CueKind, EffectChange, Output};
+use crate::sim::outputs::{CueKind, EffectChange, Limit, Output};
 use crate::state::{ActiveEffect, Context, Follower, HeldModifier};
 
 impl Gas<'_> {
@@ -48,6 +48,7 @@ impl Gas<'_> {
     }
 
     pub(super) fn mark_modified(&mut self, slot: Slot, effect: &Effect) {
+        self.mark_dependants(slot, &effect.dependants);
         if effect.holds_modifiers() {
             effect.modifiers.iter().for_each(|modifier| self.mark_dirty(slot, modifier.attribute));
         }
@@ -118,6 +119,8 @@ impl Gas<'_> {
         self.report(slot, &row, change);
         if row.is_in_force() {
             self.disable_effect(slot, &row);
+        } else {
+            self.mark_dependants(slot, &self.catalog.effects[row.effect].dependants);
         }
     }
 
@@ -127,9 +130,23 @@ impl Gas<'_> {
             if change == EffectChange::Expired { &effect.on_expire } else { &effect.on_remove };
         let context = (!actions.is_empty()).then(|| self.reader().effect_context(slot, row));
         self.drop_effect(slot, row.serial, change);
-        if let Some(context) = context {
+        if let Some(mut context) = context {
+            let fitted = !effect.reads_last_stacks
+                || context.values.set(ValueKey::LAST_STACKS, row.stacks.into());
+            self.expect_room(fitted, context.target, Limit::Values);
             self.run_actions(slot, actions, &context);
         }
+    }
+
+    /// Takes some stacks off a row that the caller then stores. A shield loses their share of its pool.
+    pub(super) fn lose_stacks(&mut self, slot: Slot, row: &mut ActiveEffect, count: u16) {
+        let before = row.stacks;
+        row.stacks = before.saturating_sub(count).max(1);
+        if let Some(pool) = self.reader().shield(slot, row) {
+            self.set_shield(slot, row, (pool * row.stacks.into() / before.into()).tidy());
+        }
+        self.report(slot, row, EffectChange::Stacks(row.stacks));
+        self.mark_modified(slot, &self.catalog.effects[row.effect]);
     }
 
     /// Takes stacks off each effect that matches, and removes those left with none.
@@ -144,10 +161,8 @@ impl Gas<'_> {
             let Some(mut row) = self.state.row(slot, index).filter(&unwanted) else { continue };
             any = true;
             if count > 0 {
-                row.stacks = row.stacks.saturating_sub(count).max(1);
+                self.lose_stacks(slot, &mut row, count);
                 self.store_effect(slot, &row);
-                self.report(slot, &row, EffectChange::Stacks(row.stacks));
-                self.mark_modified(slot, &self.catalog.effects[row.effect]);
             }
         }
         any

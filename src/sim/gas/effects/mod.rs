@@ -1,9 +1,12 @@
 //! Effects: from a spec, through landing, to removal.
 
 mod admit;
+mod auras;
+mod control;
 mod execute;
 mod land;
 mod lifetime;
+mod shields;
 mod spec;
 mod tick;
 

@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use crate::base::ids::{EffectId, Slot};
-use crate::data::catalog::{ActorRole, MAX_VALUES};
+use crate::data::catalog::MAX_VALUES;
 use crate::sim::gas::{Call, Gas, Reader};
 use crate::state::{ActiveEffect, Context, EffectRequest, Values};
 
@@ -48,9 +48,7 @@ impl Reader<'_> {
     pub fn capture(self, spec: &mut EffectRequest, from: Option<&Context>) {
         for &key in &self.catalog.effects[spec.effect].carries {
             let reading = key.as_capture().and_then(|index| self.catalog.captures.get(index));
-            if let Some(reading) =
-                reading.filter(|it| (it.who == ActorRole::Source) == from.is_some())
-            {
+            if let Some(reading) = reading.filter(|it| it.is_of_source() == from.is_some()) {
                 let value = self.read(reading, &Call::of(from.unwrap_or(&spec.context)));
                 if !spec.context.values.set(key, value) {
                     spec.flags.set(EffectRequest::OVERFULL, true);

@@ -2,7 +2,7 @@
 
 use crate::base::ids::{Index, Slot};
 use crate::data::rules::{Expiry, Resume};
-use crate::sim::gas::{Gas, MAX_CHAIN};
+use crate::sim::gas::{Call, Gas, MAX_CHAIN};
 use crate::sim::outputs::EffectChange;
 use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Actor, NEVER, Roster};
@@ -139,14 +139,24 @@ impl Gas<'_> {
     fn resume(&mut self, slot: Slot, mut row: ActiveEffect) {
         let effect = &self.catalog.effects[row.effect];
         let now = self.state.time_on(slot, effect.clock);
-        row.next_run = match (effect.period, effect.on_resume) {
-            (Some(period), Resume::Restart) => now.saturating_add(period),
+        row.next_run = match (&effect.period, effect.on_resume) {
+            (Some(_), Resume::Restart) => now.saturating_add(self.period_of(slot, &row)),
             (Some(_), Resume::RunAndRestart) => now,
             _ => row.next_run,
         };
         self.store_effect(slot, &row);
         self.report(slot, &row, EffectChange::Resumed);
         self.enable_effect(slot, row.serial);
+    }
+
+    /// The frames from one run of an effect to the next; `NEVER` if it has no period.
+    #[inline]
+    pub fn period_of(&mut self, slot: Slot, row: &ActiveEffect) -> u32 {
+        let Some(period) = &self.catalog.effects[row.effect].period else { return NEVER };
+        period.whole().unwrap_or_else(|| {
+            let context = self.reader().effect_context(slot, row);
+            self.evaluate_interval(period, &Call::of(&context))
+        })
     }
 
     /// The oldest effect whose `deadline` has come, and the time on its clock.
@@ -169,14 +179,19 @@ impl Gas<'_> {
     /// or vetoed is skipped, not owed.
     fn run_periods(&mut self, slot: Slot) {
         while let Some((mut row, now)) = self.first_due(slot, |row| row.next_run) {
-            let effect = &self.catalog.effects[row.effect];
-            row.next_run = effect.period.map_or(NEVER, |period| now.saturating_add(period));
+            row.next_run = now.saturating_add(self.period_of(slot, &row));
             self.store_effect(slot, &row);
-            if row.is_in_force() && !effect.vetoed_by.matches(self.state.tags(slot)) {
-                let context = self.reader().effect_context(slot, &row);
-                self.execute(slot, row.effect, &context, row.stacks);
-                self.run_actions(slot, &effect.on_tick, &context);
-            }
+            self.run_period(slot, &row);
+        }
+    }
+
+    #[inline(always)]
+    pub fn run_period(&mut self, slot: Slot, row: &ActiveEffect) {
+        let effect = &self.catalog.effects[row.effect];
+        if row.is_in_force() && !effect.vetoed_by.matches(self.state.tags(slot)) {
+            let context = self.reader().effect_context(slot, row);
+            self.execute(slot, row.effect, &context, row.stacks);
+            self.run_actions(slot, &effect.on_tick, &context);
         }
     }
 
@@ -185,11 +200,7 @@ impl Gas<'_> {
             let effect = &self.catalog.effects[row.effect];
             match effect.stacking.as_ref().map(|it| it.on_expiry) {
                 Some(Expiry::Refresh) => {}
-                Some(Expiry::RemoveOne) if row.stacks > 1 => {
-                    row.stacks -= 1;
-                    self.report(slot, &row, EffectChange::Stacks(row.stacks));
-                    self.mark_modified(slot, effect);
-                }
+                Some(Expiry::RemoveOne) if row.stacks > 1 => self.lose_stacks(slot, &mut row, 1),
                 _ => {
                     self.finish_effect(slot, &row, EffectChange::Expired);
                     continue;

@@ -96,18 +96,29 @@ impl Reader<'_> {
     fn is_busy(self, slot: Slot, grant: &Grant) -> bool {
         let ability = &self.catalog.abilities[grant.ability];
         match ability.policy {
-            Policy::WhileHeld if !ability.retrigger => {
-                self.state.find(slot, |it: &Execution| it.grant == grant.serial).is_some()
-            }
+            Policy::WhileHeld if !ability.retrigger => self
+                .state
+                .find(slot, |it: &Execution| self.is_on_button_of(slot, it, grant))
+                .is_some(),
             _ => self.awaits_press(slot, grant),
         }
+    }
+
+    /// Whether an execution is of this grant, or of one on the same button that it has outranked.
+    #[inline]
+    fn is_on_button_of(self, slot: Slot, execution: &Execution, grant: &Grant) -> bool {
+        let is_outranked = |it: &Grant| it.serial == execution.grant && grant.outranks(it);
+        execution.grant == grant.serial
+            || (execution.ability == grant.ability && self.state.find(slot, is_outranked).is_some())
     }
 
     /// Whether a running execution of the grant is waiting for its own button.
     fn awaits_press(self, slot: Slot, grant: &Grant) -> bool {
         let waits = &self.catalog.abilities[grant.ability].waits;
         self.state.rows::<ActiveWait>(slot).iter().any(|row| {
-            self.state.execution(slot, row.execution).is_some_and(|it| it.grant == grant.serial)
+            self.state
+                .execution(slot, row.execution)
+                .is_some_and(|it| self.is_on_button_of(slot, &it, grant))
                 && waits.get(usize::from(row.index)).is_some_and(|wait| {
                     matches!(wait.until, WaitCondition::Signal(Signal::Press))
                         && wait.button.or(grant.input.get()) == grant.input.get()
@@ -253,15 +264,14 @@ impl Gas<'_> {
         let mut from = 0;
         let bound = |grant: &Grant| grant.input.is_in(active.0, false) && grant.is_usable();
         while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
-            let (older, rest) = self.state.rows::<Grant>(slot).split_at(from + offset);
-            let grant = rest[0];
+            let grants = self.state.rows::<Grant>(slot);
+            let grant = grants[from + offset];
             from += offset + 1;
             let ability = &self.catalog.abilities[grant.ability];
-            // Two grants of one ability on one button must not spend two uses on one press.
-            let is_twin = |it: &Grant| {
-                (it.ability, it.input.get()) == (grant.ability, grant.input.get()) && it.is_usable()
-            };
-            if ability.policy != policy || ability.command.is_some() || older.iter().any(is_twin) {
+            if ability.policy != policy
+                || ability.command.is_some()
+                || grants.iter().any(|it| it.outranks(&grant))
+            {
                 continue;
             }
             let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();
@@ -300,6 +310,7 @@ impl Gas<'_> {
             let Some(command) = &self.catalog.abilities[grant.ability].command else { continue };
             if let Some(fresh) = reader.entered(slot, grant, command, input)
                 && !reader.is_busy(slot, grant)
+                && !reader.state.rows::<Grant>(slot).iter().any(|it| it.outranks(grant))
             {
                 commands.push((
                     Reverse(command.priority),

@@ -1,0 +1,70 @@
+//! What [`Simulation::preview`](crate::Simulation::preview) answers.
+
+use super::Effect;
+use crate::base::ids::{ActorId, AttributeId, Frames, TagId};
+use crate::base::math::Num;
+use crate::base::refusal::Refusal;
+
+/// What an ability would cost and do.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preview {
+    /// Why the ability could not start now. The rest is worked out as if it could.
+    pub refusal: Option<Refusal>,
+    /// The level that it would start at.
+    pub level: u16,
+    /// Whom it would be aimed at, after a taunt and `target.auto`.
+    pub target: Option<ActorId>,
+    /// Each of its `costs`, in order.
+    pub costs: Vec<Cost>,
+    /// The cooldown that it would start, at the present `cooldown_rate`.
+    pub cooldown: Option<Frames>,
+    /// The totals that it would write to meta attributes such as `Damage`, for each actor.
+    pub amounts: Vec<Amount>,
+    /// The attributes of its owner and its target that would change, costs included.
+    pub changes: Vec<Change>,
+    /// The lasting effects that it would leave.
+    pub effects: Vec<Effect>,
+}
+
+/// One cost in a [`Preview`]. A Rust cost has neither an attribute nor a stat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The attribute that pays.
+    pub attribute: Option<AttributeId>,
+    /// The stat tag that pays.
+    pub stat: Option<TagId>,
+    /// How much is paid.
+    pub amount: Num,
+}
+
+/// The total that would be written to one meta attribute of one actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Amount {
+    /// The actor that would take it.
+    pub actor: ActorId,
+    /// The meta attribute.
+    pub attribute: AttributeId,
+    /// The whole amount.
+    pub amount: Num,
+    /// The part that shields would take.
+    pub absorbed: Num,
+    /// What would really be lost or gained: after shields, and without overkill.
+    pub dealt: Num,
+}
+
+/// One attribute's current value, before and after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Change {
+    /// The actor that has the attribute.
+    pub actor: ActorId,
+    /// The attribute's id.
+    pub attribute: AttributeId,
+    /// The value now.
+    pub old: Num,
+    /// The value that it would have.
+    pub new: Num,
+}

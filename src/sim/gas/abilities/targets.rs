@@ -1,0 +1,145 @@
+//! An ability's target: choosing one, and whether it is valid.
+
+use crate::base::ids::{ActorId, Slot};
+use crate::base::math::{Num, Vec3};
+use crate::base::refusal::{Cause, Reason, Refusal};
+use crate::data::catalog::{Ability, MAX_LENGTH, Targeting};
+use crate::data::rules::Side;
+use crate::sim::gas::{Call, Reader};
+use crate::state::{Body, Context};
+
+impl Reader<'_> {
+    /// Settles whom an ability that is starting is aimed at: a taunter, or else the target that it
+    /// was given, or else with `auto` the best that it can find.
+    #[inline]
+    pub(super) fn choose_target(self, slot: Slot, ability: &Ability, context: &mut Context) {
+        context.target = self.under_taunt(slot, ability, context.target);
+        if let Some(rules) = ability.targeting.as_ref().filter(|it| it.auto)
+            && context.target == ActorId::NONE
+            && !(rules.point && context.values.point().is_some())
+        {
+            context.target = self.best_target(slot, ability, rules, context);
+        }
+    }
+
+    /// A taunt turns on the taunter each ability that is aimed at an enemy, or must find one.
+    #[inline]
+    pub(super) fn under_taunt(self, slot: Slot, ability: &Ability, wanted: ActorId) -> ActorId {
+        let Some(taunter) = self.taunter(slot) else { return wanted };
+        let is_hostile = match self.state.slot(wanted) {
+            Some(other) => self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other)),
+            None => ability
+                .targeting
+                .as_ref()
+                .is_some_and(|it| (it.required || it.auto) && it.team != Side::Allies),
+        };
+        if is_hostile { taunter } else { wanted }
+    }
+
+    #[inline(never)]
+    fn best_target(
+        self,
+        slot: Slot,
+        ability: &Ability,
+        rules: &Targeting,
+        context: &Context,
+    ) -> ActorId {
+        let is_valid = |target| {
+            !self.catalog.settings.dead.matches(self.state.tags_of(target))
+                && self.recheck_target(ability, &Context { target, ..*context }).is_ok()
+        };
+        let lock = self.state.first::<Body>(slot).and_then(|it| it.lock.some());
+        if let Some(lock) = lock.filter(|&it| is_valid(it)) {
+            return lock;
+        }
+        // A range may depend on the target, so only a plain one narrows the search.
+        let range = rules.range.as_ref().and_then(|it| it.constant()).unwrap_or(MAX_LENGTH.into());
+        let mut nearest: Option<(Num, Slot)> = None;
+        self.host.each_near(self, slot, range.min(MAX_LENGTH.into()), &mut |other, distance| {
+            if nearest.is_none_or(|it| (distance, other) < it) && is_valid(self.state.id(other)) {
+                nearest = Some((distance, other));
+            }
+        });
+        let own = || Some(context.source).filter(|&it| rules.team == Side::Allies && is_valid(it));
+        nearest.map(|it| self.state.id(it.1)).or_else(own).unwrap_or(ActorId::NONE)
+    }
+
+    /// Checks again the target of an ability that is running, or one that it is offered.
+    pub(super) fn recheck_target(
+        self,
+        ability: &Ability,
+        context: &Context,
+    ) -> Result<(), Refusal> {
+        self.check_target_tags(ability, context.target)?;
+        self.check_target(ability, context, true)
+    }
+
+    /// Checks the context's target; having none is a fault only when `committing`.
+    pub(super) fn check_target(
+        self,
+        ability: &Ability,
+        context: &Context,
+        committing: bool,
+    ) -> Result<(), Refusal> {
+        let Some(rules) = &ability.targeting else { return Ok(()) };
+        let refuse = |cause| Err(Reason::Target.because(cause));
+        let target = self.state.slot(context.target);
+        if target.is_none() && (context.target != ActorId::NONE || (committing && rules.required)) {
+            return refuse(Cause::NoTarget);
+        }
+        if let (Some(owner), Some(target)) = (self.state.slot(context.source), target) {
+            if !self.state.actor(owner).sees_on(rules.team, self.state.actor(target)) {
+                return refuse(Cause::WrongTeam);
+            }
+            if rules.alive && self.catalog.settings.dead.matches(self.state.tags(target)) {
+                return refuse(Cause::Dead);
+            }
+        }
+        // Beside an actor a point is only where a hit landed, unless the ability is aimed at it.
+        let point = context.values.point().filter(|_| target.is_none() || rules.point);
+        if committing && rules.point && target.is_none() && point.is_none() {
+            return refuse(Cause::NoTarget);
+        }
+        if rules.range.is_none() && !rules.line_of_sight {
+            return Ok(());
+        }
+        if target.is_some() {
+            let feet = self.host.position(self, context.target);
+            self.check_reach(rules, context, context.target, feet)?;
+        }
+        point.map_or(Ok(()), |_| self.check_reach(rules, context, ActorId::NONE, point))
+    }
+
+    /// Checks the range and the line of sight to a place, where `target` may be standing.
+    fn check_reach(
+        self,
+        rules: &Targeting,
+        context: &Context,
+        target: ActorId,
+        place: Option<Vec3>,
+    ) -> Result<(), Refusal> {
+        let refuse = |cause| Err(Reason::Target.because(cause));
+        let owner = context.source;
+        let Some((from, to)) = self.host.position(self, owner).zip(place) else {
+            return refuse(Cause::OutOfRange);
+        };
+        let range = rules.range.as_ref().map(|it| self.evaluate(it, &Call::of(context)));
+        if range.is_some_and(|range| from.distance(to).snap() > range) {
+            return refuse(Cause::OutOfRange);
+        }
+        if rules.line_of_sight && !self.host.sees(self, owner, target, to) {
+            return refuse(Cause::OutOfSight);
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_target_tags(
+        self,
+        ability: &Ability,
+        target: ActorId,
+    ) -> Result<(), Refusal> {
+        target
+            .some()
+            .map_or(Ok(()), |target| self.check_tags(&ability.target_requires, true, target))
+    }
+}
