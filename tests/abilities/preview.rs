@@ -46,7 +46,7 @@ fn duel() -> (Simulation, ActorId, ActorId) {
             |x| Spawn::default().at(Vec3::new(Num::from_int(x), Num::ZERO, Num::ZERO), Angle::ZERO);
         actors.extend([0, 30].map(|x| world.spawn(at(x)).unwrap()));
         catalog.ids::<AbilityId>().for_each(|it| _ = world.grant(actors[0], it));
-        world.apply(actors[1], catalog.id("Barrier").unwrap(), &Payload::default());
+        world.apply(actors[1], catalog.id("Barrier").unwrap());
     });
     (sim, actors[0], actors[1])
 }
