@@ -15,5 +15,6 @@ mod model;
 mod periods;
 mod prediction;
 mod requirements;
+mod sheets;
 mod stacking;
 mod tags;

@@ -131,7 +131,7 @@ impl Catalog {
     fn find_warnings(&self) -> Option<Diagnostics> {
         let warnings = Some(warnings::find(&self.0)).filter(|it| !it.is_empty())?;
         // The parsed document was not kept, since it takes many times the memory of its text.
-        match Document::parse(&self.0.sources) {
+        match rules::reparse(&self.0.sources, &self.0.table_files) {
             Ok(mut document) if !self.0.sources.is_empty() => {
                 document.split_off("scenario");
                 document.report(warnings).err()

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Rules;
 use super::table_files::{TableFiles, TableSource};
+use super::{Rules, sheets};
 use crate::data::source::{
     Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, toml_files,
 };
@@ -68,15 +68,18 @@ fn refuse_rules_in(scenario: &Document) -> Result<(), Diagnostics> {
     }])
 }
 
-/// Reads the rules of a document, with the CSV tables that they name. Also returns those tables' names.
+/// Reads the rules of a document, with the sheets and tables that they name. Also returns those
+/// files' names.
 pub(crate) fn read_rules(
     document: &mut Document,
     source: TableSource<'_>,
 ) -> (Rules, Vec<String>, Vec<Problem>) {
-    let mut rules: Rules = document.read();
+    let mut files = TableFiles::new(source);
+    sheets::fill(document, &mut files);
+    let mut rules = Rules { sheets: Vec::new(), ..document.read() };
     let mut problems = Vec::new();
     let sets = rules.attribute_sets.values().chain([&rules.attributes]);
-    let mut files = TableFiles::new(source, sets.flat_map(|it| it.keys()));
+    let mut files = files.with_attributes(sets.flat_map(|it| it.keys()));
     for (name, table) in &mut rules.tables {
         let Some(written) = table.file.take() else { continue };
         let mut path = KeyPath::default();
@@ -107,4 +110,13 @@ pub(crate) fn read_rules(
     let columns = rules.tables.values_mut().flat_map(|table| table.values.values_mut());
     columns.for_each(|points| points.sort());
     (rules, names, problems)
+}
+
+/// Makes again the document that had these files. Those among them named in `csv` are its sheets.
+pub(crate) fn reparse(files: &[SourceFile], csv: &[String]) -> Result<Document, Diagnostics> {
+    let (sheets, toml): (Vec<_>, Vec<_>) =
+        files.iter().cloned().partition(|file| csv.iter().any(|name| name == file.name()));
+    let mut document = Document::parse(&toml)?;
+    sheets::fill(&mut document, &mut TableFiles::new(TableSource::Memory(&sheets)));
+    Ok(document)
 }

@@ -31,6 +31,7 @@ mod query;
 #[cfg(test)]
 mod schema;
 mod seats;
+mod sheets;
 mod table_files;
 mod timeline;
 mod value;
@@ -44,7 +45,7 @@ pub use self::{
     input::*, limits::*, query::*, seats::*, timeline::*, value::*,
 };
 use crate::base::math::Num;
-pub(crate) use load::{read_rules, rule_files};
+pub(crate) use load::{read_rules, reparse, rule_files};
 pub(crate) use table_files::TableSource;
 
 /// Definitions of one kind, by name.
@@ -66,6 +67,10 @@ pub struct Rules {
     pub attributes: ByName<Attribute>,
     /// Attributes that only the actors given their set have.
     pub attribute_sets: ByName<ByName<Attribute>>,
+    /// [Spreadsheets](rules.md#sheets) that give curves, and values of other definitions.
+    // Loading moves their cells into the definitions, so a catalog's rules name none.
+    #[serde(skip_serializing)]
+    sheets: Vec<sheets::Sheet>,
     /// Starting values by level.
     pub tables: ByName<Table>,
     /// Points `[x, y]`: linear between them, flat outside.

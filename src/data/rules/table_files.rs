@@ -1,4 +1,4 @@
-//! The CSV files of starting values that rules name.
+//! The CSV files that rules name: finding them, their limits, and tables of starting values.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -35,14 +35,26 @@ pub(super) struct TableFiles<'a> {
 }
 
 impl<'a> TableFiles<'a> {
-    pub fn new(source: TableSource<'a>, attributes: impl Iterator<Item = &'a String>) -> Self {
-        let attributes: BTreeSet<_> = attributes.collect();
-        let alike = attributes.iter().rev().map(|&it| (CsvTable::plain_name(it), it)).collect();
+    pub fn new(source: TableSource<'a>) -> Self {
+        let (attributes, alike) = Default::default();
         Self { source, attributes, alike, names: Vec::new(), bytes: 0, values: 0 }
     }
 
-    /// Reads the table that `rules` gives as `written`.
+    /// Sets the attributes that a table of starting values may have a column for.
+    pub fn with_attributes(self, attributes: impl Iterator<Item = &'a String>) -> Self {
+        let attributes: BTreeSet<_> = attributes.collect();
+        let alike = attributes.iter().rev().map(|&it| (CsvTable::plain_name(it), it)).collect();
+        Self { attributes, alike, ..self }
+    }
+
+    /// Reads the table of starting values that `rules` gives as `written`.
     pub fn read(&mut self, rules: &SourceFile, written: &str) -> Result<Columns, Diagnostics> {
+        let file = self.load(rules, written)?;
+        self.columns(&CsvTable::parse(&file, "level")?)
+    }
+
+    /// Loads the file that `rules` gives as `written`.
+    pub fn load(&mut self, rules: &SourceFile, written: &str) -> Result<SourceFile, Diagnostics> {
         self.check_totals()?;
         let path = paths::beside(rules, written);
         let file = match self.source {
@@ -58,8 +70,13 @@ impl<'a> TableFiles<'a> {
         };
         self.names.push(file.name().to_owned());
         self.bytes += file.text().len() as u64;
-        self.check_totals()?;
-        self.columns(&CsvTable::parse(&file, "level")?)
+        self.check_totals().map(|()| file)
+    }
+
+    /// Counts values towards the limit.
+    pub fn count(&mut self, values: usize) -> Result<(), Diagnostics> {
+        self.values += values;
+        self.check_totals()
     }
 
     fn check_totals(&self) -> Result<(), Diagnostics> {
@@ -96,8 +113,7 @@ impl<'a> TableFiles<'a> {
             }
         }
         let filled = |row: Row<'_>| columns.iter().filter(|it| !row.cell(it.0).is_empty()).count();
-        self.values += csv.rows().map(filled).sum::<usize>();
-        self.check_totals()?;
+        self.count(csv.rows().map(filled).sum())?;
 
         let mut values = Columns::new();
         let read_row = |row| {

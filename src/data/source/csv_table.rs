@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
 
@@ -21,6 +22,8 @@ pub(crate) struct CsvTable {
     delimiter: u8,
     header: RowStart,
     columns: Vec<String>,
+    /// For each cell of the header up to its last name, whether it has one.
+    named: Vec<bool>,
     cells: String,
     /// Where each cell starts in `cells`, row after row, and where the last one ends.
     bounds: Vec<u32>,
@@ -76,6 +79,7 @@ impl CsvTable {
             delimiter,
             header: top,
             columns: Vec::new(),
+            named: Vec::new(),
             cells: String::new(),
             bounds: vec![0],
             starts: Vec::new(),
@@ -116,18 +120,61 @@ impl CsvTable {
                 errors.push(table.error(start, &message, None));
             }
         }
-        Diagnostics::check(errors).map(|()| table)
+        Diagnostics::check(errors).map(|()| Self { named, ..table })
     }
 
-    /// Whether a record of several lines has a whole row on a later one, with a number in the `key`
-    /// cell. A note may run over several lines, but two ditto marks also make one quoted cell.
+    /// Whether [`parse`](Self::parse) would find a header.
+    pub(crate) fn has_header(file: &SourceFile, key_column: &str) -> bool {
+        find_header(file.text(), key_column).is_some()
+    }
+
+    pub(super) fn file(&self) -> &SourceFile {
+        &self.file
+    }
+
+    /// Where each column's name is written.
+    pub(super) fn heading_spans(&self) -> Vec<Range<usize>> {
+        self.spans(self.header)
+    }
+
+    /// Where a row's cell in each column is written.
+    pub(super) fn cell_spans(&self, row: Row<'_>) -> Vec<Range<usize>> {
+        self.spans(self.starts[row.index])
+    }
+
+    /// The CSV reader gives only the place of a whole record.
+    fn spans(&self, row: RowStart) -> Vec<Range<usize>> {
+        let (text, mut start) = (self.file.text().as_bytes(), row.byte as usize);
+        let mut next = || {
+            let rest = text.get(start..).unwrap_or_default();
+            let (is_quoted, mut is_open) = (rest.starts_with(b"\""), false);
+            let length = rest.iter().position(|&byte| {
+                is_open ^= is_quoted && byte == b'"';
+                !is_open && (byte == self.delimiter || byte == b'\n')
+            });
+            let span = start..start + length.unwrap_or(rest.len());
+            start = span.end + 1;
+            span
+        };
+        self.named.iter().filter_map(|&is_named| is_named.then_some(next())).collect()
+    }
+
+    /// How many cells below the header are not empty.
+    pub(crate) fn filled_cells(&self) -> usize {
+        self.bounds.windows(2).filter(|it| it[0] < it[1]).count()
+    }
+
+    /// Whether a record of several lines has a whole row on a later one, whose `key` cell is a
+    /// number or a name as its own is. A note may run over several lines, but two ditto marks also
+    /// make one quoted cell.
     fn swallows_rows(&self, written: &str, width: usize, key: usize) -> bool {
         let cells = |line| str::split(line, char::from(self.delimiter));
-        let is_row = |line| {
-            cells(line).count() >= width
-                && cells(line).nth(key).is_some_and(|it| read_number(it.trim()).is_ok())
+        let has_number = |line| {
+            let key = cells(line).nth(key).filter(|_| cells(line).count() >= width)?.trim();
+            (!key.is_empty()).then(|| read_number(key).is_ok())
         };
-        written.lines().skip(1).any(is_row) && written.lines().next().is_some_and(is_row)
+        let first = written.lines().next().and_then(has_number);
+        first.is_some() && written.lines().skip(1).any(|it| has_number(it) == first)
     }
 
     /// The names in the header, as written.
@@ -138,6 +185,11 @@ impl CsvTable {
     /// The column with this name, ignoring case, spaces and underscores.
     pub(crate) fn column(&self, name: &str) -> Option<usize> {
         self.columns.iter().position(|column| normalized(column).eq(normalized(name)))
+    }
+
+    /// Whether two names are the same, ignoring case, spaces and underscores.
+    pub(super) fn is_alike(one: &str, other: &str) -> bool {
+        normalized(one).eq(normalized(other))
     }
 
     /// A column's name as it is compared: without letter case, spaces and underscores.
@@ -157,8 +209,15 @@ impl CsvTable {
 
     /// The number in a cell. A form like `1,234` is read only if the rest of the table shows what it means.
     pub(crate) fn number(&self, row: Row<'_>, column: usize) -> Result<Num, Diagnostics> {
-        let cell = row.cell(column);
-        let (message, help) = match read_number(cell) {
+        self.number_in(row.cell(column)).map_err(|(message, help)| {
+            let name = self.columns.get(column).map_or("", String::as_str);
+            self.row_error(row, &format!("column `{name}`: {message}"), help.as_deref())
+        })
+    }
+
+    /// As [`number`](Self::number), given a cell's text. Fails with a message and its help.
+    pub(super) fn number_in(&self, cell: &str) -> Result<Num, (String, Option<String>)> {
+        Err(match read_number(cell) {
             Ok(CellNumber::Certain { value, .. }) => return Ok(value),
             Ok(CellNumber::Ambiguous { decimal, mark }) if self.uses_decimal_mark(mark) => {
                 return Ok(decimal);
@@ -174,10 +233,7 @@ impl CsvTable {
             ),
             Err(_) if cell.is_empty() => ("the cell is empty, but needs a number".into(), None),
             Err(error) => (error.to_string(), None),
-        };
-        let name = self.columns.get(column).map_or("", String::as_str);
-        let message = format!("column `{name}`: {message}");
-        Err(self.row_error(row, &message, help.as_deref()))
+        })
     }
 
     /// As [`number`](Self::number), in a column that has no fractions; `None` if the cell has one.

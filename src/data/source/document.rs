@@ -1,13 +1,17 @@
 //! Several TOML files, read as one.
 
+mod placing;
+mod sheet;
+
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;
 
 use serde::de::DeserializeOwned;
 
+pub(crate) use self::sheet::{NAME_COLUMN, SheetReader};
 use super::problem::Step;
 use super::toml_size::TomlSize;
-use super::tree::{self, LocatedProblem, Node, Table, Value};
+use super::tree::{self, LocatedProblem, Node, ReadStatus, Table, Value};
 use super::{Diagnostic, Diagnostics, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, read};
 
 /// Merged TOML files, and the errors found in them so far.
@@ -16,6 +20,9 @@ pub(crate) struct Document {
     files: Vec<SourceFile>,
     root: Node,
     found: Vec<LocatedProblem>,
+    /// Errors in the files that the document names, such as a sheet that cannot be parsed.
+    elsewhere: Vec<Diagnostic>,
+    size: TomlSize,
 }
 
 impl Document {
@@ -40,7 +47,13 @@ impl Document {
             }
         }
         Diagnostics::check(errors)?;
-        Ok(Self { files: files.to_vec(), root: Node::root(root), found })
+        Ok(Self {
+            files: files.to_vec(),
+            root: Node::root(root),
+            found,
+            elsewhere: Vec::new(),
+            size,
+        })
     }
 
     pub(crate) fn into_files(self) -> Vec<SourceFile> {
@@ -54,8 +67,7 @@ impl Document {
 
     /// The top-level keys.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &str> {
-        let table = if let Value::Table(table) = &self.root.value { Some(table) } else { None };
-        table.into_iter().flat_map(Table::keys).map(String::as_str)
+        self.root.table().into_iter().flat_map(Table::keys).map(String::as_str)
     }
 
     /// Moves a top-level entry, with its errors, into a document of its own.
@@ -64,7 +76,41 @@ impl Document {
         let root = Node::root(Table::from([table.remove_entry(key)?]));
         let top = [Step::Key(key.into())];
         let found = self.found.extract_if(.., |found| found.problem.path.steps.starts_with(&top));
-        Some(Self { files: self.files.clone(), root, found: found.collect() })
+        let (files, found) = (self.files.clone(), found.collect());
+        Some(Self { files, root, found, elsewhere: Vec::new(), size: self.size })
+    }
+
+    /// As [`read`](Self::read), as if `key` were the only top-level key.
+    pub(crate) fn read_key<T: DeserializeOwned + Default>(&mut self, key: &str) -> T {
+        let Some(mut part) = self.split_off(key) else { return T::default() };
+        let value = part.read();
+        self.found.extend(part.found);
+        if let (Value::Table(all), Value::Table(part)) = (&mut self.root.value, part.root.value) {
+            all.extend(part);
+        }
+        value
+    }
+
+    /// Keeps a problem for [`report`](Self::report), whatever is discarded later.
+    pub(crate) fn add_problem(&mut self, problem: Problem) {
+        let tree::Located { location, path, .. } = self.root.locate(&problem.path);
+        let problem = Problem { path, ..problem };
+        self.found.push(LocatedProblem { problem, location, first: None });
+    }
+
+    /// How many errors have been found so far.
+    pub(crate) fn error_count(&self) -> usize {
+        self.found.len() + self.elsewhere.len()
+    }
+
+    /// Discards every value, so that only the errors found so far are reported.
+    pub(crate) fn give_up(&mut self) {
+        self.root.status = ReadStatus::Discarded;
+    }
+
+    /// Keeps an error in another file for [`report`](Self::report).
+    pub(crate) fn add_error(&mut self, error: Diagnostic) {
+        self.elsewhere.push(error);
     }
 
     /// The file that holds the deepest existing part of the path.
@@ -102,7 +148,7 @@ impl Document {
         all.sort_by_key(|it| self.position(it));
         let mut seen = BTreeSet::new();
         let new = all.iter().filter(|it| seen.insert((self.position(it), &it.problem.message)));
-        Diagnostics::check(new.map(|finding| self.diagnose(finding)))
+        Diagnostics::check(self.elsewhere.iter().cloned().chain(new.map(|it| self.diagnose(it))))
     }
 
     fn position(&self, finding: &LocatedProblem) -> Option<(&str, usize, usize)> {

@@ -17,7 +17,7 @@ mod tree;
 pub(crate) use csv_table::{CsvTable, Row};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub(crate) use diagnostics::{MAX_DIAGNOSTICS, escape};
-pub(crate) use document::Document;
+pub(crate) use document::{Document, NAME_COLUMN, SheetReader};
 pub(crate) use file::toml_files;
 pub(crate) use formula::{Operator, Syntax, parse_formula};
 pub(crate) use problem::{KeyPath, Problem, did_you_mean, nearest};

@@ -3,8 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::toml_size::MAX_DEPTH;
+
 /// Only this many characters of a name count when looking for the nearest.
 const COMPARED_CHARS: usize = 64;
+
+/// The longest path that is parsed, in bytes. Each of a sheet's rows may get a copy of its keys.
+const MAX_WRITTEN_BYTES: usize = 200;
 
 /// The path from the top of a document to one value, such as `effects.Burn.modifiers[0]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +25,34 @@ pub(super) enum Step {
 }
 
 impl KeyPath {
+    /// Reads a path as it is displayed, such as `stats."Stat.Ammo"` or `modifiers[0].value`.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (mut path, mut rest) = (Self::default(), text);
+        while text.len() <= MAX_WRITTEN_BYTES && path.steps.len() < MAX_DEPTH {
+            let (key, after) = match rest.trim_start().strip_prefix('"') {
+                Some(quoted) => quoted.split_once('"')?,
+                None => rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len())),
+            };
+            path.push_key(Some(key.trim()).filter(|it| !it.is_empty())?);
+            rest = after.trim_start();
+            while let Some(bracketed) = rest.strip_prefix('[') {
+                let (index, after) = bracketed.split_once(']')?;
+                path.push_index(index.trim().parse().ok()?);
+                rest = after.trim_start();
+            }
+            if rest.is_empty() {
+                return Some(path);
+            }
+            rest = rest.strip_prefix('.')?;
+        }
+        None
+    }
+
+    /// This path, and then `more`.
+    pub(crate) fn join(&self, more: &Self) -> Self {
+        Self { steps: [&self.steps[..], &more.steps].concat() }
+    }
+
     pub(crate) fn push_key(&mut self, key: &str) {
         self.steps.push(Step::Key(key.into()));
     }
@@ -93,8 +126,12 @@ mod tests {
         ["cues", "Hit.Heavy", "tags"].iter().for_each(|key| path.push_key(key));
         path.push_index(2);
         assert_eq!(path.to_string(), "cues.\"Hit.Heavy\".tags[2]");
+        assert_eq!(KeyPath::parse(&path.to_string()).as_ref(), Some(&path));
         path.pop();
         assert_eq!(path.to_string(), "cues.\"Hit.Heavy\".tags");
+        for text in ["", "a.", "a..b", "[0]", "a[x]", "a[0]b", "\"a"] {
+            assert_eq!(KeyPath::parse(text), None, "{text}");
+        }
     }
 
     #[test]

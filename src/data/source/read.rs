@@ -12,8 +12,8 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, Visitor};
 
 use super::diagnostics::MAX_DIAGNOSTICS;
 use super::read_error::{ReadError, one_of};
-use super::tree::{LocatedProblem, Node, ReadStatus, Value};
-use super::{KeyPath, Problem, nearest};
+use super::tree::{LocatedProblem, Node, ReadStatus, Table, Value};
+use super::{CsvTable, KeyPath, Problem, nearest};
 
 /// Deserializes the tree, discarding each bad value. If nothing can be read, discards the root and
 /// returns the default.
@@ -54,7 +54,10 @@ impl ErrorLog<'_> {
         };
         // A value that fails because one of its parts was discarded is not reported again.
         if !node.has_discarded_child() {
-            let (message, help) = error.explain(&node.value);
+            let (message, mut help) = error.explain(&node.value);
+            if node.is_heading && matches!(error, ReadError::UnknownKey(..)) {
+                help = help.map(|it| it + " A column of notes starts with `#`");
+            }
             let problem = Problem { path: self.path.clone(), message, help };
             self.found.push(LocatedProblem { problem, location: location.clone(), first: None });
         }
@@ -186,6 +189,7 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
         visitor: V,
     ) -> Result<V::Value, ReadError> {
         if let Value::Table(table) = &mut self.node.value {
+            respell_headings(table, fields);
             for (key, node) in table {
                 if node.is_kept() && !fields.contains(&key.as_str()) {
                     self.log.refuse_key(key, node, &de::Error::unknown_field(key, fields));
@@ -213,6 +217,17 @@ impl<'de> Deserializer<'de> for Reader<'_, '_> {
 
     serde::forward_to_deserialize_any! {
         f32 f64 char bytes byte_buf unit unit_struct tuple_struct identifier
+    }
+}
+
+/// Spells each key that a sheet gave as its field is spelt: `Block Pushback` is `block_pushback`.
+fn respell_headings(table: &mut Table, fields: &[&str]) {
+    let loose = table.iter().filter(|(key, it)| it.is_heading && !fields.contains(&key.as_str()));
+    let meant = |key: &String| fields.iter().find(|it| CsvTable::is_alike(it, key));
+    let renames: Vec<_> = loose.filter_map(|(key, _)| Some((key.clone(), meant(key)?))).collect();
+    for (written, &field) in renames {
+        let node = table.remove(&written);
+        table.extend(node.map(|it| (field.to_owned(), it)));
     }
 }
 

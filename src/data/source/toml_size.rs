@@ -14,7 +14,7 @@ pub(super) fn too_deep() -> String {
 }
 
 /// The size of a document's files, or the most that they may have.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct TomlSize {
     pub tokens: usize,
     pub tables: usize,
@@ -51,22 +51,23 @@ impl TomlSize {
                 }
                 _ => {}
             }
-            let passes = |most, what| format!("here the text passes the limit of {most} {what}");
             // The count of dots is an estimate, so the exact limit is checked after parsing.
             let is_deep =
                 nesting.after(token.kind()) > 2 * MAX_DEPTH || nesting.open.len() > MAX_DEPTH;
-            let message = if is_deep {
-                too_deep()
-            } else if self.tokens > limit.tokens {
-                passes(limit.tokens, "words, marks and spaces")
-            } else if self.tables > limit.tables {
-                passes(limit.tables, "tables")
-            } else {
-                continue;
-            };
-            return Err(Box::new(Diagnostic::new(&message, None).at(file, at..at + 1)));
+            if let Some(message) = is_deep.then(too_deep).or_else(|| self.passed(limit)) {
+                return Err(Box::new(Diagnostic::new(&message, None).at(file, at..at + 1)));
+            }
         }
         Ok(())
+    }
+
+    /// The message for a size that is over the limit.
+    pub(super) fn passed(&self, limit: Self) -> Option<String> {
+        let passes = |most, what| format!("here the text passes the limit of {most} {what}");
+        if self.tokens > limit.tokens {
+            return Some(passes(limit.tokens, "words, marks and spaces"));
+        }
+        (self.tables > limit.tables).then(|| passes(limit.tables, "tables"))
     }
 }
 

@@ -38,6 +38,8 @@ pub(super) struct Node {
     pub location: Option<Location>,
     pub key_location: Option<Location>,
     pub status: ReadStatus,
+    /// Whether the key comes from a sheet's heading, in which case and spaces do not count.
+    pub is_heading: bool,
 }
 
 /// Whether deserializing kept a value or discarded it as an error.
@@ -93,6 +95,25 @@ impl Node {
             location: None,
             key_location: None,
             status: ReadStatus::Kept,
+            is_heading: false,
+        }
+    }
+
+    pub fn at(value: Value, location: Location) -> Self {
+        Self { value, location: Some(location), ..Self::root(Table::new()) }
+    }
+
+    pub fn table(&self) -> Option<&Table> {
+        if let Value::Table(table) = &self.value { Some(table) } else { None }
+    }
+
+    /// Gives this node and all below it one location.
+    pub fn move_to(&mut self, location: &Location) {
+        (self.location, self.key_location) = (Some(location.clone()), Some(location.clone()));
+        match &mut self.value {
+            Value::List(items) => items.iter_mut().for_each(|it| it.move_to(location)),
+            Value::Table(table) => table.values_mut().for_each(|it| it.move_to(location)),
+            _ => {}
         }
     }
 
@@ -216,10 +237,5 @@ fn convert(value: Spanned<DeValue<'_>>, file: usize, depth: usize) -> Result<Nod
         }
         DeValue::Table(table) => Value::Table(convert_table(table, file, depth + 1)?),
     };
-    Ok(Node {
-        value,
-        location: Some(Location { file, span }),
-        key_location: None,
-        status: ReadStatus::Kept,
-    })
+    Ok(Node::at(value, Location { file, span }))
 }
