@@ -1,10 +1,11 @@
 //! The chosen game, and the files that it comes from.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use rollgas::{Catalog, Game, Setup, Simulation};
+use rollgas::{Catalog, Diagnostic, Diagnostics, Game, Setup, Simulation};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Error;
@@ -13,7 +14,8 @@ use crate::prepared_match::{game_error, usual_players};
 /// The most folder entries checked for changes, so that a huge folder cannot freeze the window.
 const MAX_ENTRIES: usize = 4096;
 
-type FileStamps = Vec<(PathBuf, u64, Option<SystemTime>)>;
+type Stamp = (u64, Option<SystemTime>);
+type FileStamps = BTreeMap<PathBuf, Stamp>;
 
 pub struct GameSource {
     /// A built-in game's name, or a path.
@@ -21,14 +23,42 @@ pub struct GameSource {
     pub mode: Option<String>,
     pub seed: u64,
     pub catalog: Catalog,
+    /// The sheets and tables that the rules name, wherever they lie and however their names end.
+    named_files: BTreeSet<PathBuf>,
     file_stamps: FileStamps,
 }
 
 impl GameSource {
     pub fn load<G: Game>(game: &str, mode: Option<String>, seed: u64) -> Result<Self, Error> {
+        // Stamped before they are read, so that a save in between is seen as a change.
         let file_stamps = file_stamps(game);
         let catalog = rollgas_cli::load_game::<G>(game)?;
-        Ok(Self { game: game.to_owned(), mode, seed, catalog, file_stamps })
+        let (game, named_files) = (game.to_owned(), BTreeSet::new());
+        let mut source =
+            Self { game, mode, seed, catalog: catalog.clone(), named_files, file_stamps };
+        source.watch(catalog.file_names());
+        Ok(source)
+    }
+
+    /// Loads the game again. If it has faults, their files are watched from now on, since a new
+    /// sheet is not among those that the old rules name.
+    pub fn reloaded<G: Game>(&mut self) -> Result<Self, Error> {
+        let fresh = Self::load::<G>(&self.game, self.mode.clone(), self.seed);
+        let faults = fresh.as_ref().err().and_then(|it| it.downcast_ref::<Diagnostics>());
+        self.watch(faults.into_iter().flatten().filter_map(Diagnostic::file));
+        fresh
+    }
+
+    fn watch<'a>(&mut self, files: impl Iterator<Item = &'a str>) {
+        if self.is_built_in() {
+            return;
+        }
+        for path in files.map(PathBuf::from) {
+            if !self.file_stamps.contains_key(&path) {
+                self.file_stamps.extend(stamp_of(path.clone()));
+            }
+            self.named_files.insert(path);
+        }
     }
 
     /// Starts a match with two players, or the nearest count that the game allows.
@@ -56,7 +86,8 @@ impl GameSource {
 
     /// Whether a file has been saved, added or removed since the last call.
     pub fn has_changed(&mut self) -> bool {
-        let now = file_stamps(&self.game);
+        let mut now = file_stamps(&self.game);
+        now.extend(self.named_files.iter().cloned().filter_map(stamp_of));
         std::mem::replace(&mut self.file_stamps, now) != self.file_stamps
     }
 
@@ -83,12 +114,12 @@ fn is_built_in(game: &str) -> bool {
 /// CSV files. For a single file they are that file and the CSV files beside it.
 fn file_stamps(game: &str) -> FileStamps {
     if is_built_in(game) {
-        return Vec::new();
+        return FileStamps::new();
     }
     let root = Path::new(game);
     let has_extension =
         |path: &Path, wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted));
-    let mut paths: Vec<_> = if root.is_dir() {
+    let paths: Vec<_> = if root.is_dir() {
         let is_rules = |path: &PathBuf| has_extension(path, "toml") || has_extension(path, "csv");
         entries(WalkDir::new(root)).filter(is_rules).collect()
     } else {
@@ -96,12 +127,12 @@ fn file_stamps(game: &str) -> FileStamps {
         let beside = entries(WalkDir::new(folder).max_depth(1));
         beside.filter(|path| has_extension(path, "csv")).chain([root.to_owned()]).collect()
     };
-    paths.sort();
-    let stamp_of = |path: PathBuf| {
-        let file = fs::metadata(&path).ok()?;
-        Some((path, file.len(), file.modified().ok()))
-    };
     paths.into_iter().filter_map(stamp_of).collect()
+}
+
+fn stamp_of(path: PathBuf) -> Option<(PathBuf, Stamp)> {
+    let file = fs::metadata(&path).ok()?;
+    Some((path, (file.len(), file.modified().ok())))
 }
 
 /// The paths that `walk` finds, without hidden entries and Cargo's build folder. A build would look
@@ -135,6 +166,36 @@ mod tests {
         };
         assert_eq!(watched(folder.path()), ["a.toml", "b.csv", "e.toml", "f.CSV"]);
         assert_eq!(watched(&folder.path().join("a.toml")), ["a.toml", "b.csv"]);
+    }
+
+    #[test]
+    fn a_sheet_is_followed_into_a_subfolder_even_while_it_has_a_fault() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
+        let rules = |sheet| {
+            format!(
+                "sheets = [{{ file = '{sheet}', fills = 'abilities' }}]\nabilities.Bolt.cooldown = 1"
+            )
+        };
+        let charges = |source: &GameSource| source.catalog.rules().abilities["Bolt"].charges;
+        fs::create_dir(folder.path().join("data")).unwrap();
+        write("game.toml", &rules("data/a.tsv"));
+        write("data/a.tsv", "name\tcharges\nBolt\t2");
+        let game = folder.path().join("game.toml");
+        let mut source = GameSource::load::<()>(game.to_str().unwrap(), None, 0).unwrap();
+        assert!(!source.has_changed());
+
+        write("data/a.tsv", "name\tcharges\nBolt\t10");
+        assert!(source.has_changed());
+        source = source.reloaded::<()>().unwrap();
+        assert_eq!(charges(&source), Some(10));
+
+        write("game.toml", &rules("data/next.csv"));
+        write("data/next.csv", "name,charges\nBolt,many");
+        assert!(source.has_changed() && source.reloaded::<()>().is_err() && !source.has_changed());
+        write("data/next.csv", "name,charges\nBolt,3");
+        assert!(source.has_changed());
+        assert_eq!(charges(&source.reloaded::<()>().unwrap()), Some(3));
     }
 
     #[test]

@@ -89,8 +89,7 @@ impl<G: Game> Training<G> {
 
     fn reload(&mut self, source: &mut GameSource) -> Result<String, Error> {
         let kept = |error: Error| format!("The old rules are still running.\n\n{error}");
-        let fresh = GameSource::load::<G>(&source.game, source.mode.clone(), source.seed);
-        let fresh = fresh.map_err(kept)?;
+        let fresh = source.reloaded::<G>().map_err(kept)?;
         let start = fresh.start::<G>(Some(MODE)).map_err(kept)?;
         let (old, new) = (&source.catalog, &fresh.catalog);
         let mut rows = self.history.rows().to_vec();
