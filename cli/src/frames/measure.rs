@@ -1,17 +1,23 @@
 //! Lists a game's moves, plays trials of each, and works out its frame data from them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use rollgas::math::Num;
-use rollgas::rules::{Guard, Outcome, Rules, Timeline};
+use rollgas::rules::{Guard, Outcome, Rules, Signal, Timeline};
 use rollgas::{AbilityId, Catalog, Diagnostics, Game};
 
 use super::MoveData;
+use super::reach::can_hit;
 use super::stage::{EntrySections, Fighter, TrainingStage, entry_sections};
-use super::trial::{Dummy, MAX_TRIAL_FRAMES, Matchup, Trial};
+use super::trial::{Dummy, MAX_TRIAL_FRAMES, Matchup, Move, Trial};
 
 /// The gaps between the bodies that are tried, in quarters of a metre.
 const GAPS: [i32; 12] = [0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48];
+/// The gaps, in metres, that are tried for a move that has touched nothing at any of those.
+const FAR_GAPS: RangeInclusive<i32> = 5..=40;
+/// How long a button is held, for a move that waits for its release.
+const HELD_SECONDS: u32 = 5;
 
 pub(super) fn all<G: Game>(
     game: &Catalog,
@@ -28,8 +34,9 @@ pub(super) fn all<G: Game>(
             let Some(name) = name(rules, entries, stage.catalog.name(ability), step) else {
                 return;
             };
-            if let Some(data) = measure(&stage.catalog, matchup, ability) {
-                moves.insert((place, step), MoveData { actor: actor.cloned(), name, ..data });
+            for (suffix, data) in tapped_and_held(&stage.catalog, matchup, ability) {
+                let (actor, name) = (actor.cloned(), format!("{name}{suffix}"));
+                moves.insert((place, step, suffix), MoveData { actor, name, ..data });
             }
         };
         let mut unowned: BTreeSet<AbilityId> = stage.catalog.ids().collect();
@@ -70,17 +77,40 @@ fn name(rules: &Rules, entries: &EntrySections<'_>, ability: &str, step: usize) 
     })
 }
 
-/// Measures one move. `None` if the ability neither plays a timeline nor attacks.
-fn measure<G: Game>(
+/// An ability's rows, each with what it adds to the name. One that hits only while its button is
+/// down has one row, and one that holding changes has two.
+fn tapped_and_held<G: Game>(
     catalog: &Catalog,
     matchup: &mut Matchup<G>,
     ability: AbilityId,
-) -> Option<MoveData> {
-    let whiff = matchup.play(ability, Dummy::default());
-    let (mut dummy, mut hit) = best_hit(matchup, ability, whiff.active.map(|it| it.0));
+) -> Vec<(&'static str, MoveData)> {
+    let tapped = measure(catalog, matchup, Move { ability, held: 0 });
+    let waits = &catalog.rules().abilities[catalog.name(ability)].waits;
+    let frames = (HELD_SECONDS * catalog.ticks_per_second().0).min(MAX_TRIAL_FRAMES / 2);
+    let held = (waits.iter().any(|it| it.on == Some(Signal::Release)))
+        .then(|| measure(catalog, matchup, Move { ability, held: frames }))
+        .flatten()
+        .filter(|it| it.damage.is_some() && Some(it) != tapped.as_ref());
+    let Some(mut held) = held else { return Vec::from_iter(tapped.map(|it| ("", it))) };
+    held.notes.push(format!("held for {frames} frames"));
+    match tapped.filter(|it| it.damage.is_some()) {
+        Some(tapped) => vec![("", tapped), ("/held", held)],
+        None => vec![("", held)],
+    }
+}
+
+/// Measures one move. `None` if the ability neither plays a timeline nor attacks.
+fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -> Option<MoveData> {
+    let ability = played.ability;
+    let whiff = matchup.play(played, Dummy::default());
+    let can_hit = whiff.active.is_some() || can_hit(catalog.rules(), catalog.name(ability));
+    let (mut dummy, mut hit) = match can_hit {
+        true => best_hit(matchup, played, whiff.active.map(|it| it.0)),
+        false => (dummy_at(0, false), matchup.play(played, dummy_at(0, false))),
+    };
     if hit.kills {
         dummy.extra_health = true;
-        hit = matchup.play(ability, dummy);
+        hit = matchup.play(played, dummy);
     }
     // A move that needs a target cannot whiff, so it is timed from the hit.
     let timed = if whiff.refusal.is_none() { &whiff } else { &hit };
@@ -92,9 +122,11 @@ fn measure<G: Game>(
         {
             Some((contact, last))
         }
-        (active, contact) => active.or(contact.map(|(frame, _)| (frame, frame))),
+        (active, contact) => {
+            active.or(contact.map(|(frame, _)| (frame, frame.max(hit.last_contact))))
+        }
     };
-    if active.is_none() && timeline.is_none() {
+    if active.is_none() && timeline.is_none() && !can_hit {
         return None;
     }
     let mut data = MoveData {
@@ -107,7 +139,7 @@ fn measure<G: Game>(
         ..MoveData::default()
     };
     if hit.contact.is_some() && catalog.rules().combat.guard_tag.is_some() {
-        let (guard, block) = best_block(matchup, ability, dummy);
+        let (guard, block) = best_block(matchup, played, dummy);
         (data.guard, data.on_block) = (Some(guard), block.as_ref().and_then(|it| it.advantage));
         data.chip = block.map(|it| it.damage);
     }
@@ -125,7 +157,10 @@ fn measure<G: Game>(
         (jumps, "advantage depends on the jump".to_owned()),
         (hit.knocks_down, "knocks down".to_owned()),
         (dummy.turned_away, "from behind".to_owned()),
-        (active.is_some() && hit.contact.is_none(), "never touched the dummy".to_owned()),
+        (
+            (can_hit || active.is_some()) && hit.contact.is_none(),
+            "never touched the dummy".to_owned(),
+        ),
         (endless, format!("still running after {MAX_TRIAL_FRAMES} frames")),
     ];
     data.notes.extend(timed.needs.iter().map(|&tag| format!("needs {}", catalog.name(tag))));
@@ -140,27 +175,29 @@ fn has_conditional_hit(timeline: &Timeline) -> bool {
     hits.any(|hit| hit.target_requires.is_some() || hit.from.is_some())
 }
 
+/// A dummy that stands so many quarters of a metre away.
+fn dummy_at(quarters: i32, turned_away: bool) -> Dummy {
+    Dummy { gap: Some(Num::ratio(quarters, 4)), turned_away, ..Dummy::default() }
+}
+
 /// Finds the nearest dummy position that gives the earliest contact, as published frame data
 /// assumes.
 fn best_hit<G: Game>(
     matchup: &mut Matchup<G>,
-    ability: AbilityId,
+    played: Move,
     startup: Option<u32>,
 ) -> (Dummy, Trial) {
-    let at = |quarters, turned_away| Dummy {
-        gap: Some(Num::ratio(quarters, 4)),
-        turned_away,
-        ..Dummy::default()
-    };
     let when = |trial: &Trial| trial.contact.map_or(u32::MAX, |it| it.0);
-    let mut best = (at(0, false), matchup.play(ability, at(0, false)));
-    let Some(startup) = startup else { return best };
-    let front = GAPS[1..].iter().map(|&gap| at(gap, false));
-    for dummy in front.chain(GAPS.map(|gap| at(gap, true))) {
-        if when(&best.1) <= startup || (dummy.turned_away && best.1.contact.is_some()) {
+    let mut best = (dummy_at(0, false), matchup.play(played, dummy_at(0, false)));
+    // Each position comes with the latest contact that makes it needless to try.
+    let front = GAPS[1..].iter().map(|&gap| (dummy_at(gap, false), startup));
+    let behind = GAPS.map(|gap| (dummy_at(gap, true), None));
+    let far = FAR_GAPS.map(|metres| (dummy_at(4 * metres, false), None));
+    for (dummy, soon_enough) in front.chain(behind).chain(far) {
+        if when(&best.1) <= soon_enough.unwrap_or(MAX_TRIAL_FRAMES) {
             break;
         }
-        let trial = matchup.play(ability, dummy);
+        let trial = matchup.play(played, dummy);
         if when(&trial) < when(&best.1) {
             best = (dummy, trial);
         }
@@ -171,11 +208,11 @@ fn best_hit<G: Game>(
 /// Finds which guard blocks a move, and returns it with the trial in which it blocked.
 fn best_block<G: Game>(
     matchup: &mut Matchup<G>,
-    ability: AbilityId,
+    played: Move,
     dummy: Dummy,
 ) -> (Guard, Option<Trial>) {
     let [standing, crouching] = [false, true]
-        .map(|crouches| matchup.play(ability, Dummy { guards: true, crouches, ..dummy }));
+        .map(|crouches| matchup.play(played, Dummy { guards: true, crouches, ..dummy }));
     let outcome = |trial: &Trial| trial.contact.map(|it| it.1);
     match (outcome(&standing), outcome(&crouching)) {
         (Some(Outcome::Block), Some(Outcome::Block) | None) => (Guard::Any, Some(standing)),

@@ -2,12 +2,14 @@
 
 mod measure;
 mod print;
+mod reach;
 mod stage;
 mod trial;
 
 use std::collections::BTreeMap;
 
 use rollgas::math::Num;
+use rollgas::replay::Comparison;
 use rollgas::rules::Guard;
 use rollgas::{Diagnostics, Game};
 use serde::{Serialize, Serializer};
@@ -40,6 +42,10 @@ pub struct FramesReport {
     /// The moves that differ from those of the `--against` game, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<MoveChange>>,
+    /// How many values of the rules differ from the `--against` game's. Frame data does not show
+    /// them all, and `rollgas diff` does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule_changes: Option<usize>,
     #[serde(skip)]
     csv: bool,
 }
@@ -50,7 +56,8 @@ pub struct FramesReport {
 pub struct MoveData {
     /// The kind of actor that has the move. `None` if no kind starts with it.
     pub actor: Option<String>,
-    /// The ability's name. A later step of a combo adds `/` and its section's name.
+    /// The ability's name. A later step of a combo adds `/` and its section's name, and
+    /// a move that differs when its button is held adds `/held`.
     #[serde(rename = "move")]
     pub name: String,
     /// The move's first active frame, counted from 1.
@@ -94,11 +101,14 @@ impl Report for FramesReport {}
 /// # Errors
 /// Either game has faults, or lacks the mode.
 pub fn frames<G: Game>(args: &FramesArgs) -> Result<FramesReport, Diagnostics> {
-    let measure = |game: &str| measure::all::<G>(&load_game::<G>(game)?, args.mode.as_deref());
-    let moves = measure(&args.game)?;
-    let earlier = args.against.as_deref().map(measure).transpose()?;
-    let changes = earlier.map(|earlier| changes(&earlier, &moves));
-    Ok(FramesReport { moves, changes, csv: args.csv })
+    let measure = |game| measure::all::<G>(game, args.mode.as_deref());
+    let game = load_game::<G>(&args.game)?;
+    let earlier = args.against.as_deref().map(load_game::<G>).transpose()?;
+    let moves = measure(&game)?;
+    let changes = earlier.as_ref().map(measure).transpose()?.map(|it| changes(&it, &moves));
+    let rule_changes =
+        earlier.as_ref().map(|it| Comparison::of_rules(it.rules(), game.rules()).differences.len());
+    Ok(FramesReport { moves, changes, rule_changes, csv: args.csv })
 }
 
 fn changes(earlier: &[MoveData], later: &[MoveData]) -> Vec<MoveChange> {

@@ -116,6 +116,17 @@ fn table(rows: impl Iterator<Item = Row>) -> String {
     table.trim_fmt()
 }
 
+/// Says whether the rules differ, since frame data leaves out cooldowns, costs and much else.
+fn verdict(rule_changes: usize, changes: &[MoveChange]) -> String {
+    let differ = match rule_changes {
+        0 => return "no move has changed".to_owned(),
+        1 => "the rules differ in 1 value".to_owned(),
+        count => format!("the rules differ in {count} values"),
+    };
+    let unseen = if changes.is_empty() { ", which frame data does not show" } else { "" };
+    format!("{differ}{unseen}; `rollgas diff OLD NEW` lists every change")
+}
+
 impl fmt::Display for FramesReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let csv_line = |data: &MoveData| {
@@ -130,11 +141,17 @@ impl fmt::Display for FramesReport {
                 .chain(changes.iter().flat_map(MoveChange::csv_lines))
                 .collect(),
             (None, false) if self.moves.is_empty() => {
-                vec!["no moves: no ability plays a timeline or does damage".to_owned()]
+                vec!["no moves: no ability plays a timeline, hits or does damage".to_owned()]
             }
             (None, false) => vec![table(self.moves.iter().map(|it| it.row(true)))],
-            (Some(changes), false) if changes.is_empty() => vec!["no move has changed".to_owned()],
-            (Some(changes), false) => vec![table(changes.iter().map(MoveChange::table_row))],
+            (Some(changes), false) => {
+                let rows = changes.iter().map(MoveChange::table_row);
+                let table = (!changes.is_empty()).then(|| table(rows));
+                table
+                    .into_iter()
+                    .chain([verdict(self.rule_changes.unwrap_or(0), changes)])
+                    .collect()
+            }
         };
         f.write_str(&lines.join("\n"))
     }

@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rollgas::math::{Angle, Num, Vec3};
-use rollgas::rules::{Limits, Mode, Rules, Timeline};
+use rollgas::rules::{Limits, Mode, Rules, Signal, Timeline};
 use rollgas::*;
 
-use super::trial::Matchup;
+use super::trial::{HOLD_BUTTON, Matchup};
 
 /// Replaces holding back to guard, in a game that has no guard tag.
 const GUARD_TAG: &str = "FrameData.Guarding";
+/// A game with this many has no room for [`HOLD_BUTTON`], so its moves are only tapped.
+const MAX_BUTTONS: usize = 32;
 /// Frames to wait for grants, pawns and items to take effect.
 const SETTLING_FRAMES: u32 = 4;
 /// How long abilities that start by themselves, such as drawing a weapon, may keep running.
@@ -87,6 +89,12 @@ impl TrainingStage {
         if rules.combat.hold_back_to_guard && rules.combat.guard_tag.is_none() {
             rules.tags.push(GUARD_TAG.to_owned());
             rules.combat.guard_tag = Some(GUARD_TAG.to_owned());
+        }
+        if rules.game.buttons.len() < MAX_BUTTONS {
+            rules.game.buttons.push(HOLD_BUTTON.to_owned());
+            let waits = rules.abilities.values_mut().flat_map(|it| &mut it.waits);
+            let releases = waits.filter(|it| it.on == Some(Signal::Release));
+            releases.for_each(|it| it.button = Some(HOLD_BUTTON.to_owned()));
         }
         // Health loses its maximum, so that the dummy can be given enough to survive any hit.
         if let Some(health) = health(game.rules()) {

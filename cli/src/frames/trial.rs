@@ -1,10 +1,12 @@
 //! Plays one move once against a dummy, and records what happens.
 
 use rollgas::math::{Angle, Num, Vec3};
-use rollgas::rules::{Commit, MovePart, Outcome};
+use rollgas::rules::{Commit, MovePart, Outcome, Signal};
 use rollgas::views::Stun;
 use rollgas::*;
 
+/// The button that every wait for a release watches. It starts nothing, so holding it is harmless.
+pub(super) const HOLD_BUTTON: &str = "FrameDataHold";
 /// A trial stops after this many frames, even if the move has not ended.
 pub(super) const MAX_TRIAL_FRAMES: u32 = 1800;
 /// A trial ends after this many idle frames. It waits because a triggered ability, such as a
@@ -23,6 +25,14 @@ pub(super) struct Matchup<G: Game> {
     dummy: ActorId,
     /// The attributes whose loss counts as damage. Health is the first.
     health_attributes: Vec<AttributeId>,
+}
+
+/// An ability, and how it is entered.
+#[derive(Clone, Copy)]
+pub(super) struct Move {
+    pub ability: AbilityId,
+    /// The frames for which its button stays down. 0 is a tap.
+    pub held: u32,
 }
 
 /// Where the dummy is, and what it does.
@@ -51,10 +61,14 @@ pub(super) struct Trial {
     pub length: Option<u32>,
     /// The first frame of contact, and its outcome.
     pub contact: Option<(u32, Outcome)>,
+    /// The last frame of contact before the attacker could act again.
+    pub last_contact: u32,
     pub advantage: Option<i64>,
     pub damage: Num,
     pub knocks_down: bool,
     pub kills: bool,
+    /// The lasting effects that the attacker has applied, each with its target.
+    effects: Vec<(ActorId, EffectHandle)>,
 }
 
 /// Watches for the frame from which an actor can act.
@@ -110,7 +124,8 @@ impl<G: Game> Matchup<G> {
         attacker.into_iter().flat_map(|it| it.abilities().map(|it| it.ability)).collect()
     }
 
-    pub fn play(&mut self, ability: AbilityId, dummy: Dummy) -> Trial {
+    pub fn play(&mut self, played: Move, dummy: Dummy) -> Trial {
+        let ability = played.ability;
         self.sim.restore(&self.start).expect("the snapshot is the simulation's own");
         let (attacker, victim, health) =
             (self.attacker, self.dummy, self.health_attributes.first().copied());
@@ -128,8 +143,13 @@ impl<G: Game> Matchup<G> {
             timers = Some([attacker, victim].map(|it| RecoveryTimer::new(world.view(), it)));
             world.activate_with(attacker, ability, &payload);
             let catalog = world.catalog();
-            if catalog.rules().abilities[catalog.name(ability)].commit == Commit::OnConfirm {
+            let definition = &catalog.rules().abilities[catalog.name(ability)];
+            let waits_to_confirm = definition.waits.iter().any(|it| it.on == Some(Signal::Confirm));
+            if definition.commit == Commit::OnConfirm || waits_to_confirm {
                 world.confirm(attacker);
+            }
+            if let Some(button) = catalog.id(HOLD_BUTTON).ok().filter(|_| played.held > 0) {
+                world.set_pad(attacker, Pad::default().holding(button));
             }
         });
         trial.refusal = self.sim.outputs().iter().find_map(|output| match *output {
@@ -139,31 +159,43 @@ impl<G: Game> Matchup<G> {
             _ => None,
         });
         if let Some(timers) = timers.filter(|_| trial.refusal.is_none()) {
-            self.play_to_end(ability, timers, &mut trial);
+            self.play_to_end(played, timers, &mut trial);
         }
         trial
     }
 
-    /// Plays on from the move's first frame until both actors are idle and no projectile is left.
-    fn play_to_end(&mut self, ability: AbilityId, timers: [RecoveryTimer; 2], trial: &mut Trial) {
+    /// Plays on from the move's first frame until both actors are idle, and no projectile or effect
+    /// of the move is left.
+    fn play_to_end(&mut self, played: Move, timers: [RecoveryTimer; 2], trial: &mut Trial) {
         let [mut attacker_timer, mut dummy_timer] = timers;
         let (mut own_frame, mut length, mut quiet) = (1, 1, 0);
         for frame in 1..MAX_TRIAL_FRAMES {
-            if self.record_frame(trial, frame, own_frame) {
+            let damage = trial.damage;
+            let touched = self.record_frame(trial, frame, own_frame);
+            if touched {
                 dummy_timer.last_busy = frame;
+            }
+            if (touched || trial.damage > damage) && frame <= attacker_timer.last_busy {
+                trial.last_contact = frame;
             }
             if quiet == QUIET_FRAMES {
                 break;
             }
             self.sim.step_with(&[], |world| {
+                if frame == played.held {
+                    world.set_pad(attacker_timer.actor, Pad::default());
+                }
                 let view = world.view();
                 own_frame +=
                     u32::from(!view.actor(attacker_timer.actor).is_some_and(ActorView::is_frozen));
-                let attacker_busy = attacker_timer.update(view, frame + 1, Some(ability));
+                let attacker_busy = attacker_timer.update(view, frame + 1, Some(played.ability));
                 let dummy_busy = dummy_timer.update(view, frame + 1, None);
                 length = if attacker_busy { own_frame } else { length };
-                let anything_busy =
-                    attacker_busy || dummy_busy || view.projectiles().next().is_some();
+                trial.effects.retain(|&(target, handle)| {
+                    view.actor(target).is_some_and(|it| it.effects().any(|it| it.handle == handle))
+                });
+                let lingers = view.projectiles().next().is_some() || !trial.effects.is_empty();
+                let anything_busy = attacker_busy || dummy_busy || lingers;
                 quiet = if anything_busy { 0 } else { quiet + 1 };
             });
         }
@@ -187,6 +219,11 @@ impl<G: Game> Matchup<G> {
                 Output::Hit(hit) if hit.victim == self.dummy => {
                     trial.contact.get_or_insert((frame, hit.outcome));
                     touched = true;
+                }
+                Output::Effect { target, source, result: Ok(Some(handle)), .. }
+                    if source == self.attacker && !trial.effects.contains(&(target, handle)) =>
+                {
+                    trial.effects.push((target, handle));
                 }
                 Output::Attribute { actor, attribute, old, new, .. }
                     if actor == self.dummy

@@ -80,6 +80,7 @@ fn a_patch_shows_only_what_it_changed() {
             "Bolt 1 1 9 10 -9 250 none added",
             "Combo 5 -> 6 4 -> 3 10 18 +6 -> +7 +1 -> +2 12.5 0 any",
             "Smite 1 1 9 10 -9 250 none removed",
+            "the rules differ in 3 values; `rollgas diff OLD NEW` lists every change",
         ]
     );
     let csv = dir.run("frames new.toml --against old.toml --csv").stdout;
@@ -87,6 +88,89 @@ fn a_patch_shows_only_what_it_changed() {
     let change = &dir.json("frames new.toml --against old.toml", 0)["changes"][1];
     assert_eq!((&change["before"]["startup"], &change["after"]["startup"]), (&json!(5), &json!(6)));
     assert_eq!(dir.run("frames old.toml --against old.toml").stdout, "no move has changed\n");
+}
+
+/// Abilities with no timeline. `Harm` does `caller.Damage`.
+const SPELLS: &str = r#"
+game = { buttons = ["Cast"], player = "Mage" }
+attributes = { Health = { base = 100, min = 0 }, Mana = { base = 100, min = 0 } }
+actors.Mage = { ability_sets = ["Spells"], body = {} }
+ability_sets.Spells.abilities = [{ ability = "Beam", input = "Cast" }, { ability = "Bow", input = "Cast" }]
+
+[effects]
+Harm.modifiers = [{ attribute = "Health", value = "-caller.Damage" }]
+Poison = { duration = 100, period = 30, modifiers = [{ attribute = "Health", value = -3 }] }
+Fuse = { duration = 40, on_expire = [{ hit = "Nova" }] }
+
+[hits]
+Ray = { ray = { offset = [0, 1, 0], range = 20 }, apply = "Harm", caller.Damage = 4 }
+Nova = { sphere.radius = 3, apply = "Harm", caller.Damage = 21 }
+Far = { sphere = { offset = [18, 1, 0], radius = 1 }, apply = "Harm", caller.Damage = 22 }
+Sky = { sphere = { offset = [0, 30, 0], radius = 1 }, apply = "Harm", caller.Damage = 1 }
+Pool = { sphere.radius = 3, area = { lifetime = 70, period = 20 }, apply = "Harm", caller.Damage = 6 }
+Dart = { projectile = { offset = [0, 1, 0], radius = 0.1, speed = 30, lifetime = 60 }, apply = "Harm", caller.Damage = 23 }
+
+[abilities]
+Beam = { duration = "infinite", channel = 45, on_channel = [{ hit = "Ray" }], waits = [{ on = "release", actions = [{ end = true }] }] }
+Bomb.on_activate = [{ apply = "Fuse" }]
+Curse.on_activate = [{ apply = "Poison", to = "target" }]
+Dart = { cooldown = 60, on_activate = [{ hit = "Dart" }] }
+Flare.on_activate = [{ hit = "Sky" }]
+Mortar.on_activate = [{ hit = "Far" }]
+Pool.on_activate = [{ hit = "Pool" }]
+Storm = { duration = 100, channel = 30, on_channel = [{ hit = "Nova" }] }
+Trap = { duration = 30, waits = [{ on = "confirm", actions = [{ hit = "Nova" }] }] }
+
+[abilities.Bow]
+duration = "infinite"
+waits = [{ on = "release", actions = [{ apply = "Harm", to = "target", caller.Damage = "if(held < 60, 10, 70)" }, { end = true }] }]
+"#;
+
+#[test]
+fn every_ability_that_can_hit_is_measured() {
+    let report = TestDir::with(&[("game.toml", SPELLS)]).json("frames game.toml", 0);
+    let moves = report["moves"].as_array().unwrap();
+    let rows: Vec<_> =
+        moves.iter().map(|it| json!([it["move"], it["damage"], it["notes"]])).collect();
+    let held = ["held for 300 frames"];
+    let expected = [
+        // Six periods of 45 frames fit in 300.
+        json!(["Beam", 6 * 4, held]),
+        json!(["Bow", 10, []]),
+        json!(["Bow/held", 70, held]),
+        json!(["Bomb", 21, []]),
+        // A period runs at once, and then after 30, 60 and 90 frames.
+        json!(["Curse", 4 * 3, []]),
+        json!(["Dart", 23, []]),
+        json!(["Flare", null, ["never touched the dummy"]]),
+        json!(["Mortar", 22, []]),
+        // An area hits at once, and then after 20, 40 and 60 frames.
+        json!(["Pool", 4 * 6, []]),
+        json!(["Storm", 3 * 21, []]),
+        json!(["Trap", 21, []]),
+    ];
+    assert_eq!(rows, expected);
+    // It starts on frame 1, and pulses on frames 31, 61 and 91.
+    let storm = &moves[9];
+    assert_eq!([&storm["startup"], &storm["active"], &storm["total"]], [31, 61, 100]);
+}
+
+#[test]
+fn a_patch_that_frame_data_cannot_show_is_not_called_unchanged() {
+    let dir = TestDir::with(&[
+        ("old.toml", SPELLS),
+        ("beam.toml", &SPELLS.replace("Damage = 4 ", "Damage = 5 ")),
+        ("cooldown.toml", &SPELLS.replace("cooldown = 60", "cooldown = 50")),
+    ]);
+    let csv = dir.run("frames beam.toml --against old.toml --csv").stdout;
+    assert_eq!(csv, "actor,move,figure,before,after\n\"Mage\",\"Beam\",damage,24,30\n");
+    assert_eq!(
+        dir.run("frames cooldown.toml --against old.toml").stdout,
+        "the rules differ in 1 value, which frame data does not show; `rollgas diff OLD NEW` lists \
+         every change\n"
+    );
+    let report = dir.json("frames cooldown.toml --against old.toml", 0);
+    assert_eq!((&report["changes"], &report["rule_changes"]), (&json!([]), &json!(1)));
 }
 
 #[test]
