@@ -43,7 +43,8 @@ pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{
-    Absence, BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, SeatReport, replay,
+    Absence, BatchReport, Playthrough, RecordedStates, ReplayArgs, ReplayEntry, ReplayReport,
+    SeatReport, replay,
 };
 use self::report::finish;
 pub use self::report::{Report, Status};

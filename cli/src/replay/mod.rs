@@ -3,6 +3,7 @@
 mod exports;
 mod many;
 mod one;
+mod recorded;
 mod seats;
 
 use std::fmt;
@@ -16,6 +17,7 @@ use serde::Serialize;
 pub use self::many::{BatchReport, ReplayEntry};
 pub use self::one::Playthrough;
 pub(crate) use self::one::deviation_so_far;
+pub use self::recorded::RecordedStates;
 pub use self::seats::{Absence, SeatReport};
 use crate::{Report, Status};
 
@@ -116,6 +118,8 @@ pub enum ReplayReport {
     One(Box<Playthrough>),
     /// The results for a folder, or for several files.
     Many(BatchReport),
+    /// The states in a single desync report that needs Rust which this program lacks.
+    Recorded(RecordedStates),
 }
 
 /// Plays replays, and checks each against the checksums that it holds.
@@ -131,10 +135,7 @@ pub fn replay<G: Game>(
 ) -> Result<ReplayReport, Diagnostics> {
     let allowed = args.game.as_deref().map(crate::load_game::<G>).transpose()?;
     match &args.paths[..] {
-        [path] if !path.is_dir() => {
-            let played = one::play::<G>(path, args, allowed.as_ref())?;
-            Ok(ReplayReport::One(Box::new(played)))
-        }
+        [path] if !path.is_dir() => one::play_or_show::<G>(path, args, allowed.as_ref()),
         _ if args.state
             || args.inspect.is_some()
             || args.traces()
@@ -151,12 +152,13 @@ impl Report for ReplayReport {
         match self {
             Self::One(played) => played.status(),
             Self::Many(batch) => batch.status(),
+            Self::Recorded(_) => Status::Failed,
         }
     }
 
     fn faults(&self) -> Vec<&Diagnostics> {
         match self {
-            Self::One(_) => Vec::new(),
+            Self::One(_) | Self::Recorded(_) => Vec::new(),
             Self::Many(batch) => batch.replays.iter().flat_map(|it| &it.errors).collect(),
         }
     }
@@ -167,6 +169,7 @@ impl fmt::Display for ReplayReport {
         match self {
             Self::One(played) => played.fmt(f),
             Self::Many(batch) => batch.fmt(f),
+            Self::Recorded(states) => states.fmt(f),
         }
     }
 }

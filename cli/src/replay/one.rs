@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::exports::Exports;
 use super::seats::{SeatReport, Seats};
-use super::{KINDS, ReplayArgs};
+use super::{KINDS, RecordedStates, ReplayArgs, ReplayReport};
 use crate::files::file_error;
 use crate::frame_input::give_commands;
 use crate::inspector::{Inspector, Page};
@@ -77,18 +77,53 @@ pub(super) fn play<G: Game>(
     args: &ReplayArgs,
     allowed: Option<&Catalog>,
 ) -> Result<Playthrough, Diagnostics> {
-    let exports = Exports::claim(path, args, allowed)?;
-    let budget = Budget::times(args.budget.unwrap_or(1));
-    let replay = Replay::load_within(path, budget).map_err(file_error(path))?;
-    let started = match allowed {
-        None => replay.play::<G>(),
+    let (exports, replay) = (Exports::claim(path, args, allowed)?, load(path, args)?);
+    play_through(path, &replay, start::<G>(&replay, args, allowed), args, exports)
+}
+
+/// As [`play`], but shows the states of a desync report that `G` cannot play.
+pub(super) fn play_or_show<G: Game>(
+    path: &Path,
+    args: &ReplayArgs,
+    allowed: Option<&Catalog>,
+) -> Result<ReplayReport, Diagnostics> {
+    let (exports, replay) = (Exports::claim(path, args, allowed)?, load(path, args)?);
+    let started = start::<G>(&replay, args, allowed);
+    let error = started.as_ref().err();
+    match error.and_then(|error| RecordedStates::in_place_of_play(&replay, error, args)) {
+        Some(states) => states.map(ReplayReport::Recorded).map_err(file_error(path)),
+        None => play_through(path, &replay, started, args, exports)
+            .map(|played| ReplayReport::One(Box::new(played))),
+    }
+}
+
+fn load(path: &Path, args: &ReplayArgs) -> Result<Replay, Diagnostics> {
+    Replay::load_within(path, Budget::times(args.budget.unwrap_or(1))).map_err(file_error(path))
+}
+
+fn start<'a, G: Game>(
+    replay: &'a Replay,
+    args: &ReplayArgs,
+    allowed: Option<&Catalog>,
+) -> Result<Playback<'a, G>, FileError> {
+    match allowed {
+        None => replay.play(),
         Some(rules) if args.mid_match => replay.play_mid_match_under(rules),
         Some(rules) => replay.play_under(rules),
-    };
+    }
+}
+
+fn play_through<G: Game>(
+    path: &Path,
+    replay: &Replay,
+    started: Result<Playback<'_, G>, FileError>,
+    args: &ReplayArgs,
+    exports: Exports,
+) -> Result<Playthrough, Diagnostics> {
     let mut playback = match started {
-        Err(error @ FileError::Rules(_)) if allowed.is_none() => {
+        Err(error @ FileError::Rules(_)) if args.game.is_none() => {
             let mut faults = file_error(path)(error);
-            if let Some(rules) = exports.rescue_rules(&replay)? {
+            if let Some(rules) = exports.rescue_rules(replay)? {
                 faults.extend(Diagnostics::single(format!(
                     "only the rules were exported, to `{}`",
                     rules.display()
@@ -98,7 +133,7 @@ pub(super) fn play<G: Game>(
         }
         started => started.map_err(file_error(path))?,
     };
-    let (start, end) = (replay.frames().start, end_frame(&replay, args).map_err(file_error(path))?);
+    let (start, end) = (replay.frames().start, end_frame(replay, args).map_err(file_error(path))?);
     let mut trace =
         args.traces().then(|| filtered_trace(playback.simulation(), args)).transpose()?;
 
@@ -123,7 +158,7 @@ pub(super) fn play<G: Game>(
     let sim = &playback.simulation().clone();
     let deviation = deviation_so_far(&mut playback).map_err(file_error(path))?;
     let pages = inspector.zip(args.inspect.as_ref()).map(|((it, _), names)| pages(&it, sim, names));
-    let state = args.state.then(|| last_state(&replay, sim));
+    let state = args.state.then(|| last_state(replay, sim));
     let mut played = Playthrough {
         verified: false,
         summary: Summary::new(sim, tally),
@@ -150,7 +185,7 @@ pub(super) fn play<G: Game>(
         played.unconfirmed_result = played.summary.result.take();
         (played.summary.winner, played.decided_on) = (None, None);
     }
-    exports.write(&replay, sim)?;
+    exports.write(replay, sim)?;
     played.verified = played.failure().is_none();
     Ok(played)
 }
@@ -179,7 +214,7 @@ fn pages<G: Game>(
 }
 
 /// Converts an actor's name from a state dump's form, `player 0`, to a trace's, `player0`.
-fn trace_name(name: &str) -> String {
+pub(super) fn trace_name(name: &str) -> String {
     name.replace(' ', "").to_lowercase()
 }
 
@@ -196,7 +231,7 @@ pub(crate) fn deviation_so_far<G: Game>(
 }
 
 /// The first frame that is not to be played.
-fn end_frame(replay: &Replay, args: &ReplayArgs) -> Result<Frame, FileError> {
+pub(super) fn end_frame(replay: &Replay, args: &ReplayArgs) -> Result<Frame, FileError> {
     let held = replay.frames();
     for (flag, frame) in [("--from", args.from), ("--to", args.to)] {
         let Some(frame) = frame.filter(|&frame| !held.contains(&Frame(frame))) else { continue };

@@ -9,6 +9,7 @@ mod frames;
 mod inspector;
 #[cfg(target_os = "linux")]
 mod limits;
+mod own_rust;
 mod patch_notes;
 mod players;
 mod reading;

@@ -268,16 +268,22 @@ impl Replay {
         self.named_state(Frame(frame.0.saturating_add(1)))
     }
 
+    /// Every state that a report's peer had, in order, each with the frame that follows it. A
+    /// replay has none. The states end after one that is damaged or over the budget.
+    pub fn recorded_states(&self) -> impl Iterator<Item = Result<(Frame, NamedState), FileError>> {
+        let (meter, mut latest) = (self.meter(), Some(NamedState::default()));
+        self.deltas.iter().zip(self.header.start.next.0..).map_while(move |(delta, next)| {
+            let state = next_state(latest.take()?, delta, &meter);
+            latest = state.as_ref().ok().cloned();
+            Some(state.map(|it| (Frame(next), it)))
+        })
+    }
+
     /// The state that a report recorded at the start of frame `next`.
     pub(super) fn named_state(&self, next: Frame) -> Result<Option<NamedState>, FileError> {
         let deltas = self.index(next).and_then(|index| self.deltas.get(..=index));
         let meter = self.meter();
-        let apply = |state: NamedState, delta: &Vec<u8>| {
-            if !meter.spend((ENTRY_WORK * state.entries.len() as u64) as usize) {
-                return Err(FileError::OverBudget("work"));
-            }
-            state.after_delta(delta)
-        };
+        let apply = |state, delta: &Vec<u8>| next_state(state, delta, &meter);
         let state = |deltas: &[Vec<u8>]| deltas.iter().try_fold(NamedState::default(), apply);
         deltas.map(state).transpose()
     }
@@ -323,6 +329,13 @@ impl Replay {
     fn width(&self) -> u64 {
         u64::from(self.players()) * (PAD_BYTES as u64 + self.header.extra_size() as u64)
     }
+}
+
+fn next_state(state: NamedState, delta: &[u8], meter: &Meter) -> Result<NamedState, FileError> {
+    if !meter.spend((ENTRY_WORK * state.entries.len() as u64) as usize) {
+        return Err(FileError::OverBudget("work"));
+    }
+    state.after_delta(delta)
 }
 
 impl fmt::Debug for Replay {
