@@ -1,15 +1,18 @@
 //! The values that differ between two sets of rules.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
 
 use super::comparison::Comparison;
 use super::inspect::Difference;
 use crate::data::rules::Rules;
+use crate::data::source::KeyPath;
 
 /// The tables that hold settings. Every other holds definitions by name.
 const SETTINGS: [&str; 6] = ["tags", "game", "limits", "combat", "death", "seats"];
+/// The keys that can name an item of a list, as `attribute` names a cost.
+const NAMING_KEYS: [&str; 4] = ["name", "attribute", "stat", "ability"];
 const NONE: &str = "none";
 /// The longest run of added or removed entries that is looked past, which keeps the work linear.
 const LOOK_AHEAD: usize = 32;
@@ -18,8 +21,8 @@ impl Comparison {
     /// Lists every value that differs between two sets of rules, however their files are laid out.
     ///
     /// A difference's subject is the definition, such as `effects.Burn`, and its field is the key
-    /// within that. A definition that only one side has is one difference with no field, whose
-    /// values are `none` and `defined`.
+    /// within that, as a sheet's heading would write it. A definition that only one side has is one
+    /// difference with no field, whose values are `none` and `defined`.
     ///
     /// ```
     /// use rollgas::{Catalog, replay::Comparison};
@@ -62,18 +65,44 @@ fn compare(subject: &str, field: &str, both: [&Value; 2], found: &mut Vec<Differ
         [old, new] if old == new => {}
         [Value::Object(_), Value::Object(_)] => {
             for (key, both) in entries(both) {
-                let field =
-                    if field.is_empty() { key.to_owned() } else { format!("{field}.{key}") };
-                compare(subject, &field, both, found);
+                compare(subject, &below(field, key), both, found);
             }
         }
         [Value::Array(old), Value::Array(new)] if !is_short_row(old) || !is_short_row(new) => {
+            let counts = [old, new].map(|it| name_counts(it));
             for (index, both) in align(old, new) {
-                compare(subject, &format!("{field}[{index}]"), both, found);
+                let is_unique = |name: &&str| counts.iter().all(|it| it.get(name) <= Some(&1));
+                let field = match shared_name(both).filter(is_unique) {
+                    Some(name) => below(field, name),
+                    None => format!("{field}[{index}]"),
+                };
+                compare(subject, &field, both, found);
             }
         }
         _ => found.push(Difference::new(subject, field, both.map(text))),
     }
+}
+
+fn below(field: &str, key: &str) -> String {
+    let mut step = KeyPath::default();
+    step.push_key(key);
+    if field.is_empty() { step.to_string() } else { format!("{field}.{step}") }
+}
+
+fn name_of(item: &Value) -> Option<&str> {
+    NAMING_KEYS.iter().filter_map(|key| item[key].as_str()).find(|it| !it.is_empty())
+}
+
+/// The name of an item that is added, removed, or keeps its name.
+fn shared_name([old, new]: [&Value; 2]) -> Option<&str> {
+    let is_kept = old.is_null() || new.is_null() || name_of(old) == name_of(new);
+    name_of(old).or(name_of(new)).filter(|_| is_kept)
+}
+
+fn name_counts(items: &[Value]) -> BTreeMap<&str, usize> {
+    let mut counts = BTreeMap::new();
+    items.iter().filter_map(name_of).for_each(|it| *counts.entry(it).or_default() += 1);
+    counts
 }
 
 /// Whether a list reads best as a whole, as a position or a few tags do.
@@ -117,7 +146,7 @@ fn is_unset(value: &Value) -> bool {
     match value {
         Value::Null | Value::Bool(false) => true,
         Value::Array(all) => all.is_empty(),
-        Value::Object(all) => all.is_empty(),
+        Value::Object(all) => all.values().all(is_unset),
         _ => false,
     }
 }
@@ -131,7 +160,7 @@ fn text(value: &Value) -> String {
         Value::Object(all) => {
             let set = all.iter().filter(|it| !is_unset(it.1));
             let keys: Vec<_> = set.map(|(key, it)| format!("{key} = {}", text(it))).collect();
-            format!("{{ {} }}", keys.join(", "))
+            if keys.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", keys.join(", ")) }
         }
         other => other.to_string(),
     }

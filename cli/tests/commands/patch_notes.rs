@@ -32,7 +32,7 @@ fn every_changed_value_is_listed_under_its_definition() {
         "attributes.Health",
         "  base: 100 -> 120",
         "effects.Burn",
-        "  modifiers[1].value: -target.Mana * 0.1 -> -target.Mana * 0.2",
+        "  modifiers.Mana.value: -target.Mana * 0.1 -> -target.Mana * 0.2",
         "effects.New",
         "  added",
         "effects.Old",
@@ -49,18 +49,56 @@ fn an_entry_that_is_added_or_removed_does_not_change_those_after_it() {
     let new = OLD.replace(r#"{ attribute = "Health", value = -5 }, "#, "").replace("0.1", "0.2");
     let removed = changes(OLD, &new);
     assert!(
-        removed[1].starts_with("  modifiers[0]: { attribute = Health")
+        removed[1].starts_with("  modifiers.Health: { attribute = Health")
             && removed[1].ends_with(" -> none")
     );
     assert_eq!(
         removed[2..],
-        ["  modifiers[0].value: -target.Mana * 0.1 -> -target.Mana * 0.2", "2 changes"]
+        ["  modifiers.Mana.value: -target.Mana * 0.1 -> -target.Mana * 0.2", "2 changes"]
     );
     let added = changes(&new, OLD);
-    assert!(added[1].starts_with("  modifiers[0]: none -> { attribute = Health"));
+    assert!(added[1].starts_with("  modifiers.Health: none -> { attribute = Health"));
     assert_eq!(
         added[2..],
-        ["  modifiers[1].value: -target.Mana * 0.2 -> -target.Mana * 0.1", "2 changes"]
+        ["  modifiers.Mana.value: -target.Mana * 0.2 -> -target.Mana * 0.1", "2 changes"]
+    );
+}
+
+#[test]
+fn an_item_goes_by_its_name_unless_that_is_shared_or_changed() {
+    let old = r#"
+        tags = ["Stat.Ammo"]
+        attributes = { Mana = {}, Rage = {} }
+        abilities.Shot.costs = [{ attribute = "Mana", amount = 1 }, { stat = "Stat.Ammo", amount = 5 }]
+        effects.Drain.modifiers = [{ attribute = "Rage", value = 2 }, { attribute = "Rage", value = 5 }]
+    "#;
+    let new = old.replace('5', "6").replace(r#""Mana""#, r#""Rage""#);
+    let expected = [
+        "abilities.Shot",
+        "  costs[0].attribute: Mana -> Rage",
+        r#"  costs."Stat.Ammo".amount: 5 -> 6"#,
+        "effects.Drain",
+        "  modifiers[1].value: 5 -> 6",
+        "3 changes",
+    ];
+    assert_eq!(changes(old, &new), expected);
+}
+
+#[test]
+fn a_cell_of_a_sheet_is_a_change_and_moving_a_value_there_is_none() {
+    let rules = "sheets = [{ file = 'a.csv', fills = 'abilities' }]\n[abilities.Bolt]";
+    let folder = TestDir::with(&[
+        ("first.toml", "abilities.Bolt.cooldown = '2s'"),
+        ("old/game.toml", rules),
+        ("old/a.csv", "name,cooldown\nBolt,2s\n"),
+        ("new/game.toml", rules),
+        ("new/a.csv", "name,cooldown\nBolt,3s\n"),
+    ]);
+    assert_eq!(folder.run("diff first.toml old").code, 0);
+    let outcome = folder.run("diff old new");
+    assert_eq!(
+        (outcome.code, &*outcome.stdout),
+        (1, "abilities.Bolt\n  cooldown: 2s -> 3s\n1 change\n")
     );
 }
 
@@ -104,7 +142,7 @@ fn markdown_keeps_the_rules_text_as_text() {
         TestDir::with(&[("a.toml", OLD), ("b.toml", &new)]).run("diff a.toml b.toml --markdown");
     let expected = r"### effects.Burn
 
-- modifiers\[1\].value: -target.Mana \* 0.1 → -target.Mana \* 0.2
+- modifiers.Mana.value: -target.Mana \* 0.1 → -target.Mana \* 0.2
 
 ### game
 
