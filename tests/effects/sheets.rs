@@ -137,7 +137,7 @@ fn a_fault_names_its_cell() {
         ("abilities", "name,cooldown\n,1\n", "2:1: this row has no name"),
         ("abilities", "name,coldown\nBolt,1\nJab,2\n", "1:6: unknown key `coldown`"),
         ("abilities", "name,costs..Mana\nBolt,1\n", "1:6: `costs..Mana` is not a key"),
-        ("abilities", "name,notes,charges\nBolt,\"a, b\",1.5\n", "2:13: expected a whole number"),
+        ("abilities", "name,notes,retrigger\nBolt,\"a, b\",1.5\n", "2:13: expected true or false"),
         (
             "abilities",
             "name,costs.Rage\nBolt,1\n",
@@ -258,7 +258,7 @@ fn the_manuals_example_gives_its_values() {
     let catalog = Catalog::parse_for::<()>(&files).unwrap();
     let rules = catalog.rules();
     assert_eq!(rules.abilities["Smash"].costs[0].amount, Some(20.into()));
-    assert_eq!(rules.abilities["Dodge"].charges, Some(2));
+    assert_eq!(rules.abilities["Dodge"].cooldown, Some(90.into()));
     assert_eq!(rules.timelines["Smash"].sections[0].hits[0].frames, Some([8, 10]));
     // Halfway from 10 at level 1 to 50 at level 5.
     assert_eq!(catalog.curve(catalog.id("Power").unwrap(), 3.into()), 30.into());

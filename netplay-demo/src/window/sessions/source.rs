@@ -173,29 +173,28 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
         let rules = |sheet| {
-            format!(
-                "sheets = [{{ file = '{sheet}', fills = 'abilities' }}]\nabilities.Bolt.cooldown = 1"
-            )
+            format!("sheets = [{{ file = '{sheet}', fills = 'abilities' }}]\n[abilities.Bolt]")
         };
-        let charges = |source: &GameSource| source.catalog.rules().abilities["Bolt"].charges;
+        let cooldown =
+            |source: &GameSource| source.catalog.rules().abilities["Bolt"].cooldown.clone();
         fs::create_dir(folder.path().join("data")).unwrap();
         write("game.toml", &rules("data/a.tsv"));
-        write("data/a.tsv", "name\tcharges\nBolt\t2");
+        write("data/a.tsv", "name\tcooldown\nBolt\t2");
         let game = folder.path().join("game.toml");
         let mut source = GameSource::load::<()>(game.to_str().unwrap(), None, 0).unwrap();
         assert!(!source.has_changed());
 
-        write("data/a.tsv", "name\tcharges\nBolt\t10");
+        write("data/a.tsv", "name\tcooldown\nBolt\t10");
         assert!(source.has_changed());
         source = source.reloaded::<()>().unwrap();
-        assert_eq!(charges(&source), Some(10));
+        assert_eq!(cooldown(&source), Some(10.into()));
 
         write("game.toml", &rules("data/next.csv"));
-        write("data/next.csv", "name,charges\nBolt,many");
+        write("data/next.csv", "name,cooldown\nBolt,many");
         assert!(source.has_changed() && source.reloaded::<()>().is_err() && !source.has_changed());
-        write("data/next.csv", "name,charges\nBolt,3");
+        write("data/next.csv", "name,cooldown\nBolt,3");
         assert!(source.has_changed());
-        assert_eq!(charges(&source.reloaded::<()>().unwrap()), Some(3));
+        assert_eq!(cooldown(&source.reloaded::<()>().unwrap()), Some(3.into()));
     }
 
     #[test]
