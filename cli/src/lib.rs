@@ -19,6 +19,7 @@ mod diff;
 mod files;
 mod frame_input;
 mod frames;
+mod import;
 pub mod inspector;
 mod interrupt;
 mod new;
@@ -41,6 +42,7 @@ pub use self::bench::{BenchArgs, BenchReport, PhaseTime, TablePeak, bench};
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
+pub use self::import::{ImportArgs, ImportReport, LeftOut, import};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{
     Absence, BatchReport, Playthrough, ReplayArgs, ReplayEntry, ReplayReport, SeatReport, replay,
@@ -82,6 +84,8 @@ enum Command {
     New(NewArgs),
     /// Print the JSON Schema of rule files, for editors
     Schema(SchemaArgs),
+    /// Turn a file from another tool into rules
+    Import(ImportArgs),
     /// Bake a game's rules, and report every fault in them
     Check(CheckArgs),
     /// Run scenarios, each plainly and under forced rollback
@@ -109,6 +113,7 @@ pub fn main<G: Game>() -> ExitCode {
     match command {
         Command::New(args) => finish(new(&args), json),
         Command::Schema(args) => finish(schema(&args), json),
+        Command::Import(args) => finish(import(&args), json),
         Command::Check(args) => finish(check::<G>(&args), json),
         Command::Test(args) => finish(test::<G>(&args), json),
         Command::Soak(args) => finish(soak::<G>(&args, report::progress("frames")), json),

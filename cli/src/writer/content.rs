@@ -7,6 +7,8 @@ use std::path::Path;
 
 use rollgas::FileKind;
 
+use super::seal::Seal;
+
 /// The first line of exported rules. It tells them from rules that someone wrote.
 pub(crate) const EXPORTED_RULES: &str = "# Exported from a replay. Another export may replace this file, unless you remove this line.\n";
 /// The columns that `InputLog::to_csv` can write.
@@ -37,10 +39,29 @@ pub enum Content {
     Rules,
     /// An input log. One with columns of a person's own, such as notes, is another kind.
     InputLog,
+    /// Rules from `import`. Once a person has edited them they are another kind.
+    Imported,
 }
 
 impl Content {
-    pub(super) fn is_in(self, path: &Path) -> bool {
+    /// Why the file at `path` must not be replaced with this content, if it must not.
+    pub(super) fn objection(self, path: &Path) -> Option<String> {
+        (!self.is_in(path)).then(|| match self {
+            Self::Imported if Seal::of(path) == Seal::Broken => {
+                "it has been edited since it was imported; move your changes to another file and \
+                 delete this one, or give another `--output`"
+                    .into()
+            }
+            Self::Imported => {
+                "no import wrote it, and an import never replaces a person's work; give another \
+                 `--output`"
+                    .into()
+            }
+            _ => format!("it holds something other than {self}; give `--force` to replace it"),
+        })
+    }
+
+    fn is_in(self, path: &Path) -> bool {
         let mut bytes = Vec::new();
         if File::open(path).and_then(|it| it.take(OPENING_BYTES).read_to_end(&mut bytes)).is_err() {
             return false;
@@ -54,6 +75,7 @@ impl Content {
             }),
             Self::Rules => first_line == EXPORTED_RULES.trim_end(),
             Self::InputLog => first_line.split(',').all(|it| LOG_COLUMNS.contains(&it)),
+            Self::Imported => Seal::of(path) == Seal::Whole,
         }
     }
 }
@@ -65,6 +87,7 @@ impl fmt::Display for Content {
             Self::Schema => f.write_str("the schema"),
             Self::Rules => f.write_str("exported rules"),
             Self::InputLog => f.write_str("a plain input log"),
+            Self::Imported => f.write_str("imported rules"),
         }
     }
 }

@@ -7,6 +7,7 @@ mod content;
 mod draft;
 mod folder;
 mod place;
+mod seal;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -18,6 +19,7 @@ pub(crate) use self::content::EXPORTED_RULES;
 pub use self::draft::{Draft, Keep, took_standard_output};
 pub use self::folder::{check_folder, write_folder};
 use self::place::Place;
+pub(crate) use self::seal::sealed;
 
 /// The paths that one command reads and writes.
 #[derive(Debug)]
@@ -68,10 +70,11 @@ impl Writer {
             return refuse("two outputs name it");
         }
         place.check_writable().map_err(|why| cannot_write(path, why))?;
-        if place.would_replace() && !self.force && !content.is_in(path) {
-            return refuse(&format!(
-                "it holds something other than {content}; give `--force` to replace it"
-            ));
+        if place.would_replace()
+            && !self.force
+            && let Some(why) = content.objection(path)
+        {
+            return refuse(&why);
         }
         self.claimed.push(place.clone());
         Ok(Claim { path: path.to_owned(), place })

@@ -1,0 +1,86 @@
+//! `rollgas import`
+//!
+//! An importer turns one format into TOML text, and notes what it leaves out. This module picks
+//! the importer, and checks and writes the text.
+
+mod report;
+mod rules_text;
+mod source;
+mod unreal;
+
+use std::path::{Path, PathBuf};
+
+use rollgas::{Catalog, Diagnostics, SourceFile};
+
+use self::report::Omissions;
+pub use self::report::{ImportReport, LeftOut};
+use self::source::{Text, fault_in};
+use crate::printable;
+use crate::writer::{Content, Writer, sealed, write_files};
+
+/// The arguments of [`import`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct ImportArgs {
+    /// An Unreal table (.csv) or tag list (.ini)
+    pub file: PathBuf,
+    /// The rules file to write; one that a person wrote or edited is never replaced
+    #[arg(long, short)]
+    pub output: PathBuf,
+    /// For a DataTable: do not declare its attributes, because other rules do
+    #[arg(long)]
+    pub no_attributes: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    UnrealTable,
+    UnrealTags,
+}
+
+const EXTENSIONS: [(&str, Format); 2] = [("csv", Format::UnrealTable), ("ini", Format::UnrealTags)];
+
+impl Format {
+    fn of(path: &Path) -> Result<Self, Diagnostics> {
+        let extension = path.extension().unwrap_or_default();
+        let found = EXTENSIONS.iter().find(|it| extension.eq_ignore_ascii_case(it.0));
+        found.map(|it| it.1).ok_or_else(|| {
+            let known = EXTENSIONS.map(|it| format!(".{}", it.0)).join(", ");
+            fault_in(path, format!("`import` goes by a file's extension, and reads {known}"))
+        })
+    }
+}
+
+/// Turns a file from another tool into a file of rules.
+///
+/// # Errors
+/// The file cannot be read, or the output holds something that a person wrote or edited.
+pub fn import(args: &ImportArgs) -> Result<ImportReport, Diagnostics> {
+    let (path, format) = (args.file.as_path(), Format::of(&args.file)?);
+    let claim = Writer::new(false).reading([path]).claim(&args.output, Content::Imported)?;
+    let mut omissions = Omissions::default();
+    let rules = match format {
+        Format::UnrealTable => unreal::table(&Text::load(path)?, &mut omissions)?,
+        Format::UnrealTags => unreal::tags(&Text::load(path)?, &mut omissions)?,
+    };
+    check_bakes(path, &rules.text(true))?;
+
+    let source = printable(&path.file_name().unwrap_or_default().to_string_lossy());
+    let text = format!(
+        "# From `{source}`. Keep your own rules in another file: once this one is edited,\n\
+         # no import will replace it.\n\n{}",
+        rules.text(!args.no_attributes)
+    );
+    write_files([(claim, sealed(&text))])?;
+    Ok(ImportReport::new(path, &args.output, &rules, omissions))
+}
+
+/// The library knows its own limits, so the importers need not repeat them all.
+fn check_bakes(path: &Path, rules: &str) -> Result<(), Diagnostics> {
+    let baked = Catalog::parse_for::<()>(&[SourceFile::new("the imported rules", rules)]);
+    baked.map(drop).map_err(|faults| {
+        let mut all = fault_in(path, "the rules that it gives do not bake, so nothing was written");
+        all.extend(faults);
+        all
+    })
+}

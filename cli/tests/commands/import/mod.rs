@@ -1,0 +1,87 @@
+//! `rollgas import`
+
+mod replacing;
+mod unreal;
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::TestDir;
+
+/// A folder in which one file has been imported to `out.toml`.
+struct Imported {
+    dir: TestDir,
+    report: Value,
+}
+
+impl Imported {
+    /// `line` is the file's name, and then any flags.
+    #[track_caller]
+    fn new(line: &str, bytes: impl AsRef<[u8]>) -> Self {
+        let dir = folder_with(line, bytes.as_ref());
+        let report = dir.json(&format!("import {line} --output out.toml"), 0);
+        Self { dir, report }
+    }
+
+    /// What was written below the opening comment.
+    fn rules(&self) -> String {
+        let text = fs::read_to_string(self.dir.0.path().join("out.toml")).unwrap();
+        text.split_once("\n\n").unwrap().1.to_owned()
+    }
+
+    /// Each entry as `line: what`, with 0 where there is no line.
+    fn left_out(&self) -> Vec<String> {
+        let entry = |it: &Value| {
+            format!("{}: {}", it["line"].as_u64().unwrap_or(0), it["what"].as_str().unwrap())
+        };
+        self.report["left_out"].as_array().unwrap().iter().map(entry).collect()
+    }
+
+    /// Checks that a scenario passes with the imported rules.
+    #[track_caller]
+    fn passes(&self, scenario: &str) {
+        let text = format!("[scenario]\nrules = \"out.toml\"\n{scenario}");
+        fs::write(self.dir.0.path().join("scenario.toml"), text).unwrap();
+        self.dir.json("test scenario.toml", 0);
+    }
+}
+
+fn folder_with(line: &str, bytes: &[u8]) -> TestDir {
+    let dir = TestDir::with(&[]);
+    fs::write(dir.0.path().join(line.split(' ').next().unwrap()), bytes).unwrap();
+    dir
+}
+
+/// Checks that an import fails with these words, and writes nothing.
+#[track_caller]
+fn refused(line: &str, bytes: impl AsRef<[u8]>, words: &[&str]) {
+    let dir = folder_with(line, bytes.as_ref());
+    let outcome = dir.run(&format!("import {line} --output out.toml"));
+    assert_eq!(outcome.code, 2, "{}{}", outcome.stdout, outcome.stderr);
+    assert!(words.iter().all(|it| outcome.stderr.contains(it)), "{}", outcome.stderr);
+    assert!(!dir.0.path().join("out.toml").exists());
+}
+
+/// The text as editors on several systems save it.
+fn ways_to_save(text: &str) -> [Vec<u8>; 5] {
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    [
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        marked.clone().into(),
+        text.replace('\n', "\r").into(),
+        text.trim_end().into(),
+    ]
+}
+
+#[test]
+fn a_file_of_another_kind_or_too_large_is_refused() {
+    refused("hero.fbx", "", &["hero.fbx", ".csv, .ini"]);
+    refused("book.csv", b"PK\x03\x04\x14\0", &["book.csv:1", "not UTF-8"]);
+    let dir = TestDir::with(&[]);
+    dir.fails("import absent.csv -o out.toml", 2, "cannot read `absent.csv`");
+    fs::File::create(dir.0.path().join("huge.csv")).unwrap().set_len(1 << 30).unwrap();
+    dir.fails("import huge.csv -o out.toml", 2, "the limit is 16 MiB");
+}
