@@ -3,17 +3,21 @@
 //! An importer turns one format into TOML text, and notes what it leaves out. This module picks
 //! the importer, and checks and writes the text.
 
+mod animation;
 mod report;
 mod rules_text;
+mod scale;
 mod source;
 mod unreal;
 
 use std::path::{Path, PathBuf};
 
+use rollgas::math::Num;
 use rollgas::{Catalog, Diagnostics, SourceFile};
 
 use self::report::Omissions;
 pub use self::report::{ImportReport, LeftOut};
+use self::scale::Scale;
 use self::source::{Text, fault_in};
 use crate::printable;
 use crate::writer::{Content, Writer, sealed, write_files};
@@ -22,11 +26,17 @@ use crate::writer::{Content, Writer, sealed, write_files};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct ImportArgs {
-    /// An Unreal table (.csv) or tag list (.ini)
+    /// Animations (.air, .aseprite, .ase), or an Unreal table (.csv) or tag list (.ini)
     pub file: PathBuf,
     /// The rules file to write; one that a person wrote or edited is never replaced
     #[arg(long, short)]
     pub output: PathBuf,
+    /// For animations: the metres in a pixel [default: 0.02]
+    #[arg(long, value_name = "METRES")]
+    pub scale: Option<Num>,
+    /// For Aseprite: the game's frames in a second [default: 60]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub tick_rate: Option<u16>,
     /// For a DataTable: do not declare its attributes, because other rules do
     #[arg(long)]
     pub no_attributes: bool,
@@ -34,11 +44,19 @@ pub struct ImportArgs {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Format {
+    Air,
+    Aseprite,
     UnrealTable,
     UnrealTags,
 }
 
-const EXTENSIONS: [(&str, Format); 2] = [("csv", Format::UnrealTable), ("ini", Format::UnrealTags)];
+const EXTENSIONS: [(&str, Format); 5] = [
+    ("air", Format::Air),
+    ("aseprite", Format::Aseprite),
+    ("ase", Format::Aseprite),
+    ("csv", Format::UnrealTable),
+    ("ini", Format::UnrealTags),
+];
 
 impl Format {
     fn of(path: &Path) -> Result<Self, Diagnostics> {
@@ -49,6 +67,10 @@ impl Format {
             fault_in(path, format!("`import` goes by a file's extension, and reads {known}"))
         })
     }
+
+    fn has_boxes(self) -> bool {
+        matches!(self, Self::Air | Self::Aseprite)
+    }
 }
 
 /// Turns a file from another tool into a file of rules.
@@ -57,13 +79,20 @@ impl Format {
 /// The file cannot be read, or the output holds something that a person wrote or edited.
 pub fn import(args: &ImportArgs) -> Result<ImportReport, Diagnostics> {
     let (path, format) = (args.file.as_path(), Format::of(&args.file)?);
+    check_flags(args, format)?;
+    let scale = Scale::new(args.scale)?;
     let claim = Writer::new(false).reading([path]).claim(&args.output, Content::Imported)?;
     let mut omissions = Omissions::default();
     let rules = match format {
+        Format::Air => animation::air(&Text::load(path)?, scale, &mut omissions)?,
+        Format::Aseprite => animation::aseprite(path, scale, args.tick_rate, &mut omissions)?,
         Format::UnrealTable => unreal::table(&Text::load(path)?, &mut omissions)?,
         Format::UnrealTags => unreal::tags(&Text::load(path)?, &mut omissions)?,
     };
-    check_bakes(path, &rules.text(true))?;
+    // The library does not read `hurtboxes` or `pushboxes`, so it would refuse these.
+    if !format.has_boxes() {
+        check_bakes(path, &rules.text(true))?;
+    }
 
     let source = printable(&path.file_name().unwrap_or_default().to_string_lossy());
     let text = format!(
@@ -73,6 +102,18 @@ pub fn import(args: &ImportArgs) -> Result<ImportReport, Diagnostics> {
     );
     write_files([(claim, sealed(&text))])?;
     Ok(ImportReport::new(path, &args.output, &rules, omissions))
+}
+
+/// Refuses a flag that belongs to another format, since whoever gave it expects it to work.
+fn check_flags(args: &ImportArgs, format: Format) -> Result<(), Diagnostics> {
+    let flags = [
+        ("--tick-rate", args.tick_rate.is_some(), format == Format::Aseprite),
+        ("--no-attributes", args.no_attributes, format == Format::UnrealTable),
+    ];
+    match flags.into_iter().find(|&(_, is_given, applies)| is_given && !applies) {
+        Some((flag, ..)) => Err(fault_in(&args.file, format!("`{flag}` is not for such a file"))),
+        None => Ok(()),
+    }
 }
 
 /// The library knows its own limits, so the importers need not repeat them all.

@@ -1,5 +1,7 @@
 //! `rollgas import`
 
+mod air;
+mod aseprite;
 mod replacing;
 mod unreal;
 
@@ -28,6 +30,21 @@ impl Imported {
     fn rules(&self) -> String {
         let text = fs::read_to_string(self.dir.0.path().join("out.toml")).unwrap();
         text.split_once("\n\n").unwrap().1.to_owned()
+    }
+
+    /// The section of one timeline.
+    fn section(&self, name: &str) -> String {
+        let rules = self.rules();
+        let (_, rest) = rules.split_once(&format!("[[timelines.{name}.sections]]\n")).unwrap();
+        rest.split("\n\n").next().unwrap().trim_end().to_owned()
+    }
+
+    /// The `frames` of each entry in a section's list, as `1-3 4-4`.
+    fn frames(&self, name: &str, list: &str) -> String {
+        let section = self.section(name);
+        let lines = section.lines().skip_while(|it| *it != format!("{list} = [")).skip(1);
+        let frames = lines.map_while(|it| it.strip_prefix("  { frames = [")?.split_once(']'));
+        frames.map(|it| it.0.replace(", ", "-")).collect::<Vec<_>>().join(" ")
     }
 
     /// Each entry as `line: what`, with 0 where there is no line.
@@ -80,6 +97,7 @@ fn ways_to_save(text: &str) -> [Vec<u8>; 5] {
 fn a_file_of_another_kind_or_too_large_is_refused() {
     refused("hero.fbx", "", &["hero.fbx", ".csv, .ini"]);
     refused("book.csv", b"PK\x03\x04\x14\0", &["book.csv:1", "not UTF-8"]);
+    refused("a.air --tick-rate 30", "", &["`--tick-rate` is not for such a file"]);
     let dir = TestDir::with(&[]);
     dir.fails("import absent.csv -o out.toml", 2, "cannot read `absent.csv`");
     fs::File::create(dir.0.path().join("huge.csv")).unwrap().set_len(1 << 30).unwrap();
