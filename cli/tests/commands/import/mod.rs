@@ -2,6 +2,7 @@
 
 mod air;
 mod aseprite;
+mod rectangles;
 mod replacing;
 mod unreal;
 
