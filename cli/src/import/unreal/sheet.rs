@@ -9,6 +9,8 @@ use crate::import::report::Omissions;
 use crate::import::source::Text;
 
 const MAX_CELLS: usize = 500_000;
+/// The output repeats a column's name for every row.
+const MAX_HEADER_BYTES: usize = 128;
 /// How much of the file shows its delimiter.
 const SAMPLE_BYTES: usize = 1 << 16;
 
@@ -49,6 +51,10 @@ impl Sheet {
         let header = rows.remove(0);
         if rows.is_empty() {
             return Err(text.fault_at(header.line, "the table has no rows below its header"));
+        }
+        if let Some(name) = header.cells.iter().find(|it| it.len() > MAX_HEADER_BYTES) {
+            let why = format!("a header may have {MAX_HEADER_BYTES} bytes, and `{name}` has more");
+            return Err(text.fault_at(header.line, why));
         }
         check_names(text, "column", header.cells.iter().map(|it| (header.line, it.as_str())))?;
         check_names(text, "row", rows.iter().map(|it| (it.line, it.name.as_str())))?;

@@ -102,6 +102,7 @@ fn a_broken_table_gets_its_line_and_the_cause() {
     ] {
         refused("a.csv", table, &[&format!("a.csv:{line}"), cause]);
     }
+    refused("a.csv", format!("Name,{}\nA,1", "x".repeat(129)), &["a.csv:1", "128 bytes"]);
     refused("a.csv", "", &["no table"]);
     refused("a.csv", ",".repeat(500_000), &["500000 cells"]);
 }
