@@ -16,6 +16,7 @@ macro_rules! kinds {
 
 kinds! {
     effects: "effects",
+    fighters: "fighters",
     full_tables: "full-tables",
     hits: "hits",
     input: "input",

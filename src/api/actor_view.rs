@@ -190,6 +190,10 @@ impl<'a, G: Game> ActorView<'a, G> {
             stacks: row.stacks,
             in_force: row.is_in_force(),
             shield: self.reader.shield(self.slot, row),
+            aura_radius: self.reader.catalog.effects[row.effect].aura.as_ref().map(|aura| {
+                self.reader
+                    .length(&aura.radius, &Call::of(&self.reader.effect_context(self.slot, row)))
+            }),
             duration: until(row.duration, 0),
             remaining: until(
                 row.ends,

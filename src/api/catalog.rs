@@ -76,6 +76,7 @@ impl Catalog {
                     "not granted, or asked for by input, which cannot start it".to_owned()
                 }
                 Reason::InvalidRequest => "not granted".to_owned(),
+                Reason::Check => "its `if` does not hold".to_owned(),
                 reason => reason.name().replace('_', " "),
             },
             Cause::Wait(Frames(1)) => "ready in 1 frame".to_owned(),

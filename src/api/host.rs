@@ -116,7 +116,7 @@ impl<G: Game> Host for Hosted<G> {
         self.game.move_body(View::new(CombatReader(reader)), actor, stride)
     }
 
-    fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: CombatVerb) {
+    fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &CombatVerb) {
         self.engine(gas).act_in_combat(args, verb);
     }
 
@@ -124,8 +124,8 @@ impl<G: Game> Host for Hosted<G> {
         self.engine(gas).act_in_flow(args, verb);
     }
 
-    fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot) {
-        self.engine(gas).reset_victims(slot);
+    fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot, goes_on: bool) {
+        self.engine(gas).reset_victims(slot, goes_on);
     }
 
     fn fix_pending_hits(&self, gas: &mut Gas<'_>, slot: Slot) {

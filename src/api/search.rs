@@ -88,15 +88,17 @@ impl<G: Game> View<'_, G> {
         let (reader, from, direction) = (self.reader, search.from, direction.normalize_or_zero());
         let wall = reader.wall_along(from, direction, search.range);
         let (range, mut first) = (wall.unwrap_or(search.range), None);
-        reader.search_along(from, from + direction * range, Num::ZERO, |slot, body| {
-            if !reader.definition(body).ghost && search.wants(reader, slot, body.position) {
-                let found = reader
-                    .cylinder(slot, body)
-                    .ray(from, direction, range)
-                    .map(|it| (it, reader.state.id(slot)));
-                first = first.into_iter().chain(found).min();
-            }
-        });
+        reader.search(
+            &reader.feet_in_reach(from, from + direction * range, Num::ZERO),
+            |slot, body| {
+                if !reader.is_intangible(slot, body) && search.wants(reader, slot, body.position) {
+                    let found = reader
+                        .ray_to(slot, body, from, direction, range)
+                        .map(|it| (it, reader.state.id(slot)));
+                    first = first.into_iter().chain(found).min();
+                }
+            },
+        );
         let distance = first.map(|it| it.0).or(wall)?;
         Some(views::RayHit {
             actor: first.map(|it| it.1),

@@ -31,6 +31,8 @@ impl<G: Game> ActorView<'_, G> {
         });
         let loose = self.tags().find(|it| it.tag == tag).map_or(0, |it| it.loose);
         let loose = std::iter::repeat_n(TagSource::Loose, loose.into());
-        effects.chain(abilities).chain(windows).chain(body).chain(loose)
+        let flying = self.reader.state.owner_tags(catalog, self.slot).filter(move |it| it.1 == tag);
+        let flying = flying.map(|it| TagSource::Projectile(it.0));
+        effects.chain(abilities).chain(windows).chain(body).chain(flying).chain(loose)
     }
 }

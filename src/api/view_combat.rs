@@ -2,8 +2,9 @@
 
 use super::{ActorView, Game, View, views};
 use crate::base::ids::Frames;
-use crate::base::math::{Angle, Vec3};
-use crate::base::space::Shape;
+use crate::base::math::{Angle, Num, Vec3};
+use crate::base::space::{Cylinder, Shape};
+use crate::data::catalog::{BoxKind, Query};
 use crate::data::rules::MovePart;
 use crate::state::{Body, Combo, Playback};
 
@@ -42,6 +43,8 @@ impl<'a, G: Game> ActorView<'a, G> {
             airborne: body.flags.has(Body::AIRBORNE),
             crouching: self.reader.is_crouching(self.slot),
             ghost: self.reader.definition(body).ghost,
+            benched: self.reader.catalog.combat.benched.matches(self.reader.state.tags(self.slot)),
+            axis: self.reader.axis(self.slot),
             stun: stuns.into_iter().find(|it| body.flags.has(it.0)).map(|it| it.1),
             lock: body.lock.some(),
             focus: body.focus.some(),
@@ -70,6 +73,44 @@ impl<'a, G: Game> ActorView<'a, G> {
                 })
             })
         })
+    }
+
+    /// The body's hurtboxes on this frame, then its pushbox, and then any throw boxes that it has of
+    /// its own. A ghost or a benched body has none.
+    pub fn boxes(self) -> impl Iterator<Item = views::BodyBox<'a>> {
+        let (reader, slot) = (self.reader, self.slot);
+        self.rows::<Body>().filter(move |it| !reader.is_intangible(slot, it)).flat_map(
+            move |body| {
+                let plain = |kind, Cylinder { feet, radius, height }| {
+                    let shape = views::Shape::Cylinder { feet, radius, height };
+                    views::BodyBox { kind, shape, tags: &[], factor: Num::ONE, has_immunity: false }
+                };
+                let written = move |kind| {
+                    reader.boxes(slot, body, kind).into_iter().flatten().map(
+                        move |(part, shape)| views::BodyBox {
+                            kind,
+                            shape: placed(shape, body.position, body.facing),
+                            tags: &part.tags,
+                            factor: part.factor,
+                            has_immunity: part.immune_to != Query::Never,
+                        },
+                    )
+                };
+                let cylinder = reader
+                    .boxes(slot, body, BoxKind::Hurt)
+                    .is_none()
+                    .then(|| reader.cylinder(slot, body));
+                (cylinder.map(|it| plain(BoxKind::Hurt, it)).into_iter())
+                    .chain(written(BoxKind::Hurt))
+                    .chain(reader.pushbox(slot, body).map(|it| plain(BoxKind::Push, it)))
+                    .chain(written(BoxKind::Throw))
+            },
+        )
+    }
+
+    /// How fast the actor's clock runs: 1, or less in slow motion.
+    pub fn time_rate(self) -> Num {
+        self.reader.time_rate(self.slot)
     }
 
     /// The combos that the actor is being hit by.

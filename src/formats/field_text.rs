@@ -121,6 +121,9 @@ fn capture_text(capture: &StateRead, catalog: &Tables) -> String {
             format!("stacks {} from {}", names.name(*id), from.name())
         }
         Quantity::TimeLeft(id) => format!("time_left {}", names.name(*id)),
+        Quantity::Moved => "moved".to_owned(),
+        Quantity::ComboHits => "combo".to_owned(),
+        Quantity::StunLeft => "stun_left".to_owned(),
         Quantity::DistanceTo(other) => format!("distance to {}", other.name()),
     };
     format!("{} {what}", capture.who.name())

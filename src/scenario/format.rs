@@ -145,6 +145,8 @@ pub(super) struct Expect {
     pub result: Option<String>,
     pub hits: Option<Vec<String>>,
     pub outcomes: Option<Vec<String>>,
+    pub parts: Option<Vec<String>>,
+    pub projectiles: Option<u16>,
 
     pub results: ByName<OneOrMany<String>>,
     pub commits: ByName<OneOrMany<String>>,

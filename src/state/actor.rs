@@ -37,6 +37,8 @@ records! {
             FELL_UNSCORED = 512 "fell unscored",
             /// The actor is a player's, and nobody has the seat.
             VACANT = 1024 "vacant",
+            /// Slow motion leaves out the coming frame for the actor and its projectiles.
+            PAUSED = 2048 "paused",
         },
         kind: Maybe<KindId> = "kind",
         /// The first frame on which one of the actor's effects can tick or expire.

@@ -5,7 +5,7 @@ use super::Values;
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::{Buttons, Pad};
-use crate::data::catalog::{NameList, Named, Tables};
+use crate::data::catalog::{FIRST_SPANNING_GROUP, NameList, Named, Tables};
 use bytemuck::{Pod, Zeroable};
 
 /// The name of each flag or choice of a field, with its bits.
@@ -279,6 +279,11 @@ impl HitGroup {
 
     pub fn of_named(hit: HitId) -> Self {
         Self(Self::FIRST_NAMED + u32::from(hit.0))
+    }
+
+    /// Whether the group goes on from one section into another.
+    pub fn spans_sections(self) -> bool {
+        (FIRST_SPANNING_GROUP..Self::FIRST_NAMED).contains(&self.0)
     }
 
     pub fn as_named(self) -> Option<HitId> {

@@ -3,7 +3,7 @@
 //! They lie in an actor's block in this order. The more often a list's length changes, the later
 //! it comes, so that fewer words have to move.
 
-use super::field::{Deadline, Derived, Padding};
+use super::field::{Deadline, Derived, Padding, PlusOne};
 use super::schema::lists;
 use super::{Flags, HitGroup, VALUE_SLOTS, Word};
 use crate::base::ids::*;
@@ -89,6 +89,15 @@ lists! {
             TELEPORTED = 128 "teleported",
             /// The actor has asked, on this frame, to interact with its focus.
             REACHING = 512 "reaching",
+            /// The body is launched or down, and its hit's `untechable` time is over.
+            MAY_RECOVER = 1024 "may recover",
+            /// The body is knocked down when its hitstun ends.
+            CRUMPLING = 2048 "crumpling",
+            /// The body is launched, and sticks to a wall.
+            SPLATTED = 4096 "splatted",
+            PROXIMITY_GUARD = 8192 "proximity guard",
+            /// A wall stopped the body's last move.
+            AT_WALL = 16384 "at wall",
         },
     }
     list of Combat {
@@ -96,6 +105,23 @@ lists! {
         storage: Stored,
         cleared_by: BodyRemoval,
         limit: ("bodies", |_| 1),
+        key: Shared(&[]),
+        check: |_, _| true,
+    }
+
+    /// What a fighter's guard and controls go by, in a game with instant blocks or a `free_axis`.
+    struct Posture {
+        /// When the guard went up, on the actor's clock; `NEVER` while it is down.
+        guarding_since: u32 = Deadline("guarding since"),
+        /// The heading that is to the right on the screen.
+        axis: Angle = "axis",
+        spare: u16 = Padding,
+    }
+    list of Combat {
+        name: "posture",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("postures", |_| 1),
         key: Shared(&[]),
         check: |_, _| true,
     }
@@ -379,7 +405,30 @@ lists! {
         },
     }
 
-    /// What one attacker has done to this actor since it could last act.
+    /// What the latest hit has in store for a stunned body, and what its combo has used up. Speeds are
+    /// in metres a frame, times are on the actor's clock, and zero means none.
+    struct Tumble {
+        gravity: Num = "gravity",
+        ground_bounce: Num = "ground bounce",
+        wall_bounce: [Num; 2] = "wall bounce",
+        /// When the body may recover, or `NEVER`.
+        recovers_at: u32 = Deadline("recovers at"),
+        stuck_until: u32 = Deadline("stuck until"),
+        wall_splat: u16 = "wall splat",
+        ground_bounces: u16 = "ground bounces",
+        wall_bounces: u16 = "wall bounces",
+        spare: u16 = Padding,
+    }
+    list of Combat {
+        name: "tumble",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("tumbles", |_| 1),
+        key: Shared(&[]),
+        check: |it, _| it.gravity >= Num::ZERO,
+    }
+
+    /// What one attacker, or with `team_combos` one team, has done to this actor since it could last act.
     struct Combo {
         /// The extra damage scaling that the combo's first move imposed.
         penalty: Num = "penalty",
@@ -388,7 +437,11 @@ lists! {
         moves: u16 = "moves",
         hits: u16 = "hits",
         juggle_spent: u16 = "juggle spent",
-        spare: u16 = Padding,
+        /// The places of `combat.scaling` that the combo's first move skipped.
+        skip: u16 = "skip",
+        /// The team whose combo it is plus one, or zero if it is the attacker's alone.
+        team_plus_one: u8 = PlusOne("team"),
+        spare: [u8; 7] = Padding,
     }
     list of Combat {
         name: "combo",
@@ -527,6 +580,8 @@ lists! {
         flags: Flags = "flags" => {
             /// The actor has turned round since the press.
             TURNED = 1 "turned",
+            /// The button came up, which only a command with `negative_edge` takes for a press.
+            RELEASE = 2 "release",
         },
         spare: [u16; 3] = Padding,
     }

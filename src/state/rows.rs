@@ -1,7 +1,7 @@
 //! What the rows of an actor's lists say, beyond their fields.
 
 use super::{ActiveEffect, Body, Execution, Flags, Grant, Playback, State, TagCount};
-use crate::base::ids::{ExecutionHandle, Slot, TagId};
+use crate::base::ids::{ExecutionHandle, HitId, Slot, TagId};
 use crate::data::catalog::{FrameRange, HoldsTags, Section, Tables, TagRange};
 use crate::data::rules::{Contact, Group, StackBy};
 
@@ -110,7 +110,7 @@ impl Playback {
 }
 
 impl State {
-    /// Each tag that an actor's effects, abilities, windows and body grant, once for each grant.
+    /// Each tag that an actor's effects, abilities, windows, body and projectiles grant, once for each grant.
     pub fn granted_tags(&self, catalog: &Tables, slot: Slot) -> Vec<TagId> {
         let in_force = self.rows::<ActiveEffect>(slot).iter().filter(|it| it.is_in_force());
         let of_effects = in_force.flat_map(|it| &catalog.effects[it.effect].grants_tags);
@@ -128,6 +128,19 @@ impl State {
             let tags = catalog.combat.flag_tags.iter().zip(0..);
             tags.filter(|(_, bit)| body.flags.has(Flags(1 << bit))).flat_map(|it| it.0)
         });
-        of_effects.chain(of_runs).chain(of_windows).chain(of_body).copied().collect()
+        let of_projectiles = self.owner_tags(catalog, slot).map(|it| it.1);
+        of_effects
+            .chain(of_runs)
+            .chain(of_windows)
+            .chain(of_body)
+            .copied()
+            .chain(of_projectiles)
+            .collect()
+    }
+
+    /// The `owner_tag` of each of an actor's projectiles and areas that has one.
+    pub fn owner_tags(&self, catalog: &Tables, slot: Slot) -> impl Iterator<Item = (HitId, TagId)> {
+        let own = self.projectiles.iter().filter(move |it| it.context.source == self.id(slot));
+        own.filter_map(|it| Some((it.hit, catalog.combat.hits[it.hit].owner_tag?)))
     }
 }

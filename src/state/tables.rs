@@ -55,6 +55,12 @@ records! {
         serial: Serial = "serial",
         /// The frames since the launch.
         age: u32 = "age",
+        /// The durability that clashes have taken, and the hits that have been made.
+        wear: u16 = "wear",
+        hits: u16 = "hits",
+        /// The frames until it flies on after one of its hits.
+        waits: u16 = "waits",
+        spare: u16 = Padding,
         hit: HitId = "hit",
         facing: Angle = "facing",
         /// The owner's team at launch plus one, or zero for none.
@@ -65,6 +71,10 @@ records! {
         flags: Flags = "flags" => {
             /// The area is what a projectile left.
             SPLASHED = 1 "splashed",
+            /// The projectile follows its context's target, and touches nobody else.
+            HOMING = 2 "homing",
+            /// The projectile is on its way back to its owner.
+            RETURNING = 4 "returning",
         },
     }
 

@@ -234,7 +234,15 @@ impl Narrator {
                 about(actor, Kind::Warning, &snake_case(warning)).text("warning ", detail)
             }
             Output::Hit(Hit {
-                attacker, victim, ability, hit, outcome, reaction, combo, ..
+                attacker,
+                victim,
+                ability,
+                hit,
+                outcome,
+                reaction,
+                part,
+                combo,
+                ..
             }) => {
                 let name = hit.map(|it| catalog.name(it)).or(ability.map(|it| catalog.name(it)));
                 let verb = match outcome {
@@ -243,9 +251,9 @@ impl Narrator {
                     Outcome::Armor => "withstands ",
                     _ => "is hit by ",
                 };
-                let reaction = reaction.map(|tag| format!(" ({})", catalog.name(tag)));
-                let notes =
-                    reaction.into_iter().chain((combo > 1).then(|| format!(" (combo {combo})")));
+                let reaction =
+                    part.into_iter().chain(reaction).map(|tag| format!(" ({})", catalog.name(tag)));
+                let notes = reaction.chain((combo > 1).then(|| format!(" (combo {combo})")));
                 about(victim, Kind::Hit, name.unwrap_or("a hit")).text_with_actor(
                     verb,
                     notes.collect::<String>(),

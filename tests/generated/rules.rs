@@ -18,7 +18,8 @@ const FIXED: &str = r#"
       "Mark.Red", "Mark.Green", "Mark.Blue", "Event.Death", "Event.Ping", "Event.Pong",
       "Event.Hurt", "Ammo.Round", "Move.Light", "Move.Heavy", "Ill.Burn", "Ill.Curse",
       "Phase.Warmup", "Phase.Fight", "Phase.Over", "Cue.Flash", "Event.Dealt", "Event.Taken",
-      "Event.Broke", "State.Snared",
+      "Event.Broke", "State.Snared", "State.Loose", "State.Crumpled",
+      "State.Benched", "State.Hidden", "State.Floating", "State.Crouched", "Part.Arm", "Shot.Flying",
     ]
 
     [attributes]
@@ -41,6 +42,7 @@ const FIXED: &str = r#"
     Gloom = { duration = 20, period = 8, tags = ["Ill.Curse"], stacking.limit = 2, modifiers = [
       { attribute = "Mana", value = -1 },
     ] }
+    Slow = { duration = 6, time_rate = "1 / (1 + level)", spares_source = true }
     Pace = { duration = "infinite", grants_tags = ["Mark.Blue"], stacking.by = "source" }
     Regen = { duration = "infinite", period = 7, modifiers = [{ attribute = "Mana", value = 4 }] }
 
@@ -135,7 +137,7 @@ impl Writer {
     /// An action that an effect, a hit or an ability may run.
     fn action(&mut self) -> String {
         let to = self.one(&["owner", "owner", "target", "source", "summoner"]);
-        let verb = match self.dice.below(16) {
+        let verb = match self.dice.below(20) {
             0..=2 => format!("apply = '{}', caller.Force = {}", self.any_effect(), self.int(1, 9)),
             3 => format!(
                 "apply = '{}', level = '1 + level', caller.Force = '{}'",
@@ -151,6 +153,28 @@ impl Writer {
             12 => format!("activate = 'Act{}'", self.dice.below(ABILITIES)),
             13 => format!("shorten_cooldown = 'Move', by = {}", self.one(&["4", "'source.Power'"])),
             14 => format!("give = '{}'", self.one(&["Sword", "Rifle"])),
+            15 => self
+                .one(&["recover = true", "recover_in = 3", "clear_projectiles = true"])
+                .to_owned(),
+            16 => self
+                .one(&["push = 0.7", "push = -0.45", "launch = [1, 'source.Power', 0]"])
+                .to_owned(),
+            17 => {
+                return format!(
+                    "{{ apply = '{}', caller.Force = 2, to = '{}', matching = 'Mark' }}",
+                    self.any_effect(),
+                    self.one(&["allies", "enemies", "others"])
+                );
+            }
+            18 => {
+                return self
+                    .one(&[
+                        "{ apply = 'Slow', to = 'game' }",
+                        "{ apply = 'Slow', to = 'target' }",
+                        "{ remove_tagged = 'Ill', at_random = 1 }",
+                    ])
+                    .to_owned();
+            }
             _ => "cue = 'Cue.Flash'".to_owned(),
         };
         format!("{{ {verb}, to = '{to}' }}")
@@ -166,6 +190,9 @@ impl Writer {
             3 => format!("{{ spawn = 'Mine', at = [{}, 0, 0] }}", self.int(1, 3)),
             4 => "{ launch = [2, 6, 0] }".to_owned(),
             5 => "{ lock_on = true }".to_owned(),
+            6 => self
+                .one(&["{ teleport = 'point', at = [-1.1, 0, 0], amount = 3 }", "{ mark = true }"])
+                .to_owned(),
             _ => self.action(),
         }
     }
@@ -224,7 +251,7 @@ impl Writer {
             keys.extend(keys! { self;
                 1 => "duration = {}", self.one(&["9", "25", "60", "'10 + caller.Force'", "'infinite'"]);
                 4 => "clock = 'actor'";
-                2 => "grants_tags = ['{}', '{}']", self.mark(), self.one(&["State.Guard", "State.Open", "State.Snared"]);
+                2 => "grants_tags = ['{}', '{}']", self.mark(), self.one(&["State.Guard", "State.Open", "State.Snared", "State.Benched", "State.Hidden", "State.Floating"]);
                 6 => "ongoing_requires = {{ none = 'State.Air' }}";
                 8 => "immune_to = 'Ill.Burn'";
                 6 => "grants_abilities = [{{ ability = 'Act{}', input = 'KeyD', level = {} }}]",
@@ -234,7 +261,8 @@ impl Writer {
                 2 => "stacking = {{ by = '{}', limit = {}, on_expiry = '{}' }}",
                     self.one(&["target", "source"]), self.one(&["1", "2", "4", "'1 + level'"]), self.one(&["clear", "remove_one"]);
                 4 => "absorbs = {{ attribute = 'Damage', amount = '4 + caller.Force', event = 'Event.Broke'{} }}",
-                    self.one(&["", "", ", from = 'Ill'"]);
+                    self.one(&["", "", ", from = 'Ill'", ", share = 0.5"]);
+                8 => "on_event = [{{ event = '{}', actions = [{}] }}]", self.one(&["Event.Ping", "Event.Broke"]), self.action();
                 4 => "aura = {{ radius = {}, team = '{}', apply = '{}' }}", self.one(&["2.7", "'source.Power / 2 + 0.13'"]),
                     self.one(&["allies", "enemies", "others"]), self.one(&["Halo", "Gloom", "Pace"]);
                 6 => "resists = {{ effects = 'Ill', factor = {} }}", self.one(&["0", "0.5", "'10 / (10 + target.Power)'"]);
@@ -254,12 +282,17 @@ impl Writer {
             3 => "pushback = {}", self.one(&["0.5", "1", "2.5"]);
             6 => "{}", self.one(&["launch = [2, 5], knockdown = 8", "knockdown = 14"]);
             3 => "on_hit = [{}]", self.action();
+            5 => "{}", self.one(&["attacker_hitstop = 1", "crumple = 9", "hits_downed = true", "starter_skip = 1", "guard = 'ground'"]);
+            3 => "when = [{{ against = ['{}', 'counter_hit'], launch = [5, 4], untechable = 6, {} }}]",
+                self.one(&["airborne", "standing", "downed"]),
+                self.one(&["ground_bounce = 4", "wall_bounce = [2, 3]", "wall_splat = 7", "gravity = '30 + 4 * combo(target)'", "caller.Force = 1"]);
         }
     }
 
     fn named_hits(&mut self) {
         let flight = self.one(&[
             "offset = [0.3, 1, 0], radius = 0.25, lifetime = 30",
+            "offset = [0.3, 1, 0], size = [0.6, 0.4, 0.5], lifetime = 30",
             "offset = [0.3, 1, 0], radius = 'level / 4', lifetime = '0.4s + source.Power'",
         ]);
         let shapes = [
@@ -269,7 +302,16 @@ impl Writer {
                 self.one(&["5", "12", "'source.Power'"])
             ),
             "ray = { offset = [0, 1, 0], range = '3 + source.Power' }".to_owned(),
-            format!("projectile = {{ {flight}, speed = 12, pierce = 1, clashes = true }}"),
+            format!(
+                "projectile = {{ {flight}, speed = 12, clashes = true, {} }}, {}",
+                self.one(&[
+                    "pierce = 1",
+                    "hits = 2, hit_interval = 3, durability = 2",
+                    "homes = true, bounces = 2",
+                    "returns = true, pierce = 2"
+                ]),
+                self.one(&["owner_tag = 'Shot.Flying'", "on_end = [{ event = 'Event.Ping' }]"]),
+            ),
             format!("projectile = {{ {flight}, speed = 15, splash = 'Blast' }}"),
             "team = 'any'".to_owned(),
         ];
@@ -286,13 +328,18 @@ impl Writer {
             inline(&[vec![format!("frames = {frames}, {shape}")], this.impact()].concat())
         };
         let early = swing(self, "[2, 4]", "box = { offset = [1, 1, 0], size = [1.5, 1, 1.5] }");
-        let late = swing(self, "[6, 7]", "sphere = { offset = [1, 1, 0], radius = 1.25 }");
+        let late =
+            swing(self, "[6, 7]", "group = 'late', sphere = { offset = [1, 1, 0], radius = 1.25 }");
         let action = self.own_action().replacen('{', &format!("{{ frame = {},", self.int(1, 8)), 1);
         inline(&keys! { self;
             1 => "name = '{}', length = {}, combo = '{}'", name, length, next;
             1 => "hits = [{}, {}]", early, late;
             4 => "then = '{}'", if next == "first" { "end" } else { next };
             2 => "actions = [{}]", action;
+            2 => "hurtboxes = [{{ frames = [1, 6], box = {{ offset = [0, 0.8, 0], size = [0.7, 1.6, 0.7] }} }}, \
+                  {{ frames = [2, 5], capsule = {{ from = [0, 1, 0], to = [1.1, 1, 0], radius = 0.2 }}, tags = ['Part.Arm'], factor = 0.5 }}, \
+                  {{ frames = [7, 7] }}]";
+            4 => "pushboxes = [{{ frames = [2, 6], box = {{ offset = [0.15, 0.6, 0], size = [0.9, 1.2, 0.9] }} }}]";
             3 => "root_motion = [{{ frames = [1, 4], by = [1, 0, 0] }}]";
             2 => "windows = [{{ frames = [5, 8], tags = ['State.Open'] }}, \
                   {{ frames = [1, 3], tags = ['State.Rooted'] }}]";
@@ -332,6 +379,7 @@ impl Writer {
                 "[{ event = 'Event.Taken' }]\neffect_requires = 'Ill'",
             ]);
             6 => "policy = 'while_held'";
+            6 => "command = {{ {} }}", self.one(&["negative_edge = true", "with = ['KeyD'], window = 2"]);
             6 => "blocked_by = '{}'", self.one(&["State.Busy", "Mark.Green"]);
             8 => "cancels = 'Move.Light'";
         };
@@ -392,7 +440,7 @@ impl Writer {
             Sword.ability_sets = ["Blade"]
             Rifle = {{ ability_sets = ["Barrel"], stats = {{ "Ammo.Round" = 12 }} }}
             [pawns.Fighter]
-            body = {{ speed = "source.Speed", interacts = true }}
+            body = {{ speed = "source.Speed", back_speed = 3, interacts = true }}
             ability_sets = ["Body"]
             items = ["Sword", "Rifle"]
             [actors.Hero]
@@ -408,7 +456,7 @@ impl Writer {
             ability_sets = ["Mortal"]
             {ai}
             [actors.Beast]
-            body = {{ speed = 3, weight = 2 }}
+            body = {{ speed = 3, weight = 2, hurtboxes = [{{ stance = "standing", sphere = {{ offset = [0, 0.9, 0], radius = 0.7 }} }}] }}
             ability_sets = ["Mortal", "Claws"]
             {ai}
             [actors.Potion]
@@ -439,9 +487,14 @@ impl Writer {
             1 => "arena = {{ min = [-6, 0, -5], max = [6, {}, 5] }}", self.one(&["2.25", "8"]);
             2 => "walls = [{{ min = [-0.5, 0, 1.5], max = [0.5, 3, 5] }}]";
             1 => "guard_tag = 'State.Guard'\nairborne_tag = 'State.Air'\nimmobile_tag = 'State.Rooted'\nroot_tag = 'State.Snared'";
+            1 => "recovery_tag = 'State.Loose'\ncrumple_tag = 'State.Crumpled'\nbenched_tag = 'State.Benched'";
+            1 => "hidden_tag = 'State.Hidden'\nweightless_tag = 'State.Floating'";
+            2 => "landing_event = 'Event.Ping'\nwall_event = 'Event.Pong'\nair_guard = true\nteam_combos = true";
+            3 => "side_on = true\nhold_back_to_guard = true\ncrouch_tag = 'State.Crouched'\n\
+                  max_distance = 6\nproximity_guard = 2\nfree_axis = {}", self.dice.one_in(2);
             2 => "scaling = [1, 0.8, 0.5]\nknockdown = 10";
-            3 => "reactions = [{{ victim = '{}', outcome = '{}', actions = [{}] }}]",
-                self.mark(), self.one(&["armor", "deflect", "block", "miss"]), self.action();
+            3 => "reactions = [{{ victim = '{}', outcome = {}, actions = [{}] }}, {{ guard_within = 4, less_blockstun = 2 }}]",
+                self.mark(), self.one(&["'armor'", "'deflect'", "'deflect', reflects = true", "'block'", "'miss'"]), self.action();
         };
         self.table("combat", &combat);
     }

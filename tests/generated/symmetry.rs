@@ -72,12 +72,17 @@ impl Move {
 fn scene(seed: u64) -> Table {
     let text = generate(seed).to_string();
     let text = text.replace("chance = 0.5", "chance = 1").replace("chance = 0.4", "chance = 1");
+    let text = text.replace("at_random = 1", "amount = 1");
     let mut rules: Table = text.replace("think = 6", "think = 1").parse().unwrap();
     rules["actors"]
         .as_table_mut()
         .unwrap()
         .insert("Bystander".into(), "{ body = {} }".parse().unwrap());
     let combat = rules["combat"].as_table_mut().unwrap();
+    // A side-on stage has an axis of its own, which does not turn with the scene.
+    for key in ["side_on", "hold_back_to_guard", "max_distance", "proximity_guard", "free_axis"] {
+        combat.remove(key);
+    }
     combat["arena"]["max"][0] = 300.into();
     let walls = combat.entry("walls").or_insert(Value::Array(Vec::new())).as_array_mut().unwrap();
     walls.push("{ min = [6, 0, -5], max = [7, 9, 5] }".parse().unwrap());

@@ -174,7 +174,7 @@ impl TrainingStage {
         let spawn = kind.map(|kind| Spawn::kind(self.id(kind))).unwrap_or_default();
         let actor = world.spawn(spawn.team(team).at(position, Angle::ZERO))?;
         let mut player_kinds =
-            rules.game.player.0.iter().chain(self.mode.bots.iter().map(|it| &it.kind));
+            rules.game.player.0.iter().chain(self.mode.bots.iter().flat_map(|it| &it.kind.0));
         if kind.is_none_or(|kind| player_kinds.any(|it| it == kind)) {
             for set in &self.mode.ability_sets {
                 world.grant(actor, Grant::set(self.id(set)));

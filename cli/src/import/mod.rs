@@ -67,10 +67,6 @@ impl Format {
             fault_in(path, format!("`import` goes by a file's extension, and reads {known}"))
         })
     }
-
-    fn has_boxes(self) -> bool {
-        matches!(self, Self::Air | Self::Aseprite)
-    }
 }
 
 /// Turns a file from another tool into a file of rules.
@@ -89,10 +85,7 @@ pub fn import(args: &ImportArgs) -> Result<ImportReport, Diagnostics> {
         Format::UnrealTable => unreal::table(&Text::load(path)?, &mut omissions)?,
         Format::UnrealTags => unreal::tags(&Text::load(path)?, &mut omissions)?,
     };
-    // The library does not read `hurtboxes` or `pushboxes`, so it would refuse these.
-    if !format.has_boxes() {
-        check_bakes(path, &rules.text(true))?;
-    }
+    check_bakes(path, &rules.text(true))?;
 
     let source = printable(&path.file_name().unwrap_or_default().to_string_lossy());
     let text = format!(

@@ -2,6 +2,7 @@
 
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
+pub use crate::data::catalog::BoxKind;
 
 /// An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,10 @@ pub struct Body {
     pub crouching: bool,
     /// Whether the body neither pushes others nor can be hit.
     pub ghost: bool,
+    /// Whether the body holds the rules' `benched_tag`, and so should not be drawn.
+    pub benched: bool,
+    /// The heading that is to the right on a side-on fighter's screen. Only a `free_axis` turns it.
+    pub axis: Angle,
     /// The stun that a hit has left the body in.
     pub stun: Option<Stun>,
     /// The actor that this one is locked on to.
@@ -79,7 +84,7 @@ pub struct Prompt<'a> {
     pub action: &'a str,
 }
 
-/// Where a hit reaches.
+/// Where a hit reaches, or one of a body's boxes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the variants' docs cover their fields")]
@@ -90,6 +95,25 @@ pub enum Shape {
     /// All within `radius` of a line. A sphere's ends are the same.
     #[non_exhaustive]
     Capsule { from: Vec3, to: Vec3, radius: Num },
+    /// An upright cylinder that stands on `feet`.
+    #[non_exhaustive]
+    Cylinder { feet: Vec3, radius: Num, height: Num },
+}
+
+/// A hurtbox, a pushbox or a throw box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BodyBox<'a> {
+    /// What the box is for.
+    pub kind: BoxKind,
+    /// Where it is.
+    pub shape: Shape,
+    /// Its `tags`.
+    pub tags: &'a [TagId],
+    /// Its damage factor.
+    pub factor: Num,
+    /// Whether some hits pass through it.
+    pub has_immunity: bool,
 }
 
 /// A projectile or a lingering area.

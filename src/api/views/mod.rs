@@ -67,6 +67,8 @@ pub enum TagSource {
     Body,
     /// A loose tag: from the actor's kind, an `add_tag` or a death.
     Loose,
+    /// The `owner_tag` of a projectile or an area.
+    Projectile(HitId),
 }
 
 /// One lasting effect.
@@ -91,6 +93,8 @@ pub struct Effect {
     pub in_force: bool,
     /// What is left of the effect's pool, if it is a shield.
     pub shield: Option<Num>,
+    /// How far the effect's aura reaches now, if it has one.
+    pub aura_radius: Option<Num>,
     /// The effect's whole duration, or `None` if that is infinite.
     pub duration: Option<Frames>,
     /// The time left.

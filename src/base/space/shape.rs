@@ -21,6 +21,11 @@ pub(crate) enum Shape {
 }
 
 impl Shape {
+    /// A sphere round the origin.
+    pub const fn ball(radius: Num) -> Self {
+        Self::Capsule { from: Vec3::ZERO, to: Vec3::ZERO, radius }
+    }
+
     /// An upper bound on the shape's horizontal distance from the origin.
     pub fn reach(&self) -> Num {
         match *self {

@@ -64,6 +64,13 @@ impl Footing {
     }
 }
 
+/// A fall that ends on the floor in the rules' decimals must not take a frame longer for rounding.
+#[inline]
+fn land(height: Num, floor: Num) -> Num {
+    const ROUNDING: Num = Num::from_bits(1 << 12);
+    if height <= floor + ROUNDING { floor } else { height }
+}
+
 impl Cylinder {
     /// Whether the cylinder, as a square column, is partly inside a wall.
     pub(crate) fn is_in(self, wall: &Bounds) -> bool {
@@ -133,7 +140,7 @@ impl Cylinder {
             it.min.x <= east && west <= it.max.x && it.min.z <= north && south <= it.max.z
         };
         if !walls.iter().any(is_near) {
-            let y = (from.y + by.y).min(arena.max.y - self.height).max(arena.min.y);
+            let y = land((from.y + by.y).min(arena.max.y - self.height), arena.min.y);
             return (Vec3::new(free[0], y, free[1]), y == arena.min.y);
         }
         let level = walls.iter().filter(|wall| self.overlaps_heights(wall.min.y, wall.max.y));
@@ -164,7 +171,7 @@ impl Cylinder {
                 ceiling = ceiling.min(wall.min.y);
             }
         }
-        let y = (from.y + by.y).min(ceiling - self.height).max(floor);
+        let y = land((from.y + by.y).min(ceiling - self.height), floor);
         (Vec3::new(x, y, z), y == floor)
     }
 }

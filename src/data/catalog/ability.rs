@@ -29,6 +29,7 @@ pub(crate) struct Ability {
     pub unstoppable: bool,
     pub cancel_window: Option<CancelWindow>,
     pub targeting: Option<Targeting>,
+    pub condition: Option<Formula>,
     pub checks: Vec<u16>,
     pub level: Option<Formula>,
     pub costs: Vec<Cost>,
@@ -94,6 +95,7 @@ pub(crate) struct Targeting {
     pub alive: bool,
     pub line_of_sight: bool,
     pub auto: bool,
+    pub least: Option<Formula>,
 }
 
 pub(crate) struct CancelWindow {
@@ -165,6 +167,9 @@ pub(crate) struct Command {
     pub motion: Option<MotionId>,
     pub direction: Directions,
     pub with: Buttons,
+    /// The frames that the presses of a chord may be apart; zero if the command is no chord.
+    pub window: u32,
+    pub negative_edge: bool,
 }
 
 impl Command {
@@ -186,7 +191,8 @@ impl Directions {
 }
 
 pub(crate) struct Motion {
-    pub steps: Vec<Directions>,
+    /// The lists of steps, any of which makes the motion.
+    pub ways: Vec<Vec<Directions>>,
     pub window: u32,
     pub strict: bool,
     pub charge: u32,

@@ -3,11 +3,12 @@
 use super::{Formula, Query};
 use crate::base::ids::*;
 use crate::base::math::Vec3;
-use crate::data::rules::{AimAt, Group, Recipient, Toward};
+use crate::data::rules::{AimAt, Destination, Group, Recipient, Toward};
 
 pub(crate) struct Action {
     pub verb: Verb,
     pub to: Recipient,
+    pub matching: Query,
     pub condition: Option<Formula>,
     pub amount: Option<Formula>,
     pub level: Option<Formula>,
@@ -18,7 +19,10 @@ pub(crate) struct Action {
 pub(crate) enum Verb {
     Apply(EffectId),
     Remove(EffectId),
-    RemoveTagged(Query),
+    RemoveTagged {
+        tags: Query,
+        at_random: Option<Formula>,
+    },
     Event(TagId),
     Cue(TagId),
     Message(TagId),
@@ -46,14 +50,18 @@ pub(crate) enum Verb {
     Flow(FlowVerb),
 }
 
-#[derive(Clone, Copy)]
 pub(crate) enum CombatVerb {
     Hit {
         hit: HitId,
         at_point: bool,
     },
-    /// Sets the body's velocity, in metres a frame.
-    Launch(Vec3),
+    /// Sets the body's velocity, in metres a second.
+    Launch(Box<[Formula; 3]>),
+    Push(Formula),
+    Teleport(Destination, Vec3),
+    /// Ends the body's stun after so many frames.
+    Recover(Formula),
+    ClearProjectiles,
     Face(Toward),
     LockOn,
     AimAt(AimAt),
@@ -93,6 +101,7 @@ pub(crate) enum AbilityVerb {
     Cancellable(bool),
     /// Stores the action's `caller` values on the execution.
     Remember,
+    Mark,
 }
 
 impl From<Verb> for Action {
@@ -100,6 +109,7 @@ impl From<Verb> for Action {
         Self {
             verb,
             to: Recipient::Owner,
+            matching: Query::Always,
             condition: None,
             amount: None,
             level: None,

@@ -1,13 +1,15 @@
 //! Combat, baked. Constant speeds are in metres a frame; formulas give metres a second.
 
-use super::{Action, Formula, FrameRange, Query, Table};
+use super::{Action, Boxes, Formula, FrameRange, Hit, Query, Sector, Table};
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
-use crate::base::space::{Bounds, Shape};
-use crate::data::rules::{Faces, Guard, MovePart, Outcome, Side, WeakSpot};
+use crate::base::space::Bounds;
+use crate::data::rules::{Faces, MovePart, Outcome, WeakSpot};
 
 pub(crate) struct Combat {
     pub side_on: bool,
+    pub free_axis: bool,
+    pub max_distance: Option<Num>,
     /// The length of a frame in seconds.
     pub tick: Num,
     pub gravity: Num,
@@ -20,16 +22,32 @@ pub(crate) struct Combat {
     pub guarding: Query,
     pub guard_arc: Sector,
     pub hold_back_to_guard: bool,
+    pub air_guard: bool,
+    pub proximity_guard: Option<Num>,
+    /// Whether some reaction asks when a guard went up.
+    pub times_guards: bool,
+    pub benched: Query,
+    pub hidden: Query,
+    pub weightless: Query,
     pub invulnerable: Query,
     pub passing_through: Query,
     pub crouching: Query,
-    /// The tag that mirrors each of a body's first six flags, in bit order.
-    pub flag_tags: [Option<TagId>; 6],
+    /// The tag that mirrors each of a body's flags, in bit order.
+    pub flag_tags: [Option<TagId>; 14],
+    pub landing_event: Option<TagId>,
+    pub wall_event: Option<TagId>,
+    /// Whether anything happens when a body meets a wall.
+    pub feels_walls: bool,
+    /// Whether some hit has an `untechable`, a `gravity`, a bounce or a splat.
+    pub has_tumbles: bool,
     pub reactions: Vec<Reaction>,
     pub scaling: Vec<Num>,
     pub stun_decay: u32,
     pub stun_floor: u32,
     pub juggle_points: u16,
+    pub ground_bounces: u16,
+    pub wall_bounces: u16,
+    pub team_combos: bool,
     pub knockdown: u16,
     pub pushback_time: u16,
     pub throw_protection: u32,
@@ -43,37 +61,12 @@ pub(crate) struct Combat {
     pub bodies: Table<BodyId, Body>,
     /// The greatest radius of any body.
     pub max_body_radius: Num,
+    /// How far from its feet any hurtbox or throw box reaches, if the rules have one.
+    pub hurtbox_reach: Option<Num>,
+    /// The same for pushboxes.
+    pub pushbox_reach: Option<Num>,
     /// Every hit: those under `[hits]`, then those in timelines.
     pub hits: Table<HitId, Hit>,
-}
-
-/// An arc of headings, relative to a facing: all within `half_width` of `middle`.
-#[derive(Clone, Copy)]
-pub(crate) struct Sector {
-    pub middle: Angle,
-    pub half_width: Angle,
-}
-
-impl Sector {
-    pub const FULL: Self = Self { middle: Angle::ZERO, half_width: Angle::HALF };
-
-    pub fn ahead(degrees: Num) -> Self {
-        Self {
-            middle: Angle::ZERO,
-            half_width: Angle::from_degrees(
-                degrees.clamp(Num::ZERO, Num::from_int(360)) * Num::HALF,
-            ),
-        }
-    }
-
-    /// Whether the direction `toward` lies in the arc of an actor with this facing. A zero or
-    /// vertical direction lies in every arc.
-    pub fn holds(self, facing: Angle, toward: Vec3) -> bool {
-        self.half_width == Angle::HALF
-            || toward.heading().is_none_or(|heading| {
-                Angle::between(heading, facing + self.middle) <= self.half_width
-            })
-    }
 }
 
 pub(crate) struct Reaction {
@@ -85,9 +78,14 @@ pub(crate) struct Reaction {
     pub hit: Query,
     pub during: Vec<MovePart>,
     pub from: Sector,
+    pub part: Query,
+    pub guard_within: Option<u32>,
     pub outcome: Outcome,
+    pub reflects: bool,
     pub factor: Num,
     pub extra_stun: u32,
+    pub less_blockstun: u32,
+    pub pushback_factor: Num,
     pub actions: Vec<Action>,
 }
 
@@ -98,111 +96,14 @@ pub(crate) struct Body {
     pub weight: Num,
     pub ghost: bool,
     pub speed: Formula,
+    pub back_speed: Option<Formula>,
     pub turn_rate: Option<Formula>,
     pub faces: Faces,
     pub stick_follows_aim: bool,
     pub material: Num,
     pub weak_spots: Vec<WeakSpot>,
     pub interacts: bool,
-}
-
-pub(crate) struct Hit {
-    pub delivery: Delivery,
-    /// The radius of the sphere, the capsule or the projectile, if that is a formula.
-    pub radius: Option<Formula>,
-    pub tags: Vec<TagId>,
-    pub team: Option<Side>,
-    pub target_requires: Query,
-    pub arc: Sector,
-    pub from: Sector,
-    pub nearest: u16,
-    pub through_walls: bool,
-    pub guard: Guard,
-    pub priority: i16,
-    pub throw: bool,
-    /// For a grab: the victim's offset and facing, relative to the attacker.
-    pub grab: Option<(Vec3, Angle)>,
-    pub caller: Vec<(ValueKey, Formula)>,
-    pub falloff: Option<CurveId>,
-    pub landed: Impact,
-    pub blocked: Impact,
-    pub launch: Option<[Num; 2]>,
-    pub knockdown: Option<u16>,
-    pub juggle_cost: u16,
-    pub starter_penalty: Num,
-    pub min_scaling: Num,
-    /// The readings of the source that the hit and all that it leads to need, which it keeps if the
-    /// source goes.
-    pub source_readings: Vec<ValueKey>,
-}
-
-/// What a hit does when it lands, or when it is blocked.
-pub(crate) struct Impact {
-    pub effect: Option<EffectId>,
-    pub stop: u32,
-    pub stun: u32,
-    pub pushback: Num,
-    pub actions: Vec<Action>,
-}
-
-/// How a hit finds its victims.
-pub(crate) enum Delivery {
-    /// The hit lands on the action's recipient, with no collision test.
-    Direct,
-    /// A melee hitbox in a timeline. `shapes` has one list for all its frames, or one list for each
-    /// frame.
-    Swing {
-        frames: FrameRange,
-        group: u32,
-        shapes: Vec<Vec<Shape>>,
-        reach: Num,
-    },
-    /// A shape that is tested once, such as an explosion.
-    Burst(Shape),
-    Ray(Ray),
-    Projectile(Projectile),
-    Area {
-        shape: Shape,
-        lifetime: Formula,
-        period: Formula,
-    },
-}
-
-impl Delivery {
-    /// A swing's lists of shapes on the `touched` frames of its section; empty for other
-    /// deliveries.
-    pub fn shapes_on(&self, touched: FrameRange) -> &[Vec<Shape>] {
-        match self {
-            Self::Swing { frames, shapes, .. } if frames.overlaps(touched) && shapes.len() == 1 => {
-                shapes
-            }
-            Self::Swing { frames, shapes, .. } if frames.overlaps(touched) => {
-                let first = touched.first.saturating_sub(frames.first);
-                &shapes[first.into()..=(touched.last.min(frames.last) - frames.first).into()]
-            }
-            _ => &[],
-        }
-    }
-}
-
-pub(crate) struct Ray {
-    pub offset: Vec3,
-    pub range: Formula,
-    pub pellets: u8,
-    pub spread: Formula,
-    pub cue: Option<TagId>,
-}
-
-pub(crate) struct Projectile {
-    pub offset: Vec3,
-    pub radius: Num,
-    pub speed: Formula,
-    pub gravity: Num,
-    pub lifetime: Formula,
-    pub pierce: u8,
-    pub clashes: bool,
-    pub splash: Option<HitId>,
-    pub cue: Option<TagId>,
+    pub boxes: Boxes,
 }
 
 /// The combat data of a timeline section: its hits, root motion and turning.
@@ -213,7 +114,9 @@ pub(crate) struct SectionCombat {
     pub active: Option<FrameRange>,
     /// The total root motion by the end of each frame, from frame 0 to the last frame that moves.
     pub root: Vec<Vec3>,
+    pub mirrors: bool,
     pub turning: Vec<(FrameRange, Angle)>,
+    pub boxes: Boxes,
 }
 
 impl SectionCombat {

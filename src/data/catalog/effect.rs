@@ -1,6 +1,6 @@
 //! Effects, baked.
 
-use super::{Action, DurationPolicy, Formula, Query};
+use super::{Action, DurationPolicy, Formula, Query, TagRange};
 use crate::base::ids::{AbilityId, AttributeId, ButtonId, EffectId, TagId, ValueKey};
 use crate::data::rules::{
     Clock, Expiry, ForcedWalk, Operation, Refresh, Removal, Resume, Side, StackBy,
@@ -40,6 +40,8 @@ pub(crate) struct Effect {
     pub is_of_aura: bool,
     pub forces_target: bool,
     pub forces_walk: Option<ForcedWalk>,
+    pub time_rate: Option<Formula>,
+    pub spares_source: bool,
     pub stacking: Option<Stacking>,
     /// Whether `on_expire` or `on_remove` reads the effect's own stacks, which have gone by then.
     pub reads_last_stacks: bool,
@@ -48,6 +50,7 @@ pub(crate) struct Effect {
     pub cues: Vec<TagId>,
     pub on_apply: Vec<Action>,
     pub on_tick: Vec<Action>,
+    pub on_event: Vec<EventHandler>,
     pub on_expire: Vec<Action>,
     pub on_remove: Vec<Action>,
     /// The values that a spec of this effect stores, for its own formulas and for the effects that
@@ -82,12 +85,22 @@ impl Effect {
         self.period.is_some()
             || self.later_formulas().next().is_some()
             || self.modifiers.iter().any(|it| it.live)
-            || !(self.on_expire.is_empty() && self.on_remove.is_empty())
+            || !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_event.is_empty())
     }
 
-    /// The formulas of its aura and its resistance, which read the present for as long as it lasts.
+    /// The formulas of its aura, resistance, time rate and shield's share, which read the present for as long as it lasts.
     pub fn later_formulas(&self) -> impl Iterator<Item = &Formula> {
-        self.aura.iter().map(|it| &it.radius).chain(self.resists.iter().map(|it| &it.factor))
+        self.aura
+            .iter()
+            .map(|it| &it.radius)
+            .chain(self.resists.iter().map(|it| &it.factor))
+            .chain(&self.time_rate)
+            .chain(self.absorbs.iter().flat_map(|it| &it.share))
+    }
+
+    /// Whether the effect is a shield whose pool is an attribute.
+    pub fn pays(&self) -> bool {
+        self.absorbs.as_ref().is_some_and(|it| it.pays.is_some())
     }
 
     /// Whether the target's tags can inhibit or remove the effect.
@@ -96,7 +109,11 @@ impl Effect {
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        [&self.on_apply, &self.on_tick, &self.on_expire, &self.on_remove].into_iter().flatten()
+        let of_events = self.on_event.iter().map(|it| &it.actions);
+        [&self.on_apply, &self.on_tick, &self.on_expire, &self.on_remove]
+            .into_iter()
+            .chain(of_events)
+            .flatten()
     }
 }
 
@@ -108,6 +125,12 @@ pub(crate) struct Dependants {
     pub followers: Vec<AttributeId>,
 }
 
+pub(crate) struct EventHandler {
+    pub event: TagRange,
+    pub effect_requires: Query,
+    pub actions: Vec<Action>,
+}
+
 pub(crate) struct Resistance {
     pub effects: Query,
     pub factor: Formula,
@@ -116,6 +139,8 @@ pub(crate) struct Resistance {
 pub(crate) struct Absorption {
     pub attribute: AttributeId,
     pub amount: Formula,
+    pub share: Option<Formula>,
+    pub pays: Option<AttributeId>,
     pub from: Query,
     pub event: Option<TagId>,
 }

@@ -22,7 +22,7 @@ pub(crate) struct Mode {
     pub actors: Vec<(KindId, Placement)>,
     pub teams: Option<u8>,
     pub friendly_fire: Option<Num>,
-    pub bots: Option<(KindId, u8)>,
+    pub bots: Option<(Vec<KindId>, u8)>,
     pub spawn_points: Vec<Placement>,
     pub fixed_spawns: bool,
     pub respawn_time: Option<u32>,

@@ -115,6 +115,12 @@ pub(crate) enum Quantity {
     /// The most frames that any copy of an effect has left.
     TimeLeft(EffectId),
     DistanceTo(ActorRole),
+    /// The hits of the longest combo on the actor.
+    ComboHits,
+    /// The frames until the actor can act.
+    StunLeft,
+    /// The metres that the body has moved on this frame.
+    Moved,
 }
 
 /// Keys from 1 and from `SHIELD` are built in, those from `CALLERS` are `caller.Name`, and those
@@ -147,9 +153,15 @@ impl ValueKey {
     pub const RESISTED: Self = Self(0x7F01);
     /// In an effect's `on_expire` and `on_remove`: the stacks that it had.
     pub const LAST_STACKS: Self = Self(0x7F02);
+    /// How many times a projectile has bounced.
+    pub const BOUNCES: Self = Self(0x7F03);
+    /// In a meta attribute's `adjust`: what is being written.
+    pub const AMOUNT: Self = Self(0x7F04);
     const CAPTURES: u16 = 0x8000;
 
-    pub const BUILT_IN: [(&str, Self); 9] = [
+    pub const BUILT_IN: [(&str, Self); 11] = [
+        ("amount", Self::AMOUNT),
+        ("hit.bounces", Self::BOUNCES),
         ("shield", Self::SHIELD),
         ("event.magnitude", Self::MAGNITUDE),
         ("held", Self::HELD),
@@ -187,7 +199,7 @@ impl ValueKey {
 
     /// Whether only a hit gives this value.
     pub fn is_of_hit(self) -> bool {
-        (Self::DISTANCE..=Self::FACTOR).contains(&self)
+        (Self::DISTANCE..=Self::FACTOR).contains(&self) || self == Self::BOUNCES
     }
 
     pub fn as_capture(self) -> Option<usize> {

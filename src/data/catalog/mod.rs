@@ -3,16 +3,19 @@
 mod ability;
 mod action;
 mod bake;
+mod boxes;
 mod combat;
 mod effect;
 mod fingerprint;
 mod flow;
 mod formula;
 mod frame_range;
+mod hit;
 mod id_table;
 mod names;
 mod query;
 mod seats;
+mod sector;
 mod tables;
 mod timeline;
 mod value_uses;
@@ -23,10 +26,25 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use self::{
-    ability::*, action::*, combat::*, effect::*, flow::*, formula::*, frame_range::*, id_table::*,
-    query::*, seats::*, tables::*, timeline::*, value_uses::*,
+    ability::*,
+    action::*,
+    boxes::{Boxes, Part},
+    combat::*,
+    effect::*,
+    flow::*,
+    formula::*,
+    frame_range::*,
+    hit::*,
+    id_table::*,
+    query::*,
+    seats::*,
+    sector::*,
+    tables::*,
+    timeline::*,
+    value_uses::*,
 };
 pub(crate) use bake::bake_query;
+pub use boxes::BoxKind;
 pub use fingerprint::Fingerprint;
 pub(crate) use fingerprint::{describe, to_toml};
 pub(crate) use names::{CustomNames, NameKind, NameList};

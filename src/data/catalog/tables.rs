@@ -118,9 +118,16 @@ impl Tables {
 /// Which costly features the rules use at all, so that other games skip their work.
 pub(crate) struct Features {
     pub auras: bool,
+    pub shields: bool,
+    pub effect_events: bool,
     pub resistances: bool,
     pub taunts: bool,
     pub forced_walks: bool,
+    pub time_rates: bool,
+    pub shared_pads: bool,
+    /// Whether some command has a `window`, or `negative_edge`.
+    pub chords: bool,
+    pub negative_edges: bool,
     pub cooldown_rates: bool,
     /// For each cooldown that has a rate, an ability that shares it.
     pub hastened: Table<CooldownId, Option<AbilityId>>,
@@ -179,6 +186,7 @@ pub(crate) struct Veto {
 pub(crate) struct Meta {
     pub into: Vec<AttributeId>,
     pub drains: bool,
+    pub adjust: Option<Formula>,
     pub message: Option<TagId>,
     pub event: Option<TagId>,
     pub dealt: Option<TagId>,
@@ -209,6 +217,7 @@ pub(crate) struct Kind {
     pub body: Option<BodyId>,
     pub pawn: Option<PawnId>,
     pub ai: Option<Ai>,
+    pub shares_pad: bool,
     pub interaction: Option<Interaction>,
 }
 

@@ -10,6 +10,8 @@ use super::{AbilityGrant, Action, ByName, Clock, Command, Count, Group, Query, T
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ability {
+    /// A template that gives the keys which are left out here.
+    pub based_on: Option<String>,
     /// Tags that describe the ability. Other abilities' `cancels` and `blocks` match these.
     pub tags: Vec<String>,
     /// Tags that the owner holds while the ability runs.
@@ -34,6 +36,9 @@ pub struct Ability {
     pub cancel_window: Option<CancelWindow>,
     /// What makes a target valid.
     pub target: Option<Targeting>,
+    /// The ability is refused if this formula gives 0.
+    #[serde(rename = "if")]
+    pub condition: Option<Value>,
     /// Names of Rust checks that must pass.
     pub checks: Vec<String>,
     /// The level that the ability starts at, worked out each time. In this formula, `level` is that
@@ -246,6 +251,8 @@ pub struct Targeting {
     /// An ability that is given no target takes its owner's lock-on target if that is valid, or else
     /// the nearest valid body. The owner itself comes last.
     pub auto: bool,
+    /// Makes `auto` take the valid target for which this formula is least, such as the most hurt.
+    pub least: Option<Value>,
 }
 
 /// A filter on actors by their team, relative to one actor. An actor without a team is everyone's

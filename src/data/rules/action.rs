@@ -15,6 +15,8 @@ pub struct Action {
     pub frame: Option<u16>,
     /// Who the action is done to.
     pub to: Recipient,
+    /// The action is done only to recipients that match this query.
+    pub matching: Option<Query>,
     /// The action is skipped if this formula gives 0.
     #[serde(rename = "if")]
     pub condition: Option<Value>,
@@ -29,7 +31,9 @@ pub struct Action {
     pub tied: bool,
     /// The time that `shorten_cooldown` takes off.
     pub by: Option<Time>,
-    /// The offset of what `spawn` makes, from the recipient's feet.
+    /// Makes `remove_tagged` take only this many of the effects that match, chosen at random.
+    pub at_random: Option<Count>,
+    /// The offset of what `spawn` makes from the recipient's feet, or of where `teleport` goes.
     pub at: Option<Triple>,
     /// Makes `hit` and `spawn` start from the point that the ability is aimed at, or that was hit.
     /// Without a point they start from the target's feet, and without a target nothing happens.
@@ -75,7 +79,17 @@ pub struct Action {
     /// Delivers a named hit from the recipient. A hit with no shape lands on the recipient itself.
     pub hit: Option<String>,
     /// Sets a body's velocity, as a jump does: forward, up and sideways, in metres a second.
-    pub launch: Option<Triple>,
+    pub launch: Option<[Value; 3]>,
+    /// Slides a body this many metres away from the source, as pushback does. Below 0 it pulls.
+    pub push: Option<Value>,
+    /// Moves a body at once, past walls and other bodies. With an `amount` it goes no farther than that.
+    pub teleport: Option<Destination>,
+    /// Ends a body's hitstun, blockstun, launch or knockdown, and the combos on it.
+    pub recover: bool,
+    /// Makes a body's stun end after this long, sooner or later than it would have.
+    pub recover_in: Option<Time>,
+    /// Removes the recipient's projectiles and areas, or for the game actor everyone's.
+    pub clear_projectiles: bool,
     /// Turns a body at once.
     pub face: Option<Toward>,
     /// Locks on to the best enemy, or drops the lock if there is one. With an `amount` of 1 it
@@ -121,6 +135,8 @@ pub struct Action {
     pub group: Option<Group>,
     /// Says whether this ability can be cancelled from now on.
     pub cancellable: Option<bool>,
+    /// Makes the place where the owner stands this ability's point.
+    pub mark: bool,
     /// Stores values that `caller.Name` reads in everything this ability does from now on.
     pub remember: ByName<Value>,
 }
@@ -146,6 +162,30 @@ pub enum Recipient {
     Players,
     /// The actor that spawned the owner, or the owner itself if it is no summon.
     Summoner,
+    /// Every actor that the owner has spawned.
+    Summons,
+    /// The owner and every actor on its team.
+    Allies,
+    /// Every actor on another team, or on none.
+    Enemies,
+    /// Every actor but the owner.
+    Others,
+}
+
+/// Where a `teleport` action puts a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Destination {
+    /// The point that the ability is aimed at or that was hit, or else the target's feet.
+    Point,
+    /// The ability's target, or the victim of the hit.
+    Target,
+    /// The ability's owner, or the effect's source.
+    Source,
+    /// The source's place, while the source takes the recipient's.
+    Swap,
 }
 
 /// An activation group: how an ability interacts with other exclusive abilities.

@@ -33,6 +33,9 @@ pub struct Attribute {
     /// Makes this a meta attribute: an amount written to it is added to these attributes, each in
     /// turn.
     pub fills: Vec<String>,
+    /// Changes each amount that is written to a meta attribute, before anything else sees it. The
+    /// formula reads it as `amount`, with the writer as `source`.
+    pub adjust: Option<Value>,
     /// The message that a meta attribute sends with each amount.
     pub message: Option<String>,
     /// The event that a meta attribute sends to its actor with each amount.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Query, Time, Triple, Value};
+use super::{Action, Capsule, Cuboid, OneOrMany, Query, Shape, Sphere, Time, Triple, Value};
 use crate::base::math::Num;
 
 /// An upright cylinder that walks, is pushed and is hit.
@@ -23,6 +23,8 @@ pub struct Body {
     pub ghost: bool,
     /// The walking speed at full stick, in metres a second. The default is 0.
     pub speed: Option<Value>,
+    /// The speed when it walks backward. The default is `speed`.
+    pub back_speed: Option<Value>,
     /// The turning speed in degrees a second. Without this key the body turns at once.
     pub turn_rate: Option<Value>,
     /// What the body turns toward when it has no lock.
@@ -36,6 +38,55 @@ pub struct Body {
     pub weak_spots: Vec<WeakSpot>,
     /// The body looks for things to use, and picks up what it touches.
     pub interacts: bool,
+    /// Where the body can be hit, by stance. In a stance that no entry covers, that is its cylinder.
+    pub hurtboxes: Vec<BodyBox>,
+    /// The room that the body takes up among others, by stance. The default is its cylinder.
+    pub pushboxes: Vec<BodyBox>,
+    /// Where the body can be thrown, by stance. The default is its hurtboxes.
+    pub throwboxes: Vec<BodyBox>,
+}
+
+/// A hurtbox, a pushbox or a throw box. An entry with no shape means that there is none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct BodyBox {
+    /// In a timeline: the first and the last frame. The default is the whole section.
+    pub frames: Option<[u16; 2]>,
+    /// The stances that the entry is for. The default is all of them.
+    pub stance: OneOrMany<Stance>,
+    /// A box, which turns with the body.
+    #[serde(rename = "box")]
+    pub cuboid: Option<Cuboid>,
+    /// A sphere.
+    pub sphere: Option<Sphere>,
+    /// A capsule.
+    pub capsule: Option<Capsule>,
+    /// In a timeline: a shape for each of the `frames`.
+    pub track: Vec<Shape>,
+    /// Tags that describe the part, such as `Part.Arm`. A hit reports the first.
+    pub tags: Vec<String>,
+    /// Hits whose tags match pass through this part.
+    pub immune_to: Option<Query>,
+    /// Multiplies `hit.factor` for hits on this part. The default is 1.
+    pub factor: Option<Num>,
+}
+
+/// How a body is standing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stance {
+    /// On its feet.
+    Standing,
+    /// Crouching.
+    Crouching,
+    /// In the air, by a jump or a launch.
+    Airborne,
+    /// Knocked down.
+    Downed,
 }
 
 /// What a body turns toward.

@@ -14,6 +14,11 @@ pub struct Combat {
     /// A fighting game's view: bodies walk along x, face the nearest enemy, crouch when the stick
     /// is down, and push their attacker back when they are cornered.
     pub side_on: bool,
+    /// With `side_on`, makes a 3D fighter: the fighters face each other from anywhere on the floor,
+    /// and walk along the line between them.
+    pub free_axis: bool,
+    /// With `side_on`: fighters get no farther apart than this. The limit stops them as a wall does.
+    pub max_distance: Option<Num>,
     /// Gravity in metres per second squared. The default is 30.
     pub gravity: Option<Num>,
     /// No body leaves this box. Its bottom is the floor, which is otherwise at 0.
@@ -31,6 +36,18 @@ pub struct Combat {
     pub guard_arc: Option<Num>,
     /// Holding the stick away from the attacker blocks, for a body that is free to act.
     pub hold_back_to_guard: bool,
+    /// A body can block in the air, where neither `low` nor `overhead` counts.
+    pub air_guard: bool,
+    /// With `hold_back_to_guard`: a fighter that holds back stops walking while an enemy's attack or
+    /// projectile is within this many metres.
+    pub proximity_guard: Option<Num>,
+    /// An actor with this tag is off the stage, like a partner who waits to be tagged in. It does not
+    /// walk, and nothing hits, pushes or faces it.
+    pub benched_tag: Option<String>,
+    /// Enemies cannot see, target or lock on to an actor with this tag. Hits still land on it.
+    pub hidden_tag: Option<String>,
+    /// Gravity does not pull an actor with this tag, as in an air dash.
+    pub weightless_tag: Option<String>,
     /// Hits pass through an actor with this tag.
     pub invulnerable_tag: Option<String>,
     /// An actor with this tag neither pushes other bodies nor is pushed by them. Hits still land on
@@ -46,6 +63,18 @@ pub struct Combat {
     pub blockstun_tag: Option<String>,
     /// The tag that a body holds while it is knocked down.
     pub knockdown_tag: Option<String>,
+    /// The tag that a launched or downed body holds once its hit's `untechable` time is over.
+    pub recovery_tag: Option<String>,
+    /// The tag that a body holds while it crumples.
+    pub crumple_tag: Option<String>,
+    /// The tag that a body holds while it sticks to a wall.
+    pub wall_splat_tag: Option<String>,
+    /// The tag that a body holds in proximity guard.
+    pub proximity_guard_tag: Option<String>,
+    /// The event sent to a body as it lands. Its magnitude is the speed of the fall.
+    pub landing_event: Option<String>,
+    /// The event sent to a body as it meets a wall. Its magnitude is the body's speed.
+    pub wall_event: Option<String>,
 
     /// Hit reactions, such as parries and counter hits. The first that matches is used.
     pub reactions: Vec<Reaction>,
@@ -58,6 +87,12 @@ pub struct Combat {
     pub stun_floor: Option<Time>,
     /// What each attacker can spend on a launched victim. The default is 15.
     pub juggle_points: Option<u16>,
+    /// The ground bounces that one combo can have. The default is 1.
+    pub ground_bounces: Option<u16>,
+    /// The wall bounces and wall splats that one combo can have. The default is 1.
+    pub wall_bounces: Option<u16>,
+    /// Teammates' hits make one combo, with one scaling and one store of juggle points.
+    pub team_combos: bool,
     /// How long a launched body lies where it lands. The default is 30 frames.
     pub knockdown: Option<Time>,
     /// How long pushback takes. The default is 8 frames.
@@ -105,12 +140,23 @@ pub struct Reaction {
     pub during: Vec<MovePart>,
     /// The hit must come from this side.
     pub from: Option<Approach>,
+    /// The tags of the hurtbox that was touched must match this query.
+    pub part: Option<Query>,
+    /// Makes this an instant block: it matches only a hit that is blocked, by a guard that went up
+    /// no longer ago than this, counting the frame of contact.
+    pub guard_within: Option<Time>,
     /// What becomes of the hit. A guard still blocks one that would land.
     pub outcome: Outcome,
+    /// With `deflect`: a projectile flies back, and becomes the victim's.
+    pub reflects: bool,
     /// The value of `hit.factor`. The default is 1.
     pub factor: Option<Num>,
     /// Time added to the hitstun.
     pub extra_stun: Option<Time>,
+    /// Time taken off the blockstun.
+    pub less_blockstun: Option<Time>,
+    /// Multiplies the pushback. The default is 1.
+    pub pushback_factor: Option<Num>,
     /// Actions that the victim runs, with the attacker as source.
     pub actions: Vec<Action>,
 }

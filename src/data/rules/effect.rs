@@ -13,6 +13,8 @@ use super::{Action, Count, Query, Side, Time, Value};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Effect {
+    /// A template that gives the keys which are left out here.
+    pub based_on: Option<String>,
     /// How long the effect lasts: a time, a formula or `"infinite"`. Without this key the effect is
     /// instant.
     pub duration: Option<Time>,
@@ -64,6 +66,11 @@ pub struct Effect {
     /// A fear or a charm: while this effect is in force, its target walks this way, whatever its
     /// stick says.
     pub forces_walk: Option<ForcedWalk>,
+    /// While this effect is in force, its target's clock and projectiles run at this rate, from 0 to
+    /// 1. On the game actor it slows the whole world.
+    pub time_rate: Option<Value>,
+    /// The world's `time_rate` leaves the effect's source alone, as a super's freeze does.
+    pub spares_source: bool,
     /// How repeated applications combine. Without this key they are independent.
     pub stacking: Option<Stacking>,
     /// Cues raised when the effect is added, runs and is removed.
@@ -72,12 +79,29 @@ pub struct Effect {
     pub on_apply: Vec<Action>,
     /// Actions on each periodic run.
     pub on_tick: Vec<Action>,
+    /// Actions when an event is sent to the target while the effect is in force.
+    pub on_event: Vec<EventHandler>,
     /// Actions when the effect's time runs out.
     pub on_expire: Vec<Action>,
     /// Actions when the effect is removed early.
     pub on_remove: Vec<Action>,
     /// The game's own data, such as a name and an icon. Play ignores it.
     pub data: super::Data,
+}
+
+/// What a lasting effect does on an event. Its actions read `event.magnitude`, and their
+/// `instigator` is the other actor in the event: its sender, or the victim of a `dealt` event.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+#[non_exhaustive]
+pub struct EventHandler {
+    /// The event's tag, or one above it.
+    pub event: String,
+    /// The event must come from an effect whose tags match.
+    pub effect_requires: Option<Query>,
+    /// The actions, which the effect's target runs.
+    pub actions: Vec<Action>,
 }
 
 /// Tenacity and diminishing returns: a factor on the duration of other effects.
@@ -103,6 +127,11 @@ pub struct Absorption {
     pub attribute: String,
     /// The size of the pool.
     pub amount: Option<Value>,
+    /// The part of each amount that the shield takes, from 0 to 1. The default is 1.
+    pub share: Option<Value>,
+    /// Makes an attribute the pool, as in a mana shield: each point of it takes `amount`. Such a
+    /// shield never breaks.
+    pub pays: Option<String>,
     /// The shield takes only from effects whose tags match, such as one kind of damage.
     pub from: Option<Query>,
     /// The event sent to the shield's bearer when it breaks, with the attacker as instigator.

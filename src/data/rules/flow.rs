@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, ByName, Query, Time, Triple};
+use super::{Body, ByName, OneOrMany, Query, Time, Triple};
 use crate::base::math::Num;
 
 /// A game mode, like an experience in Unreal's Lyra sample.
@@ -59,8 +59,10 @@ pub struct Mode {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Bots {
-    /// The bots' kind of actor, which needs an `ai`.
-    pub kind: String,
+    /// The bots' kind of actor, which needs an `ai`. From a list, each bot takes the kind that the
+    /// fewest players and bots have.
+    #[serde(serialize_with = "one_or_many")]
+    pub kind: OneOrMany<String>,
     /// How many players and bots there are in all.
     pub fill: u8,
 }
@@ -145,4 +147,15 @@ pub struct Item {
     pub reload: Option<String>,
     /// The game's own data, such as a name and an icon. Play ignores it.
     pub data: super::Data,
+}
+
+/// Writes a single name without its list, which the fingerprint depends on.
+fn one_or_many<S: serde::Serializer>(
+    names: &OneOrMany<String>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match &names.0[..] {
+        [name] => name.serialize(serializer),
+        names => names.serialize(serializer),
+    }
 }

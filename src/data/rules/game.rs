@@ -76,6 +76,8 @@ pub struct ActorKind {
     pub pawn: Option<String>,
     /// The AI that controls the actor when no player does.
     pub ai: Option<Ai>,
+    /// A summon of this kind holds its summoner's pad, so that one player controls both.
+    pub shares_pad: bool,
     /// Makes the actor something to use or to pick up.
     pub interaction: Option<Interaction>,
     /// The game's own data, such as a name and an icon. Play ignores it.

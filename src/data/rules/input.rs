@@ -21,6 +21,11 @@ pub struct Command {
     pub direction: OneOrMany<u8>,
     /// Other buttons that must be down; pressing any of them last counts too.
     pub with: Vec<String>,
+    /// Makes a chord: all the buttons must go down within this time. A press of one of them waits
+    /// that long before it starts anything else.
+    pub window: Option<Time>,
+    /// Letting the button go counts as a press.
+    pub negative_edge: bool,
 }
 
 /// Directions in numpad notation: 2 is down, 6 is the way the actor faces, 5 is neutral.
@@ -38,6 +43,10 @@ pub struct Motion {
     pub strict: bool,
     /// The first step must be held this long.
     pub charge: Option<Time>,
+    /// Other lists of steps that count too, such as a shortcut.
+    pub alternatives: Vec<Vec<OneOrMany<u8>>>,
+    /// The steps go round a circle, which may start at any of them and go either way.
+    pub circle: bool,
 }
 
 /// What opposite directions held together on a keyboard or a leverless pad mean.

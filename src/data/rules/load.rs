@@ -76,7 +76,8 @@ pub(crate) fn read_rules(
 ) -> (Rules, Vec<String>, Vec<Problem>) {
     let mut files = TableFiles::new(source);
     sheets::fill(document, &mut files);
-    let mut rules = Rules { sheets: Vec::new(), ..document.read() };
+    document.expand_templates();
+    let mut rules = Rules { sheets: Vec::new(), templates: Default::default(), ..document.read() };
     let mut problems = Vec::new();
     let sets = rules.attribute_sets.values().chain([&rules.attributes]);
     let mut files = files.with_attributes(sets.flat_map(|it| it.keys()));
@@ -118,5 +119,6 @@ pub(crate) fn reparse(files: &[SourceFile], csv: &[String]) -> Result<Document, 
         files.iter().cloned().partition(|file| csv.iter().any(|name| name == file.name()));
     let mut document = Document::parse(&toml)?;
     sheets::fill(&mut document, &mut TableFiles::new(TableSource::Memory(&sheets)));
+    document.expand_templates();
     Ok(document)
 }

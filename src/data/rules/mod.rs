@@ -33,6 +33,7 @@ mod schema;
 mod seats;
 mod sheets;
 mod table_files;
+mod templates;
 mod timeline;
 mod value;
 
@@ -42,7 +43,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     ability::*, action::*, attribute::*, body::*, combat::*, effect::*, flow::*, game::*, hit::*,
-    input::*, limits::*, query::*, seats::*, timeline::*, value::*,
+    input::*, limits::*, query::*, seats::*, templates::*, timeline::*, value::*,
 };
 use crate::base::math::Num;
 pub(crate) use load::{read_rules, reparse, rule_files};
@@ -107,6 +108,8 @@ pub struct Rules {
     pub seats: Seats,
     /// What players can choose from menus.
     pub commands: ByName<PlayerCommand>,
+    /// Keys that many hits, abilities or effects share.
+    pub templates: Templates,
 }
 
 /// Builds a definition in one expression; struct literals cannot, as keys may be added.

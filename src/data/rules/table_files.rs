@@ -50,7 +50,10 @@ impl<'a> TableFiles<'a> {
     /// Reads the table of starting values that `rules` gives as `written`.
     pub fn read(&mut self, rules: &SourceFile, written: &str) -> Result<Columns, Diagnostics> {
         let file = self.load(rules, written)?;
-        self.columns(&CsvTable::parse(&file, "level")?)
+        self.columns(
+            &CsvTable::parse(&file, "level")
+                .map_err(|fault| unreal_fault(&file).unwrap_or(fault))?,
+        )
     }
 
     /// Loads the file that `rules` gives as `written`.
@@ -152,4 +155,24 @@ fn confined(path: &Path, rules: &SourceFile, game: Option<&Path>) -> Result<Path
             path.display()
         ))),
     }
+}
+
+/// The fault for a table with no header of ours, if it starts as one of Unreal's does.
+fn unreal_fault(file: &SourceFile) -> Option<Diagnostics> {
+    let cells = |line: &str| {
+        line.split([',', ';', '\t'])
+            .map(|it| it.trim_matches([' ', '"']).to_lowercase())
+            .collect::<Vec<_>>()
+    };
+    let header = file.text().lines().map(cells).find(|it| it.len() > 1)?;
+    let is_number = |cell: &String| cell.parse::<Num>().is_ok();
+    let is_unreals = ["---", "name", "rowname"].contains(&header[0].as_str())
+        || header.iter().any(|it| it == "basevalue")
+        || (!is_number(&header[0]) && header[1..].iter().all(is_number));
+    (is_unreals && header.iter().all(|it| it != "level")).then(|| {
+        Diagnostics::single(format!(
+            "`{}` looks like a table from Unreal; turn it into rules with `rollgas import FILE --output RULES.toml`",
+            file.name()
+        ))
+    })
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Hit, RootMotion, Time, Turning, Value};
+use super::{Action, BodyBox, Hit, RootMotion, Time, Turning, Value};
 
 /// A move. An actor plays one timeline at a time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,10 @@ pub struct Timeline {
 pub struct Section {
     /// The name that `jump` actions and views use for the section.
     pub name: String,
+    /// A timeline of one section, such as an imported one, that gives the keys which are left out
+    /// here. An entry of `hits` that has no `frames` then gives its keys to that section's hits: to
+    /// those of its `group`, or to all.
+    pub based_on: Option<String>,
     /// How long the section lasts at a play rate of 1.
     pub length: Time,
     /// The animation that a renderer should play. The default is the section's name.
@@ -41,8 +45,17 @@ pub struct Section {
     pub actions: Vec<Action>,
     /// Hits, each with its active `frames` and its shape.
     pub hits: Vec<Hit>,
+    /// Where the body can be hit. On a frame that any entry covers, these replace the body's own.
+    pub hurtboxes: Vec<BodyBox>,
+    /// The room that the body takes up among others, on the frames that these cover.
+    pub pushboxes: Vec<BodyBox>,
+    /// Where the body can be thrown, on the frames that these cover.
+    pub throwboxes: Vec<BodyBox>,
     /// Movement that belongs to the animation.
     pub root_motion: Vec<RootMotion>,
+    /// Sideways root motion is mirrored for a fighter who faces left, so that a sidestep goes into
+    /// the screen from either side.
+    pub mirrors: bool,
     /// Frames on which the move sets the body's turn rate.
     pub turning: Vec<Turning>,
 }

@@ -2,6 +2,7 @@
 
 mod placing;
 mod sheet;
+mod templates;
 
 use std::collections::BTreeSet;
 use std::collections::btree_map::Entry;

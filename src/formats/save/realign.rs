@@ -123,8 +123,10 @@ fn realign_execution(state: &mut State, old: &OldRules<'_>, slot: Slot, run: &Ex
         playback.jump.checked_sub(1).map_or(0, |it| old.moved(sections, it).wrapping_add(1));
     let [saved, today] = [was, playback.section].map(|it| List::Hits(run.ability, it));
     let Some(hits) = old.parts_between(saved, today) else { return };
-    for victim in
-        state.rows_mut::<Victim>(slot).iter_mut().filter(|it| it.group.as_named().is_none())
+    for victim in state
+        .rows_mut::<Victim>(slot)
+        .iter_mut()
+        .filter(|it| it.group.as_named().is_none() && !it.group.spans_sections())
     {
         victim.group = HitGroup(place_in(&hits, victim.group.0 as usize).into());
     }

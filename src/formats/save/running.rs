@@ -114,7 +114,7 @@ impl Running<'_, '_> {
     fn update_shield(&mut self, row: &ActiveEffect, call: &Call<'_>) {
         let (engine, slot) = (&mut self.engine, self.slot);
         let Some(absorbs) = &engine.catalog.effects[row.effect].absorbs else { return };
-        let left = engine.reader().shield(slot, row);
+        let left = engine.state.kept_value(slot, row.serial, ValueKey::SHIELD);
         if left.is_none() || is_repeatable(&absorbs.amount, &call.context.values) {
             let whole = engine.evaluate(&absorbs.amount, call).max(Num::ZERO) * row.stacks.into();
             if left.is_none_or(|it| it > whole) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{CheckBuilder, Expect, Resolver, check_word, or_none, set};
 use crate::api::{ActorView, Game, View, views};
-use crate::base::ids::{ActorId, ItemId};
+use crate::base::ids::{ActorId, ItemId, TagId};
 use crate::base::math::{Angle, Vec3};
 use crate::sim::outputs::{MatchResult, Output};
 use crate::testing::snake_case;
@@ -94,6 +94,20 @@ impl<G: Game> CheckBuilder<'_, G> {
             };
             resolver.at("hits", |it| self.add(it, "hits", set(victims), Box::new(probe)));
         }
+        let parts = expect.parts.as_ref();
+        resolver
+            .each("parts", parts.map_or(&[], Vec::as_slice), |it, name| _ = it.id::<TagId>(name));
+        self.raised(resolver, "parts", parts.map(set), |output, catalog| match output {
+            Output::Hit(hit) => Some((hit.victim, catalog.name(hit.part?).to_owned())),
+            _ => None,
+        });
+        self.value(resolver, "projectiles", expect.projectiles, |it, _| {
+            View::<G>::new(it.reader)
+                .projectiles()
+                .filter(|flying| flying.owner == it.id())
+                .count()
+                .to_string()
+        });
         let outcomes = expect.outcomes.as_ref();
         resolver.each("outcomes", outcomes.map_or(&[], Vec::as_slice), |resolver, name| {
             check_word(resolver, "outcome", name, OUTCOMES);

@@ -4,18 +4,18 @@ use super::Combat;
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Stride;
-use crate::data::catalog::{CombatVerb, Delivery};
-use crate::data::rules::{AimAt, Toward};
-use crate::sim::gas::ActionArgs;
-use crate::state::{Body, HitRequest, SignalRequest};
+use crate::data::catalog::{CombatVerb, Delivery, Formula, MAX_LENGTH};
+use crate::data::rules::{AimAt, Destination, Toward};
+use crate::sim::gas::{ActionArgs, Call};
+use crate::state::{Body, Context, HitRequest, SignalRequest};
 
 impl Combat<'_> {
     /// Carries out a combat action. One that needs a body does nothing to an actor without one.
-    pub fn act_in_combat(&mut self, args: &ActionArgs<'_>, verb: CombatVerb) {
+    pub fn act_in_combat(&mut self, args: &ActionArgs<'_>, verb: &CombatVerb) {
         let (slot, context, amount) = (args.slot, args.context, args.amount.unwrap_or_default());
         let (actor, reader) = (self.state.id(slot), self.reader());
         match (verb, reader.body(slot).copied()) {
-            (CombatVerb::Hit { hit, at_point }, _) => {
+            (&CombatVerb::Hit { hit, at_point }, _) => {
                 let mut request = HitRequest::new(HitRequest::DELIVER, hit, context, actor);
                 if matches!(self.catalog.combat.hits[hit].delivery, Delivery::Direct) {
                     (request.context.target, request.origin) = (actor, context.source);
@@ -24,9 +24,29 @@ impl Combat<'_> {
                 }
                 self.request_hit(&request);
             }
+            (CombatVerb::ClearProjectiles, _) => self.clear_projectiles(slot),
+            (CombatVerb::Recover(frames), _) => {
+                let frames = self.evaluate_frames(frames, &Call::of(context));
+                self.recover_in(slot, frames);
+            }
             (_, None) => {}
-            (CombatVerb::Launch(velocity), Some(body)) => {
+            (CombatVerb::Launch(parts), Some(body)) => {
+                let velocity =
+                    Vec3::from(parts.each_ref().map(|it| self.evaluate_length(it, context)));
+                let velocity = velocity / self.catalog.settings.tick_rate.into();
                 self.edit_body(slot, |it| it.velocity = velocity.rotated(body.facing));
+            }
+            (CombatVerb::Push(distance), Some(body)) => {
+                let apart =
+                    reader.position_of(context.source).map(|it| (body.position - it).flat());
+                let away = apart
+                    .filter(|it| *it != Vec3::ZERO)
+                    .map_or(-body.facing.direction(), Vec3::normalize_or_zero);
+                let distance = self.evaluate_length(distance, context);
+                self.start_push(slot, away * distance, ActorId::NONE);
+            }
+            (&CombatVerb::Teleport(to, offset), Some(body)) => {
+                self.teleport(args, &body, to, offset)
             }
             (CombatVerb::Face(toward), Some(body)) => {
                 let heading = match toward {
@@ -71,6 +91,37 @@ impl Combat<'_> {
                 self.request_signal(data);
             }
             (CombatVerb::Interact, Some(_)) => self.set_flag(slot, Body::REACHING, true),
+        }
+    }
+
+    fn evaluate_length(&mut self, formula: &Formula, context: &Context) -> Num {
+        self.evaluate(formula, &Call::of(context)).clamp((-MAX_LENGTH).into(), MAX_LENGTH.into())
+    }
+
+    /// Puts a body at an `offset` from a place. The offset turns with the actor that stands there, or
+    /// at a point with the body itself. With no such place nothing happens.
+    fn teleport(&mut self, args: &ActionArgs<'_>, body: &Body, to: Destination, offset: Vec3) {
+        let (slot, context, reader) = (args.slot, args.context, self.reader());
+        let of = |actor| reader.body(reader.state.slot(actor)?).map(|it| (it.position, it.facing));
+        let place = match to {
+            Destination::Point => {
+                context.values.point().map(|it| (it, body.facing)).or(of(context.target))
+            }
+            Destination::Target => of(context.target),
+            Destination::Source | Destination::Swap => of(context.source),
+        };
+        let Some((feet, facing)) = place else { return };
+        let way = feet + offset.rotated(facing) - body.position;
+        let most = args.amount.map(|it| it.max(Num::ZERO)).filter(|it| *it < way.length());
+        self.place(
+            slot,
+            body.position + most.map_or(way, |it| way.normalize_or_zero() * it),
+            body.facing,
+        );
+        if let Some(source) =
+            self.state.slot(context.source).filter(|it| to == Destination::Swap && *it != slot)
+        {
+            self.place(source, body.position, facing);
         }
     }
 

@@ -4,11 +4,13 @@ use bytemuck::Zeroable;
 
 use super::{Combat, CombatReader};
 use crate::base::ids::{BodyId, Slot};
-use crate::base::math::{Angle, Num, Vec3};
+use crate::base::math::{Angle, Vec3};
 use crate::base::space::{Cylinder, Stride};
 use crate::data::catalog;
 use crate::data::rules::Side;
-use crate::state::{Actor, Body, ClearedBy, Combo, EarlierMove, Flags, Life, Playback, Victim};
+use crate::state::{
+    Actor, Body, ClearedBy, Combo, EarlierMove, Flags, Life, Playback, Tumble, Victim,
+};
 
 impl<'a> CombatReader<'a> {
     #[inline]
@@ -68,11 +70,25 @@ impl<'a> CombatReader<'a> {
     /// Whether the actor can walk and turn.
     #[inline]
     pub(super) fn is_mobile(self, slot: Slot) -> bool {
+        !self.state.actor(slot).clock.is_frozen(self.state.now())
+            && self.is_free(slot)
+            && !self.catalog.combat.benched.matches(self.state.tags(slot))
+    }
+
+    /// Whether nothing but a freeze could keep the actor from moving.
+    #[inline]
+    pub(super) fn is_free(self, slot: Slot) -> bool {
         let actor = self.state.actor(slot);
         actor.flags.has(Actor::READY)
-            && !actor.is_stunned(self.state.now())
+            && self.state.local_time(slot) >= actor.barred_until
             && !self.catalog.combat.immobile.matches(self.state.tags(slot))
             && !self.is_dead(slot)
+    }
+
+    /// Whether nothing can hit or push the body: it is a ghost, or benched.
+    #[inline(always)]
+    pub fn is_intangible(self, slot: Slot, body: &Body) -> bool {
+        self.definition(body).ghost || self.catalog.combat.benched.matches(self.state.tags(slot))
     }
 
     /// Whether the actor is in neutral: on the ground, free to move and playing no timeline.
@@ -105,12 +121,13 @@ impl<'a> CombatReader<'a> {
             .is_some()
     }
 
-    /// Whether `other` is a living enemy that can be hit.
+    /// Whether `other` is a living enemy that can be seen and hit.
     #[inline(always)]
     pub(super) fn is_enemy(self, slot: Slot, other: Slot, body: &Body) -> bool {
         self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
-            && !self.definition(body).ghost
+            && !self.is_intangible(other, body)
             && !self.is_dead(other)
+            && !self.catalog.combat.hidden.matches(self.state.tags(other))
     }
 }
 
@@ -154,7 +171,7 @@ impl Combat<'_> {
     pub fn remove_body(&mut self, slot: Slot) {
         self.leave_place_behind(slot);
         self.recover(slot);
-        [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS]
+        [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS, Body::PROXIMITY_GUARD]
             .into_iter()
             .for_each(|flag| self.set_flag(slot, flag, false));
         self.write().clear_lists(slot, ClearedBy::BodyRemoval);
@@ -166,9 +183,10 @@ impl Combat<'_> {
         self.step_out_of_walls(slot);
     }
 
-    /// Lets the actor's swings hit again those that they have already hit.
-    pub fn reset_victims(&mut self, slot: Slot) {
-        self.write().clear::<Victim>(slot);
+    /// Lets the actor's swings hit again those that they have already hit. If its move `goes_on`, the
+    /// groups that span sections do not.
+    pub fn reset_victims(&mut self, slot: Slot, goes_on: bool) {
+        self.write().remove(slot, |it: &Victim| !(goes_on && it.group.spans_sections()));
     }
 
     #[inline]
@@ -176,7 +194,8 @@ impl Combat<'_> {
         if self.reader().body(slot).is_some_and(|body| body.facing != facing) {
             self.edit_body(slot, |body| body.facing = facing);
         }
-        let faces_left = Angle::between(facing, Angle::HALF) < Angle::QUARTER;
+        let faces_left =
+            Angle::between(facing, self.reader().axis(slot) + Angle::HALF) < Angle::QUARTER;
         self.set_faces_left(slot, faces_left);
     }
 
@@ -200,9 +219,18 @@ impl Combat<'_> {
 
     /// Ends any stun, and with it every combo on this body.
     pub fn recover(&mut self, slot: Slot) {
-        [Body::HITSTUN, Body::BLOCKSTUN, Body::DOWN, Body::LAUNCHED]
-            .into_iter()
-            .for_each(|flag| self.set_flag(slot, flag, false));
+        [
+            Body::HITSTUN,
+            Body::BLOCKSTUN,
+            Body::DOWN,
+            Body::LAUNCHED,
+            Body::MAY_RECOVER,
+            Body::CRUMPLING,
+            Body::SPLATTED,
+        ]
+        .into_iter()
+        .for_each(|flag| self.set_flag(slot, flag, false));
+        self.write().clear::<Tumble>(slot);
         self.write().clear::<Combo>(slot);
         self.write().clear::<EarlierMove>(slot);
         self.lift_bar(slot);
@@ -221,56 +249,14 @@ impl Combat<'_> {
                 body.flags.set(Body::TELEPORTED, false);
             });
         }
-        if is_stunned && self.state.local_time(slot) >= self.state.actor(slot).barred_until {
-            self.recover(slot);
+        if is_stunned {
+            self.wear_off_stun(slot);
         }
         if self.catalog.combat.side_on {
             self.update_stance(slot);
         } else if self.catalog.combat.has_low_ceilings {
             let lacks_headroom = self.reader().lacks_headroom(slot);
             self.set_flag(slot, Body::CROUCHING, lacks_headroom);
-        }
-    }
-
-    /// Lets a fighter that has come free since the frame began, as by landing, crouch before it is
-    /// hit. Otherwise its high guard would be up a frame before its low one.
-    pub(super) fn crouch_if_free(&mut self, slot: Slot) {
-        let reader = self.reader();
-        if reader.axis_sign(reader.state.actor(slot).pad.move_y) < 0
-            && let Some(body) = reader.body(slot).filter(|it| !it.flags.has(Body::CROUCHING))
-            && !reader.definition(body).ghost
-            && reader.is_neutral(slot, body)
-        {
-            self.set_flag(slot, Body::CROUCHING, true);
-        }
-    }
-
-    /// A fighter's stance follows the stick while it is free or blocking, and otherwise stays.
-    fn update_stance(&mut self, slot: Slot) {
-        let reader = self.reader();
-        let Some(body) = reader.body(slot).filter(|it| !reader.definition(it).ghost) else {
-            return;
-        };
-        let neutral = reader.is_neutral(slot, body);
-        let nearest = if neutral {
-            reader.nearest_enemy(slot, body.position, Num::MAX, |_| true)
-        } else {
-            None
-        };
-        let apart = nearest
-            .and_then(|enemy| reader.body(enemy))
-            .map_or(Num::ZERO, |enemy| enemy.position.x - body.position.x);
-        let chooses = neutral || body.flags.has(Body::BLOCKSTUN);
-        let is_frozen = reader.state.actor(slot).clock.is_frozen(reader.state.now());
-        let stays = body.flags.has(Body::CROUCHING)
-            && (body.flags.has(Body::HITSTUN) || (is_frozen && !body.flags.has(Body::DOWN)))
-            && !body.flags.has(Body::LAUNCHED);
-        let crouches =
-            if chooses { reader.axis_sign(reader.state.actor(slot).pad.move_y) < 0 } else { stays };
-        let crouches = crouches || reader.lacks_headroom(slot);
-        self.set_flag(slot, Body::CROUCHING, crouches);
-        if apart != Num::ZERO {
-            self.set_facing(slot, if apart < Num::ZERO { Angle::HALF } else { Angle::ZERO });
         }
     }
 }

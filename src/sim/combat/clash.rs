@@ -1,77 +1,143 @@
-//! Hostile projectiles that meet in flight destroy each other, unless something stops one sooner.
+//! Hostile projectiles that meet in flight wear each other down, unless something stops one sooner.
 
-use super::Combat;
-use crate::base::math::Num;
+use super::{Combat, CombatReader};
+use crate::base::ids::{Index, Slot};
+use crate::base::math::{Num, Vec3};
+use crate::base::space::{Bounds, Shape, turned};
 use crate::data::catalog::{self, Delivery};
+use crate::sim::gas::Gas;
+use crate::sim::scratch::{Clash, Meeting};
 use crate::state::Projectile;
 
-impl<'a> Combat<'a> {
-    fn clashing_flight(&self, projectile: &Projectile) -> Option<&'a catalog::Projectile> {
+impl<'a> CombatReader<'a> {
+    fn clashing_flight(self, projectile: &Projectile) -> Option<&'a catalog::Projectile> {
         match &self.catalog.combat.hits[projectile.hit].delivery {
             Delivery::Projectile(flight) if flight.clashes => Some(flight),
             _ => None,
         }
     }
 
-    /// The part of this frame after which two projectiles would touch, if nothing stopped them first.
-    fn meeting(&self, [a, b]: [&Projectile; 2]) -> Option<Num> {
-        let hostile = a.context.source != b.context.source && (a.team == 0 || a.team != b.team);
-        self.clashing_flight(a).filter(|_| hostile).and(self.clashing_flight(b))?;
-        let reach: Num =
-            [a, b].map(|it| it.radius(&self.catalog.combat.hits[it.hit])).into_iter().sum();
-        let (apart, closing) = (b.position - a.position, a.velocity - b.velocity);
-        let nearest = apart.dot(closing) / closing.length_squared();
-        if (apart - closing * nearest.clamp(Num::ZERO, Num::ONE)).length() >= reach {
-            return None;
-        }
-        let early = (reach * reach - (apart - closing * nearest).length_squared()).sqrt()
-            / closing.length();
-        let part = (nearest - early).clamp(Num::ZERO, Num::ONE);
-        let [a, b] = [a, b].map(|it| it.position + it.velocity * part);
-        self.reader().first_wall(a, b).is_none().then_some(part)
+    fn travel(self, projectile: &Projectile) -> Vec3 {
+        if self.is_held(projectile) { Vec3::ZERO } else { projectile.velocity }
     }
 
+    fn durability(self, projectile: &Projectile) -> u16 {
+        let whole = self.clashing_flight(projectile).map_or(1, |it| it.durability.into());
+        u16::saturating_sub(whole, projectile.wear).max(1)
+    }
+
+    /// The part of this frame after which two projectiles would touch, if nothing stopped them first.
+    fn meeting(self, [a, b]: [&Projectile; 2]) -> Option<Num> {
+        let is_hostile = a.context.source != b.context.source && (a.team == 0 || a.team != b.team);
+        let (apart, closing) = (b.position - a.position, self.travel(a) - self.travel(b));
+        let part = match [a, b].map(|it| it.shape(&self.catalog.combat.hits[it.hit])) {
+            _ if !is_hostile => return None,
+            [Shape::Capsule { radius: ours, .. }, Shape::Capsule { radius, .. }] => {
+                let (reach, nearest) =
+                    (ours + radius, apart.dot(closing) / closing.length_squared());
+                if (apart - closing * nearest.clamp(Num::ZERO, Num::ONE)).length() >= reach {
+                    return None;
+                }
+                let early = (reach * reach - (apart - closing * nearest).length_squared()).sqrt()
+                    / closing.length();
+                (nearest - early).clamp(Num::ZERO, Num::ONE)
+            }
+            // Against a box, each counts as the box along the world's axes that holds it.
+            [ours, theirs] => {
+                let half =
+                    turned(ours.bounding().1, a.facing) + turned(theirs.bounding().1, b.facing);
+                Bounds { min: apart - half, max: apart + half }.ray(
+                    Vec3::ZERO,
+                    closing,
+                    Num::ONE,
+                )?
+            }
+        };
+        let [a, b] = [a, b].map(|it| it.position + self.travel(it) * part);
+        self.first_wall(a, b).is_none().then_some(part)
+    }
+
+    /// Lists the pairs that would meet. No projectile gets farther than `reach` from where it is.
+    fn find_meetings(self, reach: Num, meetings: &mut Vec<Meeting>) {
+        let flying = self.state.projectiles.iter().enumerate();
+        for (first, ours) in flying.filter(|it| self.clashing_flight(it.1).is_some()) {
+            let near = Bounds::around(ours.position, ours.position, reach + reach);
+            self.scratch.combat.flying.search(
+                &near,
+                |it| it.index() > first,
+                |second| {
+                    if self.scratch.allows(32)
+                        && let Some(part) =
+                            self.meeting([ours, &self.state.projectiles[second.index()]])
+                    {
+                        meetings.push(Meeting { part, pair: [first as u16, second.0] });
+                    }
+                },
+            );
+        }
+    }
+}
+
+impl Combat<'_> {
     /// Whether a projectile is still in flight after a part of this frame.
     fn lasts(&mut self, index: usize, part: Num) -> bool {
         let projectile = self.state.projectiles[index];
-        let Some(flight) = self.clashing_flight(&projectile) else { return false };
-        let range = projectile.velocity.length() * part;
-        self.scratch.combat.clashes[index].is_none_or(|clash| clash == part)
+        let Delivery::Projectile(flight) = &self.catalog.combat.hits[projectile.hit].delivery
+        else {
+            return false;
+        };
+        let range = self.reader().travel(&projectile).length() * part;
+        self.scratch.combat.clashes[index].ends.is_none()
             && self
                 .sweep(&projectile, flight, &self.attack_of(&projectile), range)
                 .is_none_or(|stop| stop >= range)
     }
 
-    /// Works out when each projectile clashes. The earliest clashes are settled first, so the
-    /// order of launch does not matter.
+    /// Works out when each projectile is destroyed by a clash. The earliest clashes are settled first,
+    /// and those at one time together, so the order of launch does not matter.
     pub(super) fn find_clashes(&mut self) {
-        let count = self.state.projectiles.len();
         self.scratch.combat.clashes.clear();
-        self.scratch.combat.clashes.resize(count, None);
-        // Each pass settles the meetings at one time, and finds the next time.
-        let mut time = Some(Num::ZERO);
-        while let Some(now) = time.take() {
-            for second in 1..count {
-                if self.clashing_flight(&self.state.projectiles[second]).is_none()
-                    || !self.scratch.allows(32 * second)
-                {
-                    continue;
+        let (reader, hits) = (self.reader(), &self.catalog.combat.hits);
+        let clashing =
+            self.state.projectiles.iter().filter(|it| reader.clashing_flight(it).is_some());
+        if clashing.clone().nth(1).is_none() {
+            return;
+        }
+        let reach = clashing.map(|it| it.velocity.length() + it.shape(&hits[it.hit]).reach()).max();
+        let Gas { state, scratch, .. } = &mut self.gas;
+        let places = state.projectiles.iter().enumerate();
+        let places = places.filter(
+            |(_, it)| matches!(&hits[it.hit].delivery, Delivery::Projectile(it) if it.clashes),
+        );
+        scratch.combat.flying.fill(0, places.map(|(index, it)| (Slot::at(index), it.position)));
+        scratch.combat.clashes.resize(state.projectiles.len(), Clash::default());
+
+        let mut meetings = std::mem::take(&mut scratch.combat.meetings);
+        meetings.clear();
+        self.reader().find_meetings(reach.unwrap_or_default(), &mut meetings);
+        meetings.sort_unstable_by_key(|it| (it.part, it.pair));
+        meetings.chunk_by(|a, b| a.part == b.part).for_each(|it| self.settle(it));
+        self.scratch.combat.meetings = meetings;
+    }
+
+    /// Settles the meetings of one moment.
+    fn settle(&mut self, meetings: &[Meeting]) {
+        for &Meeting { part, pair } in meetings {
+            let [a, b] = pair.map(usize::from);
+            if self.lasts(a, part) && self.lasts(b, part) {
+                for (ours, theirs) in [(a, b), (b, a)] {
+                    let loss = self.reader().durability(&self.state.projectiles[theirs]);
+                    let clash = &mut self.scratch.combat.clashes[ours];
+                    clash.loss = clash.loss.saturating_add(loss);
                 }
-                for first in 0..second {
-                    let (pair, clashes) = ([first, second], &self.scratch.combat.clashes);
-                    if pair.iter().any(|&it| clashes[it].is_some_and(|clash| clash < now)) {
-                        continue;
-                    }
-                    let Some(part) = self.meeting(pair.map(|it| &self.state.projectiles[it]))
-                    else {
-                        continue;
-                    };
-                    if part > now {
-                        time = Some(time.map_or(part, |next| part.min(next)));
-                    } else if part == now && self.lasts(first, now) && self.lasts(second, now) {
-                        pair.into_iter().for_each(|it| self.scratch.combat.clashes[it] = Some(now));
-                    }
-                }
+            }
+        }
+        for index in meetings.iter().flat_map(|it| it.pair).map(usize::from) {
+            let loss = std::mem::take(&mut self.scratch.combat.clashes[index].loss);
+            if loss >= self.reader().durability(&self.state.projectiles[index]) {
+                self.scratch.combat.clashes[index].ends = Some(meetings[0].part);
+            } else if loss > 0 {
+                self.write().projectiles()[index].wear += loss;
             }
         }
     }

@@ -1,16 +1,17 @@
 //! Finding this frame's contacts: swings, named hits and rays.
 
+use super::boxes::Touch;
 use super::defence::Attack;
 use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, HitId, Slot, ValueKey};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::base::space::{Cylinder, Shape};
+use crate::base::space::Shape;
 use crate::data::catalog::{Delivery, FrameRange, Hit, MAX_LENGTH, Ray};
 use crate::data::rules::Faces;
 use crate::sim::gas::Call;
 use crate::sim::outputs::{CueKind, Limit, Warning};
 use crate::sim::phase::Phase;
-use crate::sim::scratch::{Contact, Overlap};
+use crate::sim::scratch::{Blow, Contact, Overlap};
 use crate::state::{Body, Context, HitGroup, HitRequest, Playback, Roster, Victim};
 
 impl<'a> Combat<'a> {
@@ -53,7 +54,7 @@ impl<'a> Combat<'a> {
 
     fn collect_swings(&mut self, slot: Slot, contacts: &mut Vec<Contact>) {
         let Some(playback) = self.state.row::<Playback>(slot, 0) else {
-            return self.reset_victims(slot);
+            return self.reset_victims(slot, false);
         };
         if !playback.flags.has(Playback::MOVED) || !self.state.has::<Body>(slot) {
             return;
@@ -128,75 +129,65 @@ impl<'a> Combat<'a> {
         wanted: impl Fn(CombatReader<'_>, Slot) -> bool,
     ) {
         self.gather(|reader, overlaps| {
-            reader.search_along(attack.origin, attack.origin, reach, |victim, body| {
-                if !wanted(reader, victim) {
-                    return;
-                }
-                let seen = Cylinder {
-                    feet: (body.position - attack.origin).unrotated(attack.facing),
-                    ..reader.cylinder(victim, body)
-                };
-                let Some(point) = shapes.clone().find_map(|shape| shape.touch(seen)) else {
-                    return;
-                };
-                let eye = Vec3 { y: attack.origin.y + attack.lift, ..attack.origin };
-                if let Some(defence) = reader.defence(attack, victim)
-                    && (attack.hit.through_walls || !reader.is_behind_cover(eye, victim, body))
-                {
-                    let point = Vec3 { y: attack.origin.y + point.y, ..body.position };
-                    overlaps.push(Overlap {
-                        distance: attack.origin.distance(body.position),
-                        victim,
-                        point,
-                        defence,
-                        aimed: false,
-                    });
-                }
-            });
+            reader.search(
+                &reader.feet_in_reach(attack.origin, attack.origin, reach),
+                |victim, body| {
+                    if wanted(reader, victim)
+                        && let Some(Touch { point, part }) =
+                            reader.touch(attack, shapes.clone(), (victim, body))
+                        && let Some(defence) = reader.defence(attack, victim, part)
+                    {
+                        let eye = Vec3 { y: attack.origin.y + attack.lift, ..attack.origin };
+                        if attack.hit.through_walls || !reader.is_behind_cover(eye, victim, body) {
+                            let distance = attack.origin.distance(body.position);
+                            overlaps.push(Overlap {
+                                distance,
+                                victim,
+                                point,
+                                defence,
+                                aimed: false,
+                            });
+                        }
+                    }
+                },
+            );
         });
     }
 
-    /// Fills the scratch list of overlaps with the bodies in the path of a moving sphere.
+    /// Fills the scratch list of overlaps with the bodies in the path of a `shot`.
     pub(super) fn find_in_path(
         &mut self,
         attack: &Attack<'_>,
         direction: Vec3,
         range: Num,
-        radius: Num,
-        skipped: &[ActorId],
+        shot: &Shape,
+        wanted: impl Fn(ActorId) -> bool,
     ) {
         self.gather(|reader, overlaps| {
-            reader.search_along(
-                attack.origin,
-                attack.origin + direction * range,
-                radius,
-                |victim, body| {
-                    let actor = reader.state.id(victim);
-                    if actor == attack.context.source || skipped.contains(&actor) {
-                        return;
-                    }
-                    let Some(distance) = reader.cylinder(victim, body).inflated(radius).ray(
-                        attack.origin,
-                        direction,
-                        range,
-                    ) else {
-                        return;
-                    };
-                    let point = attack.origin + direction * distance;
-                    // A wide shot can reach through the wall that stops its middle.
-                    if radius > Num::ZERO
-                        && !attack.hit.through_walls
-                        && reader.is_behind_cover(point, victim, body)
-                    {
-                        return;
-                    }
-                    // A shot comes from the way that it flies, even if it starts past the middle.
-                    let from_behind = Attack { origin: body.position - direction, ..*attack };
-                    if let Some(defence) = reader.defence(&from_behind, victim) {
-                        overlaps.push(Overlap { distance, victim, point, defence, aimed: true });
-                    }
-                },
-            );
+            let (end, width) = (attack.origin + direction * range, shot.reach());
+            reader.search(&reader.feet_in_reach(attack.origin, end, width), |victim, body| {
+                let actor = reader.state.id(victim);
+                if actor == attack.context.source || !wanted(actor) {
+                    return;
+                }
+                let Some((distance, Touch { point, part })) =
+                    reader.sweep_to(attack, (direction, range), shot, (victim, body))
+                else {
+                    return;
+                };
+                // A wide shot can reach through the wall that stops its middle.
+                if width > Num::ZERO
+                    && !attack.hit.through_walls
+                    && reader.is_behind_cover(attack.origin + direction * distance, victim, body)
+                {
+                    return;
+                }
+                // A shot comes from the way that it flies, even if it starts past the middle.
+                let from_behind = Attack { origin: body.position - direction, ..*attack };
+                if let Some(defence) = reader.defence(&from_behind, victim, part) {
+                    overlaps.push(Overlap { distance, victim, point, defence, aimed: true });
+                }
+            });
         });
     }
 
@@ -256,7 +247,7 @@ impl<'a> Combat<'a> {
                 },
                 origin: (feet, attack.facing),
                 order: contacts.len() as u32,
-                stun: 0,
+                blow: Blow::default(),
                 is_projectile: attack.is_projectile,
                 traded: None,
             });
@@ -269,12 +260,12 @@ impl<'a> Combat<'a> {
     pub(super) fn capture_source(&mut self, attack: &Attack<'_>) -> Option<Context> {
         let (hit, context) = (attack.hit, attack.context);
         let mut charged = *context;
-        for (key, formula) in hit.caller.iter().filter(|_| !attack.carried) {
+        for (key, formula) in hit.values.caller.iter().filter(|_| !attack.carried) {
             let value = self.finite(formula, &Call::of(context))?;
             let fitted = charged.values.set(*key, value);
             self.expect_room(fitted, context.source, Limit::Values);
         }
-        for effect in [hit.landed.effect, hit.blocked.effect].into_iter().flatten() {
+        for effect in hit.effects() {
             let spec = self.make_spec(effect, context);
             let mut readings = spec.context.values.iter().filter(|(key, _)| {
                 key.as_capture().is_some() && context.values.get(*key).is_none()
@@ -320,7 +311,7 @@ impl<'a> Combat<'a> {
                 .values
                 .get(ValueKey::DISTANCE)
                 .unwrap_or_else(|| attack.origin.distance(feet));
-            overlaps.extend(reader.defence(attack, victim).map(|defence| Overlap {
+            overlaps.extend(reader.defence(attack, victim, None).map(|defence| Overlap {
                 distance,
                 victim,
                 point,
@@ -359,7 +350,7 @@ impl<'a> Combat<'a> {
             };
             let direction = aim(attack.facing + aside, attack.pitch + up);
             let range = self.reader().wall_along(shot.origin, direction, reach).unwrap_or(reach);
-            self.find_in_path(&shot, direction, range, Num::ZERO, &[]);
+            self.find_in_path(&shot, direction, range, &Shape::ball(Num::ZERO), |_| true);
             self.scratch.combat.overlaps.truncate(1);
             let end = self
                 .scratch

@@ -68,11 +68,12 @@ impl CombatReader<'_> {
         if abreast <= Num::ZERO || abreast >= length {
             return None;
         }
-        let then = |slot, body: &Body| Cylinder {
-            feet: body.previous.lerp(body.position, abreast / length),
-            ..self.cylinder(slot, body)
+        let then = |slot, body: &Body| {
+            let (shape, feet) =
+                (self.pushbox(slot, body)?, body.previous.lerp(body.position, abreast / length));
+            Some(Cylinder { feet: feet + (shape.feet - body.position), ..shape })
         };
-        let (ours, theirs) = (then(slot, ours), then(other, theirs));
+        let (ours, theirs) = (then(slot, ours)?, then(other, theirs)?);
         let both = Cylinder { feet: apart, radius: ours.radius + theirs.radius, ..theirs };
         let level = ours.overlaps_heights(theirs.feet.y, theirs.feet.y + theirs.height);
         both.ray(Vec3::ZERO, way, length).filter(|_| level).map(|distance| distance / length)

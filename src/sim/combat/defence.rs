@@ -2,12 +2,12 @@
 //! changes the state.
 
 use super::CombatReader;
-use crate::base::ids::{ActorId, HitId, Serial, Slot, Team};
+use crate::base::ids::{HitId, Slot, TagId, Team};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::data::catalog::{Hit, Reaction, SectionEnd};
-use crate::data::rules::{Guard, MovePart, Outcome, Side};
+use crate::data::catalog::{Cases, Hit, Part, Reaction, SectionEnd};
+use crate::data::rules::{MovePart, Outcome, Side, Situation, Stance};
 use crate::sim::scratch::Defence;
-use crate::state::{Body, Combo, Context, EarlierMove, Playback};
+use crate::state::{Body, Context, Playback};
 
 /// A hit that is being delivered, before it has found its victims.
 #[derive(Clone, Copy)]
@@ -37,8 +37,13 @@ impl CombatReader<'_> {
             .unwrap_or(self.catalog.combat.friendly_fire)
     }
 
-    /// How `victim` takes the attack, or `None` if the attack passes through it.
-    pub(super) fn defence(self, attack: &Attack<'_>, victim: Slot) -> Option<Defence> {
+    /// How `victim` takes the attack on one of its boxes, or `None` if the attack passes through it.
+    pub(super) fn defence(
+        self,
+        attack: &Attack<'_>,
+        victim: Slot,
+        part: Option<&Part>,
+    ) -> Option<Defence> {
         let (hit, combat, tags) = (attack.hit, &self.catalog.combat, self.state.tags(victim));
         let (actor, body) = (self.state.actor(victim), self.body(victim));
         let is_owner = actor.id == attack.context.source;
@@ -63,28 +68,62 @@ impl CombatReader<'_> {
         {
             return None;
         }
+        let part_tags = part.map_or(&[][..], |it| &it.tags);
         let fits = |it: &Reaction| {
             !(hit.throw && it.outcome == Outcome::Block)
                 && it.victim.matches(tags)
                 && it.hit.matches(&hit.tags[..])
+                && it.part.matches(part_tags)
                 && self.is_attacker_of(it, attack.context)
                 && (it.during.is_empty()
                     || self.move_part(victim).is_some_and(|part| it.during.contains(&part)))
                 && it.from.holds(facing, to_attacker)
         };
-        let reaction = combat.reactions.iter().position(fits);
-        let defence = Defence {
-            outcome: reaction.map_or(Outcome::Hit, |it| combat.reactions[it].outcome),
+        let outcome_of = |reaction: Option<usize>| {
+            reaction.map_or(Outcome::Hit, |it| combat.reactions[it].outcome)
+        };
+        let lands = |outcome| matches!(outcome, Outcome::Hit | Outcome::Armor);
+        let mut reaction =
+            combat.reactions.iter().position(|it| it.guard_within.is_none() && fits(it));
+        let mut outcome = outcome_of(reaction);
+        if lands(outcome) && self.guards(attack, victim, to_attacker) {
+            let is_in_time =
+                |it: &Reaction| it.guard_within.is_some_and(|it| self.guard_age(victim) < it);
+            reaction = combat.reactions.iter().position(|it| is_in_time(it) && fits(it));
+            outcome = Some(outcome_of(reaction)).filter(|&it| !lands(it)).unwrap_or(Outcome::Block);
+        }
+        (outcome != Outcome::Miss).then(|| Defence {
+            outcome,
             reaction,
             team,
-        };
-        match defence.outcome {
-            Outcome::Miss => None,
-            Outcome::Hit | Outcome::Armor if self.guards(attack, victim, to_attacker) => {
-                Some(Defence { outcome: Outcome::Block, reaction: None, team })
+            part: part_tags.first().copied(),
+            part_factor: part.map_or(Num::ONE, |it| it.factor),
+            cases: self.cases(hit, victim, part_tags),
+        })
+    }
+
+    /// Which of a hit's cases a victim matches.
+    #[inline]
+    fn cases(self, hit: &Hit, victim: Slot, part: &[TagId]) -> Cases {
+        let is_in = |situation: &Situation| {
+            let stance = self.body(victim).map_or(Stance::Standing, |it| self.stance(victim, it));
+            match situation {
+                Situation::Standing => stance == Stance::Standing,
+                Situation::Crouching => stance == Stance::Crouching,
+                Situation::Airborne => stance == Stance::Airborne,
+                Situation::Downed => stance == Stance::Downed,
+                Situation::CounterHit => {
+                    matches!(self.move_part(victim), Some(MovePart::Startup | MovePart::Active))
+                }
+                Situation::Punished => self.move_part(victim) == Some(MovePart::Recovery),
             }
-            _ => Some(defence),
-        }
+        };
+        Cases(hit.cases.iter().enumerate().fold(0, |bits, (index, case)| {
+            let holds = (case.against.is_empty() || case.against.iter().any(is_in))
+                && case.victim.matches(self.state.tags(victim))
+                && case.part.matches(part);
+            bits | u16::from(holds) << index
+        }))
     }
 
     fn is_unhittable(self, attack: &Attack<'_>, victim: Slot, body: &Body) -> bool {
@@ -95,29 +134,18 @@ impl CombatReader<'_> {
                     < stun_ended.saturating_add(combat.throw_protection)
         };
         let overdrawn = || {
-            let combo = self.combo(victim, attack.context.source);
-            let is_paid =
-                combo.is_some_and(|it| self.has_counted(victim, &it, attack.context.execution));
+            let combo = self.combo(victim, attack.context);
+            let is_paid = combo.is_some_and(|it| self.has_counted(victim, &it, attack.context));
             !is_paid
                 && combo.map_or(0, |it| it.juggle_spent).saturating_add(attack.hit.juggle_cost)
                     > combat.juggle_points
         };
-        self.definition(body).ghost
-            || body.flags.has(Body::DOWN)
+        self.is_intangible(victim, body)
+            || (body.flags.has(Body::DOWN) && (!attack.hit.hits_downed || overdrawn()))
             || (attack.hit.throw
+                && !body.flags.has(Body::DOWN)
                 && (body.flags.has(Body::AIRBORNE) || body.flags.has(Body::STUNNED) || protected()))
             || (body.flags.has(Body::LAUNCHED) && overdrawn())
-    }
-
-    pub(super) fn combo(self, victim: Slot, attacker: ActorId) -> Option<Combo> {
-        self.state.find(victim, |it: &Combo| it.attacker == attacker)
-    }
-
-    /// Whether a hit of this execution belongs to a move that the combo has counted.
-    pub(super) fn has_counted(self, victim: Slot, combo: &Combo, execution: Serial) -> bool {
-        let earlier = EarlierMove { attacker: combo.attacker, execution };
-        execution != Serial::NONE
-            && (execution == combo.last_move || self.state.rows(victim).contains(&earlier))
     }
 
     /// How far through its own attack an actor is. A section with no hits of its own is startup
@@ -145,34 +173,5 @@ impl CombatReader<'_> {
             true => Some(MovePart::Startup),
             false => was_active.then_some(MovePart::Recovery),
         }
-    }
-
-    fn guards(self, attack: &Attack<'_>, victim: Slot, to_attacker: Vec3) -> bool {
-        let (combat, body) = (&self.catalog.combat, self.body(victim));
-        let right_height = match attack.hit.guard {
-            Guard::Any => true,
-            Guard::Low => self.is_crouching(victim),
-            Guard::Overhead => !self.is_crouching(victim),
-            Guard::None => false,
-        };
-        if !right_height
-            || body.is_some_and(|it| it.flags.has(Body::AIRBORNE) || it.flags.has(Body::HITSTUN))
-        {
-            return false;
-        }
-        if combat.guarding.matches(self.state.tags(victim)) {
-            return combat.guard_arc.holds(body.map_or(Angle::ZERO, |it| it.facing), to_attacker);
-        }
-        body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
-            // The guard is held away from where the attacker is now, whichever way the victim faces
-            // or the hit comes. That is what makes a cross-up work.
-            let attacker = self.position_of(attack.context.source);
-            let to_attacker = attacker.map_or(to_attacker, |it| it - body.position);
-            let ahead = if to_attacker.x == Num::ZERO { body.facing.cos() } else { to_attacker.x };
-            let holds_away =
-                Num::from(i32::from(self.axis_sign(self.state.actor(victim).pad.move_x)))
-                    == -ahead.signum();
-            body.flags.has(Body::BLOCKSTUN) || (holds_away && self.is_neutral(victim, body))
-        })
     }
 }

@@ -12,6 +12,7 @@ use crate::state::{Body, Flags, NEVER};
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum StunKind {
     Hitstun,
+    Crumple,
     Knockdown,
     Launch,
 }
@@ -35,7 +36,7 @@ impl Combat<'_> {
     pub(super) fn strike(&mut self, contacts: &[Contact]) {
         let (victim, hits) = (contacts[0].victim, &self.catalog.combat.hits);
         for contact in contacts {
-            self.freeze(victim, hits[contact.hit].impact(contact.defence.outcome).stop);
+            self.freeze(victim, contact.blow.hitstop);
             self.add_threat(victim, contact.context.source);
         }
         self.push_back(contacts);
@@ -46,24 +47,35 @@ impl Combat<'_> {
             self.drag(victim, origin + offset.rotated(facing), facing + turn);
         }
 
-        let blockstun = with(Outcome::Block).map(|it| it.stun).max().unwrap_or(0);
-        let stuns = with(Outcome::Hit).filter_map(|it| self.stun_of(it));
-        let Some(longest) = stuns.clone().max_by_key(|it| (it.frames, it.kind, it.knockdown))
+        let blockstun = with(Outcome::Block).map(|it| it.blow.stun).max().unwrap_or(0);
+        let stuns = with(Outcome::Hit).filter_map(|it| Some((self.stun_of(it)?, it)));
+        let Some((longest, contact)) = stuns
+            .clone()
+            .max_by_key(|(it, contact)| (it.frames, it.kind, it.knockdown, contact.hit))
         else {
             return self.stun(victim, Body::BLOCKSTUN, blockstun);
         };
-        let equals = stuns.filter(|it| (it.frames, it.kind) == (longest.frames, longest.kind));
-        let velocity = mean(equals.map(|it| it.velocity));
+        let equals = stuns.filter(|(it, _)| (it.frames, it.kind) == (longest.frames, longest.kind));
+        let velocity = mean(equals.map(|it| it.0.velocity));
 
         // The crouch may be the interrupted move's.
         if self.catalog.combat.side_on && self.reader().is_crouching(victim) {
             self.set_flag(victim, Body::CROUCHING, true);
         }
         self.interrupt(victim);
-        self.stun(victim, Body::HITSTUN, longest.frames.max(blockstun).max(1));
-        match longest.kind {
-            _ if blockstun > longest.frames => {}
+        let kind = if blockstun > longest.frames { StunKind::Hitstun } else { longest.kind };
+        if kind == StunKind::Launch {
+            [Body::DOWN, Body::SPLATTED]
+                .into_iter()
+                .for_each(|flag| self.set_flag(victim, flag, false));
+        }
+        // A crumple's own frames come before those of its knockdown.
+        let frames = if kind == StunKind::Crumple { contact.blow.stun } else { longest.frames };
+        self.stun(victim, Body::HITSTUN, frames.max(blockstun).max(1));
+        self.set_flag(victim, Body::CRUMPLING, kind == StunKind::Crumple);
+        match kind {
             StunKind::Hitstun => {}
+            StunKind::Crumple => self.edit_body(victim, |body| body.knockdown = longest.knockdown),
             StunKind::Knockdown => self.knock_down(victim, longest.knockdown),
             StunKind::Launch => {
                 self.edit_body(victim, |body| {
@@ -73,21 +85,18 @@ impl Combat<'_> {
                 self.bar(victim, NEVER);
             }
         }
+        if self.catalog.combat.has_tumbles {
+            self.start_tumble(contact, kind == StunKind::Launch);
+        }
     }
 
     fn push_back(&mut self, contacts: &[Contact]) {
         let combat = &self.catalog.combat;
-        let distance = |it: &Contact| match it.defence.outcome {
-            outcome @ (Outcome::Hit | Outcome::Block) => {
-                combat.hits[it.hit].impact(outcome).pushback
-            }
-            _ => Num::ZERO,
-        };
+        let distance = |it: &Contact| it.blow.pushback;
         let most = contacts.iter().map(|it| distance(it).abs()).max();
         let Some(most) = most.filter(|it| *it != Num::ZERO) else { return };
         let strongest = contacts.iter().filter(|it| distance(it).abs() == most);
-        let push =
-            mean(strongest.clone().map(|it| it.away * distance(it))) / combat.pushback_time.into();
+        let push = mean(strongest.clone().map(|it| it.away * distance(it)));
         // A corner gives a push back only if one attacker gave it.
         let pushers = strongest.filter(|it| {
             combat.side_on && !it.is_projectile && it.context.source != it.context.target
@@ -95,27 +104,37 @@ impl Combat<'_> {
         let pushers = pushers.map(|it| it.context.source);
         let pushed_by =
             pushers.reduce(|a, b| if a == b { a } else { ActorId::NONE }).unwrap_or(ActorId::NONE);
-        self.edit_body(contacts[0].victim, |body| {
-            (body.push, body.push_frames, body.pushed_by) =
-                ([push.x, push.z], combat.pushback_time, pushed_by);
+        self.start_push(contacts[0].victim, push, pushed_by);
+    }
+
+    /// Slides a body over the next frames, in place of any earlier push.
+    pub(super) fn start_push(&mut self, slot: Slot, by: Vec3, pushed_by: ActorId) {
+        let frames = self.catalog.combat.pushback_time;
+        let push = by / frames.into();
+        self.edit_body(slot, |body| {
+            (body.push, body.push_frames, body.pushed_by) = ([push.x, push.z], frames, pushed_by);
         });
     }
 
     /// How a hit that has landed would stun its victim, if it were the only one.
     fn stun_of(&self, contact: &Contact) -> Option<Stun> {
         let combat = &self.catalog.combat;
-        let hit = Some(&combat.hits[contact.hit]).filter(|it| it.stuns())?;
-        let knockdown = hit.knockdown.unwrap_or(combat.knockdown);
+        let blow = Some(&contact.blow).filter(|it| it.stuns())?;
+        let knockdown = blow.knockdown.unwrap_or(combat.knockdown);
         let hitstun =
-            Stun { frames: contact.stun, kind: StunKind::Hitstun, knockdown, velocity: Vec3::ZERO };
+            Stun { frames: blow.stun, kind: StunKind::Hitstun, knockdown, velocity: Vec3::ZERO };
         let Some(body) = self.reader().body(contact.victim) else { return Some(hitstun) };
-        let velocity = match hit.launch {
+        let velocity = match blow.launch {
+            _ if blow.crumples => {
+                let frames = blow.stun.saturating_add(knockdown.into());
+                return Some(Stun { frames, kind: StunKind::Crumple, ..hitstun });
+            }
             Some([away, up]) => Vec3 { y: up, ..contact.away * away },
             // A launched body is stunned until it lands, whatever a hitstun says.
-            None if hit.knockdown.is_none() && body.flags.has(Body::LAUNCHED) => {
+            None if blow.knockdown.is_none() && body.flags.has(Body::LAUNCHED) => {
                 return Some(Stun { frames: 0, ..hitstun });
             }
-            None if hit.knockdown.is_none() => return Some(hitstun),
+            None if blow.knockdown.is_none() => return Some(hitstun),
             None if body.flags.has(Body::AIRBORNE) => body.velocity,
             None => {
                 return Some(Stun {

@@ -2,12 +2,16 @@
 
 mod actions;
 mod ai;
+mod blow;
 mod body;
+mod boxes;
 mod clash;
 mod collect;
+mod combos;
 mod dash;
 mod defence;
 mod external_hits;
+mod guard;
 mod impact;
 mod interaction;
 mod movement;
@@ -16,6 +20,10 @@ mod projectiles;
 mod push;
 mod resolve;
 mod search;
+mod stance;
+mod steering;
+mod tumble;
+mod walls;
 
 use std::ops::{Deref, DerefMut};
 
@@ -110,6 +118,7 @@ impl<'a> Combat<'a> {
         self.refresh_grid();
         self.collect_hits(&mut contacts);
         self.resolve_hits(&mut contacts);
+        self.run_end_actions();
         contacts.clear();
         self.scratch.combat.contacts = contacts;
         if self.state.any_with::<Body>() {

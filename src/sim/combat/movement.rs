@@ -5,11 +5,11 @@ use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Footing, Stride};
-use crate::data::catalog::SectionCombat;
+use crate::data::catalog::{Formula, SectionCombat};
 use crate::data::rules::{Faces, ForcedWalk};
 use crate::sim::gas::Call;
 use crate::sim::phase::Phase;
-use crate::state::{Body, Playback};
+use crate::state::{Actor, Body, Context, Playback};
 
 /// A turn of fewer steps of an `Angle` than this in a frame is slow.
 const SLOW_TURN: Num = Num::from_int(64);
@@ -43,6 +43,12 @@ impl SectionCombat {
 }
 
 impl CombatReader<'_> {
+    /// A speed in metres a second, as one in metres a frame.
+    #[inline]
+    pub(super) fn per_frame(self, speed: Num) -> Num {
+        speed / self.catalog.settings.tick_rate.into()
+    }
+
     /// Where the stick points in the world, at most a metre long.
     pub(super) fn stick(self, slot: Slot, body: &Body) -> Vec3 {
         if let Some(way) = self.forced_way(slot, body) {
@@ -50,7 +56,7 @@ impl CombatReader<'_> {
         }
         let pad = self.state.actor(slot).pad;
         if self.catalog.combat.side_on {
-            return Vec3 { x: i32::from(self.axis_sign(pad.move_x)).into(), ..Vec3::ZERO };
+            return self.right(slot) * i32::from(self.axis_sign(pad.move_x)).into();
         }
         if (pad.move_x, pad.move_y) == (0, 0) {
             return Vec3::ZERO;
@@ -69,7 +75,9 @@ impl CombatReader<'_> {
         let (source, way) = self.forced_walk(slot)?;
         let theirs = self.body(self.state.slot(source)?)?;
         let mut apart = (theirs.previous - body.position).flat();
-        apart.z = if self.catalog.combat.side_on { Num::ZERO } else { apart.z };
+        if self.catalog.combat.side_on {
+            apart = self.right(slot) * apart.dot(self.right(slot));
+        }
         let touching = self.definition(body).radius + self.definition(theirs).radius;
         Some(match way {
             ForcedWalk::Toward if apart.length() <= touching => Vec3::ZERO,
@@ -79,14 +87,35 @@ impl CombatReader<'_> {
         })
     }
 
+    /// A charm's last step, cut short where the two bodies touch.
+    #[cold]
+    fn short_of_charmer(self, slot: Slot, body: &Body, walk: Vec3) -> Option<Vec3> {
+        let (source, _) = self.forced_walk(slot).filter(|it| it.1 == ForcedWalk::Toward)?;
+        let theirs = self.body(self.state.slot(source)?)?;
+        let gap = (theirs.previous - body.position).flat().length()
+            - self.definition(body).radius
+            - self.definition(theirs).radius;
+        (gap < walk.length()).then(|| walk.normalize_or_zero() * gap)
+    }
+
     /// The heading from a body to another actor. The other's position is from the start of the
     /// frame, so that it does not matter who moves first.
     pub(super) fn heading_to(self, body: &Body, other: ActorId) -> Option<Angle> {
         (self.body(self.state.slot(other)?)?.previous - body.position).heading()
     }
 
-    fn wanted_facing(self, slot: Slot, body: &Body, stick: Vec3) -> Option<Angle> {
-        let actor = self.state.actor(slot);
+    fn wanted_facing(
+        self,
+        slot: Slot,
+        body: &Body,
+        stick: Vec3,
+        is_tracking: bool,
+    ) -> Option<Angle> {
+        let (actor, combat) = (self.state.actor(slot), &self.catalog.combat);
+        if combat.side_on {
+            // A fighter turns at once in neutral, and otherwise only as a 3D fighter's move tracks.
+            return (combat.free_axis && is_tracking).then(|| self.heading_to(body, body.lock))?;
+        }
         if let Some(way) = self.forced_way(slot, body) {
             return way.heading();
         }
@@ -103,7 +132,7 @@ impl CombatReader<'_> {
             (self.state.actor(slot), &self.catalog.combat, self.definition(body));
         let mut stride = Stride::at(body.position, body.facing);
         stride.frozen = actor.clock.is_frozen(self.state.now());
-        if stride.frozen {
+        if stride.frozen || body.flags.has(Body::SPLATTED) {
             return stride;
         }
         let playback =
@@ -115,9 +144,8 @@ impl CombatReader<'_> {
         let mobile = self.is_mobile(slot);
         if mobile || tracking.is_some() {
             let (stick, call) = (self.stick(slot, body), Call::for_actor(actor.id, actor.level));
-            if let Some(wanted) = (!combat.side_on)
-                .then(|| self.wanted_facing(slot, body, stick))
-                .flatten()
+            if let Some(wanted) = self
+                .wanted_facing(slot, body, stick, tracking.is_some())
                 .filter(|it| *it != body.facing)
             {
                 let own_rate = |rate| {
@@ -138,19 +166,29 @@ impl CombatReader<'_> {
             }
             let planted = combat.side_on
                 && (body.flags.has(Body::AIRBORNE)
+                    || body.flags.has(Body::PROXIMITY_GUARD)
                     || (self.is_crouching(slot) && !self.lacks_headroom(slot)));
             if mobile
                 && !planted
                 && stick != Vec3::ZERO
                 && !combat.rooted.matches(self.state.tags(slot))
             {
-                stride.walk = stick * (self.speed(&definition.speed, &call) * combat.tick);
+                let backs = |_: &&Formula| stick.dot(stride.facing.direction()).snap() < Num::ZERO;
+                let speed =
+                    definition.back_speed.as_ref().filter(backs).unwrap_or(&definition.speed);
+                stride.walk = stick * (self.speed(speed, &call) * combat.tick);
+                if self.catalog.uses.forced_walks {
+                    stride.walk =
+                        self.short_of_charmer(slot, body, stride.walk).unwrap_or(stride.walk);
+                }
             }
         }
         if let Some((playback, moves)) = moves.filter(|(_, moves)| !moves.root.is_empty()) {
-            stride.root_motion = (moves.root_at(playback.position)
-                - moves.root_at(playback.before))
-            .rotated(stride.facing);
+            let mut by = moves.root_at(playback.position) - moves.root_at(playback.before);
+            if moves.mirrors && actor.flags.has(Actor::FACES_LEFT) {
+                by.z = -by.z;
+            }
+            stride.root_motion = by.rotated(stride.facing);
         }
         if body.push_frames > 0 {
             stride.pushback = Vec3::new(body.push[0], Num::ZERO, body.push[1]);
@@ -184,9 +222,20 @@ impl Combat<'_> {
         if !self.state.any_with::<Body>() {
             return;
         }
+        let combat = &self.catalog.combat;
+        if combat.feels_walls {
+            let slots = self.state.actors.len();
+            self.scratch.combat.refused.clear();
+            self.scratch.combat.refused.resize(slots, Vec3::ZERO);
+        }
+        self.update_guards();
         self.for_each_on([BODIES], Self::move_body);
         self.apply_shoves();
         self.check_dashes();
+        combat.max_distance.into_iter().for_each(|it| self.keep_together(it));
+        if combat.feels_walls {
+            self.for_each_on([BODIES], Self::feel_wall);
+        }
         self.separate_bodies();
     }
 
@@ -196,7 +245,8 @@ impl Combat<'_> {
         let stride = reader.stride(slot, body);
         let footing = reader.footing(slot, body, &stride);
         let attacker = reader.state.slot(body.pushed_by).filter(|_| stride.pushback != Vec3::ZERO);
-        let was_airborne = body.flags.has(Body::AIRBORNE);
+        let (was_airborne, is_stuck) =
+            (body.flags.has(Body::AIRBORNE), body.flags.has(Body::SPLATTED));
         let has_moved = body.position != footing.position;
         let has_momentum =
             body.velocity != Vec3::ZERO || body.push_frames > 0 || body.flags.has(Body::LAUNCHED);
@@ -207,47 +257,74 @@ impl Combat<'_> {
             self.edit_body(slot, |body| body.position = footing.position);
         }
         self.set_facing(slot, footing.facing);
-        if stride.frozen {
+        if stride.frozen || is_stuck {
             return;
+        }
+        if combat.feels_walls {
+            self.note_refused(slot, stride.position + stride.total() - footing.position);
         }
         if let Some(attacker) = attacker {
             // The part of the push that the corner took goes to the one who pushed.
-            let (push, refused) =
-                (stride.pushback.x, stride.position.x + stride.total().x - footing.position.x);
+            let right = self.reader().right(slot);
+            let (push, refused) = (
+                stride.pushback.dot(right),
+                (stride.position + stride.total() - footing.position).dot(right),
+            );
             let recoil = -refused.clamp(push.min(Num::ZERO), push.max(Num::ZERO));
-            self.scratch.combat.shoves.push((attacker, Vec3 { x: recoil, ..Vec3::ZERO }));
+            self.scratch.combat.shoves.push((attacker, right * recoil));
         }
-        let grounded = footing.grounded && stride.flight.y <= Num::ZERO;
-        let mut lands = None;
+        let mut grounded = footing.grounded && stride.flight.y <= Num::ZERO;
         if has_momentum || !grounded {
-            let meets_ceiling = footing.position.y < stride.position.y + stride.total().y;
-            let rise = if meets_ceiling { stride.flight.y.min(Num::ZERO) } else { stride.flight.y };
-            self.edit_body(slot, |body| {
-                body.push_frames = body.push_frames.saturating_sub(1);
-                body.velocity = match grounded {
-                    true => Vec3::ZERO,
-                    false => Vec3 { y: rise - combat.gravity, ..body.velocity },
-                };
-                lands = (grounded && body.flags.has(Body::LAUNCHED)).then_some(body.knockdown);
-            });
-        }
-        self.set_flag(slot, Body::AIRBORNE, !grounded);
-        if let Some(frames) = lands {
-            self.knock_down(slot, frames);
+            grounded = self.fly_on(slot, &stride, &footing, grounded);
+        } else {
+            self.set_flag(slot, Body::AIRBORNE, false);
         }
         if was_airborne && grounded {
             self.renew_stick(slot);
+            if let Some(event) = combat.landing_event {
+                let (actor, speed) = (
+                    self.state.id(slot),
+                    -stride.total().y * self.catalog.settings.tick_rate.into(),
+                );
+                self.send_event(
+                    actor,
+                    event,
+                    &Context::between(actor, actor),
+                    speed.max(Num::ZERO).snap(),
+                );
+            }
         }
         if combat.side_on {
             self.crouch_if_free(slot);
         }
     }
 
-    pub(super) fn knock_down(&mut self, slot: Slot, frames: u16) {
-        self.set_flag(slot, Body::DOWN, true);
-        [Body::LAUNCHED, Body::HITSTUN]
-            .into_iter()
-            .for_each(|flag| self.set_flag(slot, flag, false));
-        self.bar(slot, frames.into());
+    /// Sets a body's velocity for the next frame, and lands it. Returns whether it is on the ground.
+    #[inline]
+    fn fly_on(
+        &mut self,
+        slot: Slot,
+        stride: &Stride,
+        footing: &Footing,
+        touches_down: bool,
+    ) -> bool {
+        let Some(&body) = self.reader().body(slot) else { return touches_down };
+        let is_felled = touches_down && body.flags.has(Body::LAUNCHED);
+        let meets_ceiling = footing.position.y < stride.position.y + stride.total().y;
+        let rise = if touches_down {
+            is_felled.then(|| self.take_ground_bounce(slot)).flatten()
+        } else {
+            let rise = if meets_ceiling { stride.flight.y.min(Num::ZERO) } else { stride.flight.y };
+            Some(rise - self.reader().gravity_on(slot, &body))
+        };
+        self.edit_body(slot, |body| {
+            body.push_frames = body.push_frames.saturating_sub(1);
+            body.velocity = rise.map_or(Vec3::ZERO, |y| Vec3 { y, ..body.velocity });
+        });
+        self.set_flag(slot, Body::AIRBORNE, rise.is_some());
+        if is_felled && rise.is_none() {
+            self.knock_down(slot, body.knockdown);
+        }
+        rise.is_none()
     }
 }

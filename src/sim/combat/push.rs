@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
 use crate::base::math::{Num, Vec3};
-use crate::base::space::Stride;
+use crate::base::space::{Bounds, Cylinder, Stride};
 use crate::state::Body;
 
 /// The largest overlap that counts as rounding, and is left alone.
@@ -55,7 +55,7 @@ impl CombatReader<'_> {
 
     #[inline(always)]
     pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
-        !self.definition(body).ghost
+        !self.is_intangible(slot, body)
             && !self.is_dead(slot)
             && !self.catalog.combat.passing_through.matches(self.state.tags(slot))
     }
@@ -64,6 +64,9 @@ impl CombatReader<'_> {
     /// lower slot.
     fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
         let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
+        if let Some(reach) = self.catalog.combat.pushbox_reach {
+            return self.add_box_pushes(slot, body, reach, totals);
+        }
         let (centre, radius) = (body.position, self.definition(body).radius);
         let bounds = self.feet_near(centre, centre, radius);
         let is_later = |other| other > slot;
@@ -72,7 +75,9 @@ impl CombatReader<'_> {
             let reach = || radius + self.definition(theirs).radius;
             if (centre.x - theirs.position.x).abs() < reach()
                 && (centre.z - theirs.position.z).abs() < reach()
-                && let Some([ours, theirs]) = self.separation((slot, body), (other, theirs))
+                && (centre - theirs.position).flat().length_squared() < reach() * reach()
+                && let shapes = [self.cylinder(slot, body), self.cylinder(other, theirs)]
+                && let Some([ours, theirs]) = self.separation((slot, body), (other, theirs), shapes)
             {
                 totals[slot.index()] += ours;
                 totals[other.index()] += theirs;
@@ -80,33 +85,52 @@ impl CombatReader<'_> {
         });
     }
 
-    /// The push on each of two bodies, if they overlap.
+    /// As [`add_pushes`](Self::add_pushes), in a game whose pushboxes reach so far from their feet.
+    #[inline(never)]
+    fn add_box_pushes(self, slot: Slot, body: &Body, reach: Num, totals: &mut [Vec3]) {
+        let reach = reach.max(self.catalog.combat.max_body_radius);
+        let bounds = Bounds::around(body.position, body.position, reach + reach);
+        self.search_where(
+            &bounds,
+            |other| other > slot,
+            |other, theirs| {
+                if let Some(shapes) = self.pushbox(slot, body).zip(self.pushbox(other, theirs))
+                    && let Some([ours, theirs]) =
+                        self.separation((slot, body), (other, theirs), shapes.into())
+                {
+                    totals[slot.index()] += ours;
+                    totals[other.index()] += theirs;
+                }
+            },
+        );
+    }
+
+    /// The push on each of two bodies, if the room that they take up overlaps.
     #[inline]
     fn separation(
         self,
         (slot, ours): (Slot, &Body),
         (other, theirs): (Slot, &Body),
+        [our_shape, their_shape]: [Cylinder; 2],
     ) -> Option<[Vec3; 2]> {
         let (our_definition, their_definition) = (self.definition(ours), self.definition(theirs));
-        let (apart, reach) = (
-            (ours.position - theirs.position).flat(),
-            our_definition.radius + their_definition.radius,
-        );
-        if apart.length_squared() >= reach * reach || !self.is_solid(other, theirs) {
-            return None;
-        }
-        let their_top = theirs.position.y + self.cylinder(other, theirs).height;
+        let (apart, reach) =
+            ((our_shape.feet - their_shape.feet).flat(), our_shape.radius + their_shape.radius);
         let distance = apart.length();
-        let overlap = reach - distance;
-        if overlap <= SLACK
-            || !self.cylinder(slot, ours).overlaps_heights(theirs.position.y, their_top)
+        if reach - distance <= SLACK
+            || !self.is_solid(other, theirs)
+            || !our_shape
+                .overlaps_heights(their_shape.feet.y, their_shape.feet.y + their_shape.height)
         {
             return None;
         }
-        let away = if distance == Num::ZERO {
-            way_out((slot, ours), (other, theirs))
-        } else {
-            apart / distance
+        // A pushbox that leans far forward must not carry its body through to the other side.
+        let is_crossed = self.catalog.combat.pushbox_reach.is_some()
+            && apart.dot(ours.position - theirs.position) < Num::ZERO;
+        let (away, overlap) = match distance {
+            Num::ZERO => (way_out((slot, ours), (other, theirs)), reach),
+            _ if is_crossed => (-apart / distance, reach + distance),
+            _ => (apart / distance, reach - distance),
         };
         let share = |weight: Num| {
             away * (overlap * weight / (our_definition.weight + their_definition.weight))

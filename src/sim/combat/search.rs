@@ -78,7 +78,7 @@ impl<'a> CombatReader<'a> {
         let position = |slot| self.host.position(self.0, self.state.id(slot));
         let Some(centre) = position(slot) else { return };
         let mut consider = |other: Slot| {
-            let is_ghost = self.body(other).is_some_and(|it| self.definition(it).ghost);
+            let is_ghost = self.body(other).is_some_and(|it| self.is_intangible(other, it));
             let distance = position(other).map(|it| centre.distance(it).snap());
             if let Some(distance) =
                 distance.filter(|it| *it <= radius && other != slot && !is_ghost)

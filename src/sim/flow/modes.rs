@@ -85,11 +85,14 @@ impl<'a> Flow<'a> {
     fn populate(&mut self, mode: &Mode) {
         let players = self.state.header.players;
         self.player_slots().for_each(|slot| self.seat(slot, slot.0 - 1, mode));
-        for (kind, seat) in mode
-            .bots
-            .iter()
-            .flat_map(|&(kind, fill)| (players..fill.into()).map(move |seat| (kind, seat)))
-        {
+        let (kinds, fill) = mode.bots.as_ref().map_or((&[][..], 0), |it| (&it.0[..], it.1));
+        for seat in players..fill.into() {
+            let taken = |kind: &&_| {
+                let seated =
+                    self.state.with::<Life>().filter(|&it| self.life(it).flags.has(Life::SEATED));
+                seated.filter(|&it| self.state.actor(it).kind.get() == Some(**kind)).count()
+            };
+            let Some(&kind) = kinds.iter().min_by_key(taken) else { break };
             if let Some(slot) = self.spawn_actor(&Spawn::kind(kind).unready()) {
                 self.life_mut(slot).flags.set(Life::OF_MODE, true);
                 self.seat(slot, seat, mode);

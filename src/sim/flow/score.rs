@@ -62,7 +62,7 @@ impl<'a> Flow<'a> {
 
     pub(super) fn decide_match(&mut self) {
         let Some(mode) = self.undecided_mode() else { return };
-        let counts = self.scoring_mode().is_some();
+        let counts = self.scoring_mode().is_some() && !self.reader().is_paused(ActorId::GAME);
         let game = &mut self.write().matches()[0];
         game.clock = game.clock.saturating_add(counts.into());
         let clock = game.clock;

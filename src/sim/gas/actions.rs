@@ -55,17 +55,12 @@ impl Gas<'_> {
             Recipient::Summoner => {
                 self.state.summoner_of(owner.map_or(context.source, |slot| self.state.id(slot)))
             }
-            Recipient::Players => {
-                for slot in self.state.slots() {
-                    let is_bot =
-                        || self.state.find(slot, |it: &Life| it.flags.has(Life::SEATED)).is_some();
-                    if self.may_work_on(slot)
-                        && (self.state.actor(slot).player().is_some() || is_bot())
-                    {
-                        self.act_on(owner, (slot, self.state.actor(slot).team()), action, context);
-                    }
-                }
-                return;
+            Recipient::Players
+            | Recipient::Summons
+            | Recipient::Allies
+            | Recipient::Enemies
+            | Recipient::Others => {
+                return self.act_on_each(owner, action, context);
             }
         };
         // An ability that found no target, or whose target has gone, simply does nothing to it.
@@ -80,6 +75,36 @@ impl Gas<'_> {
         }
     }
 
+    /// Carries out an action for each of several recipients, in order of slot.
+    fn act_on_each(&mut self, owner: Option<Slot>, action: &Action, context: &Context) {
+        let own = owner.map_or(context.source, |slot| self.state.id(slot));
+        let team =
+            owner.map_or(self.reader().source_team(context), |it| self.state.actor(it).team());
+        let spawns = self.state.header.spawns;
+        for slot in self.state.slots().skip(1) {
+            let actor = self.state.actor(slot);
+            let is_allied = actor.id == own || (team.is_some() && actor.team() == team);
+            // What the action itself spawns is no recipient.
+            let is_meant = actor.id.spawn_number().is_some_and(|it| it <= spawns)
+                && match action.to {
+                    Recipient::Summons => actor.summoner == own,
+                    Recipient::Allies => is_allied,
+                    Recipient::Enemies => !is_allied,
+                    Recipient::Others => actor.id != own,
+                    _ => {
+                        actor.player().is_some()
+                            || self
+                                .state
+                                .find(slot, |it: &Life| it.flags.has(Life::SEATED))
+                                .is_some()
+                    }
+                };
+            if self.may_work_on(slot) && is_meant {
+                self.act_on(owner, (slot, self.state.actor(slot).team()), action, context);
+            }
+        }
+    }
+
     fn act_on(
         &mut self,
         owner: Option<Slot>,
@@ -88,6 +113,9 @@ impl Gas<'_> {
         context: &Context,
     ) {
         let actor = self.state.id(slot);
+        if !action.matching.matches(self.state.tags(slot)) {
+            return;
+        }
         // An action with an infinite value is left out.
         let amount = match action.amount.as_ref().map(|it| self.finite(it, &Call::of(context))) {
             Some(None) => return,
@@ -132,8 +160,12 @@ impl Gas<'_> {
                 (request.effect, request.context.source) = (*effect, context.source);
                 self.request_removal(request, amount);
             }
-            Verb::RemoveTagged(query) => {
-                self.request_removal_of(slot, query, amount, context.source)
+            Verb::RemoveTagged { tags, at_random } => {
+                let (source, first) = (context.source, self.state.effects.all().len());
+                self.request_removal_of(slot, tags, amount, source);
+                if let Some(count) = at_random {
+                    self.keep_at_random(first, count, &Call::of(context));
+                }
             }
             Verb::Event(tag) => _ = self.send_event(actor, *tag, context, magnitude),
             Verb::Cue(tag) => self.raise_cue(*tag, CueKind::Executed, actor, context, magnitude),
@@ -197,7 +229,7 @@ impl Gas<'_> {
             Verb::Combat(verb) => self.host.act_in_combat(
                 self,
                 &ActionArgs { slot, team, context, amount, tie },
-                *verb,
+                verb,
             ),
             Verb::Flow(verb) => {
                 self.host.act_in_flow(self, &ActionArgs { slot, team, context, amount, tie }, verb)

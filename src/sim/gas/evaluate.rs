@@ -8,7 +8,7 @@ use crate::data::catalog::{
 };
 use crate::data::source::Operator;
 use crate::sim::outputs::Warning;
-use crate::state::{ActiveEffect, NEVER};
+use crate::state::{ActiveEffect, Body, Combo, NEVER};
 
 impl Reader<'_> {
     /// Evaluates a formula that baking has shown to draw no random numbers. A result that is
@@ -57,9 +57,7 @@ impl Reader<'_> {
             Quantity::Bonus(id) => attribute(*id).map(|it| it.current.minus(it.base)),
             Quantity::Stat(tag) => slot.map(|slot| Num::from_count(self.state.stat(slot, *tag))),
             Quantity::Matches(query) => Some(query.matches(self.state.tags_of(actor)).into()),
-            Quantity::Stacks(..) | Quantity::TimeLeft(_) | Quantity::DistanceTo(_) => {
-                slot.and_then(|slot| self.measure(slot, &reading.what, call))
-            }
+            _ => slot.and_then(|slot| self.measure(slot, &reading.what, call)),
         };
         value.unwrap_or_default()
     }
@@ -75,7 +73,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads an effect's stacks or its time left, or a distance.
+    /// Reads an effect's stacks or its time left, a distance, a combo or a stun.
     #[inline(never)]
     fn measure(self, slot: Slot, what: &Quantity, call: &Call<'_>) -> Option<Num> {
         let copies =
@@ -93,8 +91,27 @@ impl Reader<'_> {
                 let [a, b] = [self.state.id(slot), self.actor_in(other, call)];
                 Some(self.host.position(self, a)?.distance(self.host.position(self, b)?).tidy())
             }
+            Quantity::ComboHits => {
+                self.state.rows::<Combo>(slot).iter().map(|it| it.hits.into()).max()
+            }
+            Quantity::Moved => {
+                self.state.first::<Body>(slot).map(|it| it.position.distance(it.previous).tidy())
+            }
+            Quantity::StunLeft => {
+                let until = self.state.actor(slot).barred_until;
+                (until != NEVER)
+                    .then(|| Num::from_count(until.saturating_sub(self.state.local_time(slot))))
+            }
             _ => None,
         }
+    }
+
+    /// A length or a speed that may be negative. An infinite one is zero.
+    #[inline]
+    pub fn signed_length(self, formula: &Formula, call: &Call<'_>) -> Num {
+        self.finite(formula, call)
+            .unwrap_or_default()
+            .clamp((-MAX_LENGTH).into(), MAX_LENGTH.into())
     }
 
     /// A count or a time: the nearest whole number, and at least `least`.

@@ -12,6 +12,7 @@ mod evaluate;
 mod input;
 mod outliving;
 mod renewal;
+mod slow_motion;
 mod tags;
 mod timelines;
 
@@ -58,10 +59,11 @@ pub(crate) trait Host: Send + Sync {
     fn index_bodies(&self, gas: &mut Gas<'_>);
     fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num>;
     fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing>;
-    fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: CombatVerb);
+    fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &CombatVerb);
     fn act_in_flow(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &FlowVerb);
-    /// Tells combat that a new timeline section has begun, whose swings have hit nobody yet.
-    fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot);
+    /// Tells combat that a new timeline section has begun, whose swings have hit nobody yet. If
+    /// the move `goes_on`, its groups that span sections keep their victims.
+    fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot, goes_on: bool);
     /// Tells combat that the hits which an actor has asked for must read it as it is now.
     fn fix_pending_hits(&self, gas: &mut Gas<'_>, slot: Slot);
     /// Has match flow make now any change of item that the actor has asked for.

@@ -206,7 +206,7 @@ impl Gas<'_> {
             ..old
         };
         if self.state.has::<Victim>(slot) {
-            self.host.reset_victims(self, slot);
+            self.host.reset_victims(self, slot, old.position > 0 && section > old.section);
         }
         let actor = self.state.id(slot);
         self.emit(Output::Section {

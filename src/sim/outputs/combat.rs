@@ -20,6 +20,8 @@ pub struct Hit {
     pub outcome: Outcome,
     /// The `tag` of the reaction that decided the outcome.
     pub reaction: Option<TagId>,
+    /// The first of the `tags` of the hurtbox that was touched.
+    pub part: Option<TagId>,
     /// The point of contact.
     pub point: Vec3,
     /// The number of hits in the attacker's combo, this one included. It is zero unless the hit was

@@ -1,9 +1,9 @@
 //! Combat's working memory: the broad phase, and this frame's contacts and pushes.
 
-use crate::base::ids::{HitId, Slot};
+use crate::base::ids::{HitId, Slot, TagId};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Grid;
-use crate::data::catalog::Tables;
+use crate::data::catalog::{Cases, Tables};
 use crate::data::rules::Outcome;
 use crate::state::{Context, HitGroup};
 
@@ -15,6 +15,46 @@ pub(crate) struct Defence {
     pub reaction: Option<usize>,
     /// The friendly-fire factor, which formulas read as `hit.team`.
     pub team: Num,
+    /// The first tag and the damage factor of the hurtbox that was touched.
+    pub part: Option<TagId>,
+    pub part_factor: Num,
+    pub cases: Cases,
+}
+
+/// What one contact does to its victim, with the hit's cases and formulas worked out.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Blow {
+    pub hitstop: u32,
+    pub attacker_hitstop: u32,
+    /// The hitstun or the blockstun.
+    pub stun: u32,
+    pub pushback: Num,
+    /// Away and up, in metres a frame.
+    pub launch: Option<[Num; 2]>,
+    pub knockdown: Option<u16>,
+    pub crumples: bool,
+}
+
+impl Blow {
+    pub fn stuns(&self) -> bool {
+        self.stun > 0 || self.launch.is_some() || self.knockdown.is_some()
+    }
+}
+
+/// Two projectiles that would meet after a `part` of this frame, if nothing stopped them sooner.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting {
+    pub part: Num,
+    pub pair: [u16; 2],
+}
+
+/// What this frame's clashes do to one projectile.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Clash {
+    /// The part of the frame after which it is destroyed.
+    pub ends: Option<Num>,
+    /// The durability that it is losing in the meetings that are being settled.
+    pub loss: u16,
 }
 
 /// A body that one shape or ray has reached.
@@ -44,7 +84,7 @@ pub(crate) struct Contact {
     pub origin: (Vec3, Angle),
     /// How many contacts were collected before this one. It breaks ties.
     pub order: u32,
-    pub stun: u32,
+    pub blow: Blow,
     /// Whether a projectile made the contact, itself or by its splash.
     pub is_projectile: bool,
     /// What a trade with the victim's own hit has made of this one.
@@ -70,13 +110,20 @@ pub(crate) struct CombatScratch {
     /// The bodies that have moved far enough on this frame to have passed through another.
     pub dashes: Vec<Slot>,
     pub claims: Vec<Claim>,
-    /// For each projectile, the part of this frame after which a clash destroys it.
-    pub clashes: Vec<Option<Num>>,
+    /// For each slot, the part of this frame's move that a wall refused.
+    pub refused: Vec<Vec3>,
+    /// The projectiles that can clash, each under its index.
+    pub flying: Grid,
+    pub meetings: Vec<Meeting>,
+    pub clashes: Vec<Clash>,
+    /// The projectiles that have ended on this frame, and have `on_end` actions to run.
+    pub ended: Vec<(HitId, Context)>,
 }
 
 impl CombatScratch {
     pub fn new(catalog: &Tables) -> Self {
         let actors = catalog.reserved.map_or(0, |it| usize::from(it.actors) + 1);
+        let projectiles = catalog.reserved.map_or(0, |it| it.projectiles.into());
         Self {
             grid: Grid::new(actors),
             contacts: Vec::with_capacity(catalog.reserved.map_or(0, |it| it.request_capacity())),
@@ -85,7 +132,11 @@ impl CombatScratch {
             shoves: Vec::with_capacity(actors),
             dashes: Vec::with_capacity(actors),
             claims: Vec::with_capacity(2 * actors),
-            clashes: Vec::with_capacity(catalog.reserved.map_or(0, |it| it.projectiles.into())),
+            clashes: Vec::with_capacity(projectiles),
+            refused: Vec::with_capacity(actors),
+            ended: Vec::with_capacity(2 * projectiles),
+            flying: Grid::new(projectiles),
+            meetings: Vec::with_capacity(projectiles * projectiles.min(64) / 2),
         }
     }
 }

@@ -7,7 +7,9 @@ mod meter;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-pub(crate) use self::combat::{Claim, CombatScratch, Contact, Defence, Overlap};
+pub(crate) use self::combat::{
+    Blow, Claim, Clash, CombatScratch, Contact, Defence, Meeting, Overlap,
+};
 pub(crate) use self::meter::Meter;
 use crate::base::ids::{ActorId, AttributeId, EffectId, Serial, Slot, Team};
 use crate::base::math::Num;

@@ -97,6 +97,7 @@ impl<'r> Baker<'r> {
             ),
             targeting: self
                 .optional("target", &ability.target, |baker, it| Some(baker.targeting(it))),
+            condition: self.maybe_value("if", &ability.condition, Scope::Repeatable),
             checks: self.checks(&ability.checks),
             level: self.maybe_count("level", &ability.level, Scope::Repeatable),
             costs: self.list("costs", &ability.costs, Self::cost),
@@ -146,6 +147,7 @@ impl<'r> Baker<'r> {
     }
 
     fn check_ability(&mut self, ability: &rules::Ability) {
+        self.refuse_based_on(&ability.based_on);
         let lasts = ability.duration.is_some() || ability.timeline.is_some();
         let needs_to_last = [
             ("waits", !ability.waits.is_empty()),
@@ -199,7 +201,9 @@ impl<'r> Baker<'r> {
             self.error("`range` cannot be negative");
         }
         let rules::Targeting { required, point, team, alive, line_of_sight, auto, .. } = *target;
-        Targeting { required, point, range, team, alive, line_of_sight, auto }
+        self.require(auto || target.least.is_none(), "least", "`least` needs `auto`");
+        let least = self.maybe_value("least", &target.least, Scope::Repeatable);
+        Targeting { least, required, point, range, team, alive, line_of_sight, auto }
     }
 
     fn check_only_cues(

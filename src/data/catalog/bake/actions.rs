@@ -74,10 +74,12 @@ impl<'r> Baker<'r> {
         self.value_uses.note_setter(&self.path, &caller, applied);
         let condition = self.maybe_value("if", &action.condition, Scope::Now);
         let amount = self.maybe_value("amount", &action.amount, Scope::Now);
+        let matching = self.requirement("matching", &action.matching);
         let level = self.maybe_count("level", &action.level, Scope::Now);
         Some(Action {
             verb: verb?,
             to: action.to,
+            matching,
             condition,
             amount,
             level,
@@ -105,14 +107,16 @@ impl<'r> Baker<'r> {
         let has_amount = matches!(
             verb,
             Verb::Remove(_)
-                | Verb::RemoveTagged(_)
+                | Verb::RemoveTagged { .. }
                 | Verb::Event(_)
                 | Verb::Cue(_)
                 | Verb::Message(_)
                 | Verb::AddStat(_)
                 | Verb::SetStat(_)
                 | Verb::Custom(_)
-                | Verb::Combat(CombatVerb::LockOn | CombatVerb::AimAt(_))
+                | Verb::Combat(
+                    CombatVerb::LockOn | CombatVerb::AimAt(_) | CombatVerb::Teleport(..)
+                )
                 | Verb::Flow(FlowVerb::AddScore | FlowVerb::ScoreBest(_))
         );
         self.require(
@@ -135,11 +139,17 @@ impl<'r> Baker<'r> {
 
     fn verbs(&mut self, action: &'r rules::Action, site: ActionSite<'r>) -> Vec<Choice<Verb>> {
         let by = self.optional("by", &action.by, |b, time| b.timer(time, Scope::Now));
+        let at_random = self.maybe_count("at_random", &action.at_random, Scope::Now);
+        self.require(
+            at_random.is_none() || action.remove_tagged.is_some(),
+            "at_random",
+            "`at_random` goes with `remove_tagged`",
+        );
         vec![
             self.choice("apply", &action.apply, |b, name| b.id(name).map(Verb::Apply)),
             self.choice("remove", &action.remove, |b, name| b.id(name).map(Verb::Remove)),
             self.choice("remove_tagged", &action.remove_tagged, |b, it| {
-                Some(Verb::RemoveTagged(b.any_of(it)))
+                Some(Verb::RemoveTagged { tags: b.any_of(it), at_random })
             }),
             self.choice("event", &action.event, |b, name| b.id(name).map(Verb::Event)),
             self.choice("cue", &action.cue, |b, name| b.id(name).map(Verb::Cue)),
@@ -185,12 +195,28 @@ impl<'r> Baker<'r> {
             }),
             (
                 "launch",
-                action.launch.map(|velocity| {
-                    Some(CombatVerb::Launch(
-                        self.vector("launch", velocity) / self.tick_rate().into(),
-                    ))
+                action.launch.as_ref().map(|it| {
+                    self.lengths("launch", it, Scope::Now).map(Box::new).map(CombatVerb::Launch)
                 }),
             ),
+            (
+                "push",
+                action
+                    .push
+                    .as_ref()
+                    .map(|it| self.signed_value("push", it, Scope::Now).map(CombatVerb::Push)),
+            ),
+            (
+                "teleport",
+                action.teleport.map(|to| {
+                    Some(CombatVerb::Teleport(to, self.vector("at", action.at.unwrap_or_default())))
+                }),
+            ),
+            flag("recover", action.recover, CombatVerb::Recover(Formula::default())),
+            self.choice("recover_in", &action.recover_in, |b, it| {
+                b.timer(it, Scope::Now).map(CombatVerb::Recover)
+            }),
+            flag("clear_projectiles", action.clear_projectiles, CombatVerb::ClearProjectiles),
             self.choice("face", &action.face, |_, toward| Some(CombatVerb::Face(*toward))),
             flag("lock_on", action.lock_on, CombatVerb::LockOn),
             self.choice("aim_at", &action.aim_at, |_, at| Some(CombatVerb::AimAt(*at))),
@@ -199,8 +225,12 @@ impl<'r> Baker<'r> {
     }
 
     fn flow_verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<FlowVerb>> {
-        self.require(action.at.is_none() || action.spawn.is_some(), "at", "`at` goes with `spawn`");
-        let offset = action.at.map_or(Vec3::ZERO, |at| self.vector("at", at));
+        let has_use = action.at.is_none() || action.spawn.is_some() || action.teleport.is_some();
+        self.require(has_use, "at", "`at` goes with `spawn` or `teleport`");
+        let offset = action
+            .at
+            .filter(|_| action.spawn.is_some())
+            .map_or(Vec3::ZERO, |at| self.vector("at", at));
         vec![
             self.choice("spawn", &action.spawn, |b, name| {
                 Some(FlowVerb::Spawn {
@@ -255,6 +285,7 @@ impl<'r> Baker<'r> {
             self.choice("cancellable", &action.cancellable, |_, it| {
                 Some(AbilityVerb::Cancellable(*it))
             }),
+            flag("mark", action.mark, AbilityVerb::Mark),
             flag("remember", !action.remember.is_empty(), AbilityVerb::Remember),
         ]
     }

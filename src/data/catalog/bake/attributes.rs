@@ -134,7 +134,13 @@ impl<'r> Baker<'r> {
         let event = self.maybe_id("event", &definition.event);
         let dealt = self.maybe_id("dealt", &definition.dealt);
         let taken = self.maybe_id("taken", &definition.taken);
+        let adjust = self.maybe_value("adjust", &definition.adjust, Scope::Now);
         if !is_meta(definition) {
+            self.require(
+                adjust.is_none(),
+                "adjust",
+                "only an attribute with `drains` or `fills` has this",
+            );
             for (key, tag) in
                 [("message", message), ("event", event), ("dealt", dealt), ("taken", taken)]
             {
@@ -170,7 +176,7 @@ impl<'r> Baker<'r> {
             }
             Some(id)
         });
-        Some(Meta { into, drains, message, event, dealt, taken, has_shields: false })
+        Some(Meta { into, drains, adjust, message, event, dealt, taken, has_shields: false })
     }
 
     fn members(&self, set: &ByName<rules::Attribute>) -> Vec<AttributeId> {

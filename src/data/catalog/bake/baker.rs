@@ -52,6 +52,11 @@ pub(super) struct Baker<'r> {
     /// Bodies and hits, collected from every table that defines one inline.
     pub bodies: Vec<Body>,
     pub hits: Vec<Hit>,
+    /// The numbers of the groups that span sections, in the timeline that is being baked.
+    pub spanning_groups: BTreeMap<&'r str, u32>,
+    /// How far the boxes baked so far reach, if there are any.
+    pub hurtbox_reach: Option<Num>,
+    pub pushbox_reach: Option<Num>,
     /// The total frames of root motion baked so far, which is limited.
     pub root_frames: usize,
     derived: usize,
@@ -79,6 +84,9 @@ impl<'r> Baker<'r> {
             edges: Vec::new(),
             bodies: Vec::new(),
             hits: Vec::new(),
+            spanning_groups: BTreeMap::new(),
+            hurtbox_reach: None,
+            pushbox_reach: None,
             root_frames: 0,
             derived: 0,
             longest_scan: 0,
@@ -190,6 +198,15 @@ impl<'r> Baker<'r> {
             self.at(key, |baker| baker.error(message));
         }
         holds
+    }
+
+    /// Only loading follows `based_on`, so rules that are built in Rust must not have it.
+    pub fn refuse_based_on(&mut self, base: &Option<String>) {
+        self.require(
+            base.is_none(),
+            "based_on",
+            "`based_on` works in rule files; in Rust, clone the definition",
+        );
     }
 
     pub fn at_most(&mut self, key: &str, count: usize, limit: usize) -> bool {

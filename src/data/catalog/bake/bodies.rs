@@ -30,12 +30,14 @@ impl<'r> Baker<'r> {
             weight: self.size_or("weight", body.weight, Num::ONE),
             ghost: body.ghost,
             speed: self.value_or("speed", &body.speed, Scope::Repeatable, Num::ZERO),
+            back_speed: self.maybe_value("back_speed", &body.back_speed, Scope::Repeatable),
             turn_rate: self.maybe_value("turn_rate", &body.turn_rate, Scope::Repeatable),
             faces: body.faces,
             stick_follows_aim: body.stick_follows_aim,
             material: body.material.unwrap_or(Num::ONE),
             weak_spots: body.weak_spots.clone(),
             interacts: body.interacts,
+            boxes: self.boxes([&body.hurtboxes, &body.pushboxes, &body.throwboxes], false),
         };
         if self.bodies.len() == MAX_DEFINITIONS {
             self.error(format!("there are more than {MAX_DEFINITIONS} bodies"));
@@ -62,6 +64,8 @@ impl<'r> Baker<'r> {
                 last: a.last.max(b.last),
             }),
             hits,
+            boxes: self.boxes([&section.hurtboxes, &section.pushboxes, &section.throwboxes], true),
+            mirrors: section.mirrors,
             root: self.root_motion(&section.root_motion, length),
             turning: self.list("turning", &section.turning, |b, turning| {
                 let rate = b.length("rate", turning.rate);

@@ -4,8 +4,8 @@ use super::actions::ActionSite;
 use super::baker::Baker;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
-use crate::data::catalog::{Combat, MAX_LENGTH, Reaction, Sector, Table};
-use crate::data::rules;
+use crate::data::catalog::{Combat, Hit, MAX_LENGTH, Reaction, Sector, Table};
+use crate::data::rules::{self, Outcome};
 
 const MAX_WALLS: usize = 4096;
 
@@ -15,14 +15,26 @@ impl<'r> Baker<'r> {
     pub(super) fn combat(&mut self) -> Combat {
         let combat = &self.rules.combat;
         let bodies: Table<_, _> = std::mem::take(&mut self.bodies).into_iter().collect();
-        let hits = std::mem::take(&mut self.hits).into_iter().collect();
+        let hits: Table<_, Hit> = std::mem::take(&mut self.hits).into_iter().collect();
         self.at("combat", |b| {
             b.at_most("walls", combat.walls.len(), MAX_WALLS);
-            b.require(
-                combat.side_on || !combat.hold_back_to_guard,
-                "hold_back_to_guard",
-                "`hold_back_to_guard` needs `side_on`",
-            );
+            let needs = [
+                ("hold_back_to_guard", combat.hold_back_to_guard, "side_on", combat.side_on),
+                ("free_axis", combat.free_axis, "side_on", combat.side_on),
+                ("max_distance", combat.max_distance.is_some(), "side_on", combat.side_on),
+                (
+                    "proximity_guard",
+                    combat.proximity_guard.is_some(),
+                    "hold_back_to_guard",
+                    combat.hold_back_to_guard,
+                ),
+            ];
+            for (key, given, other, has_other) in needs {
+                b.require(!given || has_other, key, &format!("`{key}` needs `{other}`"));
+            }
+            let layers = || hits.values().flat_map(Hit::all_layers);
+            let has_tumbles = layers().any(|it| it.tumbles());
+            let uses_walls = layers().any(|it| it.wall_bounce.is_some() || it.wall_splat.is_some());
             let far = Num::from_int(100 * MAX_LENGTH);
             let open =
                 Bounds { min: Vec3::new(-far, Num::ZERO, -far), max: Vec3::new(far, far, far) };
@@ -45,6 +57,23 @@ impl<'r> Baker<'r> {
             Combat {
                 has_low_ceilings: false,
                 side_on: combat.side_on,
+                free_axis: combat.free_axis,
+                max_distance: combat.max_distance.map(|it| b.size("max_distance", it)),
+                air_guard: combat.air_guard,
+                proximity_guard: combat.proximity_guard.map(|it| b.size("proximity_guard", it)),
+                times_guards: combat.reactions.iter().any(|it| it.guard_within.is_some()),
+                benched: b.holders("benched_tag", &combat.benched_tag),
+                hidden: b.holders("hidden_tag", &combat.hidden_tag),
+                weightless: b.holders("weightless_tag", &combat.weightless_tag),
+                landing_event: b.maybe_id("landing_event", &combat.landing_event),
+                wall_event: b.maybe_id("wall_event", &combat.wall_event),
+                feels_walls: combat.wall_event.is_some() || uses_walls,
+                has_tumbles,
+                ground_bounces: combat.ground_bounces.unwrap_or(1),
+                wall_bounces: combat.wall_bounces.unwrap_or(1),
+                team_combos: combat.team_combos,
+                hurtbox_reach: b.hurtbox_reach,
+                pushbox_reach: b.pushbox_reach,
                 tick: b.per_frame(Num::ONE),
                 gravity: b.acceleration("gravity", combat.gravity.unwrap_or(Num::from_int(30))),
                 arena: b.optional("arena", &combat.arena, Self::region).unwrap_or(open),
@@ -66,6 +95,14 @@ impl<'r> Baker<'r> {
                     b.maybe_id("blockstun_tag", &combat.blockstun_tag),
                     b.maybe_id("knockdown_tag", &combat.knockdown_tag),
                     focus_tag,
+                    None,
+                    None,
+                    None,
+                    None,
+                    b.maybe_id("recovery_tag", &combat.recovery_tag),
+                    b.maybe_id("crumple_tag", &combat.crumple_tag),
+                    b.maybe_id("wall_splat_tag", &combat.wall_splat_tag),
+                    b.maybe_id("proximity_guard_tag", &combat.proximity_guard_tag),
                 ],
                 reactions: b.list("reactions", &combat.reactions, |b, it| Some(b.reaction(it))),
                 scaling: combat.scaling.iter().map(|&it| b.length("scaling", it).snap()).collect(),
@@ -96,7 +133,18 @@ impl<'r> Baker<'r> {
     }
 
     fn reaction(&mut self, reaction: &'r rules::Reaction) -> Reaction {
+        self.require(
+            !reaction.reflects || reaction.outcome == Outcome::Deflect,
+            "reflects",
+            "`reflects` needs `outcome = \"deflect\"`",
+        );
         Reaction {
+            part: self.requirement("part", &reaction.part),
+            guard_within: self.optional("guard_within", &reaction.guard_within, Self::period),
+            reflects: reaction.reflects,
+            less_blockstun: self.frames_or("less_blockstun", &reaction.less_blockstun, 0),
+            pushback_factor: self
+                .signed("pushback_factor", reaction.pushback_factor.unwrap_or(Num::ONE)),
             tag: self.maybe_id("tag", &reaction.tag),
             victim: self.requirement("victim", &reaction.victim),
             attacker_bit: None,

@@ -25,6 +25,7 @@ enum Timing {
 
 impl<'r> Baker<'r> {
     pub(super) fn effect(&mut self, effect: &'r rules::Effect) -> Effect {
+        self.refuse_based_on(&effect.based_on);
         self.carried.clear();
         self.reads_last_stacks = false;
         let timing = match (&effect.duration, &effect.period) {
@@ -85,11 +86,14 @@ impl<'r> Baker<'r> {
             is_of_aura: false,
             forces_target: effect.forces_target,
             forces_walk: effect.forces_walk,
+            time_rate: self.later("time_rate", |baker| baker.time_rate(effect)),
+            spares_source: effect.spares_source,
             stacking: self
                 .optional("stacking", &effect.stacking, |baker, it| Some(baker.stacking(it))),
             cues: self.ids("cues", &effect.cues),
             on_apply: self.actions("on_apply", &effect.on_apply, ActionSite::Elsewhere),
             on_tick: self.later_actions("on_tick", &effect.on_tick),
+            on_event: self.list("on_event", &effect.on_event, Self::event_handler),
             on_expire: self.later_actions("on_expire", &effect.on_expire),
             on_remove: self.later_actions("on_remove", &effect.on_remove),
             reads_last_stacks: self.reads_last_stacks,
@@ -131,7 +135,9 @@ impl<'r> Baker<'r> {
             ("aura", effect.aura.is_some()),
             ("forces_target", effect.forces_target),
             ("forces_walk", effect.forces_walk.is_some()),
+            ("time_rate", effect.time_rate.is_some()),
             ("stacking", effect.stacking.is_some()),
+            ("on_event", !effect.on_event.is_empty()),
             ("on_expire", !effect.on_expire.is_empty()),
             ("on_remove", !effect.on_remove.is_empty()),
         ];

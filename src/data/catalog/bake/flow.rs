@@ -91,7 +91,12 @@ impl<'r> Baker<'r> {
             friendly_fire: mode.friendly_fire.map(|it| self.length("friendly_fire", it)),
             bots: self.optional("bots", &mode.bots, |b, bots| {
                 b.at_most("fill", bots.fill.into(), MAX_SEATS);
-                Some((b.id_at("kind", &bots.kind)?, bots.fill))
+                b.require(
+                    !bots.kind.0.is_empty(),
+                    "kind",
+                    "the name of the kind of actor is missing",
+                );
+                Some((b.ids("kind", &bots.kind.0), bots.fill))
             }),
             spawn_points: self.list("spawn_points", &mode.spawn_points, |b, it| {
                 Some(b.placement(it.position, it.facing, it.team))

@@ -63,33 +63,24 @@ impl Scope {
             _ if !self.is_live() => None,
             (_, _, Some(ActorRole::Game)) => Some(unfollowed("the game actor")),
             (_, _, Some(role)) => Some(unfollowed(&format!("the {}", role.name()))),
-            (_, Quantity::TimeLeft(_) | Quantity::DistanceTo(_), _) => {
-                Some(unfollowed("a time left or a distance"))
-            }
+            (
+                _,
+                Quantity::TimeLeft(_)
+                | Quantity::DistanceTo(_)
+                | Quantity::ComboHits
+                | Quantity::StunLeft
+                | Quantity::Moved,
+                _,
+            ) => Some(unfollowed("a time left, a distance or a combo")),
             _ => None,
         }
     }
 }
 
-const FUNCTIONS: [&str; 18] = [
-    "abs",
-    "base",
-    "bonus",
-    "calc",
-    "ceil",
-    "clamp",
-    "curve",
-    "distance",
-    "floor",
-    "has",
-    "if",
-    "max",
-    "min",
-    "random",
-    "round",
-    "stacks",
-    "stat",
-    "time_left",
+#[rustfmt::skip]
+const FUNCTIONS: [&str; 21] = [
+    "abs", "base", "bonus", "calc", "ceil", "clamp", "combo", "curve", "distance", "floor", "has", "if",
+    "max", "min", "moved", "random", "round", "stacks", "stat", "stun_left", "time_left",
 ];
 
 impl<'r> Baker<'r> {
@@ -155,6 +146,9 @@ impl<'r> Baker<'r> {
         };
         if matches!(scope, Scope::Start | Scope::Level | Scope::Bound) {
             self.error(format!("`{name}` has no value in an attribute's formula"));
+        }
+        if key == ValueKey::AMOUNT && !self.path.keys().any(|it| it == "adjust") {
+            self.error("only a meta attribute's `adjust` has an `amount`");
         }
         self.carried.insert(key);
         self.value_uses.note_read(key, &self.path);
@@ -231,6 +225,15 @@ impl<'r> Baker<'r> {
             }
             ("time_left", [Name(who), Name(effect)]) => {
                 let (who, what) = (self.role(who)?, Quantity::TimeLeft(self.id(effect)?));
+                return self.read(StateRead { who, what }, scope);
+            }
+            ("combo" | "stun_left" | "moved", [Name(who)]) => {
+                let what = match name {
+                    "combo" => Quantity::ComboHits,
+                    "moved" => Quantity::Moved,
+                    _ => Quantity::StunLeft,
+                };
+                let who = self.role(who)?;
                 return self.read(StateRead { who, what }, scope);
             }
             ("distance", [Name(who), Name(other)]) => {
@@ -316,6 +319,7 @@ impl<'r> Baker<'r> {
             "base" | "bonus" => "source.Attribute",
             "has" | "stat" => "target, Some.Tag",
             "stacks" | "time_left" => "target, Effect",
+            "combo" | "stun_left" | "moved" => "target",
             "distance" => "source, target",
             "curve" => "Name, x",
             "calc" => "Name, up to 8 values",

@@ -147,6 +147,7 @@ impl<'r> Baker<'r> {
             relationships: self.maybe_id("relationships", &kind.relationships),
             body: self.optional("body", &kind.body, |baker, body| Some(baker.body(body))),
             pawn: self.maybe_id("pawn", &kind.pawn),
+            shares_pad: kind.shares_pad,
             ai: self.optional("ai", &kind.ai, |baker, ai| Some(baker.ai(ai))),
             interaction: self.optional("interaction", &kind.interaction, |baker, it| {
                 Some(baker.interaction(it))

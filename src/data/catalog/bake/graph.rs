@@ -64,7 +64,7 @@ impl Baker<'_> {
                 }
                 Quantity::Stat(tag) => note(&mut tags[*tag].dependants),
                 Quantity::Stacks(effect, _) => note(&mut effects[*effect].dependants),
-                Quantity::TimeLeft(_) | Quantity::DistanceTo(_) => {}
+
                 Quantity::Matches(query) => {
                     self.path = edge.path;
                     for range in query.ranges().into_iter().filter(|it| self.derive(it.len.into()))
@@ -73,6 +73,8 @@ impl Baker<'_> {
                     }
                     self.path = KeyPath::default();
                 }
+                // Baking has refused to follow any other.
+                _ => {}
             }
         }
     }

@@ -1,5 +1,7 @@
 //! Baking hits.
 
+use std::collections::BTreeMap;
+
 use super::actions::ActionSite;
 use super::baker::{Baker, Choice, MAX_DEFINITIONS};
 use super::formulas::Scope;
@@ -7,8 +9,10 @@ use crate::base::ids::{HitId, Index};
 use crate::base::math::{Angle, Num};
 use crate::base::space::Shape;
 use crate::data::catalog::MAX_PIERCED;
-use crate::data::catalog::{Delivery, Formula, FrameRange, Hit, Impact, Projectile, Ray};
-use crate::data::rules::{self, Guard, Value};
+use crate::data::catalog::{
+    Delivery, FIRST_SPANNING_GROUP, Formula, FrameRange, Hit, Projectile, Ray,
+};
+use crate::data::rules::{self, Guard, Time, Value};
 
 /// A length that is a plain number, or for a formula a stand-in that play replaces.
 fn nominal(length: &Value) -> Num {
@@ -31,15 +35,32 @@ impl<'r> Baker<'r> {
         });
     }
 
+    /// Numbers the groups that several of a timeline's sections name.
+    pub(super) fn find_spanning_groups(&mut self, timeline: &'r rules::Timeline) {
+        let mut first_sections = BTreeMap::new();
+        self.spanning_groups.clear();
+        for (index, section) in timeline.sections.iter().enumerate() {
+            for name in section.hits.iter().filter_map(|it| it.group.as_deref()) {
+                let next = FIRST_SPANNING_GROUP + self.spanning_groups.len() as u32;
+                if *first_sections.entry(name).or_insert(index) != index {
+                    self.spanning_groups.entry(name).or_insert(next);
+                }
+            }
+        }
+    }
+
     pub(super) fn swings(
         &mut self,
         timeline: &'r rules::Timeline,
         section: &'r rules::Section,
     ) -> Vec<(FrameRange, HitId)> {
-        // A group has the number of its first hit.
-        let (mut place, mut groups) = (0, std::collections::BTreeMap::new());
+        // A group has the number of its first hit, unless it spans sections.
+        let (mut place, mut groups) = (0, BTreeMap::new());
         self.list("hits", &section.hits, |b, hit| {
-            let group = hit.group.as_ref().map_or(place, |it| *groups.entry(it).or_insert(place));
+            let group = hit.group.as_ref().map_or(place, |name| {
+                let spanning = b.spanning_groups.get(name.as_str()).copied();
+                spanning.unwrap_or_else(|| *groups.entry(name).or_insert(place))
+            });
             place += 1;
             for (key, given) in [
                 ("ray", hit.ray.is_some()),
@@ -73,32 +94,8 @@ impl<'r> Baker<'r> {
         hit: &'r rules::Hit,
         frames: Option<FrameRange>,
     ) -> Option<Vec<Vec<Shape>>> {
-        let fixed = self.shapes(&hit.cuboid, &hit.sphere, &hit.capsule).into_iter();
-        let mut choices: Vec<_> =
-            fixed.map(|(key, shape)| (key, shape.map(|it| it.map(|shape| vec![shape])))).collect();
-        let track = self.list("track", &hit.track, |b, it| {
-            let radius = it
-                .sphere
-                .as_ref()
-                .map(|it| &it.radius)
-                .or(it.capsule.as_ref().map(|it| &it.radius));
-            if matches!(radius, Some(Value::Formula(_))) {
-                b.error("a `radius` in a track is a plain number");
-            }
-            let choices = b.shapes(&it.cuboid, &it.sphere, &it.capsule);
-            b.one_of("a shape", choices)
-        });
-        if let Some(count) =
-            frames.map(|it| usize::from(it.last - it.first) + 1).filter(|_| !hit.track.is_empty())
-        {
-            self.require(
-                hit.track.len() == count,
-                "track",
-                &format!("`track` has {} shapes for {count} frames", hit.track.len()),
-            );
-        }
-        choices.push(("track", (!hit.track.is_empty()).then_some(Some(track))));
-        let shapes = self.one_of("a hit", choices)?;
+        let fixed = self.shapes(&hit.cuboid, &hit.sphere, &hit.capsule);
+        let shapes = self.shape_or_track("a hit", fixed, &hit.track, frames)?;
         Some(
             shapes
                 .iter()
@@ -108,7 +105,7 @@ impl<'r> Baker<'r> {
         )
     }
 
-    fn shapes(
+    pub(super) fn shapes(
         &mut self,
         cuboid: &'r Option<rules::Cuboid>,
         sphere: &'r Option<rules::Sphere>,
@@ -161,7 +158,7 @@ impl<'r> Baker<'r> {
         );
         choices.push(self.choice("ray", &hit.ray, |b, it| Some(Delivery::Ray(b.ray(it)))));
         choices.push(self.choice("projectile", &hit.projectile, |b, it| {
-            b.projectile(it).map(Delivery::Projectile)
+            b.projectile(it, hit).map(Delivery::Projectile)
         }));
         if choices.iter().all(|it| it.1.is_none()) {
             return Some(Delivery::Direct);
@@ -190,7 +187,11 @@ impl<'r> Baker<'r> {
         }
     }
 
-    fn projectile(&mut self, projectile: &'r rules::Projectile) -> Option<Projectile> {
+    fn projectile(
+        &mut self,
+        projectile: &'r rules::Projectile,
+        hit: &rules::Hit,
+    ) -> Option<Projectile> {
         self.at_most("pierce", projectile.pierce.into(), MAX_PIERCED - 1);
         if let Some(splash) = projectile.splash.as_ref().and_then(|name| self.rules.hits.get(name))
         {
@@ -204,7 +205,59 @@ impl<'r> Baker<'r> {
         }
         let speed = self.at("speed", |b| b.value(&projectile.speed, Scope::Now));
         let lifetime = self.at("lifetime", |b| b.interval(&projectile.lifetime, Scope::Now));
+        for (key, count) in [("hits", projectile.hits), ("durability", projectile.durability)] {
+            self.require(count != Some(0), key, &format!("`{key}` must be at least 1"));
+        }
+        self.require(
+            projectile.clashes || projectile.durability.is_none(),
+            "durability",
+            "`durability` needs `clashes`",
+        );
+        self.require(
+            projectile.hits.is_some() || projectile.hit_interval.is_none(),
+            "hit_interval",
+            "`hit_interval` needs `hits`",
+        );
+        self.require(
+            projectile.bounces.is_some() || projectile.bounce_range.is_none(),
+            "bounce_range",
+            "`bounce_range` needs `bounces`",
+        );
+        let half = projectile.size.map(|size| {
+            self.require(
+                size.iter().all(|it| *it > Num::ZERO),
+                "size",
+                "`size` must be more than 0 each way",
+            );
+            self.require(
+                projectile.radius == Value::default(),
+                "size",
+                "give `radius` or `size`, not both",
+            );
+            self.vector("size", size) * Num::HALF
+        });
+        let hitstop =
+            hit.hitstop.as_ref().filter(|it| matches!(it, Time::Frames(_) | Time::Seconds(_)));
+        let hitstop = hitstop
+            .filter(|_| projectile.hits.is_some())
+            .and_then(|it| self.frames(it)?.try_into().ok());
         Some(Projectile {
+            half,
+            homes: projectile.homes,
+            bounces: self.maybe_count("bounces", &projectile.bounces, Scope::Repeatable),
+            bounce_range: self.value_or(
+                "bounce_range",
+                &projectile.bounce_range,
+                Scope::Repeatable,
+                5.into(),
+            ),
+            returns: projectile.returns,
+            hits: projectile.hits.unwrap_or(1),
+            hit_interval: self
+                .time_u16("hit_interval", &projectile.hit_interval)
+                .or(hitstop)
+                .unwrap_or(0),
+            durability: projectile.durability.unwrap_or(1),
             offset: self.vector("offset", projectile.offset),
             radius: self.length("radius", nominal(&projectile.radius)),
             gravity: self.acceleration("gravity", projectile.gravity),
@@ -226,22 +279,18 @@ impl<'r> Baker<'r> {
     }
 
     fn hit(&mut self, hit: &'r rules::Hit, delivery: Delivery, site: ActionSite<'r>) -> Hit {
-        let landed = Impact {
-            effect: self.maybe_id("apply", &hit.apply),
-            stop: self.frames_or("hitstop", &hit.hitstop, 0),
-            stun: self.frames_or("hitstun", &hit.hitstun, 0),
-            pushback: self.signed("pushback", hit.pushback),
-            actions: self.actions("on_hit", &hit.on_hit, site),
-        };
-        let blocked = Impact {
-            effect: self.maybe_id("chip", &hit.chip),
-            stop: self.frames_or("blockstop", &hit.blockstop, landed.stop),
-            stun: self.frames_or("blockstun", &hit.blockstun, 0),
-            pushback: hit
-                .block_pushback
-                .map_or(landed.pushback, |it| self.signed("block_pushback", it)),
-            actions: self.actions("on_block", &hit.on_block, site),
-        };
+        self.refuse_based_on(&hit.based_on);
+        let (values, cases) = (self.hit_values(hit, site), self.hit_cases(hit, site));
+        let lives = hit.projectile.is_some() || hit.area.is_some();
+        for (key, given) in
+            [("owner_tag", hit.owner_tag.is_some()), ("on_end", !hit.on_end.is_empty())]
+        {
+            self.require(
+                lives || !given,
+                key,
+                &format!("`{key}` needs a `projectile` or an `area`"),
+            );
+        }
         let grab = self.optional("grab", &hit.grab, |b, grab| {
             Some((
                 b.vector("offset", grab.offset),
@@ -249,13 +298,13 @@ impl<'r> Baker<'r> {
             ))
         });
         self.require(hit.nearest != Some(0), "nearest", "`nearest` must be at least 1");
-        let caller = self.caller_values("caller", &hit.caller);
-        let only_applies = landed.actions.is_empty()
-            && blocked.actions.is_empty()
+        let only_applies = values.on_hit.is_empty()
+            && values.on_block.is_empty()
+            && hit.on_end.is_empty()
+            && cases.is_empty()
             && hit.projectile.as_ref().is_none_or(|it| it.splash.is_none());
-        let applied =
-            [landed.effect, blocked.effect].into_iter().flatten().filter(|_| only_applies);
-        self.value_uses.note_setter(&self.path, &caller, applied.collect());
+        let applied = [values.apply, values.chip].into_iter().flatten().filter(|_| only_applies);
+        self.value_uses.note_setter(&self.path, &values.caller, applied.collect());
         Hit {
             delivery,
             radius: self.radius_formula(hit),
@@ -270,14 +319,13 @@ impl<'r> Baker<'r> {
             priority: hit.priority,
             throw: hit.throw,
             grab,
-            caller,
             falloff: self.maybe_id("falloff", &hit.falloff),
-            landed,
-            blocked,
-            launch: hit.launch.map(|parts| {
-                parts.map(|part| self.signed("launch", part)).map(|part| self.per_frame(part))
-            }),
-            knockdown: self.time_u16("knockdown", &hit.knockdown),
+            values,
+            cases,
+            hits_downed: hit.hits_downed,
+            starter_skip: hit.starter_skip,
+            owner_tag: self.maybe_id("owner_tag", &hit.owner_tag),
+            on_end: self.actions("on_end", &hit.on_end, ActionSite::NamedHit),
             juggle_cost: hit.juggle_cost.unwrap_or(1),
             starter_penalty: self.length("starter_penalty", hit.starter_penalty).snap(),
             min_scaling: self.length("min_scaling", hit.min_scaling).snap(),

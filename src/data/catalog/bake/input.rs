@@ -6,6 +6,17 @@ use crate::base::pad::Buttons;
 use crate::data::catalog::{Command, Directions, MAX_STEPS, Motion};
 use crate::data::rules::{self, OneOrMany};
 
+const MAX_ALTERNATIVES: usize = 8;
+const MAX_CHORD_WINDOW: usize = 30;
+
+/// Every way round a circle of steps: from each of them, in both directions.
+fn turns(steps: &[Directions]) -> impl Iterator<Item = Vec<Directions>> {
+    (0..steps.len()).flat_map(|start| {
+        let forward = [&steps[start..], &steps[..start]].concat();
+        [forward.iter().rev().copied().collect(), forward]
+    })
+}
+
 impl<'r> Baker<'r> {
     /// Buttons keep the order written, since their positions are their bits in a pad.
     pub(super) fn declare_buttons(&mut self) {
@@ -44,7 +55,12 @@ impl<'r> Baker<'r> {
 
     pub(super) fn command(&mut self, command: &'r rules::Command) -> Command {
         let with = self.ids::<ButtonId>("with", &command.with).into_iter().map(Buttons::from);
+        let window = self.frames_or("window", &command.window, 0);
+        self.require(window == 0 || !command.with.is_empty(), "window", "`window` needs `with`");
+        self.at_most("window", window as usize, MAX_CHORD_WINDOW);
         Command {
+            window,
+            negative_edge: command.negative_edge,
             priority: command.priority,
             motion: self.maybe_id("motion", &command.motion),
             direction: match command.direction.0.is_empty() {
@@ -56,14 +72,33 @@ impl<'r> Baker<'r> {
     }
 
     pub(super) fn motion(&mut self, motion: &'r rules::Motion) -> Motion {
-        self.require(!motion.steps.is_empty(), "steps", "a motion needs `steps`");
-        self.at_most("steps", motion.steps.len(), MAX_STEPS);
+        self.at_most("alternatives", motion.alternatives.len(), MAX_ALTERNATIVES);
+        let mut ways = vec![self.at("steps", |baker| baker.steps(&motion.steps))];
+        ways.extend(
+            self.list("alternatives", &motion.alternatives, |baker, it| Some(baker.steps(it))),
+        );
+        self.require(
+            !motion.circle || motion.charge.is_none(),
+            "circle",
+            "a circle has no first step to `charge`",
+        );
+        if motion.circle {
+            ways = ways.iter().take(MAX_ALTERNATIVES + 1).flat_map(|it| turns(it)).collect();
+        }
         Motion {
-            steps: self.list("steps", &motion.steps, |baker, step| Some(baker.directions(step))),
+            ways,
             window: self.frames_or("window", &motion.window, 11),
             strict: motion.strict,
             charge: self.frames_or("charge", &motion.charge, 0),
         }
+    }
+
+    fn steps(&mut self, steps: &'r [OneOrMany<u8>]) -> Vec<Directions> {
+        if !(1..=MAX_STEPS).contains(&steps.len()) {
+            self.error(format!("a motion needs `steps`, at most {MAX_STEPS}"));
+        }
+        let steps = &steps[..steps.len().min(MAX_STEPS)];
+        self.items(steps, |baker, step| Some(baker.directions(step)))
     }
 
     fn directions(&mut self, directions: &OneOrMany<u8>) -> Directions {

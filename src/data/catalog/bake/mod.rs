@@ -5,6 +5,7 @@ mod actions;
 mod attributes;
 mod baker;
 mod bodies;
+mod boxes;
 mod captures;
 mod chains;
 mod combat;
@@ -14,6 +15,7 @@ mod flow;
 mod formulas;
 mod game;
 mod graph;
+mod hit_values;
 mod hits;
 mod input;
 mod numbers;
@@ -102,11 +104,18 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
             hastened[cooldown.id].get_or_insert(id);
         }
     }
+    let commands = || abilities.values().flat_map(|it| &it.command);
     let uses = Features {
         auras: effects.values().any(|it| it.aura.is_some()),
+        shields: effects.values().any(|it| it.absorbs.is_some()),
+        effect_events: effects.values().any(|it| !it.on_event.is_empty()),
         resistances: effects.values().any(|it| it.resists.is_some()),
         taunts: effects.values().any(|it| it.forces_target),
         forced_walks: effects.values().any(|it| it.forces_walk.is_some()),
+        time_rates: effects.values().any(|it| it.time_rate.is_some()),
+        shared_pads: kinds.values().any(|it| it.shares_pad),
+        chords: commands().any(|it| it.window > 0),
+        negative_edges: commands().any(|it| it.negative_edge),
         cooldown_rates: hastened.values().any(Option::is_some),
         hastened,
     };

@@ -60,7 +60,14 @@ impl Graph<'_> {
         let formulas = action.condition.iter().chain(&action.amount).chain(&action.level);
         formulas.chain(action.caller.iter().map(|it| &it.1)).for_each(|it| self.formula(node, it));
         match action.verb {
-            Verb::ShortenCooldown { ref by, .. } => self.formula(node, by),
+            Verb::ShortenCooldown { by: ref formula, .. }
+            | Verb::RemoveTagged { at_random: Some(ref formula), .. }
+            | Verb::Combat(CombatVerb::Push(ref formula) | CombatVerb::Recover(ref formula)) => {
+                self.formula(node, formula)
+            }
+            Verb::Combat(CombatVerb::Launch(ref parts)) => {
+                parts.iter().for_each(|it| self.formula(node, it))
+            }
             Verb::Apply(effect) => self.applies(node, effect),
             Verb::Combat(CombatVerb::Hit { hit, .. }) => self.delivers(node, hit),
             _ => {}
@@ -68,11 +75,9 @@ impl Graph<'_> {
     }
 
     fn hit(&mut self, node: usize, hit: &Hit) {
-        for impact in [&hit.landed, &hit.blocked] {
-            impact.effect.into_iter().for_each(|effect| self.applies(node, effect));
-            impact.actions.iter().for_each(|action| self.action(node, action));
-        }
-        hit.caller.iter().for_each(|(_, formula)| self.formula(node, formula));
+        hit.effects().for_each(|effect| self.applies(node, effect));
+        hit.actions().for_each(|action| self.action(node, action));
+        hit.all_layers().flat_map(|it| it.formulas()).for_each(|it| self.formula(node, it));
         hit.radius.iter().for_each(|radius| self.formula(node, radius));
         match &hit.delivery {
             Delivery::Ray(ray) => {
@@ -82,7 +87,10 @@ impl Graph<'_> {
                 [lifetime, period].into_iter().for_each(|it| self.formula(node, it))
             }
             Delivery::Projectile(flight) => {
-                [&flight.speed, &flight.lifetime].into_iter().for_each(|it| self.formula(node, it));
+                [&flight.speed, &flight.lifetime, &flight.bounce_range]
+                    .into_iter()
+                    .chain(&flight.bounces)
+                    .for_each(|it| self.formula(node, it));
                 flight.splash.into_iter().for_each(|splash| self.delivers(node, splash));
             }
             _ => {}

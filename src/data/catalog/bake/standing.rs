@@ -1,10 +1,14 @@
-//! Baking what a lasting effect does to other effects: resistances, shields and auras.
+//! Baking what a lasting effect does besides modifying: resistances, shields, auras and slow motion.
 
+use super::actions::ActionSite;
 use super::baker::Baker;
 use super::formulas::Scope;
 use crate::base::ids::{AttributeId, EffectId};
-use crate::data::catalog::{Absorption, Attribute, Aura, Effect, Resistance, Table};
-use crate::data::rules::{self, Side};
+use crate::base::math::Num;
+use crate::data::catalog::{
+    Absorption, Attribute, Aura, Effect, EventHandler, Formula, Resistance, Table,
+};
+use crate::data::rules::{self, Clock, Side};
 
 impl<'r> Baker<'r> {
     pub(super) fn resistance(&mut self, resists: &'r rules::Resistance) -> Option<Resistance> {
@@ -26,7 +30,20 @@ impl<'r> Baker<'r> {
         let amount = self.needed_value("amount", &absorbs.amount, Scope::Spec);
         let (from, event) =
             (self.requirement("from", &absorbs.from), self.maybe_id("event", &absorbs.event));
-        Some(Absorption { attribute: attribute?, amount: amount?, from, event })
+        let share = self.maybe_value("share", &absorbs.share, Scope::Repeatable);
+        let pays =
+            self.optional("pays", &absorbs.pays, |baker, name| baker.writable(name, true, true));
+        self.require(
+            pays.is_none_or(|it| !self.is_meta(it)),
+            "pays",
+            "a meta attribute holds nothing to pay with",
+        );
+        self.require(
+            pays.is_none() || event.is_none(),
+            "event",
+            "a shield that `pays` never breaks",
+        );
+        Some(Absorption { share, pays, attribute: attribute?, amount: amount?, from, event })
     }
 
     pub(super) fn aura(&mut self, aura: &'r rules::Aura) -> Option<Aura> {
@@ -44,6 +61,36 @@ impl<'r> Baker<'r> {
         let radius = self.needed_value("radius", &aura.radius, Scope::Repeatable);
         let effect = self.id_at("apply", &aura.apply)?;
         Some(Aura { radius: radius?, team: aura.team.unwrap_or(Side::Allies), effect })
+    }
+
+    pub(super) fn event_handler(
+        &mut self,
+        handler: &'r rules::EventHandler,
+    ) -> Option<EventHandler> {
+        let effect_requires = self.requirement("effect_requires", &handler.effect_requires);
+        let actions = self.actions("actions", &handler.actions, ActionSite::Elsewhere);
+        Some(EventHandler {
+            event: self.at("event", |baker| baker.subtree(&handler.event))?,
+            effect_requires,
+            actions,
+        })
+    }
+
+    pub(super) fn time_rate(&mut self, effect: &'r rules::Effect) -> Option<Formula> {
+        let has_use = effect.time_rate.is_some() || !effect.spares_source;
+        self.require(has_use, "spares_source", "`spares_source` needs a `time_rate`");
+        let rate = self.maybe_value("time_rate", &effect.time_rate, Scope::Repeatable)?;
+        self.require(
+            rate.constant().is_none_or(|it| (Num::ZERO..=Num::ONE).contains(&it)),
+            "time_rate",
+            "`time_rate` is from 0 to 1",
+        );
+        self.require(
+            effect.clock == Clock::World,
+            "clock",
+            "an effect that slows its target's clock must run on the world's, or it might never end",
+        );
+        Some(rate)
     }
 
     /// Marks the attributes that have shields, and the effects that auras hold.

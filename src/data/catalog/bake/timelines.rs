@@ -12,6 +12,7 @@ const MAX_LENGTH: u16 = 60_000;
 impl<'r> Baker<'r> {
     pub(super) fn timeline(&mut self, timeline: &'r rules::Timeline) -> Timeline {
         self.require(!timeline.sections.is_empty(), "sections", "a timeline needs `sections`");
+        self.find_spanning_groups(timeline);
         let mut index = 0;
         let sections = match self.at_most("sections", timeline.sections.len(), MAX_SECTIONS) {
             true => &timeline.sections[..],
@@ -32,6 +33,7 @@ impl<'r> Baker<'r> {
         section: &'r rules::Section,
         index: u16,
     ) -> Section {
+        self.refuse_based_on(&section.based_on);
         let earlier = &timeline.sections[..index.into()];
         self.require(
             section.name.is_empty() || earlier.iter().all(|it| it.name != section.name),

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use super::{Action, Formula, Named, PLAY_RATES, Query, Tables, TagRange, Trigger, Verb};
 use crate::base::ids::*;
-use crate::data::rules::Guard;
+use crate::data::rules::{BodyBox, Guard};
 use crate::data::source::{KeyPath, Problem};
 
 const UNLESS_GAME_CODE: &str = "this is fine if the game's own code does it";
@@ -69,6 +69,9 @@ impl Granted {
         let sections = tables.timelines.values().flat_map(|it| &it.sections);
         tags.extend(sections.flat_map(|it| &it.windows).flat_map(|it| &it.tags));
         tags.extend(tables.combat.flag_tags.iter().flatten());
+        tags.extend(tables.combat.hits.values().flat_map(|it| it.owner_tag));
+        events
+            .extend([tables.combat.landing_event, tables.combat.wall_event].into_iter().flatten());
         abilities
             .extend(tables.ability_sets.values().flat_map(|it| &it.abilities).map(|it| it.ability));
         sets.extend(tables.flow.modes.values().flat_map(|it| &it.ability_sets));
@@ -99,13 +102,7 @@ fn every_action(tables: &Tables) -> impl Iterator<Item = &Action> {
     (tables.abilities.values().flat_map(|it| it.actions()))
         .chain(tables.effects.values().flat_map(|it| it.actions()))
         .chain(sections.flat_map(|it| &it.actions).map(|it| &it.1))
-        .chain(
-            combat
-                .hits
-                .values()
-                .flat_map(|it| [&it.landed, &it.blocked])
-                .flat_map(|it| &it.actions),
-        )
+        .chain(combat.hits.values().flat_map(|it| it.actions()))
         .chain(combat.reactions.iter().flat_map(|it| &it.actions))
         .chain(&combat.on_throw_clash)
         .chain(tables.seats.actions())
@@ -261,7 +258,12 @@ impl Linter<'_> {
     fn check_modes(&mut self) {
         for (id, mode) in self.tables.flow.modes.iter() {
             self.require("modes", id, "scoring", &mode.scoring);
-            if let Some((kind, _)) = mode.bots.filter(|it| self.tables.kinds[it.0].ai.is_none()) {
+            if let Some(&kind) = mode
+                .bots
+                .iter()
+                .flat_map(|it| &it.0)
+                .find(|&&it| self.tables.kinds[it].ai.is_none())
+            {
                 self.warn_nothing(
                     self.path("modes", id, &["bots"]),
                     "plays the bots of kind",
@@ -286,7 +288,13 @@ impl Linter<'_> {
             for (place, (baked, section)) in
                 baked.sections.iter().zip(&written.sections).enumerate()
             {
-                let lists: [(_, _, Vec<_>); 4] = [
+                let covered = |boxes: &[BodyBox]| {
+                    boxes.iter().map(|it| it.frames.unwrap_or([1, 1])).collect()
+                };
+                let lists: [(_, _, Vec<_>); 7] = [
+                    ("hurtboxes", "hurtbox", covered(&section.hurtboxes)),
+                    ("pushboxes", "pushbox", covered(&section.pushboxes)),
+                    ("throwboxes", "throw box", covered(&section.throwboxes)),
                     ("windows", "window", section.windows.iter().map(|it| it.frames).collect()),
                     ("hits", "hit", section.hits.iter().filter_map(|it| it.frames).collect()),
                     (

@@ -89,15 +89,17 @@ impl Linter<'_> {
         let without_pawn = without_pawn.or(with_pawn.is_none().then(Needs::default));
         for (id, mode) in tables.flow.modes.iter() {
             let plus_pawn = |needs| [needs].into_iter().chain(mode.pawn.map(|it| pawns[it])).sum();
-            let bots = mode.bots.map(|(it, _)| {
+            let bots = mode.bots.iter().flat_map(|it| &it.0).map(|&it| {
                 if tables.kinds[it].pawn.is_some() { kinds[it] } else { plus_pawn(kinds[it]) }
             });
-            let seat =
-                largest(&mut [with_pawn, without_pawn.map(plus_pawn), bots].into_iter().flatten());
+            let seat = largest(
+                &mut [with_pawn, without_pawn.map(plus_pawn)].into_iter().flatten().chain(bots),
+            );
             if parts_fit {
                 self.require_room(self.path("modes", id, &[]), with_sets(&mode.ability_sets, seat));
             }
-            let seats = mode.bots.map_or(0, |it| it.1).max(*tables.settings.players.start());
+            let seats =
+                mode.bots.as_ref().map_or(0, |it| it.1).max(*tables.settings.players.start());
             let actors = mode.actors.len() + usize::from(seats);
             self.require_limit(
                 self.path("modes", id, &[]),

@@ -78,8 +78,7 @@ impl Linter<'_> {
         let unread = set.iter().filter(|it| !uses.reads.contains_key(it));
         let unread: Vec<_> = unread.map(|&&it| self.value_name(it)).collect();
         // An effect that only the game's code applies gets its values from that code.
-        let of_hits =
-            tables.combat.hits.values().flat_map(|it| [it.landed.effect, it.blocked.effect]);
+        let of_hits = tables.combat.hits.values().flat_map(|it| it.effects()).map(Some);
         let of_action =
             |it: &Action| if let Verb::Apply(effect) = it.verb { Some(effect) } else { None };
         let applied: BTreeSet<_> =

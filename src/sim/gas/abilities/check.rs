@@ -3,6 +3,7 @@
 use super::cost::CostAmounts;
 use super::room::Payment;
 use crate::base::ids::*;
+use crate::base::math::Num;
 use crate::base::refusal::{Cause, Limit, Reason, Refusal};
 use crate::data::catalog::{Ability, DecidingTag, HoldsTags, Query, Tables};
 use crate::data::rules::{Group, NetPolicy};
@@ -142,9 +143,7 @@ pub(super) fn approve<'a>(
     }
     (request.context.ability, request.context.level) =
         (Some(id).into(), reader.level(slot, &grant));
-    if !flags.has(ActivationRequest::FROM_TRIGGER) {
-        reader.choose_target(slot, ability, &mut request.context);
-    }
+    reader.choose_target(slot, ability, request);
     let (actor, context) = (state.actor(slot), &request.context);
     let call = Call::of(context);
 
@@ -186,6 +185,9 @@ pub(super) fn approve<'a>(
     let section = request.section.checked_sub(1).unwrap_or(grant.next_section);
     reader.check_room(slot, ability, context, Payment::Start(section))?;
     reader.check_target(ability, context, ability.commits_on_activate)?;
+    if ability.condition.as_ref().is_some_and(|it| reader.evaluate(it, &call) == Num::ZERO) {
+        return Err(Reason::Check.into());
+    }
     match ability.checks.iter().position(|&check| !reader.host.check(reader, check, &call)) {
         Some(index) => Err(Reason::Check.because(Cause::Custom(index as u8))),
         None => Ok(approved),

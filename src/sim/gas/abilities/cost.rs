@@ -71,7 +71,7 @@ impl Reader<'_> {
 
     /// How much can come off an attribute's base before it, or the current value, runs out.
     #[inline]
-    pub(super) fn spendable(self, slot: Slot, id: AttributeId) -> Option<Num> {
+    pub fn spendable(self, slot: Slot, id: AttributeId) -> Option<Num> {
         let value = self.state.attribute(slot, id)?;
         let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
         let floor = min.max(Num::ZERO);

@@ -8,7 +8,7 @@ use crate::data::catalog::Trigger;
 use crate::sim::gas::{Gas, MAX_CHAIN, Reader};
 use crate::sim::outputs::{Limit, Output};
 use crate::sim::phase::Phase;
-use crate::state::{ActivationRequest, Actor, Context, EventRequest, Grant};
+use crate::state::{ActivationRequest, ActiveEffect, Actor, Context, EventRequest, Grant};
 
 impl Reader<'_> {
     /// Whether an event that triggers the death is waiting for an actor.
@@ -130,6 +130,34 @@ impl Gas<'_> {
             |trigger| matches!(trigger, Trigger::Event(range) if range.contains(tag)),
         );
         self.wake_on_event(slot, tag, context);
+        if self.catalog.uses.effect_events {
+            self.run_effect_handlers(slot, event);
+        }
+    }
+
+    /// Runs the `on_event` actions of the effects that an actor has in force, oldest first.
+    fn run_effect_handlers(&mut self, slot: Slot, event: &EventRequest) {
+        let (effects, mut last) = (&self.catalog.effects, Serial::NONE);
+        let cause = event.effect.get().map_or(&[][..], |it| &effects[it].tags);
+        while let Some(row) = self.state.find(slot, |it: &ActiveEffect| it.serial > last) {
+            last = row.serial;
+            for handler in effects[row.effect].on_event.iter().filter(|_| row.is_in_force()) {
+                if handler.event.contains(event.tag) && handler.effect_requires.matches(cause) {
+                    let mut context = self.reader().effect_context(slot, &row);
+                    // In a `dealt` event the one to answer is the victim.
+                    let others = [event.context.instigator, event.context.target];
+                    context.instigator = others
+                        .into_iter()
+                        .find(|it| ![ActorId::NONE, event.actor].contains(it))
+                        .unwrap_or(others[0]);
+                    let magnitude =
+                        event.context.values.get(ValueKey::MAGNITUDE).unwrap_or_default();
+                    let fitted = context.values.set(ValueKey::MAGNITUDE, magnitude);
+                    self.expect_room(fitted, event.actor, Limit::Values);
+                    self.run_actions(slot, &handler.actions, &context);
+                }
+            }
+        }
     }
 
     pub fn trigger_on_tag(&mut self, slot: Slot, tag: TagId, gained: bool) {

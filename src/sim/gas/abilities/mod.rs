@@ -15,7 +15,7 @@ mod room;
 mod targets;
 mod waits;
 
-use crate::base::ids::{ActorId, Serial, Slot};
+use crate::base::ids::{ActorId, Serial, Slot, ValueKey};
 use crate::data::catalog::AbilityVerb;
 use crate::data::rules::Group;
 use crate::sim::gas::{Gas, Reader};
@@ -114,6 +114,13 @@ impl Gas<'_> {
             AbilityVerb::Jump(section) => self.jump(slot, &execution, section),
             AbilityVerb::Wait(name) => self.start_waits(slot, &execution, Some(name)),
             AbilityVerb::Remember => self.write().keep_values(slot, serial, context.values.iter()),
+            AbilityVerb::Mark => {
+                let feet = self.host.position(self.reader(), context.source);
+                let parts = feet
+                    .into_iter()
+                    .flat_map(|it| ValueKey::POINT.into_iter().zip([it.x, it.y, it.z]));
+                self.remember(slot, serial, parts);
+            }
             AbilityVerb::Group(group) => self.change_group(slot, execution, group),
             AbilityVerb::Cancellable(false) if execution.group() == Group::Replaceable => {
                 self.warn(context.source, Warning::InvalidRequest);

@@ -16,9 +16,11 @@ impl Gas<'_> {
     ) -> Option<(Context, CostAmounts)> {
         let (reader, ability) = (self.reader(), &self.catalog.abilities[request.ability]);
         let grant = reader.grant_for(slot, request)?;
+        let mut request = *request;
+        (request.context.ability, request.context.level) =
+            (Some(grant.ability).into(), reader.level(slot, &grant));
+        reader.choose_target(slot, ability, &mut request);
         let mut context = request.context;
-        (context.ability, context.level) = (Some(grant.ability).into(), reader.level(slot, &grant));
-        reader.choose_target(slot, ability, &mut context);
         let mut amounts = CostAmounts::default();
         for (amount, cost) in amounts.iter_mut().zip(&ability.costs).take(MAX_COSTS) {
             *amount = reader.amount(cost, &Call::of(&context));

@@ -56,6 +56,7 @@ impl Reader<'_> {
         };
         let is_sure = |it: &&Action| {
             it.condition.is_none()
+                && it.matching == Query::Always
                 && (it.to != Recipient::Target || self.state.slot(context.target).is_some())
         };
         let now = now.into_iter().flatten().filter(is_sure);
@@ -120,7 +121,7 @@ impl Reader<'_> {
             let Some(slot) = slot else { continue };
             let [effects, grants] = &mut added[usize::from(slot != owner)];
             match action.verb {
-                Verb::Remove(_) | Verb::RemoveTagged(_) | Verb::Revoke(_) => break,
+                Verb::Remove(_) | Verb::RemoveTagged { .. } | Verb::Revoke(_) => break,
                 Verb::Apply(id) if catalog.effects[id].duration != DurationPolicy::Instant => {
                     let effect = &catalog.effects[id];
                     if effect.stacking.is_some()

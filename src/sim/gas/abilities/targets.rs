@@ -6,14 +6,34 @@ use crate::base::refusal::{Cause, Reason, Refusal};
 use crate::data::catalog::{Ability, MAX_LENGTH, Targeting};
 use crate::data::rules::Side;
 use crate::sim::gas::{Call, Reader};
-use crate::state::{Body, Context};
+use crate::state::{ActivationRequest, Body, Context};
 
 impl Reader<'_> {
     /// Settles whom an ability that is starting is aimed at: a taunter, or else the target that it
     /// was given, or else with `auto` the best that it can find.
     #[inline]
-    pub(super) fn choose_target(self, slot: Slot, ability: &Ability, context: &mut Context) {
-        context.target = self.under_taunt(slot, ability, context.target);
+    pub(super) fn choose_target(
+        self,
+        slot: Slot,
+        ability: &Ability,
+        request: &mut ActivationRequest,
+    ) {
+        let context = &mut request.context;
+        // An effect or an event hands over its own actor, whom such an ability cannot be meant for.
+        let is_for_others = |it: &Targeting| {
+            (it.auto || it.required) && matches!(it.team, Side::Enemies | Side::Others)
+        };
+        if context.target == context.source
+            && ability
+                .targeting
+                .as_ref()
+                .is_some_and(|it| is_for_others(it) && (it.auto || self.taunter(slot).is_some()))
+        {
+            context.target = ActorId::NONE;
+        }
+        if !request.flags.has(ActivationRequest::FROM_TRIGGER) {
+            context.target = self.under_taunt(slot, ability, context.target);
+        }
         if let Some(rules) = ability.targeting.as_ref().filter(|it| it.auto)
             && context.target == ActorId::NONE
             && !(rules.point && context.values.point().is_some())
@@ -49,19 +69,27 @@ impl Reader<'_> {
                 && self.recheck_target(ability, &Context { target, ..*context }).is_ok()
         };
         let lock = self.state.first::<Body>(slot).and_then(|it| it.lock.some());
-        if let Some(lock) = lock.filter(|&it| is_valid(it)) {
+        if let Some(lock) = lock.filter(|&it| rules.least.is_none() && is_valid(it)) {
             return lock;
         }
         // A range may depend on the target, so only a plain one narrows the search.
         let range = rules.range.as_ref().and_then(|it| it.constant()).unwrap_or(MAX_LENGTH.into());
-        let mut nearest: Option<(Num, Slot)> = None;
-        self.host.each_near(self, slot, range.min(MAX_LENGTH.into()), &mut |other, distance| {
-            if nearest.is_none_or(|it| (distance, other) < it) && is_valid(self.state.id(other)) {
-                nearest = Some((distance, other));
+        let mut best: Option<(Option<Num>, Num, Slot)> = None;
+        let mut consider = |other, distance| {
+            let target = self.state.id(other);
+            let measure = rules
+                .least
+                .as_ref()
+                .map(|it| self.evaluate(it, &Call::of(&Context { target, ..*context })));
+            if best.is_none_or(|it| (measure, distance, other) < it) && is_valid(target) {
+                best = Some((measure, distance, other));
             }
-        });
-        let own = || Some(context.source).filter(|&it| rules.team == Side::Allies && is_valid(it));
-        nearest.map(|it| self.state.id(it.1)).or_else(own).unwrap_or(ActorId::NONE)
+        };
+        self.host.each_near(self, slot, range.min(MAX_LENGTH.into()), &mut consider);
+        if rules.team == Side::Allies {
+            consider(slot, Num::MAX);
+        }
+        best.map_or(ActorId::NONE, |it| self.state.id(it.2))
     }
 
     /// Checks again the target of an ability that is running, or one that it is offered.
@@ -90,6 +118,11 @@ impl Reader<'_> {
         if let (Some(owner), Some(target)) = (self.state.slot(context.source), target) {
             if !self.state.actor(owner).sees_on(rules.team, self.state.actor(target)) {
                 return refuse(Cause::WrongTeam);
+            }
+            if self.catalog.combat.hidden.matches(self.state.tags(target))
+                && self.state.actor(owner).sees_on(Side::Enemies, self.state.actor(target))
+            {
+                return refuse(Cause::OutOfSight);
             }
             if rules.alive && self.catalog.settings.dead.matches(self.state.tags(target)) {
                 return refuse(Cause::Dead);

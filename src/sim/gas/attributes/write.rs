@@ -1,10 +1,11 @@
 //! Lasting changes to base values, and the meta attributes that pass them on.
 
-use crate::base::ids::{AttributeId, EffectId, Slot};
+use crate::base::ids::{AttributeId, EffectId, Slot, ValueKey};
 use crate::base::math::{Num, Wide};
-use crate::data::catalog::Meta;
+use crate::data::catalog::{Formula, Meta};
 use crate::data::rules::Operation;
-use crate::sim::gas::Gas;
+use crate::sim::gas::{Call, Gas};
+use crate::sim::outputs::Limit;
 use crate::sim::scratch::Written;
 use crate::state::Context;
 
@@ -42,6 +43,16 @@ impl Gas<'_> {
         }
     }
 
+    #[inline(never)]
+    fn adjusted(&mut self, formula: &Formula, amount: Num, blow: &Context) -> Num {
+        // The point goes, so that there is room for the amount.
+        let mut context =
+            Context { values: blow.values.only(|it| !ValueKey::POINT.contains(&it)), ..*blow };
+        let fitted = context.values.set(ValueKey::AMOUNT, amount);
+        self.expect_room(fitted, blow.target, Limit::Values);
+        self.finite(formula, &Call::of(&context)).filter(|_| fitted).unwrap_or(amount)
+    }
+
     /// Spreads a meta attribute's amount over shields, and then over its targets. Each takes what it
     /// has room for, and the last takes the rest.
     fn apply_meta(
@@ -52,6 +63,10 @@ impl Gas<'_> {
         effect: EffectId,
         context: &Context,
     ) {
+        let amount = match &meta.adjust {
+            Some(formula) if amount > Num::ZERO => self.adjusted(formula, amount, context),
+            _ => amount,
+        };
         if amount <= Num::ZERO {
             return;
         }
@@ -62,8 +77,11 @@ impl Gas<'_> {
         if let Some(event) = meta.event {
             self.send_event_of(Some(effect), actor, event, context, amount);
         }
-        let through =
-            if meta.has_shields { self.absorb(slot, attribute, effect, amount) } else { amount };
+        let through = if meta.has_shields {
+            self.absorb(slot, attribute, effect, amount, context.source)
+        } else {
+            amount
+        };
         let (mut left, mut dealt) = (through, Num::ZERO);
         for (index, &id) in meta.into.iter().enumerate() {
             let Some(base) = self.state.attribute(slot, id).map(|row| row.base) else { continue };

@@ -207,7 +207,7 @@ impl Gas<'_> {
         // A new stack adds its amount to the pool, which holds that much for each stack at most.
         let pool = effect.absorbs.as_ref().map(|it| {
             let amount = self.evaluate(&it.amount, &call).max(Num::ZERO);
-            (pool + amount).min(amount * row.stacks.into())
+            if it.pays.is_some() { amount } else { (pool + amount).min(amount * row.stacks.into()) }
         });
         // A save keeps these with the effect, so that a patched formula can read them again.
         let values = context.values.iter();

@@ -142,7 +142,9 @@ impl Gas<'_> {
     pub(super) fn lose_stacks(&mut self, slot: Slot, row: &mut ActiveEffect, count: u16) {
         let before = row.stacks;
         row.stacks = before.saturating_sub(count).max(1);
-        if let Some(pool) = self.reader().shield(slot, row) {
+        if let Some(pool) =
+            self.reader().shield(slot, row).filter(|_| !self.catalog.effects[row.effect].pays())
+        {
             self.set_shield(slot, row, (pool * row.stacks.into() / before.into()).tidy());
         }
         self.report(slot, row, EffectChange::Stacks(row.stacks));

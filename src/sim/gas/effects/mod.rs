@@ -13,8 +13,8 @@ mod tick;
 use crate::base::ids::{ActorId, EffectId, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::base::refusal::EffectRefusal;
-use crate::data::catalog::Query;
-use crate::sim::gas::{Gas, MAX_CHAIN};
+use crate::data::catalog::{Formula, Query};
+use crate::sim::gas::{Call, Gas, MAX_CHAIN};
 use crate::sim::outputs::{Limit, Output, Warning};
 use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, EffectRequest};
@@ -85,6 +85,24 @@ impl Gas<'_> {
         }
     }
 
+    /// Withdraws removals at random from those at `first` and after in the queue, until `count` are left.
+    pub fn keep_at_random(&mut self, first: usize, count: &Formula, call: &Call<'_>) {
+        let count = self.evaluate_frames(count, call) as usize;
+        while let Some(asked) =
+            self.state.effects.all().len().checked_sub(first).filter(|&it| it > count)
+        {
+            let place = first
+                + self.draw(self.random_owner(call), |_, random| random.below(asked as u32))
+                    as usize;
+            let is_same_change =
+                self.state.effects.all()[first].flags.has(EffectRequest::SAME_CHANGE);
+            self.write().effects().take_among(place..place + 1, |_| true);
+            if let Some(head) = self.write().effects().all_mut().get_mut(first) {
+                head.flags.set(EffectRequest::SAME_CHANGE, is_same_change);
+            }
+        }
+    }
+
     pub fn refuse_effect(&mut self, request: &EffectRequest, refusal: EffectRefusal) {
         let (target, source) = (request.context.target, request.context.source);
         self.emit(Output::Effect { target, source, effect: request.effect, result: Err(refusal) });
@@ -92,6 +110,9 @@ impl Gas<'_> {
 
     /// Serves effect requests, then those that they made, and so on; false if there were none.
     pub fn serve_effects(&mut self) -> bool {
+        if self.catalog.uses.shields {
+            self.put_shields_first();
+        }
         let mut links = 0;
         while self
             .serve(|gas| gas.write().effects(), |gas, request| gas.serve_effect(request, links))

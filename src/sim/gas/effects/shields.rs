@@ -1,16 +1,20 @@
 //! Shields: pools that lasting effects keep, and that take from a meta attribute before it drains.
 
-use crate::base::ids::{AttributeId, EffectId, Slot, ValueKey};
+use crate::base::ids::{ActorId, AttributeId, EffectId, Slot, ValueKey};
 use crate::base::math::Num;
-use crate::sim::gas::{Gas, Reader};
+use crate::sim::gas::{Call, Gas, Reader};
 use crate::sim::outputs::EffectChange;
-use crate::state::{ActiveEffect, Context, KeptValue};
+use crate::state::{ActiveEffect, Context, EffectRequest, KeptValue};
 
 impl Reader<'_> {
     /// What is left of an effect's pool, if it is a shield.
     pub fn shield(self, slot: Slot, row: &ActiveEffect) -> Option<Num> {
-        self.catalog.effects[row.effect].absorbs.as_ref()?;
-        self.state.kept_value(slot, row.serial, ValueKey::SHIELD)
+        let absorbs = self.catalog.effects[row.effect].absorbs.as_ref()?;
+        let kept = self.state.kept_value(slot, row.serial, ValueKey::SHIELD)?;
+        // A shield that pays keeps what each point is worth.
+        let points =
+            absorbs.pays.map(|it| self.spendable(slot, it).unwrap_or_default().max(Num::ZERO));
+        Some(points.map_or(kept, |it| (it * kept).tidy()))
     }
 
     /// The shields that take what `by` writes to an attribute, each with its pool.
@@ -39,20 +43,66 @@ impl Gas<'_> {
         attribute: AttributeId,
         by: EffectId,
         mut left: Num,
+        attacker: ActorId,
     ) -> Num {
+        let mut last = None;
         while left > Num::ZERO {
             let shields = self.reader().shields_against(slot, attribute, by);
-            let Some((row, pool)) = shields
-                .filter(|it| it.1 > Num::ZERO)
-                .min_by_key(|(it, _)| (self.state.time_left(slot, it), it.serial))
+            let order = |it: &ActiveEffect| Some((self.state.time_left(slot, it), it.serial));
+            let Some((row, pool)) =
+                shields.filter(|it| order(&it.0) > last).min_by_key(|it| order(&it.0))
             else {
                 break;
             };
-            let taken = pool.min(left);
-            self.set_shield(slot, &row, pool.minus(taken));
+            last = order(&row);
+            let Some(absorbs) = &self.catalog.effects[row.effect].absorbs else { break };
+            let wanted = absorbs.share.as_ref().map_or(left, |share| {
+                let share = self
+                    .reader()
+                    .evaluate(share, &Call::of(&self.reader().effect_context(slot, &row)));
+                (left * share.clamp(Num::ZERO, Num::ONE)).tidy_product()
+            });
+            let taken = pool.min(wanted).min(left);
+            match absorbs.pays.and_then(|it| self.state.attribute(slot, it)).copied() {
+                Some(payer) if taken > Num::ZERO => {
+                    let worth = self
+                        .state
+                        .kept_value(slot, row.serial, ValueKey::SHIELD)
+                        .unwrap_or(Num::ONE);
+                    self.set_base(
+                        slot,
+                        payer.attribute,
+                        payer.base.minus((taken / worth).tidy()),
+                        attacker,
+                    );
+                }
+                None if absorbs.pays.is_none() => self.set_shield(slot, &row, pool.minus(taken)),
+                _ => {}
+            }
             left = left.minus(taken);
         }
         left
+    }
+
+    /// Moves the shields that are waiting to land ahead of other actors' effects, so that one which
+    /// is raised on the frame of a blow takes it, whichever of the two actors has the lower slot.
+    pub(super) fn put_shields_first(&mut self) {
+        let effects = &self.catalog.effects;
+        let mut placed = self.state.effects.all().len() - self.state.effects.waiting().len();
+        for index in placed..self.state.effects.all().len() {
+            let (earlier, request) =
+                (&self.state.effects.all()[placed..index], &self.state.effects.all()[index]);
+            let ends = |it: &EffectRequest| (it.context.source, it.context.target);
+            // What one actor does to another stays in the order that it was written.
+            if request.op == EffectRequest::APPLY
+                && effects[request.effect].absorbs.is_some()
+                && self.scratch.allows(earlier.len())
+                && earlier.iter().all(|it| ends(it) != ends(request))
+            {
+                self.write().effects().all_mut()[placed..=index].rotate_right(1);
+                placed += 1;
+            }
+        }
     }
 
     /// Removes the shields that a blow has emptied.
@@ -65,9 +115,11 @@ impl Gas<'_> {
         blow: &Context,
     ) {
         self.as_one_change(|gas| {
-            while let Some((row, _)) =
-                { gas.reader().shields_against(slot, attribute, by).find(|it| it.1 <= Num::ZERO) }
-            {
+            while let Some((row, _)) = {
+                gas.reader()
+                    .shields_against(slot, attribute, by)
+                    .find(|it| it.1 <= Num::ZERO && !gas.catalog.effects[it.0.effect].pays())
+            } {
                 let absorbs = gas.catalog.effects[row.effect].absorbs.as_ref();
                 if let Some(event) = absorbs.and_then(|it| it.event) {
                     gas.send_event_of(Some(by), gas.state.id(slot), event, blow, Num::ZERO);

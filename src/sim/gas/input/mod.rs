@@ -1,13 +1,15 @@
 //! From held buttons to activation requests.
 
+mod chords;
 mod stick;
 
 use std::cmp::Reverse;
 
 use bytemuck::Zeroable;
 
-use crate::base::ids::{AbilityId, ButtonId, Slot};
-use crate::base::pad::Buttons;
+use self::chords::Chords;
+use crate::base::ids::{AbilityId, ActorId, ButtonId, Slot};
+use crate::base::pad::{Buttons, Pad};
 use crate::base::refusal::{Cause, Refusal};
 use crate::data::catalog::{Ability, Command, WaitCondition};
 use crate::data::rules::{Policy, Signal};
@@ -25,6 +27,8 @@ struct ButtonState {
     fresh: Buttons,
     /// The buttons that are fresh, or still in the input buffer.
     pressed: Buttons,
+    /// The buttons whose release is in the input buffer.
+    released: Buttons,
 }
 
 impl Reader<'_> {
@@ -42,7 +46,8 @@ impl Reader<'_> {
 
     /// The presses that are in the buffer.
     pub fn buffered(self, slot: Slot) -> Buttons {
-        let presses = self.state.rows::<Press>(slot).iter();
+        let presses =
+            self.state.rows::<Press>(slot).iter().filter(|it| !it.flags.has(Press::RELEASE));
         presses.fold(Buttons::default(), |all, press| all.union(press.buttons))
     }
 
@@ -134,7 +139,14 @@ impl Reader<'_> {
         command: &Command,
         input: ButtonState,
     ) -> Option<bool> {
-        let buttons = command_buttons(grant, command);
+        let buttons = command.buttons(grant);
+        if command.window > 0 && !self.is_chord_entered(slot, buttons, command.window) {
+            return None;
+        }
+        let input = match command.negative_edge {
+            true => ButtonState { pressed: input.pressed.union(input.released), ..input },
+            false => input,
+        };
         let all_down = buttons.without(input.held.union(input.pressed)).is_empty();
         let repeats = self.catalog.abilities[grant.ability].policy == Policy::WhileHeld;
         let asked = buttons.is_empty() || repeats || input.pressed.intersects(buttons);
@@ -144,12 +156,11 @@ impl Reader<'_> {
     }
 }
 
-fn command_buttons(grant: &Grant, command: &Command) -> Buttons {
-    grant.input.get().map_or(command.with, |button| command.with.union(button.into()))
-}
-
 impl Gas<'_> {
     pub fn collect_input(&mut self) {
+        if self.catalog.uses.shared_pads {
+            self.share_pads();
+        }
         let has_input = |state: &State, slot, actor: &Actor| {
             actor.pad.buttons != actor.held
                 || !actor.pressed.is_empty()
@@ -158,6 +169,19 @@ impl Gas<'_> {
                 || state.has::<Press>(slot)
         };
         self.for_each_where([Roster::INPUT, Roster::of::<Press>()], has_input, Self::read_pad);
+    }
+
+    /// Gives each summon that shares its summoner's pad what that holds, or nothing once it has gone.
+    fn share_pads(&mut self) {
+        for slot in self.state.slots() {
+            let actor = self.state.actor(slot);
+            if actor.summoner != ActorId::NONE
+                && actor.kind.get().is_some_and(|it| self.catalog.kinds[it].shares_pad)
+            {
+                let pad = self.state.slot(actor.summoner).map(|it| self.state.actor(it).pad);
+                self.set_pad(slot, Pad { keys: 0, ..pad.unwrap_or_default() });
+            }
+        }
     }
 
     /// Notes what an ability that the actor has needs of its pad, beyond presses.
@@ -176,6 +200,7 @@ impl Gas<'_> {
         let actor = self.state.actor(slot);
         let held = actor.pad.buttons;
         let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
+        let let_go = actor.held.without(held);
         let [reads_stick, reads_holds] =
             [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
         if (actor.held, actor.pressed) != (held, fresh) {
@@ -192,9 +217,17 @@ impl Gas<'_> {
             return;
         }
         let reserved = self.reader().reserved_buttons(slot);
-        let [held, fresh, pressed] =
-            [held, fresh, self.buffer(slot, fresh)].map(|it| it.without(reserved));
-        let mut input = ButtonState { held, fresh, pressed };
+        let chords = self.reader().chords(slot);
+        let buffered = self.buffer(slot, fresh, chords);
+        let released = if self.catalog.uses.negative_edges {
+            self.buffer_releases(slot, let_go)
+        } else {
+            Buttons::default()
+        };
+        let withheld = reserved.union(self.reader().awaiting_chord(slot, chords));
+        let [held, fresh, pressed, released] =
+            [held, fresh, buffered, released].map(|it| it.without(withheld));
+        let mut input = ButtonState { held, fresh, pressed, released };
         // A tap during a freeze counts as a hold of one frame after it.
         let holds = if reads_holds && self.reader().has_just_thawed(slot) {
             held.union(pressed)
@@ -239,20 +272,22 @@ impl Gas<'_> {
     }
 
     /// Ages the buffer on the actor's own clock, adds `fresh`, and gives all that is in it.
-    fn buffer(&mut self, slot: Slot, fresh: Buttons) -> Buttons {
+    fn buffer(&mut self, slot: Slot, fresh: Buttons, chords: Chords) -> Buttons {
         let (life, time) = (self.catalog.settings.input_buffer, self.state.local_time(slot));
         let (now, clock) = (self.state.now(), self.state.actor(slot).clock);
         // With no buffer, a press during a freeze still lasts until the first frame after it.
         let life = match life {
             0 if clock.is_frozen(now) || clock.is_frozen(now.saturating_sub(1)) => 1,
-            0 => {
+            0 if chords.window == 0 => {
                 self.write().clear::<Press>(slot);
                 return fresh;
             }
             life => life,
         };
         self.write().remove(slot, |it: &Press| {
-            time.saturating_sub(it.time) > life || it.buttons.intersects(fresh)
+            // A press that has waited for a chord still gets its whole time in the buffer.
+            let wait = if it.buttons.intersects(chords.buttons) { chords.window } else { 0 };
+            time.saturating_sub(it.time) > life.saturating_add(wait) || it.buttons.intersects(fresh)
         });
         fresh.each().for_each(|buttons| {
             self.write().push(slot, Press { time, buttons, ..Press::zeroed() })
@@ -303,7 +338,7 @@ impl Gas<'_> {
         commands.clear();
         let reader = self.reader();
         // Most grants are ruled out by their own button, with no look at the catalog.
-        let down = input.held.union(input.pressed);
+        let down = input.held.union(input.pressed).union(input.released);
         let possible = |it: &Grant| it.input.is_in(down.0, true) && it.is_usable();
         for (place, grant) in reader.state.rows(slot).iter().enumerate().filter(|it| possible(it.1))
         {
@@ -315,7 +350,7 @@ impl Gas<'_> {
                 commands.push((
                     Reverse(command.priority),
                     place as u16,
-                    command_buttons(grant, command),
+                    command.buttons(grant),
                     fresh,
                 ));
             }

@@ -53,10 +53,11 @@ impl Gas<'_> {
             (false, Some(_)) => StickMove::SPENT,
             (false, None) => return,
         };
-        let charged = motion.filter(|it| it.charge > 0).and_then(|it| it.steps.first());
+        let charged = motion.filter(|it| it.charge > 0).into_iter();
+        let charged = charged.flat_map(|it| &it.ways).filter_map(|it| it.first());
         for entry in &mut self.write().rows_mut::<StickMove>(slot)[..count] {
             entry.flags.set(spent, true);
-            if charged.is_some_and(|&step| entry.fits(step, mirrored)) {
+            if charged.clone().any(|&step| entry.fits(step, mirrored)) {
                 entry.held_for = 0;
             }
         }
@@ -147,7 +148,11 @@ impl<'a> Reader<'a> {
                 let buffer =
                     self.catalog.settings.input_buffer.max(self.has_just_thawed(slot).into());
                 let last_step_window = if buttons.is_empty() { buffer } else { motion.window };
-                stick.has_made(motion, last_step_window, spent.with(StickMove::SPENT, !repeats))
+                let spent = spent.with(StickMove::SPENT, !repeats);
+                motion
+                    .ways
+                    .iter()
+                    .any(|steps| stick.has_made(motion, steps, last_step_window, spent))
             })
     }
 }
@@ -182,14 +187,20 @@ impl EnteredStick<'_> {
     ///
     /// This goes from the last step to the first. For each it finds every entry that could be that
     /// step, given the entries that could be the next.
-    fn has_made(&self, motion: &Motion, last_step_window: u32, spent: Flags) -> bool {
+    fn has_made(
+        &self,
+        motion: &Motion,
+        steps: &[Directions],
+        last_step_window: u32,
+        spent: Flags,
+    ) -> bool {
         let history = self.history;
         // One bit for each entry. The bit after the last stands for the press.
         let mut later = 1_u32 << history.len();
         let is_spent = |place: usize| history.get(place).is_some_and(|it| it.flags.has(spent));
         let spent_end = (0..history.len()).rfind(|&it| is_spent(it) && history[it].direction != 5);
-        for (index, &step) in motion.steps.iter().enumerate().rev() {
-            let (is_first, is_last) = (index == 0, index + 1 == motion.steps.len());
+        for (index, &step) in steps.iter().enumerate().rev() {
+            let (is_first, is_last) = (index == 0, index + 1 == steps.len());
             let window = if is_last { last_step_window } else { motion.window };
             let since = |place: usize| history.get(place).map_or(self.time, |it| it.since);
             let (mut found, mut next, mut goes_on_spent) = (0, None, false);

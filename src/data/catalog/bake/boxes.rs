@@ -1,0 +1,96 @@
+//! Baking hurtboxes, pushboxes and throw boxes.
+
+use super::baker::{Baker, Choice};
+use crate::base::math::Num;
+use crate::base::space::Shape;
+use crate::data::catalog::{BoxKind, Boxes, FrameRange, Part};
+use crate::data::rules::{self, Value};
+
+const KINDS: [(BoxKind, &str); 3] =
+    [(BoxKind::Hurt, "hurtboxes"), (BoxKind::Push, "pushboxes"), (BoxKind::Throw, "throwboxes")];
+
+impl<'r> Baker<'r> {
+    /// Bakes the hurtboxes, pushboxes and throw boxes of a body, or of a section.
+    pub(super) fn boxes(&mut self, lists: [&'r [rules::BodyBox]; 3], in_section: bool) -> Boxes {
+        Boxes(KINDS.map(|(kind, key)| {
+            self.list(key, lists[kind as usize], |baker, it| baker.part(it, kind, in_section))
+        }))
+    }
+
+    fn part(&mut self, entry: &'r rules::BodyBox, kind: BoxKind, in_section: bool) -> Option<Part> {
+        let has_frames = entry.frames.is_some();
+        self.require(in_section || !has_frames, "frames", "only a box in a timeline has `frames`");
+        self.require(has_frames || entry.track.is_empty(), "track", "`track` needs `frames`");
+        let of_hits = [
+            ("tags", !entry.tags.is_empty()),
+            ("immune_to", entry.immune_to.is_some()),
+            ("factor", entry.factor.is_some()),
+        ];
+        for (key, _) in of_hits.iter().filter(|it| it.1 && kind == BoxKind::Push) {
+            self.require(false, key, &format!("nothing hits a pushbox, so it takes no `{key}`"));
+        }
+        let frames = self.frame_range(entry.frames.unwrap_or([1, u16::MAX]));
+        self.refuse_radius_formula(&entry.sphere, &entry.capsule);
+        let is_shaped = entry.cuboid.is_some()
+            || entry.sphere.is_some()
+            || entry.capsule.is_some()
+            || !entry.track.is_empty();
+        let fixed = self.shapes(&entry.cuboid, &entry.sphere, &entry.capsule);
+        let shapes = if is_shaped {
+            self.shape_or_track("a box", fixed, &entry.track, frames)
+        } else {
+            Some(Vec::new())
+        };
+        let reach = shapes.iter().flatten().map(Shape::reach).max().unwrap_or_default();
+        let farthest =
+            if kind == BoxKind::Push { &mut self.pushbox_reach } else { &mut self.hurtbox_reach };
+        *farthest = (*farthest).max(Some(reach));
+        let stances = entry.stance.0.iter().map(|&it| 1 << it as u8).reduce(|a, b| a | b);
+        Some(Part {
+            stances: stances.unwrap_or(u8::MAX),
+            tags: self.ids("tags", &entry.tags),
+            immune_to: self.selection("immune_to", &entry.immune_to),
+            factor: self.length("factor", entry.factor.unwrap_or(Num::ONE)).snap(),
+            frames: frames?,
+            shapes: shapes?,
+        })
+    }
+
+    /// The one shape among `fixed`, or else a track's shape for each of its frames.
+    pub(super) fn shape_or_track(
+        &mut self,
+        what: &str,
+        fixed: Vec<Choice<Shape>>,
+        track: &'r [rules::Shape],
+        frames: Option<FrameRange>,
+    ) -> Option<Vec<Shape>> {
+        let mut choices: Vec<_> = fixed
+            .into_iter()
+            .map(|(key, shape)| (key, shape.map(|it| it.map(|shape| vec![shape]))))
+            .collect();
+        let shapes = self.list("track", track, |b, it| {
+            b.refuse_radius_formula(&it.sphere, &it.capsule);
+            let choices = b.shapes(&it.cuboid, &it.sphere, &it.capsule);
+            b.one_of("a shape", choices)
+        });
+        if let Some(count) =
+            frames.map(|it| usize::from(it.last - it.first) + 1).filter(|_| !track.is_empty())
+        {
+            let message = format!("`track` has {} shapes for {count} frames", track.len());
+            self.require(track.len() == count, "track", &message);
+        }
+        choices.push(("track", (!track.is_empty()).then_some(Some(shapes))));
+        self.one_of(what, choices)
+    }
+
+    fn refuse_radius_formula(
+        &mut self,
+        sphere: &Option<rules::Sphere>,
+        capsule: &Option<rules::Capsule>,
+    ) {
+        let radius = sphere.as_ref().map(|it| &it.radius).or(capsule.as_ref().map(|it| &it.radius));
+        if matches!(radius, Some(Value::Formula(_))) {
+            self.error("a `radius` here is a plain number");
+        }
+    }
+}

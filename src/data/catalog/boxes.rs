@@ -1,0 +1,55 @@
+//! Hurtboxes, pushboxes and throw boxes, baked.
+
+use super::{FrameRange, Query};
+use crate::base::ids::TagId;
+use crate::base::math::Num;
+use crate::base::space::Shape;
+use crate::data::rules::Stance;
+
+/// What a body's box is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BoxKind {
+    /// Where the body can be hit.
+    Hurt,
+    /// The room that it takes up among other bodies.
+    Push,
+    /// Where it can be thrown.
+    Throw,
+}
+
+/// The boxes of a body or of a section, by kind.
+#[derive(Default)]
+pub(crate) struct Boxes(pub [Vec<Part>; 3]);
+
+impl Boxes {
+    #[inline]
+    pub fn of(&self, kind: BoxKind) -> &[Part] {
+        &self.0[kind as usize]
+    }
+}
+
+/// One entry among a body's or a section's boxes.
+pub(crate) struct Part {
+    pub frames: FrameRange,
+    /// One bit for each stance that the entry is for.
+    pub stances: u8,
+    /// No shape, one shape, or one for each frame.
+    pub shapes: Vec<Shape>,
+    pub tags: Vec<TagId>,
+    pub immune_to: Query,
+    pub factor: Num,
+}
+
+impl Part {
+    #[inline]
+    pub fn covers(&self, frame: u16, stance: Stance) -> bool {
+        self.frames.contains(frame) && self.stances >> stance as u8 & 1 == 1
+    }
+
+    /// The shape on a frame that the entry covers.
+    #[inline]
+    pub fn shape_on(&self, frame: u16) -> Option<Shape> {
+        self.shapes.get(usize::from(frame - self.frames.first)).or(self.shapes.first()).copied()
+    }
+}
