@@ -4,6 +4,7 @@ mod commands;
 mod death;
 mod deathmatch;
 mod errors;
+mod heroes;
 mod kinds;
 mod modes;
 #[cfg(feature = "netplay")]

@@ -57,7 +57,7 @@ pub fn games() -> Vec<Table> {
         let catalog = Catalog::load(format!("games/{game}")).unwrap();
         toml::to_string(catalog.rules()).unwrap().parse().unwrap()
     };
-    ["duel", "viking", "deathmatch"].map(whole).into()
+    ["duel", "viking", "deathmatch", "heroes"].map(whole).into()
 }
 
 pub fn sample((game, mode, players): (&str, &str, u8), frames: u32) -> Simulation {

@@ -122,7 +122,7 @@ fn an_injected_desync_exits_1_and_leaves_two_reports_that_name_it() {
 #[test]
 fn an_injected_desync_shows_in_every_sample_game() {
     let folder = tempfile::tempdir().unwrap();
-    for game in ["deathmatch", "duel", "viking"] {
+    for game in ["deathmatch", "duel", "heroes", "viking"] {
         let mut command = demo(&format!("match --game {game} --frames 9 --inject-desync 5 --json"));
         let report = json(&command.current_dir(&folder).output().unwrap(), 1);
         let first = report["differences"][0].as_str().unwrap();
