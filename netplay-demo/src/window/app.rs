@@ -10,7 +10,7 @@ use super::peer_form::PeerForm;
 use super::sessions::{
     self, GameSource, LinkSettings, Local, Pair, Remote, Session, Training, Viewer,
 };
-use super::{Tab, WindowOptions, theme};
+use super::{Tab, WindowOptions, stage, theme};
 use crate::prepared_match::has_no_game_code;
 use crate::{Error, PeerOptions};
 
@@ -45,6 +45,8 @@ pub struct Window<G: Game = ()> {
     pub(super) paused: bool,
     pub(super) speed: f64,
     pub(super) boxes: bool,
+    /// The place on the first person's ability bar whose tooltip is open without the mouse.
+    pub(super) tooltip: Option<usize>,
     pub(super) inspecting: bool,
     /// The actor whose page the inspector shows, or `None` for the dashboard.
     pub(super) inspected: Option<ActorId>,
@@ -112,6 +114,7 @@ impl<G: Game> Window<G> {
             paused: false,
             speed: 1.0,
             boxes: tab == Tab::Training,
+            tooltip: None,
             inspecting: false,
             inspected: None,
             notice: None,
@@ -174,6 +177,10 @@ impl<G: Game> Window<G> {
         if let Some(path) = dropped {
             self.try_action(|it| it.open_dropped(path));
         }
+        #[cfg(feature = "gamepads")]
+        if self.simulation().is_some_and(|sim| self.controls.asks_for_tooltip(sim.catalog())) {
+            self.open_next_tooltip();
+        }
         if ctx.text_edit_focused() {
             return;
         }
@@ -192,6 +199,7 @@ impl<G: Game> Window<G> {
         let can_pause = self.session.can_pause();
         match (key, &mut self.session) {
             (Key::F1, _) => self.inspecting ^= true,
+            (Key::F2, _) => self.open_next_tooltip(),
             (Key::B, _) => self.boxes ^= true,
             _ if !can_pause => {}
             (Key::Space, _) => self.toggle_pause(),
@@ -202,6 +210,18 @@ impl<G: Game> Window<G> {
             (Key::F9, Session::Training(training)) => training.load(),
             _ => {}
         }
+    }
+
+    /// Goes along the ability bar, and closes the tooltip after its last place.
+    fn open_next_tooltip(&mut self) {
+        let player = self.first_person();
+        let count = self.simulation().map_or(0, |sim| stage::places(sim.view(), player).len());
+        self.tooltip = Some(self.tooltip.map_or(0, |it| it + 1)).filter(|&next| next < count);
+    }
+
+    /// The first person's player. In a replay, the player whose HUD is shown.
+    pub(super) fn first_person(&self) -> Player {
+        self.people().first().copied().unwrap_or_default()
     }
 
     fn read_pads(&mut self) -> Vec<(Player, Pad)> {

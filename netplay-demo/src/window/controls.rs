@@ -7,6 +7,8 @@ use rollgas::math::{Angle, Num};
 use rollgas::rules::{Body, Faces, Rules};
 use rollgas::{ActorView, ButtonId, Catalog, Game, Pad, Player, View};
 
+use super::sides;
+
 /// One person's keys.
 pub struct Keys {
     pub name: &'static str,
@@ -71,6 +73,12 @@ impl Controls {
         }
     }
 
+    /// Whether a gamepad has just asked for the next tooltip.
+    #[cfg(feature = "gamepads")]
+    pub fn asks_for_tooltip(&self, catalog: &Catalog) -> bool {
+        self.gamepads.has_pressed_spare_select(catalog.rules().game.buttons.len())
+    }
+
     /// Reads the pad of each of `people` for this tick. A lone player may use the arrow keys too.
     pub fn take<G: Game>(&mut self, view: View<'_, G>, people: &[Player]) -> Vec<(Player, Pad)> {
         let tapped = std::mem::take(&mut self.tapped);
@@ -132,10 +140,6 @@ fn aim<G: Game>(
         let [x, z] = [body.position.x, body.position.z].map(Num::to_f32);
         return Some(angle_of(pointer.ground - Vec2::new(x, z)));
     }
-    let is_enemy = |it: &ActorView<'_, G>| {
-        it.id() != actor.id() && !it.is_dead() && (it.team().is_none() || it.team() != actor.team())
-    };
-    let enemies = view.actors().filter(is_enemy).filter_map(|it| it.body()).filter(|it| !it.ghost);
-    let nearest = enemies.map(|it| it.position - body.position).min_by_key(|it| it.length());
-    nearest.and_then(|way| way.heading()).or(Some(body.facing))
+    let nearest = sides::nearest_enemy(view, actor).and_then(|it| it.body());
+    nearest.and_then(|it| (it.position - body.position).heading()).or(Some(body.facing))
 }

@@ -1,7 +1,7 @@
 //! Gamepad input. Gamepads go to the local players in the order that they were connected.
 
 use eframe::egui::{Vec2, vec2};
-use gilrs::{Axis, Button, Gamepad, Gilrs};
+use gilrs::{Axis, Button, EventType, Gamepad, Gilrs};
 use rollgas::{ButtonId, Pad};
 
 /// The gamepad buttons for the game's buttons, in order.
@@ -26,18 +26,30 @@ const DEAD_ZONE: f32 = 0.25;
 /// Steps per stick axis. With finer steps, a trembling stick would be mispredicted on every frame.
 const STEPS: f32 = 8.0;
 
-/// The connected gamepads, or `None` if the system has no gamepad support.
-pub struct Gamepads(Option<Gilrs>);
+pub struct Gamepads {
+    /// The connected gamepads, or `None` if the system has no gamepad support.
+    gilrs: Option<Gilrs>,
+    /// Whether the last `listen` heard Select being pressed.
+    select: bool,
+}
 
 impl Default for Gamepads {
     fn default() -> Self {
-        Self(Gilrs::new().ok())
+        Self { gilrs: Gilrs::new().ok(), select: false }
     }
 }
 
 impl Gamepads {
     pub fn listen(&mut self) {
-        while self.0.as_mut().and_then(Gilrs::next_event).is_some() {}
+        self.select = false;
+        while let Some(it) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
+            self.select |= matches!(it.event, EventType::ButtonPressed(Button::Select, _));
+        }
+    }
+
+    /// Whether Select was just pressed, and is none of a game's `buttons`.
+    pub fn has_pressed_spare_select(&self, buttons: usize) -> bool {
+        self.select && !BUTTONS.iter().take(buttons).any(|&it| it == Button::Select)
     }
 
     /// Adds the buttons and movement held on `seat`'s gamepad to `pad`.
@@ -63,7 +75,7 @@ impl Gamepads {
     }
 
     fn gamepad(&self, seat: usize) -> Option<Gamepad<'_>> {
-        Some(self.0.as_ref()?.gamepads().nth(seat)?.1)
+        Some(self.gilrs.as_ref()?.gamepads().nth(seat)?.1)
     }
 }
 

@@ -13,6 +13,7 @@ mod options;
 mod peer_form;
 mod runner;
 mod sessions;
+mod sides;
 mod stage;
 mod theme;
 mod views;

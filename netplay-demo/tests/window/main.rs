@@ -1,5 +1,6 @@
 //! The window, driven by keys and clicks.
 
+mod hud;
 mod joining;
 mod play;
 mod replays;

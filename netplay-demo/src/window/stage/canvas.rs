@@ -26,12 +26,13 @@ pub struct Canvas {
 
 impl Canvas {
     /// Frames the scene from the current state alone. Camera smoothing would hide rollback
-    /// corrections.
+    /// corrections. A view from above leaves `footer` points free at the bottom, at a zoom of 1.
     pub fn new<G: Game>(
         painter: Painter,
         rect: Rect,
         view: View<'_, G>,
         own: Option<Player>,
+        footer: f32,
     ) -> Self {
         let combat = &view.catalog().rules().combat;
         let zoom = (rect.width() / 1100.0).min(rect.height() / 480.0).clamp(0.78, 1.4);
@@ -63,6 +64,7 @@ impl Canvas {
             let lines = rules.game.bars.len() + if rules.items.is_empty() { 0 } else { 2 };
             let hud = (44.0 * zoom + lines as f32 * (6.0 * zoom + 7.0)).max(72.0 * zoom);
             let room = rect.shrink(8.0).with_min_y(rect.top() + hud.min(rect.height() / 3.0));
+            let room = room.with_max_y(room.bottom() - (footer * zoom).min(rect.height() / 3.0));
             let shown = arena.unwrap_or(crowd.expand(4.0)).expand(0.15);
             canvas.scale = (room.size() / shown.size()).min_elem();
             (anchor, focus) = (room.center(), shown.center().to_vec2());
@@ -163,18 +165,26 @@ impl Canvas {
 
     /// Draws a bar filled to `fraction`, from the left or the right.
     pub fn bar(&self, rect: Rect, fraction: f32, from_left: bool, colour: Color32) {
-        let (width, round) =
-            (rect.width() * fraction.clamp(0.0, 1.0), (rect.height() / 3.0).min(3.0));
+        self.painter.rect_filled(rect.expand(1.0), rounding(rect), theme::LINE.gamma_multiply(0.7));
+        self.painter.rect_filled(rect, rounding(rect), theme::INK);
+        self.fill(rect, fraction, from_left, colour);
+    }
+
+    /// Draws only the filled part of a bar.
+    pub fn fill(&self, rect: Rect, fraction: f32, from_left: bool, colour: Color32) {
+        let width = rect.width() * fraction.clamp(0.0, 1.0);
         let filled = match from_left {
             true => rect.with_max_x(rect.left() + width),
             false => rect.with_min_x(rect.right() - width),
         };
-        self.painter.rect_filled(rect.expand(1.0), round, theme::LINE.gamma_multiply(0.7));
-        self.painter.rect_filled(rect, round, theme::INK);
         if width > 0.0 {
-            self.painter.rect_filled(filled, round, colour);
+            self.painter.rect_filled(filled, rounding(rect), colour);
         }
     }
+}
+
+fn rounding(bar: Rect) -> f32 {
+    (bar.height() / 3.0).min(3.0)
 }
 
 pub fn point([x, y, z]: [Num; 3]) -> Vec3 {

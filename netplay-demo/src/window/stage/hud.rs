@@ -1,10 +1,11 @@
 //! Each player's part of the HUD: bars, items, combos and prompts.
 
 use eframe::egui::{Align, Align2, Pos2, Rect, pos2, vec2};
+use rollgas::math::Num;
 use rollgas::{ActorView, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, actors, labels};
+use super::{Stage, actors, labels, statuses};
 use crate::window::theme;
 
 /// A first bar narrower than this omits its value, which would overlap the name.
@@ -66,7 +67,7 @@ fn card<G: Game>(
     line(&mut y, &labels::name(view, actor.id()), 18.0, colour);
 
     for (index, bar) in actor.bars().enumerate() {
-        let name = labels::words(catalog.name(bar.attribute));
+        let name = labels::title(catalog, bar.attribute);
         let Some(fraction) = actors::fraction(&bar) else {
             line(&mut y, &format!("{name} {}", bar.value), 13.0, theme::TEXT);
             continue;
@@ -75,8 +76,14 @@ fn card<G: Game>(
             if index == 0 { vec2(width, 15.0 * zoom) } else { vec2(width * 0.45, 6.0 * zoom) };
         let rect =
             Rect::from_two_pos(pos2(corner.x, y), pos2(corner.x + size.x * inward, y + size.y));
-        canvas.bar(rect, fraction, left, theme::BARS[index % theme::BARS.len()]);
-        let (end, text) = (corner.x + size.x * inward, format!("{name} {}", bar.value.ceil()));
+        let (end, mut text) = (corner.x + size.x * inward, format!("{name} {}", bar.value.ceil()));
+        let fill = theme::BARS[index % theme::BARS.len()];
+        if index == 0 && actor.shield() > Num::ZERO {
+            statuses::shielded_bar(canvas, rect, (&bar, actor.shield()), left, fill);
+            text += &format!(" + {}", actor.shield().ceil());
+        } else {
+            canvas.bar(rect, fraction, left, fill);
+        }
         match index {
             0 if width < MIN_WIDTH_FOR_VALUE * zoom => rect,
             0 => canvas.text(
@@ -109,7 +116,7 @@ fn card<G: Game>(
 
     if let Some(item) = actor.equipped() {
         let rounds = [item.magazine, item.reserve].into_iter().flatten().map(|it| it.to_string());
-        let (name, rounds) = (labels::words(catalog.name(item.item)), rounds.collect::<Vec<_>>());
+        let (name, rounds) = (labels::title(catalog, item.item), rounds.collect::<Vec<_>>());
         line(&mut y, &format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
         if let Some(progress) = item.reload {
             line(
@@ -136,6 +143,6 @@ fn card<G: Game>(
         line(&mut y, &format!("{hits} HITS"), 30.0, theme::GOLD);
     }
     if let Some(running) = actor.animation() {
-        line(&mut y, &labels::words(catalog.name(running.ability)), 14.0, theme::TEXT);
+        line(&mut y, &labels::title(catalog, running.ability), 14.0, theme::TEXT);
     }
 }

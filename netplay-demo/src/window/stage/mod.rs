@@ -1,5 +1,6 @@
 //! Paints one simulation. It knows no game: all that it shows is in the rules and the views.
 
+mod ability_bar;
 mod actors;
 mod boxes;
 mod canvas;
@@ -9,11 +10,15 @@ mod labels;
 mod scenery;
 mod scoreboard;
 mod sparks;
+mod statuses;
+mod tile;
+mod tooltip;
 mod top_down;
 
 use eframe::egui::{Rect, Sense, Ui};
 use rollgas::{ActorId, Game, MatchResult, Player, Simulation, View};
 
+pub use self::ability_bar::{AbilityBar, places};
 use self::canvas::Canvas;
 pub use self::labels::{name, words};
 use super::controls::Pointer;
@@ -29,6 +34,7 @@ pub struct Stage<'a, G: Game> {
     /// The match's result, which must come from a confirmed frame.
     pub result: Option<MatchResult>,
     pub boxes: bool,
+    pub bars: &'a [AbilityBar],
 }
 
 /// What the mouse did on a stage.
@@ -41,11 +47,15 @@ pub struct StageInput {
 impl<'a, G: Game> Stage<'a, G> {
     pub fn show(&self, ui: &mut Ui, rect: Rect) -> StageInput {
         let response = ui.allocate_rect(rect, Sense::click_and_drag());
-        let canvas = Canvas::new(ui.painter_at(rect), rect, self.view(), self.own);
+        let footer = ability_bar::height(self.sim.catalog());
+        let canvas = Canvas::new(ui.painter_at(rect), rect, self.view(), self.own, footer);
         canvas.painter.rect_filled(rect, 0, theme::INK);
         let side_on = self.sim.catalog().rules().combat.side_on;
         scenery::paint(&canvas, &self.sim.catalog().rules().combat);
         let drawn_actors = actors::of(self);
+        if !side_on {
+            drawn_actors.iter().for_each(|drawn| statuses::auras(&canvas, self.view(), drawn));
+        }
         if !side_on && !self.boxes {
             drawn_actors.iter().for_each(|drawn| top_down::swing(&canvas, drawn));
         }
@@ -62,6 +72,7 @@ impl<'a, G: Game> Stage<'a, G> {
             if !is_versus || drawn.actor.player().is_none() {
                 top_down::nameplate(&canvas, drawn);
             }
+            statuses::below_body(&canvas, self.view(), drawn);
         }
         boxes::projectiles(&canvas, self.view());
         if self.boxes {
@@ -70,6 +81,7 @@ impl<'a, G: Game> Stage<'a, G> {
         sparks::paint(&canvas, self.view(), self.sparks);
         hud::paint(&canvas, self);
         scoreboard::paint(&canvas, self);
+        ability_bar::show_all(ui, &canvas, self.sim, self.bars);
 
         let Some(at) = response.hover_pos() else { return StageInput::default() };
         let is_under =

@@ -4,9 +4,9 @@ use eframe::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use rollgas::Game;
 use rollgas::views::Stun;
 
-use super::actors::{self, DrawnActor};
-use super::boxes;
+use super::actors::DrawnActor;
 use super::canvas::{Canvas, screen_angle};
+use super::{boxes, statuses};
 use crate::window::theme;
 
 pub fn paint<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
@@ -109,9 +109,9 @@ fn fighter<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, centre: Pos2, ra
 pub fn nameplate<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
     let (centre, radius) = disc(canvas, drawn);
     let above = centre - vec2(0.0, radius * 1.3 + 6.0);
-    if let Some(fraction) = drawn.actor.bars().next().as_ref().and_then(actors::fraction) {
+    if let Some(health) = drawn.actor.bars().next() {
         let bar = Rect::from_center_size(above, vec2((radius * 2.0).max(24.0), 3.0));
-        canvas.bar(bar, fraction, true, drawn.colour);
+        statuses::shielded_bar(canvas, bar, (&health, drawn.actor.shield()), true, drawn.colour);
     }
     if drawn.actor.player().is_some() || canvas.scale > 20.0 {
         let colour = if drawn.is_own { Color32::WHITE } else { theme::FAINT };

@@ -32,6 +32,9 @@ pub fn show<G: Game>(window: &Window<G>, ui: &mut Ui) {
                 binding(ui, key.symbol_or_name(), &stage::words(name));
             }
             specials(ui, catalog, actor, keys);
+            if seat == 0 && !stage::places(view, player).is_empty() {
+                binding(ui, "F2", "Tooltips");
+            }
             if seat == 0 && window.is_attracting() {
                 ui.add_space(10.0);
                 ui.label(RichText::new("A bot plays until you do").small().color(theme::GOLD));

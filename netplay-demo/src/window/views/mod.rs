@@ -12,10 +12,11 @@ mod training;
 
 use eframe::egui::{self, CentralPanel, Panel, Rect, RichText, ScrollArea, Ui};
 use rollgas::netplay::Ending;
-use rollgas::{Game, Limit};
+use rollgas::{Game, Limit, Player};
 
+use super::controls::KEYS;
 use super::sessions::{Peer, Session};
-use super::stage::{Stage, StageInput};
+use super::stage::{AbilityBar, Stage, StageInput};
 use super::{Tab, Window, theme};
 
 pub(super) fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
@@ -58,7 +59,9 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
             let (sim, own) = (history.simulation(), window.people().first().copied());
             let is_agreed = history.ending.is_none_or(|it| it == Ending::Agreed);
             let result = sim.view().result().filter(|_| is_agreed);
-            Stage { sim, sparks: &history.sparks, own, result, boxes: window.boxes }.show(ui, rect)
+            let bars = &ability_bars(window, &window.people());
+            Stage { sim, sparks: &history.sparks, own, result, boxes: window.boxes, bars }
+                .show(ui, rect)
         }
         (_, None) => {
             let hint = match window.tab {
@@ -79,8 +82,21 @@ fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Re
         own: peer.netplay().local_players().first().copied(),
         result: peer.netplay().result(),
         boxes: window.boxes,
+        bars: &ability_bars(window, peer.netplay().local_players()),
     };
     stage.show(ui, rect)
+}
+
+/// A bar for each of `players` that a person here has. A stage with none shows its first player's.
+fn ability_bars<G: Game>(window: &Window<G>, players: &[Player]) -> Vec<AbilityBar> {
+    let people = window.people();
+    let bar = |player| AbilityBar {
+        player,
+        keys: people.iter().position(|&it| it == player).and_then(|seat| KEYS.get(seat)),
+        open: window.tooltip.filter(|_| player == window.first_person()),
+    };
+    let bars: Vec<_> = players.iter().filter(|it| people.contains(it)).map(|&it| bar(it)).collect();
+    if bars.is_empty() { vec![bar(players.first().copied().unwrap_or_default())] } else { bars }
 }
 
 fn notice<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
