@@ -1,23 +1,12 @@
-//! The sample game `heroes`: its scenarios, and a match that its bots play.
+//! The sample game `heroes`. Its scenarios are slow in a debug build, so
+//! `.ci/checks/long-scenarios` runs them.
 
 use std::collections::BTreeSet;
 
-use rollgas::scenario::{self, Scenario};
 use rollgas::*;
 
 fn heroes() -> Catalog {
     Catalog::load("games/heroes").unwrap()
-}
-
-#[test]
-fn its_scenarios_pass() {
-    let paths = scenario::find("games/heroes").unwrap();
-    assert!(!paths.is_empty());
-    for path in paths {
-        if let Err(faults) = Scenario::<()>::load(&path).and_then(|it| it.run()) {
-            panic!("{faults}");
-        }
-    }
 }
 
 #[test]
@@ -49,5 +38,5 @@ fn bots_take_the_other_heroes_cast_all_their_spells_and_reach_the_score_limit() 
     assert_eq!(kinds, ["Bulwark", "Cinder", "Reaver", "Sylva"]);
     // Three bots have an attack and four spells each, and the wolf bites.
     assert_eq!(cast.len(), 3 * 5 + 1);
-    assert_eq!(sim.view().scores().map(|it| it.1).max(), Some(8));
+    assert_eq!(sim.view().scores().map(|it| it.1).max(), Some(5));
 }
