@@ -19,6 +19,7 @@ const LAYERS: [&str; 15] = [
     "sim::combat",
     "sim::flow",
     "sim::step",
+    "sim::preview",
     "api",
     "formats",
     "netplay",

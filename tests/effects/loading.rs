@@ -90,7 +90,7 @@ fn rules_built_in_rust_are_the_same_as_their_toml() {
         it.grants_tags.push("State.Burning".into());
         it.ongoing_requires =
             Some(Conditions::with(|it| it.none = Some(["State.Wet"].into())).into());
-        it.stacking = Some(Stacking::with(|it| it.limit = 3));
+        it.stacking = Some(Stacking::with(|it| it.limit = 3.into()));
         it.modifiers.push(Modifier::add("Health", -2));
     });
     let mut shrink = Modifier::add("MaxHealth", num("0.9"));

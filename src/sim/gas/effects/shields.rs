@@ -88,8 +88,9 @@ impl Gas<'_> {
     /// is raised on the frame of a blow takes it, whichever of the two actors has the lower slot.
     pub(super) fn put_shields_first(&mut self) {
         let effects = &self.catalog.effects;
-        let mut placed = self.state.effects.all().len() - self.state.effects.waiting().len();
-        for index in placed..self.state.effects.all().len() {
+        let first = self.state.effects.all().len() - self.state.effects.waiting().len();
+        let mut placed = first;
+        for index in first..self.state.effects.all().len() {
             let (earlier, request) =
                 (&self.state.effects.all()[placed..index], &self.state.effects.all()[index]);
             let ends = |it: &EffectRequest| (it.context.source, it.context.target);
