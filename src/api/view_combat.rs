@@ -43,7 +43,7 @@ impl<'a, G: Game> ActorView<'a, G> {
             airborne: body.flags.has(Body::AIRBORNE),
             crouching: self.reader.is_crouching(self.slot),
             ghost: self.reader.definition(body).ghost,
-            benched: self.reader.catalog.combat.benched.matches(self.reader.state.tags(self.slot)),
+            benched: self.reader.is_benched(self.slot),
             axis: self.reader.axis(self.slot),
             stun: stuns.into_iter().find(|it| body.flags.has(it.0)).map(|it| it.1),
             lock: body.lock.some(),
@@ -81,24 +81,33 @@ impl<'a, G: Game> ActorView<'a, G> {
         let (reader, slot) = (self.reader, self.slot);
         self.rows::<Body>().filter(move |it| !reader.is_intangible(slot, it)).flat_map(
             move |body| {
-                let plain = |kind, Cylinder { feet, radius, height }| {
+                let is_immune = move |kind| {
+                    reader.boxes(slot, body, kind).entries().any(|it| it.shapes.is_empty())
+                };
+                let plain = move |kind, Cylinder { feet, radius, height }| {
                     let shape = views::Shape::Cylinder { feet, radius, height };
-                    views::BodyBox { kind, shape, tags: &[], factor: Num::ONE, has_immunity: false }
+                    views::BodyBox {
+                        kind,
+                        shape,
+                        tags: &[],
+                        factor: Num::ONE,
+                        has_immunity: is_immune(kind),
+                    }
                 };
                 let written = move |kind| {
-                    reader.boxes(slot, body, kind).into_iter().flatten().map(
-                        move |(part, shape)| views::BodyBox {
+                    reader.boxes(slot, body, kind).shapes().map(move |(part, shape)| {
+                        views::BodyBox {
                             kind,
                             shape: placed(shape, body.position, body.facing),
                             tags: &part.tags,
                             factor: part.factor,
-                            has_immunity: part.immune_to != Query::Never,
-                        },
-                    )
+                            has_immunity: part.immune_to != Query::Never || is_immune(kind),
+                        }
+                    })
                 };
                 let cylinder = reader
                     .boxes(slot, body, BoxKind::Hurt)
-                    .is_none()
+                    .has_default
                     .then(|| reader.cylinder(slot, body));
                 (cylinder.map(|it| plain(BoxKind::Hurt, it)).into_iter())
                     .chain(written(BoxKind::Hurt))

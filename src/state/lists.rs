@@ -115,7 +115,8 @@ lists! {
         guarding_since: u32 = Deadline("guarding since"),
         /// The heading that is to the right on the screen.
         axis: Angle = "axis",
-        spare: u16 = Padding,
+        /// 1 once this guard has blocked, after which it is no longer new.
+        has_blocked: u16 = "has blocked",
     }
     list of Combat {
         name: "posture",
@@ -583,7 +584,9 @@ lists! {
             /// The button came up, which only a command with `negative_edge` takes for a press.
             RELEASE = 2 "release",
         },
-        spare: [u16; 3] = Padding,
+        /// For a chord: the frames since the press. Unlike `time`, these go on in hitstop.
+        age: u16 = "age",
+        spare: [u16; 2] = Padding,
     }
     list of Gas {
         name: "press",

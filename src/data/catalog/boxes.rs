@@ -36,6 +36,8 @@ pub(crate) struct Part {
     pub stances: u8,
     /// No shape, one shape, or one for each frame.
     pub shapes: Vec<Shape>,
+    /// Whether the entry leaves the boxes below it in place: it `adds` one, or only gives an immunity.
+    pub adds: bool,
     pub tags: Vec<TagId>,
     pub immune_to: Query,
     pub factor: Num,

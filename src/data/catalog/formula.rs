@@ -157,9 +157,12 @@ impl ValueKey {
     pub const BOUNCES: Self = Self(0x7F03);
     /// In a meta attribute's `adjust`: what is being written.
     pub const AMOUNT: Self = Self(0x7F04);
+    /// How many of its `hits` a projectile has already made.
+    pub const REPEATS: Self = Self(0x7F05);
     const CAPTURES: u16 = 0x8000;
 
-    pub const BUILT_IN: [(&str, Self); 11] = [
+    pub const BUILT_IN: [(&str, Self); 12] = [
+        ("hit.repeats", Self::REPEATS),
         ("amount", Self::AMOUNT),
         ("hit.bounces", Self::BOUNCES),
         ("shield", Self::SHIELD),
@@ -199,7 +202,8 @@ impl ValueKey {
 
     /// Whether only a hit gives this value.
     pub fn is_of_hit(self) -> bool {
-        (Self::DISTANCE..=Self::FACTOR).contains(&self) || self == Self::BOUNCES
+        (Self::DISTANCE..=Self::FACTOR).contains(&self)
+            || matches!(self, Self::BOUNCES | Self::REPEATS)
     }
 
     pub fn as_capture(self) -> Option<usize> {

@@ -72,6 +72,7 @@ pub(crate) struct HitCase {
     pub against: Vec<Situation>,
     pub victim: Query,
     pub part: Query,
+    pub condition: Option<Formula>,
     pub values: HitValues,
 }
 
@@ -126,6 +127,12 @@ impl HitValues {
         let pairs = self.launch.iter().chain(&self.wall_bounce).flatten();
         let callers = self.caller.iter().map(|it| &it.1);
         stops.into_iter().chain(stuns).chain(moves).flatten().chain(pairs).chain(callers)
+    }
+
+    pub fn may_stun(&self) -> bool {
+        [&self.hitstun, &self.crumple].into_iter().flatten().any(|it| it.whole() != Some(0))
+            || self.launch.is_some()
+            || self.knockdown.is_some()
     }
 
     /// Whether a victim of these values needs a `Tumble`.
@@ -196,6 +203,7 @@ pub(crate) struct Projectile {
     pub pierce: u8,
     pub homes: bool,
     pub bounces: Option<Formula>,
+    pub bounces_back: bool,
     pub bounce_range: Formula,
     pub returns: bool,
     pub hits: u8,

@@ -215,6 +215,8 @@ pub enum Toward {
     Target,
     /// The sender of the event behind the ability.
     Instigator,
+    /// The nearest enemy.
+    Enemy,
 }
 
 /// What an `aim_at` action gives its ability as a target.

@@ -46,7 +46,8 @@ pub struct Body {
     pub throwboxes: Vec<BodyBox>,
 }
 
-/// A hurtbox, a pushbox or a throw box. An entry with no shape means that there is none.
+/// A hurtbox, a pushbox or a throw box. An entry with no shape takes all the others of its kind
+/// away, or with `immune_to` makes them all immune.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -65,6 +66,9 @@ pub struct BodyBox {
     pub capsule: Option<Capsule>,
     /// In a timeline: a shape for each of the `frames`.
     pub track: Vec<Shape>,
+    /// The box comes on top of those that the body would have anyway, as a limb does, and does not
+    /// replace them.
+    pub adds: bool,
     /// Tags that describe the part, such as `Part.Arm`. A hit reports the first.
     pub tags: Vec<String>,
     /// Hits whose tags match pass through this part.

@@ -41,10 +41,11 @@ pub struct Combat {
     /// With `hold_back_to_guard`: a fighter that holds back stops walking while an enemy's attack or
     /// projectile is within this many metres.
     pub proximity_guard: Option<Num>,
-    /// An actor with this tag is off the stage, like a partner who waits to be tagged in. It does not
-    /// walk, and nothing hits, pushes or faces it.
+    /// An actor with this tag is off the stage, like a partner who waits to be tagged in. It neither
+    /// walks nor hits, and nothing hits, pushes or faces it.
     pub benched_tag: Option<String>,
-    /// Enemies cannot see, target or lock on to an actor with this tag. Hits still land on it.
+    /// Enemies cannot see, target or lock on to an actor with this tag. Hits still land on it. In a fighter
+    /// this makes an assist: nobody turns to it, guards away from it, or keeps a distance to it.
     pub hidden_tag: Option<String>,
     /// Gravity does not pull an actor with this tag, as in an air dash.
     pub weightless_tag: Option<String>,

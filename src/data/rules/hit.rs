@@ -134,6 +134,9 @@ pub struct HitCase {
     pub victim: Option<Query>,
     /// The tags of the hurtbox that was touched must match this query.
     pub part: Option<Query>,
+    /// This formula must not give 0. It sees the victim, as `target`, before the hit.
+    #[serde(rename = "if")]
+    pub condition: Option<Value>,
     /// Replaces the hit's `apply`.
     pub apply: Option<String>,
     /// Replaces the hit's `chip`.
@@ -291,6 +294,8 @@ pub struct Projectile {
     pub homes: bool,
     /// When it has hit, the projectile flies on to the nearest body that it has not, this many times.
     pub bounces: Option<Count>,
+    /// A bounce may go back to any body but the one that it has just hit.
+    pub bounces_back: bool,
     /// How far a bounce can go, in metres. The default is 5.
     pub bounce_range: Option<Value>,
     /// After its `lifetime` or at a wall the projectile flies back to its owner, and can hit each
@@ -302,7 +307,8 @@ pub struct Projectile {
     pub hit_interval: Option<Time>,
     /// Two opposing projectiles that both have this key wear each other down when they meet.
     pub clashes: bool,
-    /// In a clash each loses the other's durability, and is destroyed at 0. The default is 1.
+    /// In a clash each loses the other's durability, and is destroyed at 0. With `hits`, each hit
+    /// costs a point, and each point lost costs a hit. The default is 1.
     pub durability: Option<u8>,
     /// A named hit with a shape, delivered where the projectile stops.
     pub splash: Option<String>,

@@ -26,7 +26,7 @@ pub struct Section {
     pub name: String,
     /// A timeline of one section, such as an imported one, that gives the keys which are left out
     /// here. An entry of `hits` that has no `frames` then gives its keys to that section's hits: to
-    /// those of its `group`, or to all.
+    /// those of its `group`, or to all. Boxes that are written here come on top of that section's.
     pub based_on: Option<String>,
     /// How long the section lasts at a play rate of 1.
     pub length: Time,

@@ -174,6 +174,8 @@ impl Document {
 
 fn merge(into: &mut Table, from: Table, parent: &KeyPath, found: &mut Vec<LocatedProblem>) {
     let at_top = parent.steps.is_empty();
+    // Templates lie one level deeper than other definitions.
+    let joins_tables = at_top || parent.keys().eq(["templates"]);
     for (key, node) in from {
         let mut first = match into.entry(key) {
             Entry::Occupied(first) => first,
@@ -185,7 +187,9 @@ fn merge(into: &mut Table, from: Table, parent: &KeyPath, found: &mut Vec<Locate
         let mut path = parent.clone();
         path.push_key(first.key());
         match (&mut first.get_mut().value, node.value) {
-            (Value::Table(table), Value::Table(more)) if at_top => merge(table, more, &path, found),
+            (Value::Table(table), Value::Table(more)) if joins_tables => {
+                merge(table, more, &path, found)
+            }
             (Value::List(items), Value::List(more)) if at_top => items.extend(more),
             _ => found.push(LocatedProblem {
                 problem: Problem {

@@ -55,6 +55,9 @@ impl Combat<'_> {
                         &body,
                         context.target.some().filter(|it| *it != actor).unwrap_or(body.lock),
                     ),
+                    Toward::Enemy => reader
+                        .nearest_enemy(slot, body.position, Num::MAX, |_| true)
+                        .and_then(|it| reader.heading_to(&body, reader.state.id(it))),
                     Toward::Instigator => reader.heading_to(&body, context.instigator),
                 };
                 self.set_facing(slot, heading.unwrap_or(body.facing));

@@ -48,6 +48,8 @@ impl CombatReader<'_> {
                 blow.stun = crumple.or(given(|it| &it.hitstun)).map_or(0, frames);
                 let launch = hit.value(cases, |it| &it.launch).filter(|_| !blow.crumples);
                 blow.launch = launch.map(|it| it.each_ref().map(speed));
+                let gravity = given(|it| &it.gravity).map(|it| self.per_frame(speed(it)));
+                blow.gravity = gravity.filter(|it| *it > Num::ZERO);
                 blow.knockdown = given(|it| &it.knockdown).map(|it| self.count(it, &call, 0));
             }
         }
@@ -79,13 +81,13 @@ impl Combat<'_> {
             let fitted = contact.context.values.set(*key, value);
             self.expect_room(fitted, contact.context.source, Limit::Values);
         }
-        contact.blow = self.reader().blow(contact);
         let (scaling, earlier_moves, combo) = match outcome {
             Outcome::Hit => self.extend_combo(contact, hit),
             _ => (Num::ONE, 0, 0),
         };
-        let (context, blow) = (&mut contact.context, &mut contact.blow);
-        self.set_hit_values(context, [(ValueKey::SCALING, scaling)]);
+        self.set_hit_values(&mut contact.context, [(ValueKey::SCALING, scaling)]);
+        contact.blow = self.reader().blow(contact);
+        let (context, blow) = (&contact.context, &mut contact.blow);
         blow.stun = match outcome {
             _ if blow.stun == 0 => 0,
             Outcome::Hit => {

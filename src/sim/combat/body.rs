@@ -72,7 +72,7 @@ impl<'a> CombatReader<'a> {
     pub(super) fn is_mobile(self, slot: Slot) -> bool {
         !self.state.actor(slot).clock.is_frozen(self.state.now())
             && self.is_free(slot)
-            && !self.catalog.combat.benched.matches(self.state.tags(slot))
+            && !self.is_benched(slot)
     }
 
     /// Whether nothing but a freeze could keep the actor from moving.
@@ -85,10 +85,20 @@ impl<'a> CombatReader<'a> {
             && !self.is_dead(slot)
     }
 
+    #[inline]
+    pub fn is_benched(self, slot: Slot) -> bool {
+        self.catalog.combat.benched.matches(self.state.tags(slot))
+    }
+
+    #[inline]
+    pub(super) fn is_hidden(self, slot: Slot) -> bool {
+        self.catalog.combat.hidden.matches(self.state.tags(slot))
+    }
+
     /// Whether nothing can hit or push the body: it is a ghost, or benched.
     #[inline(always)]
     pub fn is_intangible(self, slot: Slot, body: &Body) -> bool {
-        self.definition(body).ghost || self.catalog.combat.benched.matches(self.state.tags(slot))
+        self.definition(body).ghost || self.is_benched(slot)
     }
 
     /// Whether the actor is in neutral: on the ground, free to move and playing no timeline.
@@ -127,7 +137,7 @@ impl<'a> CombatReader<'a> {
         self.state.actor(slot).sees_on(Side::Enemies, self.state.actor(other))
             && !self.is_intangible(other, body)
             && !self.is_dead(other)
-            && !self.catalog.combat.hidden.matches(self.state.tags(other))
+            && !self.is_hidden(other)
     }
 }
 

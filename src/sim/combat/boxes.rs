@@ -19,6 +19,33 @@ pub(super) struct Touch<'a> {
     pub part: Option<&'a Part>,
 }
 
+/// The entries of one kind that count for a body now.
+#[derive(Clone, Copy)]
+pub(crate) struct BoxSet<'a> {
+    lists: [&'a [Part]; 2],
+    frame: u16,
+    stance: Stance,
+    /// Whether no entry replaces the default: the cylinder, or for throw boxes the hurtboxes.
+    pub has_default: bool,
+}
+
+impl<'a> BoxSet<'a> {
+    #[inline]
+    pub fn entries(self) -> impl Iterator<Item = &'a Part> {
+        self.lists.into_iter().flatten().filter(move |it| it.covers(self.frame, self.stance))
+    }
+
+    /// Each box, in the body's own axes.
+    #[inline]
+    pub fn shapes(self) -> impl Iterator<Item = (&'a Part, Shape)> {
+        self.entries().filter_map(move |it| Some((it, it.shape_on(self.frame)?)))
+    }
+}
+
+fn factor(part: Option<&Part>) -> Num {
+    part.map_or(Num::ONE, |it| it.factor)
+}
+
 impl<'a> CombatReader<'a> {
     #[inline]
     pub fn stance(self, slot: Slot, body: &Body) -> Stance {
@@ -33,36 +60,44 @@ impl<'a> CombatReader<'a> {
         }
     }
 
-    /// A body's boxes of one kind, in its own axes; `None` if no entry covers it now.
-    pub fn boxes(
-        self,
-        slot: Slot,
-        body: &Body,
-        kind: BoxKind,
-    ) -> Option<impl Iterator<Item = (&'a Part, Shape)> + use<'a>> {
+    /// A body's boxes of one kind on this frame.
+    #[inline]
+    pub fn boxes(self, slot: Slot, body: &Body, kind: BoxKind) -> BoxSet<'a> {
         let stance = self.stance(slot, body);
         let playback = self.state.first::<Playback>(slot).filter(|it| it.position > 0);
-        let of_section =
-            playback.map(|it| (self.catalog.section(it).moves.boxes.of(kind), it.frame()));
-        let (parts, frame) =
-            (of_section.into_iter().chain([(self.definition(body).boxes.of(kind), 1)]))
-                .find(|(parts, frame)| parts.iter().any(|it| it.covers(*frame, stance)))?;
-        let covering = parts.iter().filter(move |it| it.covers(frame, stance));
-        Some(covering.filter_map(move |it| Some((it, it.shape_on(frame)?))))
+        let (section, frame) = playback
+            .map_or((&[][..], 1), |it| (self.catalog.section(it).moves.boxes.of(kind), it.frame()));
+        let replaces = |parts: &[Part]| parts.iter().any(|it| !it.adds && it.covers(frame, stance));
+        let own = self.definition(body).boxes.of(kind);
+        let (lists, has_default) = match replaces(section) {
+            true => ([&[][..], section], false),
+            false => ([own, section], !replaces(own)),
+        };
+        let boxes = BoxSet { lists, frame, stance, has_default };
+        match boxes.entries().any(|it| !it.adds && it.shapes.is_empty()) {
+            true => BoxSet { lists: [&[]; 2], ..boxes },
+            false => boxes,
+        }
     }
 
-    /// The boxes that a hit can touch; `None` if that is the body's cylinder.
+    /// Whether a hit can touch a body's cylinder, and the boxes that it can touch.
     #[inline]
     fn targets(
         self,
         attack: &Attack<'_>,
         slot: Slot,
         body: &Body,
-    ) -> Option<impl Iterator<Item = (&'a Part, Shape)>> {
-        self.catalog.combat.hurtbox_reach?;
-        let throwboxes = attack.hit.throw.then(|| self.boxes(slot, body, BoxKind::Throw)).flatten();
-        let boxes = throwboxes.or_else(|| self.boxes(slot, body, BoxKind::Hurt))?;
-        Some(boxes.filter(|it| !it.0.immune_to.matches(&attack.hit.tags[..])))
+    ) -> (bool, impl Iterator<Item = (&'a Part, Shape)>) {
+        let is_immune = |it: &Part| it.immune_to.matches(&attack.hit.tags[..]);
+        let throwboxes = attack.hit.throw.then(|| self.boxes(slot, body, BoxKind::Throw));
+        let hurtboxes = throwboxes
+            .is_none_or(|it| it.has_default)
+            .then(|| self.boxes(slot, body, BoxKind::Hurt));
+        let sets = [hurtboxes, throwboxes].into_iter().flatten();
+        let is_open =
+            !sets.clone().flat_map(BoxSet::entries).any(|it| it.shapes.is_empty() && is_immune(it));
+        let shapes = sets.flat_map(BoxSet::shapes).filter(move |it| is_open && !is_immune(it.0));
+        (is_open && hurtboxes.is_some_and(|it| it.has_default), shapes)
     }
 
     /// Where the feet of any body are that could be hit within `reach` of the line from `a` to `b`.
@@ -82,25 +117,34 @@ impl<'a> CombatReader<'a> {
     pub(super) fn touch<'s>(
         self,
         attack: &Attack<'_>,
-        mut shapes: impl Iterator<Item = &'s Shape> + Clone,
+        shapes: impl Iterator<Item = &'s Shape> + Clone,
         (slot, body): (Slot, &Body),
     ) -> Option<Touch<'a>> {
         let feet = (body.position - attack.origin).unrotated(attack.facing);
-        let Some(targets) = self.targets(attack, slot, body) else {
-            let point =
-                shapes.find_map(|it| it.touch(Cylinder { feet, ..self.cylinder(slot, body) }))?;
-            return Some(Touch {
+        let on_cylinder = || {
+            let seen = Cylinder { feet, ..self.cylinder(slot, body) };
+            let point = shapes.clone().find_map(|it| it.touch(seen))?;
+            Some(Touch {
                 point: Vec3 { y: attack.origin.y + point.y, ..body.position },
                 part: None,
-            });
+            })
         };
-        let touched = targets.filter_map(|(part, shape)| {
+        if self.catalog.combat.hurtbox_reach.is_none() {
+            return on_cylinder();
+        }
+        let (has_cylinder, boxes) = self.targets(attack, slot, body);
+        let on_boxes = boxes.filter_map(|(part, shape)| {
             let placed = Placed { shape, feet, facing: body.facing - attack.facing };
             self.scratch.allows(64).then_some(())?;
-            Some((part, shapes.clone().find_map(|it| it.overlap(placed))?))
+            let point = shapes.clone().find_map(|it| it.overlap(placed))?;
+            Some(Touch { point: attack.origin + point.rotated(attack.facing), part: Some(part) })
         });
-        let (part, point) = touched.min_by_key(|it| -it.0.factor)?;
-        Some(Touch { point: attack.origin + point.rotated(attack.facing), part: Some(part) })
+        has_cylinder
+            .then(on_cylinder)
+            .flatten()
+            .into_iter()
+            .chain(on_boxes)
+            .min_by_key(|it| -factor(it.part))
     }
 
     /// How far a shot flies along `direction` before it touches a body. A ray is a sphere of no radius.
@@ -122,18 +166,23 @@ impl<'a> CombatReader<'a> {
                 });
             }
         };
-        let (distance, part) = match self.targets(attack, slot, body) {
-            None => (
+        let on_cylinder = || {
+            Some((
                 self.cylinder(slot, body).inflated(radius).ray(attack.origin, direction, range)?,
                 None,
-            ),
-            Some(targets) => targets
-                .filter_map(|(part, shape)| {
-                    let placed = Placed { shape, feet: body.position, facing: body.facing };
-                    self.scratch.allows(128).then_some(())?;
-                    Some((placed.sweep(attack.origin, direction, range, radius)?, Some(part)))
-                })
-                .min_by_key(|&(distance, part)| (distance.snap(), part.map(|it| -it.factor)))?,
+            ))
+        };
+        let (distance, part) = if self.catalog.combat.hurtbox_reach.is_none() {
+            on_cylinder()?
+        } else {
+            let (has_cylinder, boxes) = self.targets(attack, slot, body);
+            let on_boxes = boxes.filter_map(|(part, shape)| {
+                let placed = Placed { shape, feet: body.position, facing: body.facing };
+                self.scratch.allows(128).then_some(())?;
+                Some((placed.sweep(attack.origin, direction, range, radius)?, Some(part)))
+            });
+            let all = has_cylinder.then(on_cylinder).flatten().into_iter().chain(on_boxes);
+            all.min_by_key(|&(distance, part)| (distance.snap(), -factor(part)))?
         };
         Some((distance, Touch { point: attack.origin + direction * distance, part }))
     }
@@ -147,23 +196,36 @@ impl<'a> CombatReader<'a> {
         direction: Vec3,
         range: Num,
     ) -> Option<Num> {
-        let Some(boxes) = self.boxes(slot, body, BoxKind::Hurt) else {
-            return self.cylinder(slot, body).ray(from, direction, range);
-        };
-        let placed =
-            boxes.map(|(_, shape)| Placed { shape, feet: body.position, facing: body.facing });
-        placed.filter_map(|it| it.sweep(from, direction, range, Num::ZERO)).min()
+        let boxes = self.boxes(slot, body, BoxKind::Hurt);
+        let cylinder =
+            boxes.has_default.then(|| self.cylinder(slot, body).ray(from, direction, range));
+        let placed = boxes.shapes().map(|(_, shape)| Placed {
+            shape,
+            feet: body.position,
+            facing: body.facing,
+        });
+        placed
+            .filter_map(|it| it.sweep(from, direction, range, Num::ZERO))
+            .chain(cylinder.flatten())
+            .min()
     }
 
     /// The room that a body takes up among others: an upright cylinder, as wide as its pushboxes are
     /// long together. `None` if it takes up none now.
     #[inline]
     pub fn pushbox(self, slot: Slot, body: &Body) -> Option<Cylinder> {
-        let boxes =
-            self.catalog.combat.pushbox_reach.and_then(|_| self.boxes(slot, body, BoxKind::Push));
-        let Some(boxes) = boxes else { return Some(self.cylinder(slot, body)) };
-        let corners =
-            boxes.map(|it| it.1.bounding()).map(|(centre, half)| (centre - half, centre + half));
+        let own = self.cylinder(slot, body);
+        if self.catalog.combat.pushbox_reach.is_none() {
+            return Some(own);
+        }
+        let boxes = self.boxes(slot, body, BoxKind::Push);
+        if boxes.has_default && boxes.entries().next().is_none() {
+            return Some(own);
+        }
+        let half = Vec3::new(own.radius, own.height * Num::HALF, own.radius);
+        let default = boxes.has_default.then_some((Vec3 { y: half.y, ..Vec3::ZERO }, half));
+        let bounds = boxes.shapes().map(|it| it.1.bounding()).chain(default);
+        let corners = bounds.map(|(centre, half)| (centre - half, centre + half));
         let (low, high) = corners.reduce(|(a, b), (low, high)| {
             (Bounds::around(a, low, Num::ZERO).min, Bounds::around(b, high, Num::ZERO).max)
         })?;

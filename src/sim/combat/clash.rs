@@ -22,8 +22,10 @@ impl<'a> CombatReader<'a> {
     }
 
     fn durability(self, projectile: &Projectile) -> u16 {
-        let whole = self.clashing_flight(projectile).map_or(1, |it| it.durability.into());
-        u16::saturating_sub(whole, projectile.wear).max(1)
+        let Some(flight) = self.clashing_flight(projectile) else { return 1 };
+        // Hits and clashes come out of one store.
+        let hits = if flight.hits > 1 { projectile.hits } else { 0 };
+        u16::from(flight.durability).saturating_sub(projectile.wear.saturating_add(hits)).max(1)
     }
 
     /// The part of this frame after which two projectiles would touch, if nothing stopped them first.

@@ -76,6 +76,9 @@ impl<'a> Combat<'a> {
     ) {
         let (hit, moves) = (&self.catalog.combat.hits[id], &self.catalog.section(playback).moves);
         let Delivery::Swing { frames, group, reach, .. } = hit.delivery else { return };
+        if self.reader().is_benched(slot) {
+            return;
+        }
         let group = HitGroup(group);
         let Some(execution) = self.state.execution(slot, playback.execution) else { return };
         let Some(&body) = self.reader().body(slot) else { return };
@@ -284,6 +287,8 @@ impl<'a> Combat<'a> {
         match &attack.hit.delivery {
             Delivery::Direct | Delivery::Swing { .. } => {
                 self.land_directly(&attack, None, contacts)
+            }
+            _ if self.state.slot(request.origin).is_some_and(|it| self.reader().is_benched(it)) => {
             }
             Delivery::Burst(shape) => self.burst(
                 &attack,

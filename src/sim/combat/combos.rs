@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::{Combat, CombatReader};
 use crate::base::ids::{ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;
-use crate::data::catalog::Hit;
+use crate::data::catalog::{Hit, HitValues};
 use crate::sim::outputs::Limit;
 use crate::sim::scratch::Contact;
 use crate::state::{Body, Combo, Context, EarlierMove, Row, State};
@@ -64,7 +64,9 @@ impl Combat<'_> {
         combo.hits = combo.hits.saturating_add(1);
         self.write()
             .remove(victim, |it: &Combo| it.attacker == latest || it.attacker == combo.attacker);
-        if (running.is_some() || contact.blow.stuns()) && self.has_room_on::<Combo>(victim) {
+        if (running.is_some() || hit.layers(contact.defence.cases).any(HitValues::may_stun))
+            && self.has_room_on::<Combo>(victim)
+        {
             self.write().push(victim, combo);
         }
         let earlier = combo.moves.saturating_sub(1);
@@ -85,6 +87,11 @@ impl Combat<'_> {
 
     /// Forgets the earlier moves of a combo that cannot hit again.
     pub(super) fn forget_finished_moves(&mut self, victim: Slot) {
+        // A formula for a stun may have come to nothing.
+        if self.reader().body(victim).is_some_and(|it| !it.flags.has(Body::STUNNED)) {
+            self.write().clear::<Combo>(victim);
+            self.write().clear::<EarlierMove>(victim);
+        }
         let is_finished = |state: &State, it: &EarlierMove| {
             let handle = ExecutionHandle { actor: it.attacker, serial: it.execution };
             let flying = state.projectiles.iter().map(|it| &it.context);

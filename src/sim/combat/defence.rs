@@ -4,8 +4,9 @@
 use super::CombatReader;
 use crate::base::ids::{HitId, Slot, TagId, Team};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::data::catalog::{Cases, Hit, Part, Reaction, SectionEnd};
+use crate::data::catalog::{Cases, Formula, Hit, Part, Reaction, SectionEnd};
 use crate::data::rules::{MovePart, Outcome, Side, Situation, Stance};
+use crate::sim::gas::Call;
 use crate::sim::scratch::Defence;
 use crate::state::{Body, Context, Playback};
 
@@ -88,7 +89,7 @@ impl CombatReader<'_> {
         let mut outcome = outcome_of(reaction);
         if lands(outcome) && self.guards(attack, victim, to_attacker) {
             let is_in_time =
-                |it: &Reaction| it.guard_within.is_some_and(|it| self.guard_age(victim) < it);
+                |it: &Reaction| it.guard_within.is_some_and(|it| self.is_guard_new(victim, it));
             reaction = combat.reactions.iter().position(|it| is_in_time(it) && fits(it));
             outcome = Some(outcome_of(reaction)).filter(|&it| !lands(it)).unwrap_or(Outcome::Block);
         }
@@ -98,13 +99,13 @@ impl CombatReader<'_> {
             team,
             part: part_tags.first().copied(),
             part_factor: part.map_or(Num::ONE, |it| it.factor),
-            cases: self.cases(hit, victim, part_tags),
+            cases: self.cases(attack, victim, part_tags),
         })
     }
 
     /// Which of a hit's cases a victim matches.
     #[inline]
-    fn cases(self, hit: &Hit, victim: Slot, part: &[TagId]) -> Cases {
+    fn cases(self, attack: &Attack<'_>, victim: Slot, part: &[TagId]) -> Cases {
         let is_in = |situation: &Situation| {
             let stance = self.body(victim).map_or(Stance::Standing, |it| self.stance(victim, it));
             match situation {
@@ -118,10 +119,15 @@ impl CombatReader<'_> {
                 Situation::Punished => self.move_part(victim) == Some(MovePart::Recovery),
             }
         };
-        Cases(hit.cases.iter().enumerate().fold(0, |bits, (index, case)| {
+        let is_true = |formula: &Formula| {
+            let context = Context { target: self.state.id(victim), ..*attack.context };
+            self.evaluate(formula, &Call::of(&context)) != Num::ZERO
+        };
+        Cases(attack.hit.cases.iter().enumerate().fold(0, |bits, (index, case)| {
             let holds = (case.against.is_empty() || case.against.iter().any(is_in))
                 && case.victim.matches(self.state.tags(victim))
-                && case.part.matches(part);
+                && case.part.matches(part)
+                && case.condition.as_ref().is_none_or(is_true);
             bits | u16::from(holds) << index
         }))
     }
@@ -144,6 +150,7 @@ impl CombatReader<'_> {
             || (body.flags.has(Body::DOWN) && (!attack.hit.hits_downed || overdrawn()))
             || (attack.hit.throw
                 && !body.flags.has(Body::DOWN)
+                && !body.flags.has(Body::CRUMPLING)
                 && (body.flags.has(Body::AIRBORNE) || body.flags.has(Body::STUNNED) || protected()))
             || (body.flags.has(Body::LAUNCHED) && overdrawn())
     }

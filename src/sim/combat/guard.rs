@@ -30,7 +30,13 @@ impl CombatReader<'_> {
         body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
             // The guard is held away from where the attacker is now, whichever way the victim faces
             // or the hit comes. That is what makes a cross-up work.
-            let (attacker, right) = (self.position_of(attack.context.source), self.right(victim));
+            let is_assist = |it| self.is_hidden(it) || self.is_benched(it);
+            let faced = || self.nearest_enemy(victim, body.position, Num::MAX, |_| true);
+            // An assist is blocked away from the fighter who called it.
+            let attacker = self.state.slot(attack.context.source);
+            let attacker = attacker.map(|it| is_assist(it).then(faced).flatten().unwrap_or(it));
+            let (attacker, right) =
+                (attacker.and_then(|it| self.body(it)).map(|it| it.position), self.right(victim));
             let ahead = match attacker.map_or(to_attacker, |it| it - body.position).dot(right) {
                 Num::ZERO => body.facing.direction().dot(right),
                 ahead => ahead,
@@ -46,10 +52,12 @@ impl CombatReader<'_> {
         !self.state.has::<Playback>(slot) && self.is_free(slot)
     }
 
-    /// For how many frames before this one the actor's guard has been up.
-    pub(super) fn guard_age(self, slot: Slot) -> u32 {
-        let since = self.state.first::<Posture>(slot).map_or(NEVER, |it| it.guarding_since);
-        self.state.local_time(slot).checked_sub(since).unwrap_or(NEVER)
+    /// Whether the actor's guard went up within these frames, and has blocked nothing yet. Blockstop
+    /// stops the actor's clock, so one press would otherwise be in time for every hit of a fireball.
+    pub(super) fn is_guard_new(self, slot: Slot, within: u32) -> bool {
+        let posture = self.state.first::<Posture>(slot).filter(|it| it.has_blocked == 0);
+        let age = posture.and_then(|it| self.state.local_time(slot).checked_sub(it.guarding_since));
+        age.is_some_and(|it| it < within)
     }
 
     fn holds_back(self, slot: Slot) -> bool {
@@ -58,7 +66,7 @@ impl CombatReader<'_> {
         self.catalog.combat.hold_back_to_guard && self.axis_sign(actor.pad.move_x) == back
     }
 
-    /// Whether an enemy's attack, or a hostile projectile, is within `range`.
+    /// Whether an enemy's attack, or a hostile projectile that has not flown past, is within `range`.
     fn is_threatened(self, slot: Slot, body: &Body, range: Num) -> bool {
         let is_near = |at: Vec3| (at - body.position).flat().length().snap() <= range;
         let mut is_attacked = false;
@@ -73,7 +81,9 @@ impl CombatReader<'_> {
         let actor = self.state.actor(slot);
         is_attacked
             || self.state.projectiles.iter().any(|it| {
+                let is_leaving = it.velocity.dot((body.position - it.position).flat()) < Num::ZERO;
                 is_near(it.position)
+                    && !is_leaving
                     && matches!(self.catalog.combat.hits[it.hit].delivery, Delivery::Projectile(_))
                     && it.context.source != actor.id
                     && (it.team().is_none() || it.team() != actor.team())
@@ -102,9 +112,11 @@ impl Combat<'_> {
                     && reader.is_free_to_guard(slot)
                     && reader.is_threatened(slot, body, range)
             });
-        if combat.times_guards && is_up != (reader.guard_age(slot) != NEVER) {
+        let was_up =
+            || reader.state.first::<Posture>(slot).is_some_and(|it| it.guarding_since != NEVER);
+        if combat.times_guards && is_up != was_up() {
             let since = if is_up { self.state.local_time(slot) } else { NEVER };
-            self.edit_posture(slot, |it| it.guarding_since = since);
+            self.edit_posture(slot, |it| (it.guarding_since, it.has_blocked) = (since, 0));
         }
         self.set_flag(slot, Body::PROXIMITY_GUARD, braces);
     }

@@ -47,6 +47,9 @@ impl Combat<'_> {
             self.drag(victim, origin + offset.rotated(facing), facing + turn);
         }
 
+        if self.catalog.combat.times_guards && with(Outcome::Block).next().is_some() {
+            self.edit_posture(victim, |it| it.has_blocked = 1);
+        }
         let blockstun = with(Outcome::Block).map(|it| it.blow.stun).max().unwrap_or(0);
         let stuns = with(Outcome::Hit).filter_map(|it| Some((self.stun_of(it)?, it)));
         let Some((longest, contact)) = stuns
@@ -111,6 +114,10 @@ impl Combat<'_> {
     pub(super) fn start_push(&mut self, slot: Slot, by: Vec3, pushed_by: ActorId) {
         let frames = self.catalog.combat.pushback_time;
         let push = by / frames.into();
+        // A body that sticks to a wall stays put.
+        if self.reader().body(slot).is_some_and(|it| it.flags.has(Body::SPLATTED)) {
+            return;
+        }
         self.edit_body(slot, |body| {
             (body.push, body.push_frames, body.pushed_by) = ([push.x, push.z], frames, pushed_by);
         });
@@ -144,11 +151,11 @@ impl Combat<'_> {
                 });
             }
         };
+        let gravity = blow.gravity.unwrap_or(combat.gravity);
         // After n frames a body has risen by n × (rise + gravity ÷ 2) − n² × gravity ÷ 2.
         let (rise, height) =
-            (velocity.y + combat.gravity * Num::HALF, body.position.y - combat.arena.min.y);
-        let flight =
-            (rise + (rise * rise + combat.gravity * (height + height)).sqrt()) / combat.gravity;
+            (velocity.y + gravity * Num::HALF, body.position.y - combat.arena.min.y);
+        let flight = (rise + (rise * rise + gravity * (height + height)).sqrt()) / gravity;
         let frames =
             flight.snap().ceil().to_int().max(1).unsigned_abs().saturating_add(knockdown.into());
         Some(Stun { frames, kind: StunKind::Launch, knockdown, velocity })

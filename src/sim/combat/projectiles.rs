@@ -6,14 +6,14 @@ use super::collect::aim;
 use super::defence::Attack;
 use super::steering::RETURN_LIFETIMES;
 use super::{Combat, CombatReader};
-use crate::base::ids::{ActorId, Serial, Slot, Team};
+use crate::base::ids::{ActorId, Serial, Slot, Team, ValueKey};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Shape;
 use crate::data::catalog::{self, Delivery, Formula, Hit, Reaction};
 use crate::sim::gas::Call;
 use crate::sim::outputs::{Limit, Warning};
 use crate::sim::scratch::{Contact, Overlap};
-use crate::state::{ClearedBy, Flags, Projectile};
+use crate::state::{ClearedBy, Flags, HitRequest, Projectile};
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
@@ -86,6 +86,12 @@ impl<'a> Combat<'a> {
             }
         }
         self.write().projectiles().retain(|it| !is_cleared(it));
+        let hits = &self.catalog.combat.hits;
+        let is_about_to_fly = |it: &HitRequest| {
+            (owner == ActorId::GAME || it.context.source == owner)
+                && matches!(hits[it.hit].delivery, Delivery::Projectile(_) | Delivery::Area { .. })
+        };
+        while self.write().hits().take(is_about_to_fly).is_some() {}
     }
 
     fn projectile_of(&mut self, attack: &Attack<'_>) -> Option<Projectile> {
@@ -339,7 +345,7 @@ impl<'a> Combat<'a> {
         if is_reflected(&self.catalog.combat.reactions, &stopper) {
             projectile.hits -= 1;
             self.reflect(projectile, stopper.victim);
-        } else if projectile.hits < u16::from(flight.hits) {
+        } else if projectile.hits.saturating_add(projectile.wear) < u16::from(flight.hits) {
             let victim = self.state.id(stopper.victim);
             projectile
                 .pierced
@@ -347,6 +353,9 @@ impl<'a> Combat<'a> {
                 .filter(|it| **it == victim)
                 .for_each(|it| *it = ActorId::NONE);
             (projectile.spent, projectile.waits) = (0, flight.hit_interval);
+            let fitted =
+                projectile.context.values.set(ValueKey::REPEATS, i32::from(projectile.hits).into());
+            self.expect_room(fitted, projectile.context.source, Limit::Values);
         } else if flight.bounces.is_some() {
             self.bounce(projectile, flight, attack, stopper.victim);
         }

@@ -25,7 +25,8 @@ impl CombatReader<'_> {
 impl Combat<'_> {
     pub(super) fn edit_posture(&mut self, slot: Slot, edit: impl FnOnce(&mut Posture)) {
         if !self.state.has::<Posture>(slot) {
-            self.write().push(slot, Posture { guarding_since: NEVER, axis: Angle::ZERO, spare: 0 });
+            self.write()
+                .push(slot, Posture { guarding_since: NEVER, axis: Angle::ZERO, has_blocked: 0 });
         }
         edit(&mut self.write().rows_mut(slot)[0]);
     }

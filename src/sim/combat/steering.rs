@@ -42,7 +42,7 @@ impl CombatReader<'_> {
                 && nearest.is_none_or(|it| found < it)
                 && actor != projectile.context.source
                 && !projectile.pierced.contains(&actor)
-                && !self.catalog.combat.hidden.matches(self.state.tags(slot))
+                && !self.is_hidden(slot)
                 && self.defence(attack, slot, None).is_some()
                 && !self.is_behind_cover(projectile.position, slot, body)
             {
@@ -89,6 +89,10 @@ impl Combat<'_> {
         let Some(from) = reader.body(victim).map(|it| it.position).filter(|_| has_more) else {
             return;
         };
+        if flight.bounces_back {
+            projectile.pierced = [ActorId::NONE; _];
+            projectile.pierced[0] = self.state.id(victim);
+        }
         let next = reader.next_victim(
             projectile,
             attack,

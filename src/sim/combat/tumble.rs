@@ -37,11 +37,18 @@ impl Combat<'_> {
         let speed = |it: &Formula| reader.per_frame(reader.signed_length(it, &call));
         let mut tumble = self.state.row(slot, 0).unwrap_or(Tumble::zeroed());
         let untechable = given(|it| &it.untechable).map(|it| reader.whole(it, &call, 0));
+        let leaves_it_be = untechable.is_none() && !launches && contact.blow.knockdown.is_none();
+        if leaves_it_be
+            && reader
+                .body(slot)
+                .is_some_and(|it| it.flags.has(Body::LAUNCHED) || it.flags.has(Body::DOWN))
+        {
+            return;
+        }
         tumble.recovers_at =
             untechable.map_or(NEVER, |it| self.state.local_time(slot).saturating_add(it));
         if launches {
-            let gravity = given(|it| &it.gravity).map_or(Num::ZERO, speed);
-            tumble.gravity = reader.per_frame(gravity).max(Num::ZERO);
+            tumble.gravity = contact.blow.gravity.unwrap_or_default();
             tumble.ground_bounce = given(|it| &it.ground_bounce).map_or(Num::ZERO, speed);
             let bounce = hit.value(cases, |it| &it.wall_bounce);
             tumble.wall_bounce = bounce.map_or([Num::ZERO; 2], |it| it.each_ref().map(speed));

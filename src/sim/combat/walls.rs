@@ -1,10 +1,16 @@
 //! What stops a body from the side: walls, and the greatest distance between fighters.
 
-use super::{BODIES, Combat};
+use super::{BODIES, Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
 use crate::base::math::{Num, Vec3};
 use crate::sim::phase::Phase;
 use crate::state::{Body, Context};
+
+impl CombatReader<'_> {
+    fn is_on_camera(self, slot: Slot, body: &Body) -> bool {
+        !self.is_intangible(slot, body) && !self.is_hidden(slot)
+    }
+}
 
 impl Combat<'_> {
     /// Notes the part of a body's move that was stopped.
@@ -22,7 +28,7 @@ impl Combat<'_> {
         let fighters = || {
             let bodies =
                 reader.state.with::<Body>().filter_map(|slot| Some((slot, reader.body(slot)?)));
-            bodies.filter(|(slot, body)| !reader.is_intangible(*slot, body))
+            bodies.filter(|(slot, body)| reader.is_on_camera(*slot, body))
         };
         let Some(right) = fighters().next().map(|it| reader.right(it.0)) else { return };
         let span = |of: fn(&Body) -> Vec3| {
@@ -42,7 +48,7 @@ impl Combat<'_> {
         let (low, high) = (low + excess * (down / (down + up)), high - excess * (up / (down + up)));
         self.for_each_on([BODIES], |this, slot| {
             let reader = this.reader();
-            let Some(body) = reader.body(slot).filter(|it| !reader.is_intangible(slot, it)) else {
+            let Some(body) = reader.body(slot).filter(|it| reader.is_on_camera(slot, it)) else {
                 return;
             };
             let place = body.position.dot(right);

@@ -10,18 +10,28 @@ use crate::state::{ActiveEffect, Actor};
 impl Reader<'_> {
     /// How fast an actor's clock runs, by its own effects and the game actor's.
     pub fn time_rate(self, slot: Slot) -> Num {
-        let of = |bearer: Slot, spared: ActorId| {
+        let of = |bearer: Slot, is_spared: bool| {
             self.state.rows::<ActiveEffect>(bearer).iter().fold(Num::ONE, |rate, row| {
                 let effect = &self.catalog.effects[row.effect];
-                let counts = row.is_in_force() && !(effect.spares_source && row.source == spared);
+                let counts = row.is_in_force() && !(effect.spares_source && is_spared);
                 effect.time_rate.as_ref().filter(|_| counts).map_or(rate, |formula| {
                     let own = self.evaluate(formula, &Call::of(&self.effect_context(bearer, row)));
                     rate * own.clamp(Num::ZERO, Num::ONE).powi(row.stacks.into())
                 })
             })
         };
-        let own = of(slot, ActorId::NONE);
-        if slot == Slot::GAME { own } else { own * of(Slot::GAME, self.state.id(slot)) }
+        // Two supers on one frame must not freeze each other.
+        let spares = |it: &ActiveEffect| {
+            it.source == self.state.id(slot)
+                && it.is_in_force()
+                && self.catalog.effects[it.effect].spares_source
+        };
+        let own = of(slot, false);
+        if slot == Slot::GAME {
+            own
+        } else {
+            own * of(Slot::GAME, self.state.find(Slot::GAME, spares).is_some())
+        }
     }
 
     /// Whether slow motion leaves this frame out for an actor, or for the world if that has gone.

@@ -31,6 +31,8 @@ pub(crate) struct Blow {
     pub pushback: Num,
     /// Away and up, in metres a frame.
     pub launch: Option<[Num; 2]>,
+    /// The gravity on that flight, in metres a frame squared.
+    pub gravity: Option<Num>,
     pub knockdown: Option<u16>,
     pub crumples: bool,
 }

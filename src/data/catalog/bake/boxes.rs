@@ -46,7 +46,15 @@ impl<'r> Baker<'r> {
             if kind == BoxKind::Push { &mut self.pushbox_reach } else { &mut self.hurtbox_reach };
         *farthest = (*farthest).max(Some(reach));
         let stances = entry.stance.0.iter().map(|&it| 1 << it as u8).reduce(|a, b| a | b);
+        for (key, given) in [
+            ("adds", entry.adds),
+            ("tags", !entry.tags.is_empty()),
+            ("factor", entry.factor.is_some()),
+        ] {
+            self.require(is_shaped || !given, key, &format!("`{key}` needs a shape"));
+        }
         Some(Part {
+            adds: entry.adds || (!is_shaped && entry.immune_to.is_some()),
             stances: stances.unwrap_or(u8::MAX),
             tags: self.ids("tags", &entry.tags),
             immune_to: self.selection("immune_to", &entry.immune_to),

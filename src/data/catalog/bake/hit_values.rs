@@ -47,8 +47,9 @@ impl<'r> Baker<'r> {
     pub(super) fn hit_cases(&mut self, hit: &'r rules::Hit, site: ActionSite<'r>) -> Vec<HitCase> {
         self.at_most("when", hit.when.len(), MAX_CASES);
         self.list("when", &hit.when[..hit.when.len().min(MAX_CASES)], |baker, case| {
-            if case.against.0.is_empty() && case.victim.is_none() && case.part.is_none() {
-                baker.error("a case needs `against`, `victim` or `part`");
+            let has_query = case.victim.is_some() || case.part.is_some();
+            if case.against.0.is_empty() && !has_query && case.condition.is_none() {
+                baker.error("a case needs `against`, `victim`, `part` or `if`");
             }
             let values = hit_values!(baker, case, case.pushback.as_ref(), site);
             baker.value_uses.note_setter(&baker.path, &values.caller, Vec::new());
@@ -56,6 +57,7 @@ impl<'r> Baker<'r> {
                 against: case.against.0.clone(),
                 victim: baker.requirement("victim", &case.victim),
                 part: baker.requirement("part", &case.part),
+                condition: baker.maybe_value("if", &case.condition, Scope::Repeatable),
                 values,
             })
         })

@@ -238,6 +238,13 @@ impl<'r> Baker<'r> {
         });
         let hitstop =
             hit.hitstop.as_ref().filter(|it| matches!(it, Time::Frames(_) | Time::Seconds(_)));
+        self.require(
+            projectile.hits.is_none()
+                || projectile.hit_interval.is_some()
+                || hitstop.is_some() == hit.hitstop.is_some(),
+            "hits",
+            "`hits` needs `hit_interval` when `hitstop` is a formula",
+        );
         let hitstop = hitstop
             .filter(|_| projectile.hits.is_some())
             .and_then(|it| self.frames(it)?.try_into().ok());
@@ -251,6 +258,7 @@ impl<'r> Baker<'r> {
                 Scope::Repeatable,
                 5.into(),
             ),
+            bounces_back: projectile.bounces_back,
             returns: projectile.returns,
             hits: projectile.hits.unwrap_or(1),
             hit_interval: self

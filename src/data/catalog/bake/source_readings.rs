@@ -78,7 +78,8 @@ impl Graph<'_> {
         hit.effects().for_each(|effect| self.applies(node, effect));
         hit.actions().for_each(|action| self.action(node, action));
         hit.all_layers().flat_map(|it| it.formulas()).for_each(|it| self.formula(node, it));
-        hit.radius.iter().for_each(|radius| self.formula(node, radius));
+        let conditions = hit.cases.iter().flat_map(|it| &it.condition);
+        conditions.chain(&hit.radius).for_each(|it| self.formula(node, it));
         match &hit.delivery {
             Delivery::Ray(ray) => {
                 [&ray.spread, &ray.range].into_iter().for_each(|it| self.formula(node, it))

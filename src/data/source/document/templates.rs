@@ -8,6 +8,10 @@ use crate::data::source::tree::{LocatedProblem, Node, Table, Value};
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
 const BASED_ON: &str = "based_on";
+/// Keys of which a table has only one, so that giving one replaces the others.
+const RIVALS: [&[&str]; 2] = [&["box", "sphere", "capsule", "track"], &["radius", "size"]];
+/// The lists in which a section's own entries come on top of those of the section that it is based on.
+const JOINED: [&str; 3] = ["hurtboxes", "pushboxes", "throwboxes"];
 /// The longest chain of templates.
 const MAX_CHAIN: usize = 8;
 /// The most values that may be copied, since a short text could otherwise fill the memory.
@@ -69,8 +73,9 @@ impl Document {
         }
         if let Some(timelines) = table_at(root, "timelines").filter(|_| has_based_sections).cloned()
         {
-            let sections = definitions(root, "timelines").flat_map(|it| items(it, "sections"));
-            sections.for_each(|it| expander.base_section(it, &timelines));
+            let sections =
+                definitions(root, "timelines").flat_map(|it| items(it, "sections").enumerate());
+            sections.for_each(|(index, it)| expander.base_section(it, index, &timelines));
         }
     }
 }
@@ -93,7 +98,11 @@ impl Expander<'_> {
         let written = definition.remove(BASED_ON)?;
         if !known.contains_key(&name) {
             let help = did_you_mean(&name, known.keys().map(String::as_str));
-            self.fault(&written, format!("unknown {kind} `{name}`"), help);
+            self.fault(
+                &written,
+                format!("unknown {kind} `{name}`; it is looked for under `[{kind}s]`"),
+                help,
+            );
         }
         Some((written, known.get(&name)?))
     }
@@ -116,10 +125,14 @@ impl Expander<'_> {
 
     /// Gives a table the keys of `base` that it lacks. Tables within the two are joined likewise.
     fn inherit(&mut self, table: &mut Table, base: &Table) {
+        let replaced = RIVALS.iter().filter(|keys| keys.iter().any(|it| table.contains_key(*it)));
+        let replaced: Vec<_> = replaced.flat_map(|keys| keys.iter().copied()).collect();
         for (key, theirs) in base {
             match (table.get_mut(key).map(|it| table_of(it)), theirs.table()) {
                 (Some(Some(ours)), Some(theirs)) => self.inherit(ours, theirs),
-                (None, _) if self.may_copy(theirs) => _ = table.insert(key.clone(), theirs.clone()),
+                (None, _) if !replaced.contains(&key.as_str()) && self.may_copy(theirs) => {
+                    _ = table.insert(key.clone(), theirs.clone())
+                }
                 _ => {}
             }
         }
@@ -142,7 +155,7 @@ impl Expander<'_> {
         }
     }
 
-    fn base_section(&mut self, section: &mut Table, timelines: &Table) {
+    fn base_section(&mut self, section: &mut Table, index: usize, timelines: &Table) {
         let name = text_at(section, BASED_ON).unwrap_or_default().to_owned();
         let Some((written, timeline)) = self.take_base(section, timelines, "timeline") else {
             return;
@@ -158,6 +171,15 @@ impl Expander<'_> {
                 None,
             );
         };
+        for key in JOINED {
+            if let (Some(ours), Some(theirs)) = (section.get_mut(key), base.get(key))
+                && let (Value::List(ours), Value::List(inherited)) =
+                    (&mut ours.value, &theirs.value)
+                && self.may_copy(theirs)
+            {
+                ours.extend(inherited.iter().cloned());
+            }
+        }
         let own = section.remove("hits");
         self.inherit(section, base);
         let (mut list, entries) = match own.map(|it| *it) {
@@ -180,10 +202,10 @@ impl Expander<'_> {
             _ => Vec::new(),
         };
         values.iter().for_each(|entry| self.give_values(entry, &mut hits, &name));
-        // Two imports' groups are not one group, though each has a "1".
+        // A group spans sections, but two sections that each copy a group "1" hit once each.
         for group in hits.iter_mut().filter_map(|it| table_of(it)?.get_mut("group")) {
             if let Value::Text(group) = &mut group.value {
-                *group = format!("{name}.{group}");
+                *group = format!("{name}.{index}.{group}");
             }
         }
         list.value = Value::List([hits, extra].concat());

@@ -149,7 +149,10 @@ pub(super) fn approve<'a>(
 
     let involuntary =
         flags.has(ActivationRequest::FROM_TRIGGER) || flags.has(ActivationRequest::ON_SPAWN);
-    if actor.is_stunned(state.now()) && !ability.ignores_stun.unwrap_or(involuntary) {
+    // Nothing breaks out of stopped time as it can out of a stun.
+    let is_paused = !involuntary && actor.flags.has(Actor::PAUSED);
+    if actor.is_stunned(state.now()) && (is_paused || !ability.ignores_stun.unwrap_or(involuntary))
+    {
         return Err(Reason::Stunned.into());
     }
     if ability.runs_once_at_a_time

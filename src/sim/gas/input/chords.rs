@@ -53,7 +53,7 @@ impl<'a> Reader<'a> {
 
     /// Whether all of these buttons are in the buffer, and went down within `window` of each other.
     pub(super) fn is_chord_entered(self, slot: Slot, buttons: Buttons, window: u32) -> bool {
-        let times = self.presses_of(slot, buttons).map(|it| it.time);
+        let times = self.presses_of(slot, buttons).map(|it| u32::from(it.age));
         times.clone().count() == buttons.each().count()
             && times
                 .clone()
@@ -72,8 +72,7 @@ impl<'a> Reader<'a> {
             if self.is_chord_entered(slot, buttons, command.window) {
                 entered = entered.union(buttons);
             }
-            let is_young =
-                |it: &&Press| self.state.local_time(slot).saturating_sub(it.time) < command.window;
+            let is_young = |it: &&Press| u32::from(it.age) < command.window;
             waiting = self
                 .presses_of(slot, buttons)
                 .filter(is_young)

@@ -289,6 +289,12 @@ impl Gas<'_> {
             let wait = if it.buttons.intersects(chords.buttons) { chords.window } else { 0 };
             time.saturating_sub(it.time) > life.saturating_add(wait) || it.buttons.intersects(fresh)
         });
+        if chords.window > 0 {
+            self.write()
+                .rows_mut::<Press>(slot)
+                .iter_mut()
+                .for_each(|it| it.age = it.age.saturating_add(1));
+        }
         fresh.each().for_each(|buttons| {
             self.write().push(slot, Press { time, buttons, ..Press::zeroed() })
         });
