@@ -41,7 +41,7 @@ use rollgas::Game;
 pub use self::bench::{BenchArgs, BenchReport, PhaseTime, TablePeak, bench};
 pub use self::check::{CheckArgs, CheckReport, check};
 pub use self::diff::{DiffArgs, DiffReport, diff};
-pub use self::frames::{FramesArgs, FramesReport, MoveChange, MoveData, frames};
+pub use self::frames::{FramesArgs, FramesReport, Invulnerability, MoveChange, MoveData, frames};
 pub use self::import::{ImportArgs, ImportReport, LeftOut, import};
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use rollgas::math::Num;
-use rollgas::rules::{Guard, Outcome, Rules, Signal, Timeline};
+use rollgas::rules::{Guard, Outcome, Query, Rules, Signal, Timeline};
 use rollgas::{AbilityId, Catalog, Diagnostics, Game};
 
 use super::MoveData;
-use super::reach::can_hit;
+use super::can_hit::can_hit;
+use super::range::range;
 use super::stage::{EntrySections, Fighter, TrainingStage, entry_sections};
+use super::trace::Trace;
 use super::trial::{Dummy, MAX_TRIAL_FRAMES, Matchup, Move, Trial};
 
 /// The gaps between the bodies that are tried, in quarters of a metre.
@@ -19,10 +21,16 @@ const FAR_GAPS: RangeInclusive<i32> = 5..=40;
 /// How long a button is held, for a move that waits for its release.
 const HELD_SECONDS: u32 = 5;
 
+/// A move's figures, and the frames that a drawing shows.
+pub(super) struct Measured {
+    pub data: MoveData,
+    pub trace: Trace,
+}
+
 pub(super) fn all<G: Game>(
     game: &Catalog,
     mode: Option<&str>,
-) -> Result<Vec<MoveData>, Diagnostics> {
+) -> Result<Vec<Measured>, Diagnostics> {
     let rules = game.rules();
     let entries = &entry_sections(rules);
     let steps = entries.values().map(Vec::len).max().unwrap_or(1);
@@ -34,16 +42,19 @@ pub(super) fn all<G: Game>(
             let Some(name) = name(rules, entries, stage.catalog.name(ability), step) else {
                 return;
             };
-            for (suffix, data) in tapped_and_held(&stage.catalog, matchup, ability) {
+            for (suffix, Measured { data, trace }) in
+                tapped_and_held(&stage.catalog, matchup, ability)
+            {
                 let (actor, name) = (actor.cloned(), format!("{name}{suffix}"));
-                moves.insert((place, step, suffix), MoveData { actor, name, ..data });
+                let data = MoveData { actor, name, ..data };
+                moves.insert((place, step, suffix), Measured { data, trace });
             }
         };
         let mut unowned: BTreeSet<AbilityId> = stage.catalog.ids().collect();
         let kinds = rules.actors.keys().filter(|it| Some(*it) != rules.game.game_actor.as_ref());
         for (fighter, kind) in kinds.enumerate() {
             let mut matchup = stage.matchup(Fighter::Kind(kind))?;
-            let (abilities, mut seen) = (matchup.abilities(), BTreeSet::new());
+            let (abilities, mut seen) = (matchup.abilities_of(matchup.attacker), BTreeSet::new());
             for (place, &ability) in abilities.iter().enumerate() {
                 unowned.remove(&ability);
                 if seen.insert(ability) {
@@ -83,24 +94,26 @@ fn tapped_and_held<G: Game>(
     catalog: &Catalog,
     matchup: &mut Matchup<G>,
     ability: AbilityId,
-) -> Vec<(&'static str, MoveData)> {
+) -> Vec<(&'static str, Measured)> {
     let tapped = measure(catalog, matchup, Move { ability, held: 0 });
     let waits = &catalog.rules().abilities[catalog.name(ability)].waits;
     let frames = (HELD_SECONDS * catalog.ticks_per_second().0).min(MAX_TRIAL_FRAMES / 2);
     let held = (waits.iter().any(|it| it.on == Some(Signal::Release)))
         .then(|| measure(catalog, matchup, Move { ability, held: frames }))
         .flatten()
-        .filter(|it| it.damage.is_some() && Some(it) != tapped.as_ref());
+        .filter(|it| {
+            it.data.damage.is_some() && Some(&it.data) != tapped.as_ref().map(|it| &it.data)
+        });
     let Some(mut held) = held else { return Vec::from_iter(tapped.map(|it| ("", it))) };
-    held.notes.push(format!("held for {frames} frames"));
-    match tapped.filter(|it| it.damage.is_some()) {
+    held.data.notes.push(format!("held for {frames} frames"));
+    match tapped.filter(|it| it.data.damage.is_some()) {
         Some(tapped) => vec![("", tapped), ("/held", held)],
         None => vec![("", held)],
     }
 }
 
 /// Measures one move. `None` if the ability neither plays a timeline nor attacks.
-fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -> Option<MoveData> {
+fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -> Option<Measured> {
     let ability = played.ability;
     let whiff = matchup.play(played, Dummy::default());
     let can_hit = whiff.active.is_some() || can_hit(catalog.rules(), catalog.name(ability));
@@ -129,6 +142,11 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
     if active.is_none() && timeline.is_none() && !can_hit {
         return None;
     }
+    let timed_against = if whiff.refusal.is_none() { Dummy::default() } else { dummy };
+    let trace = match timed.refusal {
+        None => matchup.trace(played, timed_against, timed.length),
+        Some(_) => Trace::default(),
+    };
     let mut data = MoveData {
         startup: active.map(|(first, _)| first),
         active: active.map(|(first, last)| last - first + 1),
@@ -136,6 +154,13 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
         total: timed.length,
         on_hit: hit.advantage,
         damage: hit.contact.map(|_| hit.damage),
+        range: hit.contact.and_then(|_| range(matchup, played, dummy, &trace)),
+        invulnerable: trace.invulnerable.clone(),
+        on_knockdown: hit.advantage.filter(|_| hit.knocks_down),
+        on_quick_rise: hit
+            .knocks_down
+            .then(|| quick_rise(catalog, matchup, played, dummy))
+            .flatten(),
         ..MoveData::default()
     };
     if hit.contact.is_some() && catalog.rules().combat.guard_tag.is_some() {
@@ -149,6 +174,7 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
     let jumps = hit.contact.is_some() && airborne.is_some_and(|tag| timed.needs.contains(&tag));
     if jumps {
         (data.on_hit, data.on_block) = (None, None);
+        (data.on_knockdown, data.on_quick_rise) = (None, None);
     }
     let refusal = timed.refusal.map(|it| format!("refused: {}", catalog.explain(ability, &it)));
     let endless = refusal.is_none() && timed.length.is_none();
@@ -156,6 +182,7 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
         (!definition.triggers.is_empty(), "triggered".to_owned()),
         (jumps, "advantage depends on the jump".to_owned()),
         (hit.knocks_down, "knocks down".to_owned()),
+        (timed.freeze > 0, format!("freezes for {} frames", timed.freeze)),
         (dummy.turned_away, "from behind".to_owned()),
         (
             (can_hit || active.is_some()) && hit.contact.is_none(),
@@ -165,7 +192,38 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
     ];
     data.notes.extend(timed.needs.iter().map(|&tag| format!("needs {}", catalog.name(tag))));
     data.notes.extend(notes.into_iter().filter(|it| it.0).map(|it| it.1).chain(refusal));
-    Some(data)
+    Some(Measured { data, trace })
+}
+
+/// The least advantage that the dummy can leave by getting up with an ability that needs the
+/// recovery tag. A burst, which needs none, is no way to rise.
+fn quick_rise<G: Game>(
+    catalog: &Catalog,
+    matchup: &mut Matchup<G>,
+    played: Move,
+    dummy: Dummy,
+) -> Option<i64> {
+    let rules = catalog.rules();
+    let tag = rules.combat.recovery_tag.as_ref()?;
+    let is_rise = |&ability: &AbilityId| {
+        rules.abilities[catalog.name(ability)].requires.as_ref().is_some_and(|it| asks_for(it, tag))
+    };
+    let rises = matchup.abilities_of(matchup.dummy).into_iter().filter(is_rise);
+    let trials = rises.map(|it| matchup.play(played, Dummy { rises_with: Some(it), ..dummy }));
+    trials.filter(|it| it.rose).filter_map(|it| it.advantage).min()
+}
+
+/// Whether a query names a tag as one to hold.
+fn asks_for(query: &Query, tag: &String) -> bool {
+    match query {
+        Query::Tag(name) => name == tag,
+        Query::List(queries) => queries.iter().any(|it| asks_for(it, tag)),
+        Query::Conditions(it) => {
+            it.all.iter().chain(&it.any).any(|it| asks_for(it, tag))
+                || it.exact.as_ref().is_some_and(|it| it.contains(tag))
+        }
+        _ => false,
+    }
 }
 
 /// Whether the timeline has a hit that affects only some victims, such as a backstab. Such a hit

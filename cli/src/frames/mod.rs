@@ -1,12 +1,17 @@
 //! `rollgas frames`
 
+mod can_hit;
+mod drawing;
 mod measure;
 mod print;
-mod reach;
+mod probes;
+mod range;
 mod stage;
+mod trace;
 mod trial;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use rollgas::math::Num;
 use rollgas::replay::Comparison;
@@ -14,6 +19,9 @@ use rollgas::rules::Guard;
 use rollgas::{Diagnostics, Game};
 use serde::{Serialize, Serializer};
 
+use self::drawing::Format;
+use self::measure::Measured;
+use crate::writer::{Content, Writer, write_files};
 use crate::{Report, load_game};
 
 /// The arguments of [`frames`].
@@ -31,6 +39,12 @@ pub struct FramesArgs {
     /// Print CSV, for a spreadsheet
     #[arg(long)]
     pub csv: bool,
+    /// Draw each move's boxes frame by frame, as a picture (.svg) or a page (.html)
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Replace the output even if it is not a drawing
+    #[arg(long, requires = "output")]
+    pub force: bool,
 }
 
 /// A game's frame data.
@@ -82,6 +96,25 @@ pub struct MoveData {
     pub guard: Option<Guard>,
     /// Remarks on the move, such as "knocks down".
     pub notes: Vec<String>,
+    /// The greatest distance between the fighters' feet from which the move touches, in metres.
+    #[serde(serialize_with = "as_number")]
+    pub range: Option<Num>,
+    /// The frames on which hits pass through the attacker.
+    pub invulnerable: Vec<Invulnerability>,
+    /// Frame advantage when the move knocks its victim down, and the victim stays down.
+    pub on_knockdown: Option<i64>,
+    /// Frame advantage when that victim gets up as early as its abilities allow.
+    pub on_quick_rise: Option<i64>,
+}
+
+/// A run of a move's frames on which one kind of hit passes through the attacker.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Invulnerability {
+    /// The kind of hit: `all`, `strikes`, `throws`, or a tag that hits have.
+    pub to: String,
+    /// The first and the last frame, counted from 1.
+    pub frames: [u32; 2],
 }
 
 /// A move that a patch has changed, added or removed.
@@ -99,13 +132,24 @@ impl Report for FramesReport {}
 /// Measures each of a game's moves by playing it: into the air, at a dummy, and at its guard.
 ///
 /// # Errors
-/// Either game has faults, or lacks the mode.
+/// Either game has faults, or lacks the mode; or the drawing cannot be written.
 pub fn frames<G: Game>(args: &FramesArgs) -> Result<FramesReport, Diagnostics> {
     let measure = |game| measure::all::<G>(game, args.mode.as_deref());
     let game = load_game::<G>(&args.game)?;
     let earlier = args.against.as_deref().map(load_game::<G>).transpose()?;
-    let moves = measure(&game)?;
-    let changes = earlier.as_ref().map(measure).transpose()?.map(|it| changes(&it, &moves));
+    let mut writer =
+        Writer::new(args.force).reading_game(Some(&game)).reading_game(earlier.as_ref());
+    let drawing = match &args.output {
+        Some(path) => Some((Format::of(path)?, writer.claim(path, Content::Drawing)?)),
+        None => None,
+    };
+    let measured = measure(&game)?;
+    let before = earlier.as_ref().map(measure).transpose()?;
+    write_files(drawing.map(|(format, claim)| (claim, format.draw(&args.game, &measured))))?;
+
+    let figures = |all: Vec<Measured>| all.into_iter().map(|it| it.data).collect::<Vec<_>>();
+    let moves = figures(measured);
+    let changes = before.map(|it| changes(&figures(it), &moves));
     let rule_changes =
         earlier.as_ref().map(|it| Comparison::of_rules(it.rules(), game.rules()).differences.len());
     Ok(FramesReport { moves, changes, rule_changes, csv: args.csv })

@@ -4,19 +4,41 @@ use std::fmt;
 
 use comfy_table::{CellAlignment, Table, presets};
 
-use super::{FramesReport, MoveChange, MoveData};
+use super::{FramesReport, Invulnerability, MoveChange, MoveData};
 use crate::printable;
 
-const COLUMNS: [&str; 12] = [
-    "actor", "move", "startup", "active", "recovery", "total", "on_hit", "on_block", "damage",
-    "chip", "guard", "notes",
+const COLUMNS: [&str; 16] = [
+    "actor",
+    "move",
+    "startup",
+    "active",
+    "recovery",
+    "total",
+    "on_hit",
+    "on_block",
+    "damage",
+    "chip",
+    "guard",
+    "notes",
+    "range",
+    "invulnerable",
+    "on_knockdown",
+    "on_quick_rise",
 ];
 // Indices into `COLUMNS`.
 const FIRST_FIGURE: usize = 2;
 const GUARD: usize = 10;
 const NOTES: usize = 11;
+const INVULNERABLE: usize = 13;
+/// The columns that hold a user's words.
+const TEXTS: [usize; 4] = [0, 1, NOTES, INVULNERABLE];
 
 type Row = [String; COLUMNS.len()];
+
+/// A person reads the notes last. CSV keeps its columns where spreadsheets expect them.
+fn reading_order() -> impl Iterator<Item = usize> {
+    (0..COLUMNS.len()).filter(|&at| at != NOTES).chain([NOTES])
+}
 
 impl MoveData {
     /// The move's cells. With `signed`, a positive advantage is written as `+2`.
@@ -27,6 +49,10 @@ impl MoveData {
         let advantage = |frames: Option<i64>| match frames {
             Some(ahead @ 1..) if signed => format!("+{ahead}"),
             _ => cell(frames),
+        };
+        let run = |it: &Invulnerability| match it.frames {
+            [first, last] if first == last => format!("{} {first}", it.to),
+            [first, last] => format!("{} {first}-{last}", it.to),
         };
         [
             cell(self.actor.as_deref().map(printable)),
@@ -41,7 +67,22 @@ impl MoveData {
             cell(self.chip),
             cell(self.guard.map(|it| format!("{it:?}").to_lowercase())),
             printable(&self.notes.join("; ")),
+            cell(self.range),
+            printable(&self.invulnerable.iter().map(run).collect::<Vec<_>>().join("; ")),
+            advantage(self.on_knockdown),
+            advantage(self.on_quick_rise),
         ]
+    }
+
+    /// The figures that the move has, on one line.
+    pub(super) fn summary(&self) -> String {
+        let row = self.row(true);
+        let figures = reading_order().skip(FIRST_FIGURE).filter(|&at| !row[at].is_empty());
+        let figures = figures.map(|at| match at {
+            NOTES => row[at].clone(),
+            _ => format!("{} {}", COLUMNS[at].replace('_', " "), row[at]),
+        });
+        figures.collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -86,7 +127,7 @@ impl MoveChange {
 /// formula, or reading it as a number or a date.
 fn csv_cell(row: &Row, column: usize) -> String {
     let text = &row[column];
-    if text.is_empty() || (FIRST_FIGURE..NOTES).contains(&column) {
+    if text.is_empty() || !TEXTS.contains(&column) {
         return text.clone();
     }
     let mark = if reads_as_text(text) { "" } else { "'" };
@@ -106,10 +147,11 @@ fn reads_as_text(text: &str) -> bool {
 /// Aligns the rows under the column headings, with figures to the right and no borders.
 fn table(rows: impl Iterator<Item = Row>) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(COLUMNS).add_rows(rows);
-    for column in table.column_iter_mut() {
+    table.load_style(presets::NOTHING).set_header(reading_order().map(|at| COLUMNS[at]));
+    table.add_rows(rows.map(|row| reading_order().map(|at| row[at].clone()).collect::<Vec<_>>()));
+    for (column, at) in table.column_iter_mut().zip(reading_order()) {
         column.set_padding((0, 2));
-        if (FIRST_FIGURE..GUARD).contains(&column.index) {
+        if at != GUARD && !TEXTS.contains(&at) {
             column.set_cell_alignment(CellAlignment::Right);
         }
     }

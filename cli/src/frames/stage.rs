@@ -6,6 +6,7 @@ use rollgas::math::{Angle, Num, Vec3};
 use rollgas::rules::{Limits, Mode, Rules, Signal, Timeline};
 use rollgas::*;
 
+use super::probes::Probes;
 use super::trial::{HOLD_BUTTON, Matchup};
 
 /// Replaces holding back to guard, in a game that has no guard tag.
@@ -17,8 +18,8 @@ const SETTLING_FRAMES: u32 = 4;
 /// How long abilities that start by themselves, such as drawing a weapon, may keep running.
 const OPENING_FRAMES: u32 = 120;
 
-/// The game's rules without anything that would disturb a measurement: walls, AI, phases, bots and
-/// spawn effects.
+/// The game's rules without anything that would disturb a measurement: walls, a greatest distance,
+/// AI, phases, bots and spawn effects.
 pub(super) struct TrainingStage {
     pub catalog: Catalog,
     /// The chosen mode, as it was before the stage emptied it. It supplies pawns and ability sets.
@@ -28,6 +29,7 @@ pub(super) struct TrainingStage {
     items: BTreeMap<AbilityId, ItemId>,
     /// The attributes whose loss is damage: health, and then any shield that is drained with it.
     health_attributes: Vec<AttributeId>,
+    probes: Probes,
 }
 
 /// The actor that performs the move being measured.
@@ -83,6 +85,8 @@ impl TrainingStage {
         rules.modes.values_mut().for_each(|mode| *mode = Mode::default());
         rules.actors.values_mut().for_each(|kind| kind.ai = None);
         (rules.combat.arena, rules.combat.walls) = (None, Vec::new());
+        rules.combat.max_distance = None;
+        let probes = Probes::add_to(&mut rules);
         if rules.limits.actors != Limits::UNSET {
             rules.limits.actors = (rules.limits.actors + 2).min(60_000);
         }
@@ -122,7 +126,8 @@ impl TrainingStage {
                 item.ability_sets.iter().flat_map(abilities).map(|it| (it, id(&catalog, name))),
             );
         }
-        Ok(Self { health_attributes: health_attributes(&catalog), catalog, mode, sets, items })
+        let health_attributes = health_attributes(&catalog);
+        Ok(Self { health_attributes, catalog, mode, sets, items, probes })
     }
 
     /// Spawns the fighter and a dummy of the first player's kind, and waits until both can act.
@@ -156,7 +161,7 @@ impl TrainingStage {
                 break;
             }
         }
-        Ok(Matchup::new(sim, attacker, dummy, self.health_attributes.clone()))
+        Ok(Matchup::new(sim, attacker, dummy, self.health_attributes.clone(), self.probes.clone()))
     }
 
     fn id<I: Named>(&self, name: &str) -> I {

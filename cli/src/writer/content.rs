@@ -11,6 +11,8 @@ use super::seal::Seal;
 
 /// The first line of exported rules. It tells them from rules that someone wrote.
 pub(crate) const EXPORTED_RULES: &str = "# Exported from a replay. Another export may replace this file, unless you remove this line.\n";
+/// The first line of a drawing, in SVG and in HTML.
+pub(crate) const DRAWING_MARK: &str = "<!-- Drawn by `rollgas frames`. Another drawing may replace this file, unless you remove this line. -->";
 /// The columns that `InputLog::to_csv` can write.
 const LOG_COLUMNS: [&str; 11] = [
     "frame",
@@ -41,6 +43,8 @@ pub enum Content {
     InputLog,
     /// Rules from `import`. Once a person has edited them they are another kind.
     Imported,
+    /// A picture or a page of moves' boxes.
+    Drawing,
 }
 
 impl Content {
@@ -76,6 +80,7 @@ impl Content {
             Self::Rules => first_line == EXPORTED_RULES.trim_end(),
             Self::InputLog => first_line.split(',').all(|it| LOG_COLUMNS.contains(&it)),
             Self::Imported => Seal::of(path) == Seal::Whole,
+            Self::Drawing => first_line == DRAWING_MARK,
         }
     }
 }
@@ -88,6 +93,7 @@ impl fmt::Display for Content {
             Self::Rules => f.write_str("exported rules"),
             Self::InputLog => f.write_str("a plain input log"),
             Self::Imported => f.write_str("imported rules"),
+            Self::Drawing => f.write_str("a drawing of moves"),
         }
     }
 }

@@ -53,17 +53,17 @@ fn find<'a>(report: &'a Value, actor: &str, name: &str) -> &'a Value {
     moves.find(|it| it["actor"] == actor && it["move"] == name).unwrap()
 }
 
-/// Advantage is stun - active - recovery.
+/// Advantage is stun - active - recovery. Range is the hit's reach, and the dummy's radius of 0.4.
 #[test]
 fn each_move_and_each_step_of_a_combo_is_measured() {
     let outcome = TestDir::with(&[("game.toml", RULES)]).run("frames game.toml --csv");
-    let expected = r#"actor,move,startup,active,recovery,total,on_hit,on_block,damage,chip,guard,notes
-,"Combo",5,4,10,18,6,1,12.5,0,any,
-,"Combo/Far",10,2,19,30,-1,-11,12.5,12.5,overhead,
-,"Combo/Low",8,1,12,20,27,-3,12.5,0,low,"knocks down"
-,"Knife",9,1,11,20,0,,12.5,,none,"needs Enraged"
-,"Pose",,,,,,,,,,"still running after 1800 frames"
-,"Smite",1,1,9,10,-9,,250,,none,
+    let expected = r#"actor,move,startup,active,recovery,total,on_hit,on_block,damage,chip,guard,notes,range,invulnerable,on_knockdown,on_quick_rise
+,"Combo",5,4,10,18,6,1,12.5,0,any,,1.9,,,
+,"Combo/Far",10,2,19,30,-1,-11,12.5,12.5,overhead,,3.9,,,
+,"Combo/Low",8,1,12,20,27,-3,12.5,0,low,"knocks down",1.9,,27,
+,"Knife",9,1,11,20,0,,12.5,,none,"needs Enraged",11,,,
+,"Pose",,,,,,,,,,"still running after 1800 frames",,,,
+,"Smite",1,1,9,10,-9,,250,,none,,,,,
 "#;
     assert_eq!((outcome.code, outcome.stdout.as_str()), (0, expected), "{}", outcome.stderr);
 }
@@ -78,7 +78,7 @@ fn a_patch_shows_only_what_it_changed() {
         words.skip(1).collect::<Vec<_>>(),
         [
             "Bolt 1 1 9 10 -9 250 none added",
-            "Combo 5 -> 6 4 -> 3 10 18 +6 -> +7 +1 -> +2 12.5 0 any",
+            "Combo 5 -> 6 4 -> 3 10 18 +6 -> +7 +1 -> +2 12.5 0 any 1.9",
             "Smite 1 1 9 10 -9 250 none removed",
             "the rules differ in 3 values; `rollgas diff OLD NEW` lists every change",
         ]
@@ -192,7 +192,9 @@ fn the_sample_games_are_measured() {
         "actor": "Ember", "move": "Jab", "startup": 4, "active": 3, "recovery": 7, "total": 13,
         "on_hit": 5, "on_block": -1, "damage": 30, "chip": 0, "guard": "any", "notes": [],
     });
-    assert_eq!(find(&duel, "Ember", "Jab"), &expected);
+    for (column, value) in expected.as_object().unwrap() {
+        assert_eq!(&find(&duel, "Ember", "Jab")[column], value, "{column}");
+    }
     assert_eq!(find(&duel, "Granite", "Piledriver")["damage"], 200);
     let air = find(&duel, "Ember", "AirJab");
     assert!(air["startup"] == 4 && air["on_hit"].is_null() && air["on_block"].is_null(), "{air}");

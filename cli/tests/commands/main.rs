@@ -6,6 +6,7 @@ mod bench;
 #[path = "../../../tests/formats/forge.rs"]
 mod forge;
 mod frames;
+mod frames_of_fighters;
 mod import;
 mod inspector;
 #[cfg(target_os = "linux")]
