@@ -71,6 +71,6 @@ impl Text {
     }
 
     pub fn fault_at(&self, line: usize, cause: impl Display) -> Diagnostics {
-        Diagnostics::single(format!("{}:{line}: {cause}", self.0.name()))
+        Diagnostics::at_line(&self.0, line, cause.to_string(), None)
     }
 }

@@ -161,7 +161,8 @@ impl Diagnostics {
     }
 
     /// A report of one error that marks a whole line, counted from 1.
-    pub(crate) fn at_line(
+    #[doc(hidden)] // For `rollgas-cli`; no part of the API.
+    pub fn at_line(
         file: &SourceFile,
         line: usize,
         message: impl Into<String>,

@@ -2,6 +2,7 @@
 
 mod air;
 mod aseprite;
+mod own_damage;
 mod rectangles;
 mod replacing;
 mod unreal;
@@ -92,6 +93,20 @@ fn ways_to_save(text: &str) -> [Vec<u8>; 5] {
         text.replace('\n', "\r").into(),
         text.trim_end().into(),
     ]
+}
+
+#[test]
+fn an_error_in_json_has_its_file_and_line() {
+    for (file, text, line) in [
+        ("a.air", "[Begin Action 0]\r\n\r\n0,0, 0,0, x", 3),
+        ("a.csv", "---,Health\nImp,30\nOgre,400\nImp,5", 4),
+        ("a.ini", "; Tags\n+GameplayTagList=(DevComment=\"\")", 2),
+    ] {
+        let report =
+            folder_with(file, text.as_bytes()).json(&format!("import {file} -o out.toml"), 2);
+        let error = &report["errors"][0];
+        assert!(error["file"] == file && error["line"] == line, "{report}");
+    }
 }
 
 #[test]
