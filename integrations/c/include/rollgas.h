@@ -34,7 +34,7 @@
 #define ROLLGAS_TO_DEGREES(angle) ((double)(angle) * (360.0 / 65536.0))
 
 // The version of this header. It goes up when something is added; nothing is ever taken away.
-#define ROLLGAS_API_VERSION 2
+#define ROLLGAS_API_VERSION 3
 
 // The frames left of something that has no end.
 #define ROLLGAS_FOREVER 4294967295
@@ -98,6 +98,52 @@ typedef uint32_t RollgasStun;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a shape is, and which of its fields that fills.
+enum RollgasShapeType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A value that this version of the header does not define.
+  ROLLGAS_SHAPE_TYPE_OTHER = 0,
+  // A box about `position`, turned to `facing`. Its `size` is forward, up and sideways.
+  ROLLGAS_SHAPE_TYPE_BOX = 1,
+  // All within `radius` of the line from `position` to `end`. A sphere's ends are the same.
+  ROLLGAS_SHAPE_TYPE_CAPSULE = 2,
+  // An upright cylinder of `radius`. It stands on `position`, and its top is at `end`.
+  ROLLGAS_SHAPE_TYPE_CYLINDER = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum RollgasShapeType RollgasShapeType;
+#else
+typedef uint32_t RollgasShapeType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What one of a body's boxes is for.
+enum RollgasBoxKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A value that this version of the header does not define.
+  ROLLGAS_BOX_KIND_OTHER = 0,
+  // Where the body can be hit.
+  ROLLGAS_BOX_KIND_HURT = 1,
+  // The room that it takes up among other bodies.
+  ROLLGAS_BOX_KIND_PUSH = 2,
+  // Where it can be thrown.
+  ROLLGAS_BOX_KIND_THROW = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum RollgasBoxKind RollgasBoxKind;
+#else
+typedef uint32_t RollgasBoxKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What an output reports, and which of its fields beside `actor` that fills.
 enum RollgasOutputType
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -141,7 +187,7 @@ enum RollgasOutputType
   // The actor left.
   ROLLGAS_OUTPUT_TYPE_DESPAWNED = 17,
   // The hit `id` of `source`'s `ability` touched it at `point`. `detail` is the outcome, `tag`
-  // the reaction, and `number` the hits of the combo.
+  // the reaction, `part` the hurtbox, and `number` the hits of the combo.
   ROLLGAS_OUTPUT_TYPE_HIT = 18,
   // The thing `source` was ADDED to its focus, or REMOVED.
   ROLLGAS_OUTPUT_TYPE_FOCUS = 19,
@@ -398,6 +444,9 @@ typedef struct RollgasBody {
   bool crouching;
   // Whether the body neither pushes nor can be hit.
   bool ghost;
+  // Whether the body is off the stage, like a partner who waits to be tagged in. Do not draw it.
+  bool benched;
+  uint8_t reserved[7];
 } RollgasBody;
 
 // One run of an ability, one lasting effect or one grant; 0 is none.
@@ -457,6 +506,8 @@ typedef struct RollgasEffect {
   // False while the effect is inhibited.
   bool in_force;
   uint8_t reserved;
+  // What is left of the effect's pool, if it is a shield.
+  RollgasNum shield;
 } RollgasEffect;
 
 // An ability's cooldown.
@@ -475,6 +526,31 @@ typedef struct RollgasLastingCue {
   RollgasActorId source;
   RollgasId ability;
 } RollgasLastingCue;
+
+// A shape in the world's axes. The fields that its type does not name are zero. Other records
+// hold it, so it never grows.
+typedef struct RollgasShape {
+  RollgasShapeType type;
+  RollgasAngle facing;
+  uint16_t reserved;
+  struct RollgasVec3 position;
+  struct RollgasVec3 end;
+  struct RollgasVec3 size;
+  RollgasNum radius;
+} RollgasShape;
+
+// A hurtbox, a pushbox or a throw box.
+typedef struct RollgasBox {
+  struct RollgasShape shape;
+  // The factor on the damage of hits that touch this box.
+  RollgasNum factor;
+  RollgasBoxKind kind;
+  // The first of the box's tags, which a hit on it reports.
+  RollgasId part;
+  // Whether some hits pass through the box.
+  bool has_immunity;
+  uint8_t reserved[7];
+} RollgasBox;
 
 // One thing that happened. The fields that its type does not name are zero.
 typedef struct RollgasOutput {
@@ -496,6 +572,9 @@ typedef struct RollgasOutput {
   RollgasNum value;
   RollgasNum old_value;
   struct RollgasVec3 point;
+  // The first of the tags of the hurtbox that a hit touched.
+  RollgasId part;
+  uint32_t reserved_2;
 } RollgasOutput;
 
 // The match's phase, clock and result. Online it is a prediction: announce a result only once its
@@ -534,6 +613,8 @@ typedef struct RollgasProjectile {
   RollgasId hit;
   // The number of frames since the projectile was spawned.
   uint32_t age;
+  // The projectile's hitbox.
+  struct RollgasShape shape;
 } RollgasProjectile;
 
 // One change to one cue or message. From `type` on, the fields are those of its RollgasOutput.
@@ -780,6 +861,23 @@ RollgasStatus rollgas_lasting_cues(const struct RollgasSim *sim,
                                    size_t size,
                                    size_t capacity,
                                    size_t *count);
+
+// A body's hurtboxes on this frame, then its pushbox, and then any throw boxes of its own. A ghost
+// or a benched body has none.
+RollgasStatus rollgas_boxes(const struct RollgasSim *sim,
+                            RollgasActorId actor,
+                            struct RollgasBox *out,
+                            size_t size,
+                            size_t capacity,
+                            size_t *count);
+
+// The hitboxes of the section that an actor is playing, on this frame.
+RollgasStatus rollgas_hitboxes(const struct RollgasSim *sim,
+                               RollgasActorId actor,
+                               struct RollgasShape *out,
+                               size_t size,
+                               size_t capacity,
+                               size_t *count);
 
 // What the last step did, in order. A frame that is played again reports again, so take sounds and
 // sparks from a ledger.

@@ -7,7 +7,7 @@ use crate::sim::{RollgasSim, simulation};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
-fn find(sim: Option<&RollgasSim>, actor: RollgasActorId) -> Fallible<ActorView<'_>> {
+pub(crate) fn find(sim: Option<&RollgasSim>, actor: RollgasActorId) -> Fallible<ActorView<'_>> {
     simulation(sim)?.view().actor(ActorId::from_bits(actor)).ok_or_else(|| {
         RollgasStatus::UnknownActor.because(format_args!("the match has no actor {actor}"))
     })
@@ -89,6 +89,9 @@ pub struct RollgasBody {
     pub crouching: bool,
     /// Whether the body neither pushes nor can be hit.
     pub ghost: bool,
+    /// Whether the body is off the stage, like a partner who waits to be tagged in. Do not draw it.
+    pub benched: bool,
+    pub reserved: [u8; 7],
 }
 
 impl From<views::Body> for RollgasBody {
@@ -114,6 +117,8 @@ impl From<views::Body> for RollgasBody {
             airborne: body.airborne,
             crouching: body.crouching,
             ghost: body.ghost,
+            benched: body.benched,
+            reserved: [0; 7],
         }
     }
 }
@@ -197,6 +202,8 @@ pub struct RollgasEffect {
     /// False while the effect is inhibited.
     pub in_force: bool,
     pub reserved: u8,
+    /// What is left of the effect's pool, if it is a shield.
+    pub shield: RollgasNum,
 }
 
 /// An ability's cooldown.
@@ -375,6 +382,7 @@ pub unsafe extern "C" fn rollgas_effects(
             stacks: it.stacks,
             in_force: it.in_force,
             reserved: 0,
+            shield: it.shield.unwrap_or_default().to_bits(),
         });
         unsafe { put_list((out, size, capacity, count), records) }
     })

@@ -20,6 +20,7 @@ mod setup;
 mod sim;
 
 mod actors;
+mod boxes;
 mod detail;
 mod outputs;
 mod standing;
@@ -28,7 +29,7 @@ mod ledger;
 mod log;
 
 /// The version of this header. It goes up when something is added; nothing is ever taken away.
-pub const ROLLGAS_API_VERSION: u32 = 2;
+pub const ROLLGAS_API_VERSION: u32 = 3;
 
 /// The library's version of the header. A program needs at least the one it was compiled with.
 #[unsafe(no_mangle)]

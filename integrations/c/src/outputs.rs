@@ -52,7 +52,7 @@ pub enum RollgasOutputType {
     /// The actor left.
     Despawned = 17,
     /// The hit `id` of `source`'s `ability` touched it at `point`. `detail` is the outcome, `tag`
-    /// the reaction, and `number` the hits of the combo.
+    /// the reaction, `part` the hurtbox, and `number` the hits of the combo.
     Hit = 18,
     /// The thing `source` was ADDED to its focus, or REMOVED.
     Focus = 19,
@@ -100,6 +100,9 @@ pub struct RollgasOutput {
     pub value: RollgasNum,
     pub old_value: RollgasNum,
     pub point: RollgasVec3,
+    /// The first of the tags of the hurtbox that a hit touched.
+    pub part: RollgasId,
+    pub reserved_2: u32,
 }
 
 impl RollgasOutput {
@@ -222,6 +225,7 @@ impl From<Output> for RollgasOutput {
                 ability: maybe_id(hit.ability),
                 id: maybe_id(hit.hit),
                 tag: maybe_id(hit.reaction),
+                part: maybe_id(hit.part),
                 number: hit.combo.into(),
                 ..new(Type::Hit, hit.victim).by(hit.attacker).with(hit.outcome).at(Some(hit.point))
             },

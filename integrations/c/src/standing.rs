@@ -2,6 +2,7 @@
 
 use rollgas::MatchResult;
 
+use crate::boxes::RollgasShape;
 use crate::memory::{put_list, put_record};
 use crate::sim::{RollgasSim, simulation};
 use crate::status::{RollgasStatus, guard};
@@ -49,6 +50,8 @@ pub struct RollgasProjectile {
     pub hit: RollgasId,
     /// The number of frames since the projectile was spawned.
     pub age: u32,
+    /// The projectile's hitbox.
+    pub shape: RollgasShape,
 }
 
 pub(crate) fn winner(result: MatchResult) -> i32 {
@@ -112,6 +115,7 @@ pub unsafe extern "C" fn rollgas_projectiles(
             serial: it.serial,
             hit: id(it.hit),
             age: it.age.0,
+            shape: it.shape.into(),
         });
         unsafe { put_list((out, size, capacity, count), records) }
     })

@@ -1,4 +1,4 @@
-// The header, against tests/rules.toml. Run it from this folder.
+// The header, against tests/rules.toml and tests/fighters.toml. Run it from this folder.
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -405,6 +405,71 @@ static void mistakes(void) {
   CHECK(checksum() == before);
 }
 
+static bool is_at(RollgasVec3 place, double x, double y, double z) {
+  return place.x == NUM(x) && place.y == NUM(y) && place.z == NUM(z);
+}
+
+static void both_poke(void) {
+  uint32_t poke = ROLLGAS_BUTTON_BIT(id(ROLLGAS_NAME_BUTTON, "Poke"));
+  RollgasPad pads[2] = {{.buttons = poke}, {.buttons = poke}};
+  OK(rollgas_step(sim, pads, sizeof *pads, 2));
+}
+
+// The fighters stand at -1 and 1, and face each other.
+static void boxes_and_parts(void) {
+  RollgasId arm = id(ROLLGAS_NAME_TAG, "Part.Arm");
+  RollgasBox boxes[3];
+  RollgasShape hitboxes[1];
+  size_t count;
+  start_from(two_players());
+  step(NULL);
+  OK(rollgas_boxes(sim, second, ROLLGAS_LIST(boxes), &count));
+  CHECK(count == 2 && boxes[0].kind == ROLLGAS_BOX_KIND_HURT && boxes[1].kind == ROLLGAS_BOX_KIND_PUSH);
+  RollgasShape shape = boxes[0].shape;
+  CHECK(shape.type == ROLLGAS_SHAPE_TYPE_CYLINDER && shape.radius == NUM(0.25));
+  CHECK(is_at(shape.position, 1, 0, 0) && is_at(shape.end, 1, 2, 0));
+  CHECK(boxes[0].part == 0 && boxes[0].factor == NUM(1) && !boxes[0].has_immunity);
+
+  both_poke();
+  OK(rollgas_boxes(sim, second, ROLLGAS_LIST(boxes), &count));
+  CHECK(count == 3 && boxes[0].part == arm && boxes[0].factor == NUM(0.5) && boxes[0].has_immunity);
+  shape = boxes[0].shape;
+  CHECK(shape.type == ROLLGAS_SHAPE_TYPE_BOX && ROLLGAS_TO_DEGREES(shape.facing) == 180);
+  CHECK(is_at(shape.position, 1 - 0.75, 1, 0) && is_at(shape.size, 1, 0.5, 0.25));
+  shape = boxes[2].shape;
+  CHECK(boxes[2].kind == ROLLGAS_BOX_KIND_THROW && shape.type == ROLLGAS_SHAPE_TYPE_CAPSULE);
+  CHECK(is_at(shape.position, 1, 1, 0) && is_at(shape.end, 1, 1, 0) && shape.radius == NUM(0.25));
+  CHECK(rollgas_hitboxes(sim, first, ROLLGAS_LIST(hitboxes), &count) == 0 && count == 0);
+
+  step(NULL);
+  OK(rollgas_hitboxes(sim, first, ROLLGAS_LIST(hitboxes), &count));
+  CHECK(count == 1 && is_at(hitboxes[0].position, -0.5, 1, 0) && is_at(hitboxes[0].end, 0, 1, 0));
+  CHECK(output(ROLLGAS_OUTPUT_TYPE_HIT).part == arm);
+  FAILS(rollgas_boxes(sim, 0, ROLLGAS_LIST(boxes), &count), UNKNOWN_ACTOR, "no actor 0");
+}
+
+static void waves_shields_and_the_bench(void) {
+  RollgasProjectile waves[1];
+  RollgasEffect effects[2];
+  RollgasBody body;
+  size_t count;
+  start_from(two_players());
+  step("Throw");
+  OK(rollgas_projectiles(sim, ROLLGAS_LIST(waves), &count));
+  CHECK(count == 1 && waves[0].shape.type == ROLLGAS_SHAPE_TYPE_BOX);
+  CHECK(is_at(waves[0].shape.size, 0.5, 1, 0.25) && waves[0].shape.position.x == waves[0].position.x);
+
+  // The blow is on an arm, so the shield takes half of 20.
+  both_poke();
+  step(NULL);
+  CHECK(rollgas_body(sim, first, &body, sizeof body) == 0 && !body.benched);
+  step("Rest");
+  OK(rollgas_effects(sim, first, ROLLGAS_LIST(effects), &count));
+  CHECK(count == 2 && effects[0].shield == NUM(30 - 10) && effects[1].shield == 0);
+  CHECK(rollgas_body(sim, first, &body, sizeof body) == 0 && body.benched);
+  CHECK(rollgas_boxes(sim, first, NULL, 0, 0, &count) == 0 && count == 0);
+}
+
 int main(void) {
   OK(rollgas_rules_load("rules.toml", &rules));
   names();
@@ -418,6 +483,10 @@ int main(void) {
   commands_and_seats();
   other_versions();
   mistakes();
+  rollgas_rules_free(rules);
+  OK(rollgas_rules_load("fighters.toml", &rules));
+  boxes_and_parts();
+  waves_shields_and_the_bench();
   rollgas_sim_free(sim);
   rollgas_rules_free(rules);
   puts("the C interface passes");
