@@ -12,6 +12,8 @@ use super::Imported;
 
 /// A power of two, so that edges which meet in pixels meet exactly in metres.
 const PIXELS_IN_A_METRE: i32 = 64;
+/// One sweep of distances. Victims stand inside each other, so a crowd costs the square of its size.
+const VICTIMS_AT_ONCE: usize = 41;
 /// Fighters pass through each other, so that every victim stays at its distance.
 const FIGHTERS: &str = r#"
 tags = ["Unpushed"]
@@ -92,7 +94,7 @@ fn cases(animation: &[Tick]) -> Vec<Case> {
     (0..animation.len()).filter(changes).flat_map(sweep).collect()
 }
 
-/// Plays one attack against all cases at once. Gives each one's contacts, as ticks after `startup`.
+/// Plays one attack against these cases at once. Gives each one's contacts, as ticks after `startup`.
 fn played_contacts(
     catalog: &Catalog,
     [attack, animation]: [i32; 2],
@@ -156,16 +158,22 @@ fn every_attack_meets_every_animation_as_their_rectangles_do() {
     fs::write(imported.dir.0.path().join("own.toml"), own).unwrap();
     let catalog = Catalog::load(imported.dir.0.path()).unwrap();
 
+    // A debug build has time for only a sample: every so many pairs.
+    let every: usize = std::env::var("AIR_EVERY").map_or(1, |it| it.parse().unwrap());
+    let mut is_sampled = (0..every).cycle().map(|it| it == 0);
     let (mut pairs, mut hits, mut misses) = (0, 0, 0);
     for (&attack, attack_ticks) in &actions {
         let Some(startup) = attack_ticks.iter().position(|it| !it.hits.is_empty()) else {
             continue;
         };
-        let rest = &attack_ticks[startup..];
-        for (&animation, ticks) in &actions {
+        // The tick after the last hitbox shows that nothing lands late.
+        let last = attack_ticks.iter().rposition(|it| !it.hits.is_empty()).unwrap();
+        let rest = &attack_ticks[startup..attack_ticks.len().min(last + 2)];
+        for (&animation, ticks) in actions.iter().filter(|_| is_sampled.next().unwrap()) {
             let cases = cases(ticks);
-            let played =
-                played_contacts(&catalog, [attack, animation], (startup, rest.len()), &cases);
+            let played = cases.chunks(VICTIMS_AT_ONCE).flat_map(|cases| {
+                played_contacts(&catalog, [attack, animation], (startup, rest.len()), cases)
+            });
             for (case, mut played) in cases.iter().zip(played) {
                 // Once its animation is over, a victim has its body's own shape again.
                 played.retain(|tick| case.tick + tick < ticks.len());
