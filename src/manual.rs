@@ -42,3 +42,6 @@ struct Tutorial;
 
 #[doc = include_str!("../docs/flow.md")]
 struct Flow;
+
+#[doc = include_str!("../docs/hud.md")]
+struct Hud;

@@ -56,3 +56,12 @@ fn the_tutorial_bakes_after_each_step_and_its_scenario_passes() {
     }
     scenario(&file);
 }
+
+#[test]
+fn well_known_kits_play_as_their_scenarios_say() {
+    for file in rollgas::scenario::find("tests/scenarios/kits").unwrap() {
+        if let Err(faults) = Scenario::<()>::load(&file).and_then(|it| it.run()) {
+            panic!("{faults}");
+        }
+    }
+}
