@@ -1,15 +1,16 @@
-//! Busy matches of the three sample games, with pads that depend on nothing but the state.
+//! Busy matches of the sample games, with pads that depend on nothing but the state.
 
 use rollgas::math::{Angle, Num, RandomStream, Vec3};
 use rollgas::*;
 
 /// Each game, with a mode and a number of players.
-pub const MATCHES: [(&str, &str, u8); 5] = [
+pub const MATCHES: [(&str, &str, u8); 6] = [
     ("duel", "Versus", 2),
     ("viking", "Brawl", 4),
     ("viking", "Raid", 2),
     ("deathmatch", "TeamDeathmatch", 4),
     ("deathmatch", "FreeForAll", 8),
+    ("heroes", "Skirmish", 4),
 ];
 
 /// Everyone makes for the nearest enemy and tries buttons.
