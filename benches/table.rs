@@ -64,7 +64,7 @@ pub fn print(bevy: Option<PeerFactory>) {
     ];
     let reports = games.each_ref().map(|(_, it)| bench_match(&it.start, &it.log).expect("long"));
     at_most("`duel`: instructions in a rollback frame", 150_000, counts::count("duel"));
-    at_most("`duel`: bytes in its largest snapshot", 4096, Ok(reports[0].snapshot_bytes as u64));
+    at_most("`duel`: bytes in its largest snapshot", 5120, Ok(reports[0].snapshot_bytes as u64));
     at_most("`viking`: instructions in a rollback frame", 3_000_000, counts::count("viking"));
 
     println!("\n| Match | Step, µs | Rollback frame, µs | The worst one, µs | Snapshot, bytes |");

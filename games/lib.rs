@@ -14,7 +14,7 @@ macro_rules! game {
 const GAMES: &[(&str, Files)] = &[
     // One line for each, in order of name.
     game!("deathmatch": "arena.toml", "game.toml", "modes.toml", "weapons.toml"),
-    game!("duel": "common.toml", "ember.toml", "game.toml", "granite.toml", "rounds.toml"),
+    game!("duel": "common.toml", "ember.toml", "game.toml", "granite.toml", "moves.toml", "rounds.toml", "tag.toml"),
     game!("heroes": "bulwark.toml", "cinder.toml", "control.toml", "game.toml", "modes.toml", "reaver.toml", "sylva.toml"),
     game!("viking": "attacks.toml", "defence.toml", "game.toml", "monsters.toml", "things.toml", "vitals.toml"),
 ];
