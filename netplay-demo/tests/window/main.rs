@@ -1,5 +1,6 @@
 //! The window, driven by keys and clicks.
 
+mod fighters;
 mod hud;
 mod joining;
 mod play;

@@ -35,7 +35,7 @@ pub struct AttackPose {
     pub extension: f32,
 }
 
-/// The actors in painting order: interactables, the dead, the living, and attackers on top.
+/// The actors on the stage, in painting order: interactables, the dead, the living, and attackers on top.
 pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<DrawnActor<'a, G>> {
     let (view, catalog) = (stage.view(), stage.sim.catalog());
     let combat = &catalog.rules().combat;
@@ -48,7 +48,7 @@ pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<DrawnActor<'a, G>> {
         let available = kind.and_then(|it| it.interaction.as_ref()?.available.clone());
         Some(DrawnActor {
             actor,
-            body: actor.body()?,
+            body: actor.body().filter(|it| !it.benched)?,
             name: labels::name(view, actor.id()),
             colour: colour(actor).lerp_to_gamma(Color32::WHITE, flash),
             is_own: stage.own.is_some() && actor.player() == stage.own,

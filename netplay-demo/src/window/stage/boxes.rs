@@ -2,9 +2,9 @@
 
 use std::f32::consts::PI;
 
-use eframe::egui::{self, Color32, Rect, Stroke, StrokeKind, Vec2};
+use eframe::egui::{self, Color32, Pos2, Rect, Vec2, vec2};
 use rollgas::math::{Num, Vec3};
-use rollgas::views::Shape;
+use rollgas::views::{BoxKind, Shape};
 use rollgas::{Game, View};
 
 use super::actors;
@@ -20,23 +20,21 @@ pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {
                 let corner = Vec3::new(half.x * x, half.y * other, half.z * other);
                 canvas.place(centre + corner.rotated(facing))
             });
-            let bounds = Rect::from_points(&corners);
-            match canvas.side_on {
-                true => {
-                    vec![bounds.left_top(), bounds.right_top(), bounds.max, bounds.left_bottom()]
-                }
-                false => corners.to_vec(),
-            }
+            if canvas.side_on { corners_of(Rect::from_points(&corners)) } else { corners.to_vec() }
         }
         Shape::Capsule { from, to, radius, .. } => {
-            let (from, to, radius) = (canvas.place(from), canvas.place(to), canvas.length(radius));
-            let cap = |end: egui::Pos2, start: f32| {
-                (0..16u8).map(move |it| {
-                    end + Vec2::angled(start + (f32::from(it) + 0.5) / 16.0 * PI) * radius
-                })
-            };
-            let along = (to - from).angle();
-            cap(to, along - PI / 2.0).chain(cap(from, along + PI / 2.0)).collect()
+            stadium(canvas.place(from), canvas.place(to), canvas.length(radius))
+        }
+        Shape::Cylinder { feet, radius, height, .. } => {
+            let (feet, radius) = (canvas.place(feet), canvas.length(radius));
+            let (least, size) = (
+                feet - vec2(radius, canvas.length(height)),
+                vec2(2.0 * radius, canvas.length(height)),
+            );
+            match canvas.side_on {
+                true => corners_of(Rect::from_min_size(least, size)),
+                false => stadium(feet, feet, radius),
+            }
         }
         _ => return,
     };
@@ -53,7 +51,7 @@ pub fn projectiles<G: Game>(canvas: &Canvas, view: View<'_, G>) {
         let is_area = (view.catalog().rules().hits.get(view.catalog().name(it.hit)))
             .is_some_and(|hit| hit.area.is_some());
         let (Shape::Capsule { radius, .. }, false) = (it.shape, is_area) else {
-            shape(canvas, it.shape, colour.gamma_multiply(0.7), 0.3);
+            shape(canvas, it.shape, colour.gamma_multiply(0.7), if is_area { 0.3 } else { 0.9 });
             continue;
         };
         let (radius, step) = (canvas.length(radius).max(3.0), at - canvas.place(it.previous));
@@ -71,18 +69,37 @@ pub fn projectiles<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     }
 }
 
-/// Draws hurtboxes in green and hitboxes in red.
-pub fn hit_and_hurt<G: Game>(canvas: &Canvas, view: View<'_, G>) {
-    let (fill, edge) = (theme::GREEN.gamma_multiply(0.08), Stroke::new(1.0, theme::GREEN));
-    for body in view.actors().filter_map(|it| it.body()).filter(|it| !it.ghost) {
-        let bounds = canvas.bounds(&body);
-        match canvas.side_on {
-            true => canvas.painter.rect(bounds, 0, fill, edge, StrokeKind::Inside),
-            false => canvas.painter.circle(bounds.center(), bounds.width() / 2.0, fill, edge),
+/// Draws pushboxes in gold, throw boxes in blue, hurtboxes in green and hitboxes in red. A hurtbox
+/// that some hits pass through is violet.
+pub fn overlay<G: Game>(canvas: &Canvas, view: View<'_, G>) {
+    let mut boxes: Vec<_> = view.actors().flat_map(|it| it.boxes()).collect();
+    // Boxes often share an edge, and the hurtbox's matters most.
+    boxes.sort_by_key(|it| it.kind == BoxKind::Hurt);
+    for it in boxes {
+        let (colour, opacity) = match it.kind {
+            BoxKind::Hurt if it.has_immunity => (theme::VIOLET, 0.12),
+            BoxKind::Hurt => (theme::GREEN, 0.12),
+            BoxKind::Throw => (theme::BLUE, 0.0),
+            _ => (theme::GOLD, 0.0),
         };
+        shape(canvas, it.shape, colour, opacity);
     }
     let hits = view.actors().flat_map(|it| it.hit_shapes());
     for hit in hits.chain(view.projectiles().map(|it| it.shape)) {
         shape(canvas, hit, theme::RED, 0.25);
     }
+}
+
+fn corners_of(rect: Rect) -> Vec<Pos2> {
+    vec![rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()]
+}
+
+/// The outline of all that is within `radius` of a line.
+fn stadium(from: Pos2, to: Pos2, radius: f32) -> Vec<Pos2> {
+    let cap = |end: Pos2, start: f32| {
+        (0..16u8)
+            .map(move |it| end + Vec2::angled(start + (f32::from(it) + 0.5) / 16.0 * PI) * radius)
+    };
+    let along = (to - from).angle();
+    cap(to, along - PI / 2.0).chain(cap(from, along + PI / 2.0)).collect()
 }

@@ -38,7 +38,7 @@ impl Canvas {
         let zoom = (rect.width() / 1100.0).min(rect.height() / 480.0).clamp(0.78, 1.4);
         let mut canvas =
             Self { painter, rect, side_on: combat.side_on, scale: 1.0, zoom, origin: Pos2::ZERO };
-        let bodies = view.actors().filter_map(|it| it.body());
+        let bodies = view.actors().filter_map(|it| it.body()).filter(|it| !it.benched);
         let feet: Vec<_> = bodies.map(|it| canvas.flatten(it.position).to_pos2()).collect();
         let crowd = Rect::from_points(if feet.is_empty() { &[Pos2::ZERO] } else { &feet });
         let arena = combat.arena.as_ref().map(|it| {

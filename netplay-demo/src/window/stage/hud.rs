@@ -1,12 +1,12 @@
 //! Each player's part of the HUD: bars, items, combos and prompts.
 
-use eframe::egui::{Align, Align2, Pos2, Rect, pos2, vec2};
+use eframe::egui::{Align, Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use rollgas::math::Num;
-use rollgas::{ActorView, Game, View};
+use rollgas::{ActorView, Catalog, Game, View};
 
 use super::canvas::Canvas;
 use super::{Stage, actors, labels, statuses};
-use crate::window::theme;
+use crate::window::{sides, theme};
 
 /// A first bar narrower than this omits its value, which would overlap the name.
 const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
@@ -46,90 +46,43 @@ pub fn paint<G: Game>(canvas: &Canvas, stage: &Stage<'_, G>) {
     canvas.text(inner.lerp_inside([0.5, 0.8]), Align2::CENTER_CENTER, &note, 17.0, theme::TEXT);
 }
 
-/// Draws one player's panel below the top left or top right corner.
-fn card<G: Game>(
+/// Draws one player's panel below the top left or top right corner. The fighter in play comes first,
+/// and its partners follow in small.
+fn card<'a, G: Game>(
     canvas: &Canvas,
-    view: View<'_, G>,
-    actor: ActorView<'_, G>,
+    view: View<'a, G>,
+    player: ActorView<'a, G>,
     corner: Pos2,
     width: f32,
     left: bool,
 ) {
-    let (zoom, catalog, colour) = (canvas.zoom, view.catalog(), actors::colour(actor));
-    let (inward, side) = if left { (1.0, Align::Min) } else { (-1.0, Align::Max) };
-    let mut y = corner.y - 6.0 * zoom;
-    let line = |y: &mut f32, text: &str, size, colour| {
-        *y = canvas
-            .text(pos2(corner.x, *y), Align2([side, Align::Min]), text, size, colour)
-            .bottom()
-            + 3.0;
-    };
-    line(&mut y, &labels::name(view, actor.id()), 18.0, colour);
-
-    for (index, bar) in actor.bars().enumerate() {
-        let name = labels::title(catalog, bar.attribute);
-        let Some(fraction) = actors::fraction(&bar) else {
-            line(&mut y, &format!("{name} {}", bar.value), 13.0, theme::TEXT);
-            continue;
-        };
-        let size =
-            if index == 0 { vec2(width, 15.0 * zoom) } else { vec2(width * 0.45, 6.0 * zoom) };
-        let rect =
-            Rect::from_two_pos(pos2(corner.x, y), pos2(corner.x + size.x * inward, y + size.y));
-        let (end, mut text) = (corner.x + size.x * inward, format!("{name} {}", bar.value.ceil()));
-        let fill = theme::BARS[index % theme::BARS.len()];
-        if index == 0 && actor.shield() > Num::ZERO {
-            statuses::shielded_bar(canvas, rect, (&bar, actor.shield()), left, fill);
-            text += &format!(" + {}", actor.shield().ceil());
-        } else {
-            canvas.bar(rect, fraction, left, fill);
-        }
-        match index {
-            0 if width < MIN_WIDTH_FOR_VALUE * zoom => rect,
-            0 => canvas.text(
-                pos2(end, y - 4.0),
-                Align2([side.flip(), Align::Max]),
-                &text,
-                12.0,
-                theme::FAINT,
-            ),
-            _ => canvas.text(
-                pos2(end + 6.0 * inward, rect.center().y),
-                Align2([side, Align::Center]),
-                &text,
-                11.0,
-                theme::FAINT,
-            ),
-        };
-        y = rect.bottom() + 7.0;
+    let (catalog, actor) = (view.catalog(), sides::in_play(view, player));
+    let team: Vec<_> = std::iter::once(player).chain(sides::partners(view, player.id())).collect();
+    let mut column = Column { canvas, at: corner - vec2(0.0, 6.0 * canvas.zoom), left };
+    column.line(&labels::name(view, actor.id()), 18.0, actors::colour(actor));
+    column.bars(catalog, actor, vec2(width, 15.0 * canvas.zoom));
+    for &partner in team.iter().filter(|it| it.id() != actor.id()) {
+        let colour = if partner.is_dead() { theme::FAINT } else { actors::colour(partner) };
+        column.line(&labels::name(view, partner.id()), 13.0, colour);
+        column.bars(catalog, partner, vec2(width * 0.6, 8.0 * canvas.zoom));
     }
     if catalog.rules().game.bars.is_empty() {
         for it in actor.attributes().filter(|it| !catalog.is_meta(it.attribute)).take(6) {
-            line(
-                &mut y,
-                &format!("{} {}", catalog.name(it.attribute), it.current),
-                13.0,
-                theme::TEXT,
-            );
+            let text = format!("{} {}", catalog.name(it.attribute), it.current);
+            column.line(&text, 13.0, theme::TEXT);
         }
     }
 
     if let Some(item) = actor.equipped() {
         let rounds = [item.magazine, item.reserve].into_iter().flatten().map(|it| it.to_string());
         let (name, rounds) = (labels::title(catalog, item.item), rounds.collect::<Vec<_>>());
-        line(&mut y, &format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
+        column.line(&format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
         if let Some(progress) = item.reload {
-            line(
-                &mut y,
-                &format!("Reloading {:.0}%", progress.to_f32() * 100.0),
-                12.0,
-                theme::GOLD,
-            );
+            column.line(&format!("Reloading {:.0}%", progress.to_f32() * 100.0), 12.0, theme::GOLD);
         }
     } else if !actor.is_dead() {
         for (tag, count) in actor.stats().take(4) {
-            line(
-                &mut y,
+            column.line(
                 &format!("{} {count}", labels::words(catalog.name(tag))),
                 12.0,
                 theme::FAINT,
@@ -138,11 +91,62 @@ fn card<G: Game>(
     }
 
     let suffered = view.actors().flat_map(|victim| victim.combos());
-    let combo = suffered.filter(|it| it.attacker == actor.id()).map(|it| it.hits).max();
-    if let Some(hits) = combo.filter(|&hits| hits > 1) {
-        line(&mut y, &format!("{hits} HITS"), 30.0, theme::GOLD);
+    let dealt = suffered.filter(|combo| team.iter().any(|it| it.id() == combo.attacker));
+    if let Some(hits) = dealt.map(|it| it.hits).max().filter(|&hits| hits > 1) {
+        column.line(&format!("{hits} HITS"), 30.0, theme::GOLD);
     }
     if let Some(running) = actor.animation() {
-        line(&mut y, &labels::title(catalog, running.ability), 14.0, theme::TEXT);
+        column.line(&labels::title(catalog, running.ability), 14.0, theme::TEXT);
+    }
+}
+
+/// Rows that go down one side of the stage.
+struct Column<'a> {
+    canvas: &'a Canvas,
+    /// The outer top corner of the next row.
+    at: Pos2,
+    left: bool,
+}
+
+impl Column<'_> {
+    fn side(&self) -> Align {
+        if self.left { Align::Min } else { Align::Max }
+    }
+
+    fn line(&mut self, text: &str, size: f32, colour: Color32) {
+        let anchor = Align2([self.side(), Align::Min]);
+        self.at.y = self.canvas.text(self.at, anchor, text, size, colour).bottom() + 3.0;
+    }
+
+    /// Draws an actor's bars: the first at this size, and the others smaller.
+    fn bars<G: Game>(&mut self, catalog: &Catalog, actor: ActorView<'_, G>, first: Vec2) {
+        let (canvas, left, side) = (self.canvas, self.left, self.side());
+        let inward = if left { 1.0 } else { -1.0 };
+        for (index, bar) in actor.bars().enumerate() {
+            let name = labels::title(catalog, bar.attribute);
+            let Some(fraction) = actors::fraction(&bar) else {
+                self.line(&format!("{name} {}", bar.value), 13.0, theme::TEXT);
+                continue;
+            };
+            let size = if index == 0 { first } else { vec2(first.x * 0.45, 6.0 * canvas.zoom) };
+            let end = self.at.x + size.x * inward;
+            let rect = Rect::from_two_pos(self.at, pos2(end, self.at.y + size.y));
+            let mut text = format!("{name} {}", bar.value.ceil());
+            let fill = theme::BARS[index % theme::BARS.len()];
+            if index == 0 && actor.shield() > Num::ZERO {
+                statuses::shielded_bar(canvas, rect, (&bar, actor.shield()), left, fill);
+                text += &format!(" + {}", actor.shield().ceil());
+            } else {
+                canvas.bar(rect, fraction, left, fill);
+            }
+            if index > 0 {
+                let beside = pos2(end + 6.0 * inward, rect.center().y);
+                canvas.text(beside, Align2([side, Align::Center]), &text, 11.0, theme::FAINT);
+            } else if size.x >= MIN_WIDTH_FOR_VALUE * canvas.zoom {
+                let above = pos2(end, rect.top() - 4.0);
+                canvas.text(above, Align2([side.flip(), Align::Max]), &text, 12.0, theme::FAINT);
+            }
+            self.at.y = rect.bottom() + 7.0;
+        }
     }
 }

@@ -7,7 +7,12 @@ pub fn name<G: Game>(view: View<'_, G>, actor: ActorId) -> String {
     let Some(actor) = view.actor(actor) else { return "someone".to_owned() };
     let seat = actor.player().map(|it| it.0.into()).or(actor.life().and_then(|it| it.seat));
     let kind = actor.kind().map(|kind| title(view.catalog(), kind));
-    let is_shared = || view.actors().any(|it| it.kind() == actor.kind() && it.id() != actor.id());
+    // A summon has no seat number, so it cannot be mistaken for one who has.
+    let is_shared = || {
+        let mut others =
+            view.actors().filter(|it| it.id() != actor.id() && it.summoner().is_none());
+        others.any(|it| it.kind() == actor.kind())
+    };
     match (kind, seat) {
         (Some(kind), Some(seat)) if is_shared() => format!("{kind} {seat}"),
         (Some(kind), _) => kind,

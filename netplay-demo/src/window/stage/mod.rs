@@ -54,7 +54,7 @@ impl<'a, G: Game> Stage<'a, G> {
         scenery::paint(&canvas, &self.sim.catalog().rules().combat);
         let drawn_actors = actors::of(self);
         if !side_on {
-            drawn_actors.iter().for_each(|drawn| statuses::auras(&canvas, self.view(), drawn));
+            drawn_actors.iter().for_each(|drawn| statuses::auras(&canvas, drawn));
         }
         if !side_on && !self.boxes {
             drawn_actors.iter().for_each(|drawn| top_down::swing(&canvas, drawn));
@@ -76,7 +76,7 @@ impl<'a, G: Game> Stage<'a, G> {
         }
         boxes::projectiles(&canvas, self.view());
         if self.boxes {
-            boxes::hit_and_hurt(&canvas, self.view());
+            boxes::overlay(&canvas, self.view());
         }
         sparks::paint(&canvas, self.view(), self.sparks);
         hud::paint(&canvas, self);

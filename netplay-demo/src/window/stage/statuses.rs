@@ -2,7 +2,6 @@
 
 use eframe::egui::{Align2, Color32, Rect, Vec2, vec2};
 use rollgas::math::Num;
-use rollgas::rules::Value;
 use rollgas::views::{Bar, Effect};
 use rollgas::{ActorView, Game, View};
 
@@ -56,17 +55,12 @@ pub fn below_body<G: Game>(canvas: &Canvas, view: View<'_, G>, drawn: &DrawnActo
     }
 }
 
-/// Rings the reach of an actor's auras. The views do not give a radius that is a formula.
-pub fn auras<G: Game>(canvas: &Canvas, view: View<'_, G>, drawn: &DrawnActor<'_, G>) {
-    let catalog = view.catalog();
-    for effect in drawn.actor.effects().filter(|it| it.in_force) {
-        let aura = catalog.rules().effects.get(catalog.name(effect.effect));
-        if let Some(&Value::Number(radius)) = aura.and_then(|it| it.aura.as_ref()?.radius.as_ref())
-        {
-            let [fill, edge] = [0.06, 0.5].map(|it| drawn.colour.gamma_multiply(it));
-            let centre = canvas.place(drawn.body.position);
-            canvas.painter.circle(centre, canvas.length(radius), fill, (1.5, edge));
-        }
+/// Rings the reach of an actor's auras.
+pub fn auras<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
+    let [fill, edge] = [0.06, 0.5].map(|it| drawn.colour.gamma_multiply(it));
+    let centre = canvas.place(drawn.body.position);
+    for radius in drawn.actor.effects().filter(|it| it.in_force).filter_map(|it| it.aura_radius) {
+        canvas.painter.circle(centre, canvas.length(radius), fill, (1.5, edge));
     }
 }
 

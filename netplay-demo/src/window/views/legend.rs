@@ -5,7 +5,7 @@ use eframe::egui::{Align, FontSelection, Label, RichText, Ui};
 use rollgas::{ActorView, Catalog, Game};
 
 use crate::window::controls::{self, KEYS, Keys};
-use crate::window::{Window, stage, theme};
+use crate::window::{Window, sides, stage, theme};
 
 /// Arrows for the directions 1 to 9 of numpad notation.
 const ARROWS: [char; 9] = ['↙', '↓', '↘', '←', '·', '→', '↖', '↑', '↗'];
@@ -20,7 +20,7 @@ pub fn show<G: Game>(window: &Window<G>, ui: &mut Ui) {
     ui.spacing_mut().interact_size.y = 18.0;
     ui.spacing_mut().item_spacing = [5.0, 4.0].into();
     for (seat, (&player, keys)) in people.iter().zip(&KEYS).enumerate() {
-        let Some(actor) = view.player(player) else { continue };
+        let Some(actor) = view.player(player).map(|it| sides::in_play(view, it)) else { continue };
         ui.horizontal_wrapped(|ui| {
             let colour = theme::SIDES[usize::from(actor.team().map_or(player.0, |it| it.0)) % 8];
             ui.label(RichText::new(stage::name(view, actor.id())).color(colour));
