@@ -1,6 +1,7 @@
 //! The rules of fighting games, and the `duel` sample.
 
 mod mirror;
+mod tag;
 
 use rollgas::scenario::{self, Scenario};
 use rollgas::{Catalog, Diagnostics};
