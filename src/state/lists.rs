@@ -98,6 +98,8 @@ lists! {
             PROXIMITY_GUARD = 8192 "proximity guard",
             /// A wall stopped the body's last move.
             AT_WALL = 16384 "at wall",
+            /// A taunt gave the body its lock.
+            TAUNTED = 32768 "taunted",
         },
     }
     list of Combat {

@@ -76,6 +76,7 @@ records! {
             OVERFULL = 16 "overfull",
             /// The request is refused unless the actor is still ready.
             ON_SPAWN = 32 "on spawn",
+            FROM_ACTION = 64 "from action",
         },
         spare: u16 = Padding,
     }

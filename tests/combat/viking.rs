@@ -29,7 +29,7 @@ fn its_scenarios_pass() {
 
 /// Plays a match, with a wrong guess before each frame, and checks that these abilities were used.
 fn play_without_allocating(mode: &str, frames: u32, abilities: &str) -> Simulation {
-    let mut sim = start(Setup::players(4).seed(1).mode(mode));
+    let mut sim = start(Setup::players(4).seed(2).mode(mode));
     let (right, wrong) = (mashing(sim.catalog(), 3), mashing(sim.catalog(), 2));
     let (mut saved, mut started) = (sim.snapshot(), BTreeSet::new());
     for frame in (0..frames).map(Frame) {

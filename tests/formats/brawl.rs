@@ -4,13 +4,14 @@ use rollgas::math::{Angle, Num, RandomStream, Vec3};
 use rollgas::*;
 
 /// Each game, with a mode and a number of players.
-pub const MATCHES: [(&str, &str, u8); 6] = [
+pub const MATCHES: [(&str, &str, u8); 7] = [
     ("duel", "Versus", 2),
     ("viking", "Brawl", 4),
     ("viking", "Raid", 2),
     ("deathmatch", "TeamDeathmatch", 4),
     ("deathmatch", "FreeForAll", 8),
     ("heroes", "Skirmish", 4),
+    ("duel", "Tag", 2),
 ];
 
 /// Everyone makes for the nearest enemy and tries buttons.

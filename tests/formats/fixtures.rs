@@ -23,9 +23,9 @@ const PLAYED_ON: u32 = 300;
 /// The stored replays whose results are no longer today's, and the first frame of the second in which
 /// they part. Each has been traced to a change that CHANGELOG.md lists.
 const PARTINGS: [(&str, u32); 2] = [
-    // A blow's damage is no longer rounded to four decimal places.
-    ("v1/viking", 180),
-    // Nor is the cooling of a gun, which its spread follows.
+    // A fall that ends exactly on the floor no longer takes a frame more.
+    ("v1/viking", 120),
+    // The cooling of a gun, which its spread follows, is no longer rounded to four decimal places.
     ("v1/deathmatch", 120),
 ];
 

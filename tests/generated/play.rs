@@ -140,7 +140,7 @@ pub fn assert_same(mut expected: Vec<String>, mut found: Vec<String>, when: impl
 #[test]
 fn the_generated_games_are_lively() {
     let mut story = String::new();
-    for seed in 0..6 {
+    for seed in 0..16 {
         let mut sim = start(bake(&crate::rules::generate(seed)), seed);
         let play = |_| {
             step(&mut sim, str::to_owned);

@@ -30,7 +30,7 @@ const FIXED: &str = r#"
     Power = { base = 6, min = 0 }
     Speed = { base = 4 }
     Armor = { derived = "Power / 2" }
-    Damage = { drains = ["Shield", "Health"], event = "Event.Hurt", dealt = "Event.Dealt", taken = "Event.Taken", data.name = "harm" }
+    Damage = { drains = ["Shield", "Health"], event = "Event.Hurt", dealt = "Event.Dealt", taken = "Event.Taken", adjust = "min(amount, 60)", data.name = "harm" }
 
     [attribute_sets.Gun]
     Heat = { base = 0, min = 0, max = 10 }
@@ -125,11 +125,13 @@ impl Writer {
     /// A formula that reads more than an attribute. Its value is from 0 to about 10.
     fn reading(&mut self) -> String {
         let effect = self.lasting_effect();
-        match self.dice.below(5) {
+        match self.dice.below(7) {
             0 => format!("stacks(target, {effect})"),
             1 => format!("stacks(target, {effect}, source)"),
             2 => format!("min(time_left(source, {effect}), 150ms)"),
             3 => "round(distance(source, target) + 0.013)".to_owned(),
+            4 => "round(20 * moved(target) + 0.013)".to_owned(),
+            5 => "instigator.Power".to_owned(),
             _ => "summoner.Power".to_owned(),
         }
     }
@@ -161,9 +163,10 @@ impl Writer {
                 .to_owned(),
             17 => {
                 return format!(
-                    "{{ apply = '{}', caller.Force = 2, to = '{}', matching = 'Mark' }}",
+                    "{{ apply = '{}', caller.Force = 2, to = '{}', {} }}",
                     self.any_effect(),
-                    self.one(&["allies", "enemies", "others"])
+                    self.one(&["allies", "enemies", "others"]),
+                    self.one(&["matching = 'Mark'", "if = 'recipient.Mana > source.Mana'"])
                 );
             }
             18 => {
@@ -251,7 +254,10 @@ impl Writer {
             keys.extend(keys! { self;
                 1 => "duration = {}", self.one(&["9", "25", "60", "'10 + caller.Force'", "'infinite'"]);
                 4 => "clock = 'actor'";
-                2 => "grants_tags = ['{}', '{}']", self.mark(), self.one(&["State.Guard", "State.Open", "State.Snared", "State.Benched", "State.Hidden", "State.Floating"]);
+                2 => "grants_tags = ['{}', '{}']", self.mark(), match self.dice.one_in(2) {
+                    true => "State.Guard",
+                    false => self.one(&["State.Open", "State.Snared", "State.Benched", "State.Hidden", "State.Floating"]),
+                };
                 6 => "ongoing_requires = {{ none = 'State.Air' }}";
                 8 => "immune_to = 'Ill.Burn'";
                 6 => "grants_abilities = [{{ ability = 'Act{}', input = 'KeyD', level = {} }}]",
@@ -261,7 +267,7 @@ impl Writer {
                 2 => "stacking = {{ by = '{}', limit = {}, on_expiry = '{}' }}",
                     self.one(&["target", "source"]), self.one(&["1", "2", "4", "'1 + level'"]), self.one(&["clear", "remove_one"]);
                 4 => "absorbs = {{ attribute = 'Damage', amount = '4 + caller.Force', event = 'Event.Broke'{} }}",
-                    self.one(&["", "", ", from = 'Ill'", ", share = 0.5"]);
+                    self.one(&["", "", ", from = 'Ill'", ", share = 0.5", ", pays = 'Mana'"]);
                 8 => "on_event = [{{ event = '{}', actions = [{}] }}]", self.one(&["Event.Ping", "Event.Broke"]), self.action();
                 4 => "aura = {{ radius = {}, team = '{}', apply = '{}' }}", self.one(&["2.7", "'source.Power / 2 + 0.13'"]),
                     self.one(&["allies", "enemies", "others"]), self.one(&["Halo", "Gloom", "Pace"]);
@@ -283,8 +289,9 @@ impl Writer {
             6 => "{}", self.one(&["launch = [2, 5], knockdown = 8", "knockdown = 14"]);
             3 => "on_hit = [{}]", self.action();
             5 => "{}", self.one(&["attacker_hitstop = 1", "crumple = 9", "hits_downed = true", "starter_skip = 1", "guard = 'ground'"]);
-            3 => "when = [{{ against = ['{}', 'counter_hit'], launch = [5, 4], untechable = 6, {} }}]",
-                self.one(&["airborne", "standing", "downed"]),
+            3 => "when = [{{ {}, launch = [5, 4], untechable = 6, {} }}]",
+                self.one(&["against = ['airborne', 'counter_hit']", "against = 'standing'", "against = ['downed', 'punished']",
+                    "if = 'hit.repeats + combo(target)'"]),
                 self.one(&["ground_bounce = 4", "wall_bounce = [2, 3]", "wall_splat = 7", "gravity = '30 + 4 * combo(target)'", "caller.Force = 1"]);
         }
     }
@@ -308,6 +315,7 @@ impl Writer {
                     "pierce = 1",
                     "hits = 2, hit_interval = 3, durability = 2",
                     "homes = true, bounces = 2",
+                    "bounces = 3, bounces_back = true",
                     "returns = true, pierce = 2"
                 ]),
                 self.one(&["owner_tag = 'Shot.Flying'", "on_end = [{ event = 'Event.Ping' }]"]),
@@ -338,7 +346,7 @@ impl Writer {
             2 => "actions = [{}]", action;
             2 => "hurtboxes = [{{ frames = [1, 6], box = {{ offset = [0, 0.8, 0], size = [0.7, 1.6, 0.7] }} }}, \
                   {{ frames = [2, 5], capsule = {{ from = [0, 1, 0], to = [1.1, 1, 0], radius = 0.2 }}, tags = ['Part.Arm'], factor = 0.5 }}, \
-                  {{ frames = [7, 7] }}]";
+                  {{ frames = [7, 7] }}, {{ frames = [8, 8], sphere = {{ offset = [0.6, 1, 0], radius = 0.3 }}, adds = true }}]";
             4 => "pushboxes = [{{ frames = [2, 6], box = {{ offset = [0.15, 0.6, 0], size = [0.9, 1.2, 0.9] }} }}]";
             3 => "root_motion = [{{ frames = [1, 4], by = [1, 0, 0] }}]";
             2 => "windows = [{{ frames = [5, 8], tags = ['State.Open'] }}, \

@@ -139,7 +139,9 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
             active.or(contact.map(|(frame, _)| (frame, frame.max(hit.last_contact))))
         }
     };
-    if active.is_none() && timeline.is_none() && !can_hit {
+    // What an ability does is unknown if the dummy fails its `if`, so it is listed as refused.
+    let is_untried = hit.refusal.is_some() && definition.condition.is_some();
+    if active.is_none() && timeline.is_none() && !can_hit && !is_untried {
         return None;
     }
     let timed_against = if whiff.refusal.is_none() { Dummy::default() } else { dummy };
@@ -160,7 +162,8 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
         on_quick_rise: hit
             .knocks_down
             .then(|| quick_rise(catalog, matchup, played, dummy))
-            .flatten(),
+            .flatten()
+            .map(|it| hit.advantage.map_or(it, |lying| it.min(lying))),
         ..MoveData::default()
     };
     if hit.contact.is_some() && catalog.rules().combat.guard_tag.is_some() {

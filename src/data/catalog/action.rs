@@ -10,6 +10,8 @@ pub(crate) struct Action {
     pub to: Recipient,
     pub matching: Query,
     pub condition: Option<Formula>,
+    /// Whether `condition` reads the recipient, and so is asked for each.
+    pub asks_each: bool,
     pub amount: Option<Formula>,
     pub level: Option<Formula>,
     pub caller: Vec<(ValueKey, Formula)>,
@@ -111,6 +113,7 @@ impl From<Verb> for Action {
             to: Recipient::Owner,
             matching: Query::Always,
             condition: None,
+            asks_each: false,
             amount: None,
             level: None,
             caller: Vec::new(),

@@ -87,15 +87,18 @@ pub(crate) enum ActorRole {
     Instigator,
     /// The actor that spawned the source, or else the source.
     Summoner,
+    /// In an action's `if`: the actor that the action would be done to.
+    Recipient,
 }
 
 impl ActorRole {
-    pub const NAMES: [(&str, Self); 5] = [
+    pub const NAMES: [(&str, Self); 6] = [
         ("source", Self::Source),
         ("target", Self::Target),
         ("game", Self::Game),
         ("instigator", Self::Instigator),
         ("summoner", Self::Summoner),
+        ("recipient", Self::Recipient),
     ];
 
     pub fn name(self) -> &'static str {
@@ -157,7 +160,7 @@ impl ValueKey {
     pub const BOUNCES: Self = Self(0x7F03);
     /// In a meta attribute's `adjust`: what is being written.
     pub const AMOUNT: Self = Self(0x7F04);
-    /// How many of its `hits` a projectile has already made.
+    /// How many of its `hits` a projectile has used up.
     pub const REPEATS: Self = Self(0x7F05);
     const CAPTURES: u16 = 0x8000;
 

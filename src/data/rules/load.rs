@@ -8,12 +8,22 @@ use crate::data::source::{
     Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, Problem, SourceFile, toml_files,
 };
 
+/// The endings of the files that `rollgas import` reads.
+const IMPORTED: [&str; 5] = ["air", "ase", "aseprite", "csv", "ini"];
+
 /// Loads the rule file at `path`, or every rule file under a folder except its scenarios. The rules
 /// of `own_scenario` are added by the caller.
 pub(crate) fn rule_files(
     path: &Path,
     own_scenario: Option<&SourceFile>,
 ) -> Result<Vec<SourceFile>, Diagnostics> {
+    let ending = path.extension().unwrap_or_default();
+    if path.is_file() && IMPORTED.iter().any(|it| ending.eq_ignore_ascii_case(it)) {
+        return Err(Diagnostics::single(format!(
+            "`{}` is not TOML; turn it into rules with `rollgas import FILE --output RULES.toml`",
+            path.display()
+        )));
+    }
     let mut files = Vec::new();
     for found in toml_files(path)? {
         let file = SourceFile::load(&found)?;

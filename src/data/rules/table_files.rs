@@ -158,7 +158,7 @@ fn confined(path: &Path, rules: &SourceFile, game: Option<&Path>) -> Result<Path
 }
 
 /// The fault for a table with no header of ours, if it starts as one of Unreal's does.
-fn unreal_fault(file: &SourceFile) -> Option<Diagnostics> {
+pub(super) fn unreal_fault(file: &SourceFile) -> Option<Diagnostics> {
     let cells = |line: &str| {
         line.split([',', ';', '\t'])
             .map(|it| it.trim_matches([' ', '"']).to_lowercase())

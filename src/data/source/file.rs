@@ -9,8 +9,7 @@ use walkdir::WalkDir;
 
 use super::{Diagnostic, Diagnostics, SourceFile};
 
-const HOW_TO_SAVE: &str =
-    "save the file as plain text, in UTF-8 or in UTF-16 with a byte-order mark";
+const HOW_TO_SAVE: &str = "save the file as plain text, in UTF-8 (\"CSV UTF-8\" in a spreadsheet) or in UTF-16 with a byte-order mark";
 
 impl SourceFile {
     /// The largest file that is read: 64 MiB.

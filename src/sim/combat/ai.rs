@@ -115,9 +115,14 @@ impl Combat<'_> {
         // An AI looks again when it next decides.
         let is_hidden = |enemy| ai.is_none() && reader.is_hidden_from((slot, body), enemy);
         if body.lock != ActorId::NONE
-            && (apart.is_none() || reader.state.slot(body.lock).is_some_and(is_hidden))
+            && (apart.is_none()
+                || body.flags.has(Body::TAUNTED)
+                || reader.state.slot(body.lock).is_some_and(is_hidden))
         {
-            self.edit_body(slot, |body| body.lock = ActorId::NONE);
+            self.edit_body(slot, |body| {
+                body.lock = ActorId::NONE;
+                body.flags.set(Body::TAUNTED, false);
+            });
         }
         if let Some(ai) = ai {
             self.update_ai_pad(slot, ai, apart, false);
@@ -129,7 +134,11 @@ impl Combat<'_> {
     fn heed_taunt(&mut self, slot: Slot, taunter: ActorId, ai: Option<&Ai>) {
         let Some(&body) = self.reader().body(slot) else { return };
         if body.lock != taunter {
-            self.edit_body(slot, |body| body.lock = taunter);
+            self.edit_body(slot, |body| {
+                body.lock = taunter;
+                // An AI fights on until it next decides.
+                body.flags.set(Body::TAUNTED, ai.is_none());
+            });
         }
         if let Some(ai) = ai {
             let apart = self.reader().position_of(taunter).map(|it| it - body.position);

@@ -139,7 +139,12 @@ impl Combat<'_> {
             if loss >= self.reader().durability(&self.state.projectiles[index]) {
                 self.scratch.combat.clashes[index].ends = Some(meetings[0].part);
             } else if loss > 0 {
-                self.write().projectiles()[index].wear += loss;
+                let mut worn = self.state.projectiles[index];
+                worn.wear += loss;
+                if let Delivery::Projectile(flight) = &self.catalog.combat.hits[worn.hit].delivery {
+                    self.count_repeats(&mut worn, flight);
+                }
+                self.write().projectiles()[index] = worn;
             }
         }
     }

@@ -353,12 +353,25 @@ impl<'a> Combat<'a> {
                 .filter(|it| **it == victim)
                 .for_each(|it| *it = ActorId::NONE);
             (projectile.spent, projectile.waits) = (0, flight.hit_interval);
-            let fitted =
-                projectile.context.values.set(ValueKey::REPEATS, i32::from(projectile.hits).into());
-            self.expect_room(fitted, projectile.context.source, Limit::Values);
+            self.count_repeats(projectile, flight);
         } else if flight.bounces.is_some() {
             self.bounce(projectile, flight, attack, stopper.victim);
         }
+    }
+
+    /// Tells formulas how many of its hits a projectile has used up, on victims and in clashes.
+    pub(super) fn count_repeats(
+        &mut self,
+        projectile: &mut Projectile,
+        flight: &catalog::Projectile,
+    ) {
+        let used = projectile
+            .hits
+            .saturating_add(projectile.wear)
+            .min(flight.hits.saturating_sub(1).into());
+        let fitted =
+            used == 0 || projectile.context.values.set(ValueKey::REPEATS, i32::from(used).into());
+        self.expect_room(fitted, projectile.context.source, Limit::Values);
     }
 
     /// Bursts a projectile, and returns the area that it leaves.

@@ -42,7 +42,7 @@ impl Gas<'_> {
     fn run_action(&mut self, owner: Option<Slot>, action: &Action, context: &Context) {
         let call = Call::of(context);
         if !self.may_work_on(owner.unwrap_or(Slot::GAME))
-            || action.condition.as_ref().is_some_and(|it| self.evaluate(it, &call) == Num::ZERO)
+            || (!action.asks_each && !self.is_wanted(action, &call))
         {
             return;
         }
@@ -73,6 +73,11 @@ impl Gas<'_> {
             let stand_in = self.state.slot(context.target).unwrap_or(Slot::GAME);
             self.act_on(owner, (stand_in, self.reader().source_team(context)), action, context);
         }
+    }
+
+    #[inline]
+    fn is_wanted(&mut self, action: &Action, call: &Call<'_>) -> bool {
+        action.condition.as_ref().is_none_or(|it| self.evaluate(it, call) != Num::ZERO)
     }
 
     /// Carries out an action for each of several recipients, in order of slot.
@@ -113,7 +118,10 @@ impl Gas<'_> {
         context: &Context,
     ) {
         let actor = self.state.id(slot);
-        if !action.matching.matches(self.state.tags(slot)) {
+        if !action.matching.matches(self.state.tags(slot))
+            || (action.asks_each
+                && !self.is_wanted(action, &Call { recipient: actor, ..Call::of(context) }))
+        {
             return;
         }
         // An action with an infinite value is left out.
@@ -187,6 +195,7 @@ impl Gas<'_> {
                 request.context.values = context.values.only(ValueKey::is_handed_on);
                 request.context.target = context.target;
                 request.context.instigator = context.instigator.some().unwrap_or(context.source);
+                request.flags.set(ActivationRequest::FROM_ACTION, true);
                 self.request_activation(&request);
             }
             Verb::Cancel { tags, excludes_self } => {

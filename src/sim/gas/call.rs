@@ -11,6 +11,7 @@ static NO_CONTEXT: Context = bytemuck::must_cast([0_u64; size_of::<Context>() / 
 pub struct Call<'a> {
     pub(crate) source: ActorId,
     pub(crate) target: ActorId,
+    pub(crate) recipient: ActorId,
     pub(crate) level: u16,
     pub(crate) amount: Num,
     pub(crate) context: &'a Context,
@@ -21,13 +22,27 @@ impl<'a> Call<'a> {
     #[inline]
     pub(crate) fn of(context: &'a Context) -> Self {
         let target = context.target.some().unwrap_or(context.source);
-        Self { source: context.source, target, level: context.level, amount: Num::ZERO, context }
+        Self {
+            source: context.source,
+            target,
+            recipient: target,
+            level: context.level,
+            amount: Num::ZERO,
+            context,
+        }
     }
 
     /// The call for an actor's own attribute formulas, in which it is both source and target.
     #[inline]
     pub(crate) fn for_actor(actor: ActorId, level: u16) -> Self {
-        Self { source: actor, target: actor, level, amount: Num::ZERO, context: &NO_CONTEXT }
+        Self {
+            source: actor,
+            target: actor,
+            recipient: actor,
+            level,
+            amount: Num::ZERO,
+            context: &NO_CONTEXT,
+        }
     }
 
     pub(crate) fn with_amount(self, amount: Num) -> Self {

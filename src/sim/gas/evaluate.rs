@@ -69,6 +69,7 @@ impl Reader<'_> {
             ActorRole::Target => call.target,
             ActorRole::Game => ActorId::GAME,
             ActorRole::Instigator => call.context.instigator,
+            ActorRole::Recipient => call.recipient,
             ActorRole::Summoner => self.state.summoner_of(call.source),
         }
     }

@@ -10,28 +10,26 @@ use crate::state::{ActiveEffect, Actor};
 impl Reader<'_> {
     /// How fast an actor's clock runs, by its own effects and the game actor's.
     pub fn time_rate(self, slot: Slot) -> Num {
-        let of = |bearer: Slot, is_spared: bool| {
-            self.state.rows::<ActiveEffect>(bearer).iter().fold(Num::ONE, |rate, row| {
-                let effect = &self.catalog.effects[row.effect];
-                let counts = row.is_in_force() && !(effect.spares_source && is_spared);
-                effect.time_rate.as_ref().filter(|_| counts).map_or(rate, |formula| {
-                    let own = self.evaluate(formula, &Call::of(&self.effect_context(bearer, row)));
-                    rate * own.clamp(Num::ZERO, Num::ONE).powi(row.stacks.into())
-                })
+        let rates = |bearer: Slot| {
+            let rows = self.state.rows::<ActiveEffect>(bearer).iter();
+            rows.filter(|it| it.is_in_force()).filter_map(move |row| {
+                let formula = self.catalog.effects[row.effect].time_rate.as_ref()?;
+                let rate = self.evaluate(formula, &Call::of(&self.effect_context(bearer, row)));
+                Some((row, rate.clamp(Num::ZERO, Num::ONE).powi(row.stacks.into())))
             })
         };
-        // Two supers on one frame must not freeze each other.
-        let spares = |it: &ActiveEffect| {
-            it.source == self.state.id(slot)
-                && it.is_in_force()
-                && self.catalog.effects[it.effect].spares_source
-        };
-        let own = of(slot, false);
+        let own = rates(slot).fold(Num::ONE, |all, it| all * it.1);
         if slot == Slot::GAME {
-            own
-        } else {
-            own * of(Slot::GAME, self.state.find(Slot::GAME, spares).is_some())
+            return own;
         }
+        let spares = |row: &ActiveEffect| self.catalog.effects[row.effect].spares_source;
+        let is_own = |row: &ActiveEffect| row.source == self.state.id(slot);
+        // Two supers on one frame must not freeze each other.
+        let stops_world =
+            || rates(Slot::GAME).any(|(row, rate)| rate == Num::ZERO && spares(row) && is_own(row));
+        let felt =
+            rates(Slot::GAME).filter(|it| !(spares(it.0) && (is_own(it.0) || stops_world())));
+        felt.fold(own, |all, it| all * it.1)
     }
 
     /// Whether slow motion leaves this frame out for an actor, or for the world if that has gone.

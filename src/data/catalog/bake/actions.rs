@@ -72,7 +72,9 @@ impl<'r> Baker<'r> {
         caller.extend(self.caller_values("remember", &action.remember));
         let applied = if let Some(Verb::Apply(effect)) = verb { vec![effect] } else { Vec::new() };
         self.value_uses.note_setter(&self.path, &caller, applied);
+        self.reads_recipient = Some(false);
         let condition = self.maybe_value("if", &action.condition, Scope::Now);
+        let asks_each = self.reads_recipient.take() == Some(true);
         let amount = self.maybe_value("amount", &action.amount, Scope::Now);
         let matching = self.requirement("matching", &action.matching);
         let level = self.maybe_count("level", &action.level, Scope::Now);
@@ -81,6 +83,7 @@ impl<'r> Baker<'r> {
             to: action.to,
             matching,
             condition,
+            asks_each,
             amount,
             level,
             caller,

@@ -35,6 +35,8 @@ pub(super) struct Baker<'r> {
     pub problems: Vec<Problem>,
     /// Set when one kind has more definitions than ids can number, which stops the bake.
     pub too_many_definitions: bool,
+    /// While an action's `if` is baked: whether it has read `recipient`.
+    pub reads_recipient: Option<bool>,
     pub subtree_lens: Vec<u16>,
     pub wait_names: BTreeMap<&'r str, u16>,
     /// Each attribute's definition, by id.
@@ -73,6 +75,7 @@ impl<'r> Baker<'r> {
             path: KeyPath::default(),
             problems: Vec::new(),
             too_many_definitions: false,
+            reads_recipient: None,
             subtree_lens: Vec::new(),
             wait_names: BTreeMap::new(),
             attributes: Vec::new(),

@@ -190,6 +190,13 @@ impl<'r> Baker<'r> {
             self.error(objection);
             return None;
         }
+        if reading.roles().any(|it| it == ActorRole::Recipient) {
+            if self.reads_recipient.is_none() {
+                self.error("only an action's `if` can read `recipient`");
+                return None;
+            }
+            self.reads_recipient = Some(true);
+        }
         if scope.has_bare_names() && reading.who == ActorRole::Source {
             reading.who = ActorRole::Target;
         }

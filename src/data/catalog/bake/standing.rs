@@ -8,7 +8,7 @@ use crate::base::math::Num;
 use crate::data::catalog::{
     Absorption, Attribute, Aura, Effect, EventHandler, Formula, Resistance, Table,
 };
-use crate::data::rules::{self, Clock, Side};
+use crate::data::rules::{self, Clock, Side, StackBy};
 
 impl<'r> Baker<'r> {
     pub(super) fn resistance(&mut self, resists: &'r rules::Resistance) -> Option<Resistance> {
@@ -79,6 +79,12 @@ impl<'r> Baker<'r> {
     pub(super) fn time_rate(&mut self, effect: &'r rules::Effect) -> Option<Formula> {
         let has_use = effect.time_rate.is_some() || !effect.spares_source;
         self.require(has_use, "spares_source", "`spares_source` needs a `time_rate`");
+        let is_shared = effect.stacking.as_ref().is_some_and(|it| it.by == StackBy::Target);
+        self.require(
+            !(effect.spares_source && is_shared),
+            "stacking",
+            "a stack has one source, so `spares_source` needs `by = \"source\"` or no `stacking`",
+        );
         let rate = self.maybe_value("time_rate", &effect.time_rate, Scope::Repeatable)?;
         self.require(
             rate.constant().is_none_or(|it| (Num::ZERO..=Num::ONE).contains(&it)),

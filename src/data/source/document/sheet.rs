@@ -78,9 +78,13 @@ impl<'a> SheetReader<'a> {
             };
             for (column, key) in filled {
                 let origin = Origin { key: self.heading(*column), value: self.at(&spans[*column]) };
-                let placed = self
-                    .value(row.cell(*column), &origin.value)
-                    .and_then(|value| self.document.place(&definition.join(key), value, &origin));
+                let cell = row.cell(*column);
+                let value = match key.keys().next() {
+                    Some("data") => Ok(datum(cell)),
+                    _ => self.value(cell, &origin.value),
+                };
+                let placed =
+                    value.and_then(|it| self.document.place(&definition.join(key), it, &origin));
                 if let Err(refusal) = placed {
                     self.refuse(origin.value, refusal);
                 }
@@ -178,6 +182,17 @@ impl<'a> SheetReader<'a> {
             let help = "format the column as text, so that the spreadsheet leaves it alone";
             return Err(Refusal::new(format!("`{cell}` looks like a date")).help(help));
         }
+        let is_number = |it: &str| read_number(it).is_ok() || self.csv.number_in(it).is_ok();
+        if cell.strip_prefix('(').and_then(|it| it.strip_suffix(')')).is_some_and(is_number) {
+            let help = "write it with a minus sign if it is negative, or else without the brackets";
+            return Err(
+                Refusal::new(format!("`{cell}` may be an accountant's negative number")).help(help)
+            );
+        }
+        if cell.strip_suffix('%').is_some_and(|it| is_number(it.trim_end())) {
+            let help = "write the number that the key takes, such as 0.25 for a quarter";
+            return Err(Refusal::new(format!("`{cell}` is a percentage")).help(help));
+        }
         if !cell.starts_with('[') {
             return Ok(cell.to_lowercase().parse().map_or(Value::Text(cell.into()), Value::Bool));
         }
@@ -252,6 +267,14 @@ fn number(number: Num) -> Value {
     match number == number.floor() {
         true => Value::Integer(number.to_int().into()),
         false => Value::Decimal(number.to_string()),
+    }
+}
+
+/// The game's own data is shown to players, so a cell stays text unless nothing of it would be lost.
+fn datum(cell: &str) -> Value {
+    match cell.parse::<Num>() {
+        Ok(it) if it.to_string() == cell => number(it),
+        _ => cell.to_lowercase().parse().map_or(Value::Text(cell.into()), Value::Bool),
     }
 }
 

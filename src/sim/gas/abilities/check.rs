@@ -149,10 +149,17 @@ pub(super) fn approve<'a>(
 
     let involuntary =
         flags.has(ActivationRequest::FROM_TRIGGER) || flags.has(ActivationRequest::ON_SPAWN);
-    // Nothing breaks out of stopped time as it can out of a stun.
-    let is_paused = !involuntary && actor.flags.has(Actor::PAUSED);
-    if actor.is_stunned(state.now()) && (is_paused || !ability.ignores_stun.unwrap_or(involuntary))
-    {
+    let (now, ignores_stun) = (state.now(), ability.ignores_stun.unwrap_or(involuntary));
+    let is_stunned = if !actor.flags.has(Actor::PAUSED) {
+        actor.is_stunned(now) && !ignores_stun
+    } else if involuntary || slot == Slot::GAME || flags.has(ActivationRequest::FROM_ACTION) {
+        // The rules ask only once, so a frame that slow motion leaves out must not lose the request.
+        actor.is_stunned(now + 1) && !ignores_stun
+    } else {
+        // A fighter cannot break out of stopped time as it can out of a stun.
+        true
+    };
+    if is_stunned {
         return Err(Reason::Stunned.into());
     }
     if ability.runs_once_at_a_time

@@ -100,7 +100,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks the effects and grants that go to the owner and to the target, up to any action that
+    /// Checks the effects and grants that go to the owner, the target and the game actor, up to any action that
     /// may make room for them.
     #[inline]
     fn check_lists<'a>(
@@ -110,16 +110,18 @@ impl Reader<'_> {
         actions: impl Iterator<Item = &'a Action>,
     ) -> Result<(), Limit> {
         let (catalog, state) = (self.catalog, self.state);
-        // The effects and the grants that are added to the owner, and to another.
-        let mut added = [[0; 2]; 2];
+        // The effects and the grants that are added to the owner, to the target and to the game actor.
+        let mut added = [[0; 2]; 3];
         for action in actions {
             let slot = match action.to {
                 Recipient::Owner => Some(owner),
                 Recipient::Target => state.slot(context.target),
+                Recipient::Game => Some(Slot::GAME),
                 _ => None,
             };
             let Some(slot) = slot else { continue };
-            let [effects, grants] = &mut added[usize::from(slot != owner)];
+            let [effects, grants] =
+                &mut added[if slot == Slot::GAME { 2 } else { usize::from(slot != owner) }];
             match action.verb {
                 Verb::Remove(_) | Verb::RemoveTagged { .. } | Verb::Revoke(_) => break,
                 Verb::Apply(id) if catalog.effects[id].duration != DurationPolicy::Instant => {

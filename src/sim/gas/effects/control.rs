@@ -36,30 +36,33 @@ impl Reader<'_> {
     /// The actor that has taunted this one.
     #[inline]
     pub fn taunter(self, slot: Slot) -> Option<ActorId> {
-        let taunts = |it: &Effect| it.forces_target.then_some(());
+        // Nobody can aim at a hidden actor, so its taunt would only disarm.
+        let is_seen = |source| !self.catalog.combat.hidden.matches(self.state.tags(source));
+        let taunts = |it: &Effect, source| (it.forces_target && is_seen(source)).then_some(());
         Some(self.catalog.uses.taunts.then(|| self.forcer(slot, taunts))??.0)
     }
 
     /// The actor that this one must walk toward or away from.
     #[inline]
     pub fn forced_walk(self, slot: Slot) -> Option<(ActorId, ForcedWalk)> {
-        self.catalog.uses.forced_walks.then(|| self.forcer(slot, |it| it.forces_walk))?
+        self.catalog.uses.forced_walks.then(|| self.forcer(slot, |it, _| it.forces_walk))?
     }
 
     /// The source of the effect that `forces`, among those whose source is another living actor.
     /// The one that landed last counts; on one frame, the one that lasts longest.
     #[cold]
-    fn forcer<T>(self, slot: Slot, forces: impl Fn(&Effect) -> Option<T>) -> Option<(ActorId, T)> {
-        let is_alive = |source| {
-            let dead = &self.catalog.settings.dead;
-            self.state
-                .slot(source)
-                .is_some_and(|it| it != slot && !dead.matches(self.state.tags(it)))
-        };
-        let held = self.state.rows::<ActiveEffect>(slot).iter();
-        let forcing = held.filter(|it| it.is_in_force() && is_alive(it.source));
-        let forcing =
-            forcing.filter_map(|it| Some((it, forces(&self.catalog.effects[it.effect])?)));
+    fn forcer<T>(
+        self,
+        slot: Slot,
+        forces: impl Fn(&Effect, Slot) -> Option<T>,
+    ) -> Option<(ActorId, T)> {
+        let is_alive =
+            |it: &Slot| *it != slot && !self.catalog.settings.dead.matches(self.state.tags(*it));
+        let held = self.state.rows::<ActiveEffect>(slot).iter().filter(|it| it.is_in_force());
+        let forcing = held.filter_map(|it| {
+            let source = self.state.slot(it.source).filter(is_alive)?;
+            Some((it, forces(&self.catalog.effects[it.effect], source)?))
+        });
         let (row, how) = forcing.min_by_key(|(it, _)| {
             let left = self.state.time_left(slot, it);
             // An endless effect has no age, and gives way to any timed one.

@@ -99,7 +99,7 @@ impl Gas<'_> {
         row.flags.set(ActiveEffect::ON_ACTOR_CLOCK, effect.clock == Clock::Actor);
         row.flags.set(ActiveEffect::OF_AURA, spec.flags.has(EffectRequest::OF_AURA));
         let now = self.state.time_on(slot, effect.clock);
-        self.adopt_spec(slot, &mut row, &spec.context, Num::ZERO);
+        self.adopt_spec(slot, &mut row, &spec.context, Num::ZERO, false);
         row.ends = now.saturating_add(row.duration);
         row.next_run = self.first_run(effect, now, &spec.context);
         self.write().push(slot, row);
@@ -146,9 +146,18 @@ impl Gas<'_> {
     ) {
         let effect = &self.catalog.effects[spec.effect];
         self.report_applied(spec, stack.serial);
+        let duration_before = stack.duration;
         let mut stack = self.replace_spec(slot, stack, spec, stacks);
         let now = self.state.time_on(slot, effect.clock);
+        let is_resisted = || self.reader().resisted(slot, effect) < Num::ONE;
         stack.ends = match stacking.refresh {
+            // A second stun, shortened by diminishing returns, must not free the victim sooner.
+            Refresh::Restart
+                if now.saturating_add(stack.duration) < stack.ends && is_resisted() =>
+            {
+                stack.duration = duration_before;
+                stack.ends
+            }
             Refresh::Restart => now.saturating_add(stack.duration),
             Refresh::Never => stack.ends,
             Refresh::Extend => stack.ends.saturating_add(stack.duration),
@@ -172,7 +181,7 @@ impl Gas<'_> {
             (&self.catalog.effects[spec.effect], ActiveEffect { stacks, ..before });
         let pool = self.reader().shield(slot, &before).unwrap_or_default();
         self.forget_spec(slot, &before);
-        self.adopt_spec(slot, &mut stack, &spec.context, pool);
+        self.adopt_spec(slot, &mut stack, &spec.context, pool, stacks <= before.stacks);
         // A cue must stop under the source that it started under, or nobody can match the two.
         if stack.is_in_force() && (before.source, before.ability) != (stack.source, stack.ability) {
             self.raise_lasting_cues(slot, &before, CueKind::Removed);
@@ -193,8 +202,15 @@ impl Gas<'_> {
     }
 
     /// Takes from a spec all that a lasting effect keeps: its context, duration and magnitudes.
-    /// `pool` is what a shield had left.
-    fn adopt_spec(&mut self, slot: Slot, row: &mut ActiveEffect, context: &Context, pool: Num) {
+    /// `pool` is what a shield had left, and `is_full` says that the spec adds no stack.
+    fn adopt_spec(
+        &mut self,
+        slot: Slot,
+        row: &mut ActiveEffect,
+        context: &Context,
+        pool: Num,
+        is_full: bool,
+    ) {
         let effect = &self.catalog.effects[row.effect];
         let call = Call::of(context);
         (row.source, row.causer, row.ability, row.level) =
@@ -204,10 +220,14 @@ impl Gas<'_> {
             false => Num::ONE,
         };
         row.duration = self.duration_of(row, &call, resisted);
-        // A new stack adds its amount to the pool, which holds that much for each stack at most.
         let pool = effect.absorbs.as_ref().map(|it| {
             let amount = self.evaluate(&it.amount, &call).max(Num::ZERO);
-            if it.pays.is_some() { amount } else { (pool + amount).min(amount * row.stacks.into()) }
+            match is_full {
+                _ if it.pays.is_some() => amount,
+                // A full stack is only topped up, and a weak cast takes nothing from a strong one.
+                true => (pool + amount).min(amount * row.stacks.into()).max(pool),
+                false => pool + amount,
+            }
         });
         // A save keeps these with the effect, so that a patched formula can read them again.
         let values = context.values.iter();
