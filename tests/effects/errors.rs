@@ -73,6 +73,12 @@ fn rules_that_could_never_work_are_refused() {
         (held("Hurt", "1"), "is a meta attribute"),
         (held("Half", "random(0, 1)"), "`random` cannot be used here"),
         (held("Half", "game.V"), "cannot read the game actor"),
+        (instant("recipient.V"), "only an action's `if` can read `recipient`"),
+        (
+            "effects.E = { duration = 9, time_rate = 0, spares_source = true, stacking.limit = 1 }"
+                .into(),
+            "a stack has one source",
+        ),
         (instant("V"), "Write `source.V` or `target.V`"),
         (instant("1 +"), "column 4"),
         (instant("clamp(1, 2)"), "write `clamp(x, low, high)`"),

@@ -3,7 +3,7 @@
 use std::fs;
 
 use rollgas::replay::{Comparison, Recorder, Replay};
-use rollgas::{Catalog, Diagnostics, Setup, Simulation, SourceFile};
+use rollgas::{AbilityId, Catalog, Diagnostics, Setup, Simulation, SourceFile};
 
 /// Each `‹…›` is a value that the sheets give.
 const GAME: &str = r#"
@@ -151,6 +151,8 @@ fn a_fault_names_its_cell() {
             "2:6: `1.250` could be thousands or a decimal",
         ),
         ("abilities", "name,cooldown\nBolt,1/2/2026\n", "2:6: `1/2/2026` looks like a date"),
+        ("abilities", "name,cooldown\nBolt,(5.00)\n", "2:6: `(5.00)` may be an accountant's"),
+        ("abilities", "name,cooldown\nBolt,25%\n", "2:6: `25%` is a percentage"),
         ("abilities", "name,cooldown\nBolt,\"[1, \"\n", "2:6: `[1,`: "),
         ("abilities", "name,cooldown\nBolt,1,2\n", "2:1: cell 3, `2`, has no name"),
         (
@@ -179,6 +181,20 @@ fn a_fault_names_its_cell() {
             "{expected}\n{found:#?}"
         );
     }
+}
+
+#[test]
+fn the_games_own_data_is_kept_as_it_was_typed() {
+    for cell in ["007", "(5)", "25%", "TRUE", "1/2/2026"] {
+        let catalog = with_sheet("abilities", &format!("name,data.code\nBolt,{cell}\n")).unwrap();
+        assert_eq!(catalog.data(catalog.id::<AbilityId>("Bolt").unwrap(), "code"), Some(cell));
+    }
+}
+
+#[test]
+fn a_table_from_unreal_is_pointed_to_the_importer() {
+    let faults = with_sheet("curves", "---,1,2\nPower,10,20\n").unwrap_err();
+    assert!(faults.to_string().contains("rollgas import"), "{faults}");
 }
 
 #[test]

@@ -9,8 +9,11 @@ use rollgas::*;
 const LEFT: Player = Player(0);
 const RIGHT: Player = Player(1);
 const VIEWS: [Seen; 2] = [Seen::Directly, Seen::InMirror];
-const RIVALS: [&str; 2] = ["Ember", "Granite"];
+const RIVALS: Matchup = ("Versus", ["Ember", "Granite"]);
 const STAGE_END: Num = Num::from_int(5);
+
+/// A mode, and the kinds of the left and the right player.
+type Matchup = (&'static str, [&'static str; 2]);
 
 /// The side from which a match is seen.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,9 +35,9 @@ impl Seen {
         if self == Self::InMirror { Angle::HALF - angle } else { angle }
     }
 
-    fn start(self, catalog: &Catalog, [left, right]: [&str; 2]) -> Simulation {
+    fn start(self, catalog: &Catalog, (mode, [left, right]): Matchup) -> Simulation {
         let setup = Setup::players(2).kind(self.player(LEFT), left).kind(self.player(RIGHT), right);
-        Simulation::new(catalog.clone(), setup).unwrap()
+        Simulation::new(catalog.clone(), setup.mode(mode)).unwrap()
     }
 
     fn pad(self, log: &InputLog, frame: Frame, player: Player) -> Pad {
@@ -42,9 +45,19 @@ impl Seen {
         if self == Self::InMirror { pad.stick(-pad.move_x, pad.move_y) } else { pad }
     }
 
+    /// A player's fighter, and then its partner.
+    fn team(self, view: View<'_>, player: Player) -> Vec<impl PartialEq + std::fmt::Debug + use<>> {
+        let own = view.player(self.player(player)).unwrap();
+        let partners = view.actors().filter(|it| it.id() != own.id() && it.team() == own.team());
+        [own].into_iter().chain(partners).map(|it| self.fighter(view, it)).collect()
+    }
+
     /// All that can be seen of one fighter, with exact numbers.
-    fn fighter(self, view: View<'_>, player: Player) -> impl PartialEq + std::fmt::Debug + use<> {
-        let it = view.player(self.player(player)).unwrap();
+    fn fighter(
+        self,
+        view: View<'_>,
+        it: ActorView<'_>,
+    ) -> impl PartialEq + std::fmt::Debug + use<> {
         let body = it.body().map(|body| {
             let place = (self.point(body.position), self.angle(body.facing));
             (place, self.point(body.velocity), body.height, body.stun)
@@ -91,17 +104,19 @@ fn assert_apart(view: View<'_>) {
 }
 
 /// Plays both matches side by side, and gives the abilities that made contact.
-fn assert_mirrored(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) -> BTreeSet<String> {
+fn assert_mirrored(catalog: &Catalog, kinds: Matchup, log: &InputLog) -> BTreeSet<String> {
     let mut matches = VIEWS.map(|seen| (seen, seen.start(catalog, kinds)));
     let mut landed = BTreeSet::new();
     for frame in (0..log.frames().0).map(Frame) {
         let [direct, mirrored] = matches.each_mut().map(|(seen, sim)| {
             sim.step(&[LEFT, RIGHT].map(|player| seen.pad(log, frame, player).into()));
-            [LEFT, RIGHT].map(|player| seen.fighter(sim.view(), player))
+            [LEFT, RIGHT].map(|player| seen.team(sim.view(), player))
         });
         assert_eq!(direct, mirrored, "on frame {frame}");
         let view = matches[0].1.view();
-        assert_apart(view);
+        if kinds.0 != "Tag" {
+            assert_apart(view);
+        }
         for output in view.outputs() {
             match output {
                 Output::Hit(hit) => landed.extend(hit.ability.map(|it| catalog.name(it).into())),
@@ -113,7 +128,7 @@ fn assert_mirrored(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) -> BTree
     landed
 }
 
-fn assert_both_roll_back(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) {
+fn assert_both_roll_back(catalog: &Catalog, kinds: Matchup, log: &InputLog) {
     for seen in VIEWS {
         let play = Play::log(log).inputs(|frame, player| seen.pad(log, frame, player));
         check_rollback(&mut seen.start(catalog, kinds), &play).unwrap();
@@ -121,7 +136,7 @@ fn assert_both_roll_back(catalog: &Catalog, kinds: [&str; 2], log: &InputLog) {
 }
 
 /// Two players who keep entering whole commands, mostly toward each other.
-fn brawl(catalog: &Catalog, kinds: [&str; 2], seed: u64, frames: u32) -> InputLog {
+fn brawl(catalog: &Catalog, kinds: Matchup, seed: u64, frames: u32) -> InputLog {
     const MOTIONS: &[&[u8]] = &[
         &[5],
         &[2],
@@ -163,10 +178,19 @@ fn brawl(catalog: &Catalog, kinds: [&str; 2], seed: u64, frames: u32) -> InputLo
 #[test]
 fn a_seeded_brawl_is_mirrored() {
     let (catalog, mut landed) = (duel(), BTreeSet::new());
-    for (seed, kinds) in [(1, RIVALS), (2, ["Granite"; 2]), (3, ["Ember"; 2])] {
+    for (seed, kinds) in
+        [(1, RIVALS), (2, ("Versus", ["Granite"; 2])), (3, ("Versus", ["Ember"; 2]))]
+    {
         landed.extend(assert_mirrored(&catalog, kinds, &brawl(&catalog, kinds, seed, 5000)));
     }
     assert!(landed.len() >= 12, "too few moves made contact: {landed:?}");
+}
+
+#[test]
+fn a_tag_match_is_mirrored() {
+    let (catalog, kinds) = (duel(), ("Tag", RIVALS.1));
+    let landed = assert_mirrored(&catalog, kinds, &brawl(&catalog, kinds, 4, 4000));
+    assert!(landed.contains("Assist") && landed.contains("TagIn"), "{landed:?}");
 }
 
 #[test]

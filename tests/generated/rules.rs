@@ -20,6 +20,7 @@ const FIXED: &str = r#"
       "Phase.Warmup", "Phase.Fight", "Phase.Over", "Cue.Flash", "Event.Dealt", "Event.Taken",
       "Event.Broke", "State.Snared", "State.Loose", "State.Crumpled",
       "State.Benched", "State.Hidden", "State.Floating", "State.Crouched", "Part.Arm", "Shot.Flying",
+      "State.Splatted", "State.Braced",
     ]
 
     [attributes]
@@ -57,6 +58,13 @@ const FIXED: &str = r#"
 
     [actors]
     Mine = { body.ghost = true, ability_sets = ["Fuse"] }
+    Partner = { body.speed = 3, attributes.Power = "summoner.Power / 2", ability_sets = ["Mortal", "Claws"], shares_pad = true }
+
+    [motions]
+    Round = { steps = [6, 2, 4, 8], circle = true, alternatives = [[6], [4]] }
+
+    [templates.hits.Harm]
+    apply = "Wound"
 "#;
 
 /// The rules of one game. Its modes are `Duel` and `Melee`, and it takes two to four players.
@@ -125,13 +133,12 @@ impl Writer {
     /// A formula that reads more than an attribute. Its value is from 0 to about 10.
     fn reading(&mut self) -> String {
         let effect = self.lasting_effect();
-        match self.dice.below(7) {
+        match self.dice.below(6) {
             0 => format!("stacks(target, {effect})"),
             1 => format!("stacks(target, {effect}, source)"),
             2 => format!("min(time_left(source, {effect}), 150ms)"),
             3 => "round(distance(source, target) + 0.013)".to_owned(),
             4 => "round(20 * moved(target) + 0.013)".to_owned(),
-            5 => "instigator.Power".to_owned(),
             _ => "summoner.Power".to_owned(),
         }
     }
@@ -195,6 +202,14 @@ impl Writer {
             5 => "{ lock_on = true }".to_owned(),
             6 => self
                 .one(&["{ teleport = 'point', at = [-1.1, 0, 0], amount = 3 }", "{ mark = true }"])
+                .to_owned(),
+            7 => self
+                .one(&[
+                    "{ spawn = 'Partner', at = [-1.3, 0, 0], tied = true }",
+                    "{ apply = 'Wound', to = 'summons', caller.Force = 'instigator.Power' }",
+                    "{ teleport = 'swap', to = 'target' }",
+                    "{ face = 'enemy' }",
+                ])
                 .to_owned(),
             _ => self.action(),
         }
@@ -266,8 +281,8 @@ impl Writer {
                 8 => "on_remove = [{}]", self.action();
                 2 => "stacking = {{ by = '{}', limit = {}, on_expiry = '{}' }}",
                     self.one(&["target", "source"]), self.one(&["1", "2", "4", "'1 + level'"]), self.one(&["clear", "remove_one"]);
-                4 => "absorbs = {{ attribute = 'Damage', amount = '4 + caller.Force', event = 'Event.Broke'{} }}",
-                    self.one(&["", "", ", from = 'Ill'", ", share = 0.5", ", pays = 'Mana'"]);
+                4 => "absorbs = {{ attribute = 'Damage', amount = '4 + caller.Force', {} }}",
+                    self.one(&["event = 'Event.Broke'", "event = 'Event.Broke', from = 'Ill'", "event = 'Event.Broke', share = 0.5", "pays = 'Mana'"]);
                 8 => "on_event = [{{ event = '{}', actions = [{}] }}]", self.one(&["Event.Ping", "Event.Broke"]), self.action();
                 4 => "aura = {{ radius = {}, team = '{}', apply = '{}' }}", self.one(&["2.7", "'source.Power / 2 + 0.13'"]),
                     self.one(&["allies", "enemies", "others"]), self.one(&["Halo", "Gloom", "Pace"]);
@@ -282,16 +297,16 @@ impl Writer {
     /// What a hit does, whatever delivers it.
     fn impact(&mut self) -> Vec<String> {
         keys! { self;
-            1 => "apply = 'Wound', caller.Force = {}", self.int(2, 20);
+            1 => "based_on = 'Harm', caller.Force = {}", self.int(2, 20);
             2 => "hitstop = {}", self.int(1, 5);
             2 => "hitstun = {}, blockstun = {}", self.int(3, 16), self.int(2, 8);
             3 => "pushback = {}", self.one(&["0.5", "1", "2.5"]);
             6 => "{}", self.one(&["launch = [2, 5], knockdown = 8", "knockdown = 14"]);
             3 => "on_hit = [{}]", self.action();
-            5 => "{}", self.one(&["attacker_hitstop = 1", "crumple = 9", "hits_downed = true", "starter_skip = 1", "guard = 'ground'"]);
+            5 => "{}", self.one(&["attacker_hitstop = 1", "crumple = 9", "hits_downed = true", "starter_skip = 1", "guard = 'ground'", "throw = true"]);
             3 => "when = [{{ {}, launch = [5, 4], untechable = 6, {} }}]",
                 self.one(&["against = ['airborne', 'counter_hit']", "against = 'standing'", "against = ['downed', 'punished']",
-                    "if = 'hit.repeats + combo(target)'"]),
+                    "part = 'Part.Arm'", "if = 'hit.repeats + combo(target)'"]),
                 self.one(&["ground_bounce = 4", "wall_bounce = [2, 3]", "wall_splat = 7", "gravity = '30 + 4 * combo(target)'", "caller.Force = 1"]);
         }
     }
@@ -314,7 +329,7 @@ impl Writer {
                 self.one(&[
                     "pierce = 1",
                     "hits = 2, hit_interval = 3, durability = 2",
-                    "homes = true, bounces = 2",
+                    "homes = true, bounces = 2, bounce_range = 3.7",
                     "bounces = 3, bounces_back = true",
                     "returns = true, pierce = 2"
                 ]),
@@ -348,7 +363,8 @@ impl Writer {
                   {{ frames = [2, 5], capsule = {{ from = [0, 1, 0], to = [1.1, 1, 0], radius = 0.2 }}, tags = ['Part.Arm'], factor = 0.5 }}, \
                   {{ frames = [7, 7] }}, {{ frames = [8, 8], sphere = {{ offset = [0.6, 1, 0], radius = 0.3 }}, adds = true }}]";
             4 => "pushboxes = [{{ frames = [2, 6], box = {{ offset = [0.15, 0.6, 0], size = [0.9, 1.2, 0.9] }} }}]";
-            3 => "root_motion = [{{ frames = [1, 4], by = [1, 0, 0] }}]";
+            4 => "throwboxes = [{{ frames = [1, 5], box = {{ offset = [0, 0.5, 0], size = [1.3, 1, 1.3] }} }}]";
+            3 => "root_motion = [{{ frames = [1, 4], by = [1, 0, 0] }}], mirrors = {}", self.dice.one_in(2);
             2 => "windows = [{{ frames = [5, 8], tags = ['State.Open'] }}, \
                   {{ frames = [1, 3], tags = ['State.Rooted'] }}]";
         })
@@ -380,14 +396,15 @@ impl Writer {
             1 => "cooldown = {}", self.one(&["6", "20", "30\ncharges = 2", "24\ncharges = '1 + has(source, Mark)'", "'400/min'", "'5 + source.Power'"]);
             4 => "cooldown_rate = {}", self.one(&["1.5", "'source.Power / 8'"]);
             5 => "level = 'level + has(source, Mark.Red)'";
-            6 => "target = {{ auto = true, team = 'enemies', range = '2.3 + level' }}";
+            6 => "target = {{ auto = true, team = 'enemies', range = '2.3 + level'{} }}", self.one(&["", ", least = 'target.Health'"]);
+            8 => "if = 'source.Mana > 20'";
             4 => "triggers = {}", self.one(&[
                 "[{ event = 'Event.Pong' }]", "[{ event = 'Event.Hurt' }]", "[{ tag_added = 'Mark.Blue' }]",
                 "[{ event = 'Event.Dealt' }]", "[{ event = 'Event.Broke' }]",
                 "[{ event = 'Event.Taken' }]\neffect_requires = 'Ill'",
             ]);
             6 => "policy = 'while_held'";
-            6 => "command = {{ {} }}", self.one(&["negative_edge = true", "with = ['KeyD'], window = 2"]);
+            6 => "command = {{ {} }}", self.one(&["negative_edge = true", "with = ['KeyD'], window = 2", "motion = 'Round'"]);
             6 => "blocked_by = '{}'", self.one(&["State.Busy", "Mark.Green"]);
             8 => "cancels = 'Move.Light'";
         };
@@ -496,12 +513,13 @@ impl Writer {
             2 => "walls = [{{ min = [-0.5, 0, 1.5], max = [0.5, 3, 5] }}]";
             1 => "guard_tag = 'State.Guard'\nairborne_tag = 'State.Air'\nimmobile_tag = 'State.Rooted'\nroot_tag = 'State.Snared'";
             1 => "recovery_tag = 'State.Loose'\ncrumple_tag = 'State.Crumpled'\nbenched_tag = 'State.Benched'";
-            1 => "hidden_tag = 'State.Hidden'\nweightless_tag = 'State.Floating'";
+            1 => "hidden_tag = 'State.Hidden'\nweightless_tag = 'State.Floating'\nwall_splat_tag = 'State.Splatted'";
+            3 => "ground_bounces = 2\nwall_bounces = 2";
             2 => "landing_event = 'Event.Ping'\nwall_event = 'Event.Pong'\nair_guard = true\nteam_combos = true";
             3 => "side_on = true\nhold_back_to_guard = true\ncrouch_tag = 'State.Crouched'\n\
-                  max_distance = 6\nproximity_guard = 2\nfree_axis = {}", self.dice.one_in(2);
+                  max_distance = 6\nproximity_guard = 2\nproximity_guard_tag = 'State.Braced'\nfree_axis = {}", self.dice.one_in(2);
             2 => "scaling = [1, 0.8, 0.5]\nknockdown = 10";
-            3 => "reactions = [{{ victim = '{}', outcome = {}, actions = [{}] }}, {{ guard_within = 4, less_blockstun = 2 }}]",
+            3 => "reactions = [{{ victim = '{}', outcome = {}, actions = [{}] }}, {{ guard_within = 4, less_blockstun = 2, pushback_factor = 0.5 }}]",
                 self.mark(), self.one(&["'armor'", "'deflect'", "'deflect', reflects = true", "'block'", "'miss'"]), self.action();
         };
         self.table("combat", &combat);

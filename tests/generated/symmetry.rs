@@ -73,6 +73,8 @@ fn scene(seed: u64) -> Table {
     let text = generate(seed).to_string();
     let text = text.replace("chance = 0.5", "chance = 1").replace("chance = 0.4", "chance = 1");
     let text = text.replace("at_random = 1", "amount = 1");
+    // A motion reads the stick, which turns with the scene.
+    let text = text.replace(r#"motion = "Round""#, "priority = 0");
     let mut rules: Table = text.replace("think = 6", "think = 1").parse().unwrap();
     rules["actors"]
         .as_table_mut()
@@ -80,7 +82,14 @@ fn scene(seed: u64) -> Table {
         .insert("Bystander".into(), "{ body = {} }".parse().unwrap());
     let combat = rules["combat"].as_table_mut().unwrap();
     // A side-on stage has an axis of its own, which does not turn with the scene.
-    for key in ["side_on", "hold_back_to_guard", "max_distance", "proximity_guard", "free_axis"] {
+    for key in [
+        "side_on",
+        "hold_back_to_guard",
+        "max_distance",
+        "proximity_guard",
+        "proximity_guard_tag",
+        "free_axis",
+    ] {
         combat.remove(key);
     }
     combat["arena"]["max"][0] = 300.into();

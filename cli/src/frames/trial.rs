@@ -156,7 +156,9 @@ impl RecoveryTimer {
         frame: u32,
         ability_used: Option<AbilityId>,
     ) -> bool {
-        let busy = view.actor(self.actor).is_some_and(|it| {
+        // A fighter's wait on the bench is no part of the move that sent it there.
+        let in_play = view.actor(self.actor).filter(|it| !it.body().is_some_and(|it| it.benched));
+        let busy = in_play.is_some_and(|it| {
             it.is_stunned()
                 || it.animation().is_some()
                 || ability_used.is_some_and(|ability| it.is_running(ability))

@@ -211,3 +211,15 @@ fn a_game_without_moves_says_so_and_a_bad_mode_is_refused() {
     let error = &dir.json("frames duel --mode Versos", 2)["errors"][0];
     assert_eq!(error["help"], "did you mean `Versus`?");
 }
+
+#[test]
+fn an_ability_whose_condition_the_dummy_fails_is_listed_as_refused() {
+    let rules = r#"
+        attributes.Health.base = 500
+        effects.Harm.modifiers = [{ attribute = "Health", value = -10 }]
+        abilities.Execute = { target.required = true, if = "target.Health < 100", on_commit = [{ apply = "Harm", to = "target" }] }
+    "#;
+    let report = TestDir::with(&[("game.toml", rules)]).json("frames game.toml", 0);
+    assert_eq!(report["moves"][0]["move"], "Execute");
+    assert!(report["moves"][0]["notes"].to_string().contains("refused"), "{report}");
+}

@@ -119,3 +119,10 @@ fn a_file_of_another_kind_or_too_large_is_refused() {
     fs::File::create(dir.0.path().join("huge.csv")).unwrap().set_len(1 << 30).unwrap();
     dir.fails("import huge.csv -o out.toml", 2, "the limit is 16 MiB");
 }
+
+#[test]
+fn a_file_to_import_that_is_given_as_rules_is_pointed_here() {
+    for name in ["Stats.csv", "Tags.INI", "hero.air"] {
+        TestDir::with(&[(name, "a,b\n")]).fails(&format!("check {name}"), 2, "rollgas import");
+    }
+}

@@ -80,7 +80,8 @@ impl<'a> SheetReader<'a> {
                 let origin = Origin { key: self.heading(*column), value: self.at(&spans[*column]) };
                 let cell = row.cell(*column);
                 let value = match key.keys().next() {
-                    Some("data") => Ok(datum(cell)),
+                    // The game's own data is text, in which `007` is not `7`.
+                    Some("data") => Ok(Value::Text(cell.into())),
                     _ => self.value(cell, &origin.value),
                 };
                 let placed =
@@ -267,14 +268,6 @@ fn number(number: Num) -> Value {
     match number == number.floor() {
         true => Value::Integer(number.to_int().into()),
         false => Value::Decimal(number.to_string()),
-    }
-}
-
-/// The game's own data is shown to players, so a cell stays text unless nothing of it would be lost.
-fn datum(cell: &str) -> Value {
-    match cell.parse::<Num>() {
-        Ok(it) if it.to_string() == cell => number(it),
-        _ => cell.to_lowercase().parse().map_or(Value::Text(cell.into()), Value::Bool),
     }
 }
 

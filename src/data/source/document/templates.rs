@@ -98,11 +98,8 @@ impl Expander<'_> {
         let written = definition.remove(BASED_ON)?;
         if !known.contains_key(&name) {
             let help = did_you_mean(&name, known.keys().map(String::as_str));
-            self.fault(
-                &written,
-                format!("unknown {kind} `{name}`; it is looked for under `[{kind}s]`"),
-                help,
-            );
+            let help = help.or_else(|| Some(format!("`based_on` names one of `[{kind}s]`")));
+            self.fault(&written, format!("unknown {kind} `{name}`"), help);
         }
         Some((written, known.get(&name)?))
     }
