@@ -75,6 +75,11 @@ fn scene(seed: u64) -> Table {
     let text = text.replace("at_random = 1", "amount = 1");
     // A motion reads the stick, which turns with the scene.
     let text = text.replace(r#"motion = "Round""#, "priority = 0");
+    // These reach actors at any distance, a bystander too.
+    let text = ["enemies", "others"]
+        .iter()
+        .fold(text, |text, all| text.replace(&format!("to = \"{all}\""), "to = \"allies\""));
+    let text = text.replace(r#"face = "enemy""#, r#"face = "target""#);
     let mut rules: Table = text.replace("think = 6", "think = 1").parse().unwrap();
     rules["actors"]
         .as_table_mut()
@@ -220,7 +225,10 @@ fn renumbering_the_players_changes_nothing() {
             }
             inputs.chunks_mut(2).for_each(<[_]>::reverse);
             twin.step(&inputs);
-            let [expected, found] = [&first, &twin].map(|it| moved_facts(it, Move::default()));
+            // Two changes to one attribute are reported in order of slot, so only the result counts.
+            let results =
+                |it| moved_facts(it, Move::default()).into_iter().filter(|it| !it.contains(" -> "));
+            let [expected, found] = [&first, &twin].map(|it| results(it).collect::<Vec<_>>());
             assert_same(expected.into_iter().map(exchange).collect(), found, || {
                 format!("frame {frame}")
             });

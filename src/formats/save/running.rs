@@ -113,9 +113,13 @@ impl Running<'_, '_> {
     /// A shield keeps what it has left, up to its new amount. An effect that has become one gets it all.
     fn update_shield(&mut self, row: &ActiveEffect, call: &Call<'_>) {
         let (engine, slot) = (&mut self.engine, self.slot);
-        let Some(absorbs) = &engine.catalog.effects[row.effect].absorbs else { return };
+        let effect = &engine.catalog.effects[row.effect];
+        let Some(absorbs) = &effect.absorbs else { return };
         let left = engine.state.kept_value(slot, row.serial, ValueKey::SHIELD);
-        if left.is_none() || is_repeatable(&absorbs.amount, &call.context.values) {
+        // A stack remembers only its last cast, and earlier ones may have been stronger.
+        let may_be_mixed = effect.stacking.is_some() && absorbs.amount.constant().is_none();
+        if left.is_none() || (!may_be_mixed && is_repeatable(&absorbs.amount, &call.context.values))
+        {
             let whole = engine.evaluate(&absorbs.amount, call).max(Num::ZERO) * row.stacks.into();
             if left.is_none_or(|it| it > whole) {
                 engine.remember(slot, row.serial, [(ValueKey::SHIELD, whole)]);
@@ -129,7 +133,10 @@ impl Running<'_, '_> {
         if let DurationPolicy::Frames(formula) = &effect.duration {
             let is_patched = self.is_patched(List::Duration(row.effect), 0) == Some(true)
                 && !lacks_caller_value(formula, kept);
-            if !(row.ends == NEVER || is_patched || is_repeatable(formula, kept)) {
+            // A resisted application may have left its stack the time of an earlier one.
+            let is_known = is_repeatable(formula, kept)
+                && (effect.stacking.is_none() || kept.get(ValueKey::RESISTED).is_none());
+            if !(row.ends == NEVER || is_patched || is_known) {
                 return;
             }
         }

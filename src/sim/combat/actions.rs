@@ -43,7 +43,11 @@ impl Combat<'_> {
                     .filter(|it| *it != Vec3::ZERO)
                     .map_or(-body.facing.direction(), Vec3::normalize_or_zero);
                 let distance = self.evaluate_length(distance, context);
-                self.start_push(slot, away * distance, ActorId::NONE);
+                // Pushes that start together add up, so their order does not matter.
+                let frames = self.catalog.combat.pushback_time;
+                let unstarted = if body.push_frames == frames { frames } else { 0 };
+                let other = Vec3::new(body.push[0], Num::ZERO, body.push[1]) * unstarted.into();
+                self.start_push(slot, other + away * distance, ActorId::NONE);
             }
             (&CombatVerb::Teleport(to, offset), Some(body)) => {
                 self.teleport(args, &body, to, offset)

@@ -3,7 +3,7 @@
 use super::Combat;
 use super::defence::Attack;
 use crate::base::ids::{ActorId, Slot};
-use crate::base::math::Num;
+use crate::base::math::{Angle, Num};
 use crate::data::catalog::Delivery;
 use crate::sim::outputs::Limit;
 use crate::state::{Context, HitRequest};
@@ -20,8 +20,8 @@ impl<'a> Combat<'a> {
             || matches!(self.catalog.combat.hits[request.hit].delivery, Delivery::Direct)
     }
 
-    /// The attack that a request asks for. One that would start from a player who is waiting for a
-    /// body starts nowhere.
+    /// The attack that a request asks for. If its actor had gone before it was asked for, it starts
+    /// at its target, from the front. A player who is waiting for a body makes only direct hits.
     pub(super) fn requested_attack<'b>(
         &self,
         request: &HitRequest,
@@ -41,9 +41,16 @@ impl<'a> Combat<'a> {
                 (request.feet, request.lift, request.facing);
             return Some(attack);
         }
-        let awaits_body =
-            self.state.slot(request.origin).is_some_and(|it| self.reader().awaits_body(it));
-        (!awaits_body || self.is_direct(request)).then_some(attack)
+        let (reader, origin) = (self.reader(), self.state.slot(request.origin));
+        if origin.is_some_and(|it| !reader.awaits_body(it)) {
+            return Some(attack);
+        }
+        let is_direct = self.is_direct(request);
+        let target = self.state.slot(context.target).and_then(|it| reader.body(it));
+        let Some(target) = target.filter(|_| is_direct || origin.is_none()) else {
+            return is_direct.then_some(attack);
+        };
+        Some(Attack { origin: target.position, facing: target.facing + Angle::HALF, ..attack })
     }
 
     /// Notes where a body is on the hits that wait to start from it, as the body is about to go.
