@@ -50,7 +50,7 @@ pub(crate) use self::{
 pub use self::{checksum::Checksum, snapshot::Snapshot};
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{HoldsTags, Mode, Tables, TagRange};
+use crate::data::catalog::{HoldsTags, Mode, Query, Tables, TagRange};
 
 /// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
 pub(crate) const LAST_FRAME: u32 = 2_000_000_000;
@@ -163,6 +163,12 @@ impl State {
     #[inline]
     pub fn tags(&self, slot: Slot) -> &[TagCount] {
         self.rows(slot)
+    }
+
+    /// Whether an actor's tags match. A query that the rules left out does not even look them up.
+    #[inline(always)]
+    pub fn matches(&self, slot: Slot, query: &Query) -> bool {
+        !matches!(query, Query::Never) && query.matches(self.tags(slot))
     }
 
     /// An actor's tags, or none if it has left the match.

@@ -146,6 +146,7 @@ impl Combat<'_> {
         }
     }
 
+    #[inline(always)]
     fn update_ai_pad(&mut self, slot: Slot, ai: &Ai, mut apart: Option<Vec3>, is_urgent: bool) {
         let mut pad = self.state.actor(slot).pad;
         let hold = self.reader().body(slot).map_or(0, |body| body.hold);

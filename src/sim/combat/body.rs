@@ -25,12 +25,12 @@ impl<'a> CombatReader<'a> {
 
     #[inline]
     pub fn is_crouching(self, slot: Slot) -> bool {
-        self.catalog.combat.crouching.matches(self.state.tags(slot))
+        self.state.matches(slot, &self.catalog.combat.crouching)
     }
 
     #[inline]
     pub fn is_dead(self, slot: Slot) -> bool {
-        self.catalog.settings.dead.matches(self.state.tags(slot))
+        self.state.matches(slot, &self.catalog.settings.dead)
     }
 
     #[inline(always)]
@@ -76,23 +76,23 @@ impl<'a> CombatReader<'a> {
     }
 
     /// Whether nothing but a freeze could keep the actor from moving.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_free(self, slot: Slot) -> bool {
         let actor = self.state.actor(slot);
         actor.flags.has(Actor::READY)
             && self.state.local_time(slot) >= actor.barred_until
-            && !self.catalog.combat.immobile.matches(self.state.tags(slot))
+            && !self.state.matches(slot, &self.catalog.combat.immobile)
             && !self.is_dead(slot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_benched(self, slot: Slot) -> bool {
-        self.catalog.combat.benched.matches(self.state.tags(slot))
+        self.state.matches(slot, &self.catalog.combat.benched)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_hidden(self, slot: Slot) -> bool {
-        self.catalog.combat.hidden.matches(self.state.tags(slot))
+        self.state.matches(slot, &self.catalog.combat.hidden)
     }
 
     /// Whether nothing can hit or push the body: it is a ghost, or benched.

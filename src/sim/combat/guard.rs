@@ -24,7 +24,7 @@ impl CombatReader<'_> {
         if !is_right_guard || flags.has(Body::HITSTUN) || flags.has(Body::DOWN) {
             return false;
         }
-        if combat.guarding.matches(self.state.tags(victim)) {
+        if self.state.matches(victim, &combat.guarding) {
             return combat.guard_arc.holds(body.map_or(Angle::ZERO, |it| it.facing), to_attacker);
         }
         body.filter(|_| combat.hold_back_to_guard).is_some_and(|body| {
@@ -105,7 +105,7 @@ impl Combat<'_> {
         let (reader, combat) = (self.reader(), &self.catalog.combat);
         let Some(body) = reader.body(slot) else { return };
         let holds_back = reader.holds_back(slot);
-        let is_up = holds_back || combat.guarding.matches(reader.state.tags(slot));
+        let is_up = holds_back || reader.state.matches(slot, &combat.guarding);
         let braces = holds_back
             && combat.proximity_guard.is_some_and(|range| {
                 !body.flags.has(Body::AIRBORNE)

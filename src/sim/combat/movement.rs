@@ -70,9 +70,14 @@ impl CombatReader<'_> {
     }
 
     /// The direction in which a fear or a charm makes a body walk.
-    #[inline]
+    #[inline(always)]
     fn forced_way(self, slot: Slot, body: &Body) -> Option<Vec3> {
         let (source, way) = self.forced_walk(slot)?;
+        self.way_from(source, way, slot, body)
+    }
+
+    #[cold]
+    fn way_from(self, source: ActorId, way: ForcedWalk, slot: Slot, body: &Body) -> Option<Vec3> {
         let theirs = self.body(self.state.slot(source)?)?;
         let mut apart = (theirs.previous - body.position).flat();
         if self.catalog.combat.side_on {
@@ -171,7 +176,7 @@ impl CombatReader<'_> {
             if mobile
                 && !planted
                 && stick != Vec3::ZERO
-                && !combat.rooted.matches(self.state.tags(slot))
+                && !self.state.matches(slot, &combat.rooted)
             {
                 let backs = |_: &&Formula| stick.dot(stride.facing.direction()).snap() < Num::ZERO;
                 let speed =

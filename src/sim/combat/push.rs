@@ -57,7 +57,7 @@ impl CombatReader<'_> {
     pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
         !self.is_intangible(slot, body)
             && !self.is_dead(slot)
-            && !self.catalog.combat.passing_through.matches(self.state.tags(slot))
+            && !self.state.matches(slot, &self.catalog.combat.passing_through)
     }
 
     /// Adds the pushes between a body and its neighbours. Each pair is worked out once, from the
@@ -106,7 +106,7 @@ impl CombatReader<'_> {
     }
 
     /// The push on each of two bodies, if the room that they take up overlaps.
-    #[inline]
+    #[inline(always)]
     fn separation(
         self,
         (slot, ours): (Slot, &Body),

@@ -19,7 +19,7 @@ impl CombatReader<'_> {
             let own = self.state.first::<Tumble>(slot).map(|it| it.gravity);
             return own.filter(|it| *it > Num::ZERO).unwrap_or(combat.gravity);
         }
-        if combat.weightless.matches(self.state.tags(slot)) { Num::ZERO } else { combat.gravity }
+        if self.state.matches(slot, &combat.weightless) { Num::ZERO } else { combat.gravity }
     }
 }
 

@@ -249,6 +249,7 @@ impl Gas<'_> {
         running.find_map(|other| Some((other.serial, approved.displaces(self.reader(), other)?)))
     }
 
+    #[inline]
     pub(super) fn begin_execution(
         &mut self,
         approved: &Approved<'_>,

@@ -93,6 +93,7 @@ impl Gas<'_> {
         self.end(slot, execution.serial, EndReason::CommitFailed);
     }
 
+    #[inline]
     pub(super) fn mark_committed(&self, slot: Slot, execution: &mut Execution, context: &Context) {
         let period = self.catalog.abilities[execution.ability].channel.as_ref();
         execution.flags.set(Execution::COMMITTED, true);

@@ -50,7 +50,8 @@ impl Grant {
     /// button. One press must not spend two uses, and the higher level is the one to cast.
     #[inline]
     pub fn outranks(&self, other: &Self) -> bool {
-        (self.ability, self.input) == (other.ability, other.input)
+        self.ability == other.ability
+            && self.input == other.input
             && self.is_usable()
             && (self.level, other.serial) > (other.level, self.serial)
     }

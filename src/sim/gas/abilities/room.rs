@@ -56,7 +56,7 @@ impl Reader<'_> {
         };
         let is_sure = |it: &&Action| {
             it.condition.is_none()
-                && it.matching == Query::Always
+                && matches!(it.matching, Query::Always)
                 && (it.to != Recipient::Target || self.state.slot(context.target).is_some())
         };
         let now = now.into_iter().flatten().filter(is_sure);
@@ -132,7 +132,7 @@ impl Reader<'_> {
                         continue;
                     }
                     self.room_for(slot, effect)?;
-                    if effect.removes != Query::Never {
+                    if !matches!(effect.removes, Query::Never) {
                         break;
                     }
                     (*effects, *grants) = (*effects + 1, *grants + effect.grants_abilities.len());

@@ -65,6 +65,7 @@ pub(super) fn tie_of(spec: &EffectRequest) -> (Serial, bool) {
 }
 
 impl Reader<'_> {
+    #[inline]
     pub(super) fn check_effect(
         self,
         slot: Slot,

@@ -150,7 +150,7 @@ impl Gas<'_> {
     }
 
     /// The frames from one run of an effect to the next; `NEVER` if it has no period.
-    #[inline]
+    #[inline(always)]
     pub fn period_of(&mut self, slot: Slot, row: &ActiveEffect) -> u32 {
         let Some(period) = &self.catalog.effects[row.effect].period else { return NEVER };
         period.whole().unwrap_or_else(|| {

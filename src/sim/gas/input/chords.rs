@@ -63,12 +63,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The presses that may yet become a chord, and so start nothing for now.
-    #[inline]
-    pub(super) fn awaiting_chord(self, slot: Slot, chords: Chords) -> Buttons {
+    #[inline(never)]
+    pub(super) fn awaiting_chord(self, slot: Slot) -> Buttons {
         let (mut waiting, mut entered) = (Buttons::default(), Buttons::default());
-        for (command, buttons) in
-            self.commands(slot).take_while(|_| chords.window > 0).filter(|it| it.0.window > 0)
-        {
+        for (command, buttons) in self.commands(slot).filter(|it| it.0.window > 0) {
             if self.is_chord_entered(slot, buttons, command.window) {
                 entered = entered.union(buttons);
             }

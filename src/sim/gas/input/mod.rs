@@ -224,7 +224,10 @@ impl Gas<'_> {
         } else {
             Buttons::default()
         };
-        let withheld = reserved.union(self.reader().awaiting_chord(slot, chords));
+        let withheld = match chords.window {
+            0 => reserved,
+            _ => reserved.union(self.reader().awaiting_chord(slot)),
+        };
         let [held, fresh, pressed, released] =
             [held, fresh, buffered, released].map(|it| it.without(withheld));
         let mut input = ButtonState { held, fresh, pressed, released };
