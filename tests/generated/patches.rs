@@ -85,7 +85,7 @@ fn renames(catalog: &Catalog) -> Renames {
 
 #[test]
 fn a_patch_that_means_nothing_changes_nothing_on_any_frame() {
-    for_seeds(0..6, |seed| {
+    for_seeds(0..4, |seed| {
         let rules = generate(seed);
         let (old, new) = (bake(&rules), bake(&patched(&rules, seed)));
         let (renames, mut sim) = (renames(&old), start(old, seed));

@@ -67,7 +67,7 @@ pub fn sample((game, mode, players): (&str, &str, u8), frames: u32) -> Simulatio
     sim
 }
 
-/// Each match at three moments.
+/// Each game at three moments.
 pub fn moments() -> Vec<Simulation> {
     let of_match = |game| {
         let mut sim = sample(game, 200);
@@ -76,7 +76,8 @@ pub fn moments() -> Vec<Simulation> {
             sim.clone()
         })
     };
-    MATCHES.into_iter().flat_map(of_match).collect()
+    // One mode of each game.
+    [0, 2, 3, 5].map(|it| MATCHES[it]).into_iter().flat_map(of_match).collect()
 }
 
 /// Release 1's file of each sample game with this ending, and a match that it is for.

@@ -16,6 +16,19 @@ pub(crate) struct Timeline {
     pub sections: Vec<Section>,
 }
 
+impl Timeline {
+    /// Whether going from one section to another starts again: it is the first, or plays on into the
+    /// one that was left.
+    pub fn is_loop(&self, from: u16, to: u16) -> bool {
+        let next = |it: &u16| match self.sections.get(usize::from(*it))?.then {
+            SectionEnd::Play(next) => Some(next),
+            _ => None,
+        };
+        to == 0
+            || std::iter::successors(Some(to), next).take(self.sections.len()).any(|it| it == from)
+    }
+}
+
 pub(crate) struct Section {
     pub name: String,
     pub animation: String,

@@ -206,7 +206,11 @@ impl Gas<'_> {
             ..old
         };
         if self.state.has::<Victim>(slot) {
-            self.host.reset_victims(self, slot, old.position > 0 && section > old.section);
+            let timeline = &self.catalog.timelines[old.timeline];
+            let goes_on = old.position > 0
+                && self.scratch.allows(timeline.sections.len())
+                && !timeline.is_loop(old.section, section);
+            self.host.reset_victims(self, slot, goes_on);
         }
         let actor = self.state.id(slot);
         self.emit(Output::Section {
