@@ -63,8 +63,8 @@ pub use self::api::{
 pub use self::base::command::{Command, CommandError};
 pub use self::base::ids::{
     AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CommandId,
-    CurveId, EffectHandle, EffectId, ExecutionHandle, Frame, Frames, HitId, ItemId, KindId, ModeId,
-    PawnId, Player, Receipt, TagId, Team, TimelineId,
+    CurveId, EffectHandle, EffectId, ExecutionHandle, Frame, Frames, HitId, ItemId, KindId,
+    LevelId, ModeId, PawnId, Player, Receipt, TagId, Team, TimelineId,
 };
 pub use self::base::math;
 pub use self::base::pad::{Buttons, Input, Pad};

@@ -224,7 +224,7 @@ impl<'a, G: Game> ActorView<'a, G> {
     pub fn abilities(self) -> impl Iterator<Item = views::Ability> {
         self.rows::<Grant>().filter(|it| it.is_usable()).map(move |grant| views::Ability {
             ability: grant.ability,
-            level: self.reader.level(self.slot, grant),
+            level: self.reader.grant_level(self.slot, grant),
             input: grant.input.get(),
             source: grant.source,
         })

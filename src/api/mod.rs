@@ -20,6 +20,7 @@ mod user_state;
 mod view;
 mod view_combat;
 mod view_flow;
+mod view_level;
 pub mod views;
 mod world;
 mod world_abilities;

@@ -90,6 +90,10 @@ impl<G: Game> Simulation<G> {
         check_reservation(&catalog, &layout)?;
         let mut state = State::new(&catalog.0, layout.user_words());
         let mut scratch = Scratch::new(&catalog.0);
+        // A stranger's replay builds only what it needs, and within its budget.
+        if meter.is_none() {
+            catalog.0.prepare_navmeshes(lineup.mode);
+        }
         scratch.meter = meter;
         let mut sim = Self {
             host: Arc::new(Hosted::new(catalog, state.keys())?),

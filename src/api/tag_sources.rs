@@ -3,7 +3,7 @@
 use super::views::TagSource;
 use super::{ActorView, Game};
 use crate::base::ids::TagId;
-use crate::state::{Body, Playback};
+use crate::state::{Body, Playback, Zone};
 
 impl<G: Game> ActorView<'_, G> {
     /// What gives the actor exactly this tag: one source for each of the tag's `count`.
@@ -27,7 +27,8 @@ impl<G: Game> ActorView<'_, G> {
             let flags = catalog.combat.flag_tags.iter().zip(0..);
             let set =
                 flags.filter(move |&(it, bit)| *it == Some(tag) && body.flags.0 >> bit & 1 == 1);
-            set.map(|_| TagSource::Body)
+            let zones = self.rows::<Zone>().filter(move |it| it.tag == tag);
+            set.map(|_| TagSource::Body).chain(zones.map(|_| TagSource::Body))
         });
         let loose = self.tags().find(|it| it.tag == tag).map_or(0, |it| it.loose);
         let loose = std::iter::repeat_n(TagSource::Loose, loose.into());

@@ -6,7 +6,7 @@ use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::{Cylinder, Shape};
 use crate::data::catalog::{BoxKind, Query};
 use crate::data::rules::MovePart;
-use crate::state::{Body, Combo, Playback};
+use crate::state::{Body, Combo, Hold, Playback};
 
 fn placed(shape: Shape, origin: Vec3, facing: Angle) -> views::Shape {
     let place = |point: Vec3| origin + point.rotated(facing);
@@ -47,6 +47,9 @@ impl<'a, G: Game> ActorView<'a, G> {
             axis: self.reader.axis(self.slot),
             stun: stuns.into_iter().find(|it| body.flags.has(it.0)).map(|it| it.1),
             lock: body.lock.some(),
+            lock_part: self.reader.locked_part(self.slot, body).map(|it| it.0),
+            lock_point: self.reader.lock_point(self.slot, body),
+            held_by: self.rows::<Hold>().next().map(|it| it.by.actor),
             focus: body.focus.some(),
         })
     }

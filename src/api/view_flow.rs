@@ -125,9 +125,10 @@ impl<G: Game> ActorView<'_, G> {
         })
     }
 
-    /// The item in hand.
+    /// The item in hand: the equipped one that has no `slots`, or else the first that is equipped.
     pub fn equipped(self) -> Option<views::Item> {
-        self.items().find(|it| it.equipped)
+        let equipped = self.items().filter(|it| it.equipped);
+        equipped.min_by_key(|it| self.reader.catalog.flow.items[it.item].has_named_slots)
     }
 
     /// How far a running ability is through its section, or else its duration.

@@ -55,7 +55,7 @@ impl<G: Game> World<'_, G> {
         self.with_actor(actor, |engine, slot| engine.request_respawn(slot));
     }
 
-    /// Gives an item, or refills one that is carried. An actor's first is equipped.
+    /// Gives an item, or refills one that is carried. A new one is equipped if there is room for it.
     pub fn give_item(&mut self, actor: ActorId, item: ItemId) {
         if let Some(slot) = self.locate(actor, item) {
             self.engine.give_item(slot, item);
@@ -66,6 +66,13 @@ impl<G: Game> World<'_, G> {
     pub fn equip(&mut self, actor: ActorId, item: ItemId) {
         if let Some(slot) = self.locate(actor, item) {
             self.engine.request_equip(slot, Some(item));
+        }
+    }
+
+    /// Requests that a carried item be taken off.
+    pub fn unequip(&mut self, actor: ActorId, item: ItemId) {
+        if let Some(slot) = self.locate(actor, item) {
+            self.engine.request_unequip(slot, item);
         }
     }
 

@@ -64,6 +64,8 @@ indices! {
     pub PawnId;
     /// An item.
     pub ItemId;
+    /// A level.
+    pub LevelId;
     /// One of the rules' commands.
     pub CommandId;
     pub(crate) BodyId;

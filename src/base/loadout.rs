@@ -18,7 +18,10 @@ pub(crate) struct Loadout {
     /// How many more times each loose tag is held than the kind gives it.
     pub tags: BTreeMap<String, i8>,
     pub items: Vec<String>,
+    /// The equipped item that has no `slots`, and those that have.
     pub equipped: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worn: Vec<String>,
     /// The ability sets that were granted in play, each with its level.
     pub sets: Vec<(String, u16)>,
     pub abilities: Vec<LearnedAbility>,

@@ -2,8 +2,10 @@
 
 pub(crate) mod command;
 pub(crate) mod ids;
+pub(crate) mod level;
 pub(crate) mod loadout;
 pub mod math;
+pub(crate) mod navmesh;
 pub(crate) mod pad;
 pub(crate) mod refusal;
 pub(crate) mod space;

@@ -116,6 +116,7 @@ pub(crate) fn step(
     // An aura may have ended, or a body died or respawned, since auras were updated.
     engine.update_auras();
     engine.check_late_requirements();
+    engine.clear_doorways();
     engine.book_pauses();
     let state = engine.state_mut();
     state.write::<owner::Gas>().header().frame = (state.now() + 1).min(LAST_FRAME);

@@ -184,6 +184,7 @@ fields! {
     Team: |it| Value::U8(&mut it.0),
     Num: |it| Value::Num(it),
     [Num; 2]: |it| Value::Nums(it),
+    [Num; 8]: |it| Value::Nums(it),
     Vec3: |it| Value::Nums(bytemuck::must_cast_mut::<_, [Num; 3]>(it)),
     Angle: |it| Value::Angle(it),
     ActorId: |it| Value::Actors(std::slice::from_mut(it)),

@@ -8,6 +8,7 @@ use super::schema::lists;
 use super::{Flags, HitGroup, VALUE_SLOTS, Word};
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
+use crate::base::navmesh::Path;
 use crate::base::pad::Buttons;
 
 /// The most stick moves that an actor remembers.
@@ -129,6 +130,113 @@ lists! {
         check: |_, _| true,
     }
 
+    /// What an AI knows and intends, on a level or if its rules need that.
+    struct Mind {
+        home: Vec3 = "home",
+        /// Where it is going, and the x and z of the next `corners` on the way.
+        goal: Vec3 = "goal",
+        path: [Num; 2 * Path::CORNERS] = "path",
+        /// The enemy that it is after, which it may no longer see.
+        enemy: ActorId = "enemy",
+        seen_at: u32 = Deadline("seen at"),
+        /// Since when it has waited for a path search.
+        asked_at: u32 = Deadline("asked at"),
+        /// When it gives up on the next button of its string.
+        string_ends: u32 = Deadline("string ends"),
+        /// The move whose string it is in plus one, or zero, and how much of that has been pressed.
+        string: u16 = "string",
+        pressed: u16 = "pressed",
+        corners: u16 = "corners",
+        home_facing: Angle = "home facing",
+        /// With `SWERVES`, the heading that takes it round a body in its way.
+        swerve: Angle = "swerve",
+        flags: Flags = "flags" => {
+            /// It has been after an enemy, and has not yet gone home.
+            HUNTS = 1 "hunts",
+            RETURNS = 2 "returns",
+            /// It is circling its enemy or backing off, and so does not stop at its `approach`.
+            MANOEUVRES = 4 "manoeuvres",
+            CIRCLES_LEFT = 8 "circles left",
+            /// Its path goes on after the last of the corners.
+            GOES_ON = 16 "goes on",
+            WAITS = 32 "waits",
+            SWERVES = 64 "swerves",
+            /// It stands on something that has no navmesh, and so may walk off that.
+            STRANDED = 128 "stranded",
+        },
+        spare: u32 = Padding,
+    }
+    list of Combat {
+        name: "mind",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("minds", |_| 1),
+        key: Shared(&[]),
+        check: |it, _| usize::from(it.corners) <= Path::CORNERS,
+    }
+
+    /// The part of an enemy that a body is locked on to. It counts while the body's lock is on `actor`.
+    struct LockedPart {
+        actor: ActorId = "actor",
+        part: TagId = "part",
+        spare: u16 = Padding,
+    }
+    list of Combat {
+        name: "locked part",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("locks", |_| 1),
+        key: Shared(&[]),
+        check: |_, _| true,
+    }
+
+    /// A grab that holds this body, and where it holds it.
+    struct Hold {
+        offset: Vec3 = "offset",
+        by: ExecutionHandle = ["held by", "run"],
+        turn: Angle = "turn",
+        spare: [u16; 3] = Padding,
+    }
+    list of Combat {
+        name: "hold",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("holds", |_| 1),
+        key: Shared(&[]),
+        check: |_, _| true,
+    }
+
+    /// Where a body left the ground, and the highest that it has been since.
+    struct Fall {
+        from: Vec3 = "from",
+        peak: Num = "peak",
+    }
+    list of Combat {
+        name: "fall",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("falls", |_| 1),
+        key: Shared(&[]),
+        check: |_, _| true,
+    }
+
+    /// A tag that a body holds for where it is: in a volume, or on a surface.
+    struct Zone {
+        tag: TagId = "tag",
+        flags: Flags = "flags" => {
+            SURFACE = 1 "surface",
+        },
+        spare: u32 = Padding,
+    }
+    list of Combat {
+        name: "zone",
+        storage: Stored,
+        cleared_by: BodyRemoval,
+        limit: ("zones", |it| it.catalog.tags.len() + 1),
+        key: Shared(&["tag"]),
+        check: |_, _| true,
+    }
+
     /// Match flow's record of one actor. An actor has one if it plays in the mode, has a pawn, or
     /// is dead.
     struct Life {
@@ -152,10 +260,15 @@ lists! {
             REVIVING = 16 "reviving",
             /// The mode chose the actor's team, and clears it on unloading.
             DEALT_TEAM = 32 "dealt team",
+            /// The actor's group is being reset. This is never set between phases.
+            RESETTING = 64 "resetting",
         },
         /// The `PawnStage` that the actor has reached, or 0 if it has no body.
         stage: u16 = "stage",
         killer: ActorId = "killer",
+        /// For an actor in a `group`: its place among the mode's actors, plus one.
+        placement: u16 = "placement",
+        spare: [u16; 3] = Padding,
     }
     list of Flow {
         name: "life",
@@ -233,7 +346,12 @@ lists! {
             WANTED = 16 "wanted",
             /// The item came with a character, and outlasts its bodies.
             BROUGHT = 32 "brought",
+            /// The item is to be taken off when match flow next runs.
+            UNWANTED = 64 "unwanted",
         },
+        /// For a receipt: the item that gave the set, if that has `slots`.
+        giver: Maybe<ItemId> = "giver",
+        spare: [u16; 3] = Padding,
     }
     list of Flow {
         name: "holding",

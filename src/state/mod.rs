@@ -50,7 +50,7 @@ pub(crate) use self::{
 pub use self::{checksum::Checksum, snapshot::Snapshot};
 use crate::base::ids::*;
 use crate::base::math::Num;
-use crate::data::catalog::{HoldsTags, Mode, Query, Tables, TagRange};
+use crate::data::catalog::{HoldsTags, Level, Mode, Query, Tables, TagRange};
 
 /// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
 pub(crate) const LAST_FRAME: u32 = 2_000_000_000;
@@ -134,6 +134,15 @@ impl State {
     pub fn loaded_mode<'a>(&self, catalog: &'a Tables) -> Option<&'a Mode> {
         let game = self.matches.first().filter(|it| it.flags.has(Match::LOADED))?;
         Some(&catalog.flow.modes[game.mode.get()?])
+    }
+
+    /// The level that is played on.
+    #[inline]
+    pub fn level<'a>(&self, catalog: &'a Tables) -> &'a Level {
+        match catalog.combat.levels.len() {
+            0 => &catalog.combat.floor,
+            _ => catalog.level_of(self.matches.first().and_then(|it| it.mode.get())),
+        }
     }
 
     pub fn is_loading(&self) -> bool {

@@ -1,6 +1,6 @@
 //! What the rows of an actor's lists say, beyond their fields.
 
-use super::{ActiveEffect, Body, Execution, Flags, Grant, Playback, State, TagCount};
+use super::{ActiveEffect, Body, Execution, Flags, Grant, Playback, State, TagCount, Zone};
 use crate::base::ids::{ExecutionHandle, HitId, Slot, TagId};
 use crate::data::catalog::{FrameRange, HoldsTags, Section, Tables, TagRange};
 use crate::data::rules::{Contact, Group, StackBy};
@@ -134,6 +134,7 @@ impl State {
             .chain(of_windows)
             .chain(of_body)
             .copied()
+            .chain(self.rows::<Zone>(slot).iter().map(|it| it.tag))
             .chain(of_projectiles)
             .collect()
     }

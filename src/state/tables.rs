@@ -75,6 +75,8 @@ records! {
             HOMING = 2 "homing",
             /// The projectile is on its way back to its owner.
             RETURNING = 4 "returning",
+            /// The projectile turns toward its context's target at its `turn_rate`.
+            SEEKING = 8 "seeking",
         },
     }
 
@@ -106,6 +108,13 @@ records! {
         points: i32 = "",
         team: Team = "team",
         spare: [u8; 3] = Padding,
+    }
+
+    /// A group of the mode's actors that is to be put back as it began.
+    #[repr(align(8))]
+    struct Reset {
+        group: TagId = "group",
+        spare: [u16; 3] = Padding,
     }
 
     /// One entry of the kill feed.
@@ -195,6 +204,15 @@ tables! {
         cleared_by: ModeChange,
         limit: ("kills", |_| FEED_LENGTH),
         key: Shared(&[]),
+        check: |_, _| true,
+    }
+
+    resets: Vec<Reset> of Flow {
+        name: "waiting reset",
+        storage: Stored,
+        cleared_by: ModeChange,
+        limit: ("resets", |it| it.catalog.tags.len()),
+        key: Unique(&["group"]),
         check: |_, _| true,
     }
 

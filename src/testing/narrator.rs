@@ -290,6 +290,9 @@ impl Narrator {
             Output::Equipped { actor, item, .. } => {
                 about(actor, Kind::Setup, catalog.name(item)).text("equips ", "")
             }
+            Output::Unequipped { actor, item, .. } => {
+                about(actor, Kind::Setup, catalog.name(item)).text("unequips ", "")
+            }
             Output::Seat { actor, is_taken, .. } => {
                 about(actor, Kind::Match, "").text(if is_taken { "joins" } else { "leaves" }, "")
             }

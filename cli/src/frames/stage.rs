@@ -85,6 +85,7 @@ impl TrainingStage {
         rules.modes.values_mut().for_each(|mode| *mode = Mode::default());
         rules.actors.values_mut().for_each(|kind| kind.ai = None);
         (rules.combat.arena, rules.combat.walls) = (None, Vec::new());
+        (rules.combat.level, rules.levels) = Default::default();
         rules.combat.max_distance = None;
         let probes = Probes::add_to(&mut rules);
         if rules.limits.actors != Limits::UNSET {

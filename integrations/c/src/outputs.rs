@@ -76,6 +76,8 @@ pub enum RollgasOutputType {
     Seat = 28,
     /// Its player's command `id` was carried out, or refused for REQUIREMENTS. A character has no `id`.
     Command = 29,
+    /// It took off the item `id`.
+    Unequipped = 30,
 }
 
 /// One thing that happened. The fields that its type does not name are zero.
@@ -244,6 +246,9 @@ impl From<Output> for RollgasOutput {
             }
             Output::Equipped { actor, item, .. } => {
                 Self { id: id(item), ..new(Type::Equipped, actor) }
+            }
+            Output::Unequipped { actor, item, .. } => {
+                Self { id: id(item), ..new(Type::Unequipped, actor) }
             }
             Output::Seat { actor, is_taken, .. } => new(Type::Seat, actor).gained(is_taken),
             Output::Command { actor, command, is_accepted, .. } => {

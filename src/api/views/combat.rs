@@ -38,6 +38,12 @@ pub struct Body {
     pub stun: Option<Stun>,
     /// The actor that this one is locked on to.
     pub lock: Option<ActorId>,
+    /// The part of that actor that it is locked on to.
+    pub lock_part: Option<TagId>,
+    /// The middle of that part, or else of that actor's body: where to draw the reticle.
+    pub lock_point: Option<Vec3>,
+    /// The actor whose grab holds this body.
+    pub held_by: Option<ActorId>,
     /// The interactable that this actor would use now.
     pub focus: Option<ActorId>,
 }

@@ -4,9 +4,10 @@
 
 mod combat;
 mod flow;
+mod level;
 mod preview;
 
-pub use self::{combat::*, flow::*, preview::*};
+pub use self::{combat::*, flow::*, level::*, preview::*};
 use crate::base::ids::*;
 use crate::base::math::{Num, Vec3};
 use crate::data::rules::{Group, Operation};

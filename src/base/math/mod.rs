@@ -5,6 +5,7 @@
 
 mod angle;
 mod curve;
+mod flat;
 mod num;
 mod num_text;
 mod random;
@@ -13,6 +14,7 @@ mod wide;
 
 pub use angle::Angle;
 pub use curve::{Curve, CurveError};
+pub(crate) use flat::Flat;
 pub use num::Num;
 pub use num_text::ParseNumError;
 pub use random::RandomStream;

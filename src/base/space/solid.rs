@@ -1,6 +1,6 @@
 //! The two solids: a body's cylinder, and a box along the world's axes.
 
-use crate::base::math::{Num, Vec3};
+use crate::base::math::{Flat, Num, Vec3};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cylinder {
@@ -128,6 +128,28 @@ impl Bounds {
             && other.min.z <= self.max.z
             && self.min.y <= other.max.y
             && other.min.y <= self.max.y
+    }
+
+    #[inline]
+    pub fn contains(&self, other: &Self) -> bool {
+        self.contains_xz(other.min)
+            && self.contains_xz(other.max)
+            && self.min.y <= other.min.y
+            && other.max.y <= self.max.y
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Self::around(self.min, other.min, Num::ZERO).min,
+            max: Self::around(self.max, other.max, Num::ZERO).max,
+        }
+    }
+
+    /// An upright column that is `reach` wide on each side of a point.
+    #[inline]
+    pub fn column(centre: Flat, reach: Num, bottom: Num, top: Num) -> Self {
+        let reach = Flat { x: reach, z: reach };
+        Self { min: (centre - reach).at_height(bottom), max: (centre + reach).at_height(top) }
     }
 
     /// The distance along the unit vector `direction` at which a ray enters the box; zero if the

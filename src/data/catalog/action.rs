@@ -3,7 +3,7 @@
 use super::{Formula, Query};
 use crate::base::ids::*;
 use crate::base::math::Vec3;
-use crate::data::rules::{AimAt, Destination, Group, Recipient, Toward};
+use crate::data::rules::{AimAt, Destination, Group, Recipient, Sideways, Toward};
 
 pub(crate) struct Action {
     pub verb: Verb,
@@ -66,6 +66,7 @@ pub(crate) enum CombatVerb {
     ClearProjectiles,
     Face(Toward),
     LockOn,
+    SwitchLock(Sideways),
     AimAt(AimAt),
     Interact,
 }
@@ -81,6 +82,8 @@ pub(crate) enum FlowVerb {
     Give(ItemId),
     /// Equips an item. `None` equips the next one that is carried.
     Equip(Option<ItemId>),
+    Unequip(ItemId),
+    ResetGroup(TagId),
     AddScore,
     ScoreBest(Formula),
     Respawn,

@@ -1,7 +1,7 @@
 //! Hurtboxes, pushboxes and throw boxes, baked.
 
 use super::{FrameRange, Query};
-use crate::base::ids::TagId;
+use crate::base::ids::{EffectId, TagId};
 use crate::base::math::Num;
 use crate::base::space::Shape;
 use crate::data::rules::Stance;
@@ -41,6 +41,9 @@ pub(crate) struct Part {
     pub tags: Vec<TagId>,
     pub immune_to: Query,
     pub factor: Num,
+    pub requires: Query,
+    pub apply: Option<EffectId>,
+    pub lockable: bool,
 }
 
 impl Part {

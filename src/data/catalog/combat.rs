@@ -1,9 +1,9 @@
 //! Combat, baked. Constant speeds are in metres a frame; formulas give metres a second.
 
-use super::{Action, Boxes, Formula, FrameRange, Hit, Query, Sector, Table};
+use super::{Action, Boxes, Formula, FrameRange, Hit, Level, NavmeshSize, Query, Sector, Table};
 use crate::base::ids::*;
+use crate::base::level::Walker;
 use crate::base::math::{Angle, Num, Vec3};
-use crate::base::space::Bounds;
 use crate::data::rules::{Faces, MovePart, Outcome, WeakSpot};
 
 pub(crate) struct Combat {
@@ -13,10 +13,10 @@ pub(crate) struct Combat {
     /// The length of a frame in seconds.
     pub tick: Num,
     pub gravity: Num,
-    pub arena: Bounds,
-    pub walls: Vec<Bounds>,
-    /// Whether bodies can crouch, and some wall is off the floor.
-    pub has_low_ceilings: bool,
+    /// What is played on when no level is named, and the named levels.
+    pub floor: Level,
+    pub levels: Table<LevelId, Level>,
+    pub default_level: Option<LevelId>,
     pub immobile: Query,
     pub rooted: Query,
     pub guarding: Query,
@@ -35,11 +35,17 @@ pub(crate) struct Combat {
     /// The tag that mirrors each of a body's flags, in bit order.
     pub flag_tags: [Option<TagId>; 14],
     pub landing_event: Option<TagId>,
+    pub fall_out_event: Option<TagId>,
+    /// Whether anything depends on where a fall began.
+    pub tracks_falls: bool,
     pub wall_event: Option<TagId>,
     /// Whether anything happens when a body meets a wall.
     pub feels_walls: bool,
     /// Whether some hit has an `untechable`, a `gravity`, a bounce or a splat.
     pub has_tumbles: bool,
+    /// Whether some grab holds its victim, and whether some hurtbox can be locked on to.
+    pub has_holds: bool,
+    pub has_lockable_parts: bool,
     pub reactions: Vec<Reaction>,
     pub scaling: Vec<Num>,
     pub stun_decay: u32,
@@ -93,6 +99,11 @@ pub(crate) struct Body {
     pub radius: Num,
     pub height: Num,
     pub crouch_height: Num,
+    pub step_height: Num,
+    /// The most rise for each metre that the body walks up.
+    pub max_slope: Num,
+    /// Only a body that an AI may walk with has a navmesh.
+    pub navmesh: Option<NavmeshSize>,
     pub weight: Num,
     pub ghost: bool,
     pub speed: Formula,
@@ -104,6 +115,18 @@ pub(crate) struct Body {
     pub weak_spots: Vec<WeakSpot>,
     pub interacts: bool,
     pub boxes: Boxes,
+}
+
+impl Body {
+    #[inline]
+    pub fn walker(&self, height: Num) -> Walker {
+        Walker {
+            radius: self.radius,
+            height,
+            step_height: self.step_height,
+            max_slope: self.max_slope,
+        }
+    }
 }
 
 /// The combat data of a timeline section: its hits, root motion and turning.
@@ -130,22 +153,6 @@ impl SectionCombat {
     pub fn root_over(&self, frames: FrameRange) -> Vec3 {
         self.root_after(frames.last.into()) - self.root_after((frames.first - 1).into())
     }
-}
-
-pub(crate) struct Ai {
-    pub sight: Num,
-    pub think: u32,
-    pub approach: Num,
-    pub wanders: bool,
-    pub aim_error: Num,
-    pub moves: Vec<AiMove>,
-}
-
-pub(crate) struct AiMove {
-    pub button: ButtonId,
-    pub hold: u16,
-    pub within: Option<Num>,
-    pub chance: Formula,
 }
 
 pub(crate) struct Interaction {

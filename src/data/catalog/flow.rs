@@ -15,11 +15,12 @@ pub(crate) struct Flow {
 
 pub(crate) struct Mode {
     pub load_time: u32,
+    pub level: Option<LevelId>,
     pub pawn: Option<PawnId>,
     pub ability_sets: Vec<AbilitySetId>,
     pub phases: Vec<AbilityId>,
     pub end_phase: Option<AbilityId>,
-    pub actors: Vec<(KindId, Placement)>,
+    pub actors: Vec<PlacedActor>,
     pub teams: Option<u8>,
     pub friendly_fire: Option<Num>,
     pub bots: Option<(Vec<KindId>, u8)>,
@@ -40,6 +41,13 @@ pub(crate) struct Placement {
     pub team: Option<Team>,
 }
 
+pub(crate) struct PlacedActor {
+    pub kind: KindId,
+    pub place: Placement,
+    pub group: Option<TagId>,
+    pub stays_dead: bool,
+}
+
 pub(crate) struct Pawn {
     pub body: BodyId,
     pub ability_sets: Vec<AbilitySetId>,
@@ -55,8 +63,22 @@ pub(crate) struct Death {
 
 pub(crate) struct Item {
     pub ability_sets: Vec<AbilitySetId>,
+    /// The equipment slots that it takes up. The items that name none share a slot of their own.
+    pub slots: Vec<EquipmentSlot>,
+    pub has_named_slots: bool,
+    pub kept: bool,
     pub stats: Vec<(TagId, u32)>,
     pub magazine: Option<TagId>,
     pub reserve: Option<TagId>,
     pub reload: Option<AbilityId>,
+}
+
+/// How much of one kind of equipment slot an item takes up.
+#[derive(Clone, Copy)]
+pub(crate) struct EquipmentSlot {
+    /// The slot's place in `game.equipment`, or `None` for the slot of the items that name none.
+    pub kind: Option<usize>,
+    pub takes: usize,
+    /// How many of them an actor has.
+    pub room: usize,
 }

@@ -27,8 +27,8 @@ pub(crate) struct Hit {
     pub guard: Guard,
     pub priority: i16,
     pub throw: bool,
-    /// For a grab: the victim's offset and facing, relative to the attacker.
-    pub grab: Option<(Vec3, Angle)>,
+    pub grab: Option<Grab>,
+    pub aims_at_lock: bool,
     pub falloff: Option<CurveId>,
     pub values: HitValues,
     pub cases: Vec<HitCase>,
@@ -38,9 +38,19 @@ pub(crate) struct Hit {
     pub min_scaling: Num,
     pub owner_tag: Option<TagId>,
     pub on_end: Vec<Action>,
+    /// The effects that hurtboxes may apply when this hit lands on them.
+    pub part_effects: Vec<EffectId>,
     /// The readings of the source that the hit and all that it leads to need, which it keeps if the
     /// source goes.
     pub source_readings: Vec<ValueKey>,
+}
+
+/// Where a grab puts its victim, relative to the attacker.
+#[derive(Clone, Copy)]
+pub(crate) struct Grab {
+    pub offset: Vec3,
+    pub turn: Angle,
+    pub holds: bool,
 }
 
 /// What a hit does, or what one of its cases does otherwise. Times are in frames, and speeds in
@@ -104,7 +114,10 @@ impl Hit {
 
     /// Every effect that the hit may apply.
     pub fn effects(&self) -> impl Iterator<Item = EffectId> {
-        self.all_layers().flat_map(|it| [it.apply, it.chip]).flatten()
+        self.all_layers()
+            .flat_map(|it| [it.apply, it.chip])
+            .flatten()
+            .chain(self.part_effects.iter().copied())
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
@@ -202,6 +215,8 @@ pub(crate) struct Projectile {
     pub half: Option<Vec3>,
     pub pierce: u8,
     pub homes: bool,
+    /// The most that it turns toward its target on one frame.
+    pub turn_rate: Option<Angle>,
     pub bounces: Option<Formula>,
     pub bounces_back: bool,
     pub bounce_range: Formula,

@@ -2,6 +2,7 @@
 
 mod ability;
 mod action;
+mod ai;
 mod bake;
 mod boxes;
 mod combat;
@@ -12,6 +13,7 @@ mod formula;
 mod frame_range;
 mod hit;
 mod id_table;
+mod level;
 mod names;
 mod query;
 mod seats;
@@ -28,6 +30,7 @@ use std::sync::Arc;
 pub(crate) use self::{
     ability::*,
     action::*,
+    ai::*,
     boxes::{Boxes, Part},
     combat::*,
     effect::*,
@@ -36,6 +39,7 @@ pub(crate) use self::{
     frame_range::*,
     hit::*,
     id_table::*,
+    level::*,
     query::*,
     seats::*,
     sector::*,

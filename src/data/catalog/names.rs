@@ -61,6 +61,7 @@ named! {
     MotionId "motion",
     TableId "table",
     RelationshipsId "relationship table",
+    LevelId "level",
 }
 
 #[derive(Default)]

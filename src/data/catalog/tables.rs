@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use super::names::{CustomNames, Names};
 use super::{
     Ability, AbilityGrant, Ai, Combat, Cooldown, Dependants, Effect, Failure, Fingerprint, Flow,
-    Formula, Interaction, Motion, Query, Seats, StateRead, SubjectId, Table, TagRange, TagRules,
-    Timeline, Trigger, ValueUses,
+    Formula, Interaction, Level, Motion, Query, Seats, StateRead, SubjectId, Table, TagRange,
+    TagRules, Timeline, Trigger, ValueUses,
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
@@ -68,6 +68,22 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
+    #[inline]
+    pub fn level_of(&self, mode: Option<ModeId>) -> &Level {
+        let named = mode.and_then(|it| self.flow.modes[it].level).or(self.combat.default_level);
+        named.map_or(&self.combat.floor, |it| &self.combat.levels[it])
+    }
+
+    /// Builds the navmeshes of a mode's level, and of any that the rules can change to, so that no
+    /// step has to.
+    pub fn prepare_navmeshes(&self, mode: Option<ModeId>) {
+        for mode in self.uses.loadable_modes.iter().copied().map(Some).chain([mode]) {
+            for size in self.combat.bodies.values().filter_map(|it| it.navmesh.as_ref()) {
+                self.level_of(mode).navmesh(size, &());
+            }
+        }
+    }
+
     /// Whether an event triggers the death ability.
     #[inline]
     pub fn is_lethal(&self, event: TagId) -> bool {
@@ -129,6 +145,9 @@ pub(crate) struct Features {
     pub chords: bool,
     pub negative_edges: bool,
     pub cooldown_rates: bool,
+    pub unequips: bool,
+    /// The modes that some action changes to.
+    pub loadable_modes: Vec<ModeId>,
     /// For each cooldown that has a rate, an ability that shares it.
     pub hastened: Table<CooldownId, Option<AbilityId>>,
 }

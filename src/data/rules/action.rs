@@ -95,6 +95,8 @@ pub struct Action {
     /// Locks on to the best enemy, or drops the lock if there is one. With an `amount` of 1 it
     /// always locks, and with 0 it always drops.
     pub lock_on: bool,
+    /// Moves the lock to the next enemy, or lockable part, on one side.
+    pub switch_lock: Option<Sideways>,
     /// Gives the recipient's abilities target data.
     pub aim_at: Option<AimAt>,
     /// Uses the interactable actor that the recipient has in focus.
@@ -106,6 +108,10 @@ pub struct Action {
     pub give: Option<String>,
     /// Equips a carried item: this one, or `"next"`.
     pub equip: Option<String>,
+    /// Takes off an item, which is still carried.
+    pub unequip: Option<String>,
+    /// Puts the mode's actors whose `group` is this tag, or lies below it, back as they began.
+    pub reset_group: Option<String>,
     /// Adds `amount` to the score of the recipient's team.
     pub add_score: bool,
     /// Adds `amount` to the score of the one team whose player gives the highest value for this
@@ -217,6 +223,18 @@ pub enum Toward {
     Instigator,
     /// The nearest enemy.
     Enemy,
+}
+
+/// A side, as the recipient looks at what it is locked on to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Sideways {
+    /// To the left. Past the last, the lock goes round to the rightmost.
+    Left,
+    /// To the right. Past the last, the lock goes round to the leftmost.
+    Right,
 }
 
 /// What an `aim_at` action gives its ability as a target.

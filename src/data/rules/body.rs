@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Capsule, Cuboid, OneOrMany, Query, Shape, Sphere, Time, Triple, Value};
+use super::{Action, Capsule, Cuboid, OneOrMany, Query, Shape, Sphere, Triple, Value};
 use crate::base::math::Num;
 
 /// An upright cylinder that walks, is pushed and is hit.
@@ -17,6 +17,10 @@ pub struct Body {
     pub height: Option<Num>,
     /// The height while crouching. The default is two thirds of `height`.
     pub crouch_height: Option<Num>,
+    /// The highest edge that the body walks up, in metres. The default is 0.4.
+    pub step_height: Option<Num>,
+    /// The steepest ground that the body walks up, in degrees. The default is 45.
+    pub max_slope: Option<Num>,
     /// When two bodies overlap, the heavier is pushed less. The default is 1.
     pub weight: Option<Num>,
     /// The body neither pushes nor is pushed, and hits pass through it.
@@ -75,6 +79,13 @@ pub struct BodyBox {
     pub immune_to: Option<Query>,
     /// Multiplies `hit.factor` for hits on this part. The default is 1.
     pub factor: Option<Num>,
+    /// The entry counts only while the body's actor matches this, as a part does until it breaks.
+    pub requires: Option<Query>,
+    /// An effect that a hit which lands on this part applies besides its own, with the same values.
+    /// It is how a part takes damage of its own.
+    pub apply: Option<String>,
+    /// Enemies can lock on to this part. It needs `tags`.
+    pub lockable: bool,
 }
 
 /// How a body is standing.
@@ -142,43 +153,6 @@ pub struct Turning {
     pub frames: [u16; 2],
     /// The turn rate in degrees a second.
     pub rate: Num,
-}
-
-/// An AI that presses buttons on a pad, as a player does. Its memory is part of the state, and
-/// rolls back.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Ai {
-    /// How far the AI sees enemies, in metres. The default is 15.
-    pub sight: Option<Num>,
-    /// How often the AI makes a decision. The default is 15 frames.
-    pub think: Option<Time>,
-    /// The AI walks until its enemy is this near. The default is 1.5.
-    pub approach: Option<Num>,
-    /// With no enemy in sight the AI roams.
-    pub wanders: bool,
-    /// The most that the AI's aim is off, in degrees.
-    pub aim_error: Num,
-    /// What the AI may do when it decides. The first that fits is done.
-    pub moves: Vec<AiMove>,
-}
-
-/// One thing that an AI may do.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(default)]
-#[non_exhaustive]
-pub struct AiMove {
-    /// The button to press.
-    pub button: String,
-    /// How long to hold the button. The default is one frame.
-    pub hold: Option<Time>,
-    /// The move needs an enemy within this many metres.
-    pub within: Option<Num>,
-    /// The chance that the move is chosen. A formula's target is the enemy. The default is 1.
-    pub chance: Option<Value>,
 }
 
 /// Makes a kind of actor interactable: something to use or to pick up. Only one actor can use it on

@@ -21,9 +21,11 @@ pub struct Combat {
     pub max_distance: Option<Num>,
     /// Gravity in metres per second squared. The default is 30.
     pub gravity: Option<Num>,
-    /// No body leaves this box. Its bottom is the floor, which is otherwise at 0.
+    /// The level that is played on, unless the mode names another. It replaces the floor at 0.
+    pub level: Option<String>,
+    /// No body leaves this box. Its bottom is a floor.
     pub arena: Option<Region>,
-    /// Boxes that stop bodies, hits and sight.
+    /// Boxes that stop bodies, hits and sight. They are added to every level.
     pub walls: Vec<Region>,
 
     /// An actor with this tag neither walks nor turns.
@@ -72,8 +74,10 @@ pub struct Combat {
     pub wall_splat_tag: Option<String>,
     /// The tag that a body holds in proximity guard.
     pub proximity_guard_tag: Option<String>,
-    /// The event sent to a body as it lands. Its magnitude is the speed of the fall.
+    /// The event sent to a body as it lands. Its magnitude is the height that it has fallen.
     pub landing_event: Option<String>,
+    /// The event sent to a body that has fallen out of its level, as it is put back where it last stood.
+    pub fall_out_event: Option<String>,
     /// The event sent to a body as it meets a wall. Its magnitude is the body's speed.
     pub wall_event: Option<String>,
 

@@ -13,6 +13,8 @@ use crate::base::math::Num;
 pub struct Mode {
     /// How long the mode stays loading, for clients to load its assets.
     pub load_time: Option<Time>,
+    /// Replaces `combat.level` in this mode.
+    pub level: Option<String>,
     /// The pawn of each player and bot whose kind names none.
     pub pawn: Option<String>,
     /// Ability sets granted to each player and bot while the mode is loaded.
@@ -31,7 +33,7 @@ pub struct Mode {
     /// Bots that fill the empty places.
     pub bots: Option<Bots>,
 
-    /// Where players and bots start.
+    /// Where players and bots start. The default is the level's spawn points that have no name.
     pub spawn_points: Vec<SpawnPoint>,
     /// Players and bots take the spawn points in seat order, and not at random.
     pub fixed_spawns: bool,
@@ -79,8 +81,15 @@ pub struct Placement {
     pub position: Triple,
     /// The actor's facing, in degrees.
     pub facing: Num,
+    /// Puts one such actor at each of the level's spawn points of this name, in place of `position`
+    /// and `facing`.
+    pub at: Option<String>,
     /// The actor's team.
     pub team: Option<u8>,
+    /// A tag by which a `reset_group` action puts the actor back as it began.
+    pub group: Option<String>,
+    /// Once the actor has died, as a boss does, no reset brings it back.
+    pub stays_dead: bool,
 }
 
 /// A place to start from.
@@ -107,7 +116,7 @@ pub struct Pawn {
     pub body: Body,
     /// Ability sets granted for as long as the body lasts.
     pub ability_sets: Vec<String>,
-    /// The items that the pawn starts with. The first is equipped.
+    /// The items that the pawn starts with. Each is equipped if there is still room for it.
     pub items: Vec<String>,
 }
 
@@ -137,6 +146,11 @@ pub struct Death {
 pub struct Item {
     /// Ability sets granted while the item is equipped.
     pub ability_sets: Vec<String>,
+    /// The `game.equipment` slots that the item takes up, such as both hands. Of the items that name
+    /// none, one is equipped at a time.
+    pub slots: OneOrMany<String>,
+    /// The item and its stats outlast its owner's death, and it is equipped again on the new body.
+    pub kept: bool,
     /// Stat tags that are raised to these counts when the item is given.
     pub stats: ByName<u32>,
     /// For the HUD: the stat tag that counts the rounds in the magazine.

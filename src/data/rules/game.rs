@@ -45,6 +45,8 @@ pub struct GameSettings {
     pub default_mode: Option<String>,
     /// The attributes that a HUD shows as bars, health first.
     pub bars: Vec<String>,
+    /// The equipment slots that items can take up, and how many of each an actor has.
+    pub equipment: ByName<u8>,
 }
 
 /// What an actor starts with.

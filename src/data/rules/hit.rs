@@ -33,6 +33,8 @@ pub struct Hit {
     pub projectile: Option<Projectile>,
     /// Under `[hits]`: makes the hit's shape linger where it was put.
     pub area: Option<Area>,
+    /// A ray or a projectile is fired at what its owner is locked on to, if there is anything.
+    pub aims_at_lock: bool,
 
     /// Tags that describe the hit. A reaction's `hit` query matches these.
     pub tags: Vec<String>,
@@ -248,6 +250,8 @@ pub struct Capsule {
     pub from: Triple,
     /// The offset of the other end from the owner's feet.
     pub to: Triple,
+    /// In a timeline: one of the section's `bones`, whose ends the capsule has on each frame.
+    pub bone: Option<String>,
     /// The radius in metres.
     pub radius: Value,
 }
@@ -292,6 +296,9 @@ pub struct Projectile {
     pub pierce: u8,
     /// The projectile follows the ability's target, and touches nobody else.
     pub homes: bool,
+    /// The projectile turns toward the ability's target, or else its owner's lock, by at most this
+    /// many degrees a second. It can be dodged, and hits whoever is in its way.
+    pub turn_rate: Option<Num>,
     /// When it has hit, the projectile flies on to the nearest body that it has not, this many times.
     pub bounces: Option<Count>,
     /// A bounce may go back to any body but the one that it has just hit.
@@ -358,4 +365,7 @@ pub struct Grab {
     /// The victim faces the same way as the attacker, as in a backstab, and not toward the
     /// attacker.
     pub faces_away: bool,
+    /// The victim is stunned and carried at the `offset` until the ability ends, a hit launches it or
+    /// knocks it down, or a `recover` action frees it.
+    pub holds: bool,
 }

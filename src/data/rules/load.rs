@@ -9,7 +9,7 @@ use crate::data::source::{
 };
 
 /// The endings of the files that `rollgas import` reads.
-const IMPORTED: [&str; 5] = ["air", "ase", "aseprite", "csv", "ini"];
+const IMPORTED: [&str; 8] = ["air", "ase", "aseprite", "csv", "glb", "gltf", "ini", "obj"];
 
 /// Loads the rule file at `path`, or every rule file under a folder except its scenarios. The rules
 /// of `own_scenario` are added by the caller.

@@ -17,6 +17,7 @@
 
 mod ability;
 mod action;
+mod ai;
 mod attribute;
 mod body;
 mod combat;
@@ -25,6 +26,7 @@ mod flow;
 mod game;
 mod hit;
 mod input;
+mod level;
 mod limits;
 mod load;
 mod query;
@@ -42,8 +44,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    ability::*, action::*, attribute::*, body::*, combat::*, effect::*, flow::*, game::*, hit::*,
-    input::*, limits::*, query::*, seats::*, templates::*, timeline::*, value::*,
+    ability::*, action::*, ai::*, attribute::*, body::*, combat::*, effect::*, flow::*, game::*,
+    hit::*, input::*, level::*, limits::*, query::*, seats::*, templates::*, timeline::*, value::*,
 };
 use crate::base::math::Num;
 pub(crate) use load::{read_rules, reparse, rule_files};
@@ -94,6 +96,8 @@ pub struct Rules {
     pub actors: ByName<ActorKind>,
     /// The stage, and the rules that every hit follows.
     pub combat: Combat,
+    /// Places to play in.
+    pub levels: ByName<Level>,
     /// Hits that an action delivers: rays, projectiles, bursts and areas.
     pub hits: ByName<Hit>,
     /// Ways to play the game.

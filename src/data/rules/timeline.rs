@@ -51,6 +51,9 @@ pub struct Section {
     pub pushboxes: Vec<BodyBox>,
     /// Where the body can be thrown, on the frames that these cover.
     pub throwboxes: Vec<BodyBox>,
+    /// Where each of the animation's bones is on each frame: its two ends, from the feet. A `capsule`
+    /// can follow one.
+    pub bones: super::ByName<Vec<[super::Triple; 2]>>,
     /// Movement that belongs to the animation.
     pub root_motion: Vec<RootMotion>,
     /// Sideways root motion is mirrored for a fighter who faces left, so that a sidestep goes into

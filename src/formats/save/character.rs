@@ -183,6 +183,7 @@ fn renamed(old: &Loadout, mut rename: impl FnMut(NameList, &str) -> String) -> L
         tags: keys(&old.tags, |it| rename(NameList::TagId, it)),
         items: old.items.iter().map(|it| rename(NameList::ItemId, it)).collect(),
         equipped: old.equipped.as_ref().map(|it| rename(NameList::ItemId, it)),
+        worn: old.worn.iter().map(|it| rename(NameList::ItemId, it)).collect(),
         sets: old
             .sets
             .iter()
@@ -203,7 +204,11 @@ fn loadout_of(state: &State, catalog: &Tables, slot: Slot) -> Loadout {
     let (names, actor, holdings) = (&catalog.names, state.actor(slot), state.rows::<Holding>(slot));
     let kind = actor.kind.get().map(|kind| &catalog.kinds[kind]);
     let items = holdings.iter().filter_map(|it| it.item.get());
-    let chosen = |flag| holdings.iter().find(|it| it.flags.has(flag))?.item.get();
+    let chosen = |is_worn: bool| {
+        let all = holdings.iter().filter_map(Holding::chosen);
+        all.filter(move |&it| catalog.flow.items[it].has_named_slots == is_worn)
+            .map(|it| names.name(it).to_owned())
+    };
 
     // A stat that has been spent has no row, and must not start full again.
     let given = kind.into_iter().flat_map(|it| &it.stats);
@@ -255,9 +260,8 @@ fn loadout_of(state: &State, catalog: &Tables, slot: Slot) -> Loadout {
             .map(|(tag, more)| (names.name(tag).to_owned(), more.clamp(-127, 127) as i8))
             .collect(),
         items: items.map(|it| names.name(it).to_owned()).collect(),
-        equipped: chosen(Holding::WANTED)
-            .or(chosen(Holding::EQUIPPED))
-            .map(|it| names.name(it).to_owned()),
+        equipped: chosen(false).next(),
+        worn: chosen(true).collect(),
         sets: sets.collect(),
         abilities: (grants.clone().filter(is_learned))
             .map(|it| LearnedAbility {

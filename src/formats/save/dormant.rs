@@ -105,14 +105,12 @@ pub(super) fn wake(engine: &mut Engine<'_>, it: &Dormant, index: usize) -> bool 
             count.map(|count| engine.set_stat(slot, TagId::at(index), count)).is_ok()
         }
         _ => {
-            let item = Some(ItemId::at(index)).into();
-            if engine.state.find(slot, |row: &Holding| row.item == item).is_none() {
-                engine
-                    .state_mut()
-                    .push(slot, Holding { receipt: Serial::NONE, item, flags: Flags::default() });
+            let item = ItemId::at(index);
+            if engine.state.find(slot, |row: &Holding| row.item.get() == Some(item)).is_none() {
+                engine.state_mut().push(slot, Holding::carrying(item, Flags::default()));
             }
             if it.value.contains("equipped") {
-                engine.request_equip(slot, item.get());
+                engine.request_equip(slot, Some(item));
             }
             true
         }

@@ -1,5 +1,7 @@
 //! Giving an actor what the patched rules now grant it, and taking back what they no longer do.
 
+use std::collections::BTreeMap;
+
 use super::rule_grants::{self, GrantedAbility, RuleGrant, RuleGrants};
 use crate::base::ids::*;
 use crate::data::catalog::AbilityGrant;
@@ -114,23 +116,29 @@ impl Grants<'_> {
         let seated = life.is_some_and(|it| it.flags.has(Life::SEATED));
         let mode = engine.state.matches.first().and_then(|it| it.mode.get()).filter(|_| seated);
         let pawn = life.filter(|it| it.stage >= PawnStage::DataInitialized as u16);
-        let item = engine.state.find(slot, |it: &Holding| it.flags.has(Holding::EQUIPPED));
-        let due = [
-            (Holding::FROM_MODE, mode.map(|it| &flow.modes[it].ability_sets)),
-            (
-                Holding::FROM_PAWN,
-                pawn.and_then(|it| it.pawn.get()).map(|it| &flow.pawns[it].ability_sets),
-            ),
-            (
-                Holding::FROM_ITEM,
-                item.and_then(|it| it.item.get()).map(|it| &flow.items[it].ability_sets),
-            ),
-        ];
-        for (from, due) in due {
-            let mut due = due.cloned().unwrap_or_default();
-            for holding in
-                engine.state.rows::<Holding>(slot).to_vec().iter().filter(|it| it.flags.has(from))
-            {
+        let rows = engine.state.rows::<Holding>(slot);
+        let equipped =
+            rows.iter().filter(|it| it.flags.has(Holding::EQUIPPED)).filter_map(|it| it.item.get());
+        // The receipts of an item that is gone, or whose `slots` have changed, are due nothing.
+        let mut of_items: BTreeMap<_, Vec<_>> =
+            rows.iter().map(|it| (it.giver.get(), Vec::new())).collect();
+        for item in equipped {
+            let giver = Some(item).filter(|&it| flow.items[it].has_named_slots);
+            of_items.entry(giver).or_default().extend(&flow.items[item].ability_sets);
+        }
+        // Only an action leaves the hand empty on purpose.
+        let lost_its_item = !engine.catalog.uses.unequips
+            || rows.iter().any(|it| it.flags.has(Holding::FROM_ITEM) && it.giver.get().is_none());
+        let of_mode = mode.map(|it| flow.modes[it].ability_sets.clone());
+        let of_pawn =
+            pawn.and_then(|it| it.pawn.get()).map(|it| flow.pawns[it].ability_sets.clone());
+        let due = [(Holding::FROM_MODE, of_mode), (Holding::FROM_PAWN, of_pawn)];
+        let due = due.into_iter().map(|(from, sets)| (from, None, sets.unwrap_or_default()));
+        for (from, giver, mut due) in
+            due.chain(of_items.into_iter().map(|(giver, sets)| (Holding::FROM_ITEM, giver, sets)))
+        {
+            let is_its = |it: &&Holding| it.flags.has(from) && it.giver.get() == giver;
+            for holding in engine.state.rows::<Holding>(slot).to_vec().iter().filter(is_its) {
                 let receipt = engine.state.find(slot, |it: &SetGrant| it.serial == holding.receipt);
                 let set = receipt.and_then(|it| it.set.get());
                 if let Some(place) = due.iter().position(|&it| Some(it) == set) {
@@ -140,13 +148,14 @@ impl Grants<'_> {
                 engine.state_mut().remove(slot, |it: &Holding| it == holding);
                 receipt.iter().for_each(|receipt| engine.revoke(slot, receipt));
             }
-            engine.hold_sets(slot, &due, from);
+            engine.hold_sets(slot, &due, from, giver);
         }
-        // If the equipped item is gone, the first remaining item takes its place.
-        let chosen =
-            |it: &Holding| it.flags.has(Holding::EQUIPPED) || it.flags.has(Holding::WANTED);
-        if engine.state.find(slot, chosen).is_none() {
-            let first = engine.state_mut().find_mut(slot, |it: &Holding| it.item.get().is_some());
+        // If the item in hand is gone, the first remaining item takes its place.
+        let is_plain =
+            |item: Option<ItemId>| item.is_some_and(|it| !flow.items[it].has_named_slots);
+        if lost_its_item && engine.state.find(slot, |it: &Holding| is_plain(it.chosen())).is_none()
+        {
+            let first = engine.state_mut().find_mut(slot, |it: &Holding| is_plain(it.item.get()));
             first.into_iter().for_each(|it| it.flags.set(Holding::WANTED, true));
         }
     }

@@ -60,7 +60,7 @@ impl Combat<'_> {
                         context.target.some().filter(|it| *it != actor).unwrap_or(body.lock),
                     ),
                     Toward::Enemy => reader
-                        .nearest_enemy(slot, body.position, Num::MAX, |_| true)
+                        .nearest_enemy(slot, body.position, Num::MAX, |_, _| true)
                         .and_then(|it| reader.heading_to(&body, reader.state.id(it))),
                     Toward::Instigator => reader.heading_to(&body, context.instigator),
                 };
@@ -70,8 +70,9 @@ impl Combat<'_> {
                 let locks = args.amount.map_or(body.lock == ActorId::NONE, |it| it != Num::ZERO);
                 let lock = if locks { reader.best_lock(slot, &body) } else { ActorId::NONE };
                 let lock = reader.taunter(slot).unwrap_or(lock);
-                self.edit_body(slot, |body| body.lock = lock);
+                self.set_lock(slot, lock, None);
             }
+            (&CombatVerb::SwitchLock(side), Some(body)) => self.switch_lock(slot, &body, side),
             (CombatVerb::AimAt(at), Some(body)) => {
                 let ahead = body.facing.direction();
                 let mut data = SignalRequest {
@@ -138,7 +139,7 @@ impl Combat<'_> {
         if let Some(body) = reader.body(slot) {
             let stride =
                 Stride { pushback: to - body.position, ..Stride::at(body.position, facing) };
-            self.place(slot, reader.footing(slot, body, &stride).position, facing);
+            self.place(slot, reader.footing(slot, body, &stride, false).position, facing);
         }
     }
 }

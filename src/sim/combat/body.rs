@@ -9,7 +9,7 @@ use crate::base::space::{Cylinder, Stride};
 use crate::data::catalog;
 use crate::data::rules::Side;
 use crate::state::{
-    Actor, Body, ClearedBy, Combo, EarlierMove, Flags, Life, Playback, Tumble, Victim,
+    Actor, Body, ClearedBy, Combo, EarlierMove, Flags, Hold, Life, Playback, Tumble, Victim,
 };
 
 impl<'a> CombatReader<'a> {
@@ -39,22 +39,6 @@ impl<'a> CombatReader<'a> {
         let height =
             if self.is_crouching(slot) { definition.crouch_height } else { definition.height };
         Cylinder { feet: body.position, radius: definition.radius, height }
-    }
-
-    /// Whether a body has crouched under something, and cannot stand up there.
-    #[inline]
-    pub(super) fn lacks_headroom(self, slot: Slot) -> bool {
-        let combat = &self.catalog.combat;
-        combat.has_low_ceilings
-            && self.body(slot).is_some_and(|body| {
-                let definition = self.definition(body);
-                let at =
-                    |height| Cylinder { feet: body.position, radius: definition.radius, height };
-                let is_low = |wall| {
-                    at(definition.height).is_in(wall) && !at(definition.crouch_height).is_in(wall)
-                };
-                !definition.ghost && combat.walls.iter().any(is_low)
-            })
     }
 
     /// The direction in which an actor looks: along its camera if it has one, or else the way it
@@ -163,22 +147,12 @@ impl Combat<'_> {
         });
         self.set_facing(slot, facing);
         self.step_out_of_walls(slot);
-    }
-
-    /// Moves a body that has been put down, or has grown, to the nearest place that it fits. A ghost
-    /// may be set into a wall, and a game's own character controller knows its own walls.
-    fn step_out_of_walls(&mut self, slot: Slot) {
-        let (reader, combat) = (self.reader(), &self.catalog.combat);
-        let Some(body) = reader.body(slot).filter(|it| !reader.definition(it).ghost) else {
-            return;
-        };
-        let clear = reader.cylinder(slot, body).nearest_room(&combat.arena, &combat.walls);
-        if clear != body.position && !reader.has_own_controller(slot, body) {
-            self.edit_body(slot, |body| (body.position, body.previous) = (clear, clear));
-        }
+        self.restart_fall(slot);
+        self.forget_path(slot);
     }
 
     pub fn remove_body(&mut self, slot: Slot) {
+        self.leave_zones(slot);
         self.leave_place_behind(slot);
         self.recover(slot);
         [Body::AIRBORNE, Body::CROUCHING, Body::HAS_FOCUS, Body::PROXIMITY_GUARD]
@@ -240,6 +214,7 @@ impl Combat<'_> {
         ]
         .into_iter()
         .for_each(|flag| self.set_flag(slot, flag, false));
+        self.write().clear::<Hold>(slot);
         self.write().clear::<Tumble>(slot);
         self.write().clear::<Combo>(slot);
         self.write().clear::<EarlierMove>(slot);
@@ -260,11 +235,14 @@ impl Combat<'_> {
             });
         }
         if is_stunned {
+            if self.catalog.combat.has_holds {
+                self.keep_hold(slot);
+            }
             self.wear_off_stun(slot);
         }
         if self.catalog.combat.side_on {
             self.update_stance(slot);
-        } else if self.catalog.combat.has_low_ceilings {
+        } else if self.reader().level().has_low_ceilings {
             let lacks_headroom = self.reader().lacks_headroom(slot);
             self.set_flag(slot, Body::CROUCHING, lacks_headroom);
         }

@@ -7,7 +7,7 @@ use crate::base::math::{Num, Vec3};
 use crate::base::space::{Bounds, Cylinder, Placed, Shape};
 use crate::data::catalog::{BoxKind, Part};
 use crate::data::rules::Stance;
-use crate::state::{Body, Playback};
+use crate::state::{Body, Playback, TagCount};
 
 /// The most places along one frame's flight at which a box is tested.
 const MAX_BOX_STEPS: i32 = 64;
@@ -25,6 +25,8 @@ pub(crate) struct BoxSet<'a> {
     lists: [&'a [Part]; 2],
     frame: u16,
     stance: Stance,
+    /// The tags of the body's actor.
+    tags: &'a [TagCount],
     /// Whether no entry replaces the default: the cylinder, or for throw boxes the hurtboxes.
     pub has_default: bool,
 }
@@ -32,7 +34,10 @@ pub(crate) struct BoxSet<'a> {
 impl<'a> BoxSet<'a> {
     #[inline]
     pub fn entries(self) -> impl Iterator<Item = &'a Part> {
-        self.lists.into_iter().flatten().filter(move |it| it.covers(self.frame, self.stance))
+        self.lists
+            .into_iter()
+            .flatten()
+            .filter(move |it| it.covers(self.frame, self.stance) && it.requires.matches(self.tags))
     }
 
     /// Each box, in the body's own axes.
@@ -67,13 +72,16 @@ impl<'a> CombatReader<'a> {
         let playback = self.state.first::<Playback>(slot).filter(|it| it.position > 0);
         let (section, frame) = playback
             .map_or((&[][..], 1), |it| (self.catalog.section(it).moves.boxes.of(kind), it.frame()));
-        let replaces = |parts: &[Part]| parts.iter().any(|it| !it.adds && it.covers(frame, stance));
+        let tags = self.state.tags(slot);
+        let replaces = |parts: &[Part]| {
+            parts.iter().any(|it| !it.adds && it.covers(frame, stance) && it.requires.matches(tags))
+        };
         let own = self.definition(body).boxes.of(kind);
         let (lists, has_default) = match replaces(section) {
             true => ([&[][..], section], false),
             false => ([own, section], !replaces(own)),
         };
-        let boxes = BoxSet { lists, frame, stance, has_default };
+        let boxes = BoxSet { lists, frame, stance, tags, has_default };
         match boxes.entries().any(|it| !it.adds && it.shapes.is_empty()) {
             true => BoxSet { lists: [&[]; 2], ..boxes },
             false => boxes,

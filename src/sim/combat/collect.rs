@@ -343,7 +343,8 @@ impl<'a> Combat<'a> {
         let spread = self.evaluate(&ray.spread, &call);
         let reach = self.evaluate(&ray.range, &call).clamp(Num::ZERO, MAX_LENGTH.into());
         let shot = Attack { origin: self.reader().muzzle(attack, ray.offset), ..*attack };
-        let shooter = self.random_owner(&call);
+        let (shooter, (yaw, pitch)) =
+            (self.random_owner(&call), self.reader().shot_aim(attack, shot.origin));
         for _ in 0..ray.pellets {
             let [aside, up] = match spread > Num::ZERO {
                 false => [Angle::ZERO; 2],
@@ -353,7 +354,7 @@ impl<'a> Combat<'a> {
                     [around.cos(), around.sin()].map(|part| Angle::from_degrees(stray * part))
                 }),
             };
-            let direction = aim(attack.facing + aside, attack.pitch + up);
+            let direction = aim(yaw + aside, pitch + up);
             let range = self.reader().wall_along(shot.origin, direction, reach).unwrap_or(reach);
             self.find_in_path(&shot, direction, range, &Shape::ball(Num::ZERO), |_| true);
             self.scratch.combat.overlaps.truncate(1);

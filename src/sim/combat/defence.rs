@@ -99,6 +99,7 @@ impl CombatReader<'_> {
             team,
             part: part_tags.first().copied(),
             part_factor: part.map_or(Num::ONE, |it| it.factor),
+            part_effect: part.and_then(|it| it.apply).filter(|it| hit.part_effects.contains(it)),
             cases: self.cases(attack, victim, part_tags),
         })
     }

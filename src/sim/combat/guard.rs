@@ -31,7 +31,7 @@ impl CombatReader<'_> {
             // The guard is held away from where the attacker is now, whichever way the victim faces
             // or the hit comes. That is what makes a cross-up work.
             let is_assist = |it| self.is_hidden(it) || self.is_benched(it);
-            let faced = || self.nearest_enemy(victim, body.position, Num::MAX, |_| true);
+            let faced = || self.nearest_enemy(victim, body.position, Num::MAX, |_, _| true);
             // An assist is blocked away from the fighter who called it.
             let attacker = self.state.slot(attack.context.source);
             let attacker = attacker.map(|it| is_assist(it).then(faced).flatten().unwrap_or(it));

@@ -4,6 +4,7 @@
 use super::Combat;
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Num, Vec3};
+use crate::data::catalog::Grab;
 use crate::data::rules::Outcome;
 use crate::sim::scratch::Contact;
 use crate::state::{Body, Flags, NEVER};
@@ -40,13 +41,20 @@ impl Combat<'_> {
             self.add_threat(victim, contact.context.source);
         }
         self.push_back(contacts);
-        let with = |outcome| contacts.iter().filter(move |it| it.defence.outcome == outcome);
-        if let Some(((offset, turn), (origin, facing))) =
-            with(Outcome::Hit).find_map(|it| Some((hits[it.hit].grab?, it.origin)))
-        {
-            self.drag(victim, origin + offset.rotated(facing), facing + turn);
+        let mut landed = contacts.iter().filter(|it| it.defence.outcome == Outcome::Hit);
+        let grab = landed.find_map(|it| Some((hits[it.hit].grab?, it)));
+        if let Some((Grab { offset, turn, .. }, Contact { origin: (feet, facing), .. })) = grab {
+            self.drag(victim, *feet + offset.rotated(*facing), *facing + turn);
         }
+        self.stun_victim(contacts);
+        if let Some((grab, contact)) = grab.filter(|it| it.0.holds) {
+            self.take_hold(victim, contact.context.execution_handle(), grab);
+        }
+    }
 
+    fn stun_victim(&mut self, contacts: &[Contact]) {
+        let victim = contacts[0].victim;
+        let with = |outcome| contacts.iter().filter(move |it| it.defence.outcome == outcome);
         if self.catalog.combat.times_guards && with(Outcome::Block).next().is_some() {
             self.edit_posture(victim, |it| it.has_blocked = 1);
         }
@@ -154,7 +162,7 @@ impl Combat<'_> {
         let gravity = blow.gravity.unwrap_or(combat.gravity);
         // After n frames a body has risen by n × (rise + gravity ÷ 2) − n² × gravity ÷ 2.
         let (rise, height) =
-            (velocity.y + gravity * Num::HALF, body.position.y - combat.arena.min.y);
+            (velocity.y + gravity * Num::HALF, self.reader().altitude(contact.victim, body));
         let flight = (rise + (rise * rise + gravity * (height + height)).sqrt()) / gravity;
         let frames =
             flight.snap().ceil().to_int().max(1).unsigned_abs().saturating_add(knockdown.into());

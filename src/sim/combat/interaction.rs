@@ -22,7 +22,7 @@ impl<'a> CombatReader<'a> {
     fn is_walled_off(self, user: (Slot, &Body), (thing, body): (Slot, &Body)) -> bool {
         let (eye, shape) = (self.cylinder(user.0, user.1).centre(), self.cylinder(thing, body));
         let axis = Cylinder { radius: Num::ZERO, ..shape };
-        if !self.catalog.combat.walls.iter().any(|wall| axis.is_in(wall)) {
+        if !self.doors(None).terrain().is_blocked(axis) {
             return self.is_hidden_from(user, thing);
         }
         let toward = (eye - shape.feet).flat();

@@ -11,9 +11,13 @@ mod combos;
 mod dash;
 mod defence;
 mod external_hits;
+mod falls;
 mod guard;
+mod holds;
 mod impact;
 mod interaction;
+mod level;
+mod lock;
 mod movement;
 mod pending_hits;
 mod projectiles;
@@ -24,6 +28,7 @@ mod stance;
 mod steering;
 mod tumble;
 mod walls;
+mod zones;
 
 use std::ops::{Deref, DerefMut};
 
@@ -124,6 +129,7 @@ impl<'a> Combat<'a> {
         if self.state.any_with::<Body>() {
             self.refresh_grid();
             self.interact();
+            self.serve_waiting_paths();
             self.for_each_on([BODIES], Self::update_lock_and_ai);
         }
     }

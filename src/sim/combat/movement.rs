@@ -9,7 +9,7 @@ use crate::data::catalog::{Formula, SectionCombat};
 use crate::data::rules::{Faces, ForcedWalk};
 use crate::sim::gas::Call;
 use crate::sim::phase::Phase;
-use crate::state::{Actor, Body, Context, Playback};
+use crate::state::{Actor, Body, Playback};
 
 /// A turn of fewer steps of an `Angle` than this in a frame is slow.
 const SLOW_TURN: Num = Num::from_int(64);
@@ -127,8 +127,11 @@ impl CombatReader<'_> {
         match self.definition(body).faces {
             // An AI's aim is meant to be less than perfect.
             Faces::Aim if self.ai(slot).is_some() => Some(actor.pad.aim_yaw),
-            Faces::Aim => self.heading_to(body, body.lock).or(Some(actor.pad.aim_yaw)),
-            Faces::Movement => self.heading_to(body, body.lock).or_else(|| stick.heading()),
+            Faces::Aim => self.heading_to_lock(slot, body).or(Some(actor.pad.aim_yaw)),
+            Faces::Movement if !is_tracking && stick != Vec3::ZERO && self.is_on_detour(slot) => {
+                stick.heading()
+            }
+            Faces::Movement => self.heading_to_lock(slot, body).or_else(|| stick.heading()),
         }
     }
 
@@ -137,7 +140,7 @@ impl CombatReader<'_> {
             (self.state.actor(slot), &self.catalog.combat, self.definition(body));
         let mut stride = Stride::at(body.position, body.facing);
         stride.frozen = actor.clock.is_frozen(self.state.now());
-        if stride.frozen || body.flags.has(Body::SPLATTED) {
+        if stride.frozen || body.flags.has(Body::SPLATTED) || self.is_carried(slot) {
             return stride;
         }
         let playback =
@@ -207,18 +210,15 @@ impl CombatReader<'_> {
 
     /// Where a stride ends, according to the game's own character controller or else to ours.
     #[inline(always)]
-    pub(super) fn footing(self, slot: Slot, body: &Body, stride: &Stride) -> Footing {
-        self.host.move_body(self.0, self.state.id(slot), stride).unwrap_or_else(|| {
-            let total = stride.total();
-            if total == Vec3::ZERO && body.position.y == self.catalog.combat.arena.min.y {
-                return Footing::new(body.position, stride.facing, true);
-            }
-            let combat = &self.catalog.combat;
-            let walls =
-                if self.scratch.allows(4 * combat.walls.len()) { &combat.walls[..] } else { &[] };
-            let (position, grounded) = self.cylinder(slot, body).slide(total, &combat.arena, walls);
-            Footing::new(position, stride.facing, grounded)
-        })
+    pub(super) fn footing(
+        self,
+        slot: Slot,
+        body: &Body,
+        stride: &Stride,
+        is_wilful: bool,
+    ) -> Footing {
+        let own = self.host.move_body(self.0, self.state.id(slot), stride);
+        own.unwrap_or_else(|| self.slide(slot, body, stride, is_wilful))
     }
 }
 
@@ -234,6 +234,7 @@ impl Combat<'_> {
             self.scratch.combat.refused.resize(slots, Vec3::ZERO);
         }
         self.update_guards();
+        self.clear_doorways();
         self.for_each_on([BODIES], Self::move_body);
         self.apply_shoves();
         self.check_dashes();
@@ -242,16 +243,26 @@ impl Combat<'_> {
             self.for_each_on([BODIES], Self::feel_wall);
         }
         self.separate_bodies();
+        if combat.has_holds {
+            self.carry_victims();
+        }
+        if !self.reader().level().volumes.is_empty() {
+            self.update_volumes();
+        }
     }
 
     fn move_body(&mut self, slot: Slot) {
         let (reader, combat) = (self.reader(), &self.catalog.combat);
         let Some(body) = reader.body(slot) else { return };
         let stride = reader.stride(slot, body);
-        let footing = reader.footing(slot, body, &stride);
+        let is_wilful =
+            (stride.pushback, stride.flight, stride.root_motion.y) == Default::default();
+        let footing = reader.footing(slot, body, &stride, is_wilful);
         let attacker = reader.state.slot(body.pushed_by).filter(|_| stride.pushback != Vec3::ZERO);
-        let (was_airborne, is_stuck) =
-            (body.flags.has(Body::AIRBORNE), body.flags.has(Body::SPLATTED));
+        let (was_airborne, is_stuck) = (
+            body.flags.has(Body::AIRBORNE),
+            body.flags.has(Body::SPLATTED) || reader.is_carried(slot),
+        );
         let has_moved = body.position != footing.position;
         let has_momentum =
             body.velocity != Vec3::ZERO || body.push_frames > 0 || body.flags.has(Body::LAUNCHED);
@@ -286,18 +297,12 @@ impl Combat<'_> {
         }
         if was_airborne && grounded {
             self.renew_stick(slot);
-            if let Some(event) = combat.landing_event {
-                let (actor, speed) = (
-                    self.state.id(slot),
-                    -stride.total().y * self.catalog.settings.tick_rate.into(),
-                );
-                self.send_event(
-                    actor,
-                    event,
-                    &Context::between(actor, actor),
-                    speed.max(Num::ZERO).snap(),
-                );
-            }
+        }
+        self.set_surface(slot, footing.surface.filter(|_| grounded));
+        match grounded {
+            _ if !combat.tracks_falls => {}
+            true => self.end_fall(slot, stride.position, was_airborne),
+            false => self.track_fall(slot, stride.position),
         }
         if combat.side_on {
             self.crouch_if_free(slot);

@@ -13,7 +13,7 @@ use crate::data::catalog::{self, Delivery, Formula, Hit, Reaction};
 use crate::sim::gas::Call;
 use crate::sim::outputs::{Limit, Warning};
 use crate::sim::scratch::{Contact, Overlap};
-use crate::state::{ClearedBy, Flags, HitRequest, Projectile};
+use crate::state::{ClearedBy, Context, Flags, HitRequest, Projectile};
 
 impl Projectile {
     pub fn team(&self) -> Option<Team> {
@@ -96,19 +96,30 @@ impl<'a> Combat<'a> {
 
     fn projectile_of(&mut self, attack: &Attack<'_>) -> Option<Projectile> {
         let owner = attack.context.source;
+        let has_aim = ![ActorId::NONE, owner].contains(&attack.context.target);
+        let (mut facing, mut flags) =
+            (attack.facing, Flags::default().with(Projectile::SPLASHED, attack.is_projectile));
+        let mut target = attack.context.target;
         let (position, velocity) = match &attack.hit.delivery {
             Delivery::Projectile(flight) => {
                 let speed = self.evaluate(&flight.speed, &Call::of(attack.context)).max(Num::ZERO)
                     * self.catalog.combat.tick;
-                (
-                    self.reader().muzzle(attack, flight.offset),
-                    aim(attack.facing, attack.pitch) * speed,
-                )
+                let reader = self.reader();
+                let muzzle = reader.muzzle(attack, flight.offset);
+                let (yaw, pitch) = reader.shot_aim(attack, muzzle);
+                facing = yaw;
+                if flight.turn_rate.is_some() && !has_aim {
+                    target = reader.lock_of(owner).map_or(target, |it| it.1.lock);
+                }
+                flags.set(Projectile::HOMING, flight.homes && has_aim);
+                flags.set(
+                    Projectile::SEEKING,
+                    flight.turn_rate.is_some() && ![ActorId::NONE, owner].contains(&target),
+                );
+                (muzzle, aim(facing, pitch) * speed)
             }
             _ => (attack.origin, Vec3::ZERO),
         };
-        let has_aim = ![ActorId::NONE, owner].contains(&attack.context.target);
-        let homes = has_aim && matches!(&attack.hit.delivery, Delivery::Projectile(it) if it.homes);
         let call = Call::of(attack.context);
         let mut frames = |time: &Formula| match time.constant() {
             Some(_) => 0,
@@ -127,17 +138,15 @@ impl<'a> Combat<'a> {
                 .map_or(Num::ZERO, |it| self.reader().length(it, &call)),
             lifetime,
             period,
-            context: self.capture_source(attack)?,
+            context: Context { target, ..self.capture_source(attack)? },
             position,
             previous: position,
             velocity,
             serial: self.state.slot(owner).map_or(Serial::NONE, |slot| self.next_serial(slot)),
             hit: attack.id,
-            facing: attack.facing,
+            facing,
             team: attack.team.map_or(0, |team| team.0.wrapping_add(1)),
-            flags: Flags::default()
-                .with(Projectile::SPLASHED, attack.is_projectile)
-                .with(Projectile::HOMING, homes),
+            flags,
             ..Projectile::zeroed()
         })
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
 use crate::base::math::{Num, Vec3};
-use crate::base::space::{Bounds, Cylinder, Stride};
+use crate::base::space::{Bounds, Cylinder, Footing, Stride};
 use crate::state::Body;
 
 /// The largest overlap that counts as rounding, and is left alone.
@@ -13,6 +13,8 @@ const SLACK: Num = Num::from_bits(1 << 12);
 /// Side-on fighters get enough passes to be separated exactly. A crowd gets one, and eases apart
 /// over a few frames.
 const SIDE_ON_PASSES: usize = 4;
+/// How fast a body slides off one that it has landed on, in metres a second.
+const SLIDING_OFF: Num = Num::from_int(5);
 
 impl Combat<'_> {
     pub(super) fn separate_bodies(&mut self) {
@@ -34,29 +36,33 @@ impl Combat<'_> {
 
     pub(super) fn apply_shoves(&mut self) {
         while let Some((slot, shove)) = self.scratch.combat.shoves.pop() {
-            if let Some(position) =
-                self.reader().body(slot).map(|body| self.reader().shoved(slot, body, shove))
-            {
-                self.edit_body(slot, |body| body.position = position);
+            let Some(body) = self.reader().body(slot) else { continue };
+            let (from, footing) = (body.position, self.reader().shoved(slot, body, shove));
+            self.edit_body(slot, |body| {
+                body.position = footing.position;
+                // Another body has broken its fall.
+                if shove.y > Num::ZERO {
+                    body.velocity.y = body.velocity.y.max(Num::ZERO);
+                }
+            });
+            if !footing.grounded {
+                self.track_fall(slot, from);
             }
         }
     }
 }
 
 impl CombatReader<'_> {
-    fn shoved(self, slot: Slot, body: &Body, shove: Vec3) -> Vec3 {
-        self.footing(
-            slot,
-            body,
-            &Stride { pushback: shove, ..Stride::at(body.position, body.facing) },
-        )
-        .position
+    fn shoved(self, slot: Slot, body: &Body, shove: Vec3) -> Footing {
+        let stride = Stride { pushback: shove, ..Stride::at(body.position, body.facing) };
+        self.footing(slot, body, &stride, true)
     }
 
     #[inline(always)]
     pub(super) fn is_solid(self, slot: Slot, body: &Body) -> bool {
         !self.is_intangible(slot, body)
             && !self.is_dead(slot)
+            && !self.is_carried(slot)
             && !self.state.matches(slot, &self.catalog.combat.passing_through)
     }
 
@@ -79,8 +85,8 @@ impl CombatReader<'_> {
                 && let shapes = [self.cylinder(slot, body), self.cylinder(other, theirs)]
                 && let Some([ours, theirs]) = self.separation((slot, body), (other, theirs), shapes)
             {
-                totals[slot.index()] += ours;
-                totals[other.index()] += theirs;
+                add(&mut totals[slot.index()], ours);
+                add(&mut totals[other.index()], theirs);
             }
         });
     }
@@ -98,8 +104,8 @@ impl CombatReader<'_> {
                     && let Some([ours, theirs]) =
                         self.separation((slot, body), (other, theirs), shapes.into())
                 {
-                    totals[slot.index()] += ours;
-                    totals[other.index()] += theirs;
+                    add(&mut totals[slot.index()], ours);
+                    add(&mut totals[other.index()], theirs);
                 }
             },
         );
@@ -132,6 +138,18 @@ impl CombatReader<'_> {
             _ if is_crossed => (-apart / distance, reach + distance),
             _ => (apart / distance, reach - distance),
         };
+        let lifts = match (ours.flags.has(Body::AIRBORNE), theirs.flags.has(Body::AIRBORNE)) {
+            (false, false) => [Num::ZERO; 2],
+            _ if self.catalog.combat.side_on => [Num::ZERO; 2],
+            _ => [
+                lift_onto((ours, our_shape), (theirs, their_shape)),
+                lift_onto((theirs, their_shape), (ours, our_shape)),
+            ],
+        };
+        let overlap = match lifts == [Num::ZERO; 2] {
+            true => overlap,
+            false => overlap.min(self.per_frame(SLIDING_OFF)),
+        };
         let share = |weight: Num| {
             away * (overlap * weight / (our_definition.weight + their_definition.weight))
         };
@@ -139,16 +157,30 @@ impl CombatReader<'_> {
         let is_even = our_definition.weight == their_definition.weight;
         let their_push = -if is_even { our_push } else { share(our_definition.weight) };
         if !self.catalog.combat.side_on {
-            return Some([our_push, their_push]);
+            return Some([Vec3 { y: lifts[0], ..our_push }, Vec3 { y: lifts[1], ..their_push }]);
         }
         // The part of a push that a corner stops is given to the other body.
-        let refused =
-            |slot, body: &Body, push| (self.shoved(slot, body, push) - body.position - push).flat();
+        let refused = |slot, body: &Body, push| {
+            (self.shoved(slot, body, push).position - body.position - push).flat()
+        };
         Some([
             our_push + refused(other, theirs, their_push),
             their_push + refused(slot, ours, our_push),
         ])
     }
+}
+
+/// Pushes across add up. Of several that lift, the highest counts.
+#[inline]
+fn add(total: &mut Vec3, push: Vec3) {
+    *total = Vec3::new(total.x + push.x, total.y.max(push.y), total.z + push.z);
+}
+
+/// How far a body that has come down on another on this frame has sunk into it.
+fn lift_onto((rider, shape): (&Body, Cylinder), (other, below): (&Body, Cylinder)) -> Num {
+    let sunk = below.feet.y + below.height - shape.feet.y;
+    let closed = (rider.previous.y - rider.position.y) + (other.position.y - other.previous.y);
+    if rider.flags.has(Body::AIRBORNE) && sunk <= closed + SLACK { sunk } else { Num::ZERO }
 }
 
 /// The direction that separates two bodies on one spot. Each goes back the way that it came. If

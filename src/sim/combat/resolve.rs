@@ -106,6 +106,9 @@ impl Combat<'_> {
         if let Some(&effect) = effect.filter(|_| outcome != Outcome::Deflect) {
             self.apply_captured(effect, context);
         }
+        if let Some(effect) = contact.defence.part_effect.filter(|_| lands) {
+            self.apply_captured(effect, context);
+        }
         if let Some(attacker) = self.state.slot(context.source) {
             self.apply_to_attacker(attacker, contact, hit);
         }

@@ -1,16 +1,13 @@
-//! Finding bodies and walls. Of two at the same distance, the lower id comes first.
+//! Finding bodies. Of two at the same distance, the lower id comes first.
 
+use super::level::CLEARANCE;
 use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Index, Slot};
 use crate::base::math::{Num, Vec3};
-use crate::base::space::{Bounds, Cylinder};
+use crate::base::space::Bounds;
 use crate::data::rules::Side;
 use crate::sim::gas::Gas;
 use crate::state::Body;
-
-/// How far a line of sight starts from its origin, so that a blast on a wall is not hidden by that
-/// wall.
-const CLEARANCE: Num = Num::ratio(1, 256);
 
 impl Combat<'_> {
     pub fn refresh_grid(&mut self) {
@@ -101,7 +98,7 @@ impl<'a> CombatReader<'a> {
         slot: Slot,
         from: Vec3,
         range: Num,
-        wanted: impl Fn(&Body) -> bool,
+        wanted: impl Fn(Slot, &Body) -> bool,
     ) -> Option<Slot> {
         let mut nearest = (range * range, None);
         let seeker = self.state.actor(slot);
@@ -112,88 +109,11 @@ impl<'a> CombatReader<'a> {
             let found = (from.distance_squared(body.position), Some(other));
             let is_nearer =
                 if nearest.1.is_some() { found < nearest } else { found.0 <= nearest.0 };
-            if is_nearer && self.is_enemy(slot, other, body) && wanted(body) {
+            if is_nearer && self.is_enemy(slot, other, body) && wanted(other, body) {
                 nearest = found;
             }
         });
         nearest.1
-    }
-
-    /// How far along a unit `direction` the first wall, or the arena's edge, is.
-    pub fn wall_along(self, from: Vec3, direction: Vec3, range: Num) -> Option<Num> {
-        let to = from + direction * range;
-        self.scratch.allows(16 + 2 * self.catalog.combat.walls.len()).then_some(())?;
-        let (combat, path) = (&self.catalog.combat, Bounds::around(from, to, Num::ZERO));
-        let walls = combat
-            .walls
-            .iter()
-            .filter(|wall| wall.overlaps(&path))
-            .filter_map(|wall| wall.ray(from, direction, range));
-        let edge = combat.arena.exit(from, direction, range);
-        walls.chain(edge).chain(self.host.own_wall(self.0, from, to)).min()
-    }
-
-    /// Where the line from one point to another first meets a wall or the arena's edge.
-    pub(super) fn first_wall(self, from: Vec3, to: Vec3) -> Option<Vec3> {
-        let (direction, range) = ((to - from).normalize_or_zero(), from.distance(to));
-        let wall = (range > Num::ZERO).then(|| self.wall_along(from, direction, range))??;
-        (wall.snap() < range.snap()).then(|| from + direction * wall)
-    }
-
-    /// Whether walls hide both the middle and the head of a body from a point.
-    pub(super) fn is_behind_cover(self, from: Vec3, slot: Slot, body: &Body) -> bool {
-        let shape = self.cylinder(slot, body);
-        [shape.centre(), shape.axis_at(Num::MAX)].into_iter().all(|to| {
-            self.first_wall(from + (to - from).normalize_or_zero() * CLEARANCE, to).is_some()
-        })
-    }
-
-    /// Whether walls hide another body from an actor's middle.
-    pub(super) fn is_hidden_from(self, (slot, body): (Slot, &Body), other: Slot) -> bool {
-        let eye = self.cylinder(slot, body).centre();
-        self.body(other).is_none_or(|theirs| self.is_behind_cover(eye, other, theirs))
-    }
-
-    /// Where something that is set down from `feet` lands: at `wanted`, or `margin` short of a wall
-    /// in the way. The way is tested `lift` above the ground.
-    fn within_walls(self, feet: Vec3, wanted: Vec3, lift: Num, margin: Num) -> Vec3 {
-        let (lift, way) = (Vec3 { y: lift, ..Vec3::ZERO }, (wanted - feet).normalize_or_zero());
-        let wall = self.first_wall(feet + lift, wanted + lift);
-        wall.map_or(wanted, |wall| {
-            feet + way * (wall.distance(feet + lift) - margin).max(Num::ZERO)
-        })
-    }
-
-    /// Where a summon stands that is called from `from` to the feet of `shape`, and then `offset` on.
-    /// `None` if it fits only beyond a wall.
-    pub fn place_for_summon(
-        self,
-        from: Vec3,
-        shape: Cylinder,
-        offset: Vec3,
-        is_ghost: bool,
-    ) -> Option<Vec3> {
-        let (combat, lift) = (&self.catalog.combat, shape.height * Num::HALF);
-        let origin = self.within_walls(from, shape.feet, lift, shape.radius);
-        let feet = self.within_walls(origin, origin + offset, lift, shape.radius);
-        if is_ghost {
-            return Some(
-                Cylinder { feet, radius: Num::ZERO, height: Num::ZERO }.inside(&combat.arena),
-            );
-        }
-        let room = Cylinder { feet, ..shape }.nearest_room(&combat.arena, &combat.walls);
-        let (lift, way) = (Vec3 { y: lift, ..Vec3::ZERO }, (room - feet).normalize_or_zero());
-        let start = feet + lift + way * CLEARANCE;
-        let is_cut_off = |wall: &Bounds| {
-            wall.ray(start, way, feet.distance(room)).is_some_and(|it| it > Num::ZERO)
-        };
-        (room == feet || !combat.walls.iter().any(is_cut_off)).then_some(feet)
-    }
-
-    pub fn wall_between(self, from: Vec3, to: Vec3) -> bool {
-        let distance = from.distance(to);
-        self.wall_along(from, (to - from).normalize_or_zero(), distance)
-            .is_some_and(|wall| wall.snap() < distance.snap())
     }
 
     /// Where an actor's feet are.

@@ -74,7 +74,7 @@ impl Combat<'_> {
         let neutral = reader.is_neutral(slot, body);
         let free_axis = self.catalog.combat.free_axis;
         let nearest = if neutral || free_axis {
-            reader.nearest_enemy(slot, body.position, Num::MAX, |_| true)
+            reader.nearest_enemy(slot, body.position, Num::MAX, |_, _| true)
         } else {
             None
         };

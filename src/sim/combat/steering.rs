@@ -5,7 +5,7 @@ use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Slot, ValueKey};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::space::Bounds;
-use crate::data::catalog;
+use crate::data::catalog::{self, Delivery};
 use crate::sim::gas::Call;
 use crate::sim::outputs::Limit;
 use crate::state::{Context, Projectile};
@@ -20,7 +20,11 @@ impl Projectile {
     }
 
     pub(super) fn turn_back(&mut self) {
-        self.flags = self.flags.with(Self::RETURNING, true).with(Self::HOMING, false);
+        self.flags = self
+            .flags
+            .with(Self::RETURNING, true)
+            .with(Self::HOMING, false)
+            .with(Self::SEEKING, false);
         self.pierced = [ActorId::NONE; _];
         self.fly_again();
     }
@@ -62,6 +66,10 @@ impl Combat<'_> {
             let aim = match projectile.flags {
                 flags if flags.has(Projectile::RETURNING) => projectile.context.source,
                 flags if flags.has(Projectile::HOMING) => projectile.context.target,
+                flags if flags.has(Projectile::SEEKING) => {
+                    self.seek(index);
+                    continue;
+                }
                 _ => continue,
             };
             let way = self.reader().centre_of(aim).map(|it| it - projectile.position);
@@ -72,6 +80,44 @@ impl Combat<'_> {
                 projectile.facing = way.heading().unwrap_or(projectile.facing);
             }
         }
+    }
+
+    /// Turns a projectile toward its target by one frame's worth. It lets the dead and the hidden go.
+    fn seek(&mut self, index: usize) {
+        let (reader, projectile) = (self.reader(), &self.state.projectiles[index]);
+        let Context { source, target, .. } = projectile.context;
+        let Delivery::Projectile(catalog::Projectile { turn_rate: Some(rate), .. }) =
+            self.catalog.combat.hits[projectile.hit].delivery
+        else {
+            return;
+        };
+        let is_wanted =
+            self.state.slot(target).is_some_and(|it| !reader.is_dead(it) && !reader.is_hidden(it))
+                && !projectile.pierced.contains(&target)
+                && !reader.is_held(projectile);
+        let locked = reader.lock_of(source).filter(|it| it.1.lock == target);
+        let point = locked
+            .and_then(|(slot, body)| reader.lock_point(slot, body))
+            .or(reader.centre_of(target));
+        let Some(point) = point.filter(|it| is_wanted && *it != projectile.position) else {
+            return;
+        };
+        let (way, wanted) = (
+            projectile.velocity.normalize_or_zero(),
+            (point - projectile.position).normalize_or_zero(),
+        );
+        let aside = Some((wanted - way * way.dot(wanted)).normalize_or_zero())
+            .filter(|it| *it != Vec3::ZERO);
+        let aside = aside.unwrap_or((projectile.facing + Angle::QUARTER).direction());
+        let turned = if way.dot(wanted) >= rate.cos() {
+            wanted
+        } else {
+            way * rate.cos() + aside * rate.sin()
+        };
+        let projectile = &mut self.write().projectiles()[index];
+        projectile.velocity =
+            turned.normalize_or_zero() * projectile.velocity.length().tidy_product();
+        projectile.facing = turned.heading().unwrap_or(projectile.facing);
     }
 
     /// Sends a projectile on from a victim to the next, if it has a bounce left and there is one.

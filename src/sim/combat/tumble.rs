@@ -8,7 +8,7 @@ use crate::base::math::{Num, Vec3};
 use crate::data::catalog::{Formula, HitValues};
 use crate::sim::gas::Call;
 use crate::sim::scratch::Contact;
-use crate::state::{Body, NEVER, Tumble};
+use crate::state::{Body, Hold, NEVER, Tumble};
 
 impl CombatReader<'_> {
     /// What pulls a body down on this frame, in metres a frame squared.
@@ -106,6 +106,7 @@ impl Combat<'_> {
             [Body::LAUNCHED, Body::CRUMPLING, Body::SPLATTED, Body::MAY_RECOVER]
                 .into_iter()
                 .for_each(|flag| self.set_flag(slot, flag, false));
+            self.write().clear::<Hold>(slot);
             // One who has chosen how to rise cannot choose again.
             self.write().rows_mut::<Tumble>(slot).iter_mut().for_each(|it| it.recovers_at = NEVER);
             self.bar(slot, frames);

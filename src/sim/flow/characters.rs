@@ -47,7 +47,7 @@ impl Flow<'_> {
         let mode = self.loaded_mode().filter(|_| self.life(slot).flags.has(Life::SEATED));
         let own_pawn = kind.and_then(|it| self.catalog.kinds[it].pawn);
         self.life_mut(slot).pawn = own_pawn.or(mode.and_then(|it| it.pawn)).into();
-        mode.iter().for_each(|it| self.hold_sets(slot, &it.ability_sets, Holding::FROM_MODE));
+        mode.iter().for_each(|it| self.hold_sets(slot, &it.ability_sets, Holding::FROM_MODE, None));
         loadout.iter().for_each(|it| self.unpack(slot, it));
 
         let is_waiting = self.is_absent(slot) || load_state(&self.state) == LoadState::Loading;
@@ -69,11 +69,8 @@ impl Flow<'_> {
 
     fn discard(&mut self, slot: Slot) {
         self.stop_acting(slot, EndReason::Despawned);
-        self.write()
-            .rows_mut::<Holding>(slot)
-            .iter_mut()
-            .for_each(|it| it.flags.set(Holding::BROUGHT, false));
         self.take_body(slot);
+        self.drop_items(slot, false);
         self.drop_pending_death(slot);
         self.end_death(slot);
         self.forget_old_body(slot);
@@ -114,10 +111,15 @@ impl Flow<'_> {
             self.give_item(slot, item);
         }
         for holding in self.write().rows_mut::<Holding>(slot) {
-            holding.flags.set(Holding::BROUGHT, holding.item.get().is_some());
+            let Some(item) = holding.item.get() else { continue };
+            holding.flags.set(Holding::BROUGHT, true);
+            if catalog.flow.items[item].has_named_slots {
+                holding.flags.set(Holding::WANTED, false);
+            }
         }
-        let equipped = loadout.equipped.as_ref().filter(|it| loadout.items.contains(it));
-        if let Some(item) = equipped.and_then(|it| names.find(it)) {
+        let equipped =
+            loadout.equipped.iter().chain(&loadout.worn).filter(|it| loadout.items.contains(it));
+        for item in equipped.filter_map(|it| names.find(it)) {
             self.request_equip(slot, Some(item));
         }
         self.change_item(slot);

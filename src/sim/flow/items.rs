@@ -1,72 +1,54 @@
-//! Carried items, and the ability sets that match flow grants and takes back.
+//! The items that an actor carries, and the slots that it equips them in.
+
+use bytemuck::Zeroable;
 
 use super::Flow;
-use crate::base::ids::{AbilitySetId, ItemId, Serial, Slot};
-use crate::sim::gas::Reader;
-use crate::sim::outputs::{Limit, Output, Warning};
-use crate::state::{DeferredSet, Flags, Holding, SetGrant};
+use crate::base::ids::{ItemId, Slot};
+use crate::data::catalog::{EquipmentSlot, Tables};
+use crate::sim::outputs::{Output, Warning};
+use crate::state::{Flags, Holding};
+
+impl Holding {
+    pub fn carrying(item: ItemId, flags: Flags) -> Self {
+        Self { item: Some(item).into(), flags, ..Self::zeroed() }
+    }
+
+    /// The item, if it will be equipped once match flow has run.
+    pub fn chosen(&self) -> Option<ItemId> {
+        let stays = self.flags.has(Self::EQUIPPED) && !self.flags.has(Self::UNWANTED);
+        self.item.get().filter(|_| stays || self.flags.has(Self::WANTED))
+    }
+
+    fn choose(&mut self, is_chosen: bool) {
+        let is_on = self.flags.has(Self::EQUIPPED);
+        self.flags = self
+            .flags
+            .with(Self::WANTED, is_chosen && !is_on)
+            .with(Self::UNWANTED, is_on && !is_chosen);
+    }
+}
+
+/// The first of the chosen items that leaves no room for another.
+fn in_the_way(catalog: &Tables, rows: &[Holding], item: ItemId) -> Option<usize> {
+    let items = &catalog.flow.items;
+    items[item].slots.iter().find_map(|&EquipmentSlot { kind, takes, room }| {
+        let taken = |row: &Holding| {
+            let other = row.chosen().filter(|&it| it != item)?;
+            items[other].slots.iter().find(|it| it.kind == kind).map(|it| it.takes)
+        };
+        let is_full = rows.iter().filter_map(taken).sum::<usize>() + takes > room;
+        rows.iter().position(|it| is_full && taken(it).is_some())
+    })
+}
 
 impl Flow<'_> {
-    pub fn hold_sets(&mut self, slot: Slot, sets: &[AbilitySetId], from: Flags) {
-        let actor = self.state.id(slot);
-        for &set in sets {
-            let held = self
-                .state
-                .rows::<Holding>(slot)
-                .iter()
-                .filter(|it| it.item.get().is_none())
-                .count();
-            if held >= usize::from(self.catalog.limits.grants) {
-                return self.warn(actor, Warning::Full(Limit::Grants));
-            }
-            let receipt = self.next_serial(slot);
-            self.write().push(slot, Holding { receipt, item: None.into(), flags: from });
-            match self.reader().room_for_grant(slot, Some(&self.catalog.ability_sets[set]), receipt)
-            {
-                Ok(()) => self.grant_now(slot, set, receipt),
-                Err(limit) => {
-                    self.write().push(slot, DeferredSet { receipt, set, spare: 0 });
-                    self.warn(actor, Warning::Full(limit));
-                }
-            }
-        }
-    }
-
-    /// Grants the sets that had no room when they were due, if they have now.
-    #[inline]
-    pub(super) fn grant_deferred_sets(&mut self, slot: Slot) {
-        let fits = |reader: Reader<'_>, it: &DeferredSet| {
-            reader
-                .room_for_grant(slot, Some(&reader.catalog.ability_sets[it.set]), it.receipt)
-                .is_ok()
-        };
-        while let Some(due) = self.state.find(slot, |it| fits(*self.reader(), it)) {
-            self.write().remove(slot, |it: &DeferredSet| *it == due);
-            self.grant_now(slot, due.set, due.receipt);
-        }
-    }
-
-    /// Revokes the sets that came from a mode, a pawn or an item, the latest first.
-    pub(super) fn release_sets(&mut self, slot: Slot, from: Flags) {
-        while let Some(&holding) =
-            self.state.rows::<Holding>(slot).iter().rfind(|it| it.flags.has(from))
-        {
-            self.write().remove(slot, |it: &Holding| *it == holding);
-            self.write().remove(slot, |it: &DeferredSet| it.receipt == holding.receipt);
-            if let Some(grant) = self.state.find(slot, |it: &SetGrant| it.serial == holding.receipt)
-            {
-                self.revoke(slot, &grant);
-            }
-        }
-    }
-
-    /// Gives an item, or refills one that is already carried. An actor's first item is equipped.
+    /// Gives an item, or refills one that is already carried. A new item is equipped if there is room.
     pub fn give_item(&mut self, slot: Slot, item: ItemId) {
-        if self.state.find(slot, |it: &Holding| it.item.get() == Some(item)).is_none() {
-            let is_first = self.state.find(slot, |it: &Holding| it.item.get().is_some()).is_none();
-            let flags = Flags::default().with(Holding::WANTED, is_first);
-            self.write()
-                .push(slot, Holding { receipt: Serial::NONE, item: Some(item).into(), flags });
+        let rows = self.state.rows::<Holding>(slot);
+        if rows.iter().all(|it| it.item.get() != Some(item)) {
+            let flags = Flags::default()
+                .with(Holding::WANTED, in_the_way(self.catalog, rows, item).is_none());
+            self.write().push(slot, Holding::carrying(item, flags));
         }
         for &(tag, count) in &self.catalog.flow.items[item].stats {
             let held = self.state.stat(slot, tag);
@@ -74,74 +56,127 @@ impl Flow<'_> {
         }
     }
 
-    /// Takes away what an actor carries, with the stats that came with it. A character's own items
-    /// stay, and are equipped afresh.
-    pub(super) fn drop_items(&mut self, slot: Slot) {
+    /// Takes away what an actor carries, with the stats that came with it. If it `goes_on` as the same
+    /// character, its own items and those that are `kept` stay, and are equipped afresh.
+    pub(super) fn drop_items(&mut self, slot: Slot, goes_on: bool) {
         let items = &self.catalog.flow.items;
-        let lost = |it: &Holding| it.item.get().filter(|_| !it.flags.has(Holding::BROUGHT));
+        let stays = |row: &Holding| {
+            row.item
+                .get()
+                .filter(|&it| goes_on && (row.flags.has(Holding::BROUGHT) || items[it].kept))
+        };
+        let lost = |it: &Holding| it.item.get().filter(|_| stays(it).is_none());
         while let Some(item) = self.state.rows::<Holding>(slot).iter().find_map(lost) {
             self.write().remove(slot, |it: &Holding| it.item.get() == Some(item));
             for &(tag, _) in &items[item].stats {
                 let shares_it = |it: &Holding| {
-                    it.flags.has(Holding::BROUGHT)
-                        && it
-                            .item
-                            .get()
-                            .is_some_and(|it| items[it].stats.iter().any(|it| it.0 == tag))
+                    stays(it).is_some_and(|it| items[it].stats.iter().any(|it| it.0 == tag))
                 };
                 if self.state.find(slot, shares_it).is_none() {
                     self.set_stat(slot, tag, 0);
                 }
             }
         }
-        let kept = |flag| self.state.find(slot, |it: &Holding| it.flags.has(flag));
-        if let Some(chosen) =
-            [Holding::WANTED, Holding::EQUIPPED, Holding::BROUGHT].into_iter().find_map(kept)
-        {
-            for row in self.write().rows_mut::<Holding>(slot) {
-                row.flags = row
-                    .flags
-                    .with(Holding::EQUIPPED, false)
-                    .with(Holding::WANTED, row.item == chosen.item);
-            }
+        if self.state.find(slot, |it: &Holding| it.item.get().is_some()).is_none() {
+            return;
+        }
+        let rows = self.write().rows_mut::<Holding>(slot);
+        for row in rows.iter_mut() {
+            let is_chosen = row.chosen().is_some();
+            row.flags.set(Holding::EQUIPPED, false);
+            row.choose(is_chosen);
+        }
+        // A character whose weapon was not its own takes up one that is.
+        let is_plain = |item: Option<ItemId>| item.is_some_and(|it| !items[it].has_named_slots);
+        if !rows.iter().any(|it| is_plain(it.chosen())) {
+            let own = rows
+                .iter_mut()
+                .find(|it| it.flags.has(Holding::BROUGHT) && is_plain(it.item.get()));
+            own.into_iter().for_each(|it| it.choose(true));
         }
     }
 
-    /// Asks for a carried item to be equipped: this one, or with `None` the next in turn.
+    /// Asks for a carried item to be equipped: this one, or with `None` the next in turn of those that
+    /// have no `slots`. What has been carried longest makes room for it.
     pub fn request_equip(&mut self, slot: Slot, item: Option<ItemId>) {
-        let actor = self.state.id(slot);
+        let (catalog, actor) = (self.catalog, self.state.id(slot));
         let rows = self.write().rows_mut::<Holding>(slot);
-        let carried =
-            rows.iter().filter_map(|it| Some((it.item.get()?, it.flags.has(Holding::EQUIPPED))));
-        let next = || carried.clone().skip_while(|it| !it.1).skip(1).chain(carried.clone()).next();
+        let carried = rows
+            .iter()
+            .enumerate()
+            .filter_map(|(index, row)| Some((index, row.item.get()?, row.flags)));
+        let plain = carried.clone().filter(|it| !catalog.flow.items[it.1].has_named_slots);
         let wanted = match item {
-            Some(item) => carried.clone().find(|it| it.0 == item),
-            None => next(),
+            Some(item) => carried.clone().find(|it| it.1 == item),
+            None => plain
+                .clone()
+                .skip_while(|it| !it.2.has(Holding::EQUIPPED))
+                .skip(1)
+                .chain(plain)
+                .next(),
         };
-        match wanted {
-            Some((item, _)) => rows
-                .iter_mut()
-                .for_each(|it| it.flags.set(Holding::WANTED, it.item.get() == Some(item))),
+        let Some((index, item, _)) = wanted else {
+            return self.warn(actor, Warning::InvalidRequest);
+        };
+        while let Some(other) = in_the_way(catalog, rows, item) {
+            rows[other].choose(false);
+        }
+        rows[index].choose(true);
+    }
+
+    /// Asks for a carried item to be taken off.
+    pub fn request_unequip(&mut self, slot: Slot, item: ItemId) {
+        let actor = self.state.id(slot);
+        match self.write().find_mut(slot, |it: &Holding| it.item.get() == Some(item)) {
+            Some(row) => row.choose(false),
             None => self.warn(actor, Warning::InvalidRequest),
         }
     }
 
+    /// Takes off and puts on what has been asked for.
     pub fn change_item(&mut self, slot: Slot) {
-        let Some(wanted) = self.state.find(slot, |it: &Holding| it.flags.has(Holding::WANTED))
-        else {
-            return;
+        let (catalog, actor) = (self.catalog, self.state.id(slot));
+        let giver = |item: ItemId| Some(item).filter(|&it| catalog.flow.items[it].has_named_slots);
+        let find = |flow: &Self, flag| {
+            flow.state.find(slot, |it: &Holding| it.flags.has(flag) && it.item.get().is_some())
         };
-        for row in self.write().rows_mut::<Holding>(slot) {
-            row.flags = row
+        // A set that starts here may ask for another item, which waits for the next frame.
+        for _ in 0..self.state.count::<Holding>(slot) {
+            let Some(row) = find(self, Holding::UNWANTED).or_else(|| find(self, Holding::WANTED))
+            else {
+                return;
+            };
+            let (Some(item), puts_on) = (row.item.get(), !row.flags.has(Holding::UNWANTED)) else {
+                return;
+            };
+            // A stored state may want an item without having made room for it.
+            if puts_on && in_the_way(catalog, self.state.rows(slot), item).is_some() {
+                self.request_equip(slot, Some(item));
+                continue;
+            }
+            let flags = row
                 .flags
                 .with(Holding::WANTED, false)
-                .with(Holding::EQUIPPED, row.item == wanted.item);
-        }
-        if let Some(item) = wanted.item.get().filter(|_| !wanted.flags.has(Holding::EQUIPPED)) {
-            self.release_sets(slot, Holding::FROM_ITEM);
-            let actor = self.state.id(slot);
-            self.emit(Output::Equipped { actor, item });
-            self.hold_sets(slot, &self.catalog.flow.items[item].ability_sets, Holding::FROM_ITEM);
+                .with(Holding::UNWANTED, false)
+                .with(Holding::EQUIPPED, puts_on);
+            self.write()
+                .find_mut(slot, |it: &Holding| *it == row)
+                .into_iter()
+                .for_each(|it| it.flags = flags);
+            if !puts_on {
+                self.release_sets_where(slot, |it| {
+                    it.flags.has(Holding::FROM_ITEM) && it.giver.get() == giver(item)
+                });
+                self.emit(Output::Unequipped { actor, item });
+            } else if !row.flags.has(Holding::EQUIPPED) {
+                self.emit(Output::Equipped { actor, item });
+                self.hold_sets(
+                    slot,
+                    &catalog.flow.items[item].ability_sets,
+                    Holding::FROM_ITEM,
+                    giver(item),
+                );
+            }
         }
     }
 }

@@ -5,6 +5,8 @@
 
 mod characters;
 mod death;
+mod groups;
+mod held_sets;
 mod items;
 mod modes;
 mod pawns;
@@ -98,6 +100,9 @@ impl<'a> Flow<'a> {
     /// frame's kills count.
     fn advance_match(&mut self) {
         self.watch_deaths();
+        if !self.state.resets.is_empty() {
+            self.reset_groups();
+        }
         self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |flow, slot| {
             // Losing one body or item and gaining the next is one change.
             flow.begin_change();
@@ -156,6 +161,8 @@ impl<'a> Flow<'a> {
             }
             FlowVerb::Give(item) => self.give_item(slot, *item),
             FlowVerb::Equip(item) => self.request_equip(slot, *item),
+            FlowVerb::Unequip(item) => self.request_unequip(slot, *item),
+            FlowVerb::ResetGroup(group) => self.request_reset(*group),
             FlowVerb::AddScore => self.add_score(team, points),
             FlowVerb::ScoreBest(measure) => self.add_score(self.best_team(measure), points),
             FlowVerb::Respawn => self.request_respawn(slot),

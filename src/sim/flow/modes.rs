@@ -56,6 +56,11 @@ impl<'a> Flow<'a> {
                 }
                 self.emit(Output::Mode { mode, state: LoadState::Unloaded });
             }
+            if self.catalog.level_of(old.mode.get()).id
+                != self.catalog.level_of(old.next_mode.get()).id
+            {
+                self.enter_level();
+            }
             for slot in self.player_slots() {
                 let is_ready = old.next_mode.get().is_none() && !self.is_absent(slot);
                 self.set_ready(slot, is_ready);
@@ -98,14 +103,7 @@ impl<'a> Flow<'a> {
                 self.seat(slot, seat, mode);
             }
         }
-        for &(kind, place) in &mode.actors {
-            if let Some(slot) = self.spawn_actor(&Spawn {
-                team: place.team,
-                ..Spawn::kind(kind).at(place.position, place.facing)
-            }) {
-                self.life_mut(slot).flags.set(Life::OF_MODE, true);
-            }
-        }
+        (0..mode.actors.len()).for_each(|index| self.place_actor(mode, index));
     }
 
     /// Takes a player or a bot into the mode. It joins the smallest team, unless it has its own.
@@ -133,7 +131,7 @@ impl<'a> Flow<'a> {
         let life = self.life_mut(slot);
         (life.seat, life.pawn) = (seat, life.pawn.get().or(own_pawn).or(mode.pawn).into());
         life.flags = life.flags.with(Life::SEATED, true).with(Life::DEALT_TEAM, dealt);
-        self.hold_sets(slot, &mode.ability_sets, Holding::FROM_MODE);
+        self.hold_sets(slot, &mode.ability_sets, Holding::FROM_MODE, None);
         self.respawn(slot);
         self.advance_pawn(slot);
     }

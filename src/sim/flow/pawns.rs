@@ -67,7 +67,7 @@ impl Flow<'_> {
     fn initialize_pawn(&mut self, slot: Slot, life: &Life) {
         if let Some(pawn) = life.pawn.get().map(|pawn| &self.catalog.flow.pawns[pawn]) {
             self.set_body_definition(slot, pawn.body);
-            self.hold_sets(slot, &pawn.ability_sets, Holding::FROM_PAWN);
+            self.hold_sets(slot, &pawn.ability_sets, Holding::FROM_PAWN, None);
             pawn.items.iter().for_each(|&item| self.give_item(slot, item));
             self.change_item(slot);
         }
@@ -134,7 +134,7 @@ impl Flow<'_> {
         self.begin_change();
         self.release_sets(slot, Holding::FROM_ITEM);
         self.release_sets(slot, Holding::FROM_PAWN);
-        self.drop_items(slot);
+        self.drop_items(slot, true);
         self.write().clear::<DeferredEffect>(slot);
         self.remove_body(slot);
         self.end_change();
@@ -162,15 +162,17 @@ impl Flow<'_> {
     /// actor's own random stream picks.
     fn choose_spawn_point(&mut self, slot: Slot, mode: &Mode) -> Option<(Vec3, Angle)> {
         let team = self.state.actor(slot).team();
-        let points = mode
-            .spawn_points
+        let level = self.state.level(self.catalog);
+        let all =
+            if mode.spawn_points.is_empty() { &level.spawn_points } else { &mode.spawn_points };
+        let points = all
             .iter()
             .filter(|it| it.team.is_none() || it.team == team)
             .map(|it| (it.position, it.facing));
         let count = points.clone().count();
         if mode.fixed_spawns || count < 2 {
             // Points that a team has to itself are dealt among its own members.
-            let are_shared = mode.spawn_points.iter().all(|it| it.team.is_none());
+            let are_shared = all.iter().all(|it| it.team.is_none());
             let seat = self.life(slot).seat;
             let is_ahead = |other: &Slot| {
                 let life = self.life(*other);
@@ -186,6 +188,7 @@ impl Flow<'_> {
             let mut free = true;
             reader.search(&Bounds::around(*position, *position, SPAWN_CLEARANCE), |_, body| {
                 free &= reader.definition(body).ghost
+                    || (body.position.y - position.y).abs() > SPAWN_CLEARANCE
             });
             free
         };

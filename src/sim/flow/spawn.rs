@@ -98,7 +98,11 @@ impl Flow<'_> {
     pub(crate) fn initialize_spawn(&mut self, slot: Slot, spawn: &Spawn<'_>) {
         let kind = self.state.actor(slot).kind.get().map(|kind| &self.catalog.kinds[kind]);
         let embodied = kind.is_some_and(|it| it.has_body_or_pawn()) && !spawn.unready;
-        if let Some((position, facing)) = spawn.place.or(embodied.then(Default::default)) {
+        let (points, player) =
+            (&self.state.level(self.catalog).spawn_points, self.state.actor(slot).player());
+        let point = player.and_then(|it| points.iter().cycle().nth(it.0.into()));
+        let start = embodied.then(|| point.map(|it| (it.position, it.facing)).unwrap_or_default());
+        if let Some((position, facing)) = spawn.place.or(start) {
             self.place(slot, position, facing);
         }
         self.initialize_actor(slot, spawn.attributes);

@@ -91,6 +91,9 @@ pub enum Output {
     /// An actor has equipped an item.
     #[non_exhaustive]
     Equipped { actor: ActorId, item: ItemId },
+    /// An item has been taken off, by an action or to make room for another.
+    #[non_exhaustive]
+    Unequipped { actor: ActorId, item: ItemId },
     /// A player's seat was taken or left.
     #[non_exhaustive]
     Seat { actor: ActorId, is_taken: bool },

@@ -1,7 +1,8 @@
 //! Combat's working memory: the broad phase, and this frame's contacts and pushes.
 
-use crate::base::ids::{HitId, Slot, TagId};
+use crate::base::ids::{EffectId, HitId, Slot, TagId};
 use crate::base::math::{Angle, Num, Vec3};
+use crate::base::navmesh::Pathfinder;
 use crate::base::space::Grid;
 use crate::data::catalog::{Cases, Tables};
 use crate::data::rules::Outcome;
@@ -18,6 +19,7 @@ pub(crate) struct Defence {
     /// The first tag and the damage factor of the hurtbox that was touched.
     pub part: Option<TagId>,
     pub part_factor: Num,
+    pub part_effect: Option<EffectId>,
     pub cases: Cases,
 }
 
@@ -120,13 +122,25 @@ pub(crate) struct CombatScratch {
     pub clashes: Vec<Clash>,
     /// The projectiles that have ended on this frame, and have `on_end` actions to run.
     pub ended: Vec<(HitId, Context)>,
+    pub pathfinder: Pathfinder,
+    /// The polygons that this frame's path searches have looked at.
+    pub path_work: usize,
+    /// The AIs that wait for a path search, each after the frame on which it asked.
+    pub path_queue: Vec<(u32, Slot)>,
 }
 
 impl CombatScratch {
     pub fn new(catalog: &Tables) -> Self {
         let actors = catalog.reserved.map_or(0, |it| usize::from(it.actors) + 1);
         let projectiles = catalog.reserved.map_or(0, |it| it.projectiles.into());
+        let combat = &catalog.combat;
+        let finds_paths = actors > 0
+            && combat.bodies.values().any(|it| it.navmesh.is_some())
+            && (combat.levels.len() > 0 || !combat.floor.is_bare());
         Self {
+            pathfinder: if finds_paths { Pathfinder::with_room() } else { Pathfinder::default() },
+            path_work: 0,
+            path_queue: Vec::with_capacity(if finds_paths { actors } else { 0 }),
             grid: Grid::new(actors),
             contacts: Vec::with_capacity(catalog.reserved.map_or(0, |it| it.request_capacity())),
             overlaps: Vec::with_capacity(actors),

@@ -58,6 +58,7 @@ fn wrong_tag<G: Game>(actor: ActorView<'_, G>, slot: Slot) -> Option<String> {
         .chain(of_effects)
         .chain(of_abilities)
         .chain(windows.flat_map(|it| &it.tags))
+        .chain(state.rows::<Zone>(slot).iter().map(|it| &it.tag))
         .chain(of_body);
     candidates.find_map(|&tag: &TagId| {
         let count =
@@ -190,7 +191,7 @@ fn wrong_grant(reader: Reader<'_>, slot: Slot, revoked: &BTreeSet<Receipt>) -> O
 }
 
 fn wrong_body(reader: CombatReader<'_>, slot: Slot) -> Option<&'static str> {
-    let (body, combat) = (reader.body(slot)?, &reader.catalog.combat);
+    let (body, doors) = (reader.body(slot)?, reader.doors(Some(slot)));
     if body.flags.has(Body::STUNNED) && reader.state.actor(slot).barred_until == 0 {
         return Some("shows a stun that it is not in");
     }
@@ -203,9 +204,9 @@ fn wrong_body(reader: CombatReader<'_>, slot: Slot) -> Option<&'static str> {
         height: definition.crouch_height.max(Num::from_bits(1)),
         ..reader.cylinder(slot, body)
     };
-    let fault = if shape.inside(&combat.arena) != body.position {
+    let fault = if reader.level().geometry.inside_arena(shape) != body.position {
         "is out of the arena"
-    } else if combat.walls.iter().any(|wall| shape.is_in(wall)) {
+    } else if doors.terrain().is_blocked(shape) {
         "is inside a wall"
     } else {
         return None;

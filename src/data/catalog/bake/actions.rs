@@ -222,12 +222,16 @@ impl<'r> Baker<'r> {
             flag("clear_projectiles", action.clear_projectiles, CombatVerb::ClearProjectiles),
             self.choice("face", &action.face, |_, toward| Some(CombatVerb::Face(*toward))),
             flag("lock_on", action.lock_on, CombatVerb::LockOn),
+            self.choice("switch_lock", &action.switch_lock, |_, it| {
+                Some(CombatVerb::SwitchLock(*it))
+            }),
             self.choice("aim_at", &action.aim_at, |_, at| Some(CombatVerb::AimAt(*at))),
             flag("interact", action.interact, CombatVerb::Interact),
         ]
     }
 
     fn flow_verbs(&mut self, action: &'r rules::Action) -> Vec<Choice<FlowVerb>> {
+        self.unequips |= action.unequip.is_some();
         let has_use = action.at.is_none() || action.spawn.is_some() || action.teleport.is_some();
         self.require(has_use, "at", "`at` goes with `spawn` or `teleport`");
         let offset = action
@@ -248,6 +252,10 @@ impl<'r> Baker<'r> {
                 "next" => Some(FlowVerb::Equip(None)),
                 _ => b.id(name).map(Some).map(FlowVerb::Equip),
             }),
+            self.choice("unequip", &action.unequip, |b, name| b.id(name).map(FlowVerb::Unequip)),
+            self.choice("reset_group", &action.reset_group, |b, name| {
+                b.id(name).map(FlowVerb::ResetGroup)
+            }),
             flag("add_score", action.add_score, FlowVerb::AddScore),
             self.choice("score_best", &action.score_best, |b, measure| {
                 b.value(measure, Scope::Repeatable).map(FlowVerb::ScoreBest)
@@ -258,7 +266,7 @@ impl<'r> Baker<'r> {
                 b.id(name).map(FlowVerb::ChangeKind)
             }),
             self.choice("load_mode", &action.load_mode, |b, name| {
-                b.id(name).map(FlowVerb::LoadMode)
+                b.id(name).inspect(|&it| _ = b.loadable_modes.insert(it)).map(FlowVerb::LoadMode)
             }),
         ]
     }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::captures::Captures;
 use super::edge::Edge;
-use crate::base::ids::ValueKey;
+use crate::base::ids::{EffectId, ModeId, ValueKey};
 use crate::base::math::{Curve, Num};
 use crate::data::catalog::names::{CustomNames, Names};
 use crate::data::catalog::{Body, Hit, Named, Query, StateRead, Table, ValueUses};
@@ -59,6 +59,16 @@ pub(super) struct Baker<'r> {
     /// How far the boxes baked so far reach, if there are any.
     pub hurtbox_reach: Option<Num>,
     pub pushbox_reach: Option<Num>,
+    /// The section whose hits and boxes are being baked, for its bones and its length.
+    pub section: Option<(&'r rules::Section, u16)>,
+    /// The effects that hurtboxes apply, and whether any can be locked on to.
+    pub part_effects: BTreeSet<EffectId>,
+    pub has_lockable_parts: bool,
+    /// The modes that actions change to, and whether any action takes an item off.
+    pub loadable_modes: BTreeSet<ModeId>,
+    pub unequips: bool,
+    /// The triangles of all the levels baked so far.
+    pub triangles: usize,
     /// The total frames of root motion baked so far, which is limited.
     pub root_frames: usize,
     derived: usize,
@@ -90,6 +100,12 @@ impl<'r> Baker<'r> {
             spanning_groups: BTreeMap::new(),
             hurtbox_reach: None,
             pushbox_reach: None,
+            section: None,
+            part_effects: BTreeSet::new(),
+            has_lockable_parts: false,
+            loadable_modes: BTreeSet::new(),
+            unequips: false,
+            triangles: 0,
             root_frames: 0,
             derived: 0,
             longest_scan: 0,
@@ -135,7 +151,7 @@ impl<'r> Baker<'r> {
         mut bake: impl FnMut(&mut Self, &'r T) -> Option<U>,
     ) -> Vec<U> {
         // The lists that a step never goes through in full, or that it counts for itself.
-        let is_exempt = |key| matches!(key, "ability_sets" | "walls");
+        let is_exempt = |key| matches!(key, "ability_sets" | "levels" | "walls");
         if items.len() > self.longest_scan
             && !self.path.keys().take(2).any(is_exempt)
             && self.path.keys().count() > 1

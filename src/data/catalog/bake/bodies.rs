@@ -5,7 +5,7 @@ use super::baker::{Baker, MAX_DEFINITIONS};
 use super::formulas::Scope;
 use crate::base::ids::{BodyId, Index};
 use crate::base::math::{Angle, Num, Vec3};
-use crate::data::catalog::{Ai, AiMove, Body, FrameRange, Interaction, SectionCombat};
+use crate::data::catalog::{Body, FrameRange, Interaction, SectionCombat};
 use crate::data::rules;
 
 /// Root motion is stored frame by frame, so a short text could otherwise fill the memory.
@@ -21,7 +21,15 @@ impl<'r> Baker<'r> {
 
     pub(super) fn body(&mut self, body: &'r rules::Body) -> BodyId {
         let height = self.size_or("height", body.height, Num::ratio(18, 10));
+        let slope = body.max_slope.unwrap_or(Num::from_int(45));
+        let is_slope = (Num::ZERO..=Num::from_int(89)).contains(&slope);
+        self.require(is_slope, "max_slope", "`max_slope` is from 0 to 89 degrees");
+        // A ramp that was modelled at just this angle must not be too steep by a rounding.
+        let slope = Angle::from_degrees(slope + Num::ratio(1, 20));
         let baked = Body {
+            step_height: self.length("step_height", body.step_height.unwrap_or(Num::ratio(4, 10))),
+            max_slope: slope.sin() / slope.cos(),
+            navmesh: None,
             radius: self.size_or("width", body.width, Num::ratio(8, 10)) * Num::HALF,
             height,
             crouch_height: body
@@ -52,7 +60,10 @@ impl<'r> Baker<'r> {
         section: &'r rules::Section,
         length: u16,
     ) -> SectionCombat {
+        self.section = Some((section, length));
         let hits = self.swings(timeline, section);
+        let boxes = self.boxes([&section.hurtboxes, &section.pushboxes, &section.throwboxes], true);
+        self.section = None;
         let thrown = section.actions.iter().filter(|it| it.hit.is_some()).filter_map(|it| it.frame);
         let attacks = hits
             .iter()
@@ -64,7 +75,7 @@ impl<'r> Baker<'r> {
                 last: a.last.max(b.last),
             }),
             hits,
-            boxes: self.boxes([&section.hurtboxes, &section.pushboxes, &section.throwboxes], true),
+            boxes,
             mirrors: section.mirrors,
             root: self.root_motion(&section.root_motion, length),
             turning: self.list("turning", &section.turning, |b, turning| {
@@ -109,29 +120,6 @@ impl<'r> Baker<'r> {
             root[frame] = root[frame] + root[frame - 1];
         }
         root
-    }
-
-    pub(super) fn ai(&mut self, ai: &'r rules::Ai) -> Ai {
-        Ai {
-            sight: self.size_or("sight", ai.sight, Num::from_int(15)),
-            think: self.optional("think", &ai.think, Self::period).unwrap_or(15),
-            approach: self.length("approach", ai.approach.unwrap_or(Num::ratio(3, 2))),
-            wanders: ai.wanders,
-            aim_error: self.length("aim_error", ai.aim_error),
-            moves: self.list("moves", &ai.moves, |b, it| {
-                let (hold, chance) = (
-                    b.time_u16("hold", &it.hold),
-                    b.value_or("chance", &it.chance, Scope::Now, Num::ONE),
-                );
-                let within = it.within.map(|within| b.size("within", within));
-                Some(AiMove {
-                    button: b.id_at("button", &it.button)?,
-                    hold: hold.unwrap_or(1).max(1),
-                    within,
-                    chance,
-                })
-            }),
-        }
     }
 
     pub(super) fn interaction(&mut self, it: &'r rules::Interaction) -> Interaction {

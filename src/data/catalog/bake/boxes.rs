@@ -1,6 +1,6 @@
 //! Baking hurtboxes, pushboxes and throw boxes.
 
-use super::baker::{Baker, Choice};
+use super::baker::Baker;
 use crate::base::math::Num;
 use crate::base::space::Shape;
 use crate::data::catalog::{BoxKind, Boxes, FrameRange, Part};
@@ -8,6 +8,12 @@ use crate::data::rules::{self, Value};
 
 const KINDS: [(BoxKind, &str); 3] =
     [(BoxKind::Hurt, "hurtboxes"), (BoxKind::Push, "pushboxes"), (BoxKind::Throw, "throwboxes")];
+
+/// What one frame of a bone counts for among the things that baking derives. A hit sweeps it in steps.
+const MAX_BONE_WORK: usize = 64;
+
+type ShapeKeys<'r> =
+    (&'r Option<rules::Cuboid>, &'r Option<rules::Sphere>, &'r Option<rules::Capsule>);
 
 impl<'r> Baker<'r> {
     /// Bakes the hurtboxes, pushboxes and throw boxes of a body, or of a section.
@@ -25,6 +31,7 @@ impl<'r> Baker<'r> {
             ("tags", !entry.tags.is_empty()),
             ("immune_to", entry.immune_to.is_some()),
             ("factor", entry.factor.is_some()),
+            ("apply", entry.apply.is_some()),
         ];
         for (key, _) in of_hits.iter().filter(|it| it.1 && kind == BoxKind::Push) {
             self.require(false, key, &format!("nothing hits a pushbox, so it takes no `{key}`"));
@@ -35,9 +42,13 @@ impl<'r> Baker<'r> {
             || entry.sphere.is_some()
             || entry.capsule.is_some()
             || !entry.track.is_empty();
-        let fixed = self.shapes(&entry.cuboid, &entry.sphere, &entry.capsule);
         let shapes = if is_shaped {
-            self.shape_or_track("a box", fixed, &entry.track, frames)
+            self.shape_or_track(
+                "a box",
+                (&entry.cuboid, &entry.sphere, &entry.capsule),
+                &entry.track,
+                frames,
+            )
         } else {
             Some(Vec::new())
         };
@@ -50,10 +61,23 @@ impl<'r> Baker<'r> {
             ("adds", entry.adds),
             ("tags", !entry.tags.is_empty()),
             ("factor", entry.factor.is_some()),
+            ("apply", entry.apply.is_some()),
         ] {
             self.require(is_shaped || !given, key, &format!("`{key}` needs a shape"));
         }
+        let can_lock = kind == BoxKind::Hurt && !entry.tags.is_empty();
+        self.require(
+            can_lock || !entry.lockable,
+            "lockable",
+            "only a hurtbox with `tags` is `lockable`",
+        );
+        self.has_lockable_parts |= entry.lockable;
+        let apply = self.maybe_id("apply", &entry.apply);
+        self.part_effects.extend(apply);
         Some(Part {
+            requires: self.requirement("requires", &entry.requires),
+            apply,
+            lockable: entry.lockable,
             adds: entry.adds || (!is_shaped && entry.immune_to.is_some()),
             stances: stances.unwrap_or(u8::MAX),
             tags: self.ids("tags", &entry.tags),
@@ -64,18 +88,23 @@ impl<'r> Baker<'r> {
         })
     }
 
-    /// The one shape among `fixed`, or else a track's shape for each of its frames.
+    /// The one shape that is given, or a track's or a bone's shape for each of its frames.
     pub(super) fn shape_or_track(
         &mut self,
         what: &str,
-        fixed: Vec<Choice<Shape>>,
+        (cuboid, sphere, capsule): ShapeKeys<'r>,
         track: &'r [rules::Shape],
         frames: Option<FrameRange>,
     ) -> Option<Vec<Shape>> {
+        let follows_bone = capsule.as_ref().is_some_and(|it| it.bone.is_some());
+        let fixed = self.shapes(cuboid, sphere, if follows_bone { &None } else { capsule });
         let mut choices: Vec<_> = fixed
             .into_iter()
             .map(|(key, shape)| (key, shape.map(|it| it.map(|shape| vec![shape]))))
             .collect();
+        if follows_bone {
+            choices.push(self.choice("capsule", capsule, |b, it| b.bone_track(it, frames?)));
+        }
         let shapes = self.list("track", track, |b, it| {
             b.refuse_radius_formula(&it.sphere, &it.capsule);
             let choices = b.shapes(&it.cuboid, &it.sphere, &it.capsule);
@@ -89,6 +118,37 @@ impl<'r> Baker<'r> {
         }
         choices.push(("track", (!track.is_empty()).then_some(Some(shapes))));
         self.one_of(what, choices)
+    }
+
+    /// A capsule's shape on each of some frames, from the section's bone.
+    fn bone_track(
+        &mut self,
+        capsule: &'r rules::Capsule,
+        frames: FrameRange,
+    ) -> Option<Vec<Shape>> {
+        self.require(self.section.is_some(), "bone", "only a capsule in a timeline has a `bone`");
+        let has_ends = (capsule.from, capsule.to) != Default::default();
+        self.require(!has_ends, "bone", "give `bone`, or `from` and `to`, not both");
+        let Value::Number(radius) = capsule.radius else {
+            self.require(false, "radius", "with a `bone`, the `radius` is a plain number");
+            return None;
+        };
+        let (radius, (section, length), name) =
+            (self.size("radius", radius), self.section?, capsule.bone.as_ref()?);
+        let Some(bone) = section.bones.get(name) else {
+            self.at("bone", |b| b.unknown("bone", name, section.bones.keys().map(String::as_str)));
+            return None;
+        };
+        // A section that is longer than its animation holds the last pose.
+        let frames =
+            usize::from(frames.first)..=usize::from(frames.last.min(length).max(frames.first));
+        self.require(!bone.is_empty(), "bone", "the bone has no frames").then_some(())?;
+        self.derive(MAX_BONE_WORK * frames.clone().count()).then_some(())?;
+        let shape = |frame: usize| {
+            let [from, to] = bone[frame.min(bone.len()) - 1].map(|it| self.vector("bone", it));
+            Shape::Capsule { from, to, radius }
+        };
+        Some(frames.map(shape).collect())
     }
 
     fn refuse_radius_formula(

@@ -2,12 +2,9 @@
 
 use super::actions::ActionSite;
 use super::baker::Baker;
-use crate::base::math::{Angle, Num, Vec3};
-use crate::base::space::Bounds;
-use crate::data::catalog::{Combat, Hit, MAX_LENGTH, Reaction, Sector, Table};
+use crate::base::math::{Angle, Num};
+use crate::data::catalog::{Combat, Hit, Reaction, Sector, Table};
 use crate::data::rules::{self, Outcome};
-
-const MAX_WALLS: usize = 4096;
 
 impl<'r> Baker<'r> {
     /// Bakes `[combat]`. Call it last: it takes the bodies and hits that the other tables
@@ -15,9 +12,15 @@ impl<'r> Baker<'r> {
     pub(super) fn combat(&mut self) -> Combat {
         let combat = &self.rules.combat;
         let bodies: Table<_, _> = std::mem::take(&mut self.bodies).into_iter().collect();
-        let hits: Table<_, Hit> = std::mem::take(&mut self.hits).into_iter().collect();
+        let mut hits: Table<_, Hit> = std::mem::take(&mut self.hits).into_iter().collect();
+        if self.derive(hits.len() * self.part_effects.len()) {
+            // A part takes damage from the hits that do damage.
+            let harmful =
+                hits.values_mut().filter(|it| it.all_layers().any(|it| it.apply.is_some()));
+            harmful.for_each(|it| it.part_effects = self.part_effects.iter().copied().collect());
+        }
+        let (floor, levels) = self.levels();
         self.at("combat", |b| {
-            b.at_most("walls", combat.walls.len(), MAX_WALLS);
             let needs = [
                 ("hold_back_to_guard", combat.hold_back_to_guard, "side_on", combat.side_on),
                 ("free_axis", combat.free_axis, "side_on", combat.side_on),
@@ -35,9 +38,6 @@ impl<'r> Baker<'r> {
             let layers = || hits.values().flat_map(Hit::all_layers);
             let has_tumbles = layers().any(|it| it.tumbles());
             let uses_walls = layers().any(|it| it.wall_bounce.is_some() || it.wall_splat.is_some());
-            let far = Num::from_int(100 * MAX_LENGTH);
-            let open =
-                Bounds { min: Vec3::new(-far, Num::ZERO, -far), max: Vec3::new(far, far, far) };
             let reach = &combat.interaction;
             let (radius, focus_tag) = b.at("interaction", |b| {
                 let is_dot = reach.min_dot.is_none_or(|it| -Num::ONE <= it && it < Num::ONE);
@@ -55,7 +55,6 @@ impl<'r> Baker<'r> {
             });
             let crouch_tag = b.maybe_id("crouch_tag", &combat.crouch_tag);
             Combat {
-                has_low_ceilings: false,
                 side_on: combat.side_on,
                 free_axis: combat.free_axis,
                 max_distance: combat.max_distance.map(|it| b.size("max_distance", it)),
@@ -76,8 +75,14 @@ impl<'r> Baker<'r> {
                 pushbox_reach: b.pushbox_reach,
                 tick: b.per_frame(Num::ONE),
                 gravity: b.acceleration("gravity", combat.gravity.unwrap_or(Num::from_int(30))),
-                arena: b.optional("arena", &combat.arena, Self::region).unwrap_or(open),
-                walls: b.list("walls", &combat.walls, Self::region),
+                default_level: b.maybe_id("level", &combat.level),
+                tracks_falls: combat.landing_event.is_some()
+                    || levels.values().any(|it| it.has_void),
+                fall_out_event: b.maybe_id("fall_out_event", &combat.fall_out_event),
+                floor,
+                levels,
+                has_holds: hits.values().any(|it| it.grab.is_some_and(|it| it.holds)),
+                has_lockable_parts: b.has_lockable_parts,
                 immobile: b.holders("immobile_tag", &combat.immobile_tag),
                 rooted: b.holders("root_tag", &combat.root_tag),
                 guarding: b.holders("guard_tag", &combat.guard_tag),
@@ -157,13 +162,6 @@ impl<'r> Baker<'r> {
             extra_stun: self.frames_or("extra_stun", &reaction.extra_stun, 0),
             actions: self.actions("actions", &reaction.actions, ActionSite::Elsewhere),
         }
-    }
-
-    fn region(&mut self, region: &rules::Region) -> Option<Bounds> {
-        let (min, max) = (self.vector("min", region.min), self.vector("max", region.max));
-        let in_order = min.x <= max.x && min.y <= max.y && min.z <= max.z;
-        self.require(in_order, "max", "each part of `max` must be at least that of `min`")
-            .then_some(Bounds { min, max })
     }
 
     pub(super) fn approach(&mut self, approach: &'r Option<rules::Approach>) -> Sector {

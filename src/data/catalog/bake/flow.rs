@@ -4,7 +4,7 @@ use super::baker::Baker;
 use crate::base::ids::{AbilityId, Team};
 use crate::base::math::{Angle, Num};
 use crate::data::catalog::{
-    Ability, Death, DurationPolicy, Flow, Item, Mode, Pawn, Placement, Query, Table,
+    Ability, Death, DurationPolicy, Flow, Mode, Pawn, PlacedActor, Placement, Query, Table,
 };
 use crate::data::rules::{self, Group, NetPolicy, Triple};
 
@@ -27,6 +27,7 @@ impl<'r> Baker<'r> {
             let fault = "an item cannot be called `next`, which `equip` takes to mean the next one";
             b.require(!rules.items.contains_key("next"), "next", fault);
         });
+        self.check_equipment();
         Flow {
             modes: self.named("modes", &rules.modes, Self::mode),
             default_mode: named_default.or(only),
@@ -35,14 +36,7 @@ impl<'r> Baker<'r> {
                 ability_sets: b.ids("ability_sets", &pawn.ability_sets),
                 items: b.ids("items", &pawn.items),
             }),
-            items: self.named("items", &rules.items, |b, item| Item {
-                ability_sets: b.ids("ability_sets", &item.ability_sets),
-                stats: b
-                    .entries("stats", &item.stats, |b, name, count| Some((b.id(name)?, *count))),
-                magazine: b.maybe_id("magazine", &item.magazine),
-                reserve: b.maybe_id("reserve", &item.reserve),
-                reload: b.maybe_id("reload", &item.reload),
-            }),
+            items: self.named("items", &rules.items, Self::item),
             death: self.optional("death", &rules.death, |b, death| b.death(death, abilities)),
             bars,
         }
@@ -64,8 +58,10 @@ impl<'r> Baker<'r> {
             "respawn_time",
             "`respawn_time` needs a `[death]` table",
         );
+        let actors = self.list("actors", &mode.actors, |b, it| b.placed_actors(mode, it));
+        let actors: Vec<_> = actors.into_iter().flatten().collect();
         let seats = mode.bots.as_ref().map_or(0, |bots| usize::from(bots.fill));
-        let (needed, room) = (seats + mode.actors.len(), self.rules.limits.or_ceilings().actors);
+        let (needed, room) = (seats + actors.len(), self.rules.limits.or_ceilings().actors);
         self.require(
             needed <= usize::from(room),
             if mode.actors.is_empty() { "bots" } else { "actors" },
@@ -83,10 +79,8 @@ impl<'r> Baker<'r> {
             ability_sets: self.ids("ability_sets", &mode.ability_sets),
             phases: self.list("phases", &mode.phases, |b, name| b.phase(name)),
             end_phase: self.optional("end_phase", &mode.end_phase, |b, name| b.phase(name)),
-            actors: self.list("actors", &mode.actors, |b, it| {
-                let placement = b.placement(it.position, it.facing, it.team);
-                Some((b.id_at("kind", &it.kind)?, placement))
-            }),
+            actors,
+            level: self.maybe_id("level", &mode.level),
             teams: mode.teams,
             friendly_fire: mode.friendly_fire.map(|it| self.length("friendly_fire", it)),
             bots: self.optional("bots", &mode.bots, |b, bots| {
@@ -111,6 +105,40 @@ impl<'r> Baker<'r> {
         }
     }
 
+    fn placed_actors(
+        &mut self,
+        mode: &rules::Mode,
+        actor: &'r rules::Placement,
+    ) -> Option<Vec<PlacedActor>> {
+        let own = self.placement(actor.position, actor.facing, actor.team);
+        let places = self.optional("at", &actor.at, |b, name| {
+            if (actor.position, actor.facing) != Default::default() {
+                b.error("give `at`, or `position` and `facing`, not both");
+            }
+            let known = b.level_of(mode).map_or(&[][..], |it| &it.spawn_points);
+            // Each entry goes through all of the level's points.
+            let places = b.derive(16 * known.len()).then(|| b.level_points(mode, name))?;
+            if places.is_empty() {
+                b.unknown(
+                    "spawn point in the mode's level",
+                    name,
+                    known.iter().map(|it| it.name.as_str()),
+                );
+            }
+            Some(places)
+        });
+        self.require(
+            actor.group.is_some() || !actor.stays_dead,
+            "stays_dead",
+            "`stays_dead` needs a `group`",
+        );
+        let (group, stays_dead) = (self.maybe_id("group", &actor.group), actor.stays_dead);
+        let kind = self.id_at("kind", &actor.kind)?;
+        let places =
+            places.unwrap_or(vec![own]).into_iter().map(|it| Placement { team: own.team, ..it });
+        Some(places.map(|place| PlacedActor { kind, place, group, stays_dead }).collect())
+    }
+
     fn phase(&mut self, name: &str) -> Option<AbilityId> {
         if self.rules.abilities.get(name).is_some_and(|it| it.phase.is_none()) {
             self.error(format!("`{name}` is not a phase: it has no `phase` tag"));
@@ -118,7 +146,12 @@ impl<'r> Baker<'r> {
         self.id(name)
     }
 
-    fn placement(&mut self, position: Triple, facing: Num, team: Option<u8>) -> Placement {
+    pub(super) fn placement(
+        &mut self,
+        position: Triple,
+        facing: Num,
+        team: Option<u8>,
+    ) -> Placement {
         self.require(team != Some(u8::MAX), "team", "teams are numbered from 0 to 254");
         Placement {
             position: self.vector("position", position),

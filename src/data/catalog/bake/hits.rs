@@ -10,7 +10,7 @@ use crate::base::math::{Angle, Num};
 use crate::base::space::Shape;
 use crate::data::catalog::MAX_PIERCED;
 use crate::data::catalog::{
-    Delivery, FIRST_SPANNING_GROUP, Formula, FrameRange, Hit, Projectile, Ray,
+    Delivery, FIRST_SPANNING_GROUP, Formula, FrameRange, Grab, Hit, Projectile, Ray,
 };
 use crate::data::rules::{self, Guard, Time, Value};
 
@@ -94,8 +94,12 @@ impl<'r> Baker<'r> {
         hit: &'r rules::Hit,
         frames: Option<FrameRange>,
     ) -> Option<Vec<Vec<Shape>>> {
-        let fixed = self.shapes(&hit.cuboid, &hit.sphere, &hit.capsule);
-        let shapes = self.shape_or_track("a hit", fixed, &hit.track, frames)?;
+        let shapes = self.shape_or_track(
+            "a hit",
+            (&hit.cuboid, &hit.sphere, &hit.capsule),
+            &hit.track,
+            frames,
+        )?;
         Some(
             shapes
                 .iter()
@@ -132,6 +136,11 @@ impl<'r> Baker<'r> {
                 })
             }),
             self.choice("capsule", capsule, |b, it| {
+                b.require(
+                    it.bone.is_none(),
+                    "bone",
+                    "only a section's own hits and boxes follow a `bone`",
+                );
                 Some(Shape::Capsule {
                     from: b.vector("from", it.from),
                     to: b.vector("to", it.to),
@@ -248,7 +257,11 @@ impl<'r> Baker<'r> {
         let hitstop = hitstop
             .filter(|_| projectile.hits.is_some())
             .and_then(|it| self.frames(it)?.try_into().ok());
+        let fault = "give `homes`, which never misses, or `turn_rate`, not both";
+        self.require(!projectile.homes || projectile.turn_rate.is_none(), "turn_rate", fault);
+        let turn_rate = projectile.turn_rate.map(|it| self.size("turn_rate", it));
         Some(Projectile {
+            turn_rate: turn_rate.map(|it| Angle::from_degrees(self.per_frame(it).min(90.into()))),
             half,
             homes: projectile.homes,
             bounces: self.maybe_count("bounces", &projectile.bounces, Scope::Repeatable),
@@ -300,11 +313,15 @@ impl<'r> Baker<'r> {
             );
         }
         let grab = self.optional("grab", &hit.grab, |b, grab| {
-            Some((
-                b.vector("offset", grab.offset),
-                if grab.faces_away { Angle::ZERO } else { Angle::HALF },
-            ))
+            Some(Grab {
+                offset: b.vector("offset", grab.offset),
+                turn: if grab.faces_away { Angle::ZERO } else { Angle::HALF },
+                holds: grab.holds,
+            })
         });
+        let is_shot = hit.ray.is_some() || hit.projectile.is_some();
+        let fault = "`aims_at_lock` needs a `ray` or a `projectile`";
+        self.require(is_shot || !hit.aims_at_lock, "aims_at_lock", fault);
         self.require(hit.nearest != Some(0), "nearest", "`nearest` must be at least 1");
         let only_applies = values.on_hit.is_empty()
             && values.on_block.is_empty()
@@ -327,6 +344,8 @@ impl<'r> Baker<'r> {
             priority: hit.priority,
             throw: hit.throw,
             grab,
+            aims_at_lock: hit.aims_at_lock,
+            part_effects: Vec::new(),
             falloff: self.maybe_id("falloff", &hit.falloff),
             values,
             cases,

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod actions;
+mod ai;
 mod attributes;
 mod baker;
 mod bodies;
@@ -18,6 +19,9 @@ mod graph;
 mod hit_values;
 mod hits;
 mod input;
+mod items;
+mod levels;
+mod navmeshes;
 mod numbers;
 mod relationships;
 mod seats;
@@ -34,13 +38,10 @@ use super::names::CustomNames;
 use super::{Features, Fingerprint, Query, Tables};
 use crate::base::ids::*;
 use crate::base::pad::Buttons;
-use crate::data::rules::Rules;
+use crate::data::rules::{self, Rules};
 use crate::data::source::{KeyPath, Problem};
 
-pub(crate) fn bake_query(
-    rules: &Rules,
-    query: &crate::data::rules::Query,
-) -> Result<Query, Vec<Problem>> {
+pub(crate) fn bake_query(rules: &Rules, query: &rules::Query) -> Result<Query, Vec<Problem>> {
     let custom = CustomNames::default();
     let mut baker = Baker::new(rules, &custom);
     baker.declare_tags();
@@ -49,6 +50,7 @@ pub(crate) fn bake_query(
 }
 
 pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec<Problem>> {
+    rules.levels.values_mut().for_each(rules::Level::tidy);
     let mut baker = Baker::new(&rules, custom);
     baker.declare_names();
     if baker.too_many_definitions {
@@ -82,13 +84,20 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
     let seats = baker.seats(&settings, &kinds);
 
     let Baker {
-        names, mut captures, source_immunities, problems, longest_scan, value_uses, ..
+        names,
+        mut captures,
+        source_immunities,
+        problems,
+        longest_scan,
+        value_uses,
+        loadable_modes,
+        unequips,
+        ..
     } = baker;
     if !problems.is_empty() {
         return Err(problems);
     }
-    combat.has_low_ceilings = combat.crouching != Query::Never
-        && combat.walls.iter().any(|it| it.min.y > combat.arena.min.y);
+    navmeshes::assign(&mut combat, &kinds, &flow);
     let of_attackers = combat.reactions.iter_mut().filter(|it| it.attacker != Query::Always);
     of_attackers.zip(0..63).for_each(|(reaction, bit)| reaction.attacker_bit = Some(bit));
     let grants = ability_sets.values().flat_map(|it| &it.abilities);
@@ -117,6 +126,8 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         chords: commands().any(|it| it.window > 0),
         negative_edges: commands().any(|it| it.negative_edge),
         cooldown_rates: hastened.values().any(Option::is_some),
+        unequips,
+        loadable_modes: loadable_modes.into_iter().collect(),
         hastened,
     };
     rules.tags.sort();
@@ -184,6 +195,7 @@ impl Baker<'_> {
         self.declare::<RelationshipsId, _>("relationships", &rules.relationships);
         self.declare::<KindId, _>("actors", &rules.actors);
         self.declare::<HitId, _>("hits", &rules.hits);
+        self.declare::<LevelId, _>("levels", &rules.levels);
         self.declare::<ModeId, _>("modes", &rules.modes);
         self.declare::<PawnId, _>("pawns", &rules.pawns);
         self.declare::<ItemId, _>("items", &rules.items);

@@ -70,8 +70,18 @@ impl Granted {
         tags.extend(sections.flat_map(|it| &it.windows).flat_map(|it| &it.tags));
         tags.extend(tables.combat.flag_tags.iter().flatten());
         tags.extend(tables.combat.hits.values().flat_map(|it| it.owner_tag));
-        events
-            .extend([tables.combat.landing_event, tables.combat.wall_event].into_iter().flatten());
+        for level in tables.combat.levels.values() {
+            tags.extend(level.geometry.solids().iter().filter_map(|it| it.surface));
+            tags.extend(level.volumes.iter().map(|it| it.tag));
+            events.extend(
+                level.volumes.iter().flat_map(|it| [it.enter_event, it.leave_event]).flatten(),
+            );
+        }
+        let combat = &tables.combat;
+        events.extend(
+            [combat.landing_event, combat.wall_event, combat.fall_out_event].into_iter().flatten(),
+        );
+        events.extend(tables.kinds.values().filter_map(|it| it.ai.as_ref()?.home_event));
         abilities
             .extend(tables.ability_sets.values().flat_map(|it| &it.abilities).map(|it| it.ability));
         sets.extend(tables.flow.modes.values().flat_map(|it| &it.ability_sets));
@@ -270,7 +280,7 @@ impl Linter<'_> {
                     kind,
                 );
             }
-            let arena = &self.tables.combat.arena;
+            let arena = &self.tables.combat.floor.geometry.arena;
             let points = mode.spawn_points.iter().enumerate();
             for (index, _) in points.filter(|(_, point)| !arena.contains_xz(point.position)) {
                 let mut path = self.path("modes", id, &["spawn_points"]);

@@ -142,7 +142,7 @@ pub(super) fn approve<'a>(
         return Err(Reason::InvalidRequest.into());
     }
     (request.context.ability, request.context.level) =
-        (Some(id).into(), reader.level(slot, &grant));
+        (Some(id).into(), reader.grant_level(slot, &grant));
     reader.choose_target(slot, ability, request);
     let (actor, context) = (state.actor(slot), &request.context);
     let call = Call::of(context);

@@ -20,7 +20,7 @@ impl Reader<'_> {
 
     /// The level that a grant's ability would start at now.
     #[inline]
-    pub fn level(self, slot: Slot, grant: &Grant) -> u16 {
+    pub fn grant_level(self, slot: Slot, grant: &Grant) -> u16 {
         self.catalog.abilities[grant.ability].level.as_ref().map_or(grant.level, |formula| {
             self.count(formula, &Call::for_actor(self.state.id(slot), grant.level), 0)
         })
@@ -29,7 +29,7 @@ impl Reader<'_> {
     /// The level that an ability would start at now, if the actor has it.
     pub fn level_of(self, slot: Slot, ability: AbilityId) -> Option<u16> {
         let grants = self.state.rows::<Grant>(slot).iter().filter(|it| it.ability == ability);
-        Some(self.level(slot, grants.max_by_key(|it| (it.is_usable(), it.level))?))
+        Some(self.grant_level(slot, grants.max_by_key(|it| (it.is_usable(), it.level))?))
     }
 
     /// The level at which an ability is given by something of this `source` and `level`.

@@ -18,7 +18,7 @@ impl Gas<'_> {
         let grant = reader.grant_for(slot, request)?;
         let mut request = *request;
         (request.context.ability, request.context.level) =
-            (Some(grant.ability).into(), reader.level(slot, &grant));
+            (Some(grant.ability).into(), reader.grant_level(slot, &grant));
         reader.choose_target(slot, ability, &mut request);
         let mut context = request.context;
         let mut amounts = CostAmounts::default();

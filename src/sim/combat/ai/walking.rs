@@ -1,0 +1,154 @@
+//! Following a path from corner to corner, and round the bodies on it.
+
+use super::Agent;
+use crate::base::ids::Slot;
+use crate::base::math::{Angle, Flat, Num, Vec3};
+use crate::base::pad::Pad;
+use crate::data::rules::Faces;
+use crate::sim::combat::{Combat, CombatReader};
+use crate::sim::gas::Call;
+use crate::state::{Body, Mind};
+
+/// An AI looks for bodies in its way once in so many frames, this many metres ahead.
+const GLANCE: u32 = 4;
+const LOOK_AHEAD: Num = Num::ONE;
+/// The room that it leaves as it passes one.
+const ELBOW_ROOM: Num = Num::ratio(1, 10);
+/// How near to its goal it gets on a bare floor.
+const ARRIVAL: Num = Num::ratio(1, 10);
+
+/// A body in an AI's way.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Obstacle {
+    ahead: Num,
+    slot: Slot,
+    apart: Flat,
+    /// How near the two centres can be.
+    reach: Num,
+}
+
+impl CombatReader<'_> {
+    fn first_obstacle(
+        self,
+        slot: Slot,
+        body: &Body,
+        mind: &Mind,
+        (way, length): (Flat, Num),
+    ) -> Option<Obstacle> {
+        let (shape, length, mut first) = (self.cylinder(slot, body), length.min(LOOK_AHEAD), None);
+        let pace = way.dot((body.position - body.previous).into());
+        self.search_along(body.position, body.position + (way * length).at_height(Num::ZERO), shape.radius, |other, theirs| {
+            let (apart, reach) = (Flat::from(theirs.position - body.position), shape.radius + self.definition(theirs).radius);
+            let ahead = way.dot(apart);
+            if ahead > Num::ZERO
+                && ahead < length + reach
+                && way.cross(apart).abs() < reach
+                // One that is walking on ahead will not be there.
+                && way.dot((theirs.position - theirs.previous).into()) <= pace.max(Num::ZERO) * Num::HALF
+                && self.state.id(other) != mind.enemy
+                && shape.overlaps_heights(theirs.position.y, theirs.position.y + self.definition(theirs).height)
+                && self.is_solid(other, theirs)
+            {
+                first = first.into_iter().chain([Obstacle { ahead, slot: other, apart, reach }]).min();
+            }
+        });
+        first
+    }
+
+    /// The heading that passes an obstacle: on the nearer side, or dead ahead on the right. With no room
+    /// on either side it is to be pushed, but of two AIs that meet, the younger backs out.
+    fn way_round(self, slot: Slot, body: &Body, way: Flat, obstacle: Obstacle) -> Option<Angle> {
+        let (Obstacle { apart, .. }, reach) = (obstacle, obstacle.reach + ELBOW_ROOM);
+        let (toward, distance) = apart.split();
+        let along = (distance * distance - reach * reach).sqrt();
+        let nearer = if way.cross(apart) < Num::ZERO { toward.left() } else { -toward.left() };
+        let passing = [nearer, -nearer].into_iter().find_map(|side| {
+            let (from, tangent) =
+                (Flat::from(body.position), (toward * along + side * reach).split().0);
+            let places = [
+                from + tangent * (obstacle.reach * Num::HALF),
+                from + apart + side * (obstacle.reach * Num::ratio(3, 4)),
+            ];
+            self.can_walk_straight(slot, body, &places).then_some(tangent)
+        });
+        let theirs = self.state.first::<Mind>(obstacle.slot).and_then(|it| it.corners().next());
+        let is_oncoming = theirs
+            .is_some_and(|it| way.dot(it - body.position.into() - apart) < Num::ZERO)
+            && self.state.actor(obstacle.slot).pad.axes() != [Num::ZERO; 2];
+        let yields = is_oncoming && self.state.id(slot) > self.state.id(obstacle.slot);
+        passing.or(yields.then_some(-way))?.at_height(Num::ZERO).heading()
+    }
+}
+
+impl Combat<'_> {
+    /// Sets an AI's stick. `apart` is the offset to the enemy that it sees.
+    #[inline]
+    pub(super) fn walk(
+        &mut self,
+        agent: Agent<'_>,
+        body: &Body,
+        mind: &mut Mind,
+        pad: &mut Pad,
+        apart: Option<Vec3>,
+    ) {
+        let (slot, position) = (agent.slot, Flat::from(body.position));
+        *pad = pad.stick(0, 0);
+        let has_arrived =
+            apart.is_some_and(|it| agent.is_near_enough(it)) && !mind.flags.has(Mind::MANOEUVRES);
+        if mind.corners == 0 || has_arrived {
+            return mind.flags.set(Mind::SWERVES, false);
+        }
+        let precision = self.reader().navmesh(body).map(|it| it.precision());
+        let pass_corners = |mind: &mut Mind| {
+            let (near, is_at) = (precision.unwrap_or(ARRIVAL), |apart: Flat, near: Num| {
+                apart.dot(apart) <= near * near
+            });
+            while mind.corners().next().is_some_and(|it| is_at(it - position, near)) {
+                mind.pass_corner();
+            }
+        };
+        pass_corners(mind);
+        if mind.corners == 0 && mind.flags.has(Mind::GOES_ON) {
+            self.ask_for_path(slot, body, mind);
+            pass_corners(mind);
+        }
+        let Some((way, length)) = mind.corners().next().map(|it| (it - position).split()) else {
+            return;
+        };
+        let reader = self.reader();
+        if precision.is_some() && (self.state.now() + u32::from(slot.0)).is_multiple_of(GLANCE) {
+            let obstacle = reader
+                .is_mobile(slot)
+                .then(|| reader.first_obstacle(slot, body, mind, (way, length)))
+                .flatten();
+            // A corner that somebody is standing on is as good as reached.
+            let is_on_corner = obstacle.is_some_and(|it| {
+                (way * length - it.apart).length() < it.reach && length < it.reach
+            });
+            let swerve = obstacle
+                .filter(|_| !is_on_corner)
+                .and_then(|it| reader.way_round(slot, body, way, it));
+            (mind.swerve, mind.flags) =
+                (swerve.unwrap_or_default(), mind.flags.with(Mind::SWERVES, swerve.is_some()));
+            if is_on_corner && (mind.corners > 1 || !mind.flags.has(Mind::GOES_ON)) {
+                mind.pass_corner();
+            }
+        }
+        // A fast body eases off, so as not to step over the corner.
+        let call = Call::for_actor(self.state.id(slot), self.state.actor(slot).level);
+        let pace = reader.speed(&reader.definition(body).speed, &call) * self.catalog.combat.tick;
+        let way = if mind.flags.has(Mind::SWERVES) {
+            mind.swerve.direction()
+        } else {
+            way.at_height(Num::ZERO)
+        };
+        if apart.is_none() && reader.definition(body).faces == Faces::Aim {
+            pad.aim_yaw = way.heading().unwrap_or(pad.aim_yaw);
+        }
+        *pad = reader.with_stick_toward(
+            *pad,
+            body,
+            if length < pace { way * (length / pace) } else { way },
+        );
+    }
+}
