@@ -42,7 +42,8 @@ impl<'a> Combat<'a> {
             return Some(attack);
         }
         let (reader, origin) = (self.reader(), self.state.slot(request.origin));
-        if origin.is_some_and(|it| !reader.awaits_body(it)) {
+        // A hit at a point has no actor to start from.
+        if request.origin == ActorId::NONE || origin.is_some_and(|it| !reader.awaits_body(it)) {
             return Some(attack);
         }
         let is_direct = self.is_direct(request);
