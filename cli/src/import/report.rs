@@ -1,5 +1,6 @@
 //! What an import wrote, and what it left out.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
@@ -24,6 +25,8 @@ pub struct ImportReport {
     pub kind: String,
     /// The name of each definition, in the order written.
     pub names: Vec<String>,
+    /// For a level, how many `triangles`, `spawn_points`, `volumes` and `doors` it has.
+    pub counts: BTreeMap<String, usize>,
     /// What the file holds and the rules do not, up to 1,000 entries.
     pub left_out: Vec<LeftOut>,
     /// How many further entries are not listed.
@@ -65,7 +68,12 @@ impl Omissions {
     }
 }
 
-fn shortened(text: String) -> String {
+/// Such as `1 level` or `2 levels`.
+pub(super) fn counted(count: usize, plural: &str) -> String {
+    format!("{count} {}", if count == 1 { plural.trim_end_matches('s') } else { plural })
+}
+
+pub(super) fn shortened(text: String) -> String {
     match text.len() > MAX_ENTRY_BYTES {
         true => format!("{}...", &text[..text.floor_char_boundary(MAX_ENTRY_BYTES)]),
         false => text,
@@ -81,6 +89,7 @@ impl ImportReport {
             output: output.display().to_string(),
             kind: rules.kind.into(),
             names: rules.names.clone(),
+            counts: rules.counts.iter().map(|&(what, count)| (what.into(), count)).collect(),
             left_out,
             more_left_out: omissions.more,
         }
@@ -91,9 +100,11 @@ impl Report for ImportReport {}
 
 impl fmt::Display for ImportReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let count = self.names.len();
-        let kind = if count == 1 { self.kind.trim_end_matches('s') } else { &self.kind };
-        write!(f, "Wrote {count} {kind} to {}", printable(&self.output))?;
+        let written = counted(self.names.len(), &self.kind);
+        write!(f, "Wrote {written} to {}", printable(&self.output))?;
+        for (what, &count) in self.counts.iter().filter(|it| *it.1 > 0) {
+            write!(f, "\n  {}", counted(count, &what.replace('_', " ")))?;
+        }
         if !self.left_out.is_empty() {
             f.write_str("\nLeft out:")?;
         }

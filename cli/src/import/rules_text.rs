@@ -11,12 +11,15 @@ pub(super) struct RulesText {
     pub definitions: String,
     /// Attributes that the definitions use, and that some file must declare.
     pub attributes: Vec<String>,
+    /// What the definitions hold, such as so many `triangles`.
+    pub counts: Vec<(&'static str, usize)>,
 }
 
 impl RulesText {
     /// Starts the rules with `opening`, such as a table's header.
     pub fn new(kind: &'static str, opening: &str) -> Self {
-        Self { kind, names: Vec::new(), definitions: opening.into(), attributes: Vec::new() }
+        let (names, attributes, counts) = Default::default();
+        Self { kind, names, definitions: opening.into(), attributes, counts }
     }
 
     /// Adds the definition of `name`. The caller has quoted whatever in `text` a user wrote.

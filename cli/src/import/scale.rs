@@ -28,6 +28,11 @@ impl Scale {
         }
     }
 
+    /// The metres in one unit, as a numerator and a denominator.
+    pub fn ratio(self) -> [i128; 2] {
+        [2 * self.half, METRE]
+    }
+
     /// So many half units, in metres. A box's centre may lie between two pixels.
     pub fn halves(self, count: i64) -> Result<String, String> {
         let length = self.half * i128::from(count);

@@ -39,7 +39,11 @@ pub(super) struct Text(SourceFile);
 
 impl Text {
     pub fn load(path: &Path) -> Result<Self, Diagnostics> {
-        let bytes = read_bytes(path, MAX_TEXT_MIB)?;
+        Self::load_up_to(path, MAX_TEXT_MIB)
+    }
+
+    pub fn load_up_to(path: &Path, max_mib: u64) -> Result<Self, Diagnostics> {
+        let bytes = read_bytes(path, max_mib)?;
         let text =
             Self(SourceFile::new(path.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0));
         let binary_line = text.lines().find(|(_, line)| line.contains('\0')).map(|it| it.0);

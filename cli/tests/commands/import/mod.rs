@@ -2,6 +2,13 @@
 
 mod air;
 mod aseprite;
+mod clips;
+mod damaged_gltf;
+mod gltf_file;
+mod gltf_levels;
+mod level_text;
+mod manual;
+mod obj;
 mod own_damage;
 mod rectangles;
 mod replacing;
