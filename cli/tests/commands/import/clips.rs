@@ -1,7 +1,5 @@
 //! Timelines from glTF's clips.
 
-use std::fs;
-
 use serde_json::json;
 
 use super::gltf_file::{Gltf, quarter_turn};
@@ -174,10 +172,5 @@ expect = [
   { frame = 4, actor = "left", attributes.Health = 100 },
 ]
 "#;
-    let folder = imported.dir.0.path();
-    fs::create_dir(folder.join("game")).unwrap();
-    fs::rename(folder.join("out.toml"), folder.join("game/art.toml")).unwrap();
-    fs::write(folder.join("game/own.toml"), own).unwrap();
-    fs::write(folder.join("play.toml"), scenario).unwrap();
-    imported.dir.json("test play.toml", 0);
+    imported.passes_with(own, scenario);
 }

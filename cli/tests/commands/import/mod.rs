@@ -71,6 +71,17 @@ impl Imported {
         fs::write(self.dir.0.path().join("scenario.toml"), text).unwrap();
         self.dir.json("test scenario.toml", 0);
     }
+
+    /// Checks that a scenario passes with the folder `game`, of the imported rules and `own`.
+    #[track_caller]
+    fn passes_with(&self, own: &str, scenario: &str) {
+        let folder = self.dir.0.path();
+        fs::create_dir(folder.join("game")).unwrap();
+        fs::copy(folder.join("out.toml"), folder.join("game/art.toml")).unwrap();
+        fs::write(folder.join("game/own.toml"), own).unwrap();
+        fs::write(folder.join("scenario.toml"), scenario).unwrap();
+        self.dir.json("test scenario.toml", 0);
+    }
 }
 
 fn folder_with(line: &str, bytes: &[u8]) -> TestDir {
@@ -129,7 +140,7 @@ fn a_file_of_another_kind_or_too_large_is_refused() {
 
 #[test]
 fn a_file_to_import_that_is_given_as_rules_is_pointed_here() {
-    for name in ["Stats.csv", "Tags.INI", "hero.air"] {
+    for name in ["Stats.csv", "Tags.INI", "hero.air", "keep.obj", "keep.glb"] {
         TestDir::with(&[(name, "a,b\n")]).fails(&format!("check {name}"), 2, "rollgas import");
     }
 }

@@ -161,3 +161,19 @@ fn a_level_past_the_limits_is_refused_before_its_vertices_are_read() {
         dir.fails(&format!("import {name} -o out.toml"), 2, limit);
     }
 }
+
+#[test]
+fn a_body_stands_on_an_imported_floor_and_holds_its_tags() {
+    let floor = "usemtl Stone\nv 0 2 0\nv 9 2 0\nv 9 2 9\nv 0 2 9\nf 1 2 3 4\n";
+    let imported = Imported::new("keep.obj", format!("{floor}o Volume_Fog\nv 5 2 5\nv 7 4 7"));
+    let scenario = r#"[scenario]
+rules = "game"
+actors = { near.position = [2, 3, -2], far.position = [6, 3, -6] }
+expect = [
+  { frame = 60, actor = "near", position = [2, 2, -2], has = ["Surface.Stone"] },
+  { frame = 60, actor = "near", lacks = ["Volume.Fog"] },
+  { frame = 60, actor = "far", position = [6, 2, -6], has = ["Volume.Fog"] },
+]
+"#;
+    imported.passes_with("combat.level = \"keep\"\ntags = [\"Surface.Stone\"]", scenario);
+}
