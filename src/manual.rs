@@ -45,3 +45,6 @@ struct Flow;
 
 #[doc = include_str!("../docs/hud.md")]
 struct Hud;
+
+#[doc = include_str!("../docs/levels.md")]
+struct Levels;

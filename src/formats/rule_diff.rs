@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
+use twox_hash::XxHash3_64;
 
 use super::comparison::Comparison;
 use super::inspect::Difference;
+use crate::base::math::Num;
 use crate::data::rules::Rules;
 use crate::data::source::KeyPath;
 
@@ -13,6 +15,8 @@ use crate::data::source::KeyPath;
 const SETTINGS: [&str; 6] = ["tags", "game", "limits", "combat", "death", "seats"];
 /// The keys that can name an item of a list, as `attribute` names a cost.
 const NAMING_KEYS: [&str; 4] = ["name", "attribute", "stat", "ability"];
+/// The most bytes of a level's numbers that are shown as they are.
+const LONGEST_MESH: usize = 80;
 const NONE: &str = "none";
 /// The longest run of added or removed entries that is looked past, which keeps the work linear.
 const LOOK_AHEAD: usize = 32;
@@ -155,6 +159,16 @@ fn is_unset(value: &Value) -> bool {
 fn text(value: &Value) -> String {
     match value {
         Value::Null => NONE.to_owned(),
+        // Nobody reads a mesh. Its size and its hash show that it has changed.
+        Value::String(text)
+            if text.len() > LONGEST_MESH && text.split(' ').all(|it| it.parse::<Num>().is_ok()) =>
+        {
+            format!(
+                "{} numbers ({:08x})",
+                text.split(' ').count(),
+                XxHash3_64::oneshot(text.as_bytes()) as u32
+            )
+        }
         Value::String(text) => text.clone(),
         Value::Array(all) => format!("[{}]", all.iter().map(text).collect::<Vec<_>>().join(", ")),
         Value::Object(all) => {

@@ -191,6 +191,7 @@ fn requests<G: Game>(resolver: &mut Resolver<'_>, step: &Step, actor: ActorId) -
         .place(actor, at, to));
     request!(id!(give), |world, item| world.give_item(actor, item));
     request!(id!(equip), |world, item| world.equip(actor, item));
+    request!(id!(unequip), |world, item| world.unequip(actor, item));
     request!(flag(step.respawn), |world, ()| world.respawn(actor));
     request!(id!(load_mode), |world, mode| world.load_mode(Some(mode)));
 

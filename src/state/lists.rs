@@ -232,7 +232,7 @@ lists! {
         name: "zone",
         storage: Stored,
         cleared_by: BodyRemoval,
-        limit: ("zones", |it| it.catalog.tags.len() + 1),
+        limit: ("zones", |it| 1 + it.catalog.tags.len() * usize::from(it.catalog.combat.levels.len() > 0)),
         key: Shared(&["tag"]),
         check: |_, _| true,
     }

@@ -153,9 +153,10 @@ fn check_report<G: Game>(report: &Replay, end: &Simulation<G>, name: &str) {
     let found = report.compare::<G>(&today).unwrap().to_string();
     let line = format!("frame {}, player {number}, Health: {right} against {wrong}\n", FRAMES - 1);
     assert!(found.contains(&line), "{name}: {found}");
-    // An AI whose move is refused draws for its next, which release 1's did not.
-    let mut of_frame =
-        found.lines().filter(|it| it.starts_with("frame") && !it.contains(", draws: "));
+    // An AI passes over a move that would be refused, which release 1's pressed.
+    let is_of_ai =
+        |it: &str| it.contains(", actor ") && (it.contains(", draws: ") || it.contains(", press "));
+    let mut of_frame = found.lines().filter(|it| it.starts_with("frame") && !is_of_ai(it));
     let is_of_health = |it: &str| it.contains(&format!("player {number}, Health"));
     assert!(of_frame.all(is_of_health), "{name}: {found}");
 }

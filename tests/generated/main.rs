@@ -9,3 +9,4 @@ mod patches;
 mod play;
 mod rules;
 mod symmetry;
+mod world;

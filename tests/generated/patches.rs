@@ -79,7 +79,7 @@ fn renames(catalog: &Catalog) -> Renames {
         )*};
     }
     rename!(AbilityId, AbilitySetId, AttributeId, ButtonId, CallerId, EffectId);
-    rename!(HitId, ItemId, KindId, ModeId, PawnId, TagId);
+    rename!(HitId, ItemId, KindId, LevelId, ModeId, PawnId, TagId);
     all
 }
 

@@ -69,6 +69,12 @@ const FIXED: &str = r#"
 
 /// The rules of one game. Its modes are `Duel` and `Melee`, and it takes two to four players.
 pub fn generate(seed: u64) -> Table {
+    let rules = on_the_floor(seed);
+    if seed.is_multiple_of(2) { rules } else { crate::world::add_to(rules, seed) }
+}
+
+/// As [`generate`], with no level and nothing else of a souls-like.
+pub fn on_the_floor(seed: u64) -> Table {
     let mut writer = Writer { dice: Dice::new(seed), text: String::new() };
     (0..EFFECTS).for_each(|it| writer.effect(it));
     (0..ABILITIES).for_each(|it| writer.ability(it));

@@ -7,7 +7,7 @@ use rollgas::*;
 use toml::{Table, Value};
 
 use crate::play::{assert_same, bake, facts, for_seeds, give_commands, has_run_away, pads, start};
-use crate::rules::generate;
+use crate::rules::on_the_floor;
 
 const FRAMES: u32 = 240;
 
@@ -70,7 +70,7 @@ impl Move {
 /// A generated game in which no actor's number shows, as it does in its luck and in the frames on
 /// which its AI decides. A wall closes its stage off from a wide, empty field.
 fn scene(seed: u64) -> Table {
-    let text = generate(seed).to_string();
+    let text = on_the_floor(seed).to_string();
     let text = text.replace("chance = 0.5", "chance = 1").replace("chance = 0.4", "chance = 1");
     let text = text.replace("at_random = 1", "amount = 1");
     // A motion reads the stick, which turns with the scene.
@@ -80,7 +80,9 @@ fn scene(seed: u64) -> Table {
         .iter()
         .fold(text, |text, all| text.replace(&format!("to = \"{all}\""), "to = \"allies\""));
     let text = text.replace(r#"face = "enemy""#, r#"face = "target""#);
-    let mut rules: Table = text.replace("think = 6", "think = 1").parse().unwrap();
+    // A navmesh is a grid, which does not turn with the scene, so these AIs fight from where they stand.
+    let mut rules: Table =
+        text.replace("think = 6", "think = 1\napproach = 100\nhearing = 100").parse().unwrap();
     rules["actors"]
         .as_table_mut()
         .unwrap()

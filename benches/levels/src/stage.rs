@@ -6,6 +6,10 @@ use rollgas::math::{Angle, Num, RandomStream, Vec3};
 use rollgas::views::NavPolygon;
 use rollgas::{Catalog, Setup, Simulation, SourceFile, Spawn};
 
+/// The default body.
+pub const RADIUS: f64 = 0.4;
+pub const HEIGHT: f64 = 1.8;
+
 pub struct Stage {
     pub catalog: Catalog,
 }
@@ -39,6 +43,15 @@ impl Stage {
                 SourceFile::new("rules.toml", include_str!("../rules.toml")),
             ]),
         }
+    }
+
+    /// The vertices and the triangles, from the text of the rules and not from what we baked.
+    pub fn mesh(&self) -> (Vec<[f64; 3]>, Vec<[u32; 3]>) {
+        let level = self.catalog.rules().levels.values().next().expect("there is a level");
+        let numbers: Vec<_> = level.vertices.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        let corners = level.meshes.iter().flat_map(|it| it.triangles.split_whitespace());
+        let corners: Vec<_> = corners.map(|it| it.parse().unwrap()).collect();
+        (numbers.as_chunks().0.to_vec(), corners.as_chunks().0.to_vec())
     }
 
     pub fn start(&self, players: u8) -> Simulation {

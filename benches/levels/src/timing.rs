@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
+use rollgas::math::Vec3;
 use rollgas::{ActorId, Catalog, Footing, Game, Player, Setup, Simulation, Stride, View};
 
-use crate::judge::{HEIGHT, Judge, RADIUS, float, middle};
-use crate::stage::Stage;
+use crate::stage::{HEIGHT, RADIUS, Stage};
 use crate::walks::Walks;
 
 const ROUNDS: usize = 7;
@@ -40,6 +40,18 @@ impl Game for Recorder {
     }
 }
 
+fn float(point: Vec3) -> Vector {
+    Vector::new(point.x.to_f32(), point.y.to_f32(), point.z.to_f32())
+}
+
+fn world(stage: &Stage) -> PhysicsWorld {
+    let ((vertices, triangles), mut world) = (stage.mesh(), PhysicsWorld::new());
+    let vertices = vertices.into_iter().map(|it| Vector::from_array(it.map(|it| it as f32))).collect();
+    world.insert_collider(ColliderBuilder::trimesh(vertices, triangles).unwrap(), None);
+    world.step();
+    world
+}
+
 fn time(mut run: impl FnMut()) -> Duration {
     let start = Instant::now();
     run();
@@ -59,7 +71,7 @@ pub fn print(stage: &Stage, count: u32) -> bool {
     let (moves, states) = (std::mem::take(&mut *MOVES.lock().unwrap()), states.map(Option::unwrap));
     let actors = states.each_ref().map(|it| it.view().player(Player(0)).unwrap());
 
-    let (judge, step, gap) = (Judge::new(stage), CharacterLength::Absolute(0.4), 0.01);
+    let (world, step, gap) = (world(stage), CharacterLength::Absolute(0.4), 0.01);
     let controller = KinematicCharacterController {
         offset: CharacterLength::Absolute(gap),
         autostep: Some(CharacterAutostep {
@@ -70,9 +82,10 @@ pub fn print(stage: &Stage, count: u32) -> bool {
         snap_to_ground: Some(step),
         ..Default::default()
     };
+    let (radius, half) = (RADIUS as f32, HEIGHT as f32 / 2.0);
     // A capsule is the usual shape for Rapier, and its fastest. It keeps its gap inside our cylinder.
     let (capsule, queries) =
-        (Capsule::new_y(HEIGHT / 2.0 - RADIUS, RADIUS - gap), judge.0.query_pipeline());
+        (Capsule::new_y(half - radius, radius - gap), world.query_pipeline());
     let mut best = [Duration::MAX; 2];
     for _ in 0..ROUNDS {
         let ours = time(|| {
@@ -82,7 +95,7 @@ pub fn print(stage: &Stage, count: u32) -> bool {
         });
         let theirs = time(|| {
             for (stride, _) in &moves {
-                let pose = Pose::from_translation(middle(stride.position));
+                let pose = Pose::from_translation(float(stride.position) + Vector::Y * half);
                 black_box(controller.move_shape(
                     1.0 / 60.0,
                     &queries,

@@ -6,7 +6,7 @@
 use super::ground::{Ground, Heights};
 use super::nearby::Nearby;
 use super::outline::{Contact, Sweep};
-use super::{ROUNDING, Solid, Terrain};
+use super::{ROUNDING, SLACK, Solid, Terrain};
 use crate::base::ids::TagId;
 use crate::base::math::{Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder};
@@ -79,7 +79,7 @@ impl Terrain<'_> {
         minds_ledges: bool,
     ) -> Option<Stand> {
         let across = Flat::from(by).rough_length();
-        let climb = walker.step_height.max(across * walker.max_slope) + MILLIMETRE;
+        let climb = walker.step_height.max((across + MILLIMETRE) * walker.max_slope) + MILLIMETRE;
         let (bottom, top) = (feet.y + by.y.min(Num::ZERO), feet.y + by.y.max(Num::ZERO));
         let reach = walker.radius + across + MILLIMETRE;
         let bounds =
@@ -149,7 +149,7 @@ impl Controller<'_> {
     fn step(&self, from: Stand, by: Vec3) -> Stand {
         let (walker, across) = (self.walker, Flat::from(by));
         let stair = if from.is_grounded { walker.step_height } else { Num::ZERO };
-        let lift = stair.max(across.rough_length() * self.steepest);
+        let lift = stair.max((across.rough_length() + MILLIMETRE) * self.steepest);
         // Part of the body must always be left to sweep.
         let lift = lift.min(walker.height * Num::ratio(7, 8));
         let (centre, ground) = self.walk(from.feet, by, lift);
@@ -191,8 +191,9 @@ impl Controller<'_> {
         let (walker, start) = (self.walker, Flat::from(feet));
         let mut clearance = Clearance { lift, ..Clearance::NONE };
         let stay = || self.ground(start, feet.y, lift, by.y);
+        let (mut across, mut has_ducked) = (Flat::from(by), false);
         loop {
-            let centre = self.sweep(feet, by.into(), &clearance);
+            let centre = self.sweep(feet, across, &clearance);
             if centre == start {
                 return (start, stay());
             }
@@ -200,10 +201,22 @@ impl Controller<'_> {
             let rises = ground.rest > feet.y + ROUNDING;
             // A body that is in something already must be able to walk out of it.
             let is_cramped = (ground.is_blocked && !stay().is_blocked)
-                || (rises && ground.ceiling - ground.rest < walker.height - ROUNDING);
+                || (ground.headroom() < walker.height - ROUNDING * Num::HALF
+                    && ground.headroom() < stay().headroom());
             let slips = rises && !self.nearby.bears(walker, centre, &ground);
             if !is_cramped && !slips {
                 return (centre, ground);
+            }
+            // Where the floor rises under a sloping ceiling, the body edges away to where it fits.
+            let aside =
+                ground.from_ceiling * ((walker.height - ground.headroom() + SLACK) * 2.into());
+            if !slips
+                && !has_ducked
+                && aside != Flat::ZERO
+                && aside.rough_length() < (centre - start).rough_length()
+            {
+                (across, has_ducked) = (centre - start + aside, true);
+                continue;
             }
             match clearance.barred.iter_mut().find(|it| it.is_none()).filter(|_| slips) {
                 _ if clearance.lift == Num::ZERO => return (start, stay()),

@@ -21,6 +21,8 @@ pub(super) struct Ground {
     pub floor: Num,
     pub surface: Option<TagId>,
     pub ceiling: Num,
+    /// The move across that gains a metre under a sloping ceiling.
+    pub from_ceiling: Flat,
     /// Whether a solid is neither under nor over the body, but in it.
     pub is_blocked: bool,
 }
@@ -29,6 +31,11 @@ impl Ground {
     #[inline]
     pub fn is_steep(&self) -> bool {
         self.rest > self.firm + ROUNDING
+    }
+
+    #[inline]
+    pub fn headroom(&self) -> Num {
+        self.ceiling - self.rest
     }
 }
 
@@ -54,10 +61,11 @@ impl Nearby<'_> {
             floor: min.y,
             surface: None,
             ceiling: max.y,
+            from_ceiling: Flat::ZERO,
             is_blocked: false,
         };
         let (radius, mut is_floor_under) = (walker.radius - SLACK, false);
-        let (knees, head) = (heights.knees + ROUNDING, heights.head - ROUNDING);
+        let (knees, head) = (heights.knees + ROUNDING, heights.head - SLACK);
         self.search(&Bounds::column(centre, radius, heights.bottom, heights.top), &mut |solid| {
             // Of two floors at one height, the one under the body's centre gives the surface.
             if (solid.bounds.max.y, true) <= (ground.floor, is_floor_under) {
@@ -65,9 +73,11 @@ impl Nearby<'_> {
             }
             let Some(span) = solid.span(centre, radius) else { return };
             if span.high > knees {
-                match span.low >= head {
-                    true => ground.ceiling = ground.ceiling.min(span.low),
-                    false => ground.is_blocked = true,
+                if span.low < head {
+                    ground.is_blocked = true;
+                } else if span.low < ground.ceiling {
+                    let slope = solid.triangle.as_ref().map(|it| it.uphill / it.slope);
+                    (ground.ceiling, ground.from_ceiling) = (span.low, slope.unwrap_or_default());
                 }
                 return;
             }
@@ -83,6 +93,10 @@ impl Nearby<'_> {
                 ground.surface = solid.surface;
             }
         });
+        // What rises from a floor by a mere rounding does not lift the body off it.
+        if ground.rest <= ground.floor + ROUNDING {
+            ground.rest = if ground.rest <= min.y + ROUNDING { min.y } else { ground.floor };
+        }
         ground
     }
 

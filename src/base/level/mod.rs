@@ -11,12 +11,10 @@ mod nearby;
 mod outline;
 mod room;
 mod solid;
+mod span;
 mod triangle;
 
-pub(crate) use self::{
-    controller::Walker,
-    solid::{Solid, Span},
-};
+pub(crate) use self::{controller::Walker, solid::Solid, span::Span};
 use crate::base::ids::TagId;
 use crate::base::math::{Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder, Tree};
@@ -145,7 +143,8 @@ impl<'a> Terrain<'a> {
             return None;
         }
         let (range, mut first, mut found) = (range.min(LONGEST_RAY), None::<Num>, 0);
-        let to = from + direction * range;
+        // A ray that ends within a rounding of a triangle has met it.
+        let to = from + direction * (range + SLACK);
         let path = Bounds::around(from, to, ROUNDING);
         let nodes = self.geometry.tree.search_along(from, to, |index| {
             let hit = self.solid(index, &path).and_then(|it| it.ray(from, direction, range));

@@ -1,6 +1,7 @@
 //! One piece of a level: a triangle, or a box along the world's axes.
 
 use super::outline::Outline;
+use super::span::Span;
 use super::triangle::Triangle;
 use crate::base::ids::TagId;
 use crate::base::math::{Flat, Num, Vec3};
@@ -13,26 +14,6 @@ pub(crate) struct Solid {
     pub open_tag: Option<TagId>,
     /// Without a triangle the solid fills its bounds.
     pub(super) triangle: Option<Triangle>,
-}
-
-/// The heights that a solid takes up within a disc. A flat-bottomed body rests on `high`.
-#[derive(Clone, Copy)]
-pub(crate) struct Span {
-    pub low: Num,
-    pub high: Num,
-    /// How much `high` rises for each metre that the disc moves `uphill`. On a ridge or a peak that
-    /// is less than the slope of the face.
-    pub slope: Num,
-    /// From the disc's centre toward the highest point, of any length.
-    pub uphill: Flat,
-    /// Whether the solid is under the disc's centre.
-    pub is_under: bool,
-}
-
-impl Span {
-    pub(super) fn level(low: Num, high: Num, is_under: bool) -> Self {
-        Self { low, high, slope: Num::ZERO, uphill: Flat::ZERO, is_under }
-    }
 }
 
 impl Solid {

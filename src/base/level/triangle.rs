@@ -2,7 +2,7 @@
 
 use super::ROUNDING;
 use super::outline::Outline;
-use super::solid::Span;
+use super::span::Span;
 use crate::base::math::{Flat, Num, Vec3};
 
 /// A triangle that is steeper than this is upright: from above it is a line.
@@ -188,19 +188,5 @@ impl Triangle {
         }
         let short = (ROUNDING / closing.abs()).min(MOST_SHORT);
         Some((gap / closing - short).min(range).max(Num::from_bits(1)))
-    }
-}
-
-impl Span {
-    /// Widens the span to a point. Of two points that are highest, the gentler counts.
-    #[inline]
-    fn include(&mut self, y: Num, slope_and_uphill: impl FnOnce() -> (Num, Flat)) {
-        self.low = self.low.min(y);
-        if y >= self.high {
-            let (slope, uphill) = slope_and_uphill();
-            if y > self.high || slope < self.slope {
-                (self.high, self.slope, self.uphill) = (y, slope, uphill);
-            }
-        }
     }
 }

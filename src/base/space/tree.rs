@@ -104,7 +104,7 @@ impl Tree {
     /// As [`search`](Self::search), for the things that a line may touch.
     #[inline]
     pub fn search_along(&self, from: Vec3, to: Vec3, visit: impl FnMut(usize)) -> usize {
-        let wanted = Extent::from(&Bounds::around(from, to, Num::ZERO));
+        let wanted = Extent::from(&Bounds::around(from, to, Num::from_bits(1 << SHIFT)));
         let (from, to) = (steps(from), steps(to));
         self.descend(|it| it.overlaps(&wanted) && it.is_on_line(from, to), visit)
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::Placement;
 use crate::base::ids::{LevelId, TagId};
 use crate::base::level::{Geometry, Surroundings, Walker};
-use crate::base::math::{Angle, Flat, Vec3};
+use crate::base::math::{Angle, Flat, Num, Vec3};
 use crate::base::navmesh::Navmesh;
 use crate::base::space::{Bounds, Cylinder, Tree};
 
@@ -70,6 +70,15 @@ impl Volume {
             self.centre.y - self.half.y,
             self.centre.y + self.half.y,
         )
+    }
+
+    /// Whether a body that is not inside has gone in and out again on its way `from` somewhere.
+    pub fn is_crossed(&self, body: Cylinder, from: Vec3) -> bool {
+        let [start, end] = [from, body.feet].map(|it| (it - self.centre).unrotated(self.facing));
+        let feet =
+            Bounds { min: Vec3 { y: -self.half.y - body.height, ..-self.half }, max: self.half };
+        let way = (end - start).normalize_or_zero();
+        feet.ray(start, way, start.distance(end)).is_some_and(|it| it > Num::ZERO)
     }
 
     pub fn holds(&self, body: Cylinder) -> bool {

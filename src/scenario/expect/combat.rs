@@ -66,6 +66,11 @@ impl<G: Game> CheckBuilder<'_, G> {
             it.combos().map(|it| it.hits).max().unwrap_or(0).to_string()
         });
 
+        resolver
+            .optional_id::<TagId>("lock_part", &expect.lock_part.clone().filter(|it| it != "none"));
+        self.value(resolver, "lock_part", expect.lock_part.as_ref(), |it, catalog| {
+            of_body(it, |it| or_none(it.lock_part.map(|it| catalog.name(it))))
+        });
         for (key, expected, is_lock) in
             [("lock", &expect.lock, true), ("focus", &expect.focus, false)]
         {
@@ -124,6 +129,13 @@ impl<G: Game> CheckBuilder<'_, G> {
             .optional_id::<ItemId>("equipped", &expect.equipped.clone().filter(|it| it != "none"));
         self.value(resolver, "equipped", expect.equipped.as_ref(), |it, catalog| {
             or_none(it.equipped().map(|it| catalog.name(it.item)))
+        });
+        let equipment = expect.equipment.as_ref();
+        resolver.each("equipment", equipment.map_or(&[], Vec::as_slice), |it, name| {
+            _ = it.id::<ItemId>(name)
+        });
+        self.value(resolver, "equipment", equipment.map(set), |it, catalog| {
+            set(it.items().filter(|it| it.equipped).map(|it| catalog.name(it.item)))
         });
         self.value(resolver, "score", expect.score, |it, _| {
             let mut scores = View::<G>::new(it.reader).scores();

@@ -9,19 +9,25 @@ use crate::sim::phase::Phase;
 use crate::state::{Context, Flags, Zone};
 
 impl<'a> CombatReader<'a> {
-    /// Of the `wanted` volumes that a body is in, the one with the first tag. Ghosts are things, which
-    /// no volume notices.
-    fn volume_at(self, slot: Slot, wanted: impl Fn(TagId) -> bool) -> Option<&'a Volume> {
+    /// Of the `wanted` volumes that a body is in, the one with the first tag. With `is_swept`, one that it
+    /// has just gone right through counts too. Ghosts are things, which no volume notices.
+    fn volume_at(
+        self,
+        slot: Slot,
+        is_swept: bool,
+        wanted: impl Fn(TagId) -> bool,
+    ) -> Option<&'a Volume> {
         let body = self.body(slot).filter(|it| !self.is_intangible(slot, it))?;
         let (level, shape, mut first) = (self.level(), self.cylinder(slot, body), None::<&Volume>);
-        let axis =
-            Bounds::column(shape.feet.into(), Num::ZERO, shape.feet.y, shape.feet.y + shape.height);
+        let from = if is_swept { body.previous } else { body.position };
+        let mut axis = Bounds::around(from, shape.feet, Num::ZERO);
+        axis.max.y += shape.height;
         self.scratch.allows(0).then_some(())?;
         let work = level.volume_tree.search(&axis, |index| {
             let volume = &level.volumes[index];
             if first.is_none_or(|it| volume.tag < it.tag)
                 && wanted(volume.tag)
-                && volume.holds(shape)
+                && (volume.holds(shape) || volume.is_crossed(shape, from))
             {
                 first = Some(volume);
             }
@@ -51,7 +57,7 @@ impl Combat<'_> {
             let level = this.state.level(this.catalog);
             while let Some(left) = this.state.find(slot, |zone: &Zone| {
                 !zone.flags.has(Zone::SURFACE)
-                    && this.reader().volume_at(slot, |it| it == zone.tag).is_none()
+                    && this.reader().volume_at(slot, false, |it| it == zone.tag).is_none()
             }) {
                 this.leave_zone(slot, left);
                 this.scratch.allows(level.volumes.len());
@@ -65,7 +71,7 @@ impl Combat<'_> {
             };
             while let Some((tag, event)) = this
                 .reader()
-                .volume_at(slot, |it| is_new(this, it))
+                .volume_at(slot, true, |it| is_new(this, it))
                 .map(|it| (it.tag, it.enter_event))
             {
                 this.enter_zone(slot, tag, Flags::default());

@@ -85,7 +85,9 @@ impl Combat<'_> {
                 .unwrap_or(body.facing.direction().into());
             let far = (tactics.approach - distance).min(MANOEUVRE);
             let ways = [back, (back + back.left()).split().0, (back - back.left()).split().0];
-            if ways.into_iter().any(|it| self.try_manoeuvre(agent, body, mind, it * far)) {
+            let mut steps =
+                [far, far / 4.into()].into_iter().flat_map(|far| ways.map(|it| it * far));
+            if steps.any(|it| self.try_manoeuvre(agent, body, mind, it)) {
                 return;
             }
         }

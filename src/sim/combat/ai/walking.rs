@@ -16,6 +16,8 @@ const LOOK_AHEAD: Num = Num::ONE;
 const ELBOW_ROOM: Num = Num::ratio(1, 10);
 /// How near to its goal it gets on a bare floor.
 const ARRIVAL: Num = Num::ratio(1, 10);
+/// A body that has moved less than this on a frame is stuck.
+const STUCK: Num = Num::ratio(1, 2000);
 
 /// A body in an AI's way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,6 +83,44 @@ impl CombatReader<'_> {
 }
 
 impl Combat<'_> {
+    /// Decides whether to swerve until the next glance.
+    fn glance(
+        &mut self,
+        slot: Slot,
+        body: &Body,
+        mind: &mut Mind,
+        (way, length): (Flat, Num),
+        was_walking: bool,
+    ) {
+        let reader = self.reader();
+        let can_walk =
+            reader.is_mobile(slot) && !self.state.matches(slot, &self.catalog.combat.rooted);
+        let swerve = match can_walk.then(|| reader.first_obstacle(slot, body, mind, (way, length)))
+        {
+            // A corner that somebody is standing on is as good as reached.
+            Some(Some(it))
+                if length < it.reach && (way * length - it.apart).length() < it.reach =>
+            {
+                if mind.corners > 1 || !mind.flags.has(Mind::GOES_ON) {
+                    mind.pass_corner();
+                }
+                None
+            }
+            Some(Some(obstacle)) => reader.way_round(slot, body, way, obstacle),
+            // The navmesh is true only to a cell, so a path can graze an edge that stops the body.
+            Some(None)
+                if was_walking
+                    && Flat::from(body.position - body.previous).rough_length() < STUCK =>
+            {
+                let turn = self.draw(slot, |_, random| random.range((-120).into(), 120.into()));
+                way.at_height(Num::ZERO).heading().map(|it| it + Angle::from_degrees(turn))
+            }
+            _ => None,
+        };
+        (mind.swerve, mind.flags) =
+            (swerve.unwrap_or_default(), mind.flags.with(Mind::SWERVES, swerve.is_some()));
+    }
+
     /// Sets an AI's stick. `apart` is the offset to the enemy that it sees.
     #[inline]
     pub(super) fn walk(
@@ -92,6 +132,7 @@ impl Combat<'_> {
         apart: Option<Vec3>,
     ) {
         let (slot, position) = (agent.slot, Flat::from(body.position));
+        let was_walking = (pad.move_x, pad.move_y) != (0, 0);
         *pad = pad.stick(0, 0);
         let has_arrived =
             apart.is_some_and(|it| agent.is_near_enough(it)) && !mind.flags.has(Mind::MANOEUVRES);
@@ -115,25 +156,10 @@ impl Combat<'_> {
         let Some((way, length)) = mind.corners().next().map(|it| (it - position).split()) else {
             return;
         };
-        let reader = self.reader();
         if precision.is_some() && (self.state.now() + u32::from(slot.0)).is_multiple_of(GLANCE) {
-            let obstacle = reader
-                .is_mobile(slot)
-                .then(|| reader.first_obstacle(slot, body, mind, (way, length)))
-                .flatten();
-            // A corner that somebody is standing on is as good as reached.
-            let is_on_corner = obstacle.is_some_and(|it| {
-                (way * length - it.apart).length() < it.reach && length < it.reach
-            });
-            let swerve = obstacle
-                .filter(|_| !is_on_corner)
-                .and_then(|it| reader.way_round(slot, body, way, it));
-            (mind.swerve, mind.flags) =
-                (swerve.unwrap_or_default(), mind.flags.with(Mind::SWERVES, swerve.is_some()));
-            if is_on_corner && (mind.corners > 1 || !mind.flags.has(Mind::GOES_ON)) {
-                mind.pass_corner();
-            }
+            self.glance(slot, body, mind, (way, length), was_walking);
         }
+        let reader = self.reader();
         // A fast body eases off, so as not to step over the corner.
         let call = Call::for_actor(self.state.id(slot), self.state.actor(slot).level);
         let pace = reader.speed(&reader.definition(body).speed, &call) * self.catalog.combat.tick;
