@@ -16,7 +16,7 @@ const GAMES: &[(&str, Files)] = &[
     game!("deathmatch": "arena.toml", "game.toml", "modes.toml", "weapons.toml"),
     game!("duel": "common.toml", "ember.toml", "game.toml", "granite.toml", "moves.toml", "rounds.toml", "tag.toml"),
     game!("heroes": "bulwark.toml", "cinder.toml", "control.toml", "game.toml", "modes.toml", "reaver.toml", "sylva.toml"),
-    game!("viking": "attacks.toml", "defence.toml", "game.toml", "monsters.toml", "things.toml", "vitals.toml"),
+    game!("viking": "attacks.toml", "defence.toml", "equipment.toml", "game.toml", "garrison.toml", "keep.toml", "monsters.toml", "quest.toml", "things.toml", "vitals.toml"),
 ];
 
 /// The games' names.
