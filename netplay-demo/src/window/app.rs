@@ -10,6 +10,7 @@ use super::peer_form::PeerForm;
 use super::sessions::{
     self, GameSource, LinkSettings, Local, Pair, Remote, Session, Training, Viewer,
 };
+use super::stage::Overlays;
 use super::{Tab, WindowOptions, stage, theme};
 use crate::prepared_match::has_no_game_code;
 use crate::{Error, PeerOptions};
@@ -44,7 +45,7 @@ pub struct Window<G: Game = ()> {
     pub(super) attract: bool,
     pub(super) paused: bool,
     pub(super) speed: f64,
-    pub(super) boxes: bool,
+    pub(super) overlays: Overlays,
     /// The place on the first person's ability bar whose tooltip is open without the mouse.
     pub(super) tooltip: Option<usize>,
     pub(super) inspecting: bool,
@@ -113,7 +114,7 @@ impl<G: Game> Window<G> {
             attract: true,
             paused: false,
             speed: 1.0,
-            boxes: tab == Tab::Training,
+            overlays: Overlays { boxes: tab == Tab::Training, ..Overlays::default() },
             tooltip: None,
             inspecting: false,
             inspected: None,
@@ -200,7 +201,9 @@ impl<G: Game> Window<G> {
         match (key, &mut self.session) {
             (Key::F1, _) => self.inspecting ^= true,
             (Key::F2, _) => self.open_next_tooltip(),
-            (Key::B, _) => self.boxes ^= true,
+            (Key::F3, _) => self.overlays.navmesh ^= true,
+            (Key::F4, _) => self.overlays.paths ^= true,
+            (Key::B, _) => self.overlays.boxes ^= true,
             _ if !can_pause => {}
             (Key::Space, _) => self.toggle_pause(),
             (Key::Period, _) => self.step_forward(),
@@ -281,7 +284,7 @@ impl<G: Game> Window<G> {
     }
 
     pub(super) fn switch_to(&mut self, tab: Tab) {
-        (self.tab, self.boxes, self.speed) = (tab, tab == Tab::Training, 1.0);
+        (self.tab, self.overlays.boxes, self.speed) = (tab, tab == Tab::Training, 1.0);
         self.hand_over_to_a_bot();
         self.restart();
     }

@@ -7,7 +7,7 @@ use rollgas::math::{Angle, Num};
 use rollgas::rules::{Body, Faces, Rules};
 use rollgas::{ActorView, ButtonId, Catalog, Game, Pad, Player, View};
 
-use super::sides;
+use super::{sessions, sides, stage};
 
 /// One person's keys.
 pub struct Keys {
@@ -82,6 +82,7 @@ impl Controls {
     /// Reads the pad of each of `people` for this tick. A lone player may use the arrow keys too.
     pub fn take<G: Game>(&mut self, view: View<'_, G>, people: &[Player]) -> Vec<(Player, Pad)> {
         let tapped = std::mem::take(&mut self.tapped);
+        let is_isometric = stage::is_isometric(view);
         let is_down = |key: &Key| self.down.contains(key) || tapped.contains(key);
         let pads = people.iter().zip(&KEYS).enumerate().map(|(seat, (&player, keys))| {
             let [left, right, down, up] = std::array::from_fn(|way| {
@@ -89,7 +90,7 @@ impl Controls {
                     || people.len() == 1 && is_down(&KEYS[1].directions[way])
             });
             let pointer = self.pointer.filter(|_| seat == 0 && aims(view.catalog().rules()));
-            let mut pad = Pad::default().keys(left, right, down, up);
+            let mut pad = directions(Pad::default(), [left, right, down, up], is_isometric);
             for (index, (button, key)) in buttons(view.catalog()).zip(keys.buttons).enumerate() {
                 let clicked = index == 0 && pointer.is_some_and(|it| it.down);
                 pad.buttons.set(button, is_down(key) || clicked);
@@ -99,13 +100,38 @@ impl Controls {
             }
             #[cfg(feature = "gamepads")]
             {
-                self.gamepads.add(seat, buttons(view.catalog()), &mut pad);
-                pad.aim_yaw = self.gamepads.aim(seat).map_or(pad.aim_yaw, angle_of);
+                self.gamepads.add(seat, buttons(view.catalog()), is_isometric, &mut pad);
+                let turned = |way| if is_isometric { stage::along_ground(way) } else { way };
+                pad.aim_yaw = self.gamepads.aim(seat).map(turned).map_or(pad.aim_yaw, angle_of);
             }
-            (player, pad)
+            (player, if is_isometric { as_on_screen(view, player, pad) } else { pad })
         });
         pads.collect()
     }
+}
+
+/// Holds the keys for left, right, down and up. An isometric view must turn them, so it takes a stick.
+pub fn directions(pad: Pad, [left, right, down, up]: [bool; 4], is_isometric: bool) -> Pad {
+    let axis = |less, more| 127 * (i8::from(more) - i8::from(less));
+    match is_isometric {
+        true => pad.stick(axis(left, right), axis(down, up)),
+        false => pad.keys(left, right, down, up),
+    }
+}
+
+/// Turns a pad's direction, so that up is up the screen of an isometric view.
+fn as_on_screen<G: Game>(view: View<'_, G>, player: Player, mut pad: Pad) -> Pad {
+    let (catalog, actor) = (view.catalog(), view.player(player));
+    if actor.and_then(|it| sessions::body_rules(catalog, it)).is_some_and(|it| it.stick_follows_aim)
+    {
+        if !aims(catalog.rules()) {
+            pad.aim_yaw = angle_of(stage::along_ground(Vec2::Y));
+        }
+        return pad;
+    }
+    let stick = Vec2::from(pad.axes().map(Num::to_f32));
+    let way = stage::along_ground(stick / stick.length().max(1.0)) * 127.0;
+    pad.stick(way.x.round() as i8, way.y.round() as i8)
 }
 
 /// A key by its place on the keyboard, named as on a US layout, so that WASD is the same shape on all.

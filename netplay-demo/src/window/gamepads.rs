@@ -53,15 +53,21 @@ impl Gamepads {
     }
 
     /// Adds the buttons and movement held on `seat`'s gamepad to `pad`.
-    pub fn add(&self, seat: usize, buttons: impl Iterator<Item = ButtonId>, pad: &mut Pad) {
+    pub fn add(
+        &self,
+        seat: usize,
+        buttons: impl Iterator<Item = ButtonId>,
+        is_isometric: bool,
+        pad: &mut Pad,
+    ) {
         let Some(gamepad) = self.gamepad(seat) else { return };
         for (button, _) in buttons.zip(BUTTONS).filter(|it| gamepad.is_pressed(it.1)) {
             pad.buttons.set(button, true);
         }
         let dpad = [Button::DPadLeft, Button::DPadRight, Button::DPadDown, Button::DPadUp];
-        let dpad @ [left, right, down, up] = dpad.map(|it| gamepad.is_pressed(it));
+        let dpad = dpad.map(|it| gamepad.is_pressed(it));
         if dpad.contains(&true) {
-            *pad = pad.keys(left, right, down, up);
+            *pad = super::controls::directions(*pad, dpad, is_isometric);
         }
         if let Some(walk) = stick(&gamepad, Axis::LeftStickX, Axis::LeftStickY) {
             let [x, y] = [walk.x, walk.y].map(|it| ((it * STEPS).round() / STEPS * 127.0) as i8);

@@ -25,6 +25,7 @@ pub const RED: Color32 = rgb(0xff5468);
 pub const VIOLET: Color32 = rgb(0xb692ff);
 
 pub const SKY: [Color32; 2] = [rgb(0x10152b), rgb(0x4a3560)];
+pub const NIGHT: [Color32; 2] = [rgb(0x2b3150), rgb(0x0e1220)];
 pub const HILLS: [Color32; 2] = [rgb(0x2e284d), rgb(0x1f1e3a)];
 pub const FLOOR: Color32 = rgb(0x1b2233);
 

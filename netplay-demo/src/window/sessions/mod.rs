@@ -13,9 +13,9 @@ mod training;
 mod viewer;
 
 use rollgas::math::Angle;
-use rollgas::rules::{Hit, Section};
+use rollgas::rules::{Body, Hit, Section};
 use rollgas::views::Animation;
-use rollgas::{Catalog, Game, Pad, Player, Simulation};
+use rollgas::{ActorView, Catalog, Game, Pad, Player, Simulation};
 
 pub use self::{
     dummy::DummyMode,
@@ -131,6 +131,13 @@ fn pad_of(held: &HeldPads, player: Player) -> Option<Pad> {
 pub fn section<'a>(catalog: &'a Catalog, playing: &Animation<'_>) -> Option<&'a Section> {
     let timeline = catalog.rules().timelines.get(catalog.name(playing.timeline))?;
     timeline.sections.iter().find(|section| section.name == playing.section)
+}
+
+/// The rules' definition of an actor's body: its pawn's, or else its kind's.
+pub fn body_rules<'a, G: Game>(catalog: &'a Catalog, actor: ActorView<'_, G>) -> Option<&'a Body> {
+    let rules = catalog.rules();
+    let pawn = actor.life().and_then(|it| Some(&rules.pawns.get(catalog.name(it.pawn?))?.body));
+    pawn.or_else(|| rules.actors.get(catalog.name(actor.kind()?))?.body.as_ref())
 }
 
 /// A section's hits, without those that only test for a special case such as a backstab.

@@ -50,7 +50,9 @@ pub fn of<'a, G: Game>(stage: &Stage<'a, G>) -> Vec<DrawnActor<'a, G>> {
             actor,
             body: actor.body().filter(|it| !it.benched)?,
             name: labels::name(view, actor.id()),
-            colour: colour(actor).lerp_to_gamma(Color32::WHITE, flash),
+            colour: own_colour(catalog, actor)
+                .unwrap_or(colour(actor))
+                .lerp_to_gamma(Color32::WHITE, flash),
             is_own: stage.own.is_some() && actor.player() == stage.own,
             guarding: holds(&combat.guard_tag),
             invulnerable: holds(&combat.invulnerable_tag),
@@ -71,12 +73,18 @@ pub fn colour<G: Game>(actor: ActorView<'_, G>) -> Color32 {
     side.map_or(theme::VIOLET, team_colour)
 }
 
+/// The `data.colour` of an actor's kind, such as `"#7dffb0"`.
+pub fn own_colour<G: Game>(catalog: &Catalog, actor: ActorView<'_, G>) -> Option<Color32> {
+    Color32::from_hex(catalog.data(actor.kind()?, "colour")?).ok()
+}
+
 pub fn team_colour(team: Team) -> Color32 {
     theme::SIDES[usize::from(team.0) % theme::SIDES.len()]
 }
 
 pub fn colour_of<G: Game>(view: View<'_, G>, actor: ActorId) -> Color32 {
-    view.actor(actor).map_or(theme::FAINT, colour)
+    view.actor(actor)
+        .map_or(theme::FAINT, |it| own_colour(view.catalog(), it).unwrap_or(colour(it)))
 }
 
 /// How full a bar is; `None` if it has no top.

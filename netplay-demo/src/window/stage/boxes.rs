@@ -2,17 +2,36 @@
 
 use std::f32::consts::PI;
 
-use eframe::egui::{self, Color32, Pos2, Rect, Vec2, vec2};
+use eframe::egui::{self, Color32, Pos2, Rect, Stroke, Vec2, vec2};
 use rollgas::math::{Num, Vec3};
 use rollgas::views::{BoxKind, Shape};
 use rollgas::{Game, View};
 
 use super::actors;
 use super::canvas::Canvas;
+use super::space::{self, Point, UP};
 use crate::window::theme;
 
 pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {
     let outline = match shape {
+        Shape::Cuboid { centre, size, facing, .. } if canvas.isometric.is_some() => {
+            let half = Point::from(size) * 0.5;
+            let corners = space::box_corners(-half, half)
+                .map(|it| canvas.place(Point::from(centre) + it.turned(space::radians(facing))));
+            let sides = space::BOX_SIDES.map(|side| side.map(|it| corners[it]).to_vec());
+            return wireframe(canvas, sides, colour, opacity / 2.0);
+        }
+        Shape::Cylinder { feet, radius, height, .. } if canvas.isometric.is_some() => {
+            let ends = [Point::from(feet), Point::from(feet) + UP * height.to_f32()];
+            let ring = |at| space::circle(at, radius.to_f32()).map(|it| canvas.place(it)).to_vec();
+            let side = Rect::from_points(&ends.map(|it| canvas.place(it)));
+            let side = side.expand2(vec2(canvas.length(radius), 0.0));
+            canvas.painter.rect_filled(side, 0, colour.gamma_multiply(opacity));
+            for x in [side.left(), side.right()] {
+                canvas.painter.vline(x, side.y_range(), (1.0, colour));
+            }
+            return wireframe(canvas, ends.map(ring), colour, 0.0);
+        }
         Shape::Cuboid { centre, size, facing, .. } => {
             let half = size * Num::HALF;
             let corners = [(1, 1), (1, -1), (-1, -1), (-1, 1)].map(|(x, other): (i32, i32)| {
@@ -87,6 +106,25 @@ pub fn overlay<G: Game>(canvas: &Canvas, view: View<'_, G>) {
     let hits = view.actors().flat_map(|it| it.hit_shapes());
     for hit in hits.chain(view.projectiles().map(|it| it.shape)) {
         shape(canvas, hit, theme::RED, 0.25);
+    }
+}
+
+fn wireframe<const N: usize>(
+    canvas: &Canvas,
+    faces: [Vec<Pos2>; N],
+    colour: Color32,
+    opacity: f32,
+) {
+    for face in faces {
+        canvas.painter.add(egui::Shape::convex_polygon(
+            face.clone(),
+            colour.gamma_multiply(opacity),
+            Stroke::NONE,
+        ));
+        // A face that is seen edge on has corners too sharp for one closed line.
+        for (from, to) in face.iter().zip(face.iter().cycle().skip(1)) {
+            canvas.painter.line_segment([*from, *to], (1.0, colour));
+        }
     }
 }
 

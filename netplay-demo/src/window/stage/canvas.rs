@@ -7,15 +7,21 @@ use rollgas::math::{Angle, Num, Vec3};
 use rollgas::views::Body;
 use rollgas::{Game, Player, View};
 
+use super::space::{self, CAMERA, Point, UP};
 use crate::window::theme;
 
 /// An arena that would be drawn smaller than this, in points a metre, scrolls instead.
 const MIN_SCALE: f32 = 12.0;
 
+/// How many metres an isometric view shows, across and up, unless the whole level fits in less.
+const FIELD: Vec2 = vec2(15.0, 13.0);
+
 pub struct Canvas {
     pub painter: Painter,
     pub rect: Rect,
     pub side_on: bool,
+    /// In an isometric view, the height of the ground that the mouse points at.
+    pub isometric: Option<f32>,
     /// Screen points per metre.
     pub scale: f32,
     /// The size of the HUD, where 1 suits a whole window.
@@ -25,9 +31,36 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    fn new(painter: Painter, rect: Rect) -> Self {
+        let zoom = (rect.width() / 1100.0).min(rect.height() / 480.0).clamp(0.78, 1.4);
+        Self {
+            painter,
+            rect,
+            side_on: false,
+            isometric: None,
+            scale: 1.0,
+            zoom,
+            origin: Pos2::ZERO,
+        }
+    }
+
+    /// Looks at `focus`, or at all of a small level, whose `extent` is in metres right and up.
+    pub fn isometric(painter: Painter, rect: Rect, focus: Point, extent: Rect) -> Self {
+        let whole = extent.expand(0.6);
+        let is_small = whole.is_positive() && (whole.size() / FIELD).max_elem() <= 1.0;
+        let (shown, centre) = match is_small {
+            true => (whole.size(), whole.center().to_vec2()),
+            false => (FIELD, CAMERA.of(focus + UP * 1.2).xy()),
+        };
+        // A new scale draws the level anew, so it changes in steps.
+        let scale = ((rect.size() / shown).min_elem() / 2.0).floor().max(1.0) * 2.0;
+        let origin = rect.center() - vec2(centre.x, -centre.y) * scale;
+        Self { isometric: Some(focus.y), scale, origin, ..Self::new(painter, rect) }
+    }
+
     /// Frames the scene from the current state alone. Camera smoothing would hide rollback
     /// corrections. A view from above leaves `footer` points free at the bottom, at a zoom of 1.
-    pub fn new<G: Game>(
+    pub fn flat<G: Game>(
         painter: Painter,
         rect: Rect,
         view: View<'_, G>,
@@ -35,9 +68,8 @@ impl Canvas {
         footer: f32,
     ) -> Self {
         let combat = &view.catalog().rules().combat;
-        let zoom = (rect.width() / 1100.0).min(rect.height() / 480.0).clamp(0.78, 1.4);
-        let mut canvas =
-            Self { painter, rect, side_on: combat.side_on, scale: 1.0, zoom, origin: Pos2::ZERO };
+        let mut canvas = Self { side_on: combat.side_on, ..Self::new(painter, rect) };
+        let zoom = canvas.zoom;
         let bodies = view.actors().filter_map(|it| it.body()).filter(|it| !it.benched);
         let feet: Vec<_> = bodies.map(|it| canvas.flatten(it.position).to_pos2()).collect();
         let crowd = Rect::from_points(if feet.is_empty() { &[Pos2::ZERO] } else { &feet });
@@ -80,8 +112,12 @@ impl Canvas {
     }
 
     /// Projects a position onto the two visible axes, in metres.
-    pub fn flatten(&self, at: Vec3) -> Vec2 {
-        vec2(at.x.to_f32(), if self.side_on { at.y } else { at.z }.to_f32())
+    pub fn flatten(&self, at: impl Into<Point>) -> Vec2 {
+        let at = at.into();
+        match self.isometric {
+            Some(_) => CAMERA.of(at).xy(),
+            None => vec2(at.x, if self.side_on { at.y } else { at.z }),
+        }
     }
 
     pub fn project(&self, metres: Vec2) -> Pos2 {
@@ -92,7 +128,20 @@ impl Canvas {
         vec2(at.x - self.origin.x, self.origin.y - at.y) / self.scale
     }
 
-    pub fn place(&self, at: Vec3) -> Pos2 {
+    /// The x and z of the ground that is drawn at a point of the screen.
+    pub fn ground(&self, at: Pos2) -> Vec2 {
+        let seen = self.unproject(at);
+        let Some(height) = self.isometric else { return seen };
+        let away = (seen.y - height * CAMERA.up.y) / CAMERA.up.dot(space::AWAY);
+        space::along_ground(vec2(seen.x, away))
+    }
+
+    /// A facing as an angle on screen, where y is down.
+    pub fn angle(&self, facing: Angle) -> f32 {
+        -self.flatten(facing.direction()).angle()
+    }
+
+    pub fn place(&self, at: impl Into<Point>) -> Pos2 {
         self.project(self.flatten(at))
     }
 
@@ -104,6 +153,9 @@ impl Canvas {
         let (feet, radius) = (self.place(body.position), self.length(body.radius));
         let bounds = Rect::from_center_size(feet, Vec2::splat(2.0 * radius));
         match self.side_on {
+            _ if self.isometric.is_some() => {
+                bounds.with_min_y(feet.y - self.length(body.height) * CAMERA.up.y - radius / 2.0)
+            }
             true => bounds.with_min_y(feet.y - self.length(body.height)).with_max_y(feet.y),
             false => bounds,
         }
@@ -189,9 +241,4 @@ fn rounding(bar: Rect) -> f32 {
 
 pub fn point([x, y, z]: [Num; 3]) -> Vec3 {
     Vec3::new(x, y, z)
-}
-
-/// A facing as an angle on screen, where y is down.
-pub fn screen_angle(facing: Angle) -> f32 {
-    -facing.degrees().to_f32().to_radians()
 }

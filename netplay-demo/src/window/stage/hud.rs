@@ -2,6 +2,7 @@
 
 use eframe::egui::{Align, Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use rollgas::math::Num;
+use rollgas::views::Item;
 use rollgas::{ActorView, Catalog, Game, View};
 
 use super::canvas::Canvas;
@@ -73,7 +74,15 @@ fn card<'a, G: Game>(
         }
     }
 
-    if let Some(item) = actor.equipped() {
+    let has_slots = |it: &Item| {
+        catalog.rules().items.get(catalog.name(it.item)).is_some_and(|it| !it.slots.0.is_empty())
+    };
+    let worn = actor.items().filter(|it| it.equipped && has_slots(it));
+    let worn: Vec<_> = worn.map(|it| labels::title(catalog, it.item)).collect();
+    if !worn.is_empty() {
+        column.line(&worn.join(", "), 12.0, theme::TEXT);
+    }
+    if let Some(item) = actor.equipped().filter(|it| !has_slots(it)) {
         let rounds = [item.magazine, item.reserve].into_iter().flatten().map(|it| it.to_string());
         let (name, rounds) = (labels::title(catalog, item.item), rounds.collect::<Vec<_>>());
         column.line(&format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
@@ -81,7 +90,9 @@ fn card<'a, G: Game>(
             column.line(&format!("Reloading {:.0}%", progress.to_f32() * 100.0), 12.0, theme::GOLD);
         }
     } else if !actor.is_dead() {
-        for (tag, count) in actor.stats().take(4) {
+        let is_of_item =
+            |name| catalog.rules().items.values().any(|it| it.stats.contains_key(name));
+        for (tag, count) in actor.stats().filter(|it| !is_of_item(catalog.name(it.0))).take(4) {
             column.line(
                 &format!("{} {count}", labels::words(catalog.name(tag))),
                 12.0,

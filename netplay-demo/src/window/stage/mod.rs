@@ -7,20 +7,25 @@ mod canvas;
 mod figure;
 mod hud;
 mod labels;
+mod scene;
 mod scenery;
 mod scoreboard;
+mod space;
 mod sparks;
 mod statuses;
 mod tile;
 mod tooltip;
 mod top_down;
 
-use eframe::egui::{Rect, Sense, Ui};
+use eframe::egui::{Id, Rect, Sense, Ui};
 use rollgas::{ActorId, Game, MatchResult, Player, Simulation, View};
 
 pub use self::ability_bar::{AbilityBar, places};
 use self::canvas::Canvas;
 pub use self::labels::{name, words};
+use self::scene::Scene;
+pub use self::scene::is_isometric;
+pub use self::space::along_ground;
 use super::controls::Pointer;
 use super::sessions::Sparks;
 use super::theme;
@@ -33,8 +38,16 @@ pub struct Stage<'a, G: Game> {
     pub own: Option<Player>,
     /// The match's result, which must come from a confirmed frame.
     pub result: Option<MatchResult>,
-    pub boxes: bool,
+    pub overlays: Overlays,
     pub bars: &'a [AbilityBar],
+}
+
+/// What is drawn to show the simulation's workings. Only an isometric stage has the last two.
+#[derive(Clone, Copy, Default)]
+pub struct Overlays {
+    pub boxes: bool,
+    pub navmesh: bool,
+    pub paths: bool,
 }
 
 /// What the mouse did on a stage.
@@ -48,35 +61,21 @@ impl<'a, G: Game> Stage<'a, G> {
     pub fn show(&self, ui: &mut Ui, rect: Rect) -> StageInput {
         let response = ui.allocate_rect(rect, Sense::click_and_drag());
         let footer = ability_bar::height(self.sim.catalog());
-        let canvas = Canvas::new(ui.painter_at(rect), rect, self.view(), self.own, footer);
-        canvas.painter.rect_filled(rect, 0, theme::INK);
-        let side_on = self.sim.catalog().rules().combat.side_on;
-        scenery::paint(&canvas, &self.sim.catalog().rules().combat);
+        let (view, painter) = (self.view(), ui.painter_at(rect));
         let drawn_actors = actors::of(self);
-        if !side_on {
-            drawn_actors.iter().for_each(|drawn| statuses::auras(&canvas, drawn));
-        }
-        if !side_on && !self.boxes {
-            drawn_actors.iter().for_each(|drawn| top_down::swing(&canvas, drawn));
-        }
-        for drawn in &drawn_actors {
-            match side_on && !drawn.body.ghost {
-                true => figure::paint(&canvas, drawn),
-                false => top_down::paint(&canvas, drawn),
-            }
-        }
-        let is_versus = hud::is_versus(self.view());
-        for drawn in
-            drawn_actors.iter().filter(|it| !side_on && !it.body.ghost && !it.actor.is_dead())
-        {
-            if !is_versus || drawn.actor.player().is_none() {
-                top_down::nameplate(&canvas, drawn);
-            }
-            statuses::below_body(&canvas, self.view(), drawn);
-        }
-        boxes::projectiles(&canvas, self.view());
-        if self.boxes {
-            boxes::overlay(&canvas, self.view());
+        let canvas = if is_isometric(view) {
+            let scene = Scene::of(ui.ctx(), Id::new(("scene", self.own)), view);
+            let mut scene = scene.lock();
+            let canvas = Canvas::isometric(painter, rect, scene.follow(self), scene.extent());
+            scene.paint(&canvas, self, &drawn_actors, footer);
+            canvas
+        } else {
+            let canvas = Canvas::flat(painter, rect, view, self.own, footer);
+            self.paint_flat(&canvas, &drawn_actors);
+            canvas
+        };
+        if self.overlays.boxes {
+            boxes::overlay(&canvas, view);
         }
         sparks::paint(&canvas, self.view(), self.sparks);
         hud::paint(&canvas, self);
@@ -87,15 +86,44 @@ impl<'a, G: Game> Stage<'a, G> {
         let is_under =
             |drawn: &actors::DrawnActor<'_, G>| canvas.bounds(&drawn.body).expand(6.0).contains(at);
         let picked = response.secondary_clicked().then(|| drawn_actors.into_iter().rfind(is_under));
-        let ground = canvas.unproject(at);
+        let ground = canvas.ground(at);
         StageInput {
-            pointer: (!side_on).then(|| Pointer {
+            pointer: (!canvas.side_on).then(|| Pointer {
                 ground,
                 down: response.is_pointer_button_down_on()
                     && ui.input(|it| it.pointer.primary_down()),
             }),
             picked: picked.flatten().map(|drawn| drawn.actor.id()),
         }
+    }
+
+    /// Paints the match from the side or from above.
+    fn paint_flat(&self, canvas: &Canvas, drawn_actors: &[actors::DrawnActor<'_, G>]) {
+        let side_on = canvas.side_on;
+        canvas.painter.rect_filled(canvas.rect, 0, theme::INK);
+        scenery::paint(canvas, &self.sim.catalog().rules().combat);
+        if !side_on {
+            drawn_actors.iter().for_each(|drawn| statuses::auras(canvas, drawn));
+        }
+        if !side_on && !self.overlays.boxes {
+            drawn_actors.iter().for_each(|drawn| top_down::swing(canvas, drawn));
+        }
+        for drawn in drawn_actors {
+            match side_on && !drawn.body.ghost {
+                true => figure::paint(canvas, drawn),
+                false => top_down::paint(canvas, drawn),
+            }
+        }
+        let is_versus = hud::is_versus(self.view());
+        for drawn in
+            drawn_actors.iter().filter(|it| !side_on && !it.body.ghost && !it.actor.is_dead())
+        {
+            if !is_versus || drawn.actor.player().is_none() {
+                top_down::nameplate(canvas, drawn);
+            }
+            statuses::below_body(canvas, self.view(), drawn);
+        }
+        boxes::projectiles(canvas, self.view());
     }
 
     fn view(&self) -> View<'a, G> {

@@ -54,6 +54,11 @@ fn clock<G: Game>(canvas: &Canvas, view: View<'_, G>) {
 
 /// Draws the scores outward from the clock, alternating left and right.
 fn scores<G: Game>(canvas: &Canvas, view: View<'_, G>) {
+    let mode = view.mode().and_then(|it| view.catalog().rules().modes.get(view.catalog().name(it)));
+    let is_unscored = mode.is_some_and(|it| it.kill_score == Some(0) && it.score_limit.is_none());
+    if is_unscored && view.scores().all(|it| it.1 == 0) {
+        return;
+    }
     let seated = view.actors().filter(|it| it.life().is_some_and(|life| life.seat.is_some()));
     let teams = seated.filter_map(|it| it.team()).chain(view.scores().map(|it| it.0));
     let teams: std::collections::BTreeSet<Team> = teams.collect();

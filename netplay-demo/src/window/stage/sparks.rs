@@ -4,7 +4,7 @@ use eframe::egui::{Align2, Color32, Pos2, Stroke, Vec2, vec2};
 use rollgas::math::Num;
 use rollgas::{ActorId, Game, View};
 
-use super::canvas::{Canvas, screen_angle};
+use super::canvas::Canvas;
 use super::labels;
 use crate::window::sessions::{Spark, Sparks};
 use crate::window::theme;
@@ -139,7 +139,7 @@ fn cue<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark, at: Pos2, pro
         SparkStyle::Muzzle => {
             let Some(body) = view.actor(spark.target).and_then(|it| it.body()) else { return };
             let radius = canvas.length(body.radius).max(7.0);
-            let at = at + Vec2::angled(screen_angle(body.facing)) * radius * 2.3;
+            let at = at + Vec2::angled(canvas.angle(body.facing)) * radius * 2.3;
             canvas.glow(at, radius * 1.3, theme::GOLD.gamma_multiply(fade.powi(4)));
         }
         SparkStyle::Ring => {

@@ -1,14 +1,14 @@
 //! What effects show on the stage: their icons, their auras, and shields on health bars.
 
-use eframe::egui::{Align2, Color32, Rect, Vec2, vec2};
+use eframe::egui::{Align2, Color32, Rect, Shape, Vec2, vec2};
 use rollgas::math::Num;
 use rollgas::views::{Bar, Effect};
 use rollgas::{ActorView, Game, View};
 
 use super::actors::DrawnActor;
 use super::canvas::Canvas;
-use super::labels;
 use super::tile::Tile;
+use super::{labels, space};
 use crate::window::{sides, theme};
 
 /// The most statuses shown for one actor.
@@ -58,9 +58,13 @@ pub fn below_body<G: Game>(canvas: &Canvas, view: View<'_, G>, drawn: &DrawnActo
 /// Rings the reach of an actor's auras.
 pub fn auras<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>) {
     let [fill, edge] = [0.06, 0.5].map(|it| drawn.colour.gamma_multiply(it));
-    let centre = canvas.place(drawn.body.position);
     for radius in drawn.actor.effects().filter(|it| it.in_force).filter_map(|it| it.aura_radius) {
-        canvas.painter.circle(centre, canvas.length(radius), fill, (1.5, edge));
+        let ring = space::circle(drawn.body.position.into(), radius.to_f32());
+        canvas.painter.add(Shape::convex_polygon(
+            ring.map(|it| canvas.place(it)).into(),
+            fill,
+            (1.5, edge),
+        ));
     }
 }
 

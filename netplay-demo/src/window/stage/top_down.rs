@@ -5,7 +5,7 @@ use rollgas::Game;
 use rollgas::views::Stun;
 
 use super::actors::DrawnActor;
-use super::canvas::{Canvas, screen_angle};
+use super::canvas::Canvas;
 use super::{boxes, statuses};
 use crate::window::theme;
 
@@ -53,7 +53,7 @@ fn pickup<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, centre: Pos2, rad
 }
 
 fn fighter<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, centre: Pos2, radius: f32) {
-    let (painter, facing) = (&canvas.painter, screen_angle(drawn.body.facing));
+    let (painter, facing) = (&canvas.painter, canvas.angle(drawn.body.facing));
     let toward =
         |angle: f32, fraction: f32| centre + Vec2::angled(facing + angle) * radius * fraction;
     let colour =

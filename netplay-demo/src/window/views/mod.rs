@@ -60,7 +60,7 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
             let is_agreed = history.ending.is_none_or(|it| it == Ending::Agreed);
             let result = sim.view().result().filter(|_| is_agreed);
             let bars = &ability_bars(window, &window.people());
-            Stage { sim, sparks: &history.sparks, own, result, boxes: window.boxes, bars }
+            Stage { sim, sparks: &history.sparks, own, result, overlays: window.overlays, bars }
                 .show(ui, rect)
         }
         (_, None) => {
@@ -81,7 +81,7 @@ fn peer_stage<G: Game>(window: &Window<G>, peer: &Peer<G>, ui: &mut Ui, rect: Re
         sparks: &peer.sparks,
         own: peer.netplay().local_players().first().copied(),
         result: peer.netplay().result(),
-        boxes: window.boxes,
+        overlays: window.overlays,
         bars: &ability_bars(window, peer.netplay().local_players()),
     };
     stage.show(ui, rect)

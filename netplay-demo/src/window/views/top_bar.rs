@@ -6,10 +6,12 @@ use eframe::egui::{
 use rollgas::Game;
 
 use crate::window::sessions::Session;
-use crate::window::{Tab, Window, theme};
+use crate::window::{Tab, Window, stage, theme};
 
 /// In a narrower window the bar takes two lines.
 const ONE_LINE: f32 = 1220.0;
+/// The room that the switches of an isometric view take.
+const SCENE_SWITCHES: f32 = 150.0;
 const TABS: [(Tab, &str); 4] = [
     (Tab::Play, "Play"),
     (Tab::Rollback, "Rollback"),
@@ -18,7 +20,8 @@ const TABS: [(Tab, &str); 4] = [
 ];
 
 pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
-    let is_wide = ui.available_width() >= ONE_LINE;
+    let is_wide =
+        ui.available_width() >= ONE_LINE + if has_scene(window) { SCENE_SWITCHES } else { 0.0 };
     ui.horizontal(|ui| {
         ui.label(RichText::new(&window.title).monospace().size(16.0).color(theme::ORANGE));
         ui.add_space(6.0);
@@ -41,10 +44,21 @@ pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     }
 }
 
+fn has_scene<G: Game>(window: &Window<G>) -> bool {
+    window.simulation().is_some_and(|it| stage::is_isometric(it.view()))
+}
+
 fn switches<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.toggle_value(&mut window.inspecting, "Inspector").on_hover_text("F1");
-        ui.toggle_value(&mut window.boxes, "Boxes").on_hover_text("Hit and hurt boxes (B)");
+        ui.toggle_value(&mut window.overlays.boxes, "Boxes")
+            .on_hover_text("Hit and hurt boxes (B)");
+        if has_scene(window) {
+            ui.toggle_value(&mut window.overlays.paths, "Paths")
+                .on_hover_text("Where each AI is going (F4)");
+            ui.toggle_value(&mut window.overlays.navmesh, "Navmesh")
+                .on_hover_text("Where the nearest AI can walk (F3)");
+        }
         if window.session.can_pause() {
             ui.separator();
             time(window, ui);
