@@ -14,7 +14,7 @@ use crate::window::theme;
 const MIN_SCALE: f32 = 12.0;
 
 /// How many metres an isometric view shows, across and up, unless the whole level fits in less.
-const FIELD: Vec2 = vec2(15.0, 13.0);
+const FIELD: Vec2 = vec2(14.0, 12.0);
 
 pub struct Canvas {
     pub painter: Painter,

@@ -6,16 +6,20 @@ use rollgas::views::Item;
 use rollgas::{ActorView, Catalog, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, actors, labels, statuses};
+use super::{Stage, actors, is_isometric, labels, statuses};
 use crate::window::{sides, theme};
 
 /// A first bar narrower than this omits its value, which would overlap the name.
 const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
 
-/// Whether two players have the match to themselves.
+/// Whether two players have the match to themselves. Allies on a level each have their own screen.
 pub fn is_versus<G: Game>(view: View<'_, G>) -> bool {
     let is_seated = |it: &ActorView<'_, G>| it.life().is_some_and(|life| life.seat.is_some());
-    view.players().count() == 2 && view.actors().filter(is_seated).count() <= 2
+    let mut players = view.players();
+    let are_allies =
+        players.next().zip(players.next()).is_some_and(|(a, b)| !sides::are_enemies(a, b));
+    let is_shared = are_allies && is_isometric(view);
+    view.players().count() == 2 && view.actors().filter(is_seated).count() <= 2 && !is_shared
 }
 
 pub fn paint<G: Game>(canvas: &Canvas, stage: &Stage<'_, G>) {

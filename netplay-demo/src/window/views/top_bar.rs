@@ -10,8 +10,8 @@ use crate::window::{Tab, Window, stage, theme};
 
 /// In a narrower window the bar takes two lines.
 const ONE_LINE: f32 = 1220.0;
-/// The room that the switches of an isometric view take.
-const SCENE_SWITCHES: f32 = 150.0;
+/// What the switches of an isometric view add to that, without and with the Back button.
+const SCENE_SWITCHES: [f32; 2] = [30.0, 100.0];
 const TABS: [(Tab, &str); 4] = [
     (Tab::Play, "Play"),
     (Tab::Rollback, "Rollback"),
@@ -20,8 +20,8 @@ const TABS: [(Tab, &str); 4] = [
 ];
 
 pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
-    let is_wide =
-        ui.available_width() >= ONE_LINE + if has_scene(window) { SCENE_SWITCHES } else { 0.0 };
+    let extra = SCENE_SWITCHES[usize::from(window.session.can_step_back())];
+    let is_wide = ui.available_width() >= ONE_LINE + if has_scene(window) { extra } else { 0.0 };
     ui.horizontal(|ui| {
         ui.label(RichText::new(&window.title).monospace().size(16.0).color(theme::ORANGE));
         ui.add_space(6.0);

@@ -77,9 +77,10 @@ impl<'a> Brush<'a> {
         }
     }
 
+    /// Draws all of a model but what glows.
     pub fn model(&mut self, model: &Model) {
         let sun = 0.35 + 0.65 * self.terrain.light.sun(model.ground + UP, UP);
-        for limb in &model.limbs {
+        for limb in model.limbs.iter().filter(|it| !it.glows) {
             self.limb(limb, sun, model.silhouette);
         }
         for &(corners, colour) in &model.plates {
@@ -119,7 +120,7 @@ impl<'a> Brush<'a> {
 
     /// Brightens what is drawn already, near a lamp.
     pub fn lamp(&mut self, Lamp { at, colour, reach }: Lamp) {
-        let (picture, colour) = (&mut self.picture, channels(colour) * (2.2 / 255.0));
+        let (picture, colour) = (&mut self.picture, channels(colour) * (1.7 / 255.0));
         for (column, row) in picture.viewport.around(at, reach) {
             let index = picture.index(column, row);
             let distance =

@@ -146,7 +146,7 @@ impl Scene {
             canvas.glow(
                 canvas.place(lamp.at),
                 lamp.reach * 0.3 * canvas.scale,
-                lamp.colour.gamma_multiply(0.3).additive(),
+                lamp.colour.gamma_multiply(0.2).additive(),
             );
         }
         all.iter().for_each(|drawn| statuses::auras(canvas, drawn));
@@ -193,6 +193,8 @@ impl Scene {
             brush.door(face, &self.cutaway, seconds);
         }
         models.iter().filter_map(|it| it.lamp).for_each(|it| brush.lamp(it));
+        let limbs = models.iter().flat_map(|it| &it.limbs);
+        limbs.filter(|it| it.glows).for_each(|it| brush.limb(it, 0.0, None));
         brush.picture
     }
 

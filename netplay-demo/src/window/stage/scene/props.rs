@@ -43,7 +43,7 @@ fn fire(model: &mut Model, radius: f32, height: f32, seconds: f32) {
         model.ball(
             round(stone, 10.0, radius) + UP * 0.05,
             0.1 + 0.04 * random(stone.into(), 0),
-            IRON,
+            IRON.lerp_to_gamma(theme::INK, 0.45),
         );
     }
     for log in 0..5 {
