@@ -18,11 +18,13 @@ enum SparkStyle {
     Tracer,
     /// A muzzle flash in front of the cue's target.
     Muzzle,
+    /// A ring, unless an isometric figure shows the movement itself.
+    Motion,
     Ring,
 }
 
 /// Styles by keyword. A tag gets the first whose keyword it contains.
-const STYLES: [(&str, SparkStyle); 13] = [
+const STYLES: [(&str, SparkStyle); 15] = [
     ("Block", SparkStyle::Burst(theme::BLUE, 0.4)),
     ("Parry", SparkStyle::Burst(Color32::WHITE, 0.8)),
     ("Tech", SparkStyle::Burst(Color32::WHITE, 0.6)),
@@ -36,6 +38,8 @@ const STYLES: [(&str, SparkStyle); 13] = [
     ("Heavy", SparkStyle::Hit(0.75)),
     ("Hit", SparkStyle::Hit(0.5)),
     ("Hurt", SparkStyle::Hit(0.8)),
+    ("Swing", SparkStyle::Motion),
+    ("Roll", SparkStyle::Motion),
 ];
 
 fn style<G: Game>(view: View<'_, G>, spark: &Spark) -> SparkStyle {
@@ -142,7 +146,8 @@ fn cue<G: Game>(canvas: &Canvas, view: View<'_, G>, spark: &Spark, at: Pos2, pro
             let at = at + Vec2::angled(canvas.angle(body.facing)) * radius * 2.3;
             canvas.glow(at, radius * 1.3, theme::GOLD.gamma_multiply(fade.powi(4)));
         }
-        SparkStyle::Ring => {
+        SparkStyle::Motion if canvas.isometric.is_some() => {}
+        SparkStyle::Motion | SparkStyle::Ring => {
             let (radius, colour) =
                 (canvas.scale * (0.45 + 0.3 * spread), theme::TEXT.gamma_multiply(fade * 0.7));
             canvas.painter.circle_stroke(at, radius, Stroke::new(1.5, colour));

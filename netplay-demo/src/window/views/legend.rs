@@ -37,10 +37,11 @@ pub fn show<G: Game>(window: &Window<G>, ui: &mut Ui) {
             }
             if seat == 0 && window.is_attracting() {
                 ui.add_space(10.0);
-                ui.label(RichText::new("A bot plays until you do").small().color(theme::GOLD));
+                let text = RichText::new("A bot plays until you do").small().color(theme::GOLD);
+                ui.add(Label::new(text).extend());
             } else if people.len() == 1 {
                 ui.add_space(10.0);
-                ui.label(theme::faint("You have the controls").small());
+                ui.add(Label::new(theme::faint("You have the controls").small()).extend());
             }
         });
     }

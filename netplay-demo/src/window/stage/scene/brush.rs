@@ -63,7 +63,7 @@ impl<'a> Brush<'a> {
                 let amount = ((1.0 - dot.offset.length_sq()) * 600.0) as u8;
                 if let Mark::Level(before) = this.marks[dot.index]
                     && amount > before
-                    && (height - floor).abs() < 0.55
+                    && (height - floor).abs() < 0.35
                 {
                     let left = |it: u8| 1.0 - SHADOW * f32::from(it) / 255.0;
                     this.picture.blend(

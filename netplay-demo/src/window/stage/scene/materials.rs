@@ -78,6 +78,12 @@ impl Material {
     }
 }
 
+/// Whether a surface only stops bodies, and is not drawn.
+pub fn is_invisible(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["invisible", "clip", "nodraw"].iter().any(|word| name.contains(word))
+}
+
 /// A number from 0 to 1 that depends only on these two.
 pub fn random(a: i32, b: i32) -> f32 {
     let mixed = (a as u32).wrapping_mul(0x9e37_79b1) ^ (b as u32).wrapping_mul(0x85eb_ca6b);

@@ -112,7 +112,7 @@ impl Pose {
             neck: hip + xyz(0.03, 0.32, 0.0),
             hands: [hip + xyz(0.13, 0.06, -0.19), hip + xyz(0.11, 0.1, 0.19)],
             feet: [xyz(-0.06, 0.0, -0.09), xyz(0.07, 0.0, 0.09)],
-            blade: xyz(0.75, 0.62, -0.15),
+            blade: xyz(0.5, 0.78, -0.38),
             shield: xyz(0.55, 0.05, 0.83),
             twist: 0.0,
             tumble: 0.0,

@@ -7,7 +7,7 @@ use rollgas::views::Solid;
 use rollgas::{Game, TagId, View};
 
 use super::light::{self, Light};
-use super::materials::Material;
+use super::materials::{self, Material};
 use super::picture::pixel;
 use super::raster;
 use crate::window::stage::space::{BOX_SIDES, CAMERA, Point, box_corners, xyz};
@@ -36,13 +36,15 @@ pub struct Terrain {
 
 impl Terrain {
     pub fn of<G: Game>(view: View<'_, G>) -> Self {
-        let (mut faces, mut doors, mut materials) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let (mut faces, mut doors, mut looks) = (Vec::new(), Vec::new(), BTreeMap::new());
         let name = |tag: Option<TagId>| tag.map_or("", |it| view.catalog().name(it));
         for solid in view.solids() {
-            let material = *materials.entry((solid.surface, solid.open_tag)).or_insert_with(|| {
+            let material = *looks.entry((solid.surface, solid.open_tag)).or_insert_with(|| {
                 let door = if solid.open_tag.is_some() { "wood" } else { "" };
-                Material::named(&[name(solid.surface), name(solid.open_tag), door].join(" "))
+                let words = [name(solid.surface), name(solid.open_tag), door].join(" ");
+                (!materials::is_invisible(name(solid.surface))).then(|| Material::named(&words))
             });
+            let Some(material) = material else { continue };
             let own = triangles(&solid).into_iter().map(|it| Face::new(it, material));
             match solid.open_tag {
                 Some(tag) => doors.extend(own.map(|it| (tag, it))),
