@@ -3,6 +3,7 @@
 mod errors;
 mod full_tables;
 mod interaction;
+mod keep;
 mod own_physics;
 mod searches;
 mod traces;

@@ -1,6 +1,6 @@
 //! Boxes and partners on the stage. The values follow from the rules of `duel`.
 
-use eframe::egui::{Color32, Shape};
+use eframe::egui::Color32;
 
 use super::*;
 
@@ -18,10 +18,6 @@ fn tag_match() -> Screen {
 }
 
 impl Screen {
-    fn painted(&self) -> impl Iterator<Item = &Shape> {
-        self.0.output().shapes.iter().map(|it| &it.shape)
-    }
-
     fn boxes(&self) -> [usize; 3] {
         BOX_COLOURS.map(|colour| {
             let edge = eframe::epaint::ColorMode::Solid(colour);

@@ -5,11 +5,12 @@ mod hud;
 mod joining;
 mod play;
 mod replays;
+mod scene;
 mod training;
 
 use clap::Parser;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, Modifiers};
+use eframe::egui::{Key, Modifiers, Shape};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use netplay_demo::{Window, WindowOptions};
@@ -28,7 +29,11 @@ impl Screen {
     }
 
     fn of(window: Window) -> Self {
-        let builder = Harness::builder().with_size([1280.0, 760.0]).with_step_dt(0.25);
+        Self::sized(window, [1280.0, 760.0])
+    }
+
+    fn sized(window: Window, size: [f32; 2]) -> Self {
+        let builder = Harness::builder().with_size(size).with_step_dt(0.25);
         let show = |ui: &mut eframe::egui::Ui, window: &mut Window| {
             window.advance(ui.ctx());
             window.show(ui);
@@ -66,6 +71,10 @@ impl Screen {
 
     fn shows(&self, text: &str) -> bool {
         self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn painted(&self) -> impl Iterator<Item = &Shape> {
+        self.0.output().shapes.iter().map(|it| &it.shape)
     }
 
     fn sim(&self) -> &Simulation {

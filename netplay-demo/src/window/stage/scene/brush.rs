@@ -143,7 +143,7 @@ impl<'a> Brush<'a> {
                 let swirl = noise(u * 1.1 + seconds * 0.3, v * 0.9);
                 let density = 0.2 + 0.4 * noise(u * 2.6 + swirl * 2.0, v * 0.8 + swirl);
                 this.picture.blend(index, pixel(face.material.colour(at, UP, width)), density);
-            } else if cutaway.removes(at) {
+            } else if cutaway.holds(at) {
                 this.picture.blend(index, this.terrain.shade(face, at, width), 0.25);
             } else {
                 this.picture.colours[index] = this.terrain.shade(face, at, width);

@@ -4,13 +4,16 @@ use eframe::egui::{Color32, Rect};
 
 use super::picture::{Picture, Viewport};
 use super::raster;
+use super::shades::Shades;
 use super::terrain::Terrain;
-use crate::window::stage::space::{AWAY, Point, UP};
+use crate::window::stage::space::{AWAY, CAMERA, Point, UP, xyz};
 
-/// The hole's radius in metres, and what a roof adds to it.
+/// The hole's radius in metres, and what is added to it indoors.
 const RADIUS: [f32; 2] = [3.6, 3.4];
 /// What is lower than this above the feet stays, so that one sees where a wall stands.
 const STUMP: f32 = 0.45;
+/// A body that is hidden by something this many metres in front of it counts as indoors.
+const DEEP: f32 = 8.0;
 /// How much of a wall still shows in the hole.
 const VEIL: f32 = 0.16;
 
@@ -20,7 +23,7 @@ pub struct Cutaway {
     pub height: f32,
     /// How far the hole has opened, from 0 to 1.
     pub opening: f32,
-    /// How far it has widened because of a roof, from 0 to 1.
+    /// How far it has widened because the body is indoors, from 0 to 1.
     pub indoors: f32,
 }
 
@@ -28,7 +31,8 @@ impl Cutaway {
     /// The hole that a body needs: fully open, or shut.
     pub fn wanted(picture: &Picture, terrain: &Terrain, feet: Point, height: f32) -> Self {
         let is_hidden = [0.45, 0.9].iter().any(|it| picture.hides(feet + UP * height * *it, 0.3));
-        let is_indoors = is_hidden && !terrain.light.is_open(feet + UP * height);
+        let head = feet + UP * height;
+        let is_indoors = is_hidden && (!terrain.light.is_open(head) || picture.hides(head, DEEP));
         let [opening, indoors] = [is_hidden, is_indoors].map(|it| f32::from(u8::from(it)));
         Self { feet, height, opening, indoors }
     }
@@ -38,14 +42,20 @@ impl Cutaway {
     }
 
     /// Whether a point is in front of the body, or is part of its roof.
-    pub fn removes(&self, at: Point) -> bool {
+    fn removes(&self, at: Point) -> bool {
         let (beyond, above) = ((at - self.feet).dot(AWAY), at.y - self.feet.y);
         let reach =
             if above > self.height + 0.5 { 2.0 * self.radius() * self.indoors } else { 0.0 };
         self.opening > 0.0 && above > STUMP && beyond < reach + 0.3
     }
 
-    pub fn apply(&self, picture: &mut Picture, terrain: &Terrain) {
+    /// Whether a point is both in the hole and in the way.
+    pub fn holds(&self, at: Point) -> bool {
+        let from_centre = CAMERA.of(at - self.feet - UP * (self.height / 2.0)).xy();
+        self.removes(at) && from_centre.length() < self.radius()
+    }
+
+    pub fn apply(&self, picture: &mut Picture, terrain: &Terrain, shades: &mut Shades) {
         if self.opening == 0.0 {
             return;
         }
@@ -60,21 +70,24 @@ impl Cutaway {
         };
         let (extent, width) = (hole.extent(), hole.size[0]);
         let mut behind = vec![(f32::INFINITY, None); width * hole.size[1]];
-        for face in terrain.faces.iter().filter(|it| it.extent.intersects(extent)) {
+        for (index, face) in
+            terrain.faces.iter().enumerate().filter(|it| it.1.extent.intersects(extent))
+        {
             raster::scan(face.corners.map(|it| hole.project(it)), hole.size, |x, y, depth| {
                 let nearest = &mut behind[y * width + x];
                 if depth < nearest.0 && !self.removes(hole.world(x, y, depth)) {
-                    *nearest = (depth, Some(face));
+                    *nearest = (depth, Some(index));
                 }
             });
         }
+        shades.fit(hole);
         for (place, (depth, face)) in behind.into_iter().enumerate() {
             let (x, y) = (columns.start + place % width, rows.start + place / width);
-            let out = (x as f32 - centre.x).hypot(y as f32 - centre.y) / radius;
+            let out = xyz(x as f32 - centre.x, y as f32 - centre.y, 0.0).length() / radius;
             let (index, share) = (picture.index(x, y), ((1.0 - out) * 3.5).min(1.0) * self.opening);
             if share > 0.0 && self.removes(whole.world(x, y, picture.depths[index])) {
                 let colour = face.map_or(Color32::TRANSPARENT, |face| {
-                    terrain.shade(face, whole.world(x, y, depth), 1.0 / whole.scale)
+                    shades.get(terrain, whole, [x, y], (depth, face))
                 });
                 picture.blend(index, colour, share * (1.0 - VEIL));
                 if share > 0.5 {

@@ -7,7 +7,7 @@ use super::swing::Swing;
 use crate::window::stage::actors::{self, DrawnActor};
 use crate::window::stage::canvas::Canvas;
 use crate::window::stage::space::{Point, UP, radians};
-use crate::window::stage::{labels, statuses};
+use crate::window::stage::{hud, labels, statuses};
 use crate::window::theme;
 
 /// An enemy of at least this height has its bars at the bottom of the stage while it fights.
@@ -33,7 +33,7 @@ pub fn trail<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, swing: &Swing)
     canvas.painter.add(mesh);
 }
 
-/// Draws the bars of all but the player, who has the HUD. An enemy's show once it is hurt or locked on to.
+/// Draws the bars of those who have none in the HUD. An enemy's show once it is hurt or locked on to.
 pub fn bars<G: Game>(
     canvas: &Canvas,
     view: View<'_, G>,
@@ -50,7 +50,9 @@ pub fn bars<G: Game>(
     for drawn in fighters {
         let id = Some(drawn.actor.id());
         statuses::below_body(canvas, view, drawn);
-        if id == own.map(|it| it.id()) || id == boss.map(|it| it.actor.id()) {
+        let is_in_hud =
+            id == own.map(|it| it.id()) || drawn.actor.player().is_some() && hud::is_versus(view);
+        if is_in_hud || id == boss.map(|it| it.actor.id()) {
             continue;
         }
         let above = canvas.bounds(&drawn.body).center_top() - vec2(0.0, 10.0);

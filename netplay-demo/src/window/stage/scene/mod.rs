@@ -16,6 +16,7 @@ mod pose;
 mod props;
 mod raster;
 mod routes;
+mod shades;
 mod swing;
 mod terrain;
 mod tiles;
@@ -35,6 +36,7 @@ use self::model::Model;
 use self::outfit::Outfit;
 use self::picture::{Picture, Viewport};
 use self::pose::Pose;
+use self::shades::Shades;
 use self::terrain::Terrain;
 use self::tiles::Tiles;
 use super::actors::DrawnActor;
@@ -58,6 +60,7 @@ pub struct Scene {
     level: (Fingerprint, Option<LevelId>),
     terrain: Terrain,
     tiles: Tiles,
+    shades: Shades,
     texture: Option<TextureHandle>,
     /// The frame that was last shown, and how far what is eased moves on this one.
     frame: Option<Frame>,
@@ -76,6 +79,7 @@ impl Scene {
                 level,
                 terrain: Terrain::of(view),
                 tiles: Tiles::default(),
+                shades: Shades::default(),
                 texture: None,
                 frame: None,
                 easing: 1.0,
@@ -180,7 +184,7 @@ impl Scene {
             indoors: ease(self.cutaway.indoors, wanted.indoors),
             ..wanted
         };
-        self.cutaway.apply(&mut picture, terrain);
+        self.cutaway.apply(&mut picture, terrain, &mut self.shades);
 
         let mut brush = Brush::new(picture, terrain);
         models.iter().for_each(|it| brush.shadow(it));
