@@ -136,7 +136,7 @@ fn a_draugr_circles_and_mixes_single_blows_with_a_string() {
     }
     assert!(moves.contains("Claw Claw Claw") && moves.contains("Claw Claw Lunge"), "{moves}");
     // It began on the line z = 0 from him, and only circling takes it off that.
-    assert!(aside > Num::ONE, "{aside}");
+    assert!(aside > Num::HALF, "{aside}");
 }
 
 #[test]

@@ -71,9 +71,11 @@ fn a_wall_hides_others_but_is_cut_away_before_the_player() {
 #[test]
 fn a_door_is_drawn_until_it_opens() {
     let mut screen = yard();
-    assert!(screen.count([false, false, true], 1.5) > 1000);
+    let shut = screen.count([false, false, true], 1.5);
     screen.step_holding(Key::J);
-    assert!(screen.count([false, false, true], 1.5) < 20);
+    // The figures have a little blue of their own.
+    let open = screen.count([false, false, true], 1.5);
+    assert!(shut > 1000 && open < shut / 10, "{shut}, {open}");
 }
 
 #[test]

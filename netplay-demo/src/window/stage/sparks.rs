@@ -24,7 +24,7 @@ enum SparkStyle {
 }
 
 /// Styles by keyword. A tag gets the first whose keyword it contains.
-const STYLES: [(&str, SparkStyle); 15] = [
+const STYLES: [(&str, SparkStyle); 16] = [
     ("Block", SparkStyle::Burst(theme::BLUE, 0.4)),
     ("Parry", SparkStyle::Burst(Color32::WHITE, 0.8)),
     ("Tech", SparkStyle::Burst(Color32::WHITE, 0.6)),
@@ -40,6 +40,7 @@ const STYLES: [(&str, SparkStyle); 15] = [
     ("Hurt", SparkStyle::Hit(0.8)),
     ("Swing", SparkStyle::Motion),
     ("Roll", SparkStyle::Motion),
+    ("Stagger", SparkStyle::Motion),
 ];
 
 fn style<G: Game>(view: View<'_, G>, spark: &Spark) -> SparkStyle {

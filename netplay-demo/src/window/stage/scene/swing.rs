@@ -98,7 +98,7 @@ impl Swing {
             }
             Path::Chop(end) => {
                 let pivot = UP * (end.x * 0.6);
-                pivot + (end - pivot).tipped(1.3 * (progress - 1.0) + 3.0 * progress.min(0.0))
+                pivot + (end - pivot).tipped(0.6 * (progress - 1.0) + 5.0 * progress.min(0.0))
             }
             Path::Thrust(end) => Point { x: end.x * (1.0 + 1.6 * progress.min(0.0)), ..end },
         }
