@@ -2,19 +2,24 @@
 
 use eframe::egui::{Align, Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use rollgas::math::Num;
+use rollgas::views::Item;
 use rollgas::{ActorView, Catalog, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, actors, labels, statuses};
+use super::{Stage, actors, is_isometric, labels, statuses};
 use crate::window::{sides, theme};
 
 /// A first bar narrower than this omits its value, which would overlap the name.
 const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
 
-/// Whether two players have the match to themselves.
+/// Whether two players have the match to themselves. Allies on a level each have their own screen.
 pub fn is_versus<G: Game>(view: View<'_, G>) -> bool {
     let is_seated = |it: &ActorView<'_, G>| it.life().is_some_and(|life| life.seat.is_some());
-    view.players().count() == 2 && view.actors().filter(is_seated).count() <= 2
+    let mut players = view.players();
+    let are_allies =
+        players.next().zip(players.next()).is_some_and(|(a, b)| !sides::are_enemies(a, b));
+    let is_shared = are_allies && is_isometric(view);
+    view.players().count() == 2 && view.actors().filter(is_seated).count() <= 2 && !is_shared
 }
 
 pub fn paint<G: Game>(canvas: &Canvas, stage: &Stage<'_, G>) {
@@ -73,7 +78,15 @@ fn card<'a, G: Game>(
         }
     }
 
-    if let Some(item) = actor.equipped() {
+    let has_slots = |it: &Item| {
+        catalog.rules().items.get(catalog.name(it.item)).is_some_and(|it| !it.slots.0.is_empty())
+    };
+    let worn = actor.items().filter(|it| it.equipped && has_slots(it));
+    let worn: Vec<_> = worn.map(|it| labels::title(catalog, it.item)).collect();
+    if !worn.is_empty() {
+        column.line(&worn.join(", "), 12.0, theme::TEXT);
+    }
+    if let Some(item) = actor.equipped().filter(|it| !has_slots(it)) {
         let rounds = [item.magazine, item.reserve].into_iter().flatten().map(|it| it.to_string());
         let (name, rounds) = (labels::title(catalog, item.item), rounds.collect::<Vec<_>>());
         column.line(&format!("{name}  {}", rounds.join(" / ")), 15.0, theme::TEXT);
@@ -81,7 +94,9 @@ fn card<'a, G: Game>(
             column.line(&format!("Reloading {:.0}%", progress.to_f32() * 100.0), 12.0, theme::GOLD);
         }
     } else if !actor.is_dead() {
-        for (tag, count) in actor.stats().take(4) {
+        let is_of_item =
+            |name| catalog.rules().items.values().any(|it| it.stats.contains_key(name));
+        for (tag, count) in actor.stats().filter(|it| !is_of_item(catalog.name(it.0))).take(4) {
             column.line(
                 &format!("{} {count}", labels::words(catalog.name(tag))),
                 12.0,
