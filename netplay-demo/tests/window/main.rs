@@ -10,7 +10,7 @@ mod training;
 
 use clap::Parser;
 use eframe::egui::accesskit::Role;
-use eframe::egui::{Key, Modifiers, Shape};
+use eframe::egui::{Key, Modifiers, Shape, Vec2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use netplay_demo::{Window, WindowOptions};
@@ -29,10 +29,10 @@ impl Screen {
     }
 
     fn of(window: Window) -> Self {
-        Self::sized(window, [1280.0, 760.0])
+        Self::sized(window, vec2(1280.0, 760.0))
     }
 
-    fn sized(window: Window, size: [f32; 2]) -> Self {
+    fn sized(window: Window, size: Vec2) -> Self {
         let builder = Harness::builder().with_size(size).with_step_dt(0.25);
         let show = |ui: &mut eframe::egui::Ui, window: &mut Window| {
             window.advance(ui.ctx());

@@ -1,5 +1,11 @@
 //! The isometric view of a level, judged by its pixels. `level.toml` sets the scene.
 
+#![expect(
+    clippy::float_arithmetic,
+    clippy::disallowed_types,
+    reason = "floats only judge a picture"
+)]
+
 use eframe::egui::{Color32, ImageData};
 
 use super::*;
@@ -10,7 +16,7 @@ const GOLD: Color32 = Color32::from_rgb(0xff, 0xd1, 0x66);
 /// A paused window. It is small, since a debug build draws slowly.
 fn open(game: &str, mode: &str, frame: &str) -> Screen {
     let arguments = ["window", "--game", game, "--mode", mode, "--view", "play", "--frame", frame];
-    Screen::sized(Window::new(&WindowOptions::parse_from(arguments)).unwrap(), [640.0, 560.0])
+    Screen::sized(Window::new(&WindowOptions::parse_from(arguments)).unwrap(), vec2(640.0, 560.0))
 }
 
 impl Screen {
