@@ -7,7 +7,7 @@ use rollgas::math::{Angle, Num};
 use rollgas::rules::{Body, Faces, Rules};
 use rollgas::{ActorView, ButtonId, Catalog, Game, Pad, Player, View};
 
-use super::{sessions, sides, stage};
+use super::{sessions, sides, space};
 
 /// One person's keys.
 pub struct Keys {
@@ -82,7 +82,7 @@ impl Controls {
     /// Reads the pad of each of `people` for this tick. A lone player may use the arrow keys too.
     pub fn take<G: Game>(&mut self, view: View<'_, G>, people: &[Player]) -> Vec<(Player, Pad)> {
         let tapped = std::mem::take(&mut self.tapped);
-        let is_isometric = stage::is_isometric(view);
+        let is_isometric = space::is_isometric(view);
         let is_down = |key: &Key| self.down.contains(key) || tapped.contains(key);
         let pads = people.iter().zip(&KEYS).enumerate().map(|(seat, (&player, keys))| {
             let [left, right, down, up] = std::array::from_fn(|way| {
@@ -100,8 +100,9 @@ impl Controls {
             }
             #[cfg(feature = "gamepads")]
             {
-                self.gamepads.add(seat, buttons(view.catalog()), is_isometric, &mut pad);
-                let turned = |way| if is_isometric { stage::along_ground(way) } else { way };
+                let hold = |pad, keys| directions(pad, keys, is_isometric);
+                self.gamepads.add(seat, buttons(view.catalog()), hold, &mut pad);
+                let turned = |way| if is_isometric { space::along_ground(way) } else { way };
                 pad.aim_yaw = self.gamepads.aim(seat).map(turned).map_or(pad.aim_yaw, angle_of);
             }
             (player, if is_isometric { as_on_screen(view, player, pad) } else { pad })
@@ -111,7 +112,7 @@ impl Controls {
 }
 
 /// Holds the keys for left, right, down and up. An isometric view must turn them, so it takes a stick.
-pub fn directions(pad: Pad, [left, right, down, up]: [bool; 4], is_isometric: bool) -> Pad {
+fn directions(pad: Pad, [left, right, down, up]: [bool; 4], is_isometric: bool) -> Pad {
     let axis = |less, more| 127 * (i8::from(more) - i8::from(less));
     match is_isometric {
         true => pad.stick(axis(left, right), axis(down, up)),
@@ -125,12 +126,12 @@ fn as_on_screen<G: Game>(view: View<'_, G>, player: Player, mut pad: Pad) -> Pad
     if actor.and_then(|it| sessions::body_rules(catalog, it)).is_some_and(|it| it.stick_follows_aim)
     {
         if !aims(catalog.rules()) {
-            pad.aim_yaw = angle_of(stage::along_ground(Vec2::Y));
+            pad.aim_yaw = angle_of(space::along_ground(Vec2::Y));
         }
         return pad;
     }
     let stick = Vec2::from(pad.axes().map(Num::to_f32));
-    let way = stage::along_ground(stick / stick.length().max(1.0)) * 127.0;
+    let way = space::along_ground(stick / stick.length().max(1.0)) * 127.0;
     pad.stick(way.x.round() as i8, way.y.round() as i8)
 }
 

@@ -52,12 +52,12 @@ impl Gamepads {
         self.select && !BUTTONS.iter().take(buttons).any(|&it| it == Button::Select)
     }
 
-    /// Adds the buttons and movement held on `seat`'s gamepad to `pad`.
+    /// Adds the buttons and movement held on `seat`'s gamepad to `pad`. `hold` adds direction keys.
     pub fn add(
         &self,
         seat: usize,
         buttons: impl Iterator<Item = ButtonId>,
-        is_isometric: bool,
+        hold: impl Fn(Pad, [bool; 4]) -> Pad,
         pad: &mut Pad,
     ) {
         let Some(gamepad) = self.gamepad(seat) else { return };
@@ -67,7 +67,7 @@ impl Gamepads {
         let dpad = [Button::DPadLeft, Button::DPadRight, Button::DPadDown, Button::DPadUp];
         let dpad = dpad.map(|it| gamepad.is_pressed(it));
         if dpad.contains(&true) {
-            *pad = super::controls::directions(*pad, dpad, is_isometric);
+            *pad = hold(*pad, dpad);
         }
         if let Some(walk) = stick(&gamepad, Axis::LeftStickX, Axis::LeftStickY) {
             let [x, y] = [walk.x, walk.y].map(|it| ((it * STEPS).round() / STEPS * 127.0) as i8);

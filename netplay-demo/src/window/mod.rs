@@ -14,6 +14,7 @@ mod peer_form;
 mod runner;
 mod sessions;
 mod sides;
+mod space;
 mod stage;
 mod theme;
 mod views;

@@ -9,7 +9,7 @@ use rollgas::{Game, View};
 
 use super::actors;
 use super::canvas::Canvas;
-use super::space::{self, Point, UP};
+use crate::window::space::{self, Point, UP};
 use crate::window::theme;
 
 pub fn shape(canvas: &Canvas, shape: Shape, colour: Color32, opacity: f32) {

@@ -7,7 +7,7 @@ use rollgas::math::{Angle, Num, Vec3};
 use rollgas::views::Body;
 use rollgas::{Game, Player, View};
 
-use super::space::{self, CAMERA, Point, UP};
+use crate::window::space::{self, CAMERA, Point, UP};
 use crate::window::theme;
 
 /// An arena that would be drawn smaller than this, in points a metre, scrolls instead.

@@ -6,8 +6,8 @@ use rollgas::views::Item;
 use rollgas::{ActorView, Catalog, Game, View};
 
 use super::canvas::Canvas;
-use super::{Stage, actors, is_isometric, labels, statuses};
-use crate::window::{sides, theme};
+use super::{Stage, actors, labels, statuses};
+use crate::window::{sides, space, theme};
 
 /// A first bar narrower than this omits its value, which would overlap the name.
 const MIN_WIDTH_FOR_VALUE: f32 = 150.0;
@@ -18,7 +18,7 @@ pub fn is_versus<G: Game>(view: View<'_, G>) -> bool {
     let mut players = view.players();
     let are_allies =
         players.next().zip(players.next()).is_some_and(|(a, b)| !sides::are_enemies(a, b));
-    let is_shared = are_allies && is_isometric(view);
+    let is_shared = are_allies && space::is_isometric(view);
     view.players().count() == 2 && view.actors().filter(is_seated).count() <= 2 && !is_shared
 }
 

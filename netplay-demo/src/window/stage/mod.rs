@@ -10,7 +10,6 @@ mod labels;
 mod scene;
 mod scenery;
 mod scoreboard;
-mod space;
 mod sparks;
 mod statuses;
 mod tile;
@@ -24,10 +23,9 @@ pub use self::ability_bar::{AbilityBar, places};
 use self::canvas::Canvas;
 pub use self::labels::{name, words};
 use self::scene::Scene;
-pub use self::scene::is_isometric;
-pub use self::space::along_ground;
 use super::controls::Pointer;
 use super::sessions::Sparks;
+use super::space::is_isometric;
 use super::theme;
 
 /// A simulation to paint, with the display options.

@@ -7,9 +7,9 @@ use rollgas::{ActorView, Game, View};
 
 use super::actors::DrawnActor;
 use super::canvas::Canvas;
+use super::labels;
 use super::tile::Tile;
-use super::{labels, space};
-use crate::window::{sides, theme};
+use crate::window::{sides, space, theme};
 
 /// The most statuses shown for one actor.
 const MAX_SHOWN: usize = 6;

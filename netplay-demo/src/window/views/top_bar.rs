@@ -6,7 +6,7 @@ use eframe::egui::{
 use rollgas::Game;
 
 use crate::window::sessions::Session;
-use crate::window::{Tab, Window, stage, theme};
+use crate::window::{Tab, Window, space, theme};
 
 /// In a narrower window the bar takes two lines.
 const ONE_LINE: f32 = 1220.0;
@@ -45,7 +45,7 @@ pub fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 }
 
 fn has_scene<G: Game>(window: &Window<G>) -> bool {
-    window.simulation().is_some_and(|it| stage::is_isometric(it.view()))
+    window.simulation().is_some_and(|it| space::is_isometric(it.view()))
 }
 
 fn switches<G: Game>(window: &mut Window<G>, ui: &mut Ui) {

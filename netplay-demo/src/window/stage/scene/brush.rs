@@ -9,7 +9,7 @@ use super::model::{Lamp, Limb, Model};
 use super::picture::{Picture, channels, pixel};
 use super::raster;
 use super::terrain::{Face, Terrain};
-use crate::window::stage::space::{CAMERA, Point, UP, xyz};
+use crate::window::space::{CAMERA, Point, UP, xyz};
 
 /// How much light a shadow takes away.
 const SHADOW: f32 = 0.38;

@@ -6,7 +6,7 @@ use super::picture::{Picture, Viewport};
 use super::raster;
 use super::shades::Shades;
 use super::terrain::Terrain;
-use crate::window::stage::space::{AWAY, CAMERA, Point, UP, xyz};
+use crate::window::space::{AWAY, CAMERA, Point, UP, xyz};
 
 /// The hole's radius in metres, and what is added to it indoors.
 const RADIUS: [f32; 2] = [3.6, 3.4];

@@ -7,8 +7,8 @@ use rollgas::rules::{BodyBox, Value};
 use super::model::{BONE, BRONZE, IRON, Model, STEEL, WOOD};
 use super::outfit::{Outfit, Part};
 use super::pose::{ARM, LEFT, Pose, RIGHT};
+use crate::window::space::{Point, UP, radians, xyz};
 use crate::window::stage::actors::DrawnActor;
-use crate::window::stage::space::{Point, UP, radians, xyz};
 use crate::window::theme;
 
 const SKIN: Color32 = Color32::from_rgb(238, 190, 156);

@@ -4,7 +4,7 @@ use eframe::egui::{Pos2, Rect};
 
 use super::materials::random;
 use super::raster;
-use crate::window::stage::space::{Axes, Point, UP, xyz};
+use crate::window::space::{Axes, Point, UP, xyz};
 
 /// The way to the sun. It is to the camera's right, so shadows fall where they can be seen.
 pub const SUN: Point = xyz(0.42, 0.7, -0.5776);

@@ -4,9 +4,9 @@ use eframe::egui::{Align2, Color32, Mesh, Rect, Vec2, vec2};
 use rollgas::{ActorView, Game, View};
 
 use super::swing::Swing;
+use crate::window::space::{Point, UP, radians};
 use crate::window::stage::actors::{self, DrawnActor};
 use crate::window::stage::canvas::Canvas;
-use crate::window::stage::space::{Point, UP, radians};
 use crate::window::stage::{hud, labels, statuses};
 use crate::window::theme;
 

@@ -1,6 +1,6 @@
 //! How each surface looks. A word in its tag picks the colour and the pattern.
 
-use crate::window::stage::space::{Point, xyz};
+use crate::window::space::{Point, xyz};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pattern {

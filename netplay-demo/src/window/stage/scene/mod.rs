@@ -41,19 +41,14 @@ use self::terrain::Terrain;
 use self::tiles::Tiles;
 use super::actors::DrawnActor;
 use super::canvas::Canvas;
-use super::space::{Point, UP};
 use super::{Stage, statuses};
+use crate::window::space::{Point, UP};
 use crate::window::{sides, theme};
 
 /// The most pixels that are drawn. A larger stage stretches them.
 const MAX_PIXELS: f32 = 2.4e6;
 /// Enemies within this many metres of the player show through walls.
 const SENSED: f32 = 7.0;
-
-/// Whether a match is drawn as a scene, and not from the side or from above.
-pub fn is_isometric<G: Game>(view: View<'_, G>) -> bool {
-    view.level().is_some() && !view.catalog().rules().combat.side_on
-}
 
 /// What one stage keeps from frame to frame.
 pub struct Scene {

@@ -3,7 +3,7 @@
 use eframe::egui::Color32;
 
 use super::terrain::halves;
-use crate::window::stage::space::{BOX_SIDES, Point, UP, box_corners};
+use crate::window::space::{BOX_SIDES, Point, UP, box_corners};
 
 pub const STEEL: Color32 = Color32::from_rgb(205, 214, 226);
 pub const IRON: Color32 = Color32::from_rgb(112, 118, 132);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use eframe::egui::{Color32, Rect, Vec2, pos2};
 
 use super::raster;
-use crate::window::stage::space::{CAMERA, Point, xyz};
+use crate::window::space::{CAMERA, Point, xyz};
 
 /// A rectangle of the camera's endless plane of pixels, whose origin is the world's.
 #[derive(Clone, Copy, PartialEq)]

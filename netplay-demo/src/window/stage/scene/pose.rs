@@ -7,8 +7,8 @@ use rollgas::{Game, View};
 
 use super::swing::Swing;
 use crate::window::sessions;
+use crate::window::space::{Point, UP, radians, xyz};
 use crate::window::stage::actors::DrawnActor;
-use crate::window::stage::space::{Point, UP, radians, xyz};
 
 pub const RIGHT: usize = 0;
 pub const LEFT: usize = 1;

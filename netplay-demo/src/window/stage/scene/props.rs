@@ -8,8 +8,8 @@ use rollgas::{Game, View};
 
 use super::materials::random;
 use super::model::{BRONZE, IRON, Lamp, Model, STEEL, WOOD};
+use crate::window::space::{Point, UP, radians, xyz};
 use crate::window::stage::actors::{self, DrawnActor};
-use crate::window::stage::space::{Point, UP, radians, xyz};
 use crate::window::theme;
 
 const FLAME: [Color32; 2] = [Color32::from_rgb(255, 232, 150), Color32::from_rgb(240, 84, 30)];

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use eframe::egui::Rect;
 
-use crate::window::stage::space::Point;
+use crate::window::space::Point;
 
 /// The pixels of a row or a column whose centres lie between two edges.
 pub fn between(from: f32, to: f32, size: usize) -> Range<usize> {

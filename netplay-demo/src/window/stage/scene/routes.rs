@@ -7,9 +7,9 @@ use super::brush::Brush;
 use super::model::Limb;
 use super::raster;
 use super::terrain::halves;
+use crate::window::space::{CAMERA, Point, UP};
 use crate::window::stage::actors::DrawnActor;
 use crate::window::stage::canvas::Canvas;
-use crate::window::stage::space::{CAMERA, Point, UP};
 use crate::window::theme;
 
 /// A navmesh is drawn this far above its polygons, which only roughly follow stairs.

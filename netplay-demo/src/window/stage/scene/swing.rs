@@ -6,7 +6,7 @@ use rollgas::rules::{Hit, Section, Shape, Value};
 use rollgas::views::Animation;
 
 use crate::window::sessions;
-use crate::window::stage::space::{Point, UP, xyz};
+use crate::window::space::{Point, UP, xyz};
 
 /// The blade starts to move this many frames before its hit is active.
 const LEAD: f32 = 3.0;

@@ -10,7 +10,7 @@ use super::light::{self, Light};
 use super::materials::{self, Material};
 use super::picture::pixel;
 use super::raster;
-use crate::window::stage::space::{BOX_SIDES, CAMERA, Point, box_corners, xyz};
+use crate::window::space::{BOX_SIDES, CAMERA, Point, box_corners, xyz};
 
 /// Cliffs fade out over this many metres below the lowest floor.
 const ABYSS: f32 = 5.0;

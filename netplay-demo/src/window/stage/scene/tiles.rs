@@ -7,7 +7,7 @@ use eframe::egui::Color32;
 use super::picture::{Picture, Viewport};
 use super::raster;
 use super::terrain::{Face, Terrain};
-use crate::window::stage::space::xyz;
+use crate::window::space::xyz;
 
 /// A tile's side in pixels.
 const SIDE: usize = 64;

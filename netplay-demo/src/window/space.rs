@@ -5,6 +5,7 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 use eframe::egui::{Vec2, vec2};
 use rollgas::math::{Angle, Num, Vec3};
+use rollgas::{Game, View};
 
 /// A point or a direction, in metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +55,11 @@ impl Axes {
     pub fn world(&self, at: Point) -> Point {
         self.right * at.x + self.up * at.y + self.ahead * at.z
     }
+}
+
+/// Whether a match is drawn as a scene, and not from the side or from above.
+pub fn is_isometric<G: Game>(view: View<'_, G>) -> bool {
+    view.level().is_some() && !view.catalog().rules().combat.side_on
 }
 
 /// The x and z of the world that a stick means, when up on the stick is up the screen.
