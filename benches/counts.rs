@@ -4,15 +4,16 @@
 use std::process::Command;
 
 use crate::peer::{DEPTH, Peer};
-use crate::{matches, ours};
+use crate::{matches, ours, scenery};
 
-pub const CASES: [&str; 8] = [
+pub const CASES: [&str; 9] = [
     "workload-2",
     "workload-64",
     "workload-1024",
     "idle-1024",
     "duel",
     "viking",
+    "keep",
     "gunfight",
     "horde-1000",
 ];
@@ -31,10 +32,16 @@ pub fn play(case: &str) -> Result<(), String> {
         "idle-1024" => (Box::new(ours::idle(1024)), DEPTH, 20),
         "duel" => (Box::new(matches::duel().peer()), DEPTH, 3600 - DEPTH),
         "viking" => (Box::new(matches::viking().peer()), DEPTH, 600 - DEPTH),
+        "keep" => (Box::new(matches::keep().peer()), DEPTH, 150),
         "gunfight" => (Box::new(matches::gunfight().peer()), DEPTH, 600 - DEPTH),
         "horde-1000" => (Box::new(matches::horde(1000)), DEPTH, 20),
-        // Too slow to pin.
+        // These are not pinned.
         "horde-10000" => (Box::new(matches::horde(10_000)), DEPTH, 20),
+        "keep-finer" => (Box::new(matches::keep_with(scenery::finer_keep).peer()), DEPTH, 150),
+        "no-walls" | "far-walls" => {
+            let count = if case == "no-walls" { 0 } else { 4096 };
+            (Box::new(matches::viking_with(|it| scenery::far_walls(it, count)).peer()), DEPTH, 150)
+        }
         _ => return Err(format!("there is no case `{case}`; there are {CASES:?}")),
     };
     peer.play(warm_up);

@@ -10,6 +10,7 @@ mod matches;
 mod ours;
 pub mod parts;
 pub mod peer;
+mod scenery;
 mod table;
 pub mod workload;
 

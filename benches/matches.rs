@@ -47,22 +47,60 @@ pub fn duel() -> Match {
     Match::of_bots(begin(built_in("duel"), Setup::players(2)), 3600)
 }
 
-/// Ten seconds of a `viking` raid with 4 bots and 50 enemies, in a ring of 20 m. Nobody can die.
+/// Ten seconds of a `viking` raid with 4 bots and 50 enemies, on a bare floor of 20 m. Nobody can die.
 pub fn viking() -> Match {
+    viking_with(|_| {})
+}
+
+pub fn viking_with(edit: impl FnOnce(&mut Rules)) -> Match {
     let mut rules = built_in("viking");
-    rules.combat.arena = Some(ring(10));
+    (rules.combat.level, rules.combat.arena) = (None, Some(ring(10)));
+    edit(&mut rules);
     let mut sim = begin(rules, Setup::players(4).mode("Raid"));
     sim.step_with(&[], |world| {
-        let enemies = world.view().actors().filter(|it| it.team() == Some(Team(1))).count() as i32;
-        let draugr = Spawn::kind(id(world, "Draugr")).team(Team(1));
-        for index in enemies..50 {
-            let place = Vec3::new((4 + index % 5).into(), Num::ZERO, (index / 5 - 5).into());
-            world.spawn(draugr.at(place, Angle::HALF)).expect("there is room");
-        }
-        world.for_each_actor(make_immortal);
+        add_enemies(world, "Draugr", |index| [4 + index % 5, index / 5 - 5])
     });
     (0..240).for_each(|_| sim.step(&[]));
     Match::of_bots(sim, 600)
+}
+
+/// The same on the keep. The bots are in its yard, and the enemies that are added stand round them.
+pub fn keep() -> Match {
+    keep_with(|_| {})
+}
+
+pub fn keep_with(edit: impl FnOnce(&mut Rules)) -> Match {
+    let mut rules = built_in("viking");
+    edit(&mut rules);
+    let mut sim = begin(rules, Setup::players(4).mode("Keep"));
+    sim.step_with(&[], |world| {
+        let players: Vec<_> = world.view().players().map(|it| it.id()).collect();
+        for (index, player) in (0..).zip(players) {
+            world.place(
+                player,
+                Vec3::new((-1 + index % 2).into(), Num::ZERO, (index / 2 - 11).into()),
+                Angle::ZERO,
+            );
+        }
+        add_enemies(world, "KeepDraugr", |index| [2 + index % 6, index / 6 - 15]);
+    });
+    (0..240).for_each(|_| sim.step(&[]));
+    let fighting =
+        sim.view().actors().filter(|it| it.body().is_some_and(|it| it.lock.is_some())).count();
+    assert!(fighting >= 40, "only {fighting} enemies have found the players");
+    Match::of_bots(sim, 600)
+}
+
+/// Makes the enemies up to 50, each at its x and z, and makes everyone immortal.
+fn add_enemies(world: &mut World<'_>, kind: &str, place: impl Fn(i32) -> [i32; 2]) {
+    let enemies = world.view().actors().filter(|it| it.team() == Some(Team(1))).count() as i32;
+    let spawn = Spawn::kind(id(world, kind)).team(Team(1));
+    for [x, z] in (enemies..50).map(place) {
+        world
+            .spawn(spawn.at(Vec3::new(x.into(), Num::ZERO, z.into()), Angle::HALF))
+            .expect("there is room");
+    }
+    world.for_each_actor(make_immortal);
 }
 
 /// Ten seconds of `deathmatch` in which 8 players in a ring strafe and fire rifles that never run dry.

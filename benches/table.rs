@@ -15,7 +15,7 @@ use crate::flat::Flat;
 use crate::matches::{self, Match};
 use crate::peer::{DEPTH, Peer};
 use crate::workload::WorkloadPeer;
-use crate::{PeerFactory, counts, ours};
+use crate::{PeerFactory, counts, ours, scenery};
 
 /// Frames to play before timing, by which the numbers of effects and cooldowns have levelled off.
 const WARM_UP_FRAMES: u32 = 600;
@@ -56,16 +56,21 @@ pub fn print(bevy: Option<PeerFactory>) {
     let [catalog, limits] = ten_times_the_rules();
     within("Ten times the catalog", 1.2, &[catalog]);
     within("Ten times the `[limits]`", 1.2, &[limits]);
+    let [wider, finer, walls] = larger_levels();
+    within("Ten times the triangles: a wider keep, and a finer one", 1.3, &[wider, finer]);
+    within("4,096 `walls` away from the fight, over none", 1.5, &[walls]);
 
     let games = [
         ("`duel`", matches::duel()),
         ("`viking`, 4 players and 50 enemies", matches::viking()),
+        ("The same on the keep", matches::keep()),
         ("`deathmatch`, 8 rifles firing", matches::gunfight()),
     ];
     let reports = games.each_ref().map(|(_, it)| bench_match(&it.start, &it.log).expect("long"));
     at_most("`duel`: instructions in a rollback frame", 200_000, counts::count("duel"));
     at_most("`duel`: bytes in its largest snapshot", 5120, Ok(reports[0].snapshot_bytes as u64));
     at_most("`viking`: instructions in a rollback frame", 3_000_000, counts::count("viking"));
+    at_most("The same on the keep", 6_000_000, counts::count("keep"));
 
     println!("\n| Match | Step, µs | Rollback frame, µs | The worst one, µs | Snapshot, bytes |");
     println!("|---|--:|--:|--:|--:|");
@@ -157,6 +162,23 @@ fn ten_times_the_rules() -> [Figure; 2] {
     games.iter_mut().for_each(|game| game.play(WARM_UP_FRAMES));
     let times = best_times(3, ROUNDS, runs, |game| games[game].rollback_frame());
     [times[1] / times[0], times[2] / times[0]]
+}
+
+/// Times the rollback frames of whole matches, since their frames differ.
+fn larger_levels() -> [Figure; 3] {
+    let games = [
+        matches::keep(),
+        matches::keep_with(scenery::wider_keep),
+        matches::keep_with(scenery::finer_keep),
+        matches::viking_with(|it| scenery::far_walls(it, 0)),
+        matches::viking_with(|it| scenery::far_walls(it, 4096)),
+    ];
+    let times = best_times(games.len(), 5, 1, |game| {
+        let mut peer = games[game].peer();
+        peer.play(DEPTH);
+        (DEPTH..600).for_each(|_| peer.rollback_frame());
+    });
+    [times[1] / times[0], times[2] / times[0], times[4] / times[3]]
 }
 
 /// The rules, with nine more of each tag, attribute, effect and ability, which nobody has.

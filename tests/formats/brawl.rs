@@ -4,7 +4,7 @@ use rollgas::math::{Angle, Num, RandomStream, Vec3};
 use rollgas::*;
 
 /// Each game, with a mode and a number of players.
-pub const MATCHES: [(&str, &str, u8); 7] = [
+pub const MATCHES: [(&str, &str, u8); 8] = [
     ("duel", "Versus", 2),
     ("viking", "Brawl", 4),
     ("viking", "Raid", 2),
@@ -12,6 +12,7 @@ pub const MATCHES: [(&str, &str, u8); 7] = [
     ("deathmatch", "FreeForAll", 8),
     ("heroes", "Skirmish", 4),
     ("duel", "Tag", 2),
+    ("viking", "Keep", 4),
 ];
 
 /// Everyone makes for the nearest enemy and tries buttons.
