@@ -20,12 +20,22 @@ pub struct Judge(TriMesh);
 impl Judge {
     pub fn new(stage: &Stage) -> Self {
         let (vertices, triangles) = stage.mesh();
-        Self(TriMesh::new(vertices.into_iter().map(Vector::from_array).collect(), triangles).unwrap())
+        Self(
+            TriMesh::new(vertices.into_iter().map(Vector::from_array).collect(), triangles)
+                .unwrap(),
+        )
     }
 
     fn touches(&self, feet: Vec3, margin: f64) -> bool {
         let shape = Cylinder::new(HEIGHT / 2.0 + margin, RADIUS + margin);
-        query::intersection_test(&Pose::IDENTITY, &self.0, &Pose::from_translation(middle(feet)), &shape).unwrap().intersecting
+        query::intersection_test(
+            &Pose::IDENTITY,
+            &self.0,
+            &Pose::from_translation(middle(feet)),
+            &shape,
+        )
+        .unwrap()
+        .intersecting
     }
 
     pub fn is_inside(&self, feet: Vec3) -> bool {
@@ -38,6 +48,7 @@ impl Judge {
 
     /// Whether a body's middle has gone through a triangle.
     pub fn has_crossed(&self, from: Vec3, to: Vec3) -> bool {
-        from != to && self.0.intersects_local_ray(&Ray::new(middle(from), middle(to) - middle(from)), 1.0)
+        from != to
+            && self.0.intersects_local_ray(&Ray::new(middle(from), middle(to) - middle(from)), 1.0)
     }
 }

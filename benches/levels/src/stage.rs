@@ -48,7 +48,8 @@ impl Stage {
     /// The vertices and the triangles, from the text of the rules and not from what we baked.
     pub fn mesh(&self) -> (Vec<[f64; 3]>, Vec<[u32; 3]>) {
         let level = self.catalog.rules().levels.values().next().expect("there is a level");
-        let numbers: Vec<_> = level.vertices.split_whitespace().map(|it| it.parse().unwrap()).collect();
+        let numbers: Vec<_> =
+            level.vertices.split_whitespace().map(|it| it.parse().unwrap()).collect();
         let corners = level.meshes.iter().flat_map(|it| it.triangles.split_whitespace());
         let corners: Vec<_> = corners.map(|it| it.parse().unwrap()).collect();
         (numbers.as_chunks().0.to_vec(), corners.as_chunks().0.to_vec())

@@ -46,7 +46,8 @@ fn float(point: Vec3) -> Vector {
 
 fn world(stage: &Stage) -> PhysicsWorld {
     let ((vertices, triangles), mut world) = (stage.mesh(), PhysicsWorld::new());
-    let vertices = vertices.into_iter().map(|it| Vector::from_array(it.map(|it| it as f32))).collect();
+    let vertices =
+        vertices.into_iter().map(|it| Vector::from_array(it.map(|it| it as f32))).collect();
     world.insert_collider(ColliderBuilder::trimesh(vertices, triangles).unwrap(), None);
     world.step();
     world
@@ -84,8 +85,7 @@ pub fn print(stage: &Stage, count: u32) -> bool {
     };
     let (radius, half) = (RADIUS as f32, HEIGHT as f32 / 2.0);
     // A capsule is the usual shape for Rapier, and its fastest. It keeps its gap inside our cylinder.
-    let (capsule, queries) =
-        (Capsule::new_y(half - radius, radius - gap), world.query_pipeline());
+    let (capsule, queries) = (Capsule::new_y(half - radius, radius - gap), world.query_pipeline());
     let mut best = [Duration::MAX; 2];
     for _ in 0..ROUNDS {
         let ours = time(|| {

@@ -84,7 +84,16 @@ impl Terrain<'_> {
         let reach = walker.radius + across + MILLIMETRE;
         let bounds =
             Bounds::column(feet.into(), reach, bottom - climb, top + walker.height + climb);
-        let nearby = Some(Nearby::new(self, bounds)).filter(|it| !it.is_empty())?;
+        let nearby = &mut Nearby::empty(self, bounds);
+        nearby.gather();
+        (!nearby.is_empty()).then_some(())?;
+        if is_grounded
+            && by.y == Num::ZERO
+            && across <= STEP_LENGTH
+            && let Some(stand) = nearby.cross_open_floor(walker, feet, by.into())
+        {
+            return Some(stand);
+        }
         let mut steepest = Num::ZERO;
         if across > Num::ZERO {
             nearby.search(&bounds, &mut |it| {
@@ -115,8 +124,21 @@ impl Terrain<'_> {
     }
 }
 
+impl Nearby<'_> {
+    /// Most moves are one step over a level floor with nothing on it, and need no sweep.
+    #[inline]
+    fn cross_open_floor(&self, walker: &Walker, feet: Vec3, by: Flat) -> Option<Stand> {
+        let mut solids = self.listed()?;
+        solids.clone().all(|it| it.bounds.max.y <= feet.y).then_some(())?;
+        let centre = self.terrain.geometry.fence_in(Flat::from(feet) + by, walker.radius);
+        let floor = solids
+            .find(|it| it.bounds.max.y == feet.y && it.slope() == Num::ZERO && it.covers(centre))?;
+        Some(Stand { feet: centre.at_height(feet.y), is_grounded: true, surface: floor.surface })
+    }
+}
+
 struct Controller<'a> {
-    nearby: Nearby<'a>,
+    nearby: &'a Nearby<'a>,
     walker: &'a Walker,
     /// The steepest ground nearby that the body can walk on.
     steepest: Num,

@@ -120,7 +120,8 @@ impl Terrain<'_> {
     /// Whether a body can stand where it rests at height `y`.
     pub fn bears(self, walker: &Walker, centre: Flat, y: Num) -> bool {
         let (bottom, top) = (y - walker.step_height - ROUNDING, y + ROUNDING);
-        let nearby = Nearby::new(self, Bounds::column(centre, walker.radius, bottom, top));
+        let mut nearby = Nearby::empty(self, Bounds::column(centre, walker.radius, bottom, top));
+        nearby.gather();
         let ground = nearby.ground(walker, centre, Heights { bottom, knees: y, head: top, top });
         ground.rest >= y - ROUNDING && nearby.bears(walker, centre, &ground)
     }

@@ -36,7 +36,7 @@ pub(crate) struct Geometry {
     tree: Tree,
     /// The box round all the solids, and round those that are doors.
     pub bounds: Option<Bounds>,
-    doors: Option<Bounds>,
+    pub doors: Option<Bounds>,
 }
 
 impl Geometry {
@@ -54,11 +54,6 @@ impl Geometry {
     #[inline]
     pub fn solids(&self) -> &[Solid] {
         &self.solids
-    }
-
-    #[inline]
-    pub fn has_doors(&self) -> bool {
-        self.doors.is_some()
     }
 
     /// The nearest place at which a disc is inside the arena.
@@ -108,7 +103,7 @@ pub(crate) struct Terrain<'a> {
 }
 
 impl<'a> Terrain<'a> {
-    #[inline]
+    #[inline(always)]
     fn solid(self, index: usize, bounds: &Bounds) -> Option<&'a Solid> {
         let solid = &self.geometry.solids[index];
         (solid.bounds.overlaps(bounds)

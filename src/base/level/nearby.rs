@@ -14,14 +14,25 @@ pub(super) struct Nearby<'a> {
 }
 
 impl<'a> Nearby<'a> {
+    /// It is large, so it is made empty and filled where it lies.
+    #[inline(always)]
+    pub fn empty(terrain: Terrain<'a>, bounds: Bounds) -> Self {
+        Self { terrain, bounds, solids: [None; _], count: 0 }
+    }
+
     #[inline]
-    pub fn new(terrain: Terrain<'a>, bounds: Bounds) -> Self {
-        let mut nearby = Self { terrain, bounds, solids: [None; _], count: 0 };
-        terrain.search(&bounds, |solid| {
-            nearby.solids.get_mut(nearby.count).into_iter().for_each(|it| *it = Some(solid));
-            nearby.count += 1;
+    pub fn gather(&mut self) {
+        let Self { terrain, bounds, solids, count } = self;
+        terrain.search(bounds, |solid| {
+            solids.get_mut(*count).into_iter().for_each(|it| *it = Some(solid));
+            *count += 1;
         });
-        nearby
+    }
+
+    /// The solids, unless they are too many to list.
+    #[inline]
+    pub fn listed(&self) -> Option<impl Iterator<Item = &'a Solid> + Clone> {
+        Some(self.solids.get(..self.count)?.iter().flatten().copied())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -31,13 +42,9 @@ impl<'a> Nearby<'a> {
     /// Visits each solid whose box overlaps `bounds`, which may reach past those of the move.
     #[inline]
     pub fn search(&self, bounds: &Bounds, visit: &mut dyn FnMut(&'a Solid)) {
-        match self.solids.get(..self.count).filter(|_| self.bounds.contains(bounds)) {
+        match self.listed().filter(|_| self.bounds.contains(bounds)) {
             Some(solids) if self.terrain.surroundings.allows(SOLID_WORK * self.count) => {
-                solids
-                    .iter()
-                    .flatten()
-                    .filter(|it| it.bounds.overlaps(bounds))
-                    .for_each(|it| visit(it));
+                solids.filter(|it| it.bounds.overlaps(bounds)).for_each(visit);
             }
             Some(_) => {}
             None => self.terrain.search(bounds, visit),

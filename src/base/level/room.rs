@@ -33,11 +33,7 @@ impl<'a> Terrain<'a> {
     /// Whether a door has shut on a cylinder.
     #[inline]
     pub fn is_in_door(self, shape: Cylinder) -> bool {
-        let top = shape.feet.y + shape.height;
-        self.geometry.doors.is_some_and(|doors| {
-            doors.overlaps(&Bounds::column(shape.feet.into(), shape.radius, shape.feet.y, top))
-                && self.overlap(shape, |it| it.open_tag.is_some()).is_some()
-        })
+        self.overlap(shape, |it| it.open_tag.is_some()).is_some()
     }
 
     /// A place near a cylinder's feet at which it is inside the arena and out of every solid, if

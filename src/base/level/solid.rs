@@ -58,6 +58,7 @@ impl Solid {
     }
 
     /// Whether a point is above or below the solid.
+    #[inline]
     pub fn covers(&self, point: Flat) -> bool {
         self.bounds.contains_xz(point.at_height(Num::ZERO))
             && self.triangle.as_ref().is_none_or(|it| it.covers(point))

@@ -61,20 +61,28 @@ impl Triangle {
         Some(Self { corners, edges, normal, slope: (lean / normal.y).min(UPRIGHT), uphill })
     }
 
-    /// How far inside each edge's line a point is.
-    #[inline]
-    fn depths(&self, point: Flat) -> [Num; 3] {
-        [0, 1, 2].map(|it| self.edges[it].direction.cross(point - self.corners[it].into()))
+    /// How far inside an edge's line a point is.
+    #[inline(always)]
+    fn depth(&self, edge: usize, point: Flat) -> Num {
+        self.edges[edge].direction.cross(point - self.corners[edge].into())
     }
 
+    #[inline]
     pub fn covers(&self, point: Flat) -> bool {
-        self.slope < UPRIGHT && self.depths(point).iter().all(|it| *it >= Num::ZERO)
+        // Nothing is rounded, so one of two triangles covers each point of the edge that they share.
+        let wide = |a: Num, b: Num| i128::from(a.to_bits().wrapping_sub(b.to_bits()));
+        let is_inside = |from: &Vec3, to: &Vec3| {
+            wide(to.x, from.x) * wide(point.z, from.z) >= wide(to.z, from.z) * wide(point.x, from.x)
+        };
+        let [a, b, c] = &self.corners;
+        self.slope < UPRIGHT && is_inside(a, b) && is_inside(b, c) && is_inside(c, a)
     }
 
     /// The highest and lowest points within a disc lie on the disc's rim, or on an edge.
     #[inline]
     pub fn span(&self, centre: Flat, radius: Num, [bottom, top]: [Num; 2]) -> Option<Span> {
-        let (depths, has_face) = (self.depths(centre), self.slope < UPRIGHT);
+        let depths = [self.depth(0, centre), self.depth(1, centre), self.depth(2, centre)];
+        let has_face = self.slope < UPRIGHT;
         let least = depths[0].min(depths[1]).min(depths[2]);
         if least <= -radius {
             return None;

@@ -24,8 +24,10 @@ pub struct Stride {
 }
 
 impl Stride {
+    /// A stride that goes nowhere. Set its `walk` to ask a controller where a step would end.
     #[inline]
-    pub(crate) fn at(position: Vec3, facing: Angle) -> Self {
+    #[must_use]
+    pub fn at(position: Vec3, facing: Angle) -> Self {
         let still = Vec3::ZERO;
         Self {
             position,

@@ -7,7 +7,12 @@ use crate::base::math::{Num, Vec3};
 const SHIFT: u32 = 24;
 /// Coordinates are clamped to this many steps, so that their products fit in an `i64`.
 const FARTHEST: i64 = 1 << 29;
+const METRE: i64 = 1 << (32 - SHIFT);
 const LEAF: u32 = 1 << 31;
+/// How many cuts by each key are tried for a node.
+const BINS: usize = 8;
+/// Below this depth nodes are simply halved, so that no level can overflow the stack.
+const DEEPEST_CHOICE: u32 = 64;
 
 /// A [`Bounds`] in the tree's own steps.
 #[derive(Clone, Copy)]
@@ -18,7 +23,8 @@ pub(crate) struct Extent {
 
 #[inline]
 fn steps(point: Vec3) -> [i32; 3] {
-    [point.x, point.y, point.z].map(|it| (it.to_bits() >> SHIFT).clamp(-FARTHEST, FARTHEST) as i32)
+    let steps = |it: Num| (it.to_bits() >> SHIFT).clamp(-FARTHEST, FARTHEST) as i32;
+    [steps(point.x), steps(point.y), steps(point.z)]
 }
 
 impl From<&Bounds> for Extent {
@@ -29,31 +35,96 @@ impl From<&Bounds> for Extent {
 }
 
 impl Extent {
-    #[inline]
+    const EMPTY: Self = Self { min: [i32::MAX; 3], max: [i32::MIN; 3] };
+
+    #[inline(always)]
     fn overlaps(&self, other: &Self) -> bool {
-        [0, 2, 1].iter().all(|&it| self.min[it] <= other.max[it] && other.min[it] <= self.max[it])
+        let on =
+            |axis: usize| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis];
+        on(0) && on(2) && on(1)
     }
 
+    #[inline]
     fn union(self, other: Self) -> Self {
-        Self {
-            min: [0, 1, 2].map(|it| self.min[it].min(other.min[it])),
-            max: [0, 1, 2].map(|it| self.max[it].max(other.max[it])),
+        let (min, max) = (
+            |it: usize| self.min[it].min(other.min[it]),
+            |it: usize| self.max[it].max(other.max[it]),
+        );
+        Self { min: [min(0), min(1), min(2)], max: [max(0), max(1), max(2)] }
+    }
+
+    #[inline(always)]
+    fn size(&self, axis: usize) -> i64 {
+        i64::from(self.max[axis]) - i64::from(self.min[axis])
+    }
+
+    /// How likely a search is to look inside: half the surface, with a margin for a body's size.
+    fn exposure(&self) -> i128 {
+        let side = |axis| i128::from(self.size(axis) + METRE);
+        side(0) * (side(1) + side(2)) + side(1) * side(2)
+    }
+
+    /// What things may be sorted by: their middle on each axis, and their size.
+    #[inline]
+    fn key(&self, key: usize) -> i64 {
+        match key {
+            0..3 => i64::from(self.min[key]) + i64::from(self.max[key]),
+            _ => self.size(0) + self.size(1) + self.size(2),
         }
     }
 
-    /// Whether the endless line through two points passes through the box, or within rounding of it.
-    #[inline]
-    fn is_on_line(&self, from: [i32; 3], to: [i32; 3]) -> bool {
-        let part = |axis: usize| {
-            let [min, max, from, to] = [self.min, self.max, from, to].map(|it| i64::from(it[axis]));
-            (min + max - 2 * from, max - min + 6, to - from)
+    /// Whether an endless line passes through the box, or within rounding of it.
+    #[inline(always)]
+    fn is_on_line(&self, from: &[i64; 3], way: &[i64; 3]) -> bool {
+        let centre = |axis: usize| self.key(axis) - 2 * from[axis];
+        let on = |a: usize, b: usize| {
+            (centre(a) * way[b] - centre(b) * way[a]).abs()
+                <= (self.size(a) + 6) * way[b].abs() + (self.size(b) + 6) * way[a].abs()
         };
-        [(0, 2), (0, 1), (1, 2)].into_iter().all(|(a, b)| {
-            let ((centre_a, size_a, way_a), (centre_b, size_b, way_b)) = (part(a), part(b));
-            (centre_a * way_b - centre_b * way_a).abs()
-                <= size_a * way_b.abs() + size_b * way_a.abs()
-        })
+        on(0, 2) && on(0, 1) && on(1, 2)
     }
+}
+
+type Thing = (Extent, u32);
+
+/// The best cut by one key, by the surface area heuristic: its cost, and the key's value at the cut.
+fn best_cut(things: &[Thing], key: usize) -> Option<(i128, i64)> {
+    let values = things.iter().map(|it| it.0.key(key));
+    let (least, most) = (values.clone().min()?, values.max()?);
+    let shift = (most - least).checked_ilog2()?.saturating_sub(BINS.ilog2() - 1);
+    let mut bins = [(Extent::EMPTY, 0); BINS];
+    let join = |a: (Extent, i128), b: (Extent, i128)| (a.0.union(b.0), a.1 + b.1);
+    for (extent, _) in things {
+        let bin = &mut bins[((extent.key(key) - least) >> shift) as usize];
+        *bin = join(*bin, (*extent, 1));
+    }
+    let mut above = bins;
+    (1..BINS).rev().for_each(|it| above[it - 1] = join(above[it - 1], above[it]));
+    let (mut below, cost) = (bins[0], |(extent, count): (Extent, i128)| extent.exposure() * count);
+    let cuts = (1..BINS).filter(|&it| bins[it].1 > 0).map(|bin| {
+        let cut = (cost(below) + cost(above[bin]), least + ((bin as i64) << shift));
+        below = join(below, bins[bin]);
+        cut
+    });
+    cuts.min()
+}
+
+/// Moves the things of a node's first child to the front, and returns how many they are. Their
+/// order does not matter to this, so every platform builds the same tree.
+fn divide(things: &mut [Thing], depth: u32) -> usize {
+    let keys = if depth < DEEPEST_CHOICE && things.len() > 2 { 0..4 } else { 0..0 };
+    let Some((cut, key)) = keys.filter_map(|key| Some((best_cut(things, key)?, key))).min() else {
+        things.select_nth_unstable_by_key(things.len() / 2, |it| it.1);
+        return things.len() / 2;
+    };
+    let mut count = 0;
+    for index in 0..things.len() {
+        if things[index].0.key(key) < cut.1 {
+            things.swap(count, index);
+            count += 1;
+        }
+    }
+    count
 }
 
 struct Node {
@@ -70,27 +141,20 @@ impl Tree {
     pub fn new(things: impl Iterator<Item = Bounds>) -> Self {
         let mut things: Vec<_> = things.map(|it| Extent::from(&it)).zip(0..).collect();
         let mut tree = Self(Vec::with_capacity(2 * things.len()));
-        tree.grow(&mut things);
+        tree.grow(&mut things, 0);
         tree
     }
 
-    fn grow(&mut self, things: &mut [(Extent, u32)]) {
+    fn grow(&mut self, things: &mut [Thing], depth: u32) {
         let Some(extent) = things.iter().map(|it| it.0).reduce(Extent::union) else { return };
         if let [(_, index)] = things {
             return self.0.push(Node { extent, link: LEAF | *index });
         }
-        let middle = |extent: &Extent| [0, 1, 2].map(|it| extent.min[it] + extent.max[it]);
-        let middles = things.iter().map(|it| Extent { min: middle(&it.0), max: middle(&it.0) });
-        let spread = middles.reduce(Extent::union).unwrap_or(extent);
-        let axis = [1, 2, 0].into_iter().max_by_key(|&it| spread.max[it].abs_diff(spread.min[it]));
-        let (axis, half, place) = (axis.unwrap_or(0), things.len() / 2, self.0.len());
-        // No two keys are equal, so every platform builds the same tree.
-        things
-            .select_nth_unstable_by_key(half, |(it, index)| (it.min[axis] + it.max[axis], *index));
+        let (count, place) = (divide(things, depth), self.0.len());
         self.0.push(Node { extent, link: 0 });
-        let (low, high) = things.split_at_mut(half);
-        self.grow(low);
-        self.grow(high);
+        let (low, high) = things.split_at_mut(count);
+        self.grow(low, depth + 1);
+        self.grow(high, depth + 1);
         self.0[place].link = self.0.len() as u32;
     }
 
@@ -105,8 +169,9 @@ impl Tree {
     #[inline]
     pub fn search_along(&self, from: Vec3, to: Vec3, visit: impl FnMut(usize)) -> usize {
         let wanted = Extent::from(&Bounds::around(from, to, Num::from_bits(1 << SHIFT)));
-        let (from, to) = (steps(from), steps(to));
-        self.descend(|it| it.overlaps(&wanted) && it.is_on_line(from, to), visit)
+        let (from, to) = (steps(from).map(i64::from), steps(to).map(i64::from));
+        let way = [to[0] - from[0], to[1] - from[1], to[2] - from[2]];
+        self.descend(|it| it.overlaps(&wanted) && it.is_on_line(&from, &way), visit)
     }
 
     #[inline]

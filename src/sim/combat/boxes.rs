@@ -2,10 +2,11 @@
 
 use super::CombatReader;
 use super::defence::Attack;
+use super::level::CLEARANCE;
 use crate::base::ids::Slot;
 use crate::base::math::{Num, Vec3};
 use crate::base::space::{Bounds, Cylinder, Placed, Shape};
-use crate::data::catalog::{BoxKind, Part};
+use crate::data::catalog::{BoxKind, Boxes, Part};
 use crate::data::rules::Stance;
 use crate::state::{Body, Playback, TagCount};
 
@@ -119,8 +120,23 @@ impl<'a> CombatReader<'a> {
         )
     }
 
+    /// Whether a body may be within `reach` of a point, seen from above. A search allows for the
+    /// longest limb in the game, so one boss would otherwise make every swing test a whole crowd.
+    #[inline]
+    pub(super) fn is_in_reach(self, from: Vec3, reach: Num, (slot, body): (Slot, &Body)) -> bool {
+        let (definition, apart) = (self.definition(body), (body.position - from).flat());
+        let reach = reach + definition.radius + CLEARANCE;
+        let has_any = |boxes: &Boxes| {
+            !boxes.of(BoxKind::Hurt).is_empty() || !boxes.of(BoxKind::Throw).is_empty()
+        };
+        (apart.x.abs().max(apart.z.abs()) <= reach && apart.length_squared() <= reach * reach)
+            || has_any(&definition.boxes)
+            || (self.state.first::<Playback>(slot))
+                .is_some_and(|it| has_any(&self.catalog.section(it).moves.boxes))
+    }
+
     /// Where any of an attack's `shapes` touches a body. Of several boxes the one with the highest
-    /// factor counts, and then the first.
+    /// factor counts, and then the first. The cylinder comes last, or it would hide a boss's limbs.
     #[inline]
     pub(super) fn touch<'s>(
         self,
@@ -147,12 +163,7 @@ impl<'a> CombatReader<'a> {
             let point = shapes.clone().find_map(|it| it.overlap(placed))?;
             Some(Touch { point: attack.origin + point.rotated(attack.facing), part: Some(part) })
         });
-        has_cylinder
-            .then(on_cylinder)
-            .flatten()
-            .into_iter()
-            .chain(on_boxes)
-            .min_by_key(|it| -factor(it.part))
+        on_boxes.chain(has_cylinder.then(on_cylinder).flatten()).min_by_key(|it| -factor(it.part))
     }
 
     /// How far a shot flies along `direction` before it touches a body. A ray is a sphere of no radius.
@@ -189,7 +200,7 @@ impl<'a> CombatReader<'a> {
                 self.scratch.allows(128).then_some(())?;
                 Some((placed.sweep(attack.origin, direction, range, radius)?, Some(part)))
             });
-            let all = has_cylinder.then(on_cylinder).flatten().into_iter().chain(on_boxes);
+            let all = on_boxes.chain(has_cylinder.then(on_cylinder).flatten());
             all.min_by_key(|&(distance, part)| (distance.snap(), -factor(part)))?
         };
         Some((distance, Touch { point: attack.origin + direction * distance, part }))

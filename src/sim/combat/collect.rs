@@ -135,7 +135,8 @@ impl<'a> Combat<'a> {
             reader.search(
                 &reader.feet_in_reach(attack.origin, attack.origin, reach),
                 |victim, body| {
-                    if wanted(reader, victim)
+                    if reader.is_in_reach(attack.origin, reach, (victim, body))
+                        && wanted(reader, victim)
                         && let Some(Touch { point, part }) =
                             reader.touch(attack, shapes.clone(), (victim, body))
                         && let Some(defence) = reader.defence(attack, victim, part)

@@ -5,7 +5,7 @@ use crate::base::ids::{Slot, TagId};
 use crate::base::level::{ROUNDING, Surroundings, Terrain};
 use crate::base::math::{Num, Vec3};
 use crate::base::navmesh::Navmesh;
-use crate::base::space::{Cylinder, Footing, Stride};
+use crate::base::space::{Bounds, Cylinder, Footing, Stride};
 use crate::data::catalog::{Level, Query};
 use crate::sim::phase::Phase;
 use crate::state::{Body, Mind};
@@ -202,10 +202,12 @@ impl Combat<'_> {
     /// Moves each body that a door has shut on out of it.
     #[inline]
     pub fn clear_doorways(&mut self) {
-        if self.reader().level().geometry.has_doors() {
+        if let Some(Bounds { min, max }) = self.reader().level().geometry.doors {
+            let near = self.reader().feet_near(min, max, Num::ZERO);
             self.for_each_on([BODIES], |this, slot| {
                 let reader = this.reader();
-                let shape = reader.body(slot).map(|it| reader.cylinder(slot, it));
+                let body = reader.body(slot).filter(|it| near.contains_xz(it.position));
+                let shape = body.map(|it| reader.cylinder(slot, it));
                 if shape.is_some_and(|it| reader.doors(Some(slot)).terrain().is_in_door(it)) {
                     this.step_out_of_walls(slot);
                 }
