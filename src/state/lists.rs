@@ -163,6 +163,8 @@ lists! {
             SWERVES = 64 "swerves",
             /// It stands on something that has no navmesh, and so may walk off that.
             STRANDED = 128 "stranded",
+            /// It is locked on to an enemy behind a wall, which it has heard or been taunted by.
+            IS_BLIND = 256 "is blind",
         },
         spare: u32 = Padding,
     }

@@ -20,13 +20,14 @@ const FRAMES: u32 = 600;
 const REPORTED: u32 = 3;
 const PLAYED_ON: u32 = 300;
 
-/// The stored replays whose results are no longer today's, and the first frame of the second in which
-/// they part. Each has been traced to a change that CHANGELOG.md lists.
-const PARTINGS: [(&str, u32); 2] = [
+/// The stored recordings whose results are no longer today's, and the first frame of the stretch in
+/// which they part. Each has been traced to a change that CHANGELOG.md lists.
+const PARTINGS: [(&str, u32); 3] = [
     // A fall that ends exactly on the floor no longer takes a frame more.
-    ("v1/viking", 120),
-    // The cooling of a gun, which its spread follows, is no longer rounded to four decimal places.
-    ("v1/deathmatch", 120),
+    ("v1/viking.replay", 120),
+    // Bots find their way round walls, and press no button that would be refused.
+    ("v1/deathmatch.replay", 0),
+    ("v1/deathmatch.report", 598),
 ];
 
 fn fixtures() -> PathBuf {
@@ -103,10 +104,12 @@ fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
     let read = |ending| fs::read(stem.with_extension(ending)).unwrap();
     let name = &stem.display().to_string();
     let [replay, report] = ["replay", "report"].map(|it| Replay::from_bytes(&read(it)).unwrap());
-    let parting = PARTINGS.iter().find(|it| stem.ends_with(it.0)).map(|it| it.1);
+    let [parting, report_parting] = ["replay", "report"].map(|ending| {
+        PARTINGS.iter().find(|it| stem.with_extension(ending).ends_with(it.0)).map(|it| it.1)
+    });
     let from_replay = played::<G>(&replay, name, parting);
     // A report is a replay that starts in the middle of its match.
-    let from_report = played::<G>(&report, name, None);
+    let from_report = played::<G>(&report, name, report_parting);
 
     let mut from_snapshot = replay.play::<G>().unwrap().simulation().clone();
     from_snapshot.restore(&from_snapshot.snapshot_from_bytes(&read("snapshot")).unwrap()).unwrap();
@@ -116,11 +119,15 @@ fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
 
     let again = SaveGame::of(&from_snapshot).compare(&save).differences;
     assert_eq!(again, [], "{name}");
-    check_report(&report, &from_report, name);
+    if report_parting.is_some() {
+        check_only_bots_differ::<G>(&report, name);
+    } else {
+        check_report(&report, &from_report, name);
+        assert_eq!(facts(&from_report), facts(&from_snapshot), "{name}");
+    }
     let comparison = replay.compare::<G>(&report).unwrap();
     assert_eq!((comparison.differences, comparison.frame), (vec![], None), "{name}");
 
-    assert_eq!(facts(&from_report), facts(&from_snapshot), "{name}");
     let mut all = vec![from_snapshot, from_save];
     all.extend(parting.is_none().then_some([from_report, from_replay]).into_iter().flatten());
     let expected = String::from_utf8(read("txt")).unwrap();
@@ -131,6 +138,20 @@ fn check_match<G: Game>(stem: &Path, pads: Pads<G>) {
         all.iter().for_each(|sim| assert_eq!(sim.outputs(), all[0].outputs(), "{name}"));
     }
     all.iter().for_each(|sim| assert_eq!(facts(sim), facts(&all[0]), "{name}"));
+}
+
+/// Compares a stored report with today's of the same frames.
+fn check_only_bots_differ<G: Game>(report: &Replay, name: &str) {
+    let mut playback = report.play::<G>().unwrap();
+    let mut today = Report::new(playback.simulation(), &playback.simulation().snapshot()).unwrap();
+    while playback.step() {
+        today.push(playback.inputs(), &playback.simulation().snapshot()).unwrap();
+    }
+    let today = Replay::from_bytes(&today.finish().unwrap()).unwrap();
+    let found = report.compare::<G>(&today).unwrap().to_string();
+    let lines: Vec<_> = found.lines().filter(|it| it.starts_with("frame")).collect();
+    assert!(!lines.is_empty() && lines.iter().all(|it| it.contains(", actor ")), "{name}: {found}");
+    eprintln!("{found}");
 }
 
 /// Compares a stored report with one of today's, whose last frame has 1 less health for a player.

@@ -37,8 +37,8 @@ pub struct Volume {
 pub struct NavPolygon {
     /// Its corners in turn.
     pub corners: [Vec3; 4],
-    /// The `open_tag` of a door that stands on it.
+    /// The `open_tag` of a door that stands on it, or else of the door that it is the top of.
     pub door: Option<TagId>,
-    /// Two polygons have the same number if there is a way between them while every door is open.
+    /// Two polygons have the same number if there is a way between them while no door is in the way.
     pub island: u32,
 }

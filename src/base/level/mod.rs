@@ -6,6 +6,7 @@
 //! above between two heights (`Outline`). Triangles have two sides, so their winding means nothing.
 
 mod controller;
+mod doors;
 mod ground;
 mod nearby;
 mod outline;
@@ -134,6 +135,17 @@ impl<'a> Terrain<'a> {
         range: Num,
         wanted: impl Fn(Num) -> bool,
     ) -> Option<Num> {
+        self.ray_among(from, direction, range, |_, distance| wanted(distance))
+    }
+
+    #[inline]
+    fn ray_among(
+        self,
+        from: Vec3,
+        direction: Vec3,
+        range: Num,
+        wanted: impl Fn(&Solid, Num) -> bool,
+    ) -> Option<Num> {
         if self.geometry.solids.is_empty() || !self.surroundings.allows(0) {
             return None;
         }
@@ -142,8 +154,8 @@ impl<'a> Terrain<'a> {
         let to = from + direction * (range + SLACK);
         let path = Bounds::around(from, to, ROUNDING);
         let nodes = self.geometry.tree.search_along(from, to, |index| {
-            let hit = self.solid(index, &path).and_then(|it| it.ray(from, direction, range));
-            first = first.into_iter().chain(hit.filter(|&it| wanted(it))).min();
+            let meet = |it: &Solid| it.ray(from, direction, range).filter(|&at| wanted(it, at));
+            first = first.into_iter().chain(self.solid(index, &path).and_then(meet)).min();
             found += 1;
         });
         self.surroundings.allows(NODE_WORK * nodes + SOLID_WORK * found);

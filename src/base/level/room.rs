@@ -1,6 +1,6 @@
 //! Whether a body fits where it has been put, and the nearest place where it does.
 
-use super::{ROUNDING, SLACK, Solid, Span, Terrain};
+use super::{ROUNDING, SLACK, Solid, Span, Terrain, Walker};
 use crate::base::math::{Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder};
 
@@ -8,10 +8,16 @@ use crate::base::space::{Bounds, Cylinder};
 /// is too narrow they would go to and fro, so later ways must end in the clear, or go up.
 const SHORT_WAYS: usize = 4;
 const MOST_WAYS: usize = 64;
+/// A walk that ends this near to its line has not been turned aside.
+const ASTRAY: Num = Num::ratio(1, 100);
 
 impl<'a> Terrain<'a> {
     /// The highest of the `wanted` solids that a cylinder is partly inside.
-    fn overlap(self, shape: Cylinder, wanted: fn(&Solid) -> bool) -> Option<(&'a Solid, Span)> {
+    pub(super) fn overlap(
+        self,
+        shape: Cylinder,
+        wanted: fn(&Solid) -> bool,
+    ) -> Option<(&'a Solid, Span)> {
         let (centre, radius) = (shape.feet.into(), (shape.radius - SLACK).max(ROUNDING));
         let (bottom, top) = (shape.feet.y + ROUNDING, shape.feet.y + shape.height - ROUNDING);
         let mut highest = None::<(&Solid, Span)>;
@@ -30,16 +36,44 @@ impl<'a> Terrain<'a> {
         !self.geometry.solids.is_empty() && self.overlap(shape, |_| true).is_some()
     }
 
-    /// Whether a door has shut on a cylinder.
-    #[inline]
-    pub fn is_in_door(self, shape: Cylinder) -> bool {
-        self.overlap(shape, |it| it.open_tag.is_some()).is_some()
+    /// Whether a body that moves straight from one place to another passes through a solid that
+    /// it does not start in. Doors do not count.
+    pub(super) fn is_cut_off(self, shape: Cylinder, to: Vec3) -> bool {
+        let (way, range) = ((to - shape.feet).normalize_or_zero(), shape.feet.distance(to));
+        let is_wall = |solid: &Solid, distance| solid.open_tag.is_none() && distance > Num::ZERO;
+        self.ray_among(shape.centre(), way, range, is_wall).is_some()
+    }
+
+    /// Where a body would stand that went `by` from `feet` over the ground, unless something would
+    /// turn it aside. It is the farthest place on that line that the body gets to.
+    pub fn over_ground(self, walker: &Walker, feet: Vec3, by: Flat) -> Option<Vec3> {
+        let end = self.slide(walker, (feet, true), by.at_height(Num::ZERO), false).feet;
+        (by.split().0.cross((end - feet).into()).abs() <= ASTRAY).then_some(end)
+    }
+
+    /// Whether a body that is let go here comes down on something, and not out of the level.
+    pub fn is_over_ground(self, walker: &Walker, feet: Vec3) -> bool {
+        let bottom = self.geometry.arena.min.y;
+        let down = Vec3 { y: bottom - feet.y, ..Vec3::ZERO };
+        self.slide(walker, (feet, false), down, false).feet.y > bottom
+    }
+
+    /// The middle of the floor that is nearest to a point, of those that are no door.
+    pub fn nearest_floor(self, walker: &Walker, point: Vec3) -> Option<Vec3> {
+        self.surroundings.allows(16 * self.geometry.solids.len()).then_some(())?;
+        let is_floor = |it: &&Solid| it.open_tag.is_none() && it.slope() <= walker.max_slope;
+        let middle = |it: &Solid| match it.corners() {
+            Some([a, b, c]) => (a + b + c) / 3.into(),
+            None => Vec3 { y: it.bounds.max.y, ..it.bounds.min.lerp(it.bounds.max, Num::HALF) },
+        };
+        self.geometry.solids.iter().filter(is_floor).map(middle).min_by_key(|it| it.distance(point))
     }
 
     /// A place near a cylinder's feet at which it is inside the arena and out of every solid, if
     /// there is one.
     pub fn nearest_room(self, mut shape: Cylinder) -> Vec3 {
         shape.feet = self.geometry.inside_arena(shape);
+        shape.feet = self.out_of_door(shape).unwrap_or(shape.feet);
         let start = shape;
         for way in 0..if self.geometry.solids.is_empty() { 0 } else { MOST_WAYS } {
             let Some((solid, span)) = self.overlap(shape, |_| true) else { return shape.feet };
@@ -48,7 +82,11 @@ impl<'a> Terrain<'a> {
                 .filter(|it| self.geometry.inside_arena(*it) == it.feet);
             let cost = |it: &Cylinder| {
                 let is_stuck = way >= SHORT_WAYS && self.is_blocked(*it);
-                (is_stuck, is_stuck && it.feet.y <= shape.feet.y, it.feet.distance(shape.feet))
+                let is_lifted = it.feet.y > shape.feet.y;
+                // A floor that is drawn through a body lifts it, though its middle crosses that.
+                let tunnels =
+                    !(is_lifted && solid.triangle.is_some()) && self.is_cut_off(shape, it.feet);
+                (is_stuck, is_stuck && !is_lifted, tunnels, it.feet.distance(shape.feet))
             };
             let Some(next) = in_arena.min_by_key(cost) else { break };
             shape = next;
@@ -74,11 +112,9 @@ fn ways_out(solid: &Solid, span: &Span, shape: Cylinder) -> [Option<Vec3>; 6] {
         (apart, if apart > SLACK { toward } else { along.left() })
     };
     let nearest = outline.sides().map(nearest_on).min().filter(|_| !outline.holds_origin());
-    let [aside, beyond] = [-radius, radius].map(|side| {
-        nearest.map(|(apart, toward)| feet + (toward * (apart + side)).at_height(Num::ZERO))
-    });
+    let aside =
+        nearest.map(|(apart, toward)| feet + (toward * (apart - radius)).at_height(Num::ZERO));
     // Only a ceiling pushes a body down. A floor that is drawn through its waist lifts it.
     let is_overhead = span.low > feet.y + height * Num::ratio(3, 4);
-    let is_in_door = solid.open_tag.is_some();
-    [aside, beyond.filter(|_| is_in_door), Some(over), is_overhead.then_some(under), None, None]
+    [aside, Some(over), is_overhead.then_some(under), None, None, None]
 }

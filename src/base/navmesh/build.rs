@@ -3,7 +3,7 @@
 use super::floors::{Floors, SIDES};
 use super::landmarks::Landmarks;
 use super::layout::{Cells, Layout};
-use super::{Navmesh, PER_CELL, Point, Polygon, PolygonId, Portal};
+use super::{Doors, Navmesh, PER_CELL, Point, Polygon, PolygonId, Portal};
 use crate::base::level::{Geometry, Surroundings, Walker};
 use crate::base::math::Num;
 use crate::base::space::{Bounds, Tree};
@@ -32,7 +32,7 @@ struct Opening {
 impl Polygon {
     fn new(cells: Cells, corners: [Num; 4], [low, high]: [Num; 2]) -> Self {
         let [min, max] = [cells.min, cells.max].map(|it| it.map(|it| it * PER_CELL));
-        Self { min, max, corners, low, high, door: None, island: 0, portals: 0..0 }
+        Self { min, max, corners, low, high, doors: Doors::default(), island: 0, portals: 0..0 }
     }
 
     /// Where one of its sides lies on the axis that crosses it.
@@ -209,7 +209,7 @@ impl<'a> Tile<'a> {
             let to = all[from].links[side]? as usize;
             let wider = [all[to].y.min(*low), all[to].y.max(*high)];
             let fits = this.is_free(to)
-                && all[to].door == all[first].door
+                && all[to].doors == all[first].doors
                 && wider[1] - wider[0] <= thickness;
             fits.then(|| [*low, *high] = wider).map(|()| to)
         };
@@ -231,6 +231,6 @@ impl<'a> Tile<'a> {
         let last = row[row.len() - 1];
         let cells = Cells { min: all[first].cell, max: all[last].cell.map(|it| it + 1) };
         let corners = [first, second, last, row[0]].map(|it| all[it].y);
-        Polygon { door: all[first].door, ..Polygon::new(cells, corners, heights) }
+        Polygon { doors: all[first].doors, ..Polygon::new(cells, corners, heights) }
     }
 }

@@ -1,7 +1,9 @@
 //! The heights at which a body can stand in each cell of one tile, and the steps between them.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::Doors;
 use super::layout::{Cells, Layout};
 use crate::base::ids::TagId;
 use crate::base::level::{ROUNDING, SLACK, Solid, Terrain};
@@ -27,16 +29,25 @@ pub(super) struct Floor {
     pub y: Num,
     ceiling: Num,
     slope: Num,
-    pub door: Option<TagId>,
+    pub doors: Doors,
     /// The floor that a step to each of `SIDES` leads to.
     pub links: [Option<u32>; 4],
     pub is_near_ledge: bool,
+}
+
+impl Floor {
+    fn new(cell: [i32; 2], [y, ceiling]: [Num; 2], slope: Num, under: Option<TagId>) -> Self {
+        let doors = Doors { across: None, under };
+        Self { cell, y, ceiling, slope, doors, links: [None; 4], is_near_ledge: false }
+    }
 }
 
 /// The memory is kept from one tile to the next.
 #[derive(Default)]
 pub(super) struct Floors {
     stacks: Vec<Vec<Stack>>,
+    /// Each door's top that is gentle enough to walk on: its cell's column, its tag, height and slope.
+    lids: Vec<(usize, TagId, Reverse<Num>, Num)>,
     /// Which of `all` each cell has.
     columns: Vec<Range<usize>>,
     pub all: Vec<Floor>,
@@ -62,6 +73,7 @@ impl Floors {
                 add(&mut self.stacks[column(cells, cell)], layout, cell, solid);
             }
         }
+        self.find_lids(layout, cells, solids);
         self.list(layout, cells);
         solids
             .iter()
@@ -76,11 +88,26 @@ impl Floors {
         }
     }
 
+    fn find_lids(&mut self, layout: &Layout<'_>, cells: Cells, solids: &[&Solid]) {
+        let walker = &layout.walker;
+        self.lids.clear();
+        for solid in solids.iter().filter(|it| it.slope() <= walker.max_slope) {
+            let Some(tag) = solid.open_tag else { continue };
+            self.lids.extend(layout.near(solid).within(cells).each().filter_map(|cell| {
+                let span = solid.span(layout.centre(cell), walker.radius - SLACK)?;
+                Some((column(cells, cell), tag, Reverse(span.high), solid.slope()))
+            }));
+        }
+        self.lids.sort_unstable();
+        self.lids.dedup_by_key(|it| (it.0, it.1));
+    }
+
     fn list(&mut self, layout: &Layout<'_>, cells: Cells) {
         let (walker, terrain) =
             (&layout.walker, Terrain { geometry: layout.geometry, surroundings: &() });
         self.all.clear();
         self.columns.clear();
+        let mut lids = self.lids.iter().peekable();
         for (cell, stacks) in cells.each().zip(&self.stacks) {
             let first = self.all.len();
             for (index, &Stack { high, firm, floor, slope, .. }) in stacks.iter().enumerate() {
@@ -93,16 +120,17 @@ impl Floors {
                 if ceiling - high >= walker.height - ROUNDING
                     && (high <= firm + ROUNDING || is_riser())
                 {
-                    let (door, links) = (None, [None; 4]);
-                    self.all.push(Floor {
-                        cell,
-                        y: high,
-                        ceiling,
-                        slope,
-                        door,
-                        links,
-                        is_near_ledge: false,
-                    });
+                    self.all.push(Floor::new(cell, [high, ceiling], slope, None));
+                }
+            }
+            while let Some(&(_, tag, Reverse(y), slope)) =
+                lids.next_if(|it| it.0 == self.columns.len())
+            {
+                // A lid that is within a step of a floor is walked as that floor.
+                let above = stacks.iter().find(|it| it.high >= y - walker.step_height);
+                let ceiling = above.map_or(Num::MAX, |it| it.low).min(layout.geometry.arena.max.y);
+                if ceiling - y >= walker.height - ROUNDING {
+                    self.all.push(Floor::new(cell, [y, ceiling], slope, Some(tag)));
                 }
             }
             self.columns.push(first..self.all.len());
@@ -117,7 +145,7 @@ impl Floors {
             };
             for floor in &mut self.all[self.columns[column(cells, cell)].clone()] {
                 if span.high > floor.y + walker.step_height && span.low < floor.y + walker.height {
-                    floor.door = floor.door.or(door.open_tag);
+                    floor.doors.across = floor.doors.across.or(door.open_tag);
                 }
             }
         }

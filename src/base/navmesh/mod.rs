@@ -27,6 +27,15 @@ const ON_POLYGON: Num = Num::ratio(1, 4);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct PolygonId(u32);
 
+/// The doors that a floor depends on.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Doors {
+    /// The one that stands on it, which must be open.
+    across: Option<TagId>,
+    /// The one that it is the top of, such as a drawbridge, which must be shut.
+    under: Option<TagId>,
+}
+
 struct Polygon {
     min: Point,
     max: Point,
@@ -34,9 +43,8 @@ struct Polygon {
     corners: [Num; 4],
     low: Num,
     high: Num,
-    /// The door that stands on it.
-    door: Option<TagId>,
-    /// Polygons have the same island if there is a way between them while every door is open.
+    doors: Doors,
+    /// Polygons have the same island if there is a way between them while no door is in the way.
     island: u32,
     portals: Range<u32>,
 }
@@ -47,7 +55,8 @@ impl Polygon {
     }
 
     fn is_passable(&self, surroundings: &dyn Surroundings) -> bool {
-        self.door.is_none_or(|it| surroundings.is_open(it))
+        self.doors.across.is_none_or(|it| surroundings.is_open(it))
+            && self.doors.under.is_none_or(|it| !surroundings.is_open(it))
     }
 }
 
@@ -141,11 +150,11 @@ impl Navmesh {
 
     /// Each polygon's corners in turn, its door and its island.
     pub fn polygons(&self) -> impl ExactSizeIterator<Item = ([Vec3; 4], Option<TagId>, u32)> {
-        self.polygons.iter().map(|Polygon { min, max, corners, door, island, .. }| {
+        self.polygons.iter().map(|Polygon { min, max, corners, doors, island, .. }| {
             let points = [*min, [max[0], min[1]], *max, [min[0], max[1]]];
             (
                 [0, 1, 2, 3].map(|it| self.grid.place(points[it]).at_height(corners[it])),
-                *door,
+                doors.across.or(doors.under),
                 *island,
             )
         })

@@ -35,7 +35,9 @@ impl<I: Index, T> Table<I, T> {
 
 impl<I, T> FromIterator<T> for Table<I, T> {
     fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
-        Self(items.into_iter().collect(), PhantomData)
+        let mut items: Vec<_> = items.into_iter().collect();
+        items.shrink_to_fit();
+        Self(items, PhantomData)
     }
 }
 

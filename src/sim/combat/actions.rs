@@ -87,11 +87,8 @@ impl Combat<'_> {
                     AimAt::Focus => data.target = body.focus,
                     AimAt::Ground => {
                         let (ahead, amount) = (ahead * amount.signum(), amount.abs());
-                        let range = reader
-                            .wall_along(reader.cylinder(slot, &body).centre(), ahead, amount)
-                            .unwrap_or(amount);
-                        (data.point, data.op) =
-                            (body.position + ahead * range, SignalRequest::TARGET_POINT);
+                        data.point = reader.ground_ahead(slot, &body, ahead, amount);
+                        data.op = SignalRequest::TARGET_POINT;
                     }
                 }
                 // The aim is queued, since the wait that it wakes could otherwise aim again for
@@ -119,13 +116,18 @@ impl Combat<'_> {
             Destination::Source | Destination::Swap => of(context.source),
         };
         let Some((feet, facing)) = place else { return };
-        let way = feet + offset.rotated(facing) - body.position;
-        let most = args.amount.map(|it| it.max(Num::ZERO)).filter(|it| *it < way.length());
-        self.place(
-            slot,
-            body.position + most.map_or(way, |it| way.normalize_or_zero() * it),
-            body.facing,
-        );
+        let offset = offset.rotated(facing);
+        let ground = reader.height_beyond(slot, body, feet, offset.into());
+        let mut goal = Vec3 { y: ground, ..feet } + offset;
+        let way = goal - body.position;
+        if let Some(most) = args.amount.map(|it| it.max(Num::ZERO)).filter(|it| *it < way.length())
+        {
+            let by = way.normalize_or_zero() * most;
+            let rise = reader.height_beyond(slot, body, body.position, by.into()) - body.position.y;
+            goal = body.position
+                + Vec3 { y: if rise == Num::ZERO { by.y } else { by.y.max(rise) }, ..by };
+        }
+        self.place(slot, goal, body.facing);
         if let Some(source) =
             self.state.slot(context.source).filter(|it| to == Destination::Swap && *it != slot)
         {

@@ -45,8 +45,7 @@ impl Combat<'_> {
         if fall.is_none() && !was_airborne && !is_out {
             return;
         }
-        let (actor, facing, start) =
-            (self.state.id(slot), body.facing, level.spawn_points.first().map(|it| it.position));
+        let actor = self.state.id(slot);
         self.write().clear::<Fall>(slot);
         let event = if is_out {
             combat.fall_out_event
@@ -57,10 +56,38 @@ impl Combat<'_> {
             let height = (fall.map_or(from.y, |it| it.peak) - y).max(Num::ZERO);
             self.send_event(actor, event, &Context::between(actor, actor), height.snap());
         }
-        if let Some(back) = fall.map(|it| it.from).or(start).filter(|_| is_out) {
-            // If that ground has gone too, the next fall ends at a spawn point.
+        if is_out {
+            self.put_back(slot, fall.map(|it| it.from));
+        }
+    }
+
+    /// Puts a body that has fallen out where it last stood. If that ground has gone, it is put on
+    /// the first spawn point, or else on the nearest floor.
+    #[cold]
+    fn put_back(&mut self, slot: Slot, stood: Option<Vec3>) {
+        let reader = self.reader();
+        let Some(body) = reader.body(slot) else { return };
+        let (doors, walker) = (reader.doors(Some(slot)), reader.walker(slot, body));
+        let is_safe =
+            |feet: &Vec3| walker.is_none_or(|it| doors.terrain().is_over_ground(&it, *feet));
+        let start = reader.level().spawn_points.first().map(|it| it.position).filter(is_safe);
+        let start = start
+            .or_else(|| doors.terrain().nearest_floor(&walker?, stood.unwrap_or(body.position)));
+        if let Some(back) = stood.filter(is_safe).or(start) {
+            let facing = body.facing;
+            // A body that slides off that place too is not put there again.
             self.write().push(slot, Fall { from: start.unwrap_or(back), peak: back.y });
             self.place(slot, back, facing);
+        }
+    }
+
+    /// Makes what a falling actor has dropped come back where that actor last stood, if it falls out.
+    pub fn share_fall(&mut self, summoner: Slot, summon: Slot) {
+        if let Some(Fall { from, .. }) = self.state.row(summoner, 0)
+            && let Some(peak) = self.reader().body(summon).map(|it| it.position.y)
+            && !self.state.has::<Fall>(summon)
+        {
+            self.write().push(summon, Fall { from, peak });
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{BODIES, Combat, CombatReader};
 use crate::base::ids::{Slot, TagId};
-use crate::base::level::{ROUNDING, Surroundings, Terrain};
-use crate::base::math::{Num, Vec3};
+use crate::base::level::{ROUNDING, Surroundings, Terrain, Walker};
+use crate::base::math::{Flat, Num, Vec3};
 use crate::base::navmesh::Navmesh;
 use crate::base::space::{Bounds, Cylinder, Footing, Stride};
 use crate::data::catalog::{Level, Query};
@@ -109,6 +109,50 @@ impl<'a> CombatReader<'a> {
                 self.doors(Some(slot)).terrain().ray(from, down, height, |_| true).unwrap_or(height)
             }
             false => Num::ZERO,
+        }
+    }
+
+    /// Our controller's idea of a body, unless the body passes through the level or has its own.
+    pub(super) fn walker(self, slot: Slot, body: &Body) -> Option<Walker> {
+        (!self.level().is_bare() && !self.has_own_controller(slot, body))
+            .then(|| self.definition(body).walker(self.cylinder(slot, body).height))
+    }
+
+    /// The height of the ground that is `by` from `feet`, for a body that goes there at once. It is
+    /// that of `feet`, unless the ground rises or falls on the way.
+    pub(super) fn height_beyond(self, slot: Slot, body: &Body, feet: Vec3, by: Flat) -> Num {
+        let Some(walker) = self.walker(slot, body).filter(|_| by != Flat::ZERO) else {
+            return feet.y;
+        };
+        let (doors, goal) = (self.doors(Some(slot)), feet + by.at_height(Num::ZERO));
+        let (terrain, up) = (doors.terrain(), Vec3 { y: Num::ONE, ..Vec3::ZERO });
+        match terrain.over_ground(&walker, feet, by) {
+            Some(end) if Flat::from(end - goal).rough_length() <= ON_WALL => end.y,
+            // Beyond a wall, ground that is overhead with nothing below it is a hill.
+            _ if self.level().has_void && !terrain.is_over_ground(&walker, goal) => {
+                let top = self.level().geometry.bounds.map_or(goal.y, |it| it.max.y);
+                let above = terrain.ray(goal, up, (top - goal.y).max(Num::ZERO), |_| true);
+                goal.y + above.unwrap_or_default()
+            }
+            _ => feet.y,
+        }
+    }
+
+    /// The point on the ground that is `range` from a body along a level direction, or at the
+    /// first wall before that. Over a void it is as high as the last ground.
+    pub(super) fn ground_ahead(self, slot: Slot, body: &Body, ahead: Vec3, range: Num) -> Vec3 {
+        let (doors, waist) = (self.doors(None), self.cylinder(slot, body).centre() - body.position);
+        let walk = |it| doors.terrain().over_ground(&it, body.position, (ahead * range).into());
+        let feet = self.walker(slot, body).and_then(walk).unwrap_or(body.position);
+        let walked = (feet - body.position).dot(ahead).snap().clamp(Num::ZERO, range);
+        let from = Vec3 { y: feet.y, ..body.position + ahead * walked };
+        let rest = self.wall_along(from + waist, ahead, range - walked).unwrap_or(range - walked);
+        let (point, bottom) = (from + ahead * rest, self.level().geometry.arena.min.y);
+        let (start, down) = (point + waist, Vec3 { y: -Num::ONE, ..Vec3::ZERO });
+        match doors.terrain().ray(start, down, start.y - bottom, |it| it > Num::ZERO) {
+            Some(drop) => Vec3 { y: start.y - drop, ..point },
+            None if self.level().has_void => point,
+            None => Vec3 { y: bottom, ..point },
         }
     }
 

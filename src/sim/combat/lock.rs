@@ -62,6 +62,10 @@ impl<'a> CombatReader<'a> {
         parts.filter_map(|(part, shape)| Some((*part.tags.first()?, shape.bounding().0)))
     }
 
+    fn sees_point(self, slot: Slot, body: &Body, point: Vec3) -> bool {
+        !self.wall_between(self.cylinder(slot, body).centre(), point)
+    }
+
     /// The part that a body is locked on to, while its enemy has that, with its middle in the enemy's axes.
     #[inline]
     pub fn locked_part(self, slot: Slot, body: &Body) -> Option<(TagId, Vec3)> {
@@ -133,8 +137,9 @@ impl Combat<'_> {
             (place(point, enemy, reader.locked_part(slot, body).map(|it| it.0)), None);
         reader.each_lockable(slot, body, |other, theirs, _| {
             let parts = reader.lockable_parts(other, theirs);
-            let parts = parts.map(|(tag, middle)| {
-                place(theirs.position + middle.rotated(theirs.facing), other, Some(tag))
+            let parts = parts.filter_map(|(tag, middle)| {
+                let point = theirs.position + middle.rotated(theirs.facing);
+                reader.sees_point(slot, body, point).then(|| place(point, other, Some(tag)))
             });
             let all = parts
                 .chain([place(theirs.position, other, None)])
@@ -165,6 +170,10 @@ impl Combat<'_> {
         {
             self.set_lock(slot, ActorId::NONE, None);
             self.edit_body(slot, |body| body.flags.set(Body::TAUNTED, false));
+        } else if reader.locked_part(slot, body).is_some()
+            && reader.lock_point(slot, body).is_some_and(|it| !reader.sees_point(slot, body, it))
+        {
+            self.write().clear::<LockedPart>(slot);
         }
         if let Some(ai) = ai {
             self.update_ai_pad(slot, ai, apart, false);

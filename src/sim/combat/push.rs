@@ -156,16 +156,17 @@ impl CombatReader<'_> {
         let our_push = share(their_definition.weight);
         let is_even = our_definition.weight == their_definition.weight;
         let their_push = -if is_even { our_push } else { share(our_definition.weight) };
-        if !self.catalog.combat.side_on {
-            return Some([Vec3 { y: lifts[0], ..our_push }, Vec3 { y: lifts[1], ..their_push }]);
+        if !self.catalog.combat.side_on && lifts == [Num::ZERO; 2] {
+            return Some([our_push, their_push]);
         }
-        // The part of a push that a corner stops is given to the other body.
+        // The part of a push that a wall stops is given to the other body, so that a fighter is not
+        // squeezed in a corner and a rider is not left on top.
         let refused = |slot, body: &Body, push| {
             (self.shoved(slot, body, push).position - body.position - push).flat()
         };
         Some([
-            our_push + refused(other, theirs, their_push),
-            their_push + refused(slot, ours, our_push),
+            Vec3 { y: lifts[0], ..our_push + refused(other, theirs, their_push) },
+            Vec3 { y: lifts[1], ..their_push + refused(slot, ours, our_push) },
         ])
     }
 }

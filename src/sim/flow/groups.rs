@@ -1,7 +1,7 @@
 //! The actors that a mode puts on the stage, and putting groups of them back as they began.
 
 use super::{Flow, Spawn};
-use crate::base::ids::TagId;
+use crate::base::ids::{Slot, TagId};
 use crate::data::catalog::{Mode, PlacedActor};
 use crate::sim::phase::Phase;
 use crate::state::{Life, Reset, Roster};
@@ -22,6 +22,24 @@ impl Flow<'_> {
     pub(super) fn request_reset(&mut self, group: TagId) {
         if self.loaded_mode().is_some() && self.state.resets.iter().all(|it| it.group != group) {
             self.write().resets().push(Reset { group, spare: [0; 3] });
+        }
+    }
+
+    /// Despawns what an actor has summoned, which would otherwise pile up with each reset.
+    fn dismiss_summons(&mut self, summoner: Slot) {
+        let (summoner, slots) = (self.state.id(summoner), self.state.actors.len());
+        for slot in
+            (0..slots as u16).map(Slot).take(if self.scratch.allows(slots) { slots } else { 0 })
+        {
+            let actor = self.state.actor(slot);
+            if actor.summoner == summoner
+                && self.state.slot(actor.id) == Some(slot)
+                && actor.player().is_none()
+                && !self.reader().is_dead(slot)
+                && !self.is_about_to_die(slot)
+            {
+                self.despawn(slot);
+            }
         }
     }
 
@@ -52,6 +70,7 @@ impl Flow<'_> {
             self.for_each_on([Roster::of::<Life>()], |flow, slot| {
                 let life = flow.life(slot);
                 if let Some(index) = placed(&life).filter(|_| life.flags.has(Life::RESETTING)) {
+                    flow.dismiss_summons(slot);
                     flow.despawn(slot);
                     if mode.actors[index].stays_dead {
                         flow.place_actor(mode, index);

@@ -157,7 +157,9 @@ impl<'a> Flow<'a> {
                     };
                     spawn = spawn.at(place, facing);
                 }
-                self.spawn_with(&spawn, context.values.of_callers());
+                if let Some(summon) = self.spawn_with(&spawn, context.values.of_callers()) {
+                    self.share_fall(slot, summon);
+                }
             }
             FlowVerb::Give(item) => self.give_item(slot, *item),
             FlowVerb::Equip(item) => self.request_equip(slot, *item),

@@ -1,10 +1,12 @@
 //! Where an AI decides to go: after its enemy, round it, home, or anywhere.
 
 use super::Agent;
-use crate::base::ids::ActorId;
+use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Flat, Num, Vec3};
 use crate::base::pad::Pad;
+use crate::data::catalog::Ai;
 use crate::sim::combat::Combat;
+use crate::sim::gas::Call;
 use crate::state::{Body, Context, Mind};
 
 /// How many seconds an AI on a level keeps after an enemy that it does not see, unless its rules say.
@@ -14,6 +16,9 @@ const MANOEUVRE: Num = Num::from_int(2);
 const STROLL: Num = Num::from_int(12);
 /// An AI that is circling goes on until it is this far outside its `approach`.
 const LEEWAY: Num = Num::ONE;
+/// An AI gives up going home after this many seconds more than it needs to walk this many leashes.
+const PATIENCE: Num = Num::from_int(10);
+const LONGEST_DETOUR: Num = Num::from_int(5);
 
 impl Combat<'_> {
     /// Returns the offset to the enemy, if the AI sees one.
@@ -34,9 +39,15 @@ impl Combat<'_> {
         }
         let was_manoeuvring = mind.flags.has(Mind::MANOEUVRES);
         mind.flags = mind.flags.with(Mind::RETURNS, false).with(Mind::MANOEUVRES, false);
+        mind.flags.set(Mind::IS_BLIND, false);
         if let Some((enemy, apart)) = self.look(agent, mind.enemy, pad) {
             (mind.enemy, mind.seen_at) = (enemy, now);
             mind.flags.set(Mind::HUNTS, true);
+            if self.reader().is_unseen(agent, &body, apart) {
+                mind.flags.set(Mind::IS_BLIND, true);
+                self.go_to(slot, &body, mind, body.position + apart);
+                return None;
+            }
             self.engage(agent, &body, mind, apart, was_manoeuvring);
             return Some(apart);
         }
@@ -127,7 +138,12 @@ impl Combat<'_> {
     }
 
     fn go_home(&mut self, Agent { slot, ai, .. }: Agent<'_>, body: &Body, mind: &mut Mind) {
-        if !mind.flags.has(Mind::RETURNS) || mind.is_under_way() {
+        if !mind.flags.has(Mind::RETURNS) {
+            mind.seen_at = self.state.now();
+        }
+        if !mind.flags.has(Mind::RETURNS)
+            || (mind.is_under_way() && !self.is_held_up(slot, ai, body, mind))
+        {
             mind.flags = mind.flags.with(Mind::RETURNS, true).with(Mind::MANOEUVRES, false);
             (mind.enemy, mind.string) = (ActorId::NONE, 0);
             self.set_lock(slot, ActorId::NONE, None);
@@ -135,6 +151,7 @@ impl Combat<'_> {
             return self.go_to(slot, body, mind, home);
         }
         mind.flags = mind.flags.with(Mind::RETURNS, false).with(Mind::HUNTS, false);
+        mind.stop();
         // With no way back, it makes its home where it has got to.
         if ai.leash.is_some_and(|it| body.position.distance(mind.home) > it) {
             mind.home = body.position;
@@ -145,6 +162,16 @@ impl Combat<'_> {
             let actor = self.state.id(slot);
             self.send_event(actor, event, &Context::between(actor, actor), Num::ZERO);
         }
+    }
+
+    /// Whether the way home has taken so long that something must be blocking it.
+    fn is_held_up(&self, slot: Slot, ai: &Ai, body: &Body, mind: &Mind) -> bool {
+        let (reader, actor) = (self.reader(), self.state.actor(slot));
+        let speed =
+            reader.speed(&reader.definition(body).speed, &Call::for_actor(actor.id, actor.level));
+        let frames = Num::from_count(self.state.now().saturating_sub(mind.seen_at));
+        let seconds = frames * self.catalog.combat.tick - PATIENCE;
+        seconds > Num::ZERO && seconds * speed >= ai.leash.unwrap_or_default() * LONGEST_DETOUR
     }
 
     /// With no enemy, an AI finishes its walk. It then goes home, or roams.

@@ -137,6 +137,8 @@ impl Combat<'_> {
         let mut mind = self.state.rows::<Mind>(slot)[0];
         if decides {
             apart = self.choose_goal(agent, &mut mind, &mut pad);
+        } else if mind.flags.has(Mind::IS_BLIND) {
+            apart = None;
         }
         if mind.string != 0 {
             self.continue_string(agent, &mut mind, &mut pad, may_press);

@@ -4,10 +4,31 @@ use super::Agent;
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::pad::Pad;
+use crate::data::catalog::Ai;
 use crate::sim::combat::{Combat, CombatReader};
 use crate::state::{Body, Mind};
 
+fn hears(ai: &Ai, apart: Vec3) -> bool {
+    ai.hearing > Num::ZERO && apart.length_squared() <= ai.hearing * ai.hearing
+}
+
 impl CombatReader<'_> {
+    fn is_out_of_sight(self, body: &Body, apart: Vec3) -> bool {
+        let eye =
+            body.position + Vec3 { y: self.definition(body).height * Num::HALF, ..Vec3::ZERO };
+        self.wall_between(eye, eye + apart)
+    }
+
+    /// Whether the enemy that an AI has noticed is behind a wall, and so no use to swing at.
+    pub(super) fn is_unseen(
+        self,
+        Agent { slot, ai, .. }: Agent<'_>,
+        body: &Body,
+        apart: Vec3,
+    ) -> bool {
+        (hears(ai, apart) || self.taunter(slot).is_some()) && self.is_out_of_sight(body, apart)
+    }
+
     /// The enemy that leads in hitting an AI, if it notices that one, or else the nearest that it does.
     /// Its cone of sight does not limit the enemy that it `knows` of already.
     fn choose_enemy(
@@ -16,11 +37,10 @@ impl CombatReader<'_> {
         body: &Body,
         knows: ActorId,
     ) -> Option<ActorId> {
-        let eye = Vec3 { y: self.definition(body).height * Num::HALF, ..Vec3::ZERO };
         let notices = |enemy: ActorId, apart: Vec3| {
-            (ai.hearing > Num::ZERO && apart.length_squared() <= ai.hearing * ai.hearing)
+            hears(ai, apart)
                 || ((enemy == knows || ai.sight_arc.holds(body.facing, apart))
-                    && !self.wall_between(body.position + eye, body.position + apart + eye))
+                    && !self.is_out_of_sight(body, apart))
         };
         if self
             .offset_to_enemy(slot, body, body.threat, ai.range())

@@ -99,7 +99,8 @@ impl Combat<'_> {
         {
             // A corner that somebody is standing on is as good as reached.
             Some(Some(it))
-                if length < it.reach && (way * length - it.apart).length() < it.reach =>
+                if length < it.reach + ELBOW_ROOM + ELBOW_ROOM
+                    && (way * length - it.apart).length() < it.reach =>
             {
                 if mind.corners > 1 || !mind.flags.has(Mind::GOES_ON) {
                     mind.pass_corner();
