@@ -151,7 +151,6 @@ fn check_only_bots_differ<G: Game>(report: &Replay, name: &str) {
     let found = report.compare::<G>(&today).unwrap().to_string();
     let lines: Vec<_> = found.lines().filter(|it| it.starts_with("frame")).collect();
     assert!(!lines.is_empty() && lines.iter().all(|it| it.contains(", actor ")), "{name}: {found}");
-    eprintln!("{found}");
 }
 
 /// Compares a stored report with one of today's, whose last frame has 1 less health for a player.

@@ -14,9 +14,15 @@ impl Combat<'_> {
         if contacts.is_empty() {
             return;
         }
-        // The order of asking decides only between two of one hit.
-        contacts.sort_unstable_by_key(|it| {
-            (it.victim, it.distance, it.swing.is_none(), it.hit, it.order)
+        // Two blasts on one point are as near, so their attackers' own distances come next. The
+        // order of asking decides only between two of one hit.
+        let reader = self.reader();
+        let key = |it: &Contact| (it.victim, it.distance, it.swing.is_none(), it.hit);
+        let apart = |it: &Contact| {
+            Some(reader.position_of(it.context.source)?.distance(reader.body(it.victim)?.position))
+        };
+        contacts.sort_unstable_by(|a, b| {
+            key(a).cmp(&key(b)).then_with(|| (apart(a), a.order).cmp(&(apart(b), b.order)))
         });
         self.resolve_clashes(contacts);
         for index in 0..contacts.len() {
