@@ -10,6 +10,18 @@ use crate::sim::outputs::{Limit, Output};
 use crate::sim::phase::Phase;
 use crate::state::{ActivationRequest, ActiveEffect, Actor, Context, EventRequest, Grant};
 
+/// Moves the `late` items to the end, and returns how many the others are. Both keep their order. A
+/// stable sort would do the same, but it allocates.
+fn put_last<T>(items: &mut [T], late: &impl Fn(&T) -> bool) -> usize {
+    if items.len() < 2 {
+        return items.iter().filter(|it| !late(it)).count();
+    }
+    let half = items.len() / 2;
+    let (first, second) = (put_last(&mut items[..half], late), put_last(&mut items[half..], late));
+    items[first..half + second].rotate_left(half - first);
+    first + second
+}
+
 impl Reader<'_> {
     /// Whether an event that triggers the death is waiting for an actor.
     pub fn has_lethal_event(self, actor: ActorId) -> bool {
@@ -113,6 +125,12 @@ impl Gas<'_> {
     /// for the next frame.
     pub fn serve_events(&mut self) {
         for _ in 0..MAX_CHAIN {
+            // In a trade each side hears what it took before what it dealt, whichever was hit first.
+            let is_dealt =
+                |it: &EventRequest| it.effect.get().is_some() && it.actor != it.context.target;
+            if self.state.events.all().iter().any(is_dealt) {
+                put_last(self.write().events().all_mut(), &is_dealt);
+            }
             if !self.serve(|gas| gas.write().events(), Self::serve_event) {
                 break;
             }
