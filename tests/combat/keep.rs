@@ -159,3 +159,28 @@ fn a_fight_in_the_hall_and_the_yard_rolls_back() {
     let health = |actor| sim.view().actor(actor).unwrap().attribute(id("Health"));
     assert!(health(viking) < 9000.into() && health(friend) < 100.into());
 }
+
+#[test]
+fn fifty_enemies_in_the_yard_fight_and_roll_back_without_allocating() {
+    let (mut sim, viking) = start(at(-1, 0, -11), Angle::ZERO);
+    let draugr = Spawn::kind(id("KeepDraugr")).team(Team(1));
+    sim.step_with(&[], |world| {
+        for n in world.view().actors().filter(|it| it.team() == Some(Team(1))).count() as i32..50 {
+            world.spawn(draugr.at(at(2 + n % 6, 0, n / 6 - 15), Angle::HALF)).unwrap();
+        }
+    });
+    wait(&mut sim, 120);
+    let mut saved = sim.snapshot();
+    let allocations = allocation_counter::measure(|| {
+        for _ in 0..120 {
+            sim.save(&mut saved);
+            sim.step(&[]);
+            sim.restore(&saved).unwrap();
+            sim.step(&[]);
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
+    let hunters =
+        all(&sim, "KeepDraugr").into_iter().filter(|&it| body(&sim, it).lock == Some(viking));
+    assert!(hunters.count() >= 30);
+}

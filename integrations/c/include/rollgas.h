@@ -211,6 +211,8 @@ enum RollgasOutputType
   ROLLGAS_OUTPUT_TYPE_SEAT = 28,
   // Its player's command `id` was carried out, or refused for REQUIREMENTS. A character has no `id`.
   ROLLGAS_OUTPUT_TYPE_COMMAND = 29,
+  // It took off the item `id`.
+  ROLLGAS_OUTPUT_TYPE_UNEQUIPPED = 30,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
