@@ -12,7 +12,7 @@ use std::ffi::{CString, c_char};
 
 use rollgas::replay::Recorder;
 use rollgas::save::SaveGame;
-use rollgas::{Catalog, Output, SIMULATION_VERSION, Setup, Simulation};
+use rollgas::{Catalog, Output, SIMULATION_VERSION, Setup, Simulation, Team, World};
 use twox_hash::XxHash3_64;
 
 const FRAMES: u32 = 1500;
@@ -29,10 +29,23 @@ pub extern "C" fn results_text() -> *const c_char {
     CString::new(results()).unwrap_or_default().into_raw()
 }
 
+/// The pads find no way round walls, so each player is put beside an enemy.
+fn meet_the_garrison(world: &mut World<'_>) {
+    let view = world.view();
+    let posts = view.actors().filter(|it| it.team() == Some(Team(1))).filter_map(|it| it.body());
+    let meetings: Vec<_> = view.players().map(|it| it.id()).zip(posts).collect();
+    for (player, enemy) in meetings {
+        world.place(player, enemy.position + enemy.facing.direction(), enemy.facing);
+    }
+}
+
 /// Half-way, the match goes through a snapshot file into a new simulation.
 fn play((game, mode, players): (&str, &str, u8)) -> Result<String, Box<dyn Error>> {
     let catalog = Catalog::parse_for::<()>(&games::files(game).ok_or("no such game")?)?;
-    let start = Simulation::new(catalog.clone(), Setup::players(players).seed(11).mode(mode))?;
+    let mut start = Simulation::new(catalog.clone(), Setup::players(players).seed(11).mode(mode))?;
+    if mode == "Keep" {
+        start.step_with(&[], meet_the_garrison);
+    }
     let (mut sim, mut recorder) = (start.clone(), Recorder::new(Vec::new(), &start)?);
     let (mut every_frame, mut hits) = (0, 0);
     for frame in 0..FRAMES {

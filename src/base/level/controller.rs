@@ -84,6 +84,7 @@ impl Terrain<'_> {
         let reach = walker.radius + across + MILLIMETRE;
         let bounds =
             Bounds::column(feet.into(), reach, bottom - climb, top + walker.height + climb);
+        self.geometry.bounds.filter(|it| it.overlaps(&bounds))?;
         let nearby = &mut Nearby::empty(self, bounds);
         nearby.gather();
         (!nearby.is_empty()).then_some(())?;

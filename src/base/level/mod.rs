@@ -69,7 +69,7 @@ impl Geometry {
     }
 
     /// The nearest place for a cylinder's feet at which it is inside the arena.
-    #[inline]
+    #[inline(always)]
     pub fn inside_arena(&self, Cylinder { feet, radius, height }: Cylinder) -> Vec3 {
         let (y, floor) = (feet.y.min(self.arena.max.y - height), self.arena.min.y);
         self.fence_in(feet.into(), radius).at_height(if y <= floor + ROUNDING { floor } else { y })
