@@ -17,13 +17,13 @@ struct Actor {
 }
 
 #[derive(Clone, Serialize)]
-struct State {
+pub struct State {
     frame: u32,
     actors: Vec<Actor>,
 }
 
 pub struct ByHand {
-    state: State,
+    pub state: State,
     /// GGRS's cells take a state by value, and give a clone back.
     cells: Vec<State>,
     serialised: Vec<u8>,
@@ -33,6 +33,12 @@ impl ByHand {
     pub fn new(actors: u16) -> Self {
         let state = State { frame: 1, actors: vec![Actor::default(); actors.into()] };
         Self { cells: vec![state.clone(); RING], state, serialised: Vec::new() }
+    }
+
+    pub fn checksum(&mut self) -> u64 {
+        self.serialised.clear();
+        bincode::serialize_into(&mut self.serialised, &self.state).expect("a vector has room");
+        XxHash3_64::oneshot(&self.serialised)
     }
 }
 
@@ -55,9 +61,7 @@ impl Peer for ByHand {
 
     fn save(&mut self) -> u64 {
         self.cells[ring_index(self.state.frame)] = self.state.clone();
-        self.serialised.clear();
-        bincode::serialize_into(&mut self.serialised, &self.state).expect("a vector has room");
-        XxHash3_64::oneshot(&self.serialised)
+        self.checksum()
     }
 
     fn load(&mut self, frame: u32) {

@@ -27,5 +27,7 @@ pub fn best_times(
     best
 }
 
+pub const ROUNDS: u32 = 100;
+
 /// The numbers of actors that are measured, each with the runs that make a short round.
 pub const SIZES: [(u16, u32); 3] = [(2, 320), (64, 20), (1024, 5)];

@@ -6,7 +6,7 @@ use std::process::Command;
 use crate::peer::{DEPTH, Peer};
 use crate::{matches, ours, scenery};
 
-pub const CASES: [&str; 9] = [
+pub const CASES: [&str; 10] = [
     "workload-2",
     "workload-64",
     "workload-1024",
@@ -16,6 +16,7 @@ pub const CASES: [&str; 9] = [
     "keep",
     "gunfight",
     "horde-1000",
+    "sleepers-5000",
 ];
 
 /// How far a count may differ from its pinned value.
@@ -35,7 +36,9 @@ pub fn play(case: &str) -> Result<(), String> {
         "keep" => (Box::new(matches::keep().peer()), DEPTH, 150),
         "gunfight" => (Box::new(matches::gunfight().peer()), DEPTH, 600 - DEPTH),
         "horde-1000" => (Box::new(matches::horde(1000)), DEPTH, 20),
+        "sleepers-5000" => (Box::new(matches::among_sleepers(5000).peer()), 2 * DEPTH, 100),
         // These are not pinned.
+        "sleepers-500" => (Box::new(matches::among_sleepers(500).peer()), 2 * DEPTH, 100),
         "horde-10000" => (Box::new(matches::horde(10_000)), DEPTH, 20),
         "keep-finer" => (Box::new(matches::keep_with(scenery::finer_keep).peer()), DEPTH, 150),
         "no-walls" | "far-walls" => {

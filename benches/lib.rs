@@ -6,11 +6,14 @@ mod by_hand;
 mod clock;
 mod counts;
 mod flat;
+mod footprint;
+mod growth;
 mod matches;
 mod ours;
 pub mod parts;
 pub mod peer;
 mod scenery;
+mod sessions;
 mod table;
 pub mod workload;
 
@@ -31,6 +34,7 @@ pub fn main(bevy: Option<PeerFactory>) -> ExitCode {
         ["pin"] => counts::pin(),
         ["count", case] => counts::count(case).map(|count| println!("{count}")),
         ["play", case] => counts::play(case),
+        ["peaks", ref case @ ..] => footprint::play(case),
         _ => Err("usage: rollgas-bench [check | pin | count CASE | play CASE]".to_owned()),
     };
     done.inspect_err(|fault| eprintln!("error: {fault}"))

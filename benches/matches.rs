@@ -8,7 +8,7 @@ use rollgas::{
 };
 use rollgas_cli::{bot_match, load_game};
 
-use crate::ours::RollgasPeer;
+use crate::ours::{RollgasPeer, rules_from};
 
 /// A state, and the input that is played from it.
 pub struct Match {
@@ -58,7 +58,7 @@ pub fn viking_with(edit: impl FnOnce(&mut Rules)) -> Match {
     edit(&mut rules);
     let mut sim = begin(rules, Setup::players(4).mode("Raid"));
     sim.step_with(&[], |world| {
-        add_enemies(world, "Draugr", |index| [4 + index % 5, index / 5 - 5])
+        add_enemies(world, "Draugr", 50, |index| [4 + index % 5, index / 5 - 5])
     });
     (0..240).for_each(|_| sim.step(&[]));
     Match::of_bots(sim, 600)
@@ -82,7 +82,7 @@ pub fn keep_with(edit: impl FnOnce(&mut Rules)) -> Match {
                 Angle::ZERO,
             );
         }
-        add_enemies(world, "KeepDraugr", |index| [2 + index % 6, index / 6 - 15]);
+        add_enemies(world, "KeepDraugr", 50, |index| [2 + index % 6, index / 6 - 15]);
     });
     (0..240).for_each(|_| sim.step(&[]));
     let fighting =
@@ -91,14 +91,51 @@ pub fn keep_with(edit: impl FnOnce(&mut Rules)) -> Match {
     Match::of_bots(sim, 600)
 }
 
-/// Makes the enemies up to 50, each at its x and z, and makes everyone immortal.
-fn add_enemies(world: &mut World<'_>, kind: &str, place: impl Fn(i32) -> [i32; 2]) {
+/// Ten seconds of a `viking` raid with 4 bots and 12 enemies, in a clearing among more enemies who
+/// stand 3 m apart and have seen nobody.
+pub fn among_sleepers(sleepers: u16) -> Match {
+    const CLEARING: i32 = 30;
+    let mut rules = built_in("viking");
+    (rules.combat.level, rules.combat.arena) = (None, Some(ring(200)));
+    rules.limits.actors += sleepers;
+    let mut sim = begin(rules, Setup::players(4).mode("Raid"));
+    sim.step_with(&[], |world| {
+        add_enemies(world, "Draugr", 12, |index| [4 + index % 3, index / 3 - 2]);
+        let lattice = (-50..=50).flat_map(|x| (-50..=50).map(move |z| [3 * x, 3 * z]));
+        let mut places: Vec<_> = lattice.map(|[x, z]| (x * x + z * z, x, z)).collect();
+        places.sort_unstable();
+        let spawn = Spawn::kind(id(world, "Draugr")).team(Team(1));
+        let outside = places.into_iter().filter(|it| it.0 > CLEARING * CLEARING);
+        for (_, x, z) in outside.take(sleepers.into()) {
+            world.spawn(spawn.at(on_floor(x, z), Angle::HALF)).expect("there is room");
+        }
+    });
+    (0..240).for_each(|_| sim.step(&[]));
+    Match::of_bots(sim, 600)
+}
+
+/// So many bodies on one spot in a room of 6 m, a frame after they have come.
+pub fn pile(bodies: u16) -> Simulation {
+    let mut rules = horde_rules(bodies);
+    rules.combat.arena = Some(ring(3));
+    let mut sim = begin(rules, Setup::players(0));
+    sim.step_with(&[], |world| {
+        let spawn = Spawn::kind(id(world, "Bystander")).at(Vec3::ZERO, Angle::ZERO);
+        (0..bodies).for_each(|_| _ = world.spawn(spawn).expect("there is room"));
+    });
+    sim
+}
+
+fn on_floor(x: i32, z: i32) -> Vec3 {
+    Vec3::new(x.into(), Num::ZERO, z.into())
+}
+
+/// Makes the enemies up to a `count`, each at its x and z, and makes everyone immortal.
+fn add_enemies(world: &mut World<'_>, kind: &str, count: i32, place: impl Fn(i32) -> [i32; 2]) {
     let enemies = world.view().actors().filter(|it| it.team() == Some(Team(1))).count() as i32;
     let spawn = Spawn::kind(id(world, kind)).team(Team(1));
-    for [x, z] in (enemies..50).map(place) {
-        world
-            .spawn(spawn.at(Vec3::new(x.into(), Num::ZERO, z.into()), Angle::HALF))
-            .expect("there is room");
+    for [x, z] in (enemies..count).map(place) {
+        world.spawn(spawn.at(on_floor(x, z), Angle::HALF)).expect("there is room");
     }
     world.for_each_actor(make_immortal);
 }
@@ -149,11 +186,12 @@ pub fn bystanders(actors: u16) -> RollgasPeer<()> {
     RollgasPeer::new(grid_of("Bystander", actors), Vec::new())
 }
 
+fn horde_rules(actors: u16) -> Rules {
+    rules_from(include_str!("horde.toml"), actors)
+}
+
 fn grid_of(kind: &str, actors: u16) -> Simulation {
-    let catalog = Catalog::parse(include_str!("horde.toml")).expect("the rules are sound");
-    let mut rules = catalog.rules().clone();
-    rules.limits.actors = actors;
-    let mut sim = begin(rules, Setup::players(0));
+    let mut sim = begin(horde_rules(actors), Setup::players(0));
     sim.step_with(&[], |world| {
         let (kind, side): (KindId, _) = (id(world, kind), i32::from(actors.isqrt() / 2 * 2));
         for (x, z) in (0..actors.into()).map(|index: i32| (index % side, index / side)) {
@@ -167,11 +205,11 @@ fn grid_of(kind: &str, actors: u16) -> Simulation {
     sim
 }
 
-fn built_in(game: &str) -> Rules {
+pub fn built_in(game: &str) -> Rules {
     load_game::<()>(game).expect("it is built in").rules().clone()
 }
 
-fn begin(rules: Rules, setup: Setup) -> Simulation {
+pub fn begin(rules: Rules, setup: Setup) -> Simulation {
     let catalog = Catalog::bake(rules).expect("the rules are sound");
     Simulation::new(catalog, setup.seed(1)).expect("the set-up suits the rules")
 }

@@ -5,8 +5,8 @@ use std::hint::black_box;
 
 use rollgas::rules::Rules;
 use rollgas::{
-    ButtonId, Catalog, Frame, Frames, Game, History, KindId, Pad, Setup, Simulation, Snapshot,
-    World,
+    ButtonId, Catalog, Frame, Frames, Game, History, KindId, Pad, Player, Setup, Simulation,
+    Snapshot, World,
 };
 use twox_hash::XxHash3_64;
 
@@ -94,7 +94,11 @@ impl Game for ScriptedPads {
 
 /// The workload's rules, with room for `actors` actors.
 pub fn rules(actors: u16) -> Rules {
-    let catalog = Catalog::parse(include_str!("workload.toml")).expect("the workload is sound");
+    rules_from(include_str!("workload.toml"), actors)
+}
+
+pub fn rules_from(text: &str, actors: u16) -> Rules {
+    let catalog = Catalog::parse(text).expect("the rules are sound");
     let mut rules = catalog.rules().clone();
     rules.limits.actors = actors;
     rules
@@ -102,20 +106,22 @@ pub fn rules(actors: u16) -> Rules {
 
 /// Starts the workload under `rules`, which may have extra definitions.
 pub fn busy(rules: Rules, actors: u16) -> RollgasPeer<ScriptedPads> {
-    crowd(rules, "Busy", actors)
+    RollgasPeer::new(crowd(rules, "Busy", 0, actors), Vec::new())
 }
 
 /// Actors with the workload's attributes and abilities, to whom nothing happens.
 pub fn idle(actors: u16) -> RollgasPeer<()> {
-    crowd(rules(actors), "Idle", actors)
+    RollgasPeer::new(crowd(rules(actors), "Idle", 0, actors), Vec::new())
 }
 
-fn crowd<G: Game>(rules: Rules, kind: &str, actors: u16) -> RollgasPeer<G> {
+/// So many actors of one kind, of which the first are the `players`.
+pub fn crowd<G: Game>(rules: Rules, kind: &str, players: u8, actors: u16) -> Simulation<G> {
     let catalog = Catalog::bake_for::<G>(rules).expect("the workload is sound");
+    let setup = (0..players).fold(Setup::players(players), |it, seat| it.kind(Player(seat), kind));
     let kind: KindId = catalog.id(kind).expect("the workload has the kind");
-    let mut sim = Simulation::with_game(catalog, Setup::players(0)).expect("the limits fit");
-    sim.step_with(&[], |world| (0..actors).for_each(|_| _ = world.spawn(kind)));
-    RollgasPeer::new(sim, Vec::new())
+    let mut sim = Simulation::with_game(catalog, setup).expect("the limits fit");
+    sim.step_with(&[], |world| (players.into()..actors).for_each(|_| _ = world.spawn(kind)));
+    sim
 }
 
 impl WorkloadPeer for RollgasPeer<ScriptedPads> {

@@ -4,22 +4,18 @@
 
 use std::hint::black_box;
 
-use rollgas::replay::{Recorder, Replay};
-use rollgas::rules::Rules;
+use rollgas::replay::Recorder;
 use rollgas::{Catalog, SourceFile};
 use rollgas_cli::bench_match;
 
 use crate::by_hand::ByHand;
-use crate::clock::{Figure, SIZES, best_times};
+use crate::clock::{Figure, ROUNDS, SIZES, best_times};
 use crate::flat::Flat;
 use crate::matches::{self, Match};
 use crate::peer::{DEPTH, Peer};
-use crate::workload::WorkloadPeer;
-use crate::{PeerFactory, counts, ours, scenery};
-
-/// Frames to play before timing, by which the numbers of effects and cooldowns have levelled off.
-const WARM_UP_FRAMES: u32 = 600;
-const ROUNDS: u32 = 100;
+use crate::sessions::{Ours, Plain, TwoPeers};
+use crate::workload::{WARM_UP_FRAMES, WorkloadPeer};
+use crate::{PeerFactory, counts, footprint, growth, ours};
 
 /// Prints every table. Without `bevy`, its rows are left out.
 pub fn print(bevy: Option<PeerFactory>) {
@@ -36,57 +32,98 @@ pub fn print(bevy: Option<PeerFactory>) {
     let bytes = saves.each_ref().map(|it| grouped(it.bytes as u64));
     println!("| *Its snapshot, in bytes* | {} |", bytes.join(" | "));
 
-    println!("\n| Target | Wanted | Measured | |\n|---|---|---|---|");
-    let lead = |peer: usize| times.each_ref().map(|it| it[peer] / it[0]);
+    let lead = |peer: usize| times.each_ref().map(|it| digits(it[peer] / it[0]) + "×").join(" | ");
     if bevy.is_some() {
-        ahead("Faster than bevy_ggrs", 10.0, lead(3));
+        println!("| Faster than bevy_ggrs | {} |", lead(3));
     }
-    ahead("Faster than the hand-written game", 3.0, lead(2));
-    within("Slower than the flat struct, at 64 and 1,024", 2.0, &lead(1).map(Figure::recip)[1..]);
-    let saves = saves[1..].iter().map(|it| it.ours / it.plain);
-    let name = "Save and checksum over copy and xxh3, at 64 and 1,024";
-    within(name, 1.25, &saves.collect::<Vec<_>>());
-    let idle = SIZES[1..].iter().map(|&(actors, runs)| idle_against_busy(actors, runs));
-    within("An idle step over a busy one, at 64 and 1,024", 0.1, &idle.collect::<Vec<_>>());
-    let standing = SIZES[1..].iter().map(|&(actors, runs)| standing_against_fighting(actors, runs));
-    within("The same, for actors with bodies", 0.1, &standing.collect::<Vec<_>>());
-    let (time, memory) = ten_times_the_actors();
-    within("10,000 fighting actors over 1,000: time", 12.0, &[time]);
-    within("The same: largest snapshot", 10.0, &[memory]);
-    let [catalog, limits] = ten_times_the_rules();
-    within("Ten times the catalog", 1.2, &[catalog]);
-    within("Ten times the `[limits]`", 1.2, &[limits]);
-    let [wider, finer, walls] = larger_levels();
-    within("Ten times the triangles: a wider keep, and a finer one", 1.3, &[wider, finer]);
-    within("4,096 `walls` away from the fight, over none", 1.5, &[walls]);
+    println!("| Faster than the hand-written game | {} |", lead(2));
+    let lag = times.each_ref().map(|it| digits(it[0] / it[1]) + "×");
+    println!("| Slower than the flat struct | {} |", lag.join(" | "));
 
+    println!("\n| A whole tick online, 64 actors | µs | Steps |\n|---|--:|--:|");
+    let ticks = session_ticks(SIZES[1].0);
+    for (name, (time, steps)) in
+        ["**`Netplay`**, encrypted", "Plain GGRS, hand-written game"].iter().zip(ticks)
+    {
+        println!("| {name} | {} | {} |", digits(time), digits(steps));
+    }
+    println!("| Faster than plain GGRS | {}× | |", digits(ticks[1].0 / ticks[0].0));
+
+    print_growth(&saves);
     let games = [
-        ("`duel`", matches::duel()),
-        ("`viking`, 4 players and 50 enemies", matches::viking()),
-        ("The same on the keep", matches::keep()),
-        ("`deathmatch`, 8 rifles firing", matches::gunfight()),
+        ("`duel`", "duel", matches::duel()),
+        ("`viking`, 4 players and 50 enemies", "viking", matches::viking()),
+        ("The same on the keep", "keep", matches::keep()),
+        ("12 enemies, among 5,000 asleep", "sleepers-5000", matches::among_sleepers(5000)),
+        ("`deathmatch`, 8 rifles firing", "gunfight", matches::gunfight()),
     ];
-    let reports = games.each_ref().map(|(_, it)| bench_match(&it.start, &it.log).expect("long"));
-    at_most("`duel`: instructions in a rollback frame", 200_000, counts::count("duel"));
-    at_most("`duel`: bytes in its largest snapshot", 5120, Ok(reports[0].snapshot_bytes as u64));
-    at_most("`viking`: instructions in a rollback frame", 3_000_000, counts::count("viking"));
-    at_most("The same on the keep", 6_000_000, counts::count("keep"));
-
-    println!("\n| Match | Step, µs | Rollback frame, µs | The worst one, µs | Snapshot, bytes |");
-    println!("|---|--:|--:|--:|--:|");
-    for ((name, _), it) in games.iter().zip(&reports) {
+    println!(
+        "\n| Match | Step, µs | Rollback frame, µs | The worst one, µs | Instructions in one | Snapshot, bytes |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (name, case, game) in &games {
+        let it = bench_match(&game.start, &game.log).expect("the log is long enough");
         let times = [it.step_ns, it.rollback_frame_ns, it.worst_rollback_frame_ns];
         let times = times.map(|ns| digits(ns as Figure / 1e3)).join(" | ");
-        println!("| {name} | {times} | {} |", grouped(it.snapshot_bytes as u64));
+        let count = counts::count(case).map_or("needs valgrind".to_owned(), grouped);
+        println!("| {name} | {times} | {count} | {} |", grouped(it.snapshot_bytes as u64));
     }
 
     println!("\n| Other work | |\n|---|--:|");
     println!("| Reading and baking 5,000 abilities | {} ms |", digits(baking() / 1e3));
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     for (threads, name) in [(1, "one core".to_owned()), (cores, format!("all {cores} cores"))] {
-        let rate = digits(verifying(&games[0].1, threads));
+        let rate = digits(verifying(&games[0].2, threads));
         println!("| Verifying `duel` replays on {name} | {rate} frames a second |");
     }
+    if let Some(peaks) = footprint::measure(&["viking"]) {
+        let megabytes = digits(peaks.address_space as Figure * 1024.0 / 1e6);
+        println!(
+            "| Address space of a process with two `viking` peers on the keep | {megabytes} MB |"
+        );
+    }
+}
+
+fn print_growth(saves: &[SaveTimes]) {
+    println!("\n| Growth | |\n|---|--:|");
+    let row = |name: &str, figures: &[Figure]| {
+        let ratios: Vec<_> = figures.iter().map(|&it| digits(it) + "×").collect();
+        println!("| {name} | {} |", ratios.join(", "));
+    };
+    let at_sizes = |ratio: fn(u16, u32) -> Figure| [1, 2].map(|it| ratio(SIZES[it].0, SIZES[it].1));
+    let saves = [1, 2].map(|it| saves[it].ours / saves[it].plain);
+    row("A save and checksum over a copy and xxh3, at 64 and 1,024", &saves);
+    row("An idle step over a busy one, at 64 and 1,024", &at_sizes(growth::idle_against_busy));
+    row("The same, for actors with bodies", &at_sizes(growth::standing_against_fighting));
+    row("A fight among 5,000 sleeping enemies over 500", &[growth::ten_times_the_sleepers()]);
+    let horde = growth::ten_times_the_actors();
+    row("10,000 fighting actors over 1,000: time, and largest snapshot", &[horde.0, horde.1]);
+    row("20,000 bodies on one spot over 2,000", &[growth::ten_times_the_pile()]);
+    row("Ten times the catalog, and ten times the `[limits]`", &growth::ten_times_the_rules());
+    let [wider, finer, walls] = growth::larger_levels();
+    row("Ten times the triangles: a wider keep, and a finer one", &[wider, finer]);
+    row("4,096 `walls` away from the fight, over none", &[walls]);
+    let (recording, replay) = growth::recording();
+    row("Recording 10,000 idle actors over playing them", &[recording]);
+    let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
+    std::fs::write(&file, replay).expect("the folder has room");
+    let verifying = footprint::measure(&["verify", &file.path().to_string_lossy()]);
+    if let Some((verifying, playing)) = verifying.zip(footprint::measure(&["play"])) {
+        let ratio = verifying.resident as Figure / playing.resident as Figure;
+        row("Verifying that replay over playing it, in memory", &[ratio]);
+    }
+}
+
+/// The time and the steps of one peer's tick: for rollgas, and for plain GGRS.
+fn session_ticks(actors: u16) -> [(Figure, Figure); 2] {
+    const RUNS: u32 = 20;
+    let ours = ours::crowd::<ours::ScriptedPads>(ours::rules(actors), "Busy", 2, actors);
+    let mut matches: [&mut dyn TwoPeers; 2] = [&mut Ours::new(ours), &mut Plain::new(actors)];
+    matches.iter_mut().for_each(|it| it.warm_up());
+    let before = matches.each_ref().map(|it| it.steps());
+    let times = best_times(2, ROUNDS, RUNS, |it| matches[it].tick());
+    let ticks = Figure::from(2 * ROUNDS * (RUNS + 1));
+    [0, 1].map(|it| (times[it] / 2.0, (matches[it].steps() - before[it]) as Figure / ticks))
 }
 
 /// Times a rollback frame of rollgas, the flat struct, the hand-written game and Bevy, and checks
@@ -126,75 +163,6 @@ fn saving(actors: u16, runs: u32) -> SaveTimes {
     SaveTimes { ours: times[0] - times[1], plain: times[2], bytes }
 }
 
-fn idle_against_busy(actors: u16, runs: u32) -> Figure {
-    let mut busy = ours::busy(ours::rules(actors), actors);
-    busy.play(WARM_UP_FRAMES);
-    let games: [&mut dyn Peer; 2] = [&mut ours::idle(actors), &mut busy];
-    let times = best_times(2, ROUNDS, 12 * runs, |game| games[game].step());
-    times[0] / times[1]
-}
-
-fn standing_against_fighting(actors: u16, runs: u32) -> Figure {
-    let mut games = [matches::bystanders(actors), matches::horde(actors)];
-    let times = best_times(2, ROUNDS, 4 * runs, |game| games[game].step());
-    times[0] / times[1]
-}
-
-fn ten_times_the_actors() -> (Figure, Figure) {
-    let mut hordes = [1000, 10_000].map(matches::horde);
-    hordes.iter_mut().for_each(|horde| horde.play(DEPTH));
-    let mut largest = [0; 2];
-    let times = best_times(2, 30, 2, |horde| {
-        hordes[horde].rollback_frame();
-        largest[horde] = hordes[horde].take_snapshot().max(largest[horde]);
-    });
-    (times[1] / times[0], largest[1] as Figure / largest[0] as Figure)
-}
-
-fn ten_times_the_rules() -> [Figure; 2] {
-    let (actors, runs) = SIZES[1];
-    let mut roomy = ours::rules(10 * actors);
-    // These are ten times what rules that cap only their actors set aside.
-    let it = &mut roomy.limits;
-    (it.effects, it.executions, it.grants, it.projectiles, it.victims) = (320, 80, 640, 2560, 640);
-    let rules = [ours::rules(actors), tenfold(ours::rules(actors)), roomy];
-    let mut games = rules.map(|rules| ours::busy(rules, actors));
-    games.iter_mut().for_each(|game| game.play(WARM_UP_FRAMES));
-    let times = best_times(3, ROUNDS, runs, |game| games[game].rollback_frame());
-    [times[1] / times[0], times[2] / times[0]]
-}
-
-/// Times the rollback frames of whole matches, since their frames differ.
-fn larger_levels() -> [Figure; 3] {
-    let games = [
-        matches::keep(),
-        matches::keep_with(scenery::wider_keep),
-        matches::keep_with(scenery::finer_keep),
-        matches::viking_with(|it| scenery::far_walls(it, 0)),
-        matches::viking_with(|it| scenery::far_walls(it, 4096)),
-    ];
-    let times = best_times(games.len(), 5, 1, |game| {
-        let mut peer = games[game].peer();
-        peer.play(DEPTH);
-        (DEPTH..600).for_each(|_| peer.rollback_frame());
-    });
-    [times[1] / times[0], times[2] / times[0], times[4] / times[3]]
-}
-
-/// The rules, with nine more of each tag, attribute, effect and ability, which nobody has.
-fn tenfold(mut rules: Rules) -> Rules {
-    let original = rules.clone();
-    for copy in 1..10 {
-        let renamed = |name: &String| format!("{name}{copy}");
-        let attributes = original.attributes.keys().map(|it| (renamed(it), Default::default()));
-        rules.attribute_sets.insert(format!("Set{copy}"), attributes.collect());
-        rules.tags.extend(original.tags.iter().map(renamed));
-        rules.effects.extend(original.effects.iter().map(|it| (renamed(it.0), it.1.clone())));
-        rules.abilities.extend(original.abilities.iter().map(|it| (renamed(it.0), it.1.clone())));
-    }
-    rules
-}
-
 /// Times baking 5,000 abilities, each with a tag, a cost, a cooldown and an effect with a formula.
 fn baking() -> Figure {
     let tags: Vec<_> = (0..5000).map(|it| format!("Spell.N{it}")).collect();
@@ -230,49 +198,16 @@ fn verifying(played: &Match, threads: usize) -> Figure {
         recorder.record(&inputs, &sim).expect("a vector has room");
     }
     let bytes = recorder.finish().expect("a vector has room");
-    let verify = || {
-        let replay = Replay::from_bytes(&bytes).expect("the replay is whole");
-        let mut playback = replay.play::<()>().expect("the replay needs no code");
-        while playback.step() {}
-        assert_eq!(playback.deviation(), None);
-    };
+    let verify = || footprint::verify(&bytes);
     let time = best_times(1, 30, 1, |_| {
         std::thread::scope(|scope| (0..threads).for_each(|_| _ = scope.spawn(verify)));
     });
     Figure::from(played.log.frames().0) * threads as Figure / time[0] * 1e6
 }
 
-/// Prints a target of being `factor` times faster. With 2 actors fixed costs dominate, so any lead
-/// meets it.
-fn ahead(name: &str, factor: Figure, leads: [Figure; 3]) {
-    let met = leads[0] > 1.0 && leads[1..].iter().all(|&lead| lead >= factor);
-    let wanted = format!("1×, {factor}×, {factor}× or more");
-    row(&format!("{name}, at 2, 64 and 1,024"), &wanted, &ratios(&leads), met);
-}
-
-fn within(name: &str, factor: Figure, measured: &[Figure]) {
-    let met = measured.iter().all(|&it| it <= factor);
-    row(name, &format!("{factor}× or less"), &ratios(measured), met);
-}
-
-fn at_most(name: &str, most: u64, measured: Result<u64, String>) {
-    let wanted = format!("{} or less", grouped(most));
-    match measured {
-        Ok(measured) => row(name, &wanted, &grouped(measured), measured <= most),
-        Err(fault) => println!("| {name} | {wanted} | {fault} | |"),
-    }
-}
-
-fn row(name: &str, wanted: &str, measured: &str, met: bool) {
-    println!("| {name} | {wanted} | {measured} | {} |", if met { "met" } else { "**missed**" });
-}
-
-fn ratios(figures: &[Figure]) -> String {
-    figures.iter().map(|&it| digits(it) + "×").collect::<Vec<_>>().join(", ")
-}
-
 fn digits(figure: Figure) -> String {
     match figure {
+        ..0.1 => format!("{figure:.3}"),
         ..10.0 => format!("{figure:.2}"),
         ..100.0 => format!("{figure:.1}"),
         _ => grouped(figure.round() as u64),

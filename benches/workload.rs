@@ -51,6 +51,9 @@ pub const POISONED: u8 = 2;
 pub const HASTED: u8 = 3;
 pub const FORTIFIED: u8 = 4;
 
+/// Frames to play before timing, by which the numbers of effects and cooldowns have levelled off.
+pub const WARM_UP_FRAMES: u32 = 600;
+
 pub const NEVER: u32 = u32::MAX;
 
 /// What an effect does.

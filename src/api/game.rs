@@ -68,7 +68,10 @@ pub trait Game: Sized + Send + Sync + 'static {
 
     /// Your own character controller: where a body ends up, or `None` to leave it to ours. It may
     /// be asked more than once a frame, as pushes between bodies go through it too.
+    ///
+    /// Your ground may move at any time, so no body falls asleep in a game that has this hook.
     fn move_body(&self, view: View<'_, Self>, actor: ActorId, stride: &Stride) -> Option<Footing> {
+        view.reader.note_no_controller();
         None
     }
 

@@ -82,6 +82,13 @@ impl History {
 
 #[cfg(feature = "netplay")]
 impl History {
+    /// As [`new`](Self::new), with memory for the state as large as it has been, and not for all
+    /// that `[limits]` allow.
+    pub(crate) fn compact<G: Game>(sim: &Simulation<G>, depth: Frames) -> Self {
+        let journal = Journal::new(&sim.state, sim.compact_state(), depth.0.max(1) as usize);
+        Self { journal, layout: sim.layout, depth }
+    }
+
     /// Restores a snapshot, and makes its frame the only one that is held.
     pub(crate) fn start_over<G: Game>(
         &mut self,

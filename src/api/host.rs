@@ -108,10 +108,6 @@ impl<G: Game> Host for Hosted<G> {
         CombatReader(reader).each_near(slot, radius, visit);
     }
 
-    fn index_bodies(&self, gas: &mut Gas<'_>) {
-        self.engine(gas).refresh_grid();
-    }
-
     fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing> {
         self.game.move_body(View::new(CombatReader(reader)), actor, stride)
     }

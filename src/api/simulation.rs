@@ -143,6 +143,31 @@ impl<G: Game> Simulation<G> {
         state
     }
 
+    /// A copy of the state that sets no memory aside, whatever the rules' `[limits]`.
+    pub(super) fn compact_state(&self) -> State {
+        let mut state = State::compact(&self.host.catalog.0, self.layout.user_words());
+        state.restore(&self.compact_snapshot());
+        state
+    }
+
+    /// A copy to look at and not to step, which sets no memory aside.
+    pub(crate) fn compact_clone(&self) -> Self {
+        self.with_parts(self.compact_state(), Scratch::compact(&self.host.catalog.0))
+    }
+
+    fn with_parts(&self, state: State, scratch: Scratch) -> Self {
+        Self {
+            host: Arc::clone(&self.host),
+            setup: self.setup.clone(),
+            layout: self.layout,
+            state,
+            scratch,
+            dormant: Arc::clone(&self.dormant),
+            queued: self.queued.clone(),
+            commands: self.commands.clone(),
+        }
+    }
+
     /// A snapshot with no memory to spare, for one that is not saved into again.
     pub(crate) fn compact_snapshot(&self) -> Snapshot {
         Snapshot::compact(&self.state, self.catalog(), self.layout)
@@ -290,6 +315,12 @@ impl<G: Game> Simulation<G> {
         Limit::ALL.into_iter().zip(counts).filter(|it| it.1 > 0)
     }
 
+    /// How many bodies are asleep, and so cost a step nothing. Sleep never changes play and is no
+    /// part of the state, so two peers may give different numbers.
+    pub fn sleeping_bodies(&self) -> usize {
+        self.state.sleeper_count()
+    }
+
     /// The state as the last step left it.
     pub fn view(&self) -> View<'_, G> {
         View::new(self.reader())
@@ -342,16 +373,7 @@ impl<G: Game> Clone for Simulation<G> {
         scratch.outputs.extend_from_slice(self.outputs());
         (scratch.dropped_outputs, scratch.refusals) =
             (self.scratch.dropped_outputs, self.scratch.refusals);
-        Self {
-            host: Arc::clone(&self.host),
-            setup: self.setup.clone(),
-            layout: self.layout,
-            state: self.copy_state(),
-            scratch,
-            dormant: Arc::clone(&self.dormant),
-            queued: self.queued.clone(),
-            commands: self.commands.clone(),
-        }
+        self.with_parts(self.copy_state(), scratch)
     }
 }
 

@@ -153,10 +153,9 @@ impl<'a, G: Game> World<'a, G> {
 
     /// Calls `visit` for each actor but the game actor, leaving the world free to change it.
     pub fn for_each_actor(&mut self, mut visit: impl FnMut(&mut Self, ActorId)) {
-        for slot in self.engine.state.slots().skip(1) {
-            let actor = self.engine.state.id(slot);
-            if actor.generation != 0 {
-                visit(self, actor);
+        for index in 1..self.engine.state.actors.len() {
+            if let Some(actor) = self.engine.state.actors.get(index).filter(|it| !it.is_free()) {
+                visit(self, actor.id);
             }
         }
     }

@@ -66,7 +66,7 @@ impl<G: Game> Driver<G> {
     /// # Errors
     /// `window` is above twice [`MAX_HISTORY`].
     pub fn new(sim: &Simulation<G>, ledger: Ledger, window: Frames) -> Result<Self, NetError> {
-        Self::with_windows(sim, ledger, window, window, &sim.snapshot())
+        Self::with_memory(sim, ledger, [window; 2], History::new, &sim.snapshot())
     }
 
     /// A driver for a peer-to-peer session over [`GgrsConfig`](super::GgrsConfig), and the socket to
@@ -101,11 +101,11 @@ impl<G: Game> Driver<G> {
 
     /// A driver that can roll back `prediction` frames, and keeps the states of `window`. Those
     /// start as copies of `start`, with as much memory as it has.
-    pub(super) fn with_windows(
+    pub(super) fn with_memory(
         sim: &Simulation<G>,
         ledger: Ledger,
-        prediction: Frames,
-        window: Frames,
+        [prediction, window]: [Frames; 2],
+        history: fn(&Simulation<G>, Frames) -> History,
         start: &Snapshot,
     ) -> Result<Self, NetError> {
         NetError::check_range("the window", window.0.into(), 0, 2 * u64::from(MAX_HISTORY.0))?;
@@ -113,7 +113,7 @@ impl<G: Game> Driver<G> {
         Ok(Self {
             // Room for the oldest state that can be loaded, the window, and this tick's new frame.
             ring: FrameRing::new(start, players, window.0 + 2),
-            history: History::new(sim, Frames(prediction.0 + 2)),
+            history: history(sim, Frames(prediction.0 + 2)),
             ledger,
             start_frame: sim.frame().0,
             ggrs_frame: 0,

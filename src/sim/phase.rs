@@ -1,7 +1,7 @@
 //! The two loops that the phases of a frame are made of: over a roster, and over a queue.
 
 use crate::base::ids::{Index, Slot};
-use crate::state::{Actor, Queue, Roster, State};
+use crate::state::{Among, Queue, Roster, State};
 
 /// A context that runs phases. The visitor gets the whole context back, so it may change anything
 /// that the context may.
@@ -19,19 +19,29 @@ pub(crate) trait Phase: Sized {
         rosters: [Roster; N],
         visit: impl FnMut(&mut Self, Slot),
     ) {
-        self.for_each_where(rosters, |_, _, _| true, visit);
+        self.for_each_among(rosters, Among::All, visit);
     }
 
-    /// As [`for_each_on`](Self::for_each_on), but quick to skip actors that are not `wanted`.
+    /// As [`for_each_on`](Self::for_each_on), for work that does nothing to an actor which is
+    /// asleep. `flow/sleep.rs` must keep awake every actor that it could change.
     #[inline(always)]
-    fn for_each_where<const N: usize>(
+    fn for_each_awake<const N: usize>(
         &mut self,
         rosters: [Roster; N],
-        wanted: impl Fn(&State, Slot, &Actor) -> bool,
+        visit: impl FnMut(&mut Self, Slot),
+    ) {
+        self.for_each_among(rosters, Among::Awake, visit);
+    }
+
+    #[inline(always)]
+    fn for_each_among<const N: usize>(
+        &mut self,
+        rosters: [Roster; N],
+        among: Among,
         mut visit: impl FnMut(&mut Self, Slot),
     ) {
         let (mut from, end) = (0, self.state().actors.len());
-        while let Some(slot) = self.state().next_on(rosters, from, &wanted)
+        while let Some(slot) = self.state().next_on(rosters, among, from)
             && slot.index() < end
             && self.may_work_on(slot)
         {

@@ -64,6 +64,8 @@ pub(crate) fn step(
     mut lap: impl FnMut(&'static str, &Engine<'_>),
 ) {
     engine.scratch.clear_outputs();
+    engine.state_mut().find_due();
+    engine.check_sleepers_level();
     engine.claim_triggers();
     game(Hook::Input, engine);
 
@@ -118,6 +120,7 @@ pub(crate) fn step(
     engine.check_late_requirements();
     engine.clear_doorways();
     engine.book_pauses();
+    engine.put_to_sleep();
     let state = engine.state_mut();
     state.write::<owner::Gas>().header().frame = (state.now() + 1).min(LAST_FRAME);
     lap("finish", engine);

@@ -174,6 +174,15 @@ impl Writer<'_, owner::Combat> {
     pub fn edit_body<R>(self, slot: Slot, edit: impl FnOnce(&mut Body) -> R) -> Option<R> {
         self.0.edit_body(slot, edit)
     }
+
+    #[inline(always)]
+    pub fn set_asleep(self, slot: Slot, is_asleep: bool) {
+        self.0.rosters.set_asleep(slot, is_asleep);
+    }
+
+    pub fn wake_all(self) {
+        self.0.rosters.wake_all();
+    }
 }
 
 /// The ability system also owns the actor table, and the values that effects and executions keep.

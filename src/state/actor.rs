@@ -2,7 +2,7 @@
 
 use super::field::{Deadline, Derived, Nested, PlusOne};
 use super::schema::{records, schema};
-use super::{Flags, Schema};
+use super::{Flags, NEVER, Schema};
 use crate::base::ids::*;
 use crate::base::pad::{Buttons, Pad};
 use crate::data::rules::Side;
@@ -49,7 +49,7 @@ records! {
         pad: Pad = Nested,
         /// The buttons that were down when input was last read.
         held: Buttons = "held",
-        /// The buttons that had just gone down when input was last read.
+        /// The buttons that have gone down on this frame, until running abilities have seen them.
         pressed: Buttons = "pressed",
         clock: LocalClock = Nested,
         /// The actor cannot activate abilities before this time on its own clock.
@@ -81,6 +81,8 @@ records! {
     }
 }
 
+pub(super) const ACTOR_WORDS: usize = size_of::<Actor>() / 8;
+
 pub(crate) static ACTOR: Schema = schema!(Actor {
     name: "actor",
     storage: Stored,
@@ -98,8 +100,9 @@ pub(crate) static ACTOR: Schema = schema!(Actor {
 });
 
 impl Actor {
+    #[inline]
     pub fn is_free(&self) -> bool {
-        self.id == ActorId::NONE
+        bytemuck::must_cast::<_, u32>(self.id) == 0
     }
 
     pub fn player(&self) -> Option<Player> {
@@ -133,6 +136,23 @@ impl Actor {
     pub fn next_serial(&mut self) -> Serial {
         self.last_serial = Serial(self.last_serial.0.wrapping_add(1).max(1));
         self.last_serial
+    }
+
+    /// The first frame on which one of the actor's effects or abilities can run or end.
+    #[inline(always)]
+    pub fn next_due(&self) -> u32 {
+        let of_abilities = match self.clock.earliest_frame(self.abilities_due) {
+            _ if self.is_free() => return NEVER,
+            // A frozen clock already shows the time at which it goes on.
+            frame if frame <= self.clock.frozen_until => 0,
+            frame => frame,
+        };
+        self.effects_due.min(of_abilities)
+    }
+
+    #[inline(always)]
+    pub fn has_ability_due(&self, now: u32) -> bool {
+        self.abilities_due <= self.clock.time(now)
     }
 
     #[inline]
@@ -170,6 +190,7 @@ impl LocalClock {
     }
 
     /// The first frame on which the clock can show `time`.
+    #[inline]
     pub fn earliest_frame(self, time: u32) -> u32 {
         time.saturating_add(self.lag)
     }

@@ -4,6 +4,8 @@
 //! Every write marks its unit. The rosters, the checksum and a session's history follow from those
 //! marks, so each costs what changed and not what exists.
 
+use std::num::NonZeroU64;
+
 use bytemuck::{cast_slice, must_cast_slice};
 
 use super::{ACTOR, Actor, LIST_COUNT, LISTS, Schema, State, TABLE_COUNT, TABLES, Word};
@@ -68,11 +70,11 @@ pub(super) struct UnitSet {
 
 /// The positions of the bits that are set, lowest first.
 #[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = u8> {
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = u8> {
     std::iter::from_fn(move || {
-        let lowest = (bits != 0).then(|| bits.trailing_zeros() as u8);
-        bits &= bits.wrapping_sub(1);
-        lowest
+        let lowest = NonZeroU64::new(bits)?.trailing_zeros() as u8;
+        bits &= bits - 1;
+        Some(lowest)
     })
 }
 
@@ -88,7 +90,7 @@ impl UnitSet {
     }
 
     #[inline(always)]
-    fn add_parts(&mut self, slot: Slot, parts: u64) {
+    pub fn add_parts(&mut self, slot: Slot, parts: u64) {
         let held = &mut self.parts[slot.index()];
         if *held == 0 {
             self.slots.push(slot);
@@ -96,43 +98,21 @@ impl UnitSet {
         *held |= parts;
     }
 
-    #[inline]
-    pub fn add(&mut self, unit: Unit) {
-        match unit {
-            Unit::Table(table) => self.tables |= 1 << table,
-            Unit::OfActor(slot, part) => self.add_parts(slot, 1 << part),
-        }
-    }
-
     pub fn add_everything(&mut self) {
         self.tables = (1 << TABLE_COUNT) - 1;
         (0..self.parts.len()).for_each(|slot| self.add_parts(Slot::at(slot), (2 << RECORD) - 1));
     }
 
+    /// One bit for each of an actor's units that is in the set.
     #[inline(always)]
-    pub fn contains(&self, unit: Unit) -> bool {
-        match unit {
-            Unit::Table(table) => self.tables >> table & 1 == 1,
-            Unit::OfActor(slot, part) => self.parts[slot.index()] >> part & 1 == 1,
-        }
+    pub fn parts(&self, slot: Slot) -> u64 {
+        self.parts[slot.index()]
     }
 
-    /// Visits the tables, then for each actor its record and its lists. The three calls are
-    /// apart so that each is compiled for its own kind of unit.
+    /// The slots that have any unit in the set, each with its [`parts`](Self::parts).
     #[inline(always)]
-    pub fn for_each(&self, mut visit: impl FnMut(Unit)) {
-        for table in ones(self.tables) {
-            visit(Unit::Table(table));
-        }
-        for &slot in &self.slots {
-            let parts = self.parts[slot.index()];
-            if parts & 1 << RECORD != 0 {
-                visit(Unit::record(slot));
-            }
-            for list in ones(parts).take_while(|&part| usize::from(part) < RECORD) {
-                visit(Unit::OfActor(slot, list));
-            }
-        }
+    pub fn actors(&self) -> impl Iterator<Item = (Slot, u64)> {
+        self.slots.iter().map(|&slot| (slot, self.parts(slot)))
     }
 
     /// Adds all of `other`, and leaves that empty.
@@ -161,16 +141,23 @@ impl State {
         let before = std::mem::replace(parts, *parts | 1 << part);
         if before == 0 {
             self.written.slots.push(slot);
+            self.rosters.set_asleep(slot, false);
         }
         if part == RECORD && before & 1 << RECORD == 0 {
             self.rosters.note_edit(slot);
         }
     }
 
+    /// Whether any of an actor's units has been written since the last commit.
+    #[inline(always)]
+    pub fn is_written(&self, slot: Slot) -> bool {
+        self.written.parts(slot) != 0
+    }
+
     /// Ends a batch of writes, such as a step, and passes its marks on.
     pub fn commit(&mut self) {
-        for &slot in &self.written.slots {
-            if self.written.contains(Unit::record(slot)) {
+        for (slot, parts) in self.written.actors() {
+            if parts & 1 << RECORD != 0 {
                 self.rosters.follow_record(slot, self.read.actors.get(slot.index()));
             }
         }
@@ -212,7 +199,7 @@ impl State {
     pub fn replace(&mut self, unit: Unit, words: &[Word]) {
         self.make_slots(unit.slot().index() + 1);
         match unit {
-            Unit::Table(_) => self.written.add(unit),
+            Unit::Table(table) => self.written.tables |= 1 << table,
             Unit::OfActor(slot, part) => self.mark(slot, part.into()),
         }
         self.overwrite(unit, words);
@@ -228,6 +215,7 @@ impl State {
             }
             Unit::OfActor(slot, list) => {
                 self.resize_list(slot, list.into(), words.len()).copy_from_slice(words);
+                self.follow_if_body(slot, list.into());
             }
         }
     }

@@ -9,9 +9,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use bytemuck::must_cast_slice;
 use twox_hash::XxHash3_64;
 
-use super::changes::{RECORD, UnitSet};
-use super::{State, TABLE_COUNT, Unit, Word};
-use crate::base::ids::Index;
+use super::changes::{RECORD, UnitSet, ones};
+use super::{ACTOR_WORDS, State, TABLE_COUNT, Unit, Word};
+use crate::base::ids::{Index, Slot};
 
 #[cfg(target_endian = "big")]
 compile_error!("the state is little-endian, and is hashed as it lies in memory");
@@ -26,36 +26,66 @@ impl fmt::Display for Checksum {
     }
 }
 
-/// Each unit's latest hash, and their sum.
+/// The hashes of an actor's units.
+type ActorHashes = [u64; RECORD + 1];
+
+/// Each unit's latest hash, and their sums: for each actor, for each 64 actors, and in all. Two
+/// states can be compared from the top down by those.
 #[derive(Default)]
 pub(super) struct Hashes {
-    tables: [u64; TABLE_COUNT],
-    actors: Vec<[u64; RECORD + 1]>,
+    pub tables: [u64; TABLE_COUNT],
+    pub units: Vec<ActorHashes>,
+    pub actors: Vec<u64>,
+    pub pages: Vec<u64>,
     sum: u64,
 }
 
 impl Hashes {
     #[inline(always)]
-    pub fn get(&self, unit: Unit) -> u64 {
-        match unit {
-            Unit::Table(table) => self.tables[usize::from(table)],
-            Unit::OfActor(slot, part) => {
-                self.actors.get(slot.index()).map_or(0, |it| it[usize::from(part)])
-            }
-        }
+    pub fn set_table(&mut self, table: u8, hash: u64) {
+        let old = std::mem::replace(&mut self.tables[usize::from(table)], hash);
+        self.sum = self.sum.wrapping_sub(old).wrapping_add(hash);
     }
 
     #[inline(always)]
-    pub fn set(&mut self, unit: Unit, hash: u64) {
-        let held = match unit {
-            Unit::Table(table) => &mut self.tables[usize::from(table)],
-            Unit::OfActor(slot, part) => &mut self.actors[slot.index()][usize::from(part)],
-        };
-        self.sum = self.sum.wrapping_sub(std::mem::replace(held, hash)).wrapping_add(hash);
+    pub fn of_actor(&mut self, slot: Slot) -> Rehashing<'_> {
+        let sums =
+            [&mut self.actors[slot.index()], &mut self.pages[slot.index() / 64], &mut self.sum];
+        Rehashing { units: &mut self.units[slot.index()], change: 0, sums }
+    }
+
+    fn clear(&mut self) {
+        self.units.fill([0; _]);
+        self.actors.fill(0);
+        self.pages.fill(0);
+        (self.tables, self.sum) = ([0; _], 0);
     }
 
     pub fn checksum(&self) -> Checksum {
         Checksum(self.sum)
+    }
+}
+
+/// A change to some of one actor's hashes.
+#[must_use = "the sums are wrong until it is finished"]
+pub(super) struct Rehashing<'a> {
+    units: &'a mut ActorHashes,
+    change: u64,
+    sums: [&'a mut u64; 3],
+}
+
+impl Rehashing<'_> {
+    #[inline(always)]
+    pub fn set(&mut self, part: usize, hash: u64) {
+        let old = std::mem::replace(&mut self.units[part], hash);
+        self.change = self.change.wrapping_sub(old).wrapping_add(hash);
+    }
+
+    #[inline(always)]
+    pub fn finish(self) {
+        for sum in self.sums {
+            *sum = sum.wrapping_add(self.change);
+        }
     }
 }
 
@@ -75,7 +105,9 @@ pub(super) struct Digest {
 
 impl Digest {
     pub fn grow(&mut self, slots: usize) {
-        self.hashes.actors.resize(slots, [0; RECORD + 1]);
+        self.hashes.units.resize(slots, [0; _]);
+        self.hashes.actors.resize(slots, 0);
+        self.hashes.pages.resize(slots.div_ceil(64), 0);
         self.stale.grow(slots);
         self.unrecorded.grow(slots);
     }
@@ -84,8 +116,7 @@ impl Digest {
     #[inline(always)]
     pub fn find_stale(&mut self, state: &State) {
         if std::mem::take(&mut self.is_all_stale) {
-            self.hashes.actors.fill([0; RECORD + 1]);
-            (self.hashes.tables, self.hashes.sum) = ([0; TABLE_COUNT], 0);
+            self.hashes.clear();
             self.stale.clear();
             state.add_filled_units(&mut self.stale);
         }
@@ -93,28 +124,77 @@ impl Digest {
         let filled = state.filled_tables();
         self.stale.tables &= filled | std::mem::replace(&mut self.were_filled, filled);
     }
+
+    /// Hashes the stale units, and shows each to `visit`: the tables, and then each actor's parts
+    /// from the lowest up.
+    #[inline(always)]
+    pub fn hash_stale(&mut self, state: &State, mut visit: impl FnMut(u64, &[Word])) {
+        for table in ones(self.stale.tables) {
+            let unit = Unit::Table(table);
+            self.hashes.set_table(table, hash_unit(unit, state.words(unit), &mut visit));
+        }
+        for (slot, parts) in self.stale.actors() {
+            let (mut hashes, lists) = (self.hashes.of_actor(slot), parts & !(1 << RECORD));
+            if lists != 0 {
+                let (offsets, block) = state.heap.block(slot);
+                for list in ones(lists) {
+                    let (unit, list) = (Unit::OfActor(slot, list), usize::from(list));
+                    let words = &block[offsets[list] as usize..offsets[list + 1] as usize];
+                    hashes.set(list, hash_unit(unit, words, &mut visit));
+                }
+            }
+            if parts != lists {
+                // The two calls are apart so that the first is compiled for a record's length.
+                let hash = match state.words(Unit::record(slot)).first_chunk::<ACTOR_WORDS>() {
+                    Some(words) => hash_unit(Unit::record(slot), words, &mut visit),
+                    None => hash_unit(Unit::record(slot), &[], &mut visit),
+                };
+                hashes.set(RECORD, hash);
+            }
+            hashes.finish();
+        }
+    }
 }
 
 /// A [`Digest`] that can be brought up to date through a shared reference, as asking for a
 /// checksum does.
-pub(super) struct SharedDigest(Mutex<Digest>);
+pub(super) struct SharedDigest(Box<Mutex<Digest>>);
 
 impl SharedDigest {
     pub fn with_capacity(slots: usize) -> Self {
-        let hashes = Hashes { actors: Vec::with_capacity(slots), ..Hashes::default() };
-        Self(Mutex::new(Digest {
+        let hashes = Hashes {
+            units: Vec::with_capacity(slots),
+            actors: Vec::with_capacity(slots),
+            pages: Vec::with_capacity(slots.div_ceil(64)),
+            ..Hashes::default()
+        };
+        Self(Box::new(Mutex::new(Digest {
             hashes,
             stale: UnitSet::with_capacity(slots),
             is_all_stale: false,
             recorded_as: None,
             unrecorded: UnitSet::with_capacity(slots),
             were_filled: 0,
-        }))
+        })))
     }
 
     #[inline(always)]
     pub fn lock(&self) -> MutexGuard<'_, Digest> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `work` with a state and its digest apart, which takes no lock. The state holds this
+    /// digest meanwhile, so `work` must not ask it for a checksum or for more slots.
+    #[inline(always)]
+    pub fn lend<T>(
+        &mut self,
+        state: &mut State,
+        work: impl FnOnce(&mut State, &mut Digest) -> T,
+    ) -> T {
+        std::mem::swap(self, &mut state.digest);
+        let result = work(state, self.get_mut());
+        std::mem::swap(self, &mut state.digest);
+        result
     }
 
     #[inline(always)]
@@ -123,15 +203,28 @@ impl SharedDigest {
     }
 }
 
+/// Hashes a unit, and shows it to `visit`. Most units are a few words, on which xxh3 spends more in
+/// setting up than in hashing. Those are folded in two at a time by a wide multiplication.
 #[inline(always)]
-pub(super) fn hash(unit: Unit, words: &[Word]) -> u64 {
-    if words.is_empty() {
-        return 0;
-    }
-    // Mixing in the unit makes the sum change when two units swap their rows.
-    let place = u64::from(unit.to_bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let mixed = XxHash3_64::oneshot(must_cast_slice(words)) ^ place;
-    (mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93).rotate_left(32)
+fn hash_unit(unit: Unit, words: &[Word], visit: &mut impl FnMut(u64, &[Word])) -> u64 {
+    const SHORT: usize = 48;
+    const KEYS: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93];
+    let fold = |a: u64, b: u64| {
+        let product = u128::from(a ^ KEYS[0]) * u128::from(b);
+        product as u64 ^ (product >> 64) as u64
+    };
+    // Starting from the unit makes the sum change when two units swap their rows.
+    let start = (u64::from(unit.to_bits()) << 32 | words.len() as u64).wrapping_mul(KEYS[1]);
+    let hash = match words.as_chunks() {
+        _ if words.is_empty() => 0,
+        _ if words.len() > SHORT => fold(XxHash3_64::oneshot(must_cast_slice(words)), start),
+        (pairs, odd) => {
+            let hash = pairs.iter().fold(start, |hash, [a, b]| fold(a.0, b.0 ^ hash));
+            fold(odd.first().map_or(0, |it| it.0), hash ^ KEYS[1])
+        }
+    };
+    visit(hash, words);
+    hash
 }
 
 impl State {
@@ -139,16 +232,18 @@ impl State {
     pub(super) fn fresh_digest(&self) -> MutexGuard<'_, Digest> {
         let mut digest = self.digest.lock();
         digest.find_stale(self);
-        let Digest { hashes, stale, unrecorded, .. } = &mut *digest;
-        stale.for_each(
-            #[inline(always)]
-            |unit| hashes.set(unit, hash(unit, self.words(unit))),
-        );
+        digest.hash_stale(self, |_, _| {});
+        let Digest { stale, unrecorded, .. } = &mut *digest;
         unrecorded.take_from(stale);
         digest
     }
 
     pub fn checksum(&self) -> Checksum {
         self.fresh_digest().hashes.checksum()
+    }
+
+    /// Shows `visit` a hash of all that the actor in each slot has.
+    pub fn with_actor_hashes<T>(&self, visit: impl FnOnce(&[u64]) -> T) -> T {
+        visit(&self.fresh_digest().hashes.actors)
     }
 }

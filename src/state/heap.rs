@@ -25,31 +25,31 @@ pub(crate) trait Row: Pod {
     fn cast_mut(words: &mut [Word]) -> &mut [Self];
 }
 
-/// Where each of an actor's lists ends, in words from the start of its block. The count is even,
-/// so that a snapshot can hold them as whole words.
-pub(super) type Ends = [u32; LIST_COUNT.next_multiple_of(2)];
+/// Where each of an actor's lists starts, and then where the last ends, in words from the start of
+/// its block. The count is even, so that a snapshot can hold them as whole words.
+pub(super) type Offsets = [u32; (LIST_COUNT + 1).next_multiple_of(2)];
 
 #[derive(Clone, Copy)]
 struct Block {
     start: u32,
     room: u32,
-    ends: Ends,
+    offsets: Offsets,
 }
 
 impl Block {
-    const EMPTY: Self = Self { start: 0, room: 0, ends: [0; _] };
+    const EMPTY: Self = Self { start: 0, room: 0, offsets: [0; _] };
 
     /// A list's words, counted from the start of the heap.
     #[inline(always)]
     fn list(&self, list: usize) -> Range<usize> {
-        let begins = list.checked_sub(1).map_or(0, |before| self.ends[before]);
-        self.start as usize + begins as usize..self.start as usize + self.ends[list] as usize
+        let start = self.start as usize;
+        start + self.offsets[list] as usize..start + self.offsets[list + 1] as usize
     }
 
     /// The words of all the lists, counted from the start of the heap.
     #[inline(always)]
     fn used(&self) -> Range<usize> {
-        self.start as usize..self.start as usize + self.ends[LIST_COUNT - 1] as usize
+        self.start as usize..self.start as usize + self.offsets[LIST_COUNT] as usize
     }
 }
 
@@ -124,11 +124,11 @@ impl Heap {
         (0..LIST_COUNT).fold(0, |bits, list| bits | u64::from(!block.list(list).is_empty()) << list)
     }
 
-    /// All of an actor's lists, and where each ends.
+    /// All of an actor's lists, and where each starts.
     #[inline(always)]
-    pub fn block(&self, slot: Slot) -> (&Ends, &[Word]) {
+    pub fn block(&self, slot: Slot) -> (&Offsets, &[Word]) {
         let block = &self.blocks[slot.index()];
-        (&block.ends, &self.words[block.used()])
+        (&block.offsets, &self.words[block.used()])
     }
 
     /// Makes room for `added` words in place of the `removed` words of a list, and returns it.
@@ -152,7 +152,9 @@ impl Heap {
             if start + removed.len() < end {
                 self.words.copy_within(start + removed.len()..end, start + added);
             }
-            block.ends[list..LIST_COUNT].iter_mut().for_each(|it| *it = it.wrapping_add(change));
+            block.offsets[list + 1..=LIST_COUNT]
+                .iter_mut()
+                .for_each(|it| *it = it.wrapping_add(change));
         }
         &mut self.words[start..start + added]
     }
@@ -208,11 +210,28 @@ impl Heap {
         self.top = self.words.len();
     }
 
+    /// Makes an actor's lists, from the `first` on, the same as in another heap. The lists before
+    /// that must be the same already.
+    #[inline(always)]
+    pub fn copy_lists(&mut self, slot: Slot, first: usize, from: &Self) {
+        let theirs = from.blocks.get(slot.index()).unwrap_or(&Block::EMPTY);
+        let (old, new) = (self.blocks[slot.index()].used().len(), theirs.used().len());
+        if new > old {
+            self.make_room(slot, new - old);
+        } else {
+            self.used -= old - new;
+        }
+        let ours = &mut self.blocks[slot.index()];
+        ours.offsets = theirs.offsets;
+        let rest = |block: &Block| block.list(first).start..block.used().end;
+        self.words[rest(ours)].copy_from_slice(&from.words[rest(theirs)]);
+    }
+
     /// Replaces every block with those in `packed`: for each of the first `slots`, what
     /// [`block`](Self::block) gave.
     pub fn restore(&mut self, slots: usize, mut packed: &[Word]) {
-        const ENDS: usize = size_of::<Ends>() / 8;
-        self.used = packed.len() - slots * ENDS;
+        const OFFSETS: usize = size_of::<Offsets>() / 8;
+        self.used = packed.len() - slots * OFFSETS;
         if self.used > self.room {
             self.set_room(2 * self.used, 2 * self.used);
         }
@@ -222,12 +241,12 @@ impl Heap {
         unused.fill(Block::EMPTY);
         let mut start = 0;
         for block in blocks {
-            let Some((ends, rest)) = packed.split_first_chunk::<ENDS>() else { return };
-            let ends: Ends = bytemuck::must_cast(*ends);
+            let Some((offsets, rest)) = packed.split_first_chunk::<OFFSETS>() else { return };
+            let offsets: Offsets = bytemuck::must_cast(*offsets);
             let words;
-            (words, packed) = rest.split_at(ends[LIST_COUNT - 1] as usize);
+            (words, packed) = rest.split_at(offsets[LIST_COUNT] as usize);
             self.words[start..][..words.len()].copy_from_slice(words);
-            *block = Block { start: start as u32, room: (words.len() + slack) as u32, ends };
+            *block = Block { start: start as u32, room: (words.len() + slack) as u32, offsets };
             start += words.len() + slack;
         }
     }
@@ -281,16 +300,13 @@ impl State {
 impl State {
     #[inline(always)]
     pub fn rows_mut<T: Row>(&mut self, slot: Slot) -> &mut [T] {
-        if T::LIST == Body::LIST {
-            self.body_moves += 1;
-        }
+        const { assert!(T::LIST != Body::LIST, "only `edit_body` keeps the grid right") };
         self.mark(slot, T::LIST);
         let words = self.words_of::<T>(slot);
         T::cast_mut(&mut self.heap.words[words])
     }
 
-    /// Changes an actor's body, if it has one. Unlike `rows_mut`, this counts as a move only if the
-    /// position changes.
+    /// Changes an actor's body, if it has one.
     #[inline(always)]
     pub fn edit_body<R>(&mut self, slot: Slot, edit: impl FnOnce(&mut Body) -> R) -> Option<R> {
         let words = self.words_of::<Body>(slot);
@@ -301,8 +317,26 @@ impl State {
         let body =
             Body::cast_mut(&mut self.heap.words[words.start..][..Body::WORDS]).first_mut()?;
         let (before, result) = (body.position, edit(body));
-        self.body_moves += u64::from(body.position != before);
+        if body.position != before {
+            self.grid.put(slot, body.position.into());
+        }
         Some(result)
+    }
+
+    /// Brings the grid into line with an actor's list of bodies.
+    #[inline]
+    pub(super) fn follow_body(&mut self, slot: Slot) {
+        match self.first::<Body>(slot) {
+            Some(body) => self.grid.put(slot, body.position.into()),
+            None => _ = self.grid.remove(slot),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn follow_if_body(&mut self, slot: Slot, list: usize) {
+        if list == Body::LIST {
+            self.follow_body(slot);
+        }
     }
 
     #[inline]
@@ -320,6 +354,7 @@ impl State {
         self.mark(slot, T::LIST);
         let at = index * T::WORDS;
         self.splice(slot, T::LIST, at..at, T::WORDS).copy_from_slice(must_cast_slice(&[row]));
+        self.follow_if_body(slot, T::LIST);
     }
 
     /// Removes the `unwanted` rows, and keeps the order of the others.
@@ -337,6 +372,7 @@ impl State {
     pub fn remove_at<T: Row>(&mut self, slot: Slot, index: usize) {
         self.mark(slot, T::LIST);
         self.splice(slot, T::LIST, index * T::WORDS..(index + 1) * T::WORDS, 0);
+        self.follow_if_body(slot, T::LIST);
     }
 
     #[inline]
@@ -351,6 +387,7 @@ impl State {
         if words > 0 {
             self.mark(slot, list);
             self.splice(slot, list, 0..words, 0);
+            self.follow_if_body(slot, list);
         }
     }
 
@@ -361,7 +398,6 @@ impl State {
         if old.len() != words {
             return self.splice(slot, list, 0..old.len(), words);
         }
-        self.body_moves += u64::from(list == Body::LIST);
         &mut self.heap.words[old]
     }
 
@@ -379,7 +415,6 @@ impl State {
         if is_filled != (before > 0) {
             self.rosters.follow_list(slot, list, is_filled);
         }
-        self.body_moves += u64::from(list == Body::LIST);
         self.heap.splice(slot, list, removed, added)
     }
 }

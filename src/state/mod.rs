@@ -10,6 +10,7 @@ mod changes;
 mod checksum;
 mod container;
 mod context;
+mod copying;
 mod field;
 mod heap;
 mod journal;
@@ -41,7 +42,7 @@ pub(crate) use self::{
     queue::Queue,
     requests::*,
     room::{Reservation, UserWords},
-    roster::Roster,
+    roster::{Among, Roster},
     schema::{ClearedBy, Key as RowKey, Place, Schema, Sizes, Storage, Word},
     snapshot::Layout,
     tables::*,
@@ -50,6 +51,7 @@ pub(crate) use self::{
 pub use self::{checksum::Checksum, snapshot::Snapshot};
 use crate::base::ids::*;
 use crate::base::math::Num;
+use crate::base::space::Grid;
 use crate::data::catalog::{HoldsTags, Level, Mode, Query, Tables, TagRange};
 
 /// The clock stops here, after a year at 60 Hz, so that no deadline can overflow.
@@ -67,8 +69,8 @@ pub(crate) struct State {
     rosters: roster::Rosters,
     /// No slot below this one is free.
     first_free: usize,
-    /// How often a body has come, gone or moved. A grid of bodies is good while this stands still.
-    body_moves: u64,
+    /// Where each body's feet are.
+    grid: Grid,
     /// The units that have been written since the last commit.
     written: changes::UnitSet,
     digest: checksum::SharedDigest,
@@ -101,14 +103,22 @@ impl Deref for Readable {
 impl State {
     /// A state with no actors. Under `[limits]`, it has memory for all that they allow.
     pub fn new(catalog: &Tables, user: UserWords) -> Self {
-        let room = Reservation::of(catalog, user);
+        Self::with_room(&Reservation::of(catalog, user), user)
+    }
+
+    /// As [`new`](Self::new), with no memory set aside: for a copy that is never stepped.
+    pub fn compact(catalog: &Tables, user: UserWords) -> Self {
+        Self::with_room(&Reservation::none(catalog, user), user)
+    }
+
+    fn with_room(room: &Reservation<'_>, user: UserWords) -> Self {
         let mut state = Self {
             read: Readable { actors: Vec::with_capacity(room.slots), globals: room.tables() },
             heap: heap::Heap::new(room.slots, room.heap_words, room.block_words),
             user,
             rosters: roster::Rosters::with_capacity(room.slots),
             first_free: 0,
-            body_moves: 0,
+            grid: Grid::new(room.slots),
             written: changes::UnitSet::with_capacity(room.slots),
             digest: checksum::SharedDigest::with_capacity(room.slots),
         };
@@ -122,10 +132,10 @@ impl State {
         self.user
     }
 
-    /// A number that changes whenever a body comes, goes or moves.
+    /// Where each body's feet are.
     #[inline(always)]
-    pub fn body_moves(&self) -> u64 {
-        self.body_moves
+    pub fn grid(&self) -> &Grid {
+        &self.grid
     }
 
     /// The mode, once it has loaded. The result borrows only the catalog, so a caller can keep it
@@ -197,17 +207,12 @@ impl State {
     /// The index of an attribute in its actor's list, or as `Err` the index where it would go.
     #[inline]
     pub fn attribute_place(&self, slot: Slot, id: AttributeId) -> Result<usize, usize> {
-        let rows = self.rows::<AttributeValue>(slot);
-        // The default set is numbered first, so its attributes are found without a search.
-        match rows.get(id.index()) {
-            Some(row) if row.attribute == id => Ok(id.index()),
-            _ => rows.binary_search_by_key(&id, |row| row.attribute),
-        }
+        AttributeValue::place(self.rows(slot), id)
     }
 
     #[inline]
     pub fn attribute(&self, slot: Slot, id: AttributeId) -> Option<&AttributeValue> {
-        self.rows(slot).get(self.attribute_place(slot, id).ok()?)
+        Some(AttributeValue::find(self.rows(slot), id)?.1)
     }
 
     /// An attribute's current value; zero if the actor lacks it.

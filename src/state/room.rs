@@ -48,11 +48,14 @@ pub(crate) struct Reservation<'a> {
 }
 
 impl<'a> Reservation<'a> {
-    pub fn of(catalog: &'a Tables, user: UserWords) -> Self {
+    pub(super) fn none(catalog: &'a Tables, user: UserWords) -> Self {
         let limits = Sizes::new(catalog, catalog.limits, user);
-        let Some(room) = catalog.reserved else {
-            return Self { limits, reserved: None, slots: 0, heap_words: 0, block_words: 0 };
-        };
+        Self { limits, reserved: None, slots: 0, heap_words: 0, block_words: 0 }
+    }
+
+    pub fn of(catalog: &'a Tables, user: UserWords) -> Self {
+        let Some(room) = catalog.reserved else { return Self::none(catalog, user) };
+        let limits = Sizes::new(catalog, catalog.limits, user);
         // An effect or an execution can start before the one that it replaces has gone.
         let (effects, executions) = (room.effects + 1, room.executions + 1);
         let reserved = Sizes { limits: Limits { effects, executions, ..room }, ..limits };

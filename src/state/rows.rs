@@ -1,7 +1,10 @@
 //! What the rows of an actor's lists say, beyond their fields.
 
-use super::{ActiveEffect, Body, Execution, Flags, Grant, Playback, State, TagCount, Zone};
-use crate::base::ids::{ExecutionHandle, HitId, Slot, TagId};
+use super::{
+    ActiveEffect, AttributeValue, Body, Execution, Flags, Grant, LocalClock, Playback, State,
+    TagCount, Zone,
+};
+use crate::base::ids::{AttributeId, ExecutionHandle, HitId, Index, Slot, TagId};
 use crate::data::catalog::{FrameRange, HoldsTags, Section, Tables, TagRange};
 use crate::data::rules::{Contact, Group, StackBy};
 
@@ -12,8 +15,36 @@ impl HoldsTags for [TagCount] {
     }
 }
 
+impl AttributeValue {
+    /// The index of an attribute among an actor's, or as `Err` the index where it would go.
+    #[inline(always)]
+    pub fn place(rows: &[Self], id: AttributeId) -> Result<usize, usize> {
+        // The default set is numbered first, so its attributes are found without a search.
+        match rows.get(id.index()) {
+            Some(row) if row.attribute == id => Ok(id.index()),
+            _ => rows.binary_search_by_key(&id, |row| row.attribute),
+        }
+    }
+
+    #[inline(always)]
+    pub fn find(rows: &[Self], id: AttributeId) -> Option<(usize, &Self)> {
+        let place = Self::place(rows, id).ok()?;
+        Some((place, rows.get(place)?))
+    }
+}
+
 impl Body {
     pub const STUNNED: Flags = Flags(Self::HITSTUN.0 | Self::BLOCKSTUN.0 | Self::DOWN.0);
+    /// Each flag that goes when a stun ends.
+    pub const STUN_FLAGS: [Flags; 7] = [
+        Self::HITSTUN,
+        Self::BLOCKSTUN,
+        Self::DOWN,
+        Self::LAUNCHED,
+        Self::MAY_RECOVER,
+        Self::CRUMPLING,
+        Self::SPLATTED,
+    ];
 }
 
 impl Grant {
@@ -26,6 +57,18 @@ impl Grant {
 impl ActiveEffect {
     pub fn is_in_force(&self) -> bool {
         self.flags.has(Self::IN_FORCE)
+    }
+
+    /// The first frame on which the effect can run or end, given its actor's clock.
+    #[inline(always)]
+    pub fn due(&self, clock: LocalClock, now: u32) -> u32 {
+        let due = self.ends.min(self.next_run);
+        match self.flags.has(Self::ON_ACTOR_CLOCK) {
+            false => due,
+            // A freeze holds back what is still to come, not what is due already.
+            true if due <= clock.time(now) => now,
+            true => clock.earliest_frame(due),
+        }
     }
 
     pub fn is_of_aura(&self) -> bool {

@@ -10,8 +10,9 @@ impl State {
     /// The slot of an actor, or `None` if it has left the match.
     #[inline]
     pub fn slot(&self, id: ActorId) -> Option<Slot> {
+        let bits = bytemuck::must_cast::<ActorId, u32>;
         match self.actors.get(usize::from(id.slot)) {
-            Some(actor) if actor.id == id && id.generation != 0 => Some(Slot(id.slot)),
+            Some(actor) if bits(actor.id) == bits(id) && id.generation != 0 => Some(Slot(id.slot)),
             _ if self.late_actors.is_empty() => None,
             _ => self.late_slot(id),
         }
@@ -88,7 +89,15 @@ impl State {
     }
 
     /// Fills or frees a slot, without marking it. The table never ends with a free slot.
+    #[inline]
     pub(super) fn put_record(&mut self, slot: Slot, record: Option<&Actor>) {
+        match self.read.actors.get_mut(slot.index()).zip(record) {
+            Some((held, record)) => *held = *record,
+            None => self.add_or_free_record(slot, record),
+        }
+    }
+
+    fn add_or_free_record(&mut self, slot: Slot, record: Option<&Actor>) {
         let actors = &mut self.read.actors;
         if actors.len() <= slot.index() {
             actors.resize(slot.index() + 1, Actor::zeroed());

@@ -7,9 +7,9 @@ use std::fmt;
 
 use bytemuck::{cast_slice, must_cast, must_cast_slice};
 
-use super::heap::Ends;
+use super::heap::Offsets;
 use super::roster::Rosters;
-use super::{Actor, Checksum, State, TABLE_COUNT, UserWords, Word};
+use super::{ACTOR_WORDS, Checksum, State, TABLE_COUNT, UserWords, Word};
 use crate::base::command::Command;
 use crate::base::ids::{Frame, Index, Player, Slot};
 use crate::data::catalog::{Catalog, Fingerprint};
@@ -17,7 +17,6 @@ use crate::data::catalog::{Catalog, Fingerprint};
 /// The length of each table in words, and then the number of slots.
 type Lengths = [u32; (TABLE_COUNT + 1).next_multiple_of(2)];
 const LENGTH_WORDS: usize = size_of::<Lengths>() / 8;
-const ACTOR_WORDS: usize = size_of::<Actor>() / 8;
 
 /// All that must agree for one simulation to take another's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,9 +91,9 @@ impl Snapshot {
         words.extend_from_slice(&must_cast::<_, [Word; LENGTH_WORDS]>(lengths));
         tables.into_iter().filter(|it| !it.is_empty()).for_each(|it| words.extend_from_slice(it));
         words.extend_from_slice(must_cast_slice(&state.actors));
-        words.extend_from_slice(state.rosters.words(slots));
-        for (ends, lists) in state.slots().map(|slot| state.heap.block(slot)) {
-            words.extend_from_slice(&must_cast::<_, [Word; size_of::<Ends>() / 8]>(*ends));
+        state.rosters.words(slots).for_each(|it| words.extend_from_slice(it));
+        for (offsets, lists) in state.slots().map(|slot| state.heap.block(slot)) {
+            words.extend_from_slice(&must_cast::<_, [Word; size_of::<Offsets>() / 8]>(*offsets));
             words.extend_from_slice(lists);
         }
     }
@@ -137,7 +136,7 @@ impl State {
         let slots = self.heap.slot_room();
         LENGTH_WORDS
             + self.read.globals.room()
-            + slots * (ACTOR_WORDS + size_of::<Ends>() / 8)
+            + slots * (ACTOR_WORDS + size_of::<Offsets>() / 8)
             + Rosters::words_for(slots)
             + self.heap.room()
     }
@@ -154,7 +153,7 @@ impl State {
 
     /// The bytes that a snapshot would take, near enough, and the same on every platform.
     pub fn bytes(&self) -> u64 {
-        let records = self.actors.len() * (ACTOR_WORDS + size_of::<Ends>() / 8);
+        let records = self.actors.len() * (ACTOR_WORDS + size_of::<Offsets>() / 8);
         8 * (self.shared_words() + records + self.heap.used()) as u64
     }
 
@@ -170,13 +169,14 @@ impl State {
         self.read.globals.replace_all(|table| take(lengths[table] as usize));
         self.read.actors.clear();
         self.read.actors.extend_from_slice(cast_slice(take(slots * ACTOR_WORDS)));
-        self.rosters.restore(take(Rosters::words_for(slots)));
+        self.rosters.restore(take(Rosters::words_for(slots)), &self.read.actors);
         self.heap.restore(slots, rest);
 
         self.written.clear();
         let digest = self.digest.get_mut();
         (digest.is_all_stale, digest.recorded_as) = (true, None);
         self.first_free = 0;
-        self.body_moves += 1;
+        self.grid.clear();
+        self.slots().for_each(|slot| self.follow_body(slot));
     }
 }

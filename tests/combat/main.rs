@@ -1,11 +1,13 @@
 //! Timelines, hits, interaction and the souls-like rules, and the game that is made of them.
 
+mod crush;
 mod errors;
 mod full_tables;
 mod interaction;
 mod keep;
 mod own_physics;
 mod searches;
+mod sleep;
 mod traces;
 mod views;
 mod viking;

@@ -8,5 +8,6 @@ mod laws;
 mod patches;
 mod play;
 mod rules;
+mod sleep;
 mod symmetry;
 mod world;

@@ -52,7 +52,7 @@ const MINDS: [&str; 5] = [
 ];
 
 /// Joins tables key by key, and lists end to end.
-fn merge(into: &mut Table, from: Table) {
+pub fn merge(into: &mut Table, from: Table) {
     for (key, value) in from {
         match (into.get_mut(&key), value) {
             (Some(Value::Table(ours)), Value::Table(theirs)) => merge(ours, theirs),

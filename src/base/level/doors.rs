@@ -1,7 +1,7 @@
 //! Getting a body out of a door that has shut on it. A door's triangles count as one solid, so a
 //! body is never left between its two faces.
 
-use super::{ROUNDING, SLACK, Solid, Terrain};
+use super::{ROUNDING, SLACK, SOLID_WORK, Solid, Terrain};
 use crate::base::math::{Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder};
 
@@ -28,6 +28,19 @@ impl Terrain<'_> {
         );
         self.geometry.doors.is_some_and(|it| it.overlaps(&column))
             && (self.overlap(shape, is_door).is_some() || self.is_enclosed(shape.centre()))
+    }
+
+    /// Whether any part of a door, open or shut, may be inside `bounds`.
+    pub fn has_door_in(self, bounds: &Bounds) -> bool {
+        let mut found = false;
+        if self.geometry.doors.is_some_and(|it| it.overlaps(bounds)) {
+            let nodes = self.geometry.tree.search(bounds, |index| {
+                let solid = &self.geometry.solids[index];
+                found |= is_door(solid) && solid.bounds.overlaps(bounds);
+            });
+            found |= !self.surroundings.allows(SOLID_WORK * nodes);
+        }
+        found
     }
 
     /// How far along `way` the first face of a door is, beyond a distance.

@@ -156,7 +156,7 @@ impl Num {
 
     /// The sum with the errors of earlier sums taken out, so that 7,200 steps of 1/7,200 make
     /// exactly 1. It is `None` if it does not fit.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn plus(self, step: Self) -> Option<Self> {
         let sum = Self(self.0.checked_add(step.0).filter(|&it| it != i64::MIN)?);
         Some(sum.snap_within((step.0.unsigned_abs() / 4).min(ROUNDING_ERROR)))

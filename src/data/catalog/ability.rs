@@ -62,6 +62,11 @@ pub(crate) struct Ability {
 }
 
 impl Ability {
+    #[inline]
+    pub fn has_price(&self) -> bool {
+        !self.costs.is_empty() || self.cooldown.is_some()
+    }
+
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         [&self.on_activate, &self.on_commit, &self.on_channel, &self.on_pulse]
             .into_iter()

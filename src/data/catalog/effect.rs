@@ -64,6 +64,8 @@ pub(crate) struct Effect {
     pub may_loop: bool,
     /// While the target matches this query, an instant or periodic execution does nothing.
     pub vetoed_by: Query,
+    /// Whether a run only applies modifiers that are plain numbers with no conditions.
+    pub is_plain: bool,
 }
 
 impl Effect {
@@ -123,6 +125,13 @@ pub(crate) struct Dependants {
     pub same_actor: Vec<AttributeId>,
     /// Attributes on other actors that hold a live modifier whose source is this actor.
     pub followers: Vec<AttributeId>,
+}
+
+impl Dependants {
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.same_actor.is_empty() && self.followers.is_empty()
+    }
 }
 
 pub(crate) struct EventHandler {

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::base::ids::*;
 use crate::base::math::Curve;
+use crate::base::math::Num;
 use crate::base::pad::Buttons;
 use crate::data::rules::{Limits, Rules, Socd};
 use crate::data::source::{Diagnostics, SourceFile};
@@ -195,6 +196,16 @@ pub(crate) struct Attribute {
     /// reads.
     pub start_rank: u16,
     pub dependants: Dependants,
+    /// The lower and upper bound, if both are plain and nothing follows from the attribute's base
+    /// but its current value and its events.
+    pub plain_bounds: Option<[PlainBound; 2]>,
+}
+
+/// A bound that takes no formula to work out.
+#[derive(Clone, Copy)]
+pub(crate) enum PlainBound {
+    Number(Num),
+    Attribute(AttributeId),
 }
 
 pub(crate) struct Veto {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::{Checkpoint, Checkpoints};
 use super::{Replay, inputs};
 use crate::api::{Game, SIMULATION_VERSION, Setup, Simulation};
 use crate::base::ids::Frame;
@@ -14,6 +14,8 @@ use crate::state::Snapshot;
 /// The most snapshots kept for seeking back. At the limit, every second one is dropped.
 const MAX_KEYFRAMES: u64 = 64;
 const FIRST_KEYFRAME_SPACING: u32 = 256;
+/// The most bytes in all keyframes before the first seek, since a replay that is only verified needs none.
+const FIRST_KEYFRAME_ROOM: u64 = 8 << 20;
 /// The work of a step in which nothing happens.
 const STEP_WORK: usize = 256;
 
@@ -22,6 +24,7 @@ pub struct Playback<'a, G: Game = ()> {
     replay: &'a Replay,
     sim: Simulation<G>,
     inputs: Vec<Input<G::Input>>,
+    checkpoints: Checkpoints,
     keyframes: Vec<Snapshot>,
     spacing: u32,
     same_versions: bool,
@@ -31,6 +34,7 @@ pub struct Playback<'a, G: Game = ()> {
     played_until: Frame,
     /// The most bytes in all keyframes.
     keyframe_room: u64,
+    has_sought: bool,
     deviation: Option<Deviation>,
 }
 
@@ -149,12 +153,14 @@ impl Replay {
         let mut playback = Playback {
             replay: self,
             inputs: Vec::new(),
+            checkpoints: Checkpoints::default(),
             keyframes: Vec::new(),
             spacing: FIRST_KEYFRAME_SPACING,
             same_versions,
             verified_until: sim.frame(),
             played_until: sim.frame(),
             keyframe_room,
+            has_sought: false,
             deviation: None,
             sim,
         };
@@ -238,6 +244,7 @@ impl<G: Game> Playback<'_, G> {
     /// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
     pub fn seek(&mut self, frame: Frame) {
         let now = self.sim.frame();
+        self.has_sought = true;
         let passed = self.keyframes.partition_point(|it| it.frame() <= frame);
         if let Some(keyframe) = self.keyframes.get(passed.saturating_sub(1))
             && (frame < now || keyframe.frame() > now)
@@ -278,8 +285,8 @@ impl<G: Game> Playback<'_, G> {
         self.same_versions
     }
 
-    fn matches(&self, recorded: Checkpoint) -> bool {
-        let found = Checkpoint::of(&self.sim);
+    fn matches(&mut self, recorded: Checkpoint) -> bool {
+        let found = self.checkpoints.of(&self.sim);
         if self.same_versions { found == recorded } else { found.results == recorded.results }
     }
 
@@ -289,7 +296,8 @@ impl<G: Game> Playback<'_, G> {
         if !self.keyframes.last().is_none_or(due) {
             return;
         }
-        let room = (self.keyframe_room / self.sim.state.bytes()).clamp(2, MAX_KEYFRAMES);
+        let bytes = if self.has_sought { self.keyframe_room } else { FIRST_KEYFRAME_ROOM };
+        let room = (bytes / self.sim.state.bytes()).clamp(2, MAX_KEYFRAMES);
         if self.keyframes.len() as u64 >= room {
             self.keyframes = std::mem::take(&mut self.keyframes).into_iter().step_by(2).collect();
             self.spacing = self.spacing.saturating_mul(2);

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::io::Write;
 
-use super::checkpoint::Checkpoint;
+use super::checkpoint::Checkpoints;
 use super::header::write_opening;
 use super::{COMMANDS, ENDING, Ending, INPUTS, Replay, inputs};
-use crate::api::{Game, Simulation};
+use crate::api::{Game, RestoreError, Simulation};
 use crate::base::command::Command;
 use crate::base::ids::{Frame, Player};
 use crate::base::pad::Input;
@@ -21,7 +21,7 @@ pub struct Recorder<W: Write, G: Game = ()> {
     writer: Option<PartWriter<W>>,
     /// The state after the last frame that was recorded.
     latest: Simulation<G>,
-    copy: Snapshot,
+    checkpoints: Checkpoints,
     start: Frame,
     rows: Vec<u8>,
     commands: Vec<u8>,
@@ -37,12 +37,13 @@ impl<W: Write, G: Game> Recorder<W, G> {
         let mut writer = PartWriter::new(out, FileKind::Replay)?;
         write_opening(&mut writer, sim)?;
         writer.out.flush()?;
-        let (latest, copy, start) = (sim.clone(), sim.snapshot(), sim.frame());
-        let (rows, commands) = Default::default();
-        Ok(Self { writer: Some(writer), latest, copy, start, rows, commands, buffered_frames: 0 })
+        let (writer, latest, start) = (Some(writer), sim.compact_clone(), sim.frame());
+        let (checkpoints, rows, commands) = Default::default();
+        Ok(Self { writer, latest, checkpoints, start, rows, commands, buffered_frames: 0 })
     }
 
-    /// Adds the frame that `sim` has just played with `inputs`, and that frame's commands.
+    /// Adds the frame that `sim` has just played with `inputs`, and that frame's commands. It
+    /// costs what the frame has changed.
     ///
     /// # Errors
     /// As for [`record_snapshot`](Self::record_snapshot).
@@ -52,8 +53,8 @@ impl<W: Write, G: Game> Recorder<W, G> {
         sim: &Simulation<G>,
     ) -> Result<(), FileError> {
         self.check_next(sim.frame())?;
-        sim.save(&mut self.copy);
-        self.latest.restore(&self.copy)?;
+        RestoreError::check(&self.latest.layout, &sim.layout)?;
+        self.latest.state.copy_from(&sim.state);
         self.add(inputs, sim.commands())
     }
 
@@ -123,7 +124,8 @@ impl<W: Write, G: Game> Recorder<W, G> {
         if !self.commands.is_empty() {
             writer.part(COMMANDS, &std::mem::take(&mut self.commands))?;
         }
-        writer.part(INPUTS, &inputs::pack(Checkpoint::of(&self.latest), &self.rows, frames))?;
+        writer
+            .part(INPUTS, &inputs::pack(self.checkpoints.of(&self.latest), &self.rows, frames))?;
         writer.out.flush()?;
         self.rows.clear();
         self.writer = Some(writer);

@@ -31,10 +31,10 @@ pub(super) fn adapt(state: &mut State, catalog: &Tables, fresh: &State) {
         }
         let pawn = state.first::<Life>(slot).and_then(|it| it.pawn.get());
         let default = pawn.map(|it| catalog.flow.pawns[it].body).or(kind.and_then(|it| it.body));
-        for body in state.rows_mut::<Body>(slot).iter_mut().filter(|it| it.definition.index() == 0)
-        {
-            body.definition = default.unwrap_or(body.definition);
-        }
+        state.edit_body(slot, |body| {
+            let own = Some(body.definition).filter(|it| it.index() != 0);
+            body.definition = own.or(default).unwrap_or(body.definition);
+        });
         for row in state.rows_mut::<AttributeValue>(slot) {
             row.base =
                 if catalog.attributes[row.attribute].meta.is_some() { Num::ZERO } else { row.base };

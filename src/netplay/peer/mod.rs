@@ -21,7 +21,7 @@ use super::session::{Session, Settings, check_delays};
 use super::stats::{PeerStats, Stats, Traffic};
 use super::transport::{AddressBook, Port, Transport};
 use crate::api::ledger::Ledger;
-use crate::api::{Game, Simulation, World};
+use crate::api::{Game, History, Simulation, World};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::base::pad::Input;
 use crate::formats::replay::Ending;
@@ -94,10 +94,10 @@ fn driver_for<G: Game>(
     is_online: bool,
 ) -> Result<Driver<G>, NetError> {
     let prediction = settings.max_prediction + TOP_SPEED;
-    let [prediction, window] = [prediction, prediction + settings.history].map(Frames);
+    let windows = [prediction, prediction + settings.history].map(Frames);
     // Seconds of confirmed states are kept, so each takes only the memory that it needs.
     let mut driver =
-        Driver::with_windows(sim, ledger, prediction, window, &sim.compact_snapshot())?;
+        Driver::with_memory(sim, ledger, windows, History::compact, &sim.compact_snapshot())?;
     (driver.is_online, driver.checks_reruns) = (is_online, !is_online);
     Ok(driver)
 }

@@ -203,17 +203,7 @@ impl Combat<'_> {
 
     /// Ends any stun, and with it every combo on this body.
     pub fn recover(&mut self, slot: Slot) {
-        [
-            Body::HITSTUN,
-            Body::BLOCKSTUN,
-            Body::DOWN,
-            Body::LAUNCHED,
-            Body::MAY_RECOVER,
-            Body::CRUMPLING,
-            Body::SPLATTED,
-        ]
-        .into_iter()
-        .for_each(|flag| self.set_flag(slot, flag, false));
+        Body::STUN_FLAGS.into_iter().for_each(|flag| self.set_flag(slot, flag, false));
         self.write().clear::<Hold>(slot);
         self.write().clear::<Tumble>(slot);
         self.write().clear::<Combo>(slot);

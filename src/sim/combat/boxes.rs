@@ -231,12 +231,16 @@ impl<'a> CombatReader<'a> {
 
     /// The room that a body takes up among others: an upright cylinder, as wide as its pushboxes are
     /// long together. `None` if it takes up none now.
-    #[inline]
+    #[inline(always)]
     pub fn pushbox(self, slot: Slot, body: &Body) -> Option<Cylinder> {
-        let own = self.cylinder(slot, body);
-        if self.catalog.combat.pushbox_reach.is_none() {
-            return Some(own);
+        match self.catalog.combat.pushbox_reach {
+            None => Some(self.cylinder(slot, body)),
+            Some(_) => self.round_pushboxes(slot, body),
         }
+    }
+
+    fn round_pushboxes(self, slot: Slot, body: &Body) -> Option<Cylinder> {
+        let own = self.cylinder(slot, body);
         let boxes = self.boxes(slot, body, BoxKind::Push);
         if boxes.has_default && boxes.entries().next().is_none() {
             return Some(own);

@@ -111,7 +111,9 @@ impl Combat<'_> {
         let places = places.filter(
             |(_, it)| matches!(&hits[it.hit].delivery, Delivery::Projectile(it) if it.clashes),
         );
-        scratch.combat.flying.fill(0, places.map(|(index, it)| (Slot::at(index), it.position)));
+        let flying = &mut scratch.combat.flying;
+        flying.clear();
+        places.for_each(|(index, it)| flying.put(Slot::at(index), it.position.into()));
         scratch.combat.clashes.resize(state.projectiles.len(), Clash::default());
 
         let mut meetings = std::mem::take(&mut scratch.combat.meetings);

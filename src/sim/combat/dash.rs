@@ -23,7 +23,6 @@ impl Combat<'_> {
         if self.scratch.combat.dashes.is_empty() {
             return;
         }
-        self.refresh_grid();
         let bodies = self.scratch.combat.dashes.iter().filter_map(|&slot| self.reader().body(slot));
         let longest = bodies
             .map(|it| it.travel().length())

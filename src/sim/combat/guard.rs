@@ -97,7 +97,7 @@ impl Combat<'_> {
     pub(super) fn update_guards(&mut self) {
         let combat = &self.catalog.combat;
         if combat.times_guards || combat.proximity_guard.is_some() {
-            self.for_each_on([BODIES], Self::update_guard);
+            self.for_each_awake([BODIES], Self::update_guard);
         }
     }
 

@@ -39,16 +39,9 @@ impl Combat<'_> {
             return;
         }
         self.interrupt(slot);
-        [
-            Body::BLOCKSTUN,
-            Body::DOWN,
-            Body::LAUNCHED,
-            Body::MAY_RECOVER,
-            Body::CRUMPLING,
-            Body::SPLATTED,
-        ]
-        .into_iter()
-        .for_each(|flag| self.set_flag(slot, flag, false));
+        for flag in Body::STUN_FLAGS.into_iter().filter(|&it| it != Body::HITSTUN) {
+            self.set_flag(slot, flag, false);
+        }
         self.set_flag(slot, Body::HITSTUN, true);
         self.bar(slot, NEVER);
         self.write().clear::<Hold>(slot);

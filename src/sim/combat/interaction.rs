@@ -79,7 +79,7 @@ impl<'a> CombatReader<'a> {
 
 impl Combat<'_> {
     pub(super) fn interact(&mut self) {
-        self.for_each_on([BODIES], |this, slot| {
+        self.for_each_awake([BODIES], |this, slot| {
             let reader = this.reader();
             if reader.body(slot).is_some_and(|body| {
                 reader.definition(body).interacts || body.flags.has(Body::REACHING)

@@ -112,7 +112,7 @@ impl<'a> CombatReader<'a> {
         }
     }
 
-    /// Our controller's idea of a body, unless the body passes through the level or has its own.
+    /// Our controller's idea of a body, unless the level is bare or the body has its own controller.
     pub(super) fn walker(self, slot: Slot, body: &Body) -> Option<Walker> {
         (!self.level().is_bare() && !self.has_own_controller(slot, body))
             .then(|| self.definition(body).walker(self.cylinder(slot, body).height))
@@ -246,21 +246,26 @@ impl Combat<'_> {
     /// Moves each body that a door has shut on out of it.
     #[inline]
     pub fn clear_doorways(&mut self) {
-        if let Some(Bounds { min, max }) = self.reader().level().geometry.doors {
-            let near = self.reader().feet_near(min, max, Num::ZERO);
-            self.for_each_on([BODIES], |this, slot| {
-                let reader = this.reader();
-                let body = reader.body(slot).filter(|it| near.contains_xz(it.position));
-                let shape = body.map(|it| reader.cylinder(slot, it));
-                if shape.is_some_and(|it| reader.doors(Some(slot)).terrain().is_in_door(it)) {
-                    this.step_out_of_walls(slot);
-                }
-            });
+        if let Some(doors) = &self.state.level(self.catalog).geometry.doors {
+            self.clear_doorways_within(doors);
         }
+    }
+
+    fn clear_doorways_within(&mut self, doors: &Bounds) {
+        let near = self.reader().feet_near(doors.min, doors.max, Num::ZERO);
+        self.for_each_awake([BODIES], |this, slot| {
+            let reader = this.reader();
+            let body = reader.body(slot).filter(|it| near.contains_xz(it.position));
+            let shape = body.map(|it| reader.cylinder(slot, it));
+            if shape.is_some_and(|it| reader.doors(Some(slot)).terrain().is_in_door(it)) {
+                this.step_out_of_walls(slot);
+            }
+        });
     }
 
     /// Fits the bodies that have outlasted a mode into the next one's level.
     pub fn enter_level(&mut self) {
+        self.wake_all();
         self.for_each_on([BODIES], |this, slot| {
             this.leave_zones(slot);
             this.write().clear::<Mind>(slot);

@@ -8,6 +8,7 @@ mod boxes;
 mod clash;
 mod collect;
 mod combos;
+mod crush;
 mod dash;
 mod defence;
 mod external_hits;
@@ -24,6 +25,7 @@ mod projectiles;
 mod push;
 mod resolve;
 mod search;
+mod sleep;
 mod stance;
 mod steering;
 mod tumble;
@@ -103,8 +105,9 @@ impl<'a> Combat<'a> {
     }
 
     /// Runs before input is read: stuns wear off, and fighters crouch and turn to face each other.
+    #[inline]
     pub fn prepare_bodies(&mut self) {
-        self.for_each_on([BODIES], Self::prepare_body);
+        self.for_each_awake([BODIES], Self::prepare_body);
     }
 
     /// Collects and resolves this frame's hits, then runs interaction and AI. All hits are judged
@@ -120,17 +123,16 @@ impl<'a> Combat<'a> {
 
     fn run_hits_and_ai(&mut self) {
         let mut contacts = std::mem::take(&mut self.scratch.combat.contacts);
-        self.refresh_grid();
         self.collect_hits(&mut contacts);
         self.resolve_hits(&mut contacts);
         self.run_end_actions();
         contacts.clear();
         self.scratch.combat.contacts = contacts;
         if self.state.any_with::<Body>() {
-            self.refresh_grid();
             self.interact();
+            self.wake_watchers();
             self.serve_waiting_paths();
-            self.for_each_on([BODIES], Self::update_lock_and_ai);
+            self.for_each_awake([BODIES], Self::update_lock_and_ai);
         }
     }
 }

@@ -223,24 +223,27 @@ impl CombatReader<'_> {
 }
 
 impl Combat<'_> {
+    #[inline]
     pub fn move_bodies(&mut self) {
-        if !self.state.any_with::<Body>() {
-            return;
+        if self.state.any_with::<Body>() {
+            self.move_and_separate();
         }
+    }
+
+    fn move_and_separate(&mut self) {
         let combat = &self.catalog.combat;
         if combat.feels_walls {
             let slots = self.state.actors.len();
-            self.scratch.combat.refused.clear();
             self.scratch.combat.refused.resize(slots, Vec3::ZERO);
         }
         self.update_guards();
         self.clear_doorways();
-        self.for_each_on([BODIES], Self::move_body);
+        self.for_each_awake([BODIES], Self::move_body);
         self.apply_shoves();
         self.check_dashes();
         combat.max_distance.into_iter().for_each(|it| self.keep_together(it));
         if combat.feels_walls {
-            self.for_each_on([BODIES], Self::feel_wall);
+            self.for_each_awake([BODIES], Self::feel_wall);
         }
         self.separate_bodies();
         if combat.has_holds {

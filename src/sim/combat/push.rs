@@ -3,9 +3,10 @@
 use std::cmp::Ordering;
 
 use super::{Combat, CombatReader};
-use crate::base::ids::{Index, Slot};
-use crate::base::math::{Num, Vec3};
+use crate::base::ids::Slot;
+use crate::base::math::{Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder, Footing, Stride};
+use crate::sim::scratch::Pushes;
 use crate::state::Body;
 
 /// The largest overlap that counts as rounding, and is left alone.
@@ -19,14 +20,25 @@ const SLIDING_OFF: Num = Num::from_int(5);
 impl Combat<'_> {
     pub(super) fn separate_bodies(&mut self) {
         for _ in 0..if self.catalog.combat.side_on { SIDE_ON_PASSES } else { 1 } {
-            self.refresh_grid();
-            let mut totals = std::mem::take(&mut self.scratch.combat.pushes);
-            totals.clear();
-            totals.resize(self.state.actors.len(), Vec3::ZERO);
-            self.state.with::<Body>().for_each(|slot| self.reader().add_pushes(slot, &mut totals));
-            let shoves = self.gas.state.with::<Body>().map(|slot| (slot, totals[slot.index()]));
-            self.gas.scratch.combat.shoves.extend(shoves.filter(|it| it.1 != Vec3::ZERO));
-            self.scratch.combat.pushes = totals;
+            let mut pushes = std::mem::take(&mut self.scratch.combat.pushes);
+            pushes.grow(self.state.actors.len());
+            let (reader, mut awake) = (self.reader(), self.state.awake_with::<Body>());
+            // A pair is worked out once: from the lower slot, or from the one that is awake.
+            let is_fine = awake.all(|slot| {
+                let is_ours = |other| other > slot || reader.state.is_asleep(other);
+                reader.add_pushes(slot, is_ours, &mut pushes);
+                !pushes.has_crush
+            });
+            drop(awake);
+            if !is_fine {
+                reader.ease_crush(&mut pushes);
+            }
+            pushes.drain(|slot, push| match push {
+                // Pushes that cancel out must not leave a body to fall asleep between them.
+                Vec3::ZERO => self.edit_body(slot, |_| {}),
+                _ => self.scratch.combat.shoves.push((slot, push)),
+            });
+            self.scratch.combat.pushes = pushes;
             if self.scratch.combat.shoves.is_empty() {
                 return;
             }
@@ -66,49 +78,50 @@ impl CombatReader<'_> {
             && !self.state.matches(slot, &self.catalog.combat.passing_through)
     }
 
-    /// Adds the pushes between a body and its neighbours. Each pair is worked out once, from the
-    /// lower slot.
-    fn add_pushes(self, slot: Slot, totals: &mut [Vec3]) {
+    /// Adds the pushes between a body and those of its neighbours that are `wanted`.
+    #[inline]
+    pub(super) fn add_pushes(self, slot: Slot, wanted: impl Fn(Slot) -> bool, pushes: &mut Pushes) {
         let Some(body) = self.body(slot).filter(|body| self.is_solid(slot, body)) else { return };
-        if let Some(reach) = self.catalog.combat.pushbox_reach {
-            return self.add_box_pushes(slot, body, reach, totals);
-        }
-        let (centre, radius) = (body.position, self.definition(body).radius);
-        let bounds = self.feet_near(centre, centre, radius);
-        let is_later = |other| other > slot;
-        self.search_where(&bounds, is_later, |other, theirs| {
-            // The search allows for the widest body, so in a crowd most are ruled out here.
-            let reach = || radius + self.definition(theirs).radius;
-            if (centre.x - theirs.position.x).abs() < reach()
-                && (centre.z - theirs.position.z).abs() < reach()
-                && (centre - theirs.position).flat().length_squared() < reach() * reach()
-                && let shapes = [self.cylinder(slot, body), self.cylinder(other, theirs)]
-                && let Some([ours, theirs]) = self.separation((slot, body), (other, theirs), shapes)
-            {
-                add(&mut totals[slot.index()], ours);
-                add(&mut totals[other.index()], theirs);
+        self.search_where(&self.within_push(body), wanted, |other, theirs| {
+            if let Some([ours, their_push]) = self.push_between((slot, body), (other, theirs)) {
+                pushes.add(slot, ours, self.weighs_on(theirs, body));
+                pushes.add(other, their_push, self.weighs_on(body, theirs));
             }
         });
     }
 
-    /// As [`add_pushes`](Self::add_pushes), in a game whose pushboxes reach so far from their feet.
-    #[inline(never)]
-    fn add_box_pushes(self, slot: Slot, body: &Body, reach: Num, totals: &mut [Vec3]) {
-        let reach = reach.max(self.catalog.combat.max_body_radius);
-        let bounds = Bounds::around(body.position, body.position, reach + reach);
-        self.search_where(
-            &bounds,
-            |other| other > slot,
-            |other, theirs| {
-                if let Some(shapes) = self.pushbox(slot, body).zip(self.pushbox(other, theirs))
-                    && let Some([ours, theirs]) =
-                        self.separation((slot, body), (other, theirs), shapes.into())
-                {
-                    add(&mut totals[slot.index()], ours);
-                    add(&mut totals[other.index()], theirs);
-                }
-            },
-        );
+    /// Where the feet of any body are that could push this one.
+    #[inline(always)]
+    pub(super) fn within_push(self, body: &Body) -> Bounds {
+        let widest = self.catalog.combat.max_body_radius;
+        let reach = match self.catalog.combat.pushbox_reach.map(|it| it.max(widest)) {
+            Some(reach) => reach + reach,
+            None => self.definition(body).radius + widest,
+        };
+        Bounds::around(body.position, body.position, reach)
+    }
+
+    /// The pushes on a solid body and on another, if they overlap.
+    #[inline(always)]
+    pub(super) fn push_between(self, a: (Slot, &Body), b: (Slot, &Body)) -> Option<[Vec3; 2]> {
+        // A search allows for the widest body, so in a crowd most are ruled out here.
+        if self.catalog.combat.pushbox_reach.is_none() {
+            let (apart, reach) = (
+                Flat::from(a.1.position - b.1.position),
+                self.definition(a.1).radius + self.definition(b.1).radius,
+            );
+            if apart.x.abs().max(apart.z.abs()) >= reach
+                || apart.at_height(Num::ZERO).length_squared() >= reach * reach
+            {
+                return None;
+            }
+        }
+        self.is_solid(b.0, b.1).then_some(())?;
+        // Rounding must not depend on which of the two asks.
+        let (low, high) = if a.0 < b.0 { (a, b) } else { (b, a) };
+        let shapes = [self.pushbox(low.0, low.1)?, self.pushbox(high.0, high.1)?];
+        let [on_low, on_high] = self.separation(low, high, shapes)?;
+        Some(if a.0 < b.0 { [on_low, on_high] } else { [on_high, on_low] })
     }
 
     /// The push on each of two bodies, if the room that they take up overlaps.
@@ -124,7 +137,6 @@ impl CombatReader<'_> {
             ((our_shape.feet - their_shape.feet).flat(), our_shape.radius + their_shape.radius);
         let distance = apart.length();
         if reach - distance <= SLACK
-            || !self.is_solid(other, theirs)
             || !our_shape
                 .overlaps_heights(their_shape.feet.y, their_shape.feet.y + their_shape.height)
         {
@@ -169,12 +181,6 @@ impl CombatReader<'_> {
             Vec3 { y: lifts[1], ..their_push + refused(slot, ours, our_push) },
         ])
     }
-}
-
-/// Pushes across add up. Of several that lift, the highest counts.
-#[inline]
-fn add(total: &mut Vec3, push: Vec3) {
-    *total = Vec3::new(total.x + push.x, total.y.max(push.y), total.z + push.z);
 }
 
 /// How far a body that has come down on another on this frame has sunk into it.

@@ -1,23 +1,12 @@
 //! Finding bodies. Of two at the same distance, the lower id comes first.
 
+use super::CombatReader;
 use super::level::CLEARANCE;
-use super::{Combat, CombatReader};
 use crate::base::ids::{ActorId, Index, Slot};
 use crate::base::math::{Num, Vec3};
 use crate::base::space::Bounds;
 use crate::data::rules::Side;
-use crate::sim::gas::Gas;
 use crate::state::Body;
-
-impl Combat<'_> {
-    pub fn refresh_grid(&mut self) {
-        let Gas { state, scratch, .. } = &mut self.gas;
-        if !scratch.combat.grid.holds(state.body_moves()) {
-            let place = |slot| Some((slot, state.first::<Body>(slot)?.position));
-            scratch.combat.grid.fill(state.body_moves(), state.with::<Body>().filter_map(place));
-        }
-    }
-}
 
 impl<'a> CombatReader<'a> {
     /// Visits each body whose feet are inside `bounds`, seen from above, in no particular order.
@@ -37,25 +26,21 @@ impl<'a> CombatReader<'a> {
         if self.scratch.meter.is_some() && !self.allows_search(bounds) {
             return;
         }
-        let body = |slot: Slot| self.body(slot);
-        let visit = |slot| body(slot).into_iter().for_each(|body| visit(slot, body));
-        if self.scratch.combat.grid.holds(self.state.body_moves()) {
-            return self.scratch.combat.grid.search(bounds, wanted, visit);
-        }
-        let is_inside = |slot| body(slot).is_some_and(|it| bounds.contains_xz(it.position));
-        self.state.with::<Body>().filter(|&slot| wanted(slot) && is_inside(slot)).for_each(visit);
+        let visit = |slot| self.body(slot).into_iter().for_each(|body| visit(slot, body));
+        self.state.grid().search(bounds, wanted, visit);
     }
 
     /// Counts the work of a search against the budget.
     #[cold]
     fn allows_search(self, bounds: &Bounds) -> bool {
-        let (grid, mut found) = (&self.scratch.combat.grid, 0);
-        match grid.holds(self.state.body_moves()) && self.scratch.allows(0) {
-            true => grid.search(bounds, |_| true, |_| found += 1),
-            false => found = self.state.actors.len(),
+        let mut found = 0;
+        self.scratch.allows(0) && {
+            let looked_at = self.state.grid().search(bounds, |_| true, |_| found += 1);
+            // A hostile level can put every body into the buckets of other cells.
+            let collisions = self.state.actors.len() / 8;
+            self.scratch
+                .allows(collisions + looked_at + found * (16 + self.catalog.longest_scan / 4))
         }
-        self.scratch
-            .allows(self.state.actors.len() / 8 + found * (16 + self.catalog.longest_scan / 4))
     }
 
     /// Visits each body that could be within `reach` of the line from `a` to `b`.

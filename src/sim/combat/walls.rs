@@ -63,6 +63,8 @@ impl Combat<'_> {
 
     /// Reports a body that has met a wall, and bounces one that was launched into it.
     pub(super) fn feel_wall(&mut self, slot: Slot) {
+        let refused = self.scratch.combat.refused.get_mut(slot.index());
+        let refused = refused.map(std::mem::take).unwrap_or_default();
         let (reader, combat) = (self.reader(), &self.catalog.combat);
         let Some(&body) = reader.body(slot) else { return };
         if self.state.actor(slot).clock.is_frozen(self.state.now())
@@ -70,7 +72,6 @@ impl Combat<'_> {
         {
             return;
         }
-        let refused = self.scratch.combat.refused.get(slot.index()).copied().unwrap_or_default();
         let is_stopped = refused.length().snap() > Num::ZERO;
         if let Some(event) =
             combat.wall_event.filter(|_| is_stopped && !body.flags.has(Body::AT_WALL))

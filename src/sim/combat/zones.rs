@@ -53,7 +53,7 @@ impl Combat<'_> {
 
     /// Gives and takes the tags of volumes, and sends their events.
     pub(super) fn update_volumes(&mut self) {
-        self.for_each_on([BODIES], |this, slot| {
+        self.for_each_awake([BODIES], |this, slot| {
             let level = this.state.level(this.catalog);
             while let Some(left) = this.state.find(slot, |zone: &Zone| {
                 !zone.flags.has(Zone::SURFACE)

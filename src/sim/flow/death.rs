@@ -25,7 +25,7 @@ impl Flow<'_> {
                 self.make_room_for_death(slot, death);
             }
         }
-        self.for_each_on([Roster::of::<Execution>()], |flow, slot| {
+        self.for_each_awake([Roster::of::<Execution>()], |flow, slot| {
             let dying = flow.state.find(slot, |it: &Execution| it.ability == death.ability);
             if let Some(execution) = dying {
                 flow.watch_death(slot, death, &execution);

@@ -12,6 +12,7 @@ mod modes;
 mod pawns;
 mod score;
 mod seats;
+mod sleep;
 mod spawn;
 
 use std::ops::{Deref, DerefMut};
@@ -103,7 +104,7 @@ impl<'a> Flow<'a> {
         if !self.state.resets.is_empty() {
             self.reset_groups();
         }
-        self.for_each_on([Roster::of::<Life>(), Roster::of::<Holding>()], |flow, slot| {
+        self.for_each_awake([Roster::of::<Life>(), Roster::of::<Holding>()], |flow, slot| {
             // Losing one body or item and gaining the next is one change.
             flow.begin_change();
             if flow.state.has::<Life>(slot) {

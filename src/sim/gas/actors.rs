@@ -18,7 +18,7 @@ impl Gas<'_> {
         let definition = kind.map(|kind| &catalog.kinds[kind]);
         let actor = self.write().actor_mut(slot);
         actor.kind = kind.into();
-        actor.effects_due = NEVER;
+        (actor.effects_due, actor.abilities_due) = (NEVER, NEVER);
         actor.level = level.or(definition.map(|it| it.level)).unwrap_or(1);
         actor.relationships = definition.and_then(|it| it.relationships).into();
         self.emit(Output::Spawned { actor: self.state.id(slot), kind });
@@ -110,6 +110,7 @@ impl Gas<'_> {
         }
     }
 
+    #[inline]
     pub fn serve_changes(&mut self) {
         self.serve(|gas| gas.write().changes(), Self::serve_change);
     }

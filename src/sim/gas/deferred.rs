@@ -74,7 +74,7 @@ impl Gas<'_> {
 
     /// Makes the despawns and the starts that were put off. They use no queue, which may stay full.
     pub(super) fn start_deferred(&mut self) {
-        self.for_each_on([Roster::DEFERRED], |gas, slot| {
+        self.for_each_on([Roster::Deferred], |gas, slot| {
             if gas.state.actor(slot).flags.has(Actor::LEAVING) {
                 gas.write().actor_mut(slot).flags.set(Actor::LEAVING, false);
                 return gas.despawn(slot);
@@ -100,7 +100,7 @@ impl Gas<'_> {
 
     /// Catches up on the rest, once this frame's effects have landed.
     pub fn catch_up_deferred(&mut self) {
-        self.for_each_on([Roster::DEFERRED], |gas, slot| {
+        self.for_each_on([Roster::Deferred], |gas, slot| {
             let is_held =
                 gas.state.actor(slot).flags.has(Actor::AWAITS_PASSIVES) && gas.state.is_loading();
             let is_waiting = is_held

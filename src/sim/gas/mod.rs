@@ -12,6 +12,7 @@ mod evaluate;
 mod input;
 mod outliving;
 mod renewal;
+mod sleep;
 mod slow_motion;
 mod tags;
 mod timelines;
@@ -55,8 +56,6 @@ pub(crate) trait Host: Send + Sync {
         radius: Num,
         visit: &mut dyn FnMut(Slot, Num),
     );
-    /// Tells combat that many searches are coming.
-    fn index_bodies(&self, gas: &mut Gas<'_>);
     fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num>;
     fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing>;
     fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &CombatVerb);

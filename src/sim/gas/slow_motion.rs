@@ -2,7 +2,7 @@
 //! so its frame data and its input windows stay exact.
 
 use super::{Call, Gas, Reader};
-use crate::base::ids::{ActorId, Slot};
+use crate::base::ids::{ActorId, Index, Slot};
 use crate::base::math::Num;
 use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Actor};
@@ -49,7 +49,19 @@ impl Gas<'_> {
     #[inline]
     pub fn book_pauses(&mut self) {
         if self.catalog.uses.time_rates {
-            self.state.slots().for_each(|slot| self.book_pause(slot));
+            self.book_each_pause();
+        }
+    }
+
+    fn book_each_pause(&mut self) {
+        let slows = |it: &ActiveEffect| self.catalog.effects[it.effect].time_rate.is_some();
+        if self.state.find(Slot::GAME, slows).is_some() {
+            return self.state.slots().for_each(|slot| self.book_pause(slot));
+        }
+        let mut from = 0;
+        while let Some(slot) = self.state.next_awake(from) {
+            self.book_pause(slot);
+            from = slot.index() + 1;
         }
     }
 

@@ -1,11 +1,14 @@
-//! Combat's working memory: the broad phase, and this frame's contacts and pushes.
+//! Combat's working memory: this frame's contacts and pushes, and the sleepers to wake.
 
-use crate::base::ids::{EffectId, HitId, Slot, TagId};
+use std::sync::atomic::AtomicBool;
+
+use super::Pushes;
+use crate::base::ids::{EffectId, HitId, LevelId, Slot, TagId, Team};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::base::navmesh::Pathfinder;
 use crate::base::space::Grid;
 use crate::data::catalog::{Cases, Tables};
-use crate::data::rules::Outcome;
+use crate::data::rules::{Limits, Outcome};
 use crate::state::{Context, HitGroup};
 
 /// How a victim takes a hit: cleanly, blocked, parried and so on.
@@ -103,12 +106,44 @@ pub(crate) struct Claim {
     pub user: Slot,
 }
 
+/// What is known of the bodies that are asleep, beyond which they are.
+pub(crate) struct Sleep {
+    /// The level that they fell asleep on. It is `None` before the first step.
+    pub level: Option<Option<LevelId>>,
+    /// Whether the game has been seen to have no character controller of its own.
+    pub has_no_controller: AtomicBool,
+    /// The AIs that fell asleep and would notice an enemy. Some may have woken since.
+    pub watchers: Grid,
+    pub watcher_count: usize,
+    /// The team that all the watchers are on, if there is one.
+    pub watching_team: Option<Team>,
+    /// The farthest that any AI notices an enemy.
+    pub longest_range: Num,
+    /// The watchers that one body has come near.
+    pub disturbed: Vec<Slot>,
+}
+
+impl Sleep {
+    fn new(catalog: &Tables, actors: usize) -> Self {
+        let ranges = catalog.kinds.values().filter_map(|it| Some(it.ai.as_ref()?.range()));
+        let (watchers, longest_range) = ranges.max().map_or((0, Num::ZERO), |it| (actors, it));
+        Self {
+            level: None,
+            has_no_controller: AtomicBool::new(false),
+            watchers: Grid::with_cells(watchers, longest_range),
+            watcher_count: 0,
+            watching_team: None,
+            longest_range,
+            disturbed: Vec::with_capacity(watchers),
+        }
+    }
+}
+
 pub(crate) struct CombatScratch {
-    pub grid: Grid,
+    pub sleep: Sleep,
     pub contacts: Vec<Contact>,
     pub overlaps: Vec<Overlap>,
-    /// The sum of the separating pushes on each body, by slot.
-    pub pushes: Vec<Vec3>,
+    pub pushes: Pushes,
     /// Displacements that have been worked out and are yet to be applied.
     pub shoves: Vec<(Slot, Vec3)>,
     /// The bodies that have moved far enough on this frame to have passed through another.
@@ -130,9 +165,9 @@ pub(crate) struct CombatScratch {
 }
 
 impl CombatScratch {
-    pub fn new(catalog: &Tables) -> Self {
-        let actors = catalog.reserved.map_or(0, |it| usize::from(it.actors) + 1);
-        let projectiles = catalog.reserved.map_or(0, |it| it.projectiles.into());
+    pub fn new(catalog: &Tables, room: Option<Limits>) -> Self {
+        let actors = room.map_or(0, |it| usize::from(it.actors) + 1);
+        let projectiles = room.map_or(0, |it| it.projectiles.into());
         let combat = &catalog.combat;
         let finds_paths = actors > 0
             && combat.bodies.values().any(|it| it.navmesh.is_some())
@@ -141,10 +176,10 @@ impl CombatScratch {
             pathfinder: if finds_paths { Pathfinder::with_room() } else { Pathfinder::default() },
             path_work: 0,
             path_queue: Vec::with_capacity(if finds_paths { actors } else { 0 }),
-            grid: Grid::new(actors),
-            contacts: Vec::with_capacity(catalog.reserved.map_or(0, |it| it.request_capacity())),
+            sleep: Sleep::new(catalog, actors),
+            contacts: Vec::with_capacity(room.map_or(0, |it| it.request_capacity())),
             overlaps: Vec::with_capacity(actors),
-            pushes: Vec::with_capacity(actors),
+            pushes: Pushes::with_capacity(actors),
             shoves: Vec::with_capacity(actors),
             dashes: Vec::with_capacity(actors),
             claims: Vec::with_capacity(2 * actors),

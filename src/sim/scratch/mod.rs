@@ -3,6 +3,7 @@
 
 mod combat;
 mod meter;
+mod pushes;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -11,6 +12,7 @@ pub(crate) use self::combat::{
     Blow, Claim, Clash, CombatScratch, Contact, Defence, Meeting, Overlap,
 };
 pub(crate) use self::meter::Meter;
+pub(crate) use self::pushes::Pushes;
 use crate::base::ids::{ActorId, AttributeId, EffectId, Serial, Slot, Team};
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
@@ -43,6 +45,8 @@ pub(crate) struct Scratch {
     pub dirty: BinaryHeap<Reverse<(u16, Slot, AttributeId)>>,
     /// The actors whose effects are being ticked.
     pub due: Vec<Slot>,
+    /// The actors that have pressed a button on this frame.
+    pub pressers: Vec<Slot>,
     /// The commands that one actor has entered: each one's priority, its index among the actor's
     /// grants, its buttons, and whether one of those went down on this frame.
     pub commands: Vec<(Reverse<i16>, u16, Buttons, bool)>,
@@ -116,7 +120,16 @@ pub(crate) struct Cleanup {
 
 impl Scratch {
     pub fn new(catalog: &Tables) -> Self {
-        let reserved = |rows: fn(Limits) -> usize| catalog.reserved.map_or(0, rows);
+        Self::with_room(catalog, catalog.reserved)
+    }
+
+    /// As [`new`](Self::new), with no memory set aside.
+    pub fn compact(catalog: &Tables) -> Self {
+        Self::with_room(catalog, None)
+    }
+
+    fn with_room(catalog: &Tables, room: Option<Limits>) -> Self {
+        let reserved = |rows: fn(Limits) -> usize| room.map_or(0, rows);
         let actors = reserved(|it| usize::from(it.actors) + 1);
         let executions = reserved(|it| usize::from(it.executions) + 1);
         Self {
@@ -137,6 +150,7 @@ impl Scratch {
             },
             dirty: BinaryHeap::with_capacity(actors * catalog.attributes.len()),
             due: Vec::with_capacity(actors),
+            pressers: Vec::with_capacity(actors),
             commands: Vec::with_capacity(reserved(|it| it.grants.into())),
             requirements_stale: false,
             end_depth: 0,
@@ -148,7 +162,7 @@ impl Scratch {
             } else {
                 0
             }),
-            combat: CombatScratch::new(catalog),
+            combat: CombatScratch::new(catalog, room),
             preview: None,
             meter: None,
         }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use bytemuck::{Zeroable, cast_slice};
 
 use super::*;
-use crate::base::math::RandomStream;
+use crate::base::math::{RandomStream, Vec3};
+use crate::base::space::Bounds;
 
 type Model = BTreeMap<Unit, Vec<Word>>;
 
@@ -31,7 +32,7 @@ fn write(state: &mut State, model: &mut Model, dice: &mut RandomStream) {
             Unit::lists(slot).chain([Unit::record(slot)]).for_each(|it| _ = model.remove(&it));
         }
         (3, Some(slot)) => {
-            let due = [NEVER, 5][dice.below(2) as usize];
+            let due = [NEVER, 0][dice.below(2) as usize];
             state.actor_mut(slot).effects_due = due;
             let record = model.entry(Unit::record(slot)).or_default();
             bytemuck::cast_slice_mut::<_, Actor>(record)[0].effects_due = due;
@@ -66,18 +67,24 @@ fn write(state: &mut State, model: &mut Model, dice: &mut RandomStream) {
 
 /// The state must hold the model's rows, and all that follows from them must be as in a state that
 /// was given those rows and nothing else.
-fn check(state: &State, model: &Model, sim: &Simulation) {
+fn check(state: &mut State, model: &Model, sim: &Simulation) {
     assert_eq!(&model_of(state), model);
     let mut fresh = State::new(&sim.catalog().0, UserWords::default());
     model.iter().for_each(|(&unit, words)| fresh.replace(unit, words));
     fresh.commit();
-    let [ours, theirs] = [state, &fresh].map(|it| Snapshot::compact(it, sim.catalog(), sim.layout));
+    let [ours, theirs] =
+        [&*state, &fresh].map(|it| Snapshot::compact(it, sim.catalog(), sim.layout));
     assert_eq!((ours.checksum(), &ours), (theirs.checksum(), &theirs));
 
     assert!(state.with::<Stat>().eq(state.slots().filter(|&slot| state.has::<Stat>(slot))));
-    let next = |from| state.next_on([Roster::SCHEDULED], from, |_, _, _| true);
-    let scheduled = std::iter::successors(next(0), |slot| next(slot.index() + 1));
-    assert!(scheduled.eq(state.taken_slots().filter(|&it| state.actor(it).effects_due != NEVER)));
+    state.find_due();
+    let next = |from| state.next_on([Roster::EffectDue], Among::All, from);
+    let due = std::iter::successors(next(0), |slot| next(slot.index() + 1));
+    assert!(due.eq(state.taken_slots().filter(|&it| state.actor(it).effects_due != NEVER)));
+    let everywhere = Bounds::around(Vec3::ZERO, Vec3::ZERO, Num::MAX);
+    let mut found = Vec::new();
+    state.grid().search(&everywhere, |_| true, |slot| found.push(slot));
+    assert!(state.with::<Body>().eq(found));
 }
 
 #[test]
@@ -88,7 +95,7 @@ fn writes_rollbacks_and_restores_keep_rows_rosters_and_checksum_right() {
         let (mut state, mut first, dice) = (empty(), empty(), &mut RandomStream::new(seed, 0, 0));
         [&mut state, &mut first].into_iter().for_each(State::commit);
         let (mut journal, mut model) = (Journal::new(&state, first, 4), model_of(&state));
-        let mut frames = vec![model.clone()];
+        let (mut frames, mut follower) = (vec![model.clone()], empty());
         let mut kept = (Snapshot::compact(&state, sim.catalog(), sim.layout), model.clone());
         for _ in 0..150 {
             (0..dice.below(24)).for_each(|_| write(&mut state, &mut model, dice));
@@ -110,7 +117,11 @@ fn writes_rollbacks_and_restores_keep_rows_rosters_and_checksum_right() {
                     frames.push(model.clone());
                 }
             }
-            check(&state, &model, &sim);
+            check(&mut state, &model, &sim);
+            if dice.below(3) == 0 {
+                follower.copy_from(&state);
+                check(&mut follower, &model, &sim);
+            }
         }
     }
 }

@@ -51,8 +51,8 @@ fn each_law_catches_its_own_fault() {
             state.push(HERO, TagCount { tag: rules.id("Wet").unwrap(), loose: 1, count: 1 })
         }),
         (Law::Grants, |state, _| state.remove_at::<Grant>(HERO, 0)),
-        (Law::Bodies, |state, _| state.rows_mut::<Body>(HERO)[0].position.x = 3.into()),
-        (Law::Bodies, |state, _| state.rows_mut::<Body>(HERO)[0].position.y = (-1).into()),
+        (Law::Bodies, |state, _| _ = state.edit_body(HERO, |it| it.position.x = 3.into())),
+        (Law::Bodies, |state, _| _ = state.edit_body(HERO, |it| it.position.y = (-1).into())),
         (Law::Lifetimes, |state, _| state.clear::<Execution>(HERO)),
         (Law::Verdict, |state, _| state.write::<owner::Flow>().scores()[0].points = 7),
         (Law::State, |state, _| state.rows_mut::<AttributeValue>(HERO)[0].grants = 0),

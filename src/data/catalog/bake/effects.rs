@@ -98,6 +98,7 @@ impl<'r> Baker<'r> {
             on_remove: self.later_actions("on_remove", &effect.on_remove),
             reads_last_stacks: self.reads_last_stacks,
             dependants: Dependants::default(),
+            is_plain: false,
             needs: self.carried.iter().copied().collect(),
             carries: std::mem::take(&mut self.carried).into_iter().collect(),
             source_readings: Vec::new(),

@@ -25,6 +25,7 @@ mod navmeshes;
 mod numbers;
 mod relationships;
 mod seats;
+mod short_paths;
 mod source_readings;
 mod standing;
 mod tags;
@@ -105,6 +106,7 @@ pub(super) fn bake(mut rules: Rules, custom: &CustomNames) -> Result<Tables, Vec
         .chain(effects.values().flat_map(|it| &it.grants_abilities))
         .filter_map(|it| it.input);
     let bound_buttons = inputs.fold(Buttons::default(), |all, it| all.union(it.into()));
+    short_paths::find(&mut attributes, &mut effects);
     let longest_chain = chains::measure(&mut effects);
     source_readings::gather(&mut effects, &mut combat.hits, &mut captures);
     let mut hastened: super::Table<_, _> = cooldowns.values().map(|_| None).collect();

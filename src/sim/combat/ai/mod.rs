@@ -42,6 +42,12 @@ impl<'a> CombatReader<'a> {
         ai_of(self.catalog, self.state, slot)
     }
 
+    /// How an AI fights in its present phase.
+    #[inline]
+    pub(super) fn tactics(self, slot: Slot, ai: &Ai) -> &Tactics {
+        ai.phases.iter().find(|it| self.state.matches(slot, &it.0)).map_or(&ai.usual, |it| &it.1)
+    }
+
     /// The pad with its stick pointing along `way`, which is a metre long at full tilt.
     fn with_stick_toward(self, pad: Pad, body: &Body, way: Vec3) -> Pad {
         let way = match self.definition(body).stick_follows_aim {
@@ -63,8 +69,7 @@ impl Combat<'_> {
         mut apart: Option<Vec3>,
         is_urgent: bool,
     ) {
-        let phase = ai.phases.iter().find(|it| self.state.matches(slot, &it.0));
-        let agent = Agent { slot, ai, tactics: phase.map_or(&ai.usual, |it| &it.1) };
+        let agent = Agent { slot, ai, tactics: self.reader().tactics(slot, ai) };
         let Some(body) = self.reader().body(slot) else { return };
         let (mut pad, hold) = (self.state.actor(slot).pad, body.hold);
         let needs_mind = ai.needs_mind || self.reader().navmesh(body).is_some();

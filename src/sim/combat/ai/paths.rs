@@ -110,7 +110,7 @@ impl Combat<'_> {
         let mut queue = std::mem::take(&mut self.scratch.combat.path_queue);
         let minds = self
             .state
-            .with::<Mind>()
+            .awake_with::<Mind>()
             .filter_map(|slot| Some((self.state.first::<Mind>(slot)?, slot)));
         queue.extend(
             minds

@@ -42,6 +42,7 @@ impl Gas<'_> {
     }
 
     /// Sets aside the triggers that earlier frames queued. Only those are served on this frame.
+    #[inline]
     pub fn claim_triggers(&mut self) {
         self.write().triggers().claim();
     }

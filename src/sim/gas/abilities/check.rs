@@ -72,12 +72,20 @@ impl Reader<'_> {
     }
 
     /// Refuses unless the query's answer for the actor is the one `wanted`.
+    #[inline(always)]
     pub(super) fn check_tags(
         self,
         query: &Query,
         wanted: bool,
         actor: ActorId,
     ) -> Result<(), Refusal> {
+        match (query, wanted) {
+            (Query::Always, true) | (Query::Never, false) => Ok(()),
+            _ => self.look_up_tags(query, wanted, actor),
+        }
+    }
+
+    fn look_up_tags(self, query: &Query, wanted: bool, actor: ActorId) -> Result<(), Refusal> {
         let tags = self.state.tags_of(actor);
         if query.matches(tags) == wanted {
             return Ok(());
@@ -177,9 +185,9 @@ pub(super) fn approve<'a>(
         reader.check_tags(&catalog.settings.input_blocked, false, actor.id)?;
     }
     let relationships = actor.relationships.get();
-    catalog
-        .tag_rules(ability, relationships)
-        .try_for_each(|it| reader.check_tags(&it.requires, true, actor.id))?;
+    for rules in catalog.tag_rules(ability, relationships) {
+        reader.check_tags(&rules.requires, true, actor.id)?;
+    }
     if let Some(instigator) = context.instigator.some() {
         reader.check_tags(&ability.source_requires, true, instigator)?;
     }

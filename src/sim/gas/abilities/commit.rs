@@ -29,6 +29,7 @@ impl Gas<'_> {
         self.expect_room(fitted, running.handle.actor, Limit::Requests);
     }
 
+    #[inline]
     pub fn serve_commits(&mut self) {
         self.serve(
             |gas| gas.write().commits(),

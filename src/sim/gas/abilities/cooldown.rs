@@ -99,6 +99,7 @@ impl Reader<'_> {
     }
 
     /// The cooldown's own row, or else one that can be used again.
+    #[inline]
     fn cooldown_place(self, slot: Slot, cooldown: &Cooldown) -> Option<usize> {
         let rows = self.state.rows::<ActiveCooldown>(slot);
         let own = rows.iter().position(|row| row.cooldown == cooldown.id);

@@ -3,15 +3,46 @@
 use crate::base::ids::{AttributeId, Slot};
 use crate::base::math::Num;
 use crate::base::refusal::{Cause, Reason, Refusal};
-use crate::data::catalog::{Ability, Cost, CostResource, Formula, MAX_COSTS};
+use crate::data::catalog::{Ability, Cost, CostResource, Formula, MAX_COSTS, PlainBound};
 use crate::sim::gas::{Call, Gas, Reader};
+
+const PAST_ROUNDING: Num = Num::ratio(1, 256);
 
 /// The amount of each of an ability's costs.
 pub(crate) type CostAmounts = [Num; MAX_COSTS];
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn cost_amounts(
+        self,
+        slot: Slot,
+        ability: &Ability,
+        call: &Call<'_>,
+    ) -> Result<CostAmounts, Refusal> {
+        let mut amounts = CostAmounts::default();
+        if let [cost] = &ability.costs[..]
+            && let Some(amount) = self.easy_amount(slot, cost)
+        {
+            amounts[0] = amount;
+            return Ok(amounts);
+        }
+        self.work_out_costs(slot, ability, call)
+    }
+
+    /// The amount of a cost that is a plain number, if an attribute covers it by more than any
+    /// rounding. Most costs are like that.
+    #[inline(always)]
+    fn easy_amount(self, slot: Slot, cost: &Cost) -> Option<Num> {
+        let CostResource::Attribute(id) = cost.resource else { return None };
+        let [PlainBound::Number(min), _] = self.catalog.attributes[id].plain_bounds? else {
+            return None;
+        };
+        let (amount, value) = (cost.amount.constant()?, self.state.attribute(slot, id)?);
+        let left = value.base.min(value.current) - min.max(Num::ZERO) - amount;
+        (left >= PAST_ROUNDING && !self.is_modified(slot, id)).then_some(amount)
+    }
+
+    fn work_out_costs(
         self,
         slot: Slot,
         ability: &Ability,
@@ -44,6 +75,7 @@ impl Reader<'_> {
 
     /// What a cost comes to. Only a plain negative number pays the caster: a formula that goes
     /// below zero makes it free.
+    #[inline]
     pub(super) fn amount(self, cost: &Cost, call: &Call<'_>) -> Num {
         let amount = match cost.amount {
             Formula::Constant(amount) => amount,
@@ -52,6 +84,7 @@ impl Reader<'_> {
         if matches!(cost.resource, CostResource::Stat(_)) { amount.round() } else { amount }
     }
 
+    #[inline]
     fn can_afford(self, slot: Slot, cost: &Cost, spent: Num, call: &Call<'_>) -> bool {
         let available = match cost.resource {
             CostResource::Attribute(id) => match self.spendable(slot, id) {
@@ -73,7 +106,7 @@ impl Reader<'_> {
     #[inline]
     pub fn spendable(self, slot: Slot, id: AttributeId) -> Option<Num> {
         let value = self.state.attribute(slot, id)?;
-        let (min, _) = self.bounds(slot, &self.catalog.attributes[id]);
+        let min = self.bound(slot, &self.catalog.attributes[id].min, Num::MIN);
         let floor = min.max(Num::ZERO);
         // Any part that the lower bound would clamp away would be free.
         let plain = value.current.minus(floor).min(value.base.minus(min));
@@ -91,10 +124,13 @@ impl Reader<'_> {
 }
 
 impl Gas<'_> {
+    #[inline]
     pub(super) fn pay_cost(&mut self, slot: Slot, cost: &Cost, call: &Call<'_>) {
         match cost.resource {
             CostResource::Attribute(id) => {
-                if let Some(base) = self.state.attribute(slot, id).map(|it| it.base) {
+                if self.add_to_plain_base(slot, id, -call.amount, call.source).is_none()
+                    && let Some(base) = self.state.attribute(slot, id).map(|it| it.base)
+                {
                     self.set_base(slot, id, base.minus(call.amount), call.source);
                 }
             }

@@ -17,6 +17,7 @@ impl Gas<'_> {
         self.expect_room(fitted, running.handle.actor, Limit::Requests);
     }
 
+    #[inline]
     pub fn serve_ends(&mut self) {
         self.serve(
             |gas| gas.write().ends(),
@@ -180,8 +181,9 @@ impl Gas<'_> {
 
     /// Despawns the actors that were tied to an execution which has ended. They are looked for,
     /// not queued, so that a full queue cannot leave one behind.
+    #[inline]
     pub fn despawn_orphans(&mut self) {
-        self.for_each_on([Roster::TIED], |gas, slot| {
+        self.for_each_on([Roster::Tied], |gas, slot| {
             if !gas.state.is_running(gas.state.actor(slot).tie) {
                 gas.despawn(slot);
             }

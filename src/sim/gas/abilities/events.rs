@@ -123,7 +123,14 @@ impl Gas<'_> {
 
     /// Serves events, and those that waits send in answer. Past `MAX_CHAIN` links, the rest wait
     /// for the next frame.
+    #[inline]
     pub fn serve_events(&mut self) {
+        if !self.state.events.all().is_empty() {
+            self.serve_event_chains();
+        }
+    }
+
+    fn serve_event_chains(&mut self) {
         for _ in 0..MAX_CHAIN {
             // In a trade each side hears what it took before what it dealt, whichever was hit first.
             let is_dealt =

@@ -21,7 +21,7 @@ use crate::data::rules::Group;
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::outputs::{EndReason, Warning};
 use crate::sim::phase::Phase;
-use crate::state::{ActiveWait, Actor, Context, Execution, NEVER, Playback, Roster, State};
+use crate::state::{ActiveWait, Context, Execution, NEVER, Playback, Roster};
 
 impl Reader<'_> {
     pub fn execution_context(self, slot: Slot, execution: &Execution) -> Context {
@@ -39,17 +39,13 @@ impl Gas<'_> {
     /// Advances timelines, ends the abilities whose time is up, and despawns the actors tied to
     /// them.
     pub fn advance_abilities(&mut self) {
-        let now = self.state.now();
-        let has_work = |state: &State, slot, actor: &Actor| {
-            actor.abilities_due <= now || state.has::<Playback>(slot)
-        };
-        self.for_each_where([Roster::of::<Execution>()], has_work, Self::advance_actor);
+        self.for_each_awake([Roster::AbilityDue, Roster::of::<Playback>()], Self::advance_actor);
         self.despawn_orphans();
     }
 
     #[inline(never)]
     fn advance_actor(&mut self, slot: Slot) {
-        if self.state.actor(slot).abilities_due <= self.state.now() {
+        if self.state.actor(slot).has_ability_due(self.state.now()) {
             self.end_finished(slot);
         }
         if self.state.has::<Playback>(slot) {
@@ -59,19 +55,15 @@ impl Gas<'_> {
 
     /// Gives running abilities their input, then has channels pay and timelines act.
     pub fn run_abilities(&mut self) {
-        let now = self.state.now();
-        let has_work = |state: &State, slot, actor: &Actor| {
-            actor.abilities_due <= now
-                || state.has::<Playback>(slot)
-                || state.has::<ActiveWait>(slot)
-        };
-        self.for_each_where([Roster::of::<Execution>()], has_work, Self::run_actor);
+        let rosters = [Roster::AbilityDue, Roster::of::<Playback>(), Roster::of::<ActiveWait>()];
+        self.for_each_awake(rosters, Self::run_actor);
+        self.forget_fresh_presses();
     }
 
     #[inline(never)]
     fn run_actor(&mut self, slot: Slot) {
         self.deliver_input(slot);
-        if self.state.actor(slot).abilities_due <= self.state.now() {
+        if self.state.actor(slot).has_ability_due(self.state.now()) {
             // Abilities with no duration end here, now that they have had their chance to commit.
             self.end_finished(slot);
             self.pay_channels(slot);

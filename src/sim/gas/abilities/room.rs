@@ -44,10 +44,23 @@ impl Reader<'_> {
         context: &Context,
         payment: Payment,
     ) -> Result<(), Limit> {
-        let has_price = !ability.costs.is_empty() || ability.cooldown.is_some();
-        if !has_price && ability.policy != Policy::OnSpawn {
-            return Ok(());
+        let Ability { on_activate, on_commit, on_channel, waits, timeline, .. } = ability;
+        let acts = on_activate.len() + on_commit.len() + on_channel.len() + waits.len() > 0
+            || timeline.is_some();
+        match acts && (ability.has_price() || ability.policy == Policy::OnSpawn) {
+            true => self.check_actions(slot, ability, context, payment),
+            false => Ok(()),
         }
+    }
+
+    #[inline(never)]
+    fn check_actions(
+        self,
+        slot: Slot,
+        ability: &Ability,
+        context: &Context,
+        payment: Payment,
+    ) -> Result<(), Limit> {
         let at_commit = if ability.commits_on_activate { &ability.on_commit[..] } else { &[] };
         let now = match payment {
             Payment::Start(_) => [&ability.on_activate[..], at_commit],
@@ -63,7 +76,7 @@ impl Reader<'_> {
         if !ability.retrigger {
             self.check_lists(slot, context, now.clone())?;
         }
-        if !has_price {
+        if !ability.has_price() {
             return Ok(());
         }
         let mut needs = Needs::default();
@@ -202,8 +215,7 @@ impl Reader<'_> {
                 let execution = state
                     .execution(slot, serial)
                     .filter(|it| it.flags.has(Execution::COMMITTED))?;
-                Some(&catalog.abilities[execution.ability])
-                    .filter(|it| !it.costs.is_empty() || it.cooldown.is_some())
+                Some(&catalog.abilities[execution.ability]).filter(|it| it.has_price())
             };
             let playing = state.first::<Playback>(slot).filter(|it| paid(it.execution).is_some());
             let of_timeline = playing.into_iter().flat_map(|playback| {

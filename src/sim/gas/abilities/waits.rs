@@ -117,8 +117,9 @@ impl<'a> Gas<'a> {
     }
 
     /// Fires the waits for delays, tags and attributes.
+    #[inline]
     pub fn check_waits(&mut self) {
-        self.for_each_on([Roster::of::<ActiveWait>()], |gas, slot| {
+        self.for_each_awake([Roster::of::<ActiveWait>()], |gas, slot| {
             gas.wake(slot, |gas, execution, row, wait| gas.condition(slot, execution, row, wait));
         });
     }
@@ -238,6 +239,7 @@ impl<'a> Gas<'a> {
         self.expect_room(fitted, request.actor, Limit::Requests);
     }
 
+    #[inline]
     pub fn serve_signals(&mut self) {
         self.serve(
             |gas| gas.write().signals(),

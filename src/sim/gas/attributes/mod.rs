@@ -34,7 +34,7 @@ impl Reader<'_> {
 
     /// A bound that is missing or infinite is `open`.
     #[inline(always)]
-    fn bound(self, slot: Slot, formula: &Option<Formula>, open: Num) -> Num {
+    pub fn bound(self, slot: Slot, formula: &Option<Formula>, open: Num) -> Num {
         formula.as_ref().and_then(|it| self.own_formula(slot, it)).unwrap_or(open)
     }
 
@@ -79,7 +79,7 @@ impl Gas<'_> {
 
     #[inline(always)]
     pub fn mark_dependants(&mut self, slot: Slot, dependants: &Dependants) {
-        if !(dependants.same_actor.is_empty() && dependants.followers.is_empty()) {
+        if !dependants.is_empty() {
             self.mark_each(slot, dependants);
         }
     }

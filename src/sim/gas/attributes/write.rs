@@ -1,17 +1,81 @@
 //! Lasting changes to base values, and the meta attributes that pass them on.
 
-use crate::base::ids::{AttributeId, EffectId, Slot, ValueKey};
+use crate::base::ids::{ActorId, AttributeId, EffectId, Slot, ValueKey};
 use crate::base::math::{Num, Wide};
-use crate::data::catalog::{Formula, Meta};
+use crate::data::catalog::{Formula, Meta, PlainBound};
 use crate::data::rules::Operation;
 use crate::sim::gas::{Call, Gas};
-use crate::sim::outputs::Limit;
+use crate::sim::outputs::{Limit, Output};
 use crate::sim::scratch::Written;
-use crate::state::Context;
+use crate::state::{Actor, AttributeValue, Context, Flags};
 
 impl Gas<'_> {
+    /// Adds to a base value if that leads to nothing else, as most costs and regeneration do.
+    /// Otherwise it changes nothing and gives `None`, and `set_base` must do the work.
+    pub fn add_to_plain_base(
+        &mut self,
+        slot: Slot,
+        id: AttributeId,
+        amount: Num,
+        instigator: ActorId,
+    ) -> Option<()> {
+        let (attribute, actor) = (&self.catalog.attributes[id], self.state.actor(slot));
+        let [min, max] = attribute.plain_bounds.as_ref()?;
+        if self.scratch.open_changes > 0
+            || !self.scratch.dirty.is_empty()
+            || actor.flags.has(Actor::AWAITS_PASSIVES)
+            || self.reader().is_modified(slot, id)
+        {
+            return None;
+        }
+        let rows = self.state.rows::<AttributeValue>(slot);
+        let bound = |bound: &PlainBound| match *bound {
+            PlainBound::Number(number) => Some(number),
+            PlainBound::Attribute(id) => Some(AttributeValue::find(rows, id)?.1.current),
+        };
+        let ((place, &old), min, max) = (AttributeValue::find(rows, id)?, bound(min)?, bound(max)?);
+        let new = old.base.plus(amount)?.clamp(min, max);
+        // An attribute with no `min` is empty at zero.
+        let may_empty = attribute.on_empty.is_some() && new <= min.max(Num::ZERO);
+        if may_empty || (attribute.on_full.is_some() && new >= max) || old.flags != Flags::default()
+        {
+            return None;
+        }
+        if (new, new) != (old.base, old.current) {
+            let actor = actor.id;
+            let row = &mut self.write().rows_mut::<AttributeValue>(slot)[place];
+            (row.base, row.current) = (new, new);
+            if new != old.current {
+                self.emit(Output::Attribute {
+                    actor,
+                    attribute: id,
+                    old: old.current,
+                    new,
+                    instigator,
+                });
+            }
+        }
+        Some(())
+    }
+
     /// Applies one modifier of an instant or periodic effect, once for each stack.
+    #[inline(always)]
     pub fn modify_base(
+        &mut self,
+        slot: Slot,
+        attribute: AttributeId,
+        change @ (op, value, stacks): (Operation, Num, u16),
+        effect: EffectId,
+        context: &Context,
+    ) {
+        if (op, stacks) != (Operation::Add, 1)
+            || self.add_to_plain_base(slot, attribute, value, context.source).is_none()
+        {
+            self.modify_any_base(slot, attribute, change, effect, context);
+        }
+    }
+
+    fn modify_any_base(
         &mut self,
         slot: Slot,
         attribute: AttributeId,

@@ -51,9 +51,8 @@ impl Gas<'_> {
     fn hold_auras(&mut self) {
         let mut reaches = std::mem::take(&mut self.scratch.auras);
         reaches.clear();
-        self.host.index_bodies(self);
         let reader = self.reader();
-        self.state.with::<ActiveEffect>().for_each(|it| reader.add_reaches(it, &mut reaches));
+        self.state.awake_with::<ActiveEffect>().for_each(|it| reader.add_reaches(it, &mut reaches));
         // Nearer bearers come first, so that the order owes nothing to slots.
         reaches.sort_unstable_by_key(|it| (it.target, it.effect, it.distance, it.bearer, it.aura));
         // Going from one aura into another must not move a bound twice, or drop a tag in between.
@@ -66,7 +65,7 @@ impl Gas<'_> {
                     }
                 }
             }
-            gas.for_each_on([Roster::of::<ActiveEffect>()], |gas, slot| {
+            gas.for_each_awake([Roster::of::<ActiveEffect>()], |gas, slot| {
                 let first = reaches.partition_point(|it| it.target < slot);
                 let count = reaches[first..].partition_point(|it| it.target == slot);
                 gas.release(slot, &reaches[first..first + count]);

@@ -20,6 +20,19 @@ impl Gas<'_> {
         if context.source != context.target {
             self.close_held_change(slot);
         }
+        if effect.is_plain && self.may_work_on(slot) {
+            for modifier in &effect.modifiers {
+                let change = (modifier.op, modifier.value.constant().unwrap_or_default(), stacks);
+                self.modify_base(slot, modifier.attribute, change, id, context);
+            }
+        } else {
+            self.work_out_and_execute(slot, id, context, stacks);
+        }
+    }
+
+    #[inline(never)]
+    fn work_out_and_execute(&mut self, slot: Slot, id: EffectId, context: &Context, stacks: u16) {
+        let effect = &self.catalog.effects[id];
         let modified = self.run_modifiers(slot, &effect.modifiers, id, context, stacks);
         let executed = self.run_modifiers(slot, &effect.executions, id, context, stacks);
         let magnitude = modified.or(executed).unwrap_or_default();

@@ -6,7 +6,6 @@
 use crate::base::ids::{EffectHandle, Serial, Slot, ValueKey};
 use crate::base::math::Num;
 use crate::data::catalog::Effect;
-use crate::data::rules::Clock;
 use crate::sim::gas::Gas;
 use crate::sim::outputs::{CueKind, EffectChange, Limit, Output};
 use crate::state::{ActiveEffect, Context, Follower, HeldModifier};
@@ -28,22 +27,9 @@ impl Gas<'_> {
 
     /// Brings the actor's next wake-up forward to this effect's next tick or expiry.
     pub(super) fn schedule(&mut self, slot: Slot, row: &ActiveEffect) {
-        let due = self.due_frame(slot, row);
+        let due = row.due(self.state.actor(slot).clock, self.state.now());
         if due < self.state.actor(slot).effects_due {
             self.write().actor_mut(slot).effects_due = due;
-        }
-    }
-
-    /// The first frame on which the effect can run or end.
-    #[inline]
-    pub(super) fn due_frame(&self, slot: Slot, row: &ActiveEffect) -> u32 {
-        let (now, clock) = (self.state.now(), self.state.actor(slot).clock);
-        let due = row.ends.min(row.next_run);
-        match self.catalog.effects[row.effect].clock {
-            Clock::World => due,
-            // A freeze holds back what is still to come, not what is due already.
-            Clock::Actor if due <= clock.time(now) => now,
-            Clock::Actor => clock.earliest_frame(due),
         }
     }
 

@@ -109,7 +109,12 @@ impl Gas<'_> {
     }
 
     /// Serves effect requests, then those that they made, and so on; false if there were none.
+    #[inline]
     pub fn serve_effects(&mut self) -> bool {
+        !self.state.effects.all().is_empty() && self.serve_effect_chains()
+    }
+
+    fn serve_effect_chains(&mut self) -> bool {
         if self.catalog.uses.shields {
             self.put_shields_first();
         }

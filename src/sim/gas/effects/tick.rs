@@ -5,11 +5,12 @@ use crate::data::rules::{Expiry, Resume};
 use crate::sim::gas::{Call, Gas, MAX_CHAIN};
 use crate::sim::outputs::EffectChange;
 use crate::sim::phase::Phase;
-use crate::state::{ActiveEffect, Actor, NEVER, Roster};
+use crate::state::{ActiveEffect, Actor, Among, NEVER, Roster};
 
 impl Gas<'_> {
     /// Follow-up effects land within the phase. They get their first run in it, as does an
     /// effect that an expiry has put back in force.
+    #[inline]
     pub fn tick_effects(&mut self) {
         for _ in 0..MAX_CHAIN {
             let unfinished = self.tick_due_actors();
@@ -21,11 +22,9 @@ impl Gas<'_> {
 
     /// Ticks the effects that are due. Returns true if that has made more fall due.
     fn tick_due_actors(&mut self) -> bool {
-        let (now, mut from) = (self.state.now(), 0);
+        let mut from = 0;
         self.scratch.due.clear();
-        while let Some(slot) =
-            self.state.next_on([Roster::SCHEDULED], from, |_, _, actor| actor.effects_due <= now)
-        {
+        while let Some(slot) = self.state.next_on([Roster::EffectDue], Among::All, from) {
             self.scratch.due.push(slot);
             from = slot.index() + 1;
         }
@@ -52,8 +51,9 @@ impl Gas<'_> {
         self.recompute_unattributed();
         let mut unfinished = self.scratch.requirements_stale;
         for &slot in &due {
-            let effects = self.state.rows(slot).iter();
-            let next = effects.fold(NEVER, |next, row| next.min(self.due_frame(slot, row)));
+            let (effects, clock) = (self.state.rows(slot).iter(), self.state.actor(slot).clock);
+            let next =
+                effects.fold(NEVER, |next, row: &ActiveEffect| next.min(row.due(clock, now)));
             let actor = self.write().actor_mut(slot);
             actor.effects_due = if actor.flags.has(Actor::RECHECK) { 0 } else { next };
             unfinished |= actor.effects_due <= now;
@@ -81,13 +81,16 @@ impl Gas<'_> {
 
     /// Makes requirements agree with tags that changed after the effects ticked. One actor's
     /// check reaches another only by ending something, so this comes to rest.
+    #[inline]
     pub fn check_late_requirements(&mut self) {
         while std::mem::take(&mut self.scratch.requirements_stale) {
-            self.as_time_passes(|gas| {
-                gas.for_each_on([Roster::SCHEDULED], Self::check_requirements)
-            });
+            self.check_all_requirements();
         }
         self.recompute_unattributed();
+    }
+
+    fn check_all_requirements(&mut self) {
+        self.as_time_passes(|gas| gas.for_each_on([Roster::EffectDue], Self::check_requirements));
     }
 
     #[inline(always)]
@@ -159,28 +162,32 @@ impl Gas<'_> {
         })
     }
 
-    /// The oldest effect whose `deadline` has come, and the time on its clock.
+    /// The index of the oldest effect whose `deadline` has come, that effect, and the time on its clock.
     #[inline(always)]
     fn first_due(
         &self,
         slot: Slot,
         deadline: impl Fn(&ActiveEffect) -> u32,
-    ) -> Option<(ActiveEffect, u32)> {
-        // An actor's clock is never ahead of the world's, so most rows fail the first test.
-        let time =
-            |row: &ActiveEffect| self.state.time_on(slot, self.catalog.effects[row.effect].clock);
+    ) -> Option<(usize, ActiveEffect, u32)> {
         let now = self.state.now();
-        let row =
-            self.state.find(slot, |row| deadline(row) <= now && deadline(row) <= time(row))?;
-        Some((row, time(&row)))
+        // An actor's clock is never ahead of the world's, so most rows fail this first test.
+        for (index, row) in self.state.rows::<ActiveEffect>(slot).iter().enumerate() {
+            if deadline(row) <= now
+                && let time = self.state.time_on(slot, self.catalog.effects[row.effect].clock)
+                && deadline(row) <= time
+            {
+                return Some((index, *row, time));
+            }
+        }
+        None
     }
 
     /// Executes the periodic effects that are due. A tick that falls while the effect is inhibited
     /// or vetoed is skipped, not owed.
     fn run_periods(&mut self, slot: Slot) {
-        while let Some((mut row, now)) = self.first_due(slot, |row| row.next_run) {
-            row.next_run = now.saturating_add(self.period_of(slot, &row));
-            self.store_effect(slot, &row);
+        while let Some((index, row, now)) = self.first_due(slot, |row| row.next_run) {
+            let next_run = now.saturating_add(self.period_of(slot, &row));
+            self.write().rows_mut::<ActiveEffect>(slot)[index].next_run = next_run;
             self.run_period(slot, &row);
         }
     }
@@ -188,15 +195,16 @@ impl Gas<'_> {
     #[inline(always)]
     pub fn run_period(&mut self, slot: Slot, row: &ActiveEffect) {
         let effect = &self.catalog.effects[row.effect];
-        if row.is_in_force() && !effect.vetoed_by.matches(self.state.tags(slot)) {
+        if row.is_in_force() && !self.state.matches(slot, &effect.vetoed_by) {
             let context = self.reader().effect_context(slot, row);
             self.execute(slot, row.effect, &context, row.stacks);
             self.run_actions(slot, &effect.on_tick, &context);
         }
     }
 
+    #[inline(always)]
     fn expire(&mut self, slot: Slot) {
-        while let Some((mut row, now)) = self.first_due(slot, |row| row.ends) {
+        while let Some((_, mut row, now)) = self.first_due(slot, |row| row.ends) {
             let effect = &self.catalog.effects[row.effect];
             match effect.stacking.as_ref().map(|it| it.on_expiry) {
                 Some(Expiry::Refresh) => {}

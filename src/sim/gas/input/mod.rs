@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use bytemuck::Zeroable;
 
 use self::chords::Chords;
-use crate::base::ids::{AbilityId, ActorId, ButtonId, Slot};
+use crate::base::ids::{AbilityId, ActorId, ButtonId, Index, Slot};
 use crate::base::pad::{Buttons, Pad};
 use crate::base::refusal::{Cause, Refusal};
 use crate::data::catalog::{Ability, Command, WaitCondition};
@@ -16,7 +16,7 @@ use crate::data::rules::{Policy, Signal};
 use crate::sim::gas::{Gas, Reader};
 use crate::sim::phase::Phase;
 use crate::state::{
-    ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press, Roster, State,
+    ActivationRequest, ActiveWait, Actor, Execution, Grant, Playback, Press, Roster,
 };
 
 /// One actor's buttons on one frame.
@@ -32,9 +32,16 @@ struct ButtonState {
 }
 
 impl Reader<'_> {
+    #[inline(always)]
     pub fn takes_input(self, slot: Slot) -> bool {
         self.state.actor(slot).flags.has(Actor::READY)
-            && !self.catalog.settings.input_blocked.matches(self.state.tags(slot))
+            && !self.state.matches(slot, &self.catalog.settings.input_blocked)
+    }
+
+    pub(super) fn shares_pad(self, slot: Slot) -> bool {
+        let actor = self.state.actor(slot);
+        actor.summoner != ActorId::NONE
+            && actor.kind.get().is_some_and(|it| self.catalog.kinds[it].shares_pad)
     }
 
     /// Whether this is the first frame after a freeze.
@@ -161,26 +168,19 @@ impl Gas<'_> {
         if self.catalog.uses.shared_pads {
             self.share_pads();
         }
-        let has_input = |state: &State, slot, actor: &Actor| {
-            actor.pad.buttons != actor.held
-                || !actor.pressed.is_empty()
-                || actor.flags.has(Actor::READS_STICK)
-                || actor.flags.has(Actor::READS_HOLDS)
-                || state.has::<Press>(slot)
-        };
-        self.for_each_where([Roster::INPUT, Roster::of::<Press>()], has_input, Self::read_pad);
+        self.for_each_on([Roster::Input, Roster::of::<Press>()], Self::read_pad);
     }
 
     /// Gives each summon that shares its summoner's pad what that holds, or nothing once it has gone.
     fn share_pads(&mut self) {
-        for slot in self.state.slots() {
-            let actor = self.state.actor(slot);
-            if actor.summoner != ActorId::NONE
-                && actor.kind.get().is_some_and(|it| self.catalog.kinds[it].shares_pad)
-            {
-                let pad = self.state.slot(actor.summoner).map(|it| self.state.actor(it).pad);
+        let mut from = 0;
+        while let Some(slot) = self.state.next_awake(from) {
+            if self.reader().shares_pad(slot) {
+                let summoner = self.state.slot(self.state.actor(slot).summoner);
+                let pad = summoner.map(|it| self.state.actor(it).pad);
                 self.set_pad(slot, Pad { keys: 0, ..pad.unwrap_or_default() });
             }
+            from = slot.index() + 1;
         }
     }
 
@@ -194,15 +194,26 @@ impl Gas<'_> {
         }
     }
 
-    #[inline(never)]
+    /// Clears the presses that were fresh on this frame, now that the waits have seen them. On the
+    /// next frame, that would be one more write for a session to save.
+    #[inline]
+    pub(super) fn forget_fresh_presses(&mut self) {
+        while let Some(slot) = self.scratch.pressers.pop() {
+            if self.state.actors.get(slot.index()).is_some_and(|it| !it.pressed.is_empty()) {
+                self.write().actor_mut(slot).pressed = Buttons::default();
+            }
+        }
+    }
+
+    #[inline(always)]
     fn read_pad(&mut self, slot: Slot) {
         let takes_input = self.reader().takes_input(slot);
         let actor = self.state.actor(slot);
         let held = actor.pad.buttons;
         let fresh = if takes_input { held.without(actor.held) } else { Buttons::default() };
         let let_go = actor.held.without(held);
-        let [reads_stick, reads_holds] =
-            [Actor::READS_STICK, Actor::READS_HOLDS].map(|flag| actor.flags.has(flag));
+        let reads_stick = actor.flags.has(Actor::READS_STICK);
+        let reads_more = reads_stick || actor.flags.has(Actor::READS_HOLDS);
         if (actor.held, actor.pressed) != (held, fresh) {
             let actor = self.write().actor_mut(slot);
             (actor.held, actor.pressed) = (held, fresh);
@@ -211,10 +222,19 @@ impl Gas<'_> {
             self.record_stick(slot, fresh);
         }
         if !takes_input {
-            return self.write().clear::<Press>(slot);
+            self.write().clear::<Press>(slot);
+        } else if !fresh.is_empty() || reads_more || self.state.has::<Press>(slot) {
+            self.request_abilities(slot, let_go);
         }
-        if fresh.is_empty() && !reads_stick && !reads_holds && !self.state.has::<Press>(slot) {
-            return;
+    }
+
+    #[inline(never)]
+    fn request_abilities(&mut self, slot: Slot, let_go: Buttons) {
+        let &Actor { held, pressed: fresh, flags, .. } = self.state.actor(slot);
+        let (reads_stick, reads_holds) =
+            (flags.has(Actor::READS_STICK), flags.has(Actor::READS_HOLDS));
+        if !fresh.is_empty() {
+            self.scratch.pressers.push(slot);
         }
         let reserved = self.reader().reserved_buttons(slot);
         let chords = self.reader().chords(slot);
@@ -306,20 +326,23 @@ impl Gas<'_> {
 
     fn request_bound(&mut self, slot: Slot, input: ButtonState, policy: Policy, active: Buttons) {
         let mut from = 0;
-        let bound = |grant: &Grant| grant.input.is_in(active.0, false) && grant.is_usable();
-        while let Some(offset) = self.state.rows::<Grant>(slot)[from..].iter().position(bound) {
-            let grants = self.state.rows::<Grant>(slot);
+        let bound = |grant: &Grant| grant.input.is_in(active.0, false);
+        while let grants = self.state.rows::<Grant>(slot)
+            && let Some(offset) = grants[from..].iter().position(bound)
+        {
             let grant = grants[from + offset];
             from += offset + 1;
             let ability = &self.catalog.abilities[grant.ability];
             if ability.policy != policy
                 || ability.command.is_some()
+                || !grant.is_usable()
                 || grants.iter().any(|it| it.outranks(&grant))
             {
                 continue;
             }
             let buttons = grant.input.get().map(Buttons::from).unwrap_or_default();
-            if !self.reader().is_busy(slot, &grant) {
+            let may_be_busy = policy == Policy::WhileHeld || self.state.has::<ActiveWait>(slot);
+            if !(may_be_busy && self.reader().is_busy(slot, &grant)) {
                 let request =
                     self.input_request(slot, &grant, buttons, input.fresh.intersects(buttons));
                 self.request_activation(&request);

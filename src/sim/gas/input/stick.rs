@@ -1,5 +1,7 @@
 //! The stick: direction keys, numpad directions and motions.
 
+use bytemuck::must_cast;
+
 use crate::base::ids::Slot;
 use crate::base::pad::{Buttons, Pad};
 use crate::data::catalog::{Command, Directions, Motion};
@@ -14,7 +16,9 @@ impl Gas<'_> {
         if pad.keys != 0 {
             [pad.move_x, pad.move_y] = stick_of_keys(settings.socd, pad.keys, actor);
         }
-        if actor.pad != pad {
+        // This runs for every actor on every frame, and takes one branch where `!=` takes seven.
+        let (old, new): ([u32; 3], [u32; 3]) = (must_cast(actor.pad), must_cast(pad));
+        if (old[0] ^ new[0]) | (old[1] ^ new[1]) | (old[2] ^ new[2]) != 0 {
             self.write().actor_mut(slot).pad = pad;
         }
     }
