@@ -48,6 +48,8 @@ pub mod netplay;
 
 pub mod testing;
 
+pub mod lab;
+
 pub mod scenario;
 
 #[cfg(doctest)]

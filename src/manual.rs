@@ -18,6 +18,9 @@ struct Replays;
 #[doc = include_str!("../docs/testing.md")]
 struct Testing;
 
+#[doc = include_str!("../docs/combo-lab.md")]
+struct ComboLab;
+
 #[doc = include_str!("../docs/abilities.md")]
 struct Abilities;
 

@@ -24,6 +24,7 @@ const LAYERS: [&str; 16] = [
     "formats",
     "netplay",
     "testing",
+    "lab",
     "scenario",
 ];
 

@@ -15,6 +15,7 @@
 mod bench;
 mod bots;
 mod check;
+mod combos;
 mod diff;
 mod files;
 mod frame_input;
@@ -40,6 +41,9 @@ use rollgas::Game;
 
 pub use self::bench::{BenchArgs, BenchReport, PhaseTime, TablePeak, bench};
 pub use self::check::{CheckArgs, CheckReport, check};
+pub use self::combos::{
+    ComboArgs, ComboChange, ComboReport, CombosArgs, CombosReport, MatchupArgs, combo, combos,
+};
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::frames::{FramesArgs, FramesReport, Invulnerability, MoveChange, MoveData, frames};
 pub use self::import::{ImportArgs, ImportReport, LeftOut, import};
@@ -95,6 +99,10 @@ enum Command {
     Soak(SoakArgs),
     /// Measure each move's frame data by playing it
     Frames(FramesArgs),
+    /// Try a combo: whether it connects, its damage, and how many frames each link allows
+    Combo(ComboArgs),
+    /// Search for the best combos, and for infinites
+    Combos(CombosArgs),
     /// Play an input log offline
     Run(RunArgs),
     /// Play replays, and verify them
@@ -119,6 +127,10 @@ pub fn main<G: Game>() -> ExitCode {
         Command::Test(args) => finish(test::<G>(&args), json),
         Command::Soak(args) => finish(soak::<G>(&args, report::progress("frames")), json),
         Command::Frames(args) => finish(frames::<G>(&args), json),
+        Command::Combo(args) => finish(combo::<G>(&args), json),
+        Command::Combos(args) => {
+            finish(combos::<G>(&args, report::growing_progress("situations")), json)
+        }
         Command::Bench(args) => finish(bench::<G>(&args), json),
         Command::Run(args) => finish(run::<G>(&args), json),
         Command::Replay(args) => finish(replay::<G>(&args, report::progress("replays")), json),

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rollgas::Diagnostics;
 use serde::{Serialize, Serializer};
 use serde_json::json;
@@ -79,6 +79,24 @@ pub(crate) fn progress(unit: &'static str) -> impl FnMut(usize, usize) {
         if done == total {
             bar.finish_and_clear();
         }
+    }
+}
+
+/// As [`progress`], for work that finds more work as it goes. A log gets a line each time that the
+/// count doubles.
+pub(crate) fn growing_progress(unit: &'static str) -> impl FnMut(usize, usize) {
+    const FIRST_LINE: usize = 4096;
+    let style =
+        ProgressStyle::with_template("{bar:40} {pos} of {len} {msg} found so far, {elapsed}");
+    let bar = ProgressBar::no_length().with_style(style.expect("the template is valid"));
+    let (bar, mut last) = (bar.with_message(unit).with_finish(ProgressFinish::AndClear), 0_usize);
+    move |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        if bar.is_hidden() && done >= FIRST_LINE && Some(done.ilog2()) > last.checked_ilog2() {
+            print_error(format_args!("{done} of {total} {unit} found so far"));
+        }
+        last = done;
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Game, Registry};
-use crate::base::ids::{AbilityId, Frames, TagId};
+use crate::base::ids::{AbilityId, AttributeId, Frames, TagId};
 use crate::base::refusal::{Cause, Reason, Refusal};
 use crate::data::catalog::{self, Catalog, CostResource, CustomNames};
 use crate::data::rules::{self, NetPolicy, Rules};
@@ -64,6 +64,21 @@ impl Catalog {
     /// The text that the rules' `failures` give a player for a refusal.
     pub fn failure_text(&self, ability: AbilityId, refusal: &Refusal) -> Option<&str> {
         self.0.failure(ability, refusal)?.text.as_deref()
+    }
+
+    /// The attributes whose loss is damage. The first is health: the game's first bar, else the one
+    /// named `Health`, else the first with `on_empty`. The rest are drained with it, as a shield is.
+    #[doc(hidden)] // For `rollgas-cli`; no part of the API.
+    pub fn health_attributes(&self) -> Vec<AttributeId> {
+        let rules = self.rules();
+        let all = || [&rules.attributes].into_iter().chain(rules.attribute_sets.values()).flatten();
+        let named = all().find(|(name, _)| name.eq_ignore_ascii_case("health"));
+        let likely = named.or_else(|| all().find(|(_, it)| it.on_empty.is_some()));
+        let Some(health) = rules.game.bars.first().or(likely.map(|it| it.0)) else {
+            return Vec::new();
+        };
+        let pools = all().map(|(_, it)| &it.drains).filter(|it| it.contains(health));
+        [health].into_iter().chain(pools.flatten()).filter_map(|it| self.id(it).ok()).collect()
     }
 
     /// Says, for a designer, what is in an ability's way: "holds State.Stunned".

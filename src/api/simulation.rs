@@ -218,7 +218,7 @@ impl<G: Game> Simulation<G> {
         self.queued.iter().position(|it| it.0 == player).map(|place| self.queued.remove(place).1)
     }
 
-    fn play_frame(
+    pub(crate) fn play_frame(
         &mut self,
         inputs: &[Input<G::Input>],
         script: impl FnOnce(&mut World<'_, G>),

@@ -22,6 +22,21 @@ pub(super) struct Table {
     pub steps: Vec<Step>,
     pub expect: Vec<Expect>,
     pub patches: Vec<Patch>,
+    pub combos: Vec<Combo>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Combo {
+    pub notation: String,
+    pub actor: Option<String>,
+    pub against: Option<String>,
+    pub mode: Option<String>,
+    pub meter: Option<Num>,
+    pub bursts: bool,
+    pub connects: Option<bool>,
+    pub hits: Option<u16>,
+    pub damage: Option<Num>,
 }
 
 #[derive(Default, Deserialize)]

@@ -17,6 +17,7 @@
 //! # Ok::<(), rollgas::Diagnostics>(())
 //! ```
 
+mod combos;
 mod expect;
 mod files;
 mod format;
@@ -29,6 +30,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fmt, slice};
 
+use self::combos::Combos;
 use self::expect::Check;
 use self::patch::Patch;
 use self::resolver::Resolver;
@@ -74,6 +76,7 @@ pub struct Scenario<G: Game = ()> {
     /// The frames under the first rules, and then those after each patch.
     stages: Vec<Stage<G>>,
     patches: Vec<Patch>,
+    combos: Combos<G>,
 }
 
 /// The steps and expectations of the frames that are played under one set of rules.
@@ -123,6 +126,7 @@ impl<G: Game> Scenario<G> {
         let mut resolver = Resolver::new(&catalog, 0..=last_before(0));
         let start = setup::start_match(&mut resolver, &table);
         resolver.players = start.as_ref().map_or(u8::MAX, |it| it.setup().player_count());
+        let combos = Combos::read(&mut resolver, &table);
         let mut stages = vec![Stage::read(&mut resolver, &table, BTreeMap::new())];
         for (index, patch) in patches.iter().enumerate() {
             let mut held = stages[index].script.last_pads();
@@ -131,7 +135,10 @@ impl<G: Game> Scenario<G> {
             resolver.frames = patch.frame.0..=last_before(index + 1);
             stages.push(Stage::read(&mut resolver, &table, held));
         }
-        if table.expect.is_empty() && !patches.iter().any(Patch::expects_changes) {
+        if table.expect.is_empty()
+            && table.combos.is_empty()
+            && !patches.iter().any(Patch::expects_changes)
+        {
             let help = Some("add `expect = [{ frame = 0, actor = … }]`".to_owned());
             resolver.empty_entries.push(resolver.problem("the scenario has no expectations", help));
         }
@@ -141,7 +148,7 @@ impl<G: Game> Scenario<G> {
         let start = start.ok_or_else(|| Diagnostics::single("the match could not be set up"))?;
         let names = resolver.actors.iter();
         let narrator = names.fold(Narrator::new(&start), |all, (name, id)| all.name(*id, name));
-        Ok(Self { document, start, narrator, stages, patches })
+        Ok(Self { document, start, narrator, stages, patches, combos })
     }
 
     /// The scenario's length, through the frame of its last step, expectation or patch.
@@ -157,7 +164,7 @@ impl<G: Game> Scenario<G> {
     /// Each expectation that failed, with its line, frame, actor and what was found; and the first
     /// frame that a rollback changed.
     pub fn run(&self) -> Result<(), Diagnostics> {
-        let (mut sim, mut failures) = (fresh(&self.start)?, Vec::new());
+        let (mut sim, mut failures) = (fresh(&self.start)?, self.combos.failures());
         for (index, stage) in self.stages.iter().enumerate() {
             let (play, mut rolled) = (self.play(index, &sim), fresh(&sim)?);
             let mut checks = stage.checks.iter().peekable();

@@ -82,6 +82,11 @@ impl Snapshot {
 
     pub(crate) fn copy(&mut self, state: &State) {
         (self.frame, self.checksum) = (Frame(state.now()), state.checksum());
+        self.copy_words(state);
+    }
+
+    /// Copies a state only to restore it later, and leaves the frame and the checksum as they were.
+    pub(crate) fn copy_words(&mut self, state: &State) {
         let (tables, slots, words) =
             (state.read.globals.all(), state.actors.len(), &mut self.words);
         let mut lengths: Lengths = [0; _];

@@ -1,5 +1,6 @@
 //! The rules of fighting games, and the `duel` sample.
 
+mod lab;
 mod mirror;
 mod tag;
 

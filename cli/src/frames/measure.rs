@@ -8,7 +8,6 @@ use rollgas::rules::{Guard, Outcome, Query, Rules, Signal, Timeline};
 use rollgas::{AbilityId, Catalog, Diagnostics, Game};
 
 use super::MoveData;
-use super::can_hit::can_hit;
 use super::range::range;
 use super::stage::{EntrySections, Fighter, TrainingStage, entry_sections};
 use super::trace::Trace;
@@ -116,7 +115,8 @@ fn tapped_and_held<G: Game>(
 fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -> Option<Measured> {
     let ability = played.ability;
     let whiff = matchup.play(played, Dummy::default());
-    let can_hit = whiff.active.is_some() || can_hit(catalog.rules(), catalog.name(ability));
+    let can_hit =
+        whiff.active.is_some() || rollgas::lab::can_hit(catalog.rules(), catalog.name(ability));
     let (mut dummy, mut hit) = match can_hit {
         true => best_hit(matchup, played, whiff.active.map(|it| it.0)),
         false => (dummy_at(0, false), matchup.play(played, dummy_at(0, false))),

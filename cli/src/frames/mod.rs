@@ -1,6 +1,5 @@
 //! `rollgas frames`
 
-mod can_hit;
 mod drawing;
 mod measure;
 mod print;

@@ -102,9 +102,9 @@ impl TrainingStage {
             releases.for_each(|it| it.button = Some(HOLD_BUTTON.to_owned()));
         }
         // Health loses its maximum, so that the dummy can be given enough to survive any hit.
-        if let Some(health) = health(game.rules()) {
+        if let Some(&health) = game.health_attributes().first() {
             let sets = rules.attribute_sets.values_mut().chain([&mut rules.attributes]);
-            sets.filter_map(|set| set.get_mut(health)).for_each(|it| it.max = None);
+            sets.filter_map(|set| set.get_mut(game.name(health))).for_each(|it| it.max = None);
         }
         for (name, timeline) in &mut rules.timelines {
             let first = entries[name].get(step).map_or(0, |entry| entry.0);
@@ -127,7 +127,7 @@ impl TrainingStage {
                 item.ability_sets.iter().flat_map(abilities).map(|it| (it, id(&catalog, name))),
             );
         }
-        let health_attributes = health_attributes(&catalog);
+        let health_attributes = catalog.health_attributes();
         Ok(Self { health_attributes, catalog, mode, sets, items, probes })
     }
 
@@ -212,23 +212,6 @@ fn id<I: Named>(catalog: &Catalog, name: &str) -> I {
     catalog.id(name).expect("baking has checked the rules' names")
 }
 
-fn health_attributes(catalog: &Catalog) -> Vec<AttributeId> {
-    let rules = catalog.rules();
-    let Some(health) = health(rules) else { return Vec::new() };
-    let attributes = rules.attribute_sets.values().chain([&rules.attributes]).flatten();
-    let pools = attributes.map(|(_, it)| &it.drains).filter(|it| it.contains(health));
-    [health].into_iter().chain(pools.flatten()).map(|name| id(catalog, name)).collect()
-}
-
 fn is_starting_up<G: Game>(actor: ActorView<'_, G>) -> bool {
     actor.animation().is_some() || actor.executions().any(|it| it.remaining.is_some())
-}
-
-/// The health attribute: the game's first bar, else the one named `Health`, else the first with
-/// `on_empty`.
-fn health(rules: &Rules) -> Option<&String> {
-    let all = || [&rules.attributes].into_iter().chain(rules.attribute_sets.values()).flatten();
-    let named = all().find(|(name, _)| name.eq_ignore_ascii_case("health"));
-    let likely = named.or_else(|| all().find(|(_, it)| it.on_empty.is_some()));
-    rules.game.bars.first().or(likely.map(|(name, _)| name))
 }

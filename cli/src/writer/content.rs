@@ -13,6 +13,8 @@ use super::seal::Seal;
 pub(crate) const EXPORTED_RULES: &str = "# Exported from a replay. Another export may replace this file, unless you remove this line.\n";
 /// The first line of a drawing, in SVG and in HTML.
 pub(crate) const DRAWING_MARK: &str = "<!-- Drawn by `rollgas frames`. Another drawing may replace this file, unless you remove this line. -->";
+/// The first line of each file that a search for combos writes.
+pub(crate) const COMBO_MARK: &str = "# Written by `rollgas combos`. Another export may replace this file, unless you remove this line.";
 /// The columns that `InputLog::to_csv` can write.
 const LOG_COLUMNS: [&str; 11] = [
     "frame",
@@ -45,6 +47,8 @@ pub enum Content {
     Imported,
     /// A picture or a page of moves' boxes.
     Drawing,
+    /// A scenario of a combo that a search found, or a copy of the rules that it runs on.
+    Combo,
 }
 
 impl Content {
@@ -81,6 +85,7 @@ impl Content {
             Self::InputLog => first_line.split(',').all(|it| LOG_COLUMNS.contains(&it)),
             Self::Imported => Seal::of(path) == Seal::Whole,
             Self::Drawing => first_line == DRAWING_MARK,
+            Self::Combo => first_line == COMBO_MARK,
         }
     }
 }
@@ -94,6 +99,7 @@ impl fmt::Display for Content {
             Self::InputLog => f.write_str("a plain input log"),
             Self::Imported => f.write_str("imported rules"),
             Self::Drawing => f.write_str("a drawing of moves"),
+            Self::Combo => f.write_str("an exported combo"),
         }
     }
 }

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use rollgas::{Catalog, Diagnostics};
 
 pub use self::content::Content;
-pub(crate) use self::content::{DRAWING_MARK, EXPORTED_RULES};
+pub(crate) use self::content::{COMBO_MARK, DRAWING_MARK, EXPORTED_RULES};
 pub use self::draft::{Draft, Keep, took_standard_output};
 pub use self::folder::{check_folder, write_folder};
 use self::place::Place;

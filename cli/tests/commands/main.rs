@@ -3,6 +3,7 @@
 mod authoring;
 mod basics;
 mod bench;
+mod combos;
 #[path = "../../../tests/formats/forge.rs"]
 mod forge;
 mod frames;

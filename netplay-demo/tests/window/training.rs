@@ -151,3 +151,32 @@ fn the_inspector_shows_who_grants_a_tag_and_changes_no_checksum() {
     assert!(screen.shows("ability Guard") && screen.shows("for a release"));
     assert_eq!(screen.sim().checksum(), checksum);
 }
+
+#[test]
+fn a_found_combo_is_listed_and_played_back_and_restart_leaves_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let rules = "tags = ['Busy']
+        game = { players = [2, 2], player = 'Boxer', buttons = ['Light'], bars = ['Health'] }
+        combat = { immobile_tag = 'Busy', stun_decay = 1 }
+        attributes.Health = { base = 100, max = 100 }
+        effects.Hurt.modifiers = [{ attribute = 'Health', value = -10 }]
+        ability_sets.Moves.abilities = [{ ability = 'Jab', input = 'Light' }]
+        actors.Boxer = { ability_sets = ['Moves'], body.speed = 0 }
+        abilities.Jab = { timeline = 'Jab', owned_tags = ['Busy'] }
+        [[timelines.Jab.sections]]
+        name = 'Jab'
+        length = 10
+        hits = [{ frames = [4, 4], sphere.radius = 1, apply = 'Hurt', hitstun = 12 }]";
+    fs::write(folder.path().join("game.toml"), rules).unwrap();
+    let mut screen = training(folder.path().to_str().unwrap());
+    screen.click("Find combos");
+    // Decay takes the hitstun from 12 to 10, which no longer covers the jab's 10 frames.
+    while screen.shows("Searching") {
+        screen.0.step();
+    }
+    screen.click("30: Jab, Jab, Jab");
+    screen.0.run_steps(3);
+    assert_eq!(screen.health(), [100, 70]);
+    screen.click("Restart");
+    assert_eq!(screen.health(), [100, 100]);
+}

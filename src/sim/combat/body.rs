@@ -61,7 +61,7 @@ impl<'a> CombatReader<'a> {
 
     /// Whether nothing but a freeze could keep the actor from moving.
     #[inline(always)]
-    pub(super) fn is_free(self, slot: Slot) -> bool {
+    pub fn is_free(self, slot: Slot) -> bool {
         let actor = self.state.actor(slot);
         actor.flags.has(Actor::READY)
             && self.state.local_time(slot) >= actor.barred_until
@@ -86,7 +86,7 @@ impl<'a> CombatReader<'a> {
     }
 
     /// Whether the actor is in neutral: on the ground, free to move and playing no timeline.
-    pub(super) fn is_neutral(self, slot: Slot, body: &Body) -> bool {
+    pub fn is_neutral(self, slot: Slot, body: &Body) -> bool {
         !body.flags.has(Body::AIRBORNE) && !self.state.has::<Playback>(slot) && self.is_mobile(slot)
     }
 

@@ -1,5 +1,6 @@
 //! The kinds of match that the window can run. Nothing here draws.
 
+mod combos;
 mod dummy;
 mod frame_meter;
 mod history;
@@ -18,6 +19,7 @@ use rollgas::views::Animation;
 use rollgas::{ActorView, Catalog, Game, Pad, Player, Simulation};
 
 pub use self::{
+    combos::ComboList,
     dummy::DummyMode,
     frame_meter::{FrameMeter, FrameState},
     history::MatchHistory,

@@ -1,7 +1,8 @@
 //! Training mode: rewinding, saved states, a dummy, and hot reloading of rules.
 
-use rollgas::{ButtonId, Buttons, Catalog, Game, Input, Pad, Player};
+use rollgas::{ButtonId, Buttons, Catalog, Game, Input, Pad, Player, Simulation};
 
+use super::combos::ComboList;
 use super::dummy::{DUMMY, Dummy};
 use super::history::FrameInputs;
 use super::{DummyMode, GameSource, HeldPads, MatchHistory, is_idle, pad_of};
@@ -17,6 +18,9 @@ pub struct Training<G: Game> {
     pub dummy: Dummy,
     /// The inputs that lead to the saved state. Unlike a snapshot, they outlive a reload.
     pub saved: Option<Vec<FrameInputs<G>>>,
+    pub combos: ComboList<G>,
+    /// The start of the training match, while a combo is shown on the lab's own stage.
+    home: Option<Simulation<G>>,
 }
 
 impl<G: Game> Training<G> {
@@ -26,6 +30,8 @@ impl<G: Game> Training<G> {
             dummy: Dummy::new(&start),
             history: MatchHistory::new(start, Vec::new()),
             saved: None,
+            combos: ComboList::Unsearched,
+            home: None,
         })
     }
 
@@ -72,7 +78,28 @@ impl<G: Game> Training<G> {
         }
     }
 
+    pub fn find_combos(&mut self) {
+        self.combos = ComboList::search(self.home.as_ref().unwrap_or(self.history.start()));
+    }
+
+    /// Sets a combo's scene, and queues its inputs. A person who touches a control takes over.
+    pub fn play_combo(&mut self, index: usize) {
+        let Some((start, pads)) = self.combos.playback(index) else { return };
+        self.home.get_or_insert_with(|| self.history.start().clone());
+        self.start_from(start, pads.iter().map(|row| row.map(Input::from).into()).collect());
+    }
+
+    fn leave_combo(&mut self) {
+        self.home.take().into_iter().for_each(|home| self.start_from(home, Vec::new()));
+    }
+
+    fn start_from(&mut self, start: Simulation<G>, rows: Vec<FrameInputs<G>>) {
+        (self.dummy, self.saved) = (Dummy::new(&start), None);
+        self.history = MatchHistory::new(start, rows);
+    }
+
     pub fn reset(&mut self) {
+        self.leave_combo();
         self.go_to_end_of(Vec::new());
     }
 
@@ -91,6 +118,8 @@ impl<G: Game> Training<G> {
         let kept = |error: Error| format!("The old rules are still running.\n\n{error}");
         let fresh = source.reloaded::<G>().map_err(kept)?;
         let start = fresh.start::<G>(Some(MODE)).map_err(kept)?;
+        self.leave_combo();
+        self.combos = ComboList::Unsearched;
         let (old, new) = (&source.catalog, &fresh.catalog);
         let mut rows = self.history.rows().to_vec();
         let inputs = rows.iter_mut().chain(self.saved.iter_mut().flatten()).flatten();

@@ -1,10 +1,10 @@
-//! Training: the dummy, saved states, the rules' files and the input history.
+//! Training: the dummy, saved states, found combos, the rules' files and the input history.
 
 use eframe::egui::{Button, Panel, RichText, ScrollArea, Ui};
 use rollgas::Game;
 
 use super::{frame_meter, legend};
-use crate::window::sessions::{DummyMode, Session, Training};
+use crate::window::sessions::{ComboList, DummyMode, Session, Training};
 use crate::window::{Window, controls, theme};
 
 const DUMMY_MODES: [(DummyMode, &str, &str); 6] = [
@@ -25,6 +25,7 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
                 if let Session::Training(training) = &mut window.session {
                     dummy(training, ui);
                     state(training, ui);
+                    window.paused &= !combos(training, ui);
                     inputs(training, ui);
                 }
             });
@@ -96,6 +97,42 @@ fn state<G: Game>(training: &mut Training<G>, ui: &mut Ui) {
             ui.label(theme::faint(format!("at {}", saved.len())).small());
         }
     });
+}
+
+/// Returns whether a combo has been started.
+fn combos<G: Game>(training: &mut Training<G>, ui: &mut Ui) -> bool {
+    heading(ui, "Combos");
+    training.combos.poll();
+    let note = match &training.combos {
+        ComboList::Unsearched => {
+            if ui.button("Find combos").on_hover_text("Searches as `rollgas combos` does").clicked()
+            {
+                training.find_combos();
+            }
+            return false;
+        }
+        ComboList::Searching(_, it) => {
+            format!("Searching: {} of {} situations", it.explored, it.found)
+        }
+        ComboList::Found(_, it) => match &it.cut_short {
+            Some(why) => format!("The search is not complete: {why}"),
+            None => "Click one to play it. Restart leaves it.".to_owned(),
+        },
+        ComboList::Failed(why) => why.clone(),
+    };
+    ui.label(theme::faint(note).small());
+    let mut chosen = None;
+    ScrollArea::vertical().id_salt("combos").max_height(220.0).show(ui, |ui| {
+        for (index, (combo, is_infinite)) in training.combos.combos().into_iter().enumerate() {
+            let worth =
+                if is_infinite { "Infinite".to_owned() } else { combo.damage.snap().to_string() };
+            let label = RichText::new(format!("{worth}: {}", combo.notation)).small();
+            if ui.add(Button::new(label).wrap()).clicked() {
+                chosen = Some(index);
+            }
+        }
+    });
+    chosen.inspect(|&index| training.play_combo(index)).is_some()
 }
 
 fn inputs<G: Game>(training: &Training<G>, ui: &mut Ui) {

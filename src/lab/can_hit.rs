@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use rollgas::rules::Rules;
 use serde_json::{Value, to_value};
+
+use crate::data::rules::Rules;
 
 /// Whether a `hit` action is in the ability, or in anything that it applies, plays or activates.
 ///
 /// This walks the definitions' keys and not their types, so it finds every list of actions.
-pub(super) fn can_hit(rules: &Rules, ability: &str) -> bool {
+pub fn can_hit(rules: &Rules, ability: &str) -> bool {
     let mut seen = BTreeSet::new();
     let mut waiting = vec![to_value(&rules.abilities[ability]).unwrap_or_default()];
     while let Some(value) = waiting.pop() {

@@ -1,0 +1,247 @@
+//! `rollgas combo` and `rollgas combos`
+
+mod export;
+mod print;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::value_parser;
+use rollgas::lab::{Combo, Findings, Lab, Matchup, SearchOptions, Trial};
+use rollgas::math::Num;
+use rollgas::{Catalog, Diagnostics, Game};
+use serde::Serialize;
+
+use crate::writer::check_folder;
+use crate::{Report, Status, load_game};
+
+const MILLION: u64 = 1_000_000;
+
+/// Who attacks whom, for [`combo`] and [`combos`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct MatchupArgs {
+    /// The attacker's kind [default: the first player's]
+    #[arg(long, value_name = "KIND")]
+    pub actor: Option<String>,
+    /// The victim's kind [default: the first player's]
+    #[arg(long, value_name = "KIND")]
+    pub against: Option<String>,
+    /// The mode that gives players their pawn and abilities, in place of the game's default
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// What the attacker starts with of each attribute that its moves cost [default: full]
+    #[arg(long, value_name = "N")]
+    pub meter: Option<Num>,
+    /// Let the victim take escapes that cost something too, such as a burst
+    #[arg(long)]
+    pub bursts: bool,
+}
+
+/// The arguments of [`combo`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct ComboArgs {
+    /// A rules file or folder, or a built-in game's name
+    pub game: String,
+    /// The combo, by input or by ability name, such as "2M, 5H xx 236L"
+    pub notation: String,
+    /// The two fighters.
+    #[command(flatten)]
+    pub matchup: MatchupArgs,
+}
+
+/// The arguments of [`combos`].
+#[derive(Clone, Debug, Default, clap::Args)]
+#[non_exhaustive]
+pub struct CombosArgs {
+    /// A rules file or folder, or a built-in game's name
+    pub game: String,
+    /// The two fighters.
+    #[command(flatten)]
+    pub matchup: MatchupArgs,
+    /// Fail if there is an infinite, or if the search is cut short
+    #[arg(long)]
+    pub infinite: bool,
+    /// Write a scenario for each result into this folder
+    #[arg(long, value_name = "DIR")]
+    pub export: Option<PathBuf>,
+    /// Replace files in that folder even if no export wrote them
+    #[arg(long, requires = "export")]
+    pub force: bool,
+    /// An earlier version of the game: show what has changed in each character's best combos
+    #[arg(long, value_name = "OTHER")]
+    pub against_rules: Option<String>,
+    /// Also try whiffed moves, walking back, and any number of moves between two hits
+    #[arg(long)]
+    pub thorough: bool,
+    /// The most frames that a search may play, in millions [default: 200]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub budget: Option<u32>,
+    /// The number of threads, which never changes the results [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
+    pub threads: Option<u16>,
+}
+
+/// What came of trying a combo.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ComboReport {
+    /// Whether it connects, its figures and its steps.
+    #[serde(flatten)]
+    pub trial: Trial,
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CombosReport {
+    /// The attacker's kind.
+    pub actor: String,
+    /// The combos and infinites, and whether the search was complete.
+    #[serde(flatten)]
+    pub findings: Findings,
+    /// What has changed since the `--against-rules` game, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<ComboChange>>,
+    /// The scenarios that were written.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exported: Vec<String>,
+    #[serde(skip)]
+    checks_infinites: bool,
+}
+
+/// A starter's best combo, or an infinite, that a patch has changed, added or removed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ComboChange {
+    /// The attacker's kind.
+    pub actor: String,
+    /// Whether the change is to an infinite.
+    pub is_infinite: bool,
+    /// The combo in the earlier game. `None` if there was none.
+    pub before: Option<Combo>,
+    /// The combo in the later game. `None` if there is none.
+    pub after: Option<Combo>,
+}
+
+impl MatchupArgs {
+    fn of(&self, actor: Option<&String>) -> Matchup {
+        let mut matchup = Matchup::default();
+        (matchup.actor, matchup.against) = (actor.cloned(), self.against.clone());
+        (matchup.mode, matchup.meter, matchup.bursts) =
+            (self.mode.clone(), self.meter, self.bursts);
+        matchup
+    }
+}
+
+/// Tries a combo, and finds its timing.
+///
+/// # Errors
+/// The game has faults, or the notation cannot be read.
+pub fn combo<G: Game>(args: &ComboArgs) -> Result<ComboReport, Diagnostics> {
+    let lab =
+        Lab::<G>::new(&load_game::<G>(&args.game)?, &args.matchup.of(args.matchup.actor.as_ref()))?;
+    Ok(ComboReport { trial: lab.try_combo(&args.notation)? })
+}
+
+/// Searches for the best combos and for infinites. `progress` is told how many situations have been
+/// explored, and how many are known.
+///
+/// # Errors
+/// Either game has faults, or the scenarios cannot be written.
+pub fn combos<G: Game>(
+    args: &CombosArgs,
+    mut progress: impl FnMut(usize, usize),
+) -> Result<CombosReport, Diagnostics> {
+    let game = load_game::<G>(&args.game)?;
+    let earlier = args.against_rules.as_deref().map(load_game::<G>).transpose()?;
+    args.export.as_deref().map(check_folder).transpose()?;
+    let mut options = SearchOptions::default();
+    options.thorough = args.thorough;
+    options.budget = args.budget.map_or(options.budget, |it| u64::from(it) * MILLION);
+    options.threads = args.threads.map_or(options.threads, usize::from);
+    let mut search = |game: &Catalog, actor: Option<&String>| {
+        let lab = Lab::<G>::new(game, &args.matchup.of(actor))?;
+        let findings = lab.search(&options, |it| {
+            progress(it.explored, it.found);
+            ControlFlow::Continue(())
+        });
+        Ok::<_, Diagnostics>((lab, findings))
+    };
+
+    let players = &game.rules().game.player.0;
+    let actor = args.matchup.actor.as_ref().or(players.first());
+    let (lab, mut findings) = search(&game, actor)?;
+    let mut changes = earlier.as_ref().map(|_| Vec::new());
+    if let Some((earlier, changes)) = earlier.as_ref().zip(changes.as_mut()) {
+        let mut kinds: Vec<_> =
+            args.matchup.actor.as_ref().map_or(players.iter().collect(), |it| vec![it]);
+        let mut seen = BTreeSet::new();
+        kinds.retain(|&it| seen.insert(it));
+        for kind in kinds {
+            let after =
+                if Some(kind) == actor { findings.clone() } else { search(&game, Some(kind))?.1 };
+            let before = earlier
+                .rules()
+                .actors
+                .contains_key(kind)
+                .then(|| search(earlier, Some(kind)))
+                .transpose()?;
+            let before = before.map(|it| it.1).unwrap_or_default();
+            let cut_short = after.cut_short.as_ref().or(before.cut_short.as_ref());
+            if let Some(why) = cut_short.filter(|_| findings.complete) {
+                (findings.complete, findings.cut_short) =
+                    (false, Some(format!("for {kind}, {why}")));
+            }
+            changes.extend(compare(kind, before, after));
+        }
+    }
+    let actor = actor.cloned().unwrap_or_default();
+    let exported = match &args.export {
+        Some(folder) => export::write(folder, args, &game, &actor, &lab, &findings)?,
+        None => Vec::new(),
+    };
+    Ok(CombosReport { actor, findings, changes, exported, checks_infinites: args.infinite })
+}
+
+fn compare(actor: &str, before: Findings, after: Findings) -> Vec<ComboChange> {
+    let mut pairs = BTreeMap::<_, [Option<Combo>; 2]>::new();
+    for (side, findings) in [before, after].into_iter().enumerate() {
+        for combo in findings.infinites.into_iter().chain(findings.block_infinites) {
+            let key = (false, String::new(), combo.notation.clone());
+            pairs.entry(key).or_default()[side] = Some(combo);
+        }
+        for combo in findings.best {
+            let key = (true, combo.scene.clone(), combo.starter.clone());
+            pairs.entry(key).or_default()[side] = Some(combo);
+        }
+    }
+    let figures =
+        |it: &Option<Combo>| it.as_ref().map(|it| (it.notation.clone(), it.hits, it.damage));
+    let changed =
+        pairs.into_iter().filter(|(_, [before, after])| figures(before) != figures(after));
+    changed
+        .map(|((is_finite, ..), [before, after])| ComboChange {
+            actor: actor.to_owned(),
+            is_infinite: !is_finite,
+            before,
+            after,
+        })
+        .collect()
+}
+
+impl Report for ComboReport {
+    fn status(&self) -> Status {
+        if self.trial.connects { Status::Success } else { Status::Failed }
+    }
+}
+
+impl Report for CombosReport {
+    fn status(&self) -> Status {
+        let Findings { infinites, block_infinites, complete, .. } = &self.findings;
+        let is_clean = infinites.is_empty() && block_infinites.is_empty() && *complete;
+        if is_clean || !self.checks_infinites { Status::Success } else { Status::Failed }
+    }
+}

@@ -1,0 +1,142 @@
+//! Combos and findings as text.
+
+use std::fmt;
+
+use rollgas::lab::{Combo, Findings, Trial};
+
+use super::{ComboChange, ComboReport, CombosReport};
+use crate::printable;
+
+fn count(count: impl Into<u32>, unit: &str) -> String {
+    match count.into() {
+        1 => format!("1 {unit}"),
+        count => format!("{count} {unit}s"),
+    }
+}
+
+/// Such as "3 hits, 150 damage, costs 25 Meter, +4 afterwards".
+fn figures(combo: &Combo) -> String {
+    let mut parts = vec![count(combo.hits, "hit"), format!("{} damage", combo.damage.snap())];
+    parts.extend(combo.kills.then(|| "kills from full health".to_owned()));
+    parts.extend(
+        combo.cost.iter().map(|(name, it)| format!("costs {} {}", it.snap(), printable(name))),
+    );
+    parts.extend(combo.advantage.map(|it| format!("{it:+} afterwards")));
+    parts.join(", ")
+}
+
+impl fmt::Display for ComboReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Trial { combo, steps, drop, .. } = &self.trial;
+        let width = steps.iter().map(|it| printable(&it.name).chars().count()).max().unwrap_or(0);
+        for step in steps {
+            let kind = if step.is_cancel { "cancel" } else { "link" };
+            let timing = match (step.frame, step.window) {
+                (Some(frame), Some(window)) => {
+                    format!("frame {frame:>4}, {kind} with a window of {}", count(window, "frame"))
+                }
+                (Some(frame), None) => format!("frame {frame:>4}"),
+                (None, Some(_)) => "drops".to_owned(),
+                (None, None) => "not reached".to_owned(),
+            };
+            writeln!(f, "{:width$}  {timing}", printable(&step.name))?;
+        }
+        match drop {
+            None if combo.gap > 0.into() => {
+                write!(f, "Connects, from a gap of {} m: {}.", combo.gap, figures(combo))
+            }
+            None => write!(f, "Connects: {}.", figures(combo)),
+            Some(drop) => {
+                let name = steps.get(drop.step).map_or("", |it| &it.name);
+                let why = printable(&format!("{name} {}", drop.reason));
+                write!(
+                    f,
+                    "Drops at move {}, after {}: {why}.",
+                    drop.step + 1,
+                    count(combo.hits, "hit")
+                )
+            }
+        }
+    }
+}
+
+impl fmt::Display for CombosReport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Findings {
+            combos,
+            infinites,
+            block_infinites,
+            complete,
+            cut_short,
+            bounds,
+            situations,
+            frames,
+            ..
+        } = &self.findings;
+        if let Some(changes) = &self.changes {
+            changes.iter().try_for_each(|it| writeln!(f, "{it}"))?;
+            writeln!(f, "{} to the best combos.\n", count(changes.len() as u32, "change"))?;
+        } else if !self.checks_infinites && !combos.is_empty() {
+            writeln!(f, "The best combos of {}:\n  Damage  Hits  Combo", printable(&self.actor))?;
+            for Combo { damage, hits, notation, cost, .. } in combos {
+                let cost: String =
+                    cost.iter().map(|(name, it)| format!("  ({} {name})", it.snap())).collect();
+                writeln!(
+                    f,
+                    "  {:>6}  {hits:>4}  {}",
+                    damage.snap().to_string(),
+                    printable(&format!("{notation}{cost}"))
+                )?;
+            }
+            writeln!(f)?;
+        }
+        let kills = combos.iter().filter(|it| it.kills).collect();
+        let lists: [(_, Vec<_>); 3] = [
+            ("Infinites", infinites.iter().collect()),
+            ("Block strings that loop with no gap", block_infinites.iter().collect()),
+            ("Other combos that kill from full health", kills),
+        ];
+        for (title, list) in lists {
+            let nothing = if *complete { " none" } else { " not known" };
+            writeln!(f, "{title}:{}", if list.is_empty() { nothing } else { "" })?;
+            list.iter().try_for_each(|it| writeln!(f, "  {}", printable(&it.notation)))?;
+        }
+        if !self.exported.is_empty() {
+            writeln!(f, "Wrote {}.", count(self.exported.len() as u32, "scenario"))?;
+        }
+        let work = format!("{situations} situations, {frames} frames");
+        match cut_short {
+            Some(why) => {
+                write!(f, "\nThe search is NOT complete: {} ({work}). Its bounds:", printable(why))?
+            }
+            None => write!(f, "\nThe search is complete ({work}), within these bounds:")?,
+        }
+        bounds.iter().try_for_each(|it| write!(f, "\n  - {}", printable(it)))
+    }
+}
+
+impl fmt::Display for ComboChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let any = self.after.as_ref().or(self.before.as_ref());
+        let what = if self.is_infinite {
+            "an infinite".to_owned()
+        } else {
+            format!("from {}", any.map_or("", |it| &it.starter))
+        };
+        write!(f, "{}", printable(&format!("{}, {what}", self.actor)))?;
+        for (label, combo) in [("before", &self.before), ("after ", &self.after)] {
+            let text = match combo {
+                Some(it) if self.is_infinite => it.notation.clone(),
+                Some(it) => format!(
+                    "{} ({}, {} damage)",
+                    it.notation,
+                    count(it.hits, "hit"),
+                    it.damage.snap()
+                ),
+                None => "not found".to_owned(),
+            };
+            write!(f, "\n  {label}  {}", printable(&text))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,312 @@
+//! Reading and writing combos as players write them: `corner: j.H, 2M xx 236L`.
+
+use super::move_names;
+use super::moves::{MoveId, Moves, Role};
+use super::perform::Done;
+use super::scene::{Pose, Scene};
+use super::stage::Stage;
+use crate::api::Game;
+use crate::base::ids::AbilityId;
+use crate::data::source::{Diagnostics, did_you_mean, join_accents};
+
+const MAX_BYTES: usize = 16 << 10;
+pub(super) const MAX_STEPS: usize = 256;
+const MAX_DEPTH: usize = 8;
+/// How often a loop that is written `xN` is played.
+pub(super) const TURNS: usize = 10;
+
+#[derive(Clone, Default)]
+pub(super) struct Step {
+    /// The moves that the words can mean. Which of them starts is for the simulation to say.
+    pub moves: Vec<MoveId>,
+    pub is_cancel: bool,
+    pub is_held: bool,
+    pub whiffs: bool,
+    pub is_in_air: bool,
+    /// A jump that the notation implies, and that is left out if the attacker is in the air anyway.
+    pub is_implied: bool,
+    /// Whether the attacker may walk forward, and back, before it.
+    pub walks: [bool; 2],
+}
+
+pub(super) struct Notation {
+    pub scene: Scene,
+    /// The last step has no moves, and holds only the walking after the last move's start.
+    pub steps: Vec<Step>,
+}
+
+impl Step {
+    /// The step that a move would be, if the combo has come to step `next`.
+    pub fn next_with(steps: &[Self], next: u16, id: MoveId) -> Option<u16> {
+        let may_skip = steps[usize::from(next)].is_implied;
+        (next..=next + u16::from(may_skip)).find(|&it| steps[usize::from(it)].moves.contains(&id))
+    }
+
+    pub fn has_ability(&self, moves: &Moves, ability: AbilityId) -> bool {
+        self.moves.iter().any(|&it| moves[it].ability == ability)
+    }
+}
+
+struct Parser<'a, G: Game> {
+    stage: &'a Stage<G>,
+    steps: Vec<Step>,
+    /// What the words since the last move have said of the next.
+    next: Step,
+    /// Where each open bracket's steps start, and where those of the last move or bracket do.
+    open: Vec<usize>,
+    repeatable: Option<usize>,
+}
+
+impl Notation {
+    pub fn parse<G: Game>(stage: &Stage<G>, text: &str) -> Result<Self, Diagnostics> {
+        if text.len() > MAX_BYTES {
+            return Err(Diagnostics::single(format!(
+                "a combo has at most {MAX_BYTES} bytes of text"
+            )));
+        }
+        let text = join_accents(text);
+        let (scene, moves) = text.split_once(':').unwrap_or(("", &text));
+        let mut spaced = String::new();
+        for letter in moves.chars() {
+            match letter {
+                ',' | '>' | '~' | '→' | ';' => spaced += " , ",
+                '(' | ')' => spaced.extend([' ', letter, ' ']),
+                _ => spaced.push(letter),
+            }
+        }
+        let spaced = spaced.split('+').map(str::trim).collect::<Vec<_>>().join("+");
+        let mut words = spaced.split_whitespace().peekable();
+        let mut scene: Vec<_> = scene.split([' ', ',']).filter(|it| !it.is_empty()).collect();
+        // Players write a counter hit with no colon.
+        scene.extend(
+            words.next_if(|&it| it == "CH" && stage.catalog().id::<AbilityId>(it).is_err()),
+        );
+        let mut parser = Parser {
+            stage,
+            steps: Vec::new(),
+            next: Step::default(),
+            open: Vec::new(),
+            repeatable: None,
+        };
+        words.try_for_each(|word| parser.read(word))?;
+        Ok(Self { scene: parse_scene(stage, &scene)?, steps: parser.finish()? })
+    }
+}
+
+fn parse_scene<G: Game>(stage: &Stage<G>, words: &[&str]) -> Result<Scene, Diagnostics> {
+    const WORDS: [&str; 8] =
+        ["midscreen", "corner", "standing", "crouching", "airborne", "ch", "guarding", "worn"];
+    let (mut scene, mut poses, mut words) = (Scene::default(), Vec::new(), words.iter());
+    while let Some(word) = words.next() {
+        match &word.to_lowercase()[..] {
+            "midscreen" => scene.in_corner = false,
+            "corner" => scene.in_corner = true,
+            "standing" => {}
+            "crouching" => poses.push(Pose::Crouching),
+            "airborne" => poses.push(Pose::Airborne),
+            "ch" => poses.push(Pose::CounterHit),
+            "guarding" => poses.push(Pose::Guarding),
+            "worn" => {
+                let attribute = stage.catalog().id(words.next().unwrap_or(&""));
+                poses
+                    .push(Pose::Worn(attribute.map_err(|it| Diagnostics::single(it.to_string()))?));
+            }
+            _ => return Err(Diagnostics::unknown("word for a scene", word, WORDS)),
+        }
+    }
+    scene.pose = match poses[..] {
+        [] => Pose::Standing,
+        [pose] => pose,
+        _ => {
+            return Err(Diagnostics::single(
+                "a scene has one pose for the victim, and this has several",
+            ));
+        }
+    };
+    let is_possible = |it: &Scene| {
+        *it == scene || (scene.pose == Pose::CounterHit && it.in_corner == scene.in_corner)
+    };
+    if !stage.scenes().iter().any(is_possible) {
+        let known: Vec<_> = stage
+            .scenes()
+            .iter()
+            .skip(1)
+            .map(|it| format!(", `{}`", it.words(stage.catalog())))
+            .collect();
+        let (wanted, known) = (scene.words(stage.catalog()), known.concat());
+        return Err(Diagnostics::single(format!(
+            "these rules have no scene `{wanted}`; they have `midscreen`{known}"
+        )));
+    }
+    Ok(scene)
+}
+
+impl<G: Game> Parser<'_, G> {
+    fn read(&mut self, word: &str) -> Result<(), Diagnostics> {
+        if let Some(moves) = move_names::by_name(self.stage, word, false) {
+            return self.add(moves);
+        }
+        let lower = word.to_lowercase();
+        let count = lower
+            .strip_prefix(['x', '×', '*'])
+            .and_then(|it| if it == "n" { Some(TURNS) } else { it.parse().ok() });
+        match &lower[..] {
+            "," | "delay" | "dl" | "dl." | "wait" | "land" | "forward" => {}
+            "xx" => self.next.is_cancel = true,
+            "walk" | "microwalk" => self.next.walks[0] = true,
+            "backwalk" | "back" => self.next.walks[1] = true,
+            "whiff" => self.next.whiffs = true,
+            "(" if self.open.len() == MAX_DEPTH => {
+                return Err(Diagnostics::single(format!("brackets nest at most {MAX_DEPTH} deep")));
+            }
+            "(" => self.open.push(self.steps.len()),
+            ")" => {
+                self.repeatable = Some(
+                    self.open
+                        .pop()
+                        .ok_or_else(|| Diagnostics::single("a `)` has no `(` before it"))?,
+                )
+            }
+            _ => match count {
+                Some(count) => self.repeat(count)?,
+                None => self.read_move(word)?,
+            },
+        }
+        Ok(())
+    }
+
+    fn read_move(&mut self, word: &str) -> Result<(), Diagnostics> {
+        if let Some(moves) = move_names::by_name(self.stage, word, true) {
+            return self.add(moves);
+        }
+        if let Some(inner) = word
+            .strip_prefix('[')
+            .and_then(|it| it.strip_suffix(']'))
+            .filter(|it| !it.contains('['))
+        {
+            self.next.is_held = true;
+            return self.read(inner);
+        }
+        let (prefix, rest) = word.split_once('.').unwrap_or_default();
+        match &prefix.to_lowercase()[..] {
+            "j" | "nj" | "jf" => {
+                self.next.is_in_air = true;
+                return self.read_rest(rest, "");
+            }
+            "dl" | "st" | "s" => return self.read_rest(rest, ""),
+            "cr" => return self.read_rest(rest, "2"),
+            _ => {}
+        }
+        match (&word.to_lowercase()[..], move_names::by_input(self.stage, word)) {
+            (_, moves) if !moves.is_empty() => return self.add(moves),
+            ("jc" | "jump", _) => return self.add(move_names::jumps(self.stage)),
+            ("6", _) => self.next.walks[0] = true,
+            ("4", _) => self.next.walks[1] = true,
+            _ => {
+                let names = move_names::all(self.stage);
+                let help = did_you_mean(word, names.iter().copied())
+                    .unwrap_or_else(|| format!("it has {}", names.join(", ")));
+                return Err(Diagnostics::single(format!(
+                    "`{word}` is none of the attacker's moves; {help}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads what follows a prefix such as `j.`, which may not have another prefix of its kind.
+    fn read_rest(&mut self, rest: &str, direction: &str) -> Result<(), Diagnostics> {
+        if rest.matches('.').count() > MAX_DEPTH {
+            return Err(Diagnostics::single(format!("`{rest}` has too many prefixes")));
+        }
+        match move_names::by_name(self.stage, rest, false).filter(|_| direction.is_empty()) {
+            Some(moves) => self.add(moves),
+            None => self.read_move(&format!("{direction}{rest}")),
+        }
+    }
+
+    fn add(&mut self, moves: Vec<MoveId>) -> Result<(), Diagnostics> {
+        if moves.is_empty() {
+            return Err(Diagnostics::single("the attacker has no jump"));
+        }
+        let (all, jumps) = (&self.stage.moves, move_names::jumps(self.stage));
+        let mut step = Step { moves, ..std::mem::take(&mut self.next) };
+        // The same button may be one move on the ground and another in the air.
+        if step.moves.iter().any(|&it| all[it].needs_air == step.is_in_air) {
+            step.moves
+                .retain(|&it| all[it].needs_air == step.is_in_air || all[it].role != Role::Starts);
+        }
+        self.repeatable = Some(self.steps.len());
+        let follows_jump =
+            self.steps.last().is_some_and(|it| it.moves.iter().any(|it| jumps.contains(it)));
+        if (step.is_in_air || step.moves.iter().all(|&it| all[it].needs_air))
+            && !follows_jump
+            && !jumps.is_empty()
+        {
+            self.steps.push(Step {
+                moves: jumps,
+                is_implied: true,
+                walks: step.walks,
+                ..Step::default()
+            });
+        }
+        self.steps.push(step);
+        self.check_length(self.steps.len())
+    }
+
+    fn repeat(&mut self, count: usize) -> Result<(), Diagnostics> {
+        let from = self.repeatable.take().filter(|_| count > 0);
+        let from = from.ok_or_else(|| {
+            Diagnostics::single("a count such as `x3` is at least 1, and follows a move or a `)`")
+        })?;
+        let turn = self.steps.split_off(from);
+        self.check_length(turn.len().saturating_mul(count).saturating_add(from))?;
+        self.steps.extend(turn.iter().cycle().take(turn.len() * count).cloned());
+        Ok(())
+    }
+
+    fn check_length(&self, steps: usize) -> Result<(), Diagnostics> {
+        match steps {
+            ..=MAX_STEPS => Ok(()),
+            _ => Err(Diagnostics::single(format!("a combo has at most {MAX_STEPS} moves"))),
+        }
+    }
+
+    fn finish(mut self) -> Result<Vec<Step>, Diagnostics> {
+        if !self.open.is_empty() {
+            return Err(Diagnostics::single("a `(` is not closed"));
+        }
+        if self.next.is_cancel {
+            return Err(Diagnostics::single("`xx` has no move after it"));
+        }
+        let first =
+            self.steps.first_mut().ok_or_else(|| Diagnostics::single("the combo has no moves"))?;
+        first.is_cancel = false;
+        self.steps.push(self.next);
+        Ok(self.steps)
+    }
+}
+
+/// Writes moves that follow others, or else that start a combo.
+pub(super) fn write_moves<G: Game>(stage: &Stage<G>, moves: &[Done]) -> String {
+    let mut text = String::new();
+    for done in moves {
+        let walks = write_walks(done.walks);
+        let name = move_names::of(stage, done.id);
+        let name = if done.is_held { format!("[{name}]") } else { name.to_owned() };
+        let whiff = if done.whiffs { "whiff " } else { "" };
+        text += &format!("{walks}{}{whiff}{name}", if done.is_cancel { " xx " } else { ", " });
+    }
+    text.trim_start_matches([',', ' ']).to_owned()
+}
+
+pub(super) fn write_walks(walks: [bool; 2]) -> String {
+    [", walk", ", backwalk"].into_iter().zip(walks).filter(|it| it.1).map(|it| it.0).collect()
+}
+
+pub(super) fn with_scene<G: Game>(stage: &Stage<G>, scene: Scene, moves: &str) -> String {
+    match scene.words(stage.catalog()) {
+        words if words.is_empty() => moves.to_owned(),
+        words => format!("{words}: {moves}"),
+    }
+}
