@@ -67,12 +67,12 @@ impl Catalog {
     }
 
     /// The attributes whose loss is damage. The first is health: the game's first bar, else the one
-    /// named `Health`, else the first with `on_empty`. The rest are drained with it, as a shield is.
+    /// named `Health` or `HP`, else the first with `on_empty`. The rest are drained with it, as a shield is.
     #[doc(hidden)] // For `rollgas-cli`; no part of the API.
     pub fn health_attributes(&self) -> Vec<AttributeId> {
         let rules = self.rules();
         let all = || [&rules.attributes].into_iter().chain(rules.attribute_sets.values()).flatten();
-        let named = all().find(|(name, _)| name.eq_ignore_ascii_case("health"));
+        let named = all().find(|(name, _)| ["health", "hp"].contains(&&name.to_lowercase()[..]));
         let likely = named.or_else(|| all().find(|(_, it)| it.on_empty.is_some()));
         let Some(health) = rules.game.bars.first().or(likely.map(|it| it.0)) else {
             return Vec::new();

@@ -9,11 +9,16 @@ use crate::api::{Game, Simulation, World};
 use crate::base::ids::AbilityId;
 use crate::base::math::{Angle, Num};
 use crate::base::pad::{Buttons, Pad};
+use crate::data::catalog::CooldownLength;
 use crate::data::rules::{Outcome, Policy};
 use crate::sim::combat::CombatReader;
+use crate::sim::gas::Call;
 use crate::sim::outputs::{Hit, Output};
 use crate::sim::step::Engine;
 use crate::state::{ActivationRequest, Actor, Body, Execution, Flags, Grant, Press, StickMove};
+
+/// In seconds.
+const CHEAP_COOLDOWN: Num = Num::from_int(2);
 
 /// What the attacker does on a frame on which it does anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -265,6 +270,18 @@ fn is_on_input(reader: CombatReader<'_>, grant: &Grant) -> bool {
     (grant.input.get().is_some() || ability.command.is_some()) && ability.policy != Policy::OnSpawn
 }
 
+/// An escape with a long cooldown is spent like a burst, and does not save a victim twice.
+fn is_cheap(reader: CombatReader<'_>, grant: &Grant) -> bool {
+    let ability = &reader.catalog.abilities[grant.ability];
+    let call = Call::for_actor(reader.state.id(VICTIM), reader.grant_level(VICTIM, grant));
+    let cooldown = ability.cooldown.as_ref().map_or(Num::ZERO, |it| match &it.length {
+        CooldownLength::Frames(frames) => reader.evaluate(frames, &call),
+        CooldownLength::Interval(frames) => *frames,
+    });
+    ability.costs.is_empty()
+        && cooldown <= Num::from(reader.catalog.settings.tick_rate) * CHEAP_COOLDOWN
+}
+
 /// Starts every ability that a victim who is held could start by input.
 fn try_escapes(engine: &mut Engine<'_>, allows_costs: bool) {
     if !is_held(engine.reader()) {
@@ -275,7 +292,7 @@ fn try_escapes(engine: &mut Engine<'_>, allows_costs: bool) {
         let (reader, grant) = (engine.reader(), &engine.state.rows::<Grant>(VICTIM)[index]);
         let ability = &reader.catalog.abilities[grant.ability];
         if (!is_stunned || ability.ignores_stun == Some(true))
-            && (allows_costs || ability.costs.is_empty())
+            && (allows_costs || is_cheap(reader, grant))
             && is_on_input(reader, grant)
         {
             let mut request = ActivationRequest::new(reader.state.id(VICTIM), grant.ability);

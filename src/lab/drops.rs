@@ -94,8 +94,8 @@ fn watch<G: Game>(
         (&bout.stage.moves, bout.stage.catalog(), graph[node].progress);
     graph.go_to(bout, node);
     let (mut next, mut before) = (usize::from(progress.step), bout.sim.compact_snapshot());
-    let (mut reason, mut uncharged) =
-        ("is not one of the attacker's moves at that point".to_owned(), None);
+    let (mut reason, mut shortage) =
+        ("is not granted to this attacker at that point".to_owned(), None);
     for frame in 0..LONGEST_WAIT / 2 {
         let (step, mut choice) = (&steps[next], None);
         let lacks_charge = |id: MoveId| {
@@ -105,19 +105,25 @@ fn watch<G: Game>(
         };
         before.copy_words(&bout.sim.state);
         bout.step(Entry::Assumed(None), Victim::Idles, |reader| {
+            let is_in_time = reader.state.actor(VICTIM).is_stunned(reader.state.now())
+                || !reader.is_free(VICTIM);
             let is_wanted = |id| next <= attack && step.moves.contains(&id);
             moves.for_each_at_hand(reader, ATTACKER, is_wanted, |id, refusal| match refusal {
                 None if step.is_cancel && !is_in_move(moves, reader) => {
                     reason = "cannot cancel the move before it".to_owned()
                 }
                 None if lacks_charge(id) => {
-                    uncharged = Some((next, Some("has no time to charge".to_owned())))
+                    shortage = Some((next, Some("has no time to charge".to_owned())))
                 }
-                None => choice = Some(id),
+                None => (choice, shortage) = (Some(id), shortage.take().filter(|_| !is_in_time)),
                 Some(refusal) if refusal.reason == Reason::Stunned => {}
                 Some(refusal) => {
                     reason =
-                        format!("cannot start: {}", catalog.explain(moves[id].ability, &refusal))
+                        format!("cannot start: {}", catalog.explain(moves[id].ability, &refusal));
+                    // A meter may fill again later, which would look like a slow link.
+                    if refusal.reason == Reason::Cost && shortage.is_none() {
+                        shortage = Some((next, Some(reason.clone())));
+                    }
                 }
             });
         });
@@ -134,10 +140,10 @@ fn watch<G: Game>(
             && (bout.hits().next().is_some()
                 || reader.move_part(ATTACKER) == Some(MovePart::Active))
         {
-            return uncharged.unwrap_or((attack, immunity(bout, reader)));
+            return shortage.unwrap_or((attack, immunity(bout, reader)));
         }
     }
-    uncharged.unwrap_or(if next > attack { (attack, None) } else { (next, Some(reason)) })
+    shortage.unwrap_or(if next > attack { (attack, None) } else { (next, Some(reason)) })
 }
 
 /// Why the attack that is active would pass through the victim, wherever that was.

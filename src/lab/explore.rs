@@ -141,7 +141,7 @@ impl<'a, G: Game> Explorer<'a, G> {
         }
     }
 
-    /// The links from the bout's present state, and whether some were left out for want of `budget`
+    /// The links from the bout's present state, the easiest first, and whether some were left out for want of `budget`
     /// or of room.
     pub fn explore(&mut self, progress: Progress, budget: u64) -> (Vec<Link>, bool) {
         self.victim = match progress.hits {
@@ -172,7 +172,11 @@ impl<'a, G: Game> Explorer<'a, G> {
             }
             self.spare.push(snapshot);
         }
-        (std::mem::take(&mut self.links).into_values().collect(), self.is_cut)
+        let mut links: Vec<_> = std::mem::take(&mut self.links).into_values().collect();
+        links.sort_by_key(|it| {
+            (it.effort, it.choices.iter().find_map(|it| started(Some(it.choice))))
+        });
+        (links, self.is_cut)
     }
 
     /// The frame on which a victim who is left alone gets away. An attack that is still starting

@@ -16,6 +16,8 @@ use crate::api::Game;
 use crate::base::math::Num;
 use crate::state::Snapshot;
 
+/// No combo is followed past this many hits.
+pub(super) const MOST_HITS: u16 = 2000;
 const MOST_STATE_BYTES: usize = 128 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

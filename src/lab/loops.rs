@@ -6,7 +6,7 @@ use super::bout::{Choice, started};
 use super::explore::{Explorer, stock};
 use super::graph::{EdgeId, Graph, NodeId};
 use super::moves::MoveId;
-use super::notation::{MAX_STEPS, TURNS, with_scene, write_moves};
+use super::notation::{TURNS, with_scene, write_moves};
 use super::results::Combo;
 use super::scene::Pose;
 use crate::api::Game;
@@ -70,9 +70,8 @@ impl Loops {
         let mut text = write_moves(stage, &done.moves[..before]);
         // The second turn is written, since it follows the loop and not the opening.
         let again = write_moves(stage, &done.moves[before + each..before + 2 * each]);
-        let count = if before + each * TURNS <= MAX_STEPS / 2 { "N" } else { "2" };
         if each > 0 {
-            text += &format!(", ({again}) x{count}");
+            text += &format!(", ({again}) xN");
         }
         let notation = with_scene(stage, route.start.scene, &text);
         let is_lethal =

@@ -23,6 +23,7 @@ mod move_names;
 mod moves;
 mod notation;
 mod perform;
+mod reach;
 mod results;
 mod scene;
 mod search;
@@ -57,15 +58,17 @@ impl<G: Game> Lab<G> {
     /// # Errors
     /// The rules have no such kind or mode, or a fighter never becomes able to act.
     pub fn new(catalog: &Catalog, matchup: &Matchup) -> Result<Self, Diagnostics> {
-        Ok(Self { stage: Stage::new(catalog, matchup)? })
+        let mut stage = Stage::new(catalog, matchup)?;
+        stage.gaps = reach::gaps(&stage);
+        Ok(Self { stage })
     }
 
     /// Tries a combo such as `"corner: j.H, 2M xx 236L"`, and finds its timing.
     ///
     /// # Errors
-    /// The notation cannot be read, or has too many timings to try. A combo that drops is no error.
+    /// The notation cannot be read. A combo that drops is no error.
     pub fn try_combo(&self, notation: &str) -> Result<Trial, Diagnostics> {
-        trial::try_combo(&self.stage, &Notation::parse(&self.stage, notation)?, notation)
+        Ok(trial::try_combo(&self.stage, &Notation::parse(&self.stage, notation)?, notation))
     }
 
     /// Reads a notation without trying it.

@@ -1,12 +1,11 @@
 //! Which of the attacker's moves a word means: an ability's name, or an input such as `236L`.
 
 use super::moves::{Move, MoveId, Role};
-use super::stage::{ATTACKER, Stage};
+use super::stage::Stage;
 use crate::api::Game;
 use crate::base::ids::ButtonId;
 use crate::base::pad::Buttons;
 use crate::data::catalog::{Catalog, Directions};
-use crate::state::Grant;
 
 /// The name by which a move is written. A follow-up has its button's.
 pub(super) fn of<G: Game>(stage: &Stage<G>, id: MoveId) -> &str {
@@ -17,14 +16,8 @@ pub(super) fn of<G: Game>(stage: &Stage<G>, id: MoveId) -> &str {
     }
 }
 
-/// The moves that the attacker has from the start.
-fn own<G: Game>(stage: &Stage<G>) -> impl Iterator<Item = (MoveId, &Move)> + Clone {
-    let grants = stage.idle.state.rows::<Grant>(ATTACKER);
-    stage.moves.iter().filter(|(_, it)| grants.iter().any(|grant| grant.ability == it.ability))
-}
-
 pub(super) fn all<G: Game>(stage: &Stage<G>) -> Vec<&str> {
-    let mut names: Vec<_> = own(stage).map(|it| of(stage, it.0)).collect();
+    let mut names: Vec<_> = stage.own_moves().map(|it| of(stage, it.0)).collect();
     names.dedup();
     names
 }
@@ -44,7 +37,8 @@ pub(super) fn by_name<G: Game>(
 /// The moves that launch the attacker and cannot hit.
 pub(super) fn jumps<G: Game>(stage: &Stage<G>) -> Vec<MoveId> {
     let is_escape = |it: &Move| stage.catalog().0.abilities[it.ability].ignores_stun == Some(true);
-    own(stage)
+    stage
+        .own_moves()
         .filter(|(_, it)| it.launches && !it.is_attack && !it.needs_air && !is_escape(it))
         .map(|it| it.0)
         .collect()
@@ -83,7 +77,7 @@ pub(super) fn by_input<G: Game>(stage: &Stage<G>, word: &str) -> Vec<MoveId> {
         let most = found.iter().map(|it| it.1).max();
         found.into_iter().filter(|it| Some(it.1) == most).map(|it| it.0).collect::<Vec<_>>()
     };
-    Some(entered(&mut own(stage)))
+    Some(entered(&mut stage.own_moves()))
         .filter(|it| !it.is_empty())
         .unwrap_or_else(|| entered(&mut stage.moves.iter()))
 }

@@ -9,8 +9,10 @@ use crate::api::Game;
 use crate::base::ids::AbilityId;
 use crate::data::source::{Diagnostics, did_you_mean, join_accents};
 
-const MAX_BYTES: usize = 16 << 10;
-pub(super) const MAX_STEPS: usize = 256;
+const MAX_BYTES: usize = 64 << 10;
+const MAX_STEPS: usize = 2000;
+/// The most moves that are written out one by one, even if they repeat.
+const LONGEST_PLAIN: usize = 12;
 const MAX_DEPTH: usize = 8;
 /// How often a loop that is written `xN` is played.
 pub(super) const TURNS: usize = 10;
@@ -200,6 +202,12 @@ impl<G: Game> Parser<'_, G> {
         match (&word.to_lowercase()[..], move_names::by_input(self.stage, word)) {
             (_, moves) if !moves.is_empty() => return self.add(moves),
             ("jc" | "jump", _) => return self.add(move_names::jumps(self.stage)),
+            _ if word.contains("xx") => {
+                return word
+                    .replace("xx", " xx ")
+                    .split_whitespace()
+                    .try_for_each(|it| self.read(it));
+            }
             ("6", _) => self.next.walks[0] = true,
             ("4", _) => self.next.walks[1] = true,
             _ => {
@@ -287,17 +295,34 @@ impl<G: Game> Parser<'_, G> {
     }
 }
 
-/// Writes moves that follow others, or else that start a combo.
+/// Writes moves that follow others, or else that start a combo. In a long one, repeats are counted.
 pub(super) fn write_moves<G: Game>(stage: &Stage<G>, moves: &[Done]) -> String {
-    let mut text = String::new();
-    for done in moves {
-        let walks = write_walks(done.walks);
+    let write = |done: &Done| {
         let name = move_names::of(stage, done.id);
         let name = if done.is_held { format!("[{name}]") } else { name.to_owned() };
         let whiff = if done.whiffs { "whiff " } else { "" };
-        text += &format!("{walks}{}{whiff}{name}", if done.is_cancel { " xx " } else { ", " });
+        format!(
+            "{}{}{whiff}{name}",
+            write_walks(done.walks),
+            if done.is_cancel { " xx " } else { ", " }
+        )
+    };
+    let trimmed = |text: String| text.trim_start_matches([',', ' ']).to_owned();
+    let (words, mut text): (Vec<_>, _) = (moves.iter().map(write).collect(), String::new());
+    let mut rest = &words[..];
+    while !rest.is_empty() {
+        let repeats = |length| {
+            (length, rest.chunks_exact(length).take_while(|it| **it == rest[..length]).count())
+        };
+        let run =
+            (1..=LONGEST_PLAIN).map(repeats).find(|it| it.1 >= 3 && words.len() > LONGEST_PLAIN);
+        let (length, count) = run.unwrap_or((1, 1));
+        text += &run.map_or(rest[0].clone(), |_| {
+            format!(", ({}) x{count}", trimmed(rest[..length].concat()))
+        });
+        rest = &rest[length * count..];
     }
-    text.trim_start_matches([',', ' ']).to_owned()
+    trimmed(text)
 }
 
 pub(super) fn write_walks(walks: [bool; 2]) -> String {

@@ -67,6 +67,9 @@ pub struct Trial {
     pub steps: Vec<TrialStep>,
     /// Where and why the combo drops.
     pub drop: Option<Dropped>,
+    /// Whether every timing was tried. If there were too many, a window may be wider than it says,
+    /// and a combo that drops may have a timing that works.
+    pub is_exhaustive: bool,
 }
 
 /// One move of a [`Trial`].
@@ -79,7 +82,7 @@ pub struct TrialStep {
     /// The frame on which the move starts, counted from the first move's. `None` after a drop.
     pub frame: Option<u32>,
     /// The number of frames on which it can start and still combo, given the moves before it. The
-    /// first move has none, and the one that drops has zero.
+    /// moves up to the first hit have none, and the one that drops has zero.
     pub window: Option<u32>,
     /// Whether it starts before the move before it has ended.
     pub is_cancel: bool,

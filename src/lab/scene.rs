@@ -4,7 +4,7 @@ use crate::base::ids::AttributeId;
 use crate::base::math::Num;
 use crate::data::catalog::Catalog;
 
-/// The gaps between the two bodies, in metres, from which a starter is tried.
+/// The gaps between the two bodies, in metres, from which every starter is tried.
 pub(super) const GAPS: [Num; 4] = [Num::ZERO, Num::HALF, Num::ONE, Num::from_int(2)];
 
 /// What the victim is doing when the first hit comes.
@@ -48,9 +48,5 @@ impl Scene {
         };
         let corner = self.in_corner.then(|| "corner".to_owned());
         corner.into_iter().chain(pose).collect::<Vec<_>>().join(" ")
-    }
-
-    pub fn starts(self) -> impl Iterator<Item = Start> {
-        GAPS.into_iter().map(move |gap| Start { scene: self, gap })
     }
 }

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use super::bout::{Bout, started};
 use super::explore::{Explorer, LONGEST_WAIT, Link, MOVES_BETWEEN_HITS, Plan, Progress};
-use super::graph::{EdgeId, Graph, NodeId, Ranking};
+use super::graph::{EdgeId, Graph, MOST_HITS, NodeId, Ranking};
 use super::loops::{Loops, PROOF_HITS};
+use super::move_names;
 use super::moves::MoveId;
 use super::notation::{with_scene, write_moves, write_walks};
 use super::results::{Combo, Findings};
-use super::scene::{GAPS, Pose, Scene};
+use super::scene::{Pose, Scene};
 use super::situation::{Fingerprint, Grain, ROUGH_STEP};
 use super::stage::{ATTACKER, Stage};
 use crate::api::Game;
@@ -25,7 +26,6 @@ const BATCH: usize = 128;
 const EXACT_FRAMES: u64 = 1_000_000;
 const MOST_BYTES: u64 = 400 << 20;
 const OUT_OF_BUDGET: &str = "its budget ran out";
-const MOST_HITS: u16 = 2000;
 
 /// How far a search goes.
 #[derive(Clone, Debug)]
@@ -80,6 +80,8 @@ struct Search<'a, G: Game> {
     loops: [Loops; 2],
     /// The outlines that have been queued. Once combos are known to be endless, each is explored once.
     queued: BTreeSet<(Fingerprint, [u8; 2], Num)>,
+    /// The moves that have been played on the way to some hit.
+    used: BTreeSet<MoveId>,
     frames: u64,
     cut_short: Option<String>,
 }
@@ -112,7 +114,7 @@ fn grow<'a, G: Game>(
     frames: Range<u64>,
     mut progress: impl FnMut(SearchProgress) -> ControlFlow<()>,
 ) -> Search<'a, G> {
-    let starts = stage.scenes().into_iter().flat_map(Scene::starts).collect();
+    let starts = stage.scenes().into_iter().flat_map(|it| stage.starts(it)).collect();
     let mut search = Search {
         stage,
         graph: Graph::new(starts, Progress::at_start(&stage.moves)),
@@ -121,6 +123,7 @@ fn grow<'a, G: Game>(
         last_served: None,
         loops: Default::default(),
         queued: BTreeSet::new(),
+        used: BTreeSet::new(),
         frames: frames.start,
         cut_short: None,
     };
@@ -232,13 +235,10 @@ impl<G: Game> Search<'_, G> {
         }
         let (is_start, guards) =
             (self.graph[node].reached_by.is_none(), usize::from(scene.pose == Pose::Guarding));
-        let mut links = result.links;
-        links.sort_by_key(|it| {
-            (it.effort, it.choices.iter().find_map(|it| started(Some(it.choice))))
-        });
         self.graph.forget_state(node);
-        for link in links {
+        for link in result.links {
             let moves = link.choices.iter().filter_map(|it| started(Some(it.choice)));
+            self.used.extend(moves.clone());
             let starter = (scene, first.or(moves.max_by_key(|&it| self.stage.moves[it].is_attack)));
             let (hits, outline) =
                 (link.progress.hits, (link.outline, link.room, self.stage.uses_in(link.stock)));
@@ -277,11 +277,19 @@ impl<G: Game> Search<'_, G> {
         combos.sort_by_key(|it| Reverse((it.damage, it.hits)));
         let has_doubts = self.loops.iter().any(|it| it.doubts > 0 && it.found.is_empty());
         let doubts = has_doubts.then(|| "a loop works if its motions are entered in time, but no way to enter them was found".to_owned());
-        let (cut_short, [hits, blocks]) = (self.cut_short.or(doubts), self.loops);
+        let no_hits =
+            self.openings.is_empty().then(|| "none of the attacker's moves ever hit".to_owned());
+        let (cut_short, [hits, blocks]) = (self.cut_short.or(doubts).or(no_hits), self.loops);
+        let unused = stage.own_moves().filter(|(id, it)| it.is_attack && !self.used.contains(id));
+        let unused: Vec<_> = unused.map(|it| move_names::of(stage, it.0)).collect();
+        let mut bounds = bounds(stage, plan, hits.is_endless());
+        bounds.extend(
+            (!unused.is_empty()).then(|| format!("these attacks never hit: {}", unused.join(", "))),
+        );
         Findings {
             combos,
             best,
-            bounds: bounds(stage, plan, hits.is_endless()),
+            bounds,
             infinites: hits.found,
             block_infinites: blocks.found,
             complete: cut_short.is_none(),
@@ -312,7 +320,7 @@ fn bounds<G: Game>(stage: &Stage<G>, plan: Plan<'_>, is_endless: bool) -> Vec<St
         format!("scenes: {}", scenes.join(", ")),
         format!(
             "starters: up to {MOVES_BETWEEN_HITS} moves, from gaps of {} m",
-            GAPS.map(|it| it.to_string()).join(", ")
+            stage.gaps.iter().map(Num::to_string).collect::<Vec<_>>().join(", ")
         ),
         format!("between hits: {between}"),
         format!("the victim takes every escape{escapes} as early as it can"),

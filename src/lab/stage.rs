@@ -1,7 +1,7 @@
 //! The lab's own match: two fighters, with no rounds, no AI and no death.
 
-use super::moves::Moves;
-use super::scene::{Pose, Scene, Start};
+use super::moves::{Move, MoveId, Moves};
+use super::scene::{GAPS, Pose, Scene, Start};
 use crate::api::{Game, Grant, Setup, Simulation, World};
 use crate::base::ids::{AbilityId, AttributeId, Player, Slot, TagId, Team};
 use crate::base::math::{Angle, Num, Vec3};
@@ -50,6 +50,8 @@ pub(super) struct Stage<G: Game> {
     /// The match with both fighters at rest.
     pub idle: Simulation<G>,
     pub moves: Moves,
+    /// The gaps between the two bodies from which a starter is tried.
+    pub gaps: Vec<Num>,
     /// The attributes whose loss is damage: health, and then any that is drained with it.
     pub health: Vec<AttributeId>,
     pub full_health: Num,
@@ -108,6 +110,7 @@ impl<G: Game> Stage<G> {
             .map(|(x, y)| Vec3::new(x, y, Num::ZERO));
         Ok(Self {
             moves: Moves::of(reader, ATTACKER),
+            gaps: GAPS.into(),
             full_health: health.first().map_or(Num::ZERO, |&it| reader.state.current(VICTIM, it)),
             health,
             meters: own,
@@ -124,6 +127,16 @@ impl<G: Game> Stage<G> {
 
     pub fn catalog(&self) -> &Catalog {
         self.idle.catalog()
+    }
+
+    /// The moves that the attacker has from the start.
+    pub fn own_moves(&self) -> impl Iterator<Item = (MoveId, &Move)> + Clone {
+        let grants = self.idle.state.rows::<state::Grant>(ATTACKER);
+        self.moves.iter().filter(|(_, it)| grants.iter().any(|grant| grant.ability == it.ability))
+    }
+
+    pub fn starts(&self, scene: Scene) -> impl Iterator<Item = Start> {
+        self.gaps.iter().map(move |&gap| Start { scene, gap })
     }
 
     /// How far the victim is from the wall on each side, in steps that grow with the distance.

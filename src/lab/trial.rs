@@ -1,43 +1,26 @@
 //! Trying a written combo: finding its timing, and counting the frames that each link allows.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::bout::{Bout, started};
 use super::explore::{Explorer, Plan, Progress};
-use super::graph::{EdgeId, Graph, NodeId, Ranking, Route};
+use super::graph::{EdgeId, Graph, MOST_HITS, NodeId, Ranking, Route};
 use super::notation::{Notation, Step};
 use super::perform::Performance;
 use super::results::{Dropped, Trial, TrialStep};
 use super::stage::Stage;
 use super::{drops, move_names};
 use crate::api::Game;
-use crate::data::source::Diagnostics;
 
-/// The most frames that one notation may take to try.
-const BUDGET: u64 = 20_000_000;
+/// About how many frames one notation may take. Past that, only its most damaging timings go on.
+const BUDGET: u64 = 2_000_000;
+/// What one situation may take, however little of that is left.
+const LEAST_BUDGET: u64 = 20_000;
 
-pub(super) fn try_combo<G: Game>(
-    stage: &Stage<G>,
-    notation: &Notation,
-    text: &str,
-) -> Result<Trial, Diagnostics> {
+pub(super) fn try_combo<G: Game>(stage: &Stage<G>, notation: &Notation, text: &str) -> Trial {
     let (steps, count) = (&notation.steps[..], notation.steps.len() - 1);
-    let mut explorer = Explorer::new(stage, Plan::Written(steps));
-    let mut graph = Graph::new(notation.scene.starts().collect(), Progress::at_start(&stage.moves));
-    let mut explored = 0;
-    while let Some(node) = graph.nodes().nth(explored) {
-        graph.go_to(&mut explorer.bout, node);
-        let (links, _) =
-            explorer.explore(graph[node].progress, BUDGET.saturating_sub(explorer.bout.frames));
-        if explorer.bout.frames >= BUDGET {
-            return Err(Diagnostics::single(format!(
-                "the combo has too many timings to try in {BUDGET} frames; leave out a walk or a move that does not hit"
-            )));
-        }
-        links.into_iter().for_each(|link| _ = graph.add(node, link));
-        explored += 1;
-    }
-
+    let (graph, is_exhaustive) = grow(stage, notation);
     let first: Vec<_> = graph.starts().flat_map(|it| graph.edges(it.0)).collect();
     let furthest = graph.nodes().map(|it| graph[it].progress.steps_done()).max().unwrap_or(0);
     let mut bout = Bout::new(stage);
@@ -69,7 +52,37 @@ pub(super) fn try_combo<G: Game>(
         (step.frame, step.window) = (None, drop.as_ref().filter(|it| it.step == index).map(|_| 0));
     }
     let combo = bout.result(&route, performance, text.trim().to_owned());
-    Ok(Trial { connects: drop.is_none(), combo, steps: listed, drop })
+    Trial { connects: drop.is_none(), combo, steps: listed, drop, is_exhaustive }
+}
+
+/// The graph of a notation's timings, and whether it has them all. Each hit gets a share of the budget.
+fn grow<G: Game>(stage: &Stage<G>, Notation { scene, steps }: &Notation) -> (Graph, bool) {
+    let mut explorer = Explorer::new(stage, Plan::Written(steps));
+    let mut graph = Graph::new(stage.starts(*scene).collect(), Progress::at_start(&stage.moves));
+    let (mut layers, mut is_exhaustive) =
+        (BTreeMap::from([((0, 0), graph.nodes().collect::<Vec<_>>())]), true);
+    while let Some(((hits, step), mut nodes)) = layers.pop_first() {
+        nodes.sort_by_key(|&it| Reverse(graph[it].damage));
+        let steps_left = (steps.len() - usize::from(step)) as u64;
+        let share = BUDGET.saturating_sub(explorer.bout.frames) / steps_left.max(2);
+        let end = explorer.bout.frames + share.max(1);
+        for node in nodes {
+            let is_tried = explorer.bout.frames < end && hits < MOST_HITS;
+            if is_tried {
+                graph.go_to(&mut explorer.bout, node);
+                let (links, is_cut) =
+                    explorer.explore(graph[node].progress, share.max(LEAST_BUDGET));
+                is_exhaustive &= !is_cut;
+                for link in links {
+                    let layer = (link.progress.hits, link.progress.step);
+                    layers.entry(layer).or_default().extend(graph.add(node, link));
+                }
+            }
+            is_exhaustive &= is_tried;
+            graph.forget_state(node);
+        }
+    }
+    (graph, is_exhaustive)
 }
 
 /// The written steps, each with the move that it turned out to be.
@@ -77,7 +90,7 @@ fn list_steps<G: Game>(
     stage: &Stage<G>,
     steps: &[Step],
     performance: &Performance,
-    windows: &[u32],
+    windows: &[Option<u32>],
 ) -> Vec<TrialStep> {
     let mut moves = performance.moves.iter().zip(windows).peekable();
     let mut listed = Vec::new();
@@ -87,7 +100,7 @@ fn list_steps<G: Game>(
         let listing = (!step.is_implied).then(|| TrialStep {
             name: move_names::of(stage, id).to_owned(),
             frame: found.map(|it| it.0.frame),
-            window: found.filter(|_| !listed.is_empty()).map(|it| *it.1),
+            window: found.and_then(|it| *it.1),
             is_cancel: found.map_or(step.is_cancel, |it| it.0.is_cancel),
         });
         listed.extend(listing);
@@ -96,13 +109,13 @@ fn list_steps<G: Game>(
 }
 
 /// For each move, the number of frames on which it can start, with the earlier moves as they are
-/// and the rest of the combo still possible.
+/// and the rest of the combo still possible. The moves that lead to the first hit have none.
 fn windows(
     graph: &Graph,
     ranking: &Ranking<'_>,
     path: &[EdgeId],
     performance: &Performance,
-) -> Vec<u32> {
+) -> Vec<Option<u32>> {
     let chosen: Vec<_> = performance.moves.iter().map(|it| (it.frame, it.id)).collect();
     let mut frames = vec![BTreeSet::new(); chosen.len()];
     // Each entry is a node, its frame, and how many of the chosen moves have started by then.
@@ -125,5 +138,10 @@ fn windows(
             waiting.extend(next.map(|next| (time + graph[edge].frames, graph[edge].to, next)));
         }
     }
-    frames.iter().map(|it| it.len() as u32).collect()
+    let first_hit = path.first().map_or(0, |&it| graph[it].frames);
+    chosen
+        .iter()
+        .zip(frames)
+        .map(|(start, all)| (start.0 >= first_hit).then_some(all.len() as u32))
+        .collect()
 }

@@ -15,7 +15,7 @@ use crate::writer::{COMBO_MARK, Content, Writer, write_files};
 const RULES_FOLDER: &str = "rules";
 const LONGEST_NAME: usize = 60;
 
-/// Writes one scenario for each result, and gives their paths.
+/// Writes one scenario for each result, and gives their paths and the notations that got none.
 pub(super) fn write<G: Game>(
     folder: &Path,
     args: &CombosArgs,
@@ -23,7 +23,7 @@ pub(super) fn write<G: Game>(
     actor: &str,
     lab: &Lab<G>,
     findings: &Findings,
-) -> Result<Vec<String>, Diagnostics> {
+) -> Result<[Vec<String>; 2], Diagnostics> {
     let failed = |why: std::io::Error| {
         Diagnostics::single(format!("cannot write `{}`: {why}", folder.display()))
     };
@@ -51,21 +51,15 @@ pub(super) fn write<G: Game>(
     keys.extend(matchup.meter.map(|it| format!("meter = \"{it}\"\n")));
     keys.extend(matchup.bursts.then_some("bursts = true\n"));
 
-    let (copies, mut names) = (files.len(), BTreeSet::new());
+    let (copies, mut names, mut left_out) = (files.len(), BTreeSet::new(), Vec::new());
     let loops =
         findings.infinites.iter().chain(&findings.block_infinites).map(|it| (it, "infinite"));
     for (combo, kind) in loops.chain(findings.combos.iter().map(|it| (it, ""))) {
         // The scenario finds the timing again, so it expects what that gives.
-        let trial = lab.try_combo(&combo.notation)?;
-        if let Some(drop) = trial.drop {
-            let message = format!(
-                "cannot export `{}`: tried as written, its move {} {}",
-                combo.notation,
-                drop.step + 1,
-                drop.reason
-            );
-            return Err(Diagnostics::single(message));
-        }
+        let Some(trial) = lab.try_combo(&combo.notation).ok().filter(|it| it.connects) else {
+            left_out.push(combo.notation.clone());
+            continue;
+        };
         let stem = file_stem(&format!("{actor} {kind} {} {}", combo.scene, combo.starter));
         let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
         let name = [stem.clone()]
@@ -87,7 +81,7 @@ pub(super) fn write<G: Game>(
         Ok((writer.claim(path, Content::Combo)?, format!("{COMBO_MARK}\n{text}")))
     });
     write_files(claims.collect::<Result<Vec<_>, Diagnostics>>()?)?;
-    Ok(files[copies..].iter().map(|it| it.0.display().to_string()).collect())
+    Ok([files[copies..].iter().map(|it| it.0.display().to_string()).collect(), left_out])
 }
 
 fn file_stem(words: &str) -> String {

@@ -108,6 +108,9 @@ pub struct CombosReport {
     /// The scenarios that were written.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exported: Vec<String>,
+    /// The results that have no scenario, because no timing was found for their notation.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_exported: Vec<String>,
     #[serde(skip)]
     checks_infinites: bool,
 }
@@ -199,21 +202,30 @@ pub fn combos<G: Game>(
         }
     }
     let actor = actor.cloned().unwrap_or_default();
-    let exported = match &args.export {
+    let [exported, not_exported] = match &args.export {
         Some(folder) => export::write(folder, args, &game, &actor, &lab, &findings)?,
-        None => Vec::new(),
+        None => Default::default(),
     };
-    Ok(CombosReport { actor, findings, changes, exported, checks_infinites: args.infinite })
+    Ok(CombosReport {
+        actor,
+        findings,
+        changes,
+        exported,
+        not_exported,
+        checks_infinites: args.infinite,
+    })
 }
 
 fn compare(actor: &str, before: Findings, after: Findings) -> Vec<ComboChange> {
+    // With an infinite there is no best combo to compare.
+    let has_best = before.infinites.is_empty() && after.infinites.is_empty();
     let mut pairs = BTreeMap::<_, [Option<Combo>; 2]>::new();
     for (side, findings) in [before, after].into_iter().enumerate() {
         for combo in findings.infinites.into_iter().chain(findings.block_infinites) {
             let key = (false, String::new(), combo.notation.clone());
             pairs.entry(key).or_default()[side] = Some(combo);
         }
-        for combo in findings.best {
+        for combo in findings.best.into_iter().filter(|_| has_best) {
             let key = (true, combo.scene.clone(), combo.starter.clone());
             pairs.entry(key).or_default()[side] = Some(combo);
         }

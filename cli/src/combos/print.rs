@@ -41,6 +41,9 @@ impl fmt::Display for ComboReport {
             };
             writeln!(f, "{:width$}  {timing}", printable(&step.name))?;
         }
+        if !self.trial.is_exhaustive {
+            writeln!(f, "There were too many timings to try them all, so a better one may exist.")?;
+        }
         match drop {
             None if combo.gap > 0.into() => {
                 write!(f, "Connects, from a gap of {} m: {}.", combo.gap, figures(combo))
@@ -77,7 +80,12 @@ impl fmt::Display for CombosReport {
             changes.iter().try_for_each(|it| writeln!(f, "{it}"))?;
             writeln!(f, "{} to the best combos.\n", count(changes.len() as u32, "change"))?;
         } else if !self.checks_infinites && !combos.is_empty() {
-            writeln!(f, "The best combos of {}:\n  Damage  Hits  Combo", printable(&self.actor))?;
+            let title = if infinites.is_empty() {
+                "The best"
+            } else {
+                "With an infinite, none is the best. Some"
+            };
+            writeln!(f, "{title} combos of {}:\n  Damage  Hits  Combo", printable(&self.actor))?;
             for Combo { damage, hits, notation, cost, .. } in combos {
                 let cost: String =
                     cost.iter().map(|(name, it)| format!("  ({} {name})", it.snap())).collect();
@@ -103,6 +111,13 @@ impl fmt::Display for CombosReport {
         }
         if !self.exported.is_empty() {
             writeln!(f, "Wrote {}.", count(self.exported.len() as u32, "scenario"))?;
+        }
+        for notation in &self.not_exported {
+            writeln!(
+                f,
+                "No scenario was written for this, as its timing was not found again: {}",
+                printable(notation)
+            )?;
         }
         let work = format!("{situations} situations, {frames} frames");
         match cut_short {

@@ -131,8 +131,13 @@ fn a_victim_takes_a_free_escape_and_a_burst_only_if_asked() {
             .replace("'Light' },", "'Light' }, { ability = 'Burst', input = 'Heavy' }")
     };
     let costly = game("costs = [{ attribute = 'Meter', amount = 100 }]");
-    let labs = [lab(&game("")), lab(&costly), lab_with(&costly, |it| it.bursts = true)];
-    assert_eq!(labs.each_ref().map(|it| search(it).infinites.len()), [0, 1, 0]);
+    let labs = [
+        lab(&game("")),
+        lab(&game("cooldown = '60s'")),
+        lab(&costly),
+        lab_with(&costly, |it| it.bursts = true),
+    ];
+    assert_eq!(labs.each_ref().map(|it| search(it).infinites.len()), [0, 1, 1, 0]);
     let drop = labs[0].try_combo("Jab, Jab").unwrap().drop.unwrap();
     assert!(drop.reason.ends_with("the victim escapes with Burst"), "{}", drop.reason);
 }
@@ -225,4 +230,20 @@ fn any_number_of_threads_gives_the_same_results_also_when_the_budget_runs_out() 
 fn a_victim_who_is_held_for_ever_leaves_a_search_incomplete() {
     let jab = Attack { hit: "hitstun = 5000, pushback = 1", ability: "cooldown = 5000", ..JAB };
     assert!(!search_with(&lab(&rules(&[jab], 0, "")), |_| {}).complete);
+}
+
+#[test]
+fn an_attack_is_tried_from_where_it_hits_and_a_search_in_which_none_does_is_incomplete() {
+    let game = |x| rules(&[JAB], 0, "").replace("offset = [0.25,", &format!("offset = [{x},"));
+    assert_eq!(notations(&search(&lab(&game(5))).infinites), ["Jab, (Jab) xN"]);
+    let found = search_with(&lab(&game(-5)), |_| {});
+    assert!(!found.complete && found.bounds.contains(&"these attacks never hit: Jab".to_owned()));
+}
+
+#[test]
+fn a_long_combo_is_written_with_its_repeats_counted() {
+    let costly = Attack { ability: "costs = [{ attribute = 'Meter', amount = 0.25 }]", ..JAB };
+    let lab = lab(&rules(&[costly], 0, "").replace("side_on = true", ""));
+    assert_eq!(notations(&search(&lab).combos), ["(Jab) x400"]);
+    assert_eq!(lab.try_combo("(Jab) x400").unwrap().combo.hits, 400);
 }

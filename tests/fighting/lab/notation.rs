@@ -68,7 +68,8 @@ fn a_drop_says_where_and_why() {
 #[test]
 fn inputs_and_names_mean_the_same_moves() {
     let ember = duel("Ember");
-    let spellings = ["2M xx 236L", "cr.M xx 236Light", "2Medium>fireball", "LowKick, dl.Fireball"];
+    let spellings =
+        ["2M xx 236L", "cr.M xx 236Light", "2Medium>fireball", "2Mxx236L", "LowKick, dl.Fireball"];
     for trial in spellings.map(|it| ember.try_combo(it).unwrap()) {
         assert_eq!((moves(&trial), trial.combo.damage), (vec!["LowKick", "Fireball"], 120.into()));
     }
@@ -106,7 +107,7 @@ fn a_notation_that_cannot_be_read_says_why() {
         ("(Jab", "is not closed"),
         ("Jab)", "has no `(`"),
         ("x3", "follows a move"),
-        ("(Jab x200) x99999999999", "at most 256 moves"),
+        ("(Jab x200) x99999999999", "at most 2000 moves"),
         (&deep, "at most 8 deep"),
         ("corner: Jab", "no scene `corner`"),
         ("cornr: Jab", "corner"),
