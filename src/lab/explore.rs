@@ -6,9 +6,9 @@ use std::collections::btree_map::Entry::{Occupied, Vacant};
 
 use super::bout::{Bout, Choice, Entry, Timed, Victim, started};
 use super::moves::{MAX_CHARGES, MoveId, Moves, Role};
-use super::notation::Step;
 use super::situation::{Fingerprint, Grain, Situations};
 use super::stage::{ATTACKER, Stage, VICTIM};
+use super::step::Step;
 use crate::api::Game;
 use crate::base::math::Num;
 use crate::data::catalog::{Directions, WaitCondition};

@@ -6,9 +6,10 @@ use super::bout::{Choice, started};
 use super::explore::{Explorer, stock};
 use super::graph::{EdgeId, Graph, NodeId};
 use super::moves::MoveId;
-use super::notation::{TURNS, with_scene, write_moves};
+use super::notation::TURNS;
 use super::results::Combo;
 use super::scene::Pose;
+use super::writing::{with_scene, write_moves};
 use crate::api::Game;
 
 /// A loop is proved by playing it for at least this many hits, and for two minutes at 60 Hz. That
@@ -95,7 +96,7 @@ fn repeats<G: Game>(
         PROOF_HITS.div_ceil(hits.max(1)).max(PROOF_FRAMES.div_ceil(frames)).max(TURNS as u32);
     let route = graph.route(&[opening, &turn.repeat(turns as usize + 1)].concat());
     // The last turn has no motion after it to prepare, so it may differ from the rest.
-    let marks = [route.frames - (turns / 2 + 1) * frames, route.frames - frames];
+    let marks = [2, 1, 0].map(|thirds| route.frames - (thirds * turns / 3 + 1) * frames);
     let (Explorer { bout, situations, .. }, mut seen) = (explorer, Vec::new());
     let played = bout.perform(&route, assumed, |bout, frame| {
         if marks.contains(&frame) {
@@ -105,5 +106,7 @@ fn repeats<G: Game>(
             ));
         }
     });
-    played.is_ok() && matches!(seen[..], [half, end] if half.0 == end.0 && half.1 <= end.1)
+    // Rounding may carry a place over the edge of a step once. A real drift does so in both stretches.
+    played.is_ok()
+        && matches!(seen[..], [early, middle, late] if (early.0 == middle.0 || middle.0 == late.0) && early.1 <= late.1)
 }

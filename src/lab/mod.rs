@@ -29,7 +29,9 @@ mod scene;
 mod search;
 mod situation;
 mod stage;
+mod step;
 mod trial;
+mod writing;
 
 use std::fmt;
 use std::ops::ControlFlow;

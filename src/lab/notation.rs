@@ -1,52 +1,24 @@
-//! Reading and writing combos as players write them: `corner: j.H, 2M xx 236L`.
+//! Reading combos as players write them: `corner: j.H, 2M xx 236L`.
 
 use super::move_names;
-use super::moves::{MoveId, Moves, Role};
-use super::perform::Done;
+use super::moves::{MoveId, Role};
 use super::scene::{Pose, Scene};
 use super::stage::Stage;
+use super::step::Step;
 use crate::api::Game;
 use crate::base::ids::AbilityId;
 use crate::data::source::{Diagnostics, did_you_mean, join_accents};
 
 const MAX_BYTES: usize = 64 << 10;
 const MAX_STEPS: usize = 2000;
-/// The most moves that are written out one by one, even if they repeat.
-const LONGEST_PLAIN: usize = 12;
 const MAX_DEPTH: usize = 8;
 /// How often a loop that is written `xN` is played.
 pub(super) const TURNS: usize = 10;
-
-#[derive(Clone, Default)]
-pub(super) struct Step {
-    /// The moves that the words can mean. Which of them starts is for the simulation to say.
-    pub moves: Vec<MoveId>,
-    pub is_cancel: bool,
-    pub is_held: bool,
-    pub whiffs: bool,
-    pub is_in_air: bool,
-    /// A jump that the notation implies, and that is left out if the attacker is in the air anyway.
-    pub is_implied: bool,
-    /// Whether the attacker may walk forward, and back, before it.
-    pub walks: [bool; 2],
-}
 
 pub(super) struct Notation {
     pub scene: Scene,
     /// The last step has no moves, and holds only the walking after the last move's start.
     pub steps: Vec<Step>,
-}
-
-impl Step {
-    /// The step that a move would be, if the combo has come to step `next`.
-    pub fn next_with(steps: &[Self], next: u16, id: MoveId) -> Option<u16> {
-        let may_skip = steps[usize::from(next)].is_implied;
-        (next..=next + u16::from(may_skip)).find(|&it| steps[usize::from(it)].moves.contains(&id))
-    }
-
-    pub fn has_ability(&self, moves: &Moves, ability: AbilityId) -> bool {
-        self.moves.iter().any(|&it| moves[it].ability == ability)
-    }
 }
 
 struct Parser<'a, G: Game> {
@@ -292,46 +264,5 @@ impl<G: Game> Parser<'_, G> {
         first.is_cancel = false;
         self.steps.push(self.next);
         Ok(self.steps)
-    }
-}
-
-/// Writes moves that follow others, or else that start a combo. In a long one, repeats are counted.
-pub(super) fn write_moves<G: Game>(stage: &Stage<G>, moves: &[Done]) -> String {
-    let write = |done: &Done| {
-        let name = move_names::of(stage, done.id);
-        let name = if done.is_held { format!("[{name}]") } else { name.to_owned() };
-        let whiff = if done.whiffs { "whiff " } else { "" };
-        format!(
-            "{}{}{whiff}{name}",
-            write_walks(done.walks),
-            if done.is_cancel { " xx " } else { ", " }
-        )
-    };
-    let trimmed = |text: String| text.trim_start_matches([',', ' ']).to_owned();
-    let (words, mut text): (Vec<_>, _) = (moves.iter().map(write).collect(), String::new());
-    let mut rest = &words[..];
-    while !rest.is_empty() {
-        let repeats = |length| {
-            (length, rest.chunks_exact(length).take_while(|it| **it == rest[..length]).count())
-        };
-        let run =
-            (1..=LONGEST_PLAIN).map(repeats).find(|it| it.1 >= 3 && words.len() > LONGEST_PLAIN);
-        let (length, count) = run.unwrap_or((1, 1));
-        text += &run.map_or(rest[0].clone(), |_| {
-            format!(", ({}) x{count}", trimmed(rest[..length].concat()))
-        });
-        rest = &rest[length * count..];
-    }
-    trimmed(text)
-}
-
-pub(super) fn write_walks(walks: [bool; 2]) -> String {
-    [", walk", ", backwalk"].into_iter().zip(walks).filter(|it| it.1).map(|it| it.0).collect()
-}
-
-pub(super) fn with_scene<G: Game>(stage: &Stage<G>, scene: Scene, moves: &str) -> String {
-    match scene.words(stage.catalog()) {
-        words if words.is_empty() => moves.to_owned(),
-        words => format!("{words}: {moves}"),
     }
 }

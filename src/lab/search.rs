@@ -11,11 +11,11 @@ use super::graph::{EdgeId, Graph, MOST_HITS, NodeId, Ranking};
 use super::loops::{Loops, PROOF_HITS};
 use super::move_names;
 use super::moves::MoveId;
-use super::notation::{with_scene, write_moves, write_walks};
 use super::results::{Combo, Findings};
 use super::scene::{Pose, Scene};
 use super::situation::{Fingerprint, Grain, ROUGH_STEP};
 use super::stage::{ATTACKER, Stage};
+use super::writing::{with_scene, write_moves, write_walks};
 use crate::api::Game;
 use crate::base::math::Num;
 

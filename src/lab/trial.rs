@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::bout::{Bout, started};
 use super::explore::{Explorer, Plan, Progress};
 use super::graph::{EdgeId, Graph, MOST_HITS, NodeId, Ranking, Route};
-use super::notation::{Notation, Step};
+use super::notation::Notation;
 use super::perform::Performance;
 use super::results::{Dropped, Trial, TrialStep};
 use super::stage::Stage;
+use super::step::Step;
 use super::{drops, move_names};
 use crate::api::Game;
 

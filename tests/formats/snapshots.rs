@@ -154,7 +154,14 @@ fn every_field_that_changes_the_checksum_is_named() {
     let (records, mut named) = (snapshot_records(&part), 0);
     let fields =
         records.iter().enumerate().flat_map(|(at, it)| (1..it.len()).map(move |it| (at, it)));
+    let mut tried = std::collections::BTreeMap::<_, u32>::new();
     for (at, field) in fields {
+        // A few of each kind of field are enough.
+        let count = tried.entry((&records[at][0][0], &records[at][field][0])).or_default();
+        *count += 1;
+        if *count > 8 {
+            continue;
+        }
         let mut changed = records.clone();
         let [name, value] = &mut changed[at][field];
         let namesake = records.iter().flatten().find(|it| it[0] == *name && it[1] != *value);

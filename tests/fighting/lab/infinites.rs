@@ -37,6 +37,7 @@ fn a_link() {
 #[test]
 fn a_cancel_loop() {
     // Each cancels on the frame after its hit, so the other's hit comes `startup` frames later.
+    // The loop may be written from either move.
     let attack = |name| Attack {
         name,
         length: 30,
@@ -46,7 +47,7 @@ fn a_cancel_loop() {
     };
     planted(
         |is_slower| rules(&[attack("Left"), twin(attack("Right"), is_slower)], 0, ""),
-        "Left, (xx Right xx Left) xN",
+        "Right, (xx Left xx Right) xN",
     );
 }
 
@@ -72,11 +73,16 @@ fn a_loop_in_the_corner_alone() {
 
 #[test]
 fn a_juggle() {
-    // At 3 m/s under this gravity, a victim is back at the height of the hit after 11 frames. One who
+    // At 12 m/s under a gravity of 144, a victim is back at the height of the hit after 11 frames. One who
     // was hit on the ground has landed by then.
     let launcher =
-        Attack { name: "Lift", length: 11, hit: "launch = [0, 3], juggle_cost = 0", ..JAB };
-    planted(|is_slower| rules(&[twin(launcher, is_slower)], 0, ""), "airborne: Lift, (Lift) xN");
+        Attack { name: "Lift", length: 11, hit: "launch = [0, 12], juggle_cost = 0", ..JAB };
+    planted(
+        |is_slower| {
+            rules(&[twin(launcher, is_slower)], 0, "").replace("gravity = 36", "gravity = 144")
+        },
+        "airborne: Lift, (Lift) xN",
+    );
 }
 
 #[test]

@@ -1,0 +1,30 @@
+//! One move of a written combo.
+
+use super::moves::{MoveId, Moves};
+use crate::base::ids::AbilityId;
+
+#[derive(Clone, Default)]
+pub(super) struct Step {
+    /// The moves that the words can mean. Which of them starts is for the simulation to say.
+    pub moves: Vec<MoveId>,
+    pub is_cancel: bool,
+    pub is_held: bool,
+    pub whiffs: bool,
+    pub is_in_air: bool,
+    /// A jump that the notation implies, and that is left out if the attacker is in the air anyway.
+    pub is_implied: bool,
+    /// Whether the attacker may walk forward, and back, before it.
+    pub walks: [bool; 2],
+}
+
+impl Step {
+    /// The step that a move would be, if the combo has come to step `next`.
+    pub fn next_with(steps: &[Self], next: u16, id: MoveId) -> Option<u16> {
+        let may_skip = steps[usize::from(next)].is_implied;
+        (next..=next + u16::from(may_skip)).find(|&it| steps[usize::from(it)].moves.contains(&id))
+    }
+
+    pub fn has_ability(&self, moves: &Moves, ability: AbilityId) -> bool {
+        self.moves.iter().any(|&it| moves[it].ability == ability)
+    }
+}
