@@ -9,7 +9,7 @@ use crate::api::{Game, Simulation, World};
 use crate::base::ids::AbilityId;
 use crate::base::math::{Angle, Num};
 use crate::base::pad::{Buttons, Pad};
-use crate::data::catalog::CooldownLength;
+use crate::data::catalog::{CooldownLength, Directions};
 use crate::data::rules::{Outcome, Policy};
 use crate::sim::combat::CombatReader;
 use crate::sim::gas::Call;
@@ -117,7 +117,7 @@ impl<'a, G: Game> Bout<'a, G> {
             Pad { aim_yaw: Angle::HALF, ..Pad::default() }.stick(0, -127 * i8::from(crouches));
         let was_airborne = is_airborne(self.sim.reader());
         let inputs = [pad(self.sim.reader(), controls).into(), theirs.into()];
-        let was_barred = std::cell::Cell::new(false);
+        let mut was_barred = false;
         let before_input = |world: &mut World<'_, G>| {
             let reader = world.engine.reader();
             look(reader);
@@ -125,7 +125,7 @@ impl<'a, G: Game> Bout<'a, G> {
             played.pads = [pad(reader, controls), theirs];
             played.was_neutral =
                 reader.body(ATTACKER).is_some_and(|it| reader.is_neutral(ATTACKER, it));
-            was_barred.set(is_barred(reader));
+            was_barred = is_barred(reader);
             world.engine.set_pad(ATTACKER, played.pads[0]);
             if let Entry::Assumed(choice) = entry {
                 assume_motion(&mut world.engine, started(choice).map(|it| &stage.moves[it]));
@@ -164,11 +164,7 @@ impl<'a, G: Game> Bout<'a, G> {
             }
             Victim::Idles => false,
         };
-        self.read_outputs(
-            &mut played,
-            victim == Victim::Resists && !stays_barred,
-            was_barred.get(),
-        );
+        self.read_outputs(&mut played, victim == Victim::Resists && !stays_barred, was_barred);
         played
     }
 
@@ -292,23 +288,14 @@ fn try_escapes(engine: &mut Engine<'_>, allows_costs: bool) {
         let (reader, grant) = (engine.reader(), &engine.state.rows::<Grant>(VICTIM)[index]);
         let ability = &reader.catalog.abilities[grant.ability];
         if (!is_stunned || ability.ignores_stun == Some(true))
-            && (allows_costs || is_cheap(reader, grant))
             && is_on_input(reader, grant)
+            && (allows_costs || is_cheap(reader, grant))
         {
-            let mut request = ActivationRequest::new(reader.state.id(VICTIM), grant.ability);
-            (request.grant, request.flags) = (grant.serial, ActivationRequest::FROM_INPUT);
+            let request = ActivationRequest::from_input(reader.state.id(VICTIM), grant);
             if reader.why_not(request).is_none() {
                 engine.request_activation(&request);
             }
         }
-    }
-}
-
-fn on_screen(direction: u8, is_mirrored: bool) -> u8 {
-    match (is_mirrored, direction % 3) {
-        (true, 1) => direction + 2,
-        (true, 0) => direction - 2,
-        _ => direction,
     }
 }
 
@@ -319,9 +306,9 @@ fn pad(reader: CombatReader<'_>, Controls { direction, buttons }: Controls) -> P
     let axes =
         |direction: u8| [(direction - 1) % 3, (direction - 1) / 3].map(|it| 127 * (it as i8 - 1));
     let [x, y] = match own.is_some_and(|it| reader.definition(it).stick_follows_aim) {
-        _ if reader.catalog.combat.side_on => axes(on_screen(direction, faces_left)),
+        _ if reader.catalog.combat.side_on => axes(Directions::mirror_if(direction, faces_left)),
         true => [-axes(direction)[1], axes(direction)[0]],
-        false => axes(on_screen(direction, is_behind)),
+        false => axes(Directions::mirror_if(direction, is_behind)),
     };
     let aim_yaw = if is_behind { Angle::HALF } else { Angle::ZERO };
     Pad { buttons, aim_yaw, ..Pad::default() }.stick(x, y)
@@ -342,7 +329,7 @@ fn assume_motion(engine: &mut Engine<'_>, wanted: Option<&Move>) {
     let (time, faces_left) =
         (state.local_time(ATTACKER), state.actor(ATTACKER).flags.has(Actor::FACES_LEFT));
     for (step, ago) in wanted.motion.iter().zip((1..=wanted.motion.len() as u32).rev()) {
-        let direction = on_screen(step.quietest(), faces_left).into();
+        let direction = Directions::mirror_if(step.quietest(), faces_left).into();
         let (since, held_for) = (time.saturating_sub(ago), u16::MAX.into());
         state.push(
             ATTACKER,

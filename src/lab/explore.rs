@@ -514,10 +514,8 @@ pub(super) fn is_in_move(moves: &Moves, reader: CombatReader<'_>) -> bool {
 
 fn awaits_release(reader: CombatReader<'_>) -> bool {
     let is_for_release = |row: &ActiveWait| {
-        let running = reader.state.execution(ATTACKER, row.execution);
-        let wait = running
-            .and_then(|it| reader.catalog.abilities[it.ability].waits.get(usize::from(row.index)));
-        wait.is_some_and(|it| matches!(it.until, WaitCondition::Signal(Signal::Release)))
+        let origin = row.origin(reader.state, reader.catalog, ATTACKER);
+        origin.is_some_and(|(_, wait)| matches!(wait.until, WaitCondition::Signal(Signal::Release)))
     };
     !reader.state.actor(ATTACKER).held.is_empty()
         && reader.state.find(ATTACKER, is_for_release).is_some()

@@ -64,7 +64,8 @@ impl Loops {
                 .filter(|it| matches!(it.choice, Choice::Start(_)))
                 .count()
         };
-        let (before, each) = (starts(opening), starts(&way) - starts(opening));
+        let before = starts(opening);
+        let each = starts(&way) - before;
         let route = graph.route(&[opening, &turn.repeat(TURNS)].concat());
         let (stage, bout) = (explorer.bout.stage, &mut explorer.bout);
         let Ok(done) = bout.perform(&route, false, |_, _| {}) else { return };

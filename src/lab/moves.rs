@@ -221,10 +221,8 @@ impl Moves {
         let playing = playback.and_then(|it| state.execution(slot, it.execution));
         for grant in state.rows::<Grant>(slot).iter().filter(|it| it.is_usable()) {
             let why_not = |section| {
-                let mut request = ActivationRequest::new(state.id(slot), grant.ability);
-                (request.grant, request.section) = (grant.serial, section);
-                request.flags = ActivationRequest::FROM_INPUT;
-                reader.why_not(request)
+                let request = ActivationRequest::from_input(state.id(slot), grant);
+                reader.why_not(ActivationRequest { section, ..request })
             };
             if let Some(id) = find(grant.ability, Role::Starts, grant.input.get()) {
                 let crouching = &reader.catalog.combat.crouching;

@@ -223,11 +223,9 @@ impl Situations {
         }
         // Formulas can read how long a wait for a button has lasted.
         for it in state.rows::<ActiveWait>(slot) {
-            let ability =
-                state.execution(slot, it.execution).map(|it| &reader.catalog.abilities[it.ability]);
-            let wait = ability.and_then(|ability| ability.waits.get(usize::from(it.index)));
-            if ability.is_some_and(|it| it.timeline.is_some())
-                && wait.is_some_and(|it| matches!(it.until, WaitCondition::Signal(_)))
+            if let Some((execution, wait)) = it.origin(state, reader.catalog, slot)
+                && reader.catalog.abilities[execution.ability].timeline.is_some()
+                && matches!(wait.until, WaitCondition::Signal(_))
             {
                 words.push(time(true).saturating_sub(it.since).into());
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::bout::{Bout, started};
 use super::explore::{Explorer, Plan, Progress};
-use super::graph::{EdgeId, Graph, MOST_HITS, NodeId, Ranking, Route};
+use super::graph::{EdgeId, Graph, MOST_HITS, NodeId, Ranking};
 use super::notation::Notation;
 use super::perform::Performance;
 use super::results::{Dropped, Trial, TrialStep};
@@ -31,15 +31,8 @@ pub(super) fn try_combo<G: Game>(stage: &Stage<G>, notation: &Notation, text: &s
         let windows = windows(&graph, &ranking, &path, &performance);
         Some((done, graph.route(&path), performance, windows))
     });
-    let (done, route, performance, windows) = best.unwrap_or_else(|| {
-        let start = graph.route(&[]).start;
-        (
-            0,
-            Route { start, choices: Vec::new(), frames: 0, hits: 0 },
-            Performance::default(),
-            Vec::new(),
-        )
-    });
+    let (done, route, performance, windows) =
+        best.unwrap_or_else(|| (0, graph.route(&[]), Performance::default(), Vec::new()));
     let drop = (done < count).then(|| match done < furthest {
         true => (done, "cannot be entered in time after the moves before it".to_owned(), None),
         false => drops::explain(stage, steps, &graph, done),

@@ -182,6 +182,12 @@ impl ActivationRequest {
         request
     }
 
+    /// The request that an actor's input makes for one of its grants.
+    #[inline]
+    pub fn from_input(actor: ActorId, grant: &Grant) -> Self {
+        Self { grant: grant.serial, flags: Self::FROM_INPUT, ..Self::new(actor, grant.ability) }
+    }
+
     /// Whether the request can be served from this grant.
     #[inline]
     pub fn is_for(&self, grant: &Grant) -> bool {

@@ -9,7 +9,7 @@ use rollgas::{Catalog, Diagnostics, Game};
 use toml_writer::ToTomlValue;
 
 use super::CombosArgs;
-use crate::writer::{COMBO_MARK, Content, Writer, write_files};
+use crate::writer::{COMBO_MARK, Content, Writer, cannot_write, write_files};
 
 /// Where a built-in game's rules are copied to, since a scenario needs a path.
 const RULES_FOLDER: &str = "rules";
@@ -24,9 +24,7 @@ pub(super) fn write<G: Game>(
     lab: &Lab<G>,
     findings: &Findings,
 ) -> Result<[Vec<String>; 2], Diagnostics> {
-    let failed = |why: std::io::Error| {
-        Diagnostics::single(format!("cannot write `{}`: {why}", folder.display()))
-    };
+    let failed = |why: std::io::Error| cannot_write(folder, why);
     let built_in = rollgas_games::files(&args.game);
     fs::create_dir_all(folder.join(if built_in.is_some() { RULES_FOLDER } else { "" }))
         .map_err(failed)?;

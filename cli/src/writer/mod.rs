@@ -126,6 +126,6 @@ pub fn unused_name(stem: &Path, ending: &str) -> PathBuf {
     names.find(|it| it.symlink_metadata().is_err()).unwrap_or_default()
 }
 
-fn cannot_write(path: &Path, why: impl std::fmt::Display) -> Diagnostics {
+pub(crate) fn cannot_write(path: &Path, why: impl std::fmt::Display) -> Diagnostics {
     Diagnostics::single(format!("cannot write `{}`: {why}", path.display()))
 }

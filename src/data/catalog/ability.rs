@@ -193,6 +193,16 @@ impl Directions {
     pub fn contains(self, direction: u8) -> bool {
         self.0.checked_shr(direction.into()).is_some_and(|bits| bits & 1 == 1)
     }
+
+    /// Swaps a numpad direction's left and right, for an actor that faces left.
+    #[inline]
+    pub fn mirror_if(direction: u8, is_mirrored: bool) -> u8 {
+        match (is_mirrored, direction) {
+            (true, 1 | 4 | 7) => direction + 2,
+            (true, 3 | 6 | 9) => direction - 2,
+            _ => direction,
+        }
+    }
 }
 
 pub(crate) struct Motion {

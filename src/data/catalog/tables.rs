@@ -10,8 +10,7 @@ use super::{
     TagRules, Timeline, Trigger, ValueUses,
 };
 use crate::base::ids::*;
-use crate::base::math::Curve;
-use crate::base::math::Num;
+use crate::base::math::{Curve, Num};
 use crate::base::pad::Buttons;
 use crate::data::rules::{Limits, Rules, Socd};
 use crate::data::source::{Diagnostics, SourceFile};

@@ -30,10 +30,7 @@ impl Reader<'_> {
     }
 
     fn waits_for_a_write(self, slot: Slot, row: &ActiveWait) -> bool {
-        let ability = self.state.execution(slot, row.execution).map(|it| it.ability);
-        let wait =
-            ability.and_then(|it| self.catalog.abilities[it].waits.get(usize::from(row.index)));
-        wait.is_some_and(|wait| match &wait.until {
+        row.origin(self.state, self.catalog, slot).is_some_and(|(_, wait)| match &wait.until {
             WaitCondition::Delay(_) => false,
             WaitCondition::Attribute { at_least, at_most, .. } => {
                 at_least.constant().and(at_most.constant()).is_some()

@@ -6,14 +6,29 @@ use bytemuck::Zeroable;
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::base::pad::Buttons;
-use crate::data::catalog::{Wait, WaitCondition};
+use crate::data::catalog::{Tables, Wait, WaitCondition};
 use crate::data::rules::Signal;
 use crate::sim::gas::{Call, Gas};
 use crate::sim::outputs::{Limit, Output};
 use crate::sim::phase::Phase;
 use crate::state::{
-    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, Roster, SignalRequest, Values,
+    ActiveWait, Context, Execution, Flags, Grant, NEVER, Press, Roster, SignalRequest, State,
+    Values,
 };
+
+impl ActiveWait {
+    /// The execution that this wait belongs to, and the wait as the rules define it.
+    #[inline]
+    pub(crate) fn origin<'a>(
+        &self,
+        state: &State,
+        catalog: &'a Tables,
+        slot: Slot,
+    ) -> Option<(Execution, &'a Wait)> {
+        let execution = state.execution(slot, self.execution)?;
+        Some((execution, catalog.abilities[execution.ability].waits.get(usize::from(self.index))?))
+    }
+}
 
 impl<'a> Gas<'a> {
     /// Starts the waits with this name, or those with none. One that is running starts again.
@@ -43,14 +58,6 @@ impl<'a> Gas<'a> {
         ActiveWait { execution: execution.serial, since, deadline, index, flags: Flags::default() }
     }
 
-    fn wait_origin(&self, slot: Slot, row: &ActiveWait) -> Option<(Execution, &'a Wait)> {
-        let execution = self.state.execution(slot, row.execution)?;
-        Some((
-            execution,
-            self.catalog.abilities[execution.ability].waits.get(usize::from(row.index))?,
-        ))
-    }
-
     /// Fires the waits for which `is_due` says `Some(true)`. `Some(false)` says that a lasting
     /// condition has failed, which lets a repeating wait fire for it again.
     #[inline(never)]
@@ -61,7 +68,9 @@ impl<'a> Gas<'a> {
     ) {
         for index in 0..self.state.count::<ActiveWait>(slot) {
             let Some(row) = self.state.row::<ActiveWait>(slot, index) else { continue };
-            let Some((execution, wait)) = self.wait_origin(slot, &row) else { continue };
+            let Some((execution, wait)) = row.origin(&self.state, self.catalog, slot) else {
+                continue;
+            };
             if let Some(due) = is_due(self, &execution, &row, wait) {
                 let spent = due && row.flags.has(ActiveWait::SPENT);
                 let flags = Flags::default()
@@ -80,7 +89,7 @@ impl<'a> Gas<'a> {
 
     fn fire(&mut self, slot: Slot, row: &ActiveWait) {
         let same = |it: &ActiveWait| (it.execution, it.index) == (row.execution, row.index);
-        let Some((execution, wait)) = self.wait_origin(slot, row) else {
+        let Some((execution, wait)) = row.origin(&self.state, self.catalog, slot) else {
             return self.write().remove(slot, same);
         };
         if matches!(wait.until, WaitCondition::Signal(Signal::Press | Signal::Release)) {

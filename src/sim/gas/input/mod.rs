@@ -61,13 +61,10 @@ impl Reader<'_> {
     /// The confirm and cancel buttons, while something waits for them: they then start nothing.
     fn reserved_buttons(self, slot: Slot) -> Buttons {
         let settings = &self.catalog.settings;
-        let awaited = |row: &ActiveWait| {
-            let ability = self.state.execution(slot, row.execution)?.ability;
-            match self.catalog.abilities[ability].waits.get(usize::from(row.index))?.until {
-                WaitCondition::Signal(Signal::Confirm) => Some(settings.confirm),
-                WaitCondition::Signal(Signal::Cancel) => Some(settings.cancel),
-                _ => None,
-            }
+        let awaited = |row: &ActiveWait| match row.origin(self.state, self.catalog, slot)?.1.until {
+            WaitCondition::Signal(Signal::Confirm) => Some(settings.confirm),
+            WaitCondition::Signal(Signal::Cancel) => Some(settings.cancel),
+            _ => None,
         };
         self.state.rows(slot).iter().filter_map(awaited).fold(Buttons::default(), Buttons::union)
     }
@@ -78,8 +75,7 @@ impl Reader<'_> {
         let playing = self.state.first::<Playback>(slot).map(|it| self.catalog.section(it));
         let branches = playing.is_some_and(|it| it.branches.iter().any(|it| it.0 == button));
         let is_refused = |grant: &Grant| {
-            let mut request = ActivationRequest::new(self.state.id(slot), grant.ability);
-            (request.grant, request.flags) = (grant.serial, ActivationRequest::FROM_INPUT);
+            let request = ActivationRequest::from_input(self.state.id(slot), grant);
             // A cooldown is no obstacle if it ends while the press still counts.
             let counts_for = match self.catalog.abilities[grant.ability].policy {
                 Policy::WhileHeld => frames.into(),
@@ -409,9 +405,9 @@ impl Gas<'_> {
         buttons: Buttons,
         fresh: bool,
     ) -> ActivationRequest {
-        let mut request = ActivationRequest::new(self.state.id(slot), grant.ability);
-        (request.grant, request.buttons) = (grant.serial, buttons);
-        request.flags = ActivationRequest::FROM_INPUT.with(ActivationRequest::RETRY, !fresh);
+        let mut request = ActivationRequest::from_input(self.state.id(slot), grant);
+        request.buttons = buttons;
+        request.flags.set(ActivationRequest::RETRY, !fresh);
         request
     }
 }

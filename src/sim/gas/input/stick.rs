@@ -164,11 +164,7 @@ impl<'a> Reader<'a> {
 impl StickMove {
     #[inline]
     fn fits(&self, directions: Directions, mirrored: bool) -> bool {
-        directions.contains(match (mirrored, self.direction as u8) {
-            (true, direction @ (1 | 4 | 7)) => direction + 2,
-            (true, direction @ (3 | 6 | 9)) => direction - 2,
-            (_, direction) => direction,
-        })
+        directions.contains(Directions::mirror_if(self.direction as u8, mirrored))
     }
 }
 
