@@ -24,7 +24,6 @@ mod schedule;
 mod characters;
 mod clock;
 mod files;
-mod impaired;
 mod keys;
 mod node;
 mod reference_run;

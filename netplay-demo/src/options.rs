@@ -97,10 +97,6 @@ impl LinkOptions {
             .duplicate_percent(self.duplicates)
     }
 
-    pub(crate) fn longest_delay(&self) -> Duration {
-        Duration::from_millis(u64::from(self.latency_ms) + u64::from(self.jitter_ms))
-    }
-
     /// Describes the link in words. `way` names the direction in which the latency applies.
     pub(crate) fn describe(&self, way: &str) -> String {
         let Self { latency_ms, jitter_ms, loss, duplicates } = self;

@@ -1,15 +1,14 @@
 //! The `peer` command: one peer on a real socket and the real clock.
 
-use std::net::{SocketAddr, UdpSocket};
+use std::net::SocketAddr;
 use std::thread;
 use std::time::Duration;
 
-use rollgas::netplay::{Event, Seat, Session, Udp};
+use rollgas::netplay::{Event, Impaired, Seat, Session, Udp};
 use rollgas::{Game, Player};
 
 use crate::clock::Clock;
 use crate::headless_input::{self, HeadlessInput};
-use crate::impaired::ImpairedTransport;
 use crate::node::Node;
 use crate::peer_files::PeerFiles;
 use crate::prepared_match::PreparedMatch;
@@ -115,12 +114,7 @@ pub(crate) fn open<G: Game>(
     let files = PeerFiles::open(options, &prepared.start)?;
     // The port is mixed in so that two peers with one seed do not lose the same datagrams.
     let (seed, link) = (options.play.seed ^ u64::from(options.local_port), &options.link);
-    let transport = ImpairedTransport::new(
-        bind(options, &others)?,
-        link.conditions(),
-        link.longest_delay(),
-        seed,
-    );
+    let transport = Impaired::new(bind(options, &others)?, link.conditions(), seed);
     let node =
         Node::new(name, &prepared.start, prepared.frames, &options.play, session, transport)?;
     let mut node =
@@ -159,9 +153,8 @@ fn session(options: &PeerOptions) -> Result<Session<SocketAddr>, Error> {
 }
 
 fn bind(options: &PeerOptions, others: &[SocketAddr]) -> Result<Udp, Error> {
-    let Some(ip) = options.listen else { return Ok(Udp::bind(options.local_port, others)?) };
-    let address = SocketAddr::new(ip, options.local_port);
-    let socket =
-        UdpSocket::bind(address).map_err(|cause| format!("cannot bind {address}: {cause}"))?;
-    Ok(Udp::from_socket(socket)?)
+    Ok(match options.listen {
+        Some(ip) => Udp::listen(SocketAddr::new(ip, options.local_port)),
+        None => Udp::bind(options.local_port, others),
+    }?)
 }

@@ -46,8 +46,8 @@ pub use self::{
     stats::{PeerStats, Stats, Traffic},
     sticks::Sticks,
     transport::{
-        Conditions, GgrsTransport, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport,
-        Udp,
+        Conditions, GgrsTransport, Impaired, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport,
+        Transport, Udp,
     },
 };
 pub use crate::formats::replay::Ending;

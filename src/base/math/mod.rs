@@ -4,6 +4,7 @@
 //! in every build profile. No arithmetic panics or allocates.
 
 mod angle;
+mod axes;
 mod curve;
 mod flat;
 mod num;
@@ -13,6 +14,7 @@ mod vec3;
 mod wide;
 
 pub use angle::Angle;
+pub use axes::Axes;
 pub use curve::{Curve, CurveError};
 pub(crate) use flat::Flat;
 pub use num::Num;

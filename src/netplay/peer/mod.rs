@@ -17,9 +17,9 @@ use super::limits::{MAX_PLAYERS, MAX_PREDICTION};
 use super::link::{Link, Plan};
 use super::local_input::LocalInput;
 use super::ring::ConfirmedFrame;
-use super::session::{Session, Settings, check_delays};
+use super::session::{Seat, Session, Settings, check_delays};
 use super::stats::{PeerStats, Stats, Traffic};
-use super::transport::{AddressBook, Port, Transport};
+use super::transport::{AddressBook, Conditions, Port, SimulatedNetwork, Transport};
 use crate::api::ledger::Ledger;
 use crate::api::{Game, History, Simulation, World};
 use crate::base::ids::{Frame, Frames, Player};
@@ -121,6 +121,17 @@ impl<G: Game> Netplay<G> {
         let online =
             Online::new(plan, Box::new(AddressBook::new(transport, addresses)), sim, &settings)?;
         Self::start(sim, Mode::Online(Box::new(online)), local, settings)
+    }
+
+    /// A session with every player local and no network, so that offline play has the same events,
+    /// notices and replay as online play.
+    ///
+    /// # Errors
+    /// The set-up has no players or too many.
+    pub fn offline(sim: &Simulation<G>) -> Result<Self, NetError> {
+        let seats = (0..sim.setup().player_count()).map(|_| Seat::Local);
+        let nowhere = SimulatedNetwork::new(Conditions::default(), 0).transport(0);
+        Self::new(sim, Session::players(seats).history(Frames(1)), nowhere)
     }
 
     /// A session with every player local, which rolls back `distance` frames on every tick and

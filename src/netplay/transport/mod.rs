@@ -1,5 +1,6 @@
 //! What carries a session's datagrams: UDP, a simulated link, or the user's own.
 
+mod impaired;
 mod port;
 mod simulated;
 mod tunnel;
@@ -7,6 +8,7 @@ mod udp;
 
 use std::{fmt::Debug, io, time::Duration};
 
+pub use impaired::Impaired;
 pub(super) use port::{Address, AddressBook, Port};
 pub use simulated::{Conditions, SimulatedNetwork, SimulatedTransport};
 pub use tunnel::GgrsTransport;

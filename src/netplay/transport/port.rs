@@ -24,9 +24,9 @@ pub(in crate::netplay) trait Port {
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
 #[expect(clippy::disallowed_types, reason = "timeouts and ping never reach the simulation")]
-type SystemClock = std::time::Instant;
+pub(super) type SystemClock = std::time::Instant;
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-type SystemClock = web_time::Instant;
+pub(super) type SystemClock = web_time::Instant;
 
 pub(in crate::netplay) struct AddressBook<T: Transport> {
     transport: T,

@@ -43,7 +43,14 @@ impl Udp {
     /// # Errors
     /// The port is taken, or `peers` mixes IPv4 and IPv6.
     pub fn bind(port: u16, peers: &[SocketAddr]) -> io::Result<Self> {
-        let address = SocketAddr::new(interface_for(peers)?, port);
+        Self::listen(SocketAddr::new(interface_for(peers)?, port))
+    }
+
+    /// Binds exactly this address. A host that waits for unknown peers gives `0.0.0.0` and a port.
+    ///
+    /// # Errors
+    /// The port is taken, or the address is not this machine's.
+    pub fn listen(address: SocketAddr) -> io::Result<Self> {
         let socket = UdpSocket::bind(address).map_err(|cause| {
             io::Error::new(cause.kind(), format!("cannot bind {address}: {cause}"))
         })?;

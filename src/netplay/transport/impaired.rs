@@ -1,20 +1,21 @@
-//! Network emulation: adds latency, jitter and loss to what a real transport sends.
+//! Adds latency, jitter and loss to what a real transport sends.
 
 use std::collections::VecDeque;
 use std::time::Duration;
-use std::{io, thread};
+use std::{fmt, io};
 
-use rollgas::netplay::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
-
-use crate::clock::Clock;
+use super::port::SystemClock;
+use super::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
 
 const OUTLET: u8 = 1;
 /// A session answers strangers too, so the receivers that are remembered need a limit.
 const MAX_RECEIVERS: usize = 256;
 
-/// A transport whose outgoing datagrams first cross a simulated network that follows the real
-/// clock.
-pub(crate) struct ImpairedTransport<T: Transport> {
+/// A real transport whose outgoing datagrams are delayed, reordered and lost, for trying a game
+/// on a bad link with two windows on one machine. Give both peers the same conditions.
+///
+/// Dropping it sends at once whatever is still delayed.
+pub struct Impaired<T: Transport> {
     real: T,
     network: SimulatedNetwork,
     inlet: SimulatedTransport,
@@ -23,29 +24,21 @@ pub(crate) struct ImpairedTransport<T: Transport> {
     /// network starts with its receiver's ticket, and is lost if that has been forgotten.
     receivers: VecDeque<(u64, T::Address)>,
     tickets: u64,
-    opened: Clock,
-    /// How long `drop` waits for delayed datagrams to be sent.
-    linger: Duration,
+    opened: SystemClock,
 }
 
-impl<T: Transport> ImpairedTransport<T> {
-    pub fn new(real: T, conditions: Conditions, linger: Duration, seed: u64) -> Self {
+impl<T: Transport> Impaired<T> {
+    /// Wraps `real`. The seed chooses which datagrams are lost, so give each peer its own.
+    pub fn new(real: T, conditions: Conditions, seed: u64) -> Self {
         let network = SimulatedNetwork::new(conditions, seed);
         let (inlet, outlet) = (network.transport(0), network.transport(OUTLET));
-        Self {
-            real,
-            network,
-            inlet,
-            outlet,
-            receivers: VecDeque::new(),
-            tickets: 0,
-            opened: Clock::now(),
-            linger,
-        }
+        let (receivers, opened) = (VecDeque::new(), SystemClock::now());
+        Self { real, network, inlet, outlet, receivers, tickets: 0, opened }
     }
 
     fn catch_up(&self) {
-        self.network.advance(self.opened.elapsed().saturating_sub(self.network.now()));
+        let now = self.real.now().unwrap_or_else(|| self.opened.elapsed());
+        self.network.advance(now.saturating_sub(self.network.now()));
     }
 
     fn ticket_for(&mut self, to: &T::Address) -> u64 {
@@ -76,7 +69,7 @@ impl<T: Transport> ImpairedTransport<T> {
     }
 }
 
-impl<T: Transport> Transport for ImpairedTransport<T> {
+impl<T: Transport> Transport for Impaired<T> {
     type Address = T::Address;
 
     fn send(&mut self, to: &T::Address, datagram: &[u8]) -> io::Result<()> {
@@ -92,6 +85,10 @@ impl<T: Transport> Transport for ImpairedTransport<T> {
         self.real.receive(buffer)
     }
 
+    fn now(&self) -> Option<Duration> {
+        self.real.now()
+    }
+
     fn address_to_bytes(&self, address: &T::Address) -> Option<Vec<u8>> {
         self.real.address_to_bytes(address)
     }
@@ -101,17 +98,17 @@ impl<T: Transport> Transport for ImpairedTransport<T> {
     }
 }
 
-impl<T: Transport> Drop for ImpairedTransport<T> {
-    /// Sends the delayed datagrams, as a real link delivers those in flight after the sender exits.
+impl<T: Transport> Drop for Impaired<T> {
+    /// A real link delivers what is in flight after the sender exits.
     fn drop(&mut self) {
-        let leaving = Clock::now();
-        while leaving.elapsed() < self.linger {
-            thread::sleep(Duration::from_millis(1));
-            self.catch_up();
-            let _ = self.send_what_is_due();
-        }
         self.network.advance(Duration::MAX);
         let _ = self.send_what_is_due();
+    }
+}
+
+impl<T: Transport> fmt::Debug for Impaired<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Impaired").finish_non_exhaustive()
     }
 }
 
@@ -138,7 +135,7 @@ mod tests {
     #[test]
     fn strangers_are_forgotten_and_a_steady_receiver_is_not() {
         let slow = Conditions::default().latency(Duration::from_secs(86_400));
-        let mut link = ImpairedTransport::new(Outbox(Vec::new()), slow, Duration::ZERO, 0);
+        let mut link = Impaired::new(Outbox(Vec::new()), slow, 0);
         for stranger in 1..=1000 {
             link.send(&0, b"peer").and_then(|()| link.send(&stranger, b"stranger")).unwrap();
         }
@@ -153,7 +150,7 @@ mod tests {
     fn addresses_are_written_as_the_real_transport_writes_them() {
         let real = SimulatedNetwork::new(Conditions::default(), 0).transport(4);
         let bytes = real.address_to_bytes(&9).unwrap();
-        let link = ImpairedTransport::new(real, Conditions::default(), Duration::ZERO, 0);
+        let link = Impaired::new(real, Conditions::default(), 0);
         assert_eq!(link.address_from_bytes(&bytes), Some(9));
         assert_eq!(link.address_to_bytes(&9), Some(bytes));
     }
@@ -168,7 +165,7 @@ mod tests {
             arrived.map(|(_, length)| buffer[..length].to_vec())
         };
         let send_both = |conditions| {
-            let mut link = ImpairedTransport::new(real.transport(4), conditions, Duration::ZERO, 0);
+            let mut link = Impaired::new(real.transport(4), conditions, 0);
             link.send(&6, b"six").and_then(|()| link.send(&5, b"five")).unwrap();
             link
         };
