@@ -62,6 +62,8 @@ pub use self::api::{
     RestoreError, Running, SIMULATION_VERSION, Search, Setup, SetupError, Simulation, Spawn, Spec,
     TagQuery, View, World, ledger, views,
 };
+#[doc(hidden)] // For `rollgas-c`; no part of the API.
+pub use self::api::{GameCode, StateOwner};
 pub use self::base::command::{Command, CommandError};
 pub use self::base::ids::{
     AbilityId, AbilitySetId, ActorId, AttributeId, AttributeSetId, ButtonId, CallerId, CommandId,

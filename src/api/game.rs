@@ -100,7 +100,12 @@ impl Game for () {
 
 type Action<G> = fn(&G, &mut World<'_, G>, &Call<'_>);
 type Check<G> = fn(&G, View<'_, G>, &Call<'_>) -> bool;
-type Calculation<G> = Box<
+
+type BoxedAction<G> =
+    Box<dyn Fn(&G, &mut World<'_, G>, &Call<'_>) + Send + Sync + UnwindSafe + RefUnwindSafe>;
+type BoxedCheck<G> =
+    Box<dyn Fn(&G, View<'_, G>, &Call<'_>) -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>;
+type BoxedCalculation<G> = Box<
     dyn Fn(&G, View<'_, G>, &Call<'_>, &[Num; MAX_ARGUMENTS]) -> Num
         + Send
         + Sync
@@ -113,45 +118,38 @@ type Calculation<G> = Box<
 /// Each gets the game, a [`World`] or a [`View`], and a [`Call`], in that order.
 pub struct Registry<G: Game> {
     pub(super) names: CustomNames,
-    pub(super) actions: Vec<Action<G>>,
-    pub(super) checks: Vec<Check<G>>,
-    pub(super) costs: Vec<(Check<G>, Action<G>)>,
-    pub(super) calculations: Vec<Calculation<G>>,
+    pub(super) actions: Vec<BoxedAction<G>>,
+    pub(super) checks: Vec<BoxedCheck<G>>,
+    pub(super) costs: Vec<(BoxedCheck<G>, BoxedAction<G>)>,
+    pub(super) calculations: Vec<BoxedCalculation<G>>,
 }
 
 impl<G: Game> Registry<G> {
+    pub(super) fn empty() -> Self {
+        let (names, actions, checks, costs, calculations) = Default::default();
+        Self { names, actions, checks, costs, calculations }
+    }
+
     pub(super) fn of_game() -> Self {
-        let mut registry = Self {
-            names: CustomNames::default(),
-            actions: Vec::new(),
-            checks: Vec::new(),
-            costs: Vec::new(),
-            calculations: Vec::new(),
-        };
+        let mut registry = Self::empty();
         G::register(&mut registry);
         registry
     }
 
     /// For `{ custom = "Name" }` in a list of actions: `|game, world, call| { … }`.
     pub fn action(&mut self, name: &str, action: Action<G>) -> &mut Self {
-        self.names.actions.push(name.to_owned());
-        self.actions.push(action);
-        self
+        self.boxed_action(name, Box::new(action))
     }
 
     /// For `checks = ["Name"]` on an ability or an effect: `|game, view, call| true`.
     pub fn check(&mut self, name: &str, check: Check<G>) -> &mut Self {
-        self.names.checks.push(name.to_owned());
-        self.checks.push(check);
-        self
+        self.boxed_check(name, Box::new(check))
     }
 
     /// For `{ custom = "Name" }` in `costs`. `can_pay` is written as a check, and `pay` as an
     /// action, which runs only once every cost can be paid.
     pub fn cost(&mut self, name: &str, can_pay: Check<G>, pay: Action<G>) -> &mut Self {
-        self.names.costs.push(name.to_owned());
-        self.costs.push((can_pay, pay));
-        self
+        self.boxed_cost(name, Box::new(can_pay), Box::new(pay))
     }
 
     /// For `calc(Name, a, b)` in a formula: `|game, view, call, [a, b]| a * b`.
@@ -165,11 +163,51 @@ impl<G: Game> Registry<G> {
         calculation: fn(&G, View<'_, G>, &Call<'_>, [Num; N]) -> Num,
     ) -> &mut Self {
         const { assert!(N <= MAX_ARGUMENTS, "a calculation takes at most 8 values") };
-        self.names.calculations.push(name.to_owned());
-        self.names.value_counts.push(N);
-        self.calculations.push(Box::new(move |game, view, call, values| {
+        let boxed: BoxedCalculation<G> = Box::new(move |game, view, call, values| {
             calculation(game, view, call, std::array::from_fn(|at| values[at]))
-        }));
+        });
+        self.boxed_calculation(name, N, boxed)
+    }
+}
+
+/// The same with closures, which could hide state from a rollback.
+#[doc(hidden)] // For `rollgas-c`; no part of the API.
+impl<G: Game> Registry<G> {
+    /// The most values that a calculation takes.
+    pub const MAX_VALUES: usize = MAX_ARGUMENTS;
+
+    pub fn boxed_action(&mut self, name: &str, action: BoxedAction<G>) -> &mut Self {
+        self.names.actions.push(name.to_owned());
+        self.actions.push(action);
+        self
+    }
+
+    pub fn boxed_check(&mut self, name: &str, check: BoxedCheck<G>) -> &mut Self {
+        self.names.checks.push(name.to_owned());
+        self.checks.push(check);
+        self
+    }
+
+    pub fn boxed_cost(
+        &mut self,
+        name: &str,
+        can_pay: BoxedCheck<G>,
+        pay: BoxedAction<G>,
+    ) -> &mut Self {
+        self.names.costs.push(name.to_owned());
+        self.costs.push((can_pay, pay));
+        self
+    }
+
+    pub fn boxed_calculation(
+        &mut self,
+        name: &str,
+        values: usize,
+        calculation: BoxedCalculation<G>,
+    ) -> &mut Self {
+        self.names.calculations.push(name.to_owned());
+        self.names.value_counts.push(values);
+        self.calculations.push(calculation);
         self
     }
 }

@@ -1,6 +1,8 @@
 //! Where the ability system's calls to combat, match flow and the game's code arrive.
 
-use super::{Game, Registry, SetupError, View, World};
+use std::sync::Arc;
+
+use super::{Game, GameCode, View, World};
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::{Num, Vec3};
 use crate::base::space::{Footing, Stride};
@@ -13,23 +15,11 @@ use crate::state::Keys;
 /// The part of a simulation that never changes.
 pub(crate) struct Hosted<G: Game> {
     pub catalog: Catalog,
-    pub game: G,
-    registry: Registry<G>,
-    keys: Keys,
+    pub code: Arc<GameCode<G>>,
+    pub keys: Keys,
 }
 
 impl<G: Game> Hosted<G> {
-    pub fn new(catalog: Catalog, keys: Keys) -> Result<Self, SetupError> {
-        let registry = Registry::of_game();
-        // Rules that were baked with no functions name none, and suit any game.
-        if ![&registry.names, &Default::default()].contains(&&catalog.0.custom) {
-            let (baked, registered) = (catalog.0.custom.list(), registry.names.list());
-            return Err(SetupError::OtherGame { baked, registered });
-        }
-        let game = G::new(&catalog).map_err(|error| SetupError::Game(error.to_string()))?;
-        Ok(Self { catalog, game, registry, keys })
-    }
-
     /// Wraps the ability system's context in the outer ones, for a call that goes upward.
     #[inline(always)]
     pub fn engine<'a>(&self, gas: &'a mut Gas<'_>) -> Engine<'a> {
@@ -43,24 +33,32 @@ impl<G: Game> Host for Hosted<G> {
     }
 
     fn action(&self, gas: &mut Gas<'_>, action: u16, call: &Call<'_>) {
-        self.registry.actions[usize::from(action)](
-            &self.game,
+        self.code.registry.actions[usize::from(action)](
+            &self.code.game,
             &mut World::new(&mut self.engine(gas)),
             call,
         );
     }
 
     fn check(&self, reader: Reader<'_>, check: u16, call: &Call<'_>) -> bool {
-        self.registry.checks[usize::from(check)](&self.game, View::new(CombatReader(reader)), call)
+        self.code.registry.checks[usize::from(check)](
+            &self.code.game,
+            View::new(CombatReader(reader)),
+            call,
+        )
     }
 
     fn can_pay(&self, reader: Reader<'_>, cost: u16, call: &Call<'_>) -> bool {
-        self.registry.costs[usize::from(cost)].0(&self.game, View::new(CombatReader(reader)), call)
+        self.code.registry.costs[usize::from(cost)].0(
+            &self.code.game,
+            View::new(CombatReader(reader)),
+            call,
+        )
     }
 
     fn pay(&self, gas: &mut Gas<'_>, cost: u16, call: &Call<'_>) {
-        self.registry.costs[usize::from(cost)].1(
-            &self.game,
+        self.code.registry.costs[usize::from(cost)].1(
+            &self.code.game,
             &mut World::new(&mut self.engine(gas)),
             call,
         );
@@ -73,8 +71,8 @@ impl<G: Game> Host for Hosted<G> {
         call: &Call<'_>,
         arguments: &[Num; MAX_ARGUMENTS],
     ) -> Num {
-        self.registry.calculations[usize::from(calculation)](
-            &self.game,
+        self.code.registry.calculations[usize::from(calculation)](
+            &self.code.game,
             View::new(CombatReader(reader)),
             call,
             arguments,
@@ -82,14 +80,16 @@ impl<G: Game> Host for Hosted<G> {
     }
 
     fn position(&self, reader: Reader<'_>, actor: ActorId) -> Option<Vec3> {
-        self.game
+        self.code
+            .game
             .position(View::new(CombatReader(reader)), actor)
             .or_else(|| CombatReader(reader).position_of(actor))
     }
 
     fn sees(&self, reader: Reader<'_>, actor: ActorId, target: ActorId, point: Vec3) -> bool {
         let eye = |actor| {
-            self.game
+            self.code
+                .game
                 .position(View::new(CombatReader(reader)), actor)
                 .or(CombatReader(reader).centre_of(actor))
         };
@@ -109,7 +109,7 @@ impl<G: Game> Host for Hosted<G> {
     }
 
     fn move_body(&self, reader: Reader<'_>, actor: ActorId, stride: &Stride) -> Option<Footing> {
-        self.game.move_body(View::new(CombatReader(reader)), actor, stride)
+        self.code.game.move_body(View::new(CombatReader(reader)), actor, stride)
     }
 
     fn act_in_combat(&self, gas: &mut Gas<'_>, args: &ActionArgs<'_>, verb: &CombatVerb) {
@@ -141,6 +141,6 @@ impl<G: Game> Host for Hosted<G> {
     }
 
     fn own_wall(&self, reader: Reader<'_>, from: Vec3, to: Vec3) -> Option<Num> {
-        self.game.wall_distance(View::new(CombatReader(reader)), from, to)
+        self.code.game.wall_distance(View::new(CombatReader(reader)), from, to)
     }
 }

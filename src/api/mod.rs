@@ -6,6 +6,7 @@ mod actor_view;
 mod catalog;
 mod commands;
 mod game;
+mod game_code;
 mod history;
 mod host;
 pub mod ledger;
@@ -31,6 +32,7 @@ pub use self::{
     actor_view::ActorView,
     catalog::TagQuery,
     game::{Game, Plain, Registry},
+    game_code::{GameCode, StateOwner},
     history::History,
     phase_watch::{PhaseChange, PhaseWatch},
     requests::{Grant, Payload, Running, Spec},

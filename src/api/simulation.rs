@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::api::{Game, Hosted, Setup, SetupError, View, World};
+use crate::api::{Game, GameCode, Hosted, Setup, SetupError, View, World};
 use crate::base::command::Command;
 use crate::base::ids::{ActorId, Frame, Player};
 use crate::base::pad::Input;
@@ -75,12 +75,13 @@ impl<G: Game> Simulation<G> {
         meter: Option<Box<Meter>>,
     ) -> Result<Self, SetupError> {
         let lineup = setup.resolve(&catalog)?;
+        let code = GameCode::<G>::of(&catalog)?;
         let layout = Layout {
             rules: catalog.fingerprint(),
-            game_version: G::VERSION,
+            game_version: code.version,
             game_sizes: [
-                size_of::<G::State>(),
-                size_of::<G::ActorState>(),
+                code.state_sizes[0],
+                code.state_sizes[1],
                 size_of::<G::Input>(),
                 size_of::<G::PlayerSetup>(),
             ]
@@ -96,7 +97,7 @@ impl<G: Game> Simulation<G> {
         }
         scratch.meter = meter;
         let mut sim = Self {
-            host: Arc::new(Hosted::new(catalog, state.keys())?),
+            host: Arc::new(Hosted { catalog, code, keys: state.keys() }),
             setup: setup.clone(),
             layout,
             state,
@@ -116,7 +117,7 @@ impl<G: Game> Simulation<G> {
     pub(crate) fn with_engine<T>(&mut self, run: impl FnOnce(&mut Engine<'_>, &G) -> T) -> T {
         let Self { host, state, scratch, .. } = self;
         let gas = &mut Gas::new(&host.catalog.0, &**host, state, scratch);
-        let result = run(&mut host.engine(gas), &host.game);
+        let result = run(&mut host.engine(gas), &host.code.game);
         state.commit();
         result
     }
@@ -347,7 +348,7 @@ impl<G: Game> Simulation<G> {
 
     /// What [`Game::new`] made.
     pub fn game(&self) -> &G {
-        &self.host.game
+        &self.host.code.game
     }
 }
 

@@ -15,3 +15,17 @@ pub(super) fn read<T: Plain>(words: &[UserWord]) -> &T {
 pub(super) fn edit<T: Plain>(words: &mut [UserWord]) -> &mut T {
     from_bytes_mut(&mut cast_slice_mut(words)[..size_of::<T>()])
 }
+
+/// How many of the words' bytes are in use. A binding's state has no type, and fills them all.
+fn used<T>(words: &[UserWord]) -> usize {
+    if size_of::<T>() == 0 { size_of_val(words) } else { size_of::<T>() }
+}
+
+pub(super) fn bytes<T>(words: &[UserWord]) -> &[u8] {
+    &cast_slice(words)[..used::<T>(words)]
+}
+
+pub(super) fn bytes_mut<T>(words: &mut [UserWord]) -> &mut [u8] {
+    let used = used::<T>(words);
+    &mut cast_slice_mut(words)[..used]
+}

@@ -108,9 +108,12 @@ impl<'a, G: Game> World<'a, G> {
             let slot = Slot::of(*player);
             if self.engine.obey(slot, command)
                 && let Choice::Character(loadout) = command.choice()
-                && let Some(own) = self.actor_state_mut(self.engine.state.id(slot))
+                && let Some(own) = self.actor_state_bytes_mut(self.engine.state.id(slot))
             {
-                *own = bytemuck::try_pod_read_unaligned(&loadout.own).unwrap_or(Zeroable::zeroed());
+                match own.len() == loadout.own.len() {
+                    true => own.copy_from_slice(&loadout.own),
+                    false => own.fill(0),
+                }
             }
         }
         self.engine.serve_changes();

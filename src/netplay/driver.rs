@@ -8,12 +8,13 @@ use super::config::{input_bytes, input_size, unmarked};
 use super::error::NetError;
 use super::event::Event;
 use super::ggrs_session::Rollback;
-use super::guard::{GuardedSocket, SharedGuard};
+use super::guard::{GuardedSocket, GuardedTransport, SharedGuard};
 use super::limits::MAX_HISTORY;
 use super::link::{Link, Record};
 use super::ring::{ConfirmedFrame, FrameRing};
 use super::session::Session;
 use super::stats::Stats;
+use super::transport::{GgrsTransport, Transport};
 use crate::api::ledger::{Ledger, Notice};
 use crate::api::{Game, History, Simulation, World};
 use crate::base::command::CommandLog;
@@ -89,10 +90,26 @@ impl<G: Game> Driver<G> {
         S: NonBlockingSocket<A> + 'static,
         A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
     {
+        let (driver, socket) =
+            Self::over(sim, ledger, window, session, GgrsTransport::new(socket))?;
+        Ok((driver, GuardedSocket(socket)))
+    }
+
+    /// As [`guarded`](Self::guarded), over a [`Transport`] in place of a GGRS socket.
+    ///
+    /// # Errors
+    /// The seats do not fit the set-up, or a setting is past its limit.
+    pub fn over<T: Transport>(
+        sim: &Simulation<G>,
+        ledger: Ledger,
+        window: Frames,
+        session: Session<T::Address>,
+        transport: T,
+    ) -> Result<(Self, GuardedTransport<T>), NetError> {
         Rollback::<G>::check_round_trip()?;
         let (plan, addresses) =
             session.into_plan(sim.setup().player_count(), input_size::<G::Input>())?;
-        let (socket, guard) = GuardedSocket::new(sim, plan, addresses, socket)?;
+        let (socket, guard) = GuardedTransport::new(sim, plan, addresses, transport)?;
         Ok((
             Self { is_online: true, guard: Some(guard), ..Self::new(sim, ledger, window)? },
             socket,
@@ -150,31 +167,62 @@ impl<G: Game> Driver<G> {
     where
         C: ggrs::Config<Input: Into<Input<G::Input>>>,
     {
-        self.begin(sim)?;
-        let guard = self.guard.clone();
-        let mut guard = guard.as_ref().map(SharedGuard::lock);
-        guard.iter_mut().try_for_each(|it| it.exchange_commands(sim, &mut self.commands))?;
         let mut requests = requests.into_iter().peekable();
-        if guard.as_ref().is_some_and(|it| it.link.is_abandoned()) {
-            self.carry_out(
-                sim,
-                requests.filter(|it| matches!(it, GgrsRequest::SaveGameState { .. })),
-            )?;
-            return self.abandon(sim);
-        }
         // Only a peer-to-peer session stalls.
         if !self.is_online && requests.peek().is_none() && confirmed != ggrs::Frame::MAX {
-            return Err(NetError::Unguarded);
+            return self.begin(sim).and(Err(NetError::Unguarded));
         }
         let before = self.ggrs_frame;
-        self.carry_out(sim, requests)?;
-        self.stats.stalls += u64::from(self.ggrs_frame == before);
+        self.serve_part(sim, requests)?;
+        self.stats.stalls += u64::from(self.ggrs_frame == before && !self.is_abandoned());
+        self.settle(sim, confirmed)
+    }
+
+    /// The first half of [`serve`](Self::serve), for a framework that hands over a tick's requests
+    /// one at a time, as bevy_ggrs does. Call [`settle`](Self::settle) after the tick's last.
+    ///
+    /// # Errors
+    /// As for `serve`.
+    pub fn serve_part<C>(
+        &mut self,
+        sim: &mut Simulation<G>,
+        requests: impl IntoIterator<Item = GgrsRequest<C>>,
+    ) -> Result<(), NetError>
+    where
+        C: ggrs::Config<Input: Into<Input<G::Input>>>,
+    {
+        self.begin(sim)?;
+        if let Some(guard) = &self.guard {
+            guard.lock().exchange_commands(sim, &mut self.commands)?;
+        }
+        let plays = !self.is_abandoned();
+        let is_due = |it: &GgrsRequest<C>| plays || matches!(it, GgrsRequest::SaveGameState { .. });
+        self.carry_out(sim, requests.into_iter().filter(is_due))
+    }
+
+    /// The second half of [`serve`](Self::serve): it confirms frames, and returns the ledger's notices.
+    ///
+    /// # Errors
+    /// `sim` is not where the driver left it.
+    pub fn settle(
+        &mut self,
+        sim: &mut Simulation<G>,
+        confirmed: ggrs::Frame,
+    ) -> Result<&[Notice], NetError> {
+        self.begin(sim)?;
+        if self.is_abandoned() {
+            return self.abandon(sim);
+        }
         self.confirm(confirmed);
-        if let Some(guard) = &mut guard {
+        if let Some(mut guard) = self.guard.as_ref().map(SharedGuard::lock) {
             self.report(&mut guard.link);
             guard.follow(self.absolute(self.ggrs_frame).0);
         }
         Ok(self.ledger.notices())
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.guard.as_ref().is_some_and(|it| it.lock().link.is_abandoned())
     }
 
     /// What a guarded session has to tell since the last call: all of [`Event`] but its notices.

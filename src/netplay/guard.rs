@@ -21,13 +21,15 @@ const SEND_INTERVAL: Duration = Duration::from_millis(8);
 
 /// The socket for a game's own GGRS session, from [`Driver::guarded`](super::Driver::guarded).
 /// Dropping it, with the session, says goodbye to the other peers.
-pub struct GuardedSocket<S, A>
+pub struct GuardedSocket<S, A>(pub(super) GuardedTransport<GgrsTransport<S, A>>)
 where
-    GgrsTransport<S, A>: Transport<Address = A>,
-{
-    port: AddressBook<GgrsTransport<S, A>>,
+    GgrsTransport<S, A>: Transport<Address = A>;
+
+/// A [`GuardedSocket`] over any transport, from [`Driver::over`](super::Driver::over).
+pub struct GuardedTransport<T: Transport> {
+    port: AddressBook<T>,
     /// The address of each of the guard's remotes.
-    addresses: Vec<A>,
+    addresses: Vec<T::Address>,
     guard: SharedGuard,
 }
 
@@ -164,16 +166,12 @@ pub(super) fn check_queue<G: Game>(sim: &mut Simulation<G>, local: Seats) -> Res
     stray.map_or(Ok(()), |index| Err(NetError::NotLocal { player: sim.queued.remove(index).0 }))
 }
 
-impl<S, A> GuardedSocket<S, A>
-where
-    S: NonBlockingSocket<A> + 'static,
-    A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
-{
+impl<T: Transport> GuardedTransport<T> {
     pub(super) fn new<G: Game>(
         sim: &Simulation<G>,
         plan: Plan,
-        addresses: Vec<A>,
-        socket: S,
+        addresses: Vec<T::Address>,
+        transport: T,
     ) -> Result<(Self, SharedGuard), NetError> {
         let (players, size) = (sim.setup().player_count(), input_size::<G::Input>());
         let peers = if let Entry::Start { peers, .. } = &plan.entry { &peers[..] } else { &[] };
@@ -207,17 +205,11 @@ where
         };
         let (of_remotes, guard) =
             (addresses[..peers.len()].to_vec(), SharedGuard(Arc::new(Mutex::new(guard))));
-        let port = AddressBook::new(GgrsTransport::new(socket), addresses);
+        let port = AddressBook::new(transport, addresses);
         Ok((Self { port, addresses: of_remotes, guard: guard.clone() }, guard))
     }
-}
 
-impl<S, A> NonBlockingSocket<A> for GuardedSocket<S, A>
-where
-    S: NonBlockingSocket<A> + 'static,
-    A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
-{
-    fn send_to(&mut self, message: &Message, to: &A) {
+    fn hear_from_ggrs(&mut self, message: &Message, to: &T::Address) {
         let guard = &mut *self.guard.lock();
         let Some(remote) = self.addresses.iter().position(|it| it == to) else {
             let why = format!(
@@ -241,7 +233,7 @@ where
         }
     }
 
-    fn receive_all_messages(&mut self) -> Vec<(A, Message)> {
+    fn messages_for_ggrs(&mut self) -> Vec<(T::Address, Message)> {
         let guard = &mut *self.guard.lock();
         let received = guard.link.receive(&mut self.port);
         guard.note(received);
@@ -256,10 +248,32 @@ where
     }
 }
 
-impl<S, A> Drop for GuardedSocket<S, A>
+impl<T: Transport + Send + Sync> NonBlockingSocket<T::Address> for GuardedTransport<T> {
+    fn send_to(&mut self, message: &Message, to: &T::Address) {
+        self.hear_from_ggrs(message, to);
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<(T::Address, Message)> {
+        self.messages_for_ggrs()
+    }
+}
+
+// This one needs `Send` only if GGRS's `sync-send` feature asks it of `S`.
+impl<S, A> NonBlockingSocket<A> for GuardedSocket<S, A>
 where
-    GgrsTransport<S, A>: Transport<Address = A>,
+    S: NonBlockingSocket<A> + 'static,
+    A: Clone + Eq + Hash + fmt::Debug + Send + Sync + 'static,
 {
+    fn send_to(&mut self, message: &Message, to: &A) {
+        self.0.hear_from_ggrs(message, to);
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<(A, Message)> {
+        self.0.messages_for_ggrs()
+    }
+}
+
+impl<T: Transport> Drop for GuardedTransport<T> {
     fn drop(&mut self) {
         self.guard.lock().link.close(false, &mut self.port);
     }
@@ -271,5 +285,11 @@ where
 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("GuardedSocket")
+    }
+}
+
+impl<T: Transport> fmt::Debug for GuardedTransport<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("GuardedTransport")
     }
 }

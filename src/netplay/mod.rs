@@ -33,7 +33,7 @@ pub use self::{
     driver::Driver,
     error::{JoinRefusal, NetError},
     event::Event,
-    guard::GuardedSocket,
+    guard::{GuardedSocket, GuardedTransport},
     identity::{Identity, PublicKey},
     limits::{
         MAX_HISTORY, MAX_INPUT_DELAY, MAX_INPUT_SIZE, MAX_OWN_INPUT_SIZE, MAX_PLAYERS,

@@ -28,7 +28,7 @@ impl Parameters {
         let catalog = sim.catalog();
         Self {
             simulation_version: SIMULATION_VERSION,
-            game_version: G::VERSION,
+            game_version: sim.layout.game_version,
             input_size: input_size::<G::Input>() as u32,
             rules: catalog.fingerprint().0,
             version: RulesVersion::new(catalog.rules().game.version.as_deref().unwrap_or_default()),

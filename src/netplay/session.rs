@@ -209,6 +209,38 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self.disconnect_timeout(silence)
     }
 
+    /// A GGRS builder with this session's seats, prediction window and least input delay, for a
+    /// loop of your own with a [guarded](super::Driver::guarded) driver.
+    ///
+    /// # Errors
+    /// This peer joins or watches, or a seat is empty, which only a [`Netplay`](super::Netplay) allows.
+    pub fn ggrs_builder<C>(&self) -> Result<ggrs::SessionBuilder<C>, NetError>
+    where
+        C: ggrs::Config<Address = A>,
+    {
+        let needs_netplay = || {
+            NetError::Ggrs(
+                "its players are fixed; to join, watch or leave a seat empty, use a `Netplay`"
+                    .into(),
+            )
+        };
+        let refused = |error: ggrs::GgrsError| NetError::Ggrs(error.to_string());
+        let Role::Founder(seats) = &self.role else { return Err(needs_netplay()) };
+        let builder = ggrs::SessionBuilder::new()
+            .with_max_prediction_window(self.settings.max_prediction as usize)
+            .with_input_delay(*self.settings.input_delay.start() as usize)
+            .with_num_players(seats.len())
+            .map_err(refused)?;
+        seats.iter().enumerate().try_fold(builder, |builder, (handle, seat)| {
+            let place = match seat {
+                Seat::Local => ggrs::PlayerType::Local,
+                Seat::Remote(address) => ggrs::PlayerType::Remote(address.clone()),
+                Seat::Empty => return Err(needs_netplay()),
+            };
+            builder.add_player(place, handle).map_err(refused)
+        })
+    }
+
     /// Validates the session. Returns the link's plan, and the addresses that this refers to.
     pub(super) fn into_plan(
         self,

@@ -1,7 +1,10 @@
 //! From names to ids and back.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use crate::base::ids::*;
 
@@ -130,7 +133,27 @@ pub(crate) struct CustomNames {
     pub calculations: Vec<String>,
     /// How many values each calculation takes.
     pub value_counts: Vec<usize>,
+    pub binding: Binding,
 }
+
+/// The code of a binding for another language, whose type only `api` knows.
+#[derive(Debug, Default)]
+pub(crate) struct Binding(pub Option<AssertUnwindSafe<Arc<dyn Any + Send + Sync>>>);
+
+impl Clone for Binding {
+    fn clone(&self) -> Self {
+        Self(self.0.as_ref().map(|code| AssertUnwindSafe(Arc::clone(code))))
+    }
+}
+
+/// Functions are compared by their names alone.
+impl PartialEq for Binding {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Binding {}
 
 impl CustomNames {
     /// Describes each function by kind and name, such as `action Heal`.

@@ -36,11 +36,35 @@ pub(crate) fn rule_files(
             refuse_rules_in(&scenario)?;
         }
     }
-    // A failed export leaves an empty file, which would otherwise bake as a game of nothing.
+    refuse_empty(path, files)
+}
+
+/// A failed export leaves an empty file, which would otherwise bake as a game of nothing.
+fn refuse_empty(path: &Path, files: Vec<SourceFile>) -> Result<Vec<SourceFile>, Diagnostics> {
     if files.iter().all(|file| file.text().trim().is_empty()) {
         return Err(Diagnostics::single(format!("`{}` holds no rules", path.display())));
     }
     Ok(files)
+}
+
+impl SourceFile {
+    /// The files of a game's `folder` without its scenarios, as loading that folder from disk chooses
+    /// them. It is for an engine that reads the files from its own archive.
+    ///
+    /// # Errors
+    /// A scenario outside a folder of tests has rules of its own, or no file holds any rules.
+    pub fn without_scenarios(folder: &str, files: Vec<Self>) -> Result<Vec<Self>, Diagnostics> {
+        let mut kept = Vec::new();
+        for file in files {
+            let in_game = Path::new(file.name().strip_prefix(folder).unwrap_or(file.name()));
+            match as_scenario(&file) {
+                Some(_) if is_among_tests(in_game) => {}
+                Some(scenario) => refuse_rules_in(&scenario)?,
+                None => kept.push(file),
+            }
+        }
+        refuse_empty(Path::new(folder), kept)
+    }
 }
 
 fn as_scenario(file: &SourceFile) -> Option<Document> {
@@ -131,4 +155,27 @@ pub(crate) fn reparse(files: &[SourceFile], csv: &[String]) -> Result<Document, 
     sheets::fill(&mut document, &mut TableFiles::new(TableSource::Memory(&sheets)));
     document.expand_templates();
     Ok(document)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kept(files: &[(&str, &str)]) -> Result<Vec<String>, String> {
+        let files = files.iter().map(|&(name, text)| SourceFile::new(name, text)).collect();
+        let kept = SourceFile::without_scenarios("res://tests/game", files);
+        Ok(kept.map_err(|it| it.to_string())?.iter().map(|it| it.name().to_owned()).collect())
+    }
+
+    #[test]
+    fn files_in_memory_lose_their_scenarios_as_a_folder_does() {
+        let rules = ("res://tests/game/a.toml", "tags = [\"scenario\"]");
+        let plain = ("res://tests/game/b.toml", "[scenario]");
+        let with_rules = "tags = []\n[scenario]";
+        let among_tests = ("res://tests/game/scenarios/c.toml", with_rules);
+        assert_eq!(kept(&[rules, plain, among_tests]).unwrap(), [rules.0]);
+        let among_rules = ("res://tests/game/c.toml", with_rules);
+        assert!(kept(&[rules, among_rules]).unwrap_err().contains("rules and a `[scenario]`"));
+        assert!(kept(&[plain]).unwrap_err().contains("holds no rules"));
+    }
 }

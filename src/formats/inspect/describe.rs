@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Entry, GAME_TYPE_PREFIX, NONE, NamedField, NamedState, leaves};
+use bytemuck::bytes_of;
+
+use super::own_types::leaves_in;
+use super::{Entry, GAME_TYPE_PREFIX, NONE, NamedField, NamedState};
 use crate::api::{Game, Plain, Simulation};
 use crate::base::ids::{ActorId, Serial};
 use crate::data::catalog::Tables;
@@ -18,7 +21,7 @@ impl NamedState {
         let (state, view, catalog) = (&sim.state, sim.view(), &*sim.catalog().0);
         let mut writer = Writer { state, catalog, subject: MATCH.to_owned(), entries: Vec::new() };
         Unit::tables().for_each(|unit| writer.unit(unit));
-        writer.game_value("state", view.state());
+        writer.game_value::<G::State>("state", view.state_bytes());
 
         for slot in state.taken_slots() {
             let Some(actor) = view.actor(state.id(slot)) else { continue };
@@ -27,14 +30,14 @@ impl NamedState {
                 .into_iter()
                 .chain(Unit::lists(slot))
                 .for_each(|unit| writer.unit(unit));
-            writer.game_value("state", actor.state());
+            writer.game_value::<G::ActorState>("state", actor.state_bytes());
             let player = actor.player();
             player
                 .and_then(|it| view.player_setup(it))
-                .inspect(|it| writer.game_value("set-up", *it));
+                .inspect(|it| writer.game_value::<G::PlayerSetup>("set-up", bytes_of(*it)));
             player
                 .and_then(|it| view.input(it))
-                .inspect(|it| writer.game_value("input", &it.extra));
+                .inspect(|it| writer.game_value::<G::Input>("input", bytes_of(&it.extra)));
         }
 
         // The checksum catches a difference that no field shows.
@@ -89,11 +92,10 @@ impl Writer<'_> {
         }
     }
 
-    fn game_value<T: Plain>(&mut self, name: &str, value: &T) {
-        if size_of::<T>() > 0 {
+    fn game_value<T: Plain>(&mut self, name: &str, bytes: &[u8]) {
+        if !bytes.is_empty() {
             // A `Serialize` written by hand may leave something out.
-            let facts =
-                [leaves(value), vec![NamedField::of_bytes(bytemuck::bytes_of(value))]].concat();
+            let facts = [leaves_in::<T>(bytes), vec![NamedField::of_bytes(bytes)]].concat();
             self.add(&format!("{GAME_TYPE_PREFIX}{name}"), facts);
         }
     }

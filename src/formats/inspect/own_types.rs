@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::NamedField;
+use crate::api::Plain;
 
 /// Each number or text in a value, under its path, such as `guns[0].ammo`.
 pub(crate) fn leaves(value: &impl Serialize) -> Vec<NamedField> {
@@ -31,6 +32,18 @@ pub(crate) fn leaves(value: &impl Serialize) -> Vec<NamedField> {
     let mut leaves = Vec::new();
     add("", serde_json::to_value(value).unwrap_or_default(), &mut leaves);
     leaves
+}
+
+/// The leaves of one of the game's values, given as its bytes. A binding's state has no type, so
+/// its leaves are 32-bit words, named by where they start.
+pub(crate) fn leaves_in<T: Plain>(bytes: &[u8]) -> Vec<NamedField> {
+    if let Ok(value) = bytemuck::try_pod_read_unaligned::<T>(bytes) {
+        return leaves(&value);
+    }
+    let word = |(at, word): (usize, &[u8; 4])| {
+        NamedField::new(&format!("byte {}", 4 * at), i32::from_le_bytes(*word))
+    };
+    bytes.as_chunks().0.iter().enumerate().map(word).collect()
 }
 
 #[cfg(test)]

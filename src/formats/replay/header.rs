@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::checkpoint::Checkpoint;
 use super::{HEADER, RULES};
-use crate::api::{Game, SIMULATION_VERSION, Simulation};
+use crate::api::{Game, GameCode, SIMULATION_VERSION, Simulation};
 use crate::data::catalog::{Catalog, CustomNames, to_toml};
 use crate::data::source::{SourceFile, TomlSize};
 use crate::formats::container::{Fields, FileError, PartWriter, Put};
@@ -36,18 +36,22 @@ impl Header {
     }
 }
 
-pub(super) fn bake<G: Game>(rules: &str, limit: TomlSize) -> Result<Catalog, FileError> {
-    Catalog::parse_recorded(rules, &CustomNames::of::<G>(), limit).map_err(FileError::Rules)
+pub(super) fn bake(rules: &str, code: &CustomNames, limit: TomlSize) -> Result<Catalog, FileError> {
+    Catalog::parse_recorded(rules, code, limit).map_err(FileError::Rules)
+}
+
+/// The functions that a replay of `rules` may name: a binding's, or else `G`'s.
+pub(super) fn code_of<G: Game>(rules: &Catalog) -> CustomNames {
+    GameCode::<G>::carried_by(&rules.0.custom).map_or_else(CustomNames::of::<G>, |it| it.names())
 }
 
 /// The same rules, setting no memory aside for their `[limits]`, so that a budget sees all of it.
 pub(super) fn unreserved<G: Game>(rules: &Catalog) -> Result<Catalog, FileError> {
-    match rules.0.reserved {
-        Some(_) => {
-            bake::<G>(&to_toml(rules.rules()).map_err(|_| unstorable())?, TomlSize::UNLIMITED)
-        }
-        None => Ok(rules.clone()),
+    if rules.0.reserved.is_none() {
+        return Ok(rules.clone());
     }
+    let text = to_toml(rules.rules()).map_err(|_| unstorable())?;
+    bake(&text, &code_of::<G>(rules), TomlSize::UNLIMITED)
 }
 
 fn unstorable() -> FileError {
@@ -63,7 +67,7 @@ pub(super) fn write_opening<G: Game>(
     let rules = to_toml(sim.catalog().rules()).map_err(|_| unstorable())?;
     FileError::check_limit("bytes of rules", rules.len() as u64, SourceFile::MAX_BYTES)?;
     // Bake the text again now, so that a file which would not play fails while it is recorded.
-    let catalog = bake::<G>(&rules, TomlSize::UNLIMITED)?;
+    let catalog = bake(&rules, &code_of::<G>(sim.catalog()), TomlSize::UNLIMITED)?;
     if catalog.fingerprint() != sim.catalog().fingerprint() {
         return Err(unstorable());
     }

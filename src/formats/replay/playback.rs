@@ -1,10 +1,11 @@
 //! Playing a replay, and checking it against what it recorded.
 
 use std::fmt;
+use std::sync::Arc;
 
 use super::checkpoint::{Checkpoint, Checkpoints};
 use super::{Replay, inputs};
-use crate::api::{Game, SIMULATION_VERSION, Setup, Simulation};
+use crate::api::{Game, GameCode, SIMULATION_VERSION, Setup, Simulation};
 use crate::base::ids::Frame;
 use crate::base::pad::Input;
 use crate::data::catalog::Catalog;
@@ -89,6 +90,18 @@ impl Replay {
         self.start(None)
     }
 
+    /// As [`play`](Self::play), with a binding's code.
+    ///
+    /// # Errors
+    /// As for [`play`](Self::play).
+    #[doc(hidden)] // For `rollgas-c`; no part of the API.
+    pub fn play_with<G: Game>(
+        &self,
+        code: &Arc<GameCode<G>>,
+    ) -> Result<Playback<'_, G>, FileError> {
+        self.start(Some(&self.bake(&code.names())?))
+    }
+
     /// Starts playback as a server must before it accepts a result: under its own `rules`, and from
     /// the state that they and the recorded set-up give.
     ///
@@ -113,7 +126,7 @@ impl Replay {
         rules: &Catalog,
     ) -> Result<Playback<'_, G>, FileError> {
         // The header's fingerprint could be forged, or come from another version.
-        match (self.catalog::<G>()?.fingerprint(), rules.fingerprint()) {
+        match (self.bake(&super::header::code_of::<G>(rules))?.fingerprint(), rules.fingerprint()) {
             (found, wanted) if found == wanted => self.start(Some(rules)),
             (found, wanted) => Err(FileError::Request(format!(
                 "it was played under other rules: {found}, not {wanted}"

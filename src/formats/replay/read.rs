@@ -13,7 +13,7 @@ use super::{Budget, COMMANDS, ENDING, Ending, HEADER, INPUTS, NAMED_STATE, RULES
 use crate::api::Game;
 use crate::base::command::{Command, CommandLog};
 use crate::base::ids::{Frame, Frames, Player};
-use crate::data::catalog::{Catalog, Fingerprint};
+use crate::data::catalog::{Catalog, CustomNames, Fingerprint};
 use crate::data::source::SourceFile;
 use crate::formats::container::{Fields, FileError, FileKind, Part, Parts, read_file};
 use crate::formats::input_log::InputLog;
@@ -237,7 +237,11 @@ impl Replay {
     /// # Errors
     /// The rules name Rust code that `G` does not register.
     pub fn catalog<G: Game>(&self) -> Result<Catalog, FileError> {
-        header::bake::<G>(&self.rules, self.budget.rules())
+        self.bake(&CustomNames::of::<G>())
+    }
+
+    pub(super) fn bake(&self, code: &CustomNames) -> Result<Catalog, FileError> {
+        header::bake(&self.rules, code, self.budget.rules())
     }
 
     /// A meter for playing the file, whose limit on memory is that of one copy of the state. The

@@ -8,7 +8,7 @@ use bytemuck::bytes_of;
 
 use super::game_types::{self, Convert, OldValue};
 use super::{Change, Fate, Renames, renames};
-use crate::api::{Game, Simulation};
+use crate::api::{Game, GameCode, Simulation, StateOwner};
 use crate::base::command::Command;
 use crate::base::ids::{ExecutionHandle, Player, Serial, Slot, TagId};
 use crate::base::loadout::{LearnedAbility, Loadout};
@@ -52,10 +52,10 @@ impl Character {
                 _ => loadout.items.push(name),
             }
         }
-        let own = game_types::facts::<G::ActorState>(bytes_of(actor.state()));
+        let own = game_types::facts::<G::ActorState>(actor.state_bytes());
         let known = renames::all_names(&sim.catalog().0);
         let fingerprint = sim.catalog().fingerprint().to_string();
-        Some(Self { loadout, game_version: G::VERSION, fingerprint, own, known })
+        Some(Self { loadout, game_version: sim.layout.game_version, fingerprint, own, known })
     }
 
     /// Encodes the character as a file's bytes.
@@ -142,8 +142,13 @@ impl Character {
         convert: &Convert<'_, G::ActorState>,
     ) -> Result<(Command, Vec<Change>), FileError> {
         let old = OldValue::new(self.game_version, &self.own)?;
-        let own = old.convert(convert, "ActorState")?;
-        let mut changes = old.changes_to(&own, SUBJECT, "own state");
+        let (own, mut changes) = match GameCode::<G>::carried_by(&catalog.custom) {
+            Some(code) => (old.upgrade(&code, StateOwner::Actor)?, Vec::new()),
+            None => {
+                let own = old.convert(convert, "ActorState")?;
+                (bytes_of(&own).to_vec(), old.changes_to(&own, SUBJECT, "own state"))
+            }
+        };
         let known: BTreeSet<_> = (self.known.iter())
             .flat_map(|list| list.value.split('|').map(|name| (&list.field[..], name)))
             .collect();
@@ -160,7 +165,7 @@ impl Character {
             );
             name
         });
-        loadout.own = bytes_of(&own).to_vec();
+        loadout.own = own;
         changes.sort();
         changes.dedup();
         let command = Command::character(loadout).map_err(|fault| FileError::Request(fault.0))?;

@@ -42,7 +42,7 @@ impl SaveGame {
         let (frame, fingerprint) = (sim.frame(), sim.catalog().fingerprint());
         let versions = vec![
             NamedField::new("simulation", SIMULATION_VERSION),
-            NamedField::new("game", G::VERSION),
+            NamedField::new("game", sim.layout.game_version),
             NamedField::new("rules", fingerprint),
         ];
         let mode = NamedField::new("mode", sim.setup().mode_name().unwrap_or_default());
@@ -78,7 +78,7 @@ impl SaveGame {
             is_format_1: false,
             frame,
             fingerprint,
-            game_version: G::VERSION,
+            game_version: sim.layout.game_version,
         }
     }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use bytemuck::try_pod_read_unaligned;
 
 use super::{Change, Fate};
-use crate::api::Plain;
+use crate::api::{Game, GameCode, Plain, StateOwner};
 use crate::base::math::Num;
 use crate::formats::container::FileError;
 use crate::formats::inspect::{NamedField, leaves};
@@ -35,7 +35,10 @@ pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> +
 
 /// The fields to save for a value, given as its bytes.
 pub(super) fn facts<T: Plain>(bytes: &[u8]) -> Vec<NamedField> {
-    let value: T = bytemuck::pod_read_unaligned(bytes);
+    // A binding's state has no type.
+    let Ok(value) = try_pod_read_unaligned::<T>(bytes) else {
+        return vec![NamedField::of_bytes(bytes)];
+    };
     let mut facts = if bytes.len() <= MAX_LISTED_BYTES { leaves(&value) } else { Vec::new() };
     facts.extend([
         NamedField::minor(JSON, serde_json::to_string(&value).unwrap_or_default()),
@@ -106,6 +109,30 @@ impl<'a> OldValue<'a> {
             }),
         };
         converted.map_err(FileError::Game)
+    }
+
+    /// Converts the value to a binding's bytes. They have no names to go by, so only the binding
+    /// can read those of another version.
+    pub(super) fn upgrade<G: Game>(
+        &self,
+        code: &GameCode<G>,
+        owner: StateOwner,
+    ) -> Result<Vec<u8>, FileError> {
+        let mut bytes = vec![0; code.state_sizes[owner as usize]];
+        let (version, there, here) = (self.game_version, self.bytes.len(), bytes.len());
+        if (version, there) == (code.version, here) {
+            return Ok(self.bytes.clone());
+        }
+        let why = match &code.upgrade {
+            _ if there == 0 || here == 0 => return Ok(bytes),
+            Some(upgrade) if upgrade(owner, version, &self.bytes, &mut bytes) => return Ok(bytes),
+            Some(_) => "the upgrade refused it",
+            None => "the code has no upgrade",
+        };
+        Err(FileError::Game(format!(
+            "the game's own state is of version {version} ({there} bytes), not {} ({here} bytes), and {why}",
+            code.version
+        )))
     }
 
     /// Whether the fields of a save of format 1, which were named by `Debug`, could be these. Either

@@ -11,7 +11,7 @@ use super::install::{self, Patch};
 use super::outline::{Outlines, RULES};
 use super::realign::OldRules;
 use super::{Change, Fate, Renames, SaveGame, dormant};
-use crate::api::{Game, Plain, SIMULATION_VERSION, Setup, Simulation};
+use crate::api::{Game, GameCode, Plain, SIMULATION_VERSION, Setup, Simulation, StateOwner};
 use crate::base::ids::{
     AbilityId, ExecutionHandle, Index as _, KindId, ModeId, Player, Serial, Team,
 };
@@ -252,6 +252,12 @@ impl<'a, G: Game> Loader<'a, G> {
             Ok((bytes_of(&value).to_vec(), old.changes_to(&value, subject, which.record())))
         }
         let old = OldValue::new(self.save.game_version(), facts)?;
+        let binding = GameCode::<G>::carried_by(&self.catalog.0.custom);
+        match (binding, which) {
+            (Some(code), Own::State) => return old.upgrade(&code, StateOwner::Match),
+            (Some(code), Own::ActorState) => return old.upgrade(&code, StateOwner::Actor),
+            _ => {}
+        }
         let (bytes, found) = match which {
             Own::State => convert(&old, &self.state, "State", subject, which)?,
             Own::ActorState => convert(&old, &self.actor_state, "ActorState", subject, which)?,
