@@ -248,7 +248,10 @@ impl<T: Transport> GuardedTransport<T> {
     }
 }
 
-impl<T: Transport + Send + Sync> NonBlockingSocket<T::Address> for GuardedTransport<T> {
+impl<T> NonBlockingSocket<T::Address> for GuardedTransport<T>
+where
+    T: Transport<Address: Eq + Hash + Send + Sync> + Send + Sync,
+{
     fn send_to(&mut self, message: &Message, to: &T::Address) {
         self.hear_from_ggrs(message, to);
     }

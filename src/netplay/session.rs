@@ -1,6 +1,6 @@
 //! Who takes part in a session, and its settings.
 
-use std::{fmt::Debug, ops::RangeInclusive, time::Duration};
+use std::{fmt::Debug, hash::Hash, ops::RangeInclusive, time::Duration};
 
 use super::error::NetError;
 use super::identity::{Identity, LobbyKey, PublicKey};
@@ -216,6 +216,7 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     /// This peer joins or watches, or a seat is empty, which only a [`Netplay`](super::Netplay) allows.
     pub fn ggrs_builder<C>(&self) -> Result<ggrs::SessionBuilder<C>, NetError>
     where
+        A: Eq + Hash,
         C: ggrs::Config<Address = A>,
     {
         let needs_netplay = || {
@@ -224,20 +225,19 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
                     .into(),
             )
         };
-        let refused = |error: ggrs::GgrsError| NetError::Ggrs(error.to_string());
         let Role::Founder(seats) = &self.role else { return Err(needs_netplay()) };
         let builder = ggrs::SessionBuilder::new()
             .with_max_prediction_window(self.settings.max_prediction as usize)
             .with_input_delay(*self.settings.input_delay.start() as usize)
             .with_num_players(seats.len())
-            .map_err(refused)?;
+            .map_err(NetError::ggrs)?;
         seats.iter().enumerate().try_fold(builder, |builder, (handle, seat)| {
             let place = match seat {
                 Seat::Local => ggrs::PlayerType::Local,
                 Seat::Remote(address) => ggrs::PlayerType::Remote(address.clone()),
                 Seat::Empty => return Err(needs_netplay()),
             };
-            builder.add_player(place, handle).map_err(refused)
+            builder.add_player(place, handle).map_err(NetError::ggrs)
         })
     }
 
