@@ -23,6 +23,7 @@ mod frames;
 mod import;
 pub mod inspector;
 mod interrupt;
+mod lineup;
 mod new;
 mod replay;
 mod report;
@@ -47,6 +48,7 @@ pub use self::combos::{
 pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::frames::{FramesArgs, FramesReport, Invulnerability, MoveChange, MoveData, frames};
 pub use self::import::{ImportArgs, ImportReport, LeftOut, import};
+pub use self::lineup::LineupArgs;
 pub use self::new::{NewArgs, NewReport, new};
 pub use self::replay::{
     Absence, BatchReport, Playthrough, RecordedStates, ReplayArgs, ReplayEntry, ReplayReport,

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::frame_input::FrameInput;
 use crate::writer::{Content, Writer, write_files};
-use crate::{Report, Status, Summary, Tally, is_interrupted, load_game};
+use crate::{LineupArgs, Report, Status, Summary, Tally, is_interrupted, load_game};
 
 /// The arguments of [`run`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -28,6 +28,9 @@ pub struct RunArgs {
     /// The mode to play, in place of the game's default
     #[arg(long)]
     pub mode: Option<String>,
+    /// The players' kinds and teams.
+    #[command(flatten)]
+    pub lineup: LineupArgs,
     /// After every frame, go back this many and play them again
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u16).range(..=1000))]
@@ -67,6 +70,7 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     let log = InputLog::load(&args.inputs, &catalog)?;
     let setup = Setup::players(log.players()).seed(args.seed);
     let setup = args.mode.iter().fold(setup, |setup, mode| setup.mode(mode));
+    let setup = args.lineup.apply(setup, &catalog)?;
     let mut sim = Simulation::<G>::with_game(catalog, setup).map_err(|error| {
         Diagnostics::single(format!("cannot play `{}`: {error}", args.inputs.display()))
     })?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 pub use self::measure::bench_match;
 use crate::report::as_text;
-use crate::{Report, bot_match, load_game};
+use crate::{LineupArgs, Report, bot_match, load_game};
 
 /// The arguments of [`bench()`].
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -30,6 +30,9 @@ pub struct BenchArgs {
     /// The mode to play, in place of the game's default
     #[arg(long)]
     pub mode: Option<String>,
+    /// The players' kinds and teams.
+    #[command(flatten)]
+    pub lineup: LineupArgs,
 }
 
 /// What a match costs. Times are means over its frames, in nanoseconds.
@@ -97,6 +100,7 @@ pub fn bench<G: Game>(args: &BenchArgs) -> Result<BenchReport, Diagnostics> {
     let players = log.as_ref().map(InputLog::players).or(args.players).unwrap_or(usual);
     let setup = Setup::players(players).seed(args.seed);
     let setup = args.mode.iter().fold(setup, |setup, mode| setup.mode(mode));
+    let setup = args.lineup.apply(setup, &catalog)?;
     let minute = Frames(60 * catalog.ticks_per_second().0);
     let start = Simulation::<G>::with_game(catalog, setup)
         .map_err(|error| Diagnostics::single(format!("cannot play `{}`: {error}", args.game)))?;

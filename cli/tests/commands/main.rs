@@ -12,6 +12,7 @@ mod import;
 mod inspector;
 #[cfg(target_os = "linux")]
 mod limits;
+mod lineup;
 mod own_rust;
 mod patch_notes;
 mod players;
