@@ -1,0 +1,70 @@
+//! What a local player is holding.
+
+use godot::prelude::*;
+use rollgas::math::Angle;
+use rollgas::{ButtonId, Catalog, Pad};
+
+use crate::convert::{from_vector, id};
+
+/// One local player's sticks and buttons. Each keeps its value until it is set again.
+#[derive(GodotClass)]
+#[class(tool, no_init)]
+pub struct RollgasPad {
+    catalog: Catalog,
+    held: Pad,
+    /// The buttons that have gone down since the last tick.
+    tapped: Vec<ButtonId>,
+}
+
+#[godot_api]
+impl RollgasPad {
+    /// Presses or releases one of the rules' buttons. A tap between two ticks counts on the second.
+    #[func]
+    fn set_button(&mut self, button: StringName, down: bool) {
+        let Some(button) = id(&self.catalog, &button) else { return };
+        if down && !self.held.buttons.contains(button) && !self.tapped.contains(&button) {
+            self.tapped.push(button);
+        }
+        self.held.buttons.set(button, down);
+    }
+
+    /// Sets the stick as `Input.get_vector(left, right, up, down)` gives it: x walks along +x, and
+    /// y along +z. So up walks along -z, away from a camera that has not been turned.
+    #[func]
+    fn set_stick(&mut self, stick: Vector2) {
+        let axis = |value: f32| (value.clamp(-1.0, 1.0) * 127.0).round() as i8;
+        self.held = self.held.stick(axis(stick.x), axis(-stick.y));
+    }
+
+    /// Sets direction keys in place of a stick. The rules' `socd` settles opposite ones.
+    #[func]
+    fn set_keys(&mut self, left: bool, right: bool, up: bool, down: bool) {
+        self.held = self.held.keys(left, right, down, up);
+    }
+
+    /// Aims along a direction in the world, such as a camera's `-global_basis.z`.
+    #[func]
+    fn set_aim(&mut self, direction: Vector3) {
+        let direction = from_vector(direction.normalized_or_zero());
+        self.held.aim_yaw = direction.heading().unwrap_or(self.held.aim_yaw);
+        self.held.aim_pitch = Angle::atan2(direction.y, direction.flat().length());
+    }
+
+    /// Lets go of everything.
+    #[func]
+    fn clear(&mut self) {
+        self.held = Pad::default();
+        self.tapped.clear();
+    }
+}
+
+impl RollgasPad {
+    pub fn new(catalog: &Catalog) -> Gd<Self> {
+        Gd::from_object(Self { catalog: catalog.clone(), held: Pad::default(), tapped: Vec::new() })
+    }
+
+    /// The pad for one tick.
+    pub fn take(&mut self) -> Pad {
+        self.tapped.drain(..).fold(self.held, Pad::holding)
+    }
+}
