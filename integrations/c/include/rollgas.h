@@ -2,8 +2,9 @@
 //
 // Status    A call that can fail returns a RollgasStatus. Errors are negative, and
 //           rollgas_error_message says why. No panic crosses into the caller.
-// Pointers  A null one is an error, unless it is being freed or has a length of 0. Any other must
-//           be valid for the call, and is not kept. Text that comes in is UTF-8 and ends in a NUL.
+// Pointers  A null one is an error, unless it is being freed, has a length of 0 or is said to be
+//           optional. Any other must be valid for the call, and is not kept. Text that comes in is
+//           UTF-8 and ends in a NUL.
 // Objects   Free each with its own function, in any order. A call that makes one gives NULL on
 //           failure. Any number of threads may use an object through const pointers; a call that
 //           changes it must be alone.
@@ -12,6 +13,8 @@
 // Lists     `out, size, capacity, count`: up to `capacity` records are written, and `*count` is
 //           how many there are. More than fit is TOO_SMALL. A null `out` with a `capacity` of 0
 //           only counts.
+// Callbacks Each gets the `user` that was given with it, on the thread that made the call. It must
+//           return, and not throw or jump out. It may use only the match that it is given.
 // Enums     Later versions add values, so give every switch a default.
 
 #ifndef ROLLGAS_H
@@ -27,6 +30,9 @@
 // A button's bit in RollgasPad.buttons.
 #define ROLLGAS_BUTTON_BIT(id) (UINT32_C(1) << ((id) - 1))
 
+// A whole number as a RollgasNum.
+#define ROLLGAS_NUM(whole) ((RollgasNum)(whole) * INT64_C(4294967296))
+
 // A RollgasNum, for drawing.
 #define ROLLGAS_TO_DOUBLE(num) ((double)(num) / 4294967296.0)
 
@@ -34,13 +40,22 @@
 #define ROLLGAS_TO_DEGREES(angle) ((double)(angle) * (360.0 / 65536.0))
 
 // The version of this header. It goes up when something is added; nothing is ever taken away.
-#define ROLLGAS_API_VERSION 3
+#define ROLLGAS_API_VERSION 4
 
 // The frames left of something that has no end.
 #define ROLLGAS_FOREVER 4294967295
 
+// The most bytes of a game's own state, for the match or for one actor.
+#define ROLLGAS_MAX_STATE_SIZE 262144
+
+// The most bodies that rollgas_nearest finds.
+#define ROLLGAS_MAX_NEAREST 256
+
 // The most cues and messages that a ledger can set memory aside for.
 #define ROLLGAS_LEDGER_MAX_CAPACITY 1048576
+
+// The longest datagram that a session sends, in bytes.
+#define ROLLGAS_MAX_DATAGRAM 1200
 
 // The result of a call. Errors are negative.
 enum RollgasStatus
@@ -68,12 +83,119 @@ enum RollgasStatus
   ROLLGAS_STATUS_SNAPSHOT = -7,
   // A bug in rollgas. Free the objects that the call could change.
   ROLLGAS_STATUS_PANIC = -8,
+  // A replay, a save or a character is damaged, past a limit, or of another game.
+  ROLLGAS_STATUS_FILE = -9,
+  // A socket or a transport failed, or a session cannot go on.
+  ROLLGAS_STATUS_NETWORK = -10,
+  // Another peer would play another match. The message names the difference.
+  ROLLGAS_STATUS_REFUSED = -11,
+  // This peer asked to join or to watch, and was turned away.
+  ROLLGAS_STATUS_NOT_ADMITTED = -12,
+  // Other peers did not answer in time.
+  ROLLGAS_STATUS_NO_ANSWER = -13,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum RollgasStatus RollgasStatus;
 #else
 typedef int32_t RollgasStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// The part of an attack that an actor is in.
+enum RollgasMovePart
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The actor is playing no section that has hits.
+  ROLLGAS_MOVE_PART_NONE = 0,
+  ROLLGAS_MOVE_PART_STARTUP = 1,
+  ROLLGAS_MOVE_PART_ACTIVE = 2,
+  ROLLGAS_MOVE_PART_RECOVERY = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum RollgasMovePart RollgasMovePart;
+#else
+typedef uint32_t RollgasMovePart;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// An output's reason, outcome or stage. The names are those of the manual.
+enum RollgasDetail
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The request succeeded.
+  ROLLGAS_DETAIL_NONE = 0,
+  // A value that this version of the header does not define.
+  ROLLGAS_DETAIL_OTHER = 1,
+  // Why something was refused.
+  ROLLGAS_DETAIL_INVALID_REQUEST = 10,
+  ROLLGAS_DETAIL_STUNNED = 11,
+  ROLLGAS_DETAIL_ALREADY_ACTIVE = 12,
+  ROLLGAS_DETAIL_COOLDOWN = 13,
+  ROLLGAS_DETAIL_COST = 14,
+  ROLLGAS_DETAIL_TAGS = 15,
+  ROLLGAS_DETAIL_BLOCKED = 16,
+  ROLLGAS_DETAIL_CAPACITY = 17,
+  ROLLGAS_DETAIL_TARGET = 18,
+  ROLLGAS_DETAIL_CHECK = 19,
+  ROLLGAS_DETAIL_IMMUNE = 20,
+  ROLLGAS_DETAIL_REQUIREMENTS = 21,
+  ROLLGAS_DETAIL_VETOED = 22,
+  ROLLGAS_DETAIL_CHANCE = 23,
+  ROLLGAS_DETAIL_OVERFLOW = 24,
+  ROLLGAS_DETAIL_TOO_DEEP = 25,
+  ROLLGAS_DETAIL_NOTHING_THERE = 26,
+  ROLLGAS_DETAIL_TAKEN = 27,
+  // Why an ability ended.
+  ROLLGAS_DETAIL_COMPLETED = 100,
+  ROLLGAS_DETAIL_CANCELLED = 101,
+  ROLLGAS_DETAIL_REPLACED = 102,
+  ROLLGAS_DETAIL_RETRIGGERED = 103,
+  ROLLGAS_DETAIL_INTERRUPTED = 104,
+  ROLLGAS_DETAIL_COMMIT_FAILED = 105,
+  ROLLGAS_DETAIL_REVOKED = 106,
+  ROLLGAS_DETAIL_DESPAWNED = 107,
+  // What happened to a lasting effect; or `REMOVED`.
+  ROLLGAS_DETAIL_INHIBITED = 200,
+  ROLLGAS_DETAIL_RESUMED = 201,
+  ROLLGAS_DETAIL_STACKS = 202,
+  ROLLGAS_DETAIL_EXPIRED = 203,
+  // A cue is played once, starts or stops. A tag or a focus is added or removed.
+  ROLLGAS_DETAIL_EXECUTED = 300,
+  ROLLGAS_DETAIL_ADDED = 301,
+  ROLLGAS_DETAIL_REMOVED = 302,
+  // What became of a hit.
+  ROLLGAS_DETAIL_HIT = 400,
+  ROLLGAS_DETAIL_ARMOR = 401,
+  ROLLGAS_DETAIL_BLOCK = 402,
+  ROLLGAS_DETAIL_DEFLECT = 403,
+  ROLLGAS_DETAIL_MISS = 404,
+  // How far a mode has loaded.
+  ROLLGAS_DETAIL_UNLOADED = 500,
+  ROLLGAS_DETAIL_LOADING = 501,
+  ROLLGAS_DETAIL_LOADED = 502,
+  // How far a pawn's chain has got.
+  ROLLGAS_DETAIL_SPAWNED = 600,
+  ROLLGAS_DETAIL_DATA_AVAILABLE = 601,
+  ROLLGAS_DETAIL_DATA_INITIALIZED = 602,
+  ROLLGAS_DETAIL_GAMEPLAY_READY = 603,
+  // How far a death has got.
+  ROLLGAS_DETAIL_STARTED = 700,
+  ROLLGAS_DETAIL_FINISHED = 701,
+  // Warnings; or `INVALID_REQUEST` or `CAPACITY`.
+  ROLLGAS_DETAIL_MISSING_CALLER_VALUE = 800,
+  ROLLGAS_DETAIL_INFINITE_VALUE = 801,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum RollgasDetail RollgasDetail;
+#else
+typedef uint32_t RollgasDetail;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -222,83 +344,6 @@ typedef uint32_t RollgasOutputType;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// An output's reason, outcome or stage. The names are those of the manual.
-enum RollgasDetail
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-  // The request succeeded.
-  ROLLGAS_DETAIL_NONE = 0,
-  // A value that this version of the header does not define.
-  ROLLGAS_DETAIL_OTHER = 1,
-  // Why something was refused.
-  ROLLGAS_DETAIL_INVALID_REQUEST = 10,
-  ROLLGAS_DETAIL_STUNNED = 11,
-  ROLLGAS_DETAIL_ALREADY_ACTIVE = 12,
-  ROLLGAS_DETAIL_COOLDOWN = 13,
-  ROLLGAS_DETAIL_COST = 14,
-  ROLLGAS_DETAIL_TAGS = 15,
-  ROLLGAS_DETAIL_BLOCKED = 16,
-  ROLLGAS_DETAIL_CAPACITY = 17,
-  ROLLGAS_DETAIL_TARGET = 18,
-  ROLLGAS_DETAIL_CHECK = 19,
-  ROLLGAS_DETAIL_IMMUNE = 20,
-  ROLLGAS_DETAIL_REQUIREMENTS = 21,
-  ROLLGAS_DETAIL_VETOED = 22,
-  ROLLGAS_DETAIL_CHANCE = 23,
-  ROLLGAS_DETAIL_OVERFLOW = 24,
-  ROLLGAS_DETAIL_TOO_DEEP = 25,
-  ROLLGAS_DETAIL_NOTHING_THERE = 26,
-  ROLLGAS_DETAIL_TAKEN = 27,
-  // Why an ability ended.
-  ROLLGAS_DETAIL_COMPLETED = 100,
-  ROLLGAS_DETAIL_CANCELLED = 101,
-  ROLLGAS_DETAIL_REPLACED = 102,
-  ROLLGAS_DETAIL_RETRIGGERED = 103,
-  ROLLGAS_DETAIL_INTERRUPTED = 104,
-  ROLLGAS_DETAIL_COMMIT_FAILED = 105,
-  ROLLGAS_DETAIL_REVOKED = 106,
-  ROLLGAS_DETAIL_DESPAWNED = 107,
-  // What happened to a lasting effect; or `REMOVED`.
-  ROLLGAS_DETAIL_INHIBITED = 200,
-  ROLLGAS_DETAIL_RESUMED = 201,
-  ROLLGAS_DETAIL_STACKS = 202,
-  ROLLGAS_DETAIL_EXPIRED = 203,
-  // A cue is played once, starts or stops. A tag or a focus is added or removed.
-  ROLLGAS_DETAIL_EXECUTED = 300,
-  ROLLGAS_DETAIL_ADDED = 301,
-  ROLLGAS_DETAIL_REMOVED = 302,
-  // What became of a hit.
-  ROLLGAS_DETAIL_HIT = 400,
-  ROLLGAS_DETAIL_ARMOR = 401,
-  ROLLGAS_DETAIL_BLOCK = 402,
-  ROLLGAS_DETAIL_DEFLECT = 403,
-  ROLLGAS_DETAIL_MISS = 404,
-  // How far a mode has loaded.
-  ROLLGAS_DETAIL_UNLOADED = 500,
-  ROLLGAS_DETAIL_LOADING = 501,
-  ROLLGAS_DETAIL_LOADED = 502,
-  // How far a pawn's chain has got.
-  ROLLGAS_DETAIL_SPAWNED = 600,
-  ROLLGAS_DETAIL_DATA_AVAILABLE = 601,
-  ROLLGAS_DETAIL_DATA_INITIALIZED = 602,
-  ROLLGAS_DETAIL_GAMEPLAY_READY = 603,
-  // How far a death has got.
-  ROLLGAS_DETAIL_STARTED = 700,
-  ROLLGAS_DETAIL_FINISHED = 701,
-  // Warnings; or `INVALID_REQUEST` or `CAPACITY`.
-  ROLLGAS_DETAIL_MISSING_CALLER_VALUE = 800,
-  ROLLGAS_DETAIL_INFINITE_VALUE = 801,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum RollgasDetail RollgasDetail;
-#else
-typedef uint32_t RollgasDetail;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
 // A change to a cue or a message. Each is STARTED once, UPDATED any number of times, and then
 // either CONFIRMED or CANCELLED.
 enum RollgasChange
@@ -323,14 +368,121 @@ typedef uint32_t RollgasChange;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How an online match ended at one peer.
+enum RollgasEnding
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The match has not ended, or was not played online.
+  ROLLGAS_ENDING_NONE = 0,
+  // A value that this version of the header does not define.
+  ROLLGAS_ENDING_OTHER = 1,
+  // More than half of the occupied seats stand behind the result.
+  ROLLGAS_ENDING_AGREED = 2,
+  // This peer reached a result without such a majority. Others may have another.
+  ROLLGAS_ENDING_DISPUTED = 3,
+  // The match was played to its end, and has no result.
+  ROLLGAS_ENDING_NO_RESULT = 4,
+  // The other players dropped this peer, and play on.
+  ROLLGAS_ENDING_DROPPED = 5,
+  // This peer lost contact with most of the seats.
+  ROLLGAS_ENDING_ISOLATED = 6,
+  // This peer's state differs from that of at least half of the seats.
+  ROLLGAS_ENDING_DESYNCED = 7,
+  // This spectator's host left.
+  ROLLGAS_ENDING_HOST_LEFT = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum RollgasEnding RollgasEnding;
+#else
+typedef uint32_t RollgasEnding;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an event reports, and which of its fields that fills.
+enum RollgasEventType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // A value that this version of the header does not define.
+  ROLLGAS_EVENT_TYPE_OTHER = 0,
+  // The match begins. At a peer that joins, the RollgasSim has just become the running match.
+  ROLLGAS_EVENT_TYPE_CONNECTED = 1,
+  // `winner` has won on `frame`, and a majority stands behind that. Announce it now.
+  ROLLGAS_EVENT_TYPE_DECIDED = 2,
+  // As DECIDED, with no majority. Other peers may have another result, so award nothing.
+  ROLLGAS_EVENT_TYPE_DISPUTED = 3,
+  // This peer cannot play on, because of `ending`. FINISHED follows.
+  ROLLGAS_EVENT_TYPE_ABANDONED = 4,
+  // The holder of `key` asks for `seats` seats from `player` on, or with none to watch. Admit
+  // or refuse it. `is_returning` says that the seat is being kept for it.
+  ROLLGAS_EVENT_TYPE_JOIN_REQUESTED = 5,
+  // `player` has taken an empty seat, from `frame` on.
+  ROLLGAS_EVENT_TYPE_JOINED = 6,
+  // The peer of `player` has fallen silent.
+  ROLLGAS_EVENT_TYPE_INTERRUPTED = 7,
+  // The peer of `player` has been heard again.
+  ROLLGAS_EVENT_TYPE_RESUMED = 8,
+  // `player` has left or was dropped, from `frame` on.
+  ROLLGAS_EVENT_TYPE_DISCONNECTED = 9,
+  // The state at the peer of `player` differs from ours after `frame`. Play goes on.
+  ROLLGAS_EVENT_TYPE_DESYNC = 10,
+  // `spectator` has begun to watch.
+  ROLLGAS_EVENT_TYPE_SPECTATOR_JOINED = 11,
+  // `spectator` has gone.
+  ROLLGAS_EVENT_TYPE_SPECTATOR_LEFT = 12,
+  // `spectator` was set up for another match.
+  ROLLGAS_EVENT_TYPE_SPECTATOR_REFUSED = 13,
+  // This spectator's host has left. FINISHED follows.
+  ROLLGAS_EVENT_TYPE_HOST_LEFT = 14,
+  // The match is over at this peer.
+  ROLLGAS_EVENT_TYPE_FINISHED = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum RollgasEventType RollgasEventType;
+#else
+typedef uint32_t RollgasEventType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// A replay, a save, a character or a report, for the caller to store.
+typedef struct RollgasBytes RollgasBytes;
+
+// A game's own code. Rules take a copy as they are loaded, so register everything first.
+//
+// A rollback runs the code again, so it must depend on nothing but the match. Keep all that
+// changes in the match's own bytes (rollgas_state), and use no float, clock or `rand`.
+typedef struct RollgasCode RollgasCode;
+
 // Tracks the cues and messages already shown, so that a rollback does not play them twice.
 typedef struct RollgasLedger RollgasLedger;
 
 // Every player's pad and commands on every frame of a match.
 typedef struct RollgasLog RollgasLog;
 
+// One peer's side of a session. Only it may step or restore its RollgasSim. Freeing it says goodbye
+// to the other peers.
+typedef struct RollgasNetplay RollgasNetplay;
+
+// A replay that is being played.
+typedef struct RollgasPlayback RollgasPlayback;
+
+// A replay that is being recorded. A RollgasNetplay records its own.
+typedef struct RollgasRecorder RollgasRecorder;
+
+// A recorded match, with its rules and set-up. The file is checked, and need not be trusted.
+typedef struct RollgasReplay RollgasReplay;
+
 // A game's rules. They never change, and any number of matches may share them.
 typedef struct RollgasRules RollgasRules;
+
+// The seats and settings of an online match. An address is text. Over UDP it is "host:port".
+// Over a RollgasTransport it is that transport's number for the peer, in decimal.
+typedef struct RollgasSession RollgasSession;
 
 // The players, the seed and the mode. Every peer must start from the same one. Its names are
 // checked when a match is made from it.
@@ -341,6 +493,146 @@ typedef struct RollgasSim RollgasSim;
 
 // A saved state, with room for the largest of its game.
 typedef struct RollgasSnapshot RollgasSnapshot;
+
+// The match inside a step, which game code may change. It lasts for one callback.
+typedef struct RollgasWorld RollgasWorld;
+
+// A fixed-point number with 32 fractional bits.
+typedef int64_t RollgasNum;
+
+// An angle in 65,536ths of a circle. A heading of 0 is along x, and a quarter turn is along z.
+typedef uint16_t RollgasAngle;
+
+// An engine's axes: one of ROLLGAS_AXES_*.
+typedef uint32_t RollgasAxes;
+
+// A place or a velocity, in metres, with y up.
+typedef struct RollgasVec3 {
+  RollgasNum x;
+  RollgasNum y;
+  RollgasNum z;
+} RollgasVec3;
+
+// One run of an ability, one lasting effect or one grant; 0 is none.
+typedef uint64_t RollgasHandle;
+
+// An actor; 0 is nobody. After a rollback, a predicted actor's id may be another's.
+typedef uint32_t RollgasActorId;
+
+// The id of a definition in the rules. Ids count from 1 within each kind, and 0 is none. They
+// change when the rules do.
+typedef uint32_t RollgasId;
+
+// What the rules pass to an action, a check, a cost or a calculation. It lasts for that call.
+typedef struct RollgasCall {
+  // The action's or the cost's `amount`.
+  RollgasNum amount;
+  // The magnitude of the event behind the ability.
+  RollgasNum event_magnitude;
+  // The run of `ability`, which may have ended.
+  RollgasHandle execution;
+  // Where the hit landed, or where the ability is aimed.
+  struct RollgasVec3 point;
+  // The ability's owner, or the effect's source.
+  RollgasActorId source;
+  // An action's recipient; otherwise the effect's or the ability's target, or else its owner.
+  RollgasActorId target;
+  // The sender of the event behind the ability.
+  RollgasActorId instigator;
+  // The actor that delivered the effect, such as a turret.
+  RollgasActorId causer;
+  RollgasId ability;
+  uint32_t level;
+  bool has_point;
+  uint8_t reserved[7];
+  // The library's own.
+  const void *internal;
+} RollgasCall;
+
+// For `{ custom = "Name" }` in a list of actions, and for paying a cost.
+typedef void (*RollgasAction)(void *user, struct RollgasWorld *world, const struct RollgasCall *call);
+
+// For `checks = ["Name"]`, and for whether a cost can be paid.
+typedef bool (*RollgasCheck)(void *user,
+                             const struct RollgasSim *sim,
+                             const struct RollgasCall *call);
+
+// For `calc(Name, a, b)` in a formula. `values` has as many as it was registered with.
+typedef RollgasNum (*RollgasCalculation)(void *user,
+                                         const struct RollgasSim *sim,
+                                         const struct RollgasCall *call,
+                                         const RollgasNum *values);
+
+// When a hook runs: one of ROLLGAS_HOOK_*.
+typedef uint32_t RollgasHookTime;
+
+// A part of the frame. See ROLLGAS_HOOK_*.
+typedef void (*RollgasHook)(void *user, struct RollgasWorld *world);
+
+// How far a body wants to move on one frame. The whole move is the sum of the four parts.
+typedef struct RollgasStride {
+  // The position of the body's feet before the move.
+  struct RollgasVec3 position;
+  // Movement from the stick.
+  struct RollgasVec3 walk;
+  struct RollgasVec3 root_motion;
+  // Pushback from hits and from overlapping bodies.
+  struct RollgasVec3 pushback;
+  // Movement from jumps, launches and gravity.
+  struct RollgasVec3 flight;
+  // The body's facing, after this frame's turn.
+  RollgasAngle facing;
+  // 1 in hitstop, when every movement is zero.
+  uint8_t frozen;
+  uint8_t reserved[5];
+} RollgasStride;
+
+// Where a body ends up after a stride. This record will never grow.
+typedef struct RollgasFooting {
+  // The position of the body's feet.
+  struct RollgasVec3 position;
+  // The tag of what the body stands on, or 0.
+  RollgasId surface;
+  RollgasAngle facing;
+  // 1 if the body stands on something. If not, it starts to fall.
+  uint8_t grounded;
+  uint8_t reserved;
+} RollgasFooting;
+
+// A character controller. It fills `out` and returns true, or returns false to leave the move to
+// ours. `out` starts as a body that stays where it is, on the ground. It may be asked more than
+// once a frame, as pushes between bodies go through it too.
+typedef bool (*RollgasController)(void *user,
+                                  const struct RollgasSim *sim,
+                                  RollgasActorId actor,
+                                  const struct RollgasStride *stride,
+                                  struct RollgasFooting *out);
+
+// Where an actor that has no body of ours is, for an ability's `range`; or false.
+typedef bool (*RollgasLocator)(void *user,
+                               const struct RollgasSim *sim,
+                               RollgasActorId actor,
+                               struct RollgasVec3 *out);
+
+// How far from `from` the first of your own walls on the way to `to` is; or false if there is none.
+typedef bool (*RollgasWalls)(void *user,
+                             const struct RollgasSim *sim,
+                             const struct RollgasVec3 *from,
+                             const struct RollgasVec3 *to,
+                             RollgasNum *out);
+
+// Fills `out`, which starts as zeros, from the state that another version of the code saved: an
+// actor's, or else the match's. It returns false to refuse the save or the character.
+typedef bool (*RollgasUpgrade)(void *user,
+                               bool is_actor,
+                               uint32_t old_version,
+                               const uint8_t *old,
+                               size_t old_size,
+                               uint8_t *out,
+                               size_t size);
+
+// Says that the library will never call with this `user` again.
+typedef void (*RollgasRelease)(void *user);
 
 // A file that is already in memory. This record will never grow.
 typedef struct RollgasFile {
@@ -357,25 +649,18 @@ typedef struct RollgasRulesInfo {
   uint64_t fingerprint;
   // The number of steps to play each second.
   uint32_t ticks_per_second;
-  // The number of warnings about the rules. `rollgas check` lists them.
+  // The number of warnings about the rules. rollgas_rules_warnings gives them.
   uint32_t warnings;
 } RollgasRulesInfo;
 
 // The kind of definition that a name refers to: one of ROLLGAS_NAME_*.
 typedef uint32_t RollgasNameKind;
 
-// The id of a definition in the rules. Ids count from 1 within each kind, and 0 is none. They
-// change when the rules do.
-typedef uint32_t RollgasId;
-
 // UTF-8 with no NUL after it. It lasts as long as the rules or the match that it was read from.
 typedef struct RollgasText {
   const char *data;
   size_t length;
 } RollgasText;
-
-// An angle in 65,536ths of a circle. A heading of 0 is along x, and a quarter turn is along z.
-typedef uint16_t RollgasAngle;
 
 // What one player holds on one frame. All zero is neutral. It is all that peers need to exchange.
 typedef struct RollgasPad {
@@ -393,8 +678,55 @@ typedef struct RollgasPad {
   uint8_t disconnected;
 } RollgasPad;
 
-// An actor; 0 is nobody. After a rollback, a predicted actor's id may be another's.
-typedef uint32_t RollgasActorId;
+// An ability that an actor has.
+typedef struct RollgasAbility {
+  RollgasId ability;
+  uint32_t level;
+  // The button that starts it, or 0.
+  RollgasId button;
+  // The actor that granted it.
+  RollgasActorId source;
+} RollgasAbility;
+
+// One run of an ability.
+typedef struct RollgasExecution {
+  RollgasHandle handle;
+  // Where it is aimed, if `has_point`.
+  struct RollgasVec3 point;
+  RollgasId ability;
+  uint32_t level;
+  RollgasActorId target;
+  RollgasActorId instigator;
+  // The frame on which it started.
+  uint32_t started;
+  // The frames left of its `duration`, or ROLLGAS_FOREVER.
+  uint32_t remaining;
+  bool has_point;
+  // Whether it has paid its costs.
+  bool committed;
+  bool cancellable;
+  uint8_t reserved[5];
+} RollgasExecution;
+
+// Why an ability cannot start. The fields that do not apply are zero.
+typedef struct RollgasRefusal {
+  RollgasDetail reason;
+  // The frames until it can start.
+  uint32_t wait;
+  // The attribute of which there is too little.
+  RollgasId attribute;
+  // The tag that is held or lacked, the stat of which there is too little, or the closed window.
+  RollgasId tag;
+  // The actor that holds or lacks `tag`.
+  RollgasActorId actor;
+  // The running ability that is in the way.
+  RollgasId ability;
+  // The tag that the rules give a cost that cannot be paid.
+  RollgasId failure_tag;
+  uint32_t reserved;
+  // What the rules' `failures` tell a player; empty if they say nothing.
+  struct RollgasText text;
+} RollgasRefusal;
 
 // Something in the match: a player, a bot, a door or a pickup.
 typedef struct RollgasActor {
@@ -413,17 +745,12 @@ typedef struct RollgasActor {
   bool stunned;
   // Whether the actor has the game's `dead_tag`.
   bool dead;
+  // The actor whose `spawn` action made this one, or 0.
+  RollgasActorId summoner;
+  // Whether this is a player's actor, and nobody has the seat.
+  bool seat_empty;
+  uint8_t reserved[3];
 } RollgasActor;
-
-// A fixed-point number with 32 fractional bits.
-typedef int64_t RollgasNum;
-
-// A place or a velocity, in metres, with y up.
-typedef struct RollgasVec3 {
-  RollgasNum x;
-  RollgasNum y;
-  RollgasNum z;
-} RollgasVec3;
 
 // An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
 typedef struct RollgasBody {
@@ -449,10 +776,18 @@ typedef struct RollgasBody {
   // Whether the body is off the stage, like a partner who waits to be tagged in. Do not draw it.
   bool benched;
   uint8_t reserved[7];
+  // Where to draw the reticle, while there is a `lock`.
+  struct RollgasVec3 lock_point;
+  // The tag of the part that is locked on to, or 0.
+  RollgasId lock_part;
+  // The actor whose grab holds this body, or 0.
+  RollgasActorId held_by;
+  // The interactable that this actor would use now, or 0.
+  RollgasActorId focus;
+  // The heading that is to the right on a side-on fighter's screen.
+  RollgasAngle axis;
+  uint16_t reserved_2;
 } RollgasBody;
-
-// One run of an ability, one lasting effect or one grant; 0 is none.
-typedef uint64_t RollgasHandle;
 
 // The section that an actor is playing. Set the clip's time from it; do not let the clip run.
 typedef struct RollgasAnimation {
@@ -510,6 +845,8 @@ typedef struct RollgasEffect {
   uint8_t reserved;
   // What is left of the effect's pool, if it is a shield.
   RollgasNum shield;
+  // How far the effect reaches, if it is an aura.
+  RollgasNum aura_radius;
 } RollgasEffect;
 
 // An ability's cooldown.
@@ -553,6 +890,153 @@ typedef struct RollgasBox {
   bool has_immunity;
   uint8_t reserved[7];
 } RollgasBox;
+
+// One of `game.bars`, for one actor.
+typedef struct RollgasBar {
+  RollgasNum value;
+  // The attribute's upper bound, if `has_max`.
+  RollgasNum max;
+  RollgasId attribute;
+  bool has_max;
+  uint8_t reserved[3];
+} RollgasBar;
+
+// An item that an actor carries.
+typedef struct RollgasItem {
+  // How far a running reload has got, from 0 to 1, if `reloading`.
+  RollgasNum reload;
+  RollgasId item;
+  // The rounds that are loaded, if `has_magazine`.
+  uint32_t magazine;
+  // The spare rounds, if `has_reserve`.
+  uint32_t reserve;
+  bool equipped;
+  bool has_magazine;
+  bool has_reserve;
+  bool reloading;
+} RollgasItem;
+
+// What to show for the interactable that an actor has in focus.
+typedef struct RollgasPrompt {
+  struct RollgasText icon;
+  struct RollgasText name;
+  struct RollgasText description;
+  // The verb, such as "Open".
+  struct RollgasText action;
+  RollgasActorId thing;
+  uint32_t reserved;
+} RollgasPrompt;
+
+// What one attacker has done to a body since it could last act.
+typedef struct RollgasCombo {
+  RollgasActorId attacker;
+  uint32_t hits;
+  // The moves so far. One move may hit several times.
+  uint32_t moves;
+} RollgasCombo;
+
+// An actor's part in the match.
+typedef struct RollgasLife {
+  // The actor's number among the mode's players and bots, or -1.
+  int32_t seat;
+  RollgasId pawn;
+  uint32_t kills;
+  uint32_t deaths;
+  // The killer, while the actor is dead.
+  RollgasActorId killer;
+  // The frames until the actor respawns, or ROLLGAS_FOREVER if it is not waiting to.
+  uint32_t respawns_in;
+} RollgasLife;
+
+// A line of the kill feed.
+typedef struct RollgasKill {
+  uint32_t frame;
+  RollgasActorId killer;
+  RollgasActorId victim;
+} RollgasKill;
+
+// A running phase of the match.
+typedef struct RollgasPhase {
+  // A different handle means that the phase has started again.
+  RollgasHandle execution;
+  RollgasId tag;
+  RollgasId ability;
+  uint32_t elapsed;
+  // The frames left of its `duration`, or ROLLGAS_FOREVER.
+  uint32_t remaining;
+} RollgasPhase;
+
+// One solid piece of the level, or one of the `walls`: a triangle, or else a box.
+typedef struct RollgasSolid {
+  // The corners, if `is_triangle`.
+  struct RollgasVec3 a;
+  struct RollgasVec3 b;
+  struct RollgasVec3 c;
+  // The lowest x, y and z of its box.
+  struct RollgasVec3 min;
+  struct RollgasVec3 max;
+  // The tag that a body holds while it stands on it.
+  RollgasId surface;
+  // For a door, the tag that opens it.
+  RollgasId open_tag;
+  bool is_triangle;
+  // Whether it is a door that is open to all.
+  bool is_open;
+  uint8_t reserved[6];
+} RollgasSolid;
+
+// A box that notices bodies.
+typedef struct RollgasVolume {
+  struct RollgasShape shape;
+  // The tag that a body holds while it is inside.
+  RollgasId tag;
+  uint32_t reserved;
+} RollgasVolume;
+
+// A rectangle of a navmesh, with its corners in turn.
+typedef struct RollgasNavPolygon {
+  struct RollgasVec3 a;
+  struct RollgasVec3 b;
+  struct RollgasVec3 c;
+  struct RollgasVec3 d;
+  // The `open_tag` of a door on it, or 0.
+  RollgasId door;
+  // Two polygons have the same number if there is a way between them with no door.
+  uint32_t island;
+} RollgasNavPolygon;
+
+// Whose bodies a search finds: one of ROLLGAS_SIDE_*.
+typedef uint32_t RollgasSide;
+
+// Which bodies to look for, and from where. The dead are found too.
+typedef struct RollgasSearch {
+  struct RollgasVec3 from;
+  RollgasNum range;
+  // The width in degrees of an arc about `facing`, or 0 for all around.
+  RollgasNum arc;
+  RollgasSide side;
+  // The actor from whose point of view `side` is meant.
+  RollgasActorId actor;
+  RollgasAngle facing;
+  uint8_t reserved[6];
+} RollgasSearch;
+
+// Where a ray stops.
+typedef struct RollgasRayHit {
+  struct RollgasVec3 point;
+  RollgasNum distance;
+  // The actor that stopped the ray, or 0 for a wall.
+  RollgasActorId actor;
+  uint32_t reserved;
+} RollgasRayHit;
+
+// A body that a search found.
+typedef struct RollgasFound {
+  // From the centre of the search to the body's feet.
+  RollgasNum distance;
+  RollgasActorId actor;
+  uint32_t reserved;
+} RollgasFound;
 
 // One thing that happened. The fields that its type does not name are zero.
 typedef struct RollgasOutput {
@@ -619,6 +1103,29 @@ typedef struct RollgasProjectile {
   struct RollgasShape shape;
 } RollgasProjectile;
 
+// What comes with an effect, an event, a cue, a hit or an activation. A zero field is not given,
+// and a `payload` is always optional.
+typedef struct RollgasPayload {
+  // A running ability, whose owner is then the source. A lasting effect is removed when it ends.
+  RollgasHandle tied_to;
+  // `event.magnitude`, or a cue's or a message's.
+  RollgasNum magnitude;
+  // Where it happened or is aimed, if `has_point` is 1.
+  struct RollgasVec3 point;
+  // The values of `caller_names`.
+  RollgasNum caller_values[8];
+  // Each `caller.Name` that is set.
+  RollgasId caller_names[8];
+  // An effect's source, or an event's instigator.
+  RollgasActorId source;
+  RollgasActorId target;
+  // The actor that delivered the effect, such as a turret.
+  RollgasActorId causer;
+  uint16_t level;
+  uint8_t has_point;
+  uint8_t reserved;
+} RollgasPayload;
+
 // One change to one cue or message. From `type` on, the fields are those of its RollgasOutput.
 typedef struct RollgasNotice {
   // Identifies the cue or message across its notices. Use it as the key of the sound or particle
@@ -642,6 +1149,155 @@ typedef struct RollgasNotice {
   bool has_point;
   uint8_t reserved[7];
 } RollgasNotice;
+
+// What a replay's file says of itself.
+typedef struct RollgasReplayInfo {
+  uint64_t fingerprint;
+  uint32_t first_frame;
+  // The frame after the last.
+  uint32_t end_frame;
+  uint32_t players;
+  uint32_t simulation_version;
+  uint32_t game_version;
+  RollgasEnding ending;
+  // Whether it starts from a saved state. Such a replay proves no result.
+  bool starts_mid_match;
+  // Whether the file was cut short or damaged. It plays up to there.
+  bool damaged;
+  uint8_t reserved[6];
+} RollgasReplayInfo;
+
+// How playback compares with what was recorded.
+typedef struct RollgasPlaybackInfo {
+  // If `deviated`: the earliest frame on which the difference can have arisen.
+  uint32_t first_suspect;
+  // The latest such frame. A replay holds a checksum only once a second.
+  uint32_t last_suspect;
+  // Whether a recorded checksum did not match, or playback went `over_budget`.
+  bool deviated;
+  // Whether playback took too much work or memory, and has stopped for good.
+  bool over_budget;
+  // Whether every frame played so far has been compared with a checksum.
+  bool checked;
+  // Whether these versions recorded it. If not, only what players see is compared.
+  bool same_version;
+} RollgasPlaybackInfo;
+
+// A secret, or the public key that goes with one. This record will never grow.
+typedef struct RollgasKey {
+  uint8_t bytes[32];
+} RollgasKey;
+
+// Whether the match is over. It must read nothing but `sim`, and be the same at every peer.
+typedef bool (*RollgasEndCondition)(void *user, const struct RollgasSim *sim);
+
+// One thing that happened to a session.
+typedef struct RollgasEvent {
+  RollgasEventType type;
+  // The player concerned, or -1. At a spectator, -1 stands for its host.
+  int32_t player;
+  uint32_t frame;
+  // The team that has won, or -1 for a draw.
+  int32_t winner;
+  RollgasEnding ending;
+  uint32_t seats;
+  // The spectator's number, counted from 0.
+  uint32_t spectator;
+  bool is_returning;
+  uint8_t reserved[3];
+  struct RollgasKey key;
+} RollgasEvent;
+
+// The state of a session, and what it has counted in this match.
+typedef struct RollgasNetplayInfo {
+  uint64_t rollbacks;
+  // The frames that were simulated again.
+  uint64_t resimulated;
+  // The ticks on which no frame was played, because remote input had not arrived.
+  uint64_t stalls;
+  // The ticks that were skipped to let a slower peer catch up.
+  uint64_t paced;
+  uint64_t bytes_sent;
+  uint64_t bytes_received;
+  // The datagrams that were damaged, forged or from another match.
+  uint64_t rejected;
+  // The first frame that is not final.
+  uint32_t unconfirmed;
+  // The frame on which the next tick's input is played.
+  uint32_t input_frame;
+  uint32_t input_delay;
+  // If `decided`: the team that has won, or -1 for a draw.
+  int32_t winner;
+  RollgasEnding ending;
+  // The UDP port, or 0 on another transport.
+  uint16_t port;
+  // Whether the match has a result that a majority stands behind.
+  bool decided;
+  bool finished;
+} RollgasNetplayInfo;
+
+// The state of the link to one peer.
+typedef struct RollgasPeerInfo {
+  // The smoothed round trip, or -1 until it is known.
+  int32_t ping_ms;
+  // How many frames this peer is ahead of that one; negative when behind.
+  int32_t frames_ahead;
+  // How many frames' checksums have been compared.
+  uint32_t frames_compared;
+  bool connected;
+  uint8_t reserved[3];
+} RollgasPeerInfo;
+
+// One of a session's settings: one of ROLLGAS_SETTING_*. Each peer chooses its own.
+typedef uint32_t RollgasSetting;
+
+// Sends one datagram, or drops it if it cannot go just now. It returns false only if the
+// transport is broken for good.
+typedef bool (*RollgasSend)(void *user, uint64_t to, const uint8_t *datagram, size_t length);
+
+// Copies the next waiting datagram into `buffer`, cut to fit, sets `from`, and returns its length.
+// It returns 0 if none is waiting, or -1 if the transport is broken for good.
+typedef int32_t (*RollgasReceive)(void *user, uint64_t *from, uint8_t *buffer, size_t capacity);
+
+// The microseconds since any fixed moment, for ping and timeouts.
+typedef uint64_t (*RollgasClock)(void *user);
+
+// Carries datagrams over Steam sockets, a relay or anything else. They may be lost, repeated and
+// reordered, and the session encrypts them. No function may block. This record will never grow.
+typedef struct RollgasTransport {
+  void *user;
+  RollgasSend send;
+  RollgasReceive receive;
+  // Optional. The default is the system's clock.
+  RollgasClock now;
+  // Optional. It is called once: after the goodbye that freeing a RollgasNetplay sends, or at once
+  // if none could be made.
+  RollgasRelease release;
+  // 1 if every peer has the same number for a peer, as with Steam ids. Peers can then introduce
+  // a newcomer to each other. With 0, its inputs go by way of the peer that admitted it.
+  size_t shared_addresses;
+} RollgasTransport;
+
+// Left-handed with y up, as ours are.
+#define ROLLGAS_AXES_UNITY 1
+
+// Godot, Bevy and glTF: (x, y, -z).
+#define ROLLGAS_AXES_RIGHT_HANDED 2
+
+// With z up, in centimetres: (x, -z, y) * 100.
+#define ROLLGAS_AXES_UNREAL 3
+
+// Once, before frame 0, when the players have their actors.
+#define ROLLGAS_HOOK_START 1
+
+// Before input is read. What it asks for is served on this frame.
+#define ROLLGAS_HOOK_BEFORE 2
+
+// When abilities have acted and bodies have moved, before hits are collected.
+#define ROLLGAS_HOOK_PHYSICS 3
+
+// Last, with the frame's outputs. What it asks for is served on the next frame.
+#define ROLLGAS_HOOK_AFTER 4
 
 #define ROLLGAS_NAME_TAG 1
 
@@ -671,6 +1327,56 @@ typedef struct RollgasNotice {
 
 #define ROLLGAS_NAME_COMMAND 14
 
+#define ROLLGAS_NAME_LEVEL 15
+
+#define ROLLGAS_SIDE_ANY 0
+
+#define ROLLGAS_SIDE_OTHERS 1
+
+#define ROLLGAS_SIDE_ENEMIES 2
+
+// The actor itself and its team.
+#define ROLLGAS_SIDE_ALLIES 3
+
+// The frames by which local input is played late. The default is 0.
+#define ROLLGAS_SETTING_INPUT_DELAY 1
+
+// Has the input delay follow the ping, from INPUT_DELAY up to this.
+#define ROLLGAS_SETTING_MAX_INPUT_DELAY 2
+
+// The frames that run on predicted input before a stall. The default is 8, and 0 is lockstep.
+#define ROLLGAS_SETTING_MAX_PREDICTION 3
+
+// The confirmed states that are kept for desync reports. The default is 120.
+#define ROLLGAS_SETTING_HISTORY 4
+
+// Rounds the stick to this many steps each way. The default is 127, and 1 gives eight directions.
+#define ROLLGAS_SETTING_STICK_STEPS 5
+
+// 1, the default, skips an occasional tick while this peer is ahead of another.
+#define ROLLGAS_SETTING_PACING 6
+
+// How long to wait for every peer to answer. The default is 30,000.
+#define ROLLGAS_SETTING_HANDSHAKE_TIMEOUT_MS 7
+
+// The silence that raises INTERRUPTED. The default is 500.
+#define ROLLGAS_SETTING_INTERRUPT_TIMEOUT_MS 8
+
+// The silence after which this peer votes to drop another. The default is 15,000.
+#define ROLLGAS_SETTING_DISCONNECT_TIMEOUT_MS 9
+
+// For co-op: a disconnect timeout after which this peer plays on, however few remain.
+#define ROLLGAS_SETTING_PLAY_ON_AFTER_MS 10
+
+// For testing: delays what this peer sends.
+#define ROLLGAS_SETTING_LATENCY_MS 11
+
+// For testing: each datagram that this peer sends goes up to this much sooner or later.
+#define ROLLGAS_SETTING_JITTER_MS 12
+
+// For testing: loses some of what this peer sends.
+#define ROLLGAS_SETTING_LOSS_PERCENT 13
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -685,6 +1391,102 @@ uint32_t rollgas_simulation_version(void);
 // until this thread's next error.
 const char *rollgas_error_message(void);
 
+// Where the bytes are, and how many. They last until they are freed, and have no NUL after them.
+RollgasStatus rollgas_bytes_data(const struct RollgasBytes *bytes,
+                                 const uint8_t **data,
+                                 size_t *length);
+
+void rollgas_bytes_free(struct RollgasBytes *bytes);
+
+// A product, rounded as the rules' formulas round it. It saturates, and never overflows.
+RollgasNum rollgas_num_mul(RollgasNum a, RollgasNum b);
+
+// A quotient. Dividing by 0 saturates.
+RollgasNum rollgas_num_div(RollgasNum a, RollgasNum b);
+
+RollgasNum rollgas_num_sqrt(RollgasNum value);
+
+RollgasNum rollgas_angle_sin(RollgasAngle angle);
+
+RollgasNum rollgas_angle_cos(RollgasAngle angle);
+
+// The angle of a vector. A heading is rollgas_angle_atan2(z, x).
+RollgasAngle rollgas_angle_atan2(RollgasNum y, RollgasNum x);
+
+// One of our positions or velocities, in an engine's axes and units.
+RollgasStatus rollgas_axes_position(RollgasAxes axes,
+                                    const struct RollgasVec3 *position,
+                                    struct RollgasVec3 *out);
+
+// The turn about an engine's up axis that gives this heading to a model that faces +x.
+RollgasStatus rollgas_axes_yaw(RollgasAxes axes, RollgasAngle heading, RollgasAngle *out);
+
+// Makes code with no functions yet. Raise `version` whenever the code or its state changes, so
+// that peers of another version are refused. The match has `state_size` bytes of its own, and each
+// actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back.
+RollgasStatus rollgas_code_new(uint32_t version,
+                               size_t state_size,
+                               size_t actor_state_size,
+                               struct RollgasCode **out);
+
+void rollgas_code_free(struct RollgasCode *code);
+
+// Registers an action.
+RollgasStatus rollgas_code_action(struct RollgasCode *code,
+                                  const char *name,
+                                  RollgasAction action,
+                                  void *user);
+
+// Registers a check.
+RollgasStatus rollgas_code_check(struct RollgasCode *code,
+                                 const char *name,
+                                 RollgasCheck check,
+                                 void *user);
+
+// Registers `{ custom = "Name" }` for `costs`. `action` pays, once `check` and every other cost agree.
+RollgasStatus rollgas_code_cost(struct RollgasCode *code,
+                                const char *name,
+                                RollgasCheck check,
+                                RollgasAction action,
+                                void *user);
+
+// Registers a calculation, to which the rules must pass exactly `values` values, at most 8.
+RollgasStatus rollgas_code_calculation(struct RollgasCode *code,
+                                       const char *name,
+                                       uint32_t values,
+                                       RollgasCalculation calculation,
+                                       void *user);
+
+// Sets the function that runs at one time of each frame.
+RollgasStatus rollgas_code_hook(struct RollgasCode *code,
+                                RollgasHookTime time,
+                                RollgasHook hook,
+                                void *user);
+
+// Sets your own character controller. rollgas_slide asks ours. No body sleeps in such a game.
+RollgasStatus rollgas_code_controller(struct RollgasCode *code,
+                                      RollgasController controller,
+                                      void *user);
+
+// Sets the function that says where actors without a body are.
+RollgasStatus rollgas_code_locator(struct RollgasCode *code, RollgasLocator locator, void *user);
+
+// Sets your own walls, which stop sight, rays and projectiles.
+RollgasStatus rollgas_code_walls(struct RollgasCode *code, RollgasWalls walls, void *user);
+
+// Sets how saves and characters of another version are read. Without it they are refused.
+RollgasStatus rollgas_code_upgrade(struct RollgasCode *code, RollgasUpgrade upgrade, void *user);
+
+// Has `release` called once the code, and everything that is made from it after this call, has
+// been freed. That is when the callbacks' `user` data may go.
+RollgasStatus rollgas_code_on_release(struct RollgasCode *code, RollgasRelease release, void *user);
+
+// The value that a call has for `caller.Name`; ABSENT, and 0, if it has none.
+RollgasStatus rollgas_call_caller(const struct RollgasSim *sim,
+                                  const struct RollgasCall *call,
+                                  RollgasId name,
+                                  RollgasNum *out);
+
 // Loads a TOML file, or every TOML file under a folder but its scenarios.
 RollgasStatus rollgas_rules_load(const char *path, struct RollgasRules **out);
 
@@ -692,6 +1494,20 @@ RollgasStatus rollgas_rules_load(const char *path, struct RollgasRules **out);
 RollgasStatus rollgas_rules_parse(const struct RollgasFile *files,
                                   size_t count,
                                   struct RollgasRules **out);
+
+// As rollgas_rules_load, with a game's own code. Every match under these rules runs it.
+RollgasStatus rollgas_rules_load_with(const char *path,
+                                      const struct RollgasCode *code,
+                                      struct RollgasRules **out);
+
+// As rollgas_rules_parse, with a game's own code.
+RollgasStatus rollgas_rules_parse_with(const struct RollgasFile *files,
+                                       size_t count,
+                                       const struct RollgasCode *code,
+                                       struct RollgasRules **out);
+
+// The warnings about the rules, as text. It is empty if there are none.
+RollgasStatus rollgas_rules_warnings(const struct RollgasRules *rules, struct RollgasBytes **out);
 
 void rollgas_rules_free(struct RollgasRules *rules);
 
@@ -741,6 +1557,9 @@ RollgasStatus rollgas_sim_new(const struct RollgasRules *rules,
 
 void rollgas_sim_free(struct RollgasSim *sim);
 
+// The rules that a match is played under, as an object of your own to free.
+RollgasStatus rollgas_sim_rules(const struct RollgasSim *sim, struct RollgasRules **out);
+
 // Plays one frame, with a pad for each player, in order.
 RollgasStatus rollgas_step(struct RollgasSim *sim,
                            const struct RollgasPad *pads,
@@ -748,7 +1567,8 @@ RollgasStatus rollgas_step(struct RollgasSim *sim,
                            size_t count);
 
 // Queues one of the rules' commands, such as "Buy Slot=2". A step carries out each player's oldest.
-// A command is input: give it again before each playing of its frame.
+// A command is input: in your own rollback loop, give it again before each playing of its frame.
+// Under a RollgasNetplay, give it once, for a local player.
 RollgasStatus rollgas_command(struct RollgasSim *sim, uint32_t player, const char *command);
 
 // The frame that the next step plays, which is also the number played so far.
@@ -779,6 +1599,45 @@ RollgasStatus rollgas_snapshot_from_bytes(const struct RollgasSim *sim,
                                           const uint8_t *bytes,
                                           size_t count,
                                           struct RollgasSnapshot **out);
+
+// The abilities that an actor has, in the order that they were granted.
+RollgasStatus rollgas_abilities(const struct RollgasSim *sim,
+                                RollgasActorId actor,
+                                struct RollgasAbility *out,
+                                size_t size,
+                                size_t capacity,
+                                size_t *count);
+
+// An actor's running abilities, oldest first.
+RollgasStatus rollgas_executions(const struct RollgasSim *sim,
+                                 RollgasActorId actor,
+                                 struct RollgasExecution *out,
+                                 size_t size,
+                                 size_t capacity,
+                                 size_t *count);
+
+// Whether an actor's attack is in startup, active or in recovery.
+RollgasStatus rollgas_move_part(const struct RollgasSim *sim,
+                                RollgasActorId actor,
+                                RollgasMovePart *out);
+
+// What would refuse an ability if it were asked for now; ABSENT if it would start. `target` may be 0.
+RollgasStatus rollgas_why_not(const struct RollgasSim *sim,
+                              RollgasActorId actor,
+                              RollgasId ability,
+                              RollgasActorId target,
+                              struct RollgasRefusal *out,
+                              size_t size);
+
+// The same in words for a designer, such as "holds State.Stunned": a list of bytes, with no NUL
+// after them. It is empty if the ability would start.
+RollgasStatus rollgas_explain(const struct RollgasSim *sim,
+                              RollgasActorId actor,
+                              RollgasId ability,
+                              RollgasActorId target,
+                              uint8_t *out,
+                              size_t capacity,
+                              size_t *count);
 
 // Every actor but the one that stands for the match. The players' come first, in order.
 RollgasStatus rollgas_actors(const struct RollgasSim *sim,
@@ -881,6 +1740,127 @@ RollgasStatus rollgas_hitboxes(const struct RollgasSim *sim,
                                size_t capacity,
                                size_t *count);
 
+// Those of `game.bars` that an actor has.
+RollgasStatus rollgas_bars(const struct RollgasSim *sim,
+                           RollgasActorId actor,
+                           struct RollgasBar *out,
+                           size_t size,
+                           size_t capacity,
+                           size_t *count);
+
+// The items that an actor carries, in the order that they were given.
+RollgasStatus rollgas_items(const struct RollgasSim *sim,
+                            RollgasActorId actor,
+                            struct RollgasItem *out,
+                            size_t size,
+                            size_t capacity,
+                            size_t *count);
+
+// An actor's prompt; ABSENT if it has nothing in focus.
+RollgasStatus rollgas_prompt(const struct RollgasSim *sim,
+                             RollgasActorId actor,
+                             struct RollgasPrompt *out,
+                             size_t size);
+
+// The combos that an actor is being hit by.
+RollgasStatus rollgas_combos(const struct RollgasSim *sim,
+                             RollgasActorId actor,
+                             struct RollgasCombo *out,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+// An actor's kills and deaths; ABSENT unless it plays in the mode, has a pawn or has died.
+RollgasStatus rollgas_life(const struct RollgasSim *sim,
+                           RollgasActorId actor,
+                           struct RollgasLife *out,
+                           size_t size);
+
+// The pad that an actor's player or AI is holding.
+RollgasStatus rollgas_pad(const struct RollgasSim *sim,
+                          RollgasActorId actor,
+                          struct RollgasPad *out,
+                          size_t size);
+
+// How fast an actor's clock runs: 1, or less in slow motion.
+RollgasStatus rollgas_time_rate(const struct RollgasSim *sim,
+                                RollgasActorId actor,
+                                RollgasNum *out);
+
+// The last eight deaths, oldest first.
+RollgasStatus rollgas_kill_feed(const struct RollgasSim *sim,
+                                struct RollgasKill *out,
+                                size_t size,
+                                size_t capacity,
+                                size_t *count);
+
+// The running phases, outermost first.
+RollgasStatus rollgas_phases(const struct RollgasSim *sim,
+                             struct RollgasPhase *out,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+// The level that is played on; 0 on the bare floor.
+RollgasStatus rollgas_level(const struct RollgasSim *sim, RollgasId *out);
+
+// The level's triangles and boxes, and the `walls`.
+RollgasStatus rollgas_solids(const struct RollgasSim *sim,
+                             struct RollgasSolid *out,
+                             size_t size,
+                             size_t capacity,
+                             size_t *count);
+
+// The level's volumes.
+RollgasStatus rollgas_volumes(const struct RollgasSim *sim,
+                              struct RollgasVolume *out,
+                              size_t size,
+                              size_t capacity,
+                              size_t *count);
+
+// The navmesh for the size of an actor's body. Only a body that an `ai` may walk with has one.
+RollgasStatus rollgas_navmesh(const struct RollgasSim *sim,
+                              RollgasActorId actor,
+                              struct RollgasNavPolygon *out,
+                              size_t size,
+                              size_t capacity,
+                              size_t *count);
+
+// The next few corners of the path that an actor's AI is following.
+RollgasStatus rollgas_path(const struct RollgasSim *sim,
+                           RollgasActorId actor,
+                           struct RollgasVec3 *out,
+                           size_t size,
+                           size_t capacity,
+                           size_t *count);
+
+// Where our character controller would take an actor's body for a stride; ABSENT if it has none.
+// This changes nothing.
+RollgasStatus rollgas_slide(const struct RollgasSim *sim,
+                            RollgasActorId actor,
+                            const struct RollgasStride *stride,
+                            size_t stride_size,
+                            struct RollgasFooting *out,
+                            size_t size);
+
+// The first wall or wanted body along `direction`, within range; ABSENT if there is none.
+RollgasStatus rollgas_raycast(const struct RollgasSim *sim,
+                              const struct RollgasSearch *search,
+                              size_t search_size,
+                              const struct RollgasVec3 *direction,
+                              struct RollgasRayHit *out,
+                              size_t size);
+
+// The nearest bodies whose feet are in range, nearest first. It finds no more than fit, and so is
+// never TOO_SMALL.
+RollgasStatus rollgas_nearest(const struct RollgasSim *sim,
+                              const struct RollgasSearch *search,
+                              size_t search_size,
+                              struct RollgasFound *out,
+                              size_t size,
+                              size_t capacity,
+                              size_t *count);
+
 // What the last step did, in order. A frame that is played again reports again, so take sounds and
 // sparks from a ledger.
 RollgasStatus rollgas_outputs(const struct RollgasSim *sim,
@@ -906,6 +1886,237 @@ RollgasStatus rollgas_projectiles(const struct RollgasSim *sim,
                                   size_t size,
                                   size_t capacity,
                                   size_t *count);
+
+// The match as it is now, for every function that reads one. It lasts for this callback.
+RollgasStatus rollgas_world_sim(const struct RollgasWorld *world, const struct RollgasSim **out);
+
+// Copies out the game's own state for the match.
+RollgasStatus rollgas_state(const struct RollgasSim *sim, void *out, size_t size);
+
+// Copies out the game's own state for one actor.
+RollgasStatus rollgas_actor_state(const struct RollgasSim *sim,
+                                  RollgasActorId actor,
+                                  void *out,
+                                  size_t size);
+
+// Replaces the game's own state for the match. Every byte is hashed, so give it a struct with no
+// padding, pointer or float.
+RollgasStatus rollgas_world_set_state(struct RollgasWorld *world, const void *state, size_t size);
+
+// Replaces the game's own state for one actor.
+RollgasStatus rollgas_world_set_actor_state(struct RollgasWorld *world,
+                                            RollgasActorId actor,
+                                            const void *state,
+                                            size_t size);
+
+// Draws a number below `count` from an actor's own random stream, which rolls back.
+RollgasStatus rollgas_world_random(struct RollgasWorld *world,
+                                   RollgasActorId actor,
+                                   uint32_t count,
+                                   uint32_t *out);
+
+// Requests that an actor be given an ability. `button` may be 0. `out` is a receipt to revoke.
+RollgasStatus rollgas_world_grant(struct RollgasWorld *world,
+                                  RollgasActorId actor,
+                                  RollgasId ability,
+                                  uint32_t level,
+                                  RollgasId button,
+                                  RollgasHandle *out);
+
+// Requests that an actor be given all of an ability set, or none of it.
+RollgasStatus rollgas_world_grant_set(struct RollgasWorld *world,
+                                      RollgasActorId actor,
+                                      RollgasId set,
+                                      uint32_t level,
+                                      RollgasHandle *out);
+
+// Requests that exactly what a grant gave be taken back.
+RollgasStatus rollgas_world_revoke(struct RollgasWorld *world, RollgasHandle receipt);
+
+// Requests that an ability start.
+RollgasStatus rollgas_world_activate(struct RollgasWorld *world,
+                                     RollgasActorId actor,
+                                     RollgasId ability,
+                                     const struct RollgasPayload *payload,
+                                     size_t size);
+
+// Requests that a running ability pay and start its cooldown.
+RollgasStatus rollgas_world_commit(struct RollgasWorld *world, RollgasHandle execution);
+
+// Requests that a running ability end as completed.
+RollgasStatus rollgas_world_end(struct RollgasWorld *world, RollgasHandle execution);
+
+// Requests that a running ability be cancelled, unless it cannot be.
+RollgasStatus rollgas_world_cancel(struct RollgasWorld *world, RollgasHandle execution);
+
+// Cancels the ability whose timeline is playing, as a hit does.
+RollgasStatus rollgas_world_interrupt(struct RollgasWorld *world, RollgasActorId actor);
+
+// Requests that the abilities which wait for a target take this one.
+RollgasStatus rollgas_world_aim_at(struct RollgasWorld *world,
+                                   RollgasActorId actor,
+                                   RollgasActorId target);
+
+// As rollgas_world_aim_at, with a place.
+RollgasStatus rollgas_world_aim_at_point(struct RollgasWorld *world,
+                                         RollgasActorId actor,
+                                         const struct RollgasVec3 *point);
+
+// Requests a named hit from the payload's source, delivered as its definition says.
+RollgasStatus rollgas_world_deliver(struct RollgasWorld *world,
+                                    RollgasId hit,
+                                    const struct RollgasPayload *payload,
+                                    size_t size);
+
+// Requests that a named hit, which your own physics found, be resolved on an actor like any other.
+// It is from the payload's source, and may be blocked, parried or missed.
+RollgasStatus rollgas_world_hit(struct RollgasWorld *world,
+                                RollgasActorId actor,
+                                RollgasId hit,
+                                const struct RollgasPayload *payload,
+                                size_t size);
+
+// Adds an actor; ABSENT, and 0, if there is no room. `position` is optional, and gives it a body
+// there. `team` is -1 for none, and `summoner` may be 0.
+RollgasStatus rollgas_world_spawn(struct RollgasWorld *world,
+                                  RollgasId kind,
+                                  const struct RollgasVec3 *position,
+                                  RollgasAngle facing,
+                                  int32_t team,
+                                  RollgasActorId summoner,
+                                  RollgasActorId *out);
+
+// Requests that an actor leave the match. The game's and the players' actors cannot.
+RollgasStatus rollgas_world_despawn(struct RollgasWorld *world, RollgasActorId actor);
+
+// Requests a new body for an actor, dead or alive, at a spawn point.
+RollgasStatus rollgas_world_respawn(struct RollgasWorld *world, RollgasActorId actor);
+
+// Says whether an actor takes input.
+RollgasStatus rollgas_world_set_ready(struct RollgasWorld *world, RollgasActorId actor, bool ready);
+
+// Moves an actor to a team, or with -1 to none.
+RollgasStatus rollgas_world_set_team(struct RollgasWorld *world,
+                                     RollgasActorId actor,
+                                     int32_t team);
+
+// Holds a pad for an actor, as a bot would, until it is set again.
+RollgasStatus rollgas_world_set_pad(struct RollgasWorld *world,
+                                    RollgasActorId actor,
+                                    const struct RollgasPad *pad,
+                                    size_t size);
+
+// Stops an actor's own clock for the next `frames`, as hitstop does.
+RollgasStatus rollgas_world_freeze(struct RollgasWorld *world,
+                                   RollgasActorId actor,
+                                   uint32_t frames);
+
+// Refuses an actor's activations as STUNNED for `frames` of its own time.
+RollgasStatus rollgas_world_bar(struct RollgasWorld *world, RollgasActorId actor, uint32_t frames);
+
+// Puts an actor somewhere at once. If it has no body it gets one.
+RollgasStatus rollgas_world_place(struct RollgasWorld *world,
+                                  RollgasActorId actor,
+                                  const struct RollgasVec3 *position,
+                                  RollgasAngle facing);
+
+// Takes away an actor's body, with all that its pawn brought.
+RollgasStatus rollgas_world_remove_body(struct RollgasWorld *world, RollgasActorId actor);
+
+// Gives an actor its pawn. A body that is in play keeps its own until it respawns.
+RollgasStatus rollgas_world_set_pawn(struct RollgasWorld *world,
+                                     RollgasActorId actor,
+                                     RollgasId pawn);
+
+// Gives an item, or refills one that is carried.
+RollgasStatus rollgas_world_give_item(struct RollgasWorld *world,
+                                      RollgasActorId actor,
+                                      RollgasId item);
+
+// Requests that a carried item be equipped.
+RollgasStatus rollgas_world_equip(struct RollgasWorld *world, RollgasActorId actor, RollgasId item);
+
+// Requests that a carried item be taken off.
+RollgasStatus rollgas_world_unequip(struct RollgasWorld *world,
+                                    RollgasActorId actor,
+                                    RollgasId item);
+
+// Adds to a team's score, while a mode is loaded and the match is undecided.
+RollgasStatus rollgas_world_add_score(struct RollgasWorld *world, uint32_t team, int32_t points);
+
+// Requests a change to another mode, or with 0 to none, as the next frame begins.
+RollgasStatus rollgas_world_load_mode(struct RollgasWorld *world, RollgasId mode);
+
+// Requests that an effect be applied. With no source in the payload, the actor is its own.
+//
+// A request waits for its phase of the frame, and answers with an output. Naming an actor that is
+// gone gives a refusal or a warning there, and changes nothing.
+RollgasStatus rollgas_world_apply(struct RollgasWorld *world,
+                                  RollgasActorId actor,
+                                  RollgasId effect,
+                                  const struct RollgasPayload *payload,
+                                  size_t size);
+
+// Requests that one lasting effect be removed, with all its stacks.
+RollgasStatus rollgas_world_remove_effect(struct RollgasWorld *world, RollgasHandle effect);
+
+// Requests that some of a lasting effect's stacks be removed.
+RollgasStatus rollgas_world_remove_stacks(struct RollgasWorld *world,
+                                          RollgasHandle effect,
+                                          uint32_t stacks);
+
+// Requests that every instance of an effect be removed.
+RollgasStatus rollgas_world_remove_effects(struct RollgasWorld *world,
+                                           RollgasActorId actor,
+                                           RollgasId effect);
+
+// Requests that the effects which have or grant a tag be removed.
+RollgasStatus rollgas_world_remove_effects_tagged(struct RollgasWorld *world,
+                                                  RollgasActorId actor,
+                                                  RollgasId tag);
+
+// Sets an attribute's base value, within its bounds.
+RollgasStatus rollgas_world_set_base(struct RollgasWorld *world,
+                                     RollgasActorId actor,
+                                     RollgasId attribute,
+                                     RollgasNum value);
+
+// Adds one count of a loose tag.
+RollgasStatus rollgas_world_add_tag(struct RollgasWorld *world,
+                                    RollgasActorId actor,
+                                    RollgasId tag);
+
+// Removes one count of a loose tag; never what an effect or an ability grants.
+RollgasStatus rollgas_world_remove_tag(struct RollgasWorld *world,
+                                       RollgasActorId actor,
+                                       RollgasId tag);
+
+// Changes a stat tag's count, which stops at zero.
+RollgasStatus rollgas_world_add_stat(struct RollgasWorld *world,
+                                     RollgasActorId actor,
+                                     RollgasId tag,
+                                     int32_t change);
+
+// Requests that an event reach an actor.
+RollgasStatus rollgas_world_send_event(struct RollgasWorld *world,
+                                       RollgasActorId actor,
+                                       RollgasId tag,
+                                       const struct RollgasPayload *payload,
+                                       size_t size);
+
+// Raises a cue on an actor. It is confirmed or cancelled like those of the rules.
+RollgasStatus rollgas_world_cue(struct RollgasWorld *world,
+                                RollgasActorId actor,
+                                RollgasId tag,
+                                const struct RollgasPayload *payload,
+                                size_t size);
+
+// Sends the presentation a message about an actor.
+RollgasStatus rollgas_world_message(struct RollgasWorld *world,
+                                    RollgasActorId actor,
+                                    RollgasId tag,
+                                    const struct RollgasPayload *payload,
+                                    size_t size);
 
 // A ledger for one match, at the peer where the `local` players sit. It sets memory aside for
 // `capacity` cues and messages that are not yet final, and grows past that as needed. It reports at
@@ -976,6 +2187,270 @@ RollgasStatus rollgas_log_to_csv(const struct RollgasLog *log,
                                  uint8_t *out,
                                  size_t capacity,
                                  size_t *count);
+
+// Starts a replay from the match's present state.
+RollgasStatus rollgas_recorder_new(const struct RollgasSim *sim, struct RollgasRecorder **out);
+
+void rollgas_recorder_free(struct RollgasRecorder *recorder);
+
+// Adds the frame that rollgas_step has just played, with its pads and commands.
+RollgasStatus rollgas_recorder_record(struct RollgasRecorder *recorder,
+                                      const struct RollgasSim *sim);
+
+// For your own rollback loop: adds a frame that has become final, given the snapshot after it.
+RollgasStatus rollgas_recorder_record_snapshot(struct RollgasRecorder *recorder,
+                                               const struct RollgasPad *pads,
+                                               size_t size,
+                                               size_t count,
+                                               const struct RollgasSnapshot *after);
+
+// Ends the recording, and gives the file. `rollgas replay` plays it.
+RollgasStatus rollgas_recorder_finish(struct RollgasRecorder *recorder, struct RollgasBytes **out);
+
+// Reads a file.
+RollgasStatus rollgas_replay_load(const char *path, struct RollgasReplay **out);
+
+// Reads a file's bytes.
+RollgasStatus rollgas_replay_from_bytes(const uint8_t *bytes,
+                                        size_t length,
+                                        struct RollgasReplay **out);
+
+void rollgas_replay_free(struct RollgasReplay *replay);
+
+RollgasStatus rollgas_replay_info(const struct RollgasReplay *replay,
+                                  struct RollgasReplayInfo *out,
+                                  size_t size);
+
+// The replay's pads and commands, counted from its first frame.
+RollgasStatus rollgas_replay_log(const struct RollgasReplay *replay, struct RollgasLog **out);
+
+// Starts playback under the replay's own rules. `code` is optional, for a game that has some.
+// Look ids up in rollgas_sim_rules, since they may differ from those of today's rules.
+RollgasStatus rollgas_replay_play(const struct RollgasReplay *replay,
+                                  const struct RollgasCode *code,
+                                  struct RollgasPlayback **out);
+
+// Starts playback as a server must before it accepts a result. It is an error if the match was
+// played under other rules, or starts from a saved state.
+RollgasStatus rollgas_replay_play_under(const struct RollgasReplay *replay,
+                                        const struct RollgasRules *rules,
+                                        struct RollgasPlayback **out);
+
+void rollgas_playback_free(struct RollgasPlayback *playback);
+
+// The match as far as it has been played, for every function that reads one. It is the
+// playback's: do not step or free it.
+RollgasStatus rollgas_playback_sim(const struct RollgasPlayback *playback,
+                                   const struct RollgasSim **out);
+
+// Plays the next frame; ABSENT at the end.
+RollgasStatus rollgas_playback_step(struct RollgasPlayback *playback);
+
+// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
+RollgasStatus rollgas_playback_seek(struct RollgasPlayback *playback, uint32_t frame);
+
+// A replay is verified if, at its end, it is `checked` and has not `deviated`.
+RollgasStatus rollgas_playback_info(struct RollgasPlayback *playback,
+                                    struct RollgasPlaybackInfo *out,
+                                    size_t size);
+
+// A save of the whole match. Unlike a snapshot, it still loads once the rules have been patched.
+RollgasStatus rollgas_savegame_write(const struct RollgasSim *sim, struct RollgasBytes **out);
+
+// Makes a match from a save. `renames` is an optional TOML file of what the rules have renamed
+// since. `changes` is optional too, and gets a line of text for each thing that the load changed.
+RollgasStatus rollgas_savegame_load(const struct RollgasRules *rules,
+                                    const uint8_t *bytes,
+                                    size_t length,
+                                    const struct RollgasFile *renames,
+                                    struct RollgasBytes **changes,
+                                    struct RollgasSim **out);
+
+// One player's actor, saved by name, to bring into another match.
+RollgasStatus rollgas_character_write(const struct RollgasSim *sim,
+                                      uint32_t player,
+                                      struct RollgasBytes **out);
+
+// Queues a character as a player's command. The rules need `seats.characters = true`. Online, call
+// it before the first tick. `renames` and `changes` are as for rollgas_savegame_load.
+RollgasStatus rollgas_character_bring(struct RollgasSim *sim,
+                                      uint32_t player,
+                                      const uint8_t *bytes,
+                                      size_t length,
+                                      const struct RollgasFile *renames,
+                                      struct RollgasBytes **changes);
+
+// Makes a random secret, for a peer's identity or a lobby.
+RollgasStatus rollgas_key_generate(struct RollgasKey *out);
+
+// The key by which others know the holder of a secret.
+RollgasStatus rollgas_key_public(const struct RollgasKey *secret, struct RollgasKey *out);
+
+void rollgas_netplay_free(struct RollgasNetplay *netplay);
+
+// Ends the match with the first frame after which `condition` holds. Without an end, it goes on
+// until it is freed. `user` must last as long as the session.
+RollgasStatus rollgas_netplay_until(struct RollgasNetplay *netplay,
+                                    RollgasEndCondition condition,
+                                    void *user);
+
+// Ends the match once it has played this many frames. It replaces any other end.
+RollgasStatus rollgas_netplay_until_frame(struct RollgasNetplay *netplay, uint32_t frame);
+
+// Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends. Give a
+// pad for each local player, in order. Then read the tick's events and notices.
+//
+// After any error but ARGUMENT, the session cannot go on.
+RollgasStatus rollgas_netplay_advance(struct RollgasNetplay *netplay,
+                                      struct RollgasSim *sim,
+                                      const struct RollgasPad *pads,
+                                      size_t size,
+                                      size_t count);
+
+// Keeps the link alive without stepping, as during a pause. The other peers stall.
+RollgasStatus rollgas_netplay_wait(struct RollgasNetplay *netplay, struct RollgasSim *sim);
+
+// The last tick's events, in order.
+RollgasStatus rollgas_netplay_events(const struct RollgasNetplay *netplay,
+                                     struct RollgasEvent *out,
+                                     size_t size,
+                                     size_t capacity,
+                                     size_t *count);
+
+// The last tick's changes to cues and messages. Play sounds and sparks from them.
+RollgasStatus rollgas_netplay_notices(const struct RollgasNetplay *netplay,
+                                      struct RollgasNotice *out,
+                                      size_t size,
+                                      size_t capacity,
+                                      size_t *count);
+
+// Leaves this match and begins another from `sim`, with the peers that are still there.
+RollgasStatus rollgas_netplay_rematch(struct RollgasNetplay *netplay, const struct RollgasSim *sim);
+
+// Has the input delay follow the ping between two bounds. Give one number twice to fix it.
+RollgasStatus rollgas_netplay_set_input_delay(struct RollgasNetplay *netplay,
+                                              uint32_t least,
+                                              uint32_t most);
+
+// Lets in the peer with this public key: one that has asked, or the next that does.
+RollgasStatus rollgas_netplay_admit(struct RollgasNetplay *netplay, const struct RollgasKey *key);
+
+// Turns away the peer with this public key.
+RollgasStatus rollgas_netplay_refuse(struct RollgasNetplay *netplay, const struct RollgasKey *key);
+
+// Stops keeping a seat for the key that left it, so that another can be admitted to it.
+RollgasStatus rollgas_netplay_release_seat(struct RollgasNetplay *netplay, uint32_t player);
+
+// Votes to throw a remote player's peer out.
+RollgasStatus rollgas_netplay_disconnect(struct RollgasNetplay *netplay, uint32_t player);
+
+RollgasStatus rollgas_netplay_info(const struct RollgasNetplay *netplay,
+                                   struct RollgasNetplayInfo *out,
+                                   size_t size);
+
+// The link to a remote player's peer; ABSENT for a local player or an empty seat.
+RollgasStatus rollgas_netplay_peer(const struct RollgasNetplay *netplay,
+                                   uint32_t player,
+                                   struct RollgasPeerInfo *out,
+                                   size_t size);
+
+// The players at this peer, in order.
+RollgasStatus rollgas_netplay_local_players(const struct RollgasNetplay *netplay,
+                                            uint32_t *out,
+                                            size_t size,
+                                            size_t capacity,
+                                            size_t *count);
+
+// This peer's secret. Give it to rollgas_session_identity to come back to its seats.
+RollgasStatus rollgas_netplay_identity(const struct RollgasNetplay *netplay,
+                                       struct RollgasKey *out);
+
+// The public key that has a seat, or that it is kept for; ABSENT if there is none.
+RollgasStatus rollgas_netplay_seat_owner(const struct RollgasNetplay *netplay,
+                                         uint32_t player,
+                                         struct RollgasKey *out);
+
+// The checksum after a final frame, which is the same at every peer; ABSENT, and 0, if the frame is
+// not final or has left the history.
+RollgasStatus rollgas_netplay_checksum(const struct RollgasNetplay *netplay,
+                                       uint32_t frame,
+                                       uint64_t *out);
+
+// A replay of every final frame, which `rollgas replay` verifies. It plays the match again to make it.
+RollgasStatus rollgas_netplay_replay(const struct RollgasNetplay *netplay,
+                                     const struct RollgasSim *sim,
+                                     struct RollgasBytes **out);
+
+// A report on the frames around a desync, for `rollgas diff`. Ask for it on the tick of that event.
+RollgasStatus rollgas_netplay_desync_report(const struct RollgasNetplay *netplay,
+                                            const struct RollgasSim *sim,
+                                            uint32_t frame,
+                                            struct RollgasBytes **out);
+
+// Starts a match with a seat for each player, in order. A seat is "local", "empty" for one that
+// may be joined later, or the address of its peer. Peers must agree on who sits where.
+RollgasStatus rollgas_session_players(const char *const *seats,
+                                      size_t count,
+                                      struct RollgasSession **out);
+
+// Asks for seats in a match that is under way, at the first of `peers` that answers. The
+// RollgasSim needs only the right rules, since the session replaces its contents with the match.
+RollgasStatus rollgas_session_joining(const uint32_t *players,
+                                      size_t player_count,
+                                      const char *const *peers,
+                                      size_t peer_count,
+                                      struct RollgasSession **out);
+
+// Watches the match at `host`: from the present if `live`, or else from its start.
+RollgasStatus rollgas_session_watching(const char *host, bool live, struct RollgasSession **out);
+
+void rollgas_session_free(struct RollgasSession *session);
+
+// Changes a setting. Its limits are checked when a RollgasNetplay is made.
+RollgasStatus rollgas_session_set(struct RollgasSession *session,
+                                  RollgasSetting setting,
+                                  uint32_t value);
+
+// Sets this peer's secret, which it needs again to come back to its seats. The default is a new one.
+RollgasStatus rollgas_session_identity(struct RollgasSession *session,
+                                       const struct RollgasKey *secret);
+
+// Answers only peers that have this secret, which your lobby gives to each.
+RollgasStatus rollgas_session_lobby_key(struct RollgasSession *session,
+                                        const struct RollgasKey *secret);
+
+// Keeps a remote or empty seat for one public key from the start.
+RollgasStatus rollgas_session_reserve(struct RollgasSession *session,
+                                      uint32_t player,
+                                      const struct RollgasKey *key);
+
+// Sends the confirmed frames to a spectator, which then need not be admitted.
+RollgasStatus rollgas_session_spectator(struct RollgasSession *session, const char *address);
+
+// Starts a session over UDP, on `port`; 0 takes any that is free. `listen` is optional. Without it
+// the socket is on loopback alone, unless the session lists a peer elsewhere. So a host that waits
+// for unknown peers gives "0.0.0.0". Looking up a host's name can block.
+RollgasStatus rollgas_netplay_udp(const struct RollgasSim *sim,
+                                  const struct RollgasSession *session,
+                                  const char *listen,
+                                  uint16_t port,
+                                  struct RollgasNetplay **out);
+
+// Starts a session over a transport of your own.
+RollgasStatus rollgas_netplay_new(const struct RollgasSim *sim,
+                                  const struct RollgasSession *session,
+                                  const struct RollgasTransport *transport,
+                                  struct RollgasNetplay **out);
+
+// Starts a session with every player local and no network. It has the same events, notices and
+// replay as one online, so a game needs only one loop.
+RollgasStatus rollgas_netplay_offline(const struct RollgasSim *sim, struct RollgasNetplay **out);
+
+// Starts a session with every player local, which rolls back `distance` frames on every tick. A tick
+// fails if a frame then plays differently, as when game code keeps state of its own.
+RollgasStatus rollgas_netplay_sync_test(const struct RollgasSim *sim,
+                                        uint32_t distance,
+                                        struct RollgasNetplay **out);
 
 #ifdef __cplusplus
 }  // extern "C"

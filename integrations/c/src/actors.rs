@@ -2,19 +2,22 @@
 
 use rollgas::{ActorId, ActorView, Named, bytemuck::Pod, views};
 
+use crate::host::{Hooks, RollgasSim, view};
 use crate::memory::{put, put_list, put_record};
-use crate::sim::{RollgasSim, simulation};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
-pub(crate) fn find(sim: Option<&RollgasSim>, actor: RollgasActorId) -> Fallible<ActorView<'_>> {
-    simulation(sim)?.view().actor(ActorId::from_bits(actor)).ok_or_else(|| {
+pub(crate) fn find(
+    sim: Option<&RollgasSim>,
+    actor: RollgasActorId,
+) -> Fallible<ActorView<'_, Hooks>> {
+    view(sim)?.actor(ActorId::from_bits(actor)).ok_or_else(|| {
         RollgasStatus::UnknownActor.because(format_args!("the match has no actor {actor}"))
     })
 }
 
-fn named<I: Named + Pod>(sim: Option<&RollgasSim>, id: RollgasId) -> Fallible<I> {
-    known(simulation(sim)?.catalog(), id)
+pub(crate) fn named<I: Named + Pod>(sim: Option<&RollgasSim>, id: RollgasId) -> Fallible<I> {
+    known(view(sim)?.catalog(), id)
 }
 
 /// Something in the match: a player, a bot, a door or a pickup.
@@ -36,10 +39,15 @@ pub struct RollgasActor {
     pub stunned: bool,
     /// Whether the actor has the game's `dead_tag`.
     pub dead: bool,
+    /// The actor whose `spawn` action made this one, or 0.
+    pub summoner: RollgasActorId,
+    /// Whether this is a player's actor, and nobody has the seat.
+    pub seat_empty: bool,
+    pub reserved: [u8; 3],
 }
 
-impl From<ActorView<'_>> for RollgasActor {
-    fn from(actor: ActorView<'_>) -> Self {
+impl From<ActorView<'_, Hooks>> for RollgasActor {
+    fn from(actor: ActorView<'_, Hooks>) -> Self {
         Self {
             id: actor.id().to_bits(),
             kind: maybe_id(actor.kind()),
@@ -50,6 +58,9 @@ impl From<ActorView<'_>> for RollgasActor {
             frozen: actor.is_frozen(),
             stunned: actor.is_stunned(),
             dead: actor.is_dead(),
+            summoner: maybe_actor(actor.summoner()),
+            seat_empty: actor.is_seat_empty(),
+            reserved: [0; 3],
         }
     }
 }
@@ -92,6 +103,17 @@ pub struct RollgasBody {
     /// Whether the body is off the stage, like a partner who waits to be tagged in. Do not draw it.
     pub benched: bool,
     pub reserved: [u8; 7],
+    /// Where to draw the reticle, while there is a `lock`.
+    pub lock_point: RollgasVec3,
+    /// The tag of the part that is locked on to, or 0.
+    pub lock_part: RollgasId,
+    /// The actor whose grab holds this body, or 0.
+    pub held_by: RollgasActorId,
+    /// The interactable that this actor would use now, or 0.
+    pub focus: RollgasActorId,
+    /// The heading that is to the right on a side-on fighter's screen.
+    pub axis: RollgasAngle,
+    pub reserved_2: u16,
 }
 
 impl From<views::Body> for RollgasBody {
@@ -119,6 +141,12 @@ impl From<views::Body> for RollgasBody {
             ghost: body.ghost,
             benched: body.benched,
             reserved: [0; 7],
+            lock_point: body.lock_point.unwrap_or_default().into(),
+            lock_part: maybe_id(body.lock_part),
+            held_by: maybe_actor(body.held_by),
+            focus: maybe_actor(body.focus),
+            axis: body.axis.to_bits(),
+            reserved_2: 0,
         }
     }
 }
@@ -204,6 +232,8 @@ pub struct RollgasEffect {
     pub reserved: u8,
     /// What is left of the effect's pool, if it is a shield.
     pub shield: RollgasNum,
+    /// How far the effect reaches, if it is an aura.
+    pub aura_radius: RollgasNum,
 }
 
 /// An ability's cooldown.
@@ -237,7 +267,7 @@ pub unsafe extern "C" fn rollgas_actors(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let records = simulation(sim)?.view().actors().map(RollgasActor::from);
+        let records = view(sim)?.actors().map(RollgasActor::from);
         unsafe { put_list((out, size, capacity, count), records) }
     })
 }
@@ -383,6 +413,7 @@ pub unsafe extern "C" fn rollgas_effects(
             in_force: it.in_force,
             reserved: 0,
             shield: it.shield.unwrap_or_default().to_bits(),
+            aura_radius: it.aura_radius.unwrap_or_default().to_bits(),
         });
         unsafe { put_list((out, size, capacity, count), records) }
     })

@@ -4,8 +4,8 @@ use rollgas::math::{Num, Vec3};
 use rollgas::views::{self, BoxKind, Shape};
 
 use crate::actors::find;
+use crate::host::RollgasSim;
 use crate::memory::put_list;
-use crate::sim::RollgasSim;
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
 

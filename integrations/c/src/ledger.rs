@@ -4,9 +4,9 @@ use rollgas::ledger::{Change, Ledger, Notice};
 use rollgas::{Frame, Player};
 
 use crate::detail::RollgasDetail;
+use crate::host::{RollgasSim, simulation};
 use crate::memory::{array, create, put, put_list, required};
 use crate::outputs::{RollgasOutput, RollgasOutputType};
-use crate::sim::{RollgasSim, simulation};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 

@@ -15,21 +15,38 @@ mod memory;
 mod status;
 mod values;
 
+mod bytes;
+mod maths;
+
+mod calls;
+mod code;
+mod host;
+
 mod rules;
 mod setup;
 mod sim;
 
+mod abilities;
 mod actors;
 mod boxes;
 mod detail;
+mod hud;
+mod level;
 mod outputs;
 mod standing;
 
+mod world;
+
 mod ledger;
 mod log;
+mod recorder;
+mod replay;
+mod saves;
+
+mod netplay;
 
 /// The version of this header. It goes up when something is added; nothing is ever taken away.
-pub const ROLLGAS_API_VERSION: u32 = 3;
+pub const ROLLGAS_API_VERSION: u32 = 4;
 
 /// The library's version of the header. A program needs at least the one it was compiled with.
 #[unsafe(no_mangle)]

@@ -4,14 +4,15 @@ use std::ffi::c_char;
 
 use rollgas::{Frame, InputLog, Pad};
 
+use crate::host::{RollgasSim, owned};
 use crate::memory::{create, put, put_bytes, put_list, records, required, text};
 use crate::rules::{RollgasRules, source_error};
-use crate::sim::{RollgasSim, check_pad_count, command_error, read_command};
+use crate::sim::{check_pad_count, command_error, read_command};
 use crate::status::{RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
 /// Every player's pad and commands on every frame of a match.
-pub struct RollgasLog(InputLog);
+pub struct RollgasLog(pub(crate) InputLog);
 
 /// Reads a CSV file, whose buttons are those of `rules`.
 #[unsafe(no_mangle)]
@@ -72,7 +73,7 @@ pub extern "C" fn rollgas_log_give_commands(
     sim: Option<&mut RollgasSim>,
 ) -> RollgasStatus {
     guard(|| {
-        let (log, sim) = (&required(log, "log")?.0, &mut required(sim, "sim")?.sim);
+        let (log, sim) = (&required(log, "log")?.0, &mut owned(sim)?.sim);
         let mut commands = log.commands(sim.frame());
         commands.try_for_each(|(player, it)| sim.command(player, it)).map_err(command_error)
     })

@@ -21,6 +21,13 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Fallible<&'
     text.map_err(|_| RollgasStatus::Argument.because(format_args!("`{name}` is not UTF-8")))
 }
 
+pub(crate) unsafe fn optional_text<'a>(
+    pointer: *const c_char,
+    name: &str,
+) -> Fallible<Option<&'a str>> {
+    (!pointer.is_null()).then(|| unsafe { text(pointer, name) }).transpose()
+}
+
 pub(crate) unsafe fn array<'a, T>(first: *const T, count: usize, name: &str) -> Fallible<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
@@ -59,6 +66,11 @@ pub(crate) unsafe fn records<T: Pod>(
         bytes_of_mut(&mut record)[..known].copy_from_slice(&bytes[..known]);
         record
     }))
+}
+
+/// Reads one such record.
+pub(crate) unsafe fn record<T: Pod>(record: *const T, size: usize, name: &str) -> Fallible<T> {
+    required(unsafe { records(record, size, 1, name) }?.next(), name)
 }
 
 pub(crate) unsafe fn put<T: Copy>(out: *mut T, value: T) -> Fallible {

@@ -4,8 +4,8 @@ use rollgas::math::Vec3;
 use rollgas::{ActorId, EffectChange, Output, Refusal, Warning};
 
 use crate::detail::RollgasDetail;
+use crate::host::{RollgasSim, view};
 use crate::memory::put_list;
-use crate::sim::{RollgasSim, simulation};
 use crate::standing::winner;
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
@@ -283,7 +283,7 @@ pub unsafe extern "C" fn rollgas_outputs(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let records = simulation(sim)?.outputs().iter().map(|&it| RollgasOutput::from(it));
+        let records = view(sim)?.outputs().iter().map(|&it| RollgasOutput::from(it));
         unsafe { put_list((out, size, capacity, count), records) }
     })
 }

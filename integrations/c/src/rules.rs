@@ -4,9 +4,11 @@ use std::ffi::c_char;
 
 use rollgas::{
     AbilityId, AbilitySetId, AttributeId, ButtonId, CallerId, Catalog, CommandId, Diagnostics,
-    EffectId, HitId, ItemId, KindId, ModeId, PawnId, SourceFile, TagId, TimelineId,
+    EffectId, HitId, ItemId, KindId, LevelId, ModeId, PawnId, SourceFile, TagId, TimelineId,
 };
 
+use crate::bytes::RollgasBytes;
+use crate::code::RollgasCode;
 use crate::memory::{array, create, put, put_record, required, text};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, RollgasId, RollgasText, known};
@@ -31,6 +33,7 @@ pub const ROLLGAS_NAME_PAWN: RollgasNameKind = 11;
 pub const ROLLGAS_NAME_ITEM: RollgasNameKind = 12;
 pub const ROLLGAS_NAME_CALLER_VALUE: RollgasNameKind = 13;
 pub const ROLLGAS_NAME_COMMAND: RollgasNameKind = 14;
+pub const ROLLGAS_NAME_LEVEL: RollgasNameKind = 15;
 
 /// Calls a function that is generic over an id, with the id that `$kind` stands for.
 macro_rules! for_kind {
@@ -50,6 +53,7 @@ macro_rules! for_kind {
             ROLLGAS_NAME_ITEM => $function::<ItemId> $arguments,
             ROLLGAS_NAME_CALLER_VALUE => $function::<CallerId> $arguments,
             ROLLGAS_NAME_COMMAND => $function::<CommandId> $arguments,
+            ROLLGAS_NAME_LEVEL => $function::<LevelId> $arguments,
             kind => Err(RollgasStatus::Argument
                 .because(format_args!("`kind` is {kind}, which is no ROLLGAS_NAME_*"))),
         }
@@ -74,6 +78,18 @@ pub struct RollgasFile {
     pub length: usize,
 }
 
+impl RollgasFile {
+    pub(crate) unsafe fn read(&self) -> Fallible<SourceFile> {
+        let (name, bytes) =
+            unsafe { (text(self.name, "name")?, array(self.bytes, self.length, "bytes")?) };
+        SourceFile::from_bytes(name, bytes).map_err(source_error)
+    }
+}
+
+unsafe fn read_files(files: *const RollgasFile, count: usize) -> Fallible<Vec<SourceFile>> {
+    unsafe { array(files, count, "files")?.iter().map(|file| file.read()).collect() }
+}
+
 /// Summary information about a game's rules.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -82,7 +98,7 @@ pub struct RollgasRulesInfo {
     pub fingerprint: u64,
     /// The number of steps to play each second.
     pub ticks_per_second: u32,
-    /// The number of warnings about the rules. `rollgas check` lists them.
+    /// The number of warnings about the rules. rollgas_rules_warnings gives them.
     pub warnings: u32,
 }
 
@@ -104,17 +120,53 @@ pub unsafe extern "C" fn rollgas_rules_parse(
     count: usize,
     out: *mut *mut RollgasRules,
 ) -> RollgasStatus {
-    let read = |file: &RollgasFile| unsafe {
-        SourceFile::from_bytes(text(file.name, "name")?, array(file.bytes, file.length, "bytes")?)
-            .map_err(source_error)
+    let make = || {
+        let files = unsafe { read_files(files, count) }?;
+        Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(source_error)
     };
-    unsafe {
-        create(out, || {
-            let files = array(files, count, "files")?.iter().map(read);
-            let files = files.collect::<Fallible<Vec<_>>>()?;
-            Catalog::parse_for::<()>(&files).map(RollgasRules).map_err(source_error)
-        })
-    }
+    unsafe { create(out, make) }
+}
+
+/// As rollgas_rules_load, with a game's own code. Every match under these rules runs it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_rules_load_with(
+    path: *const c_char,
+    code: Option<&RollgasCode>,
+    out: *mut *mut RollgasRules,
+) -> RollgasStatus {
+    let make = || {
+        let path = unsafe { text(path, "path") }?;
+        required(code, "code")?.build().load(path.as_ref()).map(RollgasRules).map_err(source_error)
+    };
+    unsafe { create(out, make) }
+}
+
+/// As rollgas_rules_parse, with a game's own code.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_rules_parse_with(
+    files: *const RollgasFile,
+    count: usize,
+    code: Option<&RollgasCode>,
+    out: *mut *mut RollgasRules,
+) -> RollgasStatus {
+    let make = || {
+        let files = unsafe { read_files(files, count) }?;
+        required(code, "code")?.build().parse(&files).map(RollgasRules).map_err(source_error)
+    };
+    unsafe { create(out, make) }
+}
+
+/// The warnings about the rules, as text. It is empty if there are none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_rules_warnings(
+    rules: Option<&RollgasRules>,
+    out: *mut *mut RollgasBytes,
+) -> RollgasStatus {
+    let make = || {
+        let text = required(rules, "rules")?.0.warnings().map(|it| it.to_string());
+        Ok(RollgasBytes(text.unwrap_or_default().into_bytes()))
+    };
+    unsafe { create(out, make) }
 }
 
 #[unsafe(no_mangle)]

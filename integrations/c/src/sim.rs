@@ -4,24 +4,29 @@ use std::ffi::c_char;
 
 use rollgas::{Command, Input, InputLog, Pad, Player, Simulation, Snapshot};
 
+use crate::host::{Owned, RollgasSim, outside_callback, owned, simulation, view};
 use crate::memory::{array, create, put, put_bytes, records, required, text};
 use crate::rules::RollgasRules;
 use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
-/// One match. Stepping, saving and restoring it allocate only to grow a table.
-pub struct RollgasSim {
-    pub(crate) sim: Simulation,
-    /// Room for one frame's inputs.
-    inputs: Vec<Input>,
-}
-
 /// A saved state, with room for the largest of its game.
-pub struct RollgasSnapshot(Snapshot);
+pub struct RollgasSnapshot(pub(crate) Snapshot);
 
-pub(crate) fn simulation(sim: Option<&RollgasSim>) -> Fallible<&Simulation> {
-    Ok(&required(sim, "sim")?.sim)
+/// Replaces `inputs` with the caller's pads.
+pub(crate) unsafe fn read_pads(
+    inputs: &mut Vec<Input>,
+    pads: *const RollgasPad,
+    size: usize,
+    count: usize,
+) -> Fallible {
+    // A spectator has no pads, and so may have no size for them.
+    let size = if count == 0 { size_of::<RollgasPad>() } else { size };
+    let pads = unsafe { records(pads, size, count, "pads") }?;
+    inputs.clear();
+    inputs.extend(pads.map(|pad| Input::from(Pad::from(pad))));
+    Ok(())
 }
 
 pub(crate) fn check_pad_count(count: usize, players: u8) -> Fallible {
@@ -54,10 +59,9 @@ pub unsafe extern "C" fn rollgas_sim_new(
     out: *mut *mut RollgasSim,
 ) -> RollgasStatus {
     let make = || {
-        let (catalog, setup) = (&required(rules, "rules")?.0, &required(setup, "setup")?.0);
-        let sim = Simulation::new(catalog.clone(), setup.clone())
-            .map_err(|why| RollgasStatus::Setup.because(why))?;
-        Ok(RollgasSim { sim, inputs: Vec::with_capacity(setup.player_count().into()) })
+        let (catalog, setup) = (&outside_callback(rules, "rules")?.0, &required(setup, "setup")?.0);
+        let sim = Simulation::with_game(catalog.clone(), setup.clone());
+        sim.map(RollgasSim::from).map_err(|why| RollgasStatus::Setup.because(why))
     };
     unsafe { create(out, make) }
 }
@@ -65,6 +69,15 @@ pub unsafe extern "C" fn rollgas_sim_new(
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_sim_free(sim: Option<Box<RollgasSim>>) {
     drop(sim);
+}
+
+/// The rules that a match is played under, as an object of your own to free.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_sim_rules(
+    sim: Option<&RollgasSim>,
+    out: *mut *mut RollgasRules,
+) -> RollgasStatus {
+    unsafe { create(out, || Ok(RollgasRules(view(sim)?.catalog().clone()))) }
 }
 
 /// Plays one frame, with a pad for each player, in order.
@@ -76,18 +89,17 @@ pub unsafe extern "C" fn rollgas_step(
     count: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let RollgasSim { sim, inputs } = required(sim, "sim")?;
+        let Owned { sim, inputs } = owned(sim)?;
         check_pad_count(count, sim.setup().player_count())?;
-        let pads = unsafe { records(pads, size, count, "pads") }?;
-        inputs.clear();
-        inputs.extend(pads.map(|pad| Input::from(Pad::from(pad))));
+        unsafe { read_pads(inputs, pads, size, count) }?;
         sim.step(inputs);
         Ok(())
     })
 }
 
 /// Queues one of the rules' commands, such as "Buy Slot=2". A step carries out each player's oldest.
-/// A command is input: give it again before each playing of its frame.
+/// A command is input: in your own rollback loop, give it again before each playing of its frame.
+/// Under a RollgasNetplay, give it once, for a local player.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_command(
     sim: Option<&mut RollgasSim>,
@@ -96,14 +108,14 @@ pub unsafe extern "C" fn rollgas_command(
 ) -> RollgasStatus {
     guard(|| {
         let (player, command) = unsafe { read_command(player, command) }?;
-        required(sim, "sim")?.sim.command(player, command).map_err(command_error)
+        owned(sim)?.sim.command(player, command).map_err(command_error)
     })
 }
 
 /// The frame that the next step plays, which is also the number played so far.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_frame(sim: Option<&RollgasSim>, out: *mut u32) -> RollgasStatus {
-    guard(|| unsafe { put(out, simulation(sim)?.frame().0) })
+    guard(|| unsafe { put(out, view(sim)?.frame().0) })
 }
 
 /// A hash of the whole state. `rollgas run` prints it as 16 hexadecimal digits.
@@ -147,12 +159,7 @@ pub extern "C" fn rollgas_restore(
     sim: Option<&mut RollgasSim>,
     snapshot: Option<&RollgasSnapshot>,
 ) -> RollgasStatus {
-    guard(|| {
-        required(sim, "sim")?
-            .sim
-            .restore(&required(snapshot, "snapshot")?.0)
-            .map_err(snapshot_error)
-    })
+    guard(|| owned(sim)?.sim.restore(&required(snapshot, "snapshot")?.0).map_err(snapshot_error))
 }
 
 /// The snapshot as a list of bytes, for a file or another process. Too slow for every frame.

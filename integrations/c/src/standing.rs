@@ -3,8 +3,8 @@
 use rollgas::MatchResult;
 
 use crate::boxes::RollgasShape;
+use crate::host::{RollgasSim, view};
 use crate::memory::{put_list, put_record};
-use crate::sim::{RollgasSim, simulation};
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
 
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn rollgas_standing(
     size: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let view = simulation(sim)?.view();
+        let view = view(sim)?;
         let standing = RollgasStanding {
             game_actor: view.game_actor().id().to_bits(),
             mode: maybe_id(view.mode()),
@@ -90,10 +90,8 @@ pub unsafe extern "C" fn rollgas_scores(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let records = simulation(sim)?
-            .view()
-            .scores()
-            .map(|(team, score)| RollgasScore { team: team.0.into(), score });
+        let records =
+            view(sim)?.scores().map(|(team, score)| RollgasScore { team: team.0.into(), score });
         unsafe { put_list((out, size, capacity, count), records) }
     })
 }
@@ -108,7 +106,7 @@ pub unsafe extern "C" fn rollgas_projectiles(
     count: *mut usize,
 ) -> RollgasStatus {
     guard(|| {
-        let records = simulation(sim)?.view().projectiles().map(|it| RollgasProjectile {
+        let records = view(sim)?.projectiles().map(|it| RollgasProjectile {
             position: it.position.into(),
             previous: it.previous.into(),
             owner: it.owner.to_bits(),

@@ -29,6 +29,16 @@ pub enum RollgasStatus {
     Snapshot = -7,
     /// A bug in rollgas. Free the objects that the call could change.
     Panic = -8,
+    /// A replay, a save or a character is damaged, past a limit, or of another game.
+    File = -9,
+    /// A socket or a transport failed, or a session cannot go on.
+    Network = -10,
+    /// Another peer would play another match. The message names the difference.
+    Refused = -11,
+    /// This peer asked to join or to watch, and was turned away.
+    NotAdmitted = -12,
+    /// Other peers did not answer in time.
+    NoAnswer = -13,
 }
 
 pub(crate) type Fallible<T = ()> = Result<T, RollgasStatus>;

@@ -3,8 +3,8 @@
 use std::ffi::c_char;
 
 use rollgas::bytemuck::{self, Pod, Zeroable};
-use rollgas::math::Vec3;
-use rollgas::{ActorId, Catalog, Frames, Named, Pad};
+use rollgas::math::{Num, Vec3};
+use rollgas::{ActorId, Catalog, Frames, Named, Pad, Player, Team};
 
 use crate::status::{Fallible, RollgasStatus};
 
@@ -28,7 +28,8 @@ pub type RollgasHandle = u64;
 pub const ROLLGAS_FOREVER: u32 = 0xFFFF_FFFF;
 
 /// A place or a velocity, in metres, with y up.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[bytemuck(crate = "rollgas::bytemuck")]
 #[repr(C)]
 pub struct RollgasVec3 {
     pub x: RollgasNum,
@@ -39,6 +40,12 @@ pub struct RollgasVec3 {
 impl From<Vec3> for RollgasVec3 {
     fn from(Vec3 { x, y, z }: Vec3) -> Self {
         Self { x: x.to_bits(), y: y.to_bits(), z: z.to_bits() }
+    }
+}
+
+impl From<RollgasVec3> for Vec3 {
+    fn from(RollgasVec3 { x, y, z }: RollgasVec3) -> Self {
+        [x, y, z].map(Num::from_bits).into()
     }
 }
 
@@ -104,6 +111,27 @@ pub(crate) fn known<I: Named + Pod>(catalog: &Catalog, id: RollgasId) -> Fallibl
     index.map(bytemuck::must_cast).ok_or_else(|| {
         let why = format_args!("there is no id {id}; the rules have {count} of this kind");
         RollgasStatus::UnknownName.because(why)
+    })
+}
+
+/// As [`known`], where 0 is none.
+pub(crate) fn maybe_known<I: Named + Pod>(catalog: &Catalog, id: RollgasId) -> Fallible<Option<I>> {
+    (id != 0).then(|| known(catalog, id)).transpose()
+}
+
+pub(crate) fn player(player: u32) -> Fallible<Player> {
+    byte(player, 254, "player").map(Player)
+}
+
+/// A team, or none for a negative number.
+pub(crate) fn maybe_team(team: i32) -> Fallible<Option<Team>> {
+    u32::try_from(team).ok().map(|team| byte(team, 254, "team").map(Team)).transpose()
+}
+
+/// Narrows a level or a number of stacks.
+pub(crate) fn short(value: u32, name: &str) -> Fallible<u16> {
+    u16::try_from(value).map_err(|_| {
+        RollgasStatus::Argument.because(format_args!("`{name}` is {value}, and the most is 65535"))
     })
 }
 

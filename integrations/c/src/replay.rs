@@ -1,0 +1,272 @@
+//! Reading and playing replays.
+
+use std::ffi::c_char;
+use std::sync::Arc;
+
+use rollgas::replay::{Deviation, Ending, Playback, Replay};
+use rollgas::{FileError, Frame};
+
+use crate::bytes::file_error;
+use crate::code::RollgasCode;
+use crate::host::{Hooks, Played, RollgasSim, Source, outside_callback};
+use crate::log::RollgasLog;
+use crate::memory::{array, create, put, put_record, required, text};
+use crate::rules::RollgasRules;
+use crate::status::{Fallible, RollgasStatus, guard};
+
+/// A recorded match, with its rules and set-up. The file is checked, and need not be trusted.
+pub struct RollgasReplay(Arc<Replay>);
+
+/// A replay that is being played.
+pub struct RollgasPlayback(RollgasSim);
+
+/// How an online match ended at one peer.
+#[derive(Clone, Copy, Default)]
+#[repr(u32)]
+pub enum RollgasEnding {
+    /// The match has not ended, or was not played online.
+    #[default]
+    None = 0,
+    /// A value that this version of the header does not define.
+    Other = 1,
+    /// More than half of the occupied seats stand behind the result.
+    Agreed = 2,
+    /// This peer reached a result without such a majority. Others may have another.
+    Disputed = 3,
+    /// The match was played to its end, and has no result.
+    NoResult = 4,
+    /// The other players dropped this peer, and play on.
+    Dropped = 5,
+    /// This peer lost contact with most of the seats.
+    Isolated = 6,
+    /// This peer's state differs from that of at least half of the seats.
+    Desynced = 7,
+    /// This spectator's host left.
+    HostLeft = 8,
+}
+
+impl From<Option<Ending>> for RollgasEnding {
+    fn from(ending: Option<Ending>) -> Self {
+        match ending {
+            None => Self::None,
+            Some(Ending::Agreed) => Self::Agreed,
+            Some(Ending::Disputed) => Self::Disputed,
+            Some(Ending::NoResult) => Self::NoResult,
+            Some(Ending::Dropped) => Self::Dropped,
+            Some(Ending::Isolated) => Self::Isolated,
+            Some(Ending::Desynced) => Self::Desynced,
+            Some(Ending::HostLeft) => Self::HostLeft,
+            Some(_) => Self::Other,
+        }
+    }
+}
+
+/// What a replay's file says of itself.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasReplayInfo {
+    pub fingerprint: u64,
+    pub first_frame: u32,
+    /// The frame after the last.
+    pub end_frame: u32,
+    pub players: u32,
+    pub simulation_version: u32,
+    pub game_version: u32,
+    pub ending: RollgasEnding,
+    /// Whether it starts from a saved state. Such a replay proves no result.
+    pub starts_mid_match: bool,
+    /// Whether the file was cut short or damaged. It plays up to there.
+    pub damaged: bool,
+    pub reserved: [u8; 6],
+}
+
+/// How playback compares with what was recorded.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct RollgasPlaybackInfo {
+    /// If `deviated`: the earliest frame on which the difference can have arisen.
+    pub first_suspect: u32,
+    /// The latest such frame. A replay holds a checksum only once a second.
+    pub last_suspect: u32,
+    /// Whether a recorded checksum did not match, or playback went `over_budget`.
+    pub deviated: bool,
+    /// Whether playback took too much work or memory, and has stopped for good.
+    pub over_budget: bool,
+    /// Whether every frame played so far has been compared with a checksum.
+    pub checked: bool,
+    /// Whether these versions recorded it. If not, only what players see is compared.
+    pub same_version: bool,
+}
+
+fn start(
+    replay: Option<&RollgasReplay>,
+    play: impl FnOnce(&'static Replay) -> Result<Playback<'static, Hooks>, FileError>,
+) -> Fallible<RollgasPlayback> {
+    let replay = Arc::clone(&outside_callback(replay, "replay")?.0);
+    // `Played` keeps the replay alive for as long as the playback that borrows it.
+    let playback = play(unsafe { &*Arc::as_ptr(&replay) }).map_err(file_error)?;
+    Ok(RollgasPlayback(RollgasSim(Source::Played(Box::new(Played { playback, _replay: replay })))))
+}
+
+fn playing(playback: Option<&mut RollgasPlayback>) -> Fallible<&mut Playback<'static, Hooks>> {
+    match &mut outside_callback(playback, "playback")?.0.0 {
+        Source::Played(played) => Ok(&mut played.playback),
+        _ => Err(RollgasStatus::Argument.because("`playback` is not a playback")),
+    }
+}
+
+/// Reads a file.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_replay_load(
+    path: *const c_char,
+    out: *mut *mut RollgasReplay,
+) -> RollgasStatus {
+    let make = || {
+        let replay = Replay::load(unsafe { text(path, "path") }?).map_err(file_error)?;
+        Ok(RollgasReplay(Arc::new(replay)))
+    };
+    unsafe { create(out, make) }
+}
+
+/// Reads a file's bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_replay_from_bytes(
+    bytes: *const u8,
+    length: usize,
+    out: *mut *mut RollgasReplay,
+) -> RollgasStatus {
+    let make = || {
+        let replay =
+            Replay::from_bytes(unsafe { array(bytes, length, "bytes") }?).map_err(file_error)?;
+        Ok(RollgasReplay(Arc::new(replay)))
+    };
+    unsafe { create(out, make) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_replay_free(replay: Option<Box<RollgasReplay>>) {
+    drop(replay);
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_replay_info(
+    replay: Option<&RollgasReplay>,
+    out: *mut RollgasReplayInfo,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let replay = &required(replay, "replay")?.0;
+        let record = Some(RollgasReplayInfo {
+            fingerprint: replay.fingerprint().0,
+            first_frame: replay.frames().start.0,
+            end_frame: replay.frames().end.0,
+            players: replay.players().into(),
+            simulation_version: replay.simulation_version(),
+            game_version: replay.game_version(),
+            ending: replay.ending().into(),
+            starts_mid_match: replay.starts_mid_match(),
+            damaged: replay.damage().is_some(),
+            reserved: [0; 6],
+        });
+        unsafe { put_record(out, size, record) }
+    })
+}
+
+/// The replay's pads and commands, counted from its first frame.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_replay_log(
+    replay: Option<&RollgasReplay>,
+    out: *mut *mut RollgasLog,
+) -> RollgasStatus {
+    let make = || Ok(RollgasLog(required(replay, "replay")?.0.input_log()));
+    unsafe { create(out, make) }
+}
+
+/// Starts playback under the replay's own rules. `code` is optional, for a game that has some.
+/// Look ids up in rollgas_sim_rules, since they may differ from those of today's rules.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_replay_play(
+    replay: Option<&RollgasReplay>,
+    code: Option<&RollgasCode>,
+    out: *mut *mut RollgasPlayback,
+) -> RollgasStatus {
+    let make = || {
+        start(replay, |replay| match code {
+            Some(code) => replay.play_with(&code.build()),
+            None => replay.play(),
+        })
+    };
+    unsafe { create(out, make) }
+}
+
+/// Starts playback as a server must before it accepts a result. It is an error if the match was
+/// played under other rules, or starts from a saved state.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_replay_play_under(
+    replay: Option<&RollgasReplay>,
+    rules: Option<&RollgasRules>,
+    out: *mut *mut RollgasPlayback,
+) -> RollgasStatus {
+    let make = || {
+        let rules = &required(rules, "rules")?.0;
+        start(replay, |replay| replay.play_under(rules))
+    };
+    unsafe { create(out, make) }
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_playback_free(playback: Option<Box<RollgasPlayback>>) {
+    drop(playback);
+}
+
+/// The match as far as it has been played, for every function that reads one. It is the
+/// playback's: do not step or free it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_playback_sim(
+    playback: Option<&RollgasPlayback>,
+    out: *mut *const RollgasSim,
+) -> RollgasStatus {
+    guard(|| unsafe { put(out, &raw const required(playback, "playback")?.0) })
+}
+
+/// Plays the next frame; ABSENT at the end.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_playback_step(playback: Option<&mut RollgasPlayback>) -> RollgasStatus {
+    guard(|| playing(playback)?.step().then_some(()).ok_or(RollgasStatus::Absent))
+}
+
+/// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
+#[unsafe(no_mangle)]
+pub extern "C" fn rollgas_playback_seek(
+    playback: Option<&mut RollgasPlayback>,
+    frame: u32,
+) -> RollgasStatus {
+    guard(|| playing(playback).map(|it| it.seek(Frame(frame))))
+}
+
+/// A replay is verified if, at its end, it is `checked` and has not `deviated`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_playback_info(
+    playback: Option<&mut RollgasPlayback>,
+    out: *mut RollgasPlaybackInfo,
+    size: usize,
+) -> RollgasStatus {
+    guard(|| {
+        let playback = playing(playback)?;
+        let deviation = playback.deviation();
+        let (first_suspect, last_suspect) = match deviation {
+            Some(Deviation::Within { first, last, .. }) => (first.0, last.0),
+            Some(Deviation::OverBudget { frame, .. }) => (frame.0, frame.0),
+            _ => (0, 0),
+        };
+        let record = Some(RollgasPlaybackInfo {
+            first_suspect,
+            last_suspect,
+            deviated: deviation.is_some(),
+            over_budget: matches!(deviation, Some(Deviation::OverBudget { .. })),
+            checked: playback.is_checked(),
+            same_version: playback.is_same_version(),
+        });
+        unsafe { put_record(out, size, record) }
+    })
+}

@@ -1,0 +1,67 @@
+//! What comes with a request.
+
+use rollgas::bytemuck::{Pod, Zeroable, must_cast};
+use rollgas::math::Num;
+use rollgas::{ActorId, Catalog, Payload};
+
+use crate::memory::record;
+use crate::status::Fallible;
+use crate::values::*;
+
+/// What comes with an effect, an event, a cue, a hit or an activation. A zero field is not given,
+/// and a `payload` is always optional.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[bytemuck(crate = "rollgas::bytemuck")]
+#[repr(C)]
+pub struct RollgasPayload {
+    /// A running ability, whose owner is then the source. A lasting effect is removed when it ends.
+    pub tied_to: RollgasHandle,
+    /// `event.magnitude`, or a cue's or a message's.
+    pub magnitude: RollgasNum,
+    /// Where it happened or is aimed, if `has_point` is 1.
+    pub point: RollgasVec3,
+    /// The values of `caller_names`.
+    pub caller_values: [RollgasNum; 8],
+    /// Each `caller.Name` that is set.
+    pub caller_names: [RollgasId; 8],
+    /// An effect's source, or an event's instigator.
+    pub source: RollgasActorId,
+    pub target: RollgasActorId,
+    /// The actor that delivered the effect, such as a turret.
+    pub causer: RollgasActorId,
+    pub level: u16,
+    pub has_point: u8,
+    pub reserved: u8,
+}
+
+pub(super) unsafe fn read_payload(
+    catalog: &Catalog,
+    payload: *const RollgasPayload,
+    size: usize,
+) -> Fallible<Payload> {
+    if payload.is_null() {
+        return Ok(Payload::default());
+    }
+    let given = unsafe { record(payload, size, "payload") }?;
+    let mut payload = match given.tied_to {
+        0 => Payload::source(ActorId::from_bits(given.source)),
+        execution => Payload::tied_to(must_cast(execution)),
+    };
+    payload =
+        payload.target(ActorId::from_bits(given.target)).causer(ActorId::from_bits(given.causer));
+    if given.level != 0 {
+        payload = payload.level(given.level);
+    }
+    if given.magnitude != 0 {
+        payload = payload.magnitude(Num::from_bits(given.magnitude));
+    }
+    if given.has_point != 0 {
+        payload = payload.point(given.point.into());
+    }
+    for (name, value) in given.caller_names.into_iter().zip(given.caller_values) {
+        if let Some(name) = maybe_known(catalog, name)? {
+            payload = payload.caller(name, Num::from_bits(value));
+        }
+    }
+    Ok(payload)
+}
