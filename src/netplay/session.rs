@@ -64,6 +64,20 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    fn check(&self) -> Result<(), NetError> {
+        let Self { input_delay, max_prediction, history, .. } = self;
+        check_delays(input_delay)?;
+        NetError::check_range(
+            "the prediction window",
+            (*max_prediction).into(),
+            0,
+            MAX_PREDICTION.0.into(),
+        )?;
+        NetError::check_range("the history", (*history).into(), 0, MAX_HISTORY.0.into())
+    }
+}
+
 pub(super) fn check_delays(delays: &RangeInclusive<u32>) -> Result<(), NetError> {
     let (least, most) = (u64::from(*delays.start()), u64::from(*delays.end()));
     NetError::check_range("the input delay", most, 0, MAX_INPUT_DELAY.0.into())?;
@@ -213,12 +227,14 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     /// loop of your own with a [guarded](super::Driver::guarded) driver.
     ///
     /// # Errors
-    /// This peer joins or watches, or a seat is empty, which only a [`Netplay`](super::Netplay) allows.
+    /// A setting is past its limit. Or this peer joins or watches, or a seat is empty, which only a
+    /// [`Netplay`](super::Netplay) allows.
     pub fn ggrs_builder<C>(&self) -> Result<ggrs::SessionBuilder<C>, NetError>
     where
         A: Eq + Hash,
         C: ggrs::Config<Address = A>,
     {
+        self.settings.check()?;
         let needs_netplay = || {
             NetError::Ggrs(
                 "its players are fixed; to join, watch or leave a seat empty, use a `Netplay`"
@@ -247,17 +263,9 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         players: u8,
         input_size: usize,
     ) -> Result<(Plan, Vec<A>), NetError> {
-        let Settings { input_delay, max_prediction, history, .. } = &self.settings;
         NetError::check_range("the size of an input", input_size as u64, 0, MAX_INPUT_SIZE as u64)?;
         NetError::check_range("the number of players", players.into(), 1, MAX_PLAYERS.into())?;
-        check_delays(input_delay)?;
-        NetError::check_range(
-            "the prediction window",
-            (*max_prediction).into(),
-            0,
-            MAX_PREDICTION.0.into(),
-        )?;
-        NetError::check_range("the history", (*history).into(), 0, MAX_HISTORY.0.into())?;
+        self.settings.check()?;
         let mut addresses = Vec::new();
         let entry = match self.role {
             Role::Founder(seats) => founding_entry(seats, &self.reserved, players, &mut addresses)?,
