@@ -17,11 +17,11 @@ var _has_failed := false
 
 func _initialize() -> void:
 	Engine.max_fps = 250
+	root.add_child(_match)
 	var fault := _read_flags()
 	if fault:
 		_fail(fault)
 		return
-	root.add_child(_match)
 	_match.failed.connect(_fail)
 	_match.desynced.connect(_on_desynced)
 	_match.join_requested.connect(_on_join_requested)
@@ -119,8 +119,3 @@ func _fail(message: String) -> void:
 	_has_failed = true
 	printerr("error: " + message)
 	quit(1)
-
-
-func _finalize() -> void:
-	if not _match.is_inside_tree():
-		_match.free()

@@ -4,15 +4,6 @@ extends Node3D
 const Hud := preload("hud.gd")
 const SPARK := preload("spark.tscn")
 const PORT := 7000
-const KEYS: Dictionary[StringName, Array] = {
-	&"left": [KEY_A, KEY_LEFT],
-	&"right": [KEY_D, KEY_RIGHT],
-	&"up": [KEY_W, KEY_UP],
-	&"down": [KEY_S, KEY_DOWN],
-	&"Slash": [KEY_J],
-	&"Bolt": [KEY_K],
-	&"Jump": [KEY_SPACE],
-}
 
 var _sparks: Dictionary[int, CPUParticles3D] = {}
 ## The peer that is waiting for an answer.
@@ -28,12 +19,6 @@ var _applicant := PackedByteArray()
 
 
 func _ready() -> void:
-	for action in KEYS:
-		InputMap.add_action(action)
-		for key: Key in KEYS[action]:
-			var event := InputEventKey.new()
-			event.physical_keycode = key
-			InputMap.action_add_event(action, event)
 	_match.started.connect(_hud.say.bind(""))
 	_match.failed.connect(_open_menu)
 	_match.finished.connect(_on_finished)

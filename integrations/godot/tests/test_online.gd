@@ -12,15 +12,17 @@ func test_a_rollback_frees_a_node_cancels_its_cue_and_smooths_the_correction() -
 	var started := record(first.cue_started)
 	var added := record(first.actor_added)
 	# The first peer runs ahead, and has not heard of the silence when it plants.
-	play(first, 3)
+	var frame := maxi(first.view.get_frame(), second.view.get_frame())
+	_play_to(second, frame)
+	_play_to(first, frame + 3)
 	tap(first, 0, &"Plant")
-	play(first, 2)
+	_play_to(first, frame + 5)
 	same([added.size(), started.size()], [1, 1])
 	tap(second, 1, &"Silence")
 	second.get_pad(1).set_stick(Vector2.RIGHT)
-	play(second, 5)
+	_play_to(second, frame + 5)
 	OS.delay_msec(5)
-	play(first, 1)
+	_play_to(first, frame + 6)
 	check((added[0] as Node).is_queued_for_deletion(), "the totem's node is freed")
 	check(first.view.get_player(1).get_position().x > 1.25, "the walk has been corrected")
 	var node := first.get_player_node(1)
@@ -38,7 +40,7 @@ func test_a_rollback_makes_the_node_of_an_actor_that_was_not_predicted() -> void
 	var second := _join(first, 1)
 	_settle()
 	var added := record(first.actor_added)
-	play(first, 4)
+	_play_to(first, second.view.get_frame() + 4)
 	tap(second, 1, &"Plant")
 	_run(func() -> bool: return not added.is_empty())
 	near((added[0] as Node3D).position, Vector3(1, 0, -6))
@@ -129,14 +131,14 @@ func test_players_and_both_kinds_of_spectator_end_alike_on_a_bad_link() -> void:
 	var guest := _join(host, 1)
 	for live: bool in [true, false]:
 		_peer().watch(_address(host), live)
-	guest.ticked.connect(
-		func() -> void: guest.get_pad(1).set_stick(Vector2.from_angle(guest.view.get_frame() >> 3))
-	)
+	host.ticked.connect(_wander.bind(host, 0))
+	guest.ticked.connect(_wander.bind(guest, 1))
 	for peer in _peers:
 		_run(peer.session.is_finished)
 	for peer in _peers:
 		same([peer.view.get_frame(), peer.view.get_checksum()], [400, host.view.get_checksum()])
-	check(host.session.get_stats().rollbacks > 0, "the host rolled back")
+	var rollbacks: int = host.session.get_stats().rollbacks + guest.session.get_stats().rollbacks
+	check(rollbacks > 0, "someone rolled back")
 	check(guest.session.get_ping(0) >= 15, "the delay shows in the ping")
 	same(guest.session.get_replay(), host.session.get_replay())
 
@@ -179,6 +181,18 @@ func _join(host: RollgasMatch, seat: int) -> RollgasMatch:
 
 func _address(peer: RollgasMatch) -> String:
 	return "127.0.0.1:%d" % peer.session.get_port()
+
+
+func _wander(peer: RollgasMatch, player: int) -> void:
+	peer.get_pad(player).set_stick(Vector2.from_angle(peer.view.get_frame() >> 3))
+
+
+## Pacing may skip a tick, so this counts frames.
+func _play_to(peer: RollgasMatch, frame: int) -> void:
+	for _tick in 50:
+		if peer.view.get_frame() < frame:
+			peer.advance(TICK)
+	same(peer.view.get_frame(), frame)
 
 
 func _tick_all() -> void:

@@ -89,7 +89,7 @@ func follow(has_stepped: bool) -> void:
 		_follow_animation(has_stepped)
 
 
-## Called by [RollgasMatch] on each drawn frame, which is [param weight] of the way to the next tick.
+## Called by [RollgasMatch] on each drawn frame, [param weight] of the way to the next tick.
 func present(weight: float, seconds: float) -> void:
 	_correction *= 0.5 ** (seconds / correction_half_life) if correction_half_life > 0.0 else 0.0
 	position = _from.lerp(_to, weight) + _correction
