@@ -164,3 +164,20 @@ fn a_send_that_the_system_refuses_is_a_lost_datagram() {
     assert!(UdpSocket::bind("127.0.0.1:0").unwrap().send_to(&too_long, own).is_err());
     assert!(udp.send(&own, &too_long).is_ok());
 }
+
+#[test]
+fn an_offline_session_plays_and_confirms_a_frame_on_every_tick() {
+    let (mut sim, mut straight) = (game(2), game(2));
+    let mut netplay = Netplay::offline(&sim).unwrap().until(|it| it.frame().0 == 30);
+    for frame in 0..30 {
+        let inputs = [frame, -frame].map(|x| rollgas::Pad::default().stick(x, 127).into());
+        netplay.advance(&mut sim, &inputs).unwrap();
+        straight.step(&inputs);
+        assert_eq!(sim.checksum(), straight.checksum());
+        assert_eq!(netplay.unconfirmed(), sim.frame());
+    }
+    netplay.wait(&mut sim).unwrap();
+    assert!(netplay.is_finished());
+    let replay = rollgas::replay::Replay::from_bytes(&netplay.replay(&sim).unwrap()).unwrap();
+    assert_eq!(replay.frames().end, straight.frame());
+}

@@ -1,40 +1,14 @@
 // The header, against tests/rules.toml and tests/fighters.toml. Run it from this folder.
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include "rollgas.h"
-
-#define CHECK(condition) \
-  ((condition) ? (void)0 \
-               : (fprintf(stderr, "api.c:%d: %s\nlast error: %s\n", __LINE__, #condition, \
-                          rollgas_error_message()), \
-                  exit(1)))
-#define OK(call) CHECK((call) == ROLLGAS_STATUS_OK)
-#define FAILS(call, status, words) \
-  CHECK((call) == ROLLGAS_STATUS_##status && strstr(rollgas_error_message(), words))
-#define NUM(value) ((RollgasNum)((value) * 4294967296.0))
+#include "check.h"
 
 static RollgasRules *rules;
 static RollgasSim *sim;
 static RollgasActorId first, second;
 
-static RollgasId id(RollgasNameKind kind, const char *name) {
-  RollgasId found;
-  OK(rollgas_id(rules, kind, name, &found));
-  return found;
-}
+static RollgasId id(RollgasNameKind kind, const char *name) { return id_in(rules, kind, name); }
 
-static bool says(RollgasText text, const char *wanted) {
-  return text.length == strlen(wanted) && memcmp(text.data, wanted, text.length) == 0;
-}
-
-static uint64_t checksum(void) {
-  uint64_t sum;
-  OK(rollgas_checksum(sim, &sum));
-  return sum;
-}
+static uint64_t checksum(void) { return checksum_of(sim); }
 
 static void start_from(RollgasSetup *setup) {
   RollgasActor actors[2];
