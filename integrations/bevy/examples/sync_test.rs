@@ -29,7 +29,7 @@ hits = [{ frames = [4, 5], box = { offset = [1.5, 1, 0], size = [2, 1, 1] }, app
 
 [modes.Bout]
 fixed_spawns = true
-spawn_points = [{ position = [-1, 0, 0], facing = 0 }, { position = [1, 0, 0], facing = 180 }]
+spawn_points = [{ position = [-1, 0, 3], facing = 0 }, { position = [1, 0, 3], facing = 180 }]
 "#;
 
 /// What is drawn for an actor. It follows the match, so it is not rolled back itself.
@@ -58,10 +58,7 @@ fn spawn_models(mut commands: Commands, game: Res<Match>) {
 fn place_models(game: Res<Match>, mut models: Query<(&Model, &mut Transform)>) {
     for (model, mut transform) in &mut models {
         if let Some(body) = game.view().actor(model.0).and_then(|actor| actor.body()) {
-            let at = body.position;
-            transform.translation = Vec3::new(at.x.to_f32(), at.y.to_f32(), at.z.to_f32());
-            transform.rotation =
-                Quat::from_rotation_y(-body.facing.degrees().to_f32().to_radians());
+            *transform = rollgas_bevy::transform(&body);
         }
     }
 }
@@ -74,7 +71,6 @@ fn play_sounds(mut shown: MessageReader<Shown>, mut sounds: ResMut<Sounds>) {
     }
 }
 
-#[expect(clippy::disallowed_types, reason = "drawing is outside the simulation")]
 fn main() -> Result {
     let catalog = Catalog::parse(RULES)?;
     let (punch, health) = (catalog.id("Punch")?, catalog.id("Health")?);
@@ -105,11 +101,12 @@ fn main() -> Result {
     // A punch a second for ten seconds, each heard once though each frame ran eight times.
     let world = app.world_mut();
     let mut places: Vec<_> =
-        world.query::<&Transform>().iter(world).map(|it| it.translation.x).collect();
-    places.sort_by(f32::total_cmp);
+        world.query::<&Transform>().iter(world).map(|it| it.translation).collect();
+    places.sort_by(|a, b| a.x.total_cmp(&b.x));
     let (game, sounds) = (world.resource::<Match>(), world.resource::<Sounds>().0);
     let left = game.view().player(Player(1)).ok_or("no second player")?.attribute(health);
     println!("600 frames in sync: {sounds} sounds, {left} health, checksum {}", game.checksum());
-    assert_eq!((sounds, left, places), (10, (100 - 10 * 8).into(), vec![-1.0, 1.0]));
+    assert_eq!((sounds, left), (10, (100 - 10 * 8).into()));
+    assert_eq!(places, [Vec3::new(-1.0, 0.0, -3.0), Vec3::new(1.0, 0.0, -3.0)]);
     Ok(())
 }

@@ -1,33 +1,100 @@
-//! The simulation, with the history and the ledger that a session needs.
+//! The simulation, with the driver that rolls it back.
 
+use std::any::Any;
 use std::fmt;
+use std::hash::Hash;
 use std::ops::Deref;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy::prelude::*;
 use bevy_ggrs::Session;
-use bevy_ggrs::ggrs::{self, Config};
+use bevy_ggrs::ggrs::{self, Config, GameStateCell, GgrsRequest, InputStatus};
 use rollgas::ledger::{Ledger, Notice};
-use rollgas::{Frame, Frames, Game, History, Input, Player, Simulation};
+use rollgas::netplay::{
+    self, Driver, Event, GgrsConfig, GgrsInput, MAX_HISTORY, NetError, Transport,
+};
+use rollgas::{Command, Frame, Frames, Game, Input, Player, Simulation};
+
+use crate::socket::WeakSocket;
 
 const LEDGER_CAPACITY: usize = 8192;
 
-/// The match that a session plays. It reads as its [`Simulation`], which only the session changes.
+/// The match that is being played. It reads as its [`Simulation`], which only the session changes.
 ///
-/// Insert it and remove it together with the session.
+/// Inserting one starts it, in place of any other. Removing it says goodbye to the other peers.
 #[derive(Resource)]
 pub struct Match<G: Game = ()> {
     sim: Simulation<G>,
-    /// The simulation's frame at the session's frame 0.
-    origin: Frame,
-    unconfirmed: Frame,
-    history: History,
-    inputs: Vec<Input<G::Input>>,
-    ledger: Ledger,
+    driver: Driver<G>,
+    pub(crate) stage: Stage,
+    local: Vec<Player>,
+    socket: Option<Arc<dyn Any + Send + Sync>>,
+    /// Whether it has remote players, and no guard.
+    is_unguarded: bool,
+    /// The highest frame count that the session has reached.
+    newest: ggrs::Frame,
+    notices: Vec<Notice>,
+    error: Option<NetError>,
+}
+
+pub(crate) enum Stage {
+    /// The plugin has yet to start it.
+    New(SessionSource),
+    Playing,
+    Stopped,
+}
+
+pub(crate) enum SessionSource {
+    /// The game inserts its own session.
+    Game,
+    /// The plugin makes one, with every player local.
+    Offline,
+    /// A `Session<C>`, for a `C` that only the plugin can name.
+    Online(Box<dyn Any + Send + Sync>),
 }
 
 impl<G: Game> Match<G> {
-    /// Makes a match for a session that has not yet advanced. The session's player handles are the
-    /// set-up's player numbers.
+    /// Makes a match against other peers, with the handshake, encryption and guards of a
+    /// [`Netplay`](netplay::Netplay). The plugins' configuration must be `GgrsConfig<G, T::Address>`.
+    ///
+    /// # Errors
+    /// The seats do not fit the set-up, a seat is empty, or a setting is past its limit.
+    pub fn online<T>(
+        sim: Simulation<G>,
+        session: netplay::Session<T::Address>,
+        transport: T,
+    ) -> Result<Self, NetError>
+    where
+        T: Transport<Address: Eq + Hash + Send + Sync> + Send + Sync,
+    {
+        let refused = |error: ggrs::GgrsError| NetError::Ggrs(error.to_string());
+        let rate = sim.catalog().ticks_per_second().0 as usize;
+        let builder = session.ggrs_builder::<GgrsConfig<G, T::Address>>()?;
+        let socket = Arc::new(Mutex::new(None));
+        let p2p = builder
+            .with_fps(rate)
+            .and_then(|it| it.start_p2p_session(WeakSocket::new(&socket)))
+            .map_err(refused)?;
+        let local = players(p2p.local_player_handles());
+        let ledger = Ledger::new(local.iter().copied(), LEDGER_CAPACITY);
+        let window = Frames(p2p.max_prediction() as u32);
+        let (driver, guarded) = Driver::over(&sim, ledger, window, session, transport)?;
+        *socket.lock().unwrap_or_else(PoisonError::into_inner) = Some(guarded);
+        let source = SessionSource::Online(Box::new(Session::P2P(p2p)));
+        Ok(Self { socket: Some(socket), ..Self::with_driver(sim, driver, local, source) })
+    }
+
+    /// Makes a match with every player local, and no network.
+    pub fn offline(sim: Simulation<G>) -> Self {
+        let everyone = (0..sim.setup().player_count().into()).collect();
+        Self::without_guard(sim, everyone, 0, SessionSource::Offline)
+    }
+
+    /// Makes a match for a session of your own that has not yet advanced, such as a sync test.
+    /// Insert and remove the two together. The session's player handles are the set-up's player
+    /// numbers.
+    ///
+    /// This gives a peer-to-peer session no handshake and no guards; [`online`](Self::online) does.
     ///
     /// # Errors
     /// The session and the set-up have different numbers of players.
@@ -46,47 +113,148 @@ impl<G: Game> Match<G> {
         if players != usize::from(setup) {
             return Err(PlayerCountError { session: players, setup });
         }
-        Ok(Self {
-            origin: sim.frame(),
-            unconfirmed: sim.frame(),
-            // A session can go back over its prediction window, and the frame on either side.
-            history: History::new(&sim, Frames(window as u32 + 2)),
-            inputs: Vec::with_capacity(players),
-            ledger: Ledger::new(local.into_iter().map(|it| Player(it as u8)), LEDGER_CAPACITY),
-            sim,
-        })
-    }
-
-    /// The first frame that is not final. Announce a result only once this has passed its frame.
-    pub fn unconfirmed(&self) -> Frame {
-        self.unconfirmed
-    }
-
-    pub(crate) fn step(&mut self, inputs: impl Iterator<Item = Input<G::Input>>) {
-        self.inputs.clear();
-        self.inputs.extend(inputs);
-        self.sim.step(&self.inputs);
-        self.history.save(&mut self.sim);
-        self.ledger.record(&self.sim);
-    }
-
-    pub(crate) fn load(&mut self, frame: ggrs::Frame) -> Result {
-        let target = self.absolute(frame);
-        if !self.history.frames().contains(&target) {
-            let why = "insert the match together with its session";
-            return Err(format!("rollgas has no snapshot of frame {frame}; {why}").into());
+        let is_unguarded = local.len() < players;
+        if is_unguarded {
+            warn!("this match has no handshake, encryption or guards; use `Match::online`");
         }
-        Ok(self.history.restore(&mut self.sim, target)?)
+        Ok(Self { is_unguarded, ..Self::without_guard(sim, local, window, SessionSource::Game) })
     }
 
-    pub(crate) fn settle(&mut self, confirmed: ggrs::Frame) -> &[Notice] {
-        self.unconfirmed = self.absolute(confirmed.saturating_add(1)).min(self.sim.frame());
-        self.ledger.settle(self.unconfirmed)
+    fn without_guard(
+        sim: Simulation<G>,
+        local: Vec<usize>,
+        window: usize,
+        source: SessionSource,
+    ) -> Self {
+        let local = players(local);
+        let ledger = Ledger::new(local.iter().copied(), LEDGER_CAPACITY);
+        let window = Frames(window.min(MAX_HISTORY.0 as usize) as u32);
+        let driver = Driver::new(&sim, ledger, window).expect("the window is within the limit");
+        Self::with_driver(sim, driver, local, source)
     }
 
-    fn absolute(&self, frame: ggrs::Frame) -> Frame {
-        Frame(self.origin.0.saturating_add(frame.try_into().unwrap_or(0)))
+    fn with_driver(
+        sim: Simulation<G>,
+        driver: Driver<G>,
+        local: Vec<Player>,
+        source: SessionSource,
+    ) -> Self {
+        let (socket, is_unguarded, newest, notices, error) = Default::default();
+        let stage = Stage::New(source);
+        Self { sim, driver, stage, local, socket, is_unguarded, newest, notices, error }
     }
+
+    /// The first frame that is not final.
+    pub fn unconfirmed(&self) -> Frame {
+        self.driver.unconfirmed()
+    }
+
+    /// The driver, which has the final result, the latest confirmed frames and the rollbacks so far.
+    pub fn driver(&self) -> &Driver<G> {
+        &self.driver
+    }
+
+    /// Sends a local player's command with their next input.
+    ///
+    /// # Errors
+    /// The rules refuse the command, the player is not local, or the session is unguarded and so
+    /// cannot carry it to the other peers.
+    pub fn command(&mut self, player: Player, command: Command) -> Result {
+        if self.is_unguarded {
+            return Err("a command reaches other peers only in a `Match::online`".into());
+        }
+        if !self.local.contains(&player) {
+            return Err(format!("player {player} is not at this peer").into());
+        }
+        Ok(self.sim.command(player, command)?)
+    }
+
+    /// Stops the match, says goodbye, and frees the transport's port at once. The match can still
+    /// be read and drawn.
+    pub fn leave(&mut self) {
+        (self.stage, self.socket) = (Stage::Stopped, None);
+    }
+
+    /// Whether the match has been left or abandoned, or has failed.
+    pub fn is_stopped(&self) -> bool {
+        matches!(self.stage, Stage::Stopped)
+    }
+
+    pub(crate) fn fail(&mut self, error: NetError) {
+        self.error.get_or_insert(error);
+        self.leave();
+    }
+
+    /// Plays the frame that brings the session's count to `frame`.
+    pub(crate) fn step(
+        &mut self,
+        inputs: impl Iterator<Item = (Input<G::Input>, InputStatus)>,
+        frame: ggrs::Frame,
+        confirmed: ggrs::Frame,
+    ) {
+        let inputs = inputs.map(|(input, status)| match status {
+            // A driver with no guard would refuse a prediction.
+            InputStatus::Predicted if self.is_unguarded => {
+                (GgrsInput(input), InputStatus::Confirmed)
+            }
+            _ => (GgrsInput(input), status),
+        });
+        let inputs = inputs.collect();
+        self.serve(GgrsRequest::AdvanceFrame { inputs });
+        // A new frame is a tick's last request. One update may have more ticks than the driver
+        // keeps frames, so each is settled as it ends.
+        if frame > self.newest && self.is_playing() {
+            self.newest = frame;
+            self.settle(confirmed);
+        }
+    }
+
+    pub(crate) fn load(&mut self, frame: ggrs::Frame) {
+        self.serve(GgrsRequest::LoadGameState { cell: GameStateCell::default(), frame });
+    }
+
+    /// What has happened since the last call.
+    pub(crate) fn report(
+        &mut self,
+        confirmed: ggrs::Frame,
+    ) -> (impl Iterator<Item = Notice>, Vec<Event>, Option<NetError>) {
+        let mut events = Vec::new();
+        if self.is_playing() {
+            self.settle(confirmed);
+            match self.driver.events() {
+                Ok(news) => events = news,
+                Err(error) => self.fail(error),
+            }
+        }
+        if events.iter().any(|it| matches!(it, Event::Abandoned { .. })) {
+            self.leave();
+        }
+        let error = self.error.take();
+        (self.notices.drain(..), events, error)
+    }
+
+    fn is_playing(&self) -> bool {
+        matches!(self.stage, Stage::Playing)
+    }
+
+    fn serve(&mut self, request: GgrsRequest<GgrsConfig<G>>) {
+        if self.is_playing()
+            && let Err(error) = self.driver.serve_part(&mut self.sim, [request])
+        {
+            self.fail(error);
+        }
+    }
+
+    fn settle(&mut self, confirmed: ggrs::Frame) {
+        match self.driver.settle(&mut self.sim, confirmed) {
+            Ok(notices) => self.notices.extend(notices),
+            Err(error) => self.fail(error),
+        }
+    }
+}
+
+fn players(handles: Vec<usize>) -> Vec<Player> {
+    handles.into_iter().map(|it| Player(it as u8)).collect()
 }
 
 impl<G: Game> Deref for Match<G> {

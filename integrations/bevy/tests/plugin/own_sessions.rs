@@ -1,4 +1,4 @@
-//! The plugin under mispredictions, and under a game that is not deterministic.
+//! A session of the game's own, under mispredictions and with a game that is not deterministic.
 
 use std::collections::VecDeque;
 use std::error::Error;
@@ -19,6 +19,8 @@ use rollgas::{Catalog, Frame, Game, Input, Output, Pad, Setup, Simulation};
 use rollgas_bevy::{Match, RollgasPlugin, Shown};
 
 type Config = GgrsConfig<(), usize>;
+
+const PATIENT: Duration = Duration::from_secs(600);
 
 const RULES: &str = r#"
 tags = ["Cue.Shot"]
@@ -99,10 +101,9 @@ fn peers_that_mispredict_end_where_a_straight_run_does_and_confirm_its_cues() {
     let wire = Arc::new(Mutex::new(Wire::default()));
     let mut peers = [0, 1].map(|me| {
         let session = SessionBuilder::<Config>::new()
-            // Without one, bevy_ggrs drops its own snapshot of frame 0 too soon, and panics.
             .with_input_delay(1)
             .with_desync_detection_mode(DesyncDetection::On { interval: 1 })
-            .with_disconnect_timeout(Duration::from_secs(600))
+            .with_disconnect_timeout(PATIENT)
             .add_player(PlayerType::Local, me)
             .and_then(|it| it.add_player(PlayerType::Remote(1 - me), 1 - me))
             .and_then(|it| it.start_p2p_session(Socket(me, wire.clone())));
@@ -178,4 +179,31 @@ fn a_sync_test_fails_only_the_game_that_is_not_deterministic() {
 fn a_session_of_other_players_is_refused() {
     let error = Match::new(simulation::<()>(3), &sync_test()).err().unwrap();
     assert_eq!(error.to_string(), "the session has 2 players, and the set-up 3");
+}
+
+#[test]
+fn a_spectator_and_its_host_play_the_same_frames() {
+    let wire = Arc::new(Mutex::new(Wire::default()));
+    let host = SessionBuilder::<Config>::new()
+        .add_player(PlayerType::Local, 0)
+        .and_then(|it| it.add_player(PlayerType::Local, 1))
+        .and_then(|it| it.add_player(PlayerType::Spectator(1), 2))
+        .and_then(|it| {
+            it.with_disconnect_timeout(PATIENT).start_p2p_session(Socket(0, wire.clone()))
+        });
+    let watching = SessionBuilder::<Config>::new()
+        .with_disconnect_timeout(PATIENT)
+        .start_spectator_session(0, Socket(1, wire.clone()));
+    let mut apps = [Session::P2P(host.unwrap()), Session::Spectator(watching)].map(app::<()>);
+    while apps[1].world().resource::<Match>().unconfirmed() < Frame(40) {
+        assert!(wire.lock().unwrap().tick < 100_000, "the spectator is stuck");
+        wire.lock().unwrap().tick += 1;
+        apps.iter_mut().for_each(App::update);
+    }
+    let (game, mut straight) = (apps[1].world().resource::<Match>(), simulation::<()>(2));
+    // The script reads a frame ahead, for an input delay that this host does not have.
+    for frame in 0..game.frame().0 {
+        straight.step(&[0, 1].map(|player| input(game.catalog(), frame + 1, player)));
+    }
+    assert_eq!(game.checksum(), straight.checksum());
 }
