@@ -24,7 +24,7 @@ func _process(_delta: float) -> void:
 	_status.text = ""
 	for card: Control in _cards.get_children():
 		card.hide()
-	if not source.view:
+	if not source.has_started:
 		return
 	for id in source.view.get_actor_ids():
 		var actor := source.view.get_actor(id)

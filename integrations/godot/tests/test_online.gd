@@ -57,6 +57,7 @@ func test_nobody_gets_in_unless_admitted() -> void:
 	_settle()
 	same(keys[0], guest.session.get_public_key())
 	check(host.view.get_player(1).is_seat_empty(), "the guest waits")
+	same([guest.has_started, guest.get_child_count()], [false, 0])
 	host.session.refuse(keys[0])
 	_run(func() -> bool: return not failures.is_empty())
 	same(guest.session.get_error(), failures[0])

@@ -76,6 +76,9 @@ var rules: RollgasRules
 var session: RollgasSession
 ## The state of the match, or null if none is running.
 var view: RollgasView
+## Whether [signal started] has been emitted. Until then there are no nodes, and the [member view]
+## of a peer that joins or watches is not yet the host's match.
+var has_started := false
 ## While this or the scene tree is paused, no frame is played. Online, the other peers wait.
 var paused := false
 ## How fast an offline match or a replay runs. An online match always runs at the tick rate.
@@ -152,6 +155,7 @@ func stop() -> void:
 		session.close()
 	session = null
 	view = null
+	has_started = false
 	_cast.clear()
 
 
@@ -206,8 +210,10 @@ func _tick() -> void:
 	var running := session
 	var frame := view.get_frame()
 	var signals := session.tick(paused or is_inside_tree() and get_tree().paused)
+	has_started = has_started or [&"started"] in signals
 	# Nodes come first, so that a cue finds the node of an actor that has just appeared.
-	_cast.follow(view, view.get_frame() > frame)
+	if has_started:
+		_cast.follow(view, view.get_frame() > frame)
 	signals.append([&"ticked"])
 	for arguments: Array in signals:
 		# A handler may have stopped the match, or started another.
@@ -237,7 +243,6 @@ func _begin(new_session: RollgasSession) -> bool:
 	view = session.get_view()
 	_owed = 0.0
 	_clock_usec = Time.get_ticks_usec()
-	_cast.follow(view, false)
 	return true
 
 
