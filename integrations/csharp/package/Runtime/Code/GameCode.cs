@@ -1,0 +1,138 @@
+using System;
+using System.Collections.Generic;
+using Rollgas.Interop;
+using static Rollgas.Interop.Calls;
+
+namespace Rollgas
+{
+    /// <summary>For <c>{ custom = "Name" }</c> in a list of actions, and for paying a cost.</summary>
+    public delegate void GameAction(World world, Call call);
+
+    /// <summary>For <c>checks = ["Name"]</c>, and for whether a cost can be paid.</summary>
+    public delegate bool GameCheck(View view, Call call);
+
+    /// <summary>For <c>calc(Name, a, b)</c> in a formula.</summary>
+    public delegate Num GameCalculation(View view, Call call, ReadOnlySpan<Num> values);
+
+    /// <summary>Moves a body, or gives null to leave the move to the library. Pushes between bodies come here too.</summary>
+    public delegate Footing? CharacterMover(ActorView actor, Stride stride);
+
+    /// <summary>
+    /// Fills <paramref name="state"/>, which starts as zeros, from what another version of the code saved
+    /// for an actor or else for the match. False refuses the save or the character.
+    /// </summary>
+    public delegate bool StateUpgrade(bool isActor, uint oldVersion, ReadOnlySpan<byte> old, Span<byte> state);
+
+    /// <summary>A game's own code. Rules take a copy as they are loaded, so register everything first.</summary>
+    /// <remarks>
+    /// A rollback runs the code again, so it must depend on nothing but the match. Keep all that changes in
+    /// the match's own state, and use no float, clock or <see cref="Random"/>.
+    /// </remarks>
+    public sealed unsafe class GameCode
+    {
+        private readonly List<Func<Binding, RollgasStatus>> registrations = new List<Func<Binding, RollgasStatus>>();
+        private readonly uint version;
+        private nuint stateSize;
+        private nuint actorStateSize;
+
+        /// <summary>Code with no functions yet. Raise <paramref name="version"/> whenever the code or its state changes.</summary>
+        public GameCode(uint version = 0) => this.version = version;
+
+        /// <summary>Gives the match a <typeparamref name="T"/>, which starts as zeros, and is saved, hashed and rolled back.</summary>
+        /// <exception cref="ArgumentException">The type has a float, a pointer or padding.</exception>
+        public GameCode WithState<T>() where T : unmanaged
+        {
+            stateSize = PlainData<T>.Size;
+            return this;
+        }
+
+        /// <summary>As <see cref="WithState"/>, for each actor.</summary>
+        public GameCode WithActorState<T>() where T : unmanaged
+        {
+            actorStateSize = PlainData<T>.Size;
+            return this;
+        }
+
+        /// <summary>Registers an action.</summary>
+        public GameCode Action(string name, GameAction action) =>
+            Add(new Function { Act = NotNull(action, nameof(action)) }, name, (code, text, user) =>
+                Native.rollgas_code_action(code, text, Entries.Action, user));
+
+        /// <summary>Registers a check.</summary>
+        public GameCode Check(string name, GameCheck check) =>
+            Add(new Function { Check = NotNull(check, nameof(check)) }, name, (code, text, user) =>
+                Native.rollgas_code_check(code, text, Entries.Check, user));
+
+        /// <summary>Registers <c>{ custom = "Name" }</c> for <c>costs</c>. It is paid once every cost can be.</summary>
+        public GameCode Cost(string name, GameCheck canPay, GameAction pay) =>
+            Add(new Function { Check = NotNull(canPay, nameof(canPay)), Act = NotNull(pay, nameof(pay)) }, name, (code, text, user) =>
+                Native.rollgas_code_cost(code, text, Entries.Check, Entries.Action, user));
+
+        /// <summary>Registers a calculation, to which the rules must pass exactly so many <paramref name="values"/>, at most 8.</summary>
+        public GameCode Calculation(string name, int values, GameCalculation calculation) =>
+            Add(new Function { Other = NotNull(calculation, nameof(calculation)), Values = values }, name, (code, text, user) =>
+                Native.rollgas_code_calculation(code, text, Unsigned(values, nameof(values)), Entries.Calculation, user));
+
+        /// <summary>Sets what runs once, before frame 0, when the players have their actors.</summary>
+        public GameCode OnStart(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_START, hook);
+
+        /// <summary>Sets what runs before input is read. What it asks for is served on this frame.</summary>
+        public GameCode OnBefore(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_BEFORE, hook);
+
+        /// <summary>Sets what runs when abilities have acted and bodies have moved, before hits are collected.</summary>
+        public GameCode OnPhysics(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_PHYSICS, hook);
+
+        /// <summary>Sets what runs last, with the frame's outputs. What it asks for is served on the next frame.</summary>
+        public GameCode OnAfter(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_AFTER, hook);
+
+        /// <summary>Sets your own character controller. <see cref="ActorView.Slide"/> asks the library's.</summary>
+        public GameCode Controller(CharacterMover controller) =>
+            Add(NotNull(controller, nameof(controller)), (code, _, user) => Native.rollgas_code_controller(code, Entries.Controller, user));
+
+        /// <summary>Sets what says where an actor is, for an ability's <c>range</c>. With null, it is where its body is.</summary>
+        public GameCode Locator(Func<ActorView, Vec3?> locator) =>
+            Add(NotNull(locator, nameof(locator)), (code, _, user) => Native.rollgas_code_locator(code, Entries.Locator, user));
+
+        /// <summary>Sets your own walls: how far from the first place the first wall on the way to the second is, or null.</summary>
+        public GameCode Walls(Func<View, Vec3, Vec3, Num?> walls) =>
+            Add(NotNull(walls, nameof(walls)), (code, _, user) => Native.rollgas_code_walls(code, Entries.Walls, user));
+
+        /// <summary>Sets how saves and characters of another version are read. Without it they are refused.</summary>
+        public GameCode Upgrade(StateUpgrade upgrade) =>
+            Add(NotNull(upgrade, nameof(upgrade)), (code, _, user) => Native.rollgas_code_upgrade(code, Entries.Upgrade, user));
+
+        /// <summary>Makes the native code for one set of rules.</summary>
+        internal Binding Bind()
+        {
+            var binding = new Binding(version, stateSize, actorStateSize);
+            try
+            {
+                registrations.ForEach(register => register(binding).Check());
+                return binding;
+            }
+            catch
+            {
+                binding.Dispose();
+                throw;
+            }
+        }
+
+        private delegate RollgasStatus Register(CodeHandle code, byte* name, void* user);
+
+        private GameCode Hook(uint time, Action<World> hook) =>
+            Add(NotNull(hook, nameof(hook)), (code, _, user) => Native.rollgas_code_hook(code, time, Entries.Hook, user));
+
+        private GameCode Add(Delegate unnamed, Register register) => Add(new Function { Other = unnamed }, "", register);
+
+        private GameCode Add(Function function, string name, Register register)
+        {
+            Utf8.WithoutNul(name, nameof(name));
+            registrations.Add(binding =>
+            {
+                using var pins = new Pins();
+                return register(binding.Handle, pins.Text(name, nameof(name)), binding.UserData(function));
+            });
+            return this;
+        }
+    }
+}

@@ -1,0 +1,44 @@
+using System;
+using Rollgas.Interop;
+using static Rollgas.Interop.Calls;
+
+namespace Rollgas
+{
+    /// <summary>A replay that is being recorded, of a match that you step yourself. A <see cref="Netplay"/> records its own.</summary>
+    public sealed unsafe class Recorder : IDisposable
+    {
+        private readonly RecorderHandle handle;
+
+        /// <summary>Starts a replay from the match's present state.</summary>
+        public Recorder(Simulation sim)
+        {
+            RollgasRecorder* made;
+            handle = Own(Native.rollgas_recorder_new(NotNull(sim, nameof(sim)).Handle, &made), new RecorderHandle(made));
+        }
+
+        private RecorderHandle Handle => NativeHandle.Open(handle, nameof(Recorder));
+
+        /// <summary>Adds the frame that <see cref="Simulation.Step"/> has just played, with its pads and commands.</summary>
+        public void Record(Simulation sim) => Native.rollgas_recorder_record(Handle, NotNull(sim, nameof(sim)).Handle).Check();
+
+        /// <summary>For your own rollback loop: adds a frame that has become final, given the snapshot after it.</summary>
+        public void Record(ReadOnlySpan<Pad> pads, Snapshot after)
+        {
+            fixed (Pad* first = pads)
+            {
+                Native.rollgas_recorder_record_snapshot(
+                    Handle, (RollgasPad*)first, SizeOf<Pad>(), (nuint)pads.Length, NotNull(after, nameof(after)).Handle).Check();
+            }
+        }
+
+        /// <summary>Ends the recording, and gives the file.</summary>
+        public byte[] Finish()
+        {
+            RollgasBytes* made;
+            return Take(Native.rollgas_recorder_finish(Handle, &made), made);
+        }
+
+        /// <inheritdoc/>
+        public void Dispose() => handle.Dispose();
+    }
+}

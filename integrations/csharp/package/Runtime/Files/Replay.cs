@@ -1,0 +1,131 @@
+using System;
+using Rollgas.Interop;
+using static Rollgas.Interop.Calls;
+
+namespace Rollgas
+{
+    /// <summary>A recorded match, with its rules and set-up. The file is checked, and need not be trusted.</summary>
+    public sealed unsafe class Replay : IDisposable
+    {
+        private readonly ReplayHandle handle;
+
+        private Replay(RollgasStatus status, RollgasReplay* made) => handle = Own(status, new ReplayHandle(made));
+
+        /// <summary>What the file says of itself.</summary>
+        public ReplayInfo Info
+        {
+            get
+            {
+                RollgasReplayInfo raw;
+                Native.rollgas_replay_info(Handle, &raw, SizeOf<RollgasReplayInfo>()).Check();
+                return new ReplayInfo(raw);
+            }
+        }
+
+        private ReplayHandle Handle => NativeHandle.Open(handle, nameof(Replay));
+
+        /// <summary>Reads a file.</summary>
+        public static Replay Load(string path)
+        {
+            Library.CheckVersion();
+            using var pins = new Pins();
+            RollgasReplay* made;
+            return new Replay(Native.rollgas_replay_load(pins.Text(path, nameof(path)), &made), made);
+        }
+
+        /// <summary>Reads a file's bytes.</summary>
+        public static Replay FromBytes(ReadOnlySpan<byte> bytes)
+        {
+            Library.CheckVersion();
+            RollgasReplay* made;
+            fixed (byte* first = bytes)
+            {
+                return new Replay(Native.rollgas_replay_from_bytes(first, (nuint)bytes.Length, &made), made);
+            }
+        }
+
+        /// <summary>The replay's pads and commands, counted from its first frame.</summary>
+        public InputLog ToLog()
+        {
+            RollgasLog* made;
+            Native.rollgas_replay_log(Handle, &made).Check();
+            return new InputLog(made);
+        }
+
+        /// <summary>Starts playback under the replay's own rules. Look ids up in the playback's <see cref="Playback.Rules"/>.</summary>
+        public Playback Play(GameCode? code = null)
+        {
+            using Binding? binding = code?.Bind();
+            using var none = new CodeHandle(null);
+            RollgasPlayback* made;
+            var playback = new Playback(Native.rollgas_replay_play(Handle, binding?.Handle ?? none, &made), made);
+            binding?.Rules.Remember(playback.Rules);
+            return playback;
+        }
+
+        /// <summary>Starts playback as a server must before it accepts a result.</summary>
+        /// <exception cref="RollgasException">The match was played under other rules, or starts from a saved state.</exception>
+        public Playback PlayUnder(Rules rules)
+        {
+            RollgasPlayback* made;
+            return new Playback(Native.rollgas_replay_play_under(Handle, NotNull(rules, nameof(rules)).Handle, &made), made);
+        }
+
+        /// <summary>Frees the replay. Its playbacks go on.</summary>
+        public void Dispose() => handle.Dispose();
+    }
+
+    /// <summary>A replay that is being played, and the match as far as it has got.</summary>
+    public sealed unsafe class Playback : View, IDisposable
+    {
+        private readonly PlaybackHandle handle;
+        private readonly SimHandle sim;
+
+        internal Playback(RollgasStatus status, RollgasPlayback* made)
+        {
+            handle = Own(status, new PlaybackHandle(made));
+            RollgasSim* borrowed;
+            Native.rollgas_playback_sim(handle, &borrowed).Check();
+            sim = new SimHandle(borrowed, owns: false) { Lender = handle };
+            Rules = Rules.Of(sim);
+        }
+
+        /// <summary>The replay's rules, whose ids may differ from today's. They are disposed with the playback.</summary>
+        public override Rules Rules { get; }
+
+        /// <summary>How playback compares with what was recorded.</summary>
+        public PlaybackInfo Info
+        {
+            get
+            {
+                RollgasPlaybackInfo raw;
+                Native.rollgas_playback_info(Open, &raw, SizeOf<RollgasPlaybackInfo>()).Check();
+                return new PlaybackInfo(raw);
+            }
+        }
+
+        internal override SimHandle Handle => handle.IsDisposed ? throw new ObjectDisposedException(nameof(Playback)) : sim;
+
+        private PlaybackHandle Open => NativeHandle.Open(handle, nameof(Playback));
+
+        /// <summary>Plays the next frame; false at the end.</summary>
+        public bool Step() => Native.rollgas_playback_step(Open).IsPresent();
+
+        /// <summary>Goes back or forward until <paramref name="frame"/> is the next to play, or as near as the replay allows.</summary>
+        public void Seek(int frame) => Native.rollgas_playback_seek(Open, Unsigned(frame, nameof(frame))).Check();
+
+        /// <summary>Plays to the end, and says whether every frame agreed with the recorded checksums.</summary>
+        public bool Verify()
+        {
+            while (Step()) { }
+            return Info.Checked && !Info.Deviated;
+        }
+
+        /// <inheritdoc/>
+        public void Dispose()
+        {
+            Rules.Dispose();
+            handle.Dispose();
+        }
+    }
+}

@@ -1,0 +1,163 @@
+using System;
+using Rollgas.Interop;
+using static Rollgas.Interop.Calls;
+
+namespace Rollgas
+{
+    /// <summary>
+    /// One peer's side of a session. Only it may step or restore its <see cref="Simulation"/>. Use it from
+    /// one thread at a time, and dispose it to say goodbye to the other peers.
+    /// </summary>
+    public sealed unsafe partial class Netplay : IDisposable
+    {
+        private readonly NetplayHandle handle;
+        private readonly NetplayCallbacks callbacks;
+        private NetEvent[] events = new NetEvent[16];
+        private Notice[] notices = new Notice[128];
+        private int noticeCount;
+
+        private Netplay(Simulation sim, RollgasStatus status, RollgasNetplay* made, NetplayCallbacks? callbacks = null)
+        {
+            this.callbacks = callbacks ?? new NetplayCallbacks();
+            handle = Own(status, new NetplayHandle(made) { Callbacks = this.callbacks });
+            Simulation = sim;
+            this.callbacks.Rules.Remember(sim.Rules);
+        }
+
+        /// <summary>The match, as this peer predicts it. Disposing the session does not dispose it.</summary>
+        public Simulation Simulation { get; private set; }
+
+        /// <summary>The last tick's changes to cues and messages. Play sounds and sparks from them.</summary>
+        public ReadOnlySpan<Notice> Notices => notices.AsSpan(0, noticeCount);
+
+        private NetplayHandle Handle => NativeHandle.Open(handle, nameof(Netplay));
+
+        /// <summary>Starts a session over UDP.</summary>
+        /// <param name="sim">The match, which every peer must have made alike.</param>
+        /// <param name="session">The seats and settings.</param>
+        /// <param name="port">The port to bind; 0 takes any that is free.</param>
+        /// <param name="listen">
+        /// The IP address to bind. Without it the socket is on loopback alone, unless the session lists a peer
+        /// elsewhere. So a host that waits for unknown peers gives <c>"0.0.0.0"</c>.
+        /// </param>
+        public static Netplay OverUdp(Simulation sim, Session session, int port, string? listen = null)
+        {
+            ushort local = port >= 0 && port <= ushort.MaxValue ? (ushort)port : throw new ArgumentOutOfRangeException(nameof(port));
+            using SessionHandle native = NotNull(session, nameof(session)).Build();
+            using var pins = new Pins();
+            byte* address = listen == null ? null : pins.Text(listen, nameof(listen));
+            RollgasNetplay* made;
+            return new Netplay(sim, Native.rollgas_netplay_udp(NotNull(sim, nameof(sim)).Handle, native, address, local, &made), made);
+        }
+
+        /// <summary>Starts a session over a transport of your own.</summary>
+        public static Netplay Over(Simulation sim, Session session, Transport transport)
+        {
+            using SessionHandle native = NotNull(session, nameof(session)).Build();
+            var callbacks = new NetplayCallbacks(NotNull(transport, nameof(transport)));
+            try
+            {
+                RollgasTransport raw = callbacks.Transport;
+                RollgasNetplay* made;
+                return new Netplay(sim, Native.rollgas_netplay_new(NotNull(sim, nameof(sim)).Handle, native, &raw, &made), made, callbacks);
+            }
+            catch
+            {
+                callbacks.Dispose();
+                throw;
+            }
+        }
+
+        /// <summary>A session with every player local and no network. It has the same events, notices and replay as one online.</summary>
+        public static Netplay Offline(Simulation sim)
+        {
+            RollgasNetplay* made;
+            return new Netplay(sim, Native.rollgas_netplay_offline(NotNull(sim, nameof(sim)).Handle, &made), made);
+        }
+
+        /// <summary>
+        /// A session with every player local, which rolls back <paramref name="distance"/> frames on every tick.
+        /// A tick throws if a frame then plays differently, as when game code keeps state of its own.
+        /// </summary>
+        public static Netplay SyncTest(Simulation sim, int distance)
+        {
+            RollgasNetplay* made;
+            return new Netplay(sim, Native.rollgas_netplay_sync_test(NotNull(sim, nameof(sim)).Handle, Unsigned(distance, nameof(distance)), &made), made);
+        }
+
+        /// <summary>Ends the match with the first frame after which <paramref name="isOver"/> holds. It must read nothing but its view.</summary>
+        public Netplay Until(Func<View, bool> isOver)
+        {
+            NotNull(isOver, nameof(isOver));
+            Native.rollgas_netplay_until(Handle, NetplayCallbacks.EndEntry, callbacks.User).Check();
+            callbacks.End = isOver;
+            return this;
+        }
+
+        /// <summary>Ends the match once it has played this many frames. It replaces any other end.</summary>
+        public Netplay UntilFrame(int frame)
+        {
+            Native.rollgas_netplay_until_frame(Handle, Unsigned(frame, nameof(frame))).Check();
+            return this;
+        }
+
+        /// <summary>Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends.</summary>
+        /// <param name="pads">One for each local player, in order. A spectator has none.</param>
+        /// <returns>The tick's events. The next tick overwrites them, as it does the <see cref="Notices"/>.</returns>
+        /// <exception cref="RollgasException">Unless its status is <see cref="Status.Argument"/>, the session cannot go on.</exception>
+        public ReadOnlySpan<NetEvent> Advance(ReadOnlySpan<Pad> pads)
+        {
+            fixed (Pad* first = pads)
+            {
+                return Ticked(Native.rollgas_netplay_advance(Handle, Simulation.Handle, (RollgasPad*)first, SizeOf<Pad>(), (nuint)pads.Length));
+            }
+        }
+
+        /// <summary>Plays one tick at a peer that has one player.</summary>
+        public ReadOnlySpan<NetEvent> Advance(Pad pad) => Advance(new ReadOnlySpan<Pad>(&pad, 1));
+
+        /// <summary>Keeps the link alive without stepping, as during a pause. The other peers stall.</summary>
+        public ReadOnlySpan<NetEvent> Wait() => Ticked(Native.rollgas_netplay_wait(Handle, Simulation.Handle));
+
+        /// <summary>Leaves this match and begins another from <paramref name="sim"/>, with the peers that are still there.</summary>
+        public void Rematch(Simulation sim)
+        {
+            Native.rollgas_netplay_rematch(Handle, NotNull(sim, nameof(sim)).Handle).Check();
+            Simulation = sim;
+            callbacks.Rules.Remember(sim.Rules);
+        }
+
+        /// <summary>Fixes the input delay at <paramref name="frames"/>, or has it follow the ping from there up to <paramref name="most"/>.</summary>
+        public void SetInputDelay(int frames, int? most = null) =>
+            Native.rollgas_netplay_set_input_delay(Handle, Unsigned(frames, nameof(frames)), Unsigned(most ?? frames, nameof(most))).Check();
+
+        /// <summary>Lets in the peer with this key: one that has asked, or the next that does.</summary>
+        public void Admit(PublicKey key) => Native.rollgas_netplay_admit(Handle, (RollgasKey*)&key).Check();
+
+        /// <summary>Turns away the peer with this key.</summary>
+        public void Refuse(PublicKey key) => Native.rollgas_netplay_refuse(Handle, (RollgasKey*)&key).Check();
+
+        /// <summary>Stops keeping a seat for the key that left it, so that another can be admitted to it.</summary>
+        public void ReleaseSeat(int player) => Native.rollgas_netplay_release_seat(Handle, Unsigned(player, nameof(player))).Check();
+
+        /// <summary>Votes to throw a remote player's peer out.</summary>
+        public void Disconnect(int player) => Native.rollgas_netplay_disconnect(Handle, Unsigned(player, nameof(player))).Check();
+
+        /// <summary>Says goodbye to the other peers. If the transport throws, they time out instead.</summary>
+        public void Dispose()
+        {
+            handle.Dispose();
+            Callbacks.Forget();
+        }
+
+        private ReadOnlySpan<NetEvent> Ticked(RollgasStatus status)
+        {
+            noticeCount = 0;
+            status.Check();
+            noticeCount = Lists.Reuse(ref notices, Handle, static (it, list) =>
+                Native.rollgas_netplay_notices(it, (RollgasNotice*)list.Data, list.Size, list.Capacity, list.Count)).Length;
+            return Lists.Reuse(ref events, Handle, static (it, list) =>
+                Native.rollgas_netplay_events(it, (RollgasEvent*)list.Data, list.Size, list.Capacity, list.Count));
+        }
+    }
+}
