@@ -1,4 +1,6 @@
 using System;
+using System.Runtime.CompilerServices;
+using System.Runtime.InteropServices;
 using System.Threading;
 using static Rollgas.Tests.Assert;
 
@@ -139,6 +141,52 @@ namespace Rollgas.Tests
         }
 
         [Test]
+        private static void APlaybackMayBeDisposedWhileItIsRead()
+        {
+            Playback? playback = null;
+            GameCode code = new GameCode().Walls((view, _, _) =>
+            {
+                playback?.Dispose();
+                return view.Actors().Length;
+            });
+            using Rules rules = Rules.Parse("", code);
+            using var bout = new Bout(rules: rules);
+            using var recorder = new Recorder(bout.Sim);
+            bout.Play(1);
+            recorder.Record(bout.Sim);
+            using Replay replay = Replay.FromBytes(recorder.Finish());
+            playback = replay.Play(code);
+            Equal((Num?)2, playback.Raycast(new Search { From = new Vec3(0, 1, 0), Range = 9 }, new Vec3(1, 0, 0))?.Distance);
+            Throws<ObjectDisposedException>(() => playback.Step(), "Playback");
+        }
+
+        [Test]
+        private static void TwoThreadsShareRulesAndKeepTheirOwnExceptions()
+        {
+            using Rules rules = Load(Code().OnAfter(world => That(world.Actors().Length == 2, "not a pair")));
+            var failures = new int[2];
+            Thread Play(int players) => new Thread(() =>
+            {
+                using var sim = new Simulation(rules, new Setup(players));
+                for (int frame = 0; frame < 300; frame++)
+                {
+                    try
+                    {
+                        sim.Step(new Pad[players]);
+                    }
+                    catch (InvalidOperationException)
+                    {
+                        failures[players - 1]++;
+                    }
+                }
+            });
+            Thread[] threads = { Play(1), Play(2) };
+            Array.ForEach(threads, it => it.Start());
+            Array.ForEach(threads, it => it.Join());
+            Equal((300, 0), (failures[0], failures[1]));
+        }
+
+        [Test]
         private static void AWorldOutlastsACallbackThatItCauses()
         {
             int calculations = 0, inside = 0;
@@ -171,6 +219,7 @@ namespace Rollgas.Tests
         {
             Throws<ArgumentException>(() => new GameCode().WithState<Floating>(), "Speed is a Single");
             Throws<ArgumentException>(() => new GameCode().WithActorState<Padded>(), "9 bytes and it has 16");
+            Throws<ArgumentException>(() => new GameCode().WithState<Unordered>(), "order differently");
             using Rules rules = Rules.Parse("", new GameCode().WithState<Plain>());
             using var sim = new Simulation(rules, new Setup(1));
             Equal(default, sim.State<Plain>().Place);
@@ -204,7 +253,7 @@ namespace Rollgas.Tests
             That(Collector.Collects(captured!));
         }
 
-        [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+        [MethodImpl(MethodImplOptions.NoInlining)]
         private static int Divide(int divisor) => divisor == 0 ? throw new DivideByZeroException() : 1 / divisor;
 
 #pragma warning disable CS0649 // The library fills these in.
@@ -217,6 +266,12 @@ namespace Rollgas.Tests
         private struct Floating
         {
             internal float Speed;
+        }
+
+        [StructLayout(LayoutKind.Auto)]
+        private struct Unordered
+        {
+            internal int Count;
         }
 
         private struct Padded

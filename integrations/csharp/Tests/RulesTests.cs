@@ -27,6 +27,9 @@ namespace Rollgas.Tests
             var files = new[] { new SourceFile("good.toml", "game.buttons = ['A']"), new SourceFile("règles/壊.toml", "\ntgas = []") };
             Fails(Status.Source, "règles/壊.toml:2:1", () => Rules.Parse(files));
             Fails(Status.Source, "absent.toml", () => Rules.Load("absent.toml"));
+            using Rules unused = Rules.Parse("game.player = 'Hero'\nactors.Hero = {}\nabilities.Lost = {}"), clean = Rules.Parse("");
+            That(unused.WarningCount == 1 && unused.Warnings().Contains("rules.toml:3:", StringComparison.Ordinal), unused.Warnings());
+            Equal((0, ""), (clean.WarningCount, clean.Warnings()));
         }
 
         [Test]

@@ -86,7 +86,7 @@ namespace Rollgas
             handle = Own(status, new PlaybackHandle(made));
             RollgasSim* borrowed;
             Native.rollgas_playback_sim(handle, &borrowed).Check();
-            sim = new SimHandle(borrowed, owns: false) { Lender = handle };
+            sim = new SimHandle(borrowed) { Whole = handle };
             Rules = Rules.Of(sim);
         }
 
@@ -104,9 +104,9 @@ namespace Rollgas
             }
         }
 
-        internal override SimHandle Handle => handle.IsDisposed ? throw new ObjectDisposedException(nameof(Playback)) : sim;
+        internal override SimHandle Handle => NativeHandle.Open(sim, nameof(Playback));
 
-        private PlaybackHandle Open => NativeHandle.Open(handle, nameof(Playback));
+        private PlaybackHandle Open => sim.IsDisposed ? throw new ObjectDisposedException(nameof(Playback)) : handle;
 
         /// <summary>Plays the next frame; false at the end.</summary>
         public bool Step() => Native.rollgas_playback_step(Open).IsPresent();
@@ -125,7 +125,7 @@ namespace Rollgas
         public void Dispose()
         {
             Rules.Dispose();
-            handle.Dispose();
+            sim.Dispose();
         }
     }
 }

@@ -89,9 +89,6 @@ namespace Rollgas.Interop
 
     internal sealed unsafe partial class SimHandle
     {
-        /// <summary>For a borrowed match: keeps the object that holds it from being finalized.</summary>
-        internal NativeHandle? Lender { get; set; }
-
         internal void PointAt(RollgasSim* sim) => SetHandle((IntPtr)sim);
     }
 }

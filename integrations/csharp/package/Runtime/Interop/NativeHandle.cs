@@ -6,12 +6,15 @@ namespace Rollgas.Interop
     /// <summary>Owns one native object, and frees it once no call is using it.</summary>
     internal abstract class NativeHandle : SafeHandle
     {
-        // IsClosed stays false while a call is using the handle, as one does during a callback.
-        internal bool IsDisposed { get; private set; }
-
         protected NativeHandle(IntPtr pointer, bool owns) : base(IntPtr.Zero, owns) => SetHandle(pointer);
 
         public override bool IsInvalid => handle == IntPtr.Zero;
+
+        // IsClosed stays false while a call is using the handle, as one does during a callback.
+        internal bool IsDisposed { get; private set; }
+
+        /// <summary>For a part of another object: that object, which is freed in its place.</summary>
+        internal NativeHandle? Whole { get; set; }
 
         /// <summary>This handle, for a call. The exception names the public type and not the handle.</summary>
         internal static T Open<T>(T handle, string owner) where T : NativeHandle =>
@@ -29,6 +32,11 @@ namespace Rollgas.Interop
 
         protected sealed override bool ReleaseHandle()
         {
+            if (Whole != null)
+            {
+                Whole.Dispose();
+                return true;
+            }
             Free();
             Freed();
             return true;

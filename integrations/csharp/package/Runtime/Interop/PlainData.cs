@@ -35,6 +35,10 @@ namespace Rollgas.Interop
             {
                 return type == typeof(bool) ? sizeof(bool) : type == typeof(char) ? sizeof(char) : Marshal.SizeOf(type);
             }
+            if (type.IsAutoLayout && !type.IsEnum)
+            {
+                fault ??= $"{name} is a {type.Name}, whose fields each runtime may order differently";
+            }
             int used = 0;
             foreach (FieldInfo field in type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
             {
