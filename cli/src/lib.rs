@@ -49,7 +49,7 @@ pub use self::diff::{DiffArgs, DiffReport, diff};
 pub use self::frames::{FramesArgs, FramesReport, Invulnerability, MoveChange, MoveData, frames};
 pub use self::import::{ImportArgs, ImportReport, LeftOut, import};
 pub use self::lineup::LineupArgs;
-pub use self::new::{NewArgs, NewReport, new};
+pub use self::new::{NewArgs, NewReport, Starter, new};
 pub use self::replay::{
     Absence, BatchReport, Playthrough, RecordedStates, ReplayArgs, ReplayEntry, ReplayReport,
     SeatReport, replay,

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use walkdir::WalkDir;
+
 use crate::TestDir;
 
 #[test]
@@ -13,6 +15,26 @@ fn a_new_game_checks_cleanly_passes_its_scenario_and_plays_its_log() {
     let played = dir.json("run arena --inputs arena/inputs.csv --rollback 8", 0);
     // Two slashes, which both land, and a roll.
     assert_eq!([&played["activations"], &played["hits"]], [3, 2]);
+}
+
+#[test]
+fn each_genres_starter_is_whole_and_passes_check_test_and_soak() {
+    for starter in ["fighter", "souls-like"] {
+        let dir = TestDir::with(&[]);
+        let report = dir.json(&format!("new . --starter {starter}"), 0);
+        assert_eq!(report["starter"], starter);
+        let source = WalkDir::new(format!("starters/{starter}")).into_iter().flatten();
+        let files = source.filter(|it| it.file_type().is_file()).count();
+        assert_eq!(report["files"].as_array().unwrap().len(), files, "`new` leaves a file out");
+        dir.json("check . --strict", 0);
+        dir.json("test .", 0);
+        dir.json("soak . --frames 200", 0);
+    }
+}
+
+#[test]
+fn an_unknown_starter_is_refused_with_the_known_ones() {
+    TestDir::with(&[]).fails("new . --starter racer", 2, "basic, fighter, souls-like");
 }
 
 #[test]
@@ -98,25 +120,6 @@ fn the_schema_is_the_same_printed_or_written() {
     dir.json("schema --output rules.json", 0);
     let written = std::fs::read(dir.0.path().join("rules.json")).unwrap();
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&written).unwrap(), printed);
-}
-
-#[test]
-fn the_tutorials_move_passes_the_tutorials_test() {
-    let page = std::fs::read_to_string("../docs/tutorial.md").unwrap();
-    let blocks = page.split("```toml,tutorial").skip(1).map(|it| it.split("```").next().unwrap());
-    let [rules, scenario] = blocks.collect::<Vec<_>>()[..] else { panic!("two files") };
-    let dir = TestDir::with(&[]);
-    dir.json("new .", 0);
-    let write = |name, text: &str| std::fs::write(dir.0.path().join(name), text).unwrap();
-    write("fireball.toml", rules);
-    assert!(dir.run("check .").stderr.contains("unknown button `Heavy`"));
-
-    let game = std::fs::read_to_string(dir.0.path().join("game.toml")).unwrap();
-    let game = game.replace(r#""Roll"]"#, r#""Roll", "Heavy"]"#);
-    write("game.toml", &game.replace(r#"["Moves"]"#, r#"["Moves", "Magic"]"#));
-    write("scenarios/fireball.toml", scenario);
-    dir.json("check . --strict", 0);
-    assert_eq!(dir.json("test .", 0)["passed"], 2);
 }
 
 #[test]

@@ -19,6 +19,7 @@ mod players;
 mod reading;
 mod replays;
 mod soak;
+mod tutorials;
 mod verdicts;
 #[cfg(unix)]
 mod writing;
