@@ -50,7 +50,7 @@ pub use self::udp::play_peer;
 #[cfg(feature = "window")]
 pub use self::window::{Tab, WindowOptions, open_peer_window, open_window};
 
-// For the tests; no part of the API, which would otherwise be tied to one release of egui.
+// For the tests and the web page; no part of the API, which would otherwise be tied to one release of egui.
 #[cfg(feature = "window")]
 #[doc(hidden)]
 pub use self::window::Window;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{Context, Event, Key};
+use eframe::egui::{Context, DroppedFile, Event, Key};
 use rollgas::{ActorId, Game, Pad, Player, Simulation};
 
 use super::controls::{self, Controls};
@@ -54,7 +54,7 @@ pub struct Window<G: Game = ()> {
     /// The success or error message of the user's last action.
     pub(super) notice: Option<Result<String, String>>,
     /// The time of the last `advance`, in seconds.
-    clock: Option<f64>,
+    pub(super) clock: Option<f64>,
     /// The time of the last check for changed rule files, in seconds.
     watched: f64,
     ticks_due: f64,
@@ -155,7 +155,7 @@ impl<G: Game> Window<G> {
     }
 
     /// Plays the frames that fall due in this time. Returns false if nothing is playing.
-    fn play_for(&mut self, seconds: f64) -> bool {
+    pub(super) fn play_for(&mut self, seconds: f64) -> bool {
         let Some(sim) = self.simulation() else { return false };
         let rate = f64::from(sim.catalog().ticks_per_second().0);
         if self.paused {
@@ -174,9 +174,16 @@ impl<G: Game> Window<G> {
     }
 
     fn handle_shortcuts(&mut self, ctx: &Context) {
-        let dropped = ctx.input(|input| input.raw.dropped_files.first()?.path.clone());
-        if let Some(path) = dropped {
-            self.try_action(|it| it.open_dropped(path));
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().cloned());
+        match dropped {
+            Some(DroppedFile { path: Some(path), .. }) => {
+                self.try_action(|it| it.open_dropped(path))
+            }
+            // A browser gives a file's bytes, and not its path.
+            Some(DroppedFile { name, bytes: Some(bytes), .. }) => {
+                self.try_action(|it| it.open_replay_bytes(&name, &bytes));
+            }
+            _ => {}
         }
         #[cfg(feature = "gamepads")]
         if self.simulation().is_some_and(|sim| self.controls.asks_for_tooltip(sim.catalog())) {
@@ -341,10 +348,14 @@ impl<G: Game> Window<G> {
     }
 
     pub(super) fn open_replay(&mut self, path: &Path) -> Result<(), Error> {
-        self.session = Session::Viewer(Box::new(Viewer::open(path)?));
-        (self.tab, self.paused) = (Tab::Replay, false);
+        self.watch(Viewer::open(path)?);
         self.replay_path = path.display().to_string();
         Ok(())
+    }
+
+    pub(super) fn watch(&mut self, viewer: Viewer<G>) {
+        self.session = Session::Viewer(Box::new(viewer));
+        (self.tab, self.paused) = (Tab::Replay, false);
     }
 
     fn open_dropped(&mut self, path: PathBuf) -> Result<(), Error> {

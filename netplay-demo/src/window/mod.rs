@@ -7,10 +7,12 @@
 
 mod app;
 mod controls;
+mod embedding;
 #[cfg(feature = "gamepads")]
 mod gamepads;
 mod options;
 mod peer_form;
+#[cfg(not(target_family = "wasm"))]
 mod runner;
 mod sessions;
 mod sides;
@@ -25,6 +27,9 @@ use rollgas::Game;
 pub use self::app::Window;
 pub use self::options::{Tab, WindowOptions};
 use crate::{Error, PeerOptions};
+
+/// Whether the window is part of a web page, which has no files, sockets or threads.
+const IS_IN_PAGE: bool = cfg!(target_family = "wasm");
 
 /// Opens the window, and returns when it is closed.
 ///
@@ -59,5 +64,10 @@ impl<G: Game> Window<G> {
     /// Draws every panel, and acts on what was clicked.
     pub fn show(&mut self, ui: &mut egui::Ui) {
         views::show(self, ui);
+    }
+
+    #[cfg(target_family = "wasm")]
+    pub(crate) fn run(self) -> Result<(), Error> {
+        Err("cannot open a window: in a browser, the page runs it".into())
     }
 }

@@ -1,12 +1,14 @@
-//! This window's side of a match over UDP.
+//! This window's side of a match over a network.
 
-use rollgas::{Frames, Game};
+use rollgas::netplay::{Session, Transport};
+use rollgas::{Frames, Game, InputLog, Simulation};
 
 use super::local::Bots;
 use super::{GameSource, HeldPads, MatchHistory, Peer};
+use crate::node::Node;
 use crate::peer_files::PeerFiles;
 use crate::prepared_match::{PreparedMatch, usual_players};
-use crate::{Error, PeerOptions, udp};
+use crate::{Error, MatchOptions, PeerOptions, udp};
 
 pub struct Remote<G: Game> {
     pub peer: Peer<G>,
@@ -14,7 +16,7 @@ pub struct Remote<G: Game> {
     /// Bots for any local players beyond the two that share the keyboard.
     bots: Bots,
     comes_late: bool,
-    /// `None` once they have been finished.
+    /// `None` if it writes none, or once they have been finished.
     files: Option<PeerFiles<G>>,
 }
 
@@ -32,6 +34,26 @@ impl<G: Game> Remote<G> {
             confirmed: MatchHistory::new(prepared.start, Vec::new()),
             comes_late: options.comes_late(),
             files: Some(files),
+        })
+    }
+
+    /// A match on the caller's transport, which ends with its result.
+    pub fn over<T: Transport>(
+        start: Simulation<G>,
+        session: Session<T::Address>,
+        transport: T,
+    ) -> Result<Self, Error> {
+        let (options, frames) = (MatchOptions::default().play, InputLog::MAX_FRAMES);
+        let mut node = Node::new("peer".to_owned(), &start, frames, &options, session, transport)?;
+        let is_over =
+            move |sim: &Simulation<G>| sim.view().result().is_some() || sim.frame().0 >= frames.0;
+        node.netplay = node.netplay.until(is_over);
+        Ok(Self {
+            peer: Peer::new(node),
+            bots: Bots::new(&start),
+            confirmed: MatchHistory::new(start, Vec::new()),
+            comes_late: false,
+            files: None,
         })
     }
 

@@ -16,10 +16,18 @@ pub struct Viewer<G: Game> {
 }
 
 impl<G: Game> Viewer<G> {
-    /// Plays the file through once, to verify it.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let failed = |cause: FileError| format!("cannot play `{}`: {cause}", path.display());
-        let replay = Replay::load(path).map_err(failed)?;
+        Self::verified(&path.to_string_lossy(), Replay::load(path))
+    }
+
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        Self::verified(name, Replay::from_bytes(bytes))
+    }
+
+    /// Plays the file through once, to verify it.
+    fn verified(name: &str, replay: Result<Replay, FileError>) -> Result<Self, Error> {
+        let failed = |cause: FileError| format!("cannot play `{name}`: {cause}");
+        let replay = replay.map_err(failed)?;
         let mut playback = replay.play::<G>().map_err(failed)?;
         let (start, mut rows) = (playback.simulation().clone(), Vec::new());
         let mut commands = BTreeMap::new();

@@ -17,7 +17,7 @@ use rollgas::{Game, Limit, Player};
 use super::controls::KEYS;
 use super::sessions::{Peer, Session};
 use super::stage::{AbilityBar, Stage, StageInput};
-use super::{Tab, Window, theme};
+use super::{IS_IN_PAGE, Tab, Window, theme};
 
 pub(super) fn show<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     Panel::top("top").frame(theme::panel()).show(ui, |ui| top_bar::show(window, ui));
@@ -65,6 +65,8 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
         }
         (_, None) => {
             let hint = match window.tab {
+                Tab::Replay if IS_IN_PAGE => "Open a replay, or drop one here.",
+                Tab::Play if IS_IN_PAGE => "No match. Choose an opponent above, or create a room.",
                 Tab::Replay => "Give a replay's path below.",
                 Tab::Play => "No match yet. For one over UDP, both sides fill in the line above.",
                 _ => "No match.",

@@ -6,13 +6,13 @@ use rollgas::Game;
 use super::rollback_graph;
 use crate::window::app::Opponent;
 use crate::window::sessions::Session;
-use crate::window::{Window, theme};
+use crate::window::{IS_IN_PAGE, Window, theme};
 
 pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     Panel::top("opponent").frame(theme::panel()).show(ui, |ui| {
         ui.horizontal_wrapped(|ui| {
             opponent(window, ui);
-            if window.opponent == Opponent::Peer {
+            if window.opponent == Opponent::Peer && !IS_IN_PAGE {
                 ui.separator();
                 peer_form(window, ui);
             }
@@ -28,7 +28,11 @@ fn opponent<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     let before = window.opponent;
     ui.selectable_value(&mut window.opponent, Opponent::Bot, "A bot");
     ui.selectable_value(&mut window.opponent, Opponent::Person, "A second player");
-    ui.selectable_value(&mut window.opponent, Opponent::Peer, "A peer over UDP");
+    if !IS_IN_PAGE {
+        ui.selectable_value(&mut window.opponent, Opponent::Peer, "A peer over UDP");
+    } else if window.netplay().is_some() {
+        ui.selectable_value(&mut window.opponent, Opponent::Peer, "A player online");
+    }
     if window.opponent != before {
         window.hand_over_to_a_bot();
         window.start_new_session();

@@ -7,14 +7,18 @@ use rollgas::Game;
 
 use crate::Error;
 use crate::window::sessions::{Session, Viewer};
-use crate::window::{Window, theme};
+use crate::window::{IS_IN_PAGE, Window, theme};
 
 pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     super::bottom("replay", ui, |ui| {
         if let Session::Viewer(viewer) = &mut window.session {
             window.paused |= scrub_bar(viewer, ui);
         }
-        ui.horizontal_wrapped(|ui| file(window, ui));
+        if IS_IN_PAGE {
+            verification(window, ui);
+        } else {
+            ui.horizontal_wrapped(|ui| file(window, ui));
+        }
     });
 }
 
@@ -51,18 +55,23 @@ fn file<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     if ui.add_enabled(has_path, Button::new("Open")).clicked() {
         window.try_action(|it| it.open_replay(&path));
     }
-    let Session::Viewer(viewer) = &window.session else { return };
-    match &viewer.verification {
-        Some(Ok(verdict)) => _ = ui.label(RichText::new(*verdict).color(theme::GREEN)),
-        Some(Err(why)) => _ = ui.label(RichText::new(why).color(theme::RED)),
-        None => {
-            if ui.add_enabled(has_path, Button::new("Save")).clicked() {
-                let saved = save(viewer, &path).map(|()| format!("Saved {}", path.display()));
-                window.notice = Some(saved.map_err(|why| why.to_string()));
-            }
-            ui.label(theme::faint("This is the match that you just left."));
-        }
+    if let Session::Viewer(viewer) = &window.session
+        && viewer.verification.is_none()
+        && ui.add_enabled(has_path, Button::new("Save")).clicked()
+    {
+        let saved = save(viewer, &path).map(|()| format!("Saved {}", path.display()));
+        window.notice = Some(saved.map_err(|why| why.to_string()));
     }
+    verification(window, ui);
+}
+
+fn verification<G: Game>(window: &Window<G>, ui: &mut Ui) {
+    let Session::Viewer(viewer) = &window.session else { return };
+    ui.label(match &viewer.verification {
+        Some(Ok(verdict)) => RichText::new(*verdict).color(theme::GREEN),
+        Some(Err(why)) => RichText::new(why).color(theme::RED),
+        None => theme::faint("This is the match that you just left."),
+    });
 }
 
 /// Saves the replay to a new file. It never overwrites, because the same field is used to open

@@ -6,7 +6,7 @@ use eframe::egui::{
 use rollgas::Game;
 
 use crate::window::sessions::Session;
-use crate::window::{Tab, Window, space, theme};
+use crate::window::{IS_IN_PAGE, Tab, Window, space, theme};
 
 /// In a narrower window the bar takes two lines.
 const ONE_LINE: f32 = 1220.0;
@@ -76,6 +76,9 @@ fn game<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
                 window.try_action(|it| it.change_game(name));
                 ui.close();
             }
+        }
+        if IS_IN_PAGE {
+            return;
         }
         let label = ui.label(theme::faint("Rules file or folder").small());
         let field = ui

@@ -5,7 +5,7 @@ use rollgas::Game;
 
 use super::{frame_meter, legend};
 use crate::window::sessions::{ComboList, DummyMode, Session, Training};
-use crate::window::{Window, controls, theme};
+use crate::window::{IS_IN_PAGE, Window, controls, theme};
 
 const DUMMY_MODES: [(DummyMode, &str, &str); 6] = [
     (DummyMode::Stand, "Stand", "It does nothing"),
@@ -21,11 +21,13 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         ui,
         |ui| {
             ScrollArea::vertical().show(ui, |ui| {
-                rules(window, ui);
+                if !IS_IN_PAGE {
+                    rules(window, ui);
+                }
                 if let Session::Training(training) = &mut window.session {
                     dummy(training, ui);
                     state(training, ui);
-                    window.paused &= !combos(training, ui);
+                    window.paused &= IS_IN_PAGE || !combos(training, ui);
                     inputs(training, ui);
                 }
             });
