@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, Metadata};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 /// More links than this in a row make a loop.
 const MAX_LINKS: usize = 40;
@@ -19,12 +19,15 @@ pub(super) struct Place {
 
 impl Place {
     pub fn of(path: &Path) -> io::Result<Self> {
+        let mut real = std::path::absolute(path)?;
+        if is_windows_device(&real) {
+            return Ok(Self { real, old: None, is_stream: true, is_standard_output: false });
+        }
         let old = fs::metadata(path).ok();
         let names_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
         if names_folder || old.as_ref().is_some_and(Metadata::is_dir) {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        let mut real = std::path::absolute(path)?;
         for _ in 0..MAX_LINKS {
             let (folder, name) =
                 real.parent().zip(real.file_name()).ok_or(io::ErrorKind::NotFound)?;
@@ -61,8 +64,18 @@ impl Place {
     /// Whether two places are one file, as two hard links are. Any number may go to `/dev/null`.
     pub fn is(&self, other: &Self) -> bool {
         let [ours, theirs] = [self, other].map(|it| it.old.as_ref().and_then(identity));
-        self.real != Path::new("/dev/null")
-            && (self.real == other.real || (ours.is_some() && ours == theirs))
+        let is_null = |it: &Path| it == Path::new("/dev/null") || it == Path::new(r"\\.\NUL");
+        let name = self.name();
+        !is_null(&name) && (name == other.name() || (ours.is_some() && ours == theirs))
+    }
+
+    /// The path, in one spelling for each file. Windows ignores case, and has short names too.
+    fn name(&self) -> PathBuf {
+        if !cfg!(windows) {
+            return self.real.clone();
+        }
+        let long = self.old.as_ref().and_then(|_| self.real.canonicalize().ok());
+        long.as_ref().unwrap_or(&self.real).to_string_lossy().to_uppercase().into()
     }
 
     pub fn check_writable(&self) -> io::Result<()> {
@@ -90,6 +103,12 @@ impl Place {
         }
         draft.is_file()
     }
+}
+
+/// Whether an absolute path is `NUL`, a named pipe or the like, which lie in no folder.
+fn is_windows_device(path: &Path) -> bool {
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(name) if !name.as_encoded_bytes().ends_with(b":"))
 }
 
 #[cfg(unix)]
