@@ -18,8 +18,7 @@ fn a_fighter_is_drawn_where_it_stands_and_walks_the_way_of_the_stick_on_screen()
     assert_eq!(drawn(&sim, 1).translation, Vec3::new(2.0, 0.0, -1.0));
 
     // Three parts right and four up, for half a second at 4 metres a second.
-    (0..30)
-        .for_each(|_| _ = sim.step(&[Pad::default().stick(90, 120).into(), Pad::default().into()]));
+    (0..30).for_each(|_| sim.step(&[Pad::default().stick(90, 120).into(), Pad::default().into()]));
     let camera = Transform::default();
     let heading = camera.right() * 0.6 + camera.forward() * 0.8;
     let now = drawn(&sim, 0);
