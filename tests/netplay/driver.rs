@@ -130,6 +130,36 @@ fn a_guarded_loop_confirms_every_frame_and_command_even_with_sparse_saving() {
 }
 
 #[test]
+fn a_loop_over_a_transport_that_serves_its_requests_singly_plays_against_a_netplay() {
+    let (network, script) = (SimulatedNetwork::new(bad_link(), 1), mashing(&game(2), 1));
+    let (mut sim, mut other_sim) = (game(2), game(2));
+    let mut other = Netplay::new(&other_sim, seated(&[0, 1], 1), network.transport(1)).unwrap();
+    let (seats, ledger) = (seated(&[0, 1], 0), Ledger::new([Player(0)], 256));
+    let builder = seats.ggrs_builder::<GgrsConfig<(), u8>>().unwrap();
+    let (mut driver, socket) =
+        Driver::over(&sim, ledger, Frames(8), seats, network.transport(0)).unwrap();
+    let mut session = builder.start_p2p_session(socket).unwrap();
+    for _ in 0..300 {
+        session.poll_remote_clients();
+        if session.current_state() == SessionState::Running {
+            session.add_local_input(0, GgrsInput(script(sim.frame().0, 0).into())).unwrap();
+            for request in session.advance_frame().unwrap() {
+                driver.serve_part(&mut sim, [request]).unwrap();
+            }
+            driver.settle(&mut sim, session.confirmed_frame()).unwrap();
+        }
+        let input = script(other.input_frame().0, 1).into();
+        other.advance(&mut other_sim, &[input]).unwrap();
+        network.advance(TICK);
+    }
+    let frames = driver.unconfirmed().0;
+    assert!(frames > 100 && driver.stats().rollbacks() > 10);
+    let last = driver.confirmed_frame(Frame(frames - 1)).unwrap();
+    assert_eq!(last.checksum, straight(&game(2), &script, frames).checksum());
+    assert_eq!(driver.events().unwrap(), [Event::Connected]);
+}
+
+#[test]
 fn a_guarded_loop_refuses_other_rules_and_an_unguarded_one_is_refused_itself() {
     let script = mashing(&game(2), 1);
     let patched =

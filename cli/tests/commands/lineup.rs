@@ -28,7 +28,7 @@ fn a_log_plays_the_match_that_a_program_set_up_with_kinds_and_teams() {
     for (player, points) in [(0, 1), (1, 2), (2, 4)] {
         sim.command(Player(player), format!("Score Points={points}").parse().unwrap()).unwrap();
     }
-    (0..20).for_each(|_| _ = sim.step(&[Pad::default().into(); 3]));
+    (0..20).for_each(|_| sim.step(&[Pad::default().into(); 3]));
     let checksum = json!(sim.checksum().to_string());
 
     let (dir, game, teams) = (dir(), "rules.toml --inputs log.csv", "--team 0=0 --team 2=0");
