@@ -17,7 +17,7 @@ import { chromium } from "playwright-core";
 const SITE = "http://127.0.0.1:8000";
 export const SERVER = "ws://127.0.0.1:3536";
 /** Chromium draws on the processor here, which is slow on a busy machine. */
-const PATIENCE_MS = 240_000;
+const PATIENCE_MS = 120_000;
 /** @type {Record<string, string>} */
 const TYPES = {
   ".html": "text/html",
@@ -82,11 +82,12 @@ after(async () => {
  * Opens the page as a new visitor, and waits until it has started.
  * @param {string} link A whole link, or only its fragment.
  * @param {object | string} config What the host has in config.json.
+ * @param {number} scale Pixels to the point. Fewer are drawn sooner.
  */
-export async function visit(link = "", config = {}) {
+export async function visit(link = "", config = {}, scale = 0.4) {
   const context = await browser.newContext({
-    viewport: { width: 1240, height: 720 },
-    deviceScaleFactor: process.env.SCREENSHOT ? 1 : 0.4,
+    viewport: { width: 1280, height: 720 },
+    deviceScaleFactor: scale,
     // Without these Chromium offers only the default route's address, and here there is none.
     permissions: ["camera", "microphone"],
   });
@@ -127,9 +128,10 @@ export async function visit(link = "", config = {}) {
 /**
  * @param {string} what
  * @param {() => Promise<unknown>} isDone
+ * @param {number} patience In milliseconds.
  */
-export async function until(what, isDone) {
-  for (const deadline = Date.now() + PATIENCE_MS; !(await isDone()); await sleep(100)) {
+export async function until(what, isDone, patience = PATIENCE_MS) {
+  for (const deadline = Date.now() + patience; !(await isDone()); await sleep(100)) {
     assert(Date.now() < deadline, `timed out before ${what}`);
     assert.deepEqual(faults, []);
   }

@@ -7,6 +7,9 @@ import { SERVER, download, frameOf, playOn, roomOf, until, verify, visit } from 
 
 /** @import { Page } from "playwright-core" */
 
+/** A duel lasts up to two minutes at full speed, and a busy machine plays it far slower. */
+const DUEL_MS = 900_000;
+
 /**
  * @param {Page} page
  * @param {string | RegExp} text
@@ -41,6 +44,16 @@ async function createRoom(page) {
  */
 async function areAll(pages, room) {
   return (await Promise.all(pages.map(roomOf))).every((it) => it === room);
+}
+
+/**
+ * Holds the key that walks towards the other player, and gives this page's seat.
+ * @param {Page} page
+ */
+async function walkIn(page) {
+  const seat = Number((await page.getByRole("status").innerText()).match(/player (\d)/)?.[1]);
+  await page.keyboard.down(seat === 0 ? "d" : "a");
+  return seat;
 }
 
 test("keys play against the bot, and the match's replay opens again", async () => {
@@ -78,19 +91,14 @@ test("two pages finish a duel by a room's link, and rollgas verifies its replay"
   const guest = await visit(link);
   const pages = [host, guest];
   await until("the match starts", () => areAll(pages, "playing"));
-  const seat = Number((await host.getByRole("status").innerText()).match(/player (\d)/)?.[1]);
+  const seat = await walkIn(host);
 
-  // The host walks in and hits. The guest only crouches now and then, so the host must win.
-  await host.keyboard.down(seat === 0 ? "d" : "a");
-  let screenshot = process.env.SCREENSHOT;
-  await until("the match is over", async () => {
+  // The host hits. The guest only crouches now and then, so the host must win.
+  const fight = async () => {
     await Promise.all([host.keyboard.press("l"), guest.keyboard.press("s")]);
-    if (screenshot && (await frameOf(host)) > 400) {
-      await host.screenshot({ path: screenshot });
-      screenshot = undefined;
-    }
     return areAll(pages, "finished");
-  });
+  };
+  await until("the match is over", fight, DUEL_MS);
 
   const paths = [await download(host, "host.replay"), await download(guest, "guest.replay")];
   assert.deepEqual(readFileSync(paths[0]), readFileSync(paths[1]));
@@ -147,4 +155,16 @@ test("a bad link or config.json gives an error, and leaves the bot to play", asy
     await playOn(page, 5);
     await page.context().close();
   }
+});
+
+test("the manual's picture", { skip: !process.env.SCREENSHOT }, async () => {
+  const host = await visit("", { server: SERVER }, 1);
+  const guest = await visit(await createRoom(host), { server: SERVER });
+  await until("the match starts", () => areAll([host, guest], "playing"));
+  await walkIn(host);
+  await until("some hits have landed", async () => {
+    await Promise.all([host.keyboard.press("l"), guest.keyboard.press("j")]);
+    return (await frameOf(host)) > 200;
+  });
+  await host.screenshot({ path: process.env.SCREENSHOT });
 });
