@@ -75,7 +75,7 @@ pub trait Game: Sized + Send + Sync + 'static {
         None
     }
 
-    /// Where an actor that has no body of ours is, for an ability's `range`.
+    /// Where an actor is, for an ability's `range` and sight. With `None` it is where its body is.
     fn position(&self, view: View<'_, Self>, actor: ActorId) -> Option<Vec3> {
         None
     }

@@ -220,7 +220,8 @@ fn hash_unit(unit: Unit, words: &[Word], visit: &mut impl FnMut(u64, &[Word])) -
         _ if words.len() > SHORT => fold(XxHash3_64::oneshot(must_cast_slice(words)), start),
         (pairs, odd) => {
             let hash = pairs.iter().fold(start, |hash, [a, b]| fold(a.0, b.0 ^ hash));
-            fold(odd.first().map_or(0, |it| it.0), hash ^ KEYS[1])
+            // `start` is a multiple of the other key, whose low half would cancel for a single word.
+            fold(odd.first().map_or(0, |it| it.0), hash ^ KEYS[0])
         }
     };
     visit(hash, words);
@@ -245,5 +246,28 @@ impl State {
     /// Shows `visit` a hash of all that the actor in each slot has.
     pub fn with_actor_hashes<T>(&self, visit: impl FnOnce(&[u64]) -> T) -> T {
         visit(&self.fresh_digest().hashes.actors)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Peers exchange only a checksum's low half, and a game's own netcode may keep either.
+    #[test]
+    fn every_bit_of_a_unit_of_any_length_reaches_both_halves_of_its_hash() {
+        for unit in [Unit::Table(0), Unit::Table(9), Unit::OfActor(Slot(1), 3)] {
+            for length in 1..=50 {
+                let hash = |words: &[Word]| hash_unit(unit, words, &mut |_, _| {});
+                let mut words = vec![Word(0); length];
+                let plain = hash(&words);
+                for (at, bit) in (0..length).flat_map(|at| (0..64).map(move |bit| (at, bit))) {
+                    words[at].0 ^= 1 << bit;
+                    let change = hash(&words) ^ plain;
+                    assert!(change as u32 != 0 && change >> 32 != 0, "{length} words, bit {bit}");
+                    words[at].0 ^= 1 << bit;
+                }
+            }
+        }
     }
 }

@@ -58,7 +58,7 @@ impl CombatReader<'_> {
     }
 
     /// The heading that passes an obstacle: on the nearer side, or dead ahead on the right. With no room
-    /// on either side it is to be pushed, but of two AIs that meet, the younger backs out.
+    /// on either side it is to be pushed, but of two AIs that meet, the higher id backs out.
     fn way_round(self, slot: Slot, body: &Body, way: Flat, obstacle: Obstacle) -> Option<Angle> {
         let (Obstacle { apart, .. }, reach) = (obstacle, obstacle.reach + ELBOW_ROOM);
         let (toward, distance) = apart.split();
