@@ -93,6 +93,8 @@ enum RollgasStatus
   ROLLGAS_STATUS_NOT_ADMITTED = -12,
   // Other peers did not answer in time.
   ROLLGAS_STATUS_NO_ANSWER = -13,
+  // A sync test played one frame twice, and got two results.
+  ROLLGAS_STATUS_NOT_DETERMINISTIC = -14,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -608,7 +610,7 @@ typedef bool (*RollgasController)(void *user,
                                   const struct RollgasStride *stride,
                                   struct RollgasFooting *out);
 
-// Where an actor that has no body of ours is, for an ability's `range`; or false.
+// Where an actor is, for an ability's `range` and sight; or false if it is where its body is.
 typedef bool (*RollgasLocator)(void *user,
                                const struct RollgasSim *sim,
                                RollgasActorId actor,
@@ -1491,6 +1493,7 @@ RollgasStatus rollgas_call_caller(const struct RollgasSim *sim,
 RollgasStatus rollgas_rules_load(const char *path, struct RollgasRules **out);
 
 // Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.
+// Scenarios among the files are left out.
 RollgasStatus rollgas_rules_parse(const struct RollgasFile *files,
                                   size_t count,
                                   struct RollgasRules **out);
@@ -1525,6 +1528,13 @@ RollgasStatus rollgas_id(const struct RollgasRules *rules,
 RollgasStatus rollgas_name(const struct RollgasRules *rules,
                            RollgasNameKind kind,
                            RollgasId id,
+                           struct RollgasText *out);
+
+// One entry of a definition's `data`, such as its "icon"; ABSENT, and empty, if it has no such key.
+RollgasStatus rollgas_data(const struct RollgasRules *rules,
+                           RollgasNameKind kind,
+                           RollgasId id,
+                           const char *key,
                            struct RollgasText *out);
 
 // How many names there are of one kind, which is also the last id.

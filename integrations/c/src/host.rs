@@ -37,7 +37,7 @@ pub type RollgasController = Option<
     ) -> bool,
 >;
 
-/// Where an actor that has no body of ours is, for an ability's `range`; or false.
+/// Where an actor is, for an ability's `range` and sight; or false if it is where its body is.
 pub type RollgasLocator = Option<
     unsafe extern "C" fn(
         user: *mut c_void,

@@ -87,7 +87,11 @@ impl RollgasFile {
 }
 
 unsafe fn read_files(files: *const RollgasFile, count: usize) -> Fallible<Vec<SourceFile>> {
-    unsafe { array(files, count, "files")?.iter().map(|file| file.read()).collect() }
+    let files = unsafe { array(files, count, "files") }?.iter().map(|file| unsafe { file.read() });
+    match files.collect::<Fallible<Vec<_>>>()? {
+        none if none.is_empty() => Ok(none),
+        files => SourceFile::without_scenarios("", files).map_err(source_error),
+    }
 }
 
 /// Summary information about a game's rules.
@@ -114,6 +118,7 @@ pub unsafe extern "C" fn rollgas_rules_load(
 }
 
 /// Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.
+/// Scenarios among the files are left out.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_rules_parse(
     files: *const RollgasFile,
@@ -220,6 +225,30 @@ pub unsafe extern "C" fn rollgas_name(
         Ok(catalog.name(known::<I>(catalog, id)?).into())
     }
     guard(|| unsafe { put(out, for_kind!(kind, name(&required(rules, "rules")?.0, id))?) })
+}
+
+/// One entry of a definition's `data`, such as its "icon"; ABSENT, and empty, if it has no such key.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn rollgas_data(
+    rules: Option<&RollgasRules>,
+    kind: RollgasNameKind,
+    id: RollgasId,
+    key: *const c_char,
+    out: *mut RollgasText,
+) -> RollgasStatus {
+    fn entry<'a, I: Id>(
+        catalog: &'a Catalog,
+        id: RollgasId,
+        key: &str,
+    ) -> Fallible<Option<&'a str>> {
+        Ok(catalog.data(known::<I>(catalog, id)?, key))
+    }
+    guard(|| {
+        let (catalog, key) = (&required(rules, "rules")?.0, unsafe { text(key, "key") }?);
+        let entry = for_kind!(kind, entry(catalog, id, key))?;
+        unsafe { put(out, entry.unwrap_or_default().into()) }?;
+        entry.map(drop).ok_or(RollgasStatus::Absent)
+    })
 }
 
 /// How many names there are of one kind, which is also the last id.

@@ -39,6 +39,8 @@ pub enum RollgasStatus {
     NotAdmitted = -12,
     /// Other peers did not answer in time.
     NoAnswer = -13,
+    /// A sync test played one frame twice, and got two results.
+    NotDeterministic = -14,
 }
 
 pub(crate) type Fallible<T = ()> = Result<T, RollgasStatus>;

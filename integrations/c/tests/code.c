@@ -173,7 +173,7 @@ static void a_sync_test_finds_state_outside_the_match(void) {
   OK(rollgas_code_hook(code, ROLLGAS_HOOK_PHYSICS, leak_state, &calls));
   RollgasRules *faulty = heat_rules(code, &ids);
   OK(sync_test(rules));
-  FAILS(sync_test(faulty), NETWORK, "frame");
+  FAILS(sync_test(faulty), NOT_DETERMINISTIC, "frame");
   rollgas_rules_free(faulty);
 }
 

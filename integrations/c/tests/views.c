@@ -122,6 +122,18 @@ static void refusals_combos_and_deaths(void) {
   CHECK(life.deaths == 1 && life.killer == first && life.respawns_in <= 100);
 }
 
+static void rules_from_an_archive(void) {
+  const RollgasId mana = id(ROLLGAS_NAME_ATTRIBUTE, "Mana");
+  RollgasText icon;
+  CHECK(rollgas_data(rules, ROLLGAS_NAME_ATTRIBUTE, mana, "icon", &icon) == 0 && says(icon, "drop.png"));
+  ABSENT(rollgas_data(rules, ROLLGAS_NAME_ATTRIBUTE, mana, "name", &icon));
+
+  const RollgasFile files[] = {text_file("attributes.Mana.base = 1"), text_file("[scenario]")};
+  RollgasRules *packed;
+  OK(rollgas_rules_parse(files, 2, &packed));
+  rollgas_rules_free(packed);
+}
+
 static void paths(void) {
   RollgasVec3 corners[16];
   size_t count;
@@ -160,6 +172,7 @@ int main(void) {
   the_hud();
   refusals_combos_and_deaths();
   paths();
+  rules_from_an_archive();
   axes_and_arithmetic();
   rollgas_sim_free(sim);
   rollgas_rules_free(rules);

@@ -140,7 +140,7 @@ namespace Rollgas.Tests
         {
             static Rules Cheating(int gain) => Rules.Load("Tests/rules.toml", new GameCode().WithState<long>().OnAfter(world =>
                 world.SetState<long>(world.Frame >= 50 ? gain : 0)));
-            using Rules honest = Cheating(0), dishonest = Cheating(1000);
+            using Rules honest = Cheating(0), dishonest = Cheating(1);
             using var network = new Network();
             Peer first = network.Add(Session.Players(Seat.Local, Seat.Remote(1)), rules: honest);
             network.Add(Session.Players(Seat.Remote(0), Seat.Local), rules: dishonest);

@@ -22,6 +22,14 @@ namespace Rollgas.Tests
         }
 
         [Test]
+        private static void DefinitionsHaveTheirData()
+        {
+            using Rules rules = Rules.Parse("attributes.Mana.data.icon = 'drop.png'");
+            AttributeId mana = rules.Id<AttributeId>("Mana");
+            That(rules.Data(mana, "icon") == "drop.png" && rules.Data(mana, "name") == null);
+        }
+
+        [Test]
         private static void FaultsNameTheirFileAndLine()
         {
             var files = new[] { new SourceFile("good.toml", "game.buttons = ['A']"), new SourceFile("règles/壊.toml", "\ntgas = []") };

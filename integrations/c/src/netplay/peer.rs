@@ -33,6 +33,7 @@ pub(super) fn net_error(error: NetError) -> RollgasStatus {
         NetError::Refused { .. } => RollgasStatus::Refused,
         NetError::NotAdmitted { .. } => RollgasStatus::NotAdmitted,
         NetError::NoAnswer { .. } => RollgasStatus::NoAnswer,
+        NetError::NotDeterministic { .. } => RollgasStatus::NotDeterministic,
         NetError::OutOfRange { .. }
         | NetError::WrongCount { .. }
         | NetError::AddressInUse { .. }

@@ -960,6 +960,7 @@ namespace Rollgas.Interop
 
         /// <summary>
         ///  Loads TOML files and the CSV tables that they name from memory, such as an engine's archive.
+        ///  Scenarios among the files are left out.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_rules_parse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_rules_parse(RollgasFile* files, nuint count, RollgasRules** @out);
@@ -999,6 +1000,12 @@ namespace Rollgas.Interop
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_name(RulesHandle rules, uint kind, uint id, RollgasText* @out);
+
+        /// <summary>
+        ///  One entry of a definition's `data`, such as its "icon"; ABSENT, and empty, if it has no such key.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "rollgas_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern RollgasStatus rollgas_data(RulesHandle rules, uint kind, uint id, byte* key, RollgasText* @out);
 
         /// <summary>
         ///  How many names there are of one kind, which is also the last id.
@@ -3245,6 +3252,10 @@ namespace Rollgas.Interop
         ///  Other peers did not answer in time.
         /// </summary>
         NoAnswer = -13,
+        /// <summary>
+        ///  A sync test played one frame twice, and got two results.
+        /// </summary>
+        NotDeterministic = -14,
     }
 
 }

@@ -983,5 +983,7 @@ namespace Rollgas
         NotAdmitted = -12,
         /// <summary>Other peers did not answer in time.</summary>
         NoAnswer = -13,
+        /// <summary>A sync test played one frame twice, and got two results.</summary>
+        NotDeterministic = -14,
     }
 }

@@ -115,6 +115,18 @@ namespace Rollgas
             return name;
         }
 
+        /// <summary>One entry of a definition's <c>data</c>, such as its <c>"icon"</c>; or null if it has no such key.</summary>
+        public string? Data<T>(T id, string key) where T : unmanaged, IDefinitionId
+        {
+            RollgasText text;
+            fixed (byte* letters = Utf8.Briefly(key, nameof(key)))
+            {
+                string? entry = Native.rollgas_data(Handle, id.Kind, id.Value, letters, &text).IsPresent() ? Strings.Of(text) : null;
+                GC.KeepAlive(handle); // The text belongs to the native rules.
+                return entry;
+            }
+        }
+
         /// <summary>Whether <paramref name="tag"/> is <paramref name="parent"/> or lies below it, as <c>Cue.Hit.Heavy</c> lies below <c>Cue.Hit</c>.</summary>
         public bool Matches(TagId tag, TagId parent)
         {
