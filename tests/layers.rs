@@ -239,9 +239,10 @@ fn each_layer_uses_only_those_below_it() {
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    for folder in
-        ["src", "cli/src", "netplay-demo/src", "integrations/c/src", "integrations/bevy/src"]
-    {
+    let integrations =
+        ["c", "bevy", "godot", "webrtc", "web"].map(|it| format!("integrations/{it}/src"));
+    let programs = ["src", "cli/src", "netplay-demo/src"].map(str::to_owned);
+    for folder in programs.iter().chain(&integrations) {
         assert_eq!(circles(&read_crate(folder)), NONE, "in {folder}");
     }
 }
