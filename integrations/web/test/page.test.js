@@ -70,11 +70,14 @@ test("keys play against the bot, and the match's replay opens again", async () =
   assert.equal(report.verified, true);
   const rows = log.trim().split("\n").map((line) => line.split(","));
   const own = rows.filter(([, player]) => player === "0");
+  const isIdle = (/** @type {string[]} */ row) => row.slice(2).every((it) => ["", "0"].includes(it));
   // S is down, and I and O are the game's fifth and sixth buttons.
   const held = own.find((row) => /^Block.Partner$/.test(row[4]) && row[6] === "down");
   assert(held && Number(held[0]) >= pressedAfter, log);
-  assert.deepEqual(own.at(-1)?.slice(2), ["0", "0", "", "", ""]);
-  assert(Number(rows.at(-1)?.[0]) > Number(own.at(-1)?.[0]), "the other bot plays on alone");
+  // The three keys may come up on different frames. After that only the other player's bot acts.
+  const released = own.find((row) => Number(row[0]) > Number(held[0]) && isIdle(row));
+  const acting = rows.filter((row) => Number(row[0]) > Number(released?.[0]) && !isIdle(row));
+  assert.deepEqual(new Set(acting.map(([, player]) => player)), new Set(["1"]));
 
   await openReplay(page, { name: "<b>x.replay", mimeType: "text/plain", buffer: Buffer.from("no") });
   await errorShown(page, "cannot play `<b>x.replay`");
