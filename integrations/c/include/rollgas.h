@@ -15,6 +15,7 @@
 //           only counts.
 // Callbacks Each gets the `user` that was given with it, on the thread that made the call. It must
 //           return, and not throw or jump out. It may use only the match that it is given.
+//           What it frees goes when the call that led to it returns.
 // Enums     Later versions add values, so give every switch a default.
 
 #ifndef ROLLGAS_H
@@ -617,6 +618,7 @@ typedef bool (*RollgasLocator)(void *user,
                                struct RollgasVec3 *out);
 
 // How far from `from` the first of your own walls on the way to `to` is; or false if there is none.
+// A ray that it casts sees only the level's walls.
 typedef bool (*RollgasWalls)(void *user,
                              const struct RollgasSim *sim,
                              const struct RollgasVec3 *from,
@@ -1183,6 +1185,9 @@ typedef struct RollgasPlaybackInfo {
   bool checked;
   // Whether these versions recorded it. If not, only what players see is compared.
   bool same_version;
+  // Whether the file is whole, has been played to its end, and matched every checksum.
+  bool verified;
+  uint8_t reserved[3];
 } RollgasPlaybackInfo;
 
 // A secret, or the public key that goes with one. This record will never grow.
@@ -1425,7 +1430,8 @@ RollgasStatus rollgas_axes_yaw(RollgasAxes axes, RollgasAngle heading, RollgasAn
 
 // Makes code with no functions yet. Raise `version` whenever the code or its state changes, so
 // that peers of another version are refused. The match has `state_size` bytes of its own, and each
-// actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back.
+// actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back. Each
+// size is rounded up to a multiple of 8, also as a RollgasUpgrade sees it.
 RollgasStatus rollgas_code_new(uint32_t version,
                                size_t state_size,
                                size_t actor_state_size,
@@ -2259,7 +2265,7 @@ RollgasStatus rollgas_playback_step(struct RollgasPlayback *playback);
 // Goes back or forward until `frame` is the next to play, or as near as the replay allows.
 RollgasStatus rollgas_playback_seek(struct RollgasPlayback *playback, uint32_t frame);
 
-// A replay is verified if, at its end, it is `checked` and has not `deviated`.
+// Accept a result only once this says `verified`.
 RollgasStatus rollgas_playback_info(struct RollgasPlayback *playback,
                                     struct RollgasPlaybackInfo *out,
                                     size_t size);
@@ -2411,7 +2417,8 @@ RollgasStatus rollgas_session_joining(const uint32_t *players,
                                       size_t peer_count,
                                       struct RollgasSession **out);
 
-// Watches the match at `host`: from the present if `live`, or else from its start.
+// Watches the match at `host`: from the present if `live`, or else from its start. To watch
+// from the start, the RollgasSim must have the match's own set-up.
 RollgasStatus rollgas_session_watching(const char *host, bool live, struct RollgasSession **out);
 
 void rollgas_session_free(struct RollgasSession *session);

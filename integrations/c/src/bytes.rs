@@ -1,6 +1,7 @@
 //! The contents of a file that the library has made.
 
 use crate::memory::{put, required};
+use crate::reentry::free;
 use crate::status::{RollgasStatus, guard};
 
 /// A replay, a save, a character or a report, for the caller to store.
@@ -27,5 +28,5 @@ pub unsafe extern "C" fn rollgas_bytes_data(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_bytes_free(bytes: Option<Box<RollgasBytes>>) {
-    drop(bytes);
+    free(bytes);
 }

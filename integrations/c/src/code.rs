@@ -10,6 +10,7 @@ use rollgas::{Call, GameCode, Registry, StateOwner, View, World};
 use crate::calls::RollgasCall;
 use crate::host::*;
 use crate::memory::{create, put, required, text};
+use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
@@ -131,7 +132,8 @@ fn as_check(
 
 /// Makes code with no functions yet. Raise `version` whenever the code or its state changes, so
 /// that peers of another version are refused. The match has `state_size` bytes of its own, and each
-/// actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back.
+/// actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back. Each
+/// size is rounded up to a multiple of 8, also as a RollgasUpgrade sees it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_code_new(
     version: u32,
@@ -159,7 +161,7 @@ pub unsafe extern "C" fn rollgas_code_new(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_free(code: Option<Box<RollgasCode>>) {
-    drop(code);
+    free(code);
 }
 
 /// Registers an action.
@@ -234,7 +236,7 @@ pub unsafe extern "C" fn rollgas_code_calculation(
         let calculate =
             move |_: &Hooks, view: View<'_, Hooks>, call: &Call<'_>, values: &[Num; MOST]| {
                 let values = values.map(Num::to_bits);
-                Num::from_bits(user.look(view, |user, sim| unsafe {
+                num(user.look(view, |user, sim| unsafe {
                     calculation(user, sim, &call.into(), values.as_ptr())
                 }))
             };

@@ -12,6 +12,7 @@ use rollgas::{ActorId, Catalog, Footing, Game, Input, Simulation, Stride, View, 
 
 use crate::calls::{RollgasFooting, RollgasStride};
 use crate::memory::required;
+use crate::reentry::{MAX_DEPTH, as_callback, depth};
 use crate::status::{Fallible, RollgasStatus};
 use crate::values::*;
 
@@ -48,6 +49,7 @@ pub type RollgasLocator = Option<
 >;
 
 /// How far from `from` the first of your own walls on the way to `to` is; or false if there is none.
+/// A ray that it casts sees only the level's walls.
 pub type RollgasWalls = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -75,10 +77,7 @@ impl User {
 
     /// Runs a callback. Until it returns, the objects that led to it cannot be used.
     pub fn call<T>(self, callback: impl FnOnce(*mut c_void) -> T) -> T {
-        let was_inside = IS_IN_CALLBACK.replace(true);
-        let result = callback(self.0);
-        IS_IN_CALLBACK.set(was_inside);
-        result
+        as_callback(|| callback(self.0))
     }
 
     pub fn look<T>(
@@ -111,12 +110,12 @@ impl Drop for Release {
 }
 
 thread_local! {
-    static IS_IN_CALLBACK: Cell<bool> = const { Cell::new(false) };
+    static IS_IN_WALLS: Cell<bool> = const { Cell::new(false) };
 }
 
 /// An object that a callback could find half-way through a change, so that it is refused there.
 pub(crate) fn outside_callback<T>(object: Option<T>, name: &str) -> Fallible<T> {
-    if IS_IN_CALLBACK.get() {
+    if depth() > 0 {
         let why = format_args!(
             "a callback cannot use this `{name}`; it may only read the match that it is given"
         );
@@ -190,8 +189,14 @@ impl Game for Hooks {
 
     fn wall_distance(&self, view: View<'_, Self>, from: Vec3, to: Vec3) -> Option<Num> {
         let (walls, user, mut out) = (self.walls.0?, self.walls.1, 0);
-        user.look(view, |user, sim| unsafe { walls(user, sim, &from.into(), &to.into(), &mut out) })
-            .then(|| Num::from_bits(out))
+        if IS_IN_WALLS.replace(true) {
+            return None;
+        }
+        let has_wall = user.look(view, |user, sim| unsafe {
+            walls(user, sim, &from.into(), &to.into(), &mut out)
+        });
+        IS_IN_WALLS.set(false);
+        has_wall.then(|| num(out))
     }
 }
 
@@ -205,7 +210,7 @@ pub(crate) struct Owned {
 /// A replay that is being played. `playback` borrows the replay, and so is dropped first.
 pub(crate) struct Played {
     pub playback: Playback<'static, Hooks>,
-    pub _replay: Arc<Replay>,
+    pub replay: Arc<Replay>,
 }
 
 /// Where a `RollgasSim` gets its state, so that one set of functions reads them all.
@@ -225,7 +230,7 @@ impl From<Simulation<Hooks>> for RollgasSim {
 
 /// A match between two steps.
 pub(crate) fn simulation(sim: Option<&RollgasSim>) -> Fallible<&Simulation<Hooks>> {
-    if IS_IN_CALLBACK.get() {
+    if depth() > 0 {
         return Err(RollgasStatus::Argument.because(
             "a callback may only read the match that it is given, and cannot save or hash it",
         ));
@@ -245,6 +250,12 @@ pub(crate) fn owned(sim: Option<&mut RollgasSim>) -> Fallible<&mut Owned> {
 }
 
 pub(crate) fn view(sim: Option<&RollgasSim>) -> Fallible<View<'_, Hooks>> {
+    if depth() > MAX_DEPTH {
+        let why = format_args!(
+            "callbacks are over {MAX_DEPTH} deep; one asks a question that calls it again"
+        );
+        return Err(RollgasStatus::Argument.because(why));
+    }
     match required(sim, "sim")?.0 {
         Source::View(view) => Ok(view),
         Source::World(world) => Ok(unsafe { &*world }.view()),

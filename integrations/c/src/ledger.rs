@@ -7,6 +7,7 @@ use crate::detail::RollgasDetail;
 use crate::host::{RollgasSim, simulation};
 use crate::memory::{array, create, put, put_list, required};
 use crate::outputs::{RollgasOutput, RollgasOutputType};
+use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
@@ -138,7 +139,7 @@ pub unsafe extern "C" fn rollgas_ledger_new(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_ledger_free(ledger: Option<Box<RollgasLedger>>) {
-    drop(ledger);
+    free(ledger);
 }
 
 /// Call this after every step, first run or not. A restore needs no call.

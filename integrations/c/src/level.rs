@@ -1,7 +1,7 @@
 //! Reading the level, and asking what is where.
 
 use rollgas::bytemuck::{Pod, Zeroable};
-use rollgas::math::{Angle, Num};
+use rollgas::math::Angle;
 use rollgas::rules::Side;
 use rollgas::views::Found;
 use rollgas::{ActorId, Search};
@@ -110,9 +110,9 @@ pub struct RollgasRayHit {
 
 unsafe fn read_search(search: *const RollgasSearch, size: usize) -> Fallible<Search<'static>> {
     let given = unsafe { record(search, size, "search") }?;
-    let mut search = Search::around(given.from.into(), Num::from_bits(given.range));
+    let mut search = Search::around(given.from.into(), num(given.range));
     if given.arc != 0 {
-        search = search.arc(Angle::from_bits(given.facing), Num::from_bits(given.arc));
+        search = search.arc(Angle::from_bits(given.facing), num(given.arc));
     }
     let side = match given.side {
         ROLLGAS_SIDE_ANY => return Ok(search),

@@ -12,6 +12,7 @@
 compile_error!("a panic must unwind, to be returned as ROLLGAS_STATUS_PANIC");
 
 mod memory;
+mod reentry;
 mod status;
 mod values;
 

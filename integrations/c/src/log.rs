@@ -6,6 +6,7 @@ use rollgas::{Frame, InputLog, Pad};
 
 use crate::host::{RollgasSim, owned};
 use crate::memory::{create, put, put_bytes, put_list, records, required, text};
+use crate::reentry::free;
 use crate::rules::{RollgasRules, source_error};
 use crate::sim::{check_pad_count, command_error, read_command};
 use crate::status::{RollgasStatus, guard};
@@ -38,7 +39,7 @@ pub unsafe extern "C" fn rollgas_log_new(players: u32, out: *mut *mut RollgasLog
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_log_free(log: Option<Box<RollgasLog>>) {
-    drop(log);
+    free(log);
 }
 
 /// How many frames the log has.

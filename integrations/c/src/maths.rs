@@ -1,6 +1,6 @@
 //! Fixed-point arithmetic for game code, which may use no float, and the axes of each engine.
 
-use rollgas::math::{Angle, Axes, Num, Vec3};
+use rollgas::math::{Angle, Axes, Vec3};
 
 use crate::memory::{put, required};
 use crate::status::{Fallible, RollgasStatus, guard};
@@ -9,18 +9,18 @@ use crate::values::*;
 /// A product, rounded as the rules' formulas round it. It saturates, and never overflows.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_num_mul(a: RollgasNum, b: RollgasNum) -> RollgasNum {
-    (Num::from_bits(a) * Num::from_bits(b)).to_bits()
+    (num(a) * num(b)).to_bits()
 }
 
 /// A quotient. Dividing by 0 saturates.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_num_div(a: RollgasNum, b: RollgasNum) -> RollgasNum {
-    (Num::from_bits(a) / Num::from_bits(b)).to_bits()
+    (num(a) / num(b)).to_bits()
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_num_sqrt(value: RollgasNum) -> RollgasNum {
-    Num::from_bits(value).sqrt().to_bits()
+    num(value).sqrt().to_bits()
 }
 
 #[unsafe(no_mangle)]
@@ -36,7 +36,7 @@ pub extern "C" fn rollgas_angle_cos(angle: RollgasAngle) -> RollgasNum {
 /// The angle of a vector. A heading is rollgas_angle_atan2(z, x).
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_angle_atan2(y: RollgasNum, x: RollgasNum) -> RollgasAngle {
-    Angle::atan2(Num::from_bits(y), Num::from_bits(x)).to_bits()
+    Angle::atan2(num(y), num(x)).to_bits()
 }
 
 /// An engine's axes: one of ROLLGAS_AXES_*.

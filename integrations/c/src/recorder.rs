@@ -6,6 +6,7 @@ use rollgas::replay::Recorder;
 use crate::bytes::{RollgasBytes, file_error};
 use crate::host::{Hooks, RollgasSim, Source, simulation};
 use crate::memory::{create, required};
+use crate::reentry::free;
 use crate::sim::{RollgasSnapshot, check_pad_count, read_pads};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::RollgasPad;
@@ -37,7 +38,7 @@ pub unsafe extern "C" fn rollgas_recorder_new(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_recorder_free(recorder: Option<Box<RollgasRecorder>>) {
-    drop(recorder);
+    free(recorder);
 }
 
 /// Adds the frame that rollgas_step has just played, with its pads and commands.

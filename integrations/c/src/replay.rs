@@ -11,6 +11,7 @@ use crate::code::RollgasCode;
 use crate::host::{Hooks, Played, RollgasSim, Source, outside_callback};
 use crate::log::RollgasLog;
 use crate::memory::{array, create, put, put_record, required, text};
+use crate::reentry::free;
 use crate::rules::RollgasRules;
 use crate::status::{Fallible, RollgasStatus, guard};
 
@@ -96,6 +97,9 @@ pub struct RollgasPlaybackInfo {
     pub checked: bool,
     /// Whether these versions recorded it. If not, only what players see is compared.
     pub same_version: bool,
+    /// Whether the file is whole, has been played to its end, and matched every checksum.
+    pub verified: bool,
+    pub reserved: [u8; 3],
 }
 
 fn start(
@@ -105,12 +109,12 @@ fn start(
     let replay = Arc::clone(&outside_callback(replay, "replay")?.0);
     // `Played` keeps the replay alive for as long as the playback that borrows it.
     let playback = play(unsafe { &*Arc::as_ptr(&replay) }).map_err(file_error)?;
-    Ok(RollgasPlayback(RollgasSim(Source::Played(Box::new(Played { playback, _replay: replay })))))
+    Ok(RollgasPlayback(RollgasSim(Source::Played(Box::new(Played { playback, replay })))))
 }
 
-fn playing(playback: Option<&mut RollgasPlayback>) -> Fallible<&mut Playback<'static, Hooks>> {
+fn playing(playback: Option<&mut RollgasPlayback>) -> Fallible<&mut Played> {
     match &mut outside_callback(playback, "playback")?.0.0 {
-        Source::Played(played) => Ok(&mut played.playback),
+        Source::Played(played) => Ok(played),
         _ => Err(RollgasStatus::Argument.because("`playback` is not a playback")),
     }
 }
@@ -145,7 +149,7 @@ pub unsafe extern "C" fn rollgas_replay_from_bytes(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_replay_free(replay: Option<Box<RollgasReplay>>) {
-    drop(replay);
+    free(replay);
 }
 
 #[unsafe(no_mangle)]
@@ -216,7 +220,7 @@ pub unsafe extern "C" fn rollgas_replay_play_under(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_playback_free(playback: Option<Box<RollgasPlayback>>) {
-    drop(playback);
+    free(playback);
 }
 
 /// The match as far as it has been played, for every function that reads one. It is the
@@ -232,7 +236,7 @@ pub unsafe extern "C" fn rollgas_playback_sim(
 /// Plays the next frame; ABSENT at the end.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_playback_step(playback: Option<&mut RollgasPlayback>) -> RollgasStatus {
-    guard(|| playing(playback)?.step().then_some(()).ok_or(RollgasStatus::Absent))
+    guard(|| playing(playback)?.playback.step().then_some(()).ok_or(RollgasStatus::Absent))
 }
 
 /// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
@@ -241,10 +245,10 @@ pub extern "C" fn rollgas_playback_seek(
     playback: Option<&mut RollgasPlayback>,
     frame: u32,
 ) -> RollgasStatus {
-    guard(|| playing(playback).map(|it| it.seek(Frame(frame))))
+    guard(|| playing(playback).map(|it| it.playback.seek(Frame(frame))))
 }
 
-/// A replay is verified if, at its end, it is `checked` and has not `deviated`.
+/// Accept a result only once this says `verified`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_playback_info(
     playback: Option<&mut RollgasPlayback>,
@@ -252,7 +256,8 @@ pub unsafe extern "C" fn rollgas_playback_info(
     size: usize,
 ) -> RollgasStatus {
     guard(|| {
-        let playback = playing(playback)?;
+        let Played { playback, replay } = playing(playback)?;
+        let is_at_end = playback.simulation().frame() == replay.frames().end;
         let deviation = playback.deviation();
         let (first_suspect, last_suspect) = match deviation {
             Some(Deviation::Within { first, last, .. }) => (first.0, last.0),
@@ -266,6 +271,11 @@ pub unsafe extern "C" fn rollgas_playback_info(
             over_budget: matches!(deviation, Some(Deviation::OverBudget { .. })),
             checked: playback.is_checked(),
             same_version: playback.is_same_version(),
+            verified: is_at_end
+                && replay.damage().is_none()
+                && playback.is_checked()
+                && deviation.is_none(),
+            reserved: [0; 3],
         });
         unsafe { put_record(out, size, record) }
     })

@@ -10,6 +10,7 @@ use rollgas::{
 use crate::bytes::RollgasBytes;
 use crate::code::RollgasCode;
 use crate::memory::{array, create, put, put_record, required, text};
+use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, RollgasId, RollgasText, known};
 
@@ -176,7 +177,7 @@ pub unsafe extern "C" fn rollgas_rules_warnings(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_rules_free(rules: Option<Box<RollgasRules>>) {
-    drop(rules);
+    free(rules);
 }
 
 #[unsafe(no_mangle)]

@@ -5,6 +5,7 @@ use std::ffi::c_char;
 use rollgas::{Player, Setup, Team};
 
 use crate::memory::{create, required, text};
+use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::byte;
 
@@ -34,7 +35,7 @@ pub unsafe extern "C" fn rollgas_setup_new(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_setup_free(setup: Option<Box<RollgasSetup>>) {
-    drop(setup);
+    free(setup);
 }
 
 /// Chooses a mode in place of the game's default.

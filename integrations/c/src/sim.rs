@@ -6,6 +6,7 @@ use rollgas::{Command, Input, InputLog, Pad, Player, Simulation, Snapshot};
 
 use crate::host::{Owned, RollgasSim, outside_callback, owned, simulation, view};
 use crate::memory::{array, create, put, put_bytes, records, required, text};
+use crate::reentry::free;
 use crate::rules::RollgasRules;
 use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
@@ -68,7 +69,7 @@ pub unsafe extern "C" fn rollgas_sim_new(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_sim_free(sim: Option<Box<RollgasSim>>) {
-    drop(sim);
+    free(sim);
 }
 
 /// The rules that a match is played under, as an object of your own to free.
@@ -138,7 +139,7 @@ pub unsafe extern "C" fn rollgas_snapshot_new(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_snapshot_free(snapshot: Option<Box<RollgasSnapshot>>) {
-    drop(snapshot);
+    free(snapshot);
 }
 
 /// Copies the state into a snapshot.

@@ -83,6 +83,11 @@ impl RollgasStatus {
 
 /// Runs the body of an exported function, and turns its error or panic into a status.
 pub(crate) fn guard(body: impl FnOnce() -> Fallible) -> RollgasStatus {
+    let body = || {
+        let result = body();
+        crate::reentry::finish_freeing();
+        result
+    };
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => RollgasStatus::Ok,
         Ok(Err(status)) => status,

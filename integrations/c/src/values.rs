@@ -45,7 +45,7 @@ impl From<Vec3> for RollgasVec3 {
 
 impl From<RollgasVec3> for Vec3 {
     fn from(RollgasVec3 { x, y, z }: RollgasVec3) -> Self {
-        [x, y, z].map(Num::from_bits).into()
+        [x, y, z].map(num).into()
     }
 }
 
@@ -117,6 +117,11 @@ pub(crate) fn known<I: Named + Pod>(catalog: &Catalog, id: RollgasId) -> Fallibl
 /// As [`known`], where 0 is none.
 pub(crate) fn maybe_known<I: Named + Pod>(catalog: &Catalog, id: RollgasId) -> Fallible<Option<I>> {
     (id != 0).then(|| known(catalog, id)).transpose()
+}
+
+/// INT64_MIN is one step below the lowest number, and no file could hold it.
+pub(crate) fn num(bits: RollgasNum) -> Num {
+    Num::from_bits(bits).max(Num::MIN)
 }
 
 pub(crate) fn player(player: u32) -> Fallible<Player> {

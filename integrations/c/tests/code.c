@@ -34,7 +34,7 @@ static void each_callback_plays_its_part(void) {
   CHECK(checksum_of(sim) == end);
 
   uint8_t too_much[16];
-  FAILS(rollgas_state(sim, too_much, sizeof too_much), ARGUMENT, "gave this state 8 bytes");
+  FAILS(rollgas_state(sim, too_much, sizeof too_much), ARGUMENT, "has room for 8 bytes");
   rollgas_snapshot_free(hot);
   rollgas_sim_free(sim);
 }
@@ -66,10 +66,19 @@ static void a_replay_plays_with_the_code(void) {
   OK(rollgas_playback_sim(playback, &seen));
   while (rollgas_playback_step(playback) == ROLLGAS_STATUS_OK) {}
   OK(rollgas_playback_info(playback, &info, sizeof info));
-  CHECK(info.checked && !info.deviated && info.same_version && checksum_of(seen) == checksum_of(sim));
+  CHECK(info.verified && info.same_version && checksum_of(seen) == checksum_of(sim));
   OK(rollgas_playback_seek(playback, 5));
   CHECK(totals_of(seen).frames == 5);
+  CHECK(rollgas_playback_info(playback, &info, sizeof info) == 0 && !info.verified);
   rollgas_playback_free(playback);
+
+  // A file that lacks its end plays as far as it goes, and proves nothing.
+  RollgasReplay *cut;
+  OK(rollgas_replay_from_bytes(file_of(bytes).bytes, file_of(bytes).length - 30, &cut));
+  OK(rollgas_replay_play_under(cut, rules, &playback));
+  OK(rollgas_playback_seek(playback, 70));
+  CHECK(rollgas_playback_info(playback, &info, sizeof info) == 0 && !info.deviated && !info.verified);
+  rollgas_playback_free(playback), rollgas_replay_free(cut);
 
   // Code that counts each frame twice does not reproduce the match.
   OK(rollgas_code_hook(code, ROLLGAS_HOOK_BEFORE, count_frame, NULL));
@@ -214,6 +223,75 @@ static void mistakes_and_lifetimes(void) {
   CHECK(released == 1);
 }
 
+static RollgasNetplay *session;
+static int asked;
+
+static void free_everything(void *user, RollgasWorld *world) {
+  (void)user, (void)world;
+  rollgas_netplay_free(session), rollgas_sim_free(outer);
+  session = NULL, outer = NULL;
+}
+
+static bool ask_again(void *user, const RollgasSim *sim, const RollgasCall *call) {
+  RollgasRefusal why;
+  (void)user, asked++;
+  return rollgas_why_not(sim, call->source, call->ability, 0, &why, sizeof why) == ROLLGAS_STATUS_ABSENT;
+}
+
+static RollgasStatus cast_ray(const RollgasSim *sim, RollgasRayHit *hit) {
+  const RollgasSearch search = {.from = {0, NUM(1), 0}, .range = NUM(9)};
+  const RollgasVec3 east = {NUM(1), 0, 0};
+  return rollgas_raycast(sim, &search, sizeof search, &east, hit, sizeof *hit);
+}
+
+// A wall half-way to the level's.
+static bool nearer_wall(void *user, const RollgasSim *sim, const RollgasVec3 *from, const RollgasVec3 *to,
+                        RollgasNum *out) {
+  RollgasRayHit hit;
+  (void)user, (void)from, (void)to;
+  OK(cast_ray(sim, &hit));
+  *out = hit.distance / 2;
+  return true;
+}
+
+static void place_at_the_lowest_number(void *user, RollgasWorld *world) {
+  const RollgasVec3 lowest = {INT64_MIN, 0, 0};
+  (void)user;
+  OK(rollgas_world_place(world, actor_of(inside(world), 0), &lowest, 0));
+}
+
+static void callbacks_cannot_harm_their_caller(void) {
+  const RollgasFile file = text_file(
+      "game.player = 'Hero'\nactors.Hero.ability_sets = ['All']\nability_sets.All.abilities = [{ ability = 'Ask' }]\n"
+      "abilities.Ask.checks = ['Again']\ncombat.walls = [{ min = [4, 0, -1], max = [5, 3, 1] }]");
+  RollgasCode *code;
+  RollgasRules *own;
+  OK(rollgas_code_new(0, 0, 0, &code));
+  OK(rollgas_code_check(code, "Again", ask_again, NULL));
+  OK(rollgas_code_walls(code, nearer_wall, NULL));
+  OK(rollgas_code_hook(code, ROLLGAS_HOOK_START, place_at_the_lowest_number, NULL));
+  OK(rollgas_code_hook(code, ROLLGAS_HOOK_BEFORE, free_everything, NULL));
+  OK(rollgas_rules_parse_with(&file, 1, code, &own));
+  outer = start_match(own, 1, 0);
+
+  RollgasRefusal why;
+  RollgasRayHit hit;
+  OK(rollgas_why_not(outer, actor_of(outer, 0), 1, 0, &why, sizeof why));
+  CHECK(asked == 16 + 1 && strstr(rollgas_error_message(), "deep"));
+  CHECK(cast_ray(outer, &hit) == 0 && hit.distance == NUM(4 / 2));
+
+  RollgasBytes *save;
+  RollgasSim *loaded;
+  OK(rollgas_savegame_write(outer, &save));
+  OK(rollgas_savegame_load(own, file_of(save).bytes, file_of(save).length, NULL, NULL, &loaded));
+
+  const RollgasPad pad = {0};
+  OK(rollgas_netplay_offline(outer, &session));
+  OK(rollgas_netplay_advance(session, outer, &pad, sizeof pad, 1));
+  CHECK(!session && !outer);
+  rollgas_bytes_free(save), rollgas_sim_free(loaded), rollgas_rules_free(own), rollgas_code_free(code);
+}
+
 int main(void) {
   rules = heat_rules(heat_code(1, sizeof(Gun), &ids), &ids);
   each_callback_plays_its_part();
@@ -222,6 +300,7 @@ int main(void) {
   a_save_follows_renames();
   a_sync_test_finds_state_outside_the_match();
   mistakes_and_lifetimes();
+  callbacks_cannot_harm_their_caller();
   rollgas_rules_free(rules);
   puts("game code passes");
   return 0;

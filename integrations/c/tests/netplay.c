@@ -252,6 +252,10 @@ static void mistakes(void) {
   RollgasNetplay *second;
   FAILS(rollgas_netplay_udp(sim, session, "127.0.0.1", info_of(netplay).port, &second), NETWORK, "cannot bind");
   FAILS(rollgas_netplay_advance(netplay, sim, NULL, 0, 0), ARGUMENT, "inputs");
+  FAILS(rollgas_netplay_disconnect(netplay, 200), ARGUMENT, "the most is 7");
+  RollgasSession *mirror = seats("local", "127.0.0.1:7000", NULL);
+  FAILS(rollgas_netplay_udp(sim, mirror, NULL, 7000, &second), ARGUMENT, "own address");
+  rollgas_session_free(mirror);
   OK(rollgas_session_set(session, ROLLGAS_SETTING_INPUT_DELAY, 17));
   FAILS(rollgas_netplay_udp(sim, session, NULL, 0, &second), ARGUMENT, "input delay");
   rollgas_netplay_free(netplay);

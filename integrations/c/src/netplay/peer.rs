@@ -2,17 +2,18 @@
 
 use std::ffi::c_void;
 
-use rollgas::netplay::{Event, NetError, Netplay, PublicKey};
-use rollgas::{Frames, Input};
+use rollgas::netplay::{Event, MAX_PLAYERS, NetError, Netplay, PublicKey};
+use rollgas::{Frames, Input, Player};
 
 use super::events::RollgasEvent;
 use super::keys::RollgasKey;
 use crate::host::{Hooks, RollgasSim, User, outside_callback, owned, simulation};
 use crate::ledger::RollgasNotice;
 use crate::memory::{put_list, required};
+use crate::reentry::free;
 use crate::sim::read_pads;
 use crate::status::{Fallible, RollgasStatus, guard};
-use crate::values::{self, RollgasPad};
+use crate::values::{RollgasPad, byte};
 
 /// Whether the match is over. It must read nothing but `sim`, and be the same at every peer.
 pub type RollgasEndCondition =
@@ -67,13 +68,17 @@ fn peer_mut(netplay: Option<&mut RollgasNetplay>) -> Fallible<&mut Netplay<Hooks
     required(outside_callback(netplay, "netplay")?.netplay.as_mut(), "netplay")
 }
 
+fn seat(player: u32) -> Fallible<Player> {
+    byte(player, MAX_PLAYERS - 1, "player").map(Player)
+}
+
 fn public(key: Option<&RollgasKey>) -> Fallible<PublicKey> {
     Ok(PublicKey(required(key, "key")?.bytes))
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_free(netplay: Option<Box<RollgasNetplay>>) {
-    drop(netplay);
+    free(netplay);
 }
 
 /// Ends the match with the first frame after which `condition` holds. Without an end, it goes on
@@ -237,7 +242,7 @@ pub extern "C" fn rollgas_netplay_release_seat(
     player: u32,
 ) -> RollgasStatus {
     guard(|| {
-        peer_mut(netplay)?.release_seat(values::player(player)?);
+        peer_mut(netplay)?.release_seat(seat(player)?);
         Ok(())
     })
 }
@@ -249,7 +254,7 @@ pub extern "C" fn rollgas_netplay_disconnect(
     player: u32,
 ) -> RollgasStatus {
     guard(|| {
-        peer_mut(netplay)?.disconnect(values::player(player)?);
+        peer_mut(netplay)?.disconnect(seat(player)?);
         Ok(())
     })
 }

@@ -10,6 +10,7 @@ use rollgas::{Frames, Player};
 
 use super::keys::RollgasKey;
 use crate::memory::{array, create, required, text};
+use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, byte};
 
@@ -164,7 +165,8 @@ pub unsafe extern "C" fn rollgas_session_joining(
     unsafe { create(out, make) }
 }
 
-/// Watches the match at `host`: from the present if `live`, or else from its start.
+/// Watches the match at `host`: from the present if `live`, or else from its start. To watch
+/// from the start, the RollgasSim must have the match's own set-up.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_session_watching(
     host: *const c_char,
@@ -180,7 +182,7 @@ pub unsafe extern "C" fn rollgas_session_watching(
 
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_session_free(session: Option<Box<RollgasSession>>) {
-    drop(session);
+    free(session);
 }
 
 /// Changes a setting. Its limits are checked when a RollgasNetplay is made.

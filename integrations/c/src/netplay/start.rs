@@ -53,6 +53,10 @@ pub unsafe extern "C" fn rollgas_netplay_udp(
     let make = || {
         let (sim, given, mut peers) = (simulation(sim)?, required(session, "session")?, Vec::new());
         let session = given.build(|address| resolve(address).inspect(|&it| peers.push(it)))?;
+        if let Some(own) = peers.iter().find(|it| it.ip().is_loopback() && it.port() == port) {
+            let why = format_args!("{own} is this peer's own address; a seat here is \"local\"");
+            return Err(RollgasStatus::Argument.because(why));
+        }
         let udp = match unsafe { optional_text(listen, "listen") }? {
             Some(text) => {
                 let ip = text.parse::<IpAddr>().map_err(|_| {

@@ -2,7 +2,6 @@
 
 use rollgas::ActorId;
 use rollgas::bytemuck::must_cast;
-use rollgas::math::Num;
 
 use super::payload::{RollgasPayload, read_payload};
 use super::request::request;
@@ -89,11 +88,7 @@ pub extern "C" fn rollgas_world_set_base(
     value: RollgasNum,
 ) -> RollgasStatus {
     request(world, |world| {
-        world.set_base(
-            ActorId::from_bits(actor),
-            known(world.catalog(), attribute)?,
-            Num::from_bits(value),
-        );
+        world.set_base(ActorId::from_bits(actor), known(world.catalog(), attribute)?, num(value));
         Ok(())
     })
 }

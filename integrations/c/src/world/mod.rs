@@ -22,7 +22,7 @@ fn prefix(size: usize, of: usize) -> Fallible<std::ops::RangeTo<usize>> {
     if size <= of {
         return Ok(..size);
     }
-    let why = format_args!("`size` is {size}, and rollgas_code_new gave this state {of} bytes");
+    let why = format_args!("`size` is {size}, and this state has room for {of} bytes");
     Err(RollgasStatus::Argument.because(why))
 }
 

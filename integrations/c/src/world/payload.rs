@@ -1,7 +1,6 @@
 //! What comes with a request.
 
 use rollgas::bytemuck::{Pod, Zeroable, must_cast};
-use rollgas::math::Num;
 use rollgas::{ActorId, Catalog, Payload};
 
 use crate::memory::record;
@@ -53,14 +52,14 @@ pub(super) unsafe fn read_payload(
         payload = payload.level(given.level);
     }
     if given.magnitude != 0 {
-        payload = payload.magnitude(Num::from_bits(given.magnitude));
+        payload = payload.magnitude(num(given.magnitude));
     }
     if given.has_point != 0 {
         payload = payload.point(given.point.into());
     }
     for (name, value) in given.caller_names.into_iter().zip(given.caller_values) {
         if let Some(name) = maybe_known(catalog, name)? {
-            payload = payload.caller(name, Num::from_bits(value));
+            payload = payload.caller(name, num(value));
         }
     }
     Ok(payload)
