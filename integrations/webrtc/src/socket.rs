@@ -26,7 +26,11 @@ pub(crate) fn open(options: &RoomOptions) -> (WebRtcSocket, Receiver<String>) {
         if let Err(Error::ConnectionFailed(cause) | Error::Disconnected(cause)) = &outcome {
             // matchbox's own wrappers only repeat that it is the signalling server.
             let source = std::error::Error::source(cause).unwrap_or(cause);
-            _ = sender.send(source.to_string());
+            // A browser hides the cause from the page, and gives only a closing code.
+            _ = sender.send(match cfg!(target_family = "wasm") {
+                true => "it is not running, or the browser refused the connection".to_owned(),
+                false => source.to_string(),
+            });
         }
         outcome
     }));
