@@ -5,6 +5,9 @@ namespace Rollgas.Tests
     /// <summary>A match of two under rules.toml, where the fighters start at x = −1 and 1, facing each other.</summary>
     internal sealed class Bout : IDisposable
     {
+        /// <summary>The least that loads, for tests that need no rules.</summary>
+        internal const string Bare = "tags = []";
+
         internal static readonly Rules Rules = Rules.Load("Tests/rules.toml");
         internal static readonly Pad Punch = default(Pad).Holding(Rules.Id<ButtonId>("Punch"));
         internal static readonly Pad Throw = default(Pad).Holding(Rules.Id<ButtonId>("Throw"));

@@ -31,7 +31,7 @@ namespace Rollgas.Tests
                 Equal((Bout.Rules.Fingerprint, 130, 2), (replay.Info.Fingerprint, replay.Info.EndFrame, replay.Info.Players));
                 using InputLog log = replay.ToLog();
                 Equal(Bout.Scripted(1, 33), log.Pads(33)[1]);
-                using Rules other = Rules.Parse("");
+                using Rules other = Rules.Parse(Bout.Bare);
                 Throws<RollgasException>(() => replay.PlayUnder(other));
                 Playback playback = replay.Play();
                 replay.Dispose();
@@ -43,6 +43,24 @@ namespace Rollgas.Tests
                 Throws<ObjectDisposedException>(() => _ = playback.Frame, "Playback");
             }
             Fails(Status.File, "", () => Replay.FromBytes(new byte[40]));
+        }
+
+        [Test]
+        private static void AReplayThatWasCutShortDoesNotVerify()
+        {
+            using var bout = new Bout();
+            using Netplay netplay = Netplay.Offline(bout.Sim);
+            for (int frame = 0; frame < 900; frame++)
+            {
+                netplay.Advance(new[] { Bout.Scripted(0, frame), Bout.Scripted(1, frame) });
+            }
+            byte[] file = netplay.Replay();
+            foreach (int cut in new[] { 0, 1, 20 })
+            {
+                using Replay replay = Replay.FromBytes(file.AsSpan(0, file.Length - cut));
+                using Playback playback = replay.PlayUnder(Bout.Rules);
+                Equal((cut > 0, cut == 0), (replay.Info.Damaged, playback.Verify()));
+            }
         }
 
         [Test]
@@ -63,12 +81,12 @@ namespace Rollgas.Tests
         [Test]
         private static void GameCodeUpgradesItsOwnSavedState()
         {
-            using Rules old = Rules.Parse("", new GameCode(1).WithState<int>().OnStart(world => world.SetState(21)));
+            using Rules old = Rules.Parse(Bout.Bare, new GameCode(1).WithState<int>().OnStart(world => world.SetState(21)));
             using var sim = new Simulation(old, new Setup(1));
             byte[] save = SaveGame.Write(sim);
             int Load(StateUpgrade upgrade)
             {
-                using Rules rules = Rules.Parse("", new GameCode(2).WithState<int>().Upgrade(upgrade));
+                using Rules rules = Rules.Parse(Bout.Bare, new GameCode(2).WithState<int>().Upgrade(upgrade));
                 using Simulation loaded = SaveGame.Load(rules, save, out _);
                 return loaded.State<int>();
             }

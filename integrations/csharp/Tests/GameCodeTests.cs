@@ -88,7 +88,7 @@ namespace Rollgas.Tests
         {
             static void Play(Action<World> hook)
             {
-                using Rules rules = Rules.Parse("", new GameCode().WithState<int>().OnBefore(hook));
+                using Rules rules = Rules.Parse(Bout.Bare, new GameCode().WithState<int>().OnBefore(hook));
                 using var sim = new Simulation(rules, new Setup(1));
                 using Netplay test = Netplay.SyncTest(sim, distance: 3);
                 for (int tick = 0; tick < 10; tick++)
@@ -117,7 +117,7 @@ namespace Rollgas.Tests
             bout.Sim.Restore(before);
             bout.Play(1, Bout.Punch);
             Equal(((Num)20, 1), (bout.First.Attribute(rules.Id<AttributeId>("Fame")), later));
-            using Rules failing = Rules.Parse("", new GameCode().OnStart(_ => throw new FormatException("at the start")));
+            using Rules failing = Rules.Parse(Bout.Bare, new GameCode().OnStart(_ => throw new FormatException("at the start")));
             Throws<FormatException>(() => new Bout(rules: failing).Dispose(), "at the start");
         }
 
@@ -131,10 +131,13 @@ namespace Rollgas.Tests
             bout.Play(1);
             Throws<InvalidOperationException>(() => kept!.SetState(1), "only in that callback");
             Throws<InvalidOperationException>(() => _ = kept!.Frame, "only in that callback");
+            using var before = new Snapshot(bout.Sim);
             misuse = _ => bout.Play(1);
             Fails(Status.Argument, "callback", () => bout.Play(1));
+            bout.Sim.Restore(before);
             misuse = world => _ = world.Checksum;
             Fails(Status.Argument, "callback", () => bout.Play(1));
+            bout.Sim.Restore(before);
             misuse = _ => bout.Dispose();
             bout.Play(1);
             Throws<ObjectDisposedException>(() => bout.Play(1));
@@ -149,7 +152,7 @@ namespace Rollgas.Tests
                 playback?.Dispose();
                 return view.Actors().Length;
             });
-            using Rules rules = Rules.Parse("", code);
+            using Rules rules = Rules.Parse(Bout.Bare, code);
             using var bout = new Bout(rules: rules);
             using var recorder = new Recorder(bout.Sim);
             bout.Play(1);
@@ -168,6 +171,7 @@ namespace Rollgas.Tests
             Thread Play(int players) => new Thread(() =>
             {
                 using var sim = new Simulation(rules, new Setup(players));
+                using var start = new Snapshot(sim);
                 for (int frame = 0; frame < 300; frame++)
                 {
                     try
@@ -177,6 +181,7 @@ namespace Rollgas.Tests
                     catch (InvalidOperationException)
                     {
                         failures[players - 1]++;
+                        sim.Restore(start);
                     }
                 }
             });
@@ -220,10 +225,28 @@ namespace Rollgas.Tests
             Throws<ArgumentException>(() => new GameCode().WithState<Floating>(), "Speed is a Single");
             Throws<ArgumentException>(() => new GameCode().WithActorState<Padded>(), "9 bytes and it has 16");
             Throws<ArgumentException>(() => new GameCode().WithState<Unordered>(), "order differently");
-            using Rules rules = Rules.Parse("", new GameCode().WithState<Plain>());
+            using Rules rules = Rules.Parse(Bout.Bare, new GameCode().WithState<Plain>());
             using var sim = new Simulation(rules, new Setup(1));
             Equal(default, sim.State<Plain>().Place);
-            Fails(Status.Argument, "0 bytes", () => sim.Player(0).State<int>());
+            Throws<ArgumentException>(() => sim.Player(0).State<int>(), "an actor's state has 0");
+        }
+
+        [Test]
+        private static void StateOfAnotherSizeIsRefused()
+        {
+            using Rules rules = Rules.Parse(Bout.Bare, new GameCode().WithState<int>().WithActorState<long>().OnBefore(world =>
+            {
+                world.SetState(7);
+                Throws<ArgumentException>(() => world.SetState(-1L), "Int64 has 8 bytes, and the match's state has 4");
+                Throws<ArgumentException>(() => world.SetState<byte>(1), "the match's state has 4");
+                Throws<ArgumentException>(() => world.SetState(world.Player(0).Id, -1), "Int32 has 4 bytes, and an actor's state has 8");
+            }));
+            using var sim = new Simulation(rules, new Setup(1));
+            using Netplay netplay = Netplay.Offline(sim).Until(view => view.State<int>() == 7);
+            netplay.Advance(default(Pad));
+            Equal((7, 0L), (sim.State<int>(), sim.Player(0).State<long>()));
+            Throws<ArgumentException>(() => sim.State<long>(), "WithState");
+            Throws<ArgumentException>(() => sim.Player(0).State<int>(), "WithActorState");
         }
 
         [Test]
@@ -231,13 +254,6 @@ namespace Rollgas.Tests
         {
             WeakReference? captured = null;
             Simulation? sim = null;
-            // Mono scans stacks conservatively, so the code is made and run on threads that then end.
-            static void OnAThread(ThreadStart work)
-            {
-                var thread = new Thread(work);
-                thread.Start();
-                thread.Join();
-            }
             OnAThread(() =>
             {
                 long[] gain = { 5 };
@@ -253,8 +269,75 @@ namespace Rollgas.Tests
             That(Collector.Collects(captured!));
         }
 
+        [Test]
+        private static void AForgottenOwnerIsCollectedThoughItsMethodIsAHook()
+        {
+            WeakReference? forgotten = null;
+            OnAThread(() => forgotten = new WeakReference(new Owner()));
+            That(Collector.Collects(forgotten!));
+        }
+
+        [Test]
+        private static void EachThingThatPlaysKeepsItsCode()
+        {
+            static GameCode Counting(int step) => new GameCode().WithState<int>().OnAfter(world => world.SetState(world.State<int>() + step));
+            static void Keeps<T>(Func<Rules, Simulation, Replay, T> make, Func<T, View> play) where T : class, IDisposable
+            {
+                T? kept = null;
+                OnAThread(() =>
+                {
+                    using Rules rules = Rules.Parse(Bout.Bare, Counting(3));
+                    using Simulation sim = new Simulation(rules, new Setup(1)), played = new Simulation(rules, new Setup(1));
+                    using Netplay netplay = Netplay.Offline(played);
+                    netplay.Advance(default(Pad));
+                    using Replay replay = Replay.FromBytes(netplay.Replay());
+                    kept = make(rules, sim, replay);
+                });
+                GC.Collect();
+                GC.WaitForPendingFinalizers();
+                Equal(3, play(kept!).State<int>());
+                kept!.Dispose();
+            }
+            static View Step(Simulation sim)
+            {
+                sim.Step(new Pad[1]);
+                return sim;
+            }
+            static View Verify(Playback playback)
+            {
+                That(playback.Verify());
+                return playback;
+            }
+            Keeps((_, _, _) => Rules.Parse(Bout.Bare, Counting(3)), rules => Step(new Simulation(rules, new Setup(1))));
+            Keeps((rules, sim, _) => SaveGame.Load(rules, SaveGame.Write(sim), out string[] _), Step);
+            Keeps((rules, _, replay) => replay.PlayUnder(rules), Verify);
+            Keeps((_, _, replay) => replay.Play(Counting(3)), Verify);
+            Keeps((_, _, replay) => replay.Play(Counting(3)), playback => Step(new Simulation(playback.Rules, new Setup(1))));
+        }
+
+        // Mono scans stacks conservatively, so what should be collected is made and run on a thread that then ends.
+        private static void OnAThread(ThreadStart work)
+        {
+            var thread = new Thread(work);
+            thread.Start();
+            thread.Join();
+        }
+
         [MethodImpl(MethodImplOptions.NoInlining)]
         private static int Divide(int divisor) => divisor == 0 ? throw new DivideByZeroException() : 1 / divisor;
+
+        private sealed class Owner
+        {
+            private readonly Netplay netplay;
+
+            internal Owner()
+            {
+                netplay = Netplay.Offline(new Simulation(Rules.Parse(Bout.Bare, new GameCode().OnBefore(Tick)), new Setup(1)));
+                netplay.Advance(default(Pad));
+            }
+
+            private void Tick(World world) => GC.KeepAlive(netplay);
+        }
 
 #pragma warning disable CS0649 // The library fills these in.
         internal struct Crowd

@@ -177,9 +177,31 @@ namespace Rollgas.Tests
             var broken = new IOException("the relay has gone");
             first.OnSend = second.OnSend = () => throw broken;
             That(Throws<IOException>(first.Tick) == broken);
+            first.OnSend = null;
+            Throws<InvalidOperationException>(first.Tick, "the relay has gone");
+            using Replay replay = Replay.FromBytes(first.Netplay.Replay());
+            That(replay.Info.EndFrame > 0);
             second.Netplay.Dispose();
             That(second.Sim.Frame > 0);
             Throws<ObjectDisposedException>(second.Tick, "Netplay");
+        }
+
+        [Test]
+        private static void OnlyALiveSpectatorMayHaveAnotherSetUp()
+        {
+            static int Watch(bool live)
+            {
+                using var network = new Network();
+                Session session = Session.Players(Seat.Local, Seat.Remote(1));
+                session.Spectators.Add(2);
+                network.Add(session);
+                network.Add(Session.Players(Seat.Remote(0), Seat.Local));
+                Peer spectator = network.Add(Session.Watching(0, live), seed: 8);
+                network.Run(150);
+                return spectator.Sim.Frame;
+            }
+            That(Watch(live: true) > 30);
+            Fails(Status.Refused, "seed", () => Watch(live: false));
         }
 
         [Test]

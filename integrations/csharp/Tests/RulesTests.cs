@@ -35,7 +35,7 @@ namespace Rollgas.Tests
             var files = new[] { new SourceFile("good.toml", "game.buttons = ['A']"), new SourceFile("règles/壊.toml", "\ntgas = []") };
             Fails(Status.Source, "règles/壊.toml:2:1", () => Rules.Parse(files));
             Fails(Status.Source, "absent.toml", () => Rules.Load("absent.toml"));
-            using Rules unused = Rules.Parse("game.player = 'Hero'\nactors.Hero = {}\nabilities.Lost = {}"), clean = Rules.Parse("");
+            using Rules unused = Rules.Parse("game.player = 'Hero'\nactors.Hero = {}\nabilities.Lost = {}"), clean = Rules.Parse(Bout.Bare);
             That(unused.WarningCount == 1 && unused.Warnings().Contains("rules.toml:3:", StringComparison.Ordinal), unused.Warnings());
             Equal((0, ""), (clean.WarningCount, clean.Warnings()));
         }
@@ -69,6 +69,10 @@ namespace Rollgas.Tests
             bout.Play(1, Bout.Punch);
             Equal("Jab", bout.First.Animation?.Section);
             Throws<ObjectDisposedException>(() => rules.Id<TagId>("Cue"), "Rules");
+            Rules kept = bout.Sim.Rules;
+            Equal("Health", kept.Name(Bout.Health));
+            bout.Dispose();
+            Throws<ObjectDisposedException>(() => kept.Name(Bout.Health), "Rules");
         }
     }
 }

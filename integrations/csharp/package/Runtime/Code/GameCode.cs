@@ -20,6 +20,7 @@ namespace Rollgas
     /// <summary>
     /// Fills <paramref name="state"/>, which starts as zeros, from what another version of the code saved
     /// for an actor or else for the match. False refuses the save or the character.
+    /// Both spans are padded to a multiple of 8 bytes.
     /// </summary>
     public delegate bool StateUpgrade(bool isActor, uint oldVersion, ReadOnlySpan<byte> old, Span<byte> state);
 

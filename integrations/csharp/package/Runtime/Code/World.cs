@@ -22,11 +22,12 @@ namespace Rollgas
         private RollgasWorld* Pointer => loan.WorldPointer;
 
         /// <summary>Replaces the game's own state for the match.</summary>
-        public void SetState<T>(T state) where T : unmanaged => Native.rollgas_world_set_state(Pointer, &state, PlainData<T>.Size).Check();
+        public void SetState<T>(T state) where T : unmanaged =>
+            Native.rollgas_world_set_state(Pointer, &state, Handle.Code.StateSize<T>()).Check();
 
         /// <summary>Replaces the game's own state for one actor.</summary>
         public void SetState<T>(ActorId actor, T state) where T : unmanaged =>
-            Native.rollgas_world_set_actor_state(Pointer, actor.Value, &state, PlainData<T>.Size).Check();
+            Native.rollgas_world_set_actor_state(Pointer, actor.Value, &state, Handle.Code.ActorStateSize<T>()).Check();
 
         /// <summary>Draws a number below <paramref name="count"/> from an actor's own random stream, which rolls back.</summary>
         public int Random(ActorId actor, int count)

@@ -13,13 +13,13 @@ namespace Rollgas
         public Recorder(Simulation sim)
         {
             RollgasRecorder* made;
-            handle = Own(Native.rollgas_recorder_new(NotNull(sim, nameof(sim)).Handle, &made), new RecorderHandle(made));
+            handle = Own(Native.rollgas_recorder_new(NotNull(sim, nameof(sim)).Intact, &made), new RecorderHandle(made) { Code = sim.Handle.Code });
         }
 
         private RecorderHandle Handle => NativeHandle.Open(handle, nameof(Recorder));
 
         /// <summary>Adds the frame that <see cref="Simulation.Step"/> has just played, with its pads and commands.</summary>
-        public void Record(Simulation sim) => Native.rollgas_recorder_record(Handle, NotNull(sim, nameof(sim)).Handle).Check();
+        public void Record(Simulation sim) => Native.rollgas_recorder_record(Handle, NotNull(sim, nameof(sim)).Intact).Check();
 
         /// <summary>For your own rollback loop: adds a frame that has become final, given the snapshot after it.</summary>
         public void Record(ReadOnlySpan<Pad> pads, Snapshot after)

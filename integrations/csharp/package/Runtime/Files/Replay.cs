@@ -58,7 +58,7 @@ namespace Rollgas
             using Binding? binding = code?.Bind();
             using var none = new CodeHandle(null);
             RollgasPlayback* made;
-            var playback = new Playback(Native.rollgas_replay_play(Handle, binding?.Handle ?? none, &made), made);
+            var playback = new Playback(Native.rollgas_replay_play(Handle, binding?.Handle ?? none, &made), made, binding?.Rules.Code ?? BoundCode.None);
             binding?.Rules.Remember(playback.Rules);
             return playback;
         }
@@ -68,7 +68,7 @@ namespace Rollgas
         public Playback PlayUnder(Rules rules)
         {
             RollgasPlayback* made;
-            return new Playback(Native.rollgas_replay_play_under(Handle, NotNull(rules, nameof(rules)).Handle, &made), made);
+            return new Playback(Native.rollgas_replay_play_under(Handle, NotNull(rules, nameof(rules)).Handle, &made), made, rules.Code);
         }
 
         /// <summary>Frees the replay. Its playbacks go on.</summary>
@@ -80,13 +80,14 @@ namespace Rollgas
     {
         private readonly PlaybackHandle handle;
         private readonly SimHandle sim;
+        private readonly Fault fault = new Fault("The playback cannot go on");
 
-        internal Playback(RollgasStatus status, RollgasPlayback* made)
+        internal Playback(RollgasStatus status, RollgasPlayback* made, BoundCode code)
         {
-            handle = Own(status, new PlaybackHandle(made));
+            handle = Own(status, new PlaybackHandle(made) { Code = code });
             RollgasSim* borrowed;
             Native.rollgas_playback_sim(handle, &borrowed).Check();
-            sim = new SimHandle(borrowed) { Whole = handle };
+            sim = new SimHandle(borrowed) { Whole = handle, Code = code };
             Rules = Rules.Of(sim);
         }
 
@@ -106,19 +107,21 @@ namespace Rollgas
 
         internal override SimHandle Handle => NativeHandle.Open(sim, nameof(Playback));
 
-        private PlaybackHandle Open => sim.IsDisposed ? throw new ObjectDisposedException(nameof(Playback)) : handle;
+        internal override SimHandle Intact => fault.Guard(Handle);
+
+        private PlaybackHandle Open => sim.IsDisposed ? throw new ObjectDisposedException(nameof(Playback)) : fault.Guard(handle);
 
         /// <summary>Plays the next frame; false at the end.</summary>
-        public bool Step() => Native.rollgas_playback_step(Open).IsPresent();
+        public bool Step() => fault.Watch(Native.rollgas_playback_step(Open)).IsPresent();
 
         /// <summary>Goes back or forward until <paramref name="frame"/> is the next to play, or as near as the replay allows.</summary>
-        public void Seek(int frame) => Native.rollgas_playback_seek(Open, Unsigned(frame, nameof(frame))).Check();
+        public void Seek(int frame) => fault.Watch(Native.rollgas_playback_seek(Open, Unsigned(frame, nameof(frame)))).Check();
 
-        /// <summary>Plays to the end, and says whether every frame agreed with the recorded checksums.</summary>
+        /// <summary>Plays to the end, and says whether the file is whole and every frame agreed with the recorded checksums.</summary>
         public bool Verify()
         {
             while (Step()) { }
-            return Info.Checked && !Info.Deviated;
+            return Info.Verified;
         }
 
         /// <inheritdoc/>

@@ -11,7 +11,7 @@ namespace Rollgas
         public static byte[] Write(View sim)
         {
             RollgasBytes* made;
-            return Take(Native.rollgas_savegame_write(NotNull(sim, nameof(sim)).Handle, &made), made);
+            return Take(Native.rollgas_savegame_write(NotNull(sim, nameof(sim)).Intact, &made), made);
         }
 
         /// <summary>Makes a match from a save, which need not be trusted.</summary>
@@ -29,7 +29,7 @@ namespace Rollgas
             {
                 RollgasStatus status = Native.rollgas_savegame_load(
                     NotNull(rules, nameof(rules)).Handle, first, (nuint)save.Length, renames == null ? null : &file, &changed, &made);
-                var sim = new SimHandle(made); // Its finalizer frees it if a callback threw.
+                var sim = new SimHandle(made) { Code = rules.Code }; // Its finalizer frees it if a callback threw.
                 changes = TakeLines(status, changed);
                 return new Simulation(rules, sim);
             }
@@ -43,7 +43,7 @@ namespace Rollgas
         public static byte[] Write(View sim, int player)
         {
             RollgasBytes* made;
-            return Take(Native.rollgas_character_write(NotNull(sim, nameof(sim)).Handle, Unsigned(player, nameof(player)), &made), made);
+            return Take(Native.rollgas_character_write(NotNull(sim, nameof(sim)).Intact, Unsigned(player, nameof(player)), &made), made);
         }
 
         /// <summary>Queues a character as a player's command. The rules need <c>seats.characters = true</c>. Online, call it before the first tick.</summary>

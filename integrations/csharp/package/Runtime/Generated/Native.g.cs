@@ -311,7 +311,8 @@ namespace Rollgas.Interop
         /// <summary>
         ///  Makes code with no functions yet. Raise `version` whenever the code or its state changes, so
         ///  that peers of another version are refused. The match has `state_size` bytes of its own, and each
-        ///  actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back.
+        ///  actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back. Each
+        ///  size is rounded up to a multiple of 8, also as a RollgasUpgrade sees it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_new(uint version, nuint state_size, nuint actor_state_size, RollgasCode** @out);
@@ -786,7 +787,8 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_session_joining(uint* players, nuint player_count, byte** peers, nuint peer_count, RollgasSession** @out);
 
         /// <summary>
-        ///  Watches the match at `host`: from the present if `live`, or else from its start.
+        ///  Watches the match at `host`: from the present if `live`, or else from its start. To watch
+        ///  from the start, the RollgasSim must have the match's own set-up.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_watching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_watching(byte* host, byte live, RollgasSession** @out);
@@ -947,7 +949,7 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_playback_seek(PlaybackHandle playback, uint frame);
 
         /// <summary>
-        ///  A replay is verified if, at its end, it is `checked` and has not `deviated`.
+        ///  Accept a result only once this says `verified`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_playback_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_playback_info(PlaybackHandle playback, RollgasPlaybackInfo* @out, nuint size);
@@ -2524,6 +2526,11 @@ namespace Rollgas.Interop
         ///  Whether these versions recorded it. If not, only what players see is compared.
         /// </summary>
         public byte same_version;
+        /// <summary>
+        ///  Whether the file is whole, has been played to its end, and matched every checksum.
+        /// </summary>
+        public byte verified;
+        public fixed byte reserved[3];
     }
 
     /// <summary>

@@ -895,6 +895,8 @@ namespace Rollgas
         public bool Checked => Raw.@checked != 0;
         /// <summary>Whether these versions recorded it. If not, only what players see is compared.</summary>
         public bool SameVersion => Raw.@same_version != 0;
+        /// <summary>Whether the file is whole, has been played to its end, and matched every checksum.</summary>
+        public bool Verified => Raw.@verified != 0;
     }
 
     /// <summary>The match's phase, clock and result. Online it is a prediction: announce a result only once its frame is final.</summary>

@@ -23,7 +23,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    /// A game's code on the native side. Its functions stay alive until the library says that it has freed
+    /// A game's code on the native side. It lets go of the functions when the library says that it has freed
     /// the last rules, match and session that could call them.
     /// </summary>
     internal sealed unsafe class Binding : IDisposable
@@ -34,16 +34,23 @@ namespace Rollgas.Interop
 
         internal Binding(uint version, nuint stateSize, nuint actorStateSize)
         {
+            Rules = new KnownRules(new BoundCode(stateSize, actorStateSize));
             RollgasCode* made;
             Handle = Calls.Own(Native.rollgas_code_new(version, stateSize, actorStateSize, &made), new CodeHandle(made));
-            Native.rollgas_code_on_release(Handle, ReleaseEntry, Hold(held)).Check();
+            Native.rollgas_code_on_release(Handle, ReleaseEntry, Hold(held, GCHandleType.Normal)).Check();
+            Hold(Rules.Code, GCHandleType.Weak);
         }
 
         internal CodeHandle Handle { get; }
 
-        internal KnownRules Rules { get; } = new KnownRules();
+        internal KnownRules Rules { get; }
 
-        internal void* UserData(Function function) => Hold(new BoundFunction(function, Rules));
+        internal void* UserData(Function function)
+        {
+            var bound = new BoundFunction(function, Rules);
+            Rules.Code.Functions.Add(bound);
+            return Hold(bound, GCHandleType.Weak);
+        }
 
         public void Dispose() => Handle.Dispose();
 
@@ -52,13 +59,14 @@ namespace Rollgas.Interop
         {
             foreach (GCHandle handle in Callbacks.Target<List<GCHandle>>(user)!)
             {
+                (handle.Target as BoundCode)?.Functions.Clear();
                 handle.Free();
             }
         }
 
-        private void* Hold(object target)
+        private void* Hold(object target, GCHandleType type)
         {
-            held.Add(GCHandle.Alloc(target));
+            held.Add(GCHandle.Alloc(target, type));
             return (void*)GCHandle.ToIntPtr(held[^1]);
         }
     }

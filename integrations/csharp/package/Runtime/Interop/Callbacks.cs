@@ -29,6 +29,8 @@ namespace Rollgas.Interop
         /// <summary>Whether a callback has thrown during this native call. Later ones then run none of the user's code.</summary>
         internal static bool HasFailed => thrown != null;
 
+        internal static Exception? Thrown => thrown?.SourceException;
+
         internal static void Keep(Exception error) => thrown ??= ExceptionDispatchInfo.Capture(error);
 
         internal static void Forget() => thrown = null;

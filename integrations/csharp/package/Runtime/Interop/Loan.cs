@@ -36,7 +36,7 @@ namespace Rollgas.Interop
         {
             Loan loan = current == null ? outermost ??= new Loan(null) : current.inner ??= new Loan(current);
             loan.sim.PointAt(sim);
-            loan.rules = rules;
+            (loan.rules, loan.sim.Code) = (rules, rules.Code);
             return current = loan;
         }
 
@@ -52,7 +52,7 @@ namespace Rollgas.Interop
         public void Dispose()
         {
             world = null;
-            (rules, current) = (null, outer);
+            (rules, sim.Code, current) = (null, BoundCode.None, outer);
         }
 
         private static InvalidOperationException Expired() =>
@@ -70,12 +70,20 @@ namespace Rollgas.Interop
         }
     }
 
-    /// <summary>The rules that callbacks run under. A strong reference would keep them alive through their own callbacks.</summary>
+    /// <summary>The rules that callbacks run under. The reference is weak, so that a match does not keep forgotten rules.</summary>
     internal sealed class KnownRules
     {
         private readonly WeakReference<Rules?> known = new WeakReference<Rules?>(null);
 
-        internal void Remember(Rules rules) => known.SetTarget(rules);
+        internal KnownRules(BoundCode code) => Code = code;
+
+        internal BoundCode Code { get; private set; }
+
+        internal void Remember(Rules rules)
+        {
+            known.SetTarget(rules);
+            Code = rules.Code;
+        }
 
         internal Rules Of(SimHandle sim)
         {

@@ -16,6 +16,9 @@ namespace Rollgas.Interop
         /// <summary>For a part of another object: that object, which is freed in its place.</summary>
         internal NativeHandle? Whole { get; set; }
 
+        /// <summary>The game's code that a call on this handle can run, which must outlive that call.</summary>
+        internal BoundCode Code { get; set; } = BoundCode.None;
+
         /// <summary>This handle, for a call. The exception names the public type and not the handle.</summary>
         internal static T Open<T>(T handle, string owner) where T : NativeHandle =>
             handle.IsDisposed ? throw new ObjectDisposedException(owner) : handle;

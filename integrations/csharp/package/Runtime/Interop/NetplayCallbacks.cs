@@ -23,7 +23,7 @@ namespace Rollgas.Interop
 
         internal Func<View, bool>? End { get; set; }
 
-        internal KnownRules Rules { get; } = new KnownRules();
+        internal KnownRules Rules { get; } = new KnownRules(BoundCode.None);
 
         internal void* User => (void*)GCHandle.ToIntPtr(self.IsAllocated ? self : self = GCHandle.Alloc(this, GCHandleType.Weak));
 

@@ -60,7 +60,7 @@ namespace Rollgas
         public T State<T>() where T : unmanaged
         {
             T state;
-            Native.rollgas_actor_state(Sim, Id.Value, &state, PlainData<T>.Size).Check();
+            Native.rollgas_actor_state(Sim, Id.Value, &state, Sim.Code.ActorStateSize<T>()).Check();
             return state;
         }
 

@@ -13,10 +13,10 @@ namespace Rollgas
         private readonly RulesHandle handle;
         private readonly RollgasRulesInfo info;
 
-        private Rules(RollgasStatus status, RollgasRules* made, Binding? binding = null)
+        private Rules(RollgasStatus status, RollgasRules* made, BoundCode? code, KnownRules? known = null)
         {
-            handle = Own(status, new RulesHandle(made));
-            binding?.Rules.Remember(this);
+            handle = Own(status, new RulesHandle(made) { Code = code ?? BoundCode.None });
+            known?.Remember(this);
             RollgasRulesInfo read;
             Native.rollgas_rules_info(handle, &read, SizeOf<RollgasRulesInfo>()).Check();
             info = read;
@@ -32,6 +32,8 @@ namespace Rollgas
         public int WarningCount => (int)info.warnings;
 
         internal bool IsDisposed => handle.IsDisposed;
+
+        internal BoundCode Code => handle.Code;
 
         internal Strings Strings { get; } = new Strings();
 
@@ -49,7 +51,7 @@ namespace Rollgas
             RollgasStatus status = binding == null
                 ? Native.rollgas_rules_load(name, &made)
                 : Native.rollgas_rules_load_with(name, binding.Handle, &made);
-            return new Rules(status, made, binding);
+            return new Rules(status, made, binding?.Rules.Code, binding?.Rules);
         }
 
         /// <summary>Loads TOML files, and the CSV tables that they name, from memory.</summary>
@@ -66,7 +68,7 @@ namespace Rollgas
                 RollgasStatus status = binding == null
                     ? Native.rollgas_rules_parse(first, (nuint)records.Length, &made)
                     : Native.rollgas_rules_parse_with(first, (nuint)records.Length, binding.Handle, &made);
-                return new Rules(status, made, binding);
+                return new Rules(status, made, binding?.Rules.Code, binding?.Rules);
             }
         }
 
@@ -135,14 +137,14 @@ namespace Rollgas
             return matches != 0;
         }
 
-        /// <summary>Frees the rules. Matches that were made from them play on.</summary>
+        /// <summary>Frees the rules. Matches that were made from them play on, and their <see cref="View.Rules"/> still answer.</summary>
         public void Dispose() => handle.Dispose();
 
         /// <summary>A match's own rules, which for a replay may not be today's.</summary>
         internal static Rules Of(SimHandle sim)
         {
             RollgasRules* made;
-            return new Rules(Native.rollgas_sim_rules(sim, &made), made);
+            return new Rules(Native.rollgas_sim_rules(sim, &made), made, sim.Code);
         }
 
         internal static T FromValue<T>(uint value) where T : unmanaged, IDefinitionId =>

@@ -8,30 +8,47 @@ namespace Rollgas
     public sealed unsafe class Simulation : View, IDisposable
     {
         private readonly SimHandle handle;
+        private Rules rules;
+        private bool ownsRules;
 
         /// <summary>A match on its first frame.</summary>
         /// <exception cref="RollgasException">The set-up does not suit the rules.</exception>
         public Simulation(Rules rules, Setup setup)
         {
-            Rules = NotNull(rules, nameof(rules));
+            this.rules = NotNull(rules, nameof(rules));
             using SetupHandle native = NotNull(setup, nameof(setup)).Build();
             RollgasSim* made;
-            handle = Own(Native.rollgas_sim_new(rules.Handle, native, &made), new SimHandle(made));
+            handle = Own(Native.rollgas_sim_new(rules.Handle, native, &made), new SimHandle(made) { Code = rules.Code });
         }
 
-        internal Simulation(Rules rules, SimHandle handle) => (Rules, this.handle) = (rules, handle);
+        internal Simulation(Rules rules, SimHandle handle) => (this.rules, this.handle) = (rules, handle);
 
-        /// <inheritdoc/>
-        public override Rules Rules { get; }
+        /// <summary>The rules that the match was made from. Once those are disposed, it is a copy that is disposed with the match.</summary>
+        public override Rules Rules
+        {
+            get
+            {
+                if (rules.IsDisposed)
+                {
+                    (rules, ownsRules) = (Rules.Of(Handle), true);
+                }
+                return rules;
+            }
+        }
+
+        internal Fault Fault { get; } = new Fault("The match's state is wrong until a snapshot is restored");
 
         internal override SimHandle Handle => NativeHandle.Open(handle, nameof(Simulation));
 
+        internal override SimHandle Intact => Fault.Guard(Handle);
+
         /// <summary>Plays one frame, with a pad for each player, in order.</summary>
+        /// <exception cref="InvalidOperationException">Game code threw in an earlier step, and no snapshot has been restored since.</exception>
         public void Step(ReadOnlySpan<Pad> pads)
         {
             fixed (Pad* first = pads)
             {
-                Native.rollgas_step(Handle, (RollgasPad*)first, SizeOf<Pad>(), (nuint)pads.Length).Check();
+                Fault.Watch(Native.rollgas_step(Intact, (RollgasPad*)first, SizeOf<Pad>(), (nuint)pads.Length)).Check();
             }
         }
 
@@ -46,12 +63,23 @@ namespace Rollgas
         }
 
         /// <summary>Copies the state into a snapshot.</summary>
-        public void Save(Snapshot snapshot) => Native.rollgas_save(Handle, NotNull(snapshot, nameof(snapshot)).Handle).Check();
+        public void Save(Snapshot snapshot) => Native.rollgas_save(Intact, NotNull(snapshot, nameof(snapshot)).Handle).Check();
 
         /// <summary>Goes back, or forward, to a saved state. The outputs are then empty.</summary>
-        public void Restore(Snapshot snapshot) => Native.rollgas_restore(Handle, NotNull(snapshot, nameof(snapshot)).Handle).Check();
+        public void Restore(Snapshot snapshot)
+        {
+            Fault.Watch(Native.rollgas_restore(Handle, NotNull(snapshot, nameof(snapshot)).Handle)).Check();
+            Fault.Clear();
+        }
 
         /// <inheritdoc/>
-        public void Dispose() => handle.Dispose();
+        public void Dispose()
+        {
+            if (ownsRules)
+            {
+                rules.Dispose();
+            }
+            handle.Dispose();
+        }
     }
 }

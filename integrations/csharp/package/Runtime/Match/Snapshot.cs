@@ -13,7 +13,7 @@ namespace Rollgas
         public Snapshot(View sim)
         {
             RollgasSnapshot* made;
-            Native.rollgas_snapshot_new(NotNull(sim, nameof(sim)).Handle, &made).Check();
+            Native.rollgas_snapshot_new(NotNull(sim, nameof(sim)).Intact, &made).Check();
             handle = new SnapshotHandle(made);
         }
 

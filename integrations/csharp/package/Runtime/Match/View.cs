@@ -51,6 +51,9 @@ namespace Rollgas
 
         internal abstract SimHandle Handle { get; }
 
+        /// <summary>The handle for a call that copies the state or plays on from it. It throws if a step was cut short.</summary>
+        internal virtual SimHandle Intact => Handle;
+
         /// <summary>A view of one actor. Reading it throws if the actor is not in the match then.</summary>
         public ActorView Actor(ActorId actor) => new ActorView(this, actor);
 
@@ -72,10 +75,11 @@ namespace Rollgas
         }
 
         /// <summary>The game's own state for the match. See <see cref="GameCode.WithState"/>.</summary>
+        /// <exception cref="ArgumentException">The state has another size.</exception>
         public T State<T>() where T : unmanaged
         {
             T state;
-            Native.rollgas_state(Handle, &state, PlainData<T>.Size).Check();
+            Native.rollgas_state(Handle, &state, Handle.Code.StateSize<T>()).Check();
             return state;
         }
 

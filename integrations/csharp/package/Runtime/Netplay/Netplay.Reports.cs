@@ -62,14 +62,14 @@ namespace Rollgas
         public byte[] Replay()
         {
             RollgasBytes* made;
-            return Take(Native.rollgas_netplay_replay(Handle, Simulation.Handle, &made), made);
+            return Take(Native.rollgas_netplay_replay(Recorded, Simulation.Handle, &made), made);
         }
 
         /// <summary>A report on the frames around a desync, for <c>rollgas diff</c>. Ask for it on the tick of that event.</summary>
         public byte[] DesyncReport(int frame)
         {
             RollgasBytes* made;
-            return Take(Native.rollgas_netplay_desync_report(Handle, Simulation.Handle, Unsigned(frame, nameof(frame)), &made), made);
+            return Take(Native.rollgas_netplay_desync_report(Recorded, Simulation.Handle, Unsigned(frame, nameof(frame)), &made), made);
         }
     }
 }

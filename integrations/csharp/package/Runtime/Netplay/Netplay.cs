@@ -12,6 +12,7 @@ namespace Rollgas
     {
         private readonly NetplayHandle handle;
         private readonly NetplayCallbacks callbacks;
+        private readonly Fault fault = new Fault("The session has failed");
         private NetEvent[] events = new NetEvent[16];
         private Notice[] notices = new Notice[128];
         private int noticeCount;
@@ -32,6 +33,13 @@ namespace Rollgas
 
         private NetplayHandle Handle => NativeHandle.Open(handle, nameof(Netplay));
 
+        private NetplayHandle Running => fault.Guard(Handle);
+
+        // With no game code to skip, a transport's exception leaves the frames right, and worth keeping.
+        private bool HasGameCode => callbacks.Rules.Code != BoundCode.None;
+
+        private NetplayHandle Recorded => HasGameCode ? Running : Handle;
+
         /// <summary>Starts a session over UDP.</summary>
         /// <param name="sim">The match, which every peer must have made alike.</param>
         /// <param name="session">The seats and settings.</param>
@@ -47,7 +55,7 @@ namespace Rollgas
             using var pins = new Pins();
             byte* address = listen == null ? null : pins.Text(listen, nameof(listen));
             RollgasNetplay* made;
-            return new Netplay(sim, Native.rollgas_netplay_udp(NotNull(sim, nameof(sim)).Handle, native, address, local, &made), made);
+            return new Netplay(sim, Native.rollgas_netplay_udp(NotNull(sim, nameof(sim)).Intact, native, address, local, &made), made);
         }
 
         /// <summary>Starts a session over a transport of your own.</summary>
@@ -59,7 +67,7 @@ namespace Rollgas
             {
                 RollgasTransport raw = callbacks.Transport;
                 RollgasNetplay* made;
-                return new Netplay(sim, Native.rollgas_netplay_new(NotNull(sim, nameof(sim)).Handle, native, &raw, &made), made, callbacks);
+                return new Netplay(sim, Native.rollgas_netplay_new(NotNull(sim, nameof(sim)).Intact, native, &raw, &made), made, callbacks);
             }
             catch
             {
@@ -72,7 +80,7 @@ namespace Rollgas
         public static Netplay Offline(Simulation sim)
         {
             RollgasNetplay* made;
-            return new Netplay(sim, Native.rollgas_netplay_offline(NotNull(sim, nameof(sim)).Handle, &made), made);
+            return new Netplay(sim, Native.rollgas_netplay_offline(NotNull(sim, nameof(sim)).Intact, &made), made);
         }
 
         /// <summary>
@@ -82,7 +90,7 @@ namespace Rollgas
         public static Netplay SyncTest(Simulation sim, int distance)
         {
             RollgasNetplay* made;
-            return new Netplay(sim, Native.rollgas_netplay_sync_test(NotNull(sim, nameof(sim)).Handle, Unsigned(distance, nameof(distance)), &made), made);
+            return new Netplay(sim, Native.rollgas_netplay_sync_test(NotNull(sim, nameof(sim)).Intact, Unsigned(distance, nameof(distance)), &made), made);
         }
 
         /// <summary>Ends the match with the first frame after which <paramref name="isOver"/> holds. It must read nothing but its view.</summary>
@@ -105,11 +113,12 @@ namespace Rollgas
         /// <param name="pads">One for each local player, in order. A spectator has none.</param>
         /// <returns>The tick's events. The next tick overwrites them, as it does the <see cref="Notices"/>.</returns>
         /// <exception cref="RollgasException">Unless its status is <see cref="Status.Argument"/>, the session cannot go on.</exception>
+        /// <exception cref="InvalidOperationException">A callback threw on an earlier tick, which ended the session.</exception>
         public ReadOnlySpan<NetEvent> Advance(ReadOnlySpan<Pad> pads)
         {
             fixed (Pad* first = pads)
             {
-                return Ticked(Native.rollgas_netplay_advance(Handle, Simulation.Handle, (RollgasPad*)first, SizeOf<Pad>(), (nuint)pads.Length));
+                return Ticked(Native.rollgas_netplay_advance(Running, Simulation.Intact, (RollgasPad*)first, SizeOf<Pad>(), (nuint)pads.Length));
             }
         }
 
@@ -117,12 +126,12 @@ namespace Rollgas
         public ReadOnlySpan<NetEvent> Advance(Pad pad) => Advance(new ReadOnlySpan<Pad>(&pad, 1));
 
         /// <summary>Keeps the link alive without stepping, as during a pause. The other peers stall.</summary>
-        public ReadOnlySpan<NetEvent> Wait() => Ticked(Native.rollgas_netplay_wait(Handle, Simulation.Handle));
+        public ReadOnlySpan<NetEvent> Wait() => Ticked(Native.rollgas_netplay_wait(Running, Simulation.Intact));
 
         /// <summary>Leaves this match and begins another from <paramref name="sim"/>, with the peers that are still there.</summary>
         public void Rematch(Simulation sim)
         {
-            Native.rollgas_netplay_rematch(Handle, NotNull(sim, nameof(sim)).Handle).Check();
+            fault.Watch(Native.rollgas_netplay_rematch(Running, NotNull(sim, nameof(sim)).Intact)).Check();
             Simulation = sim;
             callbacks.Rules.Remember(sim.Rules);
         }
@@ -153,7 +162,11 @@ namespace Rollgas
         private ReadOnlySpan<NetEvent> Ticked(RollgasStatus status)
         {
             noticeCount = 0;
-            status.Check();
+            if (HasGameCode)
+            {
+                Simulation.Fault.Watch(status);
+            }
+            fault.Watch(status).Check();
             noticeCount = Lists.Reuse(ref notices, Handle, static (it, list) =>
                 Native.rollgas_netplay_notices(it, (RollgasNotice*)list.Data, list.Size, list.Capacity, list.Count)).Length;
             return Lists.Reuse(ref events, Handle, static (it, list) =>

@@ -134,6 +134,7 @@ namespace Rollgas
         }
 
         /// <summary>Watches the match at <paramref name="host"/>: from the present if <paramref name="live"/>, or else from its start.</summary>
+        /// <remarks>To watch from the start, the simulation needs the match's exact <see cref="Setup"/>. Live, it needs only the rules.</remarks>
         public static Session Watching(PeerAddress host, bool live = false)
         {
             string text = NotNull(host, nameof(host)).ToString();
