@@ -90,8 +90,9 @@ impl RollgasFile {
 unsafe fn read_files(files: *const RollgasFile, count: usize) -> Fallible<Vec<SourceFile>> {
     let files = unsafe { array(files, count, "files") }?.iter().map(|file| unsafe { file.read() });
     match files.collect::<Fallible<Vec<_>>>()? {
-        none if none.is_empty() => Ok(none),
-        files => SourceFile::without_scenarios("", files).map_err(source_error),
+        // Empty rules are allowed, though files that are nothing but scenarios are a mistake.
+        empty if empty.iter().all(|file| file.text().trim().is_empty()) => Ok(empty),
+        files => SourceFile::without_scenarios("files", files).map_err(source_error),
     }
 }
 

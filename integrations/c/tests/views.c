@@ -132,6 +132,10 @@ static void rules_from_an_archive(void) {
   RollgasRules *packed;
   OK(rollgas_rules_parse(files, 2, &packed));
   rollgas_rules_free(packed);
+  FAILS(rollgas_rules_parse(&files[1], 1, &packed), SOURCE, "`files` holds no rules");
+  const RollgasFile empty = text_file("");
+  OK(rollgas_rules_parse(&empty, 1, &packed));
+  rollgas_rules_free(packed);
 }
 
 static void paths(void) {
