@@ -22,13 +22,16 @@ impl Replayer {
         Self { ledger, has_started: false, result: None, is_finished: false }
     }
 
+    /// A tick that plays no frame. The first one still starts the replay, so that it is shown.
+    pub fn wait(&mut self) -> Vec<VarArray> {
+        let is_first = !std::mem::replace(&mut self.has_started, true);
+        is_first.then(events::started).into_iter().collect()
+    }
+
     /// # Errors
     /// The match plays out differently from what was recorded.
     pub fn tick(&mut self, recording: &mut Recording) -> Result<Vec<VarArray>, String> {
-        let mut signals = Vec::new();
-        if !std::mem::replace(&mut self.has_started, true) {
-            signals.push(events::started());
-        }
+        let mut signals = self.wait();
         if self.is_finished {
             return Ok(signals);
         }

@@ -95,7 +95,8 @@ impl RollgasSession {
         };
         let signals = match (&mut running.source, &mut *running.stage.borrow_mut()) {
             (Source::Live(live), Stage::Live(sim)) => tick(live, sim, paused),
-            (Source::Replay(replayer), Stage::Recorded(it)) if !paused => replayer.tick(it),
+            (Source::Replay(replayer), _) if paused => Ok(replayer.wait()),
+            (Source::Replay(replayer), Stage::Recorded(it)) => replayer.tick(it),
             _ => Ok(Vec::new()),
         };
         let signals = signals.unwrap_or_else(|error| {

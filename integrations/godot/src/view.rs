@@ -1,7 +1,8 @@
 //! Reads the match as a whole.
 
 use godot::prelude::*;
-use rollgas::{ActorId, Player, Search, View};
+use rollgas::rules::Side;
+use rollgas::{ActorId, HitId, KindId, Named, Player, Search, View};
 
 use crate::actor::RollgasActor;
 use crate::convert::{
@@ -48,8 +49,7 @@ impl RollgasView {
     /// The actor with this id, or null if it is gone.
     #[func]
     fn get_actor(&self, id: i64) -> Option<Gd<RollgasActor>> {
-        let id = ActorId::from_bits(id.try_into().ok()?);
-        self.read(|view| view.actor(id).map(|it| self.handle(it.id())))
+        self.existing(id).map(|it| self.handle(it))
     }
 
     /// A player's actor, which lasts for the whole match; or null if there is no such seat.
@@ -143,10 +143,20 @@ impl RollgasView {
     }
 
     /// The first solid or body between two points: its `position`, and the `actor` or else 0. It is
-    /// empty if nothing is in the way.
+    /// empty if nothing is in the way. A ray that starts inside a body hits it at once, so give that
+    /// actor's id as `exclude`.
     #[func]
-    fn intersect_ray(&self, from: Vector3, to: Vector3) -> VarDictionary {
-        let search = Search::around(from_vector(from), num(from.distance_to(to).into()));
+    fn intersect_ray(
+        &self,
+        from: Vector3,
+        to: Vector3,
+        #[opt(default = 0)] exclude: i64,
+    ) -> VarDictionary {
+        let mut search = Search::around(from_vector(from), num(from.distance_to(to).into()));
+        // An actor that is gone has no others, and the ray would pass every body.
+        if let Some(id) = self.existing(exclude) {
+            search = search.side(Side::Others, id);
+        }
         let hit = self.read(|view| view.raycast(&search, from_vector(to - from)));
         hit.map(|it| record! { position: vector(it.point), actor: actor_number(it.actor) })
             .unwrap_or_default()
@@ -158,6 +168,18 @@ impl RollgasView {
     fn get_lines(&self, layer: StringName) -> PackedVector3Array {
         let lines = self.read(|view| Wireframe::of_layer(view, &layer.to_string()));
         logged(lines).map(|it| it.0.into()).unwrap_or_default()
+    }
+
+    /// Empty if the match's rules have this kind of actor, or else a message with the nearest name.
+    #[func]
+    fn check_kind(&self, kind: StringName) -> String {
+        self.check::<KindId>(&kind)
+    }
+
+    /// Empty if the match's rules have this hit, or else a message with the nearest name.
+    #[func]
+    fn check_hit(&self, hit: StringName) -> String {
+        self.check::<HitId>(&hit)
     }
 
     /// A value that changes when the level does, or when a door opens or shuts.
@@ -177,6 +199,16 @@ impl RollgasView {
 
     fn read<T>(&self, read: impl FnOnce(View<'_>) -> T) -> T {
         read(self.stage.borrow().sim().view())
+    }
+
+    fn existing(&self, id: i64) -> Option<ActorId> {
+        let id = ActorId::from_bits(id.try_into().ok()?);
+        self.read(|view| view.actor(id).map(|it| it.id()))
+    }
+
+    fn check<I: Named>(&self, name: &StringName) -> String {
+        let unknown = self.read(|view| view.catalog().id::<I>(&name.to_string()).err());
+        unknown.map(|it| it.to_string()).unwrap_or_default()
     }
 
     fn handle(&self, id: ActorId) -> Gd<RollgasActor> {

@@ -173,6 +173,8 @@ func _compare(centre: Vector3, what: String) -> void:
 func _start(more_rules: String) -> RollgasMatch:
 	var game := new_match()
 	game.rules = RollgasRules.parse(RULES + more_rules + "\n" + _level.to_toml())
+	game.actor_scenes = {&"Hero": game.actor_scenes[&"Hero"]}
+	game.projectile_scenes.clear()
 	game.setup.players = 1
 	game.start_offline()
 	play(game, 1)

@@ -220,6 +220,55 @@ func test_the_chosen_team_wins_and_the_replay_plays_and_seeks() -> void:
 	same([_game.view.get_checksum(), cues.size()], [checksum, 5])
 
 
+func test_a_stopped_replay_starts_and_its_nodes_follow_a_seek() -> void:
+	# From frame 2, the hero walks 0.1 m a frame from x = 1, and the other's totem lasts 20 frames.
+	_game.get_pad(0).set_stick(Vector2.RIGHT)
+	tap(_game, 1, &"Plant")
+	play(_game, 50)
+	same(_game.save_replay("user://walk.replay"), OK)
+	for stopped: Array in [[&"speed", 0.0], [&"paused", true]]:
+		var game := new_match()
+		var starts := []
+		game.started.connect(starts.append.bind(true))
+		game.set(stopped[0], stopped[1])
+		game.play_replay("user://walk.replay")
+		play(game, 3)
+		same([starts.size(), game.view.get_frame(), game.get_child_count()], [1, 0, 2])
+		# A step of under 2 m would be smoothed if it were a rollback's.
+		for stop: Array in [[42, 5.0, 2], [37, 4.5, 2], [12, 2.0, 3], [0, 1.0, 2]]:
+			game.session.seek(stop[0])
+			game.advance(TICK / 4)
+			near(game.get_player_node(0).position.x, stop[1])
+			var shown := game.get_children().filter(func(it: Node3D) -> bool: return it.visible)
+			same([game.view.get_frame(), shown.size()], [stop[0], stop[2]])
+		game.speed = 1.0
+		game.paused = false
+		play(game, 5)
+		same([starts.size(), game.view.get_frame()], [1, 5])
+
+
+func test_a_stopped_offline_match_is_shown() -> void:
+	_game.speed = 0.0
+	_game.start_offline()
+	play(_game, 3)
+	same([_game.has_started, _game.view.get_frame()], [true, 0])
+	near(_game.get_player_node(0).position, Vector3(1, 0, -2))
+
+
+func test_a_ray_can_exclude_the_body_that_it_starts_in() -> void:
+	var own := _game.view.get_player(0).get_id()
+	var from := Vector3(1, 1, -2)
+	var to := Vector3(1, 1, -9)
+	same(_game.view.intersect_ray(from, to).actor, own)
+	var hit := _game.view.intersect_ray(from, to, own)
+	same(hit.actor, _game.view.get_player(1).get_id())
+	# The other body stands at z = -4, and has a radius of 0.4.
+	near(hit.position, Vector3(1, 1, -3.6))
+	same(_game.view.intersect_ray(from, Vector3(1, 1, 5), own), {})
+	for nobody: int in [-1, 123456]:
+		same(_game.view.intersect_ray(from, to, nobody).actor, own)
+
+
 func test_a_handler_may_stop_or_restart_the_match() -> void:
 	var hero := _game.view.get_player(0)
 	for source: Signal in [_game.cue_started, _game.actor_added]:

@@ -154,6 +154,43 @@ func test_a_port_is_taken_until_its_match_stops() -> void:
 	check(second.host() and second.host(), "the port is free")
 
 
+func test_a_freed_match_says_goodbye_and_frees_its_port_though_its_session_is_held() -> void:
+	var host := _peer()
+	# With this timeout, only a goodbye can end the wait below.
+	host.network.disconnect_timeout = 60.0
+	_open(host)
+	var guest := _join(host, 1)
+	_settle()
+	var left := record(host.player_left)
+	var held := guest.session
+	var port := held.get_port()
+	_peers.erase(guest)
+	guest.free()
+	_run(func() -> bool: return left == [1])
+	var next := _peer()
+	next.network.port = port
+	check(next.host() and held.get_port() == 0, "the port is free")
+
+
+func test_only_a_spectator_from_the_start_needs_the_matchs_setup() -> void:
+	var host := _peer()
+	host.setup.seed = 7
+	_open(host)
+	_settle()
+	var spectator := _peer()
+	var failures := record(spectator.failed)
+	spectator.setup = RollgasSetup.new()
+	spectator.watch(_address(host), true)
+	_run(func() -> bool: return spectator.has_started)
+	spectator.watch(_address(host), false)
+	_run(func() -> bool: return not failures.is_empty())
+	check(not spectator.has_started, "another seed is refused")
+	spectator.setup.seed = 7
+	spectator.watch(_address(host), false)
+	_run(func() -> bool: return spectator.view.get_frame() > 10)
+	same(failures.size(), 1)
+
+
 func _peer() -> RollgasMatch:
 	var peer := new_match()
 	if not _peers.is_empty():

@@ -87,6 +87,48 @@ func test_bad_names_are_logged_and_change_nothing() -> void:
 	check(not (game.view.get_player(256) or game.view.get_actor(-1) or game.get_pad(9)), "nulls")
 
 
+func test_a_misspelt_key_of_a_scene_is_pointed_out_once() -> void:
+	var game := new_match()
+	game.actor_scenes[&"hero"] = game.actor_scenes[&"Hero"]
+	game.projectile_scenes[&"Arow"] = game.projectile_scenes[&"Arrow"]
+	game.start_offline()
+	play(game, 3)
+	check("`hero`" in errors[0] and "`Hero`" in errors[0], "the nearest kind is named")
+	check("`Arow`" in errors[1] and "`Arrow`" in errors[1], "the nearest hit is named")
+	logged("`actor_scenes`")
+	logged("`projectile_scenes`")
+
+
+func test_a_null_setup_or_network_fails() -> void:
+	for property: String in ["setup", "network"]:
+		var game := new_match()
+		var failures := record(game.failed)
+		game.set(property, null)
+		var results := [
+			game.host(),
+			game.start_online(["local", "empty"]),
+			game.join("127.0.0.1:7000", 1),
+			game.watch("127.0.0.1:7000"),
+		]
+		same([results, failures.size()], [[false, false, false, false], 4])
+		same(game.start_offline(), property == "network")
+		for message: String in failures:
+			check("`%s` is null" % property in message, message)
+
+
+func test_a_bad_time_or_speed_is_logged_and_play_goes_on() -> void:
+	var game := new_match()
+	game.start_offline()
+	for bad: float in [NAN, INF, -INF, -1.0, 1e300]:
+		var frame := game.view.get_frame()
+		game.advance(bad)
+		logged("the time given to `advance` is")
+		game.speed = bad
+		logged("`speed` is")
+		play(game, 3)
+		same([game.view.get_frame(), game.speed], [frame + 3, 1.0])
+
+
 func test_secrets_are_not_saved_with_a_scene() -> void:
 	var network := RollgasNetwork.new()
 	network.port = 7123

@@ -89,6 +89,12 @@ func follow(has_stepped: bool) -> void:
 		_follow_animation(has_stepped)
 
 
+## Called by [RollgasMatch] after a seek, so that nothing is blended with the frame shown before.
+func forget() -> void:
+	_body = {}
+	_clip = &""
+
+
 ## Called by [RollgasMatch] on each drawn frame, [param weight] of the way to the next tick.
 func present(weight: float, seconds: float) -> void:
 	_correction *= 0.5 ** (seconds / correction_half_life) if correction_half_life > 0.0 else 0.0

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Keeps one node for each actor and projectile of a match.
 ##
-## It compares the nodes with the state after each tick. So it needs no events, and a rollback, a
-## late join and a seek need no work of their own.
+## It compares the nodes with the state after each tick. So it needs no events, and a rollback and
+## a late join need no work of their own.
 
 var _match: RollgasMatch
 var _actors: Dictionary[int, RollgasActorNode] = {}
@@ -47,6 +47,24 @@ func follow(view: RollgasView, has_stepped: bool) -> void:
 			_actors[id].follow(has_stepped)
 		else:
 			_add_actor(view.get_actor(id), view.get_tick_rate())
+
+
+## Catches up with a seek, which is not smoothed as a rollback is.
+func jump(view: RollgasView) -> void:
+	for id: int in _actors.keys():
+		if find(id):
+			_actors[id].forget()
+	follow(view, false)
+
+
+## A kind may go without a scene, so a misspelt key would otherwise pass in silence.
+func warn_of_unknown_keys(view: RollgasView) -> void:
+	for kind: StringName in _match.actor_scenes:
+		if view.check_kind(kind):
+			push_warning("rollgas: `actor_scenes`: " + view.check_kind(kind))
+	for hit: StringName in _match.projectile_scenes:
+		if view.check_hit(hit):
+			push_warning("rollgas: `projectile_scenes`: " + view.check_hit(hit))
 
 
 ## Places the nodes this far from the frame before to the present one.

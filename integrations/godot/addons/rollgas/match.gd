@@ -56,6 +56,10 @@ const Cast := preload("cast.gd")
 const RuleFolders := preload("rule_folders.gd")
 ## After a longer hitch the match falls behind, where catching up would cause another hitch.
 const MAX_CATCH_UP := 0.25
+## The most that one call of [method advance] takes, in seconds.
+const MAX_ADVANCE := 3600.0
+## The highest [member speed].
+const MAX_SPEED := 1000.0
 
 ## The folder of the rules, or one TOML file.
 @export_dir var rules_path := "res://rules"
@@ -82,12 +86,18 @@ var has_started := false
 ## While this or the scene tree is paused, no frame is played. Online, the other peers wait.
 var paused := false
 ## How fast an offline match or a replay runs. An online match always runs at the tick rate.
-var speed := 1.0
+## A value outside 0 to [constant MAX_SPEED] is logged as an error and ignored.
+var speed := 1.0:
+	set(value):
+		if _is_in_range("`speed`", value, MAX_SPEED):
+			speed = value
 
 var _cast := Cast.new(self)
 ## The time since the last tick, in ticks.
 var _owed := 0.0
 var _clock_usec := 0
+## The frame that the nodes show. Only a seek makes the view's differ between ticks.
+var _shown_frame := 0
 
 
 func _init() -> void:
@@ -95,6 +105,12 @@ func _init() -> void:
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	setup = RollgasSetup.new()
 	network = RollgasNetwork.new()
+
+
+func _notification(what: int) -> void:
+	# A script may still hold the session, which would keep the port and say no goodbye.
+	if what == NOTIFICATION_PREDELETE and session:
+		session.close()
 
 
 func _process(_delta: float) -> void:
@@ -109,13 +125,13 @@ func _process(_delta: float) -> void:
 ## Starts a match with every player at this machine.
 func start_offline() -> bool:
 	stop()
-	return _begin(RollgasSession.offline(_load_rules(), setup))
+	return _has(["setup"]) and _begin(RollgasSession.offline(_load_rules(), setup))
 
 
 ## Starts a match as player 0, with the other seats empty for those who [method join].
 func host() -> bool:
 	var seats := PackedStringArray(["local"])
-	for _seat in range(1, clampi(setup.players, 1, 255)):
+	for _seat in range(1, clampi(setup.players, 1, 255) if setup else 1):
 		seats.append("empty")
 	return start_online(seats)
 
@@ -124,18 +140,25 @@ func host() -> bool:
 ## [code]empty[/code], or an address such as [code]127.0.0.1:7001[/code].
 func start_online(seats: PackedStringArray) -> bool:
 	stop()
+	if not _has(["setup", "network"]):
+		return false
 	return _begin(RollgasSession.online(_load_rules(), setup, network, seats))
 
 
 ## Asks the peer at [param address] for an empty seat in its match.
 func join(address: String, seat: int) -> bool:
 	stop()
+	if not _has(["setup", "network"]):
+		return false
 	return _begin(RollgasSession.join(_load_rules(), setup, network, address, seat))
 
 
 ## Asks to watch the match at [param address]: from the present, or else from its start.
+## From the start, [member setup] must be the same as the match's.
 func watch(address: String, live := true) -> bool:
 	stop()
+	if not _has(["setup", "network"]):
+		return false
 	return _begin(RollgasSession.watch(_load_rules(), setup, network, address, live))
 
 
@@ -192,25 +215,40 @@ func get_player_node(player: int) -> RollgasActorNode:
 
 
 ## Plays the ticks that fall due in this time, and then places the nodes between the last two.
+## A time outside 0 to [constant MAX_ADVANCE] is logged as an error and ignored.
 func advance(seconds: float) -> void:
-	if not session:
+	if not _is_in_range("the time given to `advance`", seconds, MAX_ADVANCE) or not session:
 		return
 	var running := session
-	var rate := 1.0 if session.get_port() != 0 else maxf(speed, 0.0)
+	var rate := 1.0 if session.get_port() != 0 else speed
 	_owed += seconds * rate * view.get_tick_rate()
+	# No tick falls due at a speed of 0, and the match must still be shown.
+	if rate == 0.0 and not has_started:
+		_tick(true)
+	_follow_seek(running)
 	# Rounding must not cost a tick when the time is a whole number of them.
 	while _owed >= 1.0 - 1e-9 and session == running:
 		_owed = maxf(_owed - 1.0, 0.0)
-		_tick()
+		_tick(paused or is_inside_tree() and get_tree().paused)
+		_follow_seek(running)
 	if session == running:
 		_cast.present(_owed, seconds * rate)
 
 
-func _tick() -> void:
+func _follow_seek(running: RollgasSession) -> void:
+	if session == running and has_started and view.get_frame() != _shown_frame:
+		_shown_frame = view.get_frame()
+		_cast.jump(view)
+
+
+func _tick(is_paused: bool) -> void:
 	var running := session
 	var frame := view.get_frame()
-	var signals := session.tick(paused or is_inside_tree() and get_tree().paused)
-	has_started = has_started or [&"started"] in signals
+	var signals := session.tick(is_paused)
+	_shown_frame = view.get_frame()
+	if not has_started and [&"started"] in signals:
+		has_started = true
+		_cast.warn_of_unknown_keys(view)
 	# Nodes come first, so that a cue finds the node of an actor that has just appeared.
 	if has_started:
 		_cast.follow(view, view.get_frame() > frame)
@@ -233,6 +271,22 @@ func _load_rules() -> RollgasRules:
 		loaded.report()
 	RuleFolders.warn_unless_exported(rules_path)
 	return loaded
+
+
+func _has(properties: Array[String]) -> bool:
+	for property in properties:
+		if not get(property):
+			_fail("`%s` is null; give it a Rollgas%s" % [property, property.capitalize()])
+			return false
+	return true
+
+
+func _is_in_range(what: String, value: float, most: float) -> bool:
+	# NaN fails both comparisons.
+	if value >= 0.0 and value <= most:
+		return true
+	push_error("rollgas: %s is %s, and must be from 0 to %d" % [what, value, most])
+	return false
 
 
 func _begin(new_session: RollgasSession) -> bool:
