@@ -2,12 +2,12 @@
 
 use std::ffi::c_char;
 
-use rollgas::{Player, Setup, Team};
+use rollgas::{Player, Setup};
 
 use crate::memory::{create, required, text};
 use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
-use crate::values::byte;
+use crate::values::{self, byte};
 
 /// The players, the seed and the mode. Every peer must start from the same one. Its names are
 /// checked when a match is made from it.
@@ -74,7 +74,7 @@ pub extern "C" fn rollgas_setup_team(
 ) -> RollgasStatus {
     guard(|| {
         let setup = required(setup, "setup")?;
-        setup.0 = setup.0.clone().team(setup.seat(player)?, Team(byte(team, 254, "team")?));
+        setup.0 = setup.0.clone().team(setup.seat(player)?, values::team(team)?);
         Ok(())
     })
 }

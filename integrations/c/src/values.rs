@@ -128,9 +128,13 @@ pub(crate) fn player(player: u32) -> Fallible<Player> {
     byte(player, 254, "player").map(Player)
 }
 
+pub(crate) fn team(team: u32) -> Fallible<Team> {
+    byte(team, Team::MAX.0, "team").map(Team)
+}
+
 /// A team, or none for a negative number.
 pub(crate) fn maybe_team(team: i32) -> Fallible<Option<Team>> {
-    u32::try_from(team).ok().map(|team| byte(team, 254, "team").map(Team)).transpose()
+    u32::try_from(team).ok().map(self::team).transpose()
 }
 
 /// Narrows a level or a number of stacks.

@@ -1,13 +1,13 @@
 //! What game code can do to actors, their bodies and items, and the match.
 
 use rollgas::math::Angle;
-use rollgas::{ActorId, Frames, Spawn, Team};
+use rollgas::{ActorId, Frames, Spawn};
 
 use super::request::request;
 use crate::host::RollgasWorld;
 use crate::memory::{put, record, required};
 use crate::status::RollgasStatus;
-use crate::values::*;
+use crate::values::{self, *};
 
 /// Adds an actor; ABSENT, and 0, if there is no room. `position` is optional, and gives it a body
 /// there. `team` is -1 for none, and `summoner` may be 0.
@@ -211,7 +211,7 @@ pub extern "C" fn rollgas_world_add_score(
     points: i32,
 ) -> RollgasStatus {
     request(world, |world| {
-        world.add_score(Team(byte(team, 254, "team")?), points);
+        world.add_score(values::team(team)?, points);
         Ok(())
     })
 }
