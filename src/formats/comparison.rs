@@ -9,21 +9,22 @@ use crate::base::ids::Frame;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// Differences in what the files were made with: versions, rules or set-up.
+    /// Differences in what the files were made with, such as the versions, the rules or the set-up.
     pub terms: Vec<Difference>,
-    /// The first frame at whose end the states differ; `None` if they never do, or differ before
-    /// any frame is played.
+    /// The first frame after which the states differ. It is `None` if they never differ, or if they
+    /// differ before any frame is played.
     pub frame: Option<Frame>,
     /// The fields that differ at that point.
     pub differences: Vec<Difference>,
-    /// Whether some of the files could not be compared, as when one is cut short. A note says why.
+    /// Whether some part of the files could not be compared, as when one is cut short. One of the
+    /// `notes` says why.
     pub is_incomplete: bool,
     /// Remarks that help to interpret the result, such as that one file is damaged.
     pub notes: Vec<String>,
 }
 
 impl Comparison {
-    /// Whether the files were read whole, and agree on everything that both cover.
+    /// Whether the files were compared in full, and no difference was found in what both cover.
     pub fn is_same(&self) -> bool {
         self.terms.is_empty() && self.differences.is_empty() && !self.is_incomplete
     }

@@ -1,4 +1,5 @@
-//! Each kind of field as the text that files hold. Stored files depend on every spelling here.
+//! How each kind of field is written as text in files, and read back. Stored files depend on every
+//! spelling here.
 
 use std::str::FromStr;
 
@@ -28,7 +29,8 @@ fn joined<T>(items: impl IntoIterator<Item = T>, by: &str, text: impl Fn(T) -> S
     items.into_iter().map(text).collect::<Vec<_>>().join(by)
 }
 
-/// A field's text. A context's values are each a field of their own, so here they are only listed.
+/// A field's text. Each of a context's values is stored as a field of its own, so for those this
+/// gives only a summary.
 pub(super) fn write(value: &Value<'_>, catalog: &Tables) -> String {
     let name = |list, index: u16| {
         catalog.names.all(list).get(usize::from(index)).map_or("?", String::as_str).to_owned()
@@ -44,7 +46,7 @@ pub(super) fn write(value: &Value<'_>, catalog: &Tables) -> String {
         Value::Num(it) => it.to_string(),
         Value::Nums(all) => joined(all.iter(), ", ", Num::to_string),
         Value::Angle(it) => it.degrees().to_string(),
-        // An actor keeps its id, so that ids in the game's own state stay good.
+        // An actor keeps its id, so that ids in the game's own state stay valid.
         Value::Actors(all) => {
             joined(all.iter(), ", ", |it| it.some().map(|it| format!("{it:?}")).unwrap_or_default())
         }
@@ -65,7 +67,7 @@ pub(super) fn write(value: &Value<'_>, catalog: &Tables) -> String {
             Some(hit) => format!("hit {}", catalog.names.name(hit)),
             None => it.0.to_string(),
         },
-        // A query has no name, so each is given by the effects that ask it.
+        // A query has no name, so each is identified by the effects that use it.
         Value::Immunities(bits) => {
             let matched = catalog.effects.iter().filter(|it| it.1.immune_to_sources & bits.0 != 0);
             joined(matched, "|", |it| catalog.names.name(it.0).into())
@@ -83,7 +85,7 @@ pub(super) fn write(value: &Value<'_>, catalog: &Tables) -> String {
     }
 }
 
-/// A body's definition is given by the pawn or the kind of actor that has it.
+/// A body's definition is identified by the pawn or the kind of actor that has it.
 fn body_text(body: BodyId, catalog: &Tables) -> String {
     let pawn = catalog.flow.pawns.iter().find(|(_, pawn)| pawn.body == body);
     let kind = catalog.kinds.iter().find(|(_, kind)| kind.body == Some(body));
@@ -96,7 +98,7 @@ fn body_text(body: BodyId, catalog: &Tables) -> String {
     }
 }
 
-/// A captured value is given by what it read, such as `source current Strength`.
+/// A captured value is identified by what it read, such as `source current Strength`.
 pub(super) fn key_text(key: ValueKey, catalog: &Tables) -> String {
     let caller = key.as_caller().filter(|it| it.index() < catalog.names.count::<CallerId>());
     let capture = key.as_capture().and_then(|index| catalog.captures.get(index));
@@ -202,7 +204,7 @@ impl<'a> Resolver<'a> {
         self.index(I::LIST, name).map(I::at)
     }
 
-    /// Sets a field from its text. A field that may be empty is left so if its name is missing.
+    /// Sets a field from its text. An optional field is left empty if the rules lack its name.
     pub fn read(&mut self, value: Value<'_>, text: &str) -> Result<(), FieldError> {
         let catalog = self.catalog;
         match value {
@@ -246,7 +248,8 @@ impl<'a> Resolver<'a> {
 
     fn buttons(&mut self, text: &str) -> Buttons {
         let bits = text.split('|').filter_map(|name| match name.strip_prefix('#') {
-            // A button that had no name could have another's under other rules.
+            // A button with no name is stored as its bit, which could be a different button under
+            // other rules.
             Some(bit) => bit.parse().ok().filter(|_| self.same_rules),
             None => self.index(NameList::ButtonId, name).ok().map(|it| it as u32),
         });
@@ -271,7 +274,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    /// A value's key. A capture that no formula takes any more is `Gone`, and is of no interest.
+    /// Reads a value's key. A capture that no formula uses any more is `Gone`, which is harmless.
     pub fn key(&mut self, text: &str) -> Result<ValueKey, FieldError> {
         if let Some(name) = text.strip_prefix("caller value ") {
             return self.find(name).map(ValueKey::caller);

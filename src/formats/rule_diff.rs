@@ -18,15 +18,17 @@ const NAMING_KEYS: [&str; 4] = ["name", "attribute", "stat", "ability"];
 /// The most bytes of a level's numbers that are shown as they are.
 const LONGEST_MESH: usize = 80;
 const NONE: &str = "none";
-/// The longest run of added or removed entries that is looked past, which keeps the work linear.
+/// The longest run of added or removed entries that is skipped when two lists are aligned. The
+/// limit keeps the work linear.
 const LOOK_AHEAD: usize = 32;
 
 impl Comparison {
     /// Lists every value that differs between two sets of rules, however their files are laid out.
     ///
-    /// A difference's subject is the definition, such as `effects.Burn`, and its field is the key
-    /// within that, as a sheet's heading would write it. A definition that only one side has is one
-    /// difference with no field, whose values are `none` and `defined`.
+    /// A difference's `subject` is the definition, such as `effects.Burn`. Its `field` is the key
+    /// within that definition, written as in the heading of a CSV sheet. A definition that only one
+    /// side has gives a single difference, with an empty `field` and the values `none` and
+    /// `defined`.
     ///
     /// ```
     /// use rollgas::{Catalog, replay::Comparison};
@@ -120,7 +122,8 @@ fn align<'a>(old: &'a [Value], new: &'a [Value]) -> Vec<(usize, [&'a Value; 2])>
     let (mut pairs, mut from, mut to) = (Vec::new(), 0, 0);
     while from < old.len() || to < new.len() {
         let (rest, coming) = (&old[from..], &new[to..]);
-        // Only the longer side can have an entry with no partner: the one that fits worse than its next.
+        // Only the longer list can have an unpaired entry: one that matches the other list worse
+        // than the entry after it does.
         let is_extra = |longer: &[Value], shorter: &[Value]| {
             let fit = |index| likeness(&longer[index], &shorter[0]);
             let spare = longer.len().saturating_sub(shorter.len()).min(LOOK_AHEAD);
@@ -159,7 +162,7 @@ fn is_unset(value: &Value) -> bool {
 fn text(value: &Value) -> String {
     match value {
         Value::Null => NONE.to_owned(),
-        // Nobody reads a mesh. Its size and its hash show that it has changed.
+        // A mesh is too long to read, so only its size and its hash are shown.
         Value::String(text)
             if text.len() > LONGEST_MESH && text.split(' ').all(|it| it.parse::<Num>().is_ok()) =>
         {

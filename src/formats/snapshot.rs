@@ -27,10 +27,10 @@ impl Layout {
 }
 
 impl Snapshot {
-    /// The snapshot as a file, for [`Simulation::snapshot_from_bytes`].
+    /// Serialises the snapshot. [`Simulation::snapshot_from_bytes`] reads it back.
     ///
     /// # Errors
-    /// The state is larger than a file may be.
+    /// The state is over the size limit of a file.
     pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
         let mut writer = PartWriter::new(Vec::new(), FileKind::Snapshot)?;
         writer.part(SNAPSHOT, &self.to_part()?)?;
@@ -71,8 +71,8 @@ impl<G: Game> Simulation<G> {
     /// and count in it is checked, so the bytes need not be trusted.
     ///
     /// # Errors
-    /// The bytes are damaged, or come from other rules, other game code, another number of
-    /// players or a later [`SIMULATION_VERSION`].
+    /// The bytes are damaged. Or they were written with different rules, different game code, a
+    /// different number of players or a later [`SIMULATION_VERSION`].
     pub fn snapshot_from_bytes(&self, bytes: &[u8]) -> Result<Snapshot, FileError> {
         self.read_snapshot(&StoredSnapshot::unpack(&Parts::only(
             bytes,

@@ -12,8 +12,8 @@ use serde::{
 use crate::api::Game;
 use crate::base::pad::{Input, Pad};
 
-/// The GGRS configuration for a game `G` and addresses `A`, for use with a
-/// [`Driver`](super::Driver). The states stay in the driver, so GGRS holds none.
+/// The `ggrs::Config` for a game `G` with addresses of type `A`, for use with a
+/// [`Driver`](super::Driver). The driver keeps the saved states, so GGRS's `State` is `()`.
 pub struct GgrsConfig<G = (), A = SocketAddr>(PhantomData<fn() -> (G, A)>);
 
 impl<G, A> fmt::Debug for GgrsConfig<G, A> {
@@ -32,7 +32,8 @@ where
     type Address = A;
 }
 
-/// Predicts that a player holds what they last held, and gives no command.
+/// The input predictor for GGRS. It predicts that a player repeats their last input, and gives no
+/// command.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct RepeatPad;
@@ -43,8 +44,9 @@ impl<X> ggrs::InputPredictor<GgrsInput<X>> for RepeatPad {
     }
 }
 
-/// A bit of [`Pad::disconnected`]'s byte that only GGRS sees. It makes a frame with a command differ
-/// from any prediction, so that the frame is played again.
+/// A bit in the `disconnected` byte of a [`Pad`], which is set on a frame that has a command. Only
+/// GGRS sees it. No prediction has this bit, so a command that arrives late always causes a
+/// rollback.
 const COMMAND_MARK: u8 = 0x80;
 
 /// Sets or clears the mark in an input's bytes.
@@ -58,7 +60,8 @@ pub(super) fn unmarked<X>(mut input: Input<X>) -> Input<X> {
     input
 }
 
-/// An [`Input`] that is compared and serialised as its bytes, so that its size never varies.
+/// An [`Input`] in the form that GGRS needs. It is compared and serialised as raw bytes, so that
+/// its size never varies.
 #[derive(Clone, Copy, Debug)]
 #[expect(clippy::exhaustive_structs, reason = "only a wrapper")]
 pub struct GgrsInput<X = ()>(pub Input<X>);

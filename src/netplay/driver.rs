@@ -26,10 +26,11 @@ use crate::state::Snapshot;
 type EndCondition<G> = Box<dyn Fn(&Simulation<G>) -> bool + Send + Sync>;
 type Fault<G> = Box<dyn Fn(&mut World<'_, G>) + Send + Sync>;
 
-/// Saves, restores and steps a simulation as GGRS asks, and keeps a [`Ledger`] of what it raises.
+/// Connects a simulation to a GGRS session that your game runs itself. It carries out GGRS's save,
+/// load and advance requests, and tracks cues and messages in a [`Ledger`].
 ///
-/// This is for a game that runs its own GGRS session. With remote players, make it with
-/// [`guarded`](Self::guarded).
+/// Create it with [`guarded`](Self::guarded) if the session has remote players, or else with
+/// [`new`](Self::new). Then pass each tick's requests to [`serve`](Self::serve).
 pub struct Driver<G: Game = ()> {
     ring: FrameRing<G>,
     /// The frames from the last confirmed one on.
@@ -47,22 +48,23 @@ pub struct Driver<G: Game = ()> {
     pub(super) commands: CommandLog,
     /// The first frame that has never been played.
     unplayed: u32,
-    /// Whether a link brings the inputs and commands. If not, every player must be local.
+    /// Whether inputs and commands arrive through a link. If not, every player must be local.
     pub(super) is_online: bool,
     /// The link of a game's own GGRS session.
     guard: Option<SharedGuard>,
     pub(super) stats: Stats,
-    /// Whether each run of a frame is compared with the one before. GGRS's sync test alone would
-    /// miss a difference from the first run.
+    /// Whether a re-simulated frame is compared with its previous run. GGRS's sync test alone would
+    /// miss a difference between a frame's first run and its later ones.
     pub(super) checks_reruns: bool,
     pub(super) ends_when: Option<EndCondition<G>>,
     pub(super) fault: Option<Fault<G>>,
 }
 
 impl<G: Game> Driver<G> {
-    /// A driver for a session with no remote players, such as a sync test, that starts from `sim`'s
-    /// present state. `window` is GGRS's prediction window, or more to keep confirmed states for
-    /// longer.
+    /// Creates a driver for a session with no remote players, such as a sync test. It starts from
+    /// `sim`'s current state.
+    ///
+    /// Set `window` to GGRS's prediction window. A larger value keeps confirmed states for longer.
     ///
     /// # Errors
     /// `window` is above twice [`MAX_HISTORY`].
@@ -70,15 +72,17 @@ impl<G: Game> Driver<G> {
         Self::with_memory(sim, ledger, [window; 2], History::new, &sim.snapshot())
     }
 
-    /// A driver for a peer-to-peer session over [`GgrsConfig`](super::GgrsConfig), and the socket to
-    /// start that session with. That wraps your `socket` in [`Netplay`](super::Netplay)'s handshake,
-    /// encryption, checks and handling of disconnects.
+    /// Creates a driver for a peer-to-peer session that uses [`GgrsConfig`](super::GgrsConfig).
+    /// Also returns the socket that you must start that session with. It wraps your `socket` in a
+    /// *guard*, which adds [`Netplay`](super::Netplay)'s handshake, encryption, packet checks and
+    /// handling of disconnects.
     ///
-    /// `session` gives the seats, as you give them to GGRS, and the timeouts and keys. The input
-    /// delay, the prediction window and the pacing stay GGRS's. Nobody can join.
+    /// `session` gives the timeouts, the keys, and the same seats that you give to GGRS. GGRS still
+    /// controls the input delay, the prediction window and the pacing. Nobody can join once the
+    /// match has started.
     ///
     /// # Errors
-    /// The seats do not fit the set-up, or a setting is past its limit.
+    /// The seats do not match the players in `sim`'s set-up, or a setting is out of range.
     pub fn guarded<S, A>(
         sim: &Simulation<G>,
         ledger: Ledger,
@@ -98,7 +102,7 @@ impl<G: Game> Driver<G> {
     /// As [`guarded`](Self::guarded), over a [`Transport`] in place of a GGRS socket.
     ///
     /// # Errors
-    /// The seats do not fit the set-up, or a setting is past its limit.
+    /// As for [`guarded`](Self::guarded).
     pub fn over<T: Transport>(
         sim: &Simulation<G>,
         ledger: Ledger,
@@ -116,8 +120,8 @@ impl<G: Game> Driver<G> {
         ))
     }
 
-    /// A driver that can roll back `prediction` frames, and keeps the states of `window`. Those
-    /// start as copies of `start`, with as much memory as it has.
+    /// Creates a driver that can roll back `prediction` frames, and keeps `window` frames of
+    /// confirmed states. Each of those starts as a copy of `start`, with the same capacity.
     pub(super) fn with_memory(
         sim: &Simulation<G>,
         ledger: Ledger,
@@ -148,16 +152,22 @@ impl<G: Game> Driver<G> {
         })
     }
 
-    /// Carries out the requests of one `advance_frame` call, and returns the ledger's notices. It
-    /// allocates only when the state's tables have grown, or for a guard's packets.
+    /// Carries out the requests that one call of GGRS's `advance_frame` returned, and returns the
+    /// ledger's notices. It allocates only when the state's tables have grown, or for a guard's
+    /// packets.
     ///
-    /// `confirmed` is the newest frame whose inputs are final: a peer-to-peer session's
-    /// `confirmed_frame()`, read before it is polled again; `i32::MAX` for a spectator; or for a
-    /// sync test, `current_frame()` less the check distance, less one.
+    /// `confirmed` is the newest frame whose inputs are final. What to pass depends on the GGRS
+    /// session:
+    ///
+    /// - Peer-to-peer: its `confirmed_frame()`, read before you poll the session again.
+    /// - Spectator: `i32::MAX`.
+    /// - Sync test: `current_frame() - check_distance - 1`.
     ///
     /// # Errors
-    /// The handshake failed; `sim` is not where the driver left it; or the session has other
-    /// players, a wider window, or remote players and no guard.
+    /// - The handshake failed.
+    /// - `sim` is not as the driver left it.
+    /// - The GGRS session has a different number of players, or a larger prediction window.
+    /// - The GGRS session has remote players, and the driver has no guard.
     pub fn serve<C>(
         &mut self,
         sim: &mut Simulation<G>,
@@ -179,7 +189,8 @@ impl<G: Game> Driver<G> {
     }
 
     /// The first half of [`serve`](Self::serve), for a framework that hands over a tick's requests
-    /// one at a time, as bevy_ggrs does. Call [`settle`](Self::settle) after the tick's last.
+    /// one at a time, as bevy_ggrs does. Call [`settle`](Self::settle) after the tick's last
+    /// request.
     ///
     /// # Errors
     /// As for `serve`.
@@ -200,7 +211,8 @@ impl<G: Game> Driver<G> {
         self.carry_out(sim, requests.into_iter().filter(is_due))
     }
 
-    /// The second half of [`serve`](Self::serve): it confirms frames, and returns the ledger's notices.
+    /// The second half of [`serve`](Self::serve). It confirms frames up to `confirmed`, and returns
+    /// the ledger's notices.
     ///
     /// # Errors
     /// `sim` is not where the driver left it.
@@ -225,7 +237,8 @@ impl<G: Game> Driver<G> {
         self.guard.as_ref().is_some_and(|it| it.lock().link.is_abandoned())
     }
 
-    /// What a guarded session has to tell since the last call: all of [`Event`] but its notices.
+    /// Returns a guarded session's events since the last call. They can be any [`Event`] except
+    /// `Notice`, since [`serve`](Self::serve) returns the notices.
     ///
     /// # Errors
     /// The handshake failed.
@@ -272,7 +285,8 @@ impl<G: Game> Driver<G> {
         Ok(())
     }
 
-    /// Tells a link of this tick's confirmed frames, and of what they hold.
+    /// Passes this tick's confirmed frames to the link, with any result or end of the match in
+    /// them.
     pub(super) fn report(&self, link: &mut Link) {
         for frame in self.just_confirmed() {
             let row = frame.inputs.iter().flat_map(input_bytes).collect();
@@ -300,13 +314,13 @@ impl<G: Game> Driver<G> {
         self.ring.get(steps)?.as_frame(frame)
     }
 
-    /// The first frame that is not final.
+    /// The first frame that is not confirmed. No earlier frame will be rolled back.
     pub fn unconfirmed(&self) -> Frame {
         self.absolute(self.just_confirmed.end)
     }
 
-    /// How the match ended, once no rollback can change that. With remote players, a majority of
-    /// the seats must stand behind it too.
+    /// The match's result, once no rollback can change it. With remote players, a majority of the
+    /// seats must also agree on it.
     pub fn result(&self) -> Option<MatchResult> {
         self.guard.as_ref().map_or(self.ledger.result(), |it| it.lock().link.result())
     }
@@ -352,7 +366,7 @@ impl<G: Game> Driver<G> {
         Ok(())
     }
 
-    /// Plays one frame. A player whose input `is_guessed` has no command on it.
+    /// Plays one frame. A player whose input is predicted (`is_guessed`) gives no command on it.
     pub(super) fn step(
         &mut self,
         sim: &mut Simulation<G>,
@@ -424,7 +438,7 @@ impl<G: Game> Driver<G> {
         }
     }
 
-    /// Takes back every frame that is not confirmed, for a session that cannot go on.
+    /// Rolls back every unconfirmed frame, when the session cannot continue.
     pub(super) fn abandon(&mut self, sim: &mut Simulation<G>) -> Result<&[Notice], NetError> {
         self.load(sim, self.just_confirmed.end)?;
         Ok(self.ledger.cancel_unconfirmed())

@@ -12,7 +12,7 @@ use crate::base::ids::{Frame, Player};
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum NetError {
-    /// A setting is past its limit.
+    /// A setting is outside its allowed range.
     #[non_exhaustive]
     OutOfRange {
         /// The name of the setting.
@@ -24,7 +24,7 @@ pub enum NetError {
         /// The largest value allowed.
         max: u64,
     },
-    /// The session's seats, or the inputs for a frame, are too many or too few.
+    /// The number of seats, or of inputs for a frame, is wrong.
     #[non_exhaustive]
     WrongCount {
         /// What was counted.
@@ -40,7 +40,8 @@ pub enum NetError {
         /// The address that is listed twice.
         address: String,
     },
-    /// A peer would play a different match.
+    /// The handshake found that another peer is set up for a different match, such as one with
+    /// other rules or another seed.
     #[non_exhaustive]
     Refused {
         /// The peer's address.
@@ -48,27 +49,29 @@ pub enum NetError {
         /// The first difference that the handshake found.
         mismatch: Mismatch,
     },
-    /// This peer asked to join or to watch a match, and was not let in.
+    /// This peer asked to join or to watch a match, and was turned away.
     #[non_exhaustive]
     NotAdmitted {
         /// The address of the peer that was asked.
         peer: String,
-        /// Why not.
+        /// The reason for the refusal.
         refusal: JoinRefusal,
     },
-    /// The state that this peer was sent to join from cannot be used. The text says why.
+    /// This peer tried to join or to watch, but cannot use the match state that it was sent. The
+    /// text says why.
     BadState(String),
-    /// A command was queued for a player who is not at this peer. It has been taken out of the
-    /// queue, and the session can continue.
+    /// A command was queued for a player who is not local to this peer. The command has been
+    /// discarded, and the session can continue.
     #[non_exhaustive]
     NotLocal {
-        /// The player that it was for.
+        /// The player that the command was for.
         player: Player,
     },
-    /// A [`Driver`](super::Driver) that was made without a guard is serving a session with remote
-    /// players.
+    /// A [`Driver`](super::Driver) from `Driver::new` is serving a GGRS session that has remote
+    /// players. Create it with `Driver::guarded` instead.
     Unguarded,
-    /// The handshake timed out. Peers with different lobby keys never answer each other.
+    /// Some peers did not answer before the handshake timed out. Check their addresses and their
+    /// lobby keys, since peers with different keys never answer each other.
     #[non_exhaustive]
     NoAnswer {
         /// The addresses of the silent peers.
@@ -76,30 +79,31 @@ pub enum NetError {
         /// The handshake timeout that ran out.
         waited: Duration,
     },
-    /// The simulation was stepped, restored or replaced behind the driver's back.
+    /// Something other than the session stepped, restored or replaced the simulation.
     #[non_exhaustive]
     WrongSimulation {
-        /// The frame where the driver left it.
+        /// The frame at which the session left the simulation.
         expected: Frame,
         /// The frame that the simulation is at now.
         found: Frame,
     },
-    /// GGRS asked for a state that the ring no longer holds: its prediction window is wider than
-    /// the driver's.
+    /// GGRS rolled back further than the driver keeps states. Give the driver a `window` that is at
+    /// least as large as GGRS's prediction window.
     #[non_exhaustive]
     NoSnapshot {
         /// The frame that GGRS asked to load.
         frame: Frame,
     },
-    /// In a sync test, a frame gave two results from the same state and inputs.
+    /// In a sync test, a frame was played twice from the same state and inputs, and gave different
+    /// states.
     #[non_exhaustive]
     NotDeterministic {
         /// The frame whose two runs differ.
         frame: Frame,
     },
-    /// GGRS refused a call; this is its message.
+    /// GGRS refused a call, or cannot be used as it is set up. The text says why.
     Ggrs(String),
-    /// The transport is broken.
+    /// The transport reported an error that it cannot recover from.
     Transport(io::Error),
 }
 
@@ -107,34 +111,34 @@ pub enum NetError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum JoinRefusal {
-    /// The game at the other peer said no.
+    /// The game at the other peer called `Netplay::refuse`.
     Declined,
-    /// The game at the other peer did not let this one in before the handshake's timeout.
+    /// The handshake timeout passed before this peer was admitted, or before the join finished.
     TimedOut,
     /// The match has no such seat.
     NoSuchSeat,
     /// Someone else has the seat.
     SeatTaken,
-    /// The seat is kept for the key that left it.
+    /// The seat is kept for another key: that of the player who left it, or one that was reserved.
     SeatKept,
     /// The match has ended.
     MatchOver,
-    /// The host cannot send the match from its start. Watch from the present instead.
+    /// The host cannot send the match from its start. Use `Session::watching_live` instead.
     TooLate,
-    /// The match's state is too large to send.
+    /// The match's state is too large to send. The limit is 64 MiB.
     TooLarge,
 }
 
 impl fmt::Display for JoinRefusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Declined => "its game said no",
-            Self::TimedOut => "its game did not say yes, or the join did not finish, in time",
+            Self::Declined => "its game declined the request",
+            Self::TimedOut => "timed out waiting to be admitted, or for the join to finish",
             Self::NoSuchSeat => "the match has no such seat",
             Self::SeatTaken => "the seat is taken",
-            Self::SeatKept => "the seat is kept for the player who left it",
+            Self::SeatKept => "the seat is kept for another player",
             Self::MatchOver => "the match is over",
-            Self::TooLate => "it cannot send the match from its start; watch from the present",
+            Self::TooLate => "it cannot send the match from its start; watch live instead",
             Self::TooLarge => "the match's state is too large to send",
         })
     }
@@ -185,17 +189,18 @@ impl fmt::Display for NetError {
             }
             Self::WrongSimulation { expected, found } => write!(
                 f,
-                "the simulation is not the one that the session left at frame {expected} (it is at \
-                 frame {found}); only the session may step or restore it"
+                "the simulation has changed since the session left it at frame {expected} (it is \
+                 at frame {found}); only the session may step or restore it"
             ),
             Self::NoSnapshot { frame } => write!(
                 f,
-                "frame {frame} has left the snapshot ring; give the driver GGRS's prediction window"
+                "cannot roll back to frame {frame}, whose state is no longer kept; make the \
+                 driver's window at least as large as GGRS's prediction window"
             ),
             Self::NotDeterministic { frame } => write!(
                 f,
                 "frame {frame} gave two results from the same state and inputs; something outside \
-                 the state affects it"
+                 the state affects it, such as a clock or a value that is not rolled back"
             ),
             Self::Ggrs(message) => write!(f, "GGRS refused: {message}"),
             Self::Transport(cause) => write!(f, "the transport failed: {cause}"),

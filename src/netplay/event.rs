@@ -9,19 +9,21 @@ use crate::sim::outputs::MatchResult;
 
 /// Something that happened during [`Netplay::advance`](super::Netplay::advance).
 ///
-/// For a spectator, `player` is `None` and the peer meant is its host. Otherwise it is the first
-/// of the players at that peer.
+/// Some events are about another peer. Their `player` field names the first of that peer's players.
+/// On a spectator it is `None`, and the other peer is the host.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Every peer has agreed to the match, which now begins. At a peer that joins or watches from
-    /// the present, the simulation has just become the running match. That can happen again before
-    /// `Joined`, if a player drops out meanwhile.
+    /// The handshake has succeeded, and the match begins.
+    ///
+    /// On a peer that joins or watches live, it means that the simulation has just been replaced
+    /// with the running match. If a player drops out during the join, it can be raised again before
+    /// `Joined`.
     Connected,
     /// A cue or a message has started, or was updated, cancelled or confirmed.
     Notice(Notice),
-    /// The mode has a winner or a draw, and more than half of the occupied seats stand behind
-    /// that. Announce it now.
+    /// The match has a winner or is a draw, and more than half of the occupied seats agree on that
+    /// result. It is final, so announce it now.
     #[non_exhaustive]
     Decided {
         /// The result, which is the same on every peer and spectator.
@@ -29,8 +31,8 @@ pub enum Event {
         /// The frame that decided it.
         frame: Frame,
     },
-    /// This peer has confirmed a result that no majority can stand behind, after a split or a
-    /// desync. Other peers may have another, so award nothing for it.
+    /// This peer has reached a result, but a majority of the seats cannot agree on it, because of a
+    /// lost connection or a desync. Other peers may have a different result, so award nothing.
     #[non_exhaustive]
     Disputed {
         /// The result at this peer.
@@ -42,20 +44,21 @@ pub enum Event {
     /// follows.
     #[non_exhaustive]
     Abandoned {
-        /// `Dropped`, `Isolated` or `Desynced`.
+        /// The reason, which is `Dropped`, `Isolated` or `Desynced`.
         ending: Ending,
     },
-    /// A peer asks for a seat, or to watch. Answer with [`admit`](super::Netplay::admit) or
+    /// Another peer asks to join or to watch. Answer with [`admit`](super::Netplay::admit) or
     /// [`refuse`](super::Netplay::refuse).
     #[non_exhaustive]
     JoinRequested {
-        /// The key that the peer has proved to hold.
+        /// The peer's public key. The peer has proved that it owns this key.
         key: PublicKey,
-        /// The first seat that it asks for, or `None` if it would watch.
+        /// The first seat that it asks for, or `None` if it asks to watch.
         player: Option<Player>,
         /// How many seats it asks for.
         seats: u8,
-        /// Whether this key has had the seat before.
+        /// Whether the seat is being kept for this key, because the key had it before or it was
+        /// reserved.
         is_returning: bool,
     },
     /// A player has taken an empty seat. Raised on every player's peer, the newcomer's too.
@@ -78,16 +81,17 @@ pub enum Event {
         /// The first player at that peer, or `None` for a spectator's host.
         player: Option<Player>,
     },
-    /// A player has left or was dropped. Raised for each player at the peer.
+    /// A player has left or was dropped. If their peer had several players, it is raised for each.
     #[non_exhaustive]
     Disconnected {
         /// The player who left.
         player: Player,
-        /// From this frame on their input is [`Pad::disconnected`](crate::Pad::disconnected), on
-        /// every peer that remains.
+        /// The first frame without this player. From it on, every remaining peer plays
+        /// [`Pad::disconnected`](crate::Pad::disconnected) as their input.
         frame: Frame,
     },
-    /// A peer's state differs from ours. Raised once for each peer; play goes on.
+    /// Another peer has a different state from this one for the same confirmed frame. It is raised
+    /// once for each such peer, and play goes on.
     #[non_exhaustive]
     Desync {
         /// The first player at the peer that differs, or `None` for a spectator's host.
@@ -98,8 +102,8 @@ pub enum Event {
     /// A spectator has begun to watch.
     #[non_exhaustive]
     SpectatorJoined {
-        /// The spectator's index, in the order of the `Session::spectator` calls. Those that were
-        /// admitted later follow.
+        /// The spectator's index. Those listed with `Session::spectator` come first, in order, and
+        /// then those that were admitted later.
         spectator: usize,
     },
     /// A spectator has left, timed out or fallen too far behind.
@@ -116,9 +120,10 @@ pub enum Event {
         /// The first difference that the handshake found.
         mismatch: Mismatch,
     },
-    /// This spectator has played all that its host sent before leaving. `Finished` follows.
+    /// This spectator's host has left, and every frame that it sent has been played. `Finished`
+    /// follows.
     HostLeft,
-    /// The match is over at this peer, and [`ending`](super::Netplay::ending) says how. The session
-    /// can be dropped, or begin a rematch.
+    /// The match is over at this peer, and [`ending`](super::Netplay::ending) says how it ended.
+    /// You can now drop the session, or begin a rematch.
     Finished,
 }

@@ -80,8 +80,9 @@ impl<G: Game> Rollback<G> {
         Ok(Self { session: Box::new(session), mailbox, seats, max_prediction })
     }
 
-    /// Sends two inputs through a session of their own. GGRS drops a payload that it cannot decode
-    /// without a word, so a build whose messages are laid out otherwise would only stall.
+    /// Checks that GGRS understands the messages that we write, by sending two inputs through a
+    /// throwaway session. GGRS silently drops a payload that it cannot decode, so a version with a
+    /// different message layout would otherwise just stall.
     pub fn check_round_trip() -> Result<(), NetError> {
         let mut probe = Self::new(1, 0)?;
         let rows = [0, 1].map(|turn| {

@@ -1,4 +1,4 @@
-//! The link inside a game's own GGRS session, as the socket that the session is given.
+//! The guard, which runs the link for a game's own GGRS session. GGRS sees it as a socket.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -16,11 +16,12 @@ use crate::api::{Game, Simulation};
 use crate::base::command::{Command, CommandLog};
 use crate::base::ids::Player;
 
-/// A loop may poll far more often than it ticks. With nothing new to say, it sends no oftener than this.
+/// The shortest time between packets that have nothing new. A game may poll far more often than it
+/// ticks.
 const SEND_INTERVAL: Duration = Duration::from_millis(8);
 
-/// The socket for a game's own GGRS session, from [`Driver::guarded`](super::Driver::guarded).
-/// Dropping it, with the session, says goodbye to the other peers.
+/// The socket to give to your own GGRS session, from [`Driver::guarded`](super::Driver::guarded).
+/// Dropping the session drops it too, which tells the other peers that this one has left.
 pub struct GuardedSocket<S, A>(pub(super) GuardedTransport<GgrsTransport<S, A>>)
 where
     GgrsTransport<S, A>: Transport<Address = A>;
@@ -46,7 +47,8 @@ impl SharedGuard {
 struct Remote {
     seats: Seats,
     rows: Rows,
-    /// GGRS's handshake, which is answered once ours has run.
+    /// The nonce of GGRS's handshake request, which is answered once our own handshake has
+    /// finished.
     sync_request: Option<u32>,
     replies: Vec<Body>,
 }
@@ -69,7 +71,8 @@ pub(super) struct Guard {
 }
 
 impl Guard {
-    /// Takes the next command of each local player, and hands over all that have a frame.
+    /// Takes each local player's next queued command to send, and moves the commands whose frame is
+    /// known into the driver's log.
     pub fn exchange_commands<G: Game>(
         &mut self,
         sim: &mut Simulation<G>,
@@ -133,10 +136,12 @@ impl Guard {
         ]);
     }
 
-    /// All that GGRS is to hear from one remote. It never hears of a timeout or a disconnect.
+    /// The messages to give GGRS from one remote address. GGRS is never told of a timeout or a
+    /// disconnect.
     fn messages(&mut self, remote: usize) -> Vec<Body> {
         let Remote { seats, rows, sync_request, replies } = &mut self.remotes[remote];
-        // After a refusal GGRS's handshake ends too, so that the loop goes on to meet the error.
+        // If our handshake has failed, let GGRS's finish, so that the game's loop goes on and gets
+        // the error.
         if !(self.link.is_connected() || self.has_failed) {
             return Vec::new();
         }
@@ -213,7 +218,8 @@ impl<T: Transport> GuardedTransport<T> {
         let guard = &mut *self.guard.lock();
         let Some(remote) = self.addresses.iter().position(|it| it == to) else {
             let why = format!(
-                "it has a player or a spectator at {to:?}, which is no seat of the guard's session"
+                "it has a player or a spectator at {to:?}, which is not a remote seat in the \
+                 `Session` that the driver was given"
             );
             return guard.note::<()>(Err(NetError::Ggrs(why)));
         };

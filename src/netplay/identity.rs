@@ -1,4 +1,4 @@
-//! The keys that seats belong to.
+//! The cryptographic keys that identify peers.
 
 use std::{fmt, io};
 
@@ -8,11 +8,13 @@ use snow::resolvers::{CryptoResolver, DefaultResolver};
 
 use super::error::NetError;
 
-/// A peer's secret key. Its seats belong to it, so keep it to come back after a drop or a crash.
+/// A peer's secret key. Seats belong to a key and not to an address, so keep it to rejoin after a
+/// disconnect or a crash.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Identity([u8; 32]);
 
-/// What other peers know an [`Identity`] by. It is no secret, and prints as hexadecimal.
+/// The public half of an [`Identity`], by which other peers know it. It is safe to share, and
+/// prints as hexadecimal.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[expect(clippy::exhaustive_structs, reason = "bytes with a name")]
 pub struct PublicKey(pub [u8; 32]);
@@ -25,7 +27,7 @@ pub(super) fn random<const N: usize>() -> io::Result<[u8; N]> {
 }
 
 impl Identity {
-    /// A new key, from the system's randomness.
+    /// Generates a new key from the operating system's random numbers.
     ///
     /// # Errors
     /// The system has no source of randomness.
@@ -33,17 +35,18 @@ impl Identity {
         Ok(Self(random()?))
     }
 
-    /// The key whose [`secret`](Self::secret) this is.
+    /// Restores a key from the bytes that [`secret`](Self::secret) returned.
     pub fn from_secret(secret: [u8; 32]) -> Self {
         Self(secret)
     }
 
-    /// The bytes to store. Whoever has them can take this key's seats.
+    /// The key's bytes, for storing it. Keep them private, since whoever has them can take this
+    /// key's seats.
     pub fn secret(&self) -> [u8; 32] {
         self.0
     }
 
-    /// The half of the key that others see.
+    /// The public key, by which other peers know this identity.
     pub fn public_key(&self) -> PublicKey {
         let mut key = PublicKey([0; 32]);
         if let Some(mut curve) = DefaultResolver.resolve_dh(&DHChoice::Curve25519) {
@@ -72,7 +75,8 @@ impl fmt::Debug for PublicKey {
     }
 }
 
-/// The secret that a lobby gives to all who may take part. Without one it is all zero.
+/// The secret that a lobby shares with every peer that may take part. It is all zeros if none is
+/// set.
 #[derive(Clone, Copy, Default)]
 pub(super) struct LobbyKey(pub [u8; 32]);
 

@@ -1,6 +1,7 @@
-//! Turns the local players' inputs, one set a tick, into one row for each frame.
+//! Turns the local players' inputs for each tick into one *row* of input bytes for each frame.
 //!
-//! The input delay lives here, and moves by a frame at a time, so that no press is lost or doubled.
+//! The input delay is applied here. It changes by one frame at a time, so that no press is lost or
+//! doubled.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -11,7 +12,8 @@ use super::config::{input_bytes, unmarked};
 use super::sticks::Sticks;
 use crate::base::pad::{Input, Pad};
 
-/// How many ticks a shorter delay waits for the whole input to rest, before the buttons alone count.
+/// The delay shrinks on a tick whose input has not changed. After waiting this many ticks for one,
+/// it is enough that the buttons have not changed.
 const PATIENCE: u32 = 30;
 
 pub(super) struct LocalInput<X> {
@@ -24,7 +26,7 @@ pub(super) struct LocalInput<X> {
     waited: u32,
     /// The last input of each local player.
     sent: Vec<Input<X>>,
-    /// The buttons that have gone down since. They join the next input, so that a tap during a
+    /// The buttons pressed since `sent`. They are added to the next input, so that a tap during a
     /// stall is not lost.
     tapped: Vec<Pad>,
 }
@@ -60,8 +62,8 @@ impl<X: Pod> LocalInput<X> {
         (self.wanted, self.range) = (self.wanted.clamp(*range.start(), *range.end()), range);
     }
 
-    /// Aims for a delay that covers the way to the furthest peer. It must be off by a whole frame
-    /// to change, so that jitter does not move it.
+    /// Sets the target delay to the one-way latency to the furthest peer. The target changes only
+    /// when it is a whole frame off, so that jitter does not move it.
     pub fn follow(&mut self, ping: Duration, tick: Duration) {
         let one_way = ping / 2;
         if one_way.abs_diff(tick * self.wanted) >= tick {
@@ -70,7 +72,7 @@ impl<X: Pod> LocalInput<X> {
         }
     }
 
-    /// Notes the presses of a tick whose inputs get no frame.
+    /// Remembers the buttons pressed on a tick that plays no frame.
     pub fn remember_taps(&mut self, inputs: &[Input<X>]) {
         for ((tapped, sent), input) in self.tapped.iter_mut().zip(&self.sent).zip(inputs) {
             tapped.buttons = tapped.buttons.union(input.pad.buttons.without(sent.pad.buttons));
@@ -109,7 +111,7 @@ impl<X: Pod> LocalInput<X> {
         Some(Batch { neutral, row, copies })
     }
 
-    /// Whether these inputs say nothing that the last did not.
+    /// Whether these inputs repeat the last ones, so that dropping them loses nothing.
     fn can_skip(&self, inputs: &[Input<X>]) -> bool {
         inputs.iter().zip(&self.sent).all(|(new, old)| match self.waited < PATIENCE {
             true => new.pad == old.pad && bytes_of(&new.extra) == bytes_of(&old.extra),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::data::rules::MAX_VERSION_BYTES;
 use crate::formats::inspect::Printable;
 
-/// Something that two peers must have in common.
+/// One of the things that two peers must have in common to play together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Term {
@@ -33,13 +33,13 @@ pub enum Term {
     TheirSeats,
     /// The players at this peer, as a mask with one bit per player.
     OurSeats,
-    /// A hash of the caps under `[limits]`, not all of which the fingerprint covers.
+    /// A hash of the values under `[limits]`. The fingerprint does not cover all of them.
     Limits,
     /// The seats that start empty, as a mask with one bit per player.
     EmptySeats,
 }
 
-/// The first term on which a peer differs.
+/// The first difference that the handshake found between this peer and another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Mismatch {
@@ -52,7 +52,7 @@ pub struct Mismatch {
     pub(super) versions: [RulesVersion; 2],
 }
 
-/// The text of `game.version`, padded with zeros so that an event can be copied.
+/// The text of `game.version`, padded with zeros to a fixed size so that `Event` can be `Copy`.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct RulesVersion([u8; MAX_VERSION_BYTES]);
 
@@ -88,7 +88,8 @@ impl Mismatch {
         self.versions[0].text()
     }
 
-    /// The `game.version` of the rules at the other peer, if they give one. It is a stranger's text.
+    /// The `game.version` of the rules at the other peer, if they give one. The text comes from
+    /// that peer, so do not trust it.
     pub fn their_version(&self) -> Option<&str> {
         self.versions[1].text()
     }

@@ -1,7 +1,13 @@
-//! Playing a simulation over a network with GGRS.
+//! Online play with rollback, built on GGRS.
 //!
-//! [`Netplay`] runs a whole session: by rollback or in lockstep, from the start or by joining, as a
-//! player or as a spectator. A game that already has a GGRS loop uses a [`Driver`] instead.
+//! Describe the match with a [`Session`], give it to [`Netplay::new`] with a [`Transport`] such as
+//! [`Udp`], and call [`Netplay::advance`] once a tick. [`Netplay`] handles rollback or lockstep,
+//! joining a running match, and spectators. A game that already has a GGRS loop uses a [`Driver`]
+//! instead.
+//!
+//! A *peer* is one copy of the game, and a *seat* is one player's place in the match. A *tick* is
+//! one turn of your game loop, which usually plays one frame. A frame is *confirmed* once every
+//! player's real input for it has arrived, so that it will never be rolled back.
 
 mod config;
 mod driver;

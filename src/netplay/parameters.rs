@@ -8,7 +8,9 @@ use super::mismatch::{Mismatch, RulesVersion, Term};
 use crate::api::{Game, SIMULATION_VERSION, Simulation};
 use crate::data::catalog::describe;
 
-/// The game, which every peer needs; and the match, which one who joins is told instead.
+/// What the handshake compares. Every peer must have the same game: versions, input size, rules and
+/// limits. Peers that start the match must also have the same players, seed, set-up and starting
+/// state. A newcomer is sent those instead.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Parameters {
     simulation_version: u32,

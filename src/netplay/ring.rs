@@ -6,7 +6,7 @@ use crate::base::ids::{Frame, Player};
 use crate::base::pad::Input;
 use crate::state::{Checksum, Snapshot};
 
-/// A frame that no rollback can change.
+/// A confirmed frame: every player's real input for it has arrived, so no rollback can change it.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct ConfirmedFrame<'a, X = ()> {

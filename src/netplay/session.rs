@@ -10,20 +10,23 @@ use super::sticks::Sticks;
 use super::transport::Address;
 use crate::base::ids::{Frames, Player};
 
-/// Where a player is. Several may share a peer.
+/// Which peer a player is at. Several players may share a peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Seat<A> {
-    /// At this peer.
+    /// The player is at this peer.
     Local,
-    /// At the peer with this address.
+    /// The player is at the peer with this address.
     Remote(A),
-    /// Nowhere yet. A player may [join](Session::joining) later.
+    /// Nobody has the seat yet. A player may [join](Session::joining) later.
     Empty,
 }
 
-/// The players, spectators and settings of a session. Peers must agree on the seats. Each picks its
-/// own input delay, prediction window and timeouts.
+/// A builder for the players, spectators and settings of an online match. Give it to
+/// [`Netplay::new`](super::Netplay::new). `A` is the transport's address type.
+///
+/// All peers must agree on the seats. Each may choose its own input delay, prediction window and
+/// timeouts.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Session<A> {
@@ -81,7 +84,7 @@ impl Settings {
 pub(super) fn check_delays(delays: &RangeInclusive<u32>) -> Result<(), NetError> {
     let (least, most) = (u64::from(*delays.start()), u64::from(*delays.end()));
     NetError::check_range("the input delay", most, 0, MAX_INPUT_DELAY.0.into())?;
-    NetError::check_range("the least input delay", least, 0, most)
+    NetError::check_range("the minimum input delay", least, 0, most)
 }
 
 impl<A: Clone + PartialEq + Debug> Session<A> {
@@ -101,11 +104,12 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         Self::of(Role::Founder(seats.into_iter().collect()))
     }
 
-    /// Asks for these players' seats in a match that is under way.
+    /// Joins a running match, asking for the seats of `players`.
     ///
-    /// The first of `peers` is asked, and the next if it falls silent. One is enough if the
-    /// transport can [introduce](super::Transport::address_to_bytes) the rest. The simulation needs
-    /// only the right rules, since the session replaces it with the match.
+    /// The session asks the first address in `peers`, and moves on to the next if that one falls
+    /// silent. One address is enough if the transport can
+    /// [pass on](super::Transport::address_to_bytes) the others. The simulation needs only the
+    /// right rules, since the session replaces its state with the match's.
     pub fn joining(
         players: impl IntoIterator<Item = Player>,
         peers: impl IntoIterator<Item = A>,
@@ -122,70 +126,75 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         Self::of(Role::Spectator { host, wish: Wish::WatchFromStart })
     }
 
-    /// As [`watching`](Self::watching), but from the present. The simulation needs only the right
-    /// rules, since the session replaces it with the match.
+    /// As [`watching`](Self::watching), but starts from the match's current frame. The simulation
+    /// needs only the right rules, since the session replaces its state with the match's.
     pub fn watching_live(host: A) -> Self {
         Self::of(Role::Spectator { host, wish: Wish::WatchFromPresent })
     }
 
-    /// Sets this peer's key, which it needs again to come back to its seats. The default is a new one.
+    /// Sets this peer's secret key. To rejoin a match, give the key that this peer had before. By
+    /// default, the session generates a new one.
     pub fn identity(mut self, identity: Identity) -> Self {
         self.identity = Some(identity);
         self
     }
 
-    /// Answers only peers that have this secret, which a lobby gives to each. Without one, whoever
-    /// is first at a listed address gets its seats.
+    /// Sets a shared secret, which your lobby gives to every peer. The session ignores peers that
+    /// do not have it. Without a lobby key, whoever answers first from a listed address gets that
+    /// address's seats.
     pub fn lobby_key(mut self, key: [u8; 32]) -> Self {
         self.lobby_key = LobbyKey(key);
         self
     }
 
-    /// Keeps a remote or empty seat for one key from the start.
+    /// Reserves a remote or empty seat, so that only the peer with this key can take it.
     pub fn reserve(mut self, player: Player, key: PublicKey) -> Self {
         self.reserved.push((player, key));
         self
     }
 
-    /// Sends the confirmed frames to a spectator. The players never wait for it, and it may join
-    /// up to [`MAX_SPECTATOR_LAG`](super::MAX_SPECTATOR_LAG) frames late.
+    /// Adds a spectator, to which this peer sends the confirmed frames. The players never wait for
+    /// it, and it may connect up to [`MAX_SPECTATOR_LAG`](super::MAX_SPECTATOR_LAG) frames late.
     pub fn spectator(mut self, address: A) -> Self {
         self.spectators.push(address);
         self
     }
 
-    /// Plays local input this much later, which makes the others' rollbacks that much shallower.
-    /// The default is 0.
+    /// Delays local input by this many frames, which makes the other peers' rollbacks that much
+    /// shorter. The default is 0.
     pub fn input_delay(self, delay: Frames) -> Self {
         self.input_delay_by_ping(delay..=delay)
     }
 
-    /// Has the input delay follow half of the longest ping, within these bounds.
+    /// Makes the input delay automatic. It follows half of the longest ping to another peer, and
+    /// stays within `delays`.
     pub fn input_delay_by_ping(mut self, delays: RangeInclusive<Frames>) -> Self {
         self.settings.input_delay = delays.start().0..=delays.end().0;
         self
     }
 
-    /// How many frames to run on predicted input before stalling. The default is 8.
+    /// Sets the prediction window: how many frames may be played on predicted input before the
+    /// session stalls. The default is 8.
     pub fn max_prediction(mut self, window: Frames) -> Self {
         self.settings.max_prediction = window.0;
         self
     }
 
-    /// Never predicts: a frame waits for everyone's input. To run at full speed it needs an input
-    /// delay that covers the latency.
+    /// Turns prediction and rollback off, so that each frame waits for every player's input. To run
+    /// at full speed, the session then needs an input delay that covers the latency.
     pub fn lockstep(self) -> Self {
         self.max_prediction(Frames(0))
     }
 
-    /// How many confirmed states to keep for desync reports. A desync is found a round trip after
-    /// it begins, and that frame must still be kept. The default is 120.
+    /// Sets how many confirmed states are kept for desync reports. The default is 120. A desync is
+    /// detected a round trip after it happens, so the history must be longer than that.
     pub fn history(mut self, frames: Frames) -> Self {
         self.settings.history = frames.0;
         self
     }
 
-    /// Rounds local sticks before they are played or sent. The default leaves them as they are.
+    /// Rounds the local players' movement sticks before their input is played or sent, so that it
+    /// is mispredicted less often. By default there is no rounding.
     pub fn sticks(mut self, sticks: Sticks) -> Self {
         self.settings.sticks = sticks;
         self
@@ -198,37 +207,41 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         self
     }
 
-    /// How long to wait for every peer to answer. The default is 30 s.
+    /// Sets how long to wait for every peer to answer, or for a join to finish. The default is 30
+    /// s.
     pub fn handshake_timeout(mut self, timeout: Duration) -> Self {
         self.timeouts.handshake = timeout;
         self
     }
 
-    /// The silence after which a peer is reported as interrupted. The default is 500 ms.
+    /// Sets how long a peer may be silent before `Event::Interrupted` is raised. The default is 500
+    /// ms.
     pub fn interrupt_timeout(mut self, timeout: Duration) -> Self {
         self.timeouts.interrupted = timeout;
         self
     }
 
-    /// The silence after which this peer votes to drop another. The default is 15 s.
+    /// Sets how long a peer may be silent before this one votes to drop it. The default is 15 s.
     pub fn disconnect_timeout(mut self, timeout: Duration) -> Self {
         self.timeouts.disconnected = timeout;
         self
     }
 
-    /// For a co-op game: plays on without those who have been silent for this long, however few
-    /// remain. A result is still [`Disputed`](super::Event::Disputed) unless a majority remains.
+    /// Drops any peer that is silent for this long and plays on, even if only a minority of the
+    /// seats remain. This suits co-op games, and replaces the disconnect timeout. A result is still
+    /// [`Disputed`](super::Event::Disputed) unless a majority remains.
     pub fn play_on_after(mut self, silence: Duration) -> Self {
         self.timeouts.plays_on = true;
         self.disconnect_timeout(silence)
     }
 
-    /// A GGRS builder with this session's seats, prediction window and least input delay, for a
-    /// loop of your own with a [guarded](super::Driver::guarded) driver.
+    /// Returns a GGRS builder for your own GGRS loop, to use with a
+    /// [guarded](super::Driver::guarded) driver. It has this session's seats, prediction window and
+    /// minimum input delay.
     ///
     /// # Errors
-    /// A setting is past its limit. Or this peer joins or watches, or a seat is empty, which only a
-    /// [`Netplay`](super::Netplay) allows.
+    /// A setting is out of range; or the session joins, watches or has an empty seat, which only a
+    /// [`Netplay`](super::Netplay) supports.
     pub fn ggrs_builder<C>(&self) -> Result<ggrs::SessionBuilder<C>, NetError>
     where
         A: Eq + Hash,
@@ -257,7 +270,8 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
         })
     }
 
-    /// Validates the session. Returns the link's plan, and the addresses that this refers to.
+    /// Validates the session. Returns the link's plan, and the addresses that the plan refers to by
+    /// index.
     pub(super) fn into_plan(
         self,
         players: u8,
@@ -305,7 +319,7 @@ impl<A: Clone + PartialEq + Debug> Session<A> {
     }
 }
 
-/// An address's place in a list, to which it is added if it is new.
+/// Returns an address's index in the list, after adding it if it is new.
 fn number<A: PartialEq>(addresses: &mut Vec<A>, address: A) -> Address {
     let place = addresses.iter().position(|it| *it == address).unwrap_or(addresses.len());
     addresses.extend((place == addresses.len()).then_some(address));

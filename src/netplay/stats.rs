@@ -1,4 +1,4 @@
-//! What a session counts.
+//! A session's statistics: rollbacks, ping and traffic.
 
 use std::time::Duration;
 
@@ -32,7 +32,8 @@ impl Stats {
         (0..).zip(self.depths).map(|(depth, count)| depth * count).sum()
     }
 
-    /// The number of rollbacks of each depth in frames, from 0 to the deepest.
+    /// A histogram of rollback depths. Entry `n` counts the rollbacks of `n` frames, and the last
+    /// entry is for the deepest so far.
     pub fn depths(&self) -> &[u64] {
         &self.depths[..=self.depths.iter().rposition(|&count| count > 0).unwrap_or(0)]
     }
@@ -42,11 +43,12 @@ impl Stats {
     }
 }
 
-/// The state of the link to one peer.
+/// The state of the connection to one peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PeerStats {
-    /// The smoothed round trip. It includes up to a tick of waiting at each end.
+    /// The smoothed round-trip time, or `None` until it has been measured. It includes up to a tick
+    /// of waiting at each end.
     pub ping: Option<Duration>,
     /// How many frames this peer is ahead of the remote one; negative when behind.
     pub frames_ahead: i32,
@@ -56,7 +58,8 @@ pub struct PeerStats {
     pub connected: bool,
 }
 
-/// What has crossed the transport, without the transport's own headers.
+/// The datagrams that a session has sent and received. Sizes are in bytes, and leave out the
+/// transport's own headers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Traffic {

@@ -1,11 +1,13 @@
-//! Rounds sticks, since any change in an input is a misprediction.
+//! Rounding of analogue sticks, which makes inputs change, and so be mispredicted, less often.
 
 use crate::base::pad::Pad;
 
 const FULL: i32 = 127;
 
-/// How finely the movement stick is played. A thumb never holds still, so an exact stick is
-/// mispredicted on most of the frames in which it is pushed.
+/// How coarsely the movement stick is rounded, for [`Session::sticks`](super::Session::sticks).
+///
+/// A thumb never holds perfectly still, so a stick that is not rounded causes a rollback on most of
+/// the frames on which it is pushed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Sticks {
     steps: u8,

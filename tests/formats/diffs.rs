@@ -74,7 +74,7 @@ fn a_row_that_only_one_side_has_is_named() {
 #[test]
 fn a_desync_older_than_the_reports_is_not_given_a_false_start() {
     let found = compare::<()>(&report(50..60, |_| {}), &report(50..60, apply_on(43, "Tire")));
-    assert!(found.starts_with("frame 50, ") && found.contains("the cause is no later"), "{found}");
+    assert!(found.starts_with("frame 50, ") && found.contains("the cause is earlier"), "{found}");
 
     let [early, late] = [0..5, 9..12].map(|it| Replay::from_bytes(&report(it, |_| {})).unwrap());
     assert!(early.compare::<Market>(&late).unwrap_err().to_string().contains("no frame in common"));

@@ -190,11 +190,11 @@ fn what_is_past_a_limit_foreign_or_newer_is_refused_by_name() {
         (edited(|it| it.part(b'I')[3] = 1), "at most 5184000 frames"),
         (
             edited(|it| it.opening[9] = 3),
-            "is needed: it is in format 3, and this build reads up to 2",
+            "later release of rollgas: it is in format 3, and this build reads up to 2",
         ),
         (
             edited(|it| it.parts.insert(2, (b'X', vec![1]))),
-            "is needed: its part `X` is unknown here",
+            "later release of rollgas: its part `X` is unknown here",
         ),
         (edited(|it| _ = it.opening.remove(4)), "copied as if it were text"),
         (b"frame,player".to_vec(), "not a rollgas replay"),

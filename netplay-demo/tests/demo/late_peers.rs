@@ -167,7 +167,7 @@ fn nobody_joins_without_admit_or_without_the_lobbys_key() {
     let join =
         format!("--join 1 --via 127.0.0.1:{a} --character hero --save-character hero --record b");
     for (more, message) in
-        [("--wait 1", "no answer from"), ("--lobby-key lobby", "its game said no")]
+        [("--wait 1", "no answer from"), ("--lobby-key lobby", "its game declined")]
     {
         assert_refused(&command(&folder, b, &format!("{join} {more}")).output().unwrap(), message);
     }

@@ -5,17 +5,17 @@ use std::{fmt, io};
 use crate::api::{RestoreError, SetupError};
 use crate::data::source::Diagnostics;
 
-/// One of the stored formats.
+/// The kinds of file that rollgas writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FileKind {
     /// A match's rules, set-up and inputs.
     Replay,
-    /// A short replay that also holds each of its states, by name.
+    /// A desync report, which is a short replay that also holds the state after each frame.
     Report,
-    /// An exact state, for the same rules.
+    /// An exact copy of a state, which loads only under the same rules.
     Snapshot,
-    /// A state stored by name, which still loads after the rules change.
+    /// A save game, which stores a state by name and so still loads after the rules change.
     Save,
     /// One player's actor, to bring into another match.
     Character,
@@ -66,19 +66,19 @@ pub enum FileError {
         /// The kind that was asked for.
         wanted: FileKind,
     },
-    /// A later release wrote the file, with something that this one cannot read. The text says
-    /// what.
+    /// The file was written by a later release, and has something that this one cannot read. The
+    /// text says what.
     Newer(String),
     /// The file is cut short, or its bytes have changed. The text says where and how.
     Damaged(String),
-    /// The file is past a limit.
+    /// The file is over a size limit.
     #[non_exhaustive]
     TooLarge {
         /// What is counted, such as `"frames"`.
         what: &'static str,
         /// How many there were when counting stopped.
         found: u64,
-        /// The most that there may be.
+        /// The limit.
         limit: u64,
     },
     /// The file holds a snapshot from a later [`SIMULATION_VERSION`](crate::SIMULATION_VERSION).
@@ -87,17 +87,20 @@ pub enum FileError {
         /// The version that wrote the file.
         found: u32,
     },
-    /// The file comes from game code whose types are not those of this [`Game`](crate::Game).
+    /// The file was written by game code whose types differ from those of this
+    /// [`Game`](crate::Game). The text says how.
     Game(String),
-    /// The state belongs to another match's rules, game code or number of players.
+    /// The state was saved with different rules, different game code or a different number of
+    /// players.
     Restore(RestoreError),
-    /// The file's rules do not bake.
+    /// The rules in the file do not bake in this build.
     Rules(Diagnostics),
-    /// The file's set-up does not suit the rules.
+    /// The file's set-up is not valid under the rules.
     Setup(SetupError),
-    /// The recording needs more `"memory"` or `"work"` than its [`Budget`](crate::replay::Budget).
+    /// Reading or playing the recording needs more than its [`Budget`](crate::replay::Budget)
+    /// allows. The text is `"memory"` or `"work"`.
     OverBudget(&'static str),
-    /// What was asked cannot be done. The text says why.
+    /// The call cannot be carried out for another reason, which the text gives.
     Request(String),
 }
 
@@ -118,7 +121,7 @@ impl fmt::Display for FileError {
             Self::Foreign => f.write_str("this is not a rollgas replay, report, snapshot or save"),
             Self::Kind { found, wanted } => write!(f, "this is a {found}, not a {wanted}"),
             Self::Newer(what) => {
-                write!(f, "a later release of rollgas wrote this, and is needed: {what}")
+                write!(f, "reading this file needs a later release of rollgas: {what}")
             }
             Self::Damaged(how) => write!(f, "the file is damaged: {how}"),
             Self::TooLarge { what, found, limit } => {
@@ -127,7 +130,7 @@ impl fmt::Display for FileError {
             Self::SimulationVersion { found } => write!(
                 f,
                 "this holds a snapshot of simulation version {found}, and this build is version \
-                 {}; update it",
+                 {}; update rollgas to read it",
                 crate::api::SIMULATION_VERSION
             ),
             Self::Game(how) => write!(f, "this comes from other game code: {how}"),

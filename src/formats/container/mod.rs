@@ -1,6 +1,7 @@
 //! The envelope that every stored format shares: a signature, then compressed, checksummed parts.
 //!
-//! Each part's checksum is seeded with the one before, so none can be dropped or moved unseen.
+//! Each part's checksum is seeded with the previous one, so a part that is dropped or moved is
+//! detected.
 
 mod error;
 mod fields;
@@ -14,9 +15,9 @@ pub(crate) use self::{
     write::PartWriter,
 };
 
-/// As in PNG, the bytes around the name show a transfer that treated the file as text.
+/// As in PNG, the bytes around the name reveal a file that was copied in text mode.
 const SIGNATURE: [u8; 8] = *b"\x89RGS\r\n\x1a\n";
-/// The version of the files' layout. It has nothing to do with the version of play.
+/// The version of the files' layout. It is independent of `SIMULATION_VERSION`.
 const FORMAT_VERSION: u16 = 2;
 /// The length of a file's opening: the signature, the kind and the format version.
 const OPENING_BYTES: usize = SIGNATURE.len() + 3;

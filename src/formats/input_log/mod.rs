@@ -1,4 +1,4 @@
-//! What each player held on each frame, and its CSV form.
+//! Input logs: each player's input on each frame, and how that is stored as CSV.
 
 mod read;
 mod write;
@@ -23,7 +23,8 @@ const COMMAND_COLUMN: &str = "player_command";
 /// comes first.
 const FORMULA_STARTS: [char; 5] = ['=', '+', '-', '@', '\''];
 
-/// Every player's pad and commands on every frame of a match. Only changes are stored.
+/// A log of every player's pad and commands on every frame of a match, which can be read from and
+/// written to CSV. It stores a pad only when it changes.
 ///
 /// ```
 /// use rollgas::{Catalog, Frame, InputLog, Setup, Simulation, SourceFile};
@@ -71,13 +72,15 @@ impl Track {
 }
 
 impl InputLog {
-    /// The longest log that is read: 24 hours at 60 Hz.
+    /// The most frames that a CSV log may have: 24 hours at 60 Hz.
     pub const MAX_FRAMES: Frames = Frames(24 * 60 * 60 * 60);
-    /// The most players in a log that is read.
+    /// The most players that a CSV log may have.
     pub const MAX_PLAYERS: u8 = 64;
 
-    /// A log of no frames, to [`push`](Self::push) to. With more than
-    /// [`MAX_PLAYERS`](Self::MAX_PLAYERS), no match can play it and its CSV is refused.
+    /// Creates an empty log. Add frames with [`push`](Self::push).
+    ///
+    /// If `players` is above [`MAX_PLAYERS`](Self::MAX_PLAYERS), no match can play the log, and its
+    /// CSV cannot be read back.
     pub fn new(players: u8) -> Self {
         Self {
             tracks: vec![Track::default(); players.into()],
@@ -86,10 +89,10 @@ impl InputLog {
         }
     }
 
-    /// Reads a CSV file, whose buttons are those of `catalog`.
+    /// Reads a CSV file. Button names are looked up in `catalog`.
     ///
     /// # Errors
-    /// The file cannot be read; or each fault in it, with its line.
+    /// The file cannot be read, or has mistakes. Each mistake is reported with its line.
     pub fn load(path: impl AsRef<Path>, catalog: &Catalog) -> Result<Self, Diagnostics> {
         Self::parse(&SourceFile::load(path)?, catalog)
     }
@@ -97,7 +100,7 @@ impl InputLog {
     /// Reads CSV text.
     ///
     /// # Errors
-    /// Each fault, with its line.
+    /// The text has mistakes. Each is reported with its line.
     pub fn parse(file: &SourceFile, catalog: &Catalog) -> Result<Self, Diagnostics> {
         read::read(file, catalog)
     }
@@ -116,15 +119,16 @@ impl InputLog {
         self.frames.0 = self.frames.0.saturating_add(1);
     }
 
-    /// Gives a player a command on the frame that was last pushed, in place of any other. With no
-    /// such frame or player it does nothing.
+    /// Sets a player's command on the last frame that was pushed, replacing any that they had
+    /// there. It does nothing if the log is empty or has no such player.
     pub fn set_command(&mut self, player: Player, command: Command) {
         if let Some(frame) = self.frames.0.checked_sub(1).filter(|_| player.0 < self.players()) {
             self.commands.insert(Frame(frame), player, command);
         }
     }
 
-    /// A frame's commands, to give to [`Simulation::command`](crate::Simulation::command) before it.
+    /// The commands on a frame. Pass each to [`Simulation::command`](crate::Simulation::command)
+    /// before you step that frame.
     pub fn commands(&self, frame: Frame) -> impl Iterator<Item = (Player, Command)> {
         self.commands.on(frame)
     }
@@ -134,12 +138,12 @@ impl InputLog {
         self.tracks.len() as u8
     }
 
-    /// How long the match is.
+    /// The number of frames in the log.
     pub fn frames(&self) -> Frames {
         self.frames
     }
 
-    /// What a player holds on a frame. Past the end of the log, the last pad stays held.
+    /// A player's pad on a frame. Past the end of the log, the last pad stays held.
     pub fn pad(&self, frame: Frame, player: Player) -> Pad {
         self.tracks.get(usize::from(player.0)).map(|track| track.at(frame)).unwrap_or_default()
     }

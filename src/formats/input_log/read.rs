@@ -167,7 +167,7 @@ impl<'a> RowReader<'a> {
         names(row.cell(column)).try_fold(0, |held, name| {
             let bit = KEYS.iter().position(|key| key.eq_ignore_ascii_case(name));
             bit.map(|bit| held | 1 << bit)
-                .ok_or_else(|| self.refuse(row, column, "some of `left|right|down|up`"))
+                .ok_or_else(|| self.refuse(row, column, "one or more of `left|right|down|up`"))
         })
     }
 
@@ -180,7 +180,7 @@ impl<'a> RowReader<'a> {
         bytes
             .map(|bytes| pod_read_unaligned(&bytes[bytes.len() - size_of::<Pad>()..]))
             .filter(|&pad| nearest_writable(pad, self.catalog) == written)
-            .ok_or_else(|| self.refuse(row, column, "this row's pad; empty it after an edit"))
+            .ok_or_else(|| self.refuse(row, column, "this row's pad; clear it after an edit"))
     }
 }
 
@@ -188,7 +188,7 @@ fn names(cell: &str) -> impl Iterator<Item = &str> {
     cell.split('|').map(str::trim).filter(|name| !name.is_empty())
 }
 
-/// Reports missing columns, and columns that look like an optional one that is misspelt or has a
+/// Reports missing columns, and columns that look like an optional one with a typo or an added
 /// unit. Other columns, such as notes, are ignored.
 fn check_header(table: &CsvTable) -> Result<(), Diagnostics> {
     let missing = REQUIRED.iter().filter(|name| table.column(name).is_none()).map(|name| {
@@ -213,7 +213,8 @@ fn check_header(table: &CsvTable) -> Result<(), Diagnostics> {
     Diagnostics::join(missing.chain(misspelt))
 }
 
-/// In a game that has commands, a column that may be meant for them must not pass for notes.
+/// If the game has commands, reports a column that looks meant for them, so that it is not ignored
+/// as notes.
 fn check_command_column(table: &CsvTable, catalog: &Catalog) -> Result<(), Diagnostics> {
     let seats = &catalog.0.seats;
     let is_missed =

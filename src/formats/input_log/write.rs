@@ -69,7 +69,8 @@ fn rows(log: &InputLog) -> Vec<(Frame, Player, Pad)> {
     places.into_iter().map(|(frame, player)| (frame, player, log.pad(frame, player))).collect()
 }
 
-/// The pad without what the named columns cannot say: a stick at -128, or bits with no name.
+/// The nearest pad that the named columns can express. They cannot express a stick at -128, or bits
+/// with no name.
 pub(super) fn nearest_writable(pad: Pad, catalog: &Catalog) -> Pad {
     let mut writable = if pad.is_disconnected() { Pad::disconnected() } else { Pad::default() };
     catalog.ids().for_each(|button| writable.buttons.set(button, pad.buttons.contains(button)));
@@ -78,7 +79,7 @@ pub(super) fn nearest_writable(pad: Pad, catalog: &Catalog) -> Pad {
     writable.stick(pad.move_x.max(-127), pad.move_y.max(-127))
 }
 
-/// Four decimals tell every angle from its neighbours.
+/// An angle in degrees. Four decimal places are enough to tell any two angles apart.
 fn degrees(angle: Angle) -> Option<String> {
     (angle != Angle::ZERO).then(|| angle.signed_degrees().snap().to_string())
 }

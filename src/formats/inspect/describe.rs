@@ -16,7 +16,8 @@ use crate::state::{State, Storage, Unit, Value};
 const MATCH: &str = "match";
 
 impl NamedState {
-    /// The state that `sim` is in. The game's own types are named as serde names them.
+    /// Captures `sim`'s current state. Fields of the game's own types have the names that serde
+    /// gives them.
     pub fn of<G: Game>(sim: &Simulation<G>) -> Self {
         let (state, view, catalog) = (&sim.state, sim.view(), &*sim.catalog().0);
         let mut writer = Writer { state, catalog, subject: MATCH.to_owned(), entries: Vec::new() };
@@ -76,7 +77,7 @@ impl Writer<'_> {
         }
     }
 
-    /// A field as a file holds it, or where that is hard on a reader, as a person would say it.
+    /// A field's text as a file stores it, or in a more readable form where that would be obscure.
     fn show(&self, value: &Value<'_>) -> String {
         match value {
             Value::Actors([one]) => self.actor(*one),

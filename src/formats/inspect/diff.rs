@@ -6,7 +6,7 @@ use std::fmt;
 use super::{Entry, NamedField, NamedState, Printable};
 
 const ABSENT: &str = "absent";
-/// Fields that two versions may give other values for the same match.
+/// Internal fields, whose values may differ between two versions that play the same match.
 const BOOKKEEPING: [&str; 5] = ["abilities due", "effects due", "body", "jump", "winner"];
 
 /// One field on which two states disagree. It prints as `player 2, Stamina: 41 against 40.5`.
@@ -39,7 +39,9 @@ impl fmt::Display for Difference {
 }
 
 impl NamedState {
-    /// Every field that differs. The list is empty only if the two states have the same bytes.
+    /// Lists the fields that differ between this state and `other`. Minor fields, such as the
+    /// checksum, are listed only if nothing else differs. The list is empty only if the two states
+    /// have the same bytes.
     pub fn diff(&self, other: &Self) -> Vec<Difference> {
         let (mut major, mut minor) = (Vec::new(), Vec::new());
         for (entry, entries) in paired(&self.entries, &other.entries, |it| (&it.subject, &it.name))
@@ -64,8 +66,9 @@ impl NamedState {
         if major.is_empty() { minor } else { major }
     }
 
-    /// As [`diff`](Self::diff), for the states of two versions of play. Each has fields that the
-    /// other lacks, and keeps its own books. Release 1 also spelt some names another way.
+    /// As [`diff`](Self::diff), for states from two simulation versions. It ignores fields that
+    /// only one version has, internal bookkeeping, and release 1's different spelling of some
+    /// names.
     pub(crate) fn diff_across_versions(&self, other: &Self) -> Vec<Difference> {
         let [a, b] = [self, other].map(|state| {
             let mut state = state.clone();

@@ -1,4 +1,4 @@
-//! The state by name: as text, and as the differences between two states.
+//! Debugging tools for a simulation's state: print it, or list the differences between two states.
 //!
 //! ```
 //! use rollgas::inspect::NamedState;

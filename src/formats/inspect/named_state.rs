@@ -8,9 +8,10 @@ pub(crate) const NONE: &str = "none";
 /// The prefix of the entries that hold the game's own types.
 pub(crate) const GAME_TYPE_PREFIX: &str = "own ";
 
-/// Every field of a state, by name. It needs neither the rules nor the game's code to be read.
+/// A copy of a simulation's state in which every field has a name and a text value, for printing
+/// and comparing. Reading one needs neither the rules nor the game's code.
 ///
-/// Printing it gives the whole state, except for fields that are zero or absent.
+/// Printing it shows the whole state, except for fields that are zero or absent.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct NamedState {
     pub(crate) entries: Vec<Entry>,

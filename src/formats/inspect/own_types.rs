@@ -18,7 +18,8 @@ pub(crate) fn leaves(value: &impl Serialize) -> Vec<NamedField> {
                     .for_each(|(index, it)| add(&format!("{path}[{index}]"), it, leaves));
             }
             Value::Object(mut fields) => {
-                // Another crate in a game's build can have the map keep its order of insertion.
+                // Sort, since another crate in the game's build may turn on `serde_json`'s
+                // `preserve_order`.
                 fields.sort_keys();
                 let dot = if path.is_empty() { "" } else { "." };
                 fields

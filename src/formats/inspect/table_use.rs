@@ -4,21 +4,22 @@ use crate::api::{Game, View};
 use crate::sim::gas::Reader;
 use crate::state::{ActiveEffect, Execution, Grant, Row, State, Victim};
 
-/// How much of one of the `[limits]` is in use.
+/// How full one of the tables under `[limits]` is, or one of the request queues.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TableUse {
     /// The table's key under `[limits]`, or a queue's name.
     pub name: &'static str,
-    /// How many rows are in use. For per-actor tables and for `requests`, this is the fullest one.
+    /// How many rows are in use. For a table that each actor has, this is the count for the fullest
+    /// actor. For `requests`, it is the count for the fullest queue.
     pub used: usize,
     /// How many rows the table may hold.
     pub limit: usize,
 }
 
 impl TableUse {
-    /// The current use of every table. Requests are served within a step, so to see them call this
-    /// from [`step_in_phases`](crate::Simulation::step_in_phases).
+    /// How full each table is now. A step serves its requests before it ends, so to see those, call
+    /// this from [`step_in_phases`](crate::Simulation::step_in_phases).
     pub fn of<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
         let Reader { catalog, state, scratch, .. } = *view.reader;
         let limits = catalog.limits;
@@ -40,8 +41,8 @@ impl TableUse {
         tables.into_iter().map(|(name, used, limit)| Self { name, used, limit })
     }
 
-    /// The current use of each request queue. Between steps, the queues hold what waits for the
-    /// next frame.
+    /// How full each request queue is now. Between steps, the queues hold only the requests that
+    /// are waiting for the next frame.
     pub fn queues<G: Game>(view: View<'_, G>) -> impl Iterator<Item = Self> + use<G> {
         let (state, limit) = (view.reader.state, view.reader.catalog.limits.request_capacity());
         let queues = [

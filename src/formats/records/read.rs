@@ -75,7 +75,7 @@ impl<'r> Reader<'r, '_> {
             "" => Slot(actor.id.slot),
             text => Slot(number(text).map_err(|_| self.malformed(ACTOR, SLOT))?),
         };
-        // An actor goes with its kind, unless the match cannot do without it.
+        // An actor whose kind is gone is left out, unless the match needs it.
         let user = self.state.user_words();
         if slot.0 > u16::from(user.players)
             && actor.kind.get().is_none()
@@ -143,9 +143,9 @@ impl<'r> Reader<'r, '_> {
         }
     }
 
-    /// The rows that a record stands for when the state is worked out again. A tag that is only
-    /// granted stands for none. A shared cooldown stands for one for each ability, since the
-    /// abilities may share it no longer.
+    /// The rows to read from a record when derived data will be rebuilt. A tag that is only granted
+    /// gives no row. A shared cooldown gives one for each ability, since the abilities may no
+    /// longer share it.
     fn stored_parts(&self, schema: &Schema, facts: &[NamedField]) -> Vec<Vec<NamedField>> {
         if !self.is_exact && is::<TagCount>(schema) && number(text_of(facts, "loose")) == Ok(0) {
             return Vec::new();
@@ -214,7 +214,8 @@ impl<'r> Reader<'r, '_> {
         kept
     }
 
-    /// Counts add up, and of two cooldowns the later end holds. Otherwise the first row stays.
+    /// Merges two rows that have one key. Counts add up, and a cooldown takes the later end.
+    /// Otherwise the first row is kept.
     fn merge(&mut self, schema: &Schema, kept: &mut [Word], other: &[Word]) {
         fn pair<'w, T: Pod>(kept: &'w mut [Word], other: &[Word]) -> (&'w mut T, T) {
             (&mut cast_slice_mut(kept)[0], cast_slice(other)[0])
@@ -246,7 +247,7 @@ fn is<T: Row>(schema: &Schema) -> bool {
 fn too_many(who: &str, count: usize, what: &str, most: usize) -> FileError {
     let who = if who == MATCH { "the match" } else { who };
     FileError::Request(format!(
-        "{} needs room for {count} {what} in the save, and the rules allow {most}",
+        "{} needs room for {count} {what} in the save, but the rules allow only {most}",
         Printable(who)
     ))
 }

@@ -4,14 +4,17 @@ use crate::data::source::TomlSize;
 use crate::formats::container::FileError;
 
 const MEMORY: u64 = 512 << 20;
-/// The work that any file gets, that each of its bytes adds, and the most in all. A real match
-/// writes a checkpoint every second, so its file grows with its work.
+/// The work that every file is allowed, the extra for each of its bytes, and the overall cap. A
+/// real match writes a checkpoint every second, so its file grows with its work.
 const BASE_WORK: u64 = 1_000_000_000;
 const WORK_PER_BYTE: u64 = 500_000;
 const MOST_WORK: u64 = 120_000_000_000;
 
-/// The memory and the work that one recording may take, so that a stranger's file cannot tie up a
-/// server. The default is far above what real matches need. Work is counted and not timed, so a
+/// A limit on the memory and work that reading and playing one recording may take, so that a forged
+/// file cannot tie up a server.
+///
+/// The default is far above what real matches need. It allows 512 MiB of memory, and from about a
+/// second to two minutes of work, depending on the file's size. Work is counted and not timed, so a
 /// file gets the same answer on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
@@ -25,7 +28,7 @@ impl Default for Budget {
 }
 
 impl Budget {
-    /// This many times the default, for a file that you trust.
+    /// A budget of `times` times the default, for a large file that you trust. Zero counts as 1.
     pub fn times(times: u32) -> Self {
         Self { times: times.max(1) }
     }
@@ -38,7 +41,8 @@ impl Budget {
         (BASE_WORK + WORK_PER_BYTE * file_bytes).min(MOST_WORK).saturating_mul(self.times.into())
     }
 
-    /// Recorded rules have spaces between their words, which people may leave out.
+    /// The size limit for a recording's rules. It is above the usual one, because recorded rules
+    /// have spaces that the original may have left out.
     pub(super) fn rules(self) -> TomlSize {
         let scaled = |most: usize| most.saturating_mul(self.times as usize);
         let TomlSize { tokens, tables } = TomlSize::LIMIT;

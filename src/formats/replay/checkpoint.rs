@@ -37,11 +37,13 @@ impl Checkpoint {
     }
 }
 
-/// Makes the checkpoints of one match. It hashes again only the actors that have changed since the last.
+/// Makes the checkpoints of one match. It rehashes only the actors that have changed since the last
+/// checkpoint.
 #[derive(Default)]
 pub(super) struct Checkpoints(Vec<Known>);
 
-/// The results of the actor that is at one place in the order, and the hash of all that it has.
+/// A cached hash of one actor's results, with the hash of its whole state that shows when the cache
+/// is stale.
 #[derive(Clone, Copy, Default)]
 struct Known {
     state: u64,

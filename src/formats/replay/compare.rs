@@ -10,13 +10,15 @@ use crate::formats::container::{FileError, FileKind};
 use crate::formats::inspect::{Difference, NONE, NamedState};
 
 impl Replay {
-    /// Finds the first frame that both recordings hold and on which they differ.
+    /// Compares two recordings, and finds the first frame on which they differ. Only the frames
+    /// that both hold are compared.
     ///
-    /// A report gives the states that its peer had. A replay is played with `G`'s code; if it
-    /// cannot be, its inputs and checksums are still compared.
+    /// A desync report holds its own states. A replay does not, so it is played with `G`'s code. If
+    /// it cannot be played, its inputs and checksums are still compared.
     ///
     /// # Errors
-    /// The recordings have no frame in common, a replay passes its budget, or a report's states are damaged.
+    /// The recordings have no frame in common, a replay goes over its budget, or a report's states
+    /// are damaged.
     pub fn compare<G: Game>(&self, other: &Self) -> Result<Comparison, FileError> {
         let [a, b] = [self.frames(), other.frames()];
         let (start, end) = (a.start.max(b.start), a.end.min(b.end));
@@ -50,8 +52,8 @@ impl Replay {
                 } else if let Some(first) = agreed {
                     let window = Deviation::Within { first, last: Frame(next.0 - 1) };
                     result.notes.push(format!(
-                        "with the same inputs, the two recorded other states {window}; \
-                         only two desync reports can name the field"
+                        "the inputs are the same, but the recorded states differ {window}; \
+                         to find the field, compare two desync reports"
                     ));
                 }
             }
@@ -59,7 +61,7 @@ impl Replay {
                 result.frame = next.0.checked_sub(1).map(Frame);
                 if next == start {
                     let note =
-                        "they differ in the first state that both hold, so the cause is no later";
+                        "the first state that both hold already differs, so the cause is earlier";
                     result.notes.push(note.to_owned());
                 }
                 break;

@@ -4,14 +4,15 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// How a match ended for one peer. Only `Agreed` is a result to award or to rank by.
+/// How an online match ended for one peer. Give rewards or change rankings only for `Agreed`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Ending {
-    /// More than half of the occupied seats stand behind the result.
+    /// More than half of the occupied seats agree on the result.
     Agreed,
-    /// This peer reached a result, but without such a majority. Others may have another.
+    /// This peer reached a result, but without such a majority. Other peers may have a different
+    /// one.
     Disputed,
     /// The match was played to its end, and has no result.
     NoResult,
@@ -59,7 +60,7 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Agreed => "a majority of the seats agreed on the result",
-            Self::Disputed => "no majority of the seats stands behind the result",
+            Self::Disputed => "no majority of the seats agreed on the result",
             Self::NoResult => "the match has no result",
             Self::Dropped => "the other players dropped this peer",
             Self::Isolated => "this peer lost contact with most of the seats",

@@ -45,7 +45,8 @@ pub(super) fn code_of<G: Game>(rules: &Catalog) -> CustomNames {
     GameCode::<G>::carried_by(&rules.0.custom).map_or_else(CustomNames::of::<G>, |it| it.names())
 }
 
-/// The same rules, setting no memory aside for their `[limits]`, so that a budget sees all of it.
+/// The same rules, but with no memory reserved for their `[limits]`, so that every allocation
+/// counts against the budget.
 pub(super) fn unreserved<G: Game>(rules: &Catalog) -> Result<Catalog, FileError> {
     if rules.0.reserved.is_none() {
         return Ok(rules.clone());

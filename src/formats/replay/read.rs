@@ -22,7 +22,8 @@ use crate::formats::snapshot::{SNAPSHOT, StoredSnapshot};
 use crate::sim::scratch::Meter;
 use crate::state::LAST_FRAME;
 
-/// How many times its own size a part can take as it is read: named fields, and anything else.
+/// How many times its own size a part can take in memory once it is read: first for named fields,
+/// and then for anything else.
 const NAMED_GROWTH: u64 = 12;
 const PLAIN_GROWTH: u64 = 2;
 /// The same for commands, the shortest of which still takes a node of a map.
@@ -30,7 +31,9 @@ const COMMAND_GROWTH: u64 = 48;
 /// The work of carrying one entry of a named state over to the next.
 const ENTRY_WORK: u64 = 32;
 
-/// A replay or a desync report, up to any damage in its file. Reading one needs no game code.
+/// A replay or a desync report that has been read from a file. Reading one needs no game code.
+///
+/// If the file is damaged, this holds everything before the damage.
 #[derive(Clone)]
 pub struct Replay {
     kind: FileKind,
@@ -72,12 +75,12 @@ impl Replay {
         Self::from_bytes_within(&read_file(path.as_ref())?, budget)
     }
 
-    /// Reads a file's bytes up to the last intact part. [`damage`](Self::damage) tells whether any
-    /// were lost.
+    /// Reads a replay or a desync report from bytes. A damaged file is read up to its last intact
+    /// part, and [`damage`](Self::damage) says what was wrong.
     ///
     /// # Errors
-    /// The file is not a replay or a report, is past a limit or the default [`Budget`], or is damaged
-    /// before its first input.
+    /// The file is not a replay or a report, is over a limit or the default [`Budget`], or is
+    /// damaged before its first input.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
         Self::from_bytes_within(bytes, Budget::default())
     }
@@ -189,14 +192,14 @@ impl Replay {
         start.next..self.checkpoints.last().unwrap_or(&start).next
     }
 
-    /// Whether the recording starts from a state that it brings along, and not from the one that its
-    /// rules and set-up give. Such a state can hold anything, so it proves no result.
+    /// Whether the recording starts from a saved state, and not from the start of a match. A forged
+    /// file can hold any state, so such a recording is no proof of a result.
     pub fn starts_mid_match(&self) -> bool {
         self.snapshot.is_some()
     }
 
-    /// How the match ended, if it was played online and its recorder was told. This is the word of
-    /// the peer that wrote the file.
+    /// How the match ended, or `None` if it was offline or its recorder was not given an ending.
+    /// This is only what the peer that wrote the file claims.
     pub fn ending(&self) -> Option<Ending> {
         self.ending
     }
@@ -221,8 +224,8 @@ impl Replay {
         self.header.layout.game_version
     }
 
-    /// The fingerprint of the replay's rules. A server checks them with
-    /// [`play_under`](Self::play_under).
+    /// The fingerprint of the replay's rules. To check that they are the rules you expect, as a
+    /// server should, use [`play_under`](Self::play_under).
     pub fn fingerprint(&self) -> Fingerprint {
         self.header.layout.rules
     }
@@ -250,8 +253,8 @@ impl Replay {
         Meter::new(self.budget.work(self.file_bytes), (self.budget.memory() - self.footprint) / 16)
     }
 
-    /// The replay's pads and commands as an input log, counted from its first frame. The game's own
-    /// input is left out.
+    /// The replay's pads and commands as an input log. The log numbers its frames from zero,
+    /// wherever the replay starts. The game's own input is left out.
     pub fn input_log(&self) -> InputLog {
         let mut log = InputLog::new(self.players());
         for index in 0..self.len() {
@@ -263,8 +266,8 @@ impl Replay {
         log
     }
 
-    /// The state that a report's peer had at the end of `frame`. `None` for a frame that it does
-    /// not hold, and in a replay.
+    /// The state that a desync report recorded at the end of `frame`. Returns `None` if the report
+    /// does not hold that frame, or if this is a replay.
     ///
     /// # Errors
     /// The state is damaged.
@@ -272,8 +275,9 @@ impl Replay {
         self.named_state(Frame(frame.0.saturating_add(1)))
     }
 
-    /// Every state that a report's peer had, in order, each with the frame that follows it. A
-    /// replay has none. The states end after one that is damaged or over the budget.
+    /// Every state in a desync report, in order, each with the number of the frame that is played
+    /// next. A replay has none. The iterator ends after an error, which means that a state is
+    /// damaged or over the budget.
     pub fn recorded_states(&self) -> impl Iterator<Item = Result<(Frame, NamedState), FileError>> {
         let (meter, mut latest) = (self.meter(), Some(NamedState::default()));
         self.deltas.iter().zip(self.header.start.next.0..).map_while(move |(delta, next)| {

@@ -13,9 +13,11 @@ use crate::base::pad::Input;
 use crate::formats::container::{FileError, FileKind, PartWriter};
 use crate::state::Snapshot;
 
-/// Writes a replay, and flushes it after each second of play. The same match gives the same bytes.
+/// Writes a replay while a match is played. The same match always gives the same bytes.
 ///
-/// A recorder that is dropped writes its buffered frames, but no end mark.
+/// Call [`record`](Self::record) after each step, and [`finish`](Self::finish) at the end. The
+/// output is flushed after each second of play. A recorder that is dropped unfinished writes its
+/// buffered frames but no end mark, so the file reads as cut short.
 pub struct Recorder<W: Write, G: Game = ()> {
     /// `None` once a write has failed.
     writer: Option<PartWriter<W>>,
@@ -29,7 +31,7 @@ pub struct Recorder<W: Write, G: Game = ()> {
 }
 
 impl<W: Write, G: Game> Recorder<W, G> {
-    /// Starts a replay from `sim`'s present state, which need not be the start of the match.
+    /// Starts a replay from `sim`'s current state, which need not be the start of the match.
     ///
     /// # Errors
     /// `out` cannot be written to.
@@ -42,8 +44,8 @@ impl<W: Write, G: Game> Recorder<W, G> {
         Ok(Self { writer, latest, checkpoints, start, rows, commands, buffered_frames: 0 })
     }
 
-    /// Adds the frame that `sim` has just played with `inputs`, and that frame's commands. It
-    /// costs what the frame has changed.
+    /// Records the frame that `sim` has just played with `inputs`, and that frame's commands. The
+    /// time that it takes depends on how much of the state the frame changed.
     ///
     /// # Errors
     /// As for [`record_snapshot`](Self::record_snapshot).
@@ -58,8 +60,8 @@ impl<W: Write, G: Game> Recorder<W, G> {
         self.add(inputs, sim.commands())
     }
 
-    /// Adds a frame, given the state after it: in a networked match, a confirmed one. The snapshot
-    /// knows the frame's commands.
+    /// Records a frame, given its inputs and a snapshot of the state after it. Online, call this
+    /// for each confirmed frame. The frame's commands are taken from the snapshot.
     ///
     /// # Errors
     /// The state is not the next frame of this match, the replay is full, or a write fails. What
@@ -74,7 +76,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
         self.add(inputs, &after.commands)
     }
 
-    /// Writes the last frames and the end mark, and gives back the output.
+    /// Writes the last frames and the end mark, and returns the writer.
     ///
     /// # Errors
     /// A write fails.
@@ -83,7 +85,7 @@ impl<W: Write, G: Game> Recorder<W, G> {
         self.writer.take().ok_or_else(stopped_error)?.finish()
     }
 
-    /// As [`finish`](Self::finish), for an online match: the file also says how that ended.
+    /// As [`finish`](Self::finish), but also records how an online match ended.
     ///
     /// # Errors
     /// A write fails.
@@ -145,7 +147,7 @@ pub(super) fn check_follows(latest: Frame, next: Frame) -> Result<(), FileError>
 }
 
 fn stopped_error() -> FileError {
-    FileError::Request("the replay stopped at an earlier error".to_owned())
+    FileError::Request("recording stopped after an earlier error".to_owned())
 }
 
 impl<W: Write, G: Game> Drop for Recorder<W, G> {

@@ -12,11 +12,13 @@ use crate::formats::container::{FileError, FileKind, PartWriter};
 use crate::formats::inspect::NamedState;
 use crate::state::Snapshot;
 
-/// One peer's last confirmed frames, for [`Replay::compare`](super::Replay::compare) and
-/// `rollgas diff`.
+/// Writes a desync report: one peer's last confirmed frames, for
+/// [`Replay::compare`](super::Replay::compare) and `rollgas diff`. With a `Netplay`, call its
+/// `desync_report` instead.
 ///
-/// It is a short replay that also holds every state by name, the game's own included. Two reports
-/// can therefore be compared by any later release, and without the game's code.
+/// A report is a short replay that also holds the state after each frame as named fields, including
+/// the game's own state. So any later release can compare two reports, even without the game's
+/// code.
 pub struct Report<G: Game = ()> {
     writer: PartWriter<Vec<u8>>,
     latest: Simulation<G>,
@@ -24,10 +26,10 @@ pub struct Report<G: Game = ()> {
 }
 
 impl<G: Game> Report<G> {
-    /// Starts a report on `sim`'s match from the oldest state that is still kept.
+    /// Starts a report of `sim`'s match. `oldest` is the state before the report's first frame.
     ///
     /// # Errors
-    /// The snapshot is of another match.
+    /// The snapshot belongs to another match.
     pub fn new(sim: &Simulation<G>, oldest: &Snapshot) -> Result<Self, FileError> {
         let mut latest = sim.clone();
         latest.restore(oldest)?;
@@ -38,7 +40,7 @@ impl<G: Game> Report<G> {
         Ok(report)
     }
 
-    /// Adds the next frame, given the state after it.
+    /// Adds the next frame, given its inputs and the state after it.
     ///
     /// # Errors
     /// The state is not the next frame of this match, or the report is full.

@@ -10,16 +10,16 @@ use crate::formats::inspect::{NONE, Printable};
 pub struct Change {
     /// The actor concerned, such as `player 0`, or `match`.
     pub subject: String,
-    /// What happened to the thing.
+    /// What happened.
     pub fate: Fate,
-    /// The kind of thing, such as `"effect"`.
+    /// The kind of thing that it happened to, such as `"effect"`.
     pub kind: &'static str,
     /// The thing's name, after any rename.
     pub name: String,
-    /// For [`Fate::Changed`]: the part of the thing that changed, such as `base`. It is empty for
-    /// the thing's own value.
+    /// For [`Fate::Changed`]: the field that changed, such as `base`. It is empty if the thing's
+    /// main value changed.
     pub field: String,
-    /// For [`Fate::Changed`]: the value in the save. A time is the frame on which it comes.
+    /// For [`Fate::Changed`]: the value in the save. A deadline is given as a frame number.
     pub from: String,
     /// For [`Fate::Changed`]: the value after the load.
     pub to: String,
@@ -37,19 +37,21 @@ impl Change {
     }
 }
 
-/// What became of something in a save game.
+/// What happened to something in a save game when it was loaded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Fate {
     /// The rules no longer have this name, so the thing was left out.
     Missing,
-    /// The name still exists, but the rules no longer give the thing to this actor or let it last.
+    /// The name still exists, but the rules no longer give the thing to this actor, or no longer
+    /// let it last.
     Removed,
-    /// The rules now give the thing to this actor, or it has come back from an earlier save.
+    /// The rules now give the thing to this actor. Or an earlier load left it out, and the rules
+    /// now have a place for it again.
     Added,
     /// The ability was running, and its timeline or waits have changed, so it starts over.
     Restarted,
-    /// One of the thing's values is not what was saved.
+    /// One of the thing's values differs from the saved one.
     Changed,
 }
 

@@ -1,4 +1,4 @@
-//! Making running cooldowns follow a patch.
+//! Updating running cooldowns after a patch.
 
 use super::outline::List;
 use super::running::Running;
@@ -10,8 +10,8 @@ use crate::sim::gas::Call;
 use crate::state::{ActiveCooldown, Grant};
 
 impl Running<'_, '_> {
-    /// Charges that are ready stay ready, and the one that is on its way takes no longer than a
-    /// whole cooldown now does.
+    /// Updates the actor's cooldowns. Charges that are ready stay ready, and the time left for the
+    /// next is capped at the new cooldown.
     pub fn update_cooldowns(&mut self) {
         for index in 0..self.engine.state.count::<ActiveCooldown>(self.slot) {
             let (catalog, row) =
@@ -56,8 +56,8 @@ impl Running<'_, '_> {
         }
     }
 
-    /// A cooldown's length under the new rules. What a formula read when it started is not known,
-    /// so one is worked out again only if it has been patched.
+    /// A cooldown's length under the new rules. The values that its formula read at the start were
+    /// not saved, so the formula is evaluated again only if the patch changed it.
     fn length_of(
         &mut self,
         ability: AbilityId,

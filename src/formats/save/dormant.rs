@@ -1,6 +1,7 @@
-//! Attribute values, stats and items that the rules have no place for.
+//! *Dormant* values: saved attributes, stats and items that the current rules have no place for.
 //!
-//! They are carried from save to save, so that a patch which drops or misnames one can be put right.
+//! They are carried from save to save, so that nothing is lost if a patch drops or misnames one and
+//! a later patch fixes that.
 
 use crate::api::Dormant;
 use crate::base::ids::*;
@@ -20,7 +21,7 @@ const CARRIED: [(NameList, &str, &str, &str); 3] = [
     (NameList::ItemId, "holding", "item", "flags"),
 ];
 
-/// The records of what lies dormant on the actors that are still there.
+/// The records of the dormant values of the actors that still exist.
 pub(super) fn write<'a>(all: &'a [Dormant], state: &'a State) -> impl Iterator<Item = Entry> + 'a {
     all.iter().filter_map(|Dormant { actor, kind, name, value }| {
         let subject = subject(*actor, state.actor(state.slot(*actor)?).player());

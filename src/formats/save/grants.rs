@@ -119,14 +119,15 @@ impl Grants<'_> {
         let rows = engine.state.rows::<Holding>(slot);
         let equipped =
             rows.iter().filter(|it| it.flags.has(Holding::EQUIPPED)).filter_map(|it| it.item.get());
-        // The receipts of an item that is gone, or whose `slots` have changed, are due nothing.
+        // The receipts of an item that is gone, or whose `slots` have changed, no longer grant
+        // anything.
         let mut of_items: BTreeMap<_, Vec<_>> =
             rows.iter().map(|it| (it.giver.get(), Vec::new())).collect();
         for item in equipped {
             let giver = Some(item).filter(|&it| flow.items[it].has_named_slots);
             of_items.entry(giver).or_default().extend(&flow.items[item].ability_sets);
         }
-        // Only an action leaves the hand empty on purpose.
+        // An empty hand can be deliberate only if the rules have an action that unequips.
         let lost_its_item = !engine.catalog.uses.unequips
             || rows.iter().any(|it| it.flags.has(Holding::FROM_ITEM) && it.giver.get().is_none());
         let of_mode = mode.map(|it| flow.modes[it].ability_sets.clone());

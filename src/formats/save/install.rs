@@ -1,7 +1,7 @@
 //! From records to a running match. Saves and snapshots both load this way.
 //!
-//! A state from the same rules and the same version of play is only read and validated. Any other
-//! goes through more steps: realign, adapt, derive, validate, patch, and report.
+//! A state with the same rules and the same simulation version is only read and validated. Any
+//! other goes through more steps: realign, adapt, derive, validate, patch, and report.
 
 use std::collections::BTreeSet;
 
@@ -42,13 +42,13 @@ pub(super) struct Patch<'p, 'a> {
     pub records: &'p Index<'p>,
     pub resolver: &'p mut Resolver<'a>,
     pub old: &'p OldRules<'a>,
-    /// What was dormant and has a name in the rules again, with its index there.
+    /// The dormant values whose names are in the rules again, each with its index there.
     pub waking: Vec<(Dormant, usize)>,
 }
 
 impl Patch<'_, '_> {
     /// Puts `state` into `sim`, which has just been set up. Returns the changes that this made, and
-    /// what could not be woken.
+    /// the dormant values that could not be restored.
     pub fn apply<G: Game>(
         mut self,
         mut state: State,

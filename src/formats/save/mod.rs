@@ -1,4 +1,4 @@
-//! Save games, which outlive a change of rules or of release.
+//! Save games and characters, which still load after the rules are patched or rollgas is upgraded.
 //!
 //! ```
 //! use rollgas::save::{Renames, SaveGame};

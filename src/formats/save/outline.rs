@@ -1,8 +1,9 @@
-//! Knowing the parts of a definition again after a patch.
+//! Recognising the parts of a definition after a patch.
 //!
-//! The state refers to a modifier, a wait, a section or a hit by its place in a list, and a patch
-//! may move it. So a save also holds an outline of each list that it refers to: the words of each
-//! part, as the rules had them. On loading, each is paired with the part that reads most like it.
+//! The state refers to a modifier, a wait, a section or a hit by its index in a list, and a patch
+//! may change that index. So a save also holds an *outline* of each such list, which is the text of
+//! each part in the old rules. On loading, each saved part is paired with the current part whose
+//! text is most like it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -17,7 +18,7 @@ use crate::formats::inspect::{Entry, NamedField};
 use crate::formats::records::text_of;
 use crate::state::{ActiveCooldown, ActiveEffect, Execution, Grant, Playback, State};
 
-/// The subject of the records that tell of the rules, and not of the match.
+/// The subject of the records that describe the rules, and not the match.
 pub(super) const RULES: &str = "rules";
 
 /// No list has more parts than this, and no more of a part's words are compared.
@@ -332,7 +333,8 @@ impl<'a> Outlines<'a> {
                 let shared =
                     text.iter().filter(|all| all.iter().any(|it| known.contains(&it[..]))).count();
                 let are_same = [reads_as(&text, &new.text), reads_as(&detail, &new.detail)];
-                // A part that is unchanged but for its name comes before a namesake that differs.
+                // A part that has only been renamed is a better match than a different part with
+                // the same name.
                 let likeness =
                     (are_same == [true; 2], old.name == new.name, are_same[0], shared, are_same[1]);
                 candidates.push((Reverse(likeness), from, to, are_same));

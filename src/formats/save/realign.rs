@@ -1,6 +1,6 @@
-//! Pointing a loaded state at the parts of today's definitions, where a patch has moved them.
+//! Updating a loaded state's indexes into definitions, where a patch has moved their parts.
 //!
-//! A row whose part is gone is given a place that no list has, and is dropped with the other rows
+//! A row whose part is gone gets an index that no list has. It is then dropped with the other rows
 //! that the rules no longer allow.
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,4 +1,4 @@
-//! Making a state that was read without its derived parts whole and valid.
+//! Rebuilding the derived data of a state that was read without it, and making the state valid.
 //!
 //! No gameplay runs here, since nothing has been validated yet.
 
@@ -10,8 +10,8 @@ use crate::data::catalog::{DurationPolicy, Formula, Tables};
 use crate::data::rules::Clock;
 use crate::state::*;
 
-/// Replaces what the match cannot do without and the rules no longer have, as a `fresh` match
-/// would. Fits each effect and cooldown to its new definition.
+/// Replaces anything that the match needs but the rules no longer have, as a `fresh` match would.
+/// Fits each effect and cooldown to its new definition.
 pub(super) fn adapt(state: &mut State, catalog: &Tables, fresh: &State) {
     for game in state.write::<owner::Flow>().matches() {
         if game.mode.get().is_none() && game.flags.has(Match::LOADED) {
@@ -90,7 +90,7 @@ pub(super) fn derive(state: &mut State, catalog: &Tables, drops_misfits: bool) {
         let actor = state.actor_mut(slot);
         actor.relationships =
             actor.kind.get().and_then(|it| catalog.kinds[it].relationships).into();
-        // A deadline of zero has the actor looked at on the next frame, which sets the true one.
+        // A deadline of zero makes the next frame visit the actor, which sets the real deadline.
         (actor.effects_due, actor.abilities_due) = (0, 0);
         for effect in state.rows_mut::<ActiveEffect>(slot) {
             effect.flags.set(

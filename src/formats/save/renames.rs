@@ -31,8 +31,9 @@ pub(super) fn all_names(catalog: &Tables) -> Vec<NamedField> {
 
 /// Maps the names in older saves to the names in the current rules.
 ///
-/// A tag's descendants move with it. If a new name is not in the rules either, it is looked up in
-/// turn, so one table can gather the renames of every patch.
+/// Renaming a tag also renames the tags below it. Renames chain: if a new name is not in the rules
+/// either, it is looked up in the table again. So you can keep one table, and add to it with each
+/// patch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Renames(BTreeMap<NameList, BTreeMap<String, String>>);
 
@@ -49,10 +50,11 @@ impl Renames {
         self
     }
 
-    /// Reads TOML whose tables are named as in the rules: `effects = { Burn = "Ignite" }`.
+    /// Reads a rename table from TOML. Its tables have the same names as in the rules, as in
+    /// `effects = { Burn = "Ignite" }`.
     ///
     /// # Errors
-    /// The first fault, with its line.
+    /// The file has a mistake. The first one is reported, with its line.
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostics> {
         let fault = |at: usize, message: String, help| {
             Diagnostics::at_line(file, file.line_of(at), message, help)
@@ -74,8 +76,8 @@ impl Renames {
         kinds.collect::<Result<_, _>>().map(Self)
     }
 
-    /// A saved name as today's rules spell it. `exists` tells the names of those rules, and `knew`
-    /// the names of the rules that the save was written under.
+    /// Returns a saved name as the current rules spell it. `exists` tests for a name in the current
+    /// rules, and `knew` for one in the rules that the save was written under.
     pub(crate) fn apply(
         &self,
         list: NameList,
@@ -84,8 +86,9 @@ impl Renames {
         knew: impl Fn(&str) -> bool,
     ) -> String {
         let renamed = self.follow(list, name, &exists);
-        // A save that knew a later name of the chain was written after that rename, so its old name
-        // is a new use of the word. That is not so if the later name has been passed on, as in a swap.
+        // If the save's rules had a later name in the chain, the save was written after that
+        // rename, and the old name has been reused for something new. The exception is when the
+        // later name has itself been renamed, as in a swap.
         let is_given_up = |name: &str| self.follow(list, name, &exists) != name && exists(name);
         let first_known = self.follow(list, name, |it| exists(it) || knew(it));
         let is_reuse = exists(name) && knew(&first_known) && !is_given_up(&first_known);

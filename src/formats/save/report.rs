@@ -88,7 +88,8 @@ impl Listing {
                         ));
                     }
                 }
-                // A request that the load has made is a consequence of a change, and not one itself.
+                // A request that the load queued is only a consequence of a change, so it is not
+                // reported.
                 (None, _) if row.kind.starts_with("waiting") => {}
                 _ if row.is_part => {
                     let [from, to] = [old, new].map(|it| it.map_or("", |it| it.main_value()));

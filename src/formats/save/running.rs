@@ -1,4 +1,5 @@
-//! Making what is running follow a patch: effects, executions, and what passives have tied to them.
+//! Updating what is running after a patch: effects, executions, and whatever passives have tied to
+//! themselves.
 
 use super::outline::{List, Paired, later_actions, made_by};
 use super::realign::OldRules;
@@ -57,7 +58,8 @@ impl Running<'_, '_> {
         parts.iter().find(|it| it.place == Some(place)).map(|it| !it.is_detail_same)
     }
 
-    /// Joins the copies of an effect that now stacks. The latest application stands, as on any stack.
+    /// Merges the copies of an effect that now stacks. The latest application wins, as in any
+    /// stack.
     pub fn join_stacks(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for earlier in engine.state.rows::<ActiveEffect>(slot).to_vec() {
@@ -73,8 +75,8 @@ impl Running<'_, '_> {
         }
     }
 
-    /// Works out each effect's duration and magnitudes under the new rules, from the values that it
-    /// landed with. A random draw stands, unless its formula has been patched.
+    /// Calculates each effect's duration and magnitudes under the new rules, from the values that
+    /// it landed with. A random roll is kept, unless its formula has been patched.
     pub fn update_effects(&mut self) {
         for row in self.engine.state.rows::<ActiveEffect>(self.slot).to_vec() {
             let kept = self.engine.reader().effect_context(self.slot, &row).values;
@@ -100,8 +102,8 @@ impl Running<'_, '_> {
                 _ = context.values.set(key, value);
             }
         }
-        // A save of format 1 lacks captures that an effect's magnitudes were made from. Keeping
-        // today's readings would have the next patch take them for those.
+        // A format 1 save lacks some captures that an effect's magnitudes were calculated from. If
+        // today's values were kept, the next patch would mistake them for the originals.
         let is_read_later = self.old.parts(List::Duration(row.effect)).is_some()
             || engine.catalog.effects[row.effect].reads_values_later();
         if context.values != before && is_read_later {
@@ -110,7 +112,8 @@ impl Running<'_, '_> {
         context
     }
 
-    /// A shield keeps what it has left, up to its new amount. An effect that has become one gets it all.
+    /// A shield keeps what it has left, up to its new amount. An effect that has just become a
+    /// shield gets the full amount.
     fn update_shield(&mut self, row: &ActiveEffect, call: &Call<'_>) {
         let (engine, slot) = (&mut self.engine, self.slot);
         let effect = &engine.catalog.effects[row.effect];
@@ -266,7 +269,7 @@ impl Running<'_, '_> {
         let period = period.map(|it| engine.evaluate_interval(it, &Call::of(&context)));
         run.next_payment = now.saturating_add(period.unwrap_or(NEVER));
         self.store(run);
-        // What the waits and the timeline have tied, they will tie again.
+        // The waits and the timeline will tie their things again after the restart.
         let at_start = || ability.on_activate.iter().chain(&ability.on_commit).filter_map(made_by);
         for thing in later_actions(self.engine.catalog, run.ability).filter_map(made_by) {
             if at_start().all(|it| it != thing) {
@@ -280,7 +283,8 @@ impl Running<'_, '_> {
         Some(run.ability)
     }
 
-    /// Starts the abilities that have become passives or endless passives, and ends the endless ones that no longer are.
+    /// Starts the abilities that have become passives or endless passives, and ends those that are
+    /// no longer endless passives.
     pub fn update_passives(&mut self) {
         let (engine, slot) = (&mut self.engine, self.slot);
         for grant in engine.state.rows::<Grant>(slot).to_vec() {

@@ -1,7 +1,7 @@
 //! Reading the files of release 1, which are in format 1.
 //!
-//! This code is frozen. It describes that release's files on its own, and never by today's
-//! declarations. It turns them into today's records, which load as any others do.
+//! This code is frozen. It has its own description of that release's files, and never uses today's
+//! declarations. It converts the files to today's records, which then load as usual.
 
 mod image;
 mod save;
@@ -14,8 +14,9 @@ use super::field_text;
 use super::inspect::{Entry, NamedField};
 use super::records::{ACTOR, HEADER, text_of};
 
-/// Adds what format 1 left to be worked out from the actors' ids: whose player each is, and how
-/// many there have been. Its count of them wrapped at 16 bits, so a live actor may be ahead of it.
+/// Adds two things that format 1 did not store, working them out from the actors' ids: each actor's
+/// player, and how many actors have been spawned. Format 1's own count wrapped at 16 bits, so a
+/// live actor may be ahead of it.
 fn number_actors(entries: &mut [Entry]) {
     let header = entries.iter().find(|it| it.name == HEADER).map_or(&[][..], |it| &it.facts);
     let [players, counted] =

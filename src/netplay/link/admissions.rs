@@ -22,7 +22,7 @@ const MAX_GUESTS: usize = 48;
 const MAX_INVITATIONS: usize = 64;
 /// A guest that has not repeated its request for this long has gone.
 const REQUEST_LASTS: Duration = Duration::from_secs(5);
-/// An offer of seats that has come to nothing is made again after this long.
+/// An offer of seats that has had no effect is repeated after this long.
 const OFFER_LASTS: Duration = Duration::from_secs(2);
 const BURST: u64 = 6;
 
@@ -39,7 +39,7 @@ struct Guest {
     offered_at: Option<Duration>,
 }
 
-/// The match, as far as a request is judged by it.
+/// The parts of the match that are needed to answer a request.
 pub(super) struct Venue<'a> {
     pub plan: &'a Plan,
     pub parameters: &'a Parameters,
@@ -132,7 +132,8 @@ impl Admissions {
         });
     }
 
-    /// Judges each request afresh, moves on those that are admitted, and answers those just heard.
+    /// Checks each request again, advances the guests that are admitted, and answers the requests
+    /// that have just arrived.
     pub fn send(&mut self, venue: &mut Venue<'_>, net: &mut Connections) {
         let mut guests = std::mem::take(&mut self.guests);
         guests.retain_mut(|guest| {
@@ -212,7 +213,7 @@ impl Admissions {
         }
     }
 
-    /// Does what is next for a guest that has been admitted. Returns whether it is a guest no more.
+    /// Takes the next step for an admitted guest. Returns whether it has stopped being a guest.
     fn advance(&mut self, guest: &mut Guest, venue: &mut Venue<'_>, net: &mut Connections) -> bool {
         let (archive, now) = (venue.archive, net.now());
         let (upload, codec, frame) = match (guest.request.wish, &mut venue.mesh) {
@@ -257,7 +258,8 @@ impl Admissions {
         self.guests.iter().any(Guest::wants_state)
     }
 
-    /// Starts to send the state to those who are waiting for it. `None` is one that is too large.
+    /// Starts to send the state to the guests that are waiting for it. `None` means that the state
+    /// is too large.
     pub fn welcome(
         &mut self,
         welcome: Option<&[u8]>,

@@ -15,7 +15,7 @@ use crate::netplay::transport::{Address, Port};
 /// How long one member may leave a request unanswered before the next is asked. It doubles with
 /// each round, so that a slow link gets its turn.
 const FIRST_PATIENCE: Duration = Duration::from_secs(1);
-/// How long a newcomer tries to reach every member before it settles for their input by way of others.
+/// How long a newcomer tries to reach every member directly, before it accepts relayed input.
 const MEETING_TIME: Duration = Duration::from_millis(1500);
 /// A newcomer has caught up once it is within this many frames of what the members last reported.
 const CAUGHT_UP: u32 = 8;
@@ -35,7 +35,7 @@ pub(super) struct Applicant {
     answer: Option<(PeerId, Answer)>,
     /// What is coming from the member that is being asked.
     pub download: Option<Download>,
-    /// How many frames' notice this peer needs, to send its character ahead.
+    /// How many extra frames this peer needs before its seats start, to send its character first.
     pub extra_lead: u8,
 }
 
@@ -137,7 +137,8 @@ impl Applicant {
         let Some(sponsor) = candidates[self.turn % candidates.len()] else { return Ok(()) };
         self.download.take_if(|it| it.from != sponsor);
         if let Some(frame) = mesh.map(|it| it.roster().frame) {
-            // A paused match can give no seat, so that time does not count.
+            // A paused match cannot give out seats, so time spent paused does not count towards the
+            // timeout.
             let (last_frame, then) = std::mem::replace(&mut self.last_tick, (frame, net.now()));
             let is_answered = self.is_admitted() && net.now() < self.last_answer + FIRST_PATIENCE;
             if frame == last_frame

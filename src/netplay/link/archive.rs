@@ -79,7 +79,8 @@ impl Archive {
         Codec::new(self.width)
     }
 
-    /// The stream of all frames so far and the codec to go on with, if this peer saw them all.
+    /// The encoded stream of every frame so far, and the codec that continues it. `None` unless
+    /// this peer saw them all.
     pub(super) fn since_start(&self) -> Option<(&[u8], Codec)> {
         (self.past == Past::Held && self.earlier.is_none())
             .then(|| (&self.own.records[..], self.codec.clone()))
@@ -109,7 +110,7 @@ impl Archive {
     ) -> Option<(Start<'_>, impl Iterator<Item = (u32, Record)>)> {
         let earlier = self.earlier.as_ref().filter(|_| is_whole);
         let segments = earlier.into_iter().flat_map(|it| &it.segments).chain([&self.own]);
-        // Of two that joined at once, the one with the later state may have sent the other the past.
+        // If two peers joined at once, the one that started later may have sent the other its past.
         let firsts = segments.clone().map(|it| it.first).chain([self.end]);
         let ends = (1..).map_while(move |later| firsts.clone().skip(later).min());
         let frames = segments.zip(ends).flat_map(|(segment, end)| {

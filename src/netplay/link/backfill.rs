@@ -1,5 +1,5 @@
-//! Gives a newcomer the frames before it came, so that its replay is everyone's. This runs in the
-//! background, once it has sat down.
+//! Sends a newcomer the frames from before it joined, so that its replay is the same as everyone
+//! else's. This runs in the background, once it has taken its seats.
 
 use std::time::Duration;
 

@@ -1,15 +1,18 @@
-//! Deciding that a member which has gone has sent its last input.
+//! The vote on where a silent member's stream ends.
 //!
-//! Members pass each other's input on, so all that are in touch come to a stop on the same frame:
-//! the first for which none of them has the suspect's. Each then *suspects* it, and holds back that
-//! input should it still come. A member *votes* once all that it can reach suspect too, so that
-//! one peer's bad link throws nobody out. With more than half of the seats' votes the stream is cut.
+//! Members relay each other's input, so all the connected members stall on the same frame: the
+//! first for which none of them has the silent member's input. Each then *suspects* that member,
+//! and holds its input back if it arrives after all. A member *votes* once every member that it can
+//! reach suspects too, so that one peer's bad connection cannot get anyone dropped. When more than
+//! half of the seats have voted, the stream is cut.
 //!
-//! A voter never plays the input unless half of the seats have it and *refuse*. So a frame that a
-//! majority has played can never be cut, and two majorities cannot have different results.
+//! A member that already has the input *refuses* to vote. One that has voted never plays the input
+//! unless half of the seats refuse. So a frame that a majority has played can never be cut, and two
+//! majorities cannot have different results.
 //!
-//! With no majority, exactly half of the seats may still play on by themselves, or any number in a
-//! session that chooses to. Those who are cut are then *missing*, and count against any result.
+//! Without a majority, exactly half of the seats may still play on by themselves. With
+//! `Session::play_on_after`, any number may. The members that they cut are then *missing*, and
+//! count against any result.
 
 use std::time::Duration;
 
@@ -20,9 +23,10 @@ use super::roster::{Member, MemberId, Roster};
 use super::seat_log::SeatLog;
 use crate::formats::replay::Ending;
 
-/// How long a peer that has no majority waits for word, by way of others, that it has one after all.
+/// How long a peer without a majority waits, in case relayed messages show that it has one after
+/// all.
 const GRACE: Duration = Duration::from_secs(1);
-/// How long a stance may wait for the others' before it is given up on.
+/// How long this peer waits for the other members' stances, after taking its own.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 struct OpenBallot {
@@ -41,7 +45,7 @@ pub(super) enum Outcome {
     Abandon(Ending),
 }
 
-/// What a ballot is judged by.
+/// What is needed to count a ballot.
 pub(super) struct Electorate<'a> {
     pub log: &'a SeatLog,
     pub partners: &'a Partners,
@@ -53,7 +57,7 @@ impl Ballot {
         self.stances.iter().find(|it| it.0 == id).map(|it| it.1)
     }
 
-    /// Only a suspicion can change.
+    /// Sets a member's stance. `Suspects` can be replaced, but the other stances are final.
     fn take(&mut self, id: MemberId, stance: Stance) {
         match self.stances.iter_mut().find(|it| it.0 == id) {
             None => self.stances.push((id, stance)),
@@ -89,7 +93,7 @@ impl Electorate<'_> {
         self.members().filter(counts).filter(|it| matches(it)).map(|it| it.seats.count()).sum()
     }
 
-    /// Whether the members that match could stand behind a result by themselves.
+    /// Whether the members that match have enough seats to agree on a result by themselves.
     fn could_decide(&self, matches: impl Fn(&Member) -> bool) -> bool {
         let counting = self.members().filter(|it| !self.is_excused(it));
         let total =
@@ -104,7 +108,7 @@ impl Electorate<'_> {
         !self.is_gone(member) && !self.partner(member).is_some_and(has_ended)
     }
 
-    /// Why a side of so many seats cannot play on, if it cannot.
+    /// Why a side with `side` seats cannot play on, or `None` if it can.
     fn obstacle(&self, side: u32) -> Option<Ending> {
         let (total, plays_on) = (self.seats(|_| true), self.net.timeouts.plays_on);
         let any =

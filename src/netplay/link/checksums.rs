@@ -1,4 +1,4 @@
-//! Comparing the checksums of confirmed frames, which finds desyncs and backs results.
+//! Comparing the checksums of confirmed frames, to find desyncs and to agree on results.
 
 use std::collections::VecDeque;
 
@@ -44,7 +44,7 @@ impl OwnChecksums {
 /// How our checksums and one peer's compare.
 #[derive(Default)]
 pub(super) struct Comparison {
-    /// The first frame that we have yet to compare, and that the peer has.
+    /// The first frame that we have yet to compare. `their_compared` is the same for the peer.
     pub compared: u32,
     pub their_compared: u32,
     /// The frames before this are known to be the same on both.
@@ -68,7 +68,7 @@ impl Comparison {
         }
     }
 
-    /// Whether the peer knows of just so many cuts.
+    /// Whether the peer knows of exactly `cuts` cuts.
     pub fn has_cuts(&self, cuts: u32) -> bool {
         self.theirs.cuts == cuts
     }

@@ -29,7 +29,7 @@ pub(super) struct Connections {
     pub forgery: Option<Forgery>,
     /// How many transfers this peer has begun, which numbers them.
     pub transfers: u32,
-    /// Payloads, each as full as its messages allow.
+    /// The outgoing payloads, each packed with as many messages as fit.
     outbox: Vec<(PeerId, Vec<u8>)>,
 }
 
@@ -64,7 +64,8 @@ impl Connections {
             as u32
     }
 
-    /// For how long we and a peer have not both heard the other, counted from `since` at the most.
+    /// How long it is since we and a peer could both hear each other. Time before `since` does not
+    /// count.
     pub fn silence(&self, peer: PeerId, since: Duration) -> Duration {
         self.now().saturating_sub(self.channels.last_contact(peer).unwrap_or_default().max(since))
     }
@@ -101,7 +102,7 @@ impl Connections {
         }
     }
 
-    /// Sends all that has been posted, so many times.
+    /// Sends `copies` copies of everything that has been posted.
     pub fn flush(&mut self, port: &mut dyn Port, copies: usize) -> io::Result<()> {
         for (to, mut payload) in std::mem::take(&mut self.outbox) {
             self.forgery.iter_mut().for_each(|forge| forge(&mut payload));

@@ -1,4 +1,5 @@
-//! The start of a match: finding the listed peers, and checking that all would play the same one.
+//! The start of a match: finding the listed peers, and checking that all are set up for the same
+//! match.
 
 use std::io;
 
@@ -78,7 +79,7 @@ impl Founding {
         let may_shrink = self.claims.is_rematch && !self.has_started;
         let sender = self.others.iter().find(|it| may_shrink && self.may_be(it, from, net));
         match (message, sender.map(|it| it.seats)) {
-            // A rematch is for those who stay, so one who quits meanwhile leaves an empty seat.
+            // A peer that quits while a rematch is starting leaves an empty seat in it.
             (Message::Goodbye(farewell), Some(seats))
                 if !farewell.is_some_and(|it| it.wants_rematch) =>
             {

@@ -30,7 +30,7 @@ pub(super) enum Message {
     Checksums(Checksums),
     Ballot(Ballot),
     Cut(Cut),
-    /// A member has said goodbye, or with no farewell, its key has asked to come back.
+    /// A member has left. With no farewell, it means that the member's key has asked to rejoin.
     Gone {
         member: MemberId,
         farewell: Option<Farewell>,
@@ -40,7 +40,7 @@ pub(super) enum Message {
         peer: PeerId,
         seats: Seats,
     },
-    /// Where a member that the receiver cannot hear is.
+    /// The address of a member that the receiver cannot hear.
     Introduction {
         member: MemberId,
         address: Vec<u8>,
@@ -86,7 +86,7 @@ pub(super) struct Request {
     pub parameters: Parameters,
     pub wish: Wish,
     pub wants_state: bool,
-    /// Once it has caught up: how many more frames of notice it needs, to send a character.
+    /// Set once the sender has caught up: how many extra frames it needs to send a character.
     pub ready: Option<u8>,
 }
 
@@ -127,7 +127,7 @@ pub(super) struct Farewell {
     /// The first frame that it has not confirmed, and the first for which it sent no input.
     pub confirmed: u32,
     pub sent: u32,
-    /// The frame of the latest result that it has confirmed, and so may have stood behind.
+    /// The frame of the latest result that it has confirmed, and so may have agreed on.
     pub result: Option<u32>,
     pub wants_rematch: bool,
 }
@@ -165,7 +165,7 @@ pub(super) struct Cut {
     pub member: MemberId,
     /// Whether a majority of the members voted for it, so that it binds those who did not.
     pub is_binding: bool,
-    /// Whether the member may be playing on elsewhere with as good a claim.
+    /// Whether the member may be playing on elsewhere, on a side that is no less valid than ours.
     pub is_contested: bool,
 }
 
@@ -184,7 +184,7 @@ pub(super) struct Receipt {
     pub verdicts: u32,
 }
 
-/// Whether a majority stands behind the result of a frame.
+/// Whether a majority agrees on the result that was reached on a frame.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Verdict {
     pub frame: u32,

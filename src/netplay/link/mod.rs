@@ -1,5 +1,18 @@
 //! The network protocol between a transport and GGRS. It handles inputs as bytes, and runs no game.
 //!
+//! These words are used throughout:
+//!
+//! - A *member* is a peer that has seats. A *founder* is a member that started the match.
+//! - A *guest* is a peer that has asked to come in, and has no seats yet. Its *sponsor* is the
+//!   member that it asked.
+//! - A *partner* is this peer's record of another member or guest.
+//! - Each member sends a *stream* with one *record* for each frame. A record has a *row*, which is
+//!   the input bytes, and *notes*, such as commands.
+//! - A frame is *complete* once every seat's input for it is known.
+//! - A *cut* ends a member's stream at a frame, which leaves its seats empty.
+//! - A *verdict* says whether a majority of the seats agree on a result.
+//! - The *past* is the frames from before a newcomer joined.
+//!
 //! | Part | Job |
 //! |---|---|
 //! | `founding`, `applicant`, `admissions` | Coming into a match: at its start, or by asking |
@@ -92,7 +105,7 @@ pub(super) struct Link {
     results: Results,
     /// Whether the match's last frame has been confirmed.
     has_ended: bool,
-    /// How the match is over, once it is, if there was no result.
+    /// Why the match finished, once it has. It is the ending if there was no result.
     finished: Option<Ending>,
     /// Whether this peer has said goodbye.
     is_closed: bool,
@@ -140,7 +153,7 @@ impl Link {
     ) -> Result<(), NetError> {
         let (frame, players) = (sim.frame().0, sim.setup().player_count());
         if players > MAX_PLAYERS || !welcome.roster.is_valid(frame, players, self.vacant.len()) {
-            return Err(NetError::BadState("its list of seats does not fit it".to_owned()));
+            return Err(NetError::BadState("its list of seats is not valid".to_owned()));
         }
         let is_player = self.plan.seats().count() > 0;
         (self.parameters, self.setup) = (Parameters::of(sim), welcome.setup);
@@ -193,7 +206,7 @@ impl Link {
         Plan { entry, ..self.plan.clone() }
     }
 
-    /// The plan for asking again, at a guest that has played input which the members then cut.
+    /// The plan for asking to join again, if this guest has played input that the members then cut.
     pub fn plan_retry(&self) -> Option<Plan> {
         let member = self.net.channels.contact(self.mesh.as_ref()?.strayed_from?)?.address;
         let mut plan = self.plan.clone();
@@ -233,7 +246,7 @@ impl Link {
         self.results.ending().or(self.finished)
     }
 
-    /// The latest result, if a majority stands behind it.
+    /// The latest result, if a majority agrees on it.
     pub fn result(&self) -> Option<MatchResult> {
         self.results.agreed
     }
@@ -287,14 +300,14 @@ impl Link {
         Some((mesh.own_member()?.from, mesh.next_own_frame()?))
     }
 
-    /// Whether this peer has the state of a match in which it has yet to play.
+    /// Whether this peer has the match's state, but has yet to play in it.
     pub fn is_catching_up(&self, frame: u32) -> bool {
         self.mesh.is_some()
             && self.founding.is_none()
             && self.own_frames().is_none_or(|(first, _)| frame < first)
     }
 
-    /// Asks for the seats to start so many frames later, to give a character time to arrive.
+    /// Asks for this peer's seats to start `frames` later, to give its character time to arrive.
     pub fn set_extra_lead(&mut self, frames: u8) {
         self.applicant.iter_mut().for_each(|it| it.extra_lead = frames);
     }
@@ -305,8 +318,8 @@ impl Link {
         }
     }
 
-    /// The seats' inputs that have become known, up to and including `frame`, as GGRS is to have
-    /// them. Their commands go to `commands`.
+    /// Returns the newly known inputs of each seat, up to and including `frame`, in the form that
+    /// GGRS takes. Their commands go to `commands`.
     pub fn release(&mut self, frame: u32, commands: &mut CommandLog) -> Vec<(Player, Vec<u8>)> {
         let Some(mesh) = &mut self.mesh else { return Vec::new() };
         let split = |SeatInput { player, frame, mut bytes, command }| {

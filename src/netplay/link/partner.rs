@@ -35,7 +35,7 @@ pub(super) struct Partner {
     /// When it became a partner, or then a member. No silence before that counts.
     pub since: Duration,
     pub is_member: bool,
-    /// For a peer that has no seats yet: those that it was admitted to, and when that was last said.
+    /// For a guest: the seats that it was admitted to, and when a member last vouched for it.
     pub vouched: Option<(Seats, Duration)>,
     /// The streams that it wants from us.
     pub senders: Vec<(MemberId, Sender)>,
@@ -44,15 +44,16 @@ pub(super) struct Partner {
     /// The first frame for which it lacks some input.
     pub complete: u32,
     pub past: Past,
-    /// What it has said on leaving or ending, and what another member says that it has.
+    /// The farewell that it sent on leaving or ending, and the one that another member reports for
+    /// it.
     pub farewell: Option<Farewell>,
     pub reported_farewell: Option<Farewell>,
-    /// Whether there is reason to think it gone, so that a short silence is enough.
+    /// Whether it has probably gone, so that the interrupt timeout is enough to drop it.
     pub is_doubted: bool,
-    /// Whether its key has asked to come back, which says that this stay is over.
+    /// Whether its key has asked to rejoin, which means that this connection is over.
     pub is_replaced: bool,
-    /// Whether this peer, or a majority, would be rid of it. It is then gone once its input stops,
-    /// since a match that it stalls can carry no vote.
+    /// Whether this peer, or a majority, has voted to remove it. It then counts as gone as soon as
+    /// its input stops, since a stalled match cannot carry the votes.
     pub is_kicked: bool,
     pub is_outvoted: bool,
     pub is_interrupted: bool,
@@ -155,8 +156,8 @@ impl Partner {
             || self.absence(member, log, net) >= patience.min(timeouts.disconnected)
     }
 
-    /// Whether its seats no longer count, because it has left in good faith: it was in sync, and
-    /// has stood behind no result but ours.
+    /// Whether its seats no longer count, because it left cleanly: it was in sync, and had agreed
+    /// on no result but ours.
     pub fn is_excused(&self, net: &Connections) -> bool {
         let reported =
             self.reported_farewell.filter(|_| self.silence(net) >= net.timeouts.interrupted);

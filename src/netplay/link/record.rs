@@ -11,7 +11,7 @@ use crate::netplay::secure::PeerId;
 use crate::netplay::wire;
 use crate::state::Checksum;
 
-/// A command for each player, and as many other notes.
+/// The most notes in a record: a command for each player, and as many others.
 pub(super) const MAX_NOTES: usize = 2 * MAX_PLAYERS as usize;
 pub(super) const MAX_RECORD_BYTES: usize = (MAX_PLAYERS as usize + 1) * Command::MAX_BYTES;
 

@@ -1,4 +1,4 @@
-//! Holds each confirmed result back until it is known whether a majority stands behind it.
+//! Holds each confirmed result back until it is known whether a majority agrees on it.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ pub(super) struct Results {
     pub verdicts: Vec<Verdict>,
     /// The frame of the latest result that has been confirmed.
     latest: Option<u32>,
-    /// Whether a majority stood behind the latest verdict's result, and that result if so.
+    /// Whether a majority agreed on the latest result that has a verdict, and that result if so.
     pub was_agreed: Option<bool>,
     pub agreed: Option<MatchResult>,
 }

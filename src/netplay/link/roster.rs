@@ -49,7 +49,7 @@ impl Seats {
     }
 }
 
-/// One stay of one peer. A peer that comes back has another id.
+/// Identifies a member from when it joins until it leaves. A peer that rejoins gets a new id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct MemberId(pub u32);
 
@@ -67,13 +67,14 @@ pub(super) struct Member {
     pub from: u32,
     pub until: Option<u32>,
     pub is_founder: bool,
-    /// Whether its seats count towards a result. A newcomer's do once a majority has seen it sit
-    /// down, so that one side of a split cannot make itself a majority by letting people in.
+    /// Whether its seats count towards a result. A newcomer's count once a majority has seen it
+    /// take them, so that one side of a split cannot make itself a majority by letting people in.
     pub counts: bool,
     /// Whether it is dropped without a majority, and so is `missing` afterwards.
     pub is_contested: bool,
     pub kicked_by: Seats,
-    /// Where its stream has the roster's frame, and the row before that.
+    /// The offset in its stream of the record for the roster's frame, and the row before that
+    /// record.
     pub offset: u64,
     pub row: Vec<u8>,
 }
@@ -103,7 +104,7 @@ pub(super) struct Roster {
     /// Those that were lost without a majority. They may be playing on elsewhere, so their seats
     /// count against every result until they come back.
     pub missing: Missing,
-    /// How many members have been cut. Peers that differ in this may differ in their states.
+    /// How many members have been cut. Peers with different counts may have different states.
     pub cuts: u32,
     next_id: u32,
 }

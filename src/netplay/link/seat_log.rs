@@ -16,8 +16,8 @@ use crate::base::ids::Player;
 use crate::netplay::limits::MAX_PREDICTION;
 use crate::netplay::secure::PeerId;
 
-/// No input is released this many frames past the first that is incomplete. A member that is thrown
-/// out therefore leaves that much later, when nobody can have played its input yet.
+/// Input is released only up to this many frames past the first incomplete frame. A kicked member
+/// leaves that much later, on a frame that nobody can have played yet.
 const MAX_AHEAD: u32 = MAX_PREDICTION.0 + 2;
 const MAX_PARSED: usize = MAX_AHEAD as usize + 1;
 /// The bytes of each stream that are kept once played, for peers that are behind.

@@ -1,7 +1,7 @@
 //! Bytes that arrive whole and in order over a lossy link.
 //!
-//! There are no timers. A sender goes round and round what has not been acknowledged, so a lost
-//! chunk comes again sooner than a request for it could.
+//! There are no timers. A sender keeps cycling through the unacknowledged chunks, so a lost chunk
+//! is sent again sooner than the receiver could ask for it.
 
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +21,7 @@ pub(super) struct Chunk {
 pub(super) struct ByteStream {
     base: u64,
     bytes: Vec<u8>,
-    /// Chunks that have come before those in front of them.
+    /// Chunks that arrived out of order.
     early: Vec<Chunk>,
 }
 
@@ -65,7 +65,8 @@ impl ByteStream {
         self.end() > before
     }
 
-    /// Lets go of the bytes before `offset`, once they are enough to be worth moving the rest for.
+    /// Discards the bytes before `offset`, once there are enough of them to be worth moving the
+    /// rest.
     pub fn forget_before(&mut self, offset: u64) {
         let count = offset.clamp(self.base, self.end()) - self.base;
         if 2 * count >= self.bytes.len() as u64 {
@@ -102,7 +103,7 @@ impl Sender {
         next = if next < count && count > burst { next } else { 0 };
         let mut places: Vec<_> = (next..count.min(next + burst)).collect();
         self.cursor = self.acknowledged.saturating_add((next + places.len() as u64) * CHUNK_BYTES);
-        // On a long round, the first gap holds everything up, so it does not wait for its turn.
+        // The first missing chunk holds up all the rest, so in a long cycle it is sent more often.
         self.turns = (self.turns + 1) % 4;
         places.extend((next > 0 && self.turns == 0).then_some(0));
         let chunk = |place: u64| Chunk {

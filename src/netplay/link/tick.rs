@@ -100,13 +100,13 @@ impl Link {
         });
     }
 
-    /// Moves this peer's own request on.
+    /// Advances this peer's own request to join or to watch.
     fn apply(&mut self, port: &dyn Port) -> Result<Option<Welcome>, NetError> {
         let Some(applicant) = &mut self.applicant else { return Ok(None) };
         match &self.mesh {
             Some(mesh) if mesh.own_member().is_some_and(|it| it.seats != self.plan.seats()) => {
                 return Err(NetError::BadState(
-                    "it gives this peer other seats than it asked for".to_owned(),
+                    "this peer was given seats that it did not ask for".to_owned(),
                 ));
             }
             Some(mesh) if mesh.own_member().is_some() => self.applicant = None,
@@ -153,7 +153,8 @@ impl Link {
 
     /// Gives the latest confirmed state to any peer that is waiting to come in with one.
     pub fn offer_state(&mut self, state: &Snapshot) {
-        // A newcomer could never learn the verdict on a result that came before it.
+        // Wait for the verdict, since a newcomer could never learn it for a result from before it
+        // joined.
         if !self.results.is_settled() {
             return;
         }
@@ -202,7 +203,8 @@ impl Link {
         Ok(())
     }
 
-    /// Gives each confirmed result its verdict, and finishes the match when all is said.
+    /// Gives each confirmed result its verdict, and finishes the match once nothing is left to
+    /// exchange.
     fn settle(&mut self) {
         self.mesh.iter_mut().for_each(|it| it.compare(&mut self.net));
         let Self { mesh, viewer, net, .. } = self;

@@ -18,7 +18,7 @@ pub(in crate::netplay) struct Welcome {
     /// A snapshot's file.
     pub state: Vec<u8>,
     pub(super) roster: Roster,
-    /// Whether a majority stood behind the latest result, if there has been one.
+    /// Whether a majority agreed on the latest result, if there has been one.
     pub(super) was_agreed: Option<bool>,
 }
 

@@ -11,7 +11,8 @@ use crate::netplay::event::Event;
 use crate::netplay::secure::PeerId;
 use crate::netplay::stats::PeerStats;
 
-/// The most frames that are decoded before they are played. More than this is all the same haste.
+/// The most frames that are decoded ahead of being played. A longer queue would not make the
+/// spectator catch up any faster.
 const MAX_DECODED: usize = 256;
 const MAX_VERDICTS: usize = 1 << 16;
 

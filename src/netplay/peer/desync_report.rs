@@ -10,13 +10,14 @@ use crate::formats::replay::Report;
 const MARGIN: u32 = 30;
 
 impl<G: Game> Netplay<G> {
-    /// The bytes of a report file on the confirmed frames around `frame`, for `rollgas diff`.
+    /// Builds a desync report and returns the file's bytes, for `rollgas diff`. The report covers
+    /// up to 30 confirmed frames on each side of `frame`.
     ///
     /// Call it on the tick of [`Event::Desync`](crate::netplay::Event::Desync), while the
     /// session's history still holds that frame.
     ///
     /// # Errors
-    /// `frame` is not confirmed or has left the history, or `sim` is of another match.
+    /// `frame` is unconfirmed or older than the history, or `sim` belongs to another match.
     pub fn desync_report(&self, sim: &Simulation<G>, frame: Frame) -> Result<Vec<u8>, FileError> {
         let earlier = (frame.0.saturating_sub(MARGIN)..=frame.0).map(Frame);
         let oldest = earlier

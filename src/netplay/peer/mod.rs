@@ -33,9 +33,10 @@ const LEDGER_CAPACITY: usize = 8192;
 
 /// One peer's side of a session: rollback, lockstep, spectating or a sync test.
 ///
-/// Call [`advance`](Self::advance) once a tick. Dropping it says goodbye to the other peers.
+/// Call [`advance`](Self::advance) once a tick, and handle the events that it returns. To quit the
+/// match, drop this value, which tells the other peers.
 ///
-/// It stays on the thread that made it, since a browser's [`Transport`] cannot leave its own.
+/// It is not `Send`, because a [`Transport`] in a browser cannot move between threads.
 pub struct Netplay<G: Game = ()> {
     driver: Driver<G>,
     mode: Mode<G>,
@@ -51,7 +52,7 @@ enum Mode<G: Game> {
 struct Online<G: Game> {
     link: Link,
     port: Box<dyn Port>,
-    /// A spectator has none.
+    /// `None` on a spectator, which plays only confirmed frames.
     rollback: Option<Rollback<G>>,
     input: LocalInput<G::Input>,
 }
@@ -95,7 +96,7 @@ fn driver_for<G: Game>(
 ) -> Result<Driver<G>, NetError> {
     let prediction = settings.max_prediction + TOP_SPEED;
     let windows = [prediction, prediction + settings.history].map(Frames);
-    // Seconds of confirmed states are kept, so each takes only the memory that it needs.
+    // Several seconds of confirmed states are kept, so they are compact, with no spare capacity.
     let mut driver =
         Driver::with_memory(sim, ledger, windows, History::compact, &sim.compact_snapshot())?;
     (driver.is_online, driver.checks_reruns) = (is_online, !is_online);
@@ -103,11 +104,13 @@ fn driver_for<G: Game>(
 }
 
 impl<G: Game> Netplay<G> {
-    /// A session that starts from `sim`'s present state, once every peer has agreed to it; or that
-    /// comes into a running match, once it has been let in.
+    /// Creates a session. The match starts from `sim`'s current state, once every peer has
+    /// completed the handshake. A session that joins a running match starts once it has been
+    /// admitted.
     ///
     /// # Errors
-    /// The seats do not fit the set-up, or a setting is past its limit.
+    /// The number of seats is not the number of players in `sim`'s set-up, or a setting is out of
+    /// range.
     pub fn new<T: Transport>(
         sim: &Simulation<G>,
         session: Session<T::Address>,
@@ -123,8 +126,8 @@ impl<G: Game> Netplay<G> {
         Self::start(sim, Mode::Online(Box::new(online)), local, settings)
     }
 
-    /// A session with every player local and no network, so that offline play has the same events,
-    /// notices and replay as online play.
+    /// Creates a session with only local players and no network. Offline play then has the same
+    /// events, notices and replay as online play.
     ///
     /// # Errors
     /// The set-up has no players or too many.
@@ -134,8 +137,11 @@ impl<G: Game> Netplay<G> {
         Self::new(sim, Session::players(seats).history(Frames(1)), nowhere)
     }
 
-    /// A session with every player local, which rolls back `distance` frames on every tick and
-    /// fails if a frame gives another result. It never mispredicts; the rollback checker does.
+    /// Creates a session that tests determinism, with only local players. On every tick it rolls
+    /// back `distance` frames and plays them again, and [`advance`](Self::advance) fails if a frame
+    /// gives a different state.
+    ///
+    /// It always plays the same inputs again. To test wrong predictions too, use `check_rollback`.
     ///
     /// # Errors
     /// `distance` is 0 or above [`MAX_PREDICTION`], or the set-up has no players or too many.
@@ -160,7 +166,8 @@ impl<G: Game> Netplay<G> {
         Ok(Self { driver, mode, local, settings })
     }
 
-    /// Starts the driver again from `sim`, with the ledger and the end condition that it has.
+    /// Replaces the driver with one that starts from `sim`, and returns the old one. The ledger,
+    /// once cleared, and the end condition carry over.
     fn restart_driver(&mut self, sim: &Simulation<G>) -> Result<Driver<G>, NetError> {
         let mut driver =
             driver_for(sim, Ledger::new([], 0), &self.settings, self.driver.is_online)?;
@@ -184,19 +191,20 @@ impl<G: Game> Netplay<G> {
         }
     }
 
-    /// Ends the match with the first frame after which `over` holds. Give every peer the same
-    /// condition, and let it read nothing but the simulation.
+    /// Sets when the match ends: after the first frame for which `over` returns true. Give every
+    /// peer the same condition, and let it read nothing but the simulation.
     ///
-    /// The simulation rests on that frame until it is confirmed or undone, and
-    /// [`Event::Finished`] follows only a confirmed end.
+    /// The simulation then waits on that frame. If the frame is confirmed, [`Event::Finished`]
+    /// follows. If a rollback undoes the end, play goes on.
     #[must_use]
     pub fn until(mut self, over: impl Fn(&Simulation<G>) -> bool + Send + Sync + 'static) -> Self {
         self.driver.ends_when = Some(Box::new(over));
         self
     }
 
-    /// Replaces the ledger, to change its [drift](Ledger::drift) or its capacity of 8,192
-    /// unconfirmed cues. Call it before the first tick.
+    /// Replaces the ledger, which tracks cues across rollbacks. Use this to change its
+    /// [drift](Ledger::drift), or its default capacity of 8,192 unconfirmed cues. Call it before
+    /// the first tick.
     #[must_use]
     pub fn with_ledger(mut self, ledger: Ledger) -> Self {
         self.driver.ledger = ledger;
@@ -218,11 +226,12 @@ impl<G: Game> Netplay<G> {
         self
     }
 
-    /// Leaves this match and begins another from `sim`, with the same settings and the peers that
-    /// are still in this one. Each calls it in its own time, within the handshake's timeout.
+    /// Leaves this match and starts a new one from `sim`, with the same settings and the peers that
+    /// are still connected. Every peer must call it. They need not do so at the same moment, but
+    /// must within the handshake timeout.
     ///
     /// # Errors
-    /// `sim` has another number of players.
+    /// `sim` has a different number of players from this match.
     pub fn rematch(&mut self, sim: &Simulation<G>) -> Result<(), NetError> {
         let (seats, players) = (
             self.link().map_or(self.local.len(), |it| it.players().into()),
@@ -247,15 +256,18 @@ impl<G: Game> Netplay<G> {
         self.restart_driver(sim).map(drop)
     }
 
-    /// Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends.
-    /// `inputs` has one entry for each local player, in order.
+    /// Runs one tick: receives packets, rolls back if a prediction was wrong, plays the next frame
+    /// if it can, and sends packets. `inputs` has one entry for each local player, in order.
     ///
-    /// A tick steps no frame while connecting, stalled or letting a peer catch up. A button
-    /// tapped on such a tick is pressed on the next frame.
+    /// A tick plays no frame while the session is connecting, waiting for remote input, or letting
+    /// a slower peer catch up. A button that is tapped on such a tick is not lost, but is pressed
+    /// on the next frame.
     ///
     /// # Errors
-    /// The handshake or the join failed, the transport broke, a sync test found a fault, or `sim` or `inputs`
-    /// are not this session's.
+    /// - The handshake or the join failed, or the transport broke.
+    /// - A sync test found a frame that is not deterministic.
+    /// - `sim` is not as the session left it, or `inputs` has the wrong length.
+    /// - A command was queued for a player who is not local.
     pub fn advance(
         &mut self,
         sim: &mut Simulation<G>,
@@ -265,7 +277,8 @@ impl<G: Game> Netplay<G> {
         self.tick(sim, Some(inputs))
     }
 
-    /// Keeps the link alive without stepping, as during a pause. The other peers stall.
+    /// Keeps the connection alive without playing a frame. Call it in place of
+    /// [`advance`](Self::advance) while the game is paused. The other peers stall meanwhile.
     ///
     /// # Errors
     /// As for [`advance`](Self::advance).
@@ -273,8 +286,8 @@ impl<G: Game> Netplay<G> {
         self.tick(sim, None)
     }
 
-    /// Changes the input delay. It moves by a frame a tick, and falls only while the buttons rest,
-    /// so that no press is lost or doubled.
+    /// Changes the input delay during a match. The delay moves towards the new value by one frame
+    /// each tick. It shrinks only while no button changes, so that no press is lost or doubled.
     ///
     /// # Errors
     /// `delay` is above [`MAX_INPUT_DELAY`](super::MAX_INPUT_DELAY).
@@ -282,7 +295,8 @@ impl<G: Game> Netplay<G> {
         self.set_input_delay_by_ping(delay..=delay)
     }
 
-    /// Has the input delay follow half of the longest ping from now on, within these bounds.
+    /// Makes the input delay automatic from now on. It follows half of the longest ping to another
+    /// peer, and stays within `delays`.
     ///
     /// # Errors
     /// The range is empty, or goes above [`MAX_INPUT_DELAY`](super::MAX_INPUT_DELAY).
@@ -298,7 +312,7 @@ impl<G: Game> Netplay<G> {
         Ok(())
     }
 
-    /// The input delay that is in force.
+    /// The current input delay.
     pub fn input_delay(&self) -> Frames {
         Frames(self.online().map_or(0, |it| it.input.delay))
     }
@@ -316,13 +330,15 @@ impl<G: Game> Netplay<G> {
         }
     }
 
-    /// The match's result, once a majority stands behind it; see [`Event::Decided`].
+    /// The match's result, once a majority of the seats agree on it; see [`Event::Decided`].
     pub fn result(&self) -> Option<MatchResult> {
         self.link().map_or(self.driver.result(), Link::result)
     }
 
-    /// How the match has ended here: the verdict on its latest result, or else why it finished with
-    /// none. `None` until then.
+    /// How the match ended for this peer, or `None` if it has not ended yet.
+    ///
+    /// If the match has a result, the ending says whether a majority agreed on the latest one. If
+    /// it has none, the ending says why the match finished.
     pub fn ending(&self) -> Option<Ending> {
         let offline = || {
             self.result().map(|_| Ending::Agreed).or(self.is_finished().then_some(Ending::NoResult))
@@ -336,17 +352,18 @@ impl<G: Game> Netplay<G> {
         self.driver.just_confirmed()
     }
 
-    /// A confirmed frame within the session's [history](Session::history).
+    /// A confirmed frame, or `None` if `frame` is unconfirmed or older than the session's
+    /// [history](Session::history).
     pub fn confirmed_frame(&self, frame: Frame) -> Option<ConfirmedFrame<'_, G::Input>> {
         self.driver.confirmed_frame(frame)
     }
 
-    /// The first frame that is not final.
+    /// The first frame that is not confirmed. No earlier frame will be rolled back.
     pub fn unconfirmed(&self) -> Frame {
         self.driver.unconfirmed()
     }
 
-    /// The frame on which the next tick's input is played, input delay included.
+    /// The frame on which the next tick's input will be played, allowing for the input delay.
     pub fn input_frame(&self) -> Frame {
         self.driver.absolute(self.driver.ggrs_frame() + self.input_delay().0)
     }
@@ -356,8 +373,11 @@ impl<G: Game> Netplay<G> {
         self.driver.stats()
     }
 
-    /// The state of the link to a remote player's peer, or from a spectator to its host. `None` for
-    /// a local player, a seat that has always been empty, and until the session is connected.
+    /// The ping and other figures for a remote player's peer. On a spectator, they are for its
+    /// host.
+    ///
+    /// Returns `None` for a local player, for a seat that has always been empty, and until the
+    /// session is connected.
     pub fn peer_stats(&self, player: Player) -> Option<PeerStats> {
         self.link()?.peer_stats(player)
     }

@@ -9,15 +9,16 @@ use crate::netplay::config::{input_size, read_input};
 use crate::netplay::link::{Archive, Start};
 
 impl<G: Game> Netplay<G> {
-    /// The bytes of a replay of every confirmed frame, with the match's [`ending`](Self::ending).
-    /// It plays the match again to make them.
+    /// Builds a replay of every confirmed frame, with the match's [`ending`](Self::ending), and
+    /// returns the file's bytes. This plays the whole match again, so call it once, at the end.
     ///
-    /// Peers that are there at the end get the same bytes, and so does one that joined: it is sent
-    /// the earlier frames in the background, before [`Finished`](crate::netplay::Event::Finished).
-    /// Until then, or if all who had them have left, its replay starts where it came in.
+    /// All the players' peers that finish the match together get the same bytes. That includes a
+    /// peer that joined late, because the others send it the earlier frames in the background,
+    /// before [`Finished`](crate::netplay::Event::Finished). Its replay starts where it joined if
+    /// those frames have not arrived yet, or if every peer that had them has left.
     ///
     /// # Errors
-    /// This is a sync test, `sim` is of another match, or the inputs have passed 64 MiB.
+    /// This is a sync test, `sim` belongs to another match, or the match has over 64 MiB of inputs.
     pub fn replay(&self, sim: &Simulation<G>) -> Result<Vec<u8>, FileError> {
         let link =
             self.link().ok_or(FileError::Request("a sync test keeps no replay".to_owned()))?;
@@ -30,7 +31,7 @@ impl<G: Game> Netplay<G> {
         sim: &Simulation<G>,
         is_whole: bool,
     ) -> Result<Vec<u8>, FileError> {
-        let too_long = "the match has outgrown the session's archive; record it as it goes";
+        let too_long = "the match has over 64 MiB of inputs; record it with a `Recorder` instead";
         let (start, frames) =
             archive.frames(is_whole).ok_or(FileError::Request(too_long.to_owned()))?;
         let mut sim = sim.clone();
@@ -46,9 +47,10 @@ impl<G: Game> Netplay<G> {
                 record.row.chunks(input_size::<G::Input>()).map(read_input).collect();
             let follows = sim.frame() == Frame(frame);
             sim.step_exactly(&inputs, record.commands(players), |_| {});
-            // What another peer sent must lead, frame by frame, to the match that was played here.
+            // Frames from another peer are not trusted: each must follow the last, and match its
+            // checksum.
             if !(is_own || (follows && record.leads_to(sim.checksum()))) {
-                return Err(FileError::damaged("the earlier frames are not this match's"));
+                return Err(FileError::damaged("the earlier frames are from another match"));
             }
             recorder.record(&inputs, &sim)?;
         }

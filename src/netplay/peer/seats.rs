@@ -6,37 +6,41 @@ use crate::base::ids::Player;
 use crate::netplay::identity::{Identity, PublicKey};
 
 impl<G: Game> Netplay<G> {
-    /// Lets in the peer with this key: one that has [asked](crate::netplay::Event::JoinRequested),
-    /// or the next that does. It still gets no seat that is taken, or kept for another.
+    /// Lets the peer with this key join or watch. Call it in answer to a
+    /// [request](crate::netplay::Event::JoinRequested), or beforehand to invite the peer. Even an
+    /// admitted peer cannot have a seat that is taken, or that is kept for another key.
     pub fn admit(&mut self, key: PublicKey) {
         self.with_link(|link| link.admit(key));
     }
 
-    /// Turns away the peer with this key, unless it has its seats already.
+    /// Refuses the request of the peer with this key. It does nothing if that peer already has its
+    /// seats.
     pub fn refuse(&mut self, key: PublicKey) {
         self.with_link(|link| link.refuse(key));
     }
 
-    /// Stops keeping a seat for the key that left it, so that this peer can admit another to it.
+    /// Frees the seat of a player who has left, so that this peer can admit someone else to it.
+    /// Until then, the seat is kept for that player's key.
     pub fn release_seat(&mut self, player: Player) {
         self.with_link(|link| link.release_seat(player));
     }
 
-    /// Votes to throw a remote `player`'s peer out. It goes once more than half of the seats have
-    /// voted, and [`Event::Disconnected`](crate::netplay::Event::Disconnected) follows.
+    /// Votes to kick a remote `player`'s peer. The peer is removed once more than half of the seats
+    /// have voted, and [`Event::Disconnected`](crate::netplay::Event::Disconnected) follows.
     ///
-    /// Between two peers there is nobody to ask, so they part as if the link had been cut.
+    /// With only two peers there is nobody else to vote, so they part as if the connection had been
+    /// cut.
     pub fn disconnect(&mut self, player: Player) {
         self.with_link(|link| link.kick(player));
     }
 
-    /// This peer's key. Give it to [`Session::identity`](crate::netplay::Session::identity) to come
-    /// back to these seats. A sync test has none.
+    /// This peer's secret key, or `None` in a sync test. To rejoin in the same seats later, give it
+    /// to [`Session::identity`](crate::netplay::Session::identity).
     pub fn identity(&self) -> Option<&Identity> {
         self.link().map(|it| &it.plan().identity)
     }
 
-    /// The key that has a seat, or that it is kept for.
+    /// The public key of the peer that has `player`'s seat, or that the seat is kept for.
     pub fn seat_owner(&self, player: Player) -> Option<PublicKey> {
         self.link()?.owner(player)
     }

@@ -35,7 +35,8 @@ impl<G: Game> Netplay<G> {
             return Ok(self.driver.abandon(sim)?.iter().copied().map(Event::Notice).collect());
         }
         let inputs = inputs.filter(|_| online.link.is_connected());
-        // No frame is played on the tick of coming in, so that the game sees the state as it came.
+        // No frame is played on the tick of the join, so that the game sees the state as it
+        // arrived.
         welcome.map_or(Ok(()), |it| self.enter(it, sim))?;
 
         let (Mode::Online(online), driver) = (&mut self.mode, &mut self.driver) else {
@@ -61,7 +62,7 @@ impl<G: Game> Netplay<G> {
         Ok(events)
     }
 
-    /// Makes `sim` the running match. All that came with the welcome is a stranger's word.
+    /// Replaces `sim` with the running match. Nothing in `welcome` is trusted.
     fn enter(&mut self, welcome: Welcome, sim: &mut Simulation<G>) -> Result<(), NetError> {
         let load = || {
             let mut entered = Simulation::<G>::with_game(
@@ -110,7 +111,7 @@ impl<G: Game> Netplay<G> {
 }
 
 impl<G: Game> Online<G> {
-    /// Plays one frame; or at a newcomer that is behind, several.
+    /// Plays one frame, or several on a newcomer that is catching up.
     fn play(
         &mut self,
         driver: &mut Driver<G>,

@@ -1,4 +1,5 @@
-//! One pair of session keys: sealing datagrams, and opening each of the other side's only once.
+//! An encrypted channel with one pair of session keys. It *seals* (encrypts) outgoing datagrams and
+//! *opens* (decrypts) incoming ones, and detects duplicates.
 //!
 //! A datagram is `SEALED`, the receiver's id for the channel, a counter, and the ciphertext.
 
@@ -21,7 +22,7 @@ pub(in crate::netplay) struct PeerId {
     pub nonce: [u8; 8],
 }
 
-/// What one side knows a channel by. It finds the keys, whatever address a datagram comes from.
+/// One side's id for a channel. The keys are looked up by this id, and not by the sender's address.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct ChannelId(pub [u8; 4]);
 
@@ -29,7 +30,8 @@ pub(super) struct Channel {
     cipher: StatelessTransportState,
     pub id: ChannelId,
     their_id: ChannelId,
-    /// The handshake's last message, which goes before each datagram until one comes back.
+    /// The handshake's last message. It is sent again before each datagram, until the other side
+    /// replies.
     pub completion: Option<Vec<u8>>,
     /// When the channel was made, or last opened a datagram.
     pub last_used: Duration,
@@ -88,7 +90,8 @@ impl Channel {
     }
 }
 
-/// The counters that have been seen, of the newest and the 127 before it. Older ones are refused.
+/// Records which counters have been seen, among the newest and the 127 before it. Older counters
+/// are refused.
 #[derive(Default)]
 struct ReplayWindow {
     newest: u32,

@@ -21,7 +21,7 @@ pub(in crate::netplay) struct Contact {
     pub ping: Option<Duration>,
     /// The last time at which each side could hear the other.
     pub(super) last_contact: Duration,
-    /// The newest time that it has sent by its own clock, and when that arrived.
+    /// The newest timestamp that the peer has sent, by its own clock, and when that arrived.
     newest: Option<(u32, Duration)>,
     /// This poll's latest round trip. The others may have waited in a queue.
     sample: Option<Duration>,
@@ -57,8 +57,8 @@ impl Contact {
         self.channels.iter().map(|it| it.last_used).max().unwrap_or_default()
     }
 
-    /// Our clock; the other side's newest; and for how long we have held that. All are in
-    /// milliseconds, and the last is at its most if we have heard nothing.
+    /// The timing header, in milliseconds: our clock, the peer's newest timestamp, and how long ago
+    /// that arrived. The last has its maximum value if nothing has arrived.
     pub(super) fn timing(&self, now: Duration) -> Vec<u8> {
         let held = |since| u16::try_from((now - since).as_millis()).unwrap_or(u16::MAX);
         let (echo, held) = self.newest.map_or((0, u16::MAX), |(sent, came)| (sent, held(came)));
@@ -72,7 +72,7 @@ impl Contact {
         let (echo, held) = (u32::from_le_bytes([e, f, g, h]), u16::from_le_bytes([i, j]));
         self.newest = Some((u32::from_le_bytes([a, b, c, d]), now));
         if held < u16::MAX {
-            // A peer that sends and does not receive is as good as silent.
+            // A peer that sends but does not receive counts as silent.
             let held = Duration::from_millis(held.into());
             self.last_contact = self.last_contact.max(now.saturating_sub(held));
             let elapsed = (now.as_millis() as u32).wrapping_sub(echo).min(u16::MAX.into());

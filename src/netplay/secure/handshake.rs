@@ -19,11 +19,12 @@ pub(super) const INITIATION: u8 = b'1';
 pub(super) const RESPONSE: u8 = b'2';
 pub(super) const COMPLETION: u8 = b'3';
 
-/// An initiation is padded to be longer than its response, so a forged sender gains nothing by it.
+/// An initiation is padded to be longer than its response, so that a forged sender address cannot
+/// be used to amplify traffic.
 const INITIATION_PAYLOAD: usize = 68;
 const MAX_MESSAGE: usize = 128;
 
-/// What a peer brings to every handshake.
+/// A peer's own side of every handshake.
 pub(super) struct Credentials {
     pub identity: Identity,
     pub lobby_key: LobbyKey,
@@ -37,7 +38,7 @@ pub(super) struct Handshake {
     /// The initiator's id for the channel, in a handshake that we answered.
     their_id: ChannelId,
     pub address: Address,
-    /// The initiation that we answered, to know its repeats by.
+    /// The initiation that we answered, kept so that repeats of it are recognised.
     pub initiation: Vec<u8>,
     /// Our latest message, to send again.
     pub datagram: Vec<u8>,

@@ -1,7 +1,7 @@
 //! Encrypted channels to peers that are known by their keys. Nothing else touches the transport.
 //!
-//! A sender that has not completed a handshake gets one short answer to each datagram, a bounded
-//! share of the time, and a place in a bounded table.
+//! A sender that has not completed a handshake can cost only a little. It gets one short answer to
+//! each datagram, and both the time and the memory spent on such senders are limited.
 
 mod channel;
 mod contact;
@@ -24,7 +24,7 @@ use super::transport::{Address, MAX_DATAGRAM, Port};
 
 /// The most bytes that one datagram carries for the link.
 pub(super) const MAX_PAYLOAD: usize = MAX_DATAGRAM - OVERHEAD - TIMING_BYTES;
-/// What is never acknowledged, such as a goodbye, is sent this many times.
+/// How many copies are sent of a message that is never acknowledged, such as a goodbye.
 pub(super) const FINAL_COPIES: usize = 4;
 
 const DIAL_INTERVAL: Duration = Duration::from_millis(50);
@@ -32,12 +32,13 @@ const DIAL_INTERVAL: Duration = Duration::from_millis(50);
 const REDIAL_AFTER: Duration = Duration::from_secs(1);
 /// Limits the work of one poll, so that a flood cannot stall the game.
 const MAX_DATAGRAMS_PER_POLL: usize = 4096;
-/// The handshake messages read in one poll: from listed addresses, and again from all others.
+/// The most handshake messages read in one poll from listed addresses. All other addresses share a
+/// second allowance of this size.
 const MAX_HANDSHAKES_PER_POLL: usize = 12;
 const MAX_HALF_OPEN: usize = 64;
 /// The most contacts that the link has no use for.
 const MAX_STRANGERS: usize = 32;
-/// A longer gap between polls is our own pause, and counts as no more than this much silence.
+/// A longer gap between polls means that this peer was paused. It counts as only this much silence.
 const MAX_GAP: Duration = Duration::from_secs(1);
 
 pub(super) struct Channels {
@@ -148,7 +149,8 @@ impl Channels {
         Ok(payloads)
     }
 
-    /// Works towards a channel with whoever is at an address. Call it for as long as one is wanted.
+    /// Starts or retries a handshake with whoever is at an address. Keep calling it for as long as
+    /// a channel is wanted.
     pub fn dial(&mut self, port: &mut dyn Port, address: Address) -> io::Result<()> {
         let now = self.now;
         if self.contact_at(address).is_some_and(|it| now < it.last_used() + REDIAL_AFTER) {
@@ -212,7 +214,7 @@ impl Channels {
         let is_it = |it: &channel::Channel| it.id == ChannelId(*id);
         let Some(contact) = self.contacts.iter_mut().find(|it| it.channels.iter().any(is_it))
         else {
-            // The datagram has overtaken the end of its handshake.
+            // The datagram arrived before the last message of its handshake.
             return self.half_open.iter().any(|it| it.id == ChannelId(*id)).then_some(());
         };
         let channel = contact.channels.iter_mut().find(|it| is_it(it))?;

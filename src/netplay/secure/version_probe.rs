@@ -1,4 +1,5 @@
-//! The one datagram that every release can read, so that any two refuse each other by name.
+//! The one datagram that every release can read, so that two releases can report a version mismatch
+//! instead of timing out.
 //!
 //! It is release 1's handshake, and its layout never changes. It carries nothing but the version.
 

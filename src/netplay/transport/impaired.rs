@@ -8,13 +8,14 @@ use super::port::SystemClock;
 use super::{Conditions, MAX_DATAGRAM, SimulatedNetwork, SimulatedTransport, Transport};
 
 const OUTLET: u8 = 1;
-/// A session answers strangers too, so the receivers that are remembered need a limit.
+/// The most receivers that are remembered. A session also answers unknown senders, so there must be
+/// a limit.
 const MAX_RECEIVERS: usize = 256;
 
-/// A real transport whose outgoing datagrams are delayed, reordered and lost, for trying a game
-/// on a bad link with two windows on one machine. Give both peers the same conditions.
+/// Wraps a real transport, and delays, reorders and drops its outgoing datagrams. Use it to try a
+/// game on a bad connection, with two windows on one machine. Give both peers the same conditions.
 ///
-/// Dropping it sends at once whatever is still delayed.
+/// When it is dropped, it sends any delayed datagrams at once.
 pub struct Impaired<T: Transport> {
     real: T,
     network: SimulatedNetwork,

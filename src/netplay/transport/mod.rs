@@ -14,12 +14,13 @@ pub use simulated::{Conditions, SimulatedNetwork, SimulatedTransport};
 pub use tunnel::GgrsTransport;
 pub use udp::Udp;
 
-/// The longest datagram a session sends, in bytes. It fits one packet on any usual path.
+/// The largest datagram that a session sends, in bytes. It fits in one packet on any usual network.
 pub const MAX_DATAGRAM: usize = 1200;
 
-/// Carries datagrams between peers: Steam sockets, WebRTC, a relay.
+/// Carries datagrams between peers. Implement it to play over Steam sockets, WebRTC or a relay.
 ///
-/// Datagrams may be lost, damaged, repeated and reordered. No method may block.
+/// A transport need not be reliable: datagrams may be lost, damaged, duplicated or reordered. No
+/// method may block.
 pub trait Transport: 'static {
     /// The type that identifies a peer, such as a socket address or a Steam id.
     type Address: Clone + PartialEq + Debug;
@@ -27,27 +28,32 @@ pub trait Transport: 'static {
     /// Sends one datagram of at most [`MAX_DATAGRAM`] bytes.
     ///
     /// # Errors
-    /// Only when the transport is broken for good. Drop a datagram that cannot go out just now.
+    /// Return an error only if the transport is permanently broken. If a datagram cannot be sent
+    /// just now, drop it and return `Ok`.
     fn send(&mut self, to: &Self::Address, datagram: &[u8]) -> io::Result<()>;
 
-    /// Copies the next waiting datagram into `buffer`, cut to fit, and gives its sender and length.
+    /// Copies the next waiting datagram into `buffer`, truncated if it does not fit. Returns its
+    /// sender and length, or `None` if no datagram is waiting.
     ///
     /// # Errors
-    /// Only when the transport is broken for good.
+    /// Return an error only if the transport is permanently broken.
     fn receive(&mut self, buffer: &mut [u8]) -> io::Result<Option<(Self::Address, usize)>>;
 
-    /// The time since any fixed moment, for ping and timeouts. `None` selects the system's clock.
+    /// The current time, measured from any fixed moment. The session uses it for ping and timeouts.
+    /// With `None`, the default, it uses the system's clock.
     fn now(&self) -> Option<Duration> {
         None
     }
 
-    /// An address as up to 255 bytes, for introducing two peers that have not met, such as two who
-    /// join at once. With `None`, the default, their inputs go by way of a third.
+    /// Encodes an address as up to 255 bytes, so that this peer can pass it on. That lets two peers
+    /// connect when neither knows the other's address, as when both join at once. With `None`, the
+    /// default, a third peer relays their inputs instead.
     fn address_to_bytes(&self, _address: &Self::Address) -> Option<Vec<u8>> {
         None
     }
 
-    /// Reads what [`address_to_bytes`](Self::address_to_bytes) gave at another peer.
+    /// Decodes an address that [`address_to_bytes`](Self::address_to_bytes) encoded on another
+    /// peer.
     fn address_from_bytes(&self, _bytes: &[u8]) -> Option<Self::Address> {
         None
     }

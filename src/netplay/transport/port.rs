@@ -18,7 +18,7 @@ pub(in crate::netplay) trait Port {
     fn describe(&self, address: Address) -> String;
     fn export(&self, address: Address) -> Option<Vec<u8>>;
     fn import(&mut self, bytes: &[u8]) -> Option<Address>;
-    /// Keeps a flood from many addresses from filling the memory.
+    /// Forgets unused addresses, so that a flood from many addresses cannot fill the memory.
     fn tidy(&mut self, is_used: &dyn Fn(Address) -> bool);
 }
 

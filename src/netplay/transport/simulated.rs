@@ -15,7 +15,8 @@ use rand_chacha::{
 use super::Transport;
 use crate::base::math::Num;
 
-/// How a simulated link treats each datagram. The default is a perfect link.
+/// The latency, jitter, loss and duplication of a simulated connection. The default is a perfect
+/// connection.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Conditions {
     latency: Duration,
@@ -94,7 +95,8 @@ impl SimulatedNetwork {
         SimulatedTransport { network: self.clone(), id: network.opened }
     }
 
-    /// Moves the peer at `old` to `new`, as when a phone changes network. Nobody is told.
+    /// Changes a peer's address from `old` to `new`, as when a phone changes network. No peer is
+    /// told.
     pub fn change_address(&self, old: u8, new: u8) {
         self.lock().addresses.values_mut().filter(|it| **it == old).for_each(|it| *it = new);
     }

@@ -8,8 +8,8 @@ use ggrs::NonBlockingSocket;
 use super::Transport;
 use crate::netplay::ggrs_messages::Body;
 
-/// Makes any of GGRS's sockets a [`Transport`]: each datagram travels inside one of its messages.
-/// Every peer of the match must use one.
+/// Adapts any GGRS socket into a [`Transport`], by sending each datagram inside a GGRS message. If
+/// one peer of a match uses this adapter, they all must.
 pub struct GgrsTransport<S, A> {
     socket: S,
     arrived: VecDeque<(A, Vec<u8>)>,

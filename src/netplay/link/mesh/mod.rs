@@ -20,10 +20,12 @@ use crate::netplay::limits::MAX_PLAYERS;
 use crate::netplay::secure::PeerId;
 use crate::netplay::stats::PeerStats;
 
-/// How long a member's word for a guest lasts. It outlasts the guest's turning to another member.
+/// How long a guest stays accepted after a member vouches for it. That is long enough for the guest
+/// to ask another member.
 const VOUCH_LASTS: Duration = Duration::from_secs(10);
 const MAX_PARTNERS: usize = 48;
-/// The frames of notice that a newcomer gets, besides the time that word takes to reach it.
+/// How many frames ahead a newcomer's seats start, on top of the time that the message takes to
+/// reach it.
 const LEAD_MARGIN: u32 = 6;
 
 pub(super) struct Mesh {
@@ -32,7 +34,7 @@ pub(super) struct Mesh {
     pub partners: Partners,
     ballots: Ballots,
     checksums: OwnChecksums,
-    /// This peer's end of its own stream, and the frame of its next record.
+    /// The encoder of this peer's own stream, and the frame of its next record.
     own: Option<(Codec, u32)>,
     /// The notes for this peer's next record.
     motions: Vec<Note>,
@@ -41,12 +43,12 @@ pub(super) struct Mesh {
     pub has_ended: bool,
     /// Why this peer cannot play on, once it cannot.
     pub abandoned: Option<Ending>,
-    /// At a guest: a member that has cut input which was played here already.
+    /// On a guest: a member that has cut input which this peer has already played.
     pub strayed_from: Option<PeerId>,
     ticks_since_skip: u32,
 }
 
-/// How the seats that count stand on the state after a frame.
+/// Whether the seats that count agree with our state after a frame.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Backing {
     Majority,
@@ -155,7 +157,7 @@ impl Mesh {
         }
     }
 
-    /// Compares checksums, and lets those newcomers count whom a majority has seen sit down.
+    /// Compares checksums. A newcomer's seats start to count once a majority has seen it take them.
     pub fn compare(&mut self, net: &mut Connections) {
         let is_seated = self.own_member().is_some();
         for partner in &mut self.partners.0 {
@@ -275,7 +277,7 @@ impl Mesh {
         self.partners.get_mut(peer).into_iter().for_each(|it| it.vouched = Some((seats, now)));
     }
 
-    /// Notes that a member's key has asked to come back, so that its old stay is soon ended.
+    /// Notes that a member's key has asked to rejoin, so that its old connection is dropped soon.
     pub fn replace(&mut self, old: PeerId) {
         self.partners
             .get_mut(old)
@@ -283,7 +285,8 @@ impl Mesh {
             .for_each(|it| (it.is_doubted, it.is_replaced) = (true, true));
     }
 
-    /// Puts a seat for a guest in this peer's next record, far enough ahead for its input to be on time.
+    /// Grants a guest its seats in this peer's next record. They start far enough ahead for the
+    /// guest's input to arrive on time.
     pub fn offer_seats(&mut self, peer: PeerId, seats: Seats, extra_lead: u8, net: &Connections) {
         let latencies =
             self.partners.0.iter().filter(|it| it.is_open()).map(|it| net.latency(it.peer));
@@ -297,7 +300,8 @@ impl Mesh {
         }
     }
 
-    /// Votes to throw a player's peer out. With nobody else to ask, this peer parts from it.
+    /// Votes to kick a player's peer. If there is nobody else to vote, this peer just disconnects
+    /// from it.
     pub fn kick(&mut self, player: Player, now: Duration) {
         let holder =
             self.roster().holders(Seats::default().with(player)).find(|it| it.peer != self.me);

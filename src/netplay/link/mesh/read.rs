@@ -32,7 +32,7 @@ impl Mesh {
         }
     }
 
-    /// A guest's word counts for nothing until it has seats.
+    /// Reads a message that is ignored unless its sender has seats.
     fn read_from_member(
         &mut self,
         from: PeerId,
@@ -67,7 +67,7 @@ impl Mesh {
         }
     }
 
-    /// Passed-on input is not signed, so a member takes none for a peer that it hears itself.
+    /// Relayed input is not signed, so a member accepts none for a peer that it hears directly.
     fn may_send(&self, from: PeerId, owner: MemberId, net: &Connections) -> bool {
         let owner = self.roster().member(owner).and_then(|it| self.partners.get(it.peer));
         let is_heard = |it: &Partner| it.is_open() && it.silence(net) < RELAY_AFTER;
@@ -78,7 +78,8 @@ impl Mesh {
         self.partners.get_mut(self.log.roster.member(member)?.peer)
     }
 
-    /// Makes a cut that others have decided. If this peer cannot, the sender plays another match.
+    /// Applies a cut that others have decided. If this peer cannot, it and the sender are no longer
+    /// in the same match.
     fn read_cut(&mut self, from: PeerId, cut: Cut, net: &Connections) {
         if self.log.is_settled(&cut) {
             return;

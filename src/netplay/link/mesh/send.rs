@@ -13,7 +13,8 @@ use crate::netplay::transport::Port;
 const BURST: u64 = 4;
 /// For how long a peer that has been removed is told so, and an introduction is followed up.
 const NOTICE_LASTS: Duration = Duration::from_secs(1);
-/// A cut is told to peers that are past it too, for this many frames, in case they played on.
+/// For how many frames a cut is also sent to peers that are past its frame, in case they played on
+/// without it.
 const CUT_NEWS_FRAMES: u32 = 600;
 
 impl Mesh {
