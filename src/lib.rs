@@ -1,8 +1,14 @@
-//! A deterministic Gameplay Ability System whose whole state rolls back.
+//! A deterministic Gameplay Ability System for games with rollback netcode.
 //!
-//! Rules are baked into a [`Catalog`]. A [`Simulation`] steps them with one [`Input`] for each
-//! player, and reports what happened as [`Output`]s. A [`View`] reads the state; a [`World`],
-//! which exists only inside a step, asks for changes to it. Your own Rust joins through [`Game`].
+//! You write abilities, effects, attributes and hitboxes as TOML *rules*. The library simulates
+//! them one frame at a time, and can save and restore its whole state.
+//!
+//! 1. Load the rules into a [`Catalog`]. This *bakes* them: it checks and compiles them.
+//! 2. Start a [`Simulation`] from the catalog and a [`Setup`].
+//! 3. On each frame, call [`Simulation::step`] with one [`Input`] for each player.
+//! 4. Read what happened from the step's [`Output`]s, and draw the state through a [`View`].
+//!
+//! This example presses a button to roll, which costs stamina, and then rolls the match back:
 //!
 //! ```
 //! use rollgas::{Catalog, Pad, Player, Setup, Simulation};
@@ -25,6 +31,31 @@
 //! assert_eq!(sim.view().player(Player(0)).unwrap().attribute(stamina), 100.into());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Adding your own code
+//!
+//! When the rules cannot express something, implement [`Game`]. Its hooks run inside the step, and
+//! change the match through a [`World`]. Your own state then rolls back with the library's.
+//!
+//! # Where to find things
+//!
+//! | To | Use |
+//! |---|---|
+//! | Play online, with rollback or in lockstep | `netplay` (a cargo feature, on by default) |
+//! | Write your own rollback loop | [`History`] or [`Snapshot`] |
+//! | Play each sound and visual effect once, despite rollbacks | [`ledger`] |
+//! | Draw actors, hitboxes and a HUD | [`View`], [`ActorView`] and the structs in [`views`] |
+//! | Do deterministic maths, in place of floats | [`math`] |
+//! | Build or read the rules as Rust values | [`rules`] |
+//! | Record and play replays, and compare desync reports | [`replay`] |
+//! | Save a game or a character | [`save`] |
+//! | Print a state, or the differences between two | [`inspect`] |
+//! | Test your game from Rust, and check that it rolls back | [`testing`] |
+//! | Run tests that are written in TOML | [`scenario`] |
+//! | Try combos, and search for infinites | [`lab`] |
+//!
+//! The manual is in the repository's `docs/` folder. `docs/own-code.md` is the guide to this API,
+//! and `docs/glossary.md` explains the terms that these pages use.
 
 #![warn(missing_debug_implementations, clippy::return_self_not_must_use)]
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]

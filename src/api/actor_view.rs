@@ -1,4 +1,4 @@
-//! Looking at one actor.
+//! `ActorView`: reading one actor's attributes, tags, effects and abilities.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -16,7 +16,9 @@ use crate::state::{
     Playback, Row, Stat, TagCount,
 };
 
-/// A read-only look at one actor.
+/// Read-only access to one actor: its attributes, tags, effects, abilities and body.
+///
+/// Get one from [`View::actor`](crate::View::actor) or [`View::player`](crate::View::player).
 pub struct ActorView<'a, G: Game = ()> {
     pub(crate) reader: CombatReader<'a>,
     pub(crate) slot: Slot,
@@ -73,22 +75,23 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.row().team()
     }
 
-    /// The pad that the actor's player or AI is holding.
+    /// The buttons and sticks that the actor's player or AI is holding.
     pub fn pad(self) -> Pad {
         self.row().pad
     }
 
-    /// The game's own state for this actor.
+    /// Your game's [`ActorState`](Game::ActorState) for this actor.
     pub fn state(self) -> &'a G::ActorState {
         super::user_state::read(self.reader.state.rows(self.slot))
     }
 
-    /// Whether the actor takes input.
+    /// Whether the actor takes input. An actor that was spawned `unready` does not, until
+    /// `World::set_ready` is called.
     pub fn is_ready(self) -> bool {
         self.row().flags.has(Actor::READY)
     }
 
-    /// Whether this is a player's actor, and nobody had the seat on the last frame.
+    /// Whether this is the actor of a player who was disconnected on the last frame.
     pub fn is_seat_empty(self) -> bool {
         self.row().flags.has(Actor::VACANT)
     }
@@ -98,17 +101,20 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.row().clock.is_frozen(self.reader.state.now())
     }
 
-    /// Whether the actor is in hitstop, hitstun or blockstun on that frame.
+    /// Whether the actor is in hitstop, hitstun or blockstun on
+    /// [`View::frame`](crate::View::frame).
     pub fn is_stunned(self) -> bool {
         self.row().is_stunned(self.reader.state.now())
     }
 
-    /// An attribute's current value; zero if the actor lacks it.
+    /// An attribute's current value, with its buffs and debuffs. It is zero if the actor lacks the
+    /// attribute.
     pub fn attribute(self, attribute: AttributeId) -> Num {
         self.reader.state.current(self.slot, attribute)
     }
 
-    /// An attribute's base value; zero if the actor lacks it.
+    /// An attribute's base value, without buffs and debuffs. It is zero if the actor lacks the
+    /// attribute.
     pub fn base(self, attribute: AttributeId) -> Num {
         self.reader.state.attribute(self.slot, attribute).map_or(Num::ZERO, |row| row.base)
     }
@@ -122,7 +128,8 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// The held modifiers that make an attribute's current value.
+    /// The buffs and debuffs on an attribute: the modifiers that turn its base value into its
+    /// current value.
     pub fn modifiers(self, attribute: AttributeId) -> impl Iterator<Item = views::Modifier> {
         self.rows::<HeldModifier>().filter(move |held| held.attribute == attribute).filter_map(
             move |held| {
@@ -139,17 +146,18 @@ impl<'a, G: Game> ActorView<'a, G> {
         )
     }
 
-    /// Whether the actor holds this tag or one below it.
+    /// Whether the actor has this tag or a descendant of it. An actor with `State.Stunned` also has
+    /// `State`.
     pub fn has(self, tag: TagId) -> bool {
         self.reader.state.has_tag(self.slot, self.reader.catalog.subtree(tag))
     }
 
-    /// Whether the actor holds exactly this tag.
+    /// Whether the actor has exactly this tag. Its descendants do not count.
     pub fn has_exact(self, tag: TagId) -> bool {
         self.tags().any(|held| held.tag == tag)
     }
 
-    /// How many sources give the actor this tag or one below it.
+    /// How many sources give the actor this tag or a descendant of it.
     pub fn tag_count(self, tag: TagId) -> u32 {
         let range = self.reader.catalog.subtree(tag);
         self.tags()
@@ -163,12 +171,12 @@ impl<'a, G: Game> ActorView<'a, G> {
         query.0.matches(self.reader.state.tags(self.slot))
     }
 
-    /// The tags that the actor holds, without their parents.
+    /// The actor's tags. Parent tags that they only imply are not listed.
     pub fn tags(self) -> impl Iterator<Item = views::Tag> {
         self.rows().map(|&TagCount { tag, count, loose }| views::Tag { tag, count, loose })
     }
 
-    /// A stat tag's count.
+    /// The count of a stat tag, which is a counter such as ammunition.
     pub fn stat(self, tag: TagId) -> u32 {
         self.reader.state.stat(self.slot, tag)
     }
@@ -202,7 +210,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// What all the actor's shields that are in force have left.
+    /// The total that the actor's shields can still absorb. Inhibited shields do not count.
     pub fn shield(self) -> Num {
         self.effects().filter(|it| it.in_force).filter_map(|it| it.shield).sum()
     }
@@ -212,7 +220,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.row().summoner.some()
     }
 
-    /// The stacks of an effect, over all its instances.
+    /// How many stacks of an effect the actor has, summed over all instances of the effect.
     pub fn stacks(self, effect: EffectId) -> u32 {
         self.rows::<ActiveEffect>()
             .filter(|row| row.effect == effect)
@@ -263,7 +271,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// An ability's cooldown; `None` if it has none in the rules.
+    /// An ability's charges and remaining cooldown. `None` if the rules give it no cooldown.
     pub fn cooldown(self, ability: AbilityId) -> Option<views::Cooldown> {
         let cooldown = self.reader.catalog.abilities.get(ability)?.cooldown.as_ref()?;
         let level = self.reader.level_of(self.slot, ability).unwrap_or(self.level());
@@ -278,18 +286,19 @@ impl<'a, G: Game> ActorView<'a, G> {
         Some(views::Cooldown { charges: charges - missing as u8, remaining, length })
     }
 
-    /// What would refuse an ability if it were asked for in this very state.
-    /// [`Catalog::explain`](crate::Catalog::explain) puts that in words.
+    /// Why the ability could not start in the current state, or `None` if it could.
+    ///
+    /// [`Catalog::explain`](crate::Catalog::explain) turns the refusal into text.
     pub fn why_not(self, ability: AbilityId) -> Option<Refusal> {
         self.why_not_with(ability, &Payload::default())
     }
 
-    /// As [`why_not`](Self::why_not), with a target and values.
+    /// Like [`why_not`](Self::why_not), with the payload's target and caller values.
     pub fn why_not_with(self, ability: AbilityId, payload: &Payload) -> Option<Refusal> {
         self.reader.why_not(activation(self.id(), ability, payload))
     }
 
-    /// The timeline section that the actor is playing.
+    /// The timeline section that the actor is playing, and its progress. Use it to pose the model.
     pub fn animation(self) -> Option<views::Animation<'a>> {
         let playback = self.rows::<Playback>().next()?;
         let section = self.reader.catalog.section(playback);
@@ -312,7 +321,8 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// The cues that the actor's effects and running abilities keep playing.
+    /// The looping sounds and visuals that should be playing on the actor: the cues of its effects
+    /// and running abilities.
     pub fn cues(self) -> impl Iterator<Item = views::LastingCue> {
         let catalog = self.reader.catalog;
         let of_effects = self

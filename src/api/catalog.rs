@@ -1,4 +1,4 @@
-//! The parts of [`Catalog`] that know of a game's code, of queries and of refusals.
+//! The methods of [`Catalog`] that depend on a game's code, or that deal with queries and refusals.
 
 use std::path::Path;
 
@@ -9,12 +9,12 @@ use crate::data::catalog::{self, Catalog, CostResource, CustomNames};
 use crate::data::rules::{self, NetPolicy, Rules};
 use crate::data::source::{Diagnostics, SourceFile};
 
-/// A question about tags, made once by [`Catalog::query`].
+/// A test of a set of tags. Build it once with [`Catalog::query`], and reuse it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TagQuery(pub(crate) catalog::Query);
 
 impl TagQuery {
-    /// Whether something with just these tags matches.
+    /// Whether this list of tags passes the test.
     pub fn matches(&self, tags: &[TagId]) -> bool {
         self.0.matches(tags)
     }
@@ -27,47 +27,53 @@ impl CustomNames {
 }
 
 impl Catalog {
-    /// As [`load`](Self::load), for rules that may name what `G` registers.
+    /// Like [`load`](Self::load), for rules that call the Rust functions that the game `G`
+    /// registers.
     ///
     /// # Errors
-    /// Every fault in the rules, each with its file and line.
+    /// Returns every error in the rules, each with its file and line.
     pub fn load_for<G: Game>(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         Self::load_with(path.as_ref(), &CustomNames::of::<G>())
     }
 
-    /// Bakes files that are already in memory: TOML, and the CSV tables that it names.
+    /// Bakes rules for the game `G` from files in memory: the TOML files, and any CSV tables that
+    /// they name.
     ///
     /// # Errors
-    /// As for [`load_for`](Self::load_for).
+    /// The same as for [`load_for`](Self::load_for).
     pub fn parse_for<G: Game>(files: &[SourceFile]) -> Result<Self, Diagnostics> {
         Self::parse_with(files, &CustomNames::of::<G>())
     }
 
-    /// As [`bake`](Self::bake), for rules that may name what `G` registers.
+    /// Like [`bake`](Self::bake), for rules that call the Rust functions that the game `G`
+    /// registers.
     ///
     /// # Errors
-    /// Every fault in the rules, each with the path of its key.
+    /// Returns every error in the rules, each with the path of its key.
     pub fn bake_for<G: Game>(rules: Rules) -> Result<Self, Diagnostics> {
         Self::bake_with(rules, &CustomNames::of::<G>()).map_err(Diagnostics::from_problems)
     }
 
-    /// Looks up the tags of a query, in which a list means all of it.
+    /// Builds a [`TagQuery`] from tag names. A plain list of tags requires all of them.
     ///
     /// # Errors
-    /// Each tag that the rules do not declare.
+    /// Returns an error for each tag that the rules do not declare.
     pub fn query(&self, query: impl Into<rules::Query>) -> Result<TagQuery, Diagnostics> {
         catalog::bake_query(self.rules(), &query.into())
             .map(TagQuery)
             .map_err(Diagnostics::from_problems)
     }
 
-    /// The text that the rules' `failures` give a player for a refusal.
+    /// The text to show a player when an ability is refused, if the rules' `failures` have one.
     pub fn failure_text(&self, ability: AbilityId, refusal: &Refusal) -> Option<&str> {
         self.0.failure(ability, refusal)?.text.as_deref()
     }
 
-    /// The attributes whose loss is damage. The first is health: the game's first bar, else the one
-    /// named `Health` or `HP`, else the first with `on_empty`. The rest are drained with it, as a shield is.
+    /// The attributes whose loss counts as damage.
+    ///
+    /// The first is health. That is the game's first bar, or else the attribute named `Health` or
+    /// `HP`, or else the first with `on_empty`. The rest are in a `drains` list with health, as a
+    /// shield is.
     #[doc(hidden)] // For `rollgas-cli`; no part of the API.
     pub fn health_attributes(&self) -> Vec<AttributeId> {
         let rules = self.rules();
@@ -81,7 +87,7 @@ impl Catalog {
         [health].into_iter().chain(pools.flatten()).filter_map(|it| self.id(it).ok()).collect()
     }
 
-    /// Says, for a designer, what is in an ability's way: "holds State.Stunned".
+    /// Describes a refusal for a designer or a debug display, such as "holds State.Stunned".
     pub fn explain(&self, ability: AbilityId, refusal: &Refusal) -> String {
         match refusal.cause {
             Cause::Itself => match refusal.reason {

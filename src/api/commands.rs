@@ -1,4 +1,4 @@
-//! Giving players' commands to a match.
+//! Checking and queueing players' commands.
 
 use super::game::Game;
 use super::simulation::{Dormant, Simulation};
@@ -8,11 +8,12 @@ use crate::base::loadout::Loadout;
 use crate::data::catalog::{Catalog, NameList};
 use crate::data::source::did_you_mean;
 
-/// The most commands of one player that wait for their frames.
+/// The most commands that one player can have queued.
 const MAX_QUEUED: usize = 256;
 
 impl Catalog {
-    /// Checks that these rules have a command and its values, or take characters.
+    /// Checks that the rules declare this command and accept its values. For a character, checks
+    /// that the rules allow characters.
     pub(crate) fn check_command(&self, command: &Command) -> Result<(), CommandError> {
         let (name, given) = match command.choice() {
             Choice::Named { name, values } => (name, values),
@@ -39,14 +40,17 @@ impl Catalog {
 }
 
 impl<G: Game> Simulation<G> {
-    /// Queues a player's command. Each frame carries out each player's oldest, before it reads the
-    /// pads, and reports that as [`Output::Command`](crate::Output::Command).
+    /// Queues a player's command, such as buying an item.
     ///
-    /// Online, give only local players' commands. The session sends each with that player's next
-    /// input, so it is played once, on the same frame on every peer.
+    /// Each step runs the oldest queued command of each player, before it reads the pads. It
+    /// reports the result as [`Output::Command`](crate::Output::Command).
+    ///
+    /// Online, queue commands only for local players. The session sends each command with that
+    /// player's next input, so it runs once, on the same frame on every peer.
     ///
     /// # Errors
-    /// The rules have no such command, value or player, or 256 of the player's are waiting.
+    /// Fails if the rules do not accept the command or its values, if the match has no such player,
+    /// or if that player already has 256 commands queued.
     pub fn command(&mut self, player: Player, command: Command) -> Result<(), CommandError> {
         self.catalog().check_command(&command)?;
         if player.0 >= self.setup().player_count() {
@@ -67,7 +71,8 @@ impl<G: Game> Simulation<G> {
         &self.commands
     }
 
-    /// Keeps what a character has and these rules lack, so that it goes home again.
+    /// Keeps a character's attributes, stats and items that these rules do not have, so that they
+    /// are not lost when the character is saved again.
     fn keep_unknown(&mut self, player: Player, loadout: &Loadout) {
         let Some(actor) = self.view().player(player).map(|it| it.id()) else { return };
         let attributes =

@@ -1,4 +1,4 @@
-//! The trait for a game's own Rust.
+//! The `Game` trait, through which a game adds its own code and state.
 
 use std::error::Error;
 use std::fmt::{self, Debug};
@@ -15,73 +15,93 @@ use crate::base::space::{Footing, Stride};
 use crate::data::catalog::{Catalog, CustomNames, MAX_ARGUMENTS};
 use crate::sim::gas::Call;
 
-/// Data that can be saved, sent and hashed as its bytes. It starts as all zero.
+/// Plain data that can be saved, sent and hashed as raw bytes. A [`Game`]'s state and input types
+/// must be `Plain`, and they start as all zeros.
 ///
-/// Derive `bytemuck::Pod`, `Zeroable`, `Debug`, `serde::Serialize` and `Deserialize`. Saves and
-/// desync reports name its fields as serde does. Use only fixed-width integers and this crate's
-/// types: no float and no `usize`. An alignment above 8 does not compile.
+/// To make a type `Plain`, derive `bytemuck::Pod`, `Zeroable`, `Debug`, `serde::Serialize` and
+/// `Deserialize`. Use only fixed-width integers and this crate's types, and never a float or a
+/// `usize`. An alignment above 8 does not compile. Saves and desync reports name the fields as
+/// serde does.
 pub trait Plain: Pod + Debug + Serialize + DeserializeOwned + Send + Sync {}
 
 impl<T: Pod + Debug + Serialize + DeserializeOwned + Send + Sync> Plain for T {}
 
-/// A game's own code and state. `()` is the game that has none.
+/// Your game's own code and state, which run and roll back inside the simulation. A game that needs
+/// only rules uses `()`.
 ///
-/// The value itself never changes: it holds ids and other things known from the rules. All that
-/// changes lives in the four plain types, which are saved, restored, hashed and sent with ours.
-/// Its code runs again on every rollback, so it must depend on nothing but its arguments.
+/// The value that implements `Game` never changes during a match. Use it for ids, and for other
+/// things that you look up in the rules. Keep everything that changes in the four associated types.
+/// The library saves, restores, checksums and sends those along with its own data.
+///
+/// The hooks run again on every rollback, so they must depend only on their arguments. Do not use
+/// floats, clocks, hash maps or globals. `docs/own-code.md` has examples.
 #[expect(unused_variables, reason = "the names document the default hooks")]
 pub trait Game: Sized + Send + Sync + 'static {
-    /// The game's own state for the whole match.
+    /// Your state for the whole match. Read it with [`View::state`], and change it with
+    /// [`World::state_mut`].
     type State: Plain;
-    /// The game's own state for each actor.
+    /// Your state for each actor. Read it with `ActorView::state`, and change it with
+    /// [`World::actor_state_mut`].
     type ActorState: Plain;
-    /// What each player adds to the pad on each frame.
+    /// Extra input that each player sends with the pad on every frame. Read it with
+    /// [`View::input`].
     type Input: Plain;
-    /// What each player chose before the match.
+    /// What each player chose before the match. Set it with `Setup::extra`, and read it with
+    /// [`View::player_setup`].
     type PlayerSetup: Plain;
 
-    /// The version of the game's code. Raise it when the code or the types change, so that peers,
-    /// replays and snapshots of another version are refused.
+    /// The version of your code. Raise it whenever the code or the associated types change. Peers,
+    /// replays and snapshots with a different version are then refused.
     const VERSION: u32 = 0;
 
-    /// Looks up the ids that the code needs.
+    /// Creates the game for these rules. Look up the ids that your code needs here.
     ///
     /// # Errors
-    /// The rules lack something that the code relies on.
+    /// Return an error if the rules lack something that your code relies on.
     fn new(catalog: &Catalog) -> Result<Self, Box<dyn Error + Send + Sync>>;
 
-    /// Names the functions that rules may call.
+    /// Registers the Rust functions that the rules can call by name.
     fn register(registry: &mut Registry<Self>) {}
 
     /// Runs once, before frame 0, when the players have their actors.
     fn start(&self, world: &mut World<'_, Self>) {}
 
-    /// Runs before input is read. What it asks for is served on this frame.
+    /// Runs on every frame, before input is read. Its requests are carried out on the same frame.
     fn before(&self, world: &mut World<'_, Self>) {}
 
-    /// Runs when abilities have acted and bodies have moved, before hits are collected: the place
-    /// for your own physics. Hits, effects and events that it asks for are served on this frame.
+    /// Runs on every frame, after abilities have acted and bodies have moved, and before hits are
+    /// collected. Put your own physics here.
+    ///
+    /// The hits, effects and events that it requests are carried out on the same frame.
     fn physics(&self, world: &mut World<'_, Self>) {}
 
-    /// Runs last, with the frame's outputs. What it asks for is served on the next frame.
+    /// Runs at the end of every frame, and can read the frame's outputs. Its requests are carried
+    /// out on the next frame.
     fn after(&self, world: &mut World<'_, Self>) {}
 
-    /// Your own character controller: where a body ends up, or `None` to leave it to ours. It may
-    /// be asked more than once a frame, as pushes between bodies go through it too.
+    /// Your own character controller. Return where the body ends up after `stride`, or `None` to
+    /// use the built-in controller.
     ///
-    /// Your ground may move at any time, so no body falls asleep in a game that has this hook.
+    /// It may be called more than once for a body on one frame, because pushes between bodies also
+    /// go through it.
+    ///
+    /// In a game that implements this hook, bodies never sleep, because the library cannot tell
+    /// when your ground moves.
     fn move_body(&self, view: View<'_, Self>, actor: ActorId, stride: &Stride) -> Option<Footing> {
         view.reader.note_no_controller();
         None
     }
 
-    /// Where an actor is, for an ability's `range` and sight. With `None` it is where its body is.
+    /// Returns an actor's position, for an ability's `range` and line-of-sight checks. Return
+    /// `None` to use the position of the actor's body.
     fn position(&self, view: View<'_, Self>, actor: ActorId) -> Option<Vec3> {
         None
     }
 
-    /// How far from `from` the first of your own walls on the way to `to` is, if there is one.
-    /// It stops sight, rays and projectiles.
+    /// Casts a ray from `from` to `to` against your own walls. Return the distance in metres to the
+    /// first wall, or `None` if the line is clear.
+    ///
+    /// Your walls then block line of sight, rays and projectiles.
     fn wall_distance(&self, view: View<'_, Self>, from: Vec3, to: Vec3) -> Option<Num> {
         None
     }
@@ -113,9 +133,10 @@ type BoxedCalculation<G> = Box<
         + RefUnwindSafe,
 >;
 
-/// The functions that a game's rules may name. A name given twice keeps its first function.
+/// The Rust functions that a game's rules can call by name. Fill it in [`Game::register`].
 ///
-/// Each gets the game, a [`World`] or a [`View`], and a [`Call`], in that order.
+/// Each function receives the game, a [`World`] or a [`View`], and a [`Call`], in that order. If a
+/// name is registered twice, the first function is used.
 pub struct Registry<G: Game> {
     pub(super) names: CustomNames,
     pub(super) actions: Vec<BoxedAction<G>>,
@@ -136,27 +157,34 @@ impl<G: Game> Registry<G> {
         registry
     }
 
-    /// For `{ custom = "Name" }` in a list of actions: `|game, world, call| { … }`.
+    /// Registers an action, which the rules run with `{ custom = "Name" }` in a list of actions.
+    /// Write it as `|game, world, call| { … }`.
     pub fn action(&mut self, name: &str, action: Action<G>) -> &mut Self {
         self.boxed_action(name, Box::new(action))
     }
 
-    /// For `checks = ["Name"]` on an ability or an effect: `|game, view, call| true`.
+    /// Registers a check, which an ability or an effect uses with `checks = ["Name"]`. Write it as
+    /// `|game, view, call| true`.
     pub fn check(&mut self, name: &str, check: Check<G>) -> &mut Self {
         self.boxed_check(name, Box::new(check))
     }
 
-    /// For `{ custom = "Name" }` in `costs`. `can_pay` is written as a check, and `pay` as an
-    /// action, which runs only once every cost can be paid.
+    /// Registers a cost, which an ability uses with `{ custom = "Name" }` in its `costs`.
+    ///
+    /// Write `can_pay` like a check, and `pay` like an action. `pay` runs only when all of the
+    /// ability's costs can be paid.
     pub fn cost(&mut self, name: &str, can_pay: Check<G>, pay: Action<G>) -> &mut Self {
         self.boxed_cost(name, Box::new(can_pay), Box::new(pay))
     }
 
-    /// For `calc(Name, a, b)` in a formula: `|game, view, call, [a, b]| a * b`.
+    /// Registers a calculation, which a formula calls with `calc(Name, a, b)`. Write it as
+    /// `|game, view, call, [a, b]| a * b`.
     ///
-    /// The array's length `N` is how many values the rules must pass; any other count is an error
-    /// when they are baked. More than 8 does not compile. A live modifier is worked out again only
-    /// when one of the values changes.
+    /// The array's length `N` is the number of values that the formula must pass. Rules that pass
+    /// another number do not bake, and an `N` above 8 does not compile.
+    ///
+    /// A live modifier (`snapshot = false`) calls the function again only when one of those values
+    /// changes, so pass in everything that the result depends on.
     pub fn calculation<const N: usize>(
         &mut self,
         name: &str,
@@ -170,7 +198,8 @@ impl<G: Game> Registry<G> {
     }
 }
 
-/// The same with closures, which could hide state from a rollback.
+/// The same methods for boxed closures. They are hidden because a closure could capture state that
+/// does not roll back.
 #[doc(hidden)] // For `rollgas-c`; no part of the API.
 impl<G: Game> Registry<G> {
     /// The most values that a calculation takes.

@@ -1,4 +1,4 @@
-//! Rolling back a few frames, at the cost of what they changed.
+//! `History`: rolling back a few frames by undoing only what they changed.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -9,10 +9,11 @@ use crate::base::ids::{Frame, Frames};
 use crate::state::Snapshot;
 use crate::state::{Checksum, Journal, Layout};
 
-/// The last few frames of a match, to roll back to. This is how a session saves and restores.
+/// The last few frames of a match, kept for rollback. A netplay session uses one internally. Make
+/// your own only if you write your own rollback loop.
 ///
-/// A [`Snapshot`](crate::Snapshot) copies the whole state. A history copies only the lists and tables that a frame
-/// wrote, and rolls back by undoing only those.
+/// A history is cheaper than a [`Snapshot`](crate::Snapshot), which copies the whole state. It
+/// copies only the lists and tables that each frame wrote, and rolls back by undoing only those.
 ///
 /// ```
 /// use rollgas::{Catalog, Frame, Frames, History, Setup, Simulation};
@@ -37,21 +38,22 @@ pub struct History {
 }
 
 impl History {
-    /// A history that starts at `sim`'s present state, and can go back `depth` frames.
+    /// Creates a history that starts at `sim`'s current state, and can go back `depth` frames.
     pub fn new<G: Game>(sim: &Simulation<G>, depth: Frames) -> Self {
         let journal = Journal::new(&sim.state, sim.copy_state(), depth.0.max(1) as usize);
         Self { journal, layout: sim.layout, depth }
     }
 
-    /// The frames that can be restored. Each stands for the state that it starts from.
+    /// The frames that can be restored. Frame N means the state just before frame N is played.
     pub fn frames(&self) -> RangeInclusive<Frame> {
         let oldest = self.journal.oldest().now();
         Frame(oldest)..=Frame(oldest + self.journal.len() as u32)
     }
 
-    /// Adds the state after a step, and returns its checksum.
+    /// Saves the current state, and returns its checksum. Call it after every step.
     ///
-    /// If the state is not of the frame after the newest, the history starts again from it.
+    /// If `sim` is not exactly one frame past the newest saved frame, the history is cleared and
+    /// starts again from this state.
     pub fn save<G: Game>(&mut self, sim: &mut Simulation<G>) -> Checksum {
         if sim.layout == self.layout && sim.frame().0 == self.frames().end().0 + 1 {
             return self.journal.record(&mut sim.state);
@@ -60,11 +62,12 @@ impl History {
         sim.checksum()
     }
 
-    /// Takes `sim` back to the start of `frame`, and forgets the frames after it. The outputs are
-    /// then empty.
+    /// Rolls `sim` back to the start of `frame`, and forgets the frames after it. This clears the
+    /// simulation's outputs.
     ///
     /// # Errors
-    /// The history does not hold the frame, or is of another game; nothing has changed.
+    /// Fails, and changes nothing, if the history does not hold the frame or was made for a
+    /// different game.
     pub fn restore<G: Game>(
         &mut self,
         sim: &mut Simulation<G>,
@@ -82,8 +85,8 @@ impl History {
 
 #[cfg(feature = "netplay")]
 impl History {
-    /// As [`new`](Self::new), with memory for the state as large as it has been, and not for all
-    /// that `[limits]` allow.
+    /// Like [`new`](Self::new), but reserves only the memory that the state has needed so far, and
+    /// not all that `[limits]` allow.
     pub(crate) fn compact<G: Game>(sim: &Simulation<G>, depth: Frames) -> Self {
         let journal = Journal::new(&sim.state, sim.compact_state(), depth.0.max(1) as usize);
         Self { journal, layout: sim.layout, depth }

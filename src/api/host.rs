@@ -1,4 +1,5 @@
-//! Where the ability system's calls to combat, match flow and the game's code arrive.
+//! The `Host` implementation, which routes the ability system's calls to combat, match flow and the
+//! game's code.
 
 use std::sync::Arc;
 
@@ -20,7 +21,8 @@ pub(crate) struct Hosted<G: Game> {
 }
 
 impl<G: Game> Hosted<G> {
-    /// Wraps the ability system's context in the outer ones, for a call that goes upward.
+    /// Builds the full `Engine` around a `Gas` context, so that the ability system can call the
+    /// layers above it.
     #[inline(always)]
     pub fn engine<'a>(&self, gas: &'a mut Gas<'_>) -> Engine<'a> {
         Engine::new(gas.reborrow(), self.keys)

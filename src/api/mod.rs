@@ -1,6 +1,8 @@
-//! The public API of a match: what a game's own code implements, reads and asks for.
+//! The public API of a match: `Simulation` runs it, `View` reads it, `World` changes it, and `Game`
+//! adds a game's own code.
 //!
-//! Ids and handles are plain data that anyone can make up, so they are checked here, once.
+//! Ids and handles are plain data, so a caller can pass invalid ones. This layer checks them, and
+//! the layers below trust them.
 
 mod actor_view;
 mod catalog;

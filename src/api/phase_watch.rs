@@ -4,9 +4,11 @@ use super::{Game, View};
 use crate::base::ids::{ExecutionHandle, Frame, TagId};
 use crate::sim::outputs::Output;
 
-/// An observer of phases, for the presentation. Poll it after each step or netplay advance, and
-/// drop it to stop. Its first poll reports the phases that are already running, and a phase that
-/// a rollback takes back is reported as ended.
+/// Tells your presentation code when match phases, such as a warm-up or a round, start and end.
+///
+/// Call [`poll`](Self::poll) after each step or netplay advance, and drop the watch to stop. The
+/// first poll reports the phases that are already running. A phase that a rollback undoes is
+/// reported as ended.
 #[derive(Clone, Debug)]
 pub struct PhaseWatch {
     tag: TagId,
@@ -26,17 +28,18 @@ pub enum PhaseChange {
 }
 
 impl PhaseWatch {
-    /// Watches the phase with this very tag.
+    /// Watches the phase with exactly this tag.
     pub fn exact(tag: TagId) -> Self {
         Self { tag, exact: true, running: Vec::new(), polled: None }
     }
 
-    /// Watches the phases with this tag or one below it.
+    /// Watches the phases with this tag or a descendant of it.
     pub fn prefix(tag: TagId) -> Self {
         Self { exact: false, ..Self::exact(tag) }
     }
 
-    /// Reports what has changed since the last poll: ends, innermost first, and then starts.
+    /// Calls `report` for each change since the last poll. Phases that ended come first, from the
+    /// innermost out, and then phases that started.
     pub fn poll<G: Game>(&mut self, view: View<'_, G>, mut report: impl FnMut(PhaseChange)) {
         let (watched, exact) = (self.tag, self.exact);
         let wants =

@@ -1,4 +1,4 @@
-//! Asking what an ability would do.
+//! `Simulation::preview`, which gives a tooltip an ability's numbers.
 
 use super::views::{Amount, Change, Cost, Preview};
 use super::world_abilities::activation;
@@ -10,11 +10,13 @@ use crate::sim::preview::Rehearsal;
 use crate::sim::scratch::Written;
 
 impl<G: Game> Simulation<G> {
-    /// What an ability would cost and deal now, to the payload's target, if all its hits landed.
-    /// `None` if the actor lacks the ability. `docs/hud.md` has the exact rules.
+    /// Works out the numbers for a tooltip: what an ability would cost now, and what it would deal
+    /// to the payload's target if all its hits landed. Returns `None` if the actor lacks the
+    /// ability. `docs/hud.md` has the exact rules.
     ///
-    /// The match and its random streams do not change. The call works on a copy of the state, so ask
-    /// when a tooltip is shown, and not for every ability on every frame.
+    /// The match and its random streams do not change, because the preview runs on a copy of the
+    /// state. Copying takes time, so call this when a tooltip is shown, and not for every ability
+    /// on every frame.
     pub fn preview(
         &self,
         actor: ActorId,
@@ -37,7 +39,7 @@ impl<G: Game> Simulation<G> {
             CostResource::Stat(id) => Cost { attribute: None, stat: Some(id), amount },
             CostResource::Custom(_) => Cost { attribute: None, stat: None, amount },
         });
-        // The present state, read as a preview reads it.
+        // The cooldown is read from the real state, but with the preview's scratch memory.
         let reader = Reader { state: &self.state, ..*copy.reader() };
         let cooldown =
             definition.cooldown.as_ref().map(|it| reader.cooldown_length(it, &Call::of(&context)));

@@ -7,7 +7,11 @@ use crate::base::math::{Num, Vec3};
 use crate::sim::gas::Call;
 use crate::state::{self, ChangeRequest, Context, EffectRequest};
 
-/// What comes with an effect, an event, a cue or an activation. All of it is optional.
+/// The context that goes with an effect, an event, a cue or an activation: a source, a target, a
+/// level, a point and named values.
+///
+/// Every part is optional. Start from `Payload::default()`, [`source`](Self::source) or
+/// [`tied_to`](Self::tied_to), and chain the other methods.
 #[derive(Clone, Copy, Debug)]
 pub struct Payload {
     pub(crate) context: Context,
@@ -22,7 +26,7 @@ impl Default for Payload {
 }
 
 impl From<&Call<'_>> for Payload {
-    /// Passes on all that the rules gave a Rust function.
+    /// Copies a call's context, so that your function can pass it on to a request of its own.
     fn from(call: &Call<'_>) -> Self {
         Self {
             context: Context { source: call.source, level: call.level, ..*call.context },
@@ -32,13 +36,14 @@ impl From<&Call<'_>> for Payload {
 }
 
 impl Payload {
-    /// Sets the actor that the request is from: an effect's source, or an event's instigator.
+    /// Creates a payload that comes from this actor. The actor is an effect's source, or an event's
+    /// instigator.
     pub fn source(source: ActorId) -> Self {
         Self { context: Context::between(source, ActorId::NONE), overfull: false, tied: false }
     }
 
-    /// Makes this execution's owner the source. A lasting effect is removed when the execution
-    /// ends.
+    /// Creates a payload that comes from a running ability. The ability's owner is the source. A
+    /// lasting effect that is applied with this payload is removed when the execution ends.
     pub fn tied_to(execution: ExecutionHandle) -> Self {
         let mut payload = Self { tied: true, ..Self::source(execution.actor) };
         payload.context.execution = execution.serial;
@@ -66,19 +71,23 @@ impl Payload {
         self
     }
 
-    /// Sets `event.magnitude`, or a cue's or a message's.
+    /// Sets the magnitude of an event, a cue or a message. Formulas read an event's as
+    /// `event.magnitude`.
     #[must_use]
     pub fn magnitude(self, magnitude: Num) -> Self {
         self.with(ValueKey::MAGNITUDE, magnitude)
     }
 
-    /// Sets `caller.Name`. A payload holds 16 numbers; past that, its request is refused.
+    /// Sets a caller value, which formulas read as `caller.Name`. It is like Unreal's SetByCaller.
+    ///
+    /// A payload holds at most 16 numbers. If you set more, the request that uses it is refused.
     #[must_use]
     pub fn caller(self, name: CallerId, value: Num) -> Self {
         self.with(ValueKey::caller(name), value)
     }
 
-    /// Sets `hit.distance`, `hit.falloff`, `hit.material` and `hit.team`, for a hit of your own.
+    /// Sets the values that formulas read as `hit.distance`, `hit.falloff`, `hit.material` and
+    /// `hit.team`. Use it for a hit that your own code found.
     #[must_use]
     pub fn hit(self, distance: Num, falloff: Num, material: Num, team: Num) -> Self {
         self.with(ValueKey::DISTANCE, distance)
@@ -104,13 +113,16 @@ impl Payload {
     }
 }
 
-/// An effect with its source as it was when the spec was made. It is plain data: keep it in
-/// your own state, as a projectile would, and apply it later.
+/// An effect that is ready to apply, with its source's values as they were when `World::spec` made
+/// it.
+///
+/// A spec is plain data, so you can keep it in your own state and apply it later, as a projectile
+/// would.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Spec(pub(super) EffectRequest);
 
-/// A spec is written as its words, which mean something only under the rules that made it.
+/// A spec is serialized as raw words, which are valid only under the rules that made it.
 type SpecWords = [u64; size_of::<Spec>() / 8];
 
 impl serde::Serialize for Spec {
@@ -132,7 +144,8 @@ impl Spec {
     }
 }
 
-/// An ability or a set to give. An [`AbilityId`] or an [`AbilitySetId`] converts to one.
+/// An ability or an ability set to give with `World::grant`, and the options for it. An
+/// [`AbilityId`] or an [`AbilitySetId`] converts into a `Grant`.
 #[derive(Clone, Copy, Debug)]
 pub struct Grant {
     pub(super) request: ChangeRequest,
@@ -176,21 +189,21 @@ impl Grant {
         }
     }
 
-    /// Binds a single ability to a button.
+    /// Binds the ability to a button. This is for a grant of one ability, and not of a set.
     #[must_use]
     pub fn input(mut self, button: ButtonId) -> Self {
         self.request.input = Some(button).into();
         self
     }
 
-    /// Sets the level of what is given.
+    /// Sets the level of the ability or the set.
     #[must_use]
     pub fn level(mut self, level: u16) -> Self {
         self.request.level = level;
         self
     }
 
-    /// Sets the actor that gives the grant. The default is the actor that gets it.
+    /// Sets the actor that the grant comes from. The default is the actor that receives it.
     #[must_use]
     pub fn source(mut self, source: ActorId) -> Self {
         self.request.source = source;
@@ -204,14 +217,17 @@ impl Grant {
         self
     }
 
-    /// Makes the grant permanent: its receipt revokes nothing.
+    /// Makes the grant permanent, so that it cannot be revoked.
     #[must_use]
     pub fn permanent(self) -> Self {
         Self { permanent: true, ..self }
     }
 }
 
-/// One execution, from its handle; or every execution of an ability, from `(actor, ability)`.
+/// Which running abilities a `World` method acts on.
+///
+/// Pass an [`ExecutionHandle`] for one execution, or `(actor, ability)` for every execution of that
+/// ability on the actor.
 #[derive(Clone, Copy, Debug)]
 pub struct Running(pub(super) state::Running);
 

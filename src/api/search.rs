@@ -1,4 +1,4 @@
-//! Asking what is where.
+//! Spatial queries: the nearest bodies, and raycasts.
 
 use super::{Game, TagQuery, View, views};
 use crate::base::ids::{ActorId, Slot};
@@ -8,7 +8,10 @@ use crate::data::catalog::Sector;
 use crate::data::rules::Side;
 use crate::sim::combat::CombatReader;
 
-/// Which bodies to look for, and from where. The dead are found too, unless a filter says not.
+/// A spatial query for [`View::nearest`] or [`View::raycast`]: a point, a range and optional
+/// filters.
+///
+/// Dead actors are found too, unless you filter them out with [`matching`](Self::matching).
 #[derive(Clone, Copy, Debug)]
 pub struct Search<'a> {
     from: Vec3,
@@ -30,7 +33,7 @@ impl<'a> Search<'a> {
         Self { arc: Some((facing, degrees)), ..self }
     }
 
-    /// Keeps only actors that are on this side, as `actor` sees it.
+    /// Keeps only actors that are on this `side` relative to `actor`, such as its enemies.
     #[must_use]
     pub fn side(self, side: Side, actor: ActorId) -> Self {
         Self { side: Some((side, actor)), ..self }
@@ -56,8 +59,11 @@ impl<'a> Search<'a> {
 }
 
 impl<G: Game> View<'_, G> {
-    /// The nearest bodies whose feet are in range, as many as `room` holds: nearest first, and of
-    /// two as near, the lower id.
+    /// Finds the nearest bodies that match the search. It writes as many as fit into the buffer
+    /// `room`, and returns the part that it filled.
+    ///
+    /// Distances are measured to a body's feet. The nearest body comes first, and ties go to the
+    /// lower id.
     pub fn nearest<'r>(
         self,
         search: &Search<'_>,
@@ -83,7 +89,8 @@ impl<G: Game> View<'_, G> {
         &room[..count]
     }
 
-    /// The first wall, or wanted body that is no ghost, along `direction` and within range.
+    /// Casts a ray from the search's point along `direction`, as far as the search's range. Returns
+    /// the first wall or matching body that it hits. The ray passes through ghosts.
     pub fn raycast(self, search: &Search<'_>, direction: Vec3) -> Option<views::RayHit> {
         let (reader, from, direction) = (self.reader, search.from, direction.normalize_or_zero());
         let wall = reader.wall_along(from, direction, search.range);

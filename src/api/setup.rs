@@ -8,10 +8,11 @@ use super::Plain;
 use crate::base::ids::{KindId, ModeId, Player, Team};
 use crate::data::catalog::{Catalog, UnknownName};
 
-/// The players, the seed and the mode. Every peer must start from the same one.
+/// How a match starts: its players, its random seed and its mode. Every peer must use the same
+/// set-up.
 ///
-/// `S` is the game's [`PlayerSetup`](crate::Game::PlayerSetup). Naming a player past the last
-/// adds seats up to that one.
+/// `S` is the game's [`PlayerSetup`](crate::Game::PlayerSetup). If you configure a player beyond
+/// the current count, the set-up grows to include that player.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Setup<S = ()> {
     seed: u64,
@@ -33,7 +34,7 @@ pub(crate) struct Lineup {
 }
 
 impl<S: Plain> Setup<S> {
-    /// A match of this many players, with seed 0.
+    /// Creates a set-up for this many players, with seed 0.
     pub fn players(count: u8) -> Self {
         let seat = Seat { kind: None, team: None, extra: S::zeroed() };
         Self { seed: 0, mode: None, seats: vec![seat; count.into()] }
@@ -63,7 +64,8 @@ impl<S: Plain> Setup<S> {
         self.edit(player, |seat| seat.team = Some(team))
     }
 
-    /// Gives a player the game's own set-up.
+    /// Sets a player's [`PlayerSetup`](crate::Game::PlayerSetup), which is your game's own data for
+    /// that player.
     #[must_use]
     pub fn extra(self, player: Player, extra: S) -> Self {
         self.edit(player, |seat| seat.extra = extra)
@@ -81,17 +83,17 @@ impl<S: Plain> Setup<S> {
         self.seats.len() as u8
     }
 
-    /// The seed.
+    /// The random seed.
     pub fn seed_value(&self) -> u64 {
         self.seed
     }
 
-    /// The mode that was chosen.
+    /// The name of the chosen mode. `None` means the game's default.
     pub fn mode_name(&self) -> Option<&str> {
         self.mode.as_deref()
     }
 
-    /// The set-up as bytes, for a lobby to send.
+    /// Encodes the set-up as bytes, so that a lobby can send it to the other peers.
     pub fn to_bytes(&self) -> Vec<u8> {
         let name = |name: &Option<String>| {
             let name = name.as_deref().unwrap_or_default();
@@ -106,10 +108,10 @@ impl<S: Plain> Setup<S> {
         bytes
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    /// Decodes a set-up that [`to_bytes`](Self::to_bytes) wrote.
     ///
     /// # Errors
-    /// The bytes are cut short or run on, or a name is not text.
+    /// Fails if there are too few or too many bytes, or if a name is not valid UTF-8.
     pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, SetupError> {
         fn take<T: Plain>(bytes: &mut &[u8]) -> Option<T> {
             bytes.split_off(..size_of::<T>()).map(pod_read_unaligned)
@@ -161,7 +163,7 @@ impl<S: Plain> Setup<S> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SetupError {
-    /// The rules take another number of players.
+    /// The rules do not allow this number of players.
     #[non_exhaustive]
     Players {
         /// The number in the set-up.
@@ -181,15 +183,15 @@ pub enum SetupError {
     },
     /// The rules have no such mode or kind of actor.
     Unknown(UnknownName),
-    /// `[limits]` would set aside too much memory.
+    /// The rules' `[limits]` would reserve too much memory.
     #[non_exhaustive]
     TooLarge {
         /// The bytes that the limits would need.
         bytes: u64,
-        /// The most bytes that a match may set aside.
+        /// The most bytes that a match may reserve.
         limit: u64,
     },
-    /// `[limits]` would let one actor's tables grow too large.
+    /// The rules' `[limits]` would let one actor use too much memory.
     #[non_exhaustive]
     ActorTooLarge {
         /// The bytes that one actor would need with every table full.
@@ -197,17 +199,18 @@ pub enum SetupError {
         /// The most bytes that one actor may have.
         limit: u64,
     },
-    /// The catalog was baked for a game that registers other functions.
+    /// The catalog was baked for a different `Game` type, which registers different functions. Bake
+    /// it with `Catalog::load_for`, `parse_for` or `bake_for`, and the type that you run it with.
     #[non_exhaustive]
     OtherGame {
-        /// The functions that it was baked for, in order, such as `check CanFly`.
+        /// The functions that the catalog was baked for, in order, such as `check CanFly`.
         baked: Vec<String>,
         /// The functions that this game registers.
         registered: Vec<String>,
     },
     /// [`Game::new`](crate::Game::new) failed, with this message.
     Game(String),
-    /// The bytes are not a set-up of this game.
+    /// The bytes given to [`Setup::from_bytes`] are damaged, or come from a different game.
     Damaged,
 }
 
@@ -232,13 +235,13 @@ impl fmt::Display for SetupError {
             Self::Unknown(name) => name.fmt(f),
             Self::TooLarge { bytes, limit } => write!(
                 f,
-                "`[limits]` would set aside {} MiB, and the most is {} MiB; lower `actors`, `effects`, `grants`, `requests` or `outputs`",
+                "`[limits]` would reserve {} MiB, and the limit is {} MiB; lower `actors`, `effects`, `grants`, `requests` or `outputs`",
                 bytes >> 20,
                 limit >> 20
             ),
             Self::ActorTooLarge { bytes, limit } => write!(
                 f,
-                "one actor could come to hold {bytes} bytes, and the most is {limit}; lower the `[limits]`, or have fewer attributes, tags or bytes of `ActorState`",
+                "one actor could grow to {bytes} bytes, and the limit is {limit}; lower the `[limits]`, or use fewer attributes, tags or bytes of `ActorState`",
             ),
             Self::OtherGame { baked, registered } => write!(
                 f,

@@ -15,26 +15,35 @@ use crate::sim::scratch::{Meter, Scratch};
 use crate::sim::step::{Engine, Hook, step};
 use crate::state::{Checksum, Layout, Reservation, Snapshot, State};
 
-/// The version of play. It goes up whenever the same rules, set-up and inputs would give other
-/// checksums than before. Files have a version of their own, and open whatever this one is.
+/// The version of the library's gameplay.
+///
+/// It goes up whenever the same rules, set-up and inputs would give different checksums than
+/// before. File formats have their own version, so a change to this one does not stop a file from
+/// opening.
 pub const SIMULATION_VERSION: u32 = 2;
 
-/// The most room that `[limits]` may set aside.
+/// The most memory that `[limits]` may reserve, in bytes.
 const MAX_BYTES: u64 = 2 << 30;
-/// The most room that `[limits]` may set aside for one actor.
+/// The most memory that `[limits]` may reserve for one actor, in bytes.
 const MAX_ACTOR_BYTES: u64 = 512 << 10;
 
-/// One match. Stepping, saving, restoring and hashing it never panic, and allocate only to grow a
-/// table.
+/// One running match: the rules, the state and your [`Game`].
+///
+/// Call [`step`](Self::step) once for each frame. Then read what happened from
+/// [`outputs`](Self::outputs), and the new state from [`view`](Self::view).
+///
+/// Stepping, saving, restoring and checksumming never panic. They allocate only when a table has to
+/// grow.
 pub struct Simulation<G: Game = ()> {
     host: Arc<Hosted<G>>,
     setup: Setup<G::PlayerSetup>,
     pub(crate) layout: Layout,
     pub(crate) state: State,
     scratch: Scratch,
-    /// What a loaded save held that the rules have no place for. No frame reads it.
+    /// Data from a loaded save that these rules have no definition for. It never affects play.
     pub(crate) dormant: Arc<[Dormant]>,
-    /// The commands that wait for a step, oldest first. They are input, so no restore changes them.
+    /// The queued commands, oldest first. They are input and not state, so a restore leaves them
+    /// alone.
     pub(crate) queued: Vec<(Player, Command)>,
     /// The commands of the last step, in order of player.
     pub(crate) commands: Vec<(Player, Command)>,
@@ -50,25 +59,26 @@ pub(crate) struct Dormant {
 }
 
 impl Simulation {
-    /// A match whose rules need no Rust code.
+    /// Starts a match whose rules need no Rust code. With a [`Game`], use
+    /// [`with_game`](Self::with_game).
     ///
     /// # Errors
-    /// The set-up does not suit the rules.
+    /// Fails if the set-up does not suit the rules, such as when it has too many players.
     pub fn new(catalog: Catalog, setup: Setup) -> Result<Self, SetupError> {
         Self::with_game(catalog, setup)
     }
 }
 
 impl<G: Game> Simulation<G> {
-    /// A match that runs `G`'s code.
+    /// Starts a match that runs the code of your game `G`.
     ///
     /// # Errors
-    /// The set-up does not suit the rules, or [`Game::new`] failed.
+    /// Fails if the set-up does not suit the rules, or if [`Game::new`] fails.
     pub fn with_game(catalog: Catalog, setup: Setup<G::PlayerSetup>) -> Result<Self, SetupError> {
         Self::with_meter(catalog, setup, None)
     }
 
-    /// As [`with_game`](Self::with_game), for a match whose work is counted from its set-up on.
+    /// Like [`with_game`](Self::with_game), but charges all work to `meter`, including the set-up.
     pub(crate) fn with_meter(
         catalog: Catalog,
         setup: Setup<G::PlayerSetup>,
@@ -91,7 +101,7 @@ impl<G: Game> Simulation<G> {
         check_reservation(&catalog, &layout)?;
         let mut state = State::new(&catalog.0, layout.user_words());
         let mut scratch = Scratch::new(&catalog.0);
-        // A stranger's replay builds only what it needs, and within its budget.
+        // An untrusted replay has a meter. It builds navmeshes on demand, within its budget.
         if meter.is_none() {
             catalog.0.prepare_navmeshes(lineup.mode);
         }
@@ -144,14 +154,14 @@ impl<G: Game> Simulation<G> {
         state
     }
 
-    /// A copy of the state that sets no memory aside, whatever the rules' `[limits]`.
+    /// A copy of the state that reserves no spare memory, whatever the rules' `[limits]`.
     pub(super) fn compact_state(&self) -> State {
         let mut state = State::compact(&self.host.catalog.0, self.layout.user_words());
         state.restore(&self.compact_snapshot());
         state
     }
 
-    /// A copy to look at and not to step, which sets no memory aside.
+    /// A copy for reading, and not for stepping. It reserves no spare memory.
     pub(crate) fn compact_clone(&self) -> Self {
         self.with_parts(self.compact_state(), Scratch::compact(&self.host.catalog.0))
     }
@@ -169,18 +179,23 @@ impl<G: Game> Simulation<G> {
         }
     }
 
-    /// A snapshot with no memory to spare, for one that is not saved into again.
+    /// A snapshot with no spare capacity. Use it when the snapshot will not be saved into again.
     pub(crate) fn compact_snapshot(&self) -> Snapshot {
         Snapshot::compact(&self.state, self.catalog(), self.layout)
     }
 
-    /// Plays one frame. A player with no input holds nothing; inputs past the last are ignored.
+    /// Plays one frame. `inputs` has one entry for each player, in order.
+    ///
+    /// A player with no entry gets a neutral pad. Extra entries are ignored.
     pub fn step(&mut self, inputs: &[Input<G::Input>]) {
         self.step_with(inputs, |_| {});
     }
 
-    /// Plays one frame, running `script` just after [`Game::before`]: for tests, tools and offline
-    /// games. A rollback does not run the script again, so a networked game uses [`Game`] instead.
+    /// Plays one frame, and runs `script` with a [`World`] just after [`Game::before`]. Use it in
+    /// tests, tools and offline games.
+    ///
+    /// **In a networked game, use a [`Game`] hook instead,** because a rollback does not run the
+    /// script again.
     pub fn step_with(
         &mut self,
         inputs: &[Input<G::Input>],
@@ -202,7 +217,7 @@ impl<G: Game> Simulation<G> {
         self.play_frame(inputs, script, |_, _| {});
     }
 
-    /// Makes each player's oldest queued command the next frame's.
+    /// Moves each player's oldest queued command into the frame that is about to be played.
     #[inline]
     fn take_commands(&mut self) {
         if !(self.queued.is_empty() && self.commands.is_empty()) {
@@ -252,8 +267,8 @@ impl<G: Game> Simulation<G> {
         self.commands = commands;
     }
 
-    /// Plays one frame as [`step`](Self::step) does, and calls `lap` as each phase ends: the place
-    /// for a profiler's clock. The phases' names are for people, and may change.
+    /// Plays one frame like [`step`](Self::step), and calls `lap` at the end of each phase of the
+    /// frame. Use it for profiling. The phase names are for display, and may change.
     pub fn step_in_phases(
         &mut self,
         inputs: &[Input<G::Input>],
@@ -264,7 +279,8 @@ impl<G: Game> Simulation<G> {
         self.play_frame(inputs, |_| {}, lap);
     }
 
-    /// A new snapshot of the present state. It allocates; [`save`](Self::save) reuses it.
+    /// Copies the current state into a new snapshot. This allocates. To reuse a snapshot's memory,
+    /// call [`save`](Self::save).
     pub fn snapshot(&self) -> Snapshot {
         let mut snapshot = self.compact_snapshot();
         snapshot.make_room_for(&self.state);
@@ -272,7 +288,7 @@ impl<G: Game> Simulation<G> {
         snapshot
     }
 
-    /// Copies the state into `snapshot`.
+    /// Copies the current state into an existing snapshot, and reuses its memory.
     pub fn save(&self, snapshot: &mut Snapshot) {
         if snapshot.layout != self.layout {
             (snapshot.catalog, snapshot.layout) = (self.catalog().clone(), self.layout);
@@ -282,10 +298,12 @@ impl<G: Game> Simulation<G> {
         snapshot.commands.clone_from(&self.commands);
     }
 
-    /// Goes back, or forward, to a saved state. The outputs are then empty.
+    /// Restores a saved state, which may be earlier or later than the current one. This clears the
+    /// outputs.
     ///
     /// # Errors
-    /// The snapshot is of another game; nothing has changed.
+    /// Fails, and changes nothing, if the snapshot was saved with different rules, different game
+    /// code or a different number of players.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), RestoreError> {
         RestoreError::check(&self.layout, &snapshot.layout)?;
         self.state.restore(snapshot);
@@ -293,36 +311,41 @@ impl<G: Game> Simulation<G> {
         Ok(())
     }
 
-    /// A hash of the whole state, the game's own included. It costs what has changed since the last.
+    /// A hash of the whole state, including your game's own. Only the parts that have changed since
+    /// the last checksum are hashed again.
     pub fn checksum(&self) -> Checksum {
         self.state.checksum()
     }
 
-    /// The frame that the next step plays, which is also the number played so far.
+    /// The frame that the next step will play. That is also the number of frames played so far.
     pub fn frame(&self) -> Frame {
         Frame(self.state.now())
     }
 
-    /// What the last step did, in order; before the first, what setting up did.
+    /// What the last step did, in order. Before the first step, this is what the set-up did.
     pub fn outputs(&self) -> &[Output] {
         &self.scratch.outputs
     }
 
-    /// How many requests the last step refused or put off for lack of room, for each table that was
-    /// full. While this is empty, larger `[limits]` would have changed nothing.
+    /// The tables that were full during the last step, each with the number of requests that it
+    /// refused or delayed.
+    ///
+    /// If this is empty, larger `[limits]` would have changed nothing.
     pub fn refusals(&self) -> impl Iterator<Item = (Limit, u32)> + use<G> {
         let mut counts = self.scratch.refusals;
         counts[Limit::Outputs as usize] = self.scratch.dropped_outputs;
         Limit::ALL.into_iter().zip(counts).filter(|it| it.1 > 0)
     }
 
-    /// How many bodies are asleep, and so cost a step nothing. Sleep never changes play and is no
-    /// part of the state, so two peers may give different numbers.
+    /// How many bodies are asleep. The step skips a body while nothing can affect it.
+    ///
+    /// Sleep never changes gameplay and is not part of the state, so two peers may report different
+    /// numbers.
     pub fn sleeping_bodies(&self) -> usize {
         self.state.sleeper_count()
     }
 
-    /// The state as the last step left it.
+    /// Read-only access to the current state.
     pub fn view(&self) -> View<'_, G> {
         View::new(self.reader())
     }
@@ -341,18 +364,18 @@ impl<G: Game> Simulation<G> {
         &self.host.catalog
     }
 
-    /// What the match was started with.
+    /// The set-up that the match was started with.
     pub fn setup(&self) -> &Setup<G::PlayerSetup> {
         &self.setup
     }
 
-    /// What [`Game::new`] made.
+    /// Your game, as [`Game::new`] created it.
     pub fn game(&self) -> &G {
         &self.host.code.game
     }
 }
 
-/// Refuses `[limits]` that would set aside too much memory.
+/// Refuses `[limits]` that would reserve too much memory.
 fn check_reservation(catalog: &Catalog, layout: &Layout) -> Result<(), SetupError> {
     let room = Reservation::of(&catalog.0, layout.user_words());
     let outputs = catalog.0.reserved.map_or(0, |it| it.output_capacity());

@@ -6,7 +6,8 @@ use crate::base::ids::TagId;
 use crate::state::{Body, Playback, Zone};
 
 impl<G: Game> ActorView<'_, G> {
-    /// What gives the actor exactly this tag: one source for each of the tag's `count`.
+    /// Where the actor's copies of exactly this tag come from. A tag with a `count` of 2 has two
+    /// sources.
     pub fn tag_sources(self, tag: TagId) -> impl Iterator<Item = TagSource> {
         let catalog = self.reader.catalog;
         let each = move |tags: &[TagId], source| {

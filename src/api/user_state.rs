@@ -1,4 +1,4 @@
-//! The game's own types, as they lie in the state's words.
+//! Reading and writing a game's own types, which the state stores as raw words.
 
 use bytemuck::{cast_slice, cast_slice_mut, from_bytes, from_bytes_mut};
 
@@ -16,7 +16,8 @@ pub(super) fn edit<T: Plain>(words: &mut [UserWord]) -> &mut T {
     from_bytes_mut(&mut cast_slice_mut(words)[..size_of::<T>()])
 }
 
-/// How many of the words' bytes are in use. A binding's state has no type, and fills them all.
+/// How many bytes of `words` are in use. A game in another language has no Rust type for its state,
+/// and uses them all.
 fn used<T>(words: &[UserWord]) -> usize {
     if size_of::<T>() == 0 { size_of_val(words) } else { size_of::<T>() }
 }

@@ -1,4 +1,4 @@
-//! Looking at the match as a whole.
+//! `View`: reading the match as a whole.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -11,7 +11,9 @@ use crate::data::catalog::Catalog;
 use crate::sim::combat::CombatReader;
 use crate::sim::outputs::Output;
 
-/// A read-only look at a match. Looking never allocates, and never changes a checksum.
+/// Read-only access to a match. Get one from `Simulation::view` or `World::view`.
+///
+/// Reading never allocates, and never changes a checksum.
 pub struct View<'a, G: Game = ()> {
     pub(crate) reader: CombatReader<'a>,
     game: PhantomData<G>,
@@ -35,44 +37,44 @@ impl<'a, G: Game> View<'a, G> {
         self.reader.host.catalog()
     }
 
-    /// The frame that is being played; between steps, the next.
+    /// The frame that is being played. Between steps, it is the frame that will be played next.
     pub fn frame(self) -> Frame {
         Frame(self.reader.state.now())
     }
 
-    /// What this frame has done so far; between steps, all that the last one did.
+    /// What this frame has done so far. Between steps, it is everything that the last frame did.
     pub fn outputs(self) -> &'a [Output] {
         &self.reader.scratch.outputs
     }
 
-    /// How many more outputs there were than `limits.outputs` has room for.
+    /// How many of the frame's outputs were dropped because `limits.outputs` is too low.
     pub fn dropped_outputs(self) -> u32 {
         self.reader.scratch.dropped_outputs
     }
 
-    /// The game's own state.
+    /// Your game's [`State`](Game::State).
     pub fn state(self) -> &'a G::State {
         user_state::read(&self.reader.state.game_state)
     }
 
-    /// One actor, unless it is gone.
+    /// The actor with this id, or `None` if it has been despawned.
     pub fn actor(self, id: ActorId) -> Option<ActorView<'a, G>> {
         self.reader.state.slot(id).map(|slot| ActorView::new(self.reader, slot))
     }
 
-    /// Every actor but the game actor: the players' first.
+    /// Every actor except the game actor. The players' actors come first.
     pub fn actors(self) -> impl Iterator<Item = ActorView<'a, G>> + Clone {
         let state = self.reader.state;
         let live = state.slots().skip(1).filter(|&slot| !state.actor(slot).is_free());
         live.map(move |slot| ActorView::new(self.reader, slot))
     }
 
-    /// The actor that stands for the match.
+    /// The game actor, which stands for the match itself and runs its phases.
     pub fn game_actor(self) -> ActorView<'a, G> {
         ActorView::new(self.reader, Slot::GAME)
     }
 
-    /// A player's actor, which lasts for the whole match.
+    /// A player's actor, which lasts for the whole match. `None` if the match has no such player.
     pub fn player(self, player: Player) -> Option<ActorView<'a, G>> {
         (u16::from(player.0) < self.reader.state.header.players)
             .then(|| ActorView::new(self.reader, Slot::of(player)))
@@ -93,7 +95,7 @@ impl<'a, G: Game> View<'a, G> {
         })
     }
 
-    /// What the game's own set-up gave a player.
+    /// A player's [`PlayerSetup`](Game::PlayerSetup), as it was given to `Setup::extra`.
     pub fn player_setup(self, player: Player) -> Option<&'a G::PlayerSetup> {
         let state = self.reader.state;
         self.player(player)

@@ -1,4 +1,4 @@
-//! Looking at bodies, attacks and projectiles.
+//! The view methods for bodies, attacks and projectiles.
 
 use super::{ActorView, Game, View, views};
 use crate::base::ids::Frames;
@@ -60,7 +60,8 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.reader.move_part(self.slot)
     }
 
-    /// The hitboxes of the playing section on this frame.
+    /// The actor's hitboxes on this frame, in world space. They come from the timeline section that
+    /// it is playing.
     pub fn hit_shapes(self) -> impl Iterator<Item = views::Shape> {
         let catalog = self.reader.catalog;
         let playing = self.rows::<Playback>().zip(self.rows::<Body>());
@@ -78,8 +79,8 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// The body's hurtboxes on this frame, then its pushbox, and then any throw boxes that it has of
-    /// its own. A ghost or a benched body has none.
+    /// The body's boxes on this frame, in world space: its hurtboxes, then its pushbox, then any
+    /// throw boxes that it defines. A ghost or a benched body has none.
     pub fn boxes(self) -> impl Iterator<Item = views::BodyBox<'a>> {
         let (reader, slot) = (self.reader, self.slot);
         self.rows::<Body>().filter(move |it| !reader.is_intangible(slot, it)).flat_map(
@@ -125,7 +126,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         self.reader.time_rate(self.slot)
     }
 
-    /// The combos that the actor is being hit by.
+    /// The combos that the actor is being hit by, one for each attacker.
     pub fn combos(self) -> impl Iterator<Item = views::Combo> {
         self.rows().map(|&Combo { attacker, hits, moves, .. }| views::Combo {
             attacker,
@@ -134,7 +135,7 @@ impl<'a, G: Game> ActorView<'a, G> {
         })
     }
 
-    /// What to show for the interactable that the actor has in focus.
+    /// The prompt to show for the thing that the actor would interact with now, if there is one.
     pub fn prompt(self) -> Option<views::Prompt<'a>> {
         let thing = self.reader.body(self.slot)?.focus;
         let [icon, name, description, action] =

@@ -1,4 +1,4 @@
-//! Looking at the match as a HUD does.
+//! The view methods for match flow: modes, phases, scores, lives and items.
 
 use super::{ActorView, Game, View, views};
 use crate::base::ids::*;
@@ -19,7 +19,7 @@ impl<G: Game> View<'_, G> {
         load_state(self.reader.state)
     }
 
-    /// The running phases, outermost first.
+    /// The running match phases, such as a round, from the outermost in.
     pub fn phases(self) -> impl Iterator<Item = views::Phase> {
         self.game_actor().executions().filter_map(move |it| {
             Some(views::Phase {
@@ -32,7 +32,7 @@ impl<G: Game> View<'_, G> {
         })
     }
 
-    /// What is left of the mode's `time_limit`.
+    /// The time left of the mode's `time_limit`, if it has one.
     pub fn time_left(self) -> Option<Frames> {
         let played = self.reader.state.matches.first()?.clock;
         Some(Frames(
@@ -54,7 +54,9 @@ impl<G: Game> View<'_, G> {
         })
     }
 
-    /// How the match ended in this state. Online that may be a prediction, so announce
+    /// The match's result, if it has been decided in this state.
+    ///
+    /// Online, the state may be a prediction that gets rolled back, so announce
     /// [`Ledger::result`](crate::ledger::Ledger::result) instead.
     pub fn result(self) -> Option<MatchResult> {
         match_result(self.reader.state)
@@ -67,7 +69,8 @@ impl<G: Game> ActorView<'_, G> {
         self.reader.is_dead(self.slot)
     }
 
-    /// The actor's seat, kills and deaths, if it plays in the mode, has a pawn or has died.
+    /// The actor's seat, kills, deaths and respawn time. `None` unless the actor plays in the mode,
+    /// has a pawn or has died.
     pub fn life(self) -> Option<views::Life> {
         let life = self.rows::<Life>().next()?;
         let seated = life.flags.has(Life::SEATED);
@@ -92,7 +95,7 @@ impl<G: Game> ActorView<'_, G> {
         })
     }
 
-    /// The values of those attributes in `game.bars` that the actor has.
+    /// The actor's HUD bars: one for each attribute in `game.bars` that the actor has.
     pub fn bars(self) -> impl Iterator<Item = views::Bar> {
         let (reader, call) = (self.reader, Call::for_actor(self.id(), self.level()));
         reader.catalog.flow.bars.iter().filter_map(move |&attribute| {
@@ -125,7 +128,8 @@ impl<G: Game> ActorView<'_, G> {
         })
     }
 
-    /// The item in hand: the equipped one that has no `slots`, or else the first that is equipped.
+    /// The item in the actor's hand. That is the equipped item that has no `slots`, or else the
+    /// first equipped item.
     pub fn equipped(self) -> Option<views::Item> {
         let equipped = self.items().filter(|it| it.equipped);
         equipped.min_by_key(|it| self.reader.catalog.flow.items[it.item].has_named_slots)

@@ -1,4 +1,4 @@
-//! Looking at the level, and moving a body through it.
+//! The view methods for the level, the character controller and navigation.
 
 use super::{ActorView, Game, View, views};
 use crate::base::ids::LevelId;
@@ -8,12 +8,13 @@ use crate::base::space::{Footing, Stride};
 use crate::state::Mind;
 
 impl<G: Game> View<'_, G> {
-    /// The level that is played on. `None` on the bare floor, which may still have `walls`.
+    /// The level that the match is played on. `None` if it is played on a flat floor, with or
+    /// without `walls`.
     pub fn level(self) -> Option<LevelId> {
         self.reader.level().id
     }
 
-    /// The level's triangles and boxes, and the `walls`.
+    /// The collision geometry: the level's triangles and boxes, and the rules' `walls`.
     pub fn solids(self) -> impl ExactSizeIterator<Item = views::Solid> {
         self.reader.level().geometry.solids().iter().map(move |it| views::Solid {
             triangle: it.corners(),
@@ -25,7 +26,7 @@ impl<G: Game> View<'_, G> {
         })
     }
 
-    /// The level's volumes.
+    /// The level's trigger volumes.
     pub fn volumes(self) -> impl Iterator<Item = views::Volume> {
         self.reader.level().volumes.iter().map(|it| views::Volume {
             tag: it.tag,
@@ -39,21 +40,25 @@ impl<G: Game> View<'_, G> {
 }
 
 impl<G: Game> ActorView<'_, G> {
-    /// Where our character controller would take the actor's body for a stride, from the stride's
-    /// `position`. It changes nothing, so [`Game::move_body`] can adjust a stride and hand it on.
+    /// Runs the built-in character controller, and returns where the actor's body would end up. The
+    /// move starts at the stride's `position`. Returns `None` if the actor has no body.
+    ///
+    /// Nothing is moved, so your [`Game::move_body`] can adjust a stride and then pass it to this
+    /// method.
     pub fn slide(self, stride: &Stride) -> Option<Footing> {
         Some(self.reader.slide(self.slot, self.reader.body(self.slot)?, stride, false))
     }
 
-    /// The navmesh for the size of the actor's body. Only a body that an `ai` may walk with has one.
+    /// The polygons of the navmesh for this actor's size of body. There are none unless an `ai` can
+    /// walk with that body.
     pub fn navmesh(self) -> impl Iterator<Item = views::NavPolygon> {
         let navmesh = self.reader.body(self.slot).and_then(|it| self.reader.navmesh(it));
         let polygons = navmesh.into_iter().flat_map(|it| it.polygons());
         polygons.map(|(corners, door, island)| views::NavPolygon { corners, door, island })
     }
 
-    /// The next few corners of the path that the actor's AI is following. Their heights are only
-    /// good enough to draw.
+    /// The next few corners of the path that the actor's AI is following. Their heights are
+    /// approximate, so use them only for drawing.
     pub fn path(self) -> impl Iterator<Item = Vec3> {
         let reader = self.reader;
         let body = reader.body(self.slot).filter(|_| reader.ai(self.slot).is_some());

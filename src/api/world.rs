@@ -1,4 +1,4 @@
-//! What game code can do inside a step: here, to actors and to its own state.
+//! `World`, and its methods for actors and for the game's own state.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -17,12 +17,17 @@ use crate::sim::outputs::Warning;
 use crate::sim::step::Engine;
 use crate::state::{Actor, ChangeRequest, owner};
 
-/// The match, from inside a step. Since it exists nowhere else, a rollback repeats all that
-/// [`Game`]'s hooks did through it.
+/// Write access to a match. Your [`Game`]'s hooks and registered actions receive one.
 ///
-/// A *request* waits for its phase and answers with an [`Output`](crate::Output); all else acts
-/// at once. Naming an actor that is gone, or an id of other rules, gives a refusal or a
-/// [`Warning`], and changes nothing.
+/// A `World` exists only inside a step, so a rollback repeats everything that a hook did through
+/// it.
+///
+/// A method whose description starts with "Requests" queues a *request*. The request is carried out
+/// in its phase of the frame, and is answered with an [`Output`](crate::Output). The other methods
+/// act at once. `docs/own-code.md` lists the phases.
+///
+/// Passing a despawned actor, or an id from other rules, changes nothing. It gives a refusal or a
+/// [`Warning`].
 pub struct World<'a, G: Game = ()> {
     pub(crate) engine: Engine<'a>,
     game: PhantomData<G>,
@@ -91,7 +96,7 @@ impl<'a, G: Game> World<'a, G> {
         any_vacancy
     }
 
-    /// Follows the players who have left or joined, and then carries out this frame's commands.
+    /// Updates the seats of players who have left or joined, and then runs this frame's commands.
     #[cold]
     pub(crate) fn serve_players(
         &mut self,
@@ -129,7 +134,7 @@ impl<'a, G: Game> World<'a, G> {
         self.engine.slot_or_warn(actor)
     }
 
-    /// The state as it is now, and this frame's outputs so far.
+    /// Read-only access to the current state, and to this frame's outputs so far.
     pub fn view(&self) -> View<'_, G> {
         View::new(self.engine.reader())
     }
@@ -144,7 +149,8 @@ impl<'a, G: Game> World<'a, G> {
         Frame(self.engine.state.now())
     }
 
-    /// Calls `visit` for each of this frame's outputs so far, leaving the world free to answer.
+    /// Calls `visit` for each of this frame's outputs so far. `visit` also gets the world, so it
+    /// can react to them.
     pub fn for_each_output(
         &mut self,
         mut visit: impl FnMut(&mut Self, crate::sim::outputs::Output),
@@ -154,7 +160,8 @@ impl<'a, G: Game> World<'a, G> {
         }
     }
 
-    /// Calls `visit` for each actor but the game actor, leaving the world free to change it.
+    /// Calls `visit` for each actor except the game actor. `visit` also gets the world, so it can
+    /// change the actor.
     pub fn for_each_actor(&mut self, mut visit: impl FnMut(&mut Self, ActorId)) {
         for index in 1..self.engine.state.actors.len() {
             if let Some(actor) = self.engine.state.actors.get(index).filter(|it| !it.is_free()) {
@@ -163,12 +170,13 @@ impl<'a, G: Game> World<'a, G> {
         }
     }
 
-    /// The game's own state.
+    /// Your game's [`State`](Game::State), for writing.
     pub fn state_mut(&mut self) -> &mut G::State {
         user_state::edit(self.engine.state_mut().write::<owner::Game>().game_state())
     }
 
-    /// The game's own state for one actor.
+    /// Your game's [`ActorState`](Game::ActorState) for one actor, for writing. `None` if the actor
+    /// has been despawned.
     pub fn actor_state_mut(&mut self, actor: ActorId) -> Option<&mut G::ActorState> {
         self.engine
             .state
@@ -176,14 +184,19 @@ impl<'a, G: Game> World<'a, G> {
             .map(|slot| user_state::edit(self.engine.state_mut().rows_mut(slot)))
     }
 
-    /// Draws from an actor's own random stream, or from the game actor's if that one is gone.
+    /// Calls `draw` with the actor's own random stream, which rolls back with the state. If the
+    /// actor has been despawned, the game actor's stream is used.
     pub fn random<T>(&mut self, actor: ActorId, draw: impl FnOnce(&mut RandomStream) -> T) -> T {
         let slot = self.engine.state.slot(actor).unwrap_or(Slot::GAME);
         self.engine.draw(slot, |_, random| draw(random))
     }
 
-    /// Adds an actor. `None`, with a warning, if there is no room, its tie has ended, or it is
-    /// the ninth in a chain of actors whose starting effects spawn the next.
+    /// Spawns an actor at once, and returns its id. Pass a kind of actor, or a [`Spawn`] for more
+    /// options.
+    ///
+    /// Returns `None`, with a warning, if there is no room for the actor, or if the execution that
+    /// it is tied to has ended. It also does so for the ninth actor in a chain in which each one's
+    /// starting effects spawn the next.
     pub fn spawn<'s>(&mut self, spawn: impl Into<Spawn<'s>>) -> Option<ActorId> {
         let spawn = spawn.into();
         if let Some(kind) = spawn.kind {
@@ -193,12 +206,13 @@ impl<'a, G: Game> World<'a, G> {
         Some(self.engine.state.id(slot))
     }
 
-    /// Requests that an actor leave the match. The game's and the players' actors cannot.
+    /// Requests that an actor be despawned. The game actor and the players' actors cannot be.
     pub fn despawn(&mut self, actor: ActorId) {
         self.engine.request_change(ChangeRequest::new(ChangeRequest::DESPAWN, actor));
     }
 
-    /// Says whether an actor takes input. Becoming ready starts its `on_spawn` abilities.
+    /// Sets whether an actor takes input. When an actor becomes ready, its `on_spawn` abilities
+    /// start.
     pub fn set_ready(&mut self, actor: ActorId, ready: bool) {
         self.with_actor(actor, |engine, slot| engine.set_ready(slot, ready));
     }
@@ -208,25 +222,32 @@ impl<'a, G: Game> World<'a, G> {
         self.with_actor(actor, |engine, slot| engine.state_mut().actor_mut(slot).set_team(team));
     }
 
-    /// Holds a pad for an actor, as a bot would, until it is set again. A player's own input
-    /// sets it again at the start of each frame.
+    /// Sets the buttons and sticks that an actor is holding, such as for a bot. They stay held
+    /// until you set them again.
+    ///
+    /// For a player's actor, the player's input replaces them at the start of each frame.
     #[inline]
     pub fn set_pad(&mut self, actor: ActorId, pad: Pad) {
         self.with_actor(actor, |engine, slot| engine.set_pad(slot, pad));
     }
 
-    /// Stops an actor's own clock for the next `frames`. Of overlapping freezes the longer counts.
+    /// Puts an actor in hitstop, which stops its own clock for the next `frames`. Freezes do not
+    /// add up: if two overlap, the one that ends later counts.
     pub fn freeze(&mut self, actor: ActorId, frames: Frames) {
         self.with_actor(actor, |engine, slot| engine.freeze(slot, frames.0));
     }
 
-    /// Refuses an actor's activations as `stunned` for `frames` of its own time, this frame
-    /// included. It replaces any earlier bar.
+    /// Stops an actor from starting abilities for a time, as a stun does. Its activations are
+    /// refused as `stunned`.
+    ///
+    /// `frames` includes this frame, and runs on the actor's own clock, so hitstop pauses it. It
+    /// replaces any earlier such time.
     pub fn bar(&mut self, actor: ActorId, frames: Frames) {
         self.with_actor(actor, |engine, slot| engine.bar(slot, frames.0));
     }
 
-    /// Cancels the ability whose timeline is playing, as a hit does.
+    /// Interrupts an actor, as a hit does. This cancels the ability whose timeline is playing, and
+    /// any channel, unless they cannot be cancelled.
     pub fn interrupt(&mut self, actor: ActorId) {
         self.with_actor(actor, |engine, slot| engine.interrupt(slot));
     }

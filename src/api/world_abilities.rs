@@ -1,4 +1,4 @@
-//! What game code can ask of abilities.
+//! The `World` methods for granting, starting and ending abilities.
 
 use super::{Game, Grant, Payload, Running, TagQuery, World};
 use crate::base::ids::*;
@@ -8,7 +8,8 @@ use crate::sim::outputs::{EndReason, Output, Warning};
 use crate::state::{ActivationRequest, ChangeRequest, Context, Op, SignalRequest};
 
 impl<G: Game> World<'_, G> {
-    /// Requests that an actor be given an ability or a set: all of it, or nothing.
+    /// Requests that an actor be given an ability or an ability set. The actor gets all of it or
+    /// none of it. Pass the receipt to [`revoke`](Self::revoke) to take it back.
     pub fn grant(&mut self, actor: ActorId, grant: impl Into<Grant>) -> Receipt {
         let Grant { request, permanent, forged } = grant.into();
         let request =
@@ -38,13 +39,13 @@ impl<G: Game> World<'_, G> {
         self.engine.request_grant(request)
     }
 
-    /// Requests that exactly what a grant gave be taken back.
+    /// Requests that a grant be revoked. That removes exactly what the grant gave.
     pub fn revoke(&mut self, receipt: Receipt) {
         let request = ChangeRequest::new(ChangeRequest::REVOKE, receipt.actor);
         self.engine.request_change(ChangeRequest { receipt: receipt.serial, ..request });
     }
 
-    /// Requests that every grant of a set be taken back, but for permanent ones.
+    /// Requests that all of an actor's grants of this set be revoked, except permanent ones.
     pub fn revoke_set(&mut self, actor: ActorId, set: AbilitySetId) {
         if self.locate(actor, set).is_some() {
             self.engine.request_change(ChangeRequest {
@@ -59,8 +60,8 @@ impl<G: Game> World<'_, G> {
         self.activate_with(actor, ability, &Payload::default());
     }
 
-    /// Requests that an ability start with a target and values. The payload's source is its
-    /// instigator.
+    /// Requests that an ability start, with the payload's target and caller values. The payload's
+    /// source becomes the ability's instigator.
     pub fn activate_with(&mut self, actor: ActorId, ability: AbilityId, payload: &Payload) {
         let request = activation(actor, ability, payload);
         match self.catalog().has_id(ability) {
@@ -69,7 +70,7 @@ impl<G: Game> World<'_, G> {
         }
     }
 
-    /// Requests that a running ability pay and start its cooldown.
+    /// Requests that a running ability commit, which pays its costs and starts its cooldown.
     pub fn commit(&mut self, running: impl Into<Running>) {
         let running = self.checked(running.into());
         self.engine.request_commit(running);
@@ -81,13 +82,15 @@ impl<G: Game> World<'_, G> {
         self.engine.request_end(running, false);
     }
 
-    /// Requests that a running ability be cancelled, unless it cannot be.
+    /// Requests that a running ability be cancelled. An ability that is not cancellable keeps
+    /// running.
     pub fn cancel(&mut self, running: impl Into<Running>) {
         let running = self.checked(running.into());
         self.engine.request_end(running, true);
     }
 
-    /// An ability of other rules matches no execution, and must not get into the state.
+    /// Drops an ability id from other rules. It matches no execution, and must not get into the
+    /// state.
     fn checked(&self, Running(running): Running) -> crate::state::Running {
         let ability = running.ability.get().filter(|&it| self.catalog().has_id(it)).into();
         crate::state::Running { ability, ..running }
@@ -98,7 +101,7 @@ impl<G: Game> World<'_, G> {
         self.cancel_if(actor, tags, true);
     }
 
-    /// Cancels, at once, all running abilities but those whose tags match.
+    /// Cancels, at once, all running abilities except those whose tags match.
     pub fn cancel_all_but(&mut self, actor: ActorId, tags: &TagQuery) {
         self.cancel_if(actor, tags, false);
     }
@@ -111,22 +114,23 @@ impl<G: Game> World<'_, G> {
         });
     }
 
-    /// Requests what the confirm button does.
+    /// Requests a confirm, as if the actor had pressed the confirm button.
     pub fn confirm(&mut self, actor: ActorId) {
         self.signal(SignalRequest::CONFIRM, actor, ActorId::NONE, Vec3::ZERO);
     }
 
-    /// Requests what the cancel button does.
+    /// Requests that the actor back out, as if it had pressed the cancel button.
     pub fn back_out(&mut self, actor: ActorId) {
         self.signal(SignalRequest::CANCEL, actor, ActorId::NONE, Vec3::ZERO);
     }
 
-    /// Requests that the abilities which wait for a target, or have yet to commit, take this one.
+    /// Requests that the actor's abilities be aimed at `target`. This affects those that are
+    /// waiting for a target, and those that have not committed yet.
     pub fn aim_at(&mut self, actor: ActorId, target: ActorId) {
         self.signal(SignalRequest::TARGET_ACTOR, actor, target, Vec3::ZERO);
     }
 
-    /// As [`aim_at`](Self::aim_at), with a place.
+    /// Like [`aim_at`](Self::aim_at), but aims at a point.
     pub fn aim_at_point(&mut self, actor: ActorId, point: Vec3) {
         self.signal(SignalRequest::TARGET_POINT, actor, ActorId::NONE, point);
     }
@@ -135,9 +139,11 @@ impl<G: Game> World<'_, G> {
         self.engine.request_signal(SignalRequest { point, actor, target, op, spare: [0; 3] });
     }
 
-    /// Pays an ability's `on_hit` costs, for a hit that your own code found. An execution pays for
-    /// its first hit alone. Name one that may have ended, such as a bullet's, by `(actor, ability)`:
-    /// while it is not running, each call pays.
+    /// Pays an ability's `on_hit` costs, for a hit that your own code found. Each execution pays
+    /// only for its first hit.
+    ///
+    /// If the ability may have ended by now, as with a bullet in flight, pass `(actor, ability)`
+    /// and not a handle. While that ability is not running, every call pays.
     pub fn pay_for_hit(&mut self, running: impl Into<Running>) {
         let running = running.into().0;
         self.with_actor(running.handle.actor, |engine, slot| {
@@ -148,7 +154,7 @@ impl<G: Game> World<'_, G> {
         });
     }
 
-    /// Takes time off the cooldown of each ability whose tags match.
+    /// Takes `by` frames off the cooldown of each of the actor's abilities whose tags match.
     pub fn shorten_cooldowns(&mut self, actor: ActorId, tags: &TagQuery, by: Frames) {
         self.with_actor(actor, |engine, slot| engine.shorten_cooldowns(slot, &tags.0, by.0));
     }

@@ -1,4 +1,4 @@
-//! What game code can ask of effects, attributes and tags, and what it can announce.
+//! The `World` methods for effects, attributes, tags, events, cues and messages.
 
 use bytemuck::Zeroable;
 
@@ -15,7 +15,8 @@ impl<G: Game> World<'_, G> {
         self.apply_with(target, effect, &Payload::default());
     }
 
-    /// Requests that an effect be applied. With no source in the payload, the target is its own.
+    /// Requests that an effect be applied to `target`. If the payload has no source, the target is
+    /// also the source.
     pub fn apply_with(&mut self, target: ActorId, effect: EffectId, payload: &Payload) {
         let mut payload = *payload;
         payload.context.source = payload.context.source.some().unwrap_or(target);
@@ -23,7 +24,8 @@ impl<G: Game> World<'_, G> {
         self.apply_spec(target, &spec);
     }
 
-    /// Reads now all that an effect needs of its source.
+    /// Makes a [`Spec`], which captures the values that an effect reads from its source as they are
+    /// now. Apply it later with [`apply_spec`](Self::apply_spec).
     pub fn spec(&mut self, effect: EffectId, payload: &Payload) -> Spec {
         if !self.catalog().has_id(effect) {
             return Spec(EffectRequest { effect, ..EffectRequest::zeroed() });
@@ -65,8 +67,8 @@ impl<G: Game> World<'_, G> {
         self.engine.request_effect(&EffectRequest { serial: handle.serial, ..request });
     }
 
-    /// Requests that some of a lasting effect's stacks be removed. Its timers run on, and it goes
-    /// with its last stack.
+    /// Requests that some of a lasting effect's stacks be removed. The effect's timers keep
+    /// running. Removing the last stack removes the effect.
     pub fn remove_stacks(&mut self, handle: EffectHandle, stacks: u16) {
         let request = EffectRequest::new(EffectRequest::REMOVE_ONE, handle.actor);
         let request = EffectRequest { serial: handle.serial, ..request };
@@ -93,15 +95,18 @@ impl<G: Game> World<'_, G> {
         }
     }
 
-    /// Requests that the effects whose own and granted tags match be removed.
+    /// Requests that the effects which match a query be removed. The query tests each effect's own
+    /// tags together with those that it grants.
     pub fn remove_effects_matching(&mut self, actor: ActorId, tags: &TagQuery) {
         self.with_actor(actor, |engine, slot| {
             engine.request_removal_of(slot, &tags.0, None, actor)
         });
     }
 
-    /// Sets an attribute's base value, within its bounds. No veto applies. One that is meta or
-    /// derived, or that the actor lacks, has no value to set.
+    /// Sets an attribute's base value, clamped to its bounds. The attribute's veto does not apply.
+    ///
+    /// A meta or derived attribute cannot be set, and neither can one that the actor lacks. Trying
+    /// gives a warning.
     pub fn set_base(&mut self, actor: ActorId, attribute: AttributeId, value: Num) {
         let Some(slot) = self.locate(actor, attribute) else { return };
         let definition = &self.engine.catalog.attributes[attribute];
@@ -112,28 +117,29 @@ impl<G: Game> World<'_, G> {
         }
     }
 
-    /// Adds one count of a loose tag.
+    /// Adds one count of a loose tag, which is a tag that you add and remove yourself.
     pub fn add_tag(&mut self, actor: ActorId, tag: TagId) {
         if let Some(slot) = self.locate(actor, tag) {
             self.engine.add_loose_tag(slot, tag);
         }
     }
 
-    /// Removes one count of a loose tag; never what an effect or an ability grants.
+    /// Removes one count of a loose tag. It never removes a tag that an effect or an ability
+    /// grants.
     pub fn remove_tag(&mut self, actor: ActorId, tag: TagId) {
         if let Some(slot) = self.locate(actor, tag) {
             self.engine.remove_loose_tag(slot, tag);
         }
     }
 
-    /// Changes a stat tag's count, which stops at zero.
+    /// Adds `change` to a stat tag's count. The count never goes below zero.
     pub fn add_stat(&mut self, actor: ActorId, tag: TagId, change: i32) {
         if let Some(slot) = self.locate(actor, tag) {
             self.engine.add_stat(slot, tag, change);
         }
     }
 
-    /// Requests that an event reach an actor.
+    /// Requests that an event be sent to an actor. It can trigger abilities and fire waits.
     pub fn send_event(&mut self, actor: ActorId, tag: TagId, payload: &Payload) {
         if self.locate(actor, tag).is_some() {
             match payload.overfull {
@@ -145,7 +151,8 @@ impl<G: Game> World<'_, G> {
         }
     }
 
-    /// Raises a cue on an actor. It is confirmed or cancelled like those of the rules.
+    /// Raises a cue on an actor, to play a sound or a visual effect. Under rollback it is confirmed
+    /// or cancelled like a cue from the rules.
     pub fn cue(&mut self, target: ActorId, tag: TagId, payload: &Payload) {
         if self.locate(target, tag).is_some() {
             self.engine.raise_cue(
@@ -158,7 +165,7 @@ impl<G: Game> World<'_, G> {
         }
     }
 
-    /// Sends the presentation a message about an actor.
+    /// Sends your presentation code a message about an actor, such as for a HUD.
     pub fn message(&mut self, target: ActorId, tag: TagId, payload: &Payload) {
         if self.locate(target, tag).is_some() {
             self.engine.send_message(

@@ -1,4 +1,4 @@
-//! What a player chooses from a menu, and the text that logs, replays and peers know it by.
+//! Players' commands, and the text form in which logs, replays and peers hold them.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,8 +10,10 @@ use serde::{Deserialize, Serialize};
 use crate::base::ids::{Frame, Player};
 use crate::base::loadout::Loadout;
 
-/// A choice that does not fit in a pad, such as buying an item: one of the rules' `[commands]` with
-/// its values, or a [character](crate::save::Character). Give it to
+/// A player's choice that is not a button press, such as buying an item.
+///
+/// It is either one of the rules' `[commands]` with its values, or a saved
+/// [character](crate::save::Character). Queue it with
 /// [`Simulation::command`](crate::Simulation::command).
 ///
 /// ```
@@ -33,17 +35,20 @@ pub(crate) enum Choice {
 }
 
 impl Command {
-    /// The most values that a command has.
+    /// The most values that one command can have.
     pub const MAX_VALUES: usize = 8;
     /// The most bytes in the name of a command or of one of its values.
     pub const MAX_NAME_BYTES: usize = 64;
-    /// The most bytes in a character's text. That still fits a cell of a spreadsheet.
+    /// The most bytes in a command's text form, which a character can reach. That much still fits
+    /// in a spreadsheet cell.
     pub const MAX_BYTES: usize = 32_000;
 
-    /// The command of this name, with a whole number for each of its values.
+    /// Creates a command from its name, and a name and a whole number for each of its values.
     ///
     /// # Errors
-    /// A name is not a word, a value is given twice, or there are too many.
+    /// Fails if a value is given twice, or if there are more than [`MAX_VALUES`](Self::MAX_VALUES).
+    /// It also fails unless each name is one word that starts with a letter, and fits in
+    /// [`MAX_NAME_BYTES`](Self::MAX_NAME_BYTES).
     pub fn new<'a>(
         name: &str,
         given: impl IntoIterator<Item = (&'a str, i32)>,
@@ -80,15 +85,15 @@ impl Command {
         &self.0
     }
 
-    /// A name is one word that starts with a letter, so that its text has one reading, and no
-    /// spreadsheet takes it for a formula.
+    /// Checks that a name is one word that starts with a letter. That keeps the text form
+    /// unambiguous, and stops a spreadsheet from reading it as a formula.
     pub(crate) fn check_name(name: &str) -> Result<&str, CommandError> {
         let is_word = name.starts_with(unicode_ident::is_xid_start)
             && name.chars().all(|it| it == '.' || unicode_ident::is_xid_continue(it));
         match is_word && name.len() <= Self::MAX_NAME_BYTES {
             true => Ok(name),
             false => Err(CommandError(format!(
-                "`{}` is not a name: one word of up to {} bytes that starts with a letter",
+                "`{}` is not a name; a name is one word of up to {} bytes that starts with a letter",
                 name.escape_debug(),
                 Self::MAX_NAME_BYTES
             ))),
@@ -99,7 +104,7 @@ impl Command {
         match text.len() {
             ..=Self::MAX_BYTES => Ok(()),
             bytes => Err(CommandError(format!(
-                "this has {bytes} bytes as text, and the limit is {}",
+                "the command is {bytes} bytes long, and the limit is {}",
                 Self::MAX_BYTES
             ))),
         }
@@ -161,7 +166,7 @@ impl From<Command> for String {
     }
 }
 
-/// Why a command could not be made or given. It has not been queued.
+/// Why a command could not be created or queued.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CommandError(pub(crate) String);
 

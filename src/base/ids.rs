@@ -34,39 +34,39 @@ macro_rules! indices {
 }
 
 indices! {
-    /// A tag. Tags are numbered so that each one's descendants follow it.
+    /// The id of a tag. Tags are numbered so that each one's descendants come right after it.
     pub TagId;
-    /// An attribute.
+    /// The id of an attribute.
     pub AttributeId;
-    /// A set of attributes.
+    /// The id of an attribute set.
     pub AttributeSetId;
-    /// An effect.
+    /// The id of an effect's definition.
     pub EffectId;
-    /// An ability.
+    /// The id of an ability's definition.
     pub AbilityId;
-    /// A set of abilities.
+    /// The id of an ability set.
     pub AbilitySetId;
-    /// A timeline.
+    /// The id of a timeline.
     pub TimelineId;
-    /// A kind of actor.
+    /// The id of a kind of actor, which is an entry of `[actors]`.
     pub KindId;
-    /// A button.
+    /// The id of a button.
     pub ButtonId;
-    /// The name in a formula's `caller.Name`.
+    /// The id of a caller value, which a formula reads as `caller.Name`.
     pub CallerId;
-    /// A curve.
+    /// The id of a curve.
     pub CurveId;
-    /// A hit under `[hits]`.
+    /// The id of a named hit, which is an entry of `[hits]`.
     pub HitId;
-    /// A mode.
+    /// The id of a game mode.
     pub ModeId;
-    /// A pawn.
+    /// The id of a pawn, which defines a body with its abilities and items.
     pub PawnId;
-    /// An item.
+    /// The id of an item.
     pub ItemId;
-    /// A level.
+    /// The id of a level, which is the map that a match is played on.
     pub LevelId;
-    /// One of the rules' commands.
+    /// The id of a player's command, which is an entry of `[commands]`.
     pub CommandId;
     pub(crate) BodyId;
     pub(crate) MotionId;
@@ -100,8 +100,8 @@ impl<T: Index> Maybe<T> {
         self.0.index().checked_sub(1).map(T::at)
     }
 
-    /// Whether the index's bit is set in `bits`, or `if_none`. This takes no branch, since it is
-    /// asked of every grant on every frame.
+    /// Whether the index's bit is set in `bits`. With no index, returns `if_none`. It is
+    /// branchless, because it runs for every grant on every frame.
     #[inline(always)]
     pub fn is_in(self, bits: u32, if_none: bool) -> bool {
         (u64::from(bits) << 1 | u64::from(if_none)).wrapping_shr(self.0.index() as u32) & 1 == 1
@@ -127,10 +127,10 @@ impl<T: Index + fmt::Debug> fmt::Debug for Maybe<T> {
     }
 }
 
-/// A handle to an actor. The id of a despawned actor is refused. The default, all zero, is
-/// [`NONE`](Self::NONE).
+/// Identifies one actor in a match. The default, which is all zeros, is [`NONE`](Self::NONE).
 ///
-/// An id never comes to mean another actor of the same match.
+/// Ids are never reused within a match, so it is safe to keep one. Once its actor is despawned,
+/// requests that use it are refused.
 #[derive(
     Clone,
     Copy,
@@ -154,7 +154,8 @@ pub struct ActorId {
 impl ActorId {
     /// The null id, which refers to no actor.
     pub const NONE: Self = Self { slot: 0, generation: 0 };
-    /// The actor that stands for the match. It always exists, and runs the phases.
+    /// The game actor, which stands for the match itself. It always exists, and runs the match's
+    /// phases.
     pub const GAME: Self = Self { slot: 0, generation: 1 };
 
     /// How many actors a match can ever have, the game's and the players' included.
@@ -164,9 +165,9 @@ impl ActorId {
 
     /// The id of a match's `number`th actor, counted from 1; `None` once ids have run out.
     ///
-    /// An early actor's id is its slot and its number, and the slot is always the lower of the two.
-    /// When numbers outgrow 16 bits, ids are taken from the pairs in which it is not. The state has
-    /// a table of where those late actors lie.
+    /// The first 65,535 actors are "early". Such an id is the pair (slot, number), in which the
+    /// slot is always the lower. Later numbers do not fit in 16 bits, so "late" ids use the pairs
+    /// in which the slot is not the lower. A table in the state maps those to their real slots.
     pub(crate) fn of_spawn(number: u32, slot: Slot) -> Option<Self> {
         let Some(late) = number.checked_sub(Self::EARLY_SPAWNS + 1) else {
             return Some(Self { slot: slot.0, generation: number as u16 });
@@ -175,7 +176,7 @@ impl ActorId {
         (number <= Self::MAX_SPAWNS).then_some(Self { slot, generation })
     }
 
-    /// Whether the id does not hold its actor's slot.
+    /// Whether this is a late id, whose `slot` field is not its actor's real slot.
     #[inline]
     pub(crate) fn is_late(self) -> bool {
         self.slot >= Self::FIRST_LATE_SLOT && (1..=Self::FIRST_LATE_SLOT).contains(&self.generation)
@@ -190,7 +191,7 @@ impl ActorId {
         })
     }
 
-    /// The id as one number, for an engine's own tables.
+    /// The id as one number, which you can use as a key in your engine's own tables.
     pub const fn to_bits(self) -> u32 {
         (self.generation as u32) << 16 | self.slot as u32
     }
@@ -286,8 +287,8 @@ handles! {
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Player(pub u8);
 
-/// A team number, from 0 to [`Team::MAX`]. A set-up refuses a higher number, and an actor that is
-/// given one has no team.
+/// A team number, from 0 to [`Team::MAX`]. A set-up with a higher number is refused. During a
+/// match, giving an actor a higher number leaves it with no team.
 #[derive(
     Clone,
     Copy,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::math::Num;
 
-/// Stored files hold this as JSON, so a field's name never changes.
+/// A saved character. Files hold it as JSON, so never rename a field.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Loadout {
@@ -15,10 +15,10 @@ pub(crate) struct Loadout {
     /// Base values.
     pub attributes: BTreeMap<String, Num>,
     pub stats: BTreeMap<String, u32>,
-    /// How many more times each loose tag is held than the kind gives it.
+    /// The count of each loose tag, minus the count that the actor's kind starts with.
     pub tags: BTreeMap<String, i8>,
     pub items: Vec<String>,
-    /// The equipped item that has no `slots`, and those that have.
+    /// The equipped item that has no `slots`. `worn` lists the equipped items that have them.
     pub equipped: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub worn: Vec<String>,

@@ -72,10 +72,11 @@ impl From<ButtonId> for Buttons {
     }
 }
 
-/// Sticks and held buttons. All zero is neutral, and any bytes are valid.
+/// The buttons, stick and aim that a player holds on one frame. The default, which is all zeros, is
+/// neutral. Any bytes make a valid pad.
 ///
-/// There is no "just pressed": the simulation derives presses, so a predicted repeat of the
-/// last input never presses twice.
+/// Report only what is held, and not what was just pressed. The simulation detects presses itself,
+/// so when rollback predicts an input by repeating the last one, nothing is pressed twice.
 #[derive(
     Clone,
     Copy,
@@ -107,7 +108,7 @@ pub struct Pad {
 }
 
 impl Pad {
-    /// The input of a player who has left: neutral, and marked so.
+    /// The pad of a player who has left. It is neutral, and is marked as disconnected.
     pub fn disconnected() -> Self {
         Self { disconnected: 1, ..Self::default() }
     }
@@ -131,15 +132,15 @@ impl Pad {
         Self { move_x: x, move_y: y, ..self }
     }
 
-    /// This pad with direction keys in place of a stick. Opposite keys are settled inside the
-    /// simulation, by the rules' `socd`, so that every peer agrees.
+    /// This pad with direction keys in place of a stick. The simulation resolves opposite
+    /// directions by the rules' `socd` setting, so every peer gets the same result.
     #[must_use]
     pub fn keys(self, left: bool, right: bool, down: bool, up: bool) -> Self {
         let keys = u8::from(left) | u8::from(right) << 1 | u8::from(down) << 2 | u8::from(up) << 3;
         Self { keys, ..self }
     }
 
-    /// The stick, from -1 to 1 on each axis.
+    /// The stick as `[x, y]`, each from -1 to 1.
     pub fn axes(&self) -> [Num; 2] {
         [self.move_x, self.move_y].map(|axis| Num::ratio(axis.max(-127).into(), 127))
     }

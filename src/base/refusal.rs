@@ -8,7 +8,7 @@ use crate::base::ids::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Refusal {
-    /// The first activation rule that the ability broke.
+    /// The first activation check that failed.
     pub reason: Reason,
     /// The specific obstacle, such as the tag or attribute that is in the way.
     pub cause: Cause,
@@ -16,7 +16,7 @@ pub struct Refusal {
     pub failure_tag: Option<TagId>,
 }
 
-/// The rules of activation, in the order in which they are checked.
+/// Which activation check failed. The checks run in the order of these variants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reason {
@@ -34,11 +34,11 @@ pub enum Reason {
     Tags,
     /// Another running ability blocks this one.
     Blocked,
-    /// A table is full.
+    /// There is no room, because one of the rules' `[limits]` has been reached.
     Capacity,
     /// The ability's target is missing or not valid.
     Target,
-    /// A check written in Rust returned false.
+    /// The ability's `if` is false, or a check written in Rust returned false.
     Check,
 }
 
@@ -106,17 +106,18 @@ pub enum Cause {
     Attribute(AttributeId),
     /// There is too little of this stat.
     Stat(TagId),
-    /// A Rust cost or check, by its position in the ability's list.
+    /// A cost or a check that is written in Rust failed. This is its index in the ability's `costs`
+    /// or `checks`.
     Custom(u8),
-    /// This actor holds this tag.
+    /// This actor has this tag, which forbids the ability.
     Holds(ActorId, TagId),
-    /// This actor lacks this tag.
+    /// This actor lacks this tag, which the ability requires.
     Lacks(ActorId, TagId),
     /// The window with this tag is not open.
     Window(TagId),
     /// The ability has already been used in this chain of cancels.
     Chained,
-    /// This running ability is in the way.
+    /// This running ability blocks it.
     Ability(AbilityId),
     /// There is no target.
     NoTarget,
@@ -126,13 +127,13 @@ pub enum Cause {
     WrongTeam,
     /// The target is dead.
     Dead,
-    /// A wall is in the way.
+    /// A wall blocks the line of sight to the target.
     OutOfSight,
     /// This table has no room for the ability, or for what it would launch, spawn or apply.
     Full(Limit),
 }
 
-/// Why an effect did not land.
+/// Why an effect was not applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EffectRefusal {
@@ -148,11 +149,11 @@ pub enum EffectRefusal {
     Check,
     /// The roll against the effect's `chance` failed.
     Chance,
-    /// The effect's stack is full, and denies overflow.
+    /// The effect already has its most stacks, and its rules deny overflow.
     Overflow,
-    /// A table is full.
+    /// There is no room, because one of the rules' `[limits]` has been reached.
     Capacity,
-    /// The effect is at the end of too long a chain of effects that apply each other.
+    /// Effects applied each other in too long a chain, and this one was past the limit.
     TooDeep,
 }
 
@@ -173,7 +174,7 @@ impl EffectRefusal {
     }
 }
 
-/// Why a grant gave nothing.
+/// Why an ability or an ability set could not be granted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum GrantRefusal {
@@ -183,7 +184,7 @@ pub enum GrantRefusal {
     Capacity,
 }
 
-/// A table that can fill up.
+/// A table that can fill up. The rules' `[limits]` set the size of all but `Values`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Limit {

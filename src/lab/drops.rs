@@ -15,11 +15,12 @@ use crate::data::rules::MovePart;
 use crate::sim::combat::CombatReader;
 use crate::state::{Body, Combo, Playback};
 
-/// How many of the ways to the last move that works are looked at.
+/// How many of the timings that reach the last working move are examined.
 const MOST_TRIED: usize = 32;
 const BUDGET_FOR_EACH: u64 = 200_000;
 
-/// The step that drops, the reason, and by how much it is late. `done` steps have worked.
+/// Returns the step that drops, the reason, and how many frames late it is. `done` is the number of
+/// steps that worked.
 pub(super) fn explain<G: Game>(
     stage: &Stage<G>,
     steps: &[Step],
@@ -68,7 +69,8 @@ pub(super) fn explain<G: Game>(
     }
 }
 
-/// The frames until a victim who is left alone can act, and the ability that it does so by.
+/// The frames until the victim can act if it is not hit again, and the ability that it escapes
+/// with.
 fn time_to_act<G: Game>(
     bout: &mut Bout<'_, G>,
     graph: &Graph,
@@ -146,7 +148,7 @@ fn watch<G: Game>(
     shortage.unwrap_or(if next > attack { (attack, None) } else { (next, Some(reason)) })
 }
 
-/// Why the attack that is active would pass through the victim, wherever that was.
+/// Why the active attack would pass through the victim at any range.
 fn immunity<G: Game>(bout: &Bout<'_, G>, reader: CombatReader<'_>) -> Option<String> {
     let (combat, flags) = (&reader.catalog.combat, reader.body(VICTIM)?.flags);
     let swings = reader

@@ -1,5 +1,6 @@
-//! The combo lab: it tries a combo that is written down, and searches for the best ones and for
-//! infinites. It plays the real simulation, with the game's own code.
+//! The combo lab, which tests combos for a fighting game. It tries a combo that you write in
+//! notation, and searches for the best combos and for infinites. It plays the real simulation, with
+//! your game's own code.
 //!
 //! ```
 //! use rollgas::Catalog;
@@ -49,16 +50,18 @@ use crate::base::pad::Pad;
 use crate::data::catalog::Catalog;
 use crate::data::source::Diagnostics;
 
-/// One attacker and one victim, in a match of their own with no rounds, no AI and no death.
+/// A training mode with one attacker and one victim. It runs a private match that has no rounds, no
+/// AI and no death.
 pub struct Lab<G: Game = ()> {
     stage: Stage<G>,
 }
 
 impl<G: Game> Lab<G> {
-    /// Sets the two fighters up.
+    /// Creates a lab for the two fighters that `matchup` names.
     ///
     /// # Errors
-    /// The rules have no such kind or mode, or a fighter never becomes able to act.
+    /// Fails if the rules have no such kind of actor or mode, or if a fighter never becomes able to
+    /// act.
     pub fn new(catalog: &Catalog, matchup: &Matchup) -> Result<Self, Diagnostics> {
         let mut stage = Stage::new(catalog, matchup)?;
         stage.gaps = reach::gaps(&stage);
@@ -68,7 +71,8 @@ impl<G: Game> Lab<G> {
     /// Tries a combo such as `"corner: j.H, 2M xx 236L"`, and finds its timing.
     ///
     /// # Errors
-    /// The notation cannot be read. A combo that drops is no error.
+    /// Fails if the notation cannot be parsed. A combo that drops is not an error, and its
+    /// [`Trial`] says why it dropped.
     pub fn try_combo(&self, notation: &str) -> Result<Trial, Diagnostics> {
         Ok(trial::try_combo(&self.stage, &Notation::parse(&self.stage, notation)?, notation))
     }
@@ -78,8 +82,8 @@ impl<G: Game> Lab<G> {
         Notation::parse(&self.stage, notation).map(drop)
     }
 
-    /// Searches for the best combos and for infinites. `progress` is called now and then, and can
-    /// stop the search.
+    /// Searches for the best combos and for infinites. `progress` is called from time to time, and
+    /// can stop the search by returning `ControlFlow::Break`.
     pub fn search(
         &self,
         options: &SearchOptions,
@@ -88,8 +92,10 @@ impl<G: Game> Lab<G> {
         search::search(&self.stage, options, progress)
     }
 
-    /// A match at the start of one of this lab's combos, and both players' pads on each frame up to
-    /// its last hit. The victim only keeps its pose.
+    /// Returns what you need to replay one of this lab's combos: a match at the combo's start, and
+    /// both players' pads for each frame up to its last hit.
+    ///
+    /// The victim's pad only holds its pose, and does not try to escape.
     pub fn playback(&self, combo: &Combo) -> (Simulation<G>, Vec<[Pad; 2]>) {
         let mut bout = Bout::new(&self.stage);
         bout.begin(combo.start, &combo.fingering.lead_in);

@@ -24,9 +24,10 @@ pub(super) struct Notation {
 struct Parser<'a, G: Game> {
     stage: &'a Stage<G>,
     steps: Vec<Step>,
-    /// What the words since the last move have said of the next.
+    /// The modifiers read since the last move, such as `xx` or `walk`. They apply to the next move.
     next: Step,
-    /// Where each open bracket's steps start, and where those of the last move or bracket do.
+    /// The index of the first step in each open bracket. `repeatable` is that of the last move or
+    /// closed bracket, which a count such as `x3` repeats.
     open: Vec<usize>,
     repeatable: Option<usize>,
 }
@@ -93,7 +94,7 @@ fn parse_scene<G: Game>(stage: &Stage<G>, words: &[&str]) -> Result<Scene, Diagn
         [pose] => pose,
         _ => {
             return Err(Diagnostics::single(
-                "a scene has one pose for the victim, and this has several",
+                "the scene gives the victim more than one pose; keep only one",
             ));
         }
     };
@@ -237,7 +238,7 @@ impl<G: Game> Parser<'_, G> {
     fn repeat(&mut self, count: usize) -> Result<(), Diagnostics> {
         let from = self.repeatable.take().filter(|_| count > 0);
         let from = from.ok_or_else(|| {
-            Diagnostics::single("a count such as `x3` is at least 1, and follows a move or a `)`")
+            Diagnostics::single("a count like `x3` must be at least 1, and follow a move or a `)`")
         })?;
         let turn = self.steps.split_off(from);
         self.check_length(turn.len().saturating_mul(count).saturating_add(from))?;

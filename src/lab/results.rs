@@ -9,32 +9,34 @@ use super::scene::Start;
 use crate::base::ids::Frames;
 use crate::base::math::Num;
 
-/// A combo that has been played with real pads, and measured.
+/// A combo and its measurements. The lab has played it with real pad inputs.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Combo {
     /// The combo with its scene, as [`Lab::try_combo`](super::Lab::try_combo) reads it.
     pub notation: String,
-    /// The notation's words for the scene, such as `corner CH`. Midscreen and standing has none.
+    /// The victim's starting situation as the notation writes it, such as `corner CH`. It is empty
+    /// for a standing victim at midscreen.
     pub scene: String,
     /// The ability that hits first.
     pub starter: String,
     /// The distance between the two bodies at the start, in metres.
     #[serde(serialize_with = "as_number")]
     pub gap: Num,
-    /// The number of hits. Against a guard, those that are blocked count.
+    /// The number of hits. If the victim is guarding, blocked hits count.
     pub hits: u16,
     /// The health that the victim loses. It may be more than the victim has.
     #[serde(serialize_with = "as_number")]
     pub damage: Num,
-    /// Whether that is all of the victim's health.
+    /// Whether the damage is enough to take all of the victim's health.
     pub kills: bool,
     /// What the attacker spends, by attribute or stat.
     #[serde(serialize_with = "as_numbers")]
     pub cost: BTreeMap<String, Num>,
-    /// How many frames before the victim the attacker can act afterwards.
+    /// The frame advantage after the combo: how many frames earlier than the victim the attacker
+    /// can act.
     pub advantage: Option<i32>,
-    /// What the player holds, from the first frame of the first move's motion or charge.
+    /// The inputs that perform the combo, starting with the first move's motion or charge.
     pub inputs: Vec<Held>,
     #[serde(skip)]
     pub(super) start: Start,
@@ -54,7 +56,7 @@ pub struct Held {
     pub buttons: Vec<String>,
 }
 
-/// What came of trying a notation.
+/// The result of trying a written combo.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Trial {
@@ -67,8 +69,8 @@ pub struct Trial {
     pub steps: Vec<TrialStep>,
     /// Where and why the combo drops.
     pub drop: Option<Dropped>,
-    /// Whether every timing was tried. If there were too many, a window may be wider than it says,
-    /// and a combo that drops may have a timing that works.
+    /// Whether every timing was tried. If there were too many to try, a step's `window` may be
+    /// wider than reported, and a combo that drops may still have a timing that works.
     pub is_exhaustive: bool,
 }
 
@@ -81,10 +83,11 @@ pub struct TrialStep {
     pub name: String,
     /// The frame on which the move starts, counted from the first move's. `None` after a drop.
     pub frame: Option<u32>,
-    /// The number of frames on which it can start and still combo, given the moves before it. The
-    /// moves up to the first hit have none, and the one that drops has zero.
+    /// The timing window: the number of frames on which the move can start and still combo, given
+    /// the moves before it. It is `None` for the moves up to the first hit, and zero for the move
+    /// that drops.
     pub window: Option<u32>,
-    /// Whether it starts before the move before it has ended.
+    /// Whether the move cancels the previous one, by starting before that has ended.
     pub is_cancel: bool,
 }
 
@@ -104,23 +107,26 @@ pub struct Dropped {
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Findings {
-    /// The best combo from each starter in each scene, the most damaging first. One that is the
-    /// same in several scenes is listed for the plainest.
+    /// The best combo from each starter in each scene, the most damaging first. A combo that is the
+    /// same in several scenes is listed once, for the simplest of them.
     pub combos: Vec<Combo>,
-    /// The best combo from each starter in each scene, with none left out, in order of scene.
+    /// The best combo from each starter in each scene, in order of scene. Unlike `combos`, this
+    /// keeps the duplicates.
     #[serde(skip)]
     pub best: Vec<Combo>,
-    /// The loops from which the victim is never free. Each is measured over a few turns.
+    /// The infinites: loops that the victim can never escape. Each is measured over a few
+    /// repetitions.
     pub infinites: Vec<Combo>,
-    /// The loops that keep a victim who guards in blockstun.
+    /// The block infinites: loops that keep a guarding victim in blockstun.
     pub block_infinites: Vec<Combo>,
-    /// Whether nothing within `bounds` was left unsearched. If not, an empty list proves nothing.
+    /// Whether the search covered everything within `bounds`. If it did not, an empty list does not
+    /// prove that there are no infinites.
     pub complete: bool,
     /// Why the search is not complete.
     pub cut_short: Option<String>,
-    /// What was searched, in words.
+    /// The limits of the search, as text for a reader.
     pub bounds: Vec<String>,
-    /// The number of different situations that followed a hit.
+    /// The number of distinct states that the search reached after a hit.
     pub situations: usize,
     /// The number of frames that were played.
     pub frames: u64,

@@ -14,11 +14,11 @@ pub(super) enum Pose {
     Standing,
     Crouching,
     Airborne,
-    /// It is in the startup of an attack.
+    /// The victim is in the startup of an attack.
     CounterHit,
-    /// It stands, with an attribute such as poise about to run out or to fill.
+    /// The victim stands, with an attribute such as poise about to run out or to fill.
     Worn(AttributeId),
-    /// It blocks every hit that can be blocked.
+    /// The victim blocks every hit that can be blocked.
     Guarding,
 }
 
@@ -36,7 +36,8 @@ pub(super) struct Start {
 }
 
 impl Scene {
-    /// The scene as a notation gives it before its colon. The plainest scene has no words.
+    /// The scene as a notation writes it before the colon. It is empty for a standing victim at
+    /// midscreen.
     pub fn words(self, catalog: &Catalog) -> String {
         let pose = match self.pose {
             Pose::Standing => None,

@@ -5,7 +5,7 @@ use crate::base::ids::AbilityId;
 
 #[derive(Clone, Default)]
 pub(super) struct Step {
-    /// The moves that the words can mean. Which of them starts is for the simulation to say.
+    /// The moves that the written input could mean. The simulation decides which of them starts.
     pub moves: Vec<MoveId>,
     pub is_cancel: bool,
     pub is_held: bool,
@@ -18,7 +18,8 @@ pub(super) struct Step {
 }
 
 impl Step {
-    /// The step that a move would be, if the combo has come to step `next`.
+    /// The index of the step that move `id` performs, when the combo has reached step `next`. An
+    /// implied jump may be skipped.
     pub fn next_with(steps: &[Self], next: u16, id: MoveId) -> Option<u16> {
         let may_skip = steps[usize::from(next)].is_implied;
         (next..=next + u16::from(may_skip)).find(|&it| steps[usize::from(it)].moves.contains(&id))

@@ -14,9 +14,10 @@ use super::step::Step;
 use super::{drops, move_names};
 use crate::api::Game;
 
-/// About how many frames one notation may take. Past that, only its most damaging timings go on.
+/// Roughly how many frames may be simulated for one notation. Past that, only its most damaging
+/// timings are explored further.
 const BUDGET: u64 = 2_000_000;
-/// What one situation may take, however little of that is left.
+/// The frames that one situation may always use, however little of `BUDGET` is left.
 const LEAST_BUDGET: u64 = 20_000;
 
 pub(super) fn try_combo<G: Game>(stage: &Stage<G>, notation: &Notation, text: &str) -> Trial {
@@ -49,7 +50,8 @@ pub(super) fn try_combo<G: Game>(stage: &Stage<G>, notation: &Notation, text: &s
     Trial { connects: drop.is_none(), combo, steps: listed, drop, is_exhaustive }
 }
 
-/// The graph of a notation's timings, and whether it has them all. Each hit gets a share of the budget.
+/// The graph of a notation's timings, and whether it has them all. Each hit gets a share of the
+/// budget.
 fn grow<G: Game>(stage: &Stage<G>, Notation { scene, steps }: &Notation) -> (Graph, bool) {
     let mut explorer = Explorer::new(stage, Plan::Written(steps));
     let mut graph = Graph::new(stage.starts(*scene).collect(), Progress::at_start(&stage.moves));

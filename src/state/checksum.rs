@@ -1,7 +1,8 @@
-//! The checksum: the sum of one hash for each unit of the state.
+//! The checksum, which is the sum of one hash for each *unit* of the state. A unit is one table, or
+//! one actor's record, or one of an actor's lists.
 //!
 //! Only units that have been written are hashed again, and only when a checksum is asked for. An
-//! empty unit adds nothing, so neither spare room nor where a list lies in memory counts.
+//! empty unit adds nothing. Spare capacity and a list's place in memory do not affect the checksum.
 
 use std::fmt;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -16,7 +17,7 @@ use crate::base::ids::{Index, Slot};
 #[cfg(target_endian = "big")]
 compile_error!("the state is little-endian, and is hashed as it lies in memory");
 
-/// A hash of the whole state.
+/// A hash of a match's whole state. Peers compare checksums to detect a desync.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Checksum(pub u64);
 
@@ -29,8 +30,8 @@ impl fmt::Display for Checksum {
 /// The hashes of an actor's units.
 type ActorHashes = [u64; RECORD + 1];
 
-/// Each unit's latest hash, and their sums: for each actor, for each 64 actors, and in all. Two
-/// states can be compared from the top down by those.
+/// Each unit's latest hash, and the sums of those hashes: for each actor, for each page of 64
+/// actors, and for the whole state. The sums let two states be compared from the top down.
 #[derive(Default)]
 pub(super) struct Hashes {
     pub tables: [u64; TABLE_COUNT],
@@ -125,8 +126,8 @@ impl Digest {
         self.stale.tables &= filled | std::mem::replace(&mut self.were_filled, filled);
     }
 
-    /// Hashes the stale units, and shows each to `visit`: the tables, and then each actor's parts
-    /// from the lowest up.
+    /// Hashes the stale units, and passes each to `visit`. The tables come first, and then each
+    /// actor's parts in rising order.
     #[inline(always)]
     pub fn hash_stale(&mut self, state: &State, mut visit: impl FnMut(u64, &[Word])) {
         for table in ones(self.stale.tables) {
@@ -144,7 +145,8 @@ impl Digest {
                 }
             }
             if parts != lists {
-                // The two calls are apart so that the first is compiled for a record's length.
+                // There are two calls so that the compiler can specialize the first for a record's
+                // length.
                 let hash = match state.words(Unit::record(slot)).first_chunk::<ACTOR_WORDS>() {
                     Some(words) => hash_unit(Unit::record(slot), words, &mut visit),
                     None => hash_unit(Unit::record(slot), &[], &mut visit),
@@ -183,8 +185,9 @@ impl SharedDigest {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs `work` with a state and its digest apart, which takes no lock. The state holds this
-    /// digest meanwhile, so `work` must not ask it for a checksum or for more slots.
+    /// Runs `work` with the state and its digest as separate borrows, which needs no lock. `self`
+    /// stands in as the state's digest meanwhile, so `work` must not ask the state for a checksum
+    /// or for more slots.
     #[inline(always)]
     pub fn lend<T>(
         &mut self,
@@ -203,8 +206,10 @@ impl SharedDigest {
     }
 }
 
-/// Hashes a unit, and shows it to `visit`. Most units are a few words, on which xxh3 spends more in
-/// setting up than in hashing. Those are folded in two at a time by a wide multiplication.
+/// Hashes a unit, and passes the hash and the words to `visit`.
+///
+/// Most units are only a few words long, and xxh3 would spend more time on set-up than on hashing
+/// them. So short units are mixed in two words at a time, with a 128-bit multiplication.
 #[inline(always)]
 fn hash_unit(unit: Unit, words: &[Word], visit: &mut impl FnMut(u64, &[Word])) -> u64 {
     const SHORT: usize = 48;
@@ -220,7 +225,8 @@ fn hash_unit(unit: Unit, words: &[Word], visit: &mut impl FnMut(u64, &[Word])) -
         _ if words.len() > SHORT => fold(XxHash3_64::oneshot(must_cast_slice(words)), start),
         (pairs, odd) => {
             let hash = pairs.iter().fold(start, |hash, [a, b]| fold(a.0, b.0 ^ hash));
-            // `start` is a multiple of the other key, whose low half would cancel for a single word.
+            // `start` is a multiple of the other key, whose low half would cancel for a single
+            // word.
             fold(odd.first().map_or(0, |it| it.0), hash ^ KEYS[0])
         }
     };
@@ -243,7 +249,7 @@ impl State {
         self.fresh_digest().hashes.checksum()
     }
 
-    /// Shows `visit` a hash of all that the actor in each slot has.
+    /// Passes `visit` one hash for each slot, which covers everything that the slot's actor has.
     pub fn with_actor_hashes<T>(&self, visit: impl FnOnce(&[u64]) -> T) -> T {
         visit(&self.fresh_digest().hashes.actors)
     }

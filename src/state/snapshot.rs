@@ -1,7 +1,8 @@
 //! A whole copy of the state.
 //!
-//! Its words are the length of each table, the tables, the actors' records, their rosters, and
-//! then each actor's lists. It holds no spare room, so equal states give equal words.
+//! A snapshot's words hold, in order: the length of each table, the tables, the actors' records,
+//! the rosters, and each actor's lists. Spare capacity is left out, so equal states give equal
+//! words.
 
 use std::fmt;
 
@@ -18,7 +19,7 @@ use crate::data::catalog::{Catalog, Fingerprint};
 type Lengths = [u32; (TABLE_COUNT + 1).next_multiple_of(2)];
 const LENGTH_WORDS: usize = size_of::<Lengths>() / 8;
 
-/// All that must agree for one simulation to take another's state.
+/// Everything that two simulations must have in common for one to restore the other's state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub rules: Fingerprint,
@@ -35,7 +36,8 @@ impl Layout {
     }
 }
 
-/// A whole copy of a state, which restores into any simulation of the same game.
+/// A copy of a match's whole state. Make one with `Simulation::snapshot`. It can be restored into
+/// any simulation with the same rules, game code and number of players.
 ///
 /// Saving into it allocates only if the state's tables have grown since it was last saved into.
 /// To roll back a few frames, a [`History`](crate::History) costs less.
@@ -45,7 +47,8 @@ pub struct Snapshot {
     frame: Frame,
     checksum: Checksum,
     words: Vec<Word>,
-    /// The commands of the step that led to this state, for a recorder. They are no part of it.
+    /// The commands of the step that led to this state, kept for a recorder. They are not part of
+    /// the state.
     pub(crate) commands: Vec<(Player, Command)>,
 }
 
@@ -59,7 +62,7 @@ impl Snapshot {
         snapshot
     }
 
-    /// The frame that would be stepped next.
+    /// The frame that the next step will play, once this snapshot is restored.
     pub fn frame(&self) -> Frame {
         self.frame
     }
@@ -69,12 +72,13 @@ impl Snapshot {
         self.checksum
     }
 
-    /// The bytes that were copied. Equal states have equal bytes.
+    /// The raw bytes of the state. Equal states have equal bytes. To store or send a snapshot, use
+    /// `Snapshot::to_bytes` instead.
     pub fn state_bytes(&self) -> &[u8] {
         must_cast_slice(&self.words)
     }
 
-    /// Sets memory aside for all that `state` can hold before its tables grow.
+    /// Reserves enough memory for all that `state` can hold before its tables grow.
     #[inline]
     pub(crate) fn make_room_for(&mut self, state: &State) {
         self.words.reserve(state.room().saturating_sub(self.words.len()));
@@ -156,7 +160,7 @@ impl State {
         self.read.globals.all().iter().map(|it| it.len()).sum()
     }
 
-    /// The bytes that a snapshot would take, near enough, and the same on every platform.
+    /// The approximate size of a snapshot, in bytes. It is the same on every platform.
     pub fn bytes(&self) -> u64 {
         let records = self.actors.len() * (ACTOR_WORDS + size_of::<Offsets>() / 8);
         8 * (self.shared_words() + records + self.heap.used()) as u64

@@ -99,5 +99,5 @@ fn limits_that_one_actor_could_not_hold_are_refused_at_the_start() {
     assert_eq!(start(10_000), Ok(()));
     let error = start(15_000).expect_err("it is too large");
     assert!(matches!(error, SetupError::ActorTooLarge { limit: 524_288, .. }));
-    assert!(error.to_string().contains("the most is 524288; lower the `[limits]`"), "{error}");
+    assert!(error.to_string().contains("the limit is 524288; lower the `[limits]`"), "{error}");
 }

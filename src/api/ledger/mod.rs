@@ -1,7 +1,7 @@
-//! Turns frames that are simulated many times into cues that are played once.
+//! Makes each cue play once, even when a rollback simulates its frame many times.
 //!
-//! A netplay session has a [`Ledger`] of its own. Make one only for a rollback loop of your own,
-//! or to give offline play the same presentation code.
+//! A netplay session already has a [`Ledger`]. Make your own only if you write your own rollback
+//! loop, or to use the same presentation code offline.
 
 mod identity;
 mod notice;
@@ -14,13 +14,17 @@ use crate::api::{Game, Simulation};
 use crate::base::ids::{Frame, Frames, Player};
 use crate::sim::outputs::{MatchResult, Output};
 
-/// The most unconfirmed cues that a ledger grows to hold, so that runaway rules cannot fill the memory.
+/// The most unconfirmed cues that a ledger grows to hold, so that runaway rules cannot fill the
+/// memory.
 const CEILING: usize = 1 << 20;
 
-/// Remembers what was shown, and compares it with what each re-simulation raises.
+/// Tells your presentation code when to start, update or cancel each cue and message. It remembers
+/// what has been shown, and compares that with the outputs of each re-simulated frame.
 ///
-/// Call [`record`](Self::record) after every step, first run or not, and [`settle`](Self::settle)
-/// once the present is reached. A restore needs no call. Either allocates only to grow the ledger.
+/// Call [`record`](Self::record) after every step, including re-simulated ones. Call
+/// [`settle`](Self::settle) once you have caught up to the current frame, and act on the notices
+/// that it returns. You need not tell the ledger about a restore. Both methods allocate only when
+/// the ledger has to grow.
 #[derive(Debug)]
 pub struct Ledger {
     local: Vec<Player>,
@@ -61,8 +65,8 @@ impl Ledger {
     /// The default for [`drift`](Self::drift).
     pub const DEFAULT_DRIFT: Frames = Frames(3);
 
-    /// A ledger for the peer where `local` players sit, with memory set aside for `capacity`
-    /// unconfirmed cues and messages. It grows past that as needed, as a [`Vec`] does.
+    /// Creates a ledger for a peer whose own players are `local`. It reserves memory for `capacity`
+    /// unconfirmed cues and messages, and grows past that as a [`Vec`] does.
     pub fn new(local: impl IntoIterator<Item = Player>, capacity: usize) -> Self {
         Self {
             local: local.into_iter().collect(),
@@ -79,20 +83,24 @@ impl Ledger {
         }
     }
 
-    /// Sets how many frames a correction may move a cue while it still counts as the same cue. A
-    /// cancellation waits this long after the cue's frame, in case the cue is raised later.
+    /// Sets how many frames a rollback may move a cue that still counts as the same cue.
+    ///
+    /// A mispredicted cue is not cancelled until this long after its frame, in case it is raised
+    /// again slightly later.
     #[must_use]
     pub fn drift(self, drift: Frames) -> Self {
         Self { drift: drift.0, ..self }
     }
 
-    /// How many times a cue or message was left out because over a million were unconfirmed.
+    /// How many cues and messages were dropped because over a million were already unconfirmed.
     pub fn overflowed(&self) -> u64 {
         self.overflowed
     }
 
-    /// How the match ended, once the frame that decided it is confirmed. This is the result to
-    /// announce. If another mode loads, it stays until that one is decided.
+    /// The match's result, once the frame that decided it is confirmed. This is the result to
+    /// announce to players.
+    ///
+    /// If another mode loads, the old result stays here until the new mode's match is decided.
     pub fn result(&self) -> Option<MatchResult> {
         self.result_tracker.announced.map(|(_, result)| result)
     }
@@ -102,9 +110,11 @@ impl Ledger {
         self.result_tracker.announced.map(|(frame, _)| frame)
     }
 
-    /// Records the outputs of the step that `sim` has just made. If that frame was recorded before,
-    /// the cues from that frame on are cancelled unless they are raised again. A frame that is
-    /// already confirmed is ignored.
+    /// Records the outputs of the step that `sim` has just played.
+    ///
+    /// Recording a frame for a second time means that there was a rollback. The cues of that frame
+    /// and of later ones are then cancelled, unless they are raised again. A frame that is already
+    /// confirmed is ignored.
     pub fn record<G: Game>(&mut self, sim: &Simulation<G>) {
         let Some(frame) = sim.frame().0.checked_sub(1).filter(|&frame| frame >= self.confirmed)
         else {
@@ -131,8 +141,9 @@ impl Ledger {
         }
     }
 
-    /// Confirms the frames before `unconfirmed`, and returns what has changed since the last call.
-    /// Cancellations come first, then the rest in the order raised.
+    /// Confirms the frames before `unconfirmed`, and returns a notice for each change since the
+    /// last call. Cancellations come first. The other notices follow in the order that their cues
+    /// were raised.
     pub fn settle(&mut self, unconfirmed: Frame) -> &[Notice] {
         self.report(unconfirmed.0, self.next_frame.saturating_sub(self.drift))
     }
@@ -155,7 +166,7 @@ impl Ledger {
         self.report(self.confirmed, u32::MAX)
     }
 
-    /// Forgets everything, for a match that starts over. Ids are not used again.
+    /// Clears the ledger, for a match that starts over. Old [`NoticeId`]s are not reused.
     pub fn clear(&mut self) {
         self.raised.clear();
         self.undone.clear();
@@ -230,7 +241,8 @@ impl Ledger {
                     [raised.frame.0.checked_sub(distance), raised.frame.0.checked_add(distance)];
                 raised.last_notice = frames.into_iter().flatten().find_map(|frame| {
                     let wanted = (raised.identity, frame);
-                    // Cues that are alike are paired in order, so those that are taken come first.
+                    // Identical cues are paired in order, so the ones that are already paired sort
+                    // first.
                     let first = self
                         .undone
                         .partition_point(|it| (place(it), !it.raised_again) < (wanted, true));

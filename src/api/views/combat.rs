@@ -1,10 +1,12 @@
-//! Bodies, shapes and projectiles, in the world's axes.
+//! Bodies, shapes and projectiles, in world space.
 
 use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 pub use crate::data::catalog::BoxKind;
 
-/// An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
+/// An actor's body: its position, its facing and its upright cylinder. Lengths are in metres.
+///
+/// To draw it between steps, interpolate from `previous` to `position`, unless it was `teleported`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Body {
@@ -18,7 +20,7 @@ pub struct Body {
     pub previous_facing: Angle,
     /// The velocity of a jump, a launch or a fall, in metres a frame. It is zero on the ground.
     pub velocity: Vec3,
-    /// Half the body's width.
+    /// The cylinder's radius.
     pub radius: Num,
     /// The body's present height, which crouching lowers.
     pub height: Num,
@@ -30,21 +32,22 @@ pub struct Body {
     pub crouching: bool,
     /// Whether the body neither pushes others nor can be hit.
     pub ghost: bool,
-    /// Whether the body holds the rules' `benched_tag`, and so should not be drawn.
+    /// Whether the body is off the stage, because it has the rules' `benched_tag`. Do not draw it.
     pub benched: bool,
-    /// The heading that is to the right on a side-on fighter's screen. Only a `free_axis` turns it.
+    /// In a side-on game, the direction that is to the right on screen. It changes only with
+    /// `free_axis`.
     pub axis: Angle,
     /// The stun that a hit has left the body in.
     pub stun: Option<Stun>,
     /// The actor that this one is locked on to.
     pub lock: Option<ActorId>,
-    /// The part of that actor that it is locked on to.
+    /// The part of the `lock` target that this body is locked on to.
     pub lock_part: Option<TagId>,
-    /// The middle of that part, or else of that actor's body: where to draw the reticle.
+    /// Where to draw the lock-on reticle: the middle of `lock_part`, or else of the target's body.
     pub lock_point: Option<Vec3>,
     /// The actor whose grab holds this body.
     pub held_by: Option<ActorId>,
-    /// The interactable that this actor would use now.
+    /// The thing that this actor would interact with now.
     pub focus: Option<ActorId>,
 }
 
@@ -62,7 +65,7 @@ pub enum Stun {
     Down,
 }
 
-/// What one attacker has done to a body since it could last act.
+/// A combo in progress: what one attacker has landed since the victim could last act.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Combo {
@@ -74,7 +77,7 @@ pub struct Combo {
     pub moves: u16,
 }
 
-/// What to show for the thing in focus.
+/// The prompt for an interactable, such as a door or a chest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Prompt<'a> {
@@ -90,15 +93,16 @@ pub struct Prompt<'a> {
     pub action: &'a str,
 }
 
-/// Where a hit reaches, or one of a body's boxes.
+/// The shape of a hitbox, or of one of a body's boxes. It is in world space, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the variants' docs cover their fields")]
 pub enum Shape {
-    /// A box turned to `facing`; its `size` is forward, up and sideways.
+    /// A box that is rotated to `facing`. Its `size` is its full length forward, up and sideways.
     #[non_exhaustive]
     Cuboid { centre: Vec3, size: Vec3, facing: Angle },
-    /// All within `radius` of a line. A sphere's ends are the same.
+    /// Everything within `radius` of the line from `from` to `to`. For a sphere, they are the same
+    /// point.
     #[non_exhaustive]
     Capsule { from: Vec3, to: Vec3, radius: Num },
     /// An upright cylinder that stands on `feet`.
@@ -112,13 +116,13 @@ pub enum Shape {
 pub struct BodyBox<'a> {
     /// What the box is for.
     pub kind: BoxKind,
-    /// Where it is.
+    /// The box's shape and position.
     pub shape: Shape,
-    /// Its `tags`.
+    /// The `tags` that the rules give the box.
     pub tags: &'a [TagId],
-    /// Its damage factor.
+    /// The box's damage multiplier.
     pub factor: Num,
-    /// Whether some hits pass through it.
+    /// Whether the box is immune to some hits, which pass through it.
     pub has_immunity: bool,
 }
 
@@ -128,7 +132,7 @@ pub struct BodyBox<'a> {
 pub struct Projectile {
     /// The actor that launched the projectile.
     pub owner: ActorId,
-    /// A number that, together with `owner`, tells this projectile from every other.
+    /// A number that identifies the projectile, together with `owner`.
     pub serial: u32,
     /// The hit that defines the projectile.
     pub hit: HitId,
@@ -148,17 +152,17 @@ pub struct Projectile {
 pub struct Found {
     /// The actor that was found.
     pub actor: ActorId,
-    /// The distance from the centre of the search to the actor's feet.
+    /// The distance in metres from the centre of the search to the actor's feet.
     pub distance: Num,
 }
 
-/// Where a ray stops.
+/// The result of a raycast.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RayHit {
     /// The actor that stopped the ray, or `None` for a wall.
     pub actor: Option<ActorId>,
-    /// How far the ray went.
+    /// How far the ray went, in metres.
     pub distance: Num,
     /// Where the ray stopped.
     pub point: Vec3,

@@ -3,7 +3,7 @@
 use crate::base::ids::*;
 use crate::base::math::Num;
 
-/// One of `game.bars`, for one actor.
+/// A HUD bar, such as health: one actor's value of an attribute in `game.bars`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Bar {
@@ -21,7 +21,7 @@ pub struct Bar {
 pub struct Item {
     /// The item's id.
     pub item: ItemId,
-    /// Whether this is the item in hand.
+    /// Whether the item is equipped, either in the hand or in one of its `slots`.
     pub equipped: bool,
     /// The rounds that are loaded, if the item has a `magazine`.
     pub magazine: Option<u32>,
@@ -31,7 +31,7 @@ pub struct Item {
     pub reload: Option<Num>,
 }
 
-/// An actor's part in the match.
+/// An actor's seat, pawn, kills and deaths in the match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Life {
@@ -51,13 +51,13 @@ pub struct Life {
     pub respawns_in: Option<Frames>,
 }
 
-/// A running phase.
+/// A running phase of the match, such as the warm-up or a round.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Phase {
     /// The tag that names the phase.
     pub tag: TagId,
-    /// The ability that the phase is.
+    /// The ability that defines the phase.
     pub ability: AbilityId,
     /// The phase's execution. A new handle means that the phase has started again.
     pub execution: ExecutionHandle,

@@ -7,38 +7,42 @@ use crate::base::math::Vec3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solid {
-    /// The corners of a triangle, in no particular order. Without them the solid is its whole box.
+    /// The corners, in no particular order, if the solid is a triangle. With `None`, the solid is
+    /// the box from `min` to `max`.
     pub triangle: Option<[Vec3; 3]>,
-    /// The lowest x, y and z of its box.
+    /// The lowest corner of the solid's bounding box.
     pub min: Vec3,
-    /// The highest x, y and z of its box.
+    /// The highest corner of the solid's bounding box.
     pub max: Vec3,
-    /// The tag that a body holds while it stands on it.
+    /// The tag that a body has while it stands on this solid.
     pub surface: Option<TagId>,
     /// For a door, the tag that opens it.
     pub open_tag: Option<TagId>,
-    /// Whether it is a door that is open to all.
+    /// Whether the solid is a door that is open for every body.
     pub is_open: bool,
 }
 
-/// A box that notices bodies.
+/// A trigger box, which gives a tag to the bodies inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Volume {
     /// The tag that a body holds while it is inside.
     pub tag: TagId,
-    /// Where it is.
+    /// The volume's shape and position.
     pub shape: super::Shape,
 }
 
-/// A piece of a navmesh: a rectangle from above, anywhere in which a body's centre can be.
+/// One polygon of a navmesh. Seen from above it is a rectangle, and a body's centre can be anywhere
+/// inside it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NavPolygon {
-    /// Its corners in turn.
+    /// The corners, in order around the polygon.
     pub corners: [Vec3; 4],
-    /// The `open_tag` of a door that stands on it, or else of the door that it is the top of.
+    /// The `open_tag` of a door that stands on the polygon. Otherwise, that of a door whose top is
+    /// the polygon, such as a drawbridge.
     pub door: Option<TagId>,
-    /// Two polygons have the same number if there is a way between them while no door is in the way.
+    /// The connected region that the polygon belongs to. Two polygons have the same number if a
+    /// body can walk between them when no door blocks it.
     pub island: u32,
 }

@@ -1,6 +1,9 @@
-//! The records that a [`View`](crate::View) and an [`ActorView`](crate::ActorView) list.
+//! The structs that the methods of [`View`](crate::View) and [`ActorView`](crate::ActorView)
+//! return.
 //!
-//! A time that is left counts the steps that it will outlast, from the one about to be played.
+//! A `remaining` time counts the steps that the thing will still survive, starting with the next
+//! one. An effect that lasts 10 frames shows 9 after the step that applied it, and 0 just before
+//! the step that removes it.
 
 mod combat;
 mod flow;
@@ -24,7 +27,7 @@ pub struct Attribute {
     pub current: Num,
 }
 
-/// One held modifier.
+/// One buff or debuff on an attribute: a modifier that applies for as long as its effect lasts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Modifier {
@@ -38,7 +41,8 @@ pub struct Modifier {
     pub value: Num,
     /// The effect's stacks, each of which applies the modifier once.
     pub stacks: u16,
-    /// Whether the modifier applies now: its effect is in force and its condition holds.
+    /// Whether the modifier applies now. It does if its effect is not inhibited and its condition
+    /// is met.
     pub counts: bool,
 }
 
@@ -50,7 +54,7 @@ pub struct Tag {
     pub tag: TagId,
     /// How many sources give the tag.
     pub count: u32,
-    /// How many of those sources are loose tags.
+    /// How many of those sources are loose tags, which no effect or ability grants.
     pub loose: u16,
 }
 
@@ -58,7 +62,7 @@ pub struct Tag {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TagSource {
-    /// The `grants_tags` of an effect that is in force.
+    /// The `grants_tags` of an effect that is not inhibited.
     Effect(EffectId),
     /// The `owned_tags` of a running ability.
     Ability(AbilityId),
@@ -90,15 +94,16 @@ pub struct Effect {
     pub level: u16,
     /// The effect's number of stacks.
     pub stacks: u16,
-    /// Whether the effect is working. This is false while its ongoing requirement fails.
+    /// Whether the effect is working. This is false while it is inhibited, because its
+    /// `ongoing_requires` is not met.
     pub in_force: bool,
-    /// What is left of the effect's pool, if it is a shield.
+    /// How much more the effect can absorb, if it is a shield.
     pub shield: Option<Num>,
-    /// How far the effect's aura reaches now, if it has one.
+    /// The current radius of the effect's aura in metres, if it has one.
     pub aura_radius: Option<Num>,
     /// The effect's whole duration, or `None` if that is infinite.
     pub duration: Option<Frames>,
-    /// The time left.
+    /// The time left, or `None` if the duration is infinite.
     pub remaining: Option<Frames>,
 }
 
@@ -150,21 +155,23 @@ pub struct Execution {
 pub struct Wait {
     /// The execution that is waiting.
     pub execution: ExecutionHandle,
-    /// The wait's index among the ability's waits. `on_confirm` adds a first wait and a last.
+    /// The wait's index in the ability's list of waits. `commit = "on_confirm"` adds one wait at
+    /// the start of that list, and one at the end.
     pub index: u16,
     /// How long the execution has waited.
     pub elapsed: Frames,
-    /// The time until a delay is over. Other waits have none.
+    /// The time left, if the wait is a `delay`. Otherwise `None`.
     pub remaining: Option<Frames>,
 }
 
-/// An ability's cooldown, for a HUD. Its times are at the present `cooldown_rate`.
+/// An ability's cooldown, for a HUD. Its times assume that the current `cooldown_rate` stays the
+/// same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cooldown {
-    /// The uses that are ready.
+    /// The number of uses that are ready.
     pub charges: u8,
-    /// The time until one more is; zero when all are.
+    /// The time until the next charge is ready, or zero when all are ready.
     pub remaining: Frames,
     /// The whole time that the next charge takes, or zero when all are ready.
     pub length: Frames,
@@ -183,9 +190,9 @@ pub struct Animation<'a> {
     pub timeline: TimelineId,
     /// The section's name.
     pub section: &'a str,
-    /// The section's `animation`.
+    /// The name of the clip to play, which is the section's `animation` in the rules.
     pub animation: &'a str,
-    /// The frame of the section, from 1.
+    /// The current frame of the section, counted from 1.
     pub frame: u16,
     /// The section's length.
     pub length: Frames,
@@ -193,11 +200,12 @@ pub struct Animation<'a> {
     pub previous: Num,
     /// How many frames of the section have been played now. Blend from `previous` to this.
     pub position: Num,
-    /// The play rate, which a freeze does not change.
+    /// The playback speed, where 1 is normal. Hitstop does not change it.
     pub rate: Num,
 }
 
-/// A cue that lasts, for a presentation that has joined late or lost track.
+/// A looping cue that should be playing now. Use it to rebuild the presentation, such as after
+/// joining a match late.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LastingCue {

@@ -1,4 +1,4 @@
-//! What [`Simulation::preview`](crate::Simulation::preview) answers.
+//! The result of [`Simulation::preview`](crate::Simulation::preview).
 
 use super::Effect;
 use crate::base::ids::{ActorId, AttributeId, Frames, TagId};
@@ -9,17 +9,17 @@ use crate::base::refusal::Refusal;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Preview {
-    /// Why the ability could not start now. The rest is worked out as if it could.
+    /// Why the ability could not start now. The other fields are filled in as if it could.
     pub refusal: Option<Refusal>,
     /// The level that it would start at.
     pub level: u16,
-    /// Whom it would be aimed at, after a taunt and `target.auto`.
+    /// The actor that it would be aimed at, after any taunt and `target.auto`.
     pub target: Option<ActorId>,
     /// Each of its `costs`, in order.
     pub costs: Vec<Cost>,
     /// The cooldown that it would start, at the present `cooldown_rate`.
     pub cooldown: Option<Frames>,
-    /// The totals that it would write to meta attributes such as `Damage`, for each actor.
+    /// The damage and healing: one total for each actor and each meta attribute, such as `Damage`.
     pub amounts: Vec<Amount>,
     /// The attributes of its owner and its target that would change, costs included.
     pub changes: Vec<Change>,
@@ -27,7 +27,8 @@ pub struct Preview {
     pub effects: Vec<Effect>,
 }
 
-/// One cost in a [`Preview`]. A Rust cost has neither an attribute nor a stat.
+/// One cost in a [`Preview`]. For a cost that is written in Rust, `attribute` and `stat` are both
+/// `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cost {
@@ -39,7 +40,7 @@ pub struct Cost {
     pub amount: Num,
 }
 
-/// The total that would be written to one meta attribute of one actor.
+/// The total damage or healing that one actor would get through one meta attribute.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Amount {
@@ -47,9 +48,9 @@ pub struct Amount {
     pub actor: ActorId,
     /// The meta attribute.
     pub attribute: AttributeId,
-    /// The whole amount.
+    /// The whole amount, before shields.
     pub amount: Num,
-    /// The part that shields would take.
+    /// The part that shields would absorb.
     pub absorbed: Num,
     /// What would really be lost or gained: after shields, and without overkill.
     pub dealt: Num,

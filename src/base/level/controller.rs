@@ -1,7 +1,8 @@
-//! The character controller. It moves a body across, then up or down, in short steps.
+//! The character controller. It moves a body in short steps, first horizontally and then
+//! vertically.
 //!
-//! Across, the body is swept from its knees up, so that steps and slopes pass under it. It is then
-//! set down on whatever it has come to be over.
+//! The horizontal sweep covers the body only from its knees up, so that stairs and slopes pass
+//! under it. The body is then set down on whatever is below it.
 
 use super::ground::{Ground, Heights};
 use super::nearby::Nearby;
@@ -26,7 +27,7 @@ pub(crate) struct Walker {
     pub radius: Num,
     pub height: Num,
     pub step_height: Num,
-    /// The most rise for each metre that it walks up.
+    /// The steepest slope that the body can walk up, in metres of rise for each metre across.
     pub max_slope: Num,
 }
 
@@ -145,11 +146,12 @@ struct Controller<'a> {
     steepest: Num,
 }
 
-/// What may pass under a body as it is swept across.
+/// How high an obstacle may be, and still pass under a body during the horizontal sweep.
 #[derive(Clone, Copy)]
 struct Clearance {
     lift: Num,
-    /// Steep faces that rise in one of these directions may not: they stop the body's very feet.
+    /// Steep faces that rise in one of these directions get no clearance, and stop the body at its
+    /// feet.
     barred: [Option<Flat>; 2],
 }
 
@@ -181,7 +183,7 @@ impl Controller<'_> {
             from.is_grounded
                 && by.y <= Num::ZERO
                 && from.feet.y - ground.rest <= lift + ROUNDING
-                // A body that has just been put in the air has yet to find that out.
+                // A body that was just placed in the air is still marked as grounded.
                 && self.ground(from.feet.into(), from.feet.y, Num::ZERO, Num::ZERO).rest
                     >= from.feet.y - ROUNDING
         };

@@ -102,7 +102,7 @@ impl Terrain<'_> {
         let is_in_arena =
             |&feet: &Vec3| self.geometry.inside_arena(Cylinder { feet, ..shape }) == feet;
         ends.filter(is_in_arena).min_by_key(|&end| {
-            // A step or a slope at the body's feet is no reason to take another way.
+            // Ignore a stair or a slope at the body's feet when choosing the way out.
             let knees = if end.y < feet.y { Num::ZERO } else { height / 4.into() };
             let trunk = Cylinder { feet: end + UP * knees, radius, height: height - knees };
             (self.is_cut_off(shape, end), self.is_blocked(trunk), end.distance(feet).snap())

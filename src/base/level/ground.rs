@@ -15,15 +15,16 @@ pub(super) struct Ground {
     pub rest: Num,
     pub slope: Num,
     pub uphill: Flat,
-    /// The highest point that is gentle enough to stand on, which may be a ridge between steep faces.
+    /// The highest point that is gentle enough to stand on, which may be a ridge between steep
+    /// faces.
     firm: Num,
     /// The highest point of a face that is gentle enough to walk on, and that face's surface.
     pub floor: Num,
     pub surface: Option<TagId>,
     pub ceiling: Num,
-    /// The move across that gains a metre under a sloping ceiling.
+    /// The horizontal move that gains one metre of headroom under a sloping ceiling.
     pub from_ceiling: Flat,
-    /// Whether a solid is neither under nor over the body, but in it.
+    /// Whether a solid intersects the body, and is not merely under or over it.
     pub is_blocked: bool,
 }
 
@@ -43,9 +44,9 @@ impl Ground {
 #[derive(Clone, Copy)]
 pub(super) struct Heights {
     pub bottom: Num,
-    /// What is no higher than this is under the body.
+    /// Solids at or below this height are under the body.
     pub knees: Num,
-    /// What is no lower than this is over it.
+    /// Solids at or above this height are over the body.
     pub head: Num,
     pub top: Num,
 }
@@ -93,7 +94,7 @@ impl Nearby<'_> {
                 ground.surface = solid.surface;
             }
         });
-        // What rises from a floor by a mere rounding does not lift the body off it.
+        // Anything within rounding error of the floor does not lift the body off it.
         if ground.rest <= ground.floor + ROUNDING {
             ground.rest = if ground.rest <= min.y + ROUNDING { min.y } else { ground.floor };
         }

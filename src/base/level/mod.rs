@@ -1,9 +1,10 @@
 //! The solid world: triangles and boxes inside an arena, and the character controller that walks
 //! on them.
 //!
-//! A body is an upright cylinder with a flat bottom. Every question about it comes down to two
-//! about one solid: which heights it takes up within a disc (`Span`), and what it looks like from
-//! above between two heights (`Outline`). Triangles have two sides, so their winding means nothing.
+//! A body is an upright cylinder with a flat bottom. All collision is built from two queries on one
+//! solid. `Span` is the range of heights that the solid occupies within a disc. `Outline` is its
+//! shape from above, between two heights. Triangles are double-sided, so their winding does not
+//! matter.
 
 mod controller;
 mod doors;
@@ -96,7 +97,7 @@ impl Surroundings for () {
     }
 }
 
-/// The geometry as one body, or one ray, finds it on this frame.
+/// The geometry, with its doors open or shut as they are for one body or ray on this frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Terrain<'a> {
     pub geometry: &'a Geometry,
@@ -112,7 +113,7 @@ impl<'a> Terrain<'a> {
         .then_some(solid)
     }
 
-    /// Visits each solid whose box overlaps `bounds`, but for open doors.
+    /// Visits each solid whose bounding box overlaps `bounds`, except open doors.
     #[inline]
     fn search(self, bounds: &Bounds, mut visit: impl FnMut(&'a Solid)) {
         if !self.surroundings.allows(0) {

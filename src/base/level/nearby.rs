@@ -1,9 +1,9 @@
-//! The solids round one move, found once for all of its questions.
+//! The solids near one move, gathered once and shared by all of that move's queries.
 
 use super::{SOLID_WORK, Solid, Terrain};
 use crate::base::space::Bounds;
 
-/// With more solids than this near a move, each question searches the level afresh.
+/// With more solids than this near a move, each query searches the level's tree instead.
 const CAPACITY: usize = 48;
 
 pub(super) struct Nearby<'a> {
@@ -14,7 +14,7 @@ pub(super) struct Nearby<'a> {
 }
 
 impl<'a> Nearby<'a> {
-    /// It is large, so it is made empty and filled where it lies.
+    /// The struct is large, so it is created empty and `gather` fills it in place.
     #[inline(always)]
     pub fn empty(terrain: Terrain<'a>, bounds: Bounds) -> Self {
         Self { terrain, bounds, solids: [None; _], count: 0 }

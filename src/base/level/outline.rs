@@ -75,7 +75,8 @@ impl Sweep {
     }
 }
 
-/// Where a sweep is stopped. Of two, the lesser counts: the sooner, and then a side over a corner.
+/// Where a sweep is stopped. The least contact wins: the earliest, with a side beating a corner in
+/// a tie.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Contact {
     pub distance: Num,

@@ -4,8 +4,9 @@ use super::{ROUNDING, SLACK, Solid, Span, Terrain, Walker};
 use crate::base::math::{Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder};
 
-/// How many of the shortest ways out are taken, which gets a body out of a corner. In a gap that
-/// is too narrow they would go to and fro, so later ways must end in the clear, or go up.
+/// How many pushes simply take the shortest way out, which is enough to leave a corner. In a gap
+/// that is too narrow, those would bounce between its sides. So later pushes must end in free
+/// space, or go up.
 const SHORT_WAYS: usize = 4;
 const MOST_WAYS: usize = 64;
 /// A walk that ends this near to its line has not been turned aside.
@@ -44,8 +45,8 @@ impl<'a> Terrain<'a> {
         self.ray_among(shape.centre(), way, range, is_wall).is_some()
     }
 
-    /// Where a body would stand that went `by` from `feet` over the ground, unless something would
-    /// turn it aside. It is the farthest place on that line that the body gets to.
+    /// Walks a body `by` from `feet` over the ground, and returns the farthest place that it
+    /// reaches on that line. `None` if something turns it off the line.
     pub fn over_ground(self, walker: &Walker, feet: Vec3, by: Flat) -> Option<Vec3> {
         let end = self.slide(walker, (feet, true), by.at_height(Num::ZERO), false).feet;
         (by.split().0.cross((end - feet).into()).abs() <= ASTRAY).then_some(end)
@@ -83,7 +84,8 @@ impl<'a> Terrain<'a> {
             let cost = |it: &Cylinder| {
                 let is_stuck = way >= SHORT_WAYS && self.is_blocked(*it);
                 let is_lifted = it.feet.y > shape.feet.y;
-                // A floor that is drawn through a body lifts it, though its middle crosses that.
+                // A floor that cuts through a body lifts it, even though the body's centre crosses
+                // that floor.
                 let tunnels =
                     !(is_lifted && solid.triangle.is_some()) && self.is_cut_off(shape, it.feet);
                 (is_stuck, is_stuck && !is_lifted, tunnels, it.feet.distance(shape.feet))

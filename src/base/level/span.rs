@@ -1,4 +1,4 @@
-//! One solid, as a body that is over or under it finds it.
+//! The range of heights that one solid occupies above or below a body.
 
 use crate::base::math::{Flat, Num};
 

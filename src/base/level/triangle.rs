@@ -69,7 +69,8 @@ impl Triangle {
 
     #[inline]
     pub fn covers(&self, point: Flat) -> bool {
-        // Nothing is rounded, so one of two triangles covers each point of the edge that they share.
+        // Nothing is rounded, so one of two triangles covers each point of the edge that they
+        // share.
         let wide = |a: Num, b: Num| i128::from(a.to_bits().wrapping_sub(b.to_bits()));
         let is_inside = |from: &Vec3, to: &Vec3| {
             wide(to.x, from.x) * wide(point.z, from.z) >= wide(to.z, from.z) * wide(point.x, from.x)

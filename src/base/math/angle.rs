@@ -52,7 +52,7 @@ impl Angle {
         self.0
     }
 
-    /// The nearest angle to any number of degrees.
+    /// The angle nearest to `degrees`, which may be negative or above 360.
     #[inline]
     pub const fn from_degrees(degrees: Num) -> Self {
         let steps = degrees.to_bits().div_euclid(STEP_IN_DEGREES);
@@ -62,13 +62,13 @@ impl Angle {
         Self((steps + round_up as i64) as u16)
     }
 
-    /// Degrees from 0 up to, but not including, 360.
+    /// This angle in degrees, from 0 up to, but not including, 360.
     #[inline]
     pub const fn degrees(self) -> Num {
         Num::from_bits(self.0 as i64 * STEP_IN_DEGREES)
     }
 
-    /// Degrees above −180, up to and including 180.
+    /// This angle in degrees, above −180 and up to 180.
     #[inline]
     pub fn signed_degrees(self) -> Num {
         if self > Self::HALF { -(-self).degrees() } else { self.degrees() }
@@ -109,7 +109,8 @@ impl Angle {
 
     /// Turns the shorter way toward `target`, by at most `max_step`.
     ///
-    /// An exact about-turn passes through +z, so that left and right mirror each other.
+    /// A turn of exactly 180° passes through +z, so that facing left and facing right mirror each
+    /// other.
     #[inline]
     #[must_use]
     pub fn turn_toward(self, target: Self, max_step: Self) -> Self {

@@ -4,7 +4,9 @@ use super::{Angle, Num, Vec3};
 
 const CENTIMETRES_PER_METRE: Num = Num::from_int(100);
 
-/// An engine's axes. Ours are left-handed, with y up: stick right is +x, and stick up is +z.
+/// An engine's coordinate system, for converting to and from this library's.
+///
+/// The library's axes are left-handed, in metres, with y up. Stick right is +x, and stick up is +z.
 ///
 /// ```
 /// use rollgas::math::{Axes, Vec3};
@@ -15,7 +17,7 @@ const CENTIMETRES_PER_METRE: Num = Num::from_int(100);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Axes {
-    /// Unity's, which are ours.
+    /// Unity's axes, which are the same as the library's.
     Unity,
     /// Those of Bevy, Godot and glTF: `(x, y, -z)`.
     RightHanded,
@@ -24,7 +26,7 @@ pub enum Axes {
 }
 
 impl Axes {
-    /// One of our positions or velocities, in the engine's axes and units.
+    /// Converts a position or a velocity from the library's axes to the engine's axes and units.
     pub fn position(self, Vec3 { x, y, z }: Vec3) -> Vec3 {
         match self {
             Self::Unity => Vec3::new(x, y, z),
@@ -33,7 +35,7 @@ impl Axes {
         }
     }
 
-    /// One of the engine's positions or velocities, in our axes and in metres.
+    /// Converts a position or a velocity from the engine's axes and units to the library's.
     pub fn to_rollgas(self, point: Vec3) -> Vec3 {
         match self {
             Self::Unity | Self::RightHanded => self.position(point),
@@ -41,7 +43,7 @@ impl Axes {
         }
     }
 
-    /// The turn about the engine's up axis that gives this heading to a model that faces +x.
+    /// Converts a heading to a rotation about the engine's up axis, for a model that faces +x.
     pub fn yaw(self, heading: Angle) -> Angle {
         match self {
             Self::RightHanded => heading,

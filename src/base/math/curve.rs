@@ -15,7 +15,7 @@ impl Curve {
     /// A curve through `[x, y]` points, given in any order.
     ///
     /// # Errors
-    /// There are no points, or two share an x.
+    /// Fails if there are no points, or if two have the same x.
     pub fn new(mut points: Vec<[Num; 2]>) -> Result<Self, CurveError> {
         if points.is_empty() {
             return Err(CurveError::Empty);

@@ -44,13 +44,13 @@ impl Flat {
         }
     }
 
-    /// At least the length, and much cheaper.
+    /// An upper bound on the length, which is much cheaper to compute.
     #[inline]
     pub fn rough_length(self) -> Num {
         self.x.abs() + self.z.abs()
     }
 
-    /// The unit vector, or zero for zero, and the length.
+    /// The unit vector and the length. The zero vector gives zero for both.
     #[inline]
     pub fn split(self) -> (Self, Num) {
         let length = self.length();

@@ -1,7 +1,8 @@
 //! Fixed-point numbers, vectors, angles, curves and random streams.
 //!
-//! Everything here is worked out with integers, so it gives the same bits on every platform and
-//! in every build profile. No arithmetic panics or allocates.
+//! Use these in place of floats in any code that runs inside the simulation. They use only integer
+//! arithmetic, so they give the same bits on every platform and in every build profile. No
+//! arithmetic panics or allocates.
 
 mod angle;
 mod axes;

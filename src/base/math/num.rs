@@ -10,7 +10,7 @@ const UNIT: u64 = 1 << FRACTION_BITS;
 const FRACTION_MASK: u64 = UNIT - 1;
 /// How many values [`Num::snap`] allows between one whole number and the next.
 const SNAP_STEPS: u64 = 10_000;
-/// The most steps of 2⁻³² that are taken for an error of rounding, and not for part of a value.
+/// The largest difference, in steps of 2⁻³², that is treated as rounding error.
 const ROUNDING_ERROR: u64 = 256;
 
 /// A fixed-point number with 32 whole and 32 fraction bits: about ±2.1 billion, in steps of 2⁻³².
@@ -84,7 +84,7 @@ impl Num {
         (self.0 / Self::ONE.0) as i32
     }
 
-    /// The distance from zero.
+    /// The absolute value.
     #[inline]
     #[must_use]
     pub const fn abs(self) -> Self {
@@ -140,15 +140,15 @@ impl Num {
         if snapped.0.abs_diff(self.0) <= error { snapped } else { self }
     }
 
-    /// This number [snapped](Self::snap), if only rounding can have moved it off that decimal.
-    /// Unlike snapping, this keeps a third a third, and a small number from vanishing.
+    /// This number [snapped](Self::snap), but only if it is within rounding error of that decimal.
+    /// So, unlike snapping, this leaves a third or a very small number unchanged.
     #[inline]
     pub(crate) fn tidy(self) -> Self {
         self.snap_within((self.0.unsigned_abs() >> 16).min(ROUNDING_ERROR))
     }
 
-    /// As [`tidy`](Self::tidy), for a number from the game's code. The error of a product of
-    /// `Num`s grows with its size.
+    /// Like [`tidy`](Self::tidy), for a number from the game's code. It allows more error in a
+    /// larger number, because the error of a product of `Num`s grows with its size.
     #[inline]
     pub(crate) fn tidy_product(self) -> Self {
         self.snap_within(self.0.unsigned_abs() >> 22).tidy()
@@ -168,8 +168,8 @@ impl Num {
         self.plus(-step).unwrap_or_else(|| self - step)
     }
 
-    /// The whole part of this rate that falls on one `tick`. The parts of any run of ticks add up to
-    /// the rate times their number, so three ticks of 10 ÷ 3 give 10.
+    /// The whole-number amount that this rate gives on one `tick`. The fractions carry over to
+    /// later ticks, so three ticks of 10 ÷ 3 add up to 10.
     #[inline]
     pub(crate) fn share_at(self, tick: u32) -> u32 {
         let rate = u128::from(self.snap().0.unsigned_abs());
@@ -207,7 +207,7 @@ impl Num {
         power
     }
 
-    /// This number at `t = 0`, `to` at `t = 1`, and on the line through both elsewhere.
+    /// Interpolates linearly from this number at `t = 0` to `to` at `t = 1`. `t` is not clamped.
     #[inline]
     #[must_use]
     pub const fn lerp(self, to: Self, t: Self) -> Self {
@@ -215,7 +215,7 @@ impl Num {
         Self::saturate(self.0 as i128 + rise * t.0 as i128 / UNIT as i128)
     }
 
-    /// The nearest number in `low..=high`, or `low` when the bounds cross.
+    /// Clamps this number to `low..=high`. If `low` is above `high`, the result is `low`.
     #[inline]
     #[must_use]
     pub fn clamp(self, low: Self, high: Self) -> Self {

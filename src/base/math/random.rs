@@ -5,10 +5,11 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::Num;
 
-/// A position in one of a seed's independent ChaCha8 streams.
+/// A deterministic random number generator. Inside a step, get an actor's own from `World::random`.
 ///
-/// Only the [`position`](Self::position) changes, so it is all that a save needs. Making a stream
-/// is free; each draw rebuilds the generator and moves the position on by one.
+/// Each seed has many independent ChaCha8 streams, and this is a position in one of them. Only the
+/// [`position`](Self::position) changes, so that is all that needs saving. Creating a stream costs
+/// nothing. Each draw rebuilds the generator, and advances the position by one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RandomStream {
     seed: u64,
@@ -60,7 +61,8 @@ impl RandomStream {
         ((u64::from(self.next_u32()) * u64::from(count)) >> 32) as u32
     }
 
-    /// True with this probability. A certain outcome (0 or less, 1 or more) takes no draw.
+    /// Returns true with this probability. If the outcome is certain (0 or less, or 1 or more), the
+    /// stream does not advance.
     #[inline]
     pub fn chance(&mut self, probability: Num) -> bool {
         probability >= Num::ONE || (probability > Num::ZERO && self.unit() < probability)

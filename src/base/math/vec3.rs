@@ -17,11 +17,11 @@ use super::{Angle, Num};
 #[repr(C)]
 #[expect(clippy::exhaustive_structs, reason = "space has three axes")]
 pub struct Vec3 {
-    /// Along the heading 0°; in an actor's own frame, forward.
+    /// The component along heading 0°. In an actor's local space, it is forward.
     pub x: Num,
-    /// Up.
+    /// The vertical component. Positive is up.
     pub y: Num,
-    /// Along the heading 90°; in an actor's own frame, sideways.
+    /// The component along heading 90°. In an actor's local space, it is sideways.
     pub z: Num,
 }
 
@@ -77,7 +77,7 @@ impl Vec3 {
         (self - other).length_squared()
     }
 
-    /// The vector of length 1 that points the same way, or zero for zero.
+    /// The unit vector that points the same way. The zero vector gives zero.
     #[inline]
     #[must_use]
     pub fn normalize_or_zero(self) -> Self {
@@ -97,14 +97,15 @@ impl Vec3 {
         Self::new(self.x, Num::ZERO, self.z)
     }
 
-    /// This point at `t = 0`, `to` at `t = 1`, and on the line through both elsewhere.
+    /// Interpolates linearly from this point at `t = 0` to `to` at `t = 1`. `t` is not clamped.
     #[inline]
     #[must_use]
     pub const fn lerp(self, to: Self, t: Num) -> Self {
         Self::new(self.x.lerp(to.x, t), self.y.lerp(to.y, t), self.z.lerp(to.z, t))
     }
 
-    /// Turns (forward, up, sideways), as seen by an actor with this facing, into world axes.
+    /// Converts from the local space of an actor with this facing (forward, up, sideways) to world
+    /// space. It only rotates.
     #[inline]
     #[must_use]
     pub fn rotated(self, facing: Angle) -> Self {
@@ -112,7 +113,8 @@ impl Vec3 {
         Self::new(self.x * cos - self.z * sin, self.y, self.x * sin + self.z * cos)
     }
 
-    /// Turns world axes into (forward, up, sideways), as seen by an actor with this facing.
+    /// Converts from world space to the local space of an actor with this facing (forward, up,
+    /// sideways). It only rotates.
     #[inline]
     #[must_use]
     pub fn unrotated(self, facing: Angle) -> Self {

@@ -1,4 +1,5 @@
-//! The number that a formula is worked out in, so that only its result need fit in a [`Num`].
+//! The wider number type that formulas are evaluated in, so that only the final result has to fit
+//! in a [`Num`].
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -151,7 +152,7 @@ impl Mul for Wide {
 impl Div for Wide {
     type Output = Self;
 
-    /// Anything over zero is infinite, but for zero itself.
+    /// Dividing by zero gives infinity, unless the dividend is zero too.
     #[inline]
     fn div(self, other: Self) -> Self {
         if self.is_infinite() || other.digits == 0 {

@@ -1,8 +1,8 @@
-//! The length of the way from a few polygons to all the others.
+//! The A* heuristic: path lengths from a few landmark polygons to all the others.
 //!
-//! Two places are at least as far apart as their distances from a landmark differ. Unlike a straight
-//! line, that knows about walls, so a search looks at fewer polygons, and one that is cut short has
-//! still got nearer.
+//! The path between two places is at least as long as the difference between their distances from a
+//! landmark. Unlike a straight line, this bound accounts for walls. So a search visits fewer
+//! polygons, and one that is cut short still ends nearer to its goal.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -1,4 +1,5 @@
-//! Dividing a level into plain squares, each of which is one polygon, and tiles that need a closer look.
+//! Dividing a level into plain squares, each of which is one polygon, and tiles that need a closer
+//! look.
 
 use super::{Grid, PER_CELL};
 use crate::base::level::{Geometry, Solid, Walker};

@@ -1,7 +1,8 @@
 //! Where the centre of a body of one size can walk: rectangles, joined by portals.
 //!
-//! It is built from a level's solids with integers alone, by asking the controller's own question
-//! on a grid of points. So it is the same on every platform, and the controller can walk it.
+//! It is built from a level's solids with integers alone, by running the character controller's own
+//! ground query on a grid of points. So it is the same on every platform, and the controller can
+//! walk it.
 
 mod build;
 mod floors;
@@ -30,9 +31,9 @@ struct PolygonId(u32);
 /// The doors that a floor depends on.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Doors {
-    /// The one that stands on it, which must be open.
+    /// The door that stands on the floor, which must be open.
     across: Option<TagId>,
-    /// The one that it is the top of, such as a drawbridge, which must be shut.
+    /// The door whose top is the floor, such as a drawbridge, which must be shut.
     under: Option<TagId>,
 }
 
@@ -44,7 +45,7 @@ struct Polygon {
     low: Num,
     high: Num,
     doors: Doors,
-    /// Polygons have the same island if there is a way between them while no door is in the way.
+    /// Polygons have the same island if they are connected when no door blocks the way.
     island: u32,
     portals: Range<u32>,
 }
@@ -60,7 +61,8 @@ impl Polygon {
     }
 }
 
-/// The edge that leads to another polygon, with its ends as they are for one who passes through.
+/// The edge that leads to another polygon. `left` and `right` are as seen by a body that passes
+/// through.
 #[derive(Clone, Copy)]
 struct Portal {
     to: PolygonId,
@@ -160,7 +162,8 @@ impl Navmesh {
         })
     }
 
-    /// The nearest spot within `reach` metres of a place. With `from`, it must be on the same island.
+    /// The nearest spot within `reach` metres of a place. With `from`, it must be on the same
+    /// island.
     pub fn locate(
         &self,
         place: Vec3,

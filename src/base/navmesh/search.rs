@@ -1,4 +1,4 @@
-//! Finding a path: A* over the polygons, and then the string pulled tight through their portals.
+//! Finding a path: A* over the polygons, and then string pulling through their portals.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -90,7 +90,8 @@ impl Pathfinder {
         }
     }
 
-    /// A path between two spots of one island. If shut doors bar the way, it ends as near as it can.
+    /// A path between two spots of one island. If shut doors bar the way, it ends as near as it
+    /// can.
     pub fn find(
         &mut self,
         navmesh: &Navmesh,
@@ -153,7 +154,8 @@ impl Pathfinder {
         self.nodes.drain(..).for_each(|it| self.buckets[usize::from(it.bucket)] = NONE);
         self.open.clear();
         let rest = |polygon: PolygonId, point: Point| {
-            // A landmark is measured to some point of each polygon, so their sizes are in doubt.
+            // Landmark distances are measured to one point of each polygon, so they may be out by
+            // its size.
             let size = |id| {
                 [0, 1].map(|it| navmesh.polygon(id).max[it].abs_diff(navmesh.polygon(id).min[it]))
             };

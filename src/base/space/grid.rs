@@ -1,7 +1,8 @@
 //! The broad phase: a hashed grid of points, seen from above. Moving a point costs the same however
 //! many there are.
 //!
-//! The order in which a search finds points depends on how they have moved, so no result may.
+//! The order in which a search finds points depends on how they have moved, so no result may depend
+//! on that order.
 
 use super::Bounds;
 use crate::base::ids::{Index, Slot};
@@ -120,7 +121,8 @@ impl Grid {
         }
     }
 
-    /// The other points in the bucket of a slot's own, starting from those that came just before it.
+    /// The other points in the bucket of a slot's own, starting from those that came just before
+    /// it.
     pub fn beside(&self, slot: Slot) -> impl Iterator<Item = Slot> {
         let walk = move |link: fn(&Entry) -> u16| {
             let step = move |from: &Slot| {

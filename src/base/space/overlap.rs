@@ -1,7 +1,8 @@
 //! Tests between two shapes, and of a moving sphere against a shape.
 //!
-//! Each shape is a core with a radius: a box with none, or a line with one. The distance to a core
-//! is convex along any line, so one search serves every pair that has a capsule.
+//! Each shape is a core plus a radius: a box with radius zero, or a line segment with a radius. The
+//! distance to a core is convex along any line, so one binary search handles every pair that
+//! includes a capsule.
 
 use super::{Bounds, Shape};
 use crate::base::math::{Angle, Num, Vec3};
@@ -46,7 +47,7 @@ impl Placed {
     }
 }
 
-/// The least distance from 0 to `range` from which a test holds, given that it then goes on holding.
+/// The least distance in `0..=range` at which `holds` is true. It must stay true from there on.
 fn first_where(range: Num, holds: impl Fn(Num) -> bool) -> Num {
     if range == Num::ZERO || holds(Num::ZERO) {
         return Num::ZERO;
@@ -109,7 +110,8 @@ impl Shape {
                 met.map(|it| other.to_outer(it))
             }
             (Self::Cuboid { centre, half }, Self::Cuboid { centre: middle, half: size }) => {
-                // Two upright boxes are apart just if a side of one of them separates them.
+                // Separating axis test: two upright boxes are apart exactly when a side of one
+                // separates them.
                 let ours = (other.to_own(centre), turned(half, other.facing));
                 let theirs = (other.to_outer(middle), turned(size, other.facing));
                 common_centre(ours, (middle, size)).and(common_centre((centre, half), theirs))

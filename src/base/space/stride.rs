@@ -1,9 +1,10 @@
-//! One body's movement on one frame: what a character controller is asked, and what it answers.
+//! The input and the result of a character controller, for one body on one frame.
 
 use crate::base::ids::TagId;
 use crate::base::math::{Angle, Vec3};
 
-/// The movement that a body wants to make on one frame, by cause, in metres along the world's axes.
+/// The movement that a body wants to make on one frame, split by its cause. A character controller
+/// takes this and returns a [`Footing`]. All vectors are in world space, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stride {
@@ -24,7 +25,8 @@ pub struct Stride {
 }
 
 impl Stride {
-    /// A stride that goes nowhere. Set its `walk` to ask a controller where a step would end.
+    /// Creates a stride with no movement. Set its `walk` to ask a controller where a step would
+    /// end.
     #[inline]
     #[must_use]
     pub fn at(position: Vec3, facing: Angle) -> Self {
@@ -40,7 +42,7 @@ impl Stride {
         }
     }
 
-    /// All of the movement together.
+    /// The sum of `walk`, `root_motion`, `pushback` and `flight`.
     #[inline]
     pub fn total(&self) -> Vec3 {
         self.walk + self.root_motion + self.pushback + self.flight

@@ -87,7 +87,8 @@ impl Extent {
 
 type Thing = (Extent, u32);
 
-/// The best cut by one key, by the surface area heuristic: its cost, and the key's value at the cut.
+/// The best cut by one key, by the surface area heuristic: its cost, and the key's value at the
+/// cut.
 fn best_cut(things: &[Thing], key: usize) -> Option<(i128, i64)> {
     let values = things.iter().map(|it| it.0.key(key));
     let (least, most) = (values.clone().min()?, values.max()?);

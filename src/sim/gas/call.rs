@@ -1,4 +1,4 @@
-//! Who and what a formula, or a Rust function, is being worked out for.
+//! `Call`: the actors and values that a formula or a registered Rust function runs with.
 
 use crate::base::ids::*;
 use crate::base::math::{Num, Vec3};
@@ -6,7 +6,10 @@ use crate::state::Context;
 
 static NO_CONTEXT: Context = bytemuck::must_cast([0_u64; size_of::<Context>() / 8]);
 
-/// What the rules pass to a Rust action, check, cost or calculation.
+/// The context that the rules pass to your action, check, cost or calculation: the actors, the
+/// level and the values.
+///
+/// Its actors may have been despawned by now, so do not `unwrap` when you look one up.
 #[derive(Clone, Copy, Debug)]
 pub struct Call<'a> {
     pub(crate) source: ActorId,
@@ -54,12 +57,13 @@ impl<'a> Call<'a> {
         self.source
     }
 
-    /// An action's recipient; otherwise the effect's or the ability's target, or else its owner.
+    /// The actor to act on. For an action, that is its recipient. Otherwise it is the effect's or
+    /// the ability's target. An ability with no target gives its owner.
     pub fn target(&self) -> ActorId {
         self.target
     }
 
-    /// The sender of the event behind the ability.
+    /// The actor that sent the event which triggered the ability.
     pub fn instigator(&self) -> Option<ActorId> {
         self.context.instigator.some()
     }
@@ -69,12 +73,12 @@ impl<'a> Call<'a> {
         self.context.causer.some()
     }
 
-    /// The ability that this comes from.
+    /// The ability that the call comes from, if there is one.
     pub fn ability(&self) -> Option<AbilityId> {
         self.context.ability.get()
     }
 
-    /// The run of that ability, which may have ended.
+    /// The execution that the call comes from. It may have ended by now.
     pub fn execution(&self) -> Option<ExecutionHandle> {
         (self.context.execution != Serial::NONE).then(|| self.context.execution_handle())
     }
@@ -89,12 +93,12 @@ impl<'a> Call<'a> {
         self.amount
     }
 
-    /// A value that the caller set.
+    /// The value that formulas read as `caller.Name`, or `None` if it was not set.
     pub fn caller(&self, name: CallerId) -> Option<Num> {
         self.context.values.get(ValueKey::caller(name))
     }
 
-    /// The magnitude of the event behind the ability.
+    /// The magnitude of the event that triggered the ability, or zero if there was none.
     pub fn event_magnitude(&self) -> Num {
         self.context.values.get(ValueKey::MAGNITUDE).unwrap_or_default()
     }

@@ -4,7 +4,8 @@ use crate::base::ids::{AbilityId, ActorId, HitId, TagId};
 use crate::base::math::Vec3;
 use crate::data::rules::Outcome;
 
-/// A hit that touched an actor. One that passes through is not reported.
+/// A hit that touched an actor, whatever its outcome. A hit that passes through an actor is not
+/// reported.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Hit {
@@ -20,7 +21,7 @@ pub struct Hit {
     pub outcome: Outcome,
     /// The `tag` of the reaction that decided the outcome.
     pub reaction: Option<TagId>,
-    /// The first of the `tags` of the hurtbox that was touched.
+    /// The body part that was hit, which is the first of that hurtbox's `tags`.
     pub part: Option<TagId>,
     /// The point of contact.
     pub point: Vec3,
@@ -33,8 +34,8 @@ pub struct Hit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum InteractionRefusal {
-    /// Nothing is in focus.
+    /// The actor has nothing to interact with.
     NothingThere,
-    /// Another actor, better placed, got this thing on the same frame.
+    /// Another actor tried to use this thing on the same frame, was better placed, and got it.
     Taken(ActorId),
 }

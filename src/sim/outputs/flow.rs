@@ -51,7 +51,7 @@ pub enum DeathStage {
 pub enum MatchResult {
     /// This team won.
     Won(Team),
-    /// The leaders were level.
+    /// The leading teams were tied.
     Draw,
 }
 

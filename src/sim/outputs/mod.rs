@@ -1,4 +1,4 @@
-//! What a frame did. Outputs are no part of the state, and each step replaces them.
+//! What a frame did. Outputs are not part of the state, and each step replaces them.
 
 mod combat;
 mod flow;
@@ -11,27 +11,29 @@ use crate::base::math::{Num, Vec3};
 pub use crate::base::refusal::Limit;
 use crate::base::refusal::{EffectRefusal, GrantRefusal, Refusal};
 
-/// One thing that happened, in the order of happening.
+/// One thing that happened during a step. `Simulation::outputs` lists them in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the variants' docs cover their fields")]
 pub enum Output {
-    /// The one result of an activation request.
+    /// An ability started, or was refused. Each activation request gets exactly one of these.
     #[non_exhaustive]
     Activation { actor: ActorId, ability: AbilityId, result: Result<ExecutionHandle, Refusal> },
-    /// A commit that came after the activation, or a channel's failure to pay again.
+    /// An ability committed, or failed to, some time after it started. A channel that cannot pay
+    /// its costs again also reports that here.
     #[non_exhaustive]
     Commit { actor: ActorId, ability: AbilityId, result: Result<(), Refusal> },
     /// A running ability was offered a target that is not valid.
     #[non_exhaustive]
     TargetRefused { actor: ActorId, ability: AbilityId, refusal: Refusal },
-    /// The one end of an execution.
+    /// An ability ended. Each execution gets exactly one of these.
     #[non_exhaustive]
     Ended { execution: ExecutionHandle, ability: AbilityId, reason: EndReason },
     /// A section of a timeline has played its first frame.
     #[non_exhaustive]
     Section { actor: ActorId, ability: AbilityId, timeline: TimelineId, section: u16 },
-    /// The one result of a request to apply an effect. An instant effect has no handle.
+    /// An effect was applied, or was refused. Each request to apply one gets exactly one of these.
+    /// An instant effect has no handle, so it gives `Ok(None)`.
     #[non_exhaustive]
     Effect {
         target: ActorId,
@@ -39,13 +41,13 @@ pub enum Output {
         effect: EffectId,
         result: Result<Option<EffectHandle>, EffectRefusal>,
     },
-    /// A lasting effect has changed or gone.
+    /// A lasting effect has changed or ended.
     #[non_exhaustive]
     EffectChanged { handle: EffectHandle, effect: EffectId, change: EffectChange },
     /// An attribute's current value has changed.
     #[non_exhaustive]
     Attribute { actor: ActorId, attribute: AttributeId, old: Num, new: Num, instigator: ActorId },
-    /// An actor's count of this very tag has left zero, or reached it.
+    /// An actor has gained or lost exactly this tag: its count rose from zero, or fell to zero.
     #[non_exhaustive]
     Tag { actor: ActorId, tag: TagId, gained: bool },
     /// A stat tag's count has changed.
@@ -54,14 +56,15 @@ pub enum Output {
     /// An event has reached an actor.
     #[non_exhaustive]
     Event { actor: ActorId, tag: TagId, instigator: ActorId, magnitude: Num },
-    /// Something to see or hear.
+    /// A sound or a visual effect to play.
     Cue(Cue),
-    /// Something for a HUD or a feed.
+    /// A message for a HUD or a kill feed.
     Message(Message),
-    /// The one result of a request to grant a set or a single ability.
+    /// An ability or an ability set was granted, or was refused. Each request to grant one gets
+    /// exactly one of these.
     #[non_exhaustive]
     Granted { receipt: Receipt, set: Option<AbilitySetId>, result: Result<(), GrantRefusal> },
-    /// A grant has been taken back.
+    /// A grant has been revoked.
     #[non_exhaustive]
     Revoked { receipt: Receipt, set: Option<AbilitySetId> },
     /// An actor has joined the match.
@@ -72,11 +75,11 @@ pub enum Output {
     Despawned { actor: ActorId },
     /// A hit has touched an actor.
     Hit(Hit),
-    /// A thing has come into an actor's focus, or left it.
+    /// `target` has become the thing that an actor would interact with, or has stopped being it.
     #[non_exhaustive]
     Focus { actor: ActorId, target: ActorId, gained: bool },
-    /// The one result of an attempt to interact, or of a pickup by touch. `Ok` holds the actor that
-    /// was used.
+    /// An actor tried to interact, or picked something up by touching it. Each attempt gets exactly
+    /// one of these. `Ok` holds the actor that was used.
     #[non_exhaustive]
     Interaction { actor: ActorId, result: Result<ActorId, InteractionRefusal> },
     /// A mode has begun to load, has loaded or has been unloaded.
@@ -94,7 +97,7 @@ pub enum Output {
     /// An item has been taken off, by an action or to make room for another.
     #[non_exhaustive]
     Unequipped { actor: ActorId, item: ItemId },
-    /// A player's seat was taken or left.
+    /// A player joined or left.
     #[non_exhaustive]
     Seat { actor: ActorId, is_taken: bool },
     /// A player's command was carried out or refused. `command` is `None` for a character, and for
@@ -106,7 +109,7 @@ pub enum Output {
     Score { team: Team, score: i32 },
     /// The match is decided. Online, announce it only once this frame is confirmed.
     Decided(MatchResult),
-    /// Something was asked for that has no result of its own, and could not be done in full.
+    /// An operation could not be done in full, and has no other output to report that in.
     #[non_exhaustive]
     Warning { actor: ActorId, warning: Warning },
 }
@@ -119,7 +122,8 @@ pub enum EndReason {
     Completed,
     /// A request or an action cancelled the ability.
     Cancelled,
-    /// Another ability cancelled it, by its tags, its group, its window or its phase.
+    /// Another ability cancelled it, through its `cancels` tags, its activation group, a cancel
+    /// window or a change of phase.
     Replaced,
     /// The ability was activated again, and the new execution replaced this one.
     Retriggered,
@@ -127,14 +131,14 @@ pub enum EndReason {
     Interrupted,
     /// The ability could not commit, or could not pay for its channel.
     CommitFailed,
-    /// The ability was taken away.
+    /// The ability was revoked from its owner.
     Revoked,
     /// The ability's owner, or the owner's body, left the match.
     Despawned,
 }
 
 impl EndReason {
-    /// Whether the execution was cut short. Every reason but `Completed` counts.
+    /// Whether the execution was cut short. This is true for every reason except `Completed`.
     pub fn is_cancel(self) -> bool {
         self != Self::Completed
     }
@@ -144,9 +148,9 @@ impl EndReason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum EffectChange {
-    /// The effect's ongoing requirement has failed, so it does nothing for now.
+    /// The effect's `ongoing_requires` is no longer met, so the effect does nothing for now.
     Inhibited,
-    /// The effect's ongoing requirement holds again.
+    /// The effect's `ongoing_requires` is met again.
     Resumed,
     /// The effect now has this many stacks.
     Stacks(u16),
@@ -156,7 +160,7 @@ pub enum EffectChange {
     Removed,
 }
 
-/// A sound, a spark or an animation. Cues never affect the state.
+/// Tells your engine to play a sound, a visual effect or an animation. Cues never affect the state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cue {
@@ -188,7 +192,7 @@ pub enum CueKind {
     Removed,
 }
 
-/// A fact for the presentation, such as damage dealt or an elimination.
+/// A report for your presentation code, such as damage dealt or an elimination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Message {
@@ -209,15 +213,16 @@ pub struct Message {
     pub point: Option<Vec3>,
 }
 
-/// Something that could not be done in full.
+/// Why an operation could not be done in full.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Warning {
-    /// An effect read a value that its caller did not set, and took it as zero.
+    /// An effect read a `caller.Name` value that was not set, and used zero.
     MissingCallerValue(CallerId),
     /// A request named an actor or a handle that is gone, or an id from other rules.
     InvalidRequest,
-    /// A request was dropped or put off, because this key of `[limits]` is too low.
+    /// A request was dropped or delayed, because this table was full. See [`Limit`] for the key of
+    /// `[limits]` to raise.
     Full(Limit),
     /// A value came out infinite, or too large for a [`Num`], and was not applied.
     InfiniteValue,

@@ -106,7 +106,7 @@ fn a_notation_that_cannot_be_read_says_why() {
         ("Jab xx", "`xx` has no move after it"),
         ("(Jab", "is not closed"),
         ("Jab)", "has no `(`"),
-        ("x3", "follows a move"),
+        ("x3", "follow a move"),
         ("(Jab x200) x99999999999", "at most 2000 moves"),
         (&deep, "at most 8 deep"),
         ("corner: Jab", "no scene `corner`"),
