@@ -1,4 +1,4 @@
-//! A scenario's combos, which the lab tries on a stage of its own.
+//! A scenario's `combos`. The combo lab tries each in its own match, apart from the scenario's.
 
 use std::collections::BTreeMap;
 
@@ -66,7 +66,7 @@ impl<G: Game> Combos<G> {
                     continue;
                 }
                 (None, false) => {
-                    fail("connects", "expected the combo to drop, and it connects".to_owned())
+                    fail("connects", "expected the combo to drop, but it connects".to_owned())
                 }
                 _ => {}
             }

@@ -1,4 +1,4 @@
-//! The files that a scenario names, and the places of faults in its own.
+//! Loading the files that a scenario names, and locating errors in the scenario's own file.
 
 use std::path::{Path, PathBuf};
 

@@ -47,11 +47,11 @@ pub const MAX_FRAME: Frame = Frame(60 * 60 * 60);
 
 /// Lists the scenario files at `path`: the file itself, or all those under a folder, sorted.
 ///
-/// A file that cannot be read, or whose `[scenario]` is misspelt, is listed too, so that loading
-/// it reports the fault.
+/// A file that cannot be read, or in which `[scenario]` is misspelt, is listed too, so that loading
+/// it reports the error.
 ///
 /// # Errors
-/// The path cannot be read, or holds no scenario.
+/// Fails if the path cannot be read, or holds no scenario.
 pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Diagnostics> {
     let path = path.as_ref();
     let is_rules_only = |file: &PathBuf| {
@@ -67,7 +67,8 @@ pub fn find(path: impl AsRef<Path>) -> Result<Vec<PathBuf>, Diagnostics> {
     Ok(files)
 }
 
-/// A scenario with its rules baked and its names looked up, ready to run with `G`'s code.
+/// A test that was written in TOML, loaded and ready to [`run`](Self::run). `G` is your `Game`
+/// type, if the rules use your own code.
 pub struct Scenario<G: Game = ()> {
     /// The parsed `[scenario]` table, kept to give each failure its file and line.
     document: Document,
@@ -104,12 +105,13 @@ impl<G: Game> Scenario<G> {
     /// Reads a scenario file.
     ///
     /// # Errors
-    /// Every fault in the scenario or its rules, each with its file and line.
+    /// Returns the errors in the scenario or its rules, each with its file and line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         Self::parse(&SourceFile::load(path)?)
     }
 
-    /// Reads a scenario from text. Its `rules` path is relative to the folder in the file's name.
+    /// Reads a scenario from text. The name of `file` is treated as its path, and the scenario's
+    /// `rules` path is relative to that folder.
     ///
     /// # Errors
     /// As for [`load`](Self::load).
@@ -151,7 +153,8 @@ impl<G: Game> Scenario<G> {
         Ok(Self { document, start, narrator, stages, patches, combos })
     }
 
-    /// The scenario's length, through the frame of its last step, expectation or patch.
+    /// How many frames the scenario plays: up to and including the frame of its last step,
+    /// expectation or patch.
     pub fn frames(&self) -> Frames {
         let entries = self.stages.iter().filter_map(Stage::last_frame);
         let last = entries.chain(self.patches.iter().map(|it| it.frame)).max();
@@ -161,8 +164,9 @@ impl<G: Game> Scenario<G> {
     /// Plays the scenario and checks its expectations, then plays it under [`check_rollback`].
     ///
     /// # Errors
-    /// Each expectation that failed, with its line, frame, actor and what was found; and the first
-    /// frame that a rollback changed.
+    /// Returns each expectation that failed, with its line, frame and actor, and the value that was
+    /// found. Also reports the first frame that played differently after a rollback, or broke a
+    /// law.
     pub fn run(&self) -> Result<(), Diagnostics> {
         let (mut sim, mut failures) = (fresh(&self.start)?, self.combos.failures());
         for (index, stage) in self.stages.iter().enumerate() {

@@ -157,7 +157,7 @@ impl<'a> Resolver<'a> {
             }
         }
         if frame > Some(MAX_FRAME.0) {
-            self.at("frame", |it| it.fault(format!("a scenario ends by frame {MAX_FRAME}")));
+            self.at("frame", |it| it.fault(format!("a scenario cannot go past frame {MAX_FRAME}")));
         }
         (Frame(frame.unwrap_or(0)), self.actor("actor", actor).unwrap_or_default())
     }

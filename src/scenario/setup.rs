@@ -84,7 +84,11 @@ fn set_up_actor<G: Game>(
             ("team", is_game && team.is_some()),
         ];
         for (key, _) in fixed.into_iter().filter(|(_, given)| *given) {
-            resolver.at(key, |it| it.fault(format!("the rules set this actor's `{key}`")));
+            resolver.at(key, |it| {
+                it.fault(format!(
+                    "the rules set this actor's `{key}`, so a scenario cannot change it here"
+                ))
+            });
         }
         // Each attribute is set twice, since one may be clamped by another that is set later.
         let twice = attributes.iter().chain(&attributes);
@@ -106,7 +110,8 @@ fn set_up_actor<G: Game>(
         let view = world.view().actor(id);
         if !view.is_some_and(|it| it.attributes().any(|it| it.attribute == attribute)) {
             let name = resolver.catalog.name(attribute);
-            let message = format!("this actor holds no `{name}`; give it a `kind` that does");
+            let message =
+                format!("this actor has no attribute `{name}`; give it a `kind` that has it");
             resolver.at("attributes", |it| it.at(name, |it| it.fault(message)));
         }
     }

@@ -63,9 +63,9 @@ impl<G: Game> Script<G> {
         let checked = text.parse().and_then(|it| resolver.catalog.check_command(&it).map(|()| it));
         match checked.map(|command| self.commands.insert(place, command)) {
             Err(fault) => resolver.fault(fault.to_string()),
-            Ok(Some(_)) => resolver.fault("a player has at most one command on a frame"),
+            Ok(Some(_)) => resolver.fault("a player can give at most one command on a frame"),
             Ok(None) if !(1..=u16::from(resolver.players)).contains(&place.0.slot) => {
-                resolver.fault("only a player gives commands")
+                resolver.fault("only a player can give a `command`")
             }
             Ok(None) => {}
         }
@@ -115,7 +115,9 @@ impl PadChange {
     fn read(resolver: &mut Resolver<'_>, step: &Step) -> Option<Self> {
         let Step { stick, aim, connected, .. } = *step;
         if stick.is_some_and(|axes| axes.contains(&i8::MIN)) {
-            resolver.at("stick", |resolver| resolver.fault("a stick runs from -127 to 127"));
+            resolver.at("stick", |resolver| {
+                resolver.fault("each axis of a stick must be from -127 to 127")
+            });
         }
         let press = resolver.ids("press", &step.press.0);
         let release = resolver.ids("release", &step.release.0);

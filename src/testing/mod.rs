@@ -1,8 +1,8 @@
-//! Tools for testing a game: a rollback checker, the laws that every frame keeps, and traces that
-//! a person can read.
+//! Tools for testing a game. [`check_rollback`] checks that rollbacks do not change a match,
+//! [`Laws`] checks the simulation's invariants, and [`Trace`] logs a match as readable text.
 //!
-//! The checker and traces take a [`Play`], which says what happens on each frame. Unlike the simulation, they
-//! allocate freely.
+//! The rollback checker and traces take a [`Play`], which gives each frame's inputs and requests.
+//! Unlike the simulation, these tools allocate freely.
 
 mod difference;
 mod laws;

@@ -48,7 +48,7 @@ pub enum Kind {
     Interaction,
     /// Modes, pawns and items.
     Setup,
-    /// Deaths, scores and the result.
+    /// Deaths, scores, the result, players who join or leave, and their commands.
     Match,
 }
 
@@ -67,8 +67,9 @@ pub(super) struct Line {
 
 /// Describes each output in one line of text, with names in place of ids.
 ///
-/// Actors are `game`, `player0`, `player1` and so on; then `actor1`, `actor2` and so on in the
-/// order of their spawning, unless given a [`name`](Self::name). Control characters are escaped.
+/// The game actor is called `game`, and the players are `player0`, `player1` and so on. Other
+/// actors are `actor1`, `actor2` and so on, in the order in which they spawned. Use
+/// [`name`](Self::name) to rename one. Control characters are escaped.
 #[derive(Clone, Debug)]
 pub struct Narrator {
     catalog: Catalog,
@@ -109,7 +110,8 @@ impl Narrator {
         self.line(output).to_string()
     }
 
-    /// A narrator with these names for a match under `catalog`; `None` if this one serves.
+    /// A narrator with the same actor names, for a match under `catalog`. Returns `None` if this
+    /// one already has those rules.
     pub(super) fn for_other_rules(&self, catalog: &Catalog) -> Option<Self> {
         let differs = catalog.fingerprint() != self.catalog.fingerprint();
         differs.then(|| Self { catalog: catalog.clone(), ..self.clone() })

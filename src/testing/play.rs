@@ -29,19 +29,21 @@ impl<'a, G: Game> Play<'a, G> {
         Self { frames: Frames(count), inputs, commands: CommandLog::default(), scripts: Vec::new() }
     }
 
-    /// Makes a play of every frame of an input log.
+    /// Makes a play that takes its length, pads and commands from an input log.
     pub fn log(log: &'a InputLog) -> Self {
         let play = Self::frames(log.frames().0).inputs(|frame, player| log.pad(frame, player));
         Self { commands: log.commands.clone(), ..play }
     }
 
-    /// Sets each player's [`Input`], or just the [`Pad`], on each frame.
+    /// Sets the function that gives each player's input on each frame. It may return a whole
+    /// [`Input`], or just a [`Pad`].
     #[must_use]
     pub fn inputs<I: Into<Input<G::Input>>>(self, of: impl Fn(Frame, Player) -> I + 'a) -> Self {
         Self { inputs: Box::new(move |frame, player| of(frame, player).into()), ..self }
     }
 
-    /// Gives a player a command on one frame, in place of any other.
+    /// Makes a player give a command on one frame. It replaces any earlier command for that player
+    /// and frame.
     #[must_use]
     pub fn command(mut self, frame: u32, player: Player, command: Command) -> Self {
         self.commands.insert(Frame(frame), player, command);

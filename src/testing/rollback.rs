@@ -1,4 +1,4 @@
-//! Checks that a misprediction leaves no trace.
+//! Checks that rolling back a misprediction undoes it completely.
 
 use std::fmt;
 
@@ -16,18 +16,25 @@ use crate::state::{Checksum, Snapshot};
 /// GGRS's default prediction window.
 const MAX_ROLLBACK_DEPTH: u32 = 8;
 
-/// Plays `play` on `sim`, checks the [`Laws`] on each frame, and proves that rolling back would
-/// have changed nothing.
+/// Checks that a match plays the same with rollbacks as without them.
 ///
-/// A second simulation then plays the same frames. Before each one it plays 1 to 8 frames of wrong
-/// buttons, sticks, aim and [`Game::Input`], with scripts that are sometimes left out, and is
-/// rolled back as in a session. A third, newly made for each frame, plays that frame from the snapshot alone. Both
-/// must give the straight run's checksum and outputs.
+/// The frames of `play` are run three times:
 ///
-/// GGRS's sync test repeats the *right* inputs, so it misses state that a wrong guess leaves behind.
+/// 1. `sim` plays them with no rollbacks, and the [`Laws`] are checked after each one. This is the
+///    *straight run*.
+/// 2. A second simulation mispredicts before each frame. It plays 1 to 8 frames with wrong buttons,
+///    sticks, aim and [`Game::Input`], and sometimes skips the scripts. It is then rolled back as
+///    in an online session, and plays the real frame.
+/// 3. For each frame, a new simulation is restored from a snapshot, and plays only that frame.
+///
+/// On every frame, runs 2 and 3 must give the same checksum and outputs as the straight run.
+///
+/// This finds more than GGRS's sync test. That test repeats the *right* inputs, so it misses state
+/// that a wrong prediction leaves behind.
 ///
 /// # Errors
-/// The first frame that differs, or else that breaks a law, and how. `sim` has played all of `play` either way.
+/// Returns the first frame that differs, and says how. If none differs, returns the first frame
+/// that breaks a law. `sim` has played all of `play` whether or not there is an error.
 pub fn check_rollback<G: Game>(
     sim: &mut Simulation<G>,
     play: &Play<'_, G>,
@@ -109,8 +116,8 @@ fn compare<G: Game>(
         });
         match again.filter(|again| again.checksum() == checksum) {
             Some(straight) => difference::of_states(&straight, sim),
-            None => "the checksum differs, and so does that of a second straight run: look for a \
-                     global, a clock or hash order"
+            None => "the checksum differs, even between two runs with no rollbacks: look for a \
+                     global variable, a system clock or a hash map's order"
                 .to_owned(),
         }
     })
@@ -160,8 +167,8 @@ fn wrong_pad(right: Pad, catalog: &Catalog, random: &mut RandomStream) -> Pad {
     pad
 }
 
-/// The error of [`check_rollback`]: a frame that came out differently after a restore, or broke a law. `Debug`
-/// prints the same message as `Display`.
+/// The error of [`check_rollback`]: a frame that played differently after a restore, or broke a
+/// law. `Debug` prints the same message as `Display`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Divergence {
     frame: Frame,
@@ -173,7 +180,7 @@ impl Divergence {
         Self { frame, message: format!("frame {frame} differs {when}: {difference}") }
     }
 
-    /// The first frame that differs.
+    /// The first frame that differs, or that breaks a law.
     pub fn frame(&self) -> Frame {
         self.frame
     }

@@ -11,11 +11,14 @@ use crate::sim::outputs::Output;
 
 /// A readable log of a match's outputs, frame by frame. Print it, or pass it to a snapshot test.
 ///
-/// It shows names and no ids, so unrelated changes to the rules do not change it. A line must match
-/// one of the actors, one of the kinds and one of the prefixes, where any are given.
+/// It shows names instead of ids, so unrelated changes to the rules do not change it.
 ///
-/// Recording a frame that was already recorded shows a rollback: `x` marks the lines that it
-/// undid, and `!` those that only the correction has.
+/// Filter it with [`actor`](Self::actor), [`kinds`](Self::kinds) and [`prefix`](Self::prefix). A
+/// line is shown if it passes all three filters. Calling one of them again adds an alternative to
+/// that filter.
+///
+/// If you record a frame a second time, the trace shows a rollback. `x` marks the predicted lines
+/// that the rollback undid, and `!` marks the lines that are new in the corrected frame.
 #[derive(Clone, Debug)]
 pub struct Trace {
     /// One narrator for each set of rules that the match has been played under.
@@ -55,7 +58,8 @@ impl Trace {
         Self { narrators, ..self }
     }
 
-    /// Shows only what this actor did or had done to it.
+    /// Shows only the lines that involve this actor. `name` is its name in the trace, such as
+    /// `player0`.
     #[must_use]
     pub fn actor(mut self, name: &str) -> Self {
         self.actors.push(name.to_owned());
@@ -115,15 +119,15 @@ impl Trace {
         });
     }
 
-    /// Plays and records `play`.
+    /// Runs `play` on `sim`, and records each frame.
     #[must_use]
     pub fn play<G: Game>(mut self, sim: &mut Simulation<G>, play: &Play<'_, G>) -> Self {
         play.run(sim, |sim| self.record(sim));
         self
     }
 
-    /// Records `guess` as a prediction, played on a copy. `sim` is unchanged, ready for the
-    /// correction.
+    /// Plays `guess` on a copy of `sim`, and records it as a prediction. `sim` is unchanged, so you
+    /// can then [`play`](Self::play) the same frames with the real inputs to show a rollback.
     #[must_use]
     pub fn predict<G: Game>(self, sim: &Simulation<G>, guess: &Play<'_, G>) -> Self {
         self.play(&mut sim.clone(), guess)

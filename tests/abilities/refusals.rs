@@ -90,19 +90,19 @@ fn contradictory_rules_are_refused_with_their_place() {
     let cases = [
         (
             r#"abilities.A = { group = "replaceable", cancellable = false }"#,
-            "cannot refuse a cancel",
+            "replaceable\"` must be cancellable",
         ),
         (r#"abilities.A = { waits = [{ delay = 1 }] }"#, "ends on the frame it starts"),
         (
             r#"abilities.A = { duration = 9, instancing = "none", channel = 1 }"#,
-            "without instances",
+            "cannot have a timeline, a wait",
         ),
         (
             r#"abilities.A = { retrigger = true, instancing = "per_execution" }"#,
             "`retrigger` needs",
         ),
         (r#"abilities.A = { charges = 2 }"#, "`charges` needs a `cooldown`"),
-        (r#"abilities.A = { cooldown = "60/min", charges = 2 }"#, "a rate cannot have `charges`"),
+        (r#"abilities.A = { cooldown = "60/min", charges = 2 }"#, "rate cannot have `charges`"),
         (r#"abilities.A = { target.alive = true }"#, "needs a `dead_tag`"),
         (
             r#"abilities.A = { net = "local_only", on_end = [{ add_tag = "T" }] }"#,
@@ -117,7 +117,7 @@ fn contradictory_rules_are_refused_with_their_place() {
         (r#"abilities.A = { failures.coldown.text = "Wait" }"#, "`cooldown`"),
         (
             r#"abilities = { A.on_activate = [{ wait = "W" }], B = { duration = 9, waits = [{ name = "W", delay = 1 }] } }"#,
-            "another ability's",
+            "belongs to another ability",
         ),
         (
             r#"abilities = { A = { cooldown = 9, cooldown_tag = "T" }, B = { cooldown = 9, cooldown_tag = "T", charges = 2 } }"#,
@@ -146,7 +146,7 @@ fn contradictory_rules_are_refused_with_their_place() {
         (r#"abilities.A = { net = "local_only", tags = ["Rude"] }"#, "a relationship gives"),
         (
             r#"effects.F = { duration = 9, on_expire = [{ apply = "E", to = "instigator" }] }"#,
-            "is the `source`",
+            "use `source` for the actor",
         ),
         (r#"effects.F = { duration = 9, stacking.overflow.deny = true }"#, "needs a `limit`"),
     ];

@@ -84,12 +84,12 @@ fn all_faults_are_reported_in_one_run() {
         expect = [{ frame = 0, actor = "hero", results = { Roll = "fine" } }]"#,
         &[
             (1, "unknown ability `Rol`"),
-            (1, "this actor holds no `Mana`; give it a `kind` that does"),
+            (1, "this actor has no attribute `Mana`; give it a `kind` that has it"),
             (3, "unknown actor `heor`"),
             (4, "unknown key `aply`"),
             (5, "`frame` is missing"),
             (5, "unknown button `Jump`"),
-            (6, "a scenario ends by frame 216000"),
+            (6, "a scenario cannot go past frame 216000"),
             (8, "unknown result `fine`"),
         ],
     );

@@ -28,7 +28,7 @@ fn each_fault_is_reported_in_words() {
             "actors.A = {}\nmodes.M.actors = [{ kind = 'A', stays_dead = true }]",
             "`stays_dead` needs a `group`",
         ),
-        ("actors.A.body.max_slope = 90", "`max_slope` is from 0 to 89 degrees"),
+        ("actors.A.body.max_slope = 90", "`max_slope` must be from 0 to 89 degrees"),
         (
             "actors.A.body.hurtboxes = [{ sphere.radius = 1, lockable = true }]",
             "only a hurtbox with `tags`",

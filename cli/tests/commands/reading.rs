@@ -27,8 +27,8 @@ fn table(text: &str) -> Result<i32, String> {
 fn ditto_marks_swallow_no_rows() {
     let dir = TestDir::with(&[("log.csv", &case("ditto-marks.csv"))]);
     dir.json("new game", 0);
-    dir.fails("run game --inputs log.csv", 2, "takes in the rows down to line 7");
-    assert!(table("notes,level,Power\n\",1,5\n\",2,6").unwrap_err().contains("takes in the rows"));
+    dir.fails("run game --inputs log.csv", 2, "turns the rows down to line 7");
+    assert!(table("notes,level,Power\n\",1,5\n\",2,6").unwrap_err().contains("turns the rows"));
     assert_eq!(table("level,Power,notes\n1,5,\"weak, slow,\nand, to be fair, cheap\""), Ok(5));
 }
 
@@ -61,7 +61,7 @@ fn other_cells_show_what_groups_thousands() {
     ] {
         assert_eq!(table(text), Ok(1250), "{text}");
     }
-    assert!(table("level,Power\n1,\"1,250\"").unwrap_err().contains("thousands or a decimal"));
+    assert!(table("level,Power\n1,\"1,250\"").unwrap_err().contains("thousands separator or"));
 }
 
 #[test]

@@ -20,7 +20,7 @@ pub(crate) struct Ability {
     pub tags: Vec<TagId>,
     pub owned_tags: Vec<TagId>,
     pub tag_rules: TagRules,
-    /// The subjects of relationships that the ability's tags match.
+    /// The `ability` queries of relationships that this ability's tags match.
     pub subjects: Arc<[SubjectId]>,
     pub source_requires: Query,
     pub target_requires: Query,
@@ -75,13 +75,14 @@ impl Ability {
             .flatten()
     }
 
-    /// Whether the ability is a channel that a stunning hit ends. A passive's upkeep is not one.
+    /// Whether the ability is a channel that ends when a hit stuns its owner. By default, a passive
+    /// that pays an upkeep through `channel` does not.
     pub fn is_breakable_channel(&self) -> bool {
         self.channel.is_some() && !self.ignores_stun.unwrap_or(self.policy == Policy::OnSpawn)
     }
 }
 
-/// The number of one `ability` query among all those of relationships.
+/// Identifies one distinct `ability` query (a *subject*) in the relationship tables.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct SubjectId(pub u32);
 
@@ -172,7 +173,8 @@ pub(crate) struct Command {
     pub motion: Option<MotionId>,
     pub direction: Directions,
     pub with: Buttons,
-    /// The frames that the presses of a chord may be apart; zero if the command is no chord.
+    /// How many frames apart the buttons of a chord may be pressed; zero if there is no such
+    /// window.
     pub window: u32,
     pub negative_edge: bool,
 }
@@ -206,7 +208,7 @@ impl Directions {
 }
 
 pub(crate) struct Motion {
-    /// The lists of steps, any of which makes the motion.
+    /// Alternative sequences of steps. Any one of them completes the motion.
     pub ways: Vec<Vec<Directions>>,
     pub window: u32,
     pub strict: bool,

@@ -10,7 +10,7 @@ pub(crate) struct Action {
     pub to: Recipient,
     pub matching: Query,
     pub condition: Option<Formula>,
-    /// Whether `condition` reads the recipient, and so is asked for each.
+    /// Whether `condition` reads `recipient`, and so is evaluated once for each recipient.
     pub asks_each: bool,
     pub amount: Option<Formula>,
     pub level: Option<Formula>,
@@ -61,7 +61,7 @@ pub(crate) enum CombatVerb {
     Launch(Box<[Formula; 3]>),
     Push(Formula),
     Teleport(Destination, Vec3),
-    /// Ends the body's stun after so many frames.
+    /// Ends the body's stun after this many frames.
     Recover(Formula),
     ClearProjectiles,
     Face(Toward),

@@ -19,7 +19,7 @@ pub(crate) struct Ai {
     pub phases: Vec<(Query, Tactics)>,
     /// The moves of all its tactics.
     pub moves: Vec<AiMove>,
-    /// Whether it has something to remember even on a bare floor.
+    /// Whether the AI needs stored state even in a game with no level or walls.
     pub needs_mind: bool,
 }
 

@@ -6,15 +6,15 @@ use crate::base::math::Num;
 use crate::base::space::Shape;
 use crate::data::rules::Stance;
 
-/// What a body's box is for.
+/// The kind of one of a body's boxes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BoxKind {
-    /// Where the body can be hit.
+    /// A hurtbox: where the body can be hit.
     Hurt,
-    /// The room that it takes up among other bodies.
+    /// A pushbox: the room that the body takes up among other bodies.
     Push,
-    /// Where it can be thrown.
+    /// A throw box: where a throw can catch the body.
     Throw,
 }
 
@@ -29,14 +29,15 @@ impl Boxes {
     }
 }
 
-/// One entry among a body's or a section's boxes.
+/// One hurtbox, pushbox or throw box of a body or a section.
 pub(crate) struct Part {
     pub frames: FrameRange,
     /// One bit for each stance that the entry is for.
     pub stances: u8,
     /// No shape, one shape, or one for each frame.
     pub shapes: Vec<Shape>,
-    /// Whether the entry leaves the boxes below it in place: it `adds` one, or only gives an immunity.
+    /// Whether the entry keeps the boxes that it would otherwise replace. It does if it has `adds`,
+    /// or only gives an immunity.
     pub adds: bool,
     pub tags: Vec<TagId>,
     pub immune_to: Query,

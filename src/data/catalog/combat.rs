@@ -13,7 +13,7 @@ pub(crate) struct Combat {
     /// The length of a frame in seconds.
     pub tick: Num,
     pub gravity: Num,
-    /// What is played on when no level is named, and the named levels.
+    /// The ground, arena and walls that a match uses when it names no level.
     pub floor: Level,
     pub levels: Table<LevelId, Level>,
     pub default_level: Option<LevelId>,
@@ -24,7 +24,7 @@ pub(crate) struct Combat {
     pub hold_back_to_guard: bool,
     pub air_guard: bool,
     pub proximity_guard: Option<Num>,
-    /// Whether some reaction asks when a guard went up.
+    /// Whether some reaction has `guard_within`, and so needs the frame on which blocking began.
     pub times_guards: bool,
     pub benched: Query,
     pub hidden: Query,
@@ -79,7 +79,8 @@ pub(crate) struct Reaction {
     pub tag: Option<TagId>,
     pub victim: Query,
     pub attacker: Query,
-    /// The bit in which a hit keeps the answer to `attacker` when its source goes.
+    /// The bit in which a pending hit stores whether its source matched `attacker`, if that source
+    /// leaves the match.
     pub attacker_bit: Option<u8>,
     pub hit: Query,
     pub during: Vec<MovePart>,
@@ -100,7 +101,7 @@ pub(crate) struct Body {
     pub height: Num,
     pub crouch_height: Num,
     pub step_height: Num,
-    /// The most rise for each metre that the body walks up.
+    /// The steepest slope that the body can walk up, in metres of rise for each horizontal metre.
     pub max_slope: Num,
     /// Only a body that an AI may walk with has a navmesh.
     pub navmesh: Option<NavmeshSize>,

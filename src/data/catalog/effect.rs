@@ -45,7 +45,7 @@ pub(crate) struct Effect {
     pub stacking: Option<Stacking>,
     /// Whether `on_expire` or `on_remove` reads the effect's own stacks, which have gone by then.
     pub reads_last_stacks: bool,
-    /// The attributes that follow the effect's stacks.
+    /// The attributes that depend on the effect's stack count.
     pub dependants: Dependants,
     pub cues: Vec<TagId>,
     pub on_apply: Vec<Action>,
@@ -58,18 +58,20 @@ pub(crate) struct Effect {
     pub carries: Vec<ValueKey>,
     /// The subset of `carries` that this effect's own formulas read.
     pub needs: Vec<ValueKey>,
-    /// The readings of the source that the effect's actions need, which it keeps if the source goes.
+    /// The source's values that the effect's actions read. They are saved on the effect if the
+    /// source leaves the match.
     pub source_readings: Vec<ValueKey>,
-    /// Whether the effect's follow-ups can go round in a cycle.
+    /// Whether applying the effect can start a cycle of effects that apply or remove each other.
     pub may_loop: bool,
     /// While the target matches this query, an instant or periodic execution does nothing.
     pub vetoed_by: Query,
-    /// Whether a run only applies modifiers that are plain numbers with no conditions.
+    /// Whether the effect has only constant, unconditional modifiers, and no executions or cues.
+    /// Such an effect takes a fast path.
     pub is_plain: bool,
 }
 
 impl Effect {
-    /// Whether the effect does anything in its source's name once it has been asked for.
+    /// Whether the effect still acts on its source's behalf after it has been requested.
     pub fn acts_for_source(&self) -> bool {
         !self.holds_modifiers()
             || self.actions().next().is_some()
@@ -90,7 +92,8 @@ impl Effect {
             || !(self.on_expire.is_empty() && self.on_remove.is_empty() && self.on_event.is_empty())
     }
 
-    /// The formulas of its aura, resistance, time rate and shield's share, which read the present for as long as it lasts.
+    /// The formulas that keep reading the current state while the effect lasts: its aura's radius,
+    /// its resistance's factor, its time rate and its shield's share.
     pub fn later_formulas(&self) -> impl Iterator<Item = &Formula> {
         self.aura
             .iter()

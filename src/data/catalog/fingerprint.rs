@@ -16,7 +16,8 @@ use twox_hash::XxHash3_64;
 pub(crate) use self::text::{describe, to_toml};
 use self::tree::Node;
 
-/// A hash of the rules. Peers with the same fingerprint play the same game.
+/// A hash of the rules. Peers, snapshots and replays compare it to check that their rules are the
+/// same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(clippy::exhaustive_structs, reason = "a number with a name")]
 pub struct Fingerprint(pub u64);

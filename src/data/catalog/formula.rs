@@ -72,7 +72,8 @@ impl StateRead {
         std::iter::once(self.who).chain(other)
     }
 
-    /// Whether the reading needs nothing but the source, so that it can be taken ahead of time.
+    /// Whether the reading depends only on the source or its summoner, so that it can be captured
+    /// in advance.
     pub fn is_of_source(&self) -> bool {
         self.roles().all(|it| matches!(it, ActorRole::Source | ActorRole::Summoner))
     }
@@ -141,8 +142,8 @@ impl ValueKey {
     pub const SOURCE_REACTIONS: Self = Self(9);
     /// In a death's event: the number of the killer's team, if it had one.
     pub const KILLER_TEAM: Self = Self(10);
-    /// The number of the source's team, or -1 for none. A context that has this has kept what it
-    /// will read of its source, and no longer reads the present.
+    /// The number of the source's team, or -1 for none. If a context has this key, it holds saved
+    /// copies of its source's values, and no longer reads them from the state.
     pub const SOURCE_TEAM: Self = Self(11);
     /// The serial of an execution that has paid its on-hit costs. Projectiles carry it, since they
     /// can outlive the execution.
@@ -197,7 +198,7 @@ impl ValueKey {
         matches!(self, Self::MAGNITUDE | Self::PAID) || self.as_caller().is_some()
     }
 
-    /// Whether the value still holds for a request with another source.
+    /// Whether the value is still valid when it is passed to a request with another source.
     pub fn is_handed_on(self) -> bool {
         !matches!(self, Self::SOURCE_TEAM | Self::SOURCE_REACTIONS | Self::LAST_STACKS)
             && self.as_capture().is_none()

@@ -40,8 +40,8 @@ pub(crate) struct Hit {
     pub on_end: Vec<Action>,
     /// The effects that hurtboxes may apply when this hit lands on them.
     pub part_effects: Vec<EffectId>,
-    /// The readings of the source that the hit and all that it leads to need, which it keeps if the
-    /// source goes.
+    /// The source's values that are read by this hit, and by the hits and effects that it causes.
+    /// They are saved on the hit if the source leaves the match.
     pub source_readings: Vec<ValueKey>,
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Grab {
     pub holds: bool,
 }
 
-/// What a hit does, or what one of its cases does otherwise. Times are in frames, and speeds in
+/// What a hit does, or what one of its `when` cases overrides. Times are in frames, and speeds in
 /// metres a second.
 pub(crate) struct HitValues {
     pub apply: Option<EffectId>,
@@ -103,7 +103,8 @@ impl Hit {
         self.layers(Cases(u16::MAX))
     }
 
-    /// One value: that of the last of these cases to give it, or else the hit's own.
+    /// Looks up one value. The last of `cases` that sets it wins, and the hit's own is the
+    /// fallback.
     #[inline(always)]
     pub fn value<T>(&self, cases: Cases, key: impl Fn(&HitValues) -> &Option<T>) -> Option<&T> {
         match cases {

@@ -16,7 +16,8 @@ pub(crate) const MAX_NAVMESHES: usize = 8;
 pub(crate) struct Level {
     pub id: Option<LevelId>,
     pub geometry: Geometry,
-    /// Whether the arena's bottom is where a fall out of the level ends, and no floor.
+    /// Whether the arena has no floor, so that a body which reaches its bottom has fallen out of
+    /// the level.
     pub has_void: bool,
     /// Whether bodies can crouch, and something may be overhead.
     pub has_low_ceilings: bool,
@@ -72,7 +73,7 @@ impl Volume {
         )
     }
 
-    /// Whether a body that is not inside has gone in and out again on its way `from` somewhere.
+    /// Whether a body that is now outside the volume passed through it while moving from `from`.
     pub fn is_crossed(&self, body: Cylinder, from: Vec3) -> bool {
         let [start, end] = [from, body.feet].map(|it| (it - self.centre).unrotated(self.facing));
         let feet =

@@ -1,4 +1,5 @@
-//! The rules, baked: checked, numbered and folded into tables that the simulation indexes.
+//! The catalog: a game's rules after *baking*, which checks them, gives each name an id, and
+//! compiles them into the tables that the simulation reads.
 
 mod ability;
 mod action;
@@ -61,9 +62,11 @@ use crate::data::source::{
     Diagnostics, Document, Problem, SourceFile, TomlSize, did_you_mean, join_accents,
 };
 
-/// A game's rules, ready to run. A catalog never changes, and clones share one copy.
+/// A game's rules, checked and compiled (*baked*) so that they are ready to run. A catalog never
+/// changes, and clones share one copy.
 ///
-/// Rules that name Rust code are baked with [`load_for`](Self::load_for) and its siblings.
+/// If the rules name your own Rust actions, checks, costs or calculations, bake them with
+/// [`load_for`](Self::load_for) or another of the `_for` methods.
 #[derive(Clone)]
 pub struct Catalog(pub(crate) Arc<Tables>);
 
@@ -71,7 +74,7 @@ impl Catalog {
     /// Bakes a TOML file, or every TOML file under a folder except its scenarios.
     ///
     /// # Errors
-    /// Every fault in the rules, each with its file and line.
+    /// Returns the errors in the rules, each with its file and line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         Self::load_with(path.as_ref(), &CustomNames::default())
     }
@@ -87,7 +90,7 @@ impl Catalog {
     /// Bakes rules that were built in Rust.
     ///
     /// # Errors
-    /// Every fault in the rules, each with the path of its key.
+    /// Returns the errors in the rules, each with the path of its key.
     pub fn bake(rules: Rules) -> Result<Self, Diagnostics> {
         Self::bake_with(rules, &CustomNames::default()).map_err(Diagnostics::from_problems)
     }
@@ -108,8 +111,8 @@ impl Catalog {
         Self::from_document(Document::parse(&toml)?, custom, TableSource::Memory(&tables))
     }
 
-    /// Bakes the rules that a recording holds. Playing one back may allocate as it goes, so their
-    /// `[limits]` set no memory aside.
+    /// Bakes the rules that are stored in a recording. Playback is allowed to allocate, so the
+    /// rules' `[limits]` reserve no memory.
     pub(crate) fn parse_recorded(
         text: &str,
         custom: &CustomNames,
@@ -188,10 +191,11 @@ impl Catalog {
         Frames(self.0.settings.tick_rate.into())
     }
 
-    /// The id of a name. Look ids up once, not every frame; they change when the rules do.
+    /// Looks up the id of a name, such as an ability's or a tag's. Do this once for each catalog,
+    /// not on every frame. Ids can change when the rules do.
     ///
     /// # Errors
-    /// The rules have no such name; the error gives the nearest.
+    /// Fails if the rules have no such name. The error suggests the closest one.
     pub fn id<I: Named>(&self, name: &str) -> Result<I, UnknownName> {
         let found = self.0.names.find(name).or_else(|| self.0.names.find(&join_accents(name)));
         found.ok_or_else(|| UnknownName {
@@ -211,7 +215,8 @@ impl Catalog {
         (0..self.0.names.count::<I>()).map(I::at)
     }
 
-    /// Whether holding `tag` matches `parent`: it is that tag, or lies below it.
+    /// Whether `tag` is `parent` or one of its descendants. For example, `State.Stunned` matches
+    /// `State`.
     pub fn tag_matches(&self, tag: TagId, parent: TagId) -> bool {
         self.0.subtree(parent).contains(tag)
     }

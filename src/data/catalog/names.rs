@@ -8,7 +8,8 @@ use std::sync::Arc;
 
 use crate::base::ids::*;
 
-/// An id that has a name in the rules.
+/// An id that has a name in the rules, such as a tag's or an ability's. A catalog converts between
+/// the two.
 #[expect(private_bounds, reason = "only this crate's ids are listed in a catalog")]
 pub trait Named: NameKind {}
 
@@ -19,7 +20,7 @@ pub(crate) trait NameKind: Index {
 
 macro_rules! named {
     ($($id:ident $kind:literal,)*) => {
-        /// A kind of definition that has names, for code that learns the kind as it runs.
+        /// A kind of named definition, for code that knows the kind only at run time.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         #[expect(clippy::enum_variant_names, reason = "each is named after its id")]
         pub(crate) enum NameList { $($id),* }
@@ -136,7 +137,7 @@ pub(crate) struct CustomNames {
     pub binding: Binding,
 }
 
-/// The code of a binding for another language, whose type only `api` knows.
+/// The game code that a binding for another language registered. Only `api` knows its type.
 #[derive(Debug, Default)]
 pub(crate) struct Binding(pub Option<AssertUnwindSafe<Arc<dyn Any + Send + Sync>>>);
 
@@ -174,7 +175,7 @@ impl CustomNames {
     }
 }
 
-/// Words a calculation's argument count, such as "2 values".
+/// Formats a calculation's argument count, such as "2 values".
 pub(super) fn describe_value_count(count: usize) -> String {
     match count {
         0 => "no values".to_owned(),
@@ -183,7 +184,7 @@ pub(super) fn describe_value_count(count: usize) -> String {
     }
 }
 
-/// A name that the rules do not have.
+/// The error for looking up a name that the rules do not have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct UnknownName {

@@ -23,7 +23,7 @@ pub(crate) struct Tables {
     /// The names of the CSV files that the rules' tables came from.
     pub table_files: Vec<String>,
     pub value_uses: ValueUses,
-    /// The longest list or query that one piece of a step's work may go through.
+    /// The length of the longest list or query that one unit of a step's work may scan.
     pub longest_scan: usize,
     pub warnings: OnceLock<Option<Diagnostics>>,
     pub names: Names,
@@ -45,9 +45,9 @@ pub(crate) struct Tables {
     /// Each distinct `immune_to_sources` query. A spec has a bit for each that its source matched.
     pub source_immunities: Vec<Query>,
     pub effects: Table<EffectId, Effect>,
-    /// The links in the longest chain of effects that has no cycle.
+    /// The length of the longest chain of effects that apply or remove each other, without cycles.
     pub longest_chain: usize,
-    /// The buttons that some grant in the rules puts an ability on.
+    /// The buttons that some grant in the rules binds to an ability.
     pub bound_buttons: Buttons,
     pub abilities: Table<AbilityId, Ability>,
     /// For each cooldown, the tags that a `shorten_cooldown` query is matched against.
@@ -57,7 +57,7 @@ pub(crate) struct Tables {
     pub motions: Table<MotionId, Motion>,
     pub ability_sets: Table<AbilitySetId, AbilitySet>,
     pub failures: Vec<Failure>,
-    /// Each table's rules, in order of what they are about.
+    /// Each relationship table's rules, sorted by subject.
     pub relationships: Table<RelationshipsId, Vec<(SubjectId, TagRules)>>,
     /// Each table's starting values by level, in order of attribute.
     pub start_tables: Table<TableId, Vec<(AttributeId, Curve)>>,
@@ -131,7 +131,7 @@ impl Tables {
     }
 }
 
-/// Which costly features the rules use at all, so that other games skip their work.
+/// Which costly features the rules use. A step skips the work for the others.
 pub(crate) struct Features {
     pub auras: bool,
     pub shields: bool,
@@ -195,12 +195,12 @@ pub(crate) struct Attribute {
     /// reads.
     pub start_rank: u16,
     pub dependants: Dependants,
-    /// The lower and upper bound, if both are plain and nothing follows from the attribute's base
-    /// but its current value and its events.
+    /// The lower and upper bound, for a fast path. Set only if both are plain, and a change of the
+    /// base affects nothing but the attribute's own current value and events.
     pub plain_bounds: Option<[PlainBound; 2]>,
 }
 
-/// A bound that takes no formula to work out.
+/// A bound that is a constant or one attribute, so that no formula has to be evaluated.
 #[derive(Clone, Copy)]
 pub(crate) enum PlainBound {
     Number(Num),

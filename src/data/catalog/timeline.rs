@@ -17,8 +17,8 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// Whether going from one section to another starts again: it is the first, or plays on into the
-    /// one that was left.
+    /// Whether going from section `from` to section `to` is a loop. It is if `to` is the first
+    /// section, or if playing on from `to` reaches `from` again.
     pub fn is_loop(&self, from: u16, to: u16) -> bool {
         let next = |it: &u16| match self.sections.get(usize::from(*it))?.then {
             SectionEnd::Play(next) => Some(next),

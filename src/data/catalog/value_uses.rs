@@ -7,7 +7,8 @@ use crate::data::source::KeyPath;
 
 #[derive(Default)]
 pub(crate) struct ValueUses {
-    /// Where each value is read: all places but those in effects and hits, where only the first counts.
+    /// The places that read each value. A read in an effect or a hit is listed only if it is the
+    /// value's first.
     pub reads: BTreeMap<ValueKey, Vec<KeyPath>>,
     pub setters: Vec<Setter>,
 }

@@ -5,11 +5,11 @@ use crate::base::math::{Num, ParseNumError};
 /// Characters that can only be thousands separators.
 const GROUPING: [char; 6] = [' ', '\u{a0}', '\u{2009}', '\u{202f}', '\'', '’'];
 
-/// A cell's number, as far as the cell alone decides it.
+/// The number in a cell, read without looking at the rest of the table.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum CellNumber {
-    /// The cell has one meaning. `mark` is the decimal separator that it shows: the one that it has,
-    /// or the one that it does not group thousands with.
+    /// The cell has one meaning. `mark` is the decimal separator that it implies: `.` for `1.5`,
+    /// and also for `1,234,567`.
     Certain { value: Num, mark: Option<char> },
     /// A cell like `1,234`, whose `mark` may be a thousands or a decimal separator. `decimal` is
     /// the value in the second case.

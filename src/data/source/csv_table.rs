@@ -113,7 +113,8 @@ impl CsvTable {
                 errors.push(table.error(start, "a quote on this row is never closed", None));
             } else if table.swallows_rows(written, named.len(), key) {
                 let last = start.line as usize + written.trim_end().matches('\n').count();
-                let message = format!("a quote on this row takes in the rows down to line {last}");
+                let message =
+                    format!("a quote on this row turns the rows down to line {last} into one cell");
                 let help = "if it is a ditto mark, write the text out or leave the cell empty";
                 errors.push(table.error(start, &message, Some(help)));
             } else if let Err(message) = table.push_row(start, &record, &named) {
@@ -142,7 +143,7 @@ impl CsvTable {
         self.spans(self.starts[row.index])
     }
 
-    /// The CSV reader gives only the place of a whole record.
+    /// Finds the bytes of each named cell in a row. The CSV reader locates only whole records.
     fn spans(&self, row: RowStart) -> Vec<Range<usize>> {
         let (text, mut start) = (self.file.text().as_bytes(), row.byte as usize);
         let mut next = || {
@@ -164,9 +165,9 @@ impl CsvTable {
         self.bounds.windows(2).filter(|it| it[0] < it[1]).count()
     }
 
-    /// Whether a record of several lines has a whole row on a later one, whose `key` cell is a
-    /// number or a name as its own is. A note may run over several lines, but two ditto marks also
-    /// make one quoted cell.
+    /// Whether a quoted cell seems to have swallowed other rows, as happens between two ditto marks
+    /// (`"`). A note can span lines too, so this looks for a later line that is a full row, with
+    /// the same kind of `key` cell (a number or a name) as the first line.
     fn swallows_rows(&self, written: &str, width: usize, key: usize) -> bool {
         let cells = |line| str::split(line, char::from(self.delimiter));
         let has_number = |line| {
@@ -207,7 +208,8 @@ impl CsvTable {
         (0..self.starts.len()).map(|index| Row { table: self, index })
     }
 
-    /// The number in a cell. A form like `1,234` is read only if the rest of the table shows what it means.
+    /// The number in a cell. A form like `1,234` is read only if the rest of the table shows what
+    /// it means.
     pub(crate) fn number(&self, row: Row<'_>, column: usize) -> Result<Num, Diagnostics> {
         self.number_in(row.cell(column)).map_err(|(message, help)| {
             let name = self.columns.get(column).map_or("", String::as_str);
@@ -228,7 +230,7 @@ impl CsvTable {
                 return Ok((decimal * Num::from_int(1000)).round());
             }
             Ok(CellNumber::Ambiguous { mark, .. }) => (
-                format!("`{cell}` could be thousands or a decimal"),
+                format!("`{cell}` could have a thousands separator or a decimal mark"),
                 Some(format!("write `{}` or `{cell}0`", cell.replace(mark, ""))),
             ),
             Err(_) if cell.is_empty() => ("the cell is empty, but needs a number".into(), None),
@@ -274,7 +276,8 @@ impl CsvTable {
         self.error(self.header, message, help).into()
     }
 
-    /// A column of notes is no evidence, since a person and not a spreadsheet wrote its numbers.
+    /// The decimal separators that the table's numeric columns use. A column that has any text is
+    /// skipped, since a person typed its numbers and may have used another convention.
     fn decimal_marks(&self) -> &BTreeSet<char> {
         self.decimal_marks.get_or_init(|| {
             let marks_of = |column| {
@@ -292,7 +295,7 @@ impl CsvTable {
     fn uses_decimal_mark(&self, mark: char) -> bool {
         let marks = self.decimal_marks();
         if marks.is_empty() {
-            // Where a point groups thousands, spreadsheets part cells with semicolons or tabs.
+            // In locales where `.` groups thousands, spreadsheets separate cells with `;` or tabs.
             return mark == '.' && self.delimiter == b',';
         }
         marks.iter().eq([&mark])
@@ -326,7 +329,7 @@ impl CsvTable {
         }
         if row.len() < named.len() {
             return Err(format!(
-                "the header has {} cells, but this row {}",
+                "the header has {} cells, but this row has {}",
                 named.len(),
                 row.len()
             ));
@@ -375,7 +378,7 @@ fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
     builder.has_headers(false).flexible(true).from_reader(text.as_bytes())
 }
 
-/// Also drops quotes that came after a space, which CSV takes for text.
+/// Trims a cell. Also removes quotes that follow a space, which the CSV reader keeps as text.
 fn trim(cell: &str) -> &str {
     let trimmed = cell.trim();
     let quoted = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));

@@ -14,7 +14,8 @@ const MAX_MESSAGE_BYTES: usize = 600;
 /// How much of a line is shown before a mistake, of the mistake, and after it.
 const EXCERPT_PART_BYTES: usize = 80;
 
-/// One error in a user's text, with its location. Control characters in quoted text are escaped.
+/// One error or warning about a file, such as a rules file, with its location. Control characters
+/// in quoted text are escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     message: String,
@@ -59,7 +60,8 @@ impl Diagnostic {
         self.excerpt.as_ref().map(|excerpt| excerpt.column)
     }
 
-    /// The definition's key, such as `effects.Burn.modifiers[0].attribute`.
+    /// The path of the key that the message is about, such as
+    /// `effects.Burn.modifiers[0].attribute`.
     pub fn key(&self) -> Option<&str> {
         self.key.as_deref()
     }
@@ -119,7 +121,7 @@ impl fmt::Display for Diagnostic {
         let level = if self.is_warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(&self.message));
         if let Some(file) = &self.file {
-            // Given apart from the snippet, whose own column would count from where it was cut.
+            // Set the location separately. The snippet's column would count from where it was cut.
             group = group.element(match &self.excerpt {
                 Some(at) => Origin::path(file).line(at.line).char_column(at.column),
                 None => Origin::path(file),
@@ -138,7 +140,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-/// Every error found in one run: at least one, and at most 100.
+/// A report of the errors, or the warnings, that one run found. It holds from 1 to 100 of them.
 ///
 /// `Debug` prints what `Display` does, so `unwrap` and `?` in `main` give a readable report.
 #[derive(Clone, PartialEq, Eq)]

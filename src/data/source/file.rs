@@ -9,7 +9,8 @@ use walkdir::WalkDir;
 
 use super::{Diagnostic, Diagnostics, SourceFile};
 
-const HOW_TO_SAVE: &str = "save the file as plain text, in UTF-8 (\"CSV UTF-8\" in a spreadsheet) or in UTF-16 with a byte-order mark";
+const HOW_TO_SAVE: &str = "save the file as plain text, in UTF-8 (\"CSV UTF-8\" in a spreadsheet) \
+    or in UTF-16 with a byte-order mark";
 
 impl SourceFile {
     /// The largest file that is read: 64 MiB.
@@ -45,8 +46,10 @@ impl SourceFile {
         let Some(bad) = text.find(is_bad) else { return Ok(Self::new(name, text)) };
         let file = Self::new(name, &text[..text.ceil_char_boundary(bad + 1)]);
         let end = file.text().len();
-        let error =
-            Diagnostic::new("the file stops being UTF-8 or UTF-16 text here", Some(HOW_TO_SAVE));
+        let error = Diagnostic::new(
+            "the file is not valid UTF-8 or UTF-16 text at this point",
+            Some(HOW_TO_SAVE),
+        );
         Err(error.at(&file, end - 1..end).into())
     }
 }

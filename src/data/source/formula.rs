@@ -189,7 +189,7 @@ impl Parser<'_> {
         let length = word_length(self.rest).max(self.rest.ceil_char_boundary(1));
         self.error(&match &self.rest[..length] {
             "" => format!("expected {wanted}, found the end"),
-            "=" => format!("expected {wanted}, found `=`; `==` compares"),
+            "=" => format!("expected {wanted}, found `=`; use `==` to compare"),
             found => format!("expected {wanted}, found `{found}`"),
         })
     }

@@ -1,4 +1,4 @@
-//! Paths that one file gives for another.
+//! Resolving the paths that are written in a file, such as a rule file's path to a sheet.
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
@@ -28,7 +28,8 @@ pub(crate) fn simplified(path: &Path) -> PathBuf {
     simple
 }
 
-/// A path as the disk spells it. A file's text has its accents joined, and macOS parts them in names.
+/// Finds the spelling that a path has on disk. Text is normalised to composed accents (NFC), but
+/// macOS may store file names with them decomposed.
 pub(crate) fn as_on_disk(path: &Path) -> PathBuf {
     let mut found = PathBuf::new();
     for step in path.components() {

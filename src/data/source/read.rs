@@ -250,7 +250,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
         self.log.read_child(node, seed).map(Some)
     }
 
-    // Without this a list of one takes the memory of four, and definitions are large.
+    // Without this hint, a `Vec` of one item reserves room for four, and definitions are large.
     fn size_hint(&self) -> Option<usize> {
         Some(self.rest.len())
     }

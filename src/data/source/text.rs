@@ -8,8 +8,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A named text, such as a rules file or an input log. Clones share the text.
 ///
-/// Every line ending becomes `\n`, and a byte-order mark or a closing Ctrl-Z is dropped.
-/// Accents are joined to their letters (NFC), so that names which look the same are the same.
+/// Every line ending becomes `
+/// n`, and a byte-order mark or a closing Ctrl-Z is dropped. The text is normalised to Unicode NFC,
+/// so that accented names which look the same are equal.
 #[derive(Clone, PartialEq, Eq)]
 pub struct SourceFile {
     name: Arc<str>,
@@ -58,7 +59,8 @@ pub(crate) fn join_accents(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Whether a character may be part of a name in a tag or a formula. Many scripts need their marks.
+/// Whether a character may be part of a name in a tag or a formula. Combining marks may, since many
+/// writing systems need them.
 pub(crate) fn is_word_character(character: char) -> bool {
     character.is_alphanumeric() || unicode_ident::is_xid_continue(character)
 }

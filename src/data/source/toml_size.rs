@@ -65,14 +65,14 @@ impl TomlSize {
     pub(super) fn passed(&self, limit: Self) -> Option<String> {
         let passes = |most, what| format!("here the text passes the limit of {most} {what}");
         if self.tokens > limit.tokens {
-            return Some(passes(limit.tokens, "words, marks and spaces"));
+            return Some(passes(limit.tokens, "words, symbols and spaces"));
         }
         (self.tables > limit.tables).then(|| passes(limit.tables, "tables"))
     }
 }
 
-/// Follows how deep a value lies below its table's header. The parser carries on past a syntax
-/// error, so in doubt this takes a bracket to be still open.
+/// Tracks how deeply a value is nested below its table's header. The parser carries on past a
+/// syntax error, so when in doubt this treats a bracket as still open.
 #[derive(Default)]
 struct Nesting {
     /// For each open bracket, the token that closes it and the depth inside it.

@@ -12,7 +12,8 @@ use super::text::join_accents;
 use super::toml_size::{MAX_DEPTH, too_deep};
 use super::{Diagnostic, KeyPath, Problem, SourceFile};
 
-/// The nodes are boxed, since a map sets room aside for eleven and most tables are small.
+/// The nodes are boxed, since a `BTreeMap` reserves room for eleven values and most tables are
+/// small.
 pub(super) type Table = BTreeMap<String, Box<Node>>;
 
 /// A byte range in one of a document's files.
@@ -199,7 +200,8 @@ fn paste_help(line: &str) -> Option<&'static str> {
 /// A message, and the bytes that it is about.
 type Fault = (String, Range<usize>);
 
-/// Frees the parser's tree as it goes. Accents are joined once more, since an escape can write one.
+/// Converts the parser's table, freeing it along the way. Keys are normalised to NFC again, since
+/// an escape such as `\u0301` can add an accent.
 fn convert_table(table: DeTable<'_>, file: usize, depth: usize) -> Result<Table, Fault> {
     let mut converted = Table::new();
     for (key, value) in table {

@@ -1,5 +1,5 @@
-//! Laws that hold after every frame, whatever the rules. Peers that agree can still agree on a
-//! wrong game, and these are what show it.
+//! Laws: invariants that hold after every frame, whatever the rules. They catch the bugs that
+//! checksums miss, because every peer makes the same mistake.
 
 mod of_actors;
 mod records;
@@ -13,34 +13,37 @@ use crate::api::{Game, Simulation};
 use crate::base::ids::{ActorId, Frame};
 use crate::state::Actor;
 
-/// The state's own consistency takes long to check, and a fault in it lasts.
+/// Validating the whole state is slow, and corruption persists, so it is not done on every frame.
 const FRAMES_BETWEEN_VALIDATIONS: u32 = 32;
-/// How many frames in a row may end with a death that has yet to be asked for.
+/// For how many frames in a row an actor may have a death that is due but not yet requested.
 const LONGEST_REPRIEVE: u32 = 2;
 
-/// Something that is true after every frame of every game.
+/// An invariant: something that is true after every frame of every game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Law {
-    /// Nobody lives on with an empty attribute that triggers the death, unless that is on its way.
+    /// An actor whose lethal attribute (such as health) is empty is dead, or is about to die.
     Death,
-    /// Each tag's count is the number of its sources.
+    /// Each tag's count on an actor equals the number of sources that give it.
     Tags,
-    /// Each attribute is within its bounds, and is what a fresh calculation gives.
+    /// Each attribute is within its bounds, and equals the value that recalculating it gives.
     Attributes,
-    /// An effect in force meets its requirements, and one that is tied has what it is tied to.
+    /// An effect that is not inhibited meets its requirements. A tied effect does not outlast the
+    /// ability or the grant that it is tied to.
     Effects,
-    /// Each ability has its giver, and each giver has given all of its abilities.
+    /// A granted ability does not outlast the set or effect that granted it, unless it is meant to
+    /// be kept. Each set and effect has granted all of its abilities.
     Grants,
-    /// No body is inside a wall or out of the arena, and one that shows a stun is stunned.
+    /// No body is inside a wall or outside the arena. A body that is marked as stunned cannot act.
     Bodies,
-    /// Each request that waited for this frame has had its result.
+    /// Each activation, effect or grant that was queued for this frame has output a result.
     Results,
     /// Each actor, execution, lasting effect, grant and death starts once and ends once.
     Lifetimes,
-    /// A decided match keeps its scores and its result.
+    /// Once a match is decided, its scores and its result do not change.
     Verdict,
-    /// The state passes the checks that a saved one must.
+    /// The state passes the validation that a saved state gets when it is loaded. This is checked
+    /// every 32 frames.
     State,
 }
 
@@ -62,7 +65,7 @@ impl Law {
     }
 }
 
-/// A law that a frame broke. `Debug` prints the same message as `Display`.
+/// The error for a frame that broke a law. `Debug` prints the same message as `Display`.
 #[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Violation {
@@ -70,7 +73,7 @@ pub struct Violation {
     pub law: Law,
     /// The frame that broke it.
     pub frame: Frame,
-    /// What was found, in words.
+    /// A description of what was wrong, which names the actor.
     pub found: String,
 }
 
@@ -92,8 +95,9 @@ impl std::error::Error for Violation {}
 /// A law, the actor that breaks it, and how.
 type Breach = (Law, ActorId, String);
 
-/// Checks every [`Law`] after each frame of a match. It is slow and allocates, so it is for tests
-/// and tools. [`check_rollback`](super::check_rollback), and so every scenario, runs it.
+/// Checks every [`Law`] after each frame of a match. It is slow and allocates, so use it only in
+/// tests and tools. [`check_rollback`](super::check_rollback) runs it for you, and so does every
+/// scenario.
 ///
 /// ```
 /// use rollgas::testing::Laws;
@@ -110,21 +114,21 @@ type Breach = (Law, ActorId, String);
 #[derive(Clone, Debug)]
 pub struct Laws {
     records: Records,
-    /// For each actor that should be dying, how many frames have ended so.
+    /// For each actor that should be dying but is not, how many frames in a row that has been true.
     reprieves: BTreeMap<ActorId, u32>,
 }
 
 impl Laws {
-    /// Starts to watch a match from its present state.
+    /// Makes a checker that starts from `sim`'s current state.
     pub fn new<G: Game>(sim: &Simulation<G>) -> Self {
         Self { records: Records::of(sim, &BTreeSet::new(), true), reprieves: BTreeMap::new() }
     }
 
-    /// Checks the frame that `sim` has just played. After a restore or a gap, the laws that compare
-    /// two frames start afresh.
+    /// Checks the frame that `sim` has just played. Call it after every step. Some laws compare a
+    /// frame with the one before, and those are skipped once after a restore or a missed frame.
     ///
     /// # Errors
-    /// The first law that the frame broke.
+    /// Returns the first law that the frame broke.
     pub fn check<G: Game>(&mut self, sim: &Simulation<G>) -> Result<(), Violation> {
         let checked = self.records.advance(sim).and_then(|()| self.check_state(sim));
         checked.map_err(|(law, actor, how)| Violation {
@@ -145,7 +149,7 @@ impl Laws {
             {
                 let frames = earlier.get(&actor.id).map_or(1, |it| it + 1);
                 if frames > LONGEST_REPRIEVE || !actor.flags.has(Actor::DEFERRED) {
-                    let how = format!("lives on with no {}", sim.catalog().name(attribute));
+                    let how = format!("is still alive with no {}", sim.catalog().name(attribute));
                     return Err((Law::Death, actor.id, how));
                 }
                 self.reprieves.insert(actor.id, frames);

@@ -1,4 +1,4 @@
-//! The laws that one actor's state keeps by itself.
+//! The laws that can be checked from one actor's state alone.
 
 use std::collections::BTreeSet;
 
@@ -27,7 +27,8 @@ pub(super) fn check<G: Game>(
     broken.map_or(Ok(()), Err)
 }
 
-/// An empty attribute whose event triggers the death. This goes by its value, not by its latch.
+/// Finds an empty attribute whose `on_empty` event triggers the death ability. This tests the value
+/// itself, not the flag that records that the event was sent.
 pub(super) fn empty_attribute(reader: Reader<'_>, slot: Slot) -> Option<AttributeId> {
     let mut rows = reader.state.rows::<AttributeValue>(slot).iter();
     let empty = rows.find(|row| {
@@ -70,7 +71,7 @@ fn wrong_tag<G: Game>(actor: ActorView<'_, G>, slot: Slot) -> Option<String> {
     })
 }
 
-/// Whether a formula calls Rust, which may read what the simulation does not follow.
+/// Whether a formula calls Rust code, whose dependencies the simulation cannot track.
 fn calls_rust(formula: &Formula) -> bool {
     match formula {
         Formula::Binary(_, operands) => operands.iter().any(calls_rust),
@@ -133,7 +134,7 @@ fn wrong_effect(reader: Reader<'_>, slot: Slot) -> Option<String> {
         let fault = if effect.remove_when.matches(tags)
             || (row.is_in_force() && !effect.ongoing_requires.matches(tags))
         {
-            "against its requirements"
+            "although its requirements are not met"
         } else if row.is_of_aura() && state.slot(row.source).is_none() {
             "from the aura of an actor that has gone"
         } else if !has_its_tie {
@@ -141,7 +142,7 @@ fn wrong_effect(reader: Reader<'_>, slot: Slot) -> Option<String> {
         } else {
             return None;
         };
-        Some(format!("bears {} {fault}", reader.catalog.names.name(row.effect)))
+        Some(format!("has the effect {} {fault}", reader.catalog.names.name(row.effect)))
     })
 }
 
@@ -160,7 +161,7 @@ fn wrong_grant(reader: Reader<'_>, slot: Slot, revoked: &BTreeSet<Receipt>) -> O
     };
     if let Some(orphan) = state.find(slot, is_orphan) {
         return Some(format!(
-            "has {} after its giver has gone",
+            "still has {} after the set or effect that granted it has gone",
             catalog.names.name(orphan.ability)
         ));
     }
@@ -174,7 +175,9 @@ fn wrong_grant(reader: Reader<'_>, slot: Slot, revoked: &BTreeSet<Receipt>) -> O
             && state.find(slot, |deferred: &DeferredSet| deferred.receipt == it.receipt).is_none()
     };
     if state.find(slot, is_lost).is_some() {
-        return Some("never got a set of its mode, its pawn or its item".to_owned());
+        return Some(
+            "was never granted an ability set of its mode, its pawn or its item".to_owned(),
+        );
     }
     let of_sets = sets
         .iter()
@@ -186,14 +189,17 @@ fn wrong_grant(reader: Reader<'_>, slot: Slot, revoked: &BTreeSet<Receipt>) -> O
         let is_missing =
             |it: &&AbilityGrant| reader.left_over(slot, it, giver).is_none_or(|it| !it.is_usable());
         let missing = given.iter().find(is_missing)?;
-        Some(format!("lacks {}, which it has been given", catalog.names.name(missing.ability)))
+        Some(format!(
+            "lacks {}, which a set or an effect grants it",
+            catalog.names.name(missing.ability)
+        ))
     })
 }
 
 fn wrong_body(reader: CombatReader<'_>, slot: Slot) -> Option<&'static str> {
     let (body, doors) = (reader.body(slot)?, reader.doors(Some(slot)));
     if body.flags.has(Body::STUNNED) && reader.state.actor(slot).barred_until == 0 {
-        return Some("shows a stun that it is not in");
+        return Some("has a body that is marked as stunned, but is free to act");
     }
     if body.flags.has(Body::LAUNCHED) && body.flags.has(Body::DOWN) {
         return Some("is both launched and down");

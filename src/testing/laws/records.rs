@@ -1,4 +1,4 @@
-//! The laws that compare two frames: what the outputs say has happened must be what has happened.
+//! The laws that compare two frames: a frame's outputs must match how its state changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,7 +39,8 @@ pub(super) struct Records {
 }
 
 impl Records {
-    /// With `trusts`, a set that is missing is taken to have been revoked, as if it were in `revoked`.
+    /// Records `sim`'s current state. If `trusts` is true, any missing ability set is assumed to
+    /// have been revoked, as if it were in `revoked`.
     pub fn of<G: Game>(sim: &Simulation<G>, revoked: &BTreeSet<Receipt>, trusts: bool) -> Self {
         let state = &sim.state;
         let (mut things, mut waiting, mut gone) =

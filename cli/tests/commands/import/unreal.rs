@@ -89,7 +89,7 @@ fn a_broken_table_gets_its_line_and_the_cause() {
         (b"Name,1\nA,3000000000\n", 2, "too large"),
         (b"Name,1,1.0\nA,1,2\n", 1, "two columns have the key 1"),
         (b"Name,HP\nA,\"1,250\"\n", 2, "write `1250` or `1,2500`"),
-        (b"Name;HP\nA;1.250\n", 2, "thousands or a decimal"),
+        (b"Name;HP\nA;1.250\n", 2, "thousands separator or"),
         (b"Name,HP\nA,1\nA,2\n", 3, "the first is on line 2"),
         (b"Name,HP,HP\nA,1,2\n", 1, "a second column is named `HP`"),
         (b"Name,BaseValue\nA.HP,1\nB.HP,2\n", 3, "a second attribute is named `HP`"),

@@ -167,7 +167,8 @@ impl<'r> Baker<'r> {
         self.require(
             ability.instancing != Instancing::None || !remembers,
             "instancing",
-            "without instances there is nowhere to keep a timeline, a wait or a channel",
+            "an ability with `instancing = \"none\"` cannot have a timeline, a wait, a channel or \
+             `commit = \"on_confirm\"`",
         );
         self.require(
             ability.instancing == Instancing::PerActor || !ability.retrigger,
@@ -177,7 +178,7 @@ impl<'r> Baker<'r> {
         self.require(
             ability.group != Group::Replaceable || ability.cancellable != Some(false),
             "cancellable",
-            "a replaceable ability cannot refuse a cancel",
+            "an ability with `group = \"replaceable\"` must be cancellable",
         );
         for (key, actions) in [("on_channel", &ability.on_channel), ("on_pulse", &ability.on_pulse)]
         {
@@ -242,7 +243,9 @@ impl<'r> Baker<'r> {
             self.choice("attribute", &cost.attribute, |b, name| {
                 let attribute = b.writable(name, true, false)?;
                 if b.is_meta(attribute) {
-                    b.error(format!("`{name}` is a meta attribute, and holds nothing to pay with"));
+                    b.error(format!(
+                        "`{name}` is a meta attribute, so it has no value to pay a cost from"
+                    ));
                 }
                 Some(CostResource::Attribute(attribute))
             }),
@@ -288,7 +291,7 @@ impl<'r> Baker<'r> {
         let length = self.optional("cooldown", &ability.cooldown, |baker, time| match time {
             Time::PerMinute(rate) => {
                 if charges != one {
-                    baker.error("a rate cannot have `charges`");
+                    baker.error("a `cooldown` that is a fire rate cannot have `charges`");
                 }
                 Some(CooldownLength::Interval(Num::from_int(60) * baker.tick_rate().into() / *rate))
             }
@@ -302,7 +305,7 @@ impl<'r> Baker<'r> {
         self.require(
             clock == own.1,
             "cooldown_clock",
-            "abilities that share a cooldown must share its clock",
+            "abilities that share a cooldown must have the same `cooldown_clock`",
         );
         if shared.is_some() && ability.cooldown.is_some() {
             let terms = (charges.clone(), rate.clone());

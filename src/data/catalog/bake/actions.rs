@@ -50,7 +50,7 @@ impl<'r> Baker<'r> {
         self.require(
             action.by.is_some() == action.shorten_cooldown.is_some(),
             "by",
-            "`shorten_cooldown` and `by` go together",
+            "`shorten_cooldown` and `by` go together: give both, or neither",
         );
         let mut choices = self.verbs(action, site);
         choices.extend(widen(self.combat_verbs(action), Verb::Combat));
@@ -64,7 +64,7 @@ impl<'r> Baker<'r> {
             self.require(
                 action.to == Recipient::Owner,
                 "to",
-                "this action works on its own ability",
+                "this action works on its own ability, so it takes no `to`",
             );
         }
         verb.iter().for_each(|verb| self.check_qualifiers(action, verb));
@@ -98,14 +98,16 @@ impl<'r> Baker<'r> {
         self.require(
             gives || !action.tied,
             "tied",
-            "`tied` goes with `apply`, `grant` or `spawn`; for a tag, use `owned_tags` or an effect",
+            "`tied` goes with `apply`, `grant` or `spawn`; for a tag, use `owned_tags` or an \
+             effect",
         );
         let has_level =
             gives || matches!(verb, Verb::Custom(_) | Verb::Combat(CombatVerb::Hit { .. }));
         self.require(
             has_level || action.level.is_none(),
             "level",
-            "this action takes no `level`; an ability has that of its grant",
+            "this action takes no `level`; to set an ability's level, give it where the ability \
+             is granted",
         );
         let has_amount = matches!(
             verb,
@@ -125,7 +127,7 @@ impl<'r> Baker<'r> {
         self.require(
             has_amount || action.amount.is_none(),
             "amount",
-            "this action takes no `amount`; to hand a value on, use `caller`",
+            "this action takes no `amount`; to pass a value, use `caller`",
         );
     }
 

@@ -68,7 +68,8 @@ impl<'r> Baker<'r> {
     fn check_tactics(&mut self, tactics: &Tactics) {
         self.length("approach", tactics.approach);
         self.length("retreat", tactics.retreat);
-        let fault = "`retreat` must be no more than `approach`, or the AI would go to and fro";
+        let fault = "`retreat` must be no more than `approach`, or the AI would keep walking back \
+            and forth";
         self.require(tactics.retreat <= tactics.approach.max(Num::ZERO), "retreat", fault);
         let is_chance = (Num::ZERO..=Num::ONE).contains(&tactics.strafe);
         self.require(is_chance, "strafe", "`strafe` is a chance, from 0 to 1");

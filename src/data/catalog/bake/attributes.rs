@@ -68,7 +68,10 @@ impl<'r> Baker<'r> {
                 "`{name}` is hidden: only `executions` and meta attributes may change it"
             ));
         } else if to_base && definition.derived.is_some() {
-            self.error(format!("`{name}` is derived: only held modifiers may change it"));
+            self.error(format!(
+                "`{name}` is derived: only an effect with a `duration` and no `period` may \
+                 change it"
+            ));
         } else if !to_base && is_meta(definition) {
             self.error(format!(
                 "`{name}` is a meta attribute: only instant and periodic effects may write it"
@@ -139,7 +142,7 @@ impl<'r> Baker<'r> {
             self.require(
                 adjust.is_none(),
                 "adjust",
-                "only an attribute with `drains` or `fills` has this",
+                "only an attribute with `drains` or `fills` has an `adjust`",
             );
             for (key, tag) in
                 [("message", message), ("event", event), ("dealt", dealt), ("taken", taken)]
@@ -172,7 +175,9 @@ impl<'r> Baker<'r> {
         let into = self.list(key, names, |baker, name| {
             let id = baker.writable(name, true, true)?;
             if baker.is_meta(id) {
-                baker.error(format!("`{name}` is a meta attribute itself"));
+                baker.error(format!(
+                    "`{name}` is a meta attribute itself, so it has no value to drain or fill"
+                ));
             }
             Some(id)
         });

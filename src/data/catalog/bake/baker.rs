@@ -19,8 +19,8 @@ pub(super) type Choice<T> = (&'static str, Option<Option<T>>);
 pub(super) const MAX_DEFINITIONS: usize = 30_000;
 /// The longest time: 19 days at 60 frames a second.
 const MAX_FRAMES: u32 = 100_000_000;
-/// The most entries in the lists that baking works out, such as each kind's attributes. Each
-/// multiplies two parts of the rules, so a short text could otherwise fill the memory.
+/// The most entries in all the lists that baking derives, such as each kind's attributes. Their
+/// size is a product (kinds times attributes), so a short text could otherwise fill the memory.
 const MAX_DERIVED: usize = 20_000_000;
 /// Errors past this many are not kept, since they would not be shown.
 const MAX_PROBLEMS: usize = 2000;
@@ -119,7 +119,8 @@ impl<'r> Baker<'r> {
         self.derived = before.saturating_add(entries);
         if (before..self.derived).contains(&MAX_DERIVED) {
             self.error(format!(
-                "here the rules pass the limit of {MAX_DERIVED} links, such as between a kind and an attribute"
+                "the rules are too large: here they pass the limit of {MAX_DERIVED} links between \
+                 definitions, such as from a kind of actor to an attribute"
             ));
         }
         self.derived <= MAX_DERIVED
@@ -150,7 +151,7 @@ impl<'r> Baker<'r> {
         items: &'r [T],
         mut bake: impl FnMut(&mut Self, &'r T) -> Option<U>,
     ) -> Vec<U> {
-        // The lists that a step never goes through in full, or that it counts for itself.
+        // A step either never scans these lists in full, or charges for that work separately.
         let is_exempt = |key| matches!(key, "ability_sets" | "levels" | "walls");
         if items.len() > self.longest_scan
             && !self.path.keys().take(2).any(is_exempt)
@@ -224,7 +225,7 @@ impl<'r> Baker<'r> {
         self.require(
             base.is_none(),
             "based_on",
-            "`based_on` works in rule files; in Rust, clone the definition",
+            "`based_on` works only in rule files; in Rust, clone the definition",
         );
     }
 
@@ -357,7 +358,7 @@ impl<'r> Baker<'r> {
     pub fn period(&mut self, time: &Time) -> Option<u32> {
         let frames = self.frames(time)?;
         if frames == 0 {
-            self.error("it must be at least one frame");
+            self.error("this time must be at least one frame");
         }
         Some(frames.max(1))
     }

@@ -23,8 +23,8 @@ impl<'r> Baker<'r> {
         let height = self.size_or("height", body.height, Num::ratio(18, 10));
         let slope = body.max_slope.unwrap_or(Num::from_int(45));
         let is_slope = (Num::ZERO..=Num::from_int(89)).contains(&slope);
-        self.require(is_slope, "max_slope", "`max_slope` is from 0 to 89 degrees");
-        // A ramp that was modelled at just this angle must not be too steep by a rounding.
+        self.require(is_slope, "max_slope", "`max_slope` must be from 0 to 89 degrees");
+        // Add a margin, so that rounding cannot make a ramp of exactly this angle too steep.
         let slope = Angle::from_degrees(slope + Num::ratio(1, 20));
         let baked = Body {
             step_height: self.length("step_height", body.step_height.unwrap_or(Num::ratio(4, 10))),

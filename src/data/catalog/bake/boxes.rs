@@ -9,7 +9,8 @@ use crate::data::rules::{self, Value};
 const KINDS: [(BoxKind, &str); 3] =
     [(BoxKind::Hurt, "hurtboxes"), (BoxKind::Push, "pushboxes"), (BoxKind::Throw, "throwboxes")];
 
-/// What one frame of a bone counts for among the things that baking derives. A hit sweeps it in steps.
+/// How many derived entries one frame of a bone is counted as. A hit sweeps the bone's capsule in
+/// several steps for each frame.
 const MAX_BONE_WORK: usize = 64;
 
 type ShapeKeys<'r> =
@@ -69,7 +70,7 @@ impl<'r> Baker<'r> {
         self.require(
             can_lock || !entry.lockable,
             "lockable",
-            "only a hurtbox with `tags` is `lockable`",
+            "only a hurtbox with `tags` can be `lockable`",
         );
         self.has_lockable_parts |= entry.lockable;
         let apply = self.maybe_id("apply", &entry.apply);
@@ -88,7 +89,7 @@ impl<'r> Baker<'r> {
         })
     }
 
-    /// The one shape that is given, or a track's or a bone's shape for each of its frames.
+    /// Bakes a single fixed shape, or one shape for each frame from a `track` or a `bone`.
     pub(super) fn shape_or_track(
         &mut self,
         what: &str,
@@ -120,7 +121,8 @@ impl<'r> Baker<'r> {
         self.one_of(what, choices)
     }
 
-    /// A capsule's shape on each of some frames, from the section's bone.
+    /// Bakes a capsule that follows one of the section's bones, with one shape for each of
+    /// `frames`.
     fn bone_track(
         &mut self,
         capsule: &'r rules::Capsule,
@@ -130,7 +132,7 @@ impl<'r> Baker<'r> {
         let has_ends = (capsule.from, capsule.to) != Default::default();
         self.require(!has_ends, "bone", "give `bone`, or `from` and `to`, not both");
         let Value::Number(radius) = capsule.radius else {
-            self.require(false, "radius", "with a `bone`, the `radius` is a plain number");
+            self.require(false, "radius", "with a `bone`, the `radius` must be a plain number");
             return None;
         };
         let (radius, (section, length), name) =
@@ -158,7 +160,7 @@ impl<'r> Baker<'r> {
     ) {
         let radius = sphere.as_ref().map(|it| &it.radius).or(capsule.as_ref().map(|it| &it.radius));
         if matches!(radius, Some(Value::Formula(_))) {
-            self.error("a `radius` here is a plain number");
+            self.error("a `radius` here must be a plain number, not a formula");
         }
     }
 }

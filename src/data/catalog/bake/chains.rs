@@ -1,9 +1,9 @@
-//! Chains of effects that apply and remove each other: which can go round, and how long the rest are.
+//! Finds the cycles among effects that apply and remove each other, and measures the other chains.
 
 use crate::base::ids::{EffectId, Index};
 use crate::data::catalog::{Action, Effect, Table, Verb};
 
-/// A link of a chain is the landing of an effect or its removal. Each has a number.
+/// The number of the link that an action causes. A link is one effect's application or removal.
 fn link(action: &Action) -> Option<usize> {
     match action.verb {
         Verb::Apply(effect) => Some(2 * effect.index()),

@@ -14,7 +14,7 @@ impl<'r> Baker<'r> {
         let bodies: Table<_, _> = std::mem::take(&mut self.bodies).into_iter().collect();
         let mut hits: Table<_, Hit> = std::mem::take(&mut self.hits).into_iter().collect();
         if self.derive(hits.len() * self.part_effects.len()) {
-            // A part takes damage from the hits that do damage.
+            // A hurtbox's `apply` runs only for hits that apply an effect themselves.
             let harmful =
                 hits.values_mut().filter(|it| it.all_layers().any(|it| it.apply.is_some()));
             harmful.for_each(|it| it.part_effects = self.part_effects.iter().copied().collect());
@@ -41,7 +41,11 @@ impl<'r> Baker<'r> {
             let reach = &combat.interaction;
             let (radius, focus_tag) = b.at("interaction", |b| {
                 let is_dot = reach.min_dot.is_none_or(|it| -Num::ONE <= it && it < Num::ONE);
-                b.require(is_dot, "min_dot", "`min_dot` is a cosine: at least -1, and below 1");
+                b.require(
+                    is_dot,
+                    "min_dot",
+                    "`min_dot` is a cosine, so it must be at least -1 and less than 1",
+                );
                 (
                     b.size_or("radius", reach.radius, Num::from_int(2)),
                     b.maybe_id("focus_tag", &reach.focus_tag),

@@ -13,7 +13,7 @@ use crate::data::catalog::{
 use crate::data::rules::{self, NetPolicy, Recipient, Resume};
 
 const NO_INSTIGATOR: &str =
-    "a lasting effect keeps no `instigator`; whoever applied it is the `source`";
+    "a lasting effect keeps no `instigator`; use `source` for the actor that applied it";
 
 /// When an effect's modifiers act.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,7 +107,8 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Bakes what a lasting effect works out after it has landed, when its instigator is forgotten.
+    /// Bakes a key that is evaluated after the effect has landed. The effect no longer knows its
+    /// instigator by then, so reading that is an error.
     fn later<T>(&mut self, key: &str, bake: impl FnOnce(&mut Self) -> T) -> T {
         self.readings.clear();
         let baked = bake(self);
@@ -292,7 +293,7 @@ impl<'r> Baker<'r> {
         for effect in effects.values_mut().filter(|effect| !effect.holds_modifiers()) {
             let written = effect.modifiers.iter().chain(&effect.executions);
             let vetoes = written.flat_map(|modifier| &attributes[modifier.attribute].vetoes);
-            // A part of a query takes the memory of many links.
+            // Each part of a query takes as much memory as several derived entries.
             let vetoes =
                 vetoes.take_while(|it| self.derive(8 * (it.target.size() + it.unless.size())));
             let binding = vetoes.filter(|veto| !veto.unless.matches(&effect.tags[..]));
@@ -329,7 +330,8 @@ impl<'r> Baker<'r> {
         for (id, _) in effects.iter().filter(|(_, effect)| effect.carries.len() > MAX_VALUES) {
             let name = self.names.name(id).to_owned();
             let message = format!(
-                "with the effects that it applies, `{name}` reads more than {MAX_VALUES} caller and snapshot values"
+                "`{name}` and the effects that it applies read more than {MAX_VALUES} caller and \
+                 snapshot values"
             );
             self.at("effects", |baker| baker.require(false, &name, &message));
         }

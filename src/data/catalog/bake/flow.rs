@@ -24,7 +24,8 @@ impl<'r> Baker<'r> {
             .filter(|_| rules.modes.len() == 1)
             .and_then(|name| self.names.find(name));
         self.at("items", |b| {
-            let fault = "an item cannot be called `next`, which `equip` takes to mean the next one";
+            let fault =
+                "an item cannot be called `next`, because `equip = \"next\"` equips the next item";
             b.require(!rules.items.contains_key("next"), "next", fault);
         });
         self.check_equipment();
@@ -46,7 +47,7 @@ impl<'r> Baker<'r> {
         self.require(
             mode.teams != Some(0),
             "teams",
-            "there must be at least one team; leave `teams` out for a team each",
+            "there must be at least one team; leave `teams` out to give each player their own team",
         );
         self.require(
             mode.score_limit.is_none_or(|it| it > 0),
@@ -186,12 +187,13 @@ impl<'r> Baker<'r> {
         self.require(
             !may_be_refused,
             "ability",
-            "death cannot be refused: its ability takes no requirement, cost, cooldown or check",
+            "death cannot be refused, so its ability cannot have tag requirements, `costs`, \
+             `checks`, a cooldown, a `target` or a `cancel_window`",
         );
         self.require(
             ability.net != NetPolicy::LocalOnly && ability.phase.is_none(),
             "ability",
-            "death is neither `local_only` nor a phase",
+            "the death ability cannot be `local_only`, or have a `phase`",
         );
         ability
             .owned_tags

@@ -48,9 +48,13 @@ impl Scope {
         self == Self::Periodic || (self == Self::Spec && reading.is_of_source())
     }
 
-    /// Why a formula here may not take this reading, if it may not.
+    /// The error message, if a formula in this scope is not allowed to read `reading`.
     fn objection(self, reading: &StateRead) -> Option<String> {
-        let unfollowed = |what: &str| format!("a value that keeps following cannot read {what}");
+        let unfollowed = |what: &str| {
+            format!(
+                "a live value (`min`, `max`, `derived` or `snapshot = false`) cannot read {what}"
+            )
+        };
         let outsider =
             reading.roles().find(|it| !matches!(it, ActorRole::Source | ActorRole::Target));
         match (self, &reading.what, outsider) {
@@ -71,7 +75,7 @@ impl Scope {
                 | Quantity::StunLeft
                 | Quantity::Moved,
                 _,
-            ) => Some(unfollowed("a time left, a distance or a combo")),
+            ) => Some(unfollowed("`time_left`, `distance`, `combo`, `stun_left` or `moved`")),
             _ => None,
         }
     }
@@ -254,7 +258,7 @@ impl<'r> Baker<'r> {
             ("random", [_, _]) => {
                 if scope.is_live() || scope == Scope::Repeatable {
                     self.error(
-                        "`random` cannot be used here: this value is worked out more than once",
+                        "`random` cannot be used here: this value is calculated more than once",
                     );
                 }
                 (Some(Function::Random), arguments)
@@ -284,7 +288,8 @@ impl<'r> Baker<'r> {
         role
     }
 
-    /// An effect's last actions run once it has gone, and yet its own stacks count in them.
+    /// Bakes `stacks(...)`. An effect's `on_expire` and `on_remove` run after it has been removed,
+    /// so there its own last stack count is added back.
     fn stacks(
         &mut self,
         who: &str,

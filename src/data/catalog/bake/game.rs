@@ -32,7 +32,7 @@ impl<'r> Baker<'r> {
             baker.require(
                 game.version.as_ref().is_none_or(|it| it.len() <= rules::MAX_VERSION_BYTES),
                 "version",
-                &format!("`version` may have up to {} bytes", rules::MAX_VERSION_BYTES),
+                &format!("`version` may be at most {} bytes long", rules::MAX_VERSION_BYTES),
             );
             let stick_threshold = game.stick_threshold.unwrap_or(40);
             baker.require(
@@ -84,7 +84,7 @@ impl<'r> Baker<'r> {
             baker.require(
                 table.file.is_none(),
                 "file",
-                "only rules that are loaded from files can name one",
+                "`file` works only in rules that are loaded from files; in Rust, give `values`",
             );
             let mut columns = baker.entries("values", &table.values, |baker, name, points| {
                 let (attribute, curve) = (baker.attribute_with_start(name), baker.curve(points));
@@ -132,7 +132,7 @@ impl<'r> Baker<'r> {
         self.require(
             kind.body.is_none() || kind.pawn.is_none(),
             "pawn",
-            "a pawn has its own body; give `body` or `pawn`",
+            "a pawn has its own body; give `body` or `pawn`, not both",
         );
         Kind {
             level: kind.level.unwrap_or(1),

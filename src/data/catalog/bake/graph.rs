@@ -45,7 +45,7 @@ impl Baker<'_> {
         for (index, attribute) in attributes.values_mut().enumerate() {
             (attribute.rank, attribute.start_rank) = (ranks[index], start_ranks[index]);
         }
-        // Going by reader keeps each list sorted, and puts an edge beside its repeats.
+        // Sorting by reader keeps each list of dependants sorted, and makes duplicates adjacent.
         let mut edges = std::mem::take(&mut self.edges);
         edges.retain(|edge| edge.kind != EdgeKind::Start);
         edges.sort_by(|a, b| (a.reader, &a.reads).cmp(&(b.reader, &b.reads)));
@@ -73,7 +73,7 @@ impl Baker<'_> {
                     }
                     self.path = KeyPath::default();
                 }
-                // Baking has refused to follow any other.
+                // A live value that reads any other quantity has already been reported as an error.
                 _ => {}
             }
         }
@@ -129,11 +129,12 @@ impl Baker<'_> {
         Problem {
             path: modifier.unwrap_or(&edges[0]).path.clone(),
             message: format!(
-                "attributes follow each other in a cycle: {}",
+                "attributes depend on each other in a cycle: {}",
                 names.collect::<Vec<_>>().join(" -> ")
             ),
             help: modifier.map(|_| {
-                "take a snapshot, or read the modified attribute's own `base(...)`".to_owned()
+                "remove `snapshot = false`, or read the modified attribute's own `base(...)`"
+                    .to_owned()
             }),
         }
     }

@@ -1,4 +1,4 @@
-//! Baking what a hit does, and what it does otherwise to some victims.
+//! Baking a hit's values, and the `when` cases that override them for some victims.
 
 use super::actions::ActionSite;
 use super::baker::Baker;
@@ -7,7 +7,7 @@ use crate::base::math::Num;
 use crate::data::catalog::{Formula, HitCase, HitValues, MAX_CASES};
 use crate::data::rules::{self, Time, Value};
 
-/// Bakes the keys that a hit and a case have in common, from either.
+/// Bakes the keys that hits and cases have in common. `$keys` may be either.
 macro_rules! hit_values {
     ($baker:ident, $keys:ident, $pushback:expr, $site:ident) => {{
         let (b, keys) = (&mut *$baker, $keys);

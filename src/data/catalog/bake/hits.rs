@@ -14,7 +14,7 @@ use crate::data::catalog::{
 };
 use crate::data::rules::{self, Guard, Time, Value};
 
-/// A length that is a plain number, or for a formula a stand-in that play replaces.
+/// A constant length's value. A formula gives the placeholder 1, and is evaluated at run time.
 fn nominal(length: &Value) -> Num {
     if let Value::Number(number) = length { *number } else { Num::ONE }
 }
@@ -120,7 +120,7 @@ impl<'r> Baker<'r> {
                 b.require(
                     it.size.iter().all(|part| *part > Num::ZERO),
                     "size",
-                    "a box needs a `size`, more than 0 each way",
+                    "a box needs a `size` that is more than 0 on each axis",
                 );
                 Some(Shape::Cuboid {
                     centre: b.vector("offset", it.offset),
@@ -209,7 +209,7 @@ impl<'r> Baker<'r> {
             self.require(
                 has_shape,
                 "splash",
-                "a splash is a hit with a `box`, a `sphere` or a `capsule`",
+                "`splash` must name a hit with a `box`, a `sphere` or a `capsule`",
             );
         }
         let speed = self.at("speed", |b| b.value(&projectile.speed, Scope::Now));
@@ -236,7 +236,7 @@ impl<'r> Baker<'r> {
             self.require(
                 size.iter().all(|it| *it > Num::ZERO),
                 "size",
-                "`size` must be more than 0 each way",
+                "`size` must be more than 0 on each axis",
             );
             self.require(
                 projectile.radius == Value::default(),

@@ -9,7 +9,7 @@ use crate::data::rules::{self, OneOrMany};
 const MAX_ALTERNATIVES: usize = 8;
 const MAX_CHORD_WINDOW: usize = 30;
 
-/// Every way round a circle of steps: from each of them, in both directions.
+/// Every order in which a circle motion can be entered: from each step, in both directions.
 fn turns(steps: &[Directions]) -> impl Iterator<Item = Vec<Directions>> {
     (0..steps.len()).flat_map(|start| {
         let forward = [&steps[start..], &steps[..start]].concat();
@@ -43,7 +43,8 @@ impl<'r> Baker<'r> {
             self.error(format!("the button `{name}` is named twice"));
         } else if name.is_empty() || name.contains('|') || name.trim() != name {
             self.error(format!(
-                "`{name}` cannot name a button: it is empty, or has `|` or outer spaces"
+                "`{name}` cannot name a button: a name must not be empty, contain `|`, or start \
+                 or end with a space"
             ));
         }
         !taken
@@ -80,7 +81,7 @@ impl<'r> Baker<'r> {
         self.require(
             !motion.circle || motion.charge.is_none(),
             "circle",
-            "a circle has no first step to `charge`",
+            "a `circle` has no first step to `charge`, since it can start on any step",
         );
         if motion.circle {
             ways = ways.iter().take(MAX_ALTERNATIVES + 1).flat_map(|it| turns(it)).collect();
@@ -95,7 +96,7 @@ impl<'r> Baker<'r> {
 
     fn steps(&mut self, steps: &'r [OneOrMany<u8>]) -> Vec<Directions> {
         if !(1..=MAX_STEPS).contains(&steps.len()) {
-            self.error(format!("a motion needs `steps`, at most {MAX_STEPS}"));
+            self.error(format!("a motion needs from 1 to {MAX_STEPS} `steps`"));
         }
         let steps = &steps[..steps.len().min(MAX_STEPS)];
         self.items(steps, |baker, step| Some(baker.directions(step)))

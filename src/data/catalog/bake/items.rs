@@ -40,7 +40,7 @@ impl<'r> Baker<'r> {
             };
             if takes > room {
                 self.error(format!(
-                    "the item takes {takes} of `{name}`, and `game.equipment` has {room}"
+                    "the item takes {takes} of `{name}`, but `game.equipment` has only {room}"
                 ));
             }
             Some(EquipmentSlot {

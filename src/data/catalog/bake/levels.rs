@@ -83,7 +83,7 @@ impl<'r> Baker<'r> {
         }
     }
 
-    /// Returns false once the levels have too many.
+    /// Adds to the count of triangles and walls. Returns false once that is over the limit.
     fn count_solids(&mut self, more: usize) -> bool {
         let before = self.triangles;
         self.triangles += more;
@@ -152,9 +152,10 @@ impl<'r> Baker<'r> {
         let mut events = BTreeMap::new();
         self.list("volumes", volumes, |b, it| {
             let is_sized = it.size.iter().all(|it| *it > Num::ZERO);
-            b.require(is_sized, "size", "a volume needs a `size`, more than 0 each way");
+            b.require(is_sized, "size", "a volume needs a `size` that is more than 0 on each axis");
             let given = (&it.enter_event, &it.leave_event);
-            let fault = "boxes that have one tag are one volume, so they need the same events";
+            let fault = "boxes with the same `tag` are one volume, so they need the same \
+                `enter_event` and `leave_event`";
             b.require(*events.entry(&it.tag).or_insert(given) == given, "tag", fault);
             Some(Volume {
                 centre: b.vector("centre", it.centre),
@@ -170,7 +171,7 @@ impl<'r> Baker<'r> {
     fn region(&mut self, min: Triple, max: Triple) -> Option<Bounds> {
         let (min, max) = (self.vector("min", min), self.vector("max", max));
         let in_order = min.x <= max.x && min.y <= max.y && min.z <= max.z;
-        self.require(in_order, "max", "each part of `max` must be at least that of `min`")
+        self.require(in_order, "max", "`max` must be at least `min` on each axis")
             .then_some(Bounds { min, max })
     }
 }

@@ -11,7 +11,7 @@ impl<'r> Baker<'r> {
         self.require(
             number.abs() <= MAX_LENGTH.into(),
             key,
-            &format!("`{key}` has {number}; the limit is {MAX_LENGTH} either way"),
+            &format!("`{key}` has {number}; the limit is {MAX_LENGTH}, positive or negative"),
         );
         number
     }
@@ -57,7 +57,11 @@ impl<'r> Baker<'r> {
 
     pub(super) fn frame_range(&mut self, [first, last]: [u16; 2]) -> Option<FrameRange> {
         let in_order = 1 <= first && first <= last;
-        self.require(in_order, "frames", "`frames` is `[first, last]`, counted from 1")
-            .then_some(FrameRange { first, last })
+        self.require(
+            in_order,
+            "frames",
+            "`frames` must be `[first, last]`, in that order and counted from 1",
+        )
+        .then_some(FrameRange { first, last })
     }
 }

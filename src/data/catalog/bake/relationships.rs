@@ -11,7 +11,7 @@ use crate::base::ids::{AbilityId, RelationshipsId, TagId};
 use crate::data::catalog::{Ability, Query, SubjectId, Table, TagRules};
 use crate::data::rules::{NetPolicy, Relationship};
 
-/// Testing a query takes far less than storing a link does.
+/// How many query tests count as one derived entry, since a test costs far less than an entry.
 const TESTS_PER_LINK: usize = 32;
 
 type Relationships = Table<RelationshipsId, Vec<(SubjectId, TagRules)>>;
@@ -51,7 +51,9 @@ impl<'r> Baker<'r> {
 
     fn relationship(&mut self, entry: &'r Relationship) -> Option<(Query, TagRules)> {
         if entry.ability.is_none() {
-            self.error("a relationship needs `ability`, the tags of the abilities it is about");
+            self.error(
+                "a relationship needs `ability`, the tags of the abilities that it applies to",
+            );
         }
         let rules = TagRules {
             requires: self.requires_and_blocked_by(
@@ -76,7 +78,8 @@ impl<'r> Baker<'r> {
         for (id, ability) in abilities.iter().filter(|it| it.1.net == NetPolicy::LocalOnly) {
             if ability.subjects.iter().any(|it| acting.contains(it)) {
                 let name = self.names.name(id).to_owned();
-                let message = "a `local_only` ability may only raise cues, and a relationship gives this one `cancels` or `blocks`";
+                let message = "a `local_only` ability may only raise cues, and a relationship \
+                    gives this one `cancels` or `blocks`";
                 self.at("abilities", |baker| baker.require(false, &name, message));
             }
         }

@@ -44,7 +44,7 @@ impl<'r> Baker<'r> {
         let values = self.entries("values", &command.values, |baker, name, &[lowest, highest]| {
             baker.command_name(name);
             if lowest > highest {
-                baker.error("a value's range is `[lowest, highest]`");
+                baker.error("a value's range must be `[lowest, highest]`, in that order");
             }
             Some((name.to_owned(), (baker.caller_key(name), lowest..=highest)))
         });

@@ -1,4 +1,4 @@
-//! Finding the definitions that are simple enough for a step to take a short path through them.
+//! Finding the attributes and effects that are simple enough for a step's fast paths.
 
 use crate::base::ids::{AttributeId, EffectId};
 use crate::base::math::Num;
@@ -27,7 +27,7 @@ pub(super) fn find(
     }
 }
 
-/// A bound that is missing is `open`.
+/// The bound, if it is a constant or one attribute. A missing bound becomes the constant `open`.
 fn plain_bound(formula: &Option<Formula>, open: Num) -> Option<PlainBound> {
     match *formula {
         None => Some(PlainBound::Number(open)),

@@ -1,5 +1,5 @@
-//! What each hit and effect will read of its source after it has been asked for. If the source
-//! leaves the match first, these readings are taken as it goes.
+//! Lists the values that each hit and effect will read from its source after it is requested. If
+//! the source leaves the match before then, those values are saved as it leaves.
 
 use super::captures::Captures;
 use crate::base::ids::{EffectId, HitId, Index, ValueKey};

@@ -1,4 +1,4 @@
-//! Baking what a lasting effect does besides modifying: resistances, shields, auras and slow motion.
+//! Baking a lasting effect's resistances, shields, auras, event handlers and slow motion.
 
 use super::actions::ActionSite;
 use super::baker::Baker;
@@ -25,7 +25,7 @@ impl<'r> Baker<'r> {
         self.require(
             attribute.is_none_or(|it| self.is_meta(it)),
             "attribute",
-            "a shield takes from a meta attribute: one with `drains` or `fills`",
+            "a shield can absorb only a meta attribute, which is one with `drains` or `fills`",
         );
         let amount = self.needed_value("amount", &absorbs.amount, Scope::Spec);
         let (from, event) =
@@ -36,12 +36,12 @@ impl<'r> Baker<'r> {
         self.require(
             pays.is_none_or(|it| !self.is_meta(it)),
             "pays",
-            "a meta attribute holds nothing to pay with",
+            "`pays` cannot name a meta attribute, which has no value to pay from",
         );
         self.require(
             pays.is_none() || event.is_none(),
             "event",
-            "a shield that `pays` never breaks",
+            "a shield that `pays` never breaks, so its `event` would never be sent",
         );
         Some(Absorption { share, pays, attribute: attribute?, amount: amount?, from, event })
     }
@@ -50,8 +50,14 @@ impl<'r> Baker<'r> {
         if let Some(held) = self.rules.effects.get(&aura.apply) {
             let faults = [
                 (held.duration.is_none(), "is instant; give it `duration = \"infinite\"`"),
-                (held.aura.is_some(), "has an aura itself, so two bearers could keep it for ever"),
-                (held.chance.is_some(), "has a `chance`, which an aura would try on every frame"),
+                (
+                    held.aura.is_some(),
+                    "has an aura itself, so two actors could keep it on each other for ever",
+                ),
+                (
+                    held.chance.is_some(),
+                    "has a `chance`, which an aura would roll again on every frame",
+                ),
                 (held.absorbs.is_some(), "is a shield, which an aura would refill on every frame"),
             ];
             for (is_so, fault) in faults {
@@ -89,12 +95,13 @@ impl<'r> Baker<'r> {
         self.require(
             rate.constant().is_none_or(|it| (Num::ZERO..=Num::ONE).contains(&it)),
             "time_rate",
-            "`time_rate` is from 0 to 1",
+            "`time_rate` must be from 0 to 1",
         );
         self.require(
             effect.clock == Clock::World,
             "clock",
-            "an effect that slows its target's clock must run on the world's, or it might never end",
+            "an effect with a `time_rate` must have `clock = \"world\"`, or it would slow its own \
+             timer and might never end",
         );
         Some(rate)
     }

@@ -56,7 +56,10 @@ impl<'r> Baker<'r> {
                 && !ability.waits.iter().any(|wait| wait.name == Some(id))
                 && let Some((name, _)) = self.wait_names.iter().find(|it| *it.1 == id)
             {
-                self.error(format!("the wait `{name}` is another ability's"));
+                self.error(format!(
+                    "the wait `{name}` belongs to another ability; an ability can start only its \
+                     own waits"
+                ));
             }
         }
     }
@@ -69,7 +72,8 @@ impl<'r> Baker<'r> {
         for wait in &ability.waits {
             if let WaitCondition::Delay(Formula::Constant(delay)) = wait.until {
                 let message = format!(
-                    "a `delay` of {delay} frames never fires in a `duration` of {duration}; use `on_end`"
+                    "a `delay` of {delay} frames never fires, because the ability's `duration` is \
+                     {duration}; shorten the delay, or use `on_end`"
                 );
                 self.require(delay < duration, "waits", &message);
             }

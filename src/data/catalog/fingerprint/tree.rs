@@ -1,5 +1,5 @@
-//! Rules as a tree that still tells a struct's keys from a map's names, and `Some(false)` from
-//! `false`. A TOML value forgets both, and so cannot say what may be left out of a hash.
+//! The rules as a tree, for hashing. Unlike a TOML value, it distinguishes a struct from a map, and
+//! `Some(false)` from `false`. The hash needs both distinctions to leave out default values.
 
 use serde::de::value::Error;
 use serde::ser::{self, Error as _, Impossible, Serialize};
@@ -139,7 +139,7 @@ impl ser::Serializer for Builder {
         name: Name,
         value: &T,
     ) -> Result<Node, Error> {
-        // The game's own data is no part of play.
+        // A definition's `data` does not affect play, so it is not hashed.
         if name == "Data" { Ok(Node::Absent) } else { Node::of(value) }
     }
 

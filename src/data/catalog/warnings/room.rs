@@ -1,4 +1,4 @@
-//! Warnings about what actors and modes start with, where `[limits]` can never hold it.
+//! Warnings about actors and modes that start with more than `[limits]` allows.
 
 use std::iter::Sum;
 
@@ -8,7 +8,7 @@ use crate::data::catalog::{AbilityGrant, AbilitySet, DurationPolicy, Table, Tabl
 use crate::data::rules::Policy;
 use crate::data::source::{KeyPath, Problem};
 
-/// The rows that something keeps on one actor: its grants, lasting effects and endless passives.
+/// How many grants, lasting effects and endless passives a definition puts on one actor.
 #[derive(Clone, Copy, Default)]
 struct Needs([usize; 3]);
 

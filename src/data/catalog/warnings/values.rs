@@ -1,4 +1,4 @@
-//! Warnings about values that are set and never arrive, or are read where there are none.
+//! Warnings about values that are set but never passed on, or are read where nothing sets them.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,8 @@ use crate::data::catalog::{AbilityVerb, Action, CombatVerb, FlowVerb, Verb};
 use crate::data::source::{KeyPath, MAX_DIAGNOSTICS, Problem, nearest};
 
 impl Linter<'_> {
-    /// Release 1 took `caller` on any action, so one that has no use for it cannot be an error.
+    /// Finds `caller` values on actions that ignore them. This is only a warning, because release 1
+    /// accepted `caller` on any action.
     pub(super) fn check_wasted_values(&mut self) {
         let is_wasted = |it: &Action| {
             let passes_them_on = matches!(
@@ -39,10 +40,16 @@ impl Linter<'_> {
         if paths.is_empty() && every_action(tables).any(is_wasted) {
             paths.push(KeyPath::default());
         }
-        self.found.extend(paths.into_iter().map(|path| Problem {
-            path,
-            message: "an action has `caller` values that its verb does not pass on".to_owned(),
-            help: Some("`caller` goes with `apply`, `event`, `activate`, `grant`, `hit`, `spawn` or `custom`".to_owned()),
+        self.found.extend(paths.into_iter().map(|path| {
+            Problem {
+                path,
+                message: "an action has `caller` values that it does not pass on".to_owned(),
+                help: Some(
+                    "`caller` goes with `apply`, `event`, `activate`, `grant`, `hit`, `spawn` \
+                     or `custom`"
+                        .to_owned(),
+                ),
+            }
         }));
     }
 
@@ -104,7 +111,7 @@ impl Linter<'_> {
     /// Finds formulas that read a value which is never there, such as a hit's in an AI's `chance`.
     pub(super) fn check_missing_values(&mut self) {
         let tables = self.tables;
-        // An ability has a hit only if a hit's action has started it.
+        // An ability can read a hit's values only if one of that hit's actions activated it.
         let of_action =
             |it: &Action| if let Verb::Activate(ability) = it.verb { Some(ability) } else { None };
         let started: BTreeSet<AbilityId> = every_action(tables).filter_map(of_action).collect();

@@ -92,7 +92,8 @@ impl Document {
         {
             node = cursor.descend(node, &[Step::Key(key.into())])?;
         }
-        // A node with this cell's location was made just now, as an empty table. Any other is a value.
+        // If the node has this cell's location, it is an empty table that `descend` has just made.
+        // Otherwise the key already has a value.
         if node.location.as_ref() != Some(&origin.value) {
             return Err(Refusal::twice(&cursor.path, node));
         }
@@ -104,7 +105,7 @@ impl Document {
 
 /// A walk down the tree.
 struct Cursor<'a> {
-    /// The way so far, with the keys and indices that the document has.
+    /// The path so far, with the document's own keys and indices.
     path: KeyPath,
     /// The walk counts towards the limits of TOML, which bounds its time and memory.
     size: &'a mut TomlSize,
@@ -148,7 +149,8 @@ impl Cursor<'_> {
         Ok(alike.map_or(written, String::as_str).to_owned())
     }
 
-    /// The item that a step picks, and whether it did so. A list of one needs no step.
+    /// Returns the index of the item that `step` picks, and whether the step was used up. A path
+    /// may leave out the step for a list with one item.
     fn item_in(&mut self, items: &[Node], step: &Step) -> Result<(usize, bool), Refusal> {
         let name = match step {
             Step::Index(index) if *index < items.len() => return Ok((*index, true)),
@@ -175,7 +177,7 @@ impl Cursor<'_> {
             [only] => Ok((only, true)),
             [first, ..] => {
                 Err(Refusal::new(format!("`{}` has `{name}` more than once", self.path))
-                    .help(format!("pick one by its place in the list, such as `[{first}]`")))
+                    .help(format!("pick one by its index in the list, such as `[{first}]`")))
             }
         }
     }
@@ -196,13 +198,13 @@ impl Cursor<'_> {
     fn no_item(&self, step: &Step) -> Refusal {
         let step = KeyPath { steps: vec![step.clone()] };
         Refusal::new(format!("`{}` has no item `{step}`", self.path)).help(
-            "a sheet fills in the items that a rule file lists; pick one by a name in it, or by \
-             its place, from `[0]`",
+            "a sheet can only fill in items that a rule file lists; pick one by a name in it, or \
+             by its index, starting at `[0]`",
         )
     }
 
     fn no_parts(&self, value: &Value) -> Refusal {
-        Refusal::new(format!("`{}` is {value}, which has no such part", self.path))
+        Refusal::new(format!("`{}` is {value}, so it has no such key or item", self.path))
     }
 }
 

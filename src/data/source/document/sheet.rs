@@ -53,8 +53,8 @@ impl<'a> SheetReader<'a> {
                 Some(path) => keys.push((column, path)),
                 None => {
                     let message = format!("`{}` is not a key", csv.columns()[column]);
-                    let help = "write one such as `cooldown`, `costs.Mana` or `modifiers[0].value`; \
-                                start a column of notes with `#`";
+                    let help = "write one such as `cooldown`, `costs.Mana` or \
+                                `modifiers[0].value`; start a column of notes with `#`";
                     self.refuse(self.heading(column), Refusal::new(message).help(help));
                 }
             }
@@ -177,7 +177,9 @@ impl<'a> SheetReader<'a> {
             return self.csv.number_in(cell).map(number).map_err(Refusal::from);
         }
         if is_spreadsheet_error(cell) {
-            return Err(Refusal::new(format!("the spreadsheet saved its error `{cell}` here")));
+            return Err(Refusal::new(format!(
+                "this cell holds the spreadsheet error `{cell}`; fix its formula"
+            )));
         }
         if is_date(cell) {
             let help = "format the column as text, so that the spreadsheet leaves it alone";
@@ -186,9 +188,10 @@ impl<'a> SheetReader<'a> {
         let is_number = |it: &str| read_number(it).is_ok() || self.csv.number_in(it).is_ok();
         if cell.strip_prefix('(').and_then(|it| it.strip_suffix(')')).is_some_and(is_number) {
             let help = "write it with a minus sign if it is negative, or else without the brackets";
-            return Err(
-                Refusal::new(format!("`{cell}` may be an accountant's negative number")).help(help)
-            );
+            return Err(Refusal::new(format!(
+                "`{cell}` may be a negative number in accounting format"
+            ))
+            .help(help));
         }
         if cell.strip_suffix('%').is_some_and(|it| is_number(it.trim_end())) {
             let help = "write the number that the key takes, such as 0.25 for a quarter";
@@ -202,7 +205,7 @@ impl<'a> SheetReader<'a> {
             .and_then(|()| tree::parse(&text, self.file))
             .map_err(|error| Refusal::new(format!("`{cell}`: {}", error.message())))?;
         let Ok([mut list]) = <[_; 1]>::try_from(Vec::from_iter(parsed.into_values())) else {
-            return Err(Refusal::new("a cell holds one value"));
+            return Err(Refusal::new("a cell may hold only one value"));
         };
         list.move_to(at);
         Ok(list.value)

@@ -8,9 +8,10 @@ use crate::data::source::tree::{LocatedProblem, Node, Table, Value};
 use crate::data::source::{KeyPath, Problem, did_you_mean};
 
 const BASED_ON: &str = "based_on";
-/// Keys of which a table has only one, so that giving one replaces the others.
+/// Groups of mutually exclusive keys. A definition that sets one inherits none of the others.
 const RIVALS: [&[&str]; 2] = [&["box", "sphere", "capsule", "track"], &["radius", "size"]];
-/// The lists in which a section's own entries come on top of those of the section that it is based on.
+/// The lists in which a section's own entries are added to the inherited ones, instead of replacing
+/// them.
 const JOINED: [&str; 3] = ["hurtboxes", "pushboxes", "throwboxes"];
 /// The longest chain of templates.
 const MAX_CHAIN: usize = 8;
@@ -86,8 +87,8 @@ impl Expander<'_> {
         self.found.push(LocatedProblem { problem, location: at.location.clone(), first: None });
     }
 
-    /// Takes `based_on` out of a definition, and finds what it names. One that is no text stays, for
-    /// reading to report.
+    /// Removes `based_on` from a definition, and finds what it names. A `based_on` that is not a
+    /// string is left in place, so that deserializing reports it.
     fn take_base<'t>(
         &mut self,
         definition: &mut Table,
@@ -98,7 +99,8 @@ impl Expander<'_> {
         let written = definition.remove(BASED_ON)?;
         if !known.contains_key(&name) {
             let help = did_you_mean(&name, known.keys().map(String::as_str));
-            let help = help.or_else(|| Some(format!("`based_on` names one of `[{kind}s]`")));
+            let help =
+                help.or_else(|| Some(format!("`based_on` must name an entry under `[{kind}s]`")));
             self.fault(&written, format!("unknown {kind} `{name}`"), help);
         }
         Some((written, known.get(&name)?))
@@ -164,7 +166,10 @@ impl Expander<'_> {
         let Some(base) = base.filter(|it| !it.contains_key(BASED_ON)) else {
             return self.fault(
                 &written,
-                format!("`{name}` must have one section, which is based on no other"),
+                format!(
+                    "`{name}` must have one section, with no `based_on` of its own, for a section \
+                     to be based on it"
+                ),
                 None,
             );
         };
@@ -192,14 +197,15 @@ impl Expander<'_> {
         let (mut values, extra): (Vec<_>, Vec<_>) = entries
             .into_iter()
             .partition(|it| it.table().is_some_and(|it| !it.contains_key("frames")));
-        // The entry for a group counts over the one for all.
+        // Apply a group's entry last, so that it overrides an entry for all the hits.
         values.sort_by_key(|it| it.table().is_some_and(|it| it.contains_key("group")));
         let mut hits = match section.remove("hits").map(|it| it.value) {
             Some(Value::List(hits)) => hits,
             _ => Vec::new(),
         };
         values.iter().for_each(|entry| self.give_values(entry, &mut hits, &name));
-        // A group spans sections, but two sections that each copy a group "1" hit once each.
+        // A group spans sections, so rename each copy. Two sections that both inherit a group "1"
+        // must be able to hit once each.
         for group in hits.iter_mut().filter_map(|it| table_of(it)?.get_mut("group")) {
             if let Value::Text(group) = &mut group.value {
                 *group = format!("{name}.{index}.{group}");
