@@ -31,8 +31,8 @@ pub fn bot_match<G: Game>(start: &Simulation<G>, limit: Option<Frames>) -> Input
     bot_match_with(start, limit, Sticks::EXACT)
 }
 
-/// As [`bot_match`], with sticks rounded as a session would round them, so that the log plays the
-/// same match online.
+/// Like [`bot_match`], but rounds the sticks as a session would, so that the log plays the same
+/// match online.
 pub fn bot_match_with<G: Game>(
     start: &Simulation<G>,
     limit: Option<Frames>,

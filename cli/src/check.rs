@@ -12,12 +12,12 @@ use crate::{Report, Status, load_game, printable};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct CheckArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
-    /// The mode to set a match up in, in place of the game's default
+    /// The mode in which to set up a trial match [default: the game's default mode]
     #[arg(long)]
     pub mode: Option<String>,
-    /// Exit with 1 if there are warnings
+    /// Exit with status 1 if there are warnings
     #[arg(long)]
     pub strict: bool,
 }
@@ -48,10 +48,10 @@ pub struct CheckReport {
     strict: bool,
 }
 
-/// Bakes a game's rules, and sets up its smallest match.
+/// Bakes a game's rules, and checks that the smallest match they allow can be set up.
 ///
 /// # Errors
-/// Every fault in the rules, or why no match can start from them.
+/// Returns every error in the rules, or the reason why no match can start from them.
 pub fn check<G: Game>(args: &CheckArgs) -> Result<CheckReport, Diagnostics> {
     let catalog = load_game::<G>(&args.game)?;
     let fewest = catalog.rules().game.players.map_or(0, |[fewest, _]| fewest);

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use rollgas::{Catalog, Diagnostics, FileError, Game};
 
-pub(crate) const RAISE_THE_BUDGET: &str = "if you trust the file, raise that with `--budget`";
+pub(crate) const RAISE_THE_BUDGET: &str = "if you trust the file, raise the limit with `--budget`";
 
 /// Bakes `game`: a built-in game's name, or else the path of a rules file or folder.
 ///
 /// A built-in name always means that game; write `./duel` for a folder of the same name.
 ///
 /// # Errors
-/// There is no such game, or its rules have faults.
+/// There is no such game, or its rules have errors.
 pub fn load_game<G: Game>(game: &str) -> Result<Catalog, Diagnostics> {
     if let Some(files) = rollgas_games::files(game) {
         return Catalog::parse_for::<G>(&files);

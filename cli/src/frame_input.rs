@@ -1,4 +1,4 @@
-//! All that the players give to one frame.
+//! The inputs and commands of one frame.
 
 use rollgas::{Command, Frame, Game, Input, InputLog, Player, Simulation};
 
@@ -22,7 +22,7 @@ impl<G: Game> FrameInput<G> {
 /// Queues one frame's commands for the next step.
 pub(crate) fn give_commands<G: Game>(sim: &mut Simulation<G>, commands: &[(Player, Command)]) {
     for (player, command) in commands {
-        // A step would refuse the same commands as the queue does, and change nothing for them.
+        // The error can be ignored: a step would also refuse this command, and change nothing.
         _ = sim.command(*player, command.clone());
     }
 }

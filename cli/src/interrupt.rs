@@ -1,4 +1,5 @@
-//! Ctrl-C while a match is being recorded: the first ends the match, so that its file is whole.
+//! Handles Ctrl-C during a recording. The first press ends the match cleanly, so that the file is
+//! complete.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};

@@ -1,7 +1,7 @@
 //! The commands of the `rollgas` program.
 //!
-//! Each is a function, generic over a game's own code. A studio whose rules call Rust gets the
-//! whole program from a `main` of one line:
+//! Each command is a function that is generic over your `Game`. It returns a report, and prints
+//! nothing. If your rules call your own Rust, this `main` builds the whole program with that code:
 //!
 //! ```no_run
 //! # type MyGame = ();
@@ -80,28 +80,28 @@ pub use self::{
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Print one JSON object on standard output
+    /// Print the report as one JSON object on standard output
     #[arg(long, global = true)]
     json: bool,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    /// Start a game in a new folder
+    /// Create a small starter game in a new folder
     New(NewArgs),
     /// Print the JSON Schema of rule files, for editors
     Schema(SchemaArgs),
-    /// Turn a file from another tool into rules
+    /// Convert a level, an animation, or an Unreal table or tag list into rules
     Import(ImportArgs),
-    /// Bake a game's rules, and report every fault in them
+    /// Check a game's rules, and report every error and warning
     Check(CheckArgs),
-    /// Run scenarios, each plainly and under forced rollback
+    /// Run scenario tests, each without rollback and with forced rollbacks
     Test(TestArgs),
-    /// Let bots play, and check the laws and rollback on every frame
+    /// Stress-test a game: bots play, and every frame is checked for broken invariants and desyncs
     Soak(SoakArgs),
     /// Measure each move's frame data by playing it
     Frames(FramesArgs),
-    /// Try a combo: whether it connects, its damage, and how many frames each link allows
+    /// Try a combo, and show whether it connects, its damage and each link's timing window
     Combo(ComboArgs),
     /// Search for the best combos, and for infinites
     Combos(CombosArgs),
@@ -109,13 +109,15 @@ enum Command {
     Run(RunArgs),
     /// Play replays, and verify them
     Replay(ReplayArgs),
-    /// List what changed between two sets of rules, or where two reports, replays or saves first differ
+    /// List the changes between two sets of rules, or find where two replays, desync reports or
+    /// saves first differ
     Diff(DiffArgs),
-    /// Time a match: its steps, rollbacks and saves
+    /// Measure the CPU time of a match's steps, rollbacks and saves
     Bench(BenchArgs),
 }
 
-/// Runs the command on the process's command line, with `G`'s code.
+/// Runs the whole `rollgas` program with `G` as the game's code: parses the command line, runs the
+/// command, prints its report and returns the exit status.
 pub fn main<G: Game>() -> ExitCode {
     let Cli { command, json } = Cli::parse();
     if matches!(&command, Command::Run(args) if args.record.is_some()) {

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 
 use rollgas::{Catalog, Diagnostics, KindId, Player, Setup, Team};
 
-/// Each player's kind and team, where they are not the game's defaults.
+/// Overrides for the players' kinds and teams. A player who is not listed gets the game's default.
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct LineupArgs {
-    /// A player's kind of actor, such as 0=Mage. Players count from 0. May be repeated
+    /// Set a player's kind of actor, such as 0=Mage. Players count from 0. May be repeated
     #[arg(long = "kind", value_name = "PLAYER=KIND", value_parser = parse_kind)]
     pub kinds: Vec<(Player, String)>,
-    /// A player's team, such as 2=0. Teams count from 0. May be repeated
+    /// Set a player's team, such as 2=0 for player 2 on team 0. May be repeated
     #[arg(long = "team", value_name = "PLAYER=TEAM", value_parser = parse_team)]
     pub teams: Vec<(Player, Team)>,
 }
@@ -20,8 +20,8 @@ impl LineupArgs {
     /// Adds the kinds and teams to `setup`.
     ///
     /// # Errors
-    /// A flag names a player who is not in the match, one that it has named before, or a kind that
-    /// the rules lack.
+    /// A flag names a player who is not in the match, names the same player twice, or names a kind
+    /// that is not in the rules.
     pub fn apply<S: rollgas::Plain>(
         &self,
         mut setup: Setup<S>,
@@ -39,7 +39,8 @@ impl LineupArgs {
     }
 }
 
-/// `Setup` would add seats up to a player past the last, and so play another match in silence.
+/// Refuses a player number that is too high. `Setup` would silently add seats up to it, and so play
+/// a different match.
 fn check_players<T>(flag: &str, given: &[(Player, T)], count: u8) -> Result<(), Diagnostics> {
     let mut seen = BTreeSet::new();
     given.iter().try_for_each(|&(player, _)| {

@@ -61,7 +61,7 @@ impl Starter {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct NewArgs {
-    /// The folder to make; one that exists must be empty
+    /// The folder to create. If it exists already, it must be empty
     pub folder: PathBuf,
     /// The kind of game to start from
     #[arg(long, value_enum, default_value_t)]
@@ -80,7 +80,7 @@ pub struct NewReport {
     pub files: Vec<String>,
 }
 
-/// Starts a game: writes a [`Starter`]'s rules, and scenarios that pass.
+/// Creates a new game: writes a [`Starter`]'s rules, and scenarios that pass.
 ///
 /// # Errors
 /// The folder already holds something, or cannot be written.

@@ -17,9 +17,9 @@ use crate::writer::took_standard_output;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Status {
-    /// 0: all is well.
+    /// 0: the command succeeded.
     Success = 0,
-    /// 1: an expectation failed, or two runs disagreed.
+    /// 1: a check failed, such as a scenario's expectation or a replay's verification.
     Failed = 1,
     /// 2: a file or an argument cannot be used.
     BadInput = 2,
@@ -27,7 +27,8 @@ pub enum Status {
     Interrupted = 130,
 }
 
-/// What a command found: text for a person, and the fields of its JSON object.
+/// What a command found. `Display` gives the text that the command prints, and `Serialize` gives
+/// its JSON.
 pub trait Report: Display + Serialize {
     /// How the command ended.
     fn status(&self) -> Status {
@@ -82,7 +83,7 @@ pub(crate) fn progress(unit: &'static str) -> impl FnMut(usize, usize) {
     }
 }
 
-/// As [`progress`], for work that finds more work as it goes. A log gets a line each time that the
+/// Like [`progress`], for work whose total grows as it goes. A log gets a line each time that the
 /// count doubles.
 pub(crate) fn growing_progress(unit: &'static str) -> impl FnMut(usize, usize) {
     const FIRST_LINE: usize = 4096;

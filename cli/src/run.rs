@@ -17,28 +17,28 @@ use crate::{LineupArgs, Report, Status, Summary, Tally, is_interrupted, load_gam
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct RunArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
-    /// The input log, a CSV file
+    /// The input log to play, a CSV file
     #[arg(long, value_name = "LOG")]
     pub inputs: PathBuf,
-    /// The seed of every random stream
+    /// The seed of the match's random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// The mode to play, in place of the game's default
+    /// The mode to play [default: the game's default mode]
     #[arg(long)]
     pub mode: Option<String>,
     /// The players' kinds and teams.
     #[command(flatten)]
     pub lineup: LineupArgs,
-    /// After every frame, go back this many and play them again
+    /// Test rollback: after every frame, go back N frames, play them again and compare checksums
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u16).range(..=1000))]
     pub rollback: u16,
-    /// Write a replay of the match
+    /// Write a replay of the match to this file
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Replace a file even if it is of another kind
+    /// Let --record overwrite a file that is not a replay
     #[arg(long)]
     pub force: bool,
 }
@@ -54,14 +54,14 @@ pub struct RunReport {
     pub resimulated: u64,
     /// The first frame that came out differently when played again. The run stops there.
     pub desync: Option<u32>,
-    /// Whether Ctrl-C ended the match early. Its recording is whole up to there.
+    /// Whether Ctrl-C ended the match early. The recording is complete up to that point.
     pub interrupted: bool,
 }
 
 /// Plays an input log from start to end.
 ///
 /// # Errors
-/// The game or the log has faults, or they do not suit each other.
+/// The rules or the log have errors, or the log cannot be played with these rules.
 pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     let catalog = load_game::<G>(&args.game)?;
     let mut writer = Writer::new(args.force).reading([&args.inputs]).reading_game(Some(&catalog));
@@ -105,7 +105,7 @@ pub fn run<G: Game>(args: &RunArgs) -> Result<RunReport, Diagnostics> {
     Ok(RunReport { summary: Summary::new(&sim, tally), resimulated, desync, interrupted })
 }
 
-/// Rolls back after every frame, as a session does at its worst.
+/// Rolls back after every frame, which is the worst case for an online session.
 struct Rollbacks {
     history: History,
     /// The checksum of the state at the start of each of the latest frames, in a ring.

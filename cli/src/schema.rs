@@ -15,10 +15,10 @@ const SCHEMA: &str = include_str!("../rules.schema.json");
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct SchemaArgs {
-    /// Write it to this file, and not to standard output
+    /// Write the schema to this file instead of standard output
     #[arg(long, short)]
     pub output: Option<PathBuf>,
-    /// Replace a file even if it is of another kind
+    /// Let --output overwrite a file that is not a schema
     #[arg(long)]
     pub force: bool,
 }
@@ -34,10 +34,11 @@ enum Outcome {
     Written { file: String },
 }
 
-/// Gives the JSON Schema of rule files, with which an editor completes and explains their keys.
+/// Returns or writes the JSON Schema of rule files. An editor uses it to complete and explain their
+/// keys.
 ///
 /// # Errors
-/// The file cannot be written, or holds something else.
+/// The output file cannot be written, or it exists and is not a schema.
 pub fn schema(args: &SchemaArgs) -> Result<SchemaReport, Diagnostics> {
     let outcome = match &args.output {
         Some(path) => {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::report::as_text;
 
-/// How a match went. The counts take each frame once, however often it was played.
+/// A summary of a match. Each frame counts once, however often rollbacks played it again.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
@@ -23,13 +23,13 @@ pub struct Summary {
     pub activations: u64,
     /// How many hits touched someone, blocked ones included.
     pub hits: u64,
-    /// For each table that filled, how many requests it refused or put off.
+    /// For each table of `[limits]` that filled up, how many requests it refused or postponed.
     pub refusals: BTreeMap<&'static str, u64>,
     /// Each team's score.
     pub scores: Vec<TeamScore>,
-    /// How the match ended, if it has, in words.
+    /// The match's result as a sentence. `None` until the match is decided.
     pub result: Option<String>,
-    /// The team that won; none in a draw, or before the end.
+    /// The team that won. `None` in a draw, and until the match is decided.
     pub winner: Option<u8>,
 }
 
@@ -58,7 +58,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Starts with what setting up a match has refused.
+    /// Starts a tally, with any requests that were refused while the match was set up.
     pub fn new<G: Game>(start: &Simulation<G>) -> Self {
         let mut tally = Self::default();
         tally.count_refusals(start);
@@ -125,6 +125,6 @@ impl Summary {
 pub fn write_refusals(f: &mut fmt::Formatter<'_>, refusals: &BTreeMap<&str, u64>) -> fmt::Result {
     refusals.iter().try_for_each(|(&table, count)| match table {
         "values" => writeln!(f, "refused      {count} that carried more than 16 numbers"),
-        _ => writeln!(f, "refused      {count} for room: raise `limits.{table}`"),
+        _ => writeln!(f, "refused      {count} over the limit: raise `limits.{table}`"),
     })
 }

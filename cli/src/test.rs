@@ -17,7 +17,7 @@ pub struct TestArgs {
     /// Scenario files, or folders to search for them
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Show all that happens in each scenario, frame by frame
+    /// Print a frame-by-frame trace of each scenario
     #[arg(long)]
     pub trace: bool,
 }
@@ -50,7 +50,8 @@ pub struct ScenarioReport {
     pub trace: Option<String>,
 }
 
-/// Runs every scenario under the paths. One that is faulty does not stop the others.
+/// Runs every scenario under the paths. A scenario that fails or cannot be read does not stop the
+/// others.
 ///
 /// # Errors
 /// A path cannot be read, or holds no scenario.

@@ -1,4 +1,4 @@
-//! The characters that a peer's players bring into a match, and take home from it.
+//! Loads the saved characters that a peer's players bring into a match, and saves them afterwards.
 
 use std::path::PathBuf;
 
@@ -13,7 +13,7 @@ pub(crate) struct Characters {
     /// The characters that no confirmed frame has brought in yet.
     awaited: Vec<(Player, Command)>,
     homes: Vec<(Player, Claim)>,
-    /// What the characters have, and the rules have no place for.
+    /// Warnings about parts of the characters that the current rules cannot hold.
     pub warnings: Vec<String>,
 }
 

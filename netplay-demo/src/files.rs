@@ -25,8 +25,8 @@ pub(crate) struct Recording<G: Game> {
 }
 
 impl<G: Game> Recording<G> {
-    /// Until a recording has a frame, dropping it leaves no file, so a match that is refused leaves
-    /// none.
+    /// Starts a recording. If it is dropped before its first frame, it leaves no file, so a refused
+    /// match leaves none.
     pub fn create(path: &Path, start: &Simulation<G>, mut writer: Writer) -> Result<Self, Error> {
         let draft = writer.claim(path, REPLAY)?.live_draft()?;
         let keep = draft.keeper();

@@ -1,7 +1,7 @@
 //! Plays rollgas games over GGRS: in a window, on a simulated link, or as one peer over UDP.
 //!
-//! Each command is a function, generic over the game's own code. A studio's version of the
-//! program is one line, with its [`Game`](rollgas::Game) in place of `()`:
+//! Each command is a function that is generic over the game's own code. If your rules call your own
+//! Rust, this `main` builds the whole program. Write your [`Game`](rollgas::Game) in place of `()`:
 //!
 //! ```no_run
 //! fn main() -> std::process::ExitCode {
@@ -9,7 +9,8 @@
 //! }
 //! ```
 //!
-//! Such a program must be given `--game`, unless [`main_with_game`] names its usual rules.
+//! Such a program has no default game, so its user must give `--game`. To set a default, call
+//! [`main_with_game`].
 
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, clippy::missing_errors_doc)]
 
@@ -55,5 +56,6 @@ pub use self::window::{Tab, WindowOptions, open_peer_window, open_window};
 #[doc(hidden)]
 pub use self::window::Window;
 
-/// Why a command could not play: bad rules, a bad log, a refused handshake, a file not written.
+/// Why a command could not play a match, such as errors in the rules or the log, a refused
+/// handshake, or a file that could not be written.
 pub type Error = Box<dyn std::error::Error + Send + Sync>;

@@ -24,7 +24,7 @@ pub(crate) struct Node<G: Game> {
 }
 
 impl<G: Game> Node<G> {
-    /// A peer that plays from `start` until the match has so many `frames`.
+    /// Creates a peer that plays from `start` until the match reaches `frames`.
     pub fn new<T: Transport>(
         name: String,
         start: &Simulation<G>,
@@ -33,7 +33,8 @@ impl<G: Game> Node<G> {
         session: Session<T::Address>,
         transport: T,
     ) -> Result<Self, Error> {
-        // The default is the working folder, which may be read-only in a match with no desync.
+        // The default folder is not checked. It may be read-only, which does not matter if there is
+        // no desync.
         if options.reports.as_os_str() != "." {
             rollgas_cli::writer::check_folder(&options.reports)?;
         }

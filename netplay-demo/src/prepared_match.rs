@@ -23,8 +23,8 @@ impl<G: Game> PreparedMatch<G> {
         Self::load_for(options, players, &[])
     }
 
-    /// As [`load`](Self::load), for a peer that may ask for `wanted` seats in a running match. Such
-    /// a peer's start is only a stand-in, so its bots have nothing to precompute.
+    /// Like [`load`](Self::load), for a peer that may ask for the `wanted` seats in a running
+    /// match. Such a peer starts from a placeholder state, so its bots have nothing to precompute.
     pub fn load_for(
         options: &PlayOptions,
         players: Option<u8>,

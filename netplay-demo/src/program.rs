@@ -17,22 +17,24 @@ use crate::window;
 use crate::{Error, MatchOptions, PeerOptions, Summary, play_match, play_peer, text};
 
 const ABOUT: &str = if cfg!(feature = "window") {
-    "Plays rollgas games over GGRS. With no command it opens the window; with no display, two bots \
-     play over a bad link"
+    "Plays rollgas games with GGRS rollback. With no command, it opens the window. If there is no \
+     display, two bots play over a simulated bad connection"
 } else {
-    "Plays rollgas games over GGRS. With no command, two bots play over a bad link"
+    "Plays rollgas games with GGRS rollback. With no command, two bots play over a simulated bad \
+     connection"
 };
 
 #[derive(Parser)]
 #[command(
     about = ABOUT,
     version,
-    after_help = "Exit status: 0 the peers agree, 1 a desync or an unasked-for disconnect, 2 bad input."
+    after_help = "Exit status: 0 the peers agree, 1 a desync or an unexpected disconnect, 2 bad input."
 )]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
-    /// With no command, the game to play: a built-in one, or a rules file or folder
+    /// The game to play when no command is given: a rules file or folder, or the name of a built-in
+    /// game
     #[arg(long)]
     game: Option<String>,
     /// Prints the report as one JSON object
@@ -56,14 +58,14 @@ enum DefaultGame {
     Required,
 }
 
-/// The whole program, for rules that may name what `G` registers.
+/// Runs the whole `netplay-demo` program with `G` as the game's code, and returns its exit status.
 ///
-/// Unless `G` is `()` it has no default game, and must be given `--game`.
+/// Unless `G` is `()`, the program has no default game, and its user must give `--game`.
 pub fn main<G: Game>() -> ExitCode {
     program::<G>(DefaultGame::of::<G>())
 }
 
-/// As [`main`], with a default for `--game`: a rules file or folder, such as `"./rules"`.
+/// Like [`main`], but with a default for `--game`: a rules file or folder, such as `"./rules"`.
 pub fn main_with_game<G: Game>(game: &'static str) -> ExitCode {
     program::<G>(DefaultGame::Game(game))
 }
@@ -125,7 +127,7 @@ fn run<G: Game>(
         options.game = game.clone().unwrap_or(options.game);
         match window::Window::<G>::new(&options)?.run() {
             Ok(()) => return Ok(Status::Success),
-            Err(error) => print_to_stderr(format_args!("warning: {error}\nPlaying without one.")),
+            Err(error) => print_to_stderr(format_args!("warning: {error}\nPlaying headless.")),
         }
     }
     let has_files_to_finish = match &command {
@@ -186,7 +188,7 @@ fn show(
     })
 }
 
-/// Paths and the names in a peer's messages are the user's text too.
+/// Escapes control characters line by line, since paths and names from a peer are untrusted text.
 fn printable_lines(text: impl Display) -> String {
     text.to_string().split('\n').map(printable).collect::<Vec<_>>().join("\n")
 }

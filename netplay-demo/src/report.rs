@@ -24,26 +24,28 @@ pub struct Summary {
     pub tick_rate: u32,
     /// The number of ability activations.
     pub activations: u64,
-    /// The number of hits that landed.
+    /// The number of hits that made contact, including blocked ones.
     pub hits: u64,
-    /// For each table that filled, how many requests it refused or put off.
+    /// For each table of `[limits]` that filled up, how many requests it refused or postponed.
     pub refusals: std::collections::BTreeMap<&'static str, u64>,
-    /// The match's result, if it has one that a majority of the seats stands behind.
+    /// The match's result, if a majority of the seats agree on one.
     pub result: Option<Decision>,
-    /// A result with no such majority. Other peers may have another, so it is nobody's win.
+    /// This peer's result, if no majority agrees on it. Other peers may have a different one, so it
+    /// does not count as a win.
     pub disputed_result: Option<Decision>,
     /// The mode's players and bots, best first.
     pub standings: Vec<Standing>,
-    /// The checksum that every peer should end on.
+    /// The final checksum of the match when it is played with no network or rollback. Every peer
+    /// should end on it.
     pub straight_checksum: String,
     /// Warnings about the input log, the characters, and drops or joins that came too late.
     pub warnings: Vec<String>,
-    /// Why the recording stopped, if it did. The match went on.
+    /// Why the recording stopped, if it did. That does not stop the match.
     pub record_error: Option<String>,
-    /// Why the characters were not saved, if that was asked for.
+    /// Why the characters could not be saved, if `--save-character` failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub character_error: Option<String>,
-    /// Whether Ctrl-C ended the match early. Its recording is whole up to there.
+    /// Whether Ctrl-C ended the match early. The recording is complete up to that point.
     pub interrupted: bool,
 }
 
@@ -53,7 +55,7 @@ pub struct Summary {
 pub struct Decision {
     /// The frame that decided the match.
     pub frame: u32,
-    /// The team that won; none in a draw.
+    /// The team that won. `None` in a draw.
     pub team: Option<u8>,
     /// The names of the winning team's players and bots.
     pub winners: Vec<String>,
@@ -83,13 +85,13 @@ pub struct NodeReport {
     pub name: String,
     /// The checksum of the peer's state after the last frame.
     pub checksum: String,
-    /// How the match ended at this peer; none if it was interrupted.
+    /// How the match ended at this peer. `None` if it was interrupted.
     pub ending: Option<Ending>,
     /// The number of rollbacks.
     pub rollbacks: u64,
     /// The number of frames that were simulated again.
     pub resimulated: u64,
-    /// The number of rollbacks of each depth, from 0.
+    /// A histogram of rollbacks: element `n` counts those that went back `n` frames.
     pub depths: Vec<u64>,
     /// Ticks spent waiting for input.
     pub stalls: u64,
@@ -97,9 +99,10 @@ pub struct NodeReport {
     pub paced: u64,
     /// The longest round-trip time to another peer, in milliseconds.
     pub ping_ms: Option<u64>,
-    /// The total size of the datagrams sent.
+    /// The total size of the packets sent, in bytes.
     pub bytes_sent: u64,
-    /// The number of datagrams ignored as damaged or from outside the match.
+    /// The number of packets that were ignored because they were damaged or came from outside the
+    /// match.
     pub rejected: u64,
     /// Counts of the peer's cue and message notices, by tag.
     pub cues: BTreeMap<String, CueCounts>,
@@ -107,15 +110,15 @@ pub struct NodeReport {
     pub incidents: Vec<Incident>,
 }
 
-/// Counts of the ledger's notices for one tag.
+/// What happened to the cues or messages with one tag, counted from the ledger's notices.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct CueCounts {
     /// Cues that were started.
     pub started: u64,
-    /// Started cues that were shown after the frame that raised them.
+    /// Started cues that were shown late, because only a rollback revealed them.
     pub late: u64,
-    /// Corrections that moved or changed one without playing it again.
+    /// Corrections that moved or changed a cue without starting it again.
     pub updated: u64,
     /// Cues that were mispredicted and cancelled.
     pub cancelled: u64,
@@ -123,7 +126,8 @@ pub struct CueCounts {
     pub confirmed: u64,
 }
 
-/// A fault, or a seat that changed. All but a join and a `--drop` make a command exit with status 1.
+/// A desync, a disconnect or a join. Each makes the command exit with status 1, except a join and a
+/// disconnect that `--drop` caused.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -133,7 +137,8 @@ pub enum Incident {
     Desync {
         /// The first frame after which the states differ.
         frame: u32,
-        /// A player at that peer; none for a spectator's host.
+        /// A player at the other peer. `None` if this peer is a spectator and the other is its
+        /// host.
         player: Option<u8>,
         /// The path of the desync report that this peer wrote.
         report: Option<String>,
@@ -175,9 +180,10 @@ pub struct JoinReport {
     pub player: u8,
     /// The frame that `--join` named.
     pub asked_on: u32,
-    /// The first frame with the player's input; none if the match ended first.
+    /// The first frame with the player's input. `None` if the match ended first.
     pub frame: Option<u32>,
-    /// The virtual time from asking until the newcomer had confirmed that frame, in milliseconds.
+    /// The simulated time from the request until the newcomer had confirmed that frame, in
+    /// milliseconds.
     pub took_ms: Option<u64>,
 }
 
@@ -188,17 +194,17 @@ pub struct MatchReport {
     /// The summary of the match.
     #[serde(flatten)]
     pub summary: Summary,
-    /// How the match ended for the peers that played on; none if it was interrupted.
+    /// How the match ended for the peers that stayed in it. `None` if it was interrupted.
     pub ending: Option<Ending>,
-    /// How many peers `--drop` silenced.
+    /// How many peers `--drop` disconnected.
     pub drops: usize,
     /// Each join, in the order of asking.
     pub joins: Vec<JoinReport>,
     /// The link's conditions, in words.
     pub link: String,
-    /// The number of datagrams sent over the link.
+    /// The number of packets sent over the link.
     pub datagrams: u64,
-    /// The number of datagrams that the link lost.
+    /// The number of packets that the link lost.
     pub lost: u64,
     /// Each peer's final checksum, in the order of `peers`.
     pub checksums: Vec<String>,
@@ -208,7 +214,8 @@ pub struct MatchReport {
     pub desyncs: usize,
     /// After a desync: the first frame, actor and field that differ, as `rollgas diff` names them.
     pub differences: Vec<String>,
-    /// The reports of the players' peers that are there at the end, then of the spectators.
+    /// A report for each player's peer that is still in the match at the end, and then one for each
+    /// spectator.
     pub peers: Vec<NodeReport>,
 }
 
@@ -264,14 +271,16 @@ pub(crate) fn reports_to_compare(peers: &[NodeReport]) -> Option<(&str, Option<&
 }
 
 impl MatchReport {
-    /// Whether every peer but those of `--drop` played to the end, and agrees with a straight run.
+    /// Whether every peer played to the end, and agrees with a run that has no network. Peers that
+    /// `--drop` disconnected do not count.
     pub fn passed(&self) -> bool {
         self.peers.iter().all(|peer| peer.passed(&self.summary, self.drops > 0))
     }
 }
 
 impl PeerReport {
-    /// Whether everyone played to the end, and this peer agrees with them and a straight run.
+    /// Whether everyone played to the end, and this peer agrees with the others and with a run that
+    /// has no network.
     pub fn passed(&self) -> bool {
         self.peer.passed(&self.summary, false)
     }

@@ -27,10 +27,10 @@ impl Display for SeatChange {
 pub(crate) struct Schedule(Vec<VecDeque<SeatChange>>);
 
 impl Schedule {
-    /// Checks the options' changes against a match of so many players and frames.
+    /// Checks the options' drops and joins against the match's number of players and frames.
     pub fn new(options: &MatchOptions, players: u8, frames: u32) -> Result<Self, String> {
         if options.joins.len() > MAX_JOINS {
-            return Err(format!("a match takes at most {MAX_JOINS} of --join"));
+            return Err(format!("--join can be given at most {MAX_JOINS} times"));
         }
         let change =
             |is_join| move |it: &SeatAt| SeatChange { frame: it.frame, is_join, seat: it.seat };

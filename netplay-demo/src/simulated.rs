@@ -15,11 +15,12 @@ use crate::report::reports_to_compare;
 use crate::simulated_peers::{SILENCE_TIMEOUT, SimulatedPeers};
 use crate::{Error, MatchOptions, MatchReport, NodeReport};
 
-/// Plays a match between a GGRS peer for each player, over a simulated link, as fast as it can.
-/// The same options give the same report.
+/// Plays a match in one process, with a GGRS peer for each player, over a simulated link. It runs
+/// as fast as it can, and the same options always give the same report.
 ///
 /// # Errors
-/// The game, the log or the options cannot be used. A desync is in the report instead.
+/// The game, the log or the options cannot be used. A desync is not an error: it is listed in the
+/// report.
 pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error> {
     let prepared = PreparedMatch::<G>::load(&options.play, options.players)?;
     let network = SimulatedNetwork::new(options.link.conditions(), options.play.seed);
@@ -52,7 +53,7 @@ pub fn play_match<G: Game>(options: &MatchOptions) -> Result<MatchReport, Error>
         shared.play_until(Frame(u32::MAX));
     }
 
-    // A peer that was left behind does not speak for those that played on.
+    // Ignore a peer that lost its seat: its ending is not that of the peers that played on.
     let endings = all.players().filter(|it| it.is_seated()).map(|it| it.netplay.ending());
     let played_on =
         |it: &Option<_>| matches!(it, Some(Ending::Agreed | Ending::Disputed | Ending::NoResult));

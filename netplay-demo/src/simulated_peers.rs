@@ -107,7 +107,8 @@ impl<'a, G: Game> SimulatedPeers<'a, G> {
             Some(seat) => format!("peer {seat}"),
             None => format!("spectator {}", address - players),
         };
-        // A key follows from the seat, so a peer that comes back has its owner's, and a run repeats.
+        // Each key is derived from its seat, so a peer that rejoins has the right key, and runs are
+        // repeatable.
         let session = (play.configure(session))
             .identity(Identity::from_secret([seat.unwrap_or(address); 32]))
             .handshake_timeout(SILENCE_TIMEOUT);
@@ -121,7 +122,8 @@ impl<'a, G: Game> SimulatedPeers<'a, G> {
         Ok(Peer { node: node.admitting(true), input, address, seat, request: None })
     }
 
-    /// The players' peers that have the match's state, which a newcomer does before its seat.
+    /// The players' peers that have the match's state. A newcomer gets the state before it gets its
+    /// seat.
     pub fn players(&self) -> impl Iterator<Item = &Node<G>> + Clone {
         self.peers
             .iter()
@@ -207,7 +209,8 @@ impl<'a, G: Game> SimulatedPeers<'a, G> {
         if peer.node.netplay.input_frame().0 < frame || is_over || !self.can_spare(address) {
             return;
         }
-        // A peer that runs ahead must not leave first, or the one that was to go could be the last.
+        // Make drops in frame order. If a peer that runs ahead left first, one that is due to drop
+        // earlier could be the last one left.
         if self.schedule.remaining().any(|it| !it.is_join && it.frame < frame) {
             return;
         }
@@ -228,7 +231,7 @@ impl<'a, G: Game> SimulatedPeers<'a, G> {
             && requests.all(|request| others.clone().any(|it| request.contacts.contains(&it)))
     }
 
-    /// A warning for each change that the end of the match overtook.
+    /// A warning for each drop or join that had not happened when the match ended.
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         let unseated = self.joins.iter().filter(|it| it.frame.is_none());
         let unseated =

@@ -29,7 +29,9 @@ impl Display for MatchReport {
 impl Display for PeerReport {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.summary)?;
-        self.link.iter().try_for_each(|link| writeln!(f, "Link: UDP, and on top of it {link}"))?;
+        self.link
+            .iter()
+            .try_for_each(|link| writeln!(f, "Link: UDP, with simulated conditions: {link}"))?;
         let peers = slice::from_ref(&self.peer);
         body(f, &self.summary, self.peer.ending, peers)?;
         verdict(f, &self.summary, peers, &[], self.passed())

@@ -1,5 +1,5 @@
-//! Timing a match. It is played several times and each frame keeps its best time, so a slow frame
-//! is the rules' doing and not the machine's.
+//! Times a match. The match is played several times and each frame keeps its best time, which
+//! filters out noise from the machine.
 
 #![expect(clippy::disallowed_types, reason = "the clock stays outside the simulation")]
 
@@ -31,7 +31,7 @@ pub fn bench_match<G: Game>(
 ) -> Result<BenchReport, Diagnostics> {
     let frames = log.frames().0.min(MAX_FRAMES);
     if (frames as usize) < DEPTH {
-        let fault = format!("the log has {frames} frames, and a rollback frame takes {DEPTH}");
+        let fault = format!("the log has {frames} frames, but timing needs at least {DEPTH}");
         return Err(Diagnostics::single(fault));
     }
     let inputs = (0..frames).map(|frame| FrameInput::of(log, Frame(frame))).collect();

@@ -16,18 +16,18 @@ use crate::{LineupArgs, Report, bot_match, load_game};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct BenchArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
-    /// The input log, a CSV file. Without one, bots play for a minute
+    /// The input log to play, a CSV file. Without one, bots play for a minute
     #[arg(long, value_name = "LOG")]
     pub inputs: Option<PathBuf>,
-    /// How many bots play. The default is 2, or the nearest that the game takes
+    /// How many bots play [default: 2, or the nearest number that the game allows]
     #[arg(long, value_name = "N", conflicts_with = "inputs")]
     pub players: Option<u8>,
-    /// The seed of every random stream
+    /// The seed of the match's random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// The mode to play, in place of the game's default
+    /// The mode to play [default: the game's default mode]
     #[arg(long)]
     pub mode: Option<String>,
     /// The players' kinds and teams.
@@ -35,7 +35,8 @@ pub struct BenchArgs {
     pub lineup: LineupArgs,
 }
 
-/// What a match costs. Times are means over its frames, in nanoseconds.
+/// The CPU time and memory that a match uses. Times are in nanoseconds. Each is the mean over the
+/// match's frames, unless it is the worst.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct BenchReport {
@@ -57,9 +58,10 @@ pub struct BenchReport {
     pub worst_frame: u32,
     /// The time of one save and its checksum.
     pub save_checksum_ns: u64,
-    /// The time to copy and hash as many bytes as a save, which is the least that a save can cost.
+    /// The time to copy and hash a whole snapshot, for comparison. A save may be faster, because it
+    /// handles only what its step wrote.
     pub copy_hash_ns: u64,
-    /// The size of the largest snapshot.
+    /// The size of the largest snapshot, in bytes.
     pub snapshot_bytes: usize,
     /// The time of each phase of a step, in order.
     pub phases: Vec<PhaseTime>,
@@ -89,10 +91,10 @@ pub struct TablePeak {
     pub limit: usize,
 }
 
-/// Times a log, or a match between bots.
+/// Times a match, which is played from an input log or by bots.
 ///
 /// # Errors
-/// The game or the log has faults, or they do not suit each other.
+/// The rules or the log have errors, or the log cannot be played with these rules.
 pub fn bench<G: Game>(args: &BenchArgs) -> Result<BenchReport, Diagnostics> {
     let catalog = load_game::<G>(&args.game)?;
     let log = args.inputs.as_ref().map(|path| InputLog::load(path, &catalog)).transpose()?;
@@ -120,7 +122,7 @@ impl fmt::Display for Micros {
 impl fmt::Display for BenchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if cfg!(debug_assertions) {
-            writeln!(f, "This is a debug build. Build with --release for times that count.\n")?;
+            writeln!(f, "This is a debug build. Build with --release for realistic times.\n")?;
         }
         writeln!(f, "players            {:>10}", self.players)?;
         writeln!(f, "frames             {:>10}", self.frames)?;

@@ -53,7 +53,7 @@ pub(super) fn write<G: Game>(
     let loops =
         findings.infinites.iter().chain(&findings.block_infinites).map(|it| (it, "infinite"));
     for (combo, kind) in loops.chain(findings.combos.iter().map(|it| (it, ""))) {
-        // The scenario finds the timing again, so it expects what that gives.
+        // A scenario searches for the timing again, so it must expect that search's figures.
         let Some(trial) = lab.try_combo(&combo.notation).ok().filter(|it| it.connects) else {
             left_out.push(combo.notation.clone());
             continue;
@@ -88,7 +88,8 @@ fn file_stem(words: &str) -> String {
     words.join("-").to_lowercase().chars().take(LONGEST_NAME).collect()
 }
 
-/// The way from a folder to a path, with `/` between its parts. Both must be canonical.
+/// The relative path from the folder `from` to `to`, with `/` as the separator. Both must be
+/// canonical.
 fn relative(from: &Path, to: &Path) -> String {
     let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let ups = from.components().skip(shared).map(|_| Component::ParentDir);

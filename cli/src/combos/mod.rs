@@ -22,19 +22,22 @@ const MILLION: u64 = 1_000_000;
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct MatchupArgs {
-    /// The attacker's kind [default: the first player's]
+    /// The attacker's kind, from `[actors]` [default: the first player's kind]
     #[arg(long, value_name = "KIND")]
     pub actor: Option<String>,
-    /// The victim's kind [default: the first player's]
+    /// The victim's kind, from `[actors]` [default: the first player's kind]
     #[arg(long, value_name = "KIND")]
     pub against: Option<String>,
-    /// The mode that gives players their pawn and abilities, in place of the game's default
+    /// The mode from which the fighters get their pawn and abilities [default: the game's default
+    /// mode]
     #[arg(long)]
     pub mode: Option<String>,
-    /// What the attacker starts with of each attribute that its moves cost [default: full]
+    /// The attacker's starting amount of each attribute that its moves cost, such as super meter
+    /// [default: full]
     #[arg(long, value_name = "N")]
     pub meter: Option<Num>,
-    /// Let the victim take escapes that cost something too, such as a burst
+    /// Also let the victim escape with moves that have a cost or a cooldown of over 2 seconds, such
+    /// as a burst
     #[arg(long)]
     pub bursts: bool,
 }
@@ -43,9 +46,9 @@ pub struct MatchupArgs {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct ComboArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
-    /// The combo, by input or by ability name, such as "2M, 5H xx 236L"
+    /// The combo, written as inputs or as ability names, such as "2M, 5H xx 236L"
     pub notation: String,
     /// The two fighters.
     #[command(flatten)]
@@ -56,39 +59,41 @@ pub struct ComboArgs {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct CombosArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
     /// The two fighters.
     #[command(flatten)]
     pub matchup: MatchupArgs,
-    /// Fail if there is an infinite, or if the search is cut short
+    /// Exit with status 1 if there is an infinite combo, or if the search stops before it is
+    /// complete
     #[arg(long)]
     pub infinite: bool,
-    /// Write a scenario for each result into this folder
+    /// Write a scenario test for each result into this folder
     #[arg(long, value_name = "DIR")]
     pub export: Option<PathBuf>,
-    /// Replace files in that folder even if no export wrote them
+    /// Let --export overwrite files that an earlier export did not write
     #[arg(long, requires = "export")]
     pub force: bool,
-    /// An earlier version of the game: show what has changed in each character's best combos
+    /// Compare with this earlier version of the game, and show how each character's best combos
+    /// changed
     #[arg(long, value_name = "OTHER")]
     pub against_rules: Option<String>,
     /// Also try whiffed moves, walking back, and any number of moves between two hits
     #[arg(long)]
     pub thorough: bool,
-    /// The most frames that a search may play, in millions [default: 200]
+    /// Stop the search after it has simulated N million frames [default: 200]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub budget: Option<u32>,
-    /// The number of threads, which never changes the results [default: one for each core]
+    /// How many threads to use. This does not affect the results [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..))]
     pub threads: Option<u16>,
 }
 
-/// What came of trying a combo.
+/// The result of trying a combo.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ComboReport {
-    /// Whether it connects, its figures and its steps.
+    /// Whether the combo connects, its hits and damage, and the timing of each move.
     #[serde(flatten)]
     pub trial: Trial,
 }
@@ -105,17 +110,19 @@ pub struct CombosReport {
     /// What has changed since the `--against-rules` game, if one was given.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<ComboChange>>,
-    /// The scenarios that were written.
+    /// The paths of the scenarios that `--export` wrote.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exported: Vec<String>,
-    /// The results that have no scenario, because no timing was found for their notation.
+    /// The notation of each result that `--export` skipped, because no timing was found that makes
+    /// it connect.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_exported: Vec<String>,
     #[serde(skip)]
     checks_infinites: bool,
 }
 
-/// A starter's best combo, or an infinite, that a patch has changed, added or removed.
+/// A combo that a patch has changed, added or removed. It is either an infinite, or the best combo
+/// from one opening move.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct ComboChange {
@@ -142,18 +149,18 @@ impl MatchupArgs {
 /// Tries a combo, and finds its timing.
 ///
 /// # Errors
-/// The game has faults, or the notation cannot be read.
+/// The rules have errors, or the notation cannot be parsed.
 pub fn combo<G: Game>(args: &ComboArgs) -> Result<ComboReport, Diagnostics> {
     let lab =
         Lab::<G>::new(&load_game::<G>(&args.game)?, &args.matchup.of(args.matchup.actor.as_ref()))?;
     Ok(ComboReport { trial: lab.try_combo(&args.notation)? })
 }
 
-/// Searches for the best combos and for infinites. `progress` is told how many situations have been
-/// explored, and how many are known.
+/// Searches for the best combos and for infinites. `progress` is called with the number of
+/// situations explored, and the number found so far.
 ///
 /// # Errors
-/// Either game has faults, or the scenarios cannot be written.
+/// The rules of either game have errors, or the scenarios cannot be written.
 pub fn combos<G: Game>(
     args: &CombosArgs,
     mut progress: impl FnMut(usize, usize),

@@ -21,13 +21,14 @@ use crate::{Report, Status};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct DiffArgs {
-    /// A desync report, a replay or a save game; or the old rules, as a file, a folder or a built-in game
+    /// The old rules (a file, a folder or a built-in game), or a replay, desync report or save game
     #[arg(value_name = "A")]
     pub first: PathBuf,
-    /// The file to compare it with
+    /// The new rules, or the replay, desync report or save game to compare with A
     #[arg(value_name = "B")]
     pub second: PathBuf,
-    /// Allow each file this many times the default memory and work
+    /// Multiply the memory and work that each file may use by N. Use it only for files that you
+    /// trust
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub budget: Option<u32>,
     /// Print the changes between two sets of rules as Markdown, for patch notes
@@ -39,8 +40,8 @@ pub struct DiffArgs {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct DiffReport {
-    /// The first frame on which the files differ, and every field that differs on it; or every
-    /// value of the rules that differs.
+    /// The differences. For two matches, these are the first frame on which they differ and every
+    /// field that differs on it. For two sets of rules, they are every value that differs.
     pub comparison: Comparison,
     style: Style,
 }
@@ -68,7 +69,7 @@ pub fn diff<G: Game>(args: &DiffArgs) -> Result<DiffReport, Diagnostics> {
             let why = if args.markdown {
                 "`--markdown` is for two sets of rules"
             } else {
-                "rules compare only with rules"
+                "rules can only be compared with other rules"
             };
             Err(Diagnostics::single(format!("`{}` {what}; {why}", path.display())))
         }
@@ -125,11 +126,11 @@ fn open(path: &Path, budget: Budget) -> Result<Stored, Diagnostics> {
             SaveGame::load(path).map(Stored::Save)
         }
         Err(FileError::Kind { found: FileKind::Snapshot, .. }) => Err(FileError::Request(
-            "a snapshot is read only with its rules; compare save games, replays or desync reports"
+            "a snapshot does not hold its rules; compare save games, replays or desync reports"
                 .to_owned(),
         )),
         Err(FileError::Kind { found: FileKind::Character, .. }) => Err(FileError::Request(
-            "a character is no match; compare save games, replays or desync reports".to_owned(),
+            "this is a saved character; compare save games, replays or desync reports".to_owned(),
         )),
         other => other.map(|replay| Stored::Recording(Box::new(replay))),
     };
@@ -143,14 +144,14 @@ fn save_at<G: Game>(replay: &Replay, next: Frame) -> Result<SaveGame, FileError>
         return Err(FileError::OverBudget(what));
     }
     if playback.simulation().frame() != next {
-        let why = format!("the save follows {next} frames, which the recording does not");
+        let why = format!("the save was made after {next} frames, outside the recording");
         return Err(FileError::Request(why));
     }
     let save = SaveGame::of(playback.simulation());
     match deviation_so_far(&mut playback)? {
         None => Ok(save),
         Some(place) => Err(FileError::Request(format!(
-            "the recording plays otherwise than it was recorded, {place}, so it cannot give the \
+            "playback differs from the recording, {place}, so the recording cannot give the \
              state that the save should have"
         ))),
     }

@@ -87,8 +87,8 @@ fn name(rules: &Rules, entries: &EntrySections<'_>, ability: &str, step: usize) 
     })
 }
 
-/// An ability's rows, each with what it adds to the name. One that hits only while its button is
-/// down has one row, and one that holding changes has two.
+/// An ability's rows, each with the suffix for its name. A move that hits only while its button is
+/// held has one row. A move that changes when held has two.
 fn tapped_and_held<G: Game>(
     catalog: &Catalog,
     matchup: &mut Matchup<G>,
@@ -198,8 +198,8 @@ fn measure<G: Game>(catalog: &Catalog, matchup: &mut Matchup<G>, played: Move) -
     Some(Measured { data, trace })
 }
 
-/// The least advantage that the dummy can leave by getting up with an ability that needs the
-/// recovery tag. A burst, which needs none, is no way to rise.
+/// The attacker's advantage if the dummy gets up as early as it can. Only abilities that require
+/// the recovery tag count as getting up, so a burst does not.
 fn quick_rise<G: Game>(
     catalog: &Catalog,
     matchup: &mut Matchup<G>,
@@ -216,7 +216,7 @@ fn quick_rise<G: Game>(
     trials.filter(|it| it.rose).filter_map(|it| it.advantage).min()
 }
 
-/// Whether a query names a tag as one to hold.
+/// Whether a query asks for this tag to be present.
 fn asks_for(query: &Query, tag: &String) -> bool {
     match query {
         Query::Tag(name) => name == tag,
@@ -236,7 +236,7 @@ fn has_conditional_hit(timeline: &Timeline) -> bool {
     hits.any(|hit| hit.target_requires.is_some() || hit.from.is_some())
 }
 
-/// A dummy that stands so many quarters of a metre away.
+/// A dummy that stands `quarters` quarters of a metre away.
 fn dummy_at(quarters: i32, turned_away: bool) -> Dummy {
     Dummy { gap: Some(Num::ratio(quarters, 4)), turned_away, ..Dummy::default() }
 }
@@ -250,7 +250,8 @@ fn best_hit<G: Game>(
 ) -> (Dummy, Trial) {
     let when = |trial: &Trial| trial.contact.map_or(u32::MAX, |it| it.0);
     let mut best = (dummy_at(0, false), matchup.play(played, dummy_at(0, false)));
-    // Each position comes with the latest contact that makes it needless to try.
+    // Each position comes with a frame. The search stops there if it has found contact by that
+    // frame.
     let front = GAPS[1..].iter().map(|&gap| (dummy_at(gap, false), startup));
     let behind = GAPS.map(|gap| (dummy_at(gap, true), None));
     let far = FAR_GAPS.map(|metres| (dummy_at(4 * metres, false), None));

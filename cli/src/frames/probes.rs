@@ -63,8 +63,8 @@ impl Probes {
         (0..self.0.len()).map(|it| catalog.id(&name(it)).expect("the stage has every probe"))
     }
 
-    /// Delivers every probe from in front of `target`. They are the game actor's, which has no
-    /// body, so none can lose a trade.
+    /// Delivers every probe from in front of `target`. Their source is the game actor, which has no
+    /// body, so no probe can lose a trade.
     pub fn deliver<G: Game>(&self, world: &mut World<'_, G>, target: ActorId) {
         let Some(body) = world.view().actor(target).and_then(|it| it.body()) else { return };
         let ahead = Vec3::new(Num::ONE, Num::ZERO, Num::ZERO).rotated(body.facing);

@@ -7,7 +7,7 @@ use rollgas::views::Shape;
 use super::trace::Trace;
 use super::trial::{Dummy, Matchup, Move};
 
-/// A move that touches the dummy this many centimetres away has no range to speak of.
+/// A move that still touches the dummy at this many centimetres is reported with no range.
 const FARTHEST: i32 = 20_000;
 const FIRST_STRIDE: i32 = 64;
 
@@ -21,7 +21,8 @@ pub(super) fn range<G: Game>(
 ) -> Option<Num> {
     let closest = matchup.closest(dummy);
     let centimetres = |metres: Num| (metres * Num::from(100)).round().to_int();
-    // Half a centimetre short, so that an edge on a whole one is not left to rounding.
+    // Test half a centimetre short, so that rounding cannot decide an edge that lies on a whole
+    // centimetre.
     let mut touches = |distance: i32| {
         let gap = Num::ratio(2 * distance - 1, 200) - closest;
         matchup.touches(played, Dummy { gap: Some(gap), ..dummy })

@@ -11,7 +11,7 @@ use super::trial::{HOLD_BUTTON, Matchup};
 
 /// Replaces holding back to guard, in a game that has no guard tag.
 const GUARD_TAG: &str = "FrameData.Guarding";
-/// A game with this many has no room for [`HOLD_BUTTON`], so its moves are only tapped.
+/// A game with this many buttons has no room for [`HOLD_BUTTON`], so its moves are only tapped.
 const MAX_BUTTONS: usize = 32;
 /// Frames to wait for grants, pawns and items to take effect.
 const SETTLING_FRAMES: u32 = 4;
@@ -149,8 +149,9 @@ impl TrainingStage {
             let apart = Vec3::new(100.into(), Num::ZERO, Num::ZERO);
             pair = attacker.zip(self.spawn_fighter(world, player.or(kind), Team(1), apart));
         });
-        let (attacker, dummy) =
-            pair.ok_or_else(|| Diagnostics::single("`limits.actors` leaves no room to measure"))?;
+        let (attacker, dummy) = pair.ok_or_else(|| {
+            Diagnostics::single("no room for an attacker and a dummy; raise `limits.actors`")
+        })?;
         for frame in 0..OPENING_FRAMES {
             sim.step_with(&[], |world| {
                 if let (Fighter::WithAbility(ability), 1) = (fighter, frame) {

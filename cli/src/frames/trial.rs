@@ -69,7 +69,7 @@ impl Move {
     }
 }
 
-/// What a step of the simulation is to the move. Only one that is `Played` counts as its frame.
+/// Whether a step of the simulation counts as one of the move's frames. Only `Played` does.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Tick {
     Played,

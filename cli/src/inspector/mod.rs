@@ -1,6 +1,7 @@
 //! The inspector: a match's dashboard and its actors, as the pages of `replay --inspect`.
 //!
-//! It reads only the library's public views, so its source is an example of building one's own.
+//! It reads only the library's public views, so you can use its source as an example for an
+//! inspector of your own.
 
 mod actor;
 mod dashboard;

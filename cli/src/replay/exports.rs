@@ -33,8 +33,8 @@ impl Exports {
         })
     }
 
-    /// Writes the rules alone, which are the way to mend a replay whose rules do not bake here.
-    /// Returns where they went.
+    /// Exports only the rules, for a replay whose rules this program cannot bake. The user needs
+    /// them to find the problem. Returns the path that was written.
     pub fn rescue_rules(self, replay: &Replay) -> Result<Option<PathBuf>, Diagnostics> {
         let path = self.rules.as_ref().map(|it| it.path().to_owned());
         write_files(self.rules.map(|it| (it, rules_of(replay)))).map(|()| path)

@@ -50,13 +50,14 @@ pub struct ReplayArgs {
     /// Stop at the end of this frame
     #[arg(long, value_name = "FRAME")]
     pub to: Option<u32>,
-    /// Print the last state, by name
+    /// Print the state after the last frame played, with the name of each field
     #[arg(long)]
     pub state: bool,
-    /// Print the inspector's dashboard for the last state, and then these actors' pages
+    /// Print the inspector's dashboard for the last state, and a page for each actor listed, such
+    /// as `player0,game`
     #[arg(long, value_name = "ACTOR", num_args = 0..=1, value_delimiter = ',')]
     pub inspect: Option<Vec<String>>,
-    /// Print what happens, frame by frame. Each of the next four implies it
+    /// Print what happens on each frame. --from, --actor, --kind and --prefix also turn this on
     #[arg(long)]
     pub trace: bool,
     /// Trace from this frame on
@@ -69,28 +70,31 @@ pub struct ReplayArgs {
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(KINDS.map(|(name, _)| name)))]
     pub kind: Vec<String>,
-    /// Trace only the abilities, effects, attributes and tags whose names start like this
+    /// Trace only the abilities, effects, attributes and tags whose names start with this text
     #[arg(long, value_name = "TEXT")]
     pub prefix: Vec<String>,
-    /// Write the input log, as CSV
+    /// Write the replay's inputs to this file, as a CSV input log
     #[arg(long, value_name = "FILE")]
     pub export_inputs: Option<PathBuf>,
-    /// Write the rules, as TOML
+    /// Write the replay's rules to this file, as TOML
     #[arg(long, value_name = "FILE")]
     pub export_rules: Option<PathBuf>,
-    /// Write the last state, as a save game
+    /// Write the last state to this file, as a save game
     #[arg(long, value_name = "FILE")]
     pub export_save: Option<PathBuf>,
-    /// Replace a file even if it is of another kind
+    /// Let an export overwrite a file that holds something else, such as rules that you wrote
     #[arg(long)]
     pub force: bool,
-    /// Refuse it unless it is a whole match under these rules: a file, a folder or a built-in game
+    /// Refuse a replay unless it is a whole match played under these rules: a file, a folder or a
+    /// built-in game
     #[arg(long, value_name = "GAME")]
     pub game: Option<String>,
-    /// With --game, also accept one that starts from a saved state, which it may have made up
+    /// With --game, also accept a replay that starts from a saved state. Its author could have
+    /// forged that state
     #[arg(long, requires = "game")]
     pub mid_match: bool,
-    /// Allow each file this many times the default memory and work
+    /// Multiply the memory and work that each file may use by N. Use it only for files that you
+    /// trust
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     pub budget: Option<u32>,
     /// How many files to play at once [default: one for each core]
@@ -118,7 +122,8 @@ pub enum ReplayReport {
     One(Box<Playthrough>),
     /// The results for a folder, or for several files.
     Many(BatchReport),
-    /// The states in a single desync report that needs Rust which this program lacks.
+    /// The recorded states of a single desync report that this program cannot play, because it
+    /// lacks the game's Rust code.
     Recorded(RecordedStates),
 }
 
@@ -127,8 +132,8 @@ pub enum ReplayReport {
 /// Several files are played in parallel. After each, `progress` gets the number done and the total.
 ///
 /// # Errors
-/// A single file cannot be played, or the arguments do not suit it. Among many, a file that cannot
-/// be played is only reported.
+/// Only one file was given, and it cannot be played; or the arguments do not suit the files. When
+/// there are several files, one that cannot be played is listed in the report instead.
 pub fn replay<G: Game>(
     args: &ReplayArgs,
     progress: impl FnMut(usize, usize),
@@ -141,7 +146,9 @@ pub fn replay<G: Game>(
             || args.traces()
             || args.exports().next().is_some() =>
         {
-            Err(Diagnostics::single("a state, a trace or an export needs a single file"))
+            Err(Diagnostics::single(
+                "showing a state or a trace, or exporting, needs a single file",
+            ))
         }
         _ => many::play::<G>(args, allowed.as_ref(), progress).map(ReplayReport::Many),
     }

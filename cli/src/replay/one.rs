@@ -36,19 +36,19 @@ pub struct Playthrough {
     pub seats: Vec<SeatReport>,
     /// The frame on which the match was decided.
     pub decided_on: Option<u32>,
-    /// How an online match ended, in the word of the peer that recorded it.
+    /// How an online match ended, according to the peer that recorded it.
     pub ending: Option<Ending>,
-    /// The result that the frames give, in words, if the ending is not `Agreed`. It is not final, so
-    /// `result`, `winner` and `decided_on` are then empty.
+    /// The result that the recorded frames give, in words, if the ending is not `Agreed`. Such a
+    /// result is not final, so `result`, `winner` and `decided_on` are then `None`.
     pub unconfirmed_result: Option<String>,
-    /// Whether the replay starts from a saved state, which it may have made up.
+    /// Whether the replay starts from a saved state. Its author could have forged that state.
     pub mid_match: bool,
     /// The fingerprint of the replay's rules, as this version bakes them.
     #[serde(serialize_with = "as_text")]
     pub fingerprint: Fingerprint,
     /// The frame that the replay starts on.
     pub first_frame: u32,
-    /// Whether the file is cut short or damaged, and so was played only to its last whole part.
+    /// Whether the file is cut short or damaged. If so, only the intact part was played.
     pub damaged: bool,
     /// A description of where the file is cut short or damaged.
     pub damage: Option<String>,
@@ -279,14 +279,11 @@ impl Playthrough {
     /// Every reason why the replay is not verified, or `None` if it is.
     pub(super) fn failure(&self) -> Option<String> {
         let deviation = self.deviation.as_ref().map(|place| match self.same_version {
-            true => format!("it plays otherwise than it was recorded, {place}"),
+            true => format!("playback differs from the recording, {place}"),
             false => format!("its results now differ, {place}"),
         });
         let damage = self.damage.as_ref().map(|how| {
-            format!(
-                "the file is damaged, and plays only to its last whole part: {}",
-                printable(how)
-            )
+            format!("the file is damaged, so only its intact part was played: {}", printable(how))
         });
         [deviation, damage].into_iter().flatten().reduce(|all, next| all + "; " + &next)
     }

@@ -12,7 +12,8 @@ use super::one::{end_frame, trace_name};
 use crate::printable;
 use crate::report::as_text;
 
-/// What a desync report's peer recorded. Nothing was played, so nothing is verified.
+/// The states that a peer recorded in a desync report. The report was not played, so nothing is
+/// verified.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RecordedStates {
@@ -27,7 +28,7 @@ pub struct RecordedStates {
     pub fingerprint: Fingerprint,
     /// The frame that the report starts on.
     pub first_frame: u32,
-    /// How many frames of the match lie before `state`.
+    /// How many frames of the match had been played when `state` was recorded.
     pub frames: u32,
     /// Whether the file is cut short or damaged.
     pub damaged: bool,

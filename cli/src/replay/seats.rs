@@ -1,4 +1,4 @@
-//! Who played a replay's match: what a server must judge besides the result.
+//! The players of a replay's match. A server needs these to judge whether the match was fair.
 
 use std::fmt;
 
@@ -24,17 +24,18 @@ pub struct SeatReport {
     pub setup: Option<String>,
     /// Each time that the player was away, in order.
     pub absences: Vec<Absence>,
-    /// The frames on which the player brought a character, whose values are taken on trust.
+    /// The frames on which the player brought in a saved character. A character's values cannot be
+    /// verified.
     pub characters: Vec<u32>,
 }
 
-/// A time for which a player was away.
+/// A period during which a player's seat was empty.
 #[derive(Clone, Copy, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Absence {
     /// The first frame without the player. It is 0 for a seat that started empty.
     pub left: u32,
-    /// The frame on which the player joined or was back, if ever.
+    /// The frame on which the player joined or came back. `None` if they never did.
     pub returned: Option<u32>,
 }
 

@@ -22,32 +22,33 @@ use crate::{Report, Status, Tally, load_game, printable};
 
 /// A match with no result is given up after this long.
 const MAX_MATCH_SECONDS: u32 = 300;
-/// A short soak is split into at least this many matches for each mode, of at least so many frames.
+/// A short soak is split into this many matches for each mode, unless that would make them shorter
+/// than `MIN_MATCH_FRAMES`.
 const MATCHES_PER_MODE: u32 = 3;
 const MIN_MATCH_FRAMES: u32 = 1200;
-/// More would most likely be the same fault again.
+/// The soak stops after this many, since more would most likely be the same bug again.
 const MAX_VIOLATIONS: usize = 10;
 
 /// The arguments of [`soak`].
 #[derive(Clone, Debug, clap::Args)]
 #[non_exhaustive]
 pub struct SoakArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
-    /// How many frames to play, over all matches
+    /// How many frames to play in total, over all matches
     #[arg(long, value_name = "N", default_value_t = Self::default().frames)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     pub frames: u32,
-    /// The seed of the first match; each later one has the next
+    /// The seed of the first match. Each later match adds 1
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-    /// Play only this mode, and not each in turn
+    /// Play only this mode [default: each mode in turn]
     #[arg(long)]
     pub mode: Option<String>,
-    /// Play with this many players, and not with two to four in turn
+    /// Play every match with this many players [default: 2, 3 and 4 in turn]
     #[arg(long, value_name = "N")]
     pub players: Option<u8>,
-    /// The folder for the replay of each violation
+    /// The folder in which to save a replay of each match that fails a check
     #[arg(long, value_name = "DIR", default_value_os_t = Self::default().replays)]
     pub replays: PathBuf,
 }
@@ -65,17 +66,18 @@ impl Default for SoakArgs {
 pub struct SoakReport {
     /// How many frames were played, not counting those played again.
     pub frames: u32,
-    /// How many matches those made.
+    /// How many matches were played.
     pub matches: u32,
-    /// The laws that were broken. Each ended its match.
+    /// The checks that failed. Each failure ended its match.
     pub violations: Vec<SoakViolation>,
-    /// For each table that filled, how many requests it refused or put off.
+    /// For each table of `[limits]` that filled up, how many requests it refused or postponed.
     pub refusals: BTreeMap<&'static str, u64>,
     /// The abilities that never started.
     pub unused: Vec<String>,
 }
 
-/// A law that a match broke.
+/// A failed check: a match broke a law (an invariant of every game), or a frame came out
+/// differently when it was played again.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SoakViolation {
@@ -85,23 +87,25 @@ pub struct SoakViolation {
     pub frame: u32,
     /// The seed of the match.
     pub seed: u64,
-    /// What was found, in words.
+    /// A description of what went wrong.
     pub found: String,
-    /// A replay of the match, which ends on that frame.
+    /// The path of a replay of the match, which ends on that frame.
     pub replay: String,
 }
 
-/// Lets seeded bots play a game, and checks the laws on every frame. `progress` is told how many
-/// frames have been played, and of how many.
+/// Has seeded bots play a game, and checks the laws on every frame. `progress` is called with the
+/// number of frames played, and the total.
 ///
 /// # Errors
-/// The game has faults or cannot be set up so, or a replay cannot be written.
+/// The rules have errors, no match can be set up with these arguments, or a replay cannot be
+/// written.
 pub fn soak<G: Game>(
     args: &SoakArgs,
     mut progress: impl FnMut(usize, usize),
 ) -> Result<SoakReport, Diagnostics> {
     let catalog = load_game::<G>(&args.game)?;
-    // The default is the working folder's, which may be read-only in a run that finds nothing.
+    // The default folder is not checked. The working folder may be read-only, which does not matter
+    // if the soak finds nothing.
     if args.replays != SoakArgs::default().replays {
         crate::writer::check_folder(&args.replays)?;
     }

@@ -118,7 +118,8 @@ impl<G: Game> SoakMatch<G> {
         }
     }
 
-    /// Goes back a few frames, plays them with the inputs of other frames, and then puts that right.
+    /// Simulates a misprediction: goes back a few frames, plays them with the wrong inputs, and
+    /// then rolls back and plays them with the right ones.
     fn roll_back(&mut self) -> Result<(), Fault> {
         let depth = 1 + self.random.below(self.recent.len() as u32) as usize;
         let past = Frame(self.sim.frame().0 - depth as u32);

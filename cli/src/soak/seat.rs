@@ -8,8 +8,9 @@ use rollgas::{Command, Game, Player, Simulation};
 const FIRST_STREAM: u64 = 0x5EA7 << 48;
 /// One seat in this many starts empty.
 const EMPTY_ODDS: u32 = 12;
-/// A bot leaves on one frame in this many, and gives a command on one in that many.
+/// A bot leaves on one frame in this many.
 const LEAVE_ODDS: u32 = 1500;
+/// A bot gives a command on one frame in this many.
 const COMMAND_ODDS: u32 = 90;
 /// Longer than any usual death and respawn.
 const LONGEST_ABSENCE: u32 = 300;
@@ -34,7 +35,7 @@ impl SoakSeat {
         let now = sim.frame().0;
         let odds = if now == 0 { EMPTY_ODDS } else { LEAVE_ODDS };
         if now >= self.returns && self.random.below(odds) == 0 {
-            // Short absences are as likely as long ones, since they meet a death half way.
+            // Half of all absences are very short, so that some begin and end during one death.
             let longest = if self.random.below(2) == 0 { 4 } else { LONGEST_ABSENCE };
             self.returns = now + 1 + self.random.below(longest);
             let takes_one = sim.catalog().rules().seats.characters && self.random.below(2) == 0;

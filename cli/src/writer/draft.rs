@@ -28,7 +28,7 @@ pub struct Draft {
     keep: Keep,
 }
 
-/// A switch that has a draft stay on the disk even if it is never finished.
+/// A shared flag. Once it is set, the draft stays on disk even if it is never finished.
 #[derive(Clone, Debug, Default)]
 pub struct Keep(Arc<AtomicBool>);
 
@@ -51,7 +51,8 @@ impl Claim {
         self.open(&unused_name(&hidden, "draft"))
     }
 
-    /// A draft that a crash leaves to be found: the file itself if it is new, or else `NAME.partial`.
+    /// Starts a draft that survives a crash. It is written to the path itself if that is new, and
+    /// otherwise to `NAME.partial`.
     ///
     /// # Errors
     /// The file cannot be made.

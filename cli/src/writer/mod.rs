@@ -1,7 +1,7 @@
-//! The one way in which the programs write files.
+//! Writes files safely. Both programs write all their files through this module.
 //!
-//! A command first claims each path, which refuses what it must not replace. It then writes drafts
-//! beside those paths, and moves them into place once all are whole.
+//! A command first claims each path, which fails if the path must not be replaced. It then writes
+//! drafts beside those paths, and moves them into place once all are complete.
 
 mod content;
 mod draft;
@@ -67,7 +67,7 @@ impl Writer {
             return refuse("that would replace a file that is being read");
         }
         if self.claimed.iter().any(|it| it.is(&place)) {
-            return refuse("two outputs name it");
+            return refuse("it is given for two outputs");
         }
         place.check_writable().map_err(|why| cannot_write(path, why))?;
         if place.would_replace()
@@ -113,7 +113,7 @@ pub fn write_files(
 /// The path is taken, or cannot be written.
 pub fn write_new_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostics> {
     match Place::of(path).map_err(|why| cannot_write(path, why))? {
-        place if place.old.is_some() => Err(cannot_write(path, "there is a file of that name")),
+        place if place.old.is_some() => Err(cannot_write(path, "that file already exists")),
         place => write_files([(Claim { path: path.to_owned(), place }, bytes)]),
     }
 }

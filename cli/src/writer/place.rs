@@ -93,8 +93,8 @@ impl Place {
         tempfile::tempfile_in(self.folder()).map(drop)
     }
 
-    /// Whether `draft` can be moved here with nothing lost but the old bytes. The old file's other
-    /// hard links and its owner would be.
+    /// Whether `draft` can be renamed over the old file without losing that file's owner or its
+    /// other hard links.
     pub fn can_be_replaced_by(&self, draft: &Metadata) -> bool {
         #[cfg(unix)]
         if let Some(old) = &self.old {

@@ -110,7 +110,7 @@ fn a_character_is_neither_replaced_nor_taken_for_a_match() {
     dir.put("mage", &mage);
     dir.fails("replay a.replay --export-save mage", 2, "--force");
     dir.fails("replay mage", 2, "character");
-    dir.fails("diff mage a.replay", 2, "a character is no match");
+    dir.fails("diff mage a.replay", 2, "this is a saved character");
     assert_eq!((dir.bytes("mage"), &dir.json("replay .", 0)["passed"]), (mage, &json!(1)));
 }
 

@@ -122,7 +122,7 @@ fn it_seeks_and_shows_the_state_or_a_filtered_trace() {
         ("b.replay --state", "needs a single file"),
         ("--export-inputs ./a.replay", "would replace"),
         ("--game cheap.toml --export-rules cheap.toml", "would replace"),
-        ("--export-inputs both --export-save both", "`both`: two outputs name it"),
+        ("--export-inputs both --export-save both", "`both`: it is given for two outputs"),
     ] {
         let outcome = dir.run(&format!("replay a.replay {flags}"));
         assert!(outcome.code == 2 && outcome.stderr.contains(fault), "{flags}: {}", outcome.stderr);
@@ -138,7 +138,7 @@ fn a_cut_file_plays_to_its_last_whole_part_and_says_so() {
     let cut = dir.json("replay cut.replay", 1);
     assert_eq!([&cut["frames"], &cut["damaged"]], [&json!(30), &json!(true)]);
     assert_eq!(cut["checksum"], dir.json("replay a.replay --to 29", 0)["checksum"]);
-    assert!(dir.run("replay cut.replay").stdout.contains("its last whole part"));
+    assert!(dir.run("replay cut.replay").stdout.contains("only its intact part"));
 
     dir.put("stub.replay", &whole[..40]);
     for file in ["stub.replay", "log.csv", "absent"] {

@@ -111,7 +111,8 @@ impl Controls {
     }
 }
 
-/// Holds the keys for left, right, down and up. An isometric view must turn them, so it takes a stick.
+/// Sets a pad's direction from the keys for left, right, down and up. An isometric view must rotate
+/// the direction, so there it sets the stick instead of the keys.
 fn directions(pad: Pad, [left, right, down, up]: [bool; 4], is_isometric: bool) -> Pad {
     let axis = |less, more| 127 * (i8::from(more) - i8::from(less));
     match is_isometric {

@@ -70,8 +70,8 @@ impl<G: Game> Window<G> {
         self.switch_to(Tab::Play);
     }
 
-    /// Plays on for this long, in place of [`advance`](Self::advance), while nothing is drawn. Only
-    /// a match with other peers goes on.
+    /// Advances an online match by `seconds` without drawing. Call it instead of
+    /// [`advance`](Self::advance) while the page is hidden. An offline match does not advance.
     pub fn advance_unseen(&mut self, seconds: f64) {
         self.clock = None;
         if self.netplay().is_some() {

@@ -47,7 +47,7 @@ impl Gamepads {
         }
     }
 
-    /// Whether Select was just pressed, and is none of a game's `buttons`.
+    /// Whether Select was just pressed, and is not bound to one of the game's `buttons`.
     pub fn has_pressed_spare_select(&self, buttons: usize) -> bool {
         self.select && !BUTTONS.iter().take(buttons).any(|&it| it == Button::Select)
     }

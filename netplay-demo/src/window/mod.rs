@@ -39,7 +39,7 @@ pub fn open_window<G: Game>(options: &WindowOptions) -> Result<(), Error> {
     Window::<G>::new(options)?.run()
 }
 
-/// Opens the window on one peer of a match over UDP, and returns when it is closed.
+/// Opens the window as one peer of a match over UDP, and returns when it is closed.
 ///
 /// # Errors
 /// The game or the options cannot be used, the port is taken, or no window can be opened.

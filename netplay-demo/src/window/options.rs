@@ -12,13 +12,13 @@ pub struct WindowOptions {
     /// A replay to open
     #[arg(conflicts_with = "view")]
     pub replay: Option<PathBuf>,
-    /// A built-in game, or a rules file or folder
+    /// A rules file or folder, or the name of a built-in game
     #[arg(long, default_value = "duel")]
     pub game: String,
-    /// One of the game's modes, in place of its default
+    /// The mode to play [default: the game's default mode]
     #[arg(long)]
     pub mode: Option<String>,
-    /// The seed of the game, the bots and the simulated link
+    /// The random seed for the game, the bots and the simulated link
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// The view to start in
@@ -46,7 +46,7 @@ pub enum Tab {
     Play,
     /// Two peers side by side, over a simulated link
     Rollback,
-    /// A dummy, frame data, and rules that reload
+    /// Practice against a dummy, with frame data and rules that reload when you save them
     Training,
     /// A replay, with a scrub bar
     Replay,

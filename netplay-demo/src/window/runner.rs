@@ -1,7 +1,8 @@
 //! Running the window.
 //!
-//! Wayland never shows a hidden window's frames, so waiting for vertical sync there would block the
-//! event loop, and the other peers would drop this one. It does not tear, so a timer does instead.
+//! Wayland never shows a hidden window's frames. Waiting for vertical sync there would block the
+//! event loop, and the other peers would drop this one. So on Wayland a timer paces the frames,
+//! which is safe because Wayland does not tear.
 
 use std::thread;
 use std::time::{Duration, Instant};

@@ -20,7 +20,7 @@ pub const fn xyz(x: f32, y: f32, z: f32) -> Point {
 }
 
 pub const UP: Point = xyz(0.0, 1.0, 0.0);
-/// The way along the ground that is up the screen.
+/// The direction along the ground that points up the screen.
 pub const AWAY: Point = xyz(FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2);
 
 /// The sine and cosine of the angle by which the camera looks down.
@@ -94,7 +94,7 @@ impl Point {
         self * (1.0 / self.length().max(1e-9))
     }
 
-    /// A level unit vector at right angles to this one.
+    /// A horizontal unit vector at right angles to this one.
     pub fn across(self) -> Self {
         if self.x.abs() + self.z.abs() < 1e-6 { xyz(1.0, 0.0, 0.0) } else { UP.cross(self).unit() }
     }
@@ -182,7 +182,7 @@ pub fn box_corners(min: Point, max: Point) -> [Point; 8] {
 pub const BOX_SIDES: [[usize; 4]; 6] =
     [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
 
-/// Points round a level circle.
+/// Points around a horizontal circle.
 pub fn circle(centre: Point, radius: f32) -> [Point; 48] {
     std::array::from_fn(|step| {
         centre + xyz(radius, 0.0, 0.0).turned(step as f32 / 48.0 * std::f32::consts::TAU)

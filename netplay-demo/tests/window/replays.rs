@@ -76,7 +76,7 @@ fn a_match_is_saved_opened_and_scrubbed_both_ways() {
     let whole = fs::read(&path).unwrap();
     fs::write(&path, &whole[..whole.len() - 40]).unwrap();
     screen.click("Open");
-    assert!(screen.shows("only to its last whole part"));
+    assert!(screen.shows("Only the intact part"));
     fs::write(&path, "not a replay").unwrap();
     screen.click("Open");
     assert!(screen.shows("cannot play"));

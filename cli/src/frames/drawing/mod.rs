@@ -113,7 +113,7 @@ fn title(data: &MoveData) -> String {
     escaped(&data.actor.as_ref().map_or(data.name.clone(), |it| format!("{it}: {}", data.name)))
 }
 
-/// A user's text, as the content of an element. XML allows neither of the last two characters.
+/// Escapes a user's text for use inside an element, including two characters that XML forbids.
 fn escaped(text: &str) -> String {
     let text = printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
     text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")

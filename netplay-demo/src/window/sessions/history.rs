@@ -36,7 +36,7 @@ pub struct MatchHistory<G: Game> {
     pub sparks: Sparks,
     pub meter: FrameMeter,
     pub inspector: Inspector,
-    /// The tables that have refused something for room.
+    /// The tables that have refused something because they were full.
     pub full_tables: BTreeSet<Limit>,
 }
 

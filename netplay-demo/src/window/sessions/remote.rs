@@ -61,7 +61,7 @@ impl<G: Game> Remote<G> {
         let was_connected = self.peer.connected;
         self.peer.tick(|sim, player| self.bots.pad_or_bot(sim, held, player))?;
         let node = &self.peer.node;
-        // A peer that comes late has just been sent another match than the one that it made.
+        // A peer that joins late has just received the real match, which replaces its placeholder.
         if self.comes_late && self.peer.connected && !was_connected {
             self.bots = Bots::new(&node.sim);
             self.confirmed = MatchHistory::new(node.state_without_queue()?, Vec::new());

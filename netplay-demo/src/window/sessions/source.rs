@@ -40,8 +40,8 @@ impl GameSource {
         Ok(source)
     }
 
-    /// Loads the game again. If it has faults, their files are watched from now on, since a new
-    /// sheet is not among those that the old rules name.
+    /// Loads the game again. If the rules have errors, the files with those errors are watched from
+    /// now on, since a new sheet is not among the files that the old rules name.
     pub fn reloaded<G: Game>(&mut self) -> Result<Self, Error> {
         let fresh = Self::load::<G>(&self.game, self.mode.clone(), self.seed);
         let faults = fresh.as_ref().err().and_then(|it| it.downcast_ref::<Diagnostics>());

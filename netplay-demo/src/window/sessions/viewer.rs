@@ -40,8 +40,8 @@ impl<G: Game> Viewer<G> {
             (Some(Deviation::OverBudget { what, .. }), _) => {
                 return Err(failed(FileError::OverBudget(what)).into());
             }
-            (Some(place), _) => Err(format!("It plays otherwise than it was recorded, {place}")),
-            (_, Some(how)) => Err(format!("It plays only to its last whole part: {how}")),
+            (Some(place), _) => Err(format!("Playback differs from the recording, {place}")),
+            (_, Some(how)) => Err(format!("Only the intact part of the file plays: {how}")),
             _ if replay.starts_mid_match() => Ok("Verified, from a saved state"),
             _ => Ok("Verified"),
         };

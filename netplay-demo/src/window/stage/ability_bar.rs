@@ -49,7 +49,7 @@ pub fn places<G: Game>(view: View<'_, G>, player: Player) -> Vec<Place> {
     };
     let grants = view.player(player).into_iter().flat_map(|it| it.abilities());
     let mut places: Vec<_> = grants.filter_map(place).collect();
-    // Of two grants of one ability, the higher is cast.
+    // If an ability is granted twice, the grant with the higher level is the one that starts.
     places.sort_by_key(|it| (it.button, it.grant.ability, std::cmp::Reverse(it.grant.level)));
     places.dedup_by_key(|it| (it.button, it.grant.ability));
     places

@@ -87,7 +87,7 @@ pub fn colour_of<G: Game>(view: View<'_, G>, actor: ActorId) -> Color32 {
         .map_or(theme::FAINT, |it| own_colour(view.catalog(), it).unwrap_or(colour(it)))
 }
 
-/// How full a bar is; `None` if it has no top.
+/// How full a bar is. `None` if it has no maximum.
 pub fn fraction(bar: &Bar) -> Option<f32> {
     bar.max.filter(|&max| max > Num::ZERO).map(|max| (bar.value / max).to_f32())
 }

@@ -40,7 +40,7 @@ pub struct Stage<'a, G: Game> {
     pub bars: &'a [AbilityBar],
 }
 
-/// What is drawn to show the simulation's workings. Only an isometric stage has the last two.
+/// Debug overlays. Only an isometric stage has the last two.
 #[derive(Clone, Copy, Default)]
 pub struct Overlays {
     pub boxes: bool,

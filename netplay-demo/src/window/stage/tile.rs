@@ -27,7 +27,8 @@ impl Tile {
         painter.rect_stroke(rect, round, (1.0, self.colour), StrokeKind::Inside);
     }
 
-    /// The shadow is the part of a clock's face that the hand has yet to pass.
+    /// Draws the cooldown sweep. The shadow covers the part of a clock face that the hand has yet
+    /// to pass.
     fn sweep(&self, canvas: &Canvas) {
         const STEPS: u32 = 8;
         if self.shadow <= 0.0 {

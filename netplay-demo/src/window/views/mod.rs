@@ -68,7 +68,7 @@ fn centre<G: Game>(window: &Window<G>, ui: &mut Ui) -> StageInput {
                 Tab::Replay if IS_IN_PAGE => "Open a replay, or drop one here.",
                 Tab::Play if IS_IN_PAGE => "No match. Choose an opponent above, or create a room.",
                 Tab::Replay => "Give a replay's path below.",
-                Tab::Play => "No match yet. For one over UDP, both sides fill in the line above.",
+                Tab::Play => "No match yet. To play over UDP, both sides fill in the line above.",
                 _ => "No match.",
             };
             ui.centered_and_justified(|ui| ui.label(theme::faint(hint).size(17.0)));
@@ -127,7 +127,7 @@ fn troubles<G: Game>(window: &Window<G>, ui: &mut Ui) {
             Limit::Values => {
                 "A request was refused, as it carried more than 16 numbers.".to_owned()
             }
-            _ => format!("Something was refused for room: raise limits.{}.", table.name()),
+            _ => format!("A table is full: raise limits.{}.", table.name()),
         })
         .collect();
     if let Session::Remote(remote) = &window.session {

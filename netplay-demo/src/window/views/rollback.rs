@@ -25,9 +25,9 @@ pub fn panels<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
                 ui.add_space(8.0);
             };
             add("Latency", "One way", Slider::new(&mut link.latency_ms, 0..=300).suffix(" ms"));
-            let hint = "How much sooner or later each datagram may come";
+            let hint = "How much earlier or later each packet may arrive";
             add("Jitter", hint, Slider::new(&mut link.jitter_ms, 0..=100).suffix(" ms"));
-            add("Loss", "Of datagrams", Slider::new(&mut link.loss_percent, 0..=50).suffix("%"));
+            add("Loss", "Packets lost", Slider::new(&mut link.loss_percent, 0..=50).suffix("%"));
             add(
                 "Input delay",
                 "In frames",

@@ -52,7 +52,7 @@ fn switches<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.toggle_value(&mut window.inspecting, "Inspector").on_hover_text("F1");
         ui.toggle_value(&mut window.overlays.boxes, "Boxes")
-            .on_hover_text("Hit and hurt boxes (B)");
+            .on_hover_text("Hitboxes and hurtboxes (B)");
         if has_scene(window) {
             ui.toggle_value(&mut window.overlays.paths, "Paths")
                 .on_hover_text("Where each AI is going (F4)");
@@ -116,7 +116,7 @@ fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     if ui.toggle_value(&mut slow, "Slow").on_hover_text("A quarter of the speed").changed() {
         window.speed = if slow { 0.25 } else { 1.0 };
     }
-    if ui.button("Step").on_hover_text("One frame on (.)").clicked() {
+    if ui.button("Step").on_hover_text("Next frame (.)").clicked() {
         window.step_forward();
     }
     let pause = Button::new(if window.paused { "Resume" } else { "Pause" });
@@ -124,7 +124,7 @@ fn time<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
         window.toggle_pause();
     }
     if window.session.can_step_back()
-        && ui.button("Back").on_hover_text("One frame back (,)").clicked()
+        && ui.button("Back").on_hover_text("Previous frame (,)").clicked()
     {
         window.step_back();
     }

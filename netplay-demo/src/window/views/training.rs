@@ -10,7 +10,7 @@ use crate::window::{IS_IN_PAGE, Window, controls, theme};
 const DUMMY_MODES: [(DummyMode, &str, &str); 6] = [
     (DummyMode::Stand, "Stand", "It does nothing"),
     (DummyMode::Crouch, "Crouch", "It holds down"),
-    (DummyMode::Guard, "Guard", "It guards, low when it must"),
+    (DummyMode::Guard, "Guard", "It blocks, and crouches for lows"),
     (DummyMode::Fight, "Fight", "A bot plays it"),
     (DummyMode::Record, "Record", "You play it, for up to ten seconds"),
     (DummyMode::PlayBack, "Play back", "It repeats what you recorded"),
@@ -118,7 +118,7 @@ fn combos<G: Game>(training: &mut Training<G>, ui: &mut Ui) -> bool {
         }
         ComboList::Found(_, it) => match &it.cut_short {
             Some(why) => format!("The search is not complete: {why}"),
-            None => "Click one to play it. Restart leaves it.".to_owned(),
+            None => "Click one to watch it. Restart goes back.".to_owned(),
         },
         ComboList::Failed(why) => why.clone(),
     };

@@ -10,7 +10,8 @@ use crate::window::space::{AWAY, CAMERA, Point, UP, xyz};
 
 /// The hole's radius in metres, and what is added to it indoors.
 const RADIUS: [f32; 2] = [3.6, 3.4];
-/// What is lower than this above the feet stays, so that one sees where a wall stands.
+/// Anything less than this many metres above the feet is not cut away, so the base of a wall stays
+/// visible.
 const STUMP: f32 = 0.45;
 /// A body that is hidden by something this many metres in front of it counts as indoors.
 const DEEP: f32 = 8.0;

@@ -179,7 +179,7 @@ impl Figure<'_> {
             return;
         };
         let (hand, way) = (self.pose.hands[RIGHT], self.pose.blade.unit());
-        // The edge leans toward the ground, so that the camera sees its flat.
+        // Tilt the blade's edge toward the ground, so that the camera sees its flat side.
         let edge = (way.across().cross(way) + way.across() * 0.4).unit();
         let at = |along, out| hand + way * along + edge * out;
         match weapon {

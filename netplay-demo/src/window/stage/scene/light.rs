@@ -1,4 +1,4 @@
-//! The sun and the sky, and what of a level they reach.
+//! Sunlight and skylight, and which parts of a level they reach.
 
 use eframe::egui::{Pos2, Rect};
 
@@ -6,7 +6,7 @@ use super::materials::random;
 use super::raster;
 use crate::window::space::{Axes, Point, UP, xyz};
 
-/// The way to the sun. It is to the camera's right, so shadows fall where they can be seen.
+/// The direction to the sun. It is to the camera's right, so shadows fall where they can be seen.
 pub const SUN: Point = xyz(0.42, 0.7, -0.5776);
 const SUNLIGHT: Point = xyz(0.72, 0.56, 0.34);
 const SKYLIGHT: Point = xyz(0.47, 0.53, 0.7);

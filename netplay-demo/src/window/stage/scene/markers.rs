@@ -33,7 +33,8 @@ pub fn trail<G: Game>(canvas: &Canvas, drawn: &DrawnActor<'_, G>, swing: &Swing)
     canvas.painter.add(mesh);
 }
 
-/// Draws the bars of those who have none in the HUD. An enemy's show once it is hurt or locked on to.
+/// Draws the bars of actors that have none in the HUD. An enemy's bars appear once it is hurt or
+/// locked on to.
 pub fn bars<G: Game>(
     canvas: &Canvas,
     view: View<'_, G>,

@@ -57,8 +57,9 @@ pub struct Scene {
     tiles: Tiles,
     shades: Shades,
     texture: Option<TextureHandle>,
-    /// The frame that was last shown, and how far what is eased moves on this one.
+    /// The frame that was last shown.
     frame: Option<Frame>,
+    /// How far eased values move on this frame.
     easing: f32,
     focus: Point,
     cutaway: Cutaway,

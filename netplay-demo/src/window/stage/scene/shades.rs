@@ -12,7 +12,8 @@ struct Shade {
     colour: Color32,
 }
 
-/// A square that the camera's plane of pixels wraps round, so nothing moves as the view scrolls.
+/// A square cache, indexed by pixel position modulo its size, so that entries stay put as the view
+/// scrolls.
 #[derive(Default)]
 pub struct Shades {
     scale: f32,

@@ -32,7 +32,7 @@ pub struct Swing {
     now: f32,
     frames: [f32; 2],
     length: f32,
-    /// It is made with the empty hand.
+    /// Whether the attack is a grab, made with the empty hand.
     pub is_grab: bool,
 }
 
