@@ -1,13 +1,15 @@
 //! The command-line options.
 
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
 use clap::{Args, Parser, value_parser};
 use rollgas::math::Num;
-use rollgas::netplay::{Conditions, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, Session, Sticks};
+use rollgas::netplay::{
+    Conditions, MAX_INPUT_DELAY, MAX_PLAYERS, MAX_PREDICTION, Session, Sticks, Udp,
+};
 use rollgas::{Frames, InputLog, Player};
 
 const PLAYERS: std::ops::RangeInclusive<i64> = 1..=MAX_PLAYERS as i64;
@@ -289,15 +291,8 @@ impl FromStr for Place {
     }
 }
 
-/// Resolves `HOST:PORT`, preferring IPv4 if the host has both kinds of address.
 fn address(text: &str) -> Result<SocketAddr, String> {
-    let found =
-        text.to_socket_addrs().map_err(|cause| format!("{cause}; write it as 127.0.0.1:7001"))?;
-    let address = found.min_by_key(SocketAddr::is_ipv6).ok_or("that name has no address")?;
-    if address.port() == 0 || address.ip().is_unspecified() {
-        return Err("no peer can be reached there; write it as 127.0.0.1:7001".to_owned());
-    }
-    Ok(address)
+    Udp::resolve(text).map_err(|why| why.to_string())
 }
 
 fn percent(text: &str) -> Result<Num, &'static str> {

@@ -98,13 +98,6 @@ pub(crate) fn open<G: Game>(
     let others = options.players.iter().filter_map(Place::address).chain(options.watch);
     let others: Vec<_> =
         others.chain(options.via.iter().chain(&options.spectators).copied()).collect();
-    if let Some(own) =
-        others.iter().find(|it| it.ip().is_loopback() && it.port() == options.local_port)
-    {
-        return Err(
-            format!("{own} is this peer's own address; a player here is `localhost`").into()
-        );
-    }
     if options.watch.is_none() && options.local_players().is_empty() {
         return Err("no player is at this peer; write `localhost` for one in --players".into());
     }
@@ -114,7 +107,8 @@ pub(crate) fn open<G: Game>(
     let files = PeerFiles::open(options, &prepared.start)?;
     // The port is mixed in so that two peers with one seed do not lose the same datagrams.
     let (seed, link) = (options.play.seed ^ u64::from(options.local_port), &options.link);
-    let transport = Impaired::new(bind(options, &others)?, link.conditions(), seed);
+    let udp = Udp::open(options.listen, options.local_port, &others)?;
+    let transport = Impaired::new(udp, link.conditions(), seed);
     let node =
         Node::new(name, &prepared.start, prepared.frames, &options.play, session, transport)?;
     let mut node =
@@ -150,11 +144,4 @@ fn session(options: &PeerOptions) -> Result<Session<SocketAddr>, Error> {
         session = session.lobby_key(keys::read(path)?);
     }
     Ok(session)
-}
-
-fn bind(options: &PeerOptions, others: &[SocketAddr]) -> Result<Udp, Error> {
-    Ok(match options.listen {
-        Some(ip) => Udp::listen(SocketAddr::new(ip, options.local_port)),
-        None => Udp::bind(options.local_port, others),
-    }?)
 }

@@ -1,6 +1,6 @@
 //! One peer's own settings, and opening its socket.
 
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
 use godot::prelude::*;
@@ -76,14 +76,10 @@ impl RollgasNetwork {
 
     fn bind(&self, others: &[SocketAddr]) -> Fallible<Udp> {
         let (port, listen) = (narrowed("`port`", self.port)?, self.listen_address.to_string());
-        if let Some(own) = others.iter().find(|it| it.ip().is_loopback() && it.port() == port) {
-            return Err(format!("{own} is this peer's own address").into());
-        }
-        if listen.is_empty() {
-            return Ok(Udp::bind(port, others)?);
-        }
         let wrong = |_| format!("`listen_address` is `{listen}`, which is no IP address");
-        Ok(Udp::listen(SocketAddr::new(listen.parse::<IpAddr>().map_err(wrong)?, port))?)
+        let ip =
+            (!listen.is_empty()).then(|| listen.parse::<IpAddr>()).transpose().map_err(wrong)?;
+        Ok(Udp::open(ip, port, others)?)
     }
 
     fn configure(&self, session: Session<SocketAddr>) -> Fallible<Session<SocketAddr>> {
@@ -123,12 +119,8 @@ fn duration(what: &str, seconds: f64) -> Fallible<Duration> {
     Duration::try_from_secs_f64(seconds).map_err(wrong)
 }
 
-/// A name with addresses of both kinds gives its IPv4 one, which is what a host binds by default.
 pub fn address(text: &GString) -> Fallible<SocketAddr> {
-    let text = text.to_string();
-    let wrong = |cause| format!("`{text}` is no address such as 127.0.0.1:7000: {cause}");
-    let found = text.trim().to_socket_addrs().map_err(wrong)?;
-    Ok(found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| format!("`{text}` has no address"))?)
+    Ok(Udp::resolve(&text.to_string())?)
 }
 
 pub fn seat(text: &GString) -> Fallible<Seat<SocketAddr>> {

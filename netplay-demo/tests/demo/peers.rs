@@ -160,7 +160,7 @@ fn seats_that_cannot_work_exit_2() {
         (format!("--players localhost 127.0.0.1:{port}"), "this peer's own address"),
         (format!("--players 127.0.0.1:{silent} 127.0.0.1:{silent}"), "no player is at this peer"),
         (format!("--players localhost 127.0.0.1:{silent} --wait 0"), "no answer from 127.0.0.1"),
-        ("--players localhost 127.0.0.1".to_owned(), "write it as 127.0.0.1:7001"),
+        ("--players localhost 127.0.0.1".to_owned(), "such as 127.0.0.1:7001"),
         ("--players localhost".to_owned(), "the log has 2 players, but the command gives 1"),
     ] {
         assert_refused(&run(&more), message);

@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, ErrorKind},
-    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket},
 };
 
 use super::Transport;
@@ -57,6 +57,41 @@ impl Udp {
         Self::from_socket(socket)
     }
 
+    /// Opens a socket from a player's settings. It binds `port` on the `listen` address if there is
+    /// one, and otherwise as [`bind`](Self::bind) does.
+    ///
+    /// # Errors
+    /// One of `peers` is this socket's own address, or as for [`bind`](Self::bind) and
+    /// [`listen`](Self::listen).
+    pub fn open(listen: Option<IpAddr>, port: u16, peers: &[SocketAddr]) -> io::Result<Self> {
+        let is_here = |ip: IpAddr| match listen.filter(|it| !it.is_unspecified()) {
+            Some(listen) => ip == listen.to_canonical(),
+            None => ip.is_loopback(),
+        };
+        match (peers.iter().find(|it| it.port() == port && is_here(canonical(**it).ip())), listen) {
+            (Some(own), _) => Err(invalid(format!(
+                "{own} is this peer's own address; list only the other peers by address"
+            ))),
+            (None, Some(ip)) => Self::listen(SocketAddr::new(ip, port)),
+            (None, None) => Self::bind(port, peers),
+        }
+    }
+
+    /// Looks up a peer's `host:port`, as a player types it. A name that has both kinds of address
+    /// gives its IPv4 one. Looking up a name can block.
+    ///
+    /// # Errors
+    /// The text has no port, the name is unknown, or no peer can be there, as on port 0.
+    pub fn resolve(text: &str) -> io::Result<SocketAddr> {
+        let wrong =
+            |why: &str| invalid(format!("`{text}` is no address such as 127.0.0.1:7001: {why}"));
+        let found = text.trim().to_socket_addrs().map_err(|why| wrong(&why.to_string()))?;
+        match found.min_by_key(SocketAddr::is_ipv6) {
+            Some(it) if it.port() != 0 && !it.ip().is_unspecified() => Ok(it),
+            _ => Err(wrong("no peer can be reached there")),
+        }
+    }
+
     /// Takes over a bound socket, such as one that has been through NAT traversal.
     ///
     /// # Errors
@@ -106,16 +141,19 @@ impl Udp {
     }
 }
 
+fn invalid(why: String) -> io::Error {
+    io::Error::new(ErrorKind::InvalidInput, why)
+}
+
 fn interface_for(peers: &[SocketAddr]) -> io::Result<IpAddr> {
     let peers = peers.iter().copied().map(canonical);
     let v4 = peers.clone().find(SocketAddr::is_ipv4);
     let v6 = peers.clone().find(SocketAddr::is_ipv6);
     let loopback = peers.clone().all(|peer| peer.ip().is_loopback());
     match (v4, v6) {
-        (Some(v4), Some(v6)) => Err(io::Error::new(
-            ErrorKind::InvalidInput,
-            format!("one socket cannot reach both {v4} (IPv4) and {v6} (IPv6)"),
-        )),
+        (Some(v4), Some(v6)) => {
+            Err(invalid(format!("one socket cannot reach both {v4} (IPv4) and {v6} (IPv6)")))
+        }
         (_, None) if loopback => Ok(Ipv4Addr::LOCALHOST.into()),
         (_, None) => Ok(Ipv4Addr::UNSPECIFIED.into()),
         (None, Some(_)) if loopback => Ok(Ipv6Addr::LOCALHOST.into()),
@@ -182,5 +220,24 @@ mod tests {
         assert_eq!(interface(&["[::1]:1"]).unwrap(), "::1");
         assert_eq!(interface(&["127.0.0.1:1", "192.0.2.1:2"]).unwrap(), "0.0.0.0");
         assert!(interface(&["127.0.0.1:1", "[::1]:2"]).is_err());
+    }
+
+    #[test]
+    fn a_typed_address_must_be_one_where_a_peer_can_be() {
+        assert_eq!(Udp::resolve(" 127.0.0.1:7001 ").unwrap().to_string(), "127.0.0.1:7001");
+        for wrong in ["127.0.0.1", "127.0.0.1:0", "0.0.0.0:7001", "[::]:7001"] {
+            assert!(Udp::resolve(wrong).unwrap_err().to_string().contains(wrong));
+        }
+    }
+
+    #[test]
+    fn a_peer_cannot_list_itself() {
+        let here = Some(Ipv4Addr::LOCALHOST.into());
+        for (listen, peer) in
+            [(None, "127.0.1.1:7"), (None, "[::ffff:127.0.0.1]:7"), (here, "127.0.0.1:7")]
+        {
+            let error = Udp::open(listen, 7, &[peer.parse().unwrap()]).unwrap_err();
+            assert!(error.to_string().contains("own address"), "{error}");
+        }
     }
 }

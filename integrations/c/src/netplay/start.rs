@@ -1,7 +1,8 @@
 //! Starting a session: over UDP, over the caller's transport, or with no network.
 
 use std::ffi::c_char;
-use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
+use std::io;
+use std::net::IpAddr;
 
 use rollgas::netplay::{Conditions, Identity, Impaired, Netplay, Session, Transport, Udp};
 use rollgas::{Frames, Simulation};
@@ -28,15 +29,11 @@ fn start<T: Transport>(
     RollgasNetplay::new(Netplay::new(sim, session, Impaired::new(transport, conditions, seed)))
 }
 
-/// Looks up "host:port". A name with both kinds of address is reached by IPv4.
-fn resolve(address: &str) -> Fallible<SocketAddr> {
-    let found = address.to_socket_addrs().map_err(|why| why.to_string());
-    let best =
-        found.and_then(|all| all.min_by_key(SocketAddr::is_ipv6).ok_or("it has none".to_owned()));
-    best.map_err(|why| {
-        RollgasStatus::Argument
-            .because(format_args!("`{address}` is not a peer's host:port: {why}"))
-    })
+fn socket_error(why: io::Error) -> RollgasStatus {
+    match why.kind() {
+        io::ErrorKind::InvalidInput => RollgasStatus::Argument.because(why),
+        _ => RollgasStatus::Network.because(why),
+    }
 }
 
 /// Starts a session over UDP, on `port`; 0 takes any that is free. `listen` is optional. Without it
@@ -52,23 +49,18 @@ pub unsafe extern "C" fn rollgas_netplay_udp(
 ) -> RollgasStatus {
     let make = || {
         let (sim, given, mut peers) = (simulation(sim)?, required(session, "session")?, Vec::new());
-        let session = given.build(|address| resolve(address).inspect(|&it| peers.push(it)))?;
-        if let Some(own) = peers.iter().find(|it| it.ip().is_loopback() && it.port() == port) {
-            let why = format_args!("{own} is this peer's own address; a seat here is \"local\"");
-            return Err(RollgasStatus::Argument.because(why));
-        }
-        let udp = match unsafe { optional_text(listen, "listen") }? {
-            Some(text) => {
-                let ip = text.parse::<IpAddr>().map_err(|_| {
-                    RollgasStatus::Argument
-                        .because(format_args!("`listen` is `{text}`, which is no IP address"))
-                })?;
-                Udp::listen(SocketAddr::new(ip, port))
-            }
-            None => Udp::bind(port, &peers),
+        let session = given.build(|address| {
+            Udp::resolve(address).inspect(|&it| peers.push(it)).map_err(socket_error)
+        })?;
+        let ip = |text: &str| {
+            text.parse::<IpAddr>().map_err(|_| {
+                RollgasStatus::Argument
+                    .because(format_args!("`listen` is `{text}`, which is no IP address"))
+            })
         };
-        let opened = udp.and_then(|udp| Ok((udp.local_address()?.port(), udp)));
-        let (port, udp) = opened.map_err(|why| RollgasStatus::Network.because(why))?;
+        let listen = unsafe { optional_text(listen, "listen") }?.map(ip).transpose()?;
+        let udp = Udp::open(listen, port, &peers).map_err(socket_error)?;
+        let port = udp.local_address().map_err(socket_error)?.port();
         let mut netplay = start(sim, session, udp, given.conditions())?;
         netplay.port = port;
         Ok(netplay)
