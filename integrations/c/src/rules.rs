@@ -89,11 +89,7 @@ impl RollgasFile {
 
 unsafe fn read_files(files: *const RollgasFile, count: usize) -> Fallible<Vec<SourceFile>> {
     let files = unsafe { array(files, count, "files") }?.iter().map(|file| unsafe { file.read() });
-    match files.collect::<Fallible<Vec<_>>>()? {
-        // Empty rules are allowed, though files that are nothing but scenarios are a mistake.
-        empty if empty.iter().all(|file| file.text().trim().is_empty()) => Ok(empty),
-        files => SourceFile::without_scenarios("files", files).map_err(source_error),
-    }
+    SourceFile::without_scenarios("files", files.collect::<Fallible<_>>()?).map_err(source_error)
 }
 
 /// Summary information about a game's rules.

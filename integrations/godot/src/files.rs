@@ -67,6 +67,9 @@ pub fn read(path: &str) -> Result<Vec<SourceFile>, Diagnostics> {
     if is_folder(path) {
         files = SourceFile::without_scenarios(path, files)?;
     }
+    if files.iter().all(|file| file.text().trim().is_empty()) {
+        return Err(Diagnostics::single(format!("`{path}` holds no rules")));
+    }
     for table in tables {
         match read_one(&table) {
             Ok(file) => files.push(file),

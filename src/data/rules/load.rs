@@ -1,5 +1,6 @@
 //! From files to [`Rules`].
 
+use std::fmt::Display;
 use std::path::Path;
 
 use super::table_files::{TableFiles, TableSource};
@@ -27,24 +28,21 @@ pub(crate) fn rule_files(
     let mut files = Vec::new();
     for found in toml_files(path)? {
         let file = SourceFile::load(&found)?;
-        let Some(scenario) = path.is_dir().then(|| as_scenario(&file)).flatten() else {
+        if path.is_file()
+            || is_rules(&file, found.strip_prefix(path).unwrap_or(&found), own_scenario)?
+        {
             files.push(file);
-            continue;
-        };
-        let is_own = own_scenario.is_some_and(|it| it.text() == file.text());
-        if !is_own && !is_among_tests(found.strip_prefix(path).unwrap_or(&found)) {
-            refuse_rules_in(&scenario)?;
         }
     }
-    refuse_empty(path, files)
-}
-
-/// A failed export leaves an empty file, which would otherwise bake as a game of nothing.
-fn refuse_empty(path: &Path, files: Vec<SourceFile>) -> Result<Vec<SourceFile>, Diagnostics> {
+    // A failed export leaves an empty file, which would otherwise bake as a game of nothing.
     if files.iter().all(|file| file.text().trim().is_empty()) {
-        return Err(Diagnostics::single(format!("`{}` holds no rules", path.display())));
+        return Err(no_rules(path.display()));
     }
     Ok(files)
+}
+
+fn no_rules(place: impl Display) -> Diagnostics {
+    Diagnostics::single(format!("`{place}` holds no rules"))
 }
 
 impl SourceFile {
@@ -52,25 +50,35 @@ impl SourceFile {
     /// them. It is for an engine that reads the files from its own archive.
     ///
     /// # Errors
-    /// A scenario outside a folder of tests has rules of its own, or no file holds any rules.
+    /// A scenario outside a folder of tests has rules of its own, or every file is a scenario.
     pub fn without_scenarios(folder: &str, files: Vec<Self>) -> Result<Vec<Self>, Diagnostics> {
-        let mut kept = Vec::new();
+        let (mut kept, has_files) = (Vec::new(), !files.is_empty());
         for file in files {
             let in_game = Path::new(file.name().strip_prefix(folder).unwrap_or(file.name()));
-            match as_scenario(&file) {
-                Some(_) if is_among_tests(in_game) => {}
-                Some(scenario) => refuse_rules_in(&scenario)?,
-                None => kept.push(file),
+            if is_rules(&file, in_game, None)? {
+                kept.push(file);
             }
         }
-        refuse_empty(Path::new(folder), kept)
+        if has_files && kept.is_empty() { Err(no_rules(folder)) } else { Ok(kept) }
     }
 }
 
-fn as_scenario(file: &SourceFile) -> Option<Document> {
+/// Whether the file at `in_game`, a path inside a game's folder, is rules and not a scenario.
+fn is_rules(
+    file: &SourceFile,
+    in_game: &Path,
+    own_scenario: Option<&SourceFile>,
+) -> Result<bool, Diagnostics> {
     let parsed =
         file.text().contains("scenario").then(|| Document::parse(std::slice::from_ref(file)));
-    parsed?.ok().filter(|it| it.has_key("scenario"))
+    let Some(scenario) = parsed.and_then(Result::ok).filter(|it| it.has_key("scenario")) else {
+        return Ok(true);
+    };
+    let is_own = own_scenario.is_some_and(|it| it.text() == file.text());
+    if !is_own && !is_among_tests(in_game) {
+        refuse_rules_in(&scenario)?;
+    }
+    Ok(false)
 }
 
 /// Whether a file lies under a folder such as `scenarios` or `unit-tests`, but not `latest`.
