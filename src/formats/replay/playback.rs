@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::checkpoint::{Checkpoint, Checkpoints};
-use super::{Replay, inputs};
+use super::{Replay, header, inputs};
 use crate::api::{Game, GameCode, SIMULATION_VERSION, Setup, Simulation};
 use crate::base::ids::Frame;
 use crate::base::pad::Input;
@@ -87,7 +87,7 @@ impl Replay {
     /// `G` has other input or set-up types, or lacks a function that the rules name; or the
     /// replay starts from a snapshot that this version cannot read, or is over its budget already.
     pub fn play<G: Game>(&self) -> Result<Playback<'_, G>, FileError> {
-        self.start(None)
+        self.start(|| self.catalog::<G>())
     }
 
     /// As [`play`](Self::play), with a binding's code.
@@ -99,7 +99,7 @@ impl Replay {
         &self,
         code: &Arc<GameCode<G>>,
     ) -> Result<Playback<'_, G>, FileError> {
-        self.start(Some(&self.bake(&code.names())?))
+        self.start(|| self.bake(&code.names()))
     }
 
     /// Starts playback as a server must before it accepts a result: under its own `rules`, and from
@@ -126,15 +126,18 @@ impl Replay {
         rules: &Catalog,
     ) -> Result<Playback<'_, G>, FileError> {
         // The header's fingerprint could be forged, or come from another version.
-        match (self.bake(&super::header::code_of::<G>(rules))?.fingerprint(), rules.fingerprint()) {
-            (found, wanted) if found == wanted => self.start(Some(rules)),
+        match (self.bake(&header::code_of::<G>(rules))?.fingerprint(), rules.fingerprint()) {
+            (found, wanted) if found == wanted => self.start(|| header::unreserved::<G>(rules)),
             (found, wanted) => Err(FileError::Request(format!(
                 "it was played under other rules: {found}, not {wanted}"
             ))),
         }
     }
 
-    fn start<G: Game>(&self, rules: Option<&Catalog>) -> Result<Playback<'_, G>, FileError> {
+    fn start<G: Game>(
+        &self,
+        rules: impl FnOnce() -> Result<Catalog, FileError>,
+    ) -> Result<Playback<'_, G>, FileError> {
         let header = &self.header;
         let [.., input, setup] = header.layout.game_sizes.map(|size| size as usize);
         let sizes = [
@@ -146,7 +149,7 @@ impl Replay {
             return Err(FileError::Game(how));
         }
         let setup = Setup::from_bytes(&header.setup)?;
-        let catalog = rules.map_or_else(|| self.catalog::<G>(), super::header::unreserved::<G>)?;
+        let catalog = rules()?;
         let meter = self.meter();
         let keyframe_room = 2 * meter.most_bytes;
         let mut sim = Simulation::<G>::with_meter(catalog, setup, Some(Box::new(meter)))?;

@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::Path;
 
-use bytemuck::bytes_of;
-
 use super::game_types::{self, Convert, OldValue};
 use super::{Change, Fate, Renames, renames};
-use crate::api::{Game, GameCode, Simulation, StateOwner};
+use crate::api::{Game, Simulation, StateOwner};
 use crate::base::command::Command;
 use crate::base::ids::{ExecutionHandle, Player, Serial, Slot, TagId};
 use crate::base::loadout::{LearnedAbility, Loadout};
@@ -142,13 +140,8 @@ impl Character {
         convert: &Convert<'_, G::ActorState>,
     ) -> Result<(Command, Vec<Change>), FileError> {
         let old = OldValue::new(self.game_version, &self.own)?;
-        let (own, mut changes) = match GameCode::<G>::carried_by(&catalog.custom) {
-            Some(code) => (old.upgrade(&code, StateOwner::Actor)?, Vec::new()),
-            None => {
-                let own = old.convert(convert, "ActorState")?;
-                (bytes_of(&own).to_vec(), old.changes_to(&own, SUBJECT, "own state"))
-            }
-        };
+        let (own, mut changes) =
+            old.load_state::<G, _>(catalog, StateOwner::Actor, convert, SUBJECT, "own state")?;
         let known: BTreeSet<_> = (self.known.iter())
             .flat_map(|list| list.value.split('|').map(|name| (&list.field[..], name)))
             .collect();

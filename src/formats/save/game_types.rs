@@ -10,6 +10,7 @@ use bytemuck::try_pod_read_unaligned;
 use super::{Change, Fate};
 use crate::api::{Game, GameCode, Plain, StateOwner};
 use crate::base::math::Num;
+use crate::data::catalog::Tables;
 use crate::formats::container::FileError;
 use crate::formats::inspect::{NamedField, leaves};
 use crate::formats::records::{bytes_in, text_of};
@@ -32,6 +33,9 @@ pub struct OldValue<'a> {
 /// An optional function that turns an old value into the current type. It returns `None` to refuse
 /// the save.
 pub(super) type Convert<'a, T> = Option<Box<dyn Fn(&OldValue<'_>) -> Option<T> + 'a>>;
+
+/// A value's bytes as they are today, and how it differs from the one that was saved.
+type Loaded = (Vec<u8>, Vec<Change>);
 
 /// The fields to save for a value, given as its bytes.
 pub(super) fn facts<T: Plain>(bytes: &[u8]) -> Vec<NamedField> {
@@ -77,13 +81,37 @@ impl<'a> OldValue<'a> {
         self.fields.iter().find(|fact| fact.field == path)?.value.parse().ok()
     }
 
-    /// Converts the value to `T`: by the game's function if there is one, and otherwise by the names
-    /// of its fields.
-    pub(super) fn convert<T: Plain>(
+    /// The value as today's bytes of a `T`, and the fields that changed on the way.
+    pub(super) fn load<T: Plain>(
         &self,
         with: &Convert<'_, T>,
         what: &str,
-    ) -> Result<T, FileError> {
+        subject: &str,
+        kind: &'static str,
+    ) -> Result<Loaded, FileError> {
+        let value = self.convert(with, what)?;
+        Ok((bytemuck::bytes_of(&value).to_vec(), self.changes_to(&value, subject, kind)))
+    }
+
+    /// As [`load`](Self::load), for the game's state. That has no type if a binding baked `catalog`.
+    pub(super) fn load_state<G: Game, T: Plain>(
+        &self,
+        catalog: &Tables,
+        owner: StateOwner,
+        with: &Convert<'_, T>,
+        subject: &str,
+        kind: &'static str,
+    ) -> Result<Loaded, FileError> {
+        match (GameCode::<G>::carried_by(&catalog.custom), owner) {
+            (Some(code), _) => Ok((self.upgrade(&code, owner)?, Vec::new())),
+            (None, StateOwner::Match) => self.load(with, "State", subject, kind),
+            (None, StateOwner::Actor) => self.load(with, "ActorState", subject, kind),
+        }
+    }
+
+    /// Converts the value to `T`: by the game's function if there is one, and otherwise by the names
+    /// of its fields.
+    pub(super) fn convert<T: Plain>(&self, with: &Convert<'_, T>, what: &str) -> Result<T, FileError> {
         let (version, there, here) = (self.game_version, self.bytes.len(), size_of::<T>());
         let other_fields = |detail: String| {
             format!(
@@ -113,7 +141,7 @@ impl<'a> OldValue<'a> {
 
     /// Converts the value to a binding's bytes. They have no names to go by, so only the binding
     /// can read those of another version.
-    pub(super) fn upgrade<G: Game>(
+    fn upgrade<G: Game>(
         &self,
         code: &GameCode<G>,
         owner: StateOwner,
@@ -154,12 +182,7 @@ impl<'a> OldValue<'a> {
     }
 
     /// The fields of this value that `loaded` has lost or holds with another value.
-    pub(super) fn changes_to<T: Plain>(
-        &self,
-        loaded: &T,
-        subject: &str,
-        kind: &'static str,
-    ) -> Vec<Change> {
+    fn changes_to<T: Plain>(&self, loaded: &T, subject: &str, kind: &'static str) -> Vec<Change> {
         if self.bytes == bytemuck::bytes_of(loaded) && self.json.is_empty() {
             return Vec::new();
         }

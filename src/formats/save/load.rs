@@ -11,7 +11,7 @@ use super::install::{self, Patch};
 use super::outline::{Outlines, RULES};
 use super::realign::OldRules;
 use super::{Change, Fate, Renames, SaveGame, dormant};
-use crate::api::{Game, GameCode, Plain, SIMULATION_VERSION, Setup, Simulation, StateOwner};
+use crate::api::{Game, SIMULATION_VERSION, Setup, Simulation, StateOwner};
 use crate::base::ids::{
     AbilityId, ExecutionHandle, Index as _, KindId, ModeId, Player, Serial, Team,
 };
@@ -22,7 +22,8 @@ use crate::formats::inspect::{Entry, NamedField};
 use crate::formats::records::{self, ACTOR, HEADER, Index, MATCH, Own, text_of};
 use crate::formats::v1;
 
-/// A builder that loads a [`SaveGame`] under some rules.
+/// A builder that loads a [`SaveGame`] under the current rules. Get one from [`SaveGame::loader`],
+/// add any renames and conversions, and call [`load`](Self::load).
 #[must_use]
 pub struct Loader<'a, G: Game = ()> {
     save: &'a SaveGame,
@@ -34,7 +35,7 @@ pub struct Loader<'a, G: Game = ()> {
 }
 
 impl SaveGame {
-    /// Prepares to load the save under `catalog`, with `G`'s code.
+    /// Returns a loader, which loads this save under the rules in `catalog` and with `G`'s code.
     pub fn loader<G: Game>(&self, catalog: Catalog) -> Loader<'_, G> {
         let renames = Renames::new();
         Loader { save: self, catalog, renames, state: None, actor_state: None, player_setup: None }
@@ -47,13 +48,13 @@ impl<'a, G: Game> Loader<'a, G> {
         Self { renames, ..self }
     }
 
-    /// Sets a function that makes the [`Game::State`] from the saved one. It is needed once that
-    /// type has changed in a way that serde cannot follow by the names of its fields.
+    /// Sets a function that converts the saved [`Game::State`] to the current type. You need one if
+    /// the type has changed in a way that serde cannot follow by field names.
     pub fn convert_state(self, convert: impl Fn(&OldValue<'_>) -> Option<G::State> + 'a) -> Self {
         Self { state: Some(Box::new(convert)), ..self }
     }
 
-    /// Sets a function that makes each [`Game::ActorState`] from the saved one.
+    /// Sets a function that converts each saved [`Game::ActorState`] to the current type.
     pub fn convert_actor_state(
         self,
         convert: impl Fn(&OldValue<'_>) -> Option<G::ActorState> + 'a,
@@ -61,7 +62,7 @@ impl<'a, G: Game> Loader<'a, G> {
         Self { actor_state: Some(Box::new(convert)), ..self }
     }
 
-    /// Sets a function that makes each [`Game::PlayerSetup`] from the saved one.
+    /// Sets a function that converts each saved [`Game::PlayerSetup`] to the current type.
     pub fn convert_player_setup(
         self,
         convert: impl Fn(&OldValue<'_>) -> Option<G::PlayerSetup> + 'a,
@@ -69,15 +70,17 @@ impl<'a, G: Game> Loader<'a, G> {
         Self { player_setup: Some(Box::new(convert)), ..self }
     }
 
-    /// Loads the match. Also returns every change that the new rules made to what was saved.
+    /// Loads the match. Returns the simulation, and a list of everything that the new rules changed
+    /// or left out.
     ///
     /// Actors, receipts and handles keep their ids. Under the same rules the match plays on just as
     /// it would have, with the same checksums. Every peer that loads one save under the same
     /// rules and renames gets the same state.
     ///
     /// # Errors
-    /// The save is damaged; it holds more than `[limits]` or `game.players` now allow; or one of
-    /// the game's types has changed too much, and has no conversion.
+    /// - The save is damaged.
+    /// - It holds more than `[limits]` or `game.players` now allow.
+    /// - One of the game's types has changed too much, and has no conversion.
     pub fn load(&self) -> Result<(Simulation<G>, Vec<Change>), FileError> {
         let catalog = &*self.catalog.0;
         let same_rules = self.save.fingerprint() == catalog.fingerprint;
@@ -121,7 +124,7 @@ impl<'a, G: Game> Loader<'a, G> {
         if same_rules && waking.is_empty() {
             sim.set_state(install::unpatched(state, catalog, is_exact)?);
         } else {
-            // Only a new table of renames brings a save here under its own rules.
+            // A save gets here under its own rules only if the rename table has changed.
             let own = &mut |which, subject: &str, facts: &[NamedField]| {
                 self.own_bytes(which, subject, facts, &mut Vec::new())
             };
@@ -241,27 +244,16 @@ impl<'a, G: Game> Loader<'a, G> {
         facts: &[NamedField],
         changes: &mut Vec<Change>,
     ) -> Result<Vec<u8>, FileError> {
-        fn convert<T: Plain>(
-            old: &OldValue<'_>,
-            with: &Convert<'_, T>,
-            what: &str,
-            subject: &str,
-            which: Own,
-        ) -> Result<(Vec<u8>, Vec<Change>), FileError> {
-            let value = old.convert(with, what)?;
-            Ok((bytes_of(&value).to_vec(), old.changes_to(&value, subject, which.record())))
-        }
         let old = OldValue::new(self.save.game_version(), facts)?;
-        let binding = GameCode::<G>::carried_by(&self.catalog.0.custom);
-        match (binding, which) {
-            (Some(code), Own::State) => return old.upgrade(&code, StateOwner::Match),
-            (Some(code), Own::ActorState) => return old.upgrade(&code, StateOwner::Actor),
-            _ => {}
-        }
+        let (rules, kind) = (&*self.catalog.0, which.record());
         let (bytes, found) = match which {
-            Own::State => convert(&old, &self.state, "State", subject, which)?,
-            Own::ActorState => convert(&old, &self.actor_state, "ActorState", subject, which)?,
-            Own::PlayerSetup => convert(&old, &self.player_setup, "PlayerSetup", subject, which)?,
+            Own::State => {
+                old.load_state::<G, _>(rules, StateOwner::Match, &self.state, subject, kind)?
+            }
+            Own::ActorState => {
+                old.load_state::<G, _>(rules, StateOwner::Actor, &self.actor_state, subject, kind)?
+            }
+            Own::PlayerSetup => old.load(&self.player_setup, "PlayerSetup", subject, kind)?,
             // The next frame brings new input, so the last frame's is not worth a conversion.
             Own::Input => {
                 (old.cast::<G::Input>().iter().flat_map(bytes_of).copied().collect(), Vec::new())
