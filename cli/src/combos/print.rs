@@ -29,7 +29,10 @@ impl fmt::Display for ComboReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Trial { combo, steps, drop, .. } = &self.trial;
         let width = steps.iter().map(|it| printable(&it.name).chars().count()).max().unwrap_or(0);
-        for step in steps {
+        // A long loop that drops early would otherwise bury the drop under its remaining moves.
+        let reached = steps.iter().take_while(|it| it.frame.or(it.window).is_some()).count();
+        let shown = if steps.len() - reached > 4 { reached + 1 } else { steps.len() };
+        for step in &steps[..shown] {
             let kind = if step.is_cancel { "cancel" } else { "link" };
             let timing = match (step.frame, step.window) {
                 (Some(frame), Some(window)) => {
@@ -40,6 +43,9 @@ impl fmt::Display for ComboReport {
                 (None, None) => "not reached".to_owned(),
             };
             writeln!(f, "{:width$}  {timing}", printable(&step.name))?;
+        }
+        if shown < steps.len() {
+            writeln!(f, "... and {} more moves that were not reached", steps.len() - shown)?;
         }
         if !self.trial.is_exhaustive {
             writeln!(f, "There were too many timings to try them all, so a better one may exist.")?;
