@@ -20,7 +20,7 @@ use crate::{PeerFactory, counts, footprint, growth, ours};
 /// Prints every table. Without `bevy`, its rows are left out.
 pub fn print(bevy: Option<PeerFactory>) {
     let times = SIZES.map(|(actors, runs)| rollback_frames(actors, runs, bevy));
-    println!("| A rollback frame, µs | 2 actors | 64 | 1,024 |\n|---|--:|--:|--:|");
+    println!("| A rollback frame, µs | 2 actors | 64 actors | 1,024 actors |\n|---|--:|--:|--:|");
     let names = ["**rollgas**", "One-purpose flat struct", "Hand-written game", "bevy_ggrs"];
     for (peer, name) in names.iter().enumerate().take(times[0].len()) {
         println!("| {name} | {} |", times.each_ref().map(|it| digits(it[peer])).join(" | "));
@@ -30,35 +30,39 @@ pub fn print(bevy: Option<PeerFactory>) {
     let alone = saves.each_ref().map(|it| digits(it.ours * Figure::from(DEPTH)));
     println!("| *rollgas's saves and checksums alone* | {} |", alone.join(" | "));
     let bytes = saves.each_ref().map(|it| grouped(it.bytes as u64));
-    println!("| *Its snapshot, in bytes* | {} |", bytes.join(" | "));
+    println!("| *rollgas's snapshot, in bytes* | {} |", bytes.join(" | "));
 
     let lead = |peer: usize| times.each_ref().map(|it| digits(it[peer] / it[0]) + "×").join(" | ");
     if bevy.is_some() {
-        println!("| Faster than bevy_ggrs | {} |", lead(3));
+        println!("| rollgas is faster than bevy_ggrs by | {} |", lead(3));
     }
-    println!("| Faster than the hand-written game | {} |", lead(2));
+    println!("| rollgas is faster than the hand-written game by | {} |", lead(2));
     let lag = times.each_ref().map(|it| digits(it[0] / it[1]) + "×");
-    println!("| Slower than the flat struct | {} |", lag.join(" | "));
+    println!("| rollgas is slower than the flat struct by | {} |", lag.join(" | "));
 
-    println!("\n| A whole tick online, 64 actors | µs | Steps |\n|---|--:|--:|");
+    println!("\n| A whole tick online, 64 actors | µs | Steps in the tick |\n|---|--:|--:|");
     let ticks = session_ticks(SIZES[1].0);
     for (name, (time, steps)) in
-        ["**`Netplay`**, encrypted", "Plain GGRS, hand-written game"].iter().zip(ticks)
+        ["**`Netplay`**, encrypted", "Plain GGRS, with the hand-written game"].iter().zip(ticks)
     {
         println!("| {name} | {} | {} |", digits(time), digits(steps));
     }
-    println!("| Faster than plain GGRS | {}× | |", digits(ticks[1].0 / ticks[0].0));
+    println!("| `Netplay` is faster by | {}× | |", digits(ticks[1].0 / ticks[0].0));
 
     print_growth(&saves);
     let games = [
         ("`duel`", "duel", matches::duel()),
-        ("`viking`, 4 players and 50 enemies", "viking", matches::viking()),
-        ("The same on the keep", "keep", matches::keep()),
-        ("12 enemies, among 5,000 asleep", "sleepers-5000", matches::among_sleepers(5000)),
+        ("`viking` on a bare floor, 4 players and 50 enemies", "viking", matches::viking()),
+        ("The same on the keep, a 3D level", "keep", matches::keep()),
+        (
+            "12 enemies fighting, among 5,000 [asleep](#sleep)",
+            "sleepers-5000",
+            matches::among_sleepers(5000),
+        ),
         ("`deathmatch`, 8 rifles firing", "gunfight", matches::gunfight()),
     ];
     println!(
-        "\n| Match | Step, µs | Rollback frame, µs | The worst one, µs | Instructions in one | Snapshot, bytes |"
+        "\n| Match | Step, µs | Rollback frame, µs | Worst rollback frame, µs | Instructions in a rollback frame | Snapshot, bytes |"
     );
     println!("|---|--:|--:|--:|--:|--:|");
     for (name, case, game) in &games {
@@ -69,8 +73,11 @@ pub fn print(bevy: Option<PeerFactory>) {
         println!("| {name} | {times} | {count} | {} |", grouped(it.snapshot_bytes as u64));
     }
 
-    println!("\n| Other work | |\n|---|--:|");
-    println!("| Reading and baking 5,000 abilities | {} ms |", digits(baking() / 1e3));
+    println!("\n| Work | Figure |\n|---|--:|");
+    println!(
+        "| Loading rules with 5,000 abilities (reading and baking) | {} ms |",
+        digits(baking() / 1e3)
+    );
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     for (threads, name) in [(1, "one core".to_owned()), (cores, format!("all {cores} cores"))] {
         let rate = digits(verifying(&games[0].2, threads));
@@ -85,32 +92,42 @@ pub fn print(bevy: Option<PeerFactory>) {
 }
 
 fn print_growth(saves: &[SaveTimes]) {
-    println!("\n| Growth | |\n|---|--:|");
-    let row = |name: &str, figures: &[Figure]| {
+    println!("\n| This case | Compared with | Costs |\n|---|---|--:|");
+    let row = |case: &str, other: &str, figures: &[Figure]| {
         let ratios: Vec<_> = figures.iter().map(|&it| digits(it) + "×").collect();
-        println!("| {name} | {} |", ratios.join(", "));
+        println!("| {case} | {other} | {} |", ratios.join(", "));
     };
     let at_sizes = |ratio: fn(u16, u32) -> Figure| [1, 2].map(|it| ratio(SIZES[it].0, SIZES[it].1));
-    let saves = [1, 2].map(|it| saves[it].ours / saves[it].plain);
-    row("A save and checksum over a copy and xxh3, at 64 and 1,024", &saves);
-    row("An idle step over a busy one, at 64 and 1,024", &at_sizes(growth::idle_against_busy));
-    row("The same, for actors with bodies", &at_sizes(growth::standing_against_fighting));
-    row("A fight among 5,000 sleeping enemies over 500", &[growth::ten_times_the_sleepers()]);
-    let horde = growth::ten_times_the_actors();
-    row("10,000 fighting actors over 1,000: time, and largest snapshot", &[horde.0, horde.1]);
-    row("20,000 bodies on one spot over 2,000", &[growth::ten_times_the_pile()]);
-    row("Ten times the catalog, and ten times the `[limits]`", &growth::ten_times_the_rules());
+    row(
+        "A save and checksum, at 64 and 1,024 actors",
+        "Copying the snapshot and hashing it with xxh3",
+        &[1, 2].map(|it| saves[it].ours / saves[it].plain),
+    );
+    let idle = at_sizes(growth::idle_against_busy);
+    row("A step of idle actors, at 64 and 1,024", "A step of busy actors", &idle);
+    let idle = at_sizes(growth::standing_against_fighting);
+    row("A step of idle actors with bodies, at 64 and 1,024", "A step of fighting actors", &idle);
+    let sleepers = growth::ten_times_the_sleepers();
+    row("A fight among 5,000 sleeping enemies", "The same fight among 500", &[sleepers]);
+    let (time, bytes) = growth::ten_times_the_actors();
+    row("10,000 fighting actors", "1,000", &[time]);
+    row("The largest snapshot of 10,000 fighting actors, in bytes", "That of 1,000", &[bytes]);
+    row("20,000 bodies on one spot", "2,000", &[growth::ten_times_the_pile()]);
+    let [definitions, limits] = growth::ten_times_the_rules();
+    row("Rules with ten times the definitions", "The workload's rules", &[definitions]);
+    row("Rules with ten times the `[limits]`", "The workload's rules", &[limits]);
     let [wider, finer, walls] = growth::larger_levels();
-    row("Ten times the triangles: a wider keep, and a finer one", &[wider, finer]);
-    row("4,096 `walls` away from the fight, over none", &[walls]);
+    row("A wider level, with ten times the triangles", "The keep", &[wider]);
+    row("A more detailed level, with ten times the triangles", "The keep", &[finer]);
+    row("4,096 `walls` far from the fight", "No walls", &[walls]);
     let (recording, replay) = growth::recording();
-    row("Recording 10,000 idle actors over playing them", &[recording]);
+    row("Playing and recording 10,000 idle actors", "Only playing them", &[recording]);
     let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
     std::fs::write(&file, replay).expect("the folder has room");
     let verifying = footprint::measure(&["verify", &file.path().to_string_lossy()]);
     if let Some((verifying, playing)) = verifying.zip(footprint::measure(&["play"])) {
         let ratio = verifying.resident as Figure / playing.resident as Figure;
-        row("Verifying that replay over playing it, in memory", &[ratio]);
+        row("The memory to verify that replay", "The memory to play the match", &[ratio]);
     }
 }
 
