@@ -202,7 +202,7 @@ impl fmt::Display for NetError {
                 "frame {frame} gave two results from the same state and inputs; something outside \
                  the state affects it, such as a clock or a value that is not rolled back"
             ),
-            Self::Ggrs(message) => write!(f, "GGRS refused: {message}"),
+            Self::Ggrs(message) => write!(f, "the GGRS session cannot be used: {message}"),
             Self::Transport(cause) => write!(f, "the transport failed: {cause}"),
         }
     }

@@ -11,7 +11,7 @@ pub(crate) enum Syntax {
     Number(Num),
     /// A time such as `2s` or `250ms`, in seconds.
     Seconds(Num),
-    /// A dotted name, such as `source.base.Power`.
+    /// A dotted name, such as `source.Power`.
     Name(String),
     Negate(Box<Syntax>),
     Binary(Operator, Box<Syntax>, Box<Syntax>),

@@ -118,7 +118,9 @@ impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Io(error) => error.fmt(f),
-            Self::Foreign => f.write_str("this is not a rollgas replay, report, snapshot or save"),
+            Self::Foreign => {
+                f.write_str("this is not a rollgas replay, report, snapshot, save or character")
+            }
             Self::Kind { found, wanted } => write!(f, "this is a {found}, not a {wanted}"),
             Self::Newer(what) => {
                 write!(f, "reading this file needs a later release of rollgas: {what}")

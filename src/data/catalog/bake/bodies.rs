@@ -107,7 +107,10 @@ impl<'r> Baker<'r> {
             b.require(
                 steps.len() == count,
                 "track",
-                &format!("`track` has {} steps for {count} frames", steps.len()),
+                &format!(
+                    "`track` needs a step for each of {count} frames, and has {}",
+                    steps.len()
+                ),
             );
             root.resize(root.len().max(usize::from(frames.last.min(length)) + 1), Vec3::ZERO);
             root.iter_mut()

@@ -114,7 +114,10 @@ impl<'r> Baker<'r> {
         if let Some(count) =
             frames.map(|it| usize::from(it.last - it.first) + 1).filter(|_| !track.is_empty())
         {
-            let message = format!("`track` has {} shapes for {count} frames", track.len());
+            let message = format!(
+                "`track` needs a shape for each of {count} frames, and has {}",
+                track.len()
+            );
             self.require(track.len() == count, "track", &message);
         }
         choices.push(("track", (!track.is_empty()).then_some(Some(shapes))));
