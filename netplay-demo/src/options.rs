@@ -18,40 +18,40 @@ const PLAYERS: std::ops::RangeInclusive<i64> = 1..=MAX_PLAYERS as i64;
 #[derive(Args, Clone, Debug)]
 #[non_exhaustive]
 pub struct PlayOptions {
-    /// A built-in game, or a rules file or folder
+    /// A rules file or folder, or the name of a built-in game
     #[arg(long, default_value = "viking")]
     pub game: String,
-    /// One of the game's modes, in place of its default
+    /// The mode to play [default: the game's default mode]
     #[arg(long)]
     pub mode: Option<String>,
-    /// The input log to play; without one, bots play
+    /// The input log to play, a CSV file. Without one, bots play
     #[arg(long, value_name = "LOG")]
     pub inputs: Option<PathBuf>,
-    /// The seed of the game, the bots and the simulated link
+    /// The random seed for the game, the bots and the simulated link
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// The most frames to play [default: the whole log, or until the bots have a result]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(InputLog::MAX_FRAMES.0)))]
     pub frames: Option<u32>,
-    /// Waits for everyone's input, and never predicts
+    /// Turns rollback off: each frame waits for every player's input
     #[arg(long, conflicts_with = "max_prediction")]
     pub lockstep: bool,
-    /// How many frames to run on predicted input before waiting
+    /// The most frames to run ahead on predicted input before waiting for the real input
     #[arg(long, value_name = "FRAMES", default_value_t = 8, value_parser = value_parser!(u32).range(0..=i64::from(MAX_PREDICTION.0)))]
     pub max_prediction: u32,
-    /// Sends input this many frames before it is played
+    /// Delays local input by this many frames, which makes rollbacks shorter
     #[arg(long, value_name = "FRAMES", default_value_t = 0, value_parser = value_parser!(u32).range(0..=i64::from(MAX_INPUT_DELAY.0)))]
     pub input_delay: u32,
-    /// Rounds each stick axis to this many steps from the centre; 1 is an eight-way stick
+    /// Rounds each stick axis to N steps on either side of the centre. 1 gives an eight-way stick
     #[arg(long, value_name = "N", default_value_t = 127, value_parser = value_parser!(u8).range(1..=127))]
     pub stick_steps: u8,
-    /// Writes a replay of the confirmed frames as the match goes
+    /// Writes a replay of the confirmed frames to this file, as the match goes on
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
-    /// Lets --record or --save-character replace a file of another kind
+    /// Lets --record or --save-character overwrite a file that holds something else
     #[arg(long)]
     pub force: bool,
-    /// Where each peer writes a report if it finds a desync
+    /// The folder in which each peer writes a report if it finds a desync
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     pub reports: PathBuf,
 }
@@ -76,16 +76,16 @@ impl PlayOptions {
 #[derive(Args, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LinkOptions {
-    /// The time a datagram takes one way
+    /// The time that a packet takes one way, in milliseconds
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
     pub latency_ms: u16,
-    /// How much sooner or later each datagram may come
+    /// How much earlier or later each packet may arrive, in milliseconds
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u16).range(0..=2000))]
     pub jitter_ms: u16,
-    /// The share of datagrams that are lost
+    /// The percentage of packets that are lost
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
     pub loss: Num,
-    /// The share of datagrams that come twice
+    /// The percentage of packets that arrive twice
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = percent)]
     pub duplicates: Num,
 }
@@ -110,7 +110,8 @@ impl LinkOptions {
     }
 }
 
-/// Plays a peer for each player in one process, over a simulated link, as fast as it can
+/// Plays a whole match in one process, with a peer for each player, over a simulated link, as fast
+/// as it can
 #[derive(Parser, Clone, Debug)]
 #[non_exhaustive]
 pub struct MatchOptions {
@@ -120,19 +121,20 @@ pub struct MatchOptions {
     /// How many bots play [default: 2, or the fewest that the game takes]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(PLAYERS))]
     pub players: Option<u8>,
-    /// How many spectators watch, shared among the players' peers
+    /// How many spectators watch. They are spread across the players' peers
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u8).range(0..=32))]
     pub spectators: u8,
     /// The link between the peers.
     #[command(flatten)]
     pub link: LinkOptions,
-    /// Spoils the last peer's state on this frame, to show how a desync is caught
+    /// Corrupts the last peer's state on this frame, to show how a desync is detected
     #[arg(long, value_name = "FRAME")]
     pub inject_desync: Option<u32>,
-    /// Has that seat's peer fall silent on that frame; the others play on after 15 seconds
+    /// Cuts off a seat's peer on a frame, such as 1@300. The others play on after 15 seconds
     #[arg(long = "drop", value_name = "SEAT@FRAME")]
     pub drops: Vec<SeatAt>,
-    /// Has a new peer ask for that seat on that frame; the seat starts empty unless it is dropped first
+    /// Adds a peer that asks for a seat on a frame, such as 1@300. The seat starts empty, unless it
+    /// has an earlier --drop
     #[arg(long = "join", value_name = "SEAT@FRAME")]
     pub joins: Vec<SeatAt>,
 }
@@ -179,25 +181,27 @@ pub struct PeerOptions {
     /// The address to listen on, such as 0.0.0.0 [default: loopback, unless a listed peer is elsewhere]
     #[arg(long, value_name = "IP")]
     pub listen: Option<IpAddr>,
-    /// Each player in order: `localhost` for one at this peer, `empty` for none yet, or else HOST:PORT
+    /// Where each player is, in order: `localhost` for a player at this peer, HOST:PORT for a
+    /// remote one, or `empty` for a seat that is free to join
     #[arg(long, value_name = "PLACE", num_args = 1.., required_unless_present_any = ["watch", "join"])]
     pub players: Vec<Place>,
-    /// Asks for these seats in a match that is under way
+    /// Joins a match that has already started, and asks for these seats
     #[arg(long, value_name = "SEAT", num_args = 1.., requires = "via", conflicts_with_all = ["players", "watch"], value_parser = value_parser!(u8).range(0..i64::from(MAX_PLAYERS)))]
     pub join: Vec<u8>,
-    /// The peers that --join asks, in turn
+    /// The peers to ask for --join, tried in turn
     #[arg(long, value_name = "HOST:PORT", num_args = 1.., requires = "join", conflicts_with_all = ["players", "watch"], value_parser = address)]
     pub via: Vec<SocketAddr>,
-    /// Lets in whoever asks this peer for a free seat, or to watch
+    /// Lets anyone who asks this peer take a free seat, or watch
     #[arg(long, conflicts_with = "watch")]
     pub admit: bool,
-    /// The spectators that may watch from this peer
+    /// The addresses of the spectators that may watch through this peer
     #[arg(long, value_name = "HOST:PORT", num_args = 1.., value_parser = address)]
     pub spectators: Vec<SocketAddr>,
-    /// Watches the match at a peer that lists this one in its --spectators, or has --admit
+    /// Spectates through the peer at this address. That peer must list this one in --spectators, or
+    /// have --admit
     #[arg(long, value_name = "HOST:PORT", conflicts_with_all = ["players", "spectators"], value_parser = address)]
     pub watch: Option<SocketAddr>,
-    /// Watches from the present, instead of from the start
+    /// With --watch, starts at the match's current frame instead of its first
     #[arg(long, requires = "watch", conflicts_with_all = ["players", "join"])]
     pub live: bool,
     /// How many players the watched match has [default: as many as the log, or 2]
@@ -206,31 +210,36 @@ pub struct PeerOptions {
     /// How long to wait for the other peers to start, or to let this one in
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub wait: u16,
-    /// Plays on without peers that have been silent for this long, however few remain
+    /// Drops peers that have been silent for this long and plays on, however few peers remain
     #[arg(long, value_name = "SECONDS", conflicts_with = "watch", value_parser = value_parser!(u16).range(1..))]
     pub play_on_after: Option<u16>,
-    /// Keeps this peer's secret key, which it needs to rejoin; the file is made if it is missing
+    /// The file that holds this peer's secret key, which it needs to rejoin. The file is created if
+    /// it is missing
     #[arg(long, value_name = "FILE")]
     pub key_file: Option<PathBuf>,
-    /// Answers only peers that have the secret in this file: 64 hexadecimal digits
+    /// Accepts only peers that have the same secret key as this file, which holds 64 hexadecimal
+    /// digits
     #[arg(long, value_name = "FILE")]
     pub lobby_key: Option<PathBuf>,
-    /// The character that each player at this peer brings
+    /// The saved characters to bring: one file for each player at this peer
     #[arg(long = "character", value_name = "FILE", num_args = 1.., conflicts_with = "watch")]
     pub characters: Vec<PathBuf>,
-    /// Where each player at this peer saves their character at the end
+    /// Where to save the characters when the match ends: one file for each player at this peer
     #[arg(long = "save-character", value_name = "FILE", num_args = 1.., conflicts_with = "watch")]
     pub save_characters: Vec<PathBuf>,
-    /// Opens no window; unless it admits or joins, it plays as fast as the other peers allow
+    /// Opens no window, and plays as fast as the other peers allow. With --admit or --join, it
+    /// plays in real time
     #[arg(long)]
     pub headless: bool,
-    /// What is done to the datagrams that this peer sends, on top of what the real link does.
-    #[command(flatten, next_help_heading = "A bad link, for what this peer sends")]
+    /// Simulated latency and loss for the packets that this peer sends, added to those of the real
+    /// link.
+    #[command(flatten, next_help_heading = "Simulated bad link (outgoing packets only)")]
     pub link: LinkOptions,
 }
 
 impl PeerOptions {
-    /// A peer on `local_port`, with each player's place in order, and the command's defaults.
+    /// Options for a peer on `local_port`. `players` says where each player is, in order.
+    /// Everything else has the command's default.
     pub fn new(local_port: u16, players: impl IntoIterator<Item = Place>) -> Self {
         let defaults = Self::parse_from(["peer", "--local-port=1", "--players=localhost"]);
         Self { local_port, players: players.into_iter().collect(), ..defaults }
@@ -269,7 +278,7 @@ pub enum Place {
     Here,
     /// At the peer with this address.
     At(SocketAddr),
-    /// Nowhere yet. A player may join later.
+    /// The seat is empty. A player may join later.
     Empty,
 }
 

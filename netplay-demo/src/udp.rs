@@ -17,13 +17,13 @@ use crate::{Error, LinkOptions, PeerOptions, PeerReport, Place, keys};
 
 const HEADLESS_SLEEP: Duration = Duration::from_millis(1);
 
-/// Plays one peer of a match over UDP, and tells `on_event` what happens as it goes. Without a log,
-/// bots play until the match is decided or the other players have left.
+/// Plays one peer of a match over UDP, and calls `on_event` with each network event. Without an
+/// input log, bots play until the match is decided or the other players have left.
 ///
 /// # Errors
-/// The game, the log or the options cannot be used, the port is taken, or a peer does not answer,
-/// would play another match or does not let this one in.
-/// A desync or a disconnect is in the report instead.
+/// The game, the log or the options cannot be used, or the port is taken. It also fails if another
+/// peer does not answer, is set up for a different match, or does not let this one in. A desync or
+/// a disconnect is not an error: it is listed in the report.
 pub fn play_peer<G: Game>(
     options: &PeerOptions,
     mut on_event: impl FnMut(&Event),

@@ -27,12 +27,13 @@ use crate::{Report, load_game};
 #[derive(Clone, Debug, Default, clap::Args)]
 #[non_exhaustive]
 pub struct FramesArgs {
-    /// A rules file or folder, or a built-in game's name
+    /// A rules file or folder, or the name of a built-in game
     pub game: String,
-    /// An earlier version of the game: show only what has changed since
+    /// Compare with this earlier version of the game, and show only the moves that changed
     #[arg(long, value_name = "OTHER")]
     pub against: Option<String>,
-    /// The mode that gives players their pawn and abilities, in place of the game's default
+    /// The mode from which the fighters get their pawn and abilities [default: the game's default
+    /// mode]
     #[arg(long)]
     pub mode: Option<String>,
     /// Print CSV, for a spreadsheet
@@ -41,7 +42,7 @@ pub struct FramesArgs {
     /// Draw each move's boxes frame by frame, as a picture (.svg) or a page (.html)
     #[arg(long, short, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Replace the output even if it is not a drawing
+    /// Let --output overwrite a file that is not an earlier drawing
     #[arg(long, requires = "output")]
     pub force: bool,
 }
@@ -128,10 +129,11 @@ pub struct MoveChange {
 
 impl Report for FramesReport {}
 
-/// Measures each of a game's moves by playing it: into the air, at a dummy, and at its guard.
+/// Measures each of a game's moves by playing it three ways: as a whiff, against a dummy, and
+/// against a dummy that blocks.
 ///
 /// # Errors
-/// Either game has faults, or lacks the mode; or the drawing cannot be written.
+/// The rules of either game have errors or lack the mode, or the drawing cannot be written.
 pub fn frames<G: Game>(args: &FramesArgs) -> Result<FramesReport, Diagnostics> {
     let measure = |game| measure::all::<G>(game, args.mode.as_deref());
     let game = load_game::<G>(&args.game)?;
