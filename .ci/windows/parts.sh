@@ -144,7 +144,7 @@ check_c() {
 # A static library is not linked, so rustc needs nothing of MSVC to build it.
 check_msvc() {
   local asked
-  asked=$("${cross[@]}" cargo rustc --locked --manifest-path integrations/c/Cargo.toml --target "$msvc" \
+  asked=$(cross cargo rustc --locked --manifest-path integrations/c/Cargo.toml --target "$msvc" \
     --target-dir "$target/windows" --config profile.dev.incremental=false --color never \
     --lib --crate-type staticlib -- --print native-static-libs 2>&1) || fail "$asked"
   asked=$(sed -n 's/^note: native-static-libs: //p' <<<"$asked" | xargs -n1 | grep '\.lib$' | sort -u | xargs)
