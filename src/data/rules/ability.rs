@@ -4,233 +4,261 @@ use serde::{Deserialize, Serialize};
 
 use super::{AbilityGrant, Action, ByName, Clock, Command, Count, Group, Query, Time, Value};
 
-/// Something that an actor can do.
+/// Something that an actor can do, such as an attack, a spell, a dodge or a passive. The actor that
+/// has the ability is its owner.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ability {
-    /// A template that gives the keys which are left out here.
+    /// The name of a template in `templates.abilities`. It supplies each key that you leave out.
     pub based_on: Option<String>,
     /// Tags that describe the ability. Other abilities' `cancels` and `blocks` match these.
     pub tags: Vec<String>,
-    /// Tags that the owner holds while the ability runs.
+    /// Tags that the owner has while the ability runs.
     pub owned_tags: Vec<String>,
-    /// The ability starts only if its owner matches this query.
+    /// The ability starts only if its owner's tags match this query.
     pub requires: Option<Query>,
-    /// The ability is refused while its owner holds any of these tags.
+    /// The ability cannot start while its owner has any of these tags. They do not stop it once it
+    /// is running.
     pub blocked_by: Option<Query>,
-    /// The sender of the event that starts the ability must match this query.
+    /// If an event starts the ability, the event's sender must match this query.
     pub source_requires: Option<Query>,
-    /// The sender of the event that starts the ability must hold none of these tags.
+    /// If an event starts the ability, the event's sender must have none of these tags.
     pub source_blocked_by: Option<Query>,
     /// The ability's target, if it has one, must match this query.
     pub target_requires: Option<Query>,
-    /// The ability's target must hold none of these tags.
+    /// The ability's target, if it has one, must have none of these tags.
     pub target_blocked_by: Option<Query>,
-    /// Running abilities whose tags match are cancelled when this ability starts.
+    /// When this ability starts, it cancels its owner's running abilities whose `tags` match.
     pub cancels: Option<Query>,
-    /// Abilities whose tags match are refused while this ability runs.
+    /// While this ability runs, its owner cannot start abilities whose `tags` match.
     pub blocks: Option<Query>,
-    /// Lets the ability cancel other abilities, but only during their cancel window.
+    /// Lets the ability cancel another move, but only while that move's cancel window is open.
     pub cancel_window: Option<CancelWindow>,
-    /// What makes a target valid.
+    /// Which targets are valid, and whether the ability needs one.
     pub target: Option<Targeting>,
-    /// The ability is refused if this formula gives 0.
+    /// A condition, such as `"target.Health < 50"`. The ability is refused if it gives 0.
     #[serde(rename = "if")]
     pub condition: Option<Value>,
-    /// Names of Rust checks that must pass.
+    /// The names of checks in your Rust code. All must pass for the ability to start.
     pub checks: Vec<String>,
-    /// The level that the ability starts at, worked out each time. In this formula, `level` is that
-    /// of the grant, which is also the default.
+    /// The ability's level, evaluated each time that it starts. The default is the level at which
+    /// it was granted. Inside this formula, `level` reads that granted level.
     pub level: Option<Count>,
 
-    /// The costs that a commit pays: all of them or none.
+    /// What the ability pays when it commits. If any cost cannot be paid, the ability is refused
+    /// and pays nothing.
     pub costs: Vec<Cost>,
-    /// The cooldown: a time, a formula or a rate, counted from the commit.
+    /// The time from the commit until the ability can be used again. It may be a time, a formula,
+    /// or a rate of fire such as `"700/min"`.
     pub cooldown: Option<Time>,
-    /// Abilities with the same tag here share one cooldown.
+    /// Abilities that name the same tag here share one cooldown.
     pub cooldown_tag: Option<String>,
-    /// The clock that the cooldown runs on.
+    /// The clock that the cooldown runs on. With `"actor"`, it pauses during hitstop.
     pub cooldown_clock: Clock,
-    /// How fast the cooldown runs, followed as it changes. The default is 1.
+    /// Haste: how fast the cooldown runs. A formula is read on every frame, so it also affects a
+    /// cooldown that has already begun. The default is 1.
     pub cooldown_rate: Option<Value>,
-    /// How many uses can be saved up. One returns after each cooldown. The default is 1.
+    /// How many uses can be saved up. Spent uses return one at a time, each after one `cooldown`.
+    /// The default is 1.
     pub charges: Option<Count>,
-    /// When the ability commits, which pays its costs and starts its cooldown.
+    /// When the ability commits, which means paying its costs and starting its cooldown. By default
+    /// it commits as it starts.
     pub commit: Commit,
-    /// After the commit the ability pays its costs again this often, and is cancelled when it
-    /// cannot. A hit that stuns the owner interrupts it, unless it has `ignores_stun`.
+    /// Makes the ability a channel: after the commit, it pays its costs again each time this period
+    /// passes. It is cancelled when it cannot pay. A hit that stuns the owner interrupts it, unless
+    /// it has `ignores_stun`.
     pub channel: Option<Time>,
 
-    /// How long the ability lasts: a time, a formula or `"infinite"`. If it also has a timeline,
-    /// this decides when it ends.
+    /// How long the ability runs: a time, a formula or `"infinite"`. Without this key it ends with
+    /// its `timeline`, or at once if it has none.
     pub duration: Option<Time>,
-    /// The timeline that the ability plays.
+    /// The name of the timeline that the ability plays, which gives the move's frames and hitboxes.
     pub timeline: Option<String>,
-    /// The activation group: how the ability interacts with other exclusive abilities.
+    /// Makes the ability exclusive. An actor runs at most one `"replaceable"` or `"blocking"`
+    /// ability at a time.
     pub group: Group,
-    /// Whether hits, requests and other abilities can cancel the ability. The default is true.
+    /// Whether hits, cancel requests and other abilities can cancel the ability. The default is
+    /// true.
     pub cancellable: Option<bool>,
-    /// How many executions of the ability can run at once.
+    /// How many copies of the ability can run at once on one actor. The default is one.
     pub instancing: Instancing,
-    /// Activating the ability while it runs restarts it, on its timeline's next section.
+    /// Lets the ability be activated again while it runs. It then restarts on its timeline's next
+    /// section, as in a combo.
     pub retrigger: bool,
-    /// How the ability's button starts it.
+    /// How the ability starts: on a press of its button, while the button is held, or when its
+    /// owner spawns.
     pub policy: Policy,
-    /// What else the player must enter with the ability's button.
+    /// The motion, stick direction or extra buttons that the player must enter with the ability's
+    /// button.
     pub command: Option<Command>,
-    /// Events and tag changes that start the ability.
+    /// Events and tag changes that start the ability without a button.
     pub triggers: Vec<Trigger>,
-    /// An event starts the ability only if it comes from an effect whose tags match, as those of a
-    /// meta attribute and of a shield do.
+    /// Filters the events in `triggers`: the event must be caused by an effect whose `tags` match,
+    /// such as fire damage. The events of meta attributes and shields are caused by effects. Other
+    /// events count as having no tags.
     pub effect_requires: Option<Query>,
     /// Whether the ability can start during hitstop and stun. By default it can only if a trigger
-    /// or `on_spawn` starts it.
+    /// or the `on_spawn` policy starts it.
     pub ignores_stun: Option<bool>,
-    /// Who may start the ability, and when it is shown.
+    /// Whether player input may start the ability, and when its outputs are shown in an online
+    /// match.
     pub net: NetPolicy,
-    /// Makes the ability a match phase, with this tag.
+    /// Makes the ability a phase of the match, such as a round. The game actor runs it, and has
+    /// this tag meanwhile.
     pub phase: Option<String>,
 
-    /// Cues that last while the ability runs.
+    /// Cues (sounds or visual effects) that are added when the ability starts, and removed when it
+    /// ends.
     pub cues: Vec<String>,
-    /// Things that the ability waits for.
+    /// Things that the running ability waits for, such as a delay or its button's release, each
+    /// with actions to run then.
     pub waits: Vec<Wait>,
-    /// Actions when the ability starts.
+    /// Actions to run when the ability starts.
     pub on_activate: Vec<Action>,
-    /// Actions when the ability commits.
+    /// Actions to run when the ability commits.
     pub on_commit: Vec<Action>,
-    /// Actions each time a channel pays again.
+    /// With `channel`: actions to run after each payment but the first.
     pub on_channel: Vec<Action>,
-    /// Actions at the end of each period of a channel, the last one included.
+    /// With `channel`: actions to run at the end of each period, including the last.
     pub on_pulse: Vec<Action>,
-    /// Actions when the ability is cancelled, before `on_end`.
+    /// Actions to run when the ability is cancelled or interrupted. They run before `on_end`.
     pub on_cancel: Vec<Action>,
-    /// Actions when the ability ends, for whatever reason.
+    /// Actions to run when the ability ends, for any reason.
     pub on_end: Vec<Action>,
-    /// What to show for a refusal, in place of the game's `failures`.
+    /// What to show the player when this ability is refused. These entries win over the top-level
+    /// `failures`.
     pub failures: ByName<Failure>,
-    /// The game's own data, such as a name and an icon. Play ignores it.
+    /// Your own data, such as a name and an icon. It has no effect on play.
     pub data: super::Data,
 }
 
-/// One cost of an ability. Give one of `attribute`, `stat` and `custom`.
+/// One cost of an ability. Give exactly one of `attribute`, `stat` and `custom`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Cost {
-    /// The attribute that pays.
+    /// The attribute to pay from, such as `Mana`.
     pub attribute: Option<String>,
-    /// The stat tag that pays.
+    /// The stat tag (a counter) to pay from, such as ammunition.
     pub stat: Option<String>,
-    /// The name of a Rust cost.
+    /// The name of a cost that your Rust code checks and pays.
     pub custom: Option<String>,
     /// The amount to pay. The default is 1.
     pub amount: Option<Value>,
-    /// The tag that a refusal reports.
+    /// A tag that the refusal carries if this cost cannot be paid. Use it as a key in `failures`,
+    /// to show a text such as "Out of ammo".
     pub failure_tag: Option<String>,
     /// The cost must be affordable at the commit, but is paid only when the ability first hits.
     pub on_hit: bool,
-    /// The cost can be paid while anything above zero is left. The attribute then goes as low as
-    /// its `min` allows.
+    /// Any value above zero is enough to pay, even if it is less than `amount`. The attribute then
+    /// goes as low as its `min` allows.
     pub overdraw: bool,
 }
 
-/// When an ability pays and starts its cooldown.
+/// When an ability commits, which means paying its costs and starting its cooldown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Commit {
-    /// As the ability starts.
+    /// As the ability starts. This is the default.
     #[default]
     OnActivate,
-    /// When the owner confirms. A cancel before that ends the ability for free.
+    /// When the owner confirms, as with `game.confirm_button`. Cancelling before that ends the
+    /// ability for free.
     OnConfirm,
-    /// On a commit request or a `commit` action.
+    /// On a `commit` action, or on a commit request from your code.
     Manual,
 }
 
-/// How many executions of an ability can run at once on one actor.
+/// How many executions of an ability can run at once on one actor. An execution is one run of the
+/// ability, from its start to its end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Instancing {
-    /// Any number of executions, without state: the ability has no timeline, waits or channel.
+    /// Any number of executions, but the ability cannot have a timeline, waits or a channel.
     None,
-    /// One execution at a time.
+    /// One execution at a time. This is the default.
     #[default]
     PerActor,
     /// Any number of executions, each with its own state.
     PerExecution,
 }
 
-/// How input, or the lack of it, starts an ability.
+/// How an ability starts: from its button, or by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Policy {
-    /// The ability starts once for each press.
+    /// The ability starts once for each press. This is the default.
     #[default]
     OnPress,
     /// The ability starts whenever it can while the button is down.
     WhileHeld,
-    /// The ability starts as soon as the actor has it and is ready.
+    /// The ability starts with no button, as soon as the actor has it and is ready. Use it for
+    /// passives.
     OnSpawn,
 }
 
-/// Who may start an ability, and when what it does is shown.
+/// Whether player input may start an ability, and when its outputs are shown in an online match.
+/// Every peer simulates the ability, whatever its policy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum NetPolicy {
-    /// Shown at once, and cancelled if it was mispredicted.
+    /// The outputs are shown at once, and cancelled if they were mispredicted. This is the default.
     #[default]
     LocalPredicted,
-    /// Player input cannot start the ability. It is shown at once.
+    /// Player input cannot start the ability. Its outputs are shown at once.
     ServerInitiated,
-    /// Shown once its frame is confirmed.
+    /// The outputs are shown only once their frame is confirmed, so a rollback never takes them
+    /// back.
     ServerOnly,
-    /// Shown on its owner's peer alone. The ability may only raise cues.
+    /// The outputs are shown only on the owner's peer. The ability may do nothing but raise cues.
     LocalOnly,
 }
 
-/// One thing that starts an ability on the next frame. Give one key.
+/// An event or a tag change that starts an ability on the next frame. Give exactly one key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Trigger {
-    /// An event with this tag, or one below it, is sent to the owner.
+    /// Fires when the owner gets an event with this tag, or a child of it.
     pub event: Option<String>,
-    /// The owner gains this tag.
+    /// Fires when the owner gains this tag.
     pub tag_added: Option<String>,
-    /// The owner loses this tag.
+    /// Fires when the owner loses this tag.
     pub tag_removed: Option<String>,
 }
 
-/// While the owner holds `during`, the ability starts only if it holds `needs` too.
+/// Lets an ability cancel another move. While the owner has the `during` tag, the ability starts
+/// only if the owner has the `needs` tag too. At other times it starts as usual.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct CancelWindow {
-    /// The tag of the moves to cancel. Running abilities that own it are cancelled.
+    /// The tag that marks the moves to cancel, such as `State.Attacking`. Running abilities that
+    /// have it in their `owned_tags` are cancelled.
     pub during: String,
-    /// The tag that an open cancel window gives the owner.
+    /// The tag that the owner has while the cancel window is open. A window in the other move's
+    /// timeline usually gives it.
     pub needs: String,
-    /// Allows the ability once in each chain of cancels. A chain ends when the owner loses
-    /// `during`.
+    /// The ability can be used only once in each chain of cancels. A chain ends when the owner
+    /// loses the `during` tag.
     pub once: bool,
 }
 
-/// What makes a target valid. The target is checked on activation, on new target data and at the
-/// commit.
+/// Which targets are valid for an ability. The target is checked when the ability starts, when it
+/// is offered a new target, and when it commits.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -242,21 +270,22 @@ pub struct Targeting {
     pub point: bool,
     /// The greatest distance to the target, in metres.
     pub range: Option<Value>,
-    /// Whose side the target must be on.
+    /// Which actors can be targeted, by their team. The default is `"any"`.
     pub team: Side,
-    /// The target must not hold the game's `dead_tag`.
+    /// The target must not have `game.dead_tag`.
     pub alive: bool,
     /// No wall may stand between the owner and the target.
     pub line_of_sight: bool,
-    /// An ability that is given no target takes its owner's lock-on target if that is valid, or else
-    /// the nearest valid body. The owner itself comes last.
+    /// If the ability is given no target, it finds one: its owner's lock-on target if that is
+    /// valid, or else the nearest valid body. The owner itself is the last choice.
     pub auto: bool,
-    /// Makes `auto` take the valid target for which this formula is least, such as the most hurt.
+    /// With `auto`: picks the valid target for which this formula is lowest. `"target.Health"`
+    /// picks whoever has the least health.
     pub least: Option<Value>,
 }
 
-/// A filter on actors by their team, relative to one actor. An actor without a team is everyone's
-/// enemy.
+/// Selects actors by their team, as seen from one actor, such as an ability's owner. An actor with
+/// no team is everyone else's enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -269,34 +298,35 @@ pub enum Side {
     Others,
     /// Actors on other teams.
     Enemies,
-    /// The actor itself and its team.
+    /// The actor itself and its teammates.
     Allies,
 }
 
-/// Something that a running ability waits for. Give one of `delay`, `event`, `tags`,
-/// `attribute` and `on`.
+/// Something that a running ability waits for, like an ability task in Unreal. Give exactly one of
+/// `delay`, `event`, `tags`, `attribute` and `on`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Wait {
-    /// A wait with a name starts only when a `wait` action names it.
+    /// A wait with a name starts only when a `wait` action names it. A wait with no name starts
+    /// with the ability.
     pub name: Option<String>,
-    /// Fires when this much of the actor's time has passed.
+    /// Fires when this much time has passed on the owner's clock, which stops during hitstop.
     pub delay: Option<Time>,
-    /// Fires when an event with this tag, or one below it, is sent to the owner.
+    /// Fires when the owner gets an event with this tag, or a child of it.
     pub event: Option<String>,
-    /// Fires when the owner matches this query.
+    /// Fires when the owner's tags match this query.
     pub tags: Option<Query>,
-    /// Fires when this attribute of the owner is within `at_least` and `at_most`.
+    /// Fires when this attribute of the owner is within the bounds `at_least` and `at_most`.
     pub attribute: Option<String>,
-    /// The lower threshold.
+    /// With `attribute`: the lowest value at which the wait fires.
     pub at_least: Option<Value>,
-    /// The upper threshold.
+    /// With `attribute`: the highest value at which the wait fires.
     pub at_most: Option<Value>,
-    /// Fires when this signal arrives.
+    /// Fires when this happens to the ability, such as the release of its button.
     pub on: Option<Signal>,
-    /// The button to watch, in place of the ability's own.
+    /// With `on = "press"` or `"release"`: the button to watch, in place of the ability's own.
     pub button: Option<String>,
     /// The wait fires each time, not only the first.
     pub repeat: bool,
@@ -304,7 +334,7 @@ pub struct Wait {
     pub actions: Vec<Action>,
 }
 
-/// Something that happens to a running ability.
+/// Something that happens to a running ability, which a wait can name in `on`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -312,15 +342,16 @@ pub struct Wait {
 pub enum Signal {
     /// The ability's button is pressed again.
     Press,
-    /// The ability's button is up; `held` then gives the frames since the wait began.
+    /// The ability's button is up. Formulas can then read `held`, the number of frames since the
+    /// wait began.
     Release,
-    /// The ability's owner confirms.
+    /// The owner presses `game.confirm_button`, or your code confirms.
     Confirm,
-    /// The ability's owner backs out.
+    /// The owner presses `game.cancel_button`, or your code cancels.
     Cancel,
     /// The ability is given a valid target.
     Target,
-    /// The ability's section has played its last frame.
+    /// The current section of the ability's timeline has played its last frame.
     TimelineEnd,
 }
 
@@ -339,13 +370,13 @@ pub struct AbilitySet {
     pub effects: Vec<String>,
 }
 
-/// Tag rules added to each ability whose tags match.
+/// One row of a relationship table. It adds tag rules to every ability that it selects.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Relationship {
-    /// Selects the abilities that this relationship applies to, by their tags.
+    /// Selects the abilities that this row applies to, by their `tags`.
     pub ability: Option<Query>,
     /// Added to those abilities' `requires`.
     pub requires: Option<Query>,
@@ -357,14 +388,14 @@ pub struct Relationship {
     pub blocks: Option<Query>,
 }
 
-/// What the player is shown when an activation is refused.
+/// What the player is shown when an ability is refused.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Failure {
-    /// Text for the HUD.
+    /// Text for the HUD, such as "Out of ammo".
     pub text: Option<String>,
-    /// A cue to raise, such as an animation.
+    /// A cue to raise, such as a sound or an animation.
     pub cue: Option<String>,
 }

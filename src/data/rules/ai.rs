@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Query, Time, Value};
 use crate::base::math::Num;
 
-/// An AI that presses buttons on a pad, as a player does. Its memory is part of the state, and
-/// rolls back.
+/// An AI for an enemy or a bot. It plays by pressing buttons on a virtual pad, so it uses abilities
+/// as a player does. Its memory is part of the state, and rolls back.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -14,42 +14,47 @@ use crate::base::math::Num;
 pub struct Ai {
     /// How far the AI sees enemies, in metres. The default is 15.
     pub sight: Option<Num>,
-    /// The width of its cone of sight, in degrees. The default is 360.
+    /// The width of the AI's cone of sight, in degrees. The default is 360.
     pub sight_arc: Option<Num>,
-    /// It notices enemies within this many metres, even behind it or behind a wall.
+    /// The AI notices enemies within this many metres, even behind its back or behind a wall.
     pub hearing: Num,
-    /// How long it keeps after an enemy that it no longer sees. It then goes to where that enemy was
-    /// by then. The default is 5 seconds, or none on a bare floor.
+    /// How long the AI keeps chasing an enemy that it cannot see. It then walks to where the enemy
+    /// was at that moment, and gives up. The default is 5 seconds, or 0 in a game with no level and
+    /// no walls.
     pub memory: Option<Time>,
-    /// When it is this many metres from where it started, or has lost its enemy, it walks back there.
+    /// How far the AI goes from its starting place, in metres, before it walks home. With this key
+    /// it also walks home after losing its enemy.
     pub leash: Option<Num>,
-    /// The event sent to it when its leash has brought it home.
+    /// The event sent to the AI's actor when its `leash` has brought it home, such as to heal it.
     pub home_event: Option<String>,
-    /// How often the AI makes a decision. The default is 15 frames.
+    /// The time between the AI's decisions. The default is 15 frames.
     pub think: Option<Time>,
-    /// The AI walks until its enemy is this near. The default is 1.5.
+    /// The AI walks toward its enemy until it is within this many metres. The default is 1.5.
     pub approach: Option<Num>,
-    /// It backs off from an enemy that is nearer than this.
+    /// The AI backs away from an enemy that is nearer than this many metres.
     pub retreat: Num,
-    /// The chance, at each decision, that it circles an enemy that it has come near enough to.
+    /// The chance, from 0 to 1 at each decision, that the AI circles an enemy that it has reached.
     pub strafe: Num,
-    /// With no enemy in sight the AI roams.
+    /// The AI roams when it has no enemy.
     pub wanders: bool,
-    /// The most that the AI's aim is off, in degrees.
+    /// The most degrees by which the AI's aim is off.
     pub aim_error: Num,
-    /// What the AI may do when it decides. The first that fits is done, unless they have weights.
+    /// The moves that the AI chooses from at each decision. It takes the first possible move that
+    /// has no `weight`. If there is none, it draws one by weight.
     pub moves: Vec<AiMove>,
-    /// Other ways to fight. The first whose `requires` matches replaces the keys that it gives.
+    /// Boss phases: other ways to fight while the actor has certain tags. The first phase whose
+    /// `requires` matches applies.
     pub phases: Vec<AiPhase>,
 }
 
-/// How an AI fights while its actor has certain tags.
+/// A boss phase: how an AI fights while its actor has certain tags. A key that you leave out keeps
+/// the AI's usual value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct AiPhase {
-    /// The AI's actor must match this query.
+    /// The phase applies while the tags of the AI's actor match this query.
     pub requires: Option<Query>,
     /// Replaces the AI's `think`.
     pub think: Option<Time>,
@@ -63,7 +68,7 @@ pub struct AiPhase {
     pub moves: Option<Vec<AiMove>>,
 }
 
-/// One thing that an AI may do.
+/// One move that an AI can choose.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -73,16 +78,19 @@ pub struct AiMove {
     pub button: String,
     /// How long to hold the button. The default is one frame.
     pub hold: Option<Time>,
-    /// Buttons to press afterwards, each as soon as its ability can start. A stun ends the string.
+    /// More buttons to press afterwards, as a string of attacks. Each is pressed as soon as its
+    /// ability can start. A stun ends the string.
     pub then: Vec<String>,
     /// The move needs an enemy at least this many metres away.
     pub beyond: Option<Num>,
     /// The move needs an enemy within this many metres.
     pub within: Option<Num>,
-    /// The AI's own actor must match this query.
+    /// The tags of the AI's own actor must match this query.
     pub requires: Option<Query>,
-    /// The chance that the move comes up. A formula's target is the enemy. The default is 1.
+    /// The chance, from 0 to 1, that the move is considered at a decision. In a formula, `target`
+    /// is the enemy. The default is 1.
     pub chance: Option<Value>,
-    /// If no move without a weight is chosen, one of those that came up is drawn by these weights.
+    /// The move's share in a random draw among the possible moves that have a weight. The draw
+    /// happens only if no move without a weight was chosen.
     pub weight: Option<Value>,
 }

@@ -5,75 +5,84 @@ use serde::{Deserialize, Serialize};
 use super::{ByName, Query, Value};
 use crate::base::math::Num;
 
-/// A number that an actor has. In an attribute's formulas, a bare name is the same actor's
-/// attribute.
+/// A number that an actor has, such as health. Its base value is permanent, and its current value
+/// includes buffs and debuffs. In an attribute's formulas, a bare name such as `MaxHealth` is an
+/// attribute of the same actor.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Attribute {
-    /// The starting value, worked out once.
+    /// The starting value, evaluated once. The default is 0.
     pub base: Value,
-    /// A formula that keeps the base value up to date, in place of a starting value.
+    /// In place of `base`: a formula that keeps the base value up to date, such as
+    /// `"10 * Strength"`.
     pub derived: Option<Value>,
     /// The lower bound of both the base and the current value.
     pub min: Option<Value>,
     /// The upper bound of both the base and the current value.
     pub max: Option<Value>,
-    /// Of the held modifiers that lower the attribute, only the strongest counts.
+    /// Only the strongest debuff on the attribute counts, so two slows do not add up.
     pub strongest_penalty_only: bool,
-    /// Only `executions` and meta attributes may change the attribute.
+    /// Only an effect's `executions` and meta attributes may change the attribute. An effect's
+    /// `modifiers` may not.
     pub hidden: bool,
-    /// Conditions under which an instant effect or a periodic run that writes the attribute does
-    /// nothing.
+    /// Conditions that protect the attribute, as for immunity to damage. While one holds, an
+    /// instant effect that changes the attribute is refused, and a periodic one skips its tick.
     pub veto: Vec<Veto>,
-    /// Makes this a meta attribute: an amount written to it is taken from these attributes, each in
-    /// turn.
+    /// Makes this a meta attribute, such as `Damage`, which keeps no value of its own. Each amount
+    /// that an effect writes to it is taken from these attributes in turn.
     pub drains: Vec<String>,
-    /// Makes this a meta attribute: an amount written to it is added to these attributes, each in
-    /// turn.
+    /// Makes this a meta attribute, such as `Healing`, which keeps no value of its own. Each amount
+    /// that an effect writes to it is added to these attributes in turn.
     pub fills: Vec<String>,
-    /// Changes each amount that is written to a meta attribute, before anything else sees it. The
-    /// formula reads it as `amount`, with the writer as `source`.
+    /// For a meta attribute: a formula that replaces each amount before anything else sees it, as
+    /// for armour. It reads the original as `amount`, and the effect's source as `source`.
     pub adjust: Option<Value>,
-    /// The message that a meta attribute sends with each amount.
+    /// For a meta attribute: a message sent to your engine with each amount, as for damage numbers.
     pub message: Option<String>,
-    /// The event that a meta attribute sends to its actor with each amount.
+    /// For a meta attribute: an event sent to the attribute's own actor with each whole amount,
+    /// even if a shield absorbs it.
     pub event: Option<String>,
-    /// The event that a meta attribute sends to whoever wrote it. Its magnitude is what was really
-    /// lost or gained: after shields, and without overkill.
+    /// For a meta attribute: an event sent to the effect's source, as for lifesteal. Its magnitude
+    /// is what was really lost or gained: after shields, and without overkill.
     pub dealt: Option<String>,
-    /// The event that a meta attribute sends to its own actor, with the same magnitude as `dealt`.
+    /// For a meta attribute: an event sent to the attribute's own actor, as for thorns. Its
+    /// magnitude is the same as that of `dealt`.
     pub taken: Option<String>,
-    /// The event sent on reaching `min` (or zero), once until the value rises again.
+    /// The event sent to the actor when the value reaches `min`, or 0 if there is no `min`. It is
+    /// not sent again until the value has risen.
     pub on_empty: Option<String>,
-    /// The event sent on reaching `max`, once until the value falls again.
+    /// The event sent to the actor when the value reaches `max`. It is not sent again until the
+    /// value has fallen.
     pub on_full: Option<String>,
-    /// The game's own data, such as a name and an icon. Play ignores it.
+    /// Your own data, such as a name and an icon. It has no effect on play.
     pub data: super::Data,
 }
 
-/// A reason to leave an attribute alone, such as immunity to damage.
+/// A condition that protects an attribute from instant and periodic effects, as for immunity to
+/// damage.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Veto {
-    /// The veto applies while the target matches this query.
+    /// The veto applies while the actor's tags match this query.
     pub target: Option<Query>,
     /// Effects with any of these tags ignore the veto.
     pub unless: Option<Query>,
 }
 
-/// Starting values by level.
+/// Attributes' starting values for each actor level. A kind of actor names one in its `table`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Table {
-    /// A CSV file beside the rule file, with a `level` column and one for each attribute.
-    /// Loading moves its contents into `values`.
+    /// The path of a CSV file, relative to the rule file. It needs a `level` column, and a column
+    /// for each attribute. Loading moves its contents into `values`.
     pub file: Option<String>,
-    /// For each attribute, points `[level, value]`.
+    /// For each attribute, a list of points `[level, value]`. Values between the points are
+    /// interpolated.
     pub values: ByName<Vec<[Num; 2]>>,
 }

@@ -5,27 +5,29 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Query, Time, Triple};
 use crate::base::math::Num;
 
-/// The stage, and the rules that every hit follows.
+/// The `[combat]` table: the stage, and the rules that every hit follows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Combat {
-    /// A fighting game's view: bodies walk along x, face the nearest enemy, crouch when the stick
-    /// is down, and push their attacker back when they are cornered.
+    /// Makes the game a 2D fighter. Bodies walk along x, face the nearest enemy, and crouch when
+    /// the stick is held down. Hitting a cornered fighter pushes the attacker back.
     pub side_on: bool,
-    /// With `side_on`, makes a 3D fighter: the fighters face each other from anywhere on the floor,
-    /// and walk along the line between them.
+    /// With `side_on`: makes the game a 3D fighter. The fighters face each other from anywhere on
+    /// the floor, and walk along the line between them.
     pub free_axis: bool,
-    /// With `side_on`: fighters get no farther apart than this. The limit stops them as a wall does.
+    /// With `side_on`: the greatest distance between the fighters, in metres. It stops them as a
+    /// wall does.
     pub max_distance: Option<Num>,
     /// Gravity in metres per second squared. The default is 30.
     pub gravity: Option<Num>,
-    /// The level that is played on, unless the mode names another. It replaces the floor at 0.
+    /// The name of the level to play on, unless the mode names another. With no level, bodies stand
+    /// on a floor at height 0.
     pub level: Option<String>,
-    /// No body leaves this box. Its bottom is a floor.
+    /// A box that no body can leave. Its bottom is a floor.
     pub arena: Option<Region>,
-    /// Boxes that stop bodies, hits and sight. They are added to every level.
+    /// Solid boxes that stop bodies, hits and sight. They are added to every level.
     pub walls: Vec<Region>,
 
     /// An actor with this tag neither walks nor turns.
@@ -34,127 +36,140 @@ pub struct Combat {
     pub root_tag: Option<String>,
     /// An actor with this tag blocks hits from the front.
     pub guard_tag: Option<String>,
-    /// The width of the arc that a guard covers, in degrees. The default is 180.
+    /// The width in degrees of the arc in front of a body that its guard covers. The default
+    /// is 180.
     pub guard_arc: Option<Num>,
-    /// Holding the stick away from the attacker blocks, for a body that is free to act.
+    /// With `side_on`: a body that is free to act blocks by holding the stick away from the
+    /// attacker.
     pub hold_back_to_guard: bool,
-    /// A body can block in the air, where neither `low` nor `overhead` counts.
+    /// Lets a body block in the air. An air guard stops both lows and overheads.
     pub air_guard: bool,
-    /// With `hold_back_to_guard`: a fighter that holds back stops walking while an enemy's attack or
+    /// With `hold_back_to_guard`: a fighter who holds back stops walking while an enemy's attack or
     /// projectile is within this many metres.
     pub proximity_guard: Option<Num>,
-    /// An actor with this tag is off the stage, like a partner who waits to be tagged in. It neither
-    /// walks nor hits, and nothing hits, pushes or faces it.
+    /// An actor with this tag is off the stage, like a tag-team partner who is waiting to come in.
+    /// It neither walks nor hits, and nothing hits, pushes or faces it.
     pub benched_tag: Option<String>,
-    /// Enemies cannot see, target or lock on to an actor with this tag. Hits still land on it. In a fighter
-    /// this makes an assist: nobody turns to it, guards away from it, or keeps a distance to it.
+    /// Stealth: enemies cannot see, target or lock on to an actor with this tag, but hits still
+    /// land on it. In a fighting game it marks an assist: nobody turns to face it or blocks away
+    /// from it, and `max_distance` ignores it.
     pub hidden_tag: Option<String>,
-    /// Gravity does not pull an actor with this tag, as in an air dash.
+    /// Gravity does not pull an actor with this tag, as in an air dash, unless a hit has launched
+    /// it.
     pub weightless_tag: Option<String>,
     /// Hits pass through an actor with this tag.
     pub invulnerable_tag: Option<String>,
     /// An actor with this tag neither pushes other bodies nor is pushed by them. Hits still land on
     /// it.
     pub pass_through_tag: Option<String>,
-    /// An actor with this tag is crouching.
+    /// An actor with this tag is crouching. Without this key nobody crouches.
     pub crouch_tag: Option<String>,
-    /// The tag that a body holds while it is off the ground.
+    /// The tag that a body is given while it is off the ground.
     pub airborne_tag: Option<String>,
-    /// The tag that a body holds in hitstun.
+    /// The tag that a body is given during hitstun.
     pub hitstun_tag: Option<String>,
-    /// The tag that a body holds in blockstun.
+    /// The tag that a body is given during blockstun.
     pub blockstun_tag: Option<String>,
-    /// The tag that a body holds while it is knocked down.
+    /// The tag that a body is given while it is knocked down.
     pub knockdown_tag: Option<String>,
-    /// The tag that a launched or downed body holds once its hit's `untechable` time is over.
+    /// The tag that a launched or downed body is given once the hit's `untechable` time is over.
+    /// Make an air tech or a quick rise require it.
     pub recovery_tag: Option<String>,
-    /// The tag that a body holds while it crumples.
+    /// The tag that a body is given while it crumples.
     pub crumple_tag: Option<String>,
-    /// The tag that a body holds while it sticks to a wall.
+    /// The tag that a body is given while it is stuck to a wall.
     pub wall_splat_tag: Option<String>,
-    /// The tag that a body holds in proximity guard.
+    /// The tag that a body is given while it is in proximity guard.
     pub proximity_guard_tag: Option<String>,
     /// The event sent to a body as it lands. Its magnitude is the height that it has fallen.
     pub landing_event: Option<String>,
-    /// The event sent to a body that has fallen out of its level, as it is put back where it last stood.
+    /// The event sent to a body that has fallen out of the level. The body is put back where it
+    /// last stood.
     pub fall_out_event: Option<String>,
-    /// The event sent to a body as it meets a wall. Its magnitude is the body's speed.
+    /// The event sent to a body when a wall stops it. Its magnitude is the body's speed.
     pub wall_event: Option<String>,
 
-    /// Hit reactions, such as parries and counter hits. The first that matches is used.
+    /// Rules that change a hit's result, such as parries, armour and counter hits. Only the first
+    /// that matches a hit applies.
     pub reactions: Vec<Reaction>,
-    /// Combo damage scaling: the value of `hit.scaling` for each move of a combo. The last value
-    /// applies to all later moves.
+    /// Combo damage scaling: the factor for each move of a combo, which damage formulas read as
+    /// `hit.scaling`. The last entry applies to all later moves.
     pub scaling: Vec<Num>,
     /// Hitstun decay: the time taken off a hit's hitstun for each earlier move of the combo.
     pub stun_decay: Option<Time>,
-    /// The least hitstun that decay can leave.
+    /// The shortest hitstun that `stun_decay` can leave.
     pub stun_floor: Option<Time>,
-    /// What each attacker can spend on a launched victim. The default is 15.
+    /// The points that each attacker can spend on hitting a launched victim. A hit misses if its
+    /// `juggle_cost` is more than is left. The default is 15.
     pub juggle_points: Option<u16>,
-    /// The ground bounces that one combo can have. The default is 1.
+    /// How many ground bounces one combo can have. The default is 1.
     pub ground_bounces: Option<u16>,
-    /// The wall bounces and wall splats that one combo can have. The default is 1.
+    /// How many wall bounces and wall splats one combo can have in all. The default is 1.
     pub wall_bounces: Option<u16>,
-    /// Teammates' hits make one combo, with one scaling and one store of juggle points.
+    /// Teammates' hits count as one combo, and share its damage scaling and juggle points.
     pub team_combos: bool,
-    /// How long a launched body lies where it lands. The default is 30 frames.
+    /// How long a launched body lies on the ground after it lands, unless the hit has its own
+    /// `knockdown`. The default is 30 frames.
     pub knockdown: Option<Time>,
-    /// How long pushback takes. The default is 8 frames.
+    /// How long the slide of a pushback takes. The default is 8 frames.
     pub pushback_time: Option<Time>,
-    /// How long after a stun throws still miss.
+    /// How long throws still miss a body after its stun has ended.
     pub throw_protection: Option<Time>,
-    /// Actions that both fighters run when their throws meet.
+    /// Actions that both fighters run when they throw each other on the same frame.
     pub on_throw_clash: Vec<Action>,
-    /// The value of `hit.team` between allies. At 0, the default, hits pass through allies.
+    /// The factor that damage formulas read as `hit.team` when an ally is hit. At 0, the default,
+    /// hits pass through allies.
     pub friendly_fire: Num,
 
-    /// Whom a `lock_on` action can choose.
+    /// The range and the arc in which a `lock_on` action looks for enemies.
     pub lock_on: LockOn,
-    /// How far and how wide a body can reach to interact.
+    /// The range and the angle within which a body can use things.
     pub interaction: Reach,
 }
 
-/// A box along the world's axes.
+/// A box that is aligned with the world's axes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Region {
-    /// The box's lowest x, y and z.
+    /// The box's lowest x, y and z, in metres.
     pub min: Triple,
-    /// The box's highest x, y and z.
+    /// The box's highest x, y and z, in metres.
     pub max: Triple,
 }
 
-/// A rule that changes a hit's result: a parry, a counter hit, armour, a dodge.
+/// A rule that changes a hit's result, such as a parry, a counter hit, armour or a dodge. It
+/// applies to every hit in the game that meets its conditions.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Reaction {
-    /// The tag that the hit's output carries.
+    /// The tag under which `Output::Hit` reports this reaction.
     pub tag: Option<String>,
-    /// The victim must match this query.
+    /// The victim's tags must match this query.
     pub victim: Option<Query>,
-    /// The attacker must match this query.
+    /// The attacker's tags must match this query.
     pub attacker: Option<Query>,
     /// The hit's `tags` must match this query.
     pub hit: Option<Query>,
-    /// The victim's own move must be in one of these parts.
+    /// The victim must be in one of these phases of its own move, such as startup for a counter
+    /// hit.
     pub during: Vec<MovePart>,
-    /// The hit must come from this side.
+    /// The attacker must be on this side of the victim.
     pub from: Option<Approach>,
     /// The tags of the hurtbox that was touched must match this query.
     pub part: Option<Query>,
-    /// Makes this an instant block: it matches only a hit that is blocked, by a guard that went up
-    /// no longer ago than this, counting the frame of contact.
+    /// Makes this an instant block. It matches only a blocked hit, and only if the guard went up
+    /// within this time. The frame of contact counts as part of the time.
     pub guard_within: Option<Time>,
-    /// What becomes of the hit. A guard still blocks one that would land.
+    /// What happens to the hit. The default is `"hit"`. If the hit would still land and the victim
+    /// is guarding, it is blocked.
     pub outcome: Outcome,
-    /// With `deflect`: a projectile flies back, and becomes the victim's.
+    /// With `outcome = "deflect"`: a projectile flies back, and the victim becomes its owner.
     pub reflects: bool,
-    /// The value of `hit.factor`. The default is 1.
+    /// The number that damage formulas read as `hit.factor`. The default is 1.
     pub factor: Option<Num>,
     /// Time added to the hitstun.
     pub extra_stun: Option<Time>,
@@ -162,56 +177,57 @@ pub struct Reaction {
     pub less_blockstun: Option<Time>,
     /// Multiplies the pushback. The default is 1.
     pub pushback_factor: Option<Num>,
-    /// Actions that the victim runs, with the attacker as source.
+    /// Actions that the victim runs, with the attacker as their source.
     pub actions: Vec<Action>,
 }
 
-/// The parts of a section that has hits.
+/// A phase of an attack, which is a timeline section that has hits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum MovePart {
-    /// Before the section's first hit.
+    /// Before the section's first active frame.
     Startup,
-    /// From the section's first hit to its last.
+    /// From the section's first active frame to its last.
     Active,
-    /// After the section's last hit.
+    /// After the section's last active frame.
     Recovery,
 }
 
-/// A side of the victim. Give one key: the arc's width in degrees.
+/// The side of the victim that an attacker must be on, such as `{ behind = 90 }`. Give exactly one
+/// key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Approach {
-    /// An arc centred on the way that the victim faces.
+    /// The width in degrees of an arc that is centred on the victim's front.
     pub front: Option<Num>,
-    /// An arc centred on the victim's back.
+    /// The width in degrees of an arc that is centred on the victim's back.
     pub behind: Option<Num>,
 }
 
-/// What becomes of a hit that touches a body.
+/// What happens to a hit that touches a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The hit lands.
+    /// The hit lands as usual. This is the default.
     #[default]
     Hit,
-    /// The hit lands, but neither stuns, interrupts nor moves the victim.
+    /// Super armour: the hit applies its effect, but does not stun, interrupt or move the victim.
     Armor,
     /// The hit is blocked.
     Block,
-    /// The hit is spent and does nothing, as when parried.
+    /// The hit is parried. It is used up, and causes only the freeze of its blockstop.
     Deflect,
     /// The hit passes through, and can still land on a later frame.
     Miss,
 }
 
-/// Whom a `lock_on` action can choose.
+/// The range and the arc in which a `lock_on` action looks for enemies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -223,7 +239,7 @@ pub struct LockOn {
     pub arc: Option<Num>,
 }
 
-/// How far and how wide a body can reach to interact.
+/// The range and the angle within which a body can use things.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -231,9 +247,9 @@ pub struct LockOn {
 pub struct Reach {
     /// The reach in metres. The default is 2.
     pub radius: Option<Num>,
-    /// The dot product of the aim and the direction to the interactable must be above this. The
-    /// default is 0.5.
+    /// How nearly the body must aim at a thing. The dot product of its aim and the direction to the
+    /// thing must be above this. The default is 0.5, which is 60 degrees to either side.
     pub min_dot: Option<Num>,
-    /// The tag that a body holds while it has an interactable in focus.
+    /// The tag that a body is given while it has something in focus that it could use.
     pub focus_tag: Option<String>,
 }

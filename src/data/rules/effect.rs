@@ -7,160 +7,179 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Action, Count, Query, Side, Time, Value};
 
-/// A change to an actor.
+/// A change to an actor's attributes or tags, such as damage, a buff or a poison. Its source is the
+/// actor that applied it, and its target is the actor that it is on. It lands when its application
+/// succeeds. It is in force while it lasts, unless `ongoing_requires` has switched it off.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Effect {
-    /// A template that gives the keys which are left out here.
+    /// The name of a template in `templates.effects`. It supplies each key that you leave out.
     pub based_on: Option<String>,
     /// How long the effect lasts: a time, a formula or `"infinite"`. Without this key the effect is
     /// instant.
     pub duration: Option<Time>,
-    /// Runs the modifiers on the base value this often.
+    /// Makes the effect periodic, like a poison: the time from one tick to the next. Each tick
+    /// applies the modifiers to the attributes' base values.
     pub period: Option<Time>,
-    /// Whether the first periodic run is on the frame that the effect lands. The default is true.
+    /// Whether a periodic effect ticks on the frame that it lands. The default is true.
     pub tick_on_apply: Option<bool>,
-    /// The clock that the effect's duration and period run on.
+    /// The clock that the duration and the period run on. With `"actor"`, they pause during the
+    /// target's hitstop.
     pub clock: Clock,
-    /// The changes to attributes.
+    /// The changes to the target's attributes. Those of an instant or periodic effect are
+    /// permanent. Those of any other effect last while it is in force.
     pub modifiers: Vec<Modifier>,
-    /// Changes that run after the modifiers and may write hidden attributes.
+    /// For an instant or periodic effect: more modifiers, which run after `modifiers` and see their
+    /// results. They may change `hidden` attributes.
     pub executions: Vec<Modifier>,
-    /// Tags that describe the effect. Removal and immunity queries match these.
+    /// Tags that describe the effect. Queries such as `removes` and `immune_to` match these.
     pub tags: Vec<String>,
-    /// Tags that the target holds while the effect is in force.
+    /// Tags that the target has while the effect is in force.
     pub grants_tags: Vec<String>,
     /// Abilities that the target has while the effect is in force.
     pub grants_abilities: Vec<AbilityGrant>,
-    /// The target must match this query for the effect to land.
+    /// The effect lands only if the target's tags match this query.
     pub apply_requires: Option<Query>,
-    /// The source must have matched this query when the spec was made.
+    /// The effect lands only if the source's tags matched this query when the effect was requested.
     pub source_requires: Option<Query>,
-    /// While the target does not match this query, the effect is inhibited.
+    /// While the target's tags do not match this query, the effect is inhibited: it is switched
+    /// off, but its time keeps running.
     pub ongoing_requires: Option<Query>,
-    /// Once the target matches this query, the effect is removed, or refused.
+    /// The effect is removed once the target's tags match this query. It cannot land while they
+    /// match.
     pub remove_when: Option<Query>,
-    /// What the effect's period does when it stops being inhibited.
+    /// When a periodic effect next ticks, after `ongoing_requires` switches it back on.
     pub on_resume: Resume,
-    /// The chance to land, from 0 to 1.
+    /// The chance that the effect lands, from 0 to 1.
     pub chance: Option<Value>,
-    /// Names of Rust checks that must pass for the effect to land.
+    /// The names of checks in your Rust code. All must pass for the effect to land.
     pub checks: Vec<String>,
-    /// Other effects whose own or granted tags match are removed when this one lands.
+    /// When this effect lands, it removes the target's other effects whose `tags` or `grants_tags`
+    /// match.
     pub removes: Option<Query>,
-    /// While this effect is in force, effects whose own or granted tags match are refused.
+    /// While this effect is in force, its target is immune to effects whose `tags` or `grants_tags`
+    /// match.
     pub immune_to: Option<Query>,
-    /// While this effect is in force, effects from sources that match are refused.
+    /// While this effect is in force, its target is immune to effects from actors whose tags match.
     pub immune_to_sources: Option<Query>,
-    /// While this effect is in force, it shortens other effects as they land.
+    /// While this effect is in force, it shortens other effects that land on its target, as
+    /// tenacity does.
     pub resists: Option<Resistance>,
-    /// Makes the effect a shield. It is removed once its pool is spent.
+    /// Makes the effect a shield, which absorbs damage. The effect is removed when the shield is
+    /// used up.
     pub absorbs: Option<Absorption>,
-    /// While this effect is in force, the actors near its target hold another effect.
+    /// Makes the effect an aura: while it is in force, actors near its target get a second effect.
     pub aura: Option<Aura>,
-    /// A taunt: while this effect is in force, its target locks on to its source and aims at nobody
-    /// else.
+    /// A taunt: while this effect is in force, its target locks on to the effect's source, and
+    /// cannot aim at another enemy.
     pub forces_target: bool,
-    /// A fear or a charm: while this effect is in force, its target walks this way, whatever its
-    /// stick says.
+    /// A fear or a charm: while this effect is in force, its target walks away from or toward the
+    /// source, whatever the stick says.
     pub forces_walk: Option<ForcedWalk>,
-    /// While this effect is in force, its target's clock and projectiles run at this rate, from 0 to
-    /// 1. On the game actor it slows the whole world.
+    /// Slows the target and its projectiles while this effect is in force, from 0 (frozen) to 1
+    /// (full speed). On the game actor, it slows everyone.
     pub time_rate: Option<Value>,
-    /// The world's `time_rate` leaves the effect's source alone, as a super's freeze does.
+    /// With a `time_rate` on the game actor: the effect's source is not slowed, as in a super's
+    /// freeze.
     pub spares_source: bool,
-    /// How repeated applications combine. Without this key they are independent.
+    /// Makes repeated applications join one stack. Without this key, each is a separate copy with
+    /// its own timer.
     pub stacking: Option<Stacking>,
-    /// Cues raised when the effect is added, runs and is removed.
+    /// Cues (sounds or visual effects) that are raised when the effect is added, each time that it
+    /// runs, and when it is removed.
     pub cues: Vec<String>,
-    /// Actions when the effect lands.
+    /// Actions to run when the effect lands, and when a stack is added.
     pub on_apply: Vec<Action>,
-    /// Actions on each periodic run.
+    /// Actions to run after each tick of a periodic effect.
     pub on_tick: Vec<Action>,
-    /// Actions when an event is sent to the target while the effect is in force.
+    /// Actions to run when the target gets an event while the effect is in force.
     pub on_event: Vec<EventHandler>,
-    /// Actions when the effect's time runs out.
+    /// Actions to run when the effect's time runs out.
     pub on_expire: Vec<Action>,
-    /// Actions when the effect is removed early.
+    /// Actions to run when the effect is removed early.
     pub on_remove: Vec<Action>,
-    /// The game's own data, such as a name and an icon. Play ignores it.
+    /// Your own data, such as a name and an icon. It has no effect on play.
     pub data: super::Data,
 }
 
-/// What a lasting effect does on an event. Its actions read `event.magnitude`, and their
-/// `instigator` is the other actor in the event: its sender, or the victim of a `dealt` event.
+/// What a lasting effect does when its target gets an event. The actions can read
+/// `event.magnitude`. Their `instigator` is the other actor in the event: the sender, or the victim
+/// of a `dealt` event.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct EventHandler {
-    /// The event's tag, or one above it.
+    /// The tag of the event to react to. A child of this tag matches too.
     pub event: String,
-    /// The event must come from an effect whose tags match.
+    /// The event must be caused by an effect whose `tags` match, such as fire damage.
     pub effect_requires: Option<Query>,
-    /// The actions, which the effect's target runs.
+    /// The actions that the effect's target runs.
     pub actions: Vec<Action>,
 }
 
-/// Tenacity and diminishing returns: a factor on the duration of other effects.
+/// Shortens other effects as they land, as for tenacity or diminishing returns.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Resistance {
-    /// Selects the effects, by their own or granted tags.
+    /// Selects the effects to shorten, by their `tags` or `grants_tags`.
     pub effects: Option<Query>,
-    /// What their duration is multiplied by, once for each stack. At 0 they are refused.
+    /// Multiplies their duration, once for each stack of the resisting effect. At 0 the target is
+    /// immune to them.
     pub factor: Option<Value>,
 }
 
-/// A shield: a pool that takes what is written to a meta attribute. Of several, the one that ends
-/// first is spent first.
+/// A shield: a pool of points that absorbs what effects write to a meta attribute, such as
+/// `Damage`. If an actor has several shields, the one that ends first is spent first.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Absorption {
-    /// The meta attribute, such as `Damage`.
+    /// The meta attribute to absorb, such as `Damage`.
     pub attribute: String,
-    /// The size of the pool.
+    /// The size of the pool. With `pays`, it is how much each point of that attribute absorbs.
     pub amount: Option<Value>,
-    /// The part of each amount that the shield takes, from 0 to 1. The default is 1.
+    /// The fraction of each amount that the shield absorbs, from 0 to 1. The default is 1.
     pub share: Option<Value>,
-    /// Makes an attribute the pool, as in a mana shield: each point of it takes `amount`. Such a
-    /// shield never breaks.
+    /// An attribute to use as the pool, as in a mana shield. Each point of it absorbs `amount`.
+    /// Such a shield never breaks.
     pub pays: Option<String>,
-    /// The shield takes only from effects whose tags match, such as one kind of damage.
+    /// The shield absorbs only from effects whose `tags` match, such as one kind of damage.
     pub from: Option<Query>,
-    /// The event sent to the shield's bearer when it breaks, with the attacker as instigator.
+    /// The event sent to the shielded actor when the shield breaks, with the attacker as
+    /// `instigator`.
     pub event: Option<String>,
 }
 
-/// An effect that is held on everyone in range, and taken back when they leave.
+/// Puts an effect on everyone in range, and removes it when they leave. The actor that carries the
+/// aura is its bearer.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Aura {
-    /// The range in metres, from feet to feet. A formula is followed as it changes.
+    /// The range in metres, from feet to feet. If it is a formula, the range changes with it.
     pub radius: Option<Value>,
-    /// Whom the aura reaches, as its bearer sees them. The default is allies, the bearer included.
+    /// Whom the aura reaches, by their team. The default is the bearer and its allies.
     pub team: Option<Side>,
-    /// The lasting effect that they hold, with the bearer as its source.
+    /// The effect that actors in range get, with the bearer as its source. It needs a `duration`.
     pub apply: String,
 }
 
-/// The way that a body is made to walk.
+/// The direction in which an effect makes its target walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ForcedWalk {
-    /// Away from the effect's source.
+    /// Away from the effect's source, as in a fear.
     Away,
-    /// Toward the effect's source, until their bodies touch.
+    /// Toward the effect's source until their bodies touch, as in a charm.
     Toward,
 }
 
@@ -170,18 +189,19 @@ pub enum ForcedWalk {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Modifier {
-    /// The attribute's name.
+    /// The name of the attribute to change.
     pub attribute: String,
-    /// How the value is applied.
+    /// How `value` changes the attribute. The default is `"add"`.
     pub op: Operation,
-    /// The magnitude. This key is required.
+    /// The size of the change. This key is required.
     pub value: Option<Value>,
-    /// With `false` the magnitude is live: it changes with the attributes and tags that its formula
-    /// reads. The default is true.
+    /// With `true`, the default, the formula in `value` reads the actors once. With `false` the
+    /// modifier is live: it follows the attributes and tags that the formula reads.
     pub snapshot: Option<bool>,
-    /// The modifier counts only if the source matched this when the spec was made.
+    /// The modifier counts only if the source's tags matched this query when the effect was
+    /// requested.
     pub source_requires: Option<Query>,
-    /// The modifier counts only while the target matches this.
+    /// The modifier counts only while the target's tags match this query.
     pub target_requires: Option<Query>,
 }
 
@@ -192,24 +212,27 @@ impl Modifier {
     }
 }
 
-/// How a modifier's value is combined with the attribute.
+/// How a modifier's value changes the attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Operation {
-    /// Added to the base.
+    /// Adds the value to the base, before any multiplier. This is the default.
     #[default]
     Add,
-    /// Multiplies. Held multipliers add their bonuses: 1.5 and 1.5 make 2.
+    /// Multiplies by the value. In buffs and debuffs, several multipliers add their bonuses: 1.5
+    /// and 1.5 make 2.
     Multiply,
-    /// Divides. Held divisors add their bonuses, as multipliers do.
+    /// Divides by the value. In buffs and debuffs, several divisors add their bonuses, as
+    /// multipliers do.
     Divide,
-    /// Multiplies as a true product: 1.5 and 1.5 make 2.25.
+    /// Multiplies by the value, and several of these multiply each other: 1.5 and 1.5 make 2.25.
     Compound,
-    /// Added after everything else.
+    /// Adds the value after all the multipliers and divisors.
     AddFinal,
-    /// Replaces the result; the latest wins.
+    /// Replaces the result with the value. Of several overrides, the one that was applied last
+    /// wins.
     Override,
 }
 
@@ -219,25 +242,25 @@ pub enum Operation {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Clock {
-    /// The match's clock, which never stops.
+    /// The match's clock, which never stops. This is the default.
     #[default]
     World,
     /// The actor's own clock, which stops during hitstop.
     Actor,
 }
 
-/// What a periodic effect does when it comes back into force.
+/// When a periodic effect next ticks, after `ongoing_requires` switches it back on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Resume {
-    /// Runs when it would have run anyway.
+    /// It ticks when it would have anyway. This is the default.
     #[default]
     Keep,
-    /// Runs one period from now.
+    /// It ticks one period later.
     Restart,
-    /// Runs now, and then each period.
+    /// It ticks at once, and again one period later.
     RunAndRestart,
 }
 
@@ -247,41 +270,42 @@ pub enum Resume {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Stacking {
-    /// Whether sources share a stack.
+    /// Whether all sources add to one stack, or each has its own.
     pub by: StackBy,
-    /// The most stacks; 0 means no limit.
+    /// The greatest number of stacks. The default, 0, means no limit.
     pub limit: Count,
-    /// What a new stack does to the time left.
+    /// What a new application does to the time left. `true` (the default) restarts it, `false`
+    /// leaves it alone, and `"extend"` adds the duration to it.
     pub refresh_duration: Refresh,
-    /// Whether a new stack restarts the period. The default is true.
+    /// Whether a new application restarts the period. The default is true.
     pub reset_period: Option<bool>,
-    /// What happens when the time runs out.
+    /// What happens to the stacks when the time runs out.
     pub on_expiry: Expiry,
-    /// What an application at the limit does.
+    /// What happens when the effect is applied while the stack is at its `limit`.
     pub overflow: Overflow,
 }
 
-/// Who shares a stack.
+/// Whether applications from different sources join the same stack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StackBy {
-    /// One stack on the target.
+    /// All sources share one stack on the target. This is the default.
     #[default]
     Target,
-    /// One stack for each source.
+    /// Each source has its own stack on the target.
     Source,
 }
 
-/// What a new stack does to the time left.
+/// What a new application of a stacking effect does to the time left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Refresh {
-    /// `true`: the time starts again.
+    /// `true`: the time restarts. This is the default.
     #[default]
     Restart,
-    /// `false`: the time runs on.
+    /// `false`: the time keeps running.
     Never,
     /// `"extend"`: the duration is added to what is left.
     Extend,
@@ -323,36 +347,36 @@ impl<'de> Deserialize<'de> for Refresh {
     }
 }
 
-/// What happens to a stack whose time runs out.
+/// What happens to a stacking effect when its time runs out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Expiry {
-    /// The whole stack is removed.
+    /// Every stack is removed. This is the default.
     #[default]
     Clear,
-    /// One stack goes, and the time starts again.
+    /// One stack is removed, and the time restarts.
     RemoveOne,
-    /// The time starts again.
+    /// No stack is removed, and the time restarts.
     Refresh,
 }
 
-/// What an application does to a stack that is already at its limit.
+/// What happens when a stacking effect is applied while it is already at its `limit`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Overflow {
-    /// Effects that are applied to the target.
+    /// Other effects to apply to the target, such as a freeze after too many chills.
     pub apply: Vec<String>,
-    /// The application is refused, so it refreshes nothing.
+    /// The application is refused, so it does not refresh the duration or the period.
     pub deny: bool,
-    /// With `deny`, the whole stack is removed too.
+    /// With `deny`: every stack is removed too.
     pub clear: bool,
 }
 
-/// An ability that a set or an effect gives.
+/// An ability that an ability set or an effect grants.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -360,12 +384,12 @@ pub struct Overflow {
 pub struct AbilityGrant {
     /// The ability's name.
     pub ability: String,
-    /// The button that starts it.
+    /// The button that starts the ability.
     pub input: Option<String>,
-    /// The ability's level. The default is the level of the grant or effect. A formula is worked out
-    /// once, as the ability is given.
+    /// The ability's level. The default is the level of the set or the effect that grants it. A
+    /// formula is evaluated once, as the ability is granted.
     pub level: Option<Count>,
-    /// What happens to the ability when the set is revoked or the effect leaves force.
+    /// What happens to the ability when the set is revoked, or the effect is removed or inhibited.
     pub on_removal: Removal,
 }
 
@@ -375,11 +399,11 @@ pub struct AbilityGrant {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Removal {
-    /// The ability is cancelled and removed.
+    /// The ability is cancelled and removed. This is the default.
     #[default]
     Cancel,
     /// The ability cannot start again, and is removed once it ends.
     Finish,
-    /// The ability stays for good.
+    /// The actor keeps the ability permanently.
     Keep,
 }

@@ -5,13 +5,15 @@ use serde::{Deserialize, Serialize};
 use super::{Body, ByName, OneOrMany, Query, Time, Triple};
 use crate::base::math::Num;
 
-/// A game mode, like an experience in Unreal's Lyra sample.
+/// A game mode, such as free-for-all or team deathmatch. Unreal's Lyra sample calls it an
+/// experience.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mode {
-    /// How long the mode stays loading, for clients to load its assets.
+    /// How long the mode stays loading, so that clients can load its assets. Players have no body
+    /// and take no input meanwhile.
     pub load_time: Option<Time>,
     /// Replaces `combat.level` in this mode.
     pub level: Option<String>,
@@ -19,18 +21,20 @@ pub struct Mode {
     pub pawn: Option<String>,
     /// Ability sets granted to each player and bot while the mode is loaded.
     pub ability_sets: Vec<String>,
-    /// The mode's phase abilities. Whenever no phase is running the next starts, wrapping round.
+    /// The match's phases, such as warm-up and a round, as the names of abilities that have a
+    /// `phase`. Whenever none is running, the next one starts. The first follows the last.
     pub phases: Vec<String>,
     /// The phase ability that starts once the match is decided.
     pub end_phase: Option<String>,
-    /// Actors that the mode puts on the stage.
+    /// Other actors to place on the stage, such as pickups and monsters.
     pub actors: Vec<Placement>,
 
-    /// Players and bots are dealt into this many teams. Without it each has a team of its own.
+    /// The number of teams that players and bots are shared among. Without this key, each has a
+    /// team of its own.
     pub teams: Option<u8>,
     /// Replaces `combat.friendly_fire` in this mode.
     pub friendly_fire: Option<Num>,
-    /// Bots that fill the empty places.
+    /// Bots to add when there are too few players.
     pub bots: Option<Bots>,
 
     /// Where players and bots start. The default is the level's spawn points that have no name.
@@ -40,32 +44,34 @@ pub struct Mode {
     /// The time from a death to the respawn. Without this key the dead stay dead until an action
     /// brings them back.
     pub respawn_time: Option<Time>,
-    /// Effects applied at each spawn, such as a reset and brief invincibility.
+    /// Effects applied to an actor each time that it spawns, such as full health and brief
+    /// invincibility.
     pub spawn_effects: Vec<String>,
 
-    /// Kills and the time limit count only while the game actor matches this.
+    /// Kills and the time limit count only while the game actor's tags match this query. By default
+    /// they always count.
     pub scoring: Option<Query>,
-    /// What killing an enemy player or bot scores. The default is 1.
+    /// The points for killing an enemy player or bot. The default is 1.
     pub kill_score: Option<i32>,
-    /// The score that wins. Teams that reach it on one frame draw.
+    /// The score that wins. Teams that reach it on the same frame draw.
     pub score_limit: Option<i32>,
-    /// After this much scoring time the highest score wins.
+    /// After this much time, the highest score wins. The clock runs only while `scoring` matches.
     pub time_limit: Option<Time>,
-    /// The game's own data, such as a name and an icon. Play ignores it.
+    /// Your own data, such as a name and an icon. It has no effect on play.
     pub data: super::Data,
 }
 
-/// Bots that fill a mode's empty places.
+/// The bots that a mode adds when there are too few players.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Bots {
-    /// The bots' kind of actor, which needs an `ai`. From a list, each bot takes the kind that the
-    /// fewest players and bots have.
+    /// The bots' kind of actor, which needs an `ai`. With a list, each bot takes the kind that is
+    /// least used among the players and bots.
     #[serde(serialize_with = "one_or_many")]
     pub kind: OneOrMany<String>,
-    /// How many players and bots there are in all.
+    /// Bots are added until there are this many players and bots in all.
     pub fill: u8,
 }
 
@@ -77,64 +83,66 @@ pub struct Bots {
 pub struct Placement {
     /// The actor's kind.
     pub kind: String,
-    /// Where the actor's feet are.
+    /// The position of the actor's feet, as `[x, y, z]` in metres.
     pub position: Triple,
-    /// The actor's facing, in degrees.
+    /// The actor's facing in degrees. 0 looks along +x, and 90 along +z.
     pub facing: Num,
-    /// Puts one such actor at each of the level's spawn points of this name, in place of `position`
-    /// and `facing`.
+    /// In place of `position` and `facing`: puts one such actor on each of the level's spawn points
+    /// that has this name.
     pub at: Option<String>,
     /// The actor's team.
     pub team: Option<u8>,
-    /// A tag by which a `reset_group` action puts the actor back as it began.
+    /// A tag that a `reset_group` action can name, to reset the actor to how it was at the start.
     pub group: Option<String>,
-    /// Once the actor has died, as a boss does, no reset brings it back.
+    /// Once the actor has died, no reset brings it back. Use it for a boss.
     pub stays_dead: bool,
 }
 
-/// A place to start from.
+/// A place where players and bots can spawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SpawnPoint {
-    /// Where the feet go.
+    /// The position of the body's feet, as `[x, y, z]` in metres.
     pub position: Triple,
-    /// The facing to spawn with, in degrees.
+    /// The body's facing in degrees. 0 looks along +x, and 90 along +z.
     pub facing: Num,
     /// Only this team uses the spawn point.
     pub team: Option<u8>,
 }
 
-/// A body that an actor can lose and get again, with the abilities and items that come with it.
+/// A body that an actor can lose and get again, as when it dies and respawns, with the abilities
+/// and items that come with it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Pawn {
-    /// The body itself.
+    /// The body's size, speed and boxes.
     pub body: Body,
     /// Ability sets granted for as long as the body lasts.
     pub ability_sets: Vec<String>,
-    /// The items that the pawn starts with. Each is equipped if there is still room for it.
+    /// The items that the pawn starts with. Each is equipped if its slots are still free.
     pub items: Vec<String>,
 }
 
-/// The `[death]` table. Its ability owns the game's `dead_tag`, cannot be cancelled or refused,
-/// and lasts until the respawn.
+/// The `[death]` table: how actors die. A death is an ability that cannot be cancelled or refused.
+/// It gives its owner `game.dead_tag`, and lasts until the respawn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Death {
-    /// The death ability, which an attribute's `on_empty` event triggers.
+    /// The name of the death ability. Give it a trigger for the health attribute's `on_empty`
+    /// event.
     pub ability: String,
-    /// Abilities whose tags match are neither cancelled nor blocked by death.
+    /// Abilities whose `tags` match are neither cancelled nor blocked by death.
     pub survives: Option<Query>,
-    /// The time from the start of a death until the body is removed. An actor that is neither a
-    /// player nor a bot is removed with it.
+    /// The time from the start of a death until it is finished. A player or a bot then loses its
+    /// body if the mode has a `respawn_time`, and any other actor is despawned. The default is 0.
     pub dying_time: Option<Time>,
-    /// The message that names the killer.
+    /// A message sent to your engine as a death starts. It names the killer and the victim.
     pub message: Option<String>,
 }
 
@@ -146,24 +154,24 @@ pub struct Death {
 pub struct Item {
     /// Ability sets granted while the item is equipped.
     pub ability_sets: Vec<String>,
-    /// The `game.equipment` slots that the item takes up, such as both hands. Of the items that name
-    /// none, one is equipped at a time.
+    /// The `game.equipment` slots that the item takes up, such as both hands. An actor equips only
+    /// one item with no slots at a time.
     pub slots: OneOrMany<String>,
-    /// The item and its stats outlast its owner's death, and it is equipped again on the new body.
+    /// The owner keeps the item and its stats through death, and equips it again on the new body.
     pub kept: bool,
-    /// Stat tags that are raised to these counts when the item is given.
+    /// Stat tags, such as ammunition, that are raised to these counts when the item is given.
     pub stats: ByName<u32>,
     /// For the HUD: the stat tag that counts the rounds in the magazine.
     pub magazine: Option<String>,
-    /// For the HUD: the stat tag of the spare rounds.
+    /// For the HUD: the stat tag that counts the spare rounds.
     pub reserve: Option<String>,
     /// For the HUD: the ability that reloads the item.
     pub reload: Option<String>,
-    /// The game's own data, such as a name and an icon. Play ignores it.
+    /// Your own data, such as a name and an icon. It has no effect on play.
     pub data: super::Data,
 }
 
-/// Writes a single name without its list, which the fingerprint depends on.
+/// Serializes a list of one name as a plain string. Existing fingerprints depend on this form.
 fn one_or_many<S: serde::Serializer>(
     names: &OneOrMany<String>,
     serializer: S,

@@ -5,18 +5,19 @@ use serde::{Deserialize, Serialize};
 use super::{Action, Approach, ByName, Count, OneOrMany, Query, Side, Time, Triple, Value};
 use crate::base::math::Num;
 
-/// A hit in a timeline, or a named one that a `hit` action delivers.
+/// A hitbox, and what it does to a victim. Write one in a timeline section's `hits`, or under
+/// `[hits.Name]` for a `hit` action to deliver.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Hit {
-    /// A template that gives the keys which are left out here.
+    /// The name of a template in `templates.hits`. It supplies each key that you leave out.
     pub based_on: Option<String>,
     /// In a timeline: the hit's first and last active frame.
     pub frames: Option<[u16; 2]>,
-    /// In a timeline: hits with the same group land only once on a victim, between them. A group
-    /// goes on into later sections that name it.
+    /// In a timeline: hits with the same group count as one hit, so only one of them lands on each
+    /// victim. This also works across sections.
     pub group: Option<String>,
     /// A hitbox shaped as a box, which turns with its owner.
     #[serde(rename = "box")]
@@ -25,118 +26,137 @@ pub struct Hit {
     pub sphere: Option<Sphere>,
     /// A hitbox shaped as a capsule.
     pub capsule: Option<Capsule>,
-    /// In a timeline: a shape for each active frame. The space between consecutive shapes is swept.
+    /// In a timeline: a separate shape for each active frame. The space between one shape and the
+    /// next is swept, so a fast blade misses nothing between frames.
     pub track: Vec<Shape>,
     /// Under `[hits]`: makes the hit a hitscan shot, fired along the aim.
     pub ray: Option<Ray>,
     /// Under `[hits]`: makes the hit a projectile, fired along the aim.
     pub projectile: Option<Projectile>,
-    /// Under `[hits]`: makes the hit's shape linger where it was put.
+    /// Under `[hits]`: makes the hit's shape stay where it was put, and hit everyone inside it at
+    /// intervals.
     pub area: Option<Area>,
-    /// A ray or a projectile is fired at what its owner is locked on to, if there is anything.
+    /// A ray or a projectile is fired at its owner's lock-on target, if there is one.
     pub aims_at_lock: bool,
 
-    /// Tags that describe the hit. A reaction's `hit` query matches these.
+    /// Tags that describe the hit. A reaction's `hit` and a hurtbox's `immune_to` match these.
     pub tags: Vec<String>,
-    /// Whom the hit touches. The default is enemies, and allies too under friendly fire.
+    /// Whom the hit can touch. The default is enemies, and allies too if `friendly_fire` is
+    /// above 0.
     pub team: Option<Side>,
-    /// The victim must match this query.
+    /// The victim's tags must match this query.
     pub target_requires: Option<Query>,
-    /// The victim must be within an arc of this many degrees, centred on the way that the hit
+    /// The victim must be within an arc this many degrees wide, centred on the way that the hit
     /// faces.
     pub arc: Option<Num>,
     /// The attacker must be on this side of the victim.
     pub from: Option<Approach>,
-    /// On one frame the hit touches only this many, nearest first. A grab takes this many in all,
-    /// or one.
+    /// The most victims that the hit touches on one frame, nearest first. For a `grab` in a
+    /// timeline, it counts the victims over all the active frames, and the default is 1.
     pub nearest: Option<u16>,
-    /// The hit's shape reaches victims behind walls.
+    /// The hit's shape also reaches victims who are behind walls.
     pub through_walls: bool,
-    /// The hit also lands on a victim who is knocked down, for its `juggle_cost`.
+    /// Makes this an OTG hit, which also lands on a victim who is knocked down. That costs its
+    /// `juggle_cost`.
     pub hits_downed: bool,
-    /// Which guards block the hit.
+    /// Which guards can block the hit, as for a low or an overhead. The default is `"any"`.
     pub guard: Guard,
-    /// When two bodies hit each other on one frame, only the higher priority lands.
+    /// When two bodies hit each other on the same frame, only the hit with the higher priority
+    /// lands. Strikes of equal priority both land.
     pub priority: i16,
-    /// Makes the hit a throw. It cannot be blocked, loses to strikes, and misses airborne and
-    /// stunned victims.
+    /// Makes the hit a throw. It cannot be blocked, and loses to strikes. It misses a victim who is
+    /// airborne or stunned, unless that victim is crumpling.
     pub throw: bool,
-    /// The hit takes hold of the victim, who becomes the ability's target.
+    /// Makes the hit grab its victim, who is moved into position and becomes the ability's target.
     pub grab: Option<Grab>,
 
-    /// The effect applied to a victim, with the attacker as source.
+    /// The effect applied to a victim, with the attacker as its source. This is what deals the
+    /// damage.
     pub apply: Option<String>,
-    /// The effect applied to a victim who blocks, such as chip damage.
+    /// The effect applied instead to a victim who blocks, such as chip damage.
     pub chip: Option<String>,
-    /// Values for `caller.Name` in the `apply` and `chip` effects, so that one effect serves many
-    /// hits.
+    /// Named numbers that the `apply` and `chip` effects read as `caller.Name`, so that one effect
+    /// can serve many hits.
     pub caller: ByName<Value>,
-    /// A curve from the distance in metres to `hit.falloff`.
+    /// The name of a curve for damage falloff. It maps the distance in metres to the factor that
+    /// formulas read as `hit.falloff`.
     pub falloff: Option<String>,
-    /// How long attacker and victim are frozen. A hit under `[hits]` freezes only the victim.
+    /// How long the attacker and the victim are frozen when the hit lands. A hit under `[hits]`
+    /// freezes only the victim.
     pub hitstop: Option<Time>,
     /// The hitstop when the hit is blocked. The default is `hitstop`.
     pub blockstop: Option<Time>,
-    /// How long the attacker is frozen, if not for as long as the victim.
+    /// How long the attacker is frozen, if that should differ from the victim's freeze.
     pub attacker_hitstop: Option<Time>,
-    /// How long after the hitstop the victim can act again, counting the frame of contact.
+    /// How long the victim cannot act. The frame of contact counts as the first frame, and the
+    /// hitstop does not count.
     pub hitstun: Option<Time>,
-    /// The stun when the hit is blocked, counted like `hitstun`.
+    /// How long a victim who blocks cannot act. It is counted as `hitstun` is.
     pub blockstun: Option<Time>,
     /// How far the victim slides, in metres.
     pub pushback: Value,
     /// The pushback when the hit is blocked. The default is `pushback`.
     pub block_pushback: Option<Value>,
-    /// The victim flies at this velocity, away and up, and is knocked down where it lands.
+    /// Launches the victim at this velocity, as `[away, up]` in metres a second. The victim is
+    /// knocked down where it lands.
     pub launch: Option<[Value; 2]>,
-    /// How long the victim stays knocked down. Only a hit with `hits_downed` lands meanwhile.
+    /// How long the victim lies on the ground. Only a hit with `hits_downed` can land on it
+    /// meanwhile. After a launch, the default is `combat.knockdown`.
     pub knockdown: Option<Time>,
-    /// After this long, a victim who is launched or down holds `combat.recovery_tag`. Without this
-    /// key it never does.
+    /// How long a launched or downed victim must wait before it can tech. It then gets
+    /// `combat.recovery_tag`. Without this key it never gets the tag, which makes a hard knockdown.
     pub untechable: Option<Time>,
-    /// The gravity on the launched victim, in place of the stage's.
+    /// The gravity on the launched victim, in metres per second squared. It replaces
+    /// `combat.gravity`.
     pub gravity: Option<Value>,
-    /// The launched victim bounces off the ground, rising at this speed.
+    /// The launched victim bounces off the ground, rising at this many metres a second.
     pub ground_bounce: Option<Value>,
-    /// The launched victim bounces off a wall at this velocity, away from it and up.
+    /// The launched victim bounces off a wall at this velocity, as `[away, up]` in metres a second.
     pub wall_bounce: Option<[Value; 2]>,
     /// The launched victim sticks to a wall for this long, and then drops.
     pub wall_splat: Option<Time>,
     /// A victim on the ground is stunned for this long, and is then knocked down.
     pub crumple: Option<Time>,
-    /// Other values for some victims. Each case that matches counts, later ones over earlier.
+    /// Cases that change the hit for some victims, such as on a counter hit. Every case that
+    /// matches applies. If two set the same key, the later one wins.
     pub when: Vec<HitCase>,
     /// The juggle points that the hit costs against a launched victim. The default is 1.
     pub juggle_cost: Option<u16>,
-    /// If the hit starts a combo, this much comes off the later moves' scaling.
+    /// If the hit starts a combo, this is subtracted from `hit.scaling` for the combo's later
+    /// moves.
     pub starter_penalty: Num,
-    /// If the hit starts a combo, later moves read `combat.scaling` this many places further on.
+    /// If the hit starts a combo, the later moves skip this many entries of `combat.scaling`.
     pub starter_skip: u16,
-    /// The least that combo scaling can make this hit's `hit.scaling`.
+    /// The lowest that this hit's `hit.scaling` can be, however long the combo is.
     pub min_scaling: Num,
-    /// Actions that the attacker runs when the hit lands, with the victim as target.
+    /// Actions that the attacker runs when the hit lands, with the victim as their target.
     pub on_hit: Vec<Action>,
-    /// Actions that the attacker runs when the hit is blocked, with the victim as target.
+    /// Actions that the attacker runs when the hit is blocked, with the victim as their target.
     pub on_block: Vec<Action>,
-    /// A tag that the owner of a projectile or an area holds for as long as that lives.
+    /// For a projectile or an area: a tag that its owner has for as long as it exists. Use it to
+    /// allow one fireball at a time.
     pub owner_tag: Option<String>,
-    /// Actions that the owner of a projectile or an area runs when it ends. Their point is where it was.
+    /// For a projectile or an area: actions that its owner runs when it ends. An action with
+    /// `at_point` starts from its last position.
     pub on_end: Vec<Action>,
 }
 
-/// What a hit does differently to some victims. A key that is left out keeps the hit's value.
+/// An entry in a hit's `when`: what the hit does differently to some victims. It applies if all its
+/// conditions hold (`against`, `victim`, `part` and `if`). A key that you leave out keeps the hit's
+/// value.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct HitCase {
-    /// The victim must be in one of these situations.
+    /// The victim must be in one of these situations, such as `"crouching"` or `"counter_hit"`.
     pub against: OneOrMany<Situation>,
-    /// The victim must match this query.
+    /// The victim's tags must match this query.
     pub victim: Option<Query>,
     /// The tags of the hurtbox that was touched must match this query.
     pub part: Option<Query>,
-    /// This formula must not give 0. It sees the victim, as `target`, before the hit.
+    /// The case applies only if this formula is not 0. Its `target` is the victim, as it was before
+    /// the hit.
     #[serde(rename = "if")]
     pub condition: Option<Value>,
     /// Replaces the hit's `apply`.
@@ -173,7 +193,7 @@ pub struct HitCase {
     pub wall_splat: Option<Time>,
     /// Replaces the hit's `crumple`.
     pub crumple: Option<Time>,
-    /// Replaces those of the hit's `caller` values that it names.
+    /// Replaces the hit's `caller` values of the same names. The others are kept.
     pub caller: ByName<Value>,
     /// Actions that run after the hit's own `on_hit`.
     pub on_hit: Vec<Action>,
@@ -181,7 +201,7 @@ pub struct HitCase {
     pub on_block: Vec<Action>,
 }
 
-/// How a hit finds its victim.
+/// What a victim is doing when a hit touches it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -201,7 +221,7 @@ pub enum Situation {
     Punished,
 }
 
-/// One shape. Give one key.
+/// One shape in a `track`. Give exactly one key.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -216,53 +236,54 @@ pub struct Shape {
     pub capsule: Option<Capsule>,
 }
 
-/// A box.
+/// A box shape, for a hitbox or one of a body's boxes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Cuboid {
-    /// The offset of the box's centre from the owner's feet.
+    /// The box's centre, as `[forward, up, sideways]` in metres from the owner's feet.
     pub offset: Triple,
-    /// The box's whole length, height and width.
+    /// The box's whole length, height and width, in metres.
     pub size: Triple,
 }
 
-/// A sphere.
+/// A sphere shape, for a hitbox or one of a body's boxes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Sphere {
-    /// The offset of the sphere's centre from the owner's feet.
+    /// The sphere's centre, as `[forward, up, sideways]` in metres from the owner's feet.
     pub offset: Triple,
     /// The radius in metres.
     pub radius: Value,
 }
 
-/// A line segment with a radius, such as a blade.
+/// A capsule shape: a line segment with a radius, as for a blade.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Capsule {
-    /// The offset of one end from the owner's feet.
+    /// One end, as `[forward, up, sideways]` in metres from the owner's feet.
     pub from: Triple,
-    /// The offset of the other end from the owner's feet.
+    /// The other end, as `[forward, up, sideways]` in metres from the owner's feet.
     pub to: Triple,
-    /// In a timeline: one of the section's `bones`, whose ends the capsule has on each frame.
+    /// In a timeline: the name of one of the section's `bones`. The capsule follows that bone, in
+    /// place of `from` and `to`.
     pub bone: Option<String>,
     /// The radius in metres.
     pub radius: Value,
 }
 
-/// Hitscan: each pellet stops at the first body or wall.
+/// A hitscan shot. Each pellet stops at the first body or wall.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Ray {
-    /// The offset of the muzzle from the owner's feet.
+    /// The muzzle, as `[forward, up, sideways]` in metres from the owner's feet.
     pub offset: Triple,
     /// The range in metres.
     pub range: Value,
@@ -274,17 +295,19 @@ pub struct Ray {
     pub cue: Option<String>,
 }
 
-/// A flying sphere or box. Its effect uses the source's values as they were at launch.
+/// A sphere or a box that flies along the aim. Its effect reads the shooter's values as they were
+/// at launch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Projectile {
-    /// The offset of the launch point from the owner's feet.
+    /// The launch point, as `[forward, up, sideways]` in metres from the owner's feet.
     pub offset: Triple,
     /// The radius in metres.
     pub radius: Value,
-    /// Makes the projectile a box of this length, height and width, in place of a `radius`.
+    /// Makes the projectile a box of this length, height and width in metres, in place of a
+    /// `radius`.
     pub size: Option<Triple>,
     /// The launch speed in metres a second.
     pub speed: Value,
@@ -294,36 +317,42 @@ pub struct Projectile {
     pub lifetime: Time,
     /// How many bodies the projectile passes through, up to 7.
     pub pierce: u8,
-    /// The projectile follows the ability's target, and touches nobody else.
+    /// Makes the projectile homing: it follows the ability's target, and touches nobody else.
     pub homes: bool,
-    /// The projectile turns toward the ability's target, or else its owner's lock, by at most this
-    /// many degrees a second. It can be dodged, and hits whoever is in its way.
+    /// Steers the projectile by at most this many degrees a second, toward the ability's target or
+    /// else the owner's lock-on target. Unlike with `homes`, it can be dodged, and hits whoever is
+    /// in its way.
     pub turn_rate: Option<Num>,
-    /// When it has hit, the projectile flies on to the nearest body that it has not, this many times.
+    /// How many times the projectile bounces. After a hit, it flies on to the nearest body that it
+    /// has not hit yet.
     pub bounces: Option<Count>,
-    /// A bounce may go back to any body but the one that it has just hit.
+    /// Lets a bounce go to a body that was hit earlier, though not to the one that was just hit.
     pub bounces_back: bool,
     /// How far a bounce can go, in metres. The default is 5.
     pub bounce_range: Option<Value>,
-    /// After its `lifetime` or at a wall the projectile flies back to its owner, and can hit each
-    /// body once more.
+    /// The projectile flies back to its owner like a boomerang, after its `lifetime` or at a wall.
+    /// It can hit each body once more on the way back.
     pub returns: bool,
-    /// How many times the projectile hits a body that would stop it. The default is 1.
+    /// Makes a multi-hit projectile: how many times it hits a body that it does not pierce. The
+    /// default is 1.
     pub hits: Option<u8>,
-    /// How long the projectile waits between those hits. The default is the hit's `hitstop`.
+    /// With `hits`: the time between one hit and the next. The default is the hit's `hitstop`.
     pub hit_interval: Option<Time>,
-    /// Two opposing projectiles that both have this key wear each other down when they meet.
+    /// The projectile collides with enemy projectiles that also have this key. Their `durability`
+    /// decides which survives.
     pub clashes: bool,
-    /// In a clash each loses the other's durability, and is destroyed at 0. With `hits`, each hit
-    /// costs a point, and each point lost costs a hit. The default is 1.
+    /// The projectile's strength in a clash. Each projectile loses the other's durability, and is
+    /// destroyed at 0. With `hits`, each hit costs a point, and each point lost in a clash costs a
+    /// hit. The default is 1.
     pub durability: Option<u8>,
-    /// A named hit with a shape, delivered where the projectile stops.
+    /// The name of a hit in `[hits]` to deliver where the projectile stops, such as an explosion.
+    /// That hit needs a shape.
     pub splash: Option<String>,
     /// A cue raised where the projectile stops.
     pub cue: Option<String>,
 }
 
-/// A shape that lingers.
+/// Makes a hit stay where it was put, like a pool of fire.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -331,7 +360,8 @@ pub struct Projectile {
 pub struct Area {
     /// How long the area stays.
     pub lifetime: Time,
-    /// The area hits all inside it at once, and again this often.
+    /// The time between hits. The area hits everyone inside it as it appears, and again after each
+    /// period.
     pub period: Time,
 }
 
@@ -341,31 +371,32 @@ pub struct Area {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Guard {
-    /// Any guard.
+    /// Any guard blocks the hit. This is the default.
     #[default]
     Any,
-    /// Only a crouching guard.
+    /// A low: on the ground, only a crouching guard blocks it.
     Low,
-    /// Only a standing guard.
+    /// An overhead: on the ground, only a standing guard blocks it.
     Overhead,
-    /// No guard: the hit is unblockable.
+    /// The hit is unblockable.
     None,
-    /// Any guard on the ground, but none in the air.
+    /// Any guard on the ground blocks the hit, but an air guard does not.
     Ground,
 }
 
-/// Where a grabbed victim is put. If several attackers grab it on one frame, the nearest wins.
+/// Where a grabbed victim is put. If several attackers grab one victim on the same frame, the
+/// nearest wins.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Grab {
-    /// The victim's offset from the attacker's feet.
+    /// The victim's position, as `[forward, up, sideways]` in metres from the attacker's feet.
     pub offset: Triple,
-    /// The victim faces the same way as the attacker, as in a backstab, and not toward the
+    /// Turns the victim's back to the attacker, as in a backstab. By default the victim faces the
     /// attacker.
     pub faces_away: bool,
-    /// The victim is stunned and carried at the `offset` until the ability ends, a hit launches it or
-    /// knocks it down, or a `recover` action frees it.
+    /// The victim is stunned, and carried along at the `offset`. That lasts until the ability ends,
+    /// a hit launches or knocks down the victim, or a `recover` action frees it.
     pub holds: bool,
 }

@@ -1,13 +1,13 @@
-//! Commands: what a fighting game asks for beyond one button.
+//! Fighting-game input: motions, directions and chords that go with a button.
 
 use serde::{Deserialize, Serialize};
 
 use super::{OneOrMany, Time};
 
-/// What the player must enter with an ability's button.
+/// The motion, stick direction or extra buttons that a player must enter with an ability's button.
 ///
-/// Abilities with a command compete: one press starts only the first that can start, by
-/// priority and then in the order granted.
+/// One press starts at most one ability that has a command. They are tried by `priority`, and then
+/// in the order that they were granted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -15,47 +15,51 @@ use super::{OneOrMany, Time};
 pub struct Command {
     /// Commands with a higher priority are tried first.
     pub priority: i16,
-    /// The name of a motion that comes before the press.
+    /// The name of a motion that the player must enter before the press.
     pub motion: Option<String>,
-    /// The stick must be in one of these directions, in numpad notation.
+    /// The stick must be in one of these directions. They are in numpad notation: 2 is down, 6 is
+    /// forward and 5 is neutral.
     pub direction: OneOrMany<u8>,
-    /// Other buttons that must be down; pressing any of them last counts too.
+    /// Other buttons that must be down too. It does not matter which button is pressed last.
     pub with: Vec<String>,
-    /// Makes a chord: all the buttons must go down within this time. A press of one of them waits
-    /// that long before it starts anything else.
+    /// Makes the buttons a chord: all must go down within this time. A lone press of one of them
+    /// waits this long before it starts another move.
     pub window: Option<Time>,
-    /// Letting the button go counts as a press.
+    /// Releasing the button also counts as a press.
     pub negative_edge: bool,
 }
 
-/// Directions in numpad notation: 2 is down, 6 is the way the actor faces, 5 is neutral.
+/// A sequence of stick directions, such as a quarter circle. Directions are in numpad notation: 2
+/// is down, 6 is the way that the actor faces, and 5 is neutral.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Motion {
-    /// The motion's steps. Each is a direction, or a list of directions that are all accepted.
+    /// The directions to enter, in order, such as `[2, 3, 6]`. A step that is itself a list accepts
+    /// any of its directions.
     pub steps: Vec<OneOrMany<u8>>,
-    /// The most time from leaving one step to entering the next, and from entering the last to
-    /// the press. The default is 11 frames.
+    /// The longest gap allowed between leaving one step and entering the next, and between entering
+    /// the last step and the press. The default is 11 frames.
     pub window: Option<Time>,
-    /// No other direction may come between, and no step may last longer than `window`.
+    /// No other direction may come between the steps, and no step may last longer than `window`.
     pub strict: bool,
-    /// The first step must be held this long.
+    /// Makes this a charge motion: the first step must be held this long.
     pub charge: Option<Time>,
-    /// Other lists of steps that count too, such as a shortcut.
+    /// Other lists of steps that also count as this motion, such as a shortcut.
     pub alternatives: Vec<Vec<OneOrMany<u8>>>,
-    /// The steps go round a circle, which may start at any of them and go either way.
+    /// Makes this a full circle: the player may start at any of the steps, and go round either way.
     pub circle: bool,
 }
 
-/// What opposite directions held together on a keyboard or a leverless pad mean.
+/// How opposite directions that are held together are resolved (SOCD cleaning). A keyboard or a
+/// leverless controller can hold left and right at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Socd {
-    /// The two directions cancel out.
+    /// The two directions cancel out. This is the default.
     #[default]
     Neutral,
     /// The one pressed last wins.

@@ -5,26 +5,27 @@ use serde::{Deserialize, Serialize};
 use super::Triple;
 use crate::base::math::Num;
 
-/// A place to play in. `rollgas import` writes one from a model.
+/// The ground and the walls that a match is played on. `rollgas import` writes one from a 3D model.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Level {
-    /// The corners of the triangles: the x, y and z of each in metres, with spaces or lines between.
+    /// The vertices of the level's meshes: the x, y and z of each in metres, separated by spaces or
+    /// line breaks.
     pub vertices: String,
-    /// The triangles, in groups.
+    /// The level's triangles, grouped into meshes.
     pub meshes: Vec<Mesh>,
-    /// Solid boxes along the world's axes.
+    /// Solid boxes that are aligned with the world's axes.
     pub walls: Vec<Wall>,
     /// Where players start, and where modes can put other actors.
     pub spawn_points: Vec<LevelPoint>,
-    /// Boxes that notice bodies, and stop nothing.
+    /// Trigger boxes, which give a tag to the bodies inside them. They block nothing.
     pub volumes: Vec<Volume>,
 }
 
 impl Level {
-    /// Leaves one space between numbers, so that the layout of the text is no part of the fingerprint.
+    /// Puts exactly one space between numbers, so that layout does not affect the fingerprint.
     pub(crate) fn tidy(&mut self) {
         for text in self.meshes.iter_mut().map(|it| &mut it.triangles).chain([&mut self.vertices]) {
             *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -32,18 +33,19 @@ impl Level {
     }
 }
 
-/// Triangles that have one surface. Both of their sides are solid.
+/// A set of triangles that share a `surface` and an `open_tag`. Both sides of a triangle are solid.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Mesh {
-    /// Three of the level's `vertices` for each triangle, counted from 0.
+    /// Three indices into the level's `vertices` for each triangle, counted from 0, and separated
+    /// by spaces or line breaks.
     pub triangles: String,
-    /// The tag that a body holds while it stands on one of the triangles.
+    /// The tag that a body is given while it stands on the mesh, as for footstep sounds.
     pub surface: Option<String>,
-    /// Makes the mesh a door. It is open to all while the game actor has this tag, and to a body
-    /// that has the tag itself.
+    /// Makes the mesh a door. It is open to everything while the game actor has this tag. A body
+    /// that has the tag itself can always walk through.
     pub open_tag: Option<String>,
 }
 
@@ -53,43 +55,46 @@ pub struct Mesh {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Wall {
-    /// The box's lowest x, y and z.
+    /// The box's lowest x, y and z, in metres.
     pub min: Triple,
-    /// The box's highest x, y and z.
+    /// The box's highest x, y and z, in metres.
     pub max: Triple,
-    /// The tag that a body holds while it stands on the box.
+    /// The tag that a body is given while it stands on the box.
     pub surface: Option<String>,
-    /// Makes the box a door, as for a mesh.
+    /// Makes the box a door. It is open to everything while the game actor has this tag. A body
+    /// that has the tag itself can always walk through.
     pub open_tag: Option<String>,
 }
 
-/// A place in a level to start from.
+/// A spawn point in a level.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct LevelPoint {
-    /// What a mode's `at` calls the point. Several may share a name. Players start at those with none.
+    /// The name by which an entry in a mode's `actors` refers to the point, with `at`. Several
+    /// points may share a name. Players start at the points that have none.
     pub name: String,
-    /// Where the feet go.
+    /// The position of the body's feet, as `[x, y, z]` in metres.
     pub position: Triple,
-    /// The facing to spawn with, in degrees.
+    /// The body's facing in degrees. 0 looks along +x, and 90 along +z.
     pub facing: Num,
 }
 
-/// A box that a body is in while any part of its axis is.
+/// A trigger box. A body is inside it while any part of the body's vertical centre line is inside.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Volume {
-    /// The middle of the box.
+    /// The box's centre, as `[x, y, z]` in metres.
     pub centre: Triple,
-    /// The box's whole length, height and width.
+    /// The box's whole length, height and width, in metres.
     pub size: Triple,
-    /// The heading that the box's length lies along, in degrees.
+    /// Turns the box about the vertical axis: the direction of its length, in degrees.
     pub facing: Num,
-    /// The tag that a body holds while it is inside. Boxes that have one tag are one volume.
+    /// The tag that a body is given while it is inside. Boxes with the same tag count as one
+    /// volume.
     pub tag: String,
     /// The event sent to a body as it enters.
     pub enter_event: Option<String>,

@@ -2,35 +2,38 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Hard caps on the state's tables. A table with no cap grows as needed, up to a ceiling.
+/// The `[limits]` table: optional hard caps on how much a match can hold. Most games need none.
+/// Anything that has no cap grows as needed, up to a built-in ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Actors, besides the game actor. The ceiling is 60,000.
+    /// The most actors in the match, not counting the game actor. The ceiling is 60,000.
     #[serde(skip_serializing_if = "is_unset")]
     pub actors: u16,
-    /// Lasting effects on one actor. The ceiling is 1,024.
+    /// The most lasting effects on one actor. The ceiling is 1,024.
     #[serde(skip_serializing_if = "is_unset")]
     pub effects: u16,
-    /// Abilities running on one actor. The ceiling is 256.
+    /// The most abilities running on one actor at once. The ceiling is 256.
     #[serde(skip_serializing_if = "is_unset")]
     pub executions: u16,
-    /// Abilities granted to one actor; also its ability sets and its running cooldowns. The ceiling
-    /// is 4,096.
+    /// The most abilities granted to one actor. It also caps the actor's ability sets, and its
+    /// running cooldowns. The ceiling is 4,096.
     #[serde(skip_serializing_if = "is_unset")]
     pub grants: u16,
-    /// Projectiles and areas in the match. The ceiling is 16,384.
+    /// The most projectiles and areas in the match. The ceiling is 16,384.
     #[serde(skip_serializing_if = "is_unset")]
     pub projectiles: u16,
-    /// Victims of one section's swings; also the attackers with a combo on one body. The ceiling is
-    /// 1,024.
+    /// The most victims of one timeline section's hits. It also caps the attackers that have a
+    /// combo on one body. The ceiling is 1,024.
     #[serde(skip_serializing_if = "is_unset")]
     pub victims: u16,
-    /// Requests of each kind in one frame. The ceiling is 65,536, but a cap may be up to 1,000,000.
+    /// The most requests of one kind, such as to apply an effect, that can be queued at once. The
+    /// ceiling is 65,536, but you can set a cap of up to 1,000,000.
     pub requests: Option<u32>,
-    /// Outputs in one frame. The ceiling is 1,048,576, but a cap may be up to 8,000,000.
+    /// The most outputs that one frame can report. The ceiling is 1,048,576, but you can set a cap
+    /// of up to 8,000,000.
     pub outputs: Option<u32>,
 }
 
@@ -50,7 +53,7 @@ impl Limits {
 
     pub(crate) const CEILINGS: Self = Self::of([60_000, 1024, 256, 4096, 16_384, 1024]);
 
-    /// What rules that cap some tables set aside for the others.
+    /// The room that is reserved for each uncapped table, if the rules cap any other table.
     const USUAL: Self = Self::of([64, 32, 8, 64, 256, 64]);
 
     const fn of([actors, effects, executions, grants, projectiles, victims]: [u16; 6]) -> Self {
@@ -58,7 +61,7 @@ impl Limits {
         Self { actors, effects, executions, grants, projectiles, victims, requests, outputs }
     }
 
-    /// Combines each of the six plain caps with the same one of `other`.
+    /// Combines each of the six `u16` caps with the matching cap of `other`.
     fn zip(self, other: Self, pick: impl Fn(u16, u16) -> u16) -> Self {
         Self {
             actors: pick(self.actors, other.actors),
@@ -83,13 +86,13 @@ impl Limits {
         Self { requests: Some(requests), outputs: Some(outputs), ..self.or(Self::CEILINGS) }
     }
 
-    /// How much of each table to set aside; `None` if nothing is capped.
+    /// How much room to reserve in each table as a match starts, or `None` if nothing is capped.
     pub(crate) fn reserved(self) -> Option<Self> {
         (self != Self::default()).then(|| self.or(Self::USUAL))
     }
 
-    /// These caps as the fingerprint sees them. Stored files depend on its leaving out a cap of the
-    /// usual size, so peers compare their caps apart from it.
+    /// These caps as they are hashed into the fingerprint, where a cap of the usual size counts as
+    /// unset. Stored files depend on that, so peers compare their caps separately.
     pub(crate) fn for_fingerprint(self) -> Self {
         self.zip(Self::USUAL, |own, usual| if own == usual { Self::UNSET } else { own })
     }

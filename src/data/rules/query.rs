@@ -1,24 +1,28 @@
-//! Tag queries, as authored.
+//! Tag queries, as they are written in the rules.
 
 use std::fmt;
 
 use serde::de::{self, Deserializer, Visitor};
 use serde::{Deserialize, Serialize};
 
-/// A tag, a list of them, or a table of conditions. Holding `A.B` matches `A`, not the reverse.
+/// A test of a set of tags, written as one tag, a list or a table of conditions.
+///
+/// An actor with the tag `A.B` matches the query `A`. An actor with only `A` does not match `A.B`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Query {
-    /// This tag or one below it.
+    /// Matches this tag, or any tag below it.
     Tag(String),
-    /// All of these in a requirement; any of them in a list of what to block, cancel or remove.
+    /// In a key that states a requirement, all of these must match. In a key that selects what to
+    /// block, cancel or remove, any one is enough.
     List(Vec<Query>),
-    /// `{ all, any, none, exact }`
+    /// A table of conditions: `{ all, any, none, exact }`.
     Conditions(Box<Conditions>),
 }
 
-/// A query as a table. Every condition that is given must hold. With none, nothing matches.
+/// A tag query written as a table, such as `{ none = ["State.Stunned"] }`. Every key that you give
+/// must hold. A table with no keys matches nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -30,7 +34,7 @@ pub struct Conditions {
     pub any: Option<Query>,
     /// None of these queries may match.
     pub none: Option<Query>,
-    /// Each of these exact tags must be held. Their children do not count.
+    /// Each of these exact tags must be present. Their children do not count.
     pub exact: Option<Vec<String>>,
 }
 

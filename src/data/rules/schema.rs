@@ -1,4 +1,4 @@
-//! Generates the JSON Schema and the manual's reference from the definitions' doc comments, so that
+//! Generates the JSON Schema and `docs/reference.md` from the definitions' doc comments, so that
 //! neither can miss a key. `UPDATE_REFERENCE=1 cargo test --lib schema` writes them.
 
 use std::borrow::Cow;
@@ -28,7 +28,7 @@ macro_rules! written_as {
 written_as! {
     Num: |_| { "type": "number" }
     Value: |_| { "type": ["number", "string"], "description": "A number, or a formula in quotes." }
-    Time: |_| { "type": ["integer", "string"], "description": "Frames, or a time such as \"0.5s\"." }
+    Time: |_| { "type": ["integer", "string"], "description": "A number of frames, or a time such as \"0.5s\"." }
     Count: |_| { "type": ["integer", "string"], "description": "A whole number, or a formula in quotes." }
     Data: |_| { "type": "object", "additionalProperties": { "type": ["string", "number", "boolean"] } }
     Refresh: |_| { "enum": [true, false, "extend"] }
@@ -56,7 +56,7 @@ impl<T: JsonSchema> JsonSchema for OneOrMany<T> {
     }
 }
 
-/// TOML has no null, and the rules take no unknown key.
+/// Adapts a generated schema to rule files: TOML has no null, and an unknown key is an error.
 fn fit_to_toml(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
     schema.remove("default");
@@ -80,11 +80,11 @@ fn schema() -> Json {
     let settings = SchemaSettings::draft07()
         .with_transform(schemars::transform::RecursiveTransform(fit_to_toml));
     let mut schema = settings.into_generator().into_root_schema_for::<Rules>().to_value();
-    schema["properties"]["scenario"] = json!({ "type": "object", "description": "Makes the file a test, and no part of the game." });
+    schema["properties"]["scenario"] = json!({ "type": "object", "description": "Makes the file a test, which `rollgas test` runs. It is then not loaded as part of the game." });
     schema
 }
 
-/// The manual's page: a table of keys for each definition, in the order in which they are reached.
+/// Writes `docs/reference.md`: a table of keys for each type, in order of first mention.
 struct Reference<'a> {
     schema: &'a Json,
     seen: Vec<&'a str>,
@@ -94,9 +94,22 @@ struct Reference<'a> {
 impl<'a> Reference<'a> {
     fn page(schema: &'a Json) -> String {
         let mut page = String::from(
-            "# Rules reference\n\nEvery key of a rule file. [Rules](rules.md) explains values, times and \
-             queries, and `rollgas schema`\ngives the same to an editor. This page is made from the \
-             doc comments in `src/data/rules/`.\n",
+            "# Rules reference\n\n\
+             This page lists every key that a rule file can have. It starts with the top-level \
+             keys, and each later\nsection describes one kind of table or one set of choices. \
+             [Rules](rules.md) explains how to write\nrule files, and the \
+             [glossary](glossary.md) defines the words used here.\n\n\
+             | Takes | You write |\n|---|---|\n\
+             | boolean | `true` or `false`. The meaning describes `true`, and the default is \
+             `false` unless it says otherwise. |\n\
+             | value | A number, or a [formula](rules.md#formulas) in quotes. |\n\
+             | time | A number of frames, or a [time](rules.md#times) such as `\"0.5s\"`. |\n\
+             | query | A [test of tags](rules.md#tag-queries): one tag, a list, or a table of \
+             [conditions](#conditions). |\n\
+             | 3 × number | A list of exactly that many items, such as `[0, 1.5, 0]`. |\n\
+             | table of X | A table whose keys are names, each with an X as its value. |\n\n\
+             `rollgas schema` gives your editor the same descriptions. Both are generated from \
+             the doc comments in\n`src/data/rules/`.\n",
         );
         let mut reference = Self { schema, seen: Vec::new(), waiting: [("Rules", schema)].into() };
         while let Some((name, definition)) = reference.waiting.pop_front() {

@@ -1,10 +1,11 @@
-//! Players who come and go, and what they choose from menus.
+//! Players leaving and joining a match, and the commands that they send from menus.
 
 use serde::{Deserialize, Serialize};
 
 use super::{Action, ByName, Query};
 
-/// The `[seats]` table: what happens as players leave and join.
+/// The `[seats]` table: what happens as players leave and join. A seat is one player's place in the
+/// match.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -12,11 +13,13 @@ use super::{Action, ByName, Query};
 pub struct Seats {
     /// What a player's actor does while the seat is empty.
     pub empty: EmptySeat,
-    /// Run by a player's actor when the seat is taken.
+    /// Actions that a player's actor runs when a player takes its empty seat.
     pub on_join: Vec<Action>,
-    /// Run by a player's actor when the seat is left, and on the first frame if it starts empty.
+    /// Actions that a player's actor runs when its player leaves. They also run on the first frame
+    /// if the seat starts empty.
     pub on_leave: Vec<Action>,
-    /// Players may bring their own characters, whose values are taken on trust.
+    /// Lets players bring characters that they saved in other matches. A player can forge a
+    /// character's values, so leave this off in a competitive game.
     pub characters: bool,
 }
 
@@ -26,28 +29,29 @@ pub struct Seats {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum EmptySeat {
-    /// It stays where it is, and holds nothing.
+    /// The actor stays where it is, and holds no button. This is the default.
     #[default]
     Idle,
-    /// Its kind's `ai` plays it.
+    /// The `ai` of the actor's kind plays it.
     Ai,
-    /// It loses its body, and gets a new one when a player comes.
+    /// The actor loses its body, and respawns when a player takes the seat.
     Absent,
 }
 
-/// Something that a player can choose from a menu.
+/// A player's choice that is not a button press, such as buying an item from a menu. It is sent as
+/// part of the player's input.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct PlayerCommand {
-    /// The whole numbers that come with the command, each as `[lowest, highest]`. Its actions read
-    /// them as `caller.Name`.
+    /// The whole numbers that are sent with the command, each with its allowed range as
+    /// `[lowest, highest]`. The actions read them as `caller.Name`.
     pub values: ByName<[i32; 2]>,
-    /// The command is refused unless the player's actor matches this.
+    /// The command is refused unless the player's actor matches this query.
     pub requires: Option<Query>,
-    /// Run by the player's actor.
+    /// The actions that the player's actor runs.
     pub actions: Vec<Action>,
-    /// The game's own data, such as a name and an icon. Play ignores it.
+    /// Your own data, such as a name and an icon. It has no effect on play.
     pub data: super::Data,
 }

@@ -1,4 +1,4 @@
-//! The spreadsheets that give definitions their values.
+//! Sheets: CSV files that fill in values of the rules.
 
 use serde::Deserialize;
 
@@ -11,11 +11,12 @@ use crate::data::source::{
 /// The headings that the column of `x` may have, in a sheet with a column for each curve.
 const X_COLUMNS: [&str; 2] = ["x", "level"];
 
-/// A CSV file with a row for each definition, and a column for each key.
+/// A CSV file that fills in values of the rules. It has a row for each definition, and a column for
+/// each key.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) struct Sheet {
-    /// The file's path, from the rule file that names it.
+    /// The file's path, relative to the rule file that names it.
     file: String,
     /// The table that the sheet fills in, such as `"abilities"`, `"timelines"` or `"curves"`.
     fills: String,
@@ -27,7 +28,7 @@ struct Named {
     sheets: Vec<Sheet>,
 }
 
-/// Puts the cells of each sheet that a document names into that document.
+/// Loads each sheet that the document lists, and copies its cells into the document.
 pub(super) fn fill(document: &mut Document, files: &mut TableFiles<'_>) {
     let errors_before = document.error_count();
     for (index, sheet) in document.read_key::<Named>("sheets").sheets.iter().enumerate() {
@@ -76,13 +77,14 @@ pub(super) fn fill(document: &mut Document, files: &mut TableFiles<'_>) {
             }
         }
     }
-    // Each value that a broken sheet failed to give would be one more error, and hide the cause.
+    // Stop here: each value missing from a broken sheet would add an error, and bury the cause.
     if document.error_count() > errors_before {
         document.give_up();
     }
 }
 
-/// A sheet's cells, and its column of `x` if it has a column for each curve.
+/// Parses a sheet. If it has a column for each curve, this also returns the index of its `x`
+/// column.
 fn parse(
     file: &SourceFile,
     is_curves: bool,

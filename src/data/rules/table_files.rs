@@ -1,4 +1,5 @@
-//! The CSV files that rules name: finding them, their limits, and tables of starting values.
+//! Finds and loads the CSV files that the rules name, enforces their size limits, and reads tables
+//! of starting values.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -19,14 +20,16 @@ type Columns = ByName<Vec<[Num; 2]>>;
 #[derive(Clone, Copy)]
 pub(crate) enum TableSource<'a> {
     Memory(&'a [SourceFile]),
-    /// The disk, inside the folder of the game at this path, or of the file that names the table.
+    /// The disk. A table must be inside the folder of the game at this path, or inside the folder
+    /// of the rule file that names it.
     Disk(Option<&'a Path>),
 }
 
 pub(super) struct TableFiles<'a> {
     source: TableSource<'a>,
     attributes: BTreeSet<&'a String>,
-    /// The attributes by their plain names, since spreadsheets change the case and spaces of headers.
+    /// The attributes by their normalised names, since spreadsheets change a header's case and
+    /// spacing.
     alike: BTreeMap<String, &'a String>,
     /// The files that have been read.
     pub names: Vec<String>,
@@ -47,7 +50,7 @@ impl<'a> TableFiles<'a> {
         Self { attributes, alike, ..self }
     }
 
-    /// Reads the table of starting values that `rules` gives as `written`.
+    /// Reads a table of starting values. `written` is its path as the rule file `rules` gives it.
     pub fn read(&mut self, rules: &SourceFile, written: &str) -> Result<Columns, Diagnostics> {
         let file = self.load(rules, written)?;
         self.columns(
@@ -56,7 +59,7 @@ impl<'a> TableFiles<'a> {
         )
     }
 
-    /// Loads the file that `rules` gives as `written`.
+    /// Loads a CSV file. `written` is its path as the rule file `rules` gives it.
     pub fn load(&mut self, rules: &SourceFile, written: &str) -> Result<SourceFile, Diagnostics> {
         self.check_totals()?;
         let path = paths::beside(rules, written);
@@ -92,7 +95,8 @@ impl<'a> TableFiles<'a> {
         )))
     }
 
-    /// A column of text that is not named like an attribute is taken for notes, and ignored.
+    /// Reads each attribute's column. A column of text whose heading is not like an attribute's
+    /// name is treated as notes, and ignored.
     fn columns(&mut self, csv: &CsvTable) -> Result<Columns, Diagnostics> {
         let level_column = csv.column("level").unwrap_or_default();
         let mut columns = Vec::new();
@@ -137,13 +141,13 @@ impl<'a> TableFiles<'a> {
     }
 }
 
-/// Refuses a path that leads out of the game, even through a link. A table's numbers go into every
-/// replay, so a stranger's rules must not reach the other files on a machine.
+/// Refuses a path that leads out of the game's folder, even through a symbolic link. A table's
+/// numbers are copied into every replay, so untrusted rules must not be able to read other files.
 fn confined(path: &Path, rules: &SourceFile, game: Option<&Path>) -> Result<PathBuf, Diagnostics> {
     let path = paths::as_on_disk(path);
     let game = game.map(|it| if it.is_dir() { it } else { paths::folder_of(it) });
     let folders = game.into_iter().chain([paths::folder_of(Path::new(rules.name()))]);
-    // A file that is missing is judged by its folder, so that the answer tells nothing of it.
+    // A missing file is checked by its folder, so the error does not reveal whether it exists.
     let real = path.ancestors().find_map(|it| Path::new(".").join(it).canonicalize().ok());
     match folders
         .flat_map(Path::canonicalize)
@@ -157,7 +161,8 @@ fn confined(path: &Path, rules: &SourceFile, game: Option<&Path>) -> Result<Path
     }
 }
 
-/// The fault for a table with no header of ours, if it starts as one of Unreal's does.
+/// Returns an error that suggests `rollgas import`, if the file's header looks like an Unreal
+/// export and has no `level` column.
 pub(super) fn unreal_fault(file: &SourceFile) -> Option<Diagnostics> {
     let cells = |line: &str| {
         line.split([',', ';', '\t'])

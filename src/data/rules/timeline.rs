@@ -4,80 +4,90 @@ use serde::{Deserialize, Serialize};
 
 use super::{Action, BodyBox, Hit, RootMotion, Time, Turning, Value};
 
-/// A move. An actor plays one timeline at a time.
+/// What a move does on each frame: its hitboxes, cancel windows, actions and root motion. An actor
+/// plays one timeline at a time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Timeline {
-    /// Frames played for each frame of the actor's time, from 0.01 to 100. The default is 1.
+    /// The playback speed, from 0.01 to 100. At 2 the timeline plays two of its frames on each
+    /// frame of the actor's time. The default is 1.
     pub play_rate: Option<Value>,
-    /// The timeline's sections. Several sections make a combo.
+    /// The timeline's sections. A simple move has one. A combo or a charged attack has several.
     pub sections: Vec<Section>,
 }
 
-/// One stretch of a timeline. Its frames count from 1, and ranges include both ends.
+/// One stretch of a timeline, such as one attack of a combo. Its frames count from 1, and a range
+/// such as `[8, 11]` includes both ends.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Section {
-    /// The name that `jump` actions and views use for the section.
+    /// The name by which `then`, `combo`, `branches`, `jump` actions and views refer to the
+    /// section.
     pub name: String,
-    /// A timeline of one section, such as an imported one, that gives the keys which are left out
-    /// here. An entry of `hits` that has no `frames` then gives its keys to that section's hits: to
-    /// those of its `group`, or to all. Boxes that are written here come on top of that section's.
+    /// A timeline with one section, such as an imported one, that supplies each key that you leave
+    /// out. Your boxes are added to that base's. An entry in your `hits` with no `frames` gives its
+    /// keys to all the base's hits, or only to those in the entry's `group`.
     pub based_on: Option<String>,
     /// How long the section lasts at a play rate of 1.
     pub length: Time,
     /// The animation that a renderer should play. The default is the section's name.
     pub animation: Option<String>,
-    /// What follows the section's last frame: `"end"` (the default), `"hold"`, `"loop"` or a
-    /// section.
+    /// What follows the last frame: `"end"` (the default), `"hold"` to stay on that frame,
+    /// `"loop"`, or the name of another section.
     pub then: Option<String>,
-    /// The section that a retrigger plays. The default is the next, wrapping round.
+    /// The section to play if the ability is retriggered during this one. The default is the next
+    /// in the list, and the first after the last.
     pub combo: Option<String>,
-    /// Maps a button to the section that pressing it plays, when the ability could be retriggered.
+    /// Lets other buttons continue the combo, as `{ Button = "Section" }`. Whenever the ability
+    /// could be retriggered, pressing that button plays that section.
     pub branches: super::ByName<String>,
-    /// Tags that the owner holds on some frames.
+    /// Ranges of frames on which the owner has certain tags, such as a cancel window.
     pub windows: Vec<Window>,
-    /// Actions, each with its `frame`.
+    /// Actions to run, each on its own `frame`.
     pub actions: Vec<Action>,
-    /// Hits, each with its active `frames` and its shape.
+    /// The section's hitboxes, each with its active `frames` and its shape.
     pub hits: Vec<Hit>,
-    /// Where the body can be hit. On a frame that any entry covers, these replace the body's own.
+    /// Where the body can be hit during the move. On any frame that an entry covers, these replace
+    /// the body's own hurtboxes.
     pub hurtboxes: Vec<BodyBox>,
-    /// The room that the body takes up among others, on the frames that these cover.
+    /// The space that the body keeps other bodies out of. On any frame that an entry covers, these
+    /// replace the body's own pushboxes.
     pub pushboxes: Vec<BodyBox>,
-    /// Where the body can be thrown, on the frames that these cover.
+    /// Where a throw can catch the body. On any frame that an entry covers, these replace the
+    /// body's own throw boxes.
     pub throwboxes: Vec<BodyBox>,
-    /// Where each of the animation's bones is on each frame: its two ends, from the feet. A `capsule`
-    /// can follow one.
+    /// The animation's bones, by name. Each lists its two ends on every frame, as offsets from the
+    /// feet. A `capsule` can follow a bone.
     pub bones: super::ByName<Vec<[super::Triple; 2]>>,
-    /// Movement that belongs to the animation.
+    /// Movement that the move gives the body, such as a lunge.
     pub root_motion: Vec<RootMotion>,
     /// Sideways root motion is mirrored for a fighter who faces left, so that a sidestep goes into
     /// the screen from either side.
     pub mirrors: bool,
-    /// Frames on which the move sets the body's turn rate.
+    /// Frames on which the move sets the body's turn rate, as for an attack that tracks its target.
     pub turning: Vec<Turning>,
 }
 
-/// Tags that the owner holds on some frames of a section.
+/// A range of a section's frames on which the owner has certain tags, such as a cancel window.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Window {
-    /// The first and the last frame.
+    /// The first and the last frame on which the window is open.
     pub frames: [u16; 2],
-    /// The tags that the owner holds while the window is open.
+    /// The tags that the owner has while the window is open.
     pub tags: Vec<String>,
-    /// The window opens only if the section has so far had one of these outcomes.
+    /// The window opens only if the section's result so far is one of these. Use it for a move that
+    /// can be cancelled only on hit. By default it always opens.
     pub on: Vec<Contact>,
 }
 
-/// What a move has touched so far.
+/// The result of a move so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
@@ -85,8 +95,8 @@ pub struct Window {
 pub enum Contact {
     /// The move has touched nothing.
     Whiff,
-    /// The move landed.
+    /// The move has hit someone.
     Hit,
-    /// The move was blocked.
+    /// The move has been blocked.
     Block,
 }

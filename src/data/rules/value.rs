@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 
 use crate::base::math::Num;
 
-/// A vector in metres, or metres a second. Relative to an actor, its parts are forward, up and
-/// sideways.
+/// A vector in metres, or in metres a second. It is `[x, y, z]` in the world, and
+/// `[forward, up, sideways]` when it is relative to an actor.
 pub type Triple = [Num; 3];
 
 /// A number, or a formula that gives one.
@@ -109,8 +109,8 @@ impl<'de> Deserialize<'de> for Count {
     }
 }
 
-/// The game's own data on a definition, by key: a name, a description, an icon. Play and the
-/// fingerprint ignore it. Numbers and booleans are kept as their text.
+/// Your own data on a definition, such as a name, a description and an icon. It has no effect on
+/// play or on the rules' fingerprint. Numbers and booleans are stored as text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[expect(clippy::exhaustive_structs, reason = "only a wrapper")]
 pub struct Data(pub BTreeMap<String, String>);
@@ -135,7 +135,7 @@ impl<'de> Deserialize<'de> for Data {
     }
 }
 
-/// A length of time. Each key says which of these forms it takes.
+/// A length of time. Not every key accepts every form: see the key's own description.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Time {
