@@ -20,7 +20,7 @@ impl<G: Game> FrameInput<G> {
 }
 
 /// Queues one frame's commands for the next step.
-pub(crate) fn give_commands<G: Game>(sim: &mut Simulation<G>, commands: &[(Player, Command)]) {
+pub fn give_commands<G: Game>(sim: &mut Simulation<G>, commands: &[(Player, Command)]) {
     for (player, command) in commands {
         // The error can be ignored: a step would also refuse this command, and change nothing.
         _ = sim.command(*player, command.clone());

@@ -68,6 +68,7 @@ pub use self::{
     bench::bench_match,
     bots::{Bot, bot_match, bot_match_with},
     files::load_game,
+    frame_input::give_commands,
     interrupt::{catch_interrupts, is_interrupted},
     report::{as_text, print_json, print_text, printable, program_name},
     summary::{Tally, write_refusals},

@@ -24,7 +24,7 @@ impl<G: Game> ReferenceRun<G> {
     /// Plays the next confirmed frame.
     pub fn play(&mut self, inputs: &[Input<G::Input>], commands: &[(Player, Command)]) {
         let (frame, was_decided) = (self.sim.frame(), self.sim.view().result().is_some());
-        give_commands(&mut self.sim, commands);
+        rollgas_cli::give_commands(&mut self.sim, commands);
         self.sim.step(inputs);
         self.tally.count(&self.sim);
         if let Some(result) = self.sim.view().result().filter(|_| !was_decided) {
@@ -63,12 +63,6 @@ impl<G: Game> ReferenceRun<G> {
             warnings: prepared.warnings.clone(),
         }
     }
-}
-
-/// Queues the commands of a frame that is being played again.
-pub(crate) fn give_commands<G: Game>(sim: &mut Simulation<G>, commands: &[(Player, Command)]) {
-    // Only a dishonest peer sends one that the rules lack, and the match refused it too.
-    commands.iter().cloned().for_each(|(player, command)| _ = sim.command(player, command));
 }
 
 fn standings<G: Game>(view: View<'_, G>) -> Vec<Standing> {

@@ -6,11 +6,11 @@ use rollgas::ledger::Ledger;
 use rollgas::netplay::{Ending, Netplay};
 use rollgas::replay::Recorder;
 use rollgas::{Command, Game, Input, Limit, Player, Simulation, Snapshot};
+use rollgas_cli::give_commands;
 use rollgas_cli::inspector::Inspector;
 
 use super::{FrameMeter, Sparks};
 use crate::Error;
-use crate::reference_run::give_commands;
 
 const LEDGER_CAPACITY: usize = 4096;
 /// Past this many keyframes, every second one is dropped.
