@@ -62,6 +62,8 @@ pub struct FramesReport {
     pub rule_changes: Option<usize>,
     #[serde(skip)]
     csv: bool,
+    #[serde(skip)]
+    drawing: Option<PathBuf>,
 }
 
 /// One move, as measured. A figure that the move does not have is `None`.
@@ -153,7 +155,7 @@ pub fn frames<G: Game>(args: &FramesArgs) -> Result<FramesReport, Diagnostics> {
     let changes = before.map(|it| changes(&figures(it), &moves));
     let rule_changes =
         earlier.as_ref().map(|it| Comparison::of_rules(it.rules(), game.rules()).differences.len());
-    Ok(FramesReport { moves, changes, rule_changes, csv: args.csv })
+    Ok(FramesReport { moves, changes, rule_changes, csv: args.csv, drawing: args.output.clone() })
 }
 
 fn changes(earlier: &[MoveData], later: &[MoveData]) -> Vec<MoveChange> {

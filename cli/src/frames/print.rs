@@ -195,6 +195,10 @@ impl fmt::Display for FramesReport {
                     .collect()
             }
         };
-        f.write_str(&lines.join("\n"))
+        f.write_str(&lines.join("\n"))?;
+        match self.drawing.as_ref().filter(|_| !self.csv) {
+            Some(path) => write!(f, "\n\nWrote {}", printable(&path.to_string_lossy())),
+            None => Ok(()),
+        }
     }
 }
