@@ -17,10 +17,10 @@ use crate::sim::outputs::{Hit, Output};
 use crate::sim::step::Engine;
 use crate::state::{ActivationRequest, Actor, Body, Execution, Flags, Grant, Press, StickMove};
 
-/// In seconds.
+/// The longest cooldown, in seconds, with which an escape still counts as free.
 const CHEAP_COOLDOWN: Num = Num::from_int(2);
 
-/// What the attacker does on a frame on which it does anything.
+/// What the attacker does on one frame. Doing nothing is `None`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Choice {
     Start(MoveId),
@@ -45,10 +45,10 @@ pub(super) struct Controls {
 
 #[derive(Clone, Copy)]
 pub(super) enum Entry {
-    /// The stick's history is what the earlier frames made it.
+    /// Real controls. A motion counts only if the earlier frames entered it.
     Real(Controls),
-    /// A move's motion counts as entered. So a search need not try every way to turn the stick, and
-    /// two situations do not differ by how the stick came to them.
+    /// A move's motion is written straight into the input history. A search then need not try every
+    /// way to move the stick, and situations do not differ by their stick history.
     Assumed(Option<Choice>),
 }
 
@@ -56,7 +56,7 @@ pub(super) enum Entry {
 pub(super) enum Victim {
     /// It has not been hit yet, and keeps its pose.
     Waits,
-    /// It takes every way out as soon as it can.
+    /// It uses every escape as soon as it can.
     Resists,
     Idles,
 }
@@ -256,7 +256,8 @@ fn is_barred(reader: CombatReader<'_>) -> bool {
     reader.state.local_time(VICTIM) < reader.state.actor(VICTIM).barred_until
 }
 
-/// Hitstop alone does not hold a victim, since it can guard in that.
+/// Whether the victim is unable to act. Hitstop alone does not count, since a victim can guard
+/// during it.
 fn is_held(reader: CombatReader<'_>) -> bool {
     !(reader.is_free(VICTIM) && reader.takes_input(VICTIM))
 }
@@ -266,7 +267,8 @@ fn is_on_input(reader: CombatReader<'_>, grant: &Grant) -> bool {
     (grant.input.get().is_some() || ability.command.is_some()) && ability.policy != Policy::OnSpawn
 }
 
-/// An escape with a long cooldown is spent like a burst, and does not save a victim twice.
+/// Whether an escape is free: it has no cost, and at most a short cooldown. One with a long
+/// cooldown counts as a burst, since the victim cannot use it twice.
 fn is_cheap(reader: CombatReader<'_>, grant: &Grant) -> bool {
     let ability = &reader.catalog.abilities[grant.ability];
     let call = Call::for_actor(reader.state.id(VICTIM), reader.grant_level(VICTIM, grant));
@@ -278,7 +280,7 @@ fn is_cheap(reader: CombatReader<'_>, grant: &Grant) -> bool {
         && cooldown <= Num::from(reader.catalog.settings.tick_rate) * CHEAP_COOLDOWN
 }
 
-/// Starts every ability that a victim who is held could start by input.
+/// If the victim is unable to act, starts every ability that its input could still start.
 fn try_escapes(engine: &mut Engine<'_>, allows_costs: bool) {
     if !is_held(engine.reader()) {
         return;
@@ -314,7 +316,7 @@ fn pad(reader: CombatReader<'_>, Controls { direction, buttons }: Controls) -> P
     Pad { buttons, aim_yaw, ..Pad::default() }.stick(x, y)
 }
 
-/// Leaves in the attacker's input history nothing but what `wanted` needs before its last frame.
+/// Replaces the attacker's input history with the motion of `wanted`, up to its last frame.
 fn assume_motion(engine: &mut Engine<'_>, wanted: Option<&Move>) {
     let state = engine.state_mut();
     state.clear::<StickMove>(ATTACKER);

@@ -1,4 +1,5 @@
-//! Every way from one hit to the next, found by playing each frame on which the attacker has a choice.
+//! Finds the *links* from one situation, which are the ways to get to the next hit. It plays the
+//! simulation, and branches on each frame on which the attacker has a choice.
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
@@ -16,9 +17,11 @@ use crate::data::rules::{MovePart, Signal};
 use crate::sim::combat::CombatReader;
 use crate::state::{ActiveWait, Body, Execution, Playback, Snapshot};
 
-/// The most moves between two hits, in a search that is not thorough; and before the first, in any.
+/// The most moves between two hits in a search that is not thorough. It also limits the moves
+/// before the first hit, in every search.
 pub(super) const MOVES_BETWEEN_HITS: u8 = 2;
-/// The longest wait for a hit, in frames. A victim who is held for longer leaves a search incomplete.
+/// The longest wait for a hit, in frames. A victim who is held for longer leaves a search
+/// incomplete.
 pub(super) const LONGEST_WAIT: u32 = 600;
 /// The most memory for the states that one exploration keeps at once.
 const MOST_BYTES: u64 = 64 << 20;
@@ -47,11 +50,11 @@ pub(super) struct Progress {
     pub charges: [u16; MAX_CHARGES],
 }
 
-/// What the choices so far have cost a player: moves count most, then walking, then waiting.
+/// How hard the choices so far are to play. Moves count most, then walking, then waiting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Effort(pub u64);
 
-/// The next hit, and the way to it.
+/// One way to get to the next hit, and the situation after it.
 pub(super) struct Link {
     pub situation: Fingerprint,
     pub outline: Fingerprint,
@@ -66,7 +69,7 @@ pub(super) struct Link {
     pub state: Snapshot,
 }
 
-/// One way of playing the frames since the last hit.
+/// One branch of the exploration: a way of playing the frames since the last hit.
 #[derive(Clone, Copy)]
 struct Line {
     progress: Progress,
@@ -79,7 +82,8 @@ struct Line {
     has_waited: bool,
     /// An attack that is under way, and must hit before anything else is tried.
     swing: Option<MoveId>,
-    /// A hash of the frames on which moves started. A written combo tells those apart, to count them.
+    /// A hash of the frames on which moves started. A written combo tells those apart, to count
+    /// them.
     timing: u64,
     /// The latest of its choices in `Explorer::trail`.
     last: Option<u32>,
@@ -141,8 +145,8 @@ impl<'a, G: Game> Explorer<'a, G> {
         }
     }
 
-    /// The links from the bout's present state, the easiest first, and whether some were left out for want of `budget`
-    /// or of room.
+    /// Returns the links from the bout's current state, the easiest first, and whether some were
+    /// left out because `budget` or memory ran out.
     pub fn explore(&mut self, progress: Progress, budget: u64) -> (Vec<Link>, bool) {
         self.victim = match progress.hits {
             0 => Victim::Waits,
@@ -179,8 +183,9 @@ impl<'a, G: Game> Explorer<'a, G> {
         (links, self.is_cut)
     }
 
-    /// The frame on which a victim who is left alone gets away. An attack that is still starting
-    /// up then need not be played, unless the game's own code could change either.
+    /// The frame on which the victim escapes if the attacker does nothing. An attack that would
+    /// still be in startup then need not be tried. It is `None` if the game's own code could change
+    /// either timing.
     fn find_deadline(&mut self) -> Option<u32> {
         let has_own_code = TypeId::of::<G>() != TypeId::of::<()>();
         if !matches!(self.plan, Plan::Usual(_)) || self.victim != Victim::Resists || has_own_code {
@@ -212,7 +217,8 @@ impl<'a, G: Game> Explorer<'a, G> {
         snapshot
     }
 
-    /// Plays a line on to its next choice, and then starts a line for each thing that it can choose.
+    /// Plays a line on to its next choice, and then starts a line for each thing that it can
+    /// choose.
     fn follow(&mut self, mut line: Line) {
         let (mut before, mut choices) = (self.save(), Vec::new());
         loop {
@@ -233,7 +239,8 @@ impl<'a, G: Game> Explorer<'a, G> {
         self.spare.push(before);
     }
 
-    /// Sets a line aside until its frame comes. Of lines that have met, the best goes on.
+    /// Queues a line until the exploration reaches its frame. If two lines reach the same situation
+    /// on the same frame, only the better one continues.
     fn keep(&mut self, mut line: Option<Line>) {
         while let Some(busy) = line.filter(|it| !self.may_choose(it)) {
             line = self.advance(busy, None, None);
@@ -272,7 +279,8 @@ impl<'a, G: Game> Explorer<'a, G> {
         }
     }
 
-    /// False if the next frame can offer nothing, which spares a copy of the state.
+    /// Whether the attacker may have a choice on the next frame. If not, the state need not be
+    /// copied.
     fn may_choose(&self, line: &Line) -> bool {
         let state = &self.bout.sim.state;
         let is_busy = line.swing.is_some_and(|it| !self.bout.stage.moves[it].takes_input);
@@ -280,8 +288,8 @@ impl<'a, G: Game> Explorer<'a, G> {
             && (!is_busy || self.bout.has_projectile())
     }
 
-    /// Plays one frame of a line, and lists what else it could have chosen. Gives `None` if the line
-    /// has ended, in a hit or in nothing.
+    /// Plays one frame of a line, and lists what else it could have chosen. Gives `None` if the
+    /// line has ended, in a hit or in nothing.
     fn advance(
         &mut self,
         mut line: Line,

@@ -1,4 +1,5 @@
-//! What a player really holds to play a route: each motion and charge, on the frames before its move.
+//! Turns a route into the pad input that a player would really enter. Each motion and charge goes
+//! on the frames before its move.
 
 use super::bout::{Choice, Controls, started};
 use super::graph::Route;
@@ -22,7 +23,7 @@ struct Need {
 }
 
 impl Fingering {
-    /// Does its best. Whether the result plays the route is for the simulation to say.
+    /// Builds the input for a route. It may not work, so the caller must check it by playing it.
     pub fn of(route: &Route, moves: &Moves) -> Self {
         let starts = || {
             route

@@ -1,8 +1,8 @@
-//! The situations that follow hits, and the links between them.
+//! The search graph. A node is the situation after a hit, and an edge is a link to the next hit.
 //!
-//! A situation includes its count of hits, so the graph has no cycles. A node keeps its state
-//! only until it is explored, and while there is room. Otherwise it is reached again by playing the
-//! links that first led to it.
+//! A situation includes the hit count, so the graph has no cycles. A node keeps its state only
+//! until it is explored, and only while there is memory to spare. A node with no state is reached
+//! again by replaying the links that first led to it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -104,7 +104,8 @@ impl Graph {
         112 * self.nodes.len() as u64 + 40 * self.edges.len() as u64 + 8 * self.choices.len() as u64
     }
 
-    /// Adds the next of a node's links, which must all come together. Gives its end, if that is new.
+    /// Adds a link from a node. All of a node's links must be added in a row. Returns the node that
+    /// the link leads to, if that is new.
     pub fn add(&mut self, from: NodeId, link: Link) -> Option<NodeId> {
         let (edge, fresh) = (EdgeId(self.edges.len() as u32), NodeId(self.nodes.len() as u32));
         let to = *self.known.entry(link.situation).or_insert(fresh);
@@ -158,7 +159,7 @@ impl Graph {
         self[self[edge].to].progress.hits - self[self[edge].from].progress.hits
     }
 
-    /// These links in turn, of which the first leaves a start.
+    /// The route that plays these links in order. The first must leave a start node.
     pub fn route(&self, edges: &[EdgeId]) -> Route {
         let start = self.starts[edges.first().map_or(0, |&it| self[it].from.0 as usize)];
         let mut route = Route { start, choices: Vec::new(), frames: 0, hits: 0 };
@@ -245,7 +246,7 @@ impl<'a> Ranking<'a> {
         })
     }
 
-    /// Of equals, the first counts.
+    /// The best of these links, or the first of them if they tie.
     fn best_of(&self, edges: impl Iterator<Item = EdgeId>) -> Option<(Score, EdgeId)> {
         let scored = edges.filter_map(|it| Some((self.score(it)?, it)));
         scored.max_by_key(|&(score, edge)| (score, Reverse(edge)))

@@ -1,4 +1,8 @@
-//! Infinites: noticing that a combo has come back to a situation, and proving that it can go on.
+//! Finds infinites: it spots a combo that has come back to an earlier position, and proves that the
+//! loop can go on by playing it.
+//!
+//! Positions are compared by their *outline* (see `situation.rs`). A *turn* is one pass through the
+//! loop, and the *opening* is the part of the combo before the first turn.
 
 use std::collections::BTreeSet;
 
@@ -16,7 +20,7 @@ use crate::api::Game;
 /// outlasts the timers and counters that an outline leaves out.
 pub(super) const PROOF_HITS: u32 = 300;
 const PROOF_FRAMES: u32 = 7200;
-/// How many loops that real pads cannot play are looked at, before such loops count as found.
+/// After this many loops that real pads cannot play, the search treats combos as endless anyway.
 const MOST_DOUBTS: usize = 64;
 
 /// The loops against a victim who is hit, or those against one who guards.
@@ -107,7 +111,8 @@ fn repeats<G: Game>(
             ));
         }
     });
-    // Rounding may carry a place over the edge of a step once. A real drift does so in both stretches.
+    // Rounding can push a position into the next step of the hash once. A real drift changes the
+    // outline between both pairs of samples.
     played.is_ok()
         && matches!(seen[..], [early, middle, late] if (early.0 == middle.0 || middle.0 == late.0) && early.1 <= late.1)
 }

@@ -44,7 +44,7 @@ pub(super) fn jumps<G: Game>(stage: &Stage<G>) -> Vec<MoveId> {
         .collect()
 }
 
-/// The moves that numpad directions and then buttons enter.
+/// The moves that match an input such as `236L`: numpad directions, then buttons.
 pub(super) fn by_input<G: Game>(stage: &Stage<G>, word: &str) -> Vec<MoveId> {
     let catalog = stage.catalog();
     let (stick, names) =
@@ -104,7 +104,8 @@ fn buttons(catalog: &Catalog, names: &str) -> Option<Buttons> {
         .try_fold(Buttons::default(), |all, it| Some(all.union(one(it)?)))
 }
 
-/// The one button with this name, else with these capitals, else whose name starts so.
+/// The only button with this name, or else with these initials, or else whose name starts with
+/// `word`.
 fn button(catalog: &Catalog, word: &str) -> Option<ButtonId> {
     let lower = word.to_lowercase();
     let only = |fits: &dyn Fn(&str) -> bool| {

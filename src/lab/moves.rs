@@ -53,9 +53,11 @@ pub(super) struct Move {
     pub has_own_code: bool,
     /// How many sections of its timeline hit.
     pub swings: usize,
-    /// The frames from its start to the first on which it can hit. It is zero unless that is certain.
+    /// The frames from its start to the first on which it can hit. It is zero unless that is
+    /// certain.
     pub startup: u32,
-    /// Whether it launches the attacker, and whether it does that or has root motion.
+    /// `launches` says that it launches the attacker. `travels` says that it launches the attacker
+    /// or has root motion.
     pub launches: bool,
     pub travels: bool,
     /// Whether it takes more input while it runs.
@@ -78,7 +80,7 @@ impl Directions {
         Some(Self(self.0 & other.0 & 0b11_1111_1110)).filter(|it| it.0 != 0)
     }
 
-    /// The direction that does least besides: neutral, else one that does not walk or jump.
+    /// The direction with the fewest side effects: neutral, or else one that does not walk or jump.
     pub(super) fn quietest(self) -> u8 {
         [5, 2, 1, 3, 4, 6, 8, 7, 9].into_iter().find(|&it| self.contains(it)).unwrap_or(5)
     }
@@ -206,7 +208,8 @@ impl Moves {
             .map(|it| MoveId(it as u16))
     }
 
-    /// Visits the moves that are `wanted` and that the actor has now, each with what would refuse it.
+    /// Visits the moves that are `wanted` and that the actor has now, each with what would refuse
+    /// it.
     pub fn for_each_at_hand(
         &self,
         reader: CombatReader<'_>,

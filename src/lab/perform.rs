@@ -1,4 +1,4 @@
-//! Playing a route with real pads, and measuring it. Nothing is reported that has not passed here.
+//! Plays a route with real pad input, and measures it. The lab reports only combos that work here.
 
 use std::collections::BTreeMap;
 
@@ -47,7 +47,7 @@ impl<G: Game> Bout<'_, G> {
     /// bout after each frame.
     ///
     /// # Errors
-    /// The route has dropped, after this many hits.
+    /// If the combo drops, the error is the number of hits that landed.
     pub fn perform(
         &mut self,
         route: &Route,

@@ -1,4 +1,5 @@
-//! The search: growing the graph within a budget, on any number of threads, with the same result.
+//! The combo search. It grows the graph within a budget of frames, and gives the same results on
+//! any number of threads.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -19,10 +20,11 @@ use super::writing::{with_scene, write_moves, write_walks};
 use crate::api::Game;
 use crate::base::math::Num;
 
-/// The nodes that are explored between two looks at the results. It does not depend on the number
-/// of threads, and so neither do they.
+/// The most nodes that are explored before their results are merged. It does not depend on the
+/// number of threads, so neither do the results.
 const BATCH: usize = 128;
-/// A search that is not thorough starts again with a rough grain if an exact one takes more frames.
+/// A search that is not thorough restarts with `Grain::Rough` if the exact search takes more frames
+/// than this.
 const EXACT_FRAMES: u64 = 1_000_000;
 const MOST_BYTES: u64 = 400 << 20;
 const OUT_OF_BUDGET: &str = "its budget ran out";
@@ -72,13 +74,15 @@ struct Search<'a, G: Game> {
     graph: Graph,
     /// The links that each starter begins with.
     openings: BTreeMap<Starter, Vec<EdgeId>>,
-    /// The nodes that are yet to be explored, by the starter that led to them. Each starter takes its
-    /// turn, with its most damaging node, so that a search which is cut short has good combos for all.
+    /// The nodes that are yet to be explored, by the starter that led to them. Each starter takes
+    /// its turn, with its most damaging node, so that a search which is cut short has good combos
+    /// for all.
     waiting: BTreeMap<Starter, BinaryHeap<(Num, Reverse<NodeId>)>>,
     last_served: Option<Starter>,
     /// For hits, and for blocks.
     loops: [Loops; 2],
-    /// The outlines that have been queued. Once combos are known to be endless, each is explored once.
+    /// The outlines that have been queued. Once combos are known to be endless, each is explored
+    /// once.
     queued: BTreeSet<(Fingerprint, [u8; 2], Num)>,
     /// The moves that have been played on the way to some hit.
     used: BTreeSet<MoveId>,
@@ -107,7 +111,7 @@ pub(super) fn search<G: Game>(
     }
 }
 
-/// Explores until there is nothing left, or the count of frames has gone through `frames`.
+/// Explores until no node is left, or the count of frames played reaches the end of `frames`.
 fn grow<'a, G: Game>(
     stage: &'a Stage<G>,
     explorers: &mut [Explorer<'a, G>],

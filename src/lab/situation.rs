@@ -1,5 +1,6 @@
-//! Telling whether two states are the same situation. A checksum cannot: timers are deadlines, and
-//! handles count up, so no two frames have the same bytes.
+//! Hashes a state into a *situation*, so that two states from which the same combos follow compare
+//! equal. A checksum cannot do this: timers are deadlines and handles count up, so no two frames
+//! have the same bytes.
 
 use twox_hash::XxHash3_64;
 
@@ -42,10 +43,10 @@ struct Mask {
 /// How finely two situations are told apart.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Grain {
-    /// Places count to a tenth of a millimetre, which hides only the rounding of sums.
+    /// Positions are compared to a tenth of a millimetre, which hides only rounding errors.
     Exact,
-    /// Places count to [`ROUGH_STEP`], the distance to a wall less the farther it is, and meters in
-    /// whole uses of the cheapest move.
+    /// Positions are compared in steps of [`ROUGH_STEP`], and the distance to a wall in steps that
+    /// grow with it. Meters are compared in whole uses of the cheapest move.
     Rough,
 }
 
@@ -85,15 +86,17 @@ impl Situations {
         Self { lists, tables, grain: Grain::Exact, words: Vec::new() }
     }
 
-    /// What a loop comes back to: the fighters' bodies, moves, stuns and tags, wherever they are on
-    /// the stage. Health, counters and long timers are left out.
+    /// Hashes the *outline*, which is the part of a situation that repeats in a loop: the fighters'
+    /// bodies, moves, stuns and tags, wherever they are on the stage. Health, counters and long
+    /// timers are left out.
     pub fn outline(&mut self, reader: CombatReader<'_>) -> Fingerprint {
         self.grain = Grain::Exact;
         self.add_outline(reader);
         self.finish([])
     }
 
-    /// All that can affect how a combo goes on, but for health and luck. `more` is the caller's part.
+    /// Hashes everything that can affect the rest of a combo, except health and random streams.
+    /// `more` is extra data from the caller.
     pub fn whole<G: Game>(
         &mut self,
         stage: &Stage<G>,
@@ -236,7 +239,8 @@ impl Situations {
     }
 }
 
-/// The steps are offset from round numbers, on whose edges rounding would decide.
+/// Quantises a number. The steps' edges are offset from round numbers, where a rounding error would
+/// otherwise decide the step.
 fn in_steps(number: Num, steps_in_one: i64) -> u64 {
     (number.to_bits().saturating_mul(steps_in_one).saturating_add(0x8765_4321) >> 32) as u64
 }

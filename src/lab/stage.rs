@@ -15,7 +15,7 @@ use crate::state::{self, ActiveEffect, AttributeValue, NEVER, Playback};
 pub(super) const ATTACKER: Slot = Slot(1);
 pub(super) const VICTIM: Slot = Slot(2);
 
-/// An attack that never comes out, in which a victim waits to be counter-hit.
+/// An attack that stays in startup. A victim plays it while it waits to be counter-hit.
 const WIND_UP: &str = "ComboLabWindUp";
 const WIND_UP_FRAMES: u16 = 1000;
 /// Stands for holding back, in a game that has no guard tag.
@@ -228,7 +228,8 @@ fn middle(rules: &Rules) -> Vec3 {
     })
 }
 
-/// The game's rules, less all that would end a combo for a reason that is not the combo's.
+/// The game's rules, without anything that would cut a combo short from outside, such as rounds, AI
+/// and death.
 fn lab_rules(game: &Catalog, victim: &str) -> Result<Rules, Diagnostics> {
     let mut rules = game.rules().clone();
     let keeps_level = rules.combat.side_on;
@@ -302,7 +303,7 @@ fn add_wind_up(rules: &mut Rules, victim: &str) -> Result<(), Diagnostics> {
     Ok(())
 }
 
-/// Plays until both fighters stand ready, with nothing that they started with still running out.
+/// Plays until both fighters can act, and the timed effects that they spawned with have expired.
 fn settle<G: Game>(
     sim: &mut Simulation<G>,
     middle: Vec3,

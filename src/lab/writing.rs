@@ -1,4 +1,4 @@
-//! Writing what was played as a notation.
+//! Writes the moves that were played in combo notation.
 
 use super::move_names;
 use super::perform::Done;
@@ -9,7 +9,7 @@ use crate::api::Game;
 /// The most moves that are written out one by one, even if they repeat.
 const LONGEST_PLAIN: usize = 12;
 
-/// Writes moves that follow others, or else that start a combo. In a long one, repeats are counted.
+/// Writes a sequence of moves. In a long sequence, repeats are written once with a count.
 pub(super) fn write_moves<G: Game>(stage: &Stage<G>, moves: &[Done]) -> String {
     let write = |done: &Done| {
         let name = move_names::of(stage, done.id);

@@ -1,5 +1,6 @@
-//! What an ability would do. This runs on a copy of the state, with the same code as a step, but no
-//! time passes: the ability's actions run one after another, and each hit lands on the target.
+//! Previews what an ability would do. It runs on a copy of the state, with the same code as a step,
+//! but no time passes: the ability's actions run one after another, and each hit lands on the
+//! target.
 
 use crate::base::ids::{ActorId, HitId, Serial, Slot};
 use crate::base::math::Num;
@@ -40,7 +41,8 @@ impl<'a> Rehearsal<'a> {
         Some(Self { engine, slot, context, costs, sections, steps_left: MAX_STEPS })
     }
 
-    /// Plays all that needs nothing but time, or the input that completes a cast.
+    /// Plays every part of the ability that needs only time to pass, or the input that completes a
+    /// cast.
     pub fn play(&mut self) -> Option<()> {
         let (catalog, context) = (self.engine.catalog, self.context);
         let (ability, call) = (&catalog.abilities[context.ability.get()?], Call::of(&context));

@@ -66,7 +66,7 @@ impl State {
         Locked(self)
     }
 
-    /// Writes as any owner, which holding the whole state allows.
+    /// Writes as any owner. Code that has a `&mut State` needs no key.
     #[inline(always)]
     pub fn write<Owner>(&mut self) -> Writer<'_, Owner> {
         Writer(self, PhantomData)
@@ -142,8 +142,8 @@ impl<'a, O> Writer<'a, O> {
 }
 
 impl<'a, O: owner::Owner> Writer<'a, O> {
-    /// The global tables, with one of them marked. The method that a table's declaration makes
-    /// passes on only that one.
+    /// Marks one global table as changed, and returns them all. The method that `tables!` generates
+    /// for each table passes on only that one.
     #[inline(always)]
     pub(super) fn table_mut(self, table: usize) -> &'a mut Globals {
         self.0.written.tables |= 1 << table;

@@ -1,4 +1,4 @@
-//! The fixed part of an actor.
+//! An actor's record, which is its fixed-size part. Its lists are in `lists.rs`.
 
 use super::field::{Deadline, Derived, Nested, PlusOne};
 use super::schema::{records, schema};
@@ -13,7 +13,8 @@ const LAST_SERIAL: Serial = Serial(0xF000_0000);
 records! {
     #[repr(align(8))]
     struct Actor {
-        /// The actor's id. In a free slot it is [`ActorId::NONE`], and every other field is zero too.
+        /// The actor's id. In a free slot it is [`ActorId::NONE`], and every other field is zero
+        /// too.
         id: ActorId = "id",
         flags: Flags = "flags" => {
             /// The actor takes input, and its `on_spawn` abilities have been started.
@@ -30,14 +31,15 @@ records! {
             DEFERRED = 32 "deferred",
             /// The actor's despawn found no room in its queue.
             LEAVING = 64 "leaving",
-            /// A change is not over until what it restarted, such as a passive, has acted.
+            /// A change to the actor's attributes is held open until what it restarted, such as a
+            /// passive, has acted. See `sim/gas/attributes/change.rs`.
             AWAITS_PASSIVES = 128 "awaits passives",
             /// The actor has taken a lethal blow while kills counted, or while they did not.
             FELL_SCORED = 256 "fell scored",
             FELL_UNSCORED = 512 "fell unscored",
             /// The actor is a player's, and nobody has the seat.
             VACANT = 1024 "vacant",
-            /// Slow motion leaves out the coming frame for the actor and its projectiles.
+            /// Slow motion skips the next frame for the actor and its projectiles.
             PAUSED = 2048 "paused",
         },
         kind: Maybe<KindId> = "kind",
@@ -71,7 +73,8 @@ records! {
 
     /// An actor's own clock: the world's, less the frames that it has been frozen for.
     ///
-    /// A freeze is booked whole when it starts, so a clock needs no work from frame to frame.
+    /// A freeze's whole length is added to `lag` when it starts, so a clock needs no work from
+    /// frame to frame.
     struct LocalClock {
         lag: u32 = "lag",
         /// The clock is frozen on the frames after `frozen_after`, up to and including
@@ -143,7 +146,7 @@ impl Actor {
     pub fn next_due(&self) -> u32 {
         let of_abilities = match self.clock.earliest_frame(self.abilities_due) {
             _ if self.is_free() => return NEVER,
-            // A frozen clock already shows the time at which it goes on.
+            // A frozen clock already shows the time at which it will resume.
             frame if frame <= self.clock.frozen_until => 0,
             frame => frame,
         };

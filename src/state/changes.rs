@@ -1,8 +1,8 @@
-//! Keeping track of what has been written.
+//! Tracks which parts of the state have been written.
 //!
-//! The state is made of units: one global table, one actor's record, or one actor's one list.
-//! Every write marks its unit. The rosters, the checksum and a session's history follow from those
-//! marks, so each costs what changed and not what exists.
+//! The state is made of *units*. A unit is one global table, one actor's record, or one list of one
+//! actor. Every write marks its unit. The rosters, the checksum and a session's history are updated
+//! from those marks, so their cost depends on what changed, not on the size of the state.
 
 use std::num::NonZeroU64;
 
@@ -154,7 +154,8 @@ impl State {
         self.written.parts(slot) != 0
     }
 
-    /// Ends a batch of writes, such as a step, and passes its marks on.
+    /// Ends a batch of writes, such as a step, and passes its marks to the rosters and the
+    /// checksum.
     pub fn commit(&mut self) {
         for (slot, parts) in self.written.actors() {
             if parts & 1 << RECORD != 0 {
@@ -163,7 +164,7 @@ impl State {
         }
         let stale = &mut self.digest.get_mut().stale;
         if stale.slots.is_empty() {
-            // A session comes this way on every step, as it hashes each frame.
+            // This is the usual case in a session, which hashes every frame.
             std::mem::swap(stale, &mut self.written);
         }
         stale.take_from(&mut self.written);

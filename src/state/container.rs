@@ -1,4 +1,4 @@
-//! What a table that belongs to no actor can be kept in: a `Vec`, a `Queue`, or `One` record.
+//! Containers for the global tables: a `Vec`, a `Queue`, or `One` record.
 
 use std::ops::{Deref, DerefMut};
 

@@ -1,4 +1,4 @@
-//! What travels with a request: who it is from, and the numbers that it carries.
+//! A request's context: its source and target, and the numbers that it carries.
 
 use bytemuck::{Pod, Zeroable};
 

@@ -1,4 +1,4 @@
-//! Making one state like another, at the cost of where they differ.
+//! Copies one state over another, touching only the units in which they differ.
 
 use super::changes::{RECORD, ones};
 use super::checksum::Hashes;
@@ -73,7 +73,8 @@ impl State {
         self.follow_unmarked(slot, parts);
     }
 
-    /// Does for `parts` that were written with no mark what a mark and a commit would do.
+    /// Updates the rosters after `parts` were written without being marked, as a mark and a commit
+    /// would have.
     #[inline(always)]
     pub(super) fn follow_unmarked(&mut self, slot: Slot, parts: u64) {
         self.rosters.set_asleep(slot, false);

@@ -114,7 +114,7 @@ pub(super) trait Naming<T> {
 pub(super) struct Padding;
 /// The field is a record, whose own fields count as this record's.
 pub(super) struct Nested;
-/// The field follows from others and from the rules.
+/// The field can be recomputed from other fields and the rules.
 pub(super) struct Derived(pub &'static str);
 /// The field is a time on a clock, so it moves when its record moves to another clock.
 pub(super) struct Deadline(pub &'static str);

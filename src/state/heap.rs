@@ -1,8 +1,8 @@
 //! The heap that holds every actor's lists.
 //!
-//! An actor's lists lie end to end in one block, so an actor costs what it holds. A block that
-//! outgrows its place moves to the heap's end, and a full heap is packed. None of this shows in a
-//! snapshot or a checksum.
+//! An actor's lists lie end to end in one block, so its memory depends only on what it holds. A
+//! block that outgrows its space moves to the end of the heap, and a full heap is compacted. None
+//! of this affects a snapshot or a checksum.
 
 use std::ops::Range;
 
@@ -78,7 +78,8 @@ impl Heap {
         heap
     }
 
-    /// A packed heap can always take a move, as there is memory for all lists and one more block.
+    /// Reserves memory for all the lists and one more block, so that a block can always be moved
+    /// after the heap is compacted.
     #[cold]
     fn set_room(&mut self, room: usize, block: usize) {
         self.room = room;
@@ -284,7 +285,8 @@ impl State {
         T::cast(&self.heap.words[words.start..][..T::WORDS]).first()
     }
 
-    /// A copy of the row at `index`. Loops that call out use this, as lists may move meanwhile.
+    /// A copy of the row at `index`. Use this in a loop whose body may write to the state, which
+    /// can move the list.
     #[inline]
     pub fn row<T: Row>(&self, slot: Slot, index: usize) -> Option<T> {
         self.rows(slot).get(index).copied()
@@ -401,7 +403,7 @@ impl State {
         &mut self.heap.words[old]
     }
 
-    /// Changes the length of a list, and keeps what follows from that.
+    /// Changes the length of a list, and updates its roster.
     #[inline(always)]
     fn splice(
         &mut self,

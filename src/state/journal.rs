@@ -1,7 +1,8 @@
-//! The recent frames of a match: its state on the oldest, and what each later one changed.
+//! The recent frames of a match, for rollback: the whole state on the oldest frame, and a delta for
+//! each later one.
 //!
-//! Recording a frame copies only the units that were written. Going back puts only the actors and
-//! tables that have been written since back as they were.
+//! Recording a frame copies only the units that were written. Rewinding restores only the actors
+//! and tables that have been written since the frame that it goes back to.
 
 use std::collections::VecDeque;
 
@@ -10,7 +11,7 @@ use super::checksum::{Digest, SharedDigest};
 use super::{Checksum, State, TABLE_COUNT, Unit, Word};
 use crate::base::ids::Slot;
 
-/// All that a frame can change before one of a state's tables grows.
+/// The most that one frame's delta can hold, until one of the state's tables grows.
 #[derive(Clone, Copy)]
 struct Room {
     actors: usize,
@@ -65,7 +66,8 @@ impl Delta {
         digest.stale.clear();
     }
 
-    /// Writes the delta into a state: all of it, or only the tables and actors that are `among` a set.
+    /// Writes the delta into a state: all of it, or only the tables and actors that are `among` a
+    /// set.
     fn apply(&self, state: &mut State, digest: &mut Digest, among: Option<&UnitSet>) {
         let (mut units, mut rest) = (self.units.iter(), &self.words[..]);
         let mut next_unit = || {
@@ -134,7 +136,7 @@ impl Journal {
         self.deltas.len()
     }
 
-    /// Makes the state's stale units all those in which it may differ from the newest frame.
+    /// Marks as stale every unit in which the state may differ from the newest frame.
     #[inline(always)]
     fn catch_up(newest: Checksum, state: &State, digest: &mut Digest) {
         digest.find_stale(state);
@@ -200,7 +202,8 @@ impl Journal {
             delta.actors.iter().for_each(|&(slot, parts)| undone.add_parts(slot, parts));
             self.spare.push(delta);
         }
-        // An actor goes back to the oldest frame whole, and then forward through those that are kept.
+        // A changed actor is reset to the oldest frame, and then the deltas that are kept are
+        // applied to it.
         for &(slot, parts) in self.deltas.iter().flat_map(|it| &it.actors) {
             if undone.parts(slot) != 0 {
                 undone.add_parts(slot, parts);

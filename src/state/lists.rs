@@ -25,10 +25,12 @@ lists! {
             MARKED = 1 "marked",
             EMPTY = 2 "empty",
             FULL = 4 "full",
-            /// The attribute is part of a change that has not ended. This is never set between phases.
+            /// The attribute is part of a change that has not ended. This is never set between
+            /// phases.
             CHANGING = 8 "changing",
         },
-        /// How many times the attribute's set has been granted. The row goes when this reaches zero.
+        /// How many times the attribute's set has been granted. The row goes when this reaches
+        /// zero.
         grants: u32 = "grants",
     }
     list of Gas {
@@ -112,7 +114,7 @@ lists! {
         check: |_, _| true,
     }
 
-    /// What a fighter's guard and controls go by, in a game with instant blocks or a `free_axis`.
+    /// A fighter's guard timing and screen axis, in a game with instant blocks or a `free_axis`.
     struct Posture {
         /// When the guard went up, on the actor's clock; `NEVER` while it is down.
         guarding_since: u32 = Deadline("guarding since"),
@@ -130,7 +132,7 @@ lists! {
         check: |_, _| true,
     }
 
-    /// What an AI knows and intends, on a level or if its rules need that.
+    /// An AI's memory and plans. An AI has one only if it uses a navmesh or its rules need one.
     struct Mind {
         home: Vec3 = "home",
         /// Where it is going, and the x and z of the next `corners` on the way.
@@ -143,7 +145,8 @@ lists! {
         asked_at: u32 = Deadline("asked at"),
         /// When it gives up on the next button of its string.
         string_ends: u32 = Deadline("string ends"),
-        /// The move whose string it is in plus one, or zero, and how much of that has been pressed.
+        /// `string` is the index, plus one, of the move whose string of buttons the AI is pressing,
+        /// or zero for none. `pressed` is how many of those buttons it has pressed.
         string: u16 = "string",
         pressed: u16 = "pressed",
         corners: u16 = "corners",
@@ -177,7 +180,8 @@ lists! {
         check: |it, _| usize::from(it.corners) <= Path::CORNERS,
     }
 
-    /// The part of an enemy that a body is locked on to. It counts while the body's lock is on `actor`.
+    /// The part of an enemy that a body is locked on to. It counts while the body's lock is on
+    /// `actor`.
     struct LockedPart {
         actor: ActorId = "actor",
         part: TagId = "part",
@@ -297,7 +301,8 @@ lists! {
             RETIRED = 1 "retired",
             FINISH_ON_REMOVAL = 2 "finish on removal",
             KEEP_ON_REMOVAL = 4 "keep on removal",
-            /// The ability may be used once in a chain of cancels, and the current chain has used it.
+            /// The ability may be used once in a chain of cancels, and the current chain has used
+            /// it.
             CHAINED = 8 "chained",
             /// The ability is a passive or a phase that found no room to start, and is tried again.
             DEFERRED = 16 "deferred",
@@ -489,7 +494,8 @@ lists! {
             IN_FORCE = 1 "in force",
             TIED_TO_SOURCE = 2 "tied to source",
             ON_ACTOR_CLOCK = 4 "on actor clock",
-            /// An aura of the source holds the effect, which lasts for as long as that reaches here.
+            /// An aura of the source holds the effect, which lasts for as long as that reaches
+            /// here.
             OF_AURA = 8 "of aura",
         },
         spare: u16 = Padding,
@@ -528,8 +534,9 @@ lists! {
         },
     }
 
-    /// What the latest hit has in store for a stunned body, and what its combo has used up. Speeds are
-    /// in metres a frame, times are on the actor's clock, and zero means none.
+    /// The bounces, wall splat and recovery time that the latest hit gave a stunned body, and the
+    /// bounces that its combo has used. Speeds are in metres a frame, times are on the actor's
+    /// clock, and zero means none.
     struct Tumble {
         gravity: Num = "gravity",
         ground_bounce: Num = "ground bounce",
@@ -551,7 +558,8 @@ lists! {
         check: |it, _| it.gravity >= Num::ZERO,
     }
 
-    /// What one attacker, or with `team_combos` one team, has done to this actor since it could last act.
+    /// What one attacker, or with `team_combos` one team, has done to this actor since it could
+    /// last act.
     struct Combo {
         /// The extra damage scaling that the combo's first move imposed.
         penalty: Num = "penalty",
@@ -560,7 +568,7 @@ lists! {
         moves: u16 = "moves",
         hits: u16 = "hits",
         juggle_spent: u16 = "juggle spent",
-        /// The places of `combat.scaling` that the combo's first move skipped.
+        /// How many entries of `combat.scaling` the combo's first move skipped.
         skip: u16 = "skip",
         /// The team whose combo it is plus one, or zero if it is the attacker's alone.
         team_plus_one: u8 = PlusOne("team"),
@@ -723,7 +731,8 @@ lists! {
     /// descendants by range.
     struct TagCount {
         tag: TagId = "tag",
-        /// The part of `count` that was added as a loose tag, not granted by an effect or an ability.
+        /// The part of `count` that was added as a loose tag, not granted by an effect or an
+        /// ability.
         loose: u16 = "loose",
         count: u32 = Derived("count"),
     }

@@ -65,7 +65,7 @@ pub(crate) struct State {
     heap: heap::Heap,
     user: UserWords,
 
-    // The rest follows from the rows and from the writes to them.
+    // The fields below are caches, which are kept up to date as rows are written.
     rosters: roster::Rosters,
     /// No slot below this one is free.
     first_free: usize,

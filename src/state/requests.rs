@@ -72,7 +72,8 @@ records! {
             /// The request is dropped if one of this actor's commands has already activated on this
             /// frame.
             COMMAND = 8 "command",
-            /// The context could not hold all the values that it was given, so the request is refused.
+            /// The context could not hold all the values that it was given, so the request is
+            /// refused.
             OVERFULL = 16 "overfull",
             /// The request is refused unless the actor is still ready.
             ON_SPAWN = 32 "on spawn",
@@ -110,8 +111,8 @@ records! {
         },
         /// The actor that the hit is delivered from. With none, it starts at the context's point.
         origin: ActorId = "origin",
-        /// With `PLACED`, the origin's body as it was when that went: its feet, the height of its
-        /// middle, and its aim.
+        /// With `PLACED`, the origin's body as it was when it was removed: its feet, the height of
+        /// its middle, and its aim.
         feet: Vec3 = "feet",
         lift: Num = "lift",
         facing: Angle = "facing",
@@ -142,7 +143,8 @@ records! {
         flags: Flags = "flags" => {
             /// The effect is removed when the context's execution ends.
             TIED = 1 "tied",
-            /// The context could not hold all the values that it was given, so the request is refused.
+            /// The context could not hold all the values that it was given, so the request is
+            /// refused.
             OVERFULL = 2 "overfull",
             /// This removal is one change with the one before it.
             SAME_CHANGE = 4 "same change",

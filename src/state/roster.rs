@@ -1,7 +1,7 @@
-//! Rosters: for each kind of work, one bit for every actor that has any.
+//! Rosters: bit sets of the actors that have each kind of work to do.
 //!
-//! A phase walks its roster and not the actor table, so an actor costs nothing in the phases that
-//! it has no part in. Rosters follow from the state's writes, and no other code keeps them.
+//! A phase walks its roster instead of the actor table, so an actor costs nothing in a phase that
+//! has no work for it. Writes to the state keep the rosters up to date, and no other code needs to.
 
 use bytemuck::must_cast;
 
@@ -12,7 +12,8 @@ use crate::base::ids::{Index, Slot};
 pub(crate) enum Roster {
     /// Actors that have at least one row in this list.
     Of(usize),
-    /// Actors with an effect that is due to run or end, or whose effects' requirements must be checked.
+    /// Actors with an effect that is due to run or end, or whose effects' requirements must be
+    /// checked.
     EffectDue,
     /// Actors with an ability that is due to end or to pay for its channel.
     AbilityDue,
@@ -55,8 +56,8 @@ pub(crate) enum Among {
     Awake,
 }
 
-/// What is kept for 64 slots. But for `lists` and `asleep`, a set of bits may hold more actors than
-/// it should, so a walk asks each one's record.
+/// The roster bits of 64 slots. `lists` and `asleep` are exact. The other sets may hold extra
+/// actors, so a walk checks each one's record.
 #[derive(Clone)]
 struct Page {
     lists: [Word; LIST_COUNT],
@@ -68,8 +69,8 @@ struct Page {
     edited: u64,
     /// The actors that are asleep. Any write to one wakes it. See `sim/flow/sleep.rs`.
     asleep: u64,
-    /// Each actor's `next_due`, side by side so that they are quick to scan, and a frame before
-    /// which none of them is.
+    /// `next_due` has each actor's next deadline, stored together for a fast scan. None of them is
+    /// before `earliest`.
     next_due: [u32; 64],
     earliest: u32,
 }
@@ -129,7 +130,8 @@ impl Rosters {
         self.0[..slots.div_ceil(64)].iter().map(|it| &it.lists[..])
     }
 
-    /// Takes the lists' rosters from what [`words`](Self::words) gave, and the rest from the records.
+    /// Takes the lists' rosters from what [`words`](Self::words) gave, and the rest from the
+    /// records.
     pub fn restore(&mut self, words: &[Word], actors: &[Actor]) {
         self.0.fill(Page::EMPTY);
         for (page, words) in self.0.iter_mut().zip(words.chunks_exact(LIST_COUNT)) {

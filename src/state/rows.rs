@@ -1,4 +1,4 @@
-//! What the rows of an actor's lists say, beyond their fields.
+//! Helper methods on the rows of an actor's lists.
 
 use super::{
     ActiveEffect, AttributeValue, Body, Execution, Flags, Grant, LocalClock, Playback, State,
@@ -153,7 +153,8 @@ impl Playback {
 }
 
 impl State {
-    /// Each tag that an actor's effects, abilities, windows, body and projectiles grant, once for each grant.
+    /// Each tag that an actor's effects, abilities, windows, body and projectiles grant, once for
+    /// each grant.
     pub fn granted_tags(&self, catalog: &Tables, slot: Slot) -> Vec<TagId> {
         let in_force = self.rows::<ActiveEffect>(slot).iter().filter(|it| it.is_in_force());
         let of_effects = in_force.flat_map(|it| &catalog.effects[it.effect].grants_tags);

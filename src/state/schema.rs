@@ -1,4 +1,5 @@
-//! What a declaration says about a table or a list, and the macros that make declarations.
+//! The macros that declare the state's tables and lists, and the description that each declaration
+//! produces.
 //!
 //! Storage, rollback, checksums, validation, reports and files all work from the [`Schema`], so
 //! none of them names a list, and none can miss one.
@@ -21,14 +22,14 @@ pub(crate) struct Schema {
     pub name: &'static str,
     pub storage: Storage,
     pub cleared_by: ClearedBy,
-    /// The most rows that there may be between frames, and the words for what bounds them.
+    /// The limit's name for error messages, and the most rows that there may be between frames.
     pub limit: (&'static str, fn(&Sizes<'_>) -> usize),
     pub key: Key,
-    /// What the simulation takes on trust about a row, beyond the range of each field.
+    /// Checks what the simulation assumes about a row, beyond the range of each field.
     pub check: fn(&[Word], Place<'_>) -> bool,
     pub row_words: usize,
     pub fields: fn(&mut [Word], &mut Visit<'_>),
-    /// Whether a row has no use for one of its fields, which then means nothing.
+    /// Whether a row does not use this field, so that its value is meaningless.
     pub ignores: fn(&[Word], &str) -> bool,
 }
 

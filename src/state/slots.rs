@@ -68,7 +68,7 @@ impl State {
         Some(slot)
     }
 
-    /// Lets an actor be found whose id does not hold its slot.
+    /// Adds an actor to `late_actors` if its id does not contain its slot.
     pub fn list_if_late(&mut self, slot: Slot) {
         let id = self.id(slot);
         if id.is_late() {
@@ -109,7 +109,7 @@ impl State {
         }
     }
 
-    /// Makes sure that all that is kept for each slot has at least this many. None of it shrinks.
+    /// Grows every per-slot array to at least this many slots. They never shrink.
     #[inline]
     pub(super) fn make_slots(&mut self, slots: usize) {
         if slots > self.heap.slots() {

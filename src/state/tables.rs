@@ -29,7 +29,7 @@ records! {
         spare: [u16; 3] = Padding,
     }
 
-    /// Where an actor lies whose id does not say so. See [`ActorId::of_spawn`].
+    /// The slot of an actor whose id does not contain it. See [`ActorId::of_spawn`].
     #[repr(align(8))]
     struct LateActor {
         id: ActorId = "id",
@@ -45,8 +45,8 @@ records! {
         position: Vec3 = "position",
         previous: Vec3 = "previous",
         velocity: Vec3 = "velocity",
-        /// What the hit's formulas for these gave at the launch. Where it has a plain number, that
-        /// counts instead.
+        /// The radius, lifetime and period that the hit's formulas gave at the launch. Where the
+        /// hit has a plain number, that is used instead.
         radius: Num = "radius",
         lifetime: u32 = "lifetime",
         period: u32 = "period",

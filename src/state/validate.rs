@@ -1,7 +1,7 @@
-//! Checking a state that came from a file, for everything that the simulation takes on trust.
+//! Validates a state that came from a file, against everything that the simulation assumes.
 //!
-//! A state that passes may still be one that no match could reach, with a tag that nothing
-//! granted. But stepping and viewing it will not panic or hang.
+//! A state that passes may still be one that no match could reach, such as one with a tag that
+//! nothing granted. But stepping and viewing it will not panic or hang.
 
 use std::collections::{BTreeMap, BTreeSet};
 

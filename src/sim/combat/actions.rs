@@ -1,4 +1,4 @@
-//! The actions that concern bodies and hits.
+//! Carries out the actions that affect bodies and hits, such as `hit`, `launch` and `teleport`.
 
 use super::Combat;
 use crate::base::ids::{ActorId, Slot};
@@ -103,8 +103,8 @@ impl Combat<'_> {
         self.evaluate(formula, &Call::of(context)).clamp((-MAX_LENGTH).into(), MAX_LENGTH.into())
     }
 
-    /// Puts a body at an `offset` from a place. The offset turns with the actor that stands there, or
-    /// at a point with the body itself. With no such place nothing happens.
+    /// Puts a body at an `offset` from a place. The offset turns with the actor that stands there,
+    /// or at a point with the body itself. With no such place nothing happens.
     fn teleport(&mut self, args: &ActionArgs<'_>, body: &Body, to: Destination, offset: Vec3) {
         let (slot, context, reader) = (args.slot, args.context, self.reader());
         let of = |actor| reader.body(reader.state.slot(actor)?).map(|it| (it.position, it.facing));

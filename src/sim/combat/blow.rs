@@ -1,4 +1,5 @@
-//! Working out what one contact does: its hit's values for this victim, after reactions and combos.
+//! Works out a *blow*, which is what one contact does to its victim: the hit's stun, hitstop,
+//! pushback and launch, after reactions and combo scaling.
 
 use super::{Combat, CombatReader};
 use crate::base::ids::{HitId, Index, ValueKey};

@@ -1,4 +1,4 @@
-//! One body: coming and going, its states, and the tags that stand for them.
+//! Placing and removing a body, its state flags, and the tags that mirror them.
 
 use bytemuck::Zeroable;
 
@@ -167,8 +167,8 @@ impl Combat<'_> {
         self.step_out_of_walls(slot);
     }
 
-    /// Lets the actor's swings hit again those that they have already hit. If its move `goes_on`, the
-    /// groups that span sections do not.
+    /// Lets the actor's swings hit again those that they have already hit. If its move `goes_on`,
+    /// the groups that span sections do not.
     pub fn reset_victims(&mut self, slot: Slot, goes_on: bool) {
         self.write().remove(slot, |it: &Victim| !(goes_on && it.group.spans_sections()));
     }

@@ -1,4 +1,5 @@
-//! A body's boxes on this frame: its section's, or else its own for its stance, or else its cylinder.
+//! A body's hurtboxes, throw boxes and pushboxes on this frame. They come from the playing section,
+//! or else from the body's definition for its stance, or else they are its cylinder.
 
 use super::CombatReader;
 use super::defence::Attack;
@@ -13,7 +14,8 @@ use crate::state::{Body, Playback, TagCount};
 /// The most places along one frame's flight at which a box is tested.
 const MAX_BOX_STEPS: i32 = 64;
 
-/// Where a hit meets a body, and on which of its boxes. It is on none if the body has only its cylinder.
+/// Where a hit meets a body, and on which of its boxes. It is on none if the body has only its
+/// cylinder.
 #[derive(Clone, Copy)]
 pub(super) struct Touch<'a> {
     pub point: Vec3,
@@ -166,7 +168,8 @@ impl<'a> CombatReader<'a> {
         on_boxes.chain(has_cylinder.then(on_cylinder).flatten()).min_by_key(|it| -factor(it.part))
     }
 
-    /// How far a shot flies along `direction` before it touches a body. A ray is a sphere of no radius.
+    /// How far a shot flies along `direction` before it touches a body. A ray is a sphere of no
+    /// radius.
     #[inline]
     pub(super) fn sweep_to(
         self,
@@ -229,8 +232,8 @@ impl<'a> CombatReader<'a> {
             .min()
     }
 
-    /// The room that a body takes up among others: an upright cylinder, as wide as its pushboxes are
-    /// long together. `None` if it takes up none now.
+    /// The upright cylinder that a body pushes others with. Its diameter is the front-to-back
+    /// length of all its pushboxes together. It is `None` if the body has no pushbox now.
     #[inline(always)]
     pub fn pushbox(self, slot: Slot, body: &Body) -> Option<Cylinder> {
         match self.catalog.combat.pushbox_reach {

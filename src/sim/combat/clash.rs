@@ -1,4 +1,5 @@
-//! Hostile projectiles that meet in flight wear each other down, unless something stops one sooner.
+//! Projectile clashes. Hostile projectiles that meet in flight reduce each other's durability,
+//! unless a body or a wall stops one of them first.
 
 use super::{Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
@@ -23,12 +24,13 @@ impl<'a> CombatReader<'a> {
 
     fn durability(self, projectile: &Projectile) -> u16 {
         let Some(flight) = self.clashing_flight(projectile) else { return 1 };
-        // Hits and clashes come out of one store.
+        // Hits and clashes use up the same durability.
         let hits = if flight.hits > 1 { projectile.hits } else { 0 };
         u16::from(flight.durability).saturating_sub(projectile.wear.saturating_add(hits)).max(1)
     }
 
-    /// The part of this frame after which two projectiles would touch, if nothing stopped them first.
+    /// The part of this frame after which two projectiles would touch, if nothing stopped them
+    /// first.
     fn meeting(self, [a, b]: [&Projectile; 2]) -> Option<Num> {
         let is_hostile = a.context.source != b.context.source && (a.team == 0 || a.team != b.team);
         let (apart, closing) = (b.position - a.position, self.travel(a) - self.travel(b));
@@ -95,8 +97,8 @@ impl Combat<'_> {
                 .is_none_or(|stop| stop >= range)
     }
 
-    /// Works out when each projectile is destroyed by a clash. The earliest clashes are settled first,
-    /// and those at one time together, so the order of launch does not matter.
+    /// Works out when each projectile is destroyed by a clash. The earliest clashes are settled
+    /// first, and those at one time together, so the order of launch does not matter.
     pub(super) fn find_clashes(&mut self) {
         self.scratch.combat.clashes.clear();
         let (reader, hits) = (self.reader(), &self.catalog.combat.hits);

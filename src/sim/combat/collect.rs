@@ -1,4 +1,5 @@
-//! Finding this frame's contacts: swings, named hits and rays.
+//! Collects this frame's *contacts*, which are hits that have touched a victim: from swings, named
+//! hits and rays. `resolve.rs` then applies them.
 
 use super::boxes::Touch;
 use super::defence::Attack;
@@ -215,7 +216,7 @@ impl<'a> Combat<'a> {
         if contacts.len() + count > self.catalog.limits.request_capacity() {
             return self.warn(attack.context.source, Warning::Full(Limit::Requests));
         }
-        // A shot's own place is no place to pull a victim to.
+        // A shot that grabs pulls its victim to the shooter, not to the point of impact.
         let is_shot = matches!(attack.hit.delivery, Delivery::Ray(_) | Delivery::Projectile(_));
         for index in 0..count {
             let Overlap { distance, victim, point, defence, aimed } =

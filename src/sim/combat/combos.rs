@@ -11,7 +11,8 @@ use crate::sim::scratch::Contact;
 use crate::state::{Body, Combo, Context, EarlierMove, Row, State};
 
 impl CombatReader<'_> {
-    /// The number, plus one, of the team that a hit's combo belongs to; zero if it is the attacker's own.
+    /// The number, plus one, of the team that a hit's combo belongs to; zero if it is the
+    /// attacker's own.
     fn combo_team(self, hit: &Context) -> u8 {
         let team = self.catalog.combat.team_combos.then(|| self.source_team(hit));
         team.flatten().map_or(0, |it| it.0.wrapping_add(1))

@@ -1,8 +1,8 @@
-//! Bodies that are piled up too deep to be pushed apart pair by pair.
+//! Separates bodies that are piled too deep to be pushed apart pair by pair.
 //!
-//! A pile has as many pairs as the square of its size, and the sum of their pushes would throw its
-//! bodies across the level. So a crushed body takes one step in a direction of its own, until the
-//! pile has thinned out.
+//! The number of pairs grows with the square of a pile's size, and the sum of their pushes would
+//! throw its bodies across the level. So each *crushed* body instead takes one step in a direction
+//! of its own, until the pile has thinned out.
 
 use super::CombatReader;
 use crate::base::ids::Slot;
@@ -10,7 +10,7 @@ use crate::base::math::{Angle, Vec3};
 use crate::sim::scratch::Pushes;
 use crate::state::Body;
 
-/// A turn over the golden ratio, whose multiples are spread evenly round the circle.
+/// The golden angle, in 65,536ths of a turn. Its multiples are spread evenly round the circle.
 const GOLDEN_ANGLE: u32 = 25_033;
 /// A crushed body keeps its direction for this many frames. Then it turns, in case of a wall.
 const PERSISTENCE: u32 = 8;

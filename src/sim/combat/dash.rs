@@ -1,4 +1,4 @@
-//! Keeping a fast body from passing through another between two frames.
+//! Stops a fast body from tunnelling through another between two frames.
 
 use super::{Combat, CombatReader};
 use crate::base::ids::Slot;

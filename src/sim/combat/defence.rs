@@ -38,7 +38,8 @@ impl CombatReader<'_> {
             .unwrap_or(self.catalog.combat.friendly_fire)
     }
 
-    /// How `victim` takes the attack on one of its boxes, or `None` if the attack passes through it.
+    /// How `victim` takes the attack on one of its boxes, or `None` if the attack passes through
+    /// it.
     pub(super) fn defence(
         self,
         attack: &Attack<'_>,

@@ -1,4 +1,4 @@
-//! How far a body has fallen, and falling out of the level.
+//! Tracks the height of a fall, and puts back a body that falls out of the level.
 
 use super::Combat;
 use crate::base::ids::Slot;
@@ -81,7 +81,8 @@ impl Combat<'_> {
         }
     }
 
-    /// Makes what a falling actor has dropped come back where that actor last stood, if it falls out.
+    /// Gives a summon its falling summoner's last standing place, to return to if it falls out of
+    /// the level.
     pub fn share_fall(&mut self, summoner: Slot, summon: Slot) {
         if let Some(Fall { from, .. }) = self.state.row(summoner, 0)
             && let Some(peak) = self.reader().body(summon).map(|it| it.position.y)

@@ -1,4 +1,4 @@
-//! Guards: whether one blocks a hit, when it went up, and proximity guard.
+//! Blocking: whether a guard blocks a hit, the timing of instant blocks, and proximity guard.
 
 use super::defence::Attack;
 use super::{BODIES, Combat, CombatReader};
@@ -52,8 +52,9 @@ impl CombatReader<'_> {
         !self.state.has::<Playback>(slot) && self.is_free(slot)
     }
 
-    /// Whether the actor's guard went up within these frames, and has blocked nothing yet. Blockstop
-    /// stops the actor's clock, so one press would otherwise be in time for every hit of a fireball.
+    /// Whether the actor's guard went up within these frames, and has blocked nothing yet.
+    /// Blockstop stops the actor's clock, so one press would otherwise be in time for every hit of
+    /// a fireball.
     pub(super) fn is_guard_new(self, slot: Slot, within: u32) -> bool {
         let posture = self.state.first::<Posture>(slot).filter(|it| it.has_blocked == 0);
         let age = posture.and_then(|it| self.state.local_time(slot).checked_sub(it.guarding_since));
@@ -66,7 +67,8 @@ impl CombatReader<'_> {
         self.catalog.combat.hold_back_to_guard && self.axis_sign(actor.pad.move_x) == back
     }
 
-    /// Whether an enemy's attack, or a hostile projectile that has not flown past, is within `range`.
+    /// Whether an enemy's attack, or a hostile projectile that has not flown past, is within
+    /// `range`.
     fn is_threatened(self, slot: Slot, body: &Body, range: Num) -> bool {
         let is_near = |at: Vec3| (at - body.position).flat().length().snap() <= range;
         let mut is_attacked = false;

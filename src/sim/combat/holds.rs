@@ -14,7 +14,7 @@ impl<'a> CombatReader<'a> {
         self.catalog.combat.has_holds && self.state.has::<Hold>(slot)
     }
 
-    /// The body that has a hold, for as long as its ability runs.
+    /// The grabber's body, for as long as its grabbing ability runs.
     fn holder(self, by: ExecutionHandle) -> Option<&'a Body> {
         let slot = self
             .state
@@ -48,7 +48,8 @@ impl Combat<'_> {
         self.write().push(slot, Hold { offset, by, turn, spare: [0; 3] });
     }
 
-    /// Keeps a held body stunned, or lets it go. One that a hit has stunned meanwhile keeps that stun.
+    /// Keeps a held body stunned, or lets it go. One that a hit has stunned meanwhile keeps that
+    /// stun.
     pub(super) fn keep_hold(&mut self, slot: Slot) {
         let reader = self.reader();
         let Some((hold, body)) = self.state.first::<Hold>(slot).zip(reader.body(slot)) else {

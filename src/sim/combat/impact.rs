@@ -1,5 +1,5 @@
-//! What one frame's hits do to a victim. They combine by rules that do not depend on their order:
-//! the longest freeze, the longest stun and the strongest push count, and equals are averaged.
+//! Applies one frame's hits to a victim. Their order does not matter: the longest hitstop, the
+//! longest stun and the strongest pushback win, and ties are averaged.
 
 use super::Combat;
 use crate::base::ids::{ActorId, Slot};
@@ -69,7 +69,8 @@ impl Combat<'_> {
         let equals = stuns.filter(|(it, _)| (it.frames, it.kind) == (longest.frames, longest.kind));
         let velocity = mean(equals.map(|it| it.0.velocity));
 
-        // The crouch may be the interrupted move's.
+        // The victim may be crouching only because of the move that is about to be interrupted, so
+        // keep the crouch as a flag.
         if self.catalog.combat.side_on && self.reader().is_crouching(victim) {
             self.set_flag(victim, Body::CROUCHING, true);
         }
@@ -108,7 +109,7 @@ impl Combat<'_> {
         let Some(most) = most.filter(|it| *it != Num::ZERO) else { return };
         let strongest = contacts.iter().filter(|it| distance(it).abs() == most);
         let push = mean(strongest.clone().map(|it| it.away * distance(it)));
-        // A corner gives a push back only if one attacker gave it.
+        // Corner pushback goes to the attacker only if exactly one attacker pushed.
         let pushers = strongest.filter(|it| {
             combat.side_on && !it.is_projectile && it.context.source != it.context.target
         });

@@ -1,5 +1,5 @@
-//! Focus and interaction. If several actors use one interactable on one frame, the best placed gets
-//! it.
+//! Focus and interaction. If several actors use the same object on one frame, the one with the best
+//! score for distance and angle gets it.
 
 use super::BODIES;
 use super::{Combat, CombatReader};

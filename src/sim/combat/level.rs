@@ -1,4 +1,5 @@
-//! The level as this frame has it: its doors, what stops a line of sight, and where a body fits.
+//! Queries against the level, with its doors in their current state: movement, lines of sight, and
+//! where a body fits.
 
 use super::{BODIES, Combat, CombatReader};
 use crate::base::ids::{Slot, TagId};
@@ -51,14 +52,16 @@ impl<'a> CombatReader<'a> {
         Doors { reader: self, body }
     }
 
-    /// The navmesh for a body's size, if an AI may walk with it and the level has something to walk round.
+    /// The navmesh for a body's size, if an AI may walk with it and the level has something to walk
+    /// round.
     #[inline]
     pub fn navmesh(self, body: &Body) -> Option<&'a Navmesh> {
         self.level().navmesh(self.definition(body).navmesh.as_ref()?, &self.doors(None))
     }
 
-    /// Where our own controller takes a body. One that is `wilful` moves of its own accord or is
-    /// jostled, and if it is an AI's, does not go over a ledge.
+    /// Moves a body with the built-in character controller. `is_wilful` says that the body is
+    /// walking or being jostled, and not knocked back or launched. An AI's body does not go over a
+    /// ledge on such a move.
     #[inline(always)]
     pub fn slide(self, slot: Slot, body: &Body, stride: &Stride, is_wilful: bool) -> Footing {
         let (level, total) = (self.level(), stride.total());
@@ -112,14 +115,15 @@ impl<'a> CombatReader<'a> {
         }
     }
 
-    /// Our controller's idea of a body, unless the level is bare or the body has its own controller.
+    /// A body's size for the built-in controller. It is `None` on a bare floor, or if the game's
+    /// own controller moves the body.
     pub(super) fn walker(self, slot: Slot, body: &Body) -> Option<Walker> {
         (!self.level().is_bare() && !self.has_own_controller(slot, body))
             .then(|| self.definition(body).walker(self.cylinder(slot, body).height))
     }
 
-    /// The height of the ground that is `by` from `feet`, for a body that goes there at once. It is
-    /// that of `feet`, unless the ground rises or falls on the way.
+    /// The height of the ground at `feet` plus `by`, for a body that teleports there. It is the
+    /// height of `feet`, unless the ground rises or falls on the way.
     pub(super) fn height_beyond(self, slot: Slot, body: &Body, feet: Vec3, by: Flat) -> Num {
         let Some(walker) = self.walker(slot, body).filter(|_| by != Flat::ZERO) else {
             return feet.y;
@@ -128,7 +132,8 @@ impl<'a> CombatReader<'a> {
         let (terrain, up) = (doors.terrain(), Vec3 { y: Num::ONE, ..Vec3::ZERO });
         match terrain.over_ground(&walker, feet, by) {
             Some(end) if Flat::from(end - goal).rough_length() <= ON_WALL => end.y,
-            // Beyond a wall, ground that is overhead with nothing below it is a hill.
+            // If a wall is in the way and there is no ground under the goal, the goal may be inside
+            // a hill. Use the ground above it.
             _ if self.level().has_void && !terrain.is_over_ground(&walker, goal) => {
                 let top = self.level().geometry.bounds.map_or(goal.y, |it| it.max.y);
                 let above = terrain.ray(goal, up, (top - goal.y).max(Num::ZERO), |_| true);
@@ -206,8 +211,8 @@ impl<'a> CombatReader<'a> {
         })
     }
 
-    /// Where a summon stands that is called from `from` to the feet of `shape`, and then `offset` on.
-    /// `None` if it fits only beyond a wall.
+    /// Where to place a summon. It moves from `from` to the feet of `shape` and then by `offset`,
+    /// and stops at walls. Returns `None` if it fits only on the far side of a wall.
     pub fn place_for_summon(
         self,
         from: Vec3,
@@ -230,8 +235,8 @@ impl<'a> CombatReader<'a> {
 }
 
 impl Combat<'_> {
-    /// Moves a body that has been put down, or has grown, to the nearest place that it fits. A ghost
-    /// may be set into a wall, and a game's own character controller knows its own walls.
+    /// Moves a body that has been put down, or has grown, to the nearest place that it fits. A
+    /// ghost may be set into a wall, and a game's own character controller knows its own walls.
     pub(super) fn step_out_of_walls(&mut self, slot: Slot) {
         let reader = self.reader();
         let Some(body) = reader.body(slot).filter(|it| !reader.definition(it).ghost) else {

@@ -41,8 +41,8 @@ impl<'a> CombatReader<'a> {
         );
     }
 
-    /// The enemy in sight to lock on to: the nearest to the centre of the aim, then the nearest, then the
-    /// lowest slot.
+    /// The enemy in sight to lock on to: the nearest to the centre of the aim, then the nearest,
+    /// then the lowest slot.
     pub(super) fn best_lock(self, slot: Slot, body: &Body) -> ActorId {
         let (aim, mut best) = (self.look_direction(slot, body), None);
         self.each_lockable(slot, body, |other, _, apart| {
@@ -66,7 +66,8 @@ impl<'a> CombatReader<'a> {
         !self.wall_between(self.cylinder(slot, body).centre(), point)
     }
 
-    /// The part that a body is locked on to, while its enemy has that, with its middle in the enemy's axes.
+    /// The part that a body is locked on to, while its enemy has that, with its middle in the
+    /// enemy's axes.
     #[inline]
     pub fn locked_part(self, slot: Slot, body: &Body) -> Option<(TagId, Vec3)> {
         self.catalog.combat.has_lockable_parts.then_some(())?;
@@ -180,7 +181,8 @@ impl Combat<'_> {
         }
     }
 
-    /// A taunt holds a lock at any range and through walls. An AI turns on a new taunter at once.
+    /// Locks an actor on to its taunter, at any range and through walls. An AI attacks a new
+    /// taunter at once.
     #[cold]
     fn heed_taunt(&mut self, slot: Slot, taunter: ActorId, ai: Option<&Ai>) {
         let Some(&body) = self.reader().body(slot) else { return };

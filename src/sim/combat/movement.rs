@@ -1,4 +1,4 @@
-//! Walking, turning, root motion, pushback and falling.
+//! Moves bodies: walking, turning, root motion, pushback and falling.
 
 use super::BODIES;
 use super::{Combat, CombatReader};
@@ -312,7 +312,8 @@ impl Combat<'_> {
         }
     }
 
-    /// Sets a body's velocity for the next frame, and lands it. Returns whether it is on the ground.
+    /// Sets a body's velocity for the next frame, and lands it. Returns whether it is on the
+    /// ground.
     #[inline]
     fn fly_on(
         &mut self,

@@ -1,4 +1,5 @@
-//! Named hits between their request and their delivery, when their owners may go or respawn.
+//! Named hits that are queued but not yet delivered. Their owner may despawn or respawn in between,
+//! so a request saves what it needs of that actor.
 
 use super::Combat;
 use super::defence::Attack;
@@ -54,7 +55,8 @@ impl<'a> Combat<'a> {
         Some(Attack { origin: target.position, facing: target.facing + Angle::HALF, ..attack })
     }
 
-    /// Notes where a body is on the hits that wait to start from it, as the body is about to go.
+    /// Saves a body's position and aim on the queued hits that need them, just before the body is
+    /// removed.
     pub(super) fn leave_place_behind(&mut self, slot: Slot) {
         let (actor, reader) = (self.state.id(slot), self.reader());
         let Some(&body) = reader.body(slot).filter(|_| !self.state.hits.all().is_empty()) else {
@@ -75,7 +77,8 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// Has the hits that an actor has asked for read it as it is now, whatever becomes of it.
+    /// Saves an actor's current values on the hits that it has queued, so that later changes to the
+    /// actor do not affect them.
     pub fn fix_pending_hits(&mut self, slot: Slot) {
         let (actor, hits) = (self.state.id(slot), &self.catalog.combat.hits);
         for index in 0..self.state.hits.all().len() {

@@ -238,7 +238,8 @@ impl<'a> Combat<'a> {
         }
     }
 
-    /// Runs the `on_end` actions of this frame's projectiles, which had to wait until all had flown.
+    /// Runs the `on_end` actions of this frame's projectiles, which had to wait until all had
+    /// flown.
     #[inline]
     pub(super) fn run_end_actions(&mut self) {
         for index in 0..self.scratch.combat.ended.len() {
@@ -383,7 +384,7 @@ impl<'a> Combat<'a> {
         self.expect_room(fitted, projectile.context.source, Limit::Values);
     }
 
-    /// Bursts a projectile, and returns the area that it leaves.
+    /// Delivers a projectile's splash as it stops. If the splash is an area, this returns it.
     fn stop(
         &mut self,
         flight: &catalog::Projectile,

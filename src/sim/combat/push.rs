@@ -1,4 +1,5 @@
-//! Keeping bodies apart. All pushes are worked out from one state, and then all are made.
+//! Pushes overlapping bodies apart. All pushes are computed from the same state, and then applied
+//! together.
 
 use std::cmp::Ordering;
 

@@ -1,5 +1,6 @@
-//! Resolving this frame's contacts: first what each does for its attacker, then what each does
-//! to its victim, so that being hit never undoes a hit of the same frame.
+//! Resolves this frame's contacts in two passes: first each one's effects and actions, then its
+//! stun and pushback on the victim. So being hit never undoes a hit that the victim lands on the
+//! same frame.
 
 use super::Combat;
 use crate::base::ids::{EffectId, ExecutionHandle, Serial, Slot};
@@ -14,8 +15,8 @@ impl Combat<'_> {
         if contacts.is_empty() {
             return;
         }
-        // Two blasts on one point are as near, so their attackers' own distances come next. The
-        // order of asking decides only between two of one hit.
+        // Two blasts on one point are equally near, so the tie goes by each attacker's own
+        // distance. The order of the requests decides only between two copies of the same hit.
         let reader = self.reader();
         let key = |it: &Contact| (it.victim, it.distance, it.swing.is_none(), it.hit);
         let apart = |it: &Contact| {
@@ -76,7 +77,7 @@ impl Combat<'_> {
                 .iter()
                 .take_while(|it| it.victim == attacker)
                 .filter(|it| trades(it) && it.context.source == ours.context.target);
-            // A higher hit wins only by landing.
+            // A hit of higher priority wins the trade only if it lands.
             let lands = |it: &Contact| matches!(it.defence.outcome, Outcome::Hit | Outcome::Armor);
             contacts[index].traded = if theirs.clone().any(|it| rank(it) > rank(ours) && lands(it))
             {

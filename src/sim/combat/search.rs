@@ -1,4 +1,4 @@
-//! Finding bodies. Of two at the same distance, the lower id comes first.
+//! Spatial queries for bodies. Of two at the same distance, the one in the lower slot comes first.
 
 use super::CombatReader;
 use super::level::CLEARANCE;

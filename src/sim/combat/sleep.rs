@@ -1,4 +1,5 @@
-//! What keeps a body awake, and what wakes it. `flow/sleep.rs` has the whole rule.
+//! Combat's conditions for a body to sleep, and the waking of AIs. `flow/sleep.rs` has the whole
+//! rule. A *watcher* is a sleeping AI that must wake when an enemy comes within its range.
 
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -12,7 +13,7 @@ use crate::data::rules::{Faces, Side};
 use crate::sim::phase::Phase;
 use crate::state::{Body, Fall, Flags, Hold, Mind};
 
-/// A body that stands still feels no solid that is this many metres from it.
+/// A solid that is this many metres away cannot affect a body that stands still.
 const DOOR_MARGIN: Num = Num::ONE;
 
 impl CombatReader<'_> {
@@ -23,7 +24,8 @@ impl CombatReader<'_> {
         self.scratch.combat.sleep.has_no_controller.store(true, Relaxed);
     }
 
-    /// Whether any body may fall asleep on this frame. Side-on fighters follow each other from afar.
+    /// Whether any body may fall asleep on this frame. Side-on fighters never do, since they turn
+    /// to face each other at any distance.
     #[inline]
     pub fn allows_sleep(self) -> bool {
         let (sleep, combat) = (&self.scratch.combat.sleep, &self.catalog.combat);
@@ -88,7 +90,8 @@ impl CombatReader<'_> {
         self.ai(slot).filter(|_| !self.is_dead(slot)).map(|ai| ai.range() + CLEARANCE)
     }
 
-    /// Lists the watchers that a body is an enemy of and in range of, and those that are awake.
+    /// Lists the nearby watchers that could notice this body as an enemy, and those that have
+    /// already woken.
     fn find_disturbed(self, slot: Slot, disturbed: &mut Vec<Slot>) {
         let (sleep, actor) = (&self.scratch.combat.sleep, self.state.actor(slot));
         let is_friend = sleep.watching_team.is_some() && sleep.watching_team == actor.team();

@@ -31,8 +31,8 @@ impl Combat<'_> {
         edit(&mut self.write().rows_mut(slot)[0]);
     }
 
-    /// Keeps a 3D fighter's axis on the line to its enemy. Of the line's two directions it takes the
-    /// nearer, as a camera would, so fighters change sides only when one passes the other.
+    /// Keeps a 3D fighter's axis on the line to its enemy. Of the line's two directions it takes
+    /// the nearer, as a camera would, so fighters change sides only when one passes the other.
     fn follow_axis(&mut self, slot: Slot, enemy: Option<Slot>, turns: bool) {
         let reader = self.reader();
         let Some(&body) = reader.body(slot) else { return };
@@ -43,7 +43,7 @@ impl Combat<'_> {
             self.edit_body(slot, |body| body.lock = lock);
         }
         let Some(heading) = heading else { return };
-        // A right angle goes one way for both fighters.
+        // At exactly a right angle, both fighters must choose the same direction.
         let is_ahead = (heading - old + Angle::QUARTER) < Angle::HALF;
         let axis = if is_ahead { heading } else { heading + Angle::HALF };
         if axis != old {

@@ -58,7 +58,8 @@ impl CombatReader<'_> {
 }
 
 impl Combat<'_> {
-    /// Points each projectile that follows someone at their middle. One whose aim has gone flies straight.
+    /// Steers homing, seeking and returning projectiles toward their target's middle. One whose
+    /// target has gone flies straight.
     #[inline]
     pub(super) fn steer_projectiles(&mut self) {
         for index in 0..self.state.projectiles.len() {
@@ -82,7 +83,8 @@ impl Combat<'_> {
         }
     }
 
-    /// Turns a projectile toward its target by one frame's worth. It lets the dead and the hidden go.
+    /// Turns a projectile toward its target by one frame's worth. It lets the dead and the hidden
+    /// go.
     fn seek(&mut self, index: usize) {
         let (reader, projectile) = (self.reader(), &self.state.projectiles[index]);
         let Context { source, target, .. } = projectile.context;
@@ -155,7 +157,8 @@ impl Combat<'_> {
         }
     }
 
-    /// Sends a projectile back, as the one of the actor that it has met. It keeps its damage.
+    /// Sends a projectile back. The actor that reflected it becomes its owner, and it keeps its
+    /// damage.
     #[cold]
     pub(super) fn reflect(&mut self, projectile: &mut Projectile, by: Slot) {
         self.switch_owner_tag(projectile, false);

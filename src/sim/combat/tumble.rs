@@ -1,4 +1,5 @@
-//! A stunned body between its hit and its recovery: falling, bouncing, sticking, crumpling and rising.
+//! What happens to a stunned body until it recovers: falls, ground and wall bounces, wall splats,
+//! crumples and getting up.
 
 use bytemuck::Zeroable;
 
@@ -24,7 +25,8 @@ impl CombatReader<'_> {
 }
 
 impl Combat<'_> {
-    /// Gives a victim what its hit has in store. A hit that does not launch leaves a flight as it is.
+    /// Stores a hit's bounces, wall splat and untechable time on its victim. A hit that does not
+    /// launch leaves an earlier launch's values as they are.
     #[inline(never)]
     pub(super) fn start_tumble(&mut self, contact: &Contact, launches: bool) {
         let (reader, slot) = (self.reader(), contact.victim);
@@ -62,7 +64,7 @@ impl Combat<'_> {
         self.set_flag(slot, Body::MAY_RECOVER, false);
     }
 
-    /// Ends what a stunned body's timers have run out on.
+    /// Ends the parts of a body's stun whose timers have run out.
     pub(super) fn wear_off_stun(&mut self, slot: Slot) {
         let (now, Some(&body)) = (self.state.local_time(slot), self.reader().body(slot)) else {
             return;

@@ -1,4 +1,4 @@
-//! What stops a body from the side: walls, and the greatest distance between fighters.
+//! Sideways limits on a body: contact with walls, and the `max_distance` between fighters.
 
 use super::{BODIES, Combat, CombatReader};
 use crate::base::ids::{Index, Slot};
@@ -21,8 +21,8 @@ impl Combat<'_> {
         }
     }
 
-    /// Takes back what fighters have moved past `max_distance`. Each end gives back its share of the
-    /// way that the two have gone apart, so nobody is dragged along.
+    /// Moves fighters back within `max_distance`. Each side goes back in proportion to how far it
+    /// moved outward on this frame, so nobody is dragged along.
     pub(super) fn keep_together(&mut self, max_distance: Num) {
         let reader = self.reader();
         let fighters = || {

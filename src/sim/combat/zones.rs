@@ -1,4 +1,4 @@
-//! The tags that a body holds for where it is: the surface under it, and the volumes round it.
+//! The tags that a body gets from the surface under it, and from the volumes that it is in.
 
 use super::{BODIES, Combat, CombatReader};
 use crate::base::ids::{Slot, TagId};
@@ -9,8 +9,8 @@ use crate::sim::phase::Phase;
 use crate::state::{Context, Flags, Zone};
 
 impl<'a> CombatReader<'a> {
-    /// Of the `wanted` volumes that a body is in, the one with the first tag. With `is_swept`, one that it
-    /// has just gone right through counts too. Ghosts are things, which no volume notices.
+    /// Of the `wanted` volumes that a body is in, the one with the lowest tag id. With `is_swept`,
+    /// a volume that it has just passed right through counts too. Volumes ignore ghosts.
     fn volume_at(
         self,
         slot: Slot,
@@ -45,7 +45,8 @@ impl Combat<'_> {
         if old.map(|it| it.tag) != surface
             && surface.is_none_or(|it| self.catalog.tags.get(it).is_some())
         {
-            // A query for what both surfaces lie below must not see a gap between them.
+            // Add the new tag first, so that a parent tag of both surfaces is never lost in
+            // between.
             surface.into_iter().for_each(|it| self.enter_zone(slot, it, Zone::SURFACE));
             old.into_iter().for_each(|it| self.leave_zone(slot, it));
         }

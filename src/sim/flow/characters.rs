@@ -1,4 +1,4 @@
-//! An actor that starts again as another: a change of kind, or a character that a player brings.
+//! Rebuilds an actor under the same id, when it changes kind or a player brings a saved character.
 
 use super::{Flow, load_state};
 use crate::base::ids::{ItemId, KindId, Slot, TagId};

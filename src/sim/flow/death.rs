@@ -1,4 +1,5 @@
-//! Death: an ability that match flow watches, from its trigger to the respawn.
+//! Death and respawning. A death is an ability, which match flow follows from its trigger until the
+//! actor respawns.
 
 use super::Flow;
 use crate::base::ids::{ActorId, Serial, Slot, Team, ValueKey};
@@ -197,7 +198,7 @@ impl Flow<'_> {
             self.respawn(slot);
             self.set_ready_without_pawn(slot);
         } else if is_dead {
-            // One who has been emptied again since being healed dies again, of that blow.
+            // An actor that took another lethal blow after being healed keeps that pending death.
             if self.reader().lethal_event(slot).is_none() {
                 self.drop_pending_death(slot);
             }

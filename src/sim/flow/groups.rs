@@ -1,4 +1,4 @@
-//! The actors that a mode puts on the stage, and putting groups of them back as they began.
+//! Spawns the actors that a mode places, and resets groups of them to how they began.
 
 use super::{Flow, Spawn};
 use crate::base::ids::{Slot, TagId};

@@ -9,7 +9,8 @@ use crate::sim::outputs::{Limit, Warning};
 use crate::state::{DeferredSet, Flags, Holding, SetGrant};
 
 impl Flow<'_> {
-    /// Grants sets that match flow will take back. Only an item with `slots` is named as their `giver`.
+    /// Grants sets that match flow will take back. Only an item with `slots` is named as their
+    /// `giver`.
     pub fn hold_sets(
         &mut self,
         slot: Slot,

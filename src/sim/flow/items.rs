@@ -42,7 +42,8 @@ fn in_the_way(catalog: &Tables, rows: &[Holding], item: ItemId) -> Option<usize>
 }
 
 impl Flow<'_> {
-    /// Gives an item, or refills one that is already carried. A new item is equipped if there is room.
+    /// Gives an item, or refills one that is already carried. A new item is equipped if there is
+    /// room.
     pub fn give_item(&mut self, slot: Slot, item: ItemId) {
         let rows = self.state.rows::<Holding>(slot);
         if rows.iter().all(|it| it.item.get() != Some(item)) {
@@ -56,8 +57,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Takes away what an actor carries, with the stats that came with it. If it `goes_on` as the same
-    /// character, its own items and those that are `kept` stay, and are equipped afresh.
+    /// Takes away what an actor carries, with the stats that came with it. If it `goes_on` as the
+    /// same character, its own items and those that are `kept` stay, and are equipped afresh.
     pub(super) fn drop_items(&mut self, slot: Slot, goes_on: bool) {
         let items = &self.catalog.flow.items;
         let stays = |row: &Holding| {
@@ -86,7 +87,7 @@ impl Flow<'_> {
             row.flags.set(Holding::EQUIPPED, false);
             row.choose(is_chosen);
         }
-        // A character whose weapon was not its own takes up one that is.
+        // If the equipped weapon was dropped, the character equips one that it brought.
         let is_plain = |item: Option<ItemId>| item.is_some_and(|it| !items[it].has_named_slots);
         if !rows.iter().any(|it| is_plain(it.chosen())) {
             let own = rows
@@ -96,8 +97,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Asks for a carried item to be equipped: this one, or with `None` the next in turn of those that
-    /// have no `slots`. What has been carried longest makes room for it.
+    /// Asks for a carried item to be equipped: this one, or with `None` the next in turn of those
+    /// that have no `slots`. What has been carried longest makes room for it.
     pub fn request_equip(&mut self, slot: Slot, item: Option<ItemId>) {
         let (catalog, actor) = (self.catalog, self.state.id(slot));
         let rows = self.write().rows_mut::<Holding>(slot);

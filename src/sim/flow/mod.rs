@@ -1,7 +1,8 @@
 //! Match flow: modes, pawns, death, items and scores.
 //!
-//! An action only notes what is wanted, and the change is made here, between the ability
-//! system's phases, so that no rule can pull a body from under the code that runs it.
+//! An action such as `respawn` or `equip` only records what is wanted. The change is made here,
+//! between the ability system's phases, so that a rule never removes a body while other code is
+//! using it.
 
 mod characters;
 mod death;

@@ -111,7 +111,8 @@ impl<'a> Flow<'a> {
         let dealt = self.state.actor(slot).team().is_none();
         if dealt {
             let size = |team: &u8| {
-                // A turret or a mine keeps its team from being dealt again, but is no member of it.
+                // In a free-for-all, a turret or a mine keeps its team number from being reused. In
+                // a team mode it does not count toward the team's size.
                 let is_member = |&slot: &Slot| {
                     let actor = self.state.actor(slot);
                     let plays = actor.player().is_some() || self.life(slot).flags.has(Life::SEATED);

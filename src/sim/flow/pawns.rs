@@ -1,4 +1,4 @@
-//! Bodies arriving and leaving, with what their pawns bring.
+//! Gives actors their bodies and takes them away, along with their pawns' abilities and items.
 
 use super::{Flow, load_state};
 use crate::base::ids::{EffectId, PawnId, Slot};
@@ -28,7 +28,8 @@ impl Flow<'_> {
         self.advance_pawn_with(slot, |_| {});
     }
 
-    /// As `advance_pawn`, with `adjust` run between the pawn's grants and the mode's `spawn_effects`.
+    /// As `advance_pawn`, with `adjust` run between the pawn's grants and the mode's
+    /// `spawn_effects`.
     #[inline(always)]
     pub(super) fn advance_pawn_with(&mut self, slot: Slot, mut adjust: impl FnMut(&mut Self)) {
         while let Some(&stage) = PawnStage::ALL.get(usize::from(self.life(slot).stage)) {

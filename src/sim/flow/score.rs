@@ -20,8 +20,8 @@ pub(crate) fn match_result(state: &State) -> Option<MatchResult> {
 }
 
 impl<'a> Flow<'a> {
-    /// The team of the player or bot for whom `measure` is highest, or `None` if teams tie. An absent
-    /// player is not in the running.
+    /// The team of the player or bot for whom `measure` is highest, or `None` if teams tie. An
+    /// absent player is not in the running.
     pub(super) fn best_team(&self, measure: &Formula) -> Option<Team> {
         let reader = self.reader();
         let seated = self.state.slots().filter(|&slot| self.life(slot).flags.has(Life::SEATED));

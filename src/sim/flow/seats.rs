@@ -23,7 +23,7 @@ impl Flow<'_> {
             || kind.is_some_and(|it| self.catalog.kinds[it].has_body_or_pawn())
     }
 
-    /// Follows a seat's being left or taken, if that is news.
+    /// Handles a player leaving or taking a seat. It does nothing if the seat has not changed.
     pub fn update_seat(&mut self, slot: Slot, is_vacant: bool) {
         if self.state.actor(slot).flags.has(Actor::VACANT) == is_vacant {
             return;
@@ -56,9 +56,9 @@ impl Flow<'_> {
         self.run_actions(slot, actions, &context);
     }
 
-    /// Takes an absent player's body. A death that is on its way starts first and then lasts, so
-    /// leaving neither dodges one nor makes it count twice. A corpse lies until it is due to get
-    /// up, and that waits for the player.
+    /// Removes an absent player's body. A pending death starts first and then keeps running, so
+    /// leaving neither avoids a death nor makes it count twice. A corpse stays until it is due to
+    /// respawn, and the respawn then waits for the player.
     #[cold]
     pub(super) fn keep_off_stage(&mut self, slot: Slot) {
         let is_due = self.respawn_wait(slot) == Some(0);

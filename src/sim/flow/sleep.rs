@@ -1,11 +1,12 @@
-//! Sleep: leaving out of each frame the bodies to which it would do nothing.
+//! Sleep: a step skips the bodies that it would not change.
 //!
-//! Who is asleep is no part of the state, and never changes play. An actor falls asleep after a
-//! whole frame that did not write to it, if each layer finds that no other frame could. That must
-//! hold for earlier frames as for later ones, since a rollback leaves asleep whom it does not change.
+//! Sleep is not part of the state, and never changes play. An actor falls asleep after a whole
+//! frame with no write to it, if the ability system, combat and match flow each find that no other
+//! frame could write to it either. That must hold for earlier frames as well as later ones, because
+//! an actor stays asleep through a rollback that does not change it.
 //!
-//! Any write wakes an actor, as when a hit lands or a neighbour pushes. So does an enemy that comes
-//! within an AI's range, and a change of level.
+//! Any write wakes an actor, as when a hit lands or a neighbour pushes it. So does an enemy that
+//! comes within an AI's range, and a change of level.
 
 use super::Flow;
 use crate::base::ids::Slot;
@@ -37,7 +38,7 @@ impl Flow<'_> {
         }
     }
 
-    /// Whether match flow has nothing in store for an actor.
+    /// Whether match flow has nothing pending for an actor.
     fn is_settled(&self, slot: Slot) -> bool {
         let (actor, life) = (self.state.actor(slot), self.life(slot));
         !(self.state.is_loading()

@@ -7,7 +7,7 @@ use crate::base::ids::*;
 use crate::base::math::{Angle, Num, Vec3};
 use crate::state::Values;
 
-/// A new actor. By default it has the default attributes and nothing else.
+/// Describes an actor to spawn. By default it has the default attributes and nothing else.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Spawn<'a> {
     pub(crate) kind: Option<KindId>,
@@ -32,7 +32,7 @@ impl<'a> Spawn<'a> {
         Self { kind: Some(kind), ..Self::default() }
     }
 
-    /// Gives the actor a body at this position: its kind's, or else one 0.8 wide and 1.8 high.
+    /// Gives the actor a body at this position: its kind's, or else one 0.8 m wide and 1.8 m high.
     #[must_use]
     pub fn at(self, position: Vec3, facing: Angle) -> Self {
         Self { place: Some((position, facing)), ..self }

@@ -1,4 +1,4 @@
-//! Actors coming and going, and the controls that act on one within the frame.
+//! Spawns and despawns actors, and freezes, stuns and interrupts them.
 
 use super::{Gas, MAX_CHAIN};
 use crate::base::ids::*;
@@ -178,7 +178,8 @@ impl Gas<'_> {
         actor.barred_until = actor.barred_until.min(now);
     }
 
-    /// Cancels the ability whose timeline is playing, and any channel, unless they cannot be cancelled.
+    /// Cancels the ability whose timeline is playing, and any channel, unless they cannot be
+    /// cancelled.
     pub fn interrupt(&mut self, slot: Slot) {
         let playing = self.state.first::<Playback>(slot).map(|it| it.execution);
         self.cancel_where(slot, EndReason::Interrupted, |catalog, it| {

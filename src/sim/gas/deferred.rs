@@ -1,8 +1,8 @@
-//! What may be late but is never lost: a death, a despawn, an attribute's event, an effect's
-//! abilities, and the start of a passive or a phase.
+//! Retries the things that a full table may delay but must never lose: a death, a despawn, an
+//! attribute's event, an effect's abilities, and the start of a passive or a phase.
 //!
-//! When one of these finds no room, its actor is flagged. On each frame from then on, what the
-//! actor is owed is worked out from the state, until nothing is left.
+//! When one of these finds no room, its actor is flagged. On each later frame, what is still
+//! pending for that actor is worked out from the state and tried again, until nothing is left.
 
 use super::{Gas, Reader};
 use crate::base::ids::{Slot, TagId};
@@ -41,8 +41,8 @@ impl Gas<'_> {
         self.write().actor_mut(slot).flags.set(Actor::DEFERRED, true);
     }
 
-    /// Has an actor that is empty already die, unless it has been healed by the time that the next
-    /// effects have landed. Call this whenever an actor becomes able to die.
+    /// Makes an actor die if a lethal attribute is already empty, unless it is healed by the time
+    /// that the next effects have landed. Call this whenever an actor becomes able to die.
     #[inline]
     pub fn check_for_death(&mut self, slot: Slot) {
         if self.catalog.flow.death.is_some() {
@@ -98,7 +98,8 @@ impl Gas<'_> {
         });
     }
 
-    /// Catches up on the rest, once this frame's effects have landed.
+    /// Retries the pending abilities, attribute events and deaths, once this frame's effects have
+    /// landed.
     pub fn catch_up_deferred(&mut self) {
         self.for_each_on([Roster::Deferred], |gas, slot| {
             let is_held =

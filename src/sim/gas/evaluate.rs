@@ -1,4 +1,4 @@
-//! Working out formulas.
+//! Evaluates formulas.
 
 use super::{Call, Gas, Reader};
 use crate::base::ids::{ActorId, Slot, ValueKey};
@@ -22,7 +22,8 @@ impl Reader<'_> {
         }
     }
 
-    /// As [`evaluate`](Self::evaluate), for a value to apply: `None` if it is infinite or too large.
+    /// As [`evaluate`](Self::evaluate), for a value to apply: `None` if it is infinite or too
+    /// large.
     #[inline]
     pub fn finite(self, formula: &Formula, call: &Call<'_>) -> Option<Num> {
         match formula {
@@ -127,7 +128,7 @@ impl Reader<'_> {
         self.whole(formula, call, least).try_into().unwrap_or(u16::MAX)
     }
 
-    /// A radius or a range, kept to what the geometry can square.
+    /// A radius or a range, clamped so that squaring it cannot overflow.
     pub fn length(self, formula: &Formula, call: &Call<'_>) -> Num {
         self.evaluate(formula, call).clamp(Num::ZERO, MAX_LENGTH.into())
     }

@@ -63,9 +63,9 @@ pub(crate) trait Host: Send + Sync {
     /// Tells combat that a new timeline section has begun, whose swings have hit nobody yet. If
     /// the move `goes_on`, its groups that span sections keep their victims.
     fn reset_victims(&self, gas: &mut Gas<'_>, slot: Slot, goes_on: bool);
-    /// Tells combat that the hits which an actor has asked for must read it as it is now.
+    /// Tells combat to save the actor's current values on the hits that it has queued.
     fn fix_pending_hits(&self, gas: &mut Gas<'_>, slot: Slot);
-    /// Has match flow make now any change of item that the actor has asked for.
+    /// Tells match flow to make any change of item that the actor has asked for, at once.
     fn change_item(&self, gas: &mut Gas<'_>, slot: Slot);
     /// Tells combat and match flow that the actor is about to leave the match.
     fn despawning(&self, gas: &mut Gas<'_>, slot: Slot);

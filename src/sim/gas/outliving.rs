@@ -1,4 +1,5 @@
-//! What outlives its source keeps the source's team, and what it will read of the source.
+//! Lets effects and hits outlive their source. When an actor leaves, they save its team and the
+//! values of it that their formulas read.
 
 use super::{Call, Gas, Reader};
 use crate::base::ids::{Serial, Slot, Team, ValueKey};
@@ -9,7 +10,8 @@ use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Context, EffectRequest, Roster};
 
 impl Context {
-    /// Whether a running ability acts here itself, and not through a hit that has travelled or an effect.
+    /// Whether a running ability acts here itself, and not through a hit that has travelled or an
+    /// effect.
     pub fn is_of_ability(&self) -> bool {
         self.execution != Serial::NONE && self.values.get(ValueKey::DISTANCE).is_none()
     }

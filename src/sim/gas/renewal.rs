@@ -1,4 +1,4 @@
-//! Emptying an actor so that it can start again as another, under the same id.
+//! Strips an actor of everything, so that it can restart as another kind under the same id.
 
 use super::Gas;
 use crate::base::ids::{AttributeId, KindId, Slot};

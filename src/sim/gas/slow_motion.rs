@@ -1,5 +1,5 @@
-//! Slow motion and freezes. A slowed actor plays the same frames as ever, with pauses between them,
-//! so its frame data and its input windows stay exact.
+//! Slow motion and freezes. A slowed actor plays all its usual frames, with paused frames between
+//! them, so its frame data and its input windows stay exact.
 
 use super::{Call, Gas, Reader};
 use crate::base::ids::{ActorId, Index, Slot};
@@ -32,7 +32,8 @@ impl Reader<'_> {
         felt.fold(own, |all, it| all * it.1)
     }
 
-    /// Whether slow motion leaves this frame out for an actor, or for the world if that has gone.
+    /// Whether slow motion skips this frame for an actor. For an actor that has gone, the game
+    /// actor's answer is used.
     #[inline]
     pub fn is_paused(self, actor: ActorId) -> bool {
         self.catalog.uses.time_rates
@@ -45,7 +46,7 @@ impl Reader<'_> {
 }
 
 impl Gas<'_> {
-    /// Decides for whom the next frame is left out.
+    /// Decides which actors skip the next frame.
     #[inline]
     pub fn book_pauses(&mut self) {
         if self.catalog.uses.time_rates {

@@ -1,7 +1,8 @@
-//! Playing timelines.
+//! Plays timelines.
 //!
-//! Each frame a timeline covers a stretch of its section, as long as its play rate. Windows,
-//! actions and hits belong to every stretch that touches their frames, so no rate skips one.
+//! On each frame a timeline advances through its section by its play rate, so it may cover several
+//! of the section's frames, or part of one. That range is a *stretch*. A window, an action or a hit
+//! is never skipped at any rate, because it counts in a stretch that touches its frames.
 
 use bytemuck::Zeroable;
 
@@ -26,8 +27,9 @@ impl Tables {
 }
 
 impl Section {
-    /// The frame at which a stretch must stop short, because a frame's actions run before its body
-    /// moves and its hits are collected.
+    /// The frame at which a stretch must stop early, if there is one. In a step, actions run before
+    /// the body moves and before hits are collected, so a stretch of several frames could run them
+    /// out of order.
     #[inline]
     fn cut(&self, stretch: FrameRange) -> Option<u16> {
         if stretch.first >= stretch.last {

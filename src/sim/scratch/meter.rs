@@ -1,4 +1,4 @@
-//! A count of work and memory, which cuts a step short when a stranger's replay passes its budget.
+//! Counts work and memory, and cuts a step short when an untrusted replay exceeds its budget.
 //!
 //! A unit of work is roughly a nanosecond of a release build. It is counted and not timed, so a
 //! file gets the same answer on every machine. The state after a step that was cut short is wrong.

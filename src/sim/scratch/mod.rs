@@ -1,5 +1,5 @@
-//! Memory that a step works in. Nothing here may affect a later frame, so a cache must give the
-//! same answers when it is cold.
+//! A step's working memory. Nothing here may affect a later frame, so a cache must give the same
+//! answers when it is empty.
 
 mod combat;
 mod meter;
@@ -38,7 +38,7 @@ pub(crate) struct Scratch {
     pub leaving: ActorId,
     /// The actor that is being spawned or granted a set, and the caller values that come with that.
     pub handover: Option<(ActorId, Values)>,
-    /// The source of this frame's latest effect to run after its source had gone, and its team.
+    /// The source and team of this frame's latest effect whose source had already left the match.
     pub departed: Option<(ActorId, Team)>,
     pub activations: ActivationPhase,
     /// The attributes that must be recomputed, lowest rank first.
@@ -60,9 +60,9 @@ pub(crate) struct Scratch {
     pub spawn_depth: usize,
     pub auras: Vec<AuraReach>,
     pub combat: CombatScratch,
-    /// Only the copy of a match that a preview works on has one: all that meta attributes were given.
+    /// Every amount that was written to a meta attribute. It is `Some` only during a preview.
     pub preview: Option<Vec<Written>>,
-    /// Only the playback of a replay has one.
+    /// The budget of work and memory. It is `Some` only while a replay is played back.
     pub meter: Option<Box<Meter>>,
 }
 

@@ -45,7 +45,7 @@ impl Pushes {
         }
     }
 
-    /// Pushes across add up. Of several that lift, the highest counts.
+    /// Adds a push. Horizontal pushes add up, and of several upward ones the highest counts.
     #[inline]
     pub fn add(&mut self, slot: Slot, push: Vec3, counts: bool) {
         let total = &mut self.totals[slot.index()];

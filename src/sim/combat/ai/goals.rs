@@ -1,4 +1,4 @@
-//! Where an AI decides to go: after its enemy, round it, home, or anywhere.
+//! Chooses where an AI goes: chasing its enemy, circling it, going home, or wandering.
 
 use super::Agent;
 use crate::base::ids::{ActorId, Slot};
@@ -9,14 +9,16 @@ use crate::sim::combat::Combat;
 use crate::sim::gas::Call;
 use crate::state::{Body, Context, Mind};
 
-/// How many seconds an AI on a level keeps after an enemy that it does not see, unless its rules say.
+/// How many seconds an AI on a level keeps after an enemy that it does not see, unless its rules
+/// say.
 const MEMORY: u32 = 5;
 /// How far one sidestep or one step back goes, in metres, and how far a wanderer goes at a time.
 const MANOEUVRE: Num = Num::from_int(2);
 const STROLL: Num = Num::from_int(12);
 /// An AI that is circling goes on until it is this far outside its `approach`.
 const LEEWAY: Num = Num::ONE;
-/// An AI gives up going home after this many seconds more than it needs to walk this many leashes.
+/// An AI gives up going home `PATIENCE` seconds after the time that it needs to walk
+/// `LONGEST_DETOUR` times its leash.
 const PATIENCE: Num = Num::from_int(10);
 const LONGEST_DETOUR: Num = Num::from_int(5);
 

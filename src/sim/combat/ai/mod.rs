@@ -1,8 +1,8 @@
-//! The AI, which holds a pad for the next frame.
+//! The AI. It plays its actor as a player would, by setting the pad for the next frame.
 //!
 //! Every few frames it decides: `senses` picks its enemy, `goals` where to go, and `moves` what to
 //! press. On every frame `walking` follows the path that `paths` has found. An AI on a bare floor
-//! with nothing to remember has no `Mind`, and walks straight at what it sees.
+//! with nothing to remember has no `Mind`, and walks straight at the enemy that it sees.
 
 mod goals;
 mod moves;

@@ -8,12 +8,12 @@ use crate::sim::combat::Combat;
 use crate::sim::gas::Call;
 use crate::state::{Body, Context, Mind, Playback};
 
-/// How many seconds an AI that is in no move waits to go on with a string.
+/// How many seconds an idle AI waits to press the next button of a string before it gives up.
 const STRING_PATIENCE: u32 = 2;
 
 impl Combat<'_> {
-    /// Presses the first usable move that comes up, or else draws one of those that have weights.
-    /// Returns its place among the AI's moves.
+    /// Presses the first usable move whose `chance` roll succeeds, or else picks one of those that
+    /// have weights. Returns its index among the AI's moves.
     pub(super) fn press_move(
         &mut self,
         Agent { slot, ai, tactics }: Agent<'_>,
@@ -43,7 +43,8 @@ impl Combat<'_> {
                 chosen = Some(index);
                 break;
             };
-            // Each takes over by its share of the weights so far, which is its share of all in the end.
+            // Reservoir sampling: each move replaces the choice with a probability of its weight
+            // over the total so far.
             let weight = self.evaluate(weight, &Call::of(&context)).max(Num::ZERO);
             total += weight;
             if self.comes_up(slot, weight / total) {

@@ -8,12 +8,13 @@ use crate::state::{Body, Mind};
 
 /// No search starts on a frame whose searches have looked at this many polygons.
 const FRAME_BUDGET: usize = 512;
-/// What finding a search's two ends counts for.
+/// The least that a search is charged, in polygons, for finding its start and its goal.
 const LEAST_WORK: usize = 4;
 /// How far from a body, and from its goal, the navmesh is looked for. Both are in metres.
 const BODY_REACH: Num = Num::from_int(3);
 const GOAL_REACH: Num = Num::from_int(8);
-/// A path is kept while its goal has moved less than this, so that an AI does not waver between two.
+/// A path is kept while its goal has moved less than this, so that an AI does not waver between
+/// two.
 const GOAL_LEEWAY: Num = Num::ONE;
 
 impl Mind {
@@ -88,7 +89,8 @@ impl Combat<'_> {
         }
     }
 
-    /// Searches at once, or if the frame's budget is spent, puts the AI in line. It walks on meanwhile.
+    /// Searches at once, or if the frame's budget is spent, puts the AI in line. It walks on
+    /// meanwhile.
     pub(super) fn ask_for_path(&mut self, slot: Slot, body: &Body, mind: &mut Mind) {
         if self.reader().navmesh(body).is_none() {
             mind.go_straight(mind.goal);

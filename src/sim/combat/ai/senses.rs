@@ -1,4 +1,4 @@
-//! Whom an AI sees and hears, and whom it turns on.
+//! Which enemies an AI sees and hears, and which one it attacks.
 
 use super::Agent;
 use crate::base::ids::{ActorId, Slot};
@@ -29,8 +29,8 @@ impl CombatReader<'_> {
         (hears(ai, apart) || self.taunter(slot).is_some()) && self.is_out_of_sight(body, apart)
     }
 
-    /// The enemy that leads in hitting an AI, if it notices that one, or else the nearest that it does.
-    /// Its cone of sight does not limit the enemy that it `knows` of already.
+    /// Picks the enemy with the most threat if the AI notices it, or else the nearest that it
+    /// notices. The cone of sight does not apply to the enemy that it already `knows`.
     fn choose_enemy(
         self,
         Agent { slot, ai, .. }: Agent<'_>,
@@ -55,7 +55,8 @@ impl CombatReader<'_> {
 }
 
 impl Combat<'_> {
-    /// Locks an AI on to the enemy that it should fight, and aims at it. Returns that and the offset to it.
+    /// Locks an AI on to the enemy that it should fight, and aims at it. Returns that and the
+    /// offset to it.
     pub(super) fn look(
         &mut self,
         agent: Agent<'_>,

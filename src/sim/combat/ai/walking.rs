@@ -57,8 +57,9 @@ impl CombatReader<'_> {
         first
     }
 
-    /// The heading that passes an obstacle: on the nearer side, or dead ahead on the right. With no room
-    /// on either side it is to be pushed, but of two AIs that meet, the higher id backs out.
+    /// The heading that passes an obstacle on the nearer side, or on the right if it is dead ahead.
+    /// With no room on either side, the AI pushes it. But if two AIs meet head on, the one with the
+    /// higher id backs away.
     fn way_round(self, slot: Slot, body: &Body, way: Flat, obstacle: Obstacle) -> Option<Angle> {
         let (Obstacle { apart, .. }, reach) = (obstacle, obstacle.reach + ELBOW_ROOM);
         let (toward, distance) = apart.split();
@@ -108,7 +109,8 @@ impl Combat<'_> {
                 None
             }
             Some(Some(obstacle)) => reader.way_round(slot, body, way, obstacle),
-            // The navmesh is true only to a cell, so a path can graze an edge that stops the body.
+            // The navmesh is accurate only to one cell, so a path can graze an edge that stops the
+            // body.
             Some(None)
                 if was_walking
                     && Flat::from(body.position - body.previous).rough_length() < STUCK =>

@@ -1,4 +1,4 @@
-//! Serving activation requests.
+//! Starts abilities from queued activation requests.
 
 use bytemuck::Zeroable;
 
@@ -13,7 +13,8 @@ use crate::sim::phase::Phase;
 use crate::state::{ActivationRequest, Context, Execution, Grant, NEVER};
 
 impl Tables {
-    /// What to show for a refusal: by failure tag before reason, the ability's before the game's.
+    /// The failure entry to show for a refusal. A match by failure tag beats one by reason, and the
+    /// ability's own entries beat the game's.
     pub fn failure(&self, ability: AbilityId, refusal: &Refusal) -> Option<&Failure> {
         let own = self.abilities.get(ability).map_or(&[][..], |it| &it.failures);
         let find = |cause| own.iter().chain(&self.failures).find(|it| it.cause == cause);
@@ -25,7 +26,7 @@ impl Tables {
 impl Gas<'_> {
     pub fn request_activation(&mut self, request: &ActivationRequest) {
         let fitted = if request.flags.has(ActivationRequest::FROM_TRIGGER) {
-            // A death has room of its own.
+            // A death may use the queue's reserved room.
             let room = self.catalog.limits.request_capacity();
             self.write().triggers().push_within(room, *request)
                 || (self.catalog.is_death(request.ability)
@@ -102,8 +103,8 @@ impl Gas<'_> {
         {
             return false;
         }
-        // What the actor's last activation did to it counts for this one. A held button that is
-        // refused anyway does not hurry that.
+        // If the actor has already started an ability on this frame, apply its changes first, so
+        // that this activation sees them. A held button that would be refused anyway skips that.
         if let Some(slot) =
             self.state.slot(request.context.source).filter(|&it| self.has_started(it))
             && !(request.flags.has(ActivationRequest::RETRY)
@@ -182,7 +183,8 @@ impl Gas<'_> {
         self.as_one_change(|gas| {
             gas.take_over(approved, request);
             gas.serve_own_requests(slot);
-            // Its timeline, or what it gives to others, may yet bring back what the last run had tied.
+            // Keep the change open: the new execution's timeline, or its effects on others, may
+            // restore what was tied to the old one.
             if ability.retrigger {
                 gas.hold_change_open();
             }

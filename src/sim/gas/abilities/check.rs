@@ -1,4 +1,5 @@
-//! Whether an ability can start. Nothing here changes the state, so "why not?" is the same code.
+//! Checks whether an ability can start. Nothing here changes the state, so `why_not` runs the same
+//! code as a real activation.
 
 use super::cost::CostAmounts;
 use super::room::Payment;
@@ -34,7 +35,7 @@ impl<'a> Approved<'a> {
         if ability.retrigger && other.ability == self.grant.ability {
             return Some(EndReason::Retriggered);
         }
-        // A phase leaves only the phases above it running.
+        // A new match phase ends every running phase except its ancestors.
         if ability
             .phase
             .zip(running.phase)
@@ -161,7 +162,8 @@ pub(super) fn approve<'a>(
     let is_stunned = if !actor.flags.has(Actor::PAUSED) {
         actor.is_stunned(now) && !ignores_stun
     } else if involuntary || slot == Slot::GAME || flags.has(ActivationRequest::FROM_ACTION) {
-        // The rules ask only once, so a frame that slow motion leaves out must not lose the request.
+        // The rules ask only once, so a frame that slow motion leaves out must not lose the
+        // request.
         actor.is_stunned(now + 1) && !ignores_stun
     } else {
         // A fighter cannot break out of stopped time as it can out of a stun.

@@ -1,4 +1,5 @@
-//! Cooldowns, charges and rates of fire, all as one deadline: when every charge is back.
+//! Cooldowns, charges and rates of fire. Each is stored as one deadline, which is the time at which
+//! every charge is back.
 
 use crate::base::ids::{Frames, Slot};
 use crate::base::math::Num;
@@ -63,7 +64,8 @@ impl Reader<'_> {
         self.at_rate(cooldown, frames, call)
     }
 
-    /// How long so many frames of a cooldown take at its present rate. A halted one gives them as they are.
+    /// How long so many frames of a cooldown take at its present rate. A halted one gives them as
+    /// they are.
     pub fn at_rate(self, cooldown: &Cooldown, frames: u32, call: &Call<'_>) -> Frames {
         let rate = cooldown.rate.as_ref().map(|it| self.speed(it, call));
         Frames(rate.filter(|it| *it > Num::ZERO).map_or(frames, |rate| {
@@ -83,7 +85,8 @@ impl Reader<'_> {
         }
     }
 
-    /// An infinite cooldown can be neither started nor left out, so the ability waits for a finite one.
+    /// An infinite cooldown can be neither started nor left out, so the ability waits for a finite
+    /// one.
     #[inline]
     pub(super) fn check_cooldown_length(
         self,
@@ -150,8 +153,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Moves the deadline of each cooldown that does not run at a rate of 1. What is left of it is
-    /// always counted at that rate, so a change of haste needs no work of its own.
+    /// Moves the deadline of each cooldown whose rate is not 1. The time left is always stored as
+    /// if the rate were 1, so a change of haste needs no extra work.
     #[inline]
     pub fn hasten_cooldowns(&mut self) {
         if self.catalog.uses.cooldown_rates {

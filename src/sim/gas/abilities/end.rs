@@ -1,4 +1,4 @@
-//! Ending an execution: exactly once, releasing all that it held and nothing else.
+//! Ends executions. Each ends exactly once, and releases only what it held.
 
 use crate::base::ids::{ActorId, ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;
@@ -155,8 +155,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Notes that something is being tied to an execution, so that its end looks for it: on the
-    /// owner alone, if that is the only `holder` there has been.
+    /// Records that something is tied to an execution, so that its end looks for ties. The end
+    /// searches only the owner, unless some `holder` was another actor.
     pub fn tie_to(&mut self, handle: ExecutionHandle, holder: Option<ActorId>) -> ExecutionHandle {
         let slot = self.state.slot(handle.actor);
         if let Some(execution) = slot.and_then(|slot| {

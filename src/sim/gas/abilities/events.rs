@@ -80,7 +80,7 @@ impl Gas<'_> {
         if self.write().events().push_within(room, request) {
             return true;
         }
-        // A death, and what moves a match on, have room of their own.
+        // Lethal events and events for the game actor may use the queue's reserved room.
         let is_vital = match actor {
             ActorId::GAME => {
                 !self.state.events.waiting().iter().any(|it| (it.actor, it.tag) == (actor, tag))
@@ -108,7 +108,8 @@ impl Gas<'_> {
         *flags = flags.with(Actor::FELL_SCORED, counts).with(Actor::FELL_UNSCORED, !counts);
     }
 
-    /// Forgets an actor's lethal blow. Returns whether kills counted as that landed, if there was one.
+    /// Forgets an actor's lethal blow. Returns whether kills counted as that landed, if there was
+    /// one.
     pub fn take_lethal_blow(&mut self, slot: Slot) -> Option<bool> {
         let flags = &mut self.write().actor_mut(slot).flags;
         let [scored, unscored] = [Actor::FELL_SCORED, Actor::FELL_UNSCORED].map(|it| flags.has(it));
@@ -132,7 +133,8 @@ impl Gas<'_> {
 
     fn serve_event_chains(&mut self) {
         for _ in 0..MAX_CHAIN {
-            // In a trade each side hears what it took before what it dealt, whichever was hit first.
+            // In a trade each side hears what it took before what it dealt, whichever was hit
+            // first.
             let is_dealt =
                 |it: &EventRequest| it.effect.get().is_some() && it.actor != it.context.target;
             if self.state.events.all().iter().any(is_dealt) {

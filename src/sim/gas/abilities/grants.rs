@@ -1,4 +1,4 @@
-//! Giving abilities and sets, and taking back exactly what was given.
+//! Grants abilities and ability sets, and revokes exactly what was granted.
 
 use bytemuck::Zeroable;
 
@@ -15,9 +15,9 @@ use crate::state::{
 };
 
 impl Reader<'_> {
-    /// The grant that giving an ability would find already there. An effect that comes back into
-    /// force finds what it left to finish, and what is given to keep is given once, however often
-    /// its giver comes and goes.
+    /// The existing grant to reuse when an ability is given. An effect that comes back into force
+    /// reuses the grant that it left to finish. An ability that is kept on removal is granted only
+    /// once, however often its giver comes and goes.
     pub fn left_over(self, slot: Slot, given: &AbilityGrant, giver: Serial) -> Option<Grant> {
         self.state.find(slot, |it: &Grant| {
             (it.ability, it.input.get()) == (given.ability, given.input)

@@ -8,7 +8,8 @@ use crate::sim::gas::{Call, Reader};
 use crate::state::{ActivationRequest, Grant};
 
 impl Reader<'_> {
-    /// The grant that serves a request: the one that it names, or else the oldest of the highest level.
+    /// The grant that serves a request: the one that it names, or else the oldest of the highest
+    /// level.
     #[inline]
     pub(super) fn grant_for(self, slot: Slot, request: &ActivationRequest) -> Option<Grant> {
         let mut grants = self.state.rows::<Grant>(slot).iter().filter(|it| request.is_for(it));
@@ -46,8 +47,8 @@ impl Reader<'_> {
 }
 
 impl Grant {
-    /// Whether a press goes to this grant and not to `other`, which has the same ability on the same
-    /// button. One press must not spend two uses, and the higher level is the one to cast.
+    /// Whether a press goes to this grant and not to `other`, which has the same ability on the
+    /// same button. One press must not spend two uses, and the higher level is the one to cast.
     #[inline]
     pub fn outranks(&self, other: &Self) -> bool {
         self.ability == other.ability

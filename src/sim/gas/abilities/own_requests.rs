@@ -1,5 +1,7 @@
-//! What an activation asks for its own actor waits for its phase, like any request. But it is served
-//! at once if the actor's next activation comes first, or if it replaces what the start took away.
+//! Requests that an activation makes for its own actor, such as a buff on itself.
+//!
+//! They normally wait for their phase, like any request. They are served at once if the actor
+//! activates another ability first, or if they may replace something that the activation removed.
 
 use crate::base::ids::{Index, Slot};
 use crate::sim::gas::{Gas, MAX_CHAIN};
@@ -46,7 +48,8 @@ impl Gas<'_> {
         {
             return;
         }
-        // A shot that heats its gun must not be spread by that heat, as it would not be otherwise.
+        // Capture the queued hits' values first, so that a shot which heats its gun is not spread
+        // by its own heat.
         self.host.fix_pending_hits(self, slot);
         let mut end = self.state.changes.all().len();
         while let Some(request) =

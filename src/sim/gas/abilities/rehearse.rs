@@ -1,4 +1,4 @@
-//! Starting an ability for a preview: at once, paid for, and whatever is in its way.
+//! Starts an ability for a preview. It starts at once and pays its costs, and skips every check.
 
 use super::check::Approved;
 use super::cost::CostAmounts;

@@ -1,4 +1,5 @@
-//! Whether there is room for what an ability is paid for: its shots, summons, effects and grants.
+//! Checks, before an ability pays its costs, that the tables have room for its projectiles,
+//! summons, effects and grants.
 
 use crate::base::ids::{HitId, Serial, Slot};
 use crate::base::refusal::Limit;
@@ -28,7 +29,7 @@ struct Needs {
     actors: usize,
 }
 
-/// The actions of a wait that only time stands in the way of.
+/// A wait's actions if it is a plain delay, which is sure to fire. Otherwise none.
 fn timed_actions(wait: &Wait) -> &[Action] {
     if matches!(wait.until, WaitCondition::Delay(_)) { &wait.actions } else { &[] }
 }
@@ -113,8 +114,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks the effects and grants that go to the owner, the target and the game actor, up to any action that
-    /// may make room for them.
+    /// Checks the effects and grants that go to the owner, the target and the game actor, up to any
+    /// action that may make room for them.
     #[inline]
     fn check_lists<'a>(
         self,
@@ -123,7 +124,8 @@ impl Reader<'_> {
         actions: impl Iterator<Item = &'a Action>,
     ) -> Result<(), Limit> {
         let (catalog, state) = (self.catalog, self.state);
-        // The effects and the grants that are added to the owner, to the target and to the game actor.
+        // The effects and the grants that are added to the owner, to the target and to the game
+        // actor.
         let mut added = [[0; 2]; 3];
         for action in actions {
             let slot = match action.to {

@@ -19,7 +19,8 @@ impl Reader<'_> {
         request: &mut ActivationRequest,
     ) {
         let context = &mut request.context;
-        // An effect or an event hands over its own actor, whom such an ability cannot be meant for.
+        // An effect or an event passes its own actor as the target. An ability that is meant for
+        // others ignores that.
         let is_for_others = |it: &Targeting| {
             (it.auto || it.required) && matches!(it.team, Side::Enemies | Side::Others)
         };
@@ -42,7 +43,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A taunt turns on the taunter each ability that is aimed at an enemy, or must find one.
+    /// Returns the taunter in place of `wanted`, if the actor is taunted and the ability is aimed
+    /// at an enemy or must find one.
     #[inline]
     pub(super) fn under_taunt(self, slot: Slot, ability: &Ability, wanted: ActorId) -> ActorId {
         let Some(taunter) = self.taunter(slot) else { return wanted };
@@ -128,7 +130,8 @@ impl Reader<'_> {
                 return refuse(Cause::Dead);
             }
         }
-        // Beside an actor a point is only where a hit landed, unless the ability is aimed at it.
+        // If there is a target actor, the point is only where a hit landed. Ignore it, unless the
+        // ability targets points.
         let point = context.values.point().filter(|_| target.is_none() || rules.point);
         if committing && rules.point && target.is_none() && point.is_none() {
             return refuse(Cause::NoTarget);

@@ -1,5 +1,5 @@
-//! Waits. Those that are due are marked first and fired after, so that a wait which an action
-//! starts cannot fire in the same pass.
+//! An ability's waits, which are like Unreal's ability tasks. Those that are due are all marked
+//! first and then fired, so a wait that an action starts cannot fire in the same pass.
 
 use bytemuck::Zeroable;
 

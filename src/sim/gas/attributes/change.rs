@@ -1,8 +1,8 @@
-//! Whole changes: several steps, such as taking one item off and putting another on, whose bounds
-//! and events are judged on the result alone.
+//! Groups several steps into *one change*, such as taking one item off and putting another on.
+//! Attribute bounds and events then see only the final result.
 //!
-//! Inside a change, current values stay fresh for whatever reads them. But no base is pulled in by
-//! a bound, and nothing is reported, until the outermost change ends.
+//! Inside a change, current values stay up to date for whatever reads them. But a bound that moves
+//! does not clamp a base value, and nothing is reported, until the outermost change ends.
 
 use crate::base::ids::{ActorId, Slot};
 use crate::sim::gas::Gas;
@@ -44,8 +44,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Has the change that is under way last, for those whom it has touched, until this frame's
-    /// effects have landed, or until a mode that is loading has loaded.
+    /// Keeps the current change open for the actors that it has touched, until this frame's effects
+    /// have landed or a loading mode has loaded.
     pub fn hold_change_open(&mut self) {
         self.recompute_unattributed();
         for index in 0..self.scratch.changing.len() {
@@ -55,8 +55,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Ends an actor's part in a change that was held open, so that a blow is not taken from a base
-    /// which its bound is about to cut.
+    /// Ends a change that was held open for an actor. Otherwise damage could come off a base value
+    /// that its bound is about to clamp anyway, and be lost.
     #[inline]
     pub fn close_held_change(&mut self, slot: Slot) {
         if self.state.actor(slot).flags.has(Actor::AWAITS_PASSIVES)

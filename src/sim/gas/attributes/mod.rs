@@ -1,8 +1,8 @@
-//! Attributes: keeping current values right as what they depend on changes.
+//! Attributes: keeps current values up to date as their dependencies change.
 //!
 //! A change marks its dependants as dirty, and [`recompute`](Gas::recompute) updates them in order
-//! of rank. Every request recomputes before it returns, so nothing reads a stale value, and a bound
-//! that two changes move is never seen half-way.
+//! of rank, so each comes after its dependencies. Every request recomputes before it returns. So
+//! nothing reads a stale value, and a bound that two changes move is never seen half-way.
 
 mod aggregate;
 mod change;
@@ -197,7 +197,8 @@ impl Gas<'_> {
                 let (context, moved) =
                     (Context::between(instigator, actor), current.minus(old.current));
                 if !self.send_event(actor, event, &context, moved.abs()) {
-                    // With its latch open, the attribute sends the event when it is next judged.
+                    // The queue is full. With this flag clear, the attribute sends the event when
+                    // it is next recomputed.
                     self.write().rows_mut::<AttributeValue>(slot)[place].flags.set(latch, false);
                     self.defer(slot);
                 }

@@ -1,4 +1,4 @@
-//! Lasting changes to base values, and the meta attributes that pass them on.
+//! Writes to base values, directly or through a meta attribute such as `Damage`.
 
 use crate::base::ids::{ActorId, AttributeId, EffectId, Slot, ValueKey};
 use crate::base::math::{Num, Wide};
@@ -10,8 +10,9 @@ use crate::sim::scratch::Written;
 use crate::state::{Actor, AttributeValue, Context, Flags};
 
 impl Gas<'_> {
-    /// Adds to a base value if that leads to nothing else, as most costs and regeneration do.
-    /// Otherwise it changes nothing and gives `None`, and `set_base` must do the work.
+    /// The fast path for adding to a base value when nothing else follows from it, as with most
+    /// costs and regeneration. Otherwise it changes nothing and returns `None`, and the caller must
+    /// use `set_base`.
     pub fn add_to_plain_base(
         &mut self,
         slot: Slot,
@@ -117,8 +118,8 @@ impl Gas<'_> {
         self.finite(formula, &Call::of(&context)).filter(|_| fitted).unwrap_or(amount)
     }
 
-    /// Spreads a meta attribute's amount over shields, and then over its targets. Each takes what it
-    /// has room for, and the last takes the rest.
+    /// Spreads a meta attribute's amount over shields, and then over its targets. Each takes what
+    /// it has room for, and the last takes the rest.
     fn apply_meta(
         &mut self,
         slot: Slot,

@@ -1,4 +1,4 @@
-//! Whether an effect lands, and how.
+//! Checks whether an effect can be applied, and whether it is instant, new or joins a stack.
 
 use crate::base::ids::{ExecutionHandle, Serial, Slot};
 use crate::base::math::Num;

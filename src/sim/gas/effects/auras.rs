@@ -1,5 +1,5 @@
-//! Auras. Nothing remembers who has entered or left one: what each actor should hold is worked out
-//! from where everyone is, and what it does hold is brought into line.
+//! Auras. No list of who is inside one is stored. Each update works out from positions which aura
+//! effects each actor should have, and adds or removes effects to match.
 
 use std::cmp::Reverse;
 
@@ -53,7 +53,7 @@ impl Gas<'_> {
         reaches.clear();
         let reader = self.reader();
         self.state.awake_with::<ActiveEffect>().for_each(|it| reader.add_reaches(it, &mut reaches));
-        // Nearer bearers come first, so that the order owes nothing to slots.
+        // Nearer bearers come first, so that the order does not depend on slots.
         reaches.sort_unstable_by_key(|it| (it.target, it.effect, it.distance, it.bearer, it.aura));
         // Going from one aura into another must not move a bound twice, or drop a tag in between.
         self.as_one_change(|gas| {
@@ -100,7 +100,7 @@ impl Gas<'_> {
             })
         };
         let held = find_stack(self);
-        // Of equals the one that holds it now goes on doing so.
+        // On a tie, the aura that holds the stack now keeps it.
         let rank =
             |it: &&AuraReach| (Reverse(it.level), !held.is_some_and(|row| self.is_from(&row, it)));
         let best = auras.iter().min_by_key(rank).unwrap_or(&auras[0]);

@@ -1,4 +1,4 @@
-//! Crowd control: whom an effect forces its bearer to heed, and what shortens such effects.
+//! Crowd control: taunts, fears and charms, and the resistances that shorten effects.
 
 use crate::base::ids::{ActorId, Slot};
 use crate::base::math::Num;

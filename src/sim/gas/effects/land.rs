@@ -1,4 +1,4 @@
-//! Landing an effect: at once, as a new lasting effect, or on a stack.
+//! Applies an effect: instantly, as a new lasting effect, or on an existing stack.
 
 use bytemuck::Zeroable;
 
@@ -64,7 +64,8 @@ impl Gas<'_> {
                     return None;
                 }
                 let stacks = stack.stacks + u16::from(!is_full);
-                // Working out the new values must not show the stack without its old ones.
+                // As one change, so that bounds never see the stack between losing its old values
+                // and getting the new ones.
                 self.as_one_change(|gas| gas.land_on_stack(slot, stack, stacks, stacking, spec));
                 stack.serial
             }

@@ -1,4 +1,5 @@
-//! What a lasting effect holds while it is in force, and giving all of it back.
+//! Adds and removes what a lasting effect gives while it is in force: tags, modifiers, cues and
+//! abilities.
 //!
 //! These functions mark attributes as dirty and leave recomputing to their callers, so that an
 //! effect that replaces another moves a bound only once.
@@ -124,7 +125,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Takes some stacks off a row that the caller then stores. A shield loses their share of its pool.
+    /// Takes some stacks off a row that the caller then stores. A shield loses their share of its
+    /// pool.
     pub(super) fn lose_stacks(&mut self, slot: Slot, row: &mut ActiveEffect, count: u16) {
         let before = row.stacks;
         row.stacks = before.saturating_sub(count).max(1);

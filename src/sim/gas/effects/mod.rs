@@ -1,4 +1,5 @@
-//! Effects: from a spec, through landing, to removal.
+//! Effects: queues and serves the requests to apply and remove them. `spec` builds a request,
+//! `admit` checks it, `land` applies it, and `tick` runs a lasting effect until it expires.
 
 mod admit;
 mod auras;
@@ -50,7 +51,8 @@ impl Gas<'_> {
     }
 
     /// Requests, as one change, the removal of each effect that matches a query. A query does not
-    /// fit in a request, so this names each effect that the actor has, or that is ahead in the queue.
+    /// fit in a request, so this names each effect that the actor has, or that is ahead in the
+    /// queue.
     pub fn request_removal_of(
         &mut self,
         slot: Slot,
@@ -85,7 +87,8 @@ impl Gas<'_> {
         }
     }
 
-    /// Withdraws removals at random from those at `first` and after in the queue, until `count` are left.
+    /// Withdraws removals at random from those at `first` and after in the queue, until `count` are
+    /// left.
     pub fn keep_at_random(&mut self, first: usize, count: &Formula, call: &Call<'_>) {
         let count = self.evaluate_frames(count, call) as usize;
         while let Some(asked) =

@@ -1,4 +1,5 @@
-//! Shields: pools that lasting effects keep, and that take from a meta attribute before it drains.
+//! Shields: lasting effects with a pool that absorbs a meta attribute, such as damage, before it
+//! reaches health.
 
 use crate::base::ids::{ActorId, AttributeId, EffectId, Slot, ValueKey};
 use crate::base::math::Num;
@@ -11,7 +12,8 @@ impl Reader<'_> {
     pub fn shield(self, slot: Slot, row: &ActiveEffect) -> Option<Num> {
         let absorbs = self.catalog.effects[row.effect].absorbs.as_ref()?;
         let kept = self.state.kept_value(slot, row.serial, ValueKey::SHIELD)?;
-        // A shield that pays keeps what each point is worth.
+        // A shield with `pays` has no pool. It stores how much each point of that attribute
+        // absorbs.
         let points =
             absorbs.pays.map(|it| self.spendable(slot, it).unwrap_or_default().max(Num::ZERO));
         Some(points.map_or(kept, |it| (it * kept).tidy()))

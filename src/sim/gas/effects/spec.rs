@@ -43,8 +43,8 @@ impl Gas<'_> {
 }
 
 impl Reader<'_> {
-    /// Takes the readings that a spec's formulas need: the source's, as the context that the spec
-    /// is made `from` gives them, or else all the others.
+    /// Captures the values that a spec's formulas read. With `from`, it captures the source's
+    /// values, as that context gives them. With `None`, it captures all the others.
     pub fn capture(self, spec: &mut EffectRequest, from: Option<&Context>) {
         for &key in &self.catalog.effects[spec.effect].carries {
             let reading = key.as_capture().and_then(|index| self.catalog.captures.get(index));

@@ -8,8 +8,8 @@ use crate::sim::phase::Phase;
 use crate::state::{ActiveEffect, Actor, Among, NEVER, Roster};
 
 impl Gas<'_> {
-    /// Follow-up effects land within the phase. They get their first run in it, as does an
-    /// effect that an expiry has put back in force.
+    /// Ticks the lasting effects. Any effects that they apply land in this phase too, and get their
+    /// first tick in it. So does an effect that an expiry has put back in force.
     #[inline]
     pub fn tick_effects(&mut self) {
         for _ in 0..MAX_CHAIN {
@@ -62,8 +62,8 @@ impl Gas<'_> {
         unfinished
     }
 
-    /// Runs a stage as one change that nobody has caused. An action of one effect may recompute what
-    /// another's expiry has left dirty, and must not be named as its instigator.
+    /// Runs a stage as one change that nobody has caused. An action of one effect may recompute
+    /// what another's expiry has left dirty, and must not be named as its instigator.
     #[inline(always)]
     fn as_time_passes(&mut self, stage: impl FnOnce(&mut Self)) {
         self.scratch.is_time_passing = true;
@@ -100,9 +100,9 @@ impl Gas<'_> {
         }
     }
 
-    /// Goes through the effects, oldest first, until none changes. Any chain of requirements is
-    /// at rest after one pass for each effect that has one; what still changes then is a paradox,
-    /// so from there on effects are only switched off.
+    /// Checks the effects' requirements, oldest first, until none changes. A chain of requirements
+    /// settles within one pass for each effect that has one. Anything that still changes after that
+    /// is a cycle, so later passes only switch effects off.
     fn recheck_requirements(&mut self, slot: Slot) {
         let effects = self.state.rows::<ActiveEffect>(slot).iter();
         let gated = effects.filter(|row| self.catalog.effects[row.effect].is_gated()).count();
@@ -162,7 +162,8 @@ impl Gas<'_> {
         })
     }
 
-    /// The index of the oldest effect whose `deadline` has come, that effect, and the time on its clock.
+    /// The index of the oldest effect whose `deadline` has come, that effect, and the time on its
+    /// clock.
     #[inline(always)]
     fn first_due(
         &self,

@@ -1,4 +1,5 @@
-//! Presses that are more than one button going down: chords, and releases that count as presses.
+//! Chords, which are several buttons pressed together, and negative edge, where a release counts as
+//! a press.
 
 use bytemuck::Zeroable;
 
@@ -81,8 +82,8 @@ impl<'a> Reader<'a> {
 }
 
 impl Gas<'_> {
-    /// Buffers the releases that some command takes for a press, and gives all that are in the buffer.
-    /// A press that is still there stays as it is.
+    /// Buffers the releases that some command takes for a press, and gives all that are in the
+    /// buffer. A press that is still there stays as it is.
     pub(super) fn buffer_releases(&mut self, slot: Slot, let_go: Buttons) -> Buttons {
         let time = self.state.local_time(slot);
         for buttons in let_go.each() {

@@ -1,4 +1,4 @@
-//! From held buttons to activation requests.
+//! Turns each actor's pad into activation requests, through the input buffer.
 
 mod chords;
 mod stick;
@@ -83,7 +83,8 @@ impl Reader<'_> {
             };
             let lasts = |it: Refusal| match it.cause {
                 Cause::Wait(wait) => wait.0 > counts_for,
-                // Steering round a full table would change play with no refusal counted.
+                // Let the AI press anyway. Otherwise a full table would change play without any
+                // refusal being counted.
                 Cause::Full(_) => false,
                 _ => true,
             };
@@ -167,7 +168,8 @@ impl Gas<'_> {
         self.for_each_on([Roster::Input, Roster::of::<Press>()], Self::read_pad);
     }
 
-    /// Gives each summon that shares its summoner's pad what that holds, or nothing once it has gone.
+    /// Gives each summon that shares its summoner's pad what that holds, or nothing once it has
+    /// gone.
     fn share_pads(&mut self) {
         let mut from = 0;
         while let Some(slot) = self.state.next_awake(from) {

@@ -182,8 +182,8 @@ impl EnteredStick<'_> {
         self.history[..=place].iter().rev().take_while(move |it| it.fits(step, self.mirrored))
     }
 
-    /// Whether the history holds the motion's steps in time, ending on an entry that is not `spent`.
-    /// It may start with the end of a motion that is, as a super's does after a fireball.
+    /// Whether the history holds the motion's steps in time, ending on an entry that is not
+    /// `spent`. It may start with the end of a spent motion, as a super does after a fireball.
     ///
     /// This goes from the last step to the first. For each it finds every entry that could be that
     /// step, given the entries that could be the next.
