@@ -19,9 +19,11 @@ use crate::socket::WeakSocket;
 
 const LEDGER_CAPACITY: usize = 8192;
 
-/// The match that is being played. It reads as its [`Simulation`], which only the session changes.
+/// The resource that holds the running match. It dereferences to its [`Simulation`], which only the
+/// session changes.
 ///
-/// Inserting one starts it, in place of any other. Removing it says goodbye to the other peers.
+/// Inserting one starts it, and replaces any other match. Removing it tells the other peers that
+/// this one has left.
 #[derive(Resource)]
 pub struct Match<G: Game = ()> {
     sim: Simulation<G>,
@@ -29,7 +31,8 @@ pub struct Match<G: Game = ()> {
     pub(crate) stage: Stage,
     local: Vec<Player>,
     socket: Option<Arc<dyn Any + Send + Sync>>,
-    /// Whether it has remote players, and no guard.
+    /// Whether it has remote players but no guard, and so no handshake, encryption or packet
+    /// checks.
     is_unguarded: bool,
     /// The highest frame count that the session has reached.
     newest: ggrs::Frame,
@@ -54,8 +57,9 @@ pub(crate) enum SessionSource {
 }
 
 impl<G: Game> Match<G> {
-    /// Makes a match against other peers, with the handshake, encryption and guards of a
-    /// [`Netplay`](netplay::Netplay). The plugins' configuration must be `GgrsConfig<G, T::Address>`.
+    /// Creates a match against other peers, with the same handshake, encryption and packet checks
+    /// as a [`Netplay`](netplay::Netplay). The plugins' configuration must be `GgrsConfig<G,
+    /// T::Address>`.
     ///
     /// # Errors
     /// The seats do not fit the set-up, a seat is empty, or a setting is past its limit.
@@ -90,11 +94,12 @@ impl<G: Game> Match<G> {
         Self::without_guard(sim, everyone, 0, SessionSource::Offline)
     }
 
-    /// Makes a match for a session of your own that has not yet advanced, such as a sync test.
-    /// Insert and remove the two together. The session's player handles are the set-up's player
-    /// numbers.
+    /// Creates a match for a GGRS session of your own, such as a sync test. The session must not
+    /// have advanced yet. Insert and remove the match and the session together. The session's
+    /// player handles are the set-up's player numbers.
     ///
-    /// This gives a peer-to-peer session no handshake and no guards; [`online`](Self::online) does.
+    /// A peer-to-peer session made this way has no handshake, encryption or packet checks. Use
+    /// [`online`](Self::online) to get them.
     ///
     /// # Errors
     /// The session and the set-up have different numbers of players.
@@ -115,7 +120,7 @@ impl<G: Game> Match<G> {
         }
         let is_unguarded = local.len() < players;
         if is_unguarded {
-            warn!("this match has no handshake, encryption or guards; use `Match::online`");
+            warn!("this match has no handshake, encryption or packet checks; use `Match::online`");
         }
         Ok(Self { is_unguarded, ..Self::without_guard(sim, local, window, SessionSource::Game) })
     }
@@ -144,7 +149,7 @@ impl<G: Game> Match<G> {
         Self { sim, driver, stage, local, socket, is_unguarded, newest, notices, error }
     }
 
-    /// The first frame that is not final.
+    /// The first frame that can still be rolled back.
     pub fn unconfirmed(&self) -> Frame {
         self.driver.unconfirmed()
     }
@@ -169,8 +174,8 @@ impl<G: Game> Match<G> {
         Ok(self.sim.command(player, command)?)
     }
 
-    /// Stops the match, says goodbye, and frees the transport's port at once. The match can still
-    /// be read and drawn.
+    /// Stops the match, tells the other peers that this one has left, and frees the transport's
+    /// port at once. The match can still be read and drawn.
     pub fn leave(&mut self) {
         (self.stage, self.socket) = (Stage::Stopped, None);
     }

@@ -1,8 +1,8 @@
 //! A rollgas simulation that [`bevy_ggrs`] steps, saves, restores and checksums.
 //!
 //! Add [`RollgasPlugin`] beside `GgrsPlugin`, and insert a [`Match`]. Draw from the match in
-//! `Update`, play sounds and sparks from [`Shown`] messages, and follow the connection with
-//! [`NetEvent`] and [`NetFailed`]. `sample/` is a whole game.
+//! `Update`, play sounds and visual effects from [`Shown`] messages, and follow the connection
+//! with [`NetEvent`] and [`NetFailed`]. `sample/` is a whole game.
 
 mod axes;
 mod game;

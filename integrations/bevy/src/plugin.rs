@@ -28,7 +28,8 @@ impl<C, G> Default for RollgasPlugin<C, G> {
     }
 }
 
-/// The step, in `GgrsSchedule`. Order your own rollback systems after it to read its outputs.
+/// The system set that steps the simulation, in `GgrsSchedule`. To read the step's outputs, order
+/// your own rollback systems after it.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RollgasStep;
 
@@ -36,7 +37,7 @@ pub struct RollgasStep;
 #[derive(Message, Clone, Copy, Debug, Deref)]
 pub struct Shown(pub Notice);
 
-/// News of an online match: the connection, a result, a disconnect or a desync.
+/// An event of an online match, such as the connection, a result, a disconnect or a desync.
 #[derive(Message, Clone, Copy, Debug, Deref)]
 pub struct NetEvent(pub Event);
 
@@ -97,9 +98,9 @@ fn load<G: Game>(mut game: If<ResMut<Match<G>>>, frame: Res<RollbackFrameCount>)
     game.load(frame.0);
 }
 
-/// Writes the match's news as messages. It reads `ConfirmedFrameCount`, which dates from the
-/// session's last advance. The session's own count may be later, and cover inputs that no rollback
-/// has played yet.
+/// Writes the match's events and notices as messages. It reads `ConfirmedFrameCount`, which dates
+/// from the session's last advance. The session's own count may be later, and cover inputs that no
+/// rollback has played yet.
 fn report<G: Game>(
     mut game: If<ResMut<Match<G>>>,
     confirmed: Res<ConfirmedFrameCount>,

@@ -1,4 +1,5 @@
-//! Starts and stops bevy_ggrs's session with the match, and keeps it clear of its panics.
+//! Starts and stops bevy_ggrs's session with the match, and avoids the cases in which bevy_ggrs
+//! panics.
 
 use std::any::type_name;
 
@@ -50,7 +51,8 @@ fn end_session<C: Config>(world: &mut World) {
     world.remove_resource::<Session<C>>();
 }
 
-/// A new session has counted `due` frames by now. With fewer, the tick is still the last session's.
+/// `due` is the number of frames that a new session has counted by now. If the count is lower, this
+/// tick still belongs to the previous session.
 fn start_with_games_session<C: Config, G: Game>(world: &mut World, due: i32) {
     match frames_played::<C>(world) {
         Some(played) if played == due => {

@@ -27,7 +27,7 @@ pub struct RollgasAbility {
 #[repr(C)]
 pub struct RollgasExecution {
     pub handle: RollgasHandle,
-    /// Where it is aimed, if `has_point`.
+    /// The point that the ability is aimed at, if `has_point`.
     pub point: RollgasVec3,
     pub ability: RollgasId,
     pub level: u32,
@@ -49,20 +49,21 @@ pub struct RollgasExecution {
 #[repr(C)]
 pub struct RollgasRefusal {
     pub reason: RollgasDetail,
-    /// The frames until it can start.
+    /// The number of frames until the ability can start.
     pub wait: u32,
-    /// The attribute of which there is too little.
+    /// The attribute that the actor does not have enough of.
     pub attribute: RollgasId,
-    /// The tag that is held or lacked, the stat of which there is too little, or the closed window.
+    /// The tag that blocks the ability or is missing, the stat tag that is too low, or the tag of
+    /// the window that is closed.
     pub tag: RollgasId,
     /// The actor that holds or lacks `tag`.
     pub actor: RollgasActorId,
-    /// The running ability that is in the way.
+    /// The running ability that blocks this one.
     pub ability: RollgasId,
-    /// The tag that the rules give a cost that cannot be paid.
+    /// The failure tag of the cost that cannot be paid, as set in the rules.
     pub failure_tag: RollgasId,
     pub reserved: u32,
-    /// What the rules' `failures` tell a player; empty if they say nothing.
+    /// The text to show the player, from the rules' `failures`. It is empty if they have none.
     pub text: RollgasText,
 }
 
@@ -70,14 +71,14 @@ pub struct RollgasRefusal {
 #[derive(Clone, Copy)]
 #[repr(u32)]
 pub enum RollgasMovePart {
-    /// The actor is playing no section that has hits.
+    /// The actor is not playing a timeline section that has hits.
     None = 0,
     Startup = 1,
     Active = 2,
     Recovery = 3,
 }
 
-/// The abilities that an actor has, in the order that they were granted.
+/// Lists an actor's abilities, in the order that they were granted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_abilities(
     sim: Option<&RollgasSim>,
@@ -98,7 +99,7 @@ pub unsafe extern "C" fn rollgas_abilities(
     })
 }
 
-/// An actor's running abilities, oldest first.
+/// Lists an actor's running abilities, oldest first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_executions(
     sim: Option<&RollgasSim>,
@@ -127,7 +128,7 @@ pub unsafe extern "C" fn rollgas_executions(
     })
 }
 
-/// Whether an actor's attack is in startup, active or in recovery.
+/// Gets whether an actor's attack is in its startup, active or recovery frames.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_move_part(
     sim: Option<&RollgasSim>,
@@ -155,7 +156,8 @@ fn why_not(
     Ok(find(sim, actor)?.why_not_with(named(sim, ability)?, &payload))
 }
 
-/// What would refuse an ability if it were asked for now; ABSENT if it would start. `target` may be 0.
+/// Gets the reason why an ability could not start now. Returns ABSENT if it could start. `target`
+/// may be 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_why_not(
     sim: Option<&RollgasSim>,
@@ -194,8 +196,9 @@ pub unsafe extern "C" fn rollgas_why_not(
     })
 }
 
-/// The same in words for a designer, such as "holds State.Stunned": a list of bytes, with no NUL
-/// after them. It is empty if the ability would start.
+/// Like rollgas_why_not, but gives the reason as text for a designer, such as "holds
+/// State.Stunned". The text is a list of bytes with no NUL terminator. It is empty if the ability
+/// could start.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_explain(
     sim: Option<&RollgasSim>,

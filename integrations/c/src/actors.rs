@@ -41,7 +41,7 @@ pub struct RollgasActor {
     pub dead: bool,
     /// The actor whose `spawn` action made this one, or 0.
     pub summoner: RollgasActorId,
-    /// Whether this is a player's actor, and nobody has the seat.
+    /// Whether this is a player's actor whose seat is empty, because the player is away.
     pub seat_empty: bool,
     pub reserved: [u8; 3],
 }
@@ -77,7 +77,8 @@ pub enum RollgasStun {
     Down = 5,
 }
 
-/// An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
+/// An actor's body, as an upright cylinder. Draw it by interpolating from `previous` to `position`,
+/// unless it was `teleported`.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasBody {
@@ -85,7 +86,7 @@ pub struct RollgasBody {
     pub position: RollgasVec3,
     /// The position one step ago.
     pub previous: RollgasVec3,
-    /// The velocity in the air, in metres a frame; zero on the ground.
+    /// The velocity in the air, in metres per frame. It is zero on the ground.
     pub velocity: RollgasVec3,
     pub radius: RollgasNum,
     /// The current height, which crouching lowers.
@@ -98,7 +99,7 @@ pub struct RollgasBody {
     pub teleported: bool,
     pub airborne: bool,
     pub crouching: bool,
-    /// Whether the body neither pushes nor can be hit.
+    /// Whether the body is a ghost: it neither pushes nor is pushed, and hits pass through it.
     pub ghost: bool,
     /// Whether the body is off the stage, like a partner who waits to be tagged in. Do not draw it.
     pub benched: bool,
@@ -111,7 +112,7 @@ pub struct RollgasBody {
     pub held_by: RollgasActorId,
     /// The interactable that this actor would use now, or 0.
     pub focus: RollgasActorId,
-    /// The heading that is to the right on a side-on fighter's screen.
+    /// In a side-on game, the direction that is to the right on screen.
     pub axis: RollgasAngle,
     pub reserved_2: u16,
 }
@@ -151,7 +152,8 @@ impl From<views::Body> for RollgasBody {
     }
 }
 
-/// The section that an actor is playing. Set the clip's time from it; do not let the clip run.
+/// The timeline section that an actor is playing. Set your animation clip's time from this on every
+/// frame, and do not let the clip play by itself.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasAnimation {
@@ -159,17 +161,17 @@ pub struct RollgasAnimation {
     pub section: RollgasText,
     /// The section's `animation`: the clip to show.
     pub animation: RollgasText,
-    /// The ability's activation. A different handle means that the ability started again.
+    /// The handle of this run of the ability. A new handle means that the ability started again.
     pub execution: RollgasHandle,
     /// How many frames of the section have been played.
     pub position: RollgasNum,
     /// The value of `position` one step ago. Blend from this to `position`.
     pub previous: RollgasNum,
-    /// The play rate, which a freeze does not change.
+    /// The play rate. Hitstop does not change it.
     pub rate: RollgasNum,
     pub ability: RollgasId,
     pub timeline: RollgasId,
-    /// The frame of the section, from 1.
+    /// The current frame of the section, counted from 1.
     pub frame: u32,
     /// The section's length in frames.
     pub length: u32,
@@ -213,7 +215,7 @@ pub struct RollgasTag {
     pub count: u32,
 }
 
-/// One lasting effect.
+/// An effect with a duration that is on an actor, such as a buff or a poison.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasEffect {
@@ -227,10 +229,11 @@ pub struct RollgasEffect {
     pub remaining: u32,
     pub level: u32,
     pub stacks: u16,
-    /// False while the effect is inhibited.
+    /// False while the effect is inhibited, which means that its `ongoing_requires` has switched it
+    /// off.
     pub in_force: bool,
     pub reserved: u8,
-    /// What is left of the effect's pool, if it is a shield.
+    /// How much more the effect can absorb, if it is a shield.
     pub shield: RollgasNum,
     /// How far the effect reaches, if it is an aura.
     pub aura_radius: RollgasNum,
@@ -257,7 +260,8 @@ pub struct RollgasLastingCue {
     pub ability: RollgasId,
 }
 
-/// Every actor but the one that stands for the match. The players' come first, in order.
+/// Lists every actor except the game actor, which represents the match itself. The players' actors
+/// come first, in player order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_actors(
     sim: Option<&RollgasSim>,
@@ -286,7 +290,7 @@ pub unsafe extern "C" fn rollgas_actor(
     })
 }
 
-/// An actor's body; ABSENT if it has none, as while it waits to respawn.
+/// Reads an actor's body. Returns ABSENT if it has none, such as while it waits to respawn.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_body(
     sim: Option<&RollgasSim>,
@@ -300,7 +304,7 @@ pub unsafe extern "C" fn rollgas_body(
     })
 }
 
-/// Reads an actor's animation; ABSENT if none of its abilities is playing a timeline.
+/// Reads an actor's animation. Returns ABSENT if none of its abilities is playing a timeline.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_animation(
     sim: Option<&RollgasSim>,
@@ -314,7 +318,7 @@ pub unsafe extern "C" fn rollgas_animation(
     })
 }
 
-/// An attribute's current value; 0 if the actor lacks it.
+/// Gets an attribute's current value, or 0 if the actor does not have the attribute.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_attribute(
     sim: Option<&RollgasSim>,
@@ -325,7 +329,7 @@ pub unsafe extern "C" fn rollgas_attribute(
     guard(|| unsafe { put(out, find(sim, actor)?.attribute(named(sim, attribute)?).to_bits()) })
 }
 
-/// Every attribute that an actor has.
+/// Lists an actor's attributes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_attributes(
     sim: Option<&RollgasSim>,
@@ -346,7 +350,7 @@ pub unsafe extern "C" fn rollgas_attributes(
     })
 }
 
-/// Whether an actor holds this tag or one below it.
+/// Gets whether an actor has this tag or one below it, as `State.Stunned` is below `State`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_has_tag(
     sim: Option<&RollgasSim>,
@@ -357,7 +361,7 @@ pub unsafe extern "C" fn rollgas_has_tag(
     guard(|| unsafe { put(out, find(sim, actor)?.has(named(sim, tag)?)) })
 }
 
-/// The tags that an actor holds, without their parents.
+/// Lists an actor's tags, without their parent tags.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_tags(
     sim: Option<&RollgasSim>,
@@ -374,7 +378,7 @@ pub unsafe extern "C" fn rollgas_tags(
     })
 }
 
-/// An actor's stat tags that are above zero, such as ammunition.
+/// Lists an actor's stat tags (counters, such as ammunition) that are above zero.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_stats(
     sim: Option<&RollgasSim>,
@@ -391,7 +395,7 @@ pub unsafe extern "C" fn rollgas_stats(
     })
 }
 
-/// An actor's lasting effects, oldest first.
+/// Lists an actor's lasting effects, oldest first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_effects(
     sim: Option<&RollgasSim>,
@@ -419,7 +423,7 @@ pub unsafe extern "C" fn rollgas_effects(
     })
 }
 
-/// An ability's cooldown; ABSENT if the rules give it none.
+/// Reads an ability's cooldown. Returns ABSENT if the ability has none in the rules.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_cooldown(
     sim: Option<&RollgasSim>,
@@ -438,7 +442,8 @@ pub unsafe extern "C" fn rollgas_cooldown(
     })
 }
 
-/// The cues that are playing on an actor, for a presentation that starts late.
+/// Lists the lasting cues that are playing on an actor. Use it to start their sounds and visuals
+/// when you missed their start, such as after joining a running match.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_lasting_cues(
     sim: Option<&RollgasSim>,

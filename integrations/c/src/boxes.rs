@@ -9,23 +9,24 @@ use crate::memory::put_list;
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
 
-/// What a shape is, and which of its fields that fills.
+/// The type of a shape, which decides the fields that it uses.
 #[derive(Clone, Copy, Default)]
 #[repr(u32)]
 pub enum RollgasShapeType {
     /// A value that this version of the header does not define.
     #[default]
     Other = 0,
-    /// A box about `position`, turned to `facing`. Its `size` is forward, up and sideways.
+    /// A box centred on `position` and turned to `facing`. Its `size` is forward, up and sideways.
     Box = 1,
-    /// All within `radius` of the line from `position` to `end`. A sphere's ends are the same.
+    /// Everything within `radius` of the line from `position` to `end`. For a sphere, those two
+    /// points are the same.
     Capsule = 2,
     /// An upright cylinder of `radius`. It stands on `position`, and its top is at `end`.
     Cylinder = 3,
 }
 
-/// A shape in the world's axes. The fields that its type does not name are zero. Other records
-/// hold it, so it never grows.
+/// A shape in world space. The fields that its type does not use are zero. Other records contain
+/// this one, so it will never gain fields.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct RollgasShape {
@@ -72,11 +73,11 @@ impl From<Shape> for RollgasShape {
 pub enum RollgasBoxKind {
     /// A value that this version of the header does not define.
     Other = 0,
-    /// Where the body can be hit.
+    /// A hurtbox: where the body can be hit.
     Hurt = 1,
-    /// The room that it takes up among other bodies.
+    /// A pushbox: the room that the body takes up among other bodies.
     Push = 2,
-    /// Where it can be thrown.
+    /// A throw box: where the body can be grabbed by a throw.
     Throw = 3,
 }
 
@@ -85,7 +86,7 @@ pub enum RollgasBoxKind {
 #[repr(C)]
 pub struct RollgasBox {
     pub shape: RollgasShape,
-    /// The factor on the damage of hits that touch this box.
+    /// The damage multiplier for hits that touch this box.
     pub factor: RollgasNum,
     pub kind: RollgasBoxKind,
     /// The first of the box's tags, which a hit on it reports.
@@ -113,8 +114,8 @@ impl From<views::BodyBox<'_>> for RollgasBox {
     }
 }
 
-/// A body's hurtboxes on this frame, then its pushbox, and then any throw boxes of its own. A ghost
-/// or a benched body has none.
+/// Lists a body's boxes on this frame: its hurtboxes, then its pushbox, then any throw boxes of its
+/// own. A ghost or a benched body has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_boxes(
     sim: Option<&RollgasSim>,
@@ -130,7 +131,8 @@ pub unsafe extern "C" fn rollgas_boxes(
     })
 }
 
-/// The hitboxes of the section that an actor is playing, on this frame.
+/// Lists the hitboxes that are active on this frame in the timeline section that an actor is
+/// playing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_hitboxes(
     sim: Option<&RollgasSim>,

@@ -11,7 +11,8 @@ pub(crate) fn file_error(why: rollgas::FileError) -> RollgasStatus {
     RollgasStatus::File.because(why)
 }
 
-/// Where the bytes are, and how many. They last until they are freed, and have no NUL after them.
+/// Gets a pointer to the bytes, and their length. They have no NUL terminator, and stay valid until
+/// you free the RollgasBytes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_bytes_data(
     bytes: Option<&RollgasBytes>,

@@ -8,22 +8,24 @@ use rollgas::{Call, Catalog, Footing, Stride};
 
 use crate::values::*;
 
-/// What the rules pass to an action, a check, a cost or a calculation. It lasts for that call.
+/// The context that is passed to your action, check, cost or calculation. It is valid only during
+/// that callback.
 #[repr(C)]
 pub struct RollgasCall {
     /// The action's or the cost's `amount`.
     pub amount: RollgasNum,
-    /// The magnitude of the event behind the ability.
+    /// The magnitude of the event that triggered the ability.
     pub event_magnitude: RollgasNum,
-    /// The run of `ability`, which may have ended.
+    /// The handle of this run of `ability`, which may already have ended.
     pub execution: RollgasHandle,
     /// Where the hit landed, or where the ability is aimed.
     pub point: RollgasVec3,
     /// The ability's owner, or the effect's source.
     pub source: RollgasActorId,
-    /// An action's recipient; otherwise the effect's or the ability's target, or else its owner.
+    /// For an action, the actor that it is done to. Otherwise the effect's or the ability's target,
+    /// or the ability's owner if it has no target.
     pub target: RollgasActorId,
-    /// The sender of the event behind the ability.
+    /// The actor that sent the event that triggered the ability.
     pub instigator: RollgasActorId,
     /// The actor that delivered the effect, such as a turret.
     pub causer: RollgasActorId,
@@ -31,7 +33,7 @@ pub struct RollgasCall {
     pub level: u32,
     pub has_point: bool,
     pub reserved: [u8; 7],
-    /// The library's own.
+    /// For the library's own use.
     pub internal: *const c_void,
 }
 
@@ -101,7 +103,7 @@ impl From<RollgasStride> for Stride {
     }
 }
 
-/// Where a body ends up after a stride. This record will never grow.
+/// Where a body ends up after one frame's move. This record will never gain fields.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct RollgasFooting {
@@ -128,7 +130,7 @@ impl From<Footing> for RollgasFooting {
 }
 
 impl RollgasFooting {
-    /// A `surface` that is no tag of the rules counts as none.
+    /// A `surface` that is not a tag in the rules is treated as none.
     pub(crate) fn read(self, catalog: &Catalog) -> Footing {
         let mut footing =
             Footing::new(self.position.into(), Angle::from_bits(self.facing), self.grounded != 0);

@@ -14,15 +14,15 @@ use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
-/// The most bytes of a game's own state, for the match or for one actor.
+/// The largest size of your game's own state, in bytes, for the match or for one actor.
 pub const ROLLGAS_MAX_STATE_SIZE: u32 = 262_144;
 
-/// For `{ custom = "Name" }` in a list of actions, and for paying a cost.
+/// A callback that runs for `{ custom = "Name" }` in a list of actions, or that pays a custom cost.
 pub type RollgasAction = Option<
     unsafe extern "C" fn(user: *mut c_void, world: *mut RollgasWorld, call: *const RollgasCall),
 >;
 
-/// For `checks = ["Name"]`, and for whether a cost can be paid.
+/// A callback that decides a check in `checks = ["Name"]`, or whether a custom cost can be paid.
 pub type RollgasCheck = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -31,7 +31,8 @@ pub type RollgasCheck = Option<
     ) -> bool,
 >;
 
-/// For `calc(Name, a, b)` in a formula. `values` has as many as it was registered with.
+/// A callback that computes `calc(Name, a, b)` in a formula. `values` holds the arguments. Their
+/// number is the one that you registered the calculation with.
 pub type RollgasCalculation = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -41,8 +42,9 @@ pub type RollgasCalculation = Option<
     ) -> RollgasNum,
 >;
 
-/// Fills `out`, which starts as zeros, from the state that another version of the code saved: an
-/// actor's, or else the match's. It returns false to refuse the save or the character.
+/// A callback that converts state saved by another version of your code, for an actor or for the
+/// match. Write the new state to `out`, which starts as zeros. Return false to refuse the save or
+/// the character.
 pub type RollgasUpgrade = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -58,21 +60,21 @@ pub type RollgasUpgrade = Option<
 /// When a hook runs: one of ROLLGAS_HOOK_*.
 pub type RollgasHookTime = u32;
 
-/// Once, before frame 0, when the players have their actors.
+/// Runs once, before frame 0, after the players' actors have been created.
 pub const ROLLGAS_HOOK_START: RollgasHookTime = 1;
-/// Before input is read. What it asks for is served on this frame.
+/// Runs before input is read. Its requests are carried out on this frame.
 pub const ROLLGAS_HOOK_BEFORE: RollgasHookTime = 2;
-/// When abilities have acted and bodies have moved, before hits are collected.
+/// Runs after abilities have acted and bodies have moved, and before hits are detected.
 pub const ROLLGAS_HOOK_PHYSICS: RollgasHookTime = 3;
-/// Last, with the frame's outputs. What it asks for is served on the next frame.
+/// Runs last, and can read the frame's outputs. Its requests are carried out on the next frame.
 pub const ROLLGAS_HOOK_AFTER: RollgasHookTime = 4;
 
 type Registration = Box<dyn Fn(&mut GameCode<Hooks>)>;
 
-/// A game's own code. Rules take a copy as they are loaded, so register everything first.
+/// Your game's own callbacks. The rules copy them as they are loaded, so register everything first.
 ///
-/// A rollback runs the code again, so it must depend on nothing but the match. Keep all that
-/// changes in the match's own bytes (rollgas_state), and use no float, clock or `rand`.
+/// A rollback runs your code again, so it must depend on nothing but the match. Keep everything
+/// that changes in the match's own state (rollgas_state). Do not use floats, clocks or `rand`.
 pub struct RollgasCode {
     version: u32,
     state_sizes: [usize; 2],
@@ -91,7 +93,7 @@ impl RollgasCode {
     }
 }
 
-/// Adds a function under a name that none of its kind has.
+/// Adds a function, unless another of its kind already has that name.
 unsafe fn register(
     code: Option<&mut RollgasCode>,
     kind: &str,
@@ -130,10 +132,11 @@ fn as_check(
     })
 }
 
-/// Makes code with no functions yet. Raise `version` whenever the code or its state changes, so
-/// that peers of another version are refused. The match has `state_size` bytes of its own, and each
-/// actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back. Each
-/// size is rounded up to a multiple of 8, also as a RollgasUpgrade sees it.
+/// Creates a RollgasCode with no callbacks. Raise `version` whenever your code or its state
+/// changes, so that peers with another version are refused. Your code gets `state_size` bytes of
+/// state for the match, and `actor_state_size` bytes for each actor. They start as zeros, and are
+/// saved, hashed and rolled back with the match. Each size is rounded up to a multiple of 8, and a
+/// RollgasUpgrade sees the rounded size.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_code_new(
     version: u32,
@@ -200,7 +203,8 @@ pub unsafe extern "C" fn rollgas_code_check(
     })
 }
 
-/// Registers `{ custom = "Name" }` for `costs`. `action` pays, once `check` and every other cost agree.
+/// Registers a cost, which the rules use as `{ custom = "Name" }` in `costs`. `check` says whether
+/// it can be paid. `action` pays it, and runs only if all of the ability's costs can be paid.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_code_cost(
     code: Option<&mut RollgasCode>,
@@ -220,7 +224,7 @@ pub unsafe extern "C" fn rollgas_code_cost(
     })
 }
 
-/// Registers a calculation, to which the rules must pass exactly `values` values, at most 8.
+/// Registers a calculation. The rules must pass it exactly `values` arguments, which is at most 8.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_code_calculation(
     code: Option<&mut RollgasCode>,
@@ -248,7 +252,7 @@ pub unsafe extern "C" fn rollgas_code_calculation(
     })
 }
 
-/// Sets the function that runs at one time of each frame.
+/// Sets the hook that runs at one point in the frame. `time` is one of ROLLGAS_HOOK_*.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_hook(
     code: Option<&mut RollgasCode>,
@@ -262,14 +266,15 @@ pub extern "C" fn rollgas_code_hook(
             [ROLLGAS_HOOK_START, ROLLGAS_HOOK_BEFORE, ROLLGAS_HOOK_PHYSICS, ROLLGAS_HOOK_AFTER];
         let (phase, _) = phases.iter_mut().zip(times).find(|it| it.1 == time).ok_or_else(|| {
             RollgasStatus::Argument
-                .because(format_args!("`time` is {time}, which is no ROLLGAS_HOOK_*"))
+                .because(format_args!("`time` is {time}, which is not a ROLLGAS_HOOK_*"))
         })?;
         *phase = (Some(required(hook, "hook")?), User::new(user));
         Ok(())
     })
 }
 
-/// Sets your own character controller. rollgas_slide asks ours. No body sleeps in such a game.
+/// Sets your own character controller. It can call rollgas_slide to run the built-in one. With your
+/// own controller, idle bodies never sleep, so every step processes every body.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_controller(
     code: Option<&mut RollgasCode>,
@@ -283,7 +288,7 @@ pub extern "C" fn rollgas_code_controller(
     })
 }
 
-/// Sets the function that says where actors without a body are.
+/// Sets the callback that gives the positions of actors that have no body.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_locator(
     code: Option<&mut RollgasCode>,
@@ -297,7 +302,7 @@ pub extern "C" fn rollgas_code_locator(
     })
 }
 
-/// Sets your own walls, which stop sight, rays and projectiles.
+/// Sets the callback that tests against your own walls, which stop sight, rays and projectiles.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_walls(
     code: Option<&mut RollgasCode>,
@@ -310,7 +315,8 @@ pub extern "C" fn rollgas_code_walls(
     })
 }
 
-/// Sets how saves and characters of another version are read. Without it they are refused.
+/// Sets the callback that converts saves and characters from another version of your code. Without
+/// one, they are refused.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_upgrade(
     code: Option<&mut RollgasCode>,
@@ -340,8 +346,8 @@ pub extern "C" fn rollgas_code_upgrade(
     })
 }
 
-/// Has `release` called once the code, and everything that is made from it after this call, has
-/// been freed. That is when the callbacks' `user` data may go.
+/// Sets a callback that tells you when it is safe to free your `user` data. `release` is called
+/// once the code has been freed, along with everything that was made from it after this call.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_code_on_release(
     code: Option<&mut RollgasCode>,
@@ -355,7 +361,7 @@ pub extern "C" fn rollgas_code_on_release(
     })
 }
 
-/// The value that a call has for `caller.Name`; ABSENT, and 0, if it has none.
+/// Gets a call's value for `caller.Name`. If it has none, this gives 0 and returns ABSENT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_call_caller(
     sim: Option<&RollgasSim>,

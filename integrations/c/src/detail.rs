@@ -43,7 +43,7 @@ pub enum RollgasDetail {
     CommitFailed = 105,
     Revoked = 106,
     Despawned = 107,
-    /// What happened to a lasting effect; or `REMOVED`.
+    /// What happened to a lasting effect. `REMOVED` is used for that too.
     Inhibited = 200,
     Resumed = 201,
     Stacks = 202,
@@ -52,7 +52,7 @@ pub enum RollgasDetail {
     Executed = 300,
     Added = 301,
     Removed = 302,
-    /// What became of a hit.
+    /// The outcome of a hit.
     Hit = 400,
     Armor = 401,
     Block = 402,
@@ -62,15 +62,15 @@ pub enum RollgasDetail {
     Unloaded = 500,
     Loading = 501,
     Loaded = 502,
-    /// How far a pawn's chain has got.
+    /// The stage that a pawn's initialisation has reached.
     Spawned = 600,
     DataAvailable = 601,
     DataInitialized = 602,
     GameplayReady = 603,
-    /// How far a death has got.
+    /// The stage that a death has reached.
     Started = 700,
     Finished = 701,
-    /// Warnings; or `INVALID_REQUEST` or `CAPACITY`.
+    /// The cause of a warning. `INVALID_REQUEST` and `CAPACITY` are used for that too.
     MissingCallerValue = 800,
     InfiniteValue = 801,
 }

@@ -16,18 +16,21 @@ use crate::reentry::{MAX_DEPTH, as_callback, depth};
 use crate::status::{Fallible, RollgasStatus};
 use crate::values::*;
 
-/// One match. Stepping, saving and restoring it allocate only to grow a table.
+/// A simulation of one match. Stepping, saving and restoring allocate memory only when one of its
+/// tables has to grow.
 pub struct RollgasSim(pub(crate) Source);
 
-/// The match inside a step, which game code may change. It lasts for one callback.
+/// Write access to the match during a step, for your game code. It is valid only during the
+/// callback that receives it.
 pub struct RollgasWorld(pub(crate) RollgasSim);
 
-/// A part of the frame. See ROLLGAS_HOOK_*.
+/// A callback that runs at a fixed point in the frame. See ROLLGAS_HOOK_*.
 pub type RollgasHook = Option<unsafe extern "C" fn(user: *mut c_void, world: *mut RollgasWorld)>;
 
-/// A character controller. It fills `out` and returns true, or returns false to leave the move to
-/// ours. `out` starts as a body that stays where it is, on the ground. It may be asked more than
-/// once a frame, as pushes between bodies go through it too.
+/// Your own character controller. Fill `out` and return true, or return false to use the built-in
+/// controller for this move. On entry, `out` describes a body that stays where it is, on the
+/// ground. The callback may run more than once in a frame, because pushes between bodies go through
+/// it too.
 pub type RollgasController = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -38,7 +41,8 @@ pub type RollgasController = Option<
     ) -> bool,
 >;
 
-/// Where an actor is, for an ability's `range` and sight; or false if it is where its body is.
+/// A callback that gives an actor's position, for an ability's `range` and for sight. Return false
+/// to use the position of the actor's body.
 pub type RollgasLocator = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -48,8 +52,9 @@ pub type RollgasLocator = Option<
     ) -> bool,
 >;
 
-/// How far from `from` the first of your own walls on the way to `to` is; or false if there is none.
-/// A ray that it casts sees only the level's walls.
+/// A callback that gives the distance from `from` to the first of your own walls on the line to
+/// `to`. Return false if there is no such wall. A ray cast from inside this callback sees only the
+/// level's walls.
 pub type RollgasWalls = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -60,10 +65,10 @@ pub type RollgasWalls = Option<
     ) -> bool,
 >;
 
-/// Says that the library will never call with this `user` again.
+/// A callback that tells you that the library will never use this `user` pointer again.
 pub type RollgasRelease = Option<unsafe extern "C" fn(user: *mut c_void)>;
 
-/// The caller's `user` pointer. The header makes its thread safety the caller's business.
+/// The caller's `user` pointer. The header makes the caller responsible for its thread safety.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct User(*mut c_void);
 
@@ -113,7 +118,7 @@ thread_local! {
     static IS_IN_WALLS: Cell<bool> = const { Cell::new(false) };
 }
 
-/// An object that a callback could find half-way through a change, so that it is refused there.
+/// Refuses an object inside a callback, where it could be halfway through a change.
 pub(crate) fn outside_callback<T>(object: Option<T>, name: &str) -> Fallible<T> {
     if depth() > 0 {
         let why = format_args!(
@@ -238,7 +243,7 @@ pub(crate) fn simulation(sim: Option<&RollgasSim>) -> Fallible<&Simulation<Hooks
     match &required(sim, "sim")?.0 {
         Source::Owned(owned) => Ok(&owned.sim),
         Source::Played(played) => Ok(played.playback.simulation()),
-        _ => Err(RollgasStatus::Argument.because("`sim` is a callback's, which has returned")),
+        _ => Err(RollgasStatus::Argument.because("`sim` was used after its callback returned")),
     }
 }
 
@@ -252,7 +257,7 @@ pub(crate) fn owned(sim: Option<&mut RollgasSim>) -> Fallible<&mut Owned> {
 pub(crate) fn view(sim: Option<&RollgasSim>) -> Fallible<View<'_, Hooks>> {
     if depth() > MAX_DEPTH {
         let why = format_args!(
-            "callbacks are over {MAX_DEPTH} deep; one asks a question that calls it again"
+            "callbacks are nested over {MAX_DEPTH} deep; one makes a query that calls it again"
         );
         return Err(RollgasStatus::Argument.because(why));
     }
@@ -266,6 +271,6 @@ pub(crate) fn view(sim: Option<&RollgasSim>) -> Fallible<View<'_, Hooks>> {
 pub(crate) fn world_of(world: Option<&mut RollgasWorld>) -> Fallible<&mut World<'static, Hooks>> {
     match required(world, "world")?.0.0 {
         Source::World(world) => Ok(unsafe { &mut *world }),
-        _ => Err(RollgasStatus::Argument.because("`world` is not a callback's")),
+        _ => Err(RollgasStatus::Argument.because("`world` was not given to a running callback")),
     }
 }

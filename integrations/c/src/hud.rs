@@ -22,7 +22,7 @@ pub struct RollgasBar {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasItem {
-    /// How far a running reload has got, from 0 to 1, if `reloading`.
+    /// The progress of a reload, from 0 to 1, if `reloading`.
     pub reload: RollgasNum,
     pub item: RollgasId,
     /// The rounds that are loaded, if `has_magazine`.
@@ -35,7 +35,7 @@ pub struct RollgasItem {
     pub reloading: bool,
 }
 
-/// What to show for the interactable that an actor has in focus.
+/// The prompt to show for the interactable that an actor would use now.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasPrompt {
@@ -48,7 +48,7 @@ pub struct RollgasPrompt {
     pub reserved: u32,
 }
 
-/// What one attacker has done to a body since it could last act.
+/// A combo: what one attacker has done to a body since that body could last act.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasCombo {
@@ -58,7 +58,7 @@ pub struct RollgasCombo {
     pub moves: u32,
 }
 
-/// An actor's part in the match.
+/// An actor's kills, deaths and respawn time.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasLife {
@@ -95,7 +95,7 @@ pub struct RollgasPhase {
     pub remaining: u32,
 }
 
-/// Those of `game.bars` that an actor has.
+/// Lists the bars in `game.bars` whose attributes the actor has.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_bars(
     sim: Option<&RollgasSim>,
@@ -117,7 +117,7 @@ pub unsafe extern "C" fn rollgas_bars(
     })
 }
 
-/// The items that an actor carries, in the order that they were given.
+/// Lists the items that an actor carries, in the order that they were given.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_items(
     sim: Option<&RollgasSim>,
@@ -142,7 +142,7 @@ pub unsafe extern "C" fn rollgas_items(
     })
 }
 
-/// An actor's prompt; ABSENT if it has nothing in focus.
+/// Reads an actor's interaction prompt. Returns ABSENT if there is nothing for the actor to use.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_prompt(
     sim: Option<&RollgasSim>,
@@ -163,7 +163,7 @@ pub unsafe extern "C" fn rollgas_prompt(
     })
 }
 
-/// The combos that an actor is being hit by.
+/// Lists the combos that an actor is being hit by.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_combos(
     sim: Option<&RollgasSim>,
@@ -183,7 +183,8 @@ pub unsafe extern "C" fn rollgas_combos(
     })
 }
 
-/// An actor's kills and deaths; ABSENT unless it plays in the mode, has a pawn or has died.
+/// Reads an actor's kills and deaths. Returns ABSENT unless the actor plays in the mode, has a pawn
+/// or has died.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_life(
     sim: Option<&RollgasSim>,
@@ -204,7 +205,7 @@ pub unsafe extern "C" fn rollgas_life(
     })
 }
 
-/// The pad that an actor's player or AI is holding.
+/// Reads the input that an actor's player or AI is holding.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_pad(
     sim: Option<&RollgasSim>,
@@ -218,7 +219,7 @@ pub unsafe extern "C" fn rollgas_pad(
     })
 }
 
-/// How fast an actor's clock runs: 1, or less in slow motion.
+/// Gets the speed of an actor's clock: 1 normally, and less in slow motion.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_time_rate(
     sim: Option<&RollgasSim>,
@@ -228,7 +229,7 @@ pub unsafe extern "C" fn rollgas_time_rate(
     guard(|| unsafe { put(out, find(sim, actor)?.time_rate().to_bits()) })
 }
 
-/// The last eight deaths, oldest first.
+/// Lists the last eight deaths, oldest first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_kill_feed(
     sim: Option<&RollgasSim>,
@@ -247,7 +248,7 @@ pub unsafe extern "C" fn rollgas_kill_feed(
     })
 }
 
-/// The running phases, outermost first.
+/// Lists the match's running phases, outermost first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_phases(
     sim: Option<&RollgasSim>,

@@ -11,7 +11,7 @@ use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
-/// The most cues and messages that a ledger can set memory aside for.
+/// The largest `capacity` that rollgas_ledger_new accepts.
 pub const ROLLGAS_LEDGER_MAX_CAPACITY: u32 = 1_048_576;
 
 /// Tracks the cues and messages already shown, so that a rollback does not play them twice.
@@ -28,7 +28,7 @@ pub struct RollgasLedger {
 pub enum RollgasChange {
     /// Start playing the cue or message, `late` frames in.
     Started = 1,
-    /// A correction changed its frame, its place or its value. Do not play it again.
+    /// A rollback changed the frame, position or value of the cue or message. Do not play it again.
     Updated = 2,
     /// The cue or message was mispredicted. Stop or undo it.
     Cancelled = 3,
@@ -113,9 +113,9 @@ fn report(
     Ok(())
 }
 
-/// A ledger for one match, at the peer where the `local` players sit. It sets memory aside for
-/// `capacity` cues and messages that are not yet final, and grows past that as needed. It reports at
-/// most two notices at once for each of them.
+/// Creates a ledger for one match. `local` lists the players at this peer. The ledger reserves
+/// memory for `capacity` unconfirmed cues and messages, and grows past that as needed. One settle
+/// gives at most two notices for each cue or message.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_ledger_new(
     local: *const u32,
@@ -142,7 +142,8 @@ pub extern "C" fn rollgas_ledger_free(ledger: Option<Box<RollgasLedger>>) {
     free(ledger);
 }
 
-/// Call this after every step, first run or not. A restore needs no call.
+/// Records the cues and messages of the last step. Call it after every step, including those that
+/// re-simulate a frame. A restore needs no call.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_ledger_record(
     ledger: Option<&mut RollgasLedger>,
@@ -154,8 +155,9 @@ pub extern "C" fn rollgas_ledger_record(
     })
 }
 
-/// Call this once a tick, when the present is reached; then read the notices. The frames before
-/// `unconfirmed` are final. Offline, that is rollgas_frame.
+/// Works out the notices. Call it once per tick, after any rollback has caught up with the present,
+/// and then read them with rollgas_ledger_notices. `unconfirmed` is the first frame that can still
+/// be rolled back. Offline, pass the value of rollgas_frame.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_ledger_settle(
     ledger: Option<&mut RollgasLedger>,
@@ -185,7 +187,7 @@ pub unsafe extern "C" fn rollgas_ledger_notices(
     })
 }
 
-/// How many times a cue or a message was left out because over a million were not yet final.
+/// Gets how many times a cue or a message was dropped because over a million were unconfirmed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_ledger_overflowed(
     ledger: Option<&RollgasLedger>,

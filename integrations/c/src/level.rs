@@ -1,4 +1,4 @@
-//! Reading the level, and asking what is where.
+//! Reading the level, and searching it with rays and range queries.
 
 use rollgas::bytemuck::{Pod, Zeroable};
 use rollgas::math::Angle;
@@ -26,7 +26,7 @@ pub const ROLLGAS_SIDE_ENEMIES: RollgasSide = 2;
 /// The actor itself and its team.
 pub const ROLLGAS_SIDE_ALLIES: RollgasSide = 3;
 
-/// One solid piece of the level, or one of the `walls`: a triangle, or else a box.
+/// One solid piece of the level, or one of the rules' `walls`. It is either a triangle or a box.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasSolid {
@@ -37,17 +37,17 @@ pub struct RollgasSolid {
     /// The lowest x, y and z of its box.
     pub min: RollgasVec3,
     pub max: RollgasVec3,
-    /// The tag that a body holds while it stands on it.
+    /// The tag that a body has while it stands on this solid.
     pub surface: RollgasId,
     /// For a door, the tag that opens it.
     pub open_tag: RollgasId,
     pub is_triangle: bool,
-    /// Whether it is a door that is open to all.
+    /// Whether this is a door that is open for every body.
     pub is_open: bool,
     pub reserved: [u8; 6],
 }
 
-/// A box that notices bodies.
+/// A trigger box in the level, which gives a tag to the bodies inside it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasVolume {
@@ -57,7 +57,7 @@ pub struct RollgasVolume {
     pub reserved: u32,
 }
 
-/// A rectangle of a navmesh, with its corners in turn.
+/// One rectangle of a navmesh. Its corners are in order around its edge.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasNavPolygon {
@@ -65,23 +65,23 @@ pub struct RollgasNavPolygon {
     pub b: RollgasVec3,
     pub c: RollgasVec3,
     pub d: RollgasVec3,
-    /// The `open_tag` of a door on it, or 0.
+    /// The `open_tag` of a door on this polygon, or 0.
     pub door: RollgasId,
-    /// Two polygons have the same number if there is a way between them with no door.
+    /// Two polygons have the same number if a path with no door connects them.
     pub island: u32,
 }
 
-/// Which bodies to look for, and from where. The dead are found too.
+/// Which bodies to search for, and from where. Dead bodies are found too.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "rollgas::bytemuck")]
 #[repr(C)]
 pub struct RollgasSearch {
     pub from: RollgasVec3,
     pub range: RollgasNum,
-    /// The width in degrees of an arc about `facing`, or 0 for all around.
+    /// The width in degrees of an arc centred on `facing`, or 0 to search all around.
     pub arc: RollgasNum,
     pub side: RollgasSide,
-    /// The actor from whose point of view `side` is meant.
+    /// The actor that `side` is relative to.
     pub actor: RollgasActorId,
     pub facing: RollgasAngle,
     pub reserved: [u8; 6],
@@ -91,7 +91,7 @@ pub struct RollgasSearch {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasFound {
-    /// From the centre of the search to the body's feet.
+    /// The distance in metres from the centre of the search to the body's feet.
     pub distance: RollgasNum,
     pub actor: RollgasActorId,
     pub reserved: u32,
@@ -121,13 +121,13 @@ unsafe fn read_search(search: *const RollgasSearch, size: usize) -> Fallible<Sea
         ROLLGAS_SIDE_ALLIES => Side::Allies,
         side => {
             return Err(RollgasStatus::Argument
-                .because(format_args!("`side` is {side}, which is no ROLLGAS_SIDE_*")));
+                .because(format_args!("`side` is {side}, which is not a ROLLGAS_SIDE_*")));
         }
     };
     Ok(search.side(side, ActorId::from_bits(given.actor)))
 }
 
-/// The level that is played on; 0 on the bare floor.
+/// Gets the id of the match's level, or 0 if it has none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_level(
     sim: Option<&RollgasSim>,
@@ -136,7 +136,7 @@ pub unsafe extern "C" fn rollgas_level(
     guard(|| unsafe { put(out, maybe_id(view(sim)?.level())) })
 }
 
-/// The level's triangles and boxes, and the `walls`.
+/// Lists the level's triangles and boxes, and the rules' `walls`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_solids(
     sim: Option<&RollgasSim>,
@@ -165,7 +165,7 @@ pub unsafe extern "C" fn rollgas_solids(
     })
 }
 
-/// The level's volumes.
+/// Lists the level's trigger volumes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_volumes(
     sim: Option<&RollgasSim>,
@@ -184,7 +184,8 @@ pub unsafe extern "C" fn rollgas_volumes(
     })
 }
 
-/// The navmesh for the size of an actor's body. Only a body that an `ai` may walk with has one.
+/// Lists the polygons of the navmesh for the size of an actor's body. There is a navmesh only for a
+/// body that an `ai` can walk with.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_navmesh(
     sim: Option<&RollgasSim>,
@@ -203,7 +204,7 @@ pub unsafe extern "C" fn rollgas_navmesh(
     })
 }
 
-/// The next few corners of the path that an actor's AI is following.
+/// Lists the next few corners of the path that an actor's AI is following.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_path(
     sim: Option<&RollgasSim>,
@@ -219,8 +220,8 @@ pub unsafe extern "C" fn rollgas_path(
     })
 }
 
-/// Where our character controller would take an actor's body for a stride; ABSENT if it has none.
-/// This changes nothing.
+/// Runs the built-in character controller, and gives where an actor's body would end up after a
+/// stride. Nothing is moved. Returns ABSENT if the actor has no body.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_slide(
     sim: Option<&RollgasSim>,
@@ -237,7 +238,8 @@ pub unsafe extern "C" fn rollgas_slide(
     })
 }
 
-/// The first wall or wanted body along `direction`, within range; ABSENT if there is none.
+/// Casts a ray along `direction`, and gives the first wall or matching body within the search's
+/// range. Returns ABSENT if it hits nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_raycast(
     sim: Option<&RollgasSim>,
@@ -262,8 +264,8 @@ pub unsafe extern "C" fn rollgas_raycast(
     })
 }
 
-/// The nearest bodies whose feet are in range, nearest first. It finds no more than fit, and so is
-/// never TOO_SMALL.
+/// Lists the nearest bodies whose feet are in range, nearest first. It stops when your list is
+/// full, so it never returns TOO_SMALL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_nearest(
     sim: Option<&RollgasSim>,

@@ -49,13 +49,15 @@ mod netplay;
 /// The version of this header. It goes up when something is added; nothing is ever taken away.
 pub const ROLLGAS_API_VERSION: u32 = 4;
 
-/// The library's version of the header. A program needs at least the one it was compiled with.
+/// The ROLLGAS_API_VERSION that the library was built with. It must be at least the version that
+/// your program was compiled with.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_api_version() -> u32 {
     ROLLGAS_API_VERSION
 }
 
-/// Goes up whenever the same rules and inputs would play differently. Peers must agree on it.
+/// The simulation's version, which goes up whenever the same rules and inputs would play
+/// differently. All peers must have the same one.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_simulation_version() -> u32 {
     rollgas::SIMULATION_VERSION

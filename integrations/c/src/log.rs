@@ -12,10 +12,10 @@ use crate::sim::{check_pad_count, command_error, read_command};
 use crate::status::{RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
-/// Every player's pad and commands on every frame of a match.
+/// An input log: every player's pad and commands on every frame of a match.
 pub struct RollgasLog(pub(crate) InputLog);
 
-/// Reads a CSV file, whose buttons are those of `rules`.
+/// Loads an input log from a CSV file. Its button names are looked up in `rules`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_log_load(
     rules: Option<&RollgasRules>,
@@ -42,7 +42,7 @@ pub extern "C" fn rollgas_log_free(log: Option<Box<RollgasLog>>) {
     free(log);
 }
 
-/// How many frames the log has.
+/// Gets the number of frames in the log.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_log_frames(
     log: Option<&RollgasLog>,
@@ -115,7 +115,7 @@ pub unsafe extern "C" fn rollgas_log_set_command(
     })
 }
 
-/// The log as a CSV file: a list of bytes, with no NUL after them.
+/// Writes the log as CSV text. The text is a list of bytes with no NUL terminator.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_log_to_csv(
     log: Option<&RollgasLog>,

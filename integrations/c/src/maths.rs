@@ -1,4 +1,5 @@
-//! Fixed-point arithmetic for game code, which may use no float, and the axes of each engine.
+//! Fixed-point arithmetic for game code, which must not use floats, and conversions to each
+//! engine's axes.
 
 use rollgas::math::{Angle, Axes, Vec3};
 
@@ -6,13 +7,13 @@ use crate::memory::{put, required};
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::*;
 
-/// A product, rounded as the rules' formulas round it. It saturates, and never overflows.
+/// Multiplies two numbers, rounding as the rules' formulas do. It saturates instead of overflowing.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_num_mul(a: RollgasNum, b: RollgasNum) -> RollgasNum {
     (num(a) * num(b)).to_bits()
 }
 
-/// A quotient. Dividing by 0 saturates.
+/// Divides `a` by `b`. Dividing by 0 saturates.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_num_div(a: RollgasNum, b: RollgasNum) -> RollgasNum {
     (num(a) / num(b)).to_bits()
@@ -33,7 +34,7 @@ pub extern "C" fn rollgas_angle_cos(angle: RollgasAngle) -> RollgasNum {
     Angle::from_bits(angle).cos().to_bits()
 }
 
-/// The angle of a vector. A heading is rollgas_angle_atan2(z, x).
+/// The angle of the vector (x, y). To get a heading on the ground, call rollgas_angle_atan2(z, x).
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_angle_atan2(y: RollgasNum, x: RollgasNum) -> RollgasAngle {
     Angle::atan2(num(y), num(x)).to_bits()
@@ -42,11 +43,11 @@ pub extern "C" fn rollgas_angle_atan2(y: RollgasNum, x: RollgasNum) -> RollgasAn
 /// An engine's axes: one of ROLLGAS_AXES_*.
 pub type RollgasAxes = u32;
 
-/// Left-handed with y up, as ours are.
+/// Unity: left-handed with y up, the same as rollgas.
 pub const ROLLGAS_AXES_UNITY: RollgasAxes = 1;
 /// Godot, Bevy and glTF: (x, y, -z).
 pub const ROLLGAS_AXES_RIGHT_HANDED: RollgasAxes = 2;
-/// With z up, in centimetres: (x, -z, y) * 100.
+/// Unreal: z up, in centimetres: (x, -z, y) * 100.
 pub const ROLLGAS_AXES_UNREAL: RollgasAxes = 3;
 
 fn read_axes(axes: RollgasAxes) -> Fallible<Axes> {
@@ -55,11 +56,11 @@ fn read_axes(axes: RollgasAxes) -> Fallible<Axes> {
         ROLLGAS_AXES_RIGHT_HANDED => Ok(Axes::RightHanded),
         ROLLGAS_AXES_UNREAL => Ok(Axes::Unreal),
         _ => Err(RollgasStatus::Argument
-            .because(format_args!("`axes` is {axes}, which is no ROLLGAS_AXES_*"))),
+            .because(format_args!("`axes` is {axes}, which is not a ROLLGAS_AXES_*"))),
     }
 }
 
-/// One of our positions or velocities, in an engine's axes and units.
+/// Converts a position or a velocity from rollgas's axes and units to an engine's.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_axes_position(
     axes: RollgasAxes,
@@ -72,7 +73,7 @@ pub unsafe extern "C" fn rollgas_axes_position(
     })
 }
 
-/// The turn about an engine's up axis that gives this heading to a model that faces +x.
+/// Converts a heading to a rotation about an engine's up axis, for a model that faces +x.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_axes_yaw(
     axes: RollgasAxes,

@@ -47,7 +47,8 @@ fn check_size(size: usize) -> Fallible {
     Err(RollgasStatus::Argument.because(format_args!("`size` is {size}, not a record's sizeof")))
 }
 
-/// Reads records that the caller may know as shorter or longer than `T`.
+/// Reads the caller's records. They are shorter or longer than `T` if the caller was compiled with
+/// another version of the header.
 pub(crate) unsafe fn records<T: Pod>(
     first: *const T,
     size: usize,
@@ -79,7 +80,7 @@ pub(crate) unsafe fn put<T: Copy>(out: *mut T, value: T) -> Fallible {
     Ok(())
 }
 
-/// Writes a record that the caller may know as shorter or longer than `T`.
+/// Writes a record at the caller's size, which may be shorter or longer than `T`.
 pub(crate) unsafe fn put_record<T: Copy>(out: *mut T, size: usize, record: Option<T>) -> Fallible {
     not_null(out, "out")?;
     check_size(size)?;
@@ -123,7 +124,7 @@ unsafe fn put_count<T>(out: *mut T, capacity: usize, count: *mut usize, total: u
     }
     not_null(out, "out")?;
     if total > capacity {
-        let why = format_args!("there are {total}, and `capacity` is {capacity}");
+        let why = format_args!("there are {total} entries, but `capacity` is {capacity}");
         return Err(RollgasStatus::TooSmall.because(why));
     }
     Ok(())

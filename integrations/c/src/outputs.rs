@@ -10,26 +10,31 @@ use crate::standing::winner;
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
 
-/// What an output reports, and which of its fields beside `actor` that fills.
+/// The type of an output, which decides the fields that it uses. The output is about `actor`,
+/// unless its type says otherwise.
 #[derive(Clone, Copy, Default)]
 #[repr(u32)]
 pub enum RollgasOutputType {
     /// A value that this version of the header does not define.
     #[default]
     Other = 0,
-    /// `ability` started as `handle`; or `detail` refused it, with the failure `tag` of a cost.
+    /// `ability` started, as `handle`. If it was refused, `detail` says why, and `tag` is the
+    /// failure tag of a cost that could not be paid.
     Activation = 1,
-    /// `ability` paid after its start; or `detail` and `tag` say why not.
+    /// `ability` committed (paid its costs) after it had started. If it could not, `detail` and
+    /// `tag` say why.
     Commit = 2,
-    /// `ability` was offered a target that is not valid: `detail`.
+    /// `ability` was given a target that is not valid. `detail` says why.
     TargetRefused = 3,
     /// `ability`, which ran as `handle`, ended because of `detail`.
     Ended = 4,
-    /// `ability` began section `number`, from 0, of the timeline `id`.
+    /// `ability` began a section of the timeline `id`. `number` is the section's index, from 0.
     Section = 5,
-    /// The effect `id` from `source` landed, as `handle` if it lasts; or `detail` refused it.
+    /// The effect `id` from `source` was applied, and is `handle` if it lasts. If it was refused,
+    /// `detail` says why.
     Effect = 6,
-    /// `detail` happened to the effect `id`, which is `handle`. For STACKS it now has `number`.
+    /// The lasting effect `handle`, of the definition `id`, changed. `detail` says how. For STACKS,
+    /// `number` is the new count.
     EffectChanged = 7,
     /// `source` changed the attribute `id` from `old_value` to `value`.
     Attribute = 8,
@@ -37,50 +42,54 @@ pub enum RollgasOutputType {
     Tag = 9,
     /// The count of the stat `tag` went from `old_number` to `number`.
     Stat = 10,
-    /// The event `tag` came from `source`, with `value`.
+    /// The actor received the event `tag` from `source`, with the magnitude `value`.
     Event = 11,
     /// The cue `tag` was EXECUTED, ADDED or REMOVED, with `source`, `ability`, `value` and `point`.
     Cue = 12,
-    /// The message `tag`, with `source`, `ability`, the effect `id`, `value` and `point`.
+    /// The message `tag` was sent, with `source`, `ability`, the effect `id`, `value` and `point`.
     Message = 13,
-    /// The ability set `id`, or one ability, was granted as `handle`; or `detail` refused it.
+    /// The ability set `id`, or one ability, was granted as `handle`. If it was refused, `detail`
+    /// says why.
     Granted = 14,
-    /// The grant `handle` of the ability set `id` was taken back.
+    /// The grant `handle` of the ability set `id` was revoked.
     Revoked = 15,
-    /// An actor of the kind `id` joined.
+    /// The actor was spawned, with the kind `id`.
     Spawned = 16,
-    /// The actor left.
+    /// The actor was despawned.
     Despawned = 17,
-    /// The hit `id` of `source`'s `ability` touched it at `point`. `detail` is the outcome, `tag`
-    /// the reaction, `part` the hurtbox, and `number` the hits of the combo.
+    /// The hit `id` of `source`'s `ability` touched the actor at `point`. `detail` is the outcome,
+    /// `tag` is the reaction, `part` is the hurtbox's tag, and `number` is the combo's hit count.
     Hit = 18,
-    /// The thing `source` was ADDED to its focus, or REMOVED.
+    /// The interactable `source` became the one that the actor would use (ADDED), or stopped being
+    /// that (REMOVED).
     Focus = 19,
-    /// It used the thing `source`; or `detail` says why not.
+    /// The actor used the interactable `source`. If it could not, `detail` says why.
     Interaction = 20,
-    /// The mode `id` has got to `detail`. There is no actor.
+    /// The mode `id` reached the loading stage `detail`. There is no actor.
     Mode = 21,
-    /// Its pawn has got to `detail`.
+    /// The actor's pawn reached the stage `detail`.
     Pawn = 22,
-    /// Its death has STARTED or FINISHED; `source` is the killer.
+    /// The actor's death has STARTED or FINISHED. `source` is the killer.
     Death = 23,
-    /// It equipped the item `id`.
+    /// The actor equipped the item `id`.
     Equipped = 24,
     /// `team` now has the score `number`. There is no actor.
     Score = 25,
-    /// `team` has won; -1 is a draw. There is no actor.
+    /// `team` has won, or it is -1 for a draw. There is no actor.
     Decided = 26,
-    /// Something could not be done in full: `detail`, and the `id` of a missing caller value.
+    /// Something could not be done in full. `detail` says why. For a missing caller value, `id` is
+    /// that value's id.
     Warning = 27,
-    /// A player took its seat (ADDED) or left it (REMOVED).
+    /// A player took this actor's seat (ADDED) or left it (REMOVED).
     Seat = 28,
-    /// Its player's command `id` was carried out, or refused for REQUIREMENTS. A character has no `id`.
+    /// The command `id` of the actor's player was carried out, or was refused with REQUIREMENTS. A
+    /// command that brings in a saved character has no `id`.
     Command = 29,
-    /// It took off the item `id`.
+    /// The actor unequipped the item `id`.
     Unequipped = 30,
 }
 
-/// One thing that happened. The fields that its type does not name are zero.
+/// One thing that happened during a step. The fields that its type does not use are zero.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct RollgasOutput {
@@ -93,7 +102,7 @@ pub struct RollgasOutput {
     pub tag: RollgasId,
     pub id: RollgasId,
     pub team: i16,
-    /// Whether `point` is given. A cue without one is simply on its actor.
+    /// Whether `point` is set. A cue with no point plays on its actor.
     pub has_point: bool,
     pub reserved: u8,
     pub handle: RollgasHandle,
@@ -272,8 +281,8 @@ impl From<Output> for RollgasOutput {
     }
 }
 
-/// What the last step did, in order. A frame that is played again reports again, so take sounds and
-/// sparks from a ledger.
+/// Lists what the last step did, in order. A re-simulated frame reports its outputs again, so play
+/// sounds and visual effects from a ledger's notices instead.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_outputs(
     sim: Option<&RollgasSim>,

@@ -62,7 +62,8 @@ pub extern "C" fn rollgas_recorder_record(
     })
 }
 
-/// For your own rollback loop: adds a frame that has become final, given the snapshot after it.
+/// Adds a confirmed frame, for use in your own rollback loop. Pass the snapshot taken after that
+/// frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_recorder_record_snapshot(
     recorder: Option<&mut RollgasRecorder>,
@@ -81,7 +82,7 @@ pub unsafe extern "C" fn rollgas_recorder_record_snapshot(
     })
 }
 
-/// Ends the recording, and gives the file. `rollgas replay` plays it.
+/// Ends the recording, and gives the bytes of the replay file. `rollgas replay` plays it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_recorder_finish(
     recorder: Option<&mut RollgasRecorder>,

@@ -1,4 +1,4 @@
-//! What keeps a callback from harming the call that led to it.
+//! Stops a callback from breaking the library call that is running it.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -9,8 +9,8 @@ pub(crate) const MAX_DEPTH: u32 = 16;
 
 thread_local! {
     static DEPTH: Cell<u32> = const { Cell::new(0) };
-    /// What callbacks have freed. It has no destructor, which would keep an editor from unloading
-    /// the library, and is empty between calls.
+    /// The objects that callbacks have asked to free. It is empty between calls. It has no
+    /// destructor, because one would stop an editor from unloading the library.
     static FREED: RefCell<ManuallyDrop<Vec<Box<dyn Any>>>> = const { RefCell::new(ManuallyDrop::new(Vec::new())) };
 }
 

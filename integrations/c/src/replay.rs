@@ -15,7 +15,8 @@ use crate::reentry::free;
 use crate::rules::RollgasRules;
 use crate::status::{Fallible, RollgasStatus, guard};
 
-/// A recorded match, with its rules and set-up. The file is checked, and need not be trusted.
+/// A recorded match, with its rules and set-up. The file is validated, so it may come from an
+/// untrusted source.
 pub struct RollgasReplay(Arc<Replay>);
 
 /// A replay that is being played.
@@ -30,9 +31,9 @@ pub enum RollgasEnding {
     None = 0,
     /// A value that this version of the header does not define.
     Other = 1,
-    /// More than half of the occupied seats stand behind the result.
+    /// More than half of the occupied seats agree on the result.
     Agreed = 2,
-    /// This peer reached a result without such a majority. Others may have another.
+    /// This peer reached a result that no majority agrees on. Other peers may have a different one.
     Disputed = 3,
     /// The match was played to its end, and has no result.
     NoResult = 4,
@@ -62,21 +63,21 @@ impl From<Option<Ending>> for RollgasEnding {
     }
 }
 
-/// What a replay's file says of itself.
+/// Summary information from a replay's file.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasReplayInfo {
     pub fingerprint: u64,
     pub first_frame: u32,
-    /// The frame after the last.
+    /// The number of the frame after the last recorded one.
     pub end_frame: u32,
     pub players: u32,
     pub simulation_version: u32,
     pub game_version: u32,
     pub ending: RollgasEnding,
-    /// Whether it starts from a saved state. Such a replay proves no result.
+    /// Whether the replay starts from a saved state. Such a replay cannot prove a result.
     pub starts_mid_match: bool,
-    /// Whether the file was cut short or damaged. It plays up to there.
+    /// Whether the file was truncated or damaged. It plays up to the damage.
     pub damaged: bool,
     pub reserved: [u8; 6],
 }
@@ -85,17 +86,20 @@ pub struct RollgasReplayInfo {
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasPlaybackInfo {
-    /// If `deviated`: the earliest frame on which the difference can have arisen.
+    /// If `deviated`: the earliest frame on which playback may have first differed from the
+    /// recording.
     pub first_suspect: u32,
-    /// The latest such frame. A replay holds a checksum only once a second.
+    /// If `deviated`: the latest frame on which playback may have first differed. The exact frame
+    /// is not known, because a replay stores only one checksum per second.
     pub last_suspect: u32,
     /// Whether a recorded checksum did not match, or playback went `over_budget`.
     pub deviated: bool,
-    /// Whether playback took too much work or memory, and has stopped for good.
+    /// Whether playback took too much work or memory, and has stopped permanently.
     pub over_budget: bool,
     /// Whether every frame played so far has been compared with a checksum.
     pub checked: bool,
-    /// Whether these versions recorded it. If not, only what players see is compared.
+    /// Whether the replay was recorded with the versions that are playing it. If not, only what
+    /// players can see is compared.
     pub same_version: bool,
     /// Whether the file is whole, has been played to its end, and matched every checksum.
     pub verified: bool,
@@ -119,7 +123,7 @@ fn playing(playback: Option<&mut RollgasPlayback>) -> Fallible<&mut Played> {
     }
 }
 
-/// Reads a file.
+/// Loads a replay from a file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_replay_load(
     path: *const c_char,
@@ -132,7 +136,7 @@ pub unsafe extern "C" fn rollgas_replay_load(
     unsafe { create(out, make) }
 }
 
-/// Reads a file's bytes.
+/// Loads a replay from the bytes of a file.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_replay_from_bytes(
     bytes: *const u8,
@@ -176,7 +180,7 @@ pub unsafe extern "C" fn rollgas_replay_info(
     })
 }
 
-/// The replay's pads and commands, counted from its first frame.
+/// Makes an input log of the replay's pads and commands. Its frame 0 is the replay's first frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_replay_log(
     replay: Option<&RollgasReplay>,
@@ -186,8 +190,9 @@ pub unsafe extern "C" fn rollgas_replay_log(
     unsafe { create(out, make) }
 }
 
-/// Starts playback under the replay's own rules. `code` is optional, for a game that has some.
-/// Look ids up in rollgas_sim_rules, since they may differ from those of today's rules.
+/// Starts playback with the rules that are stored in the replay. `code` is optional: pass it if
+/// your game has code of its own. Look ids up in rollgas_sim_rules, since they may differ from the
+/// ids in your current rules.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_replay_play(
     replay: Option<&RollgasReplay>,
@@ -203,8 +208,8 @@ pub unsafe extern "C" fn rollgas_replay_play(
     unsafe { create(out, make) }
 }
 
-/// Starts playback as a server must before it accepts a result. It is an error if the match was
-/// played under other rules, or starts from a saved state.
+/// Starts playback with your own copy of the rules, as a server must before it accepts a result. It
+/// fails if the match was played with other rules, or if the replay starts from a saved state.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_replay_play_under(
     replay: Option<&RollgasReplay>,
@@ -223,8 +228,8 @@ pub extern "C" fn rollgas_playback_free(playback: Option<Box<RollgasPlayback>>) 
     free(playback);
 }
 
-/// The match as far as it has been played, for every function that reads one. It is the
-/// playback's: do not step or free it.
+/// Gets the playback's simulation, which you can pass to any function that reads a match. The
+/// playback owns it, so do not step or free it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_playback_sim(
     playback: Option<&RollgasPlayback>,
@@ -233,13 +238,14 @@ pub unsafe extern "C" fn rollgas_playback_sim(
     guard(|| unsafe { put(out, &raw const required(playback, "playback")?.0) })
 }
 
-/// Plays the next frame; ABSENT at the end.
+/// Plays the next frame. Returns ABSENT at the end of the replay.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_playback_step(playback: Option<&mut RollgasPlayback>) -> RollgasStatus {
     guard(|| playing(playback)?.playback.step().then_some(()).ok_or(RollgasStatus::Absent))
 }
 
-/// Goes back or forward until `frame` is the next to play, or as near as the replay allows.
+/// Seeks back or forward so that `frame` is the next to play, or as near to it as the replay
+/// allows.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_playback_seek(
     playback: Option<&mut RollgasPlayback>,
@@ -248,7 +254,7 @@ pub extern "C" fn rollgas_playback_seek(
     guard(|| playing(playback).map(|it| it.playback.seek(Frame(frame))))
 }
 
-/// Accept a result only once this says `verified`.
+/// Reads how playback compares with the recording. Accept a result only once `verified` is true.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_playback_info(
     playback: Option<&mut RollgasPlayback>,

@@ -56,7 +56,7 @@ macro_rules! for_kind {
             ROLLGAS_NAME_COMMAND => $function::<CommandId> $arguments,
             ROLLGAS_NAME_LEVEL => $function::<LevelId> $arguments,
             kind => Err(RollgasStatus::Argument
-                .because(format_args!("`kind` is {kind}, which is no ROLLGAS_NAME_*"))),
+                .because(format_args!("`kind` is {kind}, which is not a ROLLGAS_NAME_*"))),
         }
     };
 }
@@ -69,10 +69,10 @@ pub(crate) fn source_error(faults: Diagnostics) -> RollgasStatus {
     RollgasStatus::Source.because(faults)
 }
 
-/// A file that is already in memory. This record will never grow.
+/// A file that is already in memory. This record will never gain fields.
 #[repr(C)]
 pub struct RollgasFile {
-    /// The file's path, as errors show it and as rules name their tables.
+    /// The file's path. Errors show it, and the rules refer to a CSV table by it.
     pub name: *const c_char,
     /// The file's contents, in UTF-8, or in UTF-16 with a byte-order mark.
     pub bytes: *const u8,
@@ -104,7 +104,7 @@ pub struct RollgasRulesInfo {
     pub warnings: u32,
 }
 
-/// Loads a TOML file, or every TOML file under a folder but its scenarios.
+/// Loads rules from a TOML file, or from every TOML file under a folder except scenario files.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_rules_load(
     path: *const c_char,
@@ -130,7 +130,7 @@ pub unsafe extern "C" fn rollgas_rules_parse(
     unsafe { create(out, make) }
 }
 
-/// As rollgas_rules_load, with a game's own code. Every match under these rules runs it.
+/// Like rollgas_rules_load, with your game's own code. Every match with these rules runs that code.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_rules_load_with(
     path: *const c_char,
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn rollgas_rules_load_with(
     unsafe { create(out, make) }
 }
 
-/// As rollgas_rules_parse, with a game's own code.
+/// Like rollgas_rules_parse, with your game's own code.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_rules_parse_with(
     files: *const RollgasFile,
@@ -159,7 +159,7 @@ pub unsafe extern "C" fn rollgas_rules_parse_with(
     unsafe { create(out, make) }
 }
 
-/// The warnings about the rules, as text. It is empty if there are none.
+/// Gets the warnings about the rules, as text. It is empty if there are none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_rules_warnings(
     rules: Option<&RollgasRules>,
@@ -194,7 +194,7 @@ pub unsafe extern "C" fn rollgas_rules_info(
     })
 }
 
-/// The id of a name. Look ids up once, not on every frame.
+/// Looks up the id of a name. Look ids up once, not on every frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_id(
     rules: Option<&RollgasRules>,
@@ -211,7 +211,7 @@ pub unsafe extern "C" fn rollgas_id(
     })
 }
 
-/// The name of an id.
+/// Looks up the name of an id.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_name(
     rules: Option<&RollgasRules>,
@@ -225,7 +225,8 @@ pub unsafe extern "C" fn rollgas_name(
     guard(|| unsafe { put(out, for_kind!(kind, name(&required(rules, "rules")?.0, id))?) })
 }
 
-/// One entry of a definition's `data`, such as its "icon"; ABSENT, and empty, if it has no such key.
+/// Gets one entry of a definition's `data` table, such as its "icon". If there is no such key, this
+/// gives empty text and returns ABSENT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_data(
     rules: Option<&RollgasRules>,
@@ -249,7 +250,7 @@ pub unsafe extern "C" fn rollgas_data(
     })
 }
 
-/// How many names there are of one kind, which is also the last id.
+/// Gets the number of names of one kind, which is also the highest id of that kind.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_name_count(
     rules: Option<&RollgasRules>,

@@ -30,7 +30,7 @@ unsafe fn reporting<T>(
     Ok(loaded)
 }
 
-/// A save of the whole match. Unlike a snapshot, it still loads once the rules have been patched.
+/// Writes a save game of the whole match. Unlike a snapshot, it still loads after the rules change.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_savegame_write(
     sim: Option<&RollgasSim>,
@@ -40,8 +40,9 @@ pub unsafe extern "C" fn rollgas_savegame_write(
     unsafe { create(out, make) }
 }
 
-/// Makes a match from a save. `renames` is an optional TOML file of what the rules have renamed
-/// since. `changes` is optional too, and gets a line of text for each thing that the load changed.
+/// Creates a match from a save game. `renames` is an optional TOML file that maps names in the save
+/// to their names in the current rules. `changes` is optional too. It gets a line of text for each
+/// thing that was changed to fit the current rules.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_savegame_load(
     rules: Option<&RollgasRules>,
@@ -61,7 +62,8 @@ pub unsafe extern "C" fn rollgas_savegame_load(
     unsafe { create(out, || reporting(changes, load).map(RollgasSim::from)) }
 }
 
-/// One player's actor, saved by name, to bring into another match.
+/// Saves one player's actor as a character, to bring into another match. It is stored with names in
+/// place of ids.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_character_write(
     sim: Option<&RollgasSim>,
@@ -78,8 +80,9 @@ pub unsafe extern "C" fn rollgas_character_write(
     unsafe { create(out, make) }
 }
 
-/// Queues a character as a player's command. The rules need `seats.characters = true`. Online, call
-/// it before the first tick. `renames` and `changes` are as for rollgas_savegame_load.
+/// Brings a saved character into the match, by queuing it as a player's command. The rules need
+/// `seats.characters = true`. Online, call it before the first tick. `renames` and `changes` are as
+/// for rollgas_savegame_load.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_character_bring(
     sim: Option<&mut RollgasSim>,

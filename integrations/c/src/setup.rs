@@ -9,8 +9,8 @@ use crate::reentry::free;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{self, byte};
 
-/// The players, the seed and the mode. Every peer must start from the same one. Its names are
-/// checked when a match is made from it.
+/// A match's set-up: its players, seed and mode. Every peer must start from the same one. The names
+/// in it are checked when a match is created from it.
 pub struct RollgasSetup(pub(crate) Setup);
 
 impl RollgasSetup {

@@ -12,7 +12,7 @@ use crate::setup::RollgasSetup;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
-/// A saved state, with room for the largest of its game.
+/// A saved state of a match, which can be restored. It can hold any state of its game.
 pub struct RollgasSnapshot(pub(crate) Snapshot);
 
 /// Replaces `inputs` with the caller's pads.
@@ -72,7 +72,7 @@ pub extern "C" fn rollgas_sim_free(sim: Option<Box<RollgasSim>>) {
     free(sim);
 }
 
-/// The rules that a match is played under, as an object of your own to free.
+/// Gets the rules that a match uses, as a new object that you must free.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_sim_rules(
     sim: Option<&RollgasSim>,
@@ -98,9 +98,10 @@ pub unsafe extern "C" fn rollgas_step(
     })
 }
 
-/// Queues one of the rules' commands, such as "Buy Slot=2". A step carries out each player's oldest.
-/// A command is input: in your own rollback loop, give it again before each playing of its frame.
-/// Under a RollgasNetplay, give it once, for a local player.
+/// Queues one of the rules' commands for a player, such as "Buy Slot=2". Each step carries out the
+/// oldest queued command of each player. With a RollgasNetplay, queue it once, for a local player.
+/// In your own rollback loop, treat it as input: queue it again each time that its frame is
+/// re-simulated.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_command(
     sim: Option<&mut RollgasSim>,
@@ -113,13 +114,13 @@ pub unsafe extern "C" fn rollgas_command(
     })
 }
 
-/// The frame that the next step plays, which is also the number played so far.
+/// Gets the frame that the next step plays, which is also the number of frames played so far.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_frame(sim: Option<&RollgasSim>, out: *mut u32) -> RollgasStatus {
     guard(|| unsafe { put(out, view(sim)?.frame().0) })
 }
 
-/// A hash of the whole state. `rollgas run` prints it as 16 hexadecimal digits.
+/// Gets a hash of the whole state. `rollgas run` prints it as 16 hexadecimal digits.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_checksum(
     sim: Option<&RollgasSim>,
@@ -128,7 +129,8 @@ pub unsafe extern "C" fn rollgas_checksum(
     guard(|| unsafe { put(out, simulation(sim)?.checksum().0) })
 }
 
-/// A new snapshot of the present state. Make a few at the start, and save into them in turn.
+/// Creates a snapshot of the present state. Create a few at the start, and reuse them with
+/// rollgas_save.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_snapshot_new(
     sim: Option<&RollgasSim>,
@@ -154,7 +156,7 @@ pub extern "C" fn rollgas_save(
     })
 }
 
-/// Goes back, or forward, to a saved state. The outputs are then empty.
+/// Restores a saved state, whether earlier or later than the present. This clears the outputs.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_restore(
     sim: Option<&mut RollgasSim>,
@@ -163,7 +165,8 @@ pub extern "C" fn rollgas_restore(
     guard(|| owned(sim)?.sim.restore(&required(snapshot, "snapshot")?.0).map_err(snapshot_error))
 }
 
-/// The snapshot as a list of bytes, for a file or another process. Too slow for every frame.
+/// Serialises a snapshot as a list of bytes, for a file or another process. This is too slow to do
+/// on every frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_snapshot_to_bytes(
     snapshot: Option<&RollgasSnapshot>,
@@ -177,7 +180,8 @@ pub unsafe extern "C" fn rollgas_snapshot_to_bytes(
     })
 }
 
-/// Reads those bytes back, for `sim` to restore. They are checked, and need not be trusted.
+/// Reads the bytes of rollgas_snapshot_to_bytes back into a snapshot that `sim` can restore. They
+/// are validated, so they may come from an untrusted source.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_snapshot_from_bytes(
     sim: Option<&RollgasSim>,

@@ -8,23 +8,23 @@ use crate::memory::{put_list, put_record};
 use crate::status::{RollgasStatus, guard};
 use crate::values::*;
 
-/// The match's phase, clock and result. Online it is a prediction: announce a result only once its
-/// frame is final.
+/// The match's phase, clock and result. Online this is a prediction, so announce a result only once
+/// its frame is confirmed.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasStanding {
-    /// The actor that stands for the match, and holds the tags of its phases.
+    /// The actor that represents the match itself, and holds the tags of its phases.
     pub game_actor: RollgasActorId,
     pub mode: RollgasId,
     /// The tag of the innermost running phase.
     pub phase: RollgasId,
     /// The frames left of the mode's `time_limit`, or ROLLGAS_FOREVER.
     pub time_left: u32,
-    /// How many of the last step's outputs `limits.outputs` had no room for.
+    /// The number of outputs that the last step dropped because it reached `limits.outputs`.
     pub dropped_outputs: u32,
     /// The team that has won, or -1.
     pub winner: i32,
-    /// The match is over; with no winner, it is a draw.
+    /// Whether the match is over. If it is and there is no winner, it is a draw.
     pub decided: bool,
     pub reserved: [u8; 3],
 }
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn rollgas_standing(
     })
 }
 
-/// Each team's score, in order of team.
+/// Lists each team's score, in team order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_scores(
     sim: Option<&RollgasSim>,
@@ -96,7 +96,7 @@ pub unsafe extern "C" fn rollgas_scores(
     })
 }
 
-/// The projectiles and areas, oldest first.
+/// Lists the projectiles and areas, oldest first.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_projectiles(
     sim: Option<&RollgasSim>,

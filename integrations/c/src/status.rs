@@ -11,35 +11,36 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub enum RollgasStatus {
     /// The call succeeded.
     Ok = 0,
-    /// There is no such thing now, such as an actor's animation. The record is zeroed.
+    /// Not an error: there is nothing to read now, such as when an actor has no animation. The
+    /// record is zeroed.
     Absent = 1,
     /// A pointer is null, text is not UTF-8, or a number is out of range.
     Argument = -1,
     /// A list has more records than there is room for.
     TooSmall = -2,
-    /// Rules or an input log cannot be read. The message has each fault, with its file and line.
+    /// Rules or an input log cannot be read. The message lists each error, with its file and line.
     Source = -3,
     /// The rules have no such name or id.
     UnknownName = -4,
-    /// The actor is not in the match, or no longer.
+    /// The actor is not in the match. It may have been despawned.
     UnknownActor = -5,
-    /// The set-up does not suit the rules.
+    /// The set-up is not valid for the rules.
     Setup = -6,
-    /// The snapshot is damaged, or of another game. The match has not changed.
+    /// The snapshot is damaged, or is from another game. The match has not changed.
     Snapshot = -7,
-    /// A bug in rollgas. Free the objects that the call could change.
+    /// A bug in rollgas caused a panic. Free every object that the call could have changed.
     Panic = -8,
-    /// A replay, a save or a character is damaged, past a limit, or of another game.
+    /// A replay, a save or a character is damaged, exceeds a limit, or is from another game.
     File = -9,
     /// A socket or a transport failed, or a session cannot go on.
     Network = -10,
-    /// Another peer would play another match. The message names the difference.
+    /// Another peer is set up for a different match. The message names the difference.
     Refused = -11,
     /// This peer asked to join or to watch, and was turned away.
     NotAdmitted = -12,
     /// Other peers did not answer in time.
     NoAnswer = -13,
-    /// A sync test played one frame twice, and got two results.
+    /// A sync test played one frame twice, and got different results.
     NotDeterministic = -14,
 }
 
@@ -99,8 +100,8 @@ pub(crate) fn guard(body: impl FnOnce() -> Fallible) -> RollgasStatus {
     }
 }
 
-/// Why this thread's last error happened, in up to 16 KiB of UTF-8. It is never null, and lasts
-/// until this thread's next error.
+/// The message of this thread's last error, in up to 16 KiB of UTF-8. It is never null, and stays
+/// valid until this thread's next error.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_error_message() -> *const c_char {
     MESSAGE.with_borrow(|message| message.bytes.as_ptr().cast())

@@ -18,16 +18,17 @@ pub type RollgasAngle = u16;
 /// change when the rules do.
 pub type RollgasId = u32;
 
-/// An actor; 0 is nobody. After a rollback, a predicted actor's id may be another's.
+/// The id of an actor, or 0 for none. If a rollback undoes an actor's spawn, another actor may get
+/// its id.
 pub type RollgasActorId = u32;
 
-/// One run of an ability, one lasting effect or one grant; 0 is none.
+/// Identifies one run of an ability, one lasting effect or one grant. 0 is none.
 pub type RollgasHandle = u64;
 
-/// The frames left of something that has no end.
+/// The number of frames left of something that never ends.
 pub const ROLLGAS_FOREVER: u32 = 0xFFFF_FFFF;
 
-/// A place or a velocity, in metres, with y up.
+/// A position or a velocity, in metres, with y up.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[bytemuck(crate = "rollgas::bytemuck")]
 #[repr(C)]
@@ -49,7 +50,8 @@ impl From<RollgasVec3> for Vec3 {
     }
 }
 
-/// UTF-8 with no NUL after it. It lasts as long as the rules or the match that it was read from.
+/// UTF-8 text with no NUL terminator. It stays valid as long as the rules or the match that it was
+/// read from.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasText {
@@ -65,12 +67,12 @@ impl From<&str> for RollgasText {
     }
 }
 
-/// What one player holds on one frame. All zero is neutral. It is all that peers need to exchange.
+/// One player's input for one frame. All zeros is neutral. Peers need to exchange only this.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "rollgas::bytemuck")]
 #[repr(C)]
 pub struct RollgasPad {
-    /// The buttons that are down, by ROLLGAS_BUTTON_BIT. The simulation works out the presses.
+    /// The buttons that are held, as ROLLGAS_BUTTON_BIT bits. The simulation works out the presses.
     pub buttons: u32,
     pub aim_yaw: RollgasAngle,
     pub aim_pitch: RollgasAngle,
@@ -80,7 +82,7 @@ pub struct RollgasPad {
     pub move_y: i8,
     /// Direction keys in place of the stick: 1 left, 2 right, 4 down and 8 up.
     pub keys: u8,
-    /// 1, with all else zero, for a player who has left.
+    /// 1 for a player who has left, in which case every other field is zero.
     pub disconnected: u8,
 }
 

@@ -247,7 +247,7 @@ static void mistakes(void) {
   FAILS(rollgas_session_set(session, 0, 1), ARGUMENT, "ROLLGAS_SETTING");
   rollgas_session_free(session);
   session = seats("local", "empty", NULL);
-  FAILS(rollgas_netplay_udp(sim, session, "here", 0, &netplay), ARGUMENT, "no IP address");
+  FAILS(rollgas_netplay_udp(sim, session, "here", 0, &netplay), ARGUMENT, "not an IP address");
   OK(rollgas_netplay_udp(sim, session, NULL, 0, &netplay));
   RollgasNetplay *second;
   FAILS(rollgas_netplay_udp(sim, session, "127.0.0.1", info_of(netplay).port, &second), NETWORK, "cannot bind");

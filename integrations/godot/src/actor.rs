@@ -9,8 +9,9 @@ use crate::convert::{
 };
 use crate::stage::SharedStage;
 
-/// A read-only look at one actor, which always shows the present frame. Once the actor is gone,
-/// every method gives zero, false or nothing. A name that the rules lack is logged as an error.
+/// A read-only view of one actor, which always shows the present frame. Times are in seconds. Once
+/// the actor is gone, every method returns zero, false or an empty value. A name that is not in the
+/// rules is logged as an error.
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct RollgasActor {
@@ -20,7 +21,7 @@ pub struct RollgasActor {
 
 #[godot_api]
 impl RollgasActor {
-    /// The id by which cues and other actors name this one.
+    /// The actor's id, by which cues and other actors refer to it.
     #[func]
     fn get_id(&self) -> i64 {
         actor_number(self.id)
@@ -62,7 +63,7 @@ impl RollgasActor {
         self.read(|actor, _| actor.is_dead())
     }
 
-    /// Whether this is the actor of a seat that nobody has.
+    /// Whether this is a player's actor whose seat is empty, because the player is away.
     #[func]
     fn is_seat_empty(&self) -> bool {
         self.read(|actor, _| actor.is_seat_empty())
@@ -80,8 +81,8 @@ impl RollgasActor {
         self.find(|actor, catalog| Some(actor.attribute(id(catalog, &attribute)?).to_f64()))
     }
 
-    /// The rules' `game.bars` that the actor has, each with its `attribute`, `value` and `max`.
-    /// With no upper bound, `max` is `INF`.
+    /// The bars in the rules' `game.bars` whose attributes the actor has. Each has an `attribute`,
+    /// a `value` and a `max`. With no upper bound, `max` is `INF`.
     #[func]
     fn get_bars(&self) -> Array<VarDictionary> {
         self.read(|actor, catalog| {
@@ -152,8 +153,9 @@ impl RollgasActor {
         })
     }
 
-    /// An ability's ready `charges`, the time `remaining` until the next, and the `length` of that
-    /// wait. It is empty if the ability has no cooldown.
+    /// An ability's cooldown: the number of `charges` that are ready, the seconds `remaining` until
+    /// the next one, and the full `length` of that wait. It is empty if the ability has no
+    /// cooldown.
     #[func]
     fn get_cooldown(&self, ability: StringName) -> VarDictionary {
         self.find(|actor, catalog| {
@@ -166,8 +168,9 @@ impl RollgasActor {
         })
     }
 
-    /// Why an ability could not start now: the rules' text for that failure, or else a designer's
-    /// explanation. It is empty if the ability could start.
+    /// Why an ability could not start now. This is the rules' text for that failure if they have
+    /// one, and otherwise an explanation meant for a designer. It is empty if the ability could
+    /// start.
     #[func]
     fn why_not(&self, ability: StringName) -> String {
         self.find(|actor, catalog| {
@@ -196,8 +199,9 @@ impl RollgasActor {
         })
     }
 
-    /// The actor's `kills`, `deaths` and `killer`, and the time that it `respawns_in`, which is
-    /// `INF` unless it is waiting to. It is empty for an actor that takes no part in the mode.
+    /// The actor's `kills`, `deaths`, `killer` and `respawns_in`. The last is in seconds, and is
+    /// `INF` unless the actor is waiting to respawn. The dictionary is empty for an actor that
+    /// takes no part in the mode.
     #[func]
     fn get_life(&self) -> VarDictionary {
         self.find(|actor, catalog| {
@@ -222,7 +226,8 @@ impl RollgasActor {
         })
     }
 
-    /// The `thing` that the actor would use now, with its `name`, `icon`, `description` and `action`.
+    /// The interaction prompt. `thing` is the id of the interactable that the actor would use now,
+    /// and `name`, `icon`, `description` and `action` are what to show for it.
     #[func]
     fn get_prompt(&self) -> VarDictionary {
         self.find(|actor, _| {
@@ -281,8 +286,9 @@ impl RollgasActor {
         })
     }
 
-    /// The playing section's `animation`, its `section`, `ability` and `length`, and the time that
-    /// had been played on the `previous` frame and is now its `position`. It is empty if none plays.
+    /// The timeline section that is playing: its `animation`, `section`, `ability` and `length`.
+    /// `position` is the time played so far, and `previous` is that time one frame ago. Times are
+    /// in seconds. The dictionary is empty if no section is playing.
     #[func]
     fn get_animation(&self) -> VarDictionary {
         self.find(|actor, catalog| {

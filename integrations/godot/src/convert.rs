@@ -28,7 +28,7 @@ pub fn vector(point: Vec3) -> Vector3 {
     Vector3::new(x.to_f32(), y.to_f32(), z.to_f32())
 }
 
-/// Only pads and queries take this way, since a float must not reach the state.
+/// Only pads and queries are converted in this direction, since a float must not reach the state.
 pub fn from_vector(point: Vector3) -> Vec3 {
     let [x, y, z] = point.to_array().map(|it| num(it.into()));
     AXES.to_rollgas(Vec3::new(x, y, z))

@@ -10,7 +10,7 @@ use crate::convert::{actor_number, name, seconds, vector};
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct RollgasCue {
-    /// The same in every signal about this cue. Key its sound or its particles by it.
+    /// Identifies this cue in every signal about it. Use it as the key of its sound or particles.
     #[var]
     id: i64,
     /// Its name, such as `Cue.Hit`.
@@ -40,7 +40,8 @@ pub struct RollgasCue {
     /// The frame that raised it.
     #[var]
     frame: i64,
-    /// For a cue that has just started, the seconds since it was raised. Skip that far into it.
+    /// For a cue that has just started, the seconds since it was raised. Skip that far into its
+    /// sound or animation.
     #[var]
     late: f64,
 }

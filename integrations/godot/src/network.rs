@@ -16,11 +16,12 @@ pub struct RollgasNetwork {
     /// The UDP port to bind. 0 takes any free one, which suits a peer that joins or watches.
     #[export(range = (0.0, 65535.0))]
     port: i64,
-    /// The IP address to bind. Empty means loopback, unless a listed peer is elsewhere. A host
-    /// needs `0.0.0.0` to be reached from another machine.
+    /// The IP address to bind. Empty means loopback, unless a listed peer is on another machine. A
+    /// host needs `0.0.0.0` to be reached from another machine.
     #[export]
     listen_address: GString,
-    /// Local input is played this many frames later, which makes the others' rollbacks shallower.
+    /// The number of frames by which local input is delayed. A higher delay makes the other peers'
+    /// rollbacks shorter.
     #[export(range = (0.0, 16.0))]
     input_delay: i64,
     /// The most frames that are played on predicted input. 0 is lockstep.
@@ -76,7 +77,7 @@ impl RollgasNetwork {
 
     fn bind(&self, others: &[SocketAddr]) -> Fallible<Udp> {
         let (port, listen) = (narrowed("`port`", self.port)?, self.listen_address.to_string());
-        let wrong = |_| format!("`listen_address` is `{listen}`, which is no IP address");
+        let wrong = |_| format!("`listen_address` is `{listen}`, which is not an IP address");
         let ip =
             (!listen.is_empty()).then(|| listen.parse::<IpAddr>()).transpose().map_err(wrong)?;
         Ok(Udp::open(ip, port, others)?)
@@ -115,7 +116,7 @@ impl RollgasNetwork {
 }
 
 fn duration(what: &str, seconds: f64) -> Fallible<Duration> {
-    let wrong = |_| format!("`{what}` is {seconds}, which is no time in seconds").into();
+    let wrong = |_| format!("`{what}` is {seconds}, which is not a time in seconds").into();
     Duration::try_from_secs_f64(seconds).map_err(wrong)
 }
 

@@ -18,7 +18,8 @@ pub struct RollgasPad {
 
 #[godot_api]
 impl RollgasPad {
-    /// Presses or releases one of the rules' buttons. A tap between two ticks counts on the second.
+    /// Presses or releases one of the rules' buttons. If it is pressed and released between two
+    /// ticks, the next tick still sees the press.
     #[func]
     fn set_button(&mut self, button: StringName, down: bool) {
         let Some(button) = id(&self.catalog, &button) else { return };
@@ -28,15 +29,15 @@ impl RollgasPad {
         self.held.buttons.set(button, down);
     }
 
-    /// Sets the stick as `Input.get_vector(left, right, up, down)` gives it: x walks along +x, and
-    /// y along +z. So up walks along -z, away from a camera that has not been turned.
+    /// Sets the stick, in the form that `Input.get_vector(left, right, up, down)` returns. Its x
+    /// walks along +x, and its y along +z. So up walks along -z, away from an unrotated camera.
     #[func]
     fn set_stick(&mut self, stick: Vector2) {
         let axis = |value: f32| (value.clamp(-1.0, 1.0) * 127.0).round() as i8;
         self.held = self.held.stick(axis(stick.x), axis(-stick.y));
     }
 
-    /// Sets direction keys in place of a stick. The rules' `socd` settles opposite ones.
+    /// Sets direction keys in place of a stick. The rules' `socd` decides what opposite keys do.
     #[func]
     fn set_keys(&mut self, left: bool, right: bool, up: bool, down: bool) {
         self.held = self.held.keys(left, right, down, up);
@@ -50,7 +51,7 @@ impl RollgasPad {
         self.held.aim_pitch = Angle::atan2(direction.y, direction.flat().length());
     }
 
-    /// Lets go of everything.
+    /// Releases every button and key, and resets the stick and the aim.
     #[func]
     fn clear(&mut self) {
         self.held = Pad::default();

@@ -18,15 +18,15 @@ pub struct RollgasRules {
 
 #[godot_api]
 impl RollgasRules {
-    /// Loads a TOML file, or every TOML file under a folder but its scenarios. It never returns
-    /// null: ask `is_valid`.
+    /// Loads rules from a TOML file, or from every TOML file under a folder except scenario files.
+    /// It never returns null, so check `is_valid`.
     #[func]
     fn load(path: GString) -> Gd<Self> {
         let loaded = files::read(&path.to_string()).and_then(|it| Catalog::parse_for::<()>(&it));
         Gd::from_object(Self { loaded })
     }
 
-    /// Bakes rules from a text of TOML.
+    /// Loads rules from TOML text.
     #[func]
     fn parse(text: GString) -> Gd<Self> {
         Gd::from_object(Self { loaded: Catalog::parse(&text.to_string()) })

@@ -25,21 +25,21 @@ pub struct RollgasSession {
 
 #[godot_api]
 impl RollgasSession {
-    /// The winner of a match whose leaders were level.
+    /// The winner's value when the match is a draw.
     #[constant]
     const DRAW: i32 = convert::DRAW;
-    /// The winner of a match that is not decided.
+    /// The winner's value when the match has no result.
     #[constant]
     const NO_RESULT: i32 = convert::NO_RESULT;
 
-    /// A match with every player local. Like the other ways to start, it never returns null: ask
-    /// `get_error`.
+    /// Starts a match with every player local. Like the other ways to start, it never returns null,
+    /// so check `get_error`.
     #[func]
     fn offline(rules: Gd<RollgasRules>, setup: Gd<RollgasSetup>) -> Gd<Self> {
         Self::of(Plan { rules, setup }.offline())
     }
 
-    /// A match in which each seat is `local`, `empty` or a peer's address.
+    /// Starts an online match. Each seat is `local`, `empty` or a peer's address.
     #[func]
     fn online(
         rules: Gd<RollgasRules>,
@@ -106,7 +106,7 @@ impl RollgasSession {
         signals.into_iter().collect()
     }
 
-    /// Says goodbye to the other peers, and frees the port.
+    /// Tells the other peers that this one has left, and frees the port.
     #[func]
     fn close(&mut self) {
         self.running = None;
@@ -140,7 +140,8 @@ impl RollgasSession {
         logged(self.queue(player, &name.to_string(), &values)).is_some()
     }
 
-    /// Lets in the peer that holds `key`. Called beforehand, it is an invitation.
+    /// Lets the peer with this `key` join or watch. Call it in answer to a request, or beforehand
+    /// to invite the peer.
     #[func]
     fn admit(&mut self, key: PackedByteArray) {
         self.with_live(|it| public_key(&key).map(|key| it.netplay.admit(key)));
@@ -152,13 +153,13 @@ impl RollgasSession {
         self.with_live(|it| public_key(&key).map(|key| it.netplay.refuse(key)));
     }
 
-    /// Stops keeping an empty seat for the player who left it.
+    /// Frees the seat of a player who has left, so that someone else can be admitted to it.
     #[func]
     fn release_seat(&mut self, seat: i64) {
         self.with_live(|it| player(seat).map(|player| it.netplay.release_seat(player)));
     }
 
-    /// Votes to throw a player out.
+    /// Votes to kick a player.
     #[func]
     fn vote_out(&mut self, seat: i64) {
         self.with_live(|it| player(seat).map(|player| it.netplay.disconnect(player)));
@@ -172,7 +173,7 @@ impl RollgasSession {
         });
     }
 
-    /// This peer's secret. Give it to `RollgasNetwork.identity` to come back to the same seat.
+    /// This peer's secret. To rejoin the same seat later, assign it to `RollgasNetwork.identity`.
     #[func]
     fn get_identity(&self) -> PackedByteArray {
         let identity = self.live().and_then(|it| it.netplay.identity());
@@ -211,8 +212,8 @@ impl RollgasSession {
         }))
     }
 
-    /// `rollbacks`, `resimulated` frames, `stalls`, and the first `unconfirmed` frame. It is empty
-    /// in a replay.
+    /// The session's statistics: its `rollbacks`, `resimulated` frames and `stalls`, and the first
+    /// `unconfirmed` frame. It is empty in a replay.
     #[func]
     fn get_stats(&self) -> VarDictionary {
         let Some(Live { netplay, .. }) = self.live() else { return VarDictionary::new() };
@@ -231,8 +232,8 @@ impl RollgasSession {
         stats().and_then(|it| it.ping).map_or(-1, |it| it.as_millis() as i64)
     }
 
-    /// The bytes of a replay of every confirmed frame. It plays the match again to make them. If
-    /// it fails, it logs why and returns none.
+    /// The bytes of a replay of every confirmed frame. To make them, it simulates the whole match
+    /// again. If that fails, it logs why and returns an empty array.
     #[func]
     fn get_replay(&self) -> PackedByteArray {
         self.bytes(|live, sim| Ok(live.netplay.replay(sim)?))
@@ -255,7 +256,8 @@ impl RollgasSession {
         }
     }
 
-    /// Moves a replay to a frame, or as near as it goes. The cues in between are not signalled.
+    /// Seeks a replay to a frame, or as near to it as the replay allows. No signals are emitted for
+    /// the cues in between.
     #[func]
     fn seek(&mut self, frame: i64) {
         if let Some(Running { stage, source: Source::Replay(replayer) }) = &mut self.running

@@ -12,8 +12,8 @@ use crate::convert::{
 use crate::stage::SharedStage;
 use crate::wireframe::Wireframe;
 
-/// A read-only look at a match, which always shows its present frame. Online, that is a prediction.
-/// Places are in Godot's axes, and times are in seconds.
+/// A read-only view of a match, which always shows its present frame. Online, that is a prediction.
+/// Positions are in Godot's axes, and times are in seconds.
 #[derive(GodotClass)]
 #[class(tool, no_init)]
 pub struct RollgasView {
@@ -65,7 +65,7 @@ impl RollgasView {
         self.read(|view| view.players().count() as i64)
     }
 
-    /// The actor that stands for the match, and holds the tags of its phases and doors.
+    /// The actor that represents the match itself, and holds the tags of its phases and doors.
     #[func]
     fn get_game_actor(&self) -> Gd<RollgasActor> {
         self.handle(ActorId::GAME)
@@ -136,15 +136,17 @@ impl RollgasView {
         })
     }
 
-    /// The winner on this frame, which a rollback may undo. Announce one on `RollgasMatch.decided`.
+    /// The winner as of this frame, which a rollback may undo. To announce a winner, wait for the
+    /// signal `RollgasMatch.decided`.
     #[func]
     fn get_predicted_winner(&self) -> i32 {
         self.read(|view| winner(view.result()))
     }
 
-    /// The first solid or body between two points: its `position`, and the `actor` or else 0. It is
-    /// empty if nothing is in the way. A ray that starts inside a body hits it at once, so give that
-    /// actor's id as `exclude`.
+    /// Casts a ray between two points, and returns the first solid or body that it hits: the
+    /// `position` of the hit, and the `actor`, which is 0 for a solid. The result is empty if
+    /// nothing is in the way. A ray that starts inside a body hits it at once, so pass that actor's
+    /// id as `exclude`.
     #[func]
     fn intersect_ray(
         &self,
@@ -162,21 +164,23 @@ impl RollgasView {
             .unwrap_or_default()
     }
 
-    /// The two ends of each line that outlines one layer: `hurtboxes`, `pushboxes`, `throwboxes`,
-    /// `hitboxes`, `paths`, `navmesh`, `level` or `volumes`.
+    /// The lines that outline one debug layer, as pairs of end points. `layer` is `hurtboxes`,
+    /// `pushboxes`, `throwboxes`, `hitboxes`, `paths`, `navmesh`, `level` or `volumes`.
     #[func]
     fn get_lines(&self, layer: StringName) -> PackedVector3Array {
         let lines = self.read(|view| Wireframe::of_layer(view, &layer.to_string()));
         logged(lines).map(|it| it.0.into()).unwrap_or_default()
     }
 
-    /// Empty if the match's rules have this kind of actor, or else a message with the nearest name.
+    /// Checks that the match's rules have this kind of actor. Returns an empty string if they do,
+    /// and otherwise a message that suggests the nearest name.
     #[func]
     fn check_kind(&self, kind: StringName) -> String {
         self.check::<KindId>(&kind)
     }
 
-    /// Empty if the match's rules have this hit, or else a message with the nearest name.
+    /// Checks that the match's rules have this hit. Returns an empty string if they do, and
+    /// otherwise a message that suggests the nearest name.
     #[func]
     fn check_hit(&self, hit: StringName) -> String {
         self.check::<HitId>(&hit)

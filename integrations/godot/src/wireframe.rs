@@ -31,7 +31,7 @@ impl Wireframe {
             "navmesh" => lines.navmesh(view),
             "level" => lines.level(view),
             "volumes" => view.volumes().for_each(|it| lines.shape(it.shape)),
-            _ => return Err(format!("there is no layer of lines named `{layer}`")),
+            _ => return Err(format!("there is no debug layer named `{layer}`")),
         }
         Ok(lines)
     }

@@ -1,4 +1,4 @@
-//! Why a room gave no session.
+//! The errors of opening and filling a room.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use rollgas::netplay::MAX_PLAYERS;
 
 use crate::options::MAX_NAME;
 
-/// Why a room gave no session.
+/// Why a room could not set up a session.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum RoomError {
@@ -39,11 +39,11 @@ pub enum RoomError {
     ServerLost(String),
     /// The match in the room of this name has started without this peer.
     Full(String),
-    /// Another peer in the room expects other seats.
+    /// Another peer in the room expects a different number of players or empty seats.
     OtherSize {
-        /// The players and the empty seats here.
+        /// The numbers of players and of empty seats that this peer expects.
         ours: (u8, u8),
-        /// The players and the empty seats there.
+        /// The numbers of players and of empty seats that the other peer expects.
         theirs: (u8, u8),
     },
     /// A peer in the room of this name runs another program, or another version of this crate.
@@ -57,7 +57,7 @@ impl fmt::Display for RoomError {
             |text: &str| text.chars().take(100).collect::<String>().escape_debug().to_string();
         let size = |&(players, empty): &(u8, u8)| match empty {
             0 => format!("{players} players"),
-            _ => format!("{players} players and {empty} to come"),
+            _ => format!("{players} players and {empty} to join later"),
         };
         match self {
             Self::BadServer(server) => write!(
@@ -88,7 +88,7 @@ impl fmt::Display for RoomError {
             }
             Self::Full(name) => write!(f, "the room `{name}` is full: its match has started"),
             Self::OtherSize { ours, theirs } => {
-                write!(f, "the room is for {} here, and for {} there", size(ours), size(theirs))
+                write!(f, "this peer expects {}, but another expects {}", size(ours), size(theirs))
             }
             Self::OtherProtocol(name) => {
                 write!(f, "a peer in the room `{name}` runs another program or version")

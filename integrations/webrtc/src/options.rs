@@ -9,8 +9,8 @@ use crate::RoomError;
 
 pub(crate) const MAX_NAME: usize = 64;
 
-/// Where a room is, and what this peer wants there. By default it is one of two players, and
-/// names no STUN or TURN server.
+/// Which room to open, and whether to start, join or watch its match. The default is to start a
+/// match of two players, with no STUN or TURN server.
 #[derive(Clone)]
 #[must_use]
 pub struct RoomOptions {

@@ -17,8 +17,9 @@ use crate::{RoomError, RoomOptions};
 /// How long the signalling server has to answer.
 const SERVER_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// This peer's place in a room. [`poll`](Self::poll) it until it gives a session, and then pass it
-/// to `Netplay::new` as the transport. Dropping it leaves the room.
+/// A room on a signalling server, where peers find each other. [`poll`](Self::poll) it until it
+/// returns a session, and then pass the room to `Netplay::new` as the transport. Dropping it leaves
+/// the room.
 pub struct Room {
     options: RoomOptions,
     /// `None` only while the room is dropped.
@@ -53,8 +54,8 @@ impl Room {
         })
     }
 
-    /// Gives this peer's session once the room has filled or, for a newcomer, once it has found the
-    /// match. Call it on each tick until then. It never blocks.
+    /// Returns this peer's session once the room has filled or, for a peer that joins or watches,
+    /// once it has found the match. Call it on each tick until then. It never blocks.
     ///
     /// # Errors
     /// The server cannot be reached or was lost, the room is full, or its peers expect another

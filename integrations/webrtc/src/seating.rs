@@ -21,7 +21,7 @@ pub(crate) enum Status {
     Waiting { size: (u8, u8), leader: PeerId, term: u32 },
     /// The peers that started the match, in the order of their seats.
     Playing(Vec<PeerId>),
-    /// It wants no part in starting a match.
+    /// The peer takes no part in starting a match.
     Aside,
 }
 

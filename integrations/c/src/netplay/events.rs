@@ -7,29 +7,33 @@ use super::keys::RollgasKey;
 use crate::replay::RollgasEnding;
 use crate::standing::winner;
 
-/// What an event reports, and which of its fields that fills.
+/// The type of a session's event, which decides the fields that it uses.
 #[derive(Clone, Copy, Default)]
 #[repr(u32)]
 pub enum RollgasEventType {
     /// A value that this version of the header does not define.
     #[default]
     Other = 0,
-    /// The match begins. At a peer that joins, the RollgasSim has just become the running match.
+    /// The match begins. If this peer is joining, its simulation has just been replaced by the
+    /// running match.
     Connected = 1,
-    /// `winner` has won on `frame`, and a majority stands behind that. Announce it now.
+    /// `winner` has won on `frame`, and a majority of the seats agree on that result. Announce it
+    /// now.
     Decided = 2,
-    /// As DECIDED, with no majority. Other peers may have another result, so award nothing.
+    /// Like DECIDED, but no majority agrees on the result. Other peers may have a different one, so
+    /// award nothing.
     Disputed = 3,
     /// This peer cannot play on, because of `ending`. FINISHED follows.
     Abandoned = 4,
-    /// The holder of `key` asks for `seats` seats from `player` on, or with none to watch. Admit
-    /// or refuse it. `is_returning` says that the seat is being kept for it.
+    /// The peer with `key` asks for `seats` seats, starting at `player`. If it asks for no seats,
+    /// it wants to watch. Admit or refuse it. `is_returning` means that the seat is being kept for
+    /// it.
     JoinRequested = 5,
     /// `player` has taken an empty seat, from `frame` on.
     Joined = 6,
-    /// The peer of `player` has fallen silent.
+    /// Packets have stopped arriving from the peer of `player`.
     Interrupted = 7,
-    /// The peer of `player` has been heard again.
+    /// Packets are arriving again from the peer of `player`.
     Resumed = 8,
     /// `player` has left or was dropped, from `frame` on.
     Disconnected = 9,
@@ -39,7 +43,7 @@ pub enum RollgasEventType {
     SpectatorJoined = 11,
     /// `spectator` has gone.
     SpectatorLeft = 12,
-    /// `spectator` was set up for another match.
+    /// `spectator` was refused, because it was set up for a different match.
     SpectatorRefused = 13,
     /// This spectator's host has left. FINISHED follows.
     HostLeft = 14,
@@ -52,7 +56,7 @@ pub enum RollgasEventType {
 #[repr(C)]
 pub struct RollgasEvent {
     pub r#type: RollgasEventType,
-    /// The player concerned, or -1. At a spectator, -1 stands for its host.
+    /// The player that the event is about, or -1. At a spectator, -1 means its host.
     pub player: i32,
     pub frame: u32,
     /// The team that has won, or -1 for a draw.

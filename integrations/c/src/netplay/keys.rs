@@ -5,14 +5,14 @@ use rollgas::netplay::Identity;
 use crate::memory::{put, required};
 use crate::status::{RollgasStatus, guard};
 
-/// A secret, or the public key that goes with one. This record will never grow.
+/// A secret key or a public key. This record will never gain fields.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
 pub struct RollgasKey {
     pub bytes: [u8; 32],
 }
 
-/// Makes a random secret, for a peer's identity or a lobby.
+/// Generates a random secret, to use as a peer's identity or as a lobby key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_key_generate(out: *mut RollgasKey) -> RollgasStatus {
     guard(|| {
@@ -21,7 +21,7 @@ pub unsafe extern "C" fn rollgas_key_generate(out: *mut RollgasKey) -> RollgasSt
     })
 }
 
-/// The key by which others know the holder of a secret.
+/// Gets the public key of a secret. Other peers know the secret's holder by this key.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_key_public(
     secret: Option<&RollgasKey>,

@@ -15,12 +15,13 @@ use crate::sim::read_pads;
 use crate::status::{Fallible, RollgasStatus, guard};
 use crate::values::{RollgasPad, byte};
 
-/// Whether the match is over. It must read nothing but `sim`, and be the same at every peer.
+/// A callback that returns whether the match is over. It must read nothing but `sim`, and every
+/// peer must use the same condition.
 pub type RollgasEndCondition =
     Option<unsafe extern "C" fn(user: *mut c_void, sim: *const RollgasSim) -> bool>;
 
-/// One peer's side of a session. Only it may step or restore its RollgasSim. Freeing it says goodbye
-/// to the other peers.
+/// One peer's side of a running session. It steps and restores its RollgasSim, so do not do either
+/// yourself. Freeing it tells the other peers that this one has left.
 pub struct RollgasNetplay {
     /// It is missing only after a panic.
     netplay: Option<Netplay<Hooks>>,
@@ -81,8 +82,8 @@ pub extern "C" fn rollgas_netplay_free(netplay: Option<Box<RollgasNetplay>>) {
     free(netplay);
 }
 
-/// Ends the match with the first frame after which `condition` holds. Without an end, it goes on
-/// until it is freed. `user` must last as long as the session.
+/// Ends the match after the first frame for which `condition` returns true. With no end condition,
+/// the session runs until you free it. `user` must stay valid as long as the session.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_until(
     netplay: Option<&mut RollgasNetplay>,
@@ -98,7 +99,7 @@ pub extern "C" fn rollgas_netplay_until(
     })
 }
 
-/// Ends the match once it has played this many frames. It replaces any other end.
+/// Ends the match once it has played this many frames. This replaces any earlier end condition.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_until_frame(
     netplay: Option<&mut RollgasNetplay>,
@@ -111,8 +112,8 @@ pub extern "C" fn rollgas_netplay_until_frame(
     })
 }
 
-/// Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends. Give a
-/// pad for each local player, in order. Then read the tick's events and notices.
+/// Plays one tick: receives packets, rolls back any misprediction, steps if it can, and sends
+/// packets. Pass one pad for each local player, in order. Then read the tick's events and notices.
 ///
 /// After any error but ARGUMENT, the session cannot go on.
 #[unsafe(no_mangle)]
@@ -137,7 +138,7 @@ pub unsafe extern "C" fn rollgas_netplay_advance(
     })
 }
 
-/// Keeps the link alive without stepping, as during a pause. The other peers stall.
+/// Keeps the connections alive without stepping, such as during a pause. The other peers stall.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_wait(
     netplay: Option<&mut RollgasNetplay>,
@@ -152,7 +153,7 @@ pub extern "C" fn rollgas_netplay_wait(
     })
 }
 
-/// The last tick's events, in order.
+/// Lists the last tick's events, in order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_events(
     netplay: Option<&RollgasNetplay>,
@@ -171,7 +172,7 @@ pub unsafe extern "C" fn rollgas_netplay_events(
     })
 }
 
-/// The last tick's changes to cues and messages. Play sounds and sparks from them.
+/// Lists the last tick's changes to cues and messages. Play sounds and visual effects from these.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_notices(
     netplay: Option<&RollgasNetplay>,
@@ -190,7 +191,8 @@ pub unsafe extern "C" fn rollgas_netplay_notices(
     })
 }
 
-/// Leaves this match and begins another from `sim`, with the peers that are still there.
+/// Leaves this match and starts a new one from `sim`, with the peers that are still connected.
+/// Every peer must call it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_rematch(
     netplay: Option<&mut RollgasNetplay>,
@@ -199,7 +201,8 @@ pub extern "C" fn rollgas_netplay_rematch(
     guard(|| peer_mut(netplay)?.rematch(simulation(sim)?).map_err(net_error))
 }
 
-/// Has the input delay follow the ping between two bounds. Give one number twice to fix it.
+/// Makes the input delay follow the ping, between `least` and `most` frames. For a fixed delay,
+/// pass the same number twice.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_set_input_delay(
     netplay: Option<&mut RollgasNetplay>,
@@ -211,7 +214,8 @@ pub extern "C" fn rollgas_netplay_set_input_delay(
     })
 }
 
-/// Lets in the peer with this public key: one that has asked, or the next that does.
+/// Lets the peer with this public key join or watch. Call it in answer to a request, or beforehand
+/// to invite the peer.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_admit(
     netplay: Option<&mut RollgasNetplay>,
@@ -223,7 +227,7 @@ pub extern "C" fn rollgas_netplay_admit(
     })
 }
 
-/// Turns away the peer with this public key.
+/// Refuses the peer with this public key.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_refuse(
     netplay: Option<&mut RollgasNetplay>,
@@ -235,7 +239,8 @@ pub extern "C" fn rollgas_netplay_refuse(
     })
 }
 
-/// Stops keeping a seat for the key that left it, so that another can be admitted to it.
+/// Frees the seat of a player who has left, so that someone else can be admitted to it. Until then,
+/// the seat is kept for that player's key.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_release_seat(
     netplay: Option<&mut RollgasNetplay>,
@@ -247,7 +252,7 @@ pub extern "C" fn rollgas_netplay_release_seat(
     })
 }
 
-/// Votes to throw a remote player's peer out.
+/// Votes to kick a remote player's peer.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_netplay_disconnect(
     netplay: Option<&mut RollgasNetplay>,

@@ -12,22 +12,22 @@ use crate::standing::winner;
 use crate::status::{RollgasStatus, guard};
 use crate::values;
 
-/// The state of a session, and what it has counted in this match.
+/// The state of a session, and its statistics for this match.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasNetplayInfo {
     pub rollbacks: u64,
-    /// The frames that were simulated again.
+    /// The number of frames that rollbacks have re-simulated.
     pub resimulated: u64,
-    /// The ticks on which no frame was played, because remote input had not arrived.
+    /// The number of ticks on which no frame was played, because remote input had not arrived.
     pub stalls: u64,
-    /// The ticks that were skipped to let a slower peer catch up.
+    /// The number of ticks that were skipped to let a slower peer catch up.
     pub paced: u64,
     pub bytes_sent: u64,
     pub bytes_received: u64,
-    /// The datagrams that were damaged, forged or from another match.
+    /// The number of packets that were rejected as damaged, forged or from another match.
     pub rejected: u64,
-    /// The first frame that is not final.
+    /// The first frame that can still be rolled back.
     pub unconfirmed: u32,
     /// The frame on which the next tick's input is played.
     pub input_frame: u32,
@@ -37,16 +37,16 @@ pub struct RollgasNetplayInfo {
     pub ending: RollgasEnding,
     /// The UDP port, or 0 on another transport.
     pub port: u16,
-    /// Whether the match has a result that a majority stands behind.
+    /// Whether the match has a result that a majority of the seats agree on.
     pub decided: bool,
     pub finished: bool,
 }
 
-/// The state of the link to one peer.
+/// The state of the connection to one peer.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasPeerInfo {
-    /// The smoothed round trip, or -1 until it is known.
+    /// The smoothed round-trip time in milliseconds, or -1 until it is known.
     pub ping_ms: i32,
     /// How many frames this peer is ahead of that one; negative when behind.
     pub frames_ahead: i32,
@@ -86,7 +86,8 @@ pub unsafe extern "C" fn rollgas_netplay_info(
     })
 }
 
-/// The link to a remote player's peer; ABSENT for a local player or an empty seat.
+/// Reads the state of the connection to a remote player's peer. Returns ABSENT for a local player
+/// or an empty seat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_peer(
     netplay: Option<&RollgasNetplay>,
@@ -106,7 +107,7 @@ pub unsafe extern "C" fn rollgas_netplay_peer(
     })
 }
 
-/// The players at this peer, in order.
+/// Lists the players at this peer, in order.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_local_players(
     netplay: Option<&RollgasNetplay>,
@@ -121,7 +122,7 @@ pub unsafe extern "C" fn rollgas_netplay_local_players(
     })
 }
 
-/// This peer's secret. Give it to rollgas_session_identity to come back to its seats.
+/// Gets this peer's secret. To rejoin its seats later, pass that to rollgas_session_identity.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_identity(
     netplay: Option<&RollgasNetplay>,
@@ -133,7 +134,8 @@ pub unsafe extern "C" fn rollgas_netplay_identity(
     })
 }
 
-/// The public key that has a seat, or that it is kept for; ABSENT if there is none.
+/// Gets the public key of the peer that has a seat, or that the seat is kept for. Returns ABSENT if
+/// there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_seat_owner(
     netplay: Option<&RollgasNetplay>,
@@ -147,8 +149,8 @@ pub unsafe extern "C" fn rollgas_netplay_seat_owner(
     })
 }
 
-/// The checksum after a final frame, which is the same at every peer; ABSENT, and 0, if the frame is
-/// not final or has left the history.
+/// Gets the checksum after a confirmed frame, which is the same at every peer. If the frame is not
+/// confirmed or is no longer in the history, this gives 0 and returns ABSENT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_checksum(
     netplay: Option<&RollgasNetplay>,
@@ -162,7 +164,8 @@ pub unsafe extern "C" fn rollgas_netplay_checksum(
     })
 }
 
-/// A replay of every final frame, which `rollgas replay` verifies. It plays the match again to make it.
+/// Makes a replay of every confirmed frame, which `rollgas replay` can verify. To do so, it
+/// simulates the whole match again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_replay(
     netplay: Option<&RollgasNetplay>,
@@ -173,7 +176,8 @@ pub unsafe extern "C" fn rollgas_netplay_replay(
     unsafe { create(out, make) }
 }
 
-/// A report on the frames around a desync, for `rollgas diff`. Ask for it on the tick of that event.
+/// Makes a report on the frames around a desync, for `rollgas diff`. Call it on the tick that
+/// reports the desync.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_desync_report(
     netplay: Option<&RollgasNetplay>,

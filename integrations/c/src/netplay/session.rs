@@ -17,31 +17,34 @@ use crate::values::{self, byte};
 /// One of a session's settings: one of ROLLGAS_SETTING_*. Each peer chooses its own.
 pub type RollgasSetting = u32;
 
-/// The frames by which local input is played late. The default is 0.
+/// The number of frames by which local input is delayed. The default is 0.
 pub const ROLLGAS_SETTING_INPUT_DELAY: RollgasSetting = 1;
-/// Has the input delay follow the ping, from INPUT_DELAY up to this.
+/// Makes the input delay follow the ping, from INPUT_DELAY up to this many frames.
 pub const ROLLGAS_SETTING_MAX_INPUT_DELAY: RollgasSetting = 2;
-/// The frames that run on predicted input before a stall. The default is 8, and 0 is lockstep.
+/// The most frames to run on predicted input before stalling. The default is 8, and 0 is lockstep.
 pub const ROLLGAS_SETTING_MAX_PREDICTION: RollgasSetting = 3;
-/// The confirmed states that are kept for desync reports. The default is 120.
+/// The number of confirmed states to keep for desync reports. The default is 120.
 pub const ROLLGAS_SETTING_HISTORY: RollgasSetting = 4;
 /// Rounds the stick to this many steps each way. The default is 127, and 1 gives eight directions.
 pub const ROLLGAS_SETTING_STICK_STEPS: RollgasSetting = 5;
-/// 1, the default, skips an occasional tick while this peer is ahead of another.
+/// With 1, the default, this peer skips an occasional tick while it is ahead of another. 0 turns
+/// that off.
 pub const ROLLGAS_SETTING_PACING: RollgasSetting = 6;
-/// How long to wait for every peer to answer. The default is 30,000.
+/// How long to wait for every peer to answer, in milliseconds. The default is 30,000.
 pub const ROLLGAS_SETTING_HANDSHAKE_TIMEOUT_MS: RollgasSetting = 7;
-/// The silence that raises INTERRUPTED. The default is 500.
+/// How long a peer must be silent to raise INTERRUPTED, in milliseconds. The default is 500.
 pub const ROLLGAS_SETTING_INTERRUPT_TIMEOUT_MS: RollgasSetting = 8;
-/// The silence after which this peer votes to drop another. The default is 15,000.
+/// How long a peer must be silent before this one votes to drop it, in milliseconds. The default is
+/// 15,000.
 pub const ROLLGAS_SETTING_DISCONNECT_TIMEOUT_MS: RollgasSetting = 9;
-/// For co-op: a disconnect timeout after which this peer plays on, however few remain.
+/// For co-op: drops any peer that is silent for this many milliseconds and plays on, even if only a
+/// minority of the seats remain. It replaces the disconnect timeout.
 pub const ROLLGAS_SETTING_PLAY_ON_AFTER_MS: RollgasSetting = 10;
-/// For testing: delays what this peer sends.
+/// For testing: delays every packet that this peer sends by this many milliseconds.
 pub const ROLLGAS_SETTING_LATENCY_MS: RollgasSetting = 11;
-/// For testing: each datagram that this peer sends goes up to this much sooner or later.
+/// For testing: sends each of this peer's packets up to this many milliseconds sooner or later.
 pub const ROLLGAS_SETTING_JITTER_MS: RollgasSetting = 12;
-/// For testing: loses some of what this peer sends.
+/// For testing: drops this percentage of the packets that this peer sends.
 pub const ROLLGAS_SETTING_LOSS_PERCENT: RollgasSetting = 13;
 
 enum Role {
@@ -117,7 +120,7 @@ impl RollgasSession {
         }))
     }
 
-    /// How bad the caller has asked the link to be.
+    /// The latency, jitter and packet loss that the caller has asked to simulate.
     pub(super) fn conditions(&self) -> Conditions {
         let value = |setting| self.setting(setting).unwrap_or(0);
         Conditions::default()
@@ -133,8 +136,9 @@ unsafe fn texts(first: *const *const c_char, count: usize, name: &str) -> Fallib
     }
 }
 
-/// Starts a match with a seat for each player, in order. A seat is "local", "empty" for one that
-/// may be joined later, or the address of its peer. Peers must agree on who sits where.
+/// Creates a session for a new match, with a seat for each player, in order. A seat is "local", the
+/// address of a remote peer, or "empty" if it may be joined later. Peers must agree on who has each
+/// seat.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_session_players(
     seats: *const *const c_char,
@@ -145,8 +149,9 @@ pub unsafe extern "C" fn rollgas_session_players(
     unsafe { create(out, make) }
 }
 
-/// Asks for seats in a match that is under way, at the first of `peers` that answers. The
-/// RollgasSim needs only the right rules, since the session replaces its contents with the match.
+/// Creates a session that asks for seats in a running match, through the first of `peers` that
+/// answers. The RollgasSim needs only the right rules, since the session replaces its contents with
+/// the match.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_session_joining(
     players: *const u32,
@@ -165,8 +170,8 @@ pub unsafe extern "C" fn rollgas_session_joining(
     unsafe { create(out, make) }
 }
 
-/// Watches the match at `host`: from the present if `live`, or else from its start. To watch
-/// from the start, the RollgasSim must have the match's own set-up.
+/// Creates a session that watches the match at `host`: from the present if `live`, and otherwise
+/// from its start. To watch from the start, the RollgasSim must have the same set-up as the match.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_session_watching(
     host: *const c_char,
@@ -198,7 +203,7 @@ pub extern "C" fn rollgas_session_set(
             ROLLGAS_SETTING_LOSS_PERCENT => _ = byte(value, 100, "value")?,
             ROLLGAS_SETTING_INPUT_DELAY..=ROLLGAS_SETTING_JITTER_MS => {}
             _ => {
-                let why = format_args!("`setting` is {setting}, which is no ROLLGAS_SETTING_*");
+                let why = format_args!("`setting` is {setting}, which is not a ROLLGAS_SETTING_*");
                 return Err(RollgasStatus::Argument.because(why));
             }
         }
@@ -207,7 +212,8 @@ pub extern "C" fn rollgas_session_set(
     })
 }
 
-/// Sets this peer's secret, which it needs again to come back to its seats. The default is a new one.
+/// Sets this peer's secret. A peer needs the same secret to rejoin its seats. By default a new one
+/// is generated.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_session_identity(
     session: Option<&mut RollgasSession>,
@@ -220,7 +226,8 @@ pub extern "C" fn rollgas_session_identity(
     })
 }
 
-/// Answers only peers that have this secret, which your lobby gives to each.
+/// Sets the lobby key, a secret that your lobby gives to every peer. The session then answers only
+/// peers that have it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_session_lobby_key(
     session: Option<&mut RollgasSession>,
@@ -232,7 +239,7 @@ pub extern "C" fn rollgas_session_lobby_key(
     })
 }
 
-/// Keeps a remote or empty seat for one public key from the start.
+/// Reserves a remote or empty seat, so that only the peer with this public key can take it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_session_reserve(
     session: Option<&mut RollgasSession>,
@@ -246,7 +253,8 @@ pub extern "C" fn rollgas_session_reserve(
     })
 }
 
-/// Sends the confirmed frames to a spectator, which then need not be admitted.
+/// Adds a spectator, to which this peer sends the confirmed frames. It does not need to be
+/// admitted.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_session_spectator(
     session: Option<&mut RollgasSession>,

@@ -36,9 +36,10 @@ fn socket_error(why: io::Error) -> RollgasStatus {
     }
 }
 
-/// Starts a session over UDP, on `port`; 0 takes any that is free. `listen` is optional. Without it
-/// the socket is on loopback alone, unless the session lists a peer elsewhere. So a host that waits
-/// for unknown peers gives "0.0.0.0". Looking up a host's name can block.
+/// Starts a session over UDP on `port`, or on any free port if that is 0. `listen` is the IP
+/// address to bind, and is optional. Without it, the socket binds only to loopback, unless the
+/// session lists a peer on another machine. So a host that waits for unknown peers must pass
+/// "0.0.0.0". Looking up a host name can block.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_udp(
     sim: Option<&RollgasSim>,
@@ -55,7 +56,7 @@ pub unsafe extern "C" fn rollgas_netplay_udp(
         let ip = |text: &str| {
             text.parse::<IpAddr>().map_err(|_| {
                 RollgasStatus::Argument
-                    .because(format_args!("`listen` is `{text}`, which is no IP address"))
+                    .because(format_args!("`listen` is `{text}`, which is not an IP address"))
             })
         };
         let listen = unsafe { optional_text(listen, "listen") }?.map(ip).transpose()?;
@@ -101,8 +102,9 @@ pub unsafe extern "C" fn rollgas_netplay_offline(
     unsafe { create(out, || RollgasNetplay::new(Netplay::offline(simulation(sim)?))) }
 }
 
-/// Starts a session with every player local, which rolls back `distance` frames on every tick. A tick
-/// fails if a frame then plays differently, as when game code keeps state of its own.
+/// Starts a sync test: a session with every player local, which rolls back `distance` frames on
+/// every tick. A tick fails if a frame then plays differently, such as when game code keeps state
+/// outside the match.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_netplay_sync_test(
     sim: Option<&RollgasSim>,

@@ -15,14 +15,15 @@ pub const ROLLGAS_MAX_DATAGRAM: u32 = 1200;
 
 const _: () = assert!(ROLLGAS_MAX_DATAGRAM as usize == rollgas::netplay::MAX_DATAGRAM);
 
-/// Sends one datagram, or drops it if it cannot go just now. It returns false only if the
-/// transport is broken for good.
+/// Sends one datagram, or drops it if it cannot be sent now. Return false only if the transport has
+/// failed permanently.
 pub type RollgasSend = Option<
     unsafe extern "C" fn(user: *mut c_void, to: u64, datagram: *const u8, length: usize) -> bool,
 >;
 
-/// Copies the next waiting datagram into `buffer`, cut to fit, sets `from`, and returns its length.
-/// It returns 0 if none is waiting, or -1 if the transport is broken for good.
+/// Receives one datagram. Copy the next waiting one into `buffer`, truncated to fit, set `from`,
+/// and return its length. Return 0 if none is waiting, or -1 if the transport has failed
+/// permanently.
 pub type RollgasReceive = Option<
     unsafe extern "C" fn(
         user: *mut c_void,
@@ -32,11 +33,12 @@ pub type RollgasReceive = Option<
     ) -> i32,
 >;
 
-/// The microseconds since any fixed moment, for ping and timeouts.
+/// Returns the time in microseconds since any fixed moment. It is used for ping and timeouts.
 pub type RollgasClock = Option<unsafe extern "C" fn(user: *mut c_void) -> u64>;
 
-/// Carries datagrams over Steam sockets, a relay or anything else. They may be lost, repeated and
-/// reordered, and the session encrypts them. No function may block. This record will never grow.
+/// Your own transport, which carries datagrams over Steam sockets, a relay or anything else. It may
+/// lose, duplicate and reorder them, and the session encrypts them. Its functions must not block.
+/// This record will never gain fields.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct RollgasTransport {
@@ -45,11 +47,11 @@ pub struct RollgasTransport {
     pub receive: RollgasReceive,
     /// Optional. The default is the system's clock.
     pub now: RollgasClock,
-    /// Optional. It is called once: after the goodbye that freeing a RollgasNetplay sends, or at once
-    /// if none could be made.
+    /// Optional. It is called once: after a freed RollgasNetplay has sent its goodbye packets, or
+    /// immediately if the RollgasNetplay could not be created.
     pub release: RollgasRelease,
-    /// 1 if every peer has the same number for a peer, as with Steam ids. Peers can then introduce
-    /// a newcomer to each other. With 0, its inputs go by way of the peer that admitted it.
+    /// 1 if a peer's number is the same at every peer, as with Steam ids. Peers can then tell each
+    /// other how to reach a peer that joins. With 0, the peer that admitted it relays its inputs.
     pub shared_addresses: usize,
 }
 

@@ -14,7 +14,8 @@ fn execution_of(handle: RollgasHandle) -> ExecutionHandle {
     must_cast(handle)
 }
 
-/// Requests that an actor be given an ability. `button` may be 0. `out` is a receipt to revoke.
+/// Requests that an actor be granted an ability. `button` may be 0. `out` gets a receipt, which you
+/// can pass to rollgas_world_revoke.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_grant(
     world: Option<&mut RollgasWorld>,
@@ -32,7 +33,7 @@ pub unsafe extern "C" fn rollgas_world_grant(
     })
 }
 
-/// Requests that an actor be given all of an ability set, or none of it.
+/// Requests that an actor be granted an ability set. The actor gets either all of it or none of it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_grant_set(
     world: Option<&mut RollgasWorld>,
@@ -48,7 +49,7 @@ pub unsafe extern "C" fn rollgas_world_grant_set(
     })
 }
 
-/// Requests that exactly what a grant gave be taken back.
+/// Requests that a grant be revoked. This removes exactly what that grant gave.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_revoke(
     world: Option<&mut RollgasWorld>,
@@ -76,7 +77,7 @@ pub unsafe extern "C" fn rollgas_world_activate(
     })
 }
 
-/// Requests that a running ability pay and start its cooldown.
+/// Requests that a running ability commit: pay its costs and start its cooldown.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_commit(
     world: Option<&mut RollgasWorld>,
@@ -100,7 +101,7 @@ pub extern "C" fn rollgas_world_end(
     })
 }
 
-/// Requests that a running ability be cancelled, unless it cannot be.
+/// Requests that a running ability be cancelled. This does nothing to one that cannot be cancelled.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_cancel(
     world: Option<&mut RollgasWorld>,
@@ -112,7 +113,8 @@ pub extern "C" fn rollgas_world_cancel(
     })
 }
 
-/// Cancels the ability whose timeline is playing, as a hit does.
+/// Interrupts an actor, as a hit does. This cancels the ability whose timeline is playing, and any
+/// channel, unless they cannot be cancelled.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_interrupt(
     world: Option<&mut RollgasWorld>,
@@ -124,7 +126,8 @@ pub extern "C" fn rollgas_world_interrupt(
     })
 }
 
-/// Requests that the abilities which wait for a target take this one.
+/// Requests that an actor's abilities be aimed at a target. This affects those that are waiting for
+/// a target, and those that have not committed yet.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_aim_at(
     world: Option<&mut RollgasWorld>,
@@ -137,7 +140,7 @@ pub extern "C" fn rollgas_world_aim_at(
     })
 }
 
-/// As rollgas_world_aim_at, with a place.
+/// Like rollgas_world_aim_at, but aims at a point.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_aim_at_point(
     world: Option<&mut RollgasWorld>,
@@ -150,7 +153,8 @@ pub extern "C" fn rollgas_world_aim_at_point(
     })
 }
 
-/// Requests a named hit from the payload's source, delivered as its definition says.
+/// Requests that a named hit be delivered from the payload's source, in the way that its definition
+/// says, such as by a projectile or a ray.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_deliver(
     world: Option<&mut RollgasWorld>,
@@ -165,8 +169,9 @@ pub unsafe extern "C" fn rollgas_world_deliver(
     })
 }
 
-/// Requests that a named hit, which your own physics found, be resolved on an actor like any other.
-/// It is from the payload's source, and may be blocked, parried or missed.
+/// Requests that a named hit from the payload's source be resolved on an actor. Use it when your
+/// own physics has found the contact. Like any other hit, it may be blocked or parried, or may
+/// miss.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_hit(
     world: Option<&mut RollgasWorld>,

@@ -9,8 +9,8 @@ use crate::memory::{put, record, required};
 use crate::status::RollgasStatus;
 use crate::values::{self, *};
 
-/// Adds an actor; ABSENT, and 0, if there is no room. `position` is optional, and gives it a body
-/// there. `team` is -1 for none, and `summoner` may be 0.
+/// Spawns an actor. If there is no room, this gives 0 and returns ABSENT. `position` is optional,
+/// and gives the actor a body there. `team` is -1 for none, and `summoner` may be 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_spawn(
     world: Option<&mut RollgasWorld>,
@@ -31,7 +31,7 @@ pub unsafe extern "C" fn rollgas_world_spawn(
     })
 }
 
-/// Requests that an actor leave the match. The game's and the players' actors cannot.
+/// Requests that an actor be despawned. The game actor and the players' actors cannot be.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_despawn(
     world: Option<&mut RollgasWorld>,
@@ -55,7 +55,7 @@ pub extern "C" fn rollgas_world_respawn(
     })
 }
 
-/// Says whether an actor takes input.
+/// Sets whether an actor accepts input.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_set_ready(
     world: Option<&mut RollgasWorld>,
@@ -68,7 +68,7 @@ pub extern "C" fn rollgas_world_set_ready(
     })
 }
 
-/// Moves an actor to a team, or with -1 to none.
+/// Sets an actor's team. -1 is no team.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_set_team(
     world: Option<&mut RollgasWorld>,
@@ -81,7 +81,7 @@ pub extern "C" fn rollgas_world_set_team(
     })
 }
 
-/// Holds a pad for an actor, as a bot would, until it is set again.
+/// Sets an actor's input, as a bot would. The actor holds that pad until you set another.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_set_pad(
     world: Option<&mut RollgasWorld>,
@@ -95,7 +95,7 @@ pub unsafe extern "C" fn rollgas_world_set_pad(
     })
 }
 
-/// Stops an actor's own clock for the next `frames`, as hitstop does.
+/// Puts an actor in hitstop, which stops its own clock for the next `frames`.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_freeze(
     world: Option<&mut RollgasWorld>,
@@ -108,7 +108,8 @@ pub extern "C" fn rollgas_world_freeze(
     })
 }
 
-/// Refuses an actor's activations as STUNNED for `frames` of its own time.
+/// Stops an actor from starting abilities for `frames`, as a stun does. Its activations are refused
+/// as STUNNED. The time runs on the actor's own clock, so hitstop pauses it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_bar(
     world: Option<&mut RollgasWorld>,
@@ -121,7 +122,7 @@ pub extern "C" fn rollgas_world_bar(
     })
 }
 
-/// Puts an actor somewhere at once. If it has no body it gets one.
+/// Teleports an actor at once. An actor with no body is given one.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_place(
     world: Option<&mut RollgasWorld>,
@@ -139,7 +140,7 @@ pub extern "C" fn rollgas_world_place(
     })
 }
 
-/// Takes away an actor's body, with all that its pawn brought.
+/// Removes an actor's body, and everything that its pawn gave it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_remove_body(
     world: Option<&mut RollgasWorld>,
@@ -151,7 +152,8 @@ pub extern "C" fn rollgas_world_remove_body(
     })
 }
 
-/// Gives an actor its pawn. A body that is in play keeps its own until it respawns.
+/// Sets an actor's pawn, which defines its body, abilities and items. A body that is already in
+/// play keeps its old pawn until it respawns.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_set_pawn(
     world: Option<&mut RollgasWorld>,
@@ -164,7 +166,7 @@ pub extern "C" fn rollgas_world_set_pawn(
     })
 }
 
-/// Gives an item, or refills one that is carried.
+/// Gives an actor an item, or refills the item if the actor already carries it.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_give_item(
     world: Option<&mut RollgasWorld>,
@@ -190,7 +192,7 @@ pub extern "C" fn rollgas_world_equip(
     })
 }
 
-/// Requests that a carried item be taken off.
+/// Requests that a carried item be unequipped.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_unequip(
     world: Option<&mut RollgasWorld>,
@@ -216,7 +218,7 @@ pub extern "C" fn rollgas_world_add_score(
     })
 }
 
-/// Requests a change to another mode, or with 0 to none, as the next frame begins.
+/// Requests a change to another mode at the start of the next frame. 0 is no mode.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_load_mode(
     world: Option<&mut RollgasWorld>,

@@ -9,10 +9,11 @@ use crate::host::RollgasWorld;
 use crate::status::RollgasStatus;
 use crate::values::*;
 
-/// Requests that an effect be applied. With no source in the payload, the actor is its own.
+/// Requests that an effect be applied to an actor. If the payload has no source, the actor itself
+/// is the source.
 ///
-/// A request waits for its phase of the frame, and answers with an output. Naming an actor that is
-/// gone gives a refusal or a warning there, and changes nothing.
+/// Every request is queued until its phase of the frame, and reports its result as an output. If
+/// it names an actor that is gone, that output is a refusal or a warning, and nothing changes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_apply(
     world: Option<&mut RollgasWorld>,
@@ -93,7 +94,7 @@ pub extern "C" fn rollgas_world_set_base(
     })
 }
 
-/// Adds one count of a loose tag.
+/// Adds one count of a loose tag, which is a tag that you add and remove yourself.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_add_tag(
     world: Option<&mut RollgasWorld>,
@@ -106,7 +107,7 @@ pub extern "C" fn rollgas_world_add_tag(
     })
 }
 
-/// Removes one count of a loose tag; never what an effect or an ability grants.
+/// Removes one count of a loose tag. It never removes a count that an effect or an ability grants.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_remove_tag(
     world: Option<&mut RollgasWorld>,
@@ -119,7 +120,7 @@ pub extern "C" fn rollgas_world_remove_tag(
     })
 }
 
-/// Changes a stat tag's count, which stops at zero.
+/// Adds to a stat tag's count, or subtracts from it. The count never goes below zero.
 #[unsafe(no_mangle)]
 pub extern "C" fn rollgas_world_add_stat(
     world: Option<&mut RollgasWorld>,
@@ -133,7 +134,7 @@ pub extern "C" fn rollgas_world_add_stat(
     })
 }
 
-/// Requests that an event reach an actor.
+/// Requests that an event be sent to an actor.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_send_event(
     world: Option<&mut RollgasWorld>,
@@ -165,7 +166,7 @@ pub unsafe extern "C" fn rollgas_world_cue(
     })
 }
 
-/// Sends the presentation a message about an actor.
+/// Sends a message about an actor to your presentation code, such as the HUD.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_message(
     world: Option<&mut RollgasWorld>,

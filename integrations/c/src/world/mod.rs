@@ -1,4 +1,4 @@
-//! What game code can do inside a step. Here: its own state, and its random numbers.
+//! What game code can do inside a step. This file covers its own state and random numbers.
 
 mod abilities;
 mod actors;
@@ -37,7 +37,8 @@ unsafe fn write(state: &mut [u8], from: *const c_void, size: usize) -> Fallible 
     Ok(())
 }
 
-/// The match as it is now, for every function that reads one. It lasts for this callback.
+/// Gets a read-only RollgasSim of the match as it is now, which you can pass to any function that
+/// reads a match. It is valid only during this callback.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_sim(
     world: Option<&RollgasWorld>,
@@ -94,7 +95,8 @@ pub unsafe extern "C" fn rollgas_world_set_actor_state(
     })
 }
 
-/// Draws a number below `count` from an actor's own random stream, which rolls back.
+/// Draws a random number from 0 to `count` - 1, from an actor's own random stream. The stream rolls
+/// back with the match.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn rollgas_world_random(
     world: Option<&mut RollgasWorld>,

@@ -7,21 +7,23 @@ use crate::memory::record;
 use crate::status::Fallible;
 use crate::values::*;
 
-/// What comes with an effect, an event, a cue, a hit or an activation. A zero field is not given,
-/// and a `payload` is always optional.
+/// The context that goes with an effect, an event, a cue, a hit or an activation. A field that is
+/// zero is unset. Every `payload` parameter is optional.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[bytemuck(crate = "rollgas::bytemuck")]
 #[repr(C)]
 pub struct RollgasPayload {
-    /// A running ability, whose owner is then the source. A lasting effect is removed when it ends.
+    /// The handle of a running ability to tie this to. Its owner becomes the source, and a lasting
+    /// effect is removed when the ability ends.
     pub tied_to: RollgasHandle,
-    /// `event.magnitude`, or a cue's or a message's.
+    /// The magnitude of a cue, a message or an event. Formulas read an event's as
+    /// `event.magnitude`.
     pub magnitude: RollgasNum,
-    /// Where it happened or is aimed, if `has_point` is 1.
+    /// The point where it happened or is aimed, if `has_point` is 1.
     pub point: RollgasVec3,
-    /// The values of `caller_names`.
+    /// The value for each entry of `caller_names`.
     pub caller_values: [RollgasNum; 8],
-    /// Each `caller.Name` that is set.
+    /// The ids of the `caller.Name` values that are set.
     pub caller_names: [RollgasId; 8],
     /// An effect's source, or an event's instigator.
     pub source: RollgasActorId,

@@ -1,4 +1,4 @@
-//! The frame around every function that changes the world.
+//! The wrapper around every function that changes the world.
 
 use rollgas::World;
 

@@ -9,7 +9,10 @@ namespace Rollgas
         /// <summary>The version of the C interface that the native library has.</summary>
         public static int ApiVersion => (int)Native.rollgas_api_version();
 
-        /// <summary>Goes up whenever the same rules and inputs would play differently. Peers must agree on it.</summary>
+        /// <summary>
+        /// The simulation's version, which goes up whenever the same rules and inputs would play
+        /// differently. All peers must have the same one.
+        /// </summary>
         public static int SimulationVersion => (int)Native.rollgas_simulation_version();
 
         /// <summary>Refuses an old native library at the start, where a missing function would fail in mid-match.</summary>

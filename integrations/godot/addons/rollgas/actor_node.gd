@@ -8,14 +8,15 @@ extends Node3D
 enum Front { PLUS_X, PLUS_Z, MINUS_Z }
 
 const FRONT_YAWS: Array[float] = [0.0, PI / 2.0, -PI / 2.0]
-## A correction of more metres than this is a jump, and is not smoothed.
+## If a rollback moves the actor by more than this many metres, the node snaps without smoothing.
 const MAX_CORRECTION := 2.0
 
 ## The way that the model faces. Models from glTF face +z.
 @export var front := Front.PLUS_X
-## The player to pose. The default is the first one in the scene.
+## The [AnimationPlayer] to pose. The default is the first one in the scene.
 @export var animation_player: AnimationPlayer
-## The seconds in which half of a rollback's correction is made up. At 0 the node snaps.
+## Smooths a rollback's correction: the time in seconds to cover half of the remaining distance. At
+## 0 the node snaps.
 @export var correction_half_life := 0.04
 
 @export_group("Clips outside timelines")
@@ -43,7 +44,7 @@ var _time_from := 0.0
 var _time_to := 0.0
 
 
-## The clip to show while no timeline has one. Override it to choose by tags or speed.
+## Returns the clip to show when no timeline is playing one. Override it to choose by tags or speed.
 func _choose_clip(body: Dictionary) -> StringName:
 	var way: Vector3 = body.get("position", Vector3.ZERO) - body.get("previous", Vector3.ZERO)
 	var clips: Array[StringName] = [dead_clip, stun_clip, air_clip, move_clip]

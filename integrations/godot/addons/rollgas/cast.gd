@@ -57,7 +57,7 @@ func jump(view: RollgasView) -> void:
 	follow(view, false)
 
 
-## A kind may go without a scene, so a misspelt key would otherwise pass in silence.
+## A kind need not have a scene, so without this warning a misspelt key would go unnoticed.
 func warn_of_unknown_keys(view: RollgasView) -> void:
 	for kind: StringName in _match.actor_scenes:
 		if view.check_kind(kind):
@@ -67,7 +67,7 @@ func warn_of_unknown_keys(view: RollgasView) -> void:
 			push_warning("rollgas: `projectile_scenes`: " + view.check_hit(hit))
 
 
-## Places the nodes this far from the frame before to the present one.
+## Places the nodes between the previous frame and the present one, by [param weight].
 func present(weight: float, seconds: float) -> void:
 	for id: int in _actors.keys():
 		if find(id):

@@ -1,7 +1,7 @@
 class_name RollgasDebugDraw
 extends Node3D
-## Draws what the simulation sees, as lines over the scene. It shows the present frame, which is up
-## to one tick ahead of the actors' nodes.
+## Draws the simulation's boxes, paths and level as lines over the scene. It shows the present
+## frame, which is up to one tick ahead of the actors' nodes.
 
 const COLORS: Dictionary[StringName, Color] = {
 	&"level": Color(1.0, 1.0, 1.0, 0.35),

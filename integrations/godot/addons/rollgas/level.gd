@@ -9,11 +9,11 @@ extends Node3D
 const Builder := preload("level_builder.gd")
 const HEADER := "# Written from a Godot scene. Checksum: "
 
-## The name by which the rules choose it, as in [code]combat.level = "Arena"[/code].
+## The level's name in the rules, as in [code]combat.level = "Arena"[/code].
 @export var level_name := "Arena"
 ## The TOML file to write, inside the rules' folder.
 @export_file_path("*.toml") var output := ""
-## The sides of a sphere, a capsule or a cylinder.
+## The number of sides with which to approximate a sphere, a capsule or a cylinder.
 @export_range(4, 64, 4) var round_sides := 16
 ## Only bodies on one of these physics layers are solid.
 @export_flags_3d_physics var collision_mask := 0xFFFFFFFF
@@ -27,8 +27,8 @@ func _notification(what: int) -> void:
 			write()
 
 
-## The level as rules. The node must be in the scene tree. What cannot be converted is left out,
-## with a warning.
+## Returns the level as TOML. The node must be in the scene tree. Anything that cannot be converted
+## is left out, with a warning.
 func to_toml() -> String:
 	var builder := Builder.new(round_sides, collision_mask)
 	builder.add_tree(self)

@@ -17,12 +17,12 @@ signal failed(message: String)
 signal finished(ending: String)
 ## The result is final. [param winner] is a team, or [constant RollgasSession.DRAW].
 signal decided(winner: int)
-## This peer has a result that no majority stands behind. Award nothing for it.
+## This peer has a result, but no majority of the seats agrees on it. Award nothing for it.
 signal disputed(winner: int)
 
 ## Play the cue. It is emitted once, however often the cue's frame is simulated.
 signal cue_started(cue: RollgasCue)
-## A rollback has changed the cue's place or magnitude. Do not play it again.
+## A rollback has changed the cue's position or magnitude. Do not play it again.
 signal cue_updated(cue: RollgasCue)
 ## The cue was mispredicted. Stop or undo it.
 signal cue_cancelled(cue: RollgasCue)
@@ -34,16 +34,16 @@ signal actor_added(node: RollgasActorNode)
 ## An actor's node is about to be freed.
 signal actor_removed(node: RollgasActorNode)
 
-## A peer asks for a seat, or with -1 to watch. Answer with [method RollgasSession.admit] or
-## [method RollgasSession.refuse].
+## A peer asks for a seat, or asks to watch if [param seat] is -1. Answer with
+## [method RollgasSession.admit] or [method RollgasSession.refuse].
 signal join_requested(key: PackedByteArray, seat: int, is_returning: bool)
 ## A player has taken an empty seat.
 signal player_joined(player: int)
 ## A player has left, or was dropped.
 signal player_left(player: int)
-## A player's peer has fallen silent. At a spectator, -1 is its host.
+## Packets have stopped arriving from a player's peer. At a spectator, -1 means its host.
 signal interrupted(player: int)
-## That peer has been heard again.
+## Packets are arriving again from the peer that was [signal interrupted].
 signal resumed(player: int)
 ## A peer's state differs from ours. Play goes on.
 signal desynced(player: int, frame: int)
@@ -54,7 +54,8 @@ signal spectator_left(spectator: int)
 
 const Cast := preload("cast.gd")
 const RuleFolders := preload("rule_folders.gd")
-## After a longer hitch the match falls behind, where catching up would cause another hitch.
+## The most time that one drawn frame catches up, in seconds. After a longer hitch the match falls
+## behind instead, since catching up would cause another hitch.
 const MAX_CATCH_UP := 0.25
 ## The most that one call of [method advance] takes, in seconds.
 const MAX_ADVANCE := 3600.0
@@ -71,10 +72,10 @@ const MAX_SPEED := 1000.0
 @export var actor_scenes: Dictionary[StringName, PackedScene] = {}
 ## The scene for each projectile, by the name of its hit.
 @export var projectile_scenes: Dictionary[StringName, PackedScene] = {}
-## Whether the match follows the clock. Without this, call [method advance] yourself.
+## Whether the match advances by itself in real time. If not, call [method advance] yourself.
 @export var auto_advance := true
 
-## Rules to play by in place of those at [member rules_path].
+## Rules to use in place of those at [member rules_path].
 var rules: RollgasRules
 ## This peer's side of the match, or null if none is running.
 var session: RollgasSession

@@ -2,7 +2,10 @@ using Rollgas.Interop;
 
 namespace Rollgas
 {
-    /// <summary>What the rules pass to an action, a check, a cost or a calculation. Its actors may be gone by now.</summary>
+    /// <summary>
+    /// The context that is passed to your action, check, cost or calculation. The actors in it may
+    /// have been despawned.
+    /// </summary>
     public readonly unsafe ref struct Call
     {
         private readonly RollgasCall raw;
@@ -17,10 +20,13 @@ namespace Rollgas
         /// <summary>The ability's owner, or the effect's source.</summary>
         public ActorId Source => new ActorId(raw.source);
 
-        /// <summary>An action's recipient; otherwise the effect's or the ability's target, or else its owner.</summary>
+        /// <summary>
+        /// For an action, the actor that it is done to. Otherwise the effect's or the ability's
+        /// target, or the ability's owner if it has no target.
+        /// </summary>
         public ActorId Target => new ActorId(raw.target);
 
-        /// <summary>The sender of the event behind the ability.</summary>
+        /// <summary>The actor that sent the event that triggered the ability.</summary>
         public ActorId Instigator => new ActorId(raw.instigator);
 
         /// <summary>The actor that delivered the effect, such as a turret.</summary>
@@ -29,7 +35,9 @@ namespace Rollgas
         /// <summary>The ability, or none.</summary>
         public AbilityId Ability => new AbilityId(raw.ability);
 
-        /// <summary>The run of <see cref="Ability"/>, which may have ended.</summary>
+        /// <summary>
+        /// The handle of this run of <see cref="Ability"/>, which may already have ended.
+        /// </summary>
         public Handle Execution => new Handle(raw.execution);
 
         /// <summary>The ability's or the effect's level.</summary>
@@ -38,7 +46,7 @@ namespace Rollgas
         /// <summary>The action's or the cost's <c>amount</c>.</summary>
         public Num Amount => new Num(raw.amount);
 
-        /// <summary>The magnitude of the event behind the ability.</summary>
+        /// <summary>The magnitude of the event that triggered the ability.</summary>
         public Num EventMagnitude => new Num(raw.event_magnitude);
 
         /// <summary>Where the hit landed, or where the ability is aimed.</summary>

@@ -5,29 +5,41 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>For <c>{ custom = "Name" }</c> in a list of actions, and for paying a cost.</summary>
+    /// <summary>
+    /// A callback that runs for <c>{ custom = "Name" }</c> in a list of actions, or that pays a
+    /// custom cost.
+    /// </summary>
     public delegate void GameAction(World world, Call call);
 
-    /// <summary>For <c>checks = ["Name"]</c>, and for whether a cost can be paid.</summary>
+    /// <summary>
+    /// A callback that decides a check in <c>checks = ["Name"]</c>, or whether a custom cost can be
+    /// paid.
+    /// </summary>
     public delegate bool GameCheck(View view, Call call);
 
     /// <summary>For <c>calc(Name, a, b)</c> in a formula.</summary>
     public delegate Num GameCalculation(View view, Call call, ReadOnlySpan<Num> values);
 
-    /// <summary>Moves a body, or gives null to leave the move to the library. Pushes between bodies come here too.</summary>
+    /// <summary>
+    /// Your own character controller. Return where the body ends up, or null to use the built-in
+    /// controller. Pushes between bodies go through it too.
+    /// </summary>
     public delegate Footing? CharacterMover(ActorView actor, Stride stride);
 
     /// <summary>
-    /// Fills <paramref name="state"/>, which starts as zeros, from what another version of the code saved
-    /// for an actor or else for the match. False refuses the save or the character.
-    /// Both spans are padded to a multiple of 8 bytes.
+    /// Converts state saved by another version of your code, for an actor or for the match. Write
+    /// the new state to <paramref name="state"/>, which starts as zeros. Return false to refuse the
+    /// save or the character. Both spans are padded to a multiple of 8 bytes.
     /// </summary>
     public delegate bool StateUpgrade(bool isActor, uint oldVersion, ReadOnlySpan<byte> old, Span<byte> state);
 
-    /// <summary>A game's own code. Rules take a copy as they are loaded, so register everything first.</summary>
+    /// <summary>
+    /// Your game's own callbacks. The rules copy them as they are loaded, so register everything
+    /// first.
+    /// </summary>
     /// <remarks>
-    /// A rollback runs the code again, so it must depend on nothing but the match. Keep all that changes in
-    /// the match's own state, and use no float, clock or <see cref="Random"/>.
+    /// A rollback runs your code again, so it must depend on nothing but the match. Keep everything
+    /// that changes in the match's own state. Do not use floats, clocks or <see cref="Random"/>.
     /// </remarks>
     public sealed unsafe class GameCode
     {
@@ -36,7 +48,10 @@ namespace Rollgas
         private nuint stateSize;
         private nuint actorStateSize;
 
-        /// <summary>Code with no functions yet. Raise <paramref name="version"/> whenever the code or its state changes.</summary>
+        /// <summary>
+        /// Creates game code with no callbacks. Raise <paramref name="version"/> whenever the code
+        /// or its state changes.
+        /// </summary>
         public GameCode(uint version = 0) => this.version = version;
 
         /// <summary>Gives the match a <typeparamref name="T"/>, which starts as zeros, and is saved, hashed and rolled back.</summary>
@@ -64,41 +79,71 @@ namespace Rollgas
             Add(new Function { Check = NotNull(check, nameof(check)) }, name, (code, text, user) =>
                 Native.rollgas_code_check(code, text, Entries.Check, user));
 
-        /// <summary>Registers <c>{ custom = "Name" }</c> for <c>costs</c>. It is paid once every cost can be.</summary>
+        /// <summary>
+        /// Registers a cost, which the rules use as <c>{ custom = "Name" }</c> in <c>costs</c>. It
+        /// is paid only if all of the ability's costs can be paid.
+        /// </summary>
         public GameCode Cost(string name, GameCheck canPay, GameAction pay) =>
             Add(new Function { Check = NotNull(canPay, nameof(canPay)), Act = NotNull(pay, nameof(pay)) }, name, (code, text, user) =>
                 Native.rollgas_code_cost(code, text, Entries.Check, Entries.Action, user));
 
-        /// <summary>Registers a calculation, to which the rules must pass exactly so many <paramref name="values"/>, at most 8.</summary>
+        /// <summary>
+        /// Registers a calculation. The rules must pass it exactly <paramref name="values"/>
+        /// arguments, which is at most 8.
+        /// </summary>
         public GameCode Calculation(string name, int values, GameCalculation calculation) =>
             Add(new Function { Other = NotNull(calculation, nameof(calculation)), Values = values }, name, (code, text, user) =>
                 Native.rollgas_code_calculation(code, text, Unsigned(values, nameof(values)), Entries.Calculation, user));
 
-        /// <summary>Sets what runs once, before frame 0, when the players have their actors.</summary>
+        /// <summary>
+        /// Sets the hook that runs once, before frame 0, after the players' actors have been
+        /// created.
+        /// </summary>
         public GameCode OnStart(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_START, hook);
 
-        /// <summary>Sets what runs before input is read. What it asks for is served on this frame.</summary>
+        /// <summary>
+        /// Sets the hook that runs before input is read. Its requests are carried out on this
+        /// frame.
+        /// </summary>
         public GameCode OnBefore(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_BEFORE, hook);
 
-        /// <summary>Sets what runs when abilities have acted and bodies have moved, before hits are collected.</summary>
+        /// <summary>
+        /// Sets the hook that runs after abilities have acted and bodies have moved, and before
+        /// hits are detected.
+        /// </summary>
         public GameCode OnPhysics(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_PHYSICS, hook);
 
-        /// <summary>Sets what runs last, with the frame's outputs. What it asks for is served on the next frame.</summary>
+        /// <summary>
+        /// Sets the hook that runs last, and can read the frame's outputs. Its requests are carried
+        /// out on the next frame.
+        /// </summary>
         public GameCode OnAfter(Action<World> hook) => Hook(Native.ROLLGAS_HOOK_AFTER, hook);
 
-        /// <summary>Sets your own character controller. <see cref="ActorView.Slide"/> asks the library's.</summary>
+        /// <summary>
+        /// Sets your own character controller. It can call <see cref="ActorView.Slide"/> to run the
+        /// built-in one.
+        /// </summary>
         public GameCode Controller(CharacterMover controller) =>
             Add(NotNull(controller, nameof(controller)), (code, _, user) => Native.rollgas_code_controller(code, Entries.Controller, user));
 
-        /// <summary>Sets what says where an actor is, for an ability's <c>range</c>. With null, it is where its body is.</summary>
+        /// <summary>
+        /// Sets the callback that gives an actor's position, for an ability's <c>range</c>. Return
+        /// null to use the position of the actor's body.
+        /// </summary>
         public GameCode Locator(Func<ActorView, Vec3?> locator) =>
             Add(NotNull(locator, nameof(locator)), (code, _, user) => Native.rollgas_code_locator(code, Entries.Locator, user));
 
-        /// <summary>Sets your own walls: how far from the first place the first wall on the way to the second is, or null.</summary>
+        /// <summary>
+        /// Sets the callback that tests against your own walls. Given two points, return the
+        /// distance from the first to the nearest wall between them, or null if there is none.
+        /// </summary>
         public GameCode Walls(Func<View, Vec3, Vec3, Num?> walls) =>
             Add(NotNull(walls, nameof(walls)), (code, _, user) => Native.rollgas_code_walls(code, Entries.Walls, user));
 
-        /// <summary>Sets how saves and characters of another version are read. Without it they are refused.</summary>
+        /// <summary>
+        /// Sets the callback that converts saves and characters from another version of your code.
+        /// Without one, they are refused.
+        /// </summary>
         public GameCode Upgrade(StateUpgrade upgrade) =>
             Add(NotNull(upgrade, nameof(upgrade)), (code, _, user) => Native.rollgas_code_upgrade(code, Entries.Upgrade, user));
 

@@ -3,7 +3,10 @@ using Rollgas.Interop;
 
 namespace Rollgas
 {
-    /// <summary>What comes with an effect, an event, a cue, a hit or an activation. A default value is not given.</summary>
+    /// <summary>
+    /// The context that goes with an effect, an event, a cue, a hit or an activation. A property
+    /// that has its default value is unset.
+    /// </summary>
     public unsafe struct Payload
     {
         private const int MostCallerValues = 8;
@@ -19,23 +22,31 @@ namespace Rollgas
         /// <summary>The actor that delivered the effect, such as a turret.</summary>
         public ActorId Causer { readonly get => new ActorId(Raw.causer); set => Raw.causer = value.Value; }
 
-        /// <summary>A running ability, whose owner is then the source. A lasting effect is removed when it ends.</summary>
+        /// <summary>
+        /// The handle of a running ability to tie this to. Its owner becomes the source, and a
+        /// lasting effect is removed when the ability ends.
+        /// </summary>
         public Handle TiedTo { readonly get => new Handle(Raw.tied_to); set => Raw.tied_to = value.Value; }
 
         /// <summary>The level, up to 65,535.</summary>
         public int Level { readonly get => Raw.level; set => Raw.level = checked((ushort)value); }
 
-        /// <summary><c>event.magnitude</c>, or a cue's or a message's.</summary>
+        /// <summary>
+        /// The magnitude of a cue, a message or an event. Formulas read an event's as
+        /// <c>event.magnitude</c>.
+        /// </summary>
         public Num Magnitude { readonly get => new Num(Raw.magnitude); set => Raw.magnitude = value.Bits; }
 
-        /// <summary>Where it happened or is aimed.</summary>
+        /// <summary>The point where it happened or is aimed.</summary>
         public Vec3? Point
         {
             readonly get => Raw.has_point == 0 ? (Vec3?)null : new Vec3(Raw.point);
             set => (Raw.point, Raw.has_point) = (value.GetValueOrDefault().Raw, Calls.Byte(value.HasValue));
         }
 
-        /// <summary>This payload with a value for <c>caller.Name</c>. It can have eight.</summary>
+        /// <summary>
+        /// Returns this payload with a value for <c>caller.Name</c>. A payload holds up to eight.
+        /// </summary>
         public readonly Payload WithCaller(CallerValueId name, Num value)
         {
             Payload with = this;

@@ -5,7 +5,10 @@ namespace Rollgas
 {
     public sealed unsafe partial class World
     {
-        /// <summary>Requests that an effect be applied. With no source in the payload, the actor is its own.</summary>
+        /// <summary>
+        /// Requests that an effect be applied to an actor. If the payload has no source, the actor
+        /// itself is the source.
+        /// </summary>
         public void Apply(ActorId actor, EffectId effect, in Payload payload = default)
         {
             RollgasPayload raw = payload.Raw;
@@ -31,18 +34,25 @@ namespace Rollgas
         public void SetBase(ActorId actor, AttributeId attribute, Num value) =>
             Native.rollgas_world_set_base(Pointer, actor.Value, attribute.Value, value.Bits).Check();
 
-        /// <summary>Adds one count of a loose tag.</summary>
+        /// <summary>
+        /// Adds one count of a loose tag, which is a tag that you add and remove yourself.
+        /// </summary>
         public void AddTag(ActorId actor, TagId tag) => Native.rollgas_world_add_tag(Pointer, actor.Value, tag.Value).Check();
 
-        /// <summary>Removes one count of a loose tag; never what an effect or an ability grants.</summary>
+        /// <summary>
+        /// Removes one count of a loose tag. It never removes a count that an effect or an ability
+        /// grants.
+        /// </summary>
         public void RemoveTag(ActorId actor, TagId tag) =>
             Native.rollgas_world_remove_tag(Pointer, actor.Value, tag.Value).Check();
 
-        /// <summary>Changes a stat tag's count, which stops at zero.</summary>
+        /// <summary>
+        /// Adds to a stat tag's count, or subtracts from it. The count never goes below zero.
+        /// </summary>
         public void AddStat(ActorId actor, TagId tag, int change) =>
             Native.rollgas_world_add_stat(Pointer, actor.Value, tag.Value, change).Check();
 
-        /// <summary>Requests that an event reach an actor.</summary>
+        /// <summary>Requests that an event be sent to an actor.</summary>
         public void SendEvent(ActorId actor, TagId tag, in Payload payload = default)
         {
             RollgasPayload raw = payload.Raw;
@@ -56,7 +66,9 @@ namespace Rollgas
             Native.rollgas_world_cue(Pointer, actor.Value, tag.Value, &raw, SizeOf<RollgasPayload>()).Check();
         }
 
-        /// <summary>Sends the presentation a message about an actor.</summary>
+        /// <summary>
+        /// Sends a message about an actor to your presentation code, such as the HUD.
+        /// </summary>
         public void Message(ActorId actor, TagId tag, in Payload payload = default)
         {
             RollgasPayload raw = payload.Raw;

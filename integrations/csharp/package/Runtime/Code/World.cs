@@ -3,10 +3,14 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>The match inside a step, which game code may change. It lasts for one callback.</summary>
+    /// <summary>
+    /// Write access to the match during a step, for your game code. It is valid only during the
+    /// callback that receives it.
+    /// </summary>
     /// <remarks>
-    /// A request waits for its phase of the frame, and answers with an output. Naming an actor that is gone
-    /// gives a refusal or a warning there, and changes nothing.
+    /// Every request is queued until its phase of the frame, and reports its result as an output.
+    /// If it names an actor that is gone, that output is a refusal or a warning, and nothing
+    /// changes.
     /// </remarks>
     public sealed unsafe partial class World : View
     {
@@ -29,7 +33,10 @@ namespace Rollgas
         public void SetState<T>(ActorId actor, T state) where T : unmanaged =>
             Native.rollgas_world_set_actor_state(Pointer, actor.Value, &state, Handle.Code.ActorStateSize<T>()).Check();
 
-        /// <summary>Draws a number below <paramref name="count"/> from an actor's own random stream, which rolls back.</summary>
+        /// <summary>
+        /// Draws a random number from 0 to <paramref name="count"/> - 1, from an actor's own random
+        /// stream. The stream rolls back with the match.
+        /// </summary>
         public int Random(ActorId actor, int count)
         {
             uint drawn;

@@ -20,7 +20,7 @@ namespace Rollgas
 
         internal InputLog(RollgasLog* made) => handle = new LogHandle(made);
 
-        /// <summary>How many frames the log has.</summary>
+        /// <summary>Gets the number of frames in the log.</summary>
         public int Frames
         {
             get
@@ -33,7 +33,10 @@ namespace Rollgas
 
         private LogHandle Handle => NativeHandle.Open(handle, nameof(InputLog));
 
-        /// <summary>Reads a CSV file, whose buttons are those of <paramref name="rules"/>.</summary>
+        /// <summary>
+        /// Loads an input log from a CSV file. Its button names are looked up in
+        /// <paramref name="rules"/>.
+        /// </summary>
         public static InputLog Load(Rules rules, string path)
         {
             RollgasLog* made;

@@ -4,7 +4,9 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>A replay that is being recorded, of a match that you step yourself. A <see cref="Netplay"/> records its own.</summary>
+    /// <summary>
+    /// Records a replay of a match that you step yourself. A <see cref="Netplay"/> records its own.
+    /// </summary>
     public sealed unsafe class Recorder : IDisposable
     {
         private readonly RecorderHandle handle;
@@ -21,7 +23,10 @@ namespace Rollgas
         /// <summary>Adds the frame that <see cref="Simulation.Step"/> has just played, with its pads and commands.</summary>
         public void Record(Simulation sim) => Native.rollgas_recorder_record(Handle, NotNull(sim, nameof(sim)).Intact).Check();
 
-        /// <summary>For your own rollback loop: adds a frame that has become final, given the snapshot after it.</summary>
+        /// <summary>
+        /// Adds a confirmed frame, for use in your own rollback loop. Pass the snapshot taken after
+        /// that frame.
+        /// </summary>
         public void Record(ReadOnlySpan<Pad> pads, Snapshot after)
         {
             fixed (Pad* first = pads)
@@ -31,7 +36,7 @@ namespace Rollgas
             }
         }
 
-        /// <summary>Ends the recording, and gives the file.</summary>
+        /// <summary>Ends the recording, and returns the bytes of the replay file.</summary>
         public byte[] Finish()
         {
             RollgasBytes* made;

@@ -4,14 +4,17 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>A recorded match, with its rules and set-up. The file is checked, and need not be trusted.</summary>
+    /// <summary>
+    /// A recorded match, with its rules and set-up. The file is validated, so it may come from an
+    /// untrusted source.
+    /// </summary>
     public sealed unsafe class Replay : IDisposable
     {
         private readonly ReplayHandle handle;
 
         private Replay(RollgasStatus status, RollgasReplay* made) => handle = Own(status, new ReplayHandle(made));
 
-        /// <summary>What the file says of itself.</summary>
+        /// <summary>Summary information from the replay's file.</summary>
         public ReplayInfo Info
         {
             get
@@ -24,7 +27,7 @@ namespace Rollgas
 
         private ReplayHandle Handle => NativeHandle.Open(handle, nameof(Replay));
 
-        /// <summary>Reads a file.</summary>
+        /// <summary>Loads a replay from a file.</summary>
         public static Replay Load(string path)
         {
             Library.CheckVersion();
@@ -33,7 +36,7 @@ namespace Rollgas
             return new Replay(Native.rollgas_replay_load(pins.Text(path, nameof(path)), &made), made);
         }
 
-        /// <summary>Reads a file's bytes.</summary>
+        /// <summary>Loads a replay from the bytes of a file.</summary>
         public static Replay FromBytes(ReadOnlySpan<byte> bytes)
         {
             Library.CheckVersion();
@@ -44,7 +47,10 @@ namespace Rollgas
             }
         }
 
-        /// <summary>The replay's pads and commands, counted from its first frame.</summary>
+        /// <summary>
+        /// Makes an input log of the replay's pads and commands. Its frame 0 is the replay's first
+        /// frame.
+        /// </summary>
         public InputLog ToLog()
         {
             RollgasLog* made;
@@ -52,7 +58,10 @@ namespace Rollgas
             return new InputLog(made);
         }
 
-        /// <summary>Starts playback under the replay's own rules. Look ids up in the playback's <see cref="Playback.Rules"/>.</summary>
+        /// <summary>
+        /// Starts playback with the rules that are stored in the replay. Look ids up in the
+        /// playback's <see cref="Playback.Rules"/>.
+        /// </summary>
         public Playback Play(GameCode? code = null)
         {
             using Binding? binding = code?.Bind();
@@ -63,7 +72,10 @@ namespace Rollgas
             return playback;
         }
 
-        /// <summary>Starts playback as a server must before it accepts a result.</summary>
+        /// <summary>
+        /// Starts playback with your own copy of the rules, as a server must before it accepts a
+        /// result.
+        /// </summary>
         /// <exception cref="RollgasException">The match was played under other rules, or starts from a saved state.</exception>
         public Playback PlayUnder(Rules rules)
         {
@@ -71,11 +83,13 @@ namespace Rollgas
             return new Playback(Native.rollgas_replay_play_under(Handle, NotNull(rules, nameof(rules)).Handle, &made), made, rules.Code);
         }
 
-        /// <summary>Frees the replay. Its playbacks go on.</summary>
+        /// <summary>Frees the replay. Its playbacks keep working.</summary>
         public void Dispose() => handle.Dispose();
     }
 
-    /// <summary>A replay that is being played, and the match as far as it has got.</summary>
+    /// <summary>
+    /// A replay that is being played. It is also a view of the match at the current frame.
+    /// </summary>
     public sealed unsafe class Playback : View, IDisposable
     {
         private readonly PlaybackHandle handle;
@@ -91,7 +105,10 @@ namespace Rollgas
             Rules = Rules.Of(sim);
         }
 
-        /// <summary>The replay's rules, whose ids may differ from today's. They are disposed with the playback.</summary>
+        /// <summary>
+        /// The replay's rules, whose ids may differ from those in your current rules. They are
+        /// disposed with the playback.
+        /// </summary>
         public override Rules Rules { get; }
 
         /// <summary>How playback compares with what was recorded.</summary>
@@ -111,10 +128,13 @@ namespace Rollgas
 
         private PlaybackHandle Open => sim.IsDisposed ? throw new ObjectDisposedException(nameof(Playback)) : fault.Guard(handle);
 
-        /// <summary>Plays the next frame; false at the end.</summary>
+        /// <summary>Plays the next frame. Returns false at the end of the replay.</summary>
         public bool Step() => fault.Watch(Native.rollgas_playback_step(Open)).IsPresent();
 
-        /// <summary>Goes back or forward until <paramref name="frame"/> is the next to play, or as near as the replay allows.</summary>
+        /// <summary>
+        /// Seeks back or forward so that <paramref name="frame"/> is the next to play, or as near
+        /// to it as the replay allows.
+        /// </summary>
         public void Seek(int frame) => fault.Watch(Native.rollgas_playback_seek(Open, Unsigned(frame, nameof(frame)))).Check();
 
         /// <summary>Plays to the end, and says whether the file is whole and every frame agreed with the recorded checksums.</summary>

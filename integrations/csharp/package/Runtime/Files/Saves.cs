@@ -4,7 +4,9 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>A save of a whole match. Unlike a snapshot, it still loads once the rules have been patched.</summary>
+    /// <summary>
+    /// A save of a whole match. Unlike a snapshot, it still loads after the rules change.
+    /// </summary>
     public static unsafe class SaveGame
     {
         /// <summary>Saves the match as it is now.</summary>
@@ -14,11 +16,14 @@ namespace Rollgas
             return Take(Native.rollgas_savegame_write(NotNull(sim, nameof(sim)).Intact, &made), made);
         }
 
-        /// <summary>Makes a match from a save, which need not be trusted.</summary>
-        /// <param name="rules">Today's rules.</param>
+        /// <summary>
+        /// Creates a match from a save. The save is validated, so it may come from an untrusted
+        /// source.
+        /// </summary>
+        /// <param name="rules">The current rules.</param>
         /// <param name="save">What <see cref="Write"/> gave.</param>
         /// <param name="changes">A line for each thing that the load changed to suit the rules.</param>
-        /// <param name="renames">A TOML file of what the rules have renamed since.</param>
+        /// <param name="renames">A TOML file that maps old names to current ones.</param>
         public static Simulation Load(Rules rules, ReadOnlySpan<byte> save, out string[] changes, SourceFile? renames = null)
         {
             using var pins = new Pins();
@@ -36,7 +41,10 @@ namespace Rollgas
         }
     }
 
-    /// <summary>One player's actor, saved by name, to bring into another match.</summary>
+    /// <summary>
+    /// One player's actor, saved to bring into another match. It is stored with names in place of
+    /// ids.
+    /// </summary>
     public static unsafe class Character
     {
         /// <summary>Saves a player's actor.</summary>
@@ -46,7 +54,10 @@ namespace Rollgas
             return Take(Native.rollgas_character_write(NotNull(sim, nameof(sim)).Intact, Unsigned(player, nameof(player)), &made), made);
         }
 
-        /// <summary>Queues a character as a player's command. The rules need <c>seats.characters = true</c>. Online, call it before the first tick.</summary>
+        /// <summary>
+        /// Brings a saved character into the match, by queuing it as a player's command. The rules
+        /// need <c>seats.characters = true</c>. Online, call it before the first tick.
+        /// </summary>
         /// <returns>A line for each thing that was changed to suit the rules.</returns>
         public static string[] Bring(Simulation sim, int player, ReadOnlySpan<byte> character, SourceFile? renames = null)
         {

@@ -11,7 +11,10 @@ namespace Rollgas.Interop
         internal nuint* Count;
     }
 
-    /// <summary>Makes such a call. Its other arguments are passed in, since a closure would be garbage.</summary>
+    /// <summary>
+    /// Makes a native call that writes a list. Its other arguments are passed in, since a closure
+    /// would allocate.
+    /// </summary>
     internal delegate RollgasStatus ListCall<TArguments>(TArguments arguments, ListOut list);
 
     internal static unsafe class Lists

@@ -3,8 +3,9 @@ using System;
 namespace Rollgas.Interop
 {
     /// <summary>
-    /// The match that the library lends to one callback. Each thread reuses one loan for each depth of
-    /// callback, so none is garbage. Only the innermost can be used, so a view that was kept cannot dangle.
+    /// The match that the library lends to one callback. Each thread reuses one loan for each depth
+    /// of callback, so callbacks do not allocate. Only the innermost loan can be used, so a view
+    /// that was kept after its callback cannot dangle.
     /// </summary>
     internal sealed unsafe class Loan : IDisposable
     {

@@ -26,7 +26,7 @@ namespace Rollgas.Interop
 
         internal static string WithoutNul(string text, string name) =>
             Calls.NotNull(text, name).AsSpan().IndexOf('\0') >= 0
-                ? throw new ArgumentException("The text has a NUL, at which the library would cut it short.", name)
+                ? throw new ArgumentException("The text contains a NUL character, where the library would truncate it.", name)
                 : text;
     }
 }

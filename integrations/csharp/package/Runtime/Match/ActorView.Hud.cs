@@ -7,7 +7,10 @@ namespace Rollgas
 {
     public readonly unsafe partial struct ActorView
     {
-        /// <summary>What to show for the interactable that it has in focus, or null if there is none.</summary>
+        /// <summary>
+        /// The prompt to show for the interactable that the actor would use now, or null if there
+        /// is none.
+        /// </summary>
         public Prompt? Prompt
         {
             get
@@ -61,7 +64,7 @@ namespace Rollgas
             }
         }
 
-        /// <summary>What would refuse an ability if it were asked for now, or null if it would start.</summary>
+        /// <summary>The reason why an ability could not start now, or null if it could.</summary>
         public Refusal? WhyNot(AbilityId ability, ActorId target = default)
         {
             RollgasRefusal raw;
@@ -69,7 +72,10 @@ namespace Rollgas
             return Decoded(isRefused ? new Refusal(raw, view.Rules.Strings) : (Refusal?)null);
         }
 
-        /// <summary>The same in words for a designer, such as "holds State.Stunned". It is empty if the ability would start.</summary>
+        /// <summary>
+        /// Like <see cref="WhyNot"/>, but gives the reason as text for a designer, such as "holds
+        /// State.Stunned". It is empty if the ability could start.
+        /// </summary>
         public string Explain(AbilityId ability, ActorId target = default) =>
             Encoding.UTF8.GetString(Lists.Bytes((Actor: this, Ability: ability, Target: target), static (it, list) =>
                 Native.rollgas_explain(it.Actor.Sim, it.Actor.Id.Value, it.Ability.Value, it.Target.Value, (byte*)list.Data, list.Capacity, list.Count)));
@@ -84,7 +90,7 @@ namespace Rollgas
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_executions(it.Sim, it.Id.Value, (RollgasExecution*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>Those of <c>game.bars</c> that it has.</summary>
+        /// <summary>The bars in <c>game.bars</c> whose attributes the actor has.</summary>
         public ReadOnlySpan<Bar> Bars(Span<Bar> buffer = default) =>
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_bars(it.Sim, it.Id.Value, (RollgasBar*)list.Data, list.Size, list.Capacity, list.Count));

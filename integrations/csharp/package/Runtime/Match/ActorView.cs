@@ -4,7 +4,10 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>Reads one actor, as it is at the time of each call. Lists are given as <see cref="View"/> gives them.</summary>
+    /// <summary>
+    /// Reads one actor, as it is at the time of each call. Methods that return a list use their
+    /// buffer as those of <see cref="View"/> do.
+    /// </summary>
     public readonly unsafe partial struct ActorView
     {
         private readonly View view;
@@ -48,7 +51,9 @@ namespace Rollgas
 
         private SimHandle Sim => (view ?? throw new InvalidOperationException("Get an ActorView from View.Actor.")).Handle;
 
-        /// <summary>An attribute's current value; 0 if the actor lacks it.</summary>
+        /// <summary>
+        /// Gets an attribute's current value, or 0 if the actor does not have the attribute.
+        /// </summary>
         public Num Attribute(AttributeId attribute)
         {
             long bits;
@@ -64,7 +69,10 @@ namespace Rollgas
             return state;
         }
 
-        /// <summary>Whether it holds this tag or one below it.</summary>
+        /// <summary>
+        /// Whether the actor has this tag or one below it, as <c>State.Stunned</c> is below
+        /// <c>State</c>.
+        /// </summary>
         public bool Has(TagId tag)
         {
             byte has;
@@ -100,7 +108,10 @@ namespace Rollgas
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_effects(it.Sim, it.Id.Value, (RollgasEffect*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The cues that are playing on it, for a presentation that starts late.</summary>
+        /// <summary>
+        /// The lasting cues that are playing on the actor. Use it to start their sounds and visuals
+        /// when you missed their start, such as after joining a running match.
+        /// </summary>
         public ReadOnlySpan<LastingCue> LastingCues(Span<LastingCue> buffer = default) =>
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_lasting_cues(it.Sim, it.Id.Value, (RollgasLastingCue*)list.Data, list.Size, list.Capacity, list.Count));
@@ -110,12 +121,18 @@ namespace Rollgas
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_boxes(it.Sim, it.Id.Value, (RollgasBox*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The hitboxes of the section that it is playing, on this frame.</summary>
+        /// <summary>
+        /// The hitboxes that are active on this frame in the timeline section that the actor is
+        /// playing.
+        /// </summary>
         public ReadOnlySpan<Shape> Hitboxes(Span<Shape> buffer = default) =>
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_hitboxes(it.Sim, it.Id.Value, (RollgasShape*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The navmesh for the size of its body. Only a body that an <c>ai</c> may walk with has one.</summary>
+        /// <summary>
+        /// The navmesh for the size of the actor's body. There is one only for a body that an
+        /// <c>ai</c> can walk with.
+        /// </summary>
         public ReadOnlySpan<NavPolygon> Navmesh(Span<NavPolygon> buffer = default) =>
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_navmesh(it.Sim, it.Id.Value, (RollgasNavPolygon*)list.Data, list.Size, list.Capacity, list.Count));
@@ -125,7 +142,10 @@ namespace Rollgas
             Lists.Read(buffer, this, static (it, list) =>
                 Native.rollgas_path(it.Sim, it.Id.Value, (RollgasVec3*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>Where the library's character controller would take its body, or null if it has none. This changes nothing.</summary>
+        /// <summary>
+        /// Runs the built-in character controller, and returns where the actor's body would end up.
+        /// Nothing is moved. Returns null if the actor has no body.
+        /// </summary>
         public Footing? Slide(in Stride stride)
         {
             RollgasStride given = stride.Raw;

@@ -26,7 +26,10 @@ namespace Rollgas
             handle = new LedgerHandle(made);
         }
 
-        /// <summary>How many times a cue or a message was left out because over a million were not yet final.</summary>
+        /// <summary>
+        /// Gets how many times a cue or a message was dropped because over a million were
+        /// unconfirmed.
+        /// </summary>
         public long Overflowed
         {
             get
@@ -39,10 +42,16 @@ namespace Rollgas
 
         private LedgerHandle Handle => NativeHandle.Open(handle, nameof(Ledger));
 
-        /// <summary>Call this after every step, first run or not. A restore needs no call.</summary>
+        /// <summary>
+        /// Records the cues and messages of the last step. Call it after every step, including
+        /// those that re-simulate a frame. A restore needs no call.
+        /// </summary>
         public void Record(View sim) => Native.rollgas_ledger_record(Handle, NotNull(sim, nameof(sim)).Handle).Check();
 
-        /// <summary>Call this once a tick, when the present is reached.</summary>
+        /// <summary>
+        /// Works out the notices. Call it once per tick, after any rollback has caught up with the
+        /// present.
+        /// </summary>
         /// <param name="unconfirmed">The first frame that is not final. Offline, that is the simulation's frame.</param>
         /// <returns>Cancellations first, then the rest in the order raised. The next call overwrites them.</returns>
         public ReadOnlySpan<Notice> Settle(int unconfirmed)

@@ -137,7 +137,10 @@ namespace Rollgas
             return matches != 0;
         }
 
-        /// <summary>Frees the rules. Matches that were made from them play on, and their <see cref="View.Rules"/> still answer.</summary>
+        /// <summary>
+        /// Frees the rules. Matches that were made from them keep working, and so does their
+        /// <see cref="View.Rules"/>.
+        /// </summary>
         public void Dispose() => handle.Dispose();
 
         /// <summary>A match's own rules, which for a replay may not be today's.</summary>

@@ -5,8 +5,8 @@ using static Rollgas.Interop.Calls;
 namespace Rollgas
 {
     /// <summary>
-    /// The players, the seed and the mode. Every peer must start from the same one. It is checked when a
-    /// match is made from it.
+    /// A match's set-up: its players, seed and mode. Every peer must start from the same one. It is
+    /// checked when a match is created from it.
     /// </summary>
     public sealed class Setup
     {
@@ -16,7 +16,7 @@ namespace Rollgas
         /// <summary>The number of seats.</summary>
         public int Players { get; }
 
-        /// <summary>Where the match's random numbers start.</summary>
+        /// <summary>The seed of the match's random numbers.</summary>
         public ulong Seed { get; }
 
         /// <summary>A mode in place of the game's default.</summary>

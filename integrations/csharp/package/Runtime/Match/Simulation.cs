@@ -52,8 +52,14 @@ namespace Rollgas
             }
         }
 
-        /// <summary>Queues one of the rules' commands, such as <c>"Buy Slot=2"</c>. A step carries out each player's oldest.</summary>
-        /// <remarks>Under a <see cref="Netplay"/>, give it once, for a local player. In your own rollback loop, give it before each playing of its frame.</remarks>
+        /// <summary>
+        /// Queues one of the rules' commands for a player, such as <c>"Buy Slot=2"</c>. Each step
+        /// carries out the oldest queued command of each player.
+        /// </summary>
+        /// <remarks>
+        /// With a <see cref="Netplay"/>, queue it once, for a local player. In your own rollback
+        /// loop, treat it as input: queue it again each time that its frame is re-simulated.
+        /// </remarks>
         public void Command(int player, string command)
         {
             fixed (byte* words = Utf8.Briefly(command, nameof(command)))
@@ -65,7 +71,10 @@ namespace Rollgas
         /// <summary>Copies the state into a snapshot.</summary>
         public void Save(Snapshot snapshot) => Native.rollgas_save(Intact, NotNull(snapshot, nameof(snapshot)).Handle).Check();
 
-        /// <summary>Goes back, or forward, to a saved state. The outputs are then empty.</summary>
+        /// <summary>
+        /// Restores a saved state, whether earlier or later than the present. This clears the
+        /// outputs.
+        /// </summary>
         public void Restore(Snapshot snapshot)
         {
             Fault.Watch(Native.rollgas_restore(Handle, NotNull(snapshot, nameof(snapshot)).Handle)).Check();

@@ -4,7 +4,10 @@ using static Rollgas.Interop.Calls;
 
 namespace Rollgas
 {
-    /// <summary>A saved state. Make a few at the start, and save into them in turn.</summary>
+    /// <summary>
+    /// A saved state of a match. Create a few at the start, and reuse them with
+    /// <see cref="Simulation.Save"/>.
+    /// </summary>
     public sealed unsafe class Snapshot : IDisposable
     {
         private readonly SnapshotHandle handle;
@@ -21,7 +24,11 @@ namespace Rollgas
 
         internal SnapshotHandle Handle => NativeHandle.Open(handle, nameof(Snapshot));
 
-        /// <summary>Reads what <see cref="ToBytes"/> gave, for <paramref name="sim"/> to restore. The bytes need not be trusted.</summary>
+        /// <summary>
+        /// Reads the bytes of <see cref="ToBytes"/> back into a snapshot that
+        /// <paramref name="sim"/> can restore. They are validated, so they may come from an
+        /// untrusted source.
+        /// </summary>
         public static Snapshot FromBytes(Simulation sim, ReadOnlySpan<byte> bytes)
         {
             RollgasSnapshot* made;
@@ -32,7 +39,10 @@ namespace Rollgas
             return new Snapshot(made);
         }
 
-        /// <summary>The snapshot for a file or another process. Too slow for every frame.</summary>
+        /// <summary>
+        /// Serialises the snapshot, for a file or another process. This is too slow to do on every
+        /// frame.
+        /// </summary>
         public byte[] ToBytes() =>
             Lists.Bytes(Handle, static (it, list) => Native.rollgas_snapshot_to_bytes(it, (byte*)list.Data, list.Capacity, list.Count));
 

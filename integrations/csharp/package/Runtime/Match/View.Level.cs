@@ -6,7 +6,7 @@ namespace Rollgas
 {
     public abstract unsafe partial class View
     {
-        /// <summary>The level that is played on; none on the bare floor.</summary>
+        /// <summary>The match's level, or none if it has no level.</summary>
         public LevelId Level
         {
             get
@@ -17,17 +17,20 @@ namespace Rollgas
             }
         }
 
-        /// <summary>The level's triangles and boxes, and the <c>walls</c>.</summary>
+        /// <summary>Lists the level's triangles and boxes, and the rules' <c>walls</c>.</summary>
         public ReadOnlySpan<Solid> Solids(Span<Solid> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_solids(sim, (RollgasSolid*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The level's volumes.</summary>
+        /// <summary>Lists the level's trigger volumes.</summary>
         public ReadOnlySpan<LevelVolume> Volumes(Span<LevelVolume> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_volumes(sim, (RollgasVolume*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The first wall or wanted body along <paramref name="direction"/>, or null if none is in range.</summary>
+        /// <summary>
+        /// Casts a ray along <paramref name="direction"/>, and returns the first wall or matching
+        /// body within the search's range. Returns null if it hits nothing.
+        /// </summary>
         public RayHit? Raycast(in Search search, Vec3 direction)
         {
             RollgasSearch wanted = search.Raw;

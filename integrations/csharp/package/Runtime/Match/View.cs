@@ -6,8 +6,9 @@ namespace Rollgas
 {
     /// <summary>Reads a match. Reading never changes a checksum.</summary>
     /// <remarks>
-    /// A method that gives a list writes it into <c>buffer</c>, and makes no garbage. If the list does not
-    /// fit, or there is no buffer, it goes into a new array instead. Either way the result is the whole list.
+    /// A method that returns a list writes it into <c>buffer</c>, without allocating. If the list
+    /// does not fit, or there is no buffer, it goes into a new array instead. Either way the result
+    /// is the whole list.
     /// </remarks>
     public abstract unsafe partial class View
     {
@@ -16,7 +17,10 @@ namespace Rollgas
         /// <summary>The rules that the match is played under.</summary>
         public abstract Rules Rules { get; }
 
-        /// <summary>The frame that the next step plays, which is also the number played so far.</summary>
+        /// <summary>
+        /// Gets the frame that the next step plays, which is also the number of frames played so
+        /// far.
+        /// </summary>
         public int Frame
         {
             get
@@ -38,7 +42,10 @@ namespace Rollgas
             }
         }
 
-        /// <summary>A hash of the whole state, which <c>rollgas run</c> prints in hexadecimal. Game code cannot ask for it.</summary>
+        /// <summary>
+        /// A hash of the whole state, which <c>rollgas run</c> prints in hexadecimal. Game code
+        /// cannot read it from a callback.
+        /// </summary>
         public ulong Checksum
         {
             get
@@ -91,32 +98,38 @@ namespace Rollgas
             return status != RollgasStatus.UnknownActor && status.IsPresent();
         }
 
-        /// <summary>Every actor but the one that stands for the match. The players' come first, in order.</summary>
+        /// <summary>
+        /// Lists every actor except the game actor, which represents the match itself. The players'
+        /// actors come first, in player order.
+        /// </summary>
         public ReadOnlySpan<ActorInfo> Actors(Span<ActorInfo> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_actors(sim, (RollgasActor*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The projectiles and areas, oldest first.</summary>
+        /// <summary>Lists the projectiles and areas, oldest first.</summary>
         public ReadOnlySpan<Projectile> Projectiles(Span<Projectile> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_projectiles(sim, (RollgasProjectile*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>Each team's score, in order of team.</summary>
+        /// <summary>Lists each team's score, in team order.</summary>
         public ReadOnlySpan<Score> Scores(Span<Score> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_scores(sim, (RollgasScore*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>What the last step did, in order. A frame that is played again reports again, so take sounds and sparks from notices.</summary>
+        /// <summary>
+        /// What the last step did, in order. A re-simulated frame reports its outputs again, so
+        /// play sounds and visual effects from notices instead.
+        /// </summary>
         public ReadOnlySpan<Output> Outputs(Span<Output> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_outputs(sim, (RollgasOutput*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The last eight deaths, oldest first.</summary>
+        /// <summary>Lists the last eight deaths, oldest first.</summary>
         public ReadOnlySpan<Kill> KillFeed(Span<Kill> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_kill_feed(sim, (RollgasKill*)list.Data, list.Size, list.Capacity, list.Count));
 
-        /// <summary>The running phases, outermost first.</summary>
+        /// <summary>Lists the match's running phases, outermost first.</summary>
         public ReadOnlySpan<Phase> Phases(Span<Phase> buffer = default) =>
             Lists.Read(buffer, Handle, static (sim, list) =>
                 Native.rollgas_phases(sim, (RollgasPhase*)list.Data, list.Size, list.Capacity, list.Count));

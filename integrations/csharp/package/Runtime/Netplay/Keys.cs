@@ -37,7 +37,7 @@ namespace Rollgas
         public byte[] ToBytes() => new PublicKey(Raw).ToBytes();
     }
 
-    /// <summary>What other peers know the holder of an identity by.</summary>
+    /// <summary>A peer's public key. Other peers know the holder of an identity by this.</summary>
     public readonly unsafe struct PublicKey : IEquatable<PublicKey>
     {
         internal readonly RollgasKey Raw;

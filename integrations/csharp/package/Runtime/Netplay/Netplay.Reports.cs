@@ -6,7 +6,7 @@ namespace Rollgas
 {
     public sealed unsafe partial class Netplay
     {
-        /// <summary>The state of the session, and what it has counted in this match.</summary>
+        /// <summary>The state of the session, and its statistics for this match.</summary>
         public NetplayInfo Info
         {
             get
@@ -20,7 +20,10 @@ namespace Rollgas
         /// <summary>Whether the match is over at this peer.</summary>
         public bool IsFinished => Info.Finished;
 
-        /// <summary>This peer's secret. Give it to <see cref="Session.Identity"/> to come back to its seats.</summary>
+        /// <summary>
+        /// This peer's secret. To rejoin its seats later, assign it to
+        /// <see cref="Session.Identity"/>.
+        /// </summary>
         public Secret Identity
         {
             get
@@ -31,7 +34,7 @@ namespace Rollgas
             }
         }
 
-        /// <summary>The players at this peer, in order.</summary>
+        /// <summary>Lists the players at this peer, in order.</summary>
         public ReadOnlySpan<int> LocalPlayers(Span<int> buffer = default) =>
             Lists.Read(buffer, Handle, static (it, list) =>
                 Native.rollgas_netplay_local_players(it, (uint*)list.Data, list.Size, list.Capacity, list.Count));
@@ -44,28 +47,40 @@ namespace Rollgas
             return status.IsPresent() ? new PeerInfo(raw) : (PeerInfo?)null;
         }
 
-        /// <summary>The key that has a seat, or that it is kept for; null if there is none.</summary>
+        /// <summary>
+        /// The key of the peer that has a seat, or that the seat is kept for. It is null if there
+        /// is none.
+        /// </summary>
         public PublicKey? SeatOwner(int player)
         {
             RollgasKey key;
             return Native.rollgas_netplay_seat_owner(Handle, Unsigned(player, nameof(player)), &key).IsPresent() ? new PublicKey(key) : (PublicKey?)null;
         }
 
-        /// <summary>The checksum after a final frame; null if the frame is not final or has left the history.</summary>
+        /// <summary>
+        /// The checksum after a confirmed frame, or null if the frame is not confirmed or is no
+        /// longer in the history.
+        /// </summary>
         public ulong? Checksum(int frame)
         {
             ulong checksum;
             return Native.rollgas_netplay_checksum(Handle, Unsigned(frame, nameof(frame)), &checksum).IsPresent() ? checksum : (ulong?)null;
         }
 
-        /// <summary>A replay of every final frame, which <c>rollgas replay</c> verifies. It plays the match again to make it.</summary>
+        /// <summary>
+        /// Makes a replay of every confirmed frame, which <c>rollgas replay</c> can verify. To do
+        /// so, it simulates the whole match again.
+        /// </summary>
         public byte[] Replay()
         {
             RollgasBytes* made;
             return Take(Native.rollgas_netplay_replay(Recorded, Simulation.Handle, &made), made);
         }
 
-        /// <summary>A report on the frames around a desync, for <c>rollgas diff</c>. Ask for it on the tick of that event.</summary>
+        /// <summary>
+        /// Makes a report on the frames around a desync, for <c>rollgas diff</c>. Call it on the
+        /// tick that reports the desync.
+        /// </summary>
         public byte[] DesyncReport(int frame)
         {
             RollgasBytes* made;

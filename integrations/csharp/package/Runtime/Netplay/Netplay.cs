@@ -5,8 +5,9 @@ using static Rollgas.Interop.Calls;
 namespace Rollgas
 {
     /// <summary>
-    /// One peer's side of a session. Only it may step or restore its <see cref="Simulation"/>. Use it from
-    /// one thread at a time, and dispose it to say goodbye to the other peers.
+    /// One peer's side of a running session. It steps and restores its <see cref="Simulation"/>, so
+    /// do not do either yourself. Use it from one thread at a time. Disposing it tells the other
+    /// peers that this one has left.
     /// </summary>
     public sealed unsafe partial class Netplay : IDisposable
     {
@@ -28,7 +29,9 @@ namespace Rollgas
         /// <summary>The match, as this peer predicts it. Disposing the session does not dispose it.</summary>
         public Simulation Simulation { get; private set; }
 
-        /// <summary>The last tick's changes to cues and messages. Play sounds and sparks from them.</summary>
+        /// <summary>
+        /// The last tick's changes to cues and messages. Play sounds and visual effects from these.
+        /// </summary>
         public ReadOnlySpan<Notice> Notices => notices.AsSpan(0, noticeCount);
 
         private NetplayHandle Handle => NativeHandle.Open(handle, nameof(Netplay));
@@ -41,12 +44,13 @@ namespace Rollgas
         private NetplayHandle Recorded => HasGameCode ? Running : Handle;
 
         /// <summary>Starts a session over UDP.</summary>
-        /// <param name="sim">The match, which every peer must have made alike.</param>
+        /// <param name="sim">The match. Every peer must use the same rules and set-up.</param>
         /// <param name="session">The seats and settings.</param>
         /// <param name="port">The port to bind; 0 takes any that is free.</param>
         /// <param name="listen">
-        /// The IP address to bind. Without it the socket is on loopback alone, unless the session lists a peer
-        /// elsewhere. So a host that waits for unknown peers gives <c>"0.0.0.0"</c>.
+        /// The IP address to bind. Without it, the socket binds only to loopback, unless the
+        /// session lists a peer on another machine. So a host that waits for unknown peers must
+        /// pass <c>"0.0.0.0"</c>.
         /// </param>
         public static Netplay OverUdp(Simulation sim, Session session, int port, string? listen = null)
         {
@@ -84,8 +88,9 @@ namespace Rollgas
         }
 
         /// <summary>
-        /// A session with every player local, which rolls back <paramref name="distance"/> frames on every tick.
-        /// A tick throws if a frame then plays differently, as when game code keeps state of its own.
+        /// Starts a sync test: a session with every player local, which rolls back
+        /// <paramref name="distance"/> frames on every tick. A tick throws if a frame then plays
+        /// differently, such as when game code keeps state outside the match.
         /// </summary>
         public static Netplay SyncTest(Simulation sim, int distance)
         {
@@ -93,7 +98,10 @@ namespace Rollgas
             return new Netplay(sim, Native.rollgas_netplay_sync_test(NotNull(sim, nameof(sim)).Intact, Unsigned(distance, nameof(distance)), &made), made);
         }
 
-        /// <summary>Ends the match with the first frame after which <paramref name="isOver"/> holds. It must read nothing but its view.</summary>
+        /// <summary>
+        /// Ends the match after the first frame for which <paramref name="isOver"/> returns true.
+        /// That function must read nothing but its view.
+        /// </summary>
         public Netplay Until(Func<View, bool> isOver)
         {
             NotNull(isOver, nameof(isOver));
@@ -102,14 +110,20 @@ namespace Rollgas
             return this;
         }
 
-        /// <summary>Ends the match once it has played this many frames. It replaces any other end.</summary>
+        /// <summary>
+        /// Ends the match once it has played this many frames. This replaces any earlier end
+        /// condition.
+        /// </summary>
         public Netplay UntilFrame(int frame)
         {
             Native.rollgas_netplay_until_frame(Handle, Unsigned(frame, nameof(frame))).Check();
             return this;
         }
 
-        /// <summary>Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends.</summary>
+        /// <summary>
+        /// Plays one tick: receives packets, rolls back any misprediction, steps if it can, and
+        /// sends packets.
+        /// </summary>
         /// <param name="pads">One for each local player, in order. A spectator has none.</param>
         /// <returns>The tick's events. The next tick overwrites them, as it does the <see cref="Notices"/>.</returns>
         /// <exception cref="RollgasException">Unless its status is <see cref="Status.Argument"/>, the session cannot go on.</exception>
@@ -125,10 +139,16 @@ namespace Rollgas
         /// <summary>Plays one tick at a peer that has one player.</summary>
         public ReadOnlySpan<NetEvent> Advance(Pad pad) => Advance(new ReadOnlySpan<Pad>(&pad, 1));
 
-        /// <summary>Keeps the link alive without stepping, as during a pause. The other peers stall.</summary>
+        /// <summary>
+        /// Keeps the connections alive without stepping, such as during a pause. The other peers
+        /// stall.
+        /// </summary>
         public ReadOnlySpan<NetEvent> Wait() => Ticked(Native.rollgas_netplay_wait(Running, Simulation.Intact));
 
-        /// <summary>Leaves this match and begins another from <paramref name="sim"/>, with the peers that are still there.</summary>
+        /// <summary>
+        /// Leaves this match and starts a new one from <paramref name="sim"/>, with the peers that
+        /// are still connected. Every peer must call it.
+        /// </summary>
         public void Rematch(Simulation sim)
         {
             fault.Watch(Native.rollgas_netplay_rematch(Running, NotNull(sim, nameof(sim)).Intact)).Check();
@@ -136,23 +156,35 @@ namespace Rollgas
             callbacks.Rules.Remember(sim.Rules);
         }
 
-        /// <summary>Fixes the input delay at <paramref name="frames"/>, or has it follow the ping from there up to <paramref name="most"/>.</summary>
+        /// <summary>
+        /// Sets the input delay to <paramref name="frames"/>. If you also pass
+        /// <paramref name="most"/>, the delay follows the ping between the two.
+        /// </summary>
         public void SetInputDelay(int frames, int? most = null) =>
             Native.rollgas_netplay_set_input_delay(Handle, Unsigned(frames, nameof(frames)), Unsigned(most ?? frames, nameof(most))).Check();
 
-        /// <summary>Lets in the peer with this key: one that has asked, or the next that does.</summary>
+        /// <summary>
+        /// Lets the peer with this key join or watch. Call it in answer to a request, or beforehand
+        /// to invite the peer.
+        /// </summary>
         public void Admit(PublicKey key) => Native.rollgas_netplay_admit(Handle, (RollgasKey*)&key).Check();
 
         /// <summary>Turns away the peer with this key.</summary>
         public void Refuse(PublicKey key) => Native.rollgas_netplay_refuse(Handle, (RollgasKey*)&key).Check();
 
-        /// <summary>Stops keeping a seat for the key that left it, so that another can be admitted to it.</summary>
+        /// <summary>
+        /// Frees the seat of a player who has left, so that someone else can be admitted to it.
+        /// Until then, the seat is kept for that player's key.
+        /// </summary>
         public void ReleaseSeat(int player) => Native.rollgas_netplay_release_seat(Handle, Unsigned(player, nameof(player))).Check();
 
-        /// <summary>Votes to throw a remote player's peer out.</summary>
+        /// <summary>Votes to kick a remote player's peer.</summary>
         public void Disconnect(int player) => Native.rollgas_netplay_disconnect(Handle, Unsigned(player, nameof(player))).Check();
 
-        /// <summary>Says goodbye to the other peers. If the transport throws, they time out instead.</summary>
+        /// <summary>
+        /// Tells the other peers that this one has left. If the transport throws, they time out
+        /// instead.
+        /// </summary>
         public void Dispose()
         {
             handle.Dispose();

@@ -32,7 +32,7 @@ namespace Rollgas
         /// <summary>A player at this peer.</summary>
         public static Seat Local { get; } = new Seat("local");
 
-        /// <summary>Nobody yet. It may be joined later.</summary>
+        /// <summary>An empty seat, which a player may join later.</summary>
         public static Seat Empty { get; } = new Seat("empty");
 
         internal string Text { get; }
@@ -41,7 +41,7 @@ namespace Rollgas
         public static Seat Remote(PeerAddress address)
         {
             string text = NotNull(address, nameof(address)).ToString();
-            return text == Local.Text || text == Empty.Text ? throw new ArgumentException($"\"{text}\" is no address.", nameof(address)) : new Seat(text);
+            return text == Local.Text || text == Empty.Text ? throw new ArgumentException($"\"{text}\" is not a peer's address.", nameof(address)) : new Seat(text);
         }
     }
 
@@ -57,16 +57,26 @@ namespace Rollgas
 
         private delegate RollgasStatus Maker(Pins pins, RollgasSession** made);
 
-        /// <summary>The frames by which local input is played late. The default is 0.</summary>
+        /// <summary>
+        /// The number of frames by which local input is delayed. The default is 0.
+        /// </summary>
         public int? InputDelay { get; set; }
 
-        /// <summary>Has the input delay follow the ping, from <see cref="InputDelay"/> up to this.</summary>
+        /// <summary>
+        /// Makes the input delay follow the ping, from <see cref="InputDelay"/> up to this many
+        /// frames.
+        /// </summary>
         public int? MaxInputDelay { get; set; }
 
-        /// <summary>The frames that run on predicted input before a stall. The default is 8, and 0 is lockstep.</summary>
+        /// <summary>
+        /// The most frames to run on predicted input before stalling. The default is 8, and 0 is
+        /// lockstep.
+        /// </summary>
         public int? MaxPrediction { get; set; }
 
-        /// <summary>The confirmed states that are kept for desync reports. The default is 120.</summary>
+        /// <summary>
+        /// The number of confirmed states to keep for desync reports. The default is 120.
+        /// </summary>
         public int? History { get; set; }
 
         /// <summary>Rounds the stick to this many steps each way. The default is 127, and 1 gives eight directions.</summary>
@@ -78,37 +88,60 @@ namespace Rollgas
         /// <summary>How long to wait for every peer to answer. The default is 30 s.</summary>
         public TimeSpan? HandshakeTimeout { get; set; }
 
-        /// <summary>The silence that raises <see cref="NetEventType.Interrupted"/>. The default is 0.5 s.</summary>
+        /// <summary>
+        /// How long a peer must be silent to raise <see cref="NetEventType.Interrupted"/>. The
+        /// default is 0.5 s.
+        /// </summary>
         public TimeSpan? InterruptTimeout { get; set; }
 
-        /// <summary>The silence after which this peer votes to drop another. The default is 15 s.</summary>
+        /// <summary>
+        /// How long a peer must be silent before this one votes to drop it. The default is 15 s.
+        /// </summary>
         public TimeSpan? DisconnectTimeout { get; set; }
 
-        /// <summary>For co-op: a disconnect timeout after which this peer plays on, however few remain.</summary>
+        /// <summary>
+        /// For co-op: drops any peer that is silent for this long and plays on, even if only a
+        /// minority of the seats remain. It replaces the disconnect timeout.
+        /// </summary>
         public TimeSpan? PlayOnAfter { get; set; }
 
-        /// <summary>For testing: delays what this peer sends.</summary>
+        /// <summary>For testing: delays every packet that this peer sends by this long.</summary>
         public TimeSpan? Latency { get; set; }
 
-        /// <summary>For testing: each datagram that this peer sends goes up to this much sooner or later.</summary>
+        /// <summary>
+        /// For testing: sends each of this peer's packets up to this much sooner or later.
+        /// </summary>
         public TimeSpan? Jitter { get; set; }
 
-        /// <summary>For testing: loses some of what this peer sends.</summary>
+        /// <summary>
+        /// For testing: drops this percentage of the packets that this peer sends.
+        /// </summary>
         public int? LossPercent { get; set; }
 
-        /// <summary>This peer's secret, which it needs again to come back to its seats. The default is a new one.</summary>
+        /// <summary>
+        /// This peer's secret. A peer needs the same secret to rejoin its seats. By default a new
+        /// one is generated.
+        /// </summary>
         public Secret? Identity { get; set; }
 
-        /// <summary>Answers only peers that have this secret, which your lobby gives to each.</summary>
+        /// <summary>
+        /// A secret that your lobby gives to every peer. The session then answers only peers that
+        /// have it.
+        /// </summary>
         public Secret? LobbyKey { get; set; }
 
-        /// <summary>The keys that remote or empty seats are kept for from the start, by player.</summary>
+        /// <summary>
+        /// Reserves remote or empty seats, by player. Only the peer with that key can take the
+        /// seat.
+        /// </summary>
         public IDictionary<int, PublicKey> Reserved { get; } = new Dictionary<int, PublicKey>();
 
         /// <summary>Spectators that are sent the confirmed frames, and need not be admitted.</summary>
         public IList<PeerAddress> Spectators { get; } = new List<PeerAddress>();
 
-        /// <summary>Starts a match with a seat for each player, in order.</summary>
+        /// <summary>
+        /// Creates a session for a new match, with a seat for each player, in order.
+        /// </summary>
         public static Session Players(params Seat[] seats)
         {
             string[] texts = NotNull(seats, nameof(seats)).Select(it => NotNull(it, nameof(seats)).Text).ToArray();

@@ -4,8 +4,9 @@ using Rollgas.Interop;
 namespace Rollgas
 {
     /// <summary>
-    /// Carries datagrams over Steam sockets, a relay or anything else. They may be lost, repeated and
-    /// reordered, and the session encrypts them. No method may block. An exception ends the session.
+    /// Your own transport, which carries datagrams over Steam sockets, a relay or anything else. It
+    /// may lose, duplicate and reorder them, and the session encrypts them. Its methods must not
+    /// block. An exception ends the session.
     /// </summary>
     public abstract class Transport
     {
@@ -13,12 +14,16 @@ namespace Rollgas
         public const int MaxDatagram = (int)Native.ROLLGAS_MAX_DATAGRAM;
 
         /// <summary>
-        /// Whether every peer has the same number for a peer, as with Steam ids. Peers can then introduce a
-        /// newcomer to each other. Otherwise its inputs go by way of the peer that admitted it.
+        /// Whether a peer's number is the same at every peer, as with Steam ids. Peers can then
+        /// tell each other how to reach a peer that joins. Otherwise, the peer that admitted it
+        /// relays its inputs.
         /// </summary>
         public virtual bool HasSharedAddresses => false;
 
-        /// <summary>A test's own clock, for ping and timeouts. It must be null always or never; null is the system's.</summary>
+        /// <summary>
+        /// The time, for ping and timeouts. Override it to give a test its own clock. Null uses the
+        /// system's clock. It must be either always null or never null.
+        /// </summary>
         public virtual TimeSpan? Now => null;
 
         /// <summary>Sends one datagram, or drops it if it cannot go just now.</summary>

@@ -13,10 +13,10 @@ namespace Rollgas
         /// <summary>This angle in 65,536ths of a circle.</summary>
         public ushort Bits { get; }
 
-        /// <summary>From 0 up to 360, for drawing.</summary>
+        /// <summary>The angle in degrees, from 0 up to 360. Use it only for drawing.</summary>
         public float Degrees => (float)(Bits * (360 / Circle));
 
-        /// <summary>From 0 up to 2π, for drawing.</summary>
+        /// <summary>The angle in radians, from 0 up to 2π. Use it only for drawing.</summary>
         public float Radians => (float)(Bits * (2 * Math.PI / Circle));
 
         /// <summary>The sine, which is the same on every machine.</summary>
@@ -28,16 +28,22 @@ namespace Rollgas
         /// <summary>The angle of a vector. A heading is <c>Atan2(z, x)</c>.</summary>
         public static Angle Atan2(Num y, Num x) => new Angle(Native.rollgas_angle_atan2(y.Bits, x.Bits));
 
-        /// <summary>So many 65,536ths of a circle.</summary>
+        /// <summary>Creates an angle from a number of 65,536ths of a circle.</summary>
         public static Angle FromBits(ushort bits) => new Angle(bits);
 
-        /// <summary>The nearest angle, for a pad's aim. Game code should use <see cref="FromBits"/>.</summary>
+        /// <summary>
+        /// Rounds degrees to the nearest angle, for a pad's aim. Game code should use
+        /// <see cref="FromBits"/>.
+        /// </summary>
         public static Angle FromDegrees(double degrees) =>
             double.IsFinite(degrees)
                 ? new Angle(unchecked((ushort)(int)Math.Round(degrees % 360 * (Circle / 360))))
                 : throw new ArgumentOutOfRangeException(nameof(degrees), degrees, "An angle must be finite.");
 
-        /// <summary>The angle that is <paramref name="share"/> of the shorter way round, for drawing.</summary>
+        /// <summary>
+        /// Interpolates between two angles the shorter way round, with <paramref name="share"/>
+        /// from 0 to 1. Use it only for drawing.
+        /// </summary>
         public static Angle Lerp(Angle from, Angle to, float share) =>
             new Angle(unchecked((ushort)(from.Bits + (int)Math.Round((short)(to.Bits - from.Bits) * share))));
 

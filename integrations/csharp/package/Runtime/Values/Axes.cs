@@ -4,7 +4,9 @@ using Rollgas.Interop;
 
 namespace Rollgas
 {
-    /// <summary>The way that a model looks when it is not turned, in the engine's axes.</summary>
+    /// <summary>
+    /// The direction that a model faces when it is not rotated, in the engine's axes.
+    /// </summary>
     public enum ModelFront
     {
         /// <summary>Along +x.</summary>
@@ -17,7 +19,9 @@ namespace Rollgas
         MinusZ,
     }
 
-    /// <summary>Converts places and headings between the library's axes and an engine's.</summary>
+    /// <summary>
+    /// Converts positions and headings between the library's axes and an engine's.
+    /// </summary>
     public sealed unsafe class Axes
     {
         private static readonly Angle QuarterTurn = Angle.FromBits(1 << 14);
@@ -32,29 +36,43 @@ namespace Rollgas
         /// <summary>Right-handed with y up, as Godot, MonoGame and glTF are: z is negated.</summary>
         public static Axes RightHanded { get; } = new Axes(Native.ROLLGAS_AXES_RIGHT_HANDED);
 
-        /// <summary>A place or a velocity in the engine's axes.</summary>
+        /// <summary>Converts a position or a velocity to the engine's axes.</summary>
         public Vector3 Position(Vec3 place)
         {
             Vec3 converted = Convert(place);
             return new Vector3(converted.X.ToFloat(), converted.Y.ToFloat(), converted.Z.ToFloat());
         }
 
-        /// <summary>Where to draw a body when <paramref name="share"/> of the next tick has passed.</summary>
+        /// <summary>
+        /// The position to draw a body at, interpolated by <paramref name="share"/>: the fraction
+        /// of the next tick that has passed, from 0 to 1.
+        /// </summary>
         public Vector3 Position(in Body body, float share) =>
             Vector3.Lerp(Position(body.Teleported ? body.Position : body.Previous), Position(body.Position), share);
 
-        /// <summary>An engine's place in the library's axes, for data that is made once, such as a level.</summary>
+        /// <summary>
+        /// Converts an engine's position to the library's axes. Use it only for data that is made
+        /// once, such as a level.
+        /// </summary>
         public Vec3 ToRollgas(Vector3 place) =>
             Convert(new Vec3(Num.FromDouble(place.X), Num.FromDouble(place.Y), Num.FromDouble(place.Z)));
 
-        /// <summary>The turn about the engine's y axis that makes a model look along a heading.</summary>
+        /// <summary>
+        /// The rotation about the engine's y axis that makes a model face along a heading.
+        /// </summary>
         public Angle Yaw(Angle heading, ModelFront front) => Convert(heading) + Offset(front);
 
-        /// <summary>The turn to draw a body with when <paramref name="share"/> of the next tick has passed.</summary>
+        /// <summary>
+        /// The rotation about y to draw a body with, interpolated by <paramref name="share"/>: the
+        /// fraction of the next tick that has passed, from 0 to 1.
+        /// </summary>
         public Angle Yaw(in Body body, float share, ModelFront front) =>
             Yaw(body.Teleported ? body.Facing : Angle.Lerp(body.PreviousFacing, body.Facing, share), front);
 
-        /// <summary>The heading of something with this turn about y, such as the camera that a pad aims with.</summary>
+        /// <summary>
+        /// Converts a rotation about the engine's y axis to a heading, such as a camera's for a
+        /// pad's aim.
+        /// </summary>
         public Angle Heading(Angle yaw, ModelFront front) => Convert(yaw - Offset(front));
 
         // In either engine, a positive turn about y takes +z to +x.

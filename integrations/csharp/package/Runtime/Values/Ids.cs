@@ -12,7 +12,10 @@ namespace Rollgas
         uint Kind { get; }
     }
 
-    /// <summary>An actor. The default value is nobody. After a rollback, a predicted actor's id may be another's.</summary>
+    /// <summary>
+    /// The id of an actor. The default value is none. If a rollback undoes an actor's spawn,
+    /// another actor may get its id.
+    /// </summary>
     public readonly struct ActorId : IEquatable<ActorId>
     {
         internal ActorId(uint value) => Value = value;
@@ -33,7 +36,10 @@ namespace Rollgas
 #pragma warning restore CS1591
     }
 
-    /// <summary>One run of an ability, one lasting effect or one grant. The default value is none.</summary>
+    /// <summary>
+    /// Identifies one run of an ability, one lasting effect or one grant. The default value is
+    /// none.
+    /// </summary>
     public readonly struct Handle : IEquatable<Handle>
     {
         internal Handle(ulong value) => Value = value;

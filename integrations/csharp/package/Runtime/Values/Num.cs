@@ -43,10 +43,10 @@ namespace Rollgas
         /// <summary>The whole part, rounded toward zero.</summary>
         public int ToInt() => (int)(Bits / Unit);
 
-        /// <summary>This number, for drawing.</summary>
+        /// <summary>Converts to a float. Use it only for drawing.</summary>
         public float ToFloat() => (float)ToDouble();
 
-        /// <summary>This number, for drawing.</summary>
+        /// <summary>Converts to a double. Use it only for drawing.</summary>
         public double ToDouble() => (double)Bits / Unit;
 
         /// <summary>A whole number.</summary>

@@ -23,7 +23,9 @@ namespace Rollgas
         Up = 8,
     }
 
-    /// <summary>What one player holds on one frame, in 12 bytes. The default value is neutral.</summary>
+    /// <summary>
+    /// One player's input for one frame, in 12 bytes. The default value is neutral.
+    /// </summary>
     public readonly struct Pad : IEquatable<Pad>
     {
         internal readonly RollgasPad Raw;
@@ -98,7 +100,7 @@ namespace Rollgas
 
         private static uint Bit(ButtonId button) =>
             button.IsNone
-                ? throw new ArgumentException("The button is none. Look one up with Rules.Id.", nameof(button))
+                ? throw new ArgumentException("The button's id is not set. Look it up with Rules.Id.", nameof(button))
                 : 1u << (int)(button.Value - 1);
 
         private static sbyte Axis(float value) => float.IsNaN(value) ? (sbyte)0 : (sbyte)MathF.Round(Math.Clamp(value, -1, 1) * 127);

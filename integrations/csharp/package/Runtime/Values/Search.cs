@@ -8,17 +8,17 @@ namespace Rollgas
         /// <summary>Every body.</summary>
         Any = (int)Native.ROLLGAS_SIDE_ANY,
 
-        /// <summary>All but the actor's own.</summary>
+        /// <summary>Every body except the actor's own.</summary>
         Others = (int)Native.ROLLGAS_SIDE_OTHERS,
 
-        /// <summary>Those that are not on its team.</summary>
+        /// <summary>The bodies that are not on the actor's team.</summary>
         Enemies = (int)Native.ROLLGAS_SIDE_ENEMIES,
 
         /// <summary>The actor itself and its team.</summary>
         Allies = (int)Native.ROLLGAS_SIDE_ALLIES,
     }
 
-    /// <summary>Which bodies to look for, and from where. The dead are found too.</summary>
+    /// <summary>Which bodies to search for, and from where. Dead bodies are found too.</summary>
     public struct Search
     {
         /// <summary>The centre of the search, or the start of a ray.</summary>
@@ -27,7 +27,10 @@ namespace Rollgas
         /// <summary>How far to look, in metres.</summary>
         public Num Range { get; set; }
 
-        /// <summary>The width in degrees of an arc about <see cref="Facing"/>, or 0 for all around.</summary>
+        /// <summary>
+        /// The width in degrees of an arc centred on <see cref="Facing"/>, or 0 to search all
+        /// around.
+        /// </summary>
         public Num Arc { get; set; }
 
         /// <summary>The middle of the arc.</summary>
@@ -36,7 +39,7 @@ namespace Rollgas
         /// <summary>Whose bodies to find.</summary>
         public SearchSide Side { get; set; }
 
-        /// <summary>The actor from whose point of view <see cref="Side"/> is meant.</summary>
+        /// <summary>The actor that <see cref="Side"/> is relative to.</summary>
         public ActorId Actor { get; set; }
 
         internal readonly RollgasSearch Raw => new RollgasSearch

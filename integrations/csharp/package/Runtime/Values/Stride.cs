@@ -46,7 +46,7 @@ namespace Rollgas
         };
     }
 
-    /// <summary>Where a body ends up after a stride.</summary>
+    /// <summary>Where a body ends up after one frame's move.</summary>
     public readonly struct Footing
     {
         internal readonly RollgasFooting Raw;

@@ -3,7 +3,10 @@ using Rollgas.Interop;
 
 namespace Rollgas
 {
-    /// <summary>A place or a velocity, in metres, with y up. <see cref="Axes"/> converts it for an engine.</summary>
+    /// <summary>
+    /// A position or a velocity, in metres, with y up. <see cref="Axes"/> converts it for an
+    /// engine.
+    /// </summary>
     public readonly struct Vec3 : IEquatable<Vec3>
     {
         /// <summary>A vector in the library's axes.</summary>
@@ -11,13 +14,13 @@ namespace Rollgas
 
         internal Vec3(in RollgasVec3 raw) : this(new Num(raw.x), new Num(raw.y), new Num(raw.z)) { }
 
-        /// <summary>Toward the stick's right.</summary>
+        /// <summary>The horizontal axis that is positive when the stick is pushed right.</summary>
         public Num X { get; }
 
         /// <summary>Up.</summary>
         public Num Y { get; }
 
-        /// <summary>Toward the stick's up.</summary>
+        /// <summary>The horizontal axis that is positive when the stick is pushed up.</summary>
         public Num Z { get; }
 
         internal RollgasVec3 Raw => new RollgasVec3 { x = X.Bits, y = Y.Bits, z = Z.Bits };
