@@ -13,7 +13,7 @@ pub(crate) struct ValueUses {
     pub setters: Vec<Setter>,
 }
 
-/// An action or a hit that sets caller values.
+/// An action or a hit that sets caller values, or applies an effect that may need some.
 pub(crate) struct Setter {
     pub path: KeyPath,
     pub keys: Vec<ValueKey>,
@@ -37,7 +37,7 @@ impl ValueUses {
         values: &[(ValueKey, T)],
         effects: Vec<EffectId>,
     ) {
-        if !values.is_empty() {
+        if !values.is_empty() || !effects.is_empty() {
             let keys = values.iter().map(|it| it.0).collect();
             self.setters.push(Setter { path: path.clone(), keys, effects });
         }

@@ -1,13 +1,17 @@
 //! Warnings: rules that bake, but are probably not what their author meant.
 
+mod enemies;
 mod room;
 mod values;
 
 use std::collections::BTreeSet;
 
-use super::{Action, Formula, Named, PLAY_RATES, Query, Tables, TagRange, Trigger, Verb};
+use super::{
+    Action, DurationPolicy, Formula, Named, PLAY_RATES, Query, Tables, TagRange, Trigger, Verb,
+    WaitCondition,
+};
 use crate::base::ids::*;
-use crate::data::rules::{BodyBox, Guard};
+use crate::data::rules::{BodyBox, Guard, Policy};
 use crate::data::source::{KeyPath, Problem};
 
 const UNLESS_GAME_CODE: &str = "this is fine if the game's own code does it";
@@ -16,13 +20,17 @@ pub(super) fn find(tables: &Tables) -> Vec<Problem> {
     let mut linter = Linter { tables, granted: Granted::of(tables), found: Vec::new() };
     linter.check_grants();
     linter.check_abilities();
+    linter.check_forgotten_keys();
     linter.check_effects();
     linter.check_timelines();
     linter.check_modes();
+    linter.check_ais();
+    linter.check_floors();
     linter.check_play_rates();
     linter.check_low_hits();
     linter.check_wasted_values();
     linter.check_caller_names();
+    linter.check_hit_values();
     linter.check_missing_values();
     linter.check_room();
     linter.found
@@ -213,6 +221,44 @@ impl Linter<'_> {
                 "triggers the death ability",
                 death.ability,
             );
+        }
+    }
+
+    /// Finds an ability that lacks the `timeline` or the `policy` that the rest of it implies.
+    fn check_forgotten_keys(&mut self) {
+        let tables = self.tables;
+        let played: BTreeSet<_> = tables.abilities.values().filter_map(|it| it.timeline).collect();
+        let grants = (tables.ability_sets.values().flat_map(|it| &it.abilities))
+            .chain(tables.effects.values().flat_map(|it| &it.grants_abilities));
+        let activated = every_action(tables)
+            .filter_map(|it| if let Verb::Activate(id) = it.verb { Some(id) } else { None });
+        let started: BTreeSet<_> =
+            grants.filter(|it| it.input.is_some()).map(|it| it.ability).chain(activated).collect();
+        for (id, ability) in tables.abilities.iter() {
+            let (name, path) = (tables.names.name(id), self.path("abilities", id, &[]));
+            let namesake = tables.names.find::<TimelineId>(name).filter(|it| !played.contains(it));
+            let is_passive = matches!(ability.duration, Some(DurationPolicy::Infinite))
+                && ability
+                    .waits
+                    .iter()
+                    .any(|it| matches!(it.until, WaitCondition::Attribute { .. }));
+            let can_start = started.contains(&id)
+                || ability.policy == Policy::OnSpawn
+                || ability.phase.is_some()
+                || !ability.triggers.is_empty();
+            let (message, help) = if ability.timeline.is_none() && namesake.is_some() {
+                ("nothing plays the timeline", format!("give the ability `timeline = {name:?}`"))
+            } else if is_passive && !can_start && self.granted.abilities.contains(&id) {
+                let help = format!("a passive needs `policy = \"on_spawn\"`; {UNLESS_GAME_CODE}");
+                ("nothing starts the ability", help)
+            } else {
+                continue;
+            };
+            self.found.push(Problem {
+                path,
+                message: format!("{message} `{name}`"),
+                help: Some(help),
+            });
         }
     }
 

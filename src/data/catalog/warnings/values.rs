@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Linter, UNLESS_GAME_CODE, every_action};
 use crate::base::ids::{AbilityId, TimelineId, ValueKey};
+use crate::data::catalog::value_uses::Setter;
 use crate::data::catalog::{AbilityVerb, Action, CombatVerb, FlowVerb, Verb};
 use crate::data::source::{KeyPath, MAX_DIAGNOSTICS, Problem, nearest};
 
@@ -105,6 +106,36 @@ impl Linter<'_> {
                 });
             let message = format!("nothing sets `{name}`");
             self.found.push(Problem { path: places[0].clone(), message, help: Some(help) });
+        }
+    }
+
+    /// Finds a move's hit that leaves out a caller value which its effect needs and other hits set.
+    pub(super) fn check_hit_values(&mut self) {
+        let (tables, setters) = (self.tables, &self.tables.value_uses.setters);
+        let is_of_move = |it: &&Setter| {
+            let keys: Vec<_> = it.path.keys().collect();
+            matches!(keys[..], ["timelines", _, "sections", "hits"])
+        };
+        let keys_of = |of_moves: bool| -> BTreeSet<_> {
+            setters.iter().filter(|it| is_of_move(it) == of_moves).flat_map(|it| &it.keys).collect()
+        };
+        // A hit inherits the values of the action that started its ability.
+        let (of_moves, of_others) = (keys_of(true), keys_of(false));
+        for hit in setters.iter().filter(is_of_move) {
+            let effects = || hit.effects.iter().map(|&it| &tables.effects[it]);
+            let is_read = |key| effects().any(|it| it.carries.contains(key));
+            let missing = effects().flat_map(|it| &it.needs).find(|key| {
+                of_moves.contains(key) && !of_others.contains(key) && !hit.keys.contains(key)
+            });
+            // A value that nothing reads is a misspelling, which has its own warning.
+            if let Some(&key) = missing.filter(|_| hit.keys.iter().all(is_read)) {
+                let name = self.value_name(key);
+                self.found.push(Problem {
+                    path: hit.path.clone(),
+                    message: format!("this hit does not set `{name}`, which its effect reads"),
+                    help: Some(format!("add `{name} = …`, even if it is 0")),
+                });
+            }
         }
     }
 
