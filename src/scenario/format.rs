@@ -48,9 +48,10 @@ pub(super) struct Patch {
     pub changes: Option<Vec<String>>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub(super) struct Actor {
+    pub from_mode: Option<String>,
     pub kind: Option<String>,
     pub level: Option<u16>,
     pub team: Option<u8>,
@@ -149,6 +150,7 @@ pub(super) struct Expect {
     pub lasting_cues: Option<Vec<String>>,
 
     pub position: Option<[Num; 3]>,
+    pub within: Option<Num>,
     pub facing: Option<Num>,
     pub airborne: Option<bool>,
     pub stun: Option<String>,

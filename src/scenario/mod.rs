@@ -21,6 +21,7 @@ mod combos;
 mod expect;
 mod files;
 mod format;
+mod mode_actors;
 mod patch;
 mod resolver;
 mod setup;
@@ -128,6 +129,7 @@ impl<G: Game> Scenario<G> {
         let mut resolver = Resolver::new(&catalog, 0..=last_before(0));
         let start = setup::start_match(&mut resolver, &table);
         resolver.players = start.as_ref().map_or(u8::MAX, |it| it.setup().player_count());
+        start.iter().for_each(|it| mode_actors::name(&mut resolver, &table, it));
         let combos = Combos::read(&mut resolver, &table);
         let mut stages = vec![Stage::read(&mut resolver, &table, BTreeMap::new())];
         for (index, patch) in patches.iter().enumerate() {

@@ -50,7 +50,7 @@ pub(super) fn start_match<G: Game>(
     resolver.actors.extend(seated);
     sim.with_engine(|engine, _| {
         let world = &mut World::<G>::new(engine);
-        for (name, actor) in &table.actors {
+        for (name, actor) in table.actors.iter().filter(|it| it.1.from_mode.is_none()) {
             let present = resolver.actors.get(name).and_then(|it| it.some());
             let id = resolver
                 .at("actors", |it| it.at(name, |it| set_up_actor(it, world, actor, present)));

@@ -2,6 +2,8 @@
 
 mod checker;
 mod input_log;
+mod mode_actors;
 mod saved_files;
 mod scenarios;
 mod traces;
+mod warnings;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{CheckBuilder, Expect, Resolver, check_word, or_none, set};
 use crate::api::{ActorView, Game, View, views};
 use crate::base::ids::{ActorId, ItemId, TagId};
-use crate::base::math::{Angle, Vec3};
+use crate::base::math::{Angle, Num, Vec3};
 use crate::sim::outputs::{MatchResult, Output};
 use crate::testing::snake_case;
 
@@ -52,9 +52,26 @@ fn word<'e>(
 }
 
 impl<G: Game> CheckBuilder<'_, G> {
+    fn position(&mut self, resolver: &mut Resolver<'_>, expect: &Expect) {
+        let (place, within) = (expect.position.map(Vec3::from), expect.within);
+        if within.is_some_and(|it| place.is_none() || it < Num::ZERO) {
+            resolver.at("within", |it| it.fault("`within` goes with `position`, and is 0 or more"));
+        }
+        let Some(place) = place else { return };
+        let expected =
+            within.map_or(point(place), |it| format!("within {it} m of {}", point(place)));
+        resolver.at("position", |resolver| {
+            self.state(resolver, "position", expected.clone(), move |it, _| {
+                of_body(it, |body| match within {
+                    Some(most) if body.position.distance(place) <= most => expected.clone(),
+                    _ => point(body.position),
+                })
+            });
+        });
+    }
+
     pub(super) fn of_body(&mut self, resolver: &mut Resolver<'_>, expect: &Expect) {
-        let position = expect.position.map(|it| point(it.into()));
-        self.value(resolver, "position", position, |it, _| of_body(it, |it| point(it.position)));
+        self.position(resolver, expect);
         let facing = expect.facing.map(Angle::from_degrees).map(degrees);
         self.value(resolver, "facing", facing, |it, _| of_body(it, |it| degrees(it.facing)));
         self.value(resolver, "airborne", expect.airborne, |it, _| of_body(it, |it| it.airborne));
