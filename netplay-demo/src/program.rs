@@ -21,7 +21,7 @@ const ABOUT: &str = if cfg!(feature = "window") {
      display, two bots play over a simulated bad connection"
 } else {
     "Plays rollgas games with GGRS rollback. With no command, two bots play over a simulated bad \
-     connection"
+     connection. This build lacks the `window` feature, so it has no `window` command"
 };
 
 #[derive(Parser)]

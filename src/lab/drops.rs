@@ -98,6 +98,7 @@ fn watch<G: Game>(
     let (mut next, mut before) = (usize::from(progress.step), bout.sim.compact_snapshot());
     let (mut reason, mut shortage) =
         ("is not granted to this attacker at that point".to_owned(), None);
+    let mut refused_cancel = None::<String>;
     for frame in 0..LONGEST_WAIT / 2 {
         let (step, mut choice) = (&steps[next], None);
         let lacks_charge = |id: MoveId| {
@@ -112,7 +113,8 @@ fn watch<G: Game>(
             let is_wanted = |id| next <= attack && step.moves.contains(&id);
             moves.for_each_at_hand(reader, ATTACKER, is_wanted, |id, refusal| match refusal {
                 None if step.is_cancel && !is_in_move(moves, reader) => {
-                    reason = "cannot cancel the move before it".to_owned()
+                    let why = refused_cancel.as_ref().map(|it| format!(": {it}"));
+                    reason = format!("cannot cancel the move before it{}", why.unwrap_or_default());
                 }
                 None if lacks_charge(id) => {
                     shortage = Some((next, Some("has no time to charge".to_owned())))
@@ -120,8 +122,9 @@ fn watch<G: Game>(
                 None => (choice, shortage) = (Some(id), shortage.take().filter(|_| !is_in_time)),
                 Some(refusal) if refusal.reason == Reason::Stunned => {}
                 Some(refusal) => {
-                    reason =
-                        format!("cannot start: {}", catalog.explain(moves[id].ability, &refusal));
+                    let why = catalog.explain(moves[id].ability, &refusal);
+                    reason = format!("cannot start: {why}");
+                    refused_cancel = Some(why);
                     // A meter may fill again later, which would look like a slow link.
                     if refusal.reason == Reason::Cost && shortage.is_none() {
                         shortage = Some((next, Some(reason.clone())));

@@ -186,6 +186,8 @@ impl<G: Game> Parser<'_, G> {
             _ => {
                 let names = move_names::all(self.stage);
                 let help = did_you_mean(word, names.iter().copied())
+                    // The name that is nearest to an input such as `632H` means nothing.
+                    .filter(|_| !word.starts_with(|it: char| it.is_ascii_digit()))
                     .unwrap_or_else(|| format!("it has {}", names.join(", ")));
                 return Err(Diagnostics::single(format!(
                     "`{word}` is none of the attacker's moves; {help}"

@@ -14,9 +14,14 @@ fn count(count: impl Into<u32>, unit: &str) -> String {
     }
 }
 
+fn hits(combo: &Combo) -> String {
+    let is_blocked = combo.scene.split(' ').any(|it| it == "guarding");
+    count(combo.hits, if is_blocked { "blocked hit" } else { "hit" })
+}
+
 /// Such as "3 hits, 150 damage, costs 25 Meter, +4 afterwards".
 fn figures(combo: &Combo) -> String {
-    let mut parts = vec![count(combo.hits, "hit"), format!("{} damage", combo.damage.snap())];
+    let mut parts = vec![hits(combo), format!("{} damage", combo.damage.snap())];
     parts.extend(combo.kills.then(|| "kills from full health".to_owned()));
     parts.extend(
         combo.cost.iter().map(|(name, it)| format!("costs {} {}", it.snap(), printable(name))),
@@ -58,12 +63,7 @@ impl fmt::Display for ComboReport {
             Some(drop) => {
                 let name = steps.get(drop.step).map_or("", |it| &it.name);
                 let why = printable(&format!("{name} {}", drop.reason));
-                write!(
-                    f,
-                    "Drops at move {}, after {}: {why}.",
-                    drop.step + 1,
-                    count(combo.hits, "hit")
-                )
+                write!(f, "Drops at move {}, after {}: {why}.", drop.step + 1, hits(combo))
             }
         }
     }

@@ -67,7 +67,7 @@ func test_bad_addresses_and_files_fail() -> void:
 	game.start_online(["local"])
 	game.play_replay("user://absent.replay")
 	game.play_replay("res://rules/game.toml")
-	var words: Array[String] = ["is no address", "1 seats", "absent.replay", "not a"]
+	var words: Array[String] = ["is not an address", "1 seats", "absent.replay", "not a"]
 	for index in words.size():
 		check(words[index] in failures[index], str(failures[index]))
 	same(game.save_replay("user://none.replay"), ERR_UNAVAILABLE)

@@ -23,6 +23,15 @@ impl ReadError {
         Self::Expected(what.to_owned())
     }
 
+    /// Serde calls a small number `u8` or `u16` when it is read as one value or a list of them.
+    fn from_serde(expected: &dyn Expected) -> Self {
+        Self::Expected(match expected.to_string().as_str() {
+            "u8" => format!("a whole number from 0 to {}", u8::MAX),
+            "u16" => format!("a whole number from 0 to {}", u16::MAX),
+            other => other.to_owned(),
+        })
+    }
+
     /// The message and the help, for an error raised at `value`.
     pub fn explain(&self, value: &Value) -> (String, Option<String>) {
         match self {
@@ -60,15 +69,15 @@ impl de::Error for ReadError {
     }
 
     fn invalid_type(_: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::Expected(expected.to_string())
+        Self::from_serde(expected)
     }
 
     fn invalid_value(_: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::Expected(expected.to_string())
+        Self::from_serde(expected)
     }
 
     fn invalid_length(_: usize, expected: &dyn Expected) -> Self {
-        Self::Expected(expected.to_string())
+        Self::from_serde(expected)
     }
 
     fn unknown_variant(name: &str, valid: &'static [&'static str]) -> Self {

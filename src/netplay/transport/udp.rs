@@ -83,8 +83,9 @@ impl Udp {
     /// # Errors
     /// The text has no port, the name is unknown, or no peer can be there, as on port 0.
     pub fn resolve(text: &str) -> io::Result<SocketAddr> {
-        let wrong =
-            |why: &str| invalid(format!("`{text}` is no address such as 127.0.0.1:7001: {why}"));
+        let wrong = |why: &str| {
+            invalid(format!("`{text}` is not an address such as 127.0.0.1:7001: {why}"))
+        };
         let found = text.trim().to_socket_addrs().map_err(|why| wrong(&why.to_string()))?;
         match found.min_by_key(SocketAddr::is_ipv6) {
             Some(it) if it.port() != 0 && !it.ip().is_unspecified() => Ok(it),

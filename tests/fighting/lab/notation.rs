@@ -38,7 +38,8 @@ fn a_link_has_as_many_frames_as_the_advantage_leaves_and_a_cancel_as_its_window_
     );
     let Combo { hits, damage, advantage, .. } = trial.combo;
     assert_eq!((trial.connects, hits, damage, advantage), (true, 3, 30.into(), Some(7)));
-    assert_eq!(drop_of(&lab, "Jab xx Kick"), (1, "cannot cancel the move before it".into()));
+    let why = "cannot cancel the move before it: outside the window Cancel";
+    assert_eq!(drop_of(&lab, "Jab xx Kick"), (1, why.into()));
 }
 
 #[test]
@@ -101,6 +102,7 @@ fn a_notation_that_cannot_be_read_says_why() {
     let lab = lab(&rules(&[JAB], 0, ""));
     let deep = "(".repeat(9) + "Jab";
     let cases = [
+        ("632H", "`632H` is none of the attacker's moves; it has "),
         ("Jab, Jba", "`Jba` is none of the attacker's moves; did you mean `Jab`?"),
         (" , ", "has no moves"),
         ("Jab xx", "`xx` has no move after it"),
