@@ -175,7 +175,7 @@ impl<'a, G: Game> Bout<'a, G> {
                 Output::Hit(hit) if hit.victim == victim && hit.attacker != victim => {
                     let counts = match self.pose {
                         Pose::Guarding => hit.outcome == Outcome::Block,
-                        _ => matches!(hit.outcome, Outcome::Hit | Outcome::Armor),
+                        _ => hit.outcome.lands(),
                     };
                     played.hits += u16::from(counts);
                     played.is_over |= !counts;

@@ -227,6 +227,14 @@ pub enum Outcome {
     Miss,
 }
 
+impl Outcome {
+    /// Whether the hit got through to its victim, and so applies its effect.
+    #[inline]
+    pub(crate) fn lands(self) -> bool {
+        matches!(self, Self::Hit | Self::Armor)
+    }
+}
+
 /// The range and the arc in which a `lock_on` action looks for enemies.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]

@@ -111,7 +111,11 @@ impl<'a> OldValue<'a> {
 
     /// Converts the value to `T`: by the game's function if there is one, and otherwise by the names
     /// of its fields.
-    pub(super) fn convert<T: Plain>(&self, with: &Convert<'_, T>, what: &str) -> Result<T, FileError> {
+    pub(super) fn convert<T: Plain>(
+        &self,
+        with: &Convert<'_, T>,
+        what: &str,
+    ) -> Result<T, FileError> {
         let (version, there, here) = (self.game_version, self.bytes.len(), size_of::<T>());
         let other_fields = |detail: String| {
             format!(

@@ -28,11 +28,6 @@ impl<'a> CombatReader<'a> {
         self.state.matches(slot, &self.catalog.combat.crouching)
     }
 
-    #[inline]
-    pub fn is_dead(self, slot: Slot) -> bool {
-        self.state.matches(slot, &self.catalog.settings.dead)
-    }
-
     #[inline(always)]
     pub fn cylinder(self, slot: Slot, body: &Body) -> Cylinder {
         let definition = self.definition(body);
@@ -88,11 +83,6 @@ impl<'a> CombatReader<'a> {
     /// Whether the actor is in neutral: on the ground, free to move and playing no timeline.
     pub fn is_neutral(self, slot: Slot, body: &Body) -> bool {
         !body.flags.has(Body::AIRBORNE) && !self.state.has::<Playback>(slot) && self.is_mobile(slot)
-    }
-
-    /// Which way one axis of a stick is held: -1, 0 or 1.
-    pub(super) fn axis_sign(self, axis: i8) -> i8 {
-        if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
     }
 
     /// Whether a player, a bot or a pawn is waiting for a body, and so is nowhere.

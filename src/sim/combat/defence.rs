@@ -84,7 +84,7 @@ impl CombatReader<'_> {
         let outcome_of = |reaction: Option<usize>| {
             reaction.map_or(Outcome::Hit, |it| combat.reactions[it].outcome)
         };
-        let lands = |outcome| matches!(outcome, Outcome::Hit | Outcome::Armor);
+        let lands = Outcome::lands;
         let mut reaction =
             combat.reactions.iter().position(|it| it.guard_within.is_none() && fits(it));
         let mut outcome = outcome_of(reaction);

@@ -31,7 +31,7 @@ impl Combat<'_> {
             let Contact { context, defence, .. } = &contacts[index];
             // A hit that a lasting effect delivers names its ability but no execution, and costs
             // nothing.
-            if matches!(defence.outcome, Outcome::Hit | Outcome::Armor)
+            if defence.outcome.lands()
                 && context.execution != Serial::NONE
                 && self.pay_for_hit(context)
             {
@@ -78,7 +78,7 @@ impl Combat<'_> {
                 .take_while(|it| it.victim == attacker)
                 .filter(|it| trades(it) && it.context.source == ours.context.target);
             // A hit of higher priority wins the trade only if it lands.
-            let lands = |it: &Contact| matches!(it.defence.outcome, Outcome::Hit | Outcome::Armor);
+            let lands = |it: &Contact| it.defence.outcome.lands();
             contacts[index].traded = if theirs.clone().any(|it| rank(it) > rank(ours) && lands(it))
             {
                 Some(Outcome::Miss)
@@ -107,8 +107,7 @@ impl Combat<'_> {
         let (combat, context) = (&self.catalog.combat, &contact.context);
         let (hit, outcome) = (&combat.hits[contact.hit], contact.defence.outcome);
         let reaction = contact.defence.reaction.map(|index| &combat.reactions[index]);
-        let (cases, lands) =
-            (contact.defence.cases, matches!(outcome, Outcome::Hit | Outcome::Armor));
+        let (cases, lands) = (contact.defence.cases, outcome.lands());
         let effect = hit.value(cases, |it| if lands { &it.apply } else { &it.chip });
         if let Some(&effect) = effect.filter(|_| outcome != Outcome::Deflect) {
             self.apply_captured(effect, context);

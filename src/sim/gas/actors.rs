@@ -1,6 +1,6 @@
 //! Spawns and despawns actors, and freezes, stuns and interrupts them.
 
-use super::{Gas, MAX_CHAIN};
+use super::{Gas, MAX_CHAIN, Reader};
 use crate::base::ids::*;
 use crate::base::math::Num;
 use crate::sim::outputs::{EffectChange, EndReason, Limit, Output, Warning};
@@ -185,5 +185,12 @@ impl Gas<'_> {
         self.cancel_where(slot, EndReason::Interrupted, |catalog, it| {
             Some(it.serial) == playing || catalog.abilities[it.ability].is_breakable_channel()
         });
+    }
+}
+
+impl Reader<'_> {
+    #[inline]
+    pub fn is_dead(self, slot: Slot) -> bool {
+        self.state.matches(slot, &self.catalog.settings.dead)
     }
 }

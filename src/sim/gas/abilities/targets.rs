@@ -126,7 +126,7 @@ impl Reader<'_> {
             {
                 return refuse(Cause::OutOfSight);
             }
-            if rules.alive && self.catalog.settings.dead.matches(self.state.tags(target)) {
+            if rules.alive && self.is_dead(target) {
                 return refuse(Cause::Dead);
             }
         }

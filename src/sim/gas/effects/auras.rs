@@ -15,7 +15,7 @@ use crate::state::{ActiveEffect, Context, EffectRequest, Roster};
 impl Reader<'_> {
     /// Lists everyone whom a bearer's auras reach. The dead neither give an aura nor get one.
     fn add_reaches(self, bearer: Slot, reaches: &mut Vec<AuraReach>) {
-        let is_alive = |slot| !self.catalog.settings.dead.matches(self.state.tags(slot));
+        let is_alive = |slot| !self.is_dead(slot);
         for row in self.state.rows::<ActiveEffect>(bearer).iter().filter(|it| it.is_in_force()) {
             let aura = self.catalog.effects[row.effect].aura.as_ref();
             let Some(aura) = aura.filter(|_| is_alive(bearer)) else { continue };

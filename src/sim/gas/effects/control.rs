@@ -56,8 +56,7 @@ impl Reader<'_> {
         slot: Slot,
         forces: impl Fn(&Effect, Slot) -> Option<T>,
     ) -> Option<(ActorId, T)> {
-        let is_alive =
-            |it: &Slot| *it != slot && !self.catalog.settings.dead.matches(self.state.tags(*it));
+        let is_alive = |it: &Slot| *it != slot && !self.is_dead(*it);
         let held = self.state.rows::<ActiveEffect>(slot).iter().filter(|it| it.is_in_force());
         let forcing = held.filter_map(|it| {
             let source = self.state.slot(it.source).filter(is_alive)?;

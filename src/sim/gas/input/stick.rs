@@ -101,14 +101,16 @@ fn resolve_socd(socd: Socd, keys: u8, (old_keys, old_value): (u8, i8), favoured:
 }
 
 impl<'a> Reader<'a> {
+    /// Which way one axis of a stick is held: -1, 0 or 1.
+    #[inline]
+    pub fn axis_sign(self, axis: i8) -> i8 {
+        if axis.unsigned_abs() >= self.catalog.settings.stick_threshold { axis.signum() } else { 0 }
+    }
+
     /// The stick in numpad notation, with 6 to the right.
     fn screen_direction(self, slot: Slot) -> u8 {
         let pad = self.state.actor(slot).pad;
-        let side = |axis: i8| match axis.unsigned_abs() >= self.catalog.settings.stick_threshold {
-            true => axis.signum(),
-            false => 0,
-        };
-        (5 + side(pad.move_x) + 3 * side(pad.move_y)).unsigned_abs()
+        (5 + self.axis_sign(pad.move_x) + 3 * self.axis_sign(pad.move_y)).unsigned_abs()
     }
 
     /// The stick as it was at the latest buffered press of `buttons`; with none, as it is now.
