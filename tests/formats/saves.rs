@@ -215,6 +215,13 @@ fn a_bad_rename_table_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_rename_table_has_the_size_limit_of_rules() {
+    let text = format!("tags = [{}]", "{},".repeat(200_001));
+    let errors = Renames::parse(&SourceFile::new("renames.toml", text)).unwrap_err();
+    assert!(errors.to_string().contains("200000 tables"), "{errors}");
+}
+
+#[test]
 fn kinds_and_sets_give_what_they_now_list() {
     let (mut sim, changes) = load(&[
         ("base = 100, min = 0", "base = 100, min = 0, max = 'Lungs + Legs'"),

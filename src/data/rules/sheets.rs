@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::table_files::{TableFiles, unreal_fault};
+use super::table_files::{MAX_VALUES, TableFiles, unreal_fault};
 use crate::data::source::{
     CsvTable, Diagnostics, Document, KeyPath, MAX_DIAGNOSTICS, NAME_COLUMN, Problem, SheetReader,
     SourceFile, did_you_mean,
@@ -92,7 +92,7 @@ fn parse(
 ) -> Result<(CsvTable, Option<usize>), Diagnostics> {
     let has = |column: &&str| CsvTable::has_header(file, column);
     let xs = X_COLUMNS.into_iter().filter(|_| is_curves && !has(&NAME_COLUMN)).find(has);
-    let csv = CsvTable::parse(file, xs.unwrap_or(NAME_COLUMN))
+    let csv = CsvTable::parse_up_to(file, xs.unwrap_or(NAME_COLUMN), MAX_VALUES)
         .map_err(|fault| unreal_fault(file).filter(|_| !has(&NAME_COLUMN)).unwrap_or(fault))?;
     // A failed export can leave only the header, and every value would go back to its default.
     if csv.rows().len() == 0 {

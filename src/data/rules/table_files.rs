@@ -11,7 +11,7 @@ use crate::data::source::{
 };
 
 /// The most values in all of a game's table files. A file counts each time that it is named.
-const MAX_VALUES: usize = 1_000_000;
+pub(super) const MAX_VALUES: usize = 1_000_000;
 
 /// Each attribute's points, as `[level, value]`.
 type Columns = ByName<Vec<[Num; 2]>>;
@@ -54,7 +54,7 @@ impl<'a> TableFiles<'a> {
     pub fn read(&mut self, rules: &SourceFile, written: &str) -> Result<Columns, Diagnostics> {
         let file = self.load(rules, written)?;
         self.columns(
-            &CsvTable::parse(&file, "level")
+            &CsvTable::parse_up_to(&file, "level", MAX_VALUES)
                 .map_err(|fault| unreal_fault(&file).unwrap_or(fault))?,
         )
     }

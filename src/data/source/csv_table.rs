@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
+use std::io::{Read, Take};
 use std::ops::Range;
 
 use csv::{ReaderBuilder, StringRecord, Terminator};
@@ -14,6 +15,8 @@ use crate::base::math::{Num, ParseNumError};
 /// How far down the header may be.
 const MAX_HEADER_LINE: usize = 1000;
 const MAX_COLUMNS: usize = 4096;
+/// The CSV reader takes eight bytes for each cell of a row, even an empty one.
+const MAX_ROW_BYTES: usize = 4 << 20;
 
 /// A table with named columns. The cells share one string, so a row costs no allocation.
 #[derive(Debug)]
@@ -66,6 +69,15 @@ impl<'a> Row<'a> {
 impl CsvTable {
     /// Reads the table whose header is the first row that holds `key_column`.
     pub(crate) fn parse(file: &SourceFile, key_column: &str) -> Result<Self, Diagnostics> {
+        Self::parse_up_to(file, key_column, usize::MAX)
+    }
+
+    /// As [`parse`](Self::parse), but refuses a table with more than `max_rows` below its header.
+    pub(crate) fn parse_up_to(
+        file: &SourceFile,
+        key_column: &str,
+        max_rows: usize,
+    ) -> Result<Self, Diagnostics> {
         let refuse = |message: &str| Diagnostic::new(message, None).in_file(file.name());
         if u32::try_from(file.text().len()).is_err() {
             return Err(refuse("the table is larger than 4 GiB").into());
@@ -91,9 +103,17 @@ impl CsvTable {
         let mut record = StringRecord::new();
         let mut next = |record: &mut StringRecord| {
             let from = reader.position().clone();
+            reader.get_mut().set_limit(MAX_ROW_BYTES as u64 + 1);
             let more = reader.read_record(record).map_err(|error| refuse(&error.to_string()))?;
+            let taken = from.byte() as usize..reader.position().byte() as usize;
+            if taken.len() > MAX_ROW_BYTES {
+                let line = top.line as usize + from.line() as usize - 1;
+                let message = format!("a row may have at most {} MiB", MAX_ROW_BYTES >> 20);
+                let help = "if this row is short, look for a quote that is never closed";
+                return Err(Diagnostics::at_line(file, line, message, Some(help.into())));
+            }
+            let taken = &body[taken];
             // The reader's position lies before any empty lines that it skipped.
-            let taken = &body[from.byte() as usize..reader.position().byte() as usize];
             let written = taken.trim_start_matches('\n');
             let skipped = (taken.len() - written.len()) as u32;
             let line = top.line + from.line() as u32 - 1 + skipped;
@@ -119,6 +139,9 @@ impl CsvTable {
                 errors.push(table.error(start, &message, Some(help)));
             } else if let Err(message) = table.push_row(start, &record, &named) {
                 errors.push(table.error(start, &message, None));
+            } else if table.starts.len() > max_rows {
+                let message = format!("a table may have at most {max_rows} rows");
+                return Err(table.error(start, &message, None).into());
             }
         }
         Diagnostics::check(errors).map(|()| Self { named, ..table })
@@ -372,10 +395,12 @@ fn find_header(text: &str, key_column: &str) -> Option<(RowStart, u8)> {
     None
 }
 
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+/// Its input ends just past the longest row, so raise that limit again for each row.
+fn reader(text: &str, delimiter: u8) -> csv::Reader<Take<&[u8]>> {
     let mut builder = ReaderBuilder::new();
     builder.delimiter(delimiter).terminator(Terminator::Any(b'\n'));
-    builder.has_headers(false).flexible(true).from_reader(text.as_bytes())
+    let first_row = text.as_bytes().take(MAX_ROW_BYTES as u64 + 1);
+    builder.has_headers(false).flexible(true).from_reader(first_row)
 }
 
 /// Trims a cell. Also removes quotes that follow a space, which the CSV reader keeps as text.

@@ -22,8 +22,10 @@ impl SourceFile {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let mut text = text.into();
         text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        if text.contains('\r') {
-            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        for ending in ["\r\n", "\r"] {
+            if text.contains(ending) {
+                text = text.replace(ending, "\n");
+            }
         }
         if let Some(body) = text.trim_end().strip_suffix('\u{1a}') {
             text.truncate(body.trim_end_matches('\u{1a}').len());

@@ -25,7 +25,7 @@ impl TomlSize {
     pub const LIMIT: Self = Self { tokens: 4_000_000, tables: 200_000 };
     pub const UNLIMITED: Self = Self { tokens: usize::MAX, tables: usize::MAX };
 
-    pub(super) fn add(&mut self, file: &SourceFile, limit: Self) -> Result<(), Box<Diagnostic>> {
+    pub fn add(&mut self, file: &SourceFile, limit: Self) -> Result<(), Box<Diagnostic>> {
         // The dots in the current key, the depth of brackets, and the latest table header.
         let (mut dots, mut depth, mut header) = (0, 0usize, "");
         let (mut in_value, mut opened, mut nesting) = (false, 0, Nesting::default());

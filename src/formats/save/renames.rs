@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 
 use crate::data::catalog::{NameList, Named, Tables};
-use crate::data::source::{Diagnostics, SourceFile, did_you_mean};
+use crate::data::source::{Diagnostics, SourceFile, TomlSize, did_you_mean};
 use crate::formats::inspect::NamedField;
 
 /// Each table of a renames file, and the kind of name that it holds.
@@ -56,6 +56,7 @@ impl Renames {
     /// # Errors
     /// The file has a mistake. The first one is reported, with its line.
     pub fn parse(file: &SourceFile) -> Result<Self, Diagnostics> {
+        TomlSize::default().add(file, TomlSize::LIMIT).map_err(|it| Diagnostics::from(*it))?;
         let fault = |at: usize, message: String, help| {
             Diagnostics::at_line(file, file.line_of(at), message, help)
         };

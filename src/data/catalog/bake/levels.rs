@@ -98,6 +98,9 @@ impl<'r> Baker<'r> {
     fn solids(&mut self, level: &'r rules::Level) -> Vec<Solid> {
         let is_length = |it: &Num| it.abs() <= MAX_LENGTH.into();
         let expected = format!("a number from -{MAX_LENGTH} to {MAX_LENGTH}");
+        if !self.at_most("vertices", level.vertices.split(' ').count() / 3, 3 * MAX_SOLIDS) {
+            return Vec::new();
+        }
         let vertices =
             self.at("vertices", |b| b.triples(&level.vertices, "vertex", &expected, is_length));
         let meshes = self.list("meshes", &level.meshes, |b, mesh| {
