@@ -42,16 +42,24 @@ impl Notation {
         let text = join_accents(text);
         let (scene, moves) = text.split_once(':').unwrap_or(("", &text));
         let mut spaced = String::new();
-        for letter in moves.chars() {
+        let awaits_move = |text: &str| {
+            let last = text.split_whitespace().next_back();
+            last.is_none_or(|it| [",", "(", "xx", "XX"].contains(&it))
+        };
+        for letter in moves.replace("->", ">").replace("=>", ">").chars() {
             match letter {
-                ',' | '>' | '~' | '→' | ';' => spaced += " , ",
+                // Here an arrow is a direction, and skipping it would give another move.
+                '→' if awaits_move(&spaced) => {
+                    return Err(Diagnostics::single("write directions as digits, such as `6H`"));
+                }
+                ',' | '>' | '~' | '→' | ';' | '，' | '＞' => spaced += " , ",
                 '(' | ')' => spaced.extend([' ', letter, ' ']),
                 _ => spaced.push(letter),
             }
         }
         let spaced = spaced.split('+').map(str::trim).collect::<Vec<_>>().join("+");
         let mut words = spaced.split_whitespace().peekable();
-        let mut scene: Vec<_> = scene.split([' ', ',']).filter(|it| !it.is_empty()).collect();
+        let mut scene: Vec<_> = scene.split(',').flat_map(str::split_whitespace).collect();
         // Players write a counter hit with no colon.
         scene.extend(
             words.next_if(|&it| it == "CH" && stage.catalog().id::<AbilityId>(it).is_err()),

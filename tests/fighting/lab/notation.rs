@@ -71,7 +71,9 @@ fn inputs_and_names_mean_the_same_moves() {
     let ember = duel("Ember");
     let spellings =
         ["2M xx 236L", "cr.M xx 236Light", "2Medium>fireball", "2Mxx236L", "LowKick, dl.Fireball"];
-    for trial in spellings.map(|it| ember.try_combo(it).unwrap()) {
+    let typed =
+        ["2M -> 236L", "2M=>236L", "2M＞236L", "2M→236L", "standing\u{a0}midscreen: 2M，236L"];
+    for trial in spellings.iter().chain(&typed).map(|it| ember.try_combo(it).unwrap()) {
         assert_eq!((moves(&trial), trial.combo.damage), (vec!["LowKick", "Fireball"], 120.into()));
     }
     // 90 and 60 in full, and then each of the super's three hits at 80%.
@@ -106,6 +108,8 @@ fn a_notation_that_cannot_be_read_says_why() {
         ("Jab, Jba", "`Jba` is none of the attacker's moves; did you mean `Jab`?"),
         (" , ", "has no moves"),
         ("Jab xx", "`xx` has no move after it"),
+        ("→Jab", "directions as digits"),
+        ("Jab xx →Jab", "directions as digits"),
         ("(Jab", "is not closed"),
         ("Jab)", "has no `(`"),
         ("x3", "follow a move"),
