@@ -4,6 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{ErrorKind, Read, Write};
 use std::path::Path;
 
+use rollgas::SourceFile;
 use rollgas::netplay::Identity;
 
 use crate::Error;
@@ -18,7 +19,8 @@ pub(crate) fn read(path: &Path) -> Result<[u8; 32], Error> {
         .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
         .map_err(|cause| format!("cannot read the key `{}`: {cause}", path.display()))?;
     let why = || format!("`{}` is not a key, which is 64 hexadecimal digits", path.display());
-    Ok(parse(bytes.trim_ascii()).ok_or_else(why)?)
+    let file = SourceFile::from_bytes("", &bytes).ok();
+    Ok(file.and_then(|it| parse(it.text().trim().as_bytes())).ok_or_else(why)?)
 }
 
 fn parse(text: &[u8]) -> Option<[u8; 32]> {
@@ -47,4 +49,20 @@ pub(crate) fn identity(path: &Path) -> Result<Identity, Error> {
         return Err(failed(cause).into());
     }
     Ok(identity)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_reads_the_same_as_windows_saves_it() {
+        let marked = format!("\u{feff}{}\r\n", "0aF1".repeat(16));
+        let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let file = tempfile::NamedTempFile::new().unwrap();
+        for bytes in [utf16, marked.into_bytes()] {
+            fs::write(&file, bytes).unwrap();
+            assert_eq!(read(file.path()).unwrap()[..], [0x0a, 0xf1].repeat(16));
+        }
+    }
 }
