@@ -40,28 +40,30 @@ pub struct ImportArgs {
     /// A level or a model (.obj, .glb, .gltf), sprite animations (.air, .aseprite, .ase), or an
     /// Unreal table (.csv) or tag list (.ini)
     pub file: PathBuf,
-    /// The rules file to write; one that a person wrote or edited is never replaced
+    /// The rules file to write. A file that a person wrote or edited is never replaced
     #[arg(long, short)]
     pub output: PathBuf,
-    /// The metres in a model's unit [default: 1], or in a sprite's pixel [default: 0.02]
+    /// Metres per unit of a model [default: 1], or per pixel of a sprite [default: 0.02]
     #[arg(long, value_name = "METRES")]
     pub scale: Option<Num>,
-    /// For Aseprite and --animations: the game's frames in a second [default: 60]
+    /// For Aseprite and --animations: the game's frames per second [default: 60]
     #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1000))]
     pub tick_rate: Option<u16>,
-    /// For a DataTable: do not declare its attributes, because other rules do
+    /// For a DataTable: do not declare its attributes. Use this if your own rules declare them
     #[arg(long)]
     pub no_attributes: bool,
-    /// For glTF: write a timeline for each clip, and no level
+    /// For glTF: import each animation clip as a timeline, instead of importing a level
     #[arg(long)]
     pub animations: bool,
-    /// With --animations: a node to follow, such as a blade or a limb; may be repeated
+    /// With --animations: a node that a hitbox or hurtbox can follow, such as a sword. May be
+    /// repeated
     #[arg(long = "bone", value_name = "NAME", requires = "animations")]
     pub bones: Vec<String>,
-    /// With --animations: a clip to import; may be repeated [default: all]
+    /// With --animations: a clip to import. May be repeated [default: all]
     #[arg(long = "clip", value_name = "NAME", requires = "animations")]
     pub clips: Vec<String>,
-    /// With --animations: the node whose movement is root motion [default: the skin's root joint]
+    /// With --animations: the node whose movement becomes root motion [default: the skin's root
+    /// joint]
     #[arg(long, value_name = "NAME", requires = "animations")]
     pub root: Option<String>,
 }
@@ -93,7 +95,7 @@ impl Format {
         let found = EXTENSIONS.iter().find(|it| extension.eq_ignore_ascii_case(it.0));
         found.map(|it| it.1).ok_or_else(|| {
             let known = EXTENSIONS.map(|it| format!(".{}", it.0)).join(", ");
-            fault_in(path, format!("`import` goes by a file's extension, and reads {known}"))
+            fault_in(path, format!("the file's extension must be one of {known}"))
         })
     }
 }
@@ -101,7 +103,8 @@ impl Format {
 /// Turns a file from another tool into a file of rules.
 ///
 /// # Errors
-/// The file cannot be read, or the output holds something that a person wrote or edited.
+/// The file cannot be read, is damaged or is past a limit; or the output file was written or edited
+/// by a person.
 pub fn import(args: &ImportArgs) -> Result<ImportReport, Diagnostics> {
     let (path, format) = (args.file.as_path(), Format::of(&args.file)?);
     check_flags(args, format)?;
@@ -148,16 +151,18 @@ fn check_flags(args: &ImportArgs, format: Format) -> Result<(), Diagnostics> {
         ("--no-attributes", args.no_attributes, format == Format::UnrealTable),
     ];
     match flags.into_iter().find(|&(_, is_given, applies)| is_given && !applies) {
-        Some((flag, ..)) => Err(fault_in(&args.file, format!("`{flag}` is not for such a file"))),
+        Some((flag, ..)) => {
+            Err(fault_in(&args.file, format!("`{flag}` does not apply to this kind of file")))
+        }
         None => Ok(()),
     }
 }
 
-/// The library knows its own limits, so the importers need not repeat them all.
+/// Checks that the rules load, so that the importers need not repeat each of the library's limits.
 fn check_bakes(path: &Path, rules: &str) -> Result<(), Diagnostics> {
     let baked = Catalog::parse_for::<()>(&[SourceFile::new("the imported rules", rules)]);
     baked.map(drop).map_err(|faults| {
-        let mut all = fault_in(path, "the rules that it gives do not bake, so nothing was written");
+        let mut all = fault_in(path, "the rules made from it do not load, so nothing was written");
         all.extend(faults);
         all
     })

@@ -27,7 +27,7 @@ pub struct ImportReport {
     pub names: Vec<String>,
     /// For a level, how many `triangles`, `spawn_points`, `volumes` and `doors` it has.
     pub counts: BTreeMap<String, usize>,
-    /// What the file holds and the rules do not, up to 1,000 entries.
+    /// The parts of the file that did not become rules, up to 1,000 of them.
     pub left_out: Vec<LeftOut>,
     /// How many further entries are not listed.
     pub more_left_out: usize,
@@ -39,9 +39,9 @@ pub struct ImportReport {
 pub struct LeftOut {
     /// The line, counted from 1, if the file is text.
     pub line: Option<usize>,
-    /// The part, such as a column.
+    /// What was left out, such as a column.
     pub what: String,
-    /// The reason.
+    /// Why it was left out.
     pub why: String,
 }
 
@@ -68,7 +68,7 @@ impl Omissions {
     }
 }
 
-/// Such as `1 level` or `2 levels`.
+/// A count and its noun, such as `1 level` or `2 levels`.
 pub(super) fn counted(count: usize, plural: &str) -> String {
     format!("{count} {}", if count == 1 { plural.trim_end_matches('s') } else { plural })
 }

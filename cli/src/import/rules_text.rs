@@ -11,7 +11,7 @@ pub(super) struct RulesText {
     pub definitions: String,
     /// Attributes that the definitions use, and that some file must declare.
     pub attributes: Vec<String>,
-    /// What the definitions hold, such as so many `triangles`.
+    /// Counts for the report, such as the number of `triangles`.
     pub counts: Vec<(&'static str, usize)>,
 }
 

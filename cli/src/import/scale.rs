@@ -8,13 +8,13 @@ const PLACES: usize = 11;
 const METRE: i128 = 10_i128.pow(PLACES as u32);
 /// The longest length in rules.
 const MAX_METRES: i128 = 10_000;
-/// Makes a sprite of 90 pixels as tall as the default body.
+/// This makes a sprite of 90 pixels as tall as the default body.
 const DEFAULT: Num = Num::ratio(1, 50);
 
 /// The metres in one unit. It is held in decimal, so that 45 pixels of 0.02 are written as 0.9.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Scale {
-    /// Half a unit, in units of the last place.
+    /// The metres in half a unit, times `METRE`.
     half: i128,
 }
 
@@ -33,7 +33,7 @@ impl Scale {
         [2 * self.half, METRE]
     }
 
-    /// So many half units, in metres. A box's centre may lie between two pixels.
+    /// Turns half units into metres, as text. A box's centre may lie between two pixels.
     pub fn halves(self, count: i64) -> Result<String, String> {
         let length = self.half * i128::from(count);
         let (sign, size) = (if length < 0 { "-" } else { "" }, length.abs());

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use rollgas::{Diagnostics, SourceFile};
 
-const MAX_TEXT_MIB: u64 = 16;
+pub(super) const MAX_TEXT_MIB: u64 = 16;
 const NOT_TEXT: &str = "this is not UTF-8 or UTF-16 text; save the file as plain text, in UTF-8 \
                         or in UTF-16 with a byte-order mark";
 
@@ -19,8 +19,11 @@ pub(super) fn read_bytes(path: &Path, max_mib: u64) -> Result<Vec<u8>, Diagnosti
     let mut bytes = Vec::new();
     let size = match file.metadata().map_err(unreadable)?.len() {
         size if size > limit => size,
-        // A pipe does not know its size beforehand.
-        _ => file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64,
+        size => {
+            bytes.try_reserve_exact(size as usize).map_err(|why| unreadable(why.into()))?;
+            // A pipe does not know its size beforehand.
+            file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64
+        }
     };
     if size > limit {
         let why = format!("the file has at least {size} bytes, and the limit is {max_mib} MiB");
@@ -43,9 +46,8 @@ impl Text {
     }
 
     pub fn load_up_to(path: &Path, max_mib: u64) -> Result<Self, Diagnostics> {
-        let bytes = read_bytes(path, max_mib)?;
-        let text =
-            Self(SourceFile::new(path.display().to_string(), encoding_rs::UTF_8.decode(&bytes).0));
+        let decoded = encoding_rs::UTF_8.decode(&read_bytes(path, max_mib)?).0.into_owned();
+        let text = Self(SourceFile::new(path.display().to_string(), decoded));
         let binary_line = text.lines().find(|(_, line)| line.contains('\0')).map(|it| it.0);
         match binary_line {
             Some(line) => Err(text.fault_at(line, NOT_TEXT)),

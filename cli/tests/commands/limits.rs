@@ -1,4 +1,4 @@
-//! Each limit of `docs/limits.md`, passed by a program that may have only so much memory.
+//! The limits in `docs/limits.md`, each passed while the program's memory is capped.
 
 use std::fs::File;
 use std::process::{Command, Output};
@@ -34,7 +34,7 @@ fn assert_fits(dir: &TestDir, line: &str, mib: u32) {
 }
 
 #[track_caller]
-fn assert_refused(dir: &TestDir, line: &str, limit: &str) {
+pub fn assert_refused(dir: &TestDir, line: &str, limit: &str) {
     assert_refused_under(dir, line, limit, CAP_KIB);
 }
 
@@ -47,7 +47,7 @@ fn assert_refused_under(dir: &TestDir, line: &str, limit: &str, kib: u32) {
     assert!(faults.len() < 100_000, "`{limit}`: {} bytes of faults", faults.len());
 }
 
-fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
+pub fn numbered(count: usize, item: impl Fn(usize) -> String) -> String {
     (0..count).map(item).collect()
 }
 
@@ -122,7 +122,61 @@ fn rules() {
 }
 
 #[test]
+fn levels_and_templates() {
+    let level = |vertices: usize, triangles: usize| {
+        let (vertices, triangles) = ("0 0 0\n".repeat(vertices), "0 0 0\n".repeat(triangles));
+        format!(
+            "[levels.A]\nvertices = '''{vertices}'''\nmeshes = [{{ triangles = '''{triangles}''' }}]"
+        )
+    };
+    let chain = numbered(9, |it| format!("templates.abilities.T{it}.based_on = 'T{}'\n", it + 1));
+    let copied = format!("templates.abilities.T.tags = [{}]\n", "'A',".repeat(10_000));
+    let dir = test_dir();
+    for (rules, limit) in [
+        (level(1, 1_000_001), "1000000 triangles and walls"),
+        (level(3_000_001, 1), "limit is 3000000"),
+        (format!("levels.A.spawn_points = [{}]", "{ position = [0, 0, 0] },".repeat(4097)), "4096"),
+        (chain + "templates.abilities.T9 = {}\nabilities.A.based_on = 'T0'", "more than 8 deep"),
+        (
+            copied + &numbered(101, |it| format!("abilities.A{it}.based_on = 'T'\n")),
+            "1000000 copied",
+        ),
+    ] {
+        dir.put("case.toml", rules.as_bytes());
+        assert_refused(&dir, "check case.toml", limit);
+    }
+}
+
+#[test]
+fn sheets() {
+    let dir = test_dir();
+    dir.put("case.toml", b"sheets = [{ file = 'a.csv', fills = 'abilities' }]\nabilities.A = {}");
+    for (rows, limit) in [
+        ("A,1\n".repeat(500_001), "1000000 values"),
+        ("A,1\n".repeat(15 << 20), "1000000 rows"),
+        (",".repeat(63 << 20), "at most 4 MiB"),
+    ] {
+        dir.put("a.csv", format!("name,cooldown\n{rows}").as_bytes());
+        assert_refused(&dir, "check case.toml", limit);
+    }
+}
+
+#[test]
+fn combos() {
+    let dir = test_dir();
+    for (notation, limit) in [
+        ("L".repeat(65_537), "65536 bytes"),
+        ("5L x2001".to_owned(), "2000 moves"),
+        ("(5L x2000) x99999999999".to_owned(), "2000 moves"),
+        ("(".repeat(9), "8 deep"),
+    ] {
+        assert_refused(&dir, &format!("combo duel '{notation}'"), limit);
+    }
+}
+
+#[test]
 fn logs_and_scenarios() {
+    let command = |text| format!("{},player_command\n0,0,0,0,,{text}", HEADER.trim_end());
     let dir = test_dir();
     for (log, limit) in [
         (format!("{HEADER}5184000,0,0,0,"), "5183999"),
@@ -133,6 +187,10 @@ fn logs_and_scenarios() {
             "4096",
         ),
         (HEADER.to_owned() + &"x,0,0,0,\n".repeat(100_000), "100"),
+        (HEADER.to_owned() + &",".repeat(63 << 20), "at most 4 MiB"),
+        (command(format!("{{{}}}", " ".repeat(31_999))), "the limit is 32000"),
+        (command("A".repeat(65)), "64 bytes"),
+        (command("A".to_owned() + &numbered(9, |it| format!(" V{it}=1"))), "at most 8 values"),
     ] {
         dir.put("case.csv", log.as_bytes());
         assert_refused(&dir, "run rules.toml --inputs case.csv", limit);

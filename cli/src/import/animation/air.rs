@@ -35,7 +35,7 @@ pub(in crate::import) fn air(
         let name = format!("Action{number}");
         let first = *first_lines.entry(number).or_insert(line);
         if first != line {
-            let why = format!("the one on line {first} comes first");
+            let why = format!("the action on line {first} has the same number");
             timelines.omissions.note(line, format!("a second `{name}`"), why);
             while lines.next_if(|it| !it.is_heading()).is_some() {}
             continue;
@@ -151,7 +151,11 @@ impl Action {
                     omissions.note(line.number, "an element", why);
                 }
             } else if line.is_box() {
-                omissions.note(line.number, "a box", "no `Clsn` heading counts it");
+                omissions.note(
+                    line.number,
+                    "a box",
+                    "it is beyond the count in its `Clsn` heading, or has none",
+                );
             } else if line.text.starts_with("clsn") {
                 let (kind, is_default, count) = line.box_heading().map_err(fault)?;
                 boxes[kind] = read_boxes(text, lines, (line.number, count), omissions)?;
@@ -170,10 +174,10 @@ impl Action {
     /// Adds an element, or says why it never shows.
     fn add(&mut self, duration: i32, [hits, hurtboxes]: [Boxes; 2]) -> Result<(), &'static str> {
         if self.holds {
-            return Err("an earlier one lasts for ever");
+            return Err("an earlier element has a duration of -1");
         }
         if duration <= 0 && duration != FOR_EVER {
-            return Err("it lasts no time");
+            return Err("its duration is 0 or negative");
         }
         let frames = duration.unsigned_abs();
         self.holds = duration == FOR_EVER;
@@ -190,7 +194,11 @@ impl Action {
             // Looping the whole section would repeat a start that the file plays once.
             Some((line, before)) => {
                 let what = format!("the loop of `{name}` from frame {}", before + 1);
-                omissions.note(line, what, "a section loops only as a whole, so this one holds");
+                omissions.note(
+                    line,
+                    what,
+                    "only a whole section can loop, so this one holds its last frame",
+                );
                 Then::Hold
             }
         }
@@ -208,7 +216,7 @@ fn read_boxes<'a>(
     for found in 0..count {
         let Some(line) = lines.next_if(Line::is_box) else {
             let what = format!("{} of {count} boxes", count - found);
-            omissions.note(heading_line, what, "the heading counts more than follow it");
+            omissions.note(heading_line, what, "fewer boxes follow the heading than it says");
             break;
         };
         match Rect::from_corners(line.corners().map_err(|why| text.fault_at(line.number, why))?) {

@@ -42,7 +42,7 @@ fn convert(
     let (wide, tall) = (sprite.header.pixel_width, sprite.header.pixel_height);
     if wide != tall && wide.min(tall) > 0 {
         let what = format!("the pixel ratio of {wide}:{tall}");
-        timelines.omissions.note(None, what, "pixels are taken to be square");
+        timelines.omissions.note(None, what, "the import treats pixels as square");
     }
     let count = sprite.durations.len();
     timelines.charge(count.saturating_mul(sprite.slices.len()))?;
@@ -166,7 +166,7 @@ impl<'a> Slices<'a> {
     }
 }
 
-/// A key holds until the next. One with no size hides its slice.
+/// A slice's keyframe lasts until its next one. A keyframe with no size hides the slice.
 fn key_at<'a>(slice: &'a SliceChunk<'_>, picture: usize) -> Option<&'a SliceKey> {
     let begun = slice.slice_keys.partition_point(|key| key.frame_number as usize <= picture);
     slice.slice_keys[..begun].last().filter(|key| key.width > 0 && key.height > 0)

@@ -9,7 +9,7 @@ const FRAME_MAGIC: [u8; 2] = 0xF1FA_u16.to_le_bytes();
 const CHUNK_HEADER_BYTES: usize = 6;
 const TAGS_CHUNK: u16 = 0x2018;
 const SLICE_CHUNK: u16 = 0x2022;
-/// Of tag and slice chunks, which take several times their size once they are read.
+/// The limit on tag and slice chunks, which take several times their size once they are read.
 const MAX_USED_MIB: usize = 16;
 
 pub(super) struct Sprite<'a> {
@@ -45,7 +45,9 @@ impl<'a> Sprite<'a> {
                 if matches!(kind, TAGS_CHUNK | SLICE_CHUNK) {
                     used += data.len();
                     if used > MAX_USED_MIB << 20 {
-                        return Err(format!("its tags and slices may take {MAX_USED_MIB} MiB"));
+                        return Err(format!(
+                            "its tags and slices may take at most {MAX_USED_MIB} MiB"
+                        ));
                     }
                     sprite.add_chunk(kind, data).map_err(damaged)?;
                 }

@@ -24,10 +24,10 @@ pub(super) type Boxes = Rc<[Rect]>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Pose {
-    /// How long the picture shows; at least 1.
+    /// How many game frames the picture shows for; at least 1.
     pub frames: u32,
     pub hits: Boxes,
-    /// An empty list cannot be hit. `None` leaves the body its own shape.
+    /// With an empty list the actor cannot be hit. With `None` its hurtbox is the body's shape.
     pub hurtboxes: Option<Boxes>,
     pub pushboxes: Boxes,
 }

@@ -11,9 +11,9 @@ use crate::import::scale::Scale;
 
 /// The longest section in rules.
 const MAX_LENGTH: u32 = 60_000;
-/// Timelines and entries in all. It keeps the output within what rules may hold.
+/// The most timelines and boxes in the output. It keeps the output within what rules may hold.
 const MAX_WRITTEN: usize = 30_000;
-/// Pictures and their boxes in all. It bounds the time, since a small file can repeat them.
+/// The most pictures and boxes that are read. It bounds the time, as a small file can repeat them.
 const MAX_READ: usize = 2_000_000;
 
 pub(super) struct Timelines<'a> {
@@ -46,10 +46,12 @@ impl<'a> Timelines<'a> {
                 section.show(&pose, pose.frames.min(room));
             }
             if self.written + section.size() > MAX_WRITTEN {
-                return Err(format!("an import may write {MAX_WRITTEN} timelines and boxes"));
+                return Err(format!(
+                    "an import may write at most {MAX_WRITTEN} timelines and boxes"
+                ));
             }
             if pose.frames > room {
-                let why = format!("a section may last {MAX_LENGTH} frames");
+                let why = format!("a section may last at most {MAX_LENGTH} frames");
                 self.omissions.note(line, format!("the end of `{name}`"), why);
                 break;
             }
@@ -63,7 +65,9 @@ impl<'a> Timelines<'a> {
     pub fn charge(&mut self, count: usize) -> Result<(), String> {
         self.read += count;
         match self.read > MAX_READ {
-            true => Err(format!("the animations may show {MAX_READ} pictures and boxes in all")),
+            true => {
+                Err(format!("the animations may show at most {MAX_READ} pictures and boxes in all"))
+            }
             false => Ok(()),
         }
     }

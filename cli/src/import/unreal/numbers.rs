@@ -4,7 +4,7 @@ use rollgas::math::{Num, ParseNumError};
 
 use super::sheet::Sheet;
 
-/// Reads cells in the light of the whole table, which alone can say what `1,250` means.
+/// Reads a table's numbers. Only the other cells can show whether `1,250` is 1250 or 1.25.
 pub(super) struct Numbers {
     decimal_mark: Option<char>,
 }
@@ -16,7 +16,7 @@ impl Numbers {
             cells.any(|it| it.contains(mark) && doubtful_mark(it).is_none() && parse(it).is_ok())
         };
         let decimal_mark = match (shows('.'), shows(',')) {
-            // Where a point groups thousands, spreadsheets do not part cells with commas.
+            // Where a point groups thousands, spreadsheets do not separate cells with commas.
             (has_point, false) if has_point || sheet.delimiter == b',' => Some('.'),
             (false, true) => Some(','),
             _ => None,
@@ -24,7 +24,7 @@ impl Numbers {
         Self { decimal_mark }
     }
 
-    /// The number in a cell, or the reason that it has none for certain.
+    /// The number in a cell. It fails if the cell is not a number, or is ambiguous.
     pub fn read(&self, cell: &str) -> Result<Num, String> {
         match doubtful_mark(cell).filter(|&mark| Some(mark) != self.decimal_mark) {
             Some(mark) => Err(format!(
@@ -36,7 +36,7 @@ impl Numbers {
     }
 }
 
-/// The number in a cell, taking any mark for a decimal one.
+/// The number in a cell, reading either `.` or `,` as the decimal mark.
 pub(super) fn parse(cell: &str) -> Result<Num, String> {
     // `Num` would take `1_2`, which in a table is a name.
     match cell.replace(',', ".").replace('−', "-").parse() {

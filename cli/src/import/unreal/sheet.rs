@@ -1,6 +1,7 @@
 //! The cells of a CSV file whose first column names its rows.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Read, Take};
 
 use csv::{ReaderBuilder, StringRecord};
 use rollgas::Diagnostics;
@@ -9,9 +10,11 @@ use crate::import::report::Omissions;
 use crate::import::source::Text;
 
 const MAX_CELLS: usize = 500_000;
+/// The CSV reader takes eight bytes for each cell of a row, even an empty one.
+const MAX_ROW_BYTES: u64 = 4 << 20;
 /// The output repeats a column's name for every row.
 const MAX_HEADER_BYTES: usize = 128;
-/// How much of the file shows its delimiter.
+/// How much of the file is read to find its delimiter.
 const SAMPLE_BYTES: usize = 1 << 16;
 
 /// A table. Every row has a name of its own, and a cell for each of the header's.
@@ -39,7 +42,8 @@ impl Sheet {
         let used: BTreeSet<usize> = records.iter().flat_map(|it| filled(&it.1)).collect();
         let first = used.first().copied().unwrap_or_default();
         let top = records.iter().position(|it| filled(&it.1).any(|column| column > first));
-        let no_table = || text.fault("it has no table: a header, and named rows below it");
+        let no_table =
+            || text.fault("it has no table; a table is a header row with named rows below it");
         let (titles, table) = records.split_at(top.ok_or_else(no_table)?);
         for (line, cells) in titles.iter().filter(|it| !it.1[first].starts_with("sep=")) {
             omissions.note(*line, format!("`{}`", cells[first]), "it is above the header");
@@ -53,7 +57,7 @@ impl Sheet {
             return Err(text.fault_at(header.line, "the table has no rows below its header"));
         }
         if let Some(name) = header.cells.iter().find(|it| it.len() > MAX_HEADER_BYTES) {
-            let why = format!("a header may have {MAX_HEADER_BYTES} bytes, and `{name}` has more");
+            let why = format!("the header `{name}` is longer than {MAX_HEADER_BYTES} bytes");
             return Err(text.fault_at(header.line, why));
         }
         check_names(text, "column", header.cells.iter().map(|it| (header.line, it.as_str())))?;
@@ -71,7 +75,7 @@ impl Row {
     ) -> Result<Self, Diagnostics> {
         let width = columns.last().unwrap_or(&first) + 1;
         if cells.len() < width {
-            let why = format!("the header has {width} cells, but this row {}", cells.len());
+            let why = format!("the header has {width} cells, but this row has {}", cells.len());
             return Err(text.fault_at(*line, why));
         }
         let is_stray = |column: &usize| *column != first && columns.binary_search(column).is_err();
@@ -108,9 +112,14 @@ fn filled(cells: &[String]) -> impl Iterator<Item = usize> {
     (0..cells.len()).filter(|&column| !cells[column].is_empty())
 }
 
-fn reader(text: &str, delimiter: u8) -> csv::Reader<&[u8]> {
+/// Its input ends just past the longest row, so raise that limit again for each row.
+fn reader(text: &str, delimiter: u8) -> csv::Reader<Take<&[u8]>> {
     let mut builder = ReaderBuilder::new();
-    builder.delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes())
+    builder
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes().take(MAX_ROW_BYTES + 1))
 }
 
 /// The delimiter that splits the most rows. A comma loses a tie, since it is also a decimal mark.
@@ -127,7 +136,13 @@ fn records(text: &Text, delimiter: u8) -> Result<Vec<Record>, Diagnostics> {
     let (mut records, mut cell_count) = (Vec::new(), 0);
     loop {
         let start = reader.position().clone();
-        if !reader.read_record(&mut record).map_err(|why| text.fault(why))? {
+        reader.get_mut().set_limit(MAX_ROW_BYTES + 1);
+        let more = reader.read_record(&mut record).map_err(|why| text.fault(why))?;
+        if reader.position().byte() - start.byte() > MAX_ROW_BYTES {
+            let why = format!("a row may have at most {} MiB", MAX_ROW_BYTES >> 20);
+            return Err(text.fault_at(start.line() as usize, why));
+        }
+        if !more {
             return Ok(records);
         }
         // The reader's position lies before any empty lines that it skipped.
@@ -139,7 +154,7 @@ fn records(text: &Text, delimiter: u8) -> Result<Vec<Record>, Diagnostics> {
         }
         cell_count += record.len();
         if cell_count > MAX_CELLS {
-            return Err(text.fault_at(line, format!("a table may have {MAX_CELLS} cells")));
+            return Err(text.fault_at(line, format!("a table may have at most {MAX_CELLS} cells")));
         }
         let cells: Vec<_> = record.iter().map(|it| trimmed(it).to_owned()).collect();
         if filled(&cells).next().is_some() {

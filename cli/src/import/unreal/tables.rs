@@ -13,9 +13,9 @@ use crate::import::rules_text::RulesText;
 use crate::import::source::Text;
 
 const BASE_VALUE: &str = "BaseValue";
+const DERIVED_INFO: &str = "DerivedAttributeInfo";
 /// The fields of Unreal's `FAttributeMetaData`.
-const META_DATA: [&str; 5] =
-    [BASE_VALUE, "MinValue", "MaxValue", "DerivedAttributeInfo", "bCanStack"];
+const META_DATA: [&str; 5] = [BASE_VALUE, "MinValue", "MaxValue", DERIVED_INFO, "bCanStack"];
 
 /// Imports a table as curves, attributes or kinds of actor, going by its header.
 pub(in crate::import) fn table(
@@ -25,18 +25,20 @@ pub(in crate::import) fn table(
     let sheet = Sheet::read(text, omissions)?;
     let table = Table { text, numbers: Numbers::of(&sheet), sheet };
     let headers = &table.sheet.header.cells;
-    let is_meta_data = |header: &String| META_DATA.iter().any(|it| is_field(header, it));
+    // A DataTable may have a `BaseValue` too, but it would not have `DerivedAttributeInfo`.
+    let is_meta_data = headers.iter().all(|it| is_meta_field(it))
+        || headers.iter().any(|it| is_field(it, DERIVED_INFO));
     if are_mostly_numbers(headers.iter()) {
         return table.curves(omissions);
     }
     match headers.iter().position(|it| is_field(it, BASE_VALUE)) {
-        Some(base) if headers.iter().all(is_meta_data) => table.attributes(base, omissions),
+        Some(base) if is_meta_data => table.attributes(base, omissions),
         _ => table.actors(omissions),
     }
 }
 
-/// A few cells that are not numbers, such as `#N/A`, are faults. Taking them for text would drop a
-/// whole column, or change the kind of the table.
+/// A majority decides, so that a stray `#N/A` is an error. Otherwise it would make a whole column
+/// count as text, or change the kind of the table.
 fn are_mostly_numbers<'a>(cells: impl Iterator<Item = &'a String> + Clone) -> bool {
     2 * cells.clone().filter(|it| numbers::parse(it).is_ok()).count() > cells.count()
 }
@@ -44,6 +46,10 @@ fn are_mostly_numbers<'a>(cells: impl Iterator<Item = &'a String> + Clone) -> bo
 /// Unreal's editor shows `BaseValue` as `Base Value`, and people copy that.
 fn is_field(header: &str, field: &str) -> bool {
     header.replace([' ', '_'], "").eq_ignore_ascii_case(field)
+}
+
+fn is_meta_field(header: &str) -> bool {
+    META_DATA.iter().any(|it| is_field(header, it))
 }
 
 struct Table<'a> {
@@ -126,7 +132,7 @@ impl Table<'_> {
         Ok(rules)
     }
 
-    /// What keeps a column from being an attribute, and its line.
+    /// Why a column cannot be an attribute, and the line that shows it.
     fn why_not_numbers(&self, column: usize) -> Option<(usize, String)> {
         let cells = self.sheet.rows.iter().map(|row| (row.line, &row.cells[column]));
         let mut filled = cells.filter(|(_, cell)| !cell.is_empty());

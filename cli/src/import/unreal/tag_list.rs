@@ -12,6 +12,8 @@ use crate::import::source::Text;
 
 const LISTS: [&str; 2] = ["GameplayTagList", "RestrictedGameplayTagList"];
 const MAX_ENTRIES: usize = 30_000;
+/// Unreal writes three fields in an entry at most.
+const MAX_FIELDS: usize = 64;
 
 /// Imports the tags that the file's lists hold once all its lines have been applied.
 pub(in crate::import) fn tags(
@@ -34,7 +36,7 @@ pub(in crate::import) fn tags(
         let (key, value) = written.split_once('=').ok_or_else(|| fault("expected `Key=Value`"))?;
         entries += 1;
         if entries > MAX_ENTRIES {
-            return Err(fault(&format!("a tag list may have {MAX_ENTRIES} entries")));
+            return Err(fault(&format!("a tag list may have at most {MAX_ENTRIES} entries")));
         }
         let name = key.trim_start_matches(['+', '-', '.', '!']).trim();
         let Some(list) = LISTS.iter().position(|it| it.eq_ignore_ascii_case(name)) else {
@@ -50,7 +52,7 @@ pub(in crate::import) fn tags(
             fields.into_iter().partition(|it| it.0.eq_ignore_ascii_case("Tag"));
         let [(_, tag)] = tag[..] else { return Err(fault("an entry needs one `Tag=\"Name\"`")) };
         for (field, _) in others.iter().filter(|it| !it.1.is_empty()) {
-            note_once(line, format!("each `{field}`"), "a tag has only a name");
+            note_once(line, format!("each `{field}`"), "only a tag's name is imported");
         }
         text.check_name(line, tag)?;
         match key.starts_with('-') {
@@ -77,7 +79,7 @@ pub(in crate::import) fn tags(
 
 fn why_not_read(key: &str) -> &'static str {
     match key {
-        "GameplayTagRedirects" => "a tag has one name, so rules must use the new one",
+        "GameplayTagRedirects" => "redirects are not imported, so use the tag's new name",
         "GameplayTagTableList" | "RestrictedConfigFiles" => "its tags are in another file",
         _ => "it is a setting, and declares no tag",
     }
@@ -96,6 +98,9 @@ fn fields(value: &str) -> Result<Vec<(&str, &str)>, &'static str> {
     let mut rest = value.trim().strip_prefix('(').ok_or(EXPECTED)?;
     let mut fields = Vec::new();
     while !rest.starts_with(')') {
+        if fields.len() == MAX_FIELDS {
+            return Err(EXPECTED);
+        }
         let (name, after) = rest.split_once('=').ok_or(EXPECTED)?;
         let (value, after) = match after.trim_start().strip_prefix('"') {
             Some(quoted) => split_at_closing_quote(quoted).ok_or("a quote is never closed")?,

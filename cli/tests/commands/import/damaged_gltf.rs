@@ -76,10 +76,9 @@ fn a_fault_in_a_clip_names_the_clip() {
 #[test]
 fn a_file_that_is_not_gltf_says_so() {
     refused("a.glb", &sound().glb()[..40], &["cut short", "byte 12"]);
-    refused("a.glb", "", &["starts neither as a .glb file does"]);
+    refused("a.glb", "", &["neither a .glb file nor JSON"]);
     refused("a.glb", "version https://git-lfs.github.com/spec/v1\n", &["git lfs pull"]);
     refused("a.gltf", "{\n\"asset\": {},\n}", &["a.gltf:2", "missing field `version`"]);
-    refused("a.gltf", format!("{{\"nodes\":[{}", "{},".repeat(1_000_000)), &["1000000 objects"]);
 }
 
 /// The pointer to each number in `json`.

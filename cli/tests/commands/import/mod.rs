@@ -2,11 +2,14 @@
 
 mod air;
 mod aseprite;
+mod aseprite_file;
 mod clips;
 mod damaged_gltf;
 mod gltf_file;
 mod gltf_levels;
 mod level_text;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod obj;
 mod own_damage;
@@ -128,14 +131,12 @@ fn an_error_in_json_has_its_file_and_line() {
 }
 
 #[test]
-fn a_file_of_another_kind_or_too_large_is_refused() {
+fn a_file_of_another_kind_or_an_absent_one_is_refused() {
     refused("hero.fbx", "", &["hero.fbx", ".csv, .ini"]);
     refused("book.csv", b"PK\x03\x04\x14\0", &["book.csv:1", "not UTF-8"]);
-    refused("a.air --tick-rate 30", "", &["`--tick-rate` is not for such a file"]);
+    refused("a.air --tick-rate 30", "", &["`--tick-rate` does not apply to this kind of file"]);
     let dir = TestDir::with(&[]);
     dir.fails("import absent.csv -o out.toml", 2, "cannot read `absent.csv`");
-    fs::File::create(dir.0.path().join("huge.csv")).unwrap().set_len(1 << 30).unwrap();
-    dir.fails("import huge.csv -o out.toml", 2, "the limit is 16 MiB");
 }
 
 #[test]

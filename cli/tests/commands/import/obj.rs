@@ -141,7 +141,7 @@ fn a_fault_names_its_line() {
         ("f 1 2 4", "no vertex 4, among 3"),
         ("f 1 2 -4", "no vertex -4, among 3"),
         ("f 0 1 2", "counted from 1"),
-        ("f 1 2 /3", "`/3` is not a vertex's number"),
+        ("f 1 2 /3", "`/3` is not a vertex index"),
         (&many_corners, "1000 corners"),
     ] {
         refused("a.obj", format!("{TRIANGLE}{line}"), &["a.obj:5", cause]);

@@ -31,6 +31,8 @@ fn attribute_meta_data_gives_attributes_with_no_bounds() {
     assert_eq!(imported.left_out(), ["1: column `MinValue`", "1: column `MaxValue`"]);
     let items = Imported::new("a.csv", "Name,BaseValue,Weight\nSword,100,3\n");
     assert_eq!(items.report["kind"], "actors");
+    let noted = Imported::new("a.csv", "---,BaseValue,DerivedAttributeInfo,Notes\nMana,5,,Blue\n");
+    assert_eq!(noted.rules(), "[attributes]\nMana = { base = 5 }\n");
 }
 
 #[test]
@@ -93,7 +95,7 @@ fn a_broken_table_gets_its_line_and_the_cause() {
         (b"Name,HP\nA,1\nA,2\n", 3, "the first is on line 2"),
         (b"Name,HP,HP\nA,1,2\n", 1, "a second column is named `HP`"),
         (b"Name,BaseValue\nA.HP,1\nB.HP,2\n", 3, "a second attribute is named `HP`"),
-        (b"Name,HP,MP\nA,1\n", 2, "the header has 3 cells, but this row 2"),
+        (b"Name,HP,MP\nA,1\n", 2, "the header has 3 cells, but this row has 2"),
         (b"Name,HP\nA,1,5\n", 2, "cell 3, `5`, has no header"),
         (b"Name,HP\n,1\n", 2, "the row has no name"),
         (b"Name,HP,Note\nA,1,\"oops\nB,2,\n", 2, "never closed"),

@@ -9,7 +9,7 @@ use super::channel::Channel;
 use crate::import::model::geometry::{Parts, Transform};
 use crate::import::model::gltf::{Animation, Model, item, parts_of};
 
-/// Of the channels that are read, in all clips. Channels may share their keys, so the size of the
+/// The most keyframes that are read, in all clips. Channels may share keyframes, so the size of the
 /// file does not bound them.
 const MAX_KEYS: usize = 20_000_000;
 
@@ -78,7 +78,7 @@ impl<'a> Clip<'a> {
         }
         *keys_read = keys_read.saturating_add(model.count(sampler.input.value())?);
         if *keys_read > MAX_KEYS {
-            return Err(format!("an import may read {MAX_KEYS} keys"));
+            return Err(format!("an import may read at most {MAX_KEYS} keyframes"));
         }
         let channels = self.channels.entry(node).or_default();
         match property {

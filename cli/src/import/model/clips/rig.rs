@@ -10,7 +10,7 @@ use crate::import::model::geometry::{Bounds, Vector};
 use crate::import::model::gltf::{Model, Primitive};
 use crate::import::model::name::tidy;
 
-/// Of the mesh of one bone.
+/// The most triangles in the mesh of one bone.
 const MAX_TRIANGLES: usize = 500_000;
 
 /// A point that moves with a node.
@@ -79,7 +79,7 @@ impl<'a> Rig<'a> {
         let json = &self.model.document.nodes[node];
         match json.mesh {
             Some(_) if json.skin.is_some() => {
-                Err("its mesh is skinned, and bends; name one of its joints".into())
+                Err("a skinned mesh bends, so it cannot be a bone; name one of its joints".into())
             }
             Some(mesh) => {
                 Ok(self.long_axis(node, mesh.value())?.map(|point| Anchor { node, point }))
@@ -88,7 +88,8 @@ impl<'a> Rig<'a> {
         }
     }
 
-    /// Of several children it is the middle one, so a chest leads to the neck and not to an arm.
+    /// The child at which a bone ends. Of several it is the middle one, so that a chest leads to
+    /// the neck and not to an arm.
     fn next_joint(&self, node: usize) -> Option<usize> {
         let is_joint = |node: usize| self.joints.contains(&node);
         let children = self.model.children(node).filter(|&it| is_joint(it) || !is_joint(node));
@@ -98,11 +99,11 @@ impl<'a> Rig<'a> {
         children.iter().min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|it| it.0)
     }
 
-    /// Through the middle of the mesh's bounds. It starts at the end nearer the node: the hilt.
+    /// The longest axis of the mesh's bounds. It starts at the end nearer the node, as at a hilt.
     fn long_axis(&self, node: usize, mesh: usize) -> Result<[Vector; 2], String> {
         let primitives = Primitive::all_of(self.model, mesh)?;
         if Primitive::triangles_in(&primitives) > MAX_TRIANGLES {
-            return Err(format!("the mesh of a bone may have {MAX_TRIANGLES} triangles"));
+            return Err(format!("the mesh of a bone may have at most {MAX_TRIANGLES} triangles"));
         }
         let finite = |vertex: Vector| match vertex.length().is_finite() {
             true => Ok(vertex),

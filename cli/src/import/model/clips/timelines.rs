@@ -20,12 +20,13 @@ use crate::import::source::fault_in;
 
 /// The longest section in rules.
 const MAX_LENGTH: usize = 60_000;
-/// Frames of the root and of each bone, in all clips. A bone's frame takes 37 of the 4,000,000
-/// tokens that a game may have, and 9 of the 1,000,000 values that `based_on` may copy.
+/// The most frames of the root and of each bone, in all clips. A bone's frame takes 37 of the
+/// 4,000,000 tokens that a game may have, and 9 of the 1,000,000 values that `based_on` may copy.
 const MAX_SAMPLES: usize = 80_000;
-/// A key's time is a single, so a whole number of frames can come out this much over.
+/// A key's time is an `f32`, so a whole number of frames can come out this much over.
 const FRAME_ERROR: f64 = 0.01;
-/// A root that rests higher than this many metres is the hips, whose rise and fall is a pose.
+/// A root that rests higher than this many metres is the hips, so its rise and fall stays in
+/// the bones and is not root motion.
 const GROUND: f64 = 0.05;
 
 /// What to take from a file.
@@ -55,7 +56,7 @@ pub(in crate::import) fn clips(
         let seconds = duration(&model, animation).map_err(|why| in_clip(&name, why))?;
         let timing = Timing::new(seconds, options.tick_rate);
         if timing.end < seconds {
-            let why = format!("a section may last {MAX_LENGTH} frames");
+            let why = format!("a section may last at most {MAX_LENGTH} frames");
             omissions.note(None, format!("the end of `{name}`"), why);
         }
         timed.push((name, animation, timing));
@@ -80,8 +81,8 @@ fn check_size(frames: usize, bones: usize) -> Result<(), String> {
     match frames.saturating_mul(1 + bones) {
         ..=MAX_SAMPLES => Ok(()),
         samples => Err(format!(
-            "{frames} frames, of the root and of each bone, make {samples} samples, and an import \
-             may write {MAX_SAMPLES}; choose clips with `--clip`, or follow fewer bones"
+            "{frames} frames for the root and for each bone make {samples} samples, and the limit \
+             is {MAX_SAMPLES}; choose clips with `--clip`, or follow fewer bones"
         )),
     }
 }

@@ -12,7 +12,7 @@ use percent_encoding::percent_decode_str;
 use super::document::{Document, item};
 use crate::import::report::shortened;
 
-/// Of a file and the files of its buffers, together.
+/// The limit on a file and the files of its buffers, together.
 pub(super) const MAX_MIB: u64 = 256;
 
 pub(super) struct Buffers {
@@ -87,7 +87,9 @@ impl Buffers {
         }
         self.bytes_read.set(self.bytes_read.get().saturating_add(metadata.len()));
         if self.bytes_read.get() > MAX_MIB << 20 {
-            return Err(format!("is too large: a file and its buffers may have {MAX_MIB} MiB"));
+            return Err(format!(
+                "is too large: a file and its buffers may have at most {MAX_MIB} MiB"
+            ));
         }
         fs::read(path).map_err(unreadable)
     }

@@ -13,7 +13,7 @@ pub(super) struct Container<'a> {
 }
 
 impl<'a> Container<'a> {
-    /// Goes by the content, since tools mix the two extensions up.
+    /// The content decides the format, since tools mix up `.glb` and `.gltf`.
     pub fn open(bytes: &'a [u8]) -> Result<Self, String> {
         if !bytes.starts_with(b"glTF") {
             let json = encoding_rs::UTF_8.decode(bytes).0;
@@ -22,7 +22,7 @@ impl<'a> Container<'a> {
                 false if json.starts_with("version https://git-lfs") => {
                     Err("it is a Git LFS pointer; run `git lfs pull`".into())
                 }
-                false => Err("it starts neither as a .glb file does, nor as JSON".into()),
+                false => Err("it is neither a .glb file nor JSON".into()),
             };
         }
         if let Some(version) = word(bytes, 4).filter(|&it| it != 2) {

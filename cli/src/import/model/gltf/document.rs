@@ -15,7 +15,7 @@ const MAX_OBJECTS: usize = 1_000_000;
 const MAX_VALUES: usize = 8_000_000;
 
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-/// The beginnings of the extensions that are read, or that change only the picture.
+/// Name prefixes of the extensions that are supported, or that affect only rendering.
 const HARMLESS: [&str; 8] = [
     INSTANCING,
     "KHR_mesh_quantization",
@@ -85,7 +85,7 @@ pub(super) struct Instances {
     pub scale: Option<usize>,
 }
 
-/// What says whether the rest can be read.
+/// The version and the extensions, which say whether the rest can be read.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Preamble {
@@ -163,10 +163,10 @@ impl Preamble {
         let is_harmless = |name: &&String| HARMLESS.iter().any(|it| name.starts_with(it));
         match self.extensions_required.iter().find(|it| !is_harmless(it)).cloned().map(shortened) {
             Some(name) if name.ends_with("_compression") => Err(format!(
-                "it is compressed with `{name}`, which is not read; export it without compression"
+                "it is compressed with the unsupported `{name}`; export it without compression"
             )),
             Some(name) => {
-                Err(format!("it needs `{name}`, which is not read; export it without that"))
+                Err(format!("it needs `{name}`, an unsupported extension; export it without that"))
             }
             None => Ok(()),
         }

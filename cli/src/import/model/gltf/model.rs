@@ -11,7 +11,7 @@ use super::document::{Document, Unreadable, item};
 use super::nodes::{Hierarchy, children_of, transform_of};
 use crate::import::model::geometry::{Parts, Transform};
 use crate::import::model::name::tidy;
-use crate::import::source::{fault_in, read_bytes};
+use crate::import::source::{MAX_TEXT_MIB, fault_in, read_bytes};
 
 pub(in crate::import::model) struct Model {
     pub document: Document,
@@ -25,7 +25,8 @@ impl Model {
         let Container { json, is_text, binary } =
             Container::open(&bytes).map_err(|why| fault_in(path, why))?;
         let document = Document::parse(&json).map_err(|Unreadable(why, line)| match line {
-            Some(line) if is_text => {
+            // Quoting the line takes a copy of the text. The message has its number too.
+            Some(line) if is_text && json.len() as u64 <= MAX_TEXT_MIB << 20 => {
                 let file = SourceFile::new(path.display().to_string(), &*json);
                 Diagnostics::at_line(&file, line, why, None)
             }

@@ -4,13 +4,13 @@ use gltf_json::Node;
 
 use crate::import::model::geometry::{Parts, Transform, Vector};
 
-/// A bone costs its depth on every frame.
+/// Placing a bone visits each of its ancestors on every frame, so their number is limited.
 const MAX_DEPTH: usize = 256;
 
 /// Nodes that are known to form trees.
 pub(in crate::import::model) struct Hierarchy {
     pub parents: Vec<Option<usize>>,
-    /// Every node, each straight before its descendants.
+    /// Every node, in depth-first order.
     pub order: Vec<usize>,
 }
 
@@ -31,7 +31,7 @@ impl Hierarchy {
         let (mut order, mut is_reached) = (Vec::new(), vec![false; nodes.len()]);
         while let Some((node, depth)) = open.pop() {
             if depth > MAX_DEPTH {
-                return Err(format!("node {node}: nodes may nest {MAX_DEPTH} deep"));
+                return Err(format!("node {node}: nodes may nest at most {MAX_DEPTH} deep"));
             }
             order.push(node);
             is_reached[node] = true;

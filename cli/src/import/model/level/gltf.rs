@@ -26,11 +26,15 @@ pub(in crate::import) fn gltf_level(
 ) -> Result<RulesText, Diagnostics> {
     let model = Model::load(path)?;
     if let clips @ 1.. = model.document.animations.len() {
-        let why = "a level does not move; `--animations` imports them";
+        let why = "a level has no animation; import them with `--animations`";
         omissions.note(None, counted(clips, "clips"), why);
     }
     if let scenes @ 2.. = model.document.scenes.len() {
-        omissions.note(None, counted(scenes - 1, "other scenes"), "a level is the default scene");
+        omissions.note(
+            None,
+            counted(scenes - 1, "other scenes"),
+            "only the default scene is imported",
+        );
     }
     let rules = Scene::survey(&model, to_level(scale), omissions)
         .and_then(|scene| scene.build(progress))
@@ -47,7 +51,7 @@ struct Placed {
     marker: Option<usize>,
 }
 
-/// What the JSON alone says of a level.
+/// A level's layout, found from the JSON before any buffer is read.
 struct Scene<'a> {
     model: &'a Model,
     markers: Vec<(Role, Placed)>,

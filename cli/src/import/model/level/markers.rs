@@ -65,13 +65,13 @@ impl Volume {
     }
 }
 
-/// In degrees, unless the direction is straight up or down.
+/// A direction's heading in degrees; `None` if it points straight up or down.
 fn heading(direction: Vector) -> Option<f64> {
     let [x, _, z] = direction.unit().0;
     (x.hypot(z) > 1e-3).then(|| z.atan2(x).to_degrees())
 }
 
-/// From 0 up to 360. Two places hide the error of a quaternion in single precision.
+/// An angle from 0 up to 360, rounded to two places to hide the error of an `f32` quaternion.
 fn degrees(angle: f64) -> Decimal {
     Decimal::nearest((angle * 100.0).round().rem_euclid(36_000.0) / 100.0)
 }

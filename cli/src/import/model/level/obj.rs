@@ -24,9 +24,9 @@ const MAX_MIB: u64 = 128;
 const MAX_VERTICES: usize = 2_000_000;
 /// Cutting a face into triangles takes more than linear time.
 const MAX_CORNERS: usize = 1000;
-/// These change only the picture.
+/// These statements affect only rendering.
 const IGNORED: [&str; 6] = ["vt", "vn", "vp", "s", "mtllib", ""];
-/// A file of another kind has a new first word on every line.
+/// The most unknown keywords that are reported. A file that is not OBJ has one on every line.
 const MAX_UNKNOWN_KINDS: usize = 100;
 
 pub(in crate::import) fn obj_level(
@@ -109,7 +109,7 @@ fn vertices(text: &Text, to_level: &Transform) -> Result<Vec<Vector>, Diagnostic
         if keyword == "v" {
             let fault = |why| text.fault_at(line, why);
             if vertices.len() == MAX_VERTICES {
-                return Err(fault(format!("a file may have {MAX_VERTICES} vertices")));
+                return Err(fault(format!("a file may have at most {MAX_VERTICES} vertices")));
             }
             let vertex = to_level.point(coordinates(rest).map_err(fault)?);
             Point::nearest(vertex).map_err(fault)?;
@@ -135,14 +135,14 @@ fn coordinates(text: &str) -> Result<Vector, String> {
 struct Marker {
     role: Role,
     line: usize,
-    /// Of the vertices that its faces, lines and points use.
+    /// The bounds of the vertices that its faces, lines and points use.
     used: Bounds,
-    /// Of the vertices that follow its name, which are all that a single point has.
+    /// The bounds of the vertices that follow its name. A marker with no faces has only these.
     declared: Bounds,
 }
 
 impl Marker {
-    /// OBJ stores no rotations, so each marker is as a glTF node that is not turned.
+    /// OBJ stores no rotations, so each marker is placed like a glTF node with no rotation.
     fn add_to(
         self,
         level: &mut Level,
@@ -151,7 +151,11 @@ impl Marker {
     ) -> Result<(), String> {
         let Some([centre, size]) = self.used.centre_and_size().or(self.declared.centre_and_size())
         else {
-            omissions.note(self.line, "a named object", "it has no vertices, and so no place");
+            omissions.note(
+                self.line,
+                "a named object",
+                "it has no vertices, so it has no position",
+            );
             return Ok(());
         };
         match self.role {
@@ -189,7 +193,7 @@ struct Reader {
 }
 
 impl Reader {
-    /// Returns false for a statement that it has no use for.
+    /// Reads one statement. Returns false if it should be reported as left out.
     fn read(
         &mut self,
         line: usize,
@@ -259,7 +263,7 @@ impl Reader {
         let words = text.split_whitespace().take(MAX_CORNERS + 1);
         let corners: Vec<_> = words.map(|it| self.vertex(it)).collect::<Result<_, _>>()?;
         if corners.len() > MAX_CORNERS {
-            return Err(format!("a face may have {MAX_CORNERS} corners"));
+            return Err(format!("a face may have at most {MAX_CORNERS} corners"));
         }
         if let Some(marker) = self.marker() {
             corners.iter().for_each(|&it| self.markers[marker].used.add(it));
@@ -270,7 +274,7 @@ impl Reader {
     /// A corner is written as `vertex/texture/normal`. A negative index counts back.
     fn vertex(&self, corner: &str) -> Result<Vector, String> {
         let word = corner.split('/').next().unwrap_or_default();
-        let not_an_index = |_| format!("`{}` is not a vertex's number", shortened(corner.into()));
+        let not_an_index = |_| format!("`{}` is not a vertex index", shortened(corner.into()));
         let (index, count) = match word.parse::<isize>().map_err(not_an_index)? {
             0 => return Err("there is no vertex 0: they are counted from 1".into()),
             back @ ..0 => (self.declared.checked_add_signed(back), self.declared),

@@ -53,7 +53,7 @@ fn without_copy_number(name: &str) -> &str {
     }
 }
 
-/// Keeps the dots, and puts one `_` for whatever else a tag may not hold between its words.
+/// Turns a name into a tag. Dots stay, and each run of other punctuation becomes one `_`.
 fn as_tag(name: &str) -> Option<String> {
     let is_gap = |it: char| !it.is_alphanumeric() && !unicode_ident::is_xid_continue(it);
     let joined = |part: &str| {

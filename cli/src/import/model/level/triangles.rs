@@ -41,7 +41,8 @@ pub(super) struct Triangles {
     meshes: Vec<Vec<[u32; 3]>>,
     mesh_ids: BTreeMap<MeshTags, MeshId>,
     doors: BTreeMap<Option<String>, usize>,
-    /// With its door, since a wall that doubles a door's triangle stays when the door opens.
+    /// Each triangle and its door. A wall may repeat a door's triangle, since the wall stays when
+    /// the door opens.
     kept: BTreeSet<([u32; 3], usize)>,
     pub degenerate: usize,
     pub doubled: usize,
@@ -111,7 +112,7 @@ impl Triangles {
     }
 }
 
-/// Exact, and after rounding, which can flatten a sliver.
+/// The test is exact. It comes after rounding, which can flatten a thin triangle.
 fn has_area([a, b, c]: [Point; 3]) -> bool {
     let [u, v] = [b, c].map(|corner| corner.since(a).map(i64::from));
     [(0, 1), (1, 2), (2, 0)].into_iter().any(|(i, j)| u[i] * v[j] != u[j] * v[i])

@@ -13,7 +13,7 @@ use crate::import::report::{Omissions, counted};
 use crate::import::rules_text::RulesText;
 use crate::import::scale::Scale;
 
-/// Spawn points, volumes and doors together. Rules may have this many of either of the first two.
+/// The most spawn points, volumes and doors together. It keeps a level within the limits of rules.
 const MAX_MARKERS: usize = 4096;
 
 /// From a model's right-handed axes and units to the level's.
@@ -24,7 +24,9 @@ pub(super) fn to_level(scale: Scale) -> Transform {
 
 pub(super) fn check_marker_count(count: usize) -> Result<(), String> {
     match count > MAX_MARKERS {
-        true => Err(format!("a level may have {MAX_MARKERS} spawn points, volumes and doors")),
+        true => {
+            Err(format!("a level may have at most {MAX_MARKERS} spawn points, volumes and doors"))
+        }
         false => Ok(()),
     }
 }
