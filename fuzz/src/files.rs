@@ -17,7 +17,7 @@ use crate::{Target, moments, mutate, oracle, samples};
 
 const FORMAT: u8 = 2;
 
-fn seal(kind: u8, parts: impl IntoIterator<Item = (u8, Vec<u8>)>) -> Vec<u8> {
+pub fn seal(kind: u8, parts: impl IntoIterator<Item = (u8, Vec<u8>)>) -> Vec<u8> {
     let opening = [&b"\x89RGS\r\n\x1a\n"[..], &[kind, FORMAT, 0]].concat();
     Forgery { opening, parts: parts.into_iter().chain([(b'E', Vec::new())]).collect() }.seal()
 }
@@ -107,14 +107,14 @@ fn split_parts(mut input: &[u8]) -> Vec<Vec<u8>> {
 }
 
 /// A record to a line, as `subject=table;field=value;…`, so that a text can change its length.
-fn as_lines(records: &[Record]) -> Vec<u8> {
+pub fn as_lines(records: &[Record]) -> Vec<u8> {
     let line = |record: &Record| {
         record.iter().map(|pair| pair.join("=")).collect::<Vec<_>>().join(";") + "\n"
     };
     records.iter().map(line).collect::<String>().into()
 }
 
-fn from_lines(text: &[u8]) -> Option<Vec<Record>> {
+pub fn from_lines(text: &[u8]) -> Option<Vec<Record>> {
     let pair =
         |text: &str| <[_; 2]>::from(text.split_once('=').unwrap_or((text, ""))).map(String::from);
     let lines = str::from_utf8(text).ok()?.lines();
@@ -193,7 +193,7 @@ pub const SAVES: Target = Target {
 };
 
 /// Drops or repeats a record, or gives one of its fields a number or a namesake's value.
-fn mutate_records(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+pub fn mutate_records(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
     let text = str::from_utf8(input).ok()?;
     let mut lines: Vec<_> = text.split('\n').map(String::from).collect();
     let at = dice.below(lines.len());

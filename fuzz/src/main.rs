@@ -4,10 +4,17 @@
 
 #![no_main]
 
+mod combos;
+mod commands;
 mod files;
+mod guard;
+mod imports;
+mod key_files;
+mod models;
 mod moments;
 mod oracle;
 mod packets;
+mod scratch;
 mod texts;
 
 // The samples, forgers and mutations of `tests/hostile`.
@@ -31,6 +38,18 @@ mod records;
 #[path = "../../tests/hostile/samples.rs"]
 mod samples;
 
+// The importers' tests make files with these.
+#[path = "../../cli/tests/commands/import/aseprite_file.rs"]
+mod aseprite_file;
+#[path = "../../cli/tests/commands/import/gltf_file.rs"]
+mod gltf_file;
+
+// The demo's reader of key files is private, so it is compiled again here.
+#[path = "../../netplay-demo/src/keys.rs"]
+#[expect(dead_code, reason = "no key is written")]
+mod keys;
+type Error = Box<dyn std::error::Error>;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -52,17 +71,32 @@ struct Target {
 static TARGET: LazyLock<Target> = LazyLock::new(|| match &*env::var("FUZZ_TARGET").unwrap() {
     "formulas" => texts::FORMULAS,
     "rules" => texts::RULES,
+    "templates" => texts::TEMPLATES,
+    "levels" => texts::LEVELS,
+    "sheets" => texts::SHEETS,
     "scenarios" => texts::SCENARIOS,
     "tables" => texts::TABLES,
     "logs" => texts::LOGS,
     "renames" => texts::RENAMES,
     "patches" => texts::PATCHES,
+    "combos" => combos::COMBOS,
+    "commands" => commands::COMMANDS,
+    "characters" => commands::CHARACTERS,
+    "keys" => key_files::KEYS,
     "packets" => packets::PACKETS,
+    "guard" => guard::GUARD,
     "envelopes" => files::ENVELOPES,
     "replays" => files::REPLAYS,
     "snapshots" => files::SNAPSHOTS,
     "images" => files::IMAGES,
     "saves" => files::SAVES,
+    "air" => imports::AIR,
+    "aseprite" => imports::ASEPRITE,
+    "csv" => imports::CSV,
+    "ini" => imports::INI,
+    "obj" => models::OBJ,
+    "gltf" => models::GLTF,
+    "clips" => models::CLIPS,
     other => panic!("there is no target `{other}`"),
 });
 

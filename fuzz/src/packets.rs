@@ -7,8 +7,14 @@ use rollgas::Catalog;
 use crate::Target;
 use crate::dice::Dice;
 use crate::forger::{self, Packet};
+use crate::samples::COMMAND_RULES;
 
-const EDIT_BYTES: usize = 10;
+pub const EDIT_BYTES: usize = 10;
+
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    let rules = "game.buttons = ['A', 'B']\nlimits = { actors = 5, projectiles = 1 }";
+    Catalog::parse(&[COMMAND_RULES, rules].concat()).unwrap()
+});
 
 pub const PACKETS: Target = Target {
     seeds: || (0..32).map(|choice| vec![choice]).collect(),
@@ -21,10 +27,6 @@ pub const PACKETS: Target = Target {
         Some([&input[..=whole], &edit].concat())
     },
     run: |input, _| {
-        static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
-            let rules = "game.buttons = ['A', 'B']\nlimits = { actors = 5, projectiles = 1 }";
-            Catalog::parse(&[forger::RULES, rules].concat()).unwrap()
-        });
         let (&choice, edits) = input.split_first()?;
         let (edits, mut sent) = (edits.as_chunks().0.to_vec(), [0; 2 * forger::PEERS]);
         let tamper = move |Packet { from, is_datagram, body }: Packet<'_>| {
@@ -37,7 +39,7 @@ pub const PACKETS: Target = Target {
 };
 
 /// Changes a run of one peer's plaintexts or datagrams. `count` of them went before this one.
-fn apply(edit: [u8; EDIT_BYTES], source: usize, count: usize, body: &mut Vec<u8>) {
+pub fn apply(edit: [u8; EDIT_BYTES], source: usize, count: usize, body: &mut Vec<u8>) {
     let [target, first, more, how, place, length, bytes @ ..] = edit;
     let run = 2 * usize::from(first)..=2 * usize::from(first) + usize::from(more);
     if usize::from(target) % (2 * forger::PEERS) != source || !run.contains(&count) {

@@ -1,4 +1,4 @@
-//! What people write: formulas, rules, scenarios, tables, logs and renames.
+//! What people write: formulas, rules, sheets, scenarios, tables, logs and renames.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,7 @@ use toml::{Table, Value};
 
 use crate::dice::Dice;
 use crate::mutate::{self, Pool};
-use crate::play::{accepted, check_text, exercise, start};
+use crate::play::{accepted, check_text, exercise, follow_log, start};
 use crate::{Target, brawl, moments, oracle, samples};
 
 pub fn toml(input: &[u8]) -> Option<Table> {
@@ -30,7 +30,7 @@ fn mutate_toml(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
 }
 
 /// The text as it is, and as a spreadsheet might save it.
-fn saved_forms(text: &str) -> Vec<Vec<u8>> {
+pub fn saved_forms(text: &str) -> Vec<Vec<u8>> {
     let continental = text.replace(',', ";").replace('.', ",").replace('\n', "\r\n");
     let wide = format!("\u{feff}{}", text.replace(',', "\t"));
     let wide = wide.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -112,6 +112,38 @@ pub const RULES: Target = Target {
     },
 };
 
+/// The seeds of `RULES` that have this text, so that a short run spends its time on one feature.
+fn rules_with(text: &str) -> Vec<Vec<u8>> {
+    let documents = samples::small_rules().into_iter().map(|it| it.to_string());
+    documents.filter(|it| it.contains(text)).map(String::into_bytes).collect()
+}
+
+pub const TEMPLATES: Target = Target { seeds: || rules_with("based_on"), ..RULES };
+
+pub const LEVELS: Target = Target { seeds: || rules_with("[levels."), ..RULES };
+
+/// The first byte chooses which of the manual's three sheets the input replaces.
+pub const SHEETS: Target = Target {
+    seeds: || {
+        let (_, sheets) = samples::sheets();
+        let texts = (0..).zip(sheets.map(|it| it.1)).chain([(2, "level,Power\n1,10\n5,\n9,2.5\n")]);
+        let forms = |(choice, text)| {
+            saved_forms(text).into_iter().map(move |it| [vec![choice], it].concat())
+        };
+        texts.flat_map(forms).collect()
+    },
+    mutate: |input, dice| moments::keep_choice(input, |text| mutate_text(text, dice)),
+    run: |input, dice| {
+        let ((rules, sheets), (&choice, sheet)) = (samples::sheets(), input.split_first()?);
+        let mut files = sheets.map(|(name, text)| SourceFile::new(name, text)).to_vec();
+        let chosen = usize::from(choice) % files.len();
+        files[chosen] = file(sheets[chosen].0, sheet)?;
+        files.push(SourceFile::new("rules.toml", rules));
+        exercise(&mut bake(&files)?, 12, dice);
+        Some(())
+    },
+};
+
 /// Changed rules, under which a save of the first rules must load.
 pub const PATCHES: Target = Target {
     seeds: || moments::each(|sim| toml::to_string(sim.catalog().rules()).unwrap().into()),
@@ -166,14 +198,12 @@ pub const LOGS: Target = Target {
     seeds: || saved_forms(samples::LOG),
     mutate: mutate_text,
     run: |input, _| {
-        static DUEL: LazyLock<Simulation> =
-            LazyLock::new(|| samples::sample(brawl::MATCHES[0], 200));
+        static DUEL: LazyLock<Simulation> = LazyLock::new(samples::duel_with_commands);
         let catalog = DUEL.catalog();
         let log = accepted(InputLog::parse(&file("log.csv", input)?, catalog))?;
         let again = InputLog::parse(&SourceFile::new("again.csv", log.to_csv(catalog)), catalog);
         assert_eq!(again.unwrap(), log);
-        let mut sim = DUEL.clone();
-        (0..14).for_each(|frame| sim.step(&log.inputs(Frame(frame)).collect::<Vec<_>>()));
+        follow_log(&mut DUEL.clone(), &log);
         Some(())
     },
 };

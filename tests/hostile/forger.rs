@@ -6,11 +6,12 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rollgas::netplay::*;
-use rollgas::{Catalog, Command, Frames, Player, Setup, Simulation};
+use rollgas::{Catalog, Frames, Player, Setup, Simulation};
 
 use crate::brawl::pads;
 use crate::dice::Dice;
 use crate::play::accepted;
+use crate::samples::command;
 
 const TICK: Duration = Duration::from_millis(16);
 const FRAMES: u32 = 90;
@@ -19,8 +20,6 @@ pub const PEERS: usize = 6;
 const SPECTATOR: u8 = 3;
 const NEWCOMER: u8 = 4;
 const LIVE_SPECTATOR: u8 = 5;
-/// The rules that give a match commands to send.
-pub const RULES: &str = "commands.Mark.values.Number = [0, 9]\n";
 
 /// Bytes on their way from a peer.
 pub struct Packet<'a> {
@@ -132,12 +131,13 @@ pub fn play(
     peers.iter().any(|(sim, netplay)| netplay.is_finished() && sim.frame().0 == FRAMES)
 }
 
-fn step(sim: &mut Simulation, netplay: &mut Netplay, tick: usize) -> Option<()> {
+/// One tick of a peer, which also gives commands and admits whoever asks.
+pub fn step(sim: &mut Simulation, netplay: &mut Netplay, tick: usize) -> Option<()> {
     let (all, local) = (pads(sim), netplay.local_players());
     let own: Vec<_> =
         local.iter().map(|it| all.get(usize::from(it.0)).copied()).collect::<Option<_>>()?;
     if let Some(&player) = local.first().filter(|_| tick.is_multiple_of(7)) {
-        accepted(sim.command(player, Command::new("Mark", [("Number", 3)]).unwrap()))?;
+        accepted(sim.command(player, command(sim, tick / 7)))?;
     }
     for event in accepted(netplay.advance(sim, &own))? {
         if let Event::JoinRequested { key, .. } = event {

@@ -6,7 +6,7 @@ use crate::dice::Dice;
 use crate::forger;
 use crate::harness::fuzz;
 use crate::mutate;
-use crate::samples::SMALL_RULES;
+use crate::samples::{COMMAND_RULES, SMALL_RULES};
 
 fn spoil(body: &mut Vec<u8>, dice: &mut Dice) {
     if dice.one_in(3) {
@@ -20,7 +20,7 @@ fn spoil(body: &mut Vec<u8>, dice: &mut Dice) {
 
 #[test]
 fn packets() {
-    let catalog = Catalog::parse(&[forger::RULES, SMALL_RULES].concat()).unwrap();
+    let catalog = Catalog::parse(&[COMMAND_RULES, SMALL_RULES].concat()).unwrap();
     fuzz(40, |dice| {
         let mut rarity = || *dice.pick(&[1, 3, 10, 30, 30, 100, 1000, 1000]);
         let rarities = [(); forger::PEERS].map(|()| [rarity(), 5 * rarity()]);

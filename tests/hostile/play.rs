@@ -59,6 +59,14 @@ pub fn exercise(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
     check_text(NamedState::of(sim));
 }
 
+/// Plays the first frames of a log, with its commands.
+pub fn follow_log(sim: &mut Simulation, log: &InputLog) {
+    for frame in (0..14).map(Frame) {
+        log.commands(frame).for_each(|(player, it)| _ = accepted(sim.command(player, it)));
+        sim.step(&log.inputs(frame).collect::<Vec<_>>());
+    }
+}
+
 fn look(view: View<'_>) {
     black_box((view.phases().count(), view.time_left(), view.projectiles().count()));
     black_box((view.scores().count(), view.kill_feed().count(), view.result()));

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use rollgas::replay::{Recorder, Replay, Report};
+use rollgas::save::{Character, Renames};
 use rollgas::*;
 use toml::Table;
 
@@ -13,9 +14,17 @@ use crate::forge::Forgery;
 use crate::play::{exercise, start};
 
 pub const SMALL_RULES: &str = include_str!("../formats/rules.toml");
-pub const LOG: &str = "Round one\n\nframe,player,move_x,move_y,buttons,aim_yaw,keys,disconnected,raw\n\
-    0,0,127,0,,90.5,,,\n0,1,-3,0,Block,,left|up,,\n\"7\",0,0,0,Light|Roll,-360,,,\n\
-    9,0,-127,0,,,,,0x000000000000000080000000\n12,1,0,0,,,,1,\n";
+/// Put before other rules, these let a match take both kinds of `command`.
+pub const COMMAND_RULES: &str = "commands.Mark.values.Number = [0, 9]\nseats.characters = true\n";
+pub const LOG: &str = r#"Round one
+
+frame,player,move_x,move_y,buttons,aim_yaw,keys,disconnected,raw,player_command
+0,0,127,0,,90.5,,,,
+0,1,-3,0,Block,,left|up,,,Mark Number=3
+"7",0,0,0,Light|Roll,-360,,,,"{""attributes"":{""Meter"":5}}"
+9,0,-127,0,,,,,0x000000000000000080000000,
+12,1,0,0,,,,1,,
+"#;
 pub const GROWTH_RULES: &str = "attributes = { Health.base = 1, Might.base = 1 }\nlimits.actors = 4\n\
     game.player = 'Hero'\ntables.Growth.file = 'growth.csv'\nactors.Hero = { table = 'Growth', level = 7 }";
 pub const GROWTH: &str =
@@ -90,8 +99,38 @@ pub fn of_release_1(ending: &str) -> Vec<(Forgery, Simulation)> {
     ["duel", "viking", "deathmatch"].map(of_game).into()
 }
 
+/// The rules in the manual's example of sheets, and the name and text of each sheet.
+pub fn sheets() -> (&'static str, [(&'static str, &'static str); 3]) {
+    let (_, section) = include_str!("../../docs/rules.md").split_once("\n## Sheets\n").unwrap();
+    let mut blocks = section.split("```").skip(1).step_by(2);
+    let mut next = || blocks.next().unwrap().split_once('\n').unwrap().1;
+    (next(), ["abilities.csv", "moves.csv", "curves.csv"].map(|name| (name, next())))
+}
+
 pub fn small_match() -> Simulation {
-    Simulation::new(Catalog::parse(SMALL_RULES).unwrap(), Setup::players(2)).unwrap()
+    let catalog = Catalog::parse(&[COMMAND_RULES, SMALL_RULES].concat()).unwrap();
+    Simulation::new(catalog, Setup::players(2)).unwrap()
+}
+
+/// The match that `LOG` is for, once its round has begun.
+pub fn duel_with_commands() -> Simulation {
+    let mut rules = games().swap_remove(0);
+    rules.extend(COMMAND_RULES.parse::<Table>().unwrap());
+    let catalog = Catalog::parse(&rules.to_string()).unwrap();
+    let mut sim = Simulation::new(catalog, Setup::players(2)).unwrap();
+    (0..200).for_each(|_| sim.step(&pads(&sim)));
+    sim
+}
+
+/// The command that brings in this player as it is now.
+pub fn character(sim: &Simulation, player: Player) -> Option<Command> {
+    Some(Character::of(sim, player)?.under::<()>(sim.catalog(), &Renames::new()).ok()?.0)
+}
+
+/// A command of `COMMAND_RULES`. Every third is a character.
+pub fn command(sim: &Simulation, number: usize) -> Command {
+    let character = (number % 3 == 2).then(|| character(sim, Player(0))).flatten();
+    character.unwrap_or_else(|| "Mark Number=3".parse().unwrap())
 }
 
 /// Two replays and two reports.
@@ -103,6 +142,9 @@ pub fn recordings() -> Vec<Vec<u8>> {
         let mut recorder = Recorder::new(Vec::new(), &sim).unwrap();
         let mut report = Report::new(&sim, &sim.snapshot()).unwrap();
         for frame in 0..25 {
+            if frame % 7 == 6 {
+                sim.command(Player(1), command(&sim, frame / 7)).unwrap();
+            }
             let inputs = pads(&sim);
             sim.step(&inputs);
             recorder.record(&inputs, &sim).unwrap();

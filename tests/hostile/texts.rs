@@ -1,4 +1,4 @@
-//! What people write: rules, formulas, scenarios, tables, logs and renames.
+//! What people write: rules, formulas, scenarios, tables, sheets, logs and renames.
 
 use rollgas::replay::Recorder;
 use rollgas::save::{Renames, SaveGame};
@@ -9,7 +9,7 @@ use toml::Table;
 use crate::dice::Dice;
 use crate::harness::{fuzz, show};
 use crate::mutate::{self, NUMBERS, Pool};
-use crate::play::{accepted, check_text, exercise, start};
+use crate::play::{accepted, check_text, exercise, follow_log, start};
 use crate::samples::{self, GROWTH, GROWTH_RULES, LOG, RENAMES, games, sample, scenarios};
 
 fn spoil(document: &Table, pool: &Pool, dice: &mut Dice) -> String {
@@ -159,15 +159,14 @@ fn spoilt_file(name: &str, text: &str, dice: &mut Dice) -> Option<SourceFile> {
 
 #[test]
 fn input_logs() {
-    let catalog = Catalog::load("games/duel").unwrap();
-    let start = Simulation::new(catalog.clone(), Setup::players(2)).unwrap();
+    let start = samples::duel_with_commands();
+    let catalog = start.catalog().clone();
     fuzz(2000, |dice| {
         let log = spoilt_file("log.csv", LOG, dice).map(|it| InputLog::parse(&it, &catalog));
         let Some(log) = log.and_then(accepted) else { return false };
         let again = InputLog::parse(&SourceFile::new("again.csv", log.to_csv(&catalog)), &catalog);
         assert_eq!(again.unwrap(), log);
-        let mut sim = start.clone();
-        (0..14).for_each(|frame| sim.step(&log.inputs(Frame(frame)).collect::<Vec<_>>()));
+        follow_log(&mut start.clone(), &log);
         true
     });
 }
@@ -179,6 +178,22 @@ fn attribute_tables() {
         let catalog =
             Catalog::parse_for::<()>(&[SourceFile::new("rules.toml", GROWTH_RULES), table]);
         accepted(catalog).and_then(start).map(|mut sim| exercise(&mut sim, 2, dice)).is_some()
+    });
+}
+
+#[test]
+fn sheets() {
+    let (rules, sheets) = samples::sheets();
+    fuzz(1000, |dice| {
+        let mut files = sheets.map(|(name, text)| SourceFile::new(name, text)).to_vec();
+        let chosen = dice.below(files.len());
+        let Some(sheet) = spoilt_file(sheets[chosen].0, sheets[chosen].1, dice) else {
+            return false;
+        };
+        files[chosen] = sheet;
+        files.push(SourceFile::new("rules.toml", rules));
+        let catalog = accepted(Catalog::parse_for::<()>(&files));
+        catalog.and_then(start).map(|mut sim| exercise(&mut sim, 2, dice)).is_some()
     });
 }
 
