@@ -106,10 +106,19 @@ fn only_a_first_word_makes_a_spawn_point() {
     ] {
         let text = format!("{TRIANGLE}o {object}\nv 3 1 1\nv 5 1 3\nv 4 3 2\nf 4 5 6");
         let imported = Imported::new("a.obj", text);
-        let entry = name.map(|it| format!("{{ {it}position = [4, 1, -2], facing = 270 }}"));
+        // The model's middle is 1.5 m back along x and 0.5 m along z: 180 - atan(1/3) degrees.
+        let entry = name.map(|it| format!("{{ {it}position = [4, 1, -2], facing = 161.57 }}"));
         assert_eq!(imported.entries("spawn_points"), Vec::from_iter(entry), "{object}");
         assert_eq!(imported.triangles().len(), if name.is_some() { 1 } else { 2 }, "{object}");
     }
+}
+
+#[test]
+fn spawn_points_face_each_other_across_the_middle() {
+    let points = "o Spawn\nv -4 0 0.5\no Spawn\nv 4 0 0.5\no Spawn\nv 0 3 0.5";
+    let imported = Imported::new("a.obj", format!("{TRIANGLE}{points}"));
+    let entry = |(x, y, facing)| format!("{{ position = [{x}, {y}, -0.5], facing = {facing} }}");
+    assert_eq!(imported.entries("spawn_points"), [(-4, 0, 0), (4, 0, 180), (0, 3, 270)].map(entry));
 }
 
 #[test]

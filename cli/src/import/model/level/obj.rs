@@ -53,10 +53,15 @@ pub(in crate::import) fn obj_level(
         }
         Ok(())
     })?;
-    let Reader { mut level, markers, .. } = reader;
+    let Reader { mut level, markers, vertices, .. } = reader;
+    let mut whole = Bounds::default();
+    vertices.into_iter().for_each(|it| whole.add(it));
+    let [middle, _] = whole.centre_and_size().unwrap_or([Vector::ZERO; 2]);
     for marker in markers {
         let line = marker.line;
-        marker.add_to(&mut level, to_level, omissions).map_err(|why| text.fault_at(line, why))?;
+        marker
+            .add_to(&mut level, to_level, middle, omissions)
+            .map_err(|why| text.fault_at(line, why))?;
     }
     level.rules(path, omissions).map_err(|why| text.fault(why))
 }
@@ -142,11 +147,12 @@ struct Marker {
 }
 
 impl Marker {
-    /// OBJ stores no rotations, so each marker is placed like a glTF node with no rotation.
+    /// OBJ stores no rotations, so a spawn point faces the `middle` of the model, as in an arena.
     fn add_to(
         self,
         level: &mut Level,
         to_level: Transform,
+        middle: Vector,
         omissions: &mut Omissions,
     ) -> Result<(), String> {
         let Some([centre, size]) = self.used.centre_and_size().or(self.declared.centre_and_size())
@@ -161,7 +167,11 @@ impl Marker {
         match self.role {
             Role::Spawn(name) => {
                 let origin = centre - Vector([0.0, size.0[1] / 2.0, 0.0]);
-                level.add_spawn_point(name.as_deref(), &Transform { origin, ..to_level })
+                let [x, y, _] = to_level.axes;
+                let [east, _, north] = (middle - origin).0;
+                let forward = Vector([east, 0.0, north]);
+                let axes = if forward.length() < 0.001 { to_level.axes } else { [x, y, forward] };
+                level.add_spawn_point(name.as_deref(), &Transform { origin, axes })
             }
             Role::Volume(name) => {
                 let mut volume = Volume::new(name, to_level);
