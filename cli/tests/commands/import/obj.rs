@@ -157,7 +157,7 @@ fn a_fault_names_its_line() {
     }
     refused("a.obj", CORNERS, &["no solid triangle"]);
     refused("a.obj --scale 0.00001", TRIANGLE, &["check `--scale`"]);
-    refused("a.obj --animations", TRIANGLE, &["`--animations` is not for such a file"]);
+    refused("a.obj --animations", TRIANGLE, &["`--animations` does not apply to this kind of file"]);
 }
 
 #[test]
