@@ -18,27 +18,27 @@ namespace Rollgas.Interop
 #endif
 
         /// <summary>
-        ///  The most bytes of a game's own state, for the match or for one actor.
+        ///  The largest size of your game's own state, in bytes, for the match or for one actor.
         /// </summary>
         internal const uint ROLLGAS_MAX_STATE_SIZE = 262144;
         /// <summary>
-        ///  Once, before frame 0, when the players have their actors.
+        ///  Runs once, before frame 0, after the players' actors have been created.
         /// </summary>
         internal const uint ROLLGAS_HOOK_START = 1;
         /// <summary>
-        ///  Before input is read. What it asks for is served on this frame.
+        ///  Runs before input is read. Its requests are carried out on this frame.
         /// </summary>
         internal const uint ROLLGAS_HOOK_BEFORE = 2;
         /// <summary>
-        ///  When abilities have acted and bodies have moved, before hits are collected.
+        ///  Runs after abilities have acted and bodies have moved, and before hits are detected.
         /// </summary>
         internal const uint ROLLGAS_HOOK_PHYSICS = 3;
         /// <summary>
-        ///  Last, with the frame's outputs. What it asks for is served on the next frame.
+        ///  Runs last, and can read the frame's outputs. Its requests are carried out on the next frame.
         /// </summary>
         internal const uint ROLLGAS_HOOK_AFTER = 4;
         /// <summary>
-        ///  The most cues and messages that a ledger can set memory aside for.
+        ///  The largest `capacity` that rollgas_ledger_new accepts.
         /// </summary>
         internal const uint ROLLGAS_LEDGER_MAX_CAPACITY = 1048576;
         /// <summary>
@@ -57,7 +57,7 @@ namespace Rollgas.Interop
         /// </summary>
         internal const uint ROLLGAS_API_VERSION = 4;
         /// <summary>
-        ///  Left-handed with y up, as ours are.
+        ///  Unity: left-handed with y up, the same as rollgas.
         /// </summary>
         internal const uint ROLLGAS_AXES_UNITY = 1;
         /// <summary>
@@ -65,23 +65,23 @@ namespace Rollgas.Interop
         /// </summary>
         internal const uint ROLLGAS_AXES_RIGHT_HANDED = 2;
         /// <summary>
-        ///  With z up, in centimetres: (x, -z, y) * 100.
+        ///  Unreal: z up, in centimetres: (x, -z, y) * 100.
         /// </summary>
         internal const uint ROLLGAS_AXES_UNREAL = 3;
         /// <summary>
-        ///  The frames by which local input is played late. The default is 0.
+        ///  The number of frames by which local input is delayed. The default is 0.
         /// </summary>
         internal const uint ROLLGAS_SETTING_INPUT_DELAY = 1;
         /// <summary>
-        ///  Has the input delay follow the ping, from INPUT_DELAY up to this.
+        ///  Makes the input delay follow the ping, from INPUT_DELAY up to this many frames.
         /// </summary>
         internal const uint ROLLGAS_SETTING_MAX_INPUT_DELAY = 2;
         /// <summary>
-        ///  The frames that run on predicted input before a stall. The default is 8, and 0 is lockstep.
+        ///  The most frames to run on predicted input before stalling. The default is 8, and 0 is lockstep.
         /// </summary>
         internal const uint ROLLGAS_SETTING_MAX_PREDICTION = 3;
         /// <summary>
-        ///  The confirmed states that are kept for desync reports. The default is 120.
+        ///  The number of confirmed states to keep for desync reports. The default is 120.
         /// </summary>
         internal const uint ROLLGAS_SETTING_HISTORY = 4;
         /// <summary>
@@ -89,35 +89,38 @@ namespace Rollgas.Interop
         /// </summary>
         internal const uint ROLLGAS_SETTING_STICK_STEPS = 5;
         /// <summary>
-        ///  1, the default, skips an occasional tick while this peer is ahead of another.
+        ///  With 1, the default, this peer skips an occasional tick while it is ahead of another. 0 turns
+        ///  that off.
         /// </summary>
         internal const uint ROLLGAS_SETTING_PACING = 6;
         /// <summary>
-        ///  How long to wait for every peer to answer. The default is 30,000.
+        ///  How long to wait for every peer to answer, in milliseconds. The default is 30,000.
         /// </summary>
         internal const uint ROLLGAS_SETTING_HANDSHAKE_TIMEOUT_MS = 7;
         /// <summary>
-        ///  The silence that raises INTERRUPTED. The default is 500.
+        ///  How long a peer must be silent to raise INTERRUPTED, in milliseconds. The default is 500.
         /// </summary>
         internal const uint ROLLGAS_SETTING_INTERRUPT_TIMEOUT_MS = 8;
         /// <summary>
-        ///  The silence after which this peer votes to drop another. The default is 15,000.
+        ///  How long a peer must be silent before this one votes to drop it, in milliseconds. The default is
+        ///  15,000.
         /// </summary>
         internal const uint ROLLGAS_SETTING_DISCONNECT_TIMEOUT_MS = 9;
         /// <summary>
-        ///  For co-op: a disconnect timeout after which this peer plays on, however few remain.
+        ///  For co-op: drops any peer that is silent for this many milliseconds and plays on, even if only a
+        ///  minority of the seats remain. It replaces the disconnect timeout.
         /// </summary>
         internal const uint ROLLGAS_SETTING_PLAY_ON_AFTER_MS = 10;
         /// <summary>
-        ///  For testing: delays what this peer sends.
+        ///  For testing: delays every packet that this peer sends by this many milliseconds.
         /// </summary>
         internal const uint ROLLGAS_SETTING_LATENCY_MS = 11;
         /// <summary>
-        ///  For testing: each datagram that this peer sends goes up to this much sooner or later.
+        ///  For testing: sends each of this peer's packets up to this many milliseconds sooner or later.
         /// </summary>
         internal const uint ROLLGAS_SETTING_JITTER_MS = 12;
         /// <summary>
-        ///  For testing: loses some of what this peer sends.
+        ///  For testing: drops this percentage of the packets that this peer sends.
         /// </summary>
         internal const uint ROLLGAS_SETTING_LOSS_PERCENT = 13;
         /// <summary>
@@ -140,7 +143,7 @@ namespace Rollgas.Interop
         internal const uint ROLLGAS_NAME_COMMAND = 14;
         internal const uint ROLLGAS_NAME_LEVEL = 15;
         /// <summary>
-        ///  The frames left of something that has no end.
+        ///  The number of frames left of something that never ends.
         /// </summary>
         internal const uint ROLLGAS_FOREVER = 4294967295;
 
@@ -184,38 +187,41 @@ namespace Rollgas.Interop
         internal delegate void RollgasRelease(void* user);
 
         /// <summary>
-        ///  The abilities that an actor has, in the order that they were granted.
+        ///  Lists an actor's abilities, in the order that they were granted.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_abilities", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_abilities(SimHandle sim, uint actor, RollgasAbility* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  An actor's running abilities, oldest first.
+        ///  Lists an actor's running abilities, oldest first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_executions", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_executions(SimHandle sim, uint actor, RollgasExecution* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Whether an actor's attack is in startup, active or in recovery.
+        ///  Gets whether an actor's attack is in its startup, active or recovery frames.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_move_part", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_move_part(SimHandle sim, uint actor, RollgasMovePart* @out);
 
         /// <summary>
-        ///  What would refuse an ability if it were asked for now; ABSENT if it would start. `target` may be 0.
+        ///  Gets the reason why an ability could not start now. Returns ABSENT if it could start. `target`
+        ///  may be 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_why_not", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_why_not(SimHandle sim, uint actor, uint ability, uint target, RollgasRefusal* @out, nuint size);
 
         /// <summary>
-        ///  The same in words for a designer, such as "holds State.Stunned": a list of bytes, with no NUL
-        ///  after them. It is empty if the ability would start.
+        ///  Like rollgas_why_not, but gives the reason as text for a designer, such as "holds
+        ///  State.Stunned". The text is a list of bytes with no NUL terminator. It is empty if the ability
+        ///  could start.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_explain", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_explain(SimHandle sim, uint actor, uint ability, uint target, byte* @out, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Every actor but the one that stands for the match. The players' come first, in order.
+        ///  Lists every actor except the game actor, which represents the match itself. The players' actors
+        ///  come first, in player order.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_actors", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_actors(SimHandle sim, RollgasActor* @out, nuint size, nuint capacity, nuint* count);
@@ -227,80 +233,83 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_actor(SimHandle sim, uint actor, RollgasActor* @out, nuint size);
 
         /// <summary>
-        ///  An actor's body; ABSENT if it has none, as while it waits to respawn.
+        ///  Reads an actor's body. Returns ABSENT if it has none, such as while it waits to respawn.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_body(SimHandle sim, uint actor, RollgasBody* @out, nuint size);
 
         /// <summary>
-        ///  Reads an actor's animation; ABSENT if none of its abilities is playing a timeline.
+        ///  Reads an actor's animation. Returns ABSENT if none of its abilities is playing a timeline.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_animation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_animation(SimHandle sim, uint actor, RollgasAnimation* @out, nuint size);
 
         /// <summary>
-        ///  An attribute's current value; 0 if the actor lacks it.
+        ///  Gets an attribute's current value, or 0 if the actor does not have the attribute.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_attribute", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_attribute(SimHandle sim, uint actor, uint attribute, long* @out);
 
         /// <summary>
-        ///  Every attribute that an actor has.
+        ///  Lists an actor's attributes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_attributes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_attributes(SimHandle sim, uint actor, RollgasAttribute* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Whether an actor holds this tag or one below it.
+        ///  Gets whether an actor has this tag or one below it, as `State.Stunned` is below `State`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_has_tag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_has_tag(SimHandle sim, uint actor, uint tag, byte* @out);
 
         /// <summary>
-        ///  The tags that an actor holds, without their parents.
+        ///  Lists an actor's tags, without their parent tags.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_tags", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_tags(SimHandle sim, uint actor, RollgasTag* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  An actor's stat tags that are above zero, such as ammunition.
+        ///  Lists an actor's stat tags (counters, such as ammunition) that are above zero.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_stats", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_stats(SimHandle sim, uint actor, RollgasTag* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  An actor's lasting effects, oldest first.
+        ///  Lists an actor's lasting effects, oldest first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_effects", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_effects(SimHandle sim, uint actor, RollgasEffect* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  An ability's cooldown; ABSENT if the rules give it none.
+        ///  Reads an ability's cooldown. Returns ABSENT if the ability has none in the rules.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_cooldown", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_cooldown(SimHandle sim, uint actor, uint ability, RollgasCooldown* @out, nuint size);
 
         /// <summary>
-        ///  The cues that are playing on an actor, for a presentation that starts late.
+        ///  Lists the lasting cues that are playing on an actor. Use it to start their sounds and visuals
+        ///  when you missed their start, such as after joining a running match.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_lasting_cues", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_lasting_cues(SimHandle sim, uint actor, RollgasLastingCue* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  A body's hurtboxes on this frame, then its pushbox, and then any throw boxes of its own. A ghost
-        ///  or a benched body has none.
+        ///  Lists a body's boxes on this frame: its hurtboxes, then its pushbox, then any throw boxes of its
+        ///  own. A ghost or a benched body has none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_boxes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_boxes(SimHandle sim, uint actor, RollgasBox* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The hitboxes of the section that an actor is playing, on this frame.
+        ///  Lists the hitboxes that are active on this frame in the timeline section that an actor is
+        ///  playing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_hitboxes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_hitboxes(SimHandle sim, uint actor, RollgasShape* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Where the bytes are, and how many. They last until they are freed, and have no NUL after them.
+        ///  Gets a pointer to the bytes, and their length. They have no NUL terminator, and stay valid until
+        ///  you free the RollgasBytes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_bytes_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_bytes_data(BytesHandle bytes, byte** data, nuint* length);
@@ -309,10 +318,11 @@ namespace Rollgas.Interop
         internal static extern void rollgas_bytes_free(RollgasBytes* bytes);
 
         /// <summary>
-        ///  Makes code with no functions yet. Raise `version` whenever the code or its state changes, so
-        ///  that peers of another version are refused. The match has `state_size` bytes of its own, and each
-        ///  actor has `actor_state_size`. They start as zeros, and are saved, hashed and rolled back. Each
-        ///  size is rounded up to a multiple of 8, also as a RollgasUpgrade sees it.
+        ///  Creates a RollgasCode with no callbacks. Raise `version` whenever your code or its state
+        ///  changes, so that peers with another version are refused. Your code gets `state_size` bytes of
+        ///  state for the match, and `actor_state_size` bytes for each actor. They start as zeros, and are
+        ///  saved, hashed and rolled back with the match. Each size is rounded up to a multiple of 8, and a
+        ///  RollgasUpgrade sees the rounded size.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_new(uint version, nuint state_size, nuint actor_state_size, RollgasCode** @out);
@@ -333,118 +343,122 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_code_check(CodeHandle code, byte* name, void* check, void* user);
 
         /// <summary>
-        ///  Registers `{ custom = "Name" }` for `costs`. `action` pays, once `check` and every other cost agree.
+        ///  Registers a cost, which the rules use as `{ custom = "Name" }` in `costs`. `check` says whether
+        ///  it can be paid. `action` pays it, and runs only if all of the ability's costs can be paid.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_cost", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_cost(CodeHandle code, byte* name, void* check, void* action, void* user);
 
         /// <summary>
-        ///  Registers a calculation, to which the rules must pass exactly `values` values, at most 8.
+        ///  Registers a calculation. The rules must pass it exactly `values` arguments, which is at most 8.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_calculation", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_calculation(CodeHandle code, byte* name, uint values, void* calculation, void* user);
 
         /// <summary>
-        ///  Sets the function that runs at one time of each frame.
+        ///  Sets the hook that runs at one point in the frame. `time` is one of ROLLGAS_HOOK_*.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_hook", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_hook(CodeHandle code, uint time, void* hook, void* user);
 
         /// <summary>
-        ///  Sets your own character controller. rollgas_slide asks ours. No body sleeps in such a game.
+        ///  Sets your own character controller. It can call rollgas_slide to run the built-in one. With your
+        ///  own controller, idle bodies never sleep, so every step processes every body.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_controller", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_controller(CodeHandle code, void* controller, void* user);
 
         /// <summary>
-        ///  Sets the function that says where actors without a body are.
+        ///  Sets the callback that gives the positions of actors that have no body.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_locator", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_locator(CodeHandle code, void* locator, void* user);
 
         /// <summary>
-        ///  Sets your own walls, which stop sight, rays and projectiles.
+        ///  Sets the callback that tests against your own walls, which stop sight, rays and projectiles.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_walls", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_walls(CodeHandle code, void* walls, void* user);
 
         /// <summary>
-        ///  Sets how saves and characters of another version are read. Without it they are refused.
+        ///  Sets the callback that converts saves and characters from another version of your code. Without
+        ///  one, they are refused.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_upgrade", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_upgrade(CodeHandle code, void* upgrade, void* user);
 
         /// <summary>
-        ///  Has `release` called once the code, and everything that is made from it after this call, has
-        ///  been freed. That is when the callbacks' `user` data may go.
+        ///  Sets a callback that tells you when it is safe to free your `user` data. `release` is called
+        ///  once the code has been freed, along with everything that was made from it after this call.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_code_on_release", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_code_on_release(CodeHandle code, void* release, void* user);
 
         /// <summary>
-        ///  The value that a call has for `caller.Name`; ABSENT, and 0, if it has none.
+        ///  Gets a call's value for `caller.Name`. If it has none, this gives 0 and returns ABSENT.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_call_caller", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_call_caller(SimHandle sim, RollgasCall* call, uint name, long* @out);
 
         /// <summary>
-        ///  Those of `game.bars` that an actor has.
+        ///  Lists the bars in `game.bars` whose attributes the actor has.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_bars", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_bars(SimHandle sim, uint actor, RollgasBar* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The items that an actor carries, in the order that they were given.
+        ///  Lists the items that an actor carries, in the order that they were given.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_items", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_items(SimHandle sim, uint actor, RollgasItem* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  An actor's prompt; ABSENT if it has nothing in focus.
+        ///  Reads an actor's interaction prompt. Returns ABSENT if there is nothing for the actor to use.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_prompt", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_prompt(SimHandle sim, uint actor, RollgasPrompt* @out, nuint size);
 
         /// <summary>
-        ///  The combos that an actor is being hit by.
+        ///  Lists the combos that an actor is being hit by.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_combos", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_combos(SimHandle sim, uint actor, RollgasCombo* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  An actor's kills and deaths; ABSENT unless it plays in the mode, has a pawn or has died.
+        ///  Reads an actor's kills and deaths. Returns ABSENT unless the actor plays in the mode, has a pawn
+        ///  or has died.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_life", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_life(SimHandle sim, uint actor, RollgasLife* @out, nuint size);
 
         /// <summary>
-        ///  The pad that an actor's player or AI is holding.
+        ///  Reads the input that an actor's player or AI is holding.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_pad", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_pad(SimHandle sim, uint actor, RollgasPad* @out, nuint size);
 
         /// <summary>
-        ///  How fast an actor's clock runs: 1, or less in slow motion.
+        ///  Gets the speed of an actor's clock: 1 normally, and less in slow motion.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_time_rate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_time_rate(SimHandle sim, uint actor, long* @out);
 
         /// <summary>
-        ///  The last eight deaths, oldest first.
+        ///  Lists the last eight deaths, oldest first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_kill_feed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_kill_feed(SimHandle sim, RollgasKill* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The running phases, outermost first.
+        ///  Lists the match's running phases, outermost first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_phases", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_phases(SimHandle sim, RollgasPhase* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  A ledger for one match, at the peer where the `local` players sit. It sets memory aside for
-        ///  `capacity` cues and messages that are not yet final, and grows past that as needed. It reports at
-        ///  most two notices at once for each of them.
+        ///  Creates a ledger for one match. `local` lists the players at this peer. The ledger reserves
+        ///  memory for `capacity` unconfirmed cues and messages, and grows past that as needed. One settle
+        ///  gives at most two notices for each cue or message.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_ledger_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_ledger_new(uint* local, nuint count, uint capacity, RollgasLedger** @out);
@@ -453,14 +467,16 @@ namespace Rollgas.Interop
         internal static extern void rollgas_ledger_free(RollgasLedger* ledger);
 
         /// <summary>
-        ///  Call this after every step, first run or not. A restore needs no call.
+        ///  Records the cues and messages of the last step. Call it after every step, including those that
+        ///  re-simulate a frame. A restore needs no call.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_ledger_record", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_ledger_record(LedgerHandle ledger, SimHandle sim);
 
         /// <summary>
-        ///  Call this once a tick, when the present is reached; then read the notices. The frames before
-        ///  `unconfirmed` are final. Offline, that is rollgas_frame.
+        ///  Works out the notices. Call it once per tick, after any rollback has caught up with the present,
+        ///  and then read them with rollgas_ledger_notices. `unconfirmed` is the first frame that can still
+        ///  be rolled back. Offline, pass the value of rollgas_frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_ledger_settle", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_ledger_settle(LedgerHandle ledger, uint unconfirmed);
@@ -478,75 +494,79 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_ledger_notices(LedgerHandle ledger, RollgasNotice* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  How many times a cue or a message was left out because over a million were not yet final.
+        ///  Gets how many times a cue or a message was dropped because over a million were unconfirmed.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_ledger_overflowed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_ledger_overflowed(LedgerHandle ledger, ulong* @out);
 
         /// <summary>
-        ///  The level that is played on; 0 on the bare floor.
+        ///  Gets the id of the match's level, or 0 if it has none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_level", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_level(SimHandle sim, uint* @out);
 
         /// <summary>
-        ///  The level's triangles and boxes, and the `walls`.
+        ///  Lists the level's triangles and boxes, and the rules' `walls`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_solids", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_solids(SimHandle sim, RollgasSolid* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The level's volumes.
+        ///  Lists the level's trigger volumes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_volumes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_volumes(SimHandle sim, RollgasVolume* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The navmesh for the size of an actor's body. Only a body that an `ai` may walk with has one.
+        ///  Lists the polygons of the navmesh for the size of an actor's body. There is a navmesh only for a
+        ///  body that an `ai` can walk with.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_navmesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_navmesh(SimHandle sim, uint actor, RollgasNavPolygon* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The next few corners of the path that an actor's AI is following.
+        ///  Lists the next few corners of the path that an actor's AI is following.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_path", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_path(SimHandle sim, uint actor, RollgasVec3* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Where our character controller would take an actor's body for a stride; ABSENT if it has none.
-        ///  This changes nothing.
+        ///  Runs the built-in character controller, and gives where an actor's body would end up after a
+        ///  stride. Nothing is moved. Returns ABSENT if the actor has no body.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_slide", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_slide(SimHandle sim, uint actor, RollgasStride* stride, nuint stride_size, RollgasFooting* @out, nuint size);
 
         /// <summary>
-        ///  The first wall or wanted body along `direction`, within range; ABSENT if there is none.
+        ///  Casts a ray along `direction`, and gives the first wall or matching body within the search's
+        ///  range. Returns ABSENT if it hits nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_raycast", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_raycast(SimHandle sim, RollgasSearch* search, nuint search_size, RollgasVec3* direction, RollgasRayHit* @out, nuint size);
 
         /// <summary>
-        ///  The nearest bodies whose feet are in range, nearest first. It finds no more than fit, and so is
-        ///  never TOO_SMALL.
+        ///  Lists the nearest bodies whose feet are in range, nearest first. It stops when your list is
+        ///  full, so it never returns TOO_SMALL.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_nearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_nearest(SimHandle sim, RollgasSearch* search, nuint search_size, RollgasFound* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The library's version of the header. A program needs at least the one it was compiled with.
+        ///  The ROLLGAS_API_VERSION that the library was built with. It must be at least the version that
+        ///  your program was compiled with.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_api_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint rollgas_api_version();
 
         /// <summary>
-        ///  Goes up whenever the same rules and inputs would play differently. Peers must agree on it.
+        ///  The simulation's version, which goes up whenever the same rules and inputs would play
+        ///  differently. All peers must have the same one.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_simulation_version", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint rollgas_simulation_version();
 
         /// <summary>
-        ///  Reads a CSV file, whose buttons are those of `rules`.
+        ///  Loads an input log from a CSV file. Its button names are looked up in `rules`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_log_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_log_load(RulesHandle rules, byte* path, RollgasLog** @out);
@@ -561,7 +581,7 @@ namespace Rollgas.Interop
         internal static extern void rollgas_log_free(RollgasLog* log);
 
         /// <summary>
-        ///  How many frames the log has.
+        ///  Gets the number of frames in the log.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_log_frames", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_log_frames(LogHandle log, uint* @out);
@@ -591,19 +611,19 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_log_set_command(LogHandle log, uint player, byte* command);
 
         /// <summary>
-        ///  The log as a CSV file: a list of bytes, with no NUL after them.
+        ///  Writes the log as CSV text. The text is a list of bytes with no NUL terminator.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_log_to_csv", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_log_to_csv(LogHandle log, RulesHandle rules, byte* @out, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  A product, rounded as the rules' formulas round it. It saturates, and never overflows.
+        ///  Multiplies two numbers, rounding as the rules' formulas do. It saturates instead of overflowing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_num_mul", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern long rollgas_num_mul(long a, long b);
 
         /// <summary>
-        ///  A quotient. Dividing by 0 saturates.
+        ///  Divides `a` by `b`. Dividing by 0 saturates.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_num_div", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern long rollgas_num_div(long a, long b);
@@ -618,31 +638,31 @@ namespace Rollgas.Interop
         internal static extern long rollgas_angle_cos(ushort angle);
 
         /// <summary>
-        ///  The angle of a vector. A heading is rollgas_angle_atan2(z, x).
+        ///  The angle of the vector (x, y). To get a heading on the ground, call rollgas_angle_atan2(z, x).
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_angle_atan2", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ushort rollgas_angle_atan2(long y, long x);
 
         /// <summary>
-        ///  One of our positions or velocities, in an engine's axes and units.
+        ///  Converts a position or a velocity from rollgas's axes and units to an engine's.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_axes_position", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_axes_position(uint axes, RollgasVec3* position, RollgasVec3* @out);
 
         /// <summary>
-        ///  The turn about an engine's up axis that gives this heading to a model that faces +x.
+        ///  Converts a heading to a rotation about an engine's up axis, for a model that faces +x.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_axes_yaw", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_axes_yaw(uint axes, ushort heading, ushort* @out);
 
         /// <summary>
-        ///  Makes a random secret, for a peer's identity or a lobby.
+        ///  Generates a random secret, to use as a peer's identity or as a lobby key.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_key_generate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_key_generate(RollgasKey* @out);
 
         /// <summary>
-        ///  The key by which others know the holder of a secret.
+        ///  Gets the public key of a secret. Other peers know the secret's holder by this key.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_key_public", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_key_public(RollgasKey* secret, RollgasKey* @out);
@@ -651,21 +671,21 @@ namespace Rollgas.Interop
         internal static extern void rollgas_netplay_free(RollgasNetplay* netplay);
 
         /// <summary>
-        ///  Ends the match with the first frame after which `condition` holds. Without an end, it goes on
-        ///  until it is freed. `user` must last as long as the session.
+        ///  Ends the match after the first frame for which `condition` returns true. With no end condition,
+        ///  the session runs until you free it. `user` must stay valid as long as the session.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_until", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_until(NetplayHandle netplay, void* condition, void* user);
 
         /// <summary>
-        ///  Ends the match once it has played this many frames. It replaces any other end.
+        ///  Ends the match once it has played this many frames. This replaces any earlier end condition.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_until_frame", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_until_frame(NetplayHandle netplay, uint frame);
 
         /// <summary>
-        ///  Plays one tick: reads the network, corrects any misprediction, steps if it can, and sends. Give a
-        ///  pad for each local player, in order. Then read the tick's events and notices.
+        ///  Plays one tick: receives packets, rolls back any misprediction, steps if it can, and sends
+        ///  packets. Pass one pad for each local player, in order. Then read the tick's events and notices.
         ///
         ///  After any error but ARGUMENT, the session cannot go on.
         /// </summary>
@@ -673,55 +693,59 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_netplay_advance(NetplayHandle netplay, SimHandle sim, RollgasPad* pads, nuint size, nuint count);
 
         /// <summary>
-        ///  Keeps the link alive without stepping, as during a pause. The other peers stall.
+        ///  Keeps the connections alive without stepping, such as during a pause. The other peers stall.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_wait", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_wait(NetplayHandle netplay, SimHandle sim);
 
         /// <summary>
-        ///  The last tick's events, in order.
+        ///  Lists the last tick's events, in order.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_events", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_events(NetplayHandle netplay, RollgasEvent* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The last tick's changes to cues and messages. Play sounds and sparks from them.
+        ///  Lists the last tick's changes to cues and messages. Play sounds and visual effects from these.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_notices", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_notices(NetplayHandle netplay, RollgasNotice* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Leaves this match and begins another from `sim`, with the peers that are still there.
+        ///  Leaves this match and starts a new one from `sim`, with the peers that are still connected.
+        ///  Every peer must call it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_rematch", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_rematch(NetplayHandle netplay, SimHandle sim);
 
         /// <summary>
-        ///  Has the input delay follow the ping between two bounds. Give one number twice to fix it.
+        ///  Makes the input delay follow the ping, between `least` and `most` frames. For a fixed delay,
+        ///  pass the same number twice.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_set_input_delay", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_set_input_delay(NetplayHandle netplay, uint least, uint most);
 
         /// <summary>
-        ///  Lets in the peer with this public key: one that has asked, or the next that does.
+        ///  Lets the peer with this public key join or watch. Call it in answer to a request, or beforehand
+        ///  to invite the peer.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_admit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_admit(NetplayHandle netplay, RollgasKey* key);
 
         /// <summary>
-        ///  Turns away the peer with this public key.
+        ///  Refuses the peer with this public key.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_refuse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_refuse(NetplayHandle netplay, RollgasKey* key);
 
         /// <summary>
-        ///  Stops keeping a seat for the key that left it, so that another can be admitted to it.
+        ///  Frees the seat of a player who has left, so that someone else can be admitted to it. Until then,
+        ///  the seat is kept for that player's key.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_release_seat", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_release_seat(NetplayHandle netplay, uint player);
 
         /// <summary>
-        ///  Votes to throw a remote player's peer out.
+        ///  Votes to kick a remote player's peer.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_disconnect", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_disconnect(NetplayHandle netplay, uint player);
@@ -730,65 +754,71 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_netplay_info(NetplayHandle netplay, RollgasNetplayInfo* @out, nuint size);
 
         /// <summary>
-        ///  The link to a remote player's peer; ABSENT for a local player or an empty seat.
+        ///  Reads the state of the connection to a remote player's peer. Returns ABSENT for a local player
+        ///  or an empty seat.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_peer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_peer(NetplayHandle netplay, uint player, RollgasPeerInfo* @out, nuint size);
 
         /// <summary>
-        ///  The players at this peer, in order.
+        ///  Lists the players at this peer, in order.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_local_players", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_local_players(NetplayHandle netplay, uint* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  This peer's secret. Give it to rollgas_session_identity to come back to its seats.
+        ///  Gets this peer's secret. To rejoin its seats later, pass that to rollgas_session_identity.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_identity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_identity(NetplayHandle netplay, RollgasKey* @out);
 
         /// <summary>
-        ///  The public key that has a seat, or that it is kept for; ABSENT if there is none.
+        ///  Gets the public key of the peer that has a seat, or that the seat is kept for. Returns ABSENT if
+        ///  there is none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_seat_owner", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_seat_owner(NetplayHandle netplay, uint player, RollgasKey* @out);
 
         /// <summary>
-        ///  The checksum after a final frame, which is the same at every peer; ABSENT, and 0, if the frame is
-        ///  not final or has left the history.
+        ///  Gets the checksum after a confirmed frame, which is the same at every peer. If the frame is not
+        ///  confirmed or is no longer in the history, this gives 0 and returns ABSENT.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_checksum(NetplayHandle netplay, uint frame, ulong* @out);
 
         /// <summary>
-        ///  A replay of every final frame, which `rollgas replay` verifies. It plays the match again to make it.
+        ///  Makes a replay of every confirmed frame, which `rollgas replay` can verify. To do so, it
+        ///  simulates the whole match again.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_replay", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_replay(NetplayHandle netplay, SimHandle sim, RollgasBytes** @out);
 
         /// <summary>
-        ///  A report on the frames around a desync, for `rollgas diff`. Ask for it on the tick of that event.
+        ///  Makes a report on the frames around a desync, for `rollgas diff`. Call it on the tick that
+        ///  reports the desync.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_desync_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_desync_report(NetplayHandle netplay, SimHandle sim, uint frame, RollgasBytes** @out);
 
         /// <summary>
-        ///  Starts a match with a seat for each player, in order. A seat is "local", "empty" for one that
-        ///  may be joined later, or the address of its peer. Peers must agree on who sits where.
+        ///  Creates a session for a new match, with a seat for each player, in order. A seat is "local", the
+        ///  address of a remote peer, or "empty" if it may be joined later. Peers must agree on who has each
+        ///  seat.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_players", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_players(byte** seats, nuint count, RollgasSession** @out);
 
         /// <summary>
-        ///  Asks for seats in a match that is under way, at the first of `peers` that answers. The
-        ///  RollgasSim needs only the right rules, since the session replaces its contents with the match.
+        ///  Creates a session that asks for seats in a running match, through the first of `peers` that
+        ///  answers. The RollgasSim needs only the right rules, since the session replaces its contents with
+        ///  the match.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_joining", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_joining(uint* players, nuint player_count, byte** peers, nuint peer_count, RollgasSession** @out);
 
         /// <summary>
-        ///  Watches the match at `host`: from the present if `live`, or else from its start. To watch
-        ///  from the start, the RollgasSim must have the match's own set-up.
+        ///  Creates a session that watches the match at `host`: from the present if `live`, and otherwise
+        ///  from its start. To watch from the start, the RollgasSim must have the same set-up as the match.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_watching", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_watching(byte* host, byte live, RollgasSession** @out);
@@ -803,33 +833,37 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_session_set(SessionHandle session, uint setting, uint value);
 
         /// <summary>
-        ///  Sets this peer's secret, which it needs again to come back to its seats. The default is a new one.
+        ///  Sets this peer's secret. A peer needs the same secret to rejoin its seats. By default a new one
+        ///  is generated.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_identity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_identity(SessionHandle session, RollgasKey* secret);
 
         /// <summary>
-        ///  Answers only peers that have this secret, which your lobby gives to each.
+        ///  Sets the lobby key, a secret that your lobby gives to every peer. The session then answers only
+        ///  peers that have it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_lobby_key", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_lobby_key(SessionHandle session, RollgasKey* secret);
 
         /// <summary>
-        ///  Keeps a remote or empty seat for one public key from the start.
+        ///  Reserves a remote or empty seat, so that only the peer with this public key can take it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_reserve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_reserve(SessionHandle session, uint player, RollgasKey* key);
 
         /// <summary>
-        ///  Sends the confirmed frames to a spectator, which then need not be admitted.
+        ///  Adds a spectator, to which this peer sends the confirmed frames. It does not need to be
+        ///  admitted.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_session_spectator", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_session_spectator(SessionHandle session, byte* address);
 
         /// <summary>
-        ///  Starts a session over UDP, on `port`; 0 takes any that is free. `listen` is optional. Without it
-        ///  the socket is on loopback alone, unless the session lists a peer elsewhere. So a host that waits
-        ///  for unknown peers gives "0.0.0.0". Looking up a host's name can block.
+        ///  Starts a session over UDP on `port`, or on any free port if that is 0. `listen` is the IP
+        ///  address to bind, and is optional. Without it, the socket binds only to loopback, unless the
+        ///  session lists a peer on another machine. So a host that waits for unknown peers must pass
+        ///  "0.0.0.0". Looking up a host name can block.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_udp", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_udp(SimHandle sim, SessionHandle session, byte* listen, ushort port, RollgasNetplay** @out);
@@ -848,15 +882,16 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_netplay_offline(SimHandle sim, RollgasNetplay** @out);
 
         /// <summary>
-        ///  Starts a session with every player local, which rolls back `distance` frames on every tick. A tick
-        ///  fails if a frame then plays differently, as when game code keeps state of its own.
+        ///  Starts a sync test: a session with every player local, which rolls back `distance` frames on
+        ///  every tick. A tick fails if a frame then plays differently, such as when game code keeps state
+        ///  outside the match.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_netplay_sync_test", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_netplay_sync_test(SimHandle sim, uint distance, RollgasNetplay** @out);
 
         /// <summary>
-        ///  What the last step did, in order. A frame that is played again reports again, so take sounds and
-        ///  sparks from a ledger.
+        ///  Lists what the last step did, in order. A re-simulated frame reports its outputs again, so play
+        ///  sounds and visual effects from a ledger's notices instead.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_outputs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_outputs(SimHandle sim, RollgasOutput* @out, nuint size, nuint capacity, nuint* count);
@@ -877,25 +912,26 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_recorder_record(RecorderHandle recorder, SimHandle sim);
 
         /// <summary>
-        ///  For your own rollback loop: adds a frame that has become final, given the snapshot after it.
+        ///  Adds a confirmed frame, for use in your own rollback loop. Pass the snapshot taken after that
+        ///  frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_recorder_record_snapshot", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_recorder_record_snapshot(RecorderHandle recorder, RollgasPad* pads, nuint size, nuint count, SnapshotHandle after);
 
         /// <summary>
-        ///  Ends the recording, and gives the file. `rollgas replay` plays it.
+        ///  Ends the recording, and gives the bytes of the replay file. `rollgas replay` plays it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_recorder_finish", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_recorder_finish(RecorderHandle recorder, RollgasBytes** @out);
 
         /// <summary>
-        ///  Reads a file.
+        ///  Loads a replay from a file.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_replay_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_replay_load(byte* path, RollgasReplay** @out);
 
         /// <summary>
-        ///  Reads a file's bytes.
+        ///  Loads a replay from the bytes of a file.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_replay_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_replay_from_bytes(byte* bytes, nuint length, RollgasReplay** @out);
@@ -907,21 +943,22 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_replay_info(ReplayHandle replay, RollgasReplayInfo* @out, nuint size);
 
         /// <summary>
-        ///  The replay's pads and commands, counted from its first frame.
+        ///  Makes an input log of the replay's pads and commands. Its frame 0 is the replay's first frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_replay_log", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_replay_log(ReplayHandle replay, RollgasLog** @out);
 
         /// <summary>
-        ///  Starts playback under the replay's own rules. `code` is optional, for a game that has some.
-        ///  Look ids up in rollgas_sim_rules, since they may differ from those of today's rules.
+        ///  Starts playback with the rules that are stored in the replay. `code` is optional: pass it if
+        ///  your game has code of its own. Look ids up in rollgas_sim_rules, since they may differ from the
+        ///  ids in your current rules.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_replay_play", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_replay_play(ReplayHandle replay, CodeHandle code, RollgasPlayback** @out);
 
         /// <summary>
-        ///  Starts playback as a server must before it accepts a result. It is an error if the match was
-        ///  played under other rules, or starts from a saved state.
+        ///  Starts playback with your own copy of the rules, as a server must before it accepts a result. It
+        ///  fails if the match was played with other rules, or if the replay starts from a saved state.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_replay_play_under", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_replay_play_under(ReplayHandle replay, RulesHandle rules, RollgasPlayback** @out);
@@ -930,32 +967,33 @@ namespace Rollgas.Interop
         internal static extern void rollgas_playback_free(RollgasPlayback* playback);
 
         /// <summary>
-        ///  The match as far as it has been played, for every function that reads one. It is the
-        ///  playback's: do not step or free it.
+        ///  Gets the playback's simulation, which you can pass to any function that reads a match. The
+        ///  playback owns it, so do not step or free it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_playback_sim", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_playback_sim(PlaybackHandle playback, RollgasSim** @out);
 
         /// <summary>
-        ///  Plays the next frame; ABSENT at the end.
+        ///  Plays the next frame. Returns ABSENT at the end of the replay.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_playback_step", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_playback_step(PlaybackHandle playback);
 
         /// <summary>
-        ///  Goes back or forward until `frame` is the next to play, or as near as the replay allows.
+        ///  Seeks back or forward so that `frame` is the next to play, or as near to it as the replay
+        ///  allows.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_playback_seek", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_playback_seek(PlaybackHandle playback, uint frame);
 
         /// <summary>
-        ///  Accept a result only once this says `verified`.
+        ///  Reads how playback compares with the recording. Accept a result only once `verified` is true.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_playback_info", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_playback_info(PlaybackHandle playback, RollgasPlaybackInfo* @out, nuint size);
 
         /// <summary>
-        ///  Loads a TOML file, or every TOML file under a folder but its scenarios.
+        ///  Loads rules from a TOML file, or from every TOML file under a folder except scenario files.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_rules_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_rules_load(byte* path, RollgasRules** @out);
@@ -968,19 +1006,19 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_rules_parse(RollgasFile* files, nuint count, RollgasRules** @out);
 
         /// <summary>
-        ///  As rollgas_rules_load, with a game's own code. Every match under these rules runs it.
+        ///  Like rollgas_rules_load, with your game's own code. Every match with these rules runs that code.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_rules_load_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_rules_load_with(byte* path, CodeHandle code, RollgasRules** @out);
 
         /// <summary>
-        ///  As rollgas_rules_parse, with a game's own code.
+        ///  Like rollgas_rules_parse, with your game's own code.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_rules_parse_with", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_rules_parse_with(RollgasFile* files, nuint count, CodeHandle code, RollgasRules** @out);
 
         /// <summary>
-        ///  The warnings about the rules, as text. It is empty if there are none.
+        ///  Gets the warnings about the rules, as text. It is empty if there are none.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_rules_warnings", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_rules_warnings(RulesHandle rules, RollgasBytes** @out);
@@ -992,25 +1030,26 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_rules_info(RulesHandle rules, RollgasRulesInfo* @out, nuint size);
 
         /// <summary>
-        ///  The id of a name. Look ids up once, not on every frame.
+        ///  Looks up the id of a name. Look ids up once, not on every frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_id", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_id(RulesHandle rules, uint kind, byte* name, uint* @out);
 
         /// <summary>
-        ///  The name of an id.
+        ///  Looks up the name of an id.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_name", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_name(RulesHandle rules, uint kind, uint id, RollgasText* @out);
 
         /// <summary>
-        ///  One entry of a definition's `data`, such as its "icon"; ABSENT, and empty, if it has no such key.
+        ///  Gets one entry of a definition's `data` table, such as its "icon". If there is no such key, this
+        ///  gives empty text and returns ABSENT.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_data", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_data(RulesHandle rules, uint kind, uint id, byte* key, RollgasText* @out);
 
         /// <summary>
-        ///  How many names there are of one kind, which is also the last id.
+        ///  Gets the number of names of one kind, which is also the highest id of that kind.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_name_count", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_name_count(RulesHandle rules, uint kind, uint* @out);
@@ -1022,27 +1061,30 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_tag_matches(RulesHandle rules, uint tag, uint parent, byte* @out);
 
         /// <summary>
-        ///  A save of the whole match. Unlike a snapshot, it still loads once the rules have been patched.
+        ///  Writes a save game of the whole match. Unlike a snapshot, it still loads after the rules change.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_savegame_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_savegame_write(SimHandle sim, RollgasBytes** @out);
 
         /// <summary>
-        ///  Makes a match from a save. `renames` is an optional TOML file of what the rules have renamed
-        ///  since. `changes` is optional too, and gets a line of text for each thing that the load changed.
+        ///  Creates a match from a save game. `renames` is an optional TOML file that maps names in the save
+        ///  to their names in the current rules. `changes` is optional too. It gets a line of text for each
+        ///  thing that was changed to fit the current rules.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_savegame_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_savegame_load(RulesHandle rules, byte* bytes, nuint length, RollgasFile* renames, RollgasBytes** changes, RollgasSim** @out);
 
         /// <summary>
-        ///  One player's actor, saved by name, to bring into another match.
+        ///  Saves one player's actor as a character, to bring into another match. It is stored with names in
+        ///  place of ids.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_character_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_character_write(SimHandle sim, uint player, RollgasBytes** @out);
 
         /// <summary>
-        ///  Queues a character as a player's command. The rules need `seats.characters = true`. Online, call
-        ///  it before the first tick. `renames` and `changes` are as for rollgas_savegame_load.
+        ///  Brings a saved character into the match, by queuing it as a player's command. The rules need
+        ///  `seats.characters = true`. Online, call it before the first tick. `renames` and `changes` are as
+        ///  for rollgas_savegame_load.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_character_bring", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_character_bring(SimHandle sim, uint player, byte* bytes, nuint length, RollgasFile* renames, RollgasBytes** changes);
@@ -1078,7 +1120,7 @@ namespace Rollgas.Interop
         internal static extern void rollgas_sim_free(RollgasSim* sim);
 
         /// <summary>
-        ///  The rules that a match is played under, as an object of your own to free.
+        ///  Gets the rules that a match uses, as a new object that you must free.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_sim_rules", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_sim_rules(SimHandle sim, RollgasRules** @out);
@@ -1090,27 +1132,29 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_step(SimHandle sim, RollgasPad* pads, nuint size, nuint count);
 
         /// <summary>
-        ///  Queues one of the rules' commands, such as "Buy Slot=2". A step carries out each player's oldest.
-        ///  A command is input: in your own rollback loop, give it again before each playing of its frame.
-        ///  Under a RollgasNetplay, give it once, for a local player.
+        ///  Queues one of the rules' commands for a player, such as "Buy Slot=2". Each step carries out the
+        ///  oldest queued command of each player. With a RollgasNetplay, queue it once, for a local player.
+        ///  In your own rollback loop, treat it as input: queue it again each time that its frame is
+        ///  re-simulated.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_command", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_command(SimHandle sim, uint player, byte* command);
 
         /// <summary>
-        ///  The frame that the next step plays, which is also the number played so far.
+        ///  Gets the frame that the next step plays, which is also the number of frames played so far.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_frame", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_frame(SimHandle sim, uint* @out);
 
         /// <summary>
-        ///  A hash of the whole state. `rollgas run` prints it as 16 hexadecimal digits.
+        ///  Gets a hash of the whole state. `rollgas run` prints it as 16 hexadecimal digits.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_checksum", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_checksum(SimHandle sim, ulong* @out);
 
         /// <summary>
-        ///  A new snapshot of the present state. Make a few at the start, and save into them in turn.
+        ///  Creates a snapshot of the present state. Create a few at the start, and reuse them with
+        ///  rollgas_save.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_snapshot_new", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_snapshot_new(SimHandle sim, RollgasSnapshot** @out);
@@ -1125,19 +1169,21 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_save(SimHandle sim, SnapshotHandle snapshot);
 
         /// <summary>
-        ///  Goes back, or forward, to a saved state. The outputs are then empty.
+        ///  Restores a saved state, whether earlier or later than the present. This clears the outputs.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_restore(SimHandle sim, SnapshotHandle snapshot);
 
         /// <summary>
-        ///  The snapshot as a list of bytes, for a file or another process. Too slow for every frame.
+        ///  Serialises a snapshot as a list of bytes, for a file or another process. This is too slow to do
+        ///  on every frame.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_snapshot_to_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_snapshot_to_bytes(SnapshotHandle snapshot, byte* @out, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Reads those bytes back, for `sim` to restore. They are checked, and need not be trusted.
+        ///  Reads the bytes of rollgas_snapshot_to_bytes back into a snapshot that `sim` can restore. They
+        ///  are validated, so they may come from an untrusted source.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_snapshot_from_bytes", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_snapshot_from_bytes(SimHandle sim, byte* bytes, nuint count, RollgasSnapshot** @out);
@@ -1146,38 +1192,39 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_standing(SimHandle sim, RollgasStanding* @out, nuint size);
 
         /// <summary>
-        ///  Each team's score, in order of team.
+        ///  Lists each team's score, in team order.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_scores", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_scores(SimHandle sim, RollgasScore* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  The projectiles and areas, oldest first.
+        ///  Lists the projectiles and areas, oldest first.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_projectiles", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_projectiles(SimHandle sim, RollgasProjectile* @out, nuint size, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Why this thread's last error happened, in up to 16 KiB of UTF-8. It is never null, and lasts
-        ///  until this thread's next error.
+        ///  The message of this thread's last error, in up to 16 KiB of UTF-8. It is never null, and stays
+        ///  valid until this thread's next error.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_error_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern byte* rollgas_error_message();
 
         /// <summary>
-        ///  Requests that an actor be given an ability. `button` may be 0. `out` is a receipt to revoke.
+        ///  Requests that an actor be granted an ability. `button` may be 0. `out` gets a receipt, which you
+        ///  can pass to rollgas_world_revoke.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_grant", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_grant(RollgasWorld* world, uint actor, uint ability, uint level, uint button, ulong* @out);
 
         /// <summary>
-        ///  Requests that an actor be given all of an ability set, or none of it.
+        ///  Requests that an actor be granted an ability set. The actor gets either all of it or none of it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_grant_set", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_grant_set(RollgasWorld* world, uint actor, uint set, uint level, ulong* @out);
 
         /// <summary>
-        ///  Requests that exactly what a grant gave be taken back.
+        ///  Requests that a grant be revoked. This removes exactly what that grant gave.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_revoke", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_revoke(RollgasWorld* world, ulong receipt);
@@ -1189,7 +1236,7 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_activate(RollgasWorld* world, uint actor, uint ability, RollgasPayload* payload, nuint size);
 
         /// <summary>
-        ///  Requests that a running ability pay and start its cooldown.
+        ///  Requests that a running ability commit: pay its costs and start its cooldown.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_commit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_commit(RollgasWorld* world, ulong execution);
@@ -1201,51 +1248,55 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_end(RollgasWorld* world, ulong execution);
 
         /// <summary>
-        ///  Requests that a running ability be cancelled, unless it cannot be.
+        ///  Requests that a running ability be cancelled. This does nothing to one that cannot be cancelled.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_cancel", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_cancel(RollgasWorld* world, ulong execution);
 
         /// <summary>
-        ///  Cancels the ability whose timeline is playing, as a hit does.
+        ///  Interrupts an actor, as a hit does. This cancels the ability whose timeline is playing, and any
+        ///  channel, unless they cannot be cancelled.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_interrupt", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_interrupt(RollgasWorld* world, uint actor);
 
         /// <summary>
-        ///  Requests that the abilities which wait for a target take this one.
+        ///  Requests that an actor's abilities be aimed at a target. This affects those that are waiting for
+        ///  a target, and those that have not committed yet.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_aim_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_aim_at(RollgasWorld* world, uint actor, uint target);
 
         /// <summary>
-        ///  As rollgas_world_aim_at, with a place.
+        ///  Like rollgas_world_aim_at, but aims at a point.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_aim_at_point", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_aim_at_point(RollgasWorld* world, uint actor, RollgasVec3* point);
 
         /// <summary>
-        ///  Requests a named hit from the payload's source, delivered as its definition says.
+        ///  Requests that a named hit be delivered from the payload's source, in the way that its definition
+        ///  says, such as by a projectile or a ray.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_deliver", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_deliver(RollgasWorld* world, uint hit, RollgasPayload* payload, nuint size);
 
         /// <summary>
-        ///  Requests that a named hit, which your own physics found, be resolved on an actor like any other.
-        ///  It is from the payload's source, and may be blocked, parried or missed.
+        ///  Requests that a named hit from the payload's source be resolved on an actor. Use it when your
+        ///  own physics has found the contact. Like any other hit, it may be blocked or parried, or may
+        ///  miss.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_hit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_hit(RollgasWorld* world, uint actor, uint hit, RollgasPayload* payload, nuint size);
 
         /// <summary>
-        ///  Adds an actor; ABSENT, and 0, if there is no room. `position` is optional, and gives it a body
-        ///  there. `team` is -1 for none, and `summoner` may be 0.
+        ///  Spawns an actor. If there is no room, this gives 0 and returns ABSENT. `position` is optional,
+        ///  and gives the actor a body there. `team` is -1 for none, and `summoner` may be 0.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_spawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_spawn(RollgasWorld* world, uint kind, RollgasVec3* position, ushort facing, int team, uint summoner, uint* @out);
 
         /// <summary>
-        ///  Requests that an actor leave the match. The game's and the players' actors cannot.
+        ///  Requests that an actor be despawned. The game actor and the players' actors cannot be.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_despawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_despawn(RollgasWorld* world, uint actor);
@@ -1257,55 +1308,57 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_respawn(RollgasWorld* world, uint actor);
 
         /// <summary>
-        ///  Says whether an actor takes input.
+        ///  Sets whether an actor accepts input.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_set_ready", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_set_ready(RollgasWorld* world, uint actor, byte ready);
 
         /// <summary>
-        ///  Moves an actor to a team, or with -1 to none.
+        ///  Sets an actor's team. -1 is no team.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_set_team", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_set_team(RollgasWorld* world, uint actor, int team);
 
         /// <summary>
-        ///  Holds a pad for an actor, as a bot would, until it is set again.
+        ///  Sets an actor's input, as a bot would. The actor holds that pad until you set another.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_set_pad", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_set_pad(RollgasWorld* world, uint actor, RollgasPad* pad, nuint size);
 
         /// <summary>
-        ///  Stops an actor's own clock for the next `frames`, as hitstop does.
+        ///  Puts an actor in hitstop, which stops its own clock for the next `frames`.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_freeze", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_freeze(RollgasWorld* world, uint actor, uint frames);
 
         /// <summary>
-        ///  Refuses an actor's activations as STUNNED for `frames` of its own time.
+        ///  Stops an actor from starting abilities for `frames`, as a stun does. Its activations are refused
+        ///  as STUNNED. The time runs on the actor's own clock, so hitstop pauses it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_bar", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_bar(RollgasWorld* world, uint actor, uint frames);
 
         /// <summary>
-        ///  Puts an actor somewhere at once. If it has no body it gets one.
+        ///  Teleports an actor at once. An actor with no body is given one.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_place(RollgasWorld* world, uint actor, RollgasVec3* position, ushort facing);
 
         /// <summary>
-        ///  Takes away an actor's body, with all that its pawn brought.
+        ///  Removes an actor's body, and everything that its pawn gave it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_remove_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_remove_body(RollgasWorld* world, uint actor);
 
         /// <summary>
-        ///  Gives an actor its pawn. A body that is in play keeps its own until it respawns.
+        ///  Sets an actor's pawn, which defines its body, abilities and items. A body that is already in
+        ///  play keeps its old pawn until it respawns.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_set_pawn", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_set_pawn(RollgasWorld* world, uint actor, uint pawn);
 
         /// <summary>
-        ///  Gives an item, or refills one that is carried.
+        ///  Gives an actor an item, or refills the item if the actor already carries it.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_give_item", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_give_item(RollgasWorld* world, uint actor, uint item);
@@ -1317,7 +1370,7 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_equip(RollgasWorld* world, uint actor, uint item);
 
         /// <summary>
-        ///  Requests that a carried item be taken off.
+        ///  Requests that a carried item be unequipped.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_unequip", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_unequip(RollgasWorld* world, uint actor, uint item);
@@ -1329,16 +1382,17 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_add_score(RollgasWorld* world, uint team, int points);
 
         /// <summary>
-        ///  Requests a change to another mode, or with 0 to none, as the next frame begins.
+        ///  Requests a change to another mode at the start of the next frame. 0 is no mode.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_load_mode", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_load_mode(RollgasWorld* world, uint mode);
 
         /// <summary>
-        ///  Requests that an effect be applied. With no source in the payload, the actor is its own.
+        ///  Requests that an effect be applied to an actor. If the payload has no source, the actor itself
+        ///  is the source.
         ///
-        ///  A request waits for its phase of the frame, and answers with an output. Naming an actor that is
-        ///  gone gives a refusal or a warning there, and changes nothing.
+        ///  Every request is queued until its phase of the frame, and reports its result as an output. If
+        ///  it names an actor that is gone, that output is a refusal or a warning, and nothing changes.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_apply", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_apply(RollgasWorld* world, uint actor, uint effect, RollgasPayload* payload, nuint size);
@@ -1374,25 +1428,25 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_set_base(RollgasWorld* world, uint actor, uint attribute, long value);
 
         /// <summary>
-        ///  Adds one count of a loose tag.
+        ///  Adds one count of a loose tag, which is a tag that you add and remove yourself.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_add_tag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_add_tag(RollgasWorld* world, uint actor, uint tag);
 
         /// <summary>
-        ///  Removes one count of a loose tag; never what an effect or an ability grants.
+        ///  Removes one count of a loose tag. It never removes a count that an effect or an ability grants.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_remove_tag", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_remove_tag(RollgasWorld* world, uint actor, uint tag);
 
         /// <summary>
-        ///  Changes a stat tag's count, which stops at zero.
+        ///  Adds to a stat tag's count, or subtracts from it. The count never goes below zero.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_add_stat", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_add_stat(RollgasWorld* world, uint actor, uint tag, int change);
 
         /// <summary>
-        ///  Requests that an event reach an actor.
+        ///  Requests that an event be sent to an actor.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_send_event", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_send_event(RollgasWorld* world, uint actor, uint tag, RollgasPayload* payload, nuint size);
@@ -1404,13 +1458,14 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_cue(RollgasWorld* world, uint actor, uint tag, RollgasPayload* payload, nuint size);
 
         /// <summary>
-        ///  Sends the presentation a message about an actor.
+        ///  Sends a message about an actor to your presentation code, such as the HUD.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_message", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_message(RollgasWorld* world, uint actor, uint tag, RollgasPayload* payload, nuint size);
 
         /// <summary>
-        ///  The match as it is now, for every function that reads one. It lasts for this callback.
+        ///  Gets a read-only RollgasSim of the match as it is now, which you can pass to any function that
+        ///  reads a match. It is valid only during this callback.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_sim", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_sim(RollgasWorld* world, RollgasSim** @out);
@@ -1441,7 +1496,8 @@ namespace Rollgas.Interop
         internal static extern RollgasStatus rollgas_world_set_actor_state(RollgasWorld* world, uint actor, void* state, nuint size);
 
         /// <summary>
-        ///  Draws a number below `count` from an actor's own random stream, which rolls back.
+        ///  Draws a random number from 0 to `count` - 1, from an actor's own random stream. The stream rolls
+        ///  back with the match.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "rollgas_world_random", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern RollgasStatus rollgas_world_random(RollgasWorld* world, uint actor, uint count, uint* @out);
@@ -1474,7 +1530,7 @@ namespace Rollgas.Interop
     {
         public ulong handle;
         /// <summary>
-        ///  Where it is aimed, if `has_point`.
+        ///  The point that the ability is aimed at, if `has_point`.
         /// </summary>
         public RollgasVec3 point;
         public uint ability;
@@ -1506,15 +1562,16 @@ namespace Rollgas.Interop
     {
         public RollgasDetail reason;
         /// <summary>
-        ///  The frames until it can start.
+        ///  The number of frames until the ability can start.
         /// </summary>
         public uint wait;
         /// <summary>
-        ///  The attribute of which there is too little.
+        ///  The attribute that the actor does not have enough of.
         /// </summary>
         public uint attribute;
         /// <summary>
-        ///  The tag that is held or lacked, the stat of which there is too little, or the closed window.
+        ///  The tag that blocks the ability or is missing, the stat tag that is too low, or the tag of
+        ///  the window that is closed.
         /// </summary>
         public uint tag;
         /// <summary>
@@ -1522,16 +1579,16 @@ namespace Rollgas.Interop
         /// </summary>
         public uint actor;
         /// <summary>
-        ///  The running ability that is in the way.
+        ///  The running ability that blocks this one.
         /// </summary>
         public uint ability;
         /// <summary>
-        ///  The tag that the rules give a cost that cannot be paid.
+        ///  The failure tag of the cost that cannot be paid, as set in the rules.
         /// </summary>
         public uint failure_tag;
         public uint reserved;
         /// <summary>
-        ///  What the rules' `failures` tell a player; empty if they say nothing.
+        ///  The text to show the player, from the rules' `failures`. It is empty if they have none.
         /// </summary>
         public RollgasText text;
     }
@@ -1574,14 +1631,15 @@ namespace Rollgas.Interop
         /// </summary>
         public uint summoner;
         /// <summary>
-        ///  Whether this is a player's actor, and nobody has the seat.
+        ///  Whether this is a player's actor whose seat is empty, because the player is away.
         /// </summary>
         public byte seat_empty;
         public fixed byte reserved[3];
     }
 
     /// <summary>
-    ///  An upright cylinder. Draw it between `previous` and `position`, unless it was `teleported`.
+    ///  An actor's body, as an upright cylinder. Draw it by interpolating from `previous` to `position`,
+    ///  unless it was `teleported`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasBody
@@ -1595,7 +1653,7 @@ namespace Rollgas.Interop
         /// </summary>
         public RollgasVec3 previous;
         /// <summary>
-        ///  The velocity in the air, in metres a frame; zero on the ground.
+        ///  The velocity in the air, in metres per frame. It is zero on the ground.
         /// </summary>
         public RollgasVec3 velocity;
         public long radius;
@@ -1614,7 +1672,7 @@ namespace Rollgas.Interop
         public byte airborne;
         public byte crouching;
         /// <summary>
-        ///  Whether the body neither pushes nor can be hit.
+        ///  Whether the body is a ghost: it neither pushes nor is pushed, and hits pass through it.
         /// </summary>
         public byte ghost;
         /// <summary>
@@ -1639,14 +1697,15 @@ namespace Rollgas.Interop
         /// </summary>
         public uint focus;
         /// <summary>
-        ///  The heading that is to the right on a side-on fighter's screen.
+        ///  In a side-on game, the direction that is to the right on screen.
         /// </summary>
         public ushort axis;
         public ushort reserved_2;
     }
 
     /// <summary>
-    ///  The section that an actor is playing. Set the clip's time from it; do not let the clip run.
+    ///  The timeline section that an actor is playing. Set your animation clip's time from this on every
+    ///  frame, and do not let the clip play by itself.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasAnimation
@@ -1660,7 +1719,7 @@ namespace Rollgas.Interop
         /// </summary>
         public RollgasText animation;
         /// <summary>
-        ///  The ability's activation. A different handle means that the ability started again.
+        ///  The handle of this run of the ability. A new handle means that the ability started again.
         /// </summary>
         public ulong execution;
         /// <summary>
@@ -1672,13 +1731,13 @@ namespace Rollgas.Interop
         /// </summary>
         public long previous;
         /// <summary>
-        ///  The play rate, which a freeze does not change.
+        ///  The play rate. Hitstop does not change it.
         /// </summary>
         public long rate;
         public uint ability;
         public uint timeline;
         /// <summary>
-        ///  The frame of the section, from 1.
+        ///  The current frame of the section, counted from 1.
         /// </summary>
         public uint frame;
         /// <summary>
@@ -1719,7 +1778,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  One lasting effect.
+    ///  An effect with a duration that is on an actor, such as a buff or a poison.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasEffect
@@ -1741,12 +1800,13 @@ namespace Rollgas.Interop
         public uint level;
         public ushort stacks;
         /// <summary>
-        ///  False while the effect is inhibited.
+        ///  False while the effect is inhibited, which means that its `ongoing_requires` has switched it
+        ///  off.
         /// </summary>
         public byte in_force;
         public byte reserved;
         /// <summary>
-        ///  What is left of the effect's pool, if it is a shield.
+        ///  How much more the effect can absorb, if it is a shield.
         /// </summary>
         public long shield;
         /// <summary>
@@ -1787,8 +1847,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A shape in the world's axes. The fields that its type does not name are zero. Other records
-    ///  hold it, so it never grows.
+    ///  A shape in world space. The fields that its type does not use are zero. Other records contain
+    ///  this one, so it will never gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasShape
@@ -1810,7 +1870,7 @@ namespace Rollgas.Interop
     {
         public RollgasShape shape;
         /// <summary>
-        ///  The factor on the damage of hits that touch this box.
+        ///  The damage multiplier for hits that touch this box.
         /// </summary>
         public long factor;
         public RollgasBoxKind kind;
@@ -1834,7 +1894,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What the rules pass to an action, a check, a cost or a calculation. It lasts for that call.
+    ///  The context that is passed to your action, check, cost or calculation. It is valid only during
+    ///  that callback.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasCall
@@ -1844,11 +1905,11 @@ namespace Rollgas.Interop
         /// </summary>
         public long amount;
         /// <summary>
-        ///  The magnitude of the event behind the ability.
+        ///  The magnitude of the event that triggered the ability.
         /// </summary>
         public long event_magnitude;
         /// <summary>
-        ///  The run of `ability`, which may have ended.
+        ///  The handle of this run of `ability`, which may already have ended.
         /// </summary>
         public ulong execution;
         /// <summary>
@@ -1860,11 +1921,12 @@ namespace Rollgas.Interop
         /// </summary>
         public uint source;
         /// <summary>
-        ///  An action's recipient; otherwise the effect's or the ability's target, or else its owner.
+        ///  For an action, the actor that it is done to. Otherwise the effect's or the ability's target,
+        ///  or the ability's owner if it has no target.
         /// </summary>
         public uint target;
         /// <summary>
-        ///  The sender of the event behind the ability.
+        ///  The actor that sent the event that triggered the ability.
         /// </summary>
         public uint instigator;
         /// <summary>
@@ -1876,7 +1938,7 @@ namespace Rollgas.Interop
         public byte has_point;
         public fixed byte reserved[7];
         /// <summary>
-        ///  The library's own.
+        ///  For the library's own use.
         /// </summary>
         public void* @internal;
     }
@@ -1916,7 +1978,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  Where a body ends up after a stride. This record will never grow.
+    ///  Where a body ends up after one frame's move. This record will never gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasFooting
@@ -1938,10 +2000,10 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A game's own code. Rules take a copy as they are loaded, so register everything first.
+    ///  Your game's own callbacks. The rules copy them as they are loaded, so register everything first.
     ///
-    ///  A rollback runs the code again, so it must depend on nothing but the match. Keep all that
-    ///  changes in the match's own bytes (rollgas_state), and use no float, clock or `rand`.
+    ///  A rollback runs your code again, so it must depend on nothing but the match. Keep everything
+    ///  that changes in the match's own state (rollgas_state). Do not use floats, clocks or `rand`.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasCode
@@ -1949,7 +2011,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  One match. Stepping, saving and restoring it allocate only to grow a table.
+    ///  A simulation of one match. Stepping, saving and restoring allocate memory only when one of its
+    ///  tables has to grow.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasSim
@@ -1957,7 +2020,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  The match inside a step, which game code may change. It lasts for one callback.
+    ///  Write access to the match during a step, for your game code. It is valid only during the
+    ///  callback that receives it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasWorld
@@ -1987,7 +2051,7 @@ namespace Rollgas.Interop
     internal unsafe partial struct RollgasItem
     {
         /// <summary>
-        ///  How far a running reload has got, from 0 to 1, if `reloading`.
+        ///  The progress of a reload, from 0 to 1, if `reloading`.
         /// </summary>
         public long reload;
         public uint item;
@@ -2006,7 +2070,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What to show for the interactable that an actor has in focus.
+    ///  The prompt to show for the interactable that an actor would use now.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasPrompt
@@ -2023,7 +2087,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What one attacker has done to a body since it could last act.
+    ///  A combo: what one attacker has done to a body since that body could last act.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasCombo
@@ -2037,7 +2101,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  An actor's part in the match.
+    ///  An actor's kills, deaths and respawn time.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasLife
@@ -2134,7 +2198,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  One solid piece of the level, or one of the `walls`: a triangle, or else a box.
+    ///  One solid piece of the level, or one of the rules' `walls`. It is either a triangle or a box.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasSolid
@@ -2151,7 +2215,7 @@ namespace Rollgas.Interop
         public RollgasVec3 min;
         public RollgasVec3 max;
         /// <summary>
-        ///  The tag that a body holds while it stands on it.
+        ///  The tag that a body has while it stands on this solid.
         /// </summary>
         public uint surface;
         /// <summary>
@@ -2160,14 +2224,14 @@ namespace Rollgas.Interop
         public uint open_tag;
         public byte is_triangle;
         /// <summary>
-        ///  Whether it is a door that is open to all.
+        ///  Whether this is a door that is open for every body.
         /// </summary>
         public byte is_open;
         public fixed byte reserved[6];
     }
 
     /// <summary>
-    ///  A box that notices bodies.
+    ///  A trigger box in the level, which gives a tag to the bodies inside it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasVolume
@@ -2181,7 +2245,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A rectangle of a navmesh, with its corners in turn.
+    ///  One rectangle of a navmesh. Its corners are in order around its edge.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasNavPolygon
@@ -2191,17 +2255,17 @@ namespace Rollgas.Interop
         public RollgasVec3 c;
         public RollgasVec3 d;
         /// <summary>
-        ///  The `open_tag` of a door on it, or 0.
+        ///  The `open_tag` of a door on this polygon, or 0.
         /// </summary>
         public uint door;
         /// <summary>
-        ///  Two polygons have the same number if there is a way between them with no door.
+        ///  Two polygons have the same number if a path with no door connects them.
         /// </summary>
         public uint island;
     }
 
     /// <summary>
-    ///  Which bodies to look for, and from where. The dead are found too.
+    ///  Which bodies to search for, and from where. Dead bodies are found too.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasSearch
@@ -2209,12 +2273,12 @@ namespace Rollgas.Interop
         public RollgasVec3 from;
         public long range;
         /// <summary>
-        ///  The width in degrees of an arc about `facing`, or 0 for all around.
+        ///  The width in degrees of an arc centred on `facing`, or 0 to search all around.
         /// </summary>
         public long arc;
         public uint side;
         /// <summary>
-        ///  The actor from whose point of view `side` is meant.
+        ///  The actor that `side` is relative to.
         /// </summary>
         public uint actor;
         public ushort facing;
@@ -2228,7 +2292,7 @@ namespace Rollgas.Interop
     internal unsafe partial struct RollgasFound
     {
         /// <summary>
-        ///  From the centre of the search to the body's feet.
+        ///  The distance in metres from the centre of the search to the body's feet.
         /// </summary>
         public long distance;
         public uint actor;
@@ -2251,7 +2315,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  Every player's pad and commands on every frame of a match.
+    ///  An input log: every player's pad and commands on every frame of a match.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasLog
@@ -2266,7 +2330,7 @@ namespace Rollgas.Interop
     {
         public RollgasEventType @type;
         /// <summary>
-        ///  The player concerned, or -1. At a spectator, -1 stands for its host.
+        ///  The player that the event is about, or -1. At a spectator, -1 means its host.
         /// </summary>
         public int player;
         public uint frame;
@@ -2286,7 +2350,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A secret, or the public key that goes with one. This record will never grow.
+    ///  A secret key or a public key. This record will never gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasKey
@@ -2295,8 +2359,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  One peer's side of a session. Only it may step or restore its RollgasSim. Freeing it says goodbye
-    ///  to the other peers.
+    ///  One peer's side of a running session. It steps and restores its RollgasSim, so do not do either
+    ///  yourself. Freeing it tells the other peers that this one has left.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasNetplay
@@ -2304,32 +2368,32 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  The state of a session, and what it has counted in this match.
+    ///  The state of a session, and its statistics for this match.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasNetplayInfo
     {
         public ulong rollbacks;
         /// <summary>
-        ///  The frames that were simulated again.
+        ///  The number of frames that rollbacks have re-simulated.
         /// </summary>
         public ulong resimulated;
         /// <summary>
-        ///  The ticks on which no frame was played, because remote input had not arrived.
+        ///  The number of ticks on which no frame was played, because remote input had not arrived.
         /// </summary>
         public ulong stalls;
         /// <summary>
-        ///  The ticks that were skipped to let a slower peer catch up.
+        ///  The number of ticks that were skipped to let a slower peer catch up.
         /// </summary>
         public ulong paced;
         public ulong bytes_sent;
         public ulong bytes_received;
         /// <summary>
-        ///  The datagrams that were damaged, forged or from another match.
+        ///  The number of packets that were rejected as damaged, forged or from another match.
         /// </summary>
         public ulong rejected;
         /// <summary>
-        ///  The first frame that is not final.
+        ///  The first frame that can still be rolled back.
         /// </summary>
         public uint unconfirmed;
         /// <summary>
@@ -2347,20 +2411,20 @@ namespace Rollgas.Interop
         /// </summary>
         public ushort port;
         /// <summary>
-        ///  Whether the match has a result that a majority stands behind.
+        ///  Whether the match has a result that a majority of the seats agree on.
         /// </summary>
         public byte decided;
         public byte finished;
     }
 
     /// <summary>
-    ///  The state of the link to one peer.
+    ///  The state of the connection to one peer.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasPeerInfo
     {
         /// <summary>
-        ///  The smoothed round trip, or -1 until it is known.
+        ///  The smoothed round-trip time in milliseconds, or -1 until it is known.
         /// </summary>
         public int ping_ms;
         /// <summary>
@@ -2385,8 +2449,9 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  Carries datagrams over Steam sockets, a relay or anything else. They may be lost, repeated and
-    ///  reordered, and the session encrypts them. No function may block. This record will never grow.
+    ///  Your own transport, which carries datagrams over Steam sockets, a relay or anything else. It may
+    ///  lose, duplicate and reorder them, and the session encrypts them. Its functions must not block.
+    ///  This record will never gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasTransport
@@ -2399,19 +2464,19 @@ namespace Rollgas.Interop
         /// </summary>
         public void* now;
         /// <summary>
-        ///  Optional. It is called once: after the goodbye that freeing a RollgasNetplay sends, or at once
-        ///  if none could be made.
+        ///  Optional. It is called once: after a freed RollgasNetplay has sent its goodbye packets, or
+        ///  immediately if the RollgasNetplay could not be created.
         /// </summary>
         public void* release;
         /// <summary>
-        ///  1 if every peer has the same number for a peer, as with Steam ids. Peers can then introduce
-        ///  a newcomer to each other. With 0, its inputs go by way of the peer that admitted it.
+        ///  1 if a peer's number is the same at every peer, as with Steam ids. Peers can then tell each
+        ///  other how to reach a peer that joins. With 0, the peer that admitted it relays its inputs.
         /// </summary>
         public nuint shared_addresses;
     }
 
     /// <summary>
-    ///  One thing that happened. The fields that its type does not name are zero.
+    ///  One thing that happened during a step. The fields that its type does not use are zero.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasOutput
@@ -2428,7 +2493,7 @@ namespace Rollgas.Interop
         public uint id;
         public short team;
         /// <summary>
-        ///  Whether `point` is given. A cue without one is simply on its actor.
+        ///  Whether `point` is set. A cue with no point plays on its actor.
         /// </summary>
         public byte has_point;
         public byte reserved;
@@ -2454,7 +2519,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A recorded match, with its rules and set-up. The file is checked, and need not be trusted.
+    ///  A recorded match, with its rules and set-up. The file is validated, so it may come from an
+    ///  untrusted source.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasReplay
@@ -2470,7 +2536,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What a replay's file says of itself.
+    ///  Summary information from a replay's file.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasReplayInfo
@@ -2478,7 +2544,7 @@ namespace Rollgas.Interop
         public ulong fingerprint;
         public uint first_frame;
         /// <summary>
-        ///  The frame after the last.
+        ///  The number of the frame after the last recorded one.
         /// </summary>
         public uint end_frame;
         public uint players;
@@ -2486,11 +2552,11 @@ namespace Rollgas.Interop
         public uint game_version;
         public RollgasEnding ending;
         /// <summary>
-        ///  Whether it starts from a saved state. Such a replay proves no result.
+        ///  Whether the replay starts from a saved state. Such a replay cannot prove a result.
         /// </summary>
         public byte starts_mid_match;
         /// <summary>
-        ///  Whether the file was cut short or damaged. It plays up to there.
+        ///  Whether the file was truncated or damaged. It plays up to the damage.
         /// </summary>
         public byte damaged;
         public fixed byte reserved[6];
@@ -2503,11 +2569,13 @@ namespace Rollgas.Interop
     internal unsafe partial struct RollgasPlaybackInfo
     {
         /// <summary>
-        ///  If `deviated`: the earliest frame on which the difference can have arisen.
+        ///  If `deviated`: the earliest frame on which playback may have first differed from the
+        ///  recording.
         /// </summary>
         public uint first_suspect;
         /// <summary>
-        ///  The latest such frame. A replay holds a checksum only once a second.
+        ///  If `deviated`: the latest frame on which playback may have first differed. The exact frame
+        ///  is not known, because a replay stores only one checksum per second.
         /// </summary>
         public uint last_suspect;
         /// <summary>
@@ -2515,7 +2583,7 @@ namespace Rollgas.Interop
         /// </summary>
         public byte deviated;
         /// <summary>
-        ///  Whether playback took too much work or memory, and has stopped for good.
+        ///  Whether playback took too much work or memory, and has stopped permanently.
         /// </summary>
         public byte over_budget;
         /// <summary>
@@ -2523,7 +2591,8 @@ namespace Rollgas.Interop
         /// </summary>
         public byte @checked;
         /// <summary>
-        ///  Whether these versions recorded it. If not, only what players see is compared.
+        ///  Whether the replay was recorded with the versions that are playing it. If not, only what
+        ///  players can see is compared.
         /// </summary>
         public byte same_version;
         /// <summary>
@@ -2542,13 +2611,13 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A file that is already in memory. This record will never grow.
+    ///  A file that is already in memory. This record will never gain fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasFile
     {
         /// <summary>
-        ///  The file's path, as errors show it and as rules name their tables.
+        ///  The file's path. Errors show it, and the rules refer to a CSV table by it.
         /// </summary>
         public byte* name;
         /// <summary>
@@ -2579,8 +2648,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  The players, the seed and the mode. Every peer must start from the same one. Its names are
-    ///  checked when a match is made from it.
+    ///  A match's set-up: its players, seed and mode. Every peer must start from the same one. The names
+    ///  in it are checked when a match is created from it.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasSetup
@@ -2588,7 +2657,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A saved state, with room for the largest of its game.
+    ///  A saved state of a match, which can be restored. It can hold any state of its game.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasSnapshot
@@ -2596,14 +2665,14 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  The match's phase, clock and result. Online it is a prediction: announce a result only once its
-    ///  frame is final.
+    ///  The match's phase, clock and result. Online this is a prediction, so announce a result only once
+    ///  its frame is confirmed.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasStanding
     {
         /// <summary>
-        ///  The actor that stands for the match, and holds the tags of its phases.
+        ///  The actor that represents the match itself, and holds the tags of its phases.
         /// </summary>
         public uint game_actor;
         public uint mode;
@@ -2616,7 +2685,7 @@ namespace Rollgas.Interop
         /// </summary>
         public uint time_left;
         /// <summary>
-        ///  How many of the last step's outputs `limits.outputs` had no room for.
+        ///  The number of outputs that the last step dropped because it reached `limits.outputs`.
         /// </summary>
         public uint dropped_outputs;
         /// <summary>
@@ -2624,7 +2693,7 @@ namespace Rollgas.Interop
         /// </summary>
         public int winner;
         /// <summary>
-        ///  The match is over; with no winner, it is a draw.
+        ///  Whether the match is over. If it is and there is no winner, it is a draw.
         /// </summary>
         public byte decided;
         public fixed byte reserved[3];
@@ -2668,7 +2737,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  A place or a velocity, in metres, with y up.
+    ///  A position or a velocity, in metres, with y up.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasVec3
@@ -2679,7 +2748,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  UTF-8 with no NUL after it. It lasts as long as the rules or the match that it was read from.
+    ///  UTF-8 text with no NUL terminator. It stays valid as long as the rules or the match that it was
+    ///  read from.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasText
@@ -2689,13 +2759,13 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What one player holds on one frame. All zero is neutral. It is all that peers need to exchange.
+    ///  One player's input for one frame. All zeros is neutral. Peers need to exchange only this.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasPad
     {
         /// <summary>
-        ///  The buttons that are down, by ROLLGAS_BUTTON_BIT. The simulation works out the presses.
+        ///  The buttons that are held, as ROLLGAS_BUTTON_BIT bits. The simulation works out the presses.
         /// </summary>
         public uint buttons;
         public ushort aim_yaw;
@@ -2713,36 +2783,38 @@ namespace Rollgas.Interop
         /// </summary>
         public byte keys;
         /// <summary>
-        ///  1, with all else zero, for a player who has left.
+        ///  1 for a player who has left, in which case every other field is zero.
         /// </summary>
         public byte disconnected;
     }
 
     /// <summary>
-    ///  What comes with an effect, an event, a cue, a hit or an activation. A zero field is not given,
-    ///  and a `payload` is always optional.
+    ///  The context that goes with an effect, an event, a cue, a hit or an activation. A field that is
+    ///  zero is unset. Every `payload` parameter is optional.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct RollgasPayload
     {
         /// <summary>
-        ///  A running ability, whose owner is then the source. A lasting effect is removed when it ends.
+        ///  The handle of a running ability to tie this to. Its owner becomes the source, and a lasting
+        ///  effect is removed when the ability ends.
         /// </summary>
         public ulong tied_to;
         /// <summary>
-        ///  `event.magnitude`, or a cue's or a message's.
+        ///  The magnitude of a cue, a message or an event. Formulas read an event's as
+        ///  `event.magnitude`.
         /// </summary>
         public long magnitude;
         /// <summary>
-        ///  Where it happened or is aimed, if `has_point` is 1.
+        ///  The point where it happened or is aimed, if `has_point` is 1.
         /// </summary>
         public RollgasVec3 point;
         /// <summary>
-        ///  The values of `caller_names`.
+        ///  The value for each entry of `caller_names`.
         /// </summary>
         public fixed long caller_values[8];
         /// <summary>
-        ///  Each `caller.Name` that is set.
+        ///  The ids of the `caller.Name` values that are set.
         /// </summary>
         public fixed uint caller_names[8];
         /// <summary>
@@ -2765,7 +2837,7 @@ namespace Rollgas.Interop
     internal enum RollgasMovePart : uint
     {
         /// <summary>
-        ///  The actor is playing no section that has hits.
+        ///  The actor is not playing a timeline section that has hits.
         /// </summary>
         None = 0,
         Startup = 1,
@@ -2787,7 +2859,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What a shape is, and which of its fields that fills.
+    ///  The type of a shape, which decides the fields that it uses.
     /// </summary>
     internal enum RollgasShapeType : uint
     {
@@ -2796,11 +2868,12 @@ namespace Rollgas.Interop
         /// </summary>
         Other = 0,
         /// <summary>
-        ///  A box about `position`, turned to `facing`. Its `size` is forward, up and sideways.
+        ///  A box centred on `position` and turned to `facing`. Its `size` is forward, up and sideways.
         /// </summary>
         Box = 1,
         /// <summary>
-        ///  All within `radius` of the line from `position` to `end`. A sphere's ends are the same.
+        ///  Everything within `radius` of the line from `position` to `end`. For a sphere, those two
+        ///  points are the same.
         /// </summary>
         Capsule = 2,
         /// <summary>
@@ -2819,15 +2892,15 @@ namespace Rollgas.Interop
         /// </summary>
         Other = 0,
         /// <summary>
-        ///  Where the body can be hit.
+        ///  A hurtbox: where the body can be hit.
         /// </summary>
         Hurt = 1,
         /// <summary>
-        ///  The room that it takes up among other bodies.
+        ///  A pushbox: the room that the body takes up among other bodies.
         /// </summary>
         Push = 2,
         /// <summary>
-        ///  Where it can be thrown.
+        ///  A throw box: where the body can be grabbed by a throw.
         /// </summary>
         Throw = 3,
     }
@@ -2878,7 +2951,7 @@ namespace Rollgas.Interop
         Revoked = 106,
         Despawned = 107,
         /// <summary>
-        ///  What happened to a lasting effect; or `REMOVED`.
+        ///  What happened to a lasting effect. `REMOVED` is used for that too.
         /// </summary>
         Inhibited = 200,
         Resumed = 201,
@@ -2891,7 +2964,7 @@ namespace Rollgas.Interop
         Added = 301,
         Removed = 302,
         /// <summary>
-        ///  What became of a hit.
+        ///  The outcome of a hit.
         /// </summary>
         Hit = 400,
         Armor = 401,
@@ -2905,19 +2978,19 @@ namespace Rollgas.Interop
         Loading = 501,
         Loaded = 502,
         /// <summary>
-        ///  How far a pawn's chain has got.
+        ///  The stage that a pawn's initialisation has reached.
         /// </summary>
         Spawned = 600,
         DataAvailable = 601,
         DataInitialized = 602,
         GameplayReady = 603,
         /// <summary>
-        ///  How far a death has got.
+        ///  The stage that a death has reached.
         /// </summary>
         Started = 700,
         Finished = 701,
         /// <summary>
-        ///  Warnings; or `INVALID_REQUEST` or `CAPACITY`.
+        ///  The cause of a warning. `INVALID_REQUEST` and `CAPACITY` are used for that too.
         /// </summary>
         MissingCallerValue = 800,
         InfiniteValue = 801,
@@ -2934,7 +3007,7 @@ namespace Rollgas.Interop
         /// </summary>
         Started = 1,
         /// <summary>
-        ///  A correction changed its frame, its place or its value. Do not play it again.
+        ///  A rollback changed the frame, position or value of the cue or message. Do not play it again.
         /// </summary>
         Updated = 2,
         /// <summary>
@@ -2948,7 +3021,7 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What an event reports, and which of its fields that fills.
+    ///  The type of a session's event, which decides the fields that it uses.
     /// </summary>
     internal enum RollgasEventType : uint
     {
@@ -2957,15 +3030,18 @@ namespace Rollgas.Interop
         /// </summary>
         Other = 0,
         /// <summary>
-        ///  The match begins. At a peer that joins, the RollgasSim has just become the running match.
+        ///  The match begins. If this peer is joining, its simulation has just been replaced by the
+        ///  running match.
         /// </summary>
         Connected = 1,
         /// <summary>
-        ///  `winner` has won on `frame`, and a majority stands behind that. Announce it now.
+        ///  `winner` has won on `frame`, and a majority of the seats agree on that result. Announce it
+        ///  now.
         /// </summary>
         Decided = 2,
         /// <summary>
-        ///  As DECIDED, with no majority. Other peers may have another result, so award nothing.
+        ///  Like DECIDED, but no majority agrees on the result. Other peers may have a different one, so
+        ///  award nothing.
         /// </summary>
         Disputed = 3,
         /// <summary>
@@ -2973,8 +3049,9 @@ namespace Rollgas.Interop
         /// </summary>
         Abandoned = 4,
         /// <summary>
-        ///  The holder of `key` asks for `seats` seats from `player` on, or with none to watch. Admit
-        ///  or refuse it. `is_returning` says that the seat is being kept for it.
+        ///  The peer with `key` asks for `seats` seats, starting at `player`. If it asks for no seats,
+        ///  it wants to watch. Admit or refuse it. `is_returning` means that the seat is being kept for
+        ///  it.
         /// </summary>
         JoinRequested = 5,
         /// <summary>
@@ -2982,11 +3059,11 @@ namespace Rollgas.Interop
         /// </summary>
         Joined = 6,
         /// <summary>
-        ///  The peer of `player` has fallen silent.
+        ///  Packets have stopped arriving from the peer of `player`.
         /// </summary>
         Interrupted = 7,
         /// <summary>
-        ///  The peer of `player` has been heard again.
+        ///  Packets are arriving again from the peer of `player`.
         /// </summary>
         Resumed = 8,
         /// <summary>
@@ -3006,7 +3083,7 @@ namespace Rollgas.Interop
         /// </summary>
         SpectatorLeft = 12,
         /// <summary>
-        ///  `spectator` was set up for another match.
+        ///  `spectator` was refused, because it was set up for a different match.
         /// </summary>
         SpectatorRefused = 13,
         /// <summary>
@@ -3020,7 +3097,8 @@ namespace Rollgas.Interop
     }
 
     /// <summary>
-    ///  What an output reports, and which of its fields beside `actor` that fills.
+    ///  The type of an output, which decides the fields that it uses. The output is about `actor`,
+    ///  unless its type says otherwise.
     /// </summary>
     internal enum RollgasOutputType : uint
     {
@@ -3029,15 +3107,17 @@ namespace Rollgas.Interop
         /// </summary>
         Other = 0,
         /// <summary>
-        ///  `ability` started as `handle`; or `detail` refused it, with the failure `tag` of a cost.
+        ///  `ability` started, as `handle`. If it was refused, `detail` says why, and `tag` is the
+        ///  failure tag of a cost that could not be paid.
         /// </summary>
         Activation = 1,
         /// <summary>
-        ///  `ability` paid after its start; or `detail` and `tag` say why not.
+        ///  `ability` committed (paid its costs) after it had started. If it could not, `detail` and
+        ///  `tag` say why.
         /// </summary>
         Commit = 2,
         /// <summary>
-        ///  `ability` was offered a target that is not valid: `detail`.
+        ///  `ability` was given a target that is not valid. `detail` says why.
         /// </summary>
         TargetRefused = 3,
         /// <summary>
@@ -3045,15 +3125,17 @@ namespace Rollgas.Interop
         /// </summary>
         Ended = 4,
         /// <summary>
-        ///  `ability` began section `number`, from 0, of the timeline `id`.
+        ///  `ability` began a section of the timeline `id`. `number` is the section's index, from 0.
         /// </summary>
         Section = 5,
         /// <summary>
-        ///  The effect `id` from `source` landed, as `handle` if it lasts; or `detail` refused it.
+        ///  The effect `id` from `source` was applied, and is `handle` if it lasts. If it was refused,
+        ///  `detail` says why.
         /// </summary>
         Effect = 6,
         /// <summary>
-        ///  `detail` happened to the effect `id`, which is `handle`. For STACKS it now has `number`.
+        ///  The lasting effect `handle`, of the definition `id`, changed. `detail` says how. For STACKS,
+        ///  `number` is the new count.
         /// </summary>
         EffectChanged = 7,
         /// <summary>
@@ -3069,7 +3151,7 @@ namespace Rollgas.Interop
         /// </summary>
         Stat = 10,
         /// <summary>
-        ///  The event `tag` came from `source`, with `value`.
+        ///  The actor received the event `tag` from `source`, with the magnitude `value`.
         /// </summary>
         Event = 11,
         /// <summary>
@@ -3077,52 +3159,54 @@ namespace Rollgas.Interop
         /// </summary>
         Cue = 12,
         /// <summary>
-        ///  The message `tag`, with `source`, `ability`, the effect `id`, `value` and `point`.
+        ///  The message `tag` was sent, with `source`, `ability`, the effect `id`, `value` and `point`.
         /// </summary>
         Message = 13,
         /// <summary>
-        ///  The ability set `id`, or one ability, was granted as `handle`; or `detail` refused it.
+        ///  The ability set `id`, or one ability, was granted as `handle`. If it was refused, `detail`
+        ///  says why.
         /// </summary>
         Granted = 14,
         /// <summary>
-        ///  The grant `handle` of the ability set `id` was taken back.
+        ///  The grant `handle` of the ability set `id` was revoked.
         /// </summary>
         Revoked = 15,
         /// <summary>
-        ///  An actor of the kind `id` joined.
+        ///  The actor was spawned, with the kind `id`.
         /// </summary>
         Spawned = 16,
         /// <summary>
-        ///  The actor left.
+        ///  The actor was despawned.
         /// </summary>
         Despawned = 17,
         /// <summary>
-        ///  The hit `id` of `source`'s `ability` touched it at `point`. `detail` is the outcome, `tag`
-        ///  the reaction, `part` the hurtbox, and `number` the hits of the combo.
+        ///  The hit `id` of `source`'s `ability` touched the actor at `point`. `detail` is the outcome,
+        ///  `tag` is the reaction, `part` is the hurtbox's tag, and `number` is the combo's hit count.
         /// </summary>
         Hit = 18,
         /// <summary>
-        ///  The thing `source` was ADDED to its focus, or REMOVED.
+        ///  The interactable `source` became the one that the actor would use (ADDED), or stopped being
+        ///  that (REMOVED).
         /// </summary>
         Focus = 19,
         /// <summary>
-        ///  It used the thing `source`; or `detail` says why not.
+        ///  The actor used the interactable `source`. If it could not, `detail` says why.
         /// </summary>
         Interaction = 20,
         /// <summary>
-        ///  The mode `id` has got to `detail`. There is no actor.
+        ///  The mode `id` reached the loading stage `detail`. There is no actor.
         /// </summary>
         Mode = 21,
         /// <summary>
-        ///  Its pawn has got to `detail`.
+        ///  The actor's pawn reached the stage `detail`.
         /// </summary>
         Pawn = 22,
         /// <summary>
-        ///  Its death has STARTED or FINISHED; `source` is the killer.
+        ///  The actor's death has STARTED or FINISHED. `source` is the killer.
         /// </summary>
         Death = 23,
         /// <summary>
-        ///  It equipped the item `id`.
+        ///  The actor equipped the item `id`.
         /// </summary>
         Equipped = 24,
         /// <summary>
@@ -3130,23 +3214,25 @@ namespace Rollgas.Interop
         /// </summary>
         Score = 25,
         /// <summary>
-        ///  `team` has won; -1 is a draw. There is no actor.
+        ///  `team` has won, or it is -1 for a draw. There is no actor.
         /// </summary>
         Decided = 26,
         /// <summary>
-        ///  Something could not be done in full: `detail`, and the `id` of a missing caller value.
+        ///  Something could not be done in full. `detail` says why. For a missing caller value, `id` is
+        ///  that value's id.
         /// </summary>
         Warning = 27,
         /// <summary>
-        ///  A player took its seat (ADDED) or left it (REMOVED).
+        ///  A player took this actor's seat (ADDED) or left it (REMOVED).
         /// </summary>
         Seat = 28,
         /// <summary>
-        ///  Its player's command `id` was carried out, or refused for REQUIREMENTS. A character has no `id`.
+        ///  The command `id` of the actor's player was carried out, or was refused with REQUIREMENTS. A
+        ///  command that brings in a saved character has no `id`.
         /// </summary>
         Command = 29,
         /// <summary>
-        ///  It took off the item `id`.
+        ///  The actor unequipped the item `id`.
         /// </summary>
         Unequipped = 30,
     }
@@ -3165,11 +3251,11 @@ namespace Rollgas.Interop
         /// </summary>
         Other = 1,
         /// <summary>
-        ///  More than half of the occupied seats stand behind the result.
+        ///  More than half of the occupied seats agree on the result.
         /// </summary>
         Agreed = 2,
         /// <summary>
-        ///  This peer reached a result without such a majority. Others may have another.
+        ///  This peer reached a result that no majority agrees on. Other peers may have a different one.
         /// </summary>
         Disputed = 3,
         /// <summary>
@@ -3204,7 +3290,8 @@ namespace Rollgas.Interop
         /// </summary>
         Ok = 0,
         /// <summary>
-        ///  There is no such thing now, such as an actor's animation. The record is zeroed.
+        ///  Not an error: there is nothing to read now, such as when an actor has no animation. The
+        ///  record is zeroed.
         /// </summary>
         Absent = 1,
         /// <summary>
@@ -3216,7 +3303,7 @@ namespace Rollgas.Interop
         /// </summary>
         TooSmall = -2,
         /// <summary>
-        ///  Rules or an input log cannot be read. The message has each fault, with its file and line.
+        ///  Rules or an input log cannot be read. The message lists each error, with its file and line.
         /// </summary>
         Source = -3,
         /// <summary>
@@ -3224,23 +3311,23 @@ namespace Rollgas.Interop
         /// </summary>
         UnknownName = -4,
         /// <summary>
-        ///  The actor is not in the match, or no longer.
+        ///  The actor is not in the match. It may have been despawned.
         /// </summary>
         UnknownActor = -5,
         /// <summary>
-        ///  The set-up does not suit the rules.
+        ///  The set-up is not valid for the rules.
         /// </summary>
         Setup = -6,
         /// <summary>
-        ///  The snapshot is damaged, or of another game. The match has not changed.
+        ///  The snapshot is damaged, or is from another game. The match has not changed.
         /// </summary>
         Snapshot = -7,
         /// <summary>
-        ///  A bug in rollgas. Free the objects that the call could change.
+        ///  A bug in rollgas caused a panic. Free every object that the call could have changed.
         /// </summary>
         Panic = -8,
         /// <summary>
-        ///  A replay, a save or a character is damaged, past a limit, or of another game.
+        ///  A replay, a save or a character is damaged, exceeds a limit, or is from another game.
         /// </summary>
         File = -9,
         /// <summary>
@@ -3248,7 +3335,7 @@ namespace Rollgas.Interop
         /// </summary>
         Network = -10,
         /// <summary>
-        ///  Another peer would play another match. The message names the difference.
+        ///  Another peer is set up for a different match. The message names the difference.
         /// </summary>
         Refused = -11,
         /// <summary>
@@ -3260,7 +3347,7 @@ namespace Rollgas.Interop
         /// </summary>
         NoAnswer = -13,
         /// <summary>
-        ///  A sync test played one frame twice, and got two results.
+        ///  A sync test played one frame twice, and got different results.
         /// </summary>
         NotDeterministic = -14,
     }

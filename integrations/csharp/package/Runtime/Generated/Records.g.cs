@@ -30,7 +30,7 @@ namespace Rollgas
         internal Execution(in RollgasExecution raw) => Raw = raw;
 
         public Handle Handle => new Handle(Raw.@handle);
-        /// <summary>Where it is aimed, if <c>HasPoint</c>.</summary>
+        /// <summary>The point that the ability is aimed at, if <c>HasPoint</c>.</summary>
         public Vec3? Point => Raw.has_point == 0 ? (Vec3?)null : new Vec3(Raw.@point);
         public AbilityId Ability => new AbilityId(Raw.@ability);
         public int Level => (int)Raw.@level;
@@ -58,26 +58,26 @@ namespace Rollgas
         }
 
         public Detail Reason => (Detail)Raw.@reason;
-        /// <summary>The frames until it can start.</summary>
+        /// <summary>The number of frames until the ability can start.</summary>
         public int Wait => (int)Raw.@wait;
-        /// <summary>The attribute of which there is too little.</summary>
+        /// <summary>The attribute that the actor does not have enough of.</summary>
         public AttributeId Attribute => new AttributeId(Raw.@attribute);
-        /// <summary>The tag that is held or lacked, the stat of which there is too little, or the closed window.</summary>
+        /// <summary>The tag that blocks the ability or is missing, the stat tag that is too low, or the tag of the window that is closed.</summary>
         public TagId Tag => new TagId(Raw.@tag);
         /// <summary>The actor that holds or lacks <c>Tag</c>.</summary>
         public ActorId Actor => new ActorId(Raw.@actor);
-        /// <summary>The running ability that is in the way.</summary>
+        /// <summary>The running ability that blocks this one.</summary>
         public AbilityId Ability => new AbilityId(Raw.@ability);
-        /// <summary>The tag that the rules give a cost that cannot be paid.</summary>
+        /// <summary>The failure tag of the cost that cannot be paid, as set in the rules.</summary>
         public TagId FailureTag => new TagId(Raw.@failure_tag);
-        /// <summary>What the rules' <c>failures</c> tell a player; empty if they say nothing.</summary>
+        /// <summary>The text to show the player, from the rules' <c>failures</c>. It is empty if they have none.</summary>
         public string Text { get; }
     }
 
     /// <summary>The part of an attack that an actor is in.</summary>
     public enum MovePart
     {
-        /// <summary>The actor is playing no section that has hits.</summary>
+        /// <summary>The actor is not playing a timeline section that has hits.</summary>
         None = 0,
         Startup = 1,
         Active = 2,
@@ -108,7 +108,7 @@ namespace Rollgas
         public bool Dead => Raw.@dead != 0;
         /// <summary>The actor whose <c>spawn</c> action made this one, or none.</summary>
         public ActorId Summoner => new ActorId(Raw.@summoner);
-        /// <summary>Whether this is a player's actor, and nobody has the seat.</summary>
+        /// <summary>Whether this is a player's actor whose seat is empty, because the player is away.</summary>
         public bool SeatEmpty => Raw.@seat_empty != 0;
     }
 
@@ -123,7 +123,7 @@ namespace Rollgas
         Down = 5,
     }
 
-    /// <summary>An upright cylinder. Draw it between <c>Previous</c> and <c>Position</c>, unless it was <c>Teleported</c>.</summary>
+    /// <summary>An actor's body, as an upright cylinder. Draw it by interpolating from <c>Previous</c> to <c>Position</c>, unless it was <c>Teleported</c>.</summary>
     public readonly partial struct Body
     {
         internal readonly RollgasBody Raw;
@@ -134,7 +134,7 @@ namespace Rollgas
         public Vec3 Position => new Vec3(Raw.@position);
         /// <summary>The position one step ago.</summary>
         public Vec3 Previous => new Vec3(Raw.@previous);
-        /// <summary>The velocity in the air, in metres a frame; zero on the ground.</summary>
+        /// <summary>The velocity in the air, in metres per frame. It is zero on the ground.</summary>
         public Vec3 Velocity => new Vec3(Raw.@velocity);
         public Num Radius => new Num(Raw.@radius);
         /// <summary>The current height, which crouching lowers.</summary>
@@ -147,7 +147,7 @@ namespace Rollgas
         public bool Teleported => Raw.@teleported != 0;
         public bool Airborne => Raw.@airborne != 0;
         public bool Crouching => Raw.@crouching != 0;
-        /// <summary>Whether the body neither pushes nor can be hit.</summary>
+        /// <summary>Whether the body is a ghost: it neither pushes nor is pushed, and hits pass through it.</summary>
         public bool Ghost => Raw.@ghost != 0;
         /// <summary>Whether the body is off the stage, like a partner who waits to be tagged in. Do not draw it.</summary>
         public bool Benched => Raw.@benched != 0;
@@ -159,11 +159,11 @@ namespace Rollgas
         public ActorId HeldBy => new ActorId(Raw.@held_by);
         /// <summary>The interactable that this actor would use now, or none.</summary>
         public ActorId Focus => new ActorId(Raw.@focus);
-        /// <summary>The heading that is to the right on a side-on fighter's screen.</summary>
+        /// <summary>In a side-on game, the direction that is to the right on screen.</summary>
         public Angle Axis => new Angle(Raw.@axis);
     }
 
-    /// <summary>The section that an actor is playing. Set the clip's time from it; do not let the clip run.</summary>
+    /// <summary>The timeline section that an actor is playing. Set your animation clip's time from this on every frame, and do not let the clip play by itself.</summary>
     public readonly partial struct AnimationInfo
     {
         internal readonly RollgasAnimation Raw;
@@ -179,17 +179,17 @@ namespace Rollgas
         public string Section { get; }
         /// <summary>The section's <c>Animation</c>: the clip to show.</summary>
         public string Animation { get; }
-        /// <summary>The ability's activation. A different handle means that the ability started again.</summary>
+        /// <summary>The handle of this run of the ability. A new handle means that the ability started again.</summary>
         public Handle Execution => new Handle(Raw.@execution);
         /// <summary>How many frames of the section have been played.</summary>
         public Num Position => new Num(Raw.@position);
         /// <summary>The value of <c>Position</c> one step ago. Blend from this to <c>Position</c>.</summary>
         public Num Previous => new Num(Raw.@previous);
-        /// <summary>The play rate, which a freeze does not change.</summary>
+        /// <summary>The play rate. Hitstop does not change it.</summary>
         public Num Rate => new Num(Raw.@rate);
         public AbilityId Ability => new AbilityId(Raw.@ability);
         public TimelineId Timeline => new TimelineId(Raw.@timeline);
-        /// <summary>The frame of the section, from 1.</summary>
+        /// <summary>The current frame of the section, counted from 1.</summary>
         public int Frame => (int)Raw.@frame;
         /// <summary>The section's length in frames.</summary>
         public int Length => (int)Raw.@length;
@@ -221,7 +221,7 @@ namespace Rollgas
         public uint Count => (uint)Raw.@count;
     }
 
-    /// <summary>One lasting effect.</summary>
+    /// <summary>An effect with a duration that is on an actor, such as a buff or a poison.</summary>
     public readonly partial struct ActiveEffect
     {
         internal readonly RollgasEffect Raw;
@@ -238,9 +238,9 @@ namespace Rollgas
         public int? Remaining => Raw.@remaining == uint.MaxValue ? (int?)null : (int)Raw.@remaining;
         public int Level => (int)Raw.@level;
         public int Stacks => (int)Raw.@stacks;
-        /// <summary>False while the effect is inhibited.</summary>
+        /// <summary>False while the effect is inhibited, which means that its <c>ongoing_requires</c> has switched it off.</summary>
         public bool InForce => Raw.@in_force != 0;
-        /// <summary>What is left of the effect's pool, if it is a shield.</summary>
+        /// <summary>How much more the effect can absorb, if it is a shield.</summary>
         public Num Shield => new Num(Raw.@shield);
         /// <summary>How far the effect reaches, if it is an aura.</summary>
         public Num AuraRadius => new Num(Raw.@aura_radius);
@@ -273,20 +273,20 @@ namespace Rollgas
         public AbilityId Ability => new AbilityId(Raw.@ability);
     }
 
-    /// <summary>What a shape is, and which of its fields that fills.</summary>
+    /// <summary>The type of a shape, which decides the fields that it uses.</summary>
     public enum ShapeType
     {
         /// <summary>A value that this version of the header does not define.</summary>
         Other = 0,
-        /// <summary>A box about <c>position</c>, turned to <c>facing</c>. Its <c>size</c> is forward, up and sideways.</summary>
+        /// <summary>A box centred on <c>position</c> and turned to <c>facing</c>. Its <c>size</c> is forward, up and sideways.</summary>
         Box = 1,
-        /// <summary>All within <c>radius</c> of the line from <c>position</c> to <c>end</c>. A sphere's ends are the same.</summary>
+        /// <summary>Everything within <c>radius</c> of the line from <c>position</c> to <c>end</c>. For a sphere, those two points are the same.</summary>
         Capsule = 2,
         /// <summary>An upright cylinder of <c>radius</c>. It stands on <c>position</c>, and its top is at <c>end</c>.</summary>
         Cylinder = 3,
     }
 
-    /// <summary>A shape in the world's axes. The fields that its type does not name are zero. Other records hold it, so it never grows.</summary>
+    /// <summary>A shape in world space. The fields that its type does not use are zero. Other records contain this one, so it will never gain fields.</summary>
     public readonly partial struct Shape
     {
         internal readonly RollgasShape Raw;
@@ -306,11 +306,11 @@ namespace Rollgas
     {
         /// <summary>A value that this version of the header does not define.</summary>
         Other = 0,
-        /// <summary>Where the body can be hit.</summary>
+        /// <summary>A hurtbox: where the body can be hit.</summary>
         Hurt = 1,
-        /// <summary>The room that it takes up among other bodies.</summary>
+        /// <summary>A pushbox: the room that the body takes up among other bodies.</summary>
         Push = 2,
-        /// <summary>Where it can be thrown.</summary>
+        /// <summary>A throw box: where the body can be grabbed by a throw.</summary>
         Throw = 3,
     }
 
@@ -322,7 +322,7 @@ namespace Rollgas
         internal BodyBox(in RollgasBox raw) => Raw = raw;
 
         public Shape Shape => new Shape(Raw.@shape);
-        /// <summary>The factor on the damage of hits that touch this box.</summary>
+        /// <summary>The damage multiplier for hits that touch this box.</summary>
         public Num Factor => new Num(Raw.@factor);
         public BoxKind Kind => (BoxKind)Raw.@kind;
         /// <summary>The first of the box's tags, which a hit on it reports.</summary>
@@ -366,7 +366,7 @@ namespace Rollgas
         CommitFailed = 105,
         Revoked = 106,
         Despawned = 107,
-        /// <summary>What happened to a lasting effect; or <c>Removed</c>.</summary>
+        /// <summary>What happened to a lasting effect. <c>Removed</c> is used for that too.</summary>
         Inhibited = 200,
         Resumed = 201,
         Stacks = 202,
@@ -375,7 +375,7 @@ namespace Rollgas
         Executed = 300,
         Added = 301,
         Removed = 302,
-        /// <summary>What became of a hit.</summary>
+        /// <summary>The outcome of a hit.</summary>
         Hit = 400,
         Armor = 401,
         Block = 402,
@@ -385,15 +385,15 @@ namespace Rollgas
         Unloaded = 500,
         Loading = 501,
         Loaded = 502,
-        /// <summary>How far a pawn's chain has got.</summary>
+        /// <summary>The stage that a pawn's initialisation has reached.</summary>
         Spawned = 600,
         DataAvailable = 601,
         DataInitialized = 602,
         GameplayReady = 603,
-        /// <summary>How far a death has got.</summary>
+        /// <summary>The stage that a death has reached.</summary>
         Started = 700,
         Finished = 701,
-        /// <summary>Warnings; or <c>InvalidRequest</c> or <c>Capacity</c>.</summary>
+        /// <summary>The cause of a warning. <c>InvalidRequest</c> and <c>Capacity</c> are used for that too.</summary>
         MissingCallerValue = 800,
         InfiniteValue = 801,
     }
@@ -419,7 +419,7 @@ namespace Rollgas
 
         internal CarriedItem(in RollgasItem raw) => Raw = raw;
 
-        /// <summary>How far a running reload has got, from 0 to 1, if <c>Reloading</c>.</summary>
+        /// <summary>The progress of a reload, from 0 to 1, if <c>Reloading</c>.</summary>
         public Num Reload => new Num(Raw.@reload);
         public ItemId Item => new ItemId(Raw.@item);
         /// <summary>The rounds that are loaded, if <c>HasMagazine</c>.</summary>
@@ -432,7 +432,7 @@ namespace Rollgas
         public bool Reloading => Raw.@reloading != 0;
     }
 
-    /// <summary>What to show for the interactable that an actor has in focus.</summary>
+    /// <summary>The prompt to show for the interactable that an actor would use now.</summary>
     public readonly partial struct Prompt
     {
         internal readonly RollgasPrompt Raw;
@@ -454,7 +454,7 @@ namespace Rollgas
         public ActorId Thing => new ActorId(Raw.@thing);
     }
 
-    /// <summary>What one attacker has done to a body since it could last act.</summary>
+    /// <summary>A combo: what one attacker has done to a body since that body could last act.</summary>
     public readonly partial struct Combo
     {
         internal readonly RollgasCombo Raw;
@@ -467,7 +467,7 @@ namespace Rollgas
         public int Moves => (int)Raw.@moves;
     }
 
-    /// <summary>An actor's part in the match.</summary>
+    /// <summary>An actor's kills, deaths and respawn time.</summary>
     public readonly partial struct Life
     {
         internal readonly RollgasLife Raw;
@@ -518,7 +518,7 @@ namespace Rollgas
     {
         /// <summary>Start playing the cue or message, <c>late</c> frames in.</summary>
         Started = 1,
-        /// <summary>A correction changed its frame, its place or its value. Do not play it again.</summary>
+        /// <summary>A rollback changed the frame, position or value of the cue or message. Do not play it again.</summary>
         Updated = 2,
         /// <summary>The cue or message was mispredicted. Stop or undo it.</summary>
         Cancelled = 3,
@@ -553,7 +553,7 @@ namespace Rollgas
         public bool HasPoint => Raw.@has_point != 0;
     }
 
-    /// <summary>One solid piece of the level, or one of the <c>walls</c>: a triangle, or else a box.</summary>
+    /// <summary>One solid piece of the level, or one of the rules' <c>walls</c>. It is either a triangle or a box.</summary>
     public readonly partial struct Solid
     {
         internal readonly RollgasSolid Raw;
@@ -567,16 +567,16 @@ namespace Rollgas
         /// <summary>The lowest x, y and z of its box.</summary>
         public Vec3 Min => new Vec3(Raw.@min);
         public Vec3 Max => new Vec3(Raw.@max);
-        /// <summary>The tag that a body holds while it stands on it.</summary>
+        /// <summary>The tag that a body has while it stands on this solid.</summary>
         public TagId Surface => new TagId(Raw.@surface);
         /// <summary>For a door, the tag that opens it.</summary>
         public TagId OpenTag => new TagId(Raw.@open_tag);
         public bool IsTriangle => Raw.@is_triangle != 0;
-        /// <summary>Whether it is a door that is open to all.</summary>
+        /// <summary>Whether this is a door that is open for every body.</summary>
         public bool IsOpen => Raw.@is_open != 0;
     }
 
-    /// <summary>A box that notices bodies.</summary>
+    /// <summary>A trigger box in the level, which gives a tag to the bodies inside it.</summary>
     public readonly partial struct LevelVolume
     {
         internal readonly RollgasVolume Raw;
@@ -588,7 +588,7 @@ namespace Rollgas
         public TagId Tag => new TagId(Raw.@tag);
     }
 
-    /// <summary>A rectangle of a navmesh, with its corners in turn.</summary>
+    /// <summary>One rectangle of a navmesh. Its corners are in order around its edge.</summary>
     public readonly partial struct NavPolygon
     {
         internal readonly RollgasNavPolygon Raw;
@@ -599,9 +599,9 @@ namespace Rollgas
         public Vec3 B => new Vec3(Raw.@b);
         public Vec3 C => new Vec3(Raw.@c);
         public Vec3 D => new Vec3(Raw.@d);
-        /// <summary>The <c>open_tag</c> of a door on it, or none.</summary>
+        /// <summary>The <c>open_tag</c> of a door on this polygon, or none.</summary>
         public TagId Door => new TagId(Raw.@door);
-        /// <summary>Two polygons have the same number if there is a way between them with no door.</summary>
+        /// <summary>Two polygons have the same number if a path with no door connects them.</summary>
         public int Island => (int)Raw.@island;
     }
 
@@ -612,7 +612,7 @@ namespace Rollgas
 
         internal NearBody(in RollgasFound raw) => Raw = raw;
 
-        /// <summary>From the centre of the search to the body's feet.</summary>
+        /// <summary>The distance in metres from the centre of the search to the body's feet.</summary>
         public Num Distance => new Num(Raw.@distance);
         public ActorId Actor => new ActorId(Raw.@actor);
     }
@@ -630,26 +630,26 @@ namespace Rollgas
         public ActorId Actor => new ActorId(Raw.@actor);
     }
 
-    /// <summary>What an event reports, and which of its fields that fills.</summary>
+    /// <summary>The type of a session's event, which decides the fields that it uses.</summary>
     public enum NetEventType
     {
         /// <summary>A value that this version of the header does not define.</summary>
         Other = 0,
-        /// <summary>The match begins. At a peer that joins, the RollgasSim has just become the running match.</summary>
+        /// <summary>The match begins. If this peer is joining, its simulation has just been replaced by the running match.</summary>
         Connected = 1,
-        /// <summary><c>winner</c> has won on <c>frame</c>, and a majority stands behind that. Announce it now.</summary>
+        /// <summary><c>winner</c> has won on <c>frame</c>, and a majority of the seats agree on that result. Announce it now.</summary>
         Decided = 2,
-        /// <summary>As <c>Decided</c>, with no majority. Other peers may have another result, so award nothing.</summary>
+        /// <summary>Like <c>Decided</c>, but no majority agrees on the result. Other peers may have a different one, so award nothing.</summary>
         Disputed = 3,
         /// <summary>This peer cannot play on, because of <c>ending</c>. <c>Finished</c> follows.</summary>
         Abandoned = 4,
-        /// <summary>The holder of <c>key</c> asks for <c>seats</c> seats from <c>player</c> on, or with none to watch. Admit or refuse it. <c>is_returning</c> says that the seat is being kept for it.</summary>
+        /// <summary>The peer with <c>key</c> asks for <c>seats</c> seats, starting at <c>player</c>. If it asks for no seats, it wants to watch. Admit or refuse it. <c>is_returning</c> means that the seat is being kept for it.</summary>
         JoinRequested = 5,
         /// <summary><c>player</c> has taken an empty seat, from <c>frame</c> on.</summary>
         Joined = 6,
-        /// <summary>The peer of <c>player</c> has fallen silent.</summary>
+        /// <summary>Packets have stopped arriving from the peer of <c>player</c>.</summary>
         Interrupted = 7,
-        /// <summary>The peer of <c>player</c> has been heard again.</summary>
+        /// <summary>Packets are arriving again from the peer of <c>player</c>.</summary>
         Resumed = 8,
         /// <summary><c>player</c> has left or was dropped, from <c>frame</c> on.</summary>
         Disconnected = 9,
@@ -659,7 +659,7 @@ namespace Rollgas
         SpectatorJoined = 11,
         /// <summary><c>spectator</c> has gone.</summary>
         SpectatorLeft = 12,
-        /// <summary><c>spectator</c> was set up for another match.</summary>
+        /// <summary><c>spectator</c> was refused, because it was set up for a different match.</summary>
         SpectatorRefused = 13,
         /// <summary>This spectator's host has left. <c>Finished</c> follows.</summary>
         HostLeft = 14,
@@ -675,7 +675,7 @@ namespace Rollgas
         internal NetEvent(in RollgasEvent raw) => Raw = raw;
 
         public NetEventType Type => (NetEventType)Raw.@type;
-        /// <summary>The player concerned, or null. At a spectator, null stands for its host.</summary>
+        /// <summary>The player that the event is about, or null. At a spectator, null means its host.</summary>
         public int? Player => Raw.@player == -1 ? (int?)null : (int)Raw.@player;
         public int Frame => (int)Raw.@frame;
         /// <summary>The team that has won, or null for a draw.</summary>
@@ -688,7 +688,7 @@ namespace Rollgas
         public PublicKey Key => new PublicKey(Raw.@key);
     }
 
-    /// <summary>The state of a session, and what it has counted in this match.</summary>
+    /// <summary>The state of a session, and its statistics for this match.</summary>
     public readonly partial struct NetplayInfo
     {
         internal readonly RollgasNetplayInfo Raw;
@@ -696,17 +696,17 @@ namespace Rollgas
         internal NetplayInfo(in RollgasNetplayInfo raw) => Raw = raw;
 
         public ulong Rollbacks => (ulong)Raw.@rollbacks;
-        /// <summary>The frames that were simulated again.</summary>
+        /// <summary>The number of frames that rollbacks have re-simulated.</summary>
         public ulong Resimulated => (ulong)Raw.@resimulated;
-        /// <summary>The ticks on which no frame was played, because remote input had not arrived.</summary>
+        /// <summary>The number of ticks on which no frame was played, because remote input had not arrived.</summary>
         public ulong Stalls => (ulong)Raw.@stalls;
-        /// <summary>The ticks that were skipped to let a slower peer catch up.</summary>
+        /// <summary>The number of ticks that were skipped to let a slower peer catch up.</summary>
         public ulong Paced => (ulong)Raw.@paced;
         public ulong BytesSent => (ulong)Raw.@bytes_sent;
         public ulong BytesReceived => (ulong)Raw.@bytes_received;
-        /// <summary>The datagrams that were damaged, forged or from another match.</summary>
+        /// <summary>The number of packets that were rejected as damaged, forged or from another match.</summary>
         public ulong Rejected => (ulong)Raw.@rejected;
-        /// <summary>The first frame that is not final.</summary>
+        /// <summary>The first frame that can still be rolled back.</summary>
         public int Unconfirmed => (int)Raw.@unconfirmed;
         /// <summary>The frame on which the next tick's input is played.</summary>
         public int InputFrame => (int)Raw.@input_frame;
@@ -716,19 +716,19 @@ namespace Rollgas
         public Ending Ending => (Ending)Raw.@ending;
         /// <summary>The UDP port, or 0 on another transport.</summary>
         public int Port => (int)Raw.@port;
-        /// <summary>Whether the match has a result that a majority stands behind.</summary>
+        /// <summary>Whether the match has a result that a majority of the seats agree on.</summary>
         public bool Decided => Raw.@decided != 0;
         public bool Finished => Raw.@finished != 0;
     }
 
-    /// <summary>The state of the link to one peer.</summary>
+    /// <summary>The state of the connection to one peer.</summary>
     public readonly partial struct PeerInfo
     {
         internal readonly RollgasPeerInfo Raw;
 
         internal PeerInfo(in RollgasPeerInfo raw) => Raw = raw;
 
-        /// <summary>The smoothed round trip, or null until it is known.</summary>
+        /// <summary>The smoothed round-trip time in milliseconds, or null until it is known.</summary>
         public int? PingMs => Raw.@ping_ms == -1 ? (int?)null : (int)Raw.@ping_ms;
         /// <summary>How many frames this peer is ahead of that one; negative when behind.</summary>
         public int FramesAhead => (int)Raw.@frames_ahead;
@@ -737,24 +737,24 @@ namespace Rollgas
         public bool Connected => Raw.@connected != 0;
     }
 
-    /// <summary>What an output reports, and which of its fields beside <c>actor</c> that fills.</summary>
+    /// <summary>The type of an output, which decides the fields that it uses. The output is about <c>actor</c>, unless its type says otherwise.</summary>
     public enum OutputType
     {
         /// <summary>A value that this version of the header does not define.</summary>
         Other = 0,
-        /// <summary><c>ability</c> started as <c>handle</c>; or <c>detail</c> refused it, with the failure <c>tag</c> of a cost.</summary>
+        /// <summary><c>ability</c> started, as <c>handle</c>. If it was refused, <c>detail</c> says why, and <c>tag</c> is the failure tag of a cost that could not be paid.</summary>
         Activation = 1,
-        /// <summary><c>ability</c> paid after its start; or <c>detail</c> and <c>tag</c> say why not.</summary>
+        /// <summary><c>ability</c> committed (paid its costs) after it had started. If it could not, <c>detail</c> and <c>tag</c> say why.</summary>
         Commit = 2,
-        /// <summary><c>ability</c> was offered a target that is not valid: <c>detail</c>.</summary>
+        /// <summary><c>ability</c> was given a target that is not valid. <c>detail</c> says why.</summary>
         TargetRefused = 3,
         /// <summary><c>ability</c>, which ran as <c>handle</c>, ended because of <c>detail</c>.</summary>
         Ended = 4,
-        /// <summary><c>ability</c> began section <c>number</c>, from 0, of the timeline <c>id</c>.</summary>
+        /// <summary><c>ability</c> began a section of the timeline <c>id</c>. <c>number</c> is the section's index, from 0.</summary>
         Section = 5,
-        /// <summary>The effect <c>id</c> from <c>source</c> landed, as <c>handle</c> if it lasts; or <c>detail</c> refused it.</summary>
+        /// <summary>The effect <c>id</c> from <c>source</c> was applied, and is <c>handle</c> if it lasts. If it was refused, <c>detail</c> says why.</summary>
         Effect = 6,
-        /// <summary><c>detail</c> happened to the effect <c>id</c>, which is <c>handle</c>. For <c>Stacks</c> it now has <c>number</c>.</summary>
+        /// <summary>The lasting effect <c>handle</c>, of the definition <c>id</c>, changed. <c>detail</c> says how. For <c>Stacks</c>, <c>number</c> is the new count.</summary>
         EffectChanged = 7,
         /// <summary><c>source</c> changed the attribute <c>id</c> from <c>old_value</c> to <c>value</c>.</summary>
         Attribute = 8,
@@ -762,49 +762,49 @@ namespace Rollgas
         Tag = 9,
         /// <summary>The count of the stat <c>tag</c> went from <c>old_number</c> to <c>number</c>.</summary>
         Stat = 10,
-        /// <summary>The event <c>tag</c> came from <c>source</c>, with <c>value</c>.</summary>
+        /// <summary>The actor received the event <c>tag</c> from <c>source</c>, with the magnitude <c>value</c>.</summary>
         Event = 11,
         /// <summary>The cue <c>tag</c> was <c>Executed</c>, <c>Added</c> or <c>Removed</c>, with <c>source</c>, <c>ability</c>, <c>value</c> and <c>point</c>.</summary>
         Cue = 12,
-        /// <summary>The message <c>tag</c>, with <c>source</c>, <c>ability</c>, the effect <c>id</c>, <c>value</c> and <c>point</c>.</summary>
+        /// <summary>The message <c>tag</c> was sent, with <c>source</c>, <c>ability</c>, the effect <c>id</c>, <c>value</c> and <c>point</c>.</summary>
         Message = 13,
-        /// <summary>The ability set <c>id</c>, or one ability, was granted as <c>handle</c>; or <c>detail</c> refused it.</summary>
+        /// <summary>The ability set <c>id</c>, or one ability, was granted as <c>handle</c>. If it was refused, <c>detail</c> says why.</summary>
         Granted = 14,
-        /// <summary>The grant <c>handle</c> of the ability set <c>id</c> was taken back.</summary>
+        /// <summary>The grant <c>handle</c> of the ability set <c>id</c> was revoked.</summary>
         Revoked = 15,
-        /// <summary>An actor of the kind <c>id</c> joined.</summary>
+        /// <summary>The actor was spawned, with the kind <c>id</c>.</summary>
         Spawned = 16,
-        /// <summary>The actor left.</summary>
+        /// <summary>The actor was despawned.</summary>
         Despawned = 17,
-        /// <summary>The hit <c>id</c> of <c>source</c>'s <c>ability</c> touched it at <c>point</c>. <c>detail</c> is the outcome, <c>tag</c> the reaction, <c>part</c> the hurtbox, and <c>number</c> the hits of the combo.</summary>
+        /// <summary>The hit <c>id</c> of <c>source</c>'s <c>ability</c> touched the actor at <c>point</c>. <c>detail</c> is the outcome, <c>tag</c> is the reaction, <c>part</c> is the hurtbox's tag, and <c>number</c> is the combo's hit count.</summary>
         Hit = 18,
-        /// <summary>The thing <c>source</c> was <c>Added</c> to its focus, or <c>Removed</c>.</summary>
+        /// <summary>The interactable <c>source</c> became the one that the actor would use (<c>Added</c>), or stopped being that (<c>Removed</c>).</summary>
         Focus = 19,
-        /// <summary>It used the thing <c>source</c>; or <c>detail</c> says why not.</summary>
+        /// <summary>The actor used the interactable <c>source</c>. If it could not, <c>detail</c> says why.</summary>
         Interaction = 20,
-        /// <summary>The mode <c>id</c> has got to <c>detail</c>. There is no actor.</summary>
+        /// <summary>The mode <c>id</c> reached the loading stage <c>detail</c>. There is no actor.</summary>
         Mode = 21,
-        /// <summary>Its pawn has got to <c>detail</c>.</summary>
+        /// <summary>The actor's pawn reached the stage <c>detail</c>.</summary>
         Pawn = 22,
-        /// <summary>Its death has <c>Started</c> or <c>Finished</c>; <c>source</c> is the killer.</summary>
+        /// <summary>The actor's death has <c>Started</c> or <c>Finished</c>. <c>source</c> is the killer.</summary>
         Death = 23,
-        /// <summary>It equipped the item <c>id</c>.</summary>
+        /// <summary>The actor equipped the item <c>id</c>.</summary>
         Equipped = 24,
         /// <summary><c>team</c> now has the score <c>number</c>. There is no actor.</summary>
         Score = 25,
-        /// <summary><c>team</c> has won; -1 is a draw. There is no actor.</summary>
+        /// <summary><c>team</c> has won, or it is -1 for a draw. There is no actor.</summary>
         Decided = 26,
-        /// <summary>Something could not be done in full: <c>detail</c>, and the <c>id</c> of a missing caller value.</summary>
+        /// <summary>Something could not be done in full. <c>detail</c> says why. For a missing caller value, <c>id</c> is that value's id.</summary>
         Warning = 27,
-        /// <summary>A player took its seat (<c>Added</c>) or left it (<c>Removed</c>).</summary>
+        /// <summary>A player took this actor's seat (<c>Added</c>) or left it (<c>Removed</c>).</summary>
         Seat = 28,
-        /// <summary>Its player's command <c>id</c> was carried out, or refused for <c>Requirements</c>. A character has no <c>id</c>.</summary>
+        /// <summary>The command <c>id</c> of the actor's player was carried out, or was refused with <c>Requirements</c>. A command that brings in a saved character has no <c>id</c>.</summary>
         Command = 29,
-        /// <summary>It took off the item <c>id</c>.</summary>
+        /// <summary>The actor unequipped the item <c>id</c>.</summary>
         Unequipped = 30,
     }
 
-    /// <summary>One thing that happened. The fields that its type does not name are zero.</summary>
+    /// <summary>One thing that happened during a step. The fields that its type does not use are zero.</summary>
     public readonly partial struct Output
     {
         internal readonly RollgasOutput Raw;
@@ -820,7 +820,7 @@ namespace Rollgas
         public TagId Tag => new TagId(Raw.@tag);
         public uint Id => (uint)Raw.@id;
         public int Team => (int)Raw.@team;
-        /// <summary>Whether <c>Point</c> is given. A cue without one is simply on its actor.</summary>
+        /// <summary>Whether <c>Point</c> is set. A cue with no point plays on its actor.</summary>
         public bool HasPoint => Raw.@has_point != 0;
         public Handle Handle => new Handle(Raw.@handle);
         public long Number => (long)Raw.@number;
@@ -839,9 +839,9 @@ namespace Rollgas
         None = 0,
         /// <summary>A value that this version of the header does not define.</summary>
         Other = 1,
-        /// <summary>More than half of the occupied seats stand behind the result.</summary>
+        /// <summary>More than half of the occupied seats agree on the result.</summary>
         Agreed = 2,
-        /// <summary>This peer reached a result without such a majority. Others may have another.</summary>
+        /// <summary>This peer reached a result that no majority agrees on. Other peers may have a different one.</summary>
         Disputed = 3,
         /// <summary>The match was played to its end, and has no result.</summary>
         NoResult = 4,
@@ -855,7 +855,7 @@ namespace Rollgas
         HostLeft = 8,
     }
 
-    /// <summary>What a replay's file says of itself.</summary>
+    /// <summary>Summary information from a replay's file.</summary>
     public readonly partial struct ReplayInfo
     {
         internal readonly RollgasReplayInfo Raw;
@@ -864,15 +864,15 @@ namespace Rollgas
 
         public ulong Fingerprint => (ulong)Raw.@fingerprint;
         public int FirstFrame => (int)Raw.@first_frame;
-        /// <summary>The frame after the last.</summary>
+        /// <summary>The number of the frame after the last recorded one.</summary>
         public int EndFrame => (int)Raw.@end_frame;
         public int Players => (int)Raw.@players;
         public int SimulationVersion => (int)Raw.@simulation_version;
         public uint GameVersion => (uint)Raw.@game_version;
         public Ending Ending => (Ending)Raw.@ending;
-        /// <summary>Whether it starts from a saved state. Such a replay proves no result.</summary>
+        /// <summary>Whether the replay starts from a saved state. Such a replay cannot prove a result.</summary>
         public bool StartsMidMatch => Raw.@starts_mid_match != 0;
-        /// <summary>Whether the file was cut short or damaged. It plays up to there.</summary>
+        /// <summary>Whether the file was truncated or damaged. It plays up to the damage.</summary>
         public bool Damaged => Raw.@damaged != 0;
     }
 
@@ -883,41 +883,41 @@ namespace Rollgas
 
         internal PlaybackInfo(in RollgasPlaybackInfo raw) => Raw = raw;
 
-        /// <summary>If <c>Deviated</c>: the earliest frame on which the difference can have arisen.</summary>
+        /// <summary>If <c>Deviated</c>: the earliest frame on which playback may have first differed from the recording.</summary>
         public int FirstSuspect => (int)Raw.@first_suspect;
-        /// <summary>The latest such frame. A replay holds a checksum only once a second.</summary>
+        /// <summary>If <c>Deviated</c>: the latest frame on which playback may have first differed. The exact frame is not known, because a replay stores only one checksum per second.</summary>
         public int LastSuspect => (int)Raw.@last_suspect;
         /// <summary>Whether a recorded checksum did not match, or playback went <c>OverBudget</c>.</summary>
         public bool Deviated => Raw.@deviated != 0;
-        /// <summary>Whether playback took too much work or memory, and has stopped for good.</summary>
+        /// <summary>Whether playback took too much work or memory, and has stopped permanently.</summary>
         public bool OverBudget => Raw.@over_budget != 0;
         /// <summary>Whether every frame played so far has been compared with a checksum.</summary>
         public bool Checked => Raw.@checked != 0;
-        /// <summary>Whether these versions recorded it. If not, only what players see is compared.</summary>
+        /// <summary>Whether the replay was recorded with the versions that are playing it. If not, only what players can see is compared.</summary>
         public bool SameVersion => Raw.@same_version != 0;
         /// <summary>Whether the file is whole, has been played to its end, and matched every checksum.</summary>
         public bool Verified => Raw.@verified != 0;
     }
 
-    /// <summary>The match's phase, clock and result. Online it is a prediction: announce a result only once its frame is final.</summary>
+    /// <summary>The match's phase, clock and result. Online this is a prediction, so announce a result only once its frame is confirmed.</summary>
     public readonly partial struct Standing
     {
         internal readonly RollgasStanding Raw;
 
         internal Standing(in RollgasStanding raw) => Raw = raw;
 
-        /// <summary>The actor that stands for the match, and holds the tags of its phases.</summary>
+        /// <summary>The actor that represents the match itself, and holds the tags of its phases.</summary>
         public ActorId GameActor => new ActorId(Raw.@game_actor);
         public ModeId Mode => new ModeId(Raw.@mode);
         /// <summary>The tag of the innermost running phase.</summary>
         public TagId Phase => new TagId(Raw.@phase);
         /// <summary>The frames left of the mode's <c>time_limit</c>, or null if there is no end.</summary>
         public int? TimeLeft => Raw.@time_left == uint.MaxValue ? (int?)null : (int)Raw.@time_left;
-        /// <summary>How many of the last step's outputs <c>limits.outputs</c> had no room for.</summary>
+        /// <summary>The number of outputs that the last step dropped because it reached <c>limits.outputs</c>.</summary>
         public int DroppedOutputs => (int)Raw.@dropped_outputs;
         /// <summary>The team that has won, or null.</summary>
         public int? Winner => Raw.@winner == -1 ? (int?)null : (int)Raw.@winner;
-        /// <summary>The match is over; with no winner, it is a draw.</summary>
+        /// <summary>Whether the match is over. If it is and there is no winner, it is a draw.</summary>
         public bool Decided => Raw.@decided != 0;
     }
 
@@ -957,35 +957,35 @@ namespace Rollgas
     {
         /// <summary>The call succeeded.</summary>
         Ok = 0,
-        /// <summary>There is no such thing now, such as an actor's animation. The record is zeroed.</summary>
+        /// <summary>Not an error: there is nothing to read now, such as when an actor has no animation. The record is zeroed.</summary>
         Absent = 1,
         /// <summary>A pointer is null, text is not UTF-8, or a number is out of range.</summary>
         Argument = -1,
         /// <summary>A list has more records than there is room for.</summary>
         TooSmall = -2,
-        /// <summary>Rules or an input log cannot be read. The message has each fault, with its file and line.</summary>
+        /// <summary>Rules or an input log cannot be read. The message lists each error, with its file and line.</summary>
         Source = -3,
         /// <summary>The rules have no such name or id.</summary>
         UnknownName = -4,
-        /// <summary>The actor is not in the match, or no longer.</summary>
+        /// <summary>The actor is not in the match. It may have been despawned.</summary>
         UnknownActor = -5,
-        /// <summary>The set-up does not suit the rules.</summary>
+        /// <summary>The set-up is not valid for the rules.</summary>
         Setup = -6,
-        /// <summary>The snapshot is damaged, or of another game. The match has not changed.</summary>
+        /// <summary>The snapshot is damaged, or is from another game. The match has not changed.</summary>
         Snapshot = -7,
-        /// <summary>A bug in rollgas. Free the objects that the call could change.</summary>
+        /// <summary>A bug in rollgas caused a panic. Free every object that the call could have changed.</summary>
         Panic = -8,
-        /// <summary>A replay, a save or a character is damaged, past a limit, or of another game.</summary>
+        /// <summary>A replay, a save or a character is damaged, exceeds a limit, or is from another game.</summary>
         File = -9,
         /// <summary>A socket or a transport failed, or a session cannot go on.</summary>
         Network = -10,
-        /// <summary>Another peer would play another match. The message names the difference.</summary>
+        /// <summary>Another peer is set up for a different match. The message names the difference.</summary>
         Refused = -11,
         /// <summary>This peer asked to join or to watch, and was turned away.</summary>
         NotAdmitted = -12,
         /// <summary>Other peers did not answer in time.</summary>
         NoAnswer = -13,
-        /// <summary>A sync test played one frame twice, and got two results.</summary>
+        /// <summary>A sync test played one frame twice, and got different results.</summary>
         NotDeterministic = -14,
     }
 }
