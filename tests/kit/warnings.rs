@@ -90,7 +90,15 @@ fn what_comes_from_elsewhere_or_is_meant_has_no_warning() {
         (", caller.Damage = 7", ""),
         (r#"{ add_tag = "Angry" }"#, "{ activate = 'Club', caller.Damage = 9 }"),
     ];
-    for edits in [turret, from_the_mode, inherited] {
+    let confirms = [
+        (r#"button = "Light""#, r#"button = "Heavy""#),
+        ("dead_tag =", "confirm_button = 'Heavy', dead_tag ="),
+    ];
+    let trap = [
+        (r#""Moves", "Mortal"]"#, "'Moves']\nOgre.tags = ['Angry']"),
+        ("death.ability", "combat.invulnerable_tag = 'Angry'\ndeath.ability"),
+    ];
+    for edits in [turret, from_the_mode, inherited, confirms, trap] {
         assert_eq!(warnings(&edits), [""; 0], "{edits:?}");
     }
 }

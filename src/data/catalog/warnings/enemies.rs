@@ -57,7 +57,9 @@ impl Answers {
             .chain(flow.items.values().flat_map(|it| &it.ability_sets));
         let of_effects = tables.effects.values().flat_map(|it| &it.grants_abilities);
         let of_sets = granted.chain(held.copied()).map(|it| sets[it]);
-        Self::all(of_sets.chain(of_effects.map(|it| Self::of(tables, it))))
+        let prompts =
+            Self { buttons: tables.settings.confirm.union(tables.settings.cancel), death: false };
+        Self::all(of_sets.chain(of_effects.map(|it| Self::of(tables, it))).chain([prompts]))
     }
 }
 
@@ -78,12 +80,16 @@ impl Linter<'_> {
             if kind.pawn.is_none() && !modes_give_pawns {
                 self.check_speed(id, kind);
             }
-            if can_die && !own.death && kind.body.is_some_and(|it| !tables.combat.bodies[it].ghost)
-            {
+            let can_be_hit = kind.body.is_some_and(|it| !tables.combat.bodies[it].ghost)
+                && !tables.combat.invulnerable.matches(&kind.tags[..]);
+            if can_die && can_be_hit && !own.death {
                 self.found.push(Problem {
                     path: self.path("actors", id, &["ability_sets"]),
                     message: "this enemy cannot die, since it lacks the death ability".to_owned(),
-                    help: Some(format!("give it a set that has it; {UNLESS_GAME_CODE}")),
+                    help: Some(format!(
+                        "give it a set that has that ability, or the `invulnerable_tag` if it is \
+                         not meant to die; {UNLESS_GAME_CODE}"
+                    )),
                 });
             }
         }
