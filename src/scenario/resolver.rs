@@ -1,9 +1,10 @@
 //! Looking up a scenario's names, and noting where each fault was written.
 
+use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::MAX_FRAME;
-use crate::base::ids::{ActorId, Frame, Team};
+use crate::base::ids::{ActorId, Frame, KindId, Team};
 use crate::base::math::{Angle, Num, Vec3};
 use crate::data::catalog::{Catalog, Named};
 use crate::data::rules::ByName;
@@ -15,6 +16,8 @@ pub(super) struct Resolver<'a> {
     /// The frames that are played under `catalog`.
     pub frames: RangeInclusive<u32>,
     pub actors: ByName<ActorId>,
+    /// The first frame of each actor that the mode spawns.
+    pub first_frames: BTreeMap<ActorId, Frame>,
     pub players: u8,
     pub path: KeyPath,
     pub problems: Vec<Problem>,
@@ -31,6 +34,7 @@ impl<'a> Resolver<'a> {
             catalog,
             frames,
             actors: ByName::new(),
+            first_frames: BTreeMap::new(),
             players: 0,
             path,
             problems: Vec::new(),
@@ -114,7 +118,14 @@ impl<'a> Resolver<'a> {
     pub fn actor(&mut self, key: &str, name: &Option<String>) -> Option<ActorId> {
         let name = name.as_ref()?;
         let actor = self.actors.get(name).copied();
-        if actor.is_none() {
+        if actor.is_none() && self.catalog.id::<KindId>(name).is_ok() {
+            let help = format!(
+                "to name one that the mode spawns, add `actors.{name}.from_mode = {name:?}`"
+            );
+            self.at(key, |it| {
+                it.problems.push(it.problem(format!("unknown actor `{name}`"), Some(help)))
+            });
+        } else if actor.is_none() {
             let known: Vec<_> = self.actors.keys().cloned().collect();
             self.at(key, |it| it.unknown("actor", name, known.iter().map(String::as_str)));
         }

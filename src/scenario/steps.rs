@@ -33,6 +33,11 @@ impl<G: Game> Script<G> {
                 return;
             }
             let (frame, actor) = resolver.frame_and_actor(step.frame, &step.actor);
+            if let Some(first) = resolver.first_frames.get(&actor).filter(|&&it| frame < it) {
+                let fault =
+                    format!("this actor does not exist until the mode loads, on frame {first}");
+                resolver.at("frame", |it| it.fault(fault));
+            }
             let requests = requests(resolver, step, actor);
             let change = PadChange::read(resolver, step);
             if let Some(text) = &step.command {

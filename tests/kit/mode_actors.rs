@@ -50,6 +50,10 @@ fn a_name_that_cannot_be_given_is_an_error() {
         ("actors.a = { from_mode = 'Ogre', team = 1 }", "goes with no other key"),
         ("actors.game.from_mode = 'Ogre'", "belongs to a player or the game"),
         ("actors.a.from_mode = 'Orge'", "unknown"),
+        (
+            "actors.a.from_mode = 'Ogre'\nsteps = [{ frame = 4, actor = 'a', despawn = true }]",
+            "does not exist until the mode loads, on frame 5",
+        ),
     ] {
         let found = faults(&format!(
             "{entries}\nexpect = [{{ frame = 0, actor = 'witch', exists = true }}]"
