@@ -67,7 +67,9 @@ fn switches<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
 }
 
 fn game<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
-    let path = std::path::Path::new(&window.source.game);
+    // A game that is given as `.` is shown by its folder's name.
+    let path =
+        std::path::absolute(&window.source.game).unwrap_or(window.source.game.clone().into());
     let shown = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned();
     let menu = ComboBox::from_id_salt("game").selected_text(shown).truncate();
     menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show_ui(ui, |ui| {

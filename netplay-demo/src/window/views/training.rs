@@ -46,7 +46,7 @@ fn heading(ui: &mut Ui, text: &str) {
 fn rules<G: Game>(window: &mut Window<G>, ui: &mut Ui) {
     ui.label(theme::heading("Rules"));
     if !window.source.is_built_in() {
-        ui.label(theme::faint(format!("Save a file to reload {}", window.source.game)).small());
+        ui.label(theme::faint("Save a file to reload the rules").small());
         return;
     }
     let hint =
