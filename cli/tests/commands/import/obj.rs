@@ -157,7 +157,11 @@ fn a_fault_names_its_line() {
     }
     refused("a.obj", CORNERS, &["no solid triangle"]);
     refused("a.obj --scale 0.00001", TRIANGLE, &["check `--scale`"]);
-    refused("a.obj --animations", TRIANGLE, &["`--animations` does not apply to this kind of file"]);
+    refused(
+        "a.obj --animations",
+        TRIANGLE,
+        &["`--animations` does not apply to this kind of file"],
+    );
 }
 
 #[test]
