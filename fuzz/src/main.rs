@@ -14,6 +14,7 @@ mod models;
 mod moments;
 mod oracle;
 mod packets;
+mod rooms;
 mod scratch;
 mod texts;
 
@@ -50,6 +51,11 @@ mod gltf_file;
 mod keys;
 type Error = Box<dyn std::error::Error>;
 
+// So is the seating of a WebRTC room. `rooms` has stand-ins for what it imports.
+#[path = "../../integrations/webrtc/src/seating.rs"]
+mod seating;
+extern crate self as matchbox_socket;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -59,6 +65,7 @@ use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 use twox_hash::XxHash3_64;
 
 use crate::dice::Dice;
+use crate::rooms::{PeerId, RoomError, RoomOptions};
 
 struct Target {
     seeds: fn() -> Vec<Vec<u8>>,
@@ -85,6 +92,7 @@ static TARGET: LazyLock<Target> = LazyLock::new(|| match &*env::var("FUZZ_TARGET
     "keys" => key_files::KEYS,
     "packets" => packets::PACKETS,
     "guard" => guard::GUARD,
+    "rooms" => rooms::ROOMS,
     "envelopes" => files::ENVELOPES,
     "replays" => files::REPLAYS,
     "snapshots" => files::SNAPSHOTS,
