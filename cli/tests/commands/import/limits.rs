@@ -55,7 +55,7 @@ fn sprites() {
 
 #[test]
 fn obj_files() {
-    refused("a.obj", "f 1 2 3\n".repeat(500_001), "500001 triangles");
+    refused("a.obj", "f 1 2 3\n".repeat(1_000_000), "at least 500001 triangles");
     refused("a.obj", "v 0 0 0\n".repeat(2_000_001), "2000000 vertices");
     refused("a.obj", "o Spawn\n".repeat(4097), "4096 spawn points");
     // The largest file that is read fits in memory, so it is refused for what it holds.

@@ -102,9 +102,8 @@ fn count_triangles(text: &Text) -> Result<usize, Diagnostics> {
         if keyword == "f" {
             triangles += rest.split_whitespace().count().saturating_sub(2);
         }
-        Ok(())
+        check_count(triangles).map_err(|why| text.fault(why))
     })?;
-    check_count(triangles).map_err(|why| text.fault(why))?;
     Ok(triangles)
 }
 
