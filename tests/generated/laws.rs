@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rollgas::testing::Laws;
 use rollgas::*;
-use toml::Table;
+use toml::{Table, Value};
 
 use crate::dice::Dice;
 use crate::play::{
@@ -17,6 +17,15 @@ const FRAMES: u32 = 400;
 fn with_limits(mut rules: Table, limits: &str) -> Table {
     rules.insert("limits".into(), limits.parse::<Table>().unwrap().into());
     rules
+}
+
+/// The most actors that one of the modes starts with. A lower limit does not bake.
+fn actors_at_start(rules: &Table) -> usize {
+    let of_mode = |mode: &Value| {
+        let bots = mode.get("bots").and_then(|it| it["fill"].as_integer()).unwrap_or(0);
+        mode["actors"].as_array().unwrap().len() + bots as usize
+    };
+    rules["modes"].as_table().unwrap().values().map(of_mode).max().unwrap()
 }
 
 /// Plays a game with the laws checked, and calls `observe` after each frame.
@@ -32,7 +41,8 @@ fn play(rules: &Table, seed: u64, mut observe: impl FnMut(&Simulation)) {
 
 #[test]
 fn the_laws_hold_and_nothing_is_refused_for_room() {
-    for_seeds(0..16, |seed| {
+    // In the last three games, a body is put into a slope under a low ceiling.
+    for_seeds((0..16).chain([27, 231, 365]), |seed| {
         play(&generate(seed), seed, |sim| {
             let refused: Vec<_> = sim.refusals().collect();
             assert!(refused.is_empty() || has_run_away(sim), "frame {}: {refused:?}", sim.frame());
@@ -56,7 +66,9 @@ fn raising_the_limits_changes_nothing_until_a_refusal_is_counted() {
             ("requests", 4),
         ];
         let (table, least) = caps[seed as usize % caps.len()];
-        let capped = with_limits(generate(seed), &format!("{table} = {}", least + dice.below(2)));
+        let needed = if table == "actors" { actors_at_start(&generate(seed)) } else { 0 };
+        let cap = (least + dice.below(2)).max(needed);
+        let capped = with_limits(generate(seed), &format!("{table} = {cap}"));
         let [mut tight, mut roomy] = [capped, generate(seed)].map(|it| start(bake(&it), seed));
         while tight.refusals().next().is_none() && tight.frame().0 < FRAMES && !has_run_away(&roomy)
         {

@@ -1,7 +1,7 @@
 //! Whether a body fits where it has been put, and the nearest place where it does.
 
 use super::{ROUNDING, SLACK, Solid, Span, Terrain, Walker};
-use crate::base::math::{Flat, Num, Vec3};
+use crate::base::math::{Angle, Flat, Num, Vec3};
 use crate::base::space::{Bounds, Cylinder};
 
 /// How many pushes simply take the shortest way out, which is enough to leave a corner. In a gap
@@ -9,6 +9,8 @@ use crate::base::space::{Bounds, Cylinder};
 /// space, or go up.
 const SHORT_WAYS: usize = 4;
 const MOST_WAYS: usize = 64;
+/// How many half radii from a stuck body the search for room goes.
+const RINGS: i32 = 24;
 /// A walk that ends this near to its line has not been turned aside.
 const ASTRAY: Num = Num::ratio(1, 100);
 
@@ -76,7 +78,10 @@ impl<'a> Terrain<'a> {
         shape.feet = self.geometry.inside_arena(shape);
         shape.feet = self.out_of_door(shape).unwrap_or(shape.feet);
         let start = shape;
-        for way in 0..if self.geometry.solids.is_empty() { 0 } else { MOST_WAYS } {
+        if self.geometry.solids.is_empty() {
+            return start.feet;
+        }
+        for way in 0..MOST_WAYS {
             let Some((solid, span)) = self.overlap(shape, |_| true) else { return shape.feet };
             let in_arena = (ways_out(solid, &span, shape).into_iter().flatten())
                 .map(|feet| Cylinder { feet, ..shape })
@@ -93,7 +98,24 @@ impl<'a> Terrain<'a> {
             let Some(next) = in_arena.min_by_key(cost) else { break };
             shape = next;
         }
-        start.feet
+        self.room_beside(start).unwrap_or(start.feet)
+    }
+
+    /// Searches outward on the level, for a body that no single push frees. That happens in a slope
+    /// under a ceiling, where the body cannot be lifted onto the slope.
+    #[cold]
+    fn room_beside(self, shape: Cylinder) -> Option<Vec3> {
+        let ring = |step: i32| {
+            let distance = shape.radius * Num::ratio(step, 2);
+            let ways = (0..8).map(|eighth| Angle::from_bits(eighth << 13).direction());
+            ways.map(move |way| Cylinder { feet: shape.feet + way * distance, ..shape })
+        };
+        let fits = |it: &Cylinder| {
+            self.geometry.inside_arena(*it) == it.feet
+                && !self.is_blocked(*it)
+                && !self.is_cut_off(shape, it.feet)
+        };
+        (1..=RINGS).flat_map(ring).find(fits).map(|it| it.feet)
     }
 }
 
