@@ -136,6 +136,12 @@ fn moved_facts(sim: &Simulation, by: Move) -> Vec<String> {
         .collect()
 }
 
+/// Whether an AI is walking round a wall, to an enemy that it hears. The navmesh's grid does not
+/// turn with the scene, so nor does that path.
+fn has_found_a_path(sim: &Simulation) -> bool {
+    sim.view().actors().any(|it| it.path().count() > 1)
+}
+
 /// Plays a scene and its `changed` twin, which `by` has moved, and compares each frame.
 fn assert_alike(seeds: std::ops::Range<u64>, by: Move, changed: impl Fn(Table) -> Table) {
     for_seeds(seeds, |seed| {
@@ -157,6 +163,9 @@ fn assert_alike(seeds: std::ops::Range<u64>, by: Move, changed: impl Fn(Table) -
                     all
                 });
             assert_same(expected, found, || format!("frame {frame}"));
+            if (by.mirrors || by.quarter_turns != 0) && has_found_a_path(&first) {
+                break;
+            }
         }
     });
 }
@@ -182,7 +191,10 @@ fn mirroring_the_scene_changes_nothing() {
 
 #[test]
 fn renumbering_the_actors_changes_nothing() {
-    assert_alike(22..28, Move::default(), |rules| edit_placed(rules, |placed| placed.reverse()));
+    // In game 127 an AI is slowed to a stop. It is not stuck, so it must not turn at random.
+    for seeds in [22..28, 127..128] {
+        assert_alike(seeds, Move::default(), |rules| edit_placed(rules, |placed| placed.reverse()));
+    }
 }
 
 #[test]

@@ -30,6 +30,13 @@ struct Obstacle {
 }
 
 impl CombatReader<'_> {
+    /// How far a body walks in one frame at full tilt.
+    #[inline]
+    fn pace(self, slot: Slot, body: &Body) -> Num {
+        let call = Call::for_actor(self.state.id(slot), self.state.actor(slot).level);
+        self.speed(&self.definition(body).speed, &call) * self.catalog.combat.tick
+    }
+
     fn first_obstacle(
         self,
         slot: Slot,
@@ -113,7 +120,8 @@ impl Combat<'_> {
             // body.
             Some(None)
                 if was_walking
-                    && Flat::from(body.position - body.previous).rough_length() < STUCK =>
+                    && Flat::from(body.position - body.previous).rough_length() < STUCK
+                    && reader.pace(slot, body) >= STUCK =>
             {
                 let turn = self.draw(slot, |_, random| random.range((-120).into(), 120.into()));
                 way.at_height(Num::ZERO).heading().map(|it| it + Angle::from_degrees(turn))
@@ -164,8 +172,7 @@ impl Combat<'_> {
         }
         let reader = self.reader();
         // A fast body eases off, so as not to step over the corner.
-        let call = Call::for_actor(self.state.id(slot), self.state.actor(slot).level);
-        let pace = reader.speed(&reader.definition(body).speed, &call) * self.catalog.combat.tick;
+        let pace = reader.pace(slot, body);
         let way = if mind.flags.has(Mind::SWERVES) {
             mind.swerve.direction()
         } else {
