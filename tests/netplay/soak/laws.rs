@@ -44,7 +44,8 @@ fn check_peer(peer: &Peer) {
     assert!(peer.decided().iter().all(|it| peer.audit().results.contains(it)));
 
     let Some(&player) = peer.netplay.local_players().first() else { return };
-    let since = peer.joins().iter().find(|it| it.0 == player.0).map_or(u32::MAX, |it| it.1);
+    // A newcomer that is sent an old state also sees its seat's earlier owners join.
+    let since = peer.joins().iter().rfind(|it| it.0 == player.0).map_or(u32::MAX, |it| it.1);
     let since = Frame(if peer.is_founder { 0 } else { since });
     let played = peer.audit().commands.iter().filter(|it| it.1 == player && it.0 >= since);
     let count = played.clone().count();
