@@ -129,7 +129,7 @@ fn play_snapshot(sim: &Simulation, file: &[u8], dice: &mut Dice) -> Option<()> {
     let snapshot = accepted(sim.snapshot_from_bytes(file))?;
     let mut sim = sim.clone();
     sim.restore(&snapshot).unwrap();
-    oracle::plays(&mut sim, 8, dice);
+    oracle::plays_forged(&mut sim, 8, dice);
     if dice.one_in(8) {
         let save = SaveGame::of(&sim);
         accepted(save.loader::<()>(sim.catalog().clone()).load());
@@ -183,7 +183,7 @@ pub const SAVES: Target = Target {
         let save = accepted(SaveGame::from_bytes(&file))?;
         let (mut loaded, changes) = accepted(save.loader(sim.catalog().clone()).load())?;
         changes.iter().for_each(check_text);
-        oracle::plays(&mut loaded, 8, dice);
+        oracle::plays_forged(&mut loaded, 8, dice);
         if dice.one_in(4) {
             check_text(save.compare(&SaveGame::of(&loaded)));
             oracle::saves(&loaded);

@@ -1,4 +1,4 @@
-//! Matches under way. An input that needs one starts with a byte that chooses it.
+//! Matches under way. An input that needs one starts with two bytes that choose it.
 
 use std::sync::LazyLock;
 
@@ -19,17 +19,18 @@ static MOMENTS: LazyLock<Vec<Simulation>> = LazyLock::new(|| {
 });
 
 pub fn each(content: impl Fn(&Simulation) -> Vec<u8>) -> Vec<Vec<u8>> {
-    (0..).zip(&*MOMENTS).map(|(choice, sim)| [vec![choice], content(sim)].concat()).collect()
+    let seed = |(choice, sim): (u16, _)| [&choice.to_le_bytes(), &content(sim)[..]].concat();
+    (0..).zip(&*MOMENTS).map(seed).collect()
 }
 
 /// The match, and the rest of the input.
 pub fn chosen(input: &[u8]) -> Option<(&Simulation, &[u8])> {
-    let (&choice, content) = input.split_first()?;
-    Some((MOMENTS.get(usize::from(choice))?, content))
+    let (&choice, content) = input.split_first_chunk()?;
+    Some((MOMENTS.get(usize::from(u16::from_le_bytes(choice)))?, content))
 }
 
 /// Mutates the rest of the input.
 pub fn keep_choice(input: &[u8], mutate: impl FnOnce(&[u8]) -> Option<Vec<u8>>) -> Option<Vec<u8>> {
-    let (choice, content) = input.split_at_checked(1)?;
+    let (choice, content) = input.split_at_checked(2)?;
     Some([choice, &mutate(content)?].concat())
 }

@@ -23,6 +23,16 @@ pub fn is_modest(catalog: &Catalog) -> bool {
 
 /// It plays, rolls back without a trace, and comes back from its snapshot with the same checksum.
 pub fn plays(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
+    play_on(sim, frames, dice, false);
+}
+
+/// As `plays`, for a state that was forged. It can hold what no match could reach, such as an
+/// attribute that its modifiers do not add up to, so it may break a law.
+pub fn plays_forged(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
+    play_on(sim, frames, dice, true);
+}
+
+fn play_on(sim: &mut Simulation, frames: u32, dice: &mut Dice, is_forged: bool) {
     exercise(sim, frames, dice);
 
     let inputs = pads(sim);
@@ -30,7 +40,10 @@ pub fn plays(sim: &mut Simulation, frames: u32, dice: &mut Dice) {
     let play = Play::frames(2)
         .inputs(|_, player| inputs[usize::from(player.0)])
         .script(|world| meddler.meddle(world, &mut Dice::new(world.frame().0.into())));
-    check_rollback(sim, &play).unwrap();
+    // A broken law is reported only if every rollback agreed.
+    if let Err(fault) = check_rollback(sim, &play) {
+        assert!(is_forged && fault.to_string().contains("breaks the law"), "{fault}");
+    }
 
     let (checksum, file) = (sim.checksum(), sim.snapshot().to_bytes().unwrap());
     sim.step(&inputs);
