@@ -97,7 +97,9 @@ fn two_replays_differ_at_an_input_or_else_within_a_second() {
 
     let found = compare::<Market>(&record(60), &record_with(60, apply_on(43, "Tire")));
     assert!(found.starts_with("frame 49, match, recorded checksum: "), "{found}");
-    assert!(found.contains("other states within frames 40 to 49") && found.contains("second file"));
+    assert!(
+        found.contains("states differ within frames 40 to 49") && found.contains("second file")
+    );
 }
 
 #[test]

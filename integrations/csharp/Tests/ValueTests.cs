@@ -51,7 +51,7 @@ namespace Rollgas.Tests
             Pad pad = Bout.Throw.Holding(punch).WithStick(-3, float.NaN);
             That(pad.Holds(punch) && pad.MoveX == -127 && pad.MoveY == 0);
             Equal(Bout.Throw, pad.Holding(punch, isDown: false).WithStick(0, 0));
-            Throws<ArgumentException>(() => pad.Holding(default), "none");
+            Throws<ArgumentException>(() => pad.Holding(default), "is not set");
         }
     }
 
