@@ -95,7 +95,7 @@ fn a_report_shows_the_state_that_its_peer_had() {
     // The exported save holds the replayed state, which differs from the state that the peer
     // recorded.
     let outcome = dir.run("diff a.save a.report");
-    assert!(outcome.code == 2 && outcome.stderr.contains("recorded, on frame 0"));
+    assert!(outcome.code == 2 && outcome.stderr.contains("recording, on frame 0"));
 }
 
 #[test]

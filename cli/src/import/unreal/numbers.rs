@@ -28,7 +28,7 @@ impl Numbers {
     pub fn read(&self, cell: &str) -> Result<Num, String> {
         match doubtful_mark(cell).filter(|&mark| Some(mark) != self.decimal_mark) {
             Some(mark) => Err(format!(
-                "`{cell}` could be thousands or a decimal; write `{}` or `{cell}0`",
+                "`{cell}` could have a thousands separator or a decimal mark; write `{}` or `{cell}0`",
                 cell.replace(mark, "")
             )),
             None => parse(cell),
